@@ -1,0 +1,40 @@
+"""The errors that turmbau raises on purpose. Each message is fit to show to a user."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class TurmbauError(Exception):
+    """The base of every error that turmbau raises on purpose."""
+
+
+class InputError(TurmbauError):
+    """A file, argument or value is malformed."""
+
+
+class SetupError(TurmbauError):
+    """The machine lacks a display or a library."""
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Put `place` (a file, a piece) in front of any InputError raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def unknown(what: str, given: object, choices: Iterable[str]) -> InputError:
+    """An error for a name that is not among `choices`, with the nearest one if any is near."""
+    names = list(choices)
+    near = get_close_matches(str(given), names, n=1)
+    guess = f" (did you mean {near[0]!r}?)" if near else ""
+    listed = ", ".join(names[:20]) + (", …" if len(names) > 20 else "")
+    return InputError(f"unknown {what} {given!r}{guess}; the choices are: {listed or 'none'}")
+
+
+def require_between(field: str, value: float, low: float, high: float) -> None:
+    if not low <= value <= high:  # also refuses NaN
+        raise InputError(f"{field} must be between {low:g} and {high:g}, not {value:g}")

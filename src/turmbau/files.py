@@ -1,0 +1,53 @@
+"""Reads text as people save it, and writes files whole or not at all."""
+
+import codecs
+import os
+from pathlib import Path
+
+from turmbau.errors import InputError
+
+MAX_FILE_BYTES = 5 * 1024 * 1024
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{path}: is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text
+    raise InputError(f"{path}: is not a text file; save it as UTF-8")
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Replace `path` in one step, so that a failure leaves the old file as it was."""
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)  # a device or a pipe must not be replaced; a folder fails here
+            return
+        _replace(path.resolve(), data)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    draft = target.with_name(f".turmbau-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

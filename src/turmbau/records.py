@@ -1,0 +1,101 @@
+"""Turns JSON as people write it into structs, with errors that name the field."""
+
+import json
+import re
+from typing import Any, TypeVar
+
+import msgspec
+
+from turmbau.errors import InputError, unknown
+
+Record = dict[str, Any]
+_Struct = TypeVar("_Struct", bound=msgspec.Struct)
+
+_PLAIN_WORDS = {
+    "`float`": "a number",
+    "`float | null`": "a number",
+    "`int`": "a whole number",
+    "`str`": "text",
+    "`str | null`": "text",
+    "`array`": "a list",
+    "`object`": "an object",
+    "`bool`": "true or false",
+    "`null`": "null",
+    "Expected": "expected",
+}
+
+
+def parse_json(text: str) -> object:
+    if not text.strip():
+        raise InputError("is empty")
+    try:
+        return json.loads(text, object_pairs_hook=_lower_keys)
+    except json.JSONDecodeError as error:
+        cut_off = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+        problem = "the file is cut off" if cut_off else error.msg
+        raise InputError(f"is not valid JSON: {problem} (line {error.lineno}, column {error.colno})") from None
+    except (RecursionError, ValueError):
+        raise InputError("is not valid JSON: it nests too deeply or holds an endless number") from None
+
+
+def _lower_keys(pairs: list[tuple[str, Any]]) -> Record:
+    record: Record = {}
+    for key, value in pairs:
+        name = key.strip().lower()
+        if name in record:
+            raise InputError(f"key {key!r} stands twice in one object")
+        record[name] = value
+    return record
+
+
+def as_record(value: object) -> Record:
+    """A copy of a JSON object, without its nulls: a null means the same as a key left out."""
+    if not isinstance(value, dict):
+        raise InputError(f"expected an object in braces, got {json.dumps(value)[:40]}")
+    return {key: entry for key, entry in value.items() if entry is not None}
+
+
+def take_list(record: Record, key: str) -> list[object]:
+    value = record.pop(key, [])
+    if not isinstance(value, list):
+        raise InputError(f"{key}: expected a list in square brackets")
+    return value
+
+
+def word(value: object) -> str:
+    return str(value).strip().lower()
+
+
+def take_header(record: Record, format: str, newest: int) -> None:
+    """Remove `format` and `version` from a file's top object, refusing another format or a newer version."""
+    if word(record.pop("format", "")) != format:
+        raise InputError(f'format must be "{format}"')
+    if "version" not in record:
+        raise InputError(f"version is missing; it should be {newest}")
+    version = word(record.pop("version")).removesuffix(".0")
+    if version not in [str(known) for known in range(1, newest + 1)]:
+        remedy = "; it needs a newer turmbau" if version.isdigit() and version != "0" else ""
+        raise InputError(f"version {version} is not known (the newest is {newest}){remedy}")
+
+
+def require_known_keys(record: Record, kind: type[msgspec.Struct]) -> None:
+    for key in record:
+        if key not in kind.__struct_fields__:
+            raise unknown("key", key, kind.__struct_fields__)
+
+
+def build(kind: type[_Struct], record: Record) -> _Struct:
+    require_known_keys(record, kind)
+    try:
+        return msgspec.convert(record, kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(_plain(str(error))) from None
+
+
+def _plain(message: str) -> str:
+    if missing := re.match(r"Object missing required field `(\w+)`", message):
+        return f"{missing[1]} is missing"
+    problem, _, path = message.partition(" - at `$.")
+    for technical, plain in _PLAIN_WORDS.items():
+        problem = problem.replace(technical, plain)
+    return f"{path.rstrip('`')}: {problem}" if path else problem

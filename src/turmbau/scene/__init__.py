@@ -1,0 +1,1 @@
+"""Immutable pieces, tables and actions, and their file. Millimetres, grams, seconds; z is up."""

@@ -1,0 +1,128 @@
+"""A scene: pieces on a table, and the actions that are to follow."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+
+import msgspec
+
+from turmbau.errors import InputError, located, require_between, unknown
+from turmbau.scene.actions import Action, Place, PullPaper, Push, Remove, Throw
+from turmbau.scene.pieces import TABLE_REACH_MM, Piece
+from turmbau.scene.rotations import Vector, heading
+from turmbau.sizes import sizes
+
+MAX_PIECES = 500
+
+
+class Table(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """The table top. Positions are measured on it, so tilting it turns gravity, not the pieces."""
+
+    tilt_deg: float = 0.0
+    downhill_deg: float = 0.0
+    friction: float | None = None
+    """Between the table and a piece; None for the scene's own."""
+
+    def __post_init__(self) -> None:
+        require_between("tilt_deg", self.tilt_deg, 0, 60)
+        require_between("downhill_deg", self.downhill_deg, -360, 360)
+        if self.friction is not None:
+            require_between("friction", self.friction, 0, 5)
+
+    @property
+    def down(self) -> Vector:
+        """The direction of gravity."""
+        x, y, _ = heading(self.downhill_deg)
+        tilt = math.radians(self.tilt_deg)
+        return (x * math.sin(tilt), y * math.sin(tilt), -math.cos(tilt))
+
+
+class Sheet(msgspec.Struct, frozen=True, kw_only=True):
+    """A rectangle of no thickness on the table: the dice tray, or a sheet of paper."""
+
+    center_mm: tuple[float, float] = (0.0, 0.0)
+    size_mm: tuple[float, float]
+
+    def __post_init__(self) -> None:
+        for coordinate, side in zip(self.center_mm, self.size_mm, strict=True):
+            require_between("center_mm", coordinate, -TABLE_REACH_MM, TABLE_REACH_MM)
+            require_between("size_mm", side, 1, 2000)
+
+    def covers(self, point: Vector) -> bool:
+        return all(abs(point[axis] - self.center_mm[axis]) <= self.size_mm[axis] / 2 for axis in (0, 1))
+
+
+def standard_tray() -> Sheet:
+    return Sheet(size_mm=(sizes().tray_edge_mm, sizes().tray_edge_mm))
+
+
+def standard_paper() -> Sheet:
+    return Sheet(size_mm=sizes().paper_mm)
+
+
+class Scene(msgspec.Struct, frozen=True):
+    pieces: tuple[Piece, ...] = ()
+    actions: tuple[Action, ...] = ()
+    friction: float = msgspec.field(default_factory=lambda: sizes().friction)
+    table: Table = Table()
+    tray: Sheet | None = None
+    paper: Sheet | None = None
+
+    def __post_init__(self) -> None:
+        msgspec.structs.force_setattr(self, "pieces", tuple(self.pieces))
+        msgspec.structs.force_setattr(self, "actions", tuple(self.actions))
+        require_between("friction", self.friction, 0, 5)
+        require_room(len(self.pieces))
+        for id, count in Counter(piece.id for piece in self.pieces).items():
+            if count > 1:
+                raise InputError(f"piece {id!r}: id is used {count} times; each piece needs its own")
+        self._validate_actions()
+
+    def _validate_actions(self) -> None:
+        present = {piece.id for piece in self.tower}
+        for number, action in sorted(enumerate(self.actions, 1), key=lambda entry: entry[1].at_s):
+            with located(f"action {number}"):
+                require_possible(action, present, self.paper)
+            if isinstance(action, Place | Throw):
+                present.add(action.piece.id)
+            elif isinstance(action, Remove):
+                present.remove(action.target)
+
+    @property
+    def tower(self) -> tuple[Piece, ...]:
+        """Every piece that is not in the supply."""
+        return tuple(piece for piece in self.pieces if not piece.supply)
+
+    @property
+    def floor_friction(self) -> float:
+        return self.friction if self.table.friction is None else self.table.friction
+
+    def piece(self, id: str) -> Piece:
+        for piece in self.pieces:
+            if piece.id == id:
+                return piece
+        raise unknown("piece", id, (piece.id for piece in self.pieces))
+
+    def with_pieces(self, pieces: Iterable[Piece]) -> "Scene":
+        """The same table with these pieces on it, and no actions."""
+        return msgspec.structs.replace(self, pieces=tuple(pieces), actions=())
+
+    def with_actions(self, *actions: Action) -> "Scene":
+        return msgspec.structs.replace(self, actions=actions)
+
+
+def require_room(piece_count: int) -> None:
+    if piece_count > MAX_PIECES:
+        raise InputError(f"pieces: {piece_count} are more than the limit of {MAX_PIECES}")
+
+
+def require_possible(action: Action, present: set[str], paper: Sheet | None) -> None:
+    """Refuse an action that cannot be done with the pieces `present` on the table."""
+    if isinstance(action, Place | Throw):
+        if action.piece.id in present:
+            raise InputError(f"piece {action.piece.id!r}: id is already on the table")
+        require_room(len(present) + 1)
+    elif isinstance(action, Remove | Push) and action.target not in present:
+        raise unknown("target", action.target, sorted(present))
+    elif isinstance(action, PullPaper) and paper is None:
+        raise InputError('pull_paper needs paper on the table; add "paper": {} to the scene')

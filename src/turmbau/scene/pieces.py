@@ -1,0 +1,113 @@
+"""Bricks, dice and blocks: boxes with a pose."""
+
+import math
+from typing import Literal, get_args
+
+import msgspec
+
+from turmbau.errors import InputError, require_between, unknown
+from turmbau.scene.rotations import UPRIGHT, Quaternion, Vector, X, Y, rotate, turn, vector
+from turmbau.sizes import sizes
+
+Kind = Literal["brick", "die", "block"]
+Color = Literal["yellow", "purple", "red", "blue", "grey"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+COLORS: tuple[Color, ...] = get_args(Color)
+
+TABLE_REACH_MM = 1e7
+
+FACE_NORMALS: dict[int, Vector] = {
+    1: (0, 0, 1),
+    2: (1, 0, 0),
+    3: (0, 1, 0),
+    4: (0, -1, 0),
+    5: (-1, 0, 0),
+    6: (0, 0, -1),
+}
+FACE_UP: dict[int, Quaternion] = {
+    1: UPRIGHT,
+    2: turn(Y, -90),
+    3: turn(X, 90),
+    4: turn(X, -90),
+    5: turn(Y, 90),
+    6: turn(X, 180),
+}
+
+
+class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A box of even density. `position_mm` is its centre; `rotation` is a quaternion (x, y, z, w)."""
+
+    id: str
+    kind: Kind
+    color: Color | None = None
+    position_mm: Vector
+    rotation: Quaternion = UPRIGHT
+    size_mm: Vector
+    mass_g: float
+    supply: bool = False
+    """True for a piece that waits beside the table: it is neither simulated nor judged."""
+
+    def __post_init__(self) -> None:
+        if not self.id.strip():
+            raise InputError("id must not be empty")
+        if self.color is None and self.kind == "brick":
+            raise InputError(f"color is missing; a brick is one of: {', '.join(COLORS)}")
+        if self.color is not None and self.color not in COLORS:
+            raise unknown("color", self.color, COLORS)
+        for coordinate in self.position_mm:
+            require_between("position_mm", coordinate, -TABLE_REACH_MM, TABLE_REACH_MM)
+        for side in self.size_mm:
+            require_between("size_mm", side, 1, 2000)
+        require_between("mass_g", self.mass_g, 0.001, 1e5)
+        length = math.hypot(*self.rotation)
+        if not 1e-6 < length < math.inf:
+            raise InputError("rotation must be four finite numbers (x, y, z, w), not all zero")
+        # Leaving a unit quaternion alone keeps a saved scene the same bit for bit.
+        if abs(length - 1) > 1e-12:
+            msgspec.structs.force_setattr(self, "rotation", tuple(part / length for part in self.rotation))
+
+    def moved(self, position_mm: Vector, rotation: Quaternion | None = None) -> "Piece":
+        """The same piece at another pose."""
+        return msgspec.structs.replace(self, position_mm=vector(position_mm), rotation=rotation or self.rotation)
+
+    @property
+    def face_up(self) -> int:
+        """The number that a die in this pose shows."""
+        return max(FACE_NORMALS, key=lambda face: rotate(self.rotation, FACE_NORMALS[face])[2])
+
+
+def standard_size_and_mass(kind: Kind) -> tuple[Vector, float]:
+    """Of a die or a brick; a block has none."""
+    known = sizes()
+    if kind == "die":
+        return (known.die_edge_mm, known.die_edge_mm, known.die_edge_mm), known.die_mass_g
+    return (known.brick_width_mm, known.brick_width_mm, known.brick_length_mm), known.brick_mass_g
+
+
+def _piece(
+    id: str, kind: Kind, color: Color | None, at: Vector, rotation: Quaternion, size: Vector, mass: float
+) -> Piece:
+    return Piece(
+        id=id,
+        kind=kind,
+        color=color,
+        position_mm=vector(at),
+        rotation=rotation,
+        size_mm=vector(size),
+        mass_g=float(mass),
+    )
+
+
+def brick(id: str, color: Color, position_mm: Vector, rotation: Quaternion = UPRIGHT) -> Piece:
+    """A brick of the standard size. Unrotated, it is upright."""
+    return _piece(id, "brick", color, position_mm, rotation, *standard_size_and_mass("brick"))
+
+
+def die(id: str, position_mm: Vector, rotation: Quaternion = UPRIGHT) -> Piece:
+    """A die of the standard size. Unrotated, it shows 1 on +z, 2 on +x and 3 on +y."""
+    return _piece(id, "die", None, position_mm, rotation, *standard_size_and_mass("die"))
+
+
+def block(id: str, size_mm: Vector, mass_g: float, position_mm: Vector, rotation: Quaternion = UPRIGHT) -> Piece:
+    """A box of any size. Cards do not count it as a brick."""
+    return _piece(id, "block", None, position_mm, rotation, size_mm, mass_g)

@@ -1,0 +1,56 @@
+"""Unit quaternions as (x, y, z, w) tuples."""
+
+import math
+from collections.abc import Iterable
+
+Vector = tuple[float, float, float]
+Quaternion = tuple[float, float, float, float]
+
+X: Vector = (1.0, 0.0, 0.0)
+Y: Vector = (0.0, 1.0, 0.0)
+Z: Vector = (0.0, 0.0, 1.0)
+ZERO: Vector = (0.0, 0.0, 0.0)
+UPRIGHT: Quaternion = (0.0, 0.0, 0.0, 1.0)
+
+
+def vector(values: Iterable[float]) -> Vector:
+    x, y, z = values
+    return (float(x), float(y), float(z))
+
+
+def turn(axis: Vector, degrees: float) -> Quaternion:
+    """The rotation by `degrees` about `axis`, counter-clockwise when the axis points at the viewer."""
+    half = math.radians(degrees) / 2
+    scale = math.sin(half) / math.hypot(*axis)
+    return (axis[0] * scale, axis[1] * scale, axis[2] * scale, math.cos(half))
+
+
+def then(first: Quaternion, second: Quaternion) -> Quaternion:
+    """`first`, followed by `second`, both about the table's axes."""
+    ax, ay, az, aw = second
+    bx, by, bz, bw = first
+    return (
+        aw * bx + ax * bw + ay * bz - az * by,
+        aw * by - ax * bz + ay * bw + az * bx,
+        aw * bz + ax * by - ay * bx + az * bw,
+        aw * bw - ax * bx - ay * by - az * bz,
+    )
+
+
+def rotate(rotation: Quaternion, point: Vector) -> Vector:
+    x, y, z, w = rotation
+    return vector(then(then((-x, -y, -z, w), (*point, 0.0)), rotation)[:3])
+
+
+def degrees_between(a: Quaternion, b: Quaternion) -> float:
+    x, y, z, w = then((-a[0], -a[1], -a[2], a[3]), b)
+    return math.degrees(2 * math.atan2(math.hypot(x, y, z), abs(w)))
+
+
+def heading(degrees: float) -> Vector:
+    """The level unit vector `degrees` counter-clockwise from +x."""
+    return (math.cos(math.radians(degrees)), math.sin(math.radians(degrees)), 0.0)
+
+
+LYING: Quaternion = turn(Y, 90)  # a brick along x
+LYING_ACROSS: Quaternion = turn(X, 90)  # a brick along y

@@ -1,0 +1,130 @@
+"""Scenes with known answers. The demo, the window's examples, the tests and the benchmarks share them."""
+
+import math
+import random
+from collections.abc import Callable, Sequence
+
+from turmbau.scene.model import Scene, standard_paper, standard_tray
+from turmbau.scene.pieces import COLORS, FACE_UP, Color, Piece, brick, die
+from turmbau.scene.rotations import LYING, Vector, Y, Z, rotate, then, turn
+from turmbau.sizes import sizes
+
+
+def carried(pieces: Sequence[Piece], by_mm: Vector, turn_deg: float = 0.0) -> list[Piece]:
+    """The pieces turned about the z axis and then moved, as a whole."""
+    rotation = turn(Z, turn_deg)
+    result = []
+    for piece in pieces:
+        x, y, z = rotate(rotation, piece.position_mm)
+        result.append(piece.moved((x + by_mm[0], y + by_mm[1], z + by_mm[2]), then(piece.rotation, rotation)))
+    return result
+
+
+def dice_at(offsets_mm: Sequence[Sequence[float]]) -> Scene:
+    """A column with one die at each (x, y), bottom first, showing 1, 2, 3, …"""
+    edge = sizes().die_edge_mm
+    dice = [
+        die(f"d{level + 1}", (x, y, edge * (level + 0.5)), FACE_UP[level % 6 + 1])
+        for level, (x, y) in enumerate(offsets_mm)
+    ]
+    return Scene(tuple(dice), tray=standard_tray())
+
+
+def column(count: int = 21) -> Scene:
+    """Aligned dice. They tip at atan(1 / count)."""
+    return dice_at([(0.0, 0.0)] * count)
+
+
+def column_margin_mm(offsets_mm: Sequence[Sequence[float]]) -> float:
+    """In closed form: the least distance by which a centre of mass lies inside the joint below it."""
+    half = sizes().die_edge_mm / 2
+    margins: list[float] = []
+    for line in zip(*offsets_mm, strict=True):
+        for level, here in enumerate(line):
+            below, centre = line[max(level - 1, 0)], sum(line[level:]) / len(line[level:])
+            margins += [min(here, below) + half - centre, centre - max(here, below) + half]
+    return min(margins)
+
+
+def random_column(seed: int, stands: bool) -> Scene:
+    """4 to 21 dice whose exact margin is 0.25 to 3 mm on the wanted side of zero."""
+    rng = random.Random(seed)
+    count = rng.randint(4, 21)
+    while True:
+        spread, offsets = rng.uniform(0.5, 4), [(0.0, 0.0)]
+        for _ in range(count - 1):
+            offsets.append((rng.gauss(offsets[-1][0], spread), rng.gauss(offsets[-1][1], spread)))
+        if 0.25 <= column_margin_mm(offsets) * (1 if stands else -1) <= 3:
+            return dice_at(offsets)
+
+
+def staircase(count: int = 5, share_of_limit: float = 0.95) -> Scene:
+    """The harmonic overhang of lying bricks. It stands while `share_of_limit` is under 1."""
+    width, length = sizes().brick_width_mm, sizes().brick_length_mm
+    x, bricks = 0.0, []
+    for level in range(count):
+        color = COLORS[level % 4]
+        bricks.append(brick(f"{color}-{level // 4 + 1}", color, (x, 0, width * (level + 0.5)), LYING))
+        x += share_of_limit * length / 2 / max(count - 1 - level, 1)
+    return Scene(tuple(bricks))
+
+
+def leaning_brick(id: str, color: Color, degrees: float, wall_x_mm: float = 0.0) -> Piece:
+    """A brick `degrees` off upright, with its foot on the floor and its head on a wall to its +x."""
+    half_width, half_length = sizes().brick_width_mm / 2, sizes().brick_length_mm / 2
+    sin, cos = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
+    centre = (wall_x_mm - half_length * sin - half_width * cos, 0, half_length * cos + half_width * sin)
+    return brick(id, color, centre, turn(Y, degrees))
+
+
+def lean(degrees: float = 58.0) -> Scene:
+    """A brick leaning on an upright one."""
+    post = brick("blue-1", "blue", (sizes().brick_width_mm / 2, 0, sizes().brick_length_mm / 2))
+    return Scene((post, leaning_brick("red-1", "red", degrees)))
+
+
+def gate() -> Scene:
+    width, length = sizes().brick_width_mm, sizes().brick_length_mm
+    return Scene(
+        (
+            brick("red-1", "red", (-0.72 * width, 0, length / 2)),
+            brick("blue-1", "blue", (0.72 * width, 0, length / 2)),
+            brick("yellow-1", "yellow", (0, 0, length + width / 2), LYING),
+        )
+    )
+
+
+def buttressed_tower() -> Scene:
+    """All eight bricks, meeting the cards A4, A15, A21, A30 and A33."""
+    width, length = sizes().brick_width_mm, sizes().brick_length_mm
+    stack: list[tuple[str, Color]] = [
+        ("purple-1", "purple"),
+        ("blue-1", "blue"),
+        ("yellow-1", "yellow"),
+        ("blue-2", "blue"),
+        ("red-1", "red"),
+    ]
+    bricks = [brick(*named, (0, 0, width * (level + 0.5)), LYING) for level, named in enumerate(stack)]
+    bricks.append(brick("purple-2", "purple", (0, 0, 5 * width + length / 2)))
+    bricks.append(leaning_brick("red-2", "red", 42, -length / 2))
+    bricks += carried([leaning_brick("yellow-2", "yellow", 42, -length / 2)], (0, 0, 0), 180)
+    return Scene(tuple(bricks))
+
+
+def column_and_lean() -> Scene:
+    """Two structures that need different solvers, on one table."""
+    dice = column()
+    return dice.with_pieces([*dice.pieces, *carried(lean().pieces, (-70, 0, 0))])
+
+
+def gate_on_paper() -> Scene:
+    return Scene(gate().pieces, paper=standard_paper())
+
+
+EXAMPLES: dict[str, Callable[[], Scene]] = {
+    "Buttressed tower": buttressed_tower,
+    "Column of 21 dice": column,
+    "Column and a shallow lean": column_and_lean,
+    "Harmonic staircase": staircase,
+    "Gate on paper": gate_on_paper,
+}
