@@ -1,0 +1,98 @@
+"""Many oriented boxes as arrays, and the questions asked of one box at a time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from turmbau.scene.pieces import Piece
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
+
+CORNER_SIGNS: Floats = np.array(list(product((-1.0, 1.0), repeat=3)))
+
+_NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
+
+
+def cross(a: Floats, b: Floats) -> Floats:
+    """As numpy.cross, which takes several times as long on small arrays."""
+    return a[..., _NEXT] * b[..., _LAST] - a[..., _LAST] * b[..., _NEXT]
+
+
+def axes_of(rotations: ArrayLike) -> Floats:
+    """For each quaternion, the turned x, y and z axes as rows."""
+    rows = [
+        (
+            (1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)),
+            (2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w)),
+            (2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)),
+        )
+        for x, y, z, w in np.asarray(rotations, dtype=float).reshape(-1, 4).tolist()
+    ]
+    return np.array(rows).reshape(-1, 3, 3)
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes:
+    centres: Floats  # (n, 3)
+    axes: Floats  # (n, 3, 3): a box's own axes as rows
+    halves: Floats  # (n, 3): half the size along each of them
+
+    @staticmethod
+    def of(pieces: Sequence[Piece]) -> "Boxes":
+        return Boxes(
+            np.array([piece.position_mm for piece in pieces], dtype=float).reshape(-1, 3),
+            axes_of([piece.rotation for piece in pieces]),
+            np.array([piece.size_mm for piece in pieces], dtype=float).reshape(-1, 3) / 2,
+        )
+
+    def __len__(self) -> int:
+        return len(self.centres)
+
+    def __getitem__(self, chosen: Ints | Bools | list[int]) -> "Boxes":
+        return Boxes(self.centres[chosen], self.axes[chosen], self.halves[chosen])
+
+    @cached_property
+    def corners(self) -> Floats:
+        """(n, 8, 3)"""
+        return self.centres[:, None] + (CORNER_SIGNS * self.halves[:, None]) @ self.axes
+
+    @cached_property
+    def extents(self) -> Floats:
+        """(n, 3): half the size of each box's bounds along the table's axes."""
+        return (self.halves[:, None] @ np.abs(self.axes))[:, 0]
+
+    @property
+    def bottoms(self) -> Floats:
+        return self.centres[:, 2] - self.extents[:, 2]
+
+    @property
+    def tops(self) -> Floats:
+        return self.centres[:, 2] + self.extents[:, 2]
+
+    def radii_along(self, directions: Floats) -> Floats:
+        """How far each box reaches from its centre along each of its (n, k, 3) directions."""
+        return (np.abs(directions @ self.axes.transpose(0, 2, 1)) @ self.halves[:, :, None])[..., 0]
+
+    def near_pairs(self, reach_mm: float | Floats) -> tuple[Ints, Ints]:
+        """The pairs i < j whose bounds meet when each box is grown by its reach."""
+        grown = self.extents + np.reshape(reach_mm, (-1, 1))
+        lows, highs = (self.centres - grown).T, (self.centres + grown).T
+        starts_before_end = (lows[:, :, None] <= highs[:, None, :]).all(axis=0)
+        first, second = np.nonzero(starts_before_end & starts_before_end.T)
+        ordered = first < second
+        return first[ordered], second[ordered]
+
+    def ray_entries(self, origins: Floats, direction: Floats) -> Floats:
+        """(rays, n): how far along `direction` each ray enters each box; infinite where it does not."""
+        starts = np.einsum("rnk,nak->rna", origins[:, None] - self.centres, self.axes)
+        slopes = self.axes @ direction
+        slopes = np.where(np.abs(slopes) < 1e-12, 1e-12, slopes)
+        middle, spread = -starts / slopes, self.halves / np.abs(slopes)
+        enter, leave = (middle - spread).max(axis=2), (middle + spread).min(axis=2)
+        return np.where((enter <= leave) & (leave > 0), np.maximum(enter, 0), np.inf)

@@ -1,0 +1,88 @@
+"""What can be said of a tower by looking at it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.graphs import components
+from turmbau.geometry.orientation import Orientation, orientations, tilted
+from turmbau.geometry.separation import distances, separate
+from turmbau.geometry.symmetry import is_symmetric
+from turmbau.scene.pieces import Color, Kind, Piece
+from turmbau.tolerances import ROUNDING_MM, TOPMOST_MM, TOUCH_MM
+
+
+@dataclass(frozen=True)
+class PieceFacts:
+    id: str
+    kind: Kind
+    color: Color | None
+    orientation: Orientation
+    on_floor: bool
+    topmost: bool
+    top_mm: float
+    touches: tuple[str, ...]
+    """Sorted ids. The floor is not among them."""
+
+
+@dataclass(frozen=True)
+class Facts:
+    pieces: dict[str, PieceFacts]
+    height_mm: float
+    connected: bool
+    _tower: Sequence[Piece] = field(repr=False, compare=False)
+    _grazing_touches: bool = field(repr=False, compare=False)
+
+    @cached_property
+    def symmetric(self) -> bool:
+        return is_symmetric(Boxes.of(self._tower))
+
+    @cached_property
+    def of_bricks(self) -> "Facts":
+        """The facts as if dice and blocks were not there: cards speak of bricks alone."""
+        bricks = [piece for piece in self._tower if piece.kind == "brick"]
+        return self if len(bricks) == len(self._tower) else find_facts(bricks, self._grazing_touches)
+
+
+def find_facts(tower: Sequence[Piece], grazing_touches: bool = False) -> Facts:
+    boxes = Boxes.of(tower)
+    pairs = touching_pairs(boxes, grazing_touches)
+    neighbours: list[list[str]] = [[] for _ in tower]
+    for a, b in pairs:
+        neighbours[a].append(tower[b].id)
+        neighbours[b].append(tower[a].id)
+    height = float(boxes.tops.max(initial=0))
+    pieces = {
+        piece.id: PieceFacts(
+            id=piece.id,
+            kind=piece.kind,
+            color=piece.color,
+            orientation=orientation,
+            on_floor=bottom <= TOUCH_MM + ROUNDING_MM,
+            topmost=top >= height - TOPMOST_MM - ROUNDING_MM,
+            top_mm=top,
+            touches=tuple(sorted(touched)),
+        )
+        for piece, orientation, bottom, top, touched in zip(
+            tower, orientations(boxes), boxes.bottoms.tolist(), boxes.tops.tolist(), neighbours, strict=True
+        )
+    }
+    return Facts(pieces, height, len(components(len(tower), pairs)) == 1, tower, grazing_touches)
+
+
+def touching_pairs(boxes: Boxes, grazing_touches: bool = False) -> list[tuple[int, int]]:
+    limit = TOUCH_MM + ROUNDING_MM
+    first, second = boxes.near_pairs(limit / 2)
+    apart = separate(boxes[first], boxes[second])
+    touching = apart.widest <= limit
+    if not grazing_touches:
+        leans = tilted(boxes)
+        touching &= leans[first] | leans[second] | ~apart.grazes(limit)
+    # Past a corner, the widest gap along an axis is less than the distance.
+    unsure = np.flatnonzero(touching & (apart.widest > limit / 10))
+    if len(unsure):
+        touching[unsure] = distances(boxes[first[unsure]], boxes[second[unsure]]) <= limit
+    return list(zip(first[touching].tolist(), second[touching].tolist(), strict=True))

@@ -1,0 +1,31 @@
+"""Vertical, horizontal or tilted."""
+
+import math
+from typing import Literal, get_args
+
+import numpy as np
+
+from turmbau.geometry.boxes import Bools, Boxes
+from turmbau.tolerances import LEVEL_DEG
+
+Orientation = Literal["vertical", "horizontal", "tilted"]
+ORIENTATIONS: tuple[Orientation, ...] = get_args(Orientation)
+
+
+def _plumb_axes(boxes: Boxes) -> Bools:
+    return np.abs(boxes.axes[:, :, 2]) >= math.cos(math.radians(LEVEL_DEG)) - 1e-9
+
+
+def tilted(boxes: Boxes) -> Bools:
+    return np.asarray(~_plumb_axes(boxes).any(axis=1))
+
+
+def orientations(boxes: Boxes) -> list[Orientation]:
+    """A box is vertical when its one longest side is plumb; so a level die counts as horizontal."""
+    result: list[Orientation] = []
+    for plumb, halves in zip(_plumb_axes(boxes).tolist(), boxes.halves.tolist(), strict=True):
+        if not any(plumb):
+            result.append("tilted")
+        else:
+            result.append("vertical" if halves[plumb.index(True)] > sorted(halves)[1] else "horizontal")
+    return result

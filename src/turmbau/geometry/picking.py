@@ -1,0 +1,35 @@
+"""What a ray from the eye hits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from turmbau.geometry.boxes import Boxes, Floats
+from turmbau.scene.pieces import Piece
+from turmbau.scene.rotations import Vector, Z, vector
+
+_HORIZON_MM = 5000.0
+
+
+@dataclass(frozen=True)
+class Hit:
+    piece: Piece | None  # None for the table
+    point_mm: Vector
+    normal: Vector
+
+
+def pick(pieces: Sequence[Piece], origin: Floats, direction: Floats) -> Hit | None:
+    """The first piece along a unit `direction`, or else the table; None for the sky."""
+    boxes = Boxes.of(pieces)
+    entries = boxes.ray_entries(origin[None], direction)[0]
+    if np.isfinite(entries).any():
+        index = int(entries.argmin())
+        point = origin + entries[index] * direction
+        local = boxes.axes[index] @ (point - boxes.centres[index]) / boxes.halves[index]
+        axis = int(np.abs(local).argmax())
+        return Hit(pieces[index], vector(point), vector(np.sign(local[axis]) * boxes.axes[index, axis]))
+    if origin[2] > -direction[2] * _HORIZON_MM:
+        return None
+    x, y, _ = origin - direction * origin[2] / direction[2]
+    return Hit(None, vector((x, y, 0)), Z)

@@ -1,0 +1,72 @@
+"""How far apart pairs of boxes are. Each function takes two equally long sets, pair by pair."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from turmbau.geometry.boxes import CORNER_SIGNS, Bools, Boxes, Floats, cross
+from turmbau.tolerances import GRAZE_DEG
+
+FACE_AXES = 6
+_EDGES = np.array([(a, b) for a in range(8) for b in range(a) if (CORNER_SIGNS[a] != CORNER_SIGNS[b]).sum() == 1])
+
+
+@dataclass(frozen=True, eq=False)
+class Separation:
+    """The 15 axes that can separate two boxes: 3 + 3 face normals, then 9 across pairs of edges."""
+
+    normals: Floats  # (pairs, 15, 3), from the first box to the second
+    gaps: Floats  # (pairs, 15); negative where the boxes overlap along that axis
+    sines: Floats  # (pairs, 15): how far from parallel the two edges are; 1 for a face
+
+    @property
+    def widest(self) -> Floats:
+        """At most the distance; where negative, minus the depth of the overlap."""
+        return np.asarray(self.gaps.max(axis=1))
+
+    def grazes(self, tolerance_mm: float) -> Bools:
+        """Whether two planes at a wide angle both separate the pair."""
+        # Across nearly parallel edges, a hair's turn would swing the plane anywhere.
+        separating = (self.gaps >= -tolerance_mm) & (self.sines > 0.2)
+        wide = self.normals @ self.normals.transpose(0, 2, 1) < math.cos(math.radians(GRAZE_DEG)) - 1e-9
+        return np.asarray((wide & separating[:, :, None] & separating[:, None, :]).any(axis=(1, 2)))
+
+
+def separate(first: Boxes, second: Boxes) -> Separation:
+    across = cross(first.axes[:, :, None], second.axes[:, None, :]).reshape(-1, 9, 3)
+    normals = np.concatenate([first.axes, second.axes, across], axis=1)
+    sines = np.sqrt((normals * normals).sum(axis=2))
+    normals /= np.maximum(sines, 1e-12)[..., None]
+    along = (normals @ (second.centres - first.centres)[:, :, None])[..., 0]
+    gaps = np.abs(along) - first.radii_along(normals) - second.radii_along(normals)
+    normals[along < 0] *= -1
+    return Separation(normals, np.where(sines > 1e-6, gaps, -np.inf), sines)
+
+
+def distances(first: Boxes, second: Boxes) -> Floats:
+    """The exact distance between boxes that do not overlap."""
+    a, b = first.corners[:, _EDGES][:, :, None], second.corners[:, _EDGES][:, None, :]
+    on_a, on_b = closest_points(a[..., 0, :], a[..., 1, :], b[..., 0, :], b[..., 1, :])
+    by_edges = np.linalg.norm(on_a - on_b, axis=-1).min(axis=(1, 2))
+    return np.asarray(np.min([by_edges, _nearest_corner(first, second), _nearest_corner(second, first)], axis=0))
+
+
+def _nearest_corner(owner: Boxes, other: Boxes) -> Floats:
+    local = (owner.corners - other.centres[:, None]) @ other.axes.transpose(0, 2, 1)
+    outside = np.maximum(np.abs(local) - other.halves[:, None], 0)
+    return np.asarray(np.linalg.norm(outside, axis=2).min(axis=1))
+
+
+def closest_points(a_start: Floats, a_end: Floats, b_start: Floats, b_end: Floats) -> tuple[Floats, Floats]:
+    """The closest points of two segments."""
+
+    def dot(u: Floats, v: Floats) -> Floats:
+        return np.asarray((u * v).sum(axis=-1, keepdims=True))
+
+    a, b, offset = a_end - a_start, b_end - b_start, a_start - b_start
+    aa, bb, ab, ao, bo = dot(a, a), dot(b, b), dot(a, b), dot(a, offset), dot(b, offset)
+    s = np.clip((ab * bo - bb * ao) / np.maximum(aa * bb - ab * ab, 1e-12), 0, 1)
+    t = np.clip((ab * s + bo) / bb, 0, 1)
+    s = np.clip((ab * t - ao) / aa, 0, 1)
+    return a_start + s * a, b_start + t * b

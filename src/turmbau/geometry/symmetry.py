@@ -1,0 +1,83 @@
+"""Whether some vertical mirror maps the boxes onto each other."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from turmbau.geometry.boxes import Boxes, Floats, Ints
+from turmbau.tolerances import ROUNDING_MM, SYMMETRY_MM
+
+# A guessed mirror only has to be good enough to pair the boxes; it is then fitted to those pairs.
+_PAIRING_MM = 4 * SYMMETRY_MM
+_ZOOM_GRID = np.linspace(-1, 1, 9)
+
+
+def is_symmetric(boxes: Boxes) -> bool:
+    """A mirror that maps every box onto itself counts only for a plumb column: any flat wall has one."""
+    if not len(boxes):
+        return False
+    middle = np.append(boxes.centres[:, :2].mean(axis=0), 0)
+    centred = Boxes(boxes.centres - middle, boxes.axes, boxes.halves)
+    plumb = _on_one_plumb_line(centred.centres[:, :2])
+    tried = set()
+    for angle in _guesses(centred):
+        paired = _pair_up(centred, angle)
+        if paired is None:
+            continue
+        partners, corner_order = paired
+        key = partners.tobytes() + corner_order.tobytes()
+        if key in tried or (not plumb and (partners == np.arange(len(boxes))).all()):
+            continue
+        tried.add(key)
+        images = centred.corners[partners[:, None], corner_order]
+        if _best_fit(centred.corners.reshape(-1, 3), images.reshape(-1, 3), angle) <= SYMMETRY_MM + ROUNDING_MM:
+            return True
+    return False
+
+
+def _on_one_plumb_line(points: Floats) -> bool:
+    return bool(np.linalg.norm(points[:, None] - points, axis=2).max() <= SYMMETRY_MM + ROUNDING_MM)
+
+
+def _guesses(boxes: Boxes) -> Iterator[float]:
+    """Headings of the mirror's normal. The outermost corner must map to some corner like it."""
+    corners = boxes.corners.reshape(-1, 3)
+    radii = np.hypot(corners[:, 0], corners[:, 1])
+    bearings = np.arctan2(corners[:, 1], corners[:, 0])
+    outermost = radii.argmax()
+    alike = (radii >= radii[outermost] - 2 * SYMMETRY_MM) & (
+        np.abs(corners[:, 2] - corners[outermost, 2]) <= SYMMETRY_MM + ROUNDING_MM
+    )
+    for bearing in bearings[alike]:
+        yield float((bearing + bearings[outermost] + np.pi) / 2)
+
+
+def _pair_up(boxes: Boxes, angle: float) -> tuple[Ints, Ints] | None:
+    """Each box's partner in this mirror, and for each of its corners the partner's corner."""
+    normal = np.array([np.cos(angle), np.sin(angle), 0])
+    mirror = np.eye(3) - 2 * np.outer(normal, normal)
+    apart = np.linalg.norm((boxes.centres @ mirror)[:, None] - boxes.centres, axis=2)
+    partners = apart.argmin(axis=1)
+    if apart.min(axis=1).max() > _PAIRING_MM or (partners[partners] != np.arange(len(boxes))).any():
+        return None
+    arms = boxes.corners - boxes.centres[:, None]
+    return partners, np.linalg.norm((arms @ mirror)[:, :, None] - arms[partners][:, None], axis=3).argmin(axis=2)
+
+
+def _best_fit(points: Floats, images: Floats, angle: float) -> float:
+    """The least, over mirrors near `angle`, of the worst distance from a mirrored point to its image."""
+    middles, spans = (points + images)[:, :2] / 2, points - images
+    angle_span = min(np.pi / 8, _PAIRING_MM / np.hypot(points[:, 0], points[:, 1]).max())
+    offset, offset_span, worst = 0.0, SYMMETRY_MM, np.inf
+    for _ in range(14):
+        angles, offsets = angle + angle_span * _ZOOM_GRID, offset + offset_span * _ZOOM_GRID
+        normals = np.stack([np.cos(angles), np.sin(angles)])
+        across = 2 * ((middles @ normals)[:, :, None] - offsets)
+        in_plane = (spans * spans).sum(axis=1)[:, None] - (spans[:, :2] @ normals) ** 2
+        errors = (across**2 + in_plane[:, :, None]).max(axis=0)
+        row, column = np.unravel_index(errors.argmin(), errors.shape)
+        angle, offset, worst = float(angles[row]), float(offsets[column]), np.sqrt(max(errors[row, column], 0))
+        if worst <= SYMMETRY_MM:
+            break
+        angle_span, offset_span = angle_span / 2, offset_span / 2
+    return float(worst)
