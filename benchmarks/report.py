@@ -1,0 +1,28 @@
+"""What the benchmarks share: the machine's description, two-core mapping and the result lines."""
+
+import os
+import platform
+from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
+from typing import TypeVar
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+
+def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
+    with ProcessPoolExecutor() as pool:
+        return list(pool.map(work, items))
+
+
+class Report:
+    """Prints each figure beside its target. `exit_code` is 1 if any is missed."""
+
+    def __init__(self, title: str) -> None:
+        self.exit_code = 0
+        print(f"{title} ({os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()})")
+
+    def figure(self, name: str, value: str, target: str = "", met: bool = True) -> None:
+        verdict = f"  [target {target}: {'met' if met else 'MISSED'}]" if target else ""
+        print(f"  {name}: {value}{verdict}", flush=True)
+        self.exit_code |= not met

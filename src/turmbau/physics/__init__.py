@@ -1,0 +1,1 @@
+"""Statics says what can stand; PyBullet moves the rest; replays assign the blame."""

@@ -1,0 +1,43 @@
+"""The drag of a jet of air on the faces that it reaches."""
+
+import numpy as np
+
+from turmbau.geometry.boxes import Boxes, Floats, cross
+from turmbau.scene.actions import Blow
+from turmbau.scene.rotations import heading
+
+AIR_KG_M3 = 1.2
+DRAG_COEFFICIENT = 1.05  # of a cube, face on
+_JET_RADII = 2.5  # farther out, the pressure is under a hundred-thousandth of the centre's
+_PATCHES = np.array([(u, v) for u in (-2 / 3, 0, 2 / 3) for v in (-2 / 3, 0, 2 / 3)])
+
+
+def drag(blow: Blow, boxes: Boxes) -> tuple[Floats, Floats]:
+    """The force (N) and the torque about its centre (N·mm) on each box. Boxes shelter each other."""
+    wind = np.array(heading(blow.heading_deg))
+
+    def off_axis(points: Floats) -> Floats:
+        return np.asarray(np.linalg.norm(cross(points - np.array(blow.at_mm), wind), axis=-1))
+
+    forces, torques = np.zeros((len(boxes), 3)), np.zeros((len(boxes), 3))
+    inside = off_axis(boxes.centres) < _JET_RADII * blow.radius_mm + np.linalg.norm(boxes.halves, axis=1)
+    near = boxes[inside]
+    if not len(near):
+        return forces, torques
+
+    # Of each pair of opposite faces one is to windward; each is cut into patches.
+    facing = near.axes @ wind
+    arms = near.axes * near.halves[:, :, None]
+    spans = np.stack([np.roll(arms, 1, axis=1), np.roll(arms, 2, axis=1)], axis=2)
+    levers = (-np.sign(facing)[:, :, None] * arms)[:, :, None] + _PATCHES @ spans
+    areas_m2 = 4e-6 * near.halves.prod(axis=1, keepdims=True) / near.halves * np.abs(facing) / len(_PATCHES)
+    points = near.centres[:, None, None] + levers
+    speeds_m_s = blow.speed_mm_s / 1000 * np.exp(-((off_axis(points) / blow.radius_mm) ** 2))
+    pushes = 0.5 * AIR_KG_M3 * DRAG_COEFFICIENT * speeds_m_s**2 * areas_m2[:, :, None]
+
+    windward = np.nonzero(pushes > 1e-9)
+    sheltered = np.isfinite(near.ray_entries(points[windward] - 0.01 * wind, -wind)).any(axis=1)
+    pushes[windward] *= ~sheltered
+    forces[inside] = pushes.sum(axis=(1, 2))[:, None] * wind
+    torques[inside] = cross((pushes[..., None] * levers).sum(axis=(1, 2)), wind)
+    return forces, torques

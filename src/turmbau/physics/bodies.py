@@ -1,0 +1,119 @@
+"""A piece inside a running world, and the groups that pieces form."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from turmbau.geometry.boxes import Boxes, axes_of
+from turmbau.geometry.contacts import FLOOR, find_contacts
+from turmbau.geometry.graphs import components
+from turmbau.physics.arenas import MOST_FOR_DIRECT, Arena
+from turmbau.physics.engine import Motion
+from turmbau.physics.statics import Structure
+from turmbau.scene.pieces import Piece
+from turmbau.scene.rotations import ZERO, Vector
+from turmbau.tolerances import EMBED_MM, REACH_MM, STILL_MM
+
+
+@dataclass(eq=False)
+class Hold:
+    """Pieces that stay out of the engine, because statics vouches for them."""
+
+    parts: list[Structure]
+
+    @cached_property
+    def margin_deg(self) -> float:
+        """Taken as 0 for a large structure, which is quicker to simulate than to work out."""
+        return min(part.margin_deg if len(part) <= MOST_FOR_DIRECT else 0.0 for part in self.parts)
+
+
+@dataclass(eq=False)
+class Body:
+    """Held, in an engine, or (with neither) waiting for the next tick to decide which."""
+
+    piece: Piece
+    motion: Motion
+    hold: Hold | None = None
+    arena: Arena | None = None
+    handle: int = -1
+    on_paper: bool = False
+    still_ticks: int = 0
+    _anchor: Motion = field(init=False)
+    radius_mm: float = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._anchor = self.motion
+        self.radius_mm = math.hypot(*self.piece.size_mm) / 2
+
+    @property
+    def posed(self) -> Piece:
+        return self.piece.moved(self.motion.position_mm, self.motion.rotation)
+
+    @property
+    def speed_mm_s(self) -> float:
+        """Of its fastest corner, at most."""
+        return math.hypot(*self.motion.velocity_mm_s) + math.hypot(*self.motion.spin_rad_s) * self.radius_mm
+
+    @property
+    def untouched(self) -> bool:
+        """At rest, and not yet in an engine."""
+        return self.arena is None and self.motion.velocity_mm_s == self.motion.spin_rad_s == ZERO
+
+    def moved_to(self, motion: Motion) -> None:
+        self.motion = motion
+        turned = 2 * math.dist(motion.rotation, self._anchor.rotation)
+        if math.dist(motion.position_mm, self._anchor.position_mm) + turned * self.radius_mm > STILL_MM:
+            self._anchor, self.still_ticks = motion, 0
+        else:
+            self.still_ticks += 1
+
+    def position_after(self, seconds: float) -> Vector:
+        (x, y, z), (vx, vy, vz) = self.motion.position_mm, self.motion.velocity_mm_s
+        return (x + vx * seconds, y + vy * seconds, z + vz * seconds)
+
+
+def boxes_of(bodies: Sequence[Body]) -> Boxes:
+    return Boxes(
+        np.array([body.motion.position_mm for body in bodies]).reshape(-1, 3),
+        axes_of([body.motion.rotation for body in bodies]),
+        np.array([body.piece.size_mm for body in bodies]).reshape(-1, 3) / 2,
+    )
+
+
+def groups_within_reach(bodies: Sequence[Body], boxes: Boxes, seconds: float) -> list[list[int]]:
+    """The groups of bodies that could touch each other within `seconds`. A hold is never split."""
+    first_of: dict[Hold, int] = {}
+    held = [(first_of.setdefault(body.hold, index), index) for index, body in enumerate(bodies) if body.hold]
+    speeds = np.array([body.speed_mm_s for body in bodies])
+    while True:
+        first, second = boxes.near_pairs(REACH_MM / 2 + 1.5 * seconds * speeds)
+        groups = components(len(bodies), [*held, *zip(first.tolist(), second.tolist(), strict=True)])
+        # A piece that is hit passes the speed on within the same tick.
+        passed_on = speeds.copy()
+        for group in groups:
+            if len(group) > 1:
+                passed_on[group] = speeds[group].max()
+        if len(groups) == 1 or (passed_on == speeds).all():
+            return groups
+        speeds = passed_on
+
+
+def seat(group: Sequence[Body], boxes: Boxes) -> None:
+    """Set pieces that enter the engine at rest EMBED_MM into their supports, lowest first.
+
+    With less, Bullet misses the contact for a step; with more, it would throw the piece out.
+    """
+    supports: list[list[tuple[int, float]]] = [[] for _ in group]
+    for contact in find_contacts(boxes):
+        if contact.normal[2] > 0.99:
+            supports[contact.upper].append((contact.lower, contact.gap_mm))
+    sinks = {FLOOR: 0.0}
+    for index in np.argsort(boxes.bottoms, kind="stable").tolist():
+        body = group[index]
+        if body.arena is None and supports[index]:
+            sinks[index] = min(sinks.get(lower, 0.0) + gap for lower, gap in supports[index]) + EMBED_MM
+            x, y, z = body.motion.position_mm
+            body.motion.position_mm = (x, y, z - sinks[index])

@@ -1,0 +1,194 @@
+"""The linear program behind statics: can contact forces within their friction cones balance every piece?"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import highspy
+import numpy as np
+
+from turmbau.geometry.boxes import Boxes, Floats, cross
+from turmbau.geometry.contacts import FLOOR, Contact
+from turmbau.tolerances import MARGIN_PRECISION
+
+CONE_SIDES = 16
+# A pyramid with its edges on the cone lies inside it; with friction times this, it lies around it.
+AROUND_CONE = 1 / math.cos(math.pi / CONE_SIDES)
+_CONE_ANGLES = np.arange(CONE_SIDES) * 2 * math.pi / CONE_SIDES
+_CONE = np.stack([np.cos(_CONE_ANGLES), np.sin(_CONE_ANGLES)], axis=1)
+_STEEPEST_SLOPE = 100.0
+_MOST_FOR_SIMPLEX = 40  # pieces; on a 100-brick wall the interior point method is several times as fast
+_LEVER_MM = 25.0  # brings torques to the size of forces
+
+
+@dataclass(frozen=True, eq=False)
+class Failure:
+    """How a structure starts to give way."""
+
+    contact: Contact | None  # the joint that moves most; None if the piece has none
+    piece: int
+    slides: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Limit:
+    tilt_deg: float
+    downhill: Floats
+    failure: Failure
+
+
+class Equilibrium:
+    """Six balance rows for each piece. The columns are two slopes of gravity, then the cones' edges."""
+
+    def __init__(
+        self, boxes: Boxes, masses: Floats, contacts: Sequence[Contact], frictions: Floats, down: Floats
+    ) -> None:
+        self._boxes, self._contacts = boxes, contacts
+        across = np.array([0.0, 1.0, 0.0]) - down * down[1]
+        across /= np.linalg.norm(across)
+        self._level = np.stack([cross(down, across), across])
+        weights = masses / masses.min()
+
+        edge_counts = np.where(frictions > 0, CONE_SIDES, 1)
+        point_counts = np.array([len(contact.points) for contact in contacts], dtype=int)
+        self._contact_of_column = np.repeat(np.arange(len(contacts)), point_counts * edge_counts)
+        rows, values = self._force_columns(frictions, point_counts, down)
+        used = (rows >= 0) & (np.abs(values) > 1e-9)
+
+        force_rows = (6 * np.arange(len(boxes))[:, None] + np.arange(3)).ravel()
+        slope_values = (self._level[:, None] * weights[:, None]).ravel()
+        load = np.zeros(6 * len(boxes))
+        load[force_rows] = -np.outer(weights, down).ravel()
+
+        columns = 2 + len(rows)
+        lengths = np.concatenate([[0, len(force_rows), len(force_rows)], used.sum(axis=1)])
+        indices = np.concatenate([force_rows, force_rows, rows[used]]).astype(np.int32)
+        upper = np.full(columns, highspy.kHighsInf)
+        upper[:2] = 0
+        self._lp = highspy.Highs()
+        for option, value in (
+            ("output_flag", False),
+            ("presolve", "off"),
+            ("threads", 1),
+            ("solver", "simplex"),
+        ):
+            self._lp.setOptionValue(option, value)
+        self._lp.passModel(
+            *(columns, len(load), len(indices), int(highspy.MatrixFormat.kColwise), 1, 0.0),
+            *(np.zeros(columns), np.zeros(columns), upper, load, load),
+            np.cumsum(lengths)[:-1].astype(np.int32),
+            indices,
+            np.concatenate([slope_values, values[used]]),
+            np.zeros(columns, dtype=np.int32),
+        )
+
+    def _force_columns(self, frictions: Floats, point_counts: np.ndarray, down: Floats) -> tuple[Floats, Floats]:
+        """For a unit force along each edge of each cone: the 12 rows it enters, and its values there."""
+        if not self._contacts:
+            return np.zeros((0, 12)), np.zeros((0, 12))
+        normals = np.array([contact.normal for contact in self._contacts])
+        pieces = np.array([(contact.upper, contact.lower) for contact in self._contacts])
+        # One edge points down the slope, where the pyramid is then exact. On a level joint it follows
+        # the piece, so that turning the scene changes nothing.
+        axes = self._boxes.axes[pieces[:, 0]]
+        flattest = np.abs(axes @ normals[:, :, None])[..., 0].argmin(axis=1)
+        sloped = np.abs(normals @ down) < 0.9998
+        guides = np.where(sloped[:, None], down, axes[np.arange(len(axes)), flattest])
+        sideways = cross(normals, guides)
+        sideways /= np.linalg.norm(sideways, axis=1, keepdims=True)
+        tangents = np.stack([cross(sideways, normals), sideways], axis=1)
+        edges = normals[:, None] + frictions[:, None, None] * (_CONE @ tangents)
+
+        owner = np.repeat(np.arange(len(normals)), point_counts)
+        points = np.concatenate([contact.points for contact in self._contacts])
+        levers = (points[:, None] - self._boxes.centres[pieces[owner]]) / _LEVER_MM
+        forces = edges[owner][:, :, None] * np.array([[1.0], [-1.0]])
+        values = np.concatenate([forces, cross(levers[:, None], forces)], axis=3)
+        rows = np.broadcast_to((6 * pieces[owner][:, None, :, None] + np.arange(6)), values.shape)
+        needed = (frictions[owner, None] > 0) | (np.arange(CONE_SIDES) == 0)
+        return rows[needed].reshape(-1, 12), values[needed].reshape(-1, 12)
+
+    def _solve(self) -> bool:
+        self._lp.run()
+        return bool(self._lp.getModelStatus() == highspy.HighsModelStatus.kOptimal)
+
+    def balances(self) -> bool:
+        return self._solve()
+
+    def limit(self) -> Limit:
+        """The least tilt that upsets a structure that balances.
+
+        The slopes that it bears form a convex polygon. Each LP gives the polygon's farthest corner in one
+        direction; the next direction is the normal of the nearest side of the corners found so far.
+        """
+        slopes = np.array([0, 1], dtype=np.int32)
+        self._lp.changeColsBounds(2, slopes, np.full(2, -_STEEPEST_SLOPE), np.full(2, _STEEPEST_SLOPE))
+        if len(self._boxes) > _MOST_FOR_SIMPLEX:
+            self._lp.setOptionValue("solver", "ipm")
+            self._lp.setOptionValue("run_crossover", "off")
+        self._lp.setOptionValue("simplex_strategy", 4)  # primal: only the objective changes
+        corners: dict[float, Floats] = {}
+        least, least_direction, least_solution = math.inf, np.zeros(2), None
+        waiting = [0.0, 2 * math.pi / 3, -2 * math.pi / 3]
+        while waiting:
+            angle = waiting.pop()
+            direction = np.array([math.cos(angle), math.sin(angle)])
+            self._lp.changeColsCost(2, slopes, -direction)
+            solved = self._solve()
+            solution = self._lp.getSolution()
+            corners[angle] = np.array(solution.col_value[:2]) if solved else np.zeros(2)
+            if (reach := float(corners[angle] @ direction)) < least:
+                least, least_direction, least_solution = reach, direction, solution
+            if not waiting:
+                distance, angle = _nearest_side([corners[key] for key in sorted(corners)])
+                if distance < least * (1 - MARGIN_PRECISION) - 1e-7 and least > 1e-7 and angle not in corners:
+                    waiting.append(angle)
+        self._lp.changeColsBounds(2, slopes, np.zeros(2), np.zeros(2))
+        tilt = math.degrees(math.atan(max(least, 0.0)))
+        return Limit(tilt, least_direction @ self._level, self._failure(least_solution))
+
+    def collapse(self) -> Failure:
+        """Where a structure that does not balance gives way: find the least outside help that would hold it."""
+        rows = self._lp.getNumRow()
+        count = 2 * rows
+        self._lp.addCols(
+            *(count, np.ones(count), np.zeros(count), np.full(count, highspy.kHighsInf), count),
+            np.arange(count, dtype=np.int32),
+            np.tile(np.arange(rows, dtype=np.int32), 2),
+            np.repeat([1.0, -1.0], rows),
+        )
+        self._solve()
+        return self._failure(self._lp.getSolution())
+
+    def _failure(self, solution: "highspy.HighsSolution") -> Failure:
+        # The rows' duals are the velocities with which the pieces start to move; the floor's are zero.
+        twists = np.append(solution.row_dual, np.zeros(6)).reshape(-1, 2, 3)
+        forces = np.array(solution.col_value[2 : 2 + len(self._contact_of_column)])
+        loads = np.bincount(self._contact_of_column, forces, len(self._contacts))
+        fastest = int(np.abs(twists[:-1]).sum(axis=(1, 2)).argmax())
+        worst, failure = 1e-12, Failure(None, fastest, slides=False)
+        for contact, load in zip(self._contacts, loads, strict=True):
+            middle = contact.points.mean(axis=0)
+            upper, lower = (
+                twists[side, 0] + cross(twists[side, 1], (middle - self._boxes.centres[side]) / _LEVER_MM)
+                for side in (contact.upper, contact.lower)
+            )
+            slip = float(np.linalg.norm(cross(upper - lower, contact.normal)))
+            roll = float(np.linalg.norm(cross(twists[contact.upper, 1] - twists[contact.lower, 1], contact.normal)))
+            # A joint that bears little is only being dragged along.
+            motion = (slip + roll) * (load + 1e-3) * (1.001 if contact.lower == FLOOR else 1)
+            if motion > worst:
+                lower_moves = contact.normal[2] < 0.5 and np.linalg.norm(lower) > np.linalg.norm(upper)
+                mover = contact.lower if lower_moves else contact.upper
+                worst, failure = motion, Failure(contact, mover, slides=slip > 0.1 * roll)
+        return failure
+
+
+def _nearest_side(corners: list[Floats]) -> tuple[float, float]:
+    """The signed distance from the origin to a counter-clockwise polygon's nearest side, and its normal."""
+    sides = []
+    for start, end in zip(corners, corners[1:] + corners[:1], strict=True):
+        dx, dy = end - start
+        if (length := math.hypot(dx, dy)) > 1e-9:
+            sides.append((float(start[0] * dy - start[1] * dx) / length, math.atan2(-dx, dy)))
+    return min(sides, default=(math.inf, 0.0))

@@ -1,0 +1,91 @@
+"""How shakes and slaps move the table, and how a pull moves the paper."""
+
+import math
+from dataclasses import dataclass
+
+import msgspec
+
+from turmbau.scene.actions import PullPaper, Shake, Slap
+from turmbau.scene.model import Sheet
+from turmbau.scene.rotations import ZERO, Vector, heading
+
+SLAP_HZ = 30.0
+SLAP_DECAY_S = 0.03
+SLAP_SIDEWAYS = 0.3  # a purely vertical slap fells almost nothing
+ARM_REACH_MM = 600.0
+ARM_RAMP_S = 0.05  # an arm takes this long to reach its speed, and to stop
+
+
+@dataclass(frozen=True)
+class Jolt:
+    """A shake or a slap that began at `start_s`."""
+
+    action: Shake | Slap
+    start_s: float
+
+    @property
+    def end_s(self) -> float:
+        return self.start_s + (self.action.seconds if isinstance(self.action, Shake) else 8 * SLAP_DECAY_S)
+
+    @property
+    def steps_per_second(self) -> float:
+        return 32 * (self.action.hz if isinstance(self.action, Shake) else SLAP_HZ)
+
+    def offset_mm(self, time_s: float) -> Vector:
+        action, t = self.action, min(max(time_s, self.start_s), self.end_s) - self.start_s
+        x, y, _ = heading(action.heading_deg)
+        if isinstance(action, Shake):
+            swing = math.sin(2 * math.pi * action.hz * t) * math.sin(math.pi * t / action.seconds)
+            return (action.amplitude_mm * swing * x, action.amplitude_mm * swing * y, 0.0)
+        dip = action.amplitude_mm * math.exp(-t / SLAP_DECAY_S) * math.sin(2 * math.pi * SLAP_HZ * t)
+        return (SLAP_SIDEWAYS * dip * x, SLAP_SIDEWAYS * dip * y, -dip)
+
+    def acceleration_mm_s2(self, time_s: float, step_s: float) -> Vector:
+        """The mean over one step. Taken from velocities, it adds up rightly across sudden starts and stops."""
+
+        def velocity(at_s: float) -> Vector:
+            before, now = self.offset_mm(at_s - 1e-6), self.offset_mm(at_s - 1e-9)
+            return (
+                (now[0] - before[0]) / 0.999e-6,
+                (now[1] - before[1]) / 0.999e-6,
+                (now[2] - before[2]) / 0.999e-6,
+            )
+
+        first, last = velocity(time_s), velocity(time_s + step_s)
+        return ((last[0] - first[0]) / step_s, (last[1] - first[1]) / step_s, (last[2] - first[2]) / step_s)
+
+
+@dataclass(frozen=True)
+class Pull:
+    """A pull on `sheet` that began at `start_s`."""
+
+    action: PullPaper
+    sheet: Sheet
+    start_s: float
+
+    @property
+    def _braking_s(self) -> float:
+        return ARM_REACH_MM / self.action.speed_mm_s
+
+    @property
+    def end_s(self) -> float:
+        return self.start_s + self._braking_s + ARM_RAMP_S
+
+    def travel_mm(self, time_s: float) -> float:
+        def ramped(t: float) -> float:
+            return max(t, 0) ** 2 / (2 * ARM_RAMP_S) if t < ARM_RAMP_S else t - ARM_RAMP_S / 2
+
+        t = time_s - self.start_s
+        return self.action.speed_mm_s * (ramped(t) - ramped(t - self._braking_s))
+
+    def velocity_mm_s(self, time_s: float, step_s: float) -> Vector:
+        if time_s >= self.end_s:
+            return ZERO
+        speed = (self.travel_mm(time_s + step_s) - self.travel_mm(time_s)) / step_s
+        x, y, _ = heading(self.action.heading_deg)
+        return (speed * x, speed * y, 0.0)
+
+    def sheet_at(self, time_s: float) -> Sheet:
+        x, y, _ = heading(self.action.heading_deg)
+        travel, (start_x, start_y) = self.travel_mm(time_s), self.sheet.center_mm
+        return msgspec.structs.replace(self.sheet, center_mm=(start_x + travel * x, start_y + travel * y))

@@ -1,0 +1,255 @@
+"""The table in motion: holds what statics vouches for, and lets PyBullet move the rest."""
+
+import math
+
+import msgspec
+import numpy as np
+
+from turmbau.geometry.orientation import tilted
+from turmbau.physics.air import drag
+from turmbau.physics.arenas import Arena, Arenas
+from turmbau.physics.bodies import Body, Hold, boxes_of, groups_within_reach, seat
+from turmbau.physics.engine import Engine, Motion
+from turmbau.physics.statics import structures
+from turmbau.physics.table_motion import Jolt, Pull
+from turmbau.scene.actions import Action, Blow, Place, PullPaper, Push, Remove, Shake, Slap, Throw
+from turmbau.scene.model import Scene
+from turmbau.scene.pieces import Piece
+from turmbau.scene.rotations import ZERO, Vector, vector
+from turmbau.tolerances import STEP_TRAVEL_MM, STILL_ALONE_S, STILL_BEFORE_HOLD_S
+
+GRAVITY_MM_S2 = 9810.0
+TICK_HZ = 120
+TICK_S = 1 / TICK_HZ
+_MOST_STEPS_A_TICK = 32
+_HOLD_TICKS = round(STILL_BEFORE_HOLD_S * TICK_HZ)
+_REST_TICKS = round(STILL_ALONE_S * TICK_HZ)
+_PAPER_HZ = 960
+_FAINTEST_DRAG = 1e-4  # of a piece's weight
+
+_Loads = dict[Body, tuple[Vector, Vector]]
+
+
+class World:
+    """Positions are measured on the table, so a moving table shows as a changing gravity."""
+
+    def __init__(self, scene: Scene, *, holding: bool = True) -> None:
+        self.ticks = 0
+        self._scene = scene
+        self._holding = holding
+        self._gravity = vector(GRAVITY_MM_S2 * part for part in scene.table.down)
+        self._arenas = Arenas(scene)
+        self._jolts: list[Jolt] = []
+        self._blows: list[tuple[Blow, float]] = []
+        self._pull: Pull | None = None
+        self._riders: set[Body] = set()
+        self._paper = scene.paper
+        self._listed = {piece.id: piece for piece in scene.pieces}
+        # Sorted, so that the order in the file has no say in the outcome.
+        self._bodies = {
+            piece.id: Body(piece, Motion(piece.position_mm, piece.rotation))
+            for piece in sorted(scene.tower, key=lambda piece: piece.id)
+        }
+        self._regroup(start_engines=False)
+
+    def close(self) -> None:
+        self._arenas.close()
+
+    @property
+    def time_s(self) -> float:
+        return self.ticks * TICK_S
+
+    @property
+    def driven(self) -> bool:
+        """Whether a shake, slap, blow or pull is going on."""
+        return bool(self._jolts or self._blows or self._pull)
+
+    @property
+    def at_rest(self) -> bool:
+        return not self.driven and all(body.hold or body.still_ticks > _REST_TICKS for body in self._bodies.values())
+
+    @property
+    def table_offset_mm(self) -> Vector:
+        """Where the table is in the room."""
+        return vector(sum((np.array(jolt.offset_mm(self.time_s)) for jolt in self._jolts), np.zeros(3)))
+
+    @property
+    def scene(self) -> Scene:
+        pieces = tuple(self._bodies[id].posed if id in self._bodies else piece for id, piece in self._listed.items())
+        paper = self._pull.sheet_at(self.time_s) if self._pull else self._paper
+        return msgspec.structs.replace(self._scene, pieces=pieces, actions=(), paper=paper)
+
+    def apply(self, action: Action) -> None:
+        """Start an action now. In a replay its target may be missing; then nothing happens."""
+        match action:
+            case Place(piece=piece):
+                self._add(piece, ZERO, ZERO)
+            case Throw(piece=piece):
+                self._add(piece, action.velocity_mm_s, action.spin_rad_s)
+            case Remove():
+                self._remove(action.target)
+            case Push() if action.target in self._bodies:
+                self._push(self._bodies[action.target], action.velocity_mm_s)
+            case Shake() | Slap():
+                self._jolts.append(Jolt(action, self.time_s))
+            case Blow():
+                self._blows.append((action, self.time_s + action.seconds))
+            case PullPaper() if self._paper and not self._pull:
+                self._pull = Pull(action, self._paper, self.time_s)
+                self._riders = {b for b in self._bodies.values() if self._paper.covers(b.motion.position_mm)}
+
+    def _add(self, piece: Piece, velocity: Vector, spin: Vector) -> None:
+        self._remove(piece.id)
+        self._listed[piece.id] = piece = msgspec.structs.replace(piece, supply=False)
+        self._bodies[piece.id] = Body(piece, Motion(piece.position_mm, piece.rotation, velocity, spin))
+
+    def _remove(self, id: str) -> None:
+        if body := self._bodies.pop(id, None):
+            del self._listed[id]
+            self._riders.discard(body)
+            self._wake(body)
+            self._move_to(body, None)
+            for other in self._bodies.values():
+                other.still_ticks = 0
+
+    def _push(self, body: Body, velocity: Vector) -> None:
+        self._wake(body)
+        body.motion.velocity_mm_s = vector(np.add(body.motion.velocity_mm_s, velocity))
+        body.still_ticks = 0
+        if body.arena:
+            body.arena.engine.set_velocity(body.handle, body.motion)
+
+    def _wake(self, body: Body) -> None:
+        if hold := body.hold:
+            for other in (body, *self._bodies.values()):
+                if other.hold is hold:
+                    other.hold, other.still_ticks = None, 0
+
+    def step(self) -> None:
+        """Advance by one tick."""
+        loads = self._air_loads()
+        for body in (*loads, *self._riders, *self._upset_by_jolts()):
+            self._wake(body)
+        self._regroup(start_engines=True)
+        for arena in self._arenas.all:
+            if moving := [body for body in self._bodies.values() if body.arena is arena]:
+                self._run(arena, moving, loads)
+        self.ticks += 1
+        if self.driven:
+            self._end_finished_actions()
+
+    def _air_loads(self) -> _Loads:
+        if not self._blows:
+            return {}
+        bodies = list(self._bodies.values())
+        boxes = boxes_of(bodies)
+        forces, torques = np.sum([drag(blow, boxes) for blow, _ in self._blows], axis=0)
+        return {
+            body: (vector(force), vector(torque))
+            for body, force, torque in zip(bodies, forces, torques, strict=True)
+            if math.hypot(*force) > _FAINTEST_DRAG * body.piece.mass_g * GRAVITY_MM_S2 * 1e-6
+        }
+
+    def _gravity_during(self, time_s: float, step_s: float) -> Vector:
+        x, y, z = self._gravity
+        for jolt in self._jolts:
+            ax, ay, az = jolt.acceleration_mm_s2(time_s, step_s)
+            x, y, z = x - ax, y - ay, z - az
+        return (x, y, z)
+
+    def _steps_a_tick(self, hz: float) -> int:
+        hz = max([hz, _PAPER_HZ if self._pull else 0, *(jolt.steps_per_second for jolt in self._jolts)])
+        return min(max(math.ceil(hz / TICK_HZ), 1), _MOST_STEPS_A_TICK)
+
+    def _upset_by_jolts(self) -> list[Body]:
+        """The held bodies for which this tick's jolts turn gravity by more than their margin."""
+        held = [body for body in self._bodies.values() if body.hold] if self._jolts else []
+        if not held:
+            return []
+        steps = self._steps_a_tick(TICK_HZ)
+        felt = np.array([self._gravity_during(self.time_s + k * TICK_S / steps, TICK_S / steps) for k in range(steps)])
+        cosines = felt @ self._gravity / (GRAVITY_MM_S2 * np.maximum(np.linalg.norm(felt, axis=1), 1e-9))
+        turned_deg = math.degrees(math.acos(np.clip(cosines.min(), -1, 1)))
+        return [body for body in held if body.hold and turned_deg >= body.hold.margin_deg]
+
+    def _regroup(self, start_engines: bool) -> None:
+        bodies = list(self._bodies.values())
+        if all(body.hold for body in bodies):
+            return
+        boxes = boxes_of(bodies)
+        leans = tilted(boxes).tolist()
+        self._arenas.start_tick()
+        for members in groups_within_reach(bodies, boxes, TICK_S):
+            group = [bodies[index] for index in members]
+            if all(body.hold for body in group) or self._try_to_hold(group) or not start_engines:
+                continue
+            if any(body.arena is None for body in group):
+                seat(group, boxes[members])
+            has_tilted_brick = any(leans[index] and bodies[index].piece.kind != "die" for index in members)
+            arena = self._arenas.book([body.arena for body in group], has_tilted_brick)
+            for body in group:
+                self._wake(body)
+                self._move_to(body, arena)
+
+    def _try_to_hold(self, group: list[Body]) -> bool:
+        if not self._holding or self.driven:
+            return False
+        still_ticks = min((body.still_ticks for body in group if not body.untouched), default=None)
+        # Asking ever more rarely keeps a group that statics cannot vouch for from costing an LP each tick.
+        if still_ticks not in (None, _HOLD_TICKS, 2 * _HOLD_TICKS, 4 * _HOLD_TICKS, _REST_TICKS):
+            return False
+        parts = structures([body.posed for body in group], self._scene)
+        if not all(part.might_stand if still_ticks == _REST_TICKS else part.surely_stands for part in parts):
+            return False
+        hold = Hold(parts)
+        for body in group:
+            self._move_to(body, None)
+            body.hold, body.motion = hold, Motion(body.motion.position_mm, body.motion.rotation)
+        return True
+
+    def _move_to(self, body: Body, arena: Arena | None) -> None:
+        if body.arena is arena:
+            return
+        if body.arena:
+            body.arena.engine.remove(body.handle)
+        if arena:
+            body.handle = arena.engine.add(body.piece, body.motion)
+        body.arena, body.on_paper = arena, False
+
+    def _run(self, arena: Arena, bodies: list[Body], loads: _Loads) -> None:
+        engine = arena.engine
+        steps = self._steps_a_tick(max(arena.hz, max(body.speed_mm_s for body in bodies) / STEP_TRAVEL_MM))
+        step_s = TICK_S / steps
+        for step in range(steps):
+            time_s = self.time_s + step * step_s
+            for body, load in loads.items():
+                if body.arena is arena:
+                    engine.press(body.handle, *load)
+            paper_velocity = self._drag_paper(engine, bodies, time_s, step_s)
+            engine.step(step_s, self._gravity_during(time_s, step_s), paper_velocity)
+        for body in bodies:
+            body.moved_to(engine.motion(body.handle))
+
+    def _drag_paper(self, engine: Engine, bodies: list[Body], time_s: float, step_s: float) -> Vector:
+        """A piece rides the paper until its centre is past the edge."""
+        if not self._pull:
+            return ZERO
+        engine.lay_paper([body.handle for body in bodies])
+        sheet = self._pull.sheet_at(time_s)
+        for body in bodies:
+            if not sheet.covers(body.position_after(time_s - self.time_s)):
+                self._riders.discard(body)
+            if body.on_paper != (body in self._riders):
+                body.on_paper = not body.on_paper
+                engine.put_on_paper(body.handle, body.on_paper)
+        return self._pull.velocity_mm_s(time_s, step_s)
+
+    def _end_finished_actions(self) -> None:
+        now = self.time_s - 1e-9
+        self._jolts = [jolt for jolt in self._jolts if now < jolt.end_s]
+        self._blows = [(blow, end_s) for blow, end_s in self._blows if now + TICK_S / 2 < end_s]
+        if self._pull and (not self._riders or now >= self._pull.end_s):
+            self._paper = self._pull.sheet_at(self.time_s) if self._riders else None
+            self._pull, self._riders = None, set()
+        for body in self._bodies.values():
+            body.still_ticks = 0
