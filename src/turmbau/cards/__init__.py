@@ -1,0 +1,1 @@
+"""Conditions as data, their meaning, and the cards that carry them."""

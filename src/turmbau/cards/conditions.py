@@ -1,0 +1,167 @@
+"""What a card can ask of a tower, as composable data. `meaning.py` says when each holds."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from turmbau.errors import InputError, unknown
+from turmbau.geometry.orientation import ORIENTATIONS, Orientation
+from turmbau.scene.pieces import COLORS, Color
+
+Level = Literal["bottom", "topmost"]
+Bound = Literal["at_least", "at_most", "exactly"]
+
+
+@dataclass(frozen=True)
+class Bricks:
+    """The bricks that have one of `colors`, one of `orientations`, and `level`. Empty means any."""
+
+    colors: tuple[Color, ...] = ()
+    orientations: tuple[Orientation, ...] = ()
+    level: Level | None = None
+    """A bottom brick is one that touches the floor."""
+
+    def __post_init__(self) -> None:
+        for field, what, known in (
+            ("colors", "color", COLORS),
+            ("orientations", "orientation", ORIENTATIONS),
+        ):
+            given = getattr(self, field)
+            given = (given,) if isinstance(given, str) else given
+            for name in given:
+                if name not in known:
+                    raise unknown(what, name, known)
+            object.__setattr__(self, field, tuple(name for name in known if name in given))
+        if self.level not in (None, "bottom", "topmost"):
+            raise unknown("level", self.level, ("bottom", "topmost"))
+
+
+@dataclass(frozen=True)
+class Amount:
+    """How many of some bricks. "every" holds when there are none; "both" needs exactly two."""
+
+    kind: Bound | Literal["every", "both"]
+    number: int = 0
+
+    def __post_init__(self) -> None:
+        if self.kind not in (kinds := ("at_least", "at_most", "exactly", "every", "both")):
+            raise unknown("amount", self.kind, kinds)
+        if self.number < 0:
+            raise InputError(f"an amount cannot be {self.number}")
+        if self.kind == "at_most" and self.number == 0:
+            object.__setattr__(self, "kind", "exactly")
+
+    def allows(self, count: int, out_of: int) -> bool:
+        match self.kind:
+            case "at_least":
+                return count >= self.number
+            case "at_most":
+                return count <= self.number
+            case "exactly":
+                return count == self.number
+            case "every":
+                return count == out_of
+            case "both":
+                return count == out_of == 2
+
+
+SOME = Amount("at_least", 1)
+NO = Amount("exactly", 0)
+EVERY = Amount("every")
+BOTH = Amount("both")
+
+
+@dataclass(frozen=True)
+class Is:
+    """The brick is one of `bricks`."""
+
+    bricks: Bricks
+
+
+@dataclass(frozen=True)
+class Related:
+    """The brick touches (or is higher or lower than) `amount` of the other `bricks`.
+
+    Higher and lower compare highest points, with the same tie as topmost.
+    """
+
+    relation: Literal["touches", "higher", "lower"]
+    amount: Amount
+    bricks: Bricks = Bricks()
+
+
+@dataclass(frozen=True)
+class TouchesOwnColor:
+    """The brick touches another of its own colour."""
+
+
+@dataclass(frozen=True)
+class TouchesColors:
+    """The bricks that this one touches have `amount` different colours."""
+
+    amount: Amount
+
+
+Trait = Is | Related | TouchesOwnColor | TouchesColors
+
+
+@dataclass(frozen=True)
+class Count:
+    """`amount` of `bricks` have `trait`, or lack it if `negated`."""
+
+    amount: Amount
+    bricks: Bricks
+    trait: Trait
+    negated: bool = False
+
+
+@dataclass(frozen=True)
+class Compare:
+    """There are more of `left` than of `right`, or fewer, or as many."""
+
+    left: Bricks
+    relation: Literal["more", "fewer", "as_many", "at_least_as_many", "at_most_as_many"]
+    right: Bricks
+
+
+@dataclass(frozen=True)
+class Total:
+    """The tower holds `amount` of `bricks`."""
+
+    amount: Amount
+    bricks: Bricks = Bricks()
+
+
+@dataclass(frozen=True)
+class Height:
+    """The tower's height against `mm`, with the same tie as topmost; "over" and "under" are strict."""
+
+    bound: Bound | Literal["over", "under"]
+    mm: float
+
+
+@dataclass(frozen=True)
+class Symmetric:
+    pass
+
+
+@dataclass(frozen=True)
+class OneTower:
+    pass
+
+
+@dataclass(frozen=True)
+class AllOf:
+    parts: tuple["Condition", ...]
+
+
+@dataclass(frozen=True)
+class AnyOf:
+    parts: tuple["Condition", ...]
+
+
+@dataclass(frozen=True)
+class Not:
+    part: "Condition"
+
+
+Condition = Count | Compare | Total | Height | Symmetric | OneTower | AllOf | AnyOf | Not

@@ -1,0 +1,200 @@
+"""When a condition holds for a tower, why, and which bricks meet or break it."""
+
+import operator
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from turmbau.cards.conditions import (
+    AllOf,
+    Amount,
+    AnyOf,
+    Bricks,
+    Compare,
+    Condition,
+    Count,
+    Height,
+    Is,
+    Not,
+    OneTower,
+    Related,
+    Symmetric,
+    Total,
+    TouchesColors,
+    TouchesOwnColor,
+    Trait,
+)
+from turmbau.geometry.facts import Facts, PieceFacts
+from turmbau.tolerances import ROUNDING_MM, TOPMOST_MM
+
+COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
+    "more": operator.gt,
+    "fewer": operator.lt,
+    "as_many": operator.eq,
+    "at_least_as_many": operator.ge,
+    "at_most_as_many": operator.le,
+}
+TIE_MM = TOPMOST_MM + ROUNDING_MM
+_MOST_NAMED = 9
+
+
+@dataclass(frozen=True)
+class Verdict:
+    holds: bool
+    why: str
+    meeting: tuple[str, ...] = ()
+    """The ids of the bricks that do what the condition asks."""
+    breaking: tuple[str, ...] = ()
+    """The ids of the bricks that stand in its way; empty when it holds."""
+
+
+def evaluate(condition: Condition, facts: Facts) -> Verdict:
+    facts = facts.of_bricks
+    match condition:
+        case Count():
+            return _count(condition, facts)
+        case Total(amount, bricks):
+            found = _select(bricks, facts)
+            return _tally(amount, found, [], f"{_census(bricks, found)}; it needs {_wanted(amount)}")
+        case Compare(left, relation, right):
+            lefts, rights = _select(left, facts), _select(right, facts)
+            holds = COMPARISONS[relation](len(lefts), len(rights))
+            return _whole(holds, f"{_census(left, lefts)}, against {_census(right, rights)}", lefts + rights)
+        case Height():
+            top = [brick for brick in facts.pieces.values() if brick.topmost]
+            why = f"the tower is {facts.height_mm:.1f} mm high"
+            return _whole(bool(height_meets(condition, facts.height_mm)), why, top)
+        case Symmetric():
+            why = f"{'a' if facts.symmetric else 'no'} vertical mirror maps the bricks onto each other"
+            return _whole(facts.symmetric, why, facts.pieces.values())
+        case OneTower():
+            why = f"the bricks {'form' if facts.connected else 'do not form'} one tower"
+            return _whole(facts.connected, why, facts.pieces.values())
+        case Not(part):
+            verdict = evaluate(part, facts)
+            return Verdict(not verdict.holds, verdict.why, verdict.breaking, verdict.meeting if verdict.holds else ())
+        case AllOf(parts) | AnyOf(parts):
+            verdicts = [evaluate(part, facts) for part in parts]
+            holds = (all if isinstance(condition, AllOf) else any)(verdict.holds for verdict in verdicts)
+            deciding = [verdict for verdict in verdicts if verdict.holds == holds]
+            return Verdict(
+                holds,
+                "; ".join(verdict.why for verdict in deciding),
+                tuple(sorted({id for verdict in deciding for id in verdict.meeting})),
+                tuple(sorted({id for verdict in deciding for id in verdict.breaking})),
+            )
+
+
+def height_meets(condition: Height, height_mm: Any) -> Any:
+    """Takes one height or an array of them."""
+    excess = height_mm - condition.mm
+    return {
+        "at_least": excess >= -TIE_MM,
+        "at_most": excess <= TIE_MM,
+        "exactly": abs(excess) <= TIE_MM,
+        "over": excess > ROUNDING_MM,
+        "under": excess < -ROUNDING_MM,
+    }[condition.bound]
+
+
+def _is(brick: PieceFacts, bricks: Bricks) -> bool:
+    return (
+        (not bricks.colors or brick.color in bricks.colors)
+        and (not bricks.orientations or brick.orientation in bricks.orientations)
+        and {None: True, "bottom": brick.on_floor, "topmost": brick.topmost}[bricks.level]
+    )
+
+
+def _select(bricks: Bricks, facts: Facts) -> list[PieceFacts]:
+    return [brick for _, brick in sorted(facts.pieces.items()) if _is(brick, bricks)]
+
+
+def _examine(brick: PieceFacts, trait: Trait, facts: Facts) -> tuple[bool, str]:
+    """Whether the brick has the trait, and the fact about it that decides."""
+    neighbours = [facts.pieces[id] for id in brick.touches]
+    match trait:
+        case Is(bricks):
+            said = [f"is {brick.color}"] if bricks.colors else []
+            said += [f"is {brick.orientation}"] if bricks.orientations else []
+            if bricks.level == "bottom":
+                said.append("touches the floor" if brick.on_floor else "is off the floor")
+            elif bricks.level:
+                said.append("is topmost" if brick.topmost else "is not topmost")
+            return _is(brick, bricks), " and ".join(said) or "is a brick"
+        case Related(relation, amount, bricks):
+            others = [other for other in _select(bricks, facts) if other is not brick]
+            if relation == "touches":
+                verb, found = "touches", [other for other in others if other.id in brick.touches]
+            else:
+                sign = 1 if relation == "higher" else -1
+                verb = f"is {relation} than"
+                found = [other for other in others if sign * (brick.top_mm - other.top_mm) > TIE_MM]
+            return amount.allows(len(found), len(others)), f"{verb} {_census(bricks, found)}"
+        case TouchesOwnColor():
+            found = [other for other in neighbours if other.color == brick.color]
+            return bool(found), f"touches {_names(found) or 'no brick of its own colour'}"
+        case TouchesColors(amount):
+            colors = sorted({str(other.color) for other in neighbours})
+            in_tower = {other.color for other in facts.pieces.values() if other is not brick}
+            return amount.allows(len(colors), len(in_tower)), f"touches {', '.join(colors) or 'no brick'}"
+
+
+def _count(condition: Count, facts: Facts) -> Verdict:
+    subjects = _select(condition.bricks, facts)
+    examined = {brick.id: _examine(brick, condition.trait, facts) for brick in subjects}
+    having = [brick for brick in subjects if examined[brick.id][0] != condition.negated]
+    lacking = [brick for brick in subjects if examined[brick.id][0] == condition.negated]
+    verdict = _tally(condition.amount, having, lacking, "")
+
+    by_fact: dict[str, list[PieceFacts]] = {}
+    for id in verdict.breaking or verdict.meeting or examined:
+        by_fact.setdefault(examined[id][1], []).append(facts.pieces[id])
+    told = [
+        f"{_names(bricks)} {fact if len(bricks) == 1 else _plural(fact)}"
+        for fact, bricks in list(by_fact.items())[:_MOST_NAMED]
+    ]
+    if not subjects:
+        told = [f"there is {_census(condition.bricks, [])}"]
+    elif condition.amount.kind == "both" and len(subjects) != 2:
+        told = [f"“both” needs two, but the tower has {_census(condition.bricks, subjects)}"]
+    elif condition.amount.number > 1 or (condition.amount.number == 1 and condition.amount.kind != "at_least"):
+        told.append(f"that makes {len(having)}, and it needs {_wanted(condition.amount)}")
+    return Verdict(verdict.holds, "; ".join(told), verdict.meeting, verdict.breaking)
+
+
+def _tally(amount: Amount, having: list[PieceFacts], lacking: list[PieceFacts], why: str) -> Verdict:
+    if amount.allows(len(having), len(having) + len(lacking)):
+        return Verdict(True, why, _ids(having or lacking))
+    if amount.kind in ("at_most", "exactly") and len(having) > amount.number:
+        return Verdict(False, why, (), _ids(having))
+    return Verdict(False, why, _ids(having), _ids(lacking))
+
+
+def _whole(holds: bool, why: str, bricks: Iterable[PieceFacts]) -> Verdict:
+    ids = _ids(bricks)
+    return Verdict(holds, why, ids if holds else (), () if holds else ids)
+
+
+def _ids(bricks: Iterable[PieceFacts]) -> tuple[str, ...]:
+    return tuple(sorted({brick.id for brick in bricks}))
+
+
+def _names(bricks: Sequence[PieceFacts]) -> str:
+    names = [brick.id for brick in bricks]
+    if len(names) > _MOST_NAMED:
+        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def _plural(fact: str) -> str:
+    return f" {fact}".replace(" is ", " are ").replace(" touches ", " touch ").replace(" its ", " their ").strip()
+
+
+def _census(bricks: Bricks, found: Sequence[PieceFacts]) -> str:
+    """Such as "2 red bricks (red-1 and red-2)"."""
+    kind = " ".join(filter(None, [bricks.level, " or ".join(bricks.orientations), " or ".join(bricks.colors), "brick"]))
+    return f"{len(found)} {kind}{'s' * (len(found) > 1)} ({_names(found)})" if found else f"no {kind}"
+
+
+def _wanted(amount: Amount) -> str:
+    return amount.kind if amount.kind in ("every", "both") else f"{amount.kind.replace('_', ' ')} {amount.number}"
