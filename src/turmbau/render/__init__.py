@@ -1,0 +1,1 @@
+"""From a scene to pixels and models. No Qt in here."""

@@ -1,0 +1,73 @@
+"""A camera that orbits a point."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from turmbau.geometry.boxes import Boxes, Floats
+from turmbau.scene.model import Scene
+from turmbau.scene.rotations import Vector, vector
+
+FIELD_OF_VIEW_DEG = 32.0
+_TAN_HALF_VIEW = math.tan(math.radians(FIELD_OF_VIEW_DEG / 2))
+
+
+@dataclass(frozen=True)
+class Camera:
+    """Screen points run from (−1, −1) at the bottom left to (1, 1) at the top right."""
+
+    target_mm: Vector = (0.0, 0.0, 50.0)
+    distance_mm: float = 520.0
+    heading_deg: float = 112.0  # the way it looks
+    pitch_deg: float = 24.0  # downwards
+
+    @property
+    def basis(self) -> Floats:
+        """Rows: right, up and forward."""
+        heading, pitch = math.radians(self.heading_deg), math.radians(self.pitch_deg)
+        x, y, sin, cos = math.cos(heading), math.sin(heading), math.sin(pitch), math.cos(pitch)
+        return np.array([(y, -x, 0), (x * sin, y * sin, cos), (x * cos, y * cos, -sin)])
+
+    @property
+    def eye(self) -> Floats:
+        return np.asarray(np.array(self.target_mm) - self.distance_mm * self.basis[2])
+
+    def matrix(self, aspect: float) -> Floats:
+        """From the table's coordinates to clip space."""
+        view = np.hstack([self.basis, -(self.basis @ self.eye)[:, None]])
+        near, far = self.distance_mm / 50, self.distance_mm * 50
+        depth = view[2] * (far + near) / (far - near) - np.array([0, 0, 0, 2 * far * near / (far - near)])
+        return np.stack([view[0] / (_TAN_HALF_VIEW * aspect), view[1] / _TAN_HALF_VIEW, depth, view[2]])
+
+    def project(self, point_mm: Vector, aspect: float) -> tuple[float, float]:
+        x, y, _, w = self.matrix(aspect) @ np.append(point_mm, 1)
+        return float(x / w), float(y / w)
+
+    def ray(self, x: float, y: float, aspect: float) -> Floats:
+        """The unit direction from the eye through a screen point."""
+        direction = np.array([x * _TAN_HALF_VIEW * aspect, y * _TAN_HALF_VIEW, 1]) @ self.basis
+        return np.asarray(direction / np.linalg.norm(direction))
+
+    def orbited(self, left_deg: float, down_deg: float) -> "Camera":
+        pitch = min(max(self.pitch_deg + down_deg, 2.0), 89.0)
+        return replace(self, heading_deg=(self.heading_deg + left_deg) % 360, pitch_deg=pitch)
+
+    def panned(self, right: float, up: float) -> "Camera":
+        """The scene follows a drag of this much, in halves of the picture's height."""
+        shift = np.array([right, up]) @ self.basis[:2] * self.distance_mm * _TAN_HALF_VIEW
+        x, y, z = np.array(self.target_mm) - shift
+        return replace(self, target_mm=vector((x, y, max(z, 0))))
+
+    def zoomed(self, factor: float) -> "Camera":
+        return replace(self, distance_mm=min(max(self.distance_mm / factor, 60.0), 20_000.0))
+
+    def framing(self, scene: Scene, aspect: float, room: float = 1.25) -> "Camera":
+        """From the same direction, at the distance that shows every piece."""
+        if not scene.pieces:
+            return Camera(heading_deg=self.heading_deg, pitch_deg=self.pitch_deg)
+        corners = Boxes.of(scene.pieces).corners.reshape(-1, 3)
+        middle = (corners.min(axis=0) + corners.max(axis=0)) / 2
+        right, up, forward = self.basis @ (corners - middle).T
+        needed = room * np.maximum(np.abs(right) / aspect, np.abs(up)) / _TAN_HALF_VIEW - forward
+        return replace(self, target_mm=vector(middle), distance_mm=max(float(needed.max()), 260 * room))

@@ -1,0 +1,67 @@
+"""Exports a scene as glTF."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from turmbau.errors import InputError
+from turmbau.files import write_atomically
+from turmbau.geometry.boxes import Boxes
+from turmbau.render.looks import PIP, PIP_RADIUS, PIPS, Rgb, paint_of
+from turmbau.scene.model import Scene
+from turmbau.scene.pieces import FACE_NORMALS, Piece
+
+# glTF counts in metres, with y up.
+_TO_GLTF = np.array([(1, 0, 0, 0), (0, 0, 1, 0), (0, -1, 0, 0), (0, 0, 0, 1)], dtype=float)
+
+
+def _trimesh() -> Any:
+    import trimesh  # late, because importing it is slow
+
+    return trimesh
+
+
+def _painted(mesh: Any, paint: Rgb) -> Any:
+    trimesh = _trimesh()
+    mesh.unmerge_vertices()  # or viewers would round the edges off
+    linear = [(part / 255) ** 2.2 for part in paint]
+    material = trimesh.visual.material.PBRMaterial(
+        baseColorFactor=[*linear, 1.0], metallicFactor=0.0, roughnessFactor=0.6
+    )
+    mesh.visual = trimesh.visual.TextureVisuals(material=material)
+    return mesh
+
+
+def _pips(piece: Piece) -> Any:
+    trimesh, discs = _trimesh(), []
+    for face, normal in FACE_NORMALS.items():
+        onto_face = trimesh.geometry.align_vectors([0, 0, 1], normal)
+        for u, v in PIPS[face]:
+            disc = trimesh.creation.cylinder(radius=PIP_RADIUS, height=0.004, sections=16)
+            discs.append(disc.apply_translation((u, v, 1)).apply_transform(onto_face))
+    return trimesh.util.concatenate(discs).apply_scale(np.array(piece.size_mm) / 2000)
+
+
+def save_model(scene: Scene, path: str | PathLike[str]) -> None:
+    """Write the pieces as one .glb or .gltf file, each as a node named by its id."""
+    path = Path(path)
+    if path.suffix.lower() not in (".glb", ".gltf"):
+        raise InputError(f"{path}: a model's name must end in .glb or .gltf")
+    if not scene.pieces:
+        raise InputError(f"{path}: there are no pieces to export")
+    trimesh = _trimesh()
+    model, boxes = trimesh.Scene(base_frame=" table"), Boxes.of(scene.pieces)
+    for piece, centre, axes in zip(scene.pieces, boxes.centres, boxes.axes, strict=True):
+        pose = np.eye(4)
+        pose[:3, :3], pose[:3, 3] = axes.T, centre / 1000
+        body = _painted(trimesh.creation.box(np.array(piece.size_mm) / 1000), paint_of(piece))
+        model.add_geometry(body, node_name=piece.id, geom_name=piece.id, transform=_TO_GLTF @ pose)
+        if piece.kind == "die":
+            name = f"{piece.id} pips"
+            model.add_geometry(_painted(_pips(piece), PIP), node_name=name, geom_name=name, parent_node_name=piece.id)
+    if path.suffix.lower() == ".glb":
+        write_atomically(path, trimesh.exchange.gltf.export_glb(model))
+    else:
+        write_atomically(path, trimesh.exchange.gltf.export_gltf(model, embed_buffers=True)["model.gltf"])

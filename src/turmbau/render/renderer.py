@@ -1,0 +1,200 @@
+"""Draws a scene with OpenGL 3.3."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from turmbau.geometry.boxes import Boxes, Floats, cross
+from turmbau.render import textures
+from turmbau.render.camera import Camera
+from turmbau.render.looks import PIP, Rgb, paint_of
+from turmbau.resources import asset
+from turmbau.scene.model import Scene, Sheet
+from turmbau.scene.pieces import FACE_NORMALS, Piece
+from turmbau.scene.rotations import ZERO, Vector, rotate, turn
+
+_SHADOW_PIXELS = 1536
+_TO_LIGHT = np.array([-0.48, -0.36, 0.8])
+_BACKDROP = (0.11, 0.1, 0.105)
+_INSTANCE_LAYOUT = (
+    "3f 3f 3f 3f 3f 4f 4f 1f/i",
+    "centre",
+    "axis_x",
+    "axis_y",
+    "axis_z",
+    "half_size",
+    "paint",
+    "glow",
+    "is_die",
+)
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """What is drawn besides the scene."""
+
+    ghost: Piece | None = None
+    glows: Mapping[str, Rgb] = field(default_factory=dict)
+    table_offset_mm: Vector = ZERO
+
+
+def _cube() -> Floats:
+    """Per vertex: its corner of the unit cube, its normal, its place on the face, and a die's number there."""
+    rows = []
+    for face, normal in FACE_NORMALS.items():
+        u = np.roll(np.abs(normal), 1).astype(float)
+        v = cross(np.array(normal, dtype=float), u)
+        for a, b in ((-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)):
+            rows.append([*(normal + a * u + b * v), *normal, a, b, face])
+    return np.array(rows)
+
+
+def _bytes(values: Floats) -> bytes:
+    return values.astype("f4").tobytes()
+
+
+def _rectangle(sheet: Sheet | None) -> tuple[float, ...]:
+    return (*sheet.center_mm, sheet.size_mm[0] / 2, sheet.size_mm[1] / 2) if sheet else (0, 0, -1e3, -1e3)
+
+
+class Renderer:
+    def __init__(self, context: Any) -> None:
+        self._gl = gl = context
+        self._piece_program = self._program("piece.vert", "piece.frag")
+        self._shadow_program = self._program("piece.vert", "shadow.frag")
+        self._table_program = self._program("table.vert", "table.frag")
+        self._instances = gl.buffer(reserve=4, dynamic=True)
+        buffers = [
+            (gl.buffer(_bytes(_cube())), "3f 3f 2f 1f", "corner", "normal", "on_face", "face"),
+            (self._instances, *_INSTANCE_LAYOUT),
+        ]
+        self._pieces = gl.vertex_array(self._piece_program, buffers, skip_errors=True)
+        self._casters = gl.vertex_array(self._shadow_program, buffers, skip_errors=True)
+        screen = gl.buffer(_bytes(np.array([(-1, -1), (3, -1), (-1, 3)])))
+        self._table = gl.vertex_array(self._table_program, [(screen, "2f", "on_screen")])
+
+        depth = gl.depth_texture((_SHADOW_PIXELS, _SHADOW_PIXELS))
+        depth.repeat_x = depth.repeat_y = False
+        self._shadow_target = gl.framebuffer(depth_attachment=depth)
+        self._textures = {
+            "shadows": depth,
+            "wood": self._texture(textures.wood()),
+            "pips": self._texture(textures.die_faces()),
+        }
+
+    def _program(self, vertex: str, fragment: str) -> Any:
+        def source(*names: str) -> str:
+            return "#version 330 core\n" + "".join(asset("shaders", name).read_text("utf-8") for name in names)
+
+        return self._gl.program(vertex_shader=source(vertex), fragment_shader=source("light.glsl", fragment))
+
+    def _texture(self, pixels: textures.Pixels) -> Any:
+        texture = self._gl.texture(pixels.shape[::-1], 1, pixels.tobytes())
+        texture.build_mipmaps()
+        texture.filter = (moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR)
+        return texture
+
+    def draw(self, target: Any, size: tuple[int, int], scene: Scene, camera: Camera, overlay: Overlay) -> None:
+        gl = self._gl
+        pieces = [*scene.pieces, *filter(None, [overlay.ghost])]
+        boxes = Boxes.of(pieces)
+        light, texel_mm = _light_matrix(boxes, camera)
+        instances = _instances(pieces, boxes, overlay)
+
+        gl.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+        self._shadow_target.use()
+        self._shadow_target.clear(depth=1.0)
+        self._set(self._shadow_program, {"view": light})
+        self._draw_boxes(self._casters, instances)
+
+        target.viewport = (0, 0, *size)
+        target.use()
+        target.clear(*_BACKDROP, 1.0, depth=1.0)
+        to_room = _table_to_room(scene, overlay.table_offset_mm)
+        view = camera.matrix(size[0] / size[1]) @ to_room
+        shared = {
+            "view": view,
+            "floor_from_screen": np.linalg.inv(view[np.ix_([0, 1, 3], [0, 1, 3])]),
+            "light_view": light,
+            "to_light": tuple(_TO_LIGHT),
+            "shadow_texel": (1 / _SHADOW_PIXELS, texel_mm),
+            "eye": tuple((np.linalg.inv(to_room) @ np.append(camera.eye, 1))[:3]),
+            "focus": (*camera.target_mm[:2], 450 + 0.9 * camera.distance_mm),
+            "backdrop": _BACKDROP,
+            "tray": _rectangle(scene.tray),
+            "paper": _rectangle(scene.paper),
+            "pip_paint": tuple(part / 255 for part in PIP),
+        }
+        for unit, (name, texture) in enumerate(self._textures.items()):
+            texture.use(unit)
+            shared[name] = unit
+        self._set(self._table_program, shared)
+        self._set(self._piece_program, shared)
+        # Nothing is ever under the table, so it is the background and needs no depth.
+        gl.enable_only(moderngl.NOTHING)
+        self._table.render()
+        gl.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+        self._draw_boxes(self._pieces, instances[: len(scene.pieces)])
+        gl.enable(moderngl.BLEND)
+        gl.blend_func = (moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE)
+        self._draw_boxes(self._pieces, instances[len(scene.pieces) :])
+
+    def _draw_boxes(self, array: Any, instances: Floats) -> None:
+        if len(instances):
+            data = _bytes(instances)
+            self._instances.orphan(len(data))
+            self._instances.write(data)
+            array.render(instances=len(instances))
+
+    @staticmethod
+    def _set(program: Any, values: Mapping[str, object]) -> None:
+        for name, value in values.items():
+            if (uniform := program.get(name, None)) is None:
+                continue
+            if isinstance(value, np.ndarray):
+                uniform.write(_bytes(value.T))
+            else:
+                uniform.value = value
+
+
+def _instances(pieces: Sequence[Piece], boxes: Boxes, overlay: Overlay) -> Floats:
+    looks = [
+        (
+            *paint_of(piece),
+            160 if piece is overlay.ghost else 255,
+            *((*overlay.glows[piece.id], 255) if piece.id in overlay.glows else (0, 0, 0, 0)),
+            255 * (piece.kind == "die"),
+        )
+        for piece in pieces
+    ]
+    return np.hstack([boxes.centres, boxes.axes.reshape(-1, 9), boxes.halves, np.reshape(looks, (-1, 9)) / 255])
+
+
+def _table_to_room(scene: Scene, offset_mm: Vector) -> Floats:
+    matrix = np.eye(4)
+    x, y, _ = scene.table.down
+    if scene.table.tilt_deg:
+        tilt = turn((-y, x, 0), scene.table.tilt_deg)
+        matrix[:3, :3] = np.array([rotate(tilt, (a, b, c)) for a, b, c in np.eye(3)]).T
+    matrix[:3, 3] = offset_mm
+    return matrix
+
+
+def _light_matrix(boxes: Boxes, camera: Camera) -> tuple[Floats, float]:
+    """A parallel view from the light that just holds the pieces near the camera's target; and its texel."""
+    right = cross(np.array([0.0, 0.0, 1.0]), _TO_LIGHT)
+    right /= np.linalg.norm(right)
+    basis = np.stack([right, cross(_TO_LIGHT, right), -_TO_LIGHT])
+    target = np.array(camera.target_mm)
+    near = boxes[np.linalg.norm(boxes.centres - target, axis=1) < 3 * camera.distance_mm]
+    points = np.vstack([near.corners.reshape(-1, 3), target + np.array(list(product((-1, 1), repeat=3)))]) @ basis.T
+    # Rounded outwards, so that the shadows' edges do not crawl while a piece moves.
+    low, high = np.floor(points.min(axis=0) / 64 - 0.2) * 64, np.ceil(points.max(axis=0) / 64 + 0.2) * 64
+    half = np.array([*[(high - low)[:2].max() / 2] * 2, (high - low)[2] / 2])
+    matrix = np.eye(4)
+    matrix[:3, :3], matrix[:3, 3] = basis / half[:, None], -(low + high) / 2 / half
+    return matrix, float(2 * half[0] / _SHADOW_PIXELS)
