@@ -1,0 +1,46 @@
+"""Everything that is promised to programs. Use it as `turmbau.NAME`."""
+
+from turmbau.cards.decks import Card, card
+from turmbau.errors import InputError, SetupError, TurmbauError
+from turmbau.geometry.loading import load_scene
+from turmbau.judge import Report, check
+from turmbau.physics.simulation import Outcome, simulate
+from turmbau.render.model import save_model
+from turmbau.render.picture import save_picture
+from turmbau.scene.actions import Blow, Place, PullPaper, Push, Remove, Shake, Slap, Throw
+from turmbau.scene.file import save_scene
+from turmbau.scene.model import Scene, Sheet, Table
+from turmbau.scene.pieces import Piece, block, brick, die
+from turmbau.scene.rotations import turn
+
+__all__ = [
+    "Blow",
+    "Card",
+    "InputError",
+    "Outcome",
+    "Piece",
+    "Place",
+    "PullPaper",
+    "Push",
+    "Remove",
+    "Report",
+    "Scene",
+    "SetupError",
+    "Shake",
+    "Sheet",
+    "Slap",
+    "Table",
+    "Throw",
+    "TurmbauError",
+    "block",
+    "brick",
+    "card",
+    "check",
+    "die",
+    "load_scene",
+    "save_model",
+    "save_picture",
+    "save_scene",
+    "simulate",
+    "turn",
+]

@@ -1,0 +1,1 @@
+"""A running sandbox or game. The window and the command line both drive this."""

@@ -1,0 +1,67 @@
+"""The Qt application, its theme, and the process that does slow work for it."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPalette, QSurfaceFormat
+from PySide6.QtWidgets import QApplication
+
+from turmbau.resources import asset
+
+_PALETTE = {
+    QPalette.ColorRole.Window: "#26221f",
+    QPalette.ColorRole.Base: "#1c1917",
+    QPalette.ColorRole.AlternateBase: "#2e2925",
+    QPalette.ColorRole.Button: "#3a342f",
+    QPalette.ColorRole.WindowText: "#f0e9df",
+    QPalette.ColorRole.Text: "#f0e9df",
+    QPalette.ColorRole.ButtonText: "#f0e9df",
+    QPalette.ColorRole.PlaceholderText: "#9a9086",
+    QPalette.ColorRole.Highlight: "#e0a83c",
+    QPalette.ColorRole.HighlightedText: "#1c1917",
+}
+
+
+def application() -> QApplication:
+    surface = QSurfaceFormat()
+    surface.setVersion(3, 3)
+    surface.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
+    surface.setDepthBufferSize(24)
+    QSurfaceFormat.setDefaultFormat(surface)
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+    app = QApplication(["turmbau"])
+    app.setStyle("Fusion")
+    palette = QPalette(QColor(_PALETTE[QPalette.ColorRole.Button]), QColor(_PALETTE[QPalette.ColorRole.Window]))
+    for role, color in _PALETTE.items():
+        palette.setColor(role, QColor(color))
+    app.setPalette(palette)
+    app.setStyleSheet(asset("theme.qss").read_text("utf-8"))
+    return app
+
+
+def _serve_until_parent_ends() -> None:
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def background_worker() -> Iterator[Executor]:
+    """A process, not a thread: PyBullet keeps the interpreter's lock, and would make drawing stutter."""
+    worker = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _serve_until_parent_ends)
+    try:
+        yield worker
+    finally:
+        for process in multiprocessing.active_children():
+            process.terminate()  # nobody is left to read its answer
+        worker.shutdown(cancel_futures=True)

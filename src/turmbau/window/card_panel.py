@@ -1,0 +1,102 @@
+"""The pinned cards, each with its live verdict."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtGui import QEnterEvent
+from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QWidget
+
+from turmbau.cards.decks import KNOWN_CARDS, Card, card
+from turmbau.cards.meaning import Verdict
+from turmbau.errors import InputError
+from turmbau.window.widgets import button, column, label, restyle, row
+
+
+class CardView(QFrame):
+    hovered = Signal()
+    dismissed = Signal()
+
+    def __init__(self, card: Card) -> None:
+        super().__init__()
+        self.card = card
+        self.verdict: Verdict | None = None
+        self.under_pointer = False
+        self.setProperty("role", "card")
+        self.title, self.why = label(card.label), label(role="quiet")
+        top = row(self.title, button("✕", self.dismissed.emit, "Unpin this card", "flat"))
+        top.setStretch(0, 1)
+        self.setLayout(column(top, self.why, margin=8))
+
+    def show_verdict(self, verdict: Verdict) -> None:
+        self.verdict = verdict
+        self.title.setText(f"{'✓' if verdict.holds else '✗'} {self.card.label}")
+        self.why.setText(verdict.why)
+        restyle(self, "holds", verdict.holds)
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.under_pointer = True
+        self.hovered.emit()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.under_pointer = False
+        self.hovered.emit()
+
+
+class CardPanel(QWidget):
+    changed = Signal()
+    entered = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.views: list[CardView] = []
+        self.menu = QMenu(self)
+        for known in KNOWN_CARDS:
+            self.menu.addAction(known.label, partial(self.pin, known))
+        self.entry = QLineEdit(placeholderText="Type a card to pin it")
+        self.entry.returnPressed.connect(self._pin_typed)
+        self.refusal = label(role="error")
+        self.refusal.hide()
+        self.entry.textEdited.connect(self.refusal.hide)
+        self.pin_button = button("Choose ", lambda: None)
+        self.pin_button.setMenu(self.menu)
+        self._list = column()
+        self.setLayout(
+            column(label("Cards", "heading"), row(self.entry, self.pin_button), self.refusal, self._list, None)
+        )
+
+    @property
+    def cards(self) -> list[Card]:
+        return [view.card for view in self.views]
+
+    @property
+    def hovered_verdict(self) -> Verdict | None:
+        return next((view.verdict for view in self.views if view.under_pointer), None)
+
+    def _pin_typed(self) -> None:
+        try:
+            self.pin(card(self.entry.text()))
+        except InputError as error:
+            self.refusal.setText(str(error))
+            self.refusal.show()
+        else:
+            self.entry.clear()
+            self.entered.emit()
+
+    def pin(self, card: Card) -> None:
+        if card not in self.cards:
+            view = CardView(card)
+            view.hovered.connect(self.changed)
+            view.dismissed.connect(lambda: self._unpin(view))
+            self.views.append(view)
+            self._list.addWidget(view)
+            self.changed.emit()
+
+    def _unpin(self, view: CardView) -> None:
+        self.views.remove(view)
+        view.deleteLater()
+        self.changed.emit()
+
+    def show_verdicts(self, verdicts: Sequence[Verdict]) -> None:
+        for view, verdict in zip(self.views, verdicts, strict=True):
+            view.show_verdict(verdict)

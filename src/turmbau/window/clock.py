@@ -1,0 +1,42 @@
+"""Steps something in real time, and sleeps while nothing happens."""
+
+import time
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QTimer
+
+from turmbau.physics.world import TICK_S
+
+_MOST_WORK_S = 0.04  # a frame; on a machine that cannot keep up, time slows down and the window stays alive
+_MOST_OWED_S = 0.15
+
+
+class Clock(QObject):
+    def __init__(self, parent: QObject, step: Callable[[], None], show: Callable[[], bool]) -> None:
+        """`show` is called after each batch of ticks, and says whether more are needed."""
+        super().__init__(parent)
+        self._step, self._show = step, show
+        self._owed_s = self._last_s = 0.0
+        self._timer = QTimer(self, interval=12)
+        self._timer.timeout.connect(self._advance)
+
+    @property
+    def running(self) -> bool:
+        return self._timer.isActive()
+
+    def wake(self) -> None:
+        if not self.running:
+            self._owed_s, self._last_s = 0.0, time.monotonic()
+            self._timer.start()
+
+    def stop(self) -> None:
+        self._timer.stop()
+
+    def _advance(self) -> None:
+        now = time.monotonic()
+        self._owed_s, self._last_s = min(self._owed_s + now - self._last_s, _MOST_OWED_S), now
+        while self._owed_s >= TICK_S and time.monotonic() - now < _MOST_WORK_S:
+            self._step()
+            self._owed_s -= TICK_S
+        if not self._show():
+            self.stop()

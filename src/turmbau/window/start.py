@@ -1,0 +1,52 @@
+"""Opens the window, or says what the machine lacks. Qt aborts on a missing part, so this looks first."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+from turmbau import system
+from turmbau.errors import SetupError
+from turmbau.geometry.loading import load_scene
+
+_WITHOUT_DISPLAY = "`turmbau demo`, `check`, `simulate` and `render` need none."
+_PROBE = (
+    "from PySide6.QtGui import QGuiApplication, QOpenGLContext;"
+    "app = QGuiApplication([]); raise SystemExit(0 if QOpenGLContext().create() else 3)"
+)
+
+
+def _require_desktop() -> None:
+    if not system.has_display():
+        raise SetupError(
+            f"the window needs a display, and DISPLAY is not set. Start it on a desktop; {_WITHOUT_DISPLAY}"
+        )
+    if sys.platform != "linux":
+        return
+    libraries = system.QT if os.environ.get("WAYLAND_DISPLAY") else system.QT | system.QT_ON_X11
+    if system.missing_packages(libraries):
+        raise SetupError(f"the window needs system libraries that are missing. {system.remedy(libraries)}")
+    probe = subprocess.run([sys.executable, "-c", _PROBE], capture_output=True, text=True, check=False)
+    if probe.returncode == 3:
+        raise SetupError(f"the window needs OpenGL, which this display does not offer. {system.remedy({})}")
+    if probe.returncode:
+        cause = next(iter(probe.stderr.strip().splitlines()), "no reason given")
+        raise SetupError(f"the display cannot be opened ({cause}). Check DISPLAY; {_WITHOUT_DISPLAY}")
+
+
+def run(file: Path | None) -> int:
+    scene = None if file is None else load_scene(file)
+    _require_desktop()
+
+    from turmbau.window.application import application, background_worker
+    from turmbau.window.main_window import MainWindow
+
+    app = application()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler would wait for Qt's next event
+    with background_worker() as worker:
+        window = MainWindow(worker)
+        window.show()
+        if scene is not None:
+            window.sandbox_screen.show_scene(scene, file)
+        return app.exec()

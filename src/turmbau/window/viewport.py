@@ -1,0 +1,150 @@
+"""The 3D view: draws what it is given, moves the camera, and reports the pointer."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import moderngl
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QMouseEvent, QResizeEvent, QSurfaceFormat, QWheelEvent
+from PySide6.QtOpenGLWidgets import QOpenGLWidget
+
+from turmbau.geometry.picking import Hit, pick
+from turmbau.render.camera import Camera
+from turmbau.render.renderer import Overlay, Renderer
+from turmbau.scene.model import Scene
+from turmbau.scene.pieces import Piece
+from turmbau.scene.rotations import Vector
+from turmbau.window.widgets import label
+
+_DRAG_PIXELS = 5
+_ORBIT_DEG_A_PIXEL = 0.35
+
+
+class Viewport(QOpenGLWidget):
+    pointed = Signal()
+    clicked = Signal()
+    dragged_piece = Signal()
+    """A drag began on a piece. Set `carrying` in reply, and its end is a click instead of an orbit."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        surface = QSurfaceFormat.defaultFormat()
+        surface.setSamples(4)
+        self.setFormat(surface)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumSize(360, 300)
+        self.camera = Camera()
+        self.pointer: QPointF | None = None
+        self.modifiers = Qt.KeyboardModifier.NoModifier
+        self.carrying = False
+        self._scene, self._overlay = Scene(), Overlay()
+        self._pressed_at: QPointF | None = None
+        self._dragging = False
+        self._gl: Any = None
+        self._renderer: Renderer | None = None
+        self.banner = label(role="banner")
+        self.banner.setParent(self)
+        self.banner.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.banner.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.banner.hide()
+        self._banner_timer = QTimer(self, singleShot=True)
+        self._banner_timer.timeout.connect(self.banner.hide)
+
+    @property
+    def aspect(self) -> float:
+        return self.width() / self.height()
+
+    def display(self, scene: Scene, overlay: Overlay) -> None:
+        if (scene, overlay) != (self._scene, self._overlay):
+            self._scene, self._overlay = scene, overlay
+            self.update()
+
+    def look(self, camera: Camera) -> None:
+        if camera != self.camera:
+            self.camera = camera
+            self.update()
+            self.pointed.emit()
+
+    def announce(self, text: str, seconds: float = 6.0) -> None:
+        self.banner.setText(text)
+        self._place_banner()
+        self.banner.show()
+        self._banner_timer.start(round(1000 * seconds))
+
+    def _place_banner(self) -> None:
+        self.banner.ensurePolished()
+        text_width = self.banner.fontMetrics().size(0, self.banner.text()).width()
+        width = min(self.width() - 32, text_width + 56)
+        self.banner.setGeometry((self.width() - width) // 2, 14, width, self.banner.heightForWidth(width))
+
+    def hit(self, pieces: Sequence[Piece]) -> Hit | None:
+        """What the pointer is on."""
+        if self.pointer is None:
+            return None
+        x, y = 2 * self.pointer.x() / self.width() - 1, 1 - 2 * self.pointer.y() / self.height()
+        return pick(pieces, self.camera.eye, self.camera.ray(x, y, self.aspect))
+
+    def pixel_of(self, point_mm: Vector) -> QPointF:
+        x, y = self.camera.project(point_mm, self.aspect)
+        return QPointF((x + 1) / 2 * self.width(), (1 - y) / 2 * self.height())
+
+    def initializeGL(self) -> None:
+        self._gl = attach_to_current_context()
+        self._renderer = Renderer(self._gl)
+
+    def paintGL(self) -> None:
+        if self._renderer:
+            size = (
+                round(self.width() * self.devicePixelRatio()),
+                round(self.height() * self.devicePixelRatio()),
+            )
+            target = self._gl.detect_framebuffer(self.defaultFramebufferObject())
+            self._renderer.draw(target, size, self._scene, self.camera, self._overlay)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._place_banner()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.pointer = self._pressed_at = event.position()
+        self._dragging = self.carrying = False
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.modifiers = event.modifiers()
+        if self._pressed_at is not None and not self._dragging:
+            if (event.position() - self._pressed_at).manhattanLength() < _DRAG_PIXELS:
+                return
+            self._dragging = True
+            if event.buttons() == Qt.MouseButton.LeftButton and not self.modifiers:
+                self.dragged_piece.emit()
+        moved = event.position() - (event.position() if self.pointer is None else self.pointer)
+        self.pointer = event.position()
+        if not self._dragging or self.carrying:
+            self.pointed.emit()
+        elif event.buttons() & Qt.MouseButton.MiddleButton or self.modifiers & Qt.KeyboardModifier.ShiftModifier:
+            self.look(self.camera.panned(2 * moved.x() / self.height(), -2 * moved.y() / self.height()))
+        else:
+            self.look(self.camera.orbited(-moved.x() * _ORBIT_DEG_A_PIXEL, moved.y() * _ORBIT_DEG_A_PIXEL))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.modifiers = event.modifiers()
+        is_click = self._pressed_at is not None and (self.carrying or not self._dragging)
+        self._pressed_at, self._dragging, self.carrying = None, False, False
+        if is_click and event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.look(self.camera.zoomed(1.12 ** (event.angleDelta().y() / 120)))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointer = None
+        self.pointed.emit()
+
+
+def attach_to_current_context() -> Any:
+    """moderngl finds Qt's context by itself under GLX, but must be told about EGL, as on Wayland."""
+    try:
+        return moderngl.create_context(require=330)
+    except Exception:  # glcontext raises nothing more exact
+        return moderngl.create_context(require=330, backend="egl", share=True)

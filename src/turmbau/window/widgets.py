@@ -1,0 +1,63 @@
+"""Small widgets in the window's style. Labels are plain text, so a name is never read as markup."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QLayout, QMessageBox, QPushButton, QVBoxLayout, QWidget
+
+
+def label(text: str = "", role: str = "") -> QLabel:
+    widget = QLabel(text)
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setWordWrap(True)
+    widget.setProperty("role", role)
+    return widget
+
+
+def button(text: str, on_click: Callable[[], object], tip: str = "", role: str = "") -> QPushButton:
+    widget = QPushButton(text)
+    widget.setToolTip(tip)
+    widget.setProperty("role", role)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the table
+    widget.clicked.connect(lambda: on_click())
+    return widget
+
+
+def _filled(layout: QHBoxLayout | QVBoxLayout, items: tuple[QWidget | QLayout | None, ...], margin: int) -> None:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(6)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QWidget):
+            layout.addWidget(item)
+        else:
+            layout.addLayout(item)
+
+
+def row(*items: QWidget | QLayout | None, margin: int = 0) -> QHBoxLayout:
+    """None stands for space that stretches."""
+    layout = QHBoxLayout()
+    _filled(layout, items, margin)
+    return layout
+
+
+def column(*items: QWidget | QLayout | None, margin: int = 0) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    _filled(layout, items, margin)
+    return layout
+
+
+def restyle(widget: QWidget, name: str, value: object) -> None:
+    """Set a property that the theme looks at."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().polish(widget)
+        widget.update()
+
+
+def show_error(parent: QWidget, error: Exception) -> None:
+    box = QMessageBox(QMessageBox.Icon.Warning, "turmbau", str(error), parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
