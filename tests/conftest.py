@@ -1,0 +1,68 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def turmbau_command(tmp_path):
+    """Runs the real command in a scratch folder, with no display."""
+
+    def run(*arguments, python_options=(), **environment):
+        inherited = {key: value for key, value in os.environ.items() if not key.endswith("DISPLAY")}
+        command = [sys.executable, *python_options, "-m", "turmbau", *map(str, arguments)]
+        return subprocess.run(
+            command, cwd=tmp_path, env=inherited | environment, capture_output=True, text=True, timeout=120
+        )
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def display():
+    read, write = os.pipe()
+    server = subprocess.Popen(
+        ["Xvfb", "-displayfd", str(write), "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-noreset"],
+        pass_fds=[write],
+        stderr=subprocess.DEVNULL,
+    )
+    os.close(write)
+    with os.fdopen(read) as announcement:
+        yield f":{announcement.readline().strip()}"
+    server.terminate()
+    server.wait()
+
+
+@pytest.fixture(scope="session")
+def qt(display):
+    import shiboken6
+
+    from turmbau.window.application import application, background_worker
+
+    os.environ.pop("WAYLAND_DISPLAY", None)
+    os.environ.update(DISPLAY=display, QT_QPA_PLATFORM="xcb")
+    app = application()
+    with background_worker() as worker:
+        yield worker
+    shiboken6.delete(app)  # before its display goes
+
+
+@pytest.fixture
+def person(qt, monkeypatch):
+    """Someone at a fresh window. An exception in a Qt slot fails the test."""
+    from person import Person
+
+    escaped = []
+    monkeypatch.setattr(sys, "excepthook", lambda kind, error, trace: escaped.append(error))
+    someone = Person(qt)
+    yield someone
+    someone.leave()
+    if escaped:
+        raise escaped[0]

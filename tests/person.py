@@ -1,0 +1,73 @@
+"""Drives the real window through the X server, as a mouse and a keyboard would."""
+
+import subprocess
+import time
+
+import shiboken6
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QApplication
+
+from turmbau.window.main_window import MainWindow
+
+
+class Person:
+    def __init__(self, worker):
+        self.window = MainWindow(worker)
+        self.window.move(0, 0)
+        self.window.show()
+        self.focus(self.window)
+
+    def leave(self):
+        shiboken6.delete(self.window)
+
+    def pause(self, seconds):
+        loop = QEventLoop()
+        QTimer.singleShot(round(1000 * seconds), loop.quit)
+        loop.exec()
+
+    def until(self, condition, seconds=60):
+        deadline = time.monotonic() + seconds
+        while not (result := condition()):
+            assert time.monotonic() < deadline, "the window never got there"
+            self.pause(0.01)
+        return result
+
+    def xdotool(self, *arguments):
+        subprocess.run(["xdotool", *map(str, arguments)], check=True)
+        for _ in range(3):
+            QApplication.sync()
+
+    def focus(self, window):
+        self.until(lambda: window.windowHandle() and window.windowHandle().isExposed())
+        self.xdotool("windowfocus", "--sync", window.winId())
+        self.until(window.isActiveWindow)
+
+    def point_at(self, widget, position=None):
+        place = widget.mapToGlobal(position or widget.rect().center())
+        scale = widget.devicePixelRatio()
+        self.xdotool("mousemove", round(place.x() * scale), round(place.y() * scale))
+
+    def click(self, widget, position=None):
+        self.point_at(widget, position)
+        self.xdotool("click", "--delay", 0, 1)
+
+    def press(self, *keys):
+        for key in keys:
+            self.xdotool("key", key)
+
+    def type(self, text):
+        self.xdotool("type", "--delay", 3, text)
+
+    def drag(self, view, start, end, button=1):
+        self.point_at(view, start)
+        self.xdotool("mousedown", button)
+        for share in (0.3, 0.6, 1):
+            self.point_at(view, start + (end - start) * share)
+        self.xdotool("mouseup", button)
+
+    def photograph(self, path):
+        self.pause(0.2)
+        self.window.screen().grabWindow(self.window.winId()).save(str(path))
+
+    def open_sandbox(self):
+        return self.window.sandbox_screen
