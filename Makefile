@@ -1,0 +1,43 @@
+# `make run` and `make test` each do all that they need on a fresh clone.
+
+# PyBullet ships ready-built only up to Python 3.11; with a newer one it is compiled, which takes minutes.
+PYTHON ?= $(shell for name in python3.11 python3; do $$name -c '' 2>/dev/null && echo $$name && break; done)
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: run test lint wheel-check lock system system-for-tests
+
+run: system $(INSTALLED)
+	@if $(BIN)/python -c 'import sys, turmbau.system as s; sys.exit(not s.has_display())'; then $(BIN)/turmbau; \
+	else echo "There is no display, so here is the demo."; $(BIN)/turmbau demo; fi
+
+test: system-for-tests $(INSTALLED)
+	$(BIN)/pytest -q
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# The wheel must work away from the checkout, assets included.
+wheel-check: system $(INSTALLED)
+	set -e; away=$$(mktemp -d); trap 'rm -rf "$$away"' EXIT; \
+	$(BIN)/pip install -q --no-deps --target "$$away" .; cd "$$away"; \
+	$(abspath $(BIN))/python -c 'import os, turmbau; assert turmbau.__file__.startswith(os.getcwd())'; \
+	$(abspath $(BIN))/python -m turmbau demo >/dev/null; test -s turmbau-demo.png
+
+lock:
+	uv pip compile -q --universal --python-version 3.11 --extra dev --no-header --no-annotate pyproject.toml -o requirements.lock
+
+system:
+	@sh .ci/system-packages "$(PYTHON)"
+
+system-for-tests:
+	@sh .ci/system-packages "$(PYTHON)" --tests
+
+$(INSTALLED): pyproject.toml requirements.lock | system
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -r requirements.lock
+	$(BIN)/pip install -q --no-deps -e .
+	@touch $@
