@@ -1,0 +1,51 @@
+"""The phrases that each language knows, from assets/grammar."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+from typing import Literal, get_args
+
+from turmbau.files import read_text
+from turmbau.resources import asset
+
+Language = Literal["en", "de"]
+LANGUAGES: tuple[Language, ...] = get_args(Language)
+
+_ADJECTIVE_ENDINGS = ("", "e", "er", "es", "en", "em")
+_UMLAUTS_SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "’": "'"})
+_UMLAUTS_DROPPED = str.maketrans("äöü", "aou")
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    phrases: dict[tuple[str, ...], str]
+    """From folded spellings to the terminals they stand for, such as "COLOR:red BRICK:many"."""
+    spellings: frozenset[str]
+    longest_phrase: int
+
+
+def fold(typed: str) -> str:
+    return typed.casefold().translate(_UMLAUTS_SPELT_OUT)
+
+
+@cache
+def vocabulary(language: Language) -> Vocabulary:
+    listed = tomllib.loads(read_text(asset("grammar", f"{language}.toml")))
+    phrases: dict[tuple[str, ...], str] = {}
+    for number, name in enumerate(listed["numbers"].split()):
+        phrases |= {(spelling,): f"NUMBER:{number}" for spelling in _spellings(name)}
+    for meaning, patterns in listed["phrases"].items():
+        for pattern in patterns.split(","):
+            phrases |= dict.fromkeys(product(*map(_spellings, pattern.split())), meaning)
+    spellings = frozenset(spelling for phrase in phrases for spelling in phrase)
+    return Vocabulary(phrases, spellings, max(map(len, phrases)))
+
+
+def _spellings(pattern: str) -> set[str]:
+    return {
+        fold(stem + ending)
+        for choice in pattern.split("/")
+        for stem in (choice.rstrip("*"), choice.rstrip("*").translate(_UMLAUTS_DROPPED))
+        for ending in (_ADJECTIVE_ENDINGS if choice.endswith("*") else ("",))
+    }

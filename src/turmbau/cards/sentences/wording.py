@@ -1,0 +1,61 @@
+"""What the English and the German writer decide alike."""
+
+import math
+from collections.abc import Sequence
+from decimal import Decimal
+
+from turmbau.cards.conditions import BOTH, EVERY, NO, SOME, Amount, Bricks, Compare, Count, Related
+from turmbau.cards.sentences.selections import ANY_BRICK, fields_used, is_pair
+from turmbau.errors import InputError
+from turmbau.sizes import sizes
+
+_MOST_BRICKS_HIGH = 9
+
+
+def listed(names: Sequence[str], joiner: str) -> str:
+    return f" {joiner} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def joined(*parts: str | None) -> str:
+    return " ".join(filter(None, parts))
+
+
+def is_plural(amount: Amount) -> bool:
+    return amount == BOTH or amount.number > 1 or amount == Amount("at_least", 0)
+
+
+def keeps_pair_apart(count: Count) -> bool:
+    return is_pair(count.bricks) and count == Count(NO, count.bricks, Related("touches", SOME, count.bricks))
+
+
+def needs_other(related: Related, subject: Bricks) -> bool:
+    """Whether to say "other", because a reader could take the subject for one of the objects."""
+    if related.bricks == ANY_BRICK:
+        return related.amount in (SOME, NO, EVERY, BOTH)
+    return related.bricks == subject
+
+
+def level_goes_last(bricks: Bricks) -> bool:
+    """Whether to say "red brick at the top", since "topmost red brick" suggests the highest of the red ones."""
+    return bricks.level == "bottom" or (bricks.level == "topmost" and fields_used(bricks) > 1)
+
+
+def place_would_mislead(compare: Compare) -> bool:
+    """Whether an "on the floor" meant for one side could be read as meant for both."""
+    sides = compare.left, compare.right
+    return not all(side.level for side in sides) and all(side.colors or side.orientations for side in sides)
+
+
+def shares_noun(compare: Compare) -> bool:
+    return all(fields_used(side) == 1 and not side.level for side in (compare.left, compare.right))
+
+
+def upright_bricks(mm: float) -> int | None:
+    """How many upright bricks are just this high, if some are."""
+    return next((n for n in range(1, _MOST_BRICKS_HIGH + 1) if n * sizes().brick_length_mm == mm), None)
+
+
+def decimal(mm: float) -> str:
+    if not math.isfinite(mm):
+        raise InputError(f"a height cannot be {mm}")
+    return format(Decimal(repr(float(mm) + 0.0)).normalize(), "f")
