@@ -30,7 +30,10 @@ from turmbau.sizes import sizes
 
 
 def read_clause(words: Sequence[Word]) -> Condition:
-    clause = parse(in_plain_order(words))
+    ordered = in_plain_order(words)
+    if (verb := ordered[-1]).kind == "IS" and verb.value:
+        raise Fault(verb, "does not say how or where", {verb: f"IS ORIENTATION:{verb.value}"})
+    clause = parse(ordered)
     return _MEANINGS[clause.rule](clause)
 
 
@@ -89,7 +92,7 @@ def _compared(left: Bricks, clause: Node, right: Bricks) -> Compare:
 
 def _tower(clause: Node) -> Condition:
     condition: Condition = Symmetric() if clause.word("SYMMETRIC") else OneTower()
-    for height in clause.nodes("height"):
+    for height in clause.nodes("height") + clause.nodes("stack"):
         condition = _height(height)
     return Not(condition) if clause.word("NOT") else condition
 

@@ -73,7 +73,7 @@ def _every_not(subject: Phrase, denial: Word) -> Fault:
 
 def _with_claims(subject: Phrase, claims: list[Claim], joiner: Word | None) -> Condition:
     refuse_superlative(subject)
-    bricks = subject.bricks(*(["AND"] if subject.form in (*_SPEAKING_OF_ALL, "ONLY") else []))
+    bricks = subject.bricks(*(["AND"] if subject.form in ("THE", "EVERY", "ONLY") else []))
     if subject.form in ("ONLY", "ONLY THE"):
         if len(claims) > 1:
             raise Fault(joiner or subject.start, "adds a second demand to “only”; write two sentences")

@@ -17,7 +17,7 @@ from turmbau.cards.conditions import (
     TouchesOwnColor,
 )
 from turmbau.cards.sentences import wording
-from turmbau.cards.sentences.selections import ANY_BRICK, BOTTOM, GREY, TOPMOST, fields_used
+from turmbau.cards.sentences.selections import BOTTOM, GREY, TOPMOST, fields_used
 from turmbau.cards.sentences.wording import is_plural, joined, listed
 
 AND, OR, NOT = ", and ", ", or ", "not"
@@ -100,7 +100,7 @@ def _predicate(condition: Count, plural: bool, negated: bool) -> str:
             return joined(be, None if plural else "a", _kind(bricks, plural))
         case Related(relation) as related:
             verb = touch if relation == "touches" else f"{be} {relation} than"
-            return f"{verb} {_object(related, condition.bricks, negated)}"
+            return f"{verb} {_object(related, condition, negated)}"
         case TouchesOwnColor():
             return f"{touch} a brick of {'their' if plural else 'its'} own colour"
         case TouchesColors(amount):
@@ -110,14 +110,18 @@ def _predicate(condition: Count, plural: bool, negated: bool) -> str:
             return f"{touch} bricks of {_amount(amount)} {colours}"
 
 
-def _object(related: Related, subject: Bricks, negated: bool) -> str:
+def _object(related: Related, condition: Count, negated: bool) -> str:
     amount, bricks = related.amount, related.bricks
-    other = "other" if wording.needs_other(related, subject) else None
+    other = "other" if wording.needs_other(related, condition.bricks) else None
+    if only := wording.only_color(related, negated):
+        return f"only {_kind(only, True)}"
+    if wording.says_or_more(condition, amount):
+        return joined(f"{amount.number} or more", other, _kind(bricks, True))
     if amount == SOME and bricks == GREY and not other:
         return "the grey brick"
     if amount == SOME:
         article = joined("any", other) if negated else "another" if other else "a"
         return f"{article} {_kind(bricks, False)}"
-    if amount == EVERY and (other or bricks == ANY_BRICK):  # "every other" can mean every second
+    if amount == EVERY and other:  # "every other" can mean every second
         return f"all other {_kind(bricks, True)}"
     return joined(_amount(amount), other, _kind(bricks, is_plural(amount)))

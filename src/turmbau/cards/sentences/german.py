@@ -131,10 +131,10 @@ def _predicate(condition: Count, plural: bool, negated: bool) -> tuple[str, str]
             ending = ("en" if negated else "e") if plural else "er"
             return "ist", joined(article, _kind(bricks, ending, plural))
         case Related("touches") as related:
-            return "berührt", joined(nicht, _object(related, condition.bricks, negated))
+            return "berührt", joined(nicht, _object(related, condition, negated))
         case Related(relation) as related:
             than = "höher als" if relation == "higher" else "tiefer als"
-            return "liegt", joined(nicht, than, _object(related, condition.bricks, negated))
+            return "liegt", joined(nicht, than, _object(related, condition, negated))
         case TouchesOwnColor():
             return (
                 "berührt",
@@ -150,10 +150,14 @@ def _verb_of_being(bricks: Bricks) -> str:
     return "steht" if bricks.orientations and "horizontal" not in bricks.orientations else "ist"
 
 
-def _object(related: Related, subject: Bricks, negated: bool) -> str:
+def _object(related: Related, condition: Count, negated: bool) -> str:
     amount, bricks = related.amount, related.bricks
     accusative = related.relation == "touches"
-    other = wording.needs_other(related, subject)
+    other = wording.needs_other(related, condition.bricks)
+    if only := wording.only_color(related, negated):
+        return f"nur {_kind(only, 'e', True)}"
+    if wording.says_or_more(condition, amount):
+        return f"{amount.number} oder mehr {_kind(bricks, 'e', True, other)}"
     if amount != SOME:
         return _phrase(amount, bricks, accusative, other)
     if bricks == GREY and not other:

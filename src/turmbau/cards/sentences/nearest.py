@@ -93,9 +93,9 @@ def _neighbours(words: list[Word], faulty: Word) -> Iterator[list[Word]]:
     # A word that was merged or renamed on its way to the grammar keeps only its spelling.
     alike = [at for at, word in enumerate(words) if word.typed == faulty.typed]
     at = words.index(faulty) if faulty in words else (alike or [0])[0]
+    yield words[:at] + words[at + 1 :]
     for start, end in ((at, at), (at + 1, at + 1), (at, at + 1)):
         for stand_in in _STAND_INS:
             yield [*words[:start], *words_for(stand_in), *words[end:]]
-    yield words[:at] + words[at + 1 :]
     yield words[: max(at - 1, 0)] + words[at:]
     yield words[:at]

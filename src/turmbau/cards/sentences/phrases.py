@@ -70,7 +70,9 @@ class Phrase:
 
     def lacks_amount(self) -> Fault:
         start = self.start
-        kept = "" if self.opening else " ".join(f"{start.kind}:{value}" for value in start.value.split(" ")[:1])
+        while isinstance(start, Choice) and start.head:
+            start = start.head
+        kept = "" if self.opening else f"{start.kind}:{start.value}"
         return Fault(start, "leaves open how many are meant", {start: f"A {kept}"}, {start: f"EVERY {kept}"})
 
     def _bounded(self, word: Word, number: int) -> Amount:

@@ -121,6 +121,8 @@ def _touches_colors(phrase: Phrase) -> TouchesColors:
 def _related(relation: _Relation, phrase: Phrase, denied: bool, of_none: bool) -> Related:
     if phrase.kind and all(word.kind == "PLACE" for word in phrase.kind) and not phrase.opening:
         raise Fault(phrase.start, "does not fit here")
+    if phrase.form == "A" and not phrase.kind:
+        raise Fault(phrase.start, "leaves the sentence unfinished", {phrase.start: "A BRICK"})
     refuse_superlative(phrase)
     bricks = phrase.bricks("OTHER", *(["AND"] if phrase.form in ("EVERY", "ONLY") else []))
     if phrase.form != "ONLY":

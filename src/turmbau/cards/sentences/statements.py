@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from turmbau.cards.conditions import AllOf, AnyOf, Condition, Not
 from turmbau.cards.sentences.clauses import read_clause
 from turmbau.cards.sentences.phrases import whole_number
-from turmbau.cards.sentences.word_order import VERBS
+from turmbau.cards.sentences.word_order import VERBS, without_relative_clause
 from turmbau.cards.sentences.words import Fault, Word, first
 
 _CLAUSE_OPENERS = frozenset(
@@ -50,7 +50,7 @@ def _statement(words: list[Word], later: deque[list[Word]], depth: int) -> Condi
             if len(parts) != whole_number(words[1]):
                 raise Fault(words[1], "is not the length of the list", {words[1]: f"NUMBER:{len(parts)}"})
             return (AllOf if words[0].value == "all" else AnyOf)(tuple(parts))
-    return _chain(words)
+    return _chain(without_relative_clause(words))
 
 
 def _chain(words: list[Word]) -> Condition:

@@ -13,10 +13,27 @@ class Choice(Word):
     """A list such as "red, blue or grey" as one word, with its values joined by spaces."""
 
     joiner: Word | None = None
+    head: Word | None = None
+    """The first of the words that were merged."""
 
 
 def in_plain_order(words: Sequence[Word]) -> list[Word]:
     return _subject_first(_without_auxiliaries(_with_choices(_without_nor(list(words)))))
+
+
+def without_relative_clause(words: list[Word]) -> list[Word]:
+    """Turns "there is a brick that is red", and "es gibt einen Stein, der rot ist", into "a brick is red"."""
+    if [word.kind for word in words[:2]] not in (["THERE", "IS"], ["THERE", "HAS"]):
+        return words
+    for at, word in enumerate(words[3:], 3):
+        subject, rest = words[2:at], words[at + 1 :]
+        if word.kind == "THE" and word.after_comma and rest and first(rest, *VERBS, "MODAL") is rest[-1]:
+            rest = [rest[-1], *rest[:-1]]
+        elif word.kind != "RELATIVE" or not rest:
+            continue
+        if not first(subject, *VERBS):
+            return [replace(word, value="one") if word.value == "object" else word for word in subject] + rest
+    return words
 
 
 def _without_nor(words: list[Word]) -> list[Word]:
@@ -51,7 +68,7 @@ def _with_choices(words: list[Word]) -> list[Word]:
             if isinstance(listed[0], Choice) and listed[0].joiner and listed[0].joiner.kind != joiner.kind:
                 raise Fault(joiner, "mixes “and” with “or”", {joiner: listed[0].joiner.kind})
             values = " ".join(item.value for item in listed)
-            word = Choice(word.kind, values, listed[0].typed, joiner=joiner)
+            word = Choice(word.kind, values, listed[0].typed, joiner=joiner, head=listed[0])
         merged.append(word)
     return merged
 
@@ -85,6 +102,9 @@ def _require_a_demand(modal: Word, words: list[Word]) -> None:
         raise Fault(modal, "allows something but demands nothing", {modal: "MODAL:must"})
     if modal.value == "need" and any(word.kind == "NOT" and not word.value for word in words):
         raise Fault(modal, "with “nicht” demands nothing", {modal: "MODAL:may"})
+    if modal.value != "do" and words[0].kind == "A" and (denial := first(words, "NOT", "NO")):
+        of_none = {words[0]: "NO", modal: "MODAL:do", denial: "A" if denial.kind == "NO" else ""}
+        raise Fault(words[0], "in a ban could mean one brick or every brick", of_none, {words[0]: "SOME"})
 
 
 def _subject_first(words: list[Word]) -> list[Word]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from turmbau.cards.conditions import BOTH, EVERY, NO, SOME, Amount, Bricks, Compare, Count, Related
-from turmbau.cards.sentences.selections import ANY_BRICK, fields_used, is_pair
+from turmbau.cards.sentences.selections import ANY_BRICK, complement, fields_used, is_pair
 from turmbau.errors import InputError
 from turmbau.sizes import sizes
 
@@ -33,6 +33,18 @@ def needs_other(related: Related, subject: Bricks) -> bool:
     if related.bricks == ANY_BRICK:
         return related.amount in (SOME, NO, EVERY, BOTH)
     return related.bricks == subject
+
+
+def only_color(related: Related, negated: bool) -> Bricks | None:
+    """The one colour that is left when a brick may touch none of the other four."""
+    rest = complement(related.bricks)
+    is_ban = related.relation == "touches" and related.amount == NO and not negated
+    return rest if is_ban and rest and len(rest.colors) == 1 else None
+
+
+def says_or_more(count: Count, amount: Amount) -> bool:
+    """After a negation, "4 or more" reads better than "at least 4"."""
+    return amount.kind == "at_least" and amount.number > 1 and (count.negated or count.amount == NO)
 
 
 def level_goes_last(bricks: Bricks) -> bool:
