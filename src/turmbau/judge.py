@@ -4,12 +4,15 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from turmbau.cards.conditions import Condition
-from turmbau.cards.decks import Card, card
-from turmbau.cards.demands import brick_rule
+from turmbau.cards import demands
+from turmbau.cards.conditions import AllOf
+from turmbau.cards.decks import CardLike, DeckLike, as_deck, as_hand
 from turmbau.cards.meaning import Verdict, evaluate
-from turmbau.geometry.facts import Facts, find_facts
+from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.facts import Facts, PieceFacts, find_facts
+from turmbau.geometry.foundations import MISPLACED, foundations
 from turmbau.geometry.loading import require_clear
+from turmbau.geometry.placing import free_ways
 from turmbau.physics.episode import Episode
 from turmbau.physics.statics import Joint, Stability, stability
 from turmbau.scene.model import Scene
@@ -29,12 +32,14 @@ class Report:
     """In the order given."""
     brick_rule: Verdict | None
     """Whether it is one tower of the deck's bricks; None without a deck."""
+    challenge: Verdict | None
+    """Whether it meets the challenge's geometric demand; None without a challenge."""
     scene: Scene
     """Settled, or as given after a static check."""
 
     @property
     def ok(self) -> bool:
-        verdicts = (*self.cards, *filter(None, [self.brick_rule]))
+        verdicts = (*self.cards, *filter(None, [self.brick_rule, self.challenge]))
         return self.stands is True and all(verdict.holds for verdict in verdicts)
 
 
@@ -49,18 +54,16 @@ def stayed(before: Scene, after: Scene) -> bool:
 
 def check(
     scene: Scene,
-    cards: Iterable[str | Card | Condition] = (),
+    cards: Iterable[CardLike] = (),
     *,
-    deck: str | None = None,
+    deck: DeckLike | None = None,
+    challenge: int | None = None,
     static: bool = False,
     grazing_touches: bool = False,
 ) -> Report:
     """Judge the pieces of a scene, left alone: its actions are not run. `static` skips the simulation."""
-    named = [
-        card(entry) if isinstance(entry, str) else entry for entry in ([cards] if isinstance(cards, str) else cards)
-    ]
-    conditions = [entry.condition if isinstance(entry, Card) else entry for entry in named]
-    rule = None if deck is None else brick_rule(deck)
+    chosen = None if deck is None else as_deck(deck)
+    hand = as_hand(cards, chosen)
     require_clear(scene.tower)
     settled, found = (scene.with_actions(), stability(scene)) if static else _settle(scene)
     facts = find_facts(settled.tower, grazing_touches)
@@ -69,9 +72,49 @@ def check(
         tilt_margin_deg=found.tilt_margin_deg,
         weakest_joint=found.weakest_joint,
         facts=facts,
-        cards=tuple(evaluate(condition, facts) for condition in conditions),
-        brick_rule=None if rule is None else evaluate(rule, facts),
+        cards=tuple(evaluate(card.condition, facts) for card in hand),
+        brick_rule=None if chosen is None else evaluate(demands.brick_rule(chosen.bricks), facts),
+        challenge=None if challenge is None else meets_challenge(settled, challenge, facts),
         scene=settled,
+    )
+
+
+def bonus_points(facts: Facts) -> int:
+    """For height, and for few bricks on the floor."""
+    return next(points for points, demand in demands.bonus_tiers() if evaluate(demand, facts).holds)
+
+
+def meets_challenge(scene: Scene, number: int, facts: Facts | None = None) -> Verdict:
+    """Whether the tower meets the challenge's geometric demand."""
+    wanted, facts = demands.challenge(number), (facts or find_facts(scene.tower)).of_bricks
+    verdict = evaluate(AllOf(wanted.demands), facts)
+    if verdict.holds and wanted.foundations:
+        return _bridges(scene, wanted.foundations, facts)
+    if verdict.holds and wanted.spare_brick:
+        spare = tuple(id for id in verdict.meeting if _is_spare(scene, facts.pieces[id]))
+        if not spare:
+            return Verdict(False, "no such floor brick can be slid out with the rest left standing")
+        return Verdict(True, f"{spare[0]} can be slid out, and the rest stands", spare)
+    return verdict if wanted.demands else Verdict(True, "it asks nothing of the tower's shape")
+
+
+def _bridges(scene: Scene, count: int, facts: Facts) -> Verdict:
+    ids, layout = list(facts.pieces), foundations(count)
+    areas = layout.areas_under(Boxes.of([scene.piece(id) for id in ids])).tolist()
+    if misplaced := tuple(id for id, area in zip(ids, areas, strict=True) if area == MISPLACED):
+        return Verdict(False, f"neither in a foundation nor against one: {', '.join(misplaced)}", (), misplaced)
+    touching = [(ids.index(id), ids.index(other)) for id in ids for other in facts.pieces[id].touches]
+    bridged = layout.bridged(areas, touching)
+    return Verdict(bridged, f"{'a' if bridged else 'no'} bridge joins the {count} foundations")
+
+
+def _is_spare(scene: Scene, brick: PieceFacts) -> bool:
+    rest = [piece for piece in scene.tower if piece.id != brick.id]
+    return (
+        brick.on_floor
+        and len(brick.touches) >= demands.SPARE_BRICK_NEIGHBOURS
+        and any(way[2] == 0 for way in free_ways(scene.piece(brick.id), rest))
+        and check(scene.with_pieces(rest)).stands is True
     )
 
 

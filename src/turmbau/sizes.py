@@ -20,6 +20,8 @@ class Sizes(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     brick_mass_g: _Positive
     tray_edge_mm: _Positive
     paper_mm: tuple[_Positive, _Positive]
+    box_sides_mm: tuple[_Positive, _Positive]
+    foundation_card_mm: tuple[_Positive, _Positive]
     friction: Annotated[float, msgspec.Meta(ge=0, le=5)]
     restitution: Annotated[float, msgspec.Meta(ge=0, le=0.7)]
 

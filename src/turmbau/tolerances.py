@@ -6,6 +6,7 @@ GRAZE_DEG = 30.0  # two separating planes this far apart leave only an edge or a
 LEVEL_DEG = 5.0  # a face this close to level looks level
 TOPMOST_MM = 1.0  # tops this close are a tie
 SYMMETRY_MM = 2.0  # what a careful hand achieves
+ADJOINS_MM = 2.0  # a brick this near to a foundation is set against it, by eye
 STANDS_MM = 3.0  # a piece may settle this far...
 STANDS_DEG = 5.0  # ...and turn this much, and still have stood
 FALLEN_SHARE = 0.25  # of its shortest side: a piece that ends this much lower has fallen

@@ -1,74 +1,176 @@
-"""The cards."""
+"""Cards and decks: the two in assets/decks/, and a user's own. docs/files.md describes the file."""
 
+import re
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache, cached_property
+from os import PathLike
+from pathlib import Path
 
-from turmbau.cards.conditions import BOTH, EVERY, NO, SOME, Amount, Bricks, Condition, Count, Is, Related
-from turmbau.errors import unknown
+import msgspec
+
+from turmbau.cards.conditions import Condition
+from turmbau.cards.demands import BRICK_RULES
+from turmbau.cards.sentences import read_sentence, write_sentence
+from turmbau.errors import InputError, located, unknown
+from turmbau.files import read_text
+from turmbau.records import as_record, build, parse_json, require_known_keys, take_header, take_list, word
+from turmbau.resources import asset
+
+FORMAT = "turmbau-deck"
+VERSION = 1
+MAX_HAND = 50
+MAX_DECK = 500
+ORIGINS = ("printed", "reported", "own")
+_LOOKS_LIKE_ID = re.compile(r"[^\W\d]{0,3}[ -]?\d+")
 
 
 @dataclass(frozen=True)
 class Card:
     id: str
+    """Empty for a card that was given as a sentence."""
     text: str
-    condition: Condition
+    value: int | None = None
+    deck: str | None = None
+    origin: str | None = None
+    """printed: shown in the rulebook with this number; reported: quoted there or in a review; own: ours."""
+
+    @cached_property
+    def condition(self) -> Condition:
+        return read_sentence(self.text)
 
     @property
     def label(self) -> str:
         return f"{self.id}: {self.text}" if self.id else self.text
 
-
-_ANY, _RED, _PURPLE = Bricks(), Bricks(("red",)), Bricks(("purple",))
-_HORIZONTAL = Bricks(orientations=("horizontal",))
-
-KNOWN_CARDS = (
-    Card(
-        "A1",
-        "At least 1 red brick touches both purple bricks.",
-        Count(SOME, _RED, Related("touches", BOTH, _PURPLE)),
-    ),
-    Card(
-        "A4",
-        "At least 1 red brick touches exactly 1 brick.",
-        Count(SOME, _RED, Related("touches", Amount("exactly", 1))),
-    ),
-    Card(
-        "A5",
-        "No yellow brick touches a red brick.",
-        Count(NO, Bricks(("yellow",)), Related("touches", SOME, _RED)),
-    ),
-    Card("A15", "At least 3 bricks are horizontal.", Count(Amount("at_least", 3), _ANY, Is(_HORIZONTAL))),
-    Card(
-        "A21",
-        "At least 2 bricks are tilted.",
-        Count(Amount("at_least", 2), _ANY, Is(Bricks(orientations=("tilted",)))),
-    ),
-    Card("A30", "No blue brick touches the floor.", Count(NO, Bricks(("blue",)), Is(Bricks(level="bottom")))),
-    Card(
-        "A33",
-        "Every topmost brick is purple or red.",
-        Count(EVERY, Bricks(level="topmost"), Is(Bricks(("purple", "red")))),
-    ),
-    Card(
-        "B2",
-        "At least 1 vertical brick touches exactly 4 bricks.",
-        Count(SOME, Bricks(orientations=("vertical",)), Related("touches", Amount("exactly", 4))),
-    ),
-    Card(
-        "B4",
-        "At least 1 purple brick touches at least 2 horizontal bricks.",
-        Count(SOME, _PURPLE, Related("touches", Amount("at_least", 2), _HORIZONTAL)),
-    ),
-    Card(
-        "B48",
-        "No red brick touches a horizontal brick.",
-        Count(NO, _RED, Related("touches", SOME, _HORIZONTAL)),
-    ),
-)
+    def sentence(self, language: str = "en") -> str:
+        """The card in standard wording: en or de."""
+        if language not in ("en", "de"):
+            raise unknown("language", language, ("en", "de"))
+        return write_sentence(self.condition, "de" if language == "de" else "en")
 
 
-def card(name: str) -> Card:
-    """The card with this id."""
-    for known in KNOWN_CARDS:
-        if known.id == name.replace(" ", "").upper():
+@dataclass(frozen=True)
+class Deck:
+    name: str
+    bricks: str
+    """Whose brick rule it is played with: green or pink."""
+    cards: tuple[Card, ...]
+
+
+CardLike = str | Card | Condition
+DeckLike = str | PathLike[str] | Deck
+
+
+class _DeckRecord(msgspec.Struct):
+    name: str
+    bricks: str
+    cards: list[object]
+
+
+class _CardRecord(msgspec.Struct):
+    id: str
+    value: int
+    text: str
+    origin: str | None = None
+
+
+def _key(id: str) -> str:
+    return re.sub(r"[\s-]", "", id).casefold()
+
+
+def _read_deck(path: Path) -> Deck:
+    text = read_text(path)
+    with located(path):
+        record = as_record(parse_json(text))
+        take_header(record, FORMAT, VERSION)
+        require_known_keys(record, _DeckRecord)
+        entries = take_list(record, "cards")
+        head = build(_DeckRecord, {"name": path.stem, "cards": []} | record)
+        if (bricks := word(head.bricks)) not in BRICK_RULES:
+            raise unknown("bricks", head.bricks, BRICK_RULES)
+        if not 0 < len(entries) <= MAX_DECK:
+            raise InputError(f"cards: a deck has from 1 to {MAX_DECK}, not {len(entries)}")
+        cards = tuple(_read_card(entry, number, head.name) for number, entry in enumerate(entries, 1))
+        uses = Counter(_key(card.id) for card in cards)
+        for twice in (card for card in cards if uses[_key(card.id)] > 1):
+            raise InputError(f"card {twice.id!r}: id is used {uses[_key(twice.id)]} times; each card needs its own")
+    return Deck(head.name, bricks, cards)
+
+
+def _read_card(entry: object, number: int, deck: str) -> Card:
+    with located(f"card {entry['id']!r}" if isinstance(entry, dict) and entry.get("id") else f"card {number}"):
+        record = as_record(entry)
+        if type(record.get("id")) is int:
+            record["id"] = str(record["id"])
+        fields = build(_CardRecord, record)
+        if not fields.id.strip():
+            raise InputError("id must not be empty")
+        if fields.value not in (2, 3):
+            raise InputError(f"value must be 2 or 3, not {fields.value}")
+        if (origin := fields.origin and word(fields.origin)) not in (None, *ORIGINS):
+            raise unknown("origin", fields.origin, ORIGINS)
+        return Card(fields.id.strip(), " ".join(fields.text.split()), fields.value, deck, origin)
+
+
+@cache
+def _built_in(name: str) -> Deck:
+    return _read_deck(asset("decks", f"{name}.json"))
+
+
+def built_in_decks() -> list[Deck]:
+    return [_built_in(name) for name in BRICK_RULES]
+
+
+def load_deck(name_or_path: str | PathLike[str]) -> Deck:
+    """green, pink, or a deck file. Every sentence in a file is read at once, so that a mistake shows early."""
+    if isinstance(name_or_path, str) and word(name_or_path) in BRICK_RULES:
+        return _built_in(word(name_or_path))
+    path = Path(name_or_path)
+    if path.name == str(name_or_path) and not path.suffix and not path.exists():
+        raise unknown("deck", path.name, (*BRICK_RULES, "or a deck file"))
+    deck = _read_deck(path)
+    for each in deck.cards:
+        with located(path), located(f"card {each.id!r}"), located("text"):
+            _ = each.condition
+    return deck
+
+
+def as_deck(deck: DeckLike) -> Deck:
+    return deck if isinstance(deck, Deck) else load_deck(deck)
+
+
+def card(name: str, deck: Deck | None = None) -> Card:
+    """The card with this id, in `deck` or else in the built-in decks; or a card for this sentence."""
+    decks = [*filter(None, [deck]), *built_in_decks()]
+    for known in (known for each in decks for known in each.cards):
+        if _key(known.id) == _key(name):
             return known
-    raise unknown("card", name, (known.id for known in KNOWN_CARDS))
+    if _LOOKS_LIKE_ID.fullmatch(name.strip()):
+        raise InputError(
+            f"there is no card {name!r}. `turmbau cards` lists the ids; any other card can be given as its sentence"
+        )
+    typed = Card("", " ".join(name.split()))
+    _ = typed.condition
+    return typed
+
+
+def as_hand(cards: Iterable[CardLike], deck: Deck | None = None) -> list[Card]:
+    entries = [cards] if isinstance(cards, str) else list(cards)
+    if len(entries) > MAX_HAND:
+        raise InputError(f"{len(entries)} cards are more than the limit of {MAX_HAND}")
+    return [card(entry, deck) if isinstance(entry, str) else _as_card(entry) for entry in entries]
+
+
+def _as_card(entry: Card | Condition) -> Card:
+    if isinstance(entry, Card):
+        return entry
+    written = Card("", write_sentence(entry))
+    vars(written)["condition"] = entry  # fills the cache: it need not be read back
+    return written
+
+
+def deck_for(hand: Iterable[Card]) -> str:
+    """pink if any of the cards is from that deck, else green."""
+    return "pink" if any(each.deck == "pink" for each in hand) else "green"

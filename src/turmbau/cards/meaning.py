@@ -183,6 +183,11 @@ def _names(bricks: Sequence[PieceFacts]) -> str:
     names = [brick.id for brick in bricks]
     if len(names) > _MOST_NAMED:
         names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} more"]
+    return listing(names)
+
+
+def listing(names: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 

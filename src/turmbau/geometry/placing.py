@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from turmbau.geometry.boxes import Boxes, Floats
+from turmbau.geometry.boxes import Boxes, Floats, cross
 from turmbau.geometry.picking import Hit
 from turmbau.geometry.separation import separate
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import vector
-from turmbau.tolerances import BEARING_GAP_MM
+from turmbau.scene.rotations import Vector, vector
+from turmbau.tolerances import BEARING_GAP_MM, TOUCH_MM
 
 SNAP_MM = 4.0
 _NEIGHBOUR_MM = 60.0
@@ -32,30 +32,52 @@ def landing(piece: Piece, hit: Hit, others: Sequence[Piece], snap: bool = True) 
 def lowered(piece: Piece, others: Sequence[Piece], from_z_mm: float) -> Piece:
     """The piece lifted from that height of its centre until it is clear, then let down until it touches."""
     x, y, _ = piece.position_mm
-    enter, leave = blocked_spans(piece.moved((x, y, 0)), others, _UP)
-    floor = float(Boxes.of([piece]).extents[0, 2])
-    z = max(from_z_mm, floor)
+    heights = resting_heights(Boxes.of([piece.moved((x, y, from_z_mm))]), Boxes.of(others))
+    return piece.moved((x, y, float(heights[0])))
+
+
+def resting_heights(moving: Boxes, fixed: Boxes) -> Floats:
+    """As `lowered`, for many boxes, each on its own: the heights of their centres."""
+    start, floor = moving.centres[:, 2:], moving.extents[:, 2:]
+    enter, leave = (start + span for span in blocked_spans(moving, fixed, np.tile(_UP, (len(moving), 1))))
+    z = np.maximum(start, floor)
     while (inside := (enter + BEARING_GAP_MM < z) & (z < leave)).any():
-        z = float(leave[inside].max())
-    return piece.moved((x, y, float(leave[leave <= z].max(initial=floor))))
+        z = np.where(inside, leave, z).max(axis=1, keepdims=True)
+    return np.asarray(np.hstack([floor, np.where(leave <= z, leave, floor)]).max(axis=1))
 
 
-def blocked_spans(piece: Piece, others: Sequence[Piece], direction: Floats) -> tuple[Floats, Floats]:
-    """For each of `others` in the way, from where to where along `direction` the piece would be inside it."""
-    fixed, moving = Boxes.of(others), Boxes.of([piece] * len(others))
-    apart = separate(fixed, moving)
-    usable = np.isfinite(apart.gaps)
-    offsets = (apart.normals @ (moving.centres - fixed.centres)[:, :, None])[..., 0]
-    radii = np.where(usable, offsets - apart.gaps, np.inf)
-    rates = apart.normals @ direction
+def blocked_spans(moving: Boxes, fixed: Boxes, directions: Floats) -> tuple[Floats, Floats]:
+    """(moving, fixed): from where to where along its direction a box would be inside another; else infinite."""
+    movers, obstacles = np.indices((len(moving), len(fixed))).reshape(2, -1)
+    apart = separate(fixed[obstacles], moving[movers])
+    offsets = (apart.normals @ (moving.centres[movers] - fixed.centres[obstacles])[:, :, None])[..., 0]
+    radii = offsets - apart.gaps
+    rates = (apart.normals @ directions[movers][:, :, None])[..., 0]
     # Sliding along a face, give or take a settled scene's unevenness, is not being inside.
     gliding = np.abs(rates) < 1e-3
     passes = (gliding & (apart.gaps > -BEARING_GAP_MM)).any(axis=1)
     rates = np.where(gliding, 1.0, rates)
     middles, spreads = -offsets / rates, np.where(gliding, np.inf, radii / np.abs(rates))
     enter, leave = (middles - spreads).max(axis=1), (middles + spreads).min(axis=1)
-    blocked = ~passes & (leave - enter > BEARING_GAP_MM)
-    return enter[blocked], leave[blocked]
+    blocked, shape = ~passes & (leave - enter > BEARING_GAP_MM), (len(moving), len(fixed))
+    return np.where(blocked, enter, np.inf).reshape(shape), np.where(blocked, leave, np.inf).reshape(shape)
+
+
+def free_ways(piece: Piece, others: Sequence[Piece]) -> list[Vector]:
+    """The directions in which the piece can be taken right out: upwards, or level along one of its sides."""
+    own = Boxes.of([piece])
+    along, across = level_directions(own)[0]
+    directions = np.array([_UP, along, -along, across, -across])
+    enter, leave = blocked_spans(own[[0] * len(directions)], Boxes.of(others), directions)
+    blocked = (np.isfinite(enter) & (leave > TOUCH_MM)).any(axis=1)
+    return [vector(direction) for direction in directions[~blocked]]
+
+
+def level_directions(boxes: Boxes) -> Floats:
+    """(n, 2, 3): for each box, the heading of its most level axis, and the heading square to that."""
+    first = boxes.axes[np.arange(len(boxes)), np.abs(boxes.axes[:, :, 2]).argmin(axis=1)] * (1, 1, 0)
+    first /= np.linalg.norm(first, axis=1, keepdims=True)
+    return np.stack([first, cross(_UP, first)], axis=1)
 
 
 def _snapped(piece: Piece, others: Sequence[Piece], pointed_at: Piece | None) -> Piece:
@@ -64,10 +86,8 @@ def _snapped(piece: Piece, others: Sequence[Piece], pointed_at: Piece | None) ->
     clearances = np.maximum(np.abs(boxes.centres - own.centres) - boxes.extents - own.extents, 0)
     near = boxes[np.linalg.norm(clearances, axis=1) < _NEIGHBOUR_MM]
     guide = own if pointed_at is None else Boxes.of([pointed_at])
-    first = guide.axes[0, np.abs(guide.axes[0, :, 2]).argmin()] * (1, 1, 0)
-    first /= np.linalg.norm(first)
     centre = own.centres[0]
-    for direction in (first, np.array([-first[1], first[0], 0.0])):
+    for direction in level_directions(guide)[0]:
         square = near[np.abs(near.axes @ direction).max(axis=1, initial=0) > 0.9999]
         reach = float(own.radii_along(direction[None, None])[0, 0])
         radii = square.radii_along(np.broadcast_to(direction, (len(square), 1, 3)))[:, 0]

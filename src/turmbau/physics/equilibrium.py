@@ -16,6 +16,7 @@ CONE_SIDES = 16
 AROUND_CONE = 1 / math.cos(math.pi / CONE_SIDES)
 _CONE_ANGLES = np.arange(CONE_SIDES) * 2 * math.pi / CONE_SIDES
 _CONE = np.stack([np.cos(_CONE_ANGLES), np.sin(_CONE_ANGLES)], axis=1)
+_SLOPES = np.array([0, 1], dtype=np.int32)
 _STEEPEST_SLOPE = 100.0
 _MOST_FOR_SIMPLEX = 40  # pieces; on a 100-brick wall the interior point method is several times as fast
 _LEVER_MM = 25.0  # brings torques to the size of forces
@@ -113,7 +114,17 @@ class Equilibrium:
         return bool(self._lp.getModelStatus() == highspy.HighsModelStatus.kOptimal)
 
     def balances(self) -> bool:
+        self._lp.changeColsBounds(2, _SLOPES, np.zeros(2), np.zeros(2))
         return self._solve()
+
+    def bears(self, tilt_deg: float) -> bool:
+        """Whether it surely bears this tilt in every direction. Quicker than `limit`, and up to 30% too strict."""
+        reach = math.sqrt(2) * math.tan(math.radians(tilt_deg))
+        for corner in np.array([(reach, 0), (-reach, 0), (0, reach), (0, -reach)]):
+            self._lp.changeColsBounds(2, _SLOPES, corner, corner)
+            if not self._solve():
+                return False
+        return True
 
     def limit(self) -> Limit:
         """The least tilt that upsets a structure that balances.
@@ -121,8 +132,7 @@ class Equilibrium:
         The slopes that it bears form a convex polygon. Each LP gives the polygon's farthest corner in one
         direction; the next direction is the normal of the nearest side of the corners found so far.
         """
-        slopes = np.array([0, 1], dtype=np.int32)
-        self._lp.changeColsBounds(2, slopes, np.full(2, -_STEEPEST_SLOPE), np.full(2, _STEEPEST_SLOPE))
+        self._lp.changeColsBounds(2, _SLOPES, np.full(2, -_STEEPEST_SLOPE), np.full(2, _STEEPEST_SLOPE))
         if len(self._boxes) > _MOST_FOR_SIMPLEX:
             self._lp.setOptionValue("solver", "ipm")
             self._lp.setOptionValue("run_crossover", "off")
@@ -133,7 +143,7 @@ class Equilibrium:
         while waiting:
             angle = waiting.pop()
             direction = np.array([math.cos(angle), math.sin(angle)])
-            self._lp.changeColsCost(2, slopes, -direction)
+            self._lp.changeColsCost(2, _SLOPES, -direction)
             solved = self._solve()
             solution = self._lp.getSolution()
             corners[angle] = np.array(solution.col_value[:2]) if solved else np.zeros(2)
@@ -143,7 +153,6 @@ class Equilibrium:
                 distance, angle = _nearest_side([corners[key] for key in sorted(corners)])
                 if distance < least * (1 - MARGIN_PRECISION) - 1e-7 and least > 1e-7 and angle not in corners:
                     waiting.append(angle)
-        self._lp.changeColsBounds(2, slopes, np.zeros(2), np.zeros(2))
         tilt = math.degrees(math.atan(max(least, 0.0)))
         return Limit(tilt, least_direction @ self._level, self._failure(least_solution))
 

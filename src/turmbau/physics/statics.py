@@ -99,6 +99,9 @@ class Structure:
     def surely_stands(self) -> bool:
         return self._cautious.balances()
 
+    def surely_bears(self, tilt_deg: float) -> bool:
+        return self._cautious.bears(tilt_deg)
+
     @cached_property
     def might_stand(self) -> bool:
         return self.surely_stands or self._hopeful.balances()
@@ -159,6 +162,11 @@ def _verdict(scene: Scene, parts: list[Structure]) -> bool | None:
 def static_verdict(scene: Scene) -> bool | None:
     """`stability(scene).stands`, without the work of finding the margin."""
     return _verdict(scene, _parts(scene))
+
+
+def surely_bears(pieces: Sequence[Piece], tilt_deg: float) -> bool:
+    """Whether the pieces stand on a standard table with at least this margin. It errs towards no."""
+    return all(part.surely_bears(tilt_deg) for part in structures(pieces, Scene()))
 
 
 def stability(scene: Scene, *, seen: bool | None = None) -> Stability:

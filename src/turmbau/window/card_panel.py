@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import product
 
 from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QEnterEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QWidget
 
-from turmbau.cards.decks import KNOWN_CARDS, Card, card
+from turmbau.cards.decks import Card, built_in_decks, card
 from turmbau.cards.meaning import Verdict
 from turmbau.errors import InputError
 from turmbau.window.widgets import button, column, label, restyle, row
@@ -51,9 +52,11 @@ class CardPanel(QWidget):
         super().__init__()
         self.views: list[CardView] = []
         self.menu = QMenu(self)
-        for known in KNOWN_CARDS:
-            self.menu.addAction(known.label, partial(self.pin, known))
-        self.entry = QLineEdit(placeholderText="Type a card to pin it")
+        for deck, value in product(built_in_decks(), (2, 3)):
+            pile = self.menu.addMenu(f"{deck.name.capitalize()}, value {value}")
+            for known in (known for known in deck.cards if known.value == value):
+                pile.addAction(known.label, partial(self.pin, known))
+        self.entry = QLineEdit(placeholderText="An id or a sentence")
         self.entry.returnPressed.connect(self._pin_typed)
         self.refusal = label(role="error")
         self.refusal.hide()
