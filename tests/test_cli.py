@@ -100,3 +100,35 @@ def test_the_demo_needs_no_display_and_never_imports_qt(turmbau_command, tmp_pat
     assert done.returncode == 0 and (tmp_path / "turmbau-demo.png").stat().st_size > 10_000
     assert ": ok" in done.stdout and "Red placed d11: d11 fell" in done.stdout and "Blue shook" in done.stdout
     assert "moderngl" in done.stderr and "PySide6" not in done.stderr
+
+
+def test_cards_lists_both_decks_in_either_language(turmbau_command):
+    records = [json.loads(line) for line in turmbau_command("cards", "--json").stdout.splitlines()]
+    assert len(records) == 105
+    assert records[2] == {
+        "id": "A5",
+        "deck": "green",
+        "value": 2,
+        "origin": "printed",
+        "text": "No yellow brick touches a red brick.",
+    }
+    assert (
+        "Kein roter Stein berührt einen waagerechten Stein."
+        in turmbau_command("cards", "--deck", "pink", "--language", "de").stdout
+    )
+
+
+def test_a_solved_tower_passes_check_and_needs_no_hint(turmbau_command):
+    hand = ("--card", "A21", "--card", "Kein blauer Stein berührt den Boden", "--deck", "green", "--challenge", 6)
+    done = turmbau_command("solve", *hand, "-o", "tower.json", "--json", "--seconds", 100)
+    assert (done.returncode, json.loads(done.stdout)["status"]) == (0, "solved")
+    assert turmbau_command("check", "tower.json", *hand).returncode == 0
+    assert "already meets" in turmbau_command("solve", *hand, "--hint", "tower.json").stdout
+
+
+def test_an_impossible_hand_exits_1_and_leaves_the_output_alone(turmbau_command, tmp_path):
+    done = turmbau_command(
+        "solve", "--card", "A4", "--card", "A30", "--card", "a blue touches the floor", "-o", "gate.json", "--json"
+    )
+    assert (done.returncode, json.loads(done.stdout)["conflict"]) == (1, ["A30", "a blue touches the floor"])
+    assert load_scene(tmp_path / "gate.json") == samples.gate()

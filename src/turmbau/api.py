@@ -1,6 +1,6 @@
 """Everything that is promised to programs. Use it as `turmbau.NAME`."""
 
-from turmbau.cards.decks import Card, card
+from turmbau.cards.decks import Card, Deck, card, load_deck
 from turmbau.errors import InputError, SetupError, TurmbauError
 from turmbau.geometry.loading import load_scene
 from turmbau.judge import Report, check
@@ -12,10 +12,14 @@ from turmbau.scene.file import save_scene
 from turmbau.scene.model import Scene, Sheet, Table
 from turmbau.scene.pieces import Piece, block, brick, die
 from turmbau.scene.rotations import turn
+from turmbau.solver.hints import Hint, hint
+from turmbau.solver.solving import Solution, solve
 
 __all__ = [
     "Blow",
     "Card",
+    "Deck",
+    "Hint",
     "InputError",
     "Outcome",
     "Piece",
@@ -29,6 +33,7 @@ __all__ = [
     "Shake",
     "Sheet",
     "Slap",
+    "Solution",
     "Table",
     "Throw",
     "TurmbauError",
@@ -37,10 +42,13 @@ __all__ = [
     "card",
     "check",
     "die",
+    "hint",
+    "load_deck",
     "load_scene",
     "save_model",
     "save_picture",
     "save_scene",
     "simulate",
+    "solve",
     "turn",
 ]

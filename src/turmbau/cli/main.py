@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from turmbau.cli import demo, scenes
+from turmbau.cli import demo, hands, scenes
 from turmbau.cli.output import BAD_INPUT, complain
 from turmbau.errors import TurmbauError
 
@@ -15,7 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (scenes.check, scenes.simulate, scenes.render, scenes.export, demo.demo):
+for command in (scenes.check, scenes.simulate, scenes.render, scenes.export, hands.cards, hands.solve, demo.demo):
     app.command()(command)
 app.command("open")(scenes.open_window)
 

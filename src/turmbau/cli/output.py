@@ -11,6 +11,9 @@ DOES_NOT_HOLD = 1
 BAD_INPUT = 2
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON, one object a line.")]
+Cards = Annotated[list[str] | None, typer.Option(help="A card's id or its sentence. Repeat it for more cards.")]
+DeckName = Annotated[str | None, typer.Option(help="green, pink, or a deck file.")]
+ChallengeNumber = Annotated[int | None, typer.Option(help="1–14: also ask for that challenge's geometric demand.")]
 
 
 def print_json(record: Mapping[str, object]) -> None:

@@ -37,6 +37,7 @@ def report_record(report: Report, cards: Sequence[Card], asked: Sequence[str]) -
             for name, card, verdict in zip(asked, cards, report.cards, strict=True)
         ],
         "brick_rule": report.brick_rule and asdict(report.brick_rule),
+        "challenge": report.challenge and asdict(report.challenge),
     }
 
 
@@ -48,6 +49,8 @@ def print_report(title: str, report: Report, cards: Sequence[Card]) -> None:
     if rule := report.brick_rule:
         said = "It is one tower of the deck's bricks" if rule.holds else f"The deck's brick rule is broken: {rule.why}"
         typer.echo(f"  {mark(rule.holds)} {said}.")
+    if report.challenge:
+        typer.echo(f"  {mark(report.challenge.holds)} The challenge: {report.challenge.why}.")
     for card, verdict in zip(cards, report.cards, strict=True):
         typer.echo(f"  {mark(verdict.holds)} {card.label}\n      {verdict.why}")
     if facts.pieces:

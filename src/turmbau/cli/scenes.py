@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from turmbau.cli.output import BAD_INPUT, DOES_NOT_HOLD, AsJson, complain, print_json
+from turmbau.cli.output import BAD_INPUT, DOES_NOT_HOLD, AsJson, Cards, ChallengeNumber, DeckName, complain, print_json
 from turmbau.errors import InputError, located
 
 SceneFile = Annotated[Path, typer.Argument(metavar="FILE", help="A scene file.", readable=False)]
@@ -13,25 +13,29 @@ SceneFile = Annotated[Path, typer.Argument(metavar="FILE", help="A scene file.",
 
 def check(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Scene files.", readable=False)],
-    card: Annotated[list[str] | None, typer.Option(help="A card's id. Repeat it for more cards.")] = None,
-    deck: Annotated[str | None, typer.Option(help="green or pink: also ask for one tower of its bricks.")] = None,
+    card: Cards = None,
+    deck: DeckName = None,
+    challenge: ChallengeNumber = None,
     static: Annotated[bool, typer.Option("--static", help="Use statics alone, with no simulation.")] = False,
     grazing: Annotated[bool, typer.Option("--grazing", help="House rule: bricks that only graze do touch.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Say whether each scene stands, and judge cards against it."""
+    """Say whether each scene stands, and judge cards against it. With --deck it must be one tower of its bricks."""
     from turmbau import judge
     from turmbau.cards import decks, demands
     from turmbau.cli.reports import print_report, report_record
     from turmbau.geometry.loading import load_scene
 
-    cards = [decks.card(name) for name in card or []]
-    if deck is not None:
-        demands.brick_rule(deck)  # refuse a wrong name once, before any file
+    chosen = None if deck is None else decks.load_deck(deck)
+    cards = decks.as_hand(card or [], chosen)
+    if challenge is not None:
+        demands.challenge(challenge)  # refuse a wrong number once, before any file
     exit_code = 0
     for file in files:
         try:
-            report = judge.check(load_scene(file), cards, deck=deck, static=static, grazing_touches=grazing)
+            report = judge.check(
+                load_scene(file), cards, deck=chosen, challenge=challenge, static=static, grazing_touches=grazing
+            )
         except InputError as error:
             complain(error)
             exit_code = BAD_INPUT

@@ -1,0 +1,115 @@
+"""The solver on random and planted hands, beside CP-SAT. Usage: python benchmarks/solver.py [HANDS [PEER_HANDS]]
+
+The peer needs OR-Tools: pip install ".[benchmarks]"
+"""
+
+import multiprocessing
+import random
+import resource
+import sys
+import time
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from itertools import product
+from statistics import median
+
+from report import Report, in_parallel
+
+from turmbau.cards.decks import Card, load_deck
+
+DECKS = ("green", "pink")
+LEAST_SOLVED = {12: 0.98, 20: 0.90}
+LIMIT_S = 5.0
+PEER_LIMIT_S = 1.5  # far above its median, which a longer limit would not change
+
+
+def random_hand(seed: int, deck: str, total: int) -> list[Card]:
+    rng, cards = random.Random(f"{seed} {deck} {total}"), load_deck(deck).cards
+    threes = rng.choice([count for count in range(total // 3 + 1) if (total - 3 * count) % 2 == 0])
+    counts = {3: threes, 2: (total - 3 * threes) // 2}
+    return [
+        card for value, count in counts.items() for card in rng.sample([c for c in cards if c.value == value], count)
+    ]
+
+
+def timed_solve(hand: list[Card], deck: str) -> tuple[str, float, float, float]:
+    from turmbau.solver.solving import solve
+
+    began = time.monotonic()
+    solution = solve(hand, deck=deck)
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return solution.status, solution.search_s, time.monotonic() - began, megabytes
+
+
+def solve_random(case: tuple[int, str, int]) -> tuple[str, float, float, float]:
+    return timed_solve(random_hand(*case), case[1])
+
+
+def solve_planted(case: tuple[int, str]) -> tuple[str, str]:
+    """For seven of the cards that a random tower meets, and for all of them."""
+    from random_towers import random_tower
+
+    from turmbau.cards.meaning import evaluate
+    from turmbau.geometry.facts import find_facts
+    from turmbau.solver.proof import Prover
+
+    seed, deck = case
+    facts = find_facts(random_tower(seed, deck))
+    met = [card for card in load_deck(deck).cards if evaluate(card.condition, facts).holds]
+    with Prover(deck) as prover:
+        whole = "open" if prover.conflict([card.condition for card in met]) is None else "impossible"
+    return timed_solve(random.Random(seed).sample(met, min(7, len(met))), deck)[0], whole
+
+
+def needs_leaning(case: tuple[int, str, int]) -> bool:
+    from turmbau.cards.sentences import read_sentence
+    from turmbau.solver.proof import Prover
+
+    with Prover(case[1]) as prover:
+        hand = [card.condition for card in random_hand(*case)]
+        return prover.conflict(hand, [read_sentence("No brick is tilted")]) is not None
+
+
+def peer_search(case: tuple[int, str, int]) -> tuple[float, bool]:
+    from cp_sat_peer import search
+
+    return search([card.condition for card in random_hand(*case)], case[1], PEER_LIMIT_S)
+
+
+def main(hands: int = 300, peer_hands: int = 300) -> int:
+    report = Report(f"The solver, on {hands} hands of each kind")
+    for deck, (total, least) in product(DECKS, LEAST_SOLVED.items()):
+        cases = [(seed, deck, total) for seed in range(hands)]
+        statuses, search_s, whole_s, megabytes = zip(*in_parallel(solve_random, cases), strict=True)
+        name, tally = f"{deck}, value {total}", Counter(statuses)
+        answered = sum(
+            status != "unknown" and seconds <= LIMIT_S for status, seconds in zip(statuses, whole_s, strict=True)
+        )
+        report.figure(f"{name}: answers", str(dict(tally)), f"{least:.0%} solved", tally["solved"] >= least * hands)
+        report.figure("  solved or proved within 5 s", f"{answered / hands:.1%}", "99%", answered >= 0.99 * hands)
+        report.figure(
+            "  median search, and with confirming", f"{1000 * median(search_s):.1f} ms, {1000 * median(whole_s):.0f} ms"
+        )
+        report.figure("  peak memory", f"{max(megabytes):.0f} MB", "500 MB", max(megabytes) < 500)
+        if peer_hands:
+            with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
+                peer_s, found = zip(*pool.map(peer_search, cases[:peer_hands]), strict=True)
+            # The peer cannot lean a brick, and at once gives up on a hand that needs one.
+            level = [index for index, case in enumerate(cases[:peer_hands]) if not needs_leaning(case)]
+            for which, chosen, target in (
+                ("hands that need no leaning", level, "0.2"),
+                ("all hands", range(len(found)), ""),
+            ):
+                ours, theirs = (median(seconds[index] for index in chosen) for seconds in (search_s, peer_s))
+                told = f"{ours / theirs:.3f} ({1000 * theirs:.0f} ms; it built {sum(found[index] for index in chosen)} of {len(chosen)})"
+                report.figure(f"  our median over CP-SAT's, {which}", told, target, not target or ours <= 0.2 * theirs)
+    for deck in DECKS:
+        sevens, wholes = zip(*in_parallel(solve_planted, [(seed, deck) for seed in range(hands)]), strict=True)
+        refuted, solved = (sevens + wholes).count("impossible"), sevens.count("solved") / hands
+        report.figure(f"{deck}, planted: called impossible", str(refuted), "0", refuted == 0)
+        report.figure("  with seven cards, solved", f"{solved:.1%}", "95%", solved >= 0.95)
+    return report.exit_code
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

@@ -1,0 +1,54 @@
+"""An order in which two hands can build a tower."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import combinations, permutations
+
+from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.contacts import FLOOR, find_contacts
+from turmbau.geometry.orientation import tilted
+from turmbau.geometry.placing import free_ways
+from turmbau.physics.statics import surely_bears
+from turmbau.scene.pieces import Piece
+
+_LEAST_MARGIN_DEG = 0.3  # while building; a tower on a knife's edge would not wait for the next brick
+
+Step = tuple[str, ...]
+
+
+def building_order(pieces: Sequence[Piece]) -> tuple[Step, ...] | None:
+    """Steps of one brick, or of two where one hand holds the first until the second is on.
+
+    Each brick has a free way in and something to rest on, and the tower stands after each step.
+    """
+    boxes = Boxes.of(pieces)
+    ranks = [
+        (round(bottom), leans, top) for bottom, leans, top in zip(boxes.bottoms, tilted(boxes), boxes.tops, strict=True)
+    ]
+    upwards = sorted(range(len(pieces)), key=ranks.__getitem__)
+    resting = {(contact.upper, contact.lower) for contact in find_contacts(boxes) if contact.normal[2] > 0.3}
+
+    def can_add(placed: frozenset[int], step: tuple[int, ...]) -> bool:
+        for brick in step:
+            if not any((brick, support) in resting for support in (FLOOR, *placed)):
+                return False
+            if not free_ways(pieces[brick], [pieces[index] for index in placed]):
+                return False
+            placed |= {brick}
+        return stands(placed)
+
+    @cache
+    def stands(placed: frozenset[int]) -> bool:
+        return surely_bears([pieces[index] for index in sorted(placed)], _LEAST_MARGIN_DEG)
+
+    @cache
+    def rest_from(placed: frozenset[int]) -> tuple[Step, ...] | None:
+        waiting = [index for index in upwards if index not in placed]
+        if not waiting:
+            return ()
+        for step in (*combinations(waiting, 1), *permutations(waiting, 2)):
+            if can_add(placed, step) and (rest := rest_from(placed | set(step))) is not None:
+                return (tuple(pieces[index].id for index in step), *rest)
+        return None
+
+    return rest_from(frozenset())

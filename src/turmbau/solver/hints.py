@@ -1,0 +1,98 @@
+"""A way from the tower on the table to one that meets the hand, in few changes."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from turmbau.cards.decks import CardLike, DeckLike
+from turmbau.cards.meaning import listing
+from turmbau.errors import require_between
+from turmbau.geometry.facts import find_facts
+from turmbau.judge import check
+from turmbau.scene.model import Scene
+from turmbau.scene.pieces import Piece
+from turmbau.solver.building import Step
+from turmbau.solver.rebuilding import Change, Rebuilder
+from turmbau.solver.solving import DEFAULT_SECONDS, Solution, as_solution, find, make_task
+from turmbau.solver.task import Confirmed, Examiner
+
+_MOST_BRICKS = 12  # the search keeps a set of bricks in 16 bits
+
+
+@dataclass(frozen=True)
+class Hint:
+    solution: Solution
+    """Where the changes lead; or that the hand is impossible."""
+    changes: tuple[Change, ...]
+    """The first is the hint. There are none if the tower is finished, or if no tower was found."""
+
+    @property
+    def text(self) -> str:
+        if self.changes:
+            return describe(self.changes[0])
+        return {
+            "solved": "The tower already meets every card.",
+            "impossible": "No tower meets these cards.",
+            "unknown": "No tower was found in the time given.",
+        }[self.solution.status]
+
+
+def describe(change: Change) -> str:
+    if change.kind == "swap":
+        return f"Swap {change.bricks[0]} and {change.bricks[1]}."
+    if change.kind == "remove":
+        return f"Take {listing(change.bricks)} away."
+    return f"{change.kind.capitalize()} {_whereabouts(change.bricks[0], change.after)}."
+
+
+def describe_order(scene: Scene, order: Sequence[Step]) -> list[str]:
+    lines, placed = [], []
+    for step in order:
+        told = []
+        for id in step:
+            placed.append(scene.piece(id))
+            x, y, _ = placed[-1].position_mm
+            told.append(f"{_whereabouts(id, placed)} (at x {x:.0f}, y {y:.0f} mm)")
+        lines.append(f"Set {'; hold it, and set '.join(told)}.")
+    return lines
+
+
+def _whereabouts(id: str, tower: Sequence[Piece]) -> str:
+    placed = find_facts(tower).pieces[id]
+    touched = listing(["the floor"] * placed.on_floor + list(placed.touches))
+    return f"{id} so that it is {placed.orientation} and touches {touched}"
+
+
+def hint(
+    scene: Scene,
+    cards: Iterable[CardLike],
+    *,
+    deck: DeckLike | None = None,
+    challenge: int | None = None,
+    seconds: float = DEFAULT_SECONDS,
+) -> Hint:
+    """Small changes to the scene's settled bricks. If none are found in time, the hint is to start afresh."""
+    require_between("seconds", seconds, 0, 3600)
+    task, hand = make_task(cards, deck, challenge)
+    examiner = Examiner(seconds)
+    bricks = scene.with_pieces(piece for piece in scene.tower if piece.kind == "brick")
+    report = check(bricks, task.cards, deck=task.deck, challenge=challenge)
+    if report.ok:
+        return Hint(as_solution(task, hand, Confirmed(report.scene, report, ()), examiner), ())
+
+    afresh = find(task, examiner)
+    current = report.scene.pieces
+    if not isinstance(afresh, list) and 0 < len(current) <= _MOST_BRICKS:
+        rebuilder = Rebuilder(task, change_cost=0.5)
+        rebuilder.start_from(current)
+        for found in rebuilder.towers():
+            if found and (confirmed := examiner.confirm(task, found[0])):
+                return Hint(as_solution(task, hand, confirmed, examiner), found[1])
+            if examiner.seconds_left <= 0:
+                break
+    changes = _starting_afresh(current, afresh.scene.pieces) if isinstance(afresh, Confirmed) else ()
+    return Hint(as_solution(task, hand, afresh, examiner), changes)
+
+
+def _starting_afresh(current: Sequence[Piece], wanted: tuple[Piece, ...]) -> tuple[Change, ...]:
+    clearing = [Change("remove", tuple(piece.id for piece in current), ())] if current else []
+    return (*clearing, *(Change("add", (piece.id,), wanted[:count]) for count, piece in enumerate(wanted, 1)))

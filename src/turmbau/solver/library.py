@@ -1,0 +1,77 @@
+"""The library of standing shapes in assets/shapes/. `generator.py` writes it."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+
+from turmbau.files import write_atomically
+from turmbau.geometry.boxes import Floats, Ints
+from turmbau.resources import asset
+from turmbau.scene.pieces import Color, Piece, brick
+from turmbau.scene.rotations import vector
+from turmbau.solver.masks import Masks, Shapes
+from turmbau.solver.spots import POSE_AXES, POSE_ORIENTATIONS, POSES, brick_halves
+from turmbau.tolerances import TOUCH_MM
+
+BRICK_COUNTS = range(5, 10)
+LEAST_MARGIN_DEG = 1.0
+_STEPS_A_HALF_WIDTH = 12_500  # so that a set of another size, but the same proportions, can use the library
+
+
+@dataclass(frozen=True, eq=False)
+class Shelf:
+    """The shapes of one number of bricks. Arrays are (bricks, shapes), so that a brick's row is one block."""
+
+    centres: Ints  # (3, bricks, shapes), in steps
+    poses: Ints
+    touches: Masks
+    symmetric: np.ndarray
+    foundations: Ints  # how many foundations the shape bridges, where it stands; mostly 0
+
+    @cached_property
+    def shapes(self) -> Shapes:
+        heights = self.centres[2] * _step_mm()
+        reach = (brick_halves() @ np.abs(POSE_AXES))[self.poses, 2]
+        on_floor = heights - reach <= TOUCH_MM
+        return Shapes(self.touches, POSE_ORIENTATIONS[self.poses], on_floor, heights + reach, self.symmetric)
+
+    def tower(self, shape: int, colors: Sequence[Color]) -> list[Piece]:
+        """Of two bricks of a colour, the first in the shape is number 1."""
+        centres = (self.centres[:, :, shape].T * _step_mm()).round(6)
+        return [
+            brick(
+                f"{color}-{colors[:index].count(color) + 1}",
+                color,
+                vector(centres[index]),
+                POSES[self.poses[index, shape]],
+            )
+            for index, color in enumerate(colors)
+        ]
+
+
+def _step_mm() -> float:
+    return float(brick_halves()[0]) / _STEPS_A_HALF_WIDTH
+
+
+def in_steps(centres_mm: Floats) -> Ints:
+    return np.asarray((centres_mm / _step_mm()).round(), dtype=np.int32)
+
+
+def shelf_path(bricks: int) -> Path:
+    return asset("shapes", f"{bricks}.npz")
+
+
+@cache
+def shelf(bricks: int) -> Shelf:
+    with np.load(shelf_path(bricks)) as arrays:
+        return Shelf(**arrays)
+
+
+def save_shelf(content: Shelf, path: Path) -> None:
+    data = io.BytesIO()
+    np.savez_compressed(data, **{name: getattr(content, name) for name in content.__dataclass_fields__})
+    write_atomically(path, data.getvalue())

@@ -1,0 +1,57 @@
+"""Finds a tower for a task: in the library, or else by changing its near misses."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, islice, zip_longest
+
+import numpy as np
+
+from turmbau.scene.pieces import Piece
+from turmbau.solver.colouring import Sieve, brick_counts
+from turmbau.solver.library import shelf
+from turmbau.solver.rebuilding import Rebuilder
+from turmbau.solver.task import Confirmed, Examiner, Task
+
+Candidates = Iterator[list[Piece] | None]
+"""Towers worth confirming, with a None after each stretch of work, so that the caller can stop in time."""
+
+_STARTS_A_CARD = 6
+_BATCHES_FOR_STARTS = 60
+
+
+def from_library(task: Task) -> Candidates:
+    sieve = Sieve(task.conditions, task.deck)
+
+    def from_shelf(bricks: int) -> Iterator[list[list[Piece]]]:
+        content = shelf(bricks)
+        among = np.flatnonzero(content.foundations == task.foundations) if task.foundations else None
+        for batch in sieve.sift(content.shapes, among):
+            yield [content.tower(shape, colors) for shape, colors in batch]
+
+    for batch in chain.from_iterable(zip_longest(*map(from_shelf, brick_counts(task.deck)))):
+        yield from batch or ()
+        yield None
+
+
+def from_near_misses(task: Task) -> Candidates:
+    rebuilder = Rebuilder(task, change_cost=0.1)
+    for left_out in range(len(task.cards)):
+        relaxed = from_library(replace(task, cards=task.cards[:left_out] + task.cards[left_out + 1 :]))
+        for start in islice(filter(None, islice(relaxed, _BATCHES_FOR_STARTS)), _STARTS_A_CARD):
+            rebuilder.start_from(start)
+        yield None
+    for start in islice(filter(None, from_library(replace(task, cards=()))), _STARTS_A_CARD):
+        rebuilder.start_from(start)
+    for found in rebuilder.towers():
+        yield list(found[0]) if found else None
+
+
+def first_confirmed(task: Task, candidates: Candidates, examiner: Examiner, seconds: float) -> Confirmed | None:
+    """Take candidates for at most `seconds`. The rest can be taken by a later call."""
+    stop_at = max(examiner.seconds_left - seconds, 0)
+    for pieces in candidates:
+        if pieces and (confirmed := examiner.confirm(task, pieces)):
+            return confirmed
+        if examiner.seconds_left <= stop_at:
+            break
+    return None

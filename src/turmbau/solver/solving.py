@@ -1,0 +1,117 @@
+"""Answers a hand: here is a tower, or here is why there is none."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from turmbau.cards import demands
+from turmbau.cards.decks import Card, CardLike, DeckLike, as_deck, as_hand, deck_for
+from turmbau.errors import require_between
+from turmbau.judge import bonus_points
+from turmbau.scene.model import Scene
+from turmbau.solver.building import Step
+from turmbau.solver.colouring import brick_counts, colourings
+from turmbau.solver.library import shelf
+from turmbau.solver.masks import colors_named
+from turmbau.solver.proof import Prover
+from turmbau.solver.search import first_confirmed, from_library, from_near_misses
+from turmbau.solver.task import Confirmed, Examiner, Task
+
+DEFAULT_SECONDS = 4.5
+_BEFORE_PROOF_S = 0.05  # most hands are solved by then, and need not pay for the prover
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solution:
+    status: Literal["solved", "impossible", "unknown"]
+    deck: str
+    """Whose brick rule was used: green or pink."""
+    search_s: float
+    """Search and statics; without loading the library, and without confirming the tower that was found."""
+    scene: Scene | None = None
+    order: tuple[Step, ...] = ()
+    """How to build it: each step is one brick's id, or two where the first must be held for the second."""
+    tilt_margin_deg: float | None = None
+    bonus_points: int | None = None
+    conflict: tuple[Card, ...] = ()
+    """The cards at odds, given the brick rule and the challenge."""
+
+
+def make_task(cards: Iterable[CardLike], deck: DeckLike | None, challenge: int | None) -> tuple[Task, list[Card]]:
+    chosen = None if deck is None else as_deck(deck)
+    hand = as_hand(cards, chosen)
+    if chosen:
+        bricks = chosen.bricks
+    else:
+        # "Touches its own colour" names every colour without asking for a grey brick.
+        names_grey = any(
+            "grey" in named and len(named) < 5 for named in (colors_named(card.condition) for card in hand)
+        )
+        bricks = "pink" if names_grey else deck_for(hand)
+    for count in brick_counts(bricks):
+        shelf(count), colourings(bricks, count)  # loaded now, so that the time limit is for the search alone
+    conditions = tuple(card.condition for card in hand)
+    return Task(conditions, bricks, None if challenge is None else demands.challenge(challenge)), hand
+
+
+def solve(
+    cards: Iterable[CardLike],
+    *,
+    deck: DeckLike | None = None,
+    challenge: int | None = None,
+    bonus: bool = False,
+    seconds: float = DEFAULT_SECONDS,
+) -> Solution:
+    """Find a tower for the cards. With `bonus`, the time left goes into one with more bonus points."""
+    require_between("seconds", seconds, 0, 3600)
+    task, hand = make_task(cards, deck, challenge)
+    examiner = Examiner(seconds)
+    found = find(task, examiner)
+    if isinstance(found, Confirmed) and bonus:
+        found = _with_most_bonus(task, found, examiner)
+    return as_solution(task, hand, found, examiner)
+
+
+def find(task: Task, examiner: Examiner) -> Confirmed | list[int] | None:
+    """A tower, or the indices of the cards at odds, or neither."""
+    library = from_library(task)
+    if found := first_confirmed(task, library, examiner, _BEFORE_PROOF_S):
+        return found
+    with Prover(task.deck) as prover:
+        if (conflict := prover.conflict(task.cards, task.given)) is not None:
+            return conflict
+    return first_confirmed(task, library, examiner, 0.6 * examiner.seconds_left) or first_confirmed(
+        task, from_near_misses(task), examiner, math.inf
+    )
+
+
+def _with_most_bonus(task: Task, found: Confirmed, examiner: Examiner) -> Confirmed:
+    with Prover(task.deck) as prover:
+        tiers = [(points, task.asking_also(demand)) for points, demand in demands.bonus_tiers()]
+        tiers = [(points, harder) for points, harder in tiers if prover.conflict((), harder.conditions) is None]
+    for source in (from_library, from_near_misses):
+        better = [harder for points, harder in tiers if points > bonus_points(found.report.facts)]
+        for left, harder in zip(range(len(better), 0, -1), better, strict=True):
+            share = examiner.seconds_left / (2 if source is from_library else left)
+            if share > 0 and (improved := first_confirmed(harder, source(harder), examiner, share)):
+                found = improved
+                break
+    return found
+
+
+def as_solution(task: Task, hand: list[Card], found: Confirmed | list[int] | None, examiner: Examiner) -> Solution:
+    if found is None:
+        return Solution(status="unknown", deck=task.deck, search_s=examiner.search_s)
+    if isinstance(found, list):
+        conflict = tuple(hand[index] for index in found)
+        return Solution(status="impossible", deck=task.deck, search_s=examiner.search_s, conflict=conflict)
+    return Solution(
+        status="solved",
+        deck=task.deck,
+        search_s=examiner.search_s,
+        scene=found.scene,
+        order=found.order,
+        tilt_margin_deg=found.report.tilt_margin_deg,
+        bonus_points=bonus_points(found.report.facts),
+    )

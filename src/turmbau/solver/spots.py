@@ -1,0 +1,139 @@
+"""Places where one more brick could go: beside or on the others, leaning on them, or wedged between two."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from turmbau.geometry.boxes import Bools, Boxes, Floats, Ints, axes_of, cross
+from turmbau.geometry.facts import touching_pairs
+from turmbau.geometry.orientation import ORIENTATIONS, orientations, tilted
+from turmbau.geometry.placing import blocked_spans, level_directions, resting_heights
+from turmbau.geometry.separation import separate
+from turmbau.scene.pieces import Color, Piece, brick, standard_size_and_mass
+from turmbau.scene.rotations import LYING, LYING_ACROSS, UPRIGHT, Quaternion, X, Y, Z, heading, then, turn, vector
+from turmbau.solver.masks import BITS, Masks, Shapes, pack
+from turmbau.tolerances import BEARING_GAP_MM, TOUCH_MM
+
+_LEANS = [(degrees, way) for degrees in (34, 40, 46, 52, 57) for way in (0, 90, 180, 270)]
+# The shape library stores indices into this list, so it only ever grows at the end.
+POSES: list[Quaternion] = [
+    *(UPRIGHT, LYING, LYING_ACROSS),
+    *(then(LYING, turn(X, 45)), then(LYING_ACROSS, turn(Y, 45))),
+    *(then(turn(Y, degrees), turn(Z, way)) for degrees, way in _LEANS),
+]
+FIRST_WEDGED, FIRST_LEANING = 3, 5
+POSE_AXES = axes_of(POSES)
+POSE_ORIENTATIONS = np.array([0, 1, 1] + [2] * (len(POSES) - FIRST_WEDGED))
+_LEAN_WAYS = np.array([(0.0, 0.0, 0.0)] * FIRST_LEANING + [heading(way) for _, way in _LEANS])
+_POSE_ODDS = np.array([0.27, 0.17, 0.17, 0.02, 0.02] + [0.35 / len(_LEANS)] * len(_LEANS))
+_CLEAR_MM = 2 * TOUCH_MM  # a gap is either none or wider than this, so that a hand can rebuild the tower
+
+
+def brick_halves() -> Floats:
+    return np.array([side / 2 for side in standard_size_and_mass("brick")[0]])
+
+
+@dataclass(frozen=True, eq=False)
+class Spots:
+    boxes: Boxes
+    poses: Ints
+    turns_deg: Floats
+    touches: Masks
+    """The bricks that a brick in this spot would touch."""
+    supported: Bools
+    """A quick guess that a brick would stay here; only statics can tell."""
+
+    def __len__(self) -> int:
+        return len(self.poses)
+
+    def brick(self, index: int, id: str, color: Color) -> Piece:
+        rotation = then(POSES[self.poses[index]], turn(Z, float(self.turns_deg[index])))
+        return brick(id, color, vector(self.boxes.centres[index].round(6) + 0.0), rotation)
+
+
+def find_spots(base: Boxes, rng: np.random.Generator, tries: int, fine_share: float = 0.0) -> Spots:
+    """Random spots on a half-brick grid around bricks of `base`; `fine_share` of them on a quarter-brick grid."""
+    halves = brick_halves()
+    level = np.flatnonzero(~tilted(base))
+    anchors = rng.choice(level if len(level) else np.arange(len(base)), tries)
+    poses = rng.choice(len(POSES), tries, p=_POSE_ODDS)
+    along = level_directions(base)[anchors, 0]
+    turns_deg = ((np.degrees(np.arctan2(along[:, 1], along[:, 0])) + 45).round(6) % 90) - 45
+    along = np.stack([np.cos(np.radians(turns_deg)), np.sin(np.radians(turns_deg)), 0 * turns_deg], axis=1)
+    frames = np.stack([along, cross(np.array(Z), along), np.tile(Z, (tries, 1))], axis=1)
+
+    extents = halves @ np.abs(POSE_AXES[poses])
+    steps = halves[0] / np.where(rng.random((tries, 1)) < fine_share, 2, 1)
+    most = np.floor((extents + base[anchors].radii_along(frames)) / steps + 0.01).astype(int)
+    offsets = rng.integers(-most, most + 1) * steps
+    offsets[rng.random((tries, 3)) < 0.25] = 0
+    ways = _LEAN_WAYS[poses]
+    leaning = poses >= FIRST_LEANING
+    offsets = np.where(ways.round() != 0, -5.5 * halves[0] * ways, offsets)
+    centres = base.centres[anchors] + (offsets[:, None] @ frames)[:, 0]
+    ledges = np.append(base.tops[level], [0.0] * (1 + len(level) // 2))
+    dropped_from = np.where(rng.random(tries) < 0.6, 0, base.tops.max())
+    centres[:, 2] = extents[:, 2] + np.where(leaning, rng.choice(ledges, tries), dropped_from)
+
+    start = Boxes(centres.copy(), POSE_AXES[poses] @ frames, np.tile(halves, (tries, 1)))
+    centres[~leaning, 2] = resting_heights(start[~leaning], base)
+    ways = (ways[:, None] @ frames)[leaning, 0]
+    enter, leave = blocked_spans(start[leaning], base, ways)
+    slides = np.where(leave > 0, enter, np.inf).min(axis=1)
+    centres[leaning] += np.minimum(slides, 1000)[:, None] * ways
+
+    distinct = np.unique(np.column_stack([centres.round(2) + 0.0, poses]), axis=0, return_index=True)[1]
+    boxes = Boxes(centres, start.axes, start.halves)[distinct]
+    return _examine(base, boxes, poses[distinct], turns_deg[distinct])
+
+
+def _examine(base: Boxes, boxes: Boxes, poses: Ints, turns_deg: Floats) -> Spots:
+    shape = (len(base), len(boxes))
+    old, new = np.indices(shape).reshape(2, -1)
+    apart = separate(base[old], boxes[new])
+    gaps, leans = apart.widest, poses >= FIRST_WEDGED
+    meets = np.abs(gaps) <= BEARING_GAP_MM
+    touching = (meets & (tilted(base)[old] | leans[new] | ~apart.grazes(TOUCH_MM))).reshape(shape)
+    usable: Any = (meets | (gaps > _CLEAR_MM)).reshape(shape).all(axis=0) & touching.any(axis=0)
+
+    # The box around all that lies under a spot should hold its centre, or a leaning brick's foot.
+    under = (touching & (np.abs(base.tops[:, None] - boxes.bottoms) < TOUCH_MM))[:, :, None]
+    lows = np.where(under, (base.centres - base.extents)[:, None], np.inf).min(axis=0)
+    highs = np.where(under, (base.centres + base.extents)[:, None], -np.inf).max(axis=0)
+    lowest_two = np.argsort(boxes.corners[:, :, 2], axis=1)[:, :2, None]
+    feet = np.take_along_axis(boxes.corners, lowest_two, axis=1).mean(axis=1)
+    points = np.where(leans[:, None], feet, boxes.centres)
+    carried = ((lows + 1 < points) & (points < highs - 1))[:, :2].all(axis=1) | (boxes.bottoms < TOUCH_MM)
+    wedged = leans & (poses < FIRST_LEANING)
+    supported = np.where(wedged, touching.sum(axis=0) >= 2, carried)
+    return Spots(boxes[usable], poses[usable], turns_deg[usable], pack(touching)[usable], supported[usable])
+
+
+def shape_of(pieces: Sequence[Piece], symmetric: bool = False) -> Shapes:
+    boxes = Boxes.of(pieces)
+    touches = np.zeros((len(boxes), 1), dtype=np.uint16)
+    for a, b in touching_pairs(boxes):
+        touches[a] |= BITS[b]
+        touches[b] |= BITS[a]
+    kinds = np.array([ORIENTATIONS.index(name) for name in orientations(boxes)], dtype=int)
+    return Shapes(
+        touches, kinds[:, None], boxes.bottoms[:, None] <= TOUCH_MM, boxes.tops[:, None], np.array([symmetric])
+    )
+
+
+def extended(base: Shapes, spots: Spots) -> Shapes:
+    """One shape with a further brick, last, in each of the spots. None of them is taken as symmetric."""
+
+    def with_row(old: np.ndarray, new: np.ndarray) -> np.ndarray:
+        return np.vstack([np.broadcast_to(old, (base.bricks, len(spots))), new])
+
+    touched = (spots.touches & BITS[: base.bricks] != 0) * BITS[base.bricks]
+    return Shapes(
+        with_row(base.touches | touched, spots.touches),
+        with_row(base.orientations, POSE_ORIENTATIONS[spots.poses]),
+        with_row(base.on_floor, spots.boxes.bottoms <= TOUCH_MM),
+        with_row(base.tops_mm, spots.boxes.tops),
+        np.zeros(len(spots), dtype=bool),
+    )

@@ -1,0 +1,83 @@
+"""What a tower is wanted for, and the confirmation of a tower that claims to do it."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from turmbau.cards.conditions import Condition
+from turmbau.cards.demands import Challenge
+from turmbau.judge import Report, check, meets_challenge, stayed
+from turmbau.physics.simulation import simulate
+from turmbau.physics.statics import surely_bears
+from turmbau.scene.model import Scene
+from turmbau.scene.pieces import Piece
+from turmbau.solver.building import Step, building_order
+from turmbau.solver.library import LEAST_MARGIN_DEG
+
+_WATCH_S = 0.4  # a piece that is not held would by then be well under way
+
+
+@dataclass(frozen=True)
+class Task:
+    cards: tuple[Condition, ...]
+    deck: str
+    challenge: Challenge | None = None
+    extras: tuple[Condition, ...] = ()
+
+    @cached_property
+    def given(self) -> tuple[Condition, ...]:
+        """All that is asked besides the cards and the brick rule."""
+        return (*(self.challenge.demands if self.challenge else ()), *self.extras)
+
+    @cached_property
+    def conditions(self) -> tuple[Condition, ...]:
+        return (*self.given, *self.cards)
+
+    @property
+    def foundations(self) -> int:
+        return self.challenge.foundations if self.challenge else 0
+
+    def asking_also(self, extra: Condition) -> "Task":
+        return replace(self, extras=(*self.extras, extra))
+
+
+@dataclass(frozen=True)
+class Confirmed:
+    scene: Scene
+    report: Report
+    order: tuple[Step, ...]
+
+
+class Examiner:
+    """Confirms towers, and keeps the time."""
+
+    def __init__(self, seconds: float) -> None:
+        self._began = time.monotonic()
+        self._deadline = self._began + seconds
+        self._confirming_s = 0.0
+
+    @property
+    def seconds_left(self) -> float:
+        return self._deadline - time.monotonic()
+
+    @property
+    def search_s(self) -> float:
+        """The time so far, without that of confirming the towers that were accepted."""
+        return time.monotonic() - self._began - self._confirming_s
+
+    def confirm(self, task: Task, pieces: Sequence[Piece]) -> Confirmed | None:
+        if not surely_bears(pieces, LEAST_MARGIN_DEG):
+            return None
+        began, scene = time.monotonic(), Scene(tuple(pieces))
+        number = task.challenge.number if task.challenge else None
+        if number and not meets_challenge(scene, number).holds:
+            return None
+        report = check(scene, task.cards, deck=task.deck, challenge=number)
+        if not report.ok or (order := building_order(pieces)) is None:
+            return None
+        if not stayed(scene, simulate(scene, _WATCH_S, holding=False).scene):
+            return None
+        self._confirming_s += time.monotonic() - began
+        in_order = scene.with_pieces(scene.piece(id) for step in order for id in step)
+        return Confirmed(in_order, report, order)
