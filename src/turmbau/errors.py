@@ -13,6 +13,10 @@ class InputError(TurmbauError):
     """A file, argument or value is malformed."""
 
 
+class IllegalMove(TurmbauError):
+    """A well-formed move that the rules do not allow now."""
+
+
 class SetupError(TurmbauError):
     """The machine lacks a display or a library."""
 
