@@ -1,7 +1,6 @@
 """Small scenes and strategies for the tests."""
 
 import random
-from concurrent.futures import Executor, Future
 
 from hypothesis import strategies as st
 
@@ -33,10 +32,3 @@ def random_pile(seed, count=8):
 seeds = st.integers(0, 10**6)
 shifts = st.tuples(st.floats(-900, 900), st.floats(-900, 900), st.just(0.0))
 headings = st.floats(0, 360)
-
-
-class AtOnce(Executor):
-    def submit(self, work, /, *arguments, **keywords):
-        future = Future()
-        future.set_result(work(*arguments, **keywords))
-        return future

@@ -1,10 +1,10 @@
 import pytest
-from builders import AtOnce
 
 from turmbau import Remove, Shake, simulate
 from turmbau.geometry.picking import Hit
 from turmbau.physics.simulation import state_hash
 from turmbau.play.sandbox import Sandbox
+from turmbau.play.table import AtOnce
 from turmbau.scene import samples
 from turmbau.scene.rotations import Z
 

@@ -12,6 +12,7 @@ from turmbau.geometry.contacts import FLOOR, find_contacts
 from turmbau.geometry.graphs import components
 from turmbau.physics.arenas import MOST_FOR_DIRECT, Arena
 from turmbau.physics.engine import Motion
+from turmbau.physics.grip import FINGERS_G, Grip
 from turmbau.physics.statics import Structure
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import ZERO, Vector
@@ -40,6 +41,7 @@ class Body:
     arena: Arena | None = None
     handle: int = -1
     on_paper: bool = False
+    grip: Grip | None = None
     still_ticks: int = 0
     _anchor: Motion = field(init=False)
     radius_mm: float = field(init=False)
@@ -51,6 +53,10 @@ class Body:
     @property
     def posed(self) -> Piece:
         return self.piece.moved(self.motion.position_mm, self.motion.rotation)
+
+    @property
+    def moving_mass_g(self) -> float:
+        return self.piece.mass_g + (FINGERS_G if self.grip else 0)
 
     @property
     def speed_mm_s(self) -> float:
@@ -113,7 +119,7 @@ def seat(group: Sequence[Body], boxes: Boxes) -> None:
     sinks = {FLOOR: 0.0}
     for index in np.argsort(boxes.bottoms, kind="stable").tolist():
         body = group[index]
-        if body.arena is None and supports[index]:
+        if body.untouched and supports[index]:
             sinks[index] = min(sinks.get(lower, 0.0) + gap for lower, gap in supports[index]) + EMBED_MM
             x, y, z = body.motion.position_mm
             body.motion.position_mm = (x, y, z - sinks[index])

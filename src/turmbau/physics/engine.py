@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from turmbau.scene.pieces import TABLE_REACH_MM, Piece
+from turmbau.scene.pieces import TABLE_REACH_MM
 from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector
 from turmbau.sizes import sizes
 from turmbau.tolerances import EMBED_MM
@@ -130,9 +130,9 @@ class Engine:
         half = (2 * TABLE_REACH_MM * _MM, 2 * TABLE_REACH_MM * _MM, _SLAB_DEPTH_M)
         return self._body(half, mass_kg, (0, 0, -_SLAB_DEPTH_M), UPRIGHT, self._floor_grip)
 
-    def add(self, piece: Piece, motion: Motion) -> int:
-        half, at = _scaled(piece.size_mm, _MM / 2), _scaled(motion.position_mm, _MM)
-        body = self._body(half, piece.mass_g / 1000, at, motion.rotation, self._grip)
+    def add(self, size_mm: Vector, mass_g: float, motion: Motion) -> int:
+        half, at = _scaled(size_mm, _MM / 2), _scaled(motion.position_mm, _MM)
+        body = self._body(half, mass_g / 1000, at, motion.rotation, self._grip)
         self.set_velocity(body, motion)
         if self._paper is not None:
             self.put_on_paper(body, False)

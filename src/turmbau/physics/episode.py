@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from turmbau.physics.world import TICK_HZ, World
-from turmbau.scene.actions import Action, Place, Remove, Throw
+from turmbau.scene.actions import AnyAction, Place, Remove, Throw
 from turmbau.scene.model import Scene
 from turmbau.tolerances import FALLEN_SHARE, RESTLESS_S
 
@@ -19,7 +19,7 @@ class Episode:
 
     def __init__(self, start: Scene, *, holding: bool = True) -> None:
         self.start = start.with_actions()
-        self.actions: list[Action] = []
+        self.actions: list[AnyAction] = []
         self.holding = holding
         self.world = World(self.start, holding=holding)
         self._rested = {piece.id: piece for piece in start.tower}
@@ -31,7 +31,7 @@ class Episode:
     def __exit__(self, *_: object) -> None:
         self.world.close()
 
-    def act(self, action: Action) -> None:
+    def act(self, action: AnyAction) -> None:
         """Do it now, and record it with the present time."""
         self.actions.append(msgspec.structs.replace(action, at_s=self.world.time_s))
         self._last_action_tick = self.world.ticks
@@ -74,7 +74,7 @@ class Episode:
         }
 
 
-def replay(start: Scene, actions: Sequence[Action], *, holding: bool = True) -> Episode:
+def replay(start: Scene, actions: Sequence[AnyAction], *, holding: bool = True) -> Episode:
     """Run recorded actions, each at its time, and then on until the table rests."""
     with Episode(start, holding=holding) as episode:
         for action in actions:

@@ -10,9 +10,23 @@ from turmbau.physics.air import drag
 from turmbau.physics.arenas import Arena, Arenas
 from turmbau.physics.bodies import Body, Hold, boxes_of, groups_within_reach, seat
 from turmbau.physics.engine import Engine, Motion
+from turmbau.physics.grip import Grip
 from turmbau.physics.statics import structures
 from turmbau.physics.table_motion import Jolt, Pull
-from turmbau.scene.actions import Action, Blow, Place, PullPaper, Push, Remove, Shake, Slap, Throw
+from turmbau.scene.actions import (
+    AnyAction,
+    Blow,
+    Carry,
+    LetGo,
+    Place,
+    PullPaper,
+    Push,
+    Remove,
+    Shake,
+    Shift,
+    Slap,
+    Throw,
+)
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import ZERO, Vector, vector
@@ -43,6 +57,7 @@ class World:
         self._blows: list[tuple[Blow, float]] = []
         self._pull: Pull | None = None
         self._riders: set[Body] = set()
+        self._gripped: list[Body] = []
         self._paper = scene.paper
         self._listed = {piece.id: piece for piece in scene.pieces}
         # Sorted, so that the order in the file has no say in the outcome.
@@ -61,8 +76,8 @@ class World:
 
     @property
     def driven(self) -> bool:
-        """Whether a shake, slap, blow or pull is going on."""
-        return bool(self._jolts or self._blows or self._pull)
+        """Whether a shake, slap, blow or pull is going on, or a hand is at work."""
+        return bool(self._jolts or self._blows or self._pull or self._gripped)
 
     @property
     def at_rest(self) -> bool:
@@ -71,6 +86,8 @@ class World:
     @property
     def table_offset_mm(self) -> Vector:
         """Where the table is in the room."""
+        if not self._jolts:
+            return ZERO
         return vector(sum((np.array(jolt.offset_mm(self.time_s)) for jolt in self._jolts), np.zeros(3)))
 
     @property
@@ -79,7 +96,10 @@ class World:
         paper = self._pull.sheet_at(self.time_s) if self._pull else self._paper
         return msgspec.structs.replace(self._scene, pieces=pieces, actions=(), paper=paper)
 
-    def apply(self, action: Action) -> None:
+    def position_of(self, id: str) -> Vector:
+        return self._bodies[id].motion.position_mm
+
+    def apply(self, action: AnyAction) -> None:
         """Start an action now. In a replay its target may be missing; then nothing happens."""
         match action:
             case Place(piece=piece):
@@ -90,6 +110,14 @@ class World:
                 self._remove(action.target)
             case Push() if action.target in self._bodies:
                 self._push(self._bodies[action.target], action.velocity_mm_s)
+            case Carry(piece=piece):
+                self._add(piece, ZERO, ZERO)
+                self._set_grip(self._bodies[piece.id], Grip(action, piece, self.ticks))
+            case Shift() if body := self._bodies.get(action.target):
+                self._set_grip(body, Grip(action, body.posed, self.ticks))
+            case LetGo() if body := self._bodies.get(action.target):
+                self._set_grip(body, None)
+                self._push(body, action.velocity_mm_s)
             case Shake() | Slap():
                 self._jolts.append(Jolt(action, self.time_s))
             case Blow():
@@ -119,6 +147,19 @@ class World:
         if body.arena:
             body.arena.engine.set_velocity(body.handle, body.motion)
 
+    def _set_grip(self, body: Body, grip: Grip | None) -> None:
+        self._wake(body)
+        self._move_to(body, None)  # it comes back with or without the fingers' mass
+        body.grip, body.still_ticks = grip, 0
+        self._gripped = [each for each in self._bodies.values() if each.grip]
+
+    def _open_finished_grips(self) -> None:
+        for body in self._gripped:
+            if (grip := body.grip) and not grip.holds_at(self.ticks):
+                self._set_grip(body, None)
+                if isinstance(grip.action, Carry):
+                    self._remove(body.piece.id)
+
     def _wake(self, body: Body) -> None:
         if hold := body.hold:
             for other in (body, *self._bodies.values()):
@@ -127,6 +168,7 @@ class World:
 
     def step(self) -> None:
         """Advance by one tick."""
+        self._open_finished_grips()
         loads = self._air_loads()
         for body in (*loads, *self._riders, *self._upset_by_jolts()):
             self._wake(body)
@@ -213,7 +255,7 @@ class World:
         if body.arena:
             body.arena.engine.remove(body.handle)
         if arena:
-            body.handle = arena.engine.add(body.piece, body.motion)
+            body.handle = arena.engine.add(body.piece.size_mm, body.moving_mass_g, body.motion)
         body.arena, body.on_paper = arena, False
 
     def _run(self, arena: Arena, bodies: list[Body], loads: _Loads) -> None:
@@ -225,6 +267,12 @@ class World:
             for body, load in loads.items():
                 if body.arena is arena:
                     engine.press(body.handle, *load)
+            for body in self._gripped:
+                if body.grip and body.arena is arena:
+                    now = engine.motion(body.handle)
+                    engine.press(
+                        body.handle, *body.grip.load(now, self.ticks, TICK_S, self.table_offset_mm, self._gravity)
+                    )
             paper_velocity = self._drag_paper(engine, bodies, time_s, step_s)
             engine.step(step_s, self._gravity_during(time_s, step_s), paper_velocity)
         for body in bodies:

@@ -3,21 +3,41 @@
 from turmbau.geometry.facts import Facts, PieceFacts
 from turmbau.physics.blame import Cause
 from turmbau.physics.statics import Stability
-from turmbau.scene.actions import Action, Blow, Place, PullPaper, Push, Remove, Shake, Slap, Throw
+from turmbau.scene.actions import (
+    AnyAction,
+    Blow,
+    Carry,
+    LetGo,
+    Place,
+    PullPaper,
+    Push,
+    Remove,
+    Shake,
+    Shift,
+    Slap,
+    Throw,
+)
 
 
-def deed(action: Action | None) -> str:
+def deed(action: AnyAction | None, named: bool = True) -> str:
+    """In the dice game, pieces are not `named`: one die is like another."""
     match action:
         case None:
             return "is to blame"
         case Place():
             return f"placed {action.piece.id}"
+        case Carry():
+            return "bumped the tower"
+        case LetGo():
+            return "set a die down"
+        case Shift():
+            return "tried to straighten the tower"
         case Throw():
-            return f"threw {action.piece.id}"
+            return f"threw {action.piece.id}" if named else "threw the dice"
         case Remove():
             return f"took {action.target} away"
         case Push():
-            return f"pushed {action.target}"
+            return f"pushed {action.target if named else 'the tower'}"
         case Shake():
             return "shook the table"
         case Slap():
@@ -28,14 +48,25 @@ def deed(action: Action | None) -> str:
             return "pulled the paper"
 
 
-def blame_lines(causes: dict[str, Cause | None]) -> list[str]:
-    """One line for each cause, such as "Ben shook the table: d3, d4 fell"."""
+def _by_cause(causes: dict[str, Cause | None], named: bool) -> dict[str, list[str]]:
     felled: dict[str, list[str]] = {}
     for id in sorted(causes, key=lambda id: (len(id), id)):
         cause = causes[id]
-        told = f"{cause.by} {deed(cause.action)}" if cause else "Nobody is to blame"
-        felled.setdefault(told, []).append(id)
-    return [f"{cause}: {', '.join(ids)} fell" for cause, ids in felled.items()]
+        felled.setdefault(f"{cause.by} {deed(cause.action, named)}" if cause else "Nobody is to blame", []).append(id)
+    return felled
+
+
+def blame_lines(causes: dict[str, Cause | None]) -> list[str]:
+    """One line for each cause, such as "Ben shook the table: d3, d4 fell"."""
+    return [f"{cause}: {', '.join(ids)} fell" for cause, ids in _by_cause(causes, named=True).items()]
+
+
+def fall_lines(causes: dict[str, Cause | None], slip: bool) -> list[str]:
+    """As `blame_lines`, for the dice game."""
+    return [
+        f"{cause}: {'it slipped off' if slip else '1 die fell' if len(ids) == 1 else f'{len(ids)} dice fell'}."
+        for cause, ids in _by_cause(causes, named=False).items()
+    ]
 
 
 def stability_line(found: Stability) -> str:

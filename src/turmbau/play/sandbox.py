@@ -163,7 +163,7 @@ class Sandbox:
         self._remember(before)
 
     def throw_die(self, target_mm: Vector, heading_deg: float) -> None:
-        self.act(toss(self._rng, self.player, self._free_id("d"), target_mm, heading_deg, self.scene.tower))
+        self.act(*toss(self._rng, self.player, [self._free_id("d")], target_mm, heading_deg, self.scene.tower))
 
     def lay_paper(self, paper: Sheet | None) -> None:
         self.put_back()

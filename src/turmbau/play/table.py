@@ -1,30 +1,59 @@
 """A table that is played on in real time."""
 
+from collections import deque
+from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
-from turmbau.physics.blame import Cause, find_causes
+from turmbau.physics.blame import Cause, fallen_in, find_causes
 from turmbau.physics.episode import Episode
-from turmbau.scene.actions import Action
+from turmbau.physics.world import TICK_HZ
+from turmbau.scene.actions import AnyAction
 from turmbau.scene.model import Scene, require_possible
 from turmbau.scene.rotations import ZERO, Vector
+
+_FILM_S = 20
+_Result = TypeVar("_Result")
+
+
+class AtOnce(Executor):
+    """The worker for headless play, where nobody minds the wait."""
+
+    def submit(self, work: Callable[..., _Result], /, *arguments: Any, **keywords: Any) -> Future[_Result]:
+        future: Future[_Result] = Future()
+        future.set_result(work(*arguments, **keywords))
+        return future
+
+
+@dataclass(frozen=True)
+class Frame:
+    scene: Scene
+    offset_mm: Vector
 
 
 @dataclass(frozen=True)
 class Collapse:
     start: Scene
-    actions: tuple[Action, ...]
+    actions: tuple[AnyAction, ...]
     causes: dict[str, Cause | None]
 
 
-def _explain(start: Scene, actions: tuple[Action, ...], fallen: set[str]) -> Collapse:
-    return Collapse(start, actions, find_causes(start, actions, fallen))
+def _explain(
+    start: Scene, actions: tuple[AnyAction, ...], fallen: set[str], lost_in: Callable[[Episode], set[str]]
+) -> Collapse:
+    return Collapse(start, actions, find_causes(start, actions, fallen, lost_in=lost_in))
 
 
 class LiveTable:
     """Steps one episode after another. Blame is worked out by `worker`, so that nobody waits for it."""
 
     def __init__(self, scene: Scene, worker: Executor) -> None:
+        self.lost_in: Callable[[Episode], set[str]] = fallen_in
+        """Says which pieces an episode has felled. It goes to the worker, so it must pickle."""
+        self.filming = False
+        self.film: deque[tuple[int, Frame]] = deque(maxlen=_FILM_S * TICK_HZ)
+        """The end of the last episode, by tick, while `filming`."""
         self._worker = worker
         self._episode: Episode | None = None
         self._explaining: list[Future[Collapse]] = []
@@ -58,7 +87,10 @@ class LiveTable:
     def offset_mm(self) -> Vector:
         return self._episode.world.table_offset_mm if self._episode else ZERO
 
-    def act(self, action: Action) -> None:
+    def position_of(self, id: str) -> Vector:
+        return self._episode.world.position_of(id) if self._episode else self.last_rest.piece(id).position_mm
+
+    def act(self, action: AnyAction) -> None:
         scene = self.scene
         require_possible(action, {piece.id for piece in scene.tower}, scene.paper)
         self._episode = self._episode or Episode(self.last_rest)
@@ -66,15 +98,21 @@ class LiveTable:
 
     def step(self) -> None:
         if self._episode:
+            if not self._episode.world.ticks:
+                self.film.clear()
             self._episode.step()
+            if self.filming:
+                self.film.append((self._episode.world.ticks, Frame(self.scene, self.offset_mm)))
             self._end_if_over()
 
     def _end_if_over(self) -> None:
         episode = self._episode
         if episode and episode.over:
             self.last_rest = episode.world.scene
-            if fallen := episode.fallen:
-                self._explaining.append(self._worker.submit(_explain, episode.start, tuple(episode.actions), fallen))
+            if fallen := self.lost_in(episode):
+                self._explaining.append(
+                    self._worker.submit(_explain, episode.start, tuple(episode.actions), fallen, self.lost_in)
+                )
             self.close()
 
     def take_collapses(self) -> list[Collapse]:

@@ -1,4 +1,4 @@
-"""How a die leaves a hand."""
+"""How dice leave a hand. Only their start is random; the simulation does the rest."""
 
 import random
 from collections.abc import Sequence
@@ -7,20 +7,29 @@ from turmbau.geometry.placing import lowered
 from turmbau.scene.actions import Throw
 from turmbau.scene.pieces import Piece, die
 from turmbau.scene.rotations import Vector, heading, vector
+from turmbau.sizes import sizes
 
-_CARRY_MM = 130.0  # about how far a die tossed like this travels
+_CARRY_MM = 110.0  # about how far a die tossed like this travels
 
 
-def toss(rng: random.Random, by: str, id: str, target_mm: Vector, heading_deg: float, others: Sequence[Piece]) -> Throw:
-    """A die thrown so as to stop near `target_mm`. Only its start is random; the simulation does the rest."""
+def toss(
+    rng: random.Random, by: str, ids: Sequence[str], target_mm: Vector, heading_deg: float, others: Sequence[Piece]
+) -> list[Throw]:
+    """Dice thrown together, in rows of three, so as to stop near `target_mm`."""
     x, y, _ = heading(heading_deg)
-    rotation = (rng.gauss(0, 1), rng.gauss(0, 1), rng.gauss(0, 1), rng.gauss(0, 1))  # uniform over all poses
-    start = die(id, (target_mm[0] - _CARRY_MM * x, target_mm[1] - _CARRY_MM * y, 0), rotation)
-    clear_z = lowered(start, others, 1e4).position_mm[2]
-    speed = rng.uniform(450, 650)
-    return Throw(
-        by=by,
-        piece=start.moved((*start.position_mm[:2], clear_z + rng.uniform(30, 50))),
-        velocity_mm_s=(speed * x, speed * y, rng.uniform(0, 200)),
-        spin_rad_s=vector(rng.uniform(-25, 25) for _ in range(3)),
-    )
+    spacing, throws = 1.8 * sizes().die_edge_mm, []  # more than a die's diagonal
+    for index, id in enumerate(ids):
+        across, back = spacing * (0, -1, 1)[index % 3], _CARRY_MM + spacing * (index // 3)
+        rotation = (rng.gauss(0, 1), rng.gauss(0, 1), rng.gauss(0, 1), rng.gauss(0, 1))  # uniform over all poses
+        start = die(id, (target_mm[0] - back * x - across * y, target_mm[1] - back * y + across * x, 0), rotation)
+        clear_z = lowered(start, others, 1e4).position_mm[2]
+        speed = rng.uniform(450, 650)
+        throws.append(
+            Throw(
+                by=by,
+                piece=start.moved((*start.position_mm[:2], clear_z + rng.uniform(30, 50))),
+                velocity_mm_s=(speed * x, speed * y, rng.uniform(0, 200)),
+                spin_rad_s=vector(rng.uniform(-25, 25) for _ in range(3)),
+            )
+        )
+    return throws

@@ -118,3 +118,33 @@ class PullPaper(_Action, frozen=True, kw_only=True, tag="pull_paper"):
 
 
 Action = Place | Throw | Remove | Push | Shake | Slap | Blow | PullPaper
+
+
+# A hand's actions. They exist only in a running game, and are not part of the scene file.
+
+
+class Carry(_Action, frozen=True, kw_only=True):
+    """Hold a new piece, and lead it through one point a tick. Unless let go, it is taken away at the end.
+
+    While the player is still aiming, the path grows just ahead of the world.
+    """
+
+    piece: Piece
+    path_mm: list[Vector]
+
+
+class LetGo(_Action, frozen=True, kw_only=True):
+    """Open the fingers. The carried piece keeps its speed, and gains this velocity."""
+
+    target: str
+    velocity_mm_s: Vector
+
+
+class Shift(_Action, frozen=True, kw_only=True):
+    """Grip a piece that is on the table, lead it through one point a tick, and leave it there."""
+
+    target: str
+    path_mm: list[Vector]
+
+
+AnyAction = Action | Carry | LetGo | Shift

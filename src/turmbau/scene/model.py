@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import msgspec
 
 from turmbau.errors import InputError, located, require_between, unknown
-from turmbau.scene.actions import Action, Place, PullPaper, Push, Remove, Throw
+from turmbau.scene.actions import Action, AnyAction, Place, PullPaper, Push, Remove, Throw
 from turmbau.scene.pieces import TABLE_REACH_MM, Piece
 from turmbau.scene.rotations import Vector, heading
 from turmbau.sizes import sizes
@@ -116,7 +116,7 @@ def require_room(piece_count: int) -> None:
         raise InputError(f"pieces: {piece_count} are more than the limit of {MAX_PIECES}")
 
 
-def require_possible(action: Action, present: set[str], paper: Sheet | None) -> None:
+def require_possible(action: AnyAction, present: set[str], paper: Sheet | None) -> None:
     """Refuse an action that cannot be done with the pieces `present` on the table."""
     if isinstance(action, Place | Throw):
         if action.piece.id in present:

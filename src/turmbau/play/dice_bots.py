@@ -1,0 +1,52 @@
+"""Bots for Würfelturm. They make the same moves as a person, with the same hand."""
+
+from turmbau.physics.world import TICK_S
+from turmbau.play.column import sound_aim
+from turmbau.play.dice_game import DiceGame
+from turmbau.rules.dice import Phase
+
+AIMING_S = 0.6
+
+
+class DiceBots:
+    """Plays every bot seat of a game. `pause_s` leaves people time to follow; it does not change the game."""
+
+    def __init__(self, game: DiceGame, pause_s: float = 0.0) -> None:
+        self._game, self._pause_s = game, pause_s
+        self._waited_s = 0.0
+
+    @property
+    def on_the_move(self) -> bool:
+        game = self._game
+        return game.player.bot and not game.fall and game.state.phase in (Phase.THROW, Phase.STACK)
+
+    def step(self) -> None:
+        """Advance the game by one tick, moving first if it is a bot's turn."""
+        game = self._game
+        if self.on_the_move and game.arm and game.arm.held_s >= AIMING_S:
+            game.let_go()
+        elif self.on_the_move and not game.busy:
+            self._waited_s += TICK_S
+            if self._waited_s >= self._pause_s:
+                self._waited_s = 0.0
+                self._move()
+        game.step()
+
+    def _move(self) -> None:
+        game = self._game
+        if game.state.phase is Phase.THROW:
+            game.throw()
+            return
+        game.pick_up()
+        game.aim(*sound_aim(game.column)[:2])
+        if game.arm:
+            game.arm.steadying = True
+
+
+def play_out(game: DiceGame) -> None:
+    """Let a table of bots play to the end."""
+    bots = DiceBots(game)
+    while game.state.phase is not Phase.OVER:
+        game.carry_on()
+        bots.step()
+    game.carry_on()
