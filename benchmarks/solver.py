@@ -101,7 +101,8 @@ def main(hands: int = 300, peer_hands: int = 300) -> int:
                 ("all hands", range(len(found)), ""),
             ):
                 ours, theirs = (median(seconds[index] for index in chosen) for seconds in (search_s, peer_s))
-                told = f"{ours / theirs:.3f} ({1000 * theirs:.0f} ms; it built {sum(found[index] for index in chosen)} of {len(chosen)})"
+                built = sum(found[index] for index in chosen)
+                told = f"{ours / theirs:.3f} ({1000 * theirs:.0f} ms; it built {built} of {len(chosen)})"
                 report.figure(f"  our median over CP-SAT's, {which}", told, target, not target or ours <= 0.2 * theirs)
     for deck in DECKS:
         sevens, wholes = zip(*in_parallel(solve_planted, [(seed, deck) for seed in range(hands)]), strict=True)

@@ -43,6 +43,7 @@ class Person:
         self.until(window.isActiveWindow)
 
     def point_at(self, widget, position=None):
+        QApplication.sync()  # pending layouts may still move it
         place = widget.mapToGlobal(position or widget.rect().center())
         scale = widget.devicePixelRatio()
         self.xdotool("mousemove", round(place.x() * scale), round(place.y() * scale))
@@ -70,4 +71,5 @@ class Person:
         self.window.screen().grabWindow(self.window.winId()).save(str(path))
 
     def open_sandbox(self):
+        self.click(self.window.start_screen.sandbox_button)
         return self.window.sandbox_screen

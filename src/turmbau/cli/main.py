@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from turmbau.cli import demo, hands, scenes
+from turmbau.cli import demo, games, hands, scenes
 from turmbau.cli.output import BAD_INPUT, complain
 from turmbau.errors import TurmbauError
 
@@ -18,6 +18,7 @@ app = typer.Typer(
 for command in (scenes.check, scenes.simulate, scenes.render, scenes.export, hands.cards, hands.solve, demo.demo):
     app.command()(command)
 app.command("open")(scenes.open_window)
+app.add_typer(games.play, name="play")
 
 
 def _print_version(wanted: bool) -> None:

@@ -9,8 +9,9 @@ from pathlib import Path
 from turmbau import system
 from turmbau.errors import SetupError
 from turmbau.geometry.loading import load_scene
+from turmbau.play.dice_game import DiceSetup
 
-_WITHOUT_DISPLAY = "`turmbau demo`, `check`, `simulate` and `render` need none."
+_WITHOUT_DISPLAY = "the other commands, such as `turmbau demo`, need none."
 _PROBE = (
     "from PySide6.QtGui import QGuiApplication, QOpenGLContext;"
     "app = QGuiApplication([]); raise SystemExit(0 if QOpenGLContext().create() else 3)"
@@ -35,7 +36,7 @@ def _require_desktop() -> None:
         raise SetupError(f"the display cannot be opened ({cause}). Check DISPLAY; {_WITHOUT_DISPLAY}")
 
 
-def run(file: Path | None) -> int:
+def run(file: Path | None = None, dice: DiceSetup | None = None) -> int:
     scene = None if file is None else load_scene(file)
     _require_desktop()
 
@@ -48,5 +49,9 @@ def run(file: Path | None) -> int:
         window = MainWindow(worker)
         window.show()
         if scene is not None:
+            window.go_to(window.sandbox_screen)
             window.sandbox_screen.show_scene(scene, file)
+        elif dice:
+            window.dice_setup.show_setup(dice)
+            window.go_to(window.dice_setup)
         return app.exec()

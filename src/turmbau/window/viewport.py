@@ -1,11 +1,12 @@
 """The 3D view: draws what it is given, moves the camera, and reports the pointer."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 import moderngl
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QMouseEvent, QResizeEvent, QSurfaceFormat, QWheelEvent
+from PySide6.QtGui import QGuiApplication, QMouseEvent, QResizeEvent, QSurfaceFormat, QWheelEvent
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 
 from turmbau.geometry.picking import Hit, pick
@@ -23,6 +24,7 @@ _ORBIT_DEG_A_PIXEL = 0.35
 class Viewport(QOpenGLWidget):
     pointed = Signal()
     clicked = Signal()
+    camera_taken = Signal()
     dragged_piece = Signal()
     """A drag began on a piece. Set `carrying` in reply, and its end is a click instead of an orbit."""
 
@@ -38,6 +40,8 @@ class Viewport(QOpenGLWidget):
         self.pointer: QPointF | None = None
         self.modifiers = Qt.KeyboardModifier.NoModifier
         self.carrying = False
+        self.locked = False
+        """While set, drags do not move the camera, and a press is a click at once."""
         self._scene, self._overlay = Scene(), Overlay()
         self._pressed_at: QPointF | None = None
         self._dragging = False
@@ -66,11 +70,25 @@ class Viewport(QOpenGLWidget):
             self.update()
             self.pointed.emit()
 
+    def _steer(self, camera: Camera) -> None:
+        self.camera_taken.emit()
+        self.look(camera)
+
+    @property
+    def gripping(self) -> bool:
+        """Whether Shift or the right button is held."""
+        shift = QGuiApplication.queryKeyboardModifiers() & Qt.KeyboardModifier.ShiftModifier
+        return bool(shift or QGuiApplication.mouseButtons() & Qt.MouseButton.RightButton)
+
     def announce(self, text: str, seconds: float = 6.0) -> None:
         self.banner.setText(text)
         self._place_banner()
         self.banner.show()
-        self._banner_timer.start(round(1000 * seconds))
+        self.banner.setProperty("lasting", seconds == math.inf)
+        if seconds == math.inf:
+            self._banner_timer.stop()
+        else:
+            self._banner_timer.start(round(1000 * seconds))
 
     def _place_banner(self) -> None:
         self.banner.ensurePolished()
@@ -109,6 +127,10 @@ class Viewport(QOpenGLWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.pointer = self._pressed_at = event.position()
         self._dragging = self.carrying = False
+        if self.locked:
+            self._pressed_at = None
+            if event.button() == Qt.MouseButton.LeftButton:
+                self.clicked.emit()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.modifiers = event.modifiers()
@@ -123,9 +145,9 @@ class Viewport(QOpenGLWidget):
         if not self._dragging or self.carrying:
             self.pointed.emit()
         elif event.buttons() & Qt.MouseButton.MiddleButton or self.modifiers & Qt.KeyboardModifier.ShiftModifier:
-            self.look(self.camera.panned(2 * moved.x() / self.height(), -2 * moved.y() / self.height()))
+            self._steer(self.camera.panned(2 * moved.x() / self.height(), -2 * moved.y() / self.height()))
         else:
-            self.look(self.camera.orbited(-moved.x() * _ORBIT_DEG_A_PIXEL, moved.y() * _ORBIT_DEG_A_PIXEL))
+            self._steer(self.camera.orbited(-moved.x() * _ORBIT_DEG_A_PIXEL, moved.y() * _ORBIT_DEG_A_PIXEL))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.modifiers = event.modifiers()
@@ -135,7 +157,7 @@ class Viewport(QOpenGLWidget):
             self.clicked.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.look(self.camera.zoomed(1.12 ** (event.angleDelta().y() / 120)))
+        self._steer(self.camera.zoomed(1.12 ** (event.angleDelta().y() / 120)))
 
     def leaveEvent(self, event: QEvent) -> None:
         self.pointer = None

@@ -48,6 +48,13 @@ def column(*items: QWidget | QLayout | None, margin: int = 0) -> QVBoxLayout:
     return layout
 
 
+def centred(content: QLayout, width: int) -> QVBoxLayout:
+    holder = QWidget()
+    holder.setFixedWidth(width)
+    holder.setLayout(content)
+    return column(None, row(None, holder, None), None)
+
+
 def restyle(widget: QWidget, name: str, value: object) -> None:
     """Set a property that the theme looks at."""
     if widget.property(name) != value:

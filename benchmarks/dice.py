@@ -1,0 +1,112 @@
+"""Fair throws, the hand presets, and the dice game's speed. Usage: python benchmarks/dice.py [GAMES [FIRST_SEED]]"""
+
+import random
+import secrets
+import sys
+import time
+from collections import Counter
+from statistics import median
+
+from report import Report, in_parallel
+from scipy.stats import chisquare
+
+from turmbau.physics.blame import find_causes
+from turmbau.physics.episode import Episode, replay
+from turmbau.play import column, mischief
+from turmbau.play.dice_bots import AIMING_S, play_out
+from turmbau.play.dice_game import THROW_HEADING_DEG, DiceGame, DiceSetup, Seat
+from turmbau.play.hand import HANDS, Arm, Hand
+from turmbau.play.table import AtOnce
+from turmbau.play.throwing import toss
+from turmbau.scene import samples
+from turmbau.scene.actions import Carry, LetGo
+from turmbau.scene.model import Scene
+
+COLLAPSE_SHARES = {"steady": (0, 0.15), "normal": (0.25, 0.6), "shaky": (0.75, 1)}
+
+
+def throw_six(seed: int) -> list[int]:
+    throws = toss(random.Random(seed), "bot", list("abcdef"), (150, 0, 0), THROW_HEADING_DEG, [])
+    return [piece.face_up for piece in replay(Scene(), throws).world.scene.pieces if column.is_readable(piece)]
+
+
+def play(case: tuple[int, int, str]) -> tuple[int, int, float]:
+    seed, bots, hand = case
+    began = time.process_time()
+    game = DiceGame(DiceSetup([Seat(f"Bot {n}", True, HANDS[hand]) for n in range(bots)], seed=seed), AtOnce())
+    play_out(game)
+    return game.state.collapses, game.state.turns, time.process_time() - began
+
+
+def fall_height(case: tuple[int, Hand]) -> int:
+    """The number of the die at which a lone bot's tower collapses; a die that only slips is set again."""
+    rng, dice = random.Random(case[0]), []
+    while len(dice) < 26:
+        wanted = column.next_die(f"d{len(dice)}", dice)
+        arm = Arm(case[1], rng, wanted.position_mm)
+        carry = Carry(by="bot", piece=wanted.moved(arm.position_mm), path_mm=[])
+        arm.aim_mm, arm.steadying = column.sound_aim(dice), True
+        while arm.held_s < AIMING_S:
+            arm.step()
+            carry.path_mm.append(arm.position_mm)
+        let_go = LetGo(by="bot", at_s=arm.held_s, target=wanted.id, velocity_mm_s=arm.release_mm_s)
+        scene = replay(Scene(tuple(dice)), [carry, let_go]).world.scene
+        if (left := column.standing(scene.pieces, scene)) < len(dice):
+            break
+        dice = list(scene.pieces[:left])
+    return len(dice) + 1
+
+
+def collapse_speed() -> tuple[float, float, float]:
+    """Simulated seconds a second, over a whole collapse and at its slowest half second; and the time for blame."""
+    with Episode(samples.column()) as episode:
+        episode.act(mischief.shake("bot", 20, 0.5))
+        clock = [time.monotonic()]
+        while not episode.over:
+            episode.step()
+            clock.append(time.monotonic())
+    find_causes(episode.start, episode.actions, episode.fallen)
+    assert len(episode.fallen) > 15
+    slowest = max(later - earlier for earlier, later in zip(clock, clock[60:], strict=False))
+    return episode.world.time_s / (clock[-1] - clock[0]), 0.5 / slowest, time.monotonic() - clock[-1]
+
+
+def main(games: int = 80, first_seed: int | None = None) -> int:
+    first = secrets.randbelow(10**9) if first_seed is None else first_seed
+    report, seeds = Report(f"Würfelturm, with seeds from {first}"), range(first, first + games)
+
+    whole, slowest, blame_s = collapse_speed()
+    report.figure(
+        "a 21-dice collapse against real time", f"{whole:.2f}×; {slowest:.2f}× at its slowest", "1×", whole >= 1
+    )
+    report.figure("blame for one actor, after rest", f"{blame_s:.3f} s", "1 s", blame_s < 1)
+
+    faces = Counter([face for faces in in_parallel(throw_six, range(first, first + 1050)) for face in faces][:6000])
+    chance = chisquare(list(faces.values())).pvalue
+    report.figure(
+        f"{faces.total()} throws", f"{dict(sorted(faces.items()))}, p = {chance:.2f}", "p > 0.01", chance > 0.01
+    )
+
+    for hand, (least, most) in COLLAPSE_SHARES.items():
+        collapses, _, seconds = zip(*in_parallel(play, [(seed, 4, hand) for seed in seeds]), strict=True)
+        share = sum(map(bool, collapses)) / games
+        report.figure(
+            f"{hand}: four-bot games with a collapse",
+            f"{share:.0%} of {games}",
+            f"{least:.0%}–{most:.0%}",
+            least <= share <= most,
+        )
+        report.figure("  median game", f"{median(seconds):.1f} s", "10 s", median(seconds) < 10)
+        _, turns, _ = zip(*in_parallel(play, [(seed, 2, hand) for seed in seeds[: games // 10]]), strict=True)
+        report.figure(f"  {len(turns)} two-bot games all ended; most turns", str(max(turns)))
+
+    for dice in (6, 10, 14):
+        found = median(in_parallel(fall_height, [(seed, Hand.falling_at(dice)) for seed in seeds]))
+        report.figure(
+            f"a hand fitted to {dice} dice: median fall at", f"{found:g}", "within 20%", abs(found - dice) <= 0.2 * dice
+        )
+    return report.exit_code
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

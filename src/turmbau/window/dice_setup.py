@@ -1,0 +1,128 @@
+"""Who plays Würfelturm, with which hands, and by which edition."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+
+from turmbau.play.dice_game import DiceSetup, Seat
+from turmbau.play.hand import FIT_RANGE, HANDS, Hand
+from turmbau.rules.dice import FEWEST_SEATS, MOST_SEATS
+from turmbau.window.widgets import button, centred, column, label, row
+
+_EDITIONS = {
+    "de": "German: one throw a turn; the culprit takes what fell",
+    "en": "English: throw until nothing fits; the culprit takes the whole tower",
+    "fr": "French: as the German, but a bystander may join in",
+}
+_OWN_HAND = "own figures"
+
+
+class _SeatRow(QWidget):
+    def __init__(self, number: int) -> None:
+        super().__init__()
+        self.name, self.kind, self.hand = QLineEdit(f"Bot {number}", maxLength=24), QComboBox(), QComboBox()
+        self.kind.addItems(["a person", "a bot"])
+        self.kind.setCurrentIndex(1)
+        for name in (*HANDS, _OWN_HAND):
+            self.hand.addItem(f"{name} hand" if name in ("steady", "normal", "shaky") else name.replace("-", " "), name)
+        self.hand.setCurrentIndex(self.hand.findData("normal"))
+        self.setLayout(row(self.name, self.kind, self.hand))
+
+
+class DiceSetupScreen(QWidget):
+    started = Signal()
+    left = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._seed: int | None = None
+        self.edition, self.mischief = QComboBox(), QCheckBox("Anyone may push, blow or shake, and takes what falls")
+        for code, text in _EDITIONS.items():
+            self.edition.addItem(text, code)
+        self.count = QSpinBox(minimum=FEWEST_SEATS, maximum=MOST_SEATS)
+        self.rows = [_SeatRow(number) for number in range(MOST_SEATS)]
+        self.figures = [
+            QDoubleSpinBox(prefix=f"{name} ", suffix=f" {unit}", maximum=most, singleStep=most / 100)
+            for name, unit, most in (("sway", "mm", 10), ("aim", "mm", 10), ("release", "mm/s", 200))
+        ]
+        self.falls_at = QSpinBox(
+            minimum=FIT_RANGE[0], maximum=FIT_RANGE[1], value=12, prefix="My real towers fall at about ", suffix=" dice"
+        )
+        self.start_button = button("Start the game", self.started.emit, role="primary")
+
+        self._form = form = QFormLayout()
+        form.addRow("Edition", self.edition)
+        form.addRow("Mischief", self.mischief)
+        form.addRow("Seats", self.count)
+        for number, seat_row in enumerate(self.rows, 1):
+            form.addRow(f"Seat {number}", seat_row)
+        form.addRow("Own figures", row(*self.figures))
+        form.addRow("or fit them", self.falls_at)
+        rules = (
+            "Throw up to six dice, and stack those that continue the count: 1 to 6, then 1 again. "
+            "Whoever makes dice fall takes them. The first with none left wins."
+        )
+        self.setLayout(
+            centred(
+                column(
+                    label("Würfelturm", "title"),
+                    label(rules),
+                    form,
+                    row(button("Back", self.left.emit), None, self.start_button),
+                ),
+                640,
+            )
+        )
+
+        self.count.valueChanged.connect(self._show_rows)
+        self.falls_at.valueChanged.connect(lambda dice: self._show_figures(Hand.falling_at(dice)))
+        for seat_row in self.rows:
+            seat_row.hand.currentIndexChanged.connect(self._show_rows)
+            seat_row.kind.activated.connect(self._rename_defaults)
+        self._show_figures(Hand.falling_at(self.falls_at.value()))
+        self.show_setup(DiceSetup())
+
+    def _show_figures(self, hand: Hand) -> None:
+        for box, value in zip(self.figures, (hand.sway_mm, hand.aim_error_mm, hand.release_mm_s), strict=True):
+            box.setValue(value)
+
+    def _show_rows(self) -> None:
+        first = self._form.rowCount() - 2 - MOST_SEATS
+        for index in range(MOST_SEATS):
+            self._form.setRowVisible(first + index, index < self.count.value())
+        own = any(seat_row.hand.currentData() == _OWN_HAND for seat_row in self.rows[: self.count.value()])
+        for index in (first + MOST_SEATS, first + MOST_SEATS + 1):
+            self._form.setRowVisible(index, own)
+        self._rename_defaults()
+
+    def _rename_defaults(self) -> None:
+        """Number the seats that nobody has named, as players or as bots."""
+        counts = {"Player": 0, "Bot": 0}
+        for seat_row in self.rows:
+            stem = "Bot" if seat_row.kind.currentIndex() else "Player"
+            counts[stem] += 1
+            if seat_row.name.text().rstrip("0123456789 ") in counts:
+                seat_row.name.setText(f"{stem} {counts[stem]}")
+
+    def show_setup(self, setup: DiceSetup) -> None:
+        self._seed = setup.seed
+        self.edition.setCurrentIndex(self.edition.findData(setup.edition))
+        self.mischief.setChecked(setup.mischief)
+        self.count.setValue(len(setup.seats))
+        for seat_row, seat in zip(self.rows, setup.seats, strict=False):
+            preset = next((name for name, hand in HANDS.items() if hand == seat.hand), _OWN_HAND)
+            seat_row.kind.setCurrentIndex(seat.bot)
+            seat_row.name.setText(seat.name)
+            seat_row.hand.setCurrentIndex(seat_row.hand.findData(preset))
+            if preset == _OWN_HAND:
+                self._show_figures(seat.hand)
+        self._show_rows()
+
+    def take_setup(self) -> DiceSetup:
+        """A seed is used once, so that the next game is a new one."""
+        own = Hand(*(box.value() for box in self.figures))
+        seats = [
+            Seat(each.name.text().strip(), bool(each.kind.currentIndex()), HANDS.get(each.hand.currentData(), own))
+            for each in self.rows[: self.count.value()]
+        ]
+        seed, self._seed = self._seed, None
+        return DiceSetup(seats, self.edition.currentData(), self.mischief.isChecked(), seed)

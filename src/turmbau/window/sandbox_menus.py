@@ -1,0 +1,95 @@
+"""The sandbox's menus: its files, its examples, and undo."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QFileDialog, QMenu, QMenuBar, QMessageBox
+
+from turmbau.errors import TurmbauError
+from turmbau.geometry.loading import load_scene
+from turmbau.render.model import save_model
+from turmbau.scene.file import save_scene
+from turmbau.scene.model import Scene
+from turmbau.scene.samples import EXAMPLES
+from turmbau.window.sandbox_screen import SandboxScreen
+from turmbau.window.widgets import show_error
+
+_SCENE_FILES = "Scenes (*.json)"
+
+
+class SandboxMenus:
+    def __init__(self, bar: QMenuBar, screen: SandboxScreen) -> None:
+        self._screen = screen
+        self._menus = file, edit = bar.addMenu("&File"), bar.addMenu("&Edit")
+        self._add(file, "&Clear the table", partial(screen.show_scene, Scene()), "Ctrl+N")
+        self._add(file, "&Open…", self._open, "Ctrl+O")
+        examples = file.addMenu("&Examples")
+        for name, make in EXAMPLES.items():
+            self._add(examples, name, partial(self._show_example, make))
+        self._add(file, "&Save", self._save, "Ctrl+S")
+        self._add(file, "Save &as…", partial(self._save, ask=True), "Ctrl+Shift+S")
+        self._add(file, "Export a &model…", self._export)
+        self._add(edit, "&Undo", screen.sandbox.undo, "Ctrl+Z")
+        self._add(edit, "&Redo", screen.sandbox.redo, "Ctrl+Shift+Z")
+
+    def offer(self, offered: bool) -> None:
+        for menu in self._menus:
+            for action in (menu.menuAction(), *menu.actions()):
+                action.setVisible(offered)
+
+    def _add(self, menu: QMenu, text: str, work: Callable[[], object], keys: str = "") -> None:
+        action = menu.addAction(text)
+        action.setShortcut(QKeySequence(keys))
+        action.triggered.connect(lambda: self._screen.do(work))
+
+    @property
+    def _unsaved(self) -> bool:
+        screen = self._screen
+        return bool(screen.sandbox.scene.pieces) and screen.sandbox.scene != screen.saved_scene
+
+    @property
+    def title(self) -> str:
+        file = self._screen.file
+        return f"{file.name if file else 'Sandbox'}{' *' * self._unsaved}"
+
+    def _show_example(self, make: Callable[[], Scene]) -> None:
+        self._screen.show_scene(make())
+
+    def _open(self) -> None:
+        name, _ = QFileDialog.getOpenFileName(self._screen, "Open a scene", "", f"{_SCENE_FILES};;All files (*)")
+        if name:
+            self._screen.show_scene(load_scene(name), Path(name))
+
+    def _ask_where(self, title: str, files: str, suffix: str) -> Path | None:
+        dialog = QFileDialog(self._screen, title, "", files)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(suffix)
+        return Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+
+    def _save(self, ask: bool = False) -> bool:
+        screen = self._screen
+        screen.sandbox.put_back()
+        file = screen.file if screen.file and not ask else self._ask_where("Save the scene", _SCENE_FILES, "json")
+        if file:
+            scene = screen.sandbox.finish()
+            save_scene(scene, file)
+            screen.file, screen.saved_scene = file, scene
+        return file is not None
+
+    def _export(self) -> None:
+        if file := self._ask_where("Export a model", "glTF models (*.glb *.gltf)", "glb"):
+            save_model(self._screen.sandbox.scene, file)
+
+    def may_close(self) -> bool:
+        choices = QMessageBox.StandardButton
+        answer = choices.Discard
+        if self._unsaved:
+            offered = choices.Save | choices.Discard | choices.Cancel
+            answer = QMessageBox.question(self._screen, "turmbau", "Save the sandbox before closing?", offered)
+        try:
+            return answer == choices.Discard or (answer == choices.Save and self._save())
+        except TurmbauError as error:
+            show_error(self._screen, error)
+            return False
