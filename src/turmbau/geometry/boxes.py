@@ -80,8 +80,8 @@ class Boxes:
         return (np.abs(directions @ self.axes.transpose(0, 2, 1)) @ self.halves[:, :, None])[..., 0]
 
     def near_pairs(self, reach_mm: float | Floats) -> tuple[Ints, Ints]:
-        """The pairs i < j whose bounds meet when each box is grown by its reach."""
-        grown = self.extents + np.reshape(reach_mm, (-1, 1))
+        """The pairs i < j whose bounds meet when each box is grown by its reach: one, or (n, 3)."""
+        grown = self.extents + reach_mm
         lows, highs = (self.centres - grown).T, (self.centres + grown).T
         starts_before_end = (lows[:, :, None] <= highs[:, None, :]).all(axis=0)
         first, second = np.nonzero(starts_before_end & starts_before_end.T)

@@ -6,13 +6,17 @@ from dataclasses import dataclass
 
 from turmbau.physics.engine import Engine
 from turmbau.scene.model import Scene
+from turmbau.tolerances import STEP_TRAVEL_MM
 
 MOST_FOR_DIRECT = 30
+_MOST_FOR_FINE_STEPS = 10
+_TUMBLING_MM_S = 300.0  # when most of a group is this fast, there is no stack left to keep stiff
 
 
-def needs_direct_solver(size: int, has_tilted_brick: bool) -> bool:
+def needs_direct_solver(speeds_mm_s: Sequence[float], has_tilted_brick: bool) -> bool:
     """The direct solver keeps tall stacks stiff, but it only estimates friction, and its cost is cubic."""
-    return 2 < size <= MOST_FOR_DIRECT and not has_tilted_brick
+    tumbling = sum(speed > _TUMBLING_MM_S for speed in speeds_mm_s) > len(speeds_mm_s) / 2
+    return 2 < len(speeds_mm_s) <= MOST_FOR_DIRECT and not has_tilted_brick and not tumbling
 
 
 def steps_per_second(direct: bool, size: int) -> int:
@@ -29,9 +33,10 @@ class Arena:
     booked: int = 0  # bodies, in this tick
     largest_group: int = 0
 
-    @property
-    def hz(self) -> int:
-        return steps_per_second(self.direct, self.largest_group)
+    def hz(self, fastest_mm_s: float) -> float:
+        # Twice the usual travel is the price of a tall tower's collapse keeping up with real time.
+        travel_mm = STEP_TRAVEL_MM * (2 if self.direct and self.largest_group > _MOST_FOR_FINE_STEPS else 1)
+        return max(steps_per_second(self.direct, self.largest_group), fastest_mm_s / travel_mm)
 
 
 class Arenas:
@@ -45,10 +50,9 @@ class Arenas:
         for arena in self.all:
             arena.booked = arena.largest_group = 0
 
-    def book(self, present: Sequence[Arena | None], has_tilted_brick: bool) -> Arena:
+    def book(self, present: Sequence[Arena | None], direct: bool) -> Arena:
         """An arena for a group whose bodies are now in `present`; if possible, where most of them are."""
         size, votes = len(present), Counter(present)
-        direct = needs_direct_solver(size, has_tilted_brick)
         fitting = [
             arena
             for arena in self.all

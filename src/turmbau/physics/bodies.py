@@ -94,8 +94,15 @@ def groups_within_reach(bodies: Sequence[Body], boxes: Boxes, seconds: float) ->
     first_of: dict[Hold, int] = {}
     held = [(first_of.setdefault(body.hold, index), index) for index, body in enumerate(bodies) if body.hold]
     speeds = np.array([body.speed_mm_s for body in bodies])
+    velocities = np.array([body.motion.velocity_mm_s for body in bodies])
+    travel = 1.5 * seconds * velocities
+    halfway = Boxes(boxes.centres + travel / 2, boxes.axes, boxes.halves)
+    along_path = np.linalg.norm(velocities, axis=1)
+    landing = boxes.bottoms + travel[:, 2] < REACH_MM  # the table may turn it any way, too
     while True:
-        first, second = boxes.near_pairs(REACH_MM / 2 + 1.5 * seconds * speeds)
+        # Each box sweeps along its path. What it has of speed beyond that, by spin or by a hit, may go any way.
+        any_way = REACH_MM / 2 + 1.5 * seconds * (speeds - along_path * ~landing)
+        first, second = halfway.near_pairs(np.abs(travel) / 2 + any_way[:, None])
         groups = components(len(bodies), [*held, *zip(first.tolist(), second.tolist(), strict=True)])
         # A piece that is hit passes the speed on within the same tick.
         passed_on = speeds.copy()

@@ -7,7 +7,7 @@ import numpy as np
 
 from turmbau.geometry.orientation import tilted
 from turmbau.physics.air import drag
-from turmbau.physics.arenas import Arena, Arenas
+from turmbau.physics.arenas import Arena, Arenas, needs_direct_solver
 from turmbau.physics.bodies import Body, Hold, boxes_of, groups_within_reach, seat
 from turmbau.physics.engine import Engine, Motion
 from turmbau.physics.grip import Grip
@@ -30,7 +30,7 @@ from turmbau.scene.actions import (
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import ZERO, Vector, vector
-from turmbau.tolerances import STEP_TRAVEL_MM, STILL_ALONE_S, STILL_BEFORE_HOLD_S
+from turmbau.tolerances import STILL_ALONE_S, STILL_BEFORE_HOLD_S
 
 GRAVITY_MM_S2 = 9810.0
 TICK_HZ = 120
@@ -228,7 +228,8 @@ class World:
             if any(body.arena is None for body in group):
                 seat(group, boxes[members])
             has_tilted_brick = any(leans[index] and bodies[index].piece.kind != "die" for index in members)
-            arena = self._arenas.book([body.arena for body in group], has_tilted_brick)
+            direct = needs_direct_solver([body.speed_mm_s for body in group], has_tilted_brick)
+            arena = self._arenas.book([body.arena for body in group], direct)
             for body in group:
                 self._wake(body)
                 self._move_to(body, arena)
@@ -260,7 +261,7 @@ class World:
 
     def _run(self, arena: Arena, bodies: list[Body], loads: _Loads) -> None:
         engine = arena.engine
-        steps = self._steps_a_tick(max(arena.hz, max(body.speed_mm_s for body in bodies) / STEP_TRAVEL_MM))
+        steps = self._steps_a_tick(arena.hz(max(body.speed_mm_s for body in bodies)))
         step_s = TICK_S / steps
         for step in range(steps):
             time_s = self.time_s + step * step_s
