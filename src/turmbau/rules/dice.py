@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 
 from turmbau.errors import IllegalMove, InputError, unknown
+from turmbau.rules.seats import require_names
 
 DICE = 21
 MOST_THROWN = 6
@@ -184,8 +185,4 @@ class DiceState:
 def _require_seats(names: Sequence[str]) -> None:
     if not FEWEST_SEATS <= len(names) <= MOST_SEATS:
         raise InputError(f"Würfelturm is for {FEWEST_SEATS} to {MOST_SEATS} players, not {len(names)}")
-    for name in names:
-        if not name.strip():
-            raise InputError("every player needs a name")
-        if names.count(name) > 1:
-            raise InputError(f"two players are called {name!r}; each needs a name of their own")
+    require_names(names)

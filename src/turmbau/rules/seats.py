@@ -1,0 +1,13 @@
+"""What both games ask of the players' names."""
+
+from collections.abc import Sequence
+
+from turmbau.errors import InputError
+
+
+def require_names(names: Sequence[str]) -> None:
+    for name in names:
+        if not name.strip():
+            raise InputError("every player needs a name")
+        if names.count(name) > 1:
+            raise InputError(f"two players are called {name!r}; each needs a name of their own")
