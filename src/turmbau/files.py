@@ -28,9 +28,11 @@ def read_text(path: Path) -> str:
     raise InputError(f"{path}: is not a text file; save it as UTF-8")
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes, make_folder: bool = False) -> None:
     """Replace `path` in one step, so that a failure leaves the old file as it was."""
     try:
+        if make_folder:
+            path.parent.mkdir(parents=True, exist_ok=True)
         if path.exists() and not path.is_file():
             path.write_bytes(data)  # a device or a pipe must not be replaced; a folder fails here
             return

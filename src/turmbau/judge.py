@@ -11,8 +11,8 @@ from turmbau.cards.meaning import Verdict, evaluate
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.facts import Facts, PieceFacts, find_facts
 from turmbau.geometry.foundations import MISPLACED, foundations
+from turmbau.geometry.gripping import ways_to_slide_out
 from turmbau.geometry.loading import require_clear
-from turmbau.geometry.placing import free_ways
 from turmbau.physics.episode import Episode
 from turmbau.physics.statics import Joint, Stability, stability
 from turmbau.scene.model import Scene
@@ -84,13 +84,16 @@ def bonus_points(facts: Facts) -> int:
     return next(points for points, demand in demands.bonus_tiers() if evaluate(demand, facts).holds)
 
 
-def meets_challenge(scene: Scene, number: int, facts: Facts | None = None) -> Verdict:
-    """Whether the tower meets the challenge's geometric demand."""
+def meets_challenge(scene: Scene, number: int, facts: Facts | None = None, rehearsed: bool = True) -> Verdict:
+    """Whether the tower meets the challenge's geometric demand.
+
+    In a game the spare brick is really pulled out, so there it is not `rehearsed`.
+    """
     wanted, facts = demands.challenge(number), (facts or find_facts(scene.tower)).of_bricks
     verdict = evaluate(AllOf(wanted.demands), facts)
     if verdict.holds and wanted.foundations:
         return _bridges(scene, wanted.foundations, facts)
-    if verdict.holds and wanted.spare_brick:
+    if verdict.holds and wanted.spare_brick and rehearsed:
         spare = tuple(id for id in verdict.meeting if _is_spare(scene, facts.pieces[id]))
         if not spare:
             return Verdict(False, "no such floor brick can be slid out with the rest left standing")
@@ -113,7 +116,7 @@ def _is_spare(scene: Scene, brick: PieceFacts) -> bool:
     return (
         brick.on_floor
         and len(brick.touches) >= demands.SPARE_BRICK_NEIGHBOURS
-        and any(way[2] == 0 for way in free_ways(scene.piece(brick.id), rest))
+        and bool(ways_to_slide_out(scene.piece(brick.id), rest))
         and check(scene.with_pieces(rest)).stands is True
     )
 

@@ -67,10 +67,11 @@ def bonus_tiers() -> tuple[tuple[int, Condition], ...]:
 
 @dataclass(frozen=True)
 class Challenge:
-    """The geometric part of a challenge: what can be seen of it in the finished tower."""
+    """`demands` and the fields after it are the geometric part: what can be seen in the finished tower."""
 
     number: int
     name: str
+    text: str
     demands: tuple[Condition, ...] = ()
     foundations: int = 0
     """How many foundations it must bridge."""
@@ -86,20 +87,69 @@ def challenges() -> tuple[Challenge, ...]:
     upright = sizes().brick_length_mm
     well_connected = Count(SOME, _BOTTOM, Related("touches", Amount("at_least", SPARE_BRICK_NEIGHBOURS)))
     return (
-        Challenge(1, "Platzmangel", (_on_floor("at_most", 2),)),
-        Challenge(2, "Zeitdruck"),
-        Challenge(3, "Berufsgeheimnis"),
-        Challenge(4, "Maßarbeit", (_on_floor("exactly", 2), Height("exactly", 4 * upright))),
-        Challenge(5, "Pfusch am Bau", (_on_floor("at_most", 3), Total(Amount("at_least", 6)))),
-        Challenge(6, "Wahre Kunst", (Symmetric(),)),
-        Challenge(7, "Sparmaßnahmen", (_on_floor("at_most", 3), well_connected), spare_brick=True),
-        Challenge(8, "Personalmangel"),
-        Challenge(9, "Einstein", (_on_floor("exactly", 1),)),
-        Challenge(10, "Blinder Erfolg"),
-        Challenge(11, "Tower Bridge", (_on_floor("at_least", 2),), foundations=2),
-        Challenge(12, "Umzug", (_on_floor("at_most", 4),)),
-        Challenge(13, "Hohe Ansprüche", (Height("at_least", 5 * upright),)),
-        Challenge(14, "Abwegiges Vorhaben", (_on_floor("at_least", 3),), foundations=3),
+        Challenge(1, "Platzmangel", "At most 2 bricks may touch the floor.", (_on_floor("at_most", 2),)),
+        Challenge(2, "Zeitdruck", "Finish in under 2:30. The clock starts once everyone has read their cards."),
+        Challenge(
+            3, "Berufsgeheimnis", "No talk: no “no” and no hints. There are only thumbs, and pointing at a brick."
+        ),
+        Challenge(
+            4,
+            "Maßarbeit",
+            "Exactly 2 bricks on the floor, and exactly as high as 4 upright bricks.",
+            (_on_floor("exactly", 2), Height("exactly", 4 * upright)),
+        ),
+        Challenge(
+            5,
+            "Pfusch am Bau",
+            "At most 3 on the floor. Then one slap must leave at least 6 there, so use 6 or more.",
+            (_on_floor("at_most", 3), Total(Amount("at_least", 6))),
+        ),
+        Challenge(6, "Wahre Kunst", "The tower must be symmetric, whatever its colours.", (Symmetric(),)),
+        Challenge(
+            7,
+            "Sparmaßnahmen",
+            "At most 3 on the floor. Then slide out one of those that touches 3 or more bricks; the rest must stand.",
+            (_on_floor("at_most", 3), well_connected),
+            spare_brick=True,
+        ),
+        Challenge(8, "Personalmangel", "A brick that has been placed stays there. If any falls, you lose."),
+        Challenge(
+            9,
+            "Einstein",
+            "Only 1 brick may touch the floor. The team may waive one card, unread.",
+            (_on_floor("exactly", 1),),
+        ),
+        Challenge(
+            10,
+            "Blinder Erfolg",
+            "The last seat neither sees nor builds. It gets the tower in words, and its cards count.",
+        ),
+        Challenge(
+            11,
+            "Tower Bridge",
+            "Bridge the two grey foundations. On the floor, stay inside them, or against them off the card.",
+            (_on_floor("at_least", 2),),
+            foundations=2,
+        ),
+        Challenge(
+            12,
+            "Umzug",
+            "Build on paper, and then pull it right out. At most 4 bricks may then touch the floor.",
+            (_on_floor("at_most", 4),),
+        ),
+        Challenge(
+            13,
+            "Hohe Ansprüche",
+            "At least as high as 5 upright bricks. The team may waive one card, unread.",
+            (Height("at_least", 5 * upright),),
+        ),
+        Challenge(
+            14,
+            "Abwegiges Vorhaben",
+            "Bridge all three grey foundations. On the floor, stay inside them, or against them off the cards.",
+            (_on_floor("at_least", 3),),
+            foundations=3,
+        ),
     )
 
 

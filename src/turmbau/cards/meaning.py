@@ -36,6 +36,7 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
 }
 TIE_MM = TOPMOST_MM + ROUNDING_MM
 _MOST_NAMED = 9
+_MOST_FACTS = 3
 
 
 @dataclass(frozen=True)
@@ -151,8 +152,8 @@ def _count(condition: Count, facts: Facts) -> Verdict:
         by_fact.setdefault(examined[id][1], []).append(facts.pieces[id])
     told = [
         f"{_names(bricks)} {fact if len(bricks) == 1 else _plural(fact)}"
-        for fact, bricks in list(by_fact.items())[:_MOST_NAMED]
-    ]
+        for fact, bricks in list(by_fact.items())[:_MOST_FACTS]
+    ] + ["and so on"] * (len(by_fact) > _MOST_FACTS)
     if not subjects:
         told = [f"there is {_census(condition.bricks, [])}"]
     elif condition.amount.kind == "both" and len(subjects) != 2:

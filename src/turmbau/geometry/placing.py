@@ -8,8 +8,8 @@ from turmbau.geometry.boxes import Boxes, Floats, cross
 from turmbau.geometry.picking import Hit
 from turmbau.geometry.separation import separate
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import Vector, vector
-from turmbau.tolerances import BEARING_GAP_MM, TOUCH_MM
+from turmbau.scene.rotations import Vector, then, turn, vector
+from turmbau.tolerances import BEARING_GAP_MM, OVERLAP_MM, TOUCH_MM
 
 SNAP_MM = 4.0
 _NEIGHBOUR_MM = 60.0
@@ -61,6 +61,18 @@ def blocked_spans(moving: Boxes, fixed: Boxes, directions: Floats) -> tuple[Floa
     enter, leave = (middles - spreads).max(axis=1), (middles + spreads).min(axis=1)
     blocked, shape = ~passes & (leave - enter > BEARING_GAP_MM), (len(moving), len(fixed))
     return np.where(blocked, enter, np.inf).reshape(shape), np.where(blocked, leave, np.inf).reshape(shape)
+
+
+def tipped(piece: Piece, away: Vector, degrees: float) -> Piece:
+    """Turned about whichever of its own level axes points most nearly `away`, with its top to the right."""
+    axes = Boxes.of([piece]).axes[0]
+    axis = max((*axes, *-axes), key=lambda axis: axis @ away - 10 * abs(axis[2]))
+    return piece.moved(piece.position_mm, then(piece.rotation, turn(vector(axis), degrees)))
+
+
+def is_clear(piece: Piece, others: Sequence[Piece]) -> bool:
+    """Whether the piece overlaps none of the others by more than a settled scene may."""
+    return bool((separate(Boxes.of([piece] * len(others)), Boxes.of(others)).widest > -OVERLAP_MM).all())
 
 
 def free_ways(piece: Piece, others: Sequence[Piece]) -> list[Vector]:

@@ -9,7 +9,6 @@ import numpy as np
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.orientation import tilted
 from turmbau.geometry.placing import level_directions
-from turmbau.geometry.separation import separate
 from turmbau.physics.episode import Episode
 from turmbau.physics.world import TICK_HZ
 from turmbau.play.hand import Arm, Hand
@@ -19,7 +18,7 @@ from turmbau.scene.model import Scene
 from turmbau.scene.pieces import FACE_UP, Piece, die
 from turmbau.scene.rotations import Vector, Z, then, turn, vector
 from turmbau.sizes import sizes
-from turmbau.tolerances import FALLEN_SHARE, OVERLAP_MM, TOUCH_MM
+from turmbau.tolerances import FALLEN_SHARE, TOUCH_MM
 
 TABLE_RADIUS_MM = 450.0  # a thrown die farther than this from the tray is off the table
 _ASIDE_MM = 150.0
@@ -101,8 +100,3 @@ def laid_out(ids: Sequence[str], faces: Sequence[int], at_mm: Vector) -> list[Pi
         die(id, (at_mm[0], at_mm[1] + 1.5 * edge * (place - len(ids) / 2), edge / 2), FACE_UP[face])
         for place, (id, face) in enumerate(zip(ids, faces, strict=True))
     ]
-
-
-def is_clear(piece: Piece, column: Sequence[Piece]) -> bool:
-    """Whether the piece is not where a restacked tower has come to stand."""
-    return bool((separate(Boxes.of([piece] * len(column)), Boxes.of(column)).widest > -OVERLAP_MM).all())

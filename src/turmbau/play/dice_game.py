@@ -10,6 +10,7 @@ from itertools import count
 from typing import Literal
 
 from turmbau.errors import IllegalMove, InputError
+from turmbau.geometry.placing import is_clear
 from turmbau.play import column as dice
 from turmbau.play import mischief
 from turmbau.play.hand import HANDS, Arm, Hand
@@ -291,7 +292,7 @@ class DiceGame:
         lying = [piece for piece in self.table.scene.pieces if piece.id in self.thrown]
         if not self.throwing and self.state.thrown and (after_fall or self._disturbed(lying)):
             lying = dice.laid_out(self.thrown, self.state.thrown, dice.beside(column))
-        self._keep_only([*column, *(piece for piece in lying if dice.is_clear(piece, column))])
+        self._keep_only([*column, *(piece for piece in lying if is_clear(piece, column))])
         if self.throwing and self.state.phase is Phase.THROW:
             self._read_throw()
 

@@ -39,7 +39,7 @@ class Hand:
 
 
 # The median die at which a bot's tower falls, against `Hand.scaled`'s factor; benchmarks/dice.py checks it.
-_FALL_HEIGHTS = ((5, 1.7), (8, 1.38), (11, 1.19), (15, 1.02), (21, 0.85))
+_FALL_HEIGHTS = ((5, 1.7), (9, 1.26), (11, 1.1), (14, 0.97), (21, 0.82))
 FIT_RANGE = (_FALL_HEIGHTS[0][0], _FALL_HEIGHTS[-1][0])
 HANDS = {"steady": Hand.scaled(0.6), "normal": Hand.scaled(1), "shaky": Hand.scaled(1.5), "no-sway": Hand(0, 0, 0)}
 

@@ -3,6 +3,7 @@
 from turmbau.geometry.facts import Facts, PieceFacts
 from turmbau.physics.blame import Cause
 from turmbau.physics.statics import Stability
+from turmbau.rules.bricks import RATINGS, Match, rating
 from turmbau.scene.actions import (
     AnyAction,
     Blow,
@@ -87,3 +88,21 @@ def shape_line(facts: Facts) -> str:
 def piece_line(piece: PieceFacts) -> str:
     touched = ["the floor"] * piece.on_floor + list(piece.touches)
     return f"{piece.id}: {piece.orientation}{', topmost' * piece.topmost}; touches {', '.join(touched) or 'nothing'}"
+
+
+def match_line(match: Match) -> str:
+    """How a game of TowerBrix came out."""
+    if match.mode == "challenge":
+        return "The challenge is mastered!" if match.won else "The challenge is lost."
+    if not match.won:
+        return f"The game was not finished. Rounds won: {match.rounds_won}."
+    if match.mode == "intro":
+        return f"Three rounds won in {len(match.attempts)} attempts."
+    return f"{match.score} points: {RATINGS[rating(match.score) - 1]}, rating {rating(match.score)} of {len(RATINGS)}."
+
+
+def tower_lines(facts: Facts) -> list[str]:
+    """The whole tower in words, from the floor up, for a player who may not look."""
+    pieces = sorted(facts.pieces.values(), key=lambda piece: (not piece.on_floor, piece.top_mm, piece.id))
+    lines = [f"{piece_line(piece)}; reaches {piece.top_mm:.0f} mm." for piece in pieces]
+    return [f"It is {shape_line(facts)}.", *lines] if lines else ["Nothing has been built yet."]

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future
 from itertools import count
 
@@ -10,7 +10,6 @@ import msgspec
 
 from turmbau.cards.decks import Card
 from turmbau.cards.meaning import Verdict, evaluate
-from turmbau.geometry.boxes import axes_of
 from turmbau.geometry.facts import Facts, find_facts
 from turmbau.geometry.picking import Hit
 from turmbau.geometry.placing import landing, lowered
@@ -21,7 +20,7 @@ from turmbau.play.throwing import toss
 from turmbau.scene.actions import Action, Place, Remove
 from turmbau.scene.model import Scene, Sheet, require_room
 from turmbau.scene.pieces import Color, Piece, block, brick, die
-from turmbau.scene.rotations import ZERO, Quaternion, Vector, then, turn, vector
+from turmbau.scene.rotations import ZERO, Vector
 from turmbau.sizes import sizes
 
 
@@ -119,16 +118,8 @@ class Sandbox:
             self.act(Remove(by=self.player, target=id))
         self.held, self._before_pick_up = msgspec.structs.replace(piece, supply=False), before
 
-    def turn_held(self, by: Quaternion) -> None:
-        if self.held:
-            self.held = self.held.moved(self.held.position_mm, then(self.held.rotation, by))
-
-    def tip_held(self, away: Vector, degrees: float) -> None:
-        """Turn it about whichever of its own level axes points most nearly `away`: its top goes to the right."""
-        if self.held:
-            axes = axes_of(self.held.rotation)[0]
-            axis = max((*axes, *-axes), key=lambda axis: axis @ away - 10 * abs(axis[2]))
-            self.turn_held(turn(vector(axis), degrees))
+    def turn_held(self, change: Callable[[Piece], Piece]) -> None:
+        self.held = self.held and change(self.held)
 
     def ghost(self, hit: Hit, snap: bool = True) -> Piece | None:
         """Where the held piece would land."""

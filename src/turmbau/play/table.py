@@ -48,13 +48,15 @@ def _explain(
 class LiveTable:
     """Steps one episode after another. Blame is worked out by `worker`, so that nobody waits for it."""
 
-    def __init__(self, scene: Scene, worker: Executor) -> None:
+    def __init__(self, scene: Scene, worker: Executor, blames: bool = True) -> None:
         self.lost_in: Callable[[Episode], set[str]] = fallen_in
         """Says which pieces an episode has felled. It goes to the worker, so it must pickle."""
+        self.fell = False
+        """Whether anything fell in the last episode."""
         self.filming = False
         self.film: deque[tuple[int, Frame]] = deque(maxlen=_FILM_S * TICK_HZ)
         """The end of the last episode, by tick, while `filming`."""
-        self._worker = worker
+        self._worker, self._blames = worker, blames
         self._episode: Episode | None = None
         self._explaining: list[Future[Collapse]] = []
         self.reset(scene)
@@ -109,7 +111,8 @@ class LiveTable:
         episode = self._episode
         if episode and episode.over:
             self.last_rest = episode.world.scene
-            if fallen := self.lost_in(episode):
+            self.fell = bool(fallen := self.lost_in(episode))
+            if fallen and self._blames:
                 self._explaining.append(
                     self._worker.submit(_explain, episode.start, tuple(episode.actions), fallen, self.lost_in)
                 )

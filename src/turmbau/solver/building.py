@@ -16,7 +16,7 @@ _LEAST_MARGIN_DEG = 0.3  # while building; a tower on a knife's edge would not w
 Step = tuple[str, ...]
 
 
-def building_order(pieces: Sequence[Piece]) -> tuple[Step, ...] | None:
+def building_order(pieces: Sequence[Piece], in_place: Sequence[str] = ()) -> tuple[Step, ...] | None:
     """Steps of one brick, or of two where one hand holds the first until the second is on.
 
     Each brick has a free way in and something to rest on, and the tower stands after each step.
@@ -51,4 +51,16 @@ def building_order(pieces: Sequence[Piece]) -> tuple[Step, ...] | None:
                 return (tuple(pieces[index].id for index in step), *rest)
         return None
 
-    return rest_from(frozenset())
+    return rest_from(frozenset(index for index, piece in enumerate(pieces) if piece.id in in_place))
+
+
+def loose_bricks(pieces: Sequence[Piece]) -> list[Piece]:
+    """The bricks that nothing rests or leans on."""
+    boxes = Boxes.of(pieces)
+    leans, needed = tilted(boxes), set()
+    for contact in find_contacts(boxes):
+        if contact.normal[2] > 0.3:
+            needed.add(contact.lower)
+        elif leans[contact.upper] != leans[contact.lower]:
+            needed.add(contact.lower if leans[contact.upper] else contact.upper)
+    return [piece for index, piece in enumerate(pieces) if index not in needed]

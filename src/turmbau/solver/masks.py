@@ -3,7 +3,7 @@
 A tower is a shape plus a colouring. The tests hold this to the judge's meaning.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, reduce
 from typing import Any
@@ -33,7 +33,7 @@ from turmbau.cards.conditions import (
 from turmbau.cards.meaning import COMPARISONS, TIE_MM, height_meets
 from turmbau.geometry.boxes import Bools, Floats, Ints
 from turmbau.geometry.orientation import ORIENTATIONS
-from turmbau.scene.pieces import COLORS, Color
+from turmbau.scene.pieces import COLORS, Color, Piece
 
 Masks = NDArray[np.uint16]
 BITS: Masks = np.array([[1 << brick] for brick in range(16)], dtype=np.uint16)
@@ -42,6 +42,11 @@ BITS: Masks = np.array([[1 << brick] for brick in range(16)], dtype=np.uint16)
 def pack(flags: Bools) -> Masks:
     """From (bricks, towers) flags to one mask for each tower."""
     return np.asarray((flags * BITS[: len(flags)]).sum(axis=0, dtype=np.uint16))
+
+
+def color_masks(pieces: Sequence[Piece]) -> Masks:
+    """(colours, 1): one tower's colouring, with a mask for each of COLORS."""
+    return np.array([pack(np.array([[piece.color == color] for piece in pieces])) for color in COLORS])
 
 
 @dataclass(frozen=True, eq=False)

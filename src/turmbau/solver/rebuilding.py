@@ -10,13 +10,12 @@ import numpy as np
 
 from turmbau.cards.conditions import OneTower, Symmetric
 from turmbau.geometry.boxes import Boxes, Floats
-from turmbau.geometry.contacts import find_contacts
 from turmbau.geometry.foundations import MISPLACED, foundations
-from turmbau.geometry.orientation import tilted
 from turmbau.geometry.symmetry import is_symmetric
 from turmbau.physics.statics import surely_bears
 from turmbau.scene.pieces import COLORS, Color, Piece, brick
 from turmbau.scene.rotations import LYING, UPRIGHT
+from turmbau.solver.building import loose_bricks
 from turmbau.solver.colouring import STOCK
 from turmbau.solver.library import LEAST_MARGIN_DEG
 from turmbau.solver.masks import Shapes, Towers
@@ -107,7 +106,7 @@ class Rebuilder:
             if _colors(pieces).count(color) < most:
                 id = next(id for number in count(1) if (id := f"{color}-{number}") not in {p.id for p in pieces})
                 yield from self._placements(node, pieces, brick(id, color, (0, 0, 0)), "add")
-        for loose in _loose(pieces):
+        for loose in loose_bricks(pieces):
             rest = tuple(piece for piece in pieces if piece is not loose)
             yield node.then(Change("remove", (loose.id,), rest), self._faults_of(rest))
             yield from self._placements(node, rest, loose, "move")
@@ -166,15 +165,3 @@ def _swap(pieces: Sequence[Piece], a: int, b: int) -> Change:
     for here, there in ((a, b), (b, a)):
         after[here] = pieces[there].moved(pieces[here].position_mm, pieces[here].rotation)
     return Change("swap", (pieces[a].id, pieces[b].id), tuple(after))
-
-
-def _loose(pieces: Sequence[Piece]) -> list[Piece]:
-    """The bricks that nothing rests or leans on."""
-    boxes = Boxes.of(pieces)
-    leans, needed = tilted(boxes), set()
-    for contact in find_contacts(boxes):
-        if contact.normal[2] > 0.3:
-            needed.add(contact.lower)
-        elif leans[contact.upper] != leans[contact.lower]:
-            needed.add(contact.lower if leans[contact.upper] else contact.upper)
-    return [piece for index, piece in enumerate(pieces) if index not in needed]

@@ -6,6 +6,8 @@ from itertools import chain, islice, zip_longest
 
 import numpy as np
 
+from turmbau.cards.conditions import Condition
+from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.solver.colouring import Sieve, brick_counts
 from turmbau.solver.library import shelf
@@ -55,3 +57,8 @@ def first_confirmed(task: Task, candidates: Candidates, examiner: Examiner, seco
         if examiner.seconds_left <= stop_at:
             break
     return None
+
+
+def first_example(condition: Condition, deck: str) -> Scene:
+    """A tower from the library that meets one card; an empty table if there is none."""
+    return Scene(tuple(next(filter(None, from_library(Task((condition,), deck))), ())))

@@ -12,7 +12,7 @@ from turmbau.physics.simulation import simulate
 from turmbau.physics.statics import surely_bears
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
-from turmbau.solver.building import Step, building_order
+from turmbau.solver.building import Step, building_order, loose_bricks
 from turmbau.solver.library import LEAST_MARGIN_DEG
 
 _WATCH_S = 0.4  # a piece that is not held would by then be well under way
@@ -49,6 +49,14 @@ class Confirmed:
     order: tuple[Step, ...]
 
 
+def _is_up_to(challenge: Challenge, scene: Scene) -> bool:
+    verdict = meets_challenge(scene, challenge.number)
+    # A spare brick that bears another would drag it along when it is really slid out.
+    return verdict.holds and (
+        not challenge.spare_brick or any(piece.id in verdict.meeting for piece in loose_bricks(scene.pieces))
+    )
+
+
 class Examiner:
     """Confirms towers, and keeps the time."""
 
@@ -71,7 +79,7 @@ class Examiner:
             return None
         began, scene = time.monotonic(), Scene(tuple(pieces))
         number = task.challenge.number if task.challenge else None
-        if number and not meets_challenge(scene, number).holds:
+        if task.challenge and not _is_up_to(task.challenge, scene):
             return None
         report = check(scene, task.cards, deck=task.deck, challenge=number)
         if not report.ok or (order := building_order(pieces)) is None:

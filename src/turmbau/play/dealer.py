@@ -1,0 +1,44 @@
+"""Deals a round of TowerBrix. It is slow enough to belong in the worker."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from turmbau.cards.decks import Card
+from turmbau.rules.bricks import Ending, Match, Mix
+from turmbau.scene.model import Scene
+from turmbau.solver.search import first_example
+from turmbau.solver.solving import Solution, solve
+
+_MOST_REDEALS = 12
+_SOLVING_S = 1.5
+
+
+@dataclass(frozen=True)
+class Deal:
+    match: Match
+    examples: dict[str, Scene]
+    """By card id: a tower that meets that card alone."""
+
+
+def all_cards(match: Match) -> list[Card]:
+    return [card for hand in match.hands for card in hand]
+
+
+def deal(match: Match, mix: Mix, extra_to: Sequence[int], bricks: str, challenge: int | None, filtered: bool) -> Deal:
+    """If `filtered`, hands that the solver cannot build are passed over, but not for ever."""
+    match = match.deal(mix, extra_to)
+    for _ in range(_MOST_REDEALS if filtered else 0):
+        if solve(all_cards(match), deck=bricks, challenge=challenge, seconds=_SOLVING_S).status == "solved":
+            break
+        match = match.end_round(Ending.REDRAWN).deal(mix, extra_to)
+    return Deal(match, {card.id: first_example(card.condition, bricks) for card in all_cards(match)})
+
+
+def solve_openly(cards: Sequence[Card], bricks: str, challenge: int | None, may_waive: bool) -> Solution:
+    """For a team that gave up. If a card may still be waived, a contradiction is no excuse."""
+    solution = solve(cards, deck=bricks, challenge=challenge)
+    for waived in solution.conflict if may_waive else ():
+        without = solve([card for card in cards if card != waived], deck=bricks, challenge=challenge)
+        if without.status != "impossible":
+            return without
+    return solution
