@@ -76,7 +76,7 @@ def test_games_with_mischief_keep_the_table_and_the_rules_in_step(edition, seed)
             game.bystander_decides(Seat(f"New {tricks}", True) if game.state.bystander_may_join else None)
         if not game.busy:
             assert_table_agrees_with_rules(game)
-        if tricks and 2 < game.state.height and game.state.winner is None and rng.random() < 0.004:
+        if tricks and game.state.height > 2 and game.state.winner is None and rng.random() < 0.004:
             suspects = [*range(4), BYSTANDER] if edition == "fr" else range(4)
             game.make_mischief(rng.choice(suspects), rng.choice(["push", "blow", "shake"]), 0.7, rng.uniform(0, 360))
             tricks -= 1

@@ -46,7 +46,7 @@ def test_turns_by_mouse_and_keys_with_a_shake_out_of_turn(person):
     assert (game.state.hands[mover], game.state.hands[other]) == (5, 16)
     assert screen.view.banner.text().startswith(f"{game.seats[other].name} shook the table: ")
 
-    person.click(screen.turn.buttons[1])
+    person.click(screen.turn.offers.buttons[1])
     assert "Slow replay" in screen.view.banner.text() and screen.showing.frame.scene != game.table.scene
     person.press("space")
     person.until(lambda: not screen.clock.running)
@@ -68,7 +68,7 @@ def test_a_bystander_joins_in_the_french_edition(person):
     person.until(lambda: game.fall and not screen.clock.running)
     person.press("space")
     person.until(lambda: not screen.clock.running)
-    person.click(screen.turn.buttons[0])
+    person.click(screen.turn.offers.buttons[0])
     assert game.state.names[-1] == screen.seats.views[4].name.text() == "Newcomer"
     assert (game.state.hands[4], game.state.height) == (1, 0)
 

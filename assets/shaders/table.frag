@@ -1,6 +1,9 @@
 uniform vec3 focus;  // the middle of the lamp's pool of light, and its radius
 uniform vec3 backdrop;
 uniform vec4 tray, paper;  // centre and half size
+uniform int mark_count;
+uniform vec4 marks[5];
+uniform vec3 mark_paints[5];
 
 in vec3 on_floor;
 out vec4 color;
@@ -20,6 +23,9 @@ void main() {
     float off_tray = outside(point, tray);
     vec3 felt = mix(vec3(0.13, 0.36, 0.27), vec3(0.82, 0.72, 0.42), clamp(0.5 + (off_tray + 1.2) / pixel_mm, 0.0, 1.0));
     paint = mix(paint, felt, clamp(0.5 - off_tray / pixel_mm, 0.0, 1.0));
+    for (int mark = 0; mark < mark_count; mark++) {
+        paint = mix(paint, mark_paints[mark], clamp(0.5 - outside(point, marks[mark]) / pixel_mm, 0.0, 1.0));
+    }
 
     vec3 up = vec3(0.0, 0.0, 1.0);
     vec3 shaded = lit(paint, up, sunlight(vec3(point, 0.0), up));

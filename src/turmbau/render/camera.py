@@ -70,4 +70,4 @@ class Camera:
         middle = (corners.min(axis=0) + corners.max(axis=0)) / 2
         right, up, forward = self.basis @ (corners - middle).T
         needed = room * np.maximum(np.abs(right) / aspect, np.abs(up)) / _TAN_HALF_VIEW - forward
-        return replace(self, target_mm=vector(middle), distance_mm=max(float(needed.max()), 260 * room))
+        return replace(self, target_mm=vector(middle), distance_mm=max(float(needed.max()), 200 * room))

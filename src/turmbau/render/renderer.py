@@ -17,6 +17,7 @@ from turmbau.scene.model import Scene, Sheet
 from turmbau.scene.pieces import FACE_NORMALS, Piece
 from turmbau.scene.rotations import ZERO, Vector, rotate, turn
 
+_MOST_MARKS = 5  # as in table.frag
 _SHADOW_PIXELS = 1536
 _TO_LIGHT = np.array([-0.48, -0.36, 0.8])
 _BACKDROP = (0.11, 0.1, 0.105)
@@ -40,6 +41,8 @@ class Overlay:
     ghost: Piece | None = None
     glows: Mapping[str, Rgb] = field(default_factory=dict)
     table_offset_mm: Vector = ZERO
+    marks: tuple[tuple[Sheet, Rgb], ...] = ()
+    """Rectangles painted on the table, in order; at most five."""
 
 
 def _cube() -> Floats:
@@ -116,6 +119,7 @@ class Renderer:
         target.clear(*_BACKDROP, 1.0, depth=1.0)
         to_room = _table_to_room(scene, overlay.table_offset_mm)
         view = camera.matrix(size[0] / size[1]) @ to_room
+        unused = _MOST_MARKS - len(overlay.marks)
         shared = {
             "view": view,
             "floor_from_screen": np.linalg.inv(view[np.ix_([0, 1, 3], [0, 1, 3])]),
@@ -127,6 +131,9 @@ class Renderer:
             "backdrop": _BACKDROP,
             "tray": _rectangle(scene.tray),
             "paper": _rectangle(scene.paper),
+            "mark_count": len(overlay.marks),
+            "marks": [*(_rectangle(sheet) for sheet, _ in overlay.marks), *[(0, 0, 0, 0)] * unused],
+            "mark_paints": [*(tuple(part / 255 for part in paint) for _, paint in overlay.marks), *[ZERO] * unused],
             "pip_paint": tuple(part / 255 for part in PIP),
         }
         for unit, (name, texture) in enumerate(self._textures.items()):

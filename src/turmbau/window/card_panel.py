@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import product
 
-from PySide6.QtCore import QEvent, Signal
-from PySide6.QtGui import QEnterEvent
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QEnterEvent, QPixmap
 from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QWidget
 
 from turmbau.cards.decks import Card, built_in_decks, card
@@ -18,22 +18,26 @@ class CardView(QFrame):
     hovered = Signal()
     dismissed = Signal()
 
-    def __init__(self, card: Card) -> None:
+    def __init__(self, card: Card, picture: QPixmap | None = None, pinned: bool = True) -> None:
         super().__init__()
         self.card = card
         self.verdict: Verdict | None = None
         self.under_pointer = False
         self.setProperty("role", "card")
-        self.title, self.why = label(card.label), label(role="quiet")
-        top = row(self.title, button("✕", self.dismissed.emit, "Unpin this card", "flat"))
-        top.setStretch(0, 1)
-        self.setLayout(column(top, self.why, margin=8))
+        self.title, self.why, self.picture = label(card.label), label(role="quiet"), label()
+        self.picture.setPixmap(picture or QPixmap())
+        self.picture.setWordWrap(False)
+        self.picture.setAlignment(Qt.AlignmentFlag.AlignTop)
+        beside = button("✕", self.dismissed.emit, "Unpin this card", "flat") if pinned else self.picture
+        whole = row(column(self.title, self.why, None), beside, margin=8)
+        whole.setStretch(0, 1)
+        self.setLayout(whole)
 
-    def show_verdict(self, verdict: Verdict) -> None:
+    def show_verdict(self, verdict: Verdict | None) -> None:
         self.verdict = verdict
-        self.title.setText(f"{'✓' if verdict.holds else '✗'} {self.card.label}")
-        self.why.setText(verdict.why)
-        restyle(self, "holds", verdict.holds)
+        self.title.setText(f"{'' if not verdict else '✓ ' if verdict.holds else '✗ '}{self.card.label}")
+        self.why.setText(verdict.why if verdict else "")
+        restyle(self, "holds", verdict.holds if verdict else "")
 
     def enterEvent(self, event: QEnterEvent) -> None:
         self.under_pointer = True

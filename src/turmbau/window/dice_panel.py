@@ -1,19 +1,18 @@
 """The dice game's side and foot: the seats, the number needed, the throw, and the moves on offer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QPushButton, QScrollArea, QSpinBox, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QScrollArea, QSpinBox, QWidget
 
 from turmbau.play.dice_game import BYSTANDER_NAME, DiceGame
 from turmbau.rules.dice import BYSTANDER, MOST_THROWN, Phase
 from turmbau.window.dice_widgets import SEAT_PAINTS, DiceRow, SeatView
-from turmbau.window.widgets import button, column, label, restyle, row
+from turmbau.window.offers import Offer, OfferButtons
+from turmbau.window.widgets import column, label, row
 
 BYSTANDER_PAINT = (170, 170, 170)
-
-Offer = tuple[str, Callable[[], object]]
 
 
 class SeatPanel(QWidget):
@@ -75,8 +74,7 @@ class TurnPanel(QWidget):
         self._count_is_for: object = None
         self.newcomer = QLineEdit("Newcomer", maxLength=24)
         self.newcomer.setFixedWidth(120)
-        self._work: list[Callable[[], object]] = []
-        self.buttons: list[QPushButton] = [button("", partial(self.choose, index)) for index in range(3)]
+        self.offers = OfferButtons(3)
         words = column(self.title, self.advice)
         words.setSpacing(0)
         line = row(
@@ -85,7 +83,7 @@ class TurnPanel(QWidget):
             self.thrown,
             self.dice_count,
             self.newcomer,
-            *reversed(self.buttons),
+            self.offers,
             margin=10,
         )
         line.setSpacing(10)
@@ -93,12 +91,7 @@ class TurnPanel(QWidget):
         self.setLayout(line)
         self.setFixedHeight(92)
 
-    def choose(self, index: int) -> None:
-        if index < len(self._work):
-            self._work[index]()
-
     def show_game(self, game: DiceGame, title: str, advice: str, offers: Sequence[Offer]) -> None:
-        """The first offer is the usual one, which Space also takes."""
         state = game.state
         self.title.setText(title)
         self.advice.setText(advice)
@@ -114,8 +107,4 @@ class TurnPanel(QWidget):
             self.dice_count.setValue(state.most_to_throw)
         self.dice_count.setVisible(choosing)
         self.newcomer.setVisible(state.phase is Phase.BYSTANDER and state.bystander_may_join and not game.fall)
-        self._work = [work for _, work in offers]
-        for index, widget in enumerate(self.buttons):
-            widget.setVisible(index < len(offers))
-            widget.setText(offers[index][0] if index < len(offers) else "")
-            restyle(widget, "role", "" if index else "primary")
+        self.offers.offer(offers)

@@ -22,8 +22,9 @@ from turmbau.rules.dice import BYSTANDER, MOST_SEATS, Phase
 from turmbau.scene.rotations import Vector, vector
 from turmbau.window.clock import Clock
 from turmbau.window.dice_director import Handover, Replay, eased, wanted_camera
-from turmbau.window.dice_panel import BYSTANDER_PAINT, Offer, SeatPanel, TurnPanel
+from turmbau.window.dice_panel import BYSTANDER_PAINT, SeatPanel, TurnPanel
 from turmbau.window.dice_widgets import FITS, SEAT_PAINTS, AimView
+from turmbau.window.offers import Offer
 from turmbau.window.viewport import Viewport
 from turmbau.window.widgets import column, row
 
@@ -111,7 +112,7 @@ class DiceScreen(QWidget):
         if self._person_is_aiming:
             self.game.let_go()
         else:
-            self.turn.choose(0)
+            self.turn.offers.choose(0)
 
     def _click(self) -> None:
         game = self.game

@@ -1,11 +1,12 @@
 """Who plays Würfelturm, with which hands, and by which edition."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
 from turmbau.play.dice_game import DiceSetup, Seat
 from turmbau.play.hand import FIT_RANGE, HANDS, Hand
 from turmbau.rules.dice import FEWEST_SEATS, MOST_SEATS
+from turmbau.window.seat_rows import SeatRow, number_unnamed
 from turmbau.window.widgets import button, centred, column, label, row
 
 _EDITIONS = {
@@ -16,16 +17,13 @@ _EDITIONS = {
 _OWN_HAND = "own figures"
 
 
-class _SeatRow(QWidget):
-    def __init__(self, number: int) -> None:
-        super().__init__()
-        self.name, self.kind, self.hand = QLineEdit(f"Bot {number}", maxLength=24), QComboBox(), QComboBox()
-        self.kind.addItems(["a person", "a bot"])
-        self.kind.setCurrentIndex(1)
+class _SeatRow(SeatRow):
+    def __init__(self) -> None:
+        super().__init__(hand := QComboBox())
+        self.hand = hand
         for name in (*HANDS, _OWN_HAND):
             self.hand.addItem(f"{name} hand" if name in ("steady", "normal", "shaky") else name.replace("-", " "), name)
         self.hand.setCurrentIndex(self.hand.findData("normal"))
-        self.setLayout(row(self.name, self.kind, self.hand))
 
 
 class DiceSetupScreen(QWidget):
@@ -39,7 +37,7 @@ class DiceSetupScreen(QWidget):
         for code, text in _EDITIONS.items():
             self.edition.addItem(text, code)
         self.count = QSpinBox(minimum=FEWEST_SEATS, maximum=MOST_SEATS)
-        self.rows = [_SeatRow(number) for number in range(MOST_SEATS)]
+        self.rows = [_SeatRow() for _ in range(MOST_SEATS)]
         self.figures = [
             QDoubleSpinBox(prefix=f"{name} ", suffix=f" {unit}", maximum=most, singleStep=most / 100)
             for name, unit, most in (("sway", "mm", 10), ("aim", "mm", 10), ("release", "mm/s", 200))
@@ -77,7 +75,7 @@ class DiceSetupScreen(QWidget):
         self.falls_at.valueChanged.connect(lambda dice: self._show_figures(Hand.falling_at(dice)))
         for seat_row in self.rows:
             seat_row.hand.currentIndexChanged.connect(self._show_rows)
-            seat_row.kind.activated.connect(self._rename_defaults)
+            seat_row.kind.activated.connect(self._show_rows)
         self._show_figures(Hand.falling_at(self.falls_at.value()))
         self.show_setup(DiceSetup())
 
@@ -92,16 +90,7 @@ class DiceSetupScreen(QWidget):
         own = any(seat_row.hand.currentData() == _OWN_HAND for seat_row in self.rows[: self.count.value()])
         for index in (first + MOST_SEATS, first + MOST_SEATS + 1):
             self._form.setRowVisible(index, own)
-        self._rename_defaults()
-
-    def _rename_defaults(self) -> None:
-        """Number the seats that nobody has named, as players or as bots."""
-        counts = {"Player": 0, "Bot": 0}
-        for seat_row in self.rows:
-            stem = "Bot" if seat_row.kind.currentIndex() else "Player"
-            counts[stem] += 1
-            if seat_row.name.text().rstrip("0123456789 ") in counts:
-                seat_row.name.setText(f"{stem} {counts[stem]}")
+        number_unnamed(self.rows)
 
     def show_setup(self, setup: DiceSetup) -> None:
         self._seed = setup.seed
@@ -110,8 +99,7 @@ class DiceSetupScreen(QWidget):
         self.count.setValue(len(setup.seats))
         for seat_row, seat in zip(self.rows, setup.seats, strict=False):
             preset = next((name for name, hand in HANDS.items() if hand == seat.hand), _OWN_HAND)
-            seat_row.kind.setCurrentIndex(seat.bot)
-            seat_row.name.setText(seat.name)
+            seat_row.show_seat(seat.name, seat.bot)
             seat_row.hand.setCurrentIndex(seat_row.hand.findData(preset))
             if preset == _OWN_HAND:
                 self._show_figures(seat.hand)
@@ -120,9 +108,6 @@ class DiceSetupScreen(QWidget):
     def take_setup(self) -> DiceSetup:
         """A seed is used once, so that the next game is a new one."""
         own = Hand(*(box.value() for box in self.figures))
-        seats = [
-            Seat(each.name.text().strip(), bool(each.kind.currentIndex()), HANDS.get(each.hand.currentData(), own))
-            for each in self.rows[: self.count.value()]
-        ]
+        seats = [Seat(*each.seat, HANDS.get(each.hand.currentData(), own)) for each in self.rows[: self.count.value()]]
         seed, self._seed = self._seed, None
         return DiceSetup(seats, self.edition.currentData(), self.mischief.isChecked(), seed)

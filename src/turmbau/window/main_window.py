@@ -1,5 +1,6 @@
 """The window's frame, and the way from one screen to another."""
 
+from collections.abc import Callable
 from concurrent.futures import Executor
 from functools import partial
 
@@ -7,7 +8,10 @@ from PySide6.QtGui import QCloseEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QWidget
 
 from turmbau.errors import TurmbauError
+from turmbau.play.brick_game import BrickGame
 from turmbau.play.dice_game import DiceGame
+from turmbau.window.brick_screen import BrickScreen
+from turmbau.window.brick_setup import BrickSetupScreen
 from turmbau.window.dice_screen import DiceScreen
 from turmbau.window.dice_setup import DiceSetupScreen
 from turmbau.window.sandbox_menus import SandboxMenus
@@ -19,12 +23,19 @@ from turmbau.window.widgets import show_error
 class MainWindow(QMainWindow):
     def __init__(self, worker: Executor) -> None:
         super().__init__()
-        self._worker = worker
-        self._dice_game: DiceGame | None = None
+        self._playing: DiceScreen | BrickScreen | None = None
         self.start_screen, self.sandbox_screen = StartScreen(), SandboxScreen(worker)
         self.dice_setup, self.dice_screen = DiceSetupScreen(), DiceScreen()
+        self.brick_setup, self.brick_screen = BrickSetupScreen(), BrickScreen()
         self._screens = QStackedWidget()
-        for screen in (self.start_screen, self.sandbox_screen, self.dice_setup, self.dice_screen):
+        for screen in (
+            self.start_screen,
+            self.sandbox_screen,
+            self.dice_setup,
+            self.dice_screen,
+            self.brick_setup,
+            self.brick_screen,
+        ):
             self._screens.addWidget(screen)
         self.setCentralWidget(self._screens)
         self.resize(1280, 720)
@@ -38,35 +49,52 @@ class MainWindow(QMainWindow):
 
         self.start_screen.sandbox_chosen.connect(partial(self.go_to, self.sandbox_screen))
         self.start_screen.dice_chosen.connect(partial(self.go_to, self.dice_setup))
-        self.start_screen.resume_chosen.connect(partial(self.go_to, self.dice_screen))
+        self.start_screen.resume_chosen.connect(lambda: self.go_to(self._playing or self.start_screen))
+        self.start_screen.bricks_chosen.connect(partial(self.go_to, self.brick_setup))
         self.sandbox_screen.changed.connect(self._show_title)
-        self.dice_setup.started.connect(self._start_dice)
-        self.dice_setup.left.connect(home)
-        self.dice_screen.again.connect(self._start_dice)
-        self.dice_screen.left.connect(home)
+        for setup, table, start in (
+            (
+                self.dice_setup,
+                self.dice_screen,
+                lambda: self.dice_screen.start(DiceGame(self.dice_setup.take_setup(), worker)),
+            ),
+            (
+                self.brick_setup,
+                self.brick_screen,
+                lambda: self.brick_screen.start(BrickGame(self.brick_setup.take_setup(), worker)),
+            ),
+        ):
+            for starting in (setup.started, table.again):
+                starting.connect(partial(self._start, table, start))
+            setup.left.connect(home)
+            table.left.connect(home)
         home()
 
     def go_to(self, screen: QWidget) -> None:
         self._screens.setCurrentWidget(screen)
         screen.setFocus()
         self._sandbox_menus.offer(screen is self.sandbox_screen)
-        self.start_screen.resume_button.setVisible(self._dice_game is not None and self._dice_game.state.winner is None)
+        self.start_screen.resume_button.setVisible(self._playing is not None)
         self._show_title()
 
     def _show_title(self) -> None:
-        names: dict[QWidget, str] = {self.sandbox_screen: self._sandbox_menus.title, self.dice_screen: "Würfelturm"}
+        names: dict[QWidget, str] = {
+            self.sandbox_screen: self._sandbox_menus.title,
+            self.dice_screen: "Würfelturm",
+            self.brick_screen: "TowerBrix",
+        }
         self.setWindowTitle(
             next((f"{name} – turmbau" for screen, name in names.items() if screen.isVisible()), "turmbau")
         )
 
-    def _start_dice(self) -> None:
+    def _start(self, table: DiceScreen | BrickScreen, start: Callable[[], None]) -> None:
         try:
-            self._dice_game = DiceGame(self.dice_setup.take_setup(), self._worker)
+            start()
         except TurmbauError as error:
             show_error(self, error)
-            return
-        self.go_to(self.dice_screen)
-        self.dice_screen.start(self._dice_game)
+        else:
+            self._playing = table
+            self.go_to(table)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self._sandbox_menus.may_close())

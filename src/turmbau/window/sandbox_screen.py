@@ -18,20 +18,14 @@ from turmbau.render.looks import Rgb
 from turmbau.render.renderer import Overlay
 from turmbau.scene.model import Scene, standard_paper
 from turmbau.scene.pieces import COLORS
-from turmbau.scene.rotations import Z, heading, turn
 from turmbau.window.card_panel import CardPanel
 from turmbau.window.clock import Clock
+from turmbau.window.handling import HOLDING_HINT, POINTED_AT, turning_keys, verdict_glows
 from turmbau.window.tool_panel import PIECE_NAMES, Tool, ToolPanel
 from turmbau.window.viewport import Viewport
 from turmbau.window.widgets import column, label, row, show_error
 
-_MEETS: Rgb = (90, 255, 140)
-_BREAKS: Rgb = (255, 110, 220)
-_POINTED_AT: Rgb = (255, 255, 255)
 _CAMERA_HINT = "Drag: orbit · Shift-drag: pan · Wheel: zoom · F: frame"
-_HOLDING_HINT = (
-    "Click: place · T: tip over · R: turn · Q/E: turn 15° · Z/X: tilt 5° · Shift: no snap · Del: remove · Esc: put back"
-)
 
 
 class SandboxScreen(QWidget):
@@ -93,12 +87,6 @@ class SandboxScreen(QWidget):
         self.tools.paper_used.connect(partial(self.do, self._use_paper))
         self.tools.players.activated.connect(lambda _: self.view.setFocus())
         keys: dict[str, Callable[[], object]] = {
-            "R": lambda: box.turn_held(turn(Z, 90)),
-            "Q": lambda: box.turn_held(turn(Z, 15)),
-            "E": lambda: box.turn_held(turn(Z, -15)),
-            "T": partial(self._tip, 90),
-            "Z": partial(self._tip, -5),
-            "X": partial(self._tip, 5),
             "Esc": box.put_back,
             "Del": self._remove,
             "Backspace": self._remove,
@@ -106,6 +94,7 @@ class SandboxScreen(QWidget):
             "L": self._slap,
             "F": self.frame,
         }
+        keys |= {key: partial(box.turn_held, change) for key, change in turning_keys(self.view).items()}
         keys |= {str(number): partial(self._take, name) for number, name in enumerate(PIECE_NAMES, 1)}
         keys |= {tool.value[0]: widget.click for tool, widget in self.tools.tool_buttons.items()}
         for key, work in keys.items():
@@ -149,9 +138,6 @@ class SandboxScreen(QWidget):
             self.sandbox.take_block(self.tools.block_size_mm)
         else:
             self.sandbox.take_brick(COLORS[PIECE_NAMES.index(name)])
-
-    def _tip(self, degrees: float) -> None:
-        self.sandbox.tip_held(heading(self.view.camera.heading_deg), degrees)
 
     def _remove(self) -> None:
         if not self.sandbox.held and (hit := self._hit()) and hit.piece:
@@ -223,14 +209,14 @@ class SandboxScreen(QWidget):
     def _show_table(self) -> None:
         box, hit = self.sandbox, self._hit()
         glows: dict[str, Rgb] = {}
-        hint = _HOLDING_HINT if box.held else f"{self.tools.tool.value[1]} · {_CAMERA_HINT}"
+        hint = HOLDING_HINT if box.held else f"{self.tools.tool.value[1]} · {_CAMERA_HINT}"
         if verdict := self.card_panel.hovered_verdict:
-            glows = dict.fromkeys(verdict.meeting, _MEETS) | dict.fromkeys(verdict.breaking, _BREAKS)
+            glows = verdict_glows(verdict)
         elif hit and hit.piece and not box.held:
-            glows[hit.piece.id] = _POINTED_AT
+            glows[hit.piece.id] = POINTED_AT
             if not box.table.moving and hit.piece.id in box.facts.pieces:
                 hint = f"{piece_line(box.facts.pieces[hit.piece.id])} · {self.tools.tool.value[1]}"
         if ghost := hit and box.ghost(hit, self._snapping):
-            glows[ghost.id] = _POINTED_AT
+            glows[ghost.id] = POINTED_AT
         self.hint.setText(hint)
         self.view.display(box.scene, Overlay(ghost or None, glows, box.table.offset_mm))

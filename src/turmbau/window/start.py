@@ -9,6 +9,7 @@ from pathlib import Path
 from turmbau import system
 from turmbau.errors import SetupError
 from turmbau.geometry.loading import load_scene
+from turmbau.play.brick_game import BrickSetup
 from turmbau.play.dice_game import DiceSetup
 
 _WITHOUT_DISPLAY = "the other commands, such as `turmbau demo`, need none."
@@ -36,7 +37,7 @@ def _require_desktop() -> None:
         raise SetupError(f"the display cannot be opened ({cause}). Check DISPLAY; {_WITHOUT_DISPLAY}")
 
 
-def run(file: Path | None = None, dice: DiceSetup | None = None) -> int:
+def run(file: Path | None = None, setup: DiceSetup | BrickSetup | None = None) -> int:
     scene = None if file is None else load_scene(file)
     _require_desktop()
 
@@ -51,7 +52,10 @@ def run(file: Path | None = None, dice: DiceSetup | None = None) -> int:
         if scene is not None:
             window.go_to(window.sandbox_screen)
             window.sandbox_screen.show_scene(scene, file)
-        elif dice:
-            window.dice_setup.show_setup(dice)
+        elif isinstance(setup, DiceSetup):
+            window.dice_setup.show_setup(setup)
             window.go_to(window.dice_setup)
+        elif setup:
+            window.brick_setup.show_setup(setup)
+            window.go_to(window.brick_setup)
         return app.exec()

@@ -13,6 +13,7 @@ CREDIT = (
 
 class StartScreen(QWidget):
     dice_chosen = Signal()
+    bricks_chosen = Signal()
     resume_chosen = Signal()
     sandbox_chosen = Signal()
 
@@ -23,10 +24,20 @@ class StartScreen(QWidget):
         self.dice_button = button(
             "Würfelturm\nThrow dice and stack them, for 2–6 people or bots", self.dice_chosen.emit, role="choice"
         )
+        self.bricks_button = button(
+            "TowerBrix\nBuild one tower for everyone’s secret cards, for 1–6", self.bricks_chosen.emit, role="choice"
+        )
         self.sandbox_button = button(
             "Sandbox\nBuild freely with bricks and dice, and try cards", self.sandbox_chosen.emit, role="choice"
         )
         heading = (label("turmbau", "title"), label("What would stand stands. What would fall falls."))
-        choices = column(*heading, self.resume_button, self.dice_button, self.sandbox_button, label(CREDIT, "quiet"))
+        choices = column(
+            *heading,
+            self.resume_button,
+            self.dice_button,
+            self.bricks_button,
+            self.sandbox_button,
+            label(CREDIT, "quiet"),
+        )
         choices.setSpacing(14)
         self.setLayout(centred(choices, 460))

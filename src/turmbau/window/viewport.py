@@ -6,7 +6,7 @@ from typing import Any
 
 import moderngl
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QGuiApplication, QMouseEvent, QResizeEvent, QSurfaceFormat, QWheelEvent
+from PySide6.QtGui import QGuiApplication, QImage, QMouseEvent, QPixmap, QResizeEvent, QSurfaceFormat, QWheelEvent
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 
 from turmbau.geometry.picking import Hit, pick
@@ -46,6 +46,7 @@ class Viewport(QOpenGLWidget):
         self._pressed_at: QPointF | None = None
         self._dragging = False
         self._gl: Any = None
+        self._scratch: Any = None
         self._renderer: Renderer | None = None
         self.banner = label(role="banner")
         self.banner.setParent(self)
@@ -109,7 +110,7 @@ class Viewport(QOpenGLWidget):
 
     def initializeGL(self) -> None:
         self._gl = attach_to_current_context()
-        self._renderer = Renderer(self._gl)
+        self._renderer, self._scratch = Renderer(self._gl), None
 
     def paintGL(self) -> None:
         if self._renderer:
@@ -119,6 +120,22 @@ class Viewport(QOpenGLWidget):
             )
             target = self._gl.detect_framebuffer(self.defaultFramebufferObject())
             self._renderer.draw(target, size, self._scene, self.camera, self._overlay)
+
+    def snapshot(self, scene: Scene, camera: Camera, overlay: Overlay, side: int) -> QPixmap | None:
+        """A square picture of another scene; None before the view has first been shown."""
+        if not self._renderer:
+            return None
+        pixels = 3 * side  # drawn large and scaled down, which smooths the edges
+        self.makeCurrent()
+        self._scratch = self._scratch or self._gl.simple_framebuffer((pixels, pixels))
+        self._renderer.draw(self._scratch, (pixels, pixels), scene, camera, overlay)
+        image = QImage(self._scratch.read(components=4), pixels, pixels, QImage.Format.Format_RGBX8888).flipped()
+        self.doneCurrent()
+        picture = QPixmap.fromImage(
+            image.scaledToWidth(round(side * self.devicePixelRatio()), Qt.TransformationMode.SmoothTransformation)
+        )
+        picture.setDevicePixelRatio(self.devicePixelRatio())
+        return picture
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

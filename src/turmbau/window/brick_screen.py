@@ -1,0 +1,340 @@
+"""TowerBrix in the window: turns the mouse and the keys into a `BrickGame`'s moves, and shows it."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QPixmap, QShortcut, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from turmbau.cards.decks import Card
+from turmbau.errors import IllegalMove, TurmbauError
+from turmbau.geometry.picking import Hit
+from turmbau.geometry.placing import landing
+from turmbau.play import finales, progress
+from turmbau.play.brick_bots import BrickBots
+from turmbau.play.brick_game import BrickGame, Stage
+from turmbau.play.brick_round import NO_MOVING, SILENT, TIMED
+from turmbau.play.narration import shape_line
+from turmbau.play.supply import supply_area
+from turmbau.render.looks import Rgb
+from turmbau.scene.pieces import Piece
+from turmbau.window.brick_foot import BrickFoot
+from turmbau.window.brick_stage import HOME, BrickStage
+from turmbau.window.brick_texts import headline, visible_cards
+from turmbau.window.clock import Clock
+from turmbau.window.dice_widgets import SEAT_PAINTS
+from turmbau.window.hand_panel import HandPanel
+from turmbau.window.handling import POINTED_AT, turning_keys, verdict_glows
+from turmbau.window.offers import Offer
+from turmbau.window.team_panel import TeamPanel
+from turmbau.window.widgets import column, row, show_error
+
+BOT_PAUSE_S = 1.5
+
+
+class BrickScreen(QWidget):
+    left = Signal()
+    again = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.game: BrickGame
+        self.bots: BrickBots
+        self._peeking: int | None = None
+        self._remembered = False
+        self.stage, self.team, self.cards, self.foot = (
+            BrickStage(),
+            TeamPanel(),
+            HandPanel(self._picture_of),
+            BrickFoot(),
+        )
+        self.view = view = self.stage.view
+        self.clock = Clock(self, self._step, self._show)
+        middle = row(self.team, self.stage, self.cards)
+        whole = column(middle, self.foot)
+        for layout in (middle, whole):
+            layout.setSpacing(0)
+        self.setLayout(whole)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+        view.pointed.connect(self._show_table)
+        view.clicked.connect(partial(self.do, self._click))
+        view.dragged_piece.connect(partial(self.do, self._start_carrying))
+        self.cards.hovered.connect(self._show_table)
+        self.foot.changed.connect(self._show)
+        self.team.signalled.connect(lambda *signal: self.do(partial(self._signal, *signal)))
+        self.team.bots_wait.clicked.connect(lambda: self.do(self._pause_bots))
+        keys: dict[str, Callable[[], object]] = {
+            "Space": partial(self.foot.offers.choose, 0),
+            "N": self._take_next,
+            "Esc": lambda: self._undo() if self._persons_brick else None,
+            "Del": self._to_supply,
+            "Backspace": self._to_supply,
+            "Ctrl+Z": self._undo,
+            "H": lambda: self.game.ask_hint(),
+            "P": self._point,
+            "F": partial(view.look, HOME),
+        }
+        keys |= {key: partial(self._turn, change) for key, change in turning_keys(view).items()}
+        for key, work in keys.items():
+            shortcut = QShortcut(QKeySequence(key), self, autoRepeat=key != "Space")
+            shortcut.activated.connect(partial(self.do, work))
+
+    def start(self, game: BrickGame) -> None:
+        self.game, self.bots = game, BrickBots(game, pause_s=BOT_PAUSE_S)
+        self._peeking, self._remembered = None, False
+        self.team.seat(game)
+        self.view.banner.hide()
+        self.view.look(HOME)
+        self.do(lambda: None)
+
+    def do(self, work: Callable[[], object]) -> None:
+        """Every move goes through here; a refused one is answered with its reason."""
+        try:
+            work()
+        except TurmbauError as error:
+            self.view.announce(f"Not now: {error}.", 3)
+        self.setFocus()
+        self._show()
+        if self.isVisible():
+            self.clock.wake()
+
+    # Secret cards: shown only while a seat's key or button is down
+
+    def _seat_of_key(self, event: QKeyEvent) -> int | None:
+        seat = event.key() - Qt.Key.Key_1
+        return seat if not event.isAutoRepeat() and seat in range(len(self.game.setup.team)) else None
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if (seat := self._seat_of_key(event)) is not None:
+            self.do(partial(self._signal, seat, "peek"))
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if self._seat_of_key(event) is not None:
+            self._hide_cards()
+
+    def _hide_cards(self) -> None:
+        if self._peeking is not None:
+            self._peeking = None
+            self._show()
+
+    def changeEvent(self, event: QEvent) -> None:
+        # A key that is let go in another window would never be heard of.
+        if event.type() == QEvent.Type.ActivationChange:
+            self._hide_cards()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._hide_cards()
+        self.clock.stop()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.clock.wake()
+
+    def _signal(self, seat: int, kind: str, index: int = 0) -> None:
+        round = self.game.round
+        if kind in ("peek", "hide"):
+            self._peeking = seat if kind == "peek" and not round.team[seat].bot else None
+            if self._peeking is not None and self.game.stage is Stage.BUILD:
+                round.read(seat)
+        elif kind == "thumb":
+            round.show_thumb(seat, not round.thumbs[seat])
+        elif kind == "no":
+            round.say_no(seat)
+        else:
+            round.waive(seat, index)
+
+    def _picture_of(self, card: Card) -> QPixmap | None:
+        return self.stage.picture(card, self.game.examples.get(card.id))
+
+    # Building
+
+    @property
+    def _builder(self) -> int:
+        """People at one screen share one mouse; their moves count as the first sighted person's."""
+        round = self.game.round
+        people = [seat for seat, mate in enumerate(round.team) if not mate.bot]
+        if not people:
+            raise IllegalMove("only bots are playing")
+        return min(people, key=lambda seat: seat == round.blind_seat)
+
+    @property
+    def _persons_brick(self) -> Piece | None:
+        return None if self.bots.carrier else self.game.round.held
+
+    def _at_work(self) -> int:
+        self.game.require(Stage.BUILD, Stage.OPEN)
+        builder = self._builder
+        self.game.round.require_builder(builder)
+        self.bots.make_way()
+        return builder
+
+    def _hit(self) -> Hit | None:
+        round = self.game.round
+        return self.view.hit((*round.table.scene.pieces, *(() if self._persons_brick else round.supply)))
+
+    def _ghost(self, hit: Hit | None) -> Piece | None:
+        held, free = self._persons_brick, self.view.modifiers & Qt.KeyboardModifier.ShiftModifier
+        return landing(held, hit, self.game.round.table.scene.pieces, not free) if held and hit else None
+
+    def _click(self) -> None:
+        game, hit = self.game, self._hit()
+        if hit and game.stage is Stage.FINALE:
+            self._perform(hit)
+        elif hit and (ghost := self._ghost(hit)):
+            builder = self._at_work()
+            game.round.stow() if supply_area().covers(hit.point_mm) else game.round.place(builder, ghost)
+        elif hit and hit.piece:
+            game.round.take(self._at_work(), hit.piece.id)
+
+    def _start_carrying(self) -> None:
+        if (
+            self.game.stage in (Stage.BUILD, Stage.OPEN)
+            and not self._persons_brick
+            and (hit := self._hit())
+            and hit.piece
+        ):
+            self.game.round.take(self._at_work(), hit.piece.id)
+            self.view.carrying = True
+
+    def _take_next(self) -> None:
+        """From the supply; pressed again, the one after it."""
+        builder, round = self._at_work(), self.game.round
+        after = round.held.id if round.held else None
+        round.stow()
+        ids = [piece.id for piece in round.supply]
+        if not ids:
+            raise IllegalMove("the supply is empty")
+        round.take(builder, ids[(ids.index(after) + 1) % len(ids)] if after in ids else ids[0])
+
+    def _turn(self, change: Callable[[Piece], Piece]) -> None:
+        if held := self._persons_brick:
+            self.game.round.held = change(held)
+
+    def _to_supply(self) -> None:
+        hit, builder = self._hit(), self._at_work()
+        if not self.game.round.held and hit and hit.piece:
+            self.game.round.take(builder, hit.piece.id)
+        self.game.round.stow()
+
+    def _undo(self) -> None:
+        self.game.round.undo(self._at_work())
+
+    def _point(self) -> None:
+        if (hit := self._hit()) and hit.piece:
+            self.game.round.point(self._builder, hit.piece.id)
+
+    def _pause_bots(self) -> None:
+        self.bots.paused = self.team.bots_wait.isChecked()
+        self.bots.make_way()
+
+    def _perform(self, hit: Hit) -> None:
+        game, strength = self.game, self.foot.strength.value() / 100
+        by, scene = game.setup.team[self._builder].name, game.round.table.last_rest
+        x, y, _ = scene.pieces[0].position_mm
+        outwards = math.degrees(math.atan2(hit.point_mm[1] - y, hit.point_mm[0] - x))
+        if game.setup.challenge == finales.PULL_BRICK:
+            if hit.piece and not hit.piece.supply:
+                game.perform(finales.pull_brick(by, scene, hit.piece.id, self.view.camera.heading_deg + 180))
+        elif hit.piece:
+            raise IllegalMove("click beside the tower, not on it")
+        else:
+            game.perform(
+                (finales.slap if game.setup.challenge == finales.SLAP else finales.pull_paper)(by, outwards, strength)
+            )
+
+    def _offers(self) -> list[Offer]:
+        game, round = self.game, self.game.round
+        if game.stage is Stage.OVER:
+            return [("Play again", self.again.emit), ("Start screen", self.left.emit)]
+        if all(mate.bot for mate in round.team):
+            return []
+        hint: list[Offer] = [("Hint", game.ask_hint)] * (game.cards_are_open and round.challenge != SILENT)
+        match game.stage:
+            case Stage.CHOOSE:
+                return [("Deal", lambda: game.deal(self.foot.mix, self.foot.extra_order(len(round.team))))]
+            case Stage.BUILD if round.unread and game.cards_are_open:
+                return [("Show the cards, and start", partial(round.read, 0))]
+            case Stage.BUILD:
+                redo: list[Offer] = [("Undo", self._undo), ("Clear", lambda: round.clear(self._at_work()))]
+                return [
+                    ("Finished!", game.declare),
+                    *hint,
+                    *redo * (round.challenge != NO_MOVING and not self._covered),
+                    ("Give up", self._give_up),
+                ]
+            case Stage.JUDGE:
+                return [("Next card" if game.cards_left_to_judge else "Go on", game.judge_next)]
+            case Stage.FINALE:
+                return [] if round.table.moving else [("Give up", game.give_up)]
+            case Stage.OPEN:
+                watch: list[Offer] = [("Watch the solver", self.bots.show_solution)]
+                return [("Go on", game.go_on), *watch * bool(game.solution and game.solution.scene), *hint]
+            case Stage.RESULT:
+                return [("Go on", game.go_on)]
+        return []
+
+    def _give_up(self) -> None:
+        self.bots.make_way()
+        self.game.give_up()
+
+    # Time and showing
+
+    def _step(self) -> None:
+        hint = self.game.hint
+        self.bots.step()
+        if self.game.hint and self.game.hint is not hint:
+            self.view.announce(self.game.hint.text, 12)
+        if self.game.match.over and not self._remembered:
+            self._remembered = True
+            try:
+                progress.remember(self.game)
+            except TurmbauError as error:
+                show_error(self, error)
+
+    def _show(self) -> bool:
+        game, round = self.game, self.game.round
+        self.foot.suggest(game)
+        self.team.show_game(game, self.bots)
+        self.cards.show_cards(*visible_cards(game, self._peeking))
+        self.cards.tower.setText(
+            shape_line(round.signal.facts) if round.signal.tower and round.challenge != SILENT else ""
+        )
+        offers = [(text, partial(self.do, work)) for text, work in self._offers()]
+        self.foot.show_game(game, *headline(game, self.foot.mix, self._persons_brick is not None), offers)
+        self._show_table()
+        ticking = round.challenge == TIMED and game.stage is Stage.BUILD and not round.unread
+        unremembered = game.match.over and not self._remembered
+        return bool(game.pending or self.bots.active or ticking or unremembered)
+
+    @property
+    def _covered(self) -> bool:
+        """Whether the one who is looking at the screen is the blind seat."""
+        round = self.game.round
+        people = [seat for seat, mate in enumerate(round.team) if not mate.bot]
+        blind = round.blind_seat
+        return self.game.stage is Stage.BUILD and blind in people and (self._peeking == blind or people == [blind])
+
+    def _show_table(self) -> None:
+        if not hasattr(self, "game"):
+            return
+        game, hit = self.game, self._hit()
+        glows: dict[str, Rgb] = {}
+        ghost = self._ghost(hit)
+        if verdict := self.cards.hovered_verdict or (
+            game.rulings[-1].verdict if game.stage is Stage.JUDGE and game.rulings else None
+        ):
+            glows = verdict_glows(verdict)
+        elif game.hint and game.hint.changes:
+            change = game.hint.changes[0]
+            glows = dict.fromkeys(change.bricks, POINTED_AT)
+            if change.kind in ("add", "move") and not ghost:
+                ghost = next(piece for piece in change.after if piece.id == change.bricks[0])
+        if game.round.pointing:
+            glows[game.round.pointing[1]] = SEAT_PAINTS[game.round.pointing[0]]
+        if lit := ghost or (hit and game.stage in (Stage.BUILD, Stage.OPEN, Stage.FINALE) and hit.piece):
+            glows.setdefault(lit.id, POINTED_AT)
+        self.stage.show_table(
+            game, self._covered, self.bots.carrier.in_the_air if self.bots.carrier else (), ghost, glows
+        )

@@ -1,0 +1,78 @@
+"""TowerBrix's table as it is drawn: the supply, the foundations and the box's heights, or words for the blind seat."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget
+
+from turmbau.cards import demands
+from turmbau.cards.decks import Card
+from turmbau.cards.meaning import evaluate
+from turmbau.geometry.facts import find_facts
+from turmbau.geometry.foundations import foundations
+from turmbau.play.brick_game import BrickGame
+from turmbau.play.narration import tower_lines
+from turmbau.play.supply import supply_area
+from turmbau.render.camera import Camera
+from turmbau.render.looks import Rgb
+from turmbau.render.renderer import Overlay
+from turmbau.scene.model import Scene
+from turmbau.scene.pieces import Piece, block
+from turmbau.sizes import sizes
+from turmbau.window.handling import verdict_glows
+from turmbau.window.viewport import Viewport
+from turmbau.window.widgets import label
+
+HOME = Camera(target_mm=(0, -25, 48), distance_mm=740, heading_deg=100, pitch_deg=29)
+_PICTURE_PIXELS = 84
+_SUPPLY_PAINT, _CARD_PAINT, _FOUNDATION_PAINT = (74, 62, 52), (236, 230, 214), (120, 124, 130)
+
+
+class BrickStage(QStackedWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.view, self.words = Viewport(), QPlainTextEdit(readOnly=True)
+        self.words.setFocusPolicy(self.focusPolicy())
+        self.words.setProperty("role", "words")
+        self.addWidget(self.view)
+        self.addWidget(self.words)
+        sides = zip(sizes().box_sides_mm, (-160, -138), strict=True)
+        self._poles = [
+            block(f"box side {index}", (7, 7, side), 1, (x, 20, side / 2)) for index, (side, x) in enumerate(sides)
+        ]
+        self._pole_labels = [label(f"+{points}", "tag") for points in (1, 3)]
+        for tag in self._pole_labels:
+            tag.setParent(self.view)
+            tag.adjustSize()
+
+    def show_table(
+        self, game: BrickGame, covered: bool, in_the_air: Sequence[Piece], ghost: Piece | None, glows: dict[str, Rgb]
+    ) -> None:
+        round = game.round
+        self.setCurrentWidget(self.words if covered else self.view)
+        if covered:
+            if (words := "\n".join(tower_lines(round.signal.facts))) != self.words.toPlainText():
+                self.words.setPlainText(words)
+            return
+        marks = [(supply_area(), _SUPPLY_PAINT)]
+        if round.challenge and (count := demands.challenge(round.challenge).foundations):
+            layout = foundations(count)
+            marks += [(layout.card, _CARD_PAINT), *((area, _FOUNDATION_PAINT) for area in layout.areas)]
+        poles = self._poles if game.setup.mode in ("base", "solo") else []
+        for tag, pole in zip(self._pole_labels, self._poles, strict=True):
+            top = self.view.pixel_of((*pole.position_mm[:2], pole.size_mm[2])).toPoint()
+            tag.move(top.x() - tag.width() // 2, top.y() - tag.height() - 5)
+            tag.setVisible(bool(poles))
+        scene = round.table.scene
+        pieces = {piece.id: piece for piece in (*poles, *round.supply, *scene.pieces, *in_the_air)}
+        self.view.display(
+            scene.with_pieces(pieces.values()), Overlay(ghost, glows, round.table.offset_mm, tuple(marks))
+        )
+
+    def picture(self, card: Card, example: Scene | None) -> QPixmap | None:
+        """A small tower that meets the card, with the bricks that matter lit."""
+        if not example or not example.pieces:
+            return None
+        glows = verdict_glows(evaluate(card.condition, find_facts(example.pieces)))
+        camera = Camera(heading_deg=120, pitch_deg=24).framing(example, 1, room=1.05)
+        return self.view.snapshot(example, camera, Overlay(glows=glows), _PICTURE_PIXELS)
