@@ -1,28 +1,25 @@
 uniform mat4 view;
+uniform float bevel_mm;
 
 in vec3 corner, normal;
-in vec2 on_face;
-in float face;
 in vec3 centre, axis_x, axis_y, axis_z, half_size;
 in vec4 paint, glow;
-in float is_die;
+in float marking;
 
-out vec3 point, local;
-out vec2 on_pips;
-flat out vec3 half_mm, face_normal;
-flat out mat3 axes;
+out vec3 point, local, surface_normal;
+flat out vec3 half_mm;
 flat out vec4 base_paint, glow_paint;
-flat out float die;
+flat out float kind;
 
 void main() {
-    axes = mat3(axis_x, axis_y, axis_z);
-    local = corner * half_size;
+    mat3 axes = mat3(axis_x, axis_y, axis_z);
+    float bevel = min(bevel_mm, 0.2 * min(half_size.x, min(half_size.y, half_size.z)));
+    local = corner * (half_size - bevel) + normal * bevel;
     point = centre + axes * local;
-    on_pips = vec2((face - 0.5 + 0.5 * on_face.x) / 6.0, 0.5 + 0.5 * on_face.y);
+    surface_normal = axes * normal;
     half_mm = half_size;
-    face_normal = normal;
     base_paint = paint;
     glow_paint = glow;
-    die = is_die;
+    kind = marking;
     gl_Position = view * vec4(point, 1.0);
 }

@@ -59,6 +59,12 @@ class Camera:
         x, y, z = np.array(self.target_mm) - shift
         return replace(self, target_mm=vector((x, y, max(z, 0))))
 
+    def towards(self, other: "Camera", share: float) -> "Camera":
+        """That share of the way to the other's target and distance."""
+        start, goal = (np.array([*each.target_mm, each.distance_mm]) for each in (self, other))
+        x, y, z, distance = start + share * (goal - start)
+        return replace(other, target_mm=vector((x, y, z)), distance_mm=float(distance))
+
     def zoomed(self, factor: float) -> "Camera":
         return replace(self, distance_mm=min(max(self.distance_mm / factor, 60.0), 20_000.0))
 

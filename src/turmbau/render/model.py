@@ -10,6 +10,7 @@ from turmbau.errors import InputError
 from turmbau.files import write_atomically
 from turmbau.geometry.boxes import Boxes
 from turmbau.render.looks import PIP, PIP_RADIUS, PIPS, Rgb, paint_of
+from turmbau.render.meshes import BEVEL_MM, bevelled_box
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import FACE_NORMALS, Piece
 
@@ -34,6 +35,12 @@ def _painted(mesh: Any, paint: Rgb) -> Any:
     return mesh
 
 
+def _body(piece: Piece) -> Any:
+    (corners, normals), bevel = bevelled_box(), min(BEVEL_MM, min(piece.size_mm) / 10)
+    vertices = corners * (np.array(piece.size_mm) / 2 - bevel) + normals * bevel
+    return _trimesh().Trimesh(vertices / 1000, np.arange(len(vertices)).reshape(-1, 3))
+
+
 def _pips(piece: Piece) -> Any:
     trimesh, discs = _trimesh(), []
     for face, normal in FACE_NORMALS.items():
@@ -56,7 +63,7 @@ def save_model(scene: Scene, path: str | PathLike[str]) -> None:
     for piece, centre, axes in zip(scene.pieces, boxes.centres, boxes.axes, strict=True):
         pose = np.eye(4)
         pose[:3, :3], pose[:3, 3] = axes.T, centre / 1000
-        body = _painted(trimesh.creation.box(np.array(piece.size_mm) / 1000), paint_of(piece))
+        body = _painted(_body(piece), paint_of(piece))
         model.add_geometry(body, node_name=piece.id, geom_name=piece.id, transform=_TO_GLTF @ pose)
         if piece.kind == "die":
             name = f"{piece.id} pips"

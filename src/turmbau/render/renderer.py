@@ -12,13 +12,14 @@ from turmbau.geometry.boxes import Boxes, Floats, cross
 from turmbau.render import textures
 from turmbau.render.camera import Camera
 from turmbau.render.looks import PIP, Rgb, paint_of
+from turmbau.render.meshes import BEVEL_MM, bevelled_box
 from turmbau.resources import asset
 from turmbau.scene.model import Scene, Sheet
-from turmbau.scene.pieces import FACE_NORMALS, Piece
+from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import ZERO, Vector, rotate, turn
 
 _MOST_MARKS = 5  # as in table.frag
-_SHADOW_PIXELS = 1536
+_SHADOW_PIXELS = 768  # few, and smoothed: that softens the shadows and costs little
 _TO_LIGHT = np.array([-0.48, -0.36, 0.8])
 _BACKDROP = (0.11, 0.1, 0.105)
 _INSTANCE_LAYOUT = (
@@ -30,8 +31,17 @@ _INSTANCE_LAYOUT = (
     "half_size",
     "paint",
     "glow",
-    "is_die",
+    "marking",
 )
+
+
+@dataclass(frozen=True)
+class Marker:
+    """A small flat-coloured box that shows through the pieces."""
+
+    at_mm: Vector
+    size_mm: Vector
+    paint: Rgb
 
 
 @dataclass(frozen=True)
@@ -43,17 +53,7 @@ class Overlay:
     table_offset_mm: Vector = ZERO
     marks: tuple[tuple[Sheet, Rgb], ...] = ()
     """Rectangles painted on the table, in order; at most five."""
-
-
-def _cube() -> Floats:
-    """Per vertex: its corner of the unit cube, its normal, its place on the face, and a die's number there."""
-    rows = []
-    for face, normal in FACE_NORMALS.items():
-        u = np.roll(np.abs(normal), 1).astype(float)
-        v = cross(np.array(normal, dtype=float), u)
-        for a, b in ((-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)):
-            rows.append([*(normal + a * u + b * v), *normal, a, b, face])
-    return np.array(rows)
+    markers: tuple[Marker, ...] = ()
 
 
 def _bytes(values: Floats) -> bytes:
@@ -72,11 +72,14 @@ class Renderer:
         self._table_program = self._program("table.vert", "table.frag")
         self._instances = gl.buffer(reserve=4, dynamic=True)
         buffers = [
-            (gl.buffer(_bytes(_cube())), "3f 3f 2f 1f", "corner", "normal", "on_face", "face"),
+            (gl.buffer(_bytes(np.hstack(bevelled_box()))), "3f 3f", "corner", "normal"),
             (self._instances, *_INSTANCE_LAYOUT),
         ]
         self._pieces = gl.vertex_array(self._piece_program, buffers, skip_errors=True)
         self._casters = gl.vertex_array(self._shadow_program, buffers, skip_errors=True)
+        self._contact_program = self._program("contact.vert", "contact.frag")
+        patch = gl.buffer(_bytes(np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)])))
+        self._contacts = gl.vertex_array(self._contact_program, [(patch, "2f", "corner"), buffers[1]], skip_errors=True)
         screen = gl.buffer(_bytes(np.array([(-1, -1), (3, -1), (-1, 3)])))
         self._table = gl.vertex_array(self._table_program, [(screen, "2f", "on_screen")])
 
@@ -86,7 +89,7 @@ class Renderer:
         self._textures = {
             "shadows": depth,
             "wood": self._texture(textures.wood()),
-            "pips": self._texture(textures.die_faces()),
+            "markings": self._texture(textures.markings()),
         }
 
     def _program(self, vertex: str, fragment: str) -> Any:
@@ -111,7 +114,7 @@ class Renderer:
         gl.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
         self._shadow_target.use()
         self._shadow_target.clear(depth=1.0)
-        self._set(self._shadow_program, {"view": light})
+        self._set(self._shadow_program, {"view": light, "bevel_mm": BEVEL_MM})
         self._draw_boxes(self._casters, instances)
 
         target.viewport = (0, 0, *size)
@@ -122,6 +125,7 @@ class Renderer:
         unused = _MOST_MARKS - len(overlay.marks)
         shared = {
             "view": view,
+            "bevel_mm": BEVEL_MM,
             "floor_from_screen": np.linalg.inv(view[np.ix_([0, 1, 3], [0, 1, 3])]),
             "light_view": light,
             "to_light": tuple(_TO_LIGHT),
@@ -139,16 +143,21 @@ class Renderer:
         for unit, (name, texture) in enumerate(self._textures.items()):
             texture.use(unit)
             shared[name] = unit
-        self._set(self._table_program, shared)
-        self._set(self._piece_program, shared)
+        for program in (self._table_program, self._contact_program, self._piece_program):
+            self._set(program, shared)
+        solid, ghosts = instances[: len(scene.pieces)], instances[len(scene.pieces) :]
+        gl.blend_func = (moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE)
         # Nothing is ever under the table, so it is the background and needs no depth.
         gl.enable_only(moderngl.NOTHING)
         self._table.render()
-        gl.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
-        self._draw_boxes(self._pieces, instances[: len(scene.pieces)])
-        gl.enable(moderngl.BLEND)
-        gl.blend_func = (moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE)
-        self._draw_boxes(self._pieces, instances[len(scene.pieces) :])
+        for flags, array, drawn in (
+            (moderngl.BLEND, self._contacts, solid),
+            (moderngl.DEPTH_TEST | moderngl.CULL_FACE, self._pieces, solid),
+            (moderngl.DEPTH_TEST | moderngl.CULL_FACE | moderngl.BLEND, self._pieces, ghosts),
+            (moderngl.CULL_FACE | moderngl.BLEND, self._pieces, _marker_instances(overlay.markers)),
+        ):
+            gl.enable_only(flags)
+            self._draw_boxes(array, drawn)
 
     def _draw_boxes(self, array: Any, instances: Floats) -> None:
         if len(instances):
@@ -174,11 +183,32 @@ def _instances(pieces: Sequence[Piece], boxes: Boxes, overlay: Overlay) -> Float
             *paint_of(piece),
             160 if piece is overlay.ghost else 255,
             *((*overlay.glows[piece.id], 255) if piece.id in overlay.glows else (0, 0, 0, 0)),
-            255 * (piece.kind == "die"),
         )
         for piece in pieces
     ]
-    return np.hstack([boxes.centres, boxes.axes.reshape(-1, 9), boxes.halves, np.reshape(looks, (-1, 9)) / 255])
+    markings = [[textures.marking_of(piece)] for piece in pieces]
+    poses = [boxes.centres, boxes.axes.reshape(-1, 9), boxes.halves]
+    return np.hstack([*poses, np.reshape(looks, (-1, 8)) / 255, np.reshape(markings, (-1, 1))])
+
+
+def _marker_instances(markers: Sequence[Marker]) -> Floats:
+    return np.array(
+        [
+            [
+                *marker.at_mm,
+                *np.eye(3).ravel(),
+                *np.divide(marker.size_mm, 2),
+                *np.divide(marker.paint, 255),
+                0.9,
+                0,
+                0,
+                0,
+                0,
+                -1,
+            ]
+            for marker in markers
+        ]
+    )
 
 
 def _table_to_room(scene: Scene, offset_mm: Vector) -> Floats:

@@ -1,10 +1,11 @@
-"""Generated pictures: wood grain, and the six faces of a die."""
+"""Generated pictures: wood grain, pips, and the symbols that tell colours apart without colour."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from turmbau.geometry.boxes import Floats
 from turmbau.render.looks import PIP_RADIUS, PIPS
+from turmbau.scene.pieces import COLORS, Piece
 
 Pixels = NDArray[np.uint8]
 
@@ -26,8 +27,22 @@ def wood(size: int = 1024) -> Pixels:
     return np.asarray(np.clip(grain, 0, 1) * 255, dtype=np.uint8)
 
 
-def die_faces(size: int = 128) -> Pixels:
-    """Faces 1 to 6 side by side; white where there is a pip."""
+def markings(size: int = 128) -> Pixels:
+    """Side by side: a die's faces 1 to 6, a symbol for each colour, and a blank. White is marked."""
     u, v = np.meshgrid(*[(np.arange(size) + 0.5) / size * 2 - 1] * 2)
-    nearest = [np.min([np.hypot(u - x, v - y) for x, y in PIPS[face]], axis=0) for face in range(1, 7)]
-    return np.asarray(np.clip((PIP_RADIUS - np.hstack(nearest)) * size / 3 + 0.5, 0, 1) * 255, dtype=np.uint8)
+    pips = [np.min([np.hypot(u - x, v - y) for x, y in PIPS[face]], axis=0) - PIP_RADIUS for face in range(1, 7)]
+    a, b = np.abs(u), np.abs(v)
+    symbols = {
+        "yellow": np.hypot(u, v) - 0.33,  # a disc
+        "purple": np.maximum(0.866 * a + 0.5 * v, -v) - 0.22,  # a triangle
+        "red": np.maximum(np.minimum(a, b) - 0.12, np.maximum(a, b) - 0.38),  # a cross
+        "blue": np.abs(np.maximum(a, b) - 0.27) - 0.07,  # a square frame
+        "grey": np.maximum(a - 0.4, b - 0.1),  # a bar
+    }
+    outside = np.hstack([*pips, *(symbols[color] for color in COLORS), np.ones_like(u)])
+    return np.asarray(np.clip(0.5 - outside * size / 3, 0, 1) * 255, dtype=np.uint8)
+
+
+def marking_of(piece: Piece) -> int:
+    """Its cell in `markings`; a die takes one for each face."""
+    return 0 if piece.kind == "die" else 6 + (COLORS.index(piece.color) if piece.color else len(COLORS))
