@@ -7,12 +7,13 @@ import shiboken6
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
+from turmbau.settings import Settings
 from turmbau.window.main_window import MainWindow
 
 
 class Person:
     def __init__(self, worker):
-        self.window = MainWindow(worker)
+        self.window = MainWindow(worker, Settings())
         self.window.move(0, 0)
         self.window.show()
         self.focus(self.window)
@@ -71,5 +72,5 @@ class Person:
         self.window.screen().grabWindow(self.window.winId()).save(str(path))
 
     def open_sandbox(self):
-        self.click(self.window.start_screen.sandbox_button)
+        self.click(self.window.start_screen.buttons["sandbox"])
         return self.window.sandbox_screen

@@ -12,7 +12,7 @@ from turmbau.window.card_panel import CardPanel
 
 def start(person, setup):
     window = person.window
-    person.click(window.start_screen.bricks_button)
+    person.click(window.start_screen.buttons["bricks"])
     window.brick_setup.show_setup(setup)
     person.click(window.brick_setup.start_button)
     screen = window.brick_screen

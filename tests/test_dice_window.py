@@ -10,7 +10,7 @@ from turmbau.window import dice_screen
 
 def start(person, seats, edition="en", seed=2):
     window = person.window
-    person.click(window.start_screen.dice_button)
+    person.click(window.start_screen.buttons["dice"])
     window.dice_setup.show_setup(DiceSetup(seats, edition, seed=seed))
     person.click(window.dice_setup.start_button)
     return window.dice_screen, window.dice_screen.game
@@ -84,7 +84,7 @@ def test_bots_play_to_the_winner_and_a_new_game_can_start(person, monkeypatch):
 
 def test_the_setup_fits_a_hand_and_refuses_twin_names(person):
     setup = person.window.dice_setup
-    person.click(person.window.start_screen.dice_button)
+    person.click(person.window.start_screen.buttons["dice"])
     setup.rows[0].hand.setCurrentText("own figures")
     setup.falls_at.setValue(8)
     assert setup.falls_at.isVisible() and setup.take_setup().seats[0].hand == Hand.falling_at(8)

@@ -1,12 +1,10 @@
 import pytest
 
 from turmbau import Remove, Shake, simulate
-from turmbau.geometry.picking import Hit
 from turmbau.physics.simulation import state_hash
 from turmbau.play.sandbox import Sandbox
 from turmbau.play.table import AtOnce
 from turmbau.scene import samples
-from turmbau.scene.rotations import Z
 
 
 def run(box):
@@ -30,7 +28,7 @@ def test_moving_a_piece_is_one_step_to_undo():
     box = Sandbox(samples.gate(), AtOnce())
     box.pick_up("yellow-1")
     run(box)
-    box.place(Hit(None, (120, 0, 0), Z))
+    box.put_down(box.held.moved((120, 0, 12.5)))
     run(box)
     moved = box.scene
     assert moved.piece("yellow-1").position_mm == pytest.approx((120, 0, 12.5))

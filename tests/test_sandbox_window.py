@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from turmbau import card, check, load_scene
+from turmbau.render.camera import Camera
 from turmbau.scene import samples
 from turmbau.window.tool_panel import Tool
 
@@ -122,3 +123,70 @@ def test_a_pinned_card_lights_its_bricks(person, screen):
     plain = screen.view.grabFramebuffer().pixelColor(spot)
     person.point_at(screen.card_panel.views[0])
     assert screen.view.grabFramebuffer().pixelColor(spot).red() > plain.red() + 100
+
+
+def test_the_rulebooks_tower_takes_at_most_25_gestures(person, screen):
+    hand = ["A4", "A15", "A21", "A30", "A33"]
+    screen.view.look(Camera((0, 0, 80), 620))
+    gestures = 0
+    for level, key in enumerate("14422"):
+        person.press(key, "l")
+        click_on(person, screen, (0, 0, 25 * level))
+        gestures += 3
+    person.press("3")
+    click_on(person, screen, (0, 0, 125))
+    gestures += 2
+    for key, x in (("3", -60), ("1", 60)):
+        person.press(key)
+        person.point_at(screen.view, screen.view.pixel_of((x, 0, 0)))
+        person.press("k")
+        person.until(lambda: not screen.clock.running)
+        gestures += 3
+    assert gestures <= 25 and check(screen.sandbox.scene, hand, deck="green").ok
+    leaning = screen.sandbox.scene.piece("red-2").position_mm
+    assert leaning == pytest.approx((-50.645, 0, 27.186), abs=1)
+
+
+def test_keys_alone_build_a_counterweight_with_the_second_hand_and_swap(person, screen):
+    box = screen.sandbox
+    person.press("3", "Up", "Return", "4", "l", "Right", "Shift+Right", "Shift+Right", "Shift+Right")
+    person.until(lambda: "would fall" in screen.hint.text())
+    person.press("g", "1", "Left")
+    assert "would fall" not in screen.hint.text()
+    person.press("Return")
+    person.until(lambda: not screen.clock.running)
+    assert box.scene.piece("blue-1").position_mm == pytest.approx((15.5, 0, 62.5), abs=0.1)
+    assert box.scene.piece("yellow-1").position_mm == pytest.approx((3, 0, 100), abs=0.1)
+
+    person.press("c", "Right", "Right", "c")
+    assert box.scene.piece("yellow-1").position_mm == pytest.approx((15.5, 0, 62.5), abs=0.1)
+
+
+def test_pause_step_tilt_and_solve(person, screen):
+    box = screen.sandbox
+    screen.show_scene(samples.column(5))
+    person.press("space")
+    screen.tools.tilt.setValue(20)
+    paused = box.scene
+    person.pause(0.2)
+    assert box.scene == paused and box.table.moving
+    person.press("period")
+    assert box.scene != paused
+    person.press("space")
+    person.until(screen.log.toPlainText)
+
+    screen.card_panel.pin(card("A21"))
+    person.click(screen.card_panel.solve_button)
+    person.until(lambda: screen.card_panel.views[0].verdict.holds)
+
+
+def test_impacts_knock_unless_muted_and_a_missing_player_is_no_error(person, screen, monkeypatch):
+    speaker, played = person.window.shared.speaker, []
+    speaker._player = "/no/such/player"
+    start = speaker._start
+    monkeypatch.setattr(speaker, "_start", lambda path: played.append(path.read_bytes()[:4]) or start(path))
+    for muted in (True, False):
+        speaker.muted = muted
+        screen.show_scene(samples.staircase(5, 1.3))
+        person.until(lambda: not screen.clock.running)
+        assert set(played) == (set() if muted else {b"RIFF"})

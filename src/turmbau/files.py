@@ -9,14 +9,14 @@ from turmbau.errors import InputError
 MAX_FILE_BYTES = 5 * 1024 * 1024
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            data = file.read(most_bytes + 1)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{path}: is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
+    if len(data) > most_bytes:
+        raise InputError(f"{path}: is larger than the limit of {most_bytes // 2**20} MB")
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
         try:

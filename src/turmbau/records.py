@@ -2,11 +2,13 @@
 
 import json
 import re
+from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
-from turmbau.errors import InputError, unknown
+from turmbau.errors import InputError, located, unknown
+from turmbau.files import MAX_FILE_BYTES, read_text, write_atomically
 
 Record = dict[str, Any]
 _Struct = TypeVar("_Struct", bound=msgspec.Struct)
@@ -99,3 +101,18 @@ def _plain(message: str) -> str:
     for technical, plain in _PLAIN_WORDS.items():
         problem = problem.replace(technical, plain)
     return f"{path.rstrip('`')}: {problem}" if path else problem
+
+
+def load_record(path: Path, kind: type[_Struct], format: str, newest: int, most_bytes: int = MAX_FILE_BYTES) -> _Struct:
+    text = read_text(path, most_bytes)
+    with located(path):
+        record = as_record(parse_json(text))
+        take_header(record, format, newest)
+        return build(kind, record)
+
+
+def save_record(path: Path, content: msgspec.Struct, format: str, version: int) -> None:
+    header = msgspec.json.encode({"format": format, "version": version})
+    write_atomically(
+        path, header[:-1] + b"," + msgspec.json.encode(content, enc_hook=float)[1:] + b"\n", make_folder=True
+    )

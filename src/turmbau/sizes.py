@@ -1,7 +1,8 @@
 """The sizes of the game material, from assets/sizes.toml."""
 
+from collections.abc import Callable
 from functools import cache
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import msgspec
 
@@ -9,6 +10,7 @@ from turmbau.errors import InputError
 from turmbau.files import read_text
 from turmbau.resources import asset
 
+_Result = TypeVar("_Result")
 _Positive = Annotated[float, msgspec.Meta(gt=0, le=1000)]
 
 
@@ -26,8 +28,32 @@ class Sizes(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     restitution: Annotated[float, msgspec.Meta(ge=0, le=0.7)]
 
 
-@cache
+_in_use: Sizes | None = None
+_dependants: list[Callable[[], None]] = []
+
+
 def sizes() -> Sizes:
+    return _in_use or assumed_sizes()
+
+
+def use_sizes(own: Sizes | None) -> None:
+    """Go over to a player's own set, or back to the assumed one. Only the window does."""
+    global _in_use
+    if (own or assumed_sizes()) != sizes():
+        _in_use = own
+        for forget in _dependants:
+            forget()
+
+
+def cached_for_sizes(work: Callable[..., _Result]) -> Callable[..., _Result]:
+    """As functools.cache, for a result that depends on the sizes."""
+    cached = cache(work)
+    _dependants.append(cached.cache_clear)
+    return cached
+
+
+@cache
+def assumed_sizes() -> Sizes:
     path = asset("sizes.toml")
     try:
         return msgspec.toml.decode(read_text(path), type=Sizes)

@@ -1,5 +1,6 @@
 """Cards and decks: the two in assets/decks/, and a user's own. docs/files.md describes the file."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -14,7 +15,8 @@ from turmbau.cards.conditions import Condition
 from turmbau.cards.demands import BRICK_RULES
 from turmbau.cards.sentences import read_sentence, write_sentence
 from turmbau.errors import InputError, located, unknown
-from turmbau.files import read_text
+from turmbau.files import read_text, write_atomically
+from turmbau.language import language as current_language
 from turmbau.records import as_record, build, parse_json, require_known_keys, take_header, take_list, word
 from turmbau.resources import asset
 
@@ -42,7 +44,11 @@ class Card:
 
     @property
     def label(self) -> str:
-        return f"{self.id}: {self.text}" if self.id else self.text
+        """Our own cards follow the window's language; a user's stay as typed."""
+        text = (
+            self.sentence(current_language()) if self.deck in BRICK_RULES and current_language() != "en" else self.text
+        )
+        return f"{self.id}: {text}" if self.id else text
 
     def sentence(self, language: str = "en") -> str:
         """The card in standard wording: en or de."""
@@ -80,8 +86,8 @@ def _key(id: str) -> str:
     return re.sub(r"[\s-]", "", id).casefold()
 
 
-def _read_deck(path: Path) -> Deck:
-    text = read_text(path)
+def _read_deck(path: Path, text: str | None = None) -> Deck:
+    text = text or read_text(path)
     with located(path):
         record = as_record(parse_json(text))
         take_header(record, FORMAT, VERSION)
@@ -130,11 +136,29 @@ def load_deck(name_or_path: str | PathLike[str]) -> Deck:
     path = Path(name_or_path)
     if path.name == str(name_or_path) and not path.suffix and not path.exists():
         raise unknown("deck", path.name, (*BRICK_RULES, "or a deck file"))
-    deck = _read_deck(path)
+    return _with_sentences_read(_read_deck(path), path)
+
+
+def _with_sentences_read(deck: Deck, path: Path) -> Deck:
     for each in deck.cards:
         with located(path), located(f"card {each.id!r}"), located("text"):
             _ = each.condition
     return deck
+
+
+def save_deck(deck: Deck, path: Path) -> None:
+    """Refuses a deck that `load_deck` would refuse."""
+    cards = [{"id": each.id, "value": each.value, "origin": each.origin, "text": each.text} for each in deck.cards]
+    record = {
+        "format": FORMAT,
+        "version": VERSION,
+        "name": deck.name or path.stem,
+        "bricks": deck.bricks,
+        "cards": cards,
+    }
+    text = json.dumps(record, ensure_ascii=False, indent=1)
+    _with_sentences_read(_read_deck(path, text), path)
+    write_atomically(path, text.encode())
 
 
 def as_deck(deck: DeckLike) -> Deck:

@@ -1,7 +1,6 @@
 """What a game asks of a tower besides the cards: the deck's bricks, the bonuses and the challenges."""
 
 from dataclasses import dataclass
-from functools import cache
 
 from turmbau.cards.conditions import (
     NO,
@@ -22,7 +21,7 @@ from turmbau.cards.conditions import (
 )
 from turmbau.errors import InputError, unknown
 from turmbau.scene.pieces import COLORS
-from turmbau.sizes import sizes
+from turmbau.sizes import cached_for_sizes, sizes
 
 _PAIRED = [Bricks((color,)) for color in COLORS if color != "grey"]
 _GREY = Bricks(("grey",))
@@ -51,7 +50,7 @@ def _on_floor(bound: Bound, number: int) -> Condition:
     return Count(Amount(bound, number), Bricks(), Is(_BOTTOM))
 
 
-@cache
+@cached_for_sizes
 def bonus_tiers() -> tuple[tuple[int, Condition], ...]:
     """Each number of bonus points, highest first, with what earns at least that many."""
     high, higher = (Height("over", side) for side in sizes().box_sides_mm)
@@ -82,7 +81,7 @@ class Challenge:
 SPARE_BRICK_NEIGHBOURS = 3
 
 
-@cache
+@cached_for_sizes
 def challenges() -> tuple[Challenge, ...]:
     upright = sizes().brick_length_mm
     well_connected = Count(SOME, _BOTTOM, Related("touches", Amount("at_least", SPARE_BRICK_NEIGHBOURS)))

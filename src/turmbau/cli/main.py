@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from turmbau.cli import demo, games, hands, scenes
+from turmbau.cli import demo, games, hands, replays, scenes
 from turmbau.cli.output import BAD_INPUT, complain
 from turmbau.errors import TurmbauError
 
@@ -15,7 +15,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (scenes.check, scenes.simulate, scenes.render, scenes.export, hands.cards, hands.solve, demo.demo):
+for command in (
+    scenes.check,
+    scenes.simulate,
+    scenes.render,
+    scenes.export,
+    hands.cards,
+    hands.solve,
+    replays.replay,
+    demo.demo,
+):
     app.command()(command)
 app.command("open")(scenes.open_window)
 app.add_typer(games.play, name="play")

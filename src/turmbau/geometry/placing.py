@@ -1,5 +1,6 @@
 """Where a piece in the hand would land."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,7 +9,7 @@ from turmbau.geometry.boxes import Boxes, Floats, cross
 from turmbau.geometry.picking import Hit
 from turmbau.geometry.separation import separate
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import Vector, then, turn, vector
+from turmbau.scene.rotations import Quaternion, Vector, Z, then, turn, vector
 from turmbau.tolerances import BEARING_GAP_MM, OVERLAP_MM, TOUCH_MM
 
 SNAP_MM = 4.0
@@ -61,6 +62,12 @@ def blocked_spans(moving: Boxes, fixed: Boxes, directions: Floats) -> tuple[Floa
     enter, leave = (middles - spreads).max(axis=1), (middles + spreads).min(axis=1)
     blocked, shape = ~passes & (leave - enter > BEARING_GAP_MM), (len(moving), len(fixed))
     return np.where(blocked, enter, np.inf).reshape(shape), np.where(blocked, leave, np.inf).reshape(shape)
+
+
+def squared_up(piece: Piece, pose: Quaternion) -> Piece:
+    """In that pose, at the piece's own heading, give or take quarter turns."""
+    x, y, _ = level_directions(Boxes.of([piece]))[0, 0]
+    return piece.moved(piece.position_mm, then(pose, turn(Z, (math.degrees(math.atan2(y, x)) + 45) % 90 - 45)))
 
 
 def tipped(piece: Piece, away: Vector, degrees: float) -> Piece:

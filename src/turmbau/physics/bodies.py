@@ -19,6 +19,12 @@ from turmbau.scene.rotations import ZERO, Vector
 from turmbau.tolerances import EMBED_MM, REACH_MM, STILL_MM
 
 
+@dataclass(frozen=True)
+class Knock:
+    kind: str
+    speed_mm_s: float
+
+
 @dataclass(eq=False)
 class Hold:
     """Pieces that stay out of the engine, because statics vouches for them."""

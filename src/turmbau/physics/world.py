@@ -8,7 +8,7 @@ import numpy as np
 from turmbau.geometry.orientation import tilted
 from turmbau.physics.air import drag
 from turmbau.physics.arenas import Arena, Arenas, needs_direct_solver
-from turmbau.physics.bodies import Body, Hold, boxes_of, groups_within_reach, seat
+from turmbau.physics.bodies import Body, Hold, Knock, boxes_of, groups_within_reach, seat
 from turmbau.physics.engine import Engine, Motion
 from turmbau.physics.grip import Grip
 from turmbau.physics.statics import structures
@@ -38,6 +38,7 @@ TICK_S = 1 / TICK_HZ
 _MOST_STEPS_A_TICK = 32
 _HOLD_TICKS = round(STILL_BEFORE_HOLD_S * TICK_HZ)
 _REST_TICKS = round(STILL_ALONE_S * TICK_HZ)
+_KNOCK_MM_S = 1.5 * GRAVITY_MM_S2 * TICK_S  # more than falling gives in a tick
 _PAPER_HZ = 960
 _FAINTEST_DRAG = 1e-4  # of a piece's weight
 
@@ -49,6 +50,8 @@ class World:
 
     def __init__(self, scene: Scene, *, holding: bool = True) -> None:
         self.ticks = 0
+        self.knocks: list[Knock] = []
+        """The impacts in the last tick."""
         self._scene = scene
         self._holding = holding
         self._gravity = vector(GRAVITY_MM_S2 * part for part in scene.table.down)
@@ -168,6 +171,7 @@ class World:
 
     def step(self) -> None:
         """Advance by one tick."""
+        self.knocks = []
         self._open_finished_grips()
         loads = self._air_loads()
         for body in (*loads, *self._riders, *self._upset_by_jolts()):
@@ -277,7 +281,10 @@ class World:
             paper_velocity = self._drag_paper(engine, bodies, time_s, step_s)
             engine.step(step_s, self._gravity_during(time_s, step_s), paper_velocity)
         for body in bodies:
-            body.moved_to(engine.motion(body.handle))
+            now = engine.motion(body.handle)
+            if (change := math.dist(now.velocity_mm_s, body.motion.velocity_mm_s)) > _KNOCK_MM_S:
+                self.knocks.append(Knock(body.piece.kind, change))
+            body.moved_to(now)
 
     def _drag_paper(self, engine: Engine, bodies: list[Body], time_s: float, step_s: float) -> Vector:
         """A piece rides the paper until its centre is past the edge."""

@@ -58,6 +58,7 @@ class BrickBots:
             and bool(self._builders)
             and not self._settled
             and not game.round.held
+            and not game.round.steadied
         )
 
     @property
@@ -93,7 +94,9 @@ class BrickBots:
             self.carrier = None if self.carrier.done else self.carrier
         elif self._thought:
             self._take_thought()
-        elif not (game.round.table.moving or game.round.held or game.round.unread or game.waiting):
+        elif not (
+            game.round.table.moving or game.round.held or game.round.steadied or game.round.unread or game.waiting
+        ):
             self._idle_s += TICK_S
             if game.stage is Stage.BUILD:
                 self._build()

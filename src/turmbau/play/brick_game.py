@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
@@ -16,7 +16,7 @@ from turmbau.play import dealer, finales
 from turmbau.play.brick_round import BLIND, SILENT, Round, Teammate
 from turmbau.rules.bricks import Ending, Match, Mix
 from turmbau.rules.seats import require_names
-from turmbau.scene.model import Scene
+from turmbau.scene.model import Scene, Table
 from turmbau.solver.hints import Hint, hint
 from turmbau.solver.solving import Solution
 
@@ -42,6 +42,8 @@ class BrickSetup:
     filtered: bool = True
     automatic_thumbs: bool = True
     seed: int | None = None
+    table: Table = field(default_factory=Table)
+    grazing_touches: bool = False
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,16 @@ class BrickGame:
         setup = self.setup
         self.match, self.examples = deal.match, deal.examples
         hands = self.match.hands or [()] * len(setup.team)
-        self.round = Round(setup.team, hands, self.deck.bricks, setup.challenge, setup.automatic_thumbs, self.worker)
+        self.round = Round(
+            setup.team,
+            hands,
+            self.deck.bricks,
+            setup.challenge,
+            setup.automatic_thumbs,
+            self.worker,
+            setup.table,
+            setup.grazing_touches,
+        )
         self.rulings: list[Ruling] = []
         """Those that have been read out."""
         self.solution: Solution | None = None
@@ -174,6 +185,9 @@ class BrickGame:
         if self.stage is Stage.FINALE:
             self._end(Ending.FAILED, "The last step was not done.")
             return
+        self._open_cards()
+
+    def _open_cards(self) -> None:
         self.stage, self.round.open = Stage.OPEN, True
         cards = [card for hand in self.round.hands for card in hand]
         self._ask(
@@ -206,6 +220,15 @@ class BrickGame:
         points = self.match.attempts[-1].points if ending is Ending.WON else 0
         self.result = f"{told} {points - bonus} for the cards + {bonus} bonus = {points} points." if points else told
 
+    def resume_at(self, stage: Stage, judged: int) -> None:
+        """Go on with a saved round, of whose cards so many had been read out."""
+        self.stage = stage
+        if stage is Stage.OPEN:
+            self._open_cards()
+        elif judged or stage is Stage.JUDGE:
+            rulings = self._all_rulings()
+            self.rulings, self._unread = rulings[:judged], rulings[judged:]
+
     # Time
 
     def step(self) -> None:
@@ -231,10 +254,13 @@ class BrickGame:
         if round.collapsed or not round.brick_rule.holds:
             self._end(Ending.FAILED if round.lost else Ending.FELL, "The tower fell while it was being judged.")
             return
-        self._unread = [
+        self._unread = self._all_rulings()
+
+    def _all_rulings(self) -> list[Ruling]:
+        round = self.round
+        rulings = [
             Ruling(card, seat, verdict)
             for seat, hand in enumerate(round.hands)
             for card, verdict in zip(hand, round.verdicts(seat), strict=True)
         ]
-        if demand := round.demand:
-            self._unread.append(Ruling(None, None, demand))
+        return [*rulings, Ruling(None, None, demand)] if (demand := round.demand) else rulings

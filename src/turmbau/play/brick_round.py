@@ -1,6 +1,6 @@
 """One round of TowerBrix while the tower is being built: the table, the signals and the challenge's limits."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 
@@ -14,11 +14,12 @@ from turmbau.geometry.facts import Facts, find_facts
 from turmbau.geometry.loading import require_clear
 from turmbau.judge import meets_challenge
 from turmbau.physics.world import TICK_S
+from turmbau.play.aids import swapped
 from turmbau.play.finales import PULL_PAPER
 from turmbau.play.supply import waiting
 from turmbau.play.table import LiveTable
 from turmbau.scene.actions import Place, Remove
-from turmbau.scene.model import Scene, Sheet
+from turmbau.scene.model import Scene, Sheet, Table
 from turmbau.scene.pieces import Piece
 from turmbau.sizes import sizes
 
@@ -54,8 +55,11 @@ class Round:
         challenge: int | None,
         automatic_thumbs: bool,
         worker: Executor,
+        table: Table,
+        grazing_touches: bool,
     ) -> None:
         self.team, self.bricks, self.challenge = team, bricks, challenge
+        self.grazing_touches = grazing_touches
         self.hands = [list(hand) for hand in hands]
         self.blind_seat = len(team) - 1 if challenge == BLIND else None
         self.waived: Card | None = None
@@ -66,14 +70,16 @@ class Round:
         self.collapsed = False
         """Whether bricks fell in the last change."""
         self.held: Piece | None = None
+        self.steadied: Piece | None = None
         self.pointing: tuple[int, str] | None = None
         self.thumbs = [False] * len(team)
         self.history: list[Signal] = []
         # The paper lies crosswise, which keeps it clear of the supply.
         paper = Sheet(size_mm=sizes().paper_mm[::-1]) if challenge == PULL_PAPER else None
-        self.table = LiveTable(Scene(paper=paper), worker, blames=False)
+        self.table = LiveTable(Scene(table=table, paper=paper), worker, blames=False)
         self._automatic = [mate.bot or (automatic_thumbs and seat != self.blind_seat) for seat, mate in enumerate(team)]
-        self._earlier: list[Scene] = []
+        self.earlier: list[Scene] = []
+        self.undone: list[Scene] = []
         self._taken_from: Scene | None = None
         self._observe()
 
@@ -85,7 +91,7 @@ class Round:
 
     @property
     def supply(self) -> list[Piece]:
-        return waiting(self.bricks, (*self.table.scene.pieces, *filter(None, [self.held])))
+        return waiting(self.bricks, (*self.table.scene.pieces, *filter(None, [self.held, self.steadied])))
 
     def verdicts(self, seat: int) -> list[Verdict]:
         return [evaluate(card.condition, self.signal.facts) for card in self.hands[seat]]
@@ -110,7 +116,7 @@ class Round:
     @property
     def unfinished(self) -> str | None:
         """Why the team cannot declare the tower finished yet."""
-        if self.held:
+        if self.held or self.steadied:
             return "a brick is still in the hand"
         if not self.brick_rule.holds:
             wanted = "all eight bricks" if self.bricks == "green" else "a brick of each of the five colours"
@@ -157,35 +163,64 @@ class Round:
             raise IllegalMove("no brick is in the hand")
         placed = self.held.moved(pose.position_mm, pose.rotation)
         if not self.table.moving:
-            require_clear([*self.table.scene.pieces, placed])
-        self.table.act(Place(by=self.team[seat].name, piece=placed))
+            require_clear([*self.table.scene.pieces, *filter(None, [self.steadied]), placed])
+        for piece in filter(None, [self.steadied, placed]):
+            self.table.act(Place(by=self.team[seat].name, piece=piece))
+        self.steadied = None
         self.stow()
+
+    def steady(self, seat: int, pose: Piece) -> None:
+        """A second hand holds the held brick at that pose, until the next is placed."""
+        self.require_builder(seat)
+        if self.steadied or not self.held:
+            raise IllegalMove("the second hand already holds a piece" if self.steadied else "no brick is in the hand")
+        self.steadied = self.held.moved(pose.position_mm, pose.rotation)
+        self.stow()
+
+    def swap(self, seat: int, first: str, second: str) -> None:
+        self._change(seat, swapped(self.table.scene, first, second))
 
     def stow(self) -> None:
         """Empty the hand; a brick that was not placed goes to the supply."""
-        if self._taken_from and (not self._earlier or self._earlier[-1] is not self._taken_from):
-            self._earlier.append(self._taken_from)
+        if self._taken_from and (not self.earlier or self.earlier[-1] is not self._taken_from):
+            self.earlier.append(self._taken_from)
+            self.undone.clear()
         self.held = self._taken_from = None
 
     def undo(self, seat: int) -> None:
         """Take back the last move; or, with a brick in the hand, put it back."""
         self.require_builder(seat)
-        if self.held and self.challenge == NO_MOVING:
-            self.held = self._taken_from = None
+        if self.steadied and not self.held:
+            self.steadied = None
+            return
+        if self.held and self.table.last_rest is self._taken_from and not self.table.moving:
+            self.held = self._taken_from = None  # it came from the supply, and nothing has changed
             return
         self._require_free_moving()
         self.stow()
-        if self._earlier:
-            self._reset(self._earlier.pop())
+        if self.earlier:
+            self.undone.append(self.table.last_rest)
+            self._reset(self.earlier.pop())
+
+    def redo(self, seat: int) -> None:
+        self.require_builder(seat)
+        self._require_free_moving()
+        if self.undone and not self.held:
+            self.earlier.append(self.table.last_rest)
+            self._reset(self.undone.pop())
 
     def clear(self, seat: int) -> None:
+        self._change(seat, self.table.last_rest.with_pieces(()))
+
+    def _change(self, seat: int, scene: Scene) -> None:
         self.require_builder(seat)
         self._require_free_moving()
         self._taken_from = self._taken_from or self.table.last_rest
         self.stow()
-        self._reset(self.table.last_rest.with_pieces(()))
+        self._reset(scene)
 
     def _reset(self, scene: Scene) -> None:
+        self.steadied = None
         self.table.reset(scene)
         self._observe()
 
@@ -240,7 +275,7 @@ class Round:
         tower = self.table.last_rest.tower
         self.collapsed, self.pointing = self.table.fell, None
         before = [self.verdicts(seat) for seat in range(len(self.team))] if self.history else []
-        self.history.append(Signal(tower, find_facts(tower), [None] * len(self.team)))
+        self.history.append(Signal(tower, find_facts(tower, self.grazing_touches), [None] * len(self.team)))
         for seat, mate in enumerate(self.team):
             verdicts = self.verdicts(seat)
             if self._automatic[seat]:
@@ -254,3 +289,35 @@ class Round:
                 self.signal.noes.add(seat)
             elif mate.bot and spoilt and spoilt[0].breaking:
                 self.pointing = (seat, spoilt[0].breaking[0])
+
+
+@dataclass(frozen=True)
+class SeatAtWork:
+    """A round as one seat's hands see it."""
+
+    round: Round
+    seat: int
+
+    @property
+    def held(self) -> Piece | None:
+        return self.round.held
+
+    @property
+    def steadied(self) -> Piece | None:
+        return self.round.steadied
+
+    @property
+    def scene(self) -> Scene:
+        return self.round.table.scene
+
+    def turn_held(self, change: Callable[[Piece], Piece]) -> None:
+        self.round.held = self.round.held and change(self.round.held)
+
+    def put_down(self, pose: Piece) -> None:
+        self.round.place(self.seat, pose)
+
+    def steady(self, pose: Piece) -> None:
+        self.round.steady(self.seat, pose)
+
+    def swap(self, first: str, second: str) -> None:
+        self.round.swap(self.seat, first, second)

@@ -8,7 +8,7 @@ import numpy as np
 
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.orientation import tilted
-from turmbau.geometry.placing import level_directions
+from turmbau.geometry.placing import squared_up
 from turmbau.physics.episode import Episode
 from turmbau.physics.world import TICK_HZ
 from turmbau.play.hand import Arm, Hand
@@ -16,7 +16,7 @@ from turmbau.rules.dice import face_at
 from turmbau.scene.actions import Shift
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import FACE_UP, Piece, die
-from turmbau.scene.rotations import Vector, Z, then, turn, vector
+from turmbau.scene.rotations import Vector, vector
 from turmbau.sizes import sizes
 from turmbau.tolerances import FALLEN_SHARE, TOUCH_MM
 
@@ -56,10 +56,10 @@ def next_die(id: str, column: Sequence[Piece]) -> Piece:
     edge, rotation = sizes().die_edge_mm, FACE_UP[face_at(len(column))]
     if not column:
         return die(id, (0, 0, edge / 2), rotation)
-    top = Boxes.of(column[-1:])
-    x, y, _ = level_directions(top)[0, 0]
-    squared = then(rotation, turn(Z, (math.degrees(math.atan2(y, x)) + 45) % 90 - 45))
-    return die(id, (*column[-1].position_mm[:2], float(top.tops[0]) + edge / 2), squared)
+    top = column[-1]
+    return die(
+        id, (*top.position_mm[:2], float(Boxes.of([top]).tops[0]) + edge / 2), squared_up(top, rotation).rotation
+    )
 
 
 def sound_aim(column: Sequence[Piece]) -> Vector:

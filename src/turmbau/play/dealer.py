@@ -31,7 +31,11 @@ def deal(match: Match, mix: Mix, extra_to: Sequence[int], bricks: str, challenge
         if solve(all_cards(match), deck=bricks, challenge=challenge, seconds=_SOLVING_S).status == "solved":
             break
         match = match.end_round(Ending.REDRAWN).deal(mix, extra_to)
-    return Deal(match, {card.id: first_example(card.condition, bricks) for card in all_cards(match)})
+    return Deal(match, examples(all_cards(match), bricks))
+
+
+def examples(cards: Sequence[Card], bricks: str) -> dict[str, Scene]:
+    return {card.id: first_example(card.condition, bricks) for card in cards}
 
 
 def solve_openly(cards: Sequence[Card], bricks: str, challenge: int | None, may_waive: bool) -> Solution:

@@ -4,9 +4,8 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
-from itertools import count
 from typing import Literal
 
 from turmbau.errors import IllegalMove, InputError
@@ -18,7 +17,7 @@ from turmbau.play.table import Collapse, LiveTable
 from turmbau.play.throwing import toss
 from turmbau.rules.dice import BYSTANDER, DiceState, Phase
 from turmbau.scene.actions import Carry, LetGo
-from turmbau.scene.model import Scene, standard_tray
+from turmbau.scene.model import Scene, Table, standard_tray
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector
 from turmbau.sizes import sizes
@@ -45,6 +44,7 @@ class DiceSetup:
     edition: str = "de"
     mischief: bool = True
     seed: int | None = None
+    table: Table = field(default_factory=Table)
 
 
 @dataclass(frozen=True)
@@ -64,22 +64,32 @@ class DiceGame:
         if BYSTANDER_NAME in names:
             raise InputError(f"no player can be called {BYSTANDER_NAME!r}")
         self.allows_mischief = setup.mischief
-        self.rng = random.Random(setup.seed)
-        self.state = DiceState.deal(names, self.rng.randrange(max(len(names), 1)), setup.edition)
+        self.seed = random.getrandbits(62) if setup.seed is None else setup.seed
+        self.draws = 0
+        self.state = DiceState.deal(names, self._chance().randrange(max(len(names), 1)), setup.edition)
         self.news = [f"{self.player.name} begins, by lot."]
         self.fall: Fall | None = None
         self.arm: Arm | None = None
         self.thrown: list[str] = []
         """The ids of the last throw's dice that are still on the table."""
-        self._ids = (f"d{number}" for number in count(1))
+        self.dice_made = 0
         self._tower: list[str] = []
         self._carry: Carry | None = None
         self._picked = ""
         self.throwing = False
         """Whether a throw has yet to be read."""
         self._unjudged = False
-        self.table = LiveTable(Scene(tray=standard_tray()), worker)
+        self.table = LiveTable(Scene(table=setup.table, tray=standard_tray()), worker)
         self._tidy([])
+
+    def _new_id(self) -> str:
+        self.dice_made += 1
+        return f"d{self.dice_made}"
+
+    def _chance(self) -> random.Random:
+        """A fresh generator for each move, so that two numbers are all that a saved game needs of chance."""
+        self.draws += 1
+        return random.Random(f"{self.seed} {self.draws}")
 
     # What can be seen
 
@@ -124,14 +134,14 @@ class DiceGame:
         self._require_calm()
         dice_count = self.state.most_to_throw if dice_count is None else dice_count
         self.state.require_throw(self.state.turn, dice_count)
-        self.thrown = [next(self._ids) for _ in range(dice_count)]
+        self.thrown = [self._new_id() for _ in range(dice_count)]
         self._toss(self.thrown, at_mm or self.safe_throw_mm)
 
     def _toss(self, ids: Sequence[str], at_mm: Vector) -> None:
         kept = {*self._tower, *self.thrown} - set(ids)
         self._keep_only([piece for piece in self.table.scene.pieces if piece.id in kept])
         self.throwing = self._unjudged = True
-        for throw in toss(self.rng, self.player.name, ids, at_mm, THROW_HEADING_DEG, self.table.scene.pieces):
+        for throw in toss(self._chance(), self.player.name, ids, at_mm, THROW_HEADING_DEG, self.table.scene.pieces):
             self.table.act(throw)
 
     def pick_up(self, id: str | None = None) -> None:
@@ -146,8 +156,8 @@ class DiceGame:
         self._keep_only([piece for piece in scene.pieces if piece.id != id])
         self._picked = id
         # Under a new id, or a replay without this action would find it on the table, and think it fallen.
-        wanted = dice.next_die(next(self._ids), self.column)
-        self.arm = Arm(self.player.hand, self.rng, wanted.position_mm)
+        wanted = dice.next_die(self._new_id(), self.column)
+        self.arm = Arm(self.player.hand, self._chance(), wanted.position_mm)
         self._carry = Carry(by=self.player.name, piece=wanted.moved(self.arm.position_mm), path_mm=[])
         self.table.lost_in = partial(dice.lost_from, (*self._tower, wanted.id))
         self.table.act(self._carry)
@@ -189,7 +199,7 @@ class DiceGame:
         if len(self._tower) < 2 or (id and id not in self._tower[1:]):
             raise IllegalMove("only a die that stands on another can be straightened")
         level = self._tower.index(id) if id else dice.most_crooked(self.column)
-        self.table.act(dice.straightening(self.player.name, self.column, level, self.player.hand, self.rng))
+        self.table.act(dice.straightening(self.player.name, self.column, level, self.player.hand, self._chance()))
         self.news.append(f"{self.player.name} straightens the tower.")
         self._unjudged = True
 
@@ -230,6 +240,12 @@ class DiceGame:
             f"{joining.name} joins the game." if joining else "The bystander declines; the dice are restacked."
         )
         self._tidy(self.column)
+
+    def set_table(self, scene: Scene, tower: Sequence[str]) -> None:
+        """Put a saved game's dice back."""
+        self.table.restore(scene)
+        self._tower = list(tower)
+        self.table.lost_in = partial(dice.lost_from, tuple(tower))
 
     # Time
 
@@ -284,7 +300,7 @@ class DiceGame:
     def _tidy(self, column: list[Piece], after_fall: bool = True) -> None:
         """Make the table agree with the rules, and then read a throw that is waiting to be read."""
         while len(column) < self.state.height:
-            column.append(dice.next_die(next(self._ids), column))
+            column.append(dice.next_die(self._new_id(), column))
         self._tower = [piece.id for piece in column]
         self.table.lost_in = partial(dice.lost_from, tuple(self._tower))
         if after_fall and not self.throwing and not self.state.thrown:

@@ -27,7 +27,7 @@ class Hand:
 
     @staticmethod
     def scaled(factor: float) -> "Hand":
-        """The normal hand, this many times as unsteady."""
+        """All the presets have these proportions; the greater the factor, the more unsteady."""
         return Hand(round(3.2 * factor, 2), round(2.4 * factor, 2), round(32.0 * factor, 1))
 
     @staticmethod
@@ -41,7 +41,7 @@ class Hand:
 # The median die at which a bot's tower falls, against `Hand.scaled`'s factor; benchmarks/dice.py checks it.
 _FALL_HEIGHTS = ((5, 1.7), (9, 1.26), (11, 1.1), (14, 0.97), (21, 0.82))
 FIT_RANGE = (_FALL_HEIGHTS[0][0], _FALL_HEIGHTS[-1][0])
-HANDS = {"steady": Hand.scaled(0.6), "normal": Hand.scaled(1), "shaky": Hand.scaled(1.5), "no-sway": Hand(0, 0, 0)}
+HANDS = {"steady": Hand.scaled(0.6), "normal": Hand.scaled(0.9), "shaky": Hand.scaled(1.5), "no-sway": Hand(0, 0, 0)}
 
 
 def parse_hand(text: str) -> Hand:

@@ -89,7 +89,6 @@ class Carrier:
         self._round, self._moves = round, list(moves)
         self._flight: tuple[Piece, Piece] | None = None
         self._flown_s = 0.0
-        self._steadied: Piece | None = None
 
     @property
     def done(self) -> bool:
@@ -97,21 +96,20 @@ class Carrier:
 
     @property
     def in_the_air(self) -> list[Piece]:
-        """The brick being carried, and one that the second hand holds."""
         if not self._flight:
-            return list(filter(None, [self._steadied]))
+            return []
         (start, end), share = self._flight, min(self._flown_s / CARRY_S, 1)
         eased = share * share * (3 - 2 * share)
         x, y, z = (a + eased * (b - a) for a, b in zip(start.position_mm, end.position_mm, strict=True))
         sign = math.copysign(1, sum(a * b for a, b in zip(start.rotation, end.rotation, strict=True)))
         i, j, k, w = (a + eased * (sign * b - a) for a, b in zip(start.rotation, end.rotation, strict=True))
         flying = end.moved(vector((x, y, z + _ARC_MM * math.sin(math.pi * share))), (i, j, k, w))
-        return [flying, *filter(None, [self._steadied])]
+        return [flying]
 
     def stop(self) -> None:
         if self._flight:
             self._round.stow()
-        self._moves, self._flight, self._steadied = [], None, None
+        self._moves, self._flight, self._round.steadied = [], None, None
 
     def step(self) -> None:
         round = self._round
@@ -132,17 +130,11 @@ class Carrier:
 
     def _land(self, move: Move) -> None:
         round = self._round
-        round.stow()
-        if move.with_next:
-            self._steadied = move.to
-            return
-        for pose in filter(None, [self._steadied, move.to]):
-            round.take(self.seat, pose.id)
+        if not (pose := move.to):
+            round.stow()
+        elif move.with_next:
+            round.steady(self.seat, pose)
+        else:
             # If the tower has shifted since the plan was made, the brick goes on top of what is there.
-            round.place(
-                self.seat,
-                pose
-                if is_clear(pose, round.table.scene.pieces)
-                else lowered(pose, round.table.scene.pieces, pose.position_mm[2]),
-            )
-        self._steadied = None
+            others = (*round.table.scene.pieces, *filter(None, [round.steadied]))
+            round.place(self.seat, pose if is_clear(pose, others) else lowered(pose, others, pose.position_mm[2]))

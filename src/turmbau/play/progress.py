@@ -1,15 +1,12 @@
 """The challenges mastered and the best scores, kept in the platform's user folder."""
 
-import json
 from pathlib import Path
 
 import msgspec
-from platformdirs import user_data_path
 
-from turmbau.errors import located
-from turmbau.files import read_text, write_atomically
 from turmbau.play.brick_game import BrickGame
-from turmbau.records import as_record, build, parse_json, take_header
+from turmbau.records import build, load_record, save_record
+from turmbau.settings import user_file
 
 FORMAT = "turmbau-progress"
 VERSION = 1
@@ -24,18 +21,12 @@ class Progress(msgspec.Struct, frozen=True):
 
 
 def progress_path() -> Path:
-    return user_data_path("turmbau", appauthor=False) / "progress.json"
+    return user_file("progress.json")
 
 
 def load_progress(path: Path | None = None) -> Progress:
     path = path or progress_path()
-    if not path.exists():
-        return Progress()
-    text = read_text(path)
-    with located(path):
-        record = as_record(parse_json(text))
-        take_header(record, FORMAT, VERSION)
-        return build(Progress, record)
+    return load_record(path, Progress, FORMAT, VERSION) if path.exists() else Progress()
 
 
 def remember(game: BrickGame) -> None:
@@ -54,5 +45,4 @@ def remember(game: BrickGame) -> None:
     else:
         key = f"{setup.mode} {game.deck.name}".lower()
         record["best_scores"][key] = max(match.score, record["best_scores"].get(key, 0))
-    text = json.dumps({"format": FORMAT, "version": VERSION} | record, indent=1)
-    write_atomically(progress_path(), text.encode(), make_folder=True)
+    save_record(progress_path(), build(Progress, record), FORMAT, VERSION)

@@ -10,15 +10,16 @@ import msgspec
 
 from turmbau.cards.decks import Card
 from turmbau.cards.meaning import Verdict, evaluate
+from turmbau.errors import IllegalMove
 from turmbau.geometry.facts import Facts, find_facts
-from turmbau.geometry.picking import Hit
-from turmbau.geometry.placing import landing, lowered
+from turmbau.geometry.placing import lowered
 from turmbau.physics.statics import Stability, stability
 from turmbau.physics.world import TICK_S
+from turmbau.play.aids import swapped
 from turmbau.play.table import LiveTable
 from turmbau.play.throwing import toss
 from turmbau.scene.actions import Action, Place, Remove
-from turmbau.scene.model import Scene, Sheet, require_room
+from turmbau.scene.model import Scene, require_room
 from turmbau.scene.pieces import Color, Piece, block, brick, die
 from turmbau.scene.rotations import ZERO, Vector
 from turmbau.sizes import sizes
@@ -28,6 +29,8 @@ class Sandbox:
     def __init__(self, scene: Scene, worker: Executor) -> None:
         self.player = "Player 1"
         self.held: Piece | None = None
+        self.steadied: Piece | None = None
+        self.grazing_touches = False
         self.table = LiveTable(scene, worker)
         self._worker = worker
         self._rng = random.Random()
@@ -36,7 +39,7 @@ class Sandbox:
         self._before_pick_up: Scene | None = None
         self._undone: list[Scene] = []
         self._history: list[Scene] = []
-        self._facts: tuple[Scene, Facts] | None = None
+        self._facts: tuple[object, Facts] | None = None
         self._stability: tuple[Scene, Future[Stability]] | None = None
 
     # Time
@@ -67,8 +70,8 @@ class Sandbox:
     @property
     def facts(self) -> Facts:
         scene = self.scene
-        if self._facts is None or self._facts[0] is not scene:
-            self._facts = (scene, find_facts(scene.tower))
+        if self._facts is None or self._facts[0] != (scene, self.grazing_touches):
+            self._facts = ((scene, self.grazing_touches), find_facts(scene.tower, self.grazing_touches))
         return self._facts[1]
 
     def verdicts(self, cards: Sequence[Card]) -> list[Verdict]:
@@ -90,7 +93,7 @@ class Sandbox:
 
     def _free_id(self, stem: str) -> str:
         require_room(len(self.scene.pieces) + 1)
-        used = {piece.id for piece in (*self.scene.pieces, *filter(None, [self.held]))}
+        used = {piece.id for piece in (*self.scene.pieces, *filter(None, [self.held, self.steadied]))}
         return next(id for number in count(1) if (id := f"{stem}{number}") not in used)
 
     def take_brick(self, color: Color) -> None:
@@ -113,7 +116,7 @@ class Sandbox:
         before = self.scene
         piece = before.piece(id)
         if piece.supply:
-            self.open(before.with_pieces(other for other in before.pieces if other is not piece))
+            self.change(before.with_pieces(other for other in before.pieces if other is not piece))
         else:
             self.act(Remove(by=self.player, target=id))
         self.held, self._before_pick_up = msgspec.structs.replace(piece, supply=False), before
@@ -121,17 +124,32 @@ class Sandbox:
     def turn_held(self, change: Callable[[Piece], Piece]) -> None:
         self.held = self.held and change(self.held)
 
-    def ghost(self, hit: Hit, snap: bool = True) -> Piece | None:
-        """Where the held piece would land."""
-        return landing(self.held, hit, self.scene.tower, snap) if self.held else None
+    def put_down(self, pose: Piece) -> None:
+        """Let go of the held piece at that pose, and of one that the second hand holds."""
+        # Picking up and placing are one move to undo.
+        if self._before_pick_up is None:
+            self._remember()
+        for piece in filter(None, [self.steadied, pose]):
+            self.table.act(Place(by=self.player, piece=piece))
+        self.steadied = None
+        self.discard_held()
 
-    def place(self, hit: Hit, snap: bool = True) -> None:
-        if ghost := self.ghost(hit, snap):
-            # Picking up and placing are one move to undo.
-            if self._before_pick_up is None:
-                self._remember()
-            self.table.act(Place(by=self.player, piece=ghost))
-            self.discard_held()
+    def steady(self, pose: Piece) -> None:
+        if self.steadied:
+            raise IllegalMove("the second hand already holds a piece")
+        self.steadied = pose
+        self.discard_held()
+
+    def let_go(self) -> None:
+        """Empty the first hand; or, if it is empty, open the second."""
+        if self.held or not self.steadied:
+            self.put_back()
+        else:
+            pose, self.steadied = self.steadied, None
+            self.put_down(lowered(pose, self.scene.tower, pose.position_mm[2]))
+
+    def swap(self, first: str, second: str) -> None:
+        self.change(swapped(self.scene, first, second))
 
     def discard_held(self) -> None:
         self.held = self._before_pick_up = None
@@ -156,9 +174,10 @@ class Sandbox:
     def throw_die(self, target_mm: Vector, heading_deg: float) -> None:
         self.act(*toss(self._rng, self.player, [self._free_id("d")], target_mm, heading_deg, self.scene.tower))
 
-    def lay_paper(self, paper: Sheet | None) -> None:
-        self.put_back()
-        self.open(msgspec.structs.replace(self.scene, paper=paper))
+    def change(self, scene: Scene) -> None:
+        """As `open`, but a piece in the hand stays there."""
+        self._remember()
+        self.table.reset(scene)
 
     def open(self, scene: Scene) -> None:
         """Replace the table's contents; the scene's actions are then played. This too can be undone."""
@@ -175,6 +194,7 @@ class Sandbox:
 
     def _restore(self, scene: Scene) -> None:
         self.discard_held()
+        self.steadied = None
         self._script.clear()
         self.table.reset(scene)
 

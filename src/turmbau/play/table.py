@@ -7,13 +7,15 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from turmbau.physics.blame import Cause, fallen_in, find_causes
+from turmbau.physics.bodies import Knock
 from turmbau.physics.episode import Episode
 from turmbau.physics.world import TICK_HZ
-from turmbau.scene.actions import AnyAction
+from turmbau.scene.actions import AnyAction, Place
 from turmbau.scene.model import Scene, require_possible
 from turmbau.scene.rotations import ZERO, Vector
 
 _FILM_S = 20
+_SETTING_DOWN_MM_S = 200.0
 _Result = TypeVar("_Result")
 
 
@@ -53,6 +55,7 @@ class LiveTable:
         """Says which pieces an episode has felled. It goes to the worker, so it must pickle."""
         self.fell = False
         """Whether anything fell in the last episode."""
+        self._knocks: deque[Knock] = deque(maxlen=64)
         self.filming = False
         self.film: deque[tuple[int, Frame]] = deque(maxlen=_FILM_S * TICK_HZ)
         """The end of the last episode, by tick, while `filming`."""
@@ -67,6 +70,11 @@ class LiveTable:
         self.last_rest = scene.with_actions()
         self._episode = Episode(self.last_rest)
         self._end_if_over()
+
+    def restore(self, scene: Scene) -> None:
+        """As `reset`, for a scene that is known to have been at rest: it is taken exactly as it is."""
+        self.close()
+        self.last_rest = scene
 
     def close(self) -> None:
         if self._episode:
@@ -97,12 +105,15 @@ class LiveTable:
         require_possible(action, {piece.id for piece in scene.tower}, scene.paper)
         self._episode = self._episode or Episode(self.last_rest)
         self._episode.act(action)
+        if isinstance(action, Place):
+            self._knocks.append(Knock(action.piece.kind, _SETTING_DOWN_MM_S))
 
     def step(self) -> None:
         if self._episode:
             if not self._episode.world.ticks:
                 self.film.clear()
             self._episode.step()
+            self._knocks += self._episode.world.knocks
             if self.filming:
                 self.film.append((self._episode.world.ticks, Frame(self.scene, self.offset_mm)))
             self._end_if_over()
@@ -117,6 +128,11 @@ class LiveTable:
                     self._worker.submit(_explain, episode.start, tuple(episode.actions), fallen, self.lost_in)
                 )
             self.close()
+
+    def take_knocks(self) -> list[Knock]:
+        knocks = list(self._knocks)
+        self._knocks.clear()
+        return knocks
 
     def take_collapses(self) -> list[Collapse]:
         """Those whose blame has been worked out since the last call, in order."""

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +13,7 @@ from turmbau.geometry.boxes import Floats, Ints
 from turmbau.resources import asset
 from turmbau.scene.pieces import Color, Piece, brick
 from turmbau.scene.rotations import vector
+from turmbau.sizes import cached_for_sizes
 from turmbau.solver.masks import Masks, Shapes
 from turmbau.solver.spots import POSE_AXES, POSE_ORIENTATIONS, POSES, brick_halves
 from turmbau.tolerances import TOUCH_MM
@@ -65,7 +66,7 @@ def shelf_path(bricks: int) -> Path:
     return asset("shapes", f"{bricks}.npz")
 
 
-@cache
+@cached_for_sizes
 def shelf(bricks: int) -> Shelf:
     with np.load(shelf_path(bricks)) as arrays:
         return Shelf(**arrays)

@@ -4,15 +4,21 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import partial
+from typing import Any, TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QLibraryInfo, QLocale, Qt, QTranslator
 from PySide6.QtGui import QColor, QPalette, QSurfaceFormat
 from PySide6.QtWidgets import QApplication
 
+from turmbau.language import language, use_language
 from turmbau.resources import asset
+from turmbau.sizes import Sizes, sizes, use_sizes
+
+_Result = TypeVar("_Result")
 
 _PALETTE = {
     QPalette.ColorRole.Window: "#26221f",
@@ -45,6 +51,16 @@ def application() -> QApplication:
     return app
 
 
+def speak(app: QApplication, wanted: str) -> None:
+    """Choose the language, for our texts and for Qt's own dialogs."""
+    if wanted == "system":
+        wanted = "de" if QLocale.system().uiLanguages()[0].startswith("de") else "en"
+    use_language(wanted)
+    translator = QTranslator(app)
+    if translator.load(f"qtbase_{wanted}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
+        app.installTranslator(translator)
+
+
 def _serve_until_parent_ends() -> None:
     def watch() -> None:
         if parent := multiprocessing.parent_process():
@@ -55,12 +71,28 @@ def _serve_until_parent_ends() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
+def _run_as(own: Sizes, code: str, work: Callable[[], _Result]) -> _Result:
+    use_sizes(own)
+    use_language(code)
+    return work()
+
+
+class _InStep(Executor):
+    """Hands the window's sizes and language on with each job."""
+
+    def __init__(self, pool: Executor) -> None:
+        self._pool = pool
+
+    def submit(self, work: Callable[..., _Result], /, *arguments: Any, **keywords: Any) -> Future[_Result]:
+        return self._pool.submit(_run_as, sizes(), language(), partial(work, *arguments, **keywords))
+
+
 @contextmanager
 def background_worker() -> Iterator[Executor]:
     """A process, not a thread: PyBullet keeps the interpreter's lock, and would make drawing stutter."""
     worker = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _serve_until_parent_ends)
     try:
-        yield worker
+        yield _InStep(worker)
     finally:
         for process in multiprocessing.active_children():
             process.terminate()  # nobody is left to read its answer

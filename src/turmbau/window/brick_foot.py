@@ -55,9 +55,8 @@ class BrickFoot(QWidget):
             self.extra_to.clear()
             self.extra_to.addItems([f"Extra cards: {mate.name} first" for mate in game.setup.team])
 
-    def show_game(self, game: BrickGame, title: str, advice: str, offers: Sequence[Offer]) -> None:
+    def show_game(self, game: BrickGame, title: str, offers: Sequence[Offer]) -> None:
         self.title.setText(title)
-        self.advice.setText(advice)
         self.offers.offer(offers)
         choosing = game.stage is Stage.CHOOSE
         for box in (self.twos, self.threes):

@@ -5,45 +5,55 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QPixmap, QShortcut, QShowEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent, QPixmap, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from turmbau.cards.decks import Card
 from turmbau.errors import IllegalMove, TurmbauError
 from turmbau.geometry.picking import Hit
-from turmbau.geometry.placing import landing
+from turmbau.physics.statics import Stability, stability
 from turmbau.play import finales, progress
 from turmbau.play.brick_bots import BrickBots
 from turmbau.play.brick_game import BrickGame, Stage
-from turmbau.play.brick_round import NO_MOVING, SILENT, TIMED
-from turmbau.play.narration import shape_line
+from turmbau.play.brick_round import NO_MOVING, SILENT, TIMED, SeatAtWork
+from turmbau.play.narration import piece_line, shape_line, stability_line
 from turmbau.play.supply import supply_area
-from turmbau.render.looks import Rgb
-from turmbau.scene.pieces import Piece
+from turmbau.render.renderer import Overlay
+from turmbau.scene.model import Scene
+from turmbau.scene.pieces import Piece, block
 from turmbau.window.brick_foot import BrickFoot
 from turmbau.window.brick_stage import HOME, BrickStage
-from turmbau.window.brick_texts import headline, visible_cards
+from turmbau.window.brick_texts import guide_step, headline, visible_cards
 from turmbau.window.clock import Clock
 from turmbau.window.dice_widgets import SEAT_PAINTS
 from turmbau.window.hand_panel import HandPanel
-from turmbau.window.handling import POINTED_AT, turning_keys, verdict_glows
+from turmbau.window.handling import POINTED_AT, Handling, verdict_glows
 from turmbau.window.offers import Offer
+from turmbau.window.shared import Shared
 from turmbau.window.team_panel import TeamPanel
-from turmbau.window.widgets import column, row, show_error
+from turmbau.window.widgets import bind_keys, column, row, show_error
 
 BOT_PAUSE_S = 1.5
+_UNAIDED = (SILENT, NO_MOVING, finales.SLAP)  # warnings and overlays would spoil these
 
 
 class BrickScreen(QWidget):
     left = Signal()
     again = Signal()
+    shown = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, shared: Shared) -> None:
         super().__init__()
+        self._shared, self._advice = shared, ""
+        self._rested: Scene | None = None
+        self._stability: Stability | None = None
         self.game: BrickGame
         self.bots: BrickBots
         self._peeking: int | None = None
         self._remembered = False
+        self.guided = False
+        """Whether a newcomer is told each next step."""
+        self._has_peeked, self._guide_step = False, ""
         self.stage, self.team, self.cards, self.foot = (
             BrickStage(),
             TeamPanel(),
@@ -69,22 +79,21 @@ class BrickScreen(QWidget):
         keys: dict[str, Callable[[], object]] = {
             "Space": partial(self.foot.offers.choose, 0),
             "N": self._take_next,
-            "Esc": lambda: self._undo() if self._persons_brick else None,
+            "Esc": lambda: self._undo() if self._persons_brick or self.game.round.steadied else None,
             "Del": self._to_supply,
             "Backspace": self._to_supply,
             "Ctrl+Z": self._undo,
+            "Ctrl+Shift+Z": lambda: self.game.round.redo(self._at_work()),
             "H": lambda: self.game.ask_hint(),
             "P": self._point,
             "F": partial(view.look, HOME),
         }
-        keys |= {key: partial(self._turn, change) for key, change in turning_keys(view).items()}
-        for key, work in keys.items():
-            shortcut = QShortcut(QKeySequence(key), self, autoRepeat=key != "Space")
-            shortcut.activated.connect(partial(self.do, work))
+        self.handling = Handling(view, lambda: SeatAtWork(self.game.round, self._at_work()), self.do)
+        bind_keys(self, keys | self.handling.keys | view.camera_keys() | view.pointer_keys(), self.do)
 
     def start(self, game: BrickGame) -> None:
         self.game, self.bots = game, BrickBots(game, pause_s=BOT_PAUSE_S)
-        self._peeking, self._remembered = None, False
+        self._peeking, self._remembered, self.guided, self._has_peeked = None, game.match.over, False, False
         self.team.seat(game)
         self.view.banner.hide()
         self.view.look(HOME)
@@ -138,6 +147,7 @@ class BrickScreen(QWidget):
             self._peeking = seat if kind == "peek" and not round.team[seat].bot else None
             if self._peeking is not None and self.game.stage is Stage.BUILD:
                 round.read(seat)
+                self._has_peeked = True
         elif kind == "thumb":
             round.show_thumb(seat, not round.thumbs[seat])
         elif kind == "no":
@@ -174,17 +184,12 @@ class BrickScreen(QWidget):
         round = self.game.round
         return self.view.hit((*round.table.scene.pieces, *(() if self._persons_brick else round.supply)))
 
-    def _ghost(self, hit: Hit | None) -> Piece | None:
-        held, free = self._persons_brick, self.view.modifiers & Qt.KeyboardModifier.ShiftModifier
-        return landing(held, hit, self.game.round.table.scene.pieces, not free) if held and hit else None
-
     def _click(self) -> None:
         game, hit = self.game, self._hit()
         if hit and game.stage is Stage.FINALE:
             self._perform(hit)
-        elif hit and (ghost := self._ghost(hit)):
-            builder = self._at_work()
-            game.round.stow() if supply_area().covers(hit.point_mm) else game.round.place(builder, ghost)
+        elif hit and self._persons_brick:
+            game.round.stow() if supply_area().covers(hit.point_mm) else self.handling.put_down()
         elif hit and hit.piece:
             game.round.take(self._at_work(), hit.piece.id)
 
@@ -207,10 +212,6 @@ class BrickScreen(QWidget):
         if not ids:
             raise IllegalMove("the supply is empty")
         round.take(builder, ids[(ids.index(after) + 1) % len(ids)] if after in ids else ids[0])
-
-    def _turn(self, change: Callable[[Piece], Piece]) -> None:
-        if held := self._persons_brick:
-            self.game.round.held = change(held)
 
     def _to_supply(self) -> None:
         hit, builder = self._hit(), self._at_work()
@@ -298,15 +299,30 @@ class BrickScreen(QWidget):
         self.foot.suggest(game)
         self.team.show_game(game, self.bots)
         self.cards.show_cards(*visible_cards(game, self._peeking))
-        self.cards.tower.setText(
-            shape_line(round.signal.facts) if round.signal.tower and round.challenge != SILENT else ""
-        )
+        self._shared.speaker.play(round.table.take_knocks())
+        self._show_tower()
         offers = [(text, partial(self.do, work)) for text, work in self._offers()]
-        self.foot.show_game(game, *headline(game, self.foot.mix, self._persons_brick is not None), offers)
+        title, self._advice = headline(game, self.foot.mix)
+        self.foot.show_game(game, title, offers)
+        if self.guided and (step := guide_step(game, self._has_peeked)) != self._guide_step:
+            self._guide_step = step
+            self.view.announce(step, math.inf) if step else self.view.banner.hide()
         self._show_table()
         ticking = round.challenge == TIMED and game.stage is Stage.BUILD and not round.unread
         unremembered = game.match.over and not self._remembered
+        self.shown.emit()
         return bool(game.pending or self.bots.active or ticking or unremembered)
+
+    def _show_tower(self) -> None:
+        round = self.game.round
+        scene, wanted = round.table.last_rest, self._shared.insight.weakest_joint and round.challenge not in _UNAIDED
+        if scene is not self._rested:
+            self._rested, self._stability = scene, None
+            supply = block("supply", (*supply_area().size_mm, 1), 1, (*supply_area().center_mm, 0))
+            self.view.keep_in_view(scene.with_pieces((*scene.pieces, supply)), scene.pieces)
+        self._stability = (self._stability or stability(scene, seen=True)) if wanted else None
+        lines = [shape_line(round.signal.facts), *map(stability_line, filter(None, [self._stability]))]
+        self.cards.tower.setText("\n".join(lines) if scene.pieces and round.challenge != SILENT else "")
 
     @property
     def _covered(self) -> bool:
@@ -320,8 +336,20 @@ class BrickScreen(QWidget):
         if not hasattr(self, "game"):
             return
         game, hit = self.game, self._hit()
-        glows: dict[str, Rgb] = {}
-        ghost = self._ghost(hit)
+        round = game.round
+        building = game.stage in (Stage.BUILD, Stage.OPEN) and not self.bots.carrier
+        aided = round.challenge not in _UNAIDED or round.open
+        ghost, glows, advice = self.handling.show(
+            SeatAtWork(round, 0) if building else None, aided and not round.table.moving
+        )
+        if not advice and round.challenge != SILENT and hit and hit.piece and hit.piece.id in round.signal.facts.pieces:
+            advice = piece_line(round.signal.facts.pieces[hit.piece.id])
+        self.foot.advice.setText(advice or self._advice)
+        markers = (
+            self._shared.insight.markers(round.table.last_rest, self._stability)
+            if aided and not round.table.moving
+            else ()
+        )
         if verdict := self.cards.hovered_verdict or (
             game.rulings[-1].verdict if game.stage is Stage.JUDGE and game.rulings else None
         ):
@@ -336,5 +364,8 @@ class BrickScreen(QWidget):
         if lit := ghost or (hit and game.stage in (Stage.BUILD, Stage.OPEN, Stage.FINALE) and hit.piece):
             glows.setdefault(lit.id, POINTED_AT)
         self.stage.show_table(
-            game, self._covered, self.bots.carrier.in_the_air if self.bots.carrier else (), ghost, glows
+            game,
+            self._covered,
+            self.bots.carrier.in_the_air if self.bots.carrier else (),
+            Overlay(ghost, glows, markers=markers),
         )

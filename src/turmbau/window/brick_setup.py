@@ -97,7 +97,7 @@ class BrickSetupScreen(QWidget):
         return 1 if self.mode.currentData() == "solo" else self.count.value()
 
     def _open_deck(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self, "Open a deck", "", "Decks (*.json);;All files (*)")
+        name, _ = QFileDialog.getOpenFileName(self, "Open a deck", "", "*.json")
         try:
             if name:
                 self._choose_deck(load_deck(name))

@@ -1,6 +1,7 @@
 """TowerBrix's table as it is drawn: the supply, the foundations and the box's heights, or words for the blind seat."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget
@@ -14,7 +15,6 @@ from turmbau.play.brick_game import BrickGame
 from turmbau.play.narration import tower_lines
 from turmbau.play.supply import supply_area
 from turmbau.render.camera import Camera
-from turmbau.render.looks import Rgb
 from turmbau.render.renderer import Overlay
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece, block
@@ -45,9 +45,7 @@ class BrickStage(QStackedWidget):
             tag.setParent(self.view)
             tag.adjustSize()
 
-    def show_table(
-        self, game: BrickGame, covered: bool, in_the_air: Sequence[Piece], ghost: Piece | None, glows: dict[str, Rgb]
-    ) -> None:
+    def show_table(self, game: BrickGame, covered: bool, in_the_air: Sequence[Piece], overlay: Overlay) -> None:
         round = game.round
         self.setCurrentWidget(self.words if covered else self.view)
         if covered:
@@ -64,9 +62,13 @@ class BrickStage(QStackedWidget):
             tag.move(top.x() - tag.width() // 2, top.y() - tag.height() - 5)
             tag.setVisible(bool(poles))
         scene = round.table.scene
-        pieces = {piece.id: piece for piece in (*poles, *round.supply, *scene.pieces, *in_the_air)}
+        pieces = {
+            piece.id: piece
+            for piece in (*poles, *round.supply, *scene.pieces, *filter(None, [round.steadied]), *in_the_air)
+        }
         self.view.display(
-            scene.with_pieces(pieces.values()), Overlay(ghost, glows, round.table.offset_mm, tuple(marks))
+            scene.with_pieces(pieces.values()),
+            replace(overlay, table_offset_mm=round.table.offset_mm, marks=tuple(marks)),
         )
 
     def picture(self, card: Card, example: Scene | None) -> QPixmap | None:

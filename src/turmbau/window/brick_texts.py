@@ -9,7 +9,6 @@ from turmbau.play.brick_round import SILENT, TIME_LIMIT_S, TIMED
 from turmbau.play.narration import match_line
 from turmbau.rules.bricks import Ending, Mix, difficulty
 from turmbau.window.hand_panel import Shown
-from turmbau.window.handling import HOLDING_HINT
 
 _FINALE_ADVICE = {
     finales.SLAP: "Set the strength, and click the table beside the tower. You have one slap.",
@@ -25,7 +24,7 @@ _ENDINGS = {
 }
 
 
-def headline(game: BrickGame, mix: Mix, holding: bool) -> tuple[str, str]:
+def headline(game: BrickGame, mix: Mix) -> tuple[str, str]:
     """A title and a line of advice."""
     match game.stage:
         case Stage.CHOOSE:
@@ -34,13 +33,13 @@ def headline(game: BrickGame, mix: Mix, holding: bool) -> tuple[str, str]:
         case Stage.DEALING:
             return "Dealing…", ""
         case Stage.BUILD:
-            return _build_title(game), HOLDING_HINT if holding else _build_advice(game)
+            return _build_title(game), _build_advice(game)
         case Stage.JUDGE:
             return "Judging", "Card by card. Green bricks meet it, and pink ones break it."
         case Stage.FINALE:
             return "The last step", _FINALE_ADVICE[game.setup.challenge or 0]
         case Stage.OPEN:
-            return "Open cards", HOLDING_HINT if holding else _solver_says(game)
+            return "Open cards", _solver_says(game)
         case Stage.RESULT:
             return _ENDINGS[game.ending], game.result
         case Stage.OVER:
@@ -109,3 +108,17 @@ def visible_cards(game: BrickGame, peeking: int | None) -> tuple[str, list[Shown
         [],
         "\n".join(["Hold your key, or your seat’s Cards button, while the others look away.\n", *keys]) if keys else "",
     )
+
+
+def guide_step(game: BrickGame, has_peeked: bool) -> str:
+    """What a newcomer should do next, in their first round."""
+    round = game.round
+    if game.match.attempts or game.stage is not Stage.BUILD:
+        return ""
+    if not has_peeked:
+        return "You have one secret card. Hold the Cards button, or key 1, to read it."
+    if round.supply and not round.table.last_rest.pieces:
+        return "Click a brick at the front, and then the table. Use all eight, so that they touch."
+    if round.unfinished:
+        return "Move bricks until every thumb is up. If you wait a moment, the bot helps."
+    return "Every thumb is up. Press Finished!"

@@ -51,6 +51,7 @@ class CardView(QFrame):
 class CardPanel(QWidget):
     changed = Signal()
     entered = Signal()
+    solve_asked = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -68,8 +69,16 @@ class CardPanel(QWidget):
         self.pin_button = button("Choose ", lambda: None)
         self.pin_button.setMenu(self.menu)
         self._list = column()
+        self.solve_button = button("Solve these cards", self.solve_asked.emit)
         self.setLayout(
-            column(label("Cards", "heading"), row(self.entry, self.pin_button), self.refusal, self._list, None)
+            column(
+                label("Cards", "heading"),
+                row(self.entry, self.pin_button),
+                self.refusal,
+                self._list,
+                self.solve_button,
+                None,
+            )
         )
 
     @property
@@ -105,5 +114,6 @@ class CardPanel(QWidget):
         self.changed.emit()
 
     def show_verdicts(self, verdicts: Sequence[Verdict]) -> None:
+        self.solve_button.setVisible(bool(self.views))
         for view, verdict in zip(self.views, verdicts, strict=True):
             view.show_verdict(verdict)

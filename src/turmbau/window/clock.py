@@ -15,6 +15,7 @@ class Clock(QObject):
     def __init__(self, parent: QObject, step: Callable[[], None], show: Callable[[], bool]) -> None:
         """`show` is called after each batch of ticks, and says whether more are needed."""
         super().__init__(parent)
+        self.speed = 1.0
         self._step, self._show = step, show
         self._owed_s = self._last_s = 0.0
         self._timer = QTimer(self, interval=12)
@@ -34,7 +35,7 @@ class Clock(QObject):
 
     def _advance(self) -> None:
         now = time.monotonic()
-        self._owed_s, self._last_s = min(self._owed_s + now - self._last_s, _MOST_OWED_S), now
+        self._owed_s, self._last_s = min(self._owed_s + self.speed * (now - self._last_s), _MOST_OWED_S), now
         while self._owed_s >= TICK_S and time.monotonic() - now < _MOST_WORK_S:
             self._step()
             self._owed_s -= TICK_S

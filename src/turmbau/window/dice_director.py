@@ -38,11 +38,10 @@ def wanted_camera(game: DiceGame, camera: Camera, aspect: float) -> Camera:
 
 
 def eased(camera: Camera, wanted: Camera, seconds: float) -> Camera:
-    start, goal = (np.array([*each.target_mm, each.distance_mm]) for each in (camera, wanted))
-    if np.abs(goal - start).max() < 0.003 * wanted.distance_mm:
-        return wanted
-    x, y, z, distance = goal + (start - goal) * math.exp(-seconds / _CAMERA_LAG_S)
-    return replace(wanted, target_mm=vector((x, y, z)), distance_mm=float(distance))
+    left = math.dist((*camera.target_mm, camera.distance_mm), (*wanted.target_mm, wanted.distance_mm))
+    return (
+        wanted if left < 0.003 * wanted.distance_mm else camera.towards(wanted, 1 - math.exp(-seconds / _CAMERA_LAG_S))
+    )
 
 
 class Replay:

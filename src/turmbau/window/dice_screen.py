@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt, Signal
-from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from turmbau.errors import TurmbauError
@@ -25,8 +25,9 @@ from turmbau.window.dice_director import Handover, Replay, eased, wanted_camera
 from turmbau.window.dice_panel import BYSTANDER_PAINT, SeatPanel, TurnPanel
 from turmbau.window.dice_widgets import FITS, SEAT_PAINTS, AimView
 from turmbau.window.offers import Offer
+from turmbau.window.shared import Shared
 from turmbau.window.viewport import Viewport
-from turmbau.window.widgets import column, row
+from turmbau.window.widgets import bind_keys, column, row
 
 BOT_PAUSE_S = 0.9
 _AIM_MM_A_PIXEL = 0.08
@@ -37,9 +38,11 @@ _AIMING = "Mouse or arrows: aim · hold Shift or the right button: steady · cli
 class DiceScreen(QWidget):
     left = Signal()
     again = Signal()
+    shown = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, shared: Shared) -> None:
         super().__init__()
+        self._shared = shared
         self.game: DiceGame
         self._bots: DiceBots
         self.showing: Replay | Handover | None = None
@@ -72,11 +75,9 @@ class DiceScreen(QWidget):
         keys |= {str(seat + 1): partial(self._make_mischief, seat, "shake") for seat in range(MOST_SEATS)}
         for key, (right, away) in {"Left": (-1, 0), "Right": (1, 0), "Up": (0, 1), "Down": (0, -1)}.items():
             keys[key] = partial(self._shift_aim, right * _AIM_MM_A_KEY, away * _AIM_MM_A_KEY)
-        for key, work in keys.items():
-            # Shift steadies the hand, so these keys must work with it too.
-            for sequence in (key, f"Shift+{key}") if len(key) > 1 else (key,):
-                shortcut = QShortcut(QKeySequence(sequence), self, autoRepeat=key in ("Left", "Right", "Up", "Down"))
-                shortcut.activated.connect(partial(self.do, work))
+        # Shift steadies the hand, so these keys must work with it too.
+        keys |= {f"Shift+{key}": work for key, work in keys.items() if len(key) > 1}
+        bind_keys(self, keys | self.view.camera_keys(), self.do)
 
     def start(self, game: DiceGame) -> None:
         self.game, self._bots, self.showing, self._mood = game, DiceBots(game, BOT_PAUSE_S), None, None
@@ -239,6 +240,7 @@ class DiceScreen(QWidget):
                 "\n".join([self.showing.caption, *fall_lines(game.fall.collapse.causes, game.fall.slip)]), math.inf
             )
 
+        self._shared.speaker.play(game.table.take_knocks())
         title, advice, offers = self._offers()
         self.seats.show_game(game)
         self.turn.show_game(game, title, advice, [(text, partial(self.do, work)) for text, work in offers])
@@ -249,6 +251,7 @@ class DiceScreen(QWidget):
             self.aim_view.show_aim(held, game.column, np.array(view.camera.basis[0]), game.arm.breath)
         frame = self.showing.frame if self.showing else Frame(game.table.scene, game.table.offset_mm)
         view.display(frame.scene, Overlay(None, self._glows(), frame.offset_mm))
+        self.shown.emit()
         return bool(game.busy or self.showing or self._wanted or self._bots.on_the_move)
 
     def _glows(self) -> dict[str, Rgb]:

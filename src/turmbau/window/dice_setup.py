@@ -1,5 +1,7 @@
 """Who plays Würfelturm, with which hands, and by which edition."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
@@ -104,6 +106,11 @@ class DiceSetupScreen(QWidget):
             if preset == _OWN_HAND:
                 self._show_figures(seat.hand)
         self._show_rows()
+
+    def show_hand(self, hand: Hand) -> None:
+        """Give it to every person."""
+        setup = self.take_setup()
+        self.show_setup(replace(setup, seats=[seat if seat.bot else replace(seat, hand=hand) for seat in setup.seats]))
 
     def take_setup(self) -> DiceSetup:
         """A seed is used once, so that the next game is a new one."""

@@ -4,19 +4,19 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QBuffer
+from PySide6.QtGui import QImageWriter, QKeySequence
 from PySide6.QtWidgets import QFileDialog, QMenu, QMenuBar, QMessageBox
 
 from turmbau.errors import TurmbauError
+from turmbau.files import write_atomically
 from turmbau.geometry.loading import load_scene
 from turmbau.render.model import save_model
 from turmbau.scene.file import save_scene
 from turmbau.scene.model import Scene
 from turmbau.scene.samples import EXAMPLES
 from turmbau.window.sandbox_screen import SandboxScreen
-from turmbau.window.widgets import show_error
-
-_SCENE_FILES = "Scenes (*.json)"
+from turmbau.window.widgets import ask_where_to_save, show_error
 
 
 class SandboxMenus:
@@ -31,6 +31,7 @@ class SandboxMenus:
         self._add(file, "&Save", self._save, "Ctrl+S")
         self._add(file, "Save &as…", partial(self._save, ask=True), "Ctrl+Shift+S")
         self._add(file, "Export a &model…", self._export)
+        self._add(file, "Save a s&creenshot…", self._photograph)
         self._add(edit, "&Undo", screen.sandbox.undo, "Ctrl+Z")
         self._add(edit, "&Redo", screen.sandbox.redo, "Ctrl+Shift+Z")
 
@@ -58,28 +59,28 @@ class SandboxMenus:
         self._screen.show_scene(make())
 
     def _open(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self._screen, "Open a scene", "", f"{_SCENE_FILES};;All files (*)")
+        name, _ = QFileDialog.getOpenFileName(self._screen, "Open a scene", "", "*.json")
         if name:
             self._screen.show_scene(load_scene(name), Path(name))
-
-    def _ask_where(self, title: str, files: str, suffix: str) -> Path | None:
-        dialog = QFileDialog(self._screen, title, "", files)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(suffix)
-        return Path(dialog.selectedFiles()[0]) if dialog.exec() else None
 
     def _save(self, ask: bool = False) -> bool:
         screen = self._screen
         screen.sandbox.put_back()
-        file = screen.file if screen.file and not ask else self._ask_where("Save the scene", _SCENE_FILES, "json")
+        file = screen.file if screen.file and not ask else ask_where_to_save(screen, "Save the scene", "json")
         if file:
             scene = screen.sandbox.finish()
             save_scene(scene, file)
             screen.file, screen.saved_scene = file, scene
         return file is not None
 
+    def _photograph(self) -> None:
+        if file := ask_where_to_save(self._screen, "Save a screenshot", "png"):
+            data = QBuffer()
+            QImageWriter(data, b"png").write(self._screen.view.grabFramebuffer())
+            write_atomically(file, bytes(data.data().data()))
+
     def _export(self) -> None:
-        if file := self._ask_where("Export a model", "glTF models (*.glb *.gltf)", "glb"):
+        if file := ask_where_to_save(self._screen, "Export a model", "glb", "gltf"):
             save_model(self._screen.sandbox.scene, file)
 
     def may_close(self) -> bool:

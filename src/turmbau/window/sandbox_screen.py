@@ -1,12 +1,12 @@
 """The sandbox: connects the panels, the keys and the view to a `Sandbox`."""
 
 from collections.abc import Callable
-from concurrent.futures import Executor
+from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 
+import msgspec
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QPlainTextEdit, QScrollArea, QWidget
 
 from turmbau.errors import TurmbauError
@@ -14,16 +14,17 @@ from turmbau.geometry.picking import Hit
 from turmbau.play import mischief
 from turmbau.play.narration import blame_lines, piece_line, shape_line, stability_line
 from turmbau.play.sandbox import Sandbox
-from turmbau.render.looks import Rgb
 from turmbau.render.renderer import Overlay
 from turmbau.scene.model import Scene, standard_paper
 from turmbau.scene.pieces import COLORS
+from turmbau.solver.solving import Solution, solve
 from turmbau.window.card_panel import CardPanel
 from turmbau.window.clock import Clock
-from turmbau.window.handling import HOLDING_HINT, POINTED_AT, turning_keys, verdict_glows
+from turmbau.window.handling import POINTED_AT, Handling, verdict_glows
+from turmbau.window.shared import Shared
 from turmbau.window.tool_panel import PIECE_NAMES, Tool, ToolPanel
 from turmbau.window.viewport import Viewport
-from turmbau.window.widgets import column, label, row, show_error
+from turmbau.window.widgets import bind_keys, column, label, row, show_error
 
 _CAMERA_HINT = "Drag: orbit · Shift-drag: pan · Wheel: zoom · F: frame"
 
@@ -31,15 +32,19 @@ _CAMERA_HINT = "Drag: orbit · Shift-drag: pan · Wheel: zoom · F: frame"
 class SandboxScreen(QWidget):
     changed = Signal()
 
-    def __init__(self, worker: Executor) -> None:
+    def __init__(self, shared: Shared) -> None:
         super().__init__()
-        self.sandbox = Sandbox(Scene(), worker)
+        self._shared = shared
+        self._solving: Future[Solution] | None = None
+        self._rested: Scene | None = None
+        self.sandbox = Sandbox(Scene(table=shared.table), shared.worker)
         self.file: Path | None = None
         self.saved_scene = self.sandbox.scene
         self.view, self.tools, self.card_panel = Viewport(), ToolPanel(), CardPanel()
         self.stability, self.shape = label(), label(role="quiet")
         self.log = QPlainTextEdit(readOnly=True, placeholderText="Nothing has fallen yet.", maximumBlockCount=200)
         self.hint = label(role="hint")
+        self.handling = Handling(self.view, lambda: self.sandbox, self.do)
         self.clock = Clock(self, self.sandbox.step, self._show)
         self._lay_out()
         self._connect()
@@ -85,20 +90,25 @@ class SandboxScreen(QWidget):
         self.tools.shaken.connect(partial(self.do, self._shake))
         self.tools.slapped.connect(partial(self.do, self._slap))
         self.tools.paper_used.connect(partial(self.do, self._use_paper))
+        self.tools.table_changed.connect(
+            partial(self.do, lambda: box.change(msgspec.structs.replace(box.scene, table=self.tools.table)))
+        )
+        self.tools.speed_changed.connect(self.refresh)
+        self.tools.stepped.connect(partial(self.do, box.step))
+        self.card_panel.solve_asked.connect(partial(self.do, self._solve))
         self.tools.players.activated.connect(lambda _: self.view.setFocus())
         keys: dict[str, Callable[[], object]] = {
-            "Esc": box.put_back,
+            "Esc": box.let_go,
             "Del": self._remove,
             "Backspace": self._remove,
             "S": self._shake,
-            "L": self._slap,
+            "J": self._slap,
             "F": self.frame,
         }
-        keys |= {key: partial(box.turn_held, change) for key, change in turning_keys(self.view).items()}
         keys |= {str(number): partial(self._take, name) for number, name in enumerate(PIECE_NAMES, 1)}
         keys |= {tool.value[0]: widget.click for tool, widget in self.tools.tool_buttons.items()}
-        for key, work in keys.items():
-            QShortcut(QKeySequence(key), self).activated.connect(partial(self.do, work))
+        keys |= {"Space": self.tools.pause_button.click, ".": box.step}
+        bind_keys(self, keys | self.handling.keys | self.view.camera_keys() | self.view.pointer_keys(), self.do)
 
     def do(self, work: Callable[[], object]) -> None:
         """Every change goes through here: as the chosen player, with errors shown and the view renewed."""
@@ -126,10 +136,6 @@ class SandboxScreen(QWidget):
         scene = self.sandbox.scene
         return self.view.hit(scene.tower if self.sandbox.held else scene.pieces)
 
-    @property
-    def _snapping(self) -> bool:
-        return not self.view.modifiers & Qt.KeyboardModifier.ShiftModifier
-
     def _take(self, name: str) -> None:
         self.tools.tool_buttons[Tool.MOVE].setChecked(True)
         if name == "die":
@@ -154,7 +160,7 @@ class SandboxScreen(QWidget):
         if not (hit := self._hit()):
             return
         if box.held:
-            box.place(hit, self._snapping)
+            self.handling.put_down()
         elif tool is Tool.BLOW:
             box.act(mischief.blow(box.player, hit.point_mm, away, self.tools.strength))
         elif tool is Tool.THROW:
@@ -180,7 +186,22 @@ class SandboxScreen(QWidget):
         if self.sandbox.scene.paper:
             self.sandbox.act(mischief.pull_paper(self.sandbox.player, 0, self.tools.strength))
         else:
-            self.sandbox.lay_paper(standard_paper())
+            self.sandbox.change(msgspec.structs.replace(self.sandbox.scene, paper=standard_paper()))
+
+    def _solve(self) -> None:
+        self._solving = self._shared.worker.submit(solve, self.card_panel.cards)
+        self.view.announce("The solver is looking for a tower…")
+
+    def _show_solution(self, solution: Solution) -> None:
+        if solution.scene:
+            self.show_scene(solution.scene)
+            self.view.announce("Solved. Ctrl+Z brings your own tower back.")
+        elif solution.conflict:
+            self.view.announce(
+                "\n".join(["No tower meets these cards together:", *(card.label for card in solution.conflict)]), 12
+            )
+        else:
+            self.view.announce("No tower was found in the time given.")
 
     # Showing
 
@@ -190,6 +211,15 @@ class SandboxScreen(QWidget):
 
     def _show(self) -> bool:
         box = self.sandbox
+        if (solving := self._solving) and solving.done():
+            self._solving = None
+            self.do(lambda: self._show_solution(solving.result()))
+        self.clock.speed, box.grazing_touches = self.tools.speed, self._shared.settings.grazing_touches
+        self._shared.speaker.play(box.table.take_knocks())
+        self.tools.show_table(box.scene.table)
+        if box.table.last_rest is not self._rested:
+            self._rested = box.table.last_rest
+            self.view.keep_in_view(self._rested, self._rested.tower)
         self.card_panel.show_verdicts(box.verdicts(self.card_panel.cards))
         for collapse in box.table.take_collapses():
             lines = "\n".join(f"{line}." for line in blame_lines(collapse.causes))
@@ -204,19 +234,19 @@ class SandboxScreen(QWidget):
         self.tools.paper_button.setText("Pull the paper" if box.scene.paper else "Lay paper")
         self._show_table()
         self.changed.emit()
-        return box.busy or box.table.explaining or stability is None
+        waiting = box.table.explaining or self._solving is not None or (stability is None and not box.table.moving)
+        return waiting or (box.busy and self.tools.speed > 0)
 
     def _show_table(self) -> None:
-        box, hit = self.sandbox, self._hit()
-        glows: dict[str, Rgb] = {}
-        hint = HOLDING_HINT if box.held else f"{self.tools.tool.value[1]} · {_CAMERA_HINT}"
+        box, hit, resting = self.sandbox, self._hit(), not self.sandbox.table.moving
+        ghost, glows, hint = self.handling.show(box, warns=resting)
         if verdict := self.card_panel.hovered_verdict:
             glows = verdict_glows(verdict)
         elif hit and hit.piece and not box.held:
-            glows[hit.piece.id] = POINTED_AT
-            if not box.table.moving and hit.piece.id in box.facts.pieces:
-                hint = f"{piece_line(box.facts.pieces[hit.piece.id])} · {self.tools.tool.value[1]}"
-        if ghost := hit and box.ghost(hit, self._snapping):
-            glows[ghost.id] = POINTED_AT
-        self.hint.setText(hint)
-        self.view.display(box.scene, Overlay(ghost or None, glows, box.table.offset_mm))
+            glows.setdefault(hit.piece.id, POINTED_AT)
+            if resting and hit.piece.id in box.facts.pieces:
+                hint = hint or f"{piece_line(box.facts.pieces[hit.piece.id])} · {self.tools.tool.value[1]}"
+        self.hint.setText(hint or f"{self.tools.tool.value[1]} · {_CAMERA_HINT}")
+        markers = self._shared.insight.markers(box.scene, box.stability) if resting else ()
+        scene = box.scene.with_pieces((*box.scene.pieces, box.steadied)) if box.steadied else box.scene
+        self.view.display(scene, Overlay(ghost, glows, box.table.offset_mm, markers=markers))

@@ -7,10 +7,12 @@ import sys
 from pathlib import Path
 
 from turmbau import system
-from turmbau.errors import SetupError
+from turmbau.errors import InputError, SetupError
 from turmbau.geometry.loading import load_scene
 from turmbau.play.brick_game import BrickSetup
 from turmbau.play.dice_game import DiceSetup
+from turmbau.play.saving import SavedGame
+from turmbau.settings import Settings, load_settings
 
 _WITHOUT_DISPLAY = "the other commands, such as `turmbau demo`, need none."
 _PROBE = (
@@ -37,24 +39,34 @@ def _require_desktop() -> None:
         raise SetupError(f"the display cannot be opened ({cause}). Check DISPLAY; {_WITHOUT_DISPLAY}")
 
 
-def run(file: Path | None = None, setup: DiceSetup | BrickSetup | None = None) -> int:
+def run(file: Path | None = None, setup: DiceSetup | BrickSetup | SavedGame | None = None) -> int:
     scene = None if file is None else load_scene(file)
     _require_desktop()
 
-    from turmbau.window.application import application, background_worker
+    from turmbau.window.application import application, background_worker, speak
     from turmbau.window.main_window import MainWindow
+    from turmbau.window.widgets import show_error
 
-    app = application()
+    app, unread = application(), None
+    try:
+        settings = load_settings()
+    except InputError as error:
+        settings, unread = Settings(guide_seen=True), error
+    speak(app, settings.language)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler would wait for Qt's next event
     with background_worker() as worker:
-        window = MainWindow(worker)
+        window = MainWindow(worker, settings)
         window.show()
+        if unread:
+            show_error(window, unread)
         if scene is not None:
             window.go_to(window.sandbox_screen)
             window.sandbox_screen.show_scene(scene, file)
         elif isinstance(setup, DiceSetup):
             window.dice_setup.show_setup(setup)
             window.go_to(window.dice_setup)
+        elif isinstance(setup, SavedGame):
+            window.replay(setup)
         elif setup:
             window.brick_setup.show_setup(setup)
             window.go_to(window.brick_setup)

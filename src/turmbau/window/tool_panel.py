@@ -3,13 +3,15 @@
 from enum import Enum
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QButtonGroup, QComboBox, QGridLayout, QPushButton, QSlider, QSpinBox, QWidget
 
 from turmbau.render.looks import BARE_WOOD, IVORY, PAINT, Rgb
+from turmbau.scene.model import Table
 from turmbau.scene.pieces import COLORS
 from turmbau.scene.rotations import Vector, vector
+from turmbau.settings import SURFACE_FRICTIONS
 from turmbau.window.widgets import button, column, label, row
 
 PIECE_NAMES = (*COLORS, "die", "block")
@@ -22,6 +24,13 @@ class Tool(Enum):
     PUSH = ("P", "Click a piece to flick it away from you")
     BLOW = ("B", "Click where to blow")
     THROW = ("W", "Click where to throw a die")
+
+
+def surface_choice() -> QComboBox:
+    choice = QComboBox()
+    for text, name in zip(("Wood", "Slippery", "Cloth"), SURFACE_FRICTIONS, strict=True):
+        choice.addItem(text, name)
+    return choice
 
 
 def _swatch(paint: Rgb) -> QIcon:
@@ -43,6 +52,9 @@ class ToolPanel(QWidget):
     shaken = Signal()
     slapped = Signal()
     paper_used = Signal()
+    table_changed = Signal()
+    speed_changed = Signal()
+    stepped = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -70,6 +82,18 @@ class ToolPanel(QWidget):
         self._strength.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.shake_button = button("Shake", self.shaken.emit, "Key S")
         self.paper_button = button("Lay paper", self.paper_used.emit)
+        self._table = Table()
+        self.surface, self.tilt = (
+            surface_choice(),
+            QSpinBox(maximum=45, prefix="tilt ", suffix="°"),
+        )
+        self.tilt.setKeyboardTracking(False)
+        self.surface.activated.connect(lambda _: self.table_changed.emit())
+        self.tilt.valueChanged.connect(lambda _: self.table_changed.emit())
+        self.pause_button = button("Pause", self.speed_changed.emit, "Space")
+        self.slow_button = button("Slow", self.speed_changed.emit, "A fifth of the speed")
+        for widget in (self.pause_button, self.slow_button):
+            widget.setCheckable(True)
         self.setLayout(
             column(
                 label("Acting as", "heading"),
@@ -81,8 +105,10 @@ class ToolPanel(QWidget):
                 label("A click will", "heading"),
                 _two_columns(list(self.tool_buttons.values())),
                 label("The table", "heading"),
-                row(self.shake_button, button("Slap", self.slapped.emit, "Key L")),
+                row(self.shake_button, button("Slap", self.slapped.emit, "Key J")),
                 self.paper_button,
+                row(self.surface, self.tilt),
+                row(self.pause_button, button("Step", self.stepped.emit, "Key ."), self.slow_button),
                 label("Strength", "heading"),
                 self._strength,
                 None,
@@ -93,6 +119,24 @@ class ToolPanel(QWidget):
     @property
     def tool(self) -> Tool:
         return next(tool for tool, widget in self.tool_buttons.items() if widget.isChecked())
+
+    @property
+    def speed(self) -> float:
+        return 0.0 if self.pause_button.isChecked() else 0.2 if self.slow_button.isChecked() else 1.0
+
+    @property
+    def table(self) -> Table:
+        surface = self.surface.currentData()
+        friction = SURFACE_FRICTIONS[surface] if surface else self._table.friction
+        return Table(tilt_deg=self.tilt.value(), downhill_deg=self._table.downhill_deg, friction=friction)
+
+    def show_table(self, table: Table) -> None:
+        if table != self._table:
+            self._table = table
+            with QSignalBlocker(self.tilt):
+                self.tilt.setValue(round(table.tilt_deg))
+            frictions = list(SURFACE_FRICTIONS.values())
+            self.surface.setCurrentIndex(frictions.index(table.friction) if table.friction in frictions else -1)
 
     @property
     def player(self) -> str:

@@ -1,20 +1,34 @@
 """The 3D view: draws what it is given, moves the camera, and reports the pointer."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import moderngl
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QGuiApplication, QImage, QMouseEvent, QPixmap, QResizeEvent, QSurfaceFormat, QWheelEvent
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, QVariantAnimation, Signal
+from PySide6.QtGui import (
+    QGuiApplication,
+    QImage,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPixmap,
+    QResizeEvent,
+    QSurfaceFormat,
+    QWheelEvent,
+)
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 
+from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.picking import Hit, pick
 from turmbau.render.camera import Camera
-from turmbau.render.renderer import Overlay, Renderer
+from turmbau.render.renderer import Marker, Overlay, Renderer
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import Vector
+from turmbau.scene.rotations import Vector, heading, vector
+from turmbau.sizes import sizes
 from turmbau.window.widgets import label
 
 _DRAG_PIXELS = 5
@@ -40,6 +54,13 @@ class Viewport(QOpenGLWidget):
         self.pointer: QPointF | None = None
         self.modifiers = Qt.KeyboardModifier.NoModifier
         self.carrying = False
+        self.keyed: tuple[float, float] | None = None
+        """A place on the table that stands in for the pointer, moved with the arrows."""
+        self._glide = QVariantAnimation(self, duration=450, startValue=0.0, endValue=1.0)
+        self._glide_between = (self.camera, self.camera)
+        self._glide.valueChanged.connect(
+            lambda share: self.look(self._glide_between[0].towards(self._glide_between[1], share))
+        )
         self.locked = False
         """While set, drags do not move the camera, and a press is a click at once."""
         self._scene, self._overlay = Scene(), Overlay()
@@ -61,6 +82,8 @@ class Viewport(QOpenGLWidget):
         return self.width() / self.height()
 
     def display(self, scene: Scene, overlay: Overlay) -> None:
+        if self.keyed and (hit := self.hit(scene.pieces)):
+            overlay = replace(overlay, markers=(*overlay.markers, Marker(hit.point_mm, (4, 4, 1), (255, 255, 255))))
         if (scene, overlay) != (self._scene, self._overlay):
             self._scene, self._overlay = scene, overlay
             self.update()
@@ -72,6 +95,7 @@ class Viewport(QOpenGLWidget):
             self.pointed.emit()
 
     def _steer(self, camera: Camera) -> None:
+        self._glide.stop()
         self.camera_taken.emit()
         self.look(camera)
 
@@ -80,6 +104,41 @@ class Viewport(QOpenGLWidget):
         """Whether Shift or the right button is held."""
         shift = QGuiApplication.queryKeyboardModifiers() & Qt.KeyboardModifier.ShiftModifier
         return bool(shift or QGuiApplication.mouseButtons() & Qt.MouseButton.RightButton)
+
+    def camera_keys(self) -> dict[str, Callable[[], object]]:
+        orbits = {"Ctrl+Left": (15, 0), "Ctrl+Right": (-15, 0), "Ctrl+Up": (0, 8), "Ctrl+Down": (0, -8)}
+        moves = {key: partial(Camera.orbited, left_deg=left, down_deg=down) for key, (left, down) in orbits.items()}
+        moves |= {
+            key: partial(Camera.zoomed, factor=factor) for key, factor in (("+", 1.2), ("=", 1.2), ("-", 1 / 1.2))
+        }
+        return {key: partial(self._steer_by, move) for key, move in moves.items()}
+
+    def _steer_by(self, move: Callable[[Camera], Camera]) -> None:
+        self._steer(move(self.camera))
+
+    def pointer_keys(self) -> dict[str, Callable[[], object]]:
+        """Arrows move by half a brick, or with Shift by a millimetre; Enter clicks."""
+        keys: dict[str, Callable[[], object]] = {"Return": self.clicked.emit, "Enter": self.clicked.emit}
+        for quarters, key in enumerate(("Up", "Left", "Down", "Right")):
+            keys[key] = partial(self._step_pointer, quarters, None)
+            keys[f"Shift+{key}"] = partial(self._step_pointer, quarters, 1.0)
+        return keys
+
+    def _step_pointer(self, quarters: int, mm: float | None) -> None:
+        dx, dy, _ = np.round(heading(90 * (round(self.camera.heading_deg / 90) + quarters))) * (
+            mm or sizes().brick_width_mm / 2
+        )
+        # The first press only shows the place, at the middle of the table.
+        self.keyed = (self.keyed[0] + float(dx), self.keyed[1] + float(dy)) if self.keyed else (0.0, 0.0)
+        self.pointed.emit()
+
+    def keep_in_view(self, scene: Scene, about: Sequence[Piece]) -> None:
+        """If the top of `about` has grown out of the picture, glide back until the whole scene shows."""
+        tops = Boxes.of(about).corners.reshape(-1, 3)
+        if len(about) and self.camera.project(vector(tops[tops[:, 2].argmax()]), self.aspect)[1] > 0.8:
+            wanted = self.camera.framing(scene, self.aspect, room=1.4)
+            self._glide_between = (self.camera, wanted)
+            self._glide.start()
 
     def announce(self, text: str, seconds: float = 6.0) -> None:
         self.banner.setText(text)
@@ -99,6 +158,8 @@ class Viewport(QOpenGLWidget):
 
     def hit(self, pieces: Sequence[Piece]) -> Hit | None:
         """What the pointer is on."""
+        if self.keyed:
+            return pick(pieces, np.array([*self.keyed, 4000.0]), np.array([0.0, 0.0, -1.0]))
         if self.pointer is None:
             return None
         x, y = 2 * self.pointer.x() / self.width() - 1, 1 - 2 * self.pointer.y() / self.height()
@@ -150,7 +211,7 @@ class Viewport(QOpenGLWidget):
                 self.clicked.emit()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.modifiers = event.modifiers()
+        self.modifiers, self.keyed = event.modifiers(), None
         if self._pressed_at is not None and not self._dragging:
             if (event.position() - self._pressed_at).manhattanLength() < _DRAG_PIXELS:
                 return
@@ -172,6 +233,12 @@ class Viewport(QOpenGLWidget):
         self._pressed_at, self._dragging, self.carrying = None, False, False
         if is_click and event.button() == Qt.MouseButton.LeftButton:
             self.clicked.emit()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+            self._steer(self.camera.zoomed(1 + event.value()))
+            return True
+        return super().event(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._steer(self.camera.zoomed(1.12 ** (event.angleDelta().y() / 120)))

@@ -1,9 +1,12 @@
 """Small widgets in the window's style. Labels are plain text, so a name is never read as markup."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QLayout, QMessageBox, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QLabel, QLayout, QMessageBox, QPushButton, QVBoxLayout, QWidget
 
 
 def label(text: str = "", role: str = "") -> QLabel:
@@ -17,6 +20,7 @@ def label(text: str = "", role: str = "") -> QLabel:
 def button(text: str, on_click: Callable[[], object], tip: str = "", role: str = "") -> QPushButton:
     widget = QPushButton(text)
     widget.setToolTip(tip)
+    widget.setAutoDefault(True)  # so that Enter presses it once Tab has reached it
     widget.setProperty("role", role)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the table
     widget.clicked.connect(lambda: on_click())
@@ -68,3 +72,23 @@ def show_error(parent: QWidget, error: Exception) -> None:
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
+
+
+def bind_keys(
+    screen: QWidget, keys: Mapping[str, Callable[[], object]], do: Callable[[Callable[[], object]], object]
+) -> None:
+    """Only the arrows repeat: a held Space must not run through a game."""
+    for key, work in keys.items():
+        repeats = key.endswith(("Left", "Right", "Up", "Down", "Q", "E", "Z", "X", "+", "-", "."))
+        # Enter belongs to a text field or a button while that has the focus.
+        local = key in ("Return", "Enter")
+        shortcut = QShortcut(QKeySequence(key), (local and screen.focusProxy()) or screen, autoRepeat=repeats)
+        shortcut.setContext(Qt.ShortcutContext.WidgetShortcut if local else Qt.ShortcutContext.WindowShortcut)
+        shortcut.activated.connect(partial(do, work))
+
+
+def ask_where_to_save(parent: QWidget, title: str, *suffixes: str) -> Path | None:
+    dialog = QFileDialog(parent, title, "", " ".join(f"*.{suffix}" for suffix in suffixes))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffixes[0])
+    return Path(dialog.selectedFiles()[0]) if dialog.exec() else None

@@ -1,0 +1,40 @@
+"""English and German. A text is its own key in assets/translations/. Only the window ever leaves English."""
+
+import json
+import re
+from functools import cache
+
+from turmbau.resources import asset
+
+_language = "en"
+_BRICK_ID = re.compile(r"\b(yellow|purple|red|blue|grey)(?=-\d)")
+
+
+def language() -> str:
+    return _language
+
+
+def use_language(code: str) -> None:
+    global _language
+    _language = code
+
+
+@cache
+def _catalogue(code: str) -> dict[str, str]:
+    return {} if code == "en" else dict(json.loads(asset("translations", f"{code}.json").read_text("utf-8")))
+
+
+def tr(text: str, /, **values: object) -> str:
+    """`text` in the present language, with the values filled in."""
+    translated = _catalogue(_language).get(text, text)
+    return translated.format(**values) if values else translated
+
+
+def marked(text: str) -> str:
+    """Marks a constant for translation; `tr` is applied where it is used."""
+    return text
+
+
+def with_local_ids(text: str) -> str:
+    """A text about bricks, with red-1 as rot-1 in German."""
+    return _BRICK_ID.sub(lambda found: tr(found[1]), text)

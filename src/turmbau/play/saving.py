@@ -1,0 +1,99 @@
+"""A game's record, its file, and the way back from it. docs/files.md describes the format."""
+
+from concurrent.futures import Executor
+from pathlib import Path
+
+import msgspec
+
+from turmbau.errors import InputError, located
+from turmbau.play.brick_game import BrickGame
+from turmbau.play.brick_saving import SavedBricks, bricks_moment, restore_bricks, store_bricks
+from turmbau.play.dice_game import DiceGame
+from turmbau.play.dice_saving import SavedDice, dice_moment, restore_dice, store_dice
+from turmbau.records import load_record, save_record
+from turmbau.scene.model import Scene
+from turmbau.sizes import Sizes, sizes, use_sizes
+
+FORMAT = "turmbau-game"
+VERSION = 1
+_MOST_BYTES = 64 * 2**20
+
+Game = DiceGame | BrickGame
+
+
+class Move(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    told: str
+    scene: Scene
+    """At rest after the move. It is stored, not simulated anew, so it is the same on any machine."""
+
+
+class SavedGame(msgspec.Struct, frozen=True):
+    sizes: Sizes
+    moves: tuple[Move, ...]
+    game: SavedDice | SavedBricks
+
+
+class Recorder:
+    """Follows a game, and keeps its latest calm state."""
+
+    def __init__(self, game: Game, moves: tuple[Move, ...] = ()) -> None:
+        self.game = game
+        self.saved: SavedGame | None = None
+        self._moves = moves
+        self._moment: object = None
+        self._news_told = len(game.news) if isinstance(game, DiceGame) and moves else 0
+
+    def follow(self) -> bool:
+        """Whether there is a new state to save."""
+        game = self.game
+        moment = dice_moment(game) if isinstance(game, DiceGame) else bricks_moment(game)
+        if moment is None or moment == self._moment:
+            return False
+        self._moment = moment
+        if isinstance(game, DiceGame):
+            move = Move(" ".join(game.news[self._news_told :]), game.table.last_rest)
+            self._news_told = len(game.news)
+        else:
+            move = Move(self._brick_move(game), game.round.table.last_rest)
+        if not self._moves or move.scene != self._moves[-1].scene or move.told not in ("", self._moves[-1].told):
+            self._moves = (*self._moves, move)
+        self.saved = SavedGame(
+            sizes(), self._moves, store_dice(game) if isinstance(game, DiceGame) else store_bricks(game)
+        )
+        return True
+
+    def _brick_move(self, game: BrickGame) -> str:
+        if not game.match.hands and game.round.signal.tower:
+            return game.result
+        before, now = set(self._moves[-1].scene.pieces if self._moves else ()), set(game.round.table.last_rest.pieces)
+        moved = sorted({piece.id for piece in before ^ now})
+        return f"Moved: {', '.join(moved)}." if moved else ""
+
+
+def save_game(saved: SavedGame, path: Path) -> None:
+    save_record(path, saved, FORMAT, VERSION)
+
+
+def load_game(path: Path) -> SavedGame:
+    saved = load_record(path, SavedGame, FORMAT, VERSION, _MOST_BYTES)
+    if not saved.moves:
+        raise InputError(f"{path}: moves is empty")
+    return saved
+
+
+def resume(path: Path, worker: Executor) -> Recorder:
+    """The game as it was saved. It is played with the sizes that it was begun with."""
+    saved, before = load_game(path), sizes()
+    use_sizes(saved.sizes)
+    try:
+        with located(path):
+            scene = saved.moves[-1].scene
+            game = (
+                restore_dice(saved.game, scene, worker)
+                if isinstance(saved.game, SavedDice)
+                else restore_bricks(saved.game, scene, worker)
+            )
+    except InputError:
+        use_sizes(before)
+        raise
+    return Recorder(game, saved.moves)

@@ -1,0 +1,29 @@
+"""The guide, the key sheet and the rules, from assets/help/."""
+
+from PySide6.QtWidgets import QDialog, QTabWidget, QTextBrowser, QWidget
+
+from turmbau.language import language
+from turmbau.resources import asset
+from turmbau.window.widgets import button, column, row
+
+PAGES = ("guide", "keys", "dice", "bricks")
+
+
+def page_text(name: str) -> str:
+    return asset("help", language(), f"{name}.md").read_text("utf-8")
+
+
+class HelpDialog(QDialog):
+    def __init__(self, parent: QWidget, first: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Help")
+        self.resize(760, 600)
+        self.tabs = QTabWidget()
+        for name in PAGES:
+            title, _, text = page_text(name).partition("\n")
+            page = QTextBrowser()
+            page.document().setDocumentMargin(14)
+            page.setMarkdown(text)
+            self.tabs.addTab(page, title.removeprefix("# "))
+        self.tabs.setCurrentIndex(PAGES.index(first))
+        self.setLayout(column(self.tabs, row(None, button("Close", self.accept)), margin=10))

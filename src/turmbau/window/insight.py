@@ -1,0 +1,49 @@
+"""The optional overlays that show why a tower stands."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.contacts import find_contacts
+from turmbau.physics.statics import Stability
+from turmbau.render.renderer import Marker
+from turmbau.scene.model import Scene
+from turmbau.scene.rotations import vector
+
+_CONTACT, _MASS, _WEAK = (80, 230, 255), (255, 255, 255), (255, 70, 50)
+
+
+@dataclass
+class Insight:
+    """Which overlays are on. One is shared by all the screens."""
+
+    contacts: bool = False
+    centre_of_mass: bool = False
+    weakest_joint: bool = False
+    _last: tuple[object, tuple[Marker, ...]] = (None, ())
+
+    def markers(self, scene: Scene, stability: Stability | None) -> tuple[Marker, ...]:
+        """For a resting scene."""
+        asked = (scene, stability, self.contacts, self.centre_of_mass, self.weakest_joint)
+        if self._last[0] != asked:
+            self._last = (asked, tuple(self._find(scene, stability)) if scene.tower else ())
+        return self._last[1]
+
+    def _find(self, scene: Scene, stability: Stability | None) -> list[Marker]:
+        boxes, markers = Boxes.of(scene.tower), []
+        if self.contacts:
+            markers += [
+                Marker(vector(point), (2, 2, 2), _CONTACT)
+                for contact in find_contacts(boxes)
+                for point in contact.points
+            ]
+        if self.centre_of_mass:
+            x, y, z = np.average(boxes.centres, axis=0, weights=[piece.mass_g for piece in scene.tower])
+            markers += [
+                Marker(vector((x, y, z)), (5, 5, 5), _MASS),
+                Marker(vector((x, y, z / 2)), (0.8, 0.8, float(z)), _MASS),
+            ]
+        if self.weakest_joint and stability and stability.weakest_joint:
+            markers.append(Marker(stability.weakest_joint.at_mm, (7, 7, 7), _WEAK))
+        return markers

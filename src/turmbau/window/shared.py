@@ -1,0 +1,21 @@
+"""What all the screens of one window have in common."""
+
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+
+from turmbau.scene.model import Table
+from turmbau.settings import SURFACE_FRICTIONS, Settings
+from turmbau.window.insight import Insight
+from turmbau.window.sound import Speaker
+
+
+@dataclass
+class Shared:
+    worker: Executor
+    settings: Settings = field(default_factory=Settings)
+    insight: Insight = field(default_factory=Insight)
+    speaker: Speaker = field(default_factory=Speaker)
+
+    @property
+    def table(self) -> Table:
+        return Table(friction=SURFACE_FRICTIONS[self.settings.surface])
