@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
+from turmbau.language import tr
+
 
 class TurmbauError(Exception):
     """The base of every error that turmbau raises on purpose."""
@@ -34,11 +36,27 @@ def unknown(what: str, given: object, choices: Iterable[str]) -> InputError:
     """An error for a name that is not among `choices`, with the nearest one if any is near."""
     names = list(choices)
     near = get_close_matches(str(given), names, n=1)
-    guess = f" (did you mean {near[0]!r}?)" if near else ""
+    guess = tr(" (did you mean {near!r}?)", near=near[0]) if near else ""
     listed = ", ".join(names[:20]) + (", …" if len(names) > 20 else "")
-    return InputError(f"unknown {what} {given!r}{guess}; the choices are: {listed or 'none'}")
+    return InputError(
+        tr(
+            "unknown {what} {given!r}{guess}; the choices are: {listed}",
+            what=what,
+            given=given,
+            guess=guess,
+            listed=listed or "none",
+        )
+    )
 
 
 def require_between(field: str, value: float, low: float, high: float) -> None:
     if not low <= value <= high:  # also refuses NaN
-        raise InputError(f"{field} must be between {low:g} and {high:g}, not {value:g}")
+        raise InputError(
+            tr(
+                "{field} must be between {low:g} and {high:g}, not {value:g}",
+                field=field,
+                low=low,
+                high=high,
+                value=value,
+            )
+        )

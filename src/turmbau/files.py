@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from turmbau.errors import InputError
+from turmbau.language import tr
 
 MAX_FILE_BYTES = 5 * 1024 * 1024
 
@@ -14,9 +15,11 @@ def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
         with path.open("rb") as file:
             data = file.read(most_bytes + 1)
     except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+        raise InputError(tr("{path}: cannot be read: {strerror}", path=path, strerror=error.strerror)) from None
     if len(data) > most_bytes:
-        raise InputError(f"{path}: is larger than the limit of {most_bytes // 2**20} MB")
+        raise InputError(
+            tr("{path}: is larger than the limit of {most_bytes} MB", path=path, most_bytes=most_bytes // 2**20)
+        )
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
         try:
@@ -25,7 +28,7 @@ def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
             continue
         if "\0" not in text:
             return text
-    raise InputError(f"{path}: is not a text file; save it as UTF-8")
+    raise InputError(tr("{path}: is not a text file; save it as UTF-8", path=path))
 
 
 def write_atomically(path: Path, data: bytes, make_folder: bool = False) -> None:
@@ -38,7 +41,7 @@ def write_atomically(path: Path, data: bytes, make_folder: bool = False) -> None
             return
         _replace(path.resolve(), data)
     except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+        raise InputError(tr("{path}: cannot be written: {strerror}", path=path, strerror=error.strerror)) from None
 
 
 def _replace(target: Path, data: bytes) -> None:

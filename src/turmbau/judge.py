@@ -13,6 +13,7 @@ from turmbau.geometry.facts import Facts, PieceFacts, find_facts
 from turmbau.geometry.foundations import MISPLACED, foundations
 from turmbau.geometry.gripping import ways_to_slide_out
 from turmbau.geometry.loading import require_clear
+from turmbau.language import marked, tr
 from turmbau.physics.episode import Episode
 from turmbau.physics.statics import Joint, Stability, stability
 from turmbau.scene.model import Scene
@@ -96,19 +97,32 @@ def meets_challenge(scene: Scene, number: int, facts: Facts | None = None, rehea
     if verdict.holds and wanted.spare_brick and rehearsed:
         spare = tuple(id for id in verdict.meeting if _is_spare(scene, facts.pieces[id]))
         if not spare:
-            return Verdict(False, "no such floor brick can be slid out with the rest left standing")
-        return Verdict(True, f"{spare[0]} can be slid out, and the rest stands", spare)
-    return verdict if wanted.demands else Verdict(True, "it asks nothing of the tower's shape")
+            return Verdict(False, tr("no such floor brick can be slid out with the rest left standing"))
+        return Verdict(True, tr("{spare} can be slid out, and the rest stands", spare=spare[0]), spare)
+    return verdict if wanted.demands else Verdict(True, tr("it asks nothing of the tower's shape"))
 
 
 def _bridges(scene: Scene, count: int, facts: Facts) -> Verdict:
     ids, layout = list(facts.pieces), foundations(count)
     areas = layout.areas_under(Boxes.of([scene.piece(id) for id in ids])).tolist()
     if misplaced := tuple(id for id, area in zip(ids, areas, strict=True) if area == MISPLACED):
-        return Verdict(False, f"neither in a foundation nor against one: {', '.join(misplaced)}", (), misplaced)
+        return Verdict(
+            False,
+            tr("neither in a foundation nor against one: {misplaced}", misplaced=", ".join(misplaced)),
+            (),
+            misplaced,
+        )
     touching = [(ids.index(id), ids.index(other)) for id in ids for other in facts.pieces[id].touches]
     bridged = layout.bridged(areas, touching)
-    return Verdict(bridged, f"{'a' if bridged else 'no'} bridge joins the {count} foundations")
+    return Verdict(
+        bridged,
+        tr(
+            marked("a bridge joins the {count} foundations")
+            if bridged
+            else marked("no bridge joins the {count} foundations"),
+            count=count,
+        ),
+    )
 
 
 def _is_spare(scene: Scene, brick: PieceFacts) -> bool:

@@ -7,7 +7,7 @@ from functools import cache
 from turmbau.resources import asset
 
 _language = "en"
-_BRICK_ID = re.compile(r"\b(yellow|purple|red|blue|grey)(?=-\d)")
+_BRICK_ID = re.compile(r"(?<!')\b(yellow|purple|red|blue|grey)(?=-\d)")
 
 
 def language() -> str:
@@ -27,14 +27,12 @@ def _catalogue(code: str) -> dict[str, str]:
 def tr(text: str, /, **values: object) -> str:
     """`text` in the present language, with the values filled in."""
     translated = _catalogue(_language).get(text, text)
-    return translated.format(**values) if values else translated
+    if not values:
+        return translated
+    # red-1 becomes rot-1, except in quotes, where it is a name in a file.
+    return _BRICK_ID.sub(lambda found: tr(found[1]), translated.format(**values))
 
 
 def marked(text: str) -> str:
     """Marks a constant for translation; `tr` is applied where it is used."""
     return text
-
-
-def with_local_ids(text: str) -> str:
-    """A text about bricks, with red-1 as rot-1 in German."""
-    return _BRICK_ID.sub(lambda found: tr(found[1]), text)

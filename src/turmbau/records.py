@@ -9,19 +9,20 @@ import msgspec
 
 from turmbau.errors import InputError, located, unknown
 from turmbau.files import MAX_FILE_BYTES, read_text, write_atomically
+from turmbau.language import marked, tr
 
 Record = dict[str, Any]
 _Struct = TypeVar("_Struct", bound=msgspec.Struct)
 
 _PLAIN_WORDS = {
-    "`float`": "a number",
-    "`float | null`": "a number",
-    "`int`": "a whole number",
+    "`float`": marked("a number"),
+    "`float | null`": marked("a number"),
+    "`int`": marked("a whole number"),
     "`str`": "text",
     "`str | null`": "text",
-    "`array`": "a list",
-    "`object`": "an object",
-    "`bool`": "true or false",
+    "`array`": marked("a list"),
+    "`object`": marked("an object"),
+    "`bool`": marked("true or false"),
     "`null`": "null",
     "Expected": "expected",
 }
@@ -29,15 +30,22 @@ _PLAIN_WORDS = {
 
 def parse_json(text: str) -> object:
     if not text.strip():
-        raise InputError("is empty")
+        raise InputError(tr("is empty"))
     try:
         return json.loads(text, object_pairs_hook=_lower_keys)
     except json.JSONDecodeError as error:
         cut_off = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
-        problem = "the file is cut off" if cut_off else error.msg
-        raise InputError(f"is not valid JSON: {problem} (line {error.lineno}, column {error.colno})") from None
+        problem = tr("the file is cut off") if cut_off else error.msg
+        raise InputError(
+            tr(
+                "is not valid JSON: {problem} (line {lineno}, column {colno})",
+                problem=problem,
+                lineno=error.lineno,
+                colno=error.colno,
+            )
+        ) from None
     except (RecursionError, ValueError):
-        raise InputError("is not valid JSON: it nests too deeply or holds an endless number") from None
+        raise InputError(tr("is not valid JSON: it nests too deeply or holds an endless number")) from None
 
 
 def _lower_keys(pairs: list[tuple[str, Any]]) -> Record:
@@ -45,7 +53,7 @@ def _lower_keys(pairs: list[tuple[str, Any]]) -> Record:
     for key, value in pairs:
         name = key.strip().lower()
         if name in record:
-            raise InputError(f"key {key!r} stands twice in one object")
+            raise InputError(tr("key {key!r} stands twice in one object", key=key))
         record[name] = value
     return record
 
@@ -53,14 +61,14 @@ def _lower_keys(pairs: list[tuple[str, Any]]) -> Record:
 def as_record(value: object) -> Record:
     """A copy of a JSON object, without its nulls: a null means the same as a key left out."""
     if not isinstance(value, dict):
-        raise InputError(f"expected an object in braces, got {json.dumps(value)[:40]}")
+        raise InputError(tr("expected an object in braces, got {value}", value=json.dumps(value)[:40]))
     return {key: entry for key, entry in value.items() if entry is not None}
 
 
 def take_list(record: Record, key: str) -> list[object]:
     value = record.pop(key, [])
     if not isinstance(value, list):
-        raise InputError(f"{key}: expected a list in square brackets")
+        raise InputError(tr("{key}: expected a list in square brackets", key=key))
     return value
 
 
@@ -71,13 +79,20 @@ def word(value: object) -> str:
 def take_header(record: Record, format: str, newest: int) -> None:
     """Remove `format` and `version` from a file's top object, refusing another format or a newer version."""
     if word(record.pop("format", "")) != format:
-        raise InputError(f'format must be "{format}"')
+        raise InputError(tr('format must be "{format}"', format=format))
     if "version" not in record:
-        raise InputError(f"version is missing; it should be {newest}")
+        raise InputError(tr("version is missing; it should be {newest}", newest=newest))
     version = word(record.pop("version")).removesuffix(".0")
     if version not in [str(known) for known in range(1, newest + 1)]:
-        remedy = "; it needs a newer turmbau" if version.isdigit() and version != "0" else ""
-        raise InputError(f"version {version} is not known (the newest is {newest}){remedy}")
+        remedy = tr("; it needs a newer turmbau") if version.isdigit() and version != "0" else ""
+        raise InputError(
+            tr(
+                "version {version} is not known (the newest is {newest}){remedy}",
+                version=version,
+                newest=newest,
+                remedy=remedy,
+            )
+        )
 
 
 def require_known_keys(record: Record, kind: type[msgspec.Struct]) -> None:
@@ -96,10 +111,10 @@ def build(kind: type[_Struct], record: Record) -> _Struct:
 
 def _plain(message: str) -> str:
     if missing := re.match(r"Object missing required field `(\w+)`", message):
-        return f"{missing[1]} is missing"
+        return tr("{missing} is missing", missing=missing[1])
     problem, _, path = message.partition(" - at `$.")
     for technical, plain in _PLAIN_WORDS.items():
-        problem = problem.replace(technical, plain)
+        problem = problem.replace(technical, tr(plain))
     return f"{path.rstrip('`')}: {problem}" if path else problem
 
 

@@ -17,6 +17,7 @@ from turmbau.cards.sentences import read_sentence, write_sentence
 from turmbau.errors import InputError, located, unknown
 from turmbau.files import read_text, write_atomically
 from turmbau.language import language as current_language
+from turmbau.language import tr
 from turmbau.records import as_record, build, parse_json, require_known_keys, take_header, take_list, word
 from turmbau.resources import asset
 
@@ -97,24 +98,36 @@ def _read_deck(path: Path, text: str | None = None) -> Deck:
         if (bricks := word(head.bricks)) not in BRICK_RULES:
             raise unknown("bricks", head.bricks, BRICK_RULES)
         if not 0 < len(entries) <= MAX_DECK:
-            raise InputError(f"cards: a deck has from 1 to {MAX_DECK}, not {len(entries)}")
+            raise InputError(
+                tr("cards: a deck has from 1 to {max_deck}, not {entries}", max_deck=MAX_DECK, entries=len(entries))
+            )
         cards = tuple(_read_card(entry, number, head.name) for number, entry in enumerate(entries, 1))
         uses = Counter(_key(card.id) for card in cards)
         for twice in (card for card in cards if uses[_key(card.id)] > 1):
-            raise InputError(f"card {twice.id!r}: id is used {uses[_key(twice.id)]} times; each card needs its own")
+            raise InputError(
+                tr(
+                    "card {id!r}: id is used {id2} times; each card needs its own",
+                    id=twice.id,
+                    id2=uses[_key(twice.id)],
+                )
+            )
     return Deck(head.name, bricks, cards)
 
 
 def _read_card(entry: object, number: int, deck: str) -> Card:
-    with located(f"card {entry['id']!r}" if isinstance(entry, dict) and entry.get("id") else f"card {number}"):
+    with located(
+        tr("card {entry!r}", entry=entry["id"])
+        if isinstance(entry, dict) and entry.get("id")
+        else tr("card {number}", number=number)
+    ):
         record = as_record(entry)
         if type(record.get("id")) is int:
             record["id"] = str(record["id"])
         fields = build(_CardRecord, record)
         if not fields.id.strip():
-            raise InputError("id must not be empty")
+            raise InputError(tr("id must not be empty"))
         if fields.value not in (2, 3):
-            raise InputError(f"value must be 2 or 3, not {fields.value}")
+            raise InputError(tr("value must be 2 or 3, not {value}", value=fields.value))
         if (origin := fields.origin and word(fields.origin)) not in (None, *ORIGINS):
             raise unknown("origin", fields.origin, ORIGINS)
         return Card(fields.id.strip(), " ".join(fields.text.split()), fields.value, deck, origin)
@@ -135,13 +148,13 @@ def load_deck(name_or_path: str | PathLike[str]) -> Deck:
         return _built_in(word(name_or_path))
     path = Path(name_or_path)
     if path.name == str(name_or_path) and not path.suffix and not path.exists():
-        raise unknown("deck", path.name, (*BRICK_RULES, "or a deck file"))
+        raise unknown("deck", path.name, (*BRICK_RULES, tr("or a deck file")))
     return _with_sentences_read(_read_deck(path), path)
 
 
 def _with_sentences_read(deck: Deck, path: Path) -> Deck:
     for each in deck.cards:
-        with located(path), located(f"card {each.id!r}"), located("text"):
+        with located(path), located(tr("card {id!r}", id=each.id)), located("text"):
             _ = each.condition
     return deck
 
@@ -173,7 +186,10 @@ def card(name: str, deck: Deck | None = None) -> Card:
             return known
     if _LOOKS_LIKE_ID.fullmatch(name.strip()):
         raise InputError(
-            f"there is no card {name!r}. `turmbau cards` lists the ids; any other card can be given as its sentence"
+            tr(
+                "there is no card {name!r}. `turmbau cards` lists the ids; any other card can be given as its sentence",
+                name=name,
+            )
         )
     typed = Card("", " ".join(name.split()))
     _ = typed.condition
@@ -183,7 +199,9 @@ def card(name: str, deck: Deck | None = None) -> Card:
 def as_hand(cards: Iterable[CardLike], deck: Deck | None = None) -> list[Card]:
     entries = [cards] if isinstance(cards, str) else list(cards)
     if len(entries) > MAX_HAND:
-        raise InputError(f"{len(entries)} cards are more than the limit of {MAX_HAND}")
+        raise InputError(
+            tr("{entries} cards are more than the limit of {max_hand}", entries=len(entries), max_hand=MAX_HAND)
+        )
     return [card(entry, deck) if isinstance(entry, str) else _as_card(entry) for entry in entries]
 
 

@@ -20,6 +20,7 @@ from turmbau.cards.conditions import (
     Total,
 )
 from turmbau.errors import InputError, unknown
+from turmbau.language import marked, tr
 from turmbau.scene.pieces import COLORS
 from turmbau.sizes import cached_for_sizes, sizes
 
@@ -86,66 +87,68 @@ def challenges() -> tuple[Challenge, ...]:
     upright = sizes().brick_length_mm
     well_connected = Count(SOME, _BOTTOM, Related("touches", Amount("at_least", SPARE_BRICK_NEIGHBOURS)))
     return (
-        Challenge(1, "Platzmangel", "At most 2 bricks may touch the floor.", (_on_floor("at_most", 2),)),
-        Challenge(2, "Zeitdruck", "Finish in under 2:30. The clock starts once everyone has read their cards."),
+        Challenge(1, "Platzmangel", marked("At most 2 bricks may touch the floor."), (_on_floor("at_most", 2),)),
+        Challenge(2, "Zeitdruck", marked("Finish in under 2:30. The clock starts once everyone has read their cards.")),
         Challenge(
-            3, "Berufsgeheimnis", "No talk: no “no” and no hints. There are only thumbs, and pointing at a brick."
+            3,
+            "Berufsgeheimnis",
+            marked("No talk: no “no” and no hints. There are only thumbs, and pointing at a brick."),
         ),
         Challenge(
             4,
             "Maßarbeit",
-            "Exactly 2 bricks on the floor, and exactly as high as 4 upright bricks.",
+            marked("Exactly 2 bricks on the floor, and exactly as high as 4 upright bricks."),
             (_on_floor("exactly", 2), Height("exactly", 4 * upright)),
         ),
         Challenge(
             5,
             "Pfusch am Bau",
-            "At most 3 on the floor. Then one slap must leave at least 6 there, so use 6 or more.",
+            marked("At most 3 on the floor. Then one slap must leave at least 6 there, so use 6 or more."),
             (_on_floor("at_most", 3), Total(Amount("at_least", 6))),
         ),
-        Challenge(6, "Wahre Kunst", "The tower must be symmetric, whatever its colours.", (Symmetric(),)),
+        Challenge(6, "Wahre Kunst", marked("The tower must be symmetric, whatever its colours."), (Symmetric(),)),
         Challenge(
             7,
             "Sparmaßnahmen",
-            "At most 3 on the floor. Then slide out one of those that touches 3 or more bricks; the rest must stand.",
+            marked("At most 3 on the floor. Then slide out one that touches 3 or more bricks; the rest must stand."),
             (_on_floor("at_most", 3), well_connected),
             spare_brick=True,
         ),
-        Challenge(8, "Personalmangel", "A brick that has been placed stays there. If any falls, you lose."),
+        Challenge(8, "Personalmangel", marked("A brick that has been placed stays there. If any falls, you lose.")),
         Challenge(
             9,
             "Einstein",
-            "Only 1 brick may touch the floor. The team may waive one card, unread.",
+            marked("Only 1 brick may touch the floor. The team may waive one card, unread."),
             (_on_floor("exactly", 1),),
         ),
         Challenge(
             10,
             "Blinder Erfolg",
-            "The last seat neither sees nor builds. It gets the tower in words, and its cards count.",
+            marked("The last seat neither sees nor builds. It gets the tower in words, and its cards count."),
         ),
         Challenge(
             11,
             "Tower Bridge",
-            "Bridge the two grey foundations. On the floor, stay inside them, or against them off the card.",
+            marked("Bridge the two grey foundations. On the floor, stay inside them, or against them off the card."),
             (_on_floor("at_least", 2),),
             foundations=2,
         ),
         Challenge(
             12,
             "Umzug",
-            "Build on paper, and then pull it right out. At most 4 bricks may then touch the floor.",
+            marked("Build on paper, and then pull it right out. At most 4 bricks may then touch the floor."),
             (_on_floor("at_most", 4),),
         ),
         Challenge(
             13,
             "Hohe Ansprüche",
-            "At least as high as 5 upright bricks. The team may waive one card, unread.",
+            marked("At least as high as 5 upright bricks. The team may waive one card, unread."),
             (Height("at_least", 5 * upright),),
         ),
         Challenge(
             14,
             "Abwegiges Vorhaben",
-            "Bridge all three grey foundations. On the floor, stay inside them, or against them off the cards.",
+            marked("Bridge all three grey foundations. On the floor, stay inside them, or against them off the cards."),
             (_on_floor("at_least", 3),),
             foundations=3,
         ),
@@ -154,5 +157,11 @@ def challenges() -> tuple[Challenge, ...]:
 
 def challenge(number: int) -> Challenge:
     if not 1 <= number <= len(challenges()):
-        raise InputError(f"there is no challenge {number}; they run from 1 to {len(challenges())}")
+        raise InputError(
+            tr(
+                "there is no challenge {number}; they run from 1 to {challenges}",
+                number=number,
+                challenges=len(challenges()),
+            )
+        )
     return challenges()[number - 1]

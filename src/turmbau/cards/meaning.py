@@ -1,7 +1,7 @@
 """When a condition holds for a tower, why, and which bricks meet or break it."""
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,7 +24,9 @@ from turmbau.cards.conditions import (
     TouchesOwnColor,
     Trait,
 )
+from turmbau.cards.telling import census, listing, names, said_of, wanted
 from turmbau.geometry.facts import Facts, PieceFacts
+from turmbau.language import marked, tr
 from turmbau.tolerances import ROUNDING_MM, TOPMOST_MM
 
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
@@ -35,7 +37,11 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "at_most_as_many": operator.le,
 }
 TIE_MM = TOPMOST_MM + ROUNDING_MM
-_MOST_NAMED = 9
+_RELATIONS = {
+    "touches": marked("touches {what}"),
+    "higher": marked("is higher than {what}"),
+    "lower": marked("is lower than {what}"),
+}
 _MOST_FACTS = 3
 
 
@@ -56,20 +62,33 @@ def evaluate(condition: Condition, facts: Facts) -> Verdict:
             return _count(condition, facts)
         case Total(amount, bricks):
             found = _select(bricks, facts)
-            return _tally(amount, found, [], f"{_census(bricks, found)}; it needs {_wanted(amount)}")
+            return _tally(
+                amount,
+                found,
+                [],
+                tr("{bricks}; it needs {amount}", bricks=_census(bricks, found), amount=wanted(amount)),
+            )
         case Compare(left, relation, right):
             lefts, rights = _select(left, facts), _select(right, facts)
             holds = COMPARISONS[relation](len(lefts), len(rights))
-            return _whole(holds, f"{_census(left, lefts)}, against {_census(right, rights)}", lefts + rights)
+            return _whole(
+                holds,
+                tr("{left}, against {right}", left=_census(left, lefts), right=_census(right, rights, as_object=True)),
+                lefts + rights,
+            )
         case Height():
             top = [brick for brick in facts.pieces.values() if brick.topmost]
-            why = f"the tower is {facts.height_mm:.1f} mm high"
+            why = tr("the tower is {mm:.1f} mm high", mm=facts.height_mm)
             return _whole(bool(height_meets(condition, facts.height_mm)), why, top)
         case Symmetric():
-            why = f"{'a' if facts.symmetric else 'no'} vertical mirror maps the bricks onto each other"
+            why = (
+                tr("a vertical mirror maps the bricks onto each other")
+                if facts.symmetric
+                else tr("no vertical mirror maps the bricks onto each other")
+            )
             return _whole(facts.symmetric, why, facts.pieces.values())
         case OneTower():
-            why = f"the bricks {'form' if facts.connected else 'do not form'} one tower"
+            why = tr("the bricks form one tower") if facts.connected else tr("the bricks do not form one tower")
             return _whole(facts.connected, why, facts.pieces.values())
         case Not(part):
             verdict = evaluate(part, facts)
@@ -115,29 +134,32 @@ def _examine(brick: PieceFacts, trait: Trait, facts: Facts) -> tuple[bool, str]:
     neighbours = [facts.pieces[id] for id in brick.touches]
     match trait:
         case Is(bricks):
-            said = [f"is {brick.color}"] if bricks.colors else []
-            said += [f"is {brick.orientation}"] if bricks.orientations else []
+            said = [tr("is {what}", what=tr(str(brick.color)))] if bricks.colors else []
+            said += [tr("is {what}", what=tr(brick.orientation))] if bricks.orientations else []
             if bricks.level == "bottom":
-                said.append("touches the floor" if brick.on_floor else "is off the floor")
+                said.append(tr("touches the floor") if brick.on_floor else tr("is off the floor"))
             elif bricks.level:
-                said.append("is topmost" if brick.topmost else "is not topmost")
-            return _is(brick, bricks), " and ".join(said) or "is a brick"
+                said.append(tr("is topmost") if brick.topmost else tr("is not topmost"))
+            return _is(brick, bricks), listing(said) or tr("is in the tower")
         case Related(relation, amount, bricks):
             others = [other for other in _select(bricks, facts) if other is not brick]
             if relation == "touches":
-                verb, found = "touches", [other for other in others if other.id in brick.touches]
+                found = [other for other in others if other.id in brick.touches]
             else:
                 sign = 1 if relation == "higher" else -1
-                verb = f"is {relation} than"
                 found = [other for other in others if sign * (brick.top_mm - other.top_mm) > TIE_MM]
-            return amount.allows(len(found), len(others)), f"{verb} {_census(bricks, found)}"
+            return amount.allows(len(found), len(others)), tr(
+                _RELATIONS[relation], what=_census(bricks, found, relation == "touches")
+            )
         case TouchesOwnColor():
             found = [other for other in neighbours if other.color == brick.color]
-            return bool(found), f"touches {_names(found) or 'no brick of its own colour'}"
+            return bool(found), tr("touches {what}", what=names(_ids(found)) or tr("no brick of its own colour"))
         case TouchesColors(amount):
-            colors = sorted({str(other.color) for other in neighbours})
+            colors = sorted({tr(str(other.color)) for other in neighbours})
             in_tower = {other.color for other in facts.pieces.values() if other is not brick}
-            return amount.allows(len(colors), len(in_tower)), f"touches {', '.join(colors) or 'no brick'}"
+            return amount.allows(len(colors), len(in_tower)), tr(
+                "touches {what}", what=listing(colors) or _census(Bricks(), [], True)
+            )
 
 
 def _count(condition: Count, facts: Facts) -> Verdict:
@@ -147,19 +169,22 @@ def _count(condition: Count, facts: Facts) -> Verdict:
     lacking = [brick for brick in subjects if examined[brick.id][0] == condition.negated]
     verdict = _tally(condition.amount, having, lacking, "")
 
-    by_fact: dict[str, list[PieceFacts]] = {}
+    by_fact: dict[str, list[str]] = {}
     for id in verdict.breaking or verdict.meeting or examined:
-        by_fact.setdefault(examined[id][1], []).append(facts.pieces[id])
-    told = [
-        f"{_names(bricks)} {fact if len(bricks) == 1 else _plural(fact)}"
-        for fact, bricks in list(by_fact.items())[:_MOST_FACTS]
-    ] + ["and so on"] * (len(by_fact) > _MOST_FACTS)
+        by_fact.setdefault(examined[id][1], []).append(id)
+    told = [said_of(ids, fact) for fact, ids in list(by_fact.items())[:_MOST_FACTS]]
+    told += [tr("and so on")] * (len(by_fact) > _MOST_FACTS)
     if not subjects:
-        told = [f"there is {_census(condition.bricks, [])}"]
+        told = [tr("there is {bricks}", bricks=_census(condition.bricks, [], as_object=True))]
     elif condition.amount.kind == "both" and len(subjects) != 2:
-        told = [f"“both” needs two, but the tower has {_census(condition.bricks, subjects)}"]
+        told = [
+            tr(
+                "“both” needs two, but the tower has {bricks}",
+                bricks=_census(condition.bricks, subjects, as_object=True),
+            )
+        ]
     elif condition.amount.number > 1 or (condition.amount.number == 1 and condition.amount.kind != "at_least"):
-        told.append(f"that makes {len(having)}, and it needs {_wanted(condition.amount)}")
+        told.append(tr("that makes {count}, and it needs {amount}", count=len(having), amount=wanted(condition.amount)))
     return Verdict(verdict.holds, "; ".join(told), verdict.meeting, verdict.breaking)
 
 
@@ -180,27 +205,5 @@ def _ids(bricks: Iterable[PieceFacts]) -> tuple[str, ...]:
     return tuple(sorted({brick.id for brick in bricks}))
 
 
-def _names(bricks: Sequence[PieceFacts]) -> str:
-    names = [brick.id for brick in bricks]
-    if len(names) > _MOST_NAMED:
-        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} more"]
-    return listing(names)
-
-
-def listing(names: Sequence[str]) -> str:
-    """Such as "a, b and c"."""
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
-
-def _plural(fact: str) -> str:
-    return f" {fact}".replace(" is ", " are ").replace(" touches ", " touch ").replace(" its ", " their ").strip()
-
-
-def _census(bricks: Bricks, found: Sequence[PieceFacts]) -> str:
-    """Such as "2 red bricks (red-1 and red-2)"."""
-    kind = " ".join(filter(None, [bricks.level, " or ".join(bricks.orientations), " or ".join(bricks.colors), "brick"]))
-    return f"{len(found)} {kind}{'s' * (len(found) > 1)} ({_names(found)})" if found else f"no {kind}"
-
-
-def _wanted(amount: Amount) -> str:
-    return amount.kind if amount.kind in ("every", "both") else f"{amount.kind.replace('_', ' ')} {amount.number}"
+def _census(bricks: Bricks, found: Iterable[PieceFacts], as_object: bool = False) -> str:
+    return census(bricks, _ids(found), as_object)

@@ -10,6 +10,7 @@ from turmbau.errors import InputError, located
 from turmbau.files import read_text
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.separation import separate
+from turmbau.language import tr
 from turmbau.scene.file import scene_from_json
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
@@ -30,14 +31,24 @@ def require_clear(tower: Sequence[Piece]) -> None:
     boxes, limit = Boxes.of(tower), OVERLAP_MM + ROUNDING_MM
     for index in np.flatnonzero(boxes.bottoms < -limit).tolist():
         in_metres = boxes.centres[index, 2] > 0 and np.abs(boxes.centres).max() < 2
-        hint = "these look like metres, but the unit is millimetres" if in_metres else "it gives the centre"
+        hint = tr("these look like metres, but the unit is millimetres") if in_metres else tr("it gives the centre")
         raise InputError(
-            f"piece {tower[index].id!r}: position_mm puts it {-boxes.bottoms[index]:.3g} mm under the table top; {hint}"
+            tr(
+                "piece {id!r}: position_mm puts it {index:.3g} mm under the table top; {hint}",
+                id=tower[index].id,
+                index=-boxes.bottoms[index],
+                hint=hint,
+            )
         )
     first, second = boxes.near_pairs(0)
     depths = -separate(boxes[first], boxes[second]).widest
     for pair in np.flatnonzero(depths > limit).tolist():
         raise InputError(
-            f"piece {tower[second[pair]].id!r}: position_mm makes it overlap {tower[first[pair]].id!r} "
-            f"by {depths[pair]:.3g} mm; at most {OVERLAP_MM} mm is allowed"
+            tr(
+                "piece {id!r}: position_mm makes it overlap {other!r} by {mm:.3g} mm; at most {most} mm is allowed",
+                id=tower[second[pair]].id,
+                other=tower[first[pair]].id,
+                mm=depths[pair],
+                most=OVERLAP_MM,
+            )
         )

@@ -12,6 +12,7 @@ from turmbau.geometry.boxes import Boxes, Floats
 from turmbau.geometry.contacts import FLOOR, Contact, find_contacts
 from turmbau.geometry.graphs import components
 from turmbau.geometry.orientation import tilted
+from turmbau.language import tr
 from turmbau.physics.equilibrium import AROUND_CONE, Equilibrium, Failure, Limit
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
@@ -31,8 +32,13 @@ class Joint:
 
     def __str__(self) -> str:
         if self.failure == "drops":
-            return f"nothing holds {self.piece}"
-        return f"{self.piece} {self.failure} on {self.support or 'the table'}"
+            return tr("nothing holds {piece}", piece=self.piece)
+        return tr(
+            "{piece} {failure} on {support}",
+            piece=self.piece,
+            failure=tr(self.failure),
+            support=self.support or tr("the table"),
+        )
 
 
 @dataclass(frozen=True)

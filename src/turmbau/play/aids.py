@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from turmbau.errors import IllegalMove
 from turmbau.geometry.leaning import leaning_poses
 from turmbau.geometry.picking import Hit
+from turmbau.language import tr
 from turmbau.physics.statics import static_verdict
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
@@ -27,7 +28,7 @@ def leant(piece: Piece, hit: Hit, scene: Scene, steadied: Sequence[Piece] = ()) 
 def swapped(scene: Scene, first: str, second: str) -> Scene:
     a, b = scene.piece(first), scene.piece(second)
     if a.size_mm != b.size_mm or a.supply or b.supply:
-        raise IllegalMove("only two pieces of one size, both on the table, can be swapped")
+        raise IllegalMove(tr("only two pieces of one size, both on the table, can be swapped"))
     other = {a: b, b: a}
     return scene.with_pieces(
         p.moved(other[p].position_mm, other[p].rotation) if p in other else p for p in scene.pieces

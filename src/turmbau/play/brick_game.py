@@ -12,6 +12,7 @@ from turmbau.cards.decks import Card, Deck, load_deck
 from turmbau.cards.meaning import Verdict
 from turmbau.errors import IllegalMove, InputError
 from turmbau.judge import bonus_points
+from turmbau.language import marked, tr
 from turmbau.play import dealer, finales
 from turmbau.play.brick_round import BLIND, SILENT, Round, Teammate
 from turmbau.rules.bricks import Ending, Match, Mix
@@ -22,14 +23,14 @@ from turmbau.solver.solving import Solution
 
 
 class Stage(Enum):
-    CHOOSE = "the cards have not been dealt yet"
-    DEALING = "the cards are being dealt"
-    BUILD = "the tower is still being built"
-    JUDGE = "the tower is being judged"
-    FINALE = "the challenge's last step comes first"
-    OPEN = "the team has given up"
-    RESULT = "the round is over"
-    OVER = "the game is over"
+    CHOOSE = marked("the cards have not been dealt yet")
+    DEALING = marked("the cards are being dealt")
+    BUILD = marked("the tower is still being built")
+    JUDGE = marked("the tower is being judged")
+    FINALE = marked("the challenge's last step comes first")
+    OPEN = marked("the team has given up")
+    RESULT = marked("the round is over")
+    OVER = marked("the game is over")
 
 
 @dataclass(frozen=True)
@@ -61,11 +62,11 @@ class BrickGame:
         self.deck = setup.deck or load_deck("green")
         require_names([mate.name for mate in setup.team])
         if (setup.mode == "challenge") != (setup.challenge is not None):
-            raise InputError("a challenge's number belongs with the challenge mode, and that mode needs one")
+            raise InputError(tr("a challenge's number belongs with the challenge mode, and that mode needs one"))
         if setup.challenge is not None and demands.challenge(setup.challenge).number == BLIND and len(setup.team) < 2:
-            raise InputError("challenge 10 needs two seats; a bot can fill one")
+            raise InputError(tr("challenge 10 needs two seats; a bot can fill one"))
         if setup.mode == "intro" and self.deck.bricks != "green":
-            raise InputError("the intro is played with a green deck")
+            raise InputError(tr("the intro is played with a green deck"))
         self.match = Match.start(
             setup.mode, len(setup.team), self.deck.cards, random.Random(setup.seed).getrandbits(64)
         )
@@ -100,7 +101,7 @@ class BrickGame:
 
     def require(self, *stages: Stage) -> None:
         if self.stage not in stages:
-            raise IllegalMove(self.stage.value)
+            raise IllegalMove(tr(self.stage.value))
 
     @property
     def cards_are_open(self) -> bool:
@@ -139,7 +140,9 @@ class BrickGame:
     def ask_hint(self) -> None:
         self.require(Stage.BUILD, Stage.OPEN)
         if not self.cards_are_open or (self.setup.challenge == SILENT and self.stage is Stage.BUILD):
-            raise IllegalMove("nobody may talk" if self.cards_are_open else "a hint would give secret cards away")
+            raise IllegalMove(
+                tr("nobody may talk") if self.cards_are_open else tr("a hint would give secret cards away")
+            )
         if not self.waiting:
             scene, cards = self.round.table.last_rest, [card for hand in self.round.hands for card in hand]
 
@@ -159,23 +162,26 @@ class BrickGame:
         """Read out the next card; after the last, go on."""
         self.require(Stage.JUDGE)
         if self._unread is None:
-            raise IllegalMove("the tower must come to rest first")
+            raise IllegalMove(tr("the tower must come to rest first"))
         if self._unread:
             self.rulings.append(self._unread.pop(0))
         elif broken := [ruling for ruling in self.rulings if not ruling.verdict.holds]:
             self._end(
                 Ending.FAILED,
-                f"Not met: {', '.join(each.card.id if each.card else 'the challenge' for each in broken)}.",
+                tr(
+                    "Not met: {broken}.",
+                    broken=", ".join(each.card.id if each.card else tr("the challenge") for each in broken),
+                ),
             )
         elif self.setup.challenge in finales.WITH_FINALE:
             self.stage = Stage.FINALE
         else:
-            self._end(Ending.WON, "Every card is met.")
+            self._end(Ending.WON, tr("Every card is met."))
 
     def perform(self, finale: finales.Finale) -> None:
         self.require(Stage.FINALE)
         if self._finale:
-            raise IllegalMove("there is only one try")
+            raise IllegalMove(tr("there is only one try"))
         self._finale = (finale, self.round.table.last_rest)
         self.round.table.act(finale)
 
@@ -183,7 +189,7 @@ class BrickGame:
         """Lay the cards open. The team may go on building, and the solver has a try."""
         self.require(Stage.BUILD, Stage.FINALE)
         if self.stage is Stage.FINALE:
-            self._end(Ending.FAILED, "The last step was not done.")
+            self._end(Ending.FAILED, tr("The last step was not done."))
             return
         self._open_cards()
 
@@ -208,17 +214,27 @@ class BrickGame:
             else:
                 self._begin_round(dealer.Deal(self.match, {}))
         elif not self.solution:
-            raise IllegalMove("the solver is still looking at the cards")
+            raise IllegalMove(tr("the solver is still looking at the cards"))
         elif self.solution.status == "impossible":
-            self._end(Ending.REDRAWN, "These cards contradict each other, so new ones are drawn at no cost.")
+            self._end(Ending.REDRAWN, tr("These cards contradict each other, so new ones are drawn at no cost."))
         else:
-            self._end(Ending.GAVE_UP, "The team gave up.")
+            self._end(Ending.GAVE_UP, tr("The team gave up."))
 
     def _end(self, ending: Ending, told: str) -> None:
         bonus = bonus_points(self.round.signal.facts)
         self.match, self.stage, self.ending, self._job = self.match.end_round(ending, bonus), Stage.RESULT, ending, None
         points = self.match.attempts[-1].points if ending is Ending.WON else 0
-        self.result = f"{told} {points - bonus} for the cards + {bonus} bonus = {points} points." if points else told
+        self.result = (
+            tr(
+                "{told} {bonus} for the cards + {bonus2} bonus = {points} points.",
+                told=told,
+                bonus=points - bonus,
+                bonus2=bonus,
+                points=points,
+            )
+            if points
+            else told
+        )
 
     def resume_at(self, stage: Stage, judged: int) -> None:
         """Go on with a saved round, of whose cards so many had been read out."""
@@ -252,7 +268,7 @@ class BrickGame:
     def _begin_judging(self) -> None:
         round = self.round
         if round.collapsed or not round.brick_rule.holds:
-            self._end(Ending.FAILED if round.lost else Ending.FELL, "The tower fell while it was being judged.")
+            self._end(Ending.FAILED if round.lost else Ending.FELL, tr("The tower fell while it was being judged."))
             return
         self._unread = self._all_rulings()
 

@@ -13,6 +13,7 @@ from turmbau.errors import IllegalMove
 from turmbau.geometry.facts import Facts, find_facts
 from turmbau.geometry.loading import require_clear
 from turmbau.judge import meets_challenge
+from turmbau.language import tr
 from turmbau.physics.world import TICK_S
 from turmbau.play.aids import swapped
 from turmbau.play.finales import PULL_PAPER
@@ -110,24 +111,26 @@ class Round:
             return None
         scene = self.table.last_rest
         if scene.paper and (beside := tuple(p.id for p in scene.tower if not scene.paper.covers(p.position_mm))):
-            return Verdict(False, f"not on the paper: {', '.join(beside)}", (), beside)
+            return Verdict(False, tr("not on the paper: {beside}", beside=", ".join(beside)), (), beside)
         return meets_challenge(scene, self.challenge, self.signal.facts, rehearsed=False)
 
     @property
     def unfinished(self) -> str | None:
         """Why the team cannot declare the tower finished yet."""
         if self.held or self.steadied:
-            return "a brick is still in the hand"
+            return tr("a brick is still in the hand")
         if not self.brick_rule.holds:
-            wanted = "all eight bricks" if self.bricks == "green" else "a brick of each of the five colours"
-            return f"it must be one tower with {wanted}"
-        return None if all(self.thumbs) else "not every thumb is up"
+            wanted = tr("all eight bricks") if self.bricks == "green" else tr("a brick of each of the five colours")
+            return tr("it must be one tower with {wanted}", wanted=wanted)
+        return None if all(self.thumbs) else tr("not every thumb is up")
 
     @property
     def lost(self) -> str | None:
         if self.challenge == TIMED and self.elapsed_s >= TIME_LIMIT_S:
-            return "The time is up."
-        return "Bricks fell, and none may be moved again." if self.challenge == NO_MOVING and self.collapsed else None
+            return tr("The time is up.")
+        return (
+            tr("Bricks fell, and none may be moved again.") if self.challenge == NO_MOVING and self.collapsed else None
+        )
 
     # Building
 
@@ -135,19 +138,19 @@ class Round:
         if self.open:
             return
         if seat == self.blind_seat:
-            raise IllegalMove(f"{self.team[seat].name} can neither see nor build")
+            raise IllegalMove(tr("{name} can neither see nor build", name=self.team[seat].name))
         if self.unread:
-            raise IllegalMove("everyone must read their cards first")
+            raise IllegalMove(tr("everyone must read their cards first"))
 
     def _require_free_moving(self) -> None:
         if self.challenge == NO_MOVING and not self.open:
-            raise IllegalMove("a brick that has been placed may not be moved again")
+            raise IllegalMove(tr("a brick that has been placed may not be moved again"))
 
     def take(self, seat: int, id: str) -> None:
         """Into the hand, from the supply or from the table."""
         self.require_builder(seat)
         if self.held:
-            raise IllegalMove("a brick is already in the hand")
+            raise IllegalMove(tr("a brick is already in the hand"))
         self._taken_from = self.table.last_rest
         if spare := next((piece for piece in self.supply if piece.id == id), None):
             self.held = msgspec.structs.replace(spare, supply=False)
@@ -160,7 +163,7 @@ class Round:
         """Let go of the held brick at that pose."""
         self.require_builder(seat)
         if not self.held:
-            raise IllegalMove("no brick is in the hand")
+            raise IllegalMove(tr("no brick is in the hand"))
         placed = self.held.moved(pose.position_mm, pose.rotation)
         if not self.table.moving:
             require_clear([*self.table.scene.pieces, *filter(None, [self.steadied]), placed])
@@ -173,7 +176,9 @@ class Round:
         """A second hand holds the held brick at that pose, until the next is placed."""
         self.require_builder(seat)
         if self.steadied or not self.held:
-            raise IllegalMove("the second hand already holds a piece" if self.steadied else "no brick is in the hand")
+            raise IllegalMove(
+                tr("the second hand already holds a piece") if self.steadied else tr("no brick is in the hand")
+            )
         self.steadied = self.held.moved(pose.position_mm, pose.rotation)
         self.stow()
 
@@ -231,7 +236,7 @@ class Round:
 
     def show_thumb(self, seat: int, up: bool) -> None:
         if self._automatic[seat]:
-            raise IllegalMove("this thumb goes up and down by itself")
+            raise IllegalMove(tr("this thumb goes up and down by itself"))
         self.thumbs[seat] = self.signal.thumbs[seat] = up
 
     def take_thumbs_as_meant(self) -> None:
@@ -240,7 +245,7 @@ class Round:
 
     def say_no(self, seat: int) -> None:
         if self.challenge == SILENT:
-            raise IllegalMove("nobody may talk; point at a brick instead")
+            raise IllegalMove(tr("nobody may talk; point at a brick instead"))
         self.signal.noes.add(seat)
 
     def point(self, seat: int, id: str) -> None:
@@ -253,7 +258,7 @@ class Round:
 
     def waive(self, seat: int, index: int) -> None:
         if not self.may_waive:
-            raise IllegalMove("only one card may be waived" if self.waived else "no card may be waived here")
+            raise IllegalMove(tr("only one card may be waived") if self.waived else tr("no card may be waived here"))
         self.waived = self.hands[seat].pop(index)
         # That seat's thumb may have been down for this very card, so those signals say nothing any more.
         for signal in self.history:

@@ -8,6 +8,7 @@ import msgspec
 from turmbau.cards.decks import Card, Deck
 from turmbau.errors import InputError, unknown
 from turmbau.geometry.facts import find_facts
+from turmbau.language import tr
 from turmbau.play import dealer
 from turmbau.play.brick_game import BrickGame, BrickSetup, Stage
 from turmbau.play.brick_round import TIMED, Signal, Teammate
@@ -116,7 +117,7 @@ def restore_bricks(saved: SavedBricks, scene: Scene, worker: Executor) -> BrickG
 
     by_seat = (saved.hands, saved.thumbs, *(signal.thumbs for signal in saved.signals))
     if saved.stage not in _STAGES or not saved.signals or any(len(each) != len(saved.team) for each in by_seat):
-        raise InputError("stage, hands, thumbs or signals do not fit this team")
+        raise InputError(tr("stage, hands, thumbs or signals do not fit this team"))
     setup = BrickSetup(
         saved.team,
         saved.mode,

@@ -10,9 +10,11 @@ from typing import Literal
 
 from turmbau.errors import IllegalMove, InputError
 from turmbau.geometry.placing import is_clear
+from turmbau.language import marked, tr
 from turmbau.play import column as dice
 from turmbau.play import mischief
 from turmbau.play.hand import HANDS, Arm, Hand
+from turmbau.play.narration import dice_count
 from turmbau.play.table import Collapse, LiveTable
 from turmbau.play.throwing import toss
 from turmbau.rules.dice import BYSTANDER, DiceState, Phase
@@ -23,12 +25,12 @@ from turmbau.scene.rotations import Vector
 from turmbau.sizes import sizes
 from turmbau.tolerances import FALLEN_SHARE
 
-BYSTANDER_NAME = "The bystander"
+BYSTANDER_NAME = marked("The bystander")
 THROW_HEADING_DEG = 90.0
 _MOST_REACH_MM = 30.0  # from the top of the tower; it keeps a stray pointer from flinging the die
 
 Mischief = Literal["push", "blow", "shake"]
-_MISCHIEF_TOLD = {"push": "pushes the tower", "blow": "blows", "shake": "shakes the table"}
+_MISCHIEF_TOLD = {"push": marked("pushes the tower"), "blow": marked("blows"), "shake": marked("shakes the table")}
 
 
 @dataclass(frozen=True)
@@ -61,13 +63,13 @@ class DiceGame:
     def __init__(self, setup: DiceSetup, worker: Executor) -> None:
         self.seats = list(setup.seats)
         names = [seat.name for seat in self.seats]
-        if BYSTANDER_NAME in names:
-            raise InputError(f"no player can be called {BYSTANDER_NAME!r}")
+        if tr(BYSTANDER_NAME) in names:
+            raise InputError(tr("no player can be called {bystander_name!r}", bystander_name=tr(BYSTANDER_NAME)))
         self.allows_mischief = setup.mischief
         self.seed = random.getrandbits(62) if setup.seed is None else setup.seed
         self.draws = 0
         self.state = DiceState.deal(names, self._chance().randrange(max(len(names), 1)), setup.edition)
-        self.news = [f"{self.player.name} begins, by lot."]
+        self.news = [tr("{name} begins, by lot.", name=self.player.name)]
         self.fall: Fall | None = None
         self.arm: Arm | None = None
         self.thrown: list[str] = []
@@ -126,9 +128,9 @@ class DiceGame:
 
     def _require_calm(self) -> None:
         if self.fall:
-            raise IllegalMove("the fallen dice must be handed over first")
+            raise IllegalMove(tr("the fallen dice must be handed over first"))
         if self.busy:
-            raise IllegalMove("a die is in the hand" if self.arm else "the table must come to rest first")
+            raise IllegalMove(tr("a die is in the hand") if self.arm else tr("the table must come to rest first"))
 
     def throw(self, at_mm: Vector | None = None, dice_count: int | None = None) -> None:
         self._require_calm()
@@ -150,7 +152,7 @@ class DiceGame:
         self.state.require_turn(self.state.turn, Phase.STACK)
         id = id or next(iter(self.matching), self.thrown[0])
         if id not in self.thrown:
-            raise IllegalMove("only a die that was just thrown can be stacked")
+            raise IllegalMove(tr("only a die that was just thrown can be stacked"))
         scene = self.table.scene
         self.state.require_stack(self.state.turn, scene.piece(id).face_up)
         self._keep_only([piece for piece in scene.pieces if piece.id != id])
@@ -175,7 +177,7 @@ class DiceGame:
 
     def let_go(self) -> None:
         if not (self.arm and self._carry):
-            raise IllegalMove("no die is in the hand")
+            raise IllegalMove(tr("no die is in the hand"))
         id = self._carry.piece.id
         self.state = self.state.stack(self.state.turn, self.state.needed)
         self.table.act(LetGo(by=self.player.name, target=id, velocity_mm_s=self.arm.release_mm_s))
@@ -190,38 +192,38 @@ class DiceGame:
     def pass_on(self) -> None:
         self._require_calm()
         name, self.state = self.player.name, self.state.pass_on(self.state.turn)
-        self.news.append(f"{name} passes.")
+        self.news.append(tr("{name} passes.", name=name))
 
     def straighten(self, id: str | None = None) -> None:
         """Slide a die of the tower, by default the most crooked, over the one below."""
         self._require_calm()
         self.state.require_turn(self.state.turn, Phase.THROW, Phase.STACK)
         if len(self._tower) < 2 or (id and id not in self._tower[1:]):
-            raise IllegalMove("only a die that stands on another can be straightened")
+            raise IllegalMove(tr("only a die that stands on another can be straightened"))
         level = self._tower.index(id) if id else dice.most_crooked(self.column)
         self.table.act(dice.straightening(self.player.name, self.column, level, self.player.hand, self._chance()))
-        self.news.append(f"{self.player.name} straightens the tower.")
+        self.news.append(tr("{name} straightens the tower.", name=self.player.name))
         self._unjudged = True
 
     def make_mischief(self, seat: int, kind: Mischief, strength: float = 0.5, heading_deg: float = 0.0) -> None:
         """Any seat's move, in turn or not. Pushes and blows are aimed at the top of the tower."""
         if not self.allows_mischief:
-            raise IllegalMove("mischief is switched off")
+            raise IllegalMove(tr("mischief is switched off"))
         if self.state.phase in (Phase.BYSTANDER, Phase.OVER):
-            raise IllegalMove(self.state.phase.value)
+            raise IllegalMove(tr(self.state.phase.value))
         if self.fall or self.table.explaining:
-            raise IllegalMove("the fallen dice must be handed over first")
+            raise IllegalMove(tr("the fallen dice must be handed over first"))
         self.state.require_culprit(seat)
-        name, column = BYSTANDER_NAME if seat == BYSTANDER else self.seats[seat].name, self.column
+        name, column = tr(BYSTANDER_NAME) if seat == BYSTANDER else self.seats[seat].name, self.column
         if kind == "shake":
             self.table.act(mischief.shake(name, heading_deg, strength))
         elif not column:
-            raise IllegalMove(f"there is no tower to {kind}")
+            raise IllegalMove(tr("there is no tower yet"))
         elif kind == "blow":
             self.table.act(mischief.blow(name, column[-1].position_mm, heading_deg, strength))
         else:
             self.table.act(mischief.push(name, column[3 * len(column) // 4].id, heading_deg, strength))
-        self.news.append(f"{name} {_MISCHIEF_TOLD[kind]}.")
+        self.news.append(f"{name} {tr(_MISCHIEF_TOLD[kind])}.")
         self._unjudged = True
 
     def carry_on(self) -> None:
@@ -232,12 +234,14 @@ class DiceGame:
 
     def bystander_decides(self, joining: Seat | None) -> None:
         self.carry_on()
-        if joining and joining.name == BYSTANDER_NAME:
-            raise InputError("the bystander needs a name to join")
+        if joining and joining.name == tr(BYSTANDER_NAME):
+            raise InputError(tr("the bystander needs a name to join"))
         self.state = self.state.bystander_joins(joining.name) if joining else self.state.bystander_declines()
         self.seats += [joining] if joining else []
         self.news.append(
-            f"{joining.name} joins the game." if joining else "The bystander declines; the dice are restacked."
+            tr("{name} joins the game.", name=joining.name)
+            if joining
+            else tr("The bystander declines; the dice are restacked.")
         )
         self._tidy(self.column)
 
@@ -270,17 +274,19 @@ class DiceGame:
 
     def _judge(self, collapse: Collapse | None) -> None:
         before, causes = self.state, collapse.causes if collapse else {}
-        seat_of = {name: seat for seat, name in enumerate(before.names)} | {BYSTANDER_NAME: BYSTANDER}
+        seat_of = {name: seat for seat, name in enumerate(before.names)} | {tr(BYSTANDER_NAME): BYSTANDER}
         culprits = {id: seat_of[cause.by] if (cause := causes[id]) else None for id in self._tower if id in causes}
         self.state = before.settle(list(culprits.values()))
         if collapse:
             self._record_fall(collapse, before, culprits)
         else:
             if before.phase is Phase.PLACING:
-                self.news.append(f"{before.names[before.turn]} stacks the {before.tower[-1]}.")
+                self.news.append(
+                    tr("{turn} stacks the {tower}.", turn=before.names[before.turn], tower=before.tower[-1])
+                )
             self._tidy(self.column, after_fall=False)
         if self.state.winner is not None:
-            self.news.append(f"{self.state.names[self.state.winner]} has no dice left, and wins.")
+            self.news.append(tr("{winner} has no dice left, and wins.", winner=self.state.names[self.state.winner]))
 
     def _record_fall(self, collapse: Collapse, before: DiceState, culprits: dict[str, int | None]) -> None:
         slip = before.is_slip(list(culprits.values()))
@@ -292,9 +298,11 @@ class DiceGame:
         if self.state.turns != before.turns:
             self.throwing = False
         for seat, taken in Counter(takers.values()).items():
-            name = BYSTANDER_NAME if seat == BYSTANDER else before.names[seat]
+            name = tr(BYSTANDER_NAME) if seat == BYSTANDER else before.names[seat]
             self.news.append(
-                f"{name}'s die slips off." if slip else f"{name} takes {taken} {'die' if taken == 1 else 'dice'}."
+                tr("{name}'s die slips off.", name=name)
+                if slip
+                else tr("{name} takes {dice}.", name=name, dice=dice_count(taken))
             )
 
     def _tidy(self, column: list[Piece], after_fall: bool = True) -> None:
@@ -327,10 +335,17 @@ class DiceGame:
             if piece.id in self.thrown and dice.is_readable(piece)
         }
         if again := [id for id in self.thrown if id not in flat]:
-            self.news.append(f"{len(again)} cocked or off the table: thrown again.")
+            self.news.append(tr("{again} cocked or off the table: thrown again.", again=len(again)))
             self._toss(again, self.safe_throw_mm)
             return
         self.throwing = False
         name, needed, faces = self.player.name, self.state.needed, sorted(flat.values())
         self.state = self.state.throw(self.state.turn, faces)
-        self.news.append(f"{name} throws {' '.join(map(str, faces))}{'' if needed in faces else f': no {needed}'}.")
+        self.news.append(
+            tr(
+                "{name} throws {faces}{faces2}.",
+                name=name,
+                faces=" ".join(map(str, faces)),
+                faces2="" if needed in faces else tr(": no {needed}", needed=needed),
+            )
+        )

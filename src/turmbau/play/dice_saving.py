@@ -5,6 +5,7 @@ from concurrent.futures import Executor
 import msgspec
 
 from turmbau.errors import InputError
+from turmbau.language import tr
 from turmbau.play.dice_game import DiceGame, DiceSetup, Seat
 from turmbau.rules.dice import DICE, DiceState, Phase
 from turmbau.scene.model import Scene
@@ -74,9 +75,9 @@ def restore_dice(saved: SavedDice, scene: Scene, worker: Executor) -> DiceGame:
         or len(saved.hands) != len(seats)
         or min(saved.hands) < 0
     ):
-        raise InputError(f"hands: the dice do not add up to {DICE}")
+        raise InputError(tr("hands: the dice do not add up to {dice}", dice=DICE))
     if saved.phase not in _PHASES or saved.turn not in seats or saved.winner not in (None, *seats):
-        raise InputError("phase, turn or winner is not one of this game")
+        raise InputError(tr("phase, turn or winner is not one of this game"))
     game.state = DiceState(
         edition=saved.edition,
         names=game.state.names,

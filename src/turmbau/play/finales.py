@@ -9,6 +9,7 @@ from turmbau.errors import IllegalMove
 from turmbau.geometry.facts import find_facts
 from turmbau.geometry.gripping import ways_to_slide_out
 from turmbau.judge import stayed
+from turmbau.language import tr
 from turmbau.physics.episode import replay
 from turmbau.physics.world import TICK_HZ
 from turmbau.scene.actions import PullPaper, Shift, Slap
@@ -39,10 +40,15 @@ def pull_brick(by: str, scene: Scene, id: str, heading_deg: float) -> Shift:
     """Slide a brick out by whichever way is nearest to that heading."""
     facts, brick = find_facts(scene.tower).pieces.get(id), scene.piece(id)
     if not facts or not facts.on_floor or len(facts.touches) < SPARE_BRICK_NEIGHBOURS:
-        raise IllegalMove(f"the brick must touch the floor and at least {SPARE_BRICK_NEIGHBOURS} bricks")
+        raise IllegalMove(
+            tr(
+                "the brick must touch the floor and at least {spare_brick_neighbours} bricks",
+                spare_brick_neighbours=SPARE_BRICK_NEIGHBOURS,
+            )
+        )
     ways = ways_to_slide_out(brick, [piece for piece in scene.tower if piece is not brick])
     if not ways:
-        raise IllegalMove(f"there is no room for fingers to slide {id} out")
+        raise IllegalMove(tr("there is no room for fingers to slide {id} out", id=id))
     way = np.array(max(ways, key=lambda way: np.dot(way, heading(heading_deg))))
     reach = max(float(way @ piece.position_mm) for piece in scene.tower) - way @ brick.position_mm
     shares = np.linspace(0, 1, round(_SLIDE_S * TICK_HZ))
@@ -55,21 +61,33 @@ def judge_finale(finale: Finale, before: Scene, after: Scene) -> tuple[bool, str
     facts = find_facts(after.tower).pieces
     on_floor = sum(brick.on_floor for brick in facts.values())
     if isinstance(finale, Slap):
-        return on_floor >= FEWEST_FELLED, f"On the floor after the slap: {on_floor}. It needs at least {FEWEST_FELLED}."
+        return on_floor >= FEWEST_FELLED, tr(
+            "On the floor after the slap: {on_floor}. It needs at least {fewest_felled}.",
+            on_floor=on_floor,
+            fewest_felled=FEWEST_FELLED,
+        )
     if isinstance(finale, PullPaper):
         if after.paper:
-            return False, "The tower rode along on the paper."
+            return False, tr("The tower rode along on the paper.")
         return (
             on_floor <= MOST_LEFT_ON_FLOOR,
-            f"On the floor after the pull: {on_floor}. At most {MOST_LEFT_ON_FLOOR} may be.",
+            tr(
+                "On the floor after the pull: {on_floor}. At most {most_left_on_floor} may be.",
+                on_floor=on_floor,
+                most_left_on_floor=MOST_LEFT_ON_FLOOR,
+            ),
         )
     rest_before, rest_after = (
         scene.with_pieces(p for p in scene.tower if p.id != finale.target) for scene in (before, after)
     )
     if not stayed(rest_before, rest_after):
-        return False, f"The rest of the tower did not stay where it was when {finale.target} came out."
+        return False, tr(
+            "The rest of the tower did not stay where it was when {target} came out.", target=finale.target
+        )
     stuck = bool(facts[finale.target].touches)
-    return not stuck, f"{finale.target} is stuck." if stuck else f"{finale.target} is out, and the rest stands."
+    return not stuck, tr("{target} is stuck.", target=finale.target) if stuck else tr(
+        "{target} is out, and the rest stands.", target=finale.target
+    )
 
 
 def _choices(challenge: int, by: str, scene: Scene) -> Iterator[Finale]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from turmbau.errors import InputError, require_between, unknown
 from turmbau.geometry.boxes import Floats
+from turmbau.language import tr
 from turmbau.physics.world import TICK_S
 from turmbau.scene.rotations import Vector, vector
 
@@ -33,7 +34,7 @@ class Hand:
     @staticmethod
     def falling_at(dice: float) -> "Hand":
         """The hand whose towers typically fall at about this height."""
-        require_between("the height at which towers fall", dice, FIT_RANGE[0], FIT_RANGE[1])
+        require_between(tr("the height at which towers fall"), dice, FIT_RANGE[0], FIT_RANGE[1])
         heights, factors = zip(*_FALL_HEIGHTS, strict=True)
         return Hand.scaled(math.exp(np.interp(math.log(dice), np.log(heights), np.log(factors))))
 
@@ -52,9 +53,9 @@ def parse_hand(text: str) -> Hand:
     try:
         numbers = [float(part) for part in text.split(",")]
     except ValueError:
-        raise unknown("hand", text, (*HANDS, "a number of dice", "SWAY,AIM,RELEASE")) from None
+        raise unknown("hand", text, (*HANDS, tr("a number of dice"), "SWAY,AIM,RELEASE")) from None
     if len(numbers) not in (1, 3):
-        raise InputError(f"hand {text!r}: give one number of dice, or three figures: SWAY,AIM,RELEASE")
+        raise InputError(tr("hand {text!r}: give one number of dice, or three figures: SWAY,AIM,RELEASE", text=text))
     return Hand(*numbers) if len(numbers) == 3 else Hand.falling_at(numbers[0])
 
 

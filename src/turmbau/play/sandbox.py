@@ -13,6 +13,7 @@ from turmbau.cards.meaning import Verdict, evaluate
 from turmbau.errors import IllegalMove
 from turmbau.geometry.facts import Facts, find_facts
 from turmbau.geometry.placing import lowered
+from turmbau.language import tr
 from turmbau.physics.statics import Stability, stability
 from turmbau.physics.world import TICK_S
 from turmbau.play.aids import swapped
@@ -136,7 +137,7 @@ class Sandbox:
 
     def steady(self, pose: Piece) -> None:
         if self.steadied:
-            raise IllegalMove("the second hand already holds a piece")
+            raise IllegalMove(tr("the second hand already holds a piece"))
         self.steadied = pose
         self.discard_held()
 

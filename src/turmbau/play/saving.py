@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from turmbau.errors import InputError, located
+from turmbau.language import tr
 from turmbau.play.brick_game import BrickGame
 from turmbau.play.brick_saving import SavedBricks, bricks_moment, restore_bricks, store_bricks
 from turmbau.play.dice_game import DiceGame
@@ -67,7 +68,7 @@ class Recorder:
             return game.result
         before, now = set(self._moves[-1].scene.pieces if self._moves else ()), set(game.round.table.last_rest.pieces)
         moved = sorted({piece.id for piece in before ^ now})
-        return f"Moved: {', '.join(moved)}." if moved else ""
+        return tr("Moved: {moved}.", moved=", ".join(moved)) if moved else ""
 
 
 def save_game(saved: SavedGame, path: Path) -> None:
@@ -77,7 +78,7 @@ def save_game(saved: SavedGame, path: Path) -> None:
 def load_game(path: Path) -> SavedGame:
     saved = load_record(path, SavedGame, FORMAT, VERSION, _MOST_BYTES)
     if not saved.moves:
-        raise InputError(f"{path}: moves is empty")
+        raise InputError(tr("{path}: moves is empty", path=path))
     return saved
 
 

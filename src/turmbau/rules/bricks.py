@@ -8,13 +8,21 @@ from enum import Enum
 
 from turmbau.cards.decks import Card
 from turmbau.errors import IllegalMove, InputError, unknown
+from turmbau.language import marked, tr
 
 MODES = ("intro", "base", "solo", "challenge")
 MOST_SEATS = 6
 ROUNDS = 3
 _MOST_CARDS = 18  # far beyond "hard"; it keeps the dealer and the bots quick
 CHALLENGE_TOTALS = (12, 15, 18)
-RATINGS = ("Groundbreakers", "Apprentices", "Journeymen", "Master builders", "Star architects", "Living legends")
+RATINGS = (
+    marked("Groundbreakers"),
+    marked("Apprentices"),
+    marked("Journeymen"),
+    marked("Master builders"),
+    marked("Star architects"),
+    marked("Living legends"),
+)
 _RATING_STARTS = (43, 55, 67, 79, 90)
 
 
@@ -46,7 +54,7 @@ class Mix:
 def share_out(cards: Sequence[Card], seats: int, extra_to: Sequence[int] = ()) -> tuple[tuple[Card, ...], ...]:
     """As evenly as possible. The cards left over go to the seats in `extra_to` first."""
     if not set(extra_to) <= set(range(seats)):
-        raise InputError(f"the extra cards can only go to seats 0 to {seats - 1}")
+        raise InputError(tr("the extra cards can only go to seats 0 to {seats}", seats=seats - 1))
     order = list(dict.fromkeys([*extra_to, *range(seats)]))
     return tuple(tuple(cards[order.index(seat) :: seats]) for seat in range(seats))
 
@@ -99,14 +107,18 @@ class Match:
             raise unknown("mode", mode, MODES)
         if not 1 <= seats <= (1 if mode == "solo" else MOST_SEATS):
             raise InputError(
-                f"{'solo is for one player' if mode == 'solo' else 'TowerBrix is for 1 to 6 players'}, not {seats}"
+                tr(
+                    "{mode}, not {seats}",
+                    mode=tr("solo is for one player") if mode == "solo" else tr("TowerBrix is for 1 to 6 players"),
+                    seats=seats,
+                )
             )
         rng = random.Random(seed)
         shuffled = rng.sample(list(cards), len(cards))
         twos, threes = (Pile(tuple(card for card in shuffled if card.value == value)) for value in (2, 3))
         match = Match(mode, seats, twos, threes, rng.getrandbits(64))
         if not match.mixes or (mode == "intro" and len(twos.stock) < seats + ROUNDS - 1):
-            raise InputError(f"the deck has too few cards for {seats} in the {mode} mode")
+            raise InputError(tr("the deck has too few cards for {seats} in the {mode} mode", seats=seats, mode=mode))
         return match
 
     @property
@@ -143,17 +155,19 @@ class Match:
         last = self.attempts[-1] if self.attempts else None
         if self.mode == "intro":
             count = self.seats + self.rounds_won
-            return None if mix == Mix(count) else f"this round of the intro has {count} cards of value 2"
+            return (
+                None if mix == Mix(count) else tr("this round of the intro has {count} cards of value 2", count=count)
+            )
         if mix.cards < self.seats:
-            return "everyone must get a card"
+            return tr("everyone must get a card")
         if mix.cards > _MOST_CARDS:
-            return f"a round has at most {_MOST_CARDS} cards"
+            return tr("a round has at most {most_cards} cards", most_cards=_MOST_CARDS)
         if self.mode == "challenge":
-            return None if mix.total in CHALLENGE_TOTALS else "a challenge has a total value of 12, 15 or 18"
+            return None if mix.total in CHALLENGE_TOTALS else tr("a challenge has a total value of 12, 15 or 18")
         if last and last.ending in (Ending.FAILED, Ending.GAVE_UP):
             # The same total will do once it cannot go lower.
             most = max(last.mix.total - 1, self._least_total)
-            return None if mix.total <= most else f"after a failed round the total must be at most {most}"
+            return None if mix.total <= most else tr("after a failed round the total must be at most {most}", most=most)
         return None
 
     @property
@@ -164,9 +178,9 @@ class Match:
 
     def deal(self, mix: Mix, extra_to: Sequence[int] = ()) -> "Match":
         if self.over or self.hands:
-            raise IllegalMove("the game is over" if self.over else "the cards have been dealt")
+            raise IllegalMove(tr("the game is over") if self.over else tr("the cards have been dealt"))
         if mix not in self.mixes:
-            raise IllegalMove(self._objection(mix) or "the deck has not that many cards")
+            raise IllegalMove(self._objection(mix) or tr("the deck has not that many cards"))
         rng = random.Random(self.seed)
         (twos, two_pile), (threes, three_pile) = self.twos.draw(mix.twos, rng), self.threes.draw(mix.threes, rng)
         hands = share_out(rng.sample([*twos, *threes], mix.cards), self.seats, extra_to)
@@ -174,7 +188,7 @@ class Match:
 
     def end_round(self, ending: Ending, bonus: int = 0) -> "Match":
         if not self.hands:
-            raise IllegalMove("no round is being played")
+            raise IllegalMove(tr("no round is being played"))
         twos, threes = (tuple(card for hand in self.hands for card in hand if card.value == value) for value in (2, 3))
         mix = Mix(len(twos), len(threes))
         points = mix.total + bonus if ending is Ending.WON and self.mode in ("base", "solo") else 0

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 
 from turmbau.errors import IllegalMove, InputError, unknown
+from turmbau.language import marked, tr
 from turmbau.rules.seats import require_names
 
 DICE = 21
@@ -16,11 +17,11 @@ BYSTANDER = -1
 
 
 class Phase(Enum):
-    THROW = "the dice must be thrown first"
-    STACK = "the dice have been thrown"
-    PLACING = "a die is being placed"
-    BYSTANDER = "the bystander must first join or decline"
-    OVER = "the game is over"
+    THROW = marked("the dice must be thrown first")
+    STACK = marked("the dice have been thrown")
+    PLACING = marked("a die is being placed")
+    BYSTANDER = marked("the bystander must first join or decline")
+    OVER = marked("the game is over")
 
 
 def face_at(level: int) -> int:
@@ -73,33 +74,40 @@ class DiceState:
 
     def require_turn(self, seat: int, *phases: Phase) -> None:
         if self.phase not in phases:
-            raise IllegalMove(self.phase.value)
+            raise IllegalMove(tr(self.phase.value))
         if seat != self.turn:
-            raise IllegalMove(f"it is {self.names[self.turn]}'s turn")
+            raise IllegalMove(tr("it is {turn}'s turn", turn=self.names[self.turn]))
 
     def require_throw(self, seat: int, count: int) -> None:
         self.require_turn(seat, Phase.THROW)
         if not 1 <= count <= self.most_to_throw:
-            raise IllegalMove(f"{self.names[seat]} may throw from 1 to {self.most_to_throw} dice, not {count}")
+            raise IllegalMove(
+                tr(
+                    "{seat} may throw from 1 to {most_to_throw} dice, not {count}",
+                    seat=self.names[seat],
+                    most_to_throw=self.most_to_throw,
+                    count=count,
+                )
+            )
 
     def require_culprit(self, seat: int) -> None:
         if seat == BYSTANDER and self.edition != "fr":
-            raise IllegalMove("only the French edition knows a bystander")
+            raise IllegalMove(tr("only the French edition knows a bystander"))
         if seat != BYSTANDER and seat not in range(len(self.names)):
-            raise InputError(f"there is no seat {seat}")
+            raise InputError(tr("there is no seat {seat}", seat=seat))
 
     def throw(self, seat: int, faces: Sequence[int]) -> "DiceState":
         self.require_throw(seat, len(faces))
         if not set(faces) <= set(range(1, 7)):
-            raise InputError(f"a die shows 1 to 6, so {list(faces)} is no throw")
+            raise InputError(tr("a die shows 1 to 6, so {faces} is no throw", faces=list(faces)))
         return replace(self, phase=Phase.STACK, thrown=tuple(faces), stacked_from_throw=False)._go_on()
 
     def require_stack(self, seat: int, face: int) -> None:
         self.require_turn(seat, Phase.STACK)
         if face not in self.thrown:
-            raise IllegalMove(f"no thrown die shows a {face}")
+            raise IllegalMove(tr("no thrown die shows a {face}", face=face))
         if face != self.needed:
-            raise IllegalMove(f"the tower needs a {self.needed}, not a {face}")
+            raise IllegalMove(tr("the tower needs a {needed}, not a {face}", needed=self.needed, face=face))
 
     def stack(self, seat: int, face: int) -> "DiceState":
         """Let go of a die over the tower. It counts as stacked until `settle` says otherwise."""
@@ -120,9 +128,11 @@ class DiceState:
         None is for a die that nobody felled; it is stacked again.
         """
         if self.phase in (Phase.BYSTANDER, Phase.OVER):
-            raise IllegalMove(self.phase.value)
+            raise IllegalMove(tr(self.phase.value))
         if len(culprits) > self.height:
-            raise InputError(f"{len(culprits)} dice cannot fall from a tower of {self.height}")
+            raise InputError(
+                tr("{culprits} dice cannot fall from a tower of {height}", culprits=len(culprits), height=self.height)
+            )
         felled = [seat for seat in culprits if seat is not None]
         for seat in felled:
             self.require_culprit(seat)
@@ -152,7 +162,7 @@ class DiceState:
     def bystander_joins(self, name: str) -> "DiceState":
         state = self._decided()
         if not self.bystander_may_join:
-            raise IllegalMove("there is no seventh seat, so the bystander can only decline")
+            raise IllegalMove(tr("there is no seventh seat, so the bystander can only decline"))
         _require_seats((*self.names, name))
         return replace(state, names=(*self.names, name), hands=(*self.hands, self.unclaimed))._go_on()
 
@@ -161,7 +171,7 @@ class DiceState:
 
     def _decided(self) -> "DiceState":
         if self.phase is not Phase.BYSTANDER:
-            raise IllegalMove("no bystander has felled the tower")
+            raise IllegalMove(tr("no bystander has felled the tower"))
         return replace(self, unclaimed=0, phase=Phase.STACK if self.thrown or self.stacked_from_throw else Phase.THROW)
 
     def _given(self, seat: int, dice: int) -> "DiceState":
@@ -184,5 +194,12 @@ class DiceState:
 
 def _require_seats(names: Sequence[str]) -> None:
     if not FEWEST_SEATS <= len(names) <= MOST_SEATS:
-        raise InputError(f"Würfelturm is for {FEWEST_SEATS} to {MOST_SEATS} players, not {len(names)}")
+        raise InputError(
+            tr(
+                "Würfelturm is for {fewest_seats} to {most_seats} players, not {names}",
+                fewest_seats=FEWEST_SEATS,
+                most_seats=MOST_SEATS,
+                names=len(names),
+            )
+        )
     require_names(names)

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from turmbau.errors import InputError
+from turmbau.language import tr
 
 
 def require_names(names: Sequence[str]) -> None:
     for name in names:
         if not name.strip():
-            raise InputError("every player needs a name")
+            raise InputError(tr("every player needs a name"))
         if names.count(name) > 1:
-            raise InputError(f"two players are called {name!r}; each needs a name of their own")
+            raise InputError(tr("two players are called {name!r}; each needs a name of their own", name=name))

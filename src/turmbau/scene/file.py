@@ -10,6 +10,7 @@ import msgspec
 
 from turmbau.errors import InputError, located, unknown
 from turmbau.files import write_atomically
+from turmbau.language import tr
 from turmbau.records import (
     Record,
     as_record,
@@ -44,10 +45,10 @@ def scene_from_json(text: str) -> Scene:
     take_header(record, FORMAT, VERSION)
     require_known_keys(record, Scene)
     if "pieces" not in record:
-        raise InputError("pieces is missing")
+        raise InputError(tr("pieces is missing"))
     pieces = take_list(record, "pieces")
     require_room(len(pieces))
-    record["pieces"] = [_piece(entry, f"piece {number}") for number, entry in enumerate(pieces, 1)]
+    record["pieces"] = [_piece(entry, tr("piece {number}", number=number)) for number, entry in enumerate(pieces, 1)]
     record["actions"] = [_action(entry, number) for number, entry in enumerate(take_list(record, "actions"), 1)]
     with located("table"):
         record["table"] = build(Table, as_record(record.get("table", {})))
@@ -60,7 +61,7 @@ def scene_from_json(text: str) -> Scene:
 
 def _piece(entry: object, unnamed: str) -> Piece:
     named = isinstance(entry, dict) and entry.get("id") not in (None, "")
-    with located(f"piece {entry['id']!r}" if named and isinstance(entry, dict) else unnamed):
+    with located(tr("piece {entry!r}", entry=entry["id"]) if named and isinstance(entry, dict) else unnamed):
         record = as_record(entry)
         _tidy_names(record, "id")
         if "kind" in record:
@@ -78,10 +79,10 @@ def _piece(entry: object, unnamed: str) -> Piece:
 
 
 def _action(entry: object, number: int) -> Action:
-    with located(f"action {number}"):
+    with located(tr("action {number}", number=number)):
         record = as_record(entry)
         if "do" not in record:
-            raise InputError(f"do is missing; the choices are: {', '.join(_ACTIONS)}")
+            raise InputError(tr("do is missing; the choices are: {actions}", actions=", ".join(_ACTIONS)))
         verb = word(record.pop("do"))
         if verb not in _ACTIONS:
             raise unknown("do", verb, _ACTIONS)
@@ -97,7 +98,7 @@ def _tidy_names(record: Record, *keys: str) -> None:
         if type(record.get(key)) in (int, str):
             record[key] = unicodedata.normalize("NFC", str(record[key]).strip())
             if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in record[key]):
-                raise InputError(f"{key} holds a character that cannot be printed")
+                raise InputError(tr("{key} holds a character that cannot be printed", key=key))
 
 
 def scene_to_json(scene: Scene) -> str:

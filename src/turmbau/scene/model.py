@@ -7,6 +7,7 @@ from collections.abc import Iterable
 import msgspec
 
 from turmbau.errors import InputError, located, require_between, unknown
+from turmbau.language import tr
 from turmbau.scene.actions import Action, AnyAction, Place, PullPaper, Push, Remove, Throw
 from turmbau.scene.pieces import TABLE_REACH_MM, Piece
 from turmbau.scene.rotations import Vector, heading
@@ -75,13 +76,15 @@ class Scene(msgspec.Struct, frozen=True):
         require_room(len(self.pieces))
         for id, count in Counter(piece.id for piece in self.pieces).items():
             if count > 1:
-                raise InputError(f"piece {id!r}: id is used {count} times; each piece needs its own")
+                raise InputError(
+                    tr("piece {id!r}: id is used {count} times; each piece needs its own", id=id, count=count)
+                )
         self._validate_actions()
 
     def _validate_actions(self) -> None:
         present = {piece.id for piece in self.tower}
         for number, action in sorted(enumerate(self.actions, 1), key=lambda entry: entry[1].at_s):
-            with located(f"action {number}"):
+            with located(tr("action {number}", number=number)):
                 require_possible(action, present, self.paper)
             if isinstance(action, Place | Throw):
                 present.add(action.piece.id)
@@ -113,16 +116,22 @@ class Scene(msgspec.Struct, frozen=True):
 
 def require_room(piece_count: int) -> None:
     if piece_count > MAX_PIECES:
-        raise InputError(f"pieces: {piece_count} are more than the limit of {MAX_PIECES}")
+        raise InputError(
+            tr(
+                "pieces: {piece_count} are more than the limit of {max_pieces}",
+                piece_count=piece_count,
+                max_pieces=MAX_PIECES,
+            )
+        )
 
 
 def require_possible(action: AnyAction, present: set[str], paper: Sheet | None) -> None:
     """Refuse an action that cannot be done with the pieces `present` on the table."""
     if isinstance(action, Place | Throw):
         if action.piece.id in present:
-            raise InputError(f"piece {action.piece.id!r}: id is already on the table")
+            raise InputError(tr("piece {id!r}: id is already on the table", id=action.piece.id))
         require_room(len(present) + 1)
     elif isinstance(action, Remove | Push) and action.target not in present:
         raise unknown("target", action.target, sorted(present))
     elif isinstance(action, PullPaper) and paper is None:
-        raise InputError('pull_paper needs paper on the table; add "paper": {} to the scene')
+        raise InputError(tr('pull_paper needs paper on the table; add "paper": {} to the scene'))

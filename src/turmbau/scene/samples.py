@@ -4,6 +4,7 @@ import math
 import random
 from collections.abc import Callable, Sequence
 
+from turmbau.language import marked
 from turmbau.scene.model import Scene, standard_paper, standard_tray
 from turmbau.scene.pieces import COLORS, FACE_UP, Color, Piece, brick, die
 from turmbau.scene.rotations import LYING, Vector, Y, Z, rotate, then, turn
@@ -122,9 +123,9 @@ def gate_on_paper() -> Scene:
 
 
 EXAMPLES: dict[str, Callable[[], Scene]] = {
-    "Buttressed tower": buttressed_tower,
-    "Column of 21 dice": column,
-    "Column and a shallow lean": column_and_lean,
-    "Harmonic staircase": staircase,
-    "Gate on paper": gate_on_paper,
+    marked("Buttressed tower"): buttressed_tower,
+    marked("Column of 21 dice"): column,
+    marked("Column and a shallow lean"): column_and_lean,
+    marked("Harmonic staircase"): staircase,
+    marked("Gate on paper"): gate_on_paper,
 }

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from turmbau.cards.decks import CardLike, DeckLike
-from turmbau.cards.meaning import listing
+from turmbau.cards.telling import listing
 from turmbau.errors import require_between
 from turmbau.geometry.facts import find_facts
 from turmbau.judge import check
+from turmbau.language import tr
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.solver.building import Step
@@ -30,18 +31,19 @@ class Hint:
         if self.changes:
             return describe(self.changes[0])
         return {
-            "solved": "The tower already meets every card.",
-            "impossible": "No tower meets these cards.",
-            "unknown": "No tower was found in the time given.",
+            "solved": tr("The tower already meets every card."),
+            "impossible": tr("No tower meets these cards."),
+            "unknown": tr("No tower was found in the time given."),
         }[self.solution.status]
 
 
 def describe(change: Change) -> str:
     if change.kind == "swap":
-        return f"Swap {change.bricks[0]} and {change.bricks[1]}."
+        return tr("Swap {bricks} and {bricks2}.", bricks=change.bricks[0], bricks2=change.bricks[1])
     if change.kind == "remove":
-        return f"Take {listing(change.bricks)} away."
-    return f"{change.kind.capitalize()} {_whereabouts(change.bricks[0], change.after)}."
+        return tr("Take {bricks} away.", bricks=listing(change.bricks))
+    where = _whereabouts(change.bricks[0], change.after)
+    return tr("Add {where}.", where=where) if change.kind == "add" else tr("Move {where}.", where=where)
 
 
 def describe_order(scene: Scene, order: Sequence[Step]) -> list[str]:
@@ -51,15 +53,22 @@ def describe_order(scene: Scene, order: Sequence[Step]) -> list[str]:
         for id in step:
             placed.append(scene.piece(id))
             x, y, _ = placed[-1].position_mm
-            told.append(f"{_whereabouts(id, placed)} (at x {x:.0f}, y {y:.0f} mm)")
-        lines.append(f"Set {'; hold it, and set '.join(told)}.")
+            told.append(
+                tr("{placed} (at x {value:.0f}, y {value2:.0f} mm)", placed=_whereabouts(id, placed), value=x, value2=y)
+            )
+        lines.append(tr("Set {told}.", told=tr("; hold it, and set ").join(told)))
     return lines
 
 
 def _whereabouts(id: str, tower: Sequence[Piece]) -> str:
     placed = find_facts(tower).pieces[id]
-    touched = listing(["the floor"] * placed.on_floor + list(placed.touches))
-    return f"{id} so that it is {placed.orientation} and touches {touched}"
+    touched = listing([tr("the floor")] * placed.on_floor + list(placed.touches))
+    return tr(
+        "{id} so that it is {orientation} and touches {touched}",
+        id=id,
+        orientation=tr(placed.orientation),
+        touched=touched,
+    )
 
 
 def hint(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QSlider, QSpinBox, QWidget
 
+from turmbau.language import tr
 from turmbau.play import finales
 from turmbau.play.brick_game import BrickGame, Stage
 from turmbau.rules.bricks import Match, Mix
@@ -18,7 +19,7 @@ class BrickFoot(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.title, self.advice, self.offers = label(role="turn"), label(role="quiet"), OfferButtons(5)
-        self.twos, self.threes = (QSpinBox(suffix=f" of value {value}", maximum=18) for value in (2, 3))
+        self.twos, self.threes = (QSpinBox(suffix=tr(" of value {value}", value=value), maximum=18) for value in (2, 3))
         self.extra_to = QComboBox()
         self.strength = QSlider(Qt.Orientation.Horizontal)
         self.strength.setRange(5, 100)
@@ -53,7 +54,7 @@ class BrickFoot(QWidget):
             self.threes.setValue(mix.threes)
             self.blockSignals(False)
             self.extra_to.clear()
-            self.extra_to.addItems([f"Extra cards: {mate.name} first" for mate in game.setup.team])
+            self.extra_to.addItems([tr("Extra cards: {name} first", name=mate.name) for mate in game.setup.team])
 
     def show_game(self, game: BrickGame, title: str, offers: Sequence[Offer]) -> None:
         self.title.setText(title)

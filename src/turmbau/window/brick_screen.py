@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from turmbau.cards.decks import Card
 from turmbau.errors import IllegalMove, TurmbauError
 from turmbau.geometry.picking import Hit
+from turmbau.language import tr
 from turmbau.physics.statics import Stability, stability
 from turmbau.play import finales, progress
 from turmbau.play.brick_bots import BrickBots
@@ -104,7 +105,7 @@ class BrickScreen(QWidget):
         try:
             work()
         except TurmbauError as error:
-            self.view.announce(f"Not now: {error}.", 3)
+            self.view.announce(tr("Not now: {error}.", error=error), 3)
         self.setFocus()
         self._show()
         if self.isVisible():
@@ -166,7 +167,7 @@ class BrickScreen(QWidget):
         round = self.game.round
         people = [seat for seat, mate in enumerate(round.team) if not mate.bot]
         if not people:
-            raise IllegalMove("only bots are playing")
+            raise IllegalMove(tr("only bots are playing"))
         return min(people, key=lambda seat: seat == round.blind_seat)
 
     @property
@@ -210,7 +211,7 @@ class BrickScreen(QWidget):
         round.stow()
         ids = [piece.id for piece in round.supply]
         if not ids:
-            raise IllegalMove("the supply is empty")
+            raise IllegalMove(tr("the supply is empty"))
         round.take(builder, ids[(ids.index(after) + 1) % len(ids)] if after in ids else ids[0])
 
     def _to_supply(self) -> None:
@@ -239,7 +240,7 @@ class BrickScreen(QWidget):
             if hit.piece and not hit.piece.supply:
                 game.perform(finales.pull_brick(by, scene, hit.piece.id, self.view.camera.heading_deg + 180))
         elif hit.piece:
-            raise IllegalMove("click beside the tower, not on it")
+            raise IllegalMove(tr("click beside the tower, not on it"))
         else:
             game.perform(
                 (finales.slap if game.setup.challenge == finales.SLAP else finales.pull_paper)(by, outwards, strength)
@@ -248,32 +249,32 @@ class BrickScreen(QWidget):
     def _offers(self) -> list[Offer]:
         game, round = self.game, self.game.round
         if game.stage is Stage.OVER:
-            return [("Play again", self.again.emit), ("Start screen", self.left.emit)]
+            return [(tr("Play again"), self.again.emit), (tr("Start screen"), self.left.emit)]
         if all(mate.bot for mate in round.team):
             return []
-        hint: list[Offer] = [("Hint", game.ask_hint)] * (game.cards_are_open and round.challenge != SILENT)
+        hint: list[Offer] = [(tr("Hint"), game.ask_hint)] * (game.cards_are_open and round.challenge != SILENT)
         match game.stage:
             case Stage.CHOOSE:
-                return [("Deal", lambda: game.deal(self.foot.mix, self.foot.extra_order(len(round.team))))]
+                return [(tr("Deal"), lambda: game.deal(self.foot.mix, self.foot.extra_order(len(round.team))))]
             case Stage.BUILD if round.unread and game.cards_are_open:
-                return [("Show the cards, and start", partial(round.read, 0))]
+                return [(tr("Show the cards, and start"), partial(round.read, 0))]
             case Stage.BUILD:
-                redo: list[Offer] = [("Undo", self._undo), ("Clear", lambda: round.clear(self._at_work()))]
+                redo: list[Offer] = [(tr("Undo"), self._undo), (tr("Clear"), lambda: round.clear(self._at_work()))]
                 return [
-                    ("Finished!", game.declare),
+                    (tr("Finished!"), game.declare),
                     *hint,
                     *redo * (round.challenge != NO_MOVING and not self._covered),
-                    ("Give up", self._give_up),
+                    (tr("Give up"), self._give_up),
                 ]
             case Stage.JUDGE:
-                return [("Next card" if game.cards_left_to_judge else "Go on", game.judge_next)]
+                return [(tr("Next card") if game.cards_left_to_judge else tr("Go on"), game.judge_next)]
             case Stage.FINALE:
-                return [] if round.table.moving else [("Give up", game.give_up)]
+                return [] if round.table.moving else [(tr("Give up"), game.give_up)]
             case Stage.OPEN:
-                watch: list[Offer] = [("Watch the solver", self.bots.show_solution)]
-                return [("Go on", game.go_on), *watch * bool(game.solution and game.solution.scene), *hint]
+                watch: list[Offer] = [(tr("Watch the solver"), self.bots.show_solution)]
+                return [(tr("Go on"), game.go_on), *watch * bool(game.solution and game.solution.scene), *hint]
             case Stage.RESULT:
-                return [("Go on", game.go_on)]
+                return [(tr("Go on"), game.go_on)]
         return []
 
     def _give_up(self) -> None:

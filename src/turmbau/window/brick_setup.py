@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QFormLayout, QS
 from turmbau.cards.decks import Deck, built_in_decks, load_deck
 from turmbau.cards.demands import challenges
 from turmbau.errors import TurmbauError
+from turmbau.language import marked, tr
 from turmbau.play.brick_game import BrickSetup
 from turmbau.play.brick_round import Teammate
 from turmbau.play.progress import Progress, load_progress
@@ -15,12 +16,12 @@ from turmbau.window.seat_rows import SeatRow, number_unnamed
 from turmbau.window.widgets import button, centred, column, label, row, show_error
 
 _MODES = {
-    "intro": "Intro: three easy rounds, each with one more card",
-    "base": "Base game: three rounds for points",
-    "solo": "Solo: the base game alone, with open cards and hints",
-    "challenge": "A challenge: one round with a twist",
+    "intro": marked("Intro: three easy rounds, each with one more card"),
+    "base": marked("Base game: three rounds for points"),
+    "solo": marked("Solo: the base game alone, with open cards and hints"),
+    "challenge": marked("A challenge: one round with a twist"),
 }
-_RULES = (
+_RULES = marked(
     "Together, build one tower that meets everyone's secret cards. Anyone may move any brick. "
     "You may not tell your cards; you show a thumb while they all hold."
 )
@@ -36,32 +37,32 @@ class BrickSetupScreen(QWidget):
         self._decks = built_in_decks()
         self.mode, self.challenge, self.deck = QComboBox(), QComboBox(), QComboBox()
         for name, text in _MODES.items():
-            self.mode.addItem(text, name)
+            self.mode.addItem(tr(text), name)
         self.challenge.addItems([""] * len(challenges()))
         self.challenge.setMaxVisibleItems(len(challenges()))
-        self.deck.addItems(["Green: all eight bricks", "Pink, harder: each of the five colours"])
+        self.deck.addItems([tr("Green: all eight bricks"), tr("Pink, harder: each of the five colours")])
         self.about, self.record = label(role="quiet"), label(role="quiet")
         self.count = QSpinBox(minimum=1, maximum=MOST_SEATS)
         self.rows = [SeatRow() for _ in range(MOST_SEATS)]
-        self.automatic = QCheckBox("Thumbs go up and down by themselves")
-        self.filtered = QCheckBox("The dealer passes over hands that the solver cannot build")
-        self.start_button = button("Start the game", self.started.emit, role="primary")
+        self.automatic = QCheckBox(tr("Thumbs go up and down by themselves"))
+        self.filtered = QCheckBox(tr("The dealer passes over hands that the solver cannot build"))
+        self.start_button = button(tr("Start the game"), self.started.emit, role="primary")
 
         self._form = form = QFormLayout()
-        self._deck_row = row(self.deck, button("Your own…", self._open_deck))
+        self._deck_row = row(self.deck, button(tr("Your own…"), self._open_deck))
         self._deck_row.setStretch(0, 1)
-        form.addRow("Mode", self.mode)
-        form.addRow("Challenge", self.challenge)
+        form.addRow(tr("Mode"), self.mode)
+        form.addRow(tr("Challenge"), self.challenge)
         form.addRow("", self.about)
-        form.addRow("Deck", self._deck_row)
-        form.addRow("Seats", self.count)
+        form.addRow(tr("Deck"), self._deck_row)
+        form.addRow(tr("Seats"), self.count)
         for number, seat_row in enumerate(self.rows, 1):
-            form.addRow(f"Seat {number}", seat_row)
+            form.addRow(tr("Seat {number}", number=number), seat_row)
             seat_row.kind.activated.connect(self._show_rows)
         form.addRow("", self.automatic)
         form.addRow("", self.filtered)
-        buttons = row(button("Back", self.left.emit), None, self.start_button)
-        self.setLayout(centred(column(label("TowerBrix", "title"), label(_RULES), form, self.record, buttons), 640))
+        buttons = row(button(tr("Back"), self.left.emit), None, self.start_button)
+        self.setLayout(centred(column(label("TowerBrix", "title"), label(tr(_RULES)), form, self.record, buttons), 640))
         for changed in (self.mode.currentIndexChanged, self.challenge.currentIndexChanged, self.count.valueChanged):
             changed.connect(self._show_rows)
         self.show_setup(BrickSetup())
@@ -71,21 +72,33 @@ class BrickSetupScreen(QWidget):
             progress = load_progress()
         except TurmbauError as error:
             progress = Progress()
-            self.record.setText(f"Your records cannot be shown: {error}")
+            self.record.setText(tr("Your records cannot be shown: {error}", error=error))
         else:
-            best = [f"{name}: {score} points" for name, score in progress.best_scores.items()]
-            best += [f"intro: {progress.fewest_intro_attempts} attempts"] * bool(progress.fewest_intro_attempts)
-            best += [f"challenges mastered: {len(progress.mastered)} of {len(challenges())}"] * bool(progress.mastered)
-            self.record.setText(f"Your best · {' · '.join(best)}" if best else "")
+            best = [
+                tr("{name}: {score} points", name=name, score=score) for name, score in progress.best_scores.items()
+            ]
+            best += [
+                tr("intro: {fewest_intro_attempts} attempts", fewest_intro_attempts=progress.fewest_intro_attempts)
+            ] * bool(progress.fewest_intro_attempts)
+            best += [
+                tr(
+                    "challenges mastered: {mastered} of {challenges}",
+                    mastered=len(progress.mastered),
+                    challenges=len(challenges()),
+                )
+            ] * bool(progress.mastered)
+            self.record.setText(tr("Your best · {best}", best=" · ".join(best)) if best else "")
         for index, each in enumerate(challenges()):
-            mastered = f"  ✓ at {progress.mastered[each.number]}" if each.number in progress.mastered else ""
+            mastered = (
+                tr("  ✓ at {number}", number=progress.mastered[each.number]) if each.number in progress.mastered else ""
+            )
             self.challenge.setItemText(index, f"{each.number}. {each.name}{mastered}")
 
     def _show_rows(self) -> None:
         mode, form = self.mode.currentData(), self._form
         for widget in (self.challenge, self.about):
             form.setRowVisible(widget, mode == "challenge")
-        self.about.setText(challenges()[self.challenge.currentIndex()].text)
+        self.about.setText(tr(challenges()[self.challenge.currentIndex()].text))
         form.setRowVisible(self._deck_row, mode != "intro")
         form.setRowVisible(self.count, mode != "solo")
         for index, seat_row in enumerate(self.rows):
@@ -97,7 +110,7 @@ class BrickSetupScreen(QWidget):
         return 1 if self.mode.currentData() == "solo" else self.count.value()
 
     def _open_deck(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self, "Open a deck", "", "*.json")
+        name, _ = QFileDialog.getOpenFileName(self, tr("Open a deck"), "", "*.json")
         try:
             if name:
                 self._choose_deck(load_deck(name))

@@ -3,6 +3,7 @@
 import math
 
 from turmbau.cards.decks import Card
+from turmbau.language import marked, tr
 from turmbau.play import finales
 from turmbau.play.brick_game import BrickGame, Stage
 from turmbau.play.brick_round import SILENT, TIME_LIMIT_S, TIMED
@@ -11,16 +12,16 @@ from turmbau.rules.bricks import Ending, Mix, difficulty
 from turmbau.window.hand_panel import Shown
 
 _FINALE_ADVICE = {
-    finales.SLAP: "Set the strength, and click the table beside the tower. You have one slap.",
-    finales.PULL_BRICK: "Click a brick that touches the floor and at least 3 bricks. You have one try.",
-    finales.PULL_PAPER: "Set the speed, and click the way to pull the paper. You have one try.",
+    finales.SLAP: marked("Set the strength, and click the table beside the tower. You have one slap."),
+    finales.PULL_BRICK: marked("Click a brick that touches the floor and at least 3 bricks. You have one try."),
+    finales.PULL_PAPER: marked("Set the speed, and click the way to pull the paper. You have one try."),
 }
 _ENDINGS = {
-    Ending.WON: "The round is won!",
-    Ending.FAILED: "The round is lost",
-    Ending.GAVE_UP: "The round is lost",
-    Ending.FELL: "The round is repeated",
-    Ending.REDRAWN: "Nobody could have built this",
+    Ending.WON: marked("The round is won!"),
+    Ending.FAILED: marked("The round is lost"),
+    Ending.GAVE_UP: marked("The round is lost"),
+    Ending.FELL: marked("The round is repeated"),
+    Ending.REDRAWN: marked("Nobody could have built this"),
 }
 
 
@@ -28,20 +29,25 @@ def headline(game: BrickGame, mix: Mix) -> tuple[str, str]:
     """A title and a line of advice."""
     match game.stage:
         case Stage.CHOOSE:
-            told = f"Cards: {mix.cards}. Total value: {mix.total}, which is {difficulty(mix.total)}."
-            return "The next round" if game.setup.mode == "intro" else "Choose the cards", told
+            told = tr(
+                "Cards: {cards}. Total value: {total}, which is {total2}.",
+                cards=mix.cards,
+                total=mix.total,
+                total2=tr(difficulty(mix.total)),
+            )
+            return tr("The next round") if game.setup.mode == "intro" else tr("Choose the cards"), told
         case Stage.DEALING:
-            return "Dealing…", ""
+            return tr("Dealing…"), ""
         case Stage.BUILD:
             return _build_title(game), _build_advice(game)
         case Stage.JUDGE:
-            return "Judging", "Card by card. Green bricks meet it, and pink ones break it."
+            return tr("Judging"), tr("Card by card. Green bricks meet it, and pink ones break it.")
         case Stage.FINALE:
-            return "The last step", _FINALE_ADVICE[game.setup.challenge or 0]
+            return tr("The last step"), tr(_FINALE_ADVICE[game.setup.challenge or 0])
         case Stage.OPEN:
-            return "Open cards", _solver_says(game)
+            return tr("Open cards"), _solver_says(game)
         case Stage.RESULT:
-            return _ENDINGS[game.ending], game.result
+            return tr(_ENDINGS[game.ending]), game.result
         case Stage.OVER:
             return match_line(game.match), ""
 
@@ -49,36 +55,39 @@ def headline(game: BrickGame, mix: Mix) -> tuple[str, str]:
 def _build_title(game: BrickGame) -> str:
     if game.setup.challenge == TIMED:
         minutes, seconds = divmod(math.ceil(TIME_LIMIT_S - game.round.elapsed_s), 60)
-        return f"Time left: {minutes}:{seconds:02}"
-    return "Build the tower" if game.round.unfinished else "Every thumb is up"
+        return tr("Time left: {minutes}:{seconds:02}", minutes=minutes, seconds=seconds)
+    return tr("Build the tower") if game.round.unfinished else tr("Every thumb is up")
 
 
 def _build_advice(game: BrickGame) -> str:
     round = game.round
     if round.unread:
-        return "The clock starts once everyone has looked at their cards."
+        return tr("The clock starts once everyone has looked at their cards.")
     if round.held:
-        return "A bot is building. Take any brick, and it makes way."
+        return tr("A bot is building. Take any brick, and it makes way.")
     if not round.table.last_rest.pieces:
-        return "Click a brick in the supply, or press N, and then click where it should go."
+        return tr("Click a brick in the supply, or press N, and then click where it should go.")
     if game.setup.challenge == SILENT:
-        return "No talking. To point at a brick, move the mouse onto it and press P."
+        return tr("No talking. To point at a brick, move the mouse onto it and press P.")
     if reason := round.unfinished:
-        return f"Not finished yet: {reason}."
+        return tr("Not finished yet: {reason}.", reason=reason)
     return (
-        f"The challenge is not met: {round.demand.why}."
+        tr("The challenge is not met: {why}.", why=round.demand.why)
         if round.demand and not round.demand.holds
-        else "Finish, or build on."
+        else tr("Finish, or build on.")
     )
 
 
 def _solver_says(game: BrickGame) -> str:
     if not game.solution:
-        return "The solver is looking for a tower…"
+        return tr("The solver is looking for a tower…")
     return {
-        "solved": "Try again with open cards, or watch the solver. The round no longer counts as won.",
-        "impossible": f"These cards contradict each other: {', '.join(card.id for card in game.solution.conflict)}.",
-        "unknown": "The solver found no tower either.",
+        "solved": tr("Try again with open cards, or watch the solver. The round no longer counts as won."),
+        "impossible": tr(
+            "These cards contradict each other: {conflict}.",
+            conflict=", ".join(card.id for card in game.solution.conflict),
+        ),
+        "unknown": tr("The solver found no tower either."),
     }[game.solution.status]
 
 
@@ -94,19 +103,31 @@ def visible_cards(game: BrickGame, peeking: int | None) -> tuple[str, list[Shown
         ]
 
     if game.stage in (Stage.CHOOSE, Stage.DEALING):
-        return "Cards", [], ""
+        return tr("Cards"), [], ""
     if game.stage is Stage.JUDGE or game.rulings:
         rulings = reversed(game.rulings)
-        return "The judging", [Shown(each.card or Card("", "The challenge"), each.verdict) for each in rulings], ""
+        return (
+            tr("The judging"),
+            [Shown(each.card or Card("", tr("The challenge")), each.verdict) for each in rulings],
+            "",
+        )
     if game.stage is not Stage.BUILD or (game.cards_are_open and not round.unread):
-        return "The cards", [shown for seat in range(len(round.team)) for shown in hand_of(seat)], ""
+        return tr("The cards"), [shown for seat in range(len(round.team)) for shown in hand_of(seat)], ""
     if peeking is not None and not round.team[peeking].bot:
-        return f"{round.team[peeking].name}’s cards", hand_of(peeking), "The pictures are only examples."
-    keys = [f"{mate.name}: key {seat + 1}" for seat, mate in enumerate(round.team) if not mate.bot]
+        return (
+            tr("{name}’s cards", name=round.team[peeking].name),
+            hand_of(peeking),
+            tr("The pictures are only examples."),
+        )
+    keys = [
+        tr("{name}: key {seat}", name=mate.name, seat=seat + 1) for seat, mate in enumerate(round.team) if not mate.bot
+    ]
     return (
-        "Secret cards",
+        tr("Secret cards"),
         [],
-        "\n".join(["Hold your key, or your seat’s Cards button, while the others look away.\n", *keys]) if keys else "",
+        "\n".join([tr("Hold your key, or your seat’s Cards button, while the others look away.\n"), *keys])
+        if keys
+        else "",
     )
 
 
@@ -116,9 +137,9 @@ def guide_step(game: BrickGame, has_peeked: bool) -> str:
     if game.match.attempts or game.stage is not Stage.BUILD:
         return ""
     if not has_peeked:
-        return "You have one secret card. Hold the Cards button, or key 1, to read it."
+        return tr("You have one secret card. Hold the Cards button, or key 1, to read it.")
     if round.supply and not round.table.last_rest.pieces:
-        return "Click a brick at the front, and then the table. Use all eight, so that they touch."
+        return tr("Click a brick at the front, and then the table. Use all eight, so that they touch.")
     if round.unfinished:
-        return "Move bricks until every thumb is up. If you wait a moment, the bot helps."
-    return "Every thumb is up. Press Finished!"
+        return tr("Move bricks until every thumb is up. If you wait a moment, the bot helps.")
+    return tr("Every thumb is up. Press Finished!")

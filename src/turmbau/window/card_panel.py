@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QWidget
 from turmbau.cards.decks import Card, built_in_decks, card
 from turmbau.cards.meaning import Verdict
 from turmbau.errors import InputError
+from turmbau.language import tr
 from turmbau.window.widgets import button, column, label, restyle, row
 
 
@@ -28,7 +29,7 @@ class CardView(QFrame):
         self.picture.setPixmap(picture or QPixmap())
         self.picture.setWordWrap(False)
         self.picture.setAlignment(Qt.AlignmentFlag.AlignTop)
-        beside = button("✕", self.dismissed.emit, "Unpin this card", "flat") if pinned else self.picture
+        beside = button("✕", self.dismissed.emit, tr("Unpin this card"), "flat") if pinned else self.picture
         whole = row(column(self.title, self.why, None), beside, margin=8)
         whole.setStretch(0, 1)
         self.setLayout(whole)
@@ -58,21 +59,21 @@ class CardPanel(QWidget):
         self.views: list[CardView] = []
         self.menu = QMenu(self)
         for deck, value in product(built_in_decks(), (2, 3)):
-            pile = self.menu.addMenu(f"{deck.name.capitalize()}, value {value}")
+            pile = self.menu.addMenu(tr("{deck}, value {value}", deck=tr(deck.name.capitalize()), value=value))
             for known in (known for known in deck.cards if known.value == value):
                 pile.addAction(known.label, partial(self.pin, known))
-        self.entry = QLineEdit(placeholderText="An id or a sentence")
+        self.entry = QLineEdit(placeholderText=tr("An id or a sentence"))
         self.entry.returnPressed.connect(self._pin_typed)
         self.refusal = label(role="error")
         self.refusal.hide()
         self.entry.textEdited.connect(self.refusal.hide)
-        self.pin_button = button("Choose ", lambda: None)
+        self.pin_button = button(tr("Choose "), lambda: None)
         self.pin_button.setMenu(self.menu)
         self._list = column()
-        self.solve_button = button("Solve these cards", self.solve_asked.emit)
+        self.solve_button = button(tr("Solve these cards"), self.solve_asked.emit)
         self.setLayout(
             column(
-                label("Cards", "heading"),
+                label(tr("Cards"), "heading"),
                 row(self.entry, self.pin_button),
                 self.refusal,
                 self._list,

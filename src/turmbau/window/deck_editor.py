@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QLineEdit, QMessa
 
 from turmbau.cards.decks import Card, Deck, load_deck, save_deck
 from turmbau.errors import InputError, TurmbauError
-from turmbau.language import language
+from turmbau.language import language, tr
 from turmbau.window.widgets import ask_where_to_save, button, column, label, restyle, row, show_error
 
 
@@ -14,9 +14,9 @@ class CardRow(QWidget):
     def __init__(self, card: Card) -> None:
         super().__init__()
         self.origin = card.origin
-        self.number, self.value = QLineEdit(card.id, placeholderText="Number"), QComboBox()
+        self.number, self.value = QLineEdit(card.id, placeholderText=tr("Number")), QComboBox()
         self.text, self.reading = (
-            QLineEdit(card.text, placeholderText="The card’s sentence, in English or German"),
+            QLineEdit(card.text, placeholderText=tr("The card’s sentence, in English or German")),
             label(role="quiet"),
         )
         self.number.setFixedWidth(90)
@@ -48,19 +48,21 @@ class CardRow(QWidget):
 class DeckEditor(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Deck editor")
+        self.setWindowTitle(tr("Deck editor"))
         self.resize(860, 560)
         self.rows: list[CardRow] = []
-        self.name, self.bricks, self.status = QLineEdit("My deck"), QComboBox(), label(role="error")
-        self.bricks.addItem("Green: all eight bricks", "green")
-        self.bricks.addItem("Pink, harder: each of the five colours", "pink")
+        self.name, self.bricks, self.status = QLineEdit(tr("My deck")), QComboBox(), label(role="error")
+        self.bricks.addItem(tr("Green: all eight bricks"), "green")
+        self.bricks.addItem(tr("Pink, harder: each of the five colours"), "pink")
         self._list, content = column(), QWidget()
         content.setLayout(column(self._list, None))
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setWidget(content)
-        self.save_button = button("Save", self._save, role="primary")
-        about = label("Type each card with its printed number and value. To drop a card, empty its sentence.", "quiet")
-        buttons = row(button("Open…", self._open), None, button("Close", self.reject), self.save_button)
+        self.save_button = button(tr("Save"), self._save, role="primary")
+        about = label(
+            tr("Type each card with its printed number and value. To drop a card, empty its sentence."), "quiet"
+        )
+        buttons = row(button(tr("Open…"), self._open), None, button(tr("Close"), self.reject), self.save_button)
         self.setLayout(column(row(self.name, self.bricks), about, self._scroll, self.status, buttons, margin=14))
         self._add(Card("", ""))
         self._saved = self.deck
@@ -83,7 +85,9 @@ class DeckEditor(QDialog):
             self._add(Card("", ""))
 
     def _may_discard(self) -> bool:
-        answer = self.deck == self._saved or QMessageBox.question(self, "turmbau", "Discard the changes to this deck?")
+        answer = self.deck == self._saved or QMessageBox.question(
+            self, "turmbau", tr("Discard the changes to this deck?")
+        )
         return answer is True or answer == QMessageBox.StandardButton.Yes
 
     def reject(self) -> None:
@@ -91,7 +95,9 @@ class DeckEditor(QDialog):
             super().reject()
 
     def _open(self) -> None:
-        if not self._may_discard() or not (name := QFileDialog.getOpenFileName(self, "Open a deck", "", "*.json")[0]):
+        if not self._may_discard() or not (
+            name := QFileDialog.getOpenFileName(self, tr("Open a deck"), "", "*.json")[0]
+        ):
             return
         try:
             deck = load_deck(Path(name))
@@ -109,7 +115,7 @@ class DeckEditor(QDialog):
 
     def _save(self) -> None:
         try:
-            if file := ask_where_to_save(self, "Save the deck", "json"):
+            if file := ask_where_to_save(self, tr("Save the deck"), "json"):
                 save_deck(self.deck, file)
                 self._saved = self.deck
             self.status.clear()

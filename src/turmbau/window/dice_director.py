@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from turmbau.language import tr
 from turmbau.physics.episode import tick_of
 from turmbau.physics.world import TICK_HZ
 from turmbau.play.dice_game import DiceGame, Fall
@@ -80,9 +81,9 @@ class Replay:
         told = (
             ""
             if not done
-            else f"{done[-1].by} {'holds a die' if isinstance(done[-1], Carry) else deed(done[-1], named=False)}"
+            else f"{done[-1].by} {tr('holds a die') if isinstance(done[-1], Carry) else deed(done[-1], named=False)}"
         )
-        return f"Slow replay{': ' * bool(told)}{told}"
+        return tr("Slow replay{told}{told2}", told=": " * bool(told), told2=told)
 
 
 class Handover:

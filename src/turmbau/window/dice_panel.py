@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QScrollArea, QSpinBox, QWidget
 
+from turmbau.language import tr
 from turmbau.play.dice_game import BYSTANDER_NAME, DiceGame
 from turmbau.rules.dice import BYSTANDER, MOST_THROWN, Phase
 from turmbau.window.dice_widgets import SEAT_PAINTS, DiceRow, SeatView
@@ -45,7 +46,7 @@ class SeatPanel(QWidget):
             for index, seat in enumerate(game.seats)
         }
         if game.state.edition == "fr" and game.allows_mischief:
-            self.views[BYSTANDER] = SeatView(BYSTANDER_NAME, BYSTANDER_PAINT, "0", True)
+            self.views[BYSTANDER] = SeatView(tr(BYSTANDER_NAME), BYSTANDER_PAINT, "0", True)
         for index, view in self.views.items():
             view.mischief.connect(partial(self.mischief.emit, index))
             self._seats.addWidget(view)
@@ -69,16 +70,16 @@ class TurnPanel(QWidget):
         super().__init__()
         self.title, self.advice = label(role="turn"), label(role="quiet")
         self.needed, self.thrown = DiceRow(40, 1), DiceRow(34, MOST_THROWN)
-        self.dice_count = QSpinBox(minimum=1, suffix=" dice")
+        self.dice_count = QSpinBox(minimum=1, suffix=tr(" dice"))
         self.dice_count.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._count_is_for: object = None
-        self.newcomer = QLineEdit("Newcomer", maxLength=24)
+        self.newcomer = QLineEdit(tr("Newcomer"), maxLength=24)
         self.newcomer.setFixedWidth(120)
         self.offers = OfferButtons(3)
         words = column(self.title, self.advice)
         words.setSpacing(0)
         line = row(
-            column(label("Needed", "quiet"), self.needed),
+            column(label(tr("Needed"), "quiet"), self.needed),
             words,
             self.thrown,
             self.dice_count,

@@ -10,6 +10,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from turmbau.errors import TurmbauError
+from turmbau.language import marked, tr
 from turmbau.physics.world import TICK_S
 from turmbau.play.dice_bots import DiceBots
 from turmbau.play.dice_game import DiceGame, Mischief, Seat
@@ -32,7 +33,7 @@ from turmbau.window.widgets import bind_keys, column, row
 BOT_PAUSE_S = 0.9
 _AIM_MM_A_PIXEL = 0.08
 _AIM_MM_A_KEY = 0.5
-_AIMING = "Mouse or arrows: aim · hold Shift or the right button: steady · click or Space: let go"
+_AIMING = marked("Mouse or arrows: aim · hold Shift or the right button: steady · click or Space: let go")
 
 
 class DiceScreen(QWidget):
@@ -97,7 +98,7 @@ class DiceScreen(QWidget):
         try:
             work()
         except TurmbauError as error:
-            self.view.announce(f"Not now: {error}.", 3)
+            self.view.announce(tr("Not now: {error}.", error=error), 3)
         self.view.setFocus()
         self._show()
         if self.isVisible():
@@ -167,38 +168,45 @@ class DiceScreen(QWidget):
         if isinstance(self.showing, Handover):
             return game.news[-1], "", []
         if game.fall:
-            title = "The die slips off" if game.fall.slip else "Collapse!"
-            return title, game.news[-1], [("Go on", self._hand_over), ("Slow replay", self._replay)]
+            title = tr("The die slips off") if game.fall.slip else tr("Collapse!")
+            return title, game.news[-1], [(tr("Go on"), self._hand_over), (tr("Slow replay"), self._replay)]
         if state.winner is not None:
-            told = f"Turns: {state.turns} · collapses: {state.collapses} · dice in the tower: {state.height}"
+            told = tr(
+                "Turns: {turns} · collapses: {collapses} · dice in the tower: {height}",
+                turns=state.turns,
+                collapses=state.collapses,
+                height=state.height,
+            )
             return (
-                f"{state.names[state.winner]} wins!",
+                tr("{winner} wins!", winner=state.names[state.winner]),
                 told,
-                [("Play again", self.again.emit), ("Start screen", self.left.emit)],
+                [(tr("Play again"), self.again.emit), (tr("Start screen"), self.left.emit)],
             )
         if state.phase is Phase.BYSTANDER:
-            offers: list[Offer] = [("Decline", partial(game.bystander_decides, None))]
+            offers: list[Offer] = [(tr("Decline"), partial(game.bystander_decides, None))]
             if state.bystander_may_join:
-                offers.insert(0, ("Join in", lambda: game.bystander_decides(Seat(self.turn.newcomer.text().strip()))))
+                offers.insert(
+                    0, (tr("Join in"), lambda: game.bystander_decides(Seat(self.turn.newcomer.text().strip())))
+                )
             return (
-                "The bystander felled the tower",
-                "They may join the game with the fallen dice, if a seat is free.",
+                tr("The bystander felled the tower"),
+                tr("They may join the game with the fallen dice, if a seat is free."),
                 offers,
             )
-        title = f"{game.player.name}’s turn"
+        title = tr("{name}’s turn", name=game.player.name)
         if game.player.bot or game.busy:
-            return title, _AIMING if self._person_is_aiming else game.news[-1], []
+            return title, tr(_AIMING) if self._person_is_aiming else game.news[-1], []
         if state.phase is Phase.THROW:
             advice, offers = (
-                "Press Space, or click where to throw.",
-                [("Throw", lambda: game.throw(None, self.turn.dice_count.value()))],
+                tr("Press Space, or click where to throw."),
+                [(tr("Throw"), lambda: game.throw(None, self.turn.dice_count.value()))],
             )
         else:
             advice, offers = (
-                "Press Space, or click a marked die.",
-                [(f"Stack the {state.needed}", game.pick_up), ("Pass", game.pass_on)],
+                tr("Press Space, or click a marked die."),
+                [(tr("Stack the {needed}", needed=state.needed), game.pick_up), (tr("Pass"), game.pass_on)],
             )
-        return title, advice, offers + [("Straighten", game.straighten)] * (state.height > 1)
+        return title, advice, offers + [(tr("Straighten"), game.straighten)] * (state.height > 1)
 
     # Time and showing
 

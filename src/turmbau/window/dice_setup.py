@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
+from turmbau.language import marked, tr
 from turmbau.play.dice_game import DiceSetup, Seat
 from turmbau.play.hand import FIT_RANGE, HANDS, Hand
 from turmbau.rules.dice import FEWEST_SEATS, MOST_SEATS
@@ -12,19 +13,26 @@ from turmbau.window.seat_rows import SeatRow, number_unnamed
 from turmbau.window.widgets import button, centred, column, label, row
 
 _EDITIONS = {
-    "de": "German: one throw a turn; the culprit takes what fell",
-    "en": "English: throw until nothing fits; the culprit takes the whole tower",
-    "fr": "French: as the German, but a bystander may join in",
+    "de": marked("German: one throw a turn; the culprit takes what fell"),
+    "en": marked("English: throw until nothing fits; the culprit takes the whole tower"),
+    "fr": marked("French: as the German, but a bystander may join in"),
 }
-_OWN_HAND = "own figures"
+_OWN_HAND = "own"
+_HAND_NAMES = {
+    "steady": marked("steady hand"),
+    "normal": marked("normal hand"),
+    "shaky": marked("shaky hand"),
+    "no-sway": marked("no sway"),
+    _OWN_HAND: marked("own figures"),
+}
 
 
 class _SeatRow(SeatRow):
     def __init__(self) -> None:
         super().__init__(hand := QComboBox())
         self.hand = hand
-        for name in (*HANDS, _OWN_HAND):
-            self.hand.addItem(f"{name} hand" if name in ("steady", "normal", "shaky") else name.replace("-", " "), name)
+        for name, text in _HAND_NAMES.items():
+            self.hand.addItem(tr(text), name)
         self.hand.setCurrentIndex(self.hand.findData("normal"))
 
 
@@ -35,29 +43,37 @@ class DiceSetupScreen(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._seed: int | None = None
-        self.edition, self.mischief = QComboBox(), QCheckBox("Anyone may push, blow or shake, and takes what falls")
+        self.edition, self.mischief = QComboBox(), QCheckBox(tr("Anyone may push, blow or shake, and takes what falls"))
         for code, text in _EDITIONS.items():
-            self.edition.addItem(text, code)
+            self.edition.addItem(tr(text), code)
         self.count = QSpinBox(minimum=FEWEST_SEATS, maximum=MOST_SEATS)
         self.rows = [_SeatRow() for _ in range(MOST_SEATS)]
         self.figures = [
-            QDoubleSpinBox(prefix=f"{name} ", suffix=f" {unit}", maximum=most, singleStep=most / 100)
-            for name, unit, most in (("sway", "mm", 10), ("aim", "mm", 10), ("release", "mm/s", 200))
+            QDoubleSpinBox(prefix=f"{tr(name)} ", suffix=f" {unit}", maximum=most, singleStep=most / 100)
+            for name, unit, most in (
+                (marked("sway"), "mm", 10),
+                (marked("aim"), "mm", 10),
+                (marked("release"), "mm/s", 200),
+            )
         ]
         self.falls_at = QSpinBox(
-            minimum=FIT_RANGE[0], maximum=FIT_RANGE[1], value=12, prefix="My real towers fall at about ", suffix=" dice"
+            minimum=FIT_RANGE[0],
+            maximum=FIT_RANGE[1],
+            value=12,
+            prefix=tr("My real towers fall at about "),
+            suffix=tr(" dice"),
         )
-        self.start_button = button("Start the game", self.started.emit, role="primary")
+        self.start_button = button(tr("Start the game"), self.started.emit, role="primary")
 
         self._form = form = QFormLayout()
-        form.addRow("Edition", self.edition)
-        form.addRow("Mischief", self.mischief)
-        form.addRow("Seats", self.count)
+        form.addRow(tr("Edition"), self.edition)
+        form.addRow(tr("Mischief"), self.mischief)
+        form.addRow(tr("Seats"), self.count)
         for number, seat_row in enumerate(self.rows, 1):
-            form.addRow(f"Seat {number}", seat_row)
-        form.addRow("Own figures", row(*self.figures))
-        form.addRow("or fit them", self.falls_at)
-        rules = (
+            form.addRow(tr("Seat {number}", number=number), seat_row)
+        form.addRow(tr("Own figures"), row(*self.figures))
+        form.addRow(tr("or fit them"), self.falls_at)
+        rules = tr(
             "Throw up to six dice, and stack those that continue the count: 1 to 6, then 1 again. "
             "Whoever makes dice fall takes them. The first with none left wins."
         )
@@ -67,7 +83,7 @@ class DiceSetupScreen(QWidget):
                     label("Würfelturm", "title"),
                     label(rules),
                     form,
-                    row(button("Back", self.left.emit), None, self.start_button),
+                    row(button(tr("Back"), self.left.emit), None, self.start_button),
                 ),
                 640,
             )

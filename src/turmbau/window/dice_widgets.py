@@ -9,6 +9,8 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPol
 from PySide6.QtWidgets import QFrame, QWidget
 
 from turmbau.geometry.boxes import Boxes, Floats
+from turmbau.language import tr
+from turmbau.play.narration import dice_count
 from turmbau.render.looks import IVORY, PIP, PIP_RADIUS, PIPS, Rgb
 from turmbau.scene.pieces import Piece
 from turmbau.window.widgets import button, column, label, restyle, row
@@ -85,7 +87,10 @@ class SeatView(QFrame):
         self.count.setWordWrap(False)
         self.buttons = {
             kind: button(
-                kind.capitalize(), partial(self.mischief.emit, kind), f"Key {key}" * (kind == "shake"), "small"
+                tr(kind.capitalize()),
+                partial(self.mischief.emit, kind),
+                tr("Key {key}", key=key) * (kind == "shake"),
+                "small",
             )
             for kind in ("push", "blow", "shake")
             if mischievous
@@ -97,7 +102,7 @@ class SeatView(QFrame):
         self.setLayout(whole)
 
     def show_dice(self, count: int | None, on_turn: bool) -> None:
-        self.count.setText("" if count is None else f"{count} {'die' if count == 1 else 'dice'}")
+        self.count.setText("" if count is None else dice_count(count))
         self.dice.setVisible(count is not None)
         self.dice.show_faces([0] * (count or 0))
         restyle(self, "turn", on_turn)

@@ -11,6 +11,7 @@ from turmbau.cards.meaning import Verdict
 from turmbau.errors import IllegalMove
 from turmbau.geometry.picking import Hit
 from turmbau.geometry.placing import landing, squared_up, tipped
+from turmbau.language import tr
 from turmbau.play.aids import leant, would_fall
 from turmbau.render.looks import Rgb
 from turmbau.scene.model import Scene
@@ -74,11 +75,16 @@ class Handling:
         self.buttons = {
             key: button(f"{text} ({key})", partial(do, work), tip)
             for key, text, work, tip in (
-                ("U", "Upright", self.keys["U"], ""),
-                ("L", "Lying", self.keys["L"], ""),
-                ("R", "Turn", self.keys["R"], "A quarter turn"),
-                ("K", "Lean", self._toggle_leaning, "Then click the side to lean it on"),
-                ("G", "Second hand", self._toggle_steadying, "Then click: it is held there until the next piece is on"),
+                ("U", tr("Upright"), self.keys["U"], ""),
+                ("L", tr("Lying"), self.keys["L"], ""),
+                ("R", tr("Turn"), self.keys["R"], tr("A quarter turn")),
+                ("K", tr("Lean"), self._toggle_leaning, tr("Then click the side to lean it on")),
+                (
+                    "G",
+                    tr("Second hand"),
+                    self._toggle_steadying,
+                    tr("Then click: it is held there until the next piece is on"),
+                ),
             )
         }
         for key in "KG":
@@ -109,7 +115,7 @@ class Handling:
         bench = self._bench()
         hit, first, self._marked = self._view.hit(bench.scene.tower), self._marked, None
         if not (hit and hit.piece):
-            raise IllegalMove("point at a piece to swap it")
+            raise IllegalMove(tr("point at a piece to swap it"))
         if first in {piece.id for piece in bench.scene.tower} - {hit.piece.id}:
             bench.swap(first or "", hit.piece.id)
         elif first != hit.piece.id:
@@ -130,12 +136,12 @@ class Handling:
     def _at_pointer(self, leaning: bool = False, steadying: bool = False) -> None:
         bench = self._bench()
         if not bench.held:
-            raise IllegalMove("take a piece into the hand first")
+            raise IllegalMove(tr("take a piece into the hand first"))
         if ghost := self._ghost(bench, leaning or self._leaning):
             (bench.steady if steadying or self._steadying else bench.put_down)(ghost)
             self._leaning = self._steadying = False
         elif leaning or self._leaning:
-            raise IllegalMove("there is nothing to lean it on there")
+            raise IllegalMove(tr("there is nothing to lean it on there"))
 
     def put_down(self) -> None:
         self._at_pointer()
@@ -153,17 +159,17 @@ class Handling:
             return None, {}, ""
         glows, advice = dict.fromkeys(filter(None, [self._marked]), _STEADIED), ""
         if self._marked:
-            advice = "Point at the piece to swap it with, and press C again."
+            advice = tr("Point at the piece to swap it with, and press C again.")
         if bench.steadied:
             glows[bench.steadied.id] = _STEADIED
-            advice = "Your second hand holds it until you place the next piece."
+            advice = tr("Your second hand holds it until you place the next piece.")
         if holding:
-            advice = "Click to place it · Shift: no snapping · Del: remove · Esc: put back · F1: all keys"
+            advice = tr("Click to place it · Shift: no snapping · Del: remove · Esc: put back · F1: all keys")
         if ghost := self._ghost(bench, self._leaning):
             added = (*filter(None, [bench.steadied]), ghost)
             if warns and self._warned[0] != (asked := (bench.scene, added)):
                 self._warned = (asked, would_fall(bench.scene, added))
             falls = warns and self._warned[1]
             glows[ghost.id] = WILL_FALL if falls else POINTED_AT
-            advice = "This would fall. A second hand (G) can hold it for a counterweight." if falls else advice
+            advice = tr("This would fall. A second hand (G) can hold it for a counterweight.") if falls else advice
         return ghost, glows, advice

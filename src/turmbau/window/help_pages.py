@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QDialog, QTabWidget, QTextBrowser, QWidget
 
-from turmbau.language import language
+from turmbau.language import language, tr
 from turmbau.resources import asset
 from turmbau.window.widgets import button, column, row
 
@@ -16,7 +16,7 @@ def page_text(name: str) -> str:
 class HelpDialog(QDialog):
     def __init__(self, parent: QWidget, first: str) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Help")
+        self.setWindowTitle(tr("Help"))
         self.resize(760, 600)
         self.tabs = QTabWidget()
         for name in PAGES:
@@ -26,4 +26,4 @@ class HelpDialog(QDialog):
             page.setMarkdown(text)
             self.tabs.addTab(page, title.removeprefix("# "))
         self.tabs.setCurrentIndex(PAGES.index(first))
-        self.setLayout(column(self.tabs, row(None, button("Close", self.accept)), margin=10))
+        self.setLayout(column(self.tabs, row(None, button(tr("Close"), self.accept)), margin=10))

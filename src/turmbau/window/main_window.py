@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QMainWindow, QMenu, QStacked
 
 from turmbau.errors import IllegalMove, TurmbauError
 from turmbau.geometry.loading import load_scene
+from turmbau.language import tr
 from turmbau.play import saving
 from turmbau.play.brick_game import BrickGame, BrickSetup
 from turmbau.play.brick_round import Teammate
@@ -75,29 +76,31 @@ class MainWindow(QMainWindow):
         menu.addAction(text, QKeySequence(keys), partial(self._try, work))
 
     def _add_menus(self) -> None:
-        game = self.menuBar().addMenu("&Game")
-        self._add(game, "&Start screen", partial(self.go_to, self.start_screen), "Ctrl+Home")
-        self._add(game, "S&ave the game…", self._save_game, "Ctrl+G")
-        self._add(game, "&Open a game…", partial(self._with_saved_game, self._resume))
+        game = self.menuBar().addMenu(tr("&Game"))
+        self._add(game, tr("&Start screen"), partial(self.go_to, self.start_screen), "Ctrl+Home")
+        self._add(game, tr("S&ave the game…"), self._save_game, "Ctrl+G")
+        self._add(game, tr("&Open a game…"), partial(self._with_saved_game, self._resume))
         self._add(
-            game, "&Replay a game…", partial(self._with_saved_game, lambda file: self.replay(saving.load_game(file)))
+            game,
+            tr("&Replay a game…"),
+            partial(self._with_saved_game, lambda file: self.replay(saving.load_game(file))),
         )
-        self._add(game, "&Deck editor…", lambda: self._open(DeckEditor(self)))
-        self._add(game, "Se&ttings…", self._edit_settings)
-        self._add(game, "&Quit", self.close, "Ctrl+Q")
+        self._add(game, tr("&Deck editor…"), lambda: self._open(DeckEditor(self)))
+        self._add(game, tr("Se&ttings…"), self._edit_settings)
+        self._add(game, tr("&Quit"), self.close, "Ctrl+Q")
         self._sandbox_menus = SandboxMenus(self.menuBar(), self.sandbox_screen)
-        view = self.menuBar().addMenu("&View")
+        view = self.menuBar().addMenu(tr("&View"))
         overlays = {
-            "contacts": "Contacts",
-            "centre_of_mass": "Centre of mass",
-            "weakest_joint": "Weakest joint and tilt margin",
+            "contacts": tr("Contacts"),
+            "centre_of_mass": tr("Centre of mass"),
+            "weakest_joint": tr("Weakest joint and tilt margin"),
         }
         for number, (name, text) in enumerate(overlays.items(), 2):
             view.addAction(text, QKeySequence(f"F{number}"), partial(self._toggle_overlay, name)).setCheckable(True)
-        pages = self.menuBar().addMenu("&Help")
+        pages = self.menuBar().addMenu(tr("&Help"))
         for name, text, keys in (
-            ("guide", "Guide", ""),
-            ("keys", "Keys", "F1"),
+            ("guide", tr("Guide"), ""),
+            ("keys", tr("Keys"), "F1"),
             ("dice", "Würfelturm", ""),
             ("bricks", "TowerBrix", ""),
         ):
@@ -190,12 +193,12 @@ class MainWindow(QMainWindow):
 
     def _save_game(self) -> None:
         if not (self._keeper.recorder and (saved := self._keeper.recorder.saved)):
-            raise IllegalMove("no game is being played")
-        if file := ask_where_to_save(self, "Save the game", "json"):
+            raise IllegalMove(tr("no game is being played"))
+        if file := ask_where_to_save(self, tr("Save the game"), "json"):
             saving.save_game(saved, file)
 
     def _with_saved_game(self, work: Callable[[Path], object]) -> None:
-        if name := QFileDialog.getOpenFileName(self, "Open a game", "", "*.json")[0]:
+        if name := QFileDialog.getOpenFileName(self, tr("Open a game"), "", "*.json")[0]:
             work(Path(name))
 
     def replay(self, saved: saving.SavedGame) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSlider, QWidget
 
+from turmbau.language import tr
 from turmbau.play.saving import Move
 from turmbau.render.renderer import Overlay
 from turmbau.window.viewport import Viewport
@@ -18,7 +19,7 @@ class ReplayScreen(QWidget):
         super().__init__()
         self._moves: Sequence[Move] = ()
         self.view, self.told, self.slider = Viewport(), label(role="hint"), QSlider(Qt.Orientation.Horizontal)
-        self.play_button = button("Play", self._play)
+        self.play_button = button(tr("Play"), self._play)
         self.play_button.setCheckable(True)
         self._timer = QTimer(self, interval=1100)
         self._timer.timeout.connect(partial(self._step, 1))

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QScrollArea, QWidget
 
 from turmbau.errors import TurmbauError
 from turmbau.geometry.picking import Hit
+from turmbau.language import marked, tr
 from turmbau.play import mischief
 from turmbau.play.narration import blame_lines, piece_line, shape_line, stability_line
 from turmbau.play.sandbox import Sandbox
@@ -26,7 +27,7 @@ from turmbau.window.tool_panel import PIECE_NAMES, Tool, ToolPanel
 from turmbau.window.viewport import Viewport
 from turmbau.window.widgets import bind_keys, column, label, row, show_error
 
-_CAMERA_HINT = "Drag: orbit · Shift-drag: pan · Wheel: zoom · F: frame"
+_CAMERA_HINT = marked("Drag: orbit · Shift-drag: pan · Wheel: zoom · F: frame")
 
 
 class SandboxScreen(QWidget):
@@ -42,7 +43,7 @@ class SandboxScreen(QWidget):
         self.saved_scene = self.sandbox.scene
         self.view, self.tools, self.card_panel = Viewport(), ToolPanel(), CardPanel()
         self.stability, self.shape = label(), label(role="quiet")
-        self.log = QPlainTextEdit(readOnly=True, placeholderText="Nothing has fallen yet.", maximumBlockCount=200)
+        self.log = QPlainTextEdit(readOnly=True, placeholderText=tr("Nothing has fallen yet."), maximumBlockCount=200)
         self.hint = label(role="hint")
         self.handling = Handling(self.view, lambda: self.sandbox, self.do)
         self.clock = Clock(self, self.sandbox.step, self._show)
@@ -61,11 +62,11 @@ class SandboxScreen(QWidget):
         side.setFixedWidth(290)
         side.setLayout(
             column(
-                label("The tower", "heading"),
+                label(tr("The tower"), "heading"),
                 self.stability,
                 self.shape,
                 cards,
-                label("Blame", "heading"),
+                label(tr("Blame"), "heading"),
                 self.log,
                 margin=10,
             )
@@ -190,18 +191,18 @@ class SandboxScreen(QWidget):
 
     def _solve(self) -> None:
         self._solving = self._shared.worker.submit(solve, self.card_panel.cards)
-        self.view.announce("The solver is looking for a tower…")
+        self.view.announce(tr("The solver is looking for a tower…"))
 
     def _show_solution(self, solution: Solution) -> None:
         if solution.scene:
             self.show_scene(solution.scene)
-            self.view.announce("Solved. Ctrl+Z brings your own tower back.")
+            self.view.announce(tr("Solved. Ctrl+Z brings your own tower back."))
         elif solution.conflict:
             self.view.announce(
-                "\n".join(["No tower meets these cards together:", *(card.label for card in solution.conflict)]), 12
+                "\n".join([tr("No tower meets these cards together:"), *(card.label for card in solution.conflict)]), 12
             )
         else:
-            self.view.announce("No tower was found in the time given.")
+            self.view.announce(tr("No tower was found in the time given."))
 
     # Showing
 
@@ -227,11 +228,11 @@ class SandboxScreen(QWidget):
             self.view.announce(lines)
         stability, facts = box.stability, box.facts
         self.stability.setText(
-            f"{stability_line(stability)}." if stability else "In motion…" if box.table.moving else "…"
+            f"{stability_line(stability)}." if stability else tr("In motion…") if box.table.moving else "…"
         )
         if not box.table.moving:
             self.shape.setText(shape_line(facts) if facts.pieces else "")
-        self.tools.paper_button.setText("Pull the paper" if box.scene.paper else "Lay paper")
+        self.tools.paper_button.setText(tr("Pull the paper") if box.scene.paper else tr("Lay paper"))
         self._show_table()
         self.changed.emit()
         waiting = box.table.explaining or self._solving is not None or (stability is None and not box.table.moving)
@@ -245,8 +246,8 @@ class SandboxScreen(QWidget):
         elif hit and hit.piece and not box.held:
             glows.setdefault(hit.piece.id, POINTED_AT)
             if resting and hit.piece.id in box.facts.pieces:
-                hint = hint or f"{piece_line(box.facts.pieces[hit.piece.id])} · {self.tools.tool.value[1]}"
-        self.hint.setText(hint or f"{self.tools.tool.value[1]} · {_CAMERA_HINT}")
+                hint = hint or f"{piece_line(box.facts.pieces[hit.piece.id])} · {tr(self.tools.tool.value[1])}"
+        self.hint.setText(hint or f"{tr(self.tools.tool.value[1])} · {tr(_CAMERA_HINT)}")
         markers = self._shared.insight.markers(box.scene, box.stability) if resting else ()
         scene = box.scene.with_pieces((*box.scene.pieces, box.steadied)) if box.steadied else box.scene
         self.view.display(scene, Overlay(ghost, glows, box.table.offset_mm, markers=markers))

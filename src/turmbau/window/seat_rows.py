@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
+from turmbau.language import tr
 from turmbau.window.widgets import row
 
 
@@ -11,7 +12,7 @@ class SeatRow(QWidget):
     def __init__(self, *more: QWidget) -> None:
         super().__init__()
         self.name, self.kind = QLineEdit("Bot", maxLength=24), QComboBox()
-        self.kind.addItems(["a person", "a bot"])
+        self.kind.addItems([tr("a person"), tr("a bot")])
         self.kind.setCurrentIndex(1)
         self.setLayout(row(self.name, self.kind, *more))
 
@@ -31,5 +32,5 @@ def number_unnamed(rows: Sequence[SeatRow]) -> None:
         name, bot = seat_row.seat
         stem = "Bot" if bot else "Player"
         counts[stem] += 1
-        if name.rstrip("0123456789 ") in counts:
-            seat_row.name.setText(f"{stem} {counts[stem]}")
+        if name.rstrip("0123456789 ") in (*counts, tr("Player")):
+            seat_row.name.setText(f"{tr(stem)} {counts[stem]}")

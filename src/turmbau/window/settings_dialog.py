@@ -4,6 +4,7 @@ import msgspec
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDoubleSpinBox, QFormLayout, QWidget
 
 from turmbau.errors import InputError, TurmbauError
+from turmbau.language import tr
 from turmbau.play.hand import HANDS, parse_hand
 from turmbau.settings import Settings, save_settings
 from turmbau.sizes import assumed_sizes
@@ -15,15 +16,18 @@ class SettingsDialog(QDialog):
     def __init__(self, parent: QWidget, settings: Settings) -> None:
         super().__init__(parent)
         self.settings = settings
-        self.setWindowTitle("Settings")
+        self.setWindowTitle(tr("Settings"))
         self.language, self.surface, self.hand = QComboBox(), surface_choice(), QComboBox(editable=True)
-        for text, code in (("As the system", "system"), ("English", "en"), ("Deutsch", "de")):
+        for text, code in ((tr("As the system"), "system"), ("English", "en"), ("Deutsch", "de")):
             self.language.addItem(text, code)
         for choice, value in ((self.language, settings.language), (self.surface, settings.surface)):
             choice.setCurrentIndex(choice.findData(value))
         self.hand.addItems(list(HANDS))
         self.hand.setEditText(settings.hand)
-        self.sound, self.grazing = QCheckBox("Pieces knock"), QCheckBox("Bricks that meet only along an edge do touch")
+        self.sound, self.grazing = (
+            QCheckBox(tr("Pieces knock")),
+            QCheckBox(tr("Bricks that meet only along an edge do touch")),
+        )
         self.sound.setChecked(settings.sound)
         self.grazing.setChecked(settings.grazing_touches)
         self.sizes = {
@@ -37,19 +41,19 @@ class SettingsDialog(QDialog):
         }
         boxes, self.refusal = list(self.sizes.values()), label(role="error")
         form = QFormLayout()
-        form.addRow("Language", self.language)
-        form.addRow("", label("A new language shows at the next start.", "quiet"))
-        form.addRow("Sound", self.sound)
-        form.addRow("Table", self.surface)
-        form.addRow("House rule", self.grazing)
-        form.addRow("Hand", self.hand)
-        form.addRow("", label("A preset, the height at which your towers fall, or sway, aim, release.", "quiet"))
-        form.addRow("A die: edge, mass", row(*boxes[:2]))
-        form.addRow("A brick: width, length, mass", row(*boxes[2:]))
-        self.save_button = button("Save", self._save, role="primary")
-        note = label("The table, the house rule, the hand and the sizes apply from the next game.", "quiet")
+        form.addRow(tr("Language"), self.language)
+        form.addRow("", label(tr("A new language shows at the next start."), "quiet"))
+        form.addRow(tr("Sound"), self.sound)
+        form.addRow(tr("Table"), self.surface)
+        form.addRow(tr("House rule"), self.grazing)
+        form.addRow(tr("Hand"), self.hand)
+        form.addRow("", label(tr("A preset, the height at which your towers fall, or sway, aim, release."), "quiet"))
+        form.addRow(tr("A die: edge, mass"), row(*boxes[:2]))
+        form.addRow(tr("A brick: width, length, mass"), row(*boxes[2:]))
+        self.save_button = button(tr("Save"), self._save, role="primary")
+        note = label(tr("The table, the house rule, the hand and the sizes apply from the next game."), "quiet")
         self.setLayout(
-            column(form, note, self.refusal, row(None, button("Cancel", self.reject), self.save_button), margin=16)
+            column(form, note, self.refusal, row(None, button(tr("Cancel"), self.reject), self.save_button), margin=16)
         )
 
     def _save(self) -> None:
@@ -68,7 +72,7 @@ class SettingsDialog(QDialog):
         try:
             parse_hand(chosen.hand)
             if own.brick_length_mm <= own.brick_width_mm:
-                raise InputError("a brick must be longer than it is wide")
+                raise InputError(tr("a brick must be longer than it is wide"))
             save_settings(chosen)
         except TurmbauError as error:
             self.refusal.setText(str(error))

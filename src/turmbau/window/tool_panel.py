@@ -7,6 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QButtonGroup, QComboBox, QGridLayout, QPushButton, QSlider, QSpinBox, QWidget
 
+from turmbau.language import marked, tr
 from turmbau.render.looks import BARE_WOOD, IVORY, PAINT, Rgb
 from turmbau.scene.model import Table
 from turmbau.scene.pieces import COLORS
@@ -20,15 +21,15 @@ PIECE_NAMES = (*COLORS, "die", "block")
 class Tool(Enum):
     """With its key, and what it tells the player."""
 
-    MOVE = ("M", "Click a piece to pick it up, or add one with 1–7")
-    PUSH = ("P", "Click a piece to flick it away from you")
-    BLOW = ("B", "Click where to blow")
-    THROW = ("W", "Click where to throw a die")
+    MOVE = ("M", marked("Click a piece to pick it up, or add one with 1–7"))
+    PUSH = ("P", marked("Click a piece to flick it away from you"))
+    BLOW = ("B", marked("Click where to blow"))
+    THROW = ("W", marked("Click where to throw a die"))
 
 
 def surface_choice() -> QComboBox:
     choice = QComboBox()
-    for text, name in zip(("Wood", "Slippery", "Cloth"), SURFACE_FRICTIONS, strict=True):
+    for text, name in zip((tr("Wood"), tr("Slippery"), tr("Cloth")), SURFACE_FRICTIONS, strict=True):
         choice.addItem(text, name)
     return choice
 
@@ -60,12 +61,15 @@ class ToolPanel(QWidget):
         super().__init__()
         self.piece_buttons: dict[str, QPushButton] = {}
         for number, (name, paint) in enumerate(zip(PIECE_NAMES, (*PAINT.values(), IVORY, BARE_WOOD), strict=True), 1):
-            self.piece_buttons[name] = button(name.capitalize(), partial(self.piece_chosen.emit, name), f"Key {number}")
+            self.piece_buttons[name] = button(
+                tr(name.capitalize()), partial(self.piece_chosen.emit, name), tr("Key {number}", number=number)
+            )
             self.piece_buttons[name].setIcon(_swatch(paint))
         self._block_sides = [QSpinBox(minimum=2, maximum=400, value=side) for side in (100, 40, 10)]
 
         self.tool_buttons = {
-            tool: button(tool.name.capitalize(), self.tool_chosen.emit, f"Key {tool.value[0]}") for tool in Tool
+            tool: button(tr(tool.name.capitalize()), self.tool_chosen.emit, tr("Key {value}", value=tool.value[0]))
+            for tool in Tool
         }
         group = QButtonGroup(self)
         for widget in self.tool_buttons.values():
@@ -74,42 +78,42 @@ class ToolPanel(QWidget):
         self.tool_buttons[Tool.MOVE].setChecked(True)
 
         self.players = QComboBox(editable=True)
-        self.players.setToolTip("Choose a player, or type a name")
-        self.players.addItems([f"Player {number}" for number in range(1, 7)])
+        self.players.setToolTip(tr("Choose a player, or type a name"))
+        self.players.addItems([tr("Player {number}", number=number) for number in range(1, 7)])
         self._strength = QSlider(Qt.Orientation.Horizontal)
         self._strength.setRange(1, 100)
         self._strength.setValue(50)
         self._strength.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.shake_button = button("Shake", self.shaken.emit, "Key S")
-        self.paper_button = button("Lay paper", self.paper_used.emit)
+        self.shake_button = button(tr("Shake"), self.shaken.emit, tr("Key S"))
+        self.paper_button = button(tr("Lay paper"), self.paper_used.emit)
         self._table = Table()
         self.surface, self.tilt = (
             surface_choice(),
-            QSpinBox(maximum=45, prefix="tilt ", suffix="°"),
+            QSpinBox(maximum=45, prefix=tr("tilt "), suffix="°"),
         )
         self.tilt.setKeyboardTracking(False)
         self.surface.activated.connect(lambda _: self.table_changed.emit())
         self.tilt.valueChanged.connect(lambda _: self.table_changed.emit())
-        self.pause_button = button("Pause", self.speed_changed.emit, "Space")
-        self.slow_button = button("Slow", self.speed_changed.emit, "A fifth of the speed")
+        self.pause_button = button(tr("Pause"), self.speed_changed.emit, "Space")
+        self.slow_button = button(tr("Slow"), self.speed_changed.emit, tr("A fifth of the speed"))
         for widget in (self.pause_button, self.slow_button):
             widget.setCheckable(True)
         self.setLayout(
             column(
-                label("Acting as", "heading"),
+                label(tr("Acting as"), "heading"),
                 self.players,
-                label("Add", "heading"),
+                label(tr("Add"), "heading"),
                 _two_columns(list(self.piece_buttons.values())),
-                label("A block's size, in mm", "quiet"),
+                label(tr("A block's size, in mm"), "quiet"),
                 row(*self._block_sides),
-                label("A click will", "heading"),
+                label(tr("A click will"), "heading"),
                 _two_columns(list(self.tool_buttons.values())),
-                label("The table", "heading"),
-                row(self.shake_button, button("Slap", self.slapped.emit, "Key J")),
+                label(tr("The table"), "heading"),
+                row(self.shake_button, button(tr("Slap"), self.slapped.emit, tr("Key J"))),
                 self.paper_button,
                 row(self.surface, self.tilt),
-                row(self.pause_button, button("Step", self.stepped.emit, "Key ."), self.slow_button),
-                label("Strength", "heading"),
+                row(self.pause_button, button(tr("Step"), self.stepped.emit, tr("Key .")), self.slow_button),
+                label(tr("Strength"), "heading"),
                 self._strength,
                 None,
                 margin=10,

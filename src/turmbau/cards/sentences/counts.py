@@ -23,6 +23,7 @@ from turmbau.cards.sentences.predicates import Claim, claims_of, refuse_superlat
 from turmbau.cards.sentences.selections import ANY_BRICK, GREY, complement, fields_used, intersection, is_pair
 from turmbau.cards.sentences.syntax import Node
 from turmbau.cards.sentences.words import Fault, Word, first
+from turmbau.language import tr
 
 _SPEAKING_OF_ALL = ("", "THE", "EVERY")
 
@@ -37,7 +38,7 @@ def denied_count(clause: Node) -> Condition:
     if denial.value == "neither" and subject.form in ("", "A", "THE"):
         return _count(replace(subject, opening=[Word("NO", typed=denial.typed)]), predicates)
     if subject.form not in ("EVERY", "BOTH"):
-        raise Fault(denial, "can open a sentence only before “every”, “all” or “both”", {denial: ""})
+        raise Fault(denial, tr("can open a sentence only before “every”, “all” or “both”"), {denial: ""})
     return Not(_count(subject, predicates))
 
 
@@ -46,14 +47,14 @@ def caption(clause: Node) -> Condition:
     phrase = Phrase.of(clause.nodes("phrase")[0])
     kinds = [word.kind for word in phrase.kind]
     if not phrase.opening or (kinds[-1:] != ["PLACE"] and kinds[-2:] != ["BRICK", "ORIENTATION"]):
-        raise Fault(clause.words[-1], "leaves the sentence unfinished")
+        raise Fault(clause.words[-1], tr("leaves the sentence unfinished"))
     return _with_claims(replace(phrase, kind=phrase.kind[:-1]), [Claim(Is(bricks_of(phrase.kind[-1:])))], None)
 
 
 def _count(subject: Phrase, predicates: Node) -> Condition:
     for word in subject.opening:
         if word.value == "object":
-            raise Fault(word, "marks an object, but the subject must come first", {word: f"{word.kind}:subject"})
+            raise Fault(word, tr("marks an object, but the subject must come first"), {word: f"{word.kind}:subject"})
     denial = first(predicates.words, "NOT")
     match [word.kind for word in predicates.words if word is not denial]:
         case ["TOUCH"] | ["TOUCH", "EACH_OTHER"]:
@@ -68,7 +69,7 @@ def _count(subject: Phrase, predicates: Node) -> Condition:
 
 def _every_not(subject: Phrase, denial: Word) -> Fault:
     readings = ({subject.start: opening, denial: ""} for opening in ("NO", "NOT EVERY"))
-    return Fault(denial, f"after “{subject.start.typed}” could mean none or not all", *readings)
+    return Fault(denial, tr("after “{word}” could mean none or not all", word=subject.start.typed), *readings)
 
 
 def _with_claims(subject: Phrase, claims: list[Claim], joiner: Word | None) -> Condition:
@@ -76,12 +77,12 @@ def _with_claims(subject: Phrase, claims: list[Claim], joiner: Word | None) -> C
     bricks = subject.bricks(*(["AND"] if subject.form in ("THE", "EVERY", "ONLY") else []))
     if subject.form in ("ONLY", "ONLY THE"):
         if len(claims) > 1:
-            raise Fault(joiner or subject.start, "adds a second demand to “only”; write two sentences")
+            raise Fault(joiner or subject.start, tr("adds a second demand to “only”; write two sentences"))
         return _only(subject, bricks, claims[0])
     amount = _subject_amount(subject, bricks)
     if subject.form == "NEITHER":
         if len(claims) > 1:
-            raise Fault(joiner or subject.start, "adds a second demand to “neither”; write two sentences")
+            raise Fault(joiner or subject.start, tr("adds a second demand to “neither”; write two sentences"))
         return Count(BOTH, bricks, claims[0].trait, not claims[0].negated)
     if len(claims) == 1 or amount in (EVERY, BOTH) or (amount, bricks) == (SOME, GREY):
         counts = tuple(Count(amount, bricks, claim.trait, claim.negated) for claim in claims)
@@ -95,7 +96,9 @@ def _with_claims(subject: Phrase, claims: list[Claim], joiner: Word | None) -> C
         else:
             remaining.append(claim)
     if len(remaining) != 1:
-        raise Fault(joiner or subject.start, "asks two things of one brick, which a card can ask only of every brick")
+        raise Fault(
+            joiner or subject.start, tr("asks two things of one brick, which a card can ask only of every brick")
+        )
     return Count(amount, bricks, remaining[0].trait, remaining[0].negated)
 
 
@@ -114,7 +117,9 @@ def _only(subject: Phrase, bricks: Bricks, claim: Claim) -> Condition:
     elif rest := complement(bricks):
         no_others = Count(NO, rest, claim.trait, claim.negated)
     else:
-        raise Fault(subject.start, "can limit the colours or the orientations, and nothing else", {subject.start: "A"})
+        raise Fault(
+            subject.start, tr("can limit the colours or the orientations, and nothing else"), {subject.start: "A"}
+        )
     if subject.form == "ONLY":
         return no_others
     amount = _subject_amount(replace(subject, opening=subject.opening[1:]), bricks)
@@ -130,7 +135,7 @@ def _mutual(subject: Phrase, verb: Word, denial: Word | None) -> Condition:
     if subject.form in ("", "THE") if denial else subject.form == "NO":
         if joiner:
             if own_color or len(bricks.colors) != 2 or fields_used(bricks) != 1:
-                raise Fault(joiner, "can keep only two colours apart")
+                raise Fault(joiner, tr("can keep only two colours apart"))
             one, other = (Bricks((color,)) for color in bricks.colors)
             return Count(NO, one, Related("touches", SOME, other))
         if subject.plural:
@@ -141,4 +146,4 @@ def _mutual(subject: Phrase, verb: Word, denial: Word | None) -> Condition:
             return Count(BOTH, bricks, touches_another, bool(denial))
         if subject.form in _SPEAKING_OF_ALL and subject.plural and is_pair(bricks):
             return Count(EVERY, bricks, touches_another)
-    raise Fault(verb, "leaves open which bricks must touch which")
+    raise Fault(verb, tr("leaves open which bricks must touch which"))

@@ -8,6 +8,7 @@ from turmbau.cards.sentences.selections import ANY_BRICK
 from turmbau.cards.sentences.syntax import Node
 from turmbau.cards.sentences.word_order import Choice
 from turmbau.cards.sentences.words import Fault, Word, first
+from turmbau.language import tr
 
 _FIELDS = {"COLOR": "colors", "ORIENTATION": "orientations", "LEVEL": "level", "PLACE": "level"}
 _FIXED_AMOUNTS = {
@@ -57,12 +58,12 @@ class Phrase:
     def amount(self) -> Amount:
         """Only for phrases that name one; "the", "only" and "any" depend on their place in the clause."""
         if self.start.value == "pair":
-            raise Fault(self.start, "is only for bricks that touch each other", {self.start: "NO"})
+            raise Fault(self.start, tr("is only for bricks that touch each other"), {self.start: "NO"})
         if number := first(self.opening, "NUMBER"):
             return self._bounded(number, whole_number(number))
         if len(self.opening) > 1 and (one := first(self.opening, "A", "ONE", "SINGLE")):
             if self.form == "ONLY A" and not one.value:
-                raise Fault(self.start, "could limit the number or the kind", {one: "NUMBER:1"}, {one: ""})
+                raise Fault(self.start, tr("could limit the number or the kind"), {one: "NUMBER:1"}, {one: ""})
             return self._bounded(one, 1)
         if self.form not in _FIXED_AMOUNTS:
             raise self.lacks_amount()
@@ -73,7 +74,7 @@ class Phrase:
         while isinstance(start, Choice) and start.head:
             start = start.head
         kept = "" if self.opening else f"{start.kind}:{start.value}"
-        return Fault(start, "leaves open how many are meant", {start: f"A {kept}"}, {start: f"EVERY {kept}"})
+        return Fault(start, tr("leaves open how many are meant"), {start: f"A {kept}"}, {start: f"EVERY {kept}"})
 
     def _bounded(self, word: Word, number: int) -> Amount:
         bounds = [word for word in self.opening if word.kind in ("BOUND", "ONLY", "OR_MORE")]
@@ -82,12 +83,12 @@ class Phrase:
                 return NO
             raise bare_number(word, str(number))
         if len(bounds) > 1:
-            raise Fault(bounds[1], "is a second limit on one number", {bounds[1]: ""})
+            raise Fault(bounds[1], tr("is a second limit on one number"), {bounds[1]: ""})
         match bounds[0].value or "exactly":
             case "over":
                 return Amount("at_least", number + 1)
             case "under" if number == 0:
-                raise Fault(word, "is as few as there can be", {bounds[0]: "BOUND:exactly"})
+                raise Fault(word, tr("is as few as there can be"), {bounds[0]: "BOUND:exactly"})
             case "under":
                 return Amount("at_most", number - 1)
             case bound:
@@ -103,12 +104,12 @@ def bricks_of(kind: list[Word], *allowed: str) -> Bricks:
     for word in kind:
         if field := _FIELDS.get(word.kind):
             if field in fields:
-                raise Fault(word, "is a second word of its kind; join the two with “or”", {word: ""})
+                raise Fault(word, tr("is a second word of its kind; join the two with “or”"), {word: ""})
             fields[field] = word.value if field == "level" else tuple(word.value.split())
             if (joiner := and_in([word])) and "AND" not in allowed:
-                raise Fault(joiner, "could mean either kind or each kind here", {joiner: "OR"})
+                raise Fault(joiner, tr("could mean either kind or each kind here"), {joiner: "OR"})
         elif word.kind != "BRICK" and word.kind not in allowed:
-            raise Fault(word, "does not fit here")
+            raise Fault(word, tr("does not fit here"))
     return Bricks(**fields)
 
 
@@ -119,10 +120,10 @@ def and_in(kind: list[Word]) -> Word | None:
 
 def whole_number(word: Word) -> int:
     if not word.value.isdigit():
-        raise Fault(word, "is not a count", {word: f"NUMBER:{word.value.lstrip('-').partition('.')[0]}"})
+        raise Fault(word, tr("is not a count"), {word: f"NUMBER:{word.value.lstrip('-').partition('.')[0]}"})
     return int(word.value)
 
 
 def bare_number(word: Word, number: str) -> Fault:
     readings = ({word: f"BOUND:{bound} NUMBER:{number}"} for bound in ("exactly", "at_least"))
-    return Fault(word, "could mean exactly or at least that many", *readings)
+    return Fault(word, tr("could mean exactly or at least that many"), *readings)

@@ -8,6 +8,7 @@ from turmbau.cards.sentences.phrases import Phrase, bare_number
 from turmbau.cards.sentences.selections import ANY_BRICK, BOTTOM, GREY, complement, intersection, union
 from turmbau.cards.sentences.syntax import Node
 from turmbau.cards.sentences.words import Fault, Word, first
+from turmbau.language import tr
 
 _Relation = Literal["touches", "higher", "lower"]
 
@@ -25,24 +26,24 @@ def claims_of(predicates: Node, of_none: bool) -> list[Claim]:
     for child in predicates.children:
         if isinstance(child, Word):
             if joiner and joiner.kind != child.kind:
-                raise Fault(child, "mixes “and” with “or”", {child: joiner.kind})
+                raise Fault(child, tr("mixes “and” with “or”"), {child: joiner.kind})
             joiner = child
             continue
         shares_verb = child.rule == "complement"
         if not shares_verb:
             verb, denial = child.words[0], _denial(child)
             if not child.nodes("complement"):
-                raise Fault(verb, "needs something to touch")
+                raise Fault(verb, tr("needs something to touch"))
         claim = _claim(verb, child if shares_verb else child.nodes("complement")[0], denial, of_none)
         if denial:
             if claim.negated:
-                raise Fault(denial, "is a second negation", {denial: ""})
+                raise Fault(denial, tr("is a second negation"), {denial: ""})
             claim = replace(claim, negated=True)
         if joiner is None:
             claims = [claim]
         elif shares_verb and denial:
             if joiner.kind == "AND":
-                raise Fault(joiner, "after “not” could deny each part or just the two together", {joiner: "OR"})
+                raise Fault(joiner, tr("after “not” could deny each part or just the two together"), {joiner: "OR"})
             either = _either(claims[-1].trait, claim.trait)
             claims[-1:] = [Claim(either, True)] if either else [claims[-1], claim]
         elif joiner.kind == "AND":
@@ -50,14 +51,14 @@ def claims_of(predicates: Node, of_none: bool) -> list[Claim]:
         elif not (claim.negated or claims[-1].negated) and (either := _either(claims[-1].trait, claim.trait)):
             claims[-1] = Claim(either)
         else:
-            raise Fault(joiner, "can only choose among colours, among orientations, or between whole clauses")
+            raise Fault(joiner, tr("can only choose among colours, among orientations, or between whole clauses"))
     return claims
 
 
 def _denial(predicate: Node) -> Word | None:
     denials = [word for word in predicate.words if word.kind == "NOT"]
     if len(denials) > 1:
-        raise Fault(denials[1], "is a second negation", {denials[1]: ""})
+        raise Fault(denials[1], tr("is a second negation"), {denials[1]: ""})
     return denials[0] if denials else None
 
 
@@ -87,23 +88,27 @@ def _claim(verb: Word, node: Node, denial: Word | None, of_none: bool) -> Claim:
     if verb.kind == "TOUCH" and node.word("FLOOR"):
         return Claim(Is(BOTTOM))
     if verb.kind == "IS" or higher or not phrase:
-        raise Fault(node.words[0], f"does not go with “{verb.typed}”", {verb: "TOUCH" if verb.kind == "IS" else "IS"})
+        raise Fault(
+            node.words[0],
+            tr("does not go with “{word}”", word=verb.typed),
+            {verb: "TOUCH" if verb.kind == "IS" else "IS"},
+        )
     if first(node.words, "HUE"):
         return Claim(_touches_colors(phrase))
     if any(word.value == "subject" for word in phrase.opening):
         article = next(word for word in phrase.opening if word.value == "subject")
-        raise Fault(article, "marks a subject, which must come first", {article: f"{article.kind}:object"})
+        raise Fault(article, tr("marks a subject, which must come first"), {article: f"{article.kind}:object"})
     if own := first(phrase.kind, "OWN_COLOR"):
         amount = SOME if phrase.form in ("", "ANY") else _object_amount(phrase, ANY_BRICK, bool(denial), of_none)
         if phrase.bricks("OWN_COLOR", "OTHER") != ANY_BRICK or amount not in (SOME, NO):
-            raise Fault(own, "goes only with “a brick” or “no brick”")
+            raise Fault(own, tr("goes only with “a brick” or “no brick”"))
         return Claim(TouchesOwnColor(), amount == NO)
     return Claim(_related("touches", phrase, bool(denial), of_none))
 
 
 def _being(phrase: Phrase) -> Claim:
     if phrase.form not in ("", "A", "THE", "NO") or not phrase.kind or phrase.start.value == "pair":
-        raise Fault(phrase.start, "does not fit here")
+        raise Fault(phrase.start, tr("does not fit here"))
     refuse_superlative(phrase)
     return Claim(Is(phrase.bricks()), phrase.form == "NO")
 
@@ -111,24 +116,26 @@ def _being(phrase: Phrase) -> Claim:
 def _touches_colors(phrase: Phrase) -> TouchesColors:
     for word in phrase.kind:
         if word.kind not in ("DIFFERENT", "HUE"):
-            raise Fault(word, "does not fit here")
+            raise Fault(word, tr("does not fit here"))
     different = first(phrase.node.words, "DIFFERENT")
     if phrase.form in ("", "A", "ONE", "SOME") or (different and phrase.amount() in (SOME, NO, EVERY)):
-        raise Fault(different or phrase.node.words[-1], "needs a number of colours, such as “at least 2”")
+        raise Fault(different or phrase.node.words[-1], tr("needs a number of colours, such as “at least 2”"))
     return TouchesColors(phrase.amount())
 
 
 def _related(relation: _Relation, phrase: Phrase, denied: bool, of_none: bool) -> Related:
     if phrase.kind and all(word.kind == "PLACE" for word in phrase.kind) and not phrase.opening:
-        raise Fault(phrase.start, "does not fit here")
+        raise Fault(phrase.start, tr("does not fit here"))
     if phrase.form == "A" and not phrase.kind:
-        raise Fault(phrase.start, "leaves the sentence unfinished", {phrase.start: "A BRICK"})
+        raise Fault(phrase.start, tr("leaves the sentence unfinished"), {phrase.start: "A BRICK"})
     refuse_superlative(phrase)
     bricks = phrase.bricks("OTHER", *(["AND"] if phrase.form in ("EVERY", "ONLY") else []))
     if phrase.form != "ONLY":
         return Related(relation, _object_amount(phrase, bricks, denied, of_none), bricks)
     if denied or not (rest := complement(bricks)):
-        raise Fault(phrase.start, "can limit the colours or the orientations, and nothing else", {phrase.start: "A"})
+        raise Fault(
+            phrase.start, tr("can limit the colours or the orientations, and nothing else"), {phrase.start: "A"}
+        )
     return Related(relation, NO, rest)
 
 
@@ -146,7 +153,9 @@ def _object_amount(phrase: Phrase, bricks: Bricks, denied: bool, of_none: bool) 
         case "SINGLE" if denied:
             return SOME
         case "SINGLE" if of_none:
-            raise Fault(phrase.start, "could mean any or exactly one", {phrase.start: "A"}, {phrase.start: "ONLY ONE"})
+            raise Fault(
+                phrase.start, tr("could mean any or exactly one"), {phrase.start: "A"}, {phrase.start: "ONLY ONE"}
+            )
         case "ONE" if not phrase.node.nodes("among"):
             raise bare_number(phrase.start, "1")
     return phrase.amount()
@@ -155,4 +164,4 @@ def _object_amount(phrase: Phrase, bricks: Bricks, denied: bool, of_none: bool) 
 def refuse_superlative(phrase: Phrase) -> None:
     level = first(phrase.kind, "LEVEL")
     if level and "THE" in phrase.form and first(phrase.kind[phrase.kind.index(level) :], "COLOR", "ORIENTATION"):
-        raise Fault(level, "is said of the whole tower, not of one kind of brick", {phrase.start: "A"})
+        raise Fault(level, tr("is said of the whole tower, not of one kind of brick"), {phrase.start: "A"})

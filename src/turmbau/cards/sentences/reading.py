@@ -6,6 +6,7 @@ from turmbau.cards.sentences.statements import read_words
 from turmbau.cards.sentences.words import Fault, language_of, look_up, split_text
 from turmbau.cards.sentences.writing import write_sentence
 from turmbau.errors import InputError
+from turmbau.language import tr
 
 LONGEST_TEXT = 2000
 _LONGEST_QUOTE = 40
@@ -35,9 +36,13 @@ def read_sentence(text: str) -> Condition:
     except Fault as fault:
         written = (write_sentence(condition, language) for condition in nearest(pieces, words, fault, language))
         suggestions = tuple(sentence for sentence in written if len(sentence) <= LONGEST_TEXT)
-        problem = f"{_quoted(fault.word.typed)} {fault.reason}" if fault.word.typed else "the card says nothing"
-        advice = " or ".join(f"“{sentence}”" for sentence in suggestions)
-        raise SentenceError(f"{problem}; try {advice}" if advice else problem, fault.word.typed, suggestions) from None
+        problem = f"{_quoted(fault.word.typed)} {fault.reason}" if fault.word.typed else tr("the card says nothing")
+        advice = tr(" or ").join(f"“{sentence}”" for sentence in suggestions)
+        raise SentenceError(
+            tr("{problem}; try {advice}", problem=problem, advice=advice) if advice else problem,
+            fault.word.typed,
+            suggestions,
+        ) from None
 
 
 def _quoted(typed: str) -> str:

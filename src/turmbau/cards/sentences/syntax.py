@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from turmbau.cards.sentences.words import Fault, Word, first
 from turmbau.files import read_text
+from turmbau.language import tr
 from turmbau.resources import asset
 
 if TYPE_CHECKING:
@@ -38,11 +39,11 @@ def parse(words: Sequence[Word]) -> Node:
         try:
             parser.feed_token(Token(word.kind, str(at)))
         except UnexpectedToken:
-            raise Fault(word, "does not fit here") from None
+            raise Fault(word, tr("does not fit here")) from None
     try:
         return _node(parser.feed_token(Token("$END", "")), words)
     except UnexpectedToken:
-        raise Fault(words[-1], "leaves the sentence unfinished") from None
+        raise Fault(words[-1], tr("leaves the sentence unfinished")) from None
 
 
 @cache

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from turmbau.cards.sentences.words import Fault, Word, first
+from turmbau.language import tr
 
 VERBS = ("IS", "TOUCH", "HAS")
 
@@ -66,7 +67,7 @@ def _with_choices(words: list[Word]) -> list[Word]:
             while merged and merged[-1].kind == word.kind:
                 listed.insert(0, merged.pop())
             if isinstance(listed[0], Choice) and listed[0].joiner and listed[0].joiner.kind != joiner.kind:
-                raise Fault(joiner, "mixes “and” with “or”", {joiner: listed[0].joiner.kind})
+                raise Fault(joiner, tr("mixes “and” with “or”"), {joiner: listed[0].joiner.kind})
             values = " ".join(item.value for item in listed)
             word = Choice(word.kind, values, listed[0].typed, joiner=joiner, head=listed[0])
         merged.append(word)
@@ -83,7 +84,7 @@ def _without_auxiliaries(words: list[Word]) -> list[Word]:
             if words[verb_at].kind not in VERBS:
                 verb_at = len(words) - 1
             if words[verb_at].kind not in VERBS:
-                raise Fault(word, "lacks its verb")
+                raise Fault(word, tr("lacks its verb"))
             _require_a_demand(word, words)
             words[at] = words.pop(verb_at)
         elif word.kind == "IS" and words[verb_at].kind == "TOUCH":
@@ -99,12 +100,12 @@ def _require_a_demand(modal: Word, words: list[Word]) -> None:
         for word in words
     )
     if modal.value == "may" and not limited:
-        raise Fault(modal, "allows something but demands nothing", {modal: "MODAL:must"})
+        raise Fault(modal, tr("allows something but demands nothing"), {modal: "MODAL:must"})
     if modal.value == "need" and any(word.kind == "NOT" and not word.value for word in words):
-        raise Fault(modal, "with “nicht” demands nothing", {modal: "MODAL:may"})
+        raise Fault(modal, tr("with “nicht” demands nothing"), {modal: "MODAL:may"})
     if modal.value != "do" and words[0].kind == "A" and (denial := first(words, "NOT", "NO")):
         of_none = {words[0]: "NO", modal: "MODAL:do", denial: "A" if denial.kind == "NO" else ""}
-        raise Fault(words[0], "in a ban could mean one brick or every brick", of_none, {words[0]: "SOME"})
+        raise Fault(words[0], tr("in a ban could mean one brick or every brick"), of_none, {words[0]: "SOME"})
 
 
 def _subject_first(words: list[Word]) -> list[Word]:
