@@ -74,15 +74,21 @@ def main() -> int:
     view.camera = view.camera.framing(full_table(), view.aspect)
     view.display(full_table(), Overlay())
     wait(0.5)
-    began = time.monotonic()
-    for _ in range(FRAMES):
-        view.camera = view.camera.orbited(0.5, 0)
-        view.repaint()
-        app.processEvents()
-    ours = (time.monotonic() - began) / FRAMES
+    for name, turn_deg, target in (("in motion", 0.5, "0.5"), ("smoothed, once at rest", 0, "")):
+        began = time.monotonic()
+        for _ in range(FRAMES):
+            view.camera = view.camera.orbited(turn_deg, 0)
+            view.repaint()
+            app.processEvents()
+        ours = (time.monotonic() - began) / FRAMES
+        told = f"{ours / theirs:.2f} ({1000 * ours:.0f} ms against {1000 * theirs:.0f} ms)"
+        report.figure(
+            f"a frame of 21 dice and 9 bricks {name}, over PyBullet's GUI",
+            told,
+            target,
+            not target or ours <= theirs / 2,
+        )
     view.hide()
-    told = f"{ours / theirs:.2f} ({1000 * ours:.0f} ms against {1000 * theirs:.0f} ms)"
-    report.figure("a frame of 21 dice and 9 bricks, over PyBullet's GUI", told, "0.5", ours <= theirs / 2)
 
     with background_worker() as worker:
         window = MainWindow(worker, Settings(sound=False))

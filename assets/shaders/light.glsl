@@ -8,7 +8,6 @@ uniform vec2 shadow_texel;  // as a share of the map, and in mm
 // 1 in full light, 0 in shadow.
 float sunlight(vec3 point, vec3 normal) {
     vec3 at = (light_view * vec4(point + normal * 2.5 * shadow_texel.y, 1.0)).xyz * 0.5 + 0.5;
-    if (max(abs(at.x - 0.5), abs(at.y - 0.5)) > 0.5) return 1.0;  // most of the table, and software GL skips the rest
     at.z = min(at.z, 0.9999);
     vec2 d = vec2(0.95, 0.4) * shadow_texel.x;
     return 0.25 * (texture(shadows, at + vec3(d.x, d.y, 0.0)) + texture(shadows, at - vec3(d.x, d.y, 0.0))

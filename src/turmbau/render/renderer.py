@@ -18,9 +18,9 @@ from turmbau.scene.model import Scene, Sheet
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import ZERO, Vector, rotate, turn
 
-_MOST_MARKS = 5  # as in table.frag
 _SHADOW_PIXELS = 768  # few, and smoothed: that softens the shadows and costs little
 _TO_LIGHT = np.array([-0.48, -0.36, 0.8])
+_PAPER, _TRAY, _TRAY_RIM = (237, 237, 232), (33, 92, 69), (209, 184, 107)
 _BACKDROP = (0.11, 0.1, 0.105)
 _INSTANCE_LAYOUT = (
     "3f 3f 3f 3f 3f 4f 4f 1f/i",
@@ -52,7 +52,7 @@ class Overlay:
     glows: Mapping[str, Rgb] = field(default_factory=dict)
     table_offset_mm: Vector = ZERO
     marks: tuple[tuple[Sheet, Rgb], ...] = ()
-    """Rectangles painted on the table, in order; at most five."""
+    """Rectangles painted on the table, in order."""
     markers: tuple[Marker, ...] = ()
 
 
@@ -60,8 +60,20 @@ def _bytes(values: Floats) -> bytes:
     return values.astype("f4").tobytes()
 
 
-def _rectangle(sheet: Sheet | None) -> tuple[float, ...]:
-    return (*sheet.center_mm, sheet.size_mm[0] / 2, sheet.size_mm[1] / 2) if sheet else (0, 0, -1e3, -1e3)
+def _sheets(scene: Scene, overlay: Overlay, boxes: Boxes) -> list[tuple[tuple[float, ...], tuple[float, ...]]]:
+    """The rectangles on the table, each as its centre and half size, and its paint. The last holds the shadows."""
+    layers = [(scene.paper, _PAPER, 0.0), (scene.tray, _TRAY_RIM, 0.0), (scene.tray, _TRAY, 1.2)]
+    sheets = [
+        ((*sheet.center_mm, *(side / 2 - inset for side in sheet.size_mm)), (*(part / 255 for part in paint), 1.0))
+        for sheet, paint, inset in (*layers, *((sheet, paint, 0.0) for sheet, paint in overlay.marks))
+        if sheet
+    ]
+    if not len(boxes):
+        return list(sheets)
+    corners = boxes.corners.reshape(-1, 3)
+    cast = (corners - corners[:, 2:] / _TO_LIGHT[2] * _TO_LIGHT)[:, :2]
+    low, high = cast.min(axis=0) - 4, cast.max(axis=0) + 4
+    return [*sheets, ((*(low + high) / 2, *(high - low) / 2), (0, 0, 0, 0))]
 
 
 class Renderer:
@@ -80,6 +92,8 @@ class Renderer:
         self._contact_program = self._program("contact.vert", "contact.frag")
         patch = gl.buffer(_bytes(np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)])))
         self._contacts = gl.vertex_array(self._contact_program, [(patch, "2f", "corner"), buffers[1]], skip_errors=True)
+        self._sheet_program = self._program("sheet.vert", "sheet.frag")
+        self._sheet = gl.vertex_array(self._sheet_program, [(patch, "2f", "corner")])
         screen = gl.buffer(_bytes(np.array([(-1, -1), (3, -1), (-1, 3)])))
         self._table = gl.vertex_array(self._table_program, [(screen, "2f", "on_screen")])
 
@@ -122,7 +136,6 @@ class Renderer:
         target.clear(*_BACKDROP, 1.0, depth=1.0)
         to_room = _table_to_room(scene, overlay.table_offset_mm)
         view = camera.matrix(size[0] / size[1]) @ to_room
-        unused = _MOST_MARKS - len(overlay.marks)
         shared = {
             "view": view,
             "bevel_mm": BEVEL_MM,
@@ -133,23 +146,22 @@ class Renderer:
             "eye": tuple((np.linalg.inv(to_room) @ np.append(camera.eye, 1))[:3]),
             "focus": (*camera.target_mm[:2], 450 + 0.9 * camera.distance_mm),
             "backdrop": _BACKDROP,
-            "tray": _rectangle(scene.tray),
-            "paper": _rectangle(scene.paper),
-            "mark_count": len(overlay.marks),
-            "marks": [*(_rectangle(sheet) for sheet, _ in overlay.marks), *[(0, 0, 0, 0)] * unused],
-            "mark_paints": [*(tuple(part / 255 for part in paint) for _, paint in overlay.marks), *[ZERO] * unused],
             "pip_paint": tuple(part / 255 for part in PIP),
         }
         for unit, (name, texture) in enumerate(self._textures.items()):
             texture.use(unit)
             shared[name] = unit
-        for program in (self._table_program, self._contact_program, self._piece_program):
+        for program in (self._table_program, self._sheet_program, self._contact_program, self._piece_program):
             self._set(program, shared)
         solid, ghosts = instances[: len(scene.pieces)], instances[len(scene.pieces) :]
         gl.blend_func = (moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE)
         # Nothing is ever under the table, so it is the background and needs no depth.
         gl.enable_only(moderngl.NOTHING)
         self._table.render()
+        gl.enable_only(moderngl.BLEND)
+        for rectangle, paint in _sheets(scene, overlay, boxes):
+            self._set(self._sheet_program, {"rectangle": rectangle, "paint": paint})
+            self._sheet.render()
         for flags, array, drawn in (
             (moderngl.BLEND, self._contacts, solid),
             (moderngl.DEPTH_TEST | moderngl.CULL_FACE, self._pieces, solid),

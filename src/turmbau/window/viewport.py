@@ -16,7 +16,6 @@ from PySide6.QtGui import (
     QNativeGestureEvent,
     QPixmap,
     QResizeEvent,
-    QSurfaceFormat,
     QWheelEvent,
 )
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
@@ -31,6 +30,7 @@ from turmbau.scene.rotations import Vector, heading, vector
 from turmbau.sizes import sizes
 from turmbau.window.widgets import label
 
+_SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software")
 _DRAG_PIXELS = 5
 _ORBIT_DEG_A_PIXEL = 0.35
 
@@ -44,9 +44,6 @@ class Viewport(QOpenGLWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        surface = QSurfaceFormat.defaultFormat()
-        surface.setSamples(4)
-        self.setFormat(surface)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(360, 300)
@@ -68,6 +65,11 @@ class Viewport(QOpenGLWidget):
         self._dragging = False
         self._gl: Any = None
         self._scratch: Any = None
+        self._smooth: Any = None
+        self._in_software = False
+        self._drawn: object = None
+        self._polish_timer = QTimer(self, singleShot=True, interval=150)
+        self._polish_timer.timeout.connect(self.update)
         self._renderer: Renderer | None = None
         self.banner = label(role="banner")
         self.banner.setParent(self)
@@ -171,16 +173,29 @@ class Viewport(QOpenGLWidget):
 
     def initializeGL(self) -> None:
         self._gl = attach_to_current_context()
-        self._renderer, self._scratch = Renderer(self._gl), None
+        self._renderer, self._scratch, self._smooth = Renderer(self._gl), None, None
+        self._in_software = any(name in self._gl.info["GL_RENDERER"].lower() for name in _SOFTWARE_RENDERERS)
 
     def paintGL(self) -> None:
-        if self._renderer:
-            size = (
-                round(self.width() * self.devicePixelRatio()),
-                round(self.height() * self.devicePixelRatio()),
-            )
-            target = self._gl.detect_framebuffer(self.defaultFramebufferObject())
-            self._renderer.draw(target, size, self._scene, self.camera, self._overlay)
+        if not self._renderer:
+            return
+        size = (round(self.width() * self.devicePixelRatio()), round(self.height() * self.devicePixelRatio()))
+        target = self._gl.detect_framebuffer(self.defaultFramebufferObject())
+        changed, self._drawn = self._drawn != (now := (self._scene, self.camera, self._overlay)), now
+        # Without a graphics card, anti-aliasing waits until the motion has stopped.
+        if self._in_software and changed:
+            self._renderer.draw(target, size, *now)
+            self._polish_timer.start()
+            return
+        if not self._smooth or self._smooth.size != size:
+            for old in (
+                (*self._smooth.color_attachments, self._smooth.depth_attachment, self._smooth) if self._smooth else ()
+            ):
+                old.release()
+            self._smooth = self._gl.simple_framebuffer(size, samples=min(4, self._gl.max_samples))
+        self._renderer.draw(self._smooth, size, *now)
+        self._gl.copy_framebuffer(target, self._smooth)
+        target.use()
 
     def snapshot(self, scene: Scene, camera: Camera, overlay: Overlay, side: int) -> QPixmap | None:
         """A square picture of another scene; None before the view has first been shown."""
