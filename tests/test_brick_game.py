@@ -374,3 +374,11 @@ def test_mastered_challenges_and_best_scores_are_remembered():
 def test_a_stored_version_1_record_opens_whole():
     stored = progress.load_progress(Path(__file__).parent / "stored" / "progress-1.json")
     assert stored == progress.Progress({6: 15}, {"solo green": 48}, 4)
+
+
+def test_looking_through_the_supply_is_no_move_to_undo():
+    round = build(dealt(), POLE[:2]).round
+    round.take(0, "red-1")
+    round.stow()
+    round.undo(0)
+    assert len(round.table.scene.pieces) == 1

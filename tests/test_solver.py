@@ -1,6 +1,7 @@
 import random
 from functools import cache
 
+import msgspec
 import numpy as np
 import pytest
 from builders import named, random_pile, seeds
@@ -20,6 +21,7 @@ from turmbau.physics.statics import stability
 from turmbau.scene import samples
 from turmbau.scene.pieces import COLORS
 from turmbau.scene.rotations import LYING
+from turmbau.sizes import sizes, use_sizes
 from turmbau.solver import generator
 from turmbau.solver.building import building_order
 from turmbau.solver.colouring import colourings
@@ -235,3 +237,13 @@ def test_every_step_of_a_hint_stands(seed):
 def test_bad_rules_are_refused(rules, told):
     with pytest.raises(InputError, match=told):
         solve(["A4"], **rules)
+
+
+def test_a_set_of_another_size_uses_the_same_library():
+    use_sizes(msgspec.structs.replace(sizes(), brick_width_mm=21.3, brick_length_mm=42.6))
+    try:
+        solution = solve(RULEBOOK_HAND, seconds=PATIENT)
+        assert_sound(solution, RULEBOOK_HAND)
+        assert {piece.size_mm for piece in solution.scene.pieces} == {(21.3, 21.3, 42.6)}
+    finally:
+        use_sizes(None)

@@ -203,6 +203,8 @@ class Round:
             return
         self._require_free_moving()
         self.stow()
+        while self.earlier and self.earlier[-1] is self.table.last_rest and not self.table.moving:
+            self.earlier.pop()  # a brick that only went from the supply to the supply was no move
         if self.earlier:
             self.undone.append(self.table.last_rest)
             self._reset(self.earlier.pop())

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from turmbau.cards.conditions import Condition
 from turmbau.cards.demands import Challenge
+from turmbau.geometry.placing import is_clear
 from turmbau.judge import Report, check, meets_challenge, stayed
 from turmbau.physics.simulation import simulate
 from turmbau.physics.statics import surely_bears
@@ -75,7 +76,10 @@ class Examiner:
         return time.monotonic() - self._began - self._confirming_s
 
     def confirm(self, task: Task, pieces: Sequence[Piece]) -> Confirmed | None:
-        if not surely_bears(pieces, LEAST_MARGIN_DEG):
+        # With bricks of other proportions than the library's, its towers may overlap.
+        if not surely_bears(pieces, LEAST_MARGIN_DEG) or not all(
+            is_clear(piece, pieces[:index]) for index, piece in enumerate(pieces)
+        ):
             return None
         began, scene = time.monotonic(), Scene(tuple(pieces))
         number = task.challenge.number if task.challenge else None

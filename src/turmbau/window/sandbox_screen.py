@@ -52,7 +52,7 @@ class SandboxScreen(QWidget):
         self.refresh()
 
     def _lay_out(self) -> None:
-        self.tools.setFixedWidth(210)
+        self.tools.setFixedWidth(228)
         self.log.setFixedHeight(110)
         self.log.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         cards = QScrollArea(widgetResizable=True)

@@ -3,7 +3,7 @@
 import msgspec
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDoubleSpinBox, QFormLayout, QWidget
 
-from turmbau.errors import InputError, TurmbauError
+from turmbau.errors import TurmbauError
 from turmbau.language import tr
 from turmbau.play.hand import HANDS, parse_hand
 from turmbau.settings import Settings, save_settings
@@ -37,7 +37,7 @@ class SettingsDialog(QDialog):
                 suffix=f" {name.rsplit('_', 1)[1]}",
                 value=getattr(settings.sizes or assumed_sizes(), name),
             )
-            for name in ("die_edge_mm", "die_mass_g", "brick_width_mm", "brick_length_mm", "brick_mass_g")
+            for name in ("die_edge_mm", "die_mass_g", "brick_width_mm", "brick_mass_g")
         }
         boxes, self.refusal = list(self.sizes.values()), label(role="error")
         form = QFormLayout()
@@ -49,7 +49,7 @@ class SettingsDialog(QDialog):
         form.addRow(tr("Hand"), self.hand)
         form.addRow("", label(tr("A preset, the height at which your towers fall, or sway, aim, release."), "quiet"))
         form.addRow(tr("A die: edge, mass"), row(*boxes[:2]))
-        form.addRow(tr("A brick: width, length, mass"), row(*boxes[2:]))
+        form.addRow(tr("A brick: width, mass"), row(*boxes[2:]))
         self.save_button = button(tr("Save"), self._save, role="primary")
         note = label(tr("The table, the house rule, the hand and the sizes apply from the next game."), "quiet")
         self.setLayout(
@@ -60,6 +60,7 @@ class SettingsDialog(QDialog):
         own = msgspec.structs.replace(
             self.settings.sizes or assumed_sizes(), **{name: box.value() for name, box in self.sizes.items()}
         )
+        own = msgspec.structs.replace(own, brick_length_mm=2 * own.brick_width_mm)  # the shape library needs this
         chosen = msgspec.structs.replace(
             self.settings,
             language=self.language.currentData(),
@@ -71,8 +72,6 @@ class SettingsDialog(QDialog):
         )
         try:
             parse_hand(chosen.hand)
-            if own.brick_length_mm <= own.brick_width_mm:
-                raise InputError(tr("a brick must be longer than it is wide"))
             save_settings(chosen)
         except TurmbauError as error:
             self.refusal.setText(str(error))

@@ -1,7 +1,6 @@
 """Opens the window, or says what the machine lacks. Qt aborts on a missing part, so this looks first."""
 
 import os
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -43,7 +42,7 @@ def run(file: Path | None = None, setup: DiceSetup | BrickSetup | SavedGame | No
     scene = None if file is None else load_scene(file)
     _require_desktop()
 
-    from turmbau.window.application import application, background_worker, speak
+    from turmbau.window.application import application, background_worker, speak, stopped_by_signals
     from turmbau.window.main_window import MainWindow
     from turmbau.window.widgets import show_error
 
@@ -53,8 +52,7 @@ def run(file: Path | None = None, setup: DiceSetup | BrickSetup | SavedGame | No
     except InputError as error:
         settings, unread = Settings(guide_seen=True), error
     speak(app, settings.language)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler would wait for Qt's next event
-    with background_worker() as worker:
+    with background_worker() as worker, stopped_by_signals(app):
         window = MainWindow(worker, settings)
         window.show()
         if unread:
