@@ -9,7 +9,7 @@ import msgspec
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPlainTextEdit, QScrollArea, QWidget
 
-from turmbau.errors import TurmbauError
+from turmbau.errors import IllegalMove, TurmbauError
 from turmbau.geometry.picking import Hit
 from turmbau.language import marked, tr
 from turmbau.play import mischief
@@ -116,6 +116,8 @@ class SandboxScreen(QWidget):
         self.sandbox.player = self.tools.player
         try:
             work()
+        except IllegalMove as error:
+            self.view.announce(tr("Not now: {error}.", error=error), 3)
         except TurmbauError as error:
             show_error(self, error)
         self.view.setFocus()
