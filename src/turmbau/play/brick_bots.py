@@ -174,6 +174,6 @@ def play_out(game: BrickGame, total: int = 12, learns: bool = True, most_rounds:
         score = game.match.score
         bots.step()
         if game.stage is Stage.RESULT:
-            cards = [card.id for hand in game.round.hands for card in hand]
+            cards = [card.id for card in game.round.cards]
             records.append(RoundRecord(cards, game.ending, game.match.score - score, bots.proposals, game.result))
     return records

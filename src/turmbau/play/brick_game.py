@@ -144,7 +144,7 @@ class BrickGame:
                 tr("nobody may talk") if self.cards_are_open else tr("a hint would give secret cards away")
             )
         if not self.waiting:
-            scene, cards = self.round.table.last_rest, [card for hand in self.round.hands for card in hand]
+            scene, cards = self.round.table.last_rest, self.round.cards
 
             def keep(advice: Hint) -> None:
                 self.hint = advice if scene is self.round.table.last_rest else None
@@ -195,7 +195,7 @@ class BrickGame:
 
     def _open_cards(self) -> None:
         self.stage, self.round.open = Stage.OPEN, True
-        cards = [card for hand in self.round.hands for card in hand]
+        cards = self.round.cards
         self._ask(
             lambda found: setattr(self, "solution", found),
             dealer.solve_openly,

@@ -87,6 +87,11 @@ class Round:
     # What can be seen
 
     @property
+    def cards(self) -> list[Card]:
+        """Of all the seats, without a waived one."""
+        return [card for hand in self.hands for card in hand]
+
+    @property
     def signal(self) -> Signal:
         return self.history[-1]
 

@@ -148,6 +148,6 @@ def restore_bricks(saved: SavedBricks, scene: Scene, worker: Executor) -> BrickG
         for each in saved.signals
     ]
     round.table.restore(scene)
-    game.examples = dealer.examples([card for hand in round.hands for card in hand], saved.deck.bricks)
+    game.examples = dealer.examples(round.cards, saved.deck.bricks)
     game.resume_at(_STAGES[saved.stage], saved.judged)
     return game

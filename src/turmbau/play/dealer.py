@@ -20,18 +20,14 @@ class Deal:
     """By card id: a tower that meets that card alone."""
 
 
-def all_cards(match: Match) -> list[Card]:
-    return [card for hand in match.hands for card in hand]
-
-
 def deal(match: Match, mix: Mix, extra_to: Sequence[int], bricks: str, challenge: int | None, filtered: bool) -> Deal:
     """If `filtered`, hands that the solver cannot build are passed over, but not for ever."""
     match = match.deal(mix, extra_to)
     for _ in range(_MOST_REDEALS if filtered else 0):
-        if solve(all_cards(match), deck=bricks, challenge=challenge, seconds=_SOLVING_S).status == "solved":
+        if solve(match.dealt, deck=bricks, challenge=challenge, seconds=_SOLVING_S).status == "solved":
             break
         match = match.end_round(Ending.REDRAWN).deal(mix, extra_to)
-    return Deal(match, examples(all_cards(match), bricks))
+    return Deal(match, examples(match.dealt, bricks))
 
 
 def examples(cards: Sequence[Card], bricks: str) -> dict[str, Scene]:

@@ -122,6 +122,10 @@ class Match:
         return match
 
     @property
+    def dealt(self) -> list[Card]:
+        return [card for hand in self.hands for card in hand]
+
+    @property
     def rounds_won(self) -> int:
         return sum(attempt.ending is Ending.WON for attempt in self.attempts)
 
@@ -143,7 +147,7 @@ class Match:
     @property
     def mixes(self) -> list[Mix]:
         """Those that the team may choose for the next round."""
-        held = [card.value for hand in self.hands for card in hand]
+        held = [card.value for card in self.dealt]
         twos, threes = (
             len(pile.stock) + len(pile.discards) + held.count(value)
             for pile, value in ((self.twos, 2), (self.threes, 3))
@@ -172,7 +176,7 @@ class Match:
 
     @property
     def _least_total(self) -> int:
-        held = sum(card.value == 2 for hand in self.hands for card in hand)
+        held = sum(card.value == 2 for card in self.dealt)
         twos = min(len(self.twos.stock) + len(self.twos.discards) + held, self.seats)
         return Mix(twos, self.seats - twos).total
 
@@ -189,7 +193,7 @@ class Match:
     def end_round(self, ending: Ending, bonus: int = 0) -> "Match":
         if not self.hands:
             raise IllegalMove(tr("no round is being played"))
-        twos, threes = (tuple(card for hand in self.hands for card in hand if card.value == value) for value in (2, 3))
+        twos, threes = (tuple(card for card in self.dealt if card.value == value) for value in (2, 3))
         mix = Mix(len(twos), len(threes))
         points = mix.total + bonus if ending is Ending.WON and self.mode in ("base", "solo") else 0
         return replace(

@@ -1,4 +1,4 @@
-"""Autosaves, and saving and resuming games by hand."""
+"""Autosaves the game and the sandbox."""
 
 from pathlib import Path
 
