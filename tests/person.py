@@ -44,10 +44,9 @@ class Person:
         self.until(window.isActiveWindow)
 
     def point_at(self, widget, position=None):
-        QApplication.sync()  # pending layouts may still move it
-        place = widget.mapToGlobal(position or widget.rect().center())
-        scale = widget.devicePixelRatio()
-        self.xdotool("mousemove", round(place.x() * scale), round(place.y() * scale))
+        scale, place = widget.devicePixelRatio(), None
+        while place != (place := widget.mapToGlobal(position or widget.rect().center())):  # layouts may still move it
+            self.xdotool("mousemove", round(place.x() * scale), round(place.y() * scale))
 
     def click(self, widget, position=None):
         self.point_at(widget, position)

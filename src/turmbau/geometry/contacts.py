@@ -1,10 +1,11 @@
 """The patches through which pieces can press on each other and on the floor."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from turmbau.geometry.boxes import Boxes, Floats
+from turmbau.geometry.boxes import Boxes, Floats, Ints
 from turmbau.geometry.orientation import tilted
 from turmbau.geometry.separation import FACE_AXES, closest_points, separate
 from turmbau.tolerances import BEARING_GAP_MM
@@ -12,7 +13,9 @@ from turmbau.tolerances import BEARING_GAP_MM
 FLOOR = -1
 _UP = np.array([0.0, 0.0, 1.0])
 _FACE_CORNERS = np.array([(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)])
-_OTHER_AXES = ([1, 2], [2, 0], [0, 1])
+_OTHER_AXES = np.array([(1, 2), (2, 0), (0, 1)])
+
+_Patch = tuple[Floats, list[float]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,43 +39,42 @@ def find_contacts(boxes: Boxes, reach_mm: float = BEARING_GAP_MM) -> list[Contac
     apart = separate(boxes[first], boxes[second])
     leans = tilted(boxes)
     bearing = (apart.widest <= reach_mm) & (leans[first] | leans[second] | ~apart.grazes(BEARING_GAP_MM))
-    for pair in np.flatnonzero(bearing).tolist():
-        a, b = int(first[pair]), int(second[pair])
-        axis = _contact_axis(apart.normals[pair], apart.gaps[pair])
-        normal = apart.normals[pair, axis]
-        if axis >= FACE_AXES:
-            points, gaps = _crossed_edges(boxes, a, b, axis - FACE_AXES, normal)
-        elif axis < 3:
-            points, gaps = _clipped_face(boxes, a, b, axis, normal)
-        else:
-            points, gaps = _clipped_face(boxes, b, a, axis - 3, -normal)
-        if len(gaps) and (narrowest := float(gaps.min())) <= reach_mm:
+    first, second, normals = first[bearing], second[bearing], apart.normals[bearing]
+    axes = _contact_axes(normals, apart.gaps[bearing])
+    normals = normals[np.arange(len(axes)), axes]
+    by_face, by_second = axes < FACE_AXES, axes >= 3
+    owners, others = np.where(by_second, (second, first), (first, second))[:, by_face]
+    outwards = np.where(by_second[:, None], -normals, normals)[by_face]
+    patches = _clipped_faces(boxes[owners], boxes[others], axes[by_face] % 3, outwards)
+    for a, b, axis, normal in zip(first.tolist(), second.tolist(), axes.tolist(), normals, strict=True):
+        points, gaps = next(patches) if axis < FACE_AXES else _crossed_edges(boxes, a, b, axis - FACE_AXES, normal)
+        if gaps and (narrowest := min(gaps)) <= reach_mm:
             lower, upper, normal = (a, b, normal) if normal[2] >= 0 else (b, a, -normal)
-            contacts.append(Contact(lower, upper, normal, points[gaps <= reach_mm], narrowest))
+            near = points if max(gaps) <= reach_mm else points[np.array(gaps) <= reach_mm]
+            contacts.append(Contact(lower, upper, normal, near, narrowest))
     return contacts
 
 
-def _contact_axis(normals: Floats, gaps: Floats) -> int:
+def _contact_axes(normals: Floats, gaps: Floats) -> Ints:
     """The widest axis, but a face wherever it will do: nearly parallel faces share a patch, not a point."""
-    face, widest = int(gaps[:FACE_AXES].argmax()), int(gaps.argmax())
-    if gaps[widest] <= gaps[face] + BEARING_GAP_MM / 4 or normals[face] @ normals[widest] > 0.999:
-        return face
-    return widest
+    pairs, face, widest = np.arange(len(gaps)), gaps[:, :FACE_AXES].argmax(axis=1), gaps.argmax(axis=1)
+    as_wide = gaps[pairs, widest] <= gaps[pairs, face] + BEARING_GAP_MM / 4
+    return np.where(as_wide | ((normals[pairs, face] * normals[pairs, widest]).sum(axis=1) > 0.999), face, widest)
 
 
-def _clipped_face(boxes: Boxes, owner: int, other: int, axis: int, outward: Floats) -> tuple[Floats, Floats]:
-    """The part of `other`'s nearest face that lies over `owner`'s face, and its corners' gaps."""
-    facing = boxes.axes[other] @ outward
-    near = int(np.abs(facing).argmax())
-    arms = boxes.axes[other] * boxes.halves[other][:, None]
-    middle = boxes.centres[other] + (arms[near] if facing[near] < 0 else -arms[near])
-    face = middle + _FACE_CORNERS @ arms[_OTHER_AXES[near]]
-    polygon = ((face - boxes.centres[owner]) @ boxes.axes[owner].T).tolist()
-    for side in _OTHER_AXES[axis]:
-        for sign in (1.0, -1.0):
-            polygon = _clip(polygon, side, sign, float(boxes.halves[owner, side]))
-    offsets = np.array(polygon).reshape(-1, 3) @ boxes.axes[owner]
-    return offsets + boxes.centres[owner], offsets @ outward - boxes.halves[owner, axis]
+def _clipped_faces(owners: Boxes, others: Boxes, axes: Ints, outwards: Floats) -> Iterator[_Patch]:
+    """For each pair, the part of the other's nearest face that lies over the owner's face, and its corners' gaps."""
+    pairs, facing = np.arange(len(axes)), (others.axes @ outwards[:, :, None])[..., 0]
+    near, arms = np.abs(facing).argmax(axis=1), others.axes * others.halves[:, :, None]
+    middles = others.centres - np.sign(facing[pairs, near])[:, None] * arms[pairs, near]
+    faces = (middles - owners.centres)[:, None] + _FACE_CORNERS @ arms[pairs[:, None], _OTHER_AXES[near]]
+    polygons = (faces @ owners.axes.transpose(0, 2, 1)).tolist()
+    signs = np.sign((owners.axes[pairs, axes] * outwards).sum(axis=1)).tolist()
+    for pair, (polygon, axis, halves) in enumerate(zip(polygons, axes.tolist(), owners.halves.tolist(), strict=True)):
+        for side in ((axis + 1) % 3, (axis + 2) % 3):
+            polygon = _clip(_clip(polygon, side, 1.0, halves[side]), side, -1.0, halves[side])
+        points = np.array(polygon).reshape(-1, 3) @ owners.axes[pair] + owners.centres[pair]
+        yield points, [signs[pair] * corner[axis] - halves[axis] for corner in polygon]
 
 
 def _clip(polygon: list[list[float]], axis: int, sign: float, limit: float) -> list[list[float]]:
@@ -91,7 +93,7 @@ def _clip(polygon: list[list[float]], axis: int, sign: float, limit: float) -> l
     return kept
 
 
-def _crossed_edges(boxes: Boxes, a: int, b: int, edge_pair: int, normal: Floats) -> tuple[Floats, Floats]:
+def _crossed_edges(boxes: Boxes, a: int, b: int, edge_pair: int, normal: Floats) -> _Patch:
     def edge(index: int, along: int, outward: Floats) -> tuple[Floats, Floats]:
         arms = boxes.axes[index] * boxes.halves[index][:, None]
         signs = np.sign(arms @ outward)
@@ -100,4 +102,4 @@ def _crossed_edges(boxes: Boxes, a: int, b: int, edge_pair: int, normal: Floats)
         return middle - arms[along], middle + arms[along]
 
     on_a, on_b = closest_points(*edge(a, edge_pair // 3, normal), *edge(b, edge_pair % 3, -normal))
-    return ((on_a + on_b) / 2)[None], np.array([(on_b - on_a) @ normal])
+    return ((on_a + on_b) / 2)[None], [float((on_b - on_a) @ normal)]

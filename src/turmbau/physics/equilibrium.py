@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import highspy
 import numpy as np
 
-from turmbau.geometry.boxes import Boxes, Floats, cross
+from turmbau.geometry.boxes import Boxes, Floats, Ints, cross
 from turmbau.geometry.contacts import FLOOR, Contact
+from turmbau.physics.programs import LEVER_MM, program, solved, weight_rows, wrenches
 from turmbau.tolerances import MARGIN_PRECISION
 
 CONE_SIDES = 16
@@ -19,7 +20,6 @@ _CONE = np.stack([np.cos(_CONE_ANGLES), np.sin(_CONE_ANGLES)], axis=1)
 _SLOPES = np.array([0, 1], dtype=np.int32)
 _STEEPEST_SLOPE = 100.0
 _MOST_FOR_SIMPLEX = 40  # pieces; on a 100-brick wall the interior point method is several times as fast
-_LEVER_MM = 25.0  # brings torques to the size of forces
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,39 +54,14 @@ class Equilibrium:
         point_counts = np.array([len(contact.points) for contact in contacts], dtype=int)
         self._contact_of_column = np.repeat(np.arange(len(contacts)), point_counts * edge_counts)
         rows, values = self._force_columns(frictions, point_counts, down)
-        used = (rows >= 0) & (np.abs(values) > 1e-9)
+        slopes = [weight_rows(weights, direction).ravel() for direction in self._level]
+        self._lp = program(-weight_rows(weights, down).ravel(), rows, values, np.zeros(2 + len(rows)), slopes)
+        self._lp.changeColsBounds(2, _SLOPES, np.zeros(2), np.zeros(2))
 
-        force_rows = (6 * np.arange(len(boxes))[:, None] + np.arange(3)).ravel()
-        slope_values = (self._level[:, None] * weights[:, None]).ravel()
-        load = np.zeros(6 * len(boxes))
-        load[force_rows] = -np.outer(weights, down).ravel()
-
-        columns = 2 + len(rows)
-        lengths = np.concatenate([[0, len(force_rows), len(force_rows)], used.sum(axis=1)])
-        indices = np.concatenate([force_rows, force_rows, rows[used]]).astype(np.int32)
-        upper = np.full(columns, highspy.kHighsInf)
-        upper[:2] = 0
-        self._lp = highspy.Highs()
-        for option, value in (
-            ("output_flag", False),
-            ("presolve", "off"),
-            ("threads", 1),
-            ("solver", "simplex"),
-        ):
-            self._lp.setOptionValue(option, value)
-        self._lp.passModel(
-            *(columns, len(load), len(indices), int(highspy.MatrixFormat.kColwise), 1, 0.0),
-            *(np.zeros(columns), np.zeros(columns), upper, load, load),
-            np.cumsum(lengths)[:-1].astype(np.int32),
-            indices,
-            np.concatenate([slope_values, values[used]]),
-            np.zeros(columns, dtype=np.int32),
-        )
-
-    def _force_columns(self, frictions: Floats, point_counts: np.ndarray, down: Floats) -> tuple[Floats, Floats]:
+    def _force_columns(self, frictions: Floats, point_counts: Ints, down: Floats) -> tuple[Ints, Floats]:
         """For a unit force along each edge of each cone: the 12 rows it enters, and its values there."""
         if not self._contacts:
-            return np.zeros((0, 12)), np.zeros((0, 12))
+            return np.zeros((0, 12), dtype=int), np.zeros((0, 12))
         normals = np.array([contact.normal for contact in self._contacts])
         pieces = np.array([(contact.upper, contact.lower) for contact in self._contacts])
         # One edge points down the slope, where the pyramid is then exact. On a level joint it follows
@@ -102,27 +77,20 @@ class Equilibrium:
 
         owner = np.repeat(np.arange(len(normals)), point_counts)
         points = np.concatenate([contact.points for contact in self._contacts])
-        levers = (points[:, None] - self._boxes.centres[pieces[owner]]) / _LEVER_MM
-        forces = edges[owner][:, :, None] * np.array([[1.0], [-1.0]])
-        values = np.concatenate([forces, cross(levers[:, None], forces)], axis=3)
-        rows = np.broadcast_to((6 * pieces[owner][:, None, :, None] + np.arange(6)), values.shape)
-        needed = (frictions[owner, None] > 0) | (np.arange(CONE_SIDES) == 0)
-        return rows[needed].reshape(-1, 12), values[needed].reshape(-1, 12)
-
-    def _solve(self) -> bool:
-        self._lp.run()
-        return bool(self._lp.getModelStatus() == highspy.HighsModelStatus.kOptimal)
+        rows, values = wrenches(self._boxes, pieces[owner], points, edges[owner])
+        needed = ((frictions[owner, None] > 0) | (np.arange(CONE_SIDES) == 0)).ravel()
+        return rows[needed], values[needed]
 
     def balances(self) -> bool:
         self._lp.changeColsBounds(2, _SLOPES, np.zeros(2), np.zeros(2))
-        return self._solve()
+        return solved(self._lp)
 
     def bears(self, tilt_deg: float) -> bool:
         """Whether it surely bears this tilt in every direction. Quicker than `limit`, and up to 30% too strict."""
         reach = math.sqrt(2) * math.tan(math.radians(tilt_deg))
         for corner in np.array([(reach, 0), (-reach, 0), (0, reach), (0, -reach)]):
             self._lp.changeColsBounds(2, _SLOPES, corner, corner)
-            if not self._solve():
+            if not solved(self._lp):
                 return False
         return True
 
@@ -144,9 +112,9 @@ class Equilibrium:
             angle = waiting.pop()
             direction = np.array([math.cos(angle), math.sin(angle)])
             self._lp.changeColsCost(2, _SLOPES, -direction)
-            solved = self._solve()
+            found = solved(self._lp)
             solution = self._lp.getSolution()
-            corners[angle] = np.array(solution.col_value[:2]) if solved else np.zeros(2)
+            corners[angle] = np.array(solution.col_value[:2]) if found else np.zeros(2)
             if (reach := float(corners[angle] @ direction)) < least:
                 least, least_direction, least_solution = reach, direction, solution
             if not waiting:
@@ -166,7 +134,7 @@ class Equilibrium:
             np.tile(np.arange(rows, dtype=np.int32), 2),
             np.repeat([1.0, -1.0], rows),
         )
-        self._solve()
+        solved(self._lp)
         return self._failure(self._lp.getSolution())
 
     def _failure(self, solution: "highspy.HighsSolution") -> Failure:
@@ -179,7 +147,7 @@ class Equilibrium:
         for contact, load in zip(self._contacts, loads, strict=True):
             middle = contact.points.mean(axis=0)
             upper, lower = (
-                twists[side, 0] + cross(twists[side, 1], (middle - self._boxes.centres[side]) / _LEVER_MM)
+                twists[side, 0] + cross(twists[side, 1], (middle - self._boxes.centres[side]) / LEVER_MM)
                 for side in (contact.upper, contact.lower)
             )
             slip = float(np.linalg.norm(cross(upper - lower, contact.normal)))

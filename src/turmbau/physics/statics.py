@@ -14,6 +14,7 @@ from turmbau.geometry.graphs import components
 from turmbau.geometry.orientation import tilted
 from turmbau.language import tr
 from turmbau.physics.equilibrium import AROUND_CONE, Equilibrium, Failure, Limit
+from turmbau.physics.programs import balances_at_extreme
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector, vector
@@ -59,6 +60,7 @@ class Structure:
 
     def __init__(self, pieces: Sequence[Piece], boxes: Boxes, contacts: list[Contact], scene: Scene) -> None:
         self._pieces, self._boxes, self._contacts = pieces, boxes, contacts
+        self._masses = np.array([piece.mass_g for piece in pieces])
         self._down = np.array(scene.table.down)
         self._frictions = np.array(
             [scene.floor_friction if contact.lower == FLOOR else scene.friction for contact in contacts]
@@ -67,9 +69,20 @@ class Structure:
     def __len__(self) -> int:
         return len(self._pieces)
 
+    @property
+    def points(self) -> int:
+        """How many points of contact it has."""
+        return sum(len(contact.points) for contact in self._contacts)
+
     def _program(self, frictions: Floats) -> Equilibrium:
-        masses = np.array([piece.mass_g for piece in self._pieces])
-        return Equilibrium(self._boxes, masses, self._contacts, frictions, self._down)
+        return Equilibrium(self._boxes, self._masses, self._contacts, frictions, self._down)
+
+    def _balances_at_extreme(self, *, rough: bool) -> bool:
+        return balances_at_extreme(self._boxes, self._masses, self._contacts, self._down, rough=rough)
+
+    @cached_property
+    def _hopeless(self) -> bool:
+        return not self._balances_at_extreme(rough=True)
 
     @cached_property
     def _cautious_frictions(self) -> Floats:
@@ -103,14 +116,14 @@ class Structure:
 
     @cached_property
     def surely_stands(self) -> bool:
-        return self._cautious.balances()
+        return self._balances_at_extreme(rough=False) or (not self._hopeless and self._cautious.balances())
 
     def surely_bears(self, tilt_deg: float) -> bool:
         return self._cautious.bears(tilt_deg)
 
     @cached_property
     def might_stand(self) -> bool:
-        return self.surely_stands or self._hopeful.balances()
+        return self.surely_stands or (not self._hopeless and self._hopeful.balances())
 
     @cached_property
     def _limit(self) -> Limit:
@@ -159,10 +172,13 @@ def _parts(scene: Scene, reach_mm: float = BEARING_GAP_MM) -> list[Structure]:
 def _verdict(scene: Scene, parts: list[Structure]) -> bool | None:
     if all(part.surely_stands for part in parts):
         return True
-    # A piece may close a small gap and still count as having stood.
-    if all(part.might_stand for part in parts) or all(part.might_stand for part in _parts(scene, STANDS_MM)):
+    if all(part.might_stand for part in parts):
         return None
-    return False
+    # A piece may close a small gap and still count as having stood.
+    loose = _parts(scene, STANDS_MM)
+    if sum(part.points for part in loose) == sum(part.points for part in parts):
+        return False
+    return None if all(part.might_stand for part in loose) else False
 
 
 def static_verdict(scene: Scene) -> bool | None:

@@ -1,0 +1,72 @@
+"""What the linear programs of statics share, and two small ones that settle most verdicts."""
+
+from collections.abc import Sequence
+
+import highspy
+import numpy as np
+
+from turmbau.geometry.boxes import Boxes, Floats, Ints, cross
+from turmbau.geometry.contacts import Contact
+
+LEVER_MM = 25.0  # brings torques to the size of forces
+_ACTION_AND_REACTION = np.array([[1.0], [-1.0]])
+
+
+def wrenches(boxes: Boxes, pieces: Ints, points: Floats, forces: Floats) -> tuple[Ints, Floats]:
+    """For (points, k, 3) forces between each point's (upper, lower) pieces: the 12 rows that each enters, and how."""
+    levers = (points[:, None] - boxes.centres[pieces]) / LEVER_MM
+    on_both = forces[:, :, None] * _ACTION_AND_REACTION
+    values = np.concatenate([on_both, cross(levers[:, None], on_both)], axis=3)
+    rows = np.broadcast_to(6 * pieces[:, None, :, None] + np.arange(6), values.shape)
+    return rows.reshape(-1, 12), values.reshape(-1, 12)
+
+
+def weight_rows(weights: Floats, direction: Floats) -> Floats:
+    """(pieces, 6): each piece's weight along `direction`, with no torque."""
+    return np.outer(weights, np.append(direction, np.zeros(3)))
+
+
+def program(load: Floats, rows: Ints, values: Floats, lower: Floats, leading: Sequence[Floats] = ()) -> highspy.Highs:
+    """Columns that must add up to `load`: some dense `leading` ones, then the wrenches. The floor has no rows."""
+    used = (rows >= 0) & (np.abs(values) > 1e-9)
+    filled = [np.flatnonzero(column) for column in leading]
+    lengths = np.concatenate([[0, *map(len, filled)], used.sum(axis=1)])
+    indices = np.concatenate([*filled, rows[used]]).astype(np.int32)
+    lp, columns = highspy.Highs(), len(lower)
+    for option, value in (("output_flag", False), ("presolve", "off"), ("threads", 1), ("solver", "simplex")):
+        lp.setOptionValue(option, value)
+    lp.passModel(
+        *(columns, len(load), len(indices), int(highspy.MatrixFormat.kColwise), 1, 0.0),
+        *(np.zeros(columns), lower, np.full(columns, highspy.kHighsInf), load, load),
+        np.cumsum(lengths)[:-1].astype(np.int32),
+        indices,
+        np.concatenate([*(column[at] for column, at in zip(leading, filled, strict=True)), values[used]]),
+        np.zeros(columns, dtype=np.int32),
+    )
+    return lp
+
+
+def solved(lp: highspy.Highs) -> bool:
+    lp.run()
+    return bool(lp.getModelStatus() == highspy.HighsModelStatus.kOptimal)
+
+
+def balances_at_extreme(boxes: Boxes, masses: Floats, contacts: Sequence[Contact], down: Floats, *, rough: bool) -> bool:
+    """With no friction at all, or, if `rough`, with no limit to it. The truth lies between, and costs five times as much."""
+    if not contacts:
+        return False
+    counts = [len(contact.points) for contact in contacts]
+    pieces = np.array([(contact.upper, contact.lower) for contact in contacts])
+    normals = np.array([contact.normal for contact in contacts])
+    points = np.concatenate([contact.points for contact in contacts])
+    rows, values = wrenches(boxes, pieces.repeat(counts, axis=0), points, normals.repeat(counts, axis=0)[:, None])
+    lower = np.zeros(len(rows))
+    if rough:
+        # Two forces along each joint, and a twist about its normal, all of either sign.
+        along = cross(normals, np.eye(3)[np.abs(normals).argmin(axis=1)])
+        forces = np.stack([along, cross(normals, along), np.zeros_like(along)], axis=1)
+        free_rows, free = wrenches(boxes, pieces, points[np.cumsum(counts) - 1], forces)
+        free[2::3, 3:6], free[2::3, 9:] = normals, -normals
+        rows, values = np.vstack([rows, free_rows]), np.vstack([values, free])
+        lower = np.append(lower, np.full(len(free), -highspy.kHighsInf))
+    return solved(program(-weight_rows(masses / masses.min(), down).ravel(), rows, values, lower))
