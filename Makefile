@@ -5,14 +5,14 @@ PYTHON ?= $(shell for name in python3.11 python3; do $$name -c '' 2>/dev/null &&
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: run test lint wheel-check lock system system-for-tests
+.PHONY: run test lint wheel-check figures lock system system-for-tests
 
 run: system $(INSTALLED)
 	@if $(BIN)/python -c 'import sys, turmbau.system as s; sys.exit(not s.has_display())'; then $(BIN)/turmbau; \
 	else echo "There is no display, so here is the demo."; $(BIN)/turmbau demo; fi
 
 test: system-for-tests $(INSTALLED)
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n 2
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -27,6 +27,11 @@ wheel-check: system $(INSTALLED)
 	$(abspath $(BIN))/python -c 'import os, turmbau; assert turmbau.__file__.startswith(os.getcwd())'; \
 	$(abspath $(BIN))/python -m turmbau demo >/dev/null; test -s turmbau-demo.png
 
+# Reruns every published figure, which takes about an hour.
+figures: system-for-tests $(INSTALLED)
+	$(BIN)/pip install -q -e ".[benchmarks]"
+	$(BIN)/python benchmarks/everything.py
+
 lock:
 	uv pip compile -q --universal --python-version 3.11 --extra dev --no-header --no-annotate pyproject.toml -o requirements.lock
 
@@ -40,4 +45,5 @@ $(INSTALLED): pyproject.toml requirements.lock | system
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -r requirements.lock
 	$(BIN)/pip install -q --no-deps -e .
+	$(BIN)/python -m compileall -q src
 	@touch $@

@@ -8,7 +8,7 @@ from report import Report, in_parallel
 from turmbau.play.brick_bots import MOST_PROPOSALS, play_out
 from turmbau.play.brick_game import BrickGame, BrickSetup
 from turmbau.play.brick_round import Teammate
-from turmbau.play.table import AtOnce
+from turmbau.processes import AtOnce
 from turmbau.rules.bricks import Ending
 
 

@@ -5,21 +5,22 @@ import secrets
 import sys
 import time
 from collections import Counter
-from statistics import median
+from statistics import mean, median
 
-from report import Report, in_parallel
+from report import JOBS, Report, in_parallel
 from scipy.stats import chisquare
 
+from turmbau import study
 from turmbau.physics.blame import find_causes
 from turmbau.physics.episode import Episode, replay
 from turmbau.play import column, mischief
-from turmbau.play.dice_bots import AIMING_S, play_out
+from turmbau.play.dice_bots import play_out
 from turmbau.play.dice_game import THROW_HEADING_DEG, DiceGame, DiceSetup, Seat
-from turmbau.play.hand import HANDS, Arm, Hand
-from turmbau.play.table import AtOnce
+from turmbau.play.hand import HANDS
 from turmbau.play.throwing import toss
+from turmbau.processes import AtOnce
 from turmbau.scene import samples
-from turmbau.scene.actions import Action, Carry, LetGo
+from turmbau.scene.actions import Action
 from turmbau.scene.model import Scene
 
 COLLAPSE_SHARES = {"steady": (0, 0.15), "normal": (0.25, 0.6), "shaky": (0.75, 1)}
@@ -36,25 +37,6 @@ def play(case: tuple[int, int, str]) -> tuple[int, int, float]:
     game = DiceGame(DiceSetup([Seat(f"Bot {n}", True, HANDS[hand]) for n in range(bots)], seed=seed), AtOnce())
     play_out(game)
     return game.state.collapses, game.state.turns, time.process_time() - began
-
-
-def fall_height(case: tuple[int, Hand]) -> int:
-    """The number of the die at which a lone bot's tower collapses; a die that only slips is set again."""
-    rng, dice = random.Random(case[0]), []
-    while len(dice) < 26:
-        wanted = column.next_die(f"d{len(dice)}", dice)
-        arm = Arm(case[1], rng, wanted.position_mm)
-        carry = Carry(by="bot", piece=wanted.moved(arm.position_mm), path_mm=[])
-        arm.aim_mm, arm.steadying = column.sound_aim(dice), True
-        while arm.held_s < AIMING_S:
-            arm.step()
-            carry.path_mm.append(arm.position_mm)
-        let_go = LetGo(by="bot", at_s=arm.held_s, target=wanted.id, velocity_mm_s=arm.release_mm_s)
-        scene = replay(Scene(tuple(dice)), [carry, let_go]).world.scene
-        if (left := column.standing(scene.pieces, scene)) < len(dice):
-            break
-        dice = list(scene.pieces[:left])
-    return len(dice) + 1
 
 
 def collapse_speed(action: Action) -> tuple[float, float, float]:
@@ -92,7 +74,7 @@ def main(games: int = 80, first_seed: int | None = None) -> int:
     )
 
     for hand, (least, most) in COLLAPSE_SHARES.items():
-        collapses, _, seconds = zip(*in_parallel(play, [(seed, 4, hand) for seed in seeds]), strict=True)
+        collapses, turns, seconds = zip(*in_parallel(play, [(seed, 4, hand) for seed in seeds]), strict=True)
         share = sum(map(bool, collapses)) / games
         report.figure(
             f"{hand}: four-bot games with a collapse",
@@ -100,12 +82,17 @@ def main(games: int = 80, first_seed: int | None = None) -> int:
             f"{least:.0%}–{most:.0%}",
             least <= share <= most,
         )
+        report.figure("  turns and collapses in a game", f"{mean(turns):.1f}, {mean(collapses):.2f}")
+        quick = study("dice-game", edition="de", players=4, hand=hand, trials=1000, seed=first, sample=0, jobs=JOBS)
+        told = ", ".join(f"{each.measure} {each.value:.3g}" for each in quick.figures[:3])
+        report.figure("  by the dice-game study's quick model", told)
         report.figure("  median game", f"{median(seconds):.1f} s", "10 s", median(seconds) < 10)
         _, turns, _ = zip(*in_parallel(play, [(seed, 2, hand) for seed in seeds[: games // 10]]), strict=True)
         report.figure(f"  {len(turns)} two-bot games all ended; most turns", str(max(turns)))
 
     for dice in (6, 10, 14):
-        found = median(in_parallel(fall_height, [(seed, Hand.falling_at(dice)) for seed in seeds]))
+        columns = study("dice-height", hand=dice, friction=0.5, dice=26, trials=games, seed=first, sample=0, jobs=JOBS)
+        found = median(row["height"] + 1 for row in columns.trials())
         report.figure(
             f"a hand fitted to {dice} dice: median fall at", f"{found:g}", "within 20%", abs(found - dice) <= 0.2 * dice
         )

@@ -2,10 +2,15 @@
 
 import os
 import platform
+import subprocess
+import sys
+import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from typing import TypeVar
 
+TURMBAU = (sys.executable, "-m", "turmbau")
+JOBS = os.cpu_count() or 1
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
@@ -13,6 +18,14 @@ _Result = TypeVar("_Result")
 def in_parallel(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
     with ProcessPoolExecutor() as pool:
         return list(pool.map(work, items))
+
+
+def seconds_for(command: list[str]) -> float:
+    """Of the whole process."""
+    began = time.monotonic()
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert "Traceback" not in done.stderr, done.stderr
+    return time.monotonic() - began
 
 
 class Report:

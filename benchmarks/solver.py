@@ -16,6 +16,7 @@ from statistics import median
 from report import Report, in_parallel
 
 from turmbau.cards.decks import Card, load_deck
+from turmbau.cards.hands import draw_hand
 
 DECKS = ("green", "pink")
 LEAST_SOLVED = {12: 0.98, 20: 0.90}
@@ -24,12 +25,7 @@ PEER_LIMIT_S = 1.5  # far above its median, which a longer limit would not chang
 
 
 def random_hand(seed: int, deck: str, total: int) -> list[Card]:
-    rng, cards = random.Random(f"{seed} {deck} {total}"), load_deck(deck).cards
-    threes = rng.choice([count for count in range(total // 3 + 1) if (total - 3 * count) % 2 == 0])
-    counts = {3: threes, 2: (total - 3 * threes) // 2}
-    return [
-        card for value, count in counts.items() for card in rng.sample([c for c in cards if c.value == value], count)
-    ]
+    return draw_hand(load_deck(deck), total, random.Random(f"{seed} {deck} {total}"))
 
 
 def timed_solve(hand: list[Card], deck: str) -> tuple[str, float, float, float]:
@@ -47,11 +43,10 @@ def solve_random(case: tuple[int, str, int]) -> tuple[str, float, float, float]:
 
 def solve_planted(case: tuple[int, str]) -> tuple[str, str]:
     """For seven of the cards that a random tower meets, and for all of them."""
-    from random_towers import random_tower
-
     from turmbau.cards.meaning import evaluate
     from turmbau.geometry.facts import find_facts
     from turmbau.solver.proof import Prover
+    from turmbau.studies.random_towers import random_tower
 
     seed, deck = case
     facts = find_facts(random_tower(seed, deck))

@@ -9,17 +9,19 @@ from builders import named
 
 from turmbau import Card, Deck, InputError, load_deck, solve
 from turmbau.errors import IllegalMove
+from turmbau.physics.episode import replay
 from turmbau.play import finales, progress
 from turmbau.play.brick_bots import BrickBots, play_out
 from turmbau.play.brick_game import BrickGame, BrickSetup, Stage
 from turmbau.play.brick_round import Teammate
+from turmbau.play.description import tower_lines
 from turmbau.play.handiwork import Carrier, moves_between, renamed
 from turmbau.play.inference import View, beliefs
-from turmbau.play.narration import tower_lines
 from turmbau.play.planning import plan
-from turmbau.play.table import AtOnce
+from turmbau.processes import AtOnce
 from turmbau.rules.bricks import Ending, Mix
 from turmbau.scene import samples
+from turmbau.scene.model import Scene
 from turmbau.scene.rotations import LYING, LYING_ACROSS
 
 ADA, BEN = Teammate("Ada"), Teammate("Ben")
@@ -207,7 +209,10 @@ def test_challenge_5_fells_a_frail_tower_and_spares_a_sturdy_one_however_hard_on
         return finales.slap("Ada", 180, strength=99)
 
     assert performed(5, FRAIL, hardest).ending is Ending.WON
-    assert "after the slap: 2" in performed(5, BLOCK, hardest).result
+    assert performed(5, BLOCK, hardest).ending is Ending.FAILED
+    # The bricks hop, so from about one heading in fifty the top layer comes off.
+    slapped = (replay(Scene(BLOCK), [finales.slap("Ada", heading, 99)]).fallen for heading in range(0, 360, 40))
+    assert sorted(map(len, slapped))[:-1] == [0] * 8
 
 
 def test_challenge_7_really_slides_the_brick_out():

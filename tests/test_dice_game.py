@@ -13,7 +13,7 @@ from turmbau.play import column, dice_game
 from turmbau.play.dice_bots import DiceBots, play_out
 from turmbau.play.dice_game import DiceGame, DiceSetup, Seat
 from turmbau.play.hand import HANDS, Arm, Hand, parse_hand
-from turmbau.play.table import AtOnce
+from turmbau.processes import AtOnce
 from turmbau.rules.dice import BYSTANDER, EDITIONS, Phase
 from turmbau.scene import samples
 from turmbau.scene.actions import Carry, LetGo, Throw

@@ -3,7 +3,7 @@ import pytest
 from turmbau import Remove, Shake, simulate
 from turmbau.physics.simulation import state_hash
 from turmbau.play.sandbox import Sandbox
-from turmbau.play.table import AtOnce
+from turmbau.processes import AtOnce
 from turmbau.scene import samples
 
 

@@ -20,7 +20,7 @@ from turmbau.play.brick_round import Teammate
 from turmbau.play.dice_bots import DiceBots, play_out
 from turmbau.play.dice_game import DiceGame, DiceSetup, Seat
 from turmbau.play.saving import Recorder, load_game, resume, save_game
-from turmbau.play.table import AtOnce
+from turmbau.processes import AtOnce
 from turmbau.rules.bricks import Mix
 from turmbau.scene.rotations import Z
 from turmbau.settings import Settings, load_settings

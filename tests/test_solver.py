@@ -7,7 +7,6 @@ import pytest
 from builders import named, random_pile, seeds
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from random_towers import random_tower
 
 from turmbau import InputError, Scene, check, hint, load_deck, simulate, solve
 from turmbau.cards import conditions as c
@@ -32,6 +31,7 @@ from turmbau.solver.search import first_confirmed, from_near_misses
 from turmbau.solver.solving import make_task
 from turmbau.solver.spots import shape_of
 from turmbau.solver.task import Examiner
+from turmbau.studies.random_towers import random_tower
 
 PATIENT = 120  # seconds; so that no test depends on the machine's speed
 RULEBOOK_HAND = ["A4", "A15", "A21", "A30", "A33"]

@@ -14,11 +14,15 @@ from turmbau.scene.pieces import Piece, block, brick, die
 from turmbau.scene.rotations import turn
 from turmbau.solver.hints import Hint, hint
 from turmbau.solver.solving import Solution, solve
+from turmbau.studies.design import Figure
+from turmbau.studies.result import StudyResult
+from turmbau.studies.running import study
 
 __all__ = [
     "Blow",
     "Card",
     "Deck",
+    "Figure",
     "Hint",
     "InputError",
     "Outcome",
@@ -34,6 +38,7 @@ __all__ = [
     "Sheet",
     "Slap",
     "Solution",
+    "StudyResult",
     "Table",
     "Throw",
     "TurmbauError",
@@ -50,5 +55,6 @@ __all__ = [
     "save_scene",
     "simulate",
     "solve",
+    "study",
     "turn",
 ]

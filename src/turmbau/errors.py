@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from difflib import get_close_matches
 
 from turmbau.language import tr
 
@@ -34,6 +33,8 @@ def located(place: object) -> Iterator[None]:
 
 def unknown(what: str, given: object, choices: Iterable[str]) -> InputError:
     """An error for a name that is not among `choices`, with the nearest one if any is near."""
+    from difflib import get_close_matches
+
     names = list(choices)
     near = get_close_matches(str(given), names, n=1)
     guess = tr(" (did you mean {near!r}?)", near=near[0]) if near else ""

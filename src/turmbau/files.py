@@ -2,7 +2,10 @@
 
 import codecs
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from turmbau.errors import InputError
 from turmbau.language import tr
@@ -31,24 +34,30 @@ def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
     raise InputError(tr("{path}: is not a text file; save it as UTF-8", path=path))
 
 
-def write_atomically(path: Path, data: bytes, make_folder: bool = False) -> None:
-    """Replace `path` in one step, so that a failure leaves the old file as it was."""
+@contextmanager
+def writing(path: Path, make_folder: bool = False) -> Iterator[BinaryIO]:
+    """A file that replaces `path` in one step at the end, so that a failure leaves the old one as it was."""
     try:
         if make_folder:
             path.parent.mkdir(parents=True, exist_ok=True)
-        if path.exists() and not path.is_file():
-            path.write_bytes(data)  # a device or a pipe must not be replaced; a folder fails here
-            return
-        _replace(path.resolve(), data)
+        # A device or a pipe must not be replaced; a folder fails here.
+        with path.open("wb") if path.exists() and not path.is_file() else _draft_of(path.resolve()) as file:
+            yield file
     except OSError as error:
         raise InputError(tr("{path}: cannot be written: {strerror}", path=path, strerror=error.strerror)) from None
 
 
-def _replace(target: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes, make_folder: bool = False) -> None:
+    with writing(path, make_folder) as file:
+        file.write(data)
+
+
+@contextmanager
+def _draft_of(target: Path) -> Iterator[BinaryIO]:
     draft = target.with_name(f".turmbau-{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("wb") as file:
-            file.write(data)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         if target.exists():

@@ -14,7 +14,6 @@ from turmbau.geometry.foundations import MISPLACED, foundations
 from turmbau.geometry.gripping import ways_to_slide_out
 from turmbau.geometry.loading import require_clear
 from turmbau.language import marked, tr
-from turmbau.physics.episode import Episode
 from turmbau.physics.statics import Joint, Stability, stability
 from turmbau.scene.model import Scene
 from turmbau.scene.rotations import degrees_between
@@ -136,6 +135,8 @@ def _is_spare(scene: Scene, brick: PieceFacts) -> bool:
 
 
 def _settle(scene: Scene) -> tuple[Scene, Stability]:
+    from turmbau.physics.episode import Episode  # late: a static check starts quicker without it
+
     with Episode(scene) as episode:
         settled = episode.finish()
     if episode.world.at_rest and stayed(scene, settled):

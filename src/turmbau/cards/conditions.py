@@ -1,7 +1,9 @@
 """What a card can ask of a tower, as composable data. `meaning.py` says when each holds."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from turmbau.errors import InputError, unknown
 from turmbau.geometry.orientation import ORIENTATIONS, Orientation
@@ -11,8 +13,7 @@ Level = Literal["bottom", "topmost"]
 Bound = Literal["at_least", "at_most", "exactly"]
 
 
-@dataclass(frozen=True)
-class Bricks:
+class Bricks(Struct, frozen=True):
     """The bricks that have one of `colors`, one of `orientations`, and `level`. Empty means any."""
 
     colors: tuple[Color, ...] = ()
@@ -30,13 +31,12 @@ class Bricks:
             for name in given:
                 if name not in known:
                     raise unknown(what, name, known)
-            object.__setattr__(self, field, tuple(name for name in known if name in given))
+            force_setattr(self, field, tuple(name for name in known if name in given))
         if self.level not in (None, "bottom", "topmost"):
             raise unknown("level", self.level, ("bottom", "topmost"))
 
 
-@dataclass(frozen=True)
-class Amount:
+class Amount(Struct, frozen=True):
     """How many of some bricks. "every" holds when there are none; "both" needs exactly two."""
 
     kind: Bound | Literal["every", "both"]
@@ -48,7 +48,7 @@ class Amount:
         if self.number < 0:
             raise InputError(f"an amount cannot be {self.number}")
         if self.kind == "at_most" and self.number == 0:
-            object.__setattr__(self, "kind", "exactly")
+            force_setattr(self, "kind", "exactly")
 
     def allows(self, count: int, out_of: int) -> bool:
         match self.kind:
@@ -70,15 +70,13 @@ EVERY = Amount("every")
 BOTH = Amount("both")
 
 
-@dataclass(frozen=True)
-class Is:
+class Is(Struct, frozen=True):
     """The brick is one of `bricks`."""
 
     bricks: Bricks
 
 
-@dataclass(frozen=True)
-class Related:
+class Related(Struct, frozen=True):
     """The brick touches (or is higher or lower than) `amount` of the other `bricks`.
 
     Higher and lower compare highest points, with the same tie as topmost.
@@ -89,13 +87,11 @@ class Related:
     bricks: Bricks = Bricks()
 
 
-@dataclass(frozen=True)
-class TouchesOwnColor:
+class TouchesOwnColor(Struct, frozen=True):
     """The brick touches another of its own colour."""
 
 
-@dataclass(frozen=True)
-class TouchesColors:
+class TouchesColors(Struct, frozen=True):
     """The bricks that this one touches have `amount` different colours."""
 
     amount: Amount
@@ -104,8 +100,7 @@ class TouchesColors:
 Trait = Is | Related | TouchesOwnColor | TouchesColors
 
 
-@dataclass(frozen=True)
-class Count:
+class Count(Struct, frozen=True):
     """`amount` of `bricks` have `trait`, or lack it if `negated`."""
 
     amount: Amount
@@ -114,8 +109,7 @@ class Count:
     negated: bool = False
 
 
-@dataclass(frozen=True)
-class Compare:
+class Compare(Struct, frozen=True):
     """There are more of `left` than of `right`, or fewer, or as many."""
 
     left: Bricks
@@ -123,44 +117,37 @@ class Compare:
     right: Bricks
 
 
-@dataclass(frozen=True)
-class Total:
+class Total(Struct, frozen=True):
     """The tower holds `amount` of `bricks`."""
 
     amount: Amount
     bricks: Bricks = Bricks()
 
 
-@dataclass(frozen=True)
-class Height:
+class Height(Struct, frozen=True):
     """The tower's height against `mm`, with the same tie as topmost; "over" and "under" are strict."""
 
     bound: Bound | Literal["over", "under"]
     mm: float
 
 
-@dataclass(frozen=True)
-class Symmetric:
+class Symmetric(Struct, frozen=True):
     pass
 
 
-@dataclass(frozen=True)
-class OneTower:
+class OneTower(Struct, frozen=True):
     pass
 
 
-@dataclass(frozen=True)
-class AllOf:
+class AllOf(Struct, frozen=True):
     parts: tuple["Condition", ...]
 
 
-@dataclass(frozen=True)
-class AnyOf:
+class AnyOf(Struct, frozen=True):
     parts: tuple["Condition", ...]
 
 
-@dataclass(frozen=True)
-class Not:
+class Not(Struct, frozen=True):
     part: "Condition"
 
 

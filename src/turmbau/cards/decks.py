@@ -13,7 +13,6 @@ import msgspec
 
 from turmbau.cards.conditions import Condition
 from turmbau.cards.demands import BRICK_RULES
-from turmbau.cards.sentences import read_sentence, write_sentence
 from turmbau.errors import InputError, located, unknown
 from turmbau.files import read_text, write_atomically
 from turmbau.language import language as current_language
@@ -41,6 +40,8 @@ class Card:
 
     @cached_property
     def condition(self) -> Condition:
+        from turmbau.cards.sentences import read_sentence  # late, as below: a check without cards starts quicker
+
         return read_sentence(self.text)
 
     @property
@@ -53,6 +54,8 @@ class Card:
 
     def sentence(self, language: str = "en") -> str:
         """The card in standard wording: en or de."""
+        from turmbau.cards.sentences import write_sentence
+
         if language not in ("en", "de"):
             raise unknown("language", language, ("en", "de"))
         return write_sentence(self.condition, "de" if language == "de" else "en")
@@ -208,6 +211,8 @@ def as_hand(cards: Iterable[CardLike], deck: Deck | None = None) -> list[Card]:
 def _as_card(entry: Card | Condition) -> Card:
     if isinstance(entry, Card):
         return entry
+    from turmbau.cards.sentences import write_sentence
+
     written = Card("", write_sentence(entry))
     vars(written)["condition"] = entry  # fills the cache: it need not be read back
     return written

@@ -1,1 +1,1 @@
-"""Arguments in, text or JSON out. Commands import what they need late, so that each starts quickly."""
+"""Arguments in, text or JSON out."""

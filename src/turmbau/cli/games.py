@@ -1,25 +1,45 @@
-"""The commands that play a game."""
+"""`turmbau play`."""
 
 import secrets
-from typing import Annotated
+import sys
+from collections.abc import Sequence
 
-import typer
+import click
 
-from turmbau.cli.output import DOES_NOT_HOLD, AsJson, DeckName, print_json
+from turmbau.cards.decks import load_deck
+from turmbau.cli import options
+from turmbau.cli.output import DOES_NOT_HOLD, print_json
 from turmbau.errors import InputError
+from turmbau.play import brick_bots, dice_bots
+from turmbau.play.brick_game import BrickGame, BrickSetup
+from turmbau.play.brick_round import Teammate
+from turmbau.play.dice_game import DiceGame, DiceSetup, Seat
+from turmbau.play.hand import parse_hand
+from turmbau.play.narration import match_line
+from turmbau.processes import AtOnce
+from turmbau.rules.bricks import rating
+from turmbau.window.start import run
 
-play = typer.Typer(help="Play a game in the window, or let bots play it headless.", no_args_is_help=True)
+_bots = click.option(
+    "--bots", type=click.IntRange(0, 6), help="How many bots. By default 2 beside one person, or 4 headless."
+)
+_people = click.option("--player", "people", multiple=True, help="A person's name. Repeat it for more people.")
+_seed = click.option(
+    "--seed",
+    type=int,
+    default=lambda: secrets.randbelow(10**9),
+    show_default=False,
+    help="The same seed gives the same game between bots.",
+)
+_headless = click.option("--headless", is_flag=True, help="Let bots play it out, with no window.")
 
 
-Bots = Annotated[
-    int | None, typer.Option(min=0, max=6, help="How many bots. By default 2 beside one person, or 4 headless.")
-]
-Players = Annotated[list[str] | None, typer.Option(help="A person's name. Repeat it for more people.")]
-Seed = Annotated[int | None, typer.Option(help="The same seed gives the same game between bots.")]
-Headless = Annotated[bool, typer.Option("--headless", help="Let bots play it out, with no window.")]
+@click.group()
+def play() -> None:
+    """Play a game in the window, or let bots play it headless."""
 
 
-def _seats(people: list[str] | None, bots: int | None, headless: bool, as_json: bool) -> list[tuple[str, bool]]:
+def _seats(people: Sequence[str], bots: int | None, headless: bool, as_json: bool) -> list[tuple[str, bool]]:
     """Each seat's name, and whether it is a bot."""
     if headless and people:
         raise InputError("--player needs the window; with --headless only bots play")
@@ -31,40 +51,38 @@ def _seats(people: list[str] | None, bots: int | None, headless: bool, as_json: 
     return [(name, False) for name in people] + [(f"Bot {number}", True) for number in range(1, bots + 1)]
 
 
-def _seed(given: int | None) -> int:
-    return secrets.randbelow(10**9) if given is None else given
-
-
 @play.command()
+@_bots
+@_people
+@click.option("--edition", default="de", help="de, en or fr.")
+@click.option(
+    "--hand",
+    default="normal",
+    help="steady, normal, shaky, no-sway; the height at which your towers fall; or SWAY,AIM,RELEASE.",
+)
+@click.option("--mischief/--no-mischief", default=True, help="Allow pushing, blowing and shaking.")
+@_seed
+@_headless
+@options.as_json
 def dice(
-    bots: Bots = None,
-    player: Players = None,
-    edition: Annotated[str, typer.Option(help="de, en or fr.")] = "de",
-    hand: Annotated[
-        str,
-        typer.Option(help="steady, normal, shaky, no-sway; the height at which your towers fall; or SWAY,AIM,RELEASE."),
-    ] = "normal",
-    mischief: Annotated[bool, typer.Option(help="Allow pushing, blowing and shaking.")] = True,
-    seed: Seed = None,
-    headless: Headless = False,
-    as_json: AsJson = False,
+    bots: int | None,
+    people: Sequence[str],
+    edition: str,
+    hand: str,
+    mischief: bool,
+    seed: int,
+    headless: bool,
+    as_json: bool,
 ) -> None:
     """Würfelturm: throw dice and stack them; whoever makes them fall takes them."""
-    from turmbau.play.dice_bots import play_out
-    from turmbau.play.dice_game import DiceGame, DiceSetup, Seat
-    from turmbau.play.hand import parse_hand
-    from turmbau.play.table import AtOnce
-
-    figures, seed = parse_hand(hand), _seed(seed)
-    seats = [Seat(name, bot, figures) for name, bot in _seats(player, bots, headless, as_json)]
+    figures = parse_hand(hand)
+    seats = [Seat(name, bot, figures) for name, bot in _seats(people, bots, headless, as_json)]
     setup = DiceSetup(seats, edition.strip().lower(), mischief, seed)
     game = DiceGame(setup, AtOnce())  # refuses a bad setup before any window opens
     if not headless:
-        from turmbau.window.start import run
+        sys.exit(run(setup=setup))
 
-        raise typer.Exit(run(setup=setup))
-
-    play_out(game)
+    dice_bots.play_out(game)
     state = game.state
     if as_json:
         print_json(
@@ -79,50 +97,50 @@ def dice(
             }
         )
     else:
-        typer.echo("\n".join(game.news))
-        typer.echo(
+        click.echo("\n".join(game.news))
+        click.echo(
             f"Turns: {state.turns}. Collapses: {state.collapses}. Dice in the tower: {state.height}. Seed: {seed}."
         )
 
 
 @play.command()
+@_bots
+@_people
+@click.option("--mode", default="base", help="intro, base or solo.")
+@click.option("--challenge", type=int, help="Play this challenge, 1–14, instead.")
+@options.deck
+@click.option(
+    "--value", type=click.IntRange(2, 54), default=12, help="The total value that headless bots go for in a round."
+)
+@click.option("--filtered/--no-filtered", default=True, help="Pass over hands that the solver cannot build.")
+@_seed
+@_headless
+@options.as_json
 def bricks(
-    bots: Bots = None,
-    player: Players = None,
-    mode: Annotated[str | None, typer.Option(help="intro, base or solo. By default base.")] = None,
-    challenge: Annotated[int | None, typer.Option(help="Play this challenge, 1–14, instead.")] = None,
-    deck: DeckName = None,
-    value: Annotated[
-        int, typer.Option(min=2, max=54, help="The total value that headless bots go for in a round.")
-    ] = 12,
-    filtered: Annotated[bool, typer.Option(help="Pass over hands that the solver cannot build.")] = True,
-    seed: Seed = None,
-    headless: Headless = False,
-    as_json: AsJson = False,
+    bots: int | None,
+    people: Sequence[str],
+    mode: str,
+    challenge: int | None,
+    deck: str | None,
+    value: int,
+    filtered: bool,
+    seed: int,
+    headless: bool,
+    as_json: bool,
 ) -> None:
     """TowerBrix: together, build one tower that meets everyone's secret cards."""
-    from turmbau.cards.decks import load_deck
-    from turmbau.play.brick_bots import play_out
-    from turmbau.play.brick_game import BrickGame, BrickSetup
-    from turmbau.play.brick_round import Teammate
-    from turmbau.play.narration import match_line
-    from turmbau.play.table import AtOnce
-    from turmbau.rules.bricks import rating
-
-    mode, seed = (mode or "base").strip().lower(), _seed(seed)
+    mode = mode.strip().lower()
     if mode == "solo" and bots is None:
         bots = int(headless)
     if challenge is not None and mode in ("base", "solo"):
         mode = "challenge"
-    team = [Teammate(*seat) for seat in _seats(player, bots, headless, as_json)]
+    team = [Teammate(*seat) for seat in _seats(people, bots, headless, as_json)]
     setup = BrickSetup(team, mode, load_deck(deck or "green"), challenge, filtered, seed=seed)
     game = BrickGame(setup, AtOnce())  # refuses a bad setup before any window opens
     if not headless:
-        from turmbau.window.start import run
+        sys.exit(run(setup=setup))
 
-        raise typer.Exit(run(setup=setup))
-
-    records, match = play_out(game, value), game.match
+    records, match = brick_bots.play_out(game, value), game.match
     if as_json:
         attempts = [
             {"cards": each.cards, "ending": each.ending.value, "points": each.points, "towers": each.proposals}
@@ -141,6 +159,6 @@ def bricks(
         )
     else:
         for each in records:
-            typer.echo(f"{' '.join(each.cards)}: {each.told} Towers proposed: {each.proposals}.")
-        typer.echo(f"{match_line(match)} Seed: {seed}.")
-    raise typer.Exit(0 if match.won else DOES_NOT_HOLD)
+            click.echo(f"{' '.join(each.cards)}: {each.told} Towers proposed: {each.proposals}.")
+        click.echo(f"{match_line(match)} Seed: {seed}.")
+    sys.exit(0 if match.won else DOES_NOT_HOLD)

@@ -1,64 +1,81 @@
-"""The `turmbau` command."""
+"""The `turmbau` command. Only the module of the command that is given gets imported, so that each starts quickly."""
 
+import gc
 import io
+import os
 import sys
-from typing import Annotated
+from importlib import import_module
 
-import typer
+import click
 
-from turmbau.cli import demo, games, hands, replays, scenes
-from turmbau.cli.output import BAD_INPUT, complain
-from turmbau.errors import TurmbauError
+from turmbau.cli.output import BAD_INPUT, INTERRUPTED, complain
+from turmbau.errors import TurmbauError, unknown
 
-app = typer.Typer(
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+_COMMANDS = {
+    "open": ("opening", "Open the window, with a scene if one is given."),
+    "play": ("games", "Play a game in the window, or let bots play it."),
+    "replay": ("replays", "Play a saved game back."),
+    "demo": ("demo", "A short tour that needs no display."),
+    "check": ("check", "Say whether scenes stand, and judge cards against them."),
+    "simulate": ("simulate", "Run a scene's actions, and say who felled what."),
+    "render": ("pictures", "Draw a scene."),
+    "export": ("pictures", "Write a scene as a glTF model."),
+    "cards": ("cards", "List the cards."),
+    "solve": ("solve", "Build a tower for a hand of cards."),
+    "study": ("studies", "Run an experiment, and write its figures and plots."),
+    "trial": ("studies", "Save or open one trial of a study as a scene."),
+}
+
+
+class _LateGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in _COMMANDS:
+            raise unknown("command", cmd_name, _COMMANDS)
+        gc.disable()  # imports make no garbage, and looking for it takes a tenth of their time
+        found = vars(import_module(f"turmbau.cli.{_COMMANDS[cmd_name][0]}")).values()
+        gc.freeze()
+        gc.enable()
+        return next(each for each in found if isinstance(each, click.Command) and each.name == cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, told) for name, (_, told) in _COMMANDS.items()])
+
+
+@click.group(
+    cls=_LateGroup,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 110},
 )
-for command in (
-    scenes.check,
-    scenes.simulate,
-    scenes.render,
-    scenes.export,
-    hands.cards,
-    hands.solve,
-    replays.replay,
-    demo.demo,
-):
-    app.command()(command)
-app.command("open")(scenes.open_window)
-app.add_typer(games.play, name="play")
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"turmbau {version('turmbau')}")
-        raise typer.Exit
-
-
-@app.callback(invoke_without_command=True)
-def _start(
-    context: typer.Context,
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
+@click.version_option(package_name="turmbau", message="turmbau %(version)s")
+@click.pass_context
+def app(context: click.Context) -> None:
     """Stack dice and bricks under true physics. With no command, the window opens.
 
     Exit 0: what was asked holds. Exit 1: it does not, or is not known. Exit 2: bad input.
     """
     if context.invoked_subcommand is None:
-        scenes.open_window()
+        from turmbau.window.start import run
+
+        sys.exit(run())
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are tiny, and its idle threads spin
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="turmbau")
+        app(prog_name="turmbau", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(BAD_INPUT)
     except TurmbauError as error:
         complain(error)
         sys.exit(BAD_INPUT)
+    except (click.Abort, KeyboardInterrupt):
+        complain("stopped")
+        sys.exit(INTERRUPTED)

@@ -1,28 +1,27 @@
-"""Plays a saved game back."""
+"""`turmbau replay`."""
 
+import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from turmbau.cli.output import AsJson, print_json
+from turmbau.cli import options
+from turmbau.cli.output import print_json
+from turmbau.physics.simulation import state_hash
+from turmbau.play.saving import load_game
+from turmbau.system import has_display
+from turmbau.window.start import run
 
 
-def replay(
-    file: Annotated[Path, typer.Argument(help="A saved game.", readable=False)],
-    headless: Annotated[bool, typer.Option("--headless", help="List the moves, with no window.")] = False,
-    as_json: AsJson = False,
-) -> None:
+@click.command()
+@click.argument("file", type=options.PATH)
+@click.option("--headless", is_flag=True, help="List the moves, with no window.")
+@options.as_json
+def replay(file: Path, headless: bool, as_json: bool) -> None:
     """Play a saved game back, move by move. With no display, the moves are listed."""
-    from turmbau.physics.simulation import state_hash
-    from turmbau.play.saving import load_game
-    from turmbau.system import has_display
-
     saved = load_game(file)
     if has_display() and not (headless or as_json):
-        from turmbau.window.start import run
-
-        raise typer.Exit(run(setup=saved))
+        sys.exit(run(setup=saved))
     for number, move in enumerate(saved.moves, 1):
         if as_json:
             print_json(
@@ -34,4 +33,4 @@ def replay(
                 }
             )
         else:
-            typer.echo(f"{number}. {move.told}")
+            click.echo(f"{number}. {move.told}")

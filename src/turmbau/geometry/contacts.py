@@ -59,7 +59,8 @@ def _contact_axes(normals: Floats, gaps: Floats) -> Ints:
     """The widest axis, but a face wherever it will do: nearly parallel faces share a patch, not a point."""
     pairs, face, widest = np.arange(len(gaps)), gaps[:, :FACE_AXES].argmax(axis=1), gaps.argmax(axis=1)
     as_wide = gaps[pairs, widest] <= gaps[pairs, face] + BEARING_GAP_MM / 4
-    return np.where(as_wide | ((normals[pairs, face] * normals[pairs, widest]).sum(axis=1) > 0.999), face, widest)
+    parallel = (normals[pairs, face] * normals[pairs, widest]).sum(axis=1) > 0.999
+    return np.asarray(np.where(as_wide | parallel, face, widest))
 
 
 def _clipped_faces(owners: Boxes, others: Boxes, axes: Ints, outwards: Floats) -> Iterator[_Patch]:

@@ -47,6 +47,17 @@ class Facts:
         return self if len(bricks) == len(self._tower) else find_facts(bricks, self._grazing_touches)
 
 
+def facts_record(facts: Facts) -> dict[str, object]:
+    """As JSON holds them."""
+    told = ("orientation", "on_floor", "topmost", "touches")
+    return {
+        "connected": facts.connected,
+        "symmetric": facts.symmetric,
+        "height_mm": round(facts.height_mm, 3),
+        "pieces": {id: {name: getattr(piece, name) for name in told} for id, piece in facts.pieces.items()},
+    }
+
+
 def find_facts(tower: Sequence[Piece], grazing_touches: bool = False) -> Facts:
     boxes = Boxes.of(tower)
     pairs = touching_pairs(boxes, grazing_touches)

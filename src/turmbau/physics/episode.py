@@ -50,9 +50,14 @@ class Episode:
             self._last_action_tick = self.world.ticks
 
     @property
+    def undriven_s(self) -> float:
+        """Since the last action ended."""
+        return (self.world.ticks - self._last_action_tick) / TICK_HZ
+
+    @property
     def restless(self) -> bool:
         """Whether it has moved for so long that it will never rest, as on a table that is too steep."""
-        return self.world.ticks - self._last_action_tick >= tick_of(RESTLESS_S)
+        return self.undriven_s >= RESTLESS_S
 
     @property
     def over(self) -> bool:

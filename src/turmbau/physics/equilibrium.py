@@ -100,6 +100,8 @@ class Equilibrium:
         The slopes that it bears form a convex polygon. Each LP gives the polygon's farthest corner in one
         direction; the next direction is the normal of the nearest side of the corners found so far.
         """
+        if len(self._boxes) <= _MOST_FOR_SIMPLEX:
+            self.balances()  # the primal simplex needs a feasible start
         self._lp.changeColsBounds(2, _SLOPES, np.full(2, -_STEEPEST_SLOPE), np.full(2, _STEEPEST_SLOPE))
         if len(self._boxes) > _MOST_FOR_SIMPLEX:
             self._lp.setOptionValue("solver", "ipm")

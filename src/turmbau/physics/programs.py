@@ -9,6 +9,8 @@ from turmbau.geometry.boxes import Boxes, Floats, Ints, cross
 from turmbau.geometry.contacts import Contact
 
 LEVER_MM = 25.0  # brings torques to the size of forces
+_ANSWERS = (highspy.HighsModelStatus.kOptimal, highspy.HighsModelStatus.kInfeasible)
+_DUAL_SIMPLEX = 1
 _ACTION_AND_REACTION = np.array([[1.0], [-1.0]])
 
 
@@ -48,11 +50,22 @@ def program(load: Floats, rows: Ints, values: Floats, lower: Floats, leading: Se
 
 def solved(lp: highspy.Highs) -> bool:
     lp.run()
+    # About one solve in a thousand ends undecided, which must not be taken for "infeasible".
+    for option, value in (("simplex_strategy", _DUAL_SIMPLEX), ("solver", "ipm")):
+        if lp.getModelStatus() in _ANSWERS:
+            break
+        before = lp.getOptionValue(option)[1]
+        lp.clearSolver()
+        lp.setOptionValue(option, value)
+        lp.run()
+        lp.setOptionValue(option, before)
     return bool(lp.getModelStatus() == highspy.HighsModelStatus.kOptimal)
 
 
-def balances_at_extreme(boxes: Boxes, masses: Floats, contacts: Sequence[Contact], down: Floats, *, rough: bool) -> bool:
-    """With no friction at all, or, if `rough`, with no limit to it. The truth lies between, and costs five times as much."""
+def balances_at_extreme(
+    boxes: Boxes, masses: Floats, contacts: Sequence[Contact], down: Floats, *, rough: bool
+) -> bool:
+    """With no friction at all, or, if `rough`, with no limit to it. Real friction costs five times as much."""
     if not contacts:
         return False
     counts = [len(contact.points) for contact in contacts]

@@ -62,11 +62,14 @@ def next_die(id: str, column: Sequence[Piece]) -> Piece:
     )
 
 
-def sound_aim(column: Sequence[Piece]) -> Vector:
+def aim_between(foot_mm: Sequence[float], top_mm: Sequence[float]) -> tuple[float, float]:
     """Where a sensible player aims: at the top die, but a little back towards the foot of the tower."""
-    x, y, z = next_die("aim", column).position_mm
-    foot_x, foot_y, _ = column[0].position_mm if column else (x, y, z)
-    return (x + 0.2 * (foot_x - x), y + 0.2 * (foot_y - y), z)
+    return (top_mm[0] + 0.2 * (foot_mm[0] - top_mm[0]), top_mm[1] + 0.2 * (foot_mm[1] - top_mm[1]))
+
+
+def sound_aim(column: Sequence[Piece]) -> Vector:
+    place = next_die("aim", column).position_mm
+    return (*aim_between(column[0].position_mm if column else place, place), place[2])
 
 
 def most_crooked(column: Sequence[Piece]) -> int:

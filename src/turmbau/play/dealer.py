@@ -7,7 +7,7 @@ from turmbau.cards.decks import Card
 from turmbau.rules.bricks import Ending, Match, Mix
 from turmbau.scene.model import Scene
 from turmbau.solver.search import first_example
-from turmbau.solver.solving import Solution, solve
+from turmbau.solver.solving import Solution, solve_repeatably
 
 _MOST_REDEALS = 12
 _SOLVING_S = 1.5
@@ -24,7 +24,7 @@ def deal(match: Match, mix: Mix, extra_to: Sequence[int], bricks: str, challenge
     """If `filtered`, hands that the solver cannot build are passed over, but not for ever."""
     match = match.deal(mix, extra_to)
     for _ in range(_MOST_REDEALS if filtered else 0):
-        if solve(match.dealt, deck=bricks, challenge=challenge, seconds=_SOLVING_S).status == "solved":
+        if solve_repeatably(match.dealt, bricks, challenge, _SOLVING_S).status == "solved":
             break
         match = match.end_round(Ending.REDRAWN).deal(mix, extra_to)
     return Deal(match, examples(match.dealt, bricks))
@@ -36,9 +36,9 @@ def examples(cards: Sequence[Card], bricks: str) -> dict[str, Scene]:
 
 def solve_openly(cards: Sequence[Card], bricks: str, challenge: int | None, may_waive: bool) -> Solution:
     """For a team that gave up. If a card may still be waived, a contradiction is no excuse."""
-    solution = solve(cards, deck=bricks, challenge=challenge)
+    solution = solve_repeatably(cards, bricks, challenge)
     for waived in solution.conflict if may_waive else ():
-        without = solve([card for card in cards if card != waived], deck=bricks, challenge=challenge)
+        without = solve_repeatably([card for card in cards if card != waived], bricks, challenge)
         if without.status != "impossible":
             return without
     return solution

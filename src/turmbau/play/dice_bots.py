@@ -1,9 +1,16 @@
 """Bots for Würfelturm. They make the same moves as a person, with the same hand."""
 
+import math
+import random
+from collections.abc import Sequence
+
 from turmbau.physics.world import TICK_S
-from turmbau.play.column import sound_aim
+from turmbau.play.column import next_die, sound_aim
 from turmbau.play.dice_game import DiceGame
+from turmbau.play.hand import Arm, Hand
 from turmbau.rules.dice import Phase
+from turmbau.scene.actions import Carry, LetGo
+from turmbau.scene.pieces import Piece
 
 AIMING_S = 0.6
 
@@ -43,10 +50,22 @@ class DiceBots:
             game.arm.steadying = True
 
 
-def play_out(game: DiceGame) -> None:
-    """Let a table of bots play to the end."""
+def placement(by: str, id: str, column: Sequence[Piece], hand: Hand, rng: random.Random) -> tuple[Carry, LetGo]:
+    """A bot's next die, outside a game: the whole of the hand's path at once."""
+    wanted = next_die(id, column)
+    arm = Arm(hand, rng, wanted.position_mm)
+    carry = Carry(by=by, piece=wanted.moved(arm.position_mm), path_mm=[])
+    arm.aim_mm, arm.steadying = sound_aim(column), True
+    while arm.held_s < AIMING_S:
+        arm.step()
+        carry.path_mm.append(arm.position_mm)
+    return carry, LetGo(by=by, at_s=arm.held_s, target=id, velocity_mm_s=arm.release_mm_s)
+
+
+def play_out(game: DiceGame, most_turns: float = math.inf) -> None:
+    """Let a table of bots play to the end, or for so many turns."""
     bots = DiceBots(game)
-    while game.state.phase is not Phase.OVER:
+    while game.state.phase is not Phase.OVER and game.state.turns <= most_turns:
         game.carry_on()
         bots.step()
     game.carry_on()

@@ -46,12 +46,12 @@ HANDS = {"steady": Hand.scaled(0.6), "normal": Hand.scaled(0.9), "shaky": Hand.s
 
 
 def parse_hand(text: str) -> Hand:
-    """A preset's name, the height at which one's towers fall, or three figures between commas."""
+    """A preset's name, the height at which one's towers fall, or three figures between commas or slashes."""
     name = text.strip().lower().replace(" ", "-")
     if name in HANDS:
         return HANDS[name]
     try:
-        numbers = [float(part) for part in text.split(",")]
+        numbers = [float(part) for part in text.replace("/", ",").split(",")]
     except ValueError:
         raise unknown("hand", text, (*HANDS, tr("a number of dice"), "SWAY,AIM,RELEASE")) from None
     if len(numbers) not in (1, 3):

@@ -1,9 +1,7 @@
 """Says in words what happened on the table."""
 
-from turmbau.geometry.facts import Facts, PieceFacts
 from turmbau.language import marked, tr
 from turmbau.physics.blame import Cause
-from turmbau.physics.statics import Stability
 from turmbau.rules.bricks import RATINGS, Match, rating
 from turmbau.scene.actions import (
     AnyAction,
@@ -78,44 +76,6 @@ def fall_lines(causes: dict[str, Cause | None], slip: bool) -> list[str]:
     return [tr(told, cause=cause, dice=dice_count(len(ids))) for cause, ids in _by_cause(causes, named=False).items()]
 
 
-def stability_line(found: Stability) -> str:
-    if found.stands is None:
-        return tr("Only the simulation can tell whether it stands")
-    if not found.stands:
-        return (
-            tr("It falls: {weakest_joint}", weakest_joint=found.weakest_joint)
-            if found.weakest_joint
-            else tr("It falls")
-        )
-    if not found.weakest_joint:
-        return tr("The table is empty")
-    return tr(
-        "It stands up to a tilt of {tilt_margin_deg:.1f}°; then {weakest_joint}",
-        tilt_margin_deg=found.tilt_margin_deg,
-        weakest_joint=found.weakest_joint,
-    )
-
-
-def shape_line(facts: Facts) -> str:
-    shape = tr(
-        "{connected}, {symmetric}symmetric",
-        connected=tr("one tower") if facts.connected else tr("not one tower"),
-        symmetric="" if facts.symmetric else tr("not "),
-    )
-    return tr("{height_mm:.1f} mm high, {shape}", height_mm=facts.height_mm, shape=shape)
-
-
-def piece_line(piece: PieceFacts) -> str:
-    touched = [tr("the floor")] * piece.on_floor + list(piece.touches)
-    return tr(
-        "{id}: {orientation}{topmost}; touches {touched}",
-        id=piece.id,
-        orientation=tr(piece.orientation),
-        topmost=tr(", topmost") * piece.topmost,
-        touched=", ".join(touched) or tr("nothing"),
-    )
-
-
 def match_line(match: Match) -> str:
     """How a game of TowerBrix came out."""
     if match.mode == "challenge":
@@ -131,10 +91,3 @@ def match_line(match: Match) -> str:
         score3=rating(match.score),
         ratings=len(RATINGS),
     )
-
-
-def tower_lines(facts: Facts) -> list[str]:
-    """The whole tower in words, from the floor up, for a player who may not look."""
-    pieces = sorted(facts.pieces.values(), key=lambda piece: (not piece.on_floor, piece.top_mm, piece.id))
-    lines = [tr("{piece}; reaches {top_mm:.0f} mm.", piece=piece_line(piece), top_mm=piece.top_mm) for piece in pieces]
-    return [tr("It is {facts}.", facts=shape_line(facts)), *lines] if lines else [tr("Nothing has been built yet.")]

@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
-from typing import Any, TypeVar
 
 from turmbau.physics.blame import Cause, fallen_in, find_causes
 from turmbau.physics.bodies import Knock
@@ -16,16 +15,6 @@ from turmbau.scene.rotations import ZERO, Vector
 
 _FILM_S = 20
 _SETTING_DOWN_MM_S = 200.0
-_Result = TypeVar("_Result")
-
-
-class AtOnce(Executor):
-    """The worker for headless play, where nobody minds the wait."""
-
-    def submit(self, work: Callable[..., _Result], /, *arguments: Any, **keywords: Any) -> Future[_Result]:
-        future: Future[_Result] = Future()
-        future.set_result(work(*arguments, **keywords))
-        return future
 
 
 @dataclass(frozen=True)

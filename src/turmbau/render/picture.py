@@ -46,11 +46,15 @@ def picture(scene: Scene, size: tuple[int, int], camera: Camera | None = None) -
         return Image.frombytes("RGB", size, plain.read()).transpose(Image.Transpose.FLIP_TOP_BOTTOM)
 
 
+def encoded_picture(scene: Scene, size: tuple[int, int], format: str = "PNG") -> bytes:
+    data = io.BytesIO()
+    picture(scene, size).save(data, format)
+    return data.getvalue()
+
+
 def save_picture(scene: Scene, path: str | PathLike[str], *, size: tuple[int, int] = (1280, 720)) -> None:
     """Draw the scene as it is into a PNG or JPEG file. No display is needed."""
     path = Path(path)
     if path.suffix.lower() not in _FORMATS:
         raise InputError(f"{path}: a picture's name must end in .png or .jpg")
-    data = io.BytesIO()
-    picture(scene, size).save(data, _FORMATS[path.suffix.lower()])
-    write_atomically(path, data.getvalue())
+    write_atomically(path, encoded_picture(scene, size, _FORMATS[path.suffix.lower()]))

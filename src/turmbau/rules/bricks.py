@@ -23,12 +23,12 @@ RATINGS = (
     marked("Star architects"),
     marked("Living legends"),
 )
-_RATING_STARTS = (43, 55, 67, 79, 90)
+RATING_STARTS = (43, 55, 67, 79, 90)
 
 
 def rating(score: int) -> int:
     """From 1 to 6."""
-    return bisect_right(_RATING_STARTS, score) + 1
+    return bisect_right(RATING_STARTS, score) + 1
 
 
 def difficulty(total: int) -> str:

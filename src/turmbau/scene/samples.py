@@ -36,15 +36,21 @@ def column(count: int = 21) -> Scene:
     return dice_at([(0.0, 0.0)] * count)
 
 
-def column_margin_mm(offsets_mm: Sequence[Sequence[float]]) -> float:
-    """In closed form: the least distance by which a centre of mass lies inside the joint below it."""
-    half = sizes().die_edge_mm / 2
-    margins: list[float] = []
+def joint_margins_mm(offsets_mm: Sequence[Sequence[float]]) -> list[float]:
+    """In closed form, for each die of a column: how far the centre of mass from it up lies inside the joint below."""
+    half, margins = sizes().die_edge_mm / 2, [math.inf] * len(offsets_mm)
     for line in zip(*offsets_mm, strict=True):
         for level, here in enumerate(line):
-            below, centre = line[max(level - 1, 0)], sum(line[level:]) / len(line[level:])
-            margins += [min(here, below) + half - centre, centre - max(here, below) + half]
-    return min(margins)
+            below, centre = line[max(level - 1, 0)], sum(line[level:]) / (len(line) - level)
+            margins[level] = min(margins[level], half - abs(centre - here), half - abs(centre - below))
+    return margins
+
+
+def random_walk(rng: random.Random, count: int, spread_mm: float) -> list[tuple[float, float]]:
+    offsets = [(0.0, 0.0)]
+    for _ in range(count - 1):
+        offsets.append((rng.gauss(offsets[-1][0], spread_mm), rng.gauss(offsets[-1][1], spread_mm)))
+    return offsets
 
 
 def random_column(seed: int, stands: bool) -> Scene:
@@ -52,10 +58,8 @@ def random_column(seed: int, stands: bool) -> Scene:
     rng = random.Random(seed)
     count = rng.randint(4, 21)
     while True:
-        spread, offsets = rng.uniform(0.5, 4), [(0.0, 0.0)]
-        for _ in range(count - 1):
-            offsets.append((rng.gauss(offsets[-1][0], spread), rng.gauss(offsets[-1][1], spread)))
-        if 0.25 <= column_margin_mm(offsets) * (1 if stands else -1) <= 3:
+        offsets = random_walk(rng, count, rng.uniform(0.5, 4))
+        if 0.25 <= min(joint_margins_mm(offsets)) * (1 if stands else -1) <= 3:
             return dice_at(offsets)
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache, reduce
 from typing import Any
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -177,8 +178,8 @@ def colors_named(condition: Condition) -> frozenset[Color]:
             yield from part.colors
         elif isinstance(part, TouchesOwnColor | TouchesColors):
             yield from COLORS
-        elif isinstance(part, tuple) or hasattr(part, "__dataclass_fields__"):
-            for inner in part if isinstance(part, tuple) else vars(part).values():
+        elif isinstance(part, tuple | msgspec.Struct):
+            for inner in part if isinstance(part, tuple) else msgspec.structs.astuple(part):
                 yield from walk(inner)
 
     return frozenset(walk(condition))

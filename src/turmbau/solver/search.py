@@ -52,6 +52,7 @@ def first_confirmed(task: Task, candidates: Candidates, examiner: Examiner, seco
     """Take candidates for at most `seconds`. The rest can be taken by a later call."""
     stop_at = max(examiner.seconds_left - seconds, 0)
     for pieces in candidates:
+        examiner.count_step()
         if pieces and (confirmed := examiner.confirm(task, pieces)):
             return confirmed
         if examiner.seconds_left <= stop_at:

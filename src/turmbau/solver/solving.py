@@ -73,6 +73,15 @@ def solve(
     return as_solution(task, hand, found, examiner)
 
 
+def solve_repeatably(
+    cards: Iterable[CardLike], deck: str, challenge: int | None = None, about_s: float = DEFAULT_SECONDS
+) -> Solution:
+    """As `solve`, but limited by work and not by the clock: a seeded game or study must come out the same each time."""
+    task, hand = make_task(cards, deck, challenge)
+    examiner = Examiner(about_s, counted=True)
+    return as_solution(task, hand, find(task, examiner), examiner)
+
+
 def find(task: Task, examiner: Examiner) -> Confirmed | list[int] | None:
     """A tower, or the indices of the cards at odds, or neither."""
     library = from_library(task)
@@ -89,7 +98,7 @@ def find(task: Task, examiner: Examiner) -> Confirmed | list[int] | None:
 def _with_most_bonus(task: Task, found: Confirmed, examiner: Examiner) -> Confirmed:
     with Prover(task.deck) as prover:
         tiers = [(points, task.asking_also(demand)) for points, demand in demands.bonus_tiers()]
-        tiers = [(points, harder) for points, harder in tiers if prover.conflict((), harder.conditions) is None]
+        tiers = [(points, harder) for points, harder in tiers if not prover.refutes(harder.conditions)]
     for source in (from_library, from_near_misses):
         better = [harder for points, harder in tiers if points > bonus_points(found.report.facts)]
         for left, harder in zip(range(len(better), 0, -1), better, strict=True):

@@ -1,7 +1,7 @@
 """What a tower is wanted for, and the confirmation of a tower that claims to do it."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -16,6 +16,7 @@ from turmbau.scene.pieces import Piece
 from turmbau.solver.building import Step, building_order, loose_bricks
 from turmbau.solver.library import LEAST_MARGIN_DEG
 
+_STEP_S, _CONFIRMING_S = 0.004, 0.05  # about what each takes
 _WATCH_S = 0.4  # a piece that is not held would by then be well under way
 
 
@@ -59,21 +60,29 @@ def _is_up_to(challenge: Challenge, scene: Scene) -> bool:
 
 
 class Examiner:
-    """Confirms towers, and keeps the time."""
+    """Confirms towers, and keeps the time.
 
-    def __init__(self, seconds: float) -> None:
-        self._began = time.monotonic()
+    If `counted`, time passes only by a fixed price for each step, so the answer does not depend on the machine's load.
+    """
+
+    def __init__(self, seconds: float, counted: bool = False) -> None:
+        self._counted_s = 0.0
+        self._clock: Callable[[], float] = (lambda: self._counted_s) if counted else time.monotonic
+        self._began = self._clock()
         self._deadline = self._began + seconds
         self._confirming_s = 0.0
 
+    def count_step(self) -> None:
+        self._counted_s += _STEP_S
+
     @property
     def seconds_left(self) -> float:
-        return self._deadline - time.monotonic()
+        return self._deadline - self._clock()
 
     @property
     def search_s(self) -> float:
         """The time so far, without that of confirming the towers that were accepted."""
-        return time.monotonic() - self._began - self._confirming_s
+        return self._clock() - self._began - self._confirming_s
 
     def confirm(self, task: Task, pieces: Sequence[Piece]) -> Confirmed | None:
         # With bricks of other proportions than the library's, its towers may overlap.
@@ -81,7 +90,8 @@ class Examiner:
             is_clear(piece, pieces[:index]) for index, piece in enumerate(pieces)
         ):
             return None
-        began, scene = time.monotonic(), Scene(tuple(pieces))
+        began, scene = self._clock(), Scene(tuple(pieces))
+        self._counted_s += _CONFIRMING_S
         number = task.challenge.number if task.challenge else None
         if task.challenge and not _is_up_to(task.challenge, scene):
             return None
@@ -90,6 +100,6 @@ class Examiner:
             return None
         if not stayed(scene, simulate(scene, _WATCH_S, holding=False).scene):
             return None
-        self._confirming_s += time.monotonic() - began
+        self._confirming_s += self._clock() - began
         in_order = scene.with_pieces(scene.piece(id) for step in order for id in step)
         return Confirmed(in_order, report, order)

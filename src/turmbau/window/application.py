@@ -1,12 +1,9 @@
 """The Qt application, its theme, and the process that does slow work for it."""
 
-import multiprocessing
-import os
 import signal
 import socket
-import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import Executor, Future
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar
@@ -16,6 +13,7 @@ from PySide6.QtGui import QColor, QPalette, QSurfaceFormat
 from PySide6.QtWidgets import QApplication
 
 from turmbau.language import language, use_language
+from turmbau.processes import worker_processes
 from turmbau.resources import asset
 from turmbau.sizes import Sizes, sizes, use_sizes
 
@@ -80,16 +78,6 @@ def stopped_by_signals(app: QApplication) -> Iterator[None]:
             signal.set_wakeup_fd(-1)
 
 
-def _serve_until_parent_ends() -> None:
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
-
-
 def _run_as(own: Sizes, code: str, work: Callable[[], _Result]) -> _Result:
     use_sizes(own)
     use_language(code)
@@ -109,10 +97,5 @@ class _InStep(Executor):
 @contextmanager
 def background_worker() -> Iterator[Executor]:
     """A process, not a thread: PyBullet keeps the interpreter's lock, and would make drawing stutter."""
-    worker = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _serve_until_parent_ends)
-    try:
+    with worker_processes(1) as worker:
         yield _InStep(worker)
-    finally:
-        for process in multiprocessing.active_children():
-            process.terminate()  # nobody is left to read its answer
-        worker.shutdown(cancel_futures=True)

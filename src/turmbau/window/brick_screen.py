@@ -17,7 +17,7 @@ from turmbau.play import finales, progress
 from turmbau.play.brick_bots import BrickBots
 from turmbau.play.brick_game import BrickGame, Stage
 from turmbau.play.brick_round import NO_MOVING, SILENT, TIMED, SeatAtWork
-from turmbau.play.narration import piece_line, shape_line, stability_line
+from turmbau.play.description import piece_line, shape_line, stability_line
 from turmbau.play.supply import supply_area
 from turmbau.render.renderer import Overlay
 from turmbau.scene.model import Scene

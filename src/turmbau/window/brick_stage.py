@@ -12,7 +12,7 @@ from turmbau.cards.meaning import evaluate
 from turmbau.geometry.facts import find_facts
 from turmbau.geometry.foundations import foundations
 from turmbau.play.brick_game import BrickGame
-from turmbau.play.narration import tower_lines
+from turmbau.play.description import tower_lines
 from turmbau.play.supply import supply_area
 from turmbau.render.camera import Camera
 from turmbau.render.renderer import Overlay

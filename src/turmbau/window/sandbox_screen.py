@@ -13,7 +13,8 @@ from turmbau.errors import IllegalMove, TurmbauError
 from turmbau.geometry.picking import Hit
 from turmbau.language import marked, tr
 from turmbau.play import mischief
-from turmbau.play.narration import blame_lines, piece_line, shape_line, stability_line
+from turmbau.play.description import piece_line, shape_line, stability_line
+from turmbau.play.narration import blame_lines
 from turmbau.play.sandbox import Sandbox
 from turmbau.render.renderer import Overlay
 from turmbau.scene.model import Scene, standard_paper

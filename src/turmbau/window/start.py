@@ -11,6 +11,7 @@ from turmbau.geometry.loading import load_scene
 from turmbau.play.brick_game import BrickSetup
 from turmbau.play.dice_game import DiceSetup
 from turmbau.play.saving import SavedGame
+from turmbau.scene.model import Scene
 from turmbau.settings import Settings, load_settings
 
 _WITHOUT_DISPLAY = "the other commands, such as `turmbau demo`, need none."
@@ -38,8 +39,8 @@ def _require_desktop() -> None:
         raise SetupError(f"the display cannot be opened ({cause}). Check DISPLAY; {_WITHOUT_DISPLAY}")
 
 
-def run(file: Path | None = None, setup: DiceSetup | BrickSetup | SavedGame | None = None) -> int:
-    scene = None if file is None else load_scene(file)
+def run(file: Path | None = None, setup: Scene | DiceSetup | BrickSetup | SavedGame | None = None) -> int:
+    setup = setup if file is None else load_scene(file)
     _require_desktop()
 
     from turmbau.window.application import application, background_worker, speak, stopped_by_signals
@@ -57,9 +58,9 @@ def run(file: Path | None = None, setup: DiceSetup | BrickSetup | SavedGame | No
         window.show()
         if unread:
             show_error(window, unread)
-        if scene is not None:
+        if isinstance(setup, Scene):
             window.go_to(window.sandbox_screen)
-            window.sandbox_screen.show_scene(scene, file)
+            window.sandbox_screen.show_scene(setup, file)
         elif isinstance(setup, DiceSetup):
             window.dice_setup.show_setup(setup)
             window.go_to(window.dice_setup)

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from decimal import Decimal
 from typing import Any, cast
+
+from msgspec.structs import replace
 
 from turmbau.cards.conditions import (
     BOTH,

@@ -73,7 +73,9 @@ def _either(one: Trait, other: Trait) -> Trait | None:
     match one, other:
         case Is(some), Is(more) if bricks := union(some, more):
             return Is(bricks)
-        case Related(relation, amount, some), Related() if amount == SOME and replace(other, bricks=some) == one:
+        case Related(relation, amount, some), Related() if (
+            amount == SOME and Related(other.relation, other.amount, some) == one
+        ):
             return Related(relation, SOME, bricks) if (bricks := union(some, other.bricks)) else None
     return None
 

@@ -1,6 +1,6 @@
 """Set operations on `Bricks`. Each gives None where no `Bricks` can say the result."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from turmbau.cards.conditions import Bricks
 from turmbau.geometry.orientation import ORIENTATIONS
@@ -29,9 +29,9 @@ def intersection(one: Bricks, other: Bricks) -> Bricks | None:
 
 def union(one: Bricks, other: Bricks) -> Bricks | None:
     if one.colors and other.colors and replace(one, colors=other.colors) == other:
-        return replace(one, colors=one.colors + other.colors)
+        return Bricks(one.colors + other.colors, one.orientations, one.level)
     if one.orientations and other.orientations and replace(one, orientations=other.orientations) == other:
-        return replace(one, orientations=one.orientations + other.orientations)
+        return Bricks(one.colors, one.orientations + other.orientations, one.level)
     return None
 
 

@@ -1,8 +1,9 @@
 """Writes any condition as text that reads back to it."""
 
 import re
-from dataclasses import replace
 from typing import Protocol
+
+from msgspec.structs import replace
 
 from turmbau.cards.conditions import (
     BOTH,

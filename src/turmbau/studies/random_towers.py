@@ -1,8 +1,9 @@
-"""Random standing towers, as a player might build them: off any grid, at any heading, some bricks leaning.
+"""Random towers: standing ones as a player might build them, and stacks of blocks that may well fall.
 
 Nothing here comes from the solver.
 """
 
+import math
 import random
 
 import numpy as np
@@ -11,10 +12,12 @@ from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.facts import find_facts
 from turmbau.geometry.placing import blocked_spans, level_directions, lowered
 from turmbau.physics.statics import surely_bears
-from turmbau.scene.pieces import COLORS, Piece, brick
+from turmbau.scene.pieces import COLORS, Piece, block, brick
 from turmbau.scene.rotations import LYING, UPRIGHT, Y, Z, heading, then, turn, vector
 
 LEAST_MARGIN_DEG = 0.5
+_WOOD_G_MM3 = 0.0007
+_PAIRED_SHARE = 0.35
 
 
 def _slid_in(piece: Piece, way_deg: float, tower: list[Piece]) -> Piece | None:
@@ -40,7 +43,7 @@ def _try_brick(rng: random.Random, style: str, piece: Piece, tower: list[Piece])
 
 
 def random_tower(seed: int, deck: str) -> list[Piece]:
-    """One tower of the deck's bricks."""
+    """One standing tower of the deck's bricks: off any grid, at any heading, and with some bricks leaning."""
     rng = random.Random(seed)
     bricks = [brick(f"{color}-{number}", color, (0, 0, 0)) for color in COLORS[:4] for number in (1, 2)]
     if deck == "pink":
@@ -56,4 +59,20 @@ def random_tower(seed: int, deck: str) -> list[Piece]:
             if find_facts([*tower, piece]).connected and surely_bears([*tower, piece], LEAST_MARGIN_DEG):
                 tower.append(piece)
                 break
+    return tower
+
+
+def random_blocks(rng: random.Random, count: int, spread_mm: float) -> list[Piece]:
+    """Level layers of one block or of two, each turned at random and set off by `spread_mm` from the one below."""
+    tower: list[Piece] = []
+    x = y = z = 0.0
+    while len(tower) < count:
+        paired = len(tower) < count - 1 and rng.random() < _PAIRED_SHARE
+        way_deg, height, gap = rng.uniform(0, 180), rng.uniform(12, 35), rng.uniform(4, 8)
+        for side in (-1, 1) if paired else (0,):
+            size = (rng.uniform(15, 25) if paired else rng.uniform(35, 70), rng.uniform(30, 50), height)
+            centre = np.array([x, y, z + height / 2]) + side * (size[0] + gap) / 2 * np.array(heading(way_deg))
+            mass = _WOOD_G_MM3 * math.prod(size)
+            tower.append(block(f"b{len(tower) + 1}", size, mass, vector(centre), turn(Z, way_deg)))
+        x, y, z = rng.gauss(x, spread_mm), rng.gauss(y, spread_mm), z + height
     return tower

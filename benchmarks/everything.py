@@ -1,0 +1,26 @@
+"""Reruns every figure in docs/figures.md. Usage: python benchmarks/everything.py [SCRIPT…]"""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+SCRIPTS = ("physics", "peers", "studies", "limits", "decks", "solver", "dice", "bricks", "window")
+_ON_A_SCREEN = ("xvfb-run", "-a", "-s", "-screen 0 1920x1080x24")
+
+
+def main(names: list[str]) -> int:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    missed = []
+    for name in names or SCRIPTS:
+        began = time.monotonic()
+        command = [*_ON_A_SCREEN * (name == "window"), sys.executable, Path(__file__).with_name(f"{name}.py")]
+        missed += [name] * bool(subprocess.run(command, check=False).returncode)
+        print(f"({name}.py took {time.monotonic() - began:.0f} s)\n", flush=True)
+    print(f"Missed or failed: {', '.join(missed)}" if missed else "Every target is met.")
+    return bool(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,86 @@
+"""The studies' defaults, how they scale, and the start-up of `check`. Usage: python benchmarks/studies.py"""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+from statistics import median
+
+import psutil
+from report import TURMBAU, Report, seconds_for
+
+from turmbau import brick, save_scene
+from turmbau.scene import samples
+from turmbau.studies.catalogue import NAMES
+
+TOWERS = ("towers", "--kind", "blocks", "--spread-mm", "7.5", "--sample", "0")
+
+
+def run_at_once(*studies: tuple) -> tuple[float, float, list[dict]]:
+    """The seconds until all are done, the most memory in any one process, and their results."""
+    with tempfile.TemporaryDirectory() as folder:
+        began, megabytes = time.monotonic(), 0.0
+        commands = [[*TURMBAU, "study", *map(str, each), "-o", f"{folder}/{n}"] for n, each in enumerate(studies)]
+        running = [psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) for command in commands]
+        while alive := [process for process in running if process.poll() is None]:
+            with suppress(psutil.Error):
+                family = [each for process in alive for each in (process, *process.children())]
+                megabytes = max(megabytes, *(each.memory_info().rss / 2**20 for each in family))
+            psutil.wait_procs(alive, timeout=0.5)
+        seconds = time.monotonic() - began
+        return (
+            seconds,
+            megabytes,
+            [json.loads(Path(folder, str(n), "study.json").read_text()) for n in range(len(studies))],
+        )
+
+
+def start_up(report: Report) -> None:
+    tower = samples.buttressed_tower()
+    with tempfile.TemporaryDirectory() as folder:
+        save_scene(tower.with_pieces([*tower.pieces, brick("grey-1", "grey", (0, 25, 25))]), f"{folder}/nine.json")
+        check = [*TURMBAU, "check", f"{folder}/nine.json", "--static"]
+        commands = [[sys.executable, "-c", "import numpy, pybullet"], check, [*check, "--card", "A4", "--deck", "pink"]]
+        bare, plain, with_card = map(
+            median, zip(*([seconds_for(each) for each in commands] for _ in range(40)), strict=True)
+        )
+    told = f"{plain / bare:.2f} ({1000 * plain:.0f} ms against {1000 * bare:.0f} ms)"
+    report.figure("check --static on nine bricks, over importing numpy and pybullet", told, "2", plain <= 2 * bare)
+    report.figure("  with a card, whose sentence needs the grammar", f"{with_card / bare:.2f}")
+
+
+def main() -> int:
+    report = Report("Studies")
+    start_up(report)
+
+    apart = together = 0.0
+    for _ in range(3):  # in turns, since the machine's speed drifts
+        apart += run_at_once(*((*TOWERS, "--trials", 2000, "--jobs", 1, "--seed", seed) for seed in (0, 1)))[0]
+        together += run_at_once((*TOWERS, "--trials", 4000, "--jobs", 2))[0]
+    report.figure(
+        "throughput of two jobs, over two separate processes", f"{apart / together:.1%}", "90%", apart >= 0.9 * together
+    )
+
+    (short_s, short_mb, _), (long_s, long_mb, _) = (
+        run_at_once((*TOWERS, "--trials", n, "--jobs", 2)) for n in (2000, 20000)
+    )
+    told = f"{long_s / short_s:.1f} ({long_s:.0f} s against {short_s:.0f} s)"
+    report.figure("20,000 trials over 2,000", told, "11", long_s <= 11 * short_s)
+    flat = long_mb < min(500, 1.1 * short_mb)
+    report.figure(
+        "  the largest process", f"{long_mb:.0f} MB against {short_mb:.0f} MB", "flat, and under 500 MB", flat
+    )
+
+    for name in NAMES:
+        seconds, megabytes, [result] = run_at_once((name,))
+        told = f"{result['trials']} trials, {seconds:.0f} s, {megabytes:.0f} MB, result {result['result_hash']}"
+        report.figure(f"{name} by default", told, "about a minute, and 500 MB", seconds < 75 and megabytes < 500)
+        print("".join(f"      {line}\n" for line in result["findings"]), end="")
+    return report.exit_code
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,31 @@
+"""`turmbau cards`."""
+
+import click
+
+from turmbau.cards.decks import built_in_decks, load_deck
+from turmbau.cli import options
+from turmbau.cli.output import print_json, print_table
+
+
+@click.command()
+@options.deck
+@click.option("--language", help="en or de. By default, each card is shown as written.")
+@options.as_json
+def cards(deck: str | None, language: str | None, as_json: bool) -> None:
+    """List the cards of both decks, or of one."""
+    records = [
+        {
+            "id": card.id,
+            "deck": card.deck,
+            "value": card.value,
+            "origin": card.origin,
+            "text": card.sentence(language.lower()) if language else card.text,
+        }
+        for each in (built_in_decks() if deck is None else [load_deck(deck)])
+        for card in each.cards
+    ]
+    if as_json:
+        for record in records:
+            print_json(record)
+    else:
+        print_table(list(records[0]), ([str(value or "") for value in record.values()] for record in records))

@@ -1,0 +1,104 @@
+"""`turmbau check`."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from turmbau.cards import demands
+from turmbau.cards.decks import Card, as_hand, load_deck
+from turmbau.cli import options
+from turmbau.cli.output import BAD_INPUT, DOES_NOT_HOLD, complain, mark, print_json, print_table
+from turmbau.errors import InputError
+from turmbau.geometry.facts import facts_record
+from turmbau.geometry.loading import load_scene
+from turmbau.judge import Report, check
+from turmbau.physics.statics import Stability
+from turmbau.play.description import shape_line, stability_line
+
+
+@click.command("check")
+@click.argument("files", nargs=-1, required=True, type=options.PATH)
+@options.cards
+@options.deck
+@options.challenge
+@click.option("--static", is_flag=True, help="Use statics alone, with no simulation.")
+@click.option("--grazing", is_flag=True, help="House rule: bricks that only graze do touch.")
+@options.as_json
+def check_files(
+    files: Sequence[Path],
+    cards: Sequence[str],
+    deck: str | None,
+    challenge: int | None,
+    static: bool,
+    grazing: bool,
+    as_json: bool,
+) -> None:
+    """Say whether each scene stands, and judge cards against it. With --deck it must be one tower of its bricks."""
+    chosen = None if deck is None else load_deck(deck)
+    hand = as_hand(cards, chosen)
+    if challenge is not None:
+        demands.challenge(challenge)  # refuse a wrong number once, before any file
+    exit_code = 0
+    for file in files:
+        try:
+            report = check(
+                load_scene(file), hand, deck=chosen, challenge=challenge, static=static, grazing_touches=grazing
+            )
+        except InputError as error:
+            complain(error)
+            exit_code = BAD_INPUT
+            continue
+        if as_json:
+            print_json({"file": str(file)} | _record(report, hand, cards))
+        else:
+            print_report(str(file), report, hand)
+        exit_code = max(exit_code, 0 if report.ok else DOES_NOT_HOLD)
+    sys.exit(exit_code)
+
+
+def _record(report: Report, cards: Sequence[Card], asked: Sequence[str]) -> dict[str, object]:
+    facts, joint, margin = report.facts, report.weakest_joint, report.tilt_margin_deg
+    return {
+        "ok": report.ok,
+        "stands": report.stands,
+        "tilt_margin_deg": None if margin is None else round(margin, 3),
+        "weakest_joint": joint and {"piece": joint.piece, "support": joint.support, "failure": joint.failure},
+        **facts_record(facts),
+        "cards": [
+            {"card": card.id or name, "text": card.text} | asdict(verdict)
+            for name, card, verdict in zip(asked, cards, report.cards, strict=True)
+        ],
+        "brick_rule": report.brick_rule and asdict(report.brick_rule),
+        "challenge": report.challenge and asdict(report.challenge),
+    }
+
+
+def print_report(title: str, report: Report, cards: Sequence[Card]) -> None:
+    facts = report.facts
+    click.echo(f"{title}: {'ok' if report.ok else 'not ok'}")
+    stability = Stability(report.stands, report.tilt_margin_deg, report.weakest_joint)
+    click.echo(f"  {mark(report.stands)} {stability_line(stability)}.")
+    if rule := report.brick_rule:
+        said = "It is one tower of the deck's bricks" if rule.holds else f"The deck's brick rule is broken: {rule.why}"
+        click.echo(f"  {mark(rule.holds)} {said}.")
+    if report.challenge:
+        click.echo(f"  {mark(report.challenge.holds)} The challenge: {report.challenge.why}.")
+    for card, verdict in zip(cards, report.cards, strict=True):
+        click.echo(f"  {mark(verdict.holds)} {card.label}\n      {verdict.why}")
+    if facts.pieces:
+        click.echo(f"  {shape_line(facts)}")
+        print_table(
+            ("piece", "orientation", "level", "touches"),
+            (
+                (
+                    id,
+                    piece.orientation,
+                    ", ".join(["floor"] * piece.on_floor + ["topmost"] * piece.topmost),
+                    ", ".join(piece.touches),
+                )
+                for id, piece in facts.pieces.items()
+            ),
+        )

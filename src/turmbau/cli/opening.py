@@ -1,0 +1,16 @@
+"""`turmbau open`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from turmbau.cli import options
+from turmbau.window.start import run
+
+
+@click.command("open")
+@click.argument("file", type=options.PATH, required=False)
+def open_window(file: Path | None) -> None:
+    """Open the window, with a scene on the table if one is given."""
+    sys.exit(run(file))

@@ -1,0 +1,115 @@
+"""`turmbau study` and `turmbau trial`."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from turmbau.cli import options
+from turmbau.cli.output import complain, print_json, print_table, print_written
+from turmbau.errors import InputError
+from turmbau.scene.file import save_scene
+from turmbau.studies.catalogue import NAMES, find_study
+from turmbau.studies.design import Study
+from turmbau.studies.journal import open_journal
+from turmbau.studies.parameters import Parameter
+from turmbau.studies.running import study
+from turmbau.studies.tables import tables
+
+_MOST_ROWS = 45
+_MOST_DEFAULT_JOBS = 8
+_SWEEPS = "A parameter with a LIST is swept: give values between commas, or FIRST:LAST:STEP."
+
+
+def _default_jobs() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MOST_DEFAULT_JOBS)
+
+
+def _option(parameter: Parameter) -> click.Parameter:
+    if parameter.takes == "file":
+        return click.Argument([parameter.name], required=False, type=options.PATH)
+    default = f"  [default: {parameter.default}]" if parameter.default else ""
+    return click.Option(
+        [f"--{parameter.name.replace('_', '-')}"],
+        help=parameter.help + default,
+        is_flag=parameter.takes == "flag",
+        multiple=parameter.takes in ("sweep", "several"),
+        metavar="LIST" if parameter.takes == "sweep" else None,
+    )
+
+
+def _command(design: Study) -> click.Command:
+    @click.command(
+        design.name,
+        params=[_option(parameter) for parameter in design.parameters],
+        help=" ".join([design.question, *(each.help for each in design.parameters if each.takes == "file")]),
+        short_help=design.question,
+        epilog=_SWEEPS,
+    )
+    @click.option("--trials", type=int, help="For each case of the sweep. By default, what fits into a minute.")
+    @click.option("--seed", default=0)
+    @click.option(
+        "--sample", default=design.sample, help="How many trials of each case statics and PyBullet both judge."
+    )
+    @click.option("--jobs", type=int, help="Local processes. By default one a core, up to 8.")
+    @click.option("--scheduler", metavar="ADDRESS", help="Run the trials on this Dask cluster instead.")
+    @click.option("--output", "-o", type=options.PATH, default=f"{design.name}-study", help="The folder.")
+    @options.as_json
+    def run(jobs: int | None, scheduler: str | None, output: Path, as_json: bool, **given: Any) -> None:
+        if jobs is not None and scheduler is not None:
+            raise InputError("--jobs is for local processes, so it cannot be combined with --scheduler")
+        jobs = _default_jobs() if jobs is None else jobs
+        given = {name: value for name, value in given.items() if value != ()}
+        try:
+            result = study(design.name, jobs=jobs, scheduler=scheduler, output=output, progress=True, **given)
+        except KeyboardInterrupt:
+            complain(f"the finished trials are in {output}; the same command resumes the study")
+            raise
+        if as_json:
+            print_json({**result.as_dict(), "resumed": result.resumed, "output": str(output)})
+            return
+        for table in tables(design, result.figures):
+            if len(table.rows) <= _MOST_ROWS and len(table.headings) > len(table.measures) + 1:
+                print_table(table.headings, table.rows)
+                click.echo()
+        click.echo("\n".join(result.findings))
+        resumed = f" {result.resumed} trials were already in the folder." if result.resumed else ""
+        click.echo(f"\nBrackets are 95% intervals. Result {result.result_hash}.{resumed}")
+        print_written(output / "report.html", as_json)
+
+    return run
+
+
+class _Studies(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(NAMES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        return _command(find_study(cmd_name))
+
+
+@click.group("study", cls=_Studies, subcommand_metavar="NAME [OPTIONS]")
+def studies() -> None:
+    """Run an experiment, and write its figures, plots and report. `turmbau study NAME --help` lists its options."""
+
+
+@click.command()
+@click.argument("folder", type=options.PATH)
+@click.argument("number", type=int)
+@click.option("--output", "-o", type=options.PATH, help="Save the scene here, and open no window.")
+@options.as_json
+def trial(folder: Path, number: int, output: Path | None, as_json: bool) -> None:
+    """Open one trial of a study in the window, or save it as a scene. Its NUMBER is in trials.csv."""
+    if as_json and not output:
+        raise InputError("--json needs --output")
+    with open_journal(folder) as journal:
+        scene = journal.numbered_scene(number)
+    if output is None:
+        from turmbau.window.start import run
+
+        sys.exit(run(setup=scene))
+    save_scene(scene, output)
+    print_written(output, as_json)

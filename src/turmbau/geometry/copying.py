@@ -1,0 +1,57 @@
+"""A tower built again by a hand that misses."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from turmbau.geometry.boxes import Boxes, Floats
+from turmbau.geometry.contacts import FLOOR, find_contacts
+from turmbau.geometry.orientation import tilted
+from turmbau.geometry.placing import blocked_spans, is_clear, lowered
+from turmbau.scene.pieces import Piece
+from turmbau.scene.rotations import vector
+
+_MOST_ASIDE_MM = 40.0
+_WAYS_ASIDE = np.array([(np.cos(angle), np.sin(angle), 0) for angle in np.arange(16) * np.pi / 8])
+_SLANTED = 0.99  # of a contact's normal, upwards
+
+
+def rebuilt(tower: Sequence[Piece], misses_mm: Sequence[tuple[float, float]]) -> list[Piece]:
+    """Each piece off its place by its miss, as far as its neighbours allow, and let down. Supports come first."""
+    boxes = Boxes.of(tower)
+    leans, towards = tilted(boxes), np.zeros((len(tower), 3))
+    for contact in find_contacts(boxes):
+        if contact.lower != FLOOR and contact.normal[2] < _SLANTED:
+            towards[contact.upper] -= contact.normal * (1, 1, 0) * leans[contact.upper]
+            towards[contact.lower] += contact.normal * (1, 1, 0) * leans[contact.lower]
+    placed: dict[int, Piece] = {}
+    for index in np.argsort(np.where(leans, boxes.tops, boxes.bottoms).round(1), kind="stable").tolist():
+        others = list(placed.values())
+        piece = _moved(tower[index], np.array([*misses_mm[index], 0]))
+        if (length := np.linalg.norm(towards[index])) > 0.1:
+            piece = _leant(piece, towards[index] / length, others)
+        if not is_clear(piece, others):
+            piece = _set_aside(piece, others)
+        placed[index] = lowered(piece, others, piece.position_mm[2])
+    return [placed[index] for index in range(len(tower))]
+
+
+def _moved(piece: Piece, by_mm: Floats) -> Piece:
+    return piece.moved(vector(piece.position_mm + by_mm))
+
+
+def _leant(piece: Piece, way: Floats, others: Sequence[Piece]) -> Piece:
+    """Slid along `way`, forwards or back, until it just meets what it leans on."""
+    enter, _ = blocked_spans(Boxes.of([piece]), Boxes.of(others), way[None])
+    near = enter[np.abs(enter) < _MOST_ASIDE_MM]
+    return _moved(piece, near.min() * way) if len(near) else piece
+
+
+def _set_aside(piece: Piece, others: Sequence[Piece]) -> Piece:
+    """By the shortest level way out of the others; if there is none near, `lowered` puts it on top."""
+    enter, leave = blocked_spans(Boxes.of([piece] * len(_WAYS_ASIDE)), Boxes.of(others), _WAYS_ASIDE)
+    travel = np.zeros((len(_WAYS_ASIDE), 1))
+    while (inside := (enter < travel) & (travel < leave)).any():
+        travel = np.where(inside, leave, travel).max(axis=1, keepdims=True)
+    best = int(travel.argmin())
+    return _moved(piece, travel[best] * _WAYS_ASIDE[best]) if travel[best] < _MOST_ASIDE_MM else piece

@@ -1,0 +1,50 @@
+"""Says in words what a resting tower is like."""
+
+from turmbau.geometry.facts import Facts, PieceFacts
+from turmbau.language import tr
+from turmbau.physics.statics import Stability
+
+
+def stability_line(found: Stability) -> str:
+    if found.stands is None:
+        return tr("Only the simulation can tell whether it stands")
+    if not found.stands:
+        return (
+            tr("It falls: {weakest_joint}", weakest_joint=found.weakest_joint)
+            if found.weakest_joint
+            else tr("It falls")
+        )
+    if not found.weakest_joint:
+        return tr("The table is empty")
+    return tr(
+        "It stands up to a tilt of {tilt_margin_deg:.1f}°; then {weakest_joint}",
+        tilt_margin_deg=found.tilt_margin_deg,
+        weakest_joint=found.weakest_joint,
+    )
+
+
+def shape_line(facts: Facts) -> str:
+    shape = tr(
+        "{connected}, {symmetric}symmetric",
+        connected=tr("one tower") if facts.connected else tr("not one tower"),
+        symmetric="" if facts.symmetric else tr("not "),
+    )
+    return tr("{height_mm:.1f} mm high, {shape}", height_mm=facts.height_mm, shape=shape)
+
+
+def piece_line(piece: PieceFacts) -> str:
+    touched = [tr("the floor")] * piece.on_floor + list(piece.touches)
+    return tr(
+        "{id}: {orientation}{topmost}; touches {touched}",
+        id=piece.id,
+        orientation=tr(piece.orientation),
+        topmost=tr(", topmost") * piece.topmost,
+        touched=", ".join(touched) or tr("nothing"),
+    )
+
+
+def tower_lines(facts: Facts) -> list[str]:
+    """The whole tower in words, from the floor up, for a player who may not look."""
+    pieces = sorted(facts.pieces.values(), key=lambda piece: (not piece.on_floor, piece.top_mm, piece.id))
+    lines = [tr("{piece}; reaches {top_mm:.0f} mm.", piece=piece_line(piece), top_mm=piece.top_mm) for piece in pieces]
+    return [tr("It is {facts}.", facts=shape_line(facts)), *lines] if lines else [tr("Nothing has been built yet.")]

@@ -1,0 +1,103 @@
+"""From observations to figures with 95% intervals, in constant memory."""
+
+import math
+from collections.abc import Iterable, Sequence
+from statistics import NormalDist
+from typing import Any
+
+from turmbau.studies.design import Figure, Measure, Seen, Study, Values
+
+AGREEMENT = Measure("agreement", "statics and PyBullet agree, where statics can tell", "share")
+UNDECIDED = Measure("undecided", "statics cannot tell", "share")
+_QUANTILE = 0.975
+_Z = NormalDist().inv_cdf(_QUANTILE)
+
+
+def wilson(share: float, count: int) -> tuple[float, float]:
+    pull = _Z**2 / count
+    reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4)
+    return max((share + pull / 2 - reach) / (1 + pull), 0.0), min((share + pull / 2 + reach) / (1 + pull), 1.0)
+
+
+class _Running:
+    """Welford's mean and variance."""
+
+    def __init__(self) -> None:
+        self.count, self.mean, self.squares, self.least, self.most = 0, 0.0, 0.0, math.inf, -math.inf
+
+    def add(self, value: float) -> None:
+        self.count += 1
+        step = value - self.mean
+        self.mean += step / self.count
+        self.squares += step * (value - self.mean)
+        self.least, self.most = min(self.least, value), max(self.most, value)
+
+    def interval(self, kind: str) -> tuple[float | None, float | None]:
+        from scipy.special import stdtrit  # late: workers never need it
+
+        if kind == "share":
+            return wilson(self.mean, self.count)
+        if kind == "exact" or self.count == 1:
+            return None, None
+        reach = float(stdtrit(self.count - 1, _QUANTILE)) * math.sqrt(self.squares / (self.count - 1) / self.count)
+        return max(self.mean - reach, 0.0), self.mean + reach  # no measure can be negative
+
+
+def measures_of(study: Study) -> dict[str, Measure]:
+    return {measure.name: measure for measure in (*study.measures, AGREEMENT, UNDECIDED)}
+
+
+class Tally:
+    def __init__(self, study: Study) -> None:
+        self._study, self._measures = study, measures_of(study)
+        self._running: dict[tuple[str, tuple[tuple[str, Any], ...]], _Running] = {}
+
+    def add(self, case: Values, row: Values) -> None:
+        named = (Seen(name, value) for name, value in row.items() if name in self._measures)
+        for seen in (*named, *self._study.observe({**case, **row})):
+            about = {key: value for key, value in case.items() if key not in seen.over}
+            self._note(seen.measure, {**about, **seen.where}, seen.value)
+        if "by_simulation" in row:
+            decided = row["by_statics"] is not None
+            self._note(AGREEMENT.name, {}, row["by_statics"] == row["by_simulation"] if decided else None)
+            self._note(UNDECIDED.name, {}, not decided)
+
+    def _note(self, measure: str, where: Values, value: float | None) -> None:
+        if value is not None:
+            key = (measure, tuple(where.items()))
+            (self._running.get(key) or self._running.setdefault(key, _Running())).add(float(value))
+
+    def figures(self) -> list[Figure]:
+        order, figures = list(self._measures), []
+        for (name, where), seen in sorted(self._running.items(), key=lambda entry: order.index(entry[0][0])):
+            low, high = (None if end is None else tidy(end) for end in seen.interval(self._measures[name].kind))
+            figures.append(Figure(name, dict(where), tidy(seen.mean), low, high, seen.count, seen.least, seen.most))
+        return figures
+
+
+def tidy(value: float) -> float:
+    """To six figures, which drops the noise of rounding."""
+    return float(f"{value:.6g}") + 0.0
+
+
+def select(figures: Iterable[Figure], measure: str, **where: Any) -> list[Figure]:
+    return [each for each in figures if each.measure == measure and where.items() <= each.where.items()]
+
+
+def label(where: Values, without: Sequence[str | None] = ()) -> str:
+    """Such as "edition de, players 4"."""
+    return ", ".join(f"{key} {shown(value)}" for key, value in where.items() if key not in without)
+
+
+def shown(value: object) -> str:
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def told(figure: Figure, kind: str = "mean", unit: str = "") -> str:
+    """Such as "52% (45–59)"."""
+    scale, sign = (100, "%") if kind == "share" else (1, "")
+    value, low, high = (
+        None if each is None else f"{each * scale:.0f}" if sign else f"{float(f'{each:.3g}'):g}".replace("-", "−")
+        for each in (figure.value, figure.low, figure.high)
+    )
+    return f"{value}{sign}{unit}" + ("" if low is None or low == high else f" ({low}–{high})")

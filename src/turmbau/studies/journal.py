@@ -1,0 +1,112 @@
+"""The finished trials of a study's folder, in SQLite. Its primary key is why no trial can be doubled."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from turmbau.errors import InputError, require_between
+from turmbau.scene.file import scene_from_json, scene_to_json
+from turmbau.scene.model import Scene
+from turmbau.studies.design import Values
+
+FILE_NAME = "trials.sqlite"
+VERSION = 1
+_PAGE = 1000
+_TABLES = f"""
+CREATE TABLE IF NOT EXISTS trials (
+    key TEXT, repeat INTEGER, row TEXT NOT NULL, scene BLOB NOT NULL, picture BLOB, PRIMARY KEY (key, repeat));
+CREATE TABLE IF NOT EXISTS numbering (key TEXT PRIMARY KEY, first INTEGER NOT NULL, count INTEGER NOT NULL);
+PRAGMA user_version = {VERSION};
+"""
+
+
+class Entry(NamedTuple):
+    repeat: int
+    row_json: str
+    packed_scene: bytes
+    picture: bytes | None
+
+    @staticmethod
+    def of(repeat: int, row: Values, scene: Scene, picture: bytes | None) -> "Entry":
+        return Entry(repeat, json.dumps(row, allow_nan=False), zlib.compress(scene_to_json(scene).encode(), 1), picture)
+
+    @property
+    def row(self) -> Values:
+        return dict(json.loads(self.row_json))
+
+    @property
+    def scene_json(self) -> str:
+        return zlib.decompress(self.packed_scene).decode()
+
+
+class Journal:
+    """A case's `key` stands for all that decides its trials, so what is found under it is always right."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    def add(self, key: str, entries: Iterable[Entry]) -> None:
+        with self._database:
+            rows = ((key, *entry) for entry in entries)
+            self._database.executemany("INSERT OR IGNORE INTO trials VALUES (?, ?, ?, ?, ?)", rows)
+
+    def count(self, key: str, trials: int) -> int:
+        query = "SELECT count(*) FROM trials WHERE key = ? AND repeat < ?"
+        return int(self._database.execute(query, (key, trials)).fetchone()[0])
+
+    def missing(self, key: str, trials: int) -> Iterator[int]:
+        for start in range(0, trials, _PAGE):
+            query = "SELECT repeat FROM trials WHERE key = ? AND repeat >= ? AND repeat < ?"
+            done = {repeat for (repeat,) in self._database.execute(query, (key, start, start + _PAGE))}
+            yield from (repeat for repeat in range(start, min(start + _PAGE, trials)) if repeat not in done)
+
+    def entries(self, key: str, trials: int) -> Iterator[Entry]:
+        query = "SELECT repeat, row, scene, picture FROM trials WHERE key = ? AND repeat < ? ORDER BY repeat"
+        return map(Entry._make, self._database.execute(query, (key, trials)))
+
+    def number(self, cases: Sequence[tuple[str, int, int]]) -> None:
+        """Note which trials the folder's reports mean: each case's key, its first number, and its count."""
+        with self._database:
+            self._database.execute("DELETE FROM numbering")
+            self._database.executemany("INSERT INTO numbering VALUES (?, ?, ?)", cases)
+
+    def scene(self, key: str, repeat: int) -> Scene:
+        query = "SELECT repeat, row, scene, picture FROM trials WHERE key = ? AND repeat = ?"
+        return scene_from_json(Entry._make(self._database.execute(query, (key, repeat)).fetchone()).scene_json)
+
+    def numbered_scene(self, number: int) -> Scene:
+        cases = self._database.execute("SELECT key, first, count FROM numbering").fetchall()
+        if not cases:
+            raise InputError("the study was not finished, so its trials have no numbers yet; run it again")
+        return self.scene(*locate(cases, number))
+
+
+def locate(cases: Sequence[tuple[str, int, int]], number: int) -> tuple[str, int]:
+    """The key and the repeat of the trial with this number."""
+    require_between("the trial's number", number, 1, sum(count for _, _, count in cases))
+    return next((key, number - first) for key, first, count in cases if 0 <= number - first < count)
+
+
+@contextmanager
+def open_journal(folder: Path, create: bool = False) -> Iterator[Journal]:
+    path = folder / FILE_NAME
+    try:
+        if create:
+            folder.mkdir(parents=True, exist_ok=True)
+        elif not path.is_file():
+            raise InputError(f"{folder}: is not a study's folder; it has no {FILE_NAME}")
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be used as a folder: {error.strerror}") from None
+    try:
+        with closing(sqlite3.connect(path, timeout=60)) as database:
+            if (version := database.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
+                raise InputError(f"{path}: version {version} is not known; it needs a newer turmbau")
+            if create:
+                database.executescript(_TABLES)
+            yield Journal(database)
+    except (sqlite3.Error, zlib.error) as error:
+        raise InputError(f"{path}: cannot be used: {error}") from None

@@ -1,0 +1,123 @@
+"""Draws a study's charts."""
+
+import io
+import math
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure as Canvas
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from turmbau.studies.design import Chart, Figure, Measure
+from turmbau.studies.figures import label
+
+_STYLE: Any = {
+    "text.parse_math": False,  # users' text stays text
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "grid.alpha": 0.25,
+}
+_COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")  # safe for the colour-blind
+_DASHES = ("-", "--", ":", "-.")
+_MOST_PANELS = 12
+_MOST_IN_LEGEND = 16
+_MOST_DOTS = 120
+_MOST_WITH_BARS = 10
+
+
+def _grouped(figures: Iterable[Figure], name_of: Callable[[Figure], str]) -> dict[str, list[Figure]]:
+    groups: dict[str, list[Figure]] = {}
+    for figure in figures:
+        groups.setdefault(name_of(figure), []).append(figure)
+    return groups
+
+
+def _reaches(figures: Sequence[Figure]) -> list[list[float]]:
+    """How far each interval goes below its figure, and above."""
+    ends = zip(*((each.low, each.high) for each in figures), strict=True)
+    return [[0 if end is None else abs(end - f.value) for end, f in zip(side, figures, strict=True)] for side in ends]
+
+
+def draw(chart: Chart, measures: Sequence[Measure], figures: Sequence[Figure]) -> bytes | None:
+    """A PNG; None if the sweep gave this chart nothing to show."""
+    figures = [each for each in figures if each.measure in chart.measures and (not chart.x or chart.x in each.where)]
+    if not figures:
+        return None
+    figures.sort(key=lambda each: each.value * chart.ranked)
+    constant = [key for key, value in figures[0].where.items() if all(f.where.get(key) == value for f in figures)]
+    panels = list(_grouped(figures, lambda f: label({k: v for k, v in f.where.items() if k == chart.panels})).items())
+    panels = panels[:_MOST_PANELS]
+    columns = min(len(panels), 3 if chart.x else 1)
+    rows, data = math.ceil(len(panels) / columns), io.BytesIO()
+    dots = min(max(len({label(each.where) for each in members}) for _, members in panels), _MOST_DOTS)
+
+    def name_of(figure: Figure) -> str:
+        about = label(figure.where, (chart.x, chart.panels, chart.ignores, *constant)) if chart.x else ""
+        return ", ".join(filter(None, [figure.measure * (len(chart.measures) > 1), about]))
+
+    names = list(_grouped(figures, name_of))
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings(action="ignore"):  # of glyphs that the font lacks
+        canvas = Canvas((9, 0.9 + rows * (2.8 if chart.x else 0.5 + 0.2 * dots)), 110, layout="constrained")
+        handles: dict[str, Any] = {}
+        for place, (title, members) in enumerate(panels, 1):
+            axes = canvas.add_subplot(rows, columns, place, sharey=canvas.axes[0] if chart.x and place > 1 else None)
+            axes.set_title(title, fontsize=9)
+            lines = list(_grouped(members, lambda f: label(f.where, (chart.panels, *constant))))[:_MOST_DOTS]
+            for name, series in _grouped(members, name_of).items():
+                index = names.index(name)
+                look = {"color": _COLORS[index % len(_COLORS)], "marker": "o", "markersize": 3.5, "linewidth": 1.2}
+                offset = (index + 0.5) / len(names) - 0.5
+                if chart.x:
+                    look["linestyle"] = _DASHES[index // len(_COLORS) % len(_DASHES)] if chart.joined else ""
+                    handles[name] = _curve(axes, chart.x, series, offset, look)
+                else:
+                    handles[name] = _dots(axes, lines, series, (chart.panels, *constant), offset, look)
+            for level, name in chart.levels:
+                axes.axhline(level, color="grey", linewidth=0.6)
+                axes.text(0.005, level, name, color="grey", va="bottom", transform=axes.get_yaxis_transform())
+            if all(each.kind == "share" for each in measures):
+                (axes.yaxis if chart.x else axes.xaxis).set_major_formatter(PercentFormatter(1, decimals=0))
+            axes.update_datalim([(0, 0)], updatex=not chart.x, updatey=bool(chart.x))
+            axes.autoscale_view()
+        same = label(figures[0].where, [key for key in figures[0].where if key not in constant or key == chart.panels])
+        canvas.suptitle(f"{chart.title}\n{same}".strip(), fontsize=10)
+        if 1 < len(handles) <= _MOST_IN_LEGEND:
+            canvas.legend(handles.values(), handles, loc="outside lower center", ncols=3, frameon=False)
+        canvas.savefig(data, format="png", metadata={"Software": None})
+    return data.getvalue()
+
+
+def _curve(axes: Axes, key: str, series: list[Figure], offset: float, look: dict[str, Any]) -> Any:
+    series = sorted(series, key=lambda each: each.where[key])
+    xs, values, (below, above) = [f.where[key] for f in series], [f.value for f in series], _reaches(series)
+    axes.set_xlabel(key)
+    if isinstance(xs[0], int):
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    if len(series) <= _MOST_WITH_BARS or not look["linestyle"]:
+        aside = 0.05 * offset * (xs[-1] - xs[0])  # or the bars would hide each other
+        return axes.errorbar([x + aside for x in xs], values, [below, above], capsize=2, **look)
+    lows, highs = (
+        [v + sign * r for v, r in zip(values, side, strict=True)] for sign, side in ((-1, below), (1, above))
+    )
+    axes.fill_between(xs, lows, highs, color=look["color"], alpha=0.13, linewidth=0)
+    return axes.plot(xs, values, **look)[0]
+
+
+def _dots(
+    axes: Axes,
+    lines: list[str],
+    series: list[Figure],
+    hidden: Sequence[str | None],
+    offset: float,
+    look: dict[str, Any],
+) -> Any:
+    series = [each for each in series if label(each.where, hidden) in lines]
+    places = [lines.index(label(each.where, hidden)) + 0.6 * offset for each in series]
+    axes.set_yticks(range(len(lines)), [line[:70] for line in lines])
+    axes.set_ylim(len(lines) - 0.5, -0.5)
+    return axes.errorbar([each.value for each in series], places, xerr=_reaches(series), ls="", capsize=2, **look)

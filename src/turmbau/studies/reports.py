@@ -1,0 +1,85 @@
+"""Writes a study's folder: CSV, JSON, plots and one page of HTML."""
+
+import base64
+import csv
+import io
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import jinja2
+
+from turmbau.files import write_atomically, writing
+from turmbau.resources import asset
+from turmbau.studies.design import Values
+from turmbau.studies.figures import measures_of
+from turmbau.studies.journal import Journal
+from turmbau.studies.plan import Plan
+from turmbau.studies.plots import draw
+from turmbau.studies.result import StudyResult, numbered_entries
+from turmbau.studies.tables import tables
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet would run text that looks like a formula; an apostrophe keeps it text."""
+    if isinstance(value, bool):
+        return int(value)
+    text = "; ".join(map(str, value)) if isinstance(value, list) else value
+    return f"'{text}" if isinstance(text, str) and text.startswith(_FORMULA_STARTS) else text
+
+
+def _write_csv(path: Path, columns: Sequence[str], rows: Iterable[Values]) -> None:
+    with writing(path) as file:
+        text = io.TextIOWrapper(file, "utf-8-sig", newline="")  # without the mark, Excel garbles accents
+        csv.writer(text).writerow(columns)
+        csv.writer(text).writerows([_cell(row.get(column)) for column in columns] for row in rows)
+        text.detach()
+
+
+def _write_data_set(folder: Path, name: str, plan: Plan, journal: Journal) -> None:
+    with writing(folder / name) as file:
+        for number, case, entry in numbered_entries(plan, journal):
+            record = {"trial": number, **case, **entry.row, "scene": json.loads(entry.scene_json)}
+            if entry.picture:
+                record["picture"] = f"pictures/{number}.png"
+                write_atomically(folder / record["picture"], entry.picture, make_folder=True)
+            file.write(json.dumps(record).encode() + b"\n")
+
+
+def write_reports(result: StudyResult, plan: Plan, journal: Journal, folder: Path) -> None:
+    study, record, known = plan.study, result.as_dict(), measures_of(plan.study)
+    charts = {
+        chart: picture
+        for chart in study.charts
+        if (picture := draw(chart, [known[name] for name in chart.measures], result.figures))
+    }
+    template = jinja2.Environment(autoescape=True, trim_blocks=True).from_string(
+        asset("report.html").read_text("utf-8")
+    )
+    page = template.render(
+        study=study,
+        record=record,
+        charts=[(chart, base64.b64encode(picture).decode()) for chart, picture in charts.items()],
+        tables=tables(study, result.figures),
+        as_text=lambda value: json.dumps(value, ensure_ascii=False),
+    )
+
+    columns = dict.fromkeys(["trial", *(key for series in plan.series for key in series.case)])
+    for row in result.trials():
+        columns |= {key: None for key, value in row.items() if not isinstance(value, dict)}
+    journal.number(plan.numbering)
+    _write_csv(folder / "trials.csv", list(columns), result.trials())
+    keys = dict.fromkeys(key for figure in result.figures for key in figure.where)
+    _write_csv(
+        folder / "figures.csv",
+        ["measure", *keys, "value", "low", "high", "n", "least", "most"],
+        ({**figure.where, **vars(figure)} for figure in result.figures),
+    )
+    if study.data_set:
+        _write_data_set(folder, study.data_set, plan, journal)
+    for chart, picture in charts.items():
+        write_atomically(folder / f"{study.name}-{chart.name}.png", picture)
+    write_atomically(folder / "report.html", page.encode(errors="backslashreplace"))
+    write_atomically(folder / "study.json", json.dumps(record, indent=1).encode() + b"\n")

@@ -1,0 +1,66 @@
+"""What a finished study gives back."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from turmbau.scene.model import Scene
+from turmbau.sizes import sizes
+from turmbau.studies.design import Figure, Values
+from turmbau.studies.journal import Entry, Journal, locate, open_journal
+from turmbau.studies.plan import Plan, versions
+
+FORMAT = "turmbau-study"
+VERSION = 1
+
+
+def numbered_entries(plan: Plan, journal: Journal) -> Iterator[tuple[int, Values, Entry]]:
+    for series, (key, first, count) in zip(plan.series, plan.numbering, strict=True):
+        for entry in journal.entries(key, count):
+            yield first + entry.repeat, series.case, entry
+
+
+@dataclass(frozen=True)
+class StudyResult:
+    figures: list[Figure] = field(repr=False)
+    findings: list[str]
+    result_hash: str
+    """Of every trial's row. It depends on the seed and the parameters, and not on the workers."""
+    resumed: int
+    """How many of the trials were already in the folder."""
+    _folder: Path = field(repr=False)
+    _plan: Plan = field(repr=False)
+    _scratch: object = field(repr=False)
+    """Keeps a temporary folder alive."""
+
+    def trials(self) -> Iterator[dict[str, Any]]:
+        """The rows of trials.csv."""
+        with open_journal(self._folder) as journal:
+            for number, case, entry in numbered_entries(self._plan, journal):
+                yield {"trial": number, **case, **entry.row}
+
+    def scene(self, trial: int) -> Scene:
+        with open_journal(self._folder) as journal:
+            return journal.scene(*locate(self._plan.numbering, trial))
+
+    def as_dict(self) -> dict[str, Any]:
+        """What study.json holds."""
+        plan = self._plan
+        return {
+            "format": FORMAT,
+            "version": VERSION,
+            "study": plan.study.name,
+            "result_hash": self.result_hash,
+            "seed": plan.seed,
+            "trials": sum(plan.counts),
+            "sample": plan.sample,
+            "parameters": plan.parameters,
+            "cases": [{**each.case, "trials": count} for each, count in zip(plan.series, plan.counts, strict=True)],
+            "sizes": msgspec.to_builtins(sizes()),
+            "versions": versions(),
+            "findings": self.findings,
+            "figures": [asdict(figure) for figure in self.figures],
+        }

@@ -1,0 +1,120 @@
+"""How well bots play TowerBrix."""
+
+import random
+from collections.abc import Iterator, Sequence
+
+from turmbau.cards.demands import challenges
+from turmbau.errors import InputError
+from turmbau.play.brick_bots import MOST_PROPOSALS, play_out
+from turmbau.play.brick_game import BrickGame, BrickSetup
+from turmbau.play.brick_round import Teammate
+from turmbau.processes import AtOnce
+from turmbau.rules.bricks import CHALLENGE_TOTALS, MOST_SEATS, RATING_STARTS, RATINGS, rating
+from turmbau.studies.decks import DECK, unpack_deck
+from turmbau.studies.design import Case, Chart, Figure, Measure, Seen, Study, Trial, Values, sweep
+from turmbau.studies.figures import label, select, told
+from turmbau.studies.parameters import Parameter, one_of, whole
+
+_LEVELS = tuple(zip(RATING_STARTS, RATINGS[1:], strict=True))
+_MODES = ("base", "challenge")
+
+
+def _game(given: Values, seed: int) -> BrickGame:
+    team = [Teammate(f"Bot {number + 1}", bot=True) for number in range(given["players"])]
+    setup = BrickSetup(team, given["mode"], unpack_deck(given["deck"]), given.get("challenge"), seed=seed)
+    return BrickGame(setup, AtOnce())
+
+
+def _cases(given: Values) -> list[Case]:
+    base, challenge = ([mode] * (mode in given["mode"]) for mode in _MODES)
+    cases = [
+        *sweep(2, mode=base, players=given["players"], total=given["total"]),
+        *sweep(
+            1, mode=challenge, players=given["players"], challenge=given["challenge"], total=given["challenge_total"]
+        ),
+    ]
+    for case in cases:
+        if case.values["total"] not in {
+            mix.total for mix in _game({"deck": given["deck"], **case.values}, 0).match.mixes
+        }:
+            raise InputError(
+                f"no hand of this deck fits {label(case.values)}: everyone needs a card, "
+                f"and a challenge has a total of {', '.join(map(str, CHALLENGE_TOTALS))}"
+            )
+    return cases
+
+
+def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
+    game = _game(given, rng.getrandbits(62))
+    rounds, match = play_out(game, given["total"]), game.match
+    row = {
+        "won": match.won,
+        "rounds_won": match.rounds_won,
+        "rounds": len(rounds),
+        "towers": round(sum(each.proposals for each in rounds) / len(rounds), 3),
+        "cards": rounds[-1].cards,
+    }
+    if given["mode"] == "base":
+        row |= {
+            "score": match.score,
+            "rating": rating(match.score),
+            "won": match.won and len(rounds) == match.rounds_won,
+        }
+    return Trial(row, game.round.table.last_rest)
+
+
+def _observe(row: Values) -> Iterator[Seen]:
+    if row["mode"] == "challenge":
+        yield Seen("won_by_challenge", row["won"], over=("total",))
+        yield Seen("won_by_total", row["won"], over=("challenge",))
+    for number in range(1, len(RATINGS) + 1) if "rating" in row else ():
+        yield Seen("rated", row["rating"] == number, {"rating": number})
+
+
+def _findings(figures: Sequence[Figure]) -> Iterator[str]:
+    for score in select(figures, "score"):
+        rated = rating(round(score.value))
+        yield f"With {label(score.where, ['mode'])}, bots score {told(score)}: rating {rated}, {RATINGS[rated - 1]}."
+    if tried := select(figures, "won", mode="challenge"):
+        won = sum(round(each.value * each.n) for each in tried)
+        lost = ", ".join(dict.fromkeys(str(each.where["challenge"]) for each in tried if each.value < 1))
+        yield f"They won {won} of {sum(each.n for each in tried)} challenges" + (
+            f"; they lost at {lost}." if lost else "."
+        )
+
+
+STUDY = Study(
+    name="brick-game",
+    question="How well do bots play TowerBrix?",
+    method=(
+        "Bots play the whole game, as in the window, each seeing only its own cards. The dealer passes over hands "
+        f"that the solver cannot build, and the bots give a round up after {MOST_PROPOSALS} towers. They do not go for "
+        "bonus points. In the base game they choose the same total in each round, and a lower one after a failed "
+        "round."
+    ),
+    parameters=(
+        Parameter("mode", "base or challenge.", one_of(_MODES), "base,challenge"),
+        Parameter("players", "How many bots.", whole(1, MOST_SEATS), 3),
+        Parameter("total", "The total value of a round of the base game.", whole(2, 54), "12,18,24"),
+        Parameter("challenge", "Which challenges.", whole(1, len(challenges())), f"1:{len(challenges())}"),
+        Parameter("challenge_total", "Their total value: 12, 15 or 18.", whole(12, 18), "12,15,18"),
+        DECK,
+    ),
+    cases=_cases,
+    trial=_trial,
+    measures=(
+        Measure("score", "of a base game"),
+        Measure("won", "the challenge was won, or the base game with no failed round", "share"),
+        Measure("won_by_challenge", "over all totals", "share"),
+        Measure("won_by_total", "over all challenges", "share"),
+        Measure("towers", "proposed in a round"),
+        Measure("rated", "the game got this of the six ratings", "share"),
+    ),
+    observe=_observe,
+    charts=(
+        Chart("scores", "The score of a base game, against the six ratings", ("score",), "total", levels=_LEVELS),
+        Chart("challenges", "Challenges won", ("won_by_challenge",), "challenge", joined=False),
+        Chart("totals", "Challenges won, by total value", ("won_by_total",), "total"),
+    ),
+    findings=_findings,
+)

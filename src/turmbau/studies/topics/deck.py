@@ -1,0 +1,141 @@
+"""How hard a deck is."""
+
+import random
+from collections.abc import Iterator, Sequence
+
+from turmbau.cards.conditions import Not
+from turmbau.cards.decks import Card, Deck
+from turmbau.cards.hands import draw_hand, mixes_for
+from turmbau.cards.meaning import evaluate
+from turmbau.errors import InputError
+from turmbau.geometry.facts import find_facts
+from turmbau.scene.model import Scene
+from turmbau.solver.proof import Prover
+from turmbau.solver.search import first_example
+from turmbau.solver.solving import solve_repeatably
+from turmbau.studies.decks import DECK, unpack_deck
+from turmbau.studies.design import Case, Chart, Figure, Measure, Seen, Study, Trial, Values, sweep
+from turmbau.studies.figures import select, told
+from turmbau.studies.parameters import Parameter, one_of, whole
+from turmbau.studies.random_towers import random_tower
+
+_PARTS = ("difficulty", "contradictions", "hands")
+_USUAL_TOTALS = (8, 12, 16, 20, 24)
+_MOST_NAMED = 10
+
+
+def _cases(given: Values) -> list[Case]:
+    deck = unpack_deck(given["deck"])
+    whole_deck = sum(card.value or 0 for card in deck.cards)
+    totals = given["total"] or [total for total in _USUAL_TOTALS if mixes_for(deck, total)] or [min(whole_deck, 54)]
+    for total in totals:
+        if not mixes_for(deck, total):
+            raise InputError(f"total: no cards of this deck add up to {total}")
+    cases = [
+        Case({"part": "difficulty"}, 300),
+        Case({"part": "contradictions"}, len(deck.cards), exhaustive=True),
+        *sweep(40, part=["hands"], total=totals),
+    ]
+    return [case for case in cases if case.values["part"] in given["part"]]
+
+
+def _contradictions(deck: Deck, card: Card) -> Trial:
+    with Prover(deck.bricks) as prover:
+        impossible, trivial = (prover.refutes([each]) for each in (card.condition, Not(card.condition)))
+        rivals = [
+            other.id
+            for other in deck.cards
+            if not impossible
+            and prover.refutes([card.condition, other.condition])
+            and not prover.refutes([other.condition])
+        ]
+    row = {"card": card.id, "text": card.text, "impossible": impossible, "always_true": trivial, "at_odds_with": rivals}
+    return Trial(row, first_example(card.condition, deck.bricks))
+
+
+def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
+    deck = unpack_deck(given["deck"])
+    if given["part"] == "contradictions":
+        return _contradictions(deck, deck.cards[repeat])
+    if given["part"] == "difficulty":
+        tower = random_tower(rng.getrandbits(62), deck.bricks)
+        facts = find_facts(tower)
+        cards = {card.id: [card.value, evaluate(card.condition, facts).holds] for card in deck.cards}
+        return Trial(
+            {"cards_met": [id for id, (_, met) in cards.items() if met], "by_card": cards}, Scene(tuple(tower))
+        )
+    hand = draw_hand(deck, given["total"], rng)
+    solution = solve_repeatably(hand, deck.bricks)
+    row = {
+        "cards": [card.id for card in hand],
+        "status": solution.status,
+        "conflict": [card.id for card in solution.conflict],
+    }
+    return Trial(row, solution.scene or Scene())
+
+
+def _observe(row: Values) -> Iterator[Seen]:
+    if row["part"] == "hands":
+        yield from (
+            Seen(name, row["status"] == status) for name, status in (("solved", "solved"), ("refuted", "impossible"))
+        )
+    elif row["part"] == "contradictions":
+        faults = [f"contradicts {id}" for id in row["at_odds_with"]]
+        for fault in faults + ["is impossible"] * row["impossible"] + ["is always true"] * row["always_true"]:
+            yield Seen("fault", 1, {"card": row["card"], "problem": fault})
+        yield Seen("sound", not (faults or row["impossible"] or row["always_true"]))
+    else:
+        for id, (value, met) in row["by_card"].items():
+            yield Seen("met", met, {"card": id, "worth": value})
+        for value in (2, 3):
+            if marks := [met for worth, met in row["by_card"].values() if worth == value]:
+                yield Seen("mean_met", sum(marks) / len(marks), {"worth": value})
+
+
+def _findings(figures: Sequence[Figure]) -> Iterator[str]:
+    if cards := sorted(select(figures, "met"), key=lambda figure: figure.value):
+        hardest, easiest = (f"{each.where['card']}, met by {told(each, 'share')}" for each in (cards[0], cards[-1]))
+        yield f"The hardest card is {hardest} of random towers; the easiest is {easiest}."
+    for each in select(figures, "mean_met"):
+        yield f"A card of value {each.where['worth']} is met by {told(each, 'share')} of them on average."
+    faults = [f"{each.where['card']} {each.where['problem']}" for each in select(figures, "fault")]
+    if faults:
+        yield "; ".join(faults[:_MOST_NAMED]) + ("; and more." if faults[_MOST_NAMED:] else ".")
+    elif select(figures, "sound"):
+        yield "No card was proved impossible or always true, and no two to contradict each other."
+    for each in select(figures, "solved")[-1:]:
+        yield f"Of the hands of total value {each.where['total']}, {told(each, 'share')} were built."
+
+
+STUDY = Study(
+    name="deck",
+    question="How hard is this deck, and does it contradict itself?",
+    method=(
+        "A card's difficulty is the share of random standing towers that meet it; they are off any grid, with leaning "
+        "bricks, and do not come from the solver. The prover is asked about every card and every pair of cards. Hands "
+        "have a random mix of 2s and 3s, and the solver gets a fixed amount of work for each; a hand that is neither "
+        "solved nor refuted is unknown."
+    ),
+    parameters=(
+        DECK,
+        Parameter("part", "difficulty, contradictions or hands.", one_of(_PARTS), ",".join(_PARTS)),
+        Parameter("total", "The total value of a hand. By default 8:24:4, as far as the deck allows.", whole(2, 100)),
+    ),
+    cases=_cases,
+    trial=_trial,
+    measures=(
+        Measure("solved", "a tower was built for the hand", "share"),
+        Measure("refuted", "the hand was proved impossible", "share"),
+        Measure("met", "a random tower meets the card", "share"),
+        Measure("mean_met", "the share of the cards of this value that a random tower meets"),
+        Measure("sound", "the share of the cards with no fault", "exact"),
+        Measure("fault", "1 for what the prover showed", "exact"),
+    ),
+    observe=_observe,
+    charts=(
+        Chart("hands", "Hands by their total value", ("solved", "refuted"), "total"),
+        Chart("difficulty", "The share of random towers that meet each card", ("met",), ranked=True),
+    ),
+    findings=_findings,
+    sample=3,
+)

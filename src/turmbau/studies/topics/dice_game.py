@@ -1,0 +1,121 @@
+"""How games of Würfelturm go."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from turmbau.play.dice_bots import play_out
+from turmbau.play.dice_game import DiceGame, DiceSetup, Seat
+from turmbau.play.hand import Hand, parse_hand
+from turmbau.processes import AtOnce
+from turmbau.rules.dice import EDITIONS, FEWEST_SEATS, MOST_SEATS, DiceState
+from turmbau.rules.seats import require_names
+from turmbau.scene.model import Scene
+from turmbau.studies.design import Case, Chart, Figure, Measure, Seen, Study, Trial, Values, sweep
+from turmbau.studies.figures import label, select, told
+from turmbau.studies.parameters import Parameter, hand_name, one_of, whole
+from turmbau.studies.quick_dice import play_quickly
+
+_MOST_TURNS = 1000
+
+
+def _names(given: Values, count: int) -> list[str]:
+    return [*given["player"], *(f"Seat {place}" for place in range(len(given["player"]) + 1, count + 1))][:count]
+
+
+def _cases(given: Values) -> list[Case]:
+    require_names(_names(given, MOST_SEATS))
+    cases = sweep(0, **{name: given[name] for name in ("model", "edition", "players", "hand")})
+    return [replace(case, trials=200 if case.values["model"] == "quick" else 2) for case in cases]
+
+
+def _simulate(players: int, edition: str, hand: Hand, rng: random.Random) -> tuple[DiceState, int, Scene]:
+    seats = [Seat(f"Bot {number}", True, hand) for number in range(players)]
+    game = DiceGame(DiceSetup(seats, edition, seed=rng.getrandbits(62)), AtOnce())
+    first = game.state.turn
+    play_out(game, _MOST_TURNS)
+    return game.state, first, game.table.last_rest
+
+
+def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
+    players, edition, hand = given["players"], given["edition"], parse_hand(given["hand"])
+    if given["model"] == "quick":
+        first, (state, scene) = 0, play_quickly(players, edition, hand, rng, _MOST_TURNS)
+    else:
+        state, first, scene = _simulate(players, edition, hand, rng)
+    place, names = None if state.winner is None else (state.winner - first) % players, _names(given, players)
+    row = {
+        "turns": state.turns,
+        "collapses": state.collapses,
+        "any_collapse": state.collapses > 0,
+        "height": state.height,
+        "finished": place is not None,
+        "winning_seat": None if place is None else place + 1,
+        "winner": None if place is None else names[place],
+        "seats": names,
+    }
+    return Trial(row, scene)
+
+
+def _observe(row: Values) -> Iterator[Seen]:
+    for place, name in enumerate(row["seats"] if row["finished"] else (), 1):
+        for measure, over in (("wins", ()), ("wins_overall", ("edition", "hand"))):
+            yield Seen(measure, place == row["winning_seat"], {"seat": place, "player": name}, over)
+
+
+def _findings(figures: Sequence[Figure]) -> Iterator[str]:
+    for first in select(figures, "wins_overall", seat=1):
+        fair = 1 / first.where["players"]
+        verdict = (
+            "is favoured"
+            if (first.low or 0) > fair
+            else "is behind"
+            if (first.high or 1) < fair
+            else "has no clear edge"
+        )
+        yield (
+            f"With {first.where['players']} players, {first.where['player']} begins and {verdict}: "
+            f"{told(first, 'share')} of {first.n} {first.where['model']} games won, against a fair {fair:.0%}."
+        )
+    longest = max(select(figures, "turns"), key=lambda figure: figure.value)
+    yield f"Games last longest with {label(longest.where)}: {told(longest)} turns."
+    if any(each.value < 1 for each in select(figures, "finished")):
+        yield f"Some games were broken off after {_MOST_TURNS} turns."
+
+
+STUDY = Study(
+    name="dice-game",
+    question="How long is a game of Würfelturm, and is the first player favoured?",
+    method=(
+        "Bots throw all that they may, stack every die that fits, and make no mischief, so the French edition plays "
+        "like the German one. Seat 1 begins. The simulated model is the whole game, as in the window. The quick model "
+        "has the same rules and hands, but draws the faces, sets each die down where it would land, and lets statics "
+        "say which dice fall."
+    ),
+    parameters=(
+        Parameter("edition", "de, en or fr.", one_of(EDITIONS), "de,en,fr"),
+        Parameter("players", "How many seats.", whole(FEWEST_SEATS, MOST_SEATS), "2,4,6"),
+        Parameter(
+            "hand", "A preset, a height at which towers fall, or SWAY/AIM/RELEASE.", hand_name, "steady,normal,shaky"
+        ),
+        Parameter("model", "quick, or simulated, which takes seconds a game.", one_of(("quick", "simulated")), "quick"),
+        Parameter("player", "A seat's name, in the order of play. Repeat it for more.", str, takes="several"),
+    ),
+    cases=_cases,
+    trial=_trial,
+    measures=(
+        Measure("turns", "the length of a game"),
+        Measure("collapses", "in a game; a die that only slips off is none"),
+        Measure("any_collapse", "the game had one", "share"),
+        Measure("finished", f"it ended within {_MOST_TURNS} turns", "share"),
+        Measure("wins", "this seat won", "share"),
+        Measure("wins_overall", "this seat won, over all editions and hands", "share"),
+    ),
+    observe=_observe,
+    charts=(
+        Chart("wins", "Wins by seat; seat 1 begins", ("wins_overall",), "seat", "players", ignores="player"),
+        Chart("turns", "Turns in a game", ("turns",), "players", "edition"),
+        Chart("collapses", "Collapses in a game", ("collapses",), "players", "edition"),
+    ),
+    findings=_findings,
+)
