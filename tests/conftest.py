@@ -6,6 +6,8 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
+from turmbau.sizes import use_sizes
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -17,6 +19,12 @@ _USERS = itertools.count()
 def user_folder(tmp_path_factory, monkeypatch):
     """No test reads or writes the real user's records."""
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.getbasetemp() / f"user-{next(_USERS)}"))
+
+
+@pytest.fixture(autouse=True)
+def assumed_sizes_again():
+    yield
+    use_sizes(None)
 
 
 @pytest.fixture

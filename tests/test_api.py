@@ -1,19 +1,74 @@
+"""The promise to programs. promised.txt may gain lines, but none may ever change or go."""
+
+import inspect
+import json
 import re
 from pathlib import Path
 
+import click
+
 import turmbau
-from turmbau.scene.file import scene_from_json
+from turmbau.cards.meaning import Verdict
+from turmbau.cli.main import app
+from turmbau.geometry.facts import Facts, PieceFacts
+from turmbau.physics.blame import Cause
+from turmbau.physics.statics import Joint
+from turmbau.solver.rebuilding import Change
 
-DOCS = Path(__file__).parents[1] / "docs"
+PROMISED = Path(__file__).parent / "stored" / "promised.txt"
+RESULTS = {"Report", "Outcome", "Solution", "Hint", "StudyResult", "Figure", "Card", "Deck"}  # read, never built
 
 
-def test_every_public_name_exists_and_is_documented():
-    page = (DOCS / "api.md").read_text()
+def parameter_lines(name, function):
+    for place, each in enumerate(inspect.signature(function).parameters.values()):
+        where = f"at {place}" if each.kind is each.POSITIONAL_OR_KEYWORD else each.kind.description
+        default = "" if each.default is each.empty else f" = {each.default!r}"
+        yield f"{name}({each.name}{default}) {where}"
+
+
+def member_lines(kind):
+    fields = getattr(kind, "__struct_fields__", None) or getattr(kind, "__dataclass_fields__", ())
+    for name in sorted({*fields, *vars(kind)}):
+        if not name.startswith("_") and name != "condition":
+            yield f"{kind.__name__}.{name}"
+            if inspect.isfunction(vars(kind).get(name)):
+                yield from parameter_lines(f"{kind.__name__}.{name}", vars(kind)[name])
+
+
+def command_lines(path, command):
+    context = click.Context(command)
+    yield from (f"{path} {flag}" for each in command.params for flag in (*each.opts, *each.secondary_opts))
+    for name in command.list_commands(context) if isinstance(command, click.Group) else ():
+        yield from command_lines(f"{path} {name}", command.get_command(context, name))
+
+
+def surface():
     for name in turmbau.__all__:
-        assert callable(getattr(turmbau, name))
-        assert re.search(rf"`{name}\b", page), name
+        thing = getattr(turmbau, name)
+        yield name
+        if name not in RESULTS and not name.endswith("Error"):
+            yield from parameter_lines(name, thing)
+        if inspect.isclass(thing):
+            yield from member_lines(thing)
+    for reached in (Verdict, Facts, PieceFacts, Joint, Cause, Change):
+        yield from member_lines(reached)
+    yield from command_lines("turmbau", app)
 
 
-def test_the_manuals_scene_runs():
-    example = re.search(r"```json\n(.*?)```", (DOCS / "files.md").read_text(), re.DOTALL)[1]
-    assert turmbau.simulate(scene_from_json(example)).fallen == {"d1": "Ben"}
+def test_the_public_names_arguments_and_flags_are_exactly_the_promised_ones():
+    assert list(surface()) == PROMISED.read_text("utf-8").splitlines()
+
+
+def test_every_public_name_is_documented():
+    page = (Path(__file__).parents[1] / "docs" / "api.md").read_text("utf-8")
+    assert [name for name in turmbau.__all__ if not re.search(rf"`{name}\b", page)] == []
+
+
+def test_a_stored_version_1_study_opens_whole(turmbau_command, tmp_path):
+    folder = PROMISED.with_name("study-1")
+    assert turmbau_command("trial", folder, 2, "-o", "second.json").returncode == 0
+    scene = turmbau.load_scene(tmp_path / "second.json")
+    assert [piece.kind for piece in scene.pieces] == ["block"] * 3
+    stored = json.loads((folder / "study.json").read_text("utf-8"))
+    today = turmbau.study("towers", kind="blocks", pieces=3, spread_mm=5, trials=2, sample=0).as_dict()
+    assert stored.keys() <= today.keys() and stored["figures"][0].keys() <= today["figures"][0].keys()

@@ -1,20 +1,19 @@
-import pytest
-from PySide6.QtWidgets import QFileDialog
+import json
 
-from turmbau import load_deck
-from turmbau.play.brick_game import Stage
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox, QWidget
+
+from turmbau import Push, Scene, die, load_deck
+from turmbau.play.brick_game import BrickSetup, Stage
+from turmbau.play.brick_round import Teammate
+from turmbau.play.dice_game import DiceSetup, Seat
 from turmbau.play.saving import load_game
 from turmbau.settings import load_settings
-from turmbau.sizes import sizes, use_sizes
+from turmbau.sizes import sizes
 from turmbau.window.deck_editor import DeckEditor
 from turmbau.window.keeping import game_autosave
 from turmbau.window.settings_dialog import SettingsDialog
-
-
-@pytest.fixture(autouse=True)
-def assumed_sizes_again():
-    yield
-    use_sizes(None)
 
 
 def test_a_newcomer_is_guided_and_a_crash_loses_nothing(person, qt):
@@ -76,3 +75,45 @@ def test_the_deck_editor_shows_mistakes_as_they_are_typed(person, tmp_path, monk
     first.number.setText("A7")
     person.click(editor.save_button)
     assert [(card.id, card.value) for card in load_deck(tmp_path / "mine.json").cards] == [("A7", 2)]
+
+
+def test_a_bad_file_gets_a_dialog_and_the_open_game_is_untouched(person, tmp_path, monkeypatch):
+    window, bad = person.window, tmp_path / "<b>.json"
+    window.dice_setup.show_setup(DiceSetup([Seat("Ada"), Seat("Ben")], seed=1))
+    window.dice_setup.started.emit()
+    game, autosave = window.dice_screen.game, game_autosave().read_text()
+    before = (game.state, game.table.scene, sizes())
+    record = json.loads(autosave)
+    record["sizes"]["die_edge_mm"], record["game"]["turn"] = 30, 7
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(bad), ""))
+    [open_game] = [action for action in window.findChildren(QAction) if action.text() == "&Open a game…"]
+    for text, told in ((autosave[:200], "cut off"), (json.dumps(record), "turn does not fit")):
+        bad.write_text(text)
+        open_game.trigger()
+        [dialog] = [each for each in window.findChildren(QMessageBox) if each.isVisible()]
+        assert told in dialog.text() and dialog.textFormat() == Qt.TextFormat.PlainText
+        dialog.close()
+        assert window.dice_screen.game is game and (game.state, game.table.scene, sizes()) == before
+        assert game_autosave().read_text() == autosave
+
+
+def test_a_name_with_markup_stays_text_in_every_widget(person):
+    window, name = person.window, "<b>=1+1"
+    window.dice_setup.show_setup(DiceSetup([Seat(name), Seat("Ben")], seed=1))
+    window.dice_setup.started.emit()
+    window.brick_setup.show_setup(BrickSetup([Teammate(name), Teammate("Ben")]))
+    window.brick_setup.started.emit()
+    showing = [each for each in window.findChildren(QLabel) if name in each.text()]
+    assert len(showing) >= 2 and {each.textFormat() for each in showing} == {Qt.TextFormat.PlainText}
+    assert not [each for each in window.findChildren(QWidget) if name in each.toolTip()]
+
+
+def test_the_sandbox_takes_50_cards_and_survives_a_piece_that_leaves_the_world(person):
+    screen = person.open_sandbox()
+    for card in load_deck("pink").cards[:51]:
+        screen.card_panel.pin(card)
+    assert len(screen.card_panel.cards) == 50 and "limit of 50" in screen.card_panel.refusal.text()
+    far = Scene([die("d", (9.9999e6, 0, 8))], [Push(by="Ben", target="d", velocity_mm_s=(5000, 0, 0))])
+    screen.show_scene(far)
+    assert "10 km" in person.until(lambda: screen.findChild(QMessageBox)).text()
+    assert screen.sandbox.scene == far.with_actions() and not screen.sandbox.busy

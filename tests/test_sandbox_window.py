@@ -99,7 +99,7 @@ def test_the_camera_orbits_pans_and_zooms_and_the_picture_follows(person, screen
 
 def test_scenes_are_saved_and_opened_and_a_bad_file_changes_nothing(person, screen, tmp_path, monkeypatch):
     good, bad = tmp_path / "gate.json", tmp_path / "bad.json"
-    bad.write_text(json.dumps({"format": "turmbau-scene", "version": 1, "pieces": [{"id": "x", "kind": "dice"}]}))
+    bad.write_text(json.dumps({"format": "turmbau-scene", "version": 1, "pieces": [{"id": "x", "kind": "ball"}]}))
     screen.show_scene(samples.gate())
     monkeypatch.setattr(QFileDialog, "exec", lambda dialog: True)
     monkeypatch.setattr(QFileDialog, "selectedFiles", lambda dialog: [str(good)])
@@ -112,7 +112,7 @@ def test_scenes_are_saved_and_opened_and_a_bad_file_changes_nothing(person, scre
         monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_, file=file: (str(file), ""))
         person.press("ctrl+o")
         assert screen.sandbox.scene == samples.gate()
-    assert "piece 'x': unknown kind 'dice'" in screen.findChild(QMessageBox).text()
+    assert "piece 'x': unknown kind 'ball'" in screen.findChild(QMessageBox).text()
 
 
 def test_a_pinned_card_lights_its_bricks(person, screen):

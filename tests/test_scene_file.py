@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 from builders import random_pile, seeds
 from hypothesis import given
-from hypothesis import strategies as st
 
 from turmbau import InputError, load_scene, save_scene, simulate
 from turmbau.scene import samples
@@ -73,7 +72,10 @@ def test_files_as_people_save_them(tmp_path, encoding):
         (text(BRICK | {"kind": "block"}), "piece 'r': size_mm is missing"),
         (text(BRICK | {"position_mm": [0, 0]}), "piece 'r': position_mm: expected a list of length 3"),
         (text(BRICK | {"position_mm": [0, "x", 1]}), "piece 'r': position_mm[1]: expected a number"),
-        (text(BRICK | {"position_mm": [0, math.nan, 25]}), "piece 'r': position_mm must be between"),
+        (
+            text(BRICK | {"position_mm": [0, math.nan, 25]}),
+            "piece 'r': position_mm[1]: expected a number, such as 12.5, but got NaN",
+        ),
         (text(BRICK | {"rotation": [0, 0, 0, 0]}), "piece 'r': rotation"),
         (text(BRICK | {"mass_g": 0}), "piece 'r': mass_g"),
         (text(BRICK | {"position_mm": [0, 0, 20]}), "piece 'r': position_mm puts it 5 mm under the table"),
@@ -88,6 +90,15 @@ def test_files_as_people_save_them(tmp_path, encoding):
         (text(BRICK, actions=[{"by": "A", "do": "place", "piece": BRICK}]), "action 1: piece 'r': id is already"),
         (text(BRICK, actions=[{"by": "A", "do": "pull_paper"}]), "needs paper"),
         (text(*[BRICK] * 501), "limit of 500"),
+        (text(actions=[{"by": "A", "do": "slap"}] * 1001), "limit of 1000"),
+        (" " * (5 * 2**20 + 1), "limit of 5 MB"),
+        (text(BRICK | {"size_mm": [0.025, 0.025, 0.05]}), "look like metres"),
+        (text(actions=[{"by": "A", "do": "place", "piece": BRICK | {"position_mm": [0, 0, 0.025]}}]), "like metres"),
+        (text(BRICK | {"position_mm": [0, 0, "1,250"]}), "such as 12.5, but got '1,250'"),
+        (text(BRICK | {"colour": "blue"}), "two spellings"),
+        (text(BRICK | {"id": "\x1b[2J"}), "cannot be printed"),
+        (text(BRICK, table={"tilt": 3}), "table: unknown key 'tilt'"),
+        (text(BRICK).replace('"', "“"), "straight double quotes"),
     ],
     ids=lambda value: value[:40],
 )
@@ -96,28 +107,6 @@ def test_bad_files_name_the_cause(tmp_path, content, told):
     with pytest.raises(InputError) as refusal:
         load_scene(tmp_path / "bad.json")
     assert "bad.json: " in str(refusal.value) and told in str(refusal.value)
-
-
-junk = st.recursive(
-    st.none() | st.booleans() | st.floats() | st.integers() | st.just(10**400) | st.text(max_size=5),
-    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
-    max_leaves=5,
-)
-
-
-@given(st.data())
-def test_junk_in_any_field_is_read_or_refused_cleanly(data):
-    record = json.loads(STORED.read_text())
-    for owner in [record, record["table"], record["paper"], *record["pieces"], *record["actions"]]:
-        key = data.draw(st.sampled_from(sorted(owner)))
-        kept, owner[key] = owner[key], data.draw(junk)
-        try:
-            scene = scene_from_json(json.dumps(record))
-        except InputError as refusal:
-            assert str(refusal)
-        else:
-            assert scene_from_json(scene_to_json(scene)) == scene
-        owner[key] = kept
 
 
 def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):

@@ -25,7 +25,7 @@ from turmbau.solver import generator
 from turmbau.solver.building import building_order
 from turmbau.solver.colouring import colourings
 from turmbau.solver.library import BRICK_COUNTS, shelf
-from turmbau.solver.masks import Towers
+from turmbau.solver.masks import Towers, color_masks
 from turmbau.solver.proof import Prover
 from turmbau.solver.search import first_confirmed, from_near_misses
 from turmbau.solver.solving import make_task
@@ -79,10 +79,7 @@ def assert_sound(solution, cards, **rules):
 def test_masks_mean_what_the_judge_means(seed, hand):
     pieces = random_pile(seed, 5 + seed % 5).pieces
     facts = find_facts(pieces)
-    masks = {
-        color: np.array([sum(1 << i for i, p in enumerate(pieces) if p.color == color)], dtype=np.uint16)
-        for color in COLORS
-    }
+    masks = dict(zip(COLORS, color_masks(pieces), strict=True))
     towers = Towers(shape_of(pieces, facts.symmetric), np.array([0]), masks)
     assert [bool(towers.meet(condition)[0]) for condition in hand] == [
         evaluate(condition, facts).holds for condition in hand

@@ -179,8 +179,8 @@ def test_a_players_name_stays_text_in_the_terminal_the_report_and_the_csv(turmba
     [
         ("dice-hight", {}, "did you mean 'dice-height'"),
         ("dice-height", {"eror_mm": 1}, "did you mean 'error_mm'"),
-        ("dice-height", {"error_mm": "1,x"}, "error_mm: 'x' is not a number"),
-        ("dice-height", {"error_mm": "nan"}, "between 0 and 10"),
+        ("dice-height", {"error_mm": "1,x"}, "error_mm: expected a number, such as 12.5, but got 'x'"),
+        ("dice-height", {"error_mm": 11}, "between 0 and 10"),
         ("dice-height", {"error_mm": "3:1"}, "FIRST:LAST:STEP"),
         ("dice-height", {"error_mm": "0:10:1e-9"}, "FIRST:LAST:STEP"),
         ("dice-height", {"error_mm": "0:10:0.1", "friction": "0:5:0.05"}, "cases"),

@@ -28,7 +28,7 @@ def located(place: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        raise InputError(f"{place}: {error}" if place else str(error)) from None
 
 
 def unknown(what: str, given: object, choices: Iterable[str]) -> InputError:
@@ -36,14 +36,14 @@ def unknown(what: str, given: object, choices: Iterable[str]) -> InputError:
     from difflib import get_close_matches
 
     names = list(choices)
-    near = get_close_matches(str(given), names, n=1)
+    near = get_close_matches(str(given)[:100].lower(), names, n=1)
     guess = tr(" (did you mean {near!r}?)", near=near[0]) if near else ""
     listed = ", ".join(names[:20]) + (", …" if len(names) > 20 else "")
     return InputError(
         tr(
             "unknown {what} {given!r}{guess}; the choices are: {listed}",
             what=what,
-            given=given,
+            given=given if len(str(given)) <= 100 else f"{str(given)[:100]}…",
             guess=guess,
             listed=listed or "none",
         )
@@ -54,10 +54,10 @@ def require_between(field: str, value: float, low: float, high: float) -> None:
     if not low <= value <= high:  # also refuses NaN
         raise InputError(
             tr(
-                "{field} must be between {low:g} and {high:g}, not {value:g}",
+                "{field} must be between {low:g} and {high:g}, not {value}",
                 field=field,
                 low=low,
                 high=high,
-                value=value,
+                value=f"{value:g}" if isinstance(value, float) else value,
             )
         )

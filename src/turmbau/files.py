@@ -1,6 +1,7 @@
 """Reads text as people save it, and writes files whole or not at all."""
 
 import codecs
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,12 +22,12 @@ def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
         raise InputError(tr("{path}: cannot be read: {strerror}", path=path, strerror=error.strerror)) from None
     if len(data) > most_bytes:
         raise InputError(
-            tr("{path}: is larger than the limit of {most_bytes} MB", path=path, most_bytes=most_bytes // 2**20)
+            tr("{path}: is larger than the limit of {megabytes} MB", path=path, megabytes=most_bytes // 2**20)
         )
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
+    detected = json.detect_encoding(data)
+    for encoding in (detected, "cp1252") if detected == "utf-8" else (detected,):
         try:
-            text = data.decode(encoding)
+            text = codecs.getincrementaldecoder(encoding)().decode(data)  # a cut-off last letter is dropped
         except UnicodeDecodeError:
             continue
         if "\0" not in text:
@@ -50,6 +51,11 @@ def writing(path: Path, make_folder: bool = False) -> Iterator[BinaryIO]:
 def write_atomically(path: Path, data: bytes, make_folder: bool = False) -> None:
     with writing(path, make_folder) as file:
         file.write(data)
+
+
+def copy_atomically(source: Path, target: Path) -> None:
+    with writing(target) as file:
+        file.write(source.read_bytes())
 
 
 @contextmanager

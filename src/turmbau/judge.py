@@ -23,7 +23,7 @@ from turmbau.tolerances import STANDS_DEG, STANDS_MM
 @dataclass(frozen=True)
 class Report:
     stands: bool | None
-    """None only from a static check, where just the simulation could tell."""
+    """None from a static check where only the simulation could tell, or if that came to no rest and no fall."""
     tilt_margin_deg: float | None
     weakest_joint: Joint | None
     facts: Facts
@@ -139,6 +139,6 @@ def _settle(scene: Scene) -> tuple[Scene, Stability]:
 
     with Episode(scene) as episode:
         settled = episode.finish()
-    if episode.world.at_rest and stayed(scene, settled):
-        return settled, stability(settled, seen=True)
-    return settled, stability(scene, seen=False)
+    if not stayed(scene, settled):
+        return settled, stability(scene, seen=False)
+    return settled, stability(settled, seen=True) if episode.world.at_rest else Stability(None, None, None)

@@ -5,8 +5,10 @@ from typing import Literal
 
 import msgspec
 
-from turmbau.records import load_record, save_record
-from turmbau.sizes import Sizes
+from turmbau.errors import InputError, located
+from turmbau.files import copy_atomically, read_text
+from turmbau.records import as_record, build, open_record, save_record
+from turmbau.sizes import Sizes, assumed_sizes
 
 FORMAT = "turmbau-settings"
 VERSION = 1
@@ -15,7 +17,7 @@ Surface = Literal["wood", "slippery", "cloth"]
 SURFACE_FRICTIONS: dict[Surface, float | None] = {"wood": None, "slippery": 0.2, "cloth": 0.9}
 
 
-class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Settings(msgspec.Struct, frozen=True):
     language: Literal["system", "en", "de"] = "system"
     sound: bool = True
     surface: Surface = "wood"
@@ -34,8 +36,22 @@ def user_file(name: str) -> Path:
 
 def load_settings(path: Path | None = None) -> Settings:
     path = path or user_file("settings.json")
-    return load_record(path, Settings, FORMAT, VERSION) if path.exists() else Settings()
+    if not path.exists():
+        return Settings()
+    text = read_text(path)
+    with located(path):
+        record = open_record(text, FORMAT, VERSION)
+        if "sizes" in record:  # one's own set may differ in only some of them
+            with located("sizes"):
+                record["sizes"] = msgspec.to_builtins(assumed_sizes()) | as_record(record["sizes"])
+        return build(Settings, record)
 
 
 def save_settings(settings: Settings) -> None:
-    save_record(user_file("settings.json"), settings, FORMAT, VERSION)
+    """A file that cannot be read may be the user's work, or a newer turmbau's, so it is put aside first."""
+    path = user_file("settings.json")
+    try:
+        load_settings(path)
+    except InputError:
+        copy_atomically(path, user_file("settings-unreadable.json"))
+    save_record(path, settings, FORMAT, VERSION)

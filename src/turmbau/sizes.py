@@ -11,7 +11,7 @@ from turmbau.files import read_text
 from turmbau.resources import asset
 
 _Result = TypeVar("_Result")
-_Positive = Annotated[float, msgspec.Meta(gt=0, le=1000)]
+_Positive = Annotated[float, msgspec.Meta(ge=1, le=1000)]
 
 
 class Sizes(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

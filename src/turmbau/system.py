@@ -66,7 +66,7 @@ def packages_to_install(for_tests: bool) -> list[str]:
         "usr/share/fonts/*/*/*.?tf": "fonts-dejavu-core",
     }
     if for_tests:
-        files |= {"usr/bin/Xvfb": "xvfb", "usr/bin/xdotool": "xdotool"}
+        files |= {"usr/bin/Xvfb": "xvfb", "usr/bin/xauth": "xauth", "usr/bin/xdotool": "xdotool"}
     packages += [package for pattern, package in files.items() if not any(Path("/").glob(pattern))]
     python = f"python3.{sys.version_info.minor}"
     if not find_spec("ensurepip"):

@@ -2,29 +2,32 @@
 
 import json
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 
 from turmbau.cards.conditions import Condition
-from turmbau.cards.demands import BRICK_RULES
+from turmbau.cards.demands import BRICK_RULES, brick_rule
 from turmbau.errors import InputError, located, unknown
 from turmbau.files import read_text, write_atomically
 from turmbau.language import language as current_language
 from turmbau.language import tr
-from turmbau.records import as_record, build, parse_json, require_known_keys, take_header, take_list, word
+from turmbau.records import as_record, build, open_record
 from turmbau.resources import asset
+from turmbau.spelling import printable, shortened, word
 
 FORMAT = "turmbau-deck"
 VERSION = 1
 MAX_HAND = 50
 MAX_DECK = 500
-ORIGINS = ("printed", "reported", "own")
+Origin = Literal["printed", "reported", "own"]
 _LOOKS_LIKE_ID = re.compile(r"[^\W\d]{0,3}[ -]?\d+")
 
 
@@ -35,7 +38,7 @@ class Card:
     text: str
     value: int | None = None
     deck: str | None = None
-    origin: str | None = None
+    origin: Origin | None = None
     """printed: shown in the rulebook with this number; reported: quoted there or in a review; own: ours."""
 
     @cached_property
@@ -75,65 +78,42 @@ DeckLike = str | PathLike[str] | Deck
 
 class _DeckRecord(msgspec.Struct):
     name: str
-    bricks: str
-    cards: list[object]
+    bricks: Literal["green", "pink"]
+    cards: tuple[object, ...] = ()
 
 
 class _CardRecord(msgspec.Struct):
     id: str
     value: int
     text: str
-    origin: str | None = None
+    origin: Origin | None = None
 
 
 def _key(id: str) -> str:
-    return re.sub(r"[\s-]", "", id).casefold()
+    return re.sub(r"[\s-]", "", unicodedata.normalize("NFC", id)).casefold()
 
 
 def _read_deck(path: Path, text: str | None = None) -> Deck:
     text = text or read_text(path)
     with located(path):
-        record = as_record(parse_json(text))
-        take_header(record, FORMAT, VERSION)
-        require_known_keys(record, _DeckRecord)
-        entries = take_list(record, "cards")
-        head = build(_DeckRecord, {"name": path.stem, "cards": []} | record)
-        if (bricks := word(head.bricks)) not in BRICK_RULES:
-            raise unknown("bricks", head.bricks, BRICK_RULES)
-        if not 0 < len(entries) <= MAX_DECK:
+        head = build(_DeckRecord, {"name": ""} | open_record(text, FORMAT, VERSION))
+        if not 0 < len(head.cards) <= MAX_DECK:
             raise InputError(
-                tr("cards: a deck has from 1 to {max_deck}, not {entries}", max_deck=MAX_DECK, entries=len(entries))
+                tr("cards: a deck has from 1 to {most}, not {count}", most=MAX_DECK, count=len(head.cards))
             )
-        cards = tuple(_read_card(entry, number, head.name) for number, entry in enumerate(entries, 1))
-        uses = Counter(_key(card.id) for card in cards)
-        for twice in (card for card in cards if uses[_key(card.id)] > 1):
-            raise InputError(
-                tr(
-                    "card {id!r}: id is used {id2} times; each card needs its own",
-                    id=twice.id,
-                    id2=uses[_key(twice.id)],
-                )
-            )
-    return Deck(head.name, bricks, cards)
+        name = head.name or path.stem
+        return Deck(
+            name, head.bricks, tuple(_read_card(entry, number, name) for number, entry in enumerate(head.cards, 1))
+        )
 
 
 def _read_card(entry: object, number: int, deck: str) -> Card:
-    with located(
-        tr("card {entry!r}", entry=entry["id"])
-        if isinstance(entry, dict) and entry.get("id")
-        else tr("card {number}", number=number)
-    ):
-        record = as_record(entry)
-        if type(record.get("id")) is int:
-            record["id"] = str(record["id"])
-        fields = build(_CardRecord, record)
-        if not fields.id.strip():
+    id = entry.get("id") if isinstance(entry, dict) else None
+    with located(tr("card {id}", id=shortened(id) if id else number)):
+        fields = build(_CardRecord, as_record(entry))
+        if not fields.id:
             raise InputError(tr("id must not be empty"))
-        if fields.value not in (2, 3):
-            raise InputError(tr("value must be 2 or 3, not {value}", value=fields.value))
-        if (origin := fields.origin and word(fields.origin)) not in (None, *ORIGINS):
-            raise unknown("origin", fields.origin, ORIGINS)
-        return Card(fields.id.strip(), " ".join(fields.text.split()), fields.value, deck, origin)
+        return Card(" ".join(fields.id.split()), " ".join(fields.text.split()), fields.value, deck, fields.origin)
 
 
 @cache
@@ -152,14 +132,26 @@ def load_deck(name_or_path: str | PathLike[str]) -> Deck:
     path = Path(name_or_path)
     if path.name == str(name_or_path) and not path.suffix and not path.exists():
         raise unknown("deck", path.name, (*BRICK_RULES, tr("or a deck file")))
-    return _with_sentences_read(_read_deck(path), path)
+    return _checked(_read_deck(path), path)
 
 
-def _with_sentences_read(deck: Deck, path: Path) -> Deck:
-    for each in deck.cards:
-        with located(path), located(tr("card {id!r}", id=each.id)), located("text"):
-            _ = each.condition
+def _checked(deck: Deck, path: Path) -> Deck:
+    with located(path):
+        require_playable(deck)
     return deck
+
+
+def require_playable(deck: Deck) -> None:
+    brick_rule(deck.bricks)
+    uses = Counter(_key(each.id) for each in deck.cards)
+    for each in deck.cards:
+        with located(tr("card {id}", id=shortened(each.id))):
+            if (count := uses[_key(each.id)]) > 1:
+                raise InputError(tr("id is used {count} times; each card needs its own", count=count))
+            if each.value not in (2, 3):
+                raise InputError(tr("value must be 2 or 3, not {value}", value=each.value))
+            with located("text"):
+                _ = each.condition
 
 
 def save_deck(deck: Deck, path: Path) -> None:
@@ -173,7 +165,7 @@ def save_deck(deck: Deck, path: Path) -> None:
         "cards": cards,
     }
     text = json.dumps(record, ensure_ascii=False, indent=1)
-    _with_sentences_read(_read_deck(path, text), path)
+    _checked(_read_deck(path, text), path)
     write_atomically(path, text.encode())
 
 
@@ -181,9 +173,9 @@ def as_deck(deck: DeckLike) -> Deck:
     return deck if isinstance(deck, Deck) else load_deck(deck)
 
 
-def card(name: str, deck: Deck | None = None) -> Card:
+def card(name: str, deck: DeckLike | None = None) -> Card:
     """The card with this id, in `deck` or else in the built-in decks; or a card for this sentence."""
-    decks = [*filter(None, [deck]), *built_in_decks()]
+    decks = [*([] if deck is None else [as_deck(deck)]), *built_in_decks()]
     for known in (known for each in decks for known in each.cards):
         if _key(known.id) == _key(name):
             return known
@@ -194,7 +186,7 @@ def card(name: str, deck: Deck | None = None) -> Card:
                 name=name,
             )
         )
-    typed = Card("", " ".join(name.split()))
+    typed = Card("", printable(" ".join(name.split())))
     _ = typed.condition
     return typed
 
@@ -202,9 +194,7 @@ def card(name: str, deck: Deck | None = None) -> Card:
 def as_hand(cards: Iterable[CardLike], deck: Deck | None = None) -> list[Card]:
     entries = [cards] if isinstance(cards, str) else list(cards)
     if len(entries) > MAX_HAND:
-        raise InputError(
-            tr("{entries} cards are more than the limit of {max_hand}", entries=len(entries), max_hand=MAX_HAND)
-        )
+        raise InputError(tr("{count} cards are more than the limit of {most}", count=len(entries), most=MAX_HAND))
     return [card(entry, deck) if isinstance(entry, str) else _as_card(entry) for entry in entries]
 
 

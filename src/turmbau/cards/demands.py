@@ -159,9 +159,9 @@ def challenge(number: int) -> Challenge:
     if not 1 <= number <= len(challenges()):
         raise InputError(
             tr(
-                "there is no challenge {number}; they run from 1 to {challenges}",
+                "there is no challenge {number}; they run from 1 to {last}",
                 number=number,
-                challenges=len(challenges()),
+                last=len(challenges()),
             )
         )
     return challenges()[number - 1]

@@ -129,8 +129,8 @@ def _select(bricks: Bricks, facts: Facts) -> list[PieceFacts]:
     return [brick for _, brick in sorted(facts.pieces.items()) if _is(brick, bricks)]
 
 
-def _examine(brick: PieceFacts, trait: Trait, facts: Facts) -> tuple[bool, str]:
-    """Whether the brick has the trait, and the fact about it that decides."""
+def _examine(brick: PieceFacts, trait: Trait, facts: Facts, related: list[PieceFacts]) -> tuple[bool, str]:
+    """Whether the brick has the trait, and the fact about it that decides. A relation is to those `related`."""
     neighbours = [facts.pieces[id] for id in brick.touches]
     match trait:
         case Is(bricks):
@@ -142,7 +142,7 @@ def _examine(brick: PieceFacts, trait: Trait, facts: Facts) -> tuple[bool, str]:
                 said.append(tr("is topmost") if brick.topmost else tr("is not topmost"))
             return _is(brick, bricks), listing(said) or tr("is in the tower")
         case Related(relation, amount, bricks):
-            others = [other for other in _select(bricks, facts) if other is not brick]
+            others = [other for other in related if other is not brick]
             if relation == "touches":
                 found = [other for other in others if other.id in brick.touches]
             else:
@@ -164,7 +164,8 @@ def _examine(brick: PieceFacts, trait: Trait, facts: Facts) -> tuple[bool, str]:
 
 def _count(condition: Count, facts: Facts) -> Verdict:
     subjects = _select(condition.bricks, facts)
-    examined = {brick.id: _examine(brick, condition.trait, facts) for brick in subjects}
+    related = _select(condition.trait.bricks, facts) if isinstance(condition.trait, Related) else []
+    examined = {brick.id: _examine(brick, condition.trait, facts, related) for brick in subjects}
     having = [brick for brick in subjects if examined[brick.id][0] != condition.negated]
     lacking = [brick for brick in subjects if examined[brick.id][0] == condition.negated]
     verdict = _tally(condition.amount, having, lacking, "")

@@ -5,6 +5,7 @@ import click
 from turmbau.cards.decks import built_in_decks, load_deck
 from turmbau.cli import options
 from turmbau.cli.output import print_json, print_table
+from turmbau.spelling import word
 
 
 @click.command()
@@ -19,7 +20,7 @@ def cards(deck: str | None, language: str | None, as_json: bool) -> None:
             "deck": card.deck,
             "value": card.value,
             "origin": card.origin,
-            "text": card.sentence(language.lower()) if language else card.text,
+            "text": card.sentence(word(language)) if language else card.text,
         }
         for each in (built_in_decks() if deck is None else [load_deck(deck)])
         for card in each.cards

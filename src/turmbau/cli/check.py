@@ -11,7 +11,7 @@ from turmbau.cards import demands
 from turmbau.cards.decks import Card, as_hand, load_deck
 from turmbau.cli import options
 from turmbau.cli.output import BAD_INPUT, DOES_NOT_HOLD, complain, mark, print_json, print_table
-from turmbau.errors import InputError
+from turmbau.errors import InputError, located
 from turmbau.geometry.facts import facts_record
 from turmbau.geometry.loading import load_scene
 from turmbau.judge import Report, check
@@ -44,9 +44,9 @@ def check_files(
     exit_code = 0
     for file in files:
         try:
-            report = check(
-                load_scene(file), hand, deck=chosen, challenge=challenge, static=static, grazing_touches=grazing
-            )
+            scene = load_scene(file)
+            with located(file):
+                report = check(scene, hand, deck=chosen, challenge=challenge, static=static, grazing_touches=grazing)
         except InputError as error:
             complain(error)
             exit_code = BAD_INPUT

@@ -8,7 +8,7 @@ from importlib import import_module
 
 import click
 
-from turmbau.cli.output import BAD_INPUT, INTERRUPTED, complain
+from turmbau.cli.output import BAD_INPUT, complain
 from turmbau.errors import TurmbauError, unknown
 
 _COMMANDS = {
@@ -63,7 +63,7 @@ def app(context: click.Context) -> None:
         sys.exit(run())
 
 
-def main() -> None:
+def run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are tiny, and its idle threads spin
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -76,6 +76,5 @@ def main() -> None:
     except TurmbauError as error:
         complain(error)
         sys.exit(BAD_INPUT)
-    except (click.Abort, KeyboardInterrupt):
-        complain("stopped")
-        sys.exit(INTERRUPTED)
+    except click.Abort:
+        raise KeyboardInterrupt from None

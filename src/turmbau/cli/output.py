@@ -8,7 +8,6 @@ import click
 
 DOES_NOT_HOLD = 1
 BAD_INPUT = 2
-INTERRUPTED = 130
 
 
 def print_json(record: Mapping[str, object]) -> None:

@@ -1,6 +1,7 @@
 """The patches through which pieces can press on each other and on the floor."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,7 +25,14 @@ class Contact:
     upper: int
     normal: Floats  # from the lower to the upper; it never points down
     points: Floats  # (k, 3): the corners of the patch
-    gap_mm: float  # the narrowest; negative for an overlap
+    gaps_mm: list[float]  # at each of them; negative for an overlap
+
+    def within(self, reach_mm: float) -> "Contact | None":
+        if max(self.gaps_mm, default=math.inf) <= reach_mm:
+            return self
+        near = [index for index, gap in enumerate(self.gaps_mm) if gap <= reach_mm]
+        gaps = [self.gaps_mm[index] for index in near]
+        return Contact(self.lower, self.upper, self.normal, self.points[near], gaps) if near else None
 
 
 def find_contacts(boxes: Boxes, reach_mm: float = BEARING_GAP_MM) -> list[Contact]:
@@ -32,8 +40,7 @@ def find_contacts(boxes: Boxes, reach_mm: float = BEARING_GAP_MM) -> list[Contac
     contacts = []
     for index in np.flatnonzero(boxes.bottoms <= reach_mm).tolist():
         corners = boxes.corners[index]
-        heights = corners[:, 2]
-        contacts.append(Contact(FLOOR, index, _UP, corners[heights <= reach_mm + 1e-9], float(heights.min())))
+        contacts.append(Contact(FLOOR, index, _UP, corners, corners[:, 2].tolist()))
 
     first, second = boxes.near_pairs(reach_mm / 2)
     apart = separate(boxes[first], boxes[second])
@@ -48,11 +55,14 @@ def find_contacts(boxes: Boxes, reach_mm: float = BEARING_GAP_MM) -> list[Contac
     patches = _clipped_faces(boxes[owners], boxes[others], axes[by_face] % 3, outwards)
     for a, b, axis, normal in zip(first.tolist(), second.tolist(), axes.tolist(), normals, strict=True):
         points, gaps = next(patches) if axis < FACE_AXES else _crossed_edges(boxes, a, b, axis - FACE_AXES, normal)
-        if gaps and (narrowest := min(gaps)) <= reach_mm:
-            lower, upper, normal = (a, b, normal) if normal[2] >= 0 else (b, a, -normal)
-            near = points if max(gaps) <= reach_mm else points[np.array(gaps) <= reach_mm]
-            contacts.append(Contact(lower, upper, normal, near, narrowest))
-    return contacts
+        lower, upper, normal = (a, b, normal) if normal[2] >= 0 else (b, a, -normal)
+        contacts.append(Contact(lower, upper, normal, points, gaps))
+    return narrowed(contacts, reach_mm)
+
+
+def narrowed(contacts: Iterable[Contact], reach_mm: float) -> list[Contact]:
+    """What `find_contacts` gives for a smaller reach."""
+    return [near for contact in contacts if (near := contact.within(reach_mm))]
 
 
 def _contact_axes(normals: Floats, gaps: Floats) -> Ints:

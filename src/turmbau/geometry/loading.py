@@ -11,9 +11,10 @@ from turmbau.files import read_text
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.separation import separate
 from turmbau.language import tr
+from turmbau.scene.actions import Place, Throw
 from turmbau.scene.file import scene_from_json
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import Piece
+from turmbau.scene.pieces import IN_METRES, Piece
 from turmbau.tolerances import OVERLAP_MM, ROUNDING_MM
 
 
@@ -23,6 +24,10 @@ def load_scene(path: str | PathLike[str]) -> Scene:
     with located(path):
         scene = scene_from_json(text)
         require_clear(scene.tower)
+        for number, action in enumerate(scene.actions, 1):
+            if isinstance(action, Place | Throw):
+                with located(tr("action {number}", number=number)):
+                    require_clear([action.piece])
     return scene
 
 
@@ -31,12 +36,12 @@ def require_clear(tower: Sequence[Piece]) -> None:
     boxes, limit = Boxes.of(tower), OVERLAP_MM + ROUNDING_MM
     for index in np.flatnonzero(boxes.bottoms < -limit).tolist():
         in_metres = boxes.centres[index, 2] > 0 and np.abs(boxes.centres).max() < 2
-        hint = tr("these look like metres, but the unit is millimetres") if in_metres else tr("it gives the centre")
+        hint = tr(IN_METRES) if in_metres else tr("it gives the centre")
         raise InputError(
             tr(
-                "piece {id!r}: position_mm puts it {index:.3g} mm under the table top; {hint}",
+                "piece {id!r}: position_mm puts it {mm:.3g} mm under the table top; {hint}",
                 id=tower[index].id,
-                index=-boxes.bottoms[index],
+                mm=-boxes.bottoms[index],
                 hint=hint,
             )
         )

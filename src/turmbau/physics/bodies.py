@@ -7,16 +7,18 @@ from functools import cached_property
 
 import numpy as np
 
+from turmbau.errors import InputError
 from turmbau.geometry.boxes import Boxes, axes_of
 from turmbau.geometry.contacts import FLOOR, find_contacts
 from turmbau.geometry.graphs import components
+from turmbau.language import tr
 from turmbau.physics.arenas import MOST_FOR_DIRECT, Arena
 from turmbau.physics.engine import Motion
 from turmbau.physics.grip import FINGERS_G, Grip
 from turmbau.physics.statics import Structure
-from turmbau.scene.pieces import Piece
+from turmbau.scene.pieces import TABLE_REACH_MM, Piece
 from turmbau.scene.rotations import ZERO, Vector
-from turmbau.tolerances import EMBED_MM, REACH_MM, STILL_MM
+from turmbau.tolerances import EMBED_MM, HEAP_CREEP_MM_S, HEAP_STILL_MM, REACH_MM, STILL_MM
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,8 @@ class Body:
     on_paper: bool = False
     grip: Grip | None = None
     still_ticks: int = 0
+    in_heap: bool = False
+    """Whether its group is too large for the engine to solve exactly."""
     _anchor: Motion = field(init=False)
     radius_mm: float = field(init=False)
 
@@ -74,10 +78,15 @@ class Body:
         """At rest, and not yet in an engine."""
         return self.arena is None and self.motion.velocity_mm_s == self.motion.spin_rad_s == ZERO
 
-    def moved_to(self, motion: Motion) -> None:
+    def moved_to(self, motion: Motion, tick_s: float) -> None:
+        if not max(map(abs, motion.position_mm)) <= TABLE_REACH_MM:
+            raise InputError(tr("piece {id!r} has got over 10 km away, which cannot be simulated", id=self.piece.id))
         self.motion = motion
-        turned = 2 * math.dist(motion.rotation, self._anchor.rotation)
-        if math.dist(motion.position_mm, self._anchor.position_mm) + turned * self.radius_mm > STILL_MM:
+        # The engine may give either of the two quaternions of one rotation.
+        apart = math.dist(motion.rotation, self._anchor.rotation)
+        turned = 2 * min(apart, math.sqrt(max(4 - apart**2, 0)))
+        allowed = HEAP_STILL_MM + HEAP_CREEP_MM_S * self.still_ticks * tick_s if self.in_heap else STILL_MM
+        if math.dist(motion.position_mm, self._anchor.position_mm) + turned * self.radius_mm > allowed:
             self._anchor, self.still_ticks = motion, 0
         else:
             self.still_ticks += 1
@@ -128,7 +137,7 @@ def seat(group: Sequence[Body], boxes: Boxes) -> None:
     supports: list[list[tuple[int, float]]] = [[] for _ in group]
     for contact in find_contacts(boxes):
         if contact.normal[2] > 0.99:
-            supports[contact.upper].append((contact.lower, contact.gap_mm))
+            supports[contact.upper].append((contact.lower, min(contact.gaps_mm)))
     sinks = {FLOOR: 0.0}
     for index in np.argsort(boxes.bottoms, kind="stable").tolist():
         body = group[index]

@@ -9,6 +9,8 @@ from turmbau.scene.actions import AnyAction, Place, Remove, Throw
 from turmbau.scene.model import Scene
 from turmbau.tolerances import FALLEN_SHARE, RESTLESS_S
 
+_MOST_WORK = 600_000  # 30 s for a table of 21 dice; it keeps hundreds of restless pieces from hanging a command
+
 
 def tick_of(seconds: float) -> int:
     return round(seconds * TICK_HZ)
@@ -23,7 +25,7 @@ class Episode:
         self.holding = holding
         self.world = World(self.start, holding=holding)
         self._rested = {piece.id: piece for piece in start.tower}
-        self._last_action_tick = 0
+        self._last_action_tick = self._work_by_then = 0
 
     def __enter__(self) -> "Episode":
         return self
@@ -34,7 +36,7 @@ class Episode:
     def act(self, action: AnyAction) -> None:
         """Do it now, and record it with the present time."""
         self.actions.append(msgspec.structs.replace(action, at_s=self.world.time_s))
-        self._last_action_tick = self.world.ticks
+        self._note_action()
         self.world.apply(action)
         match action:
             case Place(piece=piece):
@@ -47,7 +49,10 @@ class Episode:
     def step(self) -> None:
         self.world.step()
         if self.world.driven:
-            self._last_action_tick = self.world.ticks
+            self._note_action()
+
+    def _note_action(self) -> None:
+        self._last_action_tick, self._work_by_then = self.world.ticks, self.world.work
 
     @property
     def undriven_s(self) -> float:
@@ -57,7 +62,7 @@ class Episode:
     @property
     def restless(self) -> bool:
         """Whether it has moved for so long that it will never rest, as on a table that is too steep."""
-        return self.undriven_s >= RESTLESS_S
+        return self.undriven_s >= RESTLESS_S or self.world.work - self._work_by_then >= _MOST_WORK
 
     @property
     def over(self) -> bool:

@@ -12,14 +12,18 @@ from turmbau.geometry.contacts import FLOOR, Contact
 from turmbau.physics.programs import LEVER_MM, program, solved, weight_rows, wrenches
 from turmbau.tolerances import MARGIN_PRECISION
 
-CONE_SIDES = 16
-# A pyramid with its edges on the cone lies inside it; with friction times this, it lies around it.
-AROUND_CONE = 1 / math.cos(math.pi / CONE_SIDES)
-_CONE_ANGLES = np.arange(CONE_SIDES) * 2 * math.pi / CONE_SIDES
-_CONE = np.stack([np.cos(_CONE_ANGLES), np.sin(_CONE_ANGLES)], axis=1)
 _SLOPES = np.array([0, 1], dtype=np.int32)
 _STEEPEST_SLOPE = 100.0
-_MOST_FOR_SIMPLEX = 40  # pieces; on a 100-brick wall the interior point method is several times as fast
+MOST_FOR_SIMPLEX = 40  # pieces; on a 100-brick wall the interior point method is twice as fast
+
+
+def cone_sides(pieces: int) -> int:
+    return 16 if pieces <= MOST_FOR_SIMPLEX else 8
+
+
+def around_cone(pieces: int) -> float:
+    """A pyramid with its edges on the friction cone lies inside it; with friction times this, it lies around it."""
+    return 1 / math.cos(math.pi / cone_sides(pieces))
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +54,7 @@ class Equilibrium:
         self._level = np.stack([cross(down, across), across])
         weights = masses / masses.min()
 
-        edge_counts = np.where(frictions > 0, CONE_SIDES, 1)
+        edge_counts = np.where(frictions > 0, cone_sides(len(boxes)), 1)
         point_counts = np.array([len(contact.points) for contact in contacts], dtype=int)
         self._contact_of_column = np.repeat(np.arange(len(contacts)), point_counts * edge_counts)
         rows, values = self._force_columns(frictions, point_counts, down)
@@ -73,12 +77,15 @@ class Equilibrium:
         sideways = cross(normals, guides)
         sideways /= np.linalg.norm(sideways, axis=1, keepdims=True)
         tangents = np.stack([cross(sideways, normals), sideways], axis=1)
-        edges = normals[:, None] + frictions[:, None, None] * (_CONE @ tangents)
+        angles = np.linspace(0, 2 * math.pi, cone_sides(len(self._boxes)), endpoint=False)
+        edges = normals[:, None] + frictions[:, None, None] * (
+            np.stack([np.cos(angles), np.sin(angles)], axis=1) @ tangents
+        )
 
         owner = np.repeat(np.arange(len(normals)), point_counts)
         points = np.concatenate([contact.points for contact in self._contacts])
         rows, values = wrenches(self._boxes, pieces[owner], points, edges[owner])
-        needed = ((frictions[owner, None] > 0) | (np.arange(CONE_SIDES) == 0)).ravel()
+        needed = ((frictions[owner, None] > 0) | (angles == 0)).ravel()
         return rows[needed], values[needed]
 
     def balances(self) -> bool:
@@ -100,10 +107,10 @@ class Equilibrium:
         The slopes that it bears form a convex polygon. Each LP gives the polygon's farthest corner in one
         direction; the next direction is the normal of the nearest side of the corners found so far.
         """
-        if len(self._boxes) <= _MOST_FOR_SIMPLEX:
+        if len(self._boxes) <= MOST_FOR_SIMPLEX:
             self.balances()  # the primal simplex needs a feasible start
         self._lp.changeColsBounds(2, _SLOPES, np.full(2, -_STEEPEST_SLOPE), np.full(2, _STEEPEST_SLOPE))
-        if len(self._boxes) > _MOST_FOR_SIMPLEX:
+        if len(self._boxes) > MOST_FOR_SIMPLEX:
             self._lp.setOptionValue("solver", "ipm")
             self._lp.setOptionValue("run_crossover", "off")
         self._lp.setOptionValue("simplex_strategy", 4)  # primal: only the objective changes

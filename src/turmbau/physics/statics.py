@@ -9,16 +9,18 @@ from typing import Literal
 import numpy as np
 
 from turmbau.geometry.boxes import Boxes, Floats
-from turmbau.geometry.contacts import FLOOR, Contact, find_contacts
+from turmbau.geometry.contacts import FLOOR, Contact, find_contacts, narrowed
 from turmbau.geometry.graphs import components
 from turmbau.geometry.orientation import tilted
 from turmbau.language import tr
-from turmbau.physics.equilibrium import AROUND_CONE, Equilibrium, Failure, Limit
+from turmbau.physics.equilibrium import MOST_FOR_SIMPLEX, Equilibrium, Failure, Limit, around_cone
 from turmbau.physics.programs import balances_at_extreme
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector, vector
 from turmbau.tolerances import BEARING_GAP_MM, STANDS_MM, STEEP_DEG
+
+MOST_WITH_FRICTION = 120
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,10 @@ class Stability:
     stands: bool | None
     """None where only the simulation can tell."""
     tilt_margin_deg: float | None
-    """The least tilt of the table, in the worst direction, that tips or slides something; 0 if it falls."""
+    """The least tilt of the table, in the worst direction, that tips or slides something; 0 if it falls.
+
+    None with `stands`, and for a huge structure.
+    """
     weakest_joint: Joint | None
 
 
@@ -70,9 +75,9 @@ class Structure:
         return len(self._pieces)
 
     @property
-    def points(self) -> int:
-        """How many points of contact it has."""
-        return sum(len(contact.points) for contact in self._contacts)
+    def huge(self) -> bool:
+        """Then the programs with friction would take minutes, and only the one without is asked."""
+        return len(self) > MOST_WITH_FRICTION
 
     def _program(self, frictions: Floats) -> Equilibrium:
         return Equilibrium(self._boxes, self._masses, self._contacts, frictions, self._down)
@@ -82,7 +87,7 @@ class Structure:
 
     @cached_property
     def _hopeless(self) -> bool:
-        return not self._balances_at_extreme(rough=True)
+        return len(self) <= MOST_FOR_SIMPLEX and not self._balances_at_extreme(rough=True)
 
     @cached_property
     def _cautious_frictions(self) -> Floats:
@@ -94,7 +99,7 @@ class Structure:
 
     @cached_property
     def _hopeful(self) -> Equilibrium:
-        return self._program(self._frictions * AROUND_CONE)
+        return self._program(self._frictions * around_cone(len(self)))
 
     def _could_be_squeezed(self) -> list[bool]:
         """Every steep joint, except where a tilted piece leans on one side only."""
@@ -116,14 +121,16 @@ class Structure:
 
     @cached_property
     def surely_stands(self) -> bool:
-        return self._balances_at_extreme(rough=False) or (not self._hopeless and self._cautious.balances())
+        if self._balances_at_extreme(rough=False):
+            return True
+        return not (self.huge or self._hopeless) and self._cautious.balances()
 
     def surely_bears(self, tilt_deg: float) -> bool:
         return self._cautious.bears(tilt_deg)
 
     @cached_property
     def might_stand(self) -> bool:
-        return self.surely_stands or (not self._hopeless and self._hopeful.balances())
+        return self.huge or self.surely_stands or (not self._hopeless and self._hopeful.balances())
 
     @cached_property
     def _limit(self) -> Limit:
@@ -151,39 +158,47 @@ class Structure:
         return Joint(piece.id, support, "slides" if failure.slides else "tips", vector(contact.points.mean(axis=0)))
 
 
-def structures(pieces: Sequence[Piece], scene: Scene, reach_mm: float = BEARING_GAP_MM) -> list[Structure]:
+def structures(pieces: Sequence[Piece], scene: Scene) -> list[Structure]:
     """`pieces` on `scene`'s table, split into parts that do not press on each other."""
     boxes = Boxes.of(pieces)
-    contacts = find_contacts(boxes, reach_mm)
-    result = []
-    for members in components(len(pieces), ((c.lower, c.upper) for c in contacts if c.lower != FLOOR)):
-        local = {FLOOR: FLOOR} | {index: place for place, index in enumerate(members)}
-        own = [
-            Contact(local[c.lower], local[c.upper], c.normal, c.points, c.gap_mm) for c in contacts if c.upper in local
-        ]
-        result.append(Structure([pieces[index] for index in members], boxes[members], own, scene))
-    return result
+    return _split(pieces, boxes, find_contacts(boxes), scene)
 
 
-def _parts(scene: Scene, reach_mm: float = BEARING_GAP_MM) -> list[Structure]:
-    return structures(sorted(scene.tower, key=lambda piece: piece.id), scene, reach_mm)
+def _split(pieces: Sequence[Piece], boxes: Boxes, contacts: list[Contact], scene: Scene) -> list[Structure]:
+    groups = components(len(pieces), ((c.lower, c.upper) for c in contacts if c.lower != FLOOR))
+    if len(groups) == 1:
+        return [Structure(pieces, boxes, contacts, scene)]
+    group_of = {index: number for number, members in enumerate(groups) for index in members}
+    local = {FLOOR: FLOOR} | {index: place for members in groups for place, index in enumerate(members)}
+    own: list[list[Contact]] = [[] for _ in groups]
+    for c in contacts:
+        own[group_of[c.upper]].append(Contact(local[c.lower], local[c.upper], c.normal, c.points, c.gaps_mm))
+    return [
+        Structure([pieces[index] for index in members], boxes[members], theirs, scene)
+        for members, theirs in zip(groups, own, strict=True)
+    ]
 
 
-def _verdict(scene: Scene, parts: list[Structure]) -> bool | None:
-    if all(part.surely_stands for part in parts):
-        return True
-    if all(part.might_stand for part in parts):
-        return None
+def _by_id(scene: Scene) -> list[Piece]:
+    return sorted(scene.tower, key=lambda piece: piece.id)
+
+
+def _judge(scene: Scene) -> tuple[bool | None, list[Structure]]:
+    pieces = _by_id(scene)
+    boxes = Boxes.of(pieces)
     # A piece may close a small gap and still count as having stood.
-    loose = _parts(scene, STANDS_MM)
-    if sum(part.points for part in loose) == sum(part.points for part in parts):
-        return False
-    return None if all(part.might_stand for part in loose) else False
+    loose = find_contacts(boxes, STANDS_MM)
+    bearing = narrowed(loose, BEARING_GAP_MM)
+    parts = _split(pieces, boxes, bearing, scene)
+    if all(part.surely_stands for part in parts):
+        return True, parts
+    hopeful = parts if bearing == loose else _split(pieces, boxes, loose, scene)
+    return None if all(part.might_stand for part in hopeful) else False, parts
 
 
 def static_verdict(scene: Scene) -> bool | None:
     """`stability(scene).stands`, without the work of finding the margin."""
-    return _verdict(scene, _parts(scene))
+    return _judge(scene)[0]
 
 
 def surely_bears(pieces: Sequence[Piece], tilt_deg: float) -> bool:
@@ -193,13 +208,16 @@ def surely_bears(pieces: Sequence[Piece], tilt_deg: float) -> bool:
 
 def stability(scene: Scene, *, seen: bool | None = None) -> Stability:
     """Judge a scene by statics. `seen` is whether it stood in the simulation, which settles any doubt."""
-    parts = _parts(scene)
-    stands = _verdict(scene, parts) if seen is None else seen
+    stands, parts = _judge(scene) if seen is None else (seen, structures(_by_id(scene), scene))
     if stands is None:
         return Stability(None, None, None)
     if not stands:
-        return Stability(False, 0.0, next((part.collapse for part in parts if not part.surely_stands), None))
+        return Stability(
+            False, 0.0, next((part.collapse for part in parts if not (part.huge or part.surely_stands)), None)
+        )
     if not parts:
         return Stability(True, 90.0, None)
+    if any(part.huge for part in parts):
+        return Stability(True, None, None)
     weakest = min(parts, key=lambda part: part.margin_deg)
     return Stability(True, weakest.margin_deg, weakest.weakest_joint)

@@ -6,13 +6,12 @@ import msgspec
 import numpy as np
 
 from turmbau.geometry.orientation import tilted
-from turmbau.physics.air import drag
-from turmbau.physics.arenas import Arena, Arenas, needs_direct_solver
+from turmbau.physics.arenas import MOST_FOR_DIRECT, Arena, Arenas, needs_direct_solver
 from turmbau.physics.bodies import Body, Hold, Knock, boxes_of, groups_within_reach, seat
-from turmbau.physics.engine import Engine, Motion
+from turmbau.physics.disturbances import GRAVITY_MM_S2, Disturbances, Loads
+from turmbau.physics.engine import Motion
 from turmbau.physics.grip import Grip
 from turmbau.physics.statics import structures
-from turmbau.physics.table_motion import Jolt, Pull
 from turmbau.scene.actions import (
     AnyAction,
     Blow,
@@ -32,36 +31,27 @@ from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import ZERO, Vector, vector
 from turmbau.tolerances import STILL_ALONE_S, STILL_BEFORE_HOLD_S
 
-GRAVITY_MM_S2 = 9810.0
 TICK_HZ = 120
 TICK_S = 1 / TICK_HZ
 _MOST_STEPS_A_TICK = 32
 _HOLD_TICKS = round(STILL_BEFORE_HOLD_S * TICK_HZ)
 _REST_TICKS = round(STILL_ALONE_S * TICK_HZ)
 _KNOCK_MM_S = 1.5 * GRAVITY_MM_S2 * TICK_S  # more than falling gives in a tick
-_PAPER_HZ = 960
-_FAINTEST_DRAG = 1e-4  # of a piece's weight
-
-_Loads = dict[Body, tuple[Vector, Vector]]
 
 
 class World:
-    """Positions are measured on the table, so a moving table shows as a changing gravity."""
-
     def __init__(self, scene: Scene, *, holding: bool = True) -> None:
         self.ticks = 0
+        self.work = 0
+        """The engines' steps so far, times the bodies in each."""
         self.knocks: list[Knock] = []
         """The impacts in the last tick."""
         self._scene = scene
+        self._seen: Scene | None = None
         self._holding = holding
-        self._gravity = vector(GRAVITY_MM_S2 * part for part in scene.table.down)
         self._arenas = Arenas(scene)
-        self._jolts: list[Jolt] = []
-        self._blows: list[tuple[Blow, float]] = []
-        self._pull: Pull | None = None
-        self._riders: set[Body] = set()
+        self._disturbances = Disturbances(scene)
         self._gripped: list[Body] = []
-        self._paper = scene.paper
         self._listed = {piece.id: piece for piece in scene.pieces}
         # Sorted, so that the order in the file has no say in the outcome.
         self._bodies = {
@@ -80,7 +70,7 @@ class World:
     @property
     def driven(self) -> bool:
         """Whether a shake, slap, blow or pull is going on, or a hand is at work."""
-        return bool(self._jolts or self._blows or self._pull or self._gripped)
+        return self._disturbances.active or bool(self._gripped)
 
     @property
     def at_rest(self) -> bool:
@@ -89,21 +79,22 @@ class World:
     @property
     def table_offset_mm(self) -> Vector:
         """Where the table is in the room."""
-        if not self._jolts:
-            return ZERO
-        return vector(sum((np.array(jolt.offset_mm(self.time_s)) for jolt in self._jolts), np.zeros(3)))
+        return self._disturbances.table_offset_mm(self.time_s)
 
     @property
     def scene(self) -> Scene:
-        pieces = tuple(self._bodies[id].posed if id in self._bodies else piece for id, piece in self._listed.items())
-        paper = self._pull.sheet_at(self.time_s) if self._pull else self._paper
-        return msgspec.structs.replace(self._scene, pieces=pieces, actions=(), paper=paper)
+        if self._seen is None:
+            pieces = (self._bodies[id].posed if id in self._bodies else piece for id, piece in self._listed.items())
+            paper = self._disturbances.paper_at(self.time_s)
+            self._seen = msgspec.structs.replace(self._scene, pieces=tuple(pieces), actions=(), paper=paper)
+        return self._seen
 
     def position_of(self, id: str) -> Vector:
         return self._bodies[id].motion.position_mm
 
     def apply(self, action: AnyAction) -> None:
         """Start an action now. In a replay its target may be missing; then nothing happens."""
+        self._seen = None
         match action:
             case Place(piece=piece):
                 self._add(piece, ZERO, ZERO)
@@ -121,13 +112,8 @@ class World:
             case LetGo() if body := self._bodies.get(action.target):
                 self._set_grip(body, None)
                 self._push(body, action.velocity_mm_s)
-            case Shake() | Slap():
-                self._jolts.append(Jolt(action, self.time_s))
-            case Blow():
-                self._blows.append((action, self.time_s + action.seconds))
-            case PullPaper() if self._paper and not self._pull:
-                self._pull = Pull(action, self._paper, self.time_s)
-                self._riders = {b for b in self._bodies.values() if self._paper.covers(b.motion.position_mm)}
+            case Shake() | Slap() | Blow() | PullPaper():
+                self._disturbances.start(action, self.time_s, self._bodies.values())
 
     def _add(self, piece: Piece, velocity: Vector, spin: Vector) -> None:
         self._remove(piece.id)
@@ -137,7 +123,7 @@ class World:
     def _remove(self, id: str) -> None:
         if body := self._bodies.pop(id, None):
             del self._listed[id]
-            self._riders.discard(body)
+            self._disturbances.riders.discard(body)
             self._wake(body)
             self._move_to(body, None)
             for other in self._bodies.values():
@@ -171,10 +157,10 @@ class World:
 
     def step(self) -> None:
         """Advance by one tick."""
-        self.knocks = []
+        self.knocks, self._seen = [], None
         self._open_finished_grips()
-        loads = self._air_loads()
-        for body in (*loads, *self._riders, *self._upset_by_jolts()):
+        loads = self._disturbances.air_loads(self._bodies.values())
+        for body in (*loads, *self._disturbances.riders, *self._upset_by_jolts()):
             self._wake(body)
         self._regroup(start_engines=True)
         for arena in self._arenas.all:
@@ -182,40 +168,20 @@ class World:
                 self._run(arena, moving, loads)
         self.ticks += 1
         if self.driven:
-            self._end_finished_actions()
-
-    def _air_loads(self) -> _Loads:
-        if not self._blows:
-            return {}
-        bodies = list(self._bodies.values())
-        boxes = boxes_of(bodies)
-        forces, torques = np.sum([drag(blow, boxes) for blow, _ in self._blows], axis=0)
-        return {
-            body: (vector(force), vector(torque))
-            for body, force, torque in zip(bodies, forces, torques, strict=True)
-            if math.hypot(*force) > _FAINTEST_DRAG * body.piece.mass_g * GRAVITY_MM_S2 * 1e-6
-        }
-
-    def _gravity_during(self, time_s: float, step_s: float) -> Vector:
-        x, y, z = self._gravity
-        for jolt in self._jolts:
-            ax, ay, az = jolt.acceleration_mm_s2(time_s, step_s)
-            x, y, z = x - ax, y - ay, z - az
-        return (x, y, z)
+            self._disturbances.end_finished(self.time_s, TICK_S)
+            for body in self._bodies.values():
+                body.still_ticks = 0
 
     def _steps_a_tick(self, hz: float) -> int:
-        hz = max([hz, _PAPER_HZ if self._pull else 0, *(jolt.steps_per_second for jolt in self._jolts)])
-        return min(max(math.ceil(hz / TICK_HZ), 1), _MOST_STEPS_A_TICK)
+        return min(max(math.ceil(max(hz, self._disturbances.least_hz) / TICK_HZ), 1), _MOST_STEPS_A_TICK)
 
     def _upset_by_jolts(self) -> list[Body]:
         """The held bodies for which this tick's jolts turn gravity by more than their margin."""
-        held = [body for body in self._bodies.values() if body.hold] if self._jolts else []
+        held = [body for body in self._bodies.values() if body.hold] if self._disturbances.jolting else []
         if not held:
             return []
         steps = self._steps_a_tick(TICK_HZ)
-        felt = np.array([self._gravity_during(self.time_s + k * TICK_S / steps, TICK_S / steps) for k in range(steps)])
-        cosines = felt @ self._gravity / (GRAVITY_MM_S2 * np.maximum(np.linalg.norm(felt, axis=1), 1e-9))
-        turned_deg = math.degrees(math.acos(np.clip(cosines.min(), -1, 1)))
+        turned_deg = self._disturbances.turn_of_gravity_deg(self.time_s, TICK_S / steps, steps)
         return [body for body in held if body.hold and turned_deg >= body.hold.margin_deg]
 
     def _regroup(self, start_engines: bool) -> None:
@@ -237,6 +203,7 @@ class World:
             for body in group:
                 self._wake(body)
                 self._move_to(body, arena)
+                body.in_heap = len(group) > MOST_FOR_DIRECT
 
     def _try_to_hold(self, group: list[Body]) -> bool:
         if not self._holding or self.driven:
@@ -246,7 +213,8 @@ class World:
         if still_ticks not in (None, _HOLD_TICKS, 2 * _HOLD_TICKS, 4 * _HOLD_TICKS, _REST_TICKS):
             return False
         parts = structures([body.posed for body in group], self._scene)
-        if not all(part.might_stand if still_ticks == _REST_TICKS else part.surely_stands for part in parts):
+        long_still = still_ticks == _REST_TICKS
+        if not all(part.might_stand if long_still and not part.huge else part.surely_stands for part in parts):
             return False
         hold = Hold(parts)
         for body in group:
@@ -263,10 +231,11 @@ class World:
             body.handle = arena.engine.add(body.piece.size_mm, body.moving_mass_g, body.motion)
         body.arena, body.on_paper = arena, False
 
-    def _run(self, arena: Arena, bodies: list[Body], loads: _Loads) -> None:
-        engine = arena.engine
+    def _run(self, arena: Arena, bodies: list[Body], loads: Loads) -> None:
+        engine, forces = arena.engine, self._disturbances
         steps = self._steps_a_tick(arena.hz(max(body.speed_mm_s for body in bodies)))
         step_s = TICK_S / steps
+        self.work += steps * len(bodies)
         for step in range(steps):
             time_s = self.time_s + step * step_s
             for body, load in loads.items():
@@ -276,36 +245,12 @@ class World:
                 if body.grip and body.arena is arena:
                     now = engine.motion(body.handle)
                     engine.press(
-                        body.handle, *body.grip.load(now, self.ticks, TICK_S, self.table_offset_mm, self._gravity)
+                        body.handle, *body.grip.load(now, self.ticks, TICK_S, self.table_offset_mm, forces.gravity)
                     )
-            paper_velocity = self._drag_paper(engine, bodies, time_s, step_s)
-            engine.step(step_s, self._gravity_during(time_s, step_s), paper_velocity)
+            paper_velocity = forces.drag_paper(engine, bodies, self.time_s, time_s, step_s)
+            engine.step(step_s, forces.gravity_during(time_s, step_s), paper_velocity)
         for body in bodies:
             now = engine.motion(body.handle)
             if (change := math.dist(now.velocity_mm_s, body.motion.velocity_mm_s)) > _KNOCK_MM_S:
                 self.knocks.append(Knock(body.piece.kind, change))
-            body.moved_to(now)
-
-    def _drag_paper(self, engine: Engine, bodies: list[Body], time_s: float, step_s: float) -> Vector:
-        """A piece rides the paper until its centre is past the edge."""
-        if not self._pull:
-            return ZERO
-        engine.lay_paper([body.handle for body in bodies])
-        sheet = self._pull.sheet_at(time_s)
-        for body in bodies:
-            if not sheet.covers(body.position_after(time_s - self.time_s)):
-                self._riders.discard(body)
-            if body.on_paper != (body in self._riders):
-                body.on_paper = not body.on_paper
-                engine.put_on_paper(body.handle, body.on_paper)
-        return self._pull.velocity_mm_s(time_s, step_s)
-
-    def _end_finished_actions(self) -> None:
-        now = self.time_s - 1e-9
-        self._jolts = [jolt for jolt in self._jolts if now < jolt.end_s]
-        self._blows = [(blow, end_s) for blow, end_s in self._blows if now + TICK_S / 2 < end_s]
-        if self._pull and (not self._riders or now >= self._pull.end_s):
-            self._paper = self._pull.sheet_at(self.time_s) if self._riders else None
-            self._pull, self._riders = None, set()
-        for body in self._bodies.values():
-            body.still_ticks = 0
+            body.moved_to(now, TICK_S)

@@ -226,10 +226,10 @@ class BrickGame:
         points = self.match.attempts[-1].points if ending is Ending.WON else 0
         self.result = (
             tr(
-                "{told} {bonus} for the cards + {bonus2} bonus = {points} points.",
+                "{told} {value} for the cards + {bonus} bonus = {points} points.",
                 told=told,
-                bonus=points - bonus,
-                bonus2=bonus,
+                value=points - bonus,
+                bonus=bonus,
                 points=points,
             )
             if points

@@ -1,6 +1,6 @@
 """One round of TowerBrix while the tower is being built: the table, the signals and the challenge's limits."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 
@@ -301,35 +301,3 @@ class Round:
                 self.signal.noes.add(seat)
             elif mate.bot and spoilt and spoilt[0].breaking:
                 self.pointing = (seat, spoilt[0].breaking[0])
-
-
-@dataclass(frozen=True)
-class SeatAtWork:
-    """A round as one seat's hands see it."""
-
-    round: Round
-    seat: int
-
-    @property
-    def held(self) -> Piece | None:
-        return self.round.held
-
-    @property
-    def steadied(self) -> Piece | None:
-        return self.round.steadied
-
-    @property
-    def scene(self) -> Scene:
-        return self.round.table.scene
-
-    def turn_held(self, change: Callable[[Piece], Piece]) -> None:
-        self.round.held = self.round.held and change(self.round.held)
-
-    def put_down(self, pose: Piece) -> None:
-        self.round.place(self.seat, pose)
-
-    def steady(self, pose: Piece) -> None:
-        self.round.steady(self.seat, pose)
-
-    def swap(self, first: str, second: str) -> None:
-        self.round.swap(self.seat, first, second)

@@ -2,31 +2,35 @@
 
 from collections.abc import Iterable
 from concurrent.futures import Executor
+from dataclasses import replace
 
 import msgspec
 
-from turmbau.cards.decks import Card, Deck
-from turmbau.errors import InputError, unknown
+from turmbau.cards.decks import MAX_HAND, Card, Deck, require_playable
+from turmbau.errors import unknown
 from turmbau.geometry.facts import find_facts
-from turmbau.language import tr
 from turmbau.play import dealer
 from turmbau.play.brick_game import BrickGame, BrickSetup, Stage
 from turmbau.play.brick_round import TIMED, Signal, Teammate
+from turmbau.play.finales import WITH_FINALE
+from turmbau.play.supply import full_supply
+from turmbau.records import choice, require_fitting
 from turmbau.rules.bricks import Attempt, Ending, Match, Pile
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
+from turmbau.spelling import word
 
 _Ids = tuple[str, ...]
 _STAGES = {stage.name.lower(): stage for stage in Stage if stage is not Stage.DEALING}
 
 
-class SavedSignal(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class SavedSignal(msgspec.Struct, frozen=True):
     tower: tuple[Piece, ...]
     thumbs: tuple[bool | None, ...]
     noes: tuple[int, ...]
 
 
-class SavedBricks(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag_field="kind", tag="bricks"):
+class SavedBricks(msgspec.Struct, frozen=True, tag_field="kind", tag="bricks"):
     team: tuple[Teammate, ...]
     mode: str
     deck: Deck
@@ -106,6 +110,31 @@ def store_bricks(game: BrickGame) -> SavedBricks:
     )
 
 
+def _require_consistent(saved: SavedBricks, scene: Scene, deck: Deck, stage: Stage) -> None:
+    seats, in_play = range(len(saved.team)), stage not in (Stage.CHOOSE, Stage.RESULT, Stage.OVER)
+    bricks = {(piece.id, piece.kind, piece.color, False) for piece in full_supply(deck.bricks)}
+    towers = (
+        scene.pieces,
+        *(each.pieces for each in (*saved.earlier, *saved.undone)),
+        *(each.tower for each in saved.signals),
+    )
+    piles = (*saved.stocks, *saved.discards, *saved.dealt)
+    values = {card.id: card.value for card in deck.cards}
+    require_fitting(
+        stage=stage is not Stage.FINALE or saved.challenge in WITH_FINALE,
+        dealt=len(saved.dealt) == len(seats) * in_play and all(saved.dealt),
+        stocks=sorted(id for pile in piles for id in pile) == sorted(values)
+        and all(values[id] == value for value, pile in zip((2, 3, 2, 3), piles, strict=False) for id in pile),
+        hands=len(saved.hands) == len(seats) and sum(map(len, saved.hands)) <= MAX_HAND,
+        thumbs=len(saved.thumbs) == len(seats),
+        unread=set(saved.unread) <= set(seats),
+        judged=saved.judged >= 0,
+        elapsed_s=saved.elapsed_s >= 0,
+        signals=bool(saved.signals) and all(len(each.thumbs) == len(seats) for each in saved.signals),
+        scene=all((piece.id, piece.kind, piece.color, piece.supply) in bricks for tower in towers for piece in tower),
+    )
+
+
 def restore_bricks(saved: SavedBricks, scene: Scene, worker: Executor) -> BrickGame:
     by_id = {card.id: card for card in saved.deck.cards}
 
@@ -115,13 +144,12 @@ def restore_bricks(saved: SavedBricks, scene: Scene, worker: Executor) -> BrickG
                 raise unknown("card", id, by_id)
         return tuple(by_id[id] for id in ids)
 
-    by_seat = (saved.hands, saved.thumbs, *(signal.thumbs for signal in saved.signals))
-    if saved.stage not in _STAGES or not saved.signals or any(len(each) != len(saved.team) for each in by_seat):
-        raise InputError(tr("stage, hands, thumbs or signals do not fit this team"))
+    deck, stage = replace(saved.deck, bricks=word(saved.deck.bricks)), _STAGES[choice("stage", saved.stage, _STAGES)]
+    require_playable(deck)
     setup = BrickSetup(
         saved.team,
-        saved.mode,
-        saved.deck,
+        word(saved.mode),
+        deck,
         saved.challenge,
         saved.filtered,
         saved.automatic_thumbs,
@@ -130,11 +158,12 @@ def restore_bricks(saved: SavedBricks, scene: Scene, worker: Executor) -> BrickG
         saved.grazing_touches,
     )
     game = BrickGame(setup, worker)
+    _require_consistent(saved, scene, deck, stage)
     twos, threes = (
         Pile(cards(stock), cards(discards)) for stock, discards in zip(saved.stocks, saved.discards, strict=True)
     )
     game.match = Match(
-        saved.mode, len(saved.team), twos, threes, saved.seed, tuple(map(cards, saved.dealt)), saved.attempts
+        setup.mode, len(saved.team), twos, threes, saved.seed, tuple(map(cards, saved.dealt)), saved.attempts
     )
     game.ending, game.result = saved.ending, saved.result
 
@@ -148,6 +177,7 @@ def restore_bricks(saved: SavedBricks, scene: Scene, worker: Executor) -> BrickG
         for each in saved.signals
     ]
     round.table.restore(scene)
-    game.examples = dealer.examples(round.cards, saved.deck.bricks)
-    game.resume_at(_STAGES[saved.stage], saved.judged)
+    game.examples = dealer.examples(round.cards, deck.bricks)
+    require_fitting(attempts=game.match.over == (stage is Stage.OVER) or stage is Stage.RESULT)
+    game.resume_at(stage, saved.judged)
     return game

@@ -7,19 +7,17 @@ from turmbau.physics.statics import Stability
 
 def stability_line(found: Stability) -> str:
     if found.stands is None:
-        return tr("Only the simulation can tell whether it stands")
+        return tr("Only a simulation that comes to rest can tell whether it stands")
     if not found.stands:
-        return (
-            tr("It falls: {weakest_joint}", weakest_joint=found.weakest_joint)
-            if found.weakest_joint
-            else tr("It falls")
-        )
+        return tr("It falls: {joint}", joint=found.weakest_joint) if found.weakest_joint else tr("It falls")
+    if found.tilt_margin_deg is None:
+        return tr("It stands; it is too large to work out its tilt margin")
     if not found.weakest_joint:
         return tr("The table is empty")
     return tr(
-        "It stands up to a tilt of {tilt_margin_deg:.1f}°; then {weakest_joint}",
-        tilt_margin_deg=found.tilt_margin_deg,
-        weakest_joint=found.weakest_joint,
+        "It stands up to a tilt of {degrees:.1f}°; then {joint}",
+        degrees=found.tilt_margin_deg,
+        joint=found.weakest_joint,
     )
 
 

@@ -64,7 +64,7 @@ class DiceGame:
         self.seats = list(setup.seats)
         names = [seat.name for seat in self.seats]
         if tr(BYSTANDER_NAME) in names:
-            raise InputError(tr("no player can be called {bystander_name!r}", bystander_name=tr(BYSTANDER_NAME)))
+            raise InputError(tr("no player can be called {name!r}", name=tr(BYSTANDER_NAME)))
         self.allows_mischief = setup.mischief
         self.seed = random.getrandbits(62) if setup.seed is None else setup.seed
         self.draws = 0
@@ -281,9 +281,7 @@ class DiceGame:
             self._record_fall(collapse, before, culprits)
         else:
             if before.phase is Phase.PLACING:
-                self.news.append(
-                    tr("{turn} stacks the {tower}.", turn=before.names[before.turn], tower=before.tower[-1])
-                )
+                self.news.append(tr("{name} stacks the {face}.", name=before.names[before.turn], face=before.tower[-1]))
             self._tidy(self.column, after_fall=False)
         if self.state.winner is not None:
             self.news.append(tr("{winner} has no dice left, and wins.", winner=self.state.names[self.state.winner]))
@@ -335,7 +333,7 @@ class DiceGame:
             if piece.id in self.thrown and dice.is_readable(piece)
         }
         if again := [id for id in self.thrown if id not in flat]:
-            self.news.append(tr("{again} cocked or off the table: thrown again.", again=len(again)))
+            self.news.append(tr("{count} cocked or off the table: thrown again.", count=len(again)))
             self._toss(again, self.safe_throw_mm)
             return
         self.throwing = False
@@ -343,9 +341,9 @@ class DiceGame:
         self.state = self.state.throw(self.state.turn, faces)
         self.news.append(
             tr(
-                "{name} throws {faces}{faces2}.",
+                "{name} throws {faces}{miss}.",
                 name=name,
                 faces=" ".join(map(str, faces)),
-                faces2="" if needed in faces else tr(": no {needed}", needed=needed),
+                miss="" if needed in faces else tr(": no {needed}", needed=needed),
             )
         )

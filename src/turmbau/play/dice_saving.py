@@ -1,19 +1,29 @@
 """Würfelturm, as it is stored."""
 
+import re
 from concurrent.futures import Executor
+from typing import Literal
 
 import msgspec
 
 from turmbau.errors import InputError
 from turmbau.language import tr
 from turmbau.play.dice_game import DiceGame, DiceSetup, Seat
-from turmbau.rules.dice import DICE, DiceState, Phase
+from turmbau.records import require_fitting
+from turmbau.rules.dice import DICE, DiceState, Phase, face_at
 from turmbau.scene.model import Scene
+from turmbau.spelling import word
 
-_PHASES = {"throw": Phase.THROW, "stack": Phase.STACK, "bystander": Phase.BYSTANDER, "over": Phase.OVER}
+_PhaseName = Literal["throw", "stack", "bystander", "over"]
+_PHASES: dict[_PhaseName, Phase] = {
+    "throw": Phase.THROW,
+    "stack": Phase.STACK,
+    "bystander": Phase.BYSTANDER,
+    "over": Phase.OVER,
+}
 
 
-class SavedDice(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag_field="kind", tag="dice"):
+class SavedDice(msgspec.Struct, frozen=True, tag_field="kind", tag="dice"):
     seats: tuple[Seat, ...]
     edition: str
     mischief: bool
@@ -22,7 +32,7 @@ class SavedDice(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag_fie
     dice_made: int
     hands: tuple[int, ...]
     turn: int
-    phase: str
+    phase: _PhaseName
     faces: tuple[int, ...]
     stacked_from_throw: bool
     unclaimed: int
@@ -65,21 +75,32 @@ def store_dice(game: DiceGame) -> SavedDice:
     )
 
 
-def restore_dice(saved: SavedDice, scene: Scene, worker: Executor) -> DiceGame:
-    game, seats = (
-        DiceGame(DiceSetup(saved.seats, saved.edition, saved.mischief, saved.seed), worker),
-        range(len(saved.seats)),
-    )
-    if (
-        sum(saved.hands) + len(saved.tower) + saved.unclaimed != DICE
-        or len(saved.hands) != len(seats)
-        or min(saved.hands) < 0
-    ):
+def _require_consistent(saved: SavedDice, scene: Scene) -> None:
+    seats, shares = range(len(saved.seats)), (*saved.hands, len(saved.tower), saved.unclaimed)
+    if sum(shares) != DICE or min(shares) < 0 or len(saved.hands) != len(seats):
         raise InputError(tr("hands: the dice do not add up to {dice}", dice=DICE))
-    if saved.phase not in _PHASES or saved.turn not in seats or saved.winner not in (None, *seats):
-        raise InputError(tr("phase, turn or winner is not one of this game"))
+    on_table, stacking = {piece.id for piece in scene.tower if piece.kind == "die"}, saved.phase == "stack"
+    require_fitting(
+        turn=saved.turn in seats,
+        winner=saved.winner in seats if saved.phase == "over" else saved.winner is None and 0 not in saved.hands,
+        unclaimed=bool(saved.unclaimed) == (saved.phase == "bystander"),
+        tower=len(on_table.intersection(saved.tower)) == len(saved.tower),
+        faces=set(saved.faces) <= set(range(1, 7)) and (not stacking or face_at(len(saved.tower)) in saved.faces),
+        thrown=not set(saved.thrown) & set(saved.tower)
+        and (not saved.faces or len(set(saved.thrown)) == len(saved.faces)),
+        dice_made=all(
+            re.fullmatch(r"d\d{1,9}", piece.id) and int(piece.id[1:]) <= saved.dice_made for piece in scene.pieces
+        ),
+        news=bool(saved.news),
+        scene=len(on_table) == len(scene.pieces),
+    )
+
+
+def restore_dice(saved: SavedDice, scene: Scene, worker: Executor) -> DiceGame:
+    game = DiceGame(DiceSetup(saved.seats, word(saved.edition), saved.mischief, saved.seed), worker)
+    _require_consistent(saved, scene)
     game.state = DiceState(
-        edition=saved.edition,
+        edition=game.state.edition,
         names=game.state.names,
         hands=saved.hands,
         height=len(saved.tower),
@@ -94,5 +115,5 @@ def restore_dice(saved: SavedDice, scene: Scene, worker: Executor) -> DiceGame:
     )
     game.draws, game.dice_made, game.news = saved.draws, saved.dice_made, list(saved.news)
     game.thrown, game.throwing = list(saved.thrown), saved.throwing
-    game.set_table(scene, [scene.piece(id).id for id in saved.tower])
+    game.set_table(scene, saved.tower)
     return game

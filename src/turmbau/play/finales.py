@@ -42,8 +42,8 @@ def pull_brick(by: str, scene: Scene, id: str, heading_deg: float) -> Shift:
     if not facts or not facts.on_floor or len(facts.touches) < SPARE_BRICK_NEIGHBOURS:
         raise IllegalMove(
             tr(
-                "the brick must touch the floor and at least {spare_brick_neighbours} bricks",
-                spare_brick_neighbours=SPARE_BRICK_NEIGHBOURS,
+                "the brick must touch the floor and at least {count} bricks",
+                count=SPARE_BRICK_NEIGHBOURS,
             )
         )
     ways = ways_to_slide_out(brick, [piece for piece in scene.tower if piece is not brick])
@@ -62,9 +62,9 @@ def judge_finale(finale: Finale, before: Scene, after: Scene) -> tuple[bool, str
     on_floor = sum(brick.on_floor for brick in facts.values())
     if isinstance(finale, Slap):
         return on_floor >= FEWEST_FELLED, tr(
-            "On the floor after the slap: {on_floor}. It needs at least {fewest_felled}.",
+            "On the floor after the slap: {on_floor}. It needs at least {least}.",
             on_floor=on_floor,
-            fewest_felled=FEWEST_FELLED,
+            least=FEWEST_FELLED,
         )
     if isinstance(finale, PullPaper):
         if after.paper:
@@ -72,9 +72,9 @@ def judge_finale(finale: Finale, before: Scene, after: Scene) -> tuple[bool, str
         return (
             on_floor <= MOST_LEFT_ON_FLOOR,
             tr(
-                "On the floor after the pull: {on_floor}. At most {most_left_on_floor} may be.",
+                "On the floor after the pull: {on_floor}. At most {most} may be.",
                 on_floor=on_floor,
-                most_left_on_floor=MOST_LEFT_ON_FLOOR,
+                most=MOST_LEFT_ON_FLOOR,
             ),
         )
     rest_before, rest_after = (

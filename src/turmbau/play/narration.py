@@ -37,7 +37,7 @@ def deed(action: AnyAction | None, named: bool = True) -> str:
         case Remove():
             return tr("took {target} away", target=action.target)
         case Push():
-            return tr("pushed {named}", named=action.target if named else tr("the tower"))
+            return tr("pushed {what}", what=action.target if named else tr("the tower"))
         case Shake():
             return tr("shook the table")
         case Slap():
@@ -85,9 +85,9 @@ def match_line(match: Match) -> str:
     if match.mode == "intro":
         return tr("Three rounds won in {attempts} attempts.", attempts=len(match.attempts))
     return tr(
-        "{score} points: {score2}, rating {score3} of {ratings}.",
+        "{score} points: {title}, rating {rating} of {ratings}.",
         score=match.score,
-        score2=tr(RATINGS[rating(match.score) - 1]),
-        score3=rating(match.score),
+        title=tr(RATINGS[rating(match.score) - 1]),
+        rating=rating(match.score),
         ratings=len(RATINGS),
     )

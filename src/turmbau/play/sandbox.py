@@ -2,6 +2,7 @@
 
 import math
 import random
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future
 from itertools import count
@@ -10,7 +11,7 @@ import msgspec
 
 from turmbau.cards.decks import Card
 from turmbau.cards.meaning import Verdict, evaluate
-from turmbau.errors import IllegalMove
+from turmbau.errors import IllegalMove, InputError
 from turmbau.geometry.facts import Facts, find_facts
 from turmbau.geometry.placing import lowered
 from turmbau.language import tr
@@ -24,6 +25,9 @@ from turmbau.scene.model import Scene, require_room
 from turmbau.scene.pieces import Color, Piece, block, brick, die
 from turmbau.scene.rotations import ZERO, Vector
 from turmbau.sizes import sizes
+
+_MOST_WAITING_S = 5.0
+_MOST_JUDGED_IN_MOTION = 40
 
 
 class Sandbox:
@@ -41,6 +45,7 @@ class Sandbox:
         self._undone: list[Scene] = []
         self._history: list[Scene] = []
         self._facts: tuple[object, Facts] | None = None
+        self._verdicts: dict[Card, Verdict] = {}
         self._stability: tuple[Scene, Future[Stability]] | None = None
 
     # Time
@@ -54,12 +59,20 @@ class Sandbox:
         while self._script and self._script[0].at_s <= self._script_s + TICK_S / 2:
             self.table.act(self._script.pop(0))
         self._script_s += TICK_S
-        self.table.step()
+        try:
+            self.table.step()
+        except InputError:
+            self._script.clear()
+            self.table.restore(self.table.last_rest)
+            raise
 
     def finish(self) -> Scene:
-        """Skip to the next rest."""
+        """Skip to the next rest, if it is near enough to wait for."""
+        deadline = time.monotonic() + _MOST_WAITING_S
         while self.table.moving:
-            self.table.step()
+            if time.monotonic() > deadline:
+                raise IllegalMove(tr("the table must come to rest first"))
+            self.step()
         return self.scene
 
     # What can be seen
@@ -70,14 +83,17 @@ class Sandbox:
 
     @property
     def facts(self) -> Facts:
-        scene = self.scene
+        """With many pieces, those of the last rest: finding them for every frame would stall the window."""
+        scene = self.scene if len(self.scene.pieces) <= _MOST_JUDGED_IN_MOTION else self.table.last_rest
         if self._facts is None or self._facts[0] != (scene, self.grazing_touches):
             self._facts = ((scene, self.grazing_touches), find_facts(scene.tower, self.grazing_touches))
+            self._verdicts.clear()
         return self._facts[1]
 
     def verdicts(self, cards: Sequence[Card]) -> list[Verdict]:
         facts = self.facts
-        return [evaluate(card.condition, facts) for card in cards]
+        self._verdicts = {card: self._verdicts.get(card) or evaluate(card.condition, facts) for card in cards}
+        return [self._verdicts[card] for card in cards]
 
     @property
     def stability(self) -> Stability | None:

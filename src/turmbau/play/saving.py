@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from turmbau.errors import InputError, located
+from turmbau.geometry.loading import require_clear
 from turmbau.language import tr
 from turmbau.play.brick_game import BrickGame
 from turmbau.play.brick_saving import SavedBricks, bricks_moment, restore_bricks, store_bricks
@@ -22,7 +23,7 @@ _MOST_BYTES = 64 * 2**20
 Game = DiceGame | BrickGame
 
 
-class Move(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Move(msgspec.Struct, frozen=True):
     told: str
     scene: Scene
     """At rest after the move. It is stored, not simulated anew, so it is the same on any machine."""
@@ -79,6 +80,8 @@ def load_game(path: Path) -> SavedGame:
     saved = load_record(path, SavedGame, FORMAT, VERSION, _MOST_BYTES)
     if not saved.moves:
         raise InputError(tr("{path}: moves is empty", path=path))
+    with located(path), located(f"moves[{len(saved.moves) - 1}]"):
+        require_clear(saved.moves[-1].scene.tower)
     return saved
 
 

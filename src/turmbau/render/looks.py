@@ -28,6 +28,14 @@ PIPS: dict[int, list[tuple[float, float]]] = {
     5: [*_FOUR, (0, 0)],
     6: [*_FOUR, (-_STEP, 0), (_STEP, 0)],
 }
+SEAT_PAINTS: tuple[Rgb, ...] = (
+    (240, 110, 90),
+    (90, 170, 245),
+    (245, 200, 70),
+    (190, 130, 235),
+    (80, 210, 200),
+    (245, 140, 200),
+)
 
 
 def paint_of(piece: Piece) -> Rgb:

@@ -54,7 +54,7 @@ class Mix:
 def share_out(cards: Sequence[Card], seats: int, extra_to: Sequence[int] = ()) -> tuple[tuple[Card, ...], ...]:
     """As evenly as possible. The cards left over go to the seats in `extra_to` first."""
     if not set(extra_to) <= set(range(seats)):
-        raise InputError(tr("the extra cards can only go to seats 0 to {seats}", seats=seats - 1))
+        raise InputError(tr("the extra cards can only go to seats 0 to {last}", last=seats - 1))
     order = list(dict.fromkeys([*extra_to, *range(seats)]))
     return tuple(tuple(cards[order.index(seat) :: seats]) for seat in range(seats))
 
@@ -108,8 +108,8 @@ class Match:
         if not 1 <= seats <= (1 if mode == "solo" else MOST_SEATS):
             raise InputError(
                 tr(
-                    "{mode}, not {seats}",
-                    mode=tr("solo is for one player") if mode == "solo" else tr("TowerBrix is for 1 to 6 players"),
+                    "{rule}, not {seats}",
+                    rule=tr("solo is for one player") if mode == "solo" else tr("TowerBrix is for 1 to 6 players"),
                     seats=seats,
                 )
             )

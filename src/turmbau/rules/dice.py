@@ -76,16 +76,16 @@ class DiceState:
         if self.phase not in phases:
             raise IllegalMove(tr(self.phase.value))
         if seat != self.turn:
-            raise IllegalMove(tr("it is {turn}'s turn", turn=self.names[self.turn]))
+            raise IllegalMove(tr("it is {name}'s turn", name=self.names[self.turn]))
 
     def require_throw(self, seat: int, count: int) -> None:
         self.require_turn(seat, Phase.THROW)
         if not 1 <= count <= self.most_to_throw:
             raise IllegalMove(
                 tr(
-                    "{seat} may throw from 1 to {most_to_throw} dice, not {count}",
-                    seat=self.names[seat],
-                    most_to_throw=self.most_to_throw,
+                    "{name} may throw from 1 to {most} dice, not {count}",
+                    name=self.names[seat],
+                    most=self.most_to_throw,
                     count=count,
                 )
             )
@@ -131,7 +131,7 @@ class DiceState:
             raise IllegalMove(tr(self.phase.value))
         if len(culprits) > self.height:
             raise InputError(
-                tr("{culprits} dice cannot fall from a tower of {height}", culprits=len(culprits), height=self.height)
+                tr("{count} dice cannot fall from a tower of {height}", count=len(culprits), height=self.height)
             )
         felled = [seat for seat in culprits if seat is not None]
         for seat in felled:
@@ -196,10 +196,10 @@ def _require_seats(names: Sequence[str]) -> None:
     if not FEWEST_SEATS <= len(names) <= MOST_SEATS:
         raise InputError(
             tr(
-                "Würfelturm is for {fewest_seats} to {most_seats} players, not {names}",
-                fewest_seats=FEWEST_SEATS,
-                most_seats=MOST_SEATS,
-                names=len(names),
+                "Würfelturm is for {least} to {most} players, not {count}",
+                least=FEWEST_SEATS,
+                most=MOST_SEATS,
+                count=len(names),
             )
         )
     require_names(names)

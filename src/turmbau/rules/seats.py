@@ -2,13 +2,19 @@
 
 from collections.abc import Sequence
 
-from turmbau.errors import InputError
+from turmbau.errors import InputError, located
 from turmbau.language import tr
+from turmbau.spelling import printable, shortened
+
+LONGEST_NAME = 40
 
 
 def require_names(names: Sequence[str]) -> None:
     for name in names:
+        with located(shortened(name)):
+            if "\n" in printable(name) or len(name) > LONGEST_NAME:
+                raise InputError(tr("a name is one line of at most {most} characters", most=LONGEST_NAME))
         if not name.strip():
             raise InputError(tr("every player needs a name"))
-        if names.count(name) > 1:
+        if [printable(other) for other in names].count(printable(name)) > 1:
             raise InputError(tr("two players are called {name!r}; each needs a name of their own", name=name))

@@ -14,6 +14,7 @@ from turmbau.scene.rotations import Vector, heading
 from turmbau.sizes import sizes
 
 MAX_PIECES = 500
+MAX_ACTIONS = 1000
 
 
 class Table(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -73,7 +74,7 @@ class Scene(msgspec.Struct, frozen=True):
         msgspec.structs.force_setattr(self, "pieces", tuple(self.pieces))
         msgspec.structs.force_setattr(self, "actions", tuple(self.actions))
         require_between("friction", self.friction, 0, 5)
-        require_room(len(self.pieces))
+        require_room(len(self.pieces), len(self.actions))
         for id, count in Counter(piece.id for piece in self.pieces).items():
             if count > 1:
                 raise InputError(
@@ -114,15 +115,10 @@ class Scene(msgspec.Struct, frozen=True):
         return msgspec.structs.replace(self, actions=actions)
 
 
-def require_room(piece_count: int) -> None:
-    if piece_count > MAX_PIECES:
-        raise InputError(
-            tr(
-                "pieces: {piece_count} are more than the limit of {max_pieces}",
-                piece_count=piece_count,
-                max_pieces=MAX_PIECES,
-            )
-        )
+def require_room(pieces: int, actions: int = 0) -> None:
+    for key, count, most in (("pieces", pieces, MAX_PIECES), ("actions", actions, MAX_ACTIONS)):
+        if count > most:
+            raise InputError(tr("{key}: {count} are more than the limit of {most}", key=key, count=count, most=most))
 
 
 def require_possible(action: AnyAction, present: set[str], paper: Sheet | None) -> None:

@@ -6,7 +6,8 @@ from typing import Literal, get_args
 import msgspec
 
 from turmbau.errors import InputError, require_between, unknown
-from turmbau.scene.rotations import UPRIGHT, Quaternion, Vector, X, Y, rotate, turn, vector
+from turmbau.language import marked, tr
+from turmbau.scene.rotations import UPRIGHT, Quaternion, Vector, X, Y, quaternion, rotate, turn, vector
 from turmbau.sizes import sizes
 
 Kind = Literal["brick", "die", "block"]
@@ -15,6 +16,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 COLORS: tuple[Color, ...] = get_args(Color)
 
 TABLE_REACH_MM = 1e7
+IN_METRES = marked("these look like metres, but the unit is millimetres")
 
 FACE_NORMALS: dict[int, Vector] = {
     1: (0, 0, 1),
@@ -49,13 +51,17 @@ class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def __post_init__(self) -> None:
         if not self.id.strip():
-            raise InputError("id must not be empty")
+            raise InputError(tr("id must not be empty"))
+        if self.kind not in KINDS:
+            raise unknown("kind", self.kind, KINDS)
         if self.color is None and self.kind == "brick":
             raise InputError(f"color is missing; a brick is one of: {', '.join(COLORS)}")
         if self.color is not None and self.color not in COLORS:
             raise unknown("color", self.color, COLORS)
         for coordinate in self.position_mm:
             require_between("position_mm", coordinate, -TABLE_REACH_MM, TABLE_REACH_MM)
+        if all(0 < side < 1 for side in self.size_mm):
+            raise InputError(f"size_mm: {tr(IN_METRES)}")
         for side in self.size_mm:
             require_between("size_mm", side, 1, 2000)
         require_between("mass_g", self.mass_g, 0.001, 1e5)
@@ -68,7 +74,8 @@ class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def moved(self, position_mm: Vector, rotation: Quaternion | None = None) -> "Piece":
         """The same piece at another pose."""
-        return msgspec.structs.replace(self, position_mm=vector(position_mm), rotation=rotation or self.rotation)
+        turned = self.rotation if rotation is None else quaternion(rotation)
+        return msgspec.structs.replace(self, position_mm=vector(position_mm), rotation=turned)
 
     @property
     def face_up(self) -> int:
@@ -92,7 +99,7 @@ def _piece(
         kind=kind,
         color=color,
         position_mm=vector(at),
-        rotation=rotation,
+        rotation=quaternion(rotation),
         size_mm=vector(size),
         mass_g=float(mass),
     )

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable
 
+from turmbau.errors import InputError
+
 Vector = tuple[float, float, float]
 Quaternion = tuple[float, float, float, float]
 
@@ -18,8 +20,15 @@ def vector(values: Iterable[float]) -> Vector:
     return (float(x), float(y), float(z))
 
 
+def quaternion(values: Iterable[float]) -> Quaternion:
+    x, y, z, w = values
+    return (float(x), float(y), float(z), float(w))
+
+
 def turn(axis: Vector, degrees: float) -> Quaternion:
     """The rotation by `degrees` about `axis`, counter-clockwise when the axis points at the viewer."""
+    if not any(axis):
+        raise InputError("a turn needs an axis that is not all zero")
     half = math.radians(degrees) / 2
     scale = math.sin(half) / math.hypot(*axis)
     return (axis[0] * scale, axis[1] * scale, axis[2] * scale, math.cos(half))

@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Callable, Sequence
+from itertools import product
 
 from turmbau.language import marked
 from turmbau.scene.model import Scene, standard_paper, standard_tray
@@ -72,6 +73,16 @@ def staircase(count: int = 5, share_of_limit: float = 0.95) -> Scene:
         bricks.append(brick(f"{color}-{level // 4 + 1}", color, (x, 0, width * (level + 0.5)), LYING))
         x += share_of_limit * length / 2 / max(count - 1 - level, 1)
     return Scene(tuple(bricks))
+
+
+def wall(across: int, high: int, depth: int = 1) -> Scene:
+    """Lying bricks in a running bond. Every other layer is set off by two fifths of a brick."""
+    width, length = sizes().brick_width_mm, sizes().brick_length_mm
+    places = (
+        (length * (x + 0.4 * (z % 2)), width * (y + 0.4 * (z % 2) * (depth > 1)), width * (z + 0.5))
+        for z, y, x in product(range(high), range(depth), range(across))
+    )
+    return Scene(tuple(brick(f"w{n + 1}", COLORS[n % 4], place, LYING) for n, place in enumerate(places)))
 
 
 def leaning_brick(id: str, color: Color, degrees: float, wall_x_mm: float = 0.0) -> Piece:

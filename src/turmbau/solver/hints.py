@@ -39,7 +39,7 @@ class Hint:
 
 def describe(change: Change) -> str:
     if change.kind == "swap":
-        return tr("Swap {bricks} and {bricks2}.", bricks=change.bricks[0], bricks2=change.bricks[1])
+        return tr("Swap {one} and {other}.", one=change.bricks[0], other=change.bricks[1])
     if change.kind == "remove":
         return tr("Take {bricks} away.", bricks=listing(change.bricks))
     where = _whereabouts(change.bricks[0], change.after)
@@ -53,9 +53,7 @@ def describe_order(scene: Scene, order: Sequence[Step]) -> list[str]:
         for id in step:
             placed.append(scene.piece(id))
             x, y, _ = placed[-1].position_mm
-            told.append(
-                tr("{placed} (at x {value:.0f}, y {value2:.0f} mm)", placed=_whereabouts(id, placed), value=x, value2=y)
-            )
+            told.append(tr("{placed} (at x {x:.0f}, y {y:.0f} mm)", placed=_whereabouts(id, placed), x=x, y=y))
         lines.append(tr("Set {told}.", told=tr("; hold it, and set ").join(told)))
     return lines
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+import pysolvers
 from pysat.solvers import Solver
 
 TRUE = 1
@@ -59,4 +60,7 @@ class Logic:
 
     def refutes(self, assumed: Sequence[int]) -> bool:
         self._solver.conf_budget(_MOST_CONFLICTS)
-        return self._solver.solve_limited(assumptions=list(assumed)) is False
+        try:
+            return self._solver.solve_limited(assumptions=list(assumed)) is False
+        except pysolvers.error:  # PySAT catches Ctrl-C itself, and raises this
+            raise KeyboardInterrupt from None

@@ -3,10 +3,13 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
-from turmbau.errors import InputError, located, require_between, unknown
+from turmbau.errors import InputError, located, require_between
 from turmbau.play.hand import parse_hand
+from turmbau.records import choice
+from turmbau.spelling import as_number, as_whole
 
 MOST_VALUES = 200
 
@@ -57,10 +60,7 @@ def _range(text: str) -> list[float]:
 
 
 def _as_number(value: Any) -> float:
-    try:
-        return float(value)
-    except (TypeError, ValueError, OverflowError):
-        raise InputError(f"{value!r} is not a number") from None
+    return as_number(str(value))  # through text, which any kind of number can become
 
 
 def number(low: float, high: float) -> Callable[[Any], float]:
@@ -73,20 +73,13 @@ def number(low: float, high: float) -> Callable[[Any], float]:
 
 def whole(low: int, high: int) -> Callable[[Any], int]:
     def read(value: Any) -> int:
-        if (found := number(low, high)(value)) % 1:
-            raise InputError(f"{value!r} is not a whole number")
-        return int(found)
+        return as_whole(number(low, high)(value))
 
     return read
 
 
 def one_of(choices: Sequence[str]) -> Callable[[Any], str]:
-    def read(value: Any) -> str:
-        if (name := str(value).strip().lower()) not in choices:
-            raise unknown("value", value, choices)
-        return name
-
-    return read
+    return partial(choice, "value", choices=choices)
 
 
 def hand_name(value: Any) -> str:

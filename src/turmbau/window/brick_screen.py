@@ -16,20 +16,20 @@ from turmbau.physics.statics import Stability, stability
 from turmbau.play import finales, progress
 from turmbau.play.brick_bots import BrickBots
 from turmbau.play.brick_game import BrickGame, Stage
-from turmbau.play.brick_round import NO_MOVING, SILENT, TIMED, SeatAtWork
+from turmbau.play.brick_round import NO_MOVING, SILENT, TIMED
 from turmbau.play.description import piece_line, shape_line, stability_line
+from turmbau.play.seat_at_work import SeatAtWork
 from turmbau.play.supply import supply_area
 from turmbau.render.renderer import Overlay
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece, block
 from turmbau.window.brick_foot import BrickFoot
-from turmbau.window.brick_stage import HOME, BrickStage
+from turmbau.window.brick_offers import ScreenMoves, offers_for
+from turmbau.window.brick_stage import HOME, BrickStage, highlighted
 from turmbau.window.brick_texts import guide_step, headline, visible_cards
 from turmbau.window.clock import Clock
-from turmbau.window.dice_widgets import SEAT_PAINTS
 from turmbau.window.hand_panel import HandPanel
-from turmbau.window.handling import POINTED_AT, Handling, verdict_glows
-from turmbau.window.offers import Offer
+from turmbau.window.handling import Handling
 from turmbau.window.shared import Shared
 from turmbau.window.team_panel import TeamPanel
 from turmbau.window.widgets import bind_keys, column, row, show_error
@@ -55,12 +55,8 @@ class BrickScreen(QWidget):
         self.guided = False
         """Whether a newcomer is told each next step."""
         self._has_peeked, self._guide_step = False, ""
-        self.stage, self.team, self.cards, self.foot = (
-            BrickStage(),
-            TeamPanel(),
-            HandPanel(self._picture_of),
-            BrickFoot(),
-        )
+        self.stage, self.team, self.foot = BrickStage(), TeamPanel(), BrickFoot()
+        self.cards = HandPanel(self._picture_of)
         self.view = view = self.stage.view
         self.clock = Clock(self, self._step, self._show)
         middle = row(self.team, self.stage, self.cards)
@@ -89,6 +85,15 @@ class BrickScreen(QWidget):
             "P": self._point,
             "F": partial(view.look, HOME),
         }
+        self._moves = ScreenMoves(
+            again=self.again.emit,
+            leave=self.left.emit,
+            deal=lambda: self.game.deal(self.foot.mix, self.foot.extra_order(len(self.game.setup.team))),
+            undo=self._undo,
+            clear=lambda: self.game.round.clear(self._at_work()),
+            give_up=self._give_up,
+            watch_solver=lambda: self.bots.show_solution(),
+        )
         self.handling = Handling(view, lambda: SeatAtWork(self.game.round, self._at_work()), self.do)
         bind_keys(self, keys | self.handling.keys | view.camera_keys() | view.pointer_keys(), self.do)
 
@@ -246,37 +251,6 @@ class BrickScreen(QWidget):
                 (finales.slap if game.setup.challenge == finales.SLAP else finales.pull_paper)(by, outwards, strength)
             )
 
-    def _offers(self) -> list[Offer]:
-        game, round = self.game, self.game.round
-        if game.stage is Stage.OVER:
-            return [(tr("Play again"), self.again.emit), (tr("Start screen"), self.left.emit)]
-        if all(mate.bot for mate in round.team):
-            return []
-        hint: list[Offer] = [(tr("Hint"), game.ask_hint)] * (game.cards_are_open and round.challenge != SILENT)
-        match game.stage:
-            case Stage.CHOOSE:
-                return [(tr("Deal"), lambda: game.deal(self.foot.mix, self.foot.extra_order(len(round.team))))]
-            case Stage.BUILD if round.unread and game.cards_are_open:
-                return [(tr("Show the cards, and start"), partial(round.read, 0))]
-            case Stage.BUILD:
-                redo: list[Offer] = [(tr("Undo"), self._undo), (tr("Clear"), lambda: round.clear(self._at_work()))]
-                return [
-                    (tr("Finished!"), game.declare),
-                    *hint,
-                    *redo * (round.challenge != NO_MOVING and not self._covered),
-                    (tr("Give up"), self._give_up),
-                ]
-            case Stage.JUDGE:
-                return [(tr("Next card") if game.cards_left_to_judge else tr("Go on"), game.judge_next)]
-            case Stage.FINALE:
-                return [] if round.table.moving else [(tr("Give up"), game.give_up)]
-            case Stage.OPEN:
-                watch: list[Offer] = [(tr("Watch the solver"), self.bots.show_solution)]
-                return [(tr("Go on"), game.go_on), *watch * bool(game.solution and game.solution.scene), *hint]
-            case Stage.RESULT:
-                return [(tr("Go on"), game.go_on)]
-        return []
-
     def _give_up(self) -> None:
         self.bots.make_way()
         self.game.give_up()
@@ -302,7 +276,7 @@ class BrickScreen(QWidget):
         self.cards.show_cards(*visible_cards(game, self._peeking))
         self._shared.speaker.play(round.table.take_knocks())
         self._show_tower()
-        offers = [(text, partial(self.do, work)) for text, work in self._offers()]
+        offers = [(text, partial(self.do, work)) for text, work in offers_for(game, self._moves, self._covered)]
         title, self._advice = headline(game, self.foot.mix)
         self.foot.show_game(game, title, offers)
         if self.guided and (step := guide_step(game, self._has_peeked)) != self._guide_step:
@@ -351,19 +325,7 @@ class BrickScreen(QWidget):
             if aided and not round.table.moving
             else ()
         )
-        if verdict := self.cards.hovered_verdict or (
-            game.rulings[-1].verdict if game.stage is Stage.JUDGE and game.rulings else None
-        ):
-            glows = verdict_glows(verdict)
-        elif game.hint and game.hint.changes:
-            change = game.hint.changes[0]
-            glows = dict.fromkeys(change.bricks, POINTED_AT)
-            if change.kind in ("add", "move") and not ghost:
-                ghost = next(piece for piece in change.after if piece.id == change.bricks[0])
-        if game.round.pointing:
-            glows[game.round.pointing[1]] = SEAT_PAINTS[game.round.pointing[0]]
-        if lit := ghost or (hit and game.stage in (Stage.BUILD, Stage.OPEN, Stage.FINALE) and hit.piece):
-            glows.setdefault(lit.id, POINTED_AT)
+        ghost, glows = highlighted(game, self.cards.hovered_verdict, hit, ghost, glows)
         self.stage.show_table(
             game,
             self._covered,

@@ -77,14 +77,14 @@ class BrickSetupScreen(QWidget):
             best = [
                 tr("{name}: {score} points", name=name, score=score) for name, score in progress.best_scores.items()
             ]
-            best += [
-                tr("intro: {fewest_intro_attempts} attempts", fewest_intro_attempts=progress.fewest_intro_attempts)
-            ] * bool(progress.fewest_intro_attempts)
+            best += [tr("intro: {count} attempts", count=progress.fewest_intro_attempts)] * bool(
+                progress.fewest_intro_attempts
+            )
             best += [
                 tr(
-                    "challenges mastered: {mastered} of {challenges}",
-                    mastered=len(progress.mastered),
-                    challenges=len(challenges()),
+                    "challenges mastered: {count} of {all}",
+                    count=len(progress.mastered),
+                    all=len(challenges()),
                 )
             ] * bool(progress.mastered)
             self.record.setText(tr("Your best · {best}", best=" · ".join(best)) if best else "")

@@ -8,24 +8,44 @@ from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget
 
 from turmbau.cards import demands
 from turmbau.cards.decks import Card
-from turmbau.cards.meaning import evaluate
+from turmbau.cards.meaning import Verdict, evaluate
 from turmbau.geometry.facts import find_facts
 from turmbau.geometry.foundations import foundations
-from turmbau.play.brick_game import BrickGame
+from turmbau.geometry.picking import Hit
+from turmbau.play.brick_game import BrickGame, Stage
 from turmbau.play.description import tower_lines
 from turmbau.play.supply import supply_area
 from turmbau.render.camera import Camera
+from turmbau.render.looks import SEAT_PAINTS, Rgb
 from turmbau.render.renderer import Overlay
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece, block
 from turmbau.sizes import sizes
-from turmbau.window.handling import verdict_glows
+from turmbau.window.handling import POINTED_AT, verdict_glows
 from turmbau.window.viewport import Viewport
 from turmbau.window.widgets import label
 
 HOME = Camera(target_mm=(0, -25, 48), distance_mm=740, heading_deg=100, pitch_deg=29)
 _PICTURE_PIXELS = 84
 _SUPPLY_PAINT, _CARD_PAINT, _FOUNDATION_PAINT = (74, 62, 52), (236, 230, 214), (120, 124, 130)
+
+
+def highlighted(
+    game: BrickGame, hovered: Verdict | None, hit: Hit | None, ghost: Piece | None, glows: dict[str, Rgb]
+) -> tuple[Piece | None, dict[str, Rgb]]:
+    """The hand's ghost and glows, with what a card, a hint or a teammate points at."""
+    if verdict := hovered or (game.rulings[-1].verdict if game.stage is Stage.JUDGE and game.rulings else None):
+        glows = verdict_glows(verdict)
+    elif game.hint and game.hint.changes:
+        change = game.hint.changes[0]
+        glows = dict.fromkeys(change.bricks, POINTED_AT)
+        if change.kind in ("add", "move") and not ghost:
+            ghost = next(piece for piece in change.after if piece.id == change.bricks[0])
+    if game.round.pointing:
+        glows[game.round.pointing[1]] = SEAT_PAINTS[game.round.pointing[0]]
+    if lit := ghost or (hit and game.stage in (Stage.BUILD, Stage.OPEN, Stage.FINALE) and hit.piece):
+        glows.setdefault(lit.id, POINTED_AT)
+    return ghost, glows
 
 
 class BrickStage(QStackedWidget):

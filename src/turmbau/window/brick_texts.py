@@ -30,10 +30,10 @@ def headline(game: BrickGame, mix: Mix) -> tuple[str, str]:
     match game.stage:
         case Stage.CHOOSE:
             told = tr(
-                "Cards: {cards}. Total value: {total}, which is {total2}.",
+                "Cards: {cards}. Total value: {total}, which is {difficulty}.",
                 cards=mix.cards,
                 total=mix.total,
-                total2=tr(difficulty(mix.total)),
+                difficulty=tr(difficulty(mix.total)),
             )
             return tr("The next round") if game.setup.mode == "intro" else tr("Choose the cards"), told
         case Stage.DEALING:

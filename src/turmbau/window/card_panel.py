@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QEnterEvent, QPixmap
 from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QWidget
 
-from turmbau.cards.decks import Card, built_in_decks, card
+from turmbau.cards.decks import MAX_HAND, Card, built_in_decks, card
 from turmbau.cards.meaning import Verdict
 from turmbau.errors import InputError
 from turmbau.language import tr
@@ -94,14 +94,19 @@ class CardPanel(QWidget):
         try:
             self.pin(card(self.entry.text()))
         except InputError as error:
-            self.refusal.setText(str(error))
-            self.refusal.show()
+            self._refuse(str(error))
         else:
             self.entry.clear()
             self.entered.emit()
 
+    def _refuse(self, reason: str) -> None:
+        self.refusal.setText(reason)
+        self.refusal.show()
+
     def pin(self, card: Card) -> None:
-        if card not in self.cards:
+        if len(self.views) == MAX_HAND:
+            self._refuse(tr("{count} cards are more than the limit of {most}", count=MAX_HAND + 1, most=MAX_HAND))
+        elif card not in self.cards:
             view = CardView(card)
             view.hovered.connect(self.changed)
             view.dismissed.connect(lambda: self._unpin(view))

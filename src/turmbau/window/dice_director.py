@@ -83,7 +83,7 @@ class Replay:
             if not done
             else f"{done[-1].by} {tr('holds a die') if isinstance(done[-1], Carry) else deed(done[-1], named=False)}"
         )
-        return tr("Slow replay{told}{told2}", told=": " * bool(told), told2=told)
+        return ": ".join(filter(None, [tr("Slow replay"), told]))
 
 
 class Handover:

@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QScrollArea, QSpinBox, 
 
 from turmbau.language import tr
 from turmbau.play.dice_game import BYSTANDER_NAME, DiceGame
+from turmbau.render.looks import SEAT_PAINTS
 from turmbau.rules.dice import BYSTANDER, MOST_THROWN, Phase
-from turmbau.window.dice_widgets import SEAT_PAINTS, DiceRow, SeatView
+from turmbau.rules.seats import LONGEST_NAME
+from turmbau.window.dice_widgets import DiceRow, SeatView
 from turmbau.window.offers import Offer, OfferButtons
 from turmbau.window.widgets import column, label, row
 
@@ -73,7 +75,7 @@ class TurnPanel(QWidget):
         self.dice_count = QSpinBox(minimum=1, suffix=tr(" dice"))
         self.dice_count.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._count_is_for: object = None
-        self.newcomer = QLineEdit(tr("Newcomer"), maxLength=24)
+        self.newcomer = QLineEdit(tr("Newcomer"), maxLength=LONGEST_NAME)
         self.newcomer.setFixedWidth(120)
         self.offers = OfferButtons(3)
         words = column(self.title, self.advice)

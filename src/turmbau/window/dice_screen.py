@@ -17,14 +17,14 @@ from turmbau.play.dice_game import DiceGame, Mischief, Seat
 from turmbau.play.narration import fall_lines
 from turmbau.play.table import Frame
 from turmbau.render.camera import Camera
-from turmbau.render.looks import Rgb
+from turmbau.render.looks import SEAT_PAINTS, Rgb
 from turmbau.render.renderer import Overlay
 from turmbau.rules.dice import BYSTANDER, MOST_SEATS, Phase
 from turmbau.scene.rotations import Vector, vector
 from turmbau.window.clock import Clock
 from turmbau.window.dice_director import Handover, Replay, eased, wanted_camera
 from turmbau.window.dice_panel import BYSTANDER_PAINT, SeatPanel, TurnPanel
-from turmbau.window.dice_widgets import FITS, SEAT_PAINTS, AimView
+from turmbau.window.dice_widgets import FITS, AimView
 from turmbau.window.offers import Offer
 from turmbau.window.shared import Shared
 from turmbau.window.viewport import Viewport

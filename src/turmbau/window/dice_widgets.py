@@ -15,14 +15,6 @@ from turmbau.render.looks import IVORY, PIP, PIP_RADIUS, PIPS, Rgb
 from turmbau.scene.pieces import Piece
 from turmbau.window.widgets import button, column, label, restyle, row
 
-SEAT_PAINTS: tuple[Rgb, ...] = (
-    (240, 110, 90),
-    (90, 170, 245),
-    (245, 200, 70),
-    (190, 130, 235),
-    (80, 210, 200),
-    (245, 140, 200),
-)
 FITS: Rgb = (70, 225, 120)
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from turmbau.errors import TurmbauError
-from turmbau.files import write_atomically
+from turmbau.files import copy_atomically, write_atomically
 from turmbau.play.saving import Recorder, save_game
 from turmbau.scene.file import scene_to_json
 from turmbau.scene.model import Scene
@@ -35,10 +35,10 @@ class Keeper:
             return None
         try:
             if self._begun and game_autosave().exists():
-                write_atomically(user_file("autosave-before.json"), game_autosave().read_bytes())
+                copy_atomically(game_autosave(), user_file("autosave-before.json"))
             self._begun = False
             save_game(self.recorder.saved, game_autosave())
-        except (TurmbauError, OSError) as error:
+        except TurmbauError as error:
             return self._once(error)
         return None
 

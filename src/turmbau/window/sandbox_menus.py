@@ -67,9 +67,9 @@ class SandboxMenus:
     def _save(self, ask: bool = False) -> bool:
         screen = self._screen
         screen.sandbox.put_back()
+        scene = screen.sandbox.finish()
         file = screen.file if screen.file and not ask else ask_where_to_save(screen, tr("Save the scene"), "json")
         if file:
-            scene = screen.sandbox.finish()
             save_scene(scene, file)
             screen.file, screen.saved_scene = file, scene
         return file is not None

@@ -47,7 +47,7 @@ class SandboxScreen(QWidget):
         self.log = QPlainTextEdit(readOnly=True, placeholderText=tr("Nothing has fallen yet."), maximumBlockCount=200)
         self.hint = label(role="hint")
         self.handling = Handling(self.view, lambda: self.sandbox, self.do)
-        self.clock = Clock(self, self.sandbox.step, self._show)
+        self.clock = Clock(self, self._step, self._show)
         self._lay_out()
         self._connect()
         self.refresh()
@@ -208,6 +208,12 @@ class SandboxScreen(QWidget):
             self.view.announce(tr("No tower was found in the time given."))
 
     # Showing
+
+    def _step(self) -> None:
+        try:
+            self.sandbox.step()
+        except TurmbauError as error:
+            show_error(self, error)
 
     def refresh(self) -> None:
         if self._show():

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from turmbau.language import tr
+from turmbau.rules.seats import LONGEST_NAME
 from turmbau.window.widgets import row
 
 
 class SeatRow(QWidget):
     def __init__(self, *more: QWidget) -> None:
         super().__init__()
-        self.name, self.kind = QLineEdit("Bot", maxLength=24), QComboBox()
+        self.name, self.kind = QLineEdit("Bot", maxLength=LONGEST_NAME), QComboBox()
         self.kind.addItems([tr("a person"), tr("a bot")])
         self.kind.setCurrentIndex(1)
         self.setLayout(row(self.name, self.kind, *more))

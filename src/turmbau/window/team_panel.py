@@ -10,8 +10,8 @@ from turmbau.language import tr
 from turmbau.play.brick_bots import BrickBots
 from turmbau.play.brick_game import BrickGame, Stage
 from turmbau.play.brick_round import SILENT
+from turmbau.render.looks import SEAT_PAINTS
 from turmbau.rules.bricks import ROUNDS, Ending
-from turmbau.window.dice_widgets import SEAT_PAINTS
 from turmbau.window.widgets import button, column, label, restyle, row
 
 
@@ -117,7 +117,7 @@ class TeamPanel(QWidget):
             decided = game.stage in (Stage.RESULT, Stage.OVER)
             round_number = match.rounds_won + (not decided or game.ending is not Ending.WON)
             tally = (
-                tr("attempt {decided}", decided=len(match.attempts) + (not decided))
+                tr("attempt {number}", number=len(match.attempts) + (not decided))
                 if match.mode == "intro"
                 else tr("{score} points", score=match.score)
             )

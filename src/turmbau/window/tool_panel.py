@@ -68,7 +68,7 @@ class ToolPanel(QWidget):
         self._block_sides = [QSpinBox(minimum=2, maximum=400, value=side) for side in (100, 40, 10)]
 
         self.tool_buttons = {
-            tool: button(tr(tool.name.capitalize()), self.tool_chosen.emit, tr("Key {value}", value=tool.value[0]))
+            tool: button(tr(tool.name.capitalize()), self.tool_chosen.emit, tr("Key {key}", key=tool.value[0]))
             for tool in Tool
         }
         group = QButtonGroup(self)
