@@ -21,11 +21,9 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports
 
 # The wheel must work away from the checkout, assets included.
-wheel-check: system $(INSTALLED)
-	set -e; away=$$(mktemp -d); trap 'rm -rf "$$away"' EXIT; \
-	$(BIN)/pip install -q --no-deps --target "$$away" .; cd "$$away"; \
-	$(abspath $(BIN))/python -c 'import os, turmbau; assert turmbau.__file__.startswith(os.getcwd())'; \
-	$(abspath $(BIN))/python -m turmbau demo >/dev/null; test -s turmbau-demo.png
+wheel-check: system-for-tests $(INSTALLED)
+	rm -rf dist && $(BIN)/pip wheel -q --no-deps -w dist .
+	bash .ci/check-install $(BIN)/python -c requirements.lock dist/*.whl
 
 # Reruns every published figure, which takes about an hour.
 figures: system-for-tests $(INSTALLED)

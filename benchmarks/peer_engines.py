@@ -47,8 +47,9 @@ class Mujoco:
         return self._data.qpos.reshape(-1, 7).copy()
 
 
-def tuned_mujoco(scene, step_s, impedance, cone, margin_mm):
+def tuned_mujoco(setting, scene):
     """With the shortest stable time constant. The margin makes contacts exist from the first step."""
+    step_s, impedance, cone, margin_mm = setting
     contact = f'solimp="{impedance} {impedance} 0.001" solref="{2 * step_s} 1" margin="{margin_mm / 1000}"'
     return Mujoco(scene, step_s, f'cone="{cone}"', contact)
 

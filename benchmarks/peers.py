@@ -9,6 +9,7 @@ import sys
 import time
 from functools import partial
 from itertools import product
+from operator import itemgetter
 from statistics import mean
 
 import truth
@@ -23,6 +24,8 @@ from turmbau.studies.random_towers import random_blocks
 
 WATCH_S = 1.5
 SETTINGS = list(product((0.0025, 0.005, 0.01), (0.999, 0.9999), ("elliptic", "pyramidal"), (0.02, 0.1)))
+TUNED = ("MuJoCo tuned for accuracy", "MuJoCo tuned for speed")
+MOST_FOR_SLOW = 200
 TUNING_SEEDS = range(10**6, 10**6 + 150)
 
 
@@ -49,54 +52,60 @@ def lean(seed: int) -> tuple[Scene, bool]:
     return Scene(samples.carried(pieces, (0, 0, 0), rng.uniform(0, 360))), stands
 
 
-def try_setting(cases: list[tuple[Scene, bool]], setting: tuple) -> tuple[int, float, tuple]:
-    runs = [(watch(tuned_mujoco(scene, *setting), WATCH_S), right) for scene, right in cases]
-    return sum(run.stands != right for run, right in runs), mean(run.took_s for run, _ in runs), setting
-
-
-def judge(engines: dict, case: tuple[Scene, bool]) -> dict[str, tuple[bool, float, float]]:
-    """By name: whether it was wrong, its seconds, and its seconds if it may stop at a fall. "Cannot tell" is wrong."""
-    scene, right = case
-    static_verdict(samples.gate())  # the engines have just emptied the caches; in a batch they are warm
+def judge(build, cases: list[tuple[Scene, bool]]) -> tuple[int, float, float]:
+    """Errors, mean seconds, and mean seconds if it may stop at a fall. For statics, "cannot tell" is an error."""
+    if build:
+        runs = [watch(build(scene), WATCH_S) for scene, _ in cases]
+        wrong = sum(run.stands != right for run, (_, right) in zip(runs, cases, strict=True))
+        return wrong, mean(run.took_s for run in runs), mean(run.until_known_s for run in runs)
     began = time.process_time()
-    verdict = static_verdict(scene)
-    took_s = time.process_time() - began
-    runs = {name: watch(build(scene), WATCH_S) for name, build in engines.items()}
-    return {"our statics": (verdict is not right, took_s, took_s)} | {
-        name: (run.stands != right, run.took_s, run.until_known_s) for name, run in runs.items()
-    }
+    wrong = sum(static_verdict(scene) is not right for scene, right in cases)
+    return wrong, (took_s := (time.process_time() - began) / len(cases)), took_s
 
 
 def compare(report: Report, title: str, make, count: int) -> dict[str, tuple[int, float, float]]:
-    """MuJoCo is tuned for each kind of scene, on seeds of its own: fewest errors first, and then speed."""
+    """MuJoCo is tuned twice for each kind of scene, on seeds of its own.
+
+    Once for the fewest errors, and once for the most speed with at most three points more of them.
+    """
     practice, cases = (
-        [case for case in map(make, seeds) if case[1] is not None] for seeds in (TUNING_SEEDS, range(count))
+        [case for case in in_parallel(make, seeds) if case[1] is not None] for seeds in (TUNING_SEEDS, range(count))
     )
-    *_, best = min(in_parallel(partial(try_setting, practice), SETTINGS))
-    engines = {"our PyBullet": Ours, "default PyBullet": DefaultBullet, "default MuJoCo": Mujoco}
-    engines["tuned MuJoCo"] = partial(tuned_mujoco, step_s=best[0], impedance=best[1], cone=best[2], margin_mm=best[3])
+    scores = in_parallel(partial(judge, cases=practice), [partial(tuned_mujoco, setting) for setting in SETTINGS])
+    tried = [(wrong, took_s, setting) for (wrong, took_s, _), setting in zip(scores, SETTINGS, strict=True)]
+    fair = [each for each in tried if each[0] <= min(tried)[0] + 0.03 * len(practice)]
+    chosen = dict(zip(TUNED, (min(tried)[2], min(fair, key=itemgetter(1))[2]), strict=True))
     report.figure(title, f"{len(cases)} of {count} have a sure answer, and {sum(right for _, right in cases)} stand")
-    report.figure("  MuJoCo's step, impedance, cone and margin", str(best))
-    results, totals = in_parallel(partial(judge, engines), cases), {}
-    for name in results[0]:
-        wrong, took_s, known_s = zip(*(result[name] for result in results), strict=True)
-        totals[name] = (sum(wrong), mean(took_s), mean(known_s))
+    report.figure("  MuJoCo's step, impedance, cone and margin", " and ".join(map(str, chosen.values())))
+
+    engines = {"our statics": None} | {name: partial(tuned_mujoco, setting) for name, setting in chosen.items()}
+    slow = {"our PyBullet": Ours, "default PyBullet": DefaultBullet, "default MuJoCo": Mujoco}
+    totals = {}
+    for name, build in (engines | slow).items():
+        chunk = cases[:MOST_FOR_SLOW] if name in slow else cases
+        halves = in_parallel(partial(judge, build), (chunk[: len(chunk) // 2], chunk[len(chunk) // 2 :]))
+        wrong, took_s, known_s = totals[name] = (
+            sum(each[0] for each in halves),
+            *(mean(each[k] for each in halves) for k in (1, 2)),
+        )
         report.figure(
             f"  {name}",
-            f"{sum(wrong)} wrong, {1000 * mean(took_s):.1f} ms ({1000 * mean(known_s):.1f} if it stops at a fall)",
+            f"{wrong} of {len(chunk)} wrong, {1000 * took_s:.1f} ms ({1000 * known_s:.1f} if it stops at a fall)",
         )
     return totals
 
 
-def main(towers: int = 1000) -> int:
+def main(towers: int = 5000) -> int:
     report = Report(f"Does it stand? Each engine simulates {WATCH_S} s")
     totals = compare(report, "ten-block towers", tower, towers)
-    (our_errors, ours, _), (errors, theirs, stopping) = totals["our statics"], totals["tuned MuJoCo"]
-    told = f"{theirs / ours:.1f}× ({stopping / ours:.1f}× if it stops at a fall)"
-    report.figure("  statics' speed over tuned MuJoCo's", told, "3×", theirs >= 3 * ours)
-    report.figure("  errors", f"{our_errors} against {errors}", "fewer", our_errors < errors)
+    our_errors, ours, _ = totals["our statics"]
+    for name in TUNED:
+        errors, theirs, stopping = totals[name]
+        told = f"{theirs / ours:.1f}× as fast ({stopping / ours:.1f}× if it stops at a fall)"
+        told += f", {our_errors} errors against {errors}"
+        report.figure(f"  statics against {name}", told, "3×, and fewer", theirs >= 3 * ours and our_errors < errors)
     for title, make in (("dice columns", column), ("overhangs", overhang), ("leans", lean)):
-        compare(report, title, make, towers // 5)
+        compare(report, title, make, MOST_FOR_SLOW)
     return report.exit_code
 
 

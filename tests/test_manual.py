@@ -1,0 +1,59 @@
+"""Runs the manual's examples. Those in Python with a prompt are doctests."""
+
+import json
+import re
+import shlex
+import sys
+from pathlib import Path
+from types import ModuleType
+
+import pytest
+
+import turmbau
+from turmbau.studies import catalogue
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def examples(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+
+
+def commands(page):
+    lines = (line for example in examples(page, "sh") for line in example.splitlines())
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("turmbau")]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
+def test_the_commands_work_in_order(page, turmbau_command):
+    for arguments in commands(page):
+        done = turmbau_command(*arguments)
+        assert done.returncode == 0 or "the window needs a display" in done.stderr, (arguments, done.stderr)
+
+
+def test_the_example_files_work(tmp_path):
+    scene, deck = examples(ROOT / "docs" / "files.md", "json")
+    for text in (scene, deck):
+        (tmp_path / json.loads(text)["format"]).write_text(text, "utf-8")
+    assert turmbau.simulate(turmbau.load_scene(tmp_path / "turmbau-scene")).fallen == {"d1": "Ben"}
+    assert turmbau.load_deck(tmp_path / "turmbau-deck").cards[0].sentence().startswith("At least 1 purple")
+
+
+def test_the_example_of_a_new_study_works(monkeypatch, tmp_path):
+    [source], module = examples(ROOT / "docs" / "architecture.md", "python"), ModuleType("stairs")
+    exec(source, vars(module))
+    monkeypatch.setitem(sys.modules, "turmbau.studies.topics.stairs", module)
+    monkeypatch.setattr(catalogue, "NAMES", (*catalogue.NAMES, "stairs"))
+    result = turmbau.study("stairs", bricks=3, trials=30, sample=0, output=tmp_path)
+    assert result.figures[0].low < 0.5 < result.figures[0].high and (tmp_path / "stairs-standing.png").exists()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (file, anchor)
