@@ -157,6 +157,12 @@ def test_a_dask_cluster_gives_the_same_result_though_it_loses_a_worker(under_way
     assert_whole(tmp_path, undisturbed)
 
 
+@pytest.mark.parametrize("address", ["", "no such://", "127.0.0.1", "tcp://127.0.0.1:port"])
+def test_a_malformed_scheduler_address_is_refused(address):
+    with pytest.raises(InputError, match="tcp://HOST:PORT"):
+        study("dice-height", trials=1, scheduler=address, **QUICK)
+
+
 def test_a_worker_with_other_code_is_refused(monkeypatch):
     [series, _] = plan.Plan.of("dice-height", {"error_mm": "2,3", "friction": 0.5, "release_mm_s": 0}, 1, 0, 0).series
     monkeypatch.setitem(plan.versions(), "pybullet", "0.1")
@@ -189,6 +195,7 @@ def test_a_players_name_stays_text_in_the_terminal_the_report_and_the_csv(turmba
         ("dice-game", {"players": 2.5}, "whole number"),
         ("dice-game", {"player": ["Ada", "Ada"]}, "two players are called"),
         ("brick-game", {"challenge_total": 13}, "12, 15, 18"),
+        ("dice-game", {"hand": "wobbly"}, "unknown hand"),
         ("robustness", {"scene": "missing.json"}, "cannot be read"),
     ],
 )

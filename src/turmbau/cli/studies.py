@@ -37,7 +37,7 @@ def _option(parameter: Parameter) -> click.Parameter:
         help=parameter.help + default,
         is_flag=parameter.takes == "flag",
         multiple=parameter.takes in ("sweep", "several"),
-        metavar="LIST" if parameter.takes == "sweep" else None,
+        metavar="LIST" if parameter.takes == "sweep" else "VALUE",
     )
 
 
@@ -91,7 +91,7 @@ class _Studies(click.Group):
         return _command(find_study(cmd_name))
 
 
-@click.group("study", cls=_Studies, subcommand_metavar="NAME [OPTIONS]")
+@click.group("study", cls=_Studies, options_metavar="", subcommand_metavar="NAME [OPTIONS]")
 def studies() -> None:
     """Run an experiment, and write its figures, plots and report. `turmbau study NAME --help` lists its options."""
 

@@ -1,5 +1,6 @@
 """Says in words what happened on the table."""
 
+from turmbau.cards.telling import names
 from turmbau.language import marked, tr
 from turmbau.physics.blame import Cause
 from turmbau.rules.bricks import RATINGS, Match, rating
@@ -17,6 +18,8 @@ from turmbau.scene.actions import (
     Slap,
     Throw,
 )
+
+_MOST_NAMED = 21
 
 
 def deed(action: AnyAction | None, named: bool = True) -> str:
@@ -61,7 +64,7 @@ def _by_cause(causes: dict[str, Cause | None], named: bool) -> dict[str, list[st
 def blame_lines(causes: dict[str, Cause | None]) -> list[str]:
     """One line for each cause, such as "Ben shook the table: d3, d4 fell"."""
     return [
-        tr("{cause}: {ids} fell", cause=cause, ids=", ".join(ids))
+        tr("{cause}: {ids} fell", cause=cause, ids=", ".join(ids) if len(ids) <= _MOST_NAMED else names(ids))
         for cause, ids in _by_cause(causes, named=True).items()
     ]
 

@@ -1,11 +1,12 @@
 """Who runs the trials: this process, local processes, or a Dask cluster."""
 
+import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 
-from turmbau.errors import SetupError, TurmbauError
+from turmbau.errors import InputError, SetupError, TurmbauError
 from turmbau.processes import AtOnce, worker_processes
 
 _CONNECT_S = 10
@@ -35,20 +36,37 @@ def _local(jobs: int) -> Iterator[Crew]:
 
 
 @contextmanager
+def _without_dask_logs() -> Iterator[None]:
+    """Dask logs tracebacks for a lost connection, which is reported in a sentence instead."""
+    logger = logging.getLogger("distributed.client")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
+
+
+@contextmanager
 def _cluster(address: str) -> Iterator[Crew]:
     try:
         from distributed import Client, KilledWorker
+        from distributed.comm import get_address_host_port
     except ImportError:
         raise SetupError('a scheduler needs Dask. In turmbau\'s checkout, run: pip install ".[dask]"') from None
     try:
+        get_address_host_port(address)  # a client with a malformed address would hang on the way out
+    except (ValueError, LookupError, NotImplementedError):
+        raise InputError(f"scheduler: {address!r} is no address; write it as tcp://HOST:PORT") from None
+    try:
         client = Client(address, timeout=_CONNECT_S, set_as_default=False)
-    except (OSError, ValueError, TypeError) as error:
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise SetupError(f"no Dask scheduler answers at {address!r}: {error}") from None
 
     def threads() -> int:
         return sum(client.nthreads().values())
 
-    with client:
+    with _without_dask_logs(), client:
         try:
             yield Crew(
                 client.get_executor(pure=False),
