@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from turmbau.physics.engine import _bullet
 from turmbau.physics.world import TICK_HZ, World
 from turmbau.tolerances import STANDS_DEG, STANDS_MM
 
@@ -56,9 +57,7 @@ def tuned_mujoco(setting, scene):
 
 class DefaultBullet:
     def __init__(self, scene):
-        import pybullet as bullet
-
-        self._bullet = bullet
+        self._bullet = bullet = _bullet()  # imported without its banner
         if not bullet.isConnected():
             bullet.connect(bullet.DIRECT)
         bullet.resetSimulation()

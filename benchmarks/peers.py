@@ -1,4 +1,4 @@
-"""Accuracy beside speed, against default PyBullet and MuJoCo. Usage: python benchmarks/peers.py [TOWERS]
+"""Accuracy beside speed, against default PyBullet and MuJoCo. Usage: python benchmarks/peers.py [TOWERS [OTHERS]]
 
 The peer needs: pip install ".[benchmarks]"
 """
@@ -95,7 +95,7 @@ def compare(report: Report, title: str, make, count: int) -> dict[str, tuple[int
     return totals
 
 
-def main(towers: int = 5000) -> int:
+def main(towers: int = 5000, others: int = 200) -> int:
     report = Report(f"Does it stand? Each engine simulates {WATCH_S} s")
     totals = compare(report, "ten-block towers", tower, towers)
     our_errors, ours, _ = totals["our statics"]
@@ -104,8 +104,8 @@ def main(towers: int = 5000) -> int:
         told = f"{theirs / ours:.1f}× as fast ({stopping / ours:.1f}× if it stops at a fall)"
         told += f", {our_errors} errors against {errors}"
         report.figure(f"  statics against {name}", told, "3×, and fewer", theirs >= 3 * ours and our_errors < errors)
-    for title, make in (("dice columns", column), ("overhangs", overhang), ("leans", lean)):
-        compare(report, title, make, MOST_FOR_SLOW)
+    for title, make in (("dice columns", column), ("overhangs", overhang), ("leans", lean)) * bool(others):
+        compare(report, title, make, others)
     return report.exit_code
 
 

@@ -1,4 +1,4 @@
-"""The studies' defaults, how they scale, and the start-up of `check`. Usage: python benchmarks/studies.py"""
+"""The studies' defaults, how they scale, and the start-up of `check`. Usage: python benchmarks/studies.py [PART…]"""
 
 import json
 import subprocess
@@ -52,10 +52,7 @@ def start_up(report: Report) -> None:
     report.figure("  with a card, whose sentence needs the grammar", f"{with_card / bare:.2f}")
 
 
-def main() -> int:
-    report = Report("Studies")
-    start_up(report)
-
+def throughput(report: Report) -> None:
     apart = together = 0.0
     for _ in range(3):  # in turns, since the machine's speed drifts
         apart += run_at_once(*((*TOWERS, "--trials", 2000, "--jobs", 1, "--seed", seed) for seed in (0, 1)))[0]
@@ -64,23 +61,34 @@ def main() -> int:
         "throughput of two jobs, over two separate processes", f"{apart / together:.1%}", "90%", apart >= 0.9 * together
     )
 
+
+def growth(report: Report) -> None:
     (short_s, short_mb, _), (long_s, long_mb, _) = (
-        run_at_once((*TOWERS, "--trials", n, "--jobs", 2)) for n in (2000, 20000)
+        run_at_once((*TOWERS, "--trials", n, "--jobs", 2)) for n in (1000, 10000)
     )
     told = f"{long_s / short_s:.1f} ({long_s:.0f} s against {short_s:.0f} s)"
-    report.figure("20,000 trials over 2,000", told, "11", long_s <= 11 * short_s)
+    report.figure("10,000 trials over 1,000", told, "11", long_s <= 11 * short_s)
     flat = long_mb < min(500, 1.1 * short_mb)
     report.figure(
         "  the largest process", f"{long_mb:.0f} MB against {short_mb:.0f} MB", "flat, and under 500 MB", flat
     )
 
+
+def defaults(report: Report) -> None:
     for name in NAMES:
         seconds, megabytes, [result] = run_at_once((name,))
         told = f"{result['trials']} trials, {seconds:.0f} s, {megabytes:.0f} MB, result {result['result_hash']}"
         report.figure(f"{name} by default", told, "about a minute, and 500 MB", seconds < 75 and megabytes < 500)
         print("".join(f"      {line}\n" for line in result["findings"]), end="")
+
+
+def main(wanted: list[str]) -> int:
+    report = Report("Studies")
+    for part in (start_up, throughput, growth, defaults):
+        if not wanted or part.__name__ in wanted:
+            part(report)
     return report.exit_code
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(sys.argv[1:]))

@@ -41,6 +41,7 @@ def _bearing_points(pieces):
 
 def _balances(pieces, friction):
     angles = np.linspace(0, 2 * math.pi, 12, endpoint=False) if friction else [0]
+    friction /= math.cos(math.pi / 12)  # around the cone, so that failing to balance is a proof
     columns = []
     for upper, lower, point in _bearing_points(pieces):
         for angle in angles:

@@ -12,6 +12,7 @@ from turmbau.judge import stayed
 from turmbau.physics.statics import stability, static_verdict
 from turmbau.scene import samples
 from turmbau.scene.rotations import LYING
+from turmbau.studies.random_towers import random_blocks
 
 
 @pytest.mark.parametrize("count", [3, 8, 21])
@@ -85,6 +86,13 @@ def test_statics_does_not_invent_a_squeeze(pieces):
     scene = Scene(pieces)
     assert check(scene, static=True).stands is None
     assert check(scene).stands is False
+
+
+@pytest.mark.parametrize("seed", [33, 152, 1373])
+def test_statics_does_not_vouch_for_a_level_stack_that_only_friction_could_hold(seed):
+    scene = Scene(random_blocks(random.Random(seed), 10, 7.5))
+    report = check(scene)
+    assert (static_verdict(scene), report.stands, report.weakest_joint.failure != "drops") == (None, False, True)
 
 
 def test_air_carries_nothing_but_a_small_gap_may_close():

@@ -18,6 +18,7 @@ ROUNDING_MM = 1e-6  # keeps a value typed exactly on a limit on the same side wh
 # Statics.
 BEARING_GAP_MM = 0.02  # only a gap this small carries load; with TOUCH_MM, air would hold pieces up
 STEEP_DEG = 45.0  # a joint steeper than this is not pressed shut by the weight on it
+UNEVENNESS = 0.002  # a slope; the joints of a settled stack are not quite level, and need this much friction
 MARGIN_PRECISION = 0.002  # relative; far finer than the friction pyramid's own 2% error
 
 # Simulation.

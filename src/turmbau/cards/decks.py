@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, cast
 
 import msgspec
 
@@ -59,9 +59,7 @@ class Card:
         """The card in standard wording: en or de."""
         from turmbau.cards.sentences import write_sentence
 
-        if language not in ("en", "de"):
-            raise unknown("language", language, ("en", "de"))
-        return write_sentence(self.condition, "de" if language == "de" else "en")
+        return write_sentence(self.condition, cast(Any, language))  # which refuses any other
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,6 @@ class Failure:
 @dataclass(frozen=True, eq=False)
 class Limit:
     tilt_deg: float
-    downhill: Floats
     failure: Failure
 
 
@@ -51,14 +50,13 @@ class Equilibrium:
         self._boxes, self._contacts = boxes, contacts
         across = np.array([0.0, 1.0, 0.0]) - down * down[1]
         across /= np.linalg.norm(across)
-        self._level = np.stack([cross(down, across), across])
         weights = masses / masses.min()
 
         edge_counts = np.where(frictions > 0, cone_sides(len(boxes)), 1)
         point_counts = np.array([len(contact.points) for contact in contacts], dtype=int)
         self._contact_of_column = np.repeat(np.arange(len(contacts)), point_counts * edge_counts)
         rows, values = self._force_columns(frictions, point_counts, down)
-        slopes = [weight_rows(weights, direction).ravel() for direction in self._level]
+        slopes = [weight_rows(weights, direction).ravel() for direction in (cross(down, across), across)]
         self._lp = program(-weight_rows(weights, down).ravel(), rows, values, np.zeros(2 + len(rows)), slopes)
         self._lp.changeColsBounds(2, _SLOPES, np.zeros(2), np.zeros(2))
 
@@ -115,7 +113,7 @@ class Equilibrium:
             self._lp.setOptionValue("run_crossover", "off")
         self._lp.setOptionValue("simplex_strategy", 4)  # primal: only the objective changes
         corners: dict[float, Floats] = {}
-        least, least_direction, least_solution = math.inf, np.zeros(2), None
+        least, least_solution = math.inf, None
         waiting = [0.0, 2 * math.pi / 3, -2 * math.pi / 3]
         while waiting:
             angle = waiting.pop()
@@ -125,13 +123,13 @@ class Equilibrium:
             solution = self._lp.getSolution()
             corners[angle] = np.array(solution.col_value[:2]) if found else np.zeros(2)
             if (reach := float(corners[angle] @ direction)) < least:
-                least, least_direction, least_solution = reach, direction, solution
+                least, least_solution = reach, solution
             if not waiting:
                 distance, angle = _nearest_side([corners[key] for key in sorted(corners)])
                 if distance < least * (1 - MARGIN_PRECISION) - 1e-7 and least > 1e-7 and angle not in corners:
                     waiting.append(angle)
         tilt = math.degrees(math.atan(max(least, 0.0)))
-        return Limit(tilt, least_direction @ self._level, self._failure(least_solution))
+        return Limit(tilt, self._failure(least_solution))
 
     def collapse(self) -> Failure:
         """Where a structure that does not balance gives way: find the least outside help that would hold it."""

@@ -18,9 +18,10 @@ from turmbau.physics.programs import balances_at_extreme
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector, vector
-from turmbau.tolerances import BEARING_GAP_MM, STANDS_MM, STEEP_DEG
+from turmbau.tolerances import BEARING_GAP_MM, STANDS_MM, STEEP_DEG, UNEVENNESS
 
 MOST_WITH_FRICTION = 120
+_SLOPE_ALLOWANCE = 1.1  # a friction pyramid is up to 8% narrower than its cone
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,18 @@ class Structure:
         return np.where(self._could_be_squeezed(), 0.0, self._frictions)
 
     @cached_property
+    def _proving_frictions(self) -> Floats:
+        """Where nothing leans, a joint gets only the friction that its slope calls for.
+
+        With more, a post could be held upright by opposite pulls at its two ends, which nothing need produce.
+        """
+        if not self._contacts or tilted(self._boxes).any():
+            return self._cautious_frictions
+        cosines = np.clip(-np.array([contact.normal for contact in self._contacts]) @ self._down, 1e-6, 1)
+        called_for = _SLOPE_ALLOWANCE * np.tan(np.arccos(cosines)) + UNEVENNESS
+        return np.asarray(np.minimum(self._cautious_frictions, called_for))
+
+    @cached_property
     def _cautious(self) -> Equilibrium:
         return self._program(self._cautious_frictions)
 
@@ -123,7 +136,7 @@ class Structure:
     def surely_stands(self) -> bool:
         if self._balances_at_extreme(rough=False):
             return True
-        return not (self.huge or self._hopeless) and self._cautious.balances()
+        return not (self.huge or self._hopeless) and self._program(self._proving_frictions).balances()
 
     def surely_bears(self, tilt_deg: float) -> bool:
         return self._cautious.bears(tilt_deg)
@@ -134,7 +147,7 @@ class Structure:
 
     @cached_property
     def _limit(self) -> Limit:
-        return (self._cautious if self.surely_stands else self._hopeful).limit()
+        return (self._cautious if self.surely_stands or self._cautious.balances() else self._hopeful).limit()
 
     @property
     def margin_deg(self) -> float:
@@ -147,7 +160,7 @@ class Structure:
     @cached_property
     def collapse(self) -> Joint:
         """Where it gives way, if it does not surely stand."""
-        return self._joint(self._program(self._cautious_frictions).collapse())
+        return self._joint(self._program(self._proving_frictions).collapse())
 
     def _joint(self, failure: Failure) -> Joint:
         piece, contact = self._pieces[failure.piece], failure.contact

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 import moderngl
 import numpy as np
@@ -35,8 +35,7 @@ _INSTANCE_LAYOUT = (
 )
 
 
-@dataclass(frozen=True)
-class Marker:
+class Marker(NamedTuple):
     """A small flat-coloured box that shows through the pieces."""
 
     at_mm: Vector
@@ -204,21 +203,11 @@ def _instances(pieces: Sequence[Piece], boxes: Boxes, overlay: Overlay) -> Float
 
 
 def _marker_instances(markers: Sequence[Marker]) -> Floats:
+    no_glow_or_marking = (0, 0, 0, 0, -1)
     return np.array(
         [
-            [
-                *marker.at_mm,
-                *np.eye(3).ravel(),
-                *np.divide(marker.size_mm, 2),
-                *np.divide(marker.paint, 255),
-                0.9,
-                0,
-                0,
-                0,
-                0,
-                -1,
-            ]
-            for marker in markers
+            [*at_mm, *np.eye(3).ravel(), *np.divide(size_mm, 2), *np.divide(paint, 255), 0.9, *no_glow_or_marking]
+            for at_mm, size_mm, paint in markers
         ]
     )
 

@@ -51,7 +51,7 @@ def _without_dask_logs() -> Iterator[None]:
 def _cluster(address: str) -> Iterator[Crew]:
     try:
         from distributed import Client, KilledWorker
-        from distributed.comm import get_address_host_port
+        from distributed.comm.addressing import get_address_host_port
     except ImportError:
         raise SetupError('a scheduler needs Dask. In turmbau\'s checkout, run: pip install ".[dask]"') from None
     try:

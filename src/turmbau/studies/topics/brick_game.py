@@ -95,7 +95,7 @@ STUDY = Study(
     parameters=(
         Parameter("mode", "base or challenge.", one_of(_MODES), "base,challenge"),
         Parameter("players", "How many bots.", whole(1, MOST_SEATS), 3),
-        Parameter("total", "The total value of a round of the base game.", whole(2, 54), "12,18,24"),
+        Parameter("total", "The total value of a round of the base game.", whole(2, 54), "12,21"),
         Parameter("challenge", "Which challenges.", whole(1, len(challenges())), f"1:{len(challenges())}"),
         Parameter("challenge_total", "Their total value: 12, 15 or 18.", whole(12, 18), "12,15,18"),
         DECK,
