@@ -63,6 +63,10 @@ def judge(build, cases: list[tuple[Scene, bool]]) -> tuple[int, float, float]:
     return wrong, (took_s := (time.process_time() - began) / len(cases)), took_s
 
 
+def judge_all(builds: list, cases: list[tuple[Scene, bool]]) -> list[tuple[int, float, float]]:
+    return [judge(build, cases) for build in builds]
+
+
 def compare(report: Report, title: str, make, count: int) -> dict[str, tuple[int, float, float]]:
     """MuJoCo is tuned twice for each kind of scene, on seeds of its own.
 
@@ -81,17 +85,17 @@ def compare(report: Report, title: str, make, count: int) -> dict[str, tuple[int
     engines = {"our statics": None} | {name: partial(tuned_mujoco, setting) for name, setting in chosen.items()}
     slow = {"our PyBullet": Ours, "default PyBullet": DefaultBullet, "default MuJoCo": Mujoco}
     totals = {}
-    for name, build in (engines | slow).items():
-        chunk = cases[:MOST_FOR_SLOW] if name in slow else cases
-        halves = in_parallel(partial(judge, build), (chunk[: len(chunk) // 2], chunk[len(chunk) // 2 :]))
-        wrong, took_s, known_s = totals[name] = (
-            sum(each[0] for each in halves),
-            *(mean(each[k] for each in halves) for k in (1, 2)),
-        )
-        report.figure(
-            f"  {name}",
-            f"{wrong} of {len(chunk)} wrong, {1000 * took_s:.1f} ms ({1000 * known_s:.1f} if it stops at a fall)",
-        )
+    for rivals, judged in ((engines, cases), (slow, cases[:MOST_FOR_SLOW])):
+        # They take turns on short stretches, since the machine's speed drifts.
+        stretches = [judged[start : start + 50] for start in range(0, len(judged), 50)]
+        by_stretch = in_parallel(partial(judge_all, list(rivals.values())), stretches)
+        for name, scores in zip(rivals, zip(*by_stretch, strict=True), strict=True):
+            wrong, took_s, known_s = zip(*scores, strict=True)
+            wrong, took_s, known_s = totals[name] = sum(wrong), mean(took_s), mean(known_s)
+            told = (
+                f"{wrong} of {len(judged)} wrong, {1000 * took_s:.1f} ms ({1000 * known_s:.1f} if it stops at a fall)"
+            )
+            report.figure(f"  {name}", told)
     return totals
 
 

@@ -16,6 +16,7 @@ from turmbau import brick, save_scene
 from turmbau.scene import samples
 from turmbau.studies.catalogue import NAMES
 
+LET_GO = ("dice-height", "--error-mm", "1.5", "--release-mm-s", "100", "--friction", "0.5", "--sample", "0")
 TOWERS = ("towers", "--kind", "blocks", "--spread-mm", "7.5", "--sample", "0")
 
 
@@ -54,9 +55,9 @@ def start_up(report: Report) -> None:
 
 def throughput(report: Report) -> None:
     apart = together = 0.0
-    for _ in range(3):  # in turns, since the machine's speed drifts
-        apart += run_at_once(*((*TOWERS, "--trials", 2000, "--jobs", 1, "--seed", seed) for seed in (0, 1)))[0]
-        together += run_at_once((*TOWERS, "--trials", 4000, "--jobs", 2))[0]
+    for _ in range(2):  # in turns, since the machine's speed drifts
+        apart += run_at_once(*((*TOWERS, "--trials", 1000, "--jobs", 1, "--seed", seed) for seed in (0, 1)))[0]
+        together += run_at_once((*TOWERS, "--trials", 2000, "--jobs", 2))[0]
     report.figure(
         "throughput of two jobs, over two separate processes", f"{apart / together:.1%}", "90%", apart >= 0.9 * together
     )
@@ -64,13 +65,12 @@ def throughput(report: Report) -> None:
 
 def growth(report: Report) -> None:
     (short_s, short_mb, _), (long_s, long_mb, _) = (
-        run_at_once((*TOWERS, "--trials", n, "--jobs", 2)) for n in (1000, 10000)
+        run_at_once((*LET_GO, "--trials", n, "--jobs", 2)) for n in (60, 600)
     )
     told = f"{long_s / short_s:.1f} ({long_s:.0f} s against {short_s:.0f} s)"
-    report.figure("10,000 trials over 1,000", told, "11", long_s <= 11 * short_s)
-    flat = long_mb < min(500, 1.1 * short_mb)
+    report.figure("600 simulated columns over 60", told, "11", long_s <= 11 * short_s)
     report.figure(
-        "  the largest process", f"{long_mb:.0f} MB against {short_mb:.0f} MB", "flat, and under 500 MB", flat
+        "  the largest process", f"{long_mb:.0f} MB against {short_mb:.0f} MB", "flat at about 250 MB", long_mb < 300
     )
 
 

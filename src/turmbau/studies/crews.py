@@ -1,6 +1,7 @@
 """Who runs the trials: this process, local processes, or a Dask cluster."""
 
 import logging
+import math
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor
 from contextlib import AbstractContextManager, contextmanager
@@ -10,6 +11,7 @@ from turmbau.errors import InputError, SetupError, TurmbauError
 from turmbau.processes import AtOnce, worker_processes
 
 _CONNECT_S = 10
+_MOST_WORKER_MB = 250  # PyBullet never frees its direct solver's matrices, about 0.25 MB for each world
 
 
 @dataclass(frozen=True)
@@ -20,19 +22,21 @@ class Crew:
     losses: tuple[type[BaseException], ...] = ()
     """The errors that mean only that a worker is gone."""
     absence: Callable[[], str] = lambda: ""
+    most_mb: float = math.inf
+    """Workers that have grown beyond this are replaced."""
 
 
-def crew(jobs: int, scheduler: str | None) -> AbstractContextManager[Crew]:
+def crew(jobs: int | None, scheduler: str | None) -> AbstractContextManager[Crew]:
     return _local(jobs) if scheduler is None else _cluster(scheduler)
 
 
 @contextmanager
-def _local(jobs: int) -> Iterator[Crew]:
-    if jobs == 1:
+def _local(jobs: int | None) -> Iterator[Crew]:
+    if jobs is None:
         yield Crew(AtOnce(), lambda: 1)
         return
     with worker_processes(jobs) as pool:
-        yield Crew(pool, lambda: 2 * jobs, (BrokenExecutor,))
+        yield Crew(pool, lambda: 2 * jobs, (BrokenExecutor,), most_mb=_MOST_WORKER_MB)
 
 
 @contextmanager

@@ -8,8 +8,8 @@ from itertools import islice
 
 from turmbau.errors import SetupError
 from turmbau.studies.crews import Crew, crew
-from turmbau.studies.journal import Entry, Journal
-from turmbau.studies.plan import Plan, Series, run_trials
+from turmbau.studies.journal import Journal
+from turmbau.studies.plan import Batch, Plan, Series, run_trials
 
 _BATCH_S = 0.3  # long enough to hide the cost of handing out, short enough for an even finish
 _MOST_A_BATCH = 500
@@ -32,13 +32,13 @@ class Dispatcher:
         self._plan, self._journal, self._progress = plan, journal, progress
         self.done = sum(journal.count(key, count) for key, _, count in plan.numbering)
 
-    def finish(self, jobs: int, scheduler: str | None) -> None:
+    def finish(self, jobs: int | None, scheduler: str | None) -> None:
         losses = 0
         while (before := self.done) < sum(self._plan.counts):
             with crew(jobs, scheduler) as workers:
                 try:
                     self._hand_out(workers)
-                    return
+                    losses = 0
                 except workers.losses:
                     losses = 1 if self.done > before else losses + 1
             if losses == _MOST_LOSSES:
@@ -53,7 +53,7 @@ class Dispatcher:
             _Queue(series, key, self._journal.missing(key, count))
             for series, (key, _, count) in zip(self._plan.series, self._plan.numbering, strict=True)
         )
-        running: dict[Future[tuple[list[Entry], float]], _Queue] = {}
+        running: dict[Future[Batch], _Queue] = {}
         while queues or running:
             room = workers.room()
             while queues and len(running) < room:
@@ -63,8 +63,10 @@ class Dispatcher:
                     queues.append(queue)
             finished, _ = wait(running, timeout=1, return_when=FIRST_COMPLETED)
             for future in finished:
-                queue, (entries, seconds) = running.pop(future), future.result()
+                queue, (entries, seconds, worker_mb) = running.pop(future), future.result()
                 self._journal.add(queue.key, entries)
                 self.done += len(entries)
                 queue.batch_size = min(max(int(_BATCH_S * len(entries) / (seconds + 1e-6)), 1), _MOST_A_BATCH)
+                if worker_mb > workers.most_mb:
+                    queues.clear()  # what is under way is finished, and a new crew does the rest
             self._progress(self.done, "" if finished else workers.absence())

@@ -10,8 +10,10 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
+import psutil
 
 from turmbau.errors import InputError, SetupError, located, unknown
 from turmbau.resources import asset
@@ -94,8 +96,13 @@ class Plan:
         return [(each.key, 1 + sum(self.counts[:at]), self.counts[at]) for at, each in enumerate(self.series)]
 
 
-def run_trials(series: Series, repeats: Sequence[int]) -> tuple[list[Entry], float]:
-    """The trials, and the seconds that they took."""
+class Batch(NamedTuple):
+    entries: list[Entry]
+    seconds: float
+    worker_mb: float
+
+
+def run_trials(series: Series, repeats: Sequence[int]) -> Batch:
     for name, own in _conditions().items():
         if own != series.conditions[name]:
             raise SetupError(
@@ -114,4 +121,4 @@ def run_trials(series: Series, repeats: Sequence[int]) -> tuple[list[Entry], flo
 
             picture = encoded_picture(trial.scene, PICTURE_PIXELS)
         entries.append(Entry.of(repeat, {**trial.row, **verdicts}, trial.scene, picture))
-    return entries, time.monotonic() - began
+    return Batch(entries, time.monotonic() - began, psutil.Process().memory_info().rss / 2**20)

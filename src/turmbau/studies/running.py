@@ -27,7 +27,7 @@ def study(
     trials: int | None = None,
     seed: int = 0,
     sample: int | None = None,
-    jobs: int = 1,
+    jobs: int | None = None,
     scheduler: str | None = None,
     output: str | PathLike[str] | None = None,
     progress: bool = False,
@@ -36,7 +36,7 @@ def study(
     """Run a study. With an `output` folder it writes its reports there, and resumes from the trials that it finds."""
     plan = Plan.of(name, parameters, trials, seed, sample)
     with located("jobs"):
-        jobs = whole(1, MOST_JOBS)(jobs)
+        jobs = None if jobs is None else whole(1, MOST_JOBS)(jobs)
     scratch = TemporaryDirectory(prefix="turmbau-") if output is None else None
     folder = Path(scratch.name if scratch else output or ".")
     tally, digest = Tally(plan.study), hashlib.sha256()
