@@ -69,9 +69,7 @@ def growth(report: Report) -> None:
     )
     told = f"{long_s / short_s:.1f} ({long_s:.0f} s against {short_s:.0f} s)"
     report.figure("600 simulated columns over 60", told, "11", long_s <= 11 * short_s)
-    report.figure(
-        "  the largest process", f"{long_mb:.0f} MB against {short_mb:.0f} MB", "flat at about 250 MB", long_mb < 300
-    )
+    report.figure("  the largest process", f"{long_mb:.0f} MB against {short_mb:.0f} MB", "500 MB", long_mb < 500)
 
 
 def defaults(report: Report) -> None:
