@@ -11,16 +11,13 @@ from report import JOBS, Report, in_parallel
 from scipy.stats import chisquare
 
 from turmbau import study
-from turmbau.physics.blame import find_causes
-from turmbau.physics.episode import Episode, replay
-from turmbau.play import column, mischief
+from turmbau.physics.episode import replay
+from turmbau.play import column
 from turmbau.play.dice_bots import play_out
 from turmbau.play.dice_game import THROW_HEADING_DEG, DiceGame, DiceSetup, Seat
 from turmbau.play.hand import HANDS
 from turmbau.play.throwing import toss
 from turmbau.processes import AtOnce
-from turmbau.scene import samples
-from turmbau.scene.actions import Action
 from turmbau.scene.model import Scene
 
 COLLAPSE_SHARES = {"steady": (0, 0.15), "normal": (0.25, 0.6), "shaky": (0.75, 1)}
@@ -39,33 +36,9 @@ def play(case: tuple[int, int, str]) -> tuple[int, int, float]:
     return game.state.collapses, game.state.turns, time.process_time() - began
 
 
-def collapse_speed(action: Action) -> tuple[float, float, float]:
-    """Simulated seconds a second, over a whole collapse and at its slowest half second; and the time for blame."""
-    with Episode(samples.column()) as episode:
-        episode.act(action)
-        clock = [time.monotonic()]
-        while not episode.over:
-            episode.step()
-            clock.append(time.monotonic())
-    find_causes(episode.start, episode.actions, episode.fallen)
-    assert len(episode.fallen) > 3
-    slowest = max(later - earlier for earlier, later in zip(clock, clock[60:], strict=False))
-    return episode.world.time_s / (clock[-1] - clock[0]), 0.5 / slowest, time.monotonic() - clock[-1]
-
-
 def main(games: int = 80, first_seed: int | None = None) -> int:
     first = secrets.randbelow(10**9) if first_seed is None else first_seed
     report, seeds = Report(f"Würfelturm, with seeds from {first}"), range(first, first + games)
-
-    for action in (
-        mischief.shake("bot", 20, 0.5),
-        mischief.blow("bot", (0, 0, 320), 20, 0.6),
-        mischief.push("bot", "d16", 20, 0.9),
-    ):
-        whole, slowest, blame_s = collapse_speed(action)
-        told = f"{whole:.2f}×; {slowest:.2f}× at its slowest"
-        report.figure(f"21 dice felled by a {type(action).__name__.lower()}, against real time", told, "1×", whole >= 1)
-        report.figure("  blame, after rest", f"{blame_s:.3f} s", "1 s", blame_s < 1)
 
     faces = Counter([face for faces in in_parallel(throw_six, range(first, first + 1050)) for face in faces][:6000])
     chance = chisquare(list(faces.values())).pvalue

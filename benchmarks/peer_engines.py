@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from turmbau.physics.engine import _bullet
-from turmbau.physics.world import TICK_HZ, World
+from turmbau.physics import clients
+from turmbau.physics.ticks import TICK_HZ
+from turmbau.physics.world import World
 from turmbau.tolerances import STANDS_DEG, STANDS_MM
 
 _LOOKS_A_SECOND = 20
@@ -57,7 +58,7 @@ def tuned_mujoco(setting, scene):
 
 class DefaultBullet:
     def __init__(self, scene):
-        self._bullet = bullet = _bullet()  # imported without its banner
+        self._bullet = bullet = clients.bullet()  # imported without its banner
         if not bullet.isConnected():
             bullet.connect(bullet.DIRECT)
         bullet.resetSimulation()

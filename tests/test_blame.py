@@ -1,4 +1,6 @@
-from turmbau import Place, Push, Remove, Shake, die, simulate
+import pytest
+
+from turmbau import Blow, Place, Push, Remove, Scene, Shake, Throw, block, die, simulate
 from turmbau.physics import blame
 from turmbau.scene import samples
 
@@ -36,8 +38,8 @@ def test_a_shake_after_a_sound_placement():
     assert "d8" in result and set(result.values()) == {"Ben"}
 
 
-def test_a_sound_placement_during_a_shake_goes_to_the_latest_other_player():
-    result = fallen(7, brush("Cy", 0), shake("Ben", 0.01), placed("Ada", 8, at_s=0.03))
+def test_a_sound_placement_during_a_shake_goes_to_the_first_other_action_with_which_it_falls():
+    result = fallen(7, brush("Cy", 0), shake("Ben", 0.01), brush("Dee", 0.02), placed("Ada", 8, at_s=0.03))
     assert "d8" in result and set(result.values()) == {"Ben"}
 
 
@@ -65,7 +67,93 @@ def test_a_faint_shake_fells_and_moves_nothing():
 
 
 def test_one_actors_actions_are_not_replayed(monkeypatch):
-    replayed, replay = [], blame.replay
-    monkeypatch.setattr(blame, "replay", lambda start, some, **how: replayed.extend(some) or replay(start, some, **how))
+    replayed = counting_replays(monkeypatch)
     assert set(fallen(7, placed("Ada", 8), shake("Ada", 0.02)).values()) == {"Ada"}
     assert not replayed
+
+
+def counting_replays(monkeypatch):
+    replays, replay = [], blame.replay
+    monkeypatch.setattr(blame, "replay", lambda start, some, **how: replays.append(some) or replay(start, some, **how))
+    return replays
+
+
+PUSHED_AND_PLACED = (
+    Push(by="Ben", target="d2", velocity_mm_s=(230, 0, 0)),
+    Place(by="Ada", at_s=0.05, piece=die("n", (-3, 0, 40.2))),
+)
+
+
+@pytest.mark.parametrize("target", ["far", "d1"], ids=["a metre away", "on the tower"])
+def test_a_touch_that_changes_nothing_is_not_blamed(target):
+    touch = Push(by="Cy", at_s=0.02, target=target, velocity_mm_s=(1, 0, 0))
+    scene = Scene([*samples.column(2).pieces, die("far", (1000, 0, 8))], [*PUSHED_AND_PLACED, touch])
+    assert simulate(scene).fallen == {"n": "Ben"}
+
+
+@pytest.mark.parametrize(
+    "far",
+    [
+        Push(by="Cy", at_s=0.02, target="far", velocity_mm_s=(1200, 0, 0)),
+        Remove(by="Cy", at_s=0.02, target="far"),
+        Blow(by="Cy", at_mm=(1000, 0, 8), heading_deg=90),
+        Place(by="Cy", at_s=0.1, piece=die("other", (-900, 0, 12))),
+    ],
+    ids=lambda action: type(action).__name__,
+)
+def test_an_action_out_of_reach_changes_nothing_and_costs_no_replay(far, monkeypatch):
+    pieces = [*samples.column(8).pieces, die("far", (1000, 0, 8))]
+    push = Push(by="Ben", target="d4", velocity_mm_s=(0, 900, 0))
+    alone, replays = simulate(Scene(pieces, [push])), counting_replays(monkeypatch)
+    both = simulate(Scene(pieces, [push, far]))
+    assert len(alone.causes) > 3 and both.causes == alone.causes and not replays
+
+
+def test_each_of_many_far_apart_falls_has_its_own_culprit(monkeypatch):
+    dice = [die(f"{name}{n}", (150 * n, 0, z)) for n in range(12) for name, z in (("a", 8), ("b", 24))]
+    removals = [Remove(by=f"P{n % 3}", at_s=n / 40, target=f"a{n}") for n in range(12)]
+    replays = counting_replays(monkeypatch)
+    assert simulate(Scene(dice, removals)).fallen == {f"b{n}": f"P{n % 3}" for n in range(12)} and not replays
+
+
+def test_whoever_moves_a_support_away_just_before_a_placement_is_to_blame():
+    away = Push(by="Ben", target="d1", velocity_mm_s=(1500, 0, 0))
+    assert fallen(1, away, Place(by="Ada", at_s=0.1, piece=die("n", (0, 0, 24.2)))) == {"n": "Ben"}
+
+
+def test_an_obstacle_that_another_player_took_away_is_not_put_back_in_a_replay():
+    wall = block("wall", (10, 200, 200), 900, (-100, 0, 100))
+    throw = Throw(by="Ada", at_s=0.01, piece=die("x", (-200, 0, 110)), velocity_mm_s=(2500, 0, 0))
+    actions = [Remove(by="Ben", target="wall"), throw, brush("Cy", 0.3)]
+    result = simulate(Scene([*samples.column(8).pieces, wall], actions)).fallen
+    assert result["d8"] == "Ada"
+
+
+def test_a_placement_that_needed_the_room_another_player_made_stays_the_placers():
+    assert fallen(2, Remove(by="Ben", target="d2"), placed("Ada", 2, x=10)) == {"d2": "Ada"}
+
+
+@pytest.mark.parametrize(("above_mm", "falls"), [(5, False), (15.9, False), (16.1, True)])
+def test_a_die_let_go_up_to_its_own_size_above_a_support_has_not_fallen_onto_it(above_mm, falls):
+    assert ("n" in fallen(2, Place(by="Ada", piece=die("n", (0, 0, 40 + above_mm))))) is falls
+
+
+@pytest.mark.parametrize(("count", "thick", "gap"), [(10, 1, 0.1), (20, 1, 0.3), (21, 16, 0.3)])
+def test_a_stack_that_closes_its_gaps_has_not_fallen(count, thick, gap):
+    stack = [block(f"c{n}", (87, 56, thick), 3.4 * thick, (0, 0, thick / 2 + n * (thick + gap))) for n in range(count)]
+    assert simulate(Scene(stack)).fallen == {}
+
+
+def test_a_thin_piece_must_drop_by_over_three_millimetres():
+    def after_removal(support_mm):
+        pieces = [block("under", (50, 50, support_mm), 9, (0, 0, support_mm / 2))]
+        pieces.append(block("card", (87, 56, 1), 3.4, (0, 0, support_mm + 0.5)))
+        return simulate(Scene(pieces, [Remove(by="Ada", target="under")])).fallen
+
+    assert (after_removal(2.9), after_removal(3.1)) == ({}, {"card": "Ada"})
+
+
+def test_a_thrown_die_that_has_come_to_rest_can_fall_while_the_table_is_still_busy():
+    landing = Throw(by="Ada", piece=die("x", (0, 0, 24.1)), velocity_mm_s=(0, 0, 0))
+    elsewhere = Blow(by="Cy", at_mm=(0, 900, 8), seconds=2)
+    assert fallen(1, landing, elsewhere, Remove(by="Ben", at_s=1, target="d1")) == {"x": "Ben"}

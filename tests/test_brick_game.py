@@ -288,7 +288,7 @@ def test_in_challenge_10_the_blind_seat_does_not_build_but_its_cards_count(texts
     [
         (BLOCK, 1, Ending.WON, "after the pull: 2"),
         (BLOCK, 0.1, Ending.FAILED, "rode along"),
-        (FRAIL, 0.7, Ending.FAILED, "At most 4"),
+        (FRAIL, 1, Ending.FAILED, "At most 4"),
     ],
 )
 def test_challenge_12_pulls_the_paper(pieces, strength, expected, told):

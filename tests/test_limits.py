@@ -3,14 +3,14 @@
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import msgspec
 import pytest
 
 from turmbau import InputError, Push, Scene, Shake, Slap, Table, check, die, save_scene, simulate
 from turmbau.physics import blame, episode
-from turmbau.physics.bodies import Body
-from turmbau.physics.engine import Motion
+from turmbau.physics.bodies import Body, Motion
 from turmbau.play.dice_game import DiceGame, DiceSetup, Seat
 from turmbau.processes import AtOnce
 from turmbau.scene import samples
@@ -35,7 +35,7 @@ def test_a_heap_of_dice_comes_to_rest():
 
 def test_a_rotations_other_quaternion_is_no_motion():
     body = Body(die("d", (0, 0, 8)), Motion((0, 0, 8), (0.6, 0, 0.8, 0)))
-    body.moved_to(Motion((0, 0, 8), (-0.6, 0, -0.8, 0)), 0.01)
+    body.moved_to(Motion((0, 0, 8), (-0.6, 0, -0.8, 0)))
     assert body.still_ticks == 1
 
 
@@ -88,17 +88,18 @@ for row in holes:
 for one, other in combinations(holes, 2):
     for a, b in zip(one, other):
         pigeons.require(-a, -b)
-try:
-    subprocess.Popen(["sh", "-c", f"sleep 0.3; kill -INT {os.getpid()}"])
-    pigeons.refutes([])
-except KeyboardInterrupt:
-    print("stopped")
+for _ in range(3):
+    try:
+        subprocess.Popen(["sh", "-c", f"sleep 0.3; kill -INT {os.getpid()}"])
+        pigeons.refutes([])
+    except KeyboardInterrupt:
+        print("stopped")
 """
 
 
-def test_ctrl_c_in_the_middle_of_a_proof_is_an_ordinary_interrupt():
+def test_ctrl_c_in_the_middle_of_a_proof_is_an_ordinary_interrupt_each_time():
     done = subprocess.run([sys.executable, "-c", INTERRUPTED_PROOF], capture_output=True, text=True, timeout=60)
-    assert (done.stdout, done.stderr) == ("stopped\n", "")
+    assert (done.stdout, done.stderr) == ("stopped\n" * 3, "")
 
 
 @pytest.mark.parametrize(
@@ -120,3 +121,14 @@ def test_a_command_that_fails_leaves_its_output_file_alone(arguments, turmbau_co
     done = turmbau_command(*arguments)
     assert done.returncode == 2 and "Traceback" not in done.stderr
     assert (tmp_path / arguments[-1]).read_text() == "precious"
+
+
+@pytest.mark.parametrize(
+    "arguments", [("check", "gate.json"), ("simulate", "gate.json", "--json"), ("cards",), ("-h",)]
+)
+def test_a_full_disk_under_standard_output_gets_a_message(arguments, tmp_path):
+    save_scene(samples.gate(), tmp_path / "gate.json")
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "turmbau", *arguments]
+        done = subprocess.run(command, cwd=tmp_path, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (2, "turmbau: the output could not be written: No space left on device\n")

@@ -87,7 +87,7 @@ def test_what_is_out_of_reach_does_not_move_at_all():
 def test_a_collapse_never_gains_energy():
     def energy(scene_world):
         total = 0
-        for body in scene_world._bodies.values():
+        for body in scene_world.bodies.values():
             motion = body.motion
             total += G * motion.position_mm[2] + math.hypot(*motion.velocity_mm_s) ** 2 / 2
             total += 16**2 / 12 * math.hypot(*motion.spin_rad_s) ** 2

@@ -8,7 +8,7 @@ from builders import named, random_pile, seeds
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from turmbau import InputError, Scene, check, hint, load_deck, simulate, solve
+from turmbau import InputError, Place, Scene, check, hint, load_deck, simulate, solve
 from turmbau.cards import conditions as c
 from turmbau.cards.decks import built_in_decks
 from turmbau.cards.meaning import COMPARISONS, evaluate
@@ -22,7 +22,7 @@ from turmbau.scene.pieces import COLORS
 from turmbau.scene.rotations import LYING
 from turmbau.sizes import sizes, use_sizes
 from turmbau.solver import generator
-from turmbau.solver.building import building_order
+from turmbau.solver.building import building_order, survives_building
 from turmbau.solver.colouring import colourings
 from turmbau.solver.library import BRICK_COUNTS, shelf
 from turmbau.solver.masks import Towers, color_masks
@@ -244,3 +244,18 @@ def test_a_set_of_another_size_uses_the_same_library():
         assert {piece.size_mm for piece in solution.scene.pieces} == {(21.3, 21.3, 42.6)}
     finally:
         use_sizes(None)
+
+
+@pytest.mark.parametrize("hand", [RULEBOOK_HAND, ["A21", "B2"], ["A21", "A30", "A1"], ["B48", "A21", "B4"]])
+def test_a_solved_tower_survives_being_built_with_each_brick_let_go_a_little_high(hand):
+    solution = solve(hand, seconds=PATIENT)
+    high = {piece.id: samples.carried([piece], (0, 0, 0.1))[0] for piece in solution.scene.pieces}
+    steps = [Place(by="Ada", at_s=3 * n, piece=high[id]) for n, step in enumerate(solution.order) for id in step]
+    outcome = simulate(Scene((), steps))
+    assert not outcome.fallen and stayed(solution.scene, outcome.scene)
+
+
+def test_the_rehearsal_refuses_a_tower_that_the_last_brick_fells():
+    order = [(piece.id,) for piece in samples.staircase(4).pieces]
+    assert survives_building(samples.staircase(4, 0.8), order)
+    assert not survives_building(samples.staircase(4, 1.02), order)

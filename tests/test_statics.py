@@ -1,14 +1,18 @@
 import math
 import random
+import subprocess
+import sys
 
+import highspy
 import msgspec
 import numpy as np
 import pytest
 from builders import headings, named, random_pile, seeds, shifts
 from hypothesis import given, settings
 
-from turmbau import Scene, Table, block, check, simulate
+from turmbau import Scene, Table, block, check, simulate, turn
 from turmbau.judge import stayed
+from turmbau.physics import programs
 from turmbau.physics.statics import stability, static_verdict
 from turmbau.scene import samples
 from turmbau.scene.rotations import LYING
@@ -136,3 +140,46 @@ def test_supply_pieces_do_not_count():
     report = check(Scene([*samples.gate().pieces, spare]))
     assert report.ok and report.facts.connected and "grey-1" not in report.facts.pieces
     assert report.scene.piece("grey-1") == spare
+
+
+@pytest.mark.parametrize("degrees", [12, 20, 30, 45])
+def test_a_ridge_has_one_verdict_whatever_its_ids_place_and_heading(degrees):
+    left, right = samples.ridge(degrees).pieces
+    swapped = [msgspec.structs.replace(left, id="z"), msgspec.structs.replace(right, id="a")]
+    scenes = [
+        Scene(samples.carried(pair, (7 * by, -by, 0), by)) for pair in ([left, right], swapped) for by in (0, 137)
+    ]
+    assert {static_verdict(scene) for scene in scenes} == {None}  # a hair decides which edge is on which face
+    assert len({check(scene).stands for scene in scenes}) == 1
+
+
+def test_a_plank_that_only_drops_flat_is_not_called_a_sure_fall():
+    tilt = math.radians(2.4)
+    plank = block("plank", (117, 23, 8), 15, (0, 0, 58.5 * math.sin(tilt) + 4 * math.cos(tilt)), turn((0, 1, 0), 2.4))
+    assert (static_verdict(Scene([plank])), check(Scene([plank])).stands) == (None, True)
+
+
+def test_check_keeps_a_sure_fall_that_is_too_slow_for_the_simulation_to_see():
+    assert check(samples.dice_at([(0, 0), (8.00001, 0)])).stands is False
+
+
+def test_a_program_that_ends_undecided_is_no_fall(monkeypatch):
+    monkeypatch.setattr(programs, "_run", lambda lp: highspy.HighsModelStatus.kUnknown)
+    assert check(samples.gate(), static=True).stands is None
+    report = check(samples.gate())
+    assert (report.stands, report.tilt_margin_deg) == (True, None)
+    assert check(samples.staircase(5, 1.1)).stands is False
+
+
+OTHER_THREADS = """
+import highspy, turmbau
+from turmbau.scene import samples
+own = highspy.Highs()
+own.silent(), own.setOptionValue("threads", 3), own.addVar(0, 1), own.run()
+report = turmbau.check(samples.column(3), static=True)
+print(report.stands, round(report.tilt_margin_deg, 1))
+"""
+
+
+def test_statics_works_after_the_users_program_has_run_highs_with_other_threads():
+    assert subprocess.run([sys.executable, "-c", OTHER_THREADS], capture_output=True, text=True).stdout == "True 18.4\n"

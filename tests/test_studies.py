@@ -21,6 +21,7 @@ from turmbau.scene import samples
 from turmbau.scene.file import scene_from_json
 from turmbau.solver.solving import solve_repeatably
 from turmbau.studies.figures import select, wilson
+from turmbau.studies.laws import LAWS
 from turmbau.studies.random_towers import random_blocks, random_tower
 
 
@@ -192,3 +193,5 @@ def test_the_table_is_within_three_per_cent_of_closed_form():
     errors = [each.most for each in result.figures if each.measure.endswith("error_percent")]
     assert len(errors) == 4 + 6 and max(errors) < 3
     assert one(result, "drift_mm").most < 0.1
+    assert [each.value for each in result.figures if each.measure == "violated"] == [0] * len(LAWS)
+    assert "Bounce: the law holds in all 1 scenes" in " ".join(result.findings)

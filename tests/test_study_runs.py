@@ -16,7 +16,7 @@ import psutil
 import pytest
 
 from turmbau import InputError, SetupError, load_scene, study
-from turmbau.studies import crews, plan
+from turmbau.studies import plan
 from turmbau.studies.catalogue import NAMES
 
 QUICK = {"error_mm": "2,3", "release_mm_s": 0, "friction": 0.5, "sample": 1}
@@ -141,14 +141,6 @@ def test_a_study_goes_on_when_a_worker_is_killed(under_way, undisturbed, tmp_pat
     _, told = process.communicate(timeout=100)
     assert process.returncode == 0 and "Traceback" not in told
     assert_whole(tmp_path, undisturbed)
-
-
-def test_workers_that_have_grown_are_replaced_and_nothing_changes(monkeypatch):
-    crews_started, start = [], crews.worker_processes
-    monkeypatch.setattr(crews, "worker_processes", lambda count: crews_started.append(count) or start(count))
-    monkeypatch.setattr(crews, "_MOST_WORKER_MB", 1)
-    replaced = study("dice-height", trials=2, jobs=1, **QUICK)
-    assert crews_started == [1, 1] and replaced.result_hash == study("dice-height", trials=2, **QUICK).result_hash
 
 
 def test_a_dask_cluster_gives_the_same_result_though_it_loses_a_worker(under_way, undisturbed, tmp_path):

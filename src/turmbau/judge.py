@@ -135,10 +135,16 @@ def _is_spare(scene: Scene, brick: PieceFacts) -> bool:
 
 
 def _settle(scene: Scene) -> tuple[Scene, Stability]:
-    from turmbau.physics.episode import Episode  # late: a static check starts quicker without it
+    """The simulation decides only what statics cannot. Of a sure fall, it only shows the end."""
+    by_statics = stability(scene)
+    if by_statics.stands:
+        return scene.with_actions(), by_statics
 
-    with Episode(scene) as episode:
-        settled = episode.finish()
+    from turmbau.physics.simulation import left_alone  # late: a static check starts quicker without it
+
+    settled, at_rest = left_alone(scene)
+    if by_statics.stands is False:
+        return settled, by_statics
     if not stayed(scene, settled):
         return settled, stability(scene, seen=False)
-    return settled, stability(settled, seen=True) if episode.world.at_rest else Stability(None, None, None)
+    return settled, stability(settled, seen=True) if at_rest else by_statics

@@ -9,7 +9,9 @@ SYMMETRY_MM = 2.0  # what a careful hand achieves
 ADJOINS_MM = 2.0  # a brick this near to a foundation is set against it, by eye
 STANDS_MM = 3.0  # a piece may settle this far...
 STANDS_DEG = 5.0  # ...and turn this much, and still have stood
-FALLEN_SHARE = 0.25  # of its shortest side: a piece that ends this much lower has fallen
+FALLEN_SHARE = 0.25  # of its shortest side: a piece that ends this much lower has fallen...
+FALLEN_MM = 3.0  # ...if that is also more than this
+LET_GO_MM = 0.1  # a careful hand lets go of a brick this high, and a solved tower must bear that
 
 # Scenes.
 OVERLAP_MM = 0.5  # deeper than any settled scene, so deeper overlaps are mistakes
@@ -22,12 +24,16 @@ UNEVENNESS = 0.002  # a slope; the joints of a settled stack are not quite level
 MARGIN_PRECISION = 0.002  # relative; far finer than the friction pyramid's own 2% error
 
 # Simulation.
-EMBED_MM = 0.001  # Bullet sees a contact only once boxes overlap; exact contact makes a column sway
+EMBED_MM = 0.0001  # Bullet sees a contact only once boxes overlap; exact contact makes a column sway
 REACH_MM = 0.5  # added to a tick's travel: a group wakes before anything can enter it
 STEP_TRAVEL_MM = 1.5  # the farthest a piece moves in one engine step, and so the deepest it digs in
-STILL_MM = 0.02  # a piece whose corners stay this close to where they were is still
-HEAP_STILL_MM = 0.1  # the same in a group of over 30, where the solver's own jitter is about half this...
-HEAP_CREEP_MM_S = 1.0  # ...and its own creep about half this; without them, such a heap would never rest
+STILL_MM = 0.02  # a piece whose corners stay this close to where they were is still...
+STILL_SHARE = 2e-4  # ...give or take this share of its height, by which the iterative solver lets a tower sway...
+STILL_MM_S = 0.2  # ...and this creep, which it leaves in a heap
+STILL_RISE_MM = 0.015  # a piece that rises by more is still coming out of an overlap
+MOST_PATIENCE = 10.0  # after some seconds of creeping, this many times as much counts as still
+CALM_MM_S = 20.0  # a group with no piece faster is settling, not sliding or tumbling
+BOUNCE_MM_S = 200.0  # a slower impact does not bounce, or pieces would chatter for ever
 STILL_BEFORE_HOLD_S = 0.05  # statics is asked once a group has been still this long
 STILL_ALONE_S = 0.5  # where statics cannot tell, this long without motion is rest
 RESTLESS_S = 30.0  # a table still moving this long after the last action will never rest

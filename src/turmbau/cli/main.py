@@ -1,5 +1,6 @@
 """The `turmbau` command. Only the module of the command that is given gets imported, so that each starts quickly."""
 
+import errno
 import gc
 import io
 import os
@@ -8,9 +9,10 @@ from importlib import import_module
 
 import click
 
-from turmbau.cli.output import BAD_INPUT, complain
+from turmbau.cli.output import BAD_INPUT, complain, drop_output, flush_output
 from turmbau.errors import TurmbauError, unknown
 
+_WRITING_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
 _COMMANDS = {
     "open": ("opening", "Open the window, with a scene if one is given."),
     "play": ("games", "Play a game in the window, or let bots play it."),
@@ -69,12 +71,21 @@ def run() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="turmbau", standalone_mode=False)
+        try:
+            app(prog_name="turmbau", standalone_mode=False)
+        finally:
+            flush_output()
     except click.ClickException as error:
         error.show()
         sys.exit(BAD_INPUT)
     except TurmbauError as error:
         complain(error)
+        sys.exit(BAD_INPUT)
+    except OSError as error:
+        if error.errno not in _WRITING_ERRORS or error.filename:
+            raise
+        drop_output()
+        complain(f"the output could not be written: {error.strerror}")
         sys.exit(BAD_INPUT)
     except click.Abort:
         raise KeyboardInterrupt from None

@@ -1,8 +1,10 @@
 """Printing and exit codes. Users' text is never read as markup."""
 
 import json
+import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 
 import click
 
@@ -15,7 +17,22 @@ def print_json(record: Mapping[str, object]) -> None:
 
 
 def complain(problem: object) -> None:
-    print(f"turmbau: {problem}", file=sys.stderr)
+    with suppress(OSError):  # the exit code still tells
+        print(f"turmbau: {problem}", file=sys.stderr)
+
+
+def flush_output() -> None:
+    """Left to Python's exit, a failure would give a traceback. A reader that has gone away is no failure."""
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        drop_output()
+
+
+def drop_output() -> None:
+    """Send what still waits in the buffer nowhere."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def mark(holds: bool | None) -> str:

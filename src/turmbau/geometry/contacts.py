@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from turmbau.geometry.boxes import Boxes, Floats, Ints
+from turmbau.geometry.boxes import Bools, Boxes, Floats, Ints
 from turmbau.geometry.orientation import tilted
 from turmbau.geometry.separation import FACE_AXES, closest_points, separate
 from turmbau.tolerances import BEARING_GAP_MM
 
 FLOOR = -1
+_PARALLEL = 0.999  # a cosine: within 2.6°
 _UP = np.array([0.0, 0.0, 1.0])
 _FACE_CORNERS = np.array([(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)])
 _OTHER_AXES = np.array([(1, 2), (2, 0), (0, 1)])
@@ -26,17 +27,22 @@ class Contact:
     normal: Floats  # from the lower to the upper; it never points down
     points: Floats  # (k, 3): the corners of the patch
     gaps_mm: list[float]  # at each of them; negative for an overlap
+    doubtful: bool = False
+    """Where edge meets edge, a hair decides which face takes the load. Each such face has a doubtful contact."""
 
     def within(self, reach_mm: float) -> "Contact | None":
         if max(self.gaps_mm, default=math.inf) <= reach_mm:
             return self
         near = [index for index, gap in enumerate(self.gaps_mm) if gap <= reach_mm]
         gaps = [self.gaps_mm[index] for index in near]
-        return Contact(self.lower, self.upper, self.normal, self.points[near], gaps) if near else None
+        return replace(self, points=self.points[near], gaps_mm=gaps) if near else None
 
 
-def find_contacts(boxes: Boxes, reach_mm: float = BEARING_GAP_MM) -> list[Contact]:
-    """Wherever surfaces are within `reach_mm`, except where level pieces meet only along an edge."""
+def find_contacts(boxes: Boxes, reach_mm: float = BEARING_GAP_MM, far_side_mm: float = 0.0) -> list[Contact]:
+    """Wherever surfaces are within `reach_mm`, except where level pieces meet only along an edge.
+
+    A patch that is in reach keeps its corners up to `far_side_mm` farther away.
+    """
     contacts = []
     for index in np.flatnonzero(boxes.bottoms <= reach_mm).tolist():
         corners = boxes.corners[index]
@@ -46,18 +52,24 @@ def find_contacts(boxes: Boxes, reach_mm: float = BEARING_GAP_MM) -> list[Contac
     apart = separate(boxes[first], boxes[second])
     leans = tilted(boxes)
     bearing = (apart.widest <= reach_mm) & (leans[first] | leans[second] | ~apart.grazes(BEARING_GAP_MM))
-    first, second, normals = first[bearing], second[bearing], apart.normals[bearing]
-    axes = _contact_axes(normals, apart.gaps[bearing])
-    normals = normals[np.arange(len(axes)), axes]
+    pairs, axes = _contact_axes(apart.normals[bearing], apart.gaps[bearing], (leans[first] | leans[second])[bearing])
+    doubtful = np.bincount(pairs)[pairs] > 1
+    pairs = np.flatnonzero(bearing)[pairs]
+    first, second, normals = first[pairs], second[pairs], apart.normals[pairs, axes]
     by_face, by_second = axes < FACE_AXES, axes >= 3
     owners, others = np.where(by_second, (second, first), (first, second))[:, by_face]
     outwards = np.where(by_second[:, None], -normals, normals)[by_face]
-    patches = _clipped_faces(boxes[owners], boxes[others], axes[by_face] % 3, outwards)
-    for a, b, axis, normal in zip(first.tolist(), second.tolist(), axes.tolist(), normals, strict=True):
+    # At an edge, the other piece may lie just beside the face.
+    overhangs = np.where(doubtful, np.maximum(apart.widest[pairs], 0) + BEARING_GAP_MM, 0)[by_face]
+    patches = _clipped_faces(boxes[owners], boxes[others], axes[by_face] % 3, outwards, overhangs)
+    for a, b, axis, normal, in_doubt in zip(
+        first.tolist(), second.tolist(), axes.tolist(), normals, doubtful.tolist(), strict=True
+    ):
         points, gaps = next(patches) if axis < FACE_AXES else _crossed_edges(boxes, a, b, axis - FACE_AXES, normal)
         lower, upper, normal = (a, b, normal) if normal[2] >= 0 else (b, a, -normal)
-        contacts.append(Contact(lower, upper, normal, points, gaps))
-    return narrowed(contacts, reach_mm)
+        contacts.append(Contact(lower, upper, normal, points, gaps, in_doubt))
+    in_reach = (contact for contact in contacts if min(contact.gaps_mm, default=math.inf) <= reach_mm)
+    return narrowed(in_reach, reach_mm + far_side_mm)
 
 
 def narrowed(contacts: Iterable[Contact], reach_mm: float) -> list[Contact]:
@@ -65,15 +77,24 @@ def narrowed(contacts: Iterable[Contact], reach_mm: float) -> list[Contact]:
     return [near for contact in contacts if (near := contact.within(reach_mm))]
 
 
-def _contact_axes(normals: Floats, gaps: Floats) -> Ints:
-    """The widest axis, but a face wherever it will do: nearly parallel faces share a patch, not a point."""
+def _contact_axes(normals: Floats, gaps: Floats, leaning: Bools) -> tuple[Ints, Ints]:
+    """A pair and an axis for each contact.
+
+    That is the widest axis, but a face wherever it will do: nearly parallel faces share a patch, not a point.
+    A leaning pair also gets each face that points another way and is as wide.
+    """
     pairs, face, widest = np.arange(len(gaps)), gaps[:, :FACE_AXES].argmax(axis=1), gaps.argmax(axis=1)
-    as_wide = gaps[pairs, widest] <= gaps[pairs, face] + BEARING_GAP_MM / 4
-    parallel = (normals[pairs, face] * normals[pairs, widest]).sum(axis=1) > 0.999
-    return np.asarray(np.where(as_wide | parallel, face, widest))
+    as_wide = gaps[:, :FACE_AXES] >= gaps[pairs, widest, None] - BEARING_GAP_MM / 4
+    parallel = (normals[pairs, face] * normals[pairs, widest]).sum(axis=1) > _PARALLEL
+    chosen = np.where(as_wide[pairs, face] | parallel, face, widest)
+    if not leaning.any():
+        return pairs, chosen
+    other_way = (normals[:, :FACE_AXES] * normals[pairs, chosen, None]).sum(axis=2) <= _PARALLEL
+    tied_pairs, tied_faces = np.nonzero(as_wide & other_way & leaning[:, None])
+    return np.append(pairs, tied_pairs), np.append(chosen, tied_faces)
 
 
-def _clipped_faces(owners: Boxes, others: Boxes, axes: Ints, outwards: Floats) -> Iterator[_Patch]:
+def _clipped_faces(owners: Boxes, others: Boxes, axes: Ints, outwards: Floats, overhangs: Floats) -> Iterator[_Patch]:
     """For each pair, the part of the other's nearest face that lies over the owner's face, and its corners' gaps."""
     pairs, facing = np.arange(len(axes)), (others.axes @ outwards[:, :, None])[..., 0]
     near, arms = np.abs(facing).argmax(axis=1), others.axes * others.halves[:, :, None]
@@ -83,7 +104,8 @@ def _clipped_faces(owners: Boxes, others: Boxes, axes: Ints, outwards: Floats) -
     signs = np.sign((owners.axes[pairs, axes] * outwards).sum(axis=1)).tolist()
     for pair, (polygon, axis, halves) in enumerate(zip(polygons, axes.tolist(), owners.halves.tolist(), strict=True)):
         for side in ((axis + 1) % 3, (axis + 2) % 3):
-            polygon = _clip(_clip(polygon, side, 1.0, halves[side]), side, -1.0, halves[side])
+            limit = halves[side] + float(overhangs[pair])
+            polygon = _clip(_clip(polygon, side, 1.0, limit), side, -1.0, limit)
         points = np.array(polygon).reshape(-1, 3) @ owners.axes[pair] + owners.centres[pair]
         yield points, [signs[pair] * corner[axis] - halves[axis] for corner in polygon]
 

@@ -31,10 +31,12 @@ def load_scene(path: str | PathLike[str]) -> Scene:
     return scene
 
 
-def require_clear(tower: Sequence[Piece]) -> None:
-    """Refuse a piece that reaches into the table or into another piece."""
+def require_clear(pieces: Sequence[Piece], among: Sequence[Piece] = ()) -> None:
+    """Refuse a piece that reaches into the table, into another, or into one of those that it comes `among`."""
+    tower = [*among, *pieces]
     boxes, limit = Boxes.of(tower), OVERLAP_MM + ROUNDING_MM
-    for index in np.flatnonzero(boxes.bottoms < -limit).tolist():
+    is_new = np.arange(len(tower)) >= len(among)
+    for index in np.flatnonzero(is_new & (boxes.bottoms < -limit)).tolist():
         in_metres = boxes.centres[index, 2] > 0 and np.abs(boxes.centres).max() < 2
         hint = tr(IN_METRES) if in_metres else tr("it gives the centre")
         raise InputError(
@@ -46,6 +48,7 @@ def require_clear(tower: Sequence[Piece]) -> None:
             )
         )
     first, second = boxes.near_pairs(0)
+    first, second = first[is_new[second]], second[is_new[second]]
     depths = -separate(boxes[first], boxes[second]).widest
     for pair in np.flatnonzero(depths > limit).tolist():
         raise InputError(

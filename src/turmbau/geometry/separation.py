@@ -25,6 +25,10 @@ class Separation:
         """At most the distance; where negative, minus the depth of the overlap."""
         return np.asarray(self.gaps.max(axis=1))
 
+    @property
+    def widest_normals(self) -> Floats:
+        return np.asarray(self.normals[np.arange(len(self.gaps)), self.gaps.argmax(axis=1)])
+
     def grazes(self, tolerance_mm: float) -> Bools:
         """Whether two planes at a wide angle both separate the pair."""
         # Across nearly parallel edges, a hair's turn would swing the plane anywhere.

@@ -1,71 +1,80 @@
-"""Which engine moves which group of pieces, with which solver and at what rate."""
+"""Advances the awake groups by a tick. Groups with the same tuning share an engine."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from turmbau.physics.engine import Engine
+from turmbau.physics.bodies import Body, Group, Motion, seat
+from turmbau.physics.disturbances import Disturbances, Loads
+from turmbau.physics.engine import Engine, Tuning
+from turmbau.physics.ticks import TICK_HZ
+from turmbau.physics.tuning import Tuner
 from turmbau.scene.model import Scene
-from turmbau.tolerances import STEP_TRAVEL_MM
 
-MOST_FOR_DIRECT = 30
-_MOST_FOR_FINE_STEPS = 10
-_TUMBLING_MM_S = 300.0  # when most of a group is this fast, there is no stack left to keep stiff
-
-
-def needs_direct_solver(speeds_mm_s: Sequence[float], has_tilted_brick: bool) -> bool:
-    """The direct solver keeps tall stacks stiff, but it only estimates friction, and its cost is cubic."""
-    tumbling = sum(speed > _TUMBLING_MM_S for speed in speeds_mm_s) > len(speeds_mm_s) / 2
-    return 2 < len(speeds_mm_s) <= MOST_FOR_DIRECT and not has_tilted_brick and not tumbling
-
-
-def steps_per_second(direct: bool, size: int) -> int:
-    """The direct solver's errors shrink with the square of the step, so a group gets all it can afford."""
-    if not direct:
-        return 960 if 1 < size <= MOST_FOR_DIRECT else 240
-    return next(hz for most, hz in ((6, 960), (10, 480), (16, 240), (MOST_FOR_DIRECT, 120)) if size <= most)
-
-
-@dataclass(eq=False)
-class Arena:
-    engine: Engine
-    direct: bool
-    booked: int = 0  # bodies, in this tick
-    largest_group: int = 0
-
-    def hz(self, fastest_mm_s: float) -> float:
-        # Twice the usual travel is the price of a tall tower's collapse keeping up with real time.
-        travel_mm = STEP_TRAVEL_MM * (2 if self.direct and self.largest_group > _MOST_FOR_FINE_STEPS else 1)
-        return max(steps_per_second(self.direct, self.largest_group), fastest_mm_s / travel_mm)
+_LEAST_HZ_TO_AIM = 960  # a longer step would feel the extra weight; the direct solver's give aims friction there
 
 
 class Arenas:
-    """Bullet solves all bodies within about 40 mm of each other as one, so large groups get their own."""
-
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
-        self.all: list[Arena] = []
-
-    def start_tick(self) -> None:
-        for arena in self.all:
-            arena.booked = arena.largest_group = 0
-
-    def book(self, present: Sequence[Arena | None], direct: bool) -> Arena:
-        """An arena for a group whose bodies are now in `present`; if possible, where most of them are."""
-        size, votes = len(present), Counter(present)
-        fitting = [
-            arena
-            for arena in self.all
-            if arena.direct == direct and (not direct or arena.booked + size <= MOST_FOR_DIRECT)
-        ]
-        if not fitting:
-            fitting = [Arena(Engine(direct, self._scene.friction, self._scene.floor_friction), direct)]
-            self.all += fitting
-        arena = max(fitting, key=votes.__getitem__)
-        arena.booked += size
-        arena.largest_group = max(arena.largest_group, size)
-        return arena
+    def __init__(self, scene: Scene, disturbances: Disturbances) -> None:
+        self._scene, self._disturbances = scene, disturbances
+        self._tuner = Tuner(disturbances)
+        self._engines: list[Engine] = []
+        self._homes: dict[Body, Engine] = {}
+        self._tunings: dict[Group, Tuning] = {}
 
     def close(self) -> None:
-        for arena in self.all:
-            arena.engine.close()
+        for engine in self._engines:
+            engine.close()
+
+    def set_velocity(self, body: Body) -> None:
+        if engine := self._homes.get(body):
+            engine.set_velocity(body)
+
+    def remove(self, body: Body) -> None:
+        if engine := self._homes.pop(body, None):
+            engine.remove(body)
+
+    def advance(self, groups: Sequence[Group], loads: Loads, time_s: float) -> dict[Body, Motion]:
+        for group in groups:
+            seat(group)
+        self._tunings = self._tuner.tunings(groups, time_s)
+        sharing: dict[Tuning, list[Group]] = {}
+        for group in sorted(groups, key=len, reverse=True):
+            sharing.setdefault(self._tunings[group], []).append(group)
+        booked: list[Engine] = []
+        for tuning, alike in sharing.items():
+            booked.append(self._book(tuning, alike, booked))
+        for engine, (tuning, alike) in zip(booked, sharing.items(), strict=True):
+            self._run(engine, tuning, alike, loads, time_s)
+        return {body: engine.motion(body) for body, engine in self._homes.items()}
+
+    def _book(self, tuning: Tuning, groups: Sequence[Group], booked: Sequence[Engine]) -> Engine:
+        """If it can, where the largest group already is, because a moved piece loses its contacts' forces."""
+        free = [engine for engine in self._engines if engine.direct == tuning.direct and engine not in booked]
+        if not free:
+            free = [Engine(tuning.direct, self._scene.friction, self._scene.floor_friction)]
+            self._engines += free
+        engine = max(free, key=lambda engine: len(engine.handles.keys() & groups[0]))
+        for group in groups:
+            # Bullet follows a contact on the piece that came first. The small, upper ones are those that slide.
+            smallest_first = sorted(group, key=lambda body: (body.radius_mm, -body.motion.position_mm[2]))
+            for place, body in enumerate(smallest_first):
+                if body not in engine.handles:
+                    self.remove(body)
+                    engine.add(body, place)
+                    self._homes[body] = engine
+                engine.steady(body, self._tunings[group])
+        return engine
+
+    def _run(self, engine: Engine, tuning: Tuning, groups: Sequence[Group], loads: Loads, time_s: float) -> None:
+        forces, step_s = self._disturbances, 1 / tuning.hz
+        for group in groups if tuning.hz >= _LEAST_HZ_TO_AIM else ():
+            engine.aim_friction(group, forces.gravity_during(time_s, step_s))
+        loaded = [(body, load) for body, load in loads.items() if body in engine.handles]
+        if not forces.pulling:
+            engine.take_paper_away()
+        for step in range(tuning.hz // TICK_HZ):
+            for body, load in loaded:
+                engine.press(body, *load)
+            for body in engine.handles if forces.pulling else ():
+                engine.put_on_paper(body, forces.rides(body, time_s, step * step_s))
+            now_s = time_s + step * step_s
+            engine.step(tuning, forces.gravity_during(now_s, step_s), forces.paper_velocity_mm_s(now_s, step_s))

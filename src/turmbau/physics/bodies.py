@@ -12,13 +12,33 @@ from turmbau.geometry.boxes import Boxes, axes_of
 from turmbau.geometry.contacts import FLOOR, find_contacts
 from turmbau.geometry.graphs import components
 from turmbau.language import tr
-from turmbau.physics.arenas import MOST_FOR_DIRECT, Arena
-from turmbau.physics.engine import Motion
 from turmbau.physics.grip import FINGERS_G, Grip
 from turmbau.physics.statics import Structure
+from turmbau.physics.ticks import TICK_S, tick_of
 from turmbau.scene.pieces import TABLE_REACH_MM, Piece
-from turmbau.scene.rotations import ZERO, Vector
-from turmbau.tolerances import EMBED_MM, HEAP_CREEP_MM_S, HEAP_STILL_MM, REACH_MM, STILL_MM
+from turmbau.scene.rotations import ZERO, Quaternion, Vector
+from turmbau.tolerances import (
+    CALM_MM_S,
+    EMBED_MM,
+    MOST_PATIENCE,
+    REACH_MM,
+    STILL_ALONE_S,
+    STILL_MM,
+    STILL_MM_S,
+    STILL_RISE_MM,
+    STILL_SHARE,
+)
+
+_ANCHOR_TICKS = tick_of(STILL_ALONE_S)
+_MOST_FOR_MARGIN = 30  # pieces; a larger structure is quicker to simulate than to work out
+
+
+@dataclass(slots=True)
+class Motion:
+    position_mm: Vector
+    rotation: Quaternion
+    velocity_mm_s: Vector = ZERO
+    spin_rad_s: Vector = ZERO
 
 
 @dataclass(frozen=True)
@@ -31,12 +51,18 @@ class Knock:
 class Hold:
     """Pieces that stay out of the engine, because statics vouches for them."""
 
+    bodies: Sequence["Body"]
     parts: list[Structure]
+
+    def take(self) -> None:
+        for body in self.bodies:
+            body.hold, body.simulated = self, False
+            body.motion = Motion(body.motion.position_mm, body.motion.rotation)
 
     @cached_property
     def margin_deg(self) -> float:
-        """Taken as 0 for a large structure, which is quicker to simulate than to work out."""
-        return min(part.margin_deg if len(part) <= MOST_FOR_DIRECT else 0.0 for part in self.parts)
+        """Taken as 0 where it is not known."""
+        return min((part.margin_deg or 0.0) if len(part) <= _MOST_FOR_MARGIN else 0.0 for part in self.parts)
 
 
 @dataclass(eq=False)
@@ -46,13 +72,11 @@ class Body:
     piece: Piece
     motion: Motion
     hold: Hold | None = None
-    arena: Arena | None = None
-    handle: int = -1
-    on_paper: bool = False
     grip: Grip | None = None
     still_ticks: int = 0
-    in_heap: bool = False
-    """Whether its group is too large for the engine to solve exactly."""
+    calm_ticks: int = 0
+    simulated: bool = False
+    """Whether it has been moved since it was added or last held."""
     _anchor: Motion = field(init=False)
     radius_mm: float = field(init=False)
 
@@ -76,20 +100,37 @@ class Body:
     @property
     def untouched(self) -> bool:
         """At rest, and not yet in an engine."""
-        return self.arena is None and self.motion.velocity_mm_s == self.motion.spin_rad_s == ZERO
+        return not self.simulated and self.motion.velocity_mm_s == self.motion.spin_rad_s == ZERO
 
-    def moved_to(self, motion: Motion, tick_s: float) -> None:
+    def wake(self) -> None:
+        """With all that are held together with it."""
+        for body in self.hold.bodies if self.hold else (self,):
+            body.hold, body.still_ticks, body.calm_ticks = None, 0, 0
+
+    def moved_to(self, motion: Motion) -> None:
         if not max(map(abs, motion.position_mm)) <= TABLE_REACH_MM:
             raise InputError(tr("piece {id!r} has got over 10 km away, which cannot be simulated", id=self.piece.id))
-        self.motion = motion
+        self.motion, self.simulated = motion, True
+        self.calm_ticks = self.calm_ticks + 1 if self.speed_mm_s < CALM_MM_S else 0
+        self.still_ticks = self.still_ticks + 1 if self._stays_at_anchor() else 0
+        if self.still_ticks % _ANCHOR_TICKS == 0:
+            self._anchor = motion
+
+    def _mm_from_anchor(self) -> float:
+        """Of its farthest corner, at most."""
         # The engine may give either of the two quaternions of one rotation.
-        apart = math.dist(motion.rotation, self._anchor.rotation)
+        apart = math.dist(self.motion.rotation, self._anchor.rotation)
         turned = 2 * min(apart, math.sqrt(max(4 - apart**2, 0)))
-        allowed = HEAP_STILL_MM + HEAP_CREEP_MM_S * self.still_ticks * tick_s if self.in_heap else STILL_MM
-        if math.dist(motion.position_mm, self._anchor.position_mm) + turned * self.radius_mm > allowed:
-            self._anchor, self.still_ticks = motion, 0
-        else:
-            self.still_ticks += 1
+        return math.dist(self.motion.position_mm, self._anchor.position_mm) + turned * self.radius_mm
+
+    def _stays_at_anchor(self) -> bool:
+        # Rigid pieces stop or speed up. What crawls on for seconds is the solver's creep, so ever more of it passes.
+        patience = min(max(self.calm_ticks * TICK_S, 1) ** 3, MOST_PATIENCE)
+        creep_mm = STILL_MM_S * (self.still_ticks % _ANCHOR_TICKS + 1) * TICK_S
+        height_mm = self.motion.position_mm[2]
+        if height_mm - self._anchor.position_mm[2] > patience * STILL_RISE_MM:
+            return False
+        return self._mm_from_anchor() <= patience * (STILL_MM + creep_mm) + STILL_SHARE * height_mm
 
     def position_after(self, seconds: float) -> Vector:
         (x, y, z), (vx, vy, vz) = self.motion.position_mm, self.motion.velocity_mm_s
@@ -104,19 +145,26 @@ def boxes_of(bodies: Sequence[Body]) -> Boxes:
     )
 
 
-def groups_within_reach(bodies: Sequence[Body], boxes: Boxes, seconds: float) -> list[list[int]]:
-    """The groups of bodies that could touch each other within `seconds`. A hold is never split."""
+Group = tuple[Body, ...]
+"""Bodies that could touch each other within a tick."""
+
+
+def groups_within_reach(bodies: Sequence[Body]) -> list[Group]:
+    """A hold is never split."""
+    if len(bodies) == 1:
+        return [tuple(bodies)]
+    boxes = boxes_of(bodies)
     first_of: dict[Hold, int] = {}
     held = [(first_of.setdefault(body.hold, index), index) for index, body in enumerate(bodies) if body.hold]
     speeds = np.array([body.speed_mm_s for body in bodies])
     velocities = np.array([body.motion.velocity_mm_s for body in bodies])
-    travel = 1.5 * seconds * velocities
+    travel = 1.5 * TICK_S * velocities
     halfway = Boxes(boxes.centres + travel / 2, boxes.axes, boxes.halves)
     along_path = np.linalg.norm(velocities, axis=1)
     landing = boxes.bottoms + travel[:, 2] < REACH_MM  # the table may turn it any way, too
     while True:
         # Each box sweeps along its path. What it has of speed beyond that, by spin or by a hit, may go any way.
-        any_way = REACH_MM / 2 + 1.5 * seconds * (speeds - along_path * ~landing)
+        any_way = REACH_MM / 2 + 1.5 * TICK_S * (speeds - along_path * ~landing)
         first, second = halfway.near_pairs(np.abs(travel) / 2 + any_way[:, None])
         groups = components(len(bodies), [*held, *zip(first.tolist(), second.tolist(), strict=True)])
         # A piece that is hit passes the speed on within the same tick.
@@ -125,15 +173,18 @@ def groups_within_reach(bodies: Sequence[Body], boxes: Boxes, seconds: float) ->
             if len(group) > 1:
                 passed_on[group] = speeds[group].max()
         if len(groups) == 1 or (passed_on == speeds).all():
-            return groups
+            return [tuple(bodies[index] for index in members) for members in groups]
         speeds = passed_on
 
 
-def seat(group: Sequence[Body], boxes: Boxes) -> None:
+def seat(group: Group) -> None:
     """Set pieces that enter the engine at rest EMBED_MM into their supports, lowest first.
 
     With less, Bullet misses the contact for a step; with more, it would throw the piece out.
     """
+    if not any(body.untouched for body in group):
+        return
+    boxes = boxes_of(group)
     supports: list[list[tuple[int, float]]] = [[] for _ in group]
     for contact in find_contacts(boxes):
         if contact.normal[2] > 0.99:

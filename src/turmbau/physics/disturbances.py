@@ -1,19 +1,20 @@
-"""What acts on the whole table for a while: shakes, slaps, jets of air, and the paper being pulled."""
+"""What acts on the table for a while: shakes, slaps, jets of air, hands, and the paper being pulled."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
+from itertools import compress
 
 import numpy as np
 
 from turmbau.physics.air import drag
 from turmbau.physics.bodies import Body, boxes_of
-from turmbau.physics.engine import Engine
+from turmbau.physics.reach import Reach
 from turmbau.physics.table_motion import Jolt, Pull
+from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
 from turmbau.scene.actions import Blow, PullPaper, Shake, Slap
 from turmbau.scene.model import Scene, Sheet
 from turmbau.scene.rotations import ZERO, Vector, vector
 
-GRAVITY_MM_S2 = 9810.0
 _PAPER_HZ = 960
 _FAINTEST_DRAG = 1e-4  # of a piece's weight
 
@@ -21,14 +22,18 @@ Loads = dict[Body, tuple[Vector, Vector]]
 
 
 class Disturbances:
-    """Positions are measured on the table, so a moving table shows as a changing gravity."""
+    """Positions are measured on the table, so a moving table shows as a changing gravity.
 
-    def __init__(self, scene: Scene) -> None:
+    Jolts and jets are kept by the number under which `reach` knows their action.
+    """
+
+    def __init__(self, scene: Scene, reach: Reach) -> None:
         self.gravity = vector(GRAVITY_MM_S2 * part for part in scene.table.down)
         self.riders: set[Body] = set()
         """The bodies on the paper, while it is pulled."""
-        self._jolts: list[Jolt] = []
-        self._blows: list[tuple[Blow, float]] = []
+        self._reach = reach
+        self._jolts: dict[int, Jolt] = {}
+        self._blows: dict[int, tuple[Blow, float]] = {}
         self._pull: Pull | None = None
         self._paper = scene.paper
 
@@ -37,31 +42,76 @@ class Disturbances:
         return bool(self._jolts or self._blows or self._pull)
 
     @property
-    def jolting(self) -> bool:
-        return bool(self._jolts)
+    def pulling(self) -> bool:
+        return self._pull is not None
 
     @property
     def least_hz(self) -> float:
         """The rate at which an engine must step to follow them."""
-        return max([_PAPER_HZ if self._pull else 0, *(jolt.steps_per_second for jolt in self._jolts)])
+        return max([_PAPER_HZ * self.pulling, *(jolt.steps_per_second for jolt in self._jolts.values())])
 
-    def start(self, action: Shake | Slap | Blow | PullPaper, time_s: float, bodies: Collection[Body]) -> None:
+    def hammering(self, time_s: float) -> bool:
+        """Whether the table is throwing pieces into the air."""
+        return any(jolt.lift_mm_s2(time_s) > GRAVITY_MM_S2 for jolt in self._jolts.values())
+
+    def start(
+        self, action: Shake | Slap | Blow | PullPaper, number: int, time_s: float, bodies: Collection[Body]
+    ) -> None:
         match action:
             case Shake() | Slap():
-                self._jolts.append(Jolt(action, time_s))
+                self._jolts[number] = Jolt(action, time_s)
             case Blow():
-                self._blows.append((action, time_s + action.seconds))
+                self._blows[number] = (action, time_s + action.seconds)
             case PullPaper() if self._paper and not self._pull:
                 self._pull = Pull(action, self._paper, time_s)
                 self.riders = {body for body in bodies if self._paper.covers(body.motion.position_mm)}
+                self._reach.link((number, *(body.piece.id for body in self.riders)))
 
-    def end_finished(self, time_s: float, tick_s: float) -> None:
+    def end_finished(self, time_s: float) -> None:
         now = time_s - 1e-9
-        self._jolts = [jolt for jolt in self._jolts if now < jolt.end_s]
-        self._blows = [(blow, end_s) for blow, end_s in self._blows if now + tick_s / 2 < end_s]
+        self._jolts = {number: jolt for number, jolt in self._jolts.items() if now < jolt.end_s}
+        self._blows = {number: blow for number, blow in self._blows.items() if now + TICK_S / 2 < blow[1]}
         if self._pull and (not self.riders or now >= self._pull.end_s):
             self._paper = self._pull.sheet_at(time_s) if self.riders else None
             self._pull, self.riders = None, set()
+
+    def act_on(self, bodies: Collection[Body], tick: int) -> tuple[Loads, set[Body]]:
+        """The loads in this tick, and all the bodies that something drives in it."""
+        time_s, loads = tick * TICK_S, self._air_loads(bodies)
+        for body in bodies:
+            if body.grip:
+                fingers = body.grip.load(body.motion, tick, self.table_offset_mm(time_s), self.gravity)
+                force, torque = np.add(fingers, loads.get(body, (ZERO, ZERO)))
+                loads[body] = (vector(force), vector(torque))
+        return loads, {*loads, *self.riders, *self._jolted(bodies, time_s)}
+
+    def _air_loads(self, bodies: Collection[Body]) -> Loads:
+        if not self._blows:
+            return {}
+        boxes = boxes_of(list(bodies))
+        weights_n = np.array([body.piece.mass_g for body in bodies]) * GRAVITY_MM_S2 * 1e-6
+        total = np.zeros((len(bodies), 2, 3))
+        for number, (blow, _) in self._blows.items():
+            forces, torques = drag(blow, boxes)
+            felt = np.linalg.norm(forces, axis=1) > _FAINTEST_DRAG * weights_n
+            total[felt] += np.stack([forces, torques], axis=1)[felt]
+            self._reach.link((number, *(body.piece.id for body in compress(bodies, felt))))
+        return {
+            body: (vector(load[0]), vector(load[1])) for body, load in zip(bodies, total, strict=True) if load.any()
+        }
+
+    def _jolted(self, bodies: Collection[Body], time_s: float) -> list[Body]:
+        """All but those held ones for which this tick's jolts turn gravity by less than their margin."""
+        if not self._jolts:
+            return []
+        steps = math.ceil(self.least_hz * TICK_S) or 1
+        felt = np.array([self.gravity_during(time_s + step * TICK_S / steps, TICK_S / steps) for step in range(steps)])
+        cosines = felt @ self.gravity / (GRAVITY_MM_S2 * np.maximum(np.linalg.norm(felt, axis=1), 1e-9))
+        turned_deg = math.degrees(math.acos(np.clip(cosines.min(), -1, 1)))
+        jolted = [body for body in bodies if not body.hold or turned_deg >= body.hold.margin_deg]
+        if jolted:
+            self._reach.link((*self._jolts, *(body.piece.id for body in jolted)))
+        return jolted
 
     def paper_at(self, time_s: float) -> Sheet | None:
         return self._pull.sheet_at(time_s) if self._pull else self._paper
@@ -69,44 +119,22 @@ class Disturbances:
     def table_offset_mm(self, time_s: float) -> Vector:
         if not self._jolts:
             return ZERO
-        return vector(sum((np.array(jolt.offset_mm(time_s)) for jolt in self._jolts), np.zeros(3)))
+        return vector(np.sum([jolt.offset_mm(time_s) for jolt in self._jolts.values()], axis=0))
 
     def gravity_during(self, time_s: float, step_s: float) -> Vector:
         x, y, z = self.gravity
-        for jolt in self._jolts:
+        for jolt in self._jolts.values():
             ax, ay, az = jolt.acceleration_mm_s2(time_s, step_s)
             x, y, z = x - ax, y - ay, z - az
         return (x, y, z)
 
-    def turn_of_gravity_deg(self, time_s: float, step_s: float, steps: int) -> float:
-        """The most in any of these steps."""
-        felt = np.array([self.gravity_during(time_s + step * step_s, step_s) for step in range(steps)])
-        cosines = felt @ self.gravity / (GRAVITY_MM_S2 * np.maximum(np.linalg.norm(felt, axis=1), 1e-9))
-        return math.degrees(math.acos(np.clip(cosines.min(), -1, 1)))
+    def paper_velocity_mm_s(self, time_s: float, step_s: float) -> Vector:
+        return self._pull.velocity_mm_s(time_s, step_s) if self._pull else ZERO
 
-    def air_loads(self, bodies: Collection[Body]) -> Loads:
-        if not self._blows:
-            return {}
-        boxes = boxes_of(list(bodies))
-        forces, torques = np.sum([drag(blow, boxes) for blow, _ in self._blows], axis=0)
-        return {
-            body: (vector(force), vector(torque))
-            for body, force, torque in zip(bodies, forces, torques, strict=True)
-            if math.hypot(*force) > _FAINTEST_DRAG * body.piece.mass_g * GRAVITY_MM_S2 * 1e-6
-        }
-
-    def drag_paper(
-        self, engine: Engine, bodies: Sequence[Body], tick_began_s: float, time_s: float, step_s: float
-    ) -> Vector:
-        """The paper's velocity in this step. A piece rides it until its centre is past the edge."""
-        if not self._pull:
-            return ZERO
-        engine.lay_paper([body.handle for body in bodies])
-        sheet = self._pull.sheet_at(time_s)
-        for body in bodies:
-            if not sheet.covers(body.position_after(time_s - tick_began_s)):
+    def rides(self, body: Body, tick_began_s: float, since_s: float) -> bool:
+        """Whether the body is still on the paper: it is until its centre is past the edge."""
+        if body in self.riders:
+            sheet = self.paper_at(tick_began_s + since_s)
+            if not (sheet and sheet.covers(body.position_after(since_s))):
                 self.riders.discard(body)
-            if body.on_paper != (body in self.riders):
-                body.on_paper = not body.on_paper
-                engine.put_on_paper(body.handle, body.on_paper)
-        return self._pull.velocity_mm_s(time_s, step_s)
+        return body in self.riders

@@ -1,68 +1,57 @@
-"""The one module that talks to PyBullet. Millimetres and grams outside, SI units inside."""
+"""Moves pieces with PyBullet. Outside, the units are millimetres and grams."""
 
-import ctypes
 import math
-import os
-import sys
-import threading
 import weakref
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from functools import cache
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
+from turmbau.geometry.boxes import axes_of
+from turmbau.physics.bodies import Body, Motion
+from turmbau.physics.clients import Client, bullet
 from turmbau.scene.pieces import TABLE_REACH_MM
-from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector
+from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector, vector
 from turmbau.sizes import sizes
-from turmbau.tolerances import EMBED_MM
+from turmbau.tolerances import BOUNCE_MM_S, EMBED_MM
 
-_MM = 0.001
-_SLAB_DEPTH_M = 10.0
-_PAPER_KG = 1e5  # only a body with mass drags others along; this much does not notice them
-_OUTPUT_LOCK = threading.Lock()
+# Bullet's own thresholds are absolute. In metres and kilograms it would drop the gyroscopic term, and solve all
+# pieces within 40 mm of each other as one. The direct solver gives up on impulses over 1,000 units.
+_PER_MM = 0.1
+_PER_GRAM = {False: 1e3, True: 1e-5}  # by whether the solver is direct
 
+_OVERLAP_DECAY_PER_S = 25.0  # any quicker, undoing overlaps would throw the top off a tall stack
+_FORCE_DECAY_PER_S = 40.0  # of the forces that a step takes over from the last; the excess over the above damps
+_DULL_FORCE_DECAY_PER_S = 300.0
+_SWAY_DECAY_PER_S = 12.0
+_FIRM_ANCHOR_SHARE = 0.4  # of its slip, undone in each step
+_SETTLED_MM_S = 1e-4  # the iterative solver stops once no contact is off by more
+_DIRECT_GIVE = 5e-7  # over the heaviest piece's mass; without any, four corners could share a load in many ways
+_GRAVITY_GROWTH_PER_MM = 1e-5
 
-@dataclass(slots=True)
-class Motion:
-    position_mm: Vector
-    rotation: Quaternion
-    velocity_mm_s: Vector = ZERO
-    spin_rad_s: Vector = ZERO
+_TRIMS_MM = [0.001 + 0.0006 * (5 * place % 13) for place in range(13)]
 
-
-def _flush_c_output() -> None:
-    with suppress(OSError, TypeError):  # Windows has no such handle, and does not buffer here
-        ctypes.CDLL(None).fflush(None)
-
-
-@contextmanager
-def _silenced() -> Iterator[None]:
-    """PyBullet prints from C on import and on a change of solver."""
-    with _OUTPUT_LOCK, open(os.devnull, "w") as nowhere:  # noqa: PTH123
-        for stream in (sys.stdout, sys.stderr):
-            if stream is not None:
-                stream.flush()
-        _flush_c_output()
-        saved = {}
-        for descriptor in (1, 2):
-            with suppress(OSError):  # it may be closed
-                saved[descriptor] = os.dup(descriptor)
-                os.dup2(nowhere.fileno(), descriptor)
-        try:
-            yield
-        finally:
-            _flush_c_output()
-            for descriptor, copy in saved.items():
-                os.dup2(copy, descriptor)
-                os.close(copy)
+_SLAB_HALVES_MM = (2 * TABLE_REACH_MM, 2 * TABLE_REACH_MM, 1e4)
+_SLAB_AT_MM = (0.0, 0.0, -_SLAB_HALVES_MM[2])
+_PAPER_G = 1e8  # only a body with mass drags others along; this much does not notice them
+_PIECES, _TABLE, _PAPER = 1, 2, 4  # collision groups
 
 
-@cache
-def _bullet() -> Any:
-    with _silenced():
-        import pybullet
-    return pybullet
+@dataclass(frozen=True)
+class Tuning:
+    """How an engine steps. Groups with the same tuning can share one."""
+
+    direct: bool
+    hz: int
+    iterations: int
+    heaviest_g: float = 1.0
+    """To within a factor of ten; only the direct solver needs it."""
+    dull: bool = False
+    """The iterative solver's joints are springs. This keeps a stack that is struck from bouncing on them."""
+    firmly: bool = False
+    """Whether anchors pull hard. A heap needs that, but it would make a tall stack flutter."""
+    anchored: bool = field(default=False, compare=False)
+    """A contact then springs back while its friction suffices, so it cannot creep. But it keeps its first normal."""
+    damped: bool = field(default=False, compare=False)
+    """This takes out the sway on those springs, which rigid pieces would not have."""
 
 
 def _scaled(vector: Vector, factor: float) -> Vector:
@@ -70,114 +59,159 @@ def _scaled(vector: Vector, factor: float) -> Vector:
 
 
 class Engine:
-    """A fresh PyBullet client with a table in it. Only a fresh one repeats a run bit for bit."""
+    """A table, and the bodies that have been added to it."""
 
     def __init__(self, direct: bool, friction: float, floor_friction: float) -> None:
-        self._api = api = _bullet()
-        self._client = client = api.connect(api.DIRECT)
-        self.close = weakref.finalize(self, api.disconnect, client)
-        api.setPhysicsEngineParameter(
-            contactERP=0.2,
-            contactSlop=EMBED_MM * _MM,
+        self.direct = direct
+        self.handles: dict[Body, int] = {}
+        self._api, self._client = bullet(), Client.borrow(direct)
+        self._id = self._client.id
+        self.close = weakref.finalize(self, self._client.give_back)
+        self.close.atexit = False
+        self._per_gram = _PER_GRAM[direct]
+        self._set(
+            contactSlop=EMBED_MM * _PER_MM,
+            useSplitImpulse=0,  # or deep overlaps would follow another law than shallow ones
             deterministicOverlappingPairs=1,
-            numSolverIterations=50,
-            solverResidualThreshold=1e-14,
-            warmStartingFactor=0.95,
-            physicsClientId=client,
+            restitutionVelocityThreshold=BOUNCE_MM_S * _PER_MM,
+            solverResidualThreshold=(_SETTLED_MM_S * _PER_MM) ** 2,
         )
-        if direct:
-            with _silenced():
-                api.setPhysicsEngineParameter(
-                    constraintSolverType=api.CONSTRAINT_SOLVER_LCP_DANTZIG,
-                    globalCFM=1e-6,
-                    physicsClientId=client,
-                )
         # Bullet multiplies the two bodies' friction.
         self._grip = max(math.sqrt(friction), 1e-3)
         self._floor_grip = floor_friction / self._grip
-        self._shapes: dict[Vector, int] = {}
-        self._step_s = 0.0
-        self._gravity = ZERO
-        self._table = self._slab(0.0)
+        self._tuning: Tuning | None = None
+        self._gravity: Vector | None = None
+        self._steadied: dict[Body, tuple[bool, bool]] = {}
+        self._table = self._box(_SLAB_HALVES_MM, 0, _SLAB_AT_MM, UPRIGHT, self._floor_grip)
         self._paper: int | None = None
+        self._on_paper: dict[Body, bool] = {}
 
-    def _body(self, half_m: Vector, mass_kg: float, at_m: Vector, rotation: Quaternion, grip: float) -> int:
-        api, client = self._api, self._client
-        if half_m not in self._shapes:
-            self._shapes[half_m] = api.createCollisionShape(api.GEOM_BOX, halfExtents=half_m, physicsClientId=client)
-        # Plain rigid bodies take friction along the way they slide; multibodies only along x and y.
-        body: int = api.createMultiBody(
-            mass_kg,
-            self._shapes[half_m],
-            -1,
-            at_m,
-            rotation,
-            useMaximalCoordinates=True,
-            physicsClientId=client,
+    def _set(self, **parameters: float) -> None:
+        self._api.setPhysicsEngineParameter(physicsClientId=self._id, **parameters)
+
+    def _box(self, halves_mm: Vector, mass_g: float, at_mm: Vector, rotation: Quaternion, grip: float) -> int:
+        handle = self._client.add_box(
+            _scaled(halves_mm, _PER_MM), mass_g * self._per_gram, _scaled(at_mm, _PER_MM), rotation
         )
-        api.changeDynamics(
-            body,
+        self._api.changeDynamics(
+            handle,
             -1,
             lateralFriction=grip,
             restitution=math.sqrt(sizes().restitution),
             linearDamping=0,
             angularDamping=0,
-            physicsClientId=client,
+            physicsClientId=self._id,
         )
-        return body
+        return handle
 
-    def _slab(self, mass_kg: float) -> int:
-        half = (2 * TABLE_REACH_MM * _MM, 2 * TABLE_REACH_MM * _MM, _SLAB_DEPTH_M)
-        return self._body(half, mass_kg, (0, 0, -_SLAB_DEPTH_M), UPRIGHT, self._floor_grip)
+    def add(self, body: Body, place_in_group: int) -> None:
+        """A level piece is made a few micrometres slimmer, and each in a group by another amount.
 
-    def add(self, size_mm: Vector, mass_g: float, motion: Motion) -> int:
-        half, at = _scaled(size_mm, _MM / 2), _scaled(motion.position_mm, _MM)
-        body = self._body(half, mass_g / 1000, at, motion.rotation, self._grip)
-        self.set_velocity(body, motion)
-        if self._paper is not None:
-            self.put_on_paper(body, False)
-        return body
+        Where two edges coincide, Bullet finds other contact points at each step, and the joint jitters.
+        """
+        motion, trim_mm = body.motion, _TRIMS_MM[place_in_group % len(_TRIMS_MM)]
+        plumb = [abs(axis[2]) > 0.99 for axis in axes_of(motion.rotation)[0].tolist()]
+        halves = vector(
+            side / 2 - trim_mm * (any(plumb) and not up) for side, up in zip(body.piece.size_mm, plumb, strict=True)
+        )
+        self.handles[body] = self._box(halves, body.moving_mass_g, motion.position_mm, motion.rotation, self._grip)
+        self.set_velocity(body)
 
-    def remove(self, body: int) -> None:
-        self._api.removeBody(body, physicsClientId=self._client)
+    def remove(self, body: Body) -> None:
+        self._client.remove(self.handles.pop(body))
+        self._steadied.pop(body, None)
+        self._on_paper.pop(body, None)
 
-    def set_velocity(self, body: int, motion: Motion) -> None:
-        self._api.resetBaseVelocity(body, _scaled(motion.velocity_mm_s, _MM), motion.spin_rad_s, self._client)
+    def set_velocity(self, body: Body) -> None:
+        velocity = _scaled(body.motion.velocity_mm_s, _PER_MM)
+        self._api.resetBaseVelocity(self.handles[body], velocity, body.motion.spin_rad_s, self._id)
 
-    def motion(self, body: int) -> Motion:
-        position, rotation = self._api.getBasePositionAndOrientation(body, self._client)
-        velocity, spin = self._api.getBaseVelocity(body, self._client)
-        return Motion(_scaled(position, 1000), rotation, _scaled(velocity, 1000), spin)
+    def motion(self, body: Body) -> Motion:
+        position, rotation = self._api.getBasePositionAndOrientation(self.handles[body], self._id)
+        velocity, spin = self._api.getBaseVelocity(self.handles[body], self._id)
+        return Motion(_scaled(position, 1 / _PER_MM), rotation, _scaled(velocity, 1 / _PER_MM), spin)
 
-    def press(self, body: int, force_n: Vector, torque_n_mm: Vector) -> None:
+    def steady(self, body: Body, tuning: Tuning) -> None:
+        if self._steadied.get(body, (False, False)) != (tuning.anchored, tuning.damped):
+            self._steadied[body] = (tuning.anchored, tuning.damped)
+            loss = tuning.damped * (1 - math.exp(-_SWAY_DECAY_PER_S))
+            self._api.changeDynamics(
+                self.handles[body],
+                -1,
+                frictionAnchor=tuning.anchored,
+                linearDamping=loss,
+                angularDamping=loss,
+                physicsClientId=self._id,
+            )
+
+    def press(self, body: Body, force_n: Vector, torque_n_mm: Vector) -> None:
         """Apply a load during the next step. The torque is about the body's centre."""
-        api, client = self._api, self._client
-        centre = api.getBasePositionAndOrientation(body, client)[0]
-        api.applyExternalForce(body, -1, force_n, centre, api.WORLD_FRAME, client)
-        api.applyExternalTorque(body, -1, _scaled(torque_n_mm, _MM), api.WORLD_FRAME, client)
+        api, handle, per_newton = self._api, self.handles[body], 1e6 * self._per_gram * _PER_MM
+        centre = api.getBasePositionAndOrientation(handle, self._id)[0]
+        api.applyExternalForce(handle, -1, _scaled(force_n, per_newton), centre, api.WORLD_FRAME, self._id)
+        api.applyExternalTorque(handle, -1, _scaled(torque_n_mm, per_newton * _PER_MM), api.WORLD_FRAME, self._id)
 
-    def lay_paper(self, bodies: list[int]) -> None:
-        """Add a second floor that has a velocity but stays put. `bodies` are all that are in the engine."""
+    def aim_friction(self, group: Sequence[Body], gravity_mm_s2: Vector) -> None:
+        """Make gravity grow very slightly with height, for the next step.
+
+        Bullet limits friction along two axes, and turns one to where the pieces would slip without it. Under one
+        gravity, two resting pieces show no such way; with fixed axes, friction would be up to √2 too high.
+        """
+        lowest = min(body.motion.position_mm[2] for body in group)
+        for body in group:
+            at = body.motion.position_mm
+            extra = _GRAVITY_GROWTH_PER_MM * (at[2] - lowest) * body.piece.mass_g
+            self._pull(self.handles[body], extra, gravity_mm_s2, at)
+
+    def _pull(self, handle: int, mass_g: float, mm_s2: Vector, at_mm: Vector) -> None:
+        force = _scaled(mm_s2, mass_g * self._per_gram * _PER_MM)
+        self._api.applyExternalForce(handle, -1, force, _scaled(at_mm, _PER_MM), self._api.WORLD_FRAME, self._id)
+
+    def put_on_paper(self, body: Body, riding: bool) -> None:
+        """The paper is a second floor, which has a velocity but stays put."""
         if self._paper is None:
-            self._paper = self._slab(_PAPER_KG)
-            self._api.setCollisionFilterPair(self._paper, self._table, -1, -1, False, self._client)
-            for body in bodies:
+            self._paper = self._box(_SLAB_HALVES_MM, _PAPER_G, _SLAB_AT_MM, UPRIGHT, self._floor_grip)
+            self._let_collide(self._paper, _PAPER, 0)
+            self._let_collide(self._table, _TABLE, 0)
+        if self._on_paper.get(body) != riding:
+            self._on_paper[body] = riding
+            self._let_collide(self.handles[body], _PIECES, _PIECES | (_PAPER if riding else _TABLE))
+
+    def take_paper_away(self) -> None:
+        if self._paper is not None:
+            for body in self._on_paper:
                 self.put_on_paper(body, False)
+            self._client.remove(self._paper)
+            self._paper = None
 
-    def put_on_paper(self, body: int, riding: bool) -> None:
-        self._api.setCollisionFilterPair(body, self._paper, -1, -1, riding, self._client)
-        self._api.setCollisionFilterPair(body, self._table, -1, -1, not riding, self._client)
+    def _let_collide(self, handle: int, group: int, others: int) -> None:
+        self._api.setCollisionFilterGroupMask(handle, -1, group, others, self._id)
 
-    def step(self, seconds: float, gravity_mm_s2: Vector, paper_mm_s: Vector = ZERO) -> None:
-        api, client = self._api, self._client
-        if seconds != self._step_s:
-            self._step_s = seconds
-            api.setTimeStep(seconds, client)
+    def step(self, tuning: Tuning, gravity_mm_s2: Vector, paper_mm_s: Vector = ZERO) -> None:
+        api = self._api
         if gravity_mm_s2 != self._gravity:
             self._gravity = gravity_mm_s2
-            api.setGravity(*_scaled(gravity_mm_s2, _MM), client)
+            api.setGravity(*_scaled(gravity_mm_s2, _PER_MM), self._id)
         if self._paper is not None:
-            api.resetBasePositionAndOrientation(self._paper, (0, 0, -_SLAB_DEPTH_M), UPRIGHT, client)
-            api.resetBaseVelocity(self._paper, _scaled(paper_mm_s, _MM), ZERO, client)
-            self.press(self._paper, _scaled(gravity_mm_s2, -_MM * _PAPER_KG), ZERO)
-        api.stepSimulation(client)
+            api.resetBasePositionAndOrientation(self._paper, _scaled(_SLAB_AT_MM, _PER_MM), UPRIGHT, self._id)
+            api.resetBaseVelocity(self._paper, _scaled(paper_mm_s, _PER_MM), ZERO, self._id)
+            self._pull(self._paper, -_PAPER_G, gravity_mm_s2, _SLAB_AT_MM)
+        if tuning == self._tuning:
+            api.stepSimulation(self._id)
+        else:
+            self._step_retuned(tuning)
+
+    def _step_retuned(self, tuning: Tuning) -> None:
+        kept = 1 - (_DULL_FORCE_DECAY_PER_S if tuning.dull else _FORCE_DECAY_PER_S) / tuning.hz
+        self._set(
+            fixedTimeStep=1 / tuning.hz,
+            numSolverIterations=tuning.iterations,
+            contactERP=_OVERLAP_DECAY_PER_S / tuning.hz,
+            frictionERP=_FIRM_ANCHOR_SHARE if tuning.firmly else _OVERLAP_DECAY_PER_S / tuning.hz,
+            globalCFM=self.direct * _DIRECT_GIVE / (tuning.heaviest_g * self._per_gram * tuning.hz),
+            # Bullet takes impulses over, and the same force gives another impulse in a step of another length.
+            warmStartingFactor=kept * (self._tuning or tuning).hz / tuning.hz,
+        )
+        self._api.stepSimulation(self._id)
+        self._set(warmStartingFactor=kept)
+        self._tuning = tuning

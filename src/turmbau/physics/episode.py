@@ -1,19 +1,37 @@
 """The one mechanism for time: a resting scene plus timed actions gives an episode."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import compress
 
 import msgspec
+import numpy as np
 
-from turmbau.physics.world import TICK_HZ, World
-from turmbau.scene.actions import AnyAction, Place, Remove, Throw
+from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.loading import require_clear
+from turmbau.physics.falls import Falls
+from turmbau.physics.ticks import TICK_HZ, tick_of
+from turmbau.physics.world import World
+from turmbau.scene.actions import AnyAction, Carry, LetGo, Place, Remove, Throw
 from turmbau.scene.model import Scene
-from turmbau.tolerances import FALLEN_SHARE, RESTLESS_S
+from turmbau.scene.pieces import Piece
+from turmbau.tolerances import RESTLESS_S
 
-_MOST_WORK = 600_000  # 30 s for a table of 21 dice; it keeps hundreds of restless pieces from hanging a command
+_MOST_WORK = 300_000  # 5 s for 500 pieces; it keeps hundreds of restless ones from hanging a command
 
 
-def tick_of(seconds: float) -> int:
-    return round(seconds * TICK_HZ)
+@dataclass(frozen=True)
+class Record:
+    """What blame needs to know of an episode."""
+
+    start: Scene
+    began_at_rest: bool
+    holding: bool
+    actions: tuple[AnyAction, ...]
+    reached_by: dict[str, tuple[int, ...]]
+    """For a piece, the places in `actions` of those that can have had an effect on it."""
+    down_before: dict[str, int]
+    """For a piece, the place of the first action that came after it had fallen."""
 
 
 class Episode:
@@ -24,7 +42,10 @@ class Episode:
         self.actions: list[AnyAction] = []
         self.holding = holding
         self.world = World(self.start, holding=holding)
-        self._rested = {piece.id: piece for piece in start.tower}
+        self._began_at_rest = self.world.at_rest
+        self._falls = Falls(start.tower, {body.piece.id for body in self.world.newly_held})
+        self._first_poses = list(start.tower)
+        self._down_before: dict[str, int] = {}
         self._last_action_tick = self._work_by_then = 0
 
     def __enter__(self) -> "Episode":
@@ -34,20 +55,40 @@ class Episode:
         self.world.close()
 
     def act(self, action: AnyAction) -> None:
-        """Do it now, and record it with the present time."""
-        self.actions.append(msgspec.structs.replace(action, at_s=self.world.time_s))
-        self._note_action()
-        self.world.apply(action)
+        """Do it now, and record it with the present time. A piece inside another is refused, and changes nothing."""
+        world, number = self.world, len(self.actions)
+        if isinstance(action, Place | Throw):
+            require_clear([action.piece], among=world.scene.tower)
+        for id in self.fallen_for_good:
+            self._down_before.setdefault(id, number)
         match action:
             case Place(piece=piece):
-                self._rested[piece.id] = piece
-            case Throw(piece=piece):
-                self._rested.pop(piece.id, None)
+                self._falls.let_go(piece, world.scene.tower)
+            case LetGo() if body := world.bodies.get(action.target):
+                self._falls.let_go(body.posed, world.scene.tower)
+            case Throw(piece=piece) | Carry(piece=piece):
+                self._falls.forget(piece.id)
             case Remove():
-                self._rested.pop(action.target, None)
+                self._falls.forget(action.target)
+        if isinstance(action, Place | Carry):
+            self._link_with_former_supports(action.piece)
+        self.actions.append(msgspec.structs.replace(action, at_s=world.time_s))
+        self._note_action()
+        world.apply(action, number)
+
+    def _link_with_former_supports(self, piece: Piece) -> None:
+        """Whoever has just moved a support away has had an effect on the piece, without ever coming near it."""
+        own, boxes = Boxes.of([piece]), Boxes.of(self._first_poses)
+        under = np.all(
+            np.abs(boxes.centres - own.centres)[:, :2] < (boxes.extents + own.extents)[:, :2], axis=1
+        ).tolist()
+        self.world.reach.link((piece.id, *(each.id for each in compress(self._first_poses, under))))
+        self._first_poses.append(piece)
 
     def step(self) -> None:
         self.world.step()
+        if self.world.newly_held:
+            self._falls.come_to_rest(self.world.newly_held)
         if self.world.driven:
             self._note_action()
 
@@ -76,20 +117,31 @@ class Episode:
     @property
     def fallen(self) -> set[str]:
         """The pieces that are now well below where they last rested or were set down."""
-        return {
-            piece.id
-            for piece in self.world.scene.tower
-            if piece.id in self._rested
-            and self._rested[piece.id].position_mm[2] - piece.position_mm[2] > FALLEN_SHARE * min(piece.size_mm)
-        }
+        return self._falls.among(self.world.bodies.values())
+
+    @property
+    def fallen_for_good(self) -> set[str]:
+        return self._falls.among(self.world.bodies.values(), for_good=True)
+
+    @property
+    def record(self) -> Record:
+        reached_by = self.world.reach.actions_by_piece()
+        return Record(self.start, self._began_at_rest, self.holding, tuple(self.actions), reached_by, self._down_before)
 
 
-def replay(start: Scene, actions: Sequence[AnyAction], *, holding: bool = True) -> Episode:
-    """Run recorded actions, each at its time, and then on until the table rests."""
+def replay(
+    start: Scene,
+    actions: Sequence[AnyAction],
+    *,
+    holding: bool = True,
+    until: Callable[[Episode], bool] = lambda episode: False,
+) -> Episode:
+    """Run recorded actions, each at its time, and then on until the table rests or `until` holds."""
     with Episode(start, holding=holding) as episode:
         for action in actions:
             while episode.world.ticks < tick_of(action.at_s):
                 episode.step()
             episode.act(action)
-        episode.finish()
+        while not (episode.over or until(episode)):
+            episode.step()
     return episode

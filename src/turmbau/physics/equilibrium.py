@@ -9,7 +9,7 @@ import numpy as np
 
 from turmbau.geometry.boxes import Boxes, Floats, Ints, cross
 from turmbau.geometry.contacts import FLOOR, Contact
-from turmbau.physics.programs import LEVER_MM, program, solved, weight_rows, wrenches
+from turmbau.physics.programs import LEVER_MM, Undecided, program, solved, weight_rows, wrenches
 from turmbau.tolerances import MARGIN_PRECISION
 
 _SLOPES = np.array([0, 1], dtype=np.int32)
@@ -59,6 +59,8 @@ class Equilibrium:
         slopes = [weight_rows(weights, direction).ravel() for direction in (cross(down, across), across)]
         self._lp = program(-weight_rows(weights, down).ravel(), rows, values, np.zeros(2 + len(rows)), slopes)
         self._lp.changeColsBounds(2, _SLOPES, np.zeros(2), np.zeros(2))
+        if len(boxes) > MOST_FOR_SIMPLEX:
+            self._lp.setOptionValue("solver", "ipm")
 
     def _force_columns(self, frictions: Floats, point_counts: Ints, down: Floats) -> tuple[Ints, Floats]:
         """For a unit force along each edge of each cone: the 12 rows it enters, and its values there."""
@@ -108,9 +110,6 @@ class Equilibrium:
         if len(self._boxes) <= MOST_FOR_SIMPLEX:
             self.balances()  # the primal simplex needs a feasible start
         self._lp.changeColsBounds(2, _SLOPES, np.full(2, -_STEEPEST_SLOPE), np.full(2, _STEEPEST_SLOPE))
-        if len(self._boxes) > MOST_FOR_SIMPLEX:
-            self._lp.setOptionValue("solver", "ipm")
-            self._lp.setOptionValue("run_crossover", "off")
         self._lp.setOptionValue("simplex_strategy", 4)  # primal: only the objective changes
         corners: dict[float, Floats] = {}
         least, least_solution = math.inf, None
@@ -119,9 +118,10 @@ class Equilibrium:
             angle = waiting.pop()
             direction = np.array([math.cos(angle), math.sin(angle)])
             self._lp.changeColsCost(2, _SLOPES, -direction)
-            found = solved(self._lp)
+            if not solved(self._lp):
+                raise Undecided  # it does balance, so this is rounding
             solution = self._lp.getSolution()
-            corners[angle] = np.array(solution.col_value[:2]) if found else np.zeros(2)
+            corners[angle] = np.array(solution.col_value[:2])
             if (reach := float(corners[angle] @ direction)) < least:
                 least, least_solution = reach, solution
             if not waiting:

@@ -2,16 +2,20 @@
 
 import math
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from turmbau.physics.engine import Motion
+from turmbau.physics.ticks import TICK_S
 from turmbau.scene.actions import Carry, Shift
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector, then, vector
 
+if TYPE_CHECKING:
+    from turmbau.physics.bodies import Motion
+
 FINGERS_G = 50.0  # moves with the piece while it is held, so a bump has a hand's weight behind it
-_RAD_S = 45.0  # with that mass, about 110 N/m; any stiffer would be unstable at 120 steps a second
+_RAD_S = 45.0  # with that mass, about 110 N/m; any stiffer would be unstable, as it is set once a tick
 _MOST_NEWTONS = 1.5
 
 
@@ -24,13 +28,11 @@ class Grip:
     def holds_at(self, tick: int) -> bool:
         return tick - self.start_tick < len(self.action.path_mm)
 
-    def load(
-        self, motion: Motion, tick: int, tick_s: float, table_at_mm: Vector, gravity: Vector
-    ) -> tuple[Vector, Vector]:
+    def load(self, motion: "Motion", tick: int, table_at_mm: Vector, gravity: Vector) -> tuple[Vector, Vector]:
         """The force (N) and torque (N·mm) on the piece. The path is in the room, so a shaken table moves under it."""
         path, index = self.action.path_mm, tick - self.start_tick
         goal = np.array(path[index])
-        pace = (goal - path[max(index - 1, 0)]) / tick_s
+        pace = (goal - path[max(index - 1, 0)]) / TICK_S
         pull = _RAD_S**2 * (goal - table_at_mm - motion.position_mm) + 1.6 * _RAD_S * (pace - motion.velocity_mm_s)
         kilograms = (self.piece.mass_g + FINGERS_G) / 1000
         force = kilograms * pull / 1000

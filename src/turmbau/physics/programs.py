@@ -1,6 +1,8 @@
 """What the linear programs of statics share, and two small ones that settle most verdicts."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 import highspy
 import numpy as np
@@ -10,8 +12,14 @@ from turmbau.geometry.contacts import Contact
 
 LEVER_MM = 25.0  # brings torques to the size of forces
 _ANSWERS = (highspy.HighsModelStatus.kOptimal, highspy.HighsModelStatus.kInfeasible)
-_DUAL_SIMPLEX = 1
+_SIMPLEX_S_PER_ROW = 0.002
+_OPTIONS = {"output_flag": False, "presolve": "off", "threads": 1, "solver": "simplex", "run_crossover": "off"}
 _ACTION_AND_REACTION = np.array([[1.0], [-1.0]])
+_Answer = TypeVar("_Answer")
+
+
+class Undecided(Exception):
+    """HiGHS found neither a solution nor a proof that there is none."""
 
 
 def wrenches(boxes: Boxes, pieces: Ints, points: Floats, forces: Floats) -> tuple[Ints, Floats]:
@@ -35,7 +43,7 @@ def program(load: Floats, rows: Ints, values: Floats, lower: Floats, leading: Se
     lengths = np.concatenate([[0, *map(len, filled)], used.sum(axis=1)])
     indices = np.concatenate([*filled, rows[used]]).astype(np.int32)
     lp, columns = highspy.Highs(), len(lower)
-    for option, value in (("output_flag", False), ("presolve", "off"), ("threads", 1), ("solver", "simplex")):
+    for option, value in _OPTIONS.items():
         lp.setOptionValue(option, value)
     lp.passModel(
         *(columns, len(load), len(indices), int(highspy.MatrixFormat.kColwise), 1, 0.0),
@@ -49,17 +57,37 @@ def program(load: Floats, rows: Ints, values: Floats, lower: Floats, leading: Se
 
 
 def solved(lp: highspy.Highs) -> bool:
-    lp.run()
-    # About one solve in a thousand ends undecided, which must not be taken for "infeasible".
-    for option, value in (("simplex_strategy", _DUAL_SIMPLEX), ("solver", "ipm")):
-        if lp.getModelStatus() in _ANSWERS:
-            break
-        before = lp.getOptionValue(option)[1]
+    """True if there is a solution, and False if there is none. Anything else raises `Undecided`."""
+    status = _run(lp)
+    # On the almost level, almost coinciding contacts of a settled scene, either method can stall or give up.
+    if status not in _ANSWERS:
+        method = lp.getOptionValue("solver")[1]
         lp.clearSolver()
-        lp.setOptionValue(option, value)
+        lp.setOptionValue("solver", "ipm" if method == "simplex" else "simplex")
+        status = _run(lp)
+        lp.setOptionValue("solver", method)
+    if status not in _ANSWERS:
+        raise Undecided
+    return bool(status == highspy.HighsModelStatus.kOptimal)
+
+
+def _run(lp: highspy.Highs) -> highspy.HighsModelStatus:
+    # The interior point method ends by itself. A stalled simplex would take minutes, and counts no iterations.
+    by_simplex = lp.getOptionValue("solver")[1] == "simplex"
+    patience_s = _SIMPLEX_S_PER_ROW * max(lp.getNumRow(), 200) if by_simplex else math.inf
+    lp.setOptionValue("time_limit", lp.getRunTime() + patience_s)
+    if lp.run() == highspy.HighsStatus.kError and lp.getOptionValue("threads")[1]:
+        # A process has one pool of HiGHS threads. If the user's program began it, 0 takes it at any size.
+        lp.setOptionValue("threads", 0)
         lp.run()
-        lp.setOptionValue(option, before)
-    return bool(lp.getModelStatus() == highspy.HighsModelStatus.kOptimal)
+    return lp.getModelStatus()
+
+
+def unless_undecided(ask: Callable[[], _Answer], otherwise: _Answer) -> _Answer:
+    try:
+        return ask()
+    except Undecided:
+        return otherwise
 
 
 def balances_at_extreme(

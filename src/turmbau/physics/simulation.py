@@ -7,10 +7,12 @@ from collections import deque
 from dataclasses import dataclass
 
 from turmbau.errors import located, require_between
+from turmbau.geometry.frames import Frame
 from turmbau.geometry.loading import require_clear
+from turmbau.geometry.overlaps import eased_scene
 from turmbau.physics.blame import Cause, find_causes
-from turmbau.physics.episode import Episode, tick_of
-from turmbau.physics.world import TICK_S
+from turmbau.physics.episode import Episode
+from turmbau.physics.ticks import TICK_S, tick_of
 from turmbau.scene.actions import MAX_SECONDS, Place, Throw
 from turmbau.scene.model import Scene
 from turmbau.scene.rotations import Vector
@@ -44,6 +46,15 @@ def state_hash(scene: Scene) -> str:
     return digest.hexdigest()[:16]
 
 
+def left_alone(scene: Scene) -> tuple[Scene, bool]:
+    """Where the pieces end, and whether they rest. Even on a knife's edge, it is the same at any place and heading."""
+    frame = Frame.of(scene)
+    with Episode(frame.inside(scene)) as episode:
+        moved = [piece for piece in episode.finish().pieces if piece not in episode.start.pieces]
+    ends = {piece.id: piece for piece in frame.outside(moved)}
+    return eased_scene(scene.with_pieces(ends.get(piece.id, piece) for piece in scene.pieces)), episode.world.at_rest
+
+
 def simulate(scene: Scene, seconds: float | None = None, *, holding: bool = True) -> Outcome:
     """Run the scene's actions for `seconds`, or else until all are done and the table rests.
 
@@ -67,22 +78,21 @@ def simulate(scene: Scene, seconds: float | None = None, *, holding: bool = True
             while (now := began + world.ticks) < end:
                 while next_tick() <= now:
                     number, action = waiting.popleft()
+                    with located(f"action {number}"):
+                        episode.act(action)
                     if isinstance(action, Place | Throw):
-                        # While things move, nobody can know beforehand where there will be room.
-                        with located(f"action {number}"):
-                            require_clear([*(world.scene.tower if world.at_rest else ()), action.piece])
                         origins[action.piece.id] = action.piece.position_mm
                         causes.pop(action.piece.id, None)
-                    episode.act(action)
                 if episode.over and (holding or min(end, next_tick()) == math.inf):
                     break
                 episode.step()
         scene = world.scene
-        causes |= find_causes(episode.start, episode.actions, episode.fallen, holding=holding)
+        causes |= find_causes(episode.record, episode.fallen)
         if next_tick() >= end:
             break
         began = int(next_tick())  # nothing happens on a resting table, so the wait is skipped
 
+    scene = eased_scene(scene)  # in the middle of an impact, pieces are deeper in each other than a file allows
     return Outcome(
         scene=scene,
         causes={piece.id: causes[piece.id] for piece in scene.tower if piece.id in causes},

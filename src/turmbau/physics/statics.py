@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -14,9 +14,9 @@ from turmbau.geometry.graphs import components
 from turmbau.geometry.orientation import tilted
 from turmbau.language import tr
 from turmbau.physics.equilibrium import MOST_FOR_SIMPLEX, Equilibrium, Failure, Limit, around_cone
-from turmbau.physics.programs import balances_at_extreme
+from turmbau.physics.programs import balances_at_extreme, unless_undecided
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import Piece
+from turmbau.scene.pieces import Piece, upwards
 from turmbau.scene.rotations import Vector, vector
 from turmbau.tolerances import BEARING_GAP_MM, STANDS_MM, STEEP_DEG, UNEVENNESS
 
@@ -52,7 +52,7 @@ class Stability:
     tilt_margin_deg: float | None
     """The least tilt of the table, in the worst direction, that tips or slides something; 0 if it falls.
 
-    None with `stands`, and for a huge structure.
+    None with `stands`, for a huge structure, and where statics cannot see how it stands.
     """
     weakest_joint: Joint | None
 
@@ -61,16 +61,16 @@ class Structure:
     """Pieces that press on each other.
 
     Friction statics may invent a squeeze that nothing produces. So there are two programs: a cautious one
-    without friction wherever a squeeze could be, and a hopeful one with friction everywhere.
+    without friction wherever a squeeze could be, and a hopeful one with friction everywhere. Only the hopeful one
+    has the doubtful contacts. A program that ends undecided proves nothing, either way.
     """
 
     def __init__(self, pieces: Sequence[Piece], boxes: Boxes, contacts: list[Contact], scene: Scene) -> None:
-        self._pieces, self._boxes, self._contacts = pieces, boxes, contacts
+        self._pieces, self._boxes, self._scene = pieces, boxes, scene
+        self._possible_contacts = contacts
+        self._contacts = [contact for contact in contacts if not contact.doubtful]
         self._masses = np.array([piece.mass_g for piece in pieces])
         self._down = np.array(scene.table.down)
-        self._frictions = np.array(
-            [scene.floor_friction if contact.lower == FLOOR else scene.friction for contact in contacts]
-        )
 
     def __len__(self) -> int:
         return len(self._pieces)
@@ -80,11 +80,19 @@ class Structure:
         """Then the programs with friction would take minutes, and only the one without is asked."""
         return len(self) > MOST_WITH_FRICTION
 
+    def _frictions(self, contacts: list[Contact]) -> Floats:
+        scene = self._scene
+        return np.array([scene.floor_friction if contact.lower == FLOOR else scene.friction for contact in contacts])
+
     def _program(self, frictions: Floats) -> Equilibrium:
         return Equilibrium(self._boxes, self._masses, self._contacts, frictions, self._down)
 
     def _balances_at_extreme(self, *, rough: bool) -> bool:
-        return balances_at_extreme(self._boxes, self._masses, self._contacts, self._down, rough=rough)
+        """If undecided, it settles nothing."""
+        contacts = self._possible_contacts if rough else self._contacts
+        return unless_undecided(
+            lambda: balances_at_extreme(self._boxes, self._masses, contacts, self._down, rough=rough), rough
+        )
 
     @cached_property
     def _hopeless(self) -> bool:
@@ -92,7 +100,7 @@ class Structure:
 
     @cached_property
     def _cautious_frictions(self) -> Floats:
-        return np.where(self._could_be_squeezed(), 0.0, self._frictions)
+        return np.where(self._could_be_squeezed(), 0.0, self._frictions(self._contacts))
 
     @cached_property
     def _proving_frictions(self) -> Floats:
@@ -112,7 +120,8 @@ class Structure:
 
     @cached_property
     def _hopeful(self) -> Equilibrium:
-        return self._program(self._frictions * around_cone(len(self)))
+        frictions = self._frictions(self._possible_contacts) * around_cone(len(self))
+        return Equilibrium(self._boxes, self._masses, self._possible_contacts, frictions, self._down)
 
     def _could_be_squeezed(self) -> list[bool]:
         """Every steep joint, except where a tilted piece leans on one side only."""
@@ -136,31 +145,39 @@ class Structure:
     def surely_stands(self) -> bool:
         if self._balances_at_extreme(rough=False):
             return True
-        return not (self.huge or self._hopeless) and self._program(self._proving_frictions).balances()
+        if self.huge or self._hopeless:
+            return False
+        return unless_undecided(self._program(self._proving_frictions).balances, False)
 
     def surely_bears(self, tilt_deg: float) -> bool:
-        return self._cautious.bears(tilt_deg)
+        return unless_undecided(lambda: self._cautious.bears(tilt_deg), False)
 
     @cached_property
     def might_stand(self) -> bool:
-        return self.huge or self.surely_stands or (not self._hopeless and self._hopeful.balances())
+        if self.huge or self.surely_stands:
+            return True
+        return not self._hopeless and unless_undecided(self._hopeful.balances, True)
 
     @cached_property
-    def _limit(self) -> Limit:
-        return (self._cautious if self.surely_stands or self._cautious.balances() else self._hopeful).limit()
+    def _limit(self) -> Limit | None:
+        def limit() -> Limit | None:
+            return (self._cautious if self.surely_stands or self._cautious.balances() else self._hopeful).limit()
+
+        return unless_undecided(limit, None) if self.might_stand and not self.huge else None
 
     @property
-    def margin_deg(self) -> float:
-        return self._limit.tilt_deg if self.might_stand else 0.0
+    def margin_deg(self) -> float | None:
+        """None where it cannot be worked out."""
+        return self._limit.tilt_deg if self._limit else None
 
     @property
-    def weakest_joint(self) -> Joint:
-        return self._joint(self._limit.failure) if self.might_stand else self.collapse
+    def weakest_joint(self) -> Joint | None:
+        return self._joint(self._limit.failure) if self._limit else None
 
     @cached_property
-    def collapse(self) -> Joint:
+    def collapse(self) -> Joint | None:
         """Where it gives way, if it does not surely stand."""
-        return self._joint(self._program(self._proving_frictions).collapse())
+        return unless_undecided(lambda: self._joint(self._program(self._proving_frictions).collapse()), None)
 
     def _joint(self, failure: Failure) -> Joint:
         piece, contact = self._pieces[failure.piece], failure.contact
@@ -185,22 +202,18 @@ def _split(pieces: Sequence[Piece], boxes: Boxes, contacts: list[Contact], scene
     local = {FLOOR: FLOOR} | {index: place for members in groups for place, index in enumerate(members)}
     own: list[list[Contact]] = [[] for _ in groups]
     for c in contacts:
-        own[group_of[c.upper]].append(Contact(local[c.lower], local[c.upper], c.normal, c.points, c.gaps_mm))
+        own[group_of[c.upper]].append(replace(c, lower=local[c.lower], upper=local[c.upper]))
     return [
         Structure([pieces[index] for index in members], boxes[members], theirs, scene)
         for members, theirs in zip(groups, own, strict=True)
     ]
 
 
-def _by_id(scene: Scene) -> list[Piece]:
-    return sorted(scene.tower, key=lambda piece: piece.id)
-
-
 def _judge(scene: Scene) -> tuple[bool | None, list[Structure]]:
-    pieces = _by_id(scene)
+    pieces = upwards(scene.tower)
     boxes = Boxes.of(pieces)
-    # A piece may close a small gap and still count as having stood.
-    loose = find_contacts(boxes, STANDS_MM)
+    # A piece may close a small gap and still count as having stood; about a near edge, its far side closes twice that.
+    loose = find_contacts(boxes, STANDS_MM, far_side_mm=STANDS_MM)
     bearing = narrowed(loose, BEARING_GAP_MM)
     parts = _split(pieces, boxes, bearing, scene)
     if all(part.surely_stands for part in parts):
@@ -221,7 +234,7 @@ def surely_bears(pieces: Sequence[Piece], tilt_deg: float) -> bool:
 
 def stability(scene: Scene, *, seen: bool | None = None) -> Stability:
     """Judge a scene by statics. `seen` is whether it stood in the simulation, which settles any doubt."""
-    stands, parts = _judge(scene) if seen is None else (seen, structures(_by_id(scene), scene))
+    stands, parts = _judge(scene) if seen is None else (seen, structures(upwards(scene.tower), scene))
     if stands is None:
         return Stability(None, None, None)
     if not stands:
@@ -230,7 +243,7 @@ def stability(scene: Scene, *, seen: bool | None = None) -> Stability:
         )
     if not parts:
         return Stability(True, 90.0, None)
-    if any(part.huge for part in parts):
+    if any(part.huge for part in parts) or any(part.margin_deg is None for part in parts):
         return Stability(True, None, None)
-    weakest = min(parts, key=lambda part: part.margin_deg)
+    weakest = min(parts, key=lambda part: part.margin_deg or 0.0)
     return Stability(True, weakest.margin_deg, weakest.weakest_joint)

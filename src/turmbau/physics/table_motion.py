@@ -29,7 +29,14 @@ class Jolt:
 
     @property
     def steps_per_second(self) -> float:
-        return 32 * (self.action.hz if isinstance(self.action, Shake) else SLAP_HZ)
+        return 16 * (self.action.hz if isinstance(self.action, Shake) else SLAP_HZ)
+
+    def lift_mm_s2(self, time_s: float) -> float:
+        """The peak of its upward acceleration, about then."""
+        if isinstance(self.action, Shake):
+            return 0.0
+        fading = math.exp((self.start_s - time_s) / SLAP_DECAY_S)
+        return self.action.amplitude_mm * (2 * math.pi * SLAP_HZ) ** 2 * fading
 
     def offset_mm(self, time_s: float) -> Vector:
         action, t = self.action, min(max(time_s, self.start_s), self.end_s) - self.start_s

@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any
 
-from turmbau.physics.world import TICK_S
+from turmbau.physics.ticks import TICK_S
 from turmbau.play import finales
 from turmbau.play.brick_game import BrickGame, Stage
 from turmbau.play.brick_round import NO_MOVING

@@ -11,15 +11,14 @@ from turmbau.cards.decks import Card
 from turmbau.cards.meaning import Verdict, evaluate
 from turmbau.errors import IllegalMove
 from turmbau.geometry.facts import Facts, find_facts
-from turmbau.geometry.loading import require_clear
 from turmbau.judge import meets_challenge
 from turmbau.language import tr
-from turmbau.physics.world import TICK_S
+from turmbau.physics.ticks import TICK_S
 from turmbau.play.aids import swapped
 from turmbau.play.finales import PULL_PAPER
 from turmbau.play.supply import waiting
 from turmbau.play.table import LiveTable
-from turmbau.scene.actions import Place, Remove
+from turmbau.scene.actions import Remove
 from turmbau.scene.model import Scene, Sheet, Table
 from turmbau.scene.pieces import Piece
 from turmbau.sizes import sizes
@@ -170,10 +169,7 @@ class Round:
         if not self.held:
             raise IllegalMove(tr("no brick is in the hand"))
         placed = self.held.moved(pose.position_mm, pose.rotation)
-        if not self.table.moving:
-            require_clear([*self.table.scene.pieces, *filter(None, [self.steadied]), placed])
-        for piece in filter(None, [self.steadied, placed]):
-            self.table.act(Place(by=self.team[seat].name, piece=piece))
+        self.table.place(self.team[seat].name, [*filter(None, [self.steadied]), placed])
         self.steadied = None
         self.stow()
 

@@ -10,7 +10,7 @@ from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.orientation import tilted
 from turmbau.geometry.placing import squared_up
 from turmbau.physics.episode import Episode
-from turmbau.physics.world import TICK_HZ
+from turmbau.physics.ticks import TICK_HZ
 from turmbau.play.hand import Arm, Hand
 from turmbau.rules.dice import face_at
 from turmbau.scene.actions import Shift

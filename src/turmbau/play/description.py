@@ -11,7 +11,7 @@ def stability_line(found: Stability) -> str:
     if not found.stands:
         return tr("It falls: {joint}", joint=found.weakest_joint) if found.weakest_joint else tr("It falls")
     if found.tilt_margin_deg is None:
-        return tr("It stands; it is too large to work out its tilt margin")
+        return tr("It stands; its tilt margin could not be worked out")
     if not found.weakest_joint:
         return tr("The table is empty")
     return tr(

@@ -4,7 +4,7 @@ import math
 import random
 from collections.abc import Sequence
 
-from turmbau.physics.world import TICK_S
+from turmbau.physics.ticks import TICK_S
 from turmbau.play.column import next_die, sound_aim
 from turmbau.play.dice_game import DiceGame
 from turmbau.play.hand import Arm, Hand

@@ -11,7 +11,7 @@ from turmbau.geometry.gripping import ways_to_slide_out
 from turmbau.judge import stayed
 from turmbau.language import tr
 from turmbau.physics.episode import replay
-from turmbau.physics.world import TICK_HZ
+from turmbau.physics.ticks import TICK_HZ
 from turmbau.scene.actions import PullPaper, Shift, Slap
 from turmbau.scene.model import Scene
 from turmbau.scene.rotations import heading, vector

@@ -9,7 +9,7 @@ import numpy as np
 from turmbau.errors import InputError, require_between, unknown
 from turmbau.geometry.boxes import Floats
 from turmbau.language import tr
-from turmbau.physics.world import TICK_S
+from turmbau.physics.ticks import TICK_S
 from turmbau.scene.rotations import Vector, vector
 
 

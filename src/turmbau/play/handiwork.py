@@ -9,7 +9,7 @@ import msgspec
 
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.placing import is_clear, lowered
-from turmbau.physics.world import TICK_S
+from turmbau.physics.ticks import TICK_S
 from turmbau.play.brick_round import Round
 from turmbau.play.supply import full_supply
 from turmbau.scene.pieces import Piece

@@ -16,7 +16,7 @@ from turmbau.geometry.facts import Facts, find_facts
 from turmbau.geometry.placing import lowered
 from turmbau.language import tr
 from turmbau.physics.statics import Stability, stability
-from turmbau.physics.world import TICK_S
+from turmbau.physics.ticks import TICK_S
 from turmbau.play.aids import swapped
 from turmbau.play.table import LiveTable
 from turmbau.play.throwing import toss
@@ -56,10 +56,10 @@ class Sandbox:
 
     def step(self) -> None:
         """Advance by one tick."""
-        while self._script and self._script[0].at_s <= self._script_s + TICK_S / 2:
-            self.table.act(self._script.pop(0))
-        self._script_s += TICK_S
         try:
+            while self._script and self._script[0].at_s <= self._script_s + TICK_S / 2:
+                self.table.act(self._script.pop(0))
+            self._script_s += TICK_S
             self.table.step()
         except InputError:
             self._script.clear()
@@ -143,11 +143,11 @@ class Sandbox:
 
     def put_down(self, pose: Piece) -> None:
         """Let go of the held piece at that pose, and of one that the second hand holds."""
+        before = self.table.last_rest
+        self.table.place(self.player, [*filter(None, [self.steadied]), pose])
         # Picking up and placing are one move to undo.
         if self._before_pick_up is None:
-            self._remember()
-        for piece in filter(None, [self.steadied, pose]):
-            self.table.act(Place(by=self.player, piece=piece))
+            self._remember(before)
         self.steadied = None
         self.discard_held()
 

@@ -1,16 +1,18 @@
 """A table that is played on in real time."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 
-from turmbau.physics.blame import Cause, fallen_in, find_causes
+from turmbau.geometry.loading import require_clear
+from turmbau.physics.blame import Cause, LostIn, fallen_in, find_causes
 from turmbau.physics.bodies import Knock
-from turmbau.physics.episode import Episode
-from turmbau.physics.world import TICK_HZ
+from turmbau.physics.episode import Episode, Record
+from turmbau.physics.ticks import TICK_HZ
 from turmbau.scene.actions import AnyAction, Place
 from turmbau.scene.model import Scene, require_possible
+from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import ZERO, Vector
 
 _FILM_S = 20
@@ -30,18 +32,16 @@ class Collapse:
     causes: dict[str, Cause | None]
 
 
-def _explain(
-    start: Scene, actions: tuple[AnyAction, ...], fallen: set[str], lost_in: Callable[[Episode], set[str]]
-) -> Collapse:
-    return Collapse(start, actions, find_causes(start, actions, fallen, lost_in=lost_in))
+def _explain(record: Record, fallen: set[str], lost_in: LostIn) -> Collapse:
+    return Collapse(record.start, record.actions, find_causes(record, fallen, lost_in))
 
 
 class LiveTable:
     """Steps one episode after another. Blame is worked out by `worker`, so that nobody waits for it."""
 
     def __init__(self, scene: Scene, worker: Executor, blames: bool = True) -> None:
-        self.lost_in: Callable[[Episode], set[str]] = fallen_in
-        """Says which pieces an episode has felled. It goes to the worker, so it must pickle."""
+        self.lost_in: LostIn = fallen_in
+        """It goes to the worker, so it must pickle."""
         self.fell = False
         """Whether anything fell in the last episode."""
         self._knocks: deque[Knock] = deque(maxlen=64)
@@ -92,10 +92,17 @@ class LiveTable:
     def act(self, action: AnyAction) -> None:
         scene = self.scene
         require_possible(action, {piece.id for piece in scene.tower}, scene.paper)
-        self._episode = self._episode or Episode(self.last_rest)
-        self._episode.act(action)
+        episode = self._episode or Episode(self.last_rest)
+        episode.act(action)
+        self._episode = episode
         if isinstance(action, Place):
             self._knocks.append(Knock(action.piece.kind, _SETTING_DOWN_MM_S))
+
+    def place(self, by: str, pieces: Sequence[Piece]) -> None:
+        """Let go of all of them at once, or of none if one has no room."""
+        require_clear(pieces, among=self.scene.tower)
+        for piece in pieces:
+            self.act(Place(by=by, piece=piece))
 
     def step(self) -> None:
         if self._episode:
@@ -113,9 +120,7 @@ class LiveTable:
             self.last_rest = episode.world.scene
             self.fell = bool(fallen := self.lost_in(episode))
             if fallen and self._blames:
-                self._explaining.append(
-                    self._worker.submit(_explain, episode.start, tuple(episode.actions), fallen, self.lost_in)
-                )
+                self._explaining.append(self._worker.submit(_explain, episode.record, fallen, self.lost_in))
             self.close()
 
     def take_knocks(self) -> list[Knock]:

@@ -25,7 +25,7 @@ _ACTIONS: dict[str, type[Action]] = {kind.__struct_config__.tag: kind for kind i
 def scene_from_json(text: str) -> Scene:
     record = open_record(text, FORMAT, VERSION)
     require_known_keys(record, Scene.__struct_fields__)
-    if "pieces" not in record:
+    if "pieces" not in record and "actions" not in record:
         raise InputError(tr("{key} is missing", key="pieces"))
     pieces, actions = take_list(record, "pieces"), take_list(record, "actions")
     require_room(len(pieces), len(actions))

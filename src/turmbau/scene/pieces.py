@@ -1,6 +1,7 @@
 """Bricks, dice and blocks: boxes with a pose."""
 
 import math
+from collections.abc import Iterable
 from typing import Literal, get_args
 
 import msgspec
@@ -81,6 +82,11 @@ class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     def face_up(self) -> int:
         """The number that a die in this pose shows."""
         return max(FACE_NORMALS, key=lambda face: rotate(self.rotation, FACE_NORMALS[face])[2])
+
+
+def upwards(pieces: Iterable[Piece]) -> list[Piece]:
+    """Lowest first: an order in which neither the ids nor the order in a file have a say."""
+    return sorted(pieces, key=lambda piece: piece.position_mm[::-1])
 
 
 def standard_size_and_mass(kind: Kind) -> tuple[Vector, float]:

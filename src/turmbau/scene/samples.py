@@ -7,8 +7,8 @@ from itertools import product
 
 from turmbau.language import marked
 from turmbau.scene.model import Scene, standard_paper, standard_tray
-from turmbau.scene.pieces import COLORS, FACE_UP, Color, Piece, brick, die
-from turmbau.scene.rotations import LYING, Vector, Y, Z, rotate, then, turn
+from turmbau.scene.pieces import COLORS, FACE_UP, Color, Piece, block, brick, die
+from turmbau.scene.rotations import LYING, ZERO, Vector, Y, Z, rotate, then, turn
 from turmbau.sizes import sizes
 
 
@@ -83,6 +83,35 @@ def wall(across: int, high: int, depth: int = 1) -> Scene:
         for z, y, x in product(range(high), range(depth), range(across))
     )
     return Scene(tuple(brick(f"w{n + 1}", COLORS[n % 4], place, LYING) for n, place in enumerate(places)))
+
+
+def jenga(layers: Sequence[Sequence[int]] = ((-1, 0, 1),) * 18, gap_mm: float = 0.0) -> Scene:
+    """Crossed layers of 75 × 25 × 15 mm blocks. A layer lists its places: −1, 0 and 1."""
+    blocks = []
+    for level, places in enumerate(layers):
+        layer = [
+            block(f"j{level}-{place + 1}", (75, 25, 15), 18, (0, place * (25 + gap_mm), 15 * (level + 0.5)))
+            for place in places
+        ]
+        blocks += carried(layer, ZERO, 90 * (level % 2))
+    return Scene(tuple(blocks))
+
+
+def plank_tower(layers: int = 10) -> Scene:
+    """Crossed pairs of flat planks, like a log cabin."""
+    planks = []
+    for level in range(layers):
+        pair = [block(f"k{level}-{n}", (117, 23.4, 7.8), 15, (0, 80 * n - 40, 7.8 * (level + 0.5))) for n in (0, 1)]
+        planks += carried(pair, ZERO, 90 * (level % 2))
+    return Scene(tuple(planks))
+
+
+def ridge(degrees: float = 30.0, gap_mm: float = 0.0) -> Scene:
+    """Two planks that lean on each other, edge against edge, each `degrees` off upright."""
+    sin, cos = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
+    centre = (-58.5 * sin - 3.9 * cos - gap_mm / 2, 0, 58.5 * cos + 3.9 * sin)
+    left, right = (block(id, (7.8, 23.4, 117), 15, centre, turn(Y, degrees)) for id in ("left", "right"))
+    return Scene((left, *carried([right], ZERO, 180)))
 
 
 def leaning_brick(id: str, color: Color, degrees: float, wall_x_mm: float = 0.0) -> Piece:

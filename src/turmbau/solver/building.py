@@ -4,14 +4,21 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import combinations, permutations
 
+from turmbau.errors import InputError
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.contacts import FLOOR, find_contacts
 from turmbau.geometry.orientation import tilted
 from turmbau.geometry.placing import free_ways
+from turmbau.judge import stayed
+from turmbau.physics.episode import Episode, replay
 from turmbau.physics.statics import surely_bears
+from turmbau.scene.actions import Place
+from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
+from turmbau.tolerances import LET_GO_MM
 
 _LEAST_MARGIN_DEG = 0.3  # while building; a tower on a knife's edge would not wait for the next brick
+_MOST_SETTLING_S = 2.0
 
 Step = tuple[str, ...]
 
@@ -52,6 +59,30 @@ def building_order(pieces: Sequence[Piece], in_place: Sequence[str] = ()) -> tup
         return None
 
     return rest_from(frozenset(index for index, piece in enumerate(pieces) if piece.id in in_place))
+
+
+def survives_building(scene: Scene, order: Sequence[Step]) -> bool:
+    """Whether it is built in the simulation, by a hand that lets go of each brick a little too high."""
+    built = scene.with_pieces(())
+    for step in order:
+        bricks = [scene.piece(id) for id in step]
+        high = [brick.moved((*brick.position_mm[:2], brick.position_mm[2] + LET_GO_MM)) for brick in bricks]
+        wanted = scene.with_pieces(scene.piece(piece.id) for piece in (*built.pieces, *bricks))
+        if (after := _after_step(built, high, wanted)) is None:
+            return False
+        built = after
+    return True
+
+
+def _after_step(built: Scene, bricks: Sequence[Piece], wanted: Scene) -> Scene | None:
+    def has_failed(episode: Episode) -> bool:
+        return episode.undriven_s > _MOST_SETTLING_S or not stayed(wanted, episode.world.scene)
+
+    try:
+        episode = replay(built, [Place(by="Builder", piece=brick) for brick in bricks], until=has_failed)
+    except InputError:  # the tower has shifted, and there is no room
+        return None
+    return None if has_failed(episode) else episode.world.scene
 
 
 def loose_bricks(pieces: Sequence[Piece]) -> list[Piece]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-import pysolvers
 from pysat.solvers import Solver
 
 TRUE = 1
 FALSE = -1
 _MOST_CONFLICTS = 60_000  # about a second; an open question is never taken for a proof
+_CONFLICTS_A_STRETCH = 10_000
 
 
 class Logic:
@@ -59,8 +59,10 @@ class Logic:
         return self._tallies[literals]
 
     def refutes(self, assumed: Sequence[int]) -> bool:
-        self._solver.conf_budget(_MOST_CONFLICTS)
-        try:
-            return self._solver.solve_limited(assumptions=list(assumed)) is False
-        except pysolvers.error:  # PySAT catches Ctrl-C itself, and raises this
-            raise KeyboardInterrupt from None
+        """PySAT's own way with Ctrl-C works only once. So it is left out, and Python gets a turn between stretches."""
+        for _ in range(_MOST_CONFLICTS // _CONFLICTS_A_STRETCH):
+            self._solver.conf_budget(_CONFLICTS_A_STRETCH)
+            answer = self._solver.solve_limited(assumptions=list(assumed), expect_interrupt=True)
+            if answer is not None:
+                return not answer
+        return False

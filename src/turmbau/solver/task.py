@@ -13,7 +13,7 @@ from turmbau.physics.simulation import simulate
 from turmbau.physics.statics import surely_bears
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
-from turmbau.solver.building import Step, building_order, loose_bricks
+from turmbau.solver.building import Step, building_order, loose_bricks, survives_building
 from turmbau.solver.library import LEAST_MARGIN_DEG
 
 _STEP_S, _CONFIRMING_S = 0.004, 0.05  # about what each takes
@@ -98,7 +98,7 @@ class Examiner:
         report = check(scene, task.cards, deck=task.deck, challenge=number)
         if not report.ok or (order := building_order(pieces)) is None:
             return None
-        if not stayed(scene, simulate(scene, _WATCH_S, holding=False).scene):
+        if not survives_building(scene, order) or not stayed(scene, simulate(scene, _WATCH_S, holding=False).scene):
             return None
         self._confirming_s += self._clock() - began
         in_order = scene.with_pieces(scene.piece(id) for step in order for id in step)

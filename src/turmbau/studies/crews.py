@@ -1,7 +1,6 @@
 """Who runs the trials: this process, local processes, or a Dask cluster."""
 
 import logging
-import math
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor
 from contextlib import AbstractContextManager, contextmanager
@@ -11,7 +10,6 @@ from turmbau.errors import InputError, SetupError, TurmbauError
 from turmbau.processes import AtOnce, worker_processes
 
 _CONNECT_S = 10
-_MOST_WORKER_MB = 250  # PyBullet never frees its direct solver's matrices, about 0.25 MB for each world
 
 
 @dataclass(frozen=True)
@@ -22,8 +20,6 @@ class Crew:
     losses: tuple[type[BaseException], ...] = ()
     """The errors that mean only that a worker is gone."""
     absence: Callable[[], str] = lambda: ""
-    most_mb: float = math.inf
-    """Workers that have grown beyond this are replaced."""
 
 
 def crew(jobs: int | None, scheduler: str | None) -> AbstractContextManager[Crew]:
@@ -36,7 +32,7 @@ def _local(jobs: int | None) -> Iterator[Crew]:
         yield Crew(AtOnce(), lambda: 1)
         return
     with worker_processes(jobs) as pool:
-        yield Crew(pool, lambda: 2 * jobs, (BrokenExecutor,), most_mb=_MOST_WORKER_MB)
+        yield Crew(pool, lambda: 2 * jobs, (BrokenExecutor,))
 
 
 @contextmanager

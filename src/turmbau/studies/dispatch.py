@@ -63,10 +63,8 @@ class Dispatcher:
                     queues.append(queue)
             finished, _ = wait(running, timeout=1, return_when=FIRST_COMPLETED)
             for future in finished:
-                queue, (entries, seconds, worker_mb) = running.pop(future), future.result()
+                queue, (entries, seconds) = running.pop(future), future.result()
                 self._journal.add(queue.key, entries)
                 self.done += len(entries)
                 queue.batch_size = min(max(int(_BATCH_S * len(entries) / (seconds + 1e-6)), 1), _MOST_A_BATCH)
-                if worker_mb > workers.most_mb:
-                    queues.clear()  # what is under way is finished, and a new crew does the rest
             self._progress(self.done, "" if finished else workers.absence())

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 
 import msgspec
 
-from turmbau.physics.disturbances import GRAVITY_MM_S2
 from turmbau.physics.episode import Episode
 from turmbau.physics.simulation import simulate
 from turmbau.physics.statics import static_verdict
 from turmbau.physics.table_motion import ARM_RAMP_S
-from turmbau.physics.world import TICK_S
+from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
 from turmbau.scene import samples
 from turmbau.scene.actions import PullPaper
 from turmbau.scene.model import Scene, Sheet, Table

@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
-import psutil
 
 from turmbau.errors import InputError, SetupError, located, unknown
 from turmbau.resources import asset
@@ -99,7 +98,6 @@ class Plan:
 class Batch(NamedTuple):
     entries: list[Entry]
     seconds: float
-    worker_mb: float
 
 
 def run_trials(series: Series, repeats: Sequence[int]) -> Batch:
@@ -121,4 +119,4 @@ def run_trials(series: Series, repeats: Sequence[int]) -> Batch:
 
             picture = encoded_picture(trial.scene, PICTURE_PIXELS)
         entries.append(Entry.of(repeat, {**trial.row, **verdicts}, trial.scene, picture))
-    return Batch(entries, time.monotonic() - began, psutil.Process().memory_info().rss / 2**20)
+    return Batch(entries, time.monotonic() - began)

@@ -3,8 +3,7 @@
 import math
 import random
 
-from turmbau.physics.disturbances import GRAVITY_MM_S2
-from turmbau.physics.world import TICK_S
+from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
 from turmbau.play.column import aim_between
 from turmbau.play.dice_bots import AIMING_S
 from turmbau.play.hand import Arm, Hand

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer
 
-from turmbau.physics.world import TICK_S
+from turmbau.physics.ticks import TICK_S
 
 _MOST_WORK_S = 0.04  # a frame; on a machine that cannot keep up, time slows down and the window stays alive
 _MOST_OWED_S = 0.15

@@ -7,8 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from turmbau.language import tr
-from turmbau.physics.episode import tick_of
-from turmbau.physics.world import TICK_HZ
+from turmbau.physics.ticks import TICK_HZ, tick_of
 from turmbau.play.dice_game import DiceGame, Fall
 from turmbau.play.narration import deed
 from turmbau.play.table import Frame

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from turmbau.errors import TurmbauError
 from turmbau.language import marked, tr
-from turmbau.physics.world import TICK_S
+from turmbau.physics.ticks import TICK_S
 from turmbau.play.dice_bots import DiceBots
 from turmbau.play.dice_game import DiceGame, Mischief, Seat
 from turmbau.play.narration import fall_lines

@@ -1,0 +1,64 @@
+"""A scene seen from its own place and heading, so that moving, turning or renaming it changes no number."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import msgspec
+import numpy as np
+
+from turmbau.geometry.boxes import Boxes
+from turmbau.scene.model import Scene
+from turmbau.scene.pieces import Piece
+from turmbau.scene.rotations import ZERO, Vector, quaternion, vector
+from turmbau.scene.samples import carried
+
+# Far below anything physical and far above rounding errors. Powers of two, so that no typed number lies on a tie.
+_GRID_MM = 2.0**-20
+_GRID_OF_QUATERNION = 2.0**-30
+
+
+def _on_grid(values: Sequence[float], grid: float) -> list[float]:
+    return [round(value / grid) * grid for value in values]
+
+
+def _rounded(piece: Piece) -> Piece:
+    sign = math.copysign(1, next(part for part in piece.rotation if abs(part) > 0.1))
+    rotation = _on_grid([sign * part for part in piece.rotation], _GRID_OF_QUATERNION)
+    return piece.moved(vector(_on_grid(piece.position_mm, _GRID_MM)), quaternion(rotation))
+
+
+@dataclass(frozen=True)
+class Frame:
+    origin_mm: Vector
+    heading_deg: float
+
+    @staticmethod
+    def of(scene: Scene) -> "Frame":
+        """From the middle of the pieces: downhill, or else along the lowest and innermost of them."""
+        tower, boxes = scene.tower, Boxes.of(scene.tower)
+        origin = vector((*boxes.centres[:, :2].mean(axis=0), 0))
+        if scene.table.tilt_deg:
+            return Frame(origin, scene.table.downhill_deg)
+        ranks = [_on_grid((piece.position_mm[2], math.dist(piece.position_mm, origin)), _GRID_MM) for piece in tower]
+        lowest, frames = min(ranks), []
+        for axes, rank in zip(boxes.axes, ranks, strict=True):
+            if rank == lowest:
+                x, y, _ = axes[np.argmax(np.abs(axes[:, 2]) < 0.81)]  # its first axis that is not steep
+                frames.append(Frame(origin, math.degrees(math.atan2(y, x))))
+        return min(frames, key=lambda frame: frame._description(tower))
+
+    def _description(self, pieces: Sequence[Piece]) -> list[tuple[Vector, tuple[float, ...], Vector, float]]:
+        return sorted((each.position_mm, each.rotation, each.size_mm, each.mass_g) for each in self._inside(pieces))
+
+    def _inside(self, pieces: Sequence[Piece]) -> list[Piece]:
+        centred = carried(pieces, vector(-part for part in self.origin_mm))
+        return [_rounded(piece) for piece in carried(centred, ZERO, -self.heading_deg)]
+
+    def inside(self, scene: Scene) -> Scene:
+        """Its tower and its table alone."""
+        table = msgspec.structs.replace(scene.table, downhill_deg=0.0)
+        return Scene(tuple(self._inside(scene.tower)), friction=scene.friction, table=table)
+
+    def outside(self, pieces: Sequence[Piece]) -> list[Piece]:
+        return carried(pieces, self.origin_mm, self.heading_deg)

@@ -1,0 +1,126 @@
+"""PyBullet's clients. Each takes 30 MB and is slow to open, so they are used again."""
+
+import ctypes
+import os
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from typing import Any
+
+from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector
+
+_MOST_IDLE = 4  # iterative ones; a direct one is never closed
+_MOST_BODIES_MADE = 50_000  # each leaves a few hundred bytes behind, until the client is reset
+_OUTPUT_LOCK = threading.Lock()
+
+
+def _flush_c_output() -> None:
+    with suppress(OSError, TypeError):  # Windows has no such handle, and does not buffer here
+        ctypes.CDLL(None).fflush(None)
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """PyBullet prints from C on import and on a change of solver."""
+    with _OUTPUT_LOCK, open(os.devnull, "w") as nowhere:  # noqa: PTH123
+        for stream in (sys.stdout, sys.stderr):
+            if stream is not None:
+                stream.flush()
+        _flush_c_output()
+        saved = {}
+        for descriptor in (1, 2):
+            with suppress(OSError):  # it may be closed
+                saved[descriptor] = os.dup(descriptor)
+                os.dup2(nowhere.fileno(), descriptor)
+        try:
+            yield
+        finally:
+            _flush_c_output()
+            for descriptor, copy in saved.items():
+                os.dup2(copy, descriptor)
+                os.close(copy)
+
+
+@cache
+def bullet() -> Any:
+    with _silenced():
+        import pybullet
+    return pybullet
+
+
+class Client:
+    """A world of boxes, in PyBullet's own units. After `give_back` it repeats a run bit for bit.
+
+    PyBullet never frees a direct solver, and a reset would need a new one. So a direct client is emptied instead.
+    It uses the simple broadphase, whose only memory is the order of its free places.
+    """
+
+    def __init__(self, direct: bool) -> None:
+        api = bullet()
+        self.direct = direct
+        self.id: int = api.connect(api.DIRECT)
+        if self.id == 0:  # where a user's own calls to PyBullet go by default
+            self.id = api.connect(api.DIRECT)
+            api.disconnect(0)
+        self._reset()
+
+    @staticmethod
+    def borrow(direct: bool) -> "Client":
+        try:
+            return _IDLE[direct].pop()
+        except IndexError:
+            return Client(direct)
+
+    def _reset(self) -> None:
+        api = bullet()
+        self._shapes: dict[Vector, int] = {}
+        self._bodies: set[int] = set()
+        self._most_at_once = self._made = 0
+        api.resetSimulation(
+            api.RESET_USE_DISCRETE_DYNAMICS_WORLD | api.RESET_USE_SIMPLE_BROADPHASE * self.direct, self.id
+        )
+        if self.direct:
+            with _silenced():
+                api.setPhysicsEngineParameter(
+                    constraintSolverType=api.CONSTRAINT_SOLVER_LCP_DANTZIG, physicsClientId=self.id
+                )
+
+    def add_box(self, halves: Vector, mass: float, position: Vector, rotation: Quaternion) -> int:
+        api = bullet()
+        if halves not in self._shapes:
+            self._shapes[halves] = api.createCollisionShape(api.GEOM_BOX, halfExtents=halves, physicsClientId=self.id)
+        # Plain rigid bodies take friction along the way they slide, and step several times as fast as multibodies.
+        body: int = api.createMultiBody(
+            mass, self._shapes[halves], -1, position, rotation, useMaximalCoordinates=True, physicsClientId=self.id
+        )
+        self._bodies.add(body)
+        self._made += 1
+        self._most_at_once = max(self._most_at_once, len(self._bodies))
+        return body
+
+    def remove(self, body: int) -> None:
+        self._bodies.remove(body)
+        bullet().removeBody(body, physicsClientId=self.id)
+
+    def give_back(self) -> None:
+        if not self.direct and len(_IDLE[False]) >= _MOST_IDLE:
+            bullet().disconnect(self.id)
+            return
+        if self.direct and self._made < _MOST_BODIES_MADE:
+            self._empty()
+        else:
+            self._reset()
+        _IDLE[self.direct].append(self)
+
+    def _empty(self) -> None:
+        """Places are handed out last freed first, so filling them all and freeing them backwards sorts them."""
+        while len(self._bodies) < self._most_at_once:
+            self.add_box((1, 1, 1), 0, ZERO, UPRIGHT)
+        for body in sorted(self._bodies, reverse=True):
+            self.remove(body)
+        self._most_at_once = 0
+
+
+_IDLE: dict[bool, list[Client]] = {False: [], True: []}

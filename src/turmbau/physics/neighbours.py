@@ -1,0 +1,87 @@
+"""How the pieces of a group bear on and move against each other, as far as the choice of a tuning needs it."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from turmbau.geometry.boxes import Floats
+from turmbau.geometry.orientation import tilted
+from turmbau.geometry.separation import separate
+from turmbau.physics.bodies import Group, boxes_of
+from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
+from turmbau.tolerances import BEARING_GAP_MM, STEEP_DEG, TOUCH_MM
+
+_BEARING = math.cos(math.radians(STEEP_DEG))  # the height of a unit normal
+_UPRIGHT = 0.05  # the same; upright flanks seldom press on each other
+
+
+class Neighbours:
+    """The pairs that touch or soon could, each with its lower piece first."""
+
+    def __init__(self, group: Group) -> None:
+        self._group, self._boxes = group, boxes_of(group)
+        boxes, speeds = self._boxes, np.array([body.speed_mm_s for body in group])
+        first, second = boxes.near_pairs(TOUCH_MM + TICK_S * speeds[:, None])
+        apart = separate(boxes[first], boxes[second])
+        self._gaps, normals = apart.widest, apart.widest_normals
+        upwards = normals[:, 2] >= 0
+        self._lower, self._upper = np.where(upwards, (first, second), (second, first))
+        self._normals = np.where(upwards[:, None], normals, -normals)
+        self._touching = self._gaps < TOUCH_MM
+        self._bearing = self._touching & (self._normals[:, 2] > _BEARING)
+        self._leans = tilted(boxes)
+        self._radii = np.array([body.radius_mm for body in group])
+        self._velocities = np.array([body.motion.velocity_mm_s for body in group])
+        self._slips = self._velocities[self._upper] - self._velocities[self._lower]
+
+        pressed = (self._gaps < BEARING_GAP_MM) & (self._normals[:, 2] > _UPRIGHT)
+        self.joints = int(pressed.sum() + (boxes.bottoms < BEARING_GAP_MM).sum())
+        self.something_leans = bool(((self._leans[self._lower] | self._leans[self._upper]) & self._touching).any())
+
+    @cached_property
+    def softness(self) -> float:
+        """How hard the weight above bends the softest stack, per mm. It is about n³ / 96 for n dice.
+
+        The iterative solver makes each joint a spring, as stiff as its piece is heavy and wide.
+        """
+        masses, heights = [body.moving_mass_g for body in self._group], self._boxes.centres[:, 2].tolist()
+        widths = (2 * self._boxes.extents[:, :2].min(axis=1)).tolist()
+        supports: list[list[int]] = [[] for _ in masses]
+        for lower, upper in zip(self._lower[self._bearing].tolist(), self._upper[self._bearing].tolist(), strict=True):
+            supports[upper].append(lower)
+        loads, moments, softnesses = list(masses), [0.0] * len(masses), [0.0] * len(masses)
+        for upper in sorted(range(len(masses)), key=heights.__getitem__, reverse=True):
+            softnesses[upper] += moments[upper] / (masses[upper] * widths[upper] ** 2)
+            for lower in supports[upper]:
+                share = 1 / len(supports[upper])
+                loads[lower] += share * loads[upper]
+                moments[lower] += share * (moments[upper] + loads[upper] * (heights[upper] - heights[lower]))
+                softnesses[lower] = max(softnesses[lower], softnesses[upper])
+        return max(softnesses)
+
+    @property
+    def fastest_slip_mm_s(self) -> float:
+        return float(np.linalg.norm(self._slips, axis=1).max(initial=0))
+
+    @property
+    def fastest_glide_radii_s(self) -> float:
+        """Of a piece that slides flat on another, measured by the smaller of the two."""
+        lower, upper = self._lower, self._upper
+        flat = ~(self._leans[lower] | self._leans[upper]) & (self._gaps < BEARING_GAP_MM)
+        radii_s = np.linalg.norm(self._slips, axis=1) / np.minimum(self._radii[lower], self._radii[upper])
+        return float(radii_s[flat].max(initial=0))
+
+    def landings(self, closed_mm: float) -> tuple[Floats, int]:
+        """The speeds of the gaps that may close within this tick, and how many pieces have nothing under them."""
+        lower, upper, radii, bottoms = self._lower, self._upper, self._radii, self._boxes.bottoms
+        falling = np.array([not body.grip for body in self._group]) & (bottoms > closed_mm)
+        falling[upper[(self._gaps <= closed_mm) & self._bearing]] = False
+        drops_mm_s = falling * GRAVITY_MM_S2 * TICK_S
+
+        spins = np.array([body.motion.spin_rad_s for body in self._group])
+        whirls = np.linalg.norm(spins[upper] - spins[lower], axis=1) * np.maximum(radii[upper], radii[lower])
+        on_pieces = whirls - (self._slips * self._normals).sum(axis=1) + drops_mm_s[upper] * self._normals[:, 2]
+        on_table = np.linalg.norm(spins, axis=1) * radii - self._velocities[:, 2] + drops_mm_s
+        gaps, closing_mm_s = np.append(self._gaps, bottoms), np.append(on_pieces, on_table)
+        return closing_mm_s[(gaps > closed_mm) & (gaps < closing_mm_s * TICK_S)], int(falling.sum())

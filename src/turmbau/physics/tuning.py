@@ -1,0 +1,110 @@
+"""Which of PyBullet's solvers moves a group of pieces, and how finely.
+
+The direct solver is exact for level stacks, but it only estimates the friction that holds a lean, and its cost is cubic
+in the joints. The iterative one gets friction right, and is as stiff as a group calls for and can afford.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import median_low
+
+from turmbau.physics.bodies import Body, Group
+from turmbau.physics.disturbances import Disturbances
+from turmbau.physics.engine import Tuning
+from turmbau.physics.neighbours import Neighbours
+from turmbau.physics.ticks import TICK_HZ, tick_of
+from turmbau.tolerances import BEARING_GAP_MM, CALM_MM_S, EMBED_MM, STEP_TRAVEL_MM
+
+_RATES_HZ = [steps * TICK_HZ for steps in (1, 2, 4, 8, 12, 16, 24, 32, 48, 64)]  # few, so that groups share engines
+_BOUNCE_HZ = 960  # a landing then digs in too little to spoil the bounce
+_SOFT_FROM = 0.5  # four dice; below it, the iterative solver converges within a step
+
+_MOST_DIRECT_JOINTS = 30
+_DIRECT_JOINTS_A_TICK = 12  # with fewer, more than one step a tick costs little
+_FALLBACK_ITERATIONS = 500  # at an exact tie it hands a step to the iterative solver, which must then do as well
+_LANDING_HZ = 400  # for one piece
+_DIG_MM = 0.3  # how far a slow landing may dig in
+
+_HZ_PER_ROOT_SOFTNESS = 400.0
+_GLIDE_RADII = 0.018  # in a step; from 0.02 on, Bullet takes a sliding contact for a new one, and the piece rattles
+_TUMBLING_MM_S = 300.0  # when most of a group is this fast, there is no stack left to keep stiff
+_ITERATIONS = (12, 24, 48)  # with fewer, a tall stack flutters; a step that converges takes only what it needs
+_SETUP_ITERATIONS = 10  # finding a step's contacts costs as much as these
+_BUDGET = 4.6e6  # joints × steps × iterations in a second: about two thirds of real time on one core
+_PATIENCE_TICKS = tick_of(0.25)
+_MOST_ITERATIONS = 192
+
+
+class Tuner:
+    """Chooses each group's tuning, tick by tick."""
+
+    def __init__(self, disturbances: Disturbances) -> None:
+        self._disturbances = disturbances
+        self._last: dict[Body, Tuning] = {}
+        self._calm_ticks: dict[Group, int] = {}
+
+    def tunings(self, groups: Sequence[Group], time_s: float) -> dict[Group, Tuning]:
+        calm = (group for group in groups if all(body.speed_mm_s < CALM_MM_S for body in group))
+        self._calm_ticks = {group: self._calm_ticks.get(group, 0) + 1 for group in calm}
+        chosen = {group: self._tuning(group, self._disturbances.hammering(time_s)) for group in groups}
+        self._last = {body: tuning for group, tuning in chosen.items() for body in group}
+        return chosen
+
+    def _tuning(self, group: Group, hammered: bool) -> Tuning:
+        least_hz, calm_ticks = self._disturbances.least_hz, self._calm_ticks.get(group, 0)
+        last = self._last.get(group[0]) if all(body.simulated for body in group) else None
+        if last and last.anchored and calm_ticks > 1 and last.hz >= least_hz and not hammered:
+            # Any change of stiffness would stir it up again, so only a heap that goes on creeping gets one.
+            return _against_creep(group, last) if last.firmly and calm_ticks % _PATIENCE_TICKS == 0 else last
+        if len(group) == 1:
+            return Tuning(False, _iterative_hz(group, least_hz), _ITERATIONS[-1])
+        near = Neighbours(group)
+        level = not (near.something_leans or self._disturbances.pulling)  # paper would join all on it into one problem
+        if level and near.softness > _SOFT_FROM and near.joints <= _MOST_DIRECT_JOINTS:
+            return _direct(group, near, least_hz, last.hz if last and last.direct else None)
+        return replace(_iterative(group, near, least_hz, calm=calm_ticks > 0 and not hammered), dull=hammered)
+
+
+def _rate(least_hz: float) -> int:
+    return next((hz for hz in _RATES_HZ if hz >= least_hz), _RATES_HZ[-1])
+
+
+def _direct(group: Group, near: Neighbours, least_hz: float, last_hz: int | None) -> Tuning:
+    """A stack that only sways or tips needs very few steps."""
+    cheap_hz = TICK_HZ * min((_DIRECT_JOINTS_A_TICK / max(near.joints, 1)) ** 2, 4)
+    # Bullet finds a new joint's contacts only step by step, and then follows them across small gaps by itself.
+    easing_hz, closed_mm = (last_hz / 4, BEARING_GAP_MM) if last_hz else (_LANDING_HZ, 2 * EMBED_MM)
+    needs_hz = [cheap_hz, easing_hz, least_hz, near.fastest_slip_mm_s / STEP_TRAVEL_MM]
+    landings_mm_s, falling = near.landings(closed_mm)
+    if len(landings_mm_s):
+        # A landing passes up a stack by one joint a step, while the rest falls on.
+        needs_hz += [_LANDING_HZ * math.sqrt(falling), min(landings_mm_s.max() / _DIG_MM, _BOUNCE_HZ)]
+    heaviest_g = 10 ** round(math.log10(max(body.moving_mass_g for body in group)))
+    return Tuning(True, _rate(max(needs_hz)), _FALLBACK_ITERATIONS, heaviest_g)
+
+
+def _iterative_hz(group: Group, least_hz: float) -> int:
+    travel_mm = min(STEP_TRAVEL_MM, min(min(body.piece.size_mm) for body in group) / 2)
+    return _rate(max(_BOUNCE_HZ, least_hz, max(body.speed_mm_s for body in group) / travel_mm))
+
+
+def _cost(near: Neighbours, hz: int, iterations: int) -> int:
+    return near.joints * hz * (_SETUP_ITERATIONS + iterations)
+
+
+def _iterative(group: Group, near: Neighbours, least_hz: float, calm: bool) -> Tuning:
+    """Small steps stiffen a stack more than iterations do, so they come first."""
+    hz, fewest = _iterative_hz(group, least_hz), _ITERATIONS[0]
+    if median_low(body.speed_mm_s for body in group) < _TUMBLING_MM_S:
+        wanted = _rate(max(_HZ_PER_ROOT_SOFTNESS * math.sqrt(near.softness), near.fastest_glide_radii_s / _GLIDE_RADII))
+        hz = max([hz, *(each for each in _RATES_HZ if each <= wanted and _cost(near, each, fewest) <= _BUDGET)])
+    iterations = max((each for each in _ITERATIONS if _cost(near, hz, each) <= _BUDGET / 2), default=fewest)
+    damped = calm and near.softness > _SOFT_FROM
+    return Tuning(False, hz, iterations, firmly=calm and near.something_leans, anchored=calm, damped=damped)
+
+
+def _against_creep(group: Group, last: Tuning) -> Tuning:
+    more = min(2 * last.iterations, _MOST_ITERATIONS)
+    creeps = any(body.still_ticks < _PATIENCE_TICKS / 2 for body in group)
+    return replace(last, iterations=more) if creeps and _cost(Neighbours(group), last.hz, more) <= _BUDGET else last

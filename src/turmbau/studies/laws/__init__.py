@@ -1,0 +1,25 @@
+"""The laws that the table must obey in motion. Each draws a random scene, and says how near it comes to its limit.
+
+They know no engine: all that moves goes through a `Bench`.
+"""
+
+from turmbau.studies.laws import energy, impacts, rest, verdicts
+from turmbau.studies.laws.bench import Law
+
+LAWS: dict[str, Law] = {
+    law.__name__.replace("_", "-"): law
+    for law in (
+        energy.energy,
+        energy.jolt,
+        energy.settling,
+        rest.rest,
+        rest.heavy_on_light,
+        rest.heap,
+        impacts.bounce,
+        impacts.tumble,
+        impacts.seams,
+        impacts.grip,
+        impacts.glide,
+        verdicts.one_verdict,
+    )
+}

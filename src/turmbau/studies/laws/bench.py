@@ -1,0 +1,52 @@
+"""What a law is run on, and what it finds."""
+
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from turmbau.judge import check
+from turmbau.physics.episode import Episode
+from turmbau.physics.world import World
+from turmbau.scene.model import Scene
+
+
+@dataclass(frozen=True)
+class Bench:
+    holding: bool
+
+    def watch(self, scene: Scene, seconds: float) -> Iterator[World]:
+        """Start all the scene's actions at once. Show the world then and after each tick, until it rests."""
+        with Episode(scene, holding=self.holding) as episode:
+            for action in scene.actions:
+                episode.act(action)
+            yield episode.world
+            while not episode.world.at_rest and episode.undriven_s < seconds:
+                episode.step()
+                yield episode.world
+
+    def run(self, scene: Scene, seconds: float) -> World:
+        *_, world = self.watch(scene, seconds)
+        return world
+
+    def stands(self, scene: Scene) -> bool | None:
+        return check(scene).stands
+
+
+@dataclass(frozen=True)
+class Finding:
+    quantity: str
+    value: float
+    limit: float
+    scene: Scene
+
+    @property
+    def violated(self) -> bool:
+        return not self.value <= self.limit
+
+
+Law = Callable[[random.Random, Bench], Finding]
+
+
+def worst(scene: Scene, *demands: tuple[str, float, float]) -> Finding:
+    """Of several quantities, each with its value and limit, the one that is nearest to its limit."""
+    return Finding(*max(demands, key=lambda demand: demand[1] / demand[2]), scene)

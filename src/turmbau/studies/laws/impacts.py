@@ -1,0 +1,109 @@
+"""Bounce, flight and friction."""
+
+import math
+import random
+
+import numpy as np
+
+from turmbau.physics.ticks import GRAVITY_MM_S2
+from turmbau.scene import samples
+from turmbau.scene.actions import Place, Push, Throw
+from turmbau.scene.model import Scene, Table
+from turmbau.scene.pieces import Piece, block
+from turmbau.scene.rotations import ZERO, Vector, Z, heading, turn, vector
+from turmbau.sizes import sizes
+from turmbau.studies.laws import scenes
+from turmbau.studies.laws.bench import Bench, Finding, worst
+from turmbau.studies.laws.energy import angular_momentum
+
+_FRICTION_SHARE = 0.05
+_SLAB_MM = 20.0
+
+
+def _along(heading_deg: float, length: float) -> Vector:
+    return vector(length * part for part in heading(heading_deg))
+
+
+def bounce(rng: random.Random, bench: Bench) -> Finding:
+    """A cube that drops flat on the table, or on a column, keeps the stated share of its speed."""
+    below = samples.column(rng.choice([0, 0, rng.randint(1, 21)])).pieces
+    edge = sizes().die_edge_mm if below else rng.uniform(10, 50)
+    mass_g = sizes().die_mass_g if below else scenes.random_mass_g(rng, (edge, edge, edge))
+    rest_z, drop_mm = edge * (len(below) + 0.5), rng.uniform(20, 500)
+    *under, cube = scenes.anywhere(rng, [*below, block("cube", (edge, edge, edge), mass_g, (0, 0, rest_z + drop_mm))])
+    scene = Scene(tuple(under), (Place(by="Tester", piece=cube),))
+    landing_s = math.sqrt(2 * drop_mm / GRAVITY_MM_S2)
+    heights = [
+        world.position_of("cube")[2] for world in bench.watch(scene, 1.5 * landing_s) if world.time_s > landing_s
+    ]
+    kept = math.sqrt(max(max(heights) - rest_z, 0) / drop_mm)
+    return Finding("error of the share of speed kept", abs(kept - sizes().restitution), 0.05, scene)
+
+
+def tumble(rng: random.Random, bench: Bench) -> Finding:
+    """In half a second of flight, a block keeps its angular momentum."""
+    size = vector(rng.uniform(8, longest) for longest in (25, 50, 120))
+    piece = block("block", size, scenes.random_mass_g(rng, size), (0, 0, 200), scenes.random_rotation(rng))
+    spin = vector(rng.uniform(-25, 25) for _ in range(3))
+    scene = Scene((), (Throw(by="Tester", piece=piece, velocity_mm_s=(0, 0, 2500), spin_rad_s=spin),))
+    momenta = np.array([angular_momentum(world.bodies["block"]) for world in bench.watch(scene, 0.5)])
+    lengths = np.linalg.norm(momenta, axis=1)
+    cosines = momenta @ momenta[0] / (lengths * lengths[0])
+    return worst(
+        scene,
+        ("turn of the angular momentum, in degrees", math.degrees(math.acos(min(cosines.min(), 1))), 5.0),
+        ("change of its size, in per cent", 100 * float(np.abs(lengths / lengths[0] - 1).max()), 15.0),
+    )
+
+
+def _slide(bench: Bench, floor: list[Piece], slider: Piece, heading_deg: float, mm: float, friction: float) -> Finding:
+    """Push the slider so that it should go this far, over pieces that a rough table keeps in place."""
+    speed = math.sqrt(2 * friction * GRAVITY_MM_S2 * mm)
+    push = Push(by="Tester", target=slider.id, velocity_mm_s=_along(heading_deg, speed))
+    scene = Scene((*floor, slider), (push,), friction, Table(friction=1.0))
+    travel = np.subtract(bench.run(scene, 2).position_of(slider.id), slider.position_mm)
+    error = math.dist(travel, _along(heading_deg, mm)) / mm
+    return Finding("error of the way that it slides, in per cent", 100 * error, 100 * _FRICTION_SHARE, scene)
+
+
+def seams(rng: random.Random, bench: Bench) -> Finding:
+    """A die slides over a row of flush blocks as it does over one."""
+    count, length, heading_deg = rng.randint(2, 36), rng.uniform(20, 50), rng.choice([0, rng.uniform(0, 360)])
+    size, gap_mm, edge = (length, 50, rng.uniform(10, 25)), rng.choice([0, 0, 0.2]), sizes().die_edge_mm
+    row = [block(f"b{n}", size, math.prod(size) / 1400, (n * (length + gap_mm), 0, size[2] / 2)) for n in range(count)]
+    slider = block("slider", (edge, edge, edge), sizes().die_mass_g, (0, 0, size[2] + edge / 2))
+    *row, slider = samples.carried([*row, slider], ZERO, heading_deg)
+    return _slide(bench, row, slider, heading_deg, rng.uniform(0.7, 1) * min((count - 1) * length, 200), 0.5)
+
+
+def _tile_on_slabs(rng: random.Random) -> tuple[list[Piece], Piece]:
+    """Each is turned its own way. Under the slab there may be more, so that the count of pieces varies."""
+    count, size = rng.choice([1, 1, rng.randint(2, 8)]), vector((rng.uniform(16, 40), rng.uniform(16, 40), 8))
+    slabs = [
+        block(f"slab{n}", (400, 400, _SLAB_MM), 2000, (0, 0, _SLAB_MM * (n + 0.5)), turn(Z, rng.uniform(0, 90)))
+        for n in range(count)
+    ]
+    at = (0, 0, count * _SLAB_MM + size[2] / 2)
+    return slabs, block("tile", size, scenes.random_mass_g(rng, size), at, turn(Z, rng.uniform(0, 90)))
+
+
+def glide(rng: random.Random, bench: Bench) -> Finding:
+    """A tile that is pushed across a slab goes v² / 2μg, at every heading."""
+    return _slide(bench, *_tile_on_slabs(rng), rng.uniform(0, 360), rng.uniform(30, 150), rng.uniform(0.2, 0.8))
+
+
+def grip(rng: random.Random, bench: Bench) -> Finding:
+    """On a tilted slab, a tile stays just below the angle of friction, and just above it speeds straight downhill."""
+    (slab, *_), tile = _tile_on_slabs(rng)
+    pieces = (slab, tile.moved((0, 0, _SLAB_MM + tile.size_mm[2] / 2)))
+    friction, downhill_deg, seconds = rng.uniform(0.2, 0.8), rng.choice([45, rng.uniform(0, 360)]), 0.3
+    slope = friction * (1 + rng.choice([-_FRICTION_SHARE, _FRICTION_SHARE, rng.uniform(0.1, 0.4)]))
+    tilt = math.atan(slope)
+    scene = Scene(
+        pieces, friction=friction, table=Table(tilt_deg=math.degrees(tilt), downhill_deg=downhill_deg, friction=2)
+    )
+    world = bench.run(scene, seconds)
+    mm_per_friction = GRAVITY_MM_S2 * math.cos(tilt) * seconds**2 / 2
+    expected = _along(downhill_deg, max(slope - friction, 0) * mm_per_friction)
+    error = math.dist(world.position_of("tile")[:2], expected[:2]) / (friction * mm_per_friction)
+    return Finding("error of the friction, in per cent", 100 * error, 100 * _FRICTION_SHARE / 2, scene)
