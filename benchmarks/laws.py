@@ -22,8 +22,9 @@ def main(scenes: int = 2000, first_seed: int = 10_000) -> int:
         findings = in_parallel(try_law, [(name, seed) for seed in seeds])
         violating = [seed for seed, found in zip(seeds, findings, strict=True) if found.violated]
         worst = max(findings, key=lambda found: found.value / found.limit)
-        told = f"{len(violating)} of {len(seeds)} violate it {violating or ''}; "
-        told += f"worst {worst.quantity}: {worst.value:.3g} of {worst.limit:.3g}"
+        which = f", with seeds {violating}" if violating else ""
+        told = f"{len(violating)} of {len(seeds)} violate it{which}; "
+        told += f"at worst, {worst.quantity}: {worst.value:.3g} of {worst.limit:.3g}"
         report.figure(name, told, "none", not violating)
     return report.exit_code
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from turmbau.physics.bodies import Body, Group, Motion, seat
 from turmbau.physics.disturbances import Disturbances, Loads
 from turmbau.physics.engine import Engine, Tuning
+from turmbau.physics.mishaps import remedy
 from turmbau.physics.ticks import TICK_HZ
 from turmbau.physics.tuning import Tuner
 from turmbau.scene.model import Scene
@@ -44,7 +45,20 @@ class Arenas:
             booked.append(self._book(tuning, alike, booked))
         for engine, (tuning, alike) in zip(booked, sharing.items(), strict=True):
             self._run(engine, tuning, alike, loads, time_s)
-        return {body: engine.motion(body) for body, engine in self._homes.items()}
+        after = {body: engine.motion(body) for body, engine in self._homes.items()}
+        for group, tuning in self._tunings.items():
+            driven = self._disturbances.least_hz or not loads.keys().isdisjoint(group)
+            if not driven and (better := remedy(group, tuning, after, self._scene)):
+                self._redo(group, better, time_s)
+                after |= {body: self._homes[body].motion(body) for body in group}
+        return after
+
+    def _redo(self, group: Group, tuning: Tuning, time_s: float) -> None:
+        """In an engine that has no other group, since those have had their tick."""
+        for body in group:
+            self.remove(body)
+        engine = self._book(tuning, [group], [engine for engine in self._engines if engine.handles])
+        self._run(engine, tuning, [group], {}, time_s)
 
     def _book(self, tuning: Tuning, groups: Sequence[Group], booked: Sequence[Engine]) -> Engine:
         """If it can, where the largest group already is, because a moved piece loses its contacts' forces."""
@@ -75,6 +89,6 @@ class Arenas:
             for body, load in loaded:
                 engine.press(body, *load)
             for body in engine.handles if forces.pulling else ():
-                engine.put_on_paper(body, forces.rides(body, time_s, step * step_s))
+                engine.put_on_paper(body, forces.rides(body, time_s, (step + 0.5) * step_s))
             now_s = time_s + step * step_s
             engine.step(tuning, forces.gravity_during(now_s, step_s), forces.paper_velocity_mm_s(now_s, step_s))

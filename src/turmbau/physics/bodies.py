@@ -8,13 +8,13 @@ from functools import cached_property
 import numpy as np
 
 from turmbau.errors import InputError
-from turmbau.geometry.boxes import Boxes, axes_of
+from turmbau.geometry.boxes import Boxes, Floats, axes_of
 from turmbau.geometry.contacts import FLOOR, find_contacts
 from turmbau.geometry.graphs import components
 from turmbau.language import tr
 from turmbau.physics.grip import FINGERS_G, Grip
 from turmbau.physics.statics import Structure
-from turmbau.physics.ticks import TICK_S, tick_of
+from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S, tick_of
 from turmbau.scene.pieces import TABLE_REACH_MM, Piece
 from turmbau.scene.rotations import ZERO, Quaternion, Vector
 from turmbau.tolerances import (
@@ -101,6 +101,17 @@ class Body:
     def untouched(self) -> bool:
         """At rest, and not yet in an engine."""
         return not self.simulated and self.motion.velocity_mm_s == self.motion.spin_rad_s == ZERO
+
+    def angular_momentum(self, motion: Motion) -> Floats:
+        squares, axes = np.square(self.piece.size_mm), axes_of(motion.rotation)[0]
+        inertias = self.piece.mass_g * (squares.sum() - squares) / 12
+        return np.asarray(inertias * (axes @ motion.spin_rad_s) @ axes)
+
+    def energy(self, motion: Motion, down: Vector) -> float:
+        """In g·mm²/s², with heights from the origin."""
+        depth_mm = sum(part * along for part, along in zip(motion.position_mm, down, strict=True))
+        per_gram = math.hypot(*motion.velocity_mm_s) ** 2 / 2 - GRAVITY_MM_S2 * depth_mm
+        return self.piece.mass_g * per_gram + float(self.angular_momentum(motion) @ motion.spin_rad_s) / 2
 
     def wake(self) -> None:
         """With all that are held together with it."""

@@ -76,7 +76,6 @@ class Client:
     def _reset(self) -> None:
         api = bullet()
         self._shapes: dict[Vector, int] = {}
-        self._bodies: set[int] = set()
         self._most_at_once = self._made = 0
         api.resetSimulation(
             api.RESET_USE_DISCRETE_DYNAMICS_WORLD | api.RESET_USE_SIMPLE_BROADPHASE * self.direct, self.id
@@ -95,13 +94,11 @@ class Client:
         body: int = api.createMultiBody(
             mass, self._shapes[halves], -1, position, rotation, useMaximalCoordinates=True, physicsClientId=self.id
         )
-        self._bodies.add(body)
         self._made += 1
-        self._most_at_once = max(self._most_at_once, len(self._bodies))
+        self._most_at_once = max(self._most_at_once, api.getNumBodies(self.id))
         return body
 
     def remove(self, body: int) -> None:
-        self._bodies.remove(body)
         bullet().removeBody(body, physicsClientId=self.id)
 
     def give_back(self) -> None:
@@ -116,9 +113,11 @@ class Client:
 
     def _empty(self) -> None:
         """Places are handed out last freed first, so filling them all and freeing them backwards sorts them."""
-        while len(self._bodies) < self._most_at_once:
+        api = bullet()
+        while api.getNumBodies(self.id) < self._most_at_once:
             self.add_box((1, 1, 1), 0, ZERO, UPRIGHT)
-        for body in sorted(self._bodies, reverse=True):
+        bodies = [api.getBodyUniqueId(index, self.id) for index in range(api.getNumBodies(self.id))]
+        for body in sorted(bodies, reverse=True):
             self.remove(body)
         self._most_at_once = 0
 

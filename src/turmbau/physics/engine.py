@@ -44,6 +44,7 @@ class Tuning:
     iterations: int
     heaviest_g: float = 1.0
     """To within a factor of ten; only the direct solver needs it."""
+    bounces: bool = True
     dull: bool = False
     """The iterative solver's joints are springs. This keeps a stack that is struck from bouncing on them."""
     firmly: bool = False
@@ -52,6 +53,8 @@ class Tuning:
     """A contact then springs back while its friction suffices, so it cannot creep. But it keeps its first normal."""
     damped: bool = field(default=False, compare=False)
     """This takes out the sway on those springs, which rigid pieces would not have."""
+    gliders: tuple[Body, ...] = field(default=(), compare=False)
+    """The pieces that slide over flush seams, with nothing in their way."""
 
 
 def _scaled(vector: Vector, factor: float) -> Vector:
@@ -73,7 +76,6 @@ class Engine:
             contactSlop=EMBED_MM * _PER_MM,
             useSplitImpulse=0,  # or deep overlaps would follow another law than shallow ones
             deterministicOverlappingPairs=1,
-            restitutionVelocityThreshold=BOUNCE_MM_S * _PER_MM,
             solverResidualThreshold=(_SETTLED_MM_S * _PER_MM) ** 2,
         )
         # Bullet multiplies the two bodies' friction.
@@ -205,6 +207,7 @@ class Engine:
         kept = 1 - (_DULL_FORCE_DECAY_PER_S if tuning.dull else _FORCE_DECAY_PER_S) / tuning.hz
         self._set(
             fixedTimeStep=1 / tuning.hz,
+            restitutionVelocityThreshold=BOUNCE_MM_S * _PER_MM if tuning.bounces else math.inf,
             numSolverIterations=tuning.iterations,
             contactERP=_OVERLAP_DECAY_PER_S / tuning.hz,
             frictionERP=_FIRM_ANCHOR_SHARE if tuning.firmly else _OVERLAP_DECAY_PER_S / tuning.hz,

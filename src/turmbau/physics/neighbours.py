@@ -8,9 +8,9 @@ import numpy as np
 from turmbau.geometry.boxes import Floats
 from turmbau.geometry.orientation import tilted
 from turmbau.geometry.separation import separate
-from turmbau.physics.bodies import Group, boxes_of
+from turmbau.physics.bodies import Body, Group, boxes_of
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
-from turmbau.tolerances import BEARING_GAP_MM, STEEP_DEG, TOUCH_MM
+from turmbau.tolerances import BEARING_GAP_MM, CALM_MM_S, STEEP_DEG, TOUCH_MM
 
 _BEARING = math.cos(math.radians(STEEP_DEG))  # the height of a unit normal
 _UPRIGHT = 0.05  # the same; upright flanks seldom press on each other
@@ -64,13 +64,20 @@ class Neighbours:
     def fastest_slip_mm_s(self) -> float:
         return float(np.linalg.norm(self._slips, axis=1).max(initial=0))
 
-    @property
-    def fastest_glide_radii_s(self) -> float:
-        """Of a piece that slides flat on another, measured by the smaller of the two."""
-        lower, upper = self._lower, self._upper
-        flat = ~(self._leans[lower] | self._leans[upper]) & (self._gaps < BEARING_GAP_MM)
-        radii_s = np.linalg.norm(self._slips, axis=1) / np.minimum(self._radii[lower], self._radii[upper])
-        return float(radii_s[flat].max(initial=0))
+    @cached_property
+    def gliders(self) -> dict[Body, float]:
+        """The pieces that slide over flush tops with nothing else near them, and how fast."""
+        lower, upper, tops, bottoms = self._lower, self._upper, self._boxes.tops, self._boxes.bottoms
+        speeds = np.linalg.norm(self._slips, axis=1)
+        flush = (np.abs(bottoms[upper] - tops[lower]) < BEARING_GAP_MM) & ~(self._leans[lower] | self._leans[upper])
+        found = {}
+        for pair in np.flatnonzero(flush & self._bearing & (speeds > CALM_MM_S)).tolist():
+            glider = upper[pair]
+            has_seams = (np.abs(tops - bottoms[glider]) < BEARING_GAP_MM).sum() > 1
+            others = np.append(lower[upper == glider], upper[lower == glider])
+            if has_seams and (tops[others] < bottoms[glider] + TOUCH_MM).all():
+                found[self._group[glider]] = float(speeds[pair])
+        return found
 
     def landings(self, closed_mm: float) -> tuple[Floats, int]:
         """The speeds of the gaps that may close within this tick, and how many pieces have nothing under them."""

@@ -13,6 +13,7 @@ from turmbau.geometry.contacts import Contact
 LEVER_MM = 25.0  # brings torques to the size of forces
 _ANSWERS = (highspy.HighsModelStatus.kOptimal, highspy.HighsModelStatus.kInfeasible)
 _SIMPLEX_S_PER_ROW = 0.002
+_MOST_ROWS_FOR_SIMPLEX = 720  # 120 pieces
 _OPTIONS = {"output_flag": False, "presolve": "off", "threads": 1, "solver": "simplex", "run_crossover": "off"}
 _ACTION_AND_REACTION = np.array([[1.0], [-1.0]])
 _Answer = TypeVar("_Answer")
@@ -45,6 +46,8 @@ def program(load: Floats, rows: Ints, values: Floats, lower: Floats, leading: Se
     lp, columns = highspy.Highs(), len(lower)
     for option, value in _OPTIONS.items():
         lp.setOptionValue(option, value)
+    if len(load) > _MOST_ROWS_FOR_SIMPLEX:
+        lp.setOptionValue("solver", "ipm")
     lp.passModel(
         *(columns, len(load), len(indices), int(highspy.MatrixFormat.kColwise), 1, 0.0),
         *(np.zeros(columns), lower, np.full(columns, highspy.kHighsInf), load, load),

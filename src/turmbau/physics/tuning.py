@@ -18,7 +18,7 @@ from turmbau.tolerances import BEARING_GAP_MM, CALM_MM_S, EMBED_MM, STEP_TRAVEL_
 
 _RATES_HZ = [steps * TICK_HZ for steps in (1, 2, 4, 8, 12, 16, 24, 32, 48, 64)]  # few, so that groups share engines
 _BOUNCE_HZ = 960  # a landing then digs in too little to spoil the bounce
-_SOFT_FROM = 0.5  # four dice; below it, the iterative solver converges within a step
+_SOFT_FROM = 0.2  # three dice; below it, the iterative solver converges within a step
 
 _MOST_DIRECT_JOINTS = 30
 _DIRECT_JOINTS_A_TICK = 12  # with fewer, more than one step a tick costs little
@@ -27,11 +27,12 @@ _LANDING_HZ = 400  # for one piece
 _DIG_MM = 0.3  # how far a slow landing may dig in
 
 _HZ_PER_ROOT_SOFTNESS = 400.0
-_GLIDE_RADII = 0.018  # in a step; from 0.02 on, Bullet takes a sliding contact for a new one, and the piece rattles
 _TUMBLING_MM_S = 300.0  # when most of a group is this fast, there is no stack left to keep stiff
 _ITERATIONS = (12, 24, 48)  # with fewer, a tall stack flutters; a step that converges takes only what it needs
 _SETUP_ITERATIONS = 10  # finding a step's contacts costs as much as these
 _BUDGET = 4.6e6  # joints × steps × iterations in a second: about two thirds of real time on one core
+_GLIDE_RADII = 0.018  # in a step; from 0.02 on, Bullet loses a sliding contact, and the piece dips and trips on seams
+_GLIDE_BUDGET = 3 * _BUDGET  # a glide is soon over
 _PATIENCE_TICKS = tick_of(0.25)
 _MOST_ITERATIONS = 192
 
@@ -60,6 +61,8 @@ class Tuner:
         if len(group) == 1:
             return Tuning(False, _iterative_hz(group, least_hz), _ITERATIONS[-1])
         near = Neighbours(group)
+        if near.gliders and not hammered and (gliding := _gliding(group, near, least_hz)):
+            return gliding
         level = not (near.something_leans or self._disturbances.pulling)  # paper would join all on it into one problem
         if level and near.softness > _SOFT_FROM and near.joints <= _MOST_DIRECT_JOINTS:
             return _direct(group, near, least_hz, last.hz if last and last.direct else None)
@@ -93,15 +96,27 @@ def _cost(near: Neighbours, hz: int, iterations: int) -> int:
     return near.joints * hz * (_SETUP_ITERATIONS + iterations)
 
 
+def _stiff_hz(near: Neighbours) -> int:
+    wanted = _rate(_HZ_PER_ROOT_SOFTNESS * math.sqrt(near.softness))
+    return max((hz for hz in _RATES_HZ if hz <= wanted and _cost(near, hz, _ITERATIONS[0]) <= _BUDGET), default=0)
+
+
 def _iterative(group: Group, near: Neighbours, least_hz: float, calm: bool) -> Tuning:
     """Small steps stiffen a stack more than iterations do, so they come first."""
-    hz, fewest = _iterative_hz(group, least_hz), _ITERATIONS[0]
+    hz = _iterative_hz(group, least_hz)
     if median_low(body.speed_mm_s for body in group) < _TUMBLING_MM_S:
-        wanted = _rate(max(_HZ_PER_ROOT_SOFTNESS * math.sqrt(near.softness), near.fastest_glide_radii_s / _GLIDE_RADII))
-        hz = max([hz, *(each for each in _RATES_HZ if each <= wanted and _cost(near, each, fewest) <= _BUDGET)])
-    iterations = max((each for each in _ITERATIONS if _cost(near, hz, each) <= _BUDGET / 2), default=fewest)
+        hz = max(hz, _stiff_hz(near))
+    iterations = max((each for each in _ITERATIONS if _cost(near, hz, each) <= _BUDGET / 2), default=_ITERATIONS[0])
     damped = calm and near.softness > _SOFT_FROM
     return Tuning(False, hz, iterations, firmly=calm and near.something_leans, anchored=calm, damped=damped)
+
+
+def _gliding(group: Group, near: Neighbours, least_hz: float) -> Tuning | None:
+    glide_hz = max(speed / (_GLIDE_RADII * body.radius_mm) for body, speed in near.gliders.items())
+    hz, iterations = _rate(max(glide_hz, _iterative_hz(group, least_hz), _stiff_hz(near))), _ITERATIONS[1]
+    if _cost(near, hz, iterations) > _GLIDE_BUDGET:
+        return None
+    return Tuning(False, hz, iterations, gliders=tuple(near.gliders))
 
 
 def _against_creep(group: Group, last: Tuning) -> Tuning:

@@ -5,10 +5,10 @@ import random
 
 import numpy as np
 
-from turmbau.geometry.boxes import Boxes, Floats, axes_of
-from turmbau.physics.bodies import Body
+from turmbau.geometry.boxes import Boxes
 from turmbau.physics.table_motion import SLAP_HZ
 from turmbau.physics.ticks import GRAVITY_MM_S2
+from turmbau.physics.world import World
 from turmbau.scene import samples
 from turmbau.scene.actions import Push, Slap
 from turmbau.scene.model import Scene
@@ -22,16 +22,8 @@ _WATCH_S = 1.0
 _WIDEST_GAP_MM = 0.3
 
 
-def angular_momentum(body: Body) -> Floats:
-    squares, axes = np.square(body.piece.size_mm), axes_of(body.motion.rotation)[0]
-    inertias = body.piece.mass_g * (squares.sum() - squares) / 12
-    return np.asarray(inertias * (axes @ body.motion.spin_rad_s) @ axes)
-
-
-def _energy(body: Body) -> float:
-    motion = body.motion
-    moving = body.piece.mass_g * math.hypot(*motion.velocity_mm_s) ** 2 + angular_momentum(body) @ motion.spin_rad_s
-    return float(body.piece.mass_g * GRAVITY_MM_S2 * motion.position_mm[2] + moving / 2)
+def _total_energy(world: World) -> float:
+    return sum(body.energy(body.motion, (0, 0, -1)) for body in world.bodies.values())
 
 
 def energy(rng: random.Random, bench: Bench) -> Finding:
@@ -46,7 +38,7 @@ def energy(rng: random.Random, bench: Bench) -> Finding:
     velocity = vector(rng.uniform(100, 2000) * np.array(heading(rng.uniform(0, 360))))
     push = Push(by="Tester", target=rng.choice(pieces).id, velocity_mm_s=velocity)
     scene = Scene(scenes.anywhere(rng, pieces), (push,), rng.uniform(0.2, 0.8))
-    totals = np.array([sum(map(_energy, world.bodies.values())) for world in bench.watch(scene, _WATCH_S)])
+    totals = np.array([_total_energy(world) for world in bench.watch(scene, _WATCH_S)])
     growth = (totals - np.minimum.accumulate(totals)).max() / totals[0]
     return Finding("growth of energy, in per cent", 100 * float(growth), 1.0, scene)
 

@@ -2,6 +2,7 @@
 
 import math
 import random
+from itertools import product
 
 import numpy as np
 
@@ -14,7 +15,6 @@ from turmbau.scene.rotations import ZERO, Vector, Z, heading, turn, vector
 from turmbau.sizes import sizes
 from turmbau.studies.laws import scenes
 from turmbau.studies.laws.bench import Bench, Finding, worst
-from turmbau.studies.laws.energy import angular_momentum
 
 _FRICTION_SHARE = 0.05
 _SLAB_MM = 20.0
@@ -46,7 +46,8 @@ def tumble(rng: random.Random, bench: Bench) -> Finding:
     piece = block("block", size, scenes.random_mass_g(rng, size), (0, 0, 200), scenes.random_rotation(rng))
     spin = vector(rng.uniform(-25, 25) for _ in range(3))
     scene = Scene((), (Throw(by="Tester", piece=piece, velocity_mm_s=(0, 0, 2500), spin_rad_s=spin),))
-    momenta = np.array([angular_momentum(world.bodies["block"]) for world in bench.watch(scene, 0.5)])
+    flight = (world.bodies["block"] for world in bench.watch(scene, 0.5))
+    momenta = np.array([body.angular_momentum(body.motion) for body in flight])
     lengths = np.linalg.norm(momenta, axis=1)
     cosines = momenta @ momenta[0] / (lengths * lengths[0])
     return worst(
@@ -68,10 +69,14 @@ def _slide(bench: Bench, floor: list[Piece], slider: Piece, heading_deg: float, 
 
 def seams(rng: random.Random, bench: Bench) -> Finding:
     """A die slides over a row of flush blocks as it does over one."""
-    count, length, heading_deg = rng.randint(2, 36), rng.uniform(20, 50), rng.choice([0, rng.uniform(0, 360)])
-    size, gap_mm, edge = (length, 50, rng.uniform(10, 25)), rng.choice([0, 0, 0.2]), sizes().die_edge_mm
-    row = [block(f"b{n}", size, math.prod(size) / 1400, (n * (length + gap_mm), 0, size[2] / 2)) for n in range(count)]
-    slider = block("slider", (edge, edge, edge), sizes().die_mass_g, (0, 0, size[2] + edge / 2))
+    layers, length, heading_deg = rng.choice([1, 1, 2, 4]), rng.uniform(20, 50), rng.choice([0, rng.uniform(0, 360)])
+    count, size, gap_mm = rng.randint(2, 36 // layers), (length, 50, rng.uniform(10, 25)), rng.choice([0, 0, 0.2])
+    row = [
+        block(f"b{n}-{layer}", size, math.prod(size) / 1400, (n * (length + gap_mm), 0, size[2] * (layer + 0.5)))
+        for n, layer in product(range(count), range(layers))
+    ]
+    edge = sizes().die_edge_mm
+    slider = block("slider", (edge, edge, edge), sizes().die_mass_g, (0, 0, layers * size[2] + edge / 2))
     *row, slider = samples.carried([*row, slider], ZERO, heading_deg)
     return _slide(bench, row, slider, heading_deg, rng.uniform(0.7, 1) * min((count - 1) * length, 200), 0.5)
 
