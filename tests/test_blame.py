@@ -157,3 +157,9 @@ def test_a_thrown_die_that_has_come_to_rest_can_fall_while_the_table_is_still_bu
     landing = Throw(by="Ada", piece=die("x", (0, 0, 24.1)), velocity_mm_s=(0, 0, 0))
     elsewhere = Blow(by="Cy", at_mm=(0, 900, 8), seconds=2)
     assert fallen(1, landing, elsewhere, Remove(by="Ben", at_s=1, target="d1")) == {"x": "Ben"}
+
+
+def test_a_piece_that_is_set_down_anew_is_judged_from_then_on():
+    caught = [Push(by="Ben", target="d2", velocity_mm_s=(700, 0, 0)), Remove(by="Ada", at_s=0.1, target="d2")]
+    again = [placed("Ada", 2, at_s=0.1), Push(by="Cy", at_s=0.15, target="d2", velocity_mm_s=(0, 700, 0))]
+    assert fallen(2, *caught, *again) == {"d2": "Cy"}

@@ -6,11 +6,8 @@ from turmbau.physics.bodies import Body, Group, Motion, seat
 from turmbau.physics.disturbances import Disturbances, Loads
 from turmbau.physics.engine import Engine, Tuning
 from turmbau.physics.mishaps import remedy
-from turmbau.physics.ticks import TICK_HZ
 from turmbau.physics.tuning import Tuner
 from turmbau.scene.model import Scene
-
-_LEAST_HZ_TO_AIM = 960  # a longer step would feel the extra weight; the direct solver's give aims friction there
 
 
 class Arenas:
@@ -44,7 +41,7 @@ class Arenas:
         for tuning, alike in sharing.items():
             booked.append(self._book(tuning, alike, booked))
         for engine, (tuning, alike) in zip(booked, sharing.items(), strict=True):
-            self._run(engine, tuning, alike, loads, time_s)
+            engine.advance(tuning, alike, self._disturbances, loads, time_s)
         after = {body: engine.motion(body) for body, engine in self._homes.items()}
         for group, tuning in self._tunings.items():
             driven = self._disturbances.least_hz or not loads.keys().isdisjoint(group)
@@ -58,7 +55,7 @@ class Arenas:
         for body in group:
             self.remove(body)
         engine = self._book(tuning, [group], [engine for engine in self._engines if engine.handles])
-        self._run(engine, tuning, [group], {}, time_s)
+        engine.advance(tuning, [group], self._disturbances, {}, time_s)
 
     def _book(self, tuning: Tuning, groups: Sequence[Group], booked: Sequence[Engine]) -> Engine:
         """If it can, where the largest group already is, because a moved piece loses its contacts' forces."""
@@ -77,18 +74,3 @@ class Arenas:
                     self._homes[body] = engine
                 engine.steady(body, self._tunings[group])
         return engine
-
-    def _run(self, engine: Engine, tuning: Tuning, groups: Sequence[Group], loads: Loads, time_s: float) -> None:
-        forces, step_s = self._disturbances, 1 / tuning.hz
-        for group in groups if tuning.hz >= _LEAST_HZ_TO_AIM else ():
-            engine.aim_friction(group, forces.gravity_during(time_s, step_s))
-        loaded = [(body, load) for body, load in loads.items() if body in engine.handles]
-        if not forces.pulling:
-            engine.take_paper_away()
-        for step in range(tuning.hz // TICK_HZ):
-            for body, load in loaded:
-                engine.press(body, *load)
-            for body in engine.handles if forces.pulling else ():
-                engine.put_on_paper(body, forces.rides(body, time_s, (step + 0.5) * step_s))
-            now_s = time_s + step * step_s
-            engine.step(tuning, forces.gravity_during(now_s, step_s), forces.paper_velocity_mm_s(now_s, step_s))

@@ -30,7 +30,7 @@ def find_causes(record: Record, fallen: set[str], lost_in: LostIn = fallen_in) -
     """For each piece in `fallen`, who is to blame, or None if it would have fallen anyway."""
     suspect = fallen & record.reached_by.keys()
     if suspect and not record.began_at_rest:
-        suspect -= _Inquiry(record, (), suspect, lost_in).lost_after(())
+        suspect -= _Inquiry(record, (), suspect, lost_in).lost_after(()) or set()
     by_numbers: dict[tuple[int, ...], set[str]] = {}
     for id in suspect:
         by_numbers.setdefault(record.reached_by[id], set()).add(id)
@@ -65,10 +65,16 @@ class _Inquiry:
     def __init__(self, record: Record, numbers: tuple[int, ...], fallen: set[str], lost_in: LostIn) -> None:
         self._record, self._numbers, self._fallen, self._lost_in = record, numbers, fallen, lost_in
         self._actions = [record.actions[number] for number in numbers]
+        self._last_set_down = {
+            action.piece.id: number for number, action in enumerate(record.actions) if isinstance(action, Place | Throw)
+        }
         self.lost_after = cache(self._replay)
 
-    def _replay(self, chosen: tuple[int, ...]) -> set[str]:
-        """What is lost with only these of the actions. Pieces that other actions moved are left off the table."""
+    def _replay(self, chosen: tuple[int, ...]) -> set[str] | None:
+        """What is lost with only these of the actions; None if one of them then has no room for its piece.
+
+        Pieces that other actions moved are left off the table. One that was later set down anew does not count.
+        """
         record = self._record
         if chosen and len(chosen) == len(self._actions):
             return self._fallen
@@ -77,13 +83,19 @@ class _Inquiry:
             for piece in record.start.tower
             if not self._numbers or record.reached_by.get(piece.id, self._numbers) == self._numbers
         )
-        episode = replay(
-            start,
-            [self._actions[index] for index in chosen],
-            holding=record.holding,
-            until=lambda episode: self._fallen & episode.world.bodies.keys() <= episode.fallen_for_good,
-        )
-        return self._lost_in(episode)
+        last = self._numbers[chosen[-1]] if chosen else -1
+        later = {id for id, number in self._last_set_down.items() if number > last}
+        awaited = self._fallen - later
+        try:
+            episode = replay(
+                start,
+                [self._actions[index] for index in chosen],
+                holding=record.holding,
+                until=lambda episode: awaited & episode.world.bodies.keys() <= episode.fallen_for_good,
+            )
+        except InputError:
+            return None
+        return self._lost_in(episode) - later
 
     def causes(self) -> dict[str, Cause]:
         """Each piece goes to the first action after which it would have fallen with no further action."""
@@ -103,7 +115,7 @@ class _Inquiry:
 
     def _lost_by(self, count: int) -> set[str]:
         already = {id for id in self._fallen if self._done_before_fall(id) <= count}
-        return already if already == self._fallen else already | self.lost_after(tuple(range(count)))
+        return already if already == self._fallen else already | (self.lost_after(tuple(range(count))) or set())
 
     def _behind(self, index: int, felled: set[str]) -> dict[str, Cause]:
         """A placement that would have stood without the others' actions passes the blame to one of them."""
@@ -113,11 +125,8 @@ class _Inquiry:
             return dict.fromkeys(felled, Cause(action.by, action))
 
         def lost_with(count: int) -> set[str] | None:
-            """With the first few of the others' actions added back; None if there is then no room for the piece."""
-            try:
-                return self.lost_after(tuple(each for each in range(index + 1) if each not in others[count:]))
-            except InputError:
-                return None
+            """With the first few of the others' actions added back."""
+            return self.lost_after(tuple(each for each in range(index + 1) if each not in others[count:]))
 
         alone = lost_with(0)
         if alone is None or alone & (felled | {action.target if isinstance(action, LetGo) else action.piece.id}):

@@ -6,15 +6,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from turmbau.geometry.boxes import axes_of
-from turmbau.physics.bodies import Body, Motion
+from turmbau.physics.bodies import Body, Group, Motion
 from turmbau.physics.clients import Client, bullet
+from turmbau.physics.disturbances import Disturbances, Loads
+from turmbau.physics.ticks import TICK_HZ
 from turmbau.scene.pieces import TABLE_REACH_MM
 from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector, vector
 from turmbau.sizes import sizes
 from turmbau.tolerances import BOUNCE_MM_S, EMBED_MM
 
 # Bullet's own thresholds are absolute. In metres and kilograms it would drop the gyroscopic term, and solve all
-# pieces within 40 mm of each other as one. The direct solver gives up on impulses over 1,000 units.
+# pieces within 40 mm of each other as one. The direct solver gives up on impulses of over 1,000 units.
 _PER_MM = 0.1
 _PER_GRAM = {False: 1e3, True: 1e-5}  # by whether the solver is direct
 
@@ -26,6 +28,7 @@ _FIRM_ANCHOR_SHARE = 0.4  # of its slip, undone in each step
 _SETTLED_MM_S = 1e-4  # the iterative solver stops once no contact is off by more
 _DIRECT_GIVE = 5e-7  # over the heaviest piece's mass; without any, four corners could share a load in many ways
 _GRAVITY_GROWTH_PER_MM = 1e-5
+_LEAST_HZ_TO_AIM = 960  # a longer step would feel the extra weight; the direct solver's give aims friction there
 
 _TRIMS_MM = [0.001 + 0.0006 * (5 * place % 13) for place in range(13)]
 
@@ -146,14 +149,32 @@ class Engine:
                 physicsClientId=self._id,
             )
 
-    def press(self, body: Body, force_n: Vector, torque_n_mm: Vector) -> None:
+    def advance(
+        self, tuning: Tuning, groups: Sequence[Group], forces: Disturbances, loads: Loads, time_s: float
+    ) -> None:
+        """By one tick. The groups hold all of its bodies."""
+        step_s = 1 / tuning.hz
+        for group in groups if tuning.hz >= _LEAST_HZ_TO_AIM else ():
+            self._aim_friction(group, forces.gravity_during(time_s, step_s))
+        loaded = [(body, load) for body, load in loads.items() if body in self.handles]
+        if not forces.pulling:
+            self._take_paper_away()
+        for step in range(tuning.hz // TICK_HZ):
+            for body, load in loaded:
+                self._press(body, *load)
+            for body in self.handles if forces.pulling else ():
+                self._put_on_paper(body, forces.rides(body, time_s, (step + 0.5) * step_s))
+            now_s = time_s + step * step_s
+            self._step(tuning, forces.gravity_during(now_s, step_s), forces.paper_velocity_mm_s(now_s, step_s))
+
+    def _press(self, body: Body, force_n: Vector, torque_n_mm: Vector) -> None:
         """Apply a load during the next step. The torque is about the body's centre."""
         api, handle, per_newton = self._api, self.handles[body], 1e6 * self._per_gram * _PER_MM
         centre = api.getBasePositionAndOrientation(handle, self._id)[0]
         api.applyExternalForce(handle, -1, _scaled(force_n, per_newton), centre, api.WORLD_FRAME, self._id)
         api.applyExternalTorque(handle, -1, _scaled(torque_n_mm, per_newton * _PER_MM), api.WORLD_FRAME, self._id)
 
-    def aim_friction(self, group: Sequence[Body], gravity_mm_s2: Vector) -> None:
+    def _aim_friction(self, group: Group, gravity_mm_s2: Vector) -> None:
         """Make gravity grow very slightly with height, for the next step.
 
         Bullet limits friction along two axes, and turns one to where the pieces would slip without it. Under one
@@ -169,7 +190,7 @@ class Engine:
         force = _scaled(mm_s2, mass_g * self._per_gram * _PER_MM)
         self._api.applyExternalForce(handle, -1, force, _scaled(at_mm, _PER_MM), self._api.WORLD_FRAME, self._id)
 
-    def put_on_paper(self, body: Body, riding: bool) -> None:
+    def _put_on_paper(self, body: Body, riding: bool) -> None:
         """The paper is a second floor, which has a velocity but stays put."""
         if self._paper is None:
             self._paper = self._box(_SLAB_HALVES_MM, _PAPER_G, _SLAB_AT_MM, UPRIGHT, self._floor_grip)
@@ -179,17 +200,17 @@ class Engine:
             self._on_paper[body] = riding
             self._let_collide(self.handles[body], _PIECES, _PIECES | (_PAPER if riding else _TABLE))
 
-    def take_paper_away(self) -> None:
+    def _take_paper_away(self) -> None:
         if self._paper is not None:
             for body in self._on_paper:
-                self.put_on_paper(body, False)
+                self._put_on_paper(body, False)
             self._client.remove(self._paper)
             self._paper = None
 
     def _let_collide(self, handle: int, group: int, others: int) -> None:
         self._api.setCollisionFilterGroupMask(handle, -1, group, others, self._id)
 
-    def step(self, tuning: Tuning, gravity_mm_s2: Vector, paper_mm_s: Vector = ZERO) -> None:
+    def _step(self, tuning: Tuning, gravity_mm_s2: Vector, paper_mm_s: Vector) -> None:
         api = self._api
         if gravity_mm_s2 != self._gravity:
             self._gravity = gravity_mm_s2

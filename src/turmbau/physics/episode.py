@@ -70,6 +70,8 @@ class Episode:
                 self._falls.forget(piece.id)
             case Remove():
                 self._falls.forget(action.target)
+        if isinstance(action, Place | Throw | Carry):
+            self._down_before.pop(action.piece.id, None)
         if isinstance(action, Place | Carry):
             self._link_with_former_supports(action.piece)
         self.actions.append(msgspec.structs.replace(action, at_s=world.time_s))
