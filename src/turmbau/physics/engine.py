@@ -27,8 +27,7 @@ _SWAY_DECAY_PER_S = 12.0
 _FIRM_ANCHOR_SHARE = 0.4  # of its slip, undone in each step
 _SETTLED_MM_S = 1e-4  # the iterative solver stops once no contact is off by more
 _DIRECT_GIVE = 5e-7  # over the heaviest piece's mass; without any, four corners could share a load in many ways
-_GRAVITY_GROWTH_PER_MM = 1e-5
-_LEAST_HZ_TO_AIM = 960  # a longer step would feel the extra weight; the direct solver's give aims friction there
+_GRAVITY_GROWTH_PER_MM = 1.25e-6  # on average over a tick, at most
 
 _TRIMS_MM = [0.001 + 0.0006 * (5 * place % 13) for place in range(13)]
 
@@ -154,8 +153,8 @@ class Engine:
     ) -> None:
         """By one tick. The groups hold all of its bodies."""
         step_s = 1 / tuning.hz
-        for group in groups if tuning.hz >= _LEAST_HZ_TO_AIM else ():
-            self._aim_friction(group, forces.gravity_during(time_s, step_s))
+        for group in groups:
+            self._aim_friction(group, forces.gravity_during(time_s, step_s), min(tuning.hz // TICK_HZ, 8))
         loaded = [(body, load) for body, load in loads.items() if body in self.handles]
         if not forces.pulling:
             self._take_paper_away()
@@ -174,8 +173,8 @@ class Engine:
         api.applyExternalForce(handle, -1, _scaled(force_n, per_newton), centre, api.WORLD_FRAME, self._id)
         api.applyExternalTorque(handle, -1, _scaled(torque_n_mm, per_newton * _PER_MM), api.WORLD_FRAME, self._id)
 
-    def _aim_friction(self, group: Group, gravity_mm_s2: Vector) -> None:
-        """Make gravity grow very slightly with height, for the next step.
+    def _aim_friction(self, group: Group, gravity_mm_s2: Vector, steps: int) -> None:
+        """Make gravity grow very slightly with height, for the next step of so many in a tick.
 
         Bullet limits friction along two axes, and turns one to where the pieces would slip without it. Under one
         gravity, two resting pieces show no such way; with fixed axes, friction would be up to √2 too high.
@@ -183,7 +182,7 @@ class Engine:
         lowest = min(body.motion.position_mm[2] for body in group)
         for body in group:
             at = body.motion.position_mm
-            extra = _GRAVITY_GROWTH_PER_MM * (at[2] - lowest) * body.piece.mass_g
+            extra = steps * _GRAVITY_GROWTH_PER_MM * (at[2] - lowest) * body.piece.mass_g
             self._pull(self.handles[body], extra, gravity_mm_s2, at)
 
     def _pull(self, handle: int, mass_g: float, mm_s2: Vector, at_mm: Vector) -> None:

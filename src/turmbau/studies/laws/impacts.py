@@ -4,6 +4,7 @@ import math
 import random
 from itertools import product
 
+import msgspec
 import numpy as np
 
 from turmbau.physics.ticks import GRAVITY_MM_S2
@@ -98,10 +99,15 @@ def glide(rng: random.Random, bench: Bench) -> Finding:
 
 
 def grip(rng: random.Random, bench: Bench) -> Finding:
-    """On a tilted slab, a tile stays just below the angle of friction, and just above it speeds straight downhill."""
+    """On a tilted slab, tiles stay just below the angle of friction, and just above it speed straight downhill."""
     (slab, *_), tile = _tile_on_slabs(rng)
-    pieces = (slab, tile.moved((0, 0, _SLAB_MM + tile.size_mm[2] / 2)))
-    friction, downhill_deg, seconds = rng.uniform(0.2, 0.8), rng.choice([45, rng.uniform(0, 360)]), 0.3
+    count, (_, _, thick_mm) = rng.choice([1, rng.randint(2, 12)]), tile.size_mm
+    stack = [
+        msgspec.structs.replace(tile, id=f"tile{n}", position_mm=(0, 0, _SLAB_MM + thick_mm * (n + 0.5)))
+        for n in range(count)
+    ]
+    pieces, downhill_deg, seconds = (slab, *stack), rng.choice([45, rng.uniform(0, 360)]), 0.3
+    friction = rng.uniform(0.2, 0.8) * min(1, 1.5 / count)  # low enough that the stack slides before it tips
     slope = friction * (1 + rng.choice([-_FRICTION_SHARE, _FRICTION_SHARE, rng.uniform(0.1, 0.4)]))
     tilt = math.atan(slope)
     scene = Scene(
@@ -110,5 +116,5 @@ def grip(rng: random.Random, bench: Bench) -> Finding:
     world = bench.run(scene, seconds)
     mm_per_friction = GRAVITY_MM_S2 * math.cos(tilt) * seconds**2 / 2
     expected = _along(downhill_deg, max(slope - friction, 0) * mm_per_friction)
-    error = math.dist(world.position_of("tile")[:2], expected[:2]) / (friction * mm_per_friction)
+    error = math.dist(world.position_of(stack[-1].id)[:2], expected[:2]) / (friction * mm_per_friction)
     return Finding("error of the friction, in per cent", 100 * error, 100 * _FRICTION_SHARE / 2, scene)
