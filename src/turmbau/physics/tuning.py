@@ -22,12 +22,14 @@ _SOFT_FROM = 0.2  # three dice; below it, the iterative solver converges within 
 
 _MOST_DIRECT_JOINTS = 30
 _DIRECT_JOINTS_A_TICK = 12  # with fewer, more than one step a tick costs little
-_FALLBACK_ITERATIONS = 500  # at an exact tie it hands a step to the iterative solver, which must then do as well
+_FALLBACK_ITERATIONS = 100  # at an exact tie it hands a step to the iterative solver, with the last step's forces
+_IMPACT_FALLBACK_ITERATIONS = 500  # those are no help in an impact
+_DIRECT_TRAVEL_MM = 2 * STEP_TRAVEL_MM  # the price of a tall tower's collapse keeping up with real time
 _LANDING_HZ = 400  # for one piece
 _DIG_MM = 0.3  # how far a slow landing may dig in
 
 _HZ_PER_ROOT_SOFTNESS = 400.0
-_TUMBLING_MM_S = 300.0  # when most of a group is this fast, there is no stack left to keep stiff
+_TUMBLING_MM_S = 150.0  # when most of a group is this fast, there is no stack left to keep stiff
 _ITERATIONS = (12, 24, 48)  # with fewer, a tall stack flutters; a step that converges takes only what it needs
 _SETUP_ITERATIONS = 10  # finding a step's contacts costs as much as these
 _BUDGET = 4.6e6  # joints × steps × iterations in a second: about two thirds of real time on one core
@@ -78,13 +80,14 @@ def _direct(group: Group, near: Neighbours, least_hz: float, last_hz: int | None
     cheap_hz = TICK_HZ * min((_DIRECT_JOINTS_A_TICK / max(near.joints, 1)) ** 2, 4)
     # Bullet finds a new joint's contacts only step by step, and then follows them across small gaps by itself.
     easing_hz, closed_mm = (last_hz / 4, BEARING_GAP_MM) if last_hz else (_LANDING_HZ, 2 * EMBED_MM)
-    needs_hz = [cheap_hz, easing_hz, least_hz, near.fastest_slip_mm_s / STEP_TRAVEL_MM]
+    needs_hz = [cheap_hz, easing_hz, least_hz, near.fastest_slip_mm_s / _DIRECT_TRAVEL_MM]
     landings_mm_s, falling = near.landings(closed_mm)
     if len(landings_mm_s):
         # A landing passes up a stack by one joint a step, while the rest falls on.
         needs_hz += [_LANDING_HZ * math.sqrt(falling), min(landings_mm_s.max() / _DIG_MM, _BOUNCE_HZ)]
     heaviest_g = 10 ** round(math.log10(max(body.moving_mass_g for body in group)))
-    return Tuning(True, _rate(max(needs_hz)), _FALLBACK_ITERATIONS, heaviest_g)
+    hz = _rate(max(needs_hz))
+    return Tuning(True, hz, _IMPACT_FALLBACK_ITERATIONS if hz >= _BOUNCE_HZ else _FALLBACK_ITERATIONS, heaviest_g)
 
 
 def _iterative_hz(group: Group, least_hz: float) -> int:
