@@ -46,13 +46,15 @@ def _is_one_deed(actions: Sequence[AnyAction]) -> bool:
     return len(kinds) == 1 or set(kinds) == {Throw} or kinds == [Carry, LetGo]
 
 
-def _first_that(holds: Callable[[int], bool], first: int, last: int) -> int:
+def _first_that(holds: Callable[[int], bool], first: int, last: int, likely: int = 0) -> int:
     """It is known to hold for `last`. Among many, this takes it that it goes on holding once it does.
 
-    The cause of a fall is mostly among the last actions before it, so that search starts from the end.
+    The cause of a fall is mostly among the last actions before it, so after the `likely` one it searches from the end.
     """
     if last <= _MOST_IN_TURN:
         return next(filter(holds, range(first, last)), last)
+    if first <= likely < last:
+        first, last = (first, likely) if holds(likely) else (likely + 1, last)
     stride = 1
     while last - stride >= first and holds(last - stride):
         last, stride = last - stride, 3 * stride
@@ -106,7 +108,11 @@ class _Inquiry:
         count = 0
         while unexplained := self._fallen - causes.keys():
             latest = min(map(self._done_before_fall, unexplained))
-            count = _first_that(lambda count: bool(unexplained & self._lost_by(count)), count + 1, latest)
+            calm = (
+                done for done, number in enumerate(self._numbers[:latest], 1) if number in self._record.on_calm_table
+            )
+            likely = max(calm, default=0)  # the action that set things moving
+            count = _first_that(lambda count: bool(unexplained & self._lost_by(count)), count + 1, latest, likely)
             causes |= self._behind(count - 1, unexplained & self._lost_by(count))
         return causes
 

@@ -29,7 +29,7 @@ _SETTLED_MM_S = 1e-4  # the iterative solver stops once no contact is off by mor
 _DIRECT_GIVE = 5e-7  # over the heaviest piece's mass; without any, four corners could share a load in many ways
 _GRAVITY_GROWTH_PER_MM = 1.25e-6  # on average over a tick, at most
 
-_TRIMS_MM = [0.001 + 0.0006 * (5 * place % 13) for place in range(13)]
+_TRIMS_MM = [0.001 + 0.0006 * (5 * place % 13) for place in range(13)]  # neighbours get very different ones
 
 _SLAB_HALVES_MM = (2 * TABLE_REACH_MM, 2 * TABLE_REACH_MM, 1e4)
 _SLAB_AT_MM = (0.0, 0.0, -_SLAB_HALVES_MM[2])

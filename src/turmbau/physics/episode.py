@@ -15,7 +15,7 @@ from turmbau.physics.world import World
 from turmbau.scene.actions import AnyAction, Carry, LetGo, Place, Remove, Throw
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
-from turmbau.tolerances import RESTLESS_S
+from turmbau.tolerances import CALM_MM_S, RESTLESS_S
 
 _MOST_WORK = 300_000  # 5 s for 500 pieces; it keeps hundreds of restless ones from hanging a command
 
@@ -32,6 +32,8 @@ class Record:
     """For a piece, the places in `actions` of those that can have had an effect on it."""
     down_before: dict[str, int]
     """For a piece, the place of the first action that came after it had fallen."""
+    on_calm_table: frozenset[int]
+    """The places of the actions that found nothing moving fast."""
 
 
 class Episode:
@@ -46,6 +48,7 @@ class Episode:
         self._falls = Falls(start.tower, {body.piece.id for body in self.world.newly_held})
         self._first_poses = list(start.tower)
         self._down_before: dict[str, int] = {}
+        self._on_calm_table: set[int] = set()
         self._last_action_tick = self._work_by_then = 0
 
     def __enter__(self) -> "Episode":
@@ -61,6 +64,8 @@ class Episode:
             require_clear([action.piece], among=world.scene.tower)
         for id in self.fallen_for_good:
             self._down_before.setdefault(id, number)
+        if all(body.speed_mm_s < CALM_MM_S for body in world.bodies.values()):
+            self._on_calm_table.add(number)
         match action:
             case Place(piece=piece):
                 self._falls.let_go(piece, world.scene.tower)
@@ -128,7 +133,15 @@ class Episode:
     @property
     def record(self) -> Record:
         reached_by = self.world.reach.actions_by_piece()
-        return Record(self.start, self._began_at_rest, self.holding, tuple(self.actions), reached_by, self._down_before)
+        return Record(
+            self.start,
+            self._began_at_rest,
+            self.holding,
+            tuple(self.actions),
+            reached_by,
+            self._down_before,
+            frozenset(self._on_calm_table),
+        )
 
 
 def replay(
