@@ -25,7 +25,7 @@ wheel-check: system-for-tests $(INSTALLED)
 	rm -rf dist && $(BIN)/pip wheel -q --no-deps -w dist .
 	bash .ci/check-install $(BIN)/python -c requirements.lock dist/*.whl
 
-# Reruns every published figure, which takes about an hour.
+# Reruns every published figure, which takes over an hour.
 figures: system-for-tests $(INSTALLED)
 	$(BIN)/pip install -q -e ".[benchmarks]"
 	$(BIN)/python benchmarks/everything.py
