@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from turmbau.physics import clients
+from turmbau.physics.engines.bullet import clients
 from turmbau.physics.ticks import TICK_HZ
 from turmbau.physics.world import World
 from turmbau.tolerances import STANDS_DEG, STANDS_MM

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from turmbau.physics import engine
+from turmbau.physics.engines.bullet import arena
 from turmbau.studies.laws import LAWS
 from turmbau.studies.laws.bench import Bench
 
@@ -29,5 +29,5 @@ def test_the_table_obeys(name, seed):
     ],
 )
 def test_the_laws_catch_an_engine_that_is_set_up_badly(name, setting, wrong, monkeypatch):
-    monkeypatch.setattr(engine, setting, wrong)
+    monkeypatch.setattr(arena, setting, wrong)
     assert any(LAWS[name](random.Random(seed), Bench(holding=False)).violated for seed in range(12))

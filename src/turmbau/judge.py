@@ -14,6 +14,7 @@ from turmbau.geometry.foundations import MISPLACED, foundations
 from turmbau.geometry.gripping import ways_to_slide_out
 from turmbau.geometry.loading import require_clear
 from turmbau.language import marked, tr
+from turmbau.physics.engines import choose_engine
 from turmbau.physics.statics import Joint, Stability, stability
 from turmbau.scene.model import Scene
 from turmbau.scene.rotations import degrees_between
@@ -36,6 +37,8 @@ class Report:
     """Whether it meets the challenge's geometric demand; None without a challenge."""
     scene: Scene
     """Settled, or as given after a static check."""
+    engine: str | None = None
+    """The one that simulates whatever statics leaves open; None from a static check."""
 
     @property
     def ok(self) -> bool:
@@ -60,12 +63,14 @@ def check(
     challenge: int | None = None,
     static: bool = False,
     grazing_touches: bool = False,
+    engine: str | None = None,
 ) -> Report:
     """Judge the pieces of a scene, left alone: its actions are not run. `static` skips the simulation."""
     chosen = None if deck is None else as_deck(deck)
     hand = as_hand(cards, chosen)
+    engine = choose_engine(engine, len(scene.tower))
     require_clear(scene.tower)
-    settled, found = (scene.with_actions(), stability(scene)) if static else _settle(scene)
+    settled, found = (scene.with_actions(), stability(scene)) if static else _settle(scene, engine)
     facts = find_facts(settled.tower, grazing_touches)
     return Report(
         stands=found.stands,
@@ -74,8 +79,9 @@ def check(
         facts=facts,
         cards=tuple(evaluate(card.condition, facts) for card in hand),
         brick_rule=None if chosen is None else evaluate(demands.brick_rule(chosen.bricks), facts),
-        challenge=None if challenge is None else meets_challenge(settled, challenge, facts),
+        challenge=None if challenge is None else meets_challenge(settled, challenge, facts, engine=engine),
         scene=settled,
+        engine=None if static else engine,
     )
 
 
@@ -84,7 +90,9 @@ def bonus_points(facts: Facts) -> int:
     return next(points for points, demand in demands.bonus_tiers() if evaluate(demand, facts).holds)
 
 
-def meets_challenge(scene: Scene, number: int, facts: Facts | None = None, rehearsed: bool = True) -> Verdict:
+def meets_challenge(
+    scene: Scene, number: int, facts: Facts | None = None, rehearsed: bool = True, engine: str | None = None
+) -> Verdict:
     """Whether the tower meets the challenge's geometric demand.
 
     In a game the spare brick is really pulled out, so there it is not `rehearsed`.
@@ -94,7 +102,7 @@ def meets_challenge(scene: Scene, number: int, facts: Facts | None = None, rehea
     if verdict.holds and wanted.foundations:
         return _bridges(scene, wanted.foundations, facts)
     if verdict.holds and wanted.spare_brick and rehearsed:
-        spare = tuple(id for id in verdict.meeting if _is_spare(scene, facts.pieces[id]))
+        spare = tuple(id for id in verdict.meeting if _is_spare(scene, facts.pieces[id], engine))
         if not spare:
             return Verdict(False, tr("no such floor brick can be slid out with the rest left standing"))
         return Verdict(True, tr("{spare} can be slid out, and the rest stands", spare=spare[0]), spare)
@@ -124,17 +132,17 @@ def _bridges(scene: Scene, count: int, facts: Facts) -> Verdict:
     )
 
 
-def _is_spare(scene: Scene, brick: PieceFacts) -> bool:
+def _is_spare(scene: Scene, brick: PieceFacts, engine: str | None) -> bool:
     rest = [piece for piece in scene.tower if piece.id != brick.id]
     return (
         brick.on_floor
         and len(brick.touches) >= demands.SPARE_BRICK_NEIGHBOURS
         and bool(ways_to_slide_out(scene.piece(brick.id), rest))
-        and check(scene.with_pieces(rest)).stands is True
+        and check(scene.with_pieces(rest), engine=engine).stands is True
     )
 
 
-def _settle(scene: Scene) -> tuple[Scene, Stability]:
+def _settle(scene: Scene, engine: str) -> tuple[Scene, Stability]:
     """The simulation decides only what statics cannot. Of a sure fall, it only shows the end."""
     by_statics = stability(scene)
     if by_statics.stands:
@@ -142,7 +150,7 @@ def _settle(scene: Scene) -> tuple[Scene, Stability]:
 
     from turmbau.physics.simulation import left_alone  # late: a static check starts quicker without it
 
-    settled, at_rest = left_alone(scene)
+    settled, at_rest = left_alone(scene, engine)
     if by_statics.stands is False:
         return settled, by_statics
     if not stayed(scene, settled):

@@ -1,1 +1,1 @@
-"""Statics says what can stand; PyBullet moves the rest; replays assign the blame."""
+"""Statics says what can stand; an engine moves the rest; replays assign the blame."""

@@ -93,6 +93,7 @@ class _Inquiry:
                 start,
                 [self._actions[index] for index in chosen],
                 holding=record.holding,
+                engine=record.engine,
                 until=lambda episode: awaited & episode.world.bodies.keys() <= episode.fallen_for_good,
             )
         except InputError:

@@ -27,6 +27,7 @@ class Record:
     start: Scene
     began_at_rest: bool
     holding: bool
+    engine: str
     actions: tuple[AnyAction, ...]
     reached_by: dict[str, tuple[int, ...]]
     """For a piece, the places in `actions` of those that can have had an effect on it."""
@@ -39,11 +40,11 @@ class Record:
 class Episode:
     """All that happens from one rest to the next, in a freshly built world. It is a context manager."""
 
-    def __init__(self, start: Scene, *, holding: bool = True) -> None:
+    def __init__(self, start: Scene, *, holding: bool = True, engine: str | None = None) -> None:
         self.start = start.with_actions()
         self.actions: list[AnyAction] = []
         self.holding = holding
-        self.world = World(self.start, holding=holding)
+        self.world = World(self.start, holding=holding, engine=engine)
         self._began_at_rest = self.world.at_rest
         self._falls = Falls(start.tower, {body.piece.id for body in self.world.newly_held})
         self._first_poses = list(start.tower)
@@ -137,6 +138,7 @@ class Episode:
             self.start,
             self._began_at_rest,
             self.holding,
+            self.world.engine,
             tuple(self.actions),
             reached_by,
             self._down_before,
@@ -149,10 +151,11 @@ def replay(
     actions: Sequence[AnyAction],
     *,
     holding: bool = True,
+    engine: str | None = None,
     until: Callable[[Episode], bool] = lambda episode: False,
 ) -> Episode:
     """Run recorded actions, each at its time, and then on until the table rests or `until` holds."""
-    with Episode(start, holding=holding) as episode:
+    with Episode(start, holding=holding, engine=engine) as episode:
         for action in actions:
             while episode.world.ticks < tick_of(action.at_s):
                 episode.step()

@@ -11,6 +11,7 @@ from turmbau.geometry.frames import Frame
 from turmbau.geometry.loading import require_clear
 from turmbau.geometry.overlaps import eased_scene
 from turmbau.physics.blame import Cause, find_causes
+from turmbau.physics.engines import choose_engine
 from turmbau.physics.episode import Episode
 from turmbau.physics.ticks import TICK_S, tick_of
 from turmbau.scene.actions import MAX_SECONDS, Place, Throw
@@ -30,6 +31,8 @@ class Outcome:
     at_rest: bool
     causes: dict[str, Cause | None]
     """For each fallen piece, the player and the action to blame; None if nobody is."""
+    engine: str = "pybullet"
+    """The one that moved the pieces."""
 
     @property
     def fallen(self) -> dict[str, str | None]:
@@ -46,26 +49,29 @@ def state_hash(scene: Scene) -> str:
     return digest.hexdigest()[:16]
 
 
-def left_alone(scene: Scene) -> tuple[Scene, bool]:
+def left_alone(scene: Scene, engine: str) -> tuple[Scene, bool]:
     """Where the pieces end, and whether they rest. Even on a knife's edge, it is the same at any place and heading."""
     frame = Frame.of(scene)
-    with Episode(frame.inside(scene)) as episode:
+    with Episode(frame.inside(scene), engine=engine) as episode:
         moved = [piece for piece in episode.finish().pieces if piece not in episode.start.pieces]
     ends = {piece.id: piece for piece in frame.outside(moved)}
     return eased_scene(scene.with_pieces(ends.get(piece.id, piece) for piece in scene.pieces)), episode.world.at_rest
 
 
-def simulate(scene: Scene, seconds: float | None = None, *, holding: bool = True) -> Outcome:
+def simulate(scene: Scene, seconds: float | None = None, *, holding: bool = True, engine: str | None = None) -> Outcome:
     """Run the scene's actions for `seconds`, or else until all are done and the table rests.
 
-    With `holding` off, statics has no say: PyBullet moves every piece for the whole time.
+    With `holding` off, statics has no say: the engine moves every piece for the whole time.
+    `engine` is "pybullet" or "mujoco". By default it is PyBullet, if that is installed and there are at most 30 pieces.
     """
     if seconds is not None:
         require_between("seconds", seconds, 0, MAX_SECONDS)
     require_clear(scene.tower)
+    origins: dict[str, Vector] = {piece.id: piece.position_mm for piece in scene.tower}
+    added = {action.piece.id for action in scene.actions if isinstance(action, Place | Throw)}
+    engine = choose_engine(engine, len(added | origins.keys()))
     end = math.inf if seconds is None else tick_of(seconds)
     waiting = deque(sorted(enumerate(scene.actions, 1), key=lambda entry: entry[1].at_s))
-    origins: dict[str, Vector] = {piece.id: piece.position_mm for piece in scene.tower}
     causes: dict[str, Cause | None] = {}
     began = 0
 
@@ -73,7 +79,7 @@ def simulate(scene: Scene, seconds: float | None = None, *, holding: bool = True
         return tick_of(waiting[0][1].at_s) if waiting else math.inf
 
     while True:
-        with Episode(scene, holding=holding) as episode:
+        with Episode(scene, holding=holding, engine=engine) as episode:
             world = episode.world
             while (now := began + world.ticks) < end:
                 while next_tick() <= now:
@@ -100,4 +106,5 @@ def simulate(scene: Scene, seconds: float | None = None, *, holding: bool = True
         state_hash=state_hash(scene),
         seconds=(now if seconds is None else end) * TICK_S,
         at_rest=world.at_rest,
+        engine=engine,
     )

@@ -5,9 +5,9 @@ import math
 import msgspec
 import numpy as np
 
-from turmbau.physics.arenas import Arenas
 from turmbau.physics.bodies import Body, Group, Hold, Knock, Motion, groups_within_reach
 from turmbau.physics.disturbances import Disturbances
+from turmbau.physics.engines import choose_engine, open_engine
 from turmbau.physics.grip import Grip
 from turmbau.physics.reach import Reach
 from turmbau.physics.statics import structures
@@ -24,7 +24,8 @@ _KNOCK_MM_S = 1.5 * GRAVITY_MM_S2 * TICK_S  # more than falling gives in a tick
 
 
 class World:
-    def __init__(self, scene: Scene, *, holding: bool = True) -> None:
+    def __init__(self, scene: Scene, *, holding: bool = True, engine: str | None = None) -> None:
+        self.engine = choose_engine(engine, len(scene.tower))
         self.ticks = 0
         self.work = 0
         """The ticks so far, times the pieces awake in each."""
@@ -36,7 +37,7 @@ class World:
         self._scene, self._holding = scene, holding
         self._seen: Scene | None = None
         self._disturbances = Disturbances(scene, self.reach)
-        self._arenas = Arenas(scene, self._disturbances)
+        self._mover = open_engine(self.engine, scene, self._disturbances)
         self._listed = {piece.id: piece for piece in scene.pieces}
         self.bodies = {
             piece.id: Body(piece, Motion(piece.position_mm, piece.rotation)) for piece in upwards(scene.tower)
@@ -44,7 +45,7 @@ class World:
         self._awake_groups(set())
 
     def close(self) -> None:
-        self._arenas.close()
+        self._mover.close()
 
     @property
     def time_s(self) -> float:
@@ -106,7 +107,7 @@ class World:
             self._set_grip(body, Grip(action, body.posed, self.ticks) if isinstance(action, Shift) else None)
         if isinstance(action, Push | LetGo):
             body.motion.velocity_mm_s = vector(np.add(body.motion.velocity_mm_s, action.velocity_mm_s))
-            self._arenas.set_velocity(body)
+            self._mover.set_velocity(body)
 
     def _remove(self, body: Body) -> None:
         group = next(group for group in groups_within_reach(list(self.bodies.values())) if body in group)
@@ -115,10 +116,10 @@ class World:
             neighbour.still_ticks = 0
         del self.bodies[body.piece.id], self._listed[body.piece.id]
         self._disturbances.riders.discard(body)
-        self._arenas.remove(body)
+        self._mover.remove(body)
 
     def _set_grip(self, body: Body, grip: Grip | None) -> None:
-        self._arenas.remove(body)  # it comes back with or without the fingers' mass
+        self._mover.remove(body)  # it comes back with or without the fingers' mass
         body.grip = grip
 
     def _wake(self, group: Group) -> None:
@@ -133,7 +134,7 @@ class World:
         self._open_finished_grips()
         loads, driven = self._disturbances.act_on(self.bodies.values(), self.ticks)
         groups = self._awake_groups(driven)
-        for body, now in self._arenas.advance(groups, loads, self.time_s).items():
+        for body, now in self._mover.advance(groups, loads, self.time_s).items():
             if (change := math.dist(now.velocity_mm_s, body.motion.velocity_mm_s)) > _KNOCK_MM_S:
                 self.knocks.append(Knock(body.piece.kind, change))
             body.moved_to(now)
@@ -173,6 +174,6 @@ class World:
             return False
         Hold(group, parts).take()
         for body in group:
-            self._arenas.remove(body)
+            self._mover.remove(body)
         self.newly_held += group
         return True

@@ -13,10 +13,11 @@ from turmbau.scene.model import Scene
 @dataclass(frozen=True)
 class Bench:
     holding: bool
+    engine: str | None = None
 
     def watch(self, scene: Scene, seconds: float) -> Iterator[World]:
         """Start all the scene's actions at once. Show the world then and after each tick, until it rests."""
-        with Episode(scene, holding=self.holding) as episode:
+        with Episode(scene, holding=self.holding, engine=self.engine) as episode:
             for action in scene.actions:
                 episode.act(action)
             yield episode.world
@@ -29,7 +30,7 @@ class Bench:
         return world
 
     def stands(self, scene: Scene) -> bool | None:
-        return check(scene).stands
+        return check(scene, engine=self.engine).stands
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from turmbau.geometry.boxes import axes_of
 from turmbau.physics.bodies import Body, Group, Motion
-from turmbau.physics.clients import Client, bullet
 from turmbau.physics.disturbances import Disturbances, Loads
+from turmbau.physics.engines.bullet.clients import Client, bullet
 from turmbau.physics.ticks import TICK_HZ
 from turmbau.scene.pieces import TABLE_REACH_MM
 from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector, vector
@@ -39,7 +39,7 @@ _PIECES, _TABLE, _PAPER = 1, 2, 4  # collision groups
 
 @dataclass(frozen=True)
 class Tuning:
-    """How an engine steps. Groups with the same tuning can share one."""
+    """How an arena steps. Groups with the same tuning can share one."""
 
     direct: bool
     hz: int
@@ -63,7 +63,7 @@ def _scaled(vector: Vector, factor: float) -> Vector:
     return (vector[0] * factor, vector[1] * factor, vector[2] * factor)
 
 
-class Engine:
+class Arena:
     """A table, and the bodies that have been added to it."""
 
     def __init__(self, direct: bool, friction: float, floor_friction: float) -> None:

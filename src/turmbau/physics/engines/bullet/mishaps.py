@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from turmbau.physics.bodies import Body, Group, Motion
-from turmbau.physics.engine import Tuning
+from turmbau.physics.engines.bullet.arena import Tuning
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_HZ, TICK_S
 from turmbau.scene.model import Scene
 from turmbau.tolerances import BOUNCE_MM_S

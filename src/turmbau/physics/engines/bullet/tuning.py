@@ -11,12 +11,12 @@ from statistics import median_low
 
 from turmbau.physics.bodies import Body, Group
 from turmbau.physics.disturbances import Disturbances
-from turmbau.physics.engine import Tuning
-from turmbau.physics.neighbours import Neighbours
+from turmbau.physics.engines.bullet.arena import Tuning
+from turmbau.physics.engines.bullet.neighbours import Neighbours
 from turmbau.physics.ticks import TICK_HZ, tick_of
 from turmbau.tolerances import BEARING_GAP_MM, CALM_MM_S, EMBED_MM, STEP_TRAVEL_MM
 
-_RATES_HZ = [steps * TICK_HZ for steps in (1, 2, 4, 8, 12, 16, 24, 32, 48, 64)]  # few, so that groups share engines
+_RATES_HZ = [steps * TICK_HZ for steps in (1, 2, 4, 8, 12, 16, 24, 32, 48, 64)]  # few, so that groups share arenas
 _BOUNCE_HZ = 960  # a landing then digs in too little to spoil the bounce
 _SOFT_FROM = 0.2  # three dice; below it, the iterative solver converges within a step
 

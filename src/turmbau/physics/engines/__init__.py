@@ -1,0 +1,55 @@
+"""The seam between the world and the engines that move its pieces."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Protocol
+
+from turmbau.errors import SetupError, unknown
+
+if TYPE_CHECKING:  # a static check needs only the names
+    from turmbau.physics.bodies import Body, Group, Motion
+    from turmbau.physics.disturbances import Disturbances, Loads
+    from turmbau.scene.model import Scene
+
+ENGINES = ("pybullet", "mujoco")
+MOST_FOR_PYBULLET = 30  # pieces; with more, MuJoCo is much quicker and stiffer
+
+
+class Engine(Protocol):
+    """Moves the groups that are awake. It knows nothing of holding, actions or blame."""
+
+    def advance(self, groups: "Sequence[Group]", loads: "Loads", time_s: float) -> "dict[Body, Motion]":
+        """Where each of their bodies is a tick later. No two groups can touch in that time."""
+
+    def set_velocity(self, body: "Body") -> None:
+        """Take over the velocity that the body now has."""
+
+    def remove(self, body: "Body") -> None:
+        """Forget the body, if it is known. `advance` takes it in afresh."""
+
+    def close(self) -> None: ...
+
+
+@cache
+def installed_engines() -> tuple[str, ...]:
+    return tuple(name for name in ENGINES if find_spec(name))
+
+
+def choose_engine(wanted: str | None, pieces: int = 0) -> str:
+    """The engine that is `wanted`, or else the default for a scene of so many pieces."""
+    if wanted is None:
+        preferred = ENGINES if pieces <= MOST_FOR_PYBULLET else ENGINES[::-1]
+        wanted = next((name for name in preferred if name in installed_engines()), "mujoco")
+    if wanted not in ENGINES:
+        raise unknown("engine", wanted, ENGINES)
+    if wanted not in installed_engines():
+        raise SetupError(f"the engine {wanted} is not installed; run: pip install {wanted}")
+    return wanted
+
+
+def open_engine(name: str, scene: "Scene", disturbances: "Disturbances") -> Engine:
+    """Each library is imported only once something is to move in it."""
+    from turmbau.physics.engines.bullet.engine import BulletEngine
+
+    return BulletEngine(scene, disturbances)

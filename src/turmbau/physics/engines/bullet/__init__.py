@@ -1,0 +1,1 @@
+"""PyBullet as an engine, with all its tuning."""
