@@ -50,6 +50,10 @@ def choose_engine(wanted: str | None, pieces: int = 0) -> str:
 
 def open_engine(name: str, scene: "Scene", disturbances: "Disturbances") -> Engine:
     """Each library is imported only once something is to move in it."""
+    if name == "mujoco":
+        from turmbau.physics.engines.mujoco.engine import MujocoEngine
+
+        return MujocoEngine(scene, disturbances)
     from turmbau.physics.engines.bullet.engine import BulletEngine
 
     return BulletEngine(scene, disturbances)
