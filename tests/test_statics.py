@@ -12,8 +12,7 @@ from hypothesis import given, settings
 
 from turmbau import Scene, Table, block, check, simulate, turn
 from turmbau.judge import stayed
-from turmbau.physics import programs
-from turmbau.physics.statics import stability, static_verdict
+from turmbau.physics.statics import programs, stability, static_verdict
 from turmbau.scene import samples
 from turmbau.scene.rotations import LYING
 from turmbau.studies.random_towers import random_blocks

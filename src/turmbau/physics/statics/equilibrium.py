@@ -9,7 +9,7 @@ import numpy as np
 
 from turmbau.geometry.boxes import Boxes, Floats, Ints, cross
 from turmbau.geometry.contacts import FLOOR, Contact
-from turmbau.physics.programs import LEVER_MM, Undecided, program, solved, weight_rows, wrenches
+from turmbau.physics.statics.programs import LEVER_MM, Undecided, program, solved, weight_rows, wrenches
 from turmbau.tolerances import MARGIN_PRECISION
 
 _SLOPES = np.array([0, 1], dtype=np.int32)

@@ -1,4 +1,4 @@
-"""Whether pieces can stand as they are, by what margin, and where they would give way."""
+"""Pieces that press on each other, and the questions that statics answers about them."""
 
 import math
 from collections.abc import Sequence
@@ -9,16 +9,16 @@ from typing import Literal
 import numpy as np
 
 from turmbau.geometry.boxes import Boxes, Floats
-from turmbau.geometry.contacts import FLOOR, Contact, find_contacts, narrowed
+from turmbau.geometry.contacts import FLOOR, Contact, find_contacts
 from turmbau.geometry.graphs import components
 from turmbau.geometry.orientation import tilted
 from turmbau.language import tr
-from turmbau.physics.equilibrium import MOST_FOR_SIMPLEX, Equilibrium, Failure, Limit, around_cone
-from turmbau.physics.programs import balances_at_extreme, unless_undecided
+from turmbau.physics.statics.equilibrium import MOST_FOR_SIMPLEX, Equilibrium, Failure, Limit, around_cone
+from turmbau.physics.statics.programs import balances_at_extreme, unless_undecided
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import Piece, upwards
+from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector, vector
-from turmbau.tolerances import BEARING_GAP_MM, STANDS_MM, STEEP_DEG, UNEVENNESS
+from turmbau.tolerances import STEEP_DEG, UNEVENNESS
 
 MOST_WITH_FRICTION = 120
 _SLOPE_ALLOWANCE = 1.1  # a friction pyramid is up to 8% narrower than its cone
@@ -43,18 +43,6 @@ class Joint:
             failure=tr(self.failure),
             support=self.support or tr("the table"),
         )
-
-
-@dataclass(frozen=True)
-class Stability:
-    stands: bool | None
-    """None where only the simulation can tell."""
-    tilt_margin_deg: float | None
-    """The least tilt of the table, in the worst direction, that tips or slides something; 0 if it falls.
-
-    None with `stands`, for a huge structure, and where statics cannot see how it stands.
-    """
-    weakest_joint: Joint | None
 
 
 class Structure:
@@ -191,10 +179,10 @@ class Structure:
 def structures(pieces: Sequence[Piece], scene: Scene) -> list[Structure]:
     """`pieces` on `scene`'s table, split into parts that do not press on each other."""
     boxes = Boxes.of(pieces)
-    return _split(pieces, boxes, find_contacts(boxes), scene)
+    return split(pieces, boxes, find_contacts(boxes), scene)
 
 
-def _split(pieces: Sequence[Piece], boxes: Boxes, contacts: list[Contact], scene: Scene) -> list[Structure]:
+def split(pieces: Sequence[Piece], boxes: Boxes, contacts: list[Contact], scene: Scene) -> list[Structure]:
     groups = components(len(pieces), ((c.lower, c.upper) for c in contacts if c.lower != FLOOR))
     if len(groups) == 1:
         return [Structure(pieces, boxes, contacts, scene)]
@@ -207,43 +195,3 @@ def _split(pieces: Sequence[Piece], boxes: Boxes, contacts: list[Contact], scene
         Structure([pieces[index] for index in members], boxes[members], theirs, scene)
         for members, theirs in zip(groups, own, strict=True)
     ]
-
-
-def _judge(scene: Scene) -> tuple[bool | None, list[Structure]]:
-    pieces = upwards(scene.tower)
-    boxes = Boxes.of(pieces)
-    # A piece may close a small gap and still count as having stood; about a near edge, its far side closes twice that.
-    loose = find_contacts(boxes, STANDS_MM, far_side_mm=STANDS_MM)
-    bearing = narrowed(loose, BEARING_GAP_MM)
-    parts = _split(pieces, boxes, bearing, scene)
-    if all(part.surely_stands for part in parts):
-        return True, parts
-    hopeful = parts if bearing == loose else _split(pieces, boxes, loose, scene)
-    return None if all(part.might_stand for part in hopeful) else False, parts
-
-
-def static_verdict(scene: Scene) -> bool | None:
-    """`stability(scene).stands`, without the work of finding the margin."""
-    return _judge(scene)[0]
-
-
-def surely_bears(pieces: Sequence[Piece], tilt_deg: float) -> bool:
-    """Whether the pieces stand on a standard table with at least this margin. It errs towards no."""
-    return all(part.surely_bears(tilt_deg) for part in structures(pieces, Scene()))
-
-
-def stability(scene: Scene, *, seen: bool | None = None) -> Stability:
-    """Judge a scene by statics. `seen` is whether it stood in the simulation, which settles any doubt."""
-    stands, parts = _judge(scene) if seen is None else (seen, structures(upwards(scene.tower), scene))
-    if stands is None:
-        return Stability(None, None, None)
-    if not stands:
-        return Stability(
-            False, 0.0, next((part.collapse for part in parts if not (part.huge or part.surely_stands)), None)
-        )
-    if not parts:
-        return Stability(True, 90.0, None)
-    if any(part.huge for part in parts) or any(part.margin_deg is None for part in parts):
-        return Stability(True, None, None)
-    weakest = min(parts, key=lambda part: part.margin_deg or 0.0)
-    return Stability(True, weakest.margin_deg, weakest.weakest_joint)

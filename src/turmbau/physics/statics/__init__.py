@@ -1,0 +1,15 @@
+"""Whether pieces can stand as they are, by what margin, and where they would give way."""
+
+from turmbau.physics.statics.structure import MOST_WITH_FRICTION, Joint, Structure, structures
+from turmbau.physics.statics.verdicts import Stability, stability, static_verdict, surely_bears
+
+__all__ = [
+    "MOST_WITH_FRICTION",
+    "Joint",
+    "Stability",
+    "Structure",
+    "stability",
+    "static_verdict",
+    "structures",
+    "surely_bears",
+]

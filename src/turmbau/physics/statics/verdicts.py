@@ -1,0 +1,63 @@
+"""What statics says of a whole scene."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.contacts import find_contacts, narrowed
+from turmbau.physics.statics.structure import Joint, Structure, split, structures
+from turmbau.scene.model import Scene
+from turmbau.scene.pieces import Piece, upwards
+from turmbau.tolerances import BEARING_GAP_MM, STANDS_MM
+
+
+@dataclass(frozen=True)
+class Stability:
+    stands: bool | None
+    """None where only the simulation can tell."""
+    tilt_margin_deg: float | None
+    """The least tilt of the table, in the worst direction, that tips or slides something; 0 if it falls.
+
+    None with `stands`, for a huge structure, and where statics cannot see how it stands.
+    """
+    weakest_joint: Joint | None
+
+
+def _judge(scene: Scene) -> tuple[bool | None, list[Structure]]:
+    pieces = upwards(scene.tower)
+    boxes = Boxes.of(pieces)
+    # A piece may close a small gap and still count as having stood; about a near edge, its far side closes twice that.
+    loose = find_contacts(boxes, STANDS_MM, far_side_mm=STANDS_MM)
+    bearing = narrowed(loose, BEARING_GAP_MM)
+    parts = split(pieces, boxes, bearing, scene)
+    if all(part.surely_stands for part in parts):
+        return True, parts
+    hopeful = parts if bearing == loose else split(pieces, boxes, loose, scene)
+    return None if all(part.might_stand for part in hopeful) else False, parts
+
+
+def static_verdict(scene: Scene) -> bool | None:
+    """`stability(scene).stands`, without the work of finding the margin."""
+    return _judge(scene)[0]
+
+
+def surely_bears(pieces: Sequence[Piece], tilt_deg: float) -> bool:
+    """Whether the pieces stand on a standard table with at least this margin. It errs towards no."""
+    return all(part.surely_bears(tilt_deg) for part in structures(pieces, Scene()))
+
+
+def stability(scene: Scene, *, seen: bool | None = None) -> Stability:
+    """Judge a scene by statics. `seen` is whether it stood in the simulation, which settles any doubt."""
+    stands, parts = _judge(scene) if seen is None else (seen, structures(upwards(scene.tower), scene))
+    if stands is None:
+        return Stability(None, None, None)
+    if not stands:
+        return Stability(
+            False, 0.0, next((part.collapse for part in parts if not (part.huge or part.surely_stands)), None)
+        )
+    if not parts:
+        return Stability(True, 90.0, None)
+    if any(part.huge for part in parts) or any(part.margin_deg is None for part in parts):
+        return Stability(True, None, None)
+    weakest = min(parts, key=lambda part: part.margin_deg or 0.0)
+    return Stability(True, weakest.margin_deg, weakest.weakest_joint)
