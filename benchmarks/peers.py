@@ -25,6 +25,7 @@ from turmbau.studies.random_towers import random_blocks
 WATCH_S = 1.5
 SETTINGS = list(product((0.0025, 0.005, 0.01), (0.999, 0.9999), ("elliptic", "pyramidal"), (0.02, 0.1)))
 TUNED = ("MuJoCo tuned for accuracy", "MuJoCo tuned for speed")
+MOST_OF_MUJOCOS_TIME = 0.25
 MOST_FOR_SLOW = 200
 TUNING_SEEDS = range(10**6, 10**6 + 150)
 
@@ -105,10 +106,10 @@ def main(towers: int = 5000, others: int = 200) -> int:
     our_errors, ours, _ = totals["our statics"]
     for name in TUNED:
         errors, theirs, stopping = totals[name]
-        told = f"{stopping / ours:.1f}× as fast ({theirs / ours:.1f}× if it must go on after a fall)"
+        told = f"{ours / stopping:.2f}× its time ({ours / theirs:.2f}× if it must go on after a fall)"
         told += f", {our_errors} errors against {errors}"
-        met = stopping >= ours and our_errors <= errors
-        report.figure(f"  statics against {name}", told, "faster, and no more errors", met)
+        met = ours <= MOST_OF_MUJOCOS_TIME * stopping and our_errors <= errors
+        report.figure(f"  statics against {name}", told, f"{MOST_OF_MUJOCOS_TIME}×, and no more errors", met)
     for title, make in (("dice columns", column), ("overhangs", overhang), ("leans", lean)) * bool(others):
         compare(report, title, make, others)
     return report.exit_code

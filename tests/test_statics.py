@@ -164,9 +164,9 @@ def test_check_keeps_a_sure_fall_that_is_too_slow_for_the_simulation_to_see():
 
 def test_a_program_that_ends_undecided_is_no_fall(monkeypatch):
     monkeypatch.setattr(programs, "_run", lambda lp: highspy.HighsModelStatus.kUnknown)
-    assert check(samples.gate(), static=True).stands is None
-    report = check(samples.gate())
-    assert (report.stands, report.tilt_margin_deg) == (True, None)
+    assert check(samples.lean(), static=True).stands is None
+    for report in (check(samples.lean()), check(samples.gate(), static=True)):
+        assert (report.stands, report.tilt_margin_deg) == (True, None)
     assert check(samples.staircase(5, 1.1)).stands is False
 
 

@@ -1,6 +1,7 @@
 """Whether pieces can stand as they are, by what margin, and where they would give way."""
 
-from turmbau.physics.statics.structure import MOST_WITH_FRICTION, Joint, Structure, structures
+from turmbau.physics.statics.equilibrium import MOST_WITH_FRICTION
+from turmbau.physics.statics.structure import Joint, Structure, structures
 from turmbau.physics.statics.verdicts import Stability, stability, static_verdict, surely_bears
 
 __all__ = [

@@ -15,15 +15,16 @@ from turmbau.tolerances import MARGIN_PRECISION
 _SLOPES = np.array([0, 1], dtype=np.int32)
 _STEEPEST_SLOPE = 100.0
 MOST_FOR_SIMPLEX = 40  # pieces; on a 100-brick wall the interior point method is twice as fast
+MOST_WITH_FRICTION = 120  # pieces
 
 
 def cone_sides(pieces: int) -> int:
     return 16 if pieces <= MOST_FOR_SIMPLEX else 8
 
 
-def around_cone(pieces: int) -> float:
+def around_cone(sides: int) -> float:
     """A pyramid with its edges on the friction cone lies inside it; with friction times this, it lies around it."""
-    return 1 / math.cos(math.pi / cone_sides(pieces))
+    return 1 / math.cos(math.pi / sides)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,14 +46,14 @@ class Equilibrium:
     """Six balance rows for each piece. The columns are two slopes of gravity, then the cones' edges."""
 
     def __init__(
-        self, boxes: Boxes, masses: Floats, contacts: Sequence[Contact], frictions: Floats, down: Floats
+        self, boxes: Boxes, masses: Floats, contacts: Sequence[Contact], frictions: Floats, down: Floats, sides: int
     ) -> None:
-        self._boxes, self._contacts = boxes, contacts
+        self._boxes, self._contacts, self._sides = boxes, contacts, sides
         across = np.array([0.0, 1.0, 0.0]) - down * down[1]
         across /= np.linalg.norm(across)
         weights = masses / masses.min()
 
-        edge_counts = np.where(frictions > 0, cone_sides(len(boxes)), 1)
+        edge_counts = np.where(frictions > 0, sides, 1)
         point_counts = np.array([len(contact.points) for contact in contacts], dtype=int)
         self._contact_of_column = np.repeat(np.arange(len(contacts)), point_counts * edge_counts)
         rows, values = self._force_columns(frictions, point_counts, down)
@@ -77,7 +78,7 @@ class Equilibrium:
         sideways = cross(normals, guides)
         sideways /= np.linalg.norm(sideways, axis=1, keepdims=True)
         tangents = np.stack([cross(sideways, normals), sideways], axis=1)
-        angles = np.linspace(0, 2 * math.pi, cone_sides(len(self._boxes)), endpoint=False)
+        angles = np.linspace(0, 2 * math.pi, self._sides, endpoint=False)
         edges = normals[:, None] + frictions[:, None, None] * (
             np.stack([np.cos(angles), np.sin(angles)], axis=1) @ tangents
         )

@@ -13,14 +13,23 @@ from turmbau.geometry.contacts import FLOOR, Contact, find_contacts
 from turmbau.geometry.graphs import components
 from turmbau.geometry.orientation import tilted
 from turmbau.language import tr
-from turmbau.physics.statics.equilibrium import MOST_FOR_SIMPLEX, Equilibrium, Failure, Limit, around_cone
+from turmbau.physics.statics.equilibrium import (
+    MOST_FOR_SIMPLEX,
+    MOST_WITH_FRICTION,
+    Equilibrium,
+    Failure,
+    Limit,
+    around_cone,
+    cone_sides,
+)
 from turmbau.physics.statics.programs import balances_at_extreme, unless_undecided
+from turmbau.physics.statics.shortcut import Shortcut
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector, vector
 from turmbau.tolerances import STEEP_DEG, UNEVENNESS
 
-MOST_WITH_FRICTION = 120
+_COARSE_SIDES = 4
 _SLOPE_ALLOWANCE = 1.1  # a friction pyramid is up to 8% narrower than its cone
 
 
@@ -53,12 +62,11 @@ class Structure:
     has the doubtful contacts. A program that ends undecided proves nothing, either way.
     """
 
-    def __init__(self, pieces: Sequence[Piece], boxes: Boxes, contacts: list[Contact], scene: Scene) -> None:
-        self._pieces, self._boxes, self._scene = pieces, boxes, scene
-        self._possible_contacts = contacts
-        self._contacts = [contact for contact in contacts if not contact.doubtful]
-        self._masses = np.array([piece.mass_g for piece in pieces])
-        self._down = np.array(scene.table.down)
+    def __init__(
+        self, pieces: Sequence[Piece], scene: Scene, shortcut: Shortcut, contacts: list[Contact] | None = None
+    ) -> None:
+        """Without `contacts`, it finds the bearing ones when a program first needs them."""
+        self._pieces, self._scene, self._shortcut, self._given_contacts = pieces, scene, shortcut, contacts
 
     def __len__(self) -> int:
         return len(self._pieces)
@@ -68,12 +76,36 @@ class Structure:
         """Then the programs with friction would take minutes, and only the one without is asked."""
         return len(self) > MOST_WITH_FRICTION
 
+    @cached_property
+    def _boxes(self) -> Boxes:
+        return Boxes.of(self._pieces)
+
+    @cached_property
+    def _possible_contacts(self) -> list[Contact]:
+        return find_contacts(self._boxes) if self._given_contacts is None else self._given_contacts
+
+    @cached_property
+    def _contacts(self) -> list[Contact]:
+        return [contact for contact in self._possible_contacts if not contact.doubtful]
+
+    @property
+    def _masses(self) -> Floats:
+        return np.array([piece.mass_g for piece in self._pieces])
+
+    @property
+    def _down(self) -> Floats:
+        return np.array(self._scene.table.down)
+
     def _frictions(self, contacts: list[Contact]) -> Floats:
         scene = self._scene
         return np.array([scene.floor_friction if contact.lower == FLOOR else scene.friction for contact in contacts])
 
     def _program(self, frictions: Floats) -> Equilibrium:
-        return Equilibrium(self._boxes, self._masses, self._contacts, frictions, self._down)
+        return Equilibrium(self._boxes, self._masses, self._contacts, frictions, self._down, cone_sides(len(self)))
+
+    def _hopeful_program(self, sides: int, friction_factor: float = 1.0) -> Equilibrium:
+        frictions = self._frictions(self._possible_contacts) * friction_factor * around_cone(sides)
+        return Equilibrium(self._boxes, self._masses, self._possible_contacts, frictions, self._down, sides)
 
     def _balances_at_extreme(self, *, rough: bool) -> bool:
         """If undecided, it settles nothing."""
@@ -84,7 +116,14 @@ class Structure:
 
     @cached_property
     def _hopeless(self) -> bool:
-        return len(self) <= MOST_FOR_SIMPLEX and not self._balances_at_extreme(rough=True)
+        """Whether it fails in a small program that allows more than the hopeful one."""
+        if len(self) > MOST_FOR_SIMPLEX:
+            return False
+        if self._shortcut.stack is None:
+            return not self._balances_at_extreme(rough=True)
+        # Unlimited friction would hold most of the level stacks that the shortcut leaves open.
+        around_hopeful = self._hopeful_program(_COARSE_SIDES, around_cone(cone_sides(len(self))))
+        return not unless_undecided(around_hopeful.balances, True)
 
     @cached_property
     def _cautious_frictions(self) -> Floats:
@@ -108,8 +147,7 @@ class Structure:
 
     @cached_property
     def _hopeful(self) -> Equilibrium:
-        frictions = self._frictions(self._possible_contacts) * around_cone(len(self))
-        return Equilibrium(self._boxes, self._masses, self._possible_contacts, frictions, self._down)
+        return self._hopeful_program(cone_sides(len(self)))
 
     def _could_be_squeezed(self) -> list[bool]:
         """Every steep joint, except where a tilted piece leans on one side only."""
@@ -131,6 +169,8 @@ class Structure:
 
     @cached_property
     def surely_stands(self) -> bool:
+        if self._shortcut.stands is not None:
+            return self._shortcut.stands
         if self._balances_at_extreme(rough=False):
             return True
         if self.huge or self._hopeless:
@@ -142,6 +182,8 @@ class Structure:
 
     @cached_property
     def might_stand(self) -> bool:
+        if self._shortcut.stands is not None:
+            return self._shortcut.stands
         if self.huge or self.surely_stands:
             return True
         return not self._hopeless and unless_undecided(self._hopeful.balances, True)
@@ -178,20 +220,21 @@ class Structure:
 
 def structures(pieces: Sequence[Piece], scene: Scene) -> list[Structure]:
     """`pieces` on `scene`'s table, split into parts that do not press on each other."""
-    boxes = Boxes.of(pieces)
-    return split(pieces, boxes, find_contacts(boxes), scene)
+    shortcut = Shortcut(pieces, scene)
+    if shortcut.stack and shortcut.stack.is_one_structure:
+        return [Structure(pieces, scene, shortcut)]
+    return split(pieces, scene, shortcut, find_contacts(Boxes.of(pieces)))
 
 
-def split(pieces: Sequence[Piece], boxes: Boxes, contacts: list[Contact], scene: Scene) -> list[Structure]:
+def split(pieces: Sequence[Piece], scene: Scene, shortcut: Shortcut, contacts: list[Contact]) -> list[Structure]:
+    """Into the parts that `contacts` join. `shortcut` is that of all the pieces."""
     groups = components(len(pieces), ((c.lower, c.upper) for c in contacts if c.lower != FLOOR))
     if len(groups) == 1:
-        return [Structure(pieces, boxes, contacts, scene)]
+        return [Structure(pieces, scene, shortcut, contacts)]
     group_of = {index: number for number, members in enumerate(groups) for index in members}
     local = {FLOOR: FLOOR} | {index: place for members in groups for place, index in enumerate(members)}
     own: list[list[Contact]] = [[] for _ in groups]
     for c in contacts:
         own[group_of[c.upper]].append(replace(c, lower=local[c.lower], upper=local[c.upper]))
-    return [
-        Structure([pieces[index] for index in members], boxes[members], theirs, scene)
-        for members, theirs in zip(groups, own, strict=True)
-    ]
+    parts = ([pieces[index] for index in members] for members in groups)
+    return [Structure(part, scene, Shortcut(part, scene), theirs) for part, theirs in zip(parts, own, strict=True)]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.contacts import find_contacts, narrowed
+from turmbau.physics.statics.shortcut import Shortcut
 from turmbau.physics.statics.structure import Joint, Structure, split, structures
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece, upwards
@@ -23,22 +24,22 @@ class Stability:
     weakest_joint: Joint | None
 
 
-def _judge(scene: Scene) -> tuple[bool | None, list[Structure]]:
+def _judge(scene: Scene, shortcut: Shortcut) -> tuple[bool | None, list[Structure]]:
     pieces = upwards(scene.tower)
-    boxes = Boxes.of(pieces)
     # A piece may close a small gap and still count as having stood; about a near edge, its far side closes twice that.
-    loose = find_contacts(boxes, STANDS_MM, far_side_mm=STANDS_MM)
+    loose = find_contacts(Boxes.of(pieces), STANDS_MM, far_side_mm=STANDS_MM)
     bearing = narrowed(loose, BEARING_GAP_MM)
-    parts = split(pieces, boxes, bearing, scene)
+    parts = split(pieces, scene, shortcut, bearing)
     if all(part.surely_stands for part in parts):
         return True, parts
-    hopeful = parts if bearing == loose else split(pieces, boxes, loose, scene)
+    hopeful = parts if bearing == loose else split(pieces, scene, shortcut, loose)
     return None if all(part.might_stand for part in hopeful) else False, parts
 
 
 def static_verdict(scene: Scene) -> bool | None:
     """`stability(scene).stands`, without the work of finding the margin."""
-    return _judge(scene)[0]
+    shortcut = Shortcut(scene.tower, scene)
+    return _judge(scene, shortcut)[0] if shortcut.stands is None else shortcut.stands
 
 
 def surely_bears(pieces: Sequence[Piece], tilt_deg: float) -> bool:
@@ -48,7 +49,10 @@ def surely_bears(pieces: Sequence[Piece], tilt_deg: float) -> bool:
 
 def stability(scene: Scene, *, seen: bool | None = None) -> Stability:
     """Judge a scene by statics. `seen` is whether it stood in the simulation, which settles any doubt."""
-    stands, parts = _judge(scene) if seen is None else (seen, structures(upwards(scene.tower), scene))
+    if seen is None:
+        stands, parts = _judge(scene, Shortcut(scene.tower, scene))
+    else:
+        stands, parts = seen, structures(upwards(scene.tower), scene)
     if stands is None:
         return Stability(None, None, None)
     if not stands:

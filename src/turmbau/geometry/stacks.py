@@ -1,0 +1,182 @@
+"""Level pieces as rectangles between two heights, and which of them lie on which.
+
+This is a quick and cautious view of what `contacts.py` finds exactly: it promises no contact that is not found there,
+and rules out none that is.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from turmbau.geometry.graphs import components
+from turmbau.geometry.polygons import HalfPlane, Polygon, clipped
+from turmbau.scene.pieces import Piece
+from turmbau.tolerances import BEARING_GAP_MM, OVERLAP_MM, ROUNDING_MM, STANDS_MM, UNEVENNESS
+
+_NARROWEST_SEAT_MM = 5 * BEARING_GAP_MM  # on less, the contact may be taken for one between edges or flanks
+_SEAT_PER_SWAY = 100  # a swaying piece needs this much more, or an edge might separate it better than its face
+_GAP_PER_SWAY = 3  # a gap is measured along a tilted normal, and that adds to the sway of the corners
+
+
+@dataclass(eq=False, slots=True)
+class Slab:
+    """A piece, set exactly level about its centre."""
+
+    piece: Piece
+    slope: float
+    """The sine of the angle by which the piece itself is off level."""
+    x: float
+    y: float
+    cos: float
+    sin: float
+    """Of the heading of its length."""
+    half_length: float
+    half_width: float
+    bottom: float
+    top: float
+    seats: list["Seat"] = field(default_factory=list)
+    """All that it lies on, or could settle onto."""
+    flanking: list["Slab"] = field(default_factory=list)
+    """The pieces that it might touch in any other way."""
+
+    def room_around(self, x: float, y: float) -> float:
+        """How far a point is inside the outline's nearest side; negative outside."""
+        dx, dy = x - self.x, y - self.y
+        along, across = dx * self.cos + dy * self.sin, dy * self.cos - dx * self.sin
+        return min(self.half_length - abs(along), self.half_width - abs(across))
+
+    def outline(self, inset_mm: float) -> Polygon:
+        length, width = self.half_length - inset_mm, self.half_width - inset_mm
+        if min(length, width) <= 0:
+            return []
+        x, y = self.x, self.y
+        lx, ly, wx, wy = length * self.cos, length * self.sin, -width * self.sin, width * self.cos
+        return [
+            (x - lx - wx, y - ly - wy),
+            (x + lx - wx, y + ly - wy),
+            (x + lx + wx, y + ly + wy),
+            (x - lx + wx, y - ly + wy),
+        ]
+
+    def sides(self, inset_mm: float) -> tuple[HalfPlane, ...]:
+        cos, sin = self.cos, self.sin
+        along, across = self.x * cos + self.y * sin, self.y * cos - self.x * sin
+        length, width = self.half_length - inset_mm, self.half_width - inset_mm
+        return (
+            (cos, sin, length + along),
+            (-cos, -sin, length - along),
+            (-sin, cos, width + across),
+            (sin, -cos, width - across),
+        )
+
+    def gap_beside(self, other: "Slab") -> float:
+        """Between the two outlines, across the side that parts them best; negative for an overlap."""
+        dx, dy = other.x - self.x, other.y - self.y
+        cos = abs(self.cos * other.cos + self.sin * other.sin)
+        sin = abs(self.cos * other.sin - self.sin * other.cos)
+        return max(self._gap_to(other, dx, dy, cos, sin), other._gap_to(self, dx, dy, cos, sin))
+
+    def _gap_to(self, other: "Slab", dx: float, dy: float, cos: float, sin: float) -> float:
+        along = abs(dx * self.cos + dy * self.sin) - other.half_length * cos - other.half_width * sin
+        across = abs(dy * self.cos - dx * self.sin) - other.half_length * sin - other.half_width * cos
+        return max(along - self.half_length, across - self.half_width)
+
+
+@dataclass(eq=False, slots=True)
+class Seat:
+    """Where a slab's underside is over a top face, or over the floor."""
+
+    upper: Slab
+    lower: Slab | None
+    bearing: bool
+    """Whether all of it surely is near enough to carry load."""
+    lowest: float
+    highest: float
+    """The heights between which its contact lies."""
+
+    def room_around(self, x: float, y: float) -> float:
+        room = self.upper.room_around(x, y)
+        return min(room, self.lower.room_around(x, y)) if self.lower else room
+
+    def patch(self, inset_mm: float) -> Polygon:
+        outline = self.upper.outline(inset_mm)
+        return clipped(outline, self.lower.sides(inset_mm)) if self.lower else outline
+
+
+@dataclass(frozen=True, eq=False)
+class Stack:
+    slabs: list[Slab]
+    """By their undersides, from the top down: each comes before all that it lies on."""
+    slope: float
+    """Of the piece that is least level."""
+    sway_mm: float
+    """The most by which two pieces' corners, together, are off those of their slabs."""
+
+    @property
+    def is_one_structure(self) -> bool:
+        """Whether bearing seats alone join all the pieces."""
+        number = {slab: index for index, slab in enumerate(self.slabs)}
+        seats = (seat for slab in self.slabs for seat in slab.seats if seat.bearing)
+        links = ((number[seat.upper], number[seat.lower]) for seat in seats if seat.lower)
+        return len(components(len(self.slabs), links)) == 1
+
+
+def level_stack(pieces: Sequence[Piece]) -> Stack | None:
+    """None unless every piece is level, or as nearly so as a settled one."""
+    slabs = []
+    for piece in pieces:
+        if not (slab := _slab(piece)):
+            return None
+        slabs.append(slab)
+    slope = max([slab.slope for slab in slabs], default=0.0)
+    sway_mm = slope * max([math.hypot(*piece.size_mm) for piece in pieces], default=0.0) + ROUNDING_MM
+    if sway_mm > BEARING_GAP_MM:
+        return None
+    slabs.sort(key=lambda slab: slab.bottom)
+    _find_neighbours(slabs, sway_mm)
+    return Stack(slabs[::-1], slope, sway_mm)
+
+
+def _slab(piece: Piece) -> Slab | None:
+    x, y, z, w = piece.rotation
+    a, b, c = piece.size_mm
+    # Each of the piece's own axes, seen from above.
+    first = 1 - 2 * (y * y + z * z), 2 * (x * y + z * w)
+    second = 2 * (x * y - z * w), 1 - 2 * (x * x + z * z)
+    third = 2 * (x * z + y * w), 2 * (y * z - x * w)
+    for plumb, (cos, sin), length, width, height in (
+        (third, first, a, b, c),
+        (first, second, b, c, a),
+        (second, third, c, a, b),
+    ):
+        if (slope := math.hypot(*plumb)) <= UNEVENNESS:
+            x, y, z = piece.position_mm
+            unit = math.hypot(cos, sin)
+            return Slab(
+                piece, slope, x, y, cos / unit, sin / unit, length / 2, width / 2, z - height / 2, z + height / 2
+            )
+    return None
+
+
+def _find_neighbours(upwards: list[Slab], sway_mm: float) -> None:
+    doubt_mm = _GAP_PER_SWAY * sway_mm
+    reach_mm, bearing_mm = STANDS_MM + doubt_mm, BEARING_GAP_MM - sway_mm
+    narrowest_mm = _NARROWEST_SEAT_MM + _SEAT_PER_SWAY * sway_mm
+    for index, lower in enumerate(upwards):
+        if lower.bottom <= reach_mm:
+            # A thin piece's upper corners count as near the floor too.
+            highest = lower.top if lower.top <= 2 * reach_mm else lower.bottom
+            lower.seats.append(Seat(lower, None, lower.bottom <= bearing_mm, lower.bottom, highest))
+        for upper in upwards[index + 1 :]:
+            above = upper.bottom - lower.top
+            if above > reach_mm:
+                break
+            beside = lower.gap_beside(upper)
+            only_edges_meet = min(above, beside) >= doubt_mm - BEARING_GAP_MM
+            if beside > reach_mm or only_edges_meet:
+                continue
+            if above >= -OVERLAP_MM and beside + narrowest_mm <= min(above, 0):
+                upper.seats.append(Seat(upper, lower, above <= bearing_mm, *sorted((lower.top, upper.bottom))))
+            else:
+                upper.flanking.append(lower)
+                lower.flanking.append(upper)

@@ -1,0 +1,155 @@
+"""The shortcut of statics must say what the linear programs say, or nothing."""
+
+import math
+import random
+from unittest.mock import patch
+
+import msgspec
+import pytest
+
+from turmbau import Scene, Table, block, turn
+from turmbau.geometry.placing import lowered
+from turmbau.physics.statics import programs, shortcut, static_verdict, structures
+from turmbau.physics.statics.shortcut import Shortcut
+from turmbau.scene import samples
+from turmbau.scene.pieces import FACE_UP
+from turmbau.scene.rotations import Z, heading, then
+from turmbau.studies.random_towers import random_blocks
+
+GAPS_MM = (-0.6, -0.45, -0.05, -0.003, 0.004, 0.0199, 0.0201, 0.1, 2.99, 3.01)
+FRICTIONS = (0, 0.001, 0.05, 0.2, 0.5, 0.5, 0.5, 1.5, 5)
+
+
+def grid_pile(rng):
+    """Blocks on a grid, on any face, so that they share loads, flank each other and meet along edges."""
+    pieces = []
+    for number in range(rng.randint(1, 7)):
+        size = [rng.choice([2, 10, 20, 20, 20, 40, 60]) for _ in range(3)]
+        place = (10 * rng.randint(-2, 2) + rng.choice([0, 0, 0, 0.01, 0.15, 2]), 10 * rng.randint(-1, 1), 0)
+        rotation = then(FACE_UP[rng.randint(1, 6)], turn(Z, rng.choice([0, 0, 0, 0.001, rng.uniform(0, 90)])))
+        pieces.append(lowered(block(f"b{number}", size, 10 ** rng.uniform(0, 2), place, rotation), pieces, 1000))
+    return pieces
+
+
+def stepped_bridge(rng):
+    """Seats at two heights: a lid lies on a high post, and on a beam that lies on a low one."""
+    low, span = rng.uniform(5, 40), rng.uniform(25, 60)
+    return [
+        block("low", (20, 20, low), 20, (0, 0, low / 2)),
+        block("high", (20, 20, low + 10), 20, (span, 0, low / 2 + 5)),
+        block("beam", (28, 50, 10), 20, (0, rng.uniform(0, 14), low + 5)),
+        block("lid", (span + 20, 50, 10), rng.uniform(1, 60), (span / 2, rng.uniform(-5, 14), low + 15)),
+    ]
+
+
+def settled(rng, pieces, slope):
+    """Each a little off level, and off its height."""
+    result = []
+    for piece in pieces:
+        x, y, z = piece.position_mm
+        lean = turn(heading(rng.uniform(0, 360)), math.degrees(rng.uniform(0, slope)))
+        result.append(piece.moved((x, y, z + rng.uniform(-0.003, 0.003)), then(piece.rotation, lean)))
+    return result
+
+
+def shifted_above(pieces, height_mm, by_mm):
+    return [samples.carried([piece], by_mm)[0] if piece.position_mm[2] >= height_mm else piece for piece in pieces]
+
+
+def awkward_stack(rng):
+    pieces = rng.choice(
+        [
+            lambda: grid_pile(rng),
+            lambda: grid_pile(rng),
+            lambda: stepped_bridge(rng),
+            lambda: random_blocks(rng, rng.randint(2, 8), rng.uniform(1, 8)),
+            lambda: samples.dice_at(samples.random_walk(rng, rng.randint(1, 8), 2)).pieces,
+        ]
+    )()
+    if rng.random() < 0.3:
+        pieces = shifted_above(pieces, rng.choice(pieces).position_mm[2], (0, 0, rng.choice(GAPS_MM)))
+    if rng.random() < 0.4:
+        pieces = settled(rng, pieces, rng.choice([1e-6, 1e-5, 1e-4, 5e-4]))
+    pieces = samples.carried(pieces, (rng.choice([0, 300, 9e6]), -70, 0), rng.choice([0, rng.uniform(0, 360)]))
+    table = Table(
+        tilt_deg=rng.choice([0, 0, 0, rng.uniform(0, 3), rng.uniform(0, 30)]),
+        downhill_deg=rng.uniform(0, 360),
+        friction=rng.choice([None, None, rng.choice(FRICTIONS)]),
+    )
+    return Scene(pieces, friction=rng.choice(FRICTIONS), table=table)
+
+
+def by_shortcut(scene):
+    return Shortcut(scene.tower, scene).stands
+
+
+def answers(scene):
+    parts = structures(scene.tower, scene)
+    return static_verdict(scene), [(len(part), part.surely_stands, part.might_stand) for part in parts]
+
+
+def answers_of_the_programs(scene):
+    with patch.object(shortcut, "level_stack", return_value=None):
+        return answers(scene)
+
+
+def knife_edges(rng):
+    """The scenes in which the shortcut only just says "stands", and only just "falls", as one is pushed or tilted."""
+    scene = awkward_stack(rng)
+    height_mm, (x, y, _) = rng.choice(scene.pieces).position_mm[2], heading(rng.choice([0, rng.uniform(0, 360)]))
+
+    def pushed(share):
+        return scene.with_pieces(shifted_above(scene.pieces, height_mm, (80 * share * x, 80 * share * y, 0)))
+
+    def tilted(share):
+        return msgspec.structs.replace(scene, table=msgspec.structs.replace(scene.table, tilt_deg=60 * share))
+
+    changed = rng.choice([pushed, tilted])
+    for verdict, sure, unsure in ((True, 0.0, 1.0), (False, 1.0, 0.0)):
+        if by_shortcut(changed(sure)) is verdict and by_shortcut(changed(unsure)) is not verdict:
+            for _ in range(30):
+                middle = (sure + unsure) / 2
+                sure, unsure = (middle, unsure) if by_shortcut(changed(middle)) is verdict else (sure, middle)
+            yield changed(sure)
+
+
+def test_the_shortcut_and_the_programs_agree_on_awkward_stacks():
+    scenes = [awkward_stack(random.Random(seed)) for seed in range(150)]
+    assert {by_shortcut(scene) for scene in scenes} == {True, False, None}
+    for seed, scene in enumerate(scenes):
+        assert answers(scene) == answers_of_the_programs(scene), seed
+
+
+def test_they_agree_where_the_shortcut_is_only_just_sure():
+    edges = [(seed, scene) for seed in range(100) for scene in knife_edges(random.Random(seed))]
+    assert {by_shortcut(scene) for _, scene in edges} == {True, False}
+    for seed, scene in edges:
+        assert answers(scene) == answers_of_the_programs(scene), seed
+
+
+@pytest.mark.parametrize(
+    ("pieces", "stands"),
+    [
+        ([], True),
+        (samples.column(1).pieces, True),
+        (samples.random_column(4, stands=True).pieces, True),
+        (samples.random_column(5, stands=False).pieces, False),
+        (samples.staircase(8, 0.99).pieces, True),
+        (samples.staircase(8, 1.01).pieces, False),
+        (samples.jenga([(-1, 0, 1), (0,), (-1, 1), (-1, 0, 1)]).pieces, True),
+        (samples.jenga([(-1, 0, 1), (1,), (-1, 1), (-1, 0, 1)]).pieces, False),
+        (samples.wall(3, 3).pieces, True),
+        ([block("hovering", (20, 20, 20), 5, (0, 0, 15))], False),
+    ],
+)
+@pytest.mark.parametrize("tilt_deg", [0, 0.01])
+def test_ordinary_stacks_need_no_program_even_when_they_have_settled(pieces, stands, tilt_deg):
+    pieces = samples.carried(settled(random.Random(0), pieces, 1e-5), (40, 7, 0), 33)
+    scene = Scene(pieces, table=Table(tilt_deg=tilt_deg))
+    with patch.object(programs, "_run", side_effect=AssertionError("a program was run")):
+        assert static_verdict(scene) is stands
+        assert all(part.surely_stands for part in structures(pieces, scene)) is stands
+
+
+def test_a_scene_with_a_leaning_piece_is_left_to_the_programs():
+    assert by_shortcut(samples.column_and_lean()) is None
