@@ -18,6 +18,10 @@ class IllegalMove(TurmbauError):
     """A well-formed move that the rules do not allow now."""
 
 
+class SimulationError(TurmbauError):
+    """An engine failed in a step, so there is no result."""
+
+
 class SetupError(TurmbauError):
     """The machine lacks a display or a library."""
 

@@ -7,21 +7,17 @@ from functools import cached_property
 
 import numpy as np
 
-from turmbau.errors import InputError
+from turmbau.errors import InputError, SimulationError
 from turmbau.geometry.boxes import Boxes, Floats, axes_of
-from turmbau.geometry.contacts import FLOOR, find_contacts
-from turmbau.geometry.graphs import components
 from turmbau.language import tr
 from turmbau.physics.grip import FINGERS_G, Grip
 from turmbau.physics.statics import Structure
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S, tick_of
 from turmbau.scene.pieces import TABLE_REACH_MM, Piece
-from turmbau.scene.rotations import ZERO, Quaternion, Vector
+from turmbau.scene.rotations import ZERO, Quaternion, Vector, rotate
 from turmbau.tolerances import (
     CALM_MM_S,
-    EMBED_MM,
     MOST_PATIENCE,
-    REACH_MM,
     STILL_ALONE_S,
     STILL_MM,
     STILL_MM_S,
@@ -57,7 +53,7 @@ class Hold:
     def take(self) -> None:
         for body in self.bodies:
             body.hold, body.simulated = self, False
-            body.motion = Motion(body.motion.position_mm, body.motion.rotation)
+            body.set_motion(Motion(body.motion.position_mm, body.motion.rotation))
 
     @cached_property
     def margin_deg(self) -> float:
@@ -79,10 +75,17 @@ class Body:
     """Whether it has been moved since it was added or last held."""
     _anchor: Motion = field(init=False)
     radius_mm: float = field(init=False)
+    speed_mm_s: float = field(init=False)
+    """Of its fastest corner, at most."""
 
     def __post_init__(self) -> None:
         self._anchor = self.motion
         self.radius_mm = math.hypot(*self.piece.size_mm) / 2
+        self.set_motion(self.motion)
+
+    def set_motion(self, motion: Motion) -> None:
+        self.motion = motion
+        self.speed_mm_s = math.hypot(*motion.velocity_mm_s) + math.hypot(*motion.spin_rad_s) * self.radius_mm
 
     @property
     def posed(self) -> Piece:
@@ -91,11 +94,6 @@ class Body:
     @property
     def moving_mass_g(self) -> float:
         return self.piece.mass_g + (FINGERS_G if self.grip else 0)
-
-    @property
-    def speed_mm_s(self) -> float:
-        """Of its fastest corner, at most."""
-        return math.hypot(*self.motion.velocity_mm_s) + math.hypot(*self.motion.spin_rad_s) * self.radius_mm
 
     @property
     def untouched(self) -> bool:
@@ -109,9 +107,12 @@ class Body:
 
     def energy(self, motion: Motion, down: Vector) -> float:
         """In g·mm²/s², with heights from the origin."""
-        depth_mm = sum(part * along for part, along in zip(motion.position_mm, down, strict=True))
-        per_gram = math.hypot(*motion.velocity_mm_s) ** 2 / 2 - GRAVITY_MM_S2 * depth_mm
-        return self.piece.mass_g * per_gram + float(self.angular_momentum(motion) @ motion.spin_rad_s) / 2
+        (x, y, z), (a, b, c) = motion.position_mm, self.piece.size_mm
+        qx, qy, qz, qw = motion.rotation
+        p, q, r = rotate((-qx, -qy, -qz, qw), motion.spin_rad_s)  # about its own axes
+        turning = (p * p * (b * b + c * c) + q * q * (a * a + c * c) + r * r * (a * a + b * b)) / 24
+        depth_mm = x * down[0] + y * down[1] + z * down[2]
+        return self.piece.mass_g * (math.hypot(*motion.velocity_mm_s) ** 2 / 2 + turning - GRAVITY_MM_S2 * depth_mm)
 
     def wake(self) -> None:
         """With all that are held together with it."""
@@ -119,13 +120,24 @@ class Body:
             body.hold, body.still_ticks, body.calm_ticks = None, 0, 0
 
     def moved_to(self, motion: Motion) -> None:
-        if not max(map(abs, motion.position_mm)) <= TABLE_REACH_MM:
-            raise InputError(tr("piece {id!r} has got over 10 km away, which cannot be simulated", id=self.piece.id))
-        self.motion, self.simulated = motion, True
-        self.calm_ticks = self.calm_ticks + 1 if self.speed_mm_s < CALM_MM_S else 0
-        self.still_ticks = self.still_ticks + 1 if self._stays_at_anchor() else 0
+        self.set_motion(motion)
+        if not math.hypot(*motion.position_mm, self.speed_mm_s) <= TABLE_REACH_MM:
+            self._require_in_reach()
+        self.simulated = True
+        if self.speed_mm_s < CALM_MM_S:
+            self.calm_ticks += 1
+            self.still_ticks = self.still_ticks + 1 if self._stays_at_anchor() else 0
+        else:
+            self.calm_ticks = self.still_ticks = 0
         if self.still_ticks % _ANCHOR_TICKS == 0:
             self._anchor = motion
+
+    def _require_in_reach(self) -> None:
+        id, motion = self.piece.id, self.motion
+        if not all(map(math.isfinite, (*motion.position_mm, *motion.rotation, self.speed_mm_s))):
+            raise SimulationError(tr("the simulation diverged at piece {id!r}; try the other engine", id=id))
+        if max(map(abs, motion.position_mm)) > TABLE_REACH_MM:
+            raise InputError(tr("piece {id!r} has got over 10 km away, which cannot be simulated", id=id))
 
     def _mm_from_anchor(self) -> float:
         """Of its farthest corner, at most."""
@@ -158,52 +170,3 @@ def boxes_of(bodies: Sequence[Body]) -> Boxes:
 
 Group = tuple[Body, ...]
 """Bodies that could touch each other within a tick."""
-
-
-def groups_within_reach(bodies: Sequence[Body]) -> list[Group]:
-    """A hold is never split."""
-    if len(bodies) == 1:
-        return [tuple(bodies)]
-    boxes = boxes_of(bodies)
-    first_of: dict[Hold, int] = {}
-    held = [(first_of.setdefault(body.hold, index), index) for index, body in enumerate(bodies) if body.hold]
-    speeds = np.array([body.speed_mm_s for body in bodies])
-    velocities = np.array([body.motion.velocity_mm_s for body in bodies])
-    travel = 1.5 * TICK_S * velocities
-    halfway = Boxes(boxes.centres + travel / 2, boxes.axes, boxes.halves)
-    along_path = np.linalg.norm(velocities, axis=1)
-    landing = boxes.bottoms + travel[:, 2] < REACH_MM  # the table may turn it any way, too
-    while True:
-        # Each box sweeps along its path. What it has of speed beyond that, by spin or by a hit, may go any way.
-        any_way = REACH_MM / 2 + 1.5 * TICK_S * (speeds - along_path * ~landing)
-        first, second = halfway.near_pairs(np.abs(travel) / 2 + any_way[:, None])
-        groups = components(len(bodies), [*held, *zip(first.tolist(), second.tolist(), strict=True)])
-        # A piece that is hit passes the speed on within the same tick.
-        passed_on = speeds.copy()
-        for group in groups:
-            if len(group) > 1:
-                passed_on[group] = speeds[group].max()
-        if len(groups) == 1 or (passed_on == speeds).all():
-            return [tuple(bodies[index] for index in members) for members in groups]
-        speeds = passed_on
-
-
-def seat(group: Group) -> None:
-    """Set pieces that enter the engine at rest EMBED_MM into their supports, lowest first.
-
-    With less, Bullet misses the contact for a step; with more, it would throw the piece out.
-    """
-    if not any(body.untouched for body in group):
-        return
-    boxes = boxes_of(group)
-    supports: list[list[tuple[int, float]]] = [[] for _ in group]
-    for contact in find_contacts(boxes):
-        if contact.normal[2] > 0.99:
-            supports[contact.upper].append((contact.lower, min(contact.gaps_mm)))
-    sinks = {FLOOR: 0.0}
-    for index in np.argsort(boxes.bottoms, kind="stable").tolist():
-        body = group[index]
-        if body.untouched and supports[index]:
-            sinks[index] = min(sinks.get(lower, 0.0) + gap for lower, gap in supports[index]) + EMBED_MM
-            x, y, z = body.motion.position_mm
-            body.motion.position_mm = (x, y, z - sinks[index])

@@ -48,6 +48,8 @@ class Disturbances:
     @property
     def least_hz(self) -> float:
         """The rate at which an engine must step to follow them."""
+        if not self.active:
+            return 0.0
         return max([_PAPER_HZ * self.pulling, *(jolt.steps_per_second for jolt in self._jolts.values())])
 
     def hammering(self, time_s: float) -> bool:
@@ -68,6 +70,8 @@ class Disturbances:
                 self._reach.link((number, *(body.piece.id for body in self.riders)))
 
     def end_finished(self, time_s: float) -> None:
+        if not self.active:
+            return
         now = time_s - 1e-9
         self._jolts = {number: jolt for number, jolt in self._jolts.items() if now < jolt.end_s}
         self._blows = {number: blow for number, blow in self._blows.items() if now + TICK_S / 2 < blow[1]}
@@ -75,14 +79,14 @@ class Disturbances:
             self._paper = self._pull.sheet_at(time_s) if self.riders else None
             self._pull, self.riders = None, set()
 
-    def act_on(self, bodies: Collection[Body], tick: int) -> tuple[Loads, set[Body]]:
+    def act_on(self, bodies: Collection[Body], gripped: Collection[Body], tick: int) -> tuple[Loads, set[Body]]:
         """The loads in this tick, and all the bodies that something drives in it."""
         time_s, loads = tick * TICK_S, self._air_loads(bodies)
-        for body in bodies:
+        for body in gripped:
             if body.grip:
                 fingers = body.grip.load(body.motion, tick, self.table_offset_mm(time_s), self.gravity)
-                force, torque = np.add(fingers, loads.get(body, (ZERO, ZERO)))
-                loads[body] = (vector(force), vector(torque))
+                force, torque = map(vector, np.add(fingers, loads[body])) if body in loads else fingers
+                loads[body] = (force, torque)
         return loads, {*loads, *self.riders, *self._jolted(bodies, time_s)}
 
     def _air_loads(self, bodies: Collection[Body]) -> Loads:

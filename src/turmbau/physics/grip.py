@@ -4,8 +4,6 @@ import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from turmbau.physics.ticks import TICK_S
 from turmbau.scene.actions import Carry, Shift
 from turmbau.scene.pieces import Piece
@@ -31,15 +29,26 @@ class Grip:
     def load(self, motion: "Motion", tick: int, table_at_mm: Vector, gravity: Vector) -> tuple[Vector, Vector]:
         """The force (N) and torque (N·mm) on the piece. The path is in the room, so a shaken table moves under it."""
         path, index = self.action.path_mm, tick - self.start_tick
-        goal = np.array(path[index])
-        pace = (goal - path[max(index - 1, 0)]) / TICK_S
-        pull = _RAD_S**2 * (goal - table_at_mm - motion.position_mm) + 1.6 * _RAD_S * (pace - motion.velocity_mm_s)
         kilograms = (self.piece.mass_g + FINGERS_G) / 1000
-        force = kilograms * pull / 1000
-        force *= _MOST_NEWTONS / max(math.hypot(*force), _MOST_NEWTONS)
+        goals, last_goals = path[index], path[max(index - 1, 0)]
+        pulls_n = [
+            kilograms / 1000 * _spring(goal - table - at, (goal - last_goal) / TICK_S - speed)
+            for goal, last_goal, table, at, speed in zip(
+                goals, last_goals, table_at_mm, motion.position_mm, motion.velocity_mm_s, strict=True
+            )
+        ]
+        share = _MOST_NEWTONS / max(math.hypot(*pulls_n), _MOST_NEWTONS)
+        force = vector(share * pull - kilograms / 1000 * down for pull, down in zip(pulls_n, gravity, strict=True))
 
         x, y, z, w = motion.rotation
         *axis, cosine = then((-x, -y, -z, w), self.piece.rotation)
-        twist = _RAD_S**2 * math.copysign(2, cosine) * np.array(axis) - 1.6 * _RAD_S * np.array(motion.spin_rad_s)
         inertia = kilograms * min(self.piece.size_mm) ** 2 / 6 / 1000
-        return vector(force - kilograms * np.array(gravity) / 1000), vector(inertia * twist)
+        radians = (math.copysign(2, cosine) * part for part in axis)
+        return force, vector(
+            inertia * _spring(off, -spin) for off, spin in zip(radians, motion.spin_rad_s, strict=True)
+        )
+
+
+def _spring(way: float, lag_per_s: float) -> float:
+    """The acceleration towards a goal that is this far off, and this much faster."""
+    return _RAD_S**2 * way + 1.6 * _RAD_S * lag_per_s

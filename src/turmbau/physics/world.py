@@ -1,14 +1,17 @@
 """The table in motion: holds what statics vouches for, and has the rest moved."""
 
 import math
+from bisect import bisect
+from dataclasses import replace
 
 import msgspec
 import numpy as np
 
-from turmbau.physics.bodies import Body, Group, Hold, Knock, Motion, groups_within_reach
+from turmbau.physics.bodies import Body, Group, Hold, Knock, Motion
 from turmbau.physics.disturbances import Disturbances
 from turmbau.physics.engines import choose_engine, open_engine
 from turmbau.physics.grip import Grip
+from turmbau.physics.grouping import Grouping, awake_groups
 from turmbau.physics.reach import Reach
 from turmbau.physics.statics import structures
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S, tick_of
@@ -18,8 +21,9 @@ from turmbau.scene.pieces import upwards
 from turmbau.scene.rotations import ZERO, Vector, vector
 from turmbau.tolerances import STILL_ALONE_S, STILL_BEFORE_HOLD_S
 
-_HOLD_TICKS = tick_of(STILL_BEFORE_HOLD_S)
 _REST_TICKS = tick_of(STILL_ALONE_S)
+# Asking ever more rarely keeps a group that statics cannot vouch for from costing an LP each tick.
+_ASKING_TICKS = (*(tick_of(times * STILL_BEFORE_HOLD_S) for times in (1, 2, 4)), _REST_TICKS)
 _KNOCK_MM_S = 1.5 * GRAVITY_MM_S2 * TICK_S  # more than falling gives in a tick
 
 
@@ -42,6 +46,10 @@ class World:
         self.bodies = {
             piece.id: Body(piece, Motion(piece.position_mm, piece.rotation)) for piece in upwards(scene.tower)
         }
+        self._gripped: list[Body] = []
+        self._grouping = Grouping(self.bodies.values())
+        self._asked: dict[Group, int] = {}
+        """For each awake group, how many of the times for asking statics had come by the last tick."""
         self._awake_groups(set())
 
     def close(self) -> None:
@@ -54,11 +62,11 @@ class World:
     @property
     def driven(self) -> bool:
         """Whether a shake, slap, blow or pull is going on, or a hand is at work."""
-        return self._disturbances.active or any(body.grip for body in self.bodies.values())
+        return self._disturbances.active or bool(self._gripped)
 
     @property
     def at_rest(self) -> bool:
-        return all(body.hold or body.still_ticks > _REST_TICKS for body in self.bodies.values()) and not self.driven
+        return not self.driven and all(body.hold or body.still_ticks > _REST_TICKS for body in self.bodies.values())
 
     @property
     def table_offset_mm(self) -> Vector:
@@ -79,6 +87,7 @@ class World:
     def apply(self, action: AnyAction, number: int) -> None:
         """Start an action now; `reach` knows it by `number`. In a replay its target may be missing."""
         self._seen = None
+        self._grouping.forget()
         match action:
             case Place() | Throw() | Carry():
                 self.reach.link((number, action.piece.id))
@@ -95,9 +104,10 @@ class World:
         if twin := self.bodies.get(piece.id):
             self._remove(twin)
         speeds = (action.velocity_mm_s, action.spin_rad_s) if isinstance(action, Throw) else (ZERO, ZERO)
-        grip = Grip(action, piece, self.ticks) if isinstance(action, Carry) else None
         self._listed[piece.id] = piece
-        self.bodies[piece.id] = Body(piece, Motion(piece.position_mm, piece.rotation, *speeds), grip=grip)
+        self.bodies[piece.id] = body = Body(piece, Motion(piece.position_mm, piece.rotation, *speeds))
+        if isinstance(action, Carry):
+            self._set_grip(body, Grip(action, piece, self.ticks))
 
     def _handle(self, body: Body, action: Remove | Push | Shift | LetGo) -> None:
         body.wake()
@@ -106,21 +116,25 @@ class World:
         if isinstance(action, Shift | LetGo):
             self._set_grip(body, Grip(action, body.posed, self.ticks) if isinstance(action, Shift) else None)
         if isinstance(action, Push | LetGo):
-            body.motion.velocity_mm_s = vector(np.add(body.motion.velocity_mm_s, action.velocity_mm_s))
+            velocity = vector(np.add(body.motion.velocity_mm_s, action.velocity_mm_s))
+            body.set_motion(replace(body.motion, velocity_mm_s=velocity))
             self._mover.set_velocity(body)
 
     def _remove(self, body: Body) -> None:
-        group = next(group for group in groups_within_reach(list(self.bodies.values())) if body in group)
+        body.wake()
+        group = next(group for group in awake_groups(list(self.bodies.values()))[0] if body in group)
         self._wake(group)
         for neighbour in group:
             neighbour.still_ticks = 0
         del self.bodies[body.piece.id], self._listed[body.piece.id]
         self._disturbances.riders.discard(body)
-        self._mover.remove(body)
+        self._set_grip(body, None)
+        self._grouping.forget()
 
     def _set_grip(self, body: Body, grip: Grip | None) -> None:
         self._mover.remove(body)  # it comes back with or without the fingers' mass
         body.grip = grip
+        self._gripped = [each for each in self.bodies.values() if each.grip]
 
     def _wake(self, group: Group) -> None:
         self.reach.link(body.piece.id for body in group)
@@ -132,44 +146,44 @@ class World:
         """Advance by one tick."""
         self.knocks, self.newly_held, self._seen = [], [], None
         self._open_finished_grips()
-        loads, driven = self._disturbances.act_on(self.bodies.values(), self.ticks)
+        loads, driven = self._disturbances.act_on(self.bodies.values(), self._gripped, self.ticks)
         groups = self._awake_groups(driven)
-        for body, now in self._mover.advance(groups, loads, self.time_s).items():
+        motions = self._mover.advance(groups, loads, self.time_s)
+        self.work += len(motions)
+        for body, now in motions.items():
             if (change := math.dist(now.velocity_mm_s, body.motion.velocity_mm_s)) > _KNOCK_MM_S:
                 self.knocks.append(Knock(body.piece.kind, change))
             body.moved_to(now)
-            self.work += 1
         for body in driven:
             body.still_ticks = 0
         self.ticks += 1
         self._disturbances.end_finished(self.time_s)
 
     def _open_finished_grips(self) -> None:
-        for body in [body for body in self.bodies.values() if body.grip and not body.grip.holds_at(self.ticks)]:
-            if body.grip and isinstance(body.grip.action, Carry):
-                self._remove(body)
-            self._set_grip(body, None)
+        for body in self._gripped:
+            if body.grip and not body.grip.holds_at(self.ticks):
+                if isinstance(body.grip.action, Carry):
+                    self._remove(body)
+                self._set_grip(body, None)
 
     def _awake_groups(self, driven: set[Body]) -> list[Group]:
         for body in driven:
+            if body.hold:
+                self._grouping.forget()
             body.wake()
-        if all(body.hold for body in self.bodies.values()):
-            return []
-        awake = []
-        for group in groups_within_reach(list(self.bodies.values())):
-            if not all(body.hold for body in group):
+        asked, self._asked = self._asked, {}
+        for group in self._grouping.awake():
+            if group not in asked or any(body.hold for body in group):
                 self._wake(group)
-                if not (self._holding and driven.isdisjoint(group) and self._try_to_hold(group)):
-                    awake.append(group)
-        return awake
+            still_ticks = min((body.still_ticks for body in group if not body.untouched), default=None)
+            due = 1 if still_ticks is None else bisect(_ASKING_TICKS, still_ticks)
+            asks = self._holding and due > asked.get(group, 0) and driven.isdisjoint(group)
+            if not (asks and self._try_to_hold(group, long_still=due == len(_ASKING_TICKS))):
+                self._asked[group] = due
+        return list(self._asked)
 
-    def _try_to_hold(self, group: Group) -> bool:
-        still_ticks = min((body.still_ticks for body in group if not body.untouched), default=None)
-        # Asking ever more rarely keeps a group that statics cannot vouch for from costing an LP each tick.
-        if still_ticks not in (None, _HOLD_TICKS, 2 * _HOLD_TICKS, 4 * _HOLD_TICKS, _REST_TICKS):
-            return False
+    def _try_to_hold(self, group: Group, long_still: bool) -> bool:
         parts = structures([body.posed for body in group], self._scene)
-        long_still = still_ticks == _REST_TICKS
         if not all(part.might_stand if long_still and not part.huge else part.surely_stands for part in parts):
             return False
         Hold(group, parts).take()

@@ -84,6 +84,7 @@ class Arena:
         self._grip = max(math.sqrt(friction), 1e-3)
         self._floor_grip = floor_friction / self._grip
         self._tuning: Tuning | None = None
+        self._pace: tuple[int, int] | None = None
         self._gravity: Vector | None = None
         self._steadied: dict[Body, tuple[bool, bool]] = {}
         self._table = self._box(_SLAB_HALVES_MM, 0, _SLAB_AT_MM, UPRIGHT, self._floor_grip)
@@ -152,29 +153,33 @@ class Arena:
         self, tuning: Tuning, groups: Sequence[Group], forces: Disturbances, loads: Loads, time_s: float
     ) -> None:
         """By one tick. The groups hold all of its bodies."""
-        step_s = 1 / tuning.hz
-        for group in groups:
-            self._aim_friction(group, forces.gravity_during(time_s, step_s), min(tuning.hz // TICK_HZ, 8))
+        step_s, steps, done = 1 / tuning.hz, tuning.hz // TICK_HZ, 0
         loaded = [(body, load) for body, load in loads.items() if body in self.handles]
         if not forces.pulling:
             self._take_paper_away()
-        for step in range(tuning.hz // TICK_HZ):
+        while done < steps:
+            # One call takes many steps much quicker. Bullet counts them by dividing, which is exact for powers of two.
+            alike = 1 if forces.least_hz or tuning != self._tuning else 2 ** int(math.log2(steps - done))
+            now_s = time_s + done * step_s
+            gravity_mm_s2 = forces.gravity_during(now_s, step_s)
+            for group in () if done else groups:
+                self._aim_friction(group, gravity_mm_s2, min(steps, 8) / alike)
             for body, load in loaded:
                 self._press(body, *load)
             for body in self.handles if forces.pulling else ():
-                self._put_on_paper(body, forces.rides(body, time_s, (step + 0.5) * step_s))
-            now_s = time_s + step * step_s
-            self._step(tuning, forces.gravity_during(now_s, step_s), forces.paper_velocity_mm_s(now_s, step_s))
+                self._put_on_paper(body, forces.rides(body, time_s, (done + 0.5) * step_s))
+            self._step(tuning, alike, gravity_mm_s2, forces.paper_velocity_mm_s(now_s, step_s))
+            done += alike
 
     def _press(self, body: Body, force_n: Vector, torque_n_mm: Vector) -> None:
-        """Apply a load during the next step. The torque is about the body's centre."""
+        """Apply a load during the next call that steps. The torque is about the body's centre."""
         api, handle, per_newton = self._api, self.handles[body], 1e6 * self._per_gram * _PER_MM
         centre = api.getBasePositionAndOrientation(handle, self._id)[0]
         api.applyExternalForce(handle, -1, _scaled(force_n, per_newton), centre, api.WORLD_FRAME, self._id)
         api.applyExternalTorque(handle, -1, _scaled(torque_n_mm, per_newton * _PER_MM), api.WORLD_FRAME, self._id)
 
-    def _aim_friction(self, group: Group, gravity_mm_s2: Vector, steps: int) -> None:
-        """Make gravity grow very slightly with height, for the next step of so many in a tick.
+    def _aim_friction(self, group: Group, gravity_mm_s2: Vector, times: float) -> None:
+        """Make gravity grow very slightly with height, so many times over, during the next call that steps.
 
         Bullet limits friction along two axes, and turns one to where the pieces would slip without it. Under one
         gravity, two resting pieces show no such way; with fixed axes, friction would be up to √2 too high.
@@ -182,8 +187,8 @@ class Arena:
         lowest = min(body.motion.position_mm[2] for body in group)
         for body in group:
             at = body.motion.position_mm
-            extra = steps * _GRAVITY_GROWTH_PER_MM * (at[2] - lowest) * body.piece.mass_g
-            self._pull(self.handles[body], extra, gravity_mm_s2, at)
+            if extra := times * _GRAVITY_GROWTH_PER_MM * (at[2] - lowest) * body.piece.mass_g:
+                self._pull(self.handles[body], extra, gravity_mm_s2, at)
 
     def _pull(self, handle: int, mass_g: float, mm_s2: Vector, at_mm: Vector) -> None:
         force = _scaled(mm_s2, mass_g * self._per_gram * _PER_MM)
@@ -209,7 +214,7 @@ class Arena:
     def _let_collide(self, handle: int, group: int, others: int) -> None:
         self._api.setCollisionFilterGroupMask(handle, -1, group, others, self._id)
 
-    def _step(self, tuning: Tuning, gravity_mm_s2: Vector, paper_mm_s: Vector) -> None:
+    def _step(self, tuning: Tuning, steps: int, gravity_mm_s2: Vector, paper_mm_s: Vector) -> None:
         api = self._api
         if gravity_mm_s2 != self._gravity:
             self._gravity = gravity_mm_s2
@@ -218,6 +223,9 @@ class Arena:
             api.resetBasePositionAndOrientation(self._paper, _scaled(_SLAB_AT_MM, _PER_MM), UPRIGHT, self._id)
             api.resetBaseVelocity(self._paper, _scaled(paper_mm_s, _PER_MM), ZERO, self._id)
             self._pull(self._paper, -_PAPER_G, gravity_mm_s2, _SLAB_AT_MM)
+        if (tuning.hz, steps) != self._pace:
+            self._pace = (tuning.hz, steps)
+            self._set(fixedTimeStep=steps / tuning.hz, numSubSteps=steps if steps > 1 else 0)
         if tuning == self._tuning:
             api.stepSimulation(self._id)
         else:
@@ -226,7 +234,6 @@ class Arena:
     def _step_retuned(self, tuning: Tuning) -> None:
         kept = 1 - (_DULL_FORCE_DECAY_PER_S if tuning.dull else _FORCE_DECAY_PER_S) / tuning.hz
         self._set(
-            fixedTimeStep=1 / tuning.hz,
             restitutionVelocityThreshold=BOUNCE_MM_S * _PER_MM if tuning.bounces else math.inf,
             numSolverIterations=tuning.iterations,
             contactERP=_OVERLAP_DECAY_PER_S / tuning.hz,

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from turmbau.physics.bodies import Body, Group, Motion, seat
+from turmbau.physics.bodies import Body, Group, Motion
 from turmbau.physics.disturbances import Disturbances, Loads
 from turmbau.physics.engines.bullet.arena import Arena, Tuning
 from turmbau.physics.engines.bullet.mishaps import remedy
+from turmbau.physics.engines.bullet.seating import seat
 from turmbau.physics.engines.bullet.tuning import Tuner
 from turmbau.scene.model import Scene
 

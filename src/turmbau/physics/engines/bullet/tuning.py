@@ -26,6 +26,7 @@ _FALLBACK_ITERATIONS = 100  # at an exact tie it hands a step to the iterative s
 _IMPACT_FALLBACK_ITERATIONS = 500  # those are no help in an impact
 _DIRECT_TRAVEL_MM = 2 * STEP_TRAVEL_MM  # the price of a tall tower's collapse keeping up with real time
 _LANDING_HZ = 400  # for one piece
+_SWAYING_TICKS = 12  # for which such a stack keeps its tuning
 _DIG_MM = 0.3  # how far a slow landing may dig in
 
 _HZ_PER_ROOT_SOFTNESS = 400.0
@@ -46,17 +47,26 @@ class Tuner:
         self._disturbances = disturbances
         self._last: dict[Body, Tuning] = {}
         self._calm_ticks: dict[Group, int] = {}
+        self._good_for_ticks: dict[Group, int] = {}
 
     def tunings(self, groups: Sequence[Group], time_s: float) -> dict[Group, Tuning]:
         calm = (group for group in groups if all(body.speed_mm_s < CALM_MM_S for body in group))
         self._calm_ticks = {group: self._calm_ticks.get(group, 0) + 1 for group in calm}
-        chosen = {group: self._tuning(group, self._disturbances.hammering(time_s)) for group in groups}
+        hammered, good_for_ticks, self._good_for_ticks = self._disturbances.hammering(time_s), self._good_for_ticks, {}
+        chosen = {}
+        for group in groups:
+            last = self._last.get(group[0]) if all(body.simulated for body in group) else None
+            if last and good_for_ticks.get(group) and _only_sways(group):
+                chosen[group], self._good_for_ticks[group] = last, good_for_ticks[group] - 1
+                continue
+            chosen[group] = tuning = self._tuning(group, last, hammered)
+            if tuning.direct and tuning == last:
+                self._good_for_ticks[group] = _SWAYING_TICKS
         self._last = {body: tuning for group, tuning in chosen.items() for body in group}
         return chosen
 
-    def _tuning(self, group: Group, hammered: bool) -> Tuning:
+    def _tuning(self, group: Group, last: Tuning | None, hammered: bool) -> Tuning:
         least_hz, calm_ticks = self._disturbances.least_hz, self._calm_ticks.get(group, 0)
-        last = self._last.get(group[0]) if all(body.simulated for body in group) else None
         if last and last.anchored and calm_ticks > 1 and last.hz >= least_hz and not hammered:
             # Any change of stiffness would stir it up again, so only a heap that goes on creeping gets one.
             return _against_creep(group, last) if last.firmly and calm_ticks % _PATIENCE_TICKS == 0 else last
@@ -69,6 +79,11 @@ class Tuner:
         if level and near.softness > _SOFT_FROM and near.joints <= _MOST_DIRECT_JOINTS:
             return _direct(group, near, least_hz, last.hz if last and last.direct else None)
         return replace(_iterative(group, near, least_hz, calm=calm_ticks > 0 and not hammered), dull=hammered)
+
+
+def _only_sways(group: Group) -> bool:
+    """Nothing in it falls or is driven, but for a slow hand. So nothing can land hard."""
+    return all(body.speed_mm_s < _DIG_MM * TICK_HZ if body.grip else body.calm_ticks for body in group)
 
 
 def _rate(least_hz: float) -> int:

@@ -53,7 +53,9 @@ class ContactLaw:
             return self._speeds + step_s * self._found
 
         def likely_slips(lacking: Floats) -> Floats:
-            return np.maximum(slips_before - _BRAKING * frictions * (np.maximum(lacking, 0) + GRAVITY_MM_S2 * step_s), 0)
+            return np.maximum(
+                slips_before - _BRAKING * frictions * (np.maximum(lacking, 0) + GRAVITY_MM_S2 * step_s), 0
+            )
 
         lacking = -np.maximum(gaps / step_s, gaps * _OVERLAP_DECAY_PER_S) - opening
         slips = likely_slips(lacking)
