@@ -12,6 +12,7 @@ from turmbau.geometry.boxes import Boxes, Floats, axes_of
 from turmbau.language import tr
 from turmbau.physics.grip import FINGERS_G, Grip
 from turmbau.physics.statics import Structure
+from turmbau.physics.sweeps import Sweep
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S, tick_of
 from turmbau.scene.pieces import TABLE_REACH_MM, Piece
 from turmbau.scene.rotations import ZERO, Quaternion, Vector, rotate
@@ -54,6 +55,10 @@ class Hold:
         for body in self.bodies:
             body.hold, body.simulated = self, False
             body.set_motion(Motion(body.motion.position_mm, body.motion.rotation))
+
+    @cached_property
+    def sweep(self) -> Sweep:
+        return Sweep.of(self.bodies)
 
     @cached_property
     def margin_deg(self) -> float:

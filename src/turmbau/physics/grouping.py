@@ -1,17 +1,13 @@
 """Which bodies could touch each other within a tick. That is worked out only when it may have changed."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
-import numpy as np
-
-from turmbau.geometry.boxes import Floats, Ints
 from turmbau.geometry.graphs import components
-from turmbau.physics.bodies import Body, Group, Hold, boxes_of
-from turmbau.physics.ticks import TICK_S, tick_of
-from turmbau.tolerances import REACH_MM
+from turmbau.physics.bodies import Body, Group, Hold
+from turmbau.physics.sweeps import AHEAD_S, Sweep
+from turmbau.physics.ticks import tick_of
 
-_AHEAD_S = 1.5 * TICK_S  # a piece may speed up within the tick
 _REVIEW_TICKS = tick_of(0.1)
 
 
@@ -39,67 +35,51 @@ class Grouping:
             return groups
         if self._ticks_since_review >= _REVIEW_TICKS and any(len(group) > 1 for group in groups):
             return self._regroup(())
-        self._clearance_mm -= 2 * _AHEAD_S * max(body.speed_mm_s for group in groups for body in group)
+        self._clearance_mm -= 2 * AHEAD_S * max(body.speed_mm_s for group in groups for body in group)
         return groups if self._clearance_mm > 0 else self._regroup(groups)
 
     def _regroup(self, kept: Sequence[Group]) -> list[Group]:
         if not kept:
             self._ticks_since_review = 0
-        self._groups, self._clearance_mm = awake_groups(list(self._bodies), kept)
+        self._groups, self._clearance_mm = awake_groups(self._bodies, kept)
         return self._groups
 
 
-def awake_groups(bodies: Sequence[Body], kept: Sequence[Group] = ()) -> tuple[list[Group], float]:
+def awake_groups(bodies: Iterable[Body], kept: Sequence[Group] = ()) -> tuple[list[Group], float]:
     """The groups with a body that is not held, and their clearance. Neither a hold nor a `kept` group is split."""
-    awake = np.array([not body.hold for body in bodies])
-    if not awake.any():
-        return [], math.inf
-    if len(bodies) == 1:
-        return [tuple(bodies)], math.inf
     kept_in = {body: number for number, group in enumerate(kept) for body in group}
-    first_of: dict[Hold | Body | int, int] = {}
-    labels = np.array([first_of.setdefault(kept_in.get(b, b.hold or b), index) for index, b in enumerate(bodies)])
-    sweeps = _Sweeps(bodies)
-    while labels.any():
-        rows = np.flatnonzero(np.bincount(labels, awake)[labels])
-        gaps = np.where(labels[rows, None] == labels, np.inf, sweeps.gaps_mm(rows, labels))
-        if (clearance_mm := float(gaps.min())) > 0:
-            members: dict[int, list[Body]] = {}
-            for row, label in zip(rows.tolist(), labels[rows].tolist(), strict=True):
-                members.setdefault(label, []).append(bodies[row])
-            return [tuple(group) for group in members.values()], clearance_mm
-        first, second = np.nonzero(gaps <= 0)
-        labels = _joined(labels, labels[rows[first]], labels[second])
-    return [tuple(bodies)], math.inf
+    places, parts = dict[Body, int](), dict[Hold | Body | int, list[Body]]()
+    for body in bodies:
+        places[body] = len(places)
+        parts.setdefault(kept_in.get(body, body.hold or body), []).append(body)
+    groups = [tuple(part) for part in parts.values()]
+    holds = [key if isinstance(key, Hold) else None for key in parts]
+    while len(groups) > 1 and not all(holds):
+        sweeps = [hold.sweep if hold else Sweep.of(group) for group, hold in zip(groups, holds, strict=True)]
+        links, clearance_mm = _meetings(sweeps, holds)
+        if not links:
+            return [group for group, hold in zip(groups, holds, strict=True) if not hold], clearance_mm
+        # What is joined is swept anew, since a piece that is hit passes the speed on within the same tick.
+        joined = components(len(groups), links)
+        groups = [tuple(sorted((b for part in each for b in groups[part]), key=places.__getitem__)) for each in joined]
+        holds = [holds[each[0]] if len(each) == 1 else None for each in joined]
+    return ([] if all(holds) else groups), math.inf
 
 
-def _joined(labels: Ints, first: Ints, second: Ints) -> Ints:
-    """A group's label is the place of its first body."""
-    new_labels = list(range(len(labels)))
-    for members in components(len(labels), zip(first.tolist(), second.tolist(), strict=True)):
-        for member in members:
-            new_labels[member] = members[0]
-    return np.array(new_labels)[labels]
-
-
-class _Sweeps:
-    """Each box sweeps along its path. What it has of speed beyond that, by spin or by a hit, may go any way."""
-
-    def __init__(self, bodies: Sequence[Body]) -> None:
-        boxes = boxes_of(bodies)
-        velocities = np.array([body.motion.velocity_mm_s for body in bodies])
-        travel = _AHEAD_S * velocities
-        landing = boxes.bottoms + travel[:, 2] < REACH_MM  # the table may turn it any way, too
-        self._speeds = np.array([body.speed_mm_s for body in bodies])
-        self._along_path = np.sqrt(np.square(velocities).sum(axis=1)) * ~landing
-        self._centres = (boxes.centres + travel / 2).T.copy()
-        self._extents = (boxes.extents + np.abs(travel) / 2).T.copy()
-
-    def gaps_mm(self, rows: Ints, labels: Ints) -> Floats:
-        """From the bodies in `rows` to all. A piece that is hit passes the speed on to its group within the tick."""
-        fastest = np.zeros(len(labels))
-        np.maximum.at(fastest, labels, self._speeds)
-        any_way = REACH_MM / 2 + _AHEAD_S * (fastest[labels] - self._along_path)
-        centres, extents = self._centres, self._extents + any_way
-        apart = np.abs(centres[:, rows, None] - centres[:, None]) - extents[:, rows, None] - extents[:, None]
-        return np.asarray(apart.max(axis=0))
+def _meetings(sweeps: Sequence[Sweep], holds: Sequence[Hold | None]) -> tuple[list[tuple[int, int]], float]:
+    """The pairs that meet, and the least gap between the others. Two holds never meet."""
+    lows = list(zip(*(sweep.bounds[:3] for sweep in sweeps), strict=True))
+    axis = max(range(3), key=lambda axis: max(lows[axis]) - min(lows[axis]))
+    order = sorted(range(len(sweeps)), key=lows[axis].__getitem__)
+    links, clearance_mm = [], math.inf
+    for place, first in enumerate(order, 1):
+        end = sweeps[first].bounds[3 + axis]
+        for second in order[place:]:
+            if lows[axis][second] - end > clearance_mm:
+                break
+            if holds[first] and holds[second]:
+                continue
+            if (gap_mm := sweeps[first].gap_mm(sweeps[second])) <= 0:
+                links.append((first, second))
+            clearance_mm = min(clearance_mm, max(gap_mm, 0))
+    return links, clearance_mm

@@ -122,7 +122,7 @@ class World:
 
     def _remove(self, body: Body) -> None:
         body.wake()
-        group = next(group for group in awake_groups(list(self.bodies.values()))[0] if body in group)
+        group = next(group for group in awake_groups(self.bodies.values())[0] if body in group)
         self._wake(group)
         for neighbour in group:
             neighbour.still_ticks = 0

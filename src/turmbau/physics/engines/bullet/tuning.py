@@ -14,7 +14,7 @@ from turmbau.physics.disturbances import Disturbances
 from turmbau.physics.engines.bullet.arena import Tuning
 from turmbau.physics.engines.bullet.neighbours import Neighbours
 from turmbau.physics.ticks import TICK_HZ, tick_of
-from turmbau.tolerances import BEARING_GAP_MM, CALM_MM_S, EMBED_MM, STEP_TRAVEL_MM
+from turmbau.tolerances import BEARING_GAP_MM, CALM_MM_S, EMBED_MM, STEP_TRAVEL_MM, TOUCH_MM
 
 _RATES_HZ = [steps * TICK_HZ for steps in (1, 2, 4, 8, 12, 16, 24, 32, 48, 64)]  # few, so that groups share arenas
 _BOUNCE_HZ = 960  # a landing then digs in too little to spoil the bounce
@@ -31,6 +31,8 @@ _DIG_MM = 0.3  # how far a slow landing may dig in
 
 _HZ_PER_ROOT_SOFTNESS = 400.0
 _TUMBLING_MM_S = 150.0  # when most of a group is this fast, there is no stack left to keep stiff
+_TUMBLING_RAD_S = 2.0
+_HANDFUL = 6
 _ITERATIONS = (12, 24, 48)  # with fewer, a tall stack flutters; a step that converges takes only what it needs
 _SETUP_ITERATIONS = 10  # finding a step's contacts costs as much as these
 _BUDGET = 4.6e6  # joints × steps × iterations in a second: about two thirds of real time on one core
@@ -70,7 +72,7 @@ class Tuner:
         if last and last.anchored and calm_ticks > 1 and last.hz >= least_hz and not hammered:
             # Any change of stiffness would stir it up again, so only a heap that goes on creeping gets one.
             return _against_creep(group, last) if last.firmly and calm_ticks % _PATIENCE_TICKS == 0 else last
-        if len(group) == 1:
+        if len(group) == 1 or (len(group) <= _HANDFUL and not calm_ticks and all(map(_lies_or_tumbles, group))):
             return Tuning(False, _iterative_hz(group, least_hz), _ITERATIONS[-1])
         near = Neighbours(group)
         if near.gliders and not hammered and (gliding := _gliding(group, near, least_hz)):
@@ -79,6 +81,12 @@ class Tuner:
         if level and near.softness > _SOFT_FROM and near.joints <= _MOST_DIRECT_JOINTS:
             return _direct(group, near, least_hz, last.hz if last and last.direct else None)
         return replace(_iterative(group, near, least_hz, calm=calm_ticks > 0 and not hammered), dull=hammered)
+
+
+def _lies_or_tumbles(body: Body) -> bool:
+    """Then it is part of no stack, and glides on nothing."""
+    lies = body.motion.position_mm[2] < min(body.piece.size_mm) / 2 + TOUCH_MM
+    return lies or math.hypot(*body.motion.spin_rad_s) > _TUMBLING_RAD_S
 
 
 def _only_sways(group: Group) -> bool:
