@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from turmbau.geometry.boxes import Bools, Boxes, Floats, Ints
 from turmbau.geometry.orientation import tilted
@@ -20,8 +21,7 @@ _OTHER_AXES = np.array([(1, 2), (2, 0), (0, 1)])
 _Patch = tuple[Floats, list[float]]
 
 
-@dataclass(frozen=True, eq=False)
-class Contact:
+class Contact(Struct, frozen=True, eq=False):
     lower: int  # a box's index, or FLOOR
     upper: int
     normal: Floats  # from the lower to the upper; it never points down

@@ -1,9 +1,9 @@
 """How far apart pairs of boxes are. Each function takes two equally long sets, pair by pair."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from turmbau.geometry.boxes import CORNER_SIGNS, Bools, Boxes, Floats, cross
 from turmbau.tolerances import GRAZE_DEG
@@ -12,8 +12,7 @@ FACE_AXES = 6
 _EDGES = np.array([(a, b) for a in range(8) for b in range(a) if (CORNER_SIGNS[a] != CORNER_SIGNS[b]).sum() == 1])
 
 
-@dataclass(frozen=True, eq=False)
-class Separation:
+class Separation(Struct, frozen=True, eq=False):
     """The 15 axes that can separate two boxes: 3 + 3 face normals, then 9 across pairs of edges."""
 
     normals: Floats  # (pairs, 15, 3), from the first box to the second

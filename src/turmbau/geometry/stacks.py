@@ -6,7 +6,8 @@ and rules out none that is.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from turmbau.geometry.graphs import components
 from turmbau.geometry.polygons import HalfPlane, Polygon, clipped
@@ -18,8 +19,7 @@ _SEAT_PER_SWAY = 100  # a swaying piece needs this much more, or an edge might s
 _GAP_PER_SWAY = 3  # a gap is measured along a tilted normal, and that adds to the sway of the corners
 
 
-@dataclass(eq=False, slots=True)
-class Slab:
+class Slab(Struct, eq=False):
     """A piece, set exactly level about its centre."""
 
     piece: Piece
@@ -82,8 +82,7 @@ class Slab:
         return max(along - self.half_length, across - self.half_width)
 
 
-@dataclass(eq=False, slots=True)
-class Seat:
+class Seat(Struct, eq=False):
     """Where a slab's underside is over a top face, or over the floor."""
 
     upper: Slab
@@ -103,8 +102,7 @@ class Seat:
         return clipped(outline, self.lower.sides(inset_mm)) if self.lower else outline
 
 
-@dataclass(frozen=True, eq=False)
-class Stack:
+class Stack(Struct, frozen=True, eq=False):
     slabs: list[Slab]
     """By their undersides, from the top down: each comes before all that it lies on."""
     slope: float

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import highspy
 import numpy as np
+from msgspec import Struct
 
 from turmbau.geometry.boxes import Boxes, Floats, Ints, cross
 from turmbau.geometry.contacts import FLOOR, Contact
@@ -27,8 +27,7 @@ def around_cone(sides: int) -> float:
     return 1 / math.cos(math.pi / sides)
 
 
-@dataclass(frozen=True, eq=False)
-class Failure:
+class Failure(Struct, frozen=True, eq=False):
     """How a structure starts to give way."""
 
     contact: Contact | None  # the joint that moves most; None if the piece has none
@@ -36,8 +35,7 @@ class Failure:
     slides: bool
 
 
-@dataclass(frozen=True, eq=False)
-class Limit:
+class Limit(Struct, frozen=True, eq=False):
     tilt_deg: float
     failure: Failure
 

@@ -8,11 +8,12 @@ import math
 
 import numpy as np
 
-from turmbau.geometry.boxes import Floats
+from turmbau.geometry.boxes import Floats, Ints
 from turmbau.geometry.polygons import Point
 from turmbau.geometry.stacks import Seat, Stack
 from turmbau.physics.statics.loads import Load, downhill
 from turmbau.scene.model import Scene
+from turmbau.scene.rotations import ZERO
 
 _SURE_FRICTION = 0.92  # the share of its cone that even the coarsest friction pyramid holds
 _ROUNDED_SLOPE = 1e-12
@@ -53,9 +54,8 @@ def _each_seat_is_under_its_load(stack: Stack, seats: list[Seat], downhill: Poin
 
 
 def _seats_can_share_the_load(stack: Stack, seats: list[list[Seat]], downhill: Point) -> bool:
-    """There is a force at each corner of each seat. As a first guess, a piece's corners all get the same."""
-    count = len(stack.slabs)
-    number = {slab: index for index, slab in enumerate([*stack.slabs, None])}
+    """There is a force at each corner of each seat. As a first guess, all the corners under a piece get the same."""
+    number = {slab: index for index, slab in enumerate([*stack.slabs, None])}  # the floor is last
     lightest_g = min(slab.piece.mass_g for slab in stack.slabs)
     weights = [slab.piece.mass_g / lightest_g for slab in stack.slabs]
     carried = [*weights, 0.0]
@@ -70,33 +70,38 @@ def _seats_can_share_the_load(stack: Stack, seats: list[list[Seat]], downhill: P
             carried[lower] += guess * len(patch)
             for x, y in patch:
                 corners += (upper, lower, guess, x, y, seat.lowest)
-    table = np.array(corners).reshape(-1, 6)
-    joined, guesses, points = table[:, :2].astype(np.intp), table[:, 2], table[:, 3:]
-
-    centres = np.array([*(slab.piece.position_mm for slab in stack.slabs), (0.0, 0.0, 0.0)])
-    levers = points[:, None] - centres[joined]
-    effects = np.ones((len(points), 2, 3))  # on the upper and the lower piece: the force and its two moments
-    effects[..., 1:] = levers[..., :2] + levers[..., 2:] * downhill
-    effects[:, 1] *= -1
-    balance = np.zeros((len(points), count + 1, 3))
-    balance[np.arange(len(points))[:, None], joined] = effects
-    needed = np.zeros((count, 3))
+    columns = np.array(corners).reshape(-1, 6)
+    pairs, guesses, points = columns[:, :2].astype(np.intp), columns[:, 2], columns[:, 3:]
+    needed = np.zeros((len(weights), 3))
     needed[:, 0] = weights
-    return _can_push(balance[:, :count].reshape(len(points), -1), needed.ravel(), guesses)
+    return _can_push(_effects(stack, pairs, points, downhill), needed.ravel(), guesses)
+
+
+def _effects(stack: Stack, pairs: Ints, points: Floats, downhill: Point) -> Floats:
+    """(points, 3 × pieces): the lift and the two moments that a unit force between (upper, lower) gives each piece."""
+    centres = np.array([*(slab.piece.position_mm for slab in stack.slabs), ZERO])
+    levers = points[:, None] - centres[pairs]
+    on_pair = np.ones((len(points), 2, 3))
+    on_pair[..., 1:] = levers[..., :2] + levers[..., 2:] * downhill
+    on_pair[:, 1] *= -1
+    on_all = np.zeros((len(points), len(centres), 3))
+    on_all[np.arange(len(points))[:, None], pairs] = on_pair
+    return on_all[:, :-1].reshape(len(points), -1)  # the floor needs no balance
 
 
 def _can_push(effects: Floats, needed: Floats, forces: Floats) -> bool:
     """Whether it finds forces ≥ 0 with forces @ effects = needed.
 
-    Each round balances the forces with the least change, as if each were a spring as stiff as it is loaded.
+    Each round rests the pieces on springs that are as stiff as they were loaded, so one that would pull soon fades.
     """
     for _ in range(_MOST_ROUNDS):
         stiffness = (effects.T * forces) @ effects
         try:
-            factors = effects @ np.linalg.solve(stiffness, needed)
+            compressions = effects @ np.linalg.solve(stiffness, needed)
         except np.linalg.LinAlgError:
             return False
-        if factors.min() >= 0:
-            return bool(np.abs((forces * factors) @ effects - needed).max() < _MOST_IMBALANCE)
-        forces = forces * np.maximum(factors, _LEAST_KEPT)
+        if compressions.min() >= 0:
+            imbalance = (forces * compressions) @ effects - needed
+            return bool(np.abs(imbalance).max() < _MOST_IMBALANCE)
+        forces = forces * np.maximum(compressions, _LEAST_KEPT)
     return False

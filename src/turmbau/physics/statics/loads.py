@@ -1,6 +1,6 @@
 """Weights, added up in the view along gravity."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from turmbau.geometry.polygons import Point
 from turmbau.geometry.stacks import Slab
@@ -13,8 +13,7 @@ def downhill(scene: Scene) -> Point:
     return -x / z, -y / z
 
 
-@dataclass(slots=True)
-class Load:
+class Load(Struct):
     """A mass, and its moments about the origin when each part is lowered to the floor along a plumb line."""
 
     mass_g: float

@@ -6,7 +6,8 @@ friction could resist, so the hopeful program has no solution.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from turmbau.geometry.polygons import Point, convex_hull, distance_outside
 from turmbau.geometry.stacks import Seat, Slab, Stack
@@ -18,8 +19,7 @@ _SLOPED_SEAT = 0.01  # as friction: more than a seat can gain by not being quite
 _KNIFE_EDGE_MM = 0.001  # any nearer to the edge, the programs' own rounding has a say
 
 
-@dataclass(eq=False)
-class _Part:
+class _Part(Struct, eq=False):
     """Pieces that nothing else lies on."""
 
     slabs: set[Slab]
