@@ -1,5 +1,6 @@
 """The studies' defaults, how they scale, and the start-up of `check`. Usage: python benchmarks/studies.py [PART…]"""
 
+import compileall
 import json
 import subprocess
 import sys
@@ -12,12 +13,18 @@ from statistics import median
 import psutil
 from report import TURMBAU, Report, seconds_for
 
+import turmbau
 from turmbau import brick, save_scene
 from turmbau.scene import samples
 from turmbau.studies.catalogue import NAMES
 
 LET_GO = ("dice-height", "--error-mm", "1.5", "--release-mm-s", "100", "--friction", "0.5", "--sample", "0")
 TOWERS = ("towers", "--kind", "blocks", "--spread-mm", "7.5", "--sample", "0")
+CARDS = {
+    "a deck's card": ("--card", "A4", "--deck", "pink"),
+    "an English sentence": ("--card", "Every red brick touches a blue brick."),
+    "a German sentence": ("--card", "Jeder rote Stein berührt einen blauen Stein."),
+}
 
 
 def run_at_once(*studies: tuple) -> tuple[float, float, list[dict]]:
@@ -40,17 +47,23 @@ def run_at_once(*studies: tuple) -> tuple[float, float, list[dict]]:
 
 
 def start_up(report: Report) -> None:
+    compileall.compile_dir(Path(turmbau.__file__).parent, quiet=1)  # as an install does, and as numpy is
     tower = samples.buttressed_tower()
     with tempfile.TemporaryDirectory() as folder:
         save_scene(tower.with_pieces([*tower.pieces, brick("grey-1", "grey", (0, 25, 25))]), f"{folder}/nine.json")
         check = [*TURMBAU, "check", f"{folder}/nine.json", "--static"]
-        commands = [[sys.executable, "-c", "import numpy, pybullet"], check, [*check, "--card", "A4", "--deck", "pink"]]
-        bare, plain, with_card = map(
+        commands = [
+            [sys.executable, "-c", "import numpy, pybullet"],
+            check,
+            *([*check, *each] for each in CARDS.values()),
+        ]
+        bare, plain, *with_cards = map(
             median, zip(*([seconds_for(each) for each in commands] for _ in range(40)), strict=True)
         )
     told = f"{plain / bare:.2f} ({1000 * plain:.0f} ms against {1000 * bare:.0f} ms)"
     report.figure("check --static on nine bricks, over importing numpy and pybullet", told, "2", plain <= 2 * bare)
-    report.figure("  with a card, whose sentence needs the grammar", f"{with_card / bare:.2f}")
+    for name, seconds in zip(CARDS, with_cards, strict=True):
+        report.figure(f"  with {name}", f"{seconds / bare:.2f}", "2", seconds <= 2 * bare)
 
 
 def throughput(report: Report) -> None:

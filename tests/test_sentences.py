@@ -1,6 +1,4 @@
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -601,12 +599,3 @@ def test_the_examples_in_the_manual_mean_the_same_in_both_languages():
     refusals = re.findall(r"^\| `([^`]+)` \| `([^`]+)` \|", refused, re.MULTILINE)
     assert len(refusals) >= 8
     assert [(text, refusal(text).word) for text, _ in refusals] == refusals
-
-
-def test_writing_does_not_load_lark():
-    program = (
-        "import sys; from turmbau.cards import conditions, sentences;"
-        "print(sentences.write_sentence(conditions.Symmetric()), 'lark' in sys.modules)"
-    )
-    printed = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
-    assert printed == "The tower is symmetric. False\n"

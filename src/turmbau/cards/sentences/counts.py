@@ -1,6 +1,6 @@
 """The meaning of a clause with bricks for its subject."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from turmbau.cards.conditions import (
     BOTH,

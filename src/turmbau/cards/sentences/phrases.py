@@ -1,7 +1,8 @@
 """What a noun phrase says: which bricks, and how many of them."""
 
-from dataclasses import dataclass
 from typing import Any, cast
+
+from msgspec import Struct
 
 from turmbau.cards.conditions import BOTH, EVERY, NO, SOME, Amount, Bound, Bricks
 from turmbau.cards.sentences.selections import ANY_BRICK
@@ -24,8 +25,7 @@ _FIXED_AMOUNTS = {
 }
 
 
-@dataclass(frozen=True)
-class Phrase:
+class Phrase(Struct, frozen=True):
     node: Node
     opening: list[Word]
     """The words that say how many: "at least 2", "the", "only", or none."""

@@ -1,7 +1,9 @@
 """What a clause says of its subject: "is red", "does not touch the floor and is vertical"."""
 
-from dataclasses import dataclass, replace
 from typing import Literal, cast
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from turmbau.cards.conditions import EVERY, NO, SOME, Amount, Bricks, Is, Related, TouchesColors, TouchesOwnColor, Trait
 from turmbau.cards.sentences.phrases import Phrase, bare_number
@@ -13,8 +15,7 @@ from turmbau.language import tr
 _Relation = Literal["touches", "higher", "lower"]
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(Struct, frozen=True):
     trait: Trait
     negated: bool = False
 

@@ -1,7 +1,6 @@
 """Reads a typed sentence, or says what is wrong with it."""
 
 from turmbau.cards.conditions import Condition
-from turmbau.cards.sentences.nearest import nearest
 from turmbau.cards.sentences.statements import read_words
 from turmbau.cards.sentences.words import Fault, language_of, look_up, split_text
 from turmbau.cards.sentences.writing import write_sentence
@@ -34,6 +33,8 @@ def read_sentence(text: str) -> Condition:
     try:
         return read_words(words)
     except Fault as fault:
+        from turmbau.cards.sentences.nearest import nearest  # late: a valid sentence is read quicker without it
+
         written = (write_sentence(condition, language) for condition in nearest(pieces, words, fault, language))
         suggestions = tuple(sentence for sentence in written if len(sentence) <= LONGEST_TEXT)
         problem = f"{_quoted(fault.word.typed)} {fault.reason}" if fault.word.typed else tr("the card says nothing")

@@ -1,21 +1,15 @@
 """Parses the words of one clause with assets/grammar/clause.lark."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
-from typing import TYPE_CHECKING, Any
 
+from msgspec import Struct
+
+from turmbau.cards.sentences.parse_table import END, ParseTable, State, parse_table
 from turmbau.cards.sentences.words import Fault, Word, first
-from turmbau.files import read_text
 from turmbau.language import tr
-from turmbau.resources import asset
-
-if TYPE_CHECKING:
-    from lark import Lark
 
 
-@dataclass(frozen=True)
-class Node:
+class Node(Struct, frozen=True):
     rule: str
     children: tuple["Node | Word", ...]
 
@@ -32,27 +26,47 @@ class Node:
 
 
 def parse(words: Sequence[Word]) -> Node:
-    from lark import Token, UnexpectedToken
-
-    parser = _grammar().parse_interactive("")
-    for at, word in enumerate(words):
-        try:
-            parser.feed_token(Token(word.kind, str(at)))
-        except UnexpectedToken:
-            raise Fault(word, tr("does not fit here")) from None
-    try:
-        return _node(parser.feed_token(Token("$END", "")), words)
-    except UnexpectedToken:
-        raise Fault(words[-1], tr("leaves the sentence unfinished")) from None
+    parser = _Parser(parse_table())
+    for word in words:
+        if not parser.shift(word):
+            raise Fault(word, tr("does not fit here"))
+    if (tree := parser.finish()) is None:
+        raise Fault(words[-1], tr("leaves the sentence unfinished"))
+    return tree
 
 
-@cache
-def _grammar() -> "Lark":
-    from lark import Lark
+class _Parser:
+    """Shifts and reduces as the table says."""
 
-    return Lark(read_text(asset("grammar", "clause.lark")), parser="lalr", lexer="basic")
+    def __init__(self, table: ParseTable) -> None:
+        self._table = table
+        self._stack: list[tuple[int, tuple[Node | Word, ...]]] = [(0, ())]
+        """Each state, with the words or nodes that led to it."""
 
+    def shift(self, word: Word) -> bool:
+        """Whether the word fits."""
+        self._reduce_before(word.kind)
+        if word.kind not in self._state.shifts:
+            return False
+        self._stack.append((self._state.shifts[word.kind], (word,)))
+        return True
 
-def _node(tree: Any, words: Sequence[Word]) -> Node:
-    children = (words[int(child)] if isinstance(child, str) else _node(child, words) for child in tree.children)
-    return Node(str(tree.data), tuple(children))
+    def finish(self) -> Node | None:
+        self._reduce_before(END)
+        state, found = self._stack[-1]
+        return found[0] if state == self._table.final_state and isinstance(found[0], Node) else None
+
+    @property
+    def _state(self) -> State:
+        return self._table.states[self._stack[-1][0]]
+
+    def _reduce_before(self, kind: str) -> None:
+        while (number := self._state.reductions.get(kind)) is not None:
+            rule = self._table.rules[number]
+            start = len(self._stack) - rule.length
+            children = tuple(child for _, found in self._stack[start:] for child in found)
+            del self._stack[start:]
+            has_node = rule.node and not (rule.only_child_replaces_it and len(children) == 1)
+            self._stack.append(
+                (self._state.shifts[rule.symbol], (Node(rule.node, children),) if has_node else children)
+            )

@@ -1,10 +1,11 @@
 """The phrases that each language knows, from assets/grammar."""
 
 import tomllib
-from dataclasses import dataclass
 from functools import cache
 from itertools import product
 from typing import Literal, get_args
+
+from msgspec import Struct
 
 from turmbau.files import read_text
 from turmbau.resources import asset
@@ -17,8 +18,7 @@ _UMLAUTS_SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "’": "
 _UMLAUTS_DROPPED = str.maketrans("äöü", "aou")
 
 
-@dataclass(frozen=True)
-class Vocabulary:
+class Vocabulary(Struct, frozen=True):
     phrases: dict[tuple[str, ...], str]
     """From folded spellings to the terminals they stand for, such as "COLOR:red BRICK:many"."""
     spellings: frozenset[str]
@@ -43,9 +43,10 @@ def vocabulary(language: Language) -> Vocabulary:
 
 
 def _spellings(pattern: str) -> set[str]:
+    written = {pattern} if pattern.isascii() else {pattern, pattern.translate(_UMLAUTS_DROPPED)}
     return {
-        fold(stem + ending)
-        for choice in pattern.split("/")
-        for stem in (choice.rstrip("*"), choice.rstrip("*").translate(_UMLAUTS_DROPPED))
+        choice.rstrip("*") + ending
+        for each in written
+        for choice in fold(each).split("/")
         for ending in (_ADJECTIVE_ENDINGS if choice.endswith("*") else ("",))
     }

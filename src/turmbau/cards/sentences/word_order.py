@@ -1,7 +1,8 @@
 """Brings a clause of either language into the one order that the grammar knows: subject, verb, "not", the rest."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+
+from msgspec.structs import replace
 
 from turmbau.cards.sentences.words import Fault, Word, first
 from turmbau.language import tr
@@ -9,8 +10,7 @@ from turmbau.language import tr
 VERBS = ("IS", "TOUCH", "HAS")
 
 
-@dataclass(frozen=True, eq=False)
-class Choice(Word):
+class Choice(Word, frozen=True, eq=False):
     """A list such as "red, blue or grey" as one word, with its values joined by spaces."""
 
     joiner: Word | None = None

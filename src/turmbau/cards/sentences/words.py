@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from turmbau.cards.sentences.vocabulary import LANGUAGES, Language, fold, vocabulary
 
@@ -16,8 +17,7 @@ _PUNCTUATION = {".": "STOP", "!": "STOP", ";": "SEMICOLON"}
 _THOUSANDS = {"en": re.compile(r",[0-9]{3}$"), "de": re.compile(r"\.[0-9]{3}$")}
 
 
-@dataclass(frozen=True, eq=False)
-class Word:
+class Word(Struct, frozen=True, eq=False):
     """Equal only to itself, so that a fault can point at one of two like words."""
 
     kind: str
