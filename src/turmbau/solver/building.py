@@ -61,25 +61,25 @@ def building_order(pieces: Sequence[Piece], in_place: Sequence[str] = ()) -> tup
     return rest_from(frozenset(index for index, piece in enumerate(pieces) if piece.id in in_place))
 
 
-def survives_building(scene: Scene, order: Sequence[Step]) -> bool:
+def survives_building(scene: Scene, order: Sequence[Step], engine: str | None = None) -> bool:
     """Whether it is built in the simulation, by a hand that lets go of each brick a little too high."""
     built = scene.with_pieces(())
     for step in order:
         bricks = [scene.piece(id) for id in step]
         high = [brick.moved((*brick.position_mm[:2], brick.position_mm[2] + LET_GO_MM)) for brick in bricks]
         wanted = scene.with_pieces(scene.piece(piece.id) for piece in (*built.pieces, *bricks))
-        if (after := _after_step(built, high, wanted)) is None:
+        if (after := _after_step(built, high, wanted, engine)) is None:
             return False
         built = after
     return True
 
 
-def _after_step(built: Scene, bricks: Sequence[Piece], wanted: Scene) -> Scene | None:
+def _after_step(built: Scene, bricks: Sequence[Piece], wanted: Scene, engine: str | None) -> Scene | None:
     def has_failed(episode: Episode) -> bool:
         return episode.undriven_s > _MOST_SETTLING_S or not stayed(wanted, episode.world.scene)
 
     try:
-        episode = replay(built, [Place(by="Builder", piece=brick) for brick in bricks], until=has_failed)
+        episode = replay(built, [Place(by="Builder", piece=brick) for brick in bricks], engine=engine, until=has_failed)
     except InputError:  # the tower has shifted, and there is no room
         return None
     return None if has_failed(episode) else episode.world.scene

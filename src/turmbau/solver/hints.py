@@ -9,6 +9,7 @@ from turmbau.errors import require_between
 from turmbau.geometry.facts import find_facts
 from turmbau.judge import check
 from turmbau.language import tr
+from turmbau.physics.engines import choose_engine
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.solver.building import Step
@@ -25,6 +26,10 @@ class Hint:
     """Where the changes lead; or that the hand is impossible."""
     changes: tuple[Change, ...]
     """The first is the hint. There are none if the tower is finished, or if no tower was found."""
+
+    @property
+    def engine(self) -> str:
+        return self.solution.engine
 
     @property
     def text(self) -> str:
@@ -76,13 +81,15 @@ def hint(
     deck: DeckLike | None = None,
     challenge: int | None = None,
     seconds: float = DEFAULT_SECONDS,
+    engine: str | None = None,
 ) -> Hint:
     """Small changes to the scene's settled bricks. If none are found in time, the hint is to start afresh."""
     require_between("seconds", seconds, 0, 3600)
-    task, hand = make_task(cards, deck, challenge)
-    examiner = Examiner(seconds)
     bricks = scene.with_pieces(piece for piece in scene.tower if piece.kind == "brick")
-    report = check(bricks, task.cards, deck=task.deck, challenge=challenge)
+    engine = choose_engine(engine, len(bricks.pieces))
+    task, hand = make_task(cards, deck, challenge)
+    examiner = Examiner(seconds, engine=engine)
+    report = check(bricks, task.cards, deck=task.deck, challenge=challenge, engine=engine)
     if report.ok:
         return Hint(as_solution(task, hand, Confirmed(report.scene, report, ()), examiner), ())
 

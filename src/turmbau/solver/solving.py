@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from turmbau.cards import demands
 from turmbau.cards.decks import Card, CardLike, DeckLike, as_deck, as_hand, deck_for
 from turmbau.errors import require_between
 from turmbau.judge import bonus_points
+from turmbau.physics.engines import choose_engine
 from turmbau.scene.model import Scene
 from turmbau.solver.building import Step
 from turmbau.solver.colouring import brick_counts, colourings
@@ -36,6 +38,8 @@ class Solution:
     bonus_points: int | None = None
     conflict: tuple[Card, ...] = ()
     """The cards at odds, given the brick rule and the challenge."""
+    engine: str = "pybullet"
+    """The one in which towers were confirmed."""
 
 
 def make_task(cards: Iterable[CardLike], deck: DeckLike | None, challenge: int | None) -> tuple[Task, list[Card]]:
@@ -62,11 +66,13 @@ def solve(
     challenge: int | None = None,
     bonus: bool = False,
     seconds: float = DEFAULT_SECONDS,
+    engine: str | None = None,
 ) -> Solution:
     """Find a tower for the cards. With `bonus`, the time left goes into one with more bonus points."""
     require_between("seconds", seconds, 0, 3600)
+    engine = choose_engine(engine)
     task, hand = make_task(cards, deck, challenge)
-    examiner = Examiner(seconds)
+    examiner = Examiner(seconds, engine=engine)
     found = find(task, examiner)
     if isinstance(found, Confirmed) and bonus:
         found = _with_most_bonus(task, found, examiner)
@@ -74,11 +80,15 @@ def solve(
 
 
 def solve_repeatably(
-    cards: Iterable[CardLike], deck: str, challenge: int | None = None, about_s: float = DEFAULT_SECONDS
+    cards: Iterable[CardLike],
+    deck: str,
+    challenge: int | None = None,
+    about_s: float = DEFAULT_SECONDS,
+    engine: str | None = None,
 ) -> Solution:
     """As `solve`, but limited by work and not by the clock: a seeded game or study must come out the same each time."""
     task, hand = make_task(cards, deck, challenge)
-    examiner = Examiner(about_s, counted=True)
+    examiner = Examiner(about_s, counted=True, engine=engine)
     return as_solution(task, hand, find(task, examiner), examiner)
 
 
@@ -110,15 +120,13 @@ def _with_most_bonus(task: Task, found: Confirmed, examiner: Examiner) -> Confir
 
 
 def as_solution(task: Task, hand: list[Card], found: Confirmed | list[int] | None, examiner: Examiner) -> Solution:
+    answer = partial(Solution, deck=task.deck, search_s=examiner.search_s, engine=examiner.engine)
     if found is None:
-        return Solution(status="unknown", deck=task.deck, search_s=examiner.search_s)
+        return answer(status="unknown")
     if isinstance(found, list):
-        conflict = tuple(hand[index] for index in found)
-        return Solution(status="impossible", deck=task.deck, search_s=examiner.search_s, conflict=conflict)
-    return Solution(
+        return answer(status="impossible", conflict=tuple(hand[index] for index in found))
+    return answer(
         status="solved",
-        deck=task.deck,
-        search_s=examiner.search_s,
         scene=found.scene,
         order=found.order,
         tilt_margin_deg=found.report.tilt_margin_deg,

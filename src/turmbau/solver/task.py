@@ -9,6 +9,7 @@ from turmbau.cards.conditions import Condition
 from turmbau.cards.demands import Challenge
 from turmbau.geometry.placing import is_clear
 from turmbau.judge import Report, check, meets_challenge, stayed
+from turmbau.physics.engines import choose_engine
 from turmbau.physics.simulation import simulate
 from turmbau.physics.statics import surely_bears
 from turmbau.scene.model import Scene
@@ -51,8 +52,8 @@ class Confirmed:
     order: tuple[Step, ...]
 
 
-def _is_up_to(challenge: Challenge, scene: Scene) -> bool:
-    verdict = meets_challenge(scene, challenge.number)
+def _is_up_to(challenge: Challenge, scene: Scene, engine: str) -> bool:
+    verdict = meets_challenge(scene, challenge.number, engine=engine)
     # A spare brick that bears another would drag it along when it is really slid out.
     return verdict.holds and (
         not challenge.spare_brick or any(piece.id in verdict.meeting for piece in loose_bricks(scene.pieces))
@@ -60,12 +61,13 @@ def _is_up_to(challenge: Challenge, scene: Scene) -> bool:
 
 
 class Examiner:
-    """Confirms towers, and keeps the time.
+    """Confirms towers in one engine, and keeps the time.
 
     If `counted`, time passes only by a fixed price for each step, so the answer does not depend on the machine's load.
     """
 
-    def __init__(self, seconds: float, counted: bool = False) -> None:
+    def __init__(self, seconds: float, counted: bool = False, engine: str | None = None) -> None:
+        self.engine = choose_engine(engine)
         self._counted_s = 0.0
         self._clock: Callable[[], float] = (lambda: self._counted_s) if counted else time.monotonic
         self._began = self._clock()
@@ -93,12 +95,14 @@ class Examiner:
         began, scene = self._clock(), Scene(tuple(pieces))
         self._counted_s += _CONFIRMING_S
         number = task.challenge.number if task.challenge else None
-        if task.challenge and not _is_up_to(task.challenge, scene):
+        if task.challenge and not _is_up_to(task.challenge, scene, self.engine):
             return None
-        report = check(scene, task.cards, deck=task.deck, challenge=number)
+        report = check(scene, task.cards, deck=task.deck, challenge=number, engine=self.engine)
         if not report.ok or (order := building_order(pieces)) is None:
             return None
-        if not survives_building(scene, order) or not stayed(scene, simulate(scene, _WATCH_S, holding=False).scene):
+        if not survives_building(scene, order, self.engine):
+            return None
+        if not stayed(scene, simulate(scene, _WATCH_S, holding=False, engine=self.engine).scene):
             return None
         self._confirming_s += self._clock() - began
         in_order = scene.with_pieces(scene.piece(id) for step in order for id in step)
