@@ -151,7 +151,7 @@ class BrickBots:
             game.judge_next()
         elif game.stage is Stage.FINALE and game.setup.challenge:
             rehearsal = game.worker.submit(
-                finales.rehearse, game.setup.challenge, game.round.team[0].name, game.round.table.last_rest
+                finales.rehearse, game.setup.challenge, game.round.team[0].name, game.round.table.last_rest, game.engine
             )
             self._thought = (rehearsal, 0, 0)
         elif game.stage in (Stage.OPEN, Stage.RESULT):

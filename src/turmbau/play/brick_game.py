@@ -13,6 +13,7 @@ from turmbau.cards.meaning import Verdict
 from turmbau.errors import IllegalMove, InputError
 from turmbau.judge import bonus_points
 from turmbau.language import marked, tr
+from turmbau.physics.engines import choose_engine
 from turmbau.play import dealer, finales
 from turmbau.play.brick_round import BLIND, SILENT, Round, Teammate
 from turmbau.rules.bricks import Ending, Match, Mix
@@ -45,6 +46,7 @@ class BrickSetup:
     seed: int | None = None
     table: Table = field(default_factory=Table)
     grazing_touches: bool = False
+    engine: str | None = None
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,7 @@ class Ruling:
 class BrickGame:
     def __init__(self, setup: BrickSetup, worker: Executor) -> None:
         self.setup, self.worker = setup, worker
+        self.engine = choose_engine(setup.engine)
         self.deck = setup.deck or load_deck("green")
         require_names([mate.name for mate in setup.team])
         if (setup.mode == "challenge") != (setup.challenge is not None):
@@ -90,6 +93,7 @@ class BrickGame:
             self.worker,
             setup.table,
             setup.grazing_touches,
+            self.engine,
         )
         self.rulings: list[Ruling] = []
         """Those that have been read out."""
@@ -134,7 +138,15 @@ class BrickGame:
         self.match.deal(mix, extra_to)  # refuses a wrong mix here, not in the worker
         self.stage, setup = Stage.DEALING, self.setup
         self._ask(
-            self._begin_round, dealer.deal, self.match, mix, extra_to, self.deck.bricks, setup.challenge, setup.filtered
+            self._begin_round,
+            dealer.deal,
+            self.match,
+            mix,
+            extra_to,
+            self.deck.bricks,
+            setup.challenge,
+            setup.filtered,
+            self.engine,
         )
 
     def ask_hint(self) -> None:
@@ -149,7 +161,9 @@ class BrickGame:
             def keep(advice: Hint) -> None:
                 self.hint = advice if scene is self.round.table.last_rest else None
 
-            self._ask(keep, hint, scene, cards, deck=self.deck.bricks, challenge=self.setup.challenge)
+            self._ask(
+                keep, hint, scene, cards, deck=self.deck.bricks, challenge=self.setup.challenge, engine=self.engine
+            )
 
     def declare(self) -> None:
         """The team calls the tower finished."""
@@ -203,6 +217,7 @@ class BrickGame:
             self.deck.bricks,
             self.setup.challenge,
             self.round.may_waive,
+            self.engine,
         )
 
     def go_on(self) -> None:

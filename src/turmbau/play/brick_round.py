@@ -57,6 +57,7 @@ class Round:
         worker: Executor,
         table: Table,
         grazing_touches: bool,
+        engine: str,
     ) -> None:
         self.team, self.bricks, self.challenge = team, bricks, challenge
         self.grazing_touches = grazing_touches
@@ -76,7 +77,7 @@ class Round:
         self.history: list[Signal] = []
         # The paper lies crosswise, which keeps it clear of the supply.
         paper = Sheet(size_mm=sizes().paper_mm[::-1]) if challenge == PULL_PAPER else None
-        self.table = LiveTable(Scene(table=table, paper=paper), worker, blames=False)
+        self.table = LiveTable(Scene(table=table, paper=paper), worker, blames=False, engine=engine)
         self._automatic = [mate.bot or (automatic_thumbs and seat != self.blind_seat) for seat, mate in enumerate(team)]
         self.earlier: list[Scene] = []
         self.undone: list[Scene] = []

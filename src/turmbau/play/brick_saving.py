@@ -135,7 +135,7 @@ def _require_consistent(saved: SavedBricks, scene: Scene, deck: Deck, stage: Sta
     )
 
 
-def restore_bricks(saved: SavedBricks, scene: Scene, worker: Executor) -> BrickGame:
+def restore_bricks(saved: SavedBricks, scene: Scene, worker: Executor, engine: str | None) -> BrickGame:
     by_id = {card.id: card for card in saved.deck.cards}
 
     def cards(ids: Iterable[str]) -> tuple[Card, ...]:
@@ -156,6 +156,7 @@ def restore_bricks(saved: SavedBricks, scene: Scene, worker: Executor) -> BrickG
         None,
         scene.table,
         saved.grazing_touches,
+        engine,
     )
     game = BrickGame(setup, worker)
     _require_consistent(saved, scene, deck, stage)

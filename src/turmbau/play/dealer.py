@@ -20,11 +20,13 @@ class Deal:
     """By card id: a tower that meets that card alone."""
 
 
-def deal(match: Match, mix: Mix, extra_to: Sequence[int], bricks: str, challenge: int | None, filtered: bool) -> Deal:
+def deal(
+    match: Match, mix: Mix, extra_to: Sequence[int], bricks: str, challenge: int | None, filtered: bool, engine: str
+) -> Deal:
     """If `filtered`, hands that the solver cannot build are passed over, but not for ever."""
     match = match.deal(mix, extra_to)
     for _ in range(_MOST_REDEALS if filtered else 0):
-        if solve_repeatably(match.dealt, bricks, challenge, _SOLVING_S).status == "solved":
+        if solve_repeatably(match.dealt, bricks, challenge, _SOLVING_S, engine).status == "solved":
             break
         match = match.end_round(Ending.REDRAWN).deal(mix, extra_to)
     return Deal(match, examples(match.dealt, bricks))
@@ -34,11 +36,11 @@ def examples(cards: Sequence[Card], bricks: str) -> dict[str, Scene]:
     return {card.id: first_example(card.condition, bricks) for card in cards}
 
 
-def solve_openly(cards: Sequence[Card], bricks: str, challenge: int | None, may_waive: bool) -> Solution:
+def solve_openly(cards: Sequence[Card], bricks: str, challenge: int | None, may_waive: bool, engine: str) -> Solution:
     """For a team that gave up. If a card may still be waived, a contradiction is no excuse."""
-    solution = solve_repeatably(cards, bricks, challenge)
+    solution = solve_repeatably(cards, bricks, challenge, engine=engine)
     for waived in solution.conflict if may_waive else ():
-        without = solve_repeatably([card for card in cards if card != waived], bricks, challenge)
+        without = solve_repeatably([card for card in cards if card != waived], bricks, challenge, engine=engine)
         if without.status != "impossible":
             return without
     return solution

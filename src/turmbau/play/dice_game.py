@@ -11,6 +11,7 @@ from typing import Literal
 from turmbau.errors import IllegalMove, InputError
 from turmbau.geometry.placing import is_clear
 from turmbau.language import marked, tr
+from turmbau.physics.engines import choose_engine
 from turmbau.play import column as dice
 from turmbau.play import mischief
 from turmbau.play.hand import HANDS, Arm, Hand
@@ -47,6 +48,7 @@ class DiceSetup:
     mischief: bool = True
     seed: int | None = None
     table: Table = field(default_factory=Table)
+    engine: str | None = None
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,7 @@ class Fall:
 
 class DiceGame:
     def __init__(self, setup: DiceSetup, worker: Executor) -> None:
+        self.engine = choose_engine(setup.engine)
         self.seats = list(setup.seats)
         names = [seat.name for seat in self.seats]
         if tr(BYSTANDER_NAME) in names:
@@ -81,7 +84,7 @@ class DiceGame:
         self.throwing = False
         """Whether a throw has yet to be read."""
         self._unjudged = False
-        self.table = LiveTable(Scene(table=setup.table, tray=standard_tray()), worker)
+        self.table = LiveTable(Scene(table=setup.table, tray=standard_tray()), worker, engine=self.engine)
         self._tidy([])
 
     def _new_id(self) -> str:

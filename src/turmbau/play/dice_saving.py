@@ -96,8 +96,8 @@ def _require_consistent(saved: SavedDice, scene: Scene) -> None:
     )
 
 
-def restore_dice(saved: SavedDice, scene: Scene, worker: Executor) -> DiceGame:
-    game = DiceGame(DiceSetup(saved.seats, word(saved.edition), saved.mischief, saved.seed), worker)
+def restore_dice(saved: SavedDice, scene: Scene, worker: Executor, engine: str | None) -> DiceGame:
+    game = DiceGame(DiceSetup(saved.seats, word(saved.edition), saved.mischief, saved.seed, engine=engine), worker)
     _require_consistent(saved, scene)
     game.state = DiceState(
         edition=game.state.edition,

@@ -102,10 +102,10 @@ def _choices(challenge: int, by: str, scene: Scene) -> Iterator[Finale]:
             yield (slap if challenge == SLAP else pull_paper)(by, heading_deg, 1)
 
 
-def rehearse(challenge: int, by: str, scene: Scene) -> tuple[Finale | None, bool]:
+def rehearse(challenge: int, by: str, scene: Scene, engine: str | None = None) -> tuple[Finale | None, bool]:
     """A bot's finale, tried in its head; and whether it worked there."""
     finale = None
     for finale in _choices(challenge, by, scene):
-        if judge_finale(finale, scene, replay(scene, [finale]).world.scene)[0]:
+        if judge_finale(finale, scene, replay(scene, [finale], engine=engine).world.scene)[0]:
             return finale, True
     return finale, False

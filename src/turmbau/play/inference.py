@@ -34,6 +34,8 @@ class View:
     scene: Scene
     bricks: str
     challenge: int | None
+    engine: str | None
+    """The table's own, so that what works in the bot's head works there too."""
 
     @staticmethod
     def of(round: Round, seat: int, deck: Sequence[Card]) -> "View":
@@ -50,6 +52,7 @@ class View:
             round.table.last_rest,
             round.bricks,
             round.challenge,
+            round.table.engine,
         )
 
 

@@ -78,7 +78,7 @@ class _Planner:
                 continue
             if (
                 view.challenge not in finales.WITH_FINALE
-                or finales.rehearse(view.challenge, "bot", view.scene.with_pieces(wanted))[1]
+                or finales.rehearse(view.challenge, "bot", view.scene.with_pieces(wanted), view.engine)[1]
             ):
                 return moves
             fallback, rehearsals = fallback or moves, rehearsals + 1
@@ -92,7 +92,8 @@ class _Planner:
             challenge == finales.SLAP and surely_bears(pieces, _FRAIL_DEG)
         ):
             return False
-        return challenge is None or meets_challenge(self._view.scene.with_pieces(pieces), challenge).holds
+        scene = self._view.scene.with_pieces(pieces)
+        return challenge is None or meets_challenge(scene, challenge, engine=self._view.engine).holds
 
     def _worth(self, shapes: Shapes, table: Masks, moved: Floats | float) -> Floats:
         """(shapes, colourings): the logarithm of the chance that all are content, less the price of the moves."""

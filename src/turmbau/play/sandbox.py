@@ -31,12 +31,12 @@ _MOST_JUDGED_IN_MOTION = 40
 
 
 class Sandbox:
-    def __init__(self, scene: Scene, worker: Executor) -> None:
+    def __init__(self, scene: Scene, worker: Executor, engine: str | None = None) -> None:
         self.player = "Player 1"
         self.held: Piece | None = None
         self.steadied: Piece | None = None
         self.grazing_touches = False
-        self.table = LiveTable(scene, worker)
+        self.table = LiveTable(scene, worker, engine=engine)
         self._worker = worker
         self._rng = random.Random()
         self._script: list[Action] = []

@@ -8,16 +8,17 @@ import msgspec
 from turmbau.errors import InputError, located
 from turmbau.geometry.loading import require_clear
 from turmbau.language import tr
+from turmbau.physics.engines import ENGINES, installed_engines
 from turmbau.play.brick_game import BrickGame
 from turmbau.play.brick_saving import SavedBricks, bricks_moment, restore_bricks, store_bricks
 from turmbau.play.dice_game import DiceGame
 from turmbau.play.dice_saving import SavedDice, dice_moment, restore_dice, store_dice
-from turmbau.records import load_record, save_record
+from turmbau.records import choice, load_record, save_record
 from turmbau.scene.model import Scene
 from turmbau.sizes import Sizes, sizes, use_sizes
 
 FORMAT = "turmbau-game"
-VERSION = 1
+VERSION = 2
 _MOST_BYTES = 64 * 2**20
 
 Game = DiceGame | BrickGame
@@ -33,6 +34,8 @@ class SavedGame(msgspec.Struct, frozen=True):
     sizes: Sizes
     moves: tuple[Move, ...]
     game: SavedDice | SavedBricks
+    engine: str = "pybullet"
+    """The one that it was last played on. Version 1 has no such key, and knew only PyBullet."""
 
 
 class Recorder:
@@ -59,9 +62,8 @@ class Recorder:
             move = Move(self._brick_move(game), game.round.table.last_rest)
         if not self._moves or move.scene != self._moves[-1].scene or move.told not in ("", self._moves[-1].told):
             self._moves = (*self._moves, move)
-        self.saved = SavedGame(
-            sizes(), self._moves, store_dice(game) if isinstance(game, DiceGame) else store_bricks(game)
-        )
+        stored = store_dice(game) if isinstance(game, DiceGame) else store_bricks(game)
+        self.saved = SavedGame(sizes(), self._moves, stored, game.engine)
         return True
 
     def _brick_move(self, game: BrickGame) -> str:
@@ -82,20 +84,22 @@ def load_game(path: Path) -> SavedGame:
         raise InputError(tr("{path}: moves is empty", path=path))
     with located(path), located(f"moves[{len(saved.moves) - 1}]"):
         require_clear(saved.moves[-1].scene.tower)
-    return saved
+    with located(path):
+        return msgspec.structs.replace(saved, engine=choice("engine", saved.engine, ENGINES))
 
 
 def resume(path: Path, worker: Executor) -> Recorder:
-    """The game as it was saved. It is played with the sizes that it was begun with."""
+    """The game as it was saved. It is played with its own sizes, and on its own engine if that is installed."""
     saved, before = load_game(path), sizes()
+    engine = saved.engine if saved.engine in installed_engines() else None
     use_sizes(saved.sizes)
     try:
         with located(path):
             scene = saved.moves[-1].scene
             game = (
-                restore_dice(saved.game, scene, worker)
+                restore_dice(saved.game, scene, worker, engine)
                 if isinstance(saved.game, SavedDice)
-                else restore_bricks(saved.game, scene, worker)
+                else restore_bricks(saved.game, scene, worker, engine)
             )
     except InputError:
         use_sizes(before)

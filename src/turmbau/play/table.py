@@ -39,7 +39,9 @@ def _explain(record: Record, fallen: set[str], lost_in: LostIn) -> Collapse:
 class LiveTable:
     """Steps one episode after another. Blame is worked out by `worker`, so that nobody waits for it."""
 
-    def __init__(self, scene: Scene, worker: Executor, blames: bool = True) -> None:
+    def __init__(self, scene: Scene, worker: Executor, blames: bool = True, engine: str | None = None) -> None:
+        self.engine = engine
+        """None leaves each episode to the default for its size."""
         self.lost_in: LostIn = fallen_in
         """It goes to the worker, so it must pickle."""
         self.fell = False
@@ -57,7 +59,7 @@ class LiveTable:
         """Start from this scene, dropping whatever is in motion."""
         self.close()
         self.last_rest = scene.with_actions()
-        self._episode = Episode(self.last_rest)
+        self._episode = Episode(self.last_rest, engine=self.engine)
         self._end_if_over()
 
     def restore(self, scene: Scene) -> None:
@@ -92,7 +94,7 @@ class LiveTable:
     def act(self, action: AnyAction) -> None:
         scene = self.scene
         require_possible(action, {piece.id for piece in scene.tower}, scene.paper)
-        episode = self._episode or Episode(self.last_rest)
+        episode = self._episode or Episode(self.last_rest, engine=self.engine)
         episode.act(action)
         self._episode = episode
         if isinstance(action, Place):

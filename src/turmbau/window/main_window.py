@@ -38,9 +38,9 @@ from turmbau.window.widgets import ask_where_to_save, show_error
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, worker: Executor, settings: Settings) -> None:
+    def __init__(self, worker: Executor, settings: Settings, engine: str | None = None) -> None:
         super().__init__()
-        self.shared, self._keeper = Shared(worker, settings), Keeper()
+        self.shared, self._keeper = Shared(worker, settings, engine=engine), Keeper()
         self.start_screen, self.sandbox_screen, self.replay_screen = (
             StartScreen(),
             SandboxScreen(self.shared),
@@ -161,7 +161,7 @@ class MainWindow(QMainWindow):
     # Games
 
     def _start_from(self, screen: DiceSetupScreen | BrickSetupScreen) -> None:
-        shared, setup = self.shared, screen.take_setup()
+        shared, setup = self.shared, replace(screen.take_setup(), engine=self.shared.engine)
         use_sizes(shared.settings.sizes)
         if isinstance(setup, DiceSetup):
             self._play(saving.Recorder(DiceGame(replace(setup, table=shared.table), shared.worker)))

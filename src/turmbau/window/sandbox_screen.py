@@ -39,7 +39,7 @@ class SandboxScreen(QWidget):
         self._shared = shared
         self._solving: Future[Solution] | None = None
         self._rested: Scene | None = None
-        self.sandbox = Sandbox(Scene(table=shared.table), shared.worker)
+        self.sandbox = Sandbox(Scene(table=shared.table), shared.worker, shared.engine)
         self.file: Path | None = None
         self.saved_scene = self.sandbox.scene
         self.view, self.tools, self.card_panel = Viewport(), ToolPanel(), CardPanel()
@@ -193,7 +193,7 @@ class SandboxScreen(QWidget):
             self.sandbox.change(msgspec.structs.replace(self.sandbox.scene, paper=standard_paper()))
 
     def _solve(self) -> None:
-        self._solving = self._shared.worker.submit(solve, self.card_panel.cards)
+        self._solving = self._shared.worker.submit(solve, self.card_panel.cards, engine=self._shared.engine)
         self.view.announce(tr("The solver is looking for a tower…"))
 
     def _show_solution(self, solution: Solution) -> None:

@@ -15,6 +15,8 @@ class Shared:
     settings: Settings = field(default_factory=Settings)
     insight: Insight = field(default_factory=Insight)
     speaker: Speaker = field(default_factory=Speaker)
+    engine: str | None = None
+    """For the sandbox and for new games; a saved game has its own."""
 
     @property
     def table(self) -> Table:

@@ -39,7 +39,9 @@ def _require_desktop() -> None:
         raise SetupError(f"the display cannot be opened ({cause}). Check DISPLAY; {_WITHOUT_DISPLAY}")
 
 
-def run(file: Path | None = None, setup: Scene | DiceSetup | BrickSetup | SavedGame | None = None) -> int:
+def run(
+    file: Path | None = None, setup: Scene | DiceSetup | BrickSetup | SavedGame | None = None, engine: str | None = None
+) -> int:
     setup = setup if file is None else load_scene(file)
     _require_desktop()
 
@@ -54,7 +56,7 @@ def run(file: Path | None = None, setup: Scene | DiceSetup | BrickSetup | SavedG
         settings, unread = Settings(guide_seen=True), error
     speak(app, settings.language)
     with background_worker() as worker, stopped_by_signals(app):
-        window = MainWindow(worker, settings)
+        window = MainWindow(worker, settings, engine)
         window.show()
         if unread:
             show_error(window, unread)
