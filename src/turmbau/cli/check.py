@@ -26,6 +26,7 @@ from turmbau.play.description import shape_line, stability_line
 @options.challenge
 @click.option("--static", is_flag=True, help="Use statics alone, with no simulation.")
 @click.option("--grazing", is_flag=True, help="House rule: bricks that only graze do touch.")
+@options.engine
 @options.as_json
 def check_files(
     files: Sequence[Path],
@@ -34,6 +35,7 @@ def check_files(
     challenge: int | None,
     static: bool,
     grazing: bool,
+    engine: str | None,
     as_json: bool,
 ) -> None:
     """Say whether each scene stands, and judge cards against it. With --deck it must be one tower of its bricks."""
@@ -46,7 +48,9 @@ def check_files(
         try:
             scene = load_scene(file)
             with located(file):
-                report = check(scene, hand, deck=chosen, challenge=challenge, static=static, grazing_touches=grazing)
+                report = check(
+                    scene, hand, deck=chosen, challenge=challenge, static=static, grazing_touches=grazing, engine=engine
+                )
         except InputError as error:
             complain(error)
             exit_code = BAD_INPUT
@@ -73,6 +77,7 @@ def _record(report: Report, cards: Sequence[Card], asked: Sequence[str]) -> dict
         ],
         "brick_rule": report.brick_rule and asdict(report.brick_rule),
         "challenge": report.challenge and asdict(report.challenge),
+        "engine": report.engine,
     }
 
 

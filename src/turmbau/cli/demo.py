@@ -19,10 +19,11 @@ from turmbau.sizes import sizes
 
 @click.command()
 @click.option("--output", "-o", type=options.PATH, default="turmbau-demo.png", help="Where the picture goes.")
-def demo(output: Path) -> None:
+@options.engine
+def demo(output: Path, engine: str | None) -> None:
     """Judge an example tower, fell a dice column with blame, and write a picture."""
     tower, hand = samples.buttressed_tower(), [card(id) for id in ("A4", "A15", "A21", "A30", "A33")]
-    print_report("A tower for five TowerBrix cards", check(tower, hand, deck="green"), hand)
+    print_report("A tower for five TowerBrix cards", check(tower, hand, deck="green", engine=engine), hand)
 
     click.echo("\nOn a column of ten dice, Red sets one too far out, and then Blue shakes the table:")
     edge = sizes().die_edge_mm
@@ -30,7 +31,8 @@ def demo(output: Path) -> None:
         samples.column(10).with_actions(
             Place(by="Red", piece=die("d11", (0.7 * edge, 0, 10.5 * edge + 0.2))),
             Shake(by="Blue", at_s=0.1, amplitude_mm=20, hz=3, seconds=1),
-        )
+        ),
+        engine=engine,
     )
     print_outcome(outcome)
 

@@ -63,6 +63,7 @@ def _seats(people: Sequence[str], bots: int | None, headless: bool, as_json: boo
 @click.option("--mischief/--no-mischief", default=True, help="Allow pushing, blowing and shaking.")
 @_seed
 @_headless
+@options.engine
 @options.as_json
 def dice(
     bots: int | None,
@@ -72,15 +73,16 @@ def dice(
     mischief: bool,
     seed: int,
     headless: bool,
+    engine: str | None,
     as_json: bool,
 ) -> None:
     """Würfelturm: throw dice and stack them; whoever makes them fall takes them."""
     figures = parse_hand(hand)
     seats = [Seat(name, bot, figures) for name, bot in _seats(people, bots, headless, as_json)]
-    setup = DiceSetup(seats, edition.strip().lower(), mischief, seed)
+    setup = DiceSetup(seats, edition.strip().lower(), mischief, seed, engine=engine)
     game = DiceGame(setup, AtOnce())  # refuses a bad setup before any window opens
     if not headless:
-        sys.exit(run(setup=setup))
+        sys.exit(run(setup=setup, engine=engine))
 
     dice_bots.play_out(game)
     state = game.state
@@ -94,12 +96,14 @@ def dice(
                 "tower": state.tower,
                 "edition": state.edition,
                 "seed": seed,
+                "engine": game.engine,
             }
         )
     else:
         click.echo("\n".join(game.news))
         click.echo(
-            f"Turns: {state.turns}. Collapses: {state.collapses}. Dice in the tower: {state.height}. Seed: {seed}."
+            f"Turns: {state.turns}. Collapses: {state.collapses}. Dice in the tower: {state.height}. "
+            f"Engine: {game.engine}. Seed: {seed}."
         )
 
 
@@ -115,6 +119,7 @@ def dice(
 @click.option("--filtered/--no-filtered", default=True, help="Pass over hands that the solver cannot build.")
 @_seed
 @_headless
+@options.engine
 @options.as_json
 def bricks(
     bots: int | None,
@@ -126,6 +131,7 @@ def bricks(
     filtered: bool,
     seed: int,
     headless: bool,
+    engine: str | None,
     as_json: bool,
 ) -> None:
     """TowerBrix: together, build one tower that meets everyone's secret cards."""
@@ -135,10 +141,10 @@ def bricks(
     if challenge is not None and mode in ("base", "solo"):
         mode = "challenge"
     team = [Teammate(*seat) for seat in _seats(people, bots, headless, as_json)]
-    setup = BrickSetup(team, mode, load_deck(deck or "green"), challenge, filtered, seed=seed)
+    setup = BrickSetup(team, mode, load_deck(deck or "green"), challenge, filtered, seed=seed, engine=engine)
     game = BrickGame(setup, AtOnce())  # refuses a bad setup before any window opens
     if not headless:
-        sys.exit(run(setup=setup))
+        sys.exit(run(setup=setup, engine=engine))
 
     records, match = brick_bots.play_out(game, value), game.match
     if as_json:
@@ -155,10 +161,11 @@ def bricks(
                 "rating": rated,
                 "attempts": attempts,
                 "seed": seed,
+                "engine": game.engine,
             }
         )
     else:
         for each in records:
             click.echo(f"{' '.join(each.cards)}: {each.told} Towers proposed: {each.proposals}.")
-        click.echo(f"{match_line(match)} Seed: {seed}.")
+        click.echo(f"{match_line(match)} Engine: {game.engine}. Seed: {seed}.")
     sys.exit(0 if match.won else DOES_NOT_HOLD)

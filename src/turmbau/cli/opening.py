@@ -11,6 +11,7 @@ from turmbau.window.start import run
 
 @click.command("open")
 @click.argument("file", type=options.PATH, required=False)
-def open_window(file: Path | None) -> None:
+@options.engine
+def open_window(file: Path | None, engine: str | None) -> None:
     """Open the window, with a scene on the table if one is given."""
-    sys.exit(run(file))
+    sys.exit(run(file, engine=engine))

@@ -30,6 +30,7 @@ def replay(file: Path, headless: bool, as_json: bool) -> None:
                     "told": move.told,
                     "pieces": len(move.scene.pieces),
                     "state_hash": state_hash(move.scene),
+                    "engine": saved.engine,
                 }
             )
         else:

@@ -19,12 +19,15 @@ from turmbau.scene.file import save_scene
 @click.option("--seconds", type=float, help="How long. By default, until all is done and at rest.")
 @click.option("--output", "-o", type=options.PATH, help="Save the final scene here.")
 @click.option("--holding/--no-holding", default=True, help="Hold still what statics vouches for.")
+@options.engine
 @options.as_json
-def simulate(file: Path, seconds: float | None, output: Path | None, holding: bool, as_json: bool) -> None:
+def simulate(
+    file: Path, seconds: float | None, output: Path | None, holding: bool, engine: str | None, as_json: bool
+) -> None:
     """Run a scene's actions, and say what fell and who is to blame."""
     scene = load_scene(file)
     with located(file):
-        outcome = simulation.simulate(scene, seconds, holding=holding)
+        outcome = simulation.simulate(scene, seconds, holding=holding, engine=engine)
     if output:
         save_scene(outcome.scene, output)
     if as_json:
@@ -41,6 +44,7 @@ def _record(outcome: Outcome) -> dict[str, object]:
         "state_hash": outcome.state_hash,
         "seconds": round(outcome.seconds, 4),
         "at_rest": outcome.at_rest,
+        "engine": outcome.engine,
     }
 
 
@@ -49,5 +53,5 @@ def print_outcome(outcome: Outcome) -> None:
         click.echo(f"  {line}.")
     click.echo(
         f"  After {outcome.seconds:.2f} s the table {'rests' if outcome.at_rest else 'is still in motion'}. "
-        f"The farthest piece moved {outcome.max_drift_mm:.3f} mm. State {outcome.state_hash}."
+        f"The farthest piece moved {outcome.max_drift_mm:.3f} mm. State {outcome.state_hash}, on {outcome.engine}."
     )

@@ -25,6 +25,7 @@ from turmbau.solver.solving import Solution
 @click.option("--hint", type=options.PATH, help="Start from this scene, and change little.")
 @click.option("--seconds", default=solving.DEFAULT_SECONDS, help="Give up after this long.")
 @click.option("--output", "-o", type=options.PATH, help="Save the tower here.")
+@options.engine
 @options.as_json
 def solve(
     cards: Sequence[str],
@@ -34,16 +35,18 @@ def solve(
     hint: Path | None,
     seconds: float,
     output: Path | None,
+    engine: str | None,
     as_json: bool,
 ) -> None:
     """Build a tower for a hand of cards, or prove that there is none."""
     if hint and bonus:
         raise InputError("--hint changes as little as it can, so it cannot be combined with --bonus")
     if hint:
-        advice = hints.hint(load_scene(hint), cards, deck=deck, challenge=challenge, seconds=seconds)
+        advice = hints.hint(load_scene(hint), cards, deck=deck, challenge=challenge, seconds=seconds, engine=engine)
         solution = advice.solution
     else:
-        advice, solution = None, solving.solve(cards, deck=deck, challenge=challenge, bonus=bonus, seconds=seconds)
+        advice = None
+        solution = solving.solve(cards, deck=deck, challenge=challenge, bonus=bonus, seconds=seconds, engine=engine)
     if output and solution.scene:
         save_scene(solution.scene, output)
     if as_json:
@@ -59,6 +62,7 @@ def _record(solution: Solution, advice: Hint | None) -> dict[str, object]:
         "status": solution.status,
         "deck": solution.deck,
         "search_s": round(solution.search_s, 4),
+        "engine": solution.engine,
     }
     if solution.status == "impossible":
         record["conflict"] = [card.id or card.text for card in solution.conflict]
@@ -92,8 +96,8 @@ def _print(solution: Solution, advice: Hint | None, challenge: int | None) -> No
             click.echo(f"  Then: {describe(change)}")
     else:
         click.echo(
-            f"Solved with the {solution.deck} deck's bricks. The tower bears a tilt of "
-            f"{solution.tilt_margin_deg:.1f}°. Bonus points: {solution.bonus_points}."
+            f"Solved with the {solution.deck} deck's bricks, and confirmed on {solution.engine}. "
+            f"The tower bears a tilt of {solution.tilt_margin_deg:.1f}°. Bonus points: {solution.bonus_points}."
         )
         for number, line in enumerate(describe_order(solution.scene, solution.order), 1):
             click.echo(f"  {number}. {line}")

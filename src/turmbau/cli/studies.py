@@ -10,6 +10,7 @@ import click
 from turmbau.cli import options
 from turmbau.cli.output import complain, print_json, print_table, print_written
 from turmbau.errors import InputError
+from turmbau.physics.engines import installed_engines
 from turmbau.scene.file import save_scene
 from turmbau.studies.catalogue import NAMES, find_study
 from turmbau.studies.design import Study
@@ -17,6 +18,7 @@ from turmbau.studies.journal import open_journal
 from turmbau.studies.parameters import Parameter
 from turmbau.studies.running import study
 from turmbau.studies.tables import tables
+from turmbau.studies.witnesses import SAMPLE_ENGINES
 
 _MOST_ROWS = 45
 _MOST_DEFAULT_JOBS = 8
@@ -52,8 +54,12 @@ def _command(design: Study) -> click.Command:
     @click.option("--trials", type=int, help="For each case of the sweep. By default, what fits into a minute.")
     @click.option("--seed", default=0)
     @click.option(
-        "--sample", default=design.sample, help="How many trials of each case statics and PyBullet both judge."
+        "--sample", default=design.sample, help="How many trials of each case statics and an engine both judge."
     )
+    @click.option(
+        "--sample-engine", metavar="|".join(SAMPLE_ENGINES), help="Which engine judges them. By default the study's."
+    )
+    @options.engine
     @click.option("--jobs", type=int, help="Local processes. By default one a core, up to 8.")
     @click.option("--scheduler", metavar="ADDRESS", help="Run the trials on this Dask cluster instead.")
     @click.option("--output", "-o", type=options.PATH, default=f"{design.name}-study", help="The folder.")
@@ -77,7 +83,7 @@ def _command(design: Study) -> click.Command:
                 click.echo()
         click.echo("\n".join(result.findings))
         resumed = f" {result.resumed} trials were already in the folder." if result.resumed else ""
-        click.echo(f"\nBrackets are 95% intervals. Result {result.result_hash}.{resumed}")
+        click.echo(f"\nBrackets are 95% intervals. Engine: {result.engine}. Result {result.result_hash}.{resumed}")
         print_written(output / "report.html", as_json)
 
     return run
@@ -106,10 +112,14 @@ def trial(folder: Path, number: int, output: Path | None, as_json: bool) -> None
     if as_json and not output:
         raise InputError("--json needs --output")
     with open_journal(folder) as journal:
-        scene = journal.numbered_scene(number)
+        scene, engine = journal.numbered_trial(number)
     if output is None:
         from turmbau.window.start import run
 
-        sys.exit(run(setup=scene))
+        sys.exit(run(setup=scene, engine=engine if engine in installed_engines() else None))
     save_scene(scene, output)
-    print_written(output, as_json)
+    if as_json:
+        print_json({"output": str(output), "engine": engine})
+    else:
+        click.echo(f"The trial ran on {engine}.")
+        print_written(output, as_json)

@@ -12,6 +12,8 @@ from turmbau.studies.parameters import Parameter
 
 Values = Mapping[str, Any]
 
+ENGINE_TITLES = {"pybullet": "PyBullet", "mujoco": "MuJoCo"}
+
 
 @dataclass(frozen=True)
 class Case:
@@ -34,7 +36,7 @@ class Trial:
     row: Values
     scene: Scene
     probe: Scene | None = None
-    """What statics and PyBullet both judge if the trial is in the sample; by default `scene`."""
+    """What statics and an engine both judge if the trial is in the sample; by default `scene`."""
 
 
 class Seen(NamedTuple):
@@ -90,10 +92,11 @@ class Study:
     name: str
     question: str
     method: str
+    """Here and in a measure's meaning, the report puts the engine's name for `{engine}`."""
     parameters: Sequence[Parameter]
     cases: Callable[[Values], list[Case]]
     trial: Callable[[Values, random.Random, int], Trial]
-    """From the case's values and the other parameters, its only source of chance, and its number within the case."""
+    """From its values (the case's, the other parameters and `engine`), its only chance, and its number in the case."""
     measures: Sequence[Measure]
     observe: Callable[[Values], Iterable[Seen]] = field(default=lambda row: ())
     """What a row shows, besides its entries that are named after a measure."""
@@ -105,3 +108,7 @@ class Study:
     """The default for how many trials of each case both witnesses judge."""
     data_set: str | None = None
     """The name of a file with every trial and its scene."""
+    pieces: Callable[[Values], int] = field(default=lambda given: 0)
+    """How many its scenes have, if that can be enough to change the default engine."""
+    prepare: Callable[[Values, str], Values] = field(default=lambda given, engine: given)
+    """Does to the parameters whatever needs the engine, once and before any trial."""

@@ -4,6 +4,7 @@ import math
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import msgspec
 
@@ -33,19 +34,22 @@ class Comparison:
     scene: Scene
 
 
-def _limit(quantity: str, exact: float, build: Callable[[float], Scene], rng: random.Random) -> Comparison:
+def _limit(
+    quantity: str, exact: float, build: Callable[[float], Scene], rng: random.Random, engine: str | None
+) -> Comparison:
     """For scenes that stand below `exact`. The search starts off centre, or its first step would be the answer."""
     good, bad = (exact * (1 + side * _SEARCHED_SHARE * rng.uniform(0.8, 1)) for side in (-1, 1))
 
     def found_by(stands: Callable[[Scene], object]) -> float:
         return sum(threshold(lambda value: stands(build(value)), good, bad, _HALVINGS)) / 2
 
-    return Comparison(
-        quantity, exact, found_by(static_verdict), found_by(stands_in_simulation), build(rng.uniform(good, bad))
-    )
+    by_statics, by_simulation = found_by(static_verdict), found_by(partial(stands_in_simulation, engine=engine))
+    return Comparison(quantity, exact, by_statics, by_simulation, build(rng.uniform(good, bad)))
 
 
-def tilt_limit(count: int, heading_deg: float, friction: float, rng: random.Random) -> Comparison:
+def tilt_limit(
+    count: int, heading_deg: float, friction: float, rng: random.Random, engine: str | None = None
+) -> Comparison:
     """A column tips over a side of its foot, unless it slides first."""
     along = max(abs(math.cos(math.radians(heading_deg))), abs(math.sin(math.radians(heading_deg))))
     exact = math.degrees(math.atan(min(friction, 1 / (count * along))))
@@ -55,18 +59,18 @@ def tilt_limit(count: int, heading_deg: float, friction: float, rng: random.Rand
             samples.column(count).pieces, friction=friction, table=Table(tilt_deg=degrees, downhill_deg=heading_deg)
         )
 
-    return _limit(f"tilt of {count} dice, in degrees", exact, tilted, rng)
+    return _limit(f"tilt of {count} dice, in degrees", exact, tilted, rng, engine)
 
 
-def tipping(friction: float, rng: random.Random) -> Comparison:
-    return tilt_limit(math.ceil(1.5 / friction) + rng.randrange(5), rng.uniform(0, 360), friction, rng)
+def tipping(friction: float, rng: random.Random, engine: str | None) -> Comparison:
+    return tilt_limit(math.ceil(1.5 / friction) + rng.randrange(5), rng.uniform(0, 360), friction, rng, engine)
 
 
-def sliding(friction: float, rng: random.Random) -> Comparison:
-    return tilt_limit(1, rng.uniform(0, 360), friction, rng)
+def sliding(friction: float, rng: random.Random, engine: str | None) -> Comparison:
+    return tilt_limit(1, rng.uniform(0, 360), friction, rng, engine)
 
 
-def overhang(friction: float, rng: random.Random) -> Comparison:
+def overhang(friction: float, rng: random.Random, engine: str | None) -> Comparison:
     """Each brick can stick out by 1/2k of its length, with k bricks from it up."""
     count, turn_deg = rng.randint(2, 6), rng.uniform(0, 360)
     exact = sum(sizes().brick_length_mm / (2 * above) for above in range(1, count))
@@ -76,10 +80,10 @@ def overhang(friction: float, rng: random.Random) -> Comparison:
             tuple(samples.carried(samples.staircase(count, mm / exact).pieces, (0, 0, 0), turn_deg)), friction=friction
         )
 
-    return _limit(f"overhang of {count} bricks, in mm", exact, staircase, rng)
+    return _limit(f"overhang of {count} bricks, in mm", exact, staircase, rng, engine)
 
 
-def leaning(friction: float, rng: random.Random) -> Comparison:
+def leaning(friction: float, rng: random.Random, engine: str | None) -> Comparison:
     """A ladder with thickness: it slips when the floor and the wall have both used up their friction."""
     width, length, turn_deg = sizes().brick_width_mm, sizes().brick_length_mm, rng.uniform(0, 360)
     exact = math.degrees(math.atan((2 * friction + (1 + friction**2) * width / length) / (1 - friction**2)))
@@ -89,13 +93,13 @@ def leaning(friction: float, rng: random.Random) -> Comparison:
         pieces = [wall, samples.leaning_brick("red-1", "red", min(degrees, 88))]
         return Scene(tuple(samples.carried(pieces, (0, 0, 0), turn_deg)), friction=friction)
 
-    return _limit("lean of a brick on a wall, in degrees", exact, ladder, rng)
+    return _limit("lean of a brick on a wall, in degrees", exact, ladder, rng, engine)
 
 
-def free_fall(friction: float, rng: random.Random) -> Comparison:
+def free_fall(friction: float, rng: random.Random, engine: str | None) -> Comparison:
     drop_mm, edge = rng.uniform(100, 1000), sizes().die_edge_mm
     scene = Scene((die("d1", (0, 0, drop_mm + 3 * edge)),), friction=friction)
-    with Episode(scene) as episode:
+    with Episode(scene, engine=engine) as episode:
         fallen = [0.0]
         while fallen[-1] < drop_mm:
             episode.step()
@@ -106,7 +110,7 @@ def free_fall(friction: float, rng: random.Random) -> Comparison:
     )
 
 
-def paper_pull(friction: float, rng: random.Random) -> Comparison:
+def paper_pull(friction: float, rng: random.Random, engine: str | None) -> Comparison:
     """A tile speeds up by μg until the paper's edge has passed, and slows down over the same distance."""
     speed, reach_mm, grip = rng.uniform(2000, 3000), rng.uniform(80, 140), friction * GRAVITY_MM_S2
     riding_s = (speed - math.sqrt(speed**2 - 2 * grip * (reach_mm + speed * ARM_RAMP_S / 2))) / grip
@@ -117,17 +121,17 @@ def paper_pull(friction: float, rng: random.Random) -> Comparison:
         paper=Sheet(size_mm=(2 * reach_mm, 2 * reach_mm)),
     )
     quantity = f"drag at {speed / 1000:.1f} m/s, in mm"
-    return Comparison(quantity, grip * riding_s**2, None, simulate(scene).max_drift_mm, scene)
+    return Comparison(quantity, grip * riding_s**2, None, simulate(scene, engine=engine).max_drift_mm, scene)
 
 
-def creep(friction: float, rng: random.Random) -> Comparison:
+def creep(friction: float, rng: random.Random, engine: str | None) -> Comparison:
     count = rng.randint(8, 21)
     scene = msgspec.structs.replace(samples.column(count), friction=friction)
-    drift = simulate(scene, _CREEP_S, holding=False).max_drift_mm
+    drift = simulate(scene, _CREEP_S, holding=False, engine=engine).max_drift_mm
     return Comparison(f"drift of {count} dice, in mm", 0.0, None, drift, scene)
 
 
-EXPERIMENTS: dict[str, Callable[[float, random.Random], Comparison]] = {
+EXPERIMENTS: dict[str, Callable[[float, random.Random, str | None], Comparison]] = {
     each.__name__.replace("_", "-"): each
     for each in (tipping, sliding, overhang, leaning, free_fall, paper_pull, creep)
 }

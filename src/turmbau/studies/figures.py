@@ -5,9 +5,14 @@ from collections.abc import Iterable, Sequence
 from statistics import NormalDist
 from typing import Any
 
-from turmbau.studies.design import Figure, Measure, Seen, Study, Values
+from turmbau.studies.design import ENGINE_TITLES, Figure, Measure, Seen, Study, Values
 
-AGREEMENT = Measure("agreement", "statics and PyBullet agree, where statics can tell", "share")
+AGREEMENT = Measure("agreement", "statics and {sample_engine} agree, where statics can tell", "share")
+AGREEMENT_BY_ENGINE = {
+    engine: Measure(f"agreement_{engine}", f"statics and {title} agree, where statics can tell", "share")
+    for engine, title in ENGINE_TITLES.items()
+}
+ENGINES_AGREE = Measure("engines_agree", "the two engines agree with each other", "share")
 UNDECIDED = Measure("undecided", "statics cannot tell", "share")
 _QUANTILE = 0.975
 _Z = NormalDist().inv_cdf(_QUANTILE)
@@ -44,7 +49,8 @@ class _Running:
 
 
 def measures_of(study: Study) -> dict[str, Measure]:
-    return {measure.name: measure for measure in (*study.measures, AGREEMENT, UNDECIDED)}
+    of_sample = (AGREEMENT, *AGREEMENT_BY_ENGINE.values(), ENGINES_AGREE, UNDECIDED)
+    return {measure.name: measure for measure in (*study.measures, *of_sample)}
 
 
 class Tally:
@@ -58,9 +64,18 @@ class Tally:
             about = {key: value for key, value in case.items() if key not in seen.over}
             self._note(seen.measure, {**about, **seen.where}, seen.value)
         if "by_simulation" in row:
-            decided = row["by_statics"] is not None
-            self._note(AGREEMENT.name, {}, row["by_statics"] == row["by_simulation"] if decided else None)
-            self._note(UNDECIDED.name, {}, not decided)
+            self._note_sample(row)
+
+    def _note_sample(self, row: Values) -> None:
+        by_statics = row["by_statics"]
+        by_engine = {engine: row[f"by_{engine}"] for engine in ENGINE_TITLES if f"by_{engine}" in row}
+        self._note(UNDECIDED.name, {}, by_statics is None)
+        if by_engine:
+            self._note(ENGINES_AGREE.name, {}, len(set(by_engine.values())) == 1)
+        if by_statics is not None:
+            self._note(AGREEMENT.name, {}, by_statics == row["by_simulation"])
+            for engine, stands in by_engine.items():
+                self._note(AGREEMENT_BY_ENGINE[engine].name, {}, by_statics == stands)
 
     def _note(self, measure: str, where: Values, value: float | None) -> None:
         if value is not None:
@@ -82,6 +97,19 @@ def tidy(value: float) -> float:
 
 def select(figures: Iterable[Figure], measure: str, **where: Any) -> list[Figure]:
     return [each for each in figures if each.measure == measure and where.items() <= each.where.items()]
+
+
+def sample_findings(figures: Sequence[Figure], engines: Sequence[str]) -> list[str]:
+    """How often the witnesses agree, pair by pair."""
+    pairs = [
+        (f"Statics and {ENGINE_TITLES[engine]}", AGREEMENT_BY_ENGINE[engine] if len(engines) > 1 else AGREEMENT)
+        for engine in engines
+    ]
+    return [
+        f"{who} agree on {told(each, 'share')} of a sample of {each.n} scenes."
+        for who, measure in (*pairs, (" and ".join(ENGINE_TITLES.values()), ENGINES_AGREE))
+        for each in select(figures, measure.name)
+    ]
 
 
 def label(where: Values, without: Sequence[str | None] = ()) -> str:

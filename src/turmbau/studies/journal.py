@@ -4,22 +4,25 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from turmbau.errors import InputError, require_between
+from turmbau.errors import InputError, SetupError, require_between
+from turmbau.physics.engines import installed_engines
 from turmbau.scene.file import scene_from_json, scene_to_json
 from turmbau.scene.model import Scene
 from turmbau.studies.design import Values
 
 FILE_NAME = "trials.sqlite"
-VERSION = 1
+VERSION = 2
+_ENGINE_OF_VERSION_1 = "pybullet"
 _PAGE = 1000
 _TABLES = f"""
 CREATE TABLE IF NOT EXISTS trials (
     key TEXT, repeat INTEGER, row TEXT NOT NULL, scene BLOB NOT NULL, picture BLOB, PRIMARY KEY (key, repeat));
 CREATE TABLE IF NOT EXISTS numbering (key TEXT PRIMARY KEY, first INTEGER NOT NULL, count INTEGER NOT NULL);
+CREATE TABLE IF NOT EXISTS engines (key TEXT PRIMARY KEY, engine TEXT NOT NULL);
 PRAGMA user_version = {VERSION};
 """
 
@@ -48,6 +51,17 @@ class Journal:
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
+
+    def note_engine(self, keys: Iterable[str], engine: str) -> None:
+        with self._database:
+            self._database.executemany("INSERT OR IGNORE INTO engines VALUES (?, ?)", ((key, engine) for key in keys))
+
+    def engines(self) -> dict[str, str]:
+        """By key, for the cases that have trials. Version 1 noted none, and its trials are too old to be resumed."""
+        if not self._database.execute("SELECT 1 FROM sqlite_master WHERE name = 'engines'").fetchone():
+            return {}
+        query = "SELECT key, engine FROM engines WHERE EXISTS (SELECT 1 FROM trials WHERE trials.key = engines.key)"
+        return dict(self._database.execute(query))
 
     def add(self, key: str, entries: Iterable[Entry]) -> None:
         with self._database:
@@ -78,17 +92,43 @@ class Journal:
         query = "SELECT repeat, row, scene, picture FROM trials WHERE key = ? AND repeat = ?"
         return scene_from_json(Entry._make(self._database.execute(query, (key, repeat)).fetchone()).scene_json)
 
-    def numbered_scene(self, number: int) -> Scene:
+    def numbered_trial(self, number: int) -> tuple[Scene, str]:
+        """Its scene, and the engine that it ran on."""
         cases = self._database.execute("SELECT key, first, count FROM numbering").fetchall()
         if not cases:
             raise InputError("the study was not finished, so its trials have no numbers yet; run it again")
-        return self.scene(*locate(cases, number))
+        key, repeat = locate(cases, number)
+        return self.scene(key, repeat), self.engines().get(key, _ENGINE_OF_VERSION_1)
 
 
 def locate(cases: Sequence[tuple[str, int, int]], number: int) -> tuple[str, int]:
     """The key and the repeat of the trial with this number."""
     require_between("the trial's number", number, 1, sum(count for _, _, count in cases))
     return next((key, number - first) for key, first, count in cases if 0 <= number - first < count)
+
+
+def _recorded_engine(folder: Path) -> str | None:
+    with suppress(OSError):  # a folder that cannot be used is reported when its journal is made
+        if (folder / FILE_NAME).is_file():
+            with open_journal(folder) as journal:
+                return next(iter(journal.engines().values()), None)
+    return None
+
+
+def engine_to_resume(folder: Path, wanted: str | None) -> str | None:
+    """The engine of the folder's trials, or `wanted` if it has none. It changes nothing there."""
+    if (recorded := _recorded_engine(folder)) is None:
+        return wanted
+    if recorded not in installed_engines():
+        raise SetupError(
+            f"{folder}: its trials ran on {recorded}, which is not installed. Install it, or choose another folder"
+        )
+    if wanted not in (None, recorded):
+        raise InputError(
+            f"{folder}: its trials ran on {recorded}, and a study never mixes engines. "
+            f"Choose another folder for {wanted}"
+        )
+    return recorded
 
 
 @contextmanager

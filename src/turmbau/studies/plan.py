@@ -8,24 +8,32 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
 from turmbau.errors import InputError, SetupError, located, unknown
+from turmbau.physics.engines import ENGINES, choose_engine, installed_engines
 from turmbau.resources import asset
 from turmbau.sizes import sizes
 from turmbau.studies.catalogue import find_study
 from turmbau.studies.design import Study, Values
 from turmbau.studies.journal import Entry
 from turmbau.studies.parameters import whole
-from turmbau.studies.witnesses import both_verdicts
+from turmbau.studies.witnesses import choose_sample_engines, sample_verdicts
 
 MOST_TRIALS = 10**7
 MOST_CASES = 2000
 PICTURE_PIXELS = (400, 400)
+
+
+def _version_of(library: str) -> str:
+    try:
+        return version(library)
+    except PackageNotFoundError:  # an engine that was built from source, or is packaged under another name
+        return "unknown"
 
 
 @cache
@@ -34,12 +42,16 @@ def versions() -> dict[str, str]:
     package, digest = Path(__file__).parents[1], hashlib.sha256()
     for path in (*sorted(package.rglob("*.py")), *sorted(asset().glob("[dgs]*/*"))):
         digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
-    libraries = {name: version(name) for name in ("turmbau", "pybullet", "highspy", "numpy", "python-sat")}
+    libraries = {
+        name: _version_of(name) for name in ("turmbau", *installed_engines(), "highspy", "numpy", "python-sat")
+    }
     return {**libraries, "python": ".".join(platform.python_version_tuple()[:2]), "code": digest.hexdigest()[:12]}
 
 
-def _conditions() -> Values:
-    return {**versions(), "sizes": msgspec.json.encode(sizes()).decode()}
+def _conditions(engines: Sequence[str]) -> Values:
+    """An engine that the study does not use may differ, or be missing."""
+    used = {name: found for name, found in versions().items() if name in engines or name not in ENGINES}
+    return {**used, "sizes": msgspec.json.encode(sizes()).decode()}
 
 
 @dataclass(frozen=True)
@@ -53,6 +65,8 @@ class Series:
     """The parameters that are not swept."""
     sample: int
     conditions: Values
+    engine: str
+    sample_engines: Sequence[str]
 
     @property
     def key(self) -> str:
@@ -67,27 +81,43 @@ class Plan:
     parameters: Values
     series: Sequence[Series]
     counts: Sequence[int]
+    engine: str
+    sample_engines: Sequence[str]
 
     @staticmethod
-    def of(name: str, given: Values, trials: int | None, seed: int, sample: int | None) -> "Plan":
+    def of(
+        name: str,
+        given: Values,
+        trials: int | None,
+        seed: int,
+        sample: int | None,
+        engine: str | None = None,
+        sample_engine: str | None = None,
+    ) -> "Plan":
         study = find_study(name)
         known = {parameter.name: parameter for parameter in study.parameters}
         for stray in given.keys() - known.keys():
             raise unknown("parameter", stray, known)
-        parameters = {name: parameter.settle(given.get(name)) for name, parameter in known.items()}
+        parameters: Values = {name: parameter.settle(given.get(name)) for name, parameter in known.items()}
         with located("trials"):
             trials = None if trials is None else whole(1, MOST_TRIALS)(trials)
         with located("sample"):
             sample = study.sample if sample is None else whole(0, MOST_TRIALS)(sample)
         if not isinstance(seed, int):
             raise InputError(f"seed: {seed!r} is not a whole number")
+        engine = choose_engine(engine, study.pieces(parameters))
+        sample_engines = choose_sample_engines(sample_engine, engine)
+        parameters = study.prepare(parameters, engine)
         cases = study.cases(parameters)
         if not 0 < len(cases) <= MOST_CASES:
             raise InputError(f"the sweep has {len(cases)} cases; it needs from 1 to {MOST_CASES}")
         shared = {name: value for name, value in parameters.items() if known[name].takes != "sweep"}
-        series = [Series(study.name, seed, case.values, shared, sample, _conditions()) for case in cases]
+        conditions = _conditions((engine, *sample_engines))
+        series = [
+            Series(study.name, seed, case.values, shared, sample, conditions, engine, sample_engines) for case in cases
+        ]
         counts = [case.trials if case.exhaustive or trials is None else trials for case in cases]
-        return Plan(study, seed, sample, parameters, series, counts)
+        return Plan(study, seed, sample, parameters, series, counts, engine, sample_engines)
 
     @property
     def numbering(self) -> list[tuple[str, int, int]]:
@@ -100,19 +130,25 @@ class Batch(NamedTuple):
     seconds: float
 
 
-def run_trials(series: Series, repeats: Sequence[int]) -> Batch:
-    for name, own in _conditions().items():
-        if own != series.conditions[name]:
+def _require_same_conditions(series: Series) -> None:
+    own = _conditions((series.engine, *series.sample_engines))
+    for name, wanted in series.conditions.items():
+        if own.get(name) != wanted:
+            found = f"{name} {own[name]}" if name in own else f"no {name}"
             raise SetupError(
-                f"a worker has {name} {own}, but the study has {series.conditions[name]}; "
-                "install the same turmbau and libraries everywhere"
+                f"a worker has {found}, but the study has {wanted}; install the same turmbau and libraries everywhere"
             )
+
+
+def run_trials(series: Series, repeats: Sequence[int]) -> Batch:
+    _require_same_conditions(series)
     began, study, entries = time.monotonic(), find_study(series.study), []
     drawn_for = {name: value for name, value in series.case.items() if name not in study.paired}
     for repeat in repeats:
         chance = random.Random(json.dumps([series.seed, series.study, drawn_for, repeat]))
-        trial = study.trial({**series.shared, **series.case}, chance, repeat)
-        verdicts = both_verdicts((trial.probe or trial.scene).with_actions()) if repeat < series.sample else {}
+        trial = study.trial({**series.shared, **series.case, "engine": series.engine}, chance, repeat)
+        probe = trial.probe or trial.scene
+        verdicts = sample_verdicts(probe.with_actions(), series.sample_engines) if repeat < series.sample else {}
         picture = None
         if series.shared.get("pictures"):
             from turmbau.render.picture import encoded_picture  # late: most studies need no OpenGL

@@ -4,20 +4,21 @@ import base64
 import csv
 import io
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import jinja2
 
 from turmbau.files import write_atomically, writing
 from turmbau.resources import asset
-from turmbau.studies.design import Values
+from turmbau.studies.design import ENGINE_TITLES, Values
 from turmbau.studies.figures import measures_of
 from turmbau.studies.journal import Journal
 from turmbau.studies.plan import Plan
 from turmbau.studies.plots import draw
 from turmbau.studies.result import StudyResult, numbered_entries
-from turmbau.studies.tables import tables
+from turmbau.studies.tables import FigureTable, tables
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -48,6 +49,17 @@ def _write_data_set(folder: Path, name: str, plan: Plan, journal: Journal) -> No
             file.write(json.dumps(record).encode() + b"\n")
 
 
+def _with_engines_named(text: str, plan: Plan) -> str:
+    own, sampling = ENGINE_TITLES[plan.engine], ENGINE_TITLES[plan.sample_engines[0]]
+    return text.replace("{engine}", own).replace("{sample_engine}", sampling)
+
+
+def _tables_with_engines_named(result: StudyResult, plan: Plan) -> Iterator[FigureTable]:
+    for table in tables(plan.study, result.figures):
+        measures = [replace(each, meaning=_with_engines_named(each.meaning, plan)) for each in table.measures]
+        yield replace(table, measures=measures)
+
+
 def write_reports(result: StudyResult, plan: Plan, journal: Journal, folder: Path) -> None:
     study, record, known = plan.study, result.as_dict(), measures_of(plan.study)
     charts = {
@@ -59,10 +71,10 @@ def write_reports(result: StudyResult, plan: Plan, journal: Journal, folder: Pat
         asset("report.html").read_text("utf-8")
     )
     page = template.render(
-        study=study,
+        study=replace(study, method=_with_engines_named(study.method + " The study ran on {engine}.", plan)),
         record=record,
         charts=[(chart, base64.b64encode(picture).decode()) for chart, picture in charts.items()],
-        tables=tables(study, result.figures),
+        tables=_tables_with_engines_named(result, plan),
         as_text=lambda value: json.dumps(value, ensure_ascii=False),
     )
 

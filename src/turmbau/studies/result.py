@@ -28,13 +28,17 @@ class StudyResult:
     figures: list[Figure] = field(repr=False)
     findings: list[str]
     result_hash: str
-    """Of every trial's row. It depends on the seed and the parameters, and not on the workers."""
+    """Of every trial's row. It depends on the seed, the parameters and the engine, and not on the workers."""
     resumed: int
     """How many of the trials were already in the folder."""
     _folder: Path = field(repr=False)
     _plan: Plan = field(repr=False)
     _scratch: object = field(repr=False)
     """Keeps a temporary folder alive."""
+
+    @property
+    def engine(self) -> str:
+        return self._plan.engine
 
     def trials(self) -> Iterator[dict[str, Any]]:
         """The rows of trials.csv."""
@@ -57,6 +61,8 @@ class StudyResult:
             "seed": plan.seed,
             "trials": sum(plan.counts),
             "sample": plan.sample,
+            "engine": plan.engine,
+            "sample_engines": list(plan.sample_engines),
             "parameters": plan.parameters,
             "cases": [{**each.case, "trials": count} for each, count in zip(plan.series, plan.counts, strict=True)],
             "sizes": msgspec.to_builtins(sizes()),

@@ -11,9 +11,10 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from turmbau.errors import located
+from turmbau.physics.engines import choose_engine
 from turmbau.studies.dispatch import Dispatcher, Progress
-from turmbau.studies.figures import AGREEMENT, Tally, select, told
-from turmbau.studies.journal import open_journal
+from turmbau.studies.figures import Tally, sample_findings
+from turmbau.studies.journal import engine_to_resume, open_journal
 from turmbau.studies.parameters import whole
 from turmbau.studies.plan import Plan
 from turmbau.studies.result import StudyResult, numbered_entries
@@ -31,16 +32,25 @@ def study(
     scheduler: str | None = None,
     output: str | PathLike[str] | None = None,
     progress: bool = False,
+    engine: str | None = None,
+    sample_engine: str | None = None,
     **parameters: Any,
 ) -> StudyResult:
-    """Run a study. With an `output` folder it writes its reports there, and resumes from the trials that it finds."""
-    plan = Plan.of(name, parameters, trials, seed, sample)
+    """Run a study. With an `output` folder it writes its reports there, and resumes from the trials that it finds.
+
+    It goes on with their engine. `sample_engine` may name another engine for the sample, or be "both".
+    """
+    engine = None if engine is None else choose_engine(engine)
+    if output is not None:
+        engine = engine_to_resume(Path(output), engine)
+    plan = Plan.of(name, parameters, trials, seed, sample, engine, sample_engine)
     with located("jobs"):
         jobs = None if jobs is None else whole(1, MOST_JOBS)(jobs)
     scratch = TemporaryDirectory(prefix="turmbau-") if output is None else None
     folder = Path(scratch.name if scratch else output or ".")
     tally, digest = Tally(plan.study), hashlib.sha256()
     with open_journal(folder, create=True) as journal:
+        journal.note_engine((series.key for series in plan.series), plan.engine)
         with _progress_bar(plan, progress) as show:
             dispatcher = Dispatcher(plan, journal, show)
             show(resumed := dispatcher.done, "")
@@ -49,10 +59,7 @@ def study(
             tally.add(case, entry.row)
             digest.update(f"{json.dumps(case)}{entry.row_json}".encode())
         figures = tally.figures()
-        findings = [*plan.study.findings(figures)] + [
-            f"Statics and PyBullet agree on {told(each, 'share')} of a sample of {each.n} scenes."
-            for each in select(figures, AGREEMENT.name)
-        ]
+        findings = [*plan.study.findings(figures), *sample_findings(figures, plan.sample_engines)]
         result = StudyResult(figures, findings, digest.hexdigest()[:16], resumed, folder, plan, scratch)
         if scratch is None:
             from turmbau.studies.reports import write_reports  # late: workers import this module, but never plot

@@ -1,19 +1,28 @@
-"""The two witnesses, each on its own: statics, and PyBullet with holding off."""
+"""The two witnesses, each on its own: statics, and an engine with holding off."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from turmbau.judge import stayed
+from turmbau.physics.engines import ENGINES, choose_engine
 from turmbau.physics.episode import Episode
 from turmbau.physics.statics import static_verdict
+from turmbau.records import choice
 from turmbau.scene.model import Scene
 from turmbau.studies.design import Values
 
+SAMPLE_ENGINES = (*ENGINES, "both")
 WATCH_S = 2.0
 _TICKS_BETWEEN_LOOKS = 12
 
 
-def stands_in_simulation(scene: Scene, seconds: float = WATCH_S) -> bool:
-    with Episode(scene, holding=False) as episode:
+def choose_sample_engines(wanted: str | None, own: str) -> tuple[str, ...]:
+    """Those that judge the sample. Of both, the study's `own` comes first."""
+    name = own if wanted is None else choice("sample engine", wanted, SAMPLE_ENGINES)
+    return tuple(map(choose_engine, dict.fromkeys((own, *ENGINES)) if name == "both" else [name]))
+
+
+def stands_in_simulation(scene: Scene, seconds: float = WATCH_S, engine: str | None = None) -> bool:
+    with Episode(scene, holding=False, engine=engine) as episode:
         while episode.world.time_s < seconds:
             for _ in range(_TICKS_BETWEEN_LOOKS):
                 episode.step()
@@ -22,10 +31,13 @@ def stands_in_simulation(scene: Scene, seconds: float = WATCH_S) -> bool:
     return True
 
 
-def both_verdicts(scene: Scene) -> Values:
+def sample_verdicts(scene: Scene, engines: Sequence[str]) -> Values:
+    """`by_simulation` is the first engine's. Of several, each also has a column of its own."""
     if not scene.tower:
         return {}
-    return {"by_statics": static_verdict(scene), "by_simulation": stands_in_simulation(scene)}
+    by_engine = {f"by_{engine}": stands_in_simulation(scene, engine=engine) for engine in engines}
+    verdicts = {"by_statics": static_verdict(scene), "by_simulation": by_engine[f"by_{engines[0]}"]}
+    return verdicts | by_engine if len(engines) > 1 else verdicts
 
 
 def threshold(holds: Callable[[float], object], good: float, bad: float, halvings: int) -> tuple[float, float]:

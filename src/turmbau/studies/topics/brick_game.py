@@ -21,7 +21,9 @@ _MODES = ("base", "challenge")
 
 def _game(given: Values, seed: int) -> BrickGame:
     team = [Teammate(f"Bot {number + 1}", bot=True) for number in range(given["players"])]
-    setup = BrickSetup(team, given["mode"], unpack_deck(given["deck"]), given.get("challenge"), seed=seed)
+    setup = BrickSetup(
+        team, given["mode"], unpack_deck(given["deck"]), given.get("challenge"), seed=seed, engine=given.get("engine")
+    )
     return BrickGame(setup, AtOnce())
 
 

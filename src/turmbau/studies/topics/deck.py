@@ -65,7 +65,7 @@ def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
             {"cards_met": [id for id, (_, met) in cards.items() if met], "by_card": cards}, Scene(tuple(tower))
         )
     hand = draw_hand(deck, given["total"], rng)
-    solution = solve_repeatably(hand, deck.bricks)
+    solution = solve_repeatably(hand, deck.bricks, engine=given["engine"])
     row = {
         "cards": [card.id for card in hand],
         "status": solution.status,

@@ -29,9 +29,9 @@ def _cases(given: Values) -> list[Case]:
     return [replace(case, trials=200 if case.values["model"] == "quick" else 2) for case in cases]
 
 
-def _simulate(players: int, edition: str, hand: Hand, rng: random.Random) -> tuple[DiceState, int, Scene]:
+def _simulate(players: int, edition: str, hand: Hand, rng: random.Random, engine: str) -> tuple[DiceState, int, Scene]:
     seats = [Seat(f"Bot {number}", True, hand) for number in range(players)]
-    game = DiceGame(DiceSetup(seats, edition, seed=rng.getrandbits(62)), AtOnce())
+    game = DiceGame(DiceSetup(seats, edition, seed=rng.getrandbits(62), engine=engine), AtOnce())
     first = game.state.turn
     play_out(game, _MOST_TURNS)
     return game.state, first, game.table.last_rest
@@ -42,7 +42,7 @@ def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
     if given["model"] == "quick":
         first, (state, scene) = 0, play_quickly(players, edition, hand, rng, _MOST_TURNS)
     else:
-        state, first, scene = _simulate(players, edition, hand, rng)
+        state, first, scene = _simulate(players, edition, hand, rng, given["engine"])
     place, names = None if state.winner is None else (state.winner - first) % players, _names(given, players)
     row = {
         "turns": state.turns,

@@ -48,7 +48,7 @@ def _let_go(given: Values, rng: random.Random, scene: Scene) -> tuple[Scene, Pie
     while len(scene.pieces) < given["dice"]:
         last, speed = _missed(scene.pieces, given["error_mm"], rng), given["release_mm_s"]
         release = Throw(by=_BY, piece=last, velocity_mm_s=(rng.gauss(0, speed), rng.gauss(0, speed), 0))
-        after = replay(scene, [release]).world.scene
+        after = replay(scene, [release], engine=given["engine"]).world.scene
         if column.standing(after.pieces, after) < len(after.pieces):
             return scene.with_actions(release), last
         scene = after
@@ -60,7 +60,7 @@ def _by_hand(given: Values, rng: random.Random, scene: Scene) -> tuple[Scene, Pi
     hand, slips = parse_hand(given["hand"]), 0
     while len(scene.pieces) < given["dice"] and slips < _MOST_SLIPS:
         carry, let_go = placement(_BY, f"d{len(scene.pieces) + 1}", scene.pieces, hand, rng)
-        after = replay(scene, [carry, let_go]).world.scene
+        after = replay(scene, [carry, let_go], engine=given["engine"]).world.scene
         if (left := column.standing(after.pieces, after)) < len(scene.pieces):
             # A scene file cannot hold a hand's path, so this is only the last moment of it.
             last = carry.piece.moved(carry.path_mm[-1])

@@ -23,9 +23,9 @@ def _cases(given: Values) -> list[Case]:
     return [*sweep(5, experiment=others, friction=given["friction"]), *sweep(4, experiment=laws)]
 
 
-def _law_trial(name: str, rng: random.Random, holding: bool) -> Trial:
-    found = LAWS[name](rng, Bench(holding))
-    row = {"holding": holding, "quantity": found.quantity, "limit": tidy(found.limit), "violated": found.violated}
+def _law_trial(name: str, rng: random.Random, bench: Bench) -> Trial:
+    found = LAWS[name](rng, bench)
+    row = {"holding": bench.holding, "quantity": found.quantity, "limit": tidy(found.limit), "violated": found.violated}
     if math.isfinite(found.value):
         row |= {"simulation": tidy(found.value), "percent_of_limit": round(100 * found.value / found.limit, 4)}
     return Trial(row, found.scene, probe=Scene())
@@ -33,8 +33,8 @@ def _law_trial(name: str, rng: random.Random, holding: bool) -> Trial:
 
 def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
     if given["experiment"] in LAWS:
-        return _law_trial(given["experiment"], rng, holding=repeat % 2 == 0)
-    found = EXPERIMENTS[given["experiment"]](given["friction"], rng)
+        return _law_trial(given["experiment"], rng, Bench(holding=repeat % 2 == 0, engine=given["engine"]))
+    found = EXPERIMENTS[given["experiment"]](given["friction"], rng, given["engine"])
     row: dict[str, object] = {"quantity": found.quantity, "exact": tidy(found.exact)}
     for witness, value in (("statics", found.by_statics), ("simulation", found.by_simulation)):
         if value is not None:
@@ -74,7 +74,7 @@ STUDY = Study(
     question="How close is the table to closed form, and does it obey the laws of motion?",
     method=(
         "Each trial draws its sizes and heading, and works out the exact answer. Limits are bisected to 0.1%, once by "
-        "statics and once by PyBullet with holding off, where a scene stands if it has stayed for two seconds. Free "
+        "statics and once by {engine} with holding off, where a scene stands if it has stayed for two seconds. Free "
         "fall is the time to the table, the paper pull is how far a tile is dragged along, and creep is the drift of "
         "a column in five seconds. The other experiments are laws: each draws a scene and measures it against a "
         "limit, with holding on and off by turns."
@@ -87,7 +87,7 @@ STUDY = Study(
     trial=_trial,
     measures=(
         Measure(_ERRORS[0], "how far statics is from the exact answer"),
-        Measure(_ERRORS[1], "how far PyBullet is"),
+        Measure(_ERRORS[1], "how far {engine} is"),
         Measure("drift_mm", "with holding off; with it on, there is none"),
         Measure("violated", "a law is violated", "share"),
         Measure("percent_of_limit", "how near a law's quantity comes to its limit"),

@@ -45,11 +45,20 @@ _TICKS_BETWEEN_LOOKS = 6
 
 def _read_scene(given: Any) -> Any:
     scene = samples.buttressed_tower() if given is None else given if isinstance(given, Scene) else load_scene(given)
-    report = check(scene)
+    return json.loads(scene_to_json(scene.with_actions()))
+
+
+def _scene_of(given: Values) -> Scene:
+    return scene_from_json(json.dumps(given["scene"]))
+
+
+def _with_scene_settled(given: Values, engine: str) -> Values:
+    scene = _scene_of(given)
+    report = check(scene, engine=engine)
     if not scene.tower or not report.stands:
         said = stability_line(Stability(report.stands, report.tilt_margin_deg, report.weakest_joint))
-        raise InputError(f"the study needs something that stands. {said}")
-    return json.loads(scene_to_json(report.scene))
+        raise InputError(f"scene: the study needs something that stands. {said}")
+    return {**given, "scene": json.loads(scene_to_json(report.scene))}
 
 
 def _cases(given: Values) -> list[Case]:
@@ -86,11 +95,11 @@ def _disturbed(scene: Scene, test: str, heading_deg: float, hz: float, strength:
     return scene.with_actions(action)
 
 
-def _survives(scene: Scene) -> bool:
+def _survives(scene: Scene, engine: str) -> bool:
     if not scene.actions:
         verdict = static_verdict(scene)
-        return stands_in_simulation(scene) if verdict is None else verdict
-    with Episode(scene) as episode:
+        return stands_in_simulation(scene, engine=engine) if verdict is None else verdict
+    with Episode(scene, engine=engine) as episode:
         episode.act(scene.actions[0])
         while not (episode.over or episode.fallen or episode.undriven_s > _MOST_ROCKING_S):
             for _ in range(_TICKS_BETWEEN_LOOKS):
@@ -107,17 +116,17 @@ def _first_fall(survives: Callable[[float], bool], strengths: Sequence[float]) -
 
 
 def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
-    scene, test = scene_from_json(json.dumps(given["scene"])), given["test"]
+    scene, test, engine = _scene_of(given), given["test"], given["engine"]
     if test == "placement":
         misses = [(rng.gauss(0, given["error_mm"]), rng.gauss(0, given["error_mm"])) for _ in scene.tower]
         copy = scene.with_pieces(rebuilt(scene.tower, misses))
-        return Trial({"survives": _survives(copy)}, copy)
+        return Trial({"survives": _survives(copy, engine)}, copy)
 
     heading_deg, (unit, least, most) = round(rng.uniform(0, 360), 2), _RANGES[test]
     disturbed = partial(_disturbed, scene, test, heading_deg, given["hz"])
 
     def survives(strength: float) -> bool:
-        return _survives(disturbed(strength))
+        return _survives(disturbed(strength), engine)
 
     row: dict[str, Any] = {"heading_deg": heading_deg}
     if test == "tilt":
@@ -153,7 +162,7 @@ STUDY = Study(
     question="What does this scene survive?",
     method=(
         "Each trial draws a heading, doubles the disturbance until a piece falls, and then closes in to 6%. Statics "
-        "judges a tilt, where sliding counts too; PyBullet moves the rest. A shake lasts a second, and a blow is "
+        "judges a tilt, where sliding counts too; {engine} moves the rest. A shake lasts a second, and a blow is "
         "aimed at the topmost piece. Under placement error the pieces are set down again, lowest first, each missing "
         "its place by a normal error along each axis, stopping at its neighbours, and leaning on what it leant on."
     ),
@@ -186,4 +195,6 @@ STUDY = Study(
     ),
     findings=_findings,
     sample=6,
+    pieces=lambda given: len(_scene_of(given).tower),
+    prepare=_with_scene_settled,
 )

@@ -39,7 +39,7 @@ def _scene(given: Values, rng: random.Random) -> Scene:
 def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
     scene = _scene(given, rng)
     as_built = check(scene, static=True)
-    report = check(scene) if as_built.stands is None else as_built
+    report = check(scene, engine=given["engine"]) if as_built.stands is None else as_built
     facts = facts_record(as_built.facts)
     row = {
         "stands": report.stands,
@@ -66,7 +66,7 @@ STUDY = Study(
     method=(
         "Blocks come in level layers of one or two, of random size and heading, and dice in one column. Each layer is "
         "set off from the one below by a normal step along each axis. Bricks are five to nine of TowerBrix's, some "
-        "leaning, and are built so that they stand. Statics gives the verdict, or PyBullet where statics cannot tell. "
+        "leaning, and are built so that they stand. Statics gives the verdict, or {engine} where statics cannot tell. "
         "The facts are of the tower as it was built."
     ),
     parameters=(
