@@ -1,8 +1,11 @@
-"""The solver on random and planted hands, beside CP-SAT. Usage: python benchmarks/solver.py [HANDS [PEER_HANDS]]
+"""The solver on random and planted hands, beside CP-SAT.
+
+Usage: python benchmarks/solver.py [HANDS [PEER_HANDS]] [--engine ENGINE]
 
 The peer needs OR-Tools: pip install ".[benchmarks]"
 """
 
+import argparse
 import multiprocessing
 import random
 import resource
@@ -10,6 +13,7 @@ import sys
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from itertools import product
 from statistics import median
 
@@ -17,6 +21,7 @@ from report import Report, in_parallel
 
 from turmbau.cards.decks import Card, load_deck
 from turmbau.cards.hands import draw_hand
+from turmbau.physics.engines import ENGINES, choose_engine
 
 DECKS = ("green", "pink")
 LEAST_SOLVED = {12: 0.98, 20: 0.90}
@@ -28,20 +33,20 @@ def random_hand(seed: int, deck: str, total: int) -> list[Card]:
     return draw_hand(load_deck(deck), total, random.Random(f"{seed} {deck} {total}"))
 
 
-def timed_solve(hand: list[Card], deck: str) -> tuple[str, float, float, float]:
+def timed_solve(hand: list[Card], deck: str, engine: str) -> tuple[str, float, float, float]:
     from turmbau.solver.solving import solve
 
     began = time.monotonic()
-    solution = solve(hand, deck=deck)
+    solution = solve(hand, deck=deck, engine=engine)
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     return solution.status, solution.search_s, time.monotonic() - began, megabytes
 
 
-def solve_random(case: tuple[int, str, int]) -> tuple[str, float, float, float]:
-    return timed_solve(random_hand(*case), case[1])
+def solve_random(engine: str, case: tuple[int, str, int]) -> tuple[str, float, float, float]:
+    return timed_solve(random_hand(*case), case[1], engine)
 
 
-def solve_planted(case: tuple[int, str]) -> tuple[str, str]:
+def solve_planted(engine: str, case: tuple[int, str]) -> tuple[str, str]:
     """For seven of the cards that a random tower meets, and for all of them."""
     from turmbau.cards.meaning import evaluate
     from turmbau.geometry.facts import find_facts
@@ -53,7 +58,7 @@ def solve_planted(case: tuple[int, str]) -> tuple[str, str]:
     met = [card for card in load_deck(deck).cards if evaluate(card.condition, facts).holds]
     with Prover(deck) as prover:
         whole = "open" if prover.conflict([card.condition for card in met]) is None else "impossible"
-    return timed_solve(random.Random(seed).sample(met, min(7, len(met))), deck)[0], whole
+    return timed_solve(random.Random(seed).sample(met, min(7, len(met))), deck, engine)[0], whole
 
 
 def needs_leaning(case: tuple[int, str, int]) -> bool:
@@ -71,11 +76,12 @@ def peer_search(case: tuple[int, str, int]) -> tuple[float, bool]:
     return search([card.condition for card in random_hand(*case)], case[1], PEER_LIMIT_S)
 
 
-def main(hands: int = 300, peer_hands: int = 300) -> int:
-    report = Report(f"The solver, on {hands} hands of each kind")
+def main(hands: int = 300, peer_hands: int = 300, engine: str | None = None) -> int:
+    engine = choose_engine(engine)
+    report = Report(f"The solver on {engine}, with {hands} hands of each kind")
     for deck, (total, least) in product(DECKS, LEAST_SOLVED.items()):
         cases = [(seed, deck, total) for seed in range(hands)]
-        statuses, search_s, whole_s, megabytes = zip(*in_parallel(solve_random, cases), strict=True)
+        statuses, search_s, whole_s, megabytes = zip(*in_parallel(partial(solve_random, engine), cases), strict=True)
         name, tally = f"{deck}, value {total}", Counter(statuses)
         answered = sum(
             status != "unknown" and seconds <= LIMIT_S for status, seconds in zip(statuses, whole_s, strict=True)
@@ -100,7 +106,8 @@ def main(hands: int = 300, peer_hands: int = 300) -> int:
                 told = f"{ours / theirs:.3f} ({1000 * theirs:.0f} ms; it built {built} of {len(chosen)})"
                 report.figure(f"  our median over CP-SAT's, {which}", told, target, not target or ours <= 0.2 * theirs)
     for deck in DECKS:
-        sevens, wholes = zip(*in_parallel(solve_planted, [(seed, deck) for seed in range(hands)]), strict=True)
+        planted = [(seed, deck) for seed in range(hands)]
+        sevens, wholes = zip(*in_parallel(partial(solve_planted, engine), planted), strict=True)
         refuted, solved = (sevens + wholes).count("impossible"), sevens.count("solved") / hands
         report.figure(f"{deck}, planted: called impossible", str(refuted), "0", refuted == 0)
         report.figure("  with seven cards, solved", f"{solved:.1%}", "95%", solved >= 0.95)
@@ -108,4 +115,8 @@ def main(hands: int = 300, peer_hands: int = 300) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    parser = argparse.ArgumentParser()
+    parser.add_argument("hands", type=int, nargs="?", default=300)
+    parser.add_argument("peer_hands", type=int, nargs="?", default=300)
+    parser.add_argument("--engine", choices=ENGINES)
+    sys.exit(main(**vars(parser.parse_args())))
