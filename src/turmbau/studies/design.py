@@ -95,6 +95,7 @@ class Study:
     """Here and in a measure's meaning, the report puts the engine's name for `{engine}`."""
     parameters: Sequence[Parameter]
     cases: Callable[[Values], list[Case]]
+    """From the parameters and `engine`."""
     trial: Callable[[Values, random.Random, int], Trial]
     """From its values (the case's, the other parameters and `engine`), its only chance, and its number in the case."""
     measures: Sequence[Measure]

@@ -108,7 +108,7 @@ class Plan:
         engine = choose_engine(engine, study.pieces(parameters))
         sample_engines = choose_sample_engines(sample_engine, engine)
         parameters = study.prepare(parameters, engine)
-        cases = study.cases(parameters)
+        cases = study.cases({**parameters, "engine": engine})
         if not 0 < len(cases) <= MOST_CASES:
             raise InputError(f"the sweep has {len(cases)} cases; it needs from 1 to {MOST_CASES}")
         shared = {name: value for name, value in parameters.items() if known[name].takes != "sweep"}

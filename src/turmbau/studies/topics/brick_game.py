@@ -22,7 +22,7 @@ _MODES = ("base", "challenge")
 def _game(given: Values, seed: int) -> BrickGame:
     team = [Teammate(f"Bot {number + 1}", bot=True) for number in range(given["players"])]
     setup = BrickSetup(
-        team, given["mode"], unpack_deck(given["deck"]), given.get("challenge"), seed=seed, engine=given.get("engine")
+        team, given["mode"], unpack_deck(given["deck"]), given.get("challenge"), seed=seed, engine=given["engine"]
     )
     return BrickGame(setup, AtOnce())
 
@@ -37,7 +37,7 @@ def _cases(given: Values) -> list[Case]:
     ]
     for case in cases:
         if case.values["total"] not in {
-            mix.total for mix in _game({"deck": given["deck"], **case.values}, 0).match.mixes
+            mix.total for mix in _game({"deck": given["deck"], "engine": given["engine"], **case.values}, 0).match.mixes
         }:
             raise InputError(
                 f"no hand of this deck fits {label(case.values)}: everyone needs a card, "
