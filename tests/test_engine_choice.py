@@ -80,10 +80,10 @@ def command(tmp_path, monkeypatch):
     [
         "check falling.json",
         "simulate pushed.json",
-        "solve --card A4 --challenge 7 --seconds 60",
+        "solve --card A21 --challenge 7 --seconds 60",
         "solve --card A4 --hint falling.json --seconds 0.2",
         "play dice --headless --bots 6 --hand steady --seed 1",
-        "play bricks --headless --bots 2 --challenge 7 --seed 1",
+        "play bricks --headless --bots 1 --challenge 1 --seed 1",
     ],
 )
 def test_a_command_simulates_only_on_its_engine_and_names_it(line, command, opened):
