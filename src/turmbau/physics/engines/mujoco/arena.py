@@ -1,38 +1,44 @@
 """Some bodies in one MuJoCo model, stepped together."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 
 import mujoco
 import numpy as np
 
+from turmbau.errors import SimulationError
 from turmbau.geometry.boxes import Floats, cross
+from turmbau.language import tr
 from turmbau.physics.bodies import Body, Motion
 from turmbau.physics.disturbances import Disturbances, Loads
-from turmbau.physics.engines.mujoco.contacts import ContactLaw
-from turmbau.physics.engines.mujoco.models import TRIM_MM, model_and_data
-from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
+from turmbau.physics.engines.mujoco.contacts import ContactStep
+from turmbau.physics.engines.mujoco.models import BOX, MESH, TRIM_MM, model_and_data
+from turmbau.physics.engines.mujoco.tuning import Tuning
+from turmbau.physics.ticks import TICK_S
 from turmbau.scene.model import Scene
 
 _PER_NEWTON = 1e6
 _LEAST_MARGIN_MM = 2 * TRIM_MM + 0.05
-_FAST_SPIN_RAD_S = 3.0
-_W_FIRST, _W_LAST = [3, 0, 1, 2], [4, 5, 6, 3]
+_SOFTENING_MM_S = 150.0  # a fast piece is in no stack, so its give grows with the square of its speed...
+_MOST_SOFTENING = 50.0  # ...by up to this
+_W_FIRST = [3, 0, 1, 2]
 
 
 class Arena:
+    """It runs MuJoCo's stages one by one. Unlike `mj_step`, they never reset a state that has diverged."""
+
     def __init__(self, bodies: Sequence[Body], scene: Scene, disturbances: Disturbances) -> None:
-        self.bodies, self._disturbances = bodies, disturbances
+        self._bodies, self._disturbances = bodies, disturbances
         self._model, self._data = model, data = model_and_data(bodies, scene.friction, scene.floor_friction)
-        self._law = ContactLaw(model, data)
         # Views of MuJoCo's own arrays, since each access through its bindings makes a new one.
         self._places, self._speeds = data.qpos.reshape(-1, 7), data.qvel.reshape(-1, 6)
         self._turns, self._applied = data.xmat[1:].reshape(-1, 3, 3), data.xfrc_applied[1:]
-        self._pressed = data.qfrc_constraint.reshape(-1, 6)
-        self._twists, self._gravity = data.qfrc_applied.reshape(-1, 6)[:, 3:], model.opt.gravity
-        self._inertias = model.body_inertia[1:]
-        self._all_cubes = not np.ptp(self._inertias, axis=1).any()
-        self._margins = model.geom_margin[1:], model.body_margin[1:]
-        self._loaded = False
+        self._pressed, self._unhindered = data.qfrc_constraint.reshape(-1, 6), data.qacc_smooth.reshape(-1, 6)
+        self._twists, self._warnings = data.qfrc_applied.reshape(-1, 6)[:, 3:], data.warning.number
+        self._gravity, self._inertias = model.opt.gravity, model.dof_M0.reshape(-1, 6)
+        self._shapes, self._gives = model.geom_type[1:], model.body_invweight0[1:, 0]
+        self._geom_margins, self._body_margins = model.geom_margin[1:], model.body_margin[1:]
+        self._all_cubes = all(len(set(body.piece.size_mm)) == 1 for body in bodies)
 
         motions = [body.motion for body in bodies]
         self._places[:, :3] = [motion.position_mm for motion in motions]
@@ -41,58 +47,88 @@ class Arena:
         self._speeds[:, :3] = [motion.velocity_mm_s for motion in motions]
         self._speeds[:, 3:] = (np.array([motion.spin_rad_s for motion in motions])[:, None] @ self._turns)[:, 0]
 
-    def advance(self, steps: int, loads: Loads, time_s: float) -> list[Motion]:
+    def advance(self, tunings: Mapping[Body, Tuning], loads: Loads, time_s: float) -> dict[Body, Motion]:
         """By one tick."""
-        step_s, forces = TICK_S / steps, self._disturbances
-        self._apply(loads)
+        steps, forces = tunings[self._bodies[0]].steps, self._disturbances
+        step_s = TICK_S / steps
         gravities = [forces.gravity_during(time_s + step * step_s, step_s) for step in range(steps)]
-        gain_mm_s = TICK_S * GRAVITY_MM_S2 if not forces.least_hz else step_s * np.linalg.norm(gravities, axis=1).sum()
-        reaches = np.array([body.speed_mm_s for body in self.bodies])
-        self._margins[0][:] = self._margins[1][:] = _LEAST_MARGIN_MM + step_s * (reaches + gain_mm_s)
-        for step, gravity in enumerate(gravities):
-            self._gravity[:] = gravity
-            self._step(step_s, self._paper_velocities(time_s, step, step_s) if forces.pulling else None)
+        self._tune(tunings, step_s, gain_mm_s=step_s * sum(math.hypot(*gravity) for gravity in gravities))
+        self._apply(loads)
+        try:
+            for step, gravity in enumerate(gravities):
+                self._gravity[:] = gravity
+                self._step(step_s, self._floor_velocities(time_s, step, step_s) if forces.pulling else None)
+        except mujoco.FatalError as error:
+            raise SimulationError(tr("MuJoCo could not take a step: {cause}", cause=error)) from None
+        if np.count_nonzero(self._warnings):
+            cause = mujoco.mju_warningText(int(self._warnings.argmax()), 0)
+            raise SimulationError(tr("MuJoCo could not take a step: {cause}", cause=cause))
         return self._motions()
 
-    def _apply(self, loads: Loads) -> None:
-        if self._loaded or loads:
-            self._applied[:] = 0
-            for place, body in enumerate(self.bodies):
-                if body in loads:
-                    self._applied[place] = _PER_NEWTON * np.ravel(loads[body])
-        self._loaded = bool(loads)
+    def _tune(self, tunings: Mapping[Body, Tuning], step_s: float, gain_mm_s: float) -> None:
+        """Within its margin, a piece has a contact with all that it can reach in a step."""
+        margins, gives, shapes = [], [], []
+        for body in self._bodies:
+            tuning, speed = tunings[body], body.speed_mm_s
+            margins.append(_LEAST_MARGIN_MM + step_s * (speed + gain_mm_s))
+            gives.append((tuning.give + min((speed / _SOFTENING_MM_S) ** 2, _MOST_SOFTENING)) / body.moving_mass_g)
+            shapes.append(MESH if tuning.as_meshes else BOX)
+        self._geom_margins[:], self._gives[:], self._shapes[:] = margins, gives, shapes
+        self._body_margins[:] = self._geom_margins
 
-    def _paper_velocities(self, time_s: float, step: int, step_s: float) -> Floats:
-        """Of the floor under each geom."""
-        riding = [self._disturbances.rides(body, time_s, (step + 0.5) * step_s) for body in self.bodies]
+    def _apply(self, loads: Loads) -> None:
+        self._applied.fill(0)
+        for place, body in enumerate(self._bodies if loads else ()):
+            if body in loads:
+                force_n, torque_n_mm = loads[body]
+                self._applied[place] = [_PER_NEWTON * part for part in (*force_n, *torque_n_mm)]
+
+    def _floor_velocities(self, time_s: float, step: int, step_s: float) -> Floats:
+        riding = [self._disturbances.rides(body, time_s, (step + 0.5) * step_s) for body in self._bodies]
         return np.outer([False, *riding], self._disturbances.paper_velocity_mm_s(time_s + step * step_s, step_s))
 
     def _step(self, step_s: float, floor_mm_s: Floats | None) -> None:
-        model, data = self._model, self._data
+        model, data, speeds = self._model, self._data, self._speeds
         if not self._all_cubes:
             self._centre_gyroscopic_torque(step_s)
         mujoco.mj_fwdPosition(model, data)
         mujoco.mj_fwdVelocity(model, data)
         mujoco.mj_fwdAcceleration(model, data)
-        during, after = self._law.speeds(step_s, floor_mm_s)
-        flying = ~self._pressed.any(axis=1, keepdims=True)
-        during = np.where(flying, (during + self._speeds) / 2, during)  # which makes a free fall exact
+        # A piece in flight moves at its mean speed, which makes its fall exact. One in contact moves as that allows.
+        if data.nefc:
+            contacts = ContactStep(model, data, step_s, floor_mm_s)
+            gains = step_s * contacts.close_gaps().reshape(-1, 6)
+            during = speeds + np.where(np.logical_or.reduce(self._pressed, axis=1, keepdims=True), gains, gains / 2)
+            if (bounce := contacts.bounce()) is not None:
+                gains = self._unless_it_adds_energy(step_s * bounce.reshape(-1, 6), gains, step_s)
+        else:
+            gains = step_s * self._unhindered
+            during = speeds + gains / 2
         mujoco.mj_integratePos(model, data.qpos, during.ravel(), step_s)
-        self._speeds[:] = after
+        speeds += gains
+
+    def _unless_it_adds_energy(self, bouncing: Floats, otherwise: Floats, step_s: float) -> Floats:
+        """A wedged piece that is made to bounce would shoot out."""
+
+        def energy(gains: Floats) -> float:
+            return float(np.vdot(self._inertias, np.square(self._speeds + gains)))
+
+        with_bounce = energy(bouncing)
+        adds = with_bounce > energy(step_s * self._unhindered) and with_bounce > energy(otherwise)
+        return otherwise if adds else bouncing
 
     def _centre_gyroscopic_torque(self, step_s: float) -> None:
         """MuJoCo takes it at the start of a step, which would spin a tumbling block up."""
-        spins, inertias = self._speeds[:, 3:], self._inertias
+        spins, inertias = self._speeds[:, 3:], self._inertias[:, 3:]
         at_start = cross(spins, inertias * spins)
         halfway = spins - step_s / 2 * at_start / inertias
         self._twists[:] = at_start - cross(halfway, inertias * halfway)
 
-    def _motions(self) -> list[Motion]:
+    def _motions(self) -> dict[Body, Motion]:
         mujoco.mj_kinematics(self._model, self._data)
         spins = (self._turns @ self._speeds[:, 3:, None])[..., 0]
-        return [
-            Motion((x, y, z), (qx, qy, qz, qw), (vx, vy, vz), (sx, sy, sz))
-            for x, y, z, qw, qx, qy, qz, vx, vy, vz, sx, sy, sz in np.concatenate(
-                [self._places, self._speeds[:, :3], spins], axis=1
-            ).tolist()
-        ]
+        rows = np.concatenate([self._places, self._speeds[:, :3], spins], axis=1).tolist()
+        return {
+            body: Motion((x, y, z), (i, j, k, w), (vx, vy, vz), (sx, sy, sz))
+            for body, (x, y, z, w, i, j, k, vx, vy, vz, sx, sy, sz) in zip(self._bodies, rows, strict=True)
+        }

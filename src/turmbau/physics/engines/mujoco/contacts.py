@@ -1,4 +1,8 @@
-"""Rigid contact, with Coulomb friction and a coefficient of bounce, out of MuJoCo's solver."""
+"""Rigid contact with Coulomb friction and a coefficient of bounce, out of MuJoCo's solver.
+
+MuJoCo finds the contacts, and the accelerations that come nearest to a wanted one at each of them. By default it wants
+those of a spring. Here it wants those that end the step with each gap just closed and nothing slipping.
+"""
 
 from typing import Any
 
@@ -11,76 +15,68 @@ from turmbau.physics.ticks import GRAVITY_MM_S2
 from turmbau.sizes import sizes
 from turmbau.tolerances import BOUNCE_MM_S
 
-_OVERLAP_DECAY_PER_S = 25.0
-_BRAKING = 1.5
-_MISJUDGED_MM = 0.1
-_MOST_SOLVES = 3
-STATS = {"steps": 0, "solves": 0, "iters": 0, "ncon": 0}
+_OVERLAP_DECAY_PER_S = 25.0  # any quicker, undoing overlaps would throw the top off a tall stack
+_FIRM_MM_S = 1.0  # an overlap that this speed undoes is undone in one step, which keeps a stack stiff
+_BRAKING = 1.5  # times that of a flat slide; a slip that is guessed too slow does less harm than one guessed too fast
+_MISJUDGED_MM = 0.1  # by which a wrong guess may lift a piece or let it sink
+_MOST_GUESSES = 3
 
 
-class ContactLaw:
-    def __init__(self, model: Any, data: Any) -> None:
-        self._model, self._data = model, data
-        self._speeds, self._found, self._unhindered = data.qvel, data.qacc, data.qacc_smooth
-        self._warm_start, self._masses = data.qacc_warmstart, model.dof_M0
-        self._restitution = sizes().restitution
+class ContactStep:
+    """One step, once MuJoCo has found its contacts. A contact's speeds are one along its normal, then two across."""
 
-    def speeds(self, step_s: float, floor_mm_s: Floats | None) -> tuple[Floats, Floats]:
-        model, data = self._model, self._data
-        STATS["steps"] += 1
-        STATS["ncon"] += data.ncon
-        if not data.nefc:
-            mujoco.mj_fwdConstraint(model, data)
-            free = (self._speeds + step_s * self._found).reshape(-1, 6)
-            return free, free
-        before = data.efc_vel.reshape(-1, 3)
+    def __init__(self, model: Any, data: Any, step_s: float, floor_mm_s: Floats | None) -> None:
+        """`floor_mm_s` is the velocity of the floor under each geom, while paper is pulled."""
+        self._model, self._data, self._step_s = model, data, step_s
         contacts = data.contact
+        used = slice(None) if data.nefc == 3 * data.ncon else data.efc_id[::3]
+        self._gaps, self._frictions = contacts.dist[used] - 2 * TRIM_MM, contacts.friction[used, 0]
+        self._before = data.efc_vel.reshape(-1, 3)
         if floor_mm_s is not None:
-            geoms = contacts.geom
+            geoms, frames = contacts.geom[used], contacts.frame[used].reshape(-1, 3, 3)
             dragging = floor_mm_s[geoms[:, 1]] * (geoms[:, :1] == 0)
-            before = before - (contacts.frame.reshape(-1, 3, 3) @ dragging[:, :, None])[..., 0]
-        gaps, frictions = contacts.dist - 2 * TRIM_MM, contacts.friction[:, 0]
-        wanted, forces = data.efc_aref.reshape(-1, 3), data.efc_force[::3]
-        wanted[:] = before / -step_s
-        opening, slips_before = before[:, 0], np.hypot(before[:, 1], before[:, 2])
+            self._before = self._before - (frames @ dragging[:, :, None])[..., 0]
+        self._wanted = data.efc_aref.reshape(-1, 3)
+        np.multiply(self._before, -1 / step_s, out=self._wanted)
 
-        def solve(lacking: Floats, slips: Floats) -> Floats:
-            wanted[:, 0] = (lacking - frictions * slips) / step_s
-            mujoco.mj_fwdConstraint(model, data)
-            STATS["solves"] += 1
-            STATS["iters"] += data.solver_niter.max()
-            self._warm_start[:] = self._found
-            return self._speeds + step_s * self._found
-
-        def likely_slips(lacking: Floats) -> Floats:
-            return np.maximum(
-                slips_before - _BRAKING * frictions * (np.maximum(lacking, 0) + GRAVITY_MM_S2 * step_s), 0
-            )
-
-        lacking = -np.maximum(gaps / step_s, gaps * _OVERLAP_DECAY_PER_S) - opening
-        slips = likely_slips(lacking)
-        changes = np.empty_like(before)
-        for solves in range(1, _MOST_SOLVES + 1):
-            during = solve(lacking, slips)
-            mujoco.mj_mulJacVec(model, data, changes.ravel(), self._found)
-            now = before + step_s * changes
-            found_slips = np.hypot(now[:, 1], now[:, 2])
-            pressing = forces > 0
-            if (np.abs(found_slips - slips) * frictions * pressing).max() * step_s < _MISJUDGED_MM:
+    def close_gaps(self) -> Floats:
+        """The accelerations that carry the pieces through the step, and no farther than into contact."""
+        before, step_s = self._before, self._step_s
+        closing = np.maximum(self._gaps / step_s, self._gaps * _OVERLAP_DECAY_PER_S - _FIRM_MM_S)
+        rises = -closing - before[:, 0]
+        slips = self._braked(np.hypot(before[:, 1], before[:, 2]), np.maximum(rises, 0) + GRAVITY_MM_S2 * step_s)
+        changes = np.empty(before.size)
+        for _ in range(_MOST_GUESSES):
+            found = self._solve(rises, slips)
+            mujoco.mj_mulJacVec(self._model, self._data, changes, found)
+            self._during = during = before + step_s * changes.reshape(-1, 3)
+            self._pressing = self._data.efc_force[::3] > 0
+            guessed, slips = slips, np.hypot(during[:, 1], during[:, 2])
+            if not np.count_nonzero(abs(slips - guessed) * self._frictions * self._pressing > _MISJUDGED_MM / step_s):
                 break
-            slips = found_slips
-        hits = pressing & (opening < -BOUNCE_MM_S)
-        if not hits.any():
-            return during.reshape(-1, 6), during.reshape(-1, 6)
+        self._slips = slips
+        return found
 
-        left = np.maximum(gaps / step_s + now[:, 0], 0)
-        lacking = np.where(hits, -self._restitution * opening, -left) - opening
-        more = np.maximum(lacking + opening - now[:, 0], 0)
-        pressed = data.qfrc_constraint.copy()
-        after = solve(lacking, np.maximum(found_slips - _BRAKING * frictions * more, 0))
-        data.qfrc_constraint[:] = pressed
-        free = self._speeds + step_s * self._unhindered
-        if self._masses @ after**2 > max(self._masses @ free**2, self._masses @ during**2):
-            after = during
-        self._warm_start[:] = 0
-        return during.reshape(-1, 6), after.reshape(-1, 6)
+    def bounce(self) -> Floats | None:
+        """After `close_gaps`: the accelerations that give the speeds at the step's end, if anything has hit hard."""
+        opening, during = self._before[:, 0], self._during[:, 0]
+        hits = self._pressing & (opening < -BOUNCE_MM_S)
+        if not np.count_nonzero(hits):
+            return None
+        may_close = np.maximum(self._gaps / self._step_s + during, 0)
+        parting = np.where(hits, -sizes().restitution * opening, -may_close)
+        return self._solve(parting - opening, self._braked(self._slips, np.maximum(parting - during, 0)))
+
+    def _braked(self, slips_mm_s: Floats, rises_mm_s: Floats) -> Floats:
+        return np.maximum(slips_mm_s - _BRAKING * self._frictions * rises_mm_s, 0)
+
+    def _solve(self, rises_mm_s: Floats, slips_mm_s: Floats) -> Floats:
+        """Each contact's normal speed is to rise by at least so much.
+
+        MuJoCo's friction cone also parts a contact by its friction times its slip, so the likely slip is taken off.
+        """
+        data = self._data
+        self._wanted[:, 0] = (rises_mm_s - self._frictions * slips_mm_s) / self._step_s
+        mujoco.mj_fwdConstraint(self._model, data)
+        data.qacc_warmstart = found = data.qacc.copy()
+        return np.asarray(found)

@@ -1,21 +1,18 @@
-"""Advances the awake groups by a tick. Groups that need the same rate share an arena."""
+"""Advances the awake groups by a tick. Groups that take as many steps share an arena."""
 
 from collections.abc import Sequence
 
 from turmbau.physics.bodies import Body, Group, Motion
 from turmbau.physics.disturbances import Disturbances, Loads
 from turmbau.physics.engines.mujoco.arena import Arena
-from turmbau.physics.ticks import TICK_S
+from turmbau.physics.engines.mujoco.tuning import Tuning, tuning_for
 from turmbau.scene.model import Scene
-
-_STEPS = (2, 4, 8, 16, 32, 64)
-_TRAVEL_RADII = 0.6
 
 
 class MujocoEngine:
     def __init__(self, scene: Scene, disturbances: Disturbances) -> None:
         self._scene, self._disturbances = scene, disturbances
-        self._arenas: dict[Group, Arena] = {}
+        self._arenas: dict[frozenset[Body], Arena] = {}
 
     def close(self) -> None:
         self._arenas = {}
@@ -23,22 +20,18 @@ class MujocoEngine:
     def remove(self, body: Body) -> None:
         self._arenas = {bodies: arena for bodies, arena in self._arenas.items() if body not in bodies}
 
-    set_velocity = remove
+    def set_velocity(self, body: Body) -> None:
+        self.remove(body)  # an arena holds nothing that its bodies do not
 
     def advance(self, groups: Sequence[Group], loads: Loads, time_s: float) -> dict[Body, Motion]:
-        sharing: dict[int, Group] = {}
+        sharing: dict[int, dict[Body, Tuning]] = {}
         for group in groups:
-            steps = self._steps(group)
-            sharing[steps] = sharing.get(steps, ()) + group
-        self._arenas = {
-            bodies: self._arenas.get(bodies) or Arena(bodies, self._scene, self._disturbances)
-            for bodies in sharing.values()
-        }
+            tuning = tuning_for(group, self._disturbances.least_hz)
+            sharing.setdefault(tuning.steps, {}).update(dict.fromkeys(group, tuning))
+        former, self._arenas = self._arenas, {}
         after: dict[Body, Motion] = {}
-        for steps, bodies in sharing.items():
-            after.update(zip(bodies, self._arenas[bodies].advance(steps, loads, time_s), strict=True))
+        for tunings in sharing.values():
+            bodies = frozenset(tunings)
+            self._arenas[bodies] = arena = former.get(bodies) or Arena(list(tunings), self._scene, self._disturbances)
+            after |= arena.advance(tunings, loads, time_s)
         return after
-
-    def _steps(self, group: Group) -> int:
-        hz = max(self._disturbances.least_hz, max(body.speed_mm_s / body.radius_mm for body in group) / _TRAVEL_RADII)
-        return next((steps for steps in _STEPS if steps >= hz * TICK_S - 1e-9), _STEPS[-1])

@@ -8,29 +8,34 @@ from typing import Any
 import mujoco
 import numpy as np
 
+from turmbau.geometry.boxes import CORNER_SIGNS
 from turmbau.physics.bodies import Body
 
-TRIM_MM = 0.06
-"""Each face lies this far inside its piece, and is kept that far off. So flush tops show a slider no wall."""
+TRIM_MM = 0.02
+"""Each face lies this far inside its piece, and others are kept that far off it. So a flush seam shows no wall."""
 
-_OWN = 1
-_TOLERANCE = 1.0
-_GIVE = 1.0
-_BOX = '<body><freejoint/><geom type="box" size="1 2 3"/></body>'
-_MODEL = """
-<mujoco>
-  <size memory="{megabytes}M"/>
-  <option cone="elliptic"><flag sensor="disable" actuation="disable" spring="disable" damper="disable"/></option>
-  <default><geom solimp="0.9999 0.9999 0.001"/></default>
-  <worldbody><geom type="plane" size="0 0 1" pos="0 0 -{trim}" priority="1"/>{boxes}</worldbody>
-</mujoco>
-"""
+BOX, MESH = int(mujoco.mjtGeom.mjGEOM_BOX), int(mujoco.mjtGeom.mjGEOM_MESH)
+"""Each piece can be either, from one step to the next."""
+
+_TOLERANCE = 100.0  # of the solver's cost, for each gram of the lightest piece
+_CORNERS = " ".join(map(str, CORNER_SIGNS.ravel()))
 
 
 @lru_cache(maxsize=64)
 def _compiled(count: int) -> Any:
     """A compiled model cannot gain or lose a body, but each body can become another box."""
-    return mujoco.MjModel.from_xml_string(_MODEL.format(megabytes=4 + count, trim=TRIM_MM, boxes=_BOX * count))
+    meshes = "".join(f'<mesh name="{number}" vertex="{_CORNERS}"/>' for number in range(count))
+    bodies = "".join(f'<body><freejoint/><geom type="mesh" mesh="{number}"/></body>' for number in range(count))
+    model = mujoco.MjModel.from_xml_string(f"""
+        <mujoco>
+          <size memory="{4 + count // 2}M"/>
+          <option cone="elliptic"><flag actuation="disable" spring="disable" damper="disable"/></option>
+          <default><geom solimp="0.9999 0.9999 0.001"/></default>
+          <asset>{meshes}</asset>
+          <worldbody><geom type="plane" size="0 0 1" pos="0 0 -{TRIM_MM}" priority="1"/>{bodies}</worldbody>
+        </mujoco>""")
+    model.geom_type[1:] = BOX  # so that their bounds follow from their sizes
+    return model
 
 
 def model_and_data(bodies: Sequence[Body], friction: float, floor_friction: float) -> tuple[Any, Any]:
@@ -38,13 +43,14 @@ def model_and_data(bodies: Sequence[Body], friction: float, floor_friction: floa
     model = copy.copy(_compiled(len(bodies)))
     sizes = np.array([body.piece.size_mm for body in bodies])
     masses = np.array([body.moving_mass_g for body in bodies])
-    squares = np.square(sizes)
-    model.geom_size[1:] = sizes / 2 - TRIM_MM
+    squares, halves = np.square(sizes), sizes / 2 - TRIM_MM
+    model.geom_size[1:] = halves
+    model.mesh_vert.reshape(-1, 8, 3)[:] *= halves[:, None]
     model.body_mass[1:] = masses
     model.body_inertia[1:] = masses[:, None] * (squares.sum(axis=1, keepdims=True) - squares) / 12
     model.geom_friction[0, 0], model.geom_friction[1:, 0] = floor_friction, friction
     data = mujoco.MjData(model)
     mujoco.mj_setConst(model, data)
+    # MuJoCo measures it against all inertia together, and would overlook a light piece on a heavy one.
     model.opt.tolerance = _TOLERANCE * masses.min() / model.dof_M0.sum()
-    model.body_invweight0[1:, 0] = _GIVE / masses**_OWN / masses.max() ** (1 - _OWN)
     return model, data

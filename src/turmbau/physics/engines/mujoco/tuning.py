@@ -1,0 +1,43 @@
+"""How finely MuJoCo steps a group, how hard its contacts are, and how they are found."""
+
+import math
+from dataclasses import dataclass
+from operator import attrgetter
+
+from turmbau.physics.bodies import Body, Group
+from turmbau.physics.ticks import TICK_HZ
+
+_STEPS = (2, 4, 8, 16, 32, 64)  # in a tick; few, so that groups share arenas
+_TRAVEL_RADII = 0.6  # in a step; gaps are closed along straight lines, and corners move on arcs
+_SLIDING_HZ = 480  # a slide ends half a step's travel short
+_SLOW_MM_S = 50.0
+_GIVE = 5.0  # times MuJoCo's hardest contact; the solver needs fewer iterations for softer ones
+_SOFT_FROM_LEVELS = 21  # a stack that is more pieces high sways unless its contacts are harder
+
+
+@dataclass(frozen=True)
+class Tuning:
+    steps: int
+    give: float
+    as_meshes: bool
+    """Two boxes that are almost flush flip between a patch and a point, so a heap of them never rests.
+
+    Meshes do not. But they are stopped by the edge beyond a seam, so they serve only where nothing slides.
+    """
+
+
+def tuning_for(group: Group, least_hz: float) -> Tuning:
+    fastest = max(group, key=attrgetter("speed_mm_s"))
+    slow = fastest.speed_mm_s < _SLOW_MM_S
+    turning_hz = max(body.speed_mm_s / body.radius_mm for body in group) / _TRAVEL_RADII
+    hz = max(least_hz, turning_hz, _SLIDING_HZ if not slow and _slides(fastest) else 0)
+    levels = max(body.motion.position_mm[2] / min(body.piece.size_mm) for body in group)
+    return Tuning(
+        steps=next((steps for steps in _STEPS if steps * TICK_HZ >= hz), _STEPS[-1]),
+        give=_GIVE * (_SOFT_FROM_LEVELS / max(levels, _SOFT_FROM_LEVELS)) ** 3,
+        as_meshes=slow and not any(body.grip for body in group),
+    )
+
+
+def _slides(body: Body) -> bool:
+    return math.hypot(*body.motion.velocity_mm_s[:2]) > 0.99 * body.speed_mm_s
