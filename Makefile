@@ -1,37 +1,46 @@
 # `make run` and `make test` each do all that they need on a fresh clone.
 
-# PyBullet ships ready-built only up to Python 3.11; with a newer one it is compiled, which takes minutes.
-PYTHON ?= $(shell for name in python3.11 python3; do $$name -c '' 2>/dev/null && echo $$name && break; done)
+# Python 3.11 comes first, because only there does PyBullet come ready-built.
+PYTHON ?= $(shell for name in python3.11 python3 python3.15 python3.14 python3.13 python3.12; do \
+	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
 BIN := .venv/bin
-INSTALLED := .venv/.installed
+INSTALL := $(BIN)/pip install -q -c requirements.lock
+FOR_RUNNING := .venv/.installed
+FOR_DEVELOPING := .venv/.installed-dev
 
-.PHONY: run test lint wheel-check figures lock system system-for-tests
+.PHONY: run test lint platform-check wheel-check figures lock system system-for-tests
 
-run: system $(INSTALLED)
+run: system $(FOR_RUNNING)
 	@if $(BIN)/python -c 'import sys, turmbau.system as s; sys.exit(not s.has_display())'; then $(BIN)/turmbau; \
 	else echo "There is no display, so here is the demo."; $(BIN)/turmbau demo; fi
 
-test: system-for-tests $(INSTALLED)
+test: system-for-tests $(FOR_DEVELOPING)
 	$(BIN)/pytest -q -n 2
 
-lint: $(INSTALLED)
+lint: $(FOR_DEVELOPING)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# No platform may need a compiler.
+platform-check: $(FOR_DEVELOPING)
+	bash .ci/check-platforms $(BIN)/uv
+
 # The wheel must work away from the checkout, assets included.
-wheel-check: system-for-tests $(INSTALLED)
+wheel-check: system-for-tests $(FOR_RUNNING)
 	rm -rf dist && $(BIN)/pip wheel -q --no-deps -w dist .
 	bash .ci/check-install $(BIN)/python -c requirements.lock dist/*.whl
 
 # Reruns every published figure, which takes over an hour.
-figures: system-for-tests $(INSTALLED)
+figures: system-for-tests $(FOR_DEVELOPING)
 	$(BIN)/pip install -q -e ".[benchmarks]"
 	$(BIN)/python benchmarks/everything.py
 
-lock:
-	uv pip compile -q --universal --python-version 3.11 --extra dev --no-header --no-annotate pyproject.toml -o requirements.lock
+lock: | system
+	@test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(INSTALL) uv; }
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --extra dev --no-header --no-annotate \
+		pyproject.toml -o requirements.lock
 
 system:
 	@sh .ci/system-packages "$(PYTHON)"
@@ -39,9 +48,12 @@ system:
 system-for-tests:
 	@sh .ci/system-packages "$(PYTHON)" --tests
 
-$(INSTALLED): pyproject.toml requirements.lock | system
+$(FOR_RUNNING): pyproject.toml requirements.lock | system
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q -r requirements.lock
-	$(BIN)/pip install -q --no-deps -e .
+	$(INSTALL) -e .
 	$(BIN)/python -m compileall -q src
+	@touch $@
+
+$(FOR_DEVELOPING): $(FOR_RUNNING)
+	$(INSTALL) -e ".[dev]"
 	@touch $@
