@@ -6,7 +6,7 @@ import trimesh
 from PIL import Image
 
 import turmbau
-from turmbau import Shake, load_scene, save_scene, simulate, system
+from turmbau import Shake, load_scene, save_scene, simulate
 from turmbau.scene import samples
 
 
@@ -71,12 +71,6 @@ def test_bad_input_exits_2_with_the_cause(turmbau_command, arguments, told):
 def test_a_display_that_is_not_there_gets_a_message_not_an_abort(turmbau_command):
     done = turmbau_command(DISPLAY="nonsense", QT_QPA_PLATFORM="xcb")
     assert done.returncode == 2 and "display cannot be opened" in done.stderr
-
-
-def test_a_missing_library_is_named_with_its_package():
-    assert system.remedy({"libc.so.6": "libc6", "libturmbau-none.so.1": "some-package"}).endswith(
-        "install some-package"
-    )
 
 
 def test_render_draws_the_bricks_in_their_colours(turmbau_command, tmp_path):

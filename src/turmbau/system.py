@@ -1,4 +1,4 @@
-"""The system libraries that pictures and the window need, with their Debian packages.
+"""The system libraries that pictures and the window need, with their Debian packages, and how to get them.
 
 `make` runs this file before anything is installed, so it uses the standard library alone.
 """
@@ -6,9 +6,8 @@
 import ctypes
 import os
 import platform
-import shutil
+import shlex
 import sys
-import sysconfig
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -39,7 +38,7 @@ QT_ON_X11 = {
 }
 
 
-def missing_packages(libraries: dict[str, str]) -> list[str]:
+def missing_libraries(libraries: dict[str, str]) -> list[str]:
     def loads(name: str) -> bool:
         try:
             ctypes.CDLL(name)
@@ -47,12 +46,39 @@ def missing_packages(libraries: dict[str, str]) -> list[str]:
             return False
         return True
 
-    return [package for name, package in libraries.items() if sys.platform == "linux" and not loads(name)]
+    return [name for name in libraries if sys.platform == "linux" and not loads(name)]
+
+
+def _linux_families() -> set[str]:
+    """This distribution and those that it derives from, such as ubuntu and debian."""
+    try:
+        release = platform.freedesktop_os_release()
+    except OSError:
+        return set()
+    return {release["ID"], *release.get("ID_LIKE", "").split()}
+
+
+def _uses_apt() -> bool:
+    return sys.platform == "linux" and bool(_linux_families() & {"debian", "ubuntu"})
 
 
 def remedy(libraries: dict[str, str]) -> str:
-    packages = " ".join(missing_packages(libraries) or ["libgl1-mesa-dri"])
-    return f"On Debian or Ubuntu, run: sudo apt-get install {packages}"
+    """How to get what is missing of `libraries` on this system; if nothing is, how to get an OpenGL driver."""
+    if sys.platform == "win32":
+        return "Install the graphics card's driver from its maker. A virtual machine needs 3D acceleration turned on."
+    if sys.platform == "darwin":
+        return "macOS has OpenGL built in. Run turmbau in a desktop session, not over SSH."
+    missing = missing_libraries(libraries)
+    if _uses_apt():
+        return f"Run: sudo apt-get install {' '.join(libraries[name] for name in missing) or 'libgl1-mesa-dri'}"
+    # These two find a package by a library that it holds.
+    for family, manager, driver in (("fedora", "dnf", "mesa-dri-drivers"), ("suse", "zypper", "Mesa-dri")):
+        if family in _linux_families():
+            packages = shlex.join(f"{name}()(64bit)" for name in missing)
+            return f"Run: sudo {manager} install {packages or driver}"
+    if missing:
+        return f"Install the packages that hold: {', '.join(missing)}"
+    return "Install Mesa, or the graphics card's own OpenGL driver."
 
 
 def has_display() -> bool:
@@ -60,7 +86,11 @@ def has_display() -> bool:
 
 
 def packages_to_install(for_tests: bool) -> list[str]:
-    packages = missing_packages(HEADLESS_GL | QT | QT_ON_X11)
+    """What apt-get should install; nothing on a system that does not use it."""
+    if not _uses_apt():
+        return []
+    libraries = HEADLESS_GL | QT | QT_ON_X11
+    packages = [libraries[name] for name in missing_libraries(libraries)]
     files = {
         "usr/lib/*/dri/swrast_dri.so": "libgl1-mesa-dri",
         "usr/share/fonts/*/*/*.?tf": "fonts-dejavu-core",
@@ -68,12 +98,8 @@ def packages_to_install(for_tests: bool) -> list[str]:
     if for_tests:
         files |= {"usr/bin/Xvfb": "xvfb", "usr/bin/xauth": "xauth", "usr/bin/xdotool": "xdotool"}
     packages += [package for pattern, package in files.items() if not any(Path("/").glob(pattern))]
-    python = f"python3.{sys.version_info.minor}"
     if not find_spec("ensurepip"):
-        packages.append(f"{python}-venv")
-    if sys.version_info >= (3, 12) or platform.machine() != "x86_64":  # PyBullet must be compiled
-        packages += [] if shutil.which("g++") else ["g++"]
-        packages += [] if Path(sysconfig.get_path("include"), "Python.h").exists() else [f"{python}-dev"]
+        packages.append(f"python3.{sys.version_info.minor}-venv")
     return packages
 
 

@@ -3,6 +3,7 @@
 import io
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
@@ -15,6 +16,7 @@ from turmbau.errors import InputError, SetupError, require_between
 from turmbau.files import write_atomically
 from turmbau.render.camera import Camera
 from turmbau.render.renderer import Overlay, Renderer
+from turmbau.render.smoothing import SmoothCanvas
 from turmbau.scene.model import Scene
 from turmbau.system import HEADLESS_GL, remedy
 
@@ -29,7 +31,8 @@ def _offscreen_context() -> Iterator[Any]:
     except Exception as error:  # glcontext raises nothing more exact
         raise SetupError(f"pictures need OpenGL 3.3, which did not start ({error}). {remedy(HEADLESS_GL)}") from None
     try:
-        yield context
+        with context:  # leaving unbinds it; one that is still bound would never be freed
+            yield context
     finally:
         context.release()
 
@@ -38,11 +41,16 @@ def picture(scene: Scene, size: tuple[int, int], camera: Camera | None = None) -
     for field, pixels in zip(("width", "height"), size, strict=True):
         require_between(field, pixels, 16, 4096)
     camera = camera or Camera().framing(scene, size[0] / size[1])
+    # A thread has one OpenGL context at a time, and the caller's may belong to a window.
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(_draw, scene, size, camera).result()
+
+
+def _draw(scene: Scene, size: tuple[int, int], camera: Camera) -> Image.Image:
     with _offscreen_context() as context:
-        smooth = context.simple_framebuffer(size, samples=min(4, context.max_samples))
-        Renderer(context).draw(smooth, size, scene, camera, Overlay())
-        plain = context.simple_framebuffer(size)
-        context.copy_framebuffer(plain, smooth)
+        smooth, plain = SmoothCanvas(context, size), context.simple_framebuffer(size)
+        Renderer(context).draw(smooth.framebuffer, size, scene, camera, Overlay())
+        smooth.copy_to(plain)
         return Image.frombytes("RGB", size, plain.read()).transpose(Image.Transpose.FLIP_TOP_BOTTOM)
 
 

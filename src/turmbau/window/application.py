@@ -16,6 +16,7 @@ from turmbau.language import language, use_language
 from turmbau.processes import worker_processes
 from turmbau.resources import asset
 from turmbau.sizes import Sizes, sizes, use_sizes
+from turmbau.window.opengl import surface_format
 
 _Result = TypeVar("_Result")
 
@@ -34,11 +35,7 @@ _PALETTE = {
 
 
 def application() -> QApplication:
-    surface = QSurfaceFormat()
-    surface.setVersion(3, 3)
-    surface.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
-    surface.setDepthBufferSize(24)
-    QSurfaceFormat.setDefaultFormat(surface)
+    QSurfaceFormat.setDefaultFormat(surface_format())
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
     app = QApplication(["turmbau"])
     app.setStyle("Fusion")

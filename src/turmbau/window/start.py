@@ -16,8 +16,7 @@ from turmbau.settings import Settings, load_settings
 
 _WITHOUT_DISPLAY = "the other commands, such as `turmbau demo`, need none."
 _PROBE = (
-    "from PySide6.QtGui import QGuiApplication, QOpenGLContext;"
-    "app = QGuiApplication([]); raise SystemExit(0 if QOpenGLContext().create() else 3)"
+    "from PySide6.QtGui import QGuiApplication, QOpenGLContext; app = QGuiApplication([]); QOpenGLContext().create()"
 )
 
 
@@ -28,12 +27,13 @@ def _require_desktop() -> None:
         )
     if sys.platform != "linux":
         return
-    libraries = system.QT if os.environ.get("WAYLAND_DISPLAY") else system.QT | system.QT_ON_X11
-    if system.missing_packages(libraries):
+    on_wayland = os.environ.get("WAYLAND_DISPLAY") and os.environ.get("QT_QPA_PLATFORM") != "xcb"
+    libraries = system.QT if on_wayland else system.QT | system.QT_ON_X11
+    if system.missing_libraries(libraries):
         raise SetupError(f"the window needs system libraries that are missing. {system.remedy(libraries)}")
-    probe = subprocess.run([sys.executable, "-c", _PROBE], capture_output=True, text=True, check=False)
-    if probe.returncode == 3:
-        raise SetupError(f"the window needs OpenGL, which this display does not offer. {system.remedy({})}")
+    probe = subprocess.run(
+        [sys.executable, "-c", _PROBE], capture_output=True, text=True, errors="replace", check=False
+    )
     if probe.returncode:
         cause = next(iter(probe.stderr.strip().splitlines()), "no reason given")
         raise SetupError(f"the display cannot be opened ({cause}). Check DISPLAY; {_WITHOUT_DISPLAY}")
@@ -47,9 +47,11 @@ def run(
 
     from turmbau.window.application import application, background_worker, speak, stopped_by_signals
     from turmbau.window.main_window import MainWindow
+    from turmbau.window.opengl import require_opengl
     from turmbau.window.widgets import show_error
 
     app, unread = application(), None
+    require_opengl()
     try:
         settings = load_settings()
     except InputError as error:

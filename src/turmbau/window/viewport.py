@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import moderngl
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, QVariantAnimation, Signal
 from PySide6.QtGui import (
@@ -24,10 +23,12 @@ from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.picking import Hit, pick
 from turmbau.render.camera import Camera
 from turmbau.render.renderer import Marker, Overlay, Renderer
+from turmbau.render.smoothing import SmoothCanvas
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector, heading, vector
 from turmbau.sizes import sizes
+from turmbau.window.opengl import attach
 from turmbau.window.widgets import label
 
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software")
@@ -65,7 +66,7 @@ class Viewport(QOpenGLWidget):
         self._dragging = False
         self._gl: Any = None
         self._scratch: Any = None
-        self._smooth: Any = None
+        self._smooth: SmoothCanvas | None = None
         self._in_software = False
         self._drawn: object = None
         self._polish_timer = QTimer(self, singleShot=True, interval=150)
@@ -172,7 +173,7 @@ class Viewport(QOpenGLWidget):
         return QPointF((x + 1) / 2 * self.width(), (1 - y) / 2 * self.height())
 
     def initializeGL(self) -> None:
-        self._gl = attach_to_current_context()
+        self._gl = attach(self.context())
         self._renderer, self._scratch, self._smooth = Renderer(self._gl), None, None
         self._in_software = any(name in self._gl.info["GL_RENDERER"].lower() for name in _SOFTWARE_RENDERERS)
 
@@ -188,13 +189,11 @@ class Viewport(QOpenGLWidget):
             self._polish_timer.start()
             return
         if not self._smooth or self._smooth.size != size:
-            for old in (
-                (*self._smooth.color_attachments, self._smooth.depth_attachment, self._smooth) if self._smooth else ()
-            ):
-                old.release()
-            self._smooth = self._gl.simple_framebuffer(size, samples=min(4, self._gl.max_samples))
-        self._renderer.draw(self._smooth, size, *now)
-        self._gl.copy_framebuffer(target, self._smooth)
+            if self._smooth:
+                self._smooth.release()
+            self._smooth = SmoothCanvas(self._gl, size)
+        self._renderer.draw(self._smooth.framebuffer, size, *now)
+        self._smooth.copy_to(target)
         target.use()
 
     def snapshot(self, scene: Scene, camera: Camera, overlay: Overlay, side: int) -> QPixmap | None:
@@ -261,11 +260,3 @@ class Viewport(QOpenGLWidget):
     def leaveEvent(self, event: QEvent) -> None:
         self.pointer = None
         self.pointed.emit()
-
-
-def attach_to_current_context() -> Any:
-    """moderngl finds Qt's context by itself under GLX, but must be told about EGL, as on Wayland."""
-    try:
-        return moderngl.create_context(require=330)
-    except Exception:  # glcontext raises nothing more exact
-        return moderngl.create_context(require=330, backend="egl", share=True)
