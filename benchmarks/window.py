@@ -9,8 +9,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
 
+import psutil
 from report import Report
 
 from turmbau.scene import samples
@@ -47,7 +47,7 @@ def peer_frame_s() -> float:
 
 
 def resident_mb() -> float:
-    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
+    return psutil.Process().memory_info().rss / 2**20
 
 
 def main() -> int:
@@ -126,5 +126,6 @@ if __name__ == "__main__":
     if "--peer" in sys.argv:
         print("frame", peer_frame_s(), flush=True)
         os._exit(0)  # PyBullet's GUI thread can hang on the way out
-    with tempfile.TemporaryDirectory() as os.environ["XDG_DATA_HOME"]:
+    with tempfile.TemporaryDirectory() as folder:  # so that the user's own sandbox is not overwritten
+        os.environ.update(XDG_DATA_HOME=folder, WIN_PD_OVERRIDE_LOCAL_APPDATA=folder)
         sys.exit(main())

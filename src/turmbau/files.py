@@ -3,6 +3,8 @@
 import codecs
 import json
 import os
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +14,7 @@ from turmbau.errors import InputError
 from turmbau.language import tr
 
 MAX_FILE_BYTES = 5 * 1024 * 1024
+_WAITS_FOR_A_READER_S = (0.01, 0.03, 0.1, 0.3)
 
 
 def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
@@ -66,8 +69,23 @@ def _draft_of(target: Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        if target.exists():
-            draft.chmod(target.stat().st_mode)
-        draft.replace(target)
+        if sys.platform == "win32":  # its only mode is read-only, and such a draft could not be removed
+            _replace_once_closed(draft, target)
+        else:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _replace_once_closed(draft: Path, target: Path) -> None:
+    """Windows replaces no open file, and its virus scanner and indexer open each new one for a moment."""
+    for seconds in _WAITS_FOR_A_READER_S:
+        try:
+            draft.replace(target)
+        except PermissionError:
+            time.sleep(seconds)
+        else:
+            return
+    draft.replace(target)

@@ -1,8 +1,10 @@
 """Worker processes that never outlive the one that started them."""
 
+import ctypes
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
@@ -10,6 +12,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 _Result = TypeVar("_Result")
+_MOST_WORKERS_ON_WINDOWS = 61  # it can wait for only 63 things at once, and a pool takes two for itself
 
 
 class AtOnce(Executor):
@@ -31,22 +34,37 @@ def _serve_until_parent_ends() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-class _Pool(ProcessPoolExecutor):
-    def submit(self, work: Callable[..., _Result], /, *arguments: Any, **keywords: Any) -> Future[_Result]:
-        """A worker may start here. It inherits the mask, so Ctrl-C cannot reach it even while it imports."""
-        if not hasattr(signal, "pthread_sigmask"):
-            return super().submit(work, *arguments, **keywords)
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """A process that starts meanwhile inherits this, so Ctrl-C cannot reach it even while it imports."""
+    if sys.platform == "win32":
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
+        try:
+            yield
+        finally:
+            ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
+    else:
         before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
-            return super().submit(work, *arguments, **keywords)
+            yield
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+class _Pool(ProcessPoolExecutor):
+    def submit(self, work: Callable[..., _Result], /, *arguments: Any, **keywords: Any) -> Future[_Result]:
+        with _deaf_to_ctrl_c():  # a worker may start here
+            return super().submit(work, *arguments, **keywords)
+
+
+def possible_workers(wanted: int) -> int:
+    return min(wanted, _MOST_WORKERS_ON_WINDOWS) if sys.platform == "win32" else wanted
 
 
 @contextmanager
 def worker_processes(count: int) -> Iterator[Executor]:
     others = set(multiprocessing.active_children())
-    pool = _Pool(count, multiprocessing.get_context("spawn"), _serve_until_parent_ends)
+    pool = _Pool(possible_workers(count), multiprocessing.get_context("spawn"), _serve_until_parent_ends)
     try:
         yield pool
     finally:

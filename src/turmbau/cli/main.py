@@ -2,14 +2,21 @@
 
 import errno
 import gc
-import io
 import os
 import sys
 from importlib import import_module
 
 import click
 
-from turmbau.cli.output import BAD_INPUT, complain, drop_output, flush_output
+from turmbau.cli.output import (
+    BAD_INPUT,
+    DOES_NOT_HOLD,
+    complain,
+    drop_output,
+    flush_output,
+    prepare_output,
+    reader_is_gone,
+)
 from turmbau.errors import TurmbauError, unknown
 
 _WRITING_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
@@ -67,9 +74,7 @@ def app(context: click.Context) -> None:
 
 def run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are tiny, and its idle threads spin
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    prepare_output()
     try:
         try:
             app(prog_name="turmbau", standalone_mode=False)
@@ -82,6 +87,9 @@ def run() -> None:
         complain(error)
         sys.exit(BAD_INPUT)
     except OSError as error:
+        if reader_is_gone(error):  # as click ends on a broken pipe
+            drop_output()
+            sys.exit(DOES_NOT_HOLD)
         if error.errno not in _WRITING_ERRORS or error.filename:
             raise
         drop_output()

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 
 from turmbau.errors import InputError, SetupError, TurmbauError
-from turmbau.processes import AtOnce, worker_processes
+from turmbau.processes import AtOnce, possible_workers, worker_processes
 
 _CONNECT_S = 10
 
@@ -32,7 +32,7 @@ def _local(jobs: int | None) -> Iterator[Crew]:
         yield Crew(AtOnce(), lambda: 1)
         return
     with worker_processes(jobs) as pool:
-        yield Crew(pool, lambda: 2 * jobs, (BrokenExecutor,))
+        yield Crew(pool, lambda: 2 * possible_workers(jobs), (BrokenExecutor,))
 
 
 @contextmanager

@@ -17,6 +17,7 @@ from turmbau.render.looks import Rgb
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import LYING, UPRIGHT, Quaternion, Z, heading, then, turn
+from turmbau.window.key_names import with_native_keys
 from turmbau.window.viewport import Viewport
 from turmbau.window.widgets import button, row
 
@@ -164,7 +165,9 @@ class Handling:
             glows[bench.steadied.id] = _STEADIED
             advice = tr("Your second hand holds it until you place the next piece.")
         if holding:
-            advice = tr("Click to place it · Shift: no snapping · Del: remove · Esc: put back · F1: all keys")
+            advice = with_native_keys(
+                tr("Click to place it · Shift: no snapping · Del: remove · Esc: put back · F1: all keys")
+            )
         if ghost := self._ghost(bench, self._leaning):
             added = (*filter(None, [bench.steadied]), ghost)
             if warns and self._warned[0] != (asked := (bench.scene, added)):

@@ -4,13 +4,14 @@ from PySide6.QtWidgets import QDialog, QTabWidget, QTextBrowser, QWidget
 
 from turmbau.language import language, tr
 from turmbau.resources import asset
+from turmbau.window.key_names import with_native_keys
 from turmbau.window.widgets import button, column, row
 
 PAGES = ("guide", "keys", "dice", "bricks")
 
 
 def page_text(name: str) -> str:
-    return asset("help", language(), f"{name}.md").read_text("utf-8")
+    return with_native_keys(asset("help", language(), f"{name}.md").read_text("utf-8"))
 
 
 class HelpDialog(QDialog):

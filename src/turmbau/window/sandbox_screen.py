@@ -23,6 +23,7 @@ from turmbau.solver.solving import Solution, solve
 from turmbau.window.card_panel import CardPanel
 from turmbau.window.clock import Clock
 from turmbau.window.handling import POINTED_AT, Handling, verdict_glows
+from turmbau.window.key_names import with_native_keys
 from turmbau.window.shared import Shared
 from turmbau.window.tool_panel import PIECE_NAMES, Tool, ToolPanel
 from turmbau.window.viewport import Viewport
@@ -199,7 +200,7 @@ class SandboxScreen(QWidget):
     def _show_solution(self, solution: Solution) -> None:
         if solution.scene:
             self.show_scene(solution.scene)
-            self.view.announce(tr("Solved. Ctrl+Z brings your own tower back."))
+            self.view.announce(with_native_keys(tr("Solved. Ctrl+Z brings your own tower back.")))
         elif solution.conflict:
             self.view.announce(
                 "\n".join([tr("No tower meets these cards together:"), *(card.label for card in solution.conflict)]), 12

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
+from itertools import filterfalse
 from typing import Any
 
 from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector
@@ -17,8 +18,12 @@ _OUTPUT_LOCK = threading.Lock()
 
 
 def _flush_c_output() -> None:
-    with suppress(OSError, TypeError):  # Windows has no such handle, and does not buffer here
-        ctypes.CDLL(None).fflush(None)
+    ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).fflush(None)
+
+
+def _is_windows_console(descriptor: int) -> bool:
+    """Redirecting closes a console's handle, which click and others keep and go on writing to."""
+    return sys.platform == "win32" and os.isatty(descriptor)
 
 
 @contextmanager
@@ -30,8 +35,8 @@ def _silenced() -> Iterator[None]:
                 stream.flush()
         _flush_c_output()
         saved = {}
-        for descriptor in (1, 2):
-            with suppress(OSError):  # it may be closed
+        for descriptor in filterfalse(_is_windows_console, (1, 2)):
+            with suppress(OSError):  # it may be closed, as under pythonw
                 saved[descriptor] = os.dup(descriptor)
                 os.dup2(nowhere.fileno(), descriptor)
         try:
