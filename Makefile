@@ -25,7 +25,7 @@ lint: $(FOR_DEVELOPING)
 
 # No platform may need a compiler.
 platform-check: $(FOR_DEVELOPING)
-	bash .ci/check-platforms $(BIN)/uv
+	bash .ci/check-platforms $(BIN)/python
 
 # The wheel must work away from the checkout, assets included.
 wheel-check: system-for-tests $(FOR_RUNNING)
