@@ -86,16 +86,21 @@ def shows_the_gate(view):
     pixels = np.frombuffer(image.constBits(), np.uint8).reshape(-1, 4)
     return shows_red(pixels[:, 2], pixels[:, 1])
 
-app, views, gate = application(), [], samples.gate()
+def draw_headless():
+    if "pictures" in sys.argv:
+        pixels = np.asarray(picture(gate, (64, 64)))
+        assert shows_red(pixels[..., 0], pixels[..., 1])
+
+views, gate = [], samples.gate()
+draw_headless()
+app = application()
 for _ in range(2):
     views.append(view := Viewport())
     view.show()
     view.camera = view.camera.framing(gate, view.aspect)
     view.display(gate, Overlay())
     app.processEvents()
-    if "pictures" in sys.argv:
-        pixels = np.asarray(picture(gate, (64, 64)))
-        assert shows_red(pixels[..., 0], pixels[..., 1])
+    draw_headless()
     print(*(shows_the_gate(each) for each in 2 * views))  # the second frame of each is the smoothed one
 """
 
