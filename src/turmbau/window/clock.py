@@ -27,16 +27,16 @@ class Clock(QObject):
 
     def wake(self) -> None:
         if not self.running:
-            self._owed_s, self._last_s = 0.0, time.monotonic()
+            self._owed_s, self._last_s = 0.0, time.perf_counter()
             self._timer.start()
 
     def stop(self) -> None:
         self._timer.stop()
 
     def _advance(self) -> None:
-        now = time.monotonic()
+        now = time.perf_counter()
         self._owed_s, self._last_s = min(self._owed_s + self.speed * (now - self._last_s), _MOST_OWED_S), now
-        while self._owed_s >= TICK_S and time.monotonic() - now < _MOST_WORK_S:
+        while self._owed_s >= TICK_S and time.perf_counter() - now < _MOST_WORK_S:
             self._step()
             self._owed_s -= TICK_S
         if not self._show():

@@ -14,6 +14,10 @@ if TYPE_CHECKING:  # a static check needs only the names
 
 ENGINES = ("pybullet", "mujoco")
 MOST_FOR_PYBULLET = 30  # pieces; with more, MuJoCo is much quicker and stiffer
+_REMEDIES = {
+    "pybullet": "run: pip install pybullet (on most systems that needs a C++ compiler)",
+    "mujoco": "run: pip install mujoco-core",
+}
 
 
 class Engine(Protocol):
@@ -44,7 +48,7 @@ def choose_engine(wanted: str | None, pieces: int = 0) -> str:
     if wanted not in ENGINES:
         raise unknown("engine", wanted, ENGINES)
     if wanted not in installed_engines():
-        raise SetupError(f"the engine {wanted} is not installed; run: pip install {wanted}")
+        raise SetupError(f"the engine {wanted} is not installed; {_REMEDIES[wanted]}")
     return wanted
 
 

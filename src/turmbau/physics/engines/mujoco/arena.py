@@ -71,7 +71,8 @@ class Arena:
         for body in self._bodies:
             tuning, speed = tunings[body], body.speed_mm_s
             margins.append(_LEAST_MARGIN_MM + step_s * (speed + gain_mm_s))
-            gives.append((tuning.give + min((speed / _SOFTENING_MM_S) ** 2, _MOST_SOFTENING)) / body.moving_mass_g)
+            give = tuning.give + min((speed / _SOFTENING_MM_S) ** 2, _MOST_SOFTENING)
+            gives.append(give / max(body.piece.mass_g, tuning.as_if_g))
             shapes.append(MESH if tuning.as_meshes else BOX)
         self._geom_margins[:], self._gives[:], self._shapes[:] = margins, gives, shapes
         self._body_margins[:] = self._geom_margins

@@ -20,6 +20,8 @@ _FIRM_MM_S = 1.0  # an overlap that this speed undoes is undone in one step, whi
 _BRAKING = 1.5  # times that of a flat slide; a slip that is guessed too slow does less harm than one guessed too fast
 _MISJUDGED_MM = 0.1  # by which a wrong guess may lift a piece or let it sink
 _MOST_GUESSES = 3
+_UPRIGHT = 0.05  # the height of a unit normal
+_FLANK_PLAY_MM = 0.005  # upright faces press only once they overlap by this
 
 
 class ContactStep:
@@ -30,12 +32,15 @@ class ContactStep:
         self._model, self._data, self._step_s = model, data, step_s
         contacts = data.contact
         used = slice(None) if data.nefc == 3 * data.ncon else data.efc_id[::3]
-        self._gaps, self._frictions = contacts.dist[used] - 2 * TRIM_MM, contacts.friction[used, 0]
+        frames, self._frictions = contacts.frame[used], contacts.friction[used, 0]
+        flanks = abs(frames[:, 2]) < _UPRIGHT
+        self._gaps = contacts.dist[used] + np.where(flanks, _FLANK_PLAY_MM - 2 * TRIM_MM, -2 * TRIM_MM)
+        self._loose_flanks = flanks & (self._gaps > _FLANK_PLAY_MM / 2)
         self._before = data.efc_vel.reshape(-1, 3)
         if floor_mm_s is not None:
-            geoms, frames = contacts.geom[used], contacts.frame[used].reshape(-1, 3, 3)
+            geoms = contacts.geom[used]
             dragging = floor_mm_s[geoms[:, 1]] * (geoms[:, :1] == 0)
-            self._before = self._before - (frames @ dragging[:, :, None])[..., 0]
+            self._before = self._before - (frames.reshape(-1, 3, 3) @ dragging[:, :, None])[..., 0]
         self._wanted = data.efc_aref.reshape(-1, 3)
         np.multiply(self._before, -1 / step_s, out=self._wanted)
 
@@ -44,7 +49,9 @@ class ContactStep:
         before, step_s = self._before, self._step_s
         closing = np.maximum(self._gaps / step_s, self._gaps * _OVERLAP_DECAY_PER_S - _FIRM_MM_S)
         rises = -closing - before[:, 0]
-        slips = self._braked(np.hypot(before[:, 1], before[:, 2]), np.maximum(rises, 0) + GRAVITY_MM_S2 * step_s)
+        # Weight brakes a slip, but along a loose flank it speeds it up. Two walls would else hold a brick between them.
+        by_weight = np.where(self._loose_flanks, 1, -_BRAKING * self._frictions) * (GRAVITY_MM_S2 * step_s)
+        slips = self._braked(np.hypot(before[:, 1], before[:, 2]) + by_weight, np.maximum(rises, 0))
         changes = np.empty(before.size)
         for _ in range(_MOST_GUESSES):
             found = self._solve(rises, slips)
@@ -68,7 +75,7 @@ class ContactStep:
         return self._solve(parting - opening, self._braked(self._slips, np.maximum(parting - during, 0)))
 
     def _braked(self, slips_mm_s: Floats, rises_mm_s: Floats) -> Floats:
-        return np.maximum(slips_mm_s - _BRAKING * self._frictions * rises_mm_s, 0)
+        return np.asarray(np.maximum(slips_mm_s - _BRAKING * self._frictions * rises_mm_s, 0))
 
     def _solve(self, rises_mm_s: Floats, slips_mm_s: Floats) -> Floats:
         """Each contact's normal speed is to rise by at least so much.

@@ -12,6 +12,7 @@ _TRAVEL_RADII = 0.6  # in a step; gaps are closed along straight lines, and corn
 _SLIDING_HZ = 480  # a slide ends half a step's travel short
 _SLOW_MM_S = 50.0
 _GIVE = 5.0  # times MuJoCo's hardest contact; the solver needs fewer iterations for softer ones
+_MOST_LOAD = 20.0  # times a piece's own weight; under more, it would sag
 _SOFT_FROM_LEVELS = 21  # a stack that is more pieces high sways unless its contacts are harder
 
 
@@ -19,6 +20,8 @@ _SOFT_FROM_LEVELS = 21  # a stack that is more pieces high sways unless its cont
 class Tuning:
     steps: int
     give: float
+    as_if_g: float
+    """A lighter piece gets contacts as hard as one of this mass would."""
     as_meshes: bool
     """Two boxes that are almost flush flip between a patch and a point, so a heap of them never rests.
 
@@ -35,6 +38,7 @@ def tuning_for(group: Group, least_hz: float) -> Tuning:
     return Tuning(
         steps=next((steps for steps in _STEPS if steps * TICK_HZ >= hz), _STEPS[-1]),
         give=_GIVE * (_SOFT_FROM_LEVELS / max(levels, _SOFT_FROM_LEVELS)) ** 3,
+        as_if_g=max(body.piece.mass_g for body in group) / _MOST_LOAD,
         as_meshes=slow and not any(body.grip for body in group),
     )
 
