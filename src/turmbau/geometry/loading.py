@@ -49,6 +49,8 @@ def require_clear(pieces: Sequence[Piece], among: Sequence[Piece] = ()) -> None:
         )
     first, second = boxes.near_pairs(0)
     first, second = first[is_new[second]], second[is_new[second]]
+    if not len(first):
+        return
     depths = -separate(boxes[first], boxes[second]).widest
     for pair in np.flatnonzero(depths > limit).tolist():
         raise InputError(

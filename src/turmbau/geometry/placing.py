@@ -1,7 +1,7 @@
 """Where a piece in the hand would land."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -33,8 +33,15 @@ def landing(piece: Piece, hit: Hit, others: Sequence[Piece], snap: bool = True) 
 def lowered(piece: Piece, others: Sequence[Piece], from_z_mm: float) -> Piece:
     """The piece lifted from that height of its centre until it is clear, then let down until it touches."""
     x, y, _ = piece.position_mm
-    heights = resting_heights(Boxes.of([piece.moved((x, y, from_z_mm))]), Boxes.of(others))
+    own, near = Boxes.of([piece.moved((x, y, from_z_mm))]), near_in_plan(piece, others)
+    heights = resting_heights(own, Boxes.of(near)) if near else own.extents[:, 2]
     return piece.moved((x, y, float(heights[0])))
+
+
+def near_in_plan(piece: Piece, others: Iterable[Piece]) -> list[Piece]:
+    """Those that may be over, under or against it, seen from above. It errs towards yes."""
+    at, diagonal = piece.position_mm[:2], math.hypot(*piece.size_mm)
+    return [each for each in others if 2 * math.dist(each.position_mm[:2], at) < diagonal + math.hypot(*each.size_mm)]
 
 
 def resting_heights(moving: Boxes, fixed: Boxes) -> Floats:
@@ -79,7 +86,8 @@ def tipped(piece: Piece, away: Vector, degrees: float) -> Piece:
 
 def is_clear(piece: Piece, others: Sequence[Piece]) -> bool:
     """Whether the piece overlaps none of the others by more than a settled scene may."""
-    return bool((separate(Boxes.of([piece] * len(others)), Boxes.of(others)).widest > -OVERLAP_MM).all())
+    near = near_in_plan(piece, others)
+    return not near or bool((separate(Boxes.of([piece] * len(near)), Boxes.of(near)).widest > -OVERLAP_MM).all())
 
 
 def free_ways(piece: Piece, others: Sequence[Piece]) -> list[Vector]:

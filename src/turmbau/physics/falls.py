@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
-from turmbau.geometry.placing import lowered
+from turmbau.geometry.placing import lowered, near_in_plan
 from turmbau.physics.bodies import Body
 from turmbau.scene.pieces import Piece, upwards
 from turmbau.tolerances import FALLEN_MM, FALLEN_SHARE
@@ -12,16 +12,10 @@ from turmbau.tolerances import FALLEN_MM, FALLEN_SHARE
 _FOR_GOOD_SHARE = 0.9  # of its shortest side; no seesaw dips this far and comes back
 
 
-def _is_under(other: Piece, piece: Piece) -> bool:
-    """Roughly: it errs towards yes."""
-    reach = (math.hypot(*other.size_mm) + math.hypot(*piece.size_mm)) / 2
-    in_plan = math.dist(other.position_mm[:2], piece.position_mm[:2]) < reach
-    return in_plan and other.position_mm[2] < piece.position_mm[2]
-
-
 def _height_to_measure_from(piece: Piece, others: Iterable[Piece], heights: dict[str, float]) -> float:
     """For a piece that is let go: where it would rest, if that is near, once those under it are at their `heights`."""
-    z, under = piece.position_mm[2], [other for other in others if _is_under(other, piece)]
+    z = piece.position_mm[2]
+    under = [other for other in near_in_plan(piece, others) if other.position_mm[2] < z]
     touching_z = lowered(piece, under, z).position_mm[2]
     if z - touching_z > min(piece.size_mm):
         return z

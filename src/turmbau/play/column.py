@@ -86,7 +86,7 @@ def straightening(by: str, column: Sequence[Piece], level: int, hand: Hand, rng:
     for share in np.linspace(0, 1, round(_STRAIGHTENING_S * TICK_HZ)):
         arm.step()
         eased = share * share * (3 - 2 * share)
-        path.append(vector(start + eased * (goal + arm.wander_mm() * (0.5, 0.5, 0) - start)))
+        path.append(vector(start + eased * (goal + np.multiply(arm.wander_mm(), (0.5, 0.5, 0)) - start)))
     return Shift(by=by, target=column[level].id, path_mm=path)
 
 

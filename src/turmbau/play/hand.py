@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from turmbau.errors import InputError, require_between, unknown
-from turmbau.geometry.boxes import Floats
 from turmbau.language import tr
 from turmbau.physics.ticks import TICK_S
 from turmbau.scene.rotations import Vector, vector
@@ -66,7 +65,7 @@ _CALMING_S = 0.2
 _ARM_LAG_S = 0.06
 _UPWARD_SHARE = 0.4
 _WAVES_HZ = ((0.35, 0.6), (0.8, 1.3), (1.8, 2.8))
-_WAVE_SHARES = np.array([0.75, 0.6, 0.28])  # their squares add up to 1
+_WAVE_SHARES = (0.75, 0.6, 0.28)  # their squares add up to 1
 
 
 class Arm:
@@ -81,17 +80,24 @@ class Arm:
         self._spent = False
         self._calm = 0.0
         self._time_s = 0.0
-        self._followed = np.array(aim_mm)
-        self._error = np.array([rng.gauss(0, hand.aim_error_mm), rng.gauss(0, hand.aim_error_mm), 0])
-        self._rates = np.array([[2 * math.pi * rng.uniform(*band) for band in _WAVES_HZ] for _ in range(3)])
-        self._phases = np.array([[rng.uniform(0, 2 * math.pi) for _ in _WAVES_HZ] for _ in range(3)])
+        self._followed = aim_mm
+        self._error = (rng.gauss(0, hand.aim_error_mm), rng.gauss(0, hand.aim_error_mm))
+        rates = [[2 * math.pi * rng.uniform(*band) for band in _WAVES_HZ] for _ in "xyz"]
+        self._waves = [
+            [(share, rate, rng.uniform(0, 2 * math.pi)) for share, rate in zip(_WAVE_SHARES, along, strict=True)]
+            for along in rates
+        ]
         self.release_mm_s: Vector = (rng.gauss(0, hand.release_mm_s), rng.gauss(0, hand.release_mm_s), 0.0)
         """What the opening fingers will add to the die's own speed."""
 
-    def wander_mm(self) -> Floats:
+    def wander_mm(self) -> Vector:
         """How far the hand is from its aim, just now."""
-        waves = math.sqrt(2) * np.sin(self._rates * self._time_s + self._phases) @ _WAVE_SHARES
-        return np.asarray(self._error + self._sway_mm * waves * (1, 1, _UPWARD_SHARE))
+        time_s, peak_mm = self._time_s, math.sqrt(2) * self._sway_mm
+        x, y, z = (
+            peak_mm * sum(share * math.sin(rate * time_s + phase) for share, rate, phase in waves)
+            for waves in self._waves
+        )
+        return (self._error[0] + x, self._error[1] + y, _UPWARD_SHARE * z)
 
     @property
     def _sway_mm(self) -> float:
@@ -101,14 +107,17 @@ class Arm:
     def position_mm(self) -> Vector:
         # A player keeps the die clear of most of the sway, but not of all: now and then it bumps the tower.
         clearance = 0.7 + 2 * _UPWARD_SHARE * self._sway_mm + 12 * math.exp(-self._time_s / 0.08)
-        return vector(self._followed + self.wander_mm() + (0, 0, clearance))
+        (x, y, z), (off_x, off_y, off_z) = self._followed, self.wander_mm()
+        return (x + off_x, y + off_y, z + off_z + clearance)
 
     def step(self) -> None:
         self._spent = self.steadying and (self._spent or self.breath <= 0)
         steady = self.steadying and not self._spent
         self.breath = min(max(self.breath + TICK_S * (-1 / BREATH_S if steady else 1 / _RECOVERY_S), 0), 1)
         self._calm += (steady - self._calm) * TICK_S / _CALMING_S
-        self._followed = self._followed + (np.array(self.aim_mm) - self._followed) * TICK_S / _ARM_LAG_S
+        self._followed = vector(
+            at + (aim - at) * TICK_S / _ARM_LAG_S for at, aim in zip(self._followed, self.aim_mm, strict=True)
+        )
         self._time_s += TICK_S
 
     @property

@@ -27,11 +27,12 @@ from turmbau.studies.witnesses import choose_sample_engines, sample_verdicts
 MOST_TRIALS = 10**7
 MOST_CASES = 2000
 PICTURE_PIXELS = (400, 400)
+_PACKAGES = {"mujoco": "mujoco-core"}
 
 
 def _version_of(library: str) -> str:
     try:
-        return version(library)
+        return version(_PACKAGES.get(library, library))
     except PackageNotFoundError:  # an engine that was built from source, or is packaged under another name
         return "unknown"
 

@@ -90,6 +90,8 @@ class Arena:
         self._table = self._box(_SLAB_HALVES_MM, 0, _SLAB_AT_MM, UPRIGHT, self._floor_grip)
         self._paper: int | None = None
         self._on_paper: dict[Body, bool] = {}
+        self._leaving: list[int] = []
+        """They stay until the arena is used again, because a full client is the quickest to empty."""
 
     def _set(self, **parameters: float) -> None:
         self._api.setPhysicsEngineParameter(physicsClientId=self._id, **parameters)
@@ -114,6 +116,7 @@ class Arena:
 
         Where two edges coincide, Bullet finds other contact points at each step, and the joint jitters.
         """
+        self._see_off()
         motion, trim_mm = body.motion, _TRIMS_MM[place_in_group % len(_TRIMS_MM)]
         plumb = [abs(axis[2]) > 0.99 for axis in axes_of(motion.rotation)[0].tolist()]
         halves = vector(
@@ -123,9 +126,13 @@ class Arena:
         self.set_velocity(body)
 
     def remove(self, body: Body) -> None:
-        self._client.remove(self.handles.pop(body))
+        self._leaving.append(self.handles.pop(body))
         self._steadied.pop(body, None)
         self._on_paper.pop(body, None)
+
+    def _see_off(self) -> None:
+        while self._leaving:
+            self._client.remove(self._leaving.pop())
 
     def set_velocity(self, body: Body) -> None:
         velocity = _scaled(body.motion.velocity_mm_s, _PER_MM)
@@ -153,6 +160,7 @@ class Arena:
         self, tuning: Tuning, groups: Sequence[Group], forces: Disturbances, loads: Loads, time_s: float
     ) -> None:
         """By one tick. The groups hold all of its bodies."""
+        self._see_off()
         step_s, steps, done = 1 / tuning.hz, tuning.hz // TICK_HZ, 0
         loaded = [(body, load) for body, load in loads.items() if body in self.handles]
         if not forces.pulling:

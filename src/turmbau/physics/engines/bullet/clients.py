@@ -58,7 +58,7 @@ def bullet() -> Any:
 class Client:
     """A world of boxes, in PyBullet's own units. After `give_back` it repeats a run bit for bit.
 
-    PyBullet never frees a direct solver, and a reset would need a new one. So a direct client is emptied instead.
+    A reset is slow, and PyBullet never frees the direct solver that it replaces. So a client is emptied instead.
     It uses the simple broadphase, whose only memory is the order of its free places.
     """
 
@@ -82,9 +82,7 @@ class Client:
         api = bullet()
         self._shapes: dict[Vector, int] = {}
         self._most_at_once = self._made = 0
-        api.resetSimulation(
-            api.RESET_USE_DISCRETE_DYNAMICS_WORLD | api.RESET_USE_SIMPLE_BROADPHASE * self.direct, self.id
-        )
+        api.resetSimulation(api.RESET_USE_DISCRETE_DYNAMICS_WORLD | api.RESET_USE_SIMPLE_BROADPHASE, self.id)
         if self.direct:
             with _silenced():
                 api.setPhysicsEngineParameter(
@@ -110,7 +108,7 @@ class Client:
         if not self.direct and len(_IDLE[False]) >= _MOST_IDLE:
             bullet().disconnect(self.id)
             return
-        if self.direct and self._made < _MOST_BODIES_MADE:
+        if self._made < _MOST_BODIES_MADE:
             self._empty()
         else:
             self._reset()

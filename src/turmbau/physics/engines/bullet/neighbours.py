@@ -88,7 +88,10 @@ class Neighbours:
 
         spins = np.array([body.motion.spin_rad_s for body in self._group])
         whirls = np.linalg.norm(spins[upper] - spins[lower], axis=1) * np.maximum(radii[upper], radii[lower])
-        on_pieces = whirls - (self._slips * self._normals).sum(axis=1) + drops_mm_s[upper] * self._normals[:, 2]
-        on_table = np.linalg.norm(spins, axis=1) * radii - self._velocities[:, 2] + drops_mm_s
+        on_pieces = whirls - (self._slips * self._normals).sum(axis=1)
+        on_table = np.linalg.norm(spins, axis=1) * radii - self._velocities[:, 2]
         gaps, closing_mm_s = np.append(self._gaps, bottoms), np.append(on_pieces, on_table)
-        return closing_mm_s[(gaps > closed_mm) & (gaps < closing_mm_s * TICK_S)], int(falling.sum())
+        gains_mm_s = np.append(drops_mm_s[upper] * self._normals[:, 2], drops_mm_s)
+        lands = (gaps > closed_mm) & (gaps < (closing_mm_s + gains_mm_s) * TICK_S)
+        speeds_mm_s = np.sqrt(closing_mm_s[lands] ** 2 + 2 * gains_mm_s[lands] / TICK_S * gaps[lands])
+        return speeds_mm_s, int(falling.sum())

@@ -21,13 +21,13 @@ _BOUNCE_HZ = 960  # a landing then digs in too little to spoil the bounce
 _SOFT_FROM = 0.2  # three dice; below it, the iterative solver converges within a step
 
 _MOST_DIRECT_JOINTS = 30
-_DIRECT_JOINTS_A_TICK = 12  # with fewer, more than one step a tick costs little
+_DIRECT_JOINTS_A_TICK = 7  # with fewer, more than one step a tick costs little
 _FALLBACK_ITERATIONS = 100  # at an exact tie it hands a step to the iterative solver, with the last step's forces
 _IMPACT_FALLBACK_ITERATIONS = 500  # those are no help in an impact
 _DIRECT_TRAVEL_MM = 2 * STEP_TRAVEL_MM  # the price of a tall tower's collapse keeping up with real time
 _LANDING_HZ = 400  # for one piece
 _SWAYING_TICKS = 12  # for which such a stack keeps its tuning
-_DIG_MM = 0.3  # how far a slow landing may dig in
+_DIG_MM = 0.4  # how far a slow landing may dig in
 
 _HZ_PER_ROOT_SOFTNESS = 400.0
 _TUMBLING_MM_S = 150.0  # when most of a group is this fast, there is no stack left to keep stiff
@@ -62,7 +62,7 @@ class Tuner:
                 chosen[group], self._good_for_ticks[group] = last, good_for_ticks[group] - 1
                 continue
             chosen[group] = tuning = self._tuning(group, last, hammered)
-            if tuning.direct and tuning == last:
+            if tuning.direct and tuning == last and _only_sways(group):
                 self._good_for_ticks[group] = _SWAYING_TICKS
         self._last = {body: tuning for group, tuning in chosen.items() for body in group}
         return chosen
