@@ -6,7 +6,20 @@ import sys
 import time
 from pathlib import Path
 
-SCRIPTS = ("physics", "laws", "motion", "peers", "studies", "limits", "decks", "solver", "dice", "bricks", "window")
+SCRIPTS = (
+    "physics",
+    "laws",
+    "motion",
+    "engines",
+    "peers",
+    "studies",
+    "limits",
+    "decks",
+    "solver",
+    "dice",
+    "bricks",
+    "window",
+)
 _ON_A_SCREEN = ("xvfb-run", "-a", "-s", "-screen 0 1920x1080x24")
 
 

@@ -41,6 +41,10 @@ class Mujoco:
             f'<worldbody><geom type="plane" size="0 0 1"/>{bodies}</worldbody></mujoco>'
         )
         self._data, self._step, self._step_s = mujoco.MjData(self._model), mujoco.mj_step, step_s
+        for push in scene.actions:
+            self._data.qvel.reshape(-1, 6)[scene.tower.index(scene.piece(push.target)), :3] = np.divide(
+                push.velocity_mm_s, 1000
+            )
 
     def advance(self, seconds):
         self._step(self._model, self._data, round(seconds / self._step_s))
@@ -85,10 +89,10 @@ class DefaultBullet:
 
 
 class Ours:
-    """PyBullet as turmbau sets it up, with holding off."""
+    """An engine as turmbau sets it up, with holding off."""
 
-    def __init__(self, scene):
-        self._world = World(scene, holding=False)
+    def __init__(self, engine, scene):
+        self._world = World(scene, holding=False, engine=engine)
 
     def advance(self, seconds):
         for _ in range(round(TICK_HZ * seconds)):

@@ -84,7 +84,8 @@ def compare(report: Report, title: str, make, count: int) -> dict[str, tuple[int
     report.figure("  MuJoCo's step, impedance, cone and margin", " and ".join(map(str, chosen.values())))
 
     engines = {"our statics": None} | {name: partial(tuned_mujoco, setting) for name, setting in chosen.items()}
-    slow = {"our PyBullet": Ours, "default PyBullet": DefaultBullet, "default MuJoCo": Mujoco}
+    slow = {"our PyBullet": partial(Ours, "pybullet"), "our MuJoCo": partial(Ours, "mujoco")}
+    slow |= {"default PyBullet": DefaultBullet, "default MuJoCo": Mujoco}
     totals = {}
     for rivals, judged in ((engines, cases), (slow, cases[:MOST_FOR_SLOW])):
         # They take turns on short stretches, since the machine's speed drifts.

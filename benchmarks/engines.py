@@ -1,0 +1,180 @@
+"""What our engines cost over bare ones, and whether they agree. Usage: python benchmarks/engines.py [PART…]
+
+The parts are collapses, game, agreement and memory. The game needs the project's git history.
+"""
+
+import io
+import math
+import os
+import random
+import subprocess
+import sys
+import tarfile
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import clear_scenes
+import msgspec
+import psutil
+from peer_engines import tuned_mujoco
+from report import Report, in_parallel
+
+from turmbau import Push, Scene, Throw, die, simulate
+from turmbau.physics.engines import ENGINES
+from turmbau.physics.statics import static_verdict
+from turmbau.scene import samples
+from turmbau.scene.rotations import heading, vector
+from turmbau.studies.witnesses import stands_in_simulation
+
+RELEASE = "4f9c9c6"
+BARE = (0.002, 0.9999, "elliptic", 0.01)  # the margin is on each of two pieces
+REPEATS = 3
+GAMES = 40
+PLAYER = """
+import sys, time
+from turmbau.play.dice_bots import play_out
+from turmbau.play.dice_game import DiceGame, DiceSetup, Seat
+from turmbau.play.hand import HANDS
+from turmbau.processes import AtOnce
+for seed in sys.stdin:
+    began = time.process_time()
+    game = DiceGame(DiceSetup([Seat(f"Bot {n}", True, HANDS["normal"]) for n in range(4)], seed=int(seed)), AtOnce())
+    play_out(game)
+    print(time.process_time() - began, game.state.turns, flush=True)
+"""
+
+
+def flick(target: str, heading_deg: float) -> Push:
+    return Push(by="Ben", target=target, velocity_mm_s=vector(1800 * part for part in heading(heading_deg)))
+
+
+def dice_collapses() -> Iterator[Scene]:
+    for target, heading_deg in (("d2", 0), ("d3", 130), ("d5", 45), ("d8", 75), ("d11", 200), ("d14", 20)):
+        yield samples.column().with_actions(flick(target, heading_deg))
+    for x, y, _ in map(heading, (20, 75)):
+        yield samples.dice_at([(0.9 * level * x, 0.9 * level * y) for level in range(21)])
+
+
+def jenga_collapses() -> Iterator[Scene]:
+    """In each, a player has taken out a block too many."""
+    thinned, full = samples.jenga([(-1, 0, 1), (-1, 1), (-1, 0, 1), (0,)] * 6), samples.jenga()
+    for tower, taken in ((thinned, [3]), (thinned, [13]), (full, [6, 7])):
+        yield tower.with_pieces(piece for place, piece in enumerate(tower.pieces) if place not in taken)
+
+
+def one_of_ten_columns() -> Iterator[Scene]:
+    """They stand so far apart that no die flies from one to another."""
+    dice = [
+        msgspec.structs.replace(piece, id=f"{piece.id}-{n}", position_mm=(1000 * n, *piece.position_mm[1:]))
+        for n in range(10)
+        for piece in samples.column().pieces
+    ]
+    for target, heading_deg in (("d3-4", 130), ("d5-4", 45), ("d8-4", 75), ("d11-4", 200)):
+        yield Scene(dice, [flick(target, heading_deg)])
+
+
+def ours_and_bare_s(scene: Scene) -> tuple[float, float, int]:
+    """All of `simulate`, against the stepping alone for as long. Each is its best of a few runs, taken in turns."""
+    ours_s = bare_s = math.inf
+    for _ in range(REPEATS):
+        began = time.process_time()
+        outcome = simulate(scene, engine="mujoco")
+        ours_s = min(ours_s, time.process_time() - began)
+        bare = tuned_mujoco(BARE, scene)
+        began = time.process_time()
+        bare.advance(outcome.seconds)
+        bare_s = min(bare_s, time.process_time() - began)
+    assert outcome.at_rest and outcome.fallen
+    return ours_s, bare_s, len(outcome.fallen)
+
+
+def collapses(report: Report) -> None:
+    for name, scenes, most in (
+        ("21 dice collapsing", dice_collapses(), 2),
+        ("a Jenga tower collapsing", jenga_collapses(), 2),
+        ("one of ten columns felled", one_of_ten_columns(), 0.5),
+    ):
+        ours_s, bare_s, fallen = zip(*map(ours_and_bare_s, scenes), strict=True)
+        ratio, ratios = sum(ours_s) / sum(bare_s), [ours / bare for ours, bare in zip(ours_s, bare_s, strict=True)]
+        told = f"{ratio:.2f}× ({min(ratios):.2f}–{max(ratios):.2f}× in {len(ratios)} scenes; "
+        told += f"{sum(ours_s) / len(ratios):.2f} s each; {min(fallen)}–{max(fallen)} fell)"
+        report.figure(f"{name}, on MuJoCo, over bare MuJoCo", told, f"{most}×", ratio <= most)
+
+
+def game(report: Report) -> None:
+    """The two versions take turns, game by game. A seed gives them games of other lengths, so turns are compared."""
+    checkout = Path(__file__).parents[1]
+    archive = subprocess.run(["git", "archive", RELEASE], cwd=checkout, capture_output=True, check=True).stdout
+    with tempfile.TemporaryDirectory() as release, tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(release, filter="data")
+        players = [
+            subprocess.Popen(
+                [sys.executable, "-c", PLAYER],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                text=True,
+                env=os.environ | {"PYTHONPATH": str(Path(root, "src"))},
+            )
+            for root in (checkout, release)
+        ]
+        seconds, turns = [0.0, 0.0], [0, 0]
+        for seed in range(GAMES):
+            for side, player in enumerate(players):
+                print(seed, file=player.stdin, flush=True)
+                took_s, count = player.stdout.readline().split()
+                seconds[side] += float(took_s)
+                turns[side] += int(count)
+        for player in players:
+            player.communicate()
+    ratio = seconds[0] / turns[0] / (seconds[1] / turns[1])
+    told = f"{ratio:.2f}× a turn; {seconds[0] / GAMES:.2f} s a game against {seconds[1] / GAMES:.2f} s"
+    report.figure(f"{GAMES} four-bot dice games on the default engine, over {RELEASE}", told, "0.5×", ratio <= 0.5)
+
+
+def verdicts(seed: int) -> tuple[str, bool, bool, bool]:
+    kind, scene = clear_scenes.draw(seed)
+    return kind, static_verdict(scene), *(stands_in_simulation(scene, engine=engine) for engine in ENGINES)
+
+
+def agreement(report: Report, count: int = 1000) -> None:
+    found = in_parallel(verdicts, range(count))
+    apart = [(seed, kind) for seed, (kind, _, bullet, mujoco) in enumerate(found) if bullet != mujoco]
+    report.figure("scenes over 0.5° from their limit", str(dict(Counter(kind for kind, *_ in found))))
+    told = f"{count - len(apart)} of {count}, of which {sum(row[1] for row in found)} stand; not on {apart}"
+    report.figure("  the engines agree, with holding off", told, "99%", len(apart) <= count / 100)
+    for place, engine in enumerate(ENGINES, 2):
+        report.figure(f"  {engine} agrees with statics", f"{sum(row[1] == row[place] for row in found)} of {count}")
+
+
+def growth_mb(engine: str) -> tuple[float, float]:
+    """From call 1,000 to 5,500, and from there to 10,000. Sizes, counts and actions vary, as caches would feel it."""
+    rng, megabytes = random.Random(0), []
+    for call in range(1, 10_001):
+        count = rng.randint(1, 21)
+        column = samples.column(count)
+        odd = msgspec.structs.replace(die("odd", (-40, 0, 12)), size_mm=(rng.uniform(10, 20), 16, 16))
+        throw = Throw(by="Ada", piece=odd, velocity_mm_s=(1500, 0, 0))
+        simulate(column.with_actions(throw), rng.randint(1, 4) / 120, holding=call % 2 == 0, engine=engine)
+        if call in (1000, 5500, 10_000):
+            megabytes.append(psutil.Process().memory_info().rss / 2**20)
+    return megabytes[1] - megabytes[0], megabytes[2] - megabytes[1]
+
+
+def memory(report: Report) -> None:
+    for engine, (first, second) in zip(ENGINES, in_parallel(growth_mb, ENGINES), strict=True):
+        told = f"{first:+.1f} MB from call 1,000 to 5,500, then {second:+.1f} MB"
+        report.figure(f"memory in 10,000 calls of simulate, on {engine}", told, "10 MB", first + second < 10)
+
+
+def main(names: list[str]) -> int:
+    report, parts = Report("The engines"), {part.__name__: part for part in (collapses, game, agreement, memory)}
+    for name in names or parts:
+        parts[name](report)
+    return report.exit_code
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
