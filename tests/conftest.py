@@ -6,6 +6,7 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
+from turmbau.physics import engines
 from turmbau.sizes import use_sizes
 
 settings.register_profile(
@@ -25,6 +26,15 @@ def user_folder(tmp_path_factory, monkeypatch):
 def assumed_sizes_again():
     yield
     use_sizes(None)
+
+
+@pytest.fixture(params=engines.ENGINES)
+def engine(request, monkeypatch):
+    """Runs a test once with each engine as the only one, and so as the default."""
+    if request.param not in engines.installed_engines():
+        pytest.skip(f"{request.param} is not installed")
+    monkeypatch.setattr(engines, "installed_engines", lambda: (request.param,))
+    return request.param
 
 
 @pytest.fixture

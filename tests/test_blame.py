@@ -4,6 +4,8 @@ from turmbau import Blow, Place, Push, Remove, Scene, Shake, Throw, block, die, 
 from turmbau.physics import blame
 from turmbau.scene import samples
 
+pytestmark = pytest.mark.usefixtures("engine")
+
 
 def placed(by, level, x=0.0, at_s=0.0):
     return Place(by=by, at_s=at_s, piece=die(f"d{level}", (x, 0, 16 * level - 8 + 0.2)))

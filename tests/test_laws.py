@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from turmbau.physics.engines.bullet import arena
+from turmbau.physics.engines import installed_engines
 from turmbau.studies.laws import LAWS
 from turmbau.studies.laws.bench import Bench
 
@@ -14,20 +14,25 @@ CASES += [("energy", 10056)]  # a wedged block is made to bounce
 
 
 @pytest.mark.parametrize(("name", "seed"), CASES)
-def test_the_table_obeys(name, seed):
-    found = LAWS[name](random.Random(seed), Bench(holding=seed % 2 == 0))
+def test_the_table_obeys(name, seed, engine):
+    found = LAWS[name](random.Random(seed), Bench(holding=seed % 2 == 0, engine=engine))
     assert not found.violated, f"{found.quantity}: {found.value} is over {found.limit}"
 
 
 @pytest.mark.parametrize(
-    ("name", "setting", "wrong"),
+    ("name", "engine", "setting", "wrong"),
     [
-        ("bounce", "_OVERLAP_DECAY_PER_S", 400.0),
-        ("settling", "_OVERLAP_DECAY_PER_S", 400.0),
-        ("grip", "_GRAVITY_GROWTH_PER_MM", 0.0),
-        ("tumble", "_PER_GRAM", {False: 1e-9, True: 1e-9}),
+        ("bounce", "pybullet", "bullet.arena._OVERLAP_DECAY_PER_S", 400.0),
+        ("settling", "pybullet", "bullet.arena._OVERLAP_DECAY_PER_S", 400.0),
+        ("grip", "pybullet", "bullet.arena._GRAVITY_GROWTH_PER_MM", 0.0),
+        ("tumble", "pybullet", "bullet.arena._PER_GRAM", {False: 1e-9, True: 1e-9}),
+        ("bounce", "mujoco", "mujoco.contacts.BOUNCE_MM_S", 1e9),
+        ("settling", "mujoco", "mujoco.contacts._OVERLAP_DECAY_PER_S", 400.0),
+        ("seams", "mujoco", "mujoco.contacts._PASSING_MM_S", 1e9),
     ],
 )
-def test_the_laws_catch_an_engine_that_is_set_up_badly(name, setting, wrong, monkeypatch):
-    monkeypatch.setattr(arena, setting, wrong)
-    assert any(LAWS[name](random.Random(seed), Bench(holding=False)).violated for seed in range(12))
+def test_the_laws_catch_an_engine_that_is_set_up_badly(name, engine, setting, wrong, monkeypatch):
+    if engine not in installed_engines():
+        pytest.skip(f"{engine} is not installed")
+    monkeypatch.setattr(f"turmbau.physics.engines.{setting}", wrong)
+    assert any(LAWS[name](random.Random(seed), Bench(False, engine)).violated for seed in range(12))

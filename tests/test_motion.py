@@ -33,6 +33,8 @@ from turmbau.scene import samples
 from turmbau.scene.rotations import Z
 from turmbau.studies.laws.bench import Bench
 
+pytestmark = pytest.mark.usefixtures("engine")
+
 
 def with_gaps(scene, gap_mm):
     levels = sorted({piece.position_mm[2] for piece in scene.pieces})
@@ -111,7 +113,7 @@ def test_the_sandbox_keeps_both_pieces_in_hand_when_one_has_no_room():
     assert sandbox.held and sandbox.steadied and len(sandbox.scene.pieces) == 3
 
 
-def test_a_scene_that_is_cut_off_in_an_impact_opens_again(tmp_path):
+def test_a_scene_that_is_cut_off_in_an_impact_opens_again(tmp_path, engine):
     eased = 0
     for speed in range(2000, 9000, 350):
         throw = Throw(by="Ada", piece=die("x", (0, 0, 40 + 0.0082 * speed)), velocity_mm_s=(0, 0, -speed))
@@ -119,7 +121,7 @@ def test_a_scene_that_is_cut_off_in_an_impact_opens_again(tmp_path):
         save_scene(outcome.scene, tmp_path / "cut.json")
         assert load_scene(tmp_path / "cut.json") == outcome.scene
         eased += outcome.scene.piece("x").position_mm[2] < 39.7
-    assert eased
+    assert eased or engine == "mujoco"  # which stops a piece before it digs in
 
 
 def test_easing_apart_moves_only_what_overlaps_too_deeply():
@@ -148,31 +150,32 @@ def test_ids_have_no_say_in_a_collapse():
 
 
 LEAK = """
-import psutil, turmbau
+import psutil, sys, turmbau
 from turmbau.scene import samples
 def run(times):
     for _ in range(times):
-        turmbau.simulate(samples.column(21), 1 / 120, holding=False)
+        turmbau.simulate(samples.column(21), 1 / 120, holding=False, engine=sys.argv[1])
     return psutil.Process().memory_info().rss / 2**20
 before = run(10)
 print(run(60) - before)
 """
 OWN_CLIENT = """
-import turmbau
+import sys, turmbau
 from turmbau.scene import samples
-turmbau.simulate(samples.column(6), 0.1, holding=False)
+turmbau.simulate(samples.column(6), 0.1, holding=False, engine=sys.argv[1])
 import pybullet
 print(pybullet.connect(pybullet.DIRECT), pybullet.getNumBodies())
 """
 
 
-def printed_by(program):
-    return subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
+def printed_by(program, engine):
+    return subprocess.run([sys.executable, "-c", program, engine], capture_output=True, text=True, check=True).stdout
 
 
-def test_the_direct_solver_leaves_no_memory_behind():
-    assert float(printed_by(LEAK)) < 5  # a new solver for each run would keep 60 MB
+def test_a_world_leaves_no_memory_behind(engine):
+    assert float(printed_by(LEAK, engine)) < 5  # a new direct solver for each run would keep 60 MB
 
 
-def test_a_program_that_uses_pybullet_itself_still_gets_the_default_client():
-    assert printed_by(OWN_CLIENT).split() == ["0", "0"]
+def test_a_program_that_uses_pybullet_itself_still_gets_the_default_client(engine):
+    pytest.importorskip("pybullet")
+    assert printed_by(OWN_CLIENT, engine).split() == ["0", "0"]

@@ -25,6 +25,7 @@ from turmbau.scene import samples
 from turmbau.scene.model import standard_paper
 from turmbau.scene.rotations import heading
 
+pytestmark = pytest.mark.usefixtures("engine")
 G = 9810
 ONE_DIE = samples.column(1)
 

@@ -85,7 +85,7 @@ WALLS = [block(f"wall{side}", (60, 60, 80), 900, (side * 42.5, 0, 40)) for side 
     ],
     ids=["between two walls", "overhanging, with its tail against a wall"],
 )
-def test_statics_does_not_invent_a_squeeze(pieces):
+def test_statics_does_not_invent_a_squeeze(pieces, engine):
     scene = Scene(pieces)
     assert check(scene, static=True).stands is None
     assert check(scene).stands is False

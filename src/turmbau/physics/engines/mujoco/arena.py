@@ -12,7 +12,7 @@ from turmbau.language import tr
 from turmbau.physics.bodies import Body, Motion
 from turmbau.physics.disturbances import Disturbances, Loads
 from turmbau.physics.engines.mujoco.contacts import ContactStep
-from turmbau.physics.engines.mujoco.models import BOX, MESH, TRIM_MM, model_and_data
+from turmbau.physics.engines.mujoco.models import TRIM_MM, model_and_data
 from turmbau.physics.engines.mujoco.tuning import Tuning
 from turmbau.physics.ticks import TICK_S
 from turmbau.scene.model import Scene
@@ -36,7 +36,7 @@ class Arena:
         self._pressed, self._unhindered = data.qfrc_constraint.reshape(-1, 6), data.qacc_smooth.reshape(-1, 6)
         self._twists, self._warnings = data.qfrc_applied.reshape(-1, 6)[:, 3:], data.warning.number
         self._gravity, self._inertias = model.opt.gravity, model.dof_M0.reshape(-1, 6)
-        self._shapes, self._gives = model.geom_type[1:], model.body_invweight0[1:, 0]
+        self._gives = model.body_invweight0[1:, 0]
         self._geom_margins, self._body_margins = model.geom_margin[1:], model.body_margin[1:]
         self._all_cubes = all(len(set(body.piece.size_mm)) == 1 for body in bodies)
 
@@ -67,14 +67,13 @@ class Arena:
 
     def _tune(self, tunings: Mapping[Body, Tuning], step_s: float, gain_mm_s: float) -> None:
         """Within its margin, a piece has a contact with all that it can reach in a step."""
-        margins, gives, shapes = [], [], []
+        margins, gives = [], []
         for body in self._bodies:
             tuning, speed = tunings[body], body.speed_mm_s
             margins.append(_LEAST_MARGIN_MM + step_s * (speed + gain_mm_s))
             give = tuning.give + min((speed / _SOFTENING_MM_S) ** 2, _MOST_SOFTENING)
             gives.append(give / max(body.piece.mass_g, tuning.as_if_g))
-            shapes.append(MESH if tuning.as_meshes else BOX)
-        self._geom_margins[:], self._gives[:], self._shapes[:] = margins, gives, shapes
+        self._geom_margins[:], self._gives[:] = margins, gives
         self._body_margins[:] = self._geom_margins
 
     def _apply(self, loads: Loads) -> None:
@@ -105,6 +104,9 @@ class Arena:
         else:
             gains = step_s * self._unhindered
             during = speeds + gains / 2
+        # Given a force that is no number, the solver may hand back its last answer.
+        if not math.isfinite(np.vdot(self._unhindered, self._pressed)):
+            raise SimulationError(tr("MuJoCo could not take a step: {cause}", cause=tr("its forces diverged")))
         mujoco.mj_integratePos(model, data.qpos, during.ravel(), step_s)
         speeds += gains
 

@@ -9,8 +9,9 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from turmbau.geometry.boxes import Floats
+from turmbau.geometry.boxes import Floats, Ints
 from turmbau.physics.engines.mujoco.models import TRIM_MM
+from turmbau.physics.engines.mujoco.near_misses import pass_by
 from turmbau.physics.ticks import GRAVITY_MM_S2
 from turmbau.sizes import sizes
 from turmbau.tolerances import BOUNCE_MM_S
@@ -18,8 +19,12 @@ from turmbau.tolerances import BOUNCE_MM_S
 _OVERLAP_DECAY_PER_S = 25.0  # any quicker, undoing overlaps would throw the top off a tall stack
 _FIRM_MM_S = 1.0  # an overlap that this speed undoes is undone in one step, which keeps a stack stiff
 _BRAKING = 1.5  # times that of a flat slide; a slip that is guessed too slow does less harm than one guessed too fast
-_MISJUDGED_MM = 0.1  # by which a wrong guess may lift a piece or let it sink
-_MOST_GUESSES = 3
+_MOST_LIFT_MM = 0.1  # in a step, by a slip that is guessed too slow...
+_MOST_SINKING_MM = 0.025  # ...or too fast; undoing that adds energy
+_MOST_GUESSES = 4
+_PASSING_MM_S = 5.0  # a slower piece feels its way over a seam
+_BRUSHING_MM = 0.2  # a contact that is to end this near may yet press
+_FAR_MM = 1e3
 _UPRIGHT = 0.05  # the height of a unit normal
 _FLANK_PLAY_MM = 0.005  # upright faces press only once they overlap by this
 
@@ -32,17 +37,25 @@ class ContactStep:
         self._model, self._data, self._step_s = model, data, step_s
         contacts = data.contact
         used = slice(None) if data.nefc == 3 * data.ncon else data.efc_id[::3]
-        frames, self._frictions = contacts.frame[used], contacts.friction[used, 0]
+        geoms, frames, self._frictions = contacts.geom[used], contacts.frame[used], contacts.friction[used, 0]
         flanks = abs(frames[:, 2]) < _UPRIGHT
         self._gaps = contacts.dist[used] + np.where(flanks, _FLANK_PLAY_MM - 2 * TRIM_MM, -2 * TRIM_MM)
         self._loose_flanks = flanks & (self._gaps > _FLANK_PLAY_MM / 2)
         self._before = data.efc_vel.reshape(-1, 3)
         if floor_mm_s is not None:
-            geoms = contacts.geom[used]
             dragging = floor_mm_s[geoms[:, 1]] * (geoms[:, :1] == 0)
             self._before = self._before - (frames.reshape(-1, 3, 3) @ dragging[:, :, None])[..., 0]
+        self._ignore_near_misses(geoms, frames)
         self._wanted = data.efc_aref.reshape(-1, 3)
         np.multiply(self._before, -1 / step_s, out=self._wanted)
+
+    def _ignore_near_misses(self, geoms: Ints, frames: Floats) -> None:
+        gaps, opening = self._gaps, self._before[:, 0]
+        in_the_way = (opening < -_PASSING_MM_S) & (gaps > 0) & (gaps + self._step_s * opening < _BRUSHING_MM)
+        doubtful = (in_the_way & (geoms[:, 0] > 0)).nonzero()[0]
+        if len(doubtful):
+            velocities = (self._before[doubtful, None] @ frames[doubtful].reshape(-1, 3, 3))[:, 0]
+            gaps[doubtful[pass_by(self._model, self._data, geoms[doubtful], self._step_s * velocities)]] = _FAR_MM
 
     def close_gaps(self) -> Floats:
         """The accelerations that carry the pieces through the step, and no farther than into contact."""
@@ -59,7 +72,8 @@ class ContactStep:
             self._during = during = before + step_s * changes.reshape(-1, 3)
             self._pressing = self._data.efc_force[::3] > 0
             guessed, slips = slips, np.hypot(during[:, 1], during[:, 2])
-            if not np.count_nonzero(abs(slips - guessed) * self._frictions * self._pressing > _MISJUDGED_MM / step_s):
+            lifts_mm_s = (slips - guessed) * self._frictions * self._pressing
+            if not np.count_nonzero((lifts_mm_s > _MOST_LIFT_MM / step_s) | (lifts_mm_s < -_MOST_SINKING_MM / step_s)):
                 break
         self._slips = slips
         return found

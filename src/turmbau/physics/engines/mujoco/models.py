@@ -14,28 +14,26 @@ from turmbau.physics.bodies import Body
 TRIM_MM = 0.02
 """Each face lies this far inside its piece, and others are kept that far off it. So a flush seam shows no wall."""
 
-BOX, MESH = int(mujoco.mjtGeom.mjGEOM_BOX), int(mujoco.mjtGeom.mjGEOM_MESH)
-"""Each piece can be either, from one step to the next."""
-
 _TOLERANCE = 100.0  # of the solver's cost, for each gram of the lightest piece
 _CORNERS = " ".join(map(str, CORNER_SIGNS.ravel()))
 
 
 @lru_cache(maxsize=64)
 def _compiled(count: int) -> Any:
-    """A compiled model cannot gain or lose a body, but each body can become another box."""
+    """A compiled model cannot gain or lose a body, but each body can become another box.
+
+    They are meshes, since two of MuJoCo's own boxes that are almost flush may touch at one point only, and then tip.
+    """
     meshes = "".join(f'<mesh name="{number}" vertex="{_CORNERS}"/>' for number in range(count))
     bodies = "".join(f'<body><freejoint/><geom type="mesh" mesh="{number}"/></body>' for number in range(count))
-    model = mujoco.MjModel.from_xml_string(f"""
+    return mujoco.MjModel.from_xml_string(f"""
         <mujoco>
           <size memory="{4 + count // 2}M"/>
-          <option cone="elliptic"><flag actuation="disable" spring="disable" damper="disable"/></option>
+          <option cone="elliptic"><flag midphase="disable" actuation="disable" spring="disable" damper="disable"/></option>
           <default><geom solimp="0.9999 0.9999 0.001"/></default>
           <asset>{meshes}</asset>
           <worldbody><geom type="plane" size="0 0 1" pos="0 0 -{TRIM_MM}" priority="1"/>{bodies}</worldbody>
         </mujoco>""")
-    model.geom_type[1:] = BOX  # so that their bounds follow from their sizes
-    return model
 
 
 def model_and_data(bodies: Sequence[Body], friction: float, floor_friction: float) -> tuple[Any, Any]:
@@ -51,6 +49,7 @@ def model_and_data(bodies: Sequence[Body], friction: float, floor_friction: floa
     model.geom_friction[0, 0], model.geom_friction[1:, 0] = floor_friction, friction
     data = mujoco.MjData(model)
     mujoco.mj_setConst(model, data)
+    model.geom_aabb[1:, 3:], model.geom_rbound[1:] = halves, np.linalg.norm(halves, axis=1)
     # MuJoCo measures it against all inertia together, and would overlook a light piece on a heavy one.
     model.opt.tolerance = _TOLERANCE * masses.min() / model.dof_M0.sum()
     return model, data

@@ -1,4 +1,4 @@
-"""How finely MuJoCo steps a group, how hard its contacts are, and how they are found."""
+"""How finely MuJoCo steps a group, and how hard its contacts are."""
 
 import math
 from dataclasses import dataclass
@@ -22,26 +22,19 @@ class Tuning:
     give: float
     as_if_g: float
     """A lighter piece gets contacts as hard as one of this mass would."""
-    as_meshes: bool
-    """Two boxes that are almost flush flip between a patch and a point, so a heap of them never rests.
-
-    Meshes do not. But they are stopped by the edge beyond a seam, so they serve only where nothing slides.
-    """
 
 
 def tuning_for(group: Group, least_hz: float) -> Tuning:
     fastest = max(group, key=attrgetter("speed_mm_s"))
-    slow = fastest.speed_mm_s < _SLOW_MM_S
     turning_hz = max(body.speed_mm_s / body.radius_mm for body in group) / _TRAVEL_RADII
-    hz = max(least_hz, turning_hz, _SLIDING_HZ if not slow and _slides(fastest) else 0)
+    hz = max(least_hz, turning_hz, _SLIDING_HZ if _slides(fastest) else 0)
     levels = max(body.motion.position_mm[2] / min(body.piece.size_mm) for body in group)
     return Tuning(
         steps=next((steps for steps in _STEPS if steps * TICK_HZ >= hz), _STEPS[-1]),
         give=_GIVE * (_SOFT_FROM_LEVELS / max(levels, _SOFT_FROM_LEVELS)) ** 3,
         as_if_g=max(body.piece.mass_g for body in group) / _MOST_LOAD,
-        as_meshes=slow and not any(body.grip for body in group),
     )
 
 
 def _slides(body: Body) -> bool:
-    return math.hypot(*body.motion.velocity_mm_s[:2]) > 0.99 * body.speed_mm_s
+    return math.hypot(*body.motion.velocity_mm_s[:2]) > max(0.99 * body.speed_mm_s, _SLOW_MM_S)
