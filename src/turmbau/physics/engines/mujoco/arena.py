@@ -19,7 +19,7 @@ from turmbau.scene.model import Scene
 
 _PER_NEWTON = 1e6
 _LEAST_MARGIN_MM = 2 * TRIM_MM + 0.05
-_SOFTENING_MM_S = 150.0  # a fast piece is in no stack, so its give grows with the square of its speed...
+_SOFTENING_MM_S = 100.0  # a fast piece is in no stack, so its give grows with the square of its speed...
 _MOST_SOFTENING = 50.0  # ...by up to this
 _W_FIRST = [3, 0, 1, 2]
 

@@ -42,14 +42,15 @@ def model_and_data(bodies: Sequence[Body], friction: float, floor_friction: floa
     sizes = np.array([body.piece.size_mm for body in bodies])
     masses = np.array([body.moving_mass_g for body in bodies])
     squares, halves = np.square(sizes), sizes / 2 - TRIM_MM
-    model.geom_size[1:] = halves
+    inertias = masses[:, None] * (squares.sum(axis=1, keepdims=True) - squares) / 12
     model.mesh_vert.reshape(-1, 8, 3)[:] *= halves[:, None]
-    model.body_mass[1:] = masses
-    model.body_inertia[1:] = masses[:, None] * (squares.sum(axis=1, keepdims=True) - squares) / 12
+    model.body_mass[1:], model.body_inertia[1:] = masses, inertias
     model.geom_friction[0, 0], model.geom_friction[1:, 0] = floor_friction, friction
-    data = mujoco.MjData(model)
-    mujoco.mj_setConst(model, data)
-    model.geom_aabb[1:, 3:], model.geom_rbound[1:] = halves, np.linalg.norm(halves, axis=1)
+    # What follows from those. `mj_setConst` takes longer, and keeps a mesh's bounds as they were.
+    model.geom_size[1:] = model.geom_aabb[1:, 3:] = halves
+    model.geom_rbound[1:] = np.linalg.norm(halves, axis=1)
+    model.body_subtreemass[0], model.body_subtreemass[1:] = masses.sum(), masses
+    model.dof_M0 = np.column_stack([masses, masses, masses, inertias]).ravel()
     # MuJoCo measures it against all inertia together, and would overlook a light piece on a heavy one.
     model.opt.tolerance = _TOLERANCE * masses.min() / model.dof_M0.sum()
-    return model, data
+    return model, mujoco.MjData(model)

@@ -8,7 +8,7 @@ from turmbau.physics.bodies import Body, Group
 from turmbau.physics.ticks import TICK_HZ
 
 _STEPS = (2, 4, 8, 16, 32, 64)  # in a tick; few, so that groups share arenas
-_TRAVEL_RADII = 0.6  # in a step; gaps are closed along straight lines, and corners move on arcs
+_TRAVEL_RADII = 0.8  # in a step; gaps are closed along straight lines, and corners move on arcs
 _SLIDING_HZ = 480  # a slide ends half a step's travel short
 _SLOW_MM_S = 50.0
 _GIVE = 5.0  # times MuJoCo's hardest contact; the solver needs fewer iterations for softer ones
