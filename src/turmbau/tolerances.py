@@ -23,10 +23,8 @@ STEEP_DEG = 45.0  # a joint steeper than this is not pressed shut by the weight 
 UNEVENNESS = 0.002  # a slope; the joints of a settled stack are not quite level, and need this much friction
 MARGIN_PRECISION = 0.002  # relative; far finer than the friction pyramid's own 2% error
 
-# Simulation.
-EMBED_MM = 0.0001  # Bullet sees a contact only once boxes overlap; exact contact makes a column sway
+# Simulation, in either engine. Each has its own settings too.
 REACH_MM = 0.5  # added to a tick's travel: a group wakes before anything can enter it
-STEP_TRAVEL_MM = 1.5  # the farthest a piece moves in one engine step, and so the deepest it digs in
 STILL_MM = 0.02  # a piece whose corners stay this close to where they were is still...
 STILL_SHARE = 2e-4  # ...give or take this share of its height, by which the iterative solver lets a tower sway...
 STILL_MM_S = 0.2  # ...and this creep, which it leaves in a heap

@@ -9,11 +9,12 @@ from turmbau.geometry.boxes import axes_of
 from turmbau.physics.bodies import Body, Group, Motion
 from turmbau.physics.disturbances import Disturbances, Loads
 from turmbau.physics.engines.bullet.clients import Client, bullet
+from turmbau.physics.engines.bullet.seating import EMBED_MM
 from turmbau.physics.ticks import TICK_HZ
 from turmbau.scene.pieces import TABLE_REACH_MM
 from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector, vector
 from turmbau.sizes import sizes
-from turmbau.tolerances import BOUNCE_MM_S, EMBED_MM
+from turmbau.tolerances import BOUNCE_MM_S
 
 # Bullet's own thresholds are absolute. In metres and kilograms it would drop the gyroscopic term, and solve all
 # pieces within 40 mm of each other as one. The direct solver gives up on impulses of over 1,000 units.

@@ -4,7 +4,8 @@ import numpy as np
 
 from turmbau.geometry.contacts import FLOOR, find_contacts
 from turmbau.physics.bodies import Group, boxes_of
-from turmbau.tolerances import EMBED_MM
+
+EMBED_MM = 0.0001  # exact contact makes a column sway
 
 
 def seat(group: Group) -> None:

@@ -13,10 +13,12 @@ from turmbau.physics.bodies import Body, Group
 from turmbau.physics.disturbances import Disturbances
 from turmbau.physics.engines.bullet.arena import Tuning
 from turmbau.physics.engines.bullet.neighbours import Neighbours
+from turmbau.physics.engines.bullet.seating import EMBED_MM
 from turmbau.physics.ticks import TICK_HZ, tick_of
-from turmbau.tolerances import BEARING_GAP_MM, CALM_MM_S, EMBED_MM, STEP_TRAVEL_MM, TOUCH_MM
+from turmbau.tolerances import BEARING_GAP_MM, CALM_MM_S, TOUCH_MM
 
 _RATES_HZ = [steps * TICK_HZ for steps in (1, 2, 4, 8, 12, 16, 24, 32, 48, 64)]  # few, so that groups share arenas
+_TRAVEL_MM = 1.5  # the farthest a piece moves in one step, and so the deepest it digs in
 _BOUNCE_HZ = 960  # a landing then digs in too little to spoil the bounce
 _SOFT_FROM = 0.2  # three dice; below it, the iterative solver converges within a step
 
@@ -24,7 +26,7 @@ _MOST_DIRECT_JOINTS = 30
 _DIRECT_JOINTS_A_TICK = 7  # with fewer, more than one step a tick costs little
 _FALLBACK_ITERATIONS = 100  # at an exact tie it hands a step to the iterative solver, with the last step's forces
 _IMPACT_FALLBACK_ITERATIONS = 500  # those are no help in an impact
-_DIRECT_TRAVEL_MM = 2 * STEP_TRAVEL_MM  # the price of a tall tower's collapse keeping up with real time
+_DIRECT_TRAVEL_MM = 2 * _TRAVEL_MM  # the price of a tall tower's collapse keeping up with real time
 _LANDING_HZ = 400  # for one piece
 _SWAYING_TICKS = 12  # for which such a stack keeps its tuning
 _DIG_MM = 0.4  # how far a slow landing may dig in
@@ -114,7 +116,7 @@ def _direct(group: Group, near: Neighbours, least_hz: float, last_hz: int | None
 
 
 def _iterative_hz(group: Group, least_hz: float) -> int:
-    travel_mm = min(STEP_TRAVEL_MM, min(min(body.piece.size_mm) for body in group) / 2)
+    travel_mm = min(_TRAVEL_MM, min(min(body.piece.size_mm) for body in group) / 2)
     return _rate(max(_BOUNCE_HZ, least_hz, max(body.speed_mm_s for body in group) / travel_mm))
 
 

@@ -29,7 +29,9 @@ def _compiled(count: int) -> Any:
     return mujoco.MjModel.from_xml_string(f"""
         <mujoco>
           <size memory="{4 + count // 2}M"/>
-          <option cone="elliptic"><flag midphase="disable" actuation="disable" spring="disable" damper="disable"/></option>
+          <option cone="elliptic">
+            <flag midphase="disable" actuation="disable" spring="disable" damper="disable"/>
+          </option>
           <default><geom solimp="0.9999 0.9999 0.001"/></default>
           <asset>{meshes}</asset>
           <worldbody><geom type="plane" size="0 0 1" pos="0 0 -{TRIM_MM}" priority="1"/>{bodies}</worldbody>
