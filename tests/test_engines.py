@@ -6,9 +6,11 @@ from collections import Counter
 
 import clear_scenes
 import pytest
+from click.testing import CliRunner
 from scipy.stats import chisquare
 
-from turmbau import Push, Scene, Shake, Throw, TurmbauError, block, brick, die, simulate
+from turmbau import Push, Scene, Shake, Throw, TurmbauError, block, brick, die, save_scene, simulate
+from turmbau.cli.main import app
 from turmbau.physics.disturbances import Disturbances
 from turmbau.physics.episode import replay
 from turmbau.physics.statics import static_verdict
@@ -103,3 +105,13 @@ def test_a_step_that_diverges_is_an_error(count, bad, engine, monkeypatch, tmp_p
         simulate(scene, holding=False)
     assert capfd.readouterr() == ("", "") and not list(tmp_path.iterdir())
     assert simulate(scene, holding=False).state_hash == before
+
+
+def test_check_names_the_file_that_diverged_and_goes_on_to_the_next(engine, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    save_scene(samples.staircase(3, 1.3), "falls.json")
+    save_scene(samples.gate(), "stands.json")
+    monkeypatch.setattr(Disturbances, "gravity_during", lambda self, time_s, step_s: (math.nan, 0, -9810))
+    done = CliRunner().invoke(app, ["check", "falls.json", "stands.json"])
+    assert done.exit_code == 2 and "stands.json: ok" in done.stdout
+    assert "falls.json: " in done.stderr and "diverged" in done.stderr

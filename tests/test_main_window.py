@@ -1,14 +1,17 @@
 import json
+import math
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox, QWidget
 
 from turmbau import Push, Scene, die, load_deck
+from turmbau.physics.disturbances import Disturbances
 from turmbau.play.brick_game import BrickSetup, Stage
 from turmbau.play.brick_round import Teammate
 from turmbau.play.dice_game import DiceSetup, Seat
 from turmbau.play.saving import load_game
+from turmbau.scene import samples
 from turmbau.settings import load_settings
 from turmbau.sizes import sizes
 from turmbau.window.deck_editor import DeckEditor
@@ -117,3 +120,34 @@ def test_the_sandbox_takes_50_cards_and_survives_a_piece_that_leaves_the_world(p
     screen.show_scene(far)
     assert "10 km" in person.until(lambda: screen.findChild(QMessageBox)).text()
     assert screen.sandbox.scene == far.with_actions() and not screen.sandbox.busy
+
+
+def make_steps_diverge(patch):
+    patch.setattr(Disturbances, "gravity_during", lambda self, time_s, step_s: (math.nan, 0, -9810))
+
+
+def test_a_diverged_step_puts_the_sandbox_back_with_one_dialog(person, monkeypatch):
+    screen, gate = person.open_sandbox(), samples.gate()
+    screen.show_scene(gate)
+    make_steps_diverge(monkeypatch)
+    screen.do(lambda: screen.sandbox.act(Push(by="Ben", target=gate.pieces[0].id, velocity_mm_s=(50, 0, 0))))
+    person.until(lambda: screen.findChild(QMessageBox) and not screen.clock.running)
+    [dialog] = screen.findChildren(QMessageBox)
+    assert "diverged" in dialog.text() and screen.sandbox.scene == gate
+
+
+def test_a_diverged_step_breaks_a_game_off_and_it_goes_on_from_the_last_move(person, monkeypatch):
+    window = person.window
+    window.dice_setup.show_setup(DiceSetup([Seat("Ada"), Seat("Ben")], seed=1))
+    window.dice_setup.started.emit()
+    before = (window.dice_screen.game.state, window.dice_screen.game.table.scene)
+    with monkeypatch.context() as patch:
+        make_steps_diverge(patch)
+        person.press("space")
+        dialog = person.until(lambda: window.findChild(QMessageBox))
+    assert "broken off" in dialog.text() and "diverged" in dialog.text()
+    dialog.close()
+    person.focus(window)
+    person.click(window.start_screen.buttons["resume"])
+    game = window.dice_screen.game
+    assert window.dice_screen.isVisible() and (game.state, game.table.scene) == before

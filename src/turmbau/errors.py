@@ -28,11 +28,12 @@ class SetupError(TurmbauError):
 
 @contextmanager
 def located(place: object) -> Iterator[None]:
-    """Put `place` (a file, a piece) in front of any InputError raised inside."""
+    """Put `place` (a file, a piece) in front of any InputError or SimulationError raised inside."""
     try:
         yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}" if place else str(error)) from None
+    except (InputError, SimulationError) as error:
+        kind = InputError if isinstance(error, InputError) else SimulationError
+        raise kind(f"{place}: {error}" if place else str(error)) from None
 
 
 def unknown(what: str, given: object, choices: Iterable[str]) -> InputError:

@@ -11,7 +11,7 @@ from turmbau.cards import demands
 from turmbau.cards.decks import Card, as_hand, load_deck
 from turmbau.cli import options
 from turmbau.cli.output import BAD_INPUT, DOES_NOT_HOLD, complain, mark, print_json, print_table
-from turmbau.errors import InputError, located
+from turmbau.errors import InputError, SimulationError, located
 from turmbau.geometry.facts import facts_record
 from turmbau.geometry.loading import load_scene
 from turmbau.judge import Report, check
@@ -51,7 +51,7 @@ def check_files(
                 report = check(
                     scene, hand, deck=chosen, challenge=challenge, static=static, grazing_touches=grazing, engine=engine
                 )
-        except InputError as error:
+        except (InputError, SimulationError) as error:
             complain(error)
             exit_code = BAD_INPUT
             continue

@@ -11,7 +11,7 @@ import msgspec
 
 from turmbau.cards.decks import Card
 from turmbau.cards.meaning import Verdict, evaluate
-from turmbau.errors import IllegalMove, InputError
+from turmbau.errors import IllegalMove, InputError, SimulationError
 from turmbau.geometry.facts import Facts, find_facts
 from turmbau.geometry.placing import lowered
 from turmbau.language import tr
@@ -61,7 +61,7 @@ class Sandbox:
                 self.table.act(self._script.pop(0))
             self._script_s += TICK_S
             self.table.step()
-        except InputError:
+        except (InputError, SimulationError):
             self._script.clear()
             self.table.restore(self.table.last_rest)
             raise

@@ -125,6 +125,7 @@ class MainWindow(QMainWindow):
                 starting.connect(partial(self._try, partial(self._start_from, setup)))
             for leaving in (setup.left, table.left):
                 leaving.connect(partial(self.go_to, self.start_screen))
+            table.clock.failed.connect(self._break_off)
             table.shown.connect(lambda: self._report(self._keeper.keep_game()))
 
     def go_to(self, screen: QWidget) -> None:
@@ -186,6 +187,13 @@ class MainWindow(QMainWindow):
         else:
             self.brick_screen.start(recorder.game)
         self._show_game()
+
+    def _break_off(self, error: TurmbauError) -> None:
+        """The game is stuck in the middle of a move, but its autosave is not."""
+        self._keeper.recorder = None
+        self.go_to(self.start_screen)
+        told = tr("The game was broken off: {error}. You can go on from the last move.", error=error)
+        show_error(self, TurmbauError(told))
 
     def _show_game(self) -> None:
         recorder = self._keeper.recorder

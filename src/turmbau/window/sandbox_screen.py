@@ -48,7 +48,7 @@ class SandboxScreen(QWidget):
         self.log = QPlainTextEdit(readOnly=True, placeholderText=tr("Nothing has fallen yet."), maximumBlockCount=200)
         self.hint = label(role="hint")
         self.handling = Handling(self.view, lambda: self.sandbox, self.do)
-        self.clock = Clock(self, self._step, self._show)
+        self.clock = Clock(self, self.sandbox.step, self._show)
         self._lay_out()
         self._connect()
         self.refresh()
@@ -83,6 +83,7 @@ class SandboxScreen(QWidget):
 
     def _connect(self) -> None:
         box = self.sandbox
+        self.clock.failed.connect(self._show_failure)
         self.view.pointed.connect(self._show_table)
         self.view.clicked.connect(partial(self.do, self._click))
         self.view.dragged_piece.connect(partial(self.do, self._start_carrying))
@@ -210,11 +211,9 @@ class SandboxScreen(QWidget):
 
     # Showing
 
-    def _step(self) -> None:
-        try:
-            self.sandbox.step()
-        except TurmbauError as error:
-            show_error(self, error)
+    def _show_failure(self, error: TurmbauError) -> None:
+        show_error(self, error)
+        self.refresh()
 
     def refresh(self) -> None:
         if self._show():
