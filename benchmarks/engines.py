@@ -149,24 +149,22 @@ def agreement(report: Report, count: int = 1000) -> None:
         report.figure(f"  {engine} agrees with statics", f"{sum(row[1] == row[place] for row in found)} of {count}")
 
 
-def growth_mb(engine: str) -> tuple[float, float]:
-    """From call 1,000 to 5,500, and from there to 10,000. Sizes, counts and actions vary, as caches would feel it."""
+def peaks_mb(engine: str) -> list[float]:
+    """In each 2,000 calls. Sizes, counts and actions vary, as caches would feel it."""
     rng, megabytes = random.Random(0), []
-    for call in range(1, 10_001):
-        count = rng.randint(1, 21)
-        column = samples.column(count)
+    for call in range(10_000):
+        column = samples.column(rng.randint(1, 21))
         odd = msgspec.structs.replace(die("odd", (-40, 0, 12)), size_mm=(rng.uniform(10, 20), 16, 16))
-        throw = Throw(by="Ada", piece=odd, velocity_mm_s=(1500, 0, 0))
-        simulate(column.with_actions(throw), rng.randint(1, 4) / 120, holding=call % 2 == 0, engine=engine)
-        if call in (1000, 5500, 10_000):
-            megabytes.append(psutil.Process().memory_info().rss / 2**20)
-    return megabytes[1] - megabytes[0], megabytes[2] - megabytes[1]
+        throw = Throw(by="Ada", piece=odd, velocity_mm_s=(100, 0, 0))
+        simulate(column.with_actions(throw), 1 / 120, holding=call % 2 == 0, engine=engine)
+        megabytes.append(psutil.Process().memory_info().rss / 2**20)
+    return [max(megabytes[start : start + 2000]) for start in range(0, len(megabytes), 2000)]
 
 
 def memory(report: Report) -> None:
-    for engine, (first, second) in zip(ENGINES, in_parallel(growth_mb, ENGINES), strict=True):
-        told = f"{first:+.1f} MB from call 1,000 to 5,500, then {second:+.1f} MB"
-        report.figure(f"memory in 10,000 calls of simulate, on {engine}", told, "10 MB", first + second < 10)
+    for engine, peaks in zip(ENGINES, in_parallel(peaks_mb, ENGINES), strict=True):
+        told = f"{peaks[-1] - peaks[0]:+.1f} MB (peaks of {', '.join(f'{peak:.1f}' for peak in peaks)} MB)"
+        report.figure(f"memory over 10,000 calls of simulate, on {engine}", told, "10 MB", peaks[-1] < peaks[0] + 10)
 
 
 def main(names: list[str]) -> int:

@@ -13,7 +13,8 @@ from typing import Any
 from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector
 
 _MOST_IDLE = 4  # iterative ones; a direct one is never closed
-_MOST_BODIES_MADE = 50_000  # each leaves a few hundred bytes behind, until the client is reset
+_BODY_KB, _SHAPE_KB = 1, 3  # each leaves so much behind, until the client is reset
+_MOST_LEFT_KB = {False: 1_000, True: 12_000}  # by whether it is direct; then a reset itself loses up to 1 MB
 _OUTPUT_LOCK = threading.Lock()
 
 
@@ -81,7 +82,7 @@ class Client:
     def _reset(self) -> None:
         api = bullet()
         self._shapes: dict[Vector, int] = {}
-        self._most_at_once = self._made = 0
+        self._most_at_once = self._left_kb = 0
         api.resetSimulation(api.RESET_USE_DISCRETE_DYNAMICS_WORLD | api.RESET_USE_SIMPLE_BROADPHASE, self.id)
         if self.direct:
             with _silenced():
@@ -93,11 +94,12 @@ class Client:
         api = bullet()
         if halves not in self._shapes:
             self._shapes[halves] = api.createCollisionShape(api.GEOM_BOX, halfExtents=halves, physicsClientId=self.id)
+            self._left_kb += _SHAPE_KB
         # Plain rigid bodies take friction along the way they slide, and step several times as fast as multibodies.
         body: int = api.createMultiBody(
             mass, self._shapes[halves], -1, position, rotation, useMaximalCoordinates=True, physicsClientId=self.id
         )
-        self._made += 1
+        self._left_kb += _BODY_KB
         self._most_at_once = max(self._most_at_once, api.getNumBodies(self.id))
         return body
 
@@ -108,7 +110,7 @@ class Client:
         if not self.direct and len(_IDLE[False]) >= _MOST_IDLE:
             bullet().disconnect(self.id)
             return
-        if self._made < _MOST_BODIES_MADE:
+        if self._left_kb < _MOST_LEFT_KB[self.direct]:
             self._empty()
         else:
             self._reset()

@@ -12,7 +12,8 @@ from turmbau.language import tr
 from turmbau.physics.bodies import Body, Motion
 from turmbau.physics.disturbances import Disturbances, Loads
 from turmbau.physics.engines.mujoco.contacts import ContactStep
-from turmbau.physics.engines.mujoco.models import TRIM_MM, model_and_data
+from turmbau.physics.engines.mujoco.models import BOXES_COLLIDE, TRIM_MM, model_and_data
+from turmbau.physics.engines.mujoco.patches import bodies_lying_askew
 from turmbau.physics.engines.mujoco.tuning import Tuning
 from turmbau.physics.ticks import TICK_S
 from turmbau.scene.model import Scene
@@ -37,7 +38,9 @@ class Arena:
         self._twists, self._warnings = data.qfrc_applied.reshape(-1, 6)[:, 3:], data.warning.number
         self._gravity, self._inertias = model.opt.gravity, model.dof_M0.reshape(-1, 6)
         self._gives = model.body_invweight0[1:, 0]
-        self._geom_margins, self._body_margins = model.geom_margin[1:], model.body_margin[1:]
+        self._geom_margins, self._body_margins = model.geom_margin[1:].reshape(-1, 2), model.body_margin[1:]
+        self._box_types, self._box_affinities = model.geom_contype[2::2], model.geom_conaffinity[2::2]
+        self._box_types[:] = self._box_affinities[:] = 0
         self._all_cubes = all(len(set(body.piece.size_mm)) == 1 for body in bodies)
 
         motions = [body.motion for body in bodies]
@@ -55,6 +58,8 @@ class Arena:
         self._tune(tunings, step_s, gain_mm_s=step_s * sum(math.hypot(*gravity) for gravity in gravities))
         self._apply(loads)
         try:
+            if len(self._bodies) > 1:
+                self._complete_patches()
             for step, gravity in enumerate(gravities):
                 self._gravity[:] = gravity
                 self._step(step_s, self._floor_velocities(time_s, step, step_s) if forces.pulling else None)
@@ -73,8 +78,15 @@ class Arena:
             margins.append(_LEAST_MARGIN_MM + step_s * (speed + gain_mm_s))
             give = tuning.give + min((speed / _SOFTENING_MM_S) ** 2, _MOST_SOFTENING)
             gives.append(give / max(body.piece.mass_g, tuning.as_if_g))
-        self._geom_margins[:], self._gives[:] = margins, gives
-        self._body_margins[:] = self._geom_margins
+        self._body_margins[:], self._gives[:] = margins, gives
+        self._geom_margins[:] = self._body_margins[:, None]
+
+    def _complete_patches(self) -> None:
+        if not self._data.ncon:
+            mujoco.mj_collision(self._model, self._data)
+        self._box_types.fill(0)
+        self._box_types[bodies_lying_askew(self._model, self._data) - 1] = BOXES_COLLIDE
+        self._box_affinities[:] = self._box_types
 
     def _apply(self, loads: Loads) -> None:
         self._applied.fill(0)
@@ -85,7 +97,7 @@ class Arena:
 
     def _floor_velocities(self, time_s: float, step: int, step_s: float) -> Floats:
         riding = [self._disturbances.rides(body, time_s, (step + 0.5) * step_s) for body in self._bodies]
-        return np.outer([False, *riding], self._disturbances.paper_velocity_mm_s(time_s + step * step_s, step_s))
+        return np.outer([False, *np.repeat(riding, 2)], self._disturbances.paper_velocity_mm_s(time_s + step * step_s, step_s))
 
     def _step(self, step_s: float, floor_mm_s: Floats | None) -> None:
         model, data, speeds = self._model, self._data, self._speeds

@@ -14,21 +14,23 @@ from turmbau.physics.bodies import Body
 TRIM_MM = 0.02
 """Each face lies this far inside its piece, and others are kept that far off it. So a flush seam shows no wall."""
 
+BOXES_COLLIDE = 2
+"""The bit by which boxes collide with each other, and with nothing else."""
+
 _TOLERANCE = 100.0  # of the solver's cost, for each gram of the lightest piece
+_LEAST_ROOM_MB = 33  # few pages get used; glibc would put a smaller block on its heap, which then grows
 _CORNERS = " ".join(map(str, CORNER_SIGNS.ravel()))
 
 
 @lru_cache(maxsize=64)
 def _compiled(count: int) -> Any:
-    """A compiled model cannot gain or lose a body, but each body can become another box.
-
-    They are meshes, since two of MuJoCo's own boxes that are almost flush may touch at one point only, and then tip.
-    """
+    """A compiled model cannot gain or lose a body, but each body can become another box."""
     meshes = "".join(f'<mesh name="{number}" vertex="{_CORNERS}"/>' for number in range(count))
-    bodies = "".join(f'<body><freejoint/><geom type="mesh" mesh="{number}"/></body>' for number in range(count))
+    box = f'<geom type="box" size="1 1 1" contype="{BOXES_COLLIDE}" conaffinity="{BOXES_COLLIDE}"/>'
+    bodies = "".join(f'<body><freejoint/><geom type="mesh" mesh="{number}"/>{box}</body>' for number in range(count))
     return mujoco.MjModel.from_xml_string(f"""
         <mujoco>
-          <size memory="{4 + count // 2}M"/>
+          <size memory="{_LEAST_ROOM_MB + count // 2}M"/>
           <option cone="elliptic">
             <flag midphase="disable" actuation="disable" spring="disable" damper="disable"/>
           </option>
@@ -39,7 +41,7 @@ def _compiled(count: int) -> Any:
 
 
 def model_and_data(bodies: Sequence[Body], friction: float, floor_friction: float) -> tuple[Any, Any]:
-    """Body and geom 0 are the table, and the rest follow `bodies`. They are yet to be put in their places."""
+    """Body and geom 0 are the table. Each of `bodies` follows with a mesh and a box, yet to be put in its place."""
     model = copy.copy(_compiled(len(bodies)))
     sizes = np.array([body.piece.size_mm for body in bodies])
     masses = np.array([body.moving_mass_g for body in bodies])
@@ -49,8 +51,8 @@ def model_and_data(bodies: Sequence[Body], friction: float, floor_friction: floa
     model.body_mass[1:], model.body_inertia[1:] = masses, inertias
     model.geom_friction[0, 0], model.geom_friction[1:, 0] = floor_friction, friction
     # What follows from those. `mj_setConst` takes longer, and keeps a mesh's bounds as they were.
-    model.geom_size[1:] = model.geom_aabb[1:, 3:] = halves
-    model.geom_rbound[1:] = np.linalg.norm(halves, axis=1)
+    model.geom_size[1:] = model.geom_aabb[1:, 3:] = halves.repeat(2, axis=0)
+    model.geom_rbound[1:] = np.linalg.norm(model.geom_size[1:], axis=1)
     model.body_subtreemass[0], model.body_subtreemass[1:] = masses.sum(), masses
     model.dof_M0 = np.column_stack([masses, masses, masses, inertias]).ravel()
     # MuJoCo measures it against all inertia together, and would overlook a light piece on a heavy one.

@@ -1,0 +1,25 @@
+"""Joints whose patch has more than four corners.
+
+Between meshes, MuJoCo keeps only four of them, and a sound tower could tip over the rest. Its boxes keep all eight, but
+now and then only one. So each piece has both shapes, and its box collides only while it is in such a joint.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from turmbau.geometry.boxes import Ints
+
+_ASKEW_RAD = 0.002  # two pieces that are turned less against each other meet in a rectangle, or almost
+
+
+def bodies_lying_askew(model: Any, data: Any) -> Ints:
+    """By the contacts that were last found. Those of one pair of geoms stand in a row."""
+    pairs = data.contact.geom
+    first, second = pairs[:, 0], pairs[:, 1]
+    face_on_face = (first[2:] == first[:-2]) & (second[2:] == second[:-2]) & (first[2:] > 0)
+    pairs = pairs[2:][face_on_face]
+    axes = data.geom_xmat[pairs].reshape(-1, 2, 3, 3)
+    # Between aligned pieces, three of these cosines are 1 and the rest are 0.
+    cosines = np.abs(axes[:, 0].transpose(0, 2, 1) @ axes[:, 1])
+    return np.asarray(model.geom_bodyid[pairs[cosines.sum(axis=(1, 2)) > 3 + 2 * _ASKEW_RAD]])
