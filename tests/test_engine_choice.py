@@ -28,6 +28,7 @@ STORED = Path(__file__).parent / "stored"
 TOWERS = {"kind": "blocks", "pieces": 3, "spread_mm": 5}
 TOWERS_COMMAND = ("study", "towers", "--kind", "blocks", "--pieces", 3, "--spread-mm", 5, "--jobs", 1)
 BOTS = [Seat(f"Bot {number}", True) for number in range(2)]
+needs_both = pytest.mark.skipif(engines.installed_engines() != ENGINES, reason="PyBullet is not installed")
 
 
 class ByPickle(Executor):
@@ -91,6 +92,7 @@ def test_a_command_simulates_only_on_its_engine_and_names_it(line, command, open
     assert opened == {"mujoco"}
 
 
+@needs_both
 def test_without_a_choice_the_default_is_used_and_named(command, opened):
     assert json.loads(command("simulate", "pushed.json", "--json"))["engine"] == "pybullet"
     assert turmbau.solve(["A4"], seconds=60).engine == "pybullet"
@@ -119,6 +121,7 @@ def test_a_study_simulates_only_on_its_engine(name, given, opened, monkeypatch):
     assert opened == {"mujoco"}
 
 
+@needs_both
 def test_a_real_worker_process_uses_the_engine():
     def result_hash(**given):
         return study("fidelity", experiment="paper-pull", friction=0.5, trials=1, sample=0, **given).result_hash
@@ -196,6 +199,7 @@ def test_an_engine_that_cannot_be_used_is_refused_before_any_work(engine, error,
     assert not opened and not Path("out").exists()
 
 
+@needs_both
 def test_a_sample_compares_each_engine_with_statics_and_with_the_other(monkeypatch):
     by_statics = iter([True, True, False, None])
     by_engine = {"pybullet": iter([True, True, False, True]), "mujoco": iter([True, False, True, True])}
@@ -216,6 +220,7 @@ def test_a_sample_compares_each_engine_with_statics_and_with_the_other(monkeypat
     ]
 
 
+@needs_both
 def test_a_sample_of_both_runs_both_and_needs_both(opened, uninstall):
     [row] = study("towers", trials=1, sample_engine="both", **TOWERS).trials()
     assert row["by_statics"] == row["by_simulation"] == row["by_pybullet"] == row["by_mujoco"]
@@ -231,6 +236,7 @@ def test_a_large_scene_gets_the_default_for_its_size():
     assert result.engine == "mujoco"
 
 
+@needs_both
 def test_a_study_resumes_on_its_own_engine_and_on_no_other(command, opened, uninstall, monkeypatch):
     study("towers", trials=1, engine="mujoco", output="out", **TOWERS)
     again = study("towers", trials=2, output="out", **TOWERS)
@@ -252,6 +258,7 @@ def test_a_study_resumes_on_its_own_engine_and_on_no_other(command, opened, unin
     assert files == {path: path.read_bytes() for path in Path("out").iterdir()}
 
 
+@needs_both
 def test_a_worker_needs_the_studys_engine_and_no_other(uninstall):
     series = {name: plan.Plan.of("towers", TOWERS, 1, 0, 0, name).series[0] for name in ENGINES}
     uninstall("pybullet")
@@ -293,6 +300,7 @@ def test_a_saved_game_goes_on_exactly_as_it_would_have_on_its_engine(tmp_path, o
 
 @pytest.mark.parametrize("kind", ["dice", "brick"])
 @pytest.mark.parametrize(("version", "own", "other"), [(1, "pybullet", "mujoco"), (2, "mujoco", "pybullet")])
+@needs_both
 def test_a_stored_game_opens_whole_with_or_without_its_engine(kind, version, own, other, opened, uninstall):
     path = STORED / f"{kind}-game-{version}.json"
     saved = load_game(path)

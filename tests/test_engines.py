@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 from scipy.stats import chisquare
 
-from turmbau import Push, Scene, Shake, Throw, TurmbauError, block, brick, die, save_scene, simulate
+from turmbau import Push, Scene, Shake, Throw, TurmbauError, block, brick, die, save_scene, simulate, turn
 from turmbau.cli.main import app
 from turmbau.physics.disturbances import Disturbances
 from turmbau.physics.episode import replay
@@ -23,6 +23,7 @@ from turmbau.processes import AtOnce
 from turmbau.rules.dice import Phase
 from turmbau.scene import samples
 from turmbau.scene.actions import Carry, LetGo, Shift
+from turmbau.scene.rotations import heading
 from turmbau.studies.witnesses import stands_in_simulation
 
 
@@ -61,10 +62,23 @@ def test_shaky_bots_play_a_dice_game_through_its_collapses(engine):
     assert all(game.state.phase is Phase.OVER for game in games) and any(game.state.collapses for game in games)
 
 
-@pytest.mark.parametrize("seed", range(18))
+@pytest.mark.parametrize("seed", [*range(18), 132, 546, 860])
 def test_a_scene_that_is_clear_of_its_limit_does_what_statics_says(seed, engine):
     _, scene = clear_scenes.draw(seed)
     assert stands_in_simulation(scene, 1.5) is static_verdict(scene)
+
+
+@pytest.mark.parametrize("heading_deg", range(0, 360, 45))
+@pytest.mark.parametrize("turn_deg", [10, 45])
+def test_a_joint_with_eight_corners_bears_a_load_over_any_of_them(turn_deg, heading_deg, engine):
+    """Two equal squares meet in an octagon that holds their inner circle. Any four of its corners hold far less."""
+    x, y, _ = heading(heading_deg + turn_deg / 2)
+    pieces = [
+        block("base", (40, 40, 10), 500, (0, 0, 5)),
+        block("turned", (40, 40, 10), 10, (0, 0, 15), turn((0, 0, 1), turn_deg)),
+        block("load", (10, 10, 10), 100, (19 * x, 19 * y, 25)),
+    ]
+    assert static_verdict(Scene(pieces)) and simulate(Scene(pieces), 0.5, holding=False).max_drift_mm < 0.1
 
 
 @pytest.mark.parametrize("friction", [0.2, 2])

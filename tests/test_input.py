@@ -146,7 +146,7 @@ def test_a_misspelt_key_at_any_depth_or_a_newer_version_is_named(name, tmp_path)
             with pytest.raises(InputError, match=f"unknown key '{key}x'"):
                 READERS[name](tmp_path / "bad.json")
             del owner[f"{key}x"]
-    (tmp_path / "bad.json").write_text(json.dumps(record | {"version": 2, "novelty": 1}))
+    (tmp_path / "bad.json").write_text(json.dumps(record | {"version": 99, "novelty": 1}))
     with pytest.raises(InputError, match="needs a newer turmbau"):
         READERS[name](tmp_path / "bad.json")
 

@@ -29,7 +29,8 @@ def commands(page):
 def test_the_commands_work_in_order(page, turmbau_command):
     for arguments in commands(page):
         done = turmbau_command(*arguments)
-        assert done.returncode == 0 or "the window needs a display" in done.stderr, (arguments, done.stderr)
+        lacking = "the window needs a display" in done.stderr or "pybullet is not installed" in done.stderr
+        assert done.returncode == 0 or lacking, (arguments, done.stderr)
 
 
 def test_the_example_files_work(tmp_path):

@@ -94,7 +94,7 @@ def test_the_command_writes_every_file_and_matches_the_library(turmbau_command, 
     assert record["result_hash"] == result.result_hash != study("dice-height", trials=7, seed=6, **QUICK).result_hash
     assert json.loads((folder / "study.json").read_text()).items() <= record.items()
     assert record["parameters"] == {"error_mm": [2, 3], "release_mm_s": [0], "friction": [0.5], "hand": [], "dice": 21}
-    assert {"turmbau", "pybullet", "numpy"} <= record["versions"].keys()
+    assert {"turmbau", "numpy", record["engine"]} <= record["versions"].keys()
     assert [int(row["height"]) for row in read_csv(folder / "trials.csv")] == [row["height"] for row in result.trials()]
     assert [float(row["value"]) for row in read_csv(folder / "figures.csv")] == [each.value for each in result.figures]
     [embedded] = re.findall('base64,([^"]*)', (folder / "report.html").read_text())
@@ -165,8 +165,8 @@ def test_a_malformed_scheduler_address_is_refused(address):
 
 def test_a_worker_with_other_code_is_refused(monkeypatch):
     [series, _] = plan.Plan.of("dice-height", {"error_mm": "2,3", "friction": 0.5, "release_mm_s": 0}, 1, 0, 0).series
-    monkeypatch.setitem(plan.versions(), "pybullet", "0.1")
-    with pytest.raises(SetupError, match=r"a worker has pybullet 0\.1"):
+    monkeypatch.setitem(plan.versions(), "numpy", "0.1")
+    with pytest.raises(SetupError, match=r"a worker has numpy 0\.1"):
         plan.run_trials(series, [0])
 
 

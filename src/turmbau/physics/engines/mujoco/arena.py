@@ -97,7 +97,9 @@ class Arena:
 
     def _floor_velocities(self, time_s: float, step: int, step_s: float) -> Floats:
         riding = [self._disturbances.rides(body, time_s, (step + 0.5) * step_s) for body in self._bodies]
-        return np.outer([False, *np.repeat(riding, 2)], self._disturbances.paper_velocity_mm_s(time_s + step * step_s, step_s))
+        return np.outer(
+            [False, *np.repeat(riding, 2)], self._disturbances.paper_velocity_mm_s(time_s + step * step_s, step_s)
+        )
 
     def _step(self, step_s: float, floor_mm_s: Floats | None) -> None:
         model, data, speeds = self._model, self._data, self._speeds
