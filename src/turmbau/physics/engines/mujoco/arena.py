@@ -1,6 +1,7 @@
 """Some bodies in one MuJoCo model, stepped together."""
 
 import math
+import weakref
 from collections.abc import Mapping, Sequence
 
 import mujoco
@@ -12,7 +13,7 @@ from turmbau.language import tr
 from turmbau.physics.bodies import Body, Motion
 from turmbau.physics.disturbances import Disturbances, Loads
 from turmbau.physics.engines.mujoco.contacts import ContactStep
-from turmbau.physics.engines.mujoco.models import BOXES_COLLIDE, TRIM_MM, model_and_data
+from turmbau.physics.engines.mujoco.models import BOXES_COLLIDE, TRIM_MM, give_back, model_and_data
 from turmbau.physics.engines.mujoco.patches import bodies_lying_askew
 from turmbau.physics.engines.mujoco.tuning import Tuning
 from turmbau.physics.ticks import TICK_S
@@ -31,6 +32,7 @@ class Arena:
     def __init__(self, bodies: Sequence[Body], scene: Scene, disturbances: Disturbances) -> None:
         self._bodies, self._disturbances = bodies, disturbances
         self._model, self._data = model, data = model_and_data(bodies, scene.friction, scene.floor_friction)
+        weakref.finalize(self, give_back, model, data)
         # Views of MuJoCo's own arrays, since each access through its bindings makes a new one.
         self._places, self._speeds = data.qpos.reshape(-1, 7), data.qvel.reshape(-1, 6)
         self._turns, self._applied = data.xmat[1:].reshape(-1, 3, 3), data.xfrc_applied[1:]
@@ -58,8 +60,7 @@ class Arena:
         self._tune(tunings, step_s, gain_mm_s=step_s * sum(math.hypot(*gravity) for gravity in gravities))
         self._apply(loads)
         try:
-            if len(self._bodies) > 1:
-                self._complete_patches()
+            self._complete_patches()
             for step, gravity in enumerate(gravities):
                 self._gravity[:] = gravity
                 self._step(step_s, self._floor_velocities(time_s, step, step_s) if forces.pulling else None)
@@ -82,10 +83,13 @@ class Arena:
         self._geom_margins[:] = self._body_margins[:, None]
 
     def _complete_patches(self) -> None:
-        if not self._data.ncon:
-            mujoco.mj_collision(self._model, self._data)
         self._box_types.fill(0)
-        self._box_types[bodies_lying_askew(self._model, self._data) - 1] = BOXES_COLLIDE
+        stacked = [body.speed_mm_s < _SOFTENING_MM_S for body in self._bodies]
+        if stacked.count(True) > 1:
+            if not self._data.ncon:
+                mujoco.mj_collision(self._model, self._data)
+            askew = bodies_lying_askew(self._model, self._data, among=np.array([False, *stacked]))
+            self._box_types[askew - 1] = BOXES_COLLIDE
         self._box_affinities[:] = self._box_types
 
     def _apply(self, loads: Loads) -> None:

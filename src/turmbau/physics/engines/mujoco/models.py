@@ -18,8 +18,12 @@ BOXES_COLLIDE = 2
 """The bit by which boxes collide with each other, and with nothing else."""
 
 _TOLERANCE = 100.0  # of the solver's cost, for each gram of the lightest piece
-_LEAST_ROOM_MB = 33  # few pages get used; glibc would put a smaller block on its heap, which then grows
+_MOST_KEPT = 32  # pieces in a model that is kept for the next arena of its size
+_UNKEPT_MB = (
+    33  # at least; few of its pages get used, and glibc would put a smaller block on its heap, which then grows
+)
 _CORNERS = " ".join(map(str, CORNER_SIGNS.ravel()))
+_IDLE: dict[int, tuple[Any, Any]] = {}
 
 
 @lru_cache(maxsize=64)
@@ -30,7 +34,7 @@ def _compiled(count: int) -> Any:
     bodies = "".join(f'<body><freejoint/><geom type="mesh" mesh="{number}"/>{box}</body>' for number in range(count))
     return mujoco.MjModel.from_xml_string(f"""
         <mujoco>
-          <size memory="{_LEAST_ROOM_MB + count // 2}M"/>
+          <size memory="{count // 2 + (4 if count <= _MOST_KEPT else _UNKEPT_MB)}M"/>
           <option cone="elliptic">
             <flag midphase="disable" actuation="disable" spring="disable" damper="disable"/>
           </option>
@@ -40,14 +44,27 @@ def _compiled(count: int) -> Any:
         </mujoco>""")
 
 
+def _blank(count: int) -> tuple[Any, Any]:
+    if idle := _IDLE.pop(count, None):
+        mujoco.mj_resetData(*idle)
+        return idle
+    model = copy.copy(_compiled(count))
+    return model, mujoco.MjData(model)
+
+
+def give_back(model: Any, data: Any) -> None:
+    if (count := model.nbody - 1) <= _MOST_KEPT:
+        _IDLE[count] = (model, data)
+
+
 def model_and_data(bodies: Sequence[Body], friction: float, floor_friction: float) -> tuple[Any, Any]:
     """Body and geom 0 are the table. Each of `bodies` follows with a mesh and a box, yet to be put in its place."""
-    model = copy.copy(_compiled(len(bodies)))
+    model, data = _blank(len(bodies))
     sizes = np.array([body.piece.size_mm for body in bodies])
     masses = np.array([body.moving_mass_g for body in bodies])
     squares, halves = np.square(sizes), sizes / 2 - TRIM_MM
     inertias = masses[:, None] * (squares.sum(axis=1, keepdims=True) - squares) / 12
-    model.mesh_vert.reshape(-1, 8, 3)[:] *= halves[:, None]
+    model.mesh_vert = np.sign(model.mesh_vert) * halves.repeat(8, axis=0)
     model.body_mass[1:], model.body_inertia[1:] = masses, inertias
     model.geom_friction[0, 0], model.geom_friction[1:, 0] = floor_friction, friction
     # What follows from those. `mj_setConst` takes longer, and keeps a mesh's bounds as they were.
@@ -57,4 +74,4 @@ def model_and_data(bodies: Sequence[Body], friction: float, floor_friction: floa
     model.dof_M0 = np.column_stack([masses, masses, masses, inertias]).ravel()
     # MuJoCo measures it against all inertia together, and would overlook a light piece on a heavy one.
     model.opt.tolerance = _TOLERANCE * masses.min() / model.dof_M0.sum()
-    return model, mujoco.MjData(model)
+    return model, data

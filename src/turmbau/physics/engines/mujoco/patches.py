@@ -8,18 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from turmbau.geometry.boxes import Ints
+from turmbau.geometry.boxes import Bools, Ints
 
 _ASKEW_RAD = 0.002  # two pieces that are turned less against each other meet in a rectangle, or almost
 
 
-def bodies_lying_askew(model: Any, data: Any) -> Ints:
+def bodies_lying_askew(model: Any, data: Any, among: Bools) -> Ints:
     """By the contacts that were last found. Those of one pair of geoms stand in a row."""
-    pairs = data.contact.geom
-    first, second = pairs[:, 0], pairs[:, 1]
-    face_on_face = (first[2:] == first[:-2]) & (second[2:] == second[:-2]) & (first[2:] > 0)
-    pairs = pairs[2:][face_on_face]
-    axes = data.geom_xmat[pairs].reshape(-1, 2, 3, 3)
+    pairs = model.geom_bodyid[data.contact.geom]
+    pairs = pairs[2:][np.logical_and.reduce((pairs[2:] == pairs[:-2]) & among[pairs[2:]], axis=1)]  # face on face
+    if not len(pairs):
+        return np.asarray(pairs)
+    axes = data.xmat[pairs].reshape(-1, 2, 3, 3)
     # Between aligned pieces, three of these cosines are 1 and the rest are 0.
     cosines = np.abs(axes[:, 0].transpose(0, 2, 1) @ axes[:, 1])
-    return np.asarray(model.geom_bodyid[pairs[cosines.sum(axis=(1, 2)) > 3 + 2 * _ASKEW_RAD]])
+    return np.asarray(pairs[np.add.reduce(cosines, axis=(1, 2)) > 3 + 2 * _ASKEW_RAD])
