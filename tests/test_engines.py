@@ -5,6 +5,7 @@ import random
 from collections import Counter
 
 import clear_scenes
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from scipy.stats import chisquare
@@ -102,6 +103,14 @@ def test_a_fast_die_does_not_pass_through_a_thin_wall(engine):
 def test_mujoco_keeps_a_column_of_a_hundred_dice_stiff():
     touched = samples.column(100).with_actions(Push(by="Ada", target="d100", velocity_mm_s=(3, 1, 0)))
     assert simulate(touched, 1, holding=False, engine="mujoco").max_drift_mm < 0.05
+
+
+def test_mujoco_lands_a_huge_stack_with_its_rough_solver_and_rests_it_with_the_exact_one():
+    dice = [die(f"d{n}", (16.2 * (n % 8), 16.2 * (n // 8 % 8), 10 + 16 * (n // 64))) for n in range(128)]
+    outcome = simulate(Scene(dice), 2, holding=False, engine="mujoco")
+    assert outcome.at_rest and not outcome.fallen
+    for before, after in zip(dice, outcome.scene.pieces, strict=True):
+        assert np.subtract(after.position_mm, before.position_mm) == pytest.approx((0, 0, -2), abs=0.1)
 
 
 @pytest.mark.filterwarnings("ignore:invalid value")

@@ -23,6 +23,7 @@ _PER_NEWTON = 1e6
 _LEAST_MARGIN_MM = 2 * TRIM_MM + 0.05
 _SOFTENING_MM_S = 100.0  # a fast piece is in no stack, so its give grows with the square of its speed...
 _MOST_SOFTENING = 50.0  # ...by up to this
+_SOLVERS = {True: (mujoco.mjtSolver.mjSOL_NEWTON, 100), False: (mujoco.mjtSolver.mjSOL_CG, 50)}  # and their iterations
 _W_FIRST = [3, 0, 1, 2]
 
 
@@ -73,7 +74,8 @@ class Arena:
 
     def _tune(self, tunings: Mapping[Body, Tuning], step_s: float, gain_mm_s: float) -> None:
         """Within its margin, a piece has a contact with all that it can reach in a step."""
-        margins, gives = [], []
+        options, margins, gives = self._model.opt, [], []
+        options.solver, options.iterations = _SOLVERS[tunings[self._bodies[0]].exact]
         for body in self._bodies:
             tuning, speed = tunings[body], body.speed_mm_s
             margins.append(_LEAST_MARGIN_MM + step_s * (speed + gain_mm_s))

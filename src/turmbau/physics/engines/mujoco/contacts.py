@@ -22,6 +22,7 @@ _BRAKING = 1.5  # times that of a flat slide; a slip that is guessed too slow do
 _MOST_LIFT_MM = 0.1  # in a step, by a slip that is guessed too slow...
 _MOST_SINKING_MM = 0.025  # ...or too fast; undoing that adds energy
 _MOST_GUESSES = 4
+_CROWD = 1200  # contacts; among so many some guess is always bad, so they get half as many
 _PASSING_MM_S = 5.0  # a slower piece feels its way over a seam
 _BRUSHING_MM = 0.2  # a contact that is to end this near may yet press
 _FAR_MM = 1e3
@@ -66,7 +67,7 @@ class ContactStep:
         by_weight = np.where(self._loose_flanks, 1, -_BRAKING * self._frictions) * (GRAVITY_MM_S2 * step_s)
         slips = self._braked(np.hypot(before[:, 1], before[:, 2]) + by_weight, np.maximum(rises, 0))
         changes = np.empty(before.size)
-        for _ in range(_MOST_GUESSES):
+        for _ in range(_MOST_GUESSES if len(before) < _CROWD else _MOST_GUESSES // 2):
             found = self._solve(rises, slips)
             mujoco.mj_mulJacVec(self._model, self._data, changes, found)
             self._during = during = before + step_s * changes.reshape(-1, 3)

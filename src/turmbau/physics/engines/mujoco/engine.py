@@ -1,4 +1,4 @@
-"""Advances the awake groups by a tick. Groups that take as many steps share an arena."""
+"""Advances the awake groups by a tick. Groups with the same steps and solver share an arena."""
 
 from collections.abc import Sequence
 
@@ -24,10 +24,10 @@ class MujocoEngine:
         self.remove(body)  # an arena holds nothing that its bodies do not
 
     def advance(self, groups: Sequence[Group], loads: Loads, time_s: float) -> dict[Body, Motion]:
-        sharing: dict[int, dict[Body, Tuning]] = {}
+        sharing: dict[tuple[int, bool], dict[Body, Tuning]] = {}
         for group in groups:
             tuning = tuning_for(group, self._disturbances.least_hz)
-            sharing.setdefault(tuning.steps, {}).update(dict.fromkeys(group, tuning))
+            sharing.setdefault((tuning.steps, tuning.exact), {}).update(dict.fromkeys(group, tuning))
         former, self._arenas = self._arenas, {}
         after: dict[Body, Motion] = {}
         for tunings in sharing.values():

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from operator import attrgetter
+from statistics import median_low
 
 from turmbau.physics.bodies import Body, Group
 from turmbau.physics.ticks import TICK_HZ
@@ -14,11 +15,14 @@ _SLOW_MM_S = 50.0
 _GIVE = 5.0  # times MuJoCo's hardest contact; the solver needs fewer iterations for softer ones
 _MOST_LOAD = 20.0  # times a piece's own weight; under more, it would sag
 _SOFT_FROM_LEVELS = 21  # a stack that is more pieces high sways unless its contacts are harder
+_MOST_EXACT = 120  # pieces; the exact solver would take minutes over more that all move
 
 
 @dataclass(frozen=True)
 class Tuning:
     steps: int
+    exact: bool
+    """The other solver costs the same for each contact, but nothing comes to rest in it."""
     give: float
     as_if_g: float
     """A lighter piece gets contacts as hard as one of this mass would."""
@@ -31,6 +35,7 @@ def tuning_for(group: Group, least_hz: float) -> Tuning:
     levels = max(body.motion.position_mm[2] / min(body.piece.size_mm) for body in group)
     return Tuning(
         steps=next((steps for steps in _STEPS if steps * TICK_HZ >= hz), _STEPS[-1]),
+        exact=len(group) <= _MOST_EXACT or median_low(body.speed_mm_s for body in group) < _SLOW_MM_S,
         give=_GIVE * (_SOFT_FROM_LEVELS / max(levels, _SOFT_FROM_LEVELS)) ** 3,
         as_if_g=max(body.piece.mass_g for body in group) / _MOST_LOAD,
     )
