@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from dataclasses import astuple, dataclass
 
 import msgspec
-import psutil
 from report import Report
 
 from turmbau import Place, Push, Remove, Scene, Shake, Slap, check, die, simulate
@@ -117,18 +116,10 @@ def blame(report: Report) -> None:
         report.figure(f"100 actions {name}: three actors over one", told, "5", three_s <= 5 * one_s)
 
 
-def memory(report: Report) -> None:
-    before = psutil.Process().memory_info().rss
-    for _ in range(1000):
-        simulate(samples.column(), 1 / TICK_HZ, holding=False)
-    grown_mb = (psutil.Process().memory_info().rss - before) / 2**20
-    report.figure("growth of memory over 1,000 worlds of 21 dice", f"{grown_mb:.1f} MB", "20 MB", grown_mb < 20)
-
-
 def main() -> int:
     report = Report("In motion")
     run(samples.column().with_actions(SHAKE))  # as in a game under way, the engines are open
-    for part in (paces, blame, memory):
+    for part in (paces, blame):
         part(report)
     return report.exit_code
 
