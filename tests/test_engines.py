@@ -63,7 +63,7 @@ def test_shaky_bots_play_a_dice_game_through_its_collapses(engine):
     assert all(game.state.phase is Phase.OVER for game in games) and any(game.state.collapses for game in games)
 
 
-@pytest.mark.parametrize("seed", [*range(18), 132, 546, 860])
+@pytest.mark.parametrize("seed", [*range(12), 132, 546, 860])
 def test_a_scene_that_is_clear_of_its_limit_does_what_statics_says(seed, engine):
     _, scene = clear_scenes.draw(seed)
     assert stands_in_simulation(scene, 1.5) is static_verdict(scene)

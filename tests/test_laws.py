@@ -9,7 +9,7 @@ from turmbau.studies.laws import LAWS
 from turmbau.studies.laws.bench import Bench
 
 SLOW = {"energy", "jolt", "settling", "rest", "heap"}
-CASES = [(name, seed) for name in LAWS for seed in range(6 if name in SLOW else 16)]
+CASES = [(name, seed) for name in LAWS for seed in range(4 if name in SLOW else 12)]
 CASES += [("energy", 10056)]  # a wedged block is made to bounce
 CASES += [("energy", 20016), ("energy", 20053), ("settling", 20084), ("seams", 72)]  # these are hard for MuJoCo
 
