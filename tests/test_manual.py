@@ -4,16 +4,19 @@ import json
 import re
 import shlex
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
 import pytest
 
 import turmbau
+from turmbau.physics.engines import ENGINES
 from turmbau.studies import catalogue
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXCUSES = ["the window needs a display", *(f"{name} is not installed" for name in ENGINES if not find_spec(name))]
 
 
 def examples(page, language):
@@ -29,8 +32,7 @@ def commands(page):
 def test_the_commands_work_in_order(page, turmbau_command):
     for arguments in commands(page):
         done = turmbau_command(*arguments)
-        lacking = "the window needs a display" in done.stderr or "pybullet is not installed" in done.stderr
-        assert done.returncode == 0 or lacking, (arguments, done.stderr)
+        assert done.returncode == 0 or any(each in done.stderr for each in EXCUSES), (arguments, done.stderr)
 
 
 def test_the_example_files_work(tmp_path):

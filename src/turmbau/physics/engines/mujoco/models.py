@@ -19,9 +19,7 @@ BOXES_COLLIDE = 2
 
 _TOLERANCE = 100.0  # of the solver's cost, for each gram of the lightest piece
 _MOST_KEPT = 32  # pieces in a model that is kept for the next arena of its size
-_UNKEPT_MB = (
-    33  # at least; few of its pages get used, and glibc would put a smaller block on its heap, which then grows
-)
+_UNKEPT_MB = 33  # mostly unused; glibc would put a smaller block on its heap, which then grows
 _CORNERS = " ".join(map(str, CORNER_SIGNS.ravel()))
 _IDLE: dict[int, tuple[Any, Any]] = {}
 
