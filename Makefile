@@ -11,7 +11,7 @@ FOR_DEVELOPING := .venv/.installed-dev
 .PHONY: run test lint platform-check wheel-check figures lock system system-for-tests
 
 run: system $(FOR_RUNNING)
-	@if $(BIN)/python -c 'import sys, turmbau.system as s; sys.exit(not s.has_display())'; then $(BIN)/turmbau; \
+	@if $(BIN)/python -c 'import sys, turmbau.base.system as s; sys.exit(not s.has_display())'; then $(BIN)/turmbau; \
 	else echo "There is no display, so here is the demo."; $(BIN)/turmbau demo; fi
 
 test: system-for-tests $(FOR_DEVELOPING)

@@ -9,11 +9,11 @@ from statistics import mean, median
 
 from report import Report, in_parallel
 
+from turmbau.base.processes import AtOnce
 from turmbau.physics.engines import ENGINES, choose_engine
-from turmbau.play.brick_bots import MOST_PROPOSALS, play_out
-from turmbau.play.brick_game import BrickGame, BrickSetup
-from turmbau.play.brick_round import Teammate
-from turmbau.processes import AtOnce
+from turmbau.play.bricks.bots import MOST_PROPOSALS, play_out
+from turmbau.play.bricks.game import BrickGame, BrickSetup
+from turmbau.play.bricks.round import Teammate
 from turmbau.rules.bricks import Ending
 
 

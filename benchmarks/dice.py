@@ -16,14 +16,14 @@ from report import JOBS, Report, in_parallel
 from scipy.stats import chisquare
 
 from turmbau import study
+from turmbau.base.processes import AtOnce
 from turmbau.physics.engines import ENGINES, choose_engine
 from turmbau.physics.episode import replay
-from turmbau.play import column
-from turmbau.play.dice_bots import play_out
-from turmbau.play.dice_game import THROW_HEADING_DEG, DiceGame, DiceSetup, Seat
-from turmbau.play.hand import HANDS
+from turmbau.play.dice import column
+from turmbau.play.dice.bots import play_out
+from turmbau.play.dice.game import THROW_HEADING_DEG, DiceGame, DiceSetup, Seat
+from turmbau.play.dice.steadiness import HANDS
 from turmbau.play.throwing import toss
-from turmbau.processes import AtOnce
 from turmbau.scene.model import Scene
 
 COLLAPSE_SHARES = {"steady": (0, 0.15), "normal": (0.25, 0.6), "shaky": (0.75, 1)}

@@ -11,8 +11,8 @@ import msgspec
 from report import TURMBAU, Report, seconds_for
 
 from turmbau import Scene, Shake, Table, check, save_scene, simulate
+from turmbau.base.processes import AtOnce
 from turmbau.play.table import LiveTable
-from turmbau.processes import AtOnce
 from turmbau.scene import samples
 
 SHAKE = Shake(by="Ben", amplitude_mm=30, hz=3, seconds=1, heading_deg=80)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from turmbau.base.tolerances import STANDS_DEG, STANDS_MM
 from turmbau.physics.engines.bullet import clients
 from turmbau.physics.ticks import TICK_HZ
 from turmbau.physics.world import World
-from turmbau.tolerances import STANDS_DEG, STANDS_MM
 
 _LOOKS_A_SECOND = 20
 

@@ -20,7 +20,7 @@ from statistics import median
 from report import Report, in_parallel
 
 from turmbau.cards.decks import Card, load_deck
-from turmbau.cards.hands import draw_hand
+from turmbau.cards.drawing import draw_hand
 from turmbau.physics.engines import ENGINES, choose_engine
 
 DECKS = ("green", "pink")

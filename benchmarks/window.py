@@ -53,11 +53,11 @@ def resident_mb() -> float:
 def main() -> int:
     from PySide6.QtCore import QEventLoop, QTimer
 
+    from turmbau.base.settings import Settings
     from turmbau.render.renderer import Overlay
-    from turmbau.settings import Settings
-    from turmbau.window.application import application, background_worker
-    from turmbau.window.main_window import MainWindow
-    from turmbau.window.viewport import Viewport
+    from turmbau.window.shell.application import application, background_worker
+    from turmbau.window.shell.main_window import MainWindow
+    from turmbau.window.widgets.viewport import Viewport
 
     def wait(seconds: float) -> None:
         loop = QEventLoop()

@@ -1,6 +1,7 @@
 """Small scenes and strategies for the tests."""
 
 import random
+from pathlib import Path
 
 from hypothesis import strategies as st
 
@@ -8,6 +9,9 @@ from turmbau import Scene, brick, turn
 from turmbau.geometry.placing import lowered
 from turmbau.scene.pieces import COLORS
 from turmbau.scene.rotations import LYING, LYING_ACROSS, UPRIGHT, Z, then
+
+ROOT = Path(__file__).parents[1]
+STORED = ROOT / "tests" / "stored"
 
 
 def named(id, position, rotation=UPRIGHT):

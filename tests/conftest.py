@@ -6,8 +6,8 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
+from turmbau.base.sizes import use_sizes
 from turmbau.physics import engines
-from turmbau.sizes import use_sizes
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
@@ -70,7 +70,7 @@ def display():
 def qt(display):
     import shiboken6
 
-    from turmbau.window.application import application, background_worker
+    from turmbau.window.shell.application import application, background_worker
 
     os.environ.pop("WAYLAND_DISPLAY", None)
     os.environ.update(DISPLAY=display, QT_QPA_PLATFORM="xcb")

@@ -7,8 +7,8 @@ import shiboken6
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from turmbau.settings import Settings
-from turmbau.window.main_window import MainWindow
+from turmbau.base.settings import Settings
+from turmbau.window.shell.main_window import MainWindow
 
 
 class Person:

@@ -1,7 +1,7 @@
 """Everything that is promised to programs. Use it as `turmbau.NAME`."""
 
+from turmbau.base.errors import InputError, SetupError, TurmbauError
 from turmbau.cards.decks import Card, Deck, card, load_deck
-from turmbau.errors import InputError, SetupError, TurmbauError
 from turmbau.geometry.loading import load_scene
 from turmbau.judge import Report, check
 from turmbau.physics.simulation import Outcome, simulate

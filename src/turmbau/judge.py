@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from turmbau.base.language import marked, tr
+from turmbau.base.tolerances import STANDS_DEG, STANDS_MM
 from turmbau.cards import demands
 from turmbau.cards.conditions import AllOf
 from turmbau.cards.decks import CardLike, DeckLike, as_deck, as_hand
@@ -13,12 +15,10 @@ from turmbau.geometry.facts import Facts, PieceFacts, find_facts
 from turmbau.geometry.foundations import MISPLACED, foundations
 from turmbau.geometry.gripping import ways_to_slide_out
 from turmbau.geometry.loading import require_clear
-from turmbau.language import marked, tr
 from turmbau.physics.engines import choose_engine
 from turmbau.physics.statics import Joint, Stability, stability
 from turmbau.scene.model import Scene
 from turmbau.scene.rotations import degrees_between
-from turmbau.tolerances import STANDS_DEG, STANDS_MM
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import force_setattr
 
-from turmbau.errors import InputError, unknown
+from turmbau.base.errors import InputError, unknown
 from turmbau.geometry.orientation import ORIENTATIONS, Orientation
 from turmbau.scene.pieces import COLORS, Color
 

@@ -13,15 +13,15 @@ from typing import Any, Literal, cast
 
 import msgspec
 
+from turmbau.base.errors import InputError, located, unknown
+from turmbau.base.files import read_text, write_atomically
+from turmbau.base.language import language as current_language
+from turmbau.base.language import tr
+from turmbau.base.records import as_record, build, open_record
+from turmbau.base.resources import asset
+from turmbau.base.spelling import printable, shortened, word
 from turmbau.cards.conditions import Condition
 from turmbau.cards.demands import BRICK_RULES, brick_rule
-from turmbau.errors import InputError, located, unknown
-from turmbau.files import read_text, write_atomically
-from turmbau.language import language as current_language
-from turmbau.language import tr
-from turmbau.records import as_record, build, open_record
-from turmbau.resources import asset
-from turmbau.spelling import printable, shortened, word
 
 FORMAT = "turmbau-deck"
 VERSION = 1

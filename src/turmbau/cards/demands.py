@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+from turmbau.base.errors import InputError, unknown
+from turmbau.base.language import marked, tr
+from turmbau.base.sizes import cached_for_sizes, sizes
 from turmbau.cards.conditions import (
     NO,
     SOME,
@@ -19,10 +22,7 @@ from turmbau.cards.conditions import (
     Symmetric,
     Total,
 )
-from turmbau.errors import InputError, unknown
-from turmbau.language import marked, tr
 from turmbau.scene.pieces import COLORS
-from turmbau.sizes import cached_for_sizes, sizes
 
 _PAIRED = [Bricks((color,)) for color in COLORS if color != "grey"]
 _GREY = Bricks(("grey",))

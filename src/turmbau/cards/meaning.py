@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from turmbau.base.language import marked, tr
+from turmbau.base.tolerances import ROUNDING_MM, TOPMOST_MM
 from turmbau.cards.conditions import (
     AllOf,
     Amount,
@@ -24,10 +26,8 @@ from turmbau.cards.conditions import (
     TouchesOwnColor,
     Trait,
 )
-from turmbau.cards.telling import census, listing, names, said_of, wanted
+from turmbau.cards.reasons import census, listing, names, said_of, wanted
 from turmbau.geometry.facts import Facts, PieceFacts
-from turmbau.language import marked, tr
-from turmbau.tolerances import ROUNDING_MM, TOPMOST_MM
 
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "more": operator.gt,

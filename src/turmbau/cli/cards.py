@@ -2,10 +2,10 @@
 
 import click
 
+from turmbau.base.spelling import word
 from turmbau.cards.decks import built_in_decks, load_deck
 from turmbau.cli import options
 from turmbau.cli.output import print_json, print_table
-from turmbau.spelling import word
 
 
 @click.command()

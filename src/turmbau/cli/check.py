@@ -7,11 +7,11 @@ from pathlib import Path
 
 import click
 
+from turmbau.base.errors import InputError, SimulationError, located
 from turmbau.cards import demands
 from turmbau.cards.decks import Card, as_hand, load_deck
 from turmbau.cli import options
 from turmbau.cli.output import BAD_INPUT, DOES_NOT_HOLD, complain, mark, print_json, print_table
-from turmbau.errors import InputError, SimulationError, located
 from turmbau.geometry.facts import facts_record
 from turmbau.geometry.loading import load_scene
 from turmbau.judge import Report, check

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from turmbau.base.sizes import sizes
 from turmbau.cards.decks import card
 from turmbau.cli import options
 from turmbau.cli.check import print_report
@@ -14,7 +15,6 @@ from turmbau.render.picture import save_picture
 from turmbau.scene import samples
 from turmbau.scene.actions import Place, Shake
 from turmbau.scene.pieces import die
-from turmbau.sizes import sizes
 
 
 @click.command()

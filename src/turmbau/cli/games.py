@@ -6,19 +6,20 @@ from collections.abc import Sequence
 
 import click
 
+from turmbau.base.errors import InputError
+from turmbau.base.processes import AtOnce
 from turmbau.cards.decks import load_deck
 from turmbau.cli import options
 from turmbau.cli.output import DOES_NOT_HOLD, print_json
-from turmbau.errors import InputError
-from turmbau.play import brick_bots, dice_bots
-from turmbau.play.brick_game import BrickGame, BrickSetup
-from turmbau.play.brick_round import Teammate
-from turmbau.play.dice_game import DiceGame, DiceSetup, Seat
-from turmbau.play.hand import parse_hand
+from turmbau.play.bricks import bots as brick_bots
+from turmbau.play.bricks.game import BrickGame, BrickSetup
+from turmbau.play.bricks.round import Teammate
+from turmbau.play.dice import bots as dice_bots
+from turmbau.play.dice.game import DiceGame, DiceSetup, Seat
+from turmbau.play.dice.steadiness import parse_hand
 from turmbau.play.narration import match_line
-from turmbau.processes import AtOnce
 from turmbau.rules.bricks import rating
-from turmbau.window.start import run
+from turmbau.window.shell.launch import run
 
 _bots = click.option(
     "--bots", type=click.IntRange(0, 6), help="How many bots. By default 2 beside one person, or 4 headless."

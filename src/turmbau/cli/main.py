@@ -8,6 +8,7 @@ from importlib import import_module
 
 import click
 
+from turmbau.base.errors import TurmbauError, unknown
 from turmbau.cli.output import (
     BAD_INPUT,
     DOES_NOT_HOLD,
@@ -17,7 +18,6 @@ from turmbau.cli.output import (
     prepare_output,
     reader_is_gone,
 )
-from turmbau.errors import TurmbauError, unknown
 
 _WRITING_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
 _COMMANDS = {
@@ -67,7 +67,7 @@ def app(context: click.Context) -> None:
     Exit 0: what was asked holds. Exit 1: it does not, or is not known. Exit 2: bad input.
     """
     if context.invoked_subcommand is None:
-        from turmbau.window.start import run
+        from turmbau.window.shell.launch import run
 
         sys.exit(run())
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from turmbau.cli import options
-from turmbau.window.start import run
+from turmbau.window.shell.launch import run
 
 
 @click.command("open")

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
+from turmbau.base.system import has_display
 from turmbau.cli import options
 from turmbau.cli.output import print_json
 from turmbau.physics.simulation import state_hash
 from turmbau.play.saving import load_game
-from turmbau.system import has_display
-from turmbau.window.start import run
+from turmbau.window.shell.launch import run
 
 
 @click.command()

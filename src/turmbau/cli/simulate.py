@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
+from turmbau.base.errors import located
 from turmbau.cli import options
 from turmbau.cli.output import print_json
-from turmbau.errors import located
 from turmbau.geometry.loading import load_scene
 from turmbau.physics import simulation
 from turmbau.physics.simulation import Outcome

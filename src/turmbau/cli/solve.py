@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
+from turmbau.base.errors import InputError
 from turmbau.cli import options
 from turmbau.cli.output import DOES_NOT_HOLD, print_json
-from turmbau.errors import InputError
 from turmbau.geometry.loading import load_scene
 from turmbau.scene.file import save_scene, scene_to_json
 from turmbau.solver import hints, solving

@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
+from turmbau.base.errors import InputError
 from turmbau.cli import options
 from turmbau.cli.output import complain, print_json, print_table, print_written
-from turmbau.errors import InputError
 from turmbau.physics.engines import installed_engines
 from turmbau.scene.file import save_scene
 from turmbau.studies.catalogue import NAMES, find_study
@@ -114,7 +114,7 @@ def trial(folder: Path, number: int, output: Path | None, as_json: bool) -> None
     with open_journal(folder) as journal:
         scene, engine = journal.numbered_trial(number)
     if output is None:
-        from turmbau.window.start import run
+        from turmbau.window.shell.launch import run
 
         sys.exit(run(setup=scene, engine=engine if engine in installed_engines() else None))
     save_scene(scene, output)

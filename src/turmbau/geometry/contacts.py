@@ -7,10 +7,10 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from turmbau.base.tolerances import BEARING_GAP_MM
 from turmbau.geometry.boxes import Bools, Boxes, Floats, Ints
 from turmbau.geometry.orientation import tilted
 from turmbau.geometry.separation import FACE_AXES, closest_points, separate
-from turmbau.tolerances import BEARING_GAP_MM
 
 FLOOR = -1
 _PARALLEL = 0.999  # a cosine: within 2.6°

@@ -6,13 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
+from turmbau.base.tolerances import ROUNDING_MM, TOPMOST_MM, TOUCH_MM
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.graphs import components
 from turmbau.geometry.orientation import Orientation, orientations, tilted
 from turmbau.geometry.separation import distances, separate
 from turmbau.geometry.symmetry import is_symmetric
 from turmbau.scene.pieces import Color, Kind, Piece
-from turmbau.tolerances import ROUNDING_MM, TOPMOST_MM, TOUCH_MM
 
 
 @dataclass(frozen=True)

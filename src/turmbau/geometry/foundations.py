@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from turmbau.base.sizes import sizes
+from turmbau.base.tolerances import ADJOINS_MM, TOUCH_MM
 from turmbau.geometry.boxes import Boxes, Floats, Ints
 from turmbau.geometry.graphs import components
 from turmbau.scene.model import Sheet
-from turmbau.sizes import sizes
-from turmbau.tolerances import ADJOINS_MM, TOUCH_MM
 
 OFF_THE_FLOOR = -1
 MISPLACED = -2

@@ -6,16 +6,16 @@ from pathlib import Path
 
 import numpy as np
 
-from turmbau.errors import InputError, located
-from turmbau.files import read_text
+from turmbau.base.errors import InputError, located
+from turmbau.base.files import read_text
+from turmbau.base.language import tr
+from turmbau.base.tolerances import OVERLAP_MM, ROUNDING_MM
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.separation import separate
-from turmbau.language import tr
 from turmbau.scene.actions import Place, Throw
 from turmbau.scene.file import scene_from_json
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import IN_METRES, Piece
-from turmbau.tolerances import OVERLAP_MM, ROUNDING_MM
 
 
 def load_scene(path: str | PathLike[str]) -> Scene:

@@ -5,8 +5,8 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from turmbau.base.tolerances import LEVEL_DEG
 from turmbau.geometry.boxes import Bools, Boxes
-from turmbau.tolerances import LEVEL_DEG
 
 Orientation = Literal["vertical", "horizontal", "tilted"]
 ORIENTATIONS: tuple[Orientation, ...] = get_args(Orientation)

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from turmbau.base.tolerances import OVERLAP_MM
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.separation import separate
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import vector
-from turmbau.tolerances import OVERLAP_MM
 
 _LEFT_MM = 0.8 * OVERLAP_MM
 _MOST_ROUNDS = 2000

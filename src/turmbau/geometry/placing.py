@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from turmbau.base.tolerances import BEARING_GAP_MM, OVERLAP_MM, TOUCH_MM
 from turmbau.geometry.boxes import Boxes, Floats, cross
 from turmbau.geometry.picking import Hit
 from turmbau.geometry.separation import separate
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Quaternion, Vector, Z, then, turn, vector
-from turmbau.tolerances import BEARING_GAP_MM, OVERLAP_MM, TOUCH_MM
 
 SNAP_MM = 4.0
 _NEIGHBOUR_MM = 60.0

@@ -5,8 +5,8 @@ import math
 import numpy as np
 from msgspec import Struct
 
+from turmbau.base.tolerances import GRAZE_DEG
 from turmbau.geometry.boxes import CORNER_SIGNS, Bools, Boxes, Floats, cross
-from turmbau.tolerances import GRAZE_DEG
 
 FACE_AXES = 6
 _EDGES = np.array([(a, b) for a in range(8) for b in range(a) if (CORNER_SIGNS[a] != CORNER_SIGNS[b]).sum() == 1])

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 
 from msgspec import Struct, field
 
+from turmbau.base.tolerances import BEARING_GAP_MM, OVERLAP_MM, ROUNDING_MM, STANDS_MM, UNEVENNESS
 from turmbau.geometry.graphs import components
 from turmbau.geometry.polygons import HalfPlane, Polygon, clipped
 from turmbau.scene.pieces import Piece
-from turmbau.tolerances import BEARING_GAP_MM, OVERLAP_MM, ROUNDING_MM, STANDS_MM, UNEVENNESS
 
 _NARROWEST_SEAT_MM = 5 * BEARING_GAP_MM  # on less, the contact may be taken for one between edges or flanks
 _SEAT_PER_SWAY = 100  # a swaying piece needs this much more, or an edge might separate it better than its face

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from turmbau.base.tolerances import ROUNDING_MM, SYMMETRY_MM
 from turmbau.geometry.boxes import Boxes, Floats, Ints
-from turmbau.tolerances import ROUNDING_MM, SYMMETRY_MM
 
 # A guessed mirror only has to be good enough to pair the boxes; it is then fitted to those pairs.
 _PAIRING_MM = 4 * SYMMETRY_MM

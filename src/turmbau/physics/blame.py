@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from turmbau.errors import InputError
+from turmbau.base.errors import InputError
 from turmbau.physics.episode import Episode, Record, replay
 from turmbau.scene.actions import AnyAction, Carry, LetGo, Place, Throw
 

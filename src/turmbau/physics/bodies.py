@@ -7,16 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from turmbau.errors import InputError, SimulationError
-from turmbau.geometry.boxes import Boxes, Floats, axes_of
-from turmbau.language import tr
-from turmbau.physics.grip import FINGERS_G, Grip
-from turmbau.physics.statics import Structure
-from turmbau.physics.sweeps import Sweep
-from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S, tick_of
-from turmbau.scene.pieces import TABLE_REACH_MM, Piece
-from turmbau.scene.rotations import ZERO, Quaternion, Vector, rotate
-from turmbau.tolerances import (
+from turmbau.base.errors import InputError, SimulationError
+from turmbau.base.language import tr
+from turmbau.base.tolerances import (
     CALM_MM_S,
     MOST_PATIENCE,
     STILL_ALONE_S,
@@ -25,6 +18,13 @@ from turmbau.tolerances import (
     STILL_RISE_MM,
     STILL_SHARE,
 )
+from turmbau.geometry.boxes import Boxes, Floats, axes_of
+from turmbau.physics.grip import FINGERS_G, Grip
+from turmbau.physics.statics import Structure
+from turmbau.physics.sweeps import Sweep
+from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S, tick_of
+from turmbau.scene.pieces import TABLE_REACH_MM, Piece
+from turmbau.scene.rotations import ZERO, Quaternion, Vector, rotate
 
 _ANCHOR_TICKS = tick_of(STILL_ALONE_S)
 _MOST_FOR_MARGIN = 30  # pieces; a larger structure is quicker to simulate than to work out

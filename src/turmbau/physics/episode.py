@@ -7,6 +7,7 @@ from itertools import compress
 import msgspec
 import numpy as np
 
+from turmbau.base.tolerances import CALM_MM_S, RESTLESS_S
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.loading import require_clear
 from turmbau.physics.falls import Falls
@@ -15,7 +16,6 @@ from turmbau.physics.world import World
 from turmbau.scene.actions import AnyAction, Carry, LetGo, Place, Remove, Throw
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
-from turmbau.tolerances import CALM_MM_S, RESTLESS_S
 
 _MOST_WORK = 300_000  # 5 s for 500 pieces; it keeps hundreds of restless ones from hanging a command
 

@@ -4,10 +4,10 @@ import math
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
+from turmbau.base.tolerances import FALLEN_MM, FALLEN_SHARE
 from turmbau.geometry.placing import lowered, near_in_plan
 from turmbau.physics.bodies import Body
 from turmbau.scene.pieces import Piece, upwards
-from turmbau.tolerances import FALLEN_MM, FALLEN_SHARE
 
 _FOR_GOOD_SHARE = 0.9  # of its shortest side; no seesaw dips this far and comes back
 

@@ -6,7 +6,7 @@ import struct
 from collections import deque
 from dataclasses import dataclass
 
-from turmbau.errors import located, require_between
+from turmbau.base.errors import located, require_between
 from turmbau.geometry.frames import Frame
 from turmbau.geometry.loading import require_clear
 from turmbau.geometry.overlaps import eased_scene

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from turmbau.base.tolerances import REACH_MM
 from turmbau.physics.ticks import TICK_S
-from turmbau.tolerances import REACH_MM
 
 if TYPE_CHECKING:
     from turmbau.physics.bodies import Body

@@ -7,6 +7,7 @@ from dataclasses import replace
 import msgspec
 import numpy as np
 
+from turmbau.base.tolerances import STILL_ALONE_S, STILL_BEFORE_HOLD_S
 from turmbau.physics.bodies import Body, Group, Hold, Knock, Motion
 from turmbau.physics.disturbances import Disturbances
 from turmbau.physics.engines import choose_engine, open_engine
@@ -19,7 +20,6 @@ from turmbau.scene.actions import AnyAction, Carry, LetGo, Place, Push, Remove, 
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import upwards
 from turmbau.scene.rotations import ZERO, Vector, vector
-from turmbau.tolerances import STILL_ALONE_S, STILL_BEFORE_HOLD_S
 
 _REST_TICKS = tick_of(STILL_ALONE_S)
 # Asking ever more rarely keeps a group that statics cannot vouch for from costing an LP each tick.

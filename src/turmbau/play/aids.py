@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from turmbau.errors import IllegalMove
+from turmbau.base.errors import IllegalMove
+from turmbau.base.language import tr
 from turmbau.geometry.leaning import leaning_poses
 from turmbau.geometry.picking import Hit
-from turmbau.language import tr
 from turmbau.physics.statics import static_verdict
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece

@@ -1,7 +1,7 @@
 """Says in words what a resting tower is like."""
 
+from turmbau.base.language import tr
 from turmbau.geometry.facts import Facts, PieceFacts
-from turmbau.language import tr
 from turmbau.physics.statics import Stability
 
 

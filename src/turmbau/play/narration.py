@@ -1,7 +1,7 @@
 """Says in words what happened on the table."""
 
-from turmbau.cards.telling import names
-from turmbau.language import marked, tr
+from turmbau.base.language import marked, tr
+from turmbau.cards.reasons import names
 from turmbau.physics.blame import Cause
 from turmbau.rules.bricks import RATINGS, Match, rating
 from turmbau.scene.actions import (

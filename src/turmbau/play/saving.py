@@ -5,17 +5,17 @@ from pathlib import Path
 
 import msgspec
 
-from turmbau.errors import InputError, located
+from turmbau.base.errors import InputError, located
+from turmbau.base.language import tr
+from turmbau.base.records import choice, load_record, save_record
+from turmbau.base.sizes import Sizes, sizes, use_sizes
 from turmbau.geometry.loading import require_clear
-from turmbau.language import tr
 from turmbau.physics.engines import ENGINES, installed_engines
-from turmbau.play.brick_game import BrickGame
-from turmbau.play.brick_saving import SavedBricks, bricks_moment, restore_bricks, store_bricks
-from turmbau.play.dice_game import DiceGame
-from turmbau.play.dice_saving import SavedDice, dice_moment, restore_dice, store_dice
-from turmbau.records import choice, load_record, save_record
+from turmbau.play.bricks.game import BrickGame
+from turmbau.play.bricks.saving import SavedBricks, bricks_moment, restore_bricks, store_bricks
+from turmbau.play.dice.game import DiceGame
+from turmbau.play.dice.saving import SavedDice, dice_moment, restore_dice, store_dice
 from turmbau.scene.model import Scene
-from turmbau.sizes import Sizes, sizes, use_sizes
 
 FORMAT = "turmbau-game"
 VERSION = 2

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from turmbau.play.brick_round import Round
+from turmbau.play.bricks.round import Round
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 

@@ -3,11 +3,11 @@
 import random
 from collections.abc import Sequence
 
+from turmbau.base.sizes import sizes
 from turmbau.geometry.placing import lowered
 from turmbau.scene.actions import Throw
 from turmbau.scene.pieces import Piece, die
 from turmbau.scene.rotations import Vector, heading, vector
-from turmbau.sizes import sizes
 
 _CARRY_MM = 110.0  # about how far a die tossed like this travels
 

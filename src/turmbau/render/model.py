@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from turmbau.errors import InputError
-from turmbau.files import write_atomically
+from turmbau.base.errors import InputError
+from turmbau.base.files import write_atomically
 from turmbau.geometry.boxes import Boxes
 from turmbau.render.looks import PIP, PIP_RADIUS, PIPS, Rgb, paint_of
 from turmbau.render.meshes import BEVEL_MM, bevelled_box

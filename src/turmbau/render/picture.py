@@ -12,13 +12,13 @@ from typing import Any
 import moderngl
 from PIL import Image
 
-from turmbau.errors import InputError, SetupError, require_between
-from turmbau.files import write_atomically
+from turmbau.base.errors import InputError, SetupError, require_between
+from turmbau.base.files import write_atomically
+from turmbau.base.system import HEADLESS_GL, remedy
 from turmbau.render.camera import Camera
 from turmbau.render.renderer import Overlay, Renderer
 from turmbau.render.smoothing import SmoothCanvas
 from turmbau.scene.model import Scene
-from turmbau.system import HEADLESS_GL, remedy
 
 _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import moderngl
 import numpy as np
 
+from turmbau.base.resources import asset
 from turmbau.geometry.boxes import Boxes, Floats, cross
 from turmbau.render import textures
 from turmbau.render.camera import Camera
 from turmbau.render.looks import PIP, Rgb, paint_of
 from turmbau.render.meshes import BEVEL_MM, bevelled_box
-from turmbau.resources import asset
 from turmbau.scene.model import Scene, Sheet
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import ZERO, Vector, rotate, turn

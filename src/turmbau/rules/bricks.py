@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 
+from turmbau.base.errors import IllegalMove, InputError, unknown
+from turmbau.base.language import marked, tr
 from turmbau.cards.decks import Card
-from turmbau.errors import IllegalMove, InputError, unknown
-from turmbau.language import marked, tr
 
 MODES = ("intro", "base", "solo", "challenge")
 MOST_SEATS = 6

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 
-from turmbau.errors import IllegalMove, InputError, unknown
-from turmbau.language import marked, tr
+from turmbau.base.errors import IllegalMove, InputError, unknown
+from turmbau.base.language import marked, tr
 from turmbau.rules.seats import require_names
 
 DICE = 21

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from turmbau.errors import InputError, located
-from turmbau.language import tr
-from turmbau.spelling import printable, shortened
+from turmbau.base.errors import InputError, located
+from turmbau.base.language import tr
+from turmbau.base.spelling import printable, shortened
 
 LONGEST_NAME = 40
 

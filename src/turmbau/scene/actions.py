@@ -2,7 +2,7 @@
 
 import msgspec
 
-from turmbau.errors import InputError, require_between
+from turmbau.base.errors import InputError, require_between
 from turmbau.scene.pieces import TABLE_REACH_MM, Piece
 from turmbau.scene.rotations import ZERO, Vector
 

@@ -7,14 +7,14 @@ from typing import get_args
 
 import msgspec
 
-from turmbau.errors import InputError, located
-from turmbau.files import write_atomically
-from turmbau.language import tr
-from turmbau.records import as_record, build, choice, open_record, require_known_keys, take_list
+from turmbau.base.errors import InputError, located
+from turmbau.base.files import write_atomically
+from turmbau.base.language import tr
+from turmbau.base.records import as_record, build, choice, open_record, require_known_keys, take_list
+from turmbau.base.spelling import shortened
 from turmbau.scene.actions import Action
 from turmbau.scene.model import Scene, Sheet, require_room, standard_paper, standard_tray
 from turmbau.scene.pieces import KINDS, Piece, standard_size_and_mass
-from turmbau.spelling import shortened
 
 FORMAT = "turmbau-scene"
 VERSION = 1

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 
 import msgspec
 
-from turmbau.errors import InputError, located, require_between, unknown
-from turmbau.language import tr
+from turmbau.base.errors import InputError, located, require_between, unknown
+from turmbau.base.language import tr
+from turmbau.base.sizes import sizes
 from turmbau.scene.actions import Action, AnyAction, Place, PullPaper, Push, Remove, Throw
 from turmbau.scene.pieces import TABLE_REACH_MM, Piece
 from turmbau.scene.rotations import Vector, heading
-from turmbau.sizes import sizes
 
 MAX_PIECES = 500
 MAX_ACTIONS = 1000

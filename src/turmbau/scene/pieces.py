@@ -6,10 +6,10 @@ from typing import Literal, get_args
 
 import msgspec
 
-from turmbau.errors import InputError, require_between, unknown
-from turmbau.language import marked, tr
+from turmbau.base.errors import InputError, require_between, unknown
+from turmbau.base.language import marked, tr
+from turmbau.base.sizes import sizes
 from turmbau.scene.rotations import UPRIGHT, Quaternion, Vector, X, Y, quaternion, rotate, turn, vector
-from turmbau.sizes import sizes
 
 Kind = Literal["brick", "die", "block"]
 Color = Literal["yellow", "purple", "red", "blue", "grey"]

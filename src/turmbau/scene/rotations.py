@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from turmbau.errors import InputError
+from turmbau.base.errors import InputError
 
 Vector = tuple[float, float, float]
 Quaternion = tuple[float, float, float, float]

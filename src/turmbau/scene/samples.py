@@ -5,11 +5,11 @@ import random
 from collections.abc import Callable, Sequence
 from itertools import product
 
-from turmbau.language import marked
+from turmbau.base.language import marked
+from turmbau.base.sizes import sizes
 from turmbau.scene.model import Scene, standard_paper, standard_tray
 from turmbau.scene.pieces import COLORS, FACE_UP, Color, Piece, block, brick, die
 from turmbau.scene.rotations import LYING, ZERO, Vector, Y, Z, rotate, then, turn
-from turmbau.sizes import sizes
 
 
 def carried(pieces: Sequence[Piece], by_mm: Vector, turn_deg: float = 0.0) -> list[Piece]:

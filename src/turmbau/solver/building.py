@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import combinations, permutations
 
-from turmbau.errors import InputError
+from turmbau.base.errors import InputError
+from turmbau.base.tolerances import LET_GO_MM
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.contacts import FLOOR, find_contacts
 from turmbau.geometry.orientation import tilted
@@ -15,7 +16,6 @@ from turmbau.physics.statics import surely_bears
 from turmbau.scene.actions import Place
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
-from turmbau.tolerances import LET_GO_MM
 
 _LEAST_MARGIN_DEG = 0.3  # while building; a tower on a knife's edge would not wait for the next brick
 _MOST_SETTLING_S = 2.0

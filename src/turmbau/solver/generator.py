@@ -13,6 +13,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from turmbau.base.tolerances import BEARING_GAP_MM
 from turmbau.geometry.boxes import Boxes, Floats
 from turmbau.geometry.facts import touching_pairs
 from turmbau.geometry.foundations import MISPLACED, foundations
@@ -24,7 +25,6 @@ from turmbau.scene.rotations import vector
 from turmbau.solver.library import BRICK_COUNTS, LEAST_MARGIN_DEG, Shelf, in_steps, save_shelf, shelf_path
 from turmbau.solver.masks import Shapes
 from turmbau.solver.spots import FIRST_WEDGED, POSE_AXES, POSES, Spots, brick_halves, extended, find_spots, shape_of
-from turmbau.tolerances import BEARING_GAP_MM
 
 # Of a family's size, by the number of bricks. The green deck needs eight.
 _SHARES = {2: 0.01, 3: 0.03, 4: 0.06, 5: 0.1, 6: 0.17, 7: 0.33, 8: 1.0, 9: 0.45}

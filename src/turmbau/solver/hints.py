@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from turmbau.base.errors import require_between
+from turmbau.base.language import tr
 from turmbau.cards.decks import CardLike, DeckLike
-from turmbau.cards.telling import listing
-from turmbau.errors import require_between
+from turmbau.cards.reasons import listing
 from turmbau.geometry.facts import find_facts
 from turmbau.judge import check
-from turmbau.language import tr
 from turmbau.physics.engines import choose_engine
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece

@@ -8,15 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
-from turmbau.files import write_atomically
+from turmbau.base.files import write_atomically
+from turmbau.base.resources import asset
+from turmbau.base.sizes import cached_for_sizes
+from turmbau.base.tolerances import TOUCH_MM
 from turmbau.geometry.boxes import Floats, Ints
-from turmbau.resources import asset
 from turmbau.scene.pieces import Color, Piece, brick
 from turmbau.scene.rotations import vector
-from turmbau.sizes import cached_for_sizes
 from turmbau.solver.masks import Masks, Shapes
 from turmbau.solver.spots import POSE_AXES, POSE_ORIENTATIONS, POSES, brick_halves
-from turmbau.tolerances import TOUCH_MM
 
 BRICK_COUNTS = range(5, 10)
 LEAST_MARGIN_DEG = 1.0

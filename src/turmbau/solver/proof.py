@@ -8,6 +8,8 @@ import math
 from collections.abc import Sequence
 from itertools import combinations, permutations
 
+from turmbau.base.sizes import sizes
+from turmbau.base.tolerances import LEVEL_DEG, OVERLAP_MM, ROUNDING_MM, TOUCH_MM
 from turmbau.cards.conditions import (
     AllOf,
     Amount,
@@ -30,10 +32,8 @@ from turmbau.cards.conditions import (
 from turmbau.cards.meaning import TIE_MM, height_meets
 from turmbau.geometry.orientation import ORIENTATIONS
 from turmbau.scene.pieces import COLORS
-from turmbau.sizes import sizes
 from turmbau.solver.colouring import STOCK
 from turmbau.solver.logic import FALSE, TRUE, Logic
-from turmbau.tolerances import LEVEL_DEG, OVERLAP_MM, ROUNDING_MM, TOUCH_MM
 
 
 class Prover:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
+from turmbau.base.errors import require_between
 from turmbau.cards import demands
 from turmbau.cards.decks import Card, CardLike, DeckLike, as_deck, as_hand, deck_for
-from turmbau.errors import require_between
 from turmbau.judge import bonus_points
 from turmbau.physics.engines import choose_engine
 from turmbau.scene.model import Scene

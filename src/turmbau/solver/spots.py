@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from turmbau.base.tolerances import BEARING_GAP_MM, TOUCH_MM
 from turmbau.geometry.boxes import Bools, Boxes, Floats, Ints, axes_of, cross
 from turmbau.geometry.facts import touching_pairs
 from turmbau.geometry.orientation import ORIENTATIONS, orientations, tilted
@@ -14,7 +15,6 @@ from turmbau.geometry.separation import separate
 from turmbau.scene.pieces import Color, Piece, brick, standard_size_and_mass
 from turmbau.scene.rotations import LYING, LYING_ACROSS, UPRIGHT, Quaternion, X, Y, Z, heading, then, turn, vector
 from turmbau.solver.masks import BITS, Masks, Shapes, pack
-from turmbau.tolerances import BEARING_GAP_MM, TOUCH_MM
 
 _LEANS = [(degrees, way) for degrees in (34, 40, 46, 52, 57) for way in (0, 90, 180, 270)]
 # The shape library stores indices into this list, so it only ever grows at the end.

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from turmbau.errors import unknown
+from turmbau.base.errors import unknown
 from turmbau.studies.design import Study
 
 NAMES = ("dice-height", "robustness", "dice-game", "brick-game", "deck", "towers", "fidelity")

@@ -6,10 +6,10 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from itertools import islice
 
-from turmbau.errors import SetupError
-from turmbau.studies.crews import Crew, crew
+from turmbau.base.errors import SetupError
 from turmbau.studies.journal import Journal
 from turmbau.studies.plan import Batch, Plan, Series, run_trials
+from turmbau.studies.workers import Crew, crew
 
 _BATCH_S = 0.3  # long enough to hide the cost of handing out, short enough for an even finish
 _MOST_A_BATCH = 500

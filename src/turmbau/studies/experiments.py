@@ -8,6 +8,7 @@ from functools import partial
 
 import msgspec
 
+from turmbau.base.sizes import sizes
 from turmbau.physics.episode import Episode
 from turmbau.physics.simulation import simulate
 from turmbau.physics.statics import static_verdict
@@ -17,7 +18,6 @@ from turmbau.scene import samples
 from turmbau.scene.actions import PullPaper
 from turmbau.scene.model import Scene, Sheet, Table
 from turmbau.scene.pieces import block, die
-from turmbau.sizes import sizes
 from turmbau.studies.witnesses import stands_in_simulation, threshold
 
 _SEARCHED_SHARE = 0.2  # on either side of the exact limit; a greater error shows as this one

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from turmbau.errors import InputError, SetupError, require_between
+from turmbau.base.errors import InputError, SetupError, require_between
 from turmbau.physics.engines import installed_engines
 from turmbau.scene.file import scene_from_json, scene_to_json
 from turmbau.scene.model import Scene

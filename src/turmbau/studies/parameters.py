@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal
 
-from turmbau.errors import InputError, located, require_between
-from turmbau.play.hand import parse_hand
-from turmbau.records import choice
-from turmbau.spelling import as_number, as_whole
+from turmbau.base.errors import InputError, located, require_between
+from turmbau.base.records import choice
+from turmbau.base.spelling import as_number, as_whole
+from turmbau.play.dice.steadiness import parse_hand
 
 MOST_VALUES = 200
 

@@ -14,10 +14,10 @@ from typing import NamedTuple
 
 import msgspec
 
-from turmbau.errors import InputError, SetupError, located, unknown
+from turmbau.base.errors import InputError, SetupError, located, unknown
+from turmbau.base.resources import asset
+from turmbau.base.sizes import sizes
 from turmbau.physics.engines import ENGINES, choose_engine, installed_engines
-from turmbau.resources import asset
-from turmbau.sizes import sizes
 from turmbau.studies.catalogue import find_study
 from turmbau.studies.design import Study, Values
 from turmbau.studies.journal import Entry

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import jinja2
 
-from turmbau.files import write_atomically, writing
-from turmbau.resources import asset
+from turmbau.base.files import write_atomically, writing
+from turmbau.base.resources import asset
 from turmbau.studies.design import ENGINE_TITLES, Values
 from turmbau.studies.figures import measures_of
 from turmbau.studies.journal import Journal

@@ -7,8 +7,8 @@ from typing import Any
 
 import msgspec
 
+from turmbau.base.sizes import sizes
 from turmbau.scene.model import Scene
-from turmbau.sizes import sizes
 from turmbau.studies.design import Figure, Values
 from turmbau.studies.journal import Entry, Journal, locate, open_journal
 from turmbau.studies.plan import Plan, versions

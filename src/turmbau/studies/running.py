@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from turmbau.errors import located
+from turmbau.base.errors import located
 from turmbau.physics.engines import choose_engine
 from turmbau.studies.dispatch import Dispatcher, Progress
 from turmbau.studies.figures import Tally, sample_findings

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
+from turmbau.base.records import choice
 from turmbau.judge import stayed
 from turmbau.physics.engines import ENGINES, choose_engine
 from turmbau.physics.episode import Episode
 from turmbau.physics.statics import static_verdict
-from turmbau.records import choice
 from turmbau.scene.model import Scene
 from turmbau.studies.design import Values
 

@@ -7,6 +7,8 @@ from typing import Any, cast
 
 from msgspec.structs import replace
 
+from turmbau.base.language import tr
+from turmbau.base.sizes import sizes
 from turmbau.cards.conditions import (
     BOTH,
     EVERY,
@@ -27,8 +29,6 @@ from turmbau.cards.sentences.selections import fields_used, intersection
 from turmbau.cards.sentences.syntax import Node, parse
 from turmbau.cards.sentences.word_order import in_plain_order
 from turmbau.cards.sentences.words import Fault, Word, first
-from turmbau.language import tr
-from turmbau.sizes import sizes
 
 
 def read_clause(words: Sequence[Word]) -> Condition:

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from turmbau.base.language import tr
 from turmbau.cards.conditions import (
     BOTH,
     EVERY,
@@ -23,7 +24,6 @@ from turmbau.cards.sentences.predicates import Claim, claims_of, refuse_superlat
 from turmbau.cards.sentences.selections import ANY_BRICK, GREY, complement, fields_used, intersection, is_pair
 from turmbau.cards.sentences.syntax import Node
 from turmbau.cards.sentences.words import Fault, Word, first
-from turmbau.language import tr
 
 _SPEAKING_OF_ALL = ("", "THE", "EVERY")
 

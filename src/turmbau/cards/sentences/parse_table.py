@@ -11,8 +11,8 @@ from pathlib import Path
 
 import msgspec
 
-from turmbau.files import read_text, write_atomically
-from turmbau.resources import asset
+from turmbau.base.files import read_text, write_atomically
+from turmbau.base.resources import asset
 
 GRAMMAR = asset("grammar", "clause.lark")
 STORED_TABLE = asset("grammar", "clause-table.json")

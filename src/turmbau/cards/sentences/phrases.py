@@ -4,12 +4,12 @@ from typing import Any, cast
 
 from msgspec import Struct
 
+from turmbau.base.language import tr
 from turmbau.cards.conditions import BOTH, EVERY, NO, SOME, Amount, Bound, Bricks
 from turmbau.cards.sentences.selections import ANY_BRICK
 from turmbau.cards.sentences.syntax import Node
 from turmbau.cards.sentences.word_order import Choice
 from turmbau.cards.sentences.words import Fault, Word, first
-from turmbau.language import tr
 
 _FIELDS = {"COLOR": "colors", "ORIENTATION": "orientations", "LEVEL": "level", "PLACE": "level"}
 _FIXED_AMOUNTS = {

@@ -5,12 +5,12 @@ from typing import Literal, cast
 from msgspec import Struct
 from msgspec.structs import replace
 
+from turmbau.base.language import tr
 from turmbau.cards.conditions import EVERY, NO, SOME, Amount, Bricks, Is, Related, TouchesColors, TouchesOwnColor, Trait
 from turmbau.cards.sentences.phrases import Phrase, bare_number
 from turmbau.cards.sentences.selections import ANY_BRICK, BOTTOM, GREY, complement, intersection, union
 from turmbau.cards.sentences.syntax import Node
 from turmbau.cards.sentences.words import Fault, Word, first
-from turmbau.language import tr
 
 _Relation = Literal["touches", "higher", "lower"]
 

@@ -1,11 +1,11 @@
 """Reads a typed sentence, or says what is wrong with it."""
 
+from turmbau.base.errors import InputError
+from turmbau.base.language import tr
 from turmbau.cards.conditions import Condition
 from turmbau.cards.sentences.statements import read_words
 from turmbau.cards.sentences.words import Fault, language_of, look_up, split_text
 from turmbau.cards.sentences.writing import write_sentence
-from turmbau.errors import InputError
-from turmbau.language import tr
 
 LONGEST_TEXT = 2000
 _LONGEST_QUOTE = 40

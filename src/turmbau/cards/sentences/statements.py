@@ -4,12 +4,12 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
 
+from turmbau.base.language import tr
 from turmbau.cards.conditions import AllOf, AnyOf, Condition, Not
 from turmbau.cards.sentences.clauses import read_clause
 from turmbau.cards.sentences.phrases import whole_number
 from turmbau.cards.sentences.word_order import VERBS, without_relative_clause
 from turmbau.cards.sentences.words import Fault, Word, first
-from turmbau.language import tr
 
 _CLAUSE_OPENERS = frozenset(
     ["A", "BOTH", "BOUND", "COMPARE", "EVERY", "NEITHER", "NO", "NOT", "NUMBER", "ONE", "ONLY", "SEVERAL", "SINGLE"]

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from turmbau.base.language import tr
 from turmbau.cards.sentences.parse_table import END, ParseTable, State, parse_table
 from turmbau.cards.sentences.words import Fault, Word, first
-from turmbau.language import tr
 
 
 class Node(Struct, frozen=True):

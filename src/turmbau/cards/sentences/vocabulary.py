@@ -7,8 +7,8 @@ from typing import Literal, get_args
 
 from msgspec import Struct
 
-from turmbau.files import read_text
-from turmbau.resources import asset
+from turmbau.base.files import read_text
+from turmbau.base.resources import asset
 
 Language = Literal["en", "de"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from turmbau.base.language import tr
 from turmbau.cards.sentences.words import Fault, Word, first
-from turmbau.language import tr
 
 VERBS = ("IS", "TOUCH", "HAS")
 

@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from decimal import Decimal
 
+from turmbau.base.errors import InputError
+from turmbau.base.sizes import sizes
 from turmbau.cards.conditions import BOTH, EVERY, NO, SOME, Amount, Bricks, Compare, Count, Related
 from turmbau.cards.sentences.selections import ANY_BRICK, complement, fields_used, is_pair
-from turmbau.errors import InputError
-from turmbau.sizes import sizes
 
 _MOST_BRICKS_HIGH = 9
 

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
+from turmbau.base.errors import unknown
 from turmbau.cards.conditions import (
     BOTH,
     EVERY,
@@ -24,7 +25,6 @@ from turmbau.cards.conditions import (
 )
 from turmbau.cards.sentences import english, german
 from turmbau.cards.sentences.vocabulary import LANGUAGES, Language
-from turmbau.errors import unknown
 
 _ALWAYS = Total(Amount("at_least", 0))
 

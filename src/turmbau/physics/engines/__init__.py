@@ -5,7 +5,7 @@ from functools import cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Protocol
 
-from turmbau.errors import SetupError, unknown
+from turmbau.base.errors import SetupError, unknown
 
 if TYPE_CHECKING:  # a static check needs only the names
     from turmbau.physics.bodies import Body, Group, Motion

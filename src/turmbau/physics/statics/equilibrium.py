@@ -7,10 +7,10 @@ import highspy
 import numpy as np
 from msgspec import Struct
 
+from turmbau.base.tolerances import MARGIN_PRECISION
 from turmbau.geometry.boxes import Boxes, Floats, Ints, cross
 from turmbau.geometry.contacts import FLOOR, Contact
 from turmbau.physics.statics.programs import LEVER_MM, Undecided, program, solved, weight_rows, wrenches
-from turmbau.tolerances import MARGIN_PRECISION
 
 _SLOPES = np.array([0, 1], dtype=np.int32)
 _STEEPEST_SLOPE = 100.0

@@ -9,11 +9,12 @@ from typing import Literal
 import numpy as np
 from msgspec.structs import replace
 
+from turmbau.base.language import tr
+from turmbau.base.tolerances import STEEP_DEG, UNEVENNESS
 from turmbau.geometry.boxes import Boxes, Floats
 from turmbau.geometry.contacts import FLOOR, Contact, find_contacts
 from turmbau.geometry.graphs import components
 from turmbau.geometry.orientation import tilted
-from turmbau.language import tr
 from turmbau.physics.statics.equilibrium import (
     MOST_FOR_SIMPLEX,
     MOST_WITH_FRICTION,
@@ -28,7 +29,6 @@ from turmbau.physics.statics.shortcut import Shortcut
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector, vector
-from turmbau.tolerances import STEEP_DEG, UNEVENNESS
 
 _COARSE_SIDES = 4
 _SLOPE_ALLOWANCE = 1.1  # a friction pyramid is up to 8% narrower than its cone

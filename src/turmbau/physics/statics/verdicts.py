@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from turmbau.base.tolerances import BEARING_GAP_MM, STANDS_MM
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.contacts import find_contacts, narrowed
 from turmbau.physics.statics.shortcut import Shortcut
 from turmbau.physics.statics.structure import Joint, Structure, split, structures
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece, upwards
-from turmbau.tolerances import BEARING_GAP_MM, STANDS_MM
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,8 @@ import random
 
 import numpy as np
 
+from turmbau.base.sizes import sizes
+from turmbau.base.tolerances import STANDS_MM
 from turmbau.geometry.boxes import Boxes
 from turmbau.physics.table_motion import SLAP_HZ
 from turmbau.physics.ticks import GRAVITY_MM_S2
@@ -13,10 +15,8 @@ from turmbau.scene import samples
 from turmbau.scene.actions import Push, Slap
 from turmbau.scene.model import Scene
 from turmbau.scene.rotations import heading, vector
-from turmbau.sizes import sizes
 from turmbau.studies.laws import scenes
 from turmbau.studies.laws.bench import Bench, Finding, worst
-from turmbau.tolerances import STANDS_MM
 
 _WATCH_S = 1.0
 _WIDEST_GAP_MM = 0.3

@@ -7,13 +7,13 @@ from itertools import product
 import msgspec
 import numpy as np
 
+from turmbau.base.sizes import sizes
 from turmbau.physics.ticks import GRAVITY_MM_S2
 from turmbau.scene import samples
 from turmbau.scene.actions import Place, Push, Throw
 from turmbau.scene.model import Scene, Table
 from turmbau.scene.pieces import Piece, block
 from turmbau.scene.rotations import ZERO, Vector, Z, heading, turn, vector
-from turmbau.sizes import sizes
 from turmbau.studies.laws import scenes
 from turmbau.studies.laws.bench import Bench, Finding, worst
 

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from turmbau.base.tolerances import STANDS_MM
 from turmbau.scene.actions import Action, Blow, Push
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece, block
 from turmbau.scene.rotations import heading, vector
 from turmbau.studies.laws import scenes
 from turmbau.studies.laws.bench import Bench, Finding, worst
-from turmbau.tolerances import STANDS_MM
 
 _REST_S = 2.0
 _HEAP_REST_S = 5.0

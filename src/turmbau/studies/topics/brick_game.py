@@ -3,12 +3,12 @@
 import random
 from collections.abc import Iterator, Sequence
 
+from turmbau.base.errors import InputError
+from turmbau.base.processes import AtOnce
 from turmbau.cards.demands import challenges
-from turmbau.errors import InputError
-from turmbau.play.brick_bots import MOST_PROPOSALS, play_out
-from turmbau.play.brick_game import BrickGame, BrickSetup
-from turmbau.play.brick_round import Teammate
-from turmbau.processes import AtOnce
+from turmbau.play.bricks.bots import MOST_PROPOSALS, play_out
+from turmbau.play.bricks.game import BrickGame, BrickSetup
+from turmbau.play.bricks.round import Teammate
 from turmbau.rules.bricks import CHALLENGE_TOTALS, MOST_SEATS, RATING_STARTS, RATINGS, rating
 from turmbau.studies.decks import DECK, unpack_deck
 from turmbau.studies.design import Case, Chart, Figure, Measure, Seen, Study, Trial, Values, sweep

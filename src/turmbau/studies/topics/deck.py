@@ -3,11 +3,11 @@
 import random
 from collections.abc import Iterator, Sequence
 
+from turmbau.base.errors import InputError
 from turmbau.cards.conditions import Not
 from turmbau.cards.decks import Card, Deck
-from turmbau.cards.hands import draw_hand, mixes_for
+from turmbau.cards.drawing import draw_hand, mixes_for
 from turmbau.cards.meaning import evaluate
-from turmbau.errors import InputError
 from turmbau.geometry.facts import find_facts
 from turmbau.scene.model import Scene
 from turmbau.solver.proof import Prover

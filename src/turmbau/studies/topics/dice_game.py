@@ -4,17 +4,17 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from turmbau.play.dice_bots import play_out
-from turmbau.play.dice_game import DiceGame, DiceSetup, Seat
-from turmbau.play.hand import Hand, parse_hand
-from turmbau.processes import AtOnce
+from turmbau.base.processes import AtOnce
+from turmbau.play.dice.bots import play_out
+from turmbau.play.dice.game import DiceGame, DiceSetup, Seat
+from turmbau.play.dice.quick_model import play_quickly
+from turmbau.play.dice.steadiness import Hand, parse_hand
 from turmbau.rules.dice import EDITIONS, FEWEST_SEATS, MOST_SEATS, DiceState
 from turmbau.rules.seats import require_names
 from turmbau.scene.model import Scene
 from turmbau.studies.design import Case, Chart, Figure, Measure, Seen, Study, Trial, Values, sweep
 from turmbau.studies.figures import label, select, told
 from turmbau.studies.parameters import Parameter, hand_name, one_of, whole
-from turmbau.studies.quick_dice import play_quickly
 
 _MOST_TURNS = 1000
 

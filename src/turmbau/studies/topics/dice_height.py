@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from turmbau.physics.episode import replay
-from turmbau.play import column
-from turmbau.play.dice_bots import placement
-from turmbau.play.hand import parse_hand
+from turmbau.play.dice import column
+from turmbau.play.dice.bots import placement
+from turmbau.play.dice.steadiness import parse_hand
 from turmbau.scene.actions import Place, Throw
 from turmbau.scene.model import Scene, standard_tray
 from turmbau.scene.pieces import Piece

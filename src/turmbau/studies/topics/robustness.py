@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from turmbau.errors import InputError
+from turmbau.base.errors import InputError
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.copying import rebuilt
 from turmbau.geometry.loading import load_scene

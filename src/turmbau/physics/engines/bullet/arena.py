@@ -5,6 +5,8 @@ import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from turmbau.base.sizes import sizes
+from turmbau.base.tolerances import BOUNCE_MM_S
 from turmbau.geometry.boxes import axes_of
 from turmbau.physics.bodies import Body, Group, Motion
 from turmbau.physics.disturbances import Disturbances, Loads
@@ -13,8 +15,6 @@ from turmbau.physics.engines.bullet.seating import EMBED_MM
 from turmbau.physics.ticks import TICK_HZ
 from turmbau.scene.pieces import TABLE_REACH_MM
 from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector, vector
-from turmbau.sizes import sizes
-from turmbau.tolerances import BOUNCE_MM_S
 
 # Bullet's own thresholds are absolute. In metres and kilograms it would drop the gyroscopic term, and solve all
 # pieces within 40 mm of each other as one. The direct solver gives up on impulses of over 1,000 units.

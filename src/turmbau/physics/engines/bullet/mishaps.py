@@ -3,11 +3,11 @@
 import math
 from dataclasses import replace
 
+from turmbau.base.tolerances import BOUNCE_MM_S
 from turmbau.physics.bodies import Body, Group, Motion
 from turmbau.physics.engines.bullet.arena import Tuning
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_HZ, TICK_S
 from turmbau.scene.model import Scene
-from turmbau.tolerances import BOUNCE_MM_S
 
 _TRIP_GRAVITIES = 0.15  # braking beyond what friction can do
 _MOST_GAIN = 0.002  # of the group's energy; undoing the overlaps of an impact gives less

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
+from turmbau.base.tolerances import BEARING_GAP_MM, CALM_MM_S, STEEP_DEG, TOUCH_MM
 from turmbau.geometry.boxes import Floats
 from turmbau.geometry.orientation import tilted
 from turmbau.geometry.separation import separate
 from turmbau.physics.bodies import Body, Group, boxes_of
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
-from turmbau.tolerances import BEARING_GAP_MM, CALM_MM_S, STEEP_DEG, TOUCH_MM
 
 _BEARING = math.cos(math.radians(STEEP_DEG))  # the height of a unit normal
 _UPRIGHT = 0.05  # the same; upright flanks seldom press on each other

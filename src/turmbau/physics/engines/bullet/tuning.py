@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median_low
 
+from turmbau.base.tolerances import BEARING_GAP_MM, CALM_MM_S, TOUCH_MM
 from turmbau.physics.bodies import Body, Group
 from turmbau.physics.disturbances import Disturbances
 from turmbau.physics.engines.bullet.arena import Tuning
 from turmbau.physics.engines.bullet.neighbours import Neighbours
 from turmbau.physics.engines.bullet.seating import EMBED_MM
 from turmbau.physics.ticks import TICK_HZ, tick_of
-from turmbau.tolerances import BEARING_GAP_MM, CALM_MM_S, TOUCH_MM
 
 _RATES_HZ = [steps * TICK_HZ for steps in (1, 2, 4, 8, 12, 16, 24, 32, 48, 64)]  # few, so that groups share arenas
 _TRAVEL_MM = 1.5  # the farthest a piece moves in one step, and so the deepest it digs in

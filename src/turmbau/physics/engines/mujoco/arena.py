@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 import mujoco
 import numpy as np
 
-from turmbau.errors import SimulationError
+from turmbau.base.errors import SimulationError
+from turmbau.base.language import tr
 from turmbau.geometry.boxes import Floats, cross
-from turmbau.language import tr
 from turmbau.physics.bodies import Body, Motion
 from turmbau.physics.disturbances import Disturbances, Loads
 from turmbau.physics.engines.mujoco.contacts import ContactStep

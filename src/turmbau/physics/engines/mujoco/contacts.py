@@ -9,12 +9,12 @@ from typing import Any
 import mujoco
 import numpy as np
 
+from turmbau.base.sizes import sizes
+from turmbau.base.tolerances import BOUNCE_MM_S
 from turmbau.geometry.boxes import Floats, Ints
 from turmbau.physics.engines.mujoco.models import TRIM_MM
 from turmbau.physics.engines.mujoco.near_misses import pass_by
 from turmbau.physics.ticks import GRAVITY_MM_S2
-from turmbau.sizes import sizes
-from turmbau.tolerances import BOUNCE_MM_S
 
 _OVERLAP_DECAY_PER_S = 25.0  # any quicker, undoing overlaps would throw the top off a tall stack
 _FIRM_MM_S = 1.0  # an overlap that this speed undoes is undone in one step, which keeps a stack stiff

@@ -1,0 +1,1 @@
+"""What every part needs: errors, language, files, records, sizes, tolerances and the system."""

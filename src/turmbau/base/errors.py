@@ -1,0 +1,68 @@
+"""The errors that turmbau raises on purpose. Each message is fit to show to a user."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from turmbau.base.language import tr
+
+
+class TurmbauError(Exception):
+    """The base of every error that turmbau raises on purpose."""
+
+
+class InputError(TurmbauError):
+    """A file, argument or value is malformed."""
+
+
+class IllegalMove(TurmbauError):
+    """A well-formed move that the rules do not allow now."""
+
+
+class SimulationError(TurmbauError):
+    """An engine failed in a step, so there is no result."""
+
+
+class SetupError(TurmbauError):
+    """The machine lacks a display or a library."""
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Put `place` (a file, a piece) in front of any InputError or SimulationError raised inside."""
+    try:
+        yield
+    except (InputError, SimulationError) as error:
+        kind = InputError if isinstance(error, InputError) else SimulationError
+        raise kind(f"{place}: {error}" if place else str(error)) from None
+
+
+def unknown(what: str, given: object, choices: Iterable[str]) -> InputError:
+    """An error for a name that is not among `choices`, with the nearest one if any is near."""
+    from difflib import get_close_matches
+
+    names = list(choices)
+    near = get_close_matches(str(given)[:100].lower(), names, n=1)
+    guess = tr(" (did you mean {near!r}?)", near=near[0]) if near else ""
+    listed = ", ".join(names[:20]) + (", …" if len(names) > 20 else "")
+    return InputError(
+        tr(
+            "unknown {what} {given!r}{guess}; the choices are: {listed}",
+            what=what,
+            given=given if len(str(given)) <= 100 else f"{str(given)[:100]}…",
+            guess=guess,
+            listed=listed or "none",
+        )
+    )
+
+
+def require_between(field: str, value: float, low: float, high: float) -> None:
+    if not low <= value <= high:  # also refuses NaN
+        raise InputError(
+            tr(
+                "{field} must be between {low:g} and {high:g}, not {value}",
+                field=field,
+                low=low,
+                high=high,
+                value=f"{value:g}" if isinstance(value, float) else value,
+            )
+        )

@@ -1,0 +1,91 @@
+"""Reads text as people save it, and writes files whole or not at all."""
+
+import codecs
+import json
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from turmbau.base.errors import InputError
+from turmbau.base.language import tr
+
+MAX_FILE_BYTES = 5 * 1024 * 1024
+_WAITS_FOR_A_READER_S = (0.01, 0.03, 0.1, 0.3)
+
+
+def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(most_bytes + 1)
+    except OSError as error:
+        raise InputError(tr("{path}: cannot be read: {strerror}", path=path, strerror=error.strerror)) from None
+    if len(data) > most_bytes:
+        raise InputError(
+            tr("{path}: is larger than the limit of {megabytes} MB", path=path, megabytes=most_bytes // 2**20)
+        )
+    detected = json.detect_encoding(data)
+    for encoding in (detected, "cp1252") if detected == "utf-8" else (detected,):
+        try:
+            text = codecs.getincrementaldecoder(encoding)().decode(data)  # a cut-off last letter is dropped
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text
+    raise InputError(tr("{path}: is not a text file; save it as UTF-8", path=path))
+
+
+@contextmanager
+def writing(path: Path, make_folder: bool = False) -> Iterator[BinaryIO]:
+    """A file that replaces `path` in one step at the end, so that a failure leaves the old one as it was."""
+    try:
+        if make_folder:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        # A device or a pipe must not be replaced; a folder fails here.
+        with path.open("wb") if path.exists() and not path.is_file() else _draft_of(path.resolve()) as file:
+            yield file
+    except OSError as error:
+        raise InputError(tr("{path}: cannot be written: {strerror}", path=path, strerror=error.strerror)) from None
+
+
+def write_atomically(path: Path, data: bytes, make_folder: bool = False) -> None:
+    with writing(path, make_folder) as file:
+        file.write(data)
+
+
+def copy_atomically(source: Path, target: Path) -> None:
+    with writing(target) as file:
+        file.write(source.read_bytes())
+
+
+@contextmanager
+def _draft_of(target: Path) -> Iterator[BinaryIO]:
+    draft = target.with_name(f".turmbau-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if sys.platform == "win32":  # its only mode is read-only, and such a draft could not be removed
+            _replace_once_closed(draft, target)
+        else:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _replace_once_closed(draft: Path, target: Path) -> None:
+    """Windows replaces no open file, and its virus scanner and indexer open each new one for a moment."""
+    for seconds in _WAITS_FOR_A_READER_S:
+        try:
+            draft.replace(target)
+        except PermissionError:
+            time.sleep(seconds)
+        else:
+            return
+    draft.replace(target)

@@ -1,0 +1,188 @@
+"""Turns parsed JSON into structs, with errors that name the field. Every file format is read through here."""
+
+import re
+from collections.abc import Collection
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from turmbau.base.errors import InputError, located, unknown
+from turmbau.base.files import MAX_FILE_BYTES, read_text, write_atomically
+from turmbau.base.json_text import parse_json
+from turmbau.base.language import marked, tr
+from turmbau.base.spelling import as_number, as_whole, printable, shortened, word
+
+Record = dict[str, Any]
+_Struct = TypeVar("_Struct", bound=msgspec.Struct)
+
+_PLAIN_WORDS = {
+    "`float`": marked("a number"),
+    "`int`": marked("a whole number"),
+    "`str`": "text",
+    "`array`": marked("a list"),
+    "`object`": marked("an object"),
+    "`bool`": marked("true or false"),
+    "`null`": "null",
+    "Expected": "expected",
+}
+_TRUTHS = {
+    "true": True,
+    "yes": True,
+    "wahr": True,
+    "ja": True,
+    "false": False,
+    "no": False,
+    "falsch": False,
+    "nein": False,
+}
+
+
+def as_record(value: object) -> Record:
+    """A copy of a JSON object, with its keys in their standard spelling. A null is the same as a key left out."""
+    if not isinstance(value, dict):
+        raise InputError(tr("expected an object in braces, got {value}", value=shortened(value)))
+    record = {word(key): entry for key, entry in value.items()}
+    if len(record) < len(value):
+        raise InputError(tr("one key stands twice, in two spellings, among: {keys}", keys=shortened(list(value))))
+    return {key: entry for key, entry in record.items() if entry is not None}
+
+
+def take_list(record: Record, key: str) -> list[object]:
+    value = record.pop(key, [])
+    if not isinstance(value, list):
+        raise InputError(tr("{key}: expected a list in square brackets", key=key))
+    return value
+
+
+def open_record(text: str, format: str, newest: int) -> Record:
+    """A file's top object without `format` and `version`. Another format or a newer version is refused."""
+    record = as_record(parse_json(text))
+    if word(found := record.pop("format", "")) != word(format):
+        raise InputError(tr('format must be "{format}", not {found}', format=format, found=shortened(found)))
+    if "version" not in record:
+        raise InputError(tr("version is missing; it should be {newest}", newest=newest))
+    with located("version"):
+        version = as_number(record.pop("version"))
+    if version > newest:
+        raise InputError(
+            tr(
+                "version {version} needs a newer turmbau; this one knows up to {newest}",
+                version=shortened(version),
+                newest=newest,
+            )
+        )
+    if version not in range(1, newest + 1):
+        raise InputError(tr("version {version} is not known; it should be {newest}", version=version, newest=newest))
+    return record
+
+
+def choice(what: str, value: object, choices: Collection[str]) -> str:
+    for each in choices:
+        if word(each) == word(value):
+            return each
+    raise unknown(what, value, choices)
+
+
+def require_known_keys(record: Record, known: Collection[str]) -> None:
+    for key in record:
+        if key not in known:
+            raise unknown("key", key, known)
+
+
+def require_fitting(**fits: bool) -> None:
+    """Each keyword is a key of a file, and says whether its value fits the others."""
+    for key in (key for key, fitting in fits.items() if not fitting):
+        raise InputError(tr("{key} does not fit the rest of the file", key=key))
+
+
+def build(kind: type[_Struct], record: Record) -> _Struct:
+    try:
+        return msgspec.convert(_tidied(_shape_of(kind), record, ""), kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(_plain(str(error))) from None
+
+
+_shape_of = cache(inspect.type_info)
+
+
+def _tidied(shape: inspect.Type, value: Any, path: str) -> Any:
+    """`value` in the spelling that `shape` expects. Anything else that is wrong is left for msgspec to name."""
+    if value is None or isinstance(value, msgspec.Struct):
+        return value
+    match shape:
+        case inspect.UnionType():
+            return _tidied(_member(shape, value, path), value, path)
+        case inspect.StructType() | inspect.DataclassType() if isinstance(value, dict):
+            return _tidied_object(shape, value, path)
+        case inspect.TupleType() if isinstance(value, list) and len(value) == len(shape.item_types):
+            return [_tidied(shape.item_types[at], entry, f"{path}[{at}]") for at, entry in enumerate(value)]
+        case inspect.VarTupleType() | inspect.ListType() if isinstance(value, list):
+            return [_tidied(shape.item_type, entry, f"{path}[{at}]") for at, entry in enumerate(value)]
+        case inspect.DictType() if isinstance(value, dict):
+            return {
+                _tidied(shape.key_type, key, path): _tidied(shape.value_type, entry, f"{path}.{key}")
+                for key, entry in value.items()
+            }
+        case inspect.LiteralType() | inspect.EnumType():
+            names = shape.values if isinstance(shape, inspect.LiteralType) else [each.value for each in shape.cls]
+            owner, _, field = path.rpartition(".")
+            with located(owner):
+                return choice(field, value, [str(name) for name in names])
+        case inspect.BoolType() if word(value) in _TRUTHS:
+            return _TRUTHS[word(value)]
+        case inspect.FloatType() | inspect.IntType():
+            with located(path):
+                return as_whole(value) if isinstance(shape, inspect.IntType) else as_number(value)
+        case _ if isinstance(value, str) or (isinstance(shape, inspect.StrType) and type(value) is int):
+            with located(path):
+                return printable(str(value))
+    return value
+
+
+def _member(shape: inspect.UnionType, value: Any, path: str) -> inspect.Type:
+    """Our unions are either optional values or tagged structs."""
+    tagged = {str(each.tag): each for each in shape.types if isinstance(each, inspect.StructType) and each.tag}
+    if not tagged or not isinstance(value, dict):
+        return shape.types[0]
+    field = str(next(iter(tagged.values())).tag_field)
+    with located(path):
+        return tagged[choice(field, value.get(field), tagged)]
+
+
+def _tidied_object(shape: inspect.StructType | inspect.DataclassType, value: Record, path: str) -> Record:
+    fields = {field.name: field for field in shape.fields}
+    tag = {shape.tag_field: shape.tag} if isinstance(shape, inspect.StructType) and shape.tag_field else {}
+    with located(path):
+        record = {key: entry for key, entry in as_record(value).items() if key not in tag}
+        require_known_keys(record, fields)
+    nulls = {name: None for name, field in fields.items() if getattr(field.type, "includes_none", False)}
+    return (
+        nulls
+        | tag
+        | {key: _tidied(fields[key].type, entry, f"{path}.{key}".lstrip(".")) for key, entry in record.items()}
+    )
+
+
+def _plain(message: str) -> str:
+    problem, _, path = message.replace(" | null", "").partition(" - at `$.")
+    if missing := re.match(r"Object missing required field `(\w+)`", problem):
+        problem = tr("{key} is missing", key=missing[1])
+    for technical, plain in _PLAIN_WORDS.items():
+        problem = problem.replace(technical, tr(plain))
+    return f"{path.rstrip('`')}: {problem}" if path else problem
+
+
+def load_record(path: Path, kind: type[_Struct], format: str, newest: int, most_bytes: int = MAX_FILE_BYTES) -> _Struct:
+    text = read_text(path, most_bytes)
+    with located(path):
+        return build(kind, open_record(text, format, newest))
+
+
+def save_record(path: Path, content: msgspec.Struct, format: str, version: int) -> None:
+    header = msgspec.json.encode({"format": format, "version": version})
+    write_atomically(
+        path, header[:-1] + b"," + msgspec.json.encode(content, enc_hook=float)[1:] + b"\n", make_folder=True
+    )

@@ -1,0 +1,213 @@
+"""Which tower a bot proposes next: one that meets its own cards, most likely meets the others', and is near."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+
+import numpy as np
+
+from turmbau.base.sizes import sizes
+from turmbau.cards import demands
+from turmbau.cards.conditions import Condition, Height, OneTower
+from turmbau.cards.meaning import evaluate
+from turmbau.geometry.boxes import Boxes, Floats
+from turmbau.geometry.symmetry import is_symmetric
+from turmbau.judge import meets_challenge
+from turmbau.physics.statics import surely_bears
+from turmbau.play.bricks import finales
+from turmbau.play.bricks.inference import View, beliefs
+from turmbau.play.bricks.round import NO_MOVING
+from turmbau.play.bricks.supply import waiting
+from turmbau.play.bricks.transfers import Move, moves_between, renamed
+from turmbau.scene.pieces import COLORS, Color, Piece, brick
+from turmbau.solver.building import loose_bricks
+from turmbau.solver.colouring import brick_counts, colourings
+from turmbau.solver.library import LEAST_MARGIN_DEG
+from turmbau.solver.masks import Masks, Shapes, Towers, color_masks
+from turmbau.solver.search import from_library
+from turmbau.solver.spots import Spots, extended, find_spots, shape_of
+from turmbau.solver.task import Task
+
+_BRICK_COST = 0.06  # moving one more brick is worth it for a chance that is this much higher, in the logarithm
+_OWN_CARD_COST = 8.0
+_GUESSES = 10
+_TOWERS_A_GUESS = 6
+_BEST_OF_A_KIND = 6
+_MOST_EXAMINED = 40
+_MOST_REHEARSALS = 6
+_FRAIL_DEG = 4.0
+
+
+@dataclass(frozen=True)
+class _Idea:
+    worth: float
+    build: Callable[[], list[Piece]]
+
+
+def plan(view: View, seed: int, learns: bool = True) -> list[Move]:
+    """The moves to the bot's next tower; none if it has no idea."""
+    return _Planner(view, seed, learns).moves()
+
+
+class _Planner:
+    def __init__(self, view: View, seed: int, learns: bool) -> None:
+        self._view, self._rng = view, np.random.default_rng(seed)
+        self._tower = list(view.scene.tower)
+        self._beliefs = beliefs(view, self._rng, learns)
+        challenge = None if view.challenge is None else demands.challenge(view.challenge)
+        self._task = Task(
+            tuple(card.condition for card in view.own_cards), view.bricks, challenge, _good_sense(view.challenge)
+        )
+        self._tried = {_outline(signal.tower) for signal in view.history}
+
+    def moves(self) -> list[Move]:
+        view, tower = self._view, self._tower
+        fixed = view.challenge == NO_MOVING and bool(tower)
+        ideas = [*self._completions(), *([] if fixed else [*self._small_changes(), *self._fresh_starts()])]
+        rehearsals, fallback = 0, list[Move]()
+        for idea in sorted(ideas, key=lambda idea: -idea.worth)[:_MOST_EXAMINED]:
+            wanted = renamed(idea.build(), tower)
+            if (
+                _outline(wanted) in self._tried
+                or not self._is_sound(wanted)
+                or not (moves := moves_between(tower, wanted))
+            ):
+                continue
+            if fixed and any(move.to is None for move in moves):
+                continue
+            if (
+                view.challenge not in finales.WITH_FINALE
+                or finales.rehearse(view.challenge, "bot", view.scene.with_pieces(wanted), view.engine)[1]
+            ):
+                return moves
+            fallback, rehearsals = fallback or moves, rehearsals + 1
+            if rehearsals == _MOST_REHEARSALS:
+                break
+        return fallback
+
+    def _is_sound(self, pieces: list[Piece]) -> bool:
+        challenge = self._view.challenge
+        if not surely_bears(pieces, LEAST_MARGIN_DEG) or (
+            challenge == finales.SLAP and surely_bears(pieces, _FRAIL_DEG)
+        ):
+            return False
+        scene = self._view.scene.with_pieces(pieces)
+        return challenge is None or meets_challenge(scene, challenge, engine=self._view.engine).holds
+
+    def _worth(self, shapes: Shapes, table: Masks, moved: Floats | float) -> Floats:
+        """(shapes, colourings): the logarithm of the chance that all are content, less the price of the moves."""
+        shape_of_tower, column = np.indices((len(shapes), table.shape[1])).reshape(2, -1)
+        towers = Towers(shapes, shape_of_tower, dict(zip(COLORS, table[:, column], strict=True)))
+        faults = sum((~towers.meet(each)).astype(float) for each in (*self._task.conditions, OneTower()))
+        worth = np.asarray(self._rng.uniform(0, 0.05, len(column)) - _OWN_CARD_COST * faults)
+        best = np.flatnonzero(faults == np.min(faults))[:4000]
+        shortlist = Towers(shapes, shape_of_tower[best], {color: masks[best] for color, masks in towers.colors.items()})
+        met = np.array([shortlist.meet(card.condition) for card in self._view.deck])
+        chance = np.full(len(column), -100.0)
+        chance[best] = sum((np.log(belief.content(met) + 1e-4) for belief in self._beliefs), np.zeros(len(best)))
+        return np.asarray((worth + chance).reshape(len(shapes), -1) - _BRICK_COST * moved)
+
+    def _best(self, worth: Floats, table: Masks, places: Callable[[int], list[Piece]]) -> Iterator[_Idea]:
+        def build(shape: int, column: int) -> list[Piece]:
+            return [_painted(piece, table[:, column], index) for index, piece in enumerate(places(shape))]
+
+        for flat in np.argsort(-worth, axis=None)[:_BEST_OF_A_KIND]:
+            shape, column = divmod(int(flat), worth.shape[1])
+            yield _Idea(float(worth[shape, column]), partial(build, shape, column))
+
+    def _recolourings(self, pieces: Sequence[Piece], most: int) -> tuple[Masks, Floats]:
+        """The colourings of the deck's bricks that change at most so many of these, and how many each changes."""
+        table = colourings(self._view.bricks, len(pieces))
+        changed = len(pieces) - np.bitwise_count(table & color_masks(pieces)).sum(axis=0, dtype=float)
+        return table[:, changed <= most], changed[changed <= most]
+
+    def _small_changes(self) -> Iterator[_Idea]:
+        """The same shape in other colours; or one loose brick elsewhere, perhaps with a swap."""
+        tower = self._tower
+        if len(tower) not in brick_counts(self._view.bricks):
+            return
+        table, changed = self._recolourings(tower, len(tower))
+        shuffled = self._rng.permutation(len(changed))
+        table, changed = table[:, shuffled], changed[shuffled]
+        shape = shape_of(tower, is_symmetric(Boxes.of(tower)))
+        # A brick inside the tower cannot be swapped without lifting others.
+        yield from self._best(self._worth(shape, table, 1.5 * changed), table, lambda _: tower)
+        for loose in loose_bricks(tower)[:4]:
+            rest = [piece for piece in tower if piece is not loose]
+            table, changed = self._recolourings([*rest, loose], 2)
+            spots = find_spots(Boxes.of(rest), self._rng, 120)
+            if len(spots) and len(changed):
+                worth = (
+                    self._worth(extended(shape_of(rest), spots), table, 1 + 1.5 * changed)
+                    - 50.0 * ~spots.supported[:, None]
+                )
+                yield from self._best(worth, table, partial(_with_spot, rest, spots))
+
+    def _completions(self) -> Iterator[_Idea]:
+        """Ways to finish an unfinished tower without moving what is there."""
+        tower, bricks = self._tower, self._view.bricks
+        if not tower or evaluate(demands.brick_rule(bricks), self._view.history[-1].facts).holds:
+            return
+        missing = len(waiting(bricks, tower))
+        for _ in range(10 if missing else 0):
+            rest = list(tower)
+            while len(rest) < len(tower) + missing and len(spots := find_spots(Boxes.of(rest), self._rng, 60)):
+                likely = np.flatnonzero(spots.supported)
+                if len(rest) + 1 == len(tower) + missing:
+                    table = colourings(bricks, len(rest) + 1)
+                    table = table[:, ((table & (1 << len(tower)) - 1) == color_masks(tower)).all(axis=0)]
+                    table = table[:, self._rng.permutation(table.shape[1])[:200]]
+                    worth = (
+                        self._worth(extended(shape_of(rest), spots), table, missing) - 50.0 * ~spots.supported[:, None]
+                    )
+                    yield from islice(self._best(worth, table, partial(_with_spot, rest, spots)), 3)
+                if not len(likely):
+                    break
+                rest = _with_spot(rest, spots, int(self._rng.choice(likely)))
+
+    def _fresh_starts(self) -> Iterator[_Idea]:
+        """Towers from the library for guesses at all the hands; with fewer guessed cards, if those find none."""
+        task, found = self._task, 0
+        for guess in range(3 * _GUESSES):
+            hands = [
+                belief.hands[self._rng.choice(len(belief.hands), p=belief.chances / belief.chances.sum())]
+                for belief in self._beliefs
+            ]
+            guessed = [
+                self._view.deck[index].condition
+                for hand in hands
+                for index in hand
+                if self._rng.random() > guess / (3 * _GUESSES - 1)
+            ]
+            candidates = from_library(Task((*task.cards, *guessed), task.deck, task.challenge, task.extras))
+            most = _TOWERS_A_GUESS * (4 if self._view.challenge in finales.WITH_FINALE else 1)
+            towers = list(islice(filter(None, islice(candidates, 150)), most))
+            for pieces in towers:
+                shape = shape_of(pieces, task.challenge is not None and is_symmetric(Boxes.of(pieces)))
+                worth = self._worth(shape, color_masks(pieces), len(self._tower) + len(pieces))
+                yield _Idea(float(worth[0, 0]), partial(list, pieces))
+            if (found := found + bool(towers)) == _GUESSES:
+                return
+
+
+def _good_sense(challenge: int | None) -> tuple[Condition, ...]:
+    """A tower that is to be felled should be tall, and one that is to stay on its feet low."""
+    upright = sizes().brick_length_mm
+    return {
+        finales.SLAP: (Height("at_least", 3.5 * upright),),
+        finales.PULL_PAPER: (Height("at_most", 2 * upright),),
+    }.get(challenge or 0, ())
+
+
+def _with_spot(rest: list[Piece], spots: Spots, index: int) -> list[Piece]:
+    return [*rest, spots.brick(index, f"new-{len(rest)}", "grey")]
+
+
+def _painted(piece: Piece, masks: Masks, index: int) -> Piece:
+    color: Color = next(color for color, mask in zip(COLORS, masks.tolist(), strict=True) if mask >> index & 1)
+    return brick(f"new-{index}", color, piece.position_mm, piece.rotation)
+
+
+def _outline(pieces: Sequence[Piece]) -> frozenset[object]:
+    return frozenset((piece.color, *(round(value) for value in piece.position_mm)) for piece in pieces)

@@ -1,0 +1,184 @@
+"""TowerBrix, as it is stored. Cards are named by their ids, and the whole deck is kept with them."""
+
+from collections.abc import Iterable
+from concurrent.futures import Executor
+from dataclasses import replace
+
+import msgspec
+
+from turmbau.base.errors import unknown
+from turmbau.base.records import choice, require_fitting
+from turmbau.base.spelling import word
+from turmbau.cards.decks import MAX_HAND, Card, Deck, require_playable
+from turmbau.geometry.facts import find_facts
+from turmbau.play.bricks import dealer
+from turmbau.play.bricks.finales import WITH_FINALE
+from turmbau.play.bricks.game import BrickGame, BrickSetup, Stage
+from turmbau.play.bricks.round import TIMED, Signal, Teammate
+from turmbau.play.bricks.supply import full_supply
+from turmbau.rules.bricks import Attempt, Ending, Match, Pile
+from turmbau.scene.model import Scene
+from turmbau.scene.pieces import Piece
+
+_Ids = tuple[str, ...]
+_STAGES = {stage.name.lower(): stage for stage in Stage if stage is not Stage.DEALING}
+
+
+class SavedSignal(msgspec.Struct, frozen=True):
+    tower: tuple[Piece, ...]
+    thumbs: tuple[bool | None, ...]
+    noes: tuple[int, ...]
+
+
+class SavedBricks(msgspec.Struct, frozen=True, tag_field="kind", tag="bricks"):
+    team: tuple[Teammate, ...]
+    mode: str
+    deck: Deck
+    challenge: int | None
+    filtered: bool
+    automatic_thumbs: bool
+    grazing_touches: bool
+    seed: int
+    stocks: tuple[_Ids, _Ids]
+    discards: tuple[_Ids, _Ids]
+    dealt: tuple[_Ids, ...]
+    attempts: tuple[Attempt, ...]
+    stage: str
+    ending: Ending
+    result: str
+    hands: tuple[_Ids, ...]
+    waived: str | None
+    open: bool
+    unread: tuple[int, ...]
+    elapsed_s: float
+    thumbs: tuple[bool, ...]
+    judged: int
+    signals: tuple[SavedSignal, ...]
+    earlier: tuple[Scene, ...]
+    undone: tuple[Scene, ...]
+
+
+def bricks_moment(game: BrickGame) -> object:
+    """Something that changes with every move; None while one is under way."""
+    round = game.round
+    if game.pending or round.held or round.steadied:
+        return None
+    clock = int(round.elapsed_s / 5) if round.challenge == TIMED and game.stage is Stage.BUILD else 0
+    return (
+        game.match,
+        game.stage,
+        len(round.history),
+        *round.thumbs,
+        *round.signal.noes,
+        len(round.unread),
+        len(game.rulings),
+        clock,
+    )
+
+
+def store_bricks(game: BrickGame) -> SavedBricks:
+    def ids(cards: Iterable[Card]) -> _Ids:
+        return tuple(card.id for card in cards)
+
+    setup, match, round = game.setup, game.match, game.round
+    return SavedBricks(
+        team=tuple(setup.team),
+        mode=setup.mode,
+        deck=game.deck,
+        challenge=setup.challenge,
+        filtered=setup.filtered,
+        automatic_thumbs=setup.automatic_thumbs,
+        grazing_touches=setup.grazing_touches,
+        seed=match.seed,
+        stocks=(ids(match.twos.stock), ids(match.threes.stock)),
+        discards=(ids(match.twos.discards), ids(match.threes.discards)),
+        dealt=tuple(map(ids, match.hands)),
+        attempts=match.attempts,
+        stage=game.stage.name.lower(),
+        ending=game.ending,
+        result=game.result,
+        hands=tuple(map(ids, round.hands)),
+        waived=round.waived.id if round.waived else None,
+        open=round.open,
+        unread=tuple(sorted(round.unread)),
+        elapsed_s=round.elapsed_s,
+        thumbs=tuple(round.thumbs),
+        judged=len(game.rulings),
+        signals=tuple(SavedSignal(each.tower, tuple(each.thumbs), tuple(sorted(each.noes))) for each in round.history),
+        earlier=tuple(round.earlier),
+        undone=tuple(round.undone),
+    )
+
+
+def _require_consistent(saved: SavedBricks, scene: Scene, deck: Deck, stage: Stage) -> None:
+    seats, in_play = range(len(saved.team)), stage not in (Stage.CHOOSE, Stage.RESULT, Stage.OVER)
+    bricks = {(piece.id, piece.kind, piece.color, False) for piece in full_supply(deck.bricks)}
+    towers = (
+        scene.pieces,
+        *(each.pieces for each in (*saved.earlier, *saved.undone)),
+        *(each.tower for each in saved.signals),
+    )
+    piles = (*saved.stocks, *saved.discards, *saved.dealt)
+    values = {card.id: card.value for card in deck.cards}
+    require_fitting(
+        stage=stage is not Stage.FINALE or saved.challenge in WITH_FINALE,
+        dealt=len(saved.dealt) == len(seats) * in_play and all(saved.dealt),
+        stocks=sorted(id for pile in piles for id in pile) == sorted(values)
+        and all(values[id] == value for value, pile in zip((2, 3, 2, 3), piles, strict=False) for id in pile),
+        hands=len(saved.hands) == len(seats) and sum(map(len, saved.hands)) <= MAX_HAND,
+        thumbs=len(saved.thumbs) == len(seats),
+        unread=set(saved.unread) <= set(seats),
+        judged=saved.judged >= 0,
+        elapsed_s=saved.elapsed_s >= 0,
+        signals=bool(saved.signals) and all(len(each.thumbs) == len(seats) for each in saved.signals),
+        scene=all((piece.id, piece.kind, piece.color, piece.supply) in bricks for tower in towers for piece in tower),
+    )
+
+
+def restore_bricks(saved: SavedBricks, scene: Scene, worker: Executor, engine: str | None) -> BrickGame:
+    by_id = {card.id: card for card in saved.deck.cards}
+
+    def cards(ids: Iterable[str]) -> tuple[Card, ...]:
+        for id in ids:
+            if id not in by_id:
+                raise unknown("card", id, by_id)
+        return tuple(by_id[id] for id in ids)
+
+    deck, stage = replace(saved.deck, bricks=word(saved.deck.bricks)), _STAGES[choice("stage", saved.stage, _STAGES)]
+    require_playable(deck)
+    setup = BrickSetup(
+        saved.team,
+        word(saved.mode),
+        deck,
+        saved.challenge,
+        saved.filtered,
+        saved.automatic_thumbs,
+        None,
+        scene.table,
+        saved.grazing_touches,
+        engine,
+    )
+    game = BrickGame(setup, worker)
+    _require_consistent(saved, scene, deck, stage)
+    twos, threes = (
+        Pile(cards(stock), cards(discards)) for stock, discards in zip(saved.stocks, saved.discards, strict=True)
+    )
+    game.match = Match(
+        setup.mode, len(saved.team), twos, threes, saved.seed, tuple(map(cards, saved.dealt)), saved.attempts
+    )
+    game.ending, game.result = saved.ending, saved.result
+
+    round = game.round
+    round.hands = [list(cards(hand)) for hand in saved.hands]
+    round.waived = None if saved.waived is None else cards([saved.waived])[0]
+    round.open, round.unread, round.elapsed_s = saved.open, set(saved.unread), saved.elapsed_s
+    round.thumbs, round.earlier, round.undone = list(saved.thumbs), list(saved.earlier), list(saved.undone)
+    round.history = [
+        Signal(each.tower, find_facts(each.tower, saved.grazing_touches), list(each.thumbs), set(each.noes))
+        for each in saved.signals
+    ]
+    round.table.restore(scene)
+    game.examples = dealer.examples(round.cards, deck.bricks)
+    require_fitting(attempts=game.match.over == (stage is Stage.OVER) or stage is Stage.RESULT)
+    game.resume_at(stage, saved.judged)
+    return game

@@ -1,0 +1,119 @@
+"""Würfelturm, as it is stored."""
+
+import re
+from concurrent.futures import Executor
+from typing import Literal
+
+import msgspec
+
+from turmbau.base.errors import InputError
+from turmbau.base.language import tr
+from turmbau.base.records import require_fitting
+from turmbau.base.spelling import word
+from turmbau.play.dice.game import DiceGame, DiceSetup, Seat
+from turmbau.rules.dice import DICE, DiceState, Phase, face_at
+from turmbau.scene.model import Scene
+
+_PhaseName = Literal["throw", "stack", "bystander", "over"]
+_PHASES: dict[_PhaseName, Phase] = {
+    "throw": Phase.THROW,
+    "stack": Phase.STACK,
+    "bystander": Phase.BYSTANDER,
+    "over": Phase.OVER,
+}
+
+
+class SavedDice(msgspec.Struct, frozen=True, tag_field="kind", tag="dice"):
+    seats: tuple[Seat, ...]
+    edition: str
+    mischief: bool
+    seed: int
+    draws: int
+    dice_made: int
+    hands: tuple[int, ...]
+    turn: int
+    phase: _PhaseName
+    faces: tuple[int, ...]
+    stacked_from_throw: bool
+    unclaimed: int
+    winner: int | None
+    turns: int
+    collapses: int
+    tower: tuple[str, ...]
+    thrown: tuple[str, ...]
+    throwing: bool
+    news: tuple[str, ...]
+
+
+def dice_moment(game: DiceGame) -> object:
+    """Something that changes with every move; None while one is under way."""
+    return None if game.busy or game.fall else (game.state, game.table.last_rest, game.draws)
+
+
+def store_dice(game: DiceGame) -> SavedDice:
+    state = game.state
+    return SavedDice(
+        seats=tuple(game.seats),
+        edition=state.edition,
+        mischief=game.allows_mischief,
+        seed=game.seed,
+        draws=game.draws,
+        dice_made=game.dice_made,
+        hands=state.hands,
+        turn=state.turn,
+        phase=next(name for name, phase in _PHASES.items() if phase is state.phase),
+        faces=state.thrown,
+        stacked_from_throw=state.stacked_from_throw,
+        unclaimed=state.unclaimed,
+        winner=state.winner,
+        turns=state.turns,
+        collapses=state.collapses,
+        tower=tuple(piece.id for piece in game.column),
+        thrown=tuple(game.thrown),
+        throwing=game.throwing,
+        news=tuple(game.news),
+    )
+
+
+def _require_consistent(saved: SavedDice, scene: Scene) -> None:
+    seats, shares = range(len(saved.seats)), (*saved.hands, len(saved.tower), saved.unclaimed)
+    if sum(shares) != DICE or min(shares) < 0 or len(saved.hands) != len(seats):
+        raise InputError(tr("hands: the dice do not add up to {dice}", dice=DICE))
+    on_table, stacking = {piece.id for piece in scene.tower if piece.kind == "die"}, saved.phase == "stack"
+    require_fitting(
+        turn=saved.turn in seats,
+        winner=saved.winner in seats if saved.phase == "over" else saved.winner is None and 0 not in saved.hands,
+        unclaimed=bool(saved.unclaimed) == (saved.phase == "bystander"),
+        tower=len(on_table.intersection(saved.tower)) == len(saved.tower),
+        faces=set(saved.faces) <= set(range(1, 7)) and (not stacking or face_at(len(saved.tower)) in saved.faces),
+        thrown=not set(saved.thrown) & set(saved.tower)
+        and (not saved.faces or len(set(saved.thrown)) == len(saved.faces)),
+        dice_made=all(
+            re.fullmatch(r"d\d{1,9}", piece.id) and int(piece.id[1:]) <= saved.dice_made for piece in scene.pieces
+        ),
+        news=bool(saved.news),
+        scene=len(on_table) == len(scene.pieces),
+    )
+
+
+def restore_dice(saved: SavedDice, scene: Scene, worker: Executor, engine: str | None) -> DiceGame:
+    game = DiceGame(DiceSetup(saved.seats, word(saved.edition), saved.mischief, saved.seed, engine=engine), worker)
+    _require_consistent(saved, scene)
+    game.state = DiceState(
+        edition=game.state.edition,
+        names=game.state.names,
+        hands=saved.hands,
+        height=len(saved.tower),
+        turn=saved.turn,
+        phase=_PHASES[saved.phase],
+        thrown=saved.faces,
+        stacked_from_throw=saved.stacked_from_throw,
+        unclaimed=saved.unclaimed,
+        winner=saved.winner,
+        turns=saved.turns,
+        collapses=saved.collapses,
+    )
+    game.draws, game.dice_made, game.news = saved.draws, saved.dice_made, list(saved.news)
+    game.thrown, game.throwing = list(saved.thrown), saved.throwing
+    game.set_table(scene, saved.tower)
+    return game

@@ -1,0 +1,125 @@
+"""An unsteady hand. People and bots use the same one."""
+
+import math
+import random
+from dataclasses import dataclass
+
+import numpy as np
+
+from turmbau.base.errors import InputError, require_between, unknown
+from turmbau.base.language import tr
+from turmbau.physics.ticks import TICK_S
+from turmbau.scene.rotations import Vector, vector
+
+
+@dataclass(frozen=True)
+class Hand:
+    """Each figure is a standard deviation along one level axis."""
+
+    sway_mm: float
+    aim_error_mm: float
+    release_mm_s: float
+
+    def __post_init__(self) -> None:
+        require_between("sway_mm", self.sway_mm, 0, 10)
+        require_between("aim_error_mm", self.aim_error_mm, 0, 10)
+        require_between("release_mm_s", self.release_mm_s, 0, 200)
+
+    @staticmethod
+    def scaled(factor: float) -> "Hand":
+        """All the presets have these proportions; the greater the factor, the more unsteady."""
+        return Hand(round(3.2 * factor, 2), round(2.4 * factor, 2), round(32.0 * factor, 1))
+
+    @staticmethod
+    def falling_at(dice: float) -> "Hand":
+        """The hand whose towers typically fall at about this height."""
+        require_between(tr("the height at which towers fall"), dice, FIT_RANGE[0], FIT_RANGE[1])
+        heights, factors = zip(*_FALL_HEIGHTS, strict=True)
+        return Hand.scaled(math.exp(np.interp(math.log(dice), np.log(heights), np.log(factors))))
+
+
+# The median die at which a bot's tower falls, against `Hand.scaled`'s factor; benchmarks/dice.py checks it.
+_FALL_HEIGHTS = ((5, 1.7), (9, 1.26), (11, 1.1), (14, 0.97), (21, 0.82))
+FIT_RANGE = (_FALL_HEIGHTS[0][0], _FALL_HEIGHTS[-1][0])
+HANDS = {"steady": Hand.scaled(0.6), "normal": Hand.scaled(0.9), "shaky": Hand.scaled(1.5), "no-sway": Hand(0, 0, 0)}
+
+
+def parse_hand(text: str) -> Hand:
+    """A preset's name, the height at which one's towers fall, or three figures between commas or slashes."""
+    name = text.strip().lower().replace(" ", "-")
+    if name in HANDS:
+        return HANDS[name]
+    try:
+        numbers = [float(part) for part in text.replace("/", ",").split(",")]
+    except ValueError:
+        raise unknown("hand", text, (*HANDS, tr("a number of dice"), "SWAY,AIM,RELEASE")) from None
+    if len(numbers) not in (1, 3):
+        raise InputError(tr("hand {text!r}: give one number of dice, or three figures: SWAY,AIM,RELEASE", text=text))
+    return Hand(*numbers) if len(numbers) == 3 else Hand.falling_at(numbers[0])
+
+
+BREATH_S = 1.6  # how long the hand can be steadied
+_RECOVERY_S = 3.0
+_STEADIED_SHARE = 0.35
+_CALMING_S = 0.2
+_ARM_LAG_S = 0.06
+_UPWARD_SHARE = 0.4
+_WAVES_HZ = ((0.35, 0.6), (0.8, 1.3), (1.8, 2.8))
+_WAVE_SHARES = (0.75, 0.6, 0.28)  # their squares add up to 1
+
+
+class Arm:
+    """One hand while it holds one die: from an aim to a path, a tick at a time."""
+
+    def __init__(self, hand: Hand, rng: random.Random, aim_mm: Vector) -> None:
+        self.aim_mm = aim_mm
+        """Where the player wants the die to end up."""
+        self.steadying = False
+        self.breath = 1.0
+        self._hand = hand
+        self._spent = False
+        self._calm = 0.0
+        self._time_s = 0.0
+        self._followed = aim_mm
+        self._error = (rng.gauss(0, hand.aim_error_mm), rng.gauss(0, hand.aim_error_mm))
+        rates = [[2 * math.pi * rng.uniform(*band) for band in _WAVES_HZ] for _ in "xyz"]
+        self._waves = [
+            [(share, rate, rng.uniform(0, 2 * math.pi)) for share, rate in zip(_WAVE_SHARES, along, strict=True)]
+            for along in rates
+        ]
+        self.release_mm_s: Vector = (rng.gauss(0, hand.release_mm_s), rng.gauss(0, hand.release_mm_s), 0.0)
+        """What the opening fingers will add to the die's own speed."""
+
+    def wander_mm(self) -> Vector:
+        """How far the hand is from its aim, just now."""
+        time_s, peak_mm = self._time_s, math.sqrt(2) * self._sway_mm
+        x, y, z = (
+            peak_mm * sum(share * math.sin(rate * time_s + phase) for share, rate, phase in waves)
+            for waves in self._waves
+        )
+        return (self._error[0] + x, self._error[1] + y, _UPWARD_SHARE * z)
+
+    @property
+    def _sway_mm(self) -> float:
+        return self._hand.sway_mm * (1 - (1 - _STEADIED_SHARE) * self._calm)
+
+    @property
+    def position_mm(self) -> Vector:
+        # A player keeps the die clear of most of the sway, but not of all: now and then it bumps the tower.
+        clearance = 0.7 + 2 * _UPWARD_SHARE * self._sway_mm + 12 * math.exp(-self._time_s / 0.08)
+        (x, y, z), (off_x, off_y, off_z) = self._followed, self.wander_mm()
+        return (x + off_x, y + off_y, z + off_z + clearance)
+
+    def step(self) -> None:
+        self._spent = self.steadying and (self._spent or self.breath <= 0)
+        steady = self.steadying and not self._spent
+        self.breath = min(max(self.breath + TICK_S * (-1 / BREATH_S if steady else 1 / _RECOVERY_S), 0), 1)
+        self._calm += (steady - self._calm) * TICK_S / _CALMING_S
+        self._followed = vector(
+            at + (aim - at) * TICK_S / _ARM_LAG_S for at, aim in zip(self._followed, self.aim_mm, strict=True)
+        )
+        self._time_s += TICK_S
+
+    @property
+    def held_s(self) -> float:
+        return self._time_s

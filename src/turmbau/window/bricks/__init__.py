@@ -1,0 +1,1 @@
+"""TowerBrix's screens."""

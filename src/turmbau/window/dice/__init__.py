@@ -1,0 +1,1 @@
+"""Würfelturm's screens."""

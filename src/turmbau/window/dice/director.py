@@ -1,0 +1,111 @@
+"""Chooses what the dice game's view shows: where the camera goes, a fall's replay, and dice changing hands."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from turmbau.base.language import tr
+from turmbau.base.sizes import sizes
+from turmbau.physics.ticks import TICK_HZ, tick_of
+from turmbau.play.dice.game import DiceGame, Fall
+from turmbau.play.narration import deed
+from turmbau.play.table import Frame
+from turmbau.render.camera import Camera
+from turmbau.scene.actions import Carry
+from turmbau.scene.model import Scene
+from turmbau.scene.pieces import die
+from turmbau.scene.rotations import ZERO, Vector, vector
+
+REPLAY_SPEED = 0.25
+_HANDOVER_TICKS = round(0.7 * TICK_HZ)
+_CAMERA_LAG_S = 0.16
+
+
+def wanted_camera(game: DiceGame, camera: Camera, aspect: float) -> Camera:
+    """Close to the top of the tower while a die is held over it; else wide enough for the tower and the throw."""
+    column, edge = game.column, sizes().die_edge_mm
+    if game.arm and (held := game.held):
+        x, y, _ = column[-1].position_mm if column else ZERO
+        return replace(camera, target_mm=(x, y, game.arm.aim_mm[2] - held.size_mm[2]), distance_mm=270)
+    x, y, _ = game.safe_throw_mm
+    marks = [(x + 45, y + 50, 0), (x, y - 90, 0), (-45, 0, 0), (0, 0, edge * max(game.state.height, len(column), 3))]
+    if game.fall:
+        marks += [piece.position_mm for piece in game.table.scene.pieces if math.hypot(*piece.position_mm) < 600]
+        marks += [piece.position_mm for piece in game.fall.collapse.start.pieces]
+    return camera.framing(Scene(tuple(die(str(number), mark) for number, mark in enumerate(marks))), aspect, room=1.3)
+
+
+def eased(camera: Camera, wanted: Camera, seconds: float) -> Camera:
+    left = math.dist((*camera.target_mm, camera.distance_mm), (*wanted.target_mm, wanted.distance_mm))
+    return (
+        wanted if left < 0.003 * wanted.distance_mm else camera.towards(wanted, 1 - math.exp(-seconds / _CAMERA_LAG_S))
+    )
+
+
+class Replay:
+    """A fall again, slowly, from just before its first cause."""
+
+    def __init__(self, fall: Fall, film: list[tuple[int, Frame]]) -> None:
+        self._collapse, self._film = fall.collapse, dict(film)
+        dropping = next((tick for tick, frame in film if self._has_dropped(frame.scene)), film[-1][0])
+        self._tick = float(max(dropping - 1.0 * TICK_HZ, film[0][0]))
+        self._last = min(dropping + 1.2 * TICK_HZ, film[-1][0])
+
+    def _has_dropped(self, scene: Scene) -> bool:
+        rested = {piece.id: piece.position_mm[2] for piece in self._film[min(self._film)].scene.pieces}
+        limit = sizes().die_edge_mm
+        return any(
+            rested.get(piece.id, 0) - piece.position_mm[2] > limit
+            for piece in scene.pieces
+            if piece.id in self._collapse.causes
+        )
+
+    @property
+    def over(self) -> bool:
+        return self._tick >= self._last
+
+    def step(self) -> None:
+        self._tick = min(self._tick + REPLAY_SPEED, self._last)
+
+    @property
+    def frame(self) -> Frame:
+        return self._film[int(self._tick)]
+
+    @property
+    def caption(self) -> str:
+        """The last thing that anyone did."""
+        done = [action for action in self._collapse.actions if tick_of(action.at_s) <= self._tick]
+        told = (
+            ""
+            if not done
+            else f"{done[-1].by} {tr('holds a die') if isinstance(done[-1], Carry) else deed(done[-1], named=False)}"
+        )
+        return ": ".join(filter(None, [tr("Slow replay"), told]))
+
+
+class Handover:
+    """The fallen dice fly to the seats that take them. It is only a picture; they have left the table."""
+
+    def __init__(self, fall: Fall, scene: Scene, place_of_seat: Callable[[int], Vector]) -> None:
+        self._scene, self._ticks = scene, 0
+        self._goals = {id: np.array(place_of_seat(seat)) for id, seat in fall.takers.items()}
+
+    @property
+    def over(self) -> bool:
+        return self._ticks >= _HANDOVER_TICKS
+
+    def step(self) -> None:
+        self._ticks += 1
+
+    @property
+    def frame(self) -> Frame:
+        share = min(self._ticks / _HANDOVER_TICKS, 1) ** 2
+        pieces = (
+            piece.moved(vector((1 - share) * np.array(piece.position_mm) + share * self._goals[piece.id]))
+            if piece.id in self._goals
+            else piece
+            for piece in self._scene.pieces
+        )
+        return Frame(self._scene.with_pieces(pieces), ZERO)

@@ -1,0 +1,136 @@
+"""Who plays Würfelturm, with which hands, and by which edition."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
+
+from turmbau.base.language import marked, tr
+from turmbau.play.dice.game import DiceSetup, Seat
+from turmbau.play.dice.steadiness import FIT_RANGE, HANDS, Hand
+from turmbau.rules.dice import FEWEST_SEATS, MOST_SEATS
+from turmbau.window.widgets.basics import button, centred, column, label, row
+from turmbau.window.widgets.seat_rows import SeatRow, number_unnamed
+
+_EDITIONS = {
+    "de": marked("German: one throw a turn; the culprit takes what fell"),
+    "en": marked("English: throw until nothing fits; the culprit takes the whole tower"),
+    "fr": marked("French: as the German, but a bystander may join in"),
+}
+_OWN_HAND = "own"
+_HAND_NAMES = {
+    "steady": marked("steady hand"),
+    "normal": marked("normal hand"),
+    "shaky": marked("shaky hand"),
+    "no-sway": marked("no sway"),
+    _OWN_HAND: marked("own figures"),
+}
+
+
+class _SeatRow(SeatRow):
+    def __init__(self) -> None:
+        super().__init__(hand := QComboBox())
+        self.hand = hand
+        for name, text in _HAND_NAMES.items():
+            self.hand.addItem(tr(text), name)
+        self.hand.setCurrentIndex(self.hand.findData("normal"))
+
+
+class DiceSetupScreen(QWidget):
+    started = Signal()
+    left = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._seed: int | None = None
+        self.edition, self.mischief = QComboBox(), QCheckBox(tr("Anyone may push, blow or shake, and takes what falls"))
+        for code, text in _EDITIONS.items():
+            self.edition.addItem(tr(text), code)
+        self.count = QSpinBox(minimum=FEWEST_SEATS, maximum=MOST_SEATS)
+        self.rows = [_SeatRow() for _ in range(MOST_SEATS)]
+        self.figures = [
+            QDoubleSpinBox(prefix=f"{tr(name)} ", suffix=f" {unit}", maximum=most, singleStep=most / 100)
+            for name, unit, most in (
+                (marked("sway"), "mm", 10),
+                (marked("aim"), "mm", 10),
+                (marked("release"), "mm/s", 200),
+            )
+        ]
+        self.falls_at = QSpinBox(
+            minimum=FIT_RANGE[0],
+            maximum=FIT_RANGE[1],
+            value=12,
+            prefix=tr("My real towers fall at about "),
+            suffix=tr(" dice"),
+        )
+        self.start_button = button(tr("Start the game"), self.started.emit, role="primary")
+
+        self._form = form = QFormLayout()
+        form.addRow(tr("Edition"), self.edition)
+        form.addRow(tr("Mischief"), self.mischief)
+        form.addRow(tr("Seats"), self.count)
+        for number, seat_row in enumerate(self.rows, 1):
+            form.addRow(tr("Seat {number}", number=number), seat_row)
+        form.addRow(tr("Own figures"), row(*self.figures))
+        form.addRow(tr("or fit them"), self.falls_at)
+        rules = tr(
+            "Throw up to six dice, and stack those that continue the count: 1 to 6, then 1 again. "
+            "Whoever makes dice fall takes them. The first with none left wins."
+        )
+        self.setLayout(
+            centred(
+                column(
+                    label("Würfelturm", "title"),
+                    label(rules),
+                    form,
+                    row(button(tr("Back"), self.left.emit), None, self.start_button),
+                ),
+                640,
+            )
+        )
+
+        self.count.valueChanged.connect(self._show_rows)
+        self.falls_at.valueChanged.connect(lambda dice: self._show_figures(Hand.falling_at(dice)))
+        for seat_row in self.rows:
+            seat_row.hand.currentIndexChanged.connect(self._show_rows)
+            seat_row.kind.activated.connect(self._show_rows)
+        self._show_figures(Hand.falling_at(self.falls_at.value()))
+        self.show_setup(DiceSetup())
+
+    def _show_figures(self, hand: Hand) -> None:
+        for box, value in zip(self.figures, (hand.sway_mm, hand.aim_error_mm, hand.release_mm_s), strict=True):
+            box.setValue(value)
+
+    def _show_rows(self) -> None:
+        first = self._form.rowCount() - 2 - MOST_SEATS
+        for index in range(MOST_SEATS):
+            self._form.setRowVisible(first + index, index < self.count.value())
+        own = any(seat_row.hand.currentData() == _OWN_HAND for seat_row in self.rows[: self.count.value()])
+        for index in (first + MOST_SEATS, first + MOST_SEATS + 1):
+            self._form.setRowVisible(index, own)
+        number_unnamed(self.rows)
+
+    def show_setup(self, setup: DiceSetup) -> None:
+        self._seed = setup.seed
+        self.edition.setCurrentIndex(self.edition.findData(setup.edition))
+        self.mischief.setChecked(setup.mischief)
+        self.count.setValue(len(setup.seats))
+        for seat_row, seat in zip(self.rows, setup.seats, strict=False):
+            preset = next((name for name, hand in HANDS.items() if hand == seat.hand), _OWN_HAND)
+            seat_row.show_seat(seat.name, seat.bot)
+            seat_row.hand.setCurrentIndex(seat_row.hand.findData(preset))
+            if preset == _OWN_HAND:
+                self._show_figures(seat.hand)
+        self._show_rows()
+
+    def show_hand(self, hand: Hand) -> None:
+        """Give it to every person."""
+        setup = self.take_setup()
+        self.show_setup(replace(setup, seats=[seat if seat.bot else replace(seat, hand=hand) for seat in setup.seats]))
+
+    def take_setup(self) -> DiceSetup:
+        """A seed is used once, so that the next game is a new one."""
+        own = Hand(*(box.value() for box in self.figures))
+        seats = [Seat(*each.seat, HANDS.get(each.hand.currentData(), own)) for each in self.rows[: self.count.value()]]
+        seed, self._seed = self._seed, None
+        return DiceSetup(seats, self.edition.currentData(), self.mischief.isChecked(), seed)

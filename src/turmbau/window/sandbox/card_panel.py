@@ -1,0 +1,125 @@
+"""The pinned cards, each with its live verdict."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import product
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QEnterEvent, QPixmap
+from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QWidget
+
+from turmbau.base.errors import InputError
+from turmbau.base.language import tr
+from turmbau.cards.decks import MAX_HAND, Card, built_in_decks, card
+from turmbau.cards.meaning import Verdict
+from turmbau.window.widgets.basics import button, column, label, restyle, row
+
+
+class CardView(QFrame):
+    hovered = Signal()
+    dismissed = Signal()
+
+    def __init__(self, card: Card, picture: QPixmap | None = None, pinned: bool = True) -> None:
+        super().__init__()
+        self.card = card
+        self.verdict: Verdict | None = None
+        self.under_pointer = False
+        self.setProperty("role", "card")
+        self.title, self.why, self.picture = label(card.label), label(role="quiet"), label()
+        self.picture.setPixmap(picture or QPixmap())
+        self.picture.setWordWrap(False)
+        self.picture.setAlignment(Qt.AlignmentFlag.AlignTop)
+        beside = button("✕", self.dismissed.emit, tr("Unpin this card"), "flat") if pinned else self.picture
+        whole = row(column(self.title, self.why, None), beside, margin=8)
+        whole.setStretch(0, 1)
+        self.setLayout(whole)
+
+    def show_verdict(self, verdict: Verdict | None) -> None:
+        self.verdict = verdict
+        self.title.setText(f"{'' if not verdict else '✓ ' if verdict.holds else '✗ '}{self.card.label}")
+        self.why.setText(verdict.why if verdict else "")
+        restyle(self, "holds", verdict.holds if verdict else "")
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.under_pointer = True
+        self.hovered.emit()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.under_pointer = False
+        self.hovered.emit()
+
+
+class CardPanel(QWidget):
+    changed = Signal()
+    entered = Signal()
+    solve_asked = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.views: list[CardView] = []
+        self.menu = QMenu(self)
+        for deck, value in product(built_in_decks(), (2, 3)):
+            pile = self.menu.addMenu(tr("{deck}, value {value}", deck=tr(deck.name.capitalize()), value=value))
+            for known in (known for known in deck.cards if known.value == value):
+                pile.addAction(known.label, partial(self.pin, known))
+        self.entry = QLineEdit(placeholderText=tr("An id or a sentence"))
+        self.entry.returnPressed.connect(self._pin_typed)
+        self.refusal = label(role="error")
+        self.refusal.hide()
+        self.entry.textEdited.connect(self.refusal.hide)
+        self.pin_button = button(tr("Choose "), lambda: None)
+        self.pin_button.setMenu(self.menu)
+        self._list = column()
+        self.solve_button = button(tr("Solve these cards"), self.solve_asked.emit)
+        self.setLayout(
+            column(
+                label(tr("Cards"), "heading"),
+                row(self.entry, self.pin_button),
+                self.refusal,
+                self._list,
+                self.solve_button,
+                None,
+            )
+        )
+
+    @property
+    def cards(self) -> list[Card]:
+        return [view.card for view in self.views]
+
+    @property
+    def hovered_verdict(self) -> Verdict | None:
+        return next((view.verdict for view in self.views if view.under_pointer), None)
+
+    def _pin_typed(self) -> None:
+        try:
+            self.pin(card(self.entry.text()))
+        except InputError as error:
+            self._refuse(str(error))
+        else:
+            self.entry.clear()
+            self.entered.emit()
+
+    def _refuse(self, reason: str) -> None:
+        self.refusal.setText(reason)
+        self.refusal.show()
+
+    def pin(self, card: Card) -> None:
+        if len(self.views) == MAX_HAND:
+            self._refuse(tr("{count} cards are more than the limit of {most}", count=MAX_HAND + 1, most=MAX_HAND))
+        elif card not in self.cards:
+            view = CardView(card)
+            view.hovered.connect(self.changed)
+            view.dismissed.connect(lambda: self._unpin(view))
+            self.views.append(view)
+            self._list.addWidget(view)
+            self.changed.emit()
+
+    def _unpin(self, view: CardView) -> None:
+        self.views.remove(view)
+        view.deleteLater()
+        self.changed.emit()
+
+    def show_verdicts(self, verdicts: Sequence[Verdict]) -> None:
+        self.solve_button.setVisible(bool(self.views))
+        for view, verdict in zip(self.views, verdicts, strict=True):
+            view.show_verdict(verdict)

@@ -1,0 +1,262 @@
+"""The sandbox: connects the panels, the keys and the view to a `Sandbox`."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from pathlib import Path
+
+import msgspec
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QPlainTextEdit, QScrollArea, QWidget
+
+from turmbau.base.errors import IllegalMove, TurmbauError
+from turmbau.base.language import marked, tr
+from turmbau.geometry.picking import Hit
+from turmbau.play import mischief
+from turmbau.play.description import piece_line, shape_line, stability_line
+from turmbau.play.narration import blame_lines
+from turmbau.play.sandbox.free_play import Sandbox
+from turmbau.render.renderer import Overlay
+from turmbau.scene.model import Scene, standard_paper
+from turmbau.scene.pieces import COLORS
+from turmbau.solver.solving import Solution, solve
+from turmbau.window.sandbox.card_panel import CardPanel
+from turmbau.window.sandbox.tool_panel import PIECE_NAMES, Tool, ToolPanel
+from turmbau.window.widgets.basics import bind_keys, column, label, row, show_error
+from turmbau.window.widgets.building_controls import POINTED_AT, Handling, verdict_glows
+from turmbau.window.widgets.clock import Clock
+from turmbau.window.widgets.key_names import with_native_keys
+from turmbau.window.widgets.shared import Shared
+from turmbau.window.widgets.viewport import Viewport
+
+_CAMERA_HINT = marked("Drag: orbit · Shift-drag: pan · Wheel: zoom · F: frame")
+
+
+class SandboxScreen(QWidget):
+    changed = Signal()
+
+    def __init__(self, shared: Shared) -> None:
+        super().__init__()
+        self._shared = shared
+        self._solving: Future[Solution] | None = None
+        self._rested: Scene | None = None
+        self.sandbox = Sandbox(Scene(table=shared.table), shared.worker, shared.engine)
+        self.file: Path | None = None
+        self.saved_scene = self.sandbox.scene
+        self.view, self.tools, self.card_panel = Viewport(), ToolPanel(), CardPanel()
+        self.stability, self.shape = label(), label(role="quiet")
+        self.log = QPlainTextEdit(readOnly=True, placeholderText=tr("Nothing has fallen yet."), maximumBlockCount=200)
+        self.hint = label(role="hint")
+        self.handling = Handling(self.view, lambda: self.sandbox, self.do)
+        self.clock = Clock(self, self.sandbox.step, self._show)
+        self._lay_out()
+        self._connect()
+        self.refresh()
+
+    def _lay_out(self) -> None:
+        self.tools.setFixedWidth(228)
+        self.log.setFixedHeight(110)
+        self.log.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        cards = QScrollArea(widgetResizable=True)
+        cards.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        cards.setWidget(self.card_panel)
+        side = QWidget()
+        side.setFixedWidth(290)
+        side.setLayout(
+            column(
+                label(tr("The tower"), "heading"),
+                self.stability,
+                self.shape,
+                cards,
+                label(tr("Blame"), "heading"),
+                self.log,
+                margin=10,
+            )
+        )
+        middle = row(self.tools, self.view, side)
+        middle.setSpacing(0)
+        whole = column(middle, self.hint)
+        whole.setSpacing(0)
+        whole.setStretch(0, 1)
+        self.setLayout(whole)
+        self.setFocusProxy(self.view)
+
+    def _connect(self) -> None:
+        box = self.sandbox
+        self.clock.failed.connect(self._show_failure)
+        self.view.pointed.connect(self._show_table)
+        self.view.clicked.connect(partial(self.do, self._click))
+        self.view.dragged_piece.connect(partial(self.do, self._start_carrying))
+        self.card_panel.changed.connect(self.refresh)
+        self.card_panel.entered.connect(self.view.setFocus)
+        self.tools.piece_chosen.connect(lambda name: self.do(partial(self._take, name)))
+        self.tools.tool_chosen.connect(partial(self.do, box.put_back))
+        self.tools.shaken.connect(partial(self.do, self._shake))
+        self.tools.slapped.connect(partial(self.do, self._slap))
+        self.tools.paper_used.connect(partial(self.do, self._use_paper))
+        self.tools.table_changed.connect(
+            partial(self.do, lambda: box.change(msgspec.structs.replace(box.scene, table=self.tools.table)))
+        )
+        self.tools.speed_changed.connect(self.refresh)
+        self.tools.stepped.connect(partial(self.do, box.step))
+        self.card_panel.solve_asked.connect(partial(self.do, self._solve))
+        self.tools.players.activated.connect(lambda _: self.view.setFocus())
+        keys: dict[str, Callable[[], object]] = {
+            "Esc": box.let_go,
+            "Del": self._remove,
+            "Backspace": self._remove,
+            "S": self._shake,
+            "J": self._slap,
+            "F": self.frame,
+        }
+        keys |= {str(number): partial(self._take, name) for number, name in enumerate(PIECE_NAMES, 1)}
+        keys |= {tool.value[0]: widget.click for tool, widget in self.tools.tool_buttons.items()}
+        keys |= {"Space": self.tools.pause_button.click, ".": box.step}
+        bind_keys(self, keys | self.handling.keys | self.view.camera_keys() | self.view.pointer_keys(), self.do)
+
+    def do(self, work: Callable[[], object]) -> None:
+        """Every change goes through here: as the chosen player, with errors shown and the view renewed."""
+        self.sandbox.player = self.tools.player
+        try:
+            work()
+        except IllegalMove as error:
+            self.view.announce(tr("Not now: {error}.", error=error), 3)
+        except TurmbauError as error:
+            show_error(self, error)
+        self.view.setFocus()
+        self.refresh()
+
+    def show_scene(self, scene: Scene, file: Path | None = None) -> None:
+        self.sandbox.open(scene)
+        # Saving stores no actions, so it must ask before it replaces a file that has some.
+        self.file, self.saved_scene = None if scene.actions else file, scene.with_actions()
+        self.frame()
+        self.refresh()
+
+    def frame(self) -> None:
+        self.view.look(self.view.camera.framing(self.sandbox.scene, self.view.aspect, room=1.5))
+
+    # The hand
+
+    def _hit(self) -> Hit | None:
+        scene = self.sandbox.scene
+        return self.view.hit(scene.tower if self.sandbox.held else scene.pieces)
+
+    def _take(self, name: str) -> None:
+        self.tools.tool_buttons[Tool.MOVE].setChecked(True)
+        if name == "die":
+            self.sandbox.take_die()
+        elif name == "block":
+            self.sandbox.take_block(self.tools.block_size_mm)
+        else:
+            self.sandbox.take_brick(COLORS[PIECE_NAMES.index(name)])
+
+    def _remove(self) -> None:
+        if not self.sandbox.held and (hit := self._hit()) and hit.piece:
+            self.sandbox.pick_up(hit.piece.id)
+        self.sandbox.discard_held()
+
+    def _start_carrying(self) -> None:
+        if self.tools.tool is Tool.MOVE and not self.sandbox.held and (hit := self._hit()) and hit.piece:
+            self.sandbox.pick_up(hit.piece.id)
+            self.view.carrying = True
+
+    def _click(self) -> None:
+        box, tool, away = self.sandbox, self.tools.tool, self.view.camera.heading_deg
+        if not (hit := self._hit()):
+            return
+        if box.held:
+            self.handling.put_down()
+        elif tool is Tool.BLOW:
+            box.act(mischief.blow(box.player, hit.point_mm, away, self.tools.strength))
+        elif tool is Tool.THROW:
+            box.throw_die(hit.point_mm, away)
+        elif hit.piece and tool is Tool.MOVE:
+            box.pick_up(hit.piece.id)
+        elif hit.piece and not hit.piece.supply:
+            box.act(mischief.push(box.player, hit.piece.id, away, self.tools.strength))
+
+    # The table
+
+    @property
+    def _rightwards_deg(self) -> float:
+        return self.view.camera.heading_deg - 90
+
+    def _shake(self) -> None:
+        self.sandbox.act(mischief.shake(self.sandbox.player, self._rightwards_deg, self.tools.strength))
+
+    def _slap(self) -> None:
+        self.sandbox.act(mischief.slap(self.sandbox.player, self._rightwards_deg, self.tools.strength))
+
+    def _use_paper(self) -> None:
+        if self.sandbox.scene.paper:
+            self.sandbox.act(mischief.pull_paper(self.sandbox.player, 0, self.tools.strength))
+        else:
+            self.sandbox.change(msgspec.structs.replace(self.sandbox.scene, paper=standard_paper()))
+
+    def _solve(self) -> None:
+        self._solving = self._shared.worker.submit(solve, self.card_panel.cards, engine=self._shared.engine)
+        self.view.announce(tr("The solver is looking for a tower…"))
+
+    def _show_solution(self, solution: Solution) -> None:
+        if solution.scene:
+            self.show_scene(solution.scene)
+            self.view.announce(with_native_keys(tr("Solved. Ctrl+Z brings your own tower back.")))
+        elif solution.conflict:
+            self.view.announce(
+                "\n".join([tr("No tower meets these cards together:"), *(card.label for card in solution.conflict)]), 12
+            )
+        else:
+            self.view.announce(tr("No tower was found in the time given."))
+
+    # Showing
+
+    def _show_failure(self, error: TurmbauError) -> None:
+        show_error(self, error)
+        self.refresh()
+
+    def refresh(self) -> None:
+        if self._show():
+            self.clock.wake()
+
+    def _show(self) -> bool:
+        box = self.sandbox
+        if (solving := self._solving) and solving.done():
+            self._solving = None
+            self.do(lambda: self._show_solution(solving.result()))
+        self.clock.speed, box.grazing_touches = self.tools.speed, self._shared.settings.grazing_touches
+        self._shared.speaker.play(box.table.take_knocks())
+        self.tools.show_table(box.scene.table)
+        if box.table.last_rest is not self._rested:
+            self._rested = box.table.last_rest
+            self.view.keep_in_view(self._rested, self._rested.tower)
+        self.card_panel.show_verdicts(box.verdicts(self.card_panel.cards))
+        for collapse in box.table.take_collapses():
+            lines = "\n".join(f"{line}." for line in blame_lines(collapse.causes))
+            self.log.appendPlainText(lines)
+            self.view.announce(lines)
+        stability, facts = box.stability, box.facts
+        self.stability.setText(
+            f"{stability_line(stability)}." if stability else tr("In motion…") if box.table.moving else "…"
+        )
+        if not box.table.moving:
+            self.shape.setText(shape_line(facts) if facts.pieces else "")
+        self.tools.paper_button.setText(tr("Pull the paper") if box.scene.paper else tr("Lay paper"))
+        self._show_table()
+        self.changed.emit()
+        waiting = box.table.explaining or self._solving is not None or (stability is None and not box.table.moving)
+        return waiting or (box.busy and self.tools.speed > 0)
+
+    def _show_table(self) -> None:
+        box, hit, resting = self.sandbox, self._hit(), not self.sandbox.table.moving
+        ghost, glows, hint = self.handling.show(box, warns=resting)
+        if verdict := self.card_panel.hovered_verdict:
+            glows = verdict_glows(verdict)
+        elif hit and hit.piece and not box.held:
+            glows.setdefault(hit.piece.id, POINTED_AT)
+            if resting and hit.piece.id in box.facts.pieces:
+                hint = hint or f"{piece_line(box.facts.pieces[hit.piece.id])} · {tr(self.tools.tool.value[1])}"
+        self.hint.setText(hint or f"{tr(self.tools.tool.value[1])} · {tr(_CAMERA_HINT)}")
+        markers = self._shared.insight.markers(box.scene, box.stability) if resting else ()
+        scene = box.scene.with_pieces((*box.scene.pieces, box.steadied)) if box.steadied else box.scene
+        self.view.display(scene, Overlay(ghost, glows, box.table.offset_mm, markers=markers))

@@ -1,0 +1,1 @@
+"""The application, its frame, and the screens that belong to no game."""

@@ -1,0 +1,123 @@
+"""Takes an owner's real cards as sentences, and shows mistakes as they are typed."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QLineEdit, QMessageBox, QScrollArea, QWidget
+
+from turmbau.base.errors import InputError, TurmbauError
+from turmbau.base.language import language, tr
+from turmbau.cards.decks import Card, Deck, load_deck, save_deck
+from turmbau.window.widgets.basics import ask_where_to_save, button, column, label, restyle, row, show_error
+
+
+class CardRow(QWidget):
+    def __init__(self, card: Card) -> None:
+        super().__init__()
+        self.origin = card.origin
+        self.number, self.value = QLineEdit(card.id, placeholderText=tr("Number")), QComboBox()
+        self.text, self.reading = (
+            QLineEdit(card.text, placeholderText=tr("The card’s sentence, in English or German")),
+            label(role="quiet"),
+        )
+        self.number.setFixedWidth(90)
+        self.value.addItems(["2", "3"])
+        self.value.setCurrentText(str(card.value or 2))
+        self.text.textChanged.connect(self._read)
+        self.setLayout(column(row(self.number, self.value, self.text), self.reading))
+        self._read()
+
+    @property
+    def card(self) -> Card:
+        return Card(
+            self.number.text().strip(),
+            " ".join(self.text.text().split()),
+            int(self.value.currentText()),
+            None,
+            self.origin,
+        )
+
+    def _read(self) -> None:
+        try:
+            self.reading.setText(f"✓ {self.card.sentence(language())}" if self.card.text else "")
+            restyle(self.reading, "role", "quiet")
+        except InputError as error:
+            self.reading.setText(f"✗ {error}")
+            restyle(self.reading, "role", "error")
+
+
+class DeckEditor(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr("Deck editor"))
+        self.resize(860, 560)
+        self.rows: list[CardRow] = []
+        self.name, self.bricks, self.status = QLineEdit(tr("My deck")), QComboBox(), label(role="error")
+        self.bricks.addItem(tr("Green: all eight bricks"), "green")
+        self.bricks.addItem(tr("Pink, harder: each of the five colours"), "pink")
+        self._list, content = column(), QWidget()
+        content.setLayout(column(self._list, None))
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setWidget(content)
+        self.save_button = button(tr("Save"), self._save, role="primary")
+        about = label(
+            tr("Type each card with its printed number and value. To drop a card, empty its sentence."), "quiet"
+        )
+        buttons = row(button(tr("Open…"), self._open), None, button(tr("Close"), self.reject), self.save_button)
+        self.setLayout(column(row(self.name, self.bricks), about, self._scroll, self.status, buttons, margin=14))
+        self._add(Card("", ""))
+        self._saved = self.deck
+
+    @property
+    def deck(self) -> Deck:
+        return Deck(
+            self.name.text().strip(),
+            self.bricks.currentData(),
+            tuple(each.card for each in self.rows if each.card.text),
+        )
+
+    def _add(self, card: Card) -> None:
+        self.rows.append(CardRow(card))
+        self._list.addWidget(self.rows[-1])
+        self.rows[-1].text.textEdited.connect(self._keep_a_row_free)
+
+    def _keep_a_row_free(self) -> None:
+        if self.rows[-1].card.text:
+            self._add(Card("", ""))
+
+    def _may_discard(self) -> bool:
+        answer = self.deck == self._saved or QMessageBox.question(
+            self, "turmbau", tr("Discard the changes to this deck?")
+        )
+        return answer is True or answer == QMessageBox.StandardButton.Yes
+
+    def reject(self) -> None:
+        if self._may_discard():
+            super().reject()
+
+    def _open(self) -> None:
+        if not self._may_discard() or not (
+            name := QFileDialog.getOpenFileName(self, tr("Open a deck"), "", "*.json")[0]
+        ):
+            return
+        try:
+            deck = load_deck(Path(name))
+        except TurmbauError as error:
+            show_error(self, error)
+            return
+        for old in self.rows:
+            old.deleteLater()
+        self.rows = []
+        self.name.setText(deck.name)
+        self.bricks.setCurrentIndex(self.bricks.findData(deck.bricks))
+        for card in (*deck.cards, Card("", "")):
+            self._add(card)
+        self._saved = self.deck
+
+    def _save(self) -> None:
+        try:
+            if file := ask_where_to_save(self, tr("Save the deck"), "json"):
+                save_deck(self.deck, file)
+                self._saved = self.deck
+            self.status.clear()
+        except TurmbauError as error:
+            self.status.setText(str(error))

@@ -1,0 +1,76 @@
+"""Opens the window, or says what the machine lacks. Qt aborts on a missing part, so this looks first."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from turmbau.base import system
+from turmbau.base.errors import InputError, SetupError
+from turmbau.base.settings import Settings, load_settings
+from turmbau.geometry.loading import load_scene
+from turmbau.play.bricks.game import BrickSetup
+from turmbau.play.dice.game import DiceSetup
+from turmbau.play.saving import SavedGame
+from turmbau.scene.model import Scene
+
+_WITHOUT_DISPLAY = "the other commands, such as `turmbau demo`, need none."
+_PROBE = (
+    "from PySide6.QtGui import QGuiApplication, QOpenGLContext; app = QGuiApplication([]); QOpenGLContext().create()"
+)
+
+
+def _require_desktop() -> None:
+    if not system.has_display():
+        raise SetupError(
+            f"the window needs a display, and DISPLAY is not set. Start it on a desktop; {_WITHOUT_DISPLAY}"
+        )
+    if sys.platform != "linux":
+        return
+    on_wayland = os.environ.get("WAYLAND_DISPLAY") and os.environ.get("QT_QPA_PLATFORM") != "xcb"
+    libraries = system.QT if on_wayland else system.QT | system.QT_ON_X11
+    if system.missing_libraries(libraries):
+        raise SetupError(f"the window needs system libraries that are missing. {system.remedy(libraries)}")
+    probe = subprocess.run(
+        [sys.executable, "-c", _PROBE], capture_output=True, text=True, errors="replace", check=False
+    )
+    if probe.returncode:
+        cause = next(iter(probe.stderr.strip().splitlines()), "no reason given")
+        raise SetupError(f"the display cannot be opened ({cause}). Check DISPLAY; {_WITHOUT_DISPLAY}")
+
+
+def run(
+    file: Path | None = None, setup: Scene | DiceSetup | BrickSetup | SavedGame | None = None, engine: str | None = None
+) -> int:
+    setup = setup if file is None else load_scene(file)
+    _require_desktop()
+
+    from turmbau.window.shell.application import application, background_worker, speak, stopped_by_signals
+    from turmbau.window.shell.main_window import MainWindow
+    from turmbau.window.widgets.basics import show_error
+    from turmbau.window.widgets.opengl import require_opengl
+
+    app, unread = application(), None
+    require_opengl()
+    try:
+        settings = load_settings()
+    except InputError as error:
+        settings, unread = Settings(guide_seen=True), error
+    speak(app, settings.language)
+    with background_worker() as worker, stopped_by_signals(app):
+        window = MainWindow(worker, settings, engine)
+        window.show()
+        if unread:
+            show_error(window, unread)
+        if isinstance(setup, Scene):
+            window.go_to(window.sandbox_screen)
+            window.sandbox_screen.show_scene(setup, file)
+        elif isinstance(setup, DiceSetup):
+            window.dice_setup.show_setup(setup)
+            window.go_to(window.dice_setup)
+        elif isinstance(setup, SavedGame):
+            window.replay(setup)
+        elif setup:
+            window.brick_setup.show_setup(setup)
+            window.go_to(window.brick_setup)
+        return app.exec()

@@ -1,0 +1,62 @@
+"""A saved game, move by move."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QSlider, QWidget
+
+from turmbau.base.language import tr
+from turmbau.play.saving import Move
+from turmbau.render.renderer import Overlay
+from turmbau.window.widgets.basics import bind_keys, button, column, label, row
+from turmbau.window.widgets.viewport import Viewport
+
+
+class ReplayScreen(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._moves: Sequence[Move] = ()
+        self.view, self.told, self.slider = Viewport(), label(role="hint"), QSlider(Qt.Orientation.Horizontal)
+        self.play_button = button(tr("Play"), self._play)
+        self.play_button.setCheckable(True)
+        self._timer = QTimer(self, interval=1100)
+        self._timer.timeout.connect(partial(self._step, 1))
+        self.slider.valueChanged.connect(self._show)
+        whole = column(self.view, self.told, row(self.play_button, self.slider, margin=8))
+        whole.setStretch(0, 1)
+        self.setLayout(whole)
+        keys: dict[str, Callable[[], object]] = {
+            "Space": self.play_button.click,
+            "Left": partial(self._step, -1),
+            "Right": partial(self._step, 1),
+        }
+        bind_keys(self, {**keys, **self.view.camera_keys()}, lambda work: work())
+
+    def start(self, moves: Sequence[Move]) -> None:
+        self._moves = moves
+        self.slider.setRange(0, len(moves) - 1)
+        self.slider.setValue(0)
+        tallest = max(moves, key=lambda move: max((piece.position_mm[2] for piece in move.scene.pieces), default=0))
+        self.view.look(self.view.camera.framing(tallest.scene, self.view.aspect, room=1.8))
+        self.play_button.setChecked(True)
+        self._play()
+        self._show()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._timer.stop()
+
+    def _play(self) -> None:
+        self._timer.start() if self.play_button.isChecked() else self._timer.stop()
+
+    def _step(self, by: int) -> None:
+        self.slider.setValue(self.slider.value() + by)
+        if self.slider.value() == self.slider.maximum():
+            self.play_button.setChecked(False)
+            self._play()
+
+    def _show(self) -> None:
+        move = self._moves[self.slider.value()]
+        self.told.setText(f"{self.slider.value() + 1}/{len(self._moves)}  {move.told}")
+        self.view.display(move.scene, Overlay())

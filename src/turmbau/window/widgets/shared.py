@@ -1,0 +1,23 @@
+"""What all the screens of one window have in common."""
+
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+
+from turmbau.base.settings import SURFACE_FRICTIONS, Settings
+from turmbau.scene.model import Table
+from turmbau.window.widgets.sound import Speaker
+from turmbau.window.widgets.stability_markers import Insight
+
+
+@dataclass
+class Shared:
+    worker: Executor
+    settings: Settings = field(default_factory=Settings)
+    insight: Insight = field(default_factory=Insight)
+    speaker: Speaker = field(default_factory=Speaker)
+    engine: str | None = None
+    """For the sandbox and for new games; a saved game has its own."""
+
+    @property
+    def table(self) -> Table:
+        return Table(friction=SURFACE_FRICTIONS[self.settings.surface])

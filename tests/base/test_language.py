@@ -1,0 +1,48 @@
+import ast
+import json
+from pathlib import Path
+from string import Formatter
+
+import pytest
+
+import turmbau
+from turmbau import card, check
+from turmbau.base.language import use_language
+from turmbau.base.resources import asset
+from turmbau.scene import samples
+
+
+def texts_in_the_source():
+    for file in sorted(Path(turmbau.__file__).parent.rglob("*.py")):
+        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("tr", "marked"):
+                yield from (argument.value for argument in node.args if isinstance(argument, ast.Constant))
+
+
+def fields(text):
+    return sorted(name for _, name, _, _ in Formatter().parse(text) if name)
+
+
+@pytest.fixture
+def german():
+    use_language("de")
+    yield
+    use_language("en")
+
+
+def test_every_text_has_its_german_with_the_same_blanks():
+    catalogue = json.loads(asset("translations", "de.json").read_text("utf-8"))
+    assert set(texts_in_the_source()) - catalogue.keys() == set()
+    assert [text for text, german in catalogue.items() if fields(text) != fields(german)] == []
+    assert {page.name for page in asset("help", "de").iterdir()} == {
+        page.name for page in asset("help", "en").iterdir()
+    }
+
+
+def test_cards_and_their_reasons_are_in_german(german):
+    assert card("A5").label == "A5: Kein gelber Stein berührt einen roten Stein."
+    assert [verdict.why for verdict in check(samples.gate(), ["A5", "A15", "A1"]).cards] == [
+        "gelb-1 berührt 1 roten Stein (rot-1)",
+        "blau-1 und rot-1 sind senkrecht; das macht 1, und verlangt sind mindestens 3",
+        "rot-1 berührt keinen lila Stein",
+    ]

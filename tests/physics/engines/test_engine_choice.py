@@ -1,0 +1,322 @@
+"""The engine that is asked for reaches every simulation, is named in each result, and is kept in each file."""
+
+import json
+import pickle
+import shutil
+from concurrent.futures import Executor
+from pathlib import Path
+
+import pytest
+from builders import STORED
+from click.testing import CliRunner
+
+import turmbau
+from turmbau import InputError, Push, SetupError, study
+from turmbau.base.processes import AtOnce
+from turmbau.cli.main import app
+from turmbau.physics import engines, world
+from turmbau.physics.engines import ENGINES
+from turmbau.play.bricks import bots as brick_bots
+from turmbau.play.bricks import finales
+from turmbau.play.bricks.game import BrickGame, BrickSetup, Stage
+from turmbau.play.bricks.round import Teammate
+from turmbau.play.dice import bots as dice_bots
+from turmbau.play.dice.game import DiceGame, DiceSetup, Seat
+from turmbau.play.saving import Recorder, load_game, resume, save_game
+from turmbau.scene import samples
+from turmbau.studies import plan, witnesses
+from turmbau.studies.journal import open_journal
+
+TOWERS = {"kind": "blocks", "pieces": 3, "spread_mm": 5}
+TOWERS_COMMAND = ("study", "towers", "--kind", "blocks", "--pieces", 3, "--spread-mm", 5, "--jobs", 1)
+BOTS = [Seat(f"Bot {number}", True) for number in range(2)]
+needs_both = pytest.mark.skipif(engines.installed_engines() != ENGINES, reason="PyBullet is not installed")
+
+
+class ByPickle(Executor):
+    """Like a worker process, it gets only what pickles; but what it opens can be seen."""
+
+    def submit(self, work, /, *arguments, **keywords):
+        work, arguments, keywords = pickle.loads(pickle.dumps((work, arguments, keywords)))
+        return AtOnce().submit(work, *arguments, **keywords)
+
+
+@pytest.fixture
+def opened(monkeypatch):
+    """The engines that have been opened. The tests ask for MuJoCo, so a call that loses the choice adds PyBullet."""
+    names = set()
+
+    def open_engine(name, *arguments):
+        names.add(name)
+        return engines.open_engine(name, *arguments)
+
+    monkeypatch.setattr(world, "open_engine", open_engine)
+    return names
+
+
+@pytest.fixture
+def uninstall(monkeypatch):
+    def forget():
+        engines.installed_engines.cache_clear()
+        plan.versions.cache_clear()
+
+    def hide(missing):
+        monkeypatch.setattr(engines, "find_spec", lambda name: name != missing)
+        forget()
+
+    yield hide
+    forget()
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch):
+    """Runs in this process, in a folder with a column that Ada and Ben both push."""
+    monkeypatch.chdir(tmp_path)
+    pushes = [Push(by=by, target="d3", velocity_mm_s=(speed, 0, 0)) for by, speed in (("Ada", 10), ("Ben", 600))]
+    turmbau.save_scene(samples.column(3).with_actions(*pushes), "pushed.json")
+    turmbau.save_scene(samples.staircase(3, 1.3), "falling.json")
+    return lambda *arguments: CliRunner().invoke(app, [*map(str, arguments)], catch_exceptions=False).stdout
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "check falling.json",
+        "simulate pushed.json",
+        "solve --card A21 --challenge 7 --seconds 60",
+        "solve --card A4 --hint falling.json --seconds 0.2",
+        "play dice --headless --bots 6 --hand steady --seed 1",
+        "play bricks --headless --bots 1 --challenge 1 --seed 1",
+    ],
+)
+def test_a_command_simulates_only_on_its_engine_and_names_it(line, command, opened):
+    assert json.loads(command(*line.split(), "--json", "--engine", "MuJoCo"))["engine"] == "mujoco"
+    assert opened == {"mujoco"}
+
+
+@needs_both
+def test_without_a_choice_the_default_is_used_and_named(command, opened):
+    assert json.loads(command("simulate", "pushed.json", "--json"))["engine"] == "pybullet"
+    assert turmbau.solve(["A4"], seconds=60).engine == "pybullet"
+    assert json.loads(command("check", "falling.json", "--static", "--json"))["engine"] is None
+    assert opened == {"pybullet"}
+
+
+@pytest.mark.parametrize(
+    ("name", "given"),
+    [
+        ("dice-height", {"error_mm": 2, "release_mm_s": 50, "friction": 0.5, "dice": 2}),
+        ("dice-height", {"hand": "steady", "friction": 0.5, "dice": 2}),
+        ("robustness", {"scene": samples.column(2), "test": "slap"}),
+        ("dice-game", {"model": "simulated", "edition": "de", "players": 6, "hand": "steady"}),
+        ("brick-game", {"mode": "challenge", "challenge": 1, "challenge_total": 12, "players": 1}),
+        ("deck", {"part": "hands", "total": 8}),
+        ("towers", {**TOWERS, "sample": 1}),
+        ("fidelity", {"experiment": "sliding,free-fall,paper-pull,bounce", "friction": 0.5}),
+    ],
+)
+def test_a_study_simulates_only_on_its_engine(name, given, opened, monkeypatch):
+    monkeypatch.setattr("turmbau.studies.workers.AtOnce", ByPickle)
+    monkeypatch.setattr("turmbau.studies.topics.dice_game._MOST_TURNS", 2)
+    result = study(name, trials=1, engine="mujoco", **{"sample": 0, **given})
+    assert result.engine == result.as_dict()["engine"] == "mujoco"
+    assert opened == {"mujoco"}
+
+
+@needs_both
+def test_a_real_worker_process_uses_the_engine():
+    def result_hash(**given):
+        return study("fidelity", experiment="paper-pull", friction=0.5, trials=1, sample=0, **given).result_hash
+
+    assert result_hash(engine="mujoco", jobs=1) == result_hash(engine="mujoco") != result_hash(engine="pybullet")
+
+
+def test_the_dealer_hints_and_giving_up_use_the_games_engine(opened):
+    game = BrickGame(BrickSetup([Teammate("Ada")], "solo", seed=1, engine="mujoco"), ByPickle())
+    for move in (lambda: game.deal(game.match.mix_near(8)), game.ask_hint, game.give_up):
+        opened.clear()
+        move()
+        game.step()
+        assert opened == {"mujoco"}
+    assert game.hint.engine == game.solution.engine == "mujoco"
+
+
+def test_bots_plan_and_rehearse_a_finale_on_the_games_engine(opened):
+    team = [Teammate("Bot", bot=True)]
+    setup = BrickSetup(team, "challenge", challenge=finales.PULL_PAPER, filtered=False, seed=1, engine="mujoco")
+    game, stages = BrickGame(setup, ByPickle()), set()
+    bots = brick_bots.BrickBots(game)
+    while game.stage is not Stage.RESULT:
+        bots.step()
+        stages.add(game.stage)
+    assert Stage.FINALE in stages and opened == {"mujoco"}
+
+
+def test_the_window_gives_its_engine_to_the_sandbox_to_games_and_to_rematches(qt, opened):
+    import shiboken6
+
+    from turmbau.base.settings import Settings
+    from turmbau.window.shell.main_window import MainWindow
+
+    window = MainWindow(qt, Settings(), "mujoco")
+    try:
+        window.sandbox_screen.show_scene(samples.gate())
+        for setup, screen in ((window.dice_setup, window.dice_screen), (window.brick_setup, window.brick_screen)):
+            setup.started.emit()
+            first = screen.game
+            screen.again.emit()
+            assert screen.game is not first and screen.game.engine == first.engine == "mujoco"
+    finally:
+        shiboken6.delete(window)
+    assert opened == {"mujoco"}
+
+
+@pytest.mark.parametrize(
+    ("module", "line"), [("opening", "open"), ("games", "play dice"), ("games", "play bricks --mode solo")]
+)
+def test_a_command_hands_its_engine_to_the_window(module, line, command, monkeypatch):
+    handed = []
+    monkeypatch.setattr(f"turmbau.cli.{module}.run", lambda file=None, setup=None, engine=None: handed.append(engine))
+    command(*line.split(), "--engine", "mujoco")
+    assert handed == ["mujoco"]
+
+
+@pytest.mark.parametrize(
+    ("engine", "error", "told"),
+    [("mojoco", InputError, "did you mean 'mujoco'"), ("pybullet", SetupError, "pybullet is not installed")],
+)
+def test_an_engine_that_cannot_be_used_is_refused_before_any_work(engine, error, told, command, opened, uninstall):
+    uninstall("pybullet")
+    lines = ("check missing.json", "simulate pushed.json -o out", "solve -o out", "study towers -o out", "demo -o out")
+    for line in (*lines, "study towers -o out --sample-engine", "play dice", "play bricks", "open"):
+        with pytest.raises(error, match=told):
+            command(*line.split(), *["--engine"] * ("engine" not in line), engine)
+    for call in (
+        lambda: turmbau.solve(["A4"], engine=engine),
+        lambda: turmbau.hint(samples.gate(), ["A4"], engine=engine),
+        lambda: study("towers", output="out", engine=engine),
+    ):
+        with pytest.raises(error, match=told):
+            call()
+    assert not opened and not Path("out").exists()
+
+
+@needs_both
+def test_a_sample_compares_each_engine_with_statics_and_with_the_other(monkeypatch):
+    by_statics = iter([True, True, False, None])
+    by_engine = {"pybullet": iter([True, True, False, True]), "mujoco": iter([True, False, True, True])}
+    monkeypatch.setattr(witnesses, "static_verdict", lambda scene: next(by_statics))
+    monkeypatch.setattr(witnesses, "stands_in_simulation", lambda scene, engine: next(by_engine[engine]))
+    result = study("towers", trials=4, engine="mujoco", sample_engine="both", **TOWERS)
+    assert {each.measure: (round(each.value * each.n), each.n) for each in result.figures if not each.where} == {
+        "agreement": (1, 3),
+        "agreement_pybullet": (3, 3),
+        "agreement_mujoco": (1, 3),
+        "engines_agree": (2, 4),
+        "undecided": (1, 4),
+    }
+    assert [line.split(" (")[0] for line in result.findings[-3:]] == [
+        "Statics and MuJoCo agree on 33%",
+        "Statics and PyBullet agree on 100%",
+        "PyBullet and MuJoCo agree on 50%",
+    ]
+
+
+@needs_both
+def test_a_sample_of_both_runs_both_and_needs_both(opened, uninstall):
+    [row] = study("towers", trials=1, sample_engine="both", **TOWERS).trials()
+    assert row["by_statics"] == row["by_simulation"] == row["by_pybullet"] == row["by_mujoco"]
+    assert opened == set(ENGINES)
+    uninstall("pybullet")
+    with pytest.raises(SetupError, match="pybullet is not installed"):
+        study("towers", trials=1, sample_engine="both", **TOWERS)
+
+
+def test_a_large_scene_gets_the_default_for_its_size():
+    row_of_dice = turmbau.Scene([turmbau.die(f"d{number}", (40 * number, 0, 8)) for number in range(31)])
+    result = study("robustness", scene=row_of_dice, test="placement", error_mm=1, trials=1, sample=0)
+    assert result.engine == "mujoco"
+
+
+@needs_both
+def test_a_study_resumes_on_its_own_engine_and_on_no_other(command, opened, uninstall, monkeypatch):
+    study("towers", trials=1, engine="mujoco", output="out", **TOWERS)
+    again = study("towers", trials=2, output="out", **TOWERS)
+    assert (again.engine, again.resumed, opened) == ("mujoco", 1, {"mujoco"})
+    page = Path("out/report.html").read_text("utf-8")
+    assert "statics and MuJoCo agree" in page and "PyBullet" not in page and "engine}" not in page
+
+    files = {path: path.read_bytes() for path in Path("out").iterdir()}
+    with pytest.raises(InputError, match="ran on mujoco, and a study never mixes engines"):
+        command(*TOWERS_COMMAND, "-o", "out", "--engine", "pybullet")
+    handed = []
+    monkeypatch.setattr("turmbau.window.shell.launch.run", lambda setup, engine: handed.append(engine))
+    command("trial", "out", 2)
+    uninstall("mujoco")
+    command("trial", "out", 2)
+    assert handed == ["mujoco", None]
+    with pytest.raises(SetupError, match="ran on mujoco, which is not installed"):
+        study("towers", trials=2, output="out", **TOWERS)
+    assert files == {path: path.read_bytes() for path in Path("out").iterdir()}
+
+
+@needs_both
+def test_a_worker_needs_the_studys_engine_and_no_other(uninstall):
+    series = {name: plan.Plan.of("towers", TOWERS, 1, 0, 0, name).series[0] for name in ENGINES}
+    uninstall("pybullet")
+    assert len(plan.run_trials(series["mujoco"], [0]).entries) == 1
+    with pytest.raises(SetupError, match="a worker has no pybullet"):
+        plan.run_trials(series["pybullet"], [0])
+
+
+@pytest.mark.parametrize(("version", "own", "other"), [(1, "pybullet", "mujoco"), (2, "mujoco", "pybullet")])
+def test_a_stored_study_opens_without_its_engine(version, own, other, command, uninstall):
+    uninstall(own)
+    told = json.loads(command("trial", STORED / f"study-{version}", 2, "-o", "second.json", "--json"))
+    assert told["engine"] == own and len(turmbau.load_scene("second.json").pieces) == 3
+    assert engines.installed_engines() == (other,)
+
+
+def test_a_version_1_folder_takes_a_new_study_and_keeps_its_trials(tmp_path, uninstall):
+    folder = shutil.copytree(STORED / "study-1", tmp_path / "study")
+    with open_journal(folder) as journal:
+        [(key,)] = journal._database.execute("SELECT key FROM numbering")
+        before = list(journal.entries(key, 2))
+    uninstall("pybullet")
+    result = study("towers", trials=2, sample=0, output=folder, **TOWERS)
+    assert (result.engine, result.resumed) == ("mujoco", 0)
+    with open_journal(folder) as journal:
+        assert list(journal.entries(key, 2)) == before and journal.numbered_trial(1)[1] == "mujoco"
+
+
+def test_a_saved_game_goes_on_exactly_as_it_would_have_on_its_engine(tmp_path, opened):
+    recorder = Recorder(DiceGame(DiceSetup(BOTS, seed=1, engine="mujoco"), AtOnce()))
+    assert recorder.follow()
+    save_game(recorder.saved, tmp_path / "game.json")
+    again = resume(tmp_path / "game.json", AtOnce()).game
+    for game in (recorder.game, again):
+        dice_bots.play_out(game, most_turns=1)
+    assert (again.state, again.table.scene) == (recorder.game.state, recorder.game.table.scene)
+    assert opened == {"mujoco"}
+
+
+@pytest.mark.parametrize("kind", ["dice", "brick"])
+@pytest.mark.parametrize(("version", "own", "other"), [(1, "pybullet", "mujoco"), (2, "mujoco", "pybullet")])
+@needs_both
+def test_a_stored_game_opens_whole_with_or_without_its_engine(kind, version, own, other, opened, uninstall):
+    path = STORED / f"{kind}-game-{version}.json"
+    saved = load_game(path)
+    assert saved.engine == resume(path, AtOnce()).game.engine == own
+    uninstall(own)
+    opened.clear()
+    recorder = resume(path, AtOnce())
+    assert recorder.follow()
+    assert (recorder.saved.game, recorder.saved.moves[: len(saved.moves)]) == (saved.game, saved.moves)
+    assert recorder.saved.engine == other and opened == {other}
+
+
+def test_a_saved_game_with_an_unknown_engine_is_refused(tmp_path):
+    record = json.loads((STORED / "dice-game-2.json").read_text("utf-8"))
+    (tmp_path / "bad.json").write_text(json.dumps(record | {"engine": "ode"}))
+    with pytest.raises(InputError, match=r"bad\.json: unknown engine 'ode'"):
+        load_game(tmp_path / "bad.json")

@@ -1,0 +1,388 @@
+import json
+import pickle
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from builders import STORED, named
+
+from turmbau import Card, Deck, InputError, load_deck, solve
+from turmbau.base.errors import IllegalMove
+from turmbau.base.processes import AtOnce
+from turmbau.physics.episode import replay
+from turmbau.play.bricks import finales, progress
+from turmbau.play.bricks.bots import BrickBots, play_out
+from turmbau.play.bricks.game import BrickGame, BrickSetup, Stage
+from turmbau.play.bricks.inference import View, beliefs
+from turmbau.play.bricks.planning import plan
+from turmbau.play.bricks.round import Teammate
+from turmbau.play.bricks.transfers import Carrier, moves_between, renamed
+from turmbau.play.description import tower_lines
+from turmbau.rules.bricks import Ending, Mix
+from turmbau.scene import samples
+from turmbau.scene.model import Scene
+from turmbau.scene.rotations import LYING, LYING_ACROSS
+
+ADA, BEN = Teammate("Ada"), Teammate("Ben")
+BOTS = [Teammate(f"Bot {number}", bot=True) for number in range(1, 5)]
+EASY = [f"At most {count} bricks are tilted" for count in range(3, 9)]
+IDS = [f"{color}-{number}" for color in ("yellow", "purple", "red", "blue") for number in (1, 2)]
+
+
+def tower(*poses):
+    return [named(id, *pose) for id, pose in zip(IDS, poses, strict=True)]
+
+
+POLE = tower(*(((0, 0, 12.5 + 25 * level), LYING) for level in range(8)))
+TWO_POSTS = tower(*(((x, 0, 25 + 50 * level),) for level in range(4) for x in (-12.5, 12.5)))
+SLAB = tower(*(((x, y, 12.5), LYING) for x in (-25, 25) for y in (-37.5, -12.5, 12.5, 37.5)))
+BLOCK = tower(
+    *(
+        ((0, y, z), LYING) if z % 50 < 25 else ((y, 0, z), LYING_ACROSS)
+        for z in (12.5, 37.5, 62.5, 87.5)
+        for y in (-12.5, 12.5)
+    )
+)
+FRAIL = tower(*(((4.3 * (level > 0) + 7 * (level > 1), 0, 25 + 50 * level),) for level in range(8)))
+STAIRS = tower(*(((1.5 * level**1.3, 0, 12.5 + 25 * level), LYING) for level in range(8)))
+
+
+def dealt(challenge=None, team=(ADA,), texts=EASY, **options):
+    deck = Deck("test", "green", tuple(Card(f"T{number}", text, 2) for number, text in enumerate(texts)))
+    game = BrickGame(
+        BrickSetup(team, "challenge" if challenge else "base", deck, challenge, False, seed=0, **options), AtOnce()
+    )
+    game.deal(Mix(6))
+    return rest(game)
+
+
+def rest(game):
+    while game.pending:
+        game.step()
+    return game
+
+
+def build(game, pieces):
+    carrier = Carrier(game.round, 0, moves_between(game.round.table.scene.pieces, renamed(pieces, [])))
+    while not carrier.done:
+        carrier.step()
+        game.step()
+    return rest(game)
+
+
+def judged(game):
+    game.declare()
+    rest(game)
+    while game.stage is Stage.JUDGE:
+        game.judge_next()
+    return game
+
+
+def ending(game, pieces):
+    return judged(build(game, pieces)).ending
+
+
+def performed(challenge, pieces, finale):
+    game = judged(build(dealt(challenge), pieces))
+    game.perform(finale(game.round.table.last_rest))
+    return rest(game)
+
+
+def test_a_round_of_17_points_is_judged_card_by_card():
+    game = build(dealt(), TWO_POSTS)
+    game.declare()
+    rest(game).judge_next()
+    assert len(game.rulings) == 1 and game.rulings[0].verdict.meeting
+    while game.stage is Stage.JUDGE:
+        game.judge_next()
+    assert game.match.score == 17 and "12 for the cards + 5 bonus" in game.result
+
+
+def test_a_thumb_raised_by_mistake_fails_the_round():
+    game = build(dealt(texts=[*EASY[:5], "No red brick touches a horizontal brick"], automatic_thumbs=False), POLE)
+    with pytest.raises(IllegalMove, match="thumb"):
+        game.declare()
+    game.round.show_thumb(0, True)
+    assert judged(game).ending is Ending.FAILED and "T5" in game.result
+
+
+def test_bricks_in_the_supply_do_not_count():
+    game = build(dealt(), POLE[:7])
+    assert [piece.id for piece in game.round.supply] == ["blue-2"] and len(game.round.signal.facts.pieces) == 7
+    with pytest.raises(IllegalMove, match="all eight"):
+        game.declare()
+
+
+def test_a_tower_that_falls_while_being_judged_repeats_the_round():
+    game = build(dealt(), POLE)
+    game.round.take(0, "blue-2")
+    game.round.place(0, POLE[7].moved((28, 0, 187.5)))
+    assert judged(game).ending is Ending.FELL and not game.match.over
+
+
+def test_giving_up_opens_the_cards_and_shows_the_solvers_tower():
+    game = dealt(team=(ADA, BEN))
+    game.give_up()
+    bots = BrickBots(rest(game))
+    bots.show_solution()
+    while bots.active or game.pending:
+        bots.step()
+    assert game.cards_are_open and game.round.unfinished is None
+    game.go_on()
+    assert (game.ending, game.match.score) == (Ending.GAVE_UP, 0)
+
+
+CONTRADICTORY = [*EASY[:4], "No red brick touches the floor", "A red brick touches the floor"]
+
+
+def test_a_contradictory_hand_is_redrawn_at_no_cost():
+    game = dealt(texts=CONTRADICTORY)
+    game.give_up()
+    rest(game).go_on()
+    assert (game.ending, game.match.attempts) == (Ending.REDRAWN, ())
+
+
+def test_the_dealer_passes_over_hands_that_cannot_be_built():
+    deck = Deck("test", "green", (Card("X", "No brick touches the floor", 2), Card("Y", EASY[0], 2)))
+    for seed in range(4):
+        game = BrickGame(BrickSetup([ADA], "solo", deck, seed=seed), AtOnce())
+        game.deal(Mix(1))
+        assert [card.id for card in rest(game).round.hands[0]] == ["Y"] and game.examples["Y"].pieces
+
+
+def test_hints_are_for_open_cards_only():
+    solo = build(dealt(), POLE[:7])
+    solo.ask_hint()
+    assert rest(solo).hint.text.startswith("Add blue-2")
+    with pytest.raises(IllegalMove, match="secret"):
+        dealt(team=(ADA, BEN)).ask_hint()
+
+
+@pytest.mark.parametrize(
+    ("challenge", "loses"), [(1, SLAB), (4, POLE), (6, STAIRS), (9, TWO_POSTS), (11, TWO_POSTS), (13, POLE), (14, SLAB)]
+)
+def test_a_geometric_challenge_is_won_and_lost(challenge, loses):
+    won = dealt(challenge)
+    assert ending(won, solve(EASY, challenge=challenge, seconds=100).scene.pieces) is Ending.WON and won.match.won
+    lost = dealt(challenge)
+    assert ending(lost, loses) is Ending.FAILED and lost.match.over and "the challenge" in lost.result
+
+
+def test_challenge_2_starts_when_all_have_read_and_ends_at_2_30():
+    game = dealt(2, (ADA, BEN))
+    game.round.read(0)
+    game.step()
+    with pytest.raises(IllegalMove, match="read their cards"):
+        game.round.take(0, "red-1")
+    assert game.round.elapsed_s == 0
+    game.round.read(1)
+    assert ending(game, POLE) is Ending.WON
+
+    late = dealt(2)
+    late.round.read(0)
+    while late.stage is Stage.BUILD:
+        late.step()
+    assert late.ending is Ending.FAILED and late.round.elapsed_s == pytest.approx(150, abs=0.02)
+
+
+def test_challenge_3_allows_only_thumbs_and_pointing():
+    game = dealt(3)
+    for talk in (lambda: game.round.say_no(0), game.ask_hint):
+        with pytest.raises(IllegalMove, match="talk"):
+            talk()
+    assert ending(game, POLE) is Ending.WON
+
+    texts = ["No red brick is horizontal"] * 6
+    silent, chatty = (
+        build(dealt(number, (ADA, BOTS[0]), texts, automatic_thumbs=False), POLE[:5]).round for number in (3, 1)
+    )
+    assert (silent.signal.noes, silent.pointing, chatty.signal.noes) == (set(), (1, "red-1"), {1})
+
+    lost = build(dealt(3, texts=texts, automatic_thumbs=False), POLE)
+    lost.round.show_thumb(0, True)
+    assert judged(lost).ending is Ending.FAILED
+
+
+def test_challenge_5_fells_a_frail_tower_and_spares_a_sturdy_one_however_hard_one_tries():
+    def hardest(_):
+        return finales.slap("Ada", 180, strength=99)
+
+    assert performed(5, FRAIL, hardest).ending is Ending.WON
+    assert performed(5, BLOCK, hardest).ending is Ending.FAILED
+    # The bricks hop, so from about one heading in fifty the top layer comes off.
+    slapped = (replay(Scene(BLOCK), [finales.slap("Ada", heading, 99)]).fallen for heading in range(0, 360, 40))
+    assert sorted(map(len, slapped))[:-1] == [0] * 8
+
+
+def test_challenge_7_really_slides_the_brick_out():
+    wall = [((x, 0, z),) for z in (25, 75) for x in (-25, 25)]
+    bridged = tower(
+        ((0, -12.5, 12.5), LYING_ACROSS),
+        *wall[:2],
+        ((0, 0, 62.5), LYING),
+        *(((0, 0, z), LYING) for z in (87.5, 112.5, 137.5)),
+        ((0, 0, 175),),
+    )
+    with pytest.raises(IllegalMove, match="at least 3"):
+        finales.pull_brick("Ada", samples.gate(), "red-1", 0)
+    with pytest.raises(IllegalMove, match="room for fingers"):
+        finales.pull_brick("Ada", samples.gate().with_pieces(SLAB), "yellow-2", 0)
+    assert ending(dealt(7), bridged) is Ending.FAILED  # its middle brick touches only two
+
+    spare = solve(EASY, challenge=7, seconds=100).scene.pieces
+    won = performed(7, spare, lambda scene: finales.rehearse(7, "Ada", scene)[0])
+    assert won.ending is Ending.WON and "the rest stands" in won.result
+
+    keystone = tower(
+        ((0, 0, 12.5), LYING),
+        ((-12.5, 0, 50),),
+        ((12.5, 0, 50),),
+        ((37.5, 0, 25),),
+        *(((0, 0, z), LYING) for z in (87.5, 112.5, 137.5, 162.5)),
+    )
+    lost = performed(7, keystone, lambda scene: finales.pull_brick("Ada", scene, "yellow-1", 180))
+    assert lost.ending is Ending.FAILED and "did not stay" in lost.result
+
+
+def test_challenge_8_allows_no_second_move_and_no_collapse():
+    game = build(dealt(8), POLE[:3])
+    for move in (lambda: game.round.take(0, "yellow-1"), lambda: game.round.undo(0), lambda: game.round.clear(0)):
+        with pytest.raises(IllegalMove, match="not be moved again"):
+            move()
+    game.round.take(0, "red-1")
+    game.round.place(0, POLE[3].moved((30, 0, 87.5)))
+    assert rest(game).ending is Ending.FAILED
+    assert ending(dealt(8), POLE) is Ending.WON
+
+
+def test_one_card_can_be_waived_in_challenges_9_and_13_only():
+    game = build(dealt(9, texts=CONTRADICTORY), POLE)
+    assert game.round.thumbs == [False]
+    game.round.waive(0, [verdict.holds for verdict in game.round.verdicts(0)].index(False))
+    with pytest.raises(IllegalMove, match="only one"):
+        game.round.waive(0, 0)
+    assert judged(game).ending is Ending.WON
+    assert dealt(13).round.may_waive and not dealt(1).round.may_waive
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"), [(EASY, Ending.WON), (["No red brick is horizontal"] * 6, Ending.FAILED)]
+)
+def test_in_challenge_10_the_blind_seat_does_not_build_but_its_cards_count(texts, expected):
+    game = dealt(10, (ADA, BEN), texts)
+    game.round.hands[0] = []
+    with pytest.raises(IllegalMove, match="neither see nor build"):
+        game.round.take(1, "red-1")
+    build(game, POLE)
+    assert game.round.thumbs == [True, False]
+    assert "red-1: horizontal; touches purple-2, red-2; reaches 125 mm." in tower_lines(game.round.signal.facts)
+    game.round.show_thumb(1, True)
+    assert judged(game).ending is expected
+    with pytest.raises(InputError, match="two seats"):
+        dealt(10)
+
+
+@pytest.mark.parametrize(
+    ("pieces", "strength", "expected", "told"),
+    [
+        (BLOCK, 1, Ending.WON, "after the pull: 2"),
+        (BLOCK, 0.1, Ending.FAILED, "rode along"),
+        (FRAIL, 1, Ending.FAILED, "At most 4"),
+    ],
+)
+def test_challenge_12_pulls_the_paper(pieces, strength, expected, told):
+    game = performed(12, pieces, lambda _: finales.pull_paper("Ada", 0, strength))
+    assert game.ending is expected and told in game.result
+
+
+def test_challenge_12_must_be_built_on_the_paper():
+    assert ending(dealt(12), samples.carried(BLOCK, (250, 0, 0))) is Ending.FAILED
+
+
+def secret_game(seed=5):
+    game = BrickGame(BrickSetup([*BOTS[:3], ADA], "base", filtered=False, seed=seed), AtOnce())
+    game.deal(Mix(3, 2))
+    return rest(game)
+
+
+def test_a_bots_view_does_not_depend_on_the_others_cards():
+    game = secret_game()
+    before = View.of(game.round, 0, game.deck.cards)
+    hands = game.round.hands
+    hands[1:] = [
+        [next(card for card in game.deck.cards if card.value == own.value and card not in hand) for own in hand]
+        for hand in hands[1:]
+    ]
+    assert pickle.dumps(View.of(game.round, 0, game.deck.cards)) == pickle.dumps(before)
+
+
+def test_a_bot_narrows_the_others_cards_down_and_never_rules_out_the_truth():
+    game = secret_game()
+    for pieces in (POLE, TWO_POSTS, samples.buttressed_tower().pieces):
+        build(game, pieces)
+    view = View.of(game.round, 0, game.deck.cards)
+    for hand, belief in zip(game.round.hands[1:], beliefs(view, np.random.default_rng(0)), strict=True):
+        truth = (belief.hands == game.deck.cards.index(hand[0])).all(axis=1)
+        assert belief.chances[truth].sum() >= max(0.1, 0.99 * belief.chances.max())
+
+
+def test_a_bot_prefers_a_small_change():
+    game = build(dealt(team=BOTS[:1], texts=[*EASY[:5], "The topmost brick is vertical"]), POLE)
+    assert [move.id for move in plan(View.of(game.round, 0, game.deck.cards), 0)] == ["blue-2"]
+
+
+def test_bots_leave_a_person_time_move_one_brick_at_a_time_and_make_way():
+    game = secret_game()
+    bots = BrickBots(game)
+    while not bots.carrier:
+        bots.step()
+    assert game.round.elapsed_s >= 5
+    while len(game.round.table.scene.pieces) < 3 or not bots.carrier.in_the_air:
+        bots.step()
+    assert [len(signal.tower) for signal in game.round.history] == [0, 1, 2, 3]
+    bots.make_way()
+    assert game.round.held is None and len(game.round.supply) == 5
+
+
+@pytest.mark.parametrize(("mode", "deck", "seats"), [("intro", "green", 2), ("base", "pink", 4), ("solo", "green", 1)])
+def test_bots_play_a_whole_game(mode, deck, seats):
+    game = BrickGame(BrickSetup(BOTS[:seats], mode, load_deck(deck), filtered=False, seed=1), AtOnce())
+    records = play_out(game)
+    assert game.match.won and sum(record.points for record in records) == game.match.score
+    assert game.match.score == 0 if mode == "intro" else 33 <= game.match.score <= 51
+
+
+def test_the_headless_command(turmbau_command):
+    done = turmbau_command("play", "bricks", "--bots", 3, "--headless", "--challenge", 6, "--seed", 1, "--json")
+    record = json.loads(done.stdout)
+    assert (done.returncode, record["won"], record["score"], record["rounds"]) == (0, True, 0, 1)
+    assert "1 to 14" in turmbau_command("play", "bricks", "--headless", "--challenge", 15).stderr
+
+
+def test_mastered_challenges_and_best_scores_are_remembered():
+    progress.remember(judged(build(dealt(1), SLAB)))
+    assert progress.load_progress() == progress.Progress()
+    progress.remember(judged(build(dealt(1), POLE)))
+    for pieces in (TWO_POSTS, SLAB):
+        game = judged(build(dealt(), pieces))
+        game.match = replace(game.match, attempts=game.match.attempts * 3)
+        progress.remember(game)
+    assert progress.load_progress() == progress.Progress({1: 12}, {"base test": 51})
+
+    progress.progress_path().write_text("{broken")
+    with pytest.raises(InputError, match=r"progress\.json"):
+        progress.remember(game)
+    assert progress.progress_path().read_text() == "{broken"
+
+
+def test_a_stored_version_1_record_opens_whole():
+    stored = progress.load_progress(STORED / "progress-1.json")
+    assert stored == progress.Progress({6: 15}, {"solo green": 48}, 4)
+
+
+def test_looking_through_the_supply_is_no_move_to_undo():
+    round = build(dealt(), POLE[:2]).round
+    round.take(0, "red-1")
+    round.stow()
+    round.undo(0)
+    assert len(round.table.scene.pieces) == 1

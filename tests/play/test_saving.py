@@ -1,0 +1,177 @@
+import json
+import os
+import random
+import signal
+import subprocess
+import sys
+
+import pytest
+from builders import STORED, seeds
+from hypothesis import given, settings
+
+from turmbau import InputError
+from turmbau.base.errors import IllegalMove
+from turmbau.base.processes import AtOnce
+from turmbau.base.settings import Settings, load_settings
+from turmbau.geometry.picking import Hit
+from turmbau.geometry.placing import landing
+from turmbau.play.bricks.bots import BrickBots
+from turmbau.play.bricks.game import BrickGame, BrickSetup, Stage
+from turmbau.play.bricks.round import Teammate
+from turmbau.play.dice.bots import DiceBots, play_out
+from turmbau.play.dice.game import DiceGame, DiceSetup, Seat
+from turmbau.play.saving import Recorder, load_game, resume, save_game
+from turmbau.rules.bricks import Mix
+from turmbau.scene.rotations import Z
+
+
+def dice_game(moves, seed=0):
+    recorder = Recorder(DiceGame(DiceSetup([Seat(f"Bot {n}", True) for n in range(4)], seed=seed), AtOnce()))
+    bots = DiceBots(recorder.game)
+    while (moves := moves - recorder.follow()) and recorder.game.state.winner is None:
+        recorder.game.carry_on()
+        bots.step()
+    return recorder
+
+
+def dealt_bricks(seed):
+    game = BrickGame(BrickSetup([Teammate("Ada"), Teammate("Ben")], "base", filtered=False, seed=seed), AtOnce())
+    game.deal(Mix(2, 1))
+    game.step()
+    return game
+
+
+def random_move(game, rng):
+    round = game.round
+    ids, kind = [piece.id for piece in round.table.scene.pieces], rng.random()
+    if kind < 0.2 and len(ids) > 1:
+        round.swap(0, *rng.sample(ids, 2))
+    else:
+        round.take(0, rng.choice(ids + [piece.id for piece in round.supply]))
+        round.place(
+            0,
+            landing(
+                round.held, Hit(None, (rng.uniform(-40, 40), rng.uniform(-20, 20), 0), Z), round.table.scene.pieces
+            ),
+        )
+    while game.pending:
+        game.step()
+
+
+def reopened(recorder, tmp_path):
+    save_game(recorder.saved, tmp_path / "game.json")
+    again = resume(tmp_path / "game.json", AtOnce())
+    while isinstance(again.game, BrickGame) and again.game.pending:
+        again.game.step()
+    assert again.follow()
+    return again
+
+
+@given(seed=seeds)
+@settings(max_examples=8)
+def test_undo_redo_and_saving_return_the_exact_state(seed, tmp_path):
+    rng, recorder = random.Random(seed), Recorder(dealt_bricks(seed))
+    states = [(recorder.game.round.table.scene, list(recorder.game.round.thumbs))]
+    for _ in range(6):
+        random_move(recorder.game, rng)
+        recorder.follow()
+        states.append((recorder.game.round.table.scene, list(recorder.game.round.thumbs)))
+    again = reopened(recorder, tmp_path)
+    assert again.saved == recorder.saved
+    round = again.game.round
+    for step, expected in [(round.undo, state) for state in states[-2::-1]] + [
+        (round.redo, state) for state in states[1:]
+    ]:
+        step(0)
+        assert (round.table.scene, round.thumbs) == expected
+
+
+def test_a_brick_game_opens_the_same_at_every_stage(tmp_path):
+    game = BrickGame(
+        BrickSetup([Teammate(f"Bot {n}", True) for n in range(2)], "challenge", challenge=1, seed=1), AtOnce()
+    )
+    recorder, bots, stages = Recorder(game), BrickBots(game), set()
+    while game.stage is not Stage.OVER:
+        recorder.follow()
+        bots.step()
+        if recorder.follow():
+            again = reopened(recorder, tmp_path)
+            assert again.saved == recorder.saved and again.game.rulings == game.rulings
+            stages.add(game.stage)
+    assert stages >= {Stage.BUILD, Stage.JUDGE, Stage.RESULT, Stage.OVER}
+    with pytest.raises(IllegalMove):
+        again.game.declare()
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_resumed_dice_game_goes_on_exactly_as_it_would_have(seed, tmp_path):
+    recorder = dice_game(7, seed)
+    again = reopened(recorder, tmp_path)
+    assert again.saved == recorder.saved
+    for each in (recorder, again):
+        play_out(each.game)
+    assert (again.game.state, again.game.table.scene) == (recorder.game.state, recorder.game.table.scene)
+
+
+SAVER = """
+import sys
+from pathlib import Path
+from msgspec.structs import replace
+from turmbau.play.saving import load_game, save_game
+path = Path(sys.argv[1])
+saved = load_game(path)
+while True:
+    saved = replace(saved, moves=(*saved.moves, saved.moves[-1]))
+    save_game(saved, path)
+    print(len(saved.moves), flush=True)
+"""
+
+
+@pytest.mark.parametrize("saves", [3, 17, 40])
+def test_killing_the_process_while_it_saves_loses_at_most_the_last_move(saves, tmp_path):
+    (tmp_path / "game.json").write_bytes((STORED / "dice-game-1.json").read_bytes())
+    with subprocess.Popen([sys.executable, "-c", SAVER, tmp_path / "game.json"], stdout=subprocess.PIPE) as saver:
+        lines = [saver.stdout.readline() for _ in range(saves)]
+        os.kill(saver.pid, signal.SIGKILL)
+        finished = int([*lines, *saver.stdout][-1])
+    assert len(load_game(tmp_path / "game.json").moves) in (finished, finished + 1)
+
+
+def test_stored_version_1_files_open_whole():
+    dice, bricks = (resume(STORED / f"{name}-game-1.json", AtOnce()).game for name in ("dice", "brick"))
+    assert (
+        sum(dice.state.hands) + len(dice.column) == 21 and tuple(die.face_up for die in dice.column) == dice.state.tower
+    )
+    assert (bricks.stage, [len(hand) for hand in bricks.round.hands], len(bricks.round.earlier)) == (
+        Stage.BUILD,
+        [2, 1],
+        3,
+    )
+    stored = load_settings(STORED / "settings-1.json")
+    assert stored == Settings("de", False, "cloth", True, "12", stored.sizes, True) and stored.sizes.die_edge_mm == 18
+
+
+@pytest.mark.parametrize(
+    ("change", "told"),
+    [
+        ({"hands": [9, 9, 9, 9]}, "add up to 21"),
+        ({"tower": ["x"] * 30}, "add up"),
+        ({"turn": 9}, "turn"),
+        ({"seats": 3}, "seats"),
+    ],
+)
+def test_a_damaged_save_is_refused_with_the_cause(change, told, tmp_path):
+    record = json.loads((STORED / "dice-game-1.json").read_text())
+    record["game"] |= change
+    (tmp_path / "bad.json").write_text(json.dumps(record))
+    with pytest.raises(InputError, match=f"bad.json: .*{told}"):
+        resume(tmp_path / "bad.json", AtOnce())
+
+
+def test_replay_lists_the_moves_without_a_display(turmbau_command):
+    moves = [
+        json.loads(line)
+        for line in turmbau_command("replay", STORED / "dice-game-1.json", "--json").stdout.splitlines()
+    ]
+    assert [move["told"] for move in moves] == [move.told for move in load_game(STORED / "dice-game-1.json").moves]
+    assert "by lot" in moves[0]["told"] and "throws" in moves[1]["told"]

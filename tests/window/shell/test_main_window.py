@@ -1,0 +1,153 @@
+import json
+import math
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox, QWidget
+
+from turmbau import Push, Scene, die, load_deck
+from turmbau.base.settings import load_settings
+from turmbau.base.sizes import sizes
+from turmbau.physics.disturbances import Disturbances
+from turmbau.play.autosave import game_autosave
+from turmbau.play.bricks.game import BrickSetup, Stage
+from turmbau.play.bricks.round import Teammate
+from turmbau.play.dice.game import DiceSetup, Seat
+from turmbau.play.saving import load_game
+from turmbau.scene import samples
+from turmbau.window.shell.deck_editor import DeckEditor
+from turmbau.window.shell.settings_dialog import SettingsDialog
+
+
+def test_a_newcomer_is_guided_and_a_crash_loses_nothing(person, qt):
+    screen = person.window.brick_screen
+    person.click(person.window.start_screen.buttons["tour"])
+    person.press("space")
+    person.until(lambda: screen.game.stage is Stage.BUILD)
+    person.click(screen.team.bots_wait)
+    assert "secret card" in screen.view.banner.text() and load_settings().guide_seen
+    person.press("1")
+    assert "Click a brick" in screen.view.banner.text()
+    person.press("n", "Up", "Return")
+    person.until(lambda: not screen.game.pending and len(load_game(game_autosave()).moves) == 2)
+    before = (screen.game.round.table.scene, screen.game.match)
+
+    person.leave()
+    person.__init__(qt)
+    person.click(person.window.start_screen.buttons["resume"])
+    game = person.window.brick_screen.game
+    assert person.window.brick_screen.isVisible() and (game.round.table.scene, game.match) == before
+
+    person.window.replay(load_game(game_autosave()))
+    person.press("space", "Right")
+    assert person.window.replay_screen.told.text() == "2/2  Moved: yellow-1."
+
+
+def test_settings_are_kept_and_ones_own_sizes_are_used(person):
+    person.click(person.window.start_screen.buttons["settings"])
+    dialog = person.window.findChild(SettingsDialog)
+    dialog.hand.setEditText("wobbly")
+    dialog.save_button.click()
+    assert "unknown hand" in dialog.refusal.text()
+    dialog.hand.setEditText("shaky")
+    dialog.sizes["die_edge_mm"].setValue(19)
+    dialog.surface.setCurrentIndex(2)
+    dialog.save_button.click()
+    assert load_settings().sizes.die_edge_mm == sizes().die_edge_mm == 19
+
+    person.window.dice_setup.count.setValue(2)
+    person.window.dice_setup.started.emit()
+    game = person.window.dice_screen.game
+    assert (game.column[0].size_mm[0], game.table.scene.floor_friction, game.seats[0].hand.sway_mm) == (19, 0.9, 4.8)
+
+
+def test_the_deck_editor_shows_mistakes_as_they_are_typed(person, tmp_path, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "exec", lambda dialog: True)
+    monkeypatch.setattr(QFileDialog, "selectedFiles", lambda dialog: [str(tmp_path / "mine.json")])
+    person.click(person.window.start_screen.buttons["decks"])
+    editor = person.window.findChild(DeckEditor)
+    person.focus(editor)
+    first = editor.rows[0]
+    person.click(first.text)
+    person.type("no red tuches the floor")
+    assert "tuches" in first.reading.text() and len(editor.rows) == 2
+    first.text.setText("no red touches the floor")
+    assert first.reading.text() == "✓ No red brick touches the floor."
+    person.click(editor.save_button)
+    assert "id must not be empty" in editor.status.text() and not (tmp_path / "mine.json").exists()
+    first.number.setText("A7")
+    person.click(editor.save_button)
+    assert [(card.id, card.value) for card in load_deck(tmp_path / "mine.json").cards] == [("A7", 2)]
+
+
+def test_a_bad_file_gets_a_dialog_and_the_open_game_is_untouched(person, tmp_path, monkeypatch):
+    window, bad = person.window, tmp_path / "<b>.json"
+    window.dice_setup.show_setup(DiceSetup([Seat("Ada"), Seat("Ben")], seed=1))
+    window.dice_setup.started.emit()
+    game, autosave = window.dice_screen.game, game_autosave().read_text()
+    before = (game.state, game.table.scene, sizes())
+    record = json.loads(autosave)
+    record["sizes"]["die_edge_mm"], record["game"]["turn"] = 30, 7
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(bad), ""))
+    [open_game] = [action for action in window.findChildren(QAction) if action.text() == "&Open a game…"]
+    for text, told in ((autosave[:200], "cut off"), (json.dumps(record), "turn does not fit")):
+        bad.write_text(text)
+        open_game.trigger()
+        [dialog] = [each for each in window.findChildren(QMessageBox) if each.isVisible()]
+        assert told in dialog.text() and dialog.textFormat() == Qt.TextFormat.PlainText
+        dialog.close()
+        assert window.dice_screen.game is game and (game.state, game.table.scene, sizes()) == before
+        assert game_autosave().read_text() == autosave
+
+
+def test_a_name_with_markup_stays_text_in_every_widget(person):
+    window, name = person.window, "<b>=1+1"
+    window.dice_setup.show_setup(DiceSetup([Seat(name), Seat("Ben")], seed=1))
+    window.dice_setup.started.emit()
+    window.brick_setup.show_setup(BrickSetup([Teammate(name), Teammate("Ben")]))
+    window.brick_setup.started.emit()
+    showing = [each for each in window.findChildren(QLabel) if name in each.text()]
+    assert len(showing) >= 2 and {each.textFormat() for each in showing} == {Qt.TextFormat.PlainText}
+    assert not [each for each in window.findChildren(QWidget) if name in each.toolTip()]
+
+
+def test_the_sandbox_takes_50_cards_and_survives_a_piece_that_leaves_the_world(person):
+    screen = person.open_sandbox()
+    for card in load_deck("pink").cards[:51]:
+        screen.card_panel.pin(card)
+    assert len(screen.card_panel.cards) == 50 and "limit of 50" in screen.card_panel.refusal.text()
+    far = Scene([die("d", (9.9999e6, 0, 8))], [Push(by="Ben", target="d", velocity_mm_s=(5000, 0, 0))])
+    screen.show_scene(far)
+    assert "10 km" in person.until(lambda: screen.findChild(QMessageBox)).text()
+    assert screen.sandbox.scene == far.with_actions() and not screen.sandbox.busy
+
+
+def make_steps_diverge(patch):
+    patch.setattr(Disturbances, "gravity_during", lambda self, time_s, step_s: (math.nan, 0, -9810))
+
+
+def test_a_diverged_step_puts_the_sandbox_back_with_one_dialog(person, monkeypatch):
+    screen, gate = person.open_sandbox(), samples.gate()
+    screen.show_scene(gate)
+    make_steps_diverge(monkeypatch)
+    screen.do(lambda: screen.sandbox.act(Push(by="Ben", target=gate.pieces[0].id, velocity_mm_s=(50, 0, 0))))
+    person.until(lambda: screen.findChild(QMessageBox) and not screen.clock.running)
+    [dialog] = screen.findChildren(QMessageBox)
+    assert "diverged" in dialog.text() and screen.sandbox.scene == gate
+
+
+def test_a_diverged_step_breaks_a_game_off_and_it_goes_on_from_the_last_move(person, monkeypatch):
+    window = person.window
+    window.dice_setup.show_setup(DiceSetup([Seat("Ada"), Seat("Ben")], seed=1))
+    window.dice_setup.started.emit()
+    before = (window.dice_screen.game.state, window.dice_screen.game.table.scene)
+    with monkeypatch.context() as patch:
+        make_steps_diverge(patch)
+        person.press("space")
+        dialog = person.until(lambda: window.findChild(QMessageBox))
+    assert "broken off" in dialog.text() and "diverged" in dialog.text()
+    dialog.close()
+    person.focus(window)
+    person.click(window.start_screen.buttons["resume"])
+    game = window.dice_screen.game
+    assert window.dice_screen.isVisible() and (game.state, game.table.scene) == before
