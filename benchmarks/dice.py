@@ -22,7 +22,7 @@ from turmbau.physics.episode import replay
 from turmbau.play.dice import column
 from turmbau.play.dice.bots import play_out
 from turmbau.play.dice.game import THROW_HEADING_DEG, DiceGame, DiceSetup, Seat
-from turmbau.play.dice.steadiness import HANDS
+from turmbau.play.dice.steadiness import STEADINESS_PRESETS
 from turmbau.play.throwing import toss
 from turmbau.scene.model import Scene
 
@@ -38,7 +38,7 @@ def throw_six(engine: str, seed: int) -> list[int]:
 def play(engine: str, case: tuple[int, int, str]) -> tuple[int, int, float]:
     seed, bots, hand = case
     began = time.process_time()
-    seats = [Seat(f"Bot {n}", True, HANDS[hand]) for n in range(bots)]
+    seats = [Seat(f"Bot {n}", True, STEADINESS_PRESETS[hand]) for n in range(bots)]
     game = DiceGame(DiceSetup(seats, seed=seed, engine=engine), AtOnce())
     play_out(game)
     return game.state.collapses, game.state.turns, time.process_time() - began

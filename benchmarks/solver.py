@@ -1,6 +1,6 @@
 """The solver on random and planted hands, beside CP-SAT.
 
-Usage: python benchmarks/solver.py [HANDS [PEER_HANDS]] [--engine ENGINE]
+Usage: python benchmarks/solver.py [STEADINESS_PRESETS [PEER_HANDS]] [--engine ENGINE]
 
 The peer needs OR-Tools: pip install ".[benchmarks]"
 """
@@ -20,7 +20,7 @@ from statistics import median
 from report import Report, in_parallel
 
 from turmbau.cards.decks import Card, load_deck
-from turmbau.cards.drawing import draw_hand
+from turmbau.cards.drawing import draw_cards
 from turmbau.physics.engines import ENGINES, choose_engine
 
 DECKS = ("green", "pink")
@@ -30,7 +30,7 @@ PEER_LIMIT_S = 1.5  # far above its median, which a longer limit would not chang
 
 
 def random_hand(seed: int, deck: str, total: int) -> list[Card]:
-    return draw_hand(load_deck(deck), total, random.Random(f"{seed} {deck} {total}"))
+    return draw_cards(load_deck(deck), total, random.Random(f"{seed} {deck} {total}"))
 
 
 def timed_solve(hand: list[Card], deck: str, engine: str) -> tuple[str, float, float, float]:

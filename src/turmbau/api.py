@@ -1,10 +1,11 @@
 """Everything that is promised to programs. Use it as `turmbau.NAME`."""
 
-from turmbau.base.errors import InputError, SetupError, TurmbauError
+from turmbau.base.errors import IllegalMove, InputError, SetupError, TurmbauError
 from turmbau.cards.decks import Card, Deck, card, load_deck
 from turmbau.geometry.loading import load_scene
 from turmbau.judge import Report, check
 from turmbau.physics.simulation import Outcome, simulate
+from turmbau.play.game import Game, new_game
 from turmbau.render.model import save_model
 from turmbau.render.picture import save_picture
 from turmbau.scene.actions import Blow, Place, PullPaper, Push, Remove, Shake, Slap, Throw
@@ -23,7 +24,9 @@ __all__ = [
     "Card",
     "Deck",
     "Figure",
+    "Game",
     "Hint",
+    "IllegalMove",
     "InputError",
     "Outcome",
     "Piece",
@@ -50,6 +53,7 @@ __all__ = [
     "hint",
     "load_deck",
     "load_scene",
+    "new_game",
     "save_model",
     "save_picture",
     "save_scene",

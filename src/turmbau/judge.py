@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from turmbau.base.language import marked, tr
 from turmbau.base.tolerances import STANDS_DEG, STANDS_MM
-from turmbau.cards import demands
+from turmbau.cards import challenges, demands
 from turmbau.cards.conditions import AllOf
-from turmbau.cards.decks import CardLike, DeckLike, as_deck, as_hand
+from turmbau.cards.decks import CardLike, DeckLike, as_cards, as_deck
 from turmbau.cards.meaning import Verdict, evaluate
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.facts import Facts, PieceFacts, find_facts
@@ -67,7 +67,7 @@ def check(
 ) -> Report:
     """Judge the pieces of a scene, left alone: its actions are not run. `static` skips the simulation."""
     chosen = None if deck is None else as_deck(deck)
-    hand = as_hand(cards, chosen)
+    hand = as_cards(cards, chosen)
     engine = choose_engine(engine, len(scene.tower))
     require_clear(scene.tower)
     settled, found = (scene.with_actions(), stability(scene)) if static else _settle(scene, engine)
@@ -97,7 +97,7 @@ def meets_challenge(
 
     In a game the spare brick is really pulled out, so there it is not `rehearsed`.
     """
-    wanted, facts = demands.challenge(number), (facts or find_facts(scene.tower)).of_bricks
+    wanted, facts = challenges.challenge(number), (facts or find_facts(scene.tower)).of_bricks
     verdict = evaluate(AllOf(wanted.demands), facts)
     if verdict.holds and wanted.foundations:
         return _bridges(scene, wanted.foundations, facts)
@@ -136,7 +136,7 @@ def _is_spare(scene: Scene, brick: PieceFacts, engine: str | None) -> bool:
     rest = [piece for piece in scene.tower if piece.id != brick.id]
     return (
         brick.on_floor
-        and len(brick.touches) >= demands.SPARE_BRICK_NEIGHBOURS
+        and len(brick.touches) >= challenges.SPARE_BRICK_NEIGHBOURS
         and bool(ways_to_slide_out(scene.piece(brick.id), rest))
         and check(scene.with_pieces(rest), engine=engine).stands is True
     )

@@ -13,7 +13,7 @@ GREEN, PINK = load_deck("green").cards, load_deck("pink").cards
 
 
 def sizes(match):
-    return [len(hand) for hand in match.hands]
+    return [len(hand) for hand in match.shares]
 
 
 def test_the_rulebooks_first_scoring_example_gives_17():
@@ -25,7 +25,7 @@ def test_the_rulebooks_second_example_is_repeated_with_a_lower_total():
     assert (match.score, match.rounds_won, max(mix.total for mix in match.mixes)) == (0, 0, 14)
     with pytest.raises(IllegalMove, match="at most 14"):
         match.deal(Mix(3, 3))
-    assert match.deal(Mix(4, 2)).end_round(Ending.WON).deal(Mix(4, 4)).hands
+    assert match.deal(Mix(4, 2)).end_round(Ending.WON).deal(Mix(4, 4)).shares
 
 
 def test_the_total_stays_once_it_is_down_to_one_2_each():
@@ -42,7 +42,7 @@ def test_the_rulebooks_dealing_examples():
     second_round = Match.start("intro", 5, GREEN, 0).deal(Mix(5)).end_round(Ending.WON)
     assert sizes(second_round.deal(Mix(6), extra_to=[3])) == [1, 1, 1, 2, 1]
     medium = Match.start("base", 4, GREEN, 0).deal(Mix(2, 3), extra_to=[1])
-    assert sizes(medium) == [1, 2, 1, 1] and sum(card.value for hand in medium.hands for card in hand) == 13
+    assert sizes(medium) == [1, 2, 1, 1] and sum(card.value for hand in medium.shares for card in hand) == 13
     assert Mix(3, 2) in Match.start("challenge", 2, GREEN, 0).mixes
 
 
@@ -97,7 +97,7 @@ def test_no_card_is_lost_or_doubled_through_discards_and_reshuffles(seed, seats)
     for _ in range(12):
         before, mix = match, rng.choice(match.mixes)
         match = match.deal(mix)
-        dealt = [card for hand in match.hands for card in hand]
+        dealt = [card for hand in match.shares for card in hand]
         everywhere = [*dealt, *(card for pile in (match.twos, match.threes) for card in pile.stock + pile.discards)]
         assert sorted(card.id for card in everywhere) == sorted(card.id for card in GREEN)
         assert set(before.twos.stock[: mix.twos]) <= set(dealt)

@@ -13,7 +13,7 @@ NAMES = ["Ada", "Ben", "Cy", "Di", "Ed", "Flo"]
 ADA, BEN, CY = range(3)
 
 
-def game(edition="de", hands=(5, 5, 5), height=6):
+def game(edition="de", owned=(5, 5, 5), height=6):
     return DiceState(edition, tuple(NAMES[: len(hands)]), hands, height, turn=ADA)
 
 
@@ -31,7 +31,7 @@ def game(edition="de", hands=(5, 5, 5), height=6):
 )
 def test_dealing_is_equal_and_leftovers_start_the_tower(edition, seats, each, height):
     state = DiceState.deal(NAMES[:seats], 0, edition)
-    assert (state.hands, state.height) == ((each,) * seats, height)
+    assert (state.owned, state.height) == ((each,) * seats, height)
 
 
 def test_the_tower_starts_with_1_and_goes_on_with_1_after_6():
@@ -42,7 +42,7 @@ def test_a_run_is_stacked_one_at_a_time_and_then_play_passes_left():
     state = game().throw(ADA, [2, 1, 4]).stack(ADA, 1).settle()
     assert (state.turn, state.thrown) == (ADA, (2, 4))
     state = state.stack(ADA, 2).settle()
-    assert (state.turn, state.hands, state.height, state.phase) == (BEN, (3, 5, 5), 8, Phase.THROW)
+    assert (state.turn, state.owned, state.height, state.phase) == (BEN, (3, 5, 5), 8, Phase.THROW)
 
 
 def test_a_throw_without_a_match_or_a_pass_ends_the_turn():
@@ -59,7 +59,7 @@ def test_in_the_english_edition_one_throws_again_until_nothing_fits():
     ("move", "reason"),
     [
         (lambda: game().throw(BEN, [1]), "it is Ada's turn"),
-        (lambda: game(hands=(10, 10), height=1).throw(ADA, [1] * 7), "from 1 to 6 dice"),
+        (lambda: game(owned=(10, 10), height=1).throw(ADA, [1] * 7), "from 1 to 6 dice"),
         (lambda: game().throw(ADA, [1] * 6), "from 1 to 5 dice"),
         (lambda: game().stack(ADA, 1), "must be thrown first"),
         (lambda: game().throw(ADA, [1]).throw(ADA, [1]), "have been thrown"),
@@ -86,7 +86,7 @@ def test_bad_seats_are_refused(names, told):
 
 def test_the_culprit_takes_what_fell_and_the_count_follows_the_top_die_left():
     state = game().settle([BEN, BEN])
-    assert (state.hands, state.needed, state.collapses, state.turn) == ((5, 7, 5), 5, 1, ADA)
+    assert (state.owned, state.needed, state.collapses, state.turn) == ((5, 7, 5), 5, 1, ADA)
 
 
 def test_a_collapse_ends_only_the_culprits_turn():
@@ -98,7 +98,7 @@ def test_a_collapse_ends_only_the_culprits_turn():
 
 def test_blame_goes_die_by_die_and_nobodys_dice_are_restacked():
     state = game().settle([CY, None, BEN, BEN])
-    assert (state.hands, state.tower) == ((5, 7, 6), (1, 2, 3))
+    assert (state.owned, state.tower) == ((5, 7, 6), (1, 2, 3))
     assert game().settle([None, None]) == game()
 
 
@@ -109,13 +109,13 @@ def test_a_die_that_alone_slips_off_goes_back_and_is_no_collapse(edition):
 
 
 def test_in_the_english_edition_the_culprit_of_the_lowest_die_takes_the_whole_tower():
-    assert game("en").settle([BEN]).hands == (5, 11, 5)
+    assert game("en").settle([BEN]).owned == (5, 11, 5)
     split = game("en").throw(ADA, [1]).stack(ADA, 1).settle([BEN, BEN, ADA])
-    assert (split.hands, split.height) == ((5, 11, 5), 0)
+    assert (split.owned, split.height) == ((5, 11, 5), 0)
 
 
 def test_one_wins_only_at_rest_but_even_if_another_felled_the_last_die():
-    placing = game(hands=(1, 7, 7)).throw(ADA, [1]).stack(ADA, 1)
+    placing = game(owned=(1, 7, 7)).throw(ADA, [1]).stack(ADA, 1)
     assert placing.winner is None and placing.settle([ADA]).winner is None
     assert placing.settle().winner == placing.settle([BEN]).winner == ADA
     with pytest.raises(IllegalMove, match="over"):
@@ -125,7 +125,7 @@ def test_one_wins_only_at_rest_but_even_if_another_felled_the_last_die():
 def test_a_bystander_joins_with_the_fallen_dice_or_declines():
     waiting = game("fr").settle([BYSTANDER] * 4)
     joined = waiting.bystander_joins("Di")
-    assert (joined.names[-1], joined.hands, joined.height, joined.phase) == ("Di", (5, 5, 5, 4), 2, Phase.THROW)
+    assert (joined.names[-1], joined.owned, joined.height, joined.phase) == ("Di", (5, 5, 5, 4), 2, Phase.THROW)
     assert waiting.bystander_declines() == replace(game("fr"), collapses=1)
 
 
@@ -154,9 +154,9 @@ def test_random_games_keep_21_dice_and_have_one_winner(edition, seed, seats):
             state = state.throw(state.turn, [rng.randint(1, 6) for _ in range(state.most_to_throw)])
         else:
             state = state.stack(state.turn, state.needed) if rng.random() < 0.95 else state.pass_on(state.turn)
-        assert sum(state.hands) + state.height + state.unclaimed == 21 and min(state.hands) >= 0
+        assert sum(state.owned) + state.height + state.unclaimed == 21 and min(state.owned) >= 0
         assert state.tower == ((1, 2, 3, 4, 5, 6) * 4)[: state.height]
-        assert len(state.thrown) <= state.hands[state.turn]
+        assert len(state.thrown) <= state.owned[state.turn]
         if state.phase is Phase.OVER:
             break
-    assert state.hands[state.winner] == 0 and state.hands.count(0) == 1
+    assert state.owned[state.winner] == 0 and state.owned.count(0) == 1

@@ -153,7 +153,7 @@ def _member(shape: inspect.UnionType, value: Any, path: str) -> inspect.Type:
 
 
 def _tidied_object(shape: inspect.StructType | inspect.DataclassType, value: Record, path: str) -> Record:
-    fields = {field.name: field for field in shape.fields}
+    fields = {field.encode_name: field for field in shape.fields}
     tag = {shape.tag_field: shape.tag} if isinstance(shape, inspect.StructType) and shape.tag_field else {}
     with located(path):
         record = {key: entry for key, entry in as_record(value).items() if key not in tag}

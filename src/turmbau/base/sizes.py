@@ -1,7 +1,9 @@
-"""The sizes of the game material, from assets/sizes.toml."""
+"""The sizes of the game material, from assets/sizes.toml. Like the language, they hold for one thread or task."""
 
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache, lru_cache
 from typing import Annotated, TypeVar
 
 import msgspec
@@ -28,28 +30,32 @@ class Sizes(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     restitution: Annotated[float, msgspec.Meta(ge=0, le=0.7)]
 
 
-_in_use: Sizes | None = None
-_dependants: list[Callable[[], None]] = []
+_in_use: ContextVar[Sizes | None] = ContextVar("sizes", default=None)
+_MOST_CACHED = 20
 
 
 def sizes() -> Sizes:
-    return _in_use or assumed_sizes()
+    return _in_use.get() or assumed_sizes()
 
 
 def use_sizes(own: Sizes | None) -> None:
-    """Go over to a player's own set, or back to the assumed one. Only the window does."""
-    global _in_use
-    if (own or assumed_sizes()) != sizes():
-        _in_use = own
-        for forget in _dependants:
-            forget()
+    """From now on, this client builds with its user's own set, or with the assumed one. A game keeps its own."""
+    _in_use.set(own)
+
+
+@contextmanager
+def using_sizes(own: Sizes) -> Iterator[None]:
+    before = _in_use.set(own)
+    try:
+        yield
+    finally:
+        _in_use.reset(before)
 
 
 def cached_for_sizes(work: Callable[..., _Result]) -> Callable[..., _Result]:
     """As functools.cache, for a result that depends on the sizes."""
-    cached = cache(work)
-    _dependants.append(cached.cache_clear)
-    return cached
+    cached = lru_cache(_MOST_CACHED)(lambda _, *arguments: work(*arguments))
+    return lambda *arguments: cached(sizes(), *arguments)
 
 
 @cache

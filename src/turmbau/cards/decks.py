@@ -19,13 +19,14 @@ from turmbau.base.language import language as current_language
 from turmbau.base.language import tr
 from turmbau.base.records import as_record, build, open_record
 from turmbau.base.resources import asset
+from turmbau.base.sizes import Sizes, sizes
 from turmbau.base.spelling import printable, shortened, word
 from turmbau.cards.conditions import Condition
 from turmbau.cards.demands import BRICK_RULES, brick_rule
 
 FORMAT = "turmbau-deck"
 VERSION = 1
-MAX_HAND = 50
+MOST_CARDS = 50
 MAX_DECK = 500
 Origin = Literal["printed", "reported", "own"]
 _LOOKS_LIKE_ID = re.compile(r"[^\W\d]{0,3}[ -]?\d+")
@@ -42,24 +43,32 @@ class Card:
     """printed: shown in the rulebook with this number; reported: quoted there or in a review; own: ours."""
 
     @cached_property
-    def condition(self) -> Condition:
-        from turmbau.cards.sentences import read_sentence  # late, as below: a check without cards starts quicker
+    def _conditions(self) -> dict[Sizes, Condition]:
+        return {}
 
-        return read_sentence(self.text)
+    @property
+    def condition(self) -> Condition:
+        """It depends on the sizes, since a card may give a height in bricks."""
+        if (known := self._conditions.get(sizes())) is None:
+            from turmbau.cards.sentences import read_sentence  # late, as below: a check without cards starts quicker
+
+            known = self._conditions[sizes()] = read_sentence(self.text)
+        return known
 
     @property
     def label(self) -> str:
-        """Our own cards follow the window's language; a user's stay as typed."""
-        text = (
-            self.sentence(current_language()) if self.deck in BRICK_RULES and current_language() != "en" else self.text
-        )
-        return f"{self.id}: {text}" if self.id else text
+        return f"{self.id}: {shown_text(self)}" if self.id else shown_text(self)
 
     def sentence(self, language: str = "en") -> str:
         """The card in standard wording: en or de."""
         from turmbau.cards.sentences import write_sentence
 
         return write_sentence(self.condition, cast(Any, language))  # which refuses any other
+
+
+def shown_text(card: Card) -> str:
+    """Our own cards follow the reader's language; a user's stay as typed."""
+    return card.sentence(current_language()) if card.deck in BRICK_RULES and current_language() != "en" else card.text
 
 
 @dataclass(frozen=True)
@@ -189,10 +198,10 @@ def card(name: str, deck: DeckLike | None = None) -> Card:
     return typed
 
 
-def as_hand(cards: Iterable[CardLike], deck: Deck | None = None) -> list[Card]:
+def as_cards(cards: Iterable[CardLike], deck: Deck | None = None) -> list[Card]:
     entries = [cards] if isinstance(cards, str) else list(cards)
-    if len(entries) > MAX_HAND:
-        raise InputError(tr("{count} cards are more than the limit of {most}", count=len(entries), most=MAX_HAND))
+    if len(entries) > MOST_CARDS:
+        raise InputError(tr("{count} cards are more than the limit of {most}", count=len(entries), most=MOST_CARDS))
     return [card(entry, deck) if isinstance(entry, str) else _as_card(entry) for entry in entries]
 
 
@@ -202,7 +211,7 @@ def _as_card(entry: Card | Condition) -> Card:
     from turmbau.cards.sentences import write_sentence
 
     written = Card("", write_sentence(entry))
-    vars(written)["condition"] = entry  # fills the cache: it need not be read back
+    written._conditions[sizes()] = entry  # fills the cache: it need not be read back
     return written
 
 

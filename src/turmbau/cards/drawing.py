@@ -11,7 +11,7 @@ def mixes_for(deck: Deck, total: int) -> list[tuple[int, int]]:
     return [(three, two) for three in range(threes + 1) for two in range(twos + 1) if 3 * three + 2 * two == total]
 
 
-def draw_hand(deck: Deck, total: int, rng: random.Random) -> list[Card]:
+def draw_cards(deck: Deck, total: int, rng: random.Random) -> list[Card]:
     """Each mix is as likely as any other."""
     hand = []
     for value, count in zip((3, 2), rng.choice(mixes_for(deck, total)), strict=True):

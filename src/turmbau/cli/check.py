@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from turmbau.base.errors import InputError, SimulationError, located
-from turmbau.cards import demands
-from turmbau.cards.decks import Card, as_hand, load_deck
+from turmbau.cards import challenges
+from turmbau.cards.decks import Card, as_cards, load_deck
 from turmbau.cli import options
 from turmbau.cli.output import BAD_INPUT, DOES_NOT_HOLD, complain, mark, print_json, print_table
 from turmbau.geometry.facts import facts_record
@@ -40,9 +40,9 @@ def check_files(
 ) -> None:
     """Say whether each scene stands, and judge cards against it. With --deck it must be one tower of its bricks."""
     chosen = None if deck is None else load_deck(deck)
-    hand = as_hand(cards, chosen)
+    hand = as_cards(cards, chosen)
     if challenge is not None:
-        demands.challenge(challenge)  # refuse a wrong number once, before any file
+        challenges.challenge(challenge)  # refuse a wrong number once, before any file
     exit_code = 0
     for file in files:
         try:

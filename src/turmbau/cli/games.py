@@ -3,22 +3,19 @@
 import secrets
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 import click
 
 from turmbau.base.errors import InputError
 from turmbau.base.processes import AtOnce
-from turmbau.cards.decks import load_deck
+from turmbau.base.spelling import word
 from turmbau.cli import options
 from turmbau.cli.output import DOES_NOT_HOLD, print_json
-from turmbau.play.bricks import bots as brick_bots
-from turmbau.play.bricks.game import BrickGame, BrickSetup
-from turmbau.play.bricks.round import Teammate
-from turmbau.play.dice import bots as dice_bots
-from turmbau.play.dice.game import DiceGame, DiceSetup, Seat
-from turmbau.play.dice.steadiness import parse_hand
-from turmbau.play.narration import match_line
-from turmbau.rules.bricks import rating
+from turmbau.play.bricks import BrickView, match_line, play_rounds, result_line
+from turmbau.play.core import Core
+from turmbau.play.dice import DiceView, event_line
+from turmbau.play.starting import make_setup, start_game
 from turmbau.window.shell.launch import run
 
 _bots = click.option(
@@ -40,8 +37,16 @@ def play() -> None:
     """Play a game in the window, or let bots play it headless."""
 
 
-def _seats(people: Sequence[str], bots: int | None, headless: bool, as_json: bool) -> list[tuple[str, bool]]:
-    """Each seat's name, and whether it is a bot."""
+def _start(
+    game: str,
+    people: Sequence[str],
+    bots: int | None,
+    headless: bool,
+    as_json: bool,
+    deck: str | None = None,
+    **given: Any,
+) -> Core[Any]:
+    """The game to play headless; otherwise the window is opened, and the command ends with it."""
     if headless and people:
         raise InputError("--player needs the window; with --headless only bots play")
     if as_json and not headless:
@@ -49,7 +54,11 @@ def _seats(people: Sequence[str], bots: int | None, headless: bool, as_json: boo
     people = people or ([] if headless or bots == 6 else ["Player 1"])
     if bots is None:
         bots = {0: 4, 1: 2}.get(len(people), 0)
-    return [(name, False) for name in people] + [(f"Bot {number}", True) for number in range(1, bots + 1)]
+    setup = make_setup(game, {"players": list(people), "bots": bots, **given}, deck)
+    started = start_game(setup, AtOnce())  # refuses a bad setup before any window opens
+    if not headless:
+        sys.exit(run(setup=setup, engine=given["engine"]))
+    return started
 
 
 @play.command()
@@ -66,45 +75,29 @@ def _seats(people: Sequence[str], bots: int | None, headless: bool, as_json: boo
 @_headless
 @options.engine
 @options.as_json
-def dice(
-    bots: int | None,
-    people: Sequence[str],
-    edition: str,
-    hand: str,
-    mischief: bool,
-    seed: int,
-    headless: bool,
-    engine: str | None,
-    as_json: bool,
-) -> None:
+def dice(**given: Any) -> None:
     """Würfelturm: throw dice and stack them; whoever makes them fall takes them."""
-    figures = parse_hand(hand)
-    seats = [Seat(name, bot, figures) for name, bot in _seats(people, bots, headless, as_json)]
-    setup = DiceSetup(seats, edition.strip().lower(), mischief, seed, engine=engine)
-    game = DiceGame(setup, AtOnce())  # refuses a bad setup before any window opens
-    if not headless:
-        sys.exit(run(setup=setup, engine=engine))
-
-    dice_bots.play_out(game)
-    state = game.state
-    if as_json:
+    game: Core[DiceView] = _start("dice", **given)
+    game.advance()
+    view = game.view(None)
+    if given["as_json"]:
         print_json(
             {
-                "winner": state.names[state.turn if state.winner is None else state.winner],
-                "turns": state.turns,
-                "collapses": state.collapses,
-                "hands": dict(zip(state.names, state.hands, strict=True)),
-                "tower": state.tower,
-                "edition": state.edition,
-                "seed": seed,
-                "engine": game.engine,
+                "winner": view.seats[view.winner or 0].name,
+                "turns": view.turns,
+                "collapses": view.collapses,
+                "hands": {seat.name: seat.dice for seat in view.seats},
+                "tower": [die.face_up for die in view.tower],
+                "edition": view.edition,
+                "seed": given["seed"],
+                "engine": view.engine,
             }
         )
     else:
-        click.echo("\n".join(game.news))
+        click.echo("\n".join(event_line(event, view.seats) for event in view.events))
         click.echo(
-            f"Turns: {state.turns}. Collapses: {state.collapses}. Dice in the tower: {state.height}. "
-            f"Engine: {game.engine}. Seed: {seed}."
+            f"Turns: {view.turns}. Collapses: {view.collapses}. Dice in the tower: {len(view.tower)}. "
+            f"Engine: {view.engine}. Seed: {given['seed']}."
         )
 
 
@@ -112,7 +105,7 @@ def dice(
 @_bots
 @_people
 @click.option("--mode", default="base", help="intro, base or solo.")
-@click.option("--challenge", type=int, help="Play this challenge, 1–14, instead.")
+@click.option("--challenge", type=int, help="Play the challenge with this number instead.")
 @options.deck
 @click.option(
     "--value", type=click.IntRange(2, 54), default=12, help="The total value that headless bots go for in a round."
@@ -122,51 +115,26 @@ def dice(
 @_headless
 @options.engine
 @options.as_json
-def bricks(
-    bots: int | None,
-    people: Sequence[str],
-    mode: str,
-    challenge: int | None,
-    deck: str | None,
-    value: int,
-    filtered: bool,
-    seed: int,
-    headless: bool,
-    engine: str | None,
-    as_json: bool,
-) -> None:
+def bricks(bots: int | None, **given: Any) -> None:
     """TowerBrix: together, build one tower that meets everyone's secret cards."""
-    mode = mode.strip().lower()
-    if mode == "solo" and bots is None:
-        bots = int(headless)
-    if challenge is not None and mode in ("base", "solo"):
-        mode = "challenge"
-    team = [Teammate(*seat) for seat in _seats(people, bots, headless, as_json)]
-    setup = BrickSetup(team, mode, load_deck(deck or "green"), challenge, filtered, seed=seed, engine=engine)
-    game = BrickGame(setup, AtOnce())  # refuses a bad setup before any window opens
-    if not headless:
-        sys.exit(run(setup=setup, engine=engine))
-
-    records, match = brick_bots.play_out(game, value), game.match
-    if as_json:
+    if bots is None and word(given["mode"]) == "solo":
+        bots = int(given["headless"])
+    game: Core[BrickView] = _start("bricks", bots=bots, **given)
+    rounds, view = list(play_rounds(game)), game.view(None)
+    if given["as_json"]:
         attempts = [
-            {"cards": each.cards, "ending": each.ending.value, "points": each.points, "towers": each.proposals}
-            for each in records
-        ]
-        rated = rating(match.score) if match.won and mode in ("base", "solo") else None
-        print_json(
             {
-                "won": match.won,
-                "score": match.score,
-                "rounds": len(records),
-                "rating": rated,
-                "attempts": attempts,
-                "seed": seed,
-                "engine": game.engine,
+                "cards": each.cards,
+                "ending": each.result.ending.value,
+                "points": each.result.points,
+                "towers": each.towers,
             }
-        )
+            for each in rounds
+        ]
+        outcome = {"won": view.won, "score": view.score, "rounds": len(rounds), "rating": view.rating}
+        print_json(outcome | {"attempts": attempts, "seed": given["seed"], "engine": view.engine})
     else:
-        for each in records:
-            click.echo(f"{' '.join(each.cards)}: {each.told} Towers proposed: {each.proposals}.")
-        click.echo(f"{match_line(match)} Engine: {game.engine}. Seed: {seed}.")
-    sys.exit(0 if match.won else DOES_NOT_HOLD)
+        for each in rounds:
+            click.echo(f"{' '.join(each.cards)}: {result_line(each.result)} Towers proposed: {each.towers}.")
+        click.echo(f"{match_line(view)} Engine: {view.engine}. Seed: {given['seed']}.")
+    sys.exit(0 if view.won else DOES_NOT_HOLD)

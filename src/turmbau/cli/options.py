@@ -13,7 +13,7 @@ scene_file = click.argument("file", type=PATH)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON, one object a line.")
 cards = click.option("--card", "cards", multiple=True, help="A card's id or its sentence. Repeat it for more cards.")
 deck = click.option("--deck", help="green, pink, or a deck file.")
-challenge = click.option("--challenge", type=int, help="1–14: also ask for that challenge's geometric demand.")
+challenge = click.option("--challenge", type=int, help="A challenge's number: also ask for its geometric demand.")
 
 
 def _usable_engine(context: click.Context, option: click.Parameter, name: str | None) -> str | None:

@@ -16,6 +16,7 @@ from turmbau.physics.world import World
 from turmbau.scene.actions import AnyAction, Carry, LetGo, Place, Remove, Throw
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
+from turmbau.scene.rotations import Vector
 
 _MOST_WORK = 300_000  # 5 s for 500 pieces; it keeps hundreds of restless ones from hanging a command
 
@@ -50,6 +51,7 @@ class Episode:
         self._first_poses = list(start.tower)
         self._down_before: dict[str, int] = {}
         self._on_calm_table: set[int] = set()
+        self._led: dict[str, list[Vector]] = {}
         self._last_action_tick = self._work_by_then = 0
 
     def __enter__(self) -> "Episode":
@@ -83,6 +85,16 @@ class Episode:
         self.actions.append(msgspec.structs.replace(action, at_s=world.time_s))
         self._note_action()
         world.apply(action, number)
+
+    def lead(self, id: str, point_mm: Vector) -> None:
+        """Take a carried piece one point further. The record has the whole path, so a replay needs no hand."""
+        self._led.setdefault(id, []).append(point_mm)
+        self.world.lead(id, point_mm)
+
+    def _with_whole_path(self, action: AnyAction) -> AnyAction:
+        if not isinstance(action, Carry):
+            return action
+        return msgspec.structs.replace(action, path_mm=(*action.path_mm, *self._led.get(action.piece.id, ())))
 
     def _link_with_former_supports(self, piece: Piece) -> None:
         """Whoever has just moved a support away has had an effect on the piece, without ever coming near it."""
@@ -139,7 +151,7 @@ class Episode:
             self._began_at_rest,
             self.holding,
             self.world.engine,
-            tuple(self.actions),
+            tuple(map(self._with_whole_path, self.actions)),
             reached_by,
             self._down_before,
             frozenset(self._on_calm_table),

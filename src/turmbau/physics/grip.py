@@ -22,13 +22,14 @@ class Grip:
     action: Carry | Shift
     piece: Piece  # as it was gripped: the fingers keep this rotation
     start_tick: int
+    path_mm: list[Vector]  # the action's, and then the points that a live hand has added
 
     def holds_at(self, tick: int) -> bool:
-        return tick - self.start_tick < len(self.action.path_mm)
+        return tick - self.start_tick < len(self.path_mm)
 
     def load(self, motion: "Motion", tick: int, table_at_mm: Vector, gravity: Vector) -> tuple[Vector, Vector]:
         """The force (N) and torque (N·mm) on the piece. The path is in the room, so a shaken table moves under it."""
-        path, index = self.action.path_mm, tick - self.start_tick
+        path, index = self.path_mm, tick - self.start_tick
         kilograms = (self.piece.mass_g + FINGERS_G) / 1000
         goals, last_goals = path[index], path[max(index - 1, 0)]
         pulls_n = [

@@ -99,6 +99,11 @@ class World:
             case _:
                 self._disturbances.start(action, number, self.time_s, self.bodies.values())
 
+    def lead(self, id: str, point_mm: Vector) -> None:
+        """Give the fingers that hold this piece one more point to lead it through."""
+        if grip := self.bodies[id].grip:
+            grip.path_mm.append(point_mm)
+
     def _add(self, action: Place | Throw | Carry) -> None:
         piece = msgspec.structs.replace(action.piece, supply=False)
         if twin := self.bodies.get(piece.id):
@@ -107,14 +112,16 @@ class World:
         self._listed[piece.id] = piece
         self.bodies[piece.id] = body = Body(piece, Motion(piece.position_mm, piece.rotation, *speeds))
         if isinstance(action, Carry):
-            self._set_grip(body, Grip(action, piece, self.ticks))
+            self._set_grip(body, Grip(action, piece, self.ticks, list(action.path_mm)))
 
     def _handle(self, body: Body, action: Remove | Push | Shift | LetGo) -> None:
         body.wake()
         if isinstance(action, Remove):
             self._remove(body)
         if isinstance(action, Shift | LetGo):
-            self._set_grip(body, Grip(action, body.posed, self.ticks) if isinstance(action, Shift) else None)
+            self._set_grip(
+                body, Grip(action, body.posed, self.ticks, list(action.path_mm)) if isinstance(action, Shift) else None
+            )
         if isinstance(action, Push | LetGo):
             velocity = vector(np.add(body.motion.velocity_mm_s, action.velocity_mm_s))
             body.set_motion(replace(body.motion, velocity_mm_s=velocity))

@@ -1,12 +1,11 @@
-"""Help with building that needs statics: a lean that holds, a warning, and swapping two bricks."""
+"""Help with building that needs statics: a lean that holds, a warning, and the margin."""
 
 from collections.abc import Sequence
+from concurrent.futures import Executor, Future
 
-from turmbau.base.errors import IllegalMove
-from turmbau.base.language import tr
 from turmbau.geometry.leaning import leaning_poses
 from turmbau.geometry.picking import Hit
-from turmbau.physics.statics import static_verdict
+from turmbau.physics.statics import Stability, stability, static_verdict
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 
@@ -25,11 +24,17 @@ def leant(piece: Piece, hit: Hit, scene: Scene, steadied: Sequence[Piece] = ()) 
     return next((pose for pose in poses if not would_fall(scene, (*steadied, pose))), next(iter(poses), None))
 
 
-def swapped(scene: Scene, first: str, second: str) -> Scene:
-    a, b = scene.piece(first), scene.piece(second)
-    if a.size_mm != b.size_mm or a.supply or b.supply:
-        raise IllegalMove(tr("only two pieces of one size, both on the table, can be swapped"))
-    other = {a: b, b: a}
-    return scene.with_pieces(
-        p.moved(other[p].position_mm, other[p].rotation) if p in other else p for p in scene.pieces
-    )
+class Margins:
+    """Has the worker find how stable a resting scene is, so that no screen waits for it."""
+
+    def __init__(self, worker: Executor) -> None:
+        self._worker = worker
+        self._asked: tuple[Scene, Future[Stability]] | None = None
+
+    def of(self, scene: Scene) -> Stability | None:
+        """None until the answer is there."""
+        if self._asked is None or self._asked[0] is not scene:
+            if self._asked:
+                self._asked[1].cancel()
+            self._asked = (scene, self._worker.submit(stability, scene, seen=True))
+        return self._asked[1].result() if self._asked[1].done() else None

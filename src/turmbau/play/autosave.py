@@ -1,10 +1,12 @@
-"""Autosaves the game and the sandbox."""
+"""Autosaves the game and the sandbox, and records what the players have achieved."""
 
 from pathlib import Path
 
 from turmbau.base.errors import TurmbauError
 from turmbau.base.files import copy_atomically, write_atomically
 from turmbau.base.settings import user_file
+from turmbau.play.bricks import BrickView
+from turmbau.play.bricks.progress import remember
 from turmbau.play.saving import Recorder, save_game
 from turmbau.scene.file import scene_to_json
 from turmbau.scene.model import Scene
@@ -18,14 +20,14 @@ def sandbox_autosave() -> Path:
     return user_file("sandbox.json")
 
 
-class Keeper:
+class Autosave:
     """Each method returns an error to show, but the same one only once: a full disk must not stop the game."""
 
     def __init__(self) -> None:
         self.recorder: Recorder | None = None
         self._begun = False
         self._sandbox: Scene | None = None
-        self._complained = False
+        self._complaints: set[str] = set()
 
     def begin(self, recorder: Recorder) -> None:
         self.recorder, self._begun = recorder, True
@@ -38,6 +40,8 @@ class Keeper:
                 copy_atomically(game_autosave(), user_file("autosave-before.json"))
             self._begun = False
             save_game(self.recorder.saved, game_autosave())
+            if isinstance(view := self.recorder.game.view(None), BrickView):
+                remember(view)
         except TurmbauError as error:
             return self._once(error)
         return None
@@ -54,5 +58,6 @@ class Keeper:
         return None
 
     def _once(self, error: Exception) -> Exception | None:
-        first, self._complained = not self._complained, True
+        first = str(error) not in self._complaints
+        self._complaints.add(str(error))
         return error if first else None

@@ -1,9 +1,10 @@
 """Says in words what happened on the table."""
 
-from turmbau.base.language import marked, tr
+from collections.abc import Callable
+
+from turmbau.base.language import tr
 from turmbau.cards.reasons import names
 from turmbau.physics.blame import Cause
-from turmbau.rules.bricks import RATINGS, Match, rating
 from turmbau.scene.actions import (
     AnyAction,
     Blow,
@@ -51,13 +52,12 @@ def deed(action: AnyAction | None, named: bool = True) -> str:
             return tr("pulled the paper")
 
 
-def _by_cause(causes: dict[str, Cause | None], named: bool) -> dict[str, list[str]]:
+def by_cause(causes: dict[str, Cause | None], told: Callable[[Cause], str]) -> dict[str, list[str]]:
+    """The fallen pieces, under the words for their cause."""
     felled: dict[str, list[str]] = {}
     for id in sorted(causes, key=lambda id: (len(id), id)):
-        cause = causes[id]
-        felled.setdefault(f"{cause.by} {deed(cause.action, named)}" if cause else tr("Nobody is to blame"), []).append(
-            id
-        )
+        words = told(cause) if (cause := causes[id]) else tr("Nobody is to blame")
+        felled.setdefault(words, []).append(id)
     return felled
 
 
@@ -65,32 +65,5 @@ def blame_lines(causes: dict[str, Cause | None]) -> list[str]:
     """One line for each cause, such as "Ben shook the table: d3, d4 fell"."""
     return [
         tr("{cause}: {ids} fell", cause=cause, ids=", ".join(ids) if len(ids) <= _MOST_NAMED else names(ids))
-        for cause, ids in _by_cause(causes, named=True).items()
+        for cause, ids in by_cause(causes, lambda cause: f"{cause.by} {deed(cause.action)}").items()
     ]
-
-
-def dice_count(count: int) -> str:
-    return tr("1 die") if count == 1 else tr("{count} dice", count=count)
-
-
-def fall_lines(causes: dict[str, Cause | None], slip: bool) -> list[str]:
-    """As `blame_lines`, for the dice game."""
-    told = marked("{cause}: it slipped off.") if slip else marked("{cause}: {dice} fell.")
-    return [tr(told, cause=cause, dice=dice_count(len(ids))) for cause, ids in _by_cause(causes, named=False).items()]
-
-
-def match_line(match: Match) -> str:
-    """How a game of TowerBrix came out."""
-    if match.mode == "challenge":
-        return tr("The challenge is mastered!") if match.won else tr("The challenge is lost.")
-    if not match.won:
-        return tr("The game was not finished. Rounds won: {rounds_won}.", rounds_won=match.rounds_won)
-    if match.mode == "intro":
-        return tr("Three rounds won in {attempts} attempts.", attempts=len(match.attempts))
-    return tr(
-        "{score} points: {title}, rating {rating} of {ratings}.",
-        score=match.score,
-        title=tr(RATINGS[rating(match.score) - 1]),
-        rating=rating(match.score),
-        ratings=len(RATINGS),
-    )

@@ -2,29 +2,31 @@
 
 from concurrent.futures import Executor
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from turmbau.base.errors import InputError, located
 from turmbau.base.language import tr
 from turmbau.base.records import choice, load_record, save_record
-from turmbau.base.sizes import Sizes, sizes, use_sizes
+from turmbau.base.sizes import Sizes, using_sizes
 from turmbau.geometry.loading import require_clear
 from turmbau.physics.engines import ENGINES, installed_engines
+from turmbau.play.bricks import BrickView, result_line
 from turmbau.play.bricks.game import BrickGame
 from turmbau.play.bricks.saving import SavedBricks, bricks_moment, restore_bricks, store_bricks
+from turmbau.play.core import Core
+from turmbau.play.dice import DiceView, event_line
 from turmbau.play.dice.game import DiceGame
 from turmbau.play.dice.saving import SavedDice, dice_moment, restore_dice, store_dice
 from turmbau.scene.model import Scene
 
 FORMAT = "turmbau-game"
-VERSION = 2
+VERSION = 3
 _MOST_BYTES = 64 * 2**20
 
-Game = DiceGame | BrickGame
 
-
-class Move(msgspec.Struct, frozen=True):
+class RecordedMove(msgspec.Struct, frozen=True):
     told: str
     scene: Scene
     """At rest after the move. It is stored, not simulated anew, so it is the same on any machine."""
@@ -32,7 +34,7 @@ class Move(msgspec.Struct, frozen=True):
 
 class SavedGame(msgspec.Struct, frozen=True):
     sizes: Sizes
-    moves: tuple[Move, ...]
+    moves: tuple[RecordedMove, ...]
     game: SavedDice | SavedBricks
     engine: str = "pybullet"
     """The one that it was last played on. Version 1 has no such key, and knew only PyBullet."""
@@ -41,36 +43,37 @@ class SavedGame(msgspec.Struct, frozen=True):
 class Recorder:
     """Follows a game, and keeps its latest calm state."""
 
-    def __init__(self, game: Game, moves: tuple[Move, ...] = ()) -> None:
+    def __init__(self, game: Core[Any], moves: tuple[RecordedMove, ...] = ()) -> None:
         self.game = game
         self.saved: SavedGame | None = None
         self._moves = moves
         self._moment: object = None
-        self._news_told = len(game.news) if isinstance(game, DiceGame) and moves else 0
+        self._events_told = len(game.view(None).events) if moves else 0
 
     def follow(self) -> bool:
         """Whether there is a new state to save."""
         game = self.game
+        assert isinstance(game, DiceGame | BrickGame)
         moment = dice_moment(game) if isinstance(game, DiceGame) else bricks_moment(game)
         if moment is None or moment == self._moment:
             return False
-        self._moment = moment
-        if isinstance(game, DiceGame):
-            move = Move(" ".join(game.news[self._news_told :]), game.table.last_rest)
-            self._news_told = len(game.news)
-        else:
-            move = Move(self._brick_move(game), game.round.table.last_rest)
+        self._moment, view = moment, game.view(None)
+        assert view.table
+        move = RecordedMove(self._told(view, view.table.resting), view.table.resting)
+        self._events_told = len(view.events)
         if not self._moves or move.scene != self._moves[-1].scene or move.told not in ("", self._moves[-1].told):
             self._moves = (*self._moves, move)
         stored = store_dice(game) if isinstance(game, DiceGame) else store_bricks(game)
-        self.saved = SavedGame(sizes(), self._moves, stored, game.engine)
+        self.saved = SavedGame(view.sizes, self._moves, stored, game.engine)
         return True
 
-    def _brick_move(self, game: BrickGame) -> str:
-        if not game.match.hands and game.round.signal.tower:
-            return game.result
-        before, now = set(self._moves[-1].scene.pieces if self._moves else ()), set(game.round.table.last_rest.pieces)
-        moved = sorted({piece.id for piece in before ^ now})
+    def _told(self, view: DiceView | BrickView, scene: Scene) -> str:
+        if isinstance(view, DiceView):
+            return " ".join(event_line(event, view.seats) for event in view.events[self._events_told :])
+        if view.result and scene.pieces:
+            return result_line(view.result)
+        before = set(self._moves[-1].scene.pieces if self._moves else ())
+        moved = sorted({piece.id for piece in before ^ set(scene.pieces)})
         return tr("Moved: {moved}.", moved=", ".join(moved)) if moved else ""
 
 
@@ -88,20 +91,11 @@ def load_game(path: Path) -> SavedGame:
         return msgspec.structs.replace(saved, engine=choice("engine", saved.engine, ENGINES))
 
 
-def resume(path: Path, worker: Executor) -> Recorder:
+def resume(path: Path, worker: Executor, watched: bool = False) -> Recorder:
     """The game as it was saved. It is played with its own sizes, and on its own engine if that is installed."""
-    saved, before = load_game(path), sizes()
-    engine = saved.engine if saved.engine in installed_engines() else None
-    use_sizes(saved.sizes)
-    try:
-        with located(path):
-            scene = saved.moves[-1].scene
-            game = (
-                restore_dice(saved.game, scene, worker, engine)
-                if isinstance(saved.game, SavedDice)
-                else restore_bricks(saved.game, scene, worker, engine)
-            )
-    except InputError:
-        use_sizes(before)
-        raise
-    return Recorder(game, saved.moves)
+    saved = load_game(path)
+    engine, scene = saved.engine if saved.engine in installed_engines() else None, saved.moves[-1].scene
+    with using_sizes(saved.sizes), located(path):
+        if isinstance(saved.game, SavedDice):
+            return Recorder(restore_dice(saved.game, scene, worker, engine, watched), saved.moves)
+        return Recorder(restore_bricks(saved.game, scene, worker, engine, watched), saved.moves)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 
-from turmbau.geometry.loading import require_clear
+from turmbau.base.errors import require_between
 from turmbau.physics.blame import Cause, LostIn, fallen_in, find_causes
 from turmbau.physics.bodies import Knock
 from turmbau.physics.episode import Episode, Record
@@ -16,6 +16,7 @@ from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import ZERO, Vector
 
 _FILM_S = 20
+_REACH_MM = 6000.0  # beyond where a pointer can hit the table
 _SETTING_DOWN_MM_S = 200.0
 
 
@@ -32,6 +33,23 @@ class Collapse:
     causes: dict[str, Cause | None]
 
 
+@dataclass(frozen=True)
+class TableView:
+    scene: Scene
+    resting: Scene
+    """As it was when it last rested."""
+    moving: bool
+    offset_mm: Vector
+    """How far a shake has moved the table in the room."""
+    knocks: tuple[Knock, ...]
+    """The latest impacts, oldest first."""
+
+
+def require_within_reach(field: str, point_mm: Sequence[float]) -> None:
+    for coordinate in point_mm:
+        require_between(field, coordinate, -_REACH_MM, _REACH_MM)
+
+
 def _explain(record: Record, fallen: set[str], lost_in: LostIn) -> Collapse:
     return Collapse(record.start, record.actions, find_causes(record, fallen, lost_in))
 
@@ -39,15 +57,17 @@ def _explain(record: Record, fallen: set[str], lost_in: LostIn) -> Collapse:
 class LiveTable:
     """Steps one episode after another. Blame is worked out by `worker`, so that nobody waits for it."""
 
-    def __init__(self, scene: Scene, worker: Executor, blames: bool = True, engine: str | None = None) -> None:
+    def __init__(
+        self, scene: Scene, worker: Executor, blames: bool = True, engine: str | None = None, filming: bool = False
+    ) -> None:
         self.engine = engine
         """None leaves each episode to the default for its size."""
         self.lost_in: LostIn = fallen_in
         """It goes to the worker, so it must pickle."""
         self.fell = False
         """Whether anything fell in the last episode."""
-        self._knocks: deque[Knock] = deque(maxlen=64)
-        self.filming = False
+        self._knocks: deque[Knock] = deque(maxlen=16)
+        self._filming = filming
         self.film: deque[tuple[int, Frame]] = deque(maxlen=_FILM_S * TICK_HZ)
         """The end of the last episode, by tick, while `filming`."""
         self._worker, self._blames = worker, blames
@@ -88,6 +108,10 @@ class LiveTable:
     def offset_mm(self) -> Vector:
         return self._episode.world.table_offset_mm if self._episode else ZERO
 
+    @property
+    def view(self) -> TableView:
+        return TableView(self.scene, self.last_rest, self.moving, self.offset_mm, tuple(self._knocks))
+
     def position_of(self, id: str) -> Vector:
         return self._episode.world.position_of(id) if self._episode else self.last_rest.piece(id).position_mm
 
@@ -101,10 +125,12 @@ class LiveTable:
             self._knocks.append(Knock(action.piece.kind, _SETTING_DOWN_MM_S))
 
     def place(self, by: str, pieces: Sequence[Piece]) -> None:
-        """Let go of all of them at once, or of none if one has no room."""
-        require_clear(pieces, among=self.scene.tower)
         for piece in pieces:
             self.act(Place(by=by, piece=piece))
+
+    def lead(self, id: str, point_mm: Vector) -> None:
+        if self._episode:
+            self._episode.lead(id, point_mm)
 
     def step(self) -> None:
         if self._episode:
@@ -112,7 +138,7 @@ class LiveTable:
                 self.film.clear()
             self._episode.step()
             self._knocks += self._episode.world.knocks
-            if self.filming:
+            if self._filming:
                 self.film.append((self._episode.world.ticks, Frame(self.scene, self.offset_mm)))
             self._end_if_over()
 
@@ -124,11 +150,6 @@ class LiveTable:
             if fallen and self._blames:
                 self._explaining.append(self._worker.submit(_explain, episode.record, fallen, self.lost_in))
             self.close()
-
-    def take_knocks(self) -> list[Knock]:
-        knocks = list(self._knocks)
-        self._knocks.clear()
-        return knocks
 
     def take_collapses(self) -> list[Collapse]:
         """Those whose blame has been worked out since the last call, in order."""

@@ -5,13 +5,14 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import cached_property
 
 from turmbau.base.errors import IllegalMove, InputError, unknown
 from turmbau.base.language import marked, tr
 from turmbau.cards.decks import Card
+from turmbau.rules.seats import MOST_SEATS
 
 MODES = ("intro", "base", "solo", "challenge")
-MOST_SEATS = 6
 ROUNDS = 3
 _MOST_CARDS = 18  # far beyond "hard"; it keeps the dealer and the bots quick
 CHALLENGE_TOTALS = (12, 15, 18)
@@ -97,8 +98,8 @@ class Match:
     twos: Pile
     threes: Pile
     seed: int
-    hands: tuple[tuple[Card, ...], ...] = ()
-    """Empty between rounds."""
+    shares: tuple[tuple[Card, ...], ...] = ()
+    """Each seat's cards; empty between rounds."""
     attempts: tuple[Attempt, ...] = ()
 
     @staticmethod
@@ -123,7 +124,7 @@ class Match:
 
     @property
     def dealt(self) -> list[Card]:
-        return [card for hand in self.hands for card in hand]
+        return [card for share in self.shares for card in share]
 
     @property
     def rounds_won(self) -> int:
@@ -144,7 +145,7 @@ class Match:
     def score(self) -> int:
         return sum(attempt.points for attempt in self.attempts)
 
-    @property
+    @cached_property
     def mixes(self) -> list[Mix]:
         """Those that the team may choose for the next round."""
         held = [card.value for card in self.dealt]
@@ -181,17 +182,17 @@ class Match:
         return Mix(twos, self.seats - twos).total
 
     def deal(self, mix: Mix, extra_to: Sequence[int] = ()) -> "Match":
-        if self.over or self.hands:
+        if self.over or self.shares:
             raise IllegalMove(tr("the game is over") if self.over else tr("the cards have been dealt"))
         if mix not in self.mixes:
             raise IllegalMove(self._objection(mix) or tr("the deck has not that many cards"))
         rng = random.Random(self.seed)
         (twos, two_pile), (threes, three_pile) = self.twos.draw(mix.twos, rng), self.threes.draw(mix.threes, rng)
-        hands = share_out(rng.sample([*twos, *threes], mix.cards), self.seats, extra_to)
-        return replace(self, twos=two_pile, threes=three_pile, hands=hands, seed=rng.getrandbits(64))
+        shares = share_out(rng.sample([*twos, *threes], mix.cards), self.seats, extra_to)
+        return replace(self, twos=two_pile, threes=three_pile, shares=shares, seed=rng.getrandbits(64))
 
     def end_round(self, ending: Ending, bonus: int = 0) -> "Match":
-        if not self.hands:
+        if not self.shares:
             raise IllegalMove(tr("no round is being played"))
         twos, threes = (tuple(card for card in self.dealt if card.value == value) for value in (2, 3))
         mix = Mix(len(twos), len(threes))
@@ -200,7 +201,7 @@ class Match:
             self,
             twos=Pile(self.twos.stock, self.twos.discards + twos),
             threes=Pile(self.threes.stock, self.threes.discards + threes),
-            hands=(),
+            shares=(),
             attempts=self.attempts if ending is Ending.REDRAWN else (*self.attempts, Attempt(mix, ending, points)),
         )
 

@@ -6,11 +6,11 @@ from enum import Enum
 
 from turmbau.base.errors import IllegalMove, InputError, unknown
 from turmbau.base.language import marked, tr
-from turmbau.rules.seats import require_names
+from turmbau.rules.seats import MOST_SEATS, require_names
 
 DICE = 21
 MOST_THROWN = 6
-FEWEST_SEATS, MOST_SEATS = 2, 6
+FEWEST_SEATS = 2
 EDITIONS = ("de", "en", "fr")
 BYSTANDER = -1
 """Stands for a seat, where someone who is not playing is to blame."""
@@ -35,7 +35,7 @@ class DiceState:
 
     edition: str
     names: tuple[str, ...]
-    hands: tuple[int, ...]
+    owned: tuple[int, ...]
     """How many dice each seat owns, those that it has thrown included."""
     height: int
     turn: int
@@ -66,7 +66,7 @@ class DiceState:
 
     @property
     def most_to_throw(self) -> int:
-        return min(self.hands[self.turn], MOST_THROWN)
+        return min(self.owned[self.turn], MOST_THROWN)
 
     @property
     def bystander_may_join(self) -> bool:
@@ -148,8 +148,8 @@ class DiceState:
         )
         for seat in felled:
             state = state._given(seat, 1)
-        if 0 in state.hands:
-            won = replace(state, phase=Phase.OVER, winner=state.hands.index(0), thrown=())
+        if 0 in state.owned:
+            won = replace(state, phase=Phase.OVER, winner=state.owned.index(0), thrown=())
             return replace(won, height=won.height + won.unclaimed, unclaimed=0)
         if self.turn in felled:
             state = state._next_turn()
@@ -164,7 +164,7 @@ class DiceState:
         if not self.bystander_may_join:
             raise IllegalMove(tr("there is no seventh seat, so the bystander can only decline"))
         _require_seats((*self.names, name))
-        return replace(state, names=(*self.names, name), hands=(*self.hands, self.unclaimed))._go_on()
+        return replace(state, names=(*self.names, name), owned=(*self.owned, self.unclaimed))._go_on()
 
     def bystander_declines(self) -> "DiceState":
         return replace(self._decided(), height=self.height + self.unclaimed)._go_on()
@@ -177,7 +177,7 @@ class DiceState:
     def _given(self, seat: int, dice: int) -> "DiceState":
         if seat == BYSTANDER:
             return replace(self, unclaimed=self.unclaimed + dice)
-        return replace(self, hands=tuple(count + dice * (index == seat) for index, count in enumerate(self.hands)))
+        return replace(self, owned=tuple(count + dice * (index == seat) for index, count in enumerate(self.owned)))
 
     def _go_on(self) -> "DiceState":
         """Move on if no thrown die fits."""

@@ -1,4 +1,4 @@
-"""What both games ask of the players' names."""
+"""What both games ask of their seats."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,7 @@ from turmbau.base.errors import InputError, located
 from turmbau.base.language import tr
 from turmbau.base.spelling import printable, shortened
 
+MOST_SEATS = 6
 LONGEST_NAME = 40
 
 

@@ -126,11 +126,11 @@ Action = Place | Throw | Remove | Push | Shake | Slap | Blow | PullPaper
 class Carry(_Action, frozen=True, kw_only=True):
     """Hold a new piece, and lead it through one point a tick. Unless let go, it is taken away at the end.
 
-    While the player is still aiming, the path grows just ahead of the world.
+    While the player is still aiming, `Episode.lead` supplies the points.
     """
 
     piece: Piece
-    path_mm: list[Vector]
+    path_mm: tuple[Vector, ...] = ()
 
 
 class LetGo(_Action, frozen=True, kw_only=True):
@@ -144,7 +144,7 @@ class Shift(_Action, frozen=True, kw_only=True):
     """Grip a piece that is on the table, lead it through one point a tick, and leave it there."""
 
     target: str
-    path_mm: list[Vector]
+    path_mm: tuple[Vector, ...]
 
 
 AnyAction = Action | Carry | LetGo | Shift

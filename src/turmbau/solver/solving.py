@@ -7,8 +7,8 @@ from functools import partial
 from typing import Literal
 
 from turmbau.base.errors import require_between
-from turmbau.cards import demands
-from turmbau.cards.decks import Card, CardLike, DeckLike, as_deck, as_hand, deck_for
+from turmbau.cards import challenges, demands
+from turmbau.cards.decks import Card, CardLike, DeckLike, as_cards, as_deck, deck_for
 from turmbau.judge import bonus_points
 from turmbau.physics.engines import choose_engine
 from turmbau.scene.model import Scene
@@ -44,7 +44,7 @@ class Solution:
 
 def make_task(cards: Iterable[CardLike], deck: DeckLike | None, challenge: int | None) -> tuple[Task, list[Card]]:
     chosen = None if deck is None else as_deck(deck)
-    hand = as_hand(cards, chosen)
+    hand = as_cards(cards, chosen)
     if chosen:
         bricks = chosen.bricks
     else:
@@ -56,7 +56,7 @@ def make_task(cards: Iterable[CardLike], deck: DeckLike | None, challenge: int |
     for count in brick_counts(bricks):
         shelf(count), colourings(bricks, count)  # loaded now, so that the time limit is for the search alone
     conditions = tuple(card.condition for card in hand)
-    return Task(conditions, bricks, None if challenge is None else demands.challenge(challenge)), hand
+    return Task(conditions, bricks, None if challenge is None else challenges.challenge(challenge)), hand
 
 
 def solve(

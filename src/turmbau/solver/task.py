@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from turmbau.cards.challenges import Challenge
 from turmbau.cards.conditions import Condition
-from turmbau.cards.demands import Challenge
 from turmbau.geometry.placing import is_clear
 from turmbau.judge import Report, check, meets_challenge, stayed
 from turmbau.physics.engines import choose_engine

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from turmbau.base.errors import InputError, located, require_between
 from turmbau.base.records import choice
 from turmbau.base.spelling import as_number, as_whole
-from turmbau.play.dice.steadiness import parse_hand
+from turmbau.play.dice import parse_steadiness
 
 MOST_VALUES = 200
 
@@ -84,5 +84,5 @@ def one_of(choices: Sequence[str]) -> Callable[[Any], str]:
 
 def hand_name(value: Any) -> str:
     name = f"{value:g}" if isinstance(value, float) else str(value).strip().lower()
-    parse_hand(name)
+    parse_steadiness(name)
     return name

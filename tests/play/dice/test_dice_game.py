@@ -14,7 +14,7 @@ from turmbau.play.dice import column
 from turmbau.play.dice import game as dice_game
 from turmbau.play.dice.bots import DiceBots, play_out
 from turmbau.play.dice.game import DiceGame, DiceSetup, Seat
-from turmbau.play.dice.steadiness import HANDS, Arm, Hand, parse_hand
+from turmbau.play.dice.steadiness import STEADINESS_PRESETS, Arm, Steadiness, parse_steadiness
 from turmbau.rules.dice import BYSTANDER, EDITIONS, Phase
 from turmbau.scene import samples
 from turmbau.scene.actions import Carry, LetGo, Throw
@@ -33,7 +33,7 @@ def wait(game, seconds):
 
 def nine_high(edition="de", **options):
     """Ada's turn, with six dice each and nine stacked."""
-    seats = [Seat(name, hand=HANDS["no-sway"]) for name in ("Ada", "Ben")]
+    seats = [Seat(name, hand=STEADINESS_PRESETS["no-sway"]) for name in ("Ada", "Ben")]
     game = DiceGame(DiceSetup(seats, "en", seed=0, **options), AtOnce())
     game.state = replace(game.state, edition=edition, turn=0)
     return game
@@ -67,7 +67,7 @@ def assert_table_agrees_with_rules(game):
 @pytest.mark.parametrize("seed", range(3))
 def test_games_with_mischief_keep_the_table_and_the_rules_in_step(edition, seed):
     rng = random.Random(seed)
-    seats = [Seat(f"Bot {number}", True, HANDS["shaky"]) for number in range(4 + seed)]
+    seats = [Seat(f"Bot {number}", True, STEADINESS_PRESETS["shaky"]) for number in range(4 + seed)]
     game = DiceGame(DiceSetup(seats, edition, seed=seed), AtOnce())
     bots, tricks = DiceBots(game), 4
     while game.state.phase is not Phase.OVER:
@@ -191,7 +191,7 @@ def test_a_held_die_can_knock_the_tower_over():
 def test_the_hand_sways_by_its_figure_and_can_be_steadied_only_for_a_moment():
     wander = []
     for seed in range(150):
-        arm, track = Arm(Hand(2, 0, 0), random.Random(seed), (0, 0, 0)), []
+        arm, track = Arm(Steadiness(2, 0, 0), random.Random(seed), (0, 0, 0)), []
         arm.steadying = True
         for _ in range(360):
             arm.step()
@@ -201,11 +201,11 @@ def test_the_hand_sways_by_its_figure_and_can_be_steadied_only_for_a_moment():
 
 
 def test_hands_are_named_fitted_or_given():
-    assert (parse_hand("No sway"), parse_hand("1, 2, 30")) == (Hand(0, 0, 0), Hand(1, 2, 30))
-    assert parse_hand("7").sway_mm > parse_hand("14").sway_mm
+    assert (parse_steadiness("No sway"), parse_steadiness("1, 2, 30")) == (Steadiness(0, 0, 0), Steadiness(1, 2, 30))
+    assert parse_steadiness("7").sway_mm > parse_steadiness("14").sway_mm
     for text in ("wobbly", "1,2", "99", "nan"):
         with pytest.raises(InputError):
-            parse_hand(text)
+            parse_steadiness(text)
 
 
 def test_the_headless_command_plays_the_same_game_as_the_library(turmbau_command):

@@ -3,7 +3,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMessageBox
 
 from turmbau.play.dice.game import DiceSetup, Seat
-from turmbau.play.dice.steadiness import HANDS, Hand
+from turmbau.play.dice.steadiness import STEADINESS_PRESETS, Steadiness
 from turmbau.rules.dice import BYSTANDER, Phase
 from turmbau.window.dice import screen as dice_screen
 
@@ -24,7 +24,7 @@ def throw_until_it_fits(person, screen):
 
 
 def test_turns_by_mouse_and_keys_with_a_shake_out_of_turn(person):
-    screen, game = start(person, [Seat(name, hand=HANDS["no-sway"]) for name in ("Ada", "<b>=1+1")])
+    screen, game = start(person, [Seat(name, hand=STEADINESS_PRESETS["no-sway"]) for name in ("Ada", "<b>=1+1")])
     throw_until_it_fits(person, screen)
     mover, other = game.state.turn, 1 - game.state.turn
     assert screen.turn.title.text() == f"{game.player.name}’s turn"
@@ -75,7 +75,7 @@ def test_a_bystander_joins_in_the_french_edition(person):
 
 def test_bots_play_to_the_winner_and_a_new_game_can_start(person, monkeypatch):
     monkeypatch.setattr(dice_screen, "BOT_PAUSE_S", 0.05)
-    screen, game = start(person, [Seat(f"Bot {n}", True, HANDS["no-sway"]) for n in range(1, 7)], seed=0)
+    screen, game = start(person, [Seat(f"Bot {n}", True, STEADINESS_PRESETS["no-sway"]) for n in range(1, 7)], seed=0)
     person.until(lambda: not screen.clock.running, 200)
     assert screen.turn.title.text() == f"{game.state.names[game.state.winner]} wins!"
     person.press("space")
@@ -87,7 +87,7 @@ def test_the_setup_fits_a_hand_and_refuses_twin_names(person):
     person.click(person.window.start_screen.buttons["dice"])
     setup.rows[0].hand.setCurrentText("own figures")
     setup.falls_at.setValue(8)
-    assert setup.falls_at.isVisible() and setup.take_setup().seats[0].hand == Hand.falling_at(8)
+    assert setup.falls_at.isVisible() and setup.take_setup().seats[0].hand == Steadiness.falling_at(8)
     for seat_row in setup.rows[:2]:
         seat_row.name.setText("Ada")
     person.click(setup.start_button)

@@ -1,179 +1,168 @@
-"""Runs the bot seats of a game of TowerBrix: who acts, and when. `planning.py` decides what they build."""
+"""Runs the bot seats of TowerBrix: who acts, and when. `planning.py` decides what they build."""
 
 import random
-from concurrent.futures import Future
-from dataclasses import dataclass
+from collections.abc import Callable
+from concurrent.futures import Executor, Future
+from contextlib import suppress
 from typing import Any
 
+from turmbau.base.errors import IllegalMove, InputError
 from turmbau.physics.ticks import TICK_S
-from turmbau.play.bricks import finales
-from turmbau.play.bricks.game import BrickGame, Stage
-from turmbau.play.bricks.inference import View
+from turmbau.play.bricks import commands, finales
+from turmbau.play.bricks.events import Dealt, Did, towers_proposed
 from turmbau.play.bricks.planning import plan
-from turmbau.play.bricks.round import NO_MOVING
-from turmbau.play.bricks.transfers import Carrier, Move, moves_between, renamed
-from turmbau.rules.bricks import Ending
+from turmbau.play.bricks.round import SOLVER
+from turmbau.play.bricks.setup import BrickSetup
+from turmbau.play.bricks.stages import AT_WORK, Stage
+from turmbau.play.bricks.transfers import Carrier, Transfer, renamed, transfers_between
+from turmbau.play.bricks.views import BrickView
+from turmbau.play.building import BUILDING, Clear, Stow
+from turmbau.play.messages import Command, GoOn, name_of
 
 MOST_PROPOSALS = 40
+WATCHED_PAUSE_S = 1.5
 _THINKING_S = 1.0
 _PATIENCE_S = 5.0  # with people at the table: how long it must have been left alone
 _HELPING_FACTOR = 3  # a content bot waits this many times as long before it tries to help a person
 _PROPOSALS_BEFORE_WAIVING = 4
+_INTERRUPTIONS = {name_of(kind) for kind in (*BUILDING, commands.PauseBots, commands.GiveUp, commands.ShowSolution)}
 
 
 class BrickBots:
-    """With no person at the table, the bots also deal, declare, judge and give up."""
+    """They take turns by what a watcher sees, and each plans from its own seat's view and the list of the deck.
 
-    def __init__(self, game: BrickGame, total: int = 12, learns: bool = True, pause_s: float = 0.0) -> None:
-        self.paused = False
-        self.carrier: Carrier | None = None
-        self.proposals = 0
-        """The towers proposed in this round."""
-        self._game, self._total, self._learns, self._pause_s = game, total, learns, pause_s
-        self._rng = random.Random(game.setup.seed)
-        self._alone = all(mate.bot for mate in game.setup.team)
-        self._round = game.round
+    With no person at the table, they also deal, finish, judge and give up.
+    """
+
+    def __init__(
+        self,
+        view: Callable[[int | None], BrickView],
+        submit: Callable[[int, Command], None],
+        worker: Executor,
+        setup: BrickSetup,
+        watched: bool,
+    ) -> None:
+        self._view, self._submit, self._worker = view, submit, worker
+        self._deck, self._learns, self._rng = setup.deck.cards, setup.bots_learn, random.Random(setup.seed)
+        self._pause_s = WATCHED_PAUSE_S if watched else 0.0
+        self._seats = {seat for seat, mate in enumerate(setup.team) if mate.bot}
+        self._alone = len(self._seats) == len(setup.team)
+        self._carrier: Carrier | None = None
         self._thought: tuple[Future[Any], int, int] | None = None
-        self._idle_s = 0.0
-        self._last_seat = -1
+        self._idle_s, self._last_seat, self._events_seen = 0.0, -1, 0
 
     @property
-    def _builders(self) -> list[int]:
-        round = self._game.round
-        return [seat for seat, mate in enumerate(round.team) if mate.bot and seat != round.blind_seat]
-
-    @property
-    def thinking_seat(self) -> int | None:
-        return self._thought[1] if self._thought else None
+    def at_work(self) -> bool:
+        """Whether they are in the middle of something."""
+        if self._carrier or self._thought:
+            return True
+        return any(self._asks_for_solution(event) for event in self._view(None).events[self._events_seen :])
 
     @property
     def active(self) -> bool:
         """Whether they will do something if time passes."""
-        game = self._game
-        if self.carrier or self._thought or (self._alone and game.stage is not Stage.OVER):
-            return True
-        return (
-            game.stage is Stage.BUILD
-            and not self.paused
-            and bool(self._builders)
-            and not self._settled
-            and not game.round.held
-            and not game.round.steadied
-        )
+        return self.at_work or self._alone or self._would_build(self._view(None))
 
-    @property
-    def _settled(self) -> bool:
-        round = self._game.round
-        return round.unfinished is None and (round.demand is None or round.demand.holds)
+    def _builders(self, view: BrickView) -> list[int]:
+        return [seat for seat in sorted(self._seats) if not view.seats[seat].blind]
 
-    def make_way(self) -> None:
-        """A person is at work: drop any plan, and wait afresh."""
-        if self.carrier:
-            self.carrier.stop()
-        self.carrier, self._thought, self._idle_s = None, None, 0.0
+    def _would_build(self, view: BrickView) -> bool:
+        free = view.stage is Stage.BUILD and not view.bots_paused and not view.hands
+        settled = view.unfinished is None and (view.demand is None or view.demand.holds)
+        return free and not settled and bool(self._builders(view)) and all(seat.ready for seat in view.seats)
 
-    def show_solution(self) -> None:
-        """Build the solver's tower, for a team that gave up."""
-        game = self._game
-        game.require(Stage.OPEN)
-        if game.solution and game.solution.scene:
-            self.make_way()
-            game.round.clear(0)
-            self.carrier = Carrier(game.round, 0, moves_between([], renamed(game.solution.scene.pieces, [])))
+    def _asks_for_solution(self, event: object) -> bool:
+        return isinstance(event, Did) and event.do == name_of(commands.ShowSolution)
 
-    def step(self) -> None:
-        """Advance the game by one tick, acting first."""
-        game = self._game
-        if game.round is not self._round:
-            self._round, self.proposals = game.round, 0
-            self.make_way()
-        if self.carrier and game.stage not in (Stage.BUILD, Stage.OPEN):
-            self.make_way()
-        if self.carrier:
-            self.carrier.step()
-            self.carrier = None if self.carrier.done else self.carrier
+    def act(self, pending: bool) -> None:
+        """Once a tick. `pending` says that the last move is still taking effect."""
+        view = self._follow_events()
+        if self._carrier:
+            self._carry(self._carrier, view)
         elif self._thought:
-            self._take_thought()
-        elif not (
-            game.round.table.moving or game.round.held or game.round.steadied or game.round.unread or game.waiting
-        ):
+            self._take_thought(view)
+        elif not pending and (self._alone or self._would_build(view)):
             self._idle_s += TICK_S
-            if game.stage is Stage.BUILD:
-                self._build()
-            elif self._alone and self._idle_s >= self._pause_s:
-                self._run_the_game()
-        game.step()
+            if view.stage is Stage.BUILD:
+                self._build(view)
+            elif self._idle_s >= self._pause_s:
+                self._run_the_game(view)
 
-    def _build(self) -> None:
-        game, round = self._game, self._game.round
-        if self._idle_s < (_THINKING_S if self._alone else _PATIENCE_S) or self.paused or not self._builders:
-            return
-        if self._settled:
-            if self._alone:
-                game.declare()
-            return
-        if self._alone and (self.proposals >= MOST_PROPOSALS or (round.challenge == NO_MOVING and not round.supply)):
-            game.give_up()
-            return
-        unhappy = [seat for seat in self._builders if not round.thumbs[seat]]
-        if self._alone and round.may_waive and unhappy and self.proposals >= _PROPOSALS_BEFORE_WAIVING:
-            round.waive(unhappy[0], [verdict.holds for verdict in round.verdicts(unhappy[0])].index(False))
-        elif unhappy or self._alone or not round.brick_rule.holds or self._idle_s >= _HELPING_FACTOR * _PATIENCE_S:
-            round.take_thumbs_as_meant()
-            self._last_seat = seat = min(unhappy or self._builders, key=lambda seat: (seat <= self._last_seat, seat))
-            thinking = game.worker.submit(
-                plan, View.of(round, seat, game.deck.cards), self._rng.getrandbits(32), self._learns
-            )
-            self._thought = (thinking, seat, len(round.history))
+    def _follow_events(self) -> BrickView:
+        view = self._view(None)
+        news, self._events_seen = view.events[self._events_seen :], len(view.events)
+        peoples = [event for event in news if isinstance(event, Did) and event.seat not in (SOLVER, *self._seats)]
+        interrupted = any(event.do in _INTERRUPTIONS for event in peoples) or any(
+            isinstance(each, Dealt) for each in news
+        )
+        if not interrupted and not (self._carrier and view.stage not in AT_WORK):
+            return view
+        self._make_way()
+        if any(map(self._asks_for_solution, peoples)) and view.solution and view.stage is Stage.OPEN:
+            with suppress(IllegalMove):
+                self._submit(SOLVER, Clear())
+            self._carrier = Carrier(SOLVER, transfers_between([], renamed(view.solution.tower, [])), view.bricks)
+        return self._view(None)
 
-    def _take_thought(self) -> None:
+    def _make_way(self) -> None:
+        """Drop any plan, empty the hand, and wait afresh."""
+        if self._carrier:
+            with suppress(IllegalMove):  # until there is nothing left to stow
+                while True:
+                    self._submit(self._carrier.seat, Stow())
+            self._submit(self._carrier.seat, commands.Announce())
+        if self._thought:
+            self._thought[0].cancel()
+            self._submit(self._thought[1], commands.Announce())
+        self._carrier, self._thought, self._idle_s = None, None, 0.0
+
+    def _carry(self, carrier: Carrier, view: BrickView) -> None:
+        try:
+            if command := carrier.next_command(view):
+                self._submit(carrier.seat, command)
+        except (IllegalMove, InputError):  # the table is no longer as it was planned for
+            self._make_way()
+        if carrier.done:
+            self._make_way()
+
+    def _build(self, view: BrickView) -> None:
+        if self._idle_s < (_THINKING_S if self._alone else _PATIENCE_S):
+            return
+        builders, proposals = self._builders(view), towers_proposed(view.events)
+        unhappy = [seat for seat in builders if not view.seats[seat].thumb]
+        if not self._would_build(view):
+            self._submit(0, commands.Finish())
+        elif self._alone and (proposals >= MOST_PROPOSALS or (view.limits.bricks_stay and not view.supply)):
+            self._submit(0, commands.GiveUp())
+        elif self._alone and view.may_waive and unhappy and proposals >= _PROPOSALS_BEFORE_WAIVING:
+            met = [card.verdict and card.verdict.holds for card in self._view(unhappy[0]).cards]
+            self._submit(unhappy[0], commands.Waive(unhappy[0], met.index(False)))
+        elif unhappy or self._alone or view.unfinished == "bricks" or self._idle_s >= _HELPING_FACTOR * _PATIENCE_S:
+            self._last_seat = seat = min(unhappy or builders, key=lambda seat: (seat <= self._last_seat, seat))
+            self._submit(seat, commands.Announce("thinking"))
+            thinking = self._worker.submit(plan, self._view(seat), self._deck, self._rng.getrandbits(32), self._learns)
+            self._thought = (thinking, seat, len(view.signals))
+
+    def _take_thought(self, view: BrickView) -> None:
         assert self._thought
-        (future, seat, seen), game = self._thought, self._game
+        future, seat, signals_seen = self._thought
         if not future.done():
             return
-        self._thought, self._idle_s = None, 0.0
-        if game.stage is Stage.FINALE:
-            finale, _ = future.result()
-            game.perform(finale) if finale else game.give_up()
-        elif game.stage is Stage.BUILD and seen == len(game.round.history) and not game.round.held:
-            moves: list[Move] = future.result()
-            self.proposals += 1
+        self._make_way()
+        if view.stage is Stage.FINALE and self._alone:
+            self._submit(seat, future.result()[0] or commands.GiveUp())
+        elif view.stage is Stage.BUILD and signals_seen == len(view.signals):
+            transfers: list[Transfer] = future.result()
             # Where nothing can be taken back, each brick is put up for thumbs before the next.
-            if game.round.challenge == NO_MOVING:
-                moves = moves[: 2 if moves and moves[0].with_next else 1]
-            self.carrier = Carrier(game.round, seat, moves) if moves else None
+            if view.limits.bricks_stay:
+                transfers = transfers[: 2 if transfers and transfers[0].with_next else 1]
+            self._submit(seat, commands.Announce("building"))
+            self._carrier = Carrier(seat, transfers, view.bricks)
 
-    def _run_the_game(self) -> None:
-        game, self._idle_s = self._game, 0.0
-        if game.stage is Stage.CHOOSE:
-            game.deal(game.match.mix_near(self._total))
-        elif game.stage is Stage.JUDGE:
-            game.judge_next()
-        elif game.stage is Stage.FINALE and game.setup.challenge:
-            rehearsal = game.worker.submit(
-                finales.rehearse, game.setup.challenge, game.round.team[0].name, game.round.table.last_rest, game.engine
-            )
+    def _run_the_game(self, view: BrickView) -> None:
+        self._idle_s = 0.0
+        if view.stage is Stage.FINALE and view.limits.last_step and view.table:
+            rehearsal = self._worker.submit(finales.rehearse, view.limits.last_step, view.table.resting, view.engine)
             self._thought = (rehearsal, 0, 0)
-        elif game.stage in (Stage.OPEN, Stage.RESULT):
-            game.go_on()
-
-
-@dataclass(frozen=True)
-class RoundRecord:
-    cards: list[str]
-    ending: Ending
-    points: int
-    proposals: int
-    told: str
-
-
-def play_out(game: BrickGame, total: int = 12, learns: bool = True, most_rounds: int = 12) -> list[RoundRecord]:
-    """Let a table of bots play to the end, or until so many rounds have been played."""
-    bots, records = BrickBots(game, total, learns), list[RoundRecord]()
-    while not game.match.over and len(records) < most_rounds:
-        score = game.match.score
-        bots.step()
-        if game.stage is Stage.RESULT:
-            cards = [card.id for card in game.round.cards]
-            records.append(RoundRecord(cards, game.ending, game.match.score - score, bots.proposals, game.result))
-    return records
+        else:
+            self._submit(0, {Stage.CHOOSE: commands.Deal(), Stage.JUDGE: commands.JudgeNext()}.get(view.stage, GoOn()))

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from turmbau.cards.decks import Card
+from turmbau.cards.meaning import evaluate
+from turmbau.geometry.facts import find_facts
+from turmbau.play.bricks.setup import BrickSetup
 from turmbau.rules.bricks import Ending, Match, Mix
-from turmbau.scene.model import Scene
+from turmbau.scene.pieces import Piece
 from turmbau.solver.search import first_example
 from turmbau.solver.solving import Solution, solve_repeatably
 
@@ -14,30 +17,40 @@ _SOLVING_S = 1.5
 
 
 @dataclass(frozen=True)
+class Example:
+    """A tower that meets one card alone."""
+
+    tower: tuple[Piece, ...]
+    meeting: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Deal:
     match: Match
-    examples: dict[str, Scene]
-    """By card id: a tower that meets that card alone."""
+    examples: dict[str, Example]
+    """By card id."""
 
 
-def deal(
-    match: Match, mix: Mix, extra_to: Sequence[int], bricks: str, challenge: int | None, filtered: bool, engine: str
-) -> Deal:
-    """If `filtered`, hands that the solver cannot build are passed over, but not for ever."""
-    match = match.deal(mix, extra_to)
-    for _ in range(_MOST_REDEALS if filtered else 0):
-        if solve_repeatably(match.dealt, bricks, challenge, _SOLVING_S, engine).status == "solved":
+def deal(match: Match, mix: Mix, extra_to: Sequence[int], setup: BrickSetup, engine: str) -> Deal:
+    """In a filtered game, cards that the solver cannot build together are passed over, but not for ever."""
+    match, bricks = match.deal(mix, extra_to), setup.deck.bricks
+    for _ in range(_MOST_REDEALS if setup.filtered else 0):
+        if solve_repeatably(match.dealt, bricks, setup.challenge, _SOLVING_S, engine).status == "solved":
             break
         match = match.end_round(Ending.REDRAWN).deal(mix, extra_to)
     return Deal(match, examples(match.dealt, bricks))
 
 
-def examples(cards: Sequence[Card], bricks: str) -> dict[str, Scene]:
-    return {card.id: first_example(card.condition, bricks) for card in cards}
+def examples(cards: Sequence[Card], bricks: str) -> dict[str, Example]:
+    towers = ((card, first_example(card.condition, bricks).pieces) for card in cards)
+    return {
+        card.id: Example(tower, evaluate(card.condition, find_facts(tower)).meeting) for card, tower in towers if tower
+    }
 
 
-def solve_openly(cards: Sequence[Card], bricks: str, challenge: int | None, may_waive: bool, engine: str) -> Solution:
+def solve_openly(cards: Sequence[Card], may_waive: bool, setup: BrickSetup, engine: str) -> Solution:
     """For a team that gave up. If a card may still be waived, a contradiction is no excuse."""
+    bricks, challenge = setup.deck.bricks, setup.challenge
     solution = solve_repeatably(cards, bricks, challenge, engine=engine)
     for waived in solution.conflict if may_waive else ():
         without = solve_repeatably([card for card in cards if card != waived], bricks, challenge, engine=engine)

@@ -1,297 +1,277 @@
-"""A running game of TowerBrix: from the deal, through building and judging, to the score."""
+"""A running game of TowerBrix: what each command does, from the deal through building and judging to the score."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import Executor, Future
-from dataclasses import dataclass, field
-from enum import Enum
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from turmbau.base.errors import IllegalMove, InputError
-from turmbau.base.language import marked, tr
-from turmbau.cards import demands
-from turmbau.cards.decks import Card, Deck, load_deck
-from turmbau.cards.meaning import Verdict
+from turmbau.base.errors import InputError
+from turmbau.base.language import tr
+from turmbau.base.sizes import sizes
 from turmbau.judge import bonus_points
 from turmbau.physics.engines import choose_engine
-from turmbau.play.bricks import dealer, finales
-from turmbau.play.bricks.round import BLIND, SILENT, Round, Teammate
+from turmbau.physics.ticks import TICK_S
+from turmbau.play import building
+from turmbau.play.bricks import commands, dealer, finales, rights, stages, views
+from turmbau.play.bricks.bots import BrickBots
+from turmbau.play.bricks.events import BrickEvent, Collapsed, Dealt, Did, Proposed, Result, RoundEnded, towers_proposed
+from turmbau.play.bricks.round import SOLVER, Round
+from turmbau.play.bricks.setup import BrickSetup
+from turmbau.play.bricks.stages import Stage
+from turmbau.play.core import Core
+from turmbau.play.messages import Command, GoOn, Wait, name_of
 from turmbau.rules.bricks import Ending, Match, Mix
 from turmbau.rules.seats import require_names
-from turmbau.scene.model import Scene, Table
+from turmbau.scene.model import Scene
 from turmbau.solver.hints import Hint, hint
 from turmbau.solver.solving import Solution
 
-
-class Stage(Enum):
-    CHOOSE = marked("the cards have not been dealt yet")
-    DEALING = marked("the cards are being dealt")
-    BUILD = marked("the tower is still being built")
-    JUDGE = marked("the tower is being judged")
-    FINALE = marked("the challenge's last step comes first")
-    OPEN = marked("the team has given up")
-    RESULT = marked("the round is over")
-    OVER = marked("the game is over")
+MOST_BOT_ROUNDS = 12  # a table of bots then leaves the game unfinished
 
 
-@dataclass(frozen=True)
-class BrickSetup:
-    team: Sequence[Teammate] = (Teammate("Player 1"), Teammate("Bot 1", bot=True), Teammate("Bot 2", bot=True))
-    """In challenge 10, the last seat is the blind one."""
-    mode: str = "intro"
-    deck: Deck | None = None
-    challenge: int | None = None
-    filtered: bool = True
-    automatic_thumbs: bool = True
-    seed: int | None = None
-    table: Table = field(default_factory=Table)
-    grazing_touches: bool = False
-    engine: str | None = None
+class BrickGame(Core[views.BrickView]):
+    COMMANDS, _NEXT_STAGES = stages.COMMANDS, stages.NEXT_STAGES
 
-
-@dataclass(frozen=True)
-class Ruling:
-    """One step of the judging. Without a card, it is about the challenge."""
-
-    card: Card | None
-    seat: int | None
-    verdict: Verdict
-
-
-class BrickGame:
-    def __init__(self, setup: BrickSetup, worker: Executor) -> None:
-        self.setup, self.worker = setup, worker
-        self.engine = choose_engine(setup.engine)
-        self.deck = setup.deck or load_deck("green")
+    def __init__(self, setup: BrickSetup, worker: Executor, watched: bool = False) -> None:
+        super().__init__(setup.team, Stage.CHOOSE, sizes())
+        self.setup, self._worker, self.engine = setup, worker, choose_engine(setup.engine)
         require_names([mate.name for mate in setup.team])
         if (setup.mode == "challenge") != (setup.challenge is not None):
             raise InputError(tr("a challenge's number belongs with the challenge mode, and that mode needs one"))
-        if setup.challenge is not None and demands.challenge(setup.challenge).number == BLIND and len(setup.team) < 2:
-            raise InputError(tr("challenge 10 needs two seats; a bot can fill one"))
-        if setup.mode == "intro" and self.deck.bricks != "green":
+        if setup.mode == "intro" and setup.deck.bricks != "green":
             raise InputError(tr("the intro is played with a green deck"))
-        self.match = Match.start(
-            setup.mode, len(setup.team), self.deck.cards, random.Random(setup.seed).getrandbits(64)
-        )
-        self.stage = Stage.CHOOSE
-        self.ending = Ending.REDRAWN
-        self.result = ""
-        """How the last round ended, in words."""
+        match = Match.start(setup.mode, len(setup.team), setup.deck.cards, random.Random(setup.seed).getrandbits(64))
+        self.events: list[BrickEvent] = []
+        self.result: Result | None = None
+        self.bots_paused = False
         self._job: tuple[Future[Any], Callable[[Any], None]] | None = None
-        self._begin_round(dealer.Deal(self.match, {}))
+        self._only_bots = all(mate.bot for mate in setup.team)
+        self._bots = BrickBots(self._view, self._submit_for_bot, worker, setup, watched)
+        self._begin_round(dealer.Deal(match, {}))
+        if self.round.is_blind(0):
+            raise InputError(tr("challenge {number} needs two seats; a bot can fill one", number=setup.challenge))
 
     def _begin_round(self, deal: dealer.Deal) -> None:
-        setup = self.setup
         self.match, self.examples = deal.match, deal.examples
-        hands = self.match.hands or [()] * len(setup.team)
-        self.round = Round(
-            setup.team,
-            hands,
-            self.deck.bricks,
-            setup.challenge,
-            setup.automatic_thumbs,
-            self.worker,
-            setup.table,
-            setup.grazing_touches,
-            self.engine,
-        )
-        self.rulings: list[Ruling] = []
-        """Those that have been read out."""
+        self.round = Round(self.setup, self.match.shares, self._worker, self.engine)
+        self.doing: dict[int, commands.Activity | None] = {}
+        self.judged = 0
+        """How many rulings have been read out."""
         self.solution: Solution | None = None
         self.hint: Hint | None = None
-        self._unread: list[Ruling] | None = None
         self._finale: tuple[finales.Finale, Scene] | None = None
-        self.stage = Stage.BUILD if self.match.hands else Stage.CHOOSE
+        self._enter(Stage.BUILD if self.match.shares else Stage.CHOOSE)
+        if self.match.shares:
+            self.events.append(Dealt(*(sum(card.value == value for card in self.match.dealt) for value in (2, 3))))
 
-    def require(self, *stages: Stage) -> None:
-        if self.stage not in stages:
-            raise IllegalMove(tr(self.stage.value))
+    def resume_at(self, stage: Stage) -> None:
+        """Go on with a saved round."""
+        self._stage = stage
+        if stage is Stage.OPEN:
+            self._open_cards()
+            self._collect_answer()
 
     @property
-    def cards_are_open(self) -> bool:
-        return len(self.setup.team) == 1 or self.stage is Stage.OPEN
-
-    @property
-    def waiting(self) -> bool:
-        """Whether the worker owes an answer."""
-        return self._job is not None
+    def stage(self) -> Stage:
+        return Stage(self._stage)
 
     @property
     def pending(self) -> bool:
-        """Whether the game goes on by itself for now."""
-        unjudged = (self.stage is Stage.JUDGE and self._unread is None) or (self.stage is Stage.FINALE and self._finale)
-        return bool(self.waiting or self.round.table.moving or unjudged)
+        """Whether a move is still taking effect."""
+        return self._stage in stages.PASSING or self._job is not None or self.round.table.moving
 
     @property
-    def cards_left_to_judge(self) -> bool:
-        return self._unread != []
+    def busy(self) -> bool:
+        timed = self._stage is Stage.BUILD and self.round.limits.time_s is not None and not self.round.unread
+        return not self.over and (self.pending or timed or self._bots.active)
 
-    def _ask(
-        self, then: Callable[[Any], None], work: Callable[..., object], *arguments: object, **keywords: object
-    ) -> None:
-        self._job = (self.worker.submit(work, *arguments, **keywords), then)
-
-    # Moves, in the order of a round
-
-    def deal(self, mix: Mix, extra_to: Sequence[int] = ()) -> None:
-        self.require(Stage.CHOOSE)
-        self.match.deal(mix, extra_to)  # refuses a wrong mix here, not in the worker
-        self.stage, setup = Stage.DEALING, self.setup
-        self._ask(
-            self._begin_round,
-            dealer.deal,
-            self.match,
-            mix,
-            extra_to,
-            self.deck.bricks,
-            setup.challenge,
-            setup.filtered,
-            self.engine,
+    def others_at_work(self, seat: int) -> bool:
+        return self._bots.active or any(
+            hand.pieces for other, hand in self.round.builder.hands.items() if other != seat
         )
 
-    def ask_hint(self) -> None:
-        self.require(Stage.BUILD, Stage.OPEN)
-        if not self.cards_are_open or (self.setup.challenge == SILENT and self.stage is Stage.BUILD):
-            raise IllegalMove(
-                tr("nobody may talk") if self.cards_are_open else tr("a hint would give secret cards away")
-            )
-        if not self.waiting:
-            scene, cards = self.round.table.last_rest, self.round.cards
+    @property
+    def suggested_mix(self) -> Mix:
+        """People are offered their last total again, as far as the rules allow."""
+        attempts = () if self._only_bots else self.match.attempts
+        return self.match.mix_near(attempts[-1].mix.total if attempts else self.setup.value)
 
-            def keep(advice: Hint) -> None:
-                self.hint = advice if scene is self.round.table.last_rest else None
+    def mix_of(self, deal: commands.Deal) -> Mix:
+        return self.suggested_mix if deal.twos is deal.threes is None else Mix(deal.twos or 0, deal.threes or 0)
 
-            self._ask(
-                keep, hint, scene, cards, deck=self.deck.bricks, challenge=self.setup.challenge, engine=self.engine
-            )
+    @property
+    def _event_count(self) -> int:
+        return len(self.events)
 
-    def declare(self) -> None:
-        """The team calls the tower finished."""
-        self.require(Stage.BUILD)
-        if reason := self.round.unfinished:
-            raise IllegalMove(reason)
-        self.stage, self.round.collapsed, self._job = Stage.JUDGE, False, None
+    def _why_not_now(self, command: Command) -> str:
+        return tr(stages.WHY_NOT_NOW[self.stage])
 
-    def judge_next(self) -> None:
-        """Read out the next card; after the last, go on."""
-        self.require(Stage.JUDGE)
-        if self._unread is None:
-            raise IllegalMove(tr("the tower must come to rest first"))
-        if self._unread:
-            self.rulings.append(self._unread.pop(0))
-        elif broken := [ruling for ruling in self.rulings if not ruling.verdict.holds]:
-            self._end(
-                Ending.FAILED,
-                tr(
-                    "Not met: {broken}.",
-                    broken=", ".join(each.card.id if each.card else tr("the challenge") for each in broken),
-                ),
-            )
-        elif self.setup.challenge in finales.WITH_FINALE:
-            self.stage = Stage.FINALE
-        else:
-            self._end(Ending.WON, tr("Every card is met."))
+    _candidates, _check, _view = rights.candidates, rights.check, views.view_for
 
-    def perform(self, finale: finales.Finale) -> None:
-        self.require(Stage.FINALE)
-        if self._finale:
-            raise IllegalMove(tr("there is only one try"))
-        self._finale = (finale, self.round.table.last_rest)
-        self.round.table.act(finale)
+    # Commands
 
-    def give_up(self) -> None:
-        """Lay the cards open. The team may go on building, and the solver has a try."""
-        self.require(Stage.BUILD, Stage.FINALE)
-        if self.stage is Stage.FINALE:
-            self._end(Ending.FAILED, tr("The last step was not done."))
-            return
-        self._open_cards()
+    def _apply(self, seat: int | None, command: Command) -> None:
+        assert seat is not None
+        round = self.round
+        if not isinstance(command, building.Hold | commands.Announce | Wait):
+            self.events.append(Did(seat, name_of(type(command)), self._pieces_in(seat, command)))
+        match command:
+            case building.Building():
+                self._build(seat, command)
+            case commands.Deal():
+                self._enter(Stage.DEALING)
+                work = partial(dealer.deal, self.match, self.mix_of(command), command.extra_to, self.setup, self.engine)
+                self._ask(work, self._begin_round)
+            case commands.Ready():
+                round.unread.discard(seat)
+            case commands.Thumb():
+                round.show_thumb(seat, command.up)
+            case commands.SayNo():
+                round.say_no(seat)
+            case commands.Point():
+                round.pointing = (seat, command.piece)
+            case commands.Waive():
+                round.waive(command.owner, command.index)
+            case commands.AskHint() if not self._job:
+                self._ask_hint()
+            case commands.PauseBots():
+                self.bots_paused = command.paused
+            case commands.Announce():
+                self.doing[seat] = command.doing
+                if command.doing == "thinking":
+                    round.take_thumbs_as_meant()
+                elif command.doing == "building" and seat != SOLVER:
+                    self.events.append(Proposed(seat))
+            case commands.Finish():
+                self._enter(Stage.SETTLE)
+                self._job = self.hint = None
+                if not round.table.moving:
+                    self._enter(Stage.JUDGE)
+            case commands.JudgeNext():
+                self._judge_next()
+            case commands.LastStep():
+                finale = finales.action_for(command, self.setup.team[seat].name, round.table.last_rest)
+                self._finale = (finale, round.table.last_rest)
+                round.table.act(finale)
+                self._enter(Stage.PERFORMING)
+            case commands.GiveUp() if self._stage is Stage.FINALE:
+                self._end(Result(Ending.FAILED, "skipped"))
+            case commands.GiveUp():
+                self._open_cards()
+            case GoOn():
+                self._go_on()
+        self._collect_answer()
 
-    def _open_cards(self) -> None:
-        self.stage, self.round.open = Stage.OPEN, True
-        cards = self.round.cards
-        self._ask(
-            lambda found: setattr(self, "solution", found),
-            dealer.solve_openly,
-            cards,
-            self.deck.bricks,
-            self.setup.challenge,
-            self.round.may_waive,
-            self.engine,
-        )
+    def _pieces_in(self, seat: int, command: Command) -> tuple[str, ...]:
+        if isinstance(command, building.Take | commands.Point | commands.PullBrick):
+            return (command.piece,)
+        if isinstance(command, building.Swap):
+            return (command.first, command.second)
+        held = self.round.builder.hands[seat].pieces if isinstance(command, building.Posing | building.Stow) else ()
+        return tuple(piece.id for piece in (held if isinstance(command, building.PlaceHeld) else held[-1:]))
 
-    def go_on(self) -> None:
-        """From an open try to its result, and from a result to the next round or the end."""
-        self.require(Stage.OPEN, Stage.RESULT)
-        if self.stage is Stage.RESULT:
-            if self.match.over:
-                self.stage = Stage.OVER
-            else:
-                self._begin_round(dealer.Deal(self.match, {}))
-        elif not self.solution:
-            raise IllegalMove(tr("the solver is still looking at the cards"))
-        elif self.solution.status == "impossible":
-            self._end(Ending.REDRAWN, tr("These cards contradict each other, so new ones are drawn at no cost."))
-        else:
-            self._end(Ending.GAVE_UP, tr("The team gave up."))
+    def _build(self, seat: int, command: building.Building) -> None:
+        before = self.round.table.last_rest
+        self.round.builder.apply(seat, command)
+        if self.round.table.last_rest is not before:  # a swap, an undo or the like, which needs no time
+            self.hint = None
+            self.round.observe()
 
-    def _end(self, ending: Ending, told: str) -> None:
-        bonus = bonus_points(self.round.signal.facts)
-        self.match, self.stage, self.ending, self._job = self.match.end_round(ending, bonus), Stage.RESULT, ending, None
-        points = self.match.attempts[-1].points if ending is Ending.WON else 0
-        self.result = (
-            tr(
-                "{told} {value} for the cards + {bonus} bonus = {points} points.",
-                told=told,
-                value=points - bonus,
-                bonus=bonus,
-                points=points,
-            )
-            if points
-            else told
-        )
+    def _ask(self, work: Callable[[], Any], then: Callable[[Any], None]) -> None:
+        self._job = (self._worker.submit(work), then)
 
-    def resume_at(self, stage: Stage, judged: int) -> None:
-        """Go on with a saved round, of whose cards so many had been read out."""
-        self.stage = stage
-        if stage is Stage.OPEN:
-            self._open_cards()
-        elif judged or stage is Stage.JUDGE:
-            rulings = self._all_rulings()
-            self.rulings, self._unread = rulings[:judged], rulings[judged:]
-
-    # Time
-
-    def step(self) -> None:
+    def _collect_answer(self) -> None:
         if self._job and self._job[0].done():
             (future, then), self._job = self._job, None
             then(future.result())
-        if self.stage in (Stage.CHOOSE, Stage.DEALING):
+
+    def _ask_hint(self) -> None:
+        scene, setup = self.round.table.last_rest, self.setup
+
+        def keep(advice: Hint) -> None:
+            self.hint = advice if scene is self.round.table.last_rest else None
+
+        self._ask(
+            partial(
+                hint, scene, self.round.cards, deck=setup.deck.bricks, challenge=setup.challenge, engine=self.engine
+            ),
+            keep,
+        )
+
+    def _judge_next(self) -> None:
+        rulings = views.rulings(self)
+        if self.judged < len(rulings):
+            self.judged += 1
+        elif unmet := tuple(card.id for card in rulings if card.verdict and not card.verdict.holds):
+            self._end(Result(Ending.FAILED, "unmet", unmet))
+        elif self.round.limits.last_step:
+            self._enter(Stage.FINALE)
+        else:
+            self._end(Result(Ending.WON, "met"))
+
+    def _open_cards(self) -> None:
+        self._enter(Stage.OPEN)
+        self.round.open, self.round.unread = True, set()
+        work = partial(dealer.solve_openly, self.round.cards, self.round.may_waive, self.setup, self.engine)
+        self._ask(work, partial(setattr, self, "solution"))
+
+    def _go_on(self) -> None:
+        rounds = sum(isinstance(event, RoundEnded) for event in self.events)
+        if self.solution and self._stage is Stage.OPEN:
+            impossible = self.solution.status == "impossible"
+            self._end(Result(Ending.REDRAWN, "contradictory") if impossible else Result(Ending.GAVE_UP, "gave_up"))
+        elif self.match.over or (self._only_bots and rounds >= MOST_BOT_ROUNDS):
+            self._enter(Stage.OVER)
+        else:
+            self._begin_round(dealer.Deal(self.match, {}))
+
+    def _end(self, result: Result) -> None:
+        bonus, score = bonus_points(self.round.signal.facts), self.match.score
+        self.match = self.match.end_round(result.ending, bonus)
+        points = self.match.score - score
+        self.result = replace(result, points=points, bonus=bonus if points else 0)
+        self.events.append(RoundEnded(result.ending, points, towers_proposed(self.events)))
+        self.round.builder.hands.clear()
+        self._job = self.hint = None
+        self._enter(Stage.RESULT)
+
+    # Time
+
+    def _runs_on(self, first_event: int) -> bool:
+        """Beside people, the bots get one try at the tower."""
+        if self.over or self.pending or self._bots.at_work:
+            return not self.over
+        return self._bots.active and (self._only_bots or not towers_proposed(self.events[first_event:]))
+
+    def _tick(self) -> None:
+        if self.over:
             return
+        self._collect_answer()
+        self._bots.act(self.pending)
         round = self.round
-        round.step()
+        if self._stage is Stage.BUILD and not round.unread:
+            round.elapsed_s += TICK_S
         if round.table.moving:
             self.hint = None
-        elif self.stage is Stage.JUDGE and self._unread is None:
-            self._begin_judging()
-        elif self.stage is Stage.FINALE and self._finale:
-            won, told = finales.judge_finale(*self._finale, round.table.last_rest)
-            self._end(Ending.WON if won else Ending.FAILED, told)
-        if self.stage is Stage.BUILD and round.lost:
-            self._end(Ending.FAILED, round.lost)
+            round.table.step()
+            if not round.table.moving:
+                self._come_to_rest()
+        if self._stage is Stage.BUILD and round.limits.time_s and round.elapsed_s >= round.limits.time_s:
+            self._end(Result(Ending.FAILED, "time_up"))
 
-    def _begin_judging(self) -> None:
-        round = self.round
-        if round.collapsed or not round.brick_rule.holds:
-            self._end(Ending.FAILED if round.lost else Ending.FELL, tr("The tower fell while it was being judged."))
+    def _come_to_rest(self) -> None:
+        round, fell = self.round, self.round.table.fell
+        if fell:
+            self.events.append(Collapsed())
+        if self._finale:
+            self._end(finales.judge_finale(*self._finale, round.table.last_rest))
             return
-        self._unread = self._all_rulings()
-
-    def _all_rulings(self) -> list[Ruling]:
-        round = self.round
-        rulings = [
-            Ruling(card, seat, verdict)
-            for seat, hand in enumerate(round.hands)
-            for card, verdict in zip(hand, round.verdicts(seat), strict=True)
-        ]
-        return [*rulings, Ruling(None, None, demand)] if (demand := round.demand) else rulings
+        round.observe()
+        if fell and round.limits.bricks_stay and self._stage in (Stage.BUILD, Stage.SETTLE):
+            self._end(Result(Ending.FAILED, "fell_for_good"))
+        elif self._stage is Stage.SETTLE and (fell or not round.judgement.brick_rule.holds):
+            self._end(Result(Ending.FELL, "fell"))
+        elif self._stage is Stage.SETTLE:
+            self._enter(Stage.JUDGE)

@@ -8,18 +8,18 @@ from itertools import islice
 import numpy as np
 
 from turmbau.base.sizes import sizes
-from turmbau.cards import demands
+from turmbau.cards import challenges, demands
 from turmbau.cards.conditions import Condition, Height, OneTower
+from turmbau.cards.decks import Card
 from turmbau.cards.meaning import evaluate
 from turmbau.geometry.boxes import Boxes, Floats
 from turmbau.geometry.symmetry import is_symmetric
 from turmbau.judge import meets_challenge
 from turmbau.physics.statics import surely_bears
 from turmbau.play.bricks import finales
-from turmbau.play.bricks.inference import View, beliefs
-from turmbau.play.bricks.round import NO_MOVING
-from turmbau.play.bricks.supply import waiting
-from turmbau.play.bricks.transfers import Move, moves_between, renamed
+from turmbau.play.bricks.inference import beliefs
+from turmbau.play.bricks.transfers import Transfer, renamed, transfers_between
+from turmbau.play.bricks.views import BrickView
 from turmbau.scene.pieces import COLORS, Color, Piece, brick
 from turmbau.solver.building import loose_bricks
 from turmbau.solver.colouring import brick_counts, colourings
@@ -31,6 +31,8 @@ from turmbau.solver.task import Task
 
 _BRICK_COST = 0.06  # moving one more brick is worth it for a chance that is this much higher, in the logarithm
 _OWN_CARD_COST = 8.0
+_UNSUPPORTED_COST = 50.0
+_MOST_COLOURINGS = 200
 _GUESSES = 10
 _TOWERS_A_GUESS = 6
 _BEST_OF_A_KIND = 6
@@ -45,40 +47,43 @@ class _Idea:
     build: Callable[[], list[Piece]]
 
 
-def plan(view: View, seed: int, learns: bool = True) -> list[Move]:
-    """The moves to the bot's next tower; none if it has no idea."""
-    return _Planner(view, seed, learns).moves()
+def plan(view: BrickView, deck: Sequence[Card], seed: int, learns: bool = True) -> list[Transfer]:
+    """The way to the bot's next tower; none if it has no idea. `deck` is every card in the box."""
+    return _Planner(view, deck, seed, learns).moves()
 
 
 class _Planner:
-    def __init__(self, view: View, seed: int, learns: bool) -> None:
-        self._view, self._rng = view, np.random.default_rng(seed)
-        self._tower = list(view.scene.tower)
-        self._beliefs = beliefs(view, self._rng, learns)
-        challenge = None if view.challenge is None else demands.challenge(view.challenge)
+    def __init__(self, view: BrickView, deck: Sequence[Card], seed: int, learns: bool) -> None:
+        assert view.table
+        self._view, self._deck, self._rng = view, deck, np.random.default_rng(seed)
+        self._scene, self._last_step = view.table.resting, view.limits.last_step
+        self._tower = list(self._scene.tower)
+        self._beliefs = beliefs(view, deck, self._rng, learns)
+        conditions = {card.id: card.condition for card in deck}
+        challenge = challenges.challenge(view.challenge.number) if view.challenge else None
         self._task = Task(
-            tuple(card.condition for card in view.own_cards), view.bricks, challenge, _good_sense(view.challenge)
+            tuple(conditions[card.id] for card in view.cards), view.bricks, challenge, _good_sense(self._last_step)
         )
-        self._tried = {_outline(signal.tower) for signal in view.history}
+        self._tried = {_outline(signal.tower) for signal in view.signals}
 
-    def moves(self) -> list[Move]:
+    def moves(self) -> list[Transfer]:
         view, tower = self._view, self._tower
-        fixed = view.challenge == NO_MOVING and bool(tower)
+        fixed = view.limits.bricks_stay and bool(tower)
         ideas = [*self._completions(), *([] if fixed else [*self._small_changes(), *self._fresh_starts()])]
-        rehearsals, fallback = 0, list[Move]()
+        rehearsals, fallback = 0, list[Transfer]()
         for idea in sorted(ideas, key=lambda idea: -idea.worth)[:_MOST_EXAMINED]:
             wanted = renamed(idea.build(), tower)
             if (
                 _outline(wanted) in self._tried
                 or not self._is_sound(wanted)
-                or not (moves := moves_between(tower, wanted))
+                or not (moves := transfers_between(tower, wanted))
             ):
                 continue
             if fixed and any(move.to is None for move in moves):
                 continue
             if (
-                view.challenge not in finales.WITH_FINALE
-                or finales.rehearse(view.challenge, "bot", view.scene.with_pieces(wanted), view.engine)[1]
+                not self._last_step
+                or finales.rehearse(self._last_step, self._scene.with_pieces(wanted), view.engine)[1]
             ):
                 return moves
             fallback, rehearsals = fallback or moves, rehearsals + 1
@@ -87,13 +92,11 @@ class _Planner:
         return fallback
 
     def _is_sound(self, pieces: list[Piece]) -> bool:
-        challenge = self._view.challenge
-        if not surely_bears(pieces, LEAST_MARGIN_DEG) or (
-            challenge == finales.SLAP and surely_bears(pieces, _FRAIL_DEG)
-        ):
+        too_sturdy = self._last_step == "slap" and surely_bears(pieces, _FRAIL_DEG)
+        if too_sturdy or not surely_bears(pieces, LEAST_MARGIN_DEG):
             return False
-        scene = self._view.scene.with_pieces(pieces)
-        return challenge is None or meets_challenge(scene, challenge, engine=self._view.engine).holds
+        challenge, scene = self._task.challenge, self._scene.with_pieces(pieces)
+        return challenge is None or meets_challenge(scene, challenge.number, engine=self._view.engine).holds
 
     def _worth(self, shapes: Shapes, table: Masks, moved: Floats | float) -> Floats:
         """(shapes, colourings): the logarithm of the chance that all are content, less the price of the moves."""
@@ -103,10 +106,15 @@ class _Planner:
         worth = np.asarray(self._rng.uniform(0, 0.05, len(column)) - _OWN_CARD_COST * faults)
         best = np.flatnonzero(faults == np.min(faults))[:4000]
         shortlist = Towers(shapes, shape_of_tower[best], {color: masks[best] for color, masks in towers.colors.items()})
-        met = np.array([shortlist.meet(card.condition) for card in self._view.deck])
+        met = np.array([shortlist.meet(card.condition) for card in self._deck])
         chance = np.full(len(column), -100.0)
         chance[best] = sum((np.log(belief.content(met) + 1e-4) for belief in self._beliefs), np.zeros(len(best)))
         return np.asarray((worth + chance).reshape(len(shapes), -1) - _BRICK_COST * moved)
+
+    def _worth_at(self, rest: list[Piece], spots: Spots, table: Masks, moved: Floats | float) -> Floats:
+        """As `_worth`, with one more brick at each of the spots."""
+        worth = self._worth(extended(shape_of(rest), spots), table, moved)
+        return np.asarray(worth - _UNSUPPORTED_COST * ~spots.supported[:, None])
 
     def _best(self, worth: Floats, table: Masks, places: Callable[[int], list[Piece]]) -> Iterator[_Idea]:
         def build(shape: int, column: int) -> list[Piece]:
@@ -138,50 +146,44 @@ class _Planner:
             table, changed = self._recolourings([*rest, loose], 2)
             spots = find_spots(Boxes.of(rest), self._rng, 120)
             if len(spots) and len(changed):
-                worth = (
-                    self._worth(extended(shape_of(rest), spots), table, 1 + 1.5 * changed)
-                    - 50.0 * ~spots.supported[:, None]
-                )
+                worth = self._worth_at(rest, spots, table, 1 + 1.5 * changed)
                 yield from self._best(worth, table, partial(_with_spot, rest, spots))
 
     def _completions(self) -> Iterator[_Idea]:
         """Ways to finish an unfinished tower without moving what is there."""
         tower, bricks = self._tower, self._view.bricks
-        if not tower or evaluate(demands.brick_rule(bricks), self._view.history[-1].facts).holds:
+        if not tower or evaluate(demands.brick_rule(bricks), self._view.facts).holds:
             return
-        missing = len(waiting(bricks, tower))
+        missing = len(self._view.supply)
         for _ in range(10 if missing else 0):
             rest = list(tower)
             while len(rest) < len(tower) + missing and len(spots := find_spots(Boxes.of(rest), self._rng, 60)):
                 likely = np.flatnonzero(spots.supported)
                 if len(rest) + 1 == len(tower) + missing:
-                    table = colourings(bricks, len(rest) + 1)
-                    table = table[:, ((table & (1 << len(tower)) - 1) == color_masks(tower)).all(axis=0)]
-                    table = table[:, self._rng.permutation(table.shape[1])[:200]]
-                    worth = (
-                        self._worth(extended(shape_of(rest), spots), table, missing) - 50.0 * ~spots.supported[:, None]
-                    )
+                    table = _keeping_colours(colourings(bricks, len(rest) + 1), tower)
+                    table = table[:, self._rng.permutation(table.shape[1])[:_MOST_COLOURINGS]]
+                    worth = self._worth_at(rest, spots, table, missing)
                     yield from islice(self._best(worth, table, partial(_with_spot, rest, spots)), 3)
                 if not len(likely):
                     break
                 rest = _with_spot(rest, spots, int(self._rng.choice(likely)))
 
     def _fresh_starts(self) -> Iterator[_Idea]:
-        """Towers from the library for guesses at all the hands; with fewer guessed cards, if those find none."""
+        """Towers from the library for guesses at all the seats' cards; with fewer guessed cards, if those find none."""
         task, found = self._task, 0
         for guess in range(3 * _GUESSES):
-            hands = [
-                belief.hands[self._rng.choice(len(belief.hands), p=belief.chances / belief.chances.sum())]
+            shares = [
+                belief.shares[self._rng.choice(len(belief.shares), p=belief.chances / belief.chances.sum())]
                 for belief in self._beliefs
             ]
             guessed = [
-                self._view.deck[index].condition
-                for hand in hands
-                for index in hand
+                self._deck[index].condition
+                for share in shares
+                for index in share
                 if self._rng.random() > guess / (3 * _GUESSES - 1)
             ]
             candidates = from_library(Task((*task.cards, *guessed), task.deck, task.challenge, task.extras))
-            most = _TOWERS_A_GUESS * (4 if self._view.challenge in finales.WITH_FINALE else 1)
+            most = _TOWERS_A_GUESS * (4 if self._last_step else 1)
             towers = list(islice(filter(None, islice(candidates, 150)), most))
             for pieces in towers:
                 shape = shape_of(pieces, task.challenge is not None and is_symmetric(Boxes.of(pieces)))
@@ -191,13 +193,18 @@ class _Planner:
                 return
 
 
-def _good_sense(challenge: int | None) -> tuple[Condition, ...]:
+def _good_sense(last_step: challenges.LastStep | None) -> tuple[Condition, ...]:
     """A tower that is to be felled should be tall, and one that is to stay on its feet low."""
-    upright = sizes().brick_length_mm
-    return {
-        finales.SLAP: (Height("at_least", 3.5 * upright),),
-        finales.PULL_PAPER: (Height("at_most", 2 * upright),),
-    }.get(challenge or 0, ())
+    if last_step == "slap":
+        return (Height("at_least", 3.5 * sizes().brick_length_mm),)
+    return (Height("at_most", 2 * sizes().brick_length_mm),) if last_step == "pull_paper" else ()
+
+
+def _keeping_colours(table: Masks, tower: list[Piece]) -> Masks:
+    """Of the colourings of a larger tower, those in which its first bricks have the colours of `tower`."""
+    first_bricks = (1 << len(tower)) - 1
+    unchanged = (table & first_bricks) == color_masks(tower)
+    return table[:, unchanged.all(axis=0)]
 
 
 def _with_spot(rest: list[Piece], spots: Spots, index: int) -> list[Piece]:

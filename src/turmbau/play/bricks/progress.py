@@ -3,10 +3,11 @@
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
-from turmbau.base.records import build, load_record, save_record
+from turmbau.base.records import load_record, save_record
 from turmbau.base.settings import user_file
-from turmbau.play.bricks.game import BrickGame
+from turmbau.play.bricks.views import BrickView
 
 FORMAT = "turmbau-progress"
 VERSION = 1
@@ -29,20 +30,17 @@ def load_progress(path: Path | None = None) -> Progress:
     return load_record(path, Progress, FORMAT, VERSION) if path.exists() else Progress()
 
 
-def remember(game: BrickGame) -> None:
+def remember(view: BrickView) -> None:
     """Note a won game in which a person played. A file that cannot be read is left as it is."""
-    match, setup = game.match, game.setup
-    if not match.won or all(mate.bot for mate in setup.team):
+    if not view.won or all(seat.bot for seat in view.seats):
         return
-    record = msgspec.to_builtins(load_progress(), str_keys=True)
-    if setup.mode == "intro":
-        record["fewest_intro_attempts"] = min(
-            len(match.attempts), record["fewest_intro_attempts"] or len(match.attempts)
-        )
-    elif setup.challenge:
-        key = str(setup.challenge)
-        record["mastered"][key] = max(match.attempts[-1].mix.total, record["mastered"].get(key, 0))
+    old, attempts = load_progress(), len(view.attempts)
+    if view.mode == "intro":
+        new = replace(old, fewest_intro_attempts=min(attempts, old.fewest_intro_attempts or attempts))
+    elif view.challenge:
+        number, total = view.challenge.number, view.attempts[-1].mix.total
+        new = replace(old, mastered=old.mastered | {number: max(total, old.mastered.get(number, 0))})
     else:
-        key = f"{setup.mode} {game.deck.name}".lower()
-        record["best_scores"][key] = max(match.score, record["best_scores"].get(key, 0))
-    save_record(progress_path(), build(Progress, record), FORMAT, VERSION)
+        key = f"{view.mode} {view.deck}".lower()
+        new = replace(old, best_scores=old.best_scores | {key: max(view.score, old.best_scores.get(key, 0))})
+    save_record(progress_path(), new, FORMAT, VERSION)

@@ -9,19 +9,23 @@ import msgspec
 from turmbau.base.errors import unknown
 from turmbau.base.records import choice, require_fitting
 from turmbau.base.spelling import word
-from turmbau.cards.decks import MAX_HAND, Card, Deck, require_playable
+from turmbau.cards.decks import MOST_CARDS, Card, Deck, require_playable
 from turmbau.geometry.facts import find_facts
 from turmbau.play.bricks import dealer
-from turmbau.play.bricks.finales import WITH_FINALE
-from turmbau.play.bricks.game import BrickGame, BrickSetup, Stage
-from turmbau.play.bricks.round import TIMED, Signal, Teammate
+from turmbau.play.bricks.events import BrickEvent, Did, Result
+from turmbau.play.bricks.game import BrickGame
+from turmbau.play.bricks.round import SOLVER, Signal
+from turmbau.play.bricks.setup import BrickSetup
+from turmbau.play.bricks.stages import PASSING, Stage
 from turmbau.play.bricks.supply import full_supply
+from turmbau.play.core import Seat
 from turmbau.rules.bricks import Attempt, Ending, Match, Pile
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 
 _Ids = tuple[str, ...]
-_STAGES = {stage.name.lower(): stage for stage in Stage if stage is not Stage.DEALING}
+_STAGES = [stage for stage in Stage if stage not in PASSING]
+_SAVING_EVERY_S = 5  # while a clock runs
 
 
 class SavedSignal(msgspec.Struct, frozen=True):
@@ -30,8 +34,8 @@ class SavedSignal(msgspec.Struct, frozen=True):
     noes: tuple[int, ...]
 
 
-class SavedBricks(msgspec.Struct, frozen=True, tag_field="kind", tag="bricks"):
-    team: tuple[Teammate, ...]
+class SavedBricks(msgspec.Struct, frozen=True, tag_field="kind", tag="bricks", omit_defaults=True):
+    team: tuple[Seat, ...]
     mode: str
     deck: Deck
     challenge: int | None
@@ -44,8 +48,6 @@ class SavedBricks(msgspec.Struct, frozen=True, tag_field="kind", tag="bricks"):
     dealt: tuple[_Ids, ...]
     attempts: tuple[Attempt, ...]
     stage: str
-    ending: Ending
-    result: str
     hands: tuple[_Ids, ...]
     waived: str | None
     open: bool
@@ -56,24 +58,19 @@ class SavedBricks(msgspec.Struct, frozen=True, tag_field="kind", tag="bricks"):
     signals: tuple[SavedSignal, ...]
     earlier: tuple[Scene, ...]
     undone: tuple[Scene, ...]
+    outcome: Result | None = None
+    events: tuple[BrickEvent, ...] = ()
+    ending: Ending | None = None
+    result: str = ""
+    """With `ending`, what versions 1 and 2 had in place of an outcome."""
 
 
 def bricks_moment(game: BrickGame) -> object:
     """Something that changes with every move; None while one is under way."""
-    round = game.round
-    if game.pending or round.held or round.steadied:
+    if game.pending:
         return None
-    clock = int(round.elapsed_s / 5) if round.challenge == TIMED and game.stage is Stage.BUILD else 0
-    return (
-        game.match,
-        game.stage,
-        len(round.history),
-        *round.thumbs,
-        *round.signal.noes,
-        len(round.unread),
-        len(game.rulings),
-        clock,
-    )
+    round, moves = game.round, sum(not (isinstance(event, Did) and event.do == "take") for event in game.events)
+    return (game.match, game.stage, moves, round.limits.time_s and int(round.elapsed_s / _SAVING_EVERY_S))
 
 
 def store_bricks(game: BrickGame) -> SavedBricks:
@@ -84,7 +81,7 @@ def store_bricks(game: BrickGame) -> SavedBricks:
     return SavedBricks(
         team=tuple(setup.team),
         mode=setup.mode,
-        deck=game.deck,
+        deck=setup.deck,
         challenge=setup.challenge,
         filtered=setup.filtered,
         automatic_thumbs=setup.automatic_thumbs,
@@ -92,21 +89,21 @@ def store_bricks(game: BrickGame) -> SavedBricks:
         seed=match.seed,
         stocks=(ids(match.twos.stock), ids(match.threes.stock)),
         discards=(ids(match.twos.discards), ids(match.threes.discards)),
-        dealt=tuple(map(ids, match.hands)),
+        dealt=tuple(map(ids, match.shares)),
         attempts=match.attempts,
-        stage=game.stage.name.lower(),
-        ending=game.ending,
-        result=game.result,
-        hands=tuple(map(ids, round.hands)),
+        stage=game.stage.value,
+        hands=tuple(map(ids, round.shares)),
         waived=round.waived.id if round.waived else None,
         open=round.open,
         unread=tuple(sorted(round.unread)),
         elapsed_s=round.elapsed_s,
         thumbs=tuple(round.thumbs),
-        judged=len(game.rulings),
-        signals=tuple(SavedSignal(each.tower, tuple(each.thumbs), tuple(sorted(each.noes))) for each in round.history),
-        earlier=tuple(round.earlier),
-        undone=tuple(round.undone),
+        judged=game.judged,
+        signals=tuple(SavedSignal(each.tower, each.thumbs, each.noes) for each in round.signals),
+        earlier=tuple(round.builder.earlier),
+        undone=tuple(round.builder.undone),
+        outcome=game.result,
+        events=tuple(game.events),
     )
 
 
@@ -121,21 +118,23 @@ def _require_consistent(saved: SavedBricks, scene: Scene, deck: Deck, stage: Sta
     piles = (*saved.stocks, *saved.discards, *saved.dealt)
     values = {card.id: card.value for card in deck.cards}
     require_fitting(
-        stage=stage is not Stage.FINALE or saved.challenge in WITH_FINALE,
+        events=all(getattr(event, "seat", 0) in (SOLVER, *seats) for event in saved.events),
+        result=bool(saved.outcome or saved.ending) or stage not in (Stage.RESULT, Stage.OVER),
+        open=saved.open == (stage is Stage.OPEN) or not in_play,
         dealt=len(saved.dealt) == len(seats) * in_play and all(saved.dealt),
         stocks=sorted(id for pile in piles for id in pile) == sorted(values)
         and all(values[id] == value for value, pile in zip((2, 3, 2, 3), piles, strict=False) for id in pile),
-        hands=len(saved.hands) == len(seats) and sum(map(len, saved.hands)) <= MAX_HAND,
+        hands=len(saved.hands) == len(seats) and sum(map(len, saved.hands)) <= MOST_CARDS,
         thumbs=len(saved.thumbs) == len(seats),
         unread=set(saved.unread) <= set(seats),
-        judged=saved.judged >= 0,
+        judged=saved.judged == 0 or (saved.judged > 0 and stage not in (Stage.CHOOSE, Stage.BUILD)),
         elapsed_s=saved.elapsed_s >= 0,
         signals=bool(saved.signals) and all(len(each.thumbs) == len(seats) for each in saved.signals),
         scene=all((piece.id, piece.kind, piece.color, piece.supply) in bricks for tower in towers for piece in tower),
     )
 
 
-def restore_bricks(saved: SavedBricks, scene: Scene, worker: Executor, engine: str | None) -> BrickGame:
+def restore_bricks(saved: SavedBricks, scene: Scene, worker: Executor, engine: str | None, watched: bool) -> BrickGame:
     by_id = {card.id: card for card in saved.deck.cards}
 
     def cards(ids: Iterable[str]) -> tuple[Card, ...]:
@@ -144,7 +143,7 @@ def restore_bricks(saved: SavedBricks, scene: Scene, worker: Executor, engine: s
                 raise unknown("card", id, by_id)
         return tuple(by_id[id] for id in ids)
 
-    deck, stage = replace(saved.deck, bricks=word(saved.deck.bricks)), _STAGES[choice("stage", saved.stage, _STAGES)]
+    deck, stage = replace(saved.deck, bricks=word(saved.deck.bricks)), Stage(choice("stage", saved.stage, _STAGES))
     require_playable(deck)
     setup = BrickSetup(
         saved.team,
@@ -158,7 +157,7 @@ def restore_bricks(saved: SavedBricks, scene: Scene, worker: Executor, engine: s
         saved.grazing_touches,
         engine,
     )
-    game = BrickGame(setup, worker)
+    game = BrickGame(setup, worker, watched)
     _require_consistent(saved, scene, deck, stage)
     twos, threes = (
         Pile(cards(stock), cards(discards)) for stock, discards in zip(saved.stocks, saved.discards, strict=True)
@@ -166,19 +165,26 @@ def restore_bricks(saved: SavedBricks, scene: Scene, worker: Executor, engine: s
     game.match = Match(
         setup.mode, len(saved.team), twos, threes, saved.seed, tuple(map(cards, saved.dealt)), saved.attempts
     )
-    game.ending, game.result = saved.ending, saved.result
+    noted = saved.ending and Result(saved.ending, "noted", (saved.result,) if saved.result else ())
+    game.result, game.events, game.judged = saved.outcome or noted, list(saved.events), saved.judged
 
     round = game.round
-    round.hands = [list(cards(hand)) for hand in saved.hands]
-    round.waived = None if saved.waived is None else cards([saved.waived])[0]
-    round.open, round.unread, round.elapsed_s = saved.open, set(saved.unread), saved.elapsed_s
-    round.thumbs, round.earlier, round.undone = list(saved.thumbs), list(saved.earlier), list(saved.undone)
-    round.history = [
-        Signal(each.tower, find_facts(each.tower, saved.grazing_touches), list(each.thumbs), set(each.noes))
+    signals = [
+        Signal(each.tower, each.thumbs, each.noes, find_facts(each.tower, saved.grazing_touches))
         for each in saved.signals
     ]
-    round.table.restore(scene)
+    round.resume([list(cards(ids)) for ids in saved.hands], signals, scene)
+    round.waived = None if saved.waived is None else cards([saved.waived])[0]
+    round.open, round.unread, round.elapsed_s = saved.open, set(saved.unread), saved.elapsed_s
+    round.thumbs, round.builder.earlier, round.builder.undone = (
+        list(saved.thumbs),
+        list(saved.earlier),
+        list(saved.undone),
+    )
     game.examples = dealer.examples(round.cards, deck.bricks)
-    require_fitting(attempts=game.match.over == (stage is Stage.OVER) or stage is Stage.RESULT)
-    game.resume_at(stage, saved.judged)
+    require_fitting(
+        attempts=not game.match.over or stage in (Stage.RESULT, Stage.OVER),
+        stage=stage is not Stage.FINALE or round.limits.last_step is not None,
+    )
+    game.resume_at(stage)
     return game

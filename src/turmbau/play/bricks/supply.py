@@ -1,7 +1,5 @@
 """Where unused bricks wait."""
 
-from collections.abc import Iterable
-
 import msgspec
 
 from turmbau.base.sizes import sizes
@@ -31,8 +29,3 @@ def full_supply(bricks: str) -> list[Piece]:
         msgspec.structs.replace(brick(id, color, place, LYING_ACROSS), supply=True)
         for (id, color), place in zip(named, places, strict=False)
     ]
-
-
-def waiting(bricks: str, in_use: Iterable[Piece]) -> list[Piece]:
-    used = {piece.id for piece in in_use}
-    return [piece for piece in full_supply(bricks) if piece.id not in used]

@@ -11,10 +11,11 @@ from turmbau.base.tolerances import TOUCH_MM
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.placing import is_clear, lowered
 from turmbau.physics.ticks import TICK_S
-from turmbau.play.bricks.round import Round
 from turmbau.play.bricks.supply import full_supply
+from turmbau.play.bricks.views import BrickView
+from turmbau.play.building import Building, Hold, PlaceHeld, Steady, Stow, Take
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import degrees_between, vector
+from turmbau.scene.rotations import degrees_between
 from turmbau.solver.building import building_order, loose_bricks
 
 CARRY_S = 0.7
@@ -22,7 +23,9 @@ _ARC_MM = 45.0
 
 
 @dataclass(frozen=True)
-class Move:
+class Transfer:
+    """One brick goes to its place."""
+
     id: str
     to: Piece | None
     """None for the supply."""
@@ -49,9 +52,9 @@ def renamed(wanted: Sequence[Piece], tower: Sequence[Piece]) -> list[Piece]:
     return result
 
 
-def moves_between(tower: Sequence[Piece], wanted: Sequence[Piece]) -> list[Move]:
+def transfers_between(tower: Sequence[Piece], wanted: Sequence[Piece]) -> list[Transfer]:
     """Take off, from the top, as few bricks as will do; then build. Empty if two hands cannot build it."""
-    left, taken = list(tower), list[Move]()
+    left, taken = list(tower), list[Transfer]()
     while True:
         wrong = [piece for piece in left if piece not in wanted]
         if not wrong and (order := building_order(wanted, [piece.id for piece in left])) is not None:
@@ -59,10 +62,10 @@ def moves_between(tower: Sequence[Piece], wanted: Sequence[Piece]) -> list[Move]
         if not left:
             return []
         lifted = _next_to_lift(left, wrong)
-        taken.append(Move(lifted.id, None))
+        taken.append(Transfer(lifted.id, None))
         left.remove(lifted)
     by_id = {piece.id: piece for piece in wanted}
-    placed = [Move(id, by_id[id], id != step[-1]) for step in order for id in step]
+    placed = [Transfer(id, by_id[id], id != step[-1]) for step in order for id in step]
     if taken and placed and taken[-1].id == placed[0].id:
         taken.pop()  # it goes straight to its new place
     return taken + placed
@@ -82,59 +85,43 @@ def _next_to_lift(left: list[Piece], wrong: list[Piece]) -> Piece:
 
 
 class Carrier:
-    """Makes moves on a round's table, visibly and one at a time."""
+    """Turns transfers into one seat's commands, so that each brick is seen to fly."""
 
-    def __init__(self, round: Round, seat: int, moves: Sequence[Move]) -> None:
+    def __init__(self, seat: int, transfers: Sequence[Transfer], bricks: str) -> None:
         self.seat = seat
-        self._round, self._moves = round, list(moves)
-        self._flight: tuple[Piece, Piece] | None = None
+        self._transfers, self._homes = list(transfers), {piece.id: piece for piece in full_supply(bricks)}
+        self._start: Piece | None = None
         self._flown_s = 0.0
 
     @property
     def done(self) -> bool:
-        return not self._moves
+        return not self._transfers
 
-    @property
-    def in_the_air(self) -> list[Piece]:
-        if not self._flight:
-            return []
-        (start, end), share = self._flight, min(self._flown_s / CARRY_S, 1)
-        eased = share * share * (3 - 2 * share)
-        x, y, z = (a + eased * (b - a) for a, b in zip(start.position_mm, end.position_mm, strict=True))
-        sign = math.copysign(1, sum(a * b for a, b in zip(start.rotation, end.rotation, strict=True)))
-        i, j, k, w = (a + eased * (sign * b - a) for a, b in zip(start.rotation, end.rotation, strict=True))
-        flying = end.moved(vector((x, y, z + _ARC_MM * math.sin(math.pi * share))), (i, j, k, w))
-        return [flying]
-
-    def stop(self) -> None:
-        if self._flight:
-            self._round.stow()
-        self._moves, self._flight, self._round.steadied = [], None, None
-
-    def step(self) -> None:
-        round = self._round
-        if self.done or (round.table.moving and not self._flight):
-            return
-        move = self._moves[0]
-        if not self._flight:
-            start = next(piece for piece in (*round.table.scene.pieces, *round.supply) if piece.id == move.id)
-            end = move.to or next(piece for piece in full_supply(round.bricks) if piece.id == move.id)
-            round.take(self.seat, move.id)
-            self._flight, self._flown_s = (start, end), 0.0
+    def next_command(self, view: BrickView) -> Building | None:
+        """Once a tick."""
+        if self.done or not view.table or (view.table.moving and not self._start):
+            return None
+        transfer = self._transfers[0]
+        end = transfer.to or self._homes[transfer.id]
+        if not self._start:
+            on_table = {piece.id: piece for piece in view.table.scene.pieces}
+            self._start, self._flown_s = (self._homes | on_table)[transfer.id], TICK_S
+            return Take(transfer.id)
         self._flown_s += TICK_S
-        if self._flown_s < CARRY_S or round.table.moving:
-            return
-        self._flight = None
-        self._moves.pop(0)
-        self._land(move)
+        if self._flown_s < CARRY_S or view.table.moving:
+            return _in_flight(self._start, end, min(self._flown_s / CARRY_S, 1))
+        self._start = None
+        self._transfers.pop(0)
+        # If the tower has shifted since the plan was made, the brick goes on top of what is there.
+        others = (*view.table.scene.pieces, *(hand.steadied for hand in view.hands if hand.steadied))
+        pose = end if is_clear(end, others) else lowered(end, others, end.position_mm[2])
+        landing = Steady if transfer.with_next else PlaceHeld
+        return landing(pose.position_mm, pose.rotation) if transfer.to else Stow()
 
-    def _land(self, move: Move) -> None:
-        round = self._round
-        if not (pose := move.to):
-            round.stow()
-        elif move.with_next:
-            round.steady(self.seat, pose)
-        else:
-            # If the tower has shifted since the plan was made, the brick goes on top of what is there.
-            others = (*round.table.scene.pieces, *filter(None, [round.steadied]))
-            round.place(self.seat, pose if is_clear(pose, others) else lowered(pose, others, pose.position_mm[2]))
+
+def _in_flight(start: Piece, end: Piece, share: float) -> Hold:
+    eased = share * share * (3 - 2 * share)
+    x, y, z = (a + eased * (b - a) for a, b in zip(start.position_mm, end.position_mm, strict=True))
+    shorter_way = math.copysign(1, sum(a * b for a, b in zip(start.rotation, end.rotation, strict=True)))
+    i, j, k, w = (a + eased * (shorter_way * b - a) for a, b in zip(start.rotation, end.rotation, strict=True))
+    return Hold((x, y, z + _ARC_MM * math.sin(math.pi * share)), (i, j, k, w))

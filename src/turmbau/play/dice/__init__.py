@@ -1,1 +1,18 @@
-"""Würfelturm."""
+"""Würfelturm. Clients use only the names here; the modules are its insides."""
+
+from turmbau.play.dice import commands
+from turmbau.play.dice.bots import placement
+from turmbau.play.dice.column import next_die, sound_aim, standing
+from turmbau.play.dice.narration import deed_line, dice_count, event_line, fall_lines, seat_name
+from turmbau.play.dice.quick_model import PlayedGame, play_quickly
+from turmbau.play.dice.setup import DiceSeat, DiceSetup
+from turmbau.play.dice.stages import Stage
+from turmbau.play.dice.steadiness import FIT_RANGE, STEADINESS_PRESETS, Steadiness, parse_steadiness
+from turmbau.play.dice.views import DiceView, Fall
+from turmbau.rules.dice import BYSTANDER, EDITIONS, FEWEST_SEATS, MOST_THROWN
+
+__all__ = [
+    "BYSTANDER", "EDITIONS", "FEWEST_SEATS", "FIT_RANGE", "MOST_THROWN", "STEADINESS_PRESETS", "DiceSeat", "DiceSetup",
+    "DiceView", "Fall", "PlayedGame", "Stage", "Steadiness", "commands", "deed_line", "dice_count", "event_line",
+    "fall_lines", "next_die", "parse_steadiness", "placement", "play_quickly", "seat_name", "sound_aim", "standing",
+]  # fmt: skip

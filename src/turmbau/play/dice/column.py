@@ -13,7 +13,7 @@ from turmbau.geometry.orientation import tilted
 from turmbau.geometry.placing import squared_up
 from turmbau.physics.episode import Episode
 from turmbau.physics.ticks import TICK_HZ
-from turmbau.play.dice.steadiness import Arm, Hand
+from turmbau.play.dice.steadiness import Arm, Steadiness
 from turmbau.rules.dice import face_at
 from turmbau.scene.actions import Shift
 from turmbau.scene.model import Scene
@@ -77,17 +77,17 @@ def most_crooked(column: Sequence[Piece]) -> int:
     return max(range(1, len(column)), key=lambda k: math.dist(column[k].position_mm[:2], column[k - 1].position_mm[:2]))
 
 
-def straightening(by: str, column: Sequence[Piece], level: int, hand: Hand, rng: random.Random) -> Shift:
+def straightening(by: str, column: Sequence[Piece], level: int, steadiness: Steadiness, rng: random.Random) -> Shift:
     """Fingers slide one die, with those on it, over the die below. They can feel the edge, so they err by half."""
     start = np.array(column[level].position_mm)
     goal = np.array([*column[level - 1].position_mm[:2], start[2]])
-    arm, path = Arm(hand, rng, vector(goal)), []
+    arm, path = Arm(steadiness, rng, vector(goal)), []
     arm.steadying = True
     for share in np.linspace(0, 1, round(_STRAIGHTENING_S * TICK_HZ)):
         arm.step()
         eased = share * share * (3 - 2 * share)
         path.append(vector(start + eased * (goal + np.multiply(arm.wander_mm(), (0.5, 0.5, 0)) - start)))
-    return Shift(by=by, target=column[level].id, path_mm=path)
+    return Shift(by=by, target=column[level].id, path_mm=tuple(path))
 
 
 def beside(column: Sequence[Piece]) -> Vector:

@@ -1,91 +1,119 @@
-"""A running game of Würfelturm: the rules, the table and the hands, a tick at a time."""
+"""A running game of Würfelturm: what each command does, and how the table and the rules are kept in step."""
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
 from functools import partial
-from typing import Literal
+from typing import cast
 
-from turmbau.base.errors import IllegalMove, InputError
-from turmbau.base.language import marked, tr
+from turmbau.base.language import tr
 from turmbau.base.sizes import sizes
 from turmbau.base.tolerances import FALLEN_SHARE
 from turmbau.geometry.placing import is_clear
 from turmbau.physics.engines import choose_engine
 from turmbau.play import mischief
+from turmbau.play.core import Core
 from turmbau.play.dice import column as dice
-from turmbau.play.dice.steadiness import HANDS, Arm, Hand
-from turmbau.play.narration import dice_count
+from turmbau.play.dice import commands, rights, stages
+from turmbau.play.dice.bots import DiceBots
+from turmbau.play.dice.events import Deed, DiceEvent, Did, Stacked, Threw, ThrownAgain, Took
+from turmbau.play.dice.narration import BYSTANDER_NAME
+from turmbau.play.dice.setup import DiceSeat, DiceSetup
+from turmbau.play.dice.stages import Stage
+from turmbau.play.dice.steadiness import AIMING_S, Arm
+from turmbau.play.dice.views import DiceView, Fall, view_for
+from turmbau.play.messages import Command, GoOn, name_of
 from turmbau.play.table import Collapse, LiveTable
 from turmbau.play.throwing import toss
 from turmbau.rules.dice import BYSTANDER, DiceState, Phase
 from turmbau.scene.actions import Carry, LetGo
-from turmbau.scene.model import Scene, Table, standard_tray
+from turmbau.scene.model import Scene, standard_tray
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector
 
-BYSTANDER_NAME = marked("The bystander")
 THROW_HEADING_DEG = 90.0
-_MOST_REACH_MM = 30.0  # from the top of the tower; it keeps a stray pointer from flinging the die
-
-Mischief = Literal["push", "blow", "shake"]
-_MISCHIEF_TOLD = {"push": marked("pushes the tower"), "blow": marked("blows"), "shake": marked("shakes the table")}
+_FOLLOWING_S = 0.3  # by then the arm has followed a new aim
 
 
-@dataclass(frozen=True)
-class Seat:
-    name: str
-    bot: bool = False
-    hand: Hand = HANDS["normal"]
+class DiceGame(Core[DiceView]):
+    COMMANDS, _NEXT_STAGES = stages.COMMANDS, stages.NEXT_STAGES
 
-
-@dataclass(frozen=True)
-class DiceSetup:
-    seats: Sequence[Seat] = (Seat("Player 1"), Seat("Bot 1", bot=True), Seat("Bot 2", bot=True))
-    edition: str = "de"
-    mischief: bool = True
-    seed: int | None = None
-    table: Table = field(default_factory=Table)
-    engine: str | None = None
-
-
-@dataclass(frozen=True)
-class Fall:
-    """Dice have left the tower. The game waits at this until `DiceGame.carry_on`."""
-
-    collapse: Collapse
-    slip: bool
-    takers: dict[str, int]
-    """For each die that changes hands, the seat that gets it."""
-
-
-class DiceGame:
-    def __init__(self, setup: DiceSetup, worker: Executor) -> None:
-        self.engine = choose_engine(setup.engine)
+    def __init__(self, setup: DiceSetup, worker: Executor, watched: bool = False) -> None:
         self.seats = list(setup.seats)
+        super().__init__(self.seats, Stage.SETTLE, sizes())
+        self.engine = choose_engine(setup.engine)
         names = [seat.name for seat in self.seats]
-        if tr(BYSTANDER_NAME) in names:
-            raise InputError(tr("no player can be called {name!r}", name=tr(BYSTANDER_NAME)))
+        for name in names:
+            rights.require_unreserved(name)
         self.allows_mischief = setup.mischief
         self.seed = random.getrandbits(62) if setup.seed is None else setup.seed
-        self.draws = 0
+        self.draws = self.dice_made = 0
         self.state = DiceState.deal(names, self._chance().randrange(max(len(names), 1)), setup.edition)
-        self.news = [tr("{name} begins, by lot.", name=self.player.name)]
+        self.events: list[DiceEvent] = [Did(self.state.turn, "begin")]
         self.fall: Fall | None = None
         self.arm: Arm | None = None
+        self.tower: list[str] = []
         self.thrown: list[str] = []
         """The ids of the last throw's dice that are still on the table."""
-        self.dice_made = 0
-        self._tower: list[str] = []
-        self._carry: Carry | None = None
-        self._picked = ""
         self.throwing = False
         """Whether a throw has yet to be read."""
-        self._unjudged = False
-        self.table = LiveTable(Scene(table=setup.table, tray=standard_tray()), worker, engine=self.engine)
+        self.held_id = self._picked_id = ""
+        self._arrives_s = 0.0
+        self._bots = DiceBots(self._view, self._submit_for_bot, watched)
+        scene = Scene(table=setup.table, tray=standard_tray())
+        self.table = LiveTable(scene, worker, engine=self.engine, filming=watched)
         self._tidy([])
+
+    def resume(self, state: DiceState, scene: Scene, tower: Sequence[str]) -> None:
+        """Go on from a saved game's table."""
+        self.table.restore(scene)
+        self.state, self._stage = state, Stage[state.phase.name]
+        self._set_tower(tower)
+
+    @property
+    def stage(self) -> Stage:
+        return Stage(self._stage)
+
+    @property
+    def busy(self) -> bool:
+        return self._stage in (Stage.AIM, Stage.SETTLE) or self._bot_must_move
+
+    @property
+    def _bot_must_move(self) -> bool:
+        return self._stage in (Stage.THROW, Stage.STACK, Stage.AIM) and self._player.bot
+
+    @property
+    def _player(self) -> DiceSeat:
+        return self.seats[self.state.turn]
+
+    @property
+    def has_bystander(self) -> bool:
+        return self.state.edition == "fr" and self.allows_mischief
+
+    @property
+    def column(self) -> list[Piece]:
+        scene = self.table.scene
+        return [scene.piece(id) for id in self.tower]
+
+    @property
+    def fitting_die(self) -> str:
+        lying = (piece for piece in self.table.scene.pieces if piece.id in self.thrown)
+        return next((piece.id for piece in lying if piece.face_up == self.state.needed), "")
+
+    @property
+    def _event_count(self) -> int:
+        return len(self.events)
+
+    def _known_seats(self) -> Iterable[int]:
+        return range(BYSTANDER if self.has_bystander else 0, len(self.seats))
+
+    def _why_not_now(self, command: Command) -> str:
+        if self._stage is Stage.STACK and stages.COMMANDS.get(type(command)) == (Stage.AIM,):
+            return tr("no die is in the hand")
+        return tr(stages.WHY_NOT_NOW[self.stage])
+
+    _candidates, _check, _view = rights.candidates, rights.check, view_for
 
     def _new_id(self) -> str:
         self.dice_made += 1
@@ -96,257 +124,183 @@ class DiceGame:
         self.draws += 1
         return random.Random(f"{self.seed} {self.draws}")
 
-    # What can be seen
+    # Commands
 
-    @property
-    def player(self) -> Seat:
-        return self.seats[self.state.turn]
+    def _apply(self, seat: int | None, command: Command) -> None:
+        turn = self.state.turn
+        match command:
+            case commands.ThrowDice():
+                self.thrown = [self._new_id() for _ in range(command.count or self.state.most_to_throw)]
+                self._toss(self.thrown, (*command.at_mm, 0) if command.at_mm else dice.beside(self.column))
+            case commands.PickUp():
+                self._pick_up(command.die or self.fitting_die)
+                self._aim(command, AIMING_S)
+            case commands.Aim():
+                self._aim(command, _FOLLOWING_S)
+            case commands.Release():
+                self._let_go()
+            case commands.Withdraw():
+                self.arm = None
+            case commands.Pass():
+                self.state = self.state.pass_on(turn)
+                self.events.append(Did(turn, "pass"))
+            case commands.Straighten():
+                level = self.tower.index(command.die) if command.die else dice.most_crooked(self.column)
+                name, steadiness = self._player.name, self._player.steadiness
+                self.table.act(dice.straightening(name, self.column, level, steadiness, self._chance()))
+                self.events.append(Did(turn, "straighten"))
+            case commands.Mischief() if seat is not None:
+                self._make_mischief(seat, command)
+            case commands.Join():
+                self.state = self.state.bystander_joins(command.name)
+                self.seats.append(DiceSeat(command.name, command.bot))
+                self.events.append(Did(len(self.seats) - 1, "join"))
+                self._tidy(self.column)
+            case commands.Decline():
+                self.state = self.state.bystander_declines()
+                self.events.append(Did(BYSTANDER, "decline"))
+                self._tidy(self.column)
+            case GoOn():
+                self.fall = None
+                self._tidy(self.column)
+        self._enter_due_stage()
 
-    @property
-    def column(self) -> list[Piece]:
-        scene = self.table.scene
-        return [scene.piece(id) for id in self._tower]
-
-    @property
-    def held(self) -> Piece | None:
-        return self.table.scene.piece(self._carry.piece.id) if self._carry else None
-
-    @property
-    def matching(self) -> list[str]:
-        """The thrown dice that show the number needed."""
-        if self.state.phase is not Phase.STACK or self.fall:
-            return []
-        return [p.id for p in self.table.scene.pieces if p.id in self.thrown and p.face_up == self.state.needed]
-
-    @property
-    def busy(self) -> bool:
-        """Whether the game goes on by itself for now."""
-        return self._unjudged
-
-    @property
-    def safe_throw_mm(self) -> Vector:
-        return dice.beside(self.column)
-
-    # Moves. Each is the current player's, and raises IllegalMove with the reason if it cannot be made.
-
-    def _require_calm(self) -> None:
-        if self.fall:
-            raise IllegalMove(tr("the fallen dice must be handed over first"))
-        if self.busy:
-            raise IllegalMove(tr("a die is in the hand") if self.arm else tr("the table must come to rest first"))
-
-    def throw(self, at_mm: Vector | None = None, dice_count: int | None = None) -> None:
-        self._require_calm()
-        dice_count = self.state.most_to_throw if dice_count is None else dice_count
-        self.state.require_throw(self.state.turn, dice_count)
-        self.thrown = [self._new_id() for _ in range(dice_count)]
-        self._toss(self.thrown, at_mm or self.safe_throw_mm)
+    def _enter_due_stage(self) -> None:
+        if self.arm:
+            self._enter(Stage.AIM)
+        elif self.table.moving or self.table.explaining:
+            self._enter(Stage.SETTLE)
+        else:
+            self._enter(Stage.FALLEN if self.fall else Stage[self.state.phase.name])
 
     def _toss(self, ids: Sequence[str], at_mm: Vector) -> None:
-        kept = {*self._tower, *self.thrown} - set(ids)
+        kept = {*self.tower, *self.thrown} - set(ids)
         self._keep_only([piece for piece in self.table.scene.pieces if piece.id in kept])
-        self.throwing = self._unjudged = True
-        for throw in toss(self._chance(), self.player.name, ids, at_mm, THROW_HEADING_DEG, self.table.scene.pieces):
+        self.throwing = True
+        for throw in toss(self._chance(), self._player.name, ids, at_mm, THROW_HEADING_DEG, self.table.scene.pieces):
             self.table.act(throw)
 
-    def pick_up(self, id: str | None = None) -> None:
-        """Take a thrown die, by default one that fits, and hold it over the tower."""
-        self._require_calm()
-        self.state.require_turn(self.state.turn, Phase.STACK)
-        id = id or next(iter(self.matching), self.thrown[0])
-        if id not in self.thrown:
-            raise IllegalMove(tr("only a die that was just thrown can be stacked"))
-        scene = self.table.scene
-        self.state.require_stack(self.state.turn, scene.piece(id).face_up)
-        self._keep_only([piece for piece in scene.pieces if piece.id != id])
-        self._picked = id
+    def _pick_up(self, id: str) -> None:
+        self._keep_only([piece for piece in self.table.scene.pieces if piece.id != id])
         # Under a new id, or a replay without this action would find it on the table, and think it fallen.
-        wanted = dice.next_die(self._new_id(), self.column)
-        self.arm = Arm(self.player.hand, self._chance(), wanted.position_mm)
-        self._carry = Carry(by=self.player.name, piece=wanted.moved(self.arm.position_mm), path_mm=[])
-        self.table.lost_in = partial(dice.lost_from, (*self._tower, wanted.id))
-        self.table.act(self._carry)
-        self._unjudged = True
+        self._picked_id, self.held_id, self._arrives_s = id, self._new_id(), 0.0
+        wanted = dice.next_die(self.held_id, self.column)
+        self.arm = Arm(self._player.steadiness, self._chance(), wanted.position_mm)
+        self.table.lost_in = partial(dice.lost_from, (*self.tower, wanted.id))
+        self.table.act(Carry(by=self._player.name, piece=wanted.moved(self.arm.position_mm)))
 
-    def aim(self, x_mm: float, y_mm: float) -> None:
-        if self.arm and self._carry:
-            x, y, _ = self._carry.piece.position_mm
-            reach = _MOST_REACH_MM
-            self.arm.aim_mm = (
-                min(max(x_mm, x - reach), x + reach),
-                min(max(y_mm, y - reach), y + reach),
-                self.arm.aim_mm[2],
-            )
+    def _aim(self, command: commands.Aim, takes_s: float) -> None:
+        assert self.arm
+        if command.aim_mm:
+            self.arm.aim_at(*command.aim_mm)
+        self.arm.steadying = command.steady
+        self._arrives_s = max(self._arrives_s, self.arm.held_s + takes_s)
 
-    def let_go(self) -> None:
-        if not (self.arm and self._carry):
-            raise IllegalMove(tr("no die is in the hand"))
-        id = self._carry.piece.id
+    def _let_go(self) -> None:
+        assert self.arm
         self.state = self.state.stack(self.state.turn, self.state.needed)
-        self.table.act(LetGo(by=self.player.name, target=id, velocity_mm_s=self.arm.release_mm_s))
-        self.thrown.remove(self._picked)
-        self._tower.append(id)
-        self.arm = self._carry = None
+        self.table.act(LetGo(by=self._player.name, target=self.held_id, velocity_mm_s=self.arm.release_mm_s))
+        self.thrown.remove(self._picked_id)
+        self.tower.append(self.held_id)
+        self.arm = None
 
-    def withdraw(self) -> None:
-        """Take the held die away from the tower again. It goes back among the thrown ones."""
-        self.arm = self._carry = None
-
-    def pass_on(self) -> None:
-        self._require_calm()
-        name, self.state = self.player.name, self.state.pass_on(self.state.turn)
-        self.news.append(tr("{name} passes.", name=name))
-
-    def straighten(self, id: str | None = None) -> None:
-        """Slide a die of the tower, by default the most crooked, over the one below."""
-        self._require_calm()
-        self.state.require_turn(self.state.turn, Phase.THROW, Phase.STACK)
-        if len(self._tower) < 2 or (id and id not in self._tower[1:]):
-            raise IllegalMove(tr("only a die that stands on another can be straightened"))
-        level = self._tower.index(id) if id else dice.most_crooked(self.column)
-        self.table.act(dice.straightening(self.player.name, self.column, level, self.player.hand, self._chance()))
-        self.news.append(tr("{name} straightens the tower.", name=self.player.name))
-        self._unjudged = True
-
-    def make_mischief(self, seat: int, kind: Mischief, strength: float = 0.5, heading_deg: float = 0.0) -> None:
-        """Any seat's move, in turn or not. Pushes and blows are aimed at the top of the tower."""
-        if not self.allows_mischief:
-            raise IllegalMove(tr("mischief is switched off"))
-        if self.state.phase in (Phase.BYSTANDER, Phase.OVER):
-            raise IllegalMove(tr(self.state.phase.value))
-        if self.fall or self.table.explaining:
-            raise IllegalMove(tr("the fallen dice must be handed over first"))
-        self.state.require_culprit(seat)
-        name, column = tr(BYSTANDER_NAME) if seat == BYSTANDER else self.seats[seat].name, self.column
-        if kind == "shake":
-            self.table.act(mischief.shake(name, heading_deg, strength))
-        elif not column:
-            raise IllegalMove(tr("there is no tower yet"))
-        elif kind == "blow":
-            self.table.act(mischief.blow(name, column[-1].position_mm, heading_deg, strength))
+    def _make_mischief(self, seat: int, command: commands.Mischief) -> None:
+        by, column = BYSTANDER_NAME if seat == BYSTANDER else self.seats[seat].name, self.column
+        if isinstance(command, commands.ShakeTable):
+            self.table.act(mischief.shake(by, command.heading_deg, command.strength))
+        elif isinstance(command, commands.BlowAtTower):
+            self.table.act(mischief.blow(by, column[-1].position_mm, command.heading_deg, command.strength))
         else:
-            self.table.act(mischief.push(name, column[3 * len(column) // 4].id, heading_deg, strength))
-        self.news.append(f"{name} {tr(_MISCHIEF_TOLD[kind])}.")
-        self._unjudged = True
-
-    def carry_on(self) -> None:
-        """Clear the fallen dice away."""
-        if self.fall:
-            self.fall = None
-            self._tidy(self.column)
-
-    def bystander_decides(self, joining: Seat | None) -> None:
-        self.carry_on()
-        if joining and joining.name == tr(BYSTANDER_NAME):
-            raise InputError(tr("the bystander needs a name to join"))
-        self.state = self.state.bystander_joins(joining.name) if joining else self.state.bystander_declines()
-        self.seats += [joining] if joining else []
-        self.news.append(
-            tr("{name} joins the game.", name=joining.name)
-            if joining
-            else tr("The bystander declines; the dice are restacked.")
-        )
-        self._tidy(self.column)
-
-    def set_table(self, scene: Scene, tower: Sequence[str]) -> None:
-        """Put a saved game's dice back."""
-        self.table.restore(scene)
-        self._tower = list(tower)
-        self.table.lost_in = partial(dice.lost_from, tuple(tower))
+            self.table.act(mischief.push(by, column[3 * len(column) // 4].id, command.heading_deg, command.strength))
+        self.events.append(Did(seat, cast(Deed, name_of(type(command)))))
 
     # Time
 
-    def step(self) -> None:
-        """Advance by one tick."""
-        if self.arm and self._carry:
+    def _runs_on(self, first_event: int) -> bool:
+        while self._stage is Stage.FALLEN:  # looking at a collapse is no decision
+            self._apply(None, GoOn())
+        return self.busy and (not self.arm or self._player.bot or self.arm.held_s < self._arrives_s)
+
+    def _tick(self) -> None:
+        if self._bot_must_move:
+            self._bots.act(self.state.turn)
+        if self.arm:
             self.arm.step()
-            self._carry.path_mm.append(self.arm.position_mm)
+            self.table.lead(self.held_id, self.arm.position_mm)
         self.table.step()
         # Nobody goes on aiming at a tower that is coming down; and the table could never rest if they did.
-        if self.arm and self._tower and self._top_sank():
-            self.withdraw()
-        if self._unjudged and not self.table.moving:
+        if self.arm and self.tower and self._top_sank():
+            self._apply(self.state.turn, commands.Withdraw())
+        if self._stage is Stage.SETTLE and not self.table.moving:
             collapses = self.table.take_collapses()
             if not self.table.explaining:
-                self._unjudged = False
                 self._judge(collapses[0] if collapses else None)
+                self._enter_due_stage()
 
     def _top_sank(self) -> bool:
         edge = sizes().die_edge_mm
-        return self.table.position_of(self._tower[-1])[2] < edge * (len(self._tower) - 0.5 - FALLEN_SHARE)
+        return self.table.position_of(self.tower[-1])[2] < edge * (len(self.tower) - 0.5 - FALLEN_SHARE)
 
     def _judge(self, collapse: Collapse | None) -> None:
         before, causes = self.state, collapse.causes if collapse else {}
-        seat_of = {name: seat for seat, name in enumerate(before.names)} | {tr(BYSTANDER_NAME): BYSTANDER}
-        culprits = {id: seat_of[cause.by] if (cause := causes[id]) else None for id in self._tower if id in causes}
+        if before.phase in (Phase.BYSTANDER, Phase.OVER):  # only restacked dice have moved, and nobody is to blame
+            self._tidy(self.column[: dice.standing(self.column, self.table.scene)])
+            return
+        seat_of = {name: seat for seat, name in enumerate(before.names)} | {BYSTANDER_NAME: BYSTANDER}
+        culprits = {id: seat_of[cause.by] if (cause := causes[id]) else None for id in self.tower if id in causes}
         self.state = before.settle(list(culprits.values()))
         if collapse:
             self._record_fall(collapse, before, culprits)
         else:
             if before.phase is Phase.PLACING:
-                self.news.append(tr("{name} stacks the {face}.", name=before.names[before.turn], face=before.tower[-1]))
+                self.events.append(Stacked(before.turn, before.tower[-1]))
             self._tidy(self.column, after_fall=False)
         if self.state.winner is not None:
-            self.news.append(tr("{winner} has no dice left, and wins.", winner=self.state.names[self.state.winner]))
+            self.events.append(Did(self.state.winner, "win"))
 
     def _record_fall(self, collapse: Collapse, before: DiceState, culprits: dict[str, int | None]) -> None:
         slip = before.is_slip(list(culprits.values()))
         takers = {id: seat for id, seat in culprits.items() if seat is not None}
         if takers and not self.state.height:  # in the English edition, the standing dice go too
-            takers = dict.fromkeys(self._tower, next(iter(takers.values()))) | takers
-        self.fall = Fall(collapse, slip, takers)
-        self._tower = [id for id in self._tower if id not in culprits and id not in takers]
+            takers = dict.fromkeys(self.tower, next(iter(takers.values()))) | takers
+        self.fall = Fall(collapse, slip, takers, tuple(self.table.film))
+        self.tower = [id for id in self.tower if id not in culprits and id not in takers]
         if self.state.turns != before.turns:
             self.throwing = False
         for seat, taken in Counter(takers.values()).items():
-            name = tr(BYSTANDER_NAME) if seat == BYSTANDER else before.names[seat]
-            self.news.append(
-                tr("{name}'s die slips off.", name=name)
-                if slip
-                else tr("{name} takes {dice}.", name=name, dice=dice_count(taken))
-            )
+            self.events.append(Did(seat, "slip") if slip else Took(seat, taken))
+
+    def _set_tower(self, ids: Sequence[str]) -> None:
+        self.tower = list(ids)
+        self.table.lost_in = partial(dice.lost_from, tuple(ids))
 
     def _tidy(self, column: list[Piece], after_fall: bool = True) -> None:
         """Make the table agree with the rules, and then read a throw that is waiting to be read."""
         while len(column) < self.state.height:
             column.append(dice.next_die(self._new_id(), column))
-        self._tower = [piece.id for piece in column]
-        self.table.lost_in = partial(dice.lost_from, tuple(self._tower))
+        self._set_tower([piece.id for piece in column])
         if after_fall and not self.throwing and not self.state.thrown:
             self.thrown = []
         lying = [piece for piece in self.table.scene.pieces if piece.id in self.thrown]
-        if not self.throwing and self.state.thrown and (after_fall or self._disturbed(lying)):
+        disturbed = after_fall or Counter(piece.face_up for piece in lying) != Counter(self.state.thrown)
+        if not self.throwing and self.state.thrown and disturbed:
             lying = dice.laid_out(self.thrown, self.state.thrown, dice.beside(column))
         self._keep_only([*column, *(piece for piece in lying if is_clear(piece, column))])
         if self.throwing and self.state.phase is Phase.THROW:
             self._read_throw()
-
-    def _disturbed(self, lying: list[Piece]) -> bool:
-        return Counter(piece.face_up for piece in lying) != Counter(self.state.thrown)
+        self._enter_due_stage()
 
     def _keep_only(self, pieces: list[Piece]) -> None:
         if set(pieces) != set(self.table.scene.pieces):
             self.table.reset(self.table.scene.with_pieces(pieces))
-            self._unjudged = self.table.moving
 
     def _read_throw(self) -> None:
-        flat = {
-            piece.id: piece.face_up
-            for piece in self.table.scene.pieces
-            if piece.id in self.thrown and dice.is_readable(piece)
-        }
+        lying = (piece for piece in self.table.scene.pieces if piece.id in self.thrown)
+        flat = {piece.id: piece.face_up for piece in lying if dice.is_readable(piece)}
         if again := [id for id in self.thrown if id not in flat]:
-            self.news.append(tr("{count} cocked or off the table: thrown again.", count=len(again)))
-            self._toss(again, self.safe_throw_mm)
+            self.events.append(ThrownAgain(len(again)))
+            self._toss(again, dice.beside(self.column))
             return
-        self.throwing = False
-        name, needed, faces = self.player.name, self.state.needed, sorted(flat.values())
+        self.throwing, faces = False, tuple(sorted(flat.values()))
+        self.events.append(Threw(self.state.turn, faces, self.state.needed))
         self.state = self.state.throw(self.state.turn, faces)
-        self.news.append(
-            tr(
-                "{name} throws {faces}{miss}.",
-                name=name,
-                faces=" ".join(map(str, faces)),
-                miss="" if needed in faces else tr(": no {needed}", needed=needed),
-            )
-        )

@@ -2,11 +2,11 @@
 
 import math
 import random
+from dataclasses import dataclass
 
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
-from turmbau.play.dice.bots import AIMING_S
 from turmbau.play.dice.column import aim_between
-from turmbau.play.dice.steadiness import Arm, Hand
+from turmbau.play.dice.steadiness import AIMING_S, Arm, Steadiness
 from turmbau.rules.dice import DiceState, Phase
 from turmbau.scene.model import Scene
 from turmbau.scene.samples import dice_at, joint_margins_mm
@@ -14,9 +14,18 @@ from turmbau.scene.samples import dice_at, joint_margins_mm
 _Offset = tuple[float, float]
 
 
-def _landing(column: list[_Offset], hand: Hand, rng: random.Random) -> _Offset:
+@dataclass(frozen=True)
+class PlayedGame:
+    winner: int | None
+    turns: int
+    collapses: int
+    height: int
+    scene: Scene
+
+
+def _landing(column: list[_Offset], steadiness: Steadiness, rng: random.Random) -> _Offset:
     """Where a bot's die comes down: it flies on at its speed, and the impact stops it."""
-    arm = Arm(hand, rng, (*aim_between(column[0], column[-1]), 0) if column else (0, 0, 0))
+    arm = Arm(steadiness, rng, (*aim_between(column[0], column[-1]), 0) if column else (0, 0, 0))
     arm.steadying = True
     while arm.held_s < AIMING_S:
         arm.step()
@@ -30,18 +39,16 @@ def _landing(column: list[_Offset], hand: Hand, rng: random.Random) -> _Offset:
     )
 
 
-def play_quickly(
-    players: int, edition: str, hand: Hand, rng: random.Random, most_turns: int
-) -> tuple[DiceState, Scene]:
-    """The last state and the last tower of a game that seat 0 begins."""
+def play_quickly(players: int, edition: str, steadiness: Steadiness, rng: random.Random, most_turns: int) -> PlayedGame:
+    """Seat 0 begins."""
     state = DiceState.deal([f"Bot {number}" for number in range(players)], 0, edition)
     column = [(0.0, 0.0)] * state.height
     while state.phase is not Phase.OVER and state.turns <= most_turns:
         if state.phase is Phase.THROW:
             state = state.throw(state.turn, [rng.randint(1, 6) for _ in range(state.most_to_throw)])
             continue
-        column.append(_landing(column, hand, rng))
+        column.append(_landing(column, steadiness, rng))
         standing = next((level for level, margin in enumerate(joint_margins_mm(column)) if margin < 0), len(column))
         state = state.stack(state.turn, state.needed).settle([state.turn] * (len(column) - standing))
         del column[state.height :]
-    return state, dice_at(column)
+    return PlayedGame(state.winner, state.turns, state.collapses, state.height, dice_at(column))

@@ -10,8 +10,11 @@ from turmbau.base.errors import InputError
 from turmbau.base.language import tr
 from turmbau.base.records import require_fitting
 from turmbau.base.spelling import word
-from turmbau.play.dice.game import DiceGame, DiceSetup, Seat
-from turmbau.rules.dice import DICE, DiceState, Phase, face_at
+from turmbau.play.dice.events import DiceEvent, Noted
+from turmbau.play.dice.game import DiceGame
+from turmbau.play.dice.setup import DiceSeat, DiceSetup
+from turmbau.play.dice.stages import Stage
+from turmbau.rules.dice import BYSTANDER, DICE, DiceState, Phase, face_at
 from turmbau.scene.model import Scene
 
 _PhaseName = Literal["throw", "stack", "bystander", "over"]
@@ -23,8 +26,8 @@ _PHASES: dict[_PhaseName, Phase] = {
 }
 
 
-class SavedDice(msgspec.Struct, frozen=True, tag_field="kind", tag="dice"):
-    seats: tuple[Seat, ...]
+class SavedDice(msgspec.Struct, frozen=True, tag_field="kind", tag="dice", omit_defaults=True):
+    seats: tuple[DiceSeat, ...]
     edition: str
     mischief: bool
     seed: int
@@ -42,12 +45,18 @@ class SavedDice(msgspec.Struct, frozen=True, tag_field="kind", tag="dice"):
     tower: tuple[str, ...]
     thrown: tuple[str, ...]
     throwing: bool
-    news: tuple[str, ...]
+    events: tuple[DiceEvent, ...] = ()
+    news: tuple[str, ...] = ()
+    """What versions 1 and 2 had in place of events."""
 
 
 def dice_moment(game: DiceGame) -> object:
     """Something that changes with every move; None while one is under way."""
-    return None if game.busy or game.fall else (game.state, game.table.last_rest, game.draws)
+    return (
+        None
+        if game.stage in (Stage.AIM, Stage.SETTLE, Stage.FALLEN)
+        else (game.state, game.table.last_rest, game.draws)
+    )
 
 
 def store_dice(game: DiceGame) -> SavedDice:
@@ -59,7 +68,7 @@ def store_dice(game: DiceGame) -> SavedDice:
         seed=game.seed,
         draws=game.draws,
         dice_made=game.dice_made,
-        hands=state.hands,
+        hands=state.owned,
         turn=state.turn,
         phase=next(name for name, phase in _PHASES.items() if phase is state.phase),
         faces=state.thrown,
@@ -68,10 +77,10 @@ def store_dice(game: DiceGame) -> SavedDice:
         winner=state.winner,
         turns=state.turns,
         collapses=state.collapses,
-        tower=tuple(piece.id for piece in game.column),
+        tower=tuple(game.tower),
         thrown=tuple(game.thrown),
         throwing=game.throwing,
-        news=tuple(game.news),
+        events=tuple(game.events),
     )
 
 
@@ -83,7 +92,8 @@ def _require_consistent(saved: SavedDice, scene: Scene) -> None:
     require_fitting(
         turn=saved.turn in seats,
         winner=saved.winner in seats if saved.phase == "over" else saved.winner is None and 0 not in saved.hands,
-        unclaimed=bool(saved.unclaimed) == (saved.phase == "bystander"),
+        unclaimed=bool(saved.unclaimed) == (saved.phase == "bystander")
+        and (not saved.unclaimed or (word(saved.edition) == "fr" and saved.mischief)),
         tower=len(on_table.intersection(saved.tower)) == len(saved.tower),
         faces=set(saved.faces) <= set(range(1, 7)) and (not stacking or face_at(len(saved.tower)) in saved.faces),
         thrown=not set(saved.thrown) & set(saved.tower)
@@ -91,18 +101,21 @@ def _require_consistent(saved: SavedDice, scene: Scene) -> None:
         dice_made=all(
             re.fullmatch(r"d\d{1,9}", piece.id) and int(piece.id[1:]) <= saved.dice_made for piece in scene.pieces
         ),
-        news=bool(saved.news),
+        events=bool(saved.events or saved.news)
+        and all(getattr(event, "seat", 0) in (BYSTANDER, *seats) for event in saved.events),
         scene=len(on_table) == len(scene.pieces),
     )
 
 
-def restore_dice(saved: SavedDice, scene: Scene, worker: Executor, engine: str | None) -> DiceGame:
-    game = DiceGame(DiceSetup(saved.seats, word(saved.edition), saved.mischief, saved.seed, engine=engine), worker)
+def restore_dice(saved: SavedDice, scene: Scene, worker: Executor, engine: str | None, watched: bool) -> DiceGame:
+    game = DiceGame(
+        DiceSetup(saved.seats, word(saved.edition), saved.mischief, saved.seed, engine=engine), worker, watched
+    )
     _require_consistent(saved, scene)
-    game.state = DiceState(
+    state = DiceState(
         edition=game.state.edition,
         names=game.state.names,
-        hands=saved.hands,
+        owned=saved.hands,
         height=len(saved.tower),
         turn=saved.turn,
         phase=_PHASES[saved.phase],
@@ -113,7 +126,7 @@ def restore_dice(saved: SavedDice, scene: Scene, worker: Executor, engine: str |
         turns=saved.turns,
         collapses=saved.collapses,
     )
-    game.draws, game.dice_made, game.news = saved.draws, saved.dice_made, list(saved.news)
+    game.draws, game.dice_made, game.events = saved.draws, saved.dice_made, [*map(Noted, saved.news), *saved.events]
     game.thrown, game.throwing = list(saved.thrown), saved.throwing
-    game.set_table(scene, saved.tower)
+    game.resume(state, scene, saved.tower)
     return game

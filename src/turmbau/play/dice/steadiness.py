@@ -1,4 +1,4 @@
-"""An unsteady hand. People and bots use the same one."""
+"""How steady a player is, and the arm that this gives. People and bots have the same one."""
 
 import math
 import random
@@ -13,7 +13,7 @@ from turmbau.scene.rotations import Vector, vector
 
 
 @dataclass(frozen=True)
-class Hand:
+class Steadiness:
     """Each figure is a standard deviation along one level axis."""
 
     sway_mm: float
@@ -26,38 +26,45 @@ class Hand:
         require_between("release_mm_s", self.release_mm_s, 0, 200)
 
     @staticmethod
-    def scaled(factor: float) -> "Hand":
+    def scaled(factor: float) -> "Steadiness":
         """All the presets have these proportions; the greater the factor, the more unsteady."""
-        return Hand(round(3.2 * factor, 2), round(2.4 * factor, 2), round(32.0 * factor, 1))
+        return Steadiness(round(3.2 * factor, 2), round(2.4 * factor, 2), round(32.0 * factor, 1))
 
     @staticmethod
-    def falling_at(dice: float) -> "Hand":
-        """The hand whose towers typically fall at about this height."""
+    def falling_at(dice: float) -> "Steadiness":
+        """That of a player whose towers typically fall at about this height."""
         require_between(tr("the height at which towers fall"), dice, FIT_RANGE[0], FIT_RANGE[1])
         heights, factors = zip(*_FALL_HEIGHTS, strict=True)
-        return Hand.scaled(math.exp(np.interp(math.log(dice), np.log(heights), np.log(factors))))
+        return Steadiness.scaled(math.exp(np.interp(math.log(dice), np.log(heights), np.log(factors))))
 
 
-# The median die at which a bot's tower falls, against `Hand.scaled`'s factor; benchmarks/dice.py checks it.
+# The median die at which a bot's tower falls, against `Steadiness.scaled`'s factor; benchmarks/dice.py checks it.
 _FALL_HEIGHTS = ((5, 1.7), (9, 1.26), (11, 1.1), (14, 0.97), (21, 0.82))
 FIT_RANGE = (_FALL_HEIGHTS[0][0], _FALL_HEIGHTS[-1][0])
-HANDS = {"steady": Hand.scaled(0.6), "normal": Hand.scaled(0.9), "shaky": Hand.scaled(1.5), "no-sway": Hand(0, 0, 0)}
+STEADINESS_PRESETS = {
+    "steady": Steadiness.scaled(0.6),
+    "normal": Steadiness.scaled(0.9),
+    "shaky": Steadiness.scaled(1.5),
+    "no-sway": Steadiness(0, 0, 0),
+}
 
 
-def parse_hand(text: str) -> Hand:
+def parse_steadiness(text: str) -> Steadiness:
     """A preset's name, the height at which one's towers fall, or three figures between commas or slashes."""
     name = text.strip().lower().replace(" ", "-")
-    if name in HANDS:
-        return HANDS[name]
+    if name in STEADINESS_PRESETS:
+        return STEADINESS_PRESETS[name]
     try:
         numbers = [float(part) for part in text.replace("/", ",").split(",")]
     except ValueError:
-        raise unknown("hand", text, (*HANDS, tr("a number of dice"), "SWAY,AIM,RELEASE")) from None
+        raise unknown("hand", text, (*STEADINESS_PRESETS, tr("a number of dice"), "SWAY,AIM,RELEASE")) from None
     if len(numbers) not in (1, 3):
         raise InputError(tr("hand {text!r}: give one number of dice, or three figures: SWAY,AIM,RELEASE", text=text))
-    return Hand(*numbers) if len(numbers) == 3 else Hand.falling_at(numbers[0])
+    return Steadiness(*numbers) if len(numbers) == 3 else Steadiness.falling_at(numbers[0])
 
 
+AIMING_S = 0.6  # how long a bot holds a die over the tower
+_MOST_REACH_MM = 30.0  # from the top of the tower; it keeps a stray pointer from flinging the die
 BREATH_S = 1.6  # how long the hand can be steadied
 _RECOVERY_S = 3.0
 _STEADIED_SHARE = 0.35
@@ -71,24 +78,28 @@ _WAVE_SHARES = (0.75, 0.6, 0.28)  # their squares add up to 1
 class Arm:
     """One hand while it holds one die: from an aim to a path, a tick at a time."""
 
-    def __init__(self, hand: Hand, rng: random.Random, aim_mm: Vector) -> None:
+    def __init__(self, steadiness: Steadiness, rng: random.Random, aim_mm: Vector) -> None:
         self.aim_mm = aim_mm
         """Where the player wants the die to end up."""
         self.steadying = False
         self.breath = 1.0
-        self._hand = hand
+        self._steadiness = steadiness
         self._spent = False
         self._calm = 0.0
         self._time_s = 0.0
-        self._followed = aim_mm
-        self._error = (rng.gauss(0, hand.aim_error_mm), rng.gauss(0, hand.aim_error_mm))
+        self._followed = self._first_aim_mm = aim_mm
+        self._error = (rng.gauss(0, steadiness.aim_error_mm), rng.gauss(0, steadiness.aim_error_mm))
         rates = [[2 * math.pi * rng.uniform(*band) for band in _WAVES_HZ] for _ in "xyz"]
         self._waves = [
             [(share, rate, rng.uniform(0, 2 * math.pi)) for share, rate in zip(_WAVE_SHARES, along, strict=True)]
             for along in rates
         ]
-        self.release_mm_s: Vector = (rng.gauss(0, hand.release_mm_s), rng.gauss(0, hand.release_mm_s), 0.0)
+        self.release_mm_s: Vector = (rng.gauss(0, steadiness.release_mm_s), rng.gauss(0, steadiness.release_mm_s), 0.0)
         """What the opening fingers will add to the die's own speed."""
+
+    def aim_at(self, x_mm: float, y_mm: float) -> None:
+        (x, y, z), reach = self._first_aim_mm, _MOST_REACH_MM
+        self.aim_mm = (min(max(x_mm, x - reach), x + reach), min(max(y_mm, y - reach), y + reach), z)
 
     def wander_mm(self) -> Vector:
         """How far the hand is from its aim, just now."""
@@ -101,7 +112,7 @@ class Arm:
 
     @property
     def _sway_mm(self) -> float:
-        return self._hand.sway_mm * (1 - (1 - _STEADIED_SHARE) * self._calm)
+        return self._steadiness.sway_mm * (1 - (1 - _STEADIED_SHARE) * self._calm)
 
     @property
     def position_mm(self) -> Vector:

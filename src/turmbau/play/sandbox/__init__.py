@@ -1,1 +1,5 @@
 """Free play."""
+
+from turmbau.play.sandbox.free_play import Sandbox
+
+__all__ = ["Sandbox"]

@@ -5,11 +5,19 @@ from collections.abc import Iterator, Sequence
 
 from turmbau.base.errors import InputError
 from turmbau.base.processes import AtOnce
-from turmbau.cards.demands import challenges
-from turmbau.play.bricks.bots import MOST_PROPOSALS, play_out
-from turmbau.play.bricks.game import BrickGame, BrickSetup
-from turmbau.play.bricks.round import Teammate
-from turmbau.rules.bricks import CHALLENGE_TOTALS, MOST_SEATS, RATING_STARTS, RATINGS, rating
+from turmbau.cards.challenges import challenges
+from turmbau.play.bricks import (
+    CHALLENGE_TOTALS,
+    MOST_PROPOSALS,
+    RATING_STARTS,
+    RATINGS,
+    BrickSetup,
+    BrickView,
+    play_rounds,
+    rating,
+)
+from turmbau.play.core import MOST_SEATS, Core, Seat
+from turmbau.play.starting import start_game
 from turmbau.studies.decks import DECK, unpack_deck
 from turmbau.studies.design import Case, Chart, Figure, Measure, Seen, Study, Trial, Values, sweep
 from turmbau.studies.figures import label, select, told
@@ -19,12 +27,18 @@ _LEVELS = tuple(zip(RATING_STARTS, RATINGS[1:], strict=True))
 _MODES = ("base", "challenge")
 
 
-def _game(given: Values, seed: int) -> BrickGame:
-    team = [Teammate(f"Bot {number + 1}", bot=True) for number in range(given["players"])]
+def _game(given: Values, seed: int) -> Core[BrickView]:
+    team = [Seat(f"Bot {number + 1}", bot=True) for number in range(given["players"])]
     setup = BrickSetup(
-        team, given["mode"], unpack_deck(given["deck"]), given.get("challenge"), seed=seed, engine=given["engine"]
+        team,
+        given["mode"],
+        unpack_deck(given["deck"]),
+        given.get("challenge"),
+        seed=seed,
+        engine=given["engine"],
+        value=given["total"],
     )
-    return BrickGame(setup, AtOnce())
+    return start_game(setup, AtOnce())
 
 
 def _cases(given: Values) -> list[Case]:
@@ -36,9 +50,8 @@ def _cases(given: Values) -> list[Case]:
         ),
     ]
     for case in cases:
-        if case.values["total"] not in {
-            mix.total for mix in _game({"deck": given["deck"], "engine": given["engine"], **case.values}, 0).match.mixes
-        }:
+        nearest = _game({"deck": given["deck"], "engine": given["engine"], **case.values}, 0).view(None).suggested
+        if not nearest or nearest.total != case.values["total"]:
             raise InputError(
                 f"no hand of this deck fits {label(case.values)}: everyone needs a card, "
                 f"and a challenge has a total of {', '.join(map(str, CHALLENGE_TOTALS))}"
@@ -48,21 +61,22 @@ def _cases(given: Values) -> list[Case]:
 
 def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
     game = _game(given, rng.getrandbits(62))
-    rounds, match = play_out(game, given["total"]), game.match
+    rounds, view = list(play_rounds(game)), game.view(None)
     row = {
-        "won": match.won,
-        "rounds_won": match.rounds_won,
+        "won": view.won,
+        "rounds_won": view.rounds_won,
         "rounds": len(rounds),
-        "towers": round(sum(each.proposals for each in rounds) / len(rounds), 3),
+        "towers": round(sum(each.towers for each in rounds) / len(rounds), 3),
         "cards": rounds[-1].cards,
     }
     if given["mode"] == "base":
         row |= {
-            "score": match.score,
-            "rating": rating(match.score),
-            "won": match.won and len(rounds) == match.rounds_won,
+            "score": view.score,
+            "rating": rating(view.score),
+            "won": view.won and len(rounds) == view.rounds_won,
         }
-    return Trial(row, game.round.table.last_rest)
+    assert view.table
+    return Trial(row, view.table.resting)
 
 
 def _observe(row: Values) -> Iterator[Seen]:

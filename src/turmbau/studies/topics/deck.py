@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from turmbau.base.errors import InputError
 from turmbau.cards.conditions import Not
 from turmbau.cards.decks import Card, Deck
-from turmbau.cards.drawing import draw_hand, mixes_for
+from turmbau.cards.drawing import draw_cards, mixes_for
 from turmbau.cards.meaning import evaluate
 from turmbau.geometry.facts import find_facts
 from turmbau.scene.model import Scene
@@ -64,7 +64,7 @@ def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
         return Trial(
             {"cards_met": [id for id, (_, met) in cards.items() if met], "by_card": cards}, Scene(tuple(tower))
         )
-    hand = draw_hand(deck, given["total"], rng)
+    hand = draw_cards(deck, given["total"], rng)
     solution = solve_repeatably(hand, deck.bricks, engine=given["engine"])
     row = {
         "cards": [card.id for card in hand],

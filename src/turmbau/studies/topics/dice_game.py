@@ -5,13 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from turmbau.base.processes import AtOnce
-from turmbau.play.dice.bots import play_out
-from turmbau.play.dice.game import DiceGame, DiceSetup, Seat
-from turmbau.play.dice.quick_model import play_quickly
-from turmbau.play.dice.steadiness import Hand, parse_hand
-from turmbau.rules.dice import EDITIONS, FEWEST_SEATS, MOST_SEATS, DiceState
-from turmbau.rules.seats import require_names
-from turmbau.scene.model import Scene
+from turmbau.play.core import MOST_SEATS, require_names
+from turmbau.play.dice import (
+    EDITIONS,
+    FEWEST_SEATS,
+    DiceSeat,
+    DiceSetup,
+    PlayedGame,
+    Steadiness,
+    parse_steadiness,
+    play_quickly,
+)
+from turmbau.play.starting import start_game
 from turmbau.studies.design import Case, Chart, Figure, Measure, Seen, Study, Trial, Values, sweep
 from turmbau.studies.figures import label, select, told
 from turmbau.studies.parameters import Parameter, hand_name, one_of, whole
@@ -29,32 +34,35 @@ def _cases(given: Values) -> list[Case]:
     return [replace(case, trials=200 if case.values["model"] == "quick" else 2) for case in cases]
 
 
-def _simulate(players: int, edition: str, hand: Hand, rng: random.Random, engine: str) -> tuple[DiceState, int, Scene]:
-    seats = [Seat(f"Bot {number}", True, hand) for number in range(players)]
-    game = DiceGame(DiceSetup(seats, edition, seed=rng.getrandbits(62), engine=engine), AtOnce())
-    first = game.state.turn
-    play_out(game, _MOST_TURNS)
-    return game.state, first, game.table.last_rest
+def _simulate(players: int, edition: str, steadiness: Steadiness, rng: random.Random, engine: str) -> PlayedGame:
+    """As in the quick model, the winner's place is counted from the seat that began."""
+    seats = [DiceSeat(f"Bot {number}", True, steadiness) for number in range(players)]
+    game = start_game(DiceSetup(seats, edition, seed=rng.getrandbits(62), engine=engine), AtOnce())
+    first = game.view(None).turn
+    game.advance(until=lambda view: view.turns > _MOST_TURNS and not view.fall)
+    view = game.view(None)
+    place = None if view.winner is None else (view.winner - first) % players
+    return PlayedGame(place, view.turns, view.collapses, len(view.tower), view.table.resting)
 
 
 def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
-    players, edition, hand = given["players"], given["edition"], parse_hand(given["hand"])
+    players, edition, steadiness = given["players"], given["edition"], parse_steadiness(given["hand"])
     if given["model"] == "quick":
-        first, (state, scene) = 0, play_quickly(players, edition, hand, rng, _MOST_TURNS)
+        game = play_quickly(players, edition, steadiness, rng, _MOST_TURNS)
     else:
-        state, first, scene = _simulate(players, edition, hand, rng, given["engine"])
-    place, names = None if state.winner is None else (state.winner - first) % players, _names(given, players)
+        game = _simulate(players, edition, steadiness, rng, given["engine"])
+    place, names = game.winner, _names(given, players)
     row = {
-        "turns": state.turns,
-        "collapses": state.collapses,
-        "any_collapse": state.collapses > 0,
-        "height": state.height,
+        "turns": game.turns,
+        "collapses": game.collapses,
+        "any_collapse": game.collapses > 0,
+        "height": game.height,
         "finished": place is not None,
         "winning_seat": None if place is None else place + 1,
         "winner": None if place is None else names[place],
         "seats": names,
     }
-    return Trial(row, scene)
+    return Trial(row, game.scene)
 
 
 def _observe(row: Values) -> Iterator[Seen]:

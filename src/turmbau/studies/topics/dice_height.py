@@ -6,9 +6,7 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from turmbau.physics.episode import replay
-from turmbau.play.dice import column
-from turmbau.play.dice.bots import placement
-from turmbau.play.dice.steadiness import parse_hand
+from turmbau.play.dice import next_die, parse_steadiness, placement, sound_aim, standing
 from turmbau.scene.actions import Place, Throw
 from turmbau.scene.model import Scene, standard_tray
 from turmbau.scene.pieces import Piece
@@ -29,8 +27,8 @@ def _cases(given: Values) -> list[Case]:
 
 
 def _missed(dice: Sequence[Piece], error_mm: float, rng: random.Random) -> Piece:
-    x, y, z = column.sound_aim(dice)
-    return column.next_die(f"d{len(dice) + 1}", dice).moved((rng.gauss(x, error_mm), rng.gauss(y, error_mm), z))
+    x, y, z = sound_aim(dice)
+    return next_die(f"d{len(dice) + 1}", dice).moved((rng.gauss(x, error_mm), rng.gauss(y, error_mm), z))
 
 
 def _set_down(given: Values, rng: random.Random, table: Scene) -> tuple[Scene, Piece | None]:
@@ -49,7 +47,7 @@ def _let_go(given: Values, rng: random.Random, scene: Scene) -> tuple[Scene, Pie
         last, speed = _missed(scene.pieces, given["error_mm"], rng), given["release_mm_s"]
         release = Throw(by=_BY, piece=last, velocity_mm_s=(rng.gauss(0, speed), rng.gauss(0, speed), 0))
         after = replay(scene, [release], engine=given["engine"]).world.scene
-        if column.standing(after.pieces, after) < len(after.pieces):
+        if standing(after.pieces, after) < len(after.pieces):
             return scene.with_actions(release), last
         scene = after
     return scene, None
@@ -57,14 +55,14 @@ def _let_go(given: Values, rng: random.Random, scene: Scene) -> tuple[Scene, Pie
 
 def _by_hand(given: Values, rng: random.Random, scene: Scene) -> tuple[Scene, Piece | None]:
     """As a bot does it in the game, where a die that only slips off is set again."""
-    hand, slips = parse_hand(given["hand"]), 0
+    steadiness, slips = parse_steadiness(given["hand"]), 0
     while len(scene.pieces) < given["dice"] and slips < _MOST_SLIPS:
-        carry, let_go = placement(_BY, f"d{len(scene.pieces) + 1}", scene.pieces, hand, rng)
+        carry, let_go = placement(_BY, f"d{len(scene.pieces) + 1}", scene.pieces, steadiness, rng)
         after = replay(scene, [carry, let_go], engine=given["engine"]).world.scene
-        if (left := column.standing(after.pieces, after)) < len(scene.pieces):
+        if (left := standing(after.pieces, after)) < len(scene.pieces):
             # A scene file cannot hold a hand's path, so this is only the last moment of it.
             last = carry.piece.moved(carry.path_mm[-1])
-            last = last.moved((*last.position_mm[:2], max(last.position_mm[2], column.sound_aim(scene.pieces)[2])))
+            last = last.moved((*last.position_mm[:2], max(last.position_mm[2], sound_aim(scene.pieces)[2])))
             return scene.with_actions(Throw(by=_BY, piece=last, velocity_mm_s=let_go.velocity_mm_s)), last
         slips = slips + 1 if left == len(scene.pieces) else 0
         scene = after.with_pieces(after.pieces[:left])

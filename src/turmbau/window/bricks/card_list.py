@@ -1,31 +1,24 @@
 """The cards that may be seen just now. A secret card has no widget at all until its seat looks."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import shiboken6
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from turmbau.cards.decks import Card
 from turmbau.cards.meaning import Verdict
-from turmbau.window.sandbox.card_panel import CardView
+from turmbau.play.bricks import CardView
 from turmbau.window.widgets.basics import column, label
+from turmbau.window.widgets.card_widget import CardWidget
 
 
-@dataclass(frozen=True)
-class Shown:
-    card: Card
-    verdict: Verdict | None
-
-
-class HandPanel(QWidget):
+class CardList(QWidget):
     hovered = Signal()
 
-    def __init__(self, picture_of: Callable[[Card], QPixmap | None]) -> None:
+    def __init__(self, picture_of: Callable[[CardView], QPixmap | None]) -> None:
         super().__init__()
-        self.views: list[CardView] = []
+        self.views: list[CardWidget] = []
         self._picture_of = picture_of
         self.heading, self.note, self.tower = label(role="heading"), label(role="quiet"), label(role="quiet")
         self._list = column()
@@ -41,15 +34,15 @@ class HandPanel(QWidget):
     def hovered_verdict(self) -> Verdict | None:
         return next((view.verdict for view in self.views if view.under_pointer), None)
 
-    def show_cards(self, heading: str, shown: Sequence[Shown], note: str = "") -> None:
+    def show_cards(self, heading: str, shown: Sequence[CardView], note: str = "") -> None:
         self.heading.setText(heading)
         self.note.setText(note)
-        if [each.card for each in shown] != [view.card for view in self.views]:
+        if [each.label for each in shown] != [view.text for view in self.views]:
             old, self.views = self.views, []
             for view in old:
                 view.blockSignals(True)
                 shiboken6.delete(view)
-            self.views = [CardView(each.card, self._picture_of(each.card), pinned=False) for each in shown]
+            self.views = [CardWidget(each.label, self._picture_of(each), pinned=False) for each in shown]
             for view in self.views:
                 view.hovered.connect(self.hovered)
                 self._list.addWidget(view)

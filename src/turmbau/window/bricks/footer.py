@@ -1,4 +1,4 @@
-"""TowerBrix's foot: what is going on, and the choices that go with it."""
+"""TowerBrix's footer: what is going on, and the choices that go with it."""
 
 from collections.abc import Sequence
 
@@ -6,14 +6,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QSlider, QSpinBox, QWidget
 
 from turmbau.base.language import tr
-from turmbau.play.bricks import finales
-from turmbau.play.bricks.game import BrickGame, Stage
-from turmbau.rules.bricks import Match, Mix
+from turmbau.play.bricks import BrickView, Mix, Stage, commands
 from turmbau.window.widgets.basics import column, label, row
 from turmbau.window.widgets.offers import Offer, OfferButtons
 
 
-class BrickFoot(QWidget):
+class BrickFooter(QWidget):
     changed = Signal()
 
     def __init__(self) -> None:
@@ -25,7 +23,7 @@ class BrickFoot(QWidget):
         self.strength.setRange(5, 100)
         self.strength.setValue(100)
         self.strength.setFixedWidth(160)
-        self._chosen_for: Match | None = None
+        self._choosing = False
         for box in (self.twos, self.threes):
             box.valueChanged.connect(lambda _: self.changed.emit())
         words = column(self.title, self.advice)
@@ -39,28 +37,27 @@ class BrickFoot(QWidget):
     def mix(self) -> Mix:
         return Mix(self.twos.value(), self.threes.value())
 
-    def extra_order(self, seats: int) -> list[int]:
-        """The chosen seat, and then those to its left."""
-        return [(self.extra_to.currentIndex() + step) % seats for step in range(seats)]
+    def deal(self, seats: int) -> commands.Deal:
+        """Extra cards go to the chosen seat, and then to those on its left."""
+        order = tuple((self.extra_to.currentIndex() + step) % seats for step in range(seats))
+        return commands.Deal(self.mix.twos, self.mix.threes, order)
 
-    def suggest(self, game: BrickGame) -> None:
-        """Once for each round: the last round's total, as far as the rules allow."""
-        match = game.match
-        if game.stage is Stage.CHOOSE and match is not self._chosen_for:
-            self._chosen_for = match
-            mix = match.mix_near(match.attempts[-1].mix.total if match.attempts else 12)
+    def suggest(self, view: BrickView, anew: bool = False) -> None:
+        """Once for each round."""
+        was_choosing, self._choosing = self._choosing and not anew, view.suggested is not None
+        if (mix := view.suggested) and not was_choosing:
             self.blockSignals(True)
             self.twos.setValue(mix.twos)
             self.threes.setValue(mix.threes)
             self.blockSignals(False)
             self.extra_to.clear()
-            self.extra_to.addItems([tr("Extra cards: {name} first", name=mate.name) for mate in game.setup.team])
+            self.extra_to.addItems([tr("Extra cards: {name} first", name=mate.name) for mate in view.seats])
 
-    def show_game(self, game: BrickGame, title: str, offers: Sequence[Offer]) -> None:
+    def show_view(self, view: BrickView, title: str, offers: Sequence[Offer]) -> None:
         self.title.setText(title)
         self.offers.offer(offers)
-        choosing = game.stage is Stage.CHOOSE
+        choosing = view.stage is Stage.CHOOSE
         for box in (self.twos, self.threes):
-            box.setVisible(choosing and game.setup.mode != "intro")
-        self.extra_to.setVisible(choosing and self.mix.cards % len(game.setup.team) != 0)
-        self.strength.setVisible(game.stage is Stage.FINALE and game.setup.challenge != finales.PULL_BRICK)
+            box.setVisible(choosing and view.mode != "intro")
+        self.extra_to.setVisible(choosing and self.mix.cards % len(view.seats) != 0)
+        self.strength.setVisible(view.stage is Stage.FINALE and view.limits.last_step != "pull_brick")

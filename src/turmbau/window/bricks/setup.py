@@ -6,12 +6,10 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QFormLayout, QS
 
 from turmbau.base.errors import TurmbauError
 from turmbau.base.language import marked, tr
+from turmbau.cards.challenges import challenges
 from turmbau.cards.decks import Deck, built_in_decks, load_deck
-from turmbau.cards.demands import challenges
-from turmbau.play.bricks.game import BrickSetup
-from turmbau.play.bricks.progress import Progress, load_progress
-from turmbau.play.bricks.round import Teammate
-from turmbau.rules.bricks import MOST_SEATS
+from turmbau.play.bricks import BrickSetup, Progress, load_progress
+from turmbau.play.core import MOST_SEATS, Seat
 from turmbau.window.widgets.basics import button, centred, column, label, row, show_error
 from turmbau.window.widgets.seat_rows import SeatRow, number_unnamed
 
@@ -77,16 +75,10 @@ class BrickSetupScreen(QWidget):
             best = [
                 tr("{name}: {score} points", name=name, score=score) for name, score in progress.best_scores.items()
             ]
-            best += [tr("intro: {count} attempts", count=progress.fewest_intro_attempts)] * bool(
-                progress.fewest_intro_attempts
-            )
-            best += [
-                tr(
-                    "challenges mastered: {count} of {all}",
-                    count=len(progress.mastered),
-                    all=len(challenges()),
-                )
-            ] * bool(progress.mastered)
+            if progress.fewest_intro_attempts:
+                best.append(tr("intro: {count} attempts", count=progress.fewest_intro_attempts))
+            if mastered_count := len(progress.mastered):
+                best.append(tr("challenges mastered: {count} of {all}", count=mastered_count, all=len(challenges())))
             self.record.setText(tr("Your best · {best}", best=" · ".join(best)) if best else "")
         for index, each in enumerate(challenges()):
             mastered = (
@@ -127,7 +119,7 @@ class BrickSetupScreen(QWidget):
         self._seed = setup.seed
         self.mode.setCurrentIndex(self.mode.findData(setup.mode))
         self.challenge.setCurrentIndex((setup.challenge or 1) - 1)
-        self._choose_deck(setup.deck or self._decks[0])
+        self._choose_deck(setup.deck)
         self.count.setValue(len(setup.team))
         for seat_row, mate in zip(self.rows, setup.team, strict=False):
             seat_row.show_seat(mate.name, mate.bot)
@@ -140,9 +132,9 @@ class BrickSetupScreen(QWidget):
         mode, seed, self._seed = self.mode.currentData(), self._seed, None
         deck = self._decks[self.deck.currentIndex()]
         return BrickSetup(
-            team=[Teammate(*seat_row.seat) for seat_row in self.rows[: self._seats]],
+            team=[Seat(*seat_row.seat) for seat_row in self.rows[: self._seats]],
             mode=mode,
-            deck=None if mode == "intro" and deck.bricks != "green" else deck,
+            deck=self._decks[0] if mode == "intro" and deck.bricks != "green" else deck,
             challenge=self.challenge.currentIndex() + 1 if mode == "challenge" else None,
             filtered=self.filtered.isChecked(),
             automatic_thumbs=self.automatic.isChecked(),

@@ -1,28 +1,28 @@
 """TowerBrix's seats: all that everyone may see of them."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QWidget
 
-from turmbau.base.language import tr
-from turmbau.cards.demands import challenge
-from turmbau.play.bricks.bots import BrickBots
-from turmbau.play.bricks.game import BrickGame, Stage
-from turmbau.play.bricks.round import SILENT
+from turmbau.base.language import marked, tr
+from turmbau.play.bricks import ROUNDS, BrickView, Ending, Stage, commands
+from turmbau.play.messages import Command
 from turmbau.render.looks import SEAT_PAINTS
-from turmbau.rules.bricks import ROUNDS, Ending
 from turmbau.window.widgets.basics import button, column, label, restyle, row
 
+_DOINGS = {"thinking": marked("thinking"), "building": marked("building")}
+Allows = Callable[[int | None, Command], bool]
 
-class MateView(QFrame):
-    signalled = Signal(str, int)
-    """What was asked for, and for a waiver the card's place in the hand."""
+
+class MateWidget(QFrame):
+    commanded = Signal(object)
 
     def __init__(self, name: str, seat: int) -> None:
         super().__init__()
         self.setProperty("role", "seat")
-        self.setStyleSheet(f"MateView {{ border-left-color: rgb{SEAT_PAINTS[seat]}; }}")
+        self.setStyleSheet(f"MateWidget {{ border-left-color: rgb{SEAT_PAINTS[seat]}; }}")
         self.name, self.thumb, self.backs, self.remark = (
             label(name, "name"),
             label(role="thumb"),
@@ -34,13 +34,15 @@ class MateView(QFrame):
         self.peek_button = button(
             tr("Cards"), lambda: None, tr("Hold this, or key {seat}, to see your cards", seat=seat + 1), "small"
         )
-        self.peek_button.pressed.connect(partial(self.signalled.emit, "peek", 0))
-        self.peek_button.released.connect(partial(self.signalled.emit, "hide", 0))
+        self._thumb_up = False
         self.thumb_button = button(
-            tr("Thumb"), partial(self.signalled.emit, "thumb", 0), tr("Raise or lower it"), "small"
+            tr("Thumb"),
+            lambda: self.commanded.emit(commands.Thumb(not self._thumb_up)),
+            tr("Raise or lower it"),
+            "small",
         )
         self.no_button = button(
-            tr("No!"), partial(self.signalled.emit, "no", 0), tr("Object to the last move"), "small"
+            tr("No!"), partial(self.commanded.emit, commands.SayNo()), tr("Object to the last move"), "small"
         )
         self.waive_button = button(tr("Waive"), lambda: None, tr("Give up one of these cards, unread"), "small")
         self.waive_menu = QMenu(self)
@@ -53,41 +55,39 @@ class MateView(QFrame):
         )
         whole.setSpacing(2)
         self.setLayout(whole)
-        self._values: list[int | None] = []
+        self._backs: tuple[int, ...] = ()
 
-    def show_seat(self, game: BrickGame, seat: int, busy: str) -> None:
-        round, building = game.round, game.stage is Stage.BUILD
-        person, values = not round.team[seat].bot, [card.value for card in round.hands[seat]]
-        self.thumb.setText((tr("▲ thumb up") if round.thumbs[seat] else tr("▼ not yet")) if game.match.hands else "")
-        restyle(self.thumb, "up", round.thumbs[seat])
-        notes = (
-            [tr("cards: {values}", values=" ".join(map(str, values)))] * bool(values)
-            + [tr("blind")] * (seat == round.blind_seat)
-            + [busy] * bool(busy)
-        )
-        self.backs.setText(" · ".join(notes))
-        points = round.pointing is not None and round.pointing[0] == seat
-        self.remark.setText("" if not building else tr("“No!”") if seat in round.signal.noes else tr("points") * points)
-        self.peek_button.setVisible(building and person and not game.cards_are_open)
-        self.thumb_button.setVisible(building and round.shows_own_thumb(seat))
-        self.no_button.setVisible(building and person and len(round.team) > 1 and round.challenge != SILENT)
-        self.waive_button.setVisible(building and round.may_waive)
-        if values != self._values:
-            self._values = values
+    def show_seat(self, view: BrickView, index: int, allows: Allows, builder: int | None) -> None:
+        seat, building = view.seats[index], view.stage is Stage.BUILD
+        in_round = view.stage not in (Stage.CHOOSE, Stage.DEALING, Stage.RESULT, Stage.OVER)
+        self._thumb_up = seat.thumb
+        self.thumb.setText((tr("▲ thumb up") if seat.thumb else tr("▼ not yet")) if in_round else "")
+        restyle(self.thumb, "up", seat.thumb)
+        backs = tr("cards: {values}", values=" ".join(map(str, seat.backs))) if seat.backs else ""
+        notes = [backs, tr("blind") if seat.blind else "", tr(_DOINGS[seat.doing]) if seat.doing else ""]
+        self.backs.setText(" · ".join(filter(None, notes)))
+        remark = tr("“No!”") if seat.said_no else tr("points") if seat.points_at else ""
+        self.remark.setText(remark if building else "")
+        self.peek_button.setVisible(building and not seat.bot and sum(not each.bot for each in view.seats) > 1)
+        self.thumb_button.setVisible(allows(index, commands.Thumb()))
+        self.no_button.setVisible(allows(index, commands.SayNo()))
+        self.waive_button.setVisible(allows(builder, commands.Waive(index, 0)))
+        if seat.backs != self._backs:
+            self._backs = seat.backs
             self.waive_menu.clear()
-            for index, value in enumerate(values):
-                self.waive_menu.addAction(
-                    tr("Card {index} (value {value})", index=index + 1, value=value),
-                    partial(self.signalled.emit, "waive", index),
-                )
+            for place, value in enumerate(seat.backs):
+                text = tr("Card {index} (value {value})", index=place + 1, value=value)
+                self.waive_menu.addAction(text, partial(self.commanded.emit, commands.Waive(index, place)))
 
 
 class TeamPanel(QWidget):
-    signalled = Signal(int, str, int)
+    commanded = Signal(int, object)
+    peeked = Signal(object)
+    """With the seat whose button is down, or None."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.views: list[MateView] = []
+        self.mates: list[MateWidget] = []
         self._seats = column()
         self._seats.setSpacing(4)
         self.standing, self.challenge = label(role="name"), label(role="quiet")
@@ -96,34 +96,36 @@ class TeamPanel(QWidget):
         self.setLayout(column(self.standing, self.challenge, self._seats, self.bots_wait, None, margin=8))
         self.setFixedWidth(236)
 
-    def seat(self, game: BrickGame) -> None:
-        for view in self.views:
-            view.hide()
-            view.deleteLater()
-        self.views = [MateView(mate.name, seat) for seat, mate in enumerate(game.setup.team)]
-        for seat, view in enumerate(self.views):
-            view.signalled.connect(partial(self.signalled.emit, seat))
-            self._seats.addWidget(view)
-        self.bots_wait.setChecked(False)
-        self.bots_wait.setVisible(len({mate.bot for mate in game.setup.team}) == 2)
-        self.challenge.setText(tr(challenge(game.setup.challenge).text) if game.setup.challenge else "")
-        self.challenge.setVisible(bool(game.setup.challenge))
+    def seat(self, view: BrickView) -> None:
+        for mate in self.mates:
+            mate.hide()
+            mate.deleteLater()
+        self.mates = [MateWidget(seat.name, index) for index, seat in enumerate(view.seats)]
+        for index, mate in enumerate(self.mates):
+            mate.commanded.connect(partial(self.commanded.emit, index))
+            mate.peek_button.pressed.connect(partial(self.peeked.emit, index))
+            mate.peek_button.released.connect(partial(self.peeked.emit, None))
+            self._seats.addWidget(mate)
+        self.challenge.setText(view.challenge.text if view.challenge else "")
+        self.challenge.setVisible(view.challenge is not None)
 
-    def show_game(self, game: BrickGame, bots: BrickBots) -> None:
-        match, number = game.match, game.setup.challenge
-        if number:
-            self.standing.setText(tr("Challenge {number}: {name}", number=number, name=challenge(number).name))
-        else:
-            decided = game.stage in (Stage.RESULT, Stage.OVER)
-            round_number = match.rounds_won + (not decided or game.ending is not Ending.WON)
-            tally = (
-                tr("attempt {number}", number=len(match.attempts) + (not decided))
-                if match.mode == "intro"
-                else tr("{score} points", score=match.score)
-            )
-            self.standing.setText(
-                tr("Round {round_number} of {rounds} · {tally}", round_number=round_number, rounds=ROUNDS, tally=tally)
-            )
-        for seat, view in enumerate(self.views):
-            building = bots.carrier is not None and bots.carrier.seat == seat and game.stage is Stage.BUILD
-            view.show_seat(game, seat, tr("building") if building else tr("thinking") * (bots.thinking_seat == seat))
+    def show_view(self, view: BrickView, allows: Allows, builder: int | None) -> None:
+        self.standing.setText(_standing(view))
+        self.bots_wait.setChecked(view.bots_paused)
+        self.bots_wait.setVisible(allows(builder, commands.PauseBots()))
+        for index, mate in enumerate(self.mates):
+            mate.show_seat(view, index, allows, builder)
+
+
+def _standing(view: BrickView) -> str:
+    if view.challenge:
+        return tr("Challenge {number}: {name}", number=view.challenge.number, name=view.challenge.name)
+    just_won = view.result is not None and view.result.ending is Ending.WON
+    attempt = tr("attempt {number}", number=len(view.attempts) + (view.result is None))
+    tally = attempt if view.mode == "intro" else tr("{score} points", score=view.score)
+    return tr(
+        "Round {round_number} of {rounds} · {tally}",
+        round_number=view.rounds_won + (not just_won),
+        rounds=ROUNDS,
+        tally=tally,
+    )

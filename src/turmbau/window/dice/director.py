@@ -7,13 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from turmbau.base.language import tr
-from turmbau.base.sizes import sizes
 from turmbau.physics.ticks import TICK_HZ, tick_of
-from turmbau.play.dice.game import DiceGame, Fall
-from turmbau.play.narration import deed
+from turmbau.play.dice import DiceView, Fall, deed_line
 from turmbau.play.table import Frame
 from turmbau.render.camera import Camera
-from turmbau.scene.actions import Carry
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import die
 from turmbau.scene.rotations import ZERO, Vector, vector
@@ -23,17 +20,17 @@ _HANDOVER_TICKS = round(0.7 * TICK_HZ)
 _CAMERA_LAG_S = 0.16
 
 
-def wanted_camera(game: DiceGame, camera: Camera, aspect: float) -> Camera:
+def wanted_camera(view: DiceView, camera: Camera, aspect: float) -> Camera:
     """Close to the top of the tower while a die is held over it; else wide enough for the tower and the throw."""
-    column, edge = game.column, sizes().die_edge_mm
-    if game.arm and (held := game.held):
+    column, edge = view.tower, view.sizes.die_edge_mm
+    if held := view.held:
         x, y, _ = column[-1].position_mm if column else ZERO
-        return replace(camera, target_mm=(x, y, game.arm.aim_mm[2] - held.size_mm[2]), distance_mm=270)
-    x, y, _ = game.safe_throw_mm
-    marks = [(x + 45, y + 50, 0), (x, y - 90, 0), (-45, 0, 0), (0, 0, edge * max(game.state.height, len(column), 3))]
-    if game.fall:
-        marks += [piece.position_mm for piece in game.table.scene.pieces if math.hypot(*piece.position_mm) < 600]
-        marks += [piece.position_mm for piece in game.fall.collapse.start.pieces]
+        return replace(camera, target_mm=(x, y, held.aim_mm[2] - edge), distance_mm=270)
+    x, y, _ = view.safe_throw_mm
+    marks = [(x + 45, y + 50, 0), (x, y - 90, 0), (-45, 0, 0), (0, 0, edge * max(len(column), 3))]
+    if view.fall:
+        marks += [piece.position_mm for piece in view.table.scene.pieces if math.hypot(*piece.position_mm) < 600]
+        marks += [piece.position_mm for piece in view.fall.collapse.start.pieces]
     return camera.framing(Scene(tuple(die(str(number), mark) for number, mark in enumerate(marks))), aspect, room=1.3)
 
 
@@ -47,7 +44,8 @@ def eased(camera: Camera, wanted: Camera, seconds: float) -> Camera:
 class Replay:
     """A fall again, slowly, from just before its first cause."""
 
-    def __init__(self, fall: Fall, film: list[tuple[int, Frame]]) -> None:
+    def __init__(self, fall: Fall, die_edge_mm: float) -> None:
+        film, self._die_edge_mm = fall.film, die_edge_mm
         self._collapse, self._film = fall.collapse, dict(film)
         dropping = next((tick for tick, frame in film if self._has_dropped(frame.scene)), film[-1][0])
         self._tick = float(max(dropping - 1.0 * TICK_HZ, film[0][0]))
@@ -55,9 +53,8 @@ class Replay:
 
     def _has_dropped(self, scene: Scene) -> bool:
         rested = {piece.id: piece.position_mm[2] for piece in self._film[min(self._film)].scene.pieces}
-        limit = sizes().die_edge_mm
         return any(
-            rested.get(piece.id, 0) - piece.position_mm[2] > limit
+            rested.get(piece.id, 0) - piece.position_mm[2] > self._die_edge_mm
             for piece in scene.pieces
             if piece.id in self._collapse.causes
         )
@@ -77,12 +74,7 @@ class Replay:
     def caption(self) -> str:
         """The last thing that anyone did."""
         done = [action for action in self._collapse.actions if tick_of(action.at_s) <= self._tick]
-        told = (
-            ""
-            if not done
-            else f"{done[-1].by} {tr('holds a die') if isinstance(done[-1], Carry) else deed(done[-1], named=False)}"
-        )
-        return ": ".join(filter(None, [tr("Slow replay"), told]))
+        return f"{tr('Slow replay')}: {deed_line(done[-1])}" if done else tr("Slow replay")
 
 
 class Handover:

@@ -7,11 +7,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QScrollArea, QSpinBox, QWidget
 
 from turmbau.base.language import tr
-from turmbau.play.dice.game import BYSTANDER_NAME, DiceGame
+from turmbau.play.core import LONGEST_NAME
+from turmbau.play.dice import BYSTANDER, MOST_THROWN, DiceView, Stage, event_line, seat_name
 from turmbau.render.looks import SEAT_PAINTS
-from turmbau.rules.dice import BYSTANDER, MOST_THROWN, Phase
-from turmbau.rules.seats import LONGEST_NAME
-from turmbau.window.dice.widgets import DiceRow, SeatView
+from turmbau.window.dice.widgets import DiceRow, SeatWidget
 from turmbau.window.widgets.basics import column, label, row
 from turmbau.window.widgets.offers import Offer, OfferButtons
 
@@ -19,14 +18,14 @@ BYSTANDER_PAINT = (170, 170, 170)
 
 
 class SeatPanel(QWidget):
-    mischief = Signal(int, str)
+    mischief = Signal(int, object)
 
     def __init__(self) -> None:
         super().__init__()
-        self.views: dict[int, SeatView] = {}
+        self.widgets: dict[int, SeatWidget] = {}
         self._seats = column()
         self._seats.setSpacing(4)
-        self._shown: tuple[DiceGame, int] | None = None
+        self._seated = 0
         self.news = QPlainTextEdit(readOnly=True)
         self.news.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.news.setMinimumHeight(48)
@@ -39,32 +38,31 @@ class SeatPanel(QWidget):
         self.setLayout(column(scroll))
         self.setFixedWidth(262)
 
-    def _seat(self, game: DiceGame) -> None:
-        for view in self.views.values():
-            view.hide()
-            view.deleteLater()
-        self.views = {
-            index: SeatView(seat.name, SEAT_PAINTS[index], str(index + 1), game.allows_mischief)
-            for index, seat in enumerate(game.seats)
+    def seat(self, view: DiceView) -> None:
+        for widget in self.widgets.values():
+            widget.hide()
+            widget.deleteLater()
+        self.widgets = {
+            index: SeatWidget(seat.name, SEAT_PAINTS[index], str(index + 1), view.mischief and not seat.bot)
+            for index, seat in enumerate(view.seats)
         }
-        if game.state.edition == "fr" and game.allows_mischief:
-            self.views[BYSTANDER] = SeatView(tr(BYSTANDER_NAME), BYSTANDER_PAINT, "0", True)
-        for index, view in self.views.items():
-            view.mischief.connect(partial(self.mischief.emit, index))
-            self._seats.addWidget(view)
+        if view.unclaimed is not None:
+            self.widgets[BYSTANDER] = SeatWidget(seat_name(BYSTANDER, view.seats), BYSTANDER_PAINT, "0", True)
+        for index, widget in self.widgets.items():
+            widget.mischief.connect(partial(self.mischief.emit, index))
+            self._seats.addWidget(widget)
         self.news.clear()
-        self._shown, self._news_shown = (game, len(game.seats)), 0
+        self._seated, self._news_shown = len(view.seats), 0
 
-    def show_game(self, game: DiceGame) -> None:
-        if self._shown != (game, len(game.seats)):
-            self._seat(game)
-        state = game.state
-        for index, view in self.views.items():
-            count = state.unclaimed or None if index == BYSTANDER else state.hands[index]
-            view.show_dice(count, index == (state.turn if state.winner is None else state.winner))
-        for line in game.news[self._news_shown :]:
-            self.news.appendPlainText(line)
-        self._news_shown = len(game.news)
+    def show_view(self, view: DiceView) -> None:
+        if self._seated != len(view.seats):
+            self.seat(view)
+        for index, widget in self.widgets.items():
+            count = view.unclaimed or None if index == BYSTANDER else view.seats[index].dice
+            widget.show_dice(count, index == (view.turn if view.winner is None else view.winner))
+        for event in view.events[self._news_shown :]:
+            self.news.appendPlainText(event_line(event, view.seats))
+        self._news_shown = len(view.events)
 
 
 class TurnPanel(QWidget):
@@ -94,20 +92,18 @@ class TurnPanel(QWidget):
         self.setLayout(line)
         self.setFixedHeight(92)
 
-    def show_game(self, game: DiceGame, title: str, advice: str, offers: Sequence[Offer]) -> None:
-        state = game.state
+    def show_view(self, view: DiceView, title: str, advice: str, offers: Sequence[Offer], may_join: bool) -> None:
         self.title.setText(title)
         self.advice.setText(advice)
-        self.needed.show_faces([state.tower[-1] if state.phase is Phase.PLACING else state.needed])
-        lying = sorted(piece.face_up for piece in game.table.last_rest.pieces if piece.id in game.thrown)
-        faces = sorted(state.thrown) or ([] if game.throwing or game.busy else lying)
-        self.thrown.show_faces([] if game.fall else faces, state.needed if state.phase is Phase.STACK else 0)
-        self.thrown.setVisible(bool(self.thrown.faces))
-        choosing = bool(offers) and state.phase is Phase.THROW and not game.fall
-        if choosing and self._count_is_for is not state:
-            self._count_is_for = state
-            self.dice_count.setMaximum(state.most_to_throw)
-            self.dice_count.setValue(state.most_to_throw)
+        self.needed.show_faces([view.needed])
+        faces = [] if view.fall else sorted(die.face_up for die in view.thrown)
+        self.thrown.show_faces(faces, view.needed if view.stage is Stage.STACK else 0)
+        self.thrown.setVisible(bool(faces))
+        choosing = bool(offers) and view.stage is Stage.THROW
+        if choosing and self._count_is_for != (asked := (view.events, view.most_to_throw)):
+            self._count_is_for = asked
+            self.dice_count.setMaximum(view.most_to_throw)
+            self.dice_count.setValue(view.most_to_throw)
         self.dice_count.setVisible(choosing)
-        self.newcomer.setVisible(state.phase is Phase.BYSTANDER and state.bystander_may_join and not game.fall)
+        self.newcomer.setVisible(may_join)
         self.offers.offer(offers)

@@ -6,9 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
 from turmbau.base.language import marked, tr
-from turmbau.play.dice.game import DiceSetup, Seat
-from turmbau.play.dice.steadiness import FIT_RANGE, HANDS, Hand
-from turmbau.rules.dice import FEWEST_SEATS, MOST_SEATS
+from turmbau.play.core import MOST_SEATS
+from turmbau.play.dice import FEWEST_SEATS, FIT_RANGE, STEADINESS_PRESETS, DiceSeat, DiceSetup, Steadiness
 from turmbau.window.widgets.basics import button, centred, column, label, row
 from turmbau.window.widgets.seat_rows import SeatRow, number_unnamed
 
@@ -17,23 +16,23 @@ _EDITIONS = {
     "en": marked("English: throw until nothing fits; the culprit takes the whole tower"),
     "fr": marked("French: as the German, but a bystander may join in"),
 }
-_OWN_HAND = "own"
-_HAND_NAMES = {
+_OWN_FIGURES = "own"
+_PRESET_NAMES = {
     "steady": marked("steady hand"),
     "normal": marked("normal hand"),
     "shaky": marked("shaky hand"),
     "no-sway": marked("no sway"),
-    _OWN_HAND: marked("own figures"),
+    _OWN_FIGURES: marked("own figures"),
 }
 
 
 class _SeatRow(SeatRow):
     def __init__(self) -> None:
-        super().__init__(hand := QComboBox())
-        self.hand = hand
-        for name, text in _HAND_NAMES.items():
-            self.hand.addItem(tr(text), name)
-        self.hand.setCurrentIndex(self.hand.findData("normal"))
+        super().__init__(steadiness := QComboBox())
+        self.steadiness = steadiness
+        for name, text in _PRESET_NAMES.items():
+            self.steadiness.addItem(tr(text), name)
+        self.steadiness.setCurrentIndex(self.steadiness.findData("normal"))
 
 
 class DiceSetupScreen(QWidget):
@@ -90,22 +89,24 @@ class DiceSetupScreen(QWidget):
         )
 
         self.count.valueChanged.connect(self._show_rows)
-        self.falls_at.valueChanged.connect(lambda dice: self._show_figures(Hand.falling_at(dice)))
+        self.falls_at.valueChanged.connect(lambda dice: self._show_figures(Steadiness.falling_at(dice)))
         for seat_row in self.rows:
-            seat_row.hand.currentIndexChanged.connect(self._show_rows)
+            seat_row.steadiness.currentIndexChanged.connect(self._show_rows)
             seat_row.kind.activated.connect(self._show_rows)
-        self._show_figures(Hand.falling_at(self.falls_at.value()))
+        self._show_figures(Steadiness.falling_at(self.falls_at.value()))
         self.show_setup(DiceSetup())
 
-    def _show_figures(self, hand: Hand) -> None:
-        for box, value in zip(self.figures, (hand.sway_mm, hand.aim_error_mm, hand.release_mm_s), strict=True):
+    def _show_figures(self, steadiness: Steadiness) -> None:
+        for box, value in zip(
+            self.figures, (steadiness.sway_mm, steadiness.aim_error_mm, steadiness.release_mm_s), strict=True
+        ):
             box.setValue(value)
 
     def _show_rows(self) -> None:
         first = self._form.rowCount() - 2 - MOST_SEATS
         for index in range(MOST_SEATS):
             self._form.setRowVisible(first + index, index < self.count.value())
-        own = any(seat_row.hand.currentData() == _OWN_HAND for seat_row in self.rows[: self.count.value()])
+        own = any(seat_row.steadiness.currentData() == _OWN_FIGURES for seat_row in self.rows[: self.count.value()])
         for index in (first + MOST_SEATS, first + MOST_SEATS + 1):
             self._form.setRowVisible(index, own)
         number_unnamed(self.rows)
@@ -116,21 +117,28 @@ class DiceSetupScreen(QWidget):
         self.mischief.setChecked(setup.mischief)
         self.count.setValue(len(setup.seats))
         for seat_row, seat in zip(self.rows, setup.seats, strict=False):
-            preset = next((name for name, hand in HANDS.items() if hand == seat.hand), _OWN_HAND)
+            preset = next(
+                (name for name, steadiness in STEADINESS_PRESETS.items() if steadiness == seat.steadiness), _OWN_FIGURES
+            )
             seat_row.show_seat(seat.name, seat.bot)
-            seat_row.hand.setCurrentIndex(seat_row.hand.findData(preset))
-            if preset == _OWN_HAND:
-                self._show_figures(seat.hand)
+            seat_row.steadiness.setCurrentIndex(seat_row.steadiness.findData(preset))
+            if preset == _OWN_FIGURES:
+                self._show_figures(seat.steadiness)
         self._show_rows()
 
-    def show_hand(self, hand: Hand) -> None:
+    def show_steadiness(self, steadiness: Steadiness) -> None:
         """Give it to every person."""
         setup = self.take_setup()
-        self.show_setup(replace(setup, seats=[seat if seat.bot else replace(seat, hand=hand) for seat in setup.seats]))
+        self.show_setup(
+            replace(setup, seats=[seat if seat.bot else DiceSeat(seat.name, False, steadiness) for seat in setup.seats])
+        )
 
     def take_setup(self) -> DiceSetup:
         """A seed is used once, so that the next game is a new one."""
-        own = Hand(*(box.value() for box in self.figures))
-        seats = [Seat(*each.seat, HANDS.get(each.hand.currentData(), own)) for each in self.rows[: self.count.value()]]
+        own = Steadiness(*(box.value() for box in self.figures))
+        seats = [
+            DiceSeat(*each.seat, STEADINESS_PRESETS.get(each.steadiness.currentData(), own))
+            for each in self.rows[: self.count.value()]
+        ]
         seed, self._seed = self._seed, None
         return DiceSetup(seats, self.edition.currentData(), self.mischief.isChecked(), seed)

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from turmbau.base.language import tr
 from turmbau.geometry.boxes import Boxes, Floats
-from turmbau.play.narration import dice_count
+from turmbau.play.dice import commands, dice_count
+from turmbau.play.messages import name_of
 from turmbau.render.looks import IVORY, PIP, PIP_RADIUS, PIPS, Rgb
 from turmbau.scene.pieces import Piece
 from turmbau.window.widgets.basics import button, column, label, restyle, row
@@ -68,23 +69,23 @@ class DiceRow(QWidget):
                 self.chosen.emit(face)
 
 
-class SeatView(QFrame):
-    mischief = Signal(str)
+class SeatWidget(QFrame):
+    mischief = Signal(object)
 
     def __init__(self, name: str, paint: Rgb, key: str, mischievous: bool) -> None:
         super().__init__()
         self.setProperty("role", "seat")
-        self.setStyleSheet(f"SeatView {{ border-left-color: rgb{paint}; }}")
+        self.setStyleSheet(f"SeatWidget {{ border-left-color: rgb{paint}; }}")
         self.name, self.count, self.dice = label(name, "name"), label(role="name"), DiceRow(8, 21)
         self.count.setWordWrap(False)
         self.buttons = {
-            kind: button(
-                tr(kind.capitalize()),
+            name_of(kind): button(
+                tr(name_of(kind).capitalize()),
                 partial(self.mischief.emit, kind),
-                tr("Key {key}", key=key) * (kind == "shake"),
+                tr("Key {key}", key=key) if kind is commands.ShakeTable else "",
                 "small",
             )
-            for kind in ("push", "blow", "shake")
+            for kind in commands.MISCHIEF
             if mischievous
         }
         top = row(self.name, self.count)
@@ -100,7 +101,7 @@ class SeatView(QFrame):
         restyle(self, "turn", on_turn)
 
 
-class AimView(QWidget):
+class AimInset(QWidget):
     """The held die over the top of the tower, seen from above, and the breath that is left."""
 
     _PIXELS_A_MM = 4.2

@@ -4,49 +4,15 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import product
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QEnterEvent, QPixmap
-from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from turmbau.base.errors import InputError
 from turmbau.base.language import tr
-from turmbau.cards.decks import MAX_HAND, Card, built_in_decks, card
+from turmbau.cards.decks import MOST_CARDS, Card, built_in_decks, card
 from turmbau.cards.meaning import Verdict
-from turmbau.window.widgets.basics import button, column, label, restyle, row
-
-
-class CardView(QFrame):
-    hovered = Signal()
-    dismissed = Signal()
-
-    def __init__(self, card: Card, picture: QPixmap | None = None, pinned: bool = True) -> None:
-        super().__init__()
-        self.card = card
-        self.verdict: Verdict | None = None
-        self.under_pointer = False
-        self.setProperty("role", "card")
-        self.title, self.why, self.picture = label(card.label), label(role="quiet"), label()
-        self.picture.setPixmap(picture or QPixmap())
-        self.picture.setWordWrap(False)
-        self.picture.setAlignment(Qt.AlignmentFlag.AlignTop)
-        beside = button("✕", self.dismissed.emit, tr("Unpin this card"), "flat") if pinned else self.picture
-        whole = row(column(self.title, self.why, None), beside, margin=8)
-        whole.setStretch(0, 1)
-        self.setLayout(whole)
-
-    def show_verdict(self, verdict: Verdict | None) -> None:
-        self.verdict = verdict
-        self.title.setText(f"{'' if not verdict else '✓ ' if verdict.holds else '✗ '}{self.card.label}")
-        self.why.setText(verdict.why if verdict else "")
-        restyle(self, "holds", verdict.holds if verdict else "")
-
-    def enterEvent(self, event: QEnterEvent) -> None:
-        self.under_pointer = True
-        self.hovered.emit()
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self.under_pointer = False
-        self.hovered.emit()
+from turmbau.window.widgets.basics import button, column, label, row
+from turmbau.window.widgets.card_widget import CardWidget
 
 
 class CardPanel(QWidget):
@@ -56,7 +22,8 @@ class CardPanel(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.views: list[CardView] = []
+        self.cards: list[Card] = []
+        self.views: list[CardWidget] = []
         self.menu = QMenu(self)
         for deck, value in product(built_in_decks(), (2, 3)):
             pile = self.menu.addMenu(tr("{deck}, value {value}", deck=tr(deck.name.capitalize()), value=value))
@@ -83,10 +50,6 @@ class CardPanel(QWidget):
         )
 
     @property
-    def cards(self) -> list[Card]:
-        return [view.card for view in self.views]
-
-    @property
     def hovered_verdict(self) -> Verdict | None:
         return next((view.verdict for view in self.views if view.under_pointer), None)
 
@@ -104,17 +67,19 @@ class CardPanel(QWidget):
         self.refusal.show()
 
     def pin(self, card: Card) -> None:
-        if len(self.views) == MAX_HAND:
-            self._refuse(tr("{count} cards are more than the limit of {most}", count=MAX_HAND + 1, most=MAX_HAND))
+        if len(self.views) == MOST_CARDS:
+            self._refuse(tr("{count} cards are more than the limit of {most}", count=MOST_CARDS + 1, most=MOST_CARDS))
         elif card not in self.cards:
-            view = CardView(card)
+            view = CardWidget(card.label)
             view.hovered.connect(self.changed)
             view.dismissed.connect(lambda: self._unpin(view))
+            self.cards.append(card)
             self.views.append(view)
             self._list.addWidget(view)
             self.changed.emit()
 
-    def _unpin(self, view: CardView) -> None:
+    def _unpin(self, view: CardWidget) -> None:
+        del self.cards[self.views.index(view)]
         self.views.remove(view)
         view.deleteLater()
         self.changed.emit()

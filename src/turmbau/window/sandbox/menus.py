@@ -12,6 +12,7 @@ from turmbau.base.errors import TurmbauError
 from turmbau.base.files import write_atomically
 from turmbau.base.language import tr
 from turmbau.geometry.loading import load_scene
+from turmbau.play.building import Redo, Undo
 from turmbau.render.model import save_model
 from turmbau.scene.file import save_scene
 from turmbau.scene.model import Scene
@@ -33,8 +34,8 @@ class SandboxMenus:
         self._add(file, tr("Save &as…"), partial(self._save, ask=True), "Ctrl+Shift+S")
         self._add(file, tr("Export a &model…"), self._export)
         self._add(file, tr("Save a s&creenshot…"), self._photograph)
-        self._add(edit, tr("&Undo"), screen.sandbox.undo, "Ctrl+Z")
-        self._add(edit, tr("&Redo"), screen.sandbox.redo, "Ctrl+Shift+Z")
+        self._add(edit, tr("&Undo"), partial(screen.sandbox.submit, Undo()), "Ctrl+Z")
+        self._add(edit, tr("&Redo"), partial(screen.sandbox.submit, Redo()), "Ctrl+Shift+Z")
 
     def offer(self, offered: bool) -> None:
         for menu in self._menus:
@@ -77,7 +78,7 @@ class SandboxMenus:
     def _photograph(self) -> None:
         if file := ask_where_to_save(self._screen, tr("Save a screenshot"), "png"):
             data = QBuffer()
-            QImageWriter(data, b"png").write(self._screen.view.grabFramebuffer())
+            QImageWriter(data, b"png").write(self._screen.viewport.grabFramebuffer())
             write_atomically(file, bytes(data.data().data()))
 
     def _export(self) -> None:

@@ -11,11 +11,15 @@ from PySide6.QtWidgets import QPlainTextEdit, QScrollArea, QWidget
 
 from turmbau.base.errors import IllegalMove, TurmbauError
 from turmbau.base.language import marked, tr
+from turmbau.base.sizes import sizes
 from turmbau.geometry.picking import Hit
+from turmbau.physics.statics import Stability
 from turmbau.play import mischief
+from turmbau.play.aids import Margins
+from turmbau.play.building import Stow, Take
 from turmbau.play.description import piece_line, shape_line, stability_line
 from turmbau.play.narration import blame_lines
-from turmbau.play.sandbox.free_play import Sandbox
+from turmbau.play.sandbox import Sandbox
 from turmbau.render.renderer import Overlay
 from turmbau.scene.model import Scene, standard_paper
 from turmbau.scene.pieces import COLORS
@@ -23,7 +27,7 @@ from turmbau.solver.solving import Solution, solve
 from turmbau.window.sandbox.card_panel import CardPanel
 from turmbau.window.sandbox.tool_panel import PIECE_NAMES, Tool, ToolPanel
 from turmbau.window.widgets.basics import bind_keys, column, label, row, show_error
-from turmbau.window.widgets.building_controls import POINTED_AT, Handling, verdict_glows
+from turmbau.window.widgets.building_controls import POINTED_AT, BuildingControls, verdict_glows
 from turmbau.window.widgets.clock import Clock
 from turmbau.window.widgets.key_names import with_native_keys
 from turmbau.window.widgets.shared import Shared
@@ -40,14 +44,15 @@ class SandboxScreen(QWidget):
         self._shared = shared
         self._solving: Future[Solution] | None = None
         self._rested: Scene | None = None
+        self._margins = Margins(shared.worker)
         self.sandbox = Sandbox(Scene(table=shared.table), shared.worker, shared.engine)
         self.file: Path | None = None
         self.saved_scene = self.sandbox.scene
-        self.view, self.tools, self.card_panel = Viewport(), ToolPanel(), CardPanel()
+        self.viewport, self.tools, self.card_panel = Viewport(), ToolPanel(), CardPanel()
         self.stability, self.shape = label(), label(role="quiet")
         self.log = QPlainTextEdit(readOnly=True, placeholderText=tr("Nothing has fallen yet."), maximumBlockCount=200)
         self.hint = label(role="hint")
-        self.handling = Handling(self.view, lambda: self.sandbox, self.do)
+        self.controls = BuildingControls(self.viewport, self.sandbox.submit, self.do)
         self.clock = Clock(self, self.sandbox.step, self._show)
         self._lay_out()
         self._connect()
@@ -73,22 +78,22 @@ class SandboxScreen(QWidget):
                 margin=10,
             )
         )
-        middle = row(self.tools, self.view, side)
+        middle = row(self.tools, self.viewport, side)
         middle.setSpacing(0)
         whole = column(middle, self.hint)
         whole.setSpacing(0)
         whole.setStretch(0, 1)
         self.setLayout(whole)
-        self.setFocusProxy(self.view)
+        self.setFocusProxy(self.viewport)
 
     def _connect(self) -> None:
         box = self.sandbox
         self.clock.failed.connect(self._show_failure)
-        self.view.pointed.connect(self._show_table)
-        self.view.clicked.connect(partial(self.do, self._click))
-        self.view.dragged_piece.connect(partial(self.do, self._start_carrying))
+        self.viewport.pointed.connect(self._show_table)
+        self.viewport.clicked.connect(partial(self.do, self._click))
+        self.viewport.dragged_piece.connect(partial(self.do, self._start_carrying))
         self.card_panel.changed.connect(self.refresh)
-        self.card_panel.entered.connect(self.view.setFocus)
+        self.card_panel.entered.connect(self.viewport.setFocus)
         self.tools.piece_chosen.connect(lambda name: self.do(partial(self._take, name)))
         self.tools.tool_chosen.connect(partial(self.do, box.put_back))
         self.tools.shaken.connect(partial(self.do, self._shake))
@@ -100,7 +105,7 @@ class SandboxScreen(QWidget):
         self.tools.speed_changed.connect(self.refresh)
         self.tools.stepped.connect(partial(self.do, box.step))
         self.card_panel.solve_asked.connect(partial(self.do, self._solve))
-        self.tools.players.activated.connect(lambda _: self.view.setFocus())
+        self.tools.players.activated.connect(lambda _: self.viewport.setFocus())
         keys: dict[str, Callable[[], object]] = {
             "Esc": box.let_go,
             "Del": self._remove,
@@ -112,18 +117,18 @@ class SandboxScreen(QWidget):
         keys |= {str(number): partial(self._take, name) for number, name in enumerate(PIECE_NAMES, 1)}
         keys |= {tool.value[0]: widget.click for tool, widget in self.tools.tool_buttons.items()}
         keys |= {"Space": self.tools.pause_button.click, ".": box.step}
-        bind_keys(self, keys | self.handling.keys | self.view.camera_keys() | self.view.pointer_keys(), self.do)
+        bind_keys(self, keys | self.controls.keys | self.viewport.camera_keys() | self.viewport.pointer_keys(), self.do)
 
-    def do(self, work: Callable[[], object]) -> None:
+    def do(self, work: Callable[[], object] = lambda: None) -> None:
         """Every change goes through here: as the chosen player, with errors shown and the view renewed."""
         self.sandbox.player = self.tools.player
         try:
             work()
         except IllegalMove as error:
-            self.view.announce(tr("Not now: {error}.", error=error), 3)
+            self.viewport.announce(tr("Not now: {error}.", error=error), 3)
         except TurmbauError as error:
             show_error(self, error)
-        self.view.setFocus()
+        self.viewport.setFocus()
         self.refresh()
 
     def show_scene(self, scene: Scene, file: Path | None = None) -> None:
@@ -134,13 +139,13 @@ class SandboxScreen(QWidget):
         self.refresh()
 
     def frame(self) -> None:
-        self.view.look(self.view.camera.framing(self.sandbox.scene, self.view.aspect, room=1.5))
+        self.viewport.look(self.viewport.camera.framing(self.sandbox.scene, self.viewport.aspect, room=1.5))
 
     # The hand
 
     def _hit(self) -> Hit | None:
         scene = self.sandbox.scene
-        return self.view.hit(scene.tower if self.sandbox.held else scene.pieces)
+        return self.viewport.hit(scene.tower if self.sandbox.hand.held else scene.pieces)
 
     def _take(self, name: str) -> None:
         self.tools.tool_buttons[Tool.MOVE].setChecked(True)
@@ -152,27 +157,28 @@ class SandboxScreen(QWidget):
             self.sandbox.take_brick(COLORS[PIECE_NAMES.index(name)])
 
     def _remove(self) -> None:
-        if not self.sandbox.held and (hit := self._hit()) and hit.piece:
-            self.sandbox.pick_up(hit.piece.id)
-        self.sandbox.discard_held()
+        if not self.sandbox.hand.held and (hit := self._hit()) and hit.piece:
+            self.sandbox.submit(Take(hit.piece.id))
+        if self.sandbox.hand.held:
+            self.sandbox.submit(Stow())
 
     def _start_carrying(self) -> None:
-        if self.tools.tool is Tool.MOVE and not self.sandbox.held and (hit := self._hit()) and hit.piece:
-            self.sandbox.pick_up(hit.piece.id)
-            self.view.carrying = True
+        if self.tools.tool is Tool.MOVE and not self.sandbox.hand.held and (hit := self._hit()) and hit.piece:
+            self.sandbox.submit(Take(hit.piece.id))
+            self.viewport.carrying = True
 
     def _click(self) -> None:
-        box, tool, away = self.sandbox, self.tools.tool, self.view.camera.heading_deg
+        box, tool, away = self.sandbox, self.tools.tool, self.viewport.camera.heading_deg
         if not (hit := self._hit()):
             return
-        if box.held:
-            self.handling.put_down()
+        if box.hand.held:
+            self.controls.put_down()
         elif tool is Tool.BLOW:
             box.act(mischief.blow(box.player, hit.point_mm, away, self.tools.strength))
         elif tool is Tool.THROW:
             box.throw_die(hit.point_mm, away)
         elif hit.piece and tool is Tool.MOVE:
-            box.pick_up(hit.piece.id)
+            box.submit(Take(hit.piece.id))
         elif hit.piece and not hit.piece.supply:
             box.act(mischief.push(box.player, hit.piece.id, away, self.tools.strength))
 
@@ -180,7 +186,7 @@ class SandboxScreen(QWidget):
 
     @property
     def _rightwards_deg(self) -> float:
-        return self.view.camera.heading_deg - 90
+        return self.viewport.camera.heading_deg - 90
 
     def _shake(self) -> None:
         self.sandbox.act(mischief.shake(self.sandbox.player, self._rightwards_deg, self.tools.strength))
@@ -196,20 +202,24 @@ class SandboxScreen(QWidget):
 
     def _solve(self) -> None:
         self._solving = self._shared.worker.submit(solve, self.card_panel.cards, engine=self._shared.engine)
-        self.view.announce(tr("The solver is looking for a tower…"))
+        self.viewport.announce(tr("The solver is looking for a tower…"))
 
     def _show_solution(self, solution: Solution) -> None:
         if solution.scene:
             self.show_scene(solution.scene)
-            self.view.announce(with_native_keys(tr("Solved. Ctrl+Z brings your own tower back.")))
+            self.viewport.announce(with_native_keys(tr("Solved. Ctrl+Z brings your own tower back.")))
         elif solution.conflict:
-            self.view.announce(
+            self.viewport.announce(
                 "\n".join([tr("No tower meets these cards together:"), *(card.label for card in solution.conflict)]), 12
             )
         else:
-            self.view.announce(tr("No tower was found in the time given."))
+            self.viewport.announce(tr("No tower was found in the time given."))
 
     # Showing
+
+    @property
+    def _stability(self) -> Stability | None:
+        return None if self.sandbox.table.moving else self._margins.of(self.sandbox.scene)
 
     def _show_failure(self, error: TurmbauError) -> None:
         show_error(self, error)
@@ -225,17 +235,18 @@ class SandboxScreen(QWidget):
             self._solving = None
             self.do(lambda: self._show_solution(solving.result()))
         self.clock.speed, box.grazing_touches = self.tools.speed, self._shared.settings.grazing_touches
-        self._shared.speaker.play(box.table.take_knocks())
+        self._shared.speaker.play(box.table.view.knocks)
+        self.viewport.grid_mm = sizes().brick_width_mm / 2
         self.tools.show_table(box.scene.table)
         if box.table.last_rest is not self._rested:
             self._rested = box.table.last_rest
-            self.view.keep_in_view(self._rested, self._rested.tower)
+            self.viewport.keep_in_view(self._rested, self._rested.tower)
         self.card_panel.show_verdicts(box.verdicts(self.card_panel.cards))
         for collapse in box.table.take_collapses():
             lines = "\n".join(f"{line}." for line in blame_lines(collapse.causes))
             self.log.appendPlainText(lines)
-            self.view.announce(lines)
-        stability, facts = box.stability, box.facts
+            self.viewport.announce(lines)
+        stability, facts = self._stability, box.facts
         self.stability.setText(
             f"{stability_line(stability)}." if stability else tr("In motion…") if box.table.moving else "…"
         )
@@ -249,14 +260,14 @@ class SandboxScreen(QWidget):
 
     def _show_table(self) -> None:
         box, hit, resting = self.sandbox, self._hit(), not self.sandbox.table.moving
-        ghost, glows, hint = self.handling.show(box, warns=resting)
+        ghost, glows, hint = self.controls.show(box.scene, box.hand, warns=resting)
         if verdict := self.card_panel.hovered_verdict:
             glows = verdict_glows(verdict)
-        elif hit and hit.piece and not box.held:
+        elif hit and hit.piece and not box.hand.held:
             glows.setdefault(hit.piece.id, POINTED_AT)
             if resting and hit.piece.id in box.facts.pieces:
                 hint = hint or f"{piece_line(box.facts.pieces[hit.piece.id])} · {tr(self.tools.tool.value[1])}"
         self.hint.setText(hint or f"{tr(self.tools.tool.value[1])} · {tr(_CAMERA_HINT)}")
-        markers = self._shared.insight.markers(box.scene, box.stability) if resting else ()
-        scene = box.scene.with_pieces((*box.scene.pieces, box.steadied)) if box.steadied else box.scene
-        self.view.display(scene, Overlay(ghost, glows, box.table.offset_mm, markers=markers))
+        markers = self._shared.markers.of(box.scene, self._stability) if resting else ()
+        scene = box.scene.with_pieces((*box.scene.pieces, box.hand.steadied)) if box.hand.steadied else box.scene
+        self.viewport.display(scene, Overlay(ghost, glows, box.table.offset_mm, markers=markers))

@@ -4,7 +4,7 @@ import signal
 import socket
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from typing import Any, TypeVar
 
@@ -12,10 +12,10 @@ from PySide6.QtCore import QLibraryInfo, QLocale, QSocketNotifier, Qt, QTranslat
 from PySide6.QtGui import QColor, QPalette, QSurfaceFormat
 from PySide6.QtWidgets import QApplication
 
-from turmbau.base.language import language, use_language
+from turmbau.base.language import language, speaking
 from turmbau.base.processes import worker_processes
 from turmbau.base.resources import asset
-from turmbau.base.sizes import Sizes, sizes, use_sizes
+from turmbau.base.sizes import Sizes, sizes, using_sizes
 from turmbau.window.widgets.opengl import surface_format
 
 _Result = TypeVar("_Result")
@@ -47,14 +47,14 @@ def application() -> QApplication:
     return app
 
 
-def speak(app: QApplication, wanted: str) -> None:
+def speak(app: QApplication, wanted: str) -> AbstractContextManager[None]:
     """Choose the language, for our texts and for Qt's own dialogs."""
     if wanted == "system":
         wanted = "de" if QLocale.system().uiLanguages()[0].startswith("de") else "en"
-    use_language(wanted)
     translator = QTranslator(app)
     if translator.load(f"qtbase_{wanted}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
         app.installTranslator(translator)
+    return speaking(wanted)
 
 
 @contextmanager
@@ -76,13 +76,12 @@ def stopped_by_signals(app: QApplication) -> Iterator[None]:
 
 
 def _run_as(own: Sizes, code: str, work: Callable[[], _Result]) -> _Result:
-    use_sizes(own)
-    use_language(code)
-    return work()
+    with using_sizes(own), speaking(code):
+        return work()
 
 
 class _InStep(Executor):
-    """Hands the window's sizes and language on with each job."""
+    """Hands the caller's sizes and language on with each job."""
 
     def __init__(self, pool: Executor) -> None:
         self._pool = pool

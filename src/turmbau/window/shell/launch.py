@@ -9,9 +9,9 @@ from turmbau.base import system
 from turmbau.base.errors import InputError, SetupError
 from turmbau.base.settings import Settings, load_settings
 from turmbau.geometry.loading import load_scene
-from turmbau.play.bricks.game import BrickSetup
-from turmbau.play.dice.game import DiceSetup
+from turmbau.play.dice import DiceSetup
 from turmbau.play.saving import SavedGame
+from turmbau.play.starting import Setup
 from turmbau.scene.model import Scene
 
 _WITHOUT_DISPLAY = "the other commands, such as `turmbau demo`, need none."
@@ -39,9 +39,7 @@ def _require_desktop() -> None:
         raise SetupError(f"the display cannot be opened ({cause}). Check DISPLAY; {_WITHOUT_DISPLAY}")
 
 
-def run(
-    file: Path | None = None, setup: Scene | DiceSetup | BrickSetup | SavedGame | None = None, engine: str | None = None
-) -> int:
+def run(file: Path | None = None, setup: Scene | Setup | SavedGame | None = None, engine: str | None = None) -> int:
     setup = setup if file is None else load_scene(file)
     _require_desktop()
 
@@ -56,8 +54,7 @@ def run(
         settings = load_settings()
     except InputError as error:
         settings, unread = Settings(guide_seen=True), error
-    speak(app, settings.language)
-    with background_worker() as worker, stopped_by_signals(app):
+    with speak(app, settings.language), background_worker() as worker, stopped_by_signals(app):
         window = MainWindow(worker, settings, engine)
         window.show()
         if unread:

@@ -17,11 +17,11 @@ from turmbau.base.settings import Settings, save_settings
 from turmbau.base.sizes import use_sizes
 from turmbau.geometry.loading import load_scene
 from turmbau.play import saving
-from turmbau.play.autosave import Keeper, game_autosave, sandbox_autosave
-from turmbau.play.bricks.game import BrickGame, BrickSetup
-from turmbau.play.bricks.round import Teammate
-from turmbau.play.dice.game import DiceGame, DiceSetup
-from turmbau.play.dice.steadiness import parse_hand
+from turmbau.play.autosave import Autosave, game_autosave, sandbox_autosave
+from turmbau.play.bricks import BrickSetup
+from turmbau.play.core import Seat
+from turmbau.play.dice import DiceView, parse_steadiness
+from turmbau.play.starting import start_game
 from turmbau.window.bricks.screen import BrickScreen
 from turmbau.window.bricks.setup import BrickSetupScreen
 from turmbau.window.dice.screen import DiceScreen
@@ -40,7 +40,7 @@ from turmbau.window.widgets.shared import Shared
 class MainWindow(QMainWindow):
     def __init__(self, worker: Executor, settings: Settings, engine: str | None = None) -> None:
         super().__init__()
-        self.shared, self._keeper = Shared(worker, settings, engine=engine), Keeper()
+        self.shared, self._autosave = Shared(worker, settings, engine=engine), Autosave()
         self.start_screen, self.sandbox_screen, self.replay_screen = (
             StartScreen(),
             SandboxScreen(self.shared),
@@ -109,7 +109,7 @@ class MainWindow(QMainWindow):
     def _connect(self) -> None:
         choices: dict[str, Callable[[], object]] = {
             "tour": self._start_tour,
-            "resume": lambda: self._show_game() if self._keeper.recorder else self._resume(game_autosave()),
+            "resume": lambda: self._show_game() if self._autosave.recorder else self._resume(game_autosave()),
             "recover": self._recover_sandbox,
             "dice": partial(self.go_to, self.dice_setup),
             "bricks": partial(self.go_to, self.brick_setup),
@@ -126,7 +126,7 @@ class MainWindow(QMainWindow):
             for leaving in (setup.left, table.left):
                 leaving.connect(partial(self.go_to, self.start_screen))
             table.clock.failed.connect(self._break_off)
-            table.shown.connect(lambda: self._report(self._keeper.keep_game()))
+            table.shown.connect(lambda: self._report(self._autosave.keep_game()))
 
     def go_to(self, screen: QWidget) -> None:
         self._screens.setCurrentWidget(screen)
@@ -134,7 +134,7 @@ class MainWindow(QMainWindow):
         self._sandbox_menus.offer(screen is self.sandbox_screen)
         buttons = self.start_screen.buttons
         buttons["tour"].setVisible(not self.shared.settings.guide_seen)
-        buttons["resume"].setVisible(self._keeper.recorder is not None or game_autosave().exists())
+        buttons["resume"].setVisible(self._autosave.recorder is not None or game_autosave().exists())
         buttons["recover"].setVisible(not self.sandbox_screen.sandbox.scene.pieces and sandbox_autosave().exists())
         self._show_title()
 
@@ -152,7 +152,7 @@ class MainWindow(QMainWindow):
 
     def _sandbox_changed(self) -> None:
         self._show_title()
-        self._report(self._keeper.keep_sandbox(self.sandbox_screen.sandbox.table.last_rest))
+        self._report(self._autosave.keep_sandbox(self.sandbox_screen.sandbox.table.last_rest))
 
     def _recover_sandbox(self) -> None:
         scene = load_scene(sandbox_autosave())
@@ -162,45 +162,43 @@ class MainWindow(QMainWindow):
     # Games
 
     def _start_from(self, screen: DiceSetupScreen | BrickSetupScreen) -> None:
-        shared, setup = self.shared, replace(screen.take_setup(), engine=self.shared.engine)
-        use_sizes(shared.settings.sizes)
-        if isinstance(setup, DiceSetup):
-            self._play(saving.Recorder(DiceGame(replace(setup, table=shared.table), shared.worker)))
-        else:
-            setup = replace(setup, table=shared.table, grazing_touches=shared.settings.grazing_touches)
-            self._play(saving.Recorder(BrickGame(setup, shared.worker)))
+        shared = self.shared
+        setup = replace(screen.take_setup(), engine=shared.engine, table=shared.table)
+        if isinstance(setup, BrickSetup):
+            setup = replace(setup, grazing_touches=shared.settings.grazing_touches)
+        self._play(saving.Recorder(start_game(setup, shared.worker, watched=True)))
 
     def _start_tour(self) -> None:
-        self.brick_setup.show_setup(BrickSetup([Teammate("Player 1"), Teammate("Bot 1", bot=True)]))
+        self.brick_setup.show_setup(BrickSetup([Seat("Player 1"), Seat("Bot 1", bot=True)]))
         self._start_from(self.brick_setup)
         self.brick_screen.guided = True
         self.shared.settings = msgspec.structs.replace(self.shared.settings, guide_seen=True)
         save_settings(self.shared.settings)
 
     def _resume(self, file: Path) -> None:
-        self._play(saving.resume(file, self.shared.worker))
+        self._play(saving.resume(file, self.shared.worker, watched=True))
 
     def _play(self, recorder: saving.Recorder) -> None:
-        self._keeper.begin(recorder)
-        if isinstance(recorder.game, DiceGame):
-            self.dice_screen.start(recorder.game)
-        else:
-            self.brick_screen.start(recorder.game)
+        self._autosave.begin(recorder)
+        self._screen_for(recorder).start(recorder.game)
         self._show_game()
 
     def _break_off(self, error: TurmbauError) -> None:
         """The game is stuck in the middle of a move, but its autosave is not."""
-        self._keeper.recorder = None
+        self._autosave.recorder = None
         self.go_to(self.start_screen)
         told = tr("The game was broken off: {error}. You can go on from the last move.", error=error)
         show_error(self, TurmbauError(told))
 
     def _show_game(self) -> None:
-        recorder = self._keeper.recorder
-        self.go_to(self.dice_screen if recorder and isinstance(recorder.game, DiceGame) else self.brick_screen)
+        if recorder := self._autosave.recorder:
+            self.go_to(self._screen_for(recorder))
+
+    def _screen_for(self, recorder: saving.Recorder) -> DiceScreen | BrickScreen:
+        return self.dice_screen if isinstance(recorder.game.view(None), DiceView) else self.brick_screen
 
     def _save_game(self) -> None:
-        if not (self._keeper.recorder and (saved := self._keeper.recorder.saved)):
+        if not (self._autosave.recorder and (saved := self._autosave.recorder.saved)):
             raise IllegalMove(tr("no game is being played"))
         if file := ask_where_to_save(self, tr("Save the game"), "json"):
             saving.save_game(saved, file)
@@ -229,14 +227,13 @@ class MainWindow(QMainWindow):
 
     def _use(self, settings: Settings) -> None:
         self.shared.settings, self.shared.speaker.muted = settings, not settings.sound
-        if not self._keeper.recorder:
-            use_sizes(settings.sizes)
-        self.dice_setup.show_hand(parse_hand(settings.hand))
+        use_sizes(settings.sizes)
+        self.dice_setup.show_steadiness(parse_steadiness(settings.hand))
 
     def _toggle_overlay(self, name: str) -> None:
-        setattr(self.shared.insight, name, not getattr(self.shared.insight, name))
+        setattr(self.shared.markers, name, not getattr(self.shared.markers, name))
         if isinstance(screen := self._screens.currentWidget(), SandboxScreen | BrickScreen):
-            screen.do(lambda: None)
+            screen.do()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self._sandbox_menus.may_close())

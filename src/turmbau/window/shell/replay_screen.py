@@ -8,7 +8,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSlider, QWidget
 
 from turmbau.base.language import tr
-from turmbau.play.saving import Move
+from turmbau.play.saving import RecordedMove
 from turmbau.render.renderer import Overlay
 from turmbau.window.widgets.basics import bind_keys, button, column, label, row
 from turmbau.window.widgets.viewport import Viewport
@@ -17,14 +17,14 @@ from turmbau.window.widgets.viewport import Viewport
 class ReplayScreen(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._moves: Sequence[Move] = ()
-        self.view, self.told, self.slider = Viewport(), label(role="hint"), QSlider(Qt.Orientation.Horizontal)
+        self._moves: Sequence[RecordedMove] = ()
+        self.viewport, self.told, self.slider = Viewport(), label(role="hint"), QSlider(Qt.Orientation.Horizontal)
         self.play_button = button(tr("Play"), self._play)
         self.play_button.setCheckable(True)
         self._timer = QTimer(self, interval=1100)
         self._timer.timeout.connect(partial(self._step, 1))
         self.slider.valueChanged.connect(self._show)
-        whole = column(self.view, self.told, row(self.play_button, self.slider, margin=8))
+        whole = column(self.viewport, self.told, row(self.play_button, self.slider, margin=8))
         whole.setStretch(0, 1)
         self.setLayout(whole)
         keys: dict[str, Callable[[], object]] = {
@@ -32,14 +32,14 @@ class ReplayScreen(QWidget):
             "Left": partial(self._step, -1),
             "Right": partial(self._step, 1),
         }
-        bind_keys(self, {**keys, **self.view.camera_keys()}, lambda work: work())
+        bind_keys(self, {**keys, **self.viewport.camera_keys()}, lambda work: work())
 
-    def start(self, moves: Sequence[Move]) -> None:
+    def start(self, moves: Sequence[RecordedMove]) -> None:
         self._moves = moves
         self.slider.setRange(0, len(moves) - 1)
         self.slider.setValue(0)
         tallest = max(moves, key=lambda move: max((piece.position_mm[2] for piece in move.scene.pieces), default=0))
-        self.view.look(self.view.camera.framing(tallest.scene, self.view.aspect, room=1.8))
+        self.viewport.look(self.viewport.camera.framing(tallest.scene, self.viewport.aspect, room=1.8))
         self.play_button.setChecked(True)
         self._play()
         self._show()
@@ -59,4 +59,4 @@ class ReplayScreen(QWidget):
     def _show(self) -> None:
         move = self._moves[self.slider.value()]
         self.told.setText(f"{self.slider.value() + 1}/{len(self._moves)}  {move.told}")
-        self.view.display(move.scene, Overlay())
+        self.viewport.display(move.scene, Overlay())

@@ -7,7 +7,7 @@ from turmbau.base.errors import TurmbauError
 from turmbau.base.language import tr
 from turmbau.base.settings import Settings, save_settings
 from turmbau.base.sizes import assumed_sizes
-from turmbau.play.dice.steadiness import HANDS, parse_hand
+from turmbau.play.dice import STEADINESS_PRESETS, parse_steadiness
 from turmbau.window.sandbox.tool_panel import surface_choice
 from turmbau.window.widgets.basics import button, column, label, row
 
@@ -22,7 +22,7 @@ class SettingsDialog(QDialog):
             self.language.addItem(text, code)
         for choice, value in ((self.language, settings.language), (self.surface, settings.surface)):
             choice.setCurrentIndex(choice.findData(value))
-        self.hand.addItems(list(HANDS))
+        self.hand.addItems(list(STEADINESS_PRESETS))
         self.hand.setEditText(settings.hand)
         self.sound, self.grazing = (
             QCheckBox(tr("Pieces knock")),
@@ -71,7 +71,7 @@ class SettingsDialog(QDialog):
             sizes=None if own == assumed_sizes() else own,
         )
         try:
-            parse_hand(chosen.hand)
+            parse_steadiness(chosen.hand)
             save_settings(chosen)
         except TurmbauError as error:
             self.refusal.setText(str(error))

@@ -1,8 +1,7 @@
-"""The hand that the sandbox and TowerBrix share: turning, leaning, a second hand, swapping, and the ghost."""
+"""The building keys and buttons that the sandbox and TowerBrix share: turning, leaning, a second hand, swapping."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import Protocol
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
@@ -10,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 from turmbau.base.errors import IllegalMove
 from turmbau.base.language import tr
 from turmbau.cards.meaning import Verdict
-from turmbau.geometry.picking import Hit
 from turmbau.geometry.placing import landing, squared_up, tipped
 from turmbau.play.aids import leant, would_fall
+from turmbau.play.building import Building, Hand, Hold, PlaceHeld, Steady, Swap
 from turmbau.render.looks import Rgb
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
@@ -32,32 +31,14 @@ def verdict_glows(verdict: Verdict) -> dict[str, Rgb]:
     return dict.fromkeys(verdict.meeting, _MEETS) | dict.fromkeys(verdict.breaking, _BREAKS)
 
 
-class Bench(Protocol):
-    """A table with a hand over it."""
+class BuildingControls:
+    """`do` runs a move for the screen, and `submit` gives a command for the person at the mouse."""
 
-    @property
-    def held(self) -> Piece | None: ...
-
-    @property
-    def steadied(self) -> Piece | None: ...
-
-    @property
-    def scene(self) -> Scene: ...
-
-    def turn_held(self, change: Callable[[Piece], Piece]) -> None: ...
-
-    def put_down(self, pose: Piece) -> None: ...
-
-    def steady(self, pose: Piece) -> None: ...
-
-    def swap(self, first: str, second: str) -> None: ...
-
-
-class Handling:
-    """`do` runs a move for the screen; `bench` gives the table, or raises if the person may not touch it."""
-
-    def __init__(self, view: Viewport, bench: Callable[[], Bench], do: Callable[[Callable[[], object]], None]) -> None:
-        self._view, self._bench = view, bench
+    def __init__(
+        self, view: Viewport, submit: Callable[[Building], None], do: Callable[[Callable[[], object]], None]
+    ) -> None:
+        self._view, self._submit = view, submit
+        self._scene, self._hand = Scene(), Hand()
         self._marked: str | None = None
         self._leaning = self._steadying = False
         self._warned: tuple[object, bool] = (None, False)
@@ -100,7 +81,8 @@ class Handling:
         self._steadying = not self._steadying
 
     def _change(self, change: Callable[[Piece], Piece]) -> None:
-        self._bench().turn_held(change)
+        if held := self._hand.held:
+            self._submit(Hold(held.position_mm, change(held).rotation))
 
     def _pose(self, pose: Quaternion) -> None:
         self._change(partial(squared_up, pose=pose))
@@ -113,33 +95,28 @@ class Handling:
         self._change(lambda piece: tipped(piece, heading(self._view.camera.heading_deg), degrees))
 
     def _swap(self) -> None:
-        bench = self._bench()
-        hit, first, self._marked = self._view.hit(bench.scene.tower), self._marked, None
+        hit, first, self._marked = self._view.hit(self._scene.tower), self._marked, None
         if not (hit and hit.piece):
             raise IllegalMove(tr("point at a piece to swap it"))
-        if first in {piece.id for piece in bench.scene.tower} - {hit.piece.id}:
-            bench.swap(first or "", hit.piece.id)
+        if first and first in {piece.id for piece in self._scene.tower} - {hit.piece.id}:
+            self._submit(Swap(first, hit.piece.id))
         elif first != hit.piece.id:
             self._marked = hit.piece.id
 
-    def hit(self, bench: Bench) -> Hit | None:
-        return self._view.hit((*bench.scene.tower, *filter(None, [bench.steadied])))
-
-    def _ghost(self, bench: Bench, leaning: bool) -> Piece | None:
-        if not (bench.held and (hit := self.hit(bench))):
+    def _ghost(self, leaning: bool) -> Piece | None:
+        held, steadied = self._hand.held, tuple(filter(None, [self._hand.steadied]))
+        if not (held and (hit := self._view.hit((*self._scene.tower, *steadied)))):
             return None
-        steadied = tuple(filter(None, [bench.steadied]))
         if leaning:
-            return leant(bench.held, hit, bench.scene, steadied)
+            return leant(held, hit, self._scene, steadied)
         snap = not self._view.modifiers & Qt.KeyboardModifier.ShiftModifier and not self._view.keyed
-        return landing(bench.held, hit, (*bench.scene.tower, *steadied), snap)
+        return landing(held, hit, (*self._scene.tower, *steadied), snap)
 
     def _at_pointer(self, leaning: bool = False, steadying: bool = False) -> None:
-        bench = self._bench()
-        if not bench.held:
+        if not self._hand.held:
             raise IllegalMove(tr("take a piece into the hand first"))
-        if ghost := self._ghost(bench, leaning or self._leaning):
-            (bench.steady if steadying or self._steadying else bench.put_down)(ghost)
+        if ghost := self._ghost(leaning or self._leaning):
+            self._submit((Steady if steadying or self._steadying else PlaceHeld)(ghost.position_mm, ghost.rotation))
             self._leaning = self._steadying = False
         elif leaning or self._leaning:
             raise IllegalMove(tr("there is nothing to lean it on there"))
@@ -147,31 +124,29 @@ class Handling:
     def put_down(self) -> None:
         self._at_pointer()
 
-    def show(self, bench: Bench | None, warns: bool) -> tuple[Piece | None, dict[str, Rgb], str]:
-        """The ghost, what glows, and a line of advice. `bench` is None while the person has no say."""
-        holding = bench is not None and bench.held is not None
+    def show(self, scene: Scene, hand: Hand, warns: bool) -> tuple[Piece | None, dict[str, Rgb], str]:
+        """The ghost, what glows, and a line of advice. The keys then work on this scene and this hand."""
+        self._scene, self._hand, holding = scene, hand, hand.held is not None
         self._leaning, self._steadying = self._leaning and holding, self._steadying and holding
         self.buttons["K"].setChecked(self._leaning)
         self.buttons["G"].setChecked(self._steadying)
         self.bar.adjustSize()
         self.bar.move((self._view.width() - self.bar.width()) // 2, self._view.height() - self.bar.height() - 8)
         self.bar.setVisible(holding)
-        if bench is None:
-            return None, {}, ""
         glows, advice = dict.fromkeys(filter(None, [self._marked]), _STEADIED), ""
         if self._marked:
             advice = tr("Point at the piece to swap it with, and press C again.")
-        if bench.steadied:
-            glows[bench.steadied.id] = _STEADIED
+        if hand.steadied:
+            glows[hand.steadied.id] = _STEADIED
             advice = tr("Your second hand holds it until you place the next piece.")
         if holding:
             advice = with_native_keys(
                 tr("Click to place it · Shift: no snapping · Del: remove · Esc: put back · F1: all keys")
             )
-        if ghost := self._ghost(bench, self._leaning):
-            added = (*filter(None, [bench.steadied]), ghost)
-            if warns and self._warned[0] != (asked := (bench.scene, added)):
-                self._warned = (asked, would_fall(bench.scene, added))
+        if ghost := self._ghost(self._leaning):
+            added = (*filter(None, [hand.steadied]), ghost)
+            if warns and self._warned[0] != (asked := (scene, added)):
+                self._warned = (asked, would_fall(scene, added))
             falls = warns and self._warned[1]
             glows[ghost.id] = WILL_FALL if falls else POINTED_AT
             advice = tr("This would fall. A second hand (G) can hold it for a counterweight.") if falls else advice

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from turmbau.base.language import tr
-from turmbau.rules.seats import LONGEST_NAME
+from turmbau.play.core import LONGEST_NAME
 from turmbau.window.widgets.basics import row
 
 

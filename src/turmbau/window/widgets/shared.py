@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from turmbau.base.settings import SURFACE_FRICTIONS, Settings
 from turmbau.scene.model import Table
 from turmbau.window.widgets.sound import Speaker
-from turmbau.window.widgets.stability_markers import Insight
+from turmbau.window.widgets.stability_markers import StabilityMarkers
 
 
 @dataclass
 class Shared:
     worker: Executor
     settings: Settings = field(default_factory=Settings)
-    insight: Insight = field(default_factory=Insight)
+    markers: StabilityMarkers = field(default_factory=StabilityMarkers)
     speaker: Speaker = field(default_factory=Speaker)
     engine: str | None = None
     """For the sandbox and for new games; a saved game has its own."""

@@ -42,9 +42,11 @@ class Speaker:
         self._folder: tempfile.TemporaryDirectory[str] | None = None
         self._playing: list[subprocess.Popen[bytes]] = []
         self._last_s = 0.0
+        self._heard: Sequence[Knock] = ()
 
-    def play(self, knocks: Sequence[Knock]) -> None:
-        """The loudest of them, if the last has had its moment."""
+    def play(self, latest: Sequence[Knock]) -> None:
+        """The loudest of those that are new, if the last has had its moment."""
+        knocks, self._heard = [knock for knock in latest if not any(knock is old for old in self._heard)], latest
         self._playing = [process for process in self._playing if process.poll() is None]
         if (
             self.muted

@@ -1,4 +1,4 @@
-"""The optional overlays that show why a tower stands."""
+"""The optional markers that show why a tower stands."""
 
 from dataclasses import dataclass
 
@@ -15,15 +15,15 @@ _CONTACT, _MASS, _WEAK = (80, 230, 255), (255, 255, 255), (255, 70, 50)
 
 
 @dataclass
-class Insight:
-    """Which overlays are on. One is shared by all the screens."""
+class StabilityMarkers:
+    """Which of them are on. One is shared by all the screens."""
 
     contacts: bool = False
     centre_of_mass: bool = False
     weakest_joint: bool = False
     _last: tuple[object, tuple[Marker, ...]] = (None, ())
 
-    def markers(self, scene: Scene, stability: Stability | None) -> tuple[Marker, ...]:
+    def of(self, scene: Scene, stability: Stability | None) -> tuple[Marker, ...]:
         """For a resting scene."""
         asked = (scene, stability, self.contacts, self.centre_of_mass, self.weakest_joint)
         if self._last[0] != asked:

@@ -19,7 +19,6 @@ from PySide6.QtGui import (
 )
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 
-from turmbau.base.sizes import sizes
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.picking import Hit, pick
 from turmbau.render.camera import Camera
@@ -54,6 +53,8 @@ class Viewport(QOpenGLWidget):
         self.carrying = False
         self.keyed: tuple[float, float] | None = None
         """A place on the table that stands in for the pointer, moved with the arrows."""
+        self.grid_mm = 12.5
+        """How far an arrow moves it: half a brick."""
         self._glide = QVariantAnimation(self, duration=450, startValue=0.0, endValue=1.0)
         self._glide_between = (self.camera, self.camera)
         self._glide.valueChanged.connect(
@@ -128,9 +129,7 @@ class Viewport(QOpenGLWidget):
         return keys
 
     def _step_pointer(self, quarters: int, mm: float | None) -> None:
-        dx, dy, _ = np.round(heading(90 * (round(self.camera.heading_deg / 90) + quarters))) * (
-            mm or sizes().brick_width_mm / 2
-        )
+        dx, dy, _ = np.round(heading(90 * (round(self.camera.heading_deg / 90) + quarters))) * (mm or self.grid_mm)
         # The first press only shows the place, at the middle of the table.
         self.keyed = (self.keyed[0] + float(dx), self.keyed[1] + float(dy)) if self.keyed else (0.0, 0.0)
         self.pointed.emit()

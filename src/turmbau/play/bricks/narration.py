@@ -1,0 +1,56 @@
+"""Puts TowerBrix's results into words, in the reader's language."""
+
+from turmbau.base.language import marked, tr
+from turmbau.play.bricks.events import Reason, Result
+from turmbau.play.bricks.finales import FEWEST_FELLED, MOST_LEFT_ON_FLOOR
+from turmbau.play.bricks.round import Unfinished
+from turmbau.play.bricks.views import BrickView
+from turmbau.rules.bricks import RATINGS
+
+_REASONS: dict[Reason, str] = {
+    "met": marked("Every card is met."),
+    "unmet": marked("Not met: {about}."),
+    "fell": marked("The tower fell while it was being judged."),
+    "time_up": marked("The time is up."),
+    "fell_for_good": marked("Bricks fell, and none may be moved again."),
+    "contradictory": marked("These cards contradict each other, so new ones are drawn at no cost."),
+    "gave_up": marked("The team gave up."),
+    "skipped": marked("The last step was not done."),
+    "slapped": marked("On the floor after the slap: {on_floor}. It needs at least {least}."),
+    "pulled": marked("On the floor after the pull: {on_floor}. At most {most} may be."),
+    "rode_along": marked("The tower rode along on the paper."),
+    "shifted": marked("The rest of the tower did not stay where it was when {about} came out."),
+    "stuck": marked("{about} is stuck."),
+    "slid_out": marked("{about} is out, and the rest stands."),
+    "noted": "{about}",
+}
+
+
+def result_line(result: Result) -> str:
+    about = ", ".join(id or tr("the challenge") for id in result.about)
+    told = tr(
+        _REASONS[result.reason], about=about, on_floor=result.on_floor, least=FEWEST_FELLED, most=MOST_LEFT_ON_FLOOR
+    )
+    if not result.points:
+        return told
+    summed = marked("{told} {value} for the cards + {bonus} bonus = {points} points.")
+    return tr(summed, told=told, value=result.points - result.bonus, bonus=result.bonus, points=result.points)
+
+
+def unfinished_line(unfinished: Unfinished, bricks: str) -> str:
+    if unfinished == "bricks":
+        wanted = tr("all eight bricks") if bricks == "green" else tr("a brick of each of the five colours")
+        return tr("it must be one tower with {wanted}", wanted=wanted)
+    return tr("a brick is still in the hand") if unfinished == "held" else tr("not every thumb is up")
+
+
+def match_line(view: BrickView) -> str:
+    """How a game came out."""
+    if view.challenge:
+        return tr("The challenge is mastered!") if view.won else tr("The challenge is lost.")
+    if not view.won:
+        return tr("The game was not finished. Rounds won: {rounds_won}.", rounds_won=view.rounds_won)
+    if view.rating is None:
+        return tr("Three rounds won in {attempts} attempts.", attempts=len(view.attempts))
+    rated = marked("{score} points: {title}, rating {rating} of {ratings}.")
+    return tr(rated, score=view.score, title=tr(RATINGS[view.rating - 1]), rating=view.rating, ratings=len(RATINGS))

@@ -1,0 +1,223 @@
+"""What a seat may know of TowerBrix. Nothing else decides that."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from turmbau.base.language import tr
+from turmbau.base.sizes import sizes
+from turmbau.cards.challenges import Challenge, Limits
+from turmbau.cards.decks import shown_text
+from turmbau.cards.meaning import Verdict
+from turmbau.geometry.facts import Facts, find_facts
+from turmbau.geometry.foundations import Foundations, foundations
+from turmbau.play.bricks.commands import Activity
+from turmbau.play.bricks.dealer import Example
+from turmbau.play.bricks.events import BrickEvent, Result
+from turmbau.play.bricks.round import SOLVER, Signal, Unfinished
+from turmbau.play.bricks.stages import Stage
+from turmbau.play.bricks.supply import supply_area
+from turmbau.play.messages import View
+from turmbau.play.table import TableView
+from turmbau.rules.bricks import Attempt, Mix, rating
+from turmbau.scene.model import Sheet
+from turmbau.scene.pieces import Piece
+from turmbau.solver.rebuilding import Change
+from turmbau.solver.solving import Solution
+
+if TYPE_CHECKING:
+    from turmbau.play.bricks.game import BrickGame
+
+
+@dataclass(frozen=True)
+class CardView:
+    """Without an owner, it stands for the challenge's demand."""
+
+    id: str
+    text: str
+    value: int | None
+    owner: int | None
+    verdict: Verdict | None
+    """None for a seat that cannot see the tower."""
+    example: Example | None = None
+
+    @property
+    def label(self) -> str:
+        return f"{self.id}: {self.text}" if self.id else self.text
+
+
+@dataclass(frozen=True)
+class SeatView:
+    name: str
+    bot: bool
+    blind: bool
+    backs: tuple[int, ...]
+    """The values of its cards."""
+    ready: bool
+    thumb: bool
+    said_no: bool
+    points_at: str | None
+    doing: Activity | None
+
+
+@dataclass(frozen=True)
+class HandView:
+    seat: int
+    held: Piece | None
+    steadied: Piece | None
+
+
+@dataclass(frozen=True)
+class ChallengeView:
+    number: int
+    name: str
+    text: str
+    foundations: Foundations | None
+
+
+@dataclass(frozen=True)
+class HintView:
+    text: str
+    change: Change | None
+
+
+@dataclass(frozen=True)
+class SolutionView:
+    status: str
+    conflict: tuple[str, ...]
+    tower: tuple[Piece, ...]
+
+
+class BrickView(View, frozen=True, kw_only=True):
+    stage: Stage
+    mode: str
+    deck: str
+    bricks: str
+    """Whose brick rule applies: green or pink."""
+    challenge: ChallengeView | None
+    limits: Limits
+    seats: tuple[SeatView, ...]
+    turn: None = None
+    cards: tuple[CardView, ...]
+    """This seat's own."""
+    open_cards: tuple[CardView, ...]
+    """Those that everyone may see: a lone seat's, and all once the team has given up or the round is over."""
+    rulings: tuple[CardView, ...]
+    """Those that the judging has read out."""
+    unjudged: int
+    table: TableView | None
+    """None for the blind seat, which also gets no supply, hands or signals."""
+    supply: tuple[Piece, ...]
+    supply_area: Sheet
+    hands: tuple[HandView, ...]
+    """Those that hold something."""
+    signals: tuple[Signal, ...]
+    facts: Facts
+    """Of the tower as it last rested."""
+    demand: Verdict | None
+    unfinished: Unfinished | None
+    time_left_s: float | None
+    may_waive: bool
+    bots_paused: bool
+    hint: HintView | None
+    solution: SolutionView | None
+    suggested: Mix | None
+    result: Result | None
+    attempts: tuple[Attempt, ...]
+    rounds_won: int
+    score: int
+    won: bool
+    rating: int | None
+    events: tuple[BrickEvent, ...]
+
+
+def view_for(game: "BrickGame", seat: int | None) -> BrickView:
+    round, match, stage, setup, builder = game.round, game.match, game.stage, game.setup, game.round.builder
+    sighted = not (round.is_blind(seat) and stage is Stage.BUILD)
+    own = () if seat is None or seat == SOLVER else _cards_of(game, seat)
+    all_open = stage in (Stage.OPEN, Stage.RESULT, Stage.OVER) or len(setup.team) == 1
+    to_judge = rulings(game) if stage is Stage.JUDGE or game.judged else ()
+    resting, challenge, hint, solution = round.table.last_rest.tower, round.challenge, game.hint, game.solution
+    return BrickView(
+        game="bricks",
+        seat=seat,
+        over=game.over,
+        engine=game.engine,
+        sizes=sizes(),
+        stage=stage,
+        mode=setup.mode,
+        deck=setup.deck.name,
+        bricks=setup.deck.bricks,
+        challenge=_challenge_view(challenge) if challenge else None,
+        limits=round.limits,
+        seats=tuple(_seat_view(game, each) for each in range(len(setup.team))),
+        cards=own if sighted else tuple(replace(card, verdict=None) for card in own),
+        open_cards=_all_cards(game) if all_open else (),
+        rulings=to_judge[: game.judged],
+        unjudged=len(to_judge[game.judged :]),
+        table=round.table.view if sighted else None,
+        supply=tuple(builder.supply) if sighted else (),
+        supply_area=supply_area(),
+        hands=tuple(
+            HandView(each, hand.held, hand.steadied) for each, hand in builder.hands.items() if hand.pieces and sighted
+        ),
+        signals=tuple(round.signals) if sighted else (),
+        facts=round.signal.facts if resting == round.signal.tower else find_facts(resting, setup.grazing_touches),
+        demand=round.judgement.demand,
+        unfinished=round.unfinished,
+        time_left_s=round.limits.time_s and max(round.limits.time_s - round.elapsed_s, 0),
+        may_waive=round.may_waive,
+        bots_paused=game.bots_paused,
+        hint=HintView(hint.text, next(iter(hint.changes), None)) if hint else None,
+        solution=_solution_view(solution) if solution else None,
+        suggested=game.suggested_mix if stage is Stage.CHOOSE else None,
+        result=game.result if stage in (Stage.RESULT, Stage.OVER) else None,
+        attempts=match.attempts,
+        rounds_won=match.rounds_won,
+        score=match.score,
+        won=match.won,
+        rating=rating(match.score) if match.won and setup.mode in ("base", "solo") else None,
+        events=tuple(game.events),
+    )
+
+
+def rulings(game: "BrickGame") -> tuple[CardView, ...]:
+    """All that the judging reads out, in order."""
+    demand = game.round.judgement.demand
+    return (*_all_cards(game), *([CardView("", tr("The challenge"), None, None, demand)] if demand else []))
+
+
+def _all_cards(game: "BrickGame") -> tuple[CardView, ...]:
+    return tuple(card for seat in range(len(game.setup.team)) for card in _cards_of(game, seat))
+
+
+def _cards_of(game: "BrickGame", seat: int) -> tuple[CardView, ...]:
+    judged = zip(game.round.shares[seat], game.round.judgement.cards[seat], strict=True)
+    return tuple(
+        CardView(card.id, shown_text(card), card.value, seat, verdict, game.examples.get(card.id))
+        for card, verdict in judged
+    )
+
+
+def _seat_view(game: "BrickGame", seat: int) -> SeatView:
+    round, mate = game.round, game.setup.team[seat]
+    return SeatView(
+        name=mate.name,
+        bot=mate.bot,
+        blind=round.is_blind(seat),
+        backs=tuple(card.value or 0 for card in round.shares[seat]),
+        ready=seat not in round.unread,
+        thumb=round.thumbs[seat],
+        said_no=seat in round.signal.noes,
+        points_at=round.pointing[1] if round.pointing and round.pointing[0] == seat else None,
+        doing=game.doing.get(seat),
+    )
+
+
+def _challenge_view(challenge: Challenge) -> ChallengeView:
+    layout = foundations(challenge.foundations) if challenge.foundations else None
+    return ChallengeView(challenge.number, challenge.name, tr(challenge.text), layout)
+
+
+def _solution_view(solution: Solution) -> SolutionView:
+    tower = solution.scene.pieces if solution.scene else ()
+    return SolutionView(solution.status, tuple(card.id for card in solution.conflict), tower)

@@ -1,0 +1,245 @@
+"""Hands over a table, one for each seat, and the moves that can be undone. TowerBrix and the sandbox both build so."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+
+import msgspec
+
+from turmbau.base.errors import IllegalMove, InputError, unknown
+from turmbau.base.language import tr
+from turmbau.geometry.loading import require_clear
+from turmbau.geometry.placing import lowered
+from turmbau.play.messages import Command
+from turmbau.play.table import LiveTable
+from turmbau.scene.actions import Remove
+from turmbau.scene.model import Scene, require_room
+from turmbau.scene.pieces import Piece
+from turmbau.scene.rotations import Quaternion, vector
+
+_ABOVE_ALL_MM = 1e4
+
+
+class Building(Command, frozen=True):
+    """The base of the commands that a `Builder` carries out."""
+
+
+class Take(Building, frozen=True):
+    """Into the hand, from the supply or from the table."""
+
+    piece: str
+
+
+class Posing(Building, frozen=True):
+    position_mm: tuple[float, ...] | None = None
+    """With only x and y, the piece is let down there; with nothing, on top of the tower."""
+    rotation: Quaternion | None = None
+    """By default, as it is held."""
+
+
+class Hold(Posing, frozen=True):
+    """Move or turn the held piece, for all to see."""
+
+
+class PlaceHeld(Posing, frozen=True, tag="place"):
+    """Let go of the held piece, and of one that the second hand holds."""
+
+
+class Steady(Posing, frozen=True):
+    """A second hand holds the piece there, until the next is placed."""
+
+
+class Stow(Building, frozen=True):
+    """Put the held piece away; or with none, the steadied one."""
+
+
+class Swap(Building, frozen=True):
+    first: str
+    second: str
+
+
+class Undo(Building, frozen=True):
+    """Take back the last move, whoever made it. A piece that has only just left the supply goes back first."""
+
+
+class Redo(Building, frozen=True): ...
+
+
+class Clear(Building, frozen=True): ...
+
+
+BUILDING = (Take, Hold, PlaceHeld, Steady, Stow, Swap, Undo, Redo, Clear)
+
+
+@dataclass(frozen=True)
+class Hand:
+    held: Piece | None = None
+    steadied: Piece | None = None
+    lifted_from: Scene | None = None
+    """The table as it was, if the held piece came from there."""
+
+    @property
+    def pieces(self) -> tuple[Piece, ...]:
+        return tuple(piece for piece in (self.steadied, self.held) if piece)
+
+
+class Builder:
+    """`stock` is the pieces that wait beside the table while unused. A `yielding` seat's hand never bars an undo."""
+
+    def __init__(
+        self,
+        table: LiveTable,
+        name_of: Callable[[int], str],
+        stock: Sequence[Piece] = (),
+        yielding: Collection[int] = (),
+    ) -> None:
+        self.table = table
+        self.hands: defaultdict[int, Hand] = defaultdict(Hand)
+        self.earlier: list[Scene] = []
+        self.undone: list[Scene] = []
+        self._name_of, self._stock, self._yielding = name_of, stock, yielding
+
+    @property
+    def in_hands(self) -> list[Piece]:
+        return [piece for hand in self.hands.values() for piece in hand.pieces]
+
+    @property
+    def supply(self) -> list[Piece]:
+        used = {piece.id for piece in (*self.table.scene.pieces, *self.in_hands)}
+        return [piece for piece in self._stock if piece.id not in used]
+
+    def changes_placed_pieces(self, seat: int, command: Building) -> bool:
+        match command:
+            case Take():
+                return any(piece.id == command.piece for piece in self.table.scene.pieces)
+            case Undo():
+                return not self._undo_only_stows(seat)
+        return isinstance(command, Swap | Redo | Clear)
+
+    def _undo_only_stows(self, seat: int) -> bool:
+        return bool(self.hands[seat].pieces) and self.hands[seat].lifted_from is None
+
+    def posed(self, seat: int, pose: Posing) -> Piece:
+        """The held piece, where the command wants it."""
+        if not (held := self.hands[seat].held):
+            raise IllegalMove(tr("take a piece into the hand first"))
+        at = pose.position_mm
+        if at is None:
+            top = max(self.table.scene.tower, key=lambda piece: piece.position_mm[2], default=None)
+            at = top.position_mm[:2] if top else (0, 0)
+        if len(at) == 3:
+            return held.moved(vector(at), pose.rotation)
+        if len(at) != 2:
+            raise InputError(tr("position_mm is x and y, or x, y and z"))
+        return lowered(held.moved((at[0], at[1], 0), pose.rotation), self._obstacles(), _ABOVE_ALL_MM)
+
+    def _obstacles(self) -> list[Piece]:
+        return [*self.table.scene.tower, *(hand.steadied for hand in self.hands.values() if hand.steadied)]
+
+    def check(self, seat: int, command: Building) -> None:
+        hand, scene = self.hands[seat], self.table.scene
+        match command:
+            case Take() if hand.held:
+                raise IllegalMove(tr("a brick is already in the hand"))
+            case Take():
+                self._require_unheld({command.piece}, self.hands)
+                if command.piece not in (ids := [piece.id for piece in (*scene.pieces, *self.supply)]):
+                    raise unknown("piece", command.piece, ids)
+            case Hold():
+                self.posed(seat, command)
+            case Steady() if hand.steadied:
+                raise IllegalMove(tr("the second hand already holds a piece"))
+            case Posing():
+                require_clear([self.posed(seat, command)], among=self._obstacles())
+                if hand.steadied:  # the tower may have moved into it since
+                    require_clear([hand.steadied], among=scene.tower)
+                require_room(len(scene.pieces) + len(hand.pieces))
+            case Stow() if not hand.pieces:
+                raise IllegalMove(tr("take a piece into the hand first"))
+            case Swap():
+                _swapped(scene, command)
+                if self.table.moving:
+                    raise IllegalMove(tr("the table must come to rest first"))
+            case Undo() | Redo() if self.changes_placed_pieces(seat, command):
+                if not (scenes := self.earlier if isinstance(command, Undo) else self.undone):
+                    raise IllegalMove(tr("there is no move to undo or redo"))
+                others = [other for other in self.hands if other != seat and other not in self._yielding]
+                self._require_unheld({piece.id for piece in scenes[-1].pieces}, others)
+            case Clear() if not scene.pieces:
+                raise IllegalMove(tr("nothing has been built yet"))
+
+    def _require_unheld(self, ids: set[str], seats: Collection[int]) -> None:
+        for seat in seats:
+            for piece in (piece for piece in self.hands[seat].pieces if piece.id in ids):
+                raise IllegalMove(tr("{name} is holding {id}", name=self._name_of(seat), id=piece.id))
+
+    def apply(self, seat: int, command: Building) -> None:
+        """After `check`."""
+        hand, scene = self.hands[seat], self.table.scene
+        match command:
+            case Take():
+                self._take(seat, command.piece)
+            case Hold():
+                self.hands[seat] = replace(hand, held=self.posed(seat, command))
+            case PlaceHeld():
+                self._place(seat, replace(hand, held=self.posed(seat, command)))
+            case Steady():
+                self.hands[seat] = Hand(steadied=self.posed(seat, command))
+            case Swap():
+                self.change(_swapped(scene, command))
+            case Clear():
+                self.change(scene.with_pieces(()))
+                self.hands[seat] = Hand()
+            case Undo() if not self._undo_only_stows(seat):
+                self.undone.append(scene)
+                self.go_back(seat, self.earlier.pop())
+            case Redo():
+                self.earlier.append(self.table.last_rest)
+                self.go_back(seat, self.undone.pop())
+            case Stow() | Undo():
+                self.hands[seat] = Hand(steadied=hand.steadied if hand.held else None)
+
+    def _take(self, seat: int, id: str) -> None:
+        scene, spare = self.table.scene, next((piece for piece in self.supply if piece.id == id), None)
+        piece, lifted_from = (spare, None) if spare else (scene.piece(id), self.table.last_rest)
+        if lifted_from and piece.supply:
+            self.change(scene.with_pieces(other for other in scene.pieces if other is not piece))
+        elif lifted_from:
+            self.remember()
+            self.table.act(Remove(by=self._name_of(seat), target=id))
+        self.hands[seat] = Hand(msgspec.structs.replace(piece, supply=False), self.hands[seat].steadied, lifted_from)
+
+    def _place(self, seat: int, hand: Hand) -> None:
+        # Lifting and placing are one move to undo, unless someone else has made a move in between.
+        if not self.earlier or self.earlier[-1] is not hand.lifted_from:
+            self.remember()
+        self.table.place(self._name_of(seat), hand.pieces)
+        self.hands[seat] = Hand()
+
+    def remember(self) -> None:
+        """The table is about to change. All that happens before it next rests is one move to undo."""
+        if not self.earlier or self.earlier[-1] is not self.table.last_rest:
+            self.earlier.append(self.table.last_rest)
+        self.undone.clear()
+
+    def change(self, scene: Scene) -> None:
+        self.remember()
+        self.table.reset(scene)
+
+    def go_back(self, seat: int, scene: Scene) -> None:
+        """It empties that seat's hand, and any that holds one of the scene's pieces."""
+        ids = {piece.id for piece in scene.pieces}
+        for other, hand in self.hands.items():
+            if other == seat or any(piece.id in ids for piece in hand.pieces):
+                self.hands[other] = Hand()
+        self.table.reset(scene)
+
+
+def _swapped(scene: Scene, swap: Swap) -> Scene:
+    a, b = scene.piece(swap.first), scene.piece(swap.second)
+    if a is b or a.size_mm != b.size_mm or a.supply or b.supply:
+        raise IllegalMove(tr("only two pieces of one size, both on the table, can be swapped"))
+    other = {a: b, b: a}
+    return scene.with_pieces(
+        p.moved(other[p].position_mm, other[p].rotation) if p in other else p for p in scene.pieces
+    )

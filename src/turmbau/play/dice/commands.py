@@ -1,0 +1,67 @@
+"""What a seat can ask to do in Würfelturm."""
+
+from turmbau.play.messages import Command
+
+
+class ThrowDice(Command, frozen=True, tag="throw"):
+    count: int | None = None
+    """By default, as many as are allowed."""
+    at_mm: tuple[float, float] | None = None
+    """By default, well clear of the tower."""
+
+
+class Aim(Command, frozen=True):
+    aim_mm: tuple[float, float] | None = None
+    """By default, the aim stays as it is."""
+    steady: bool = False
+
+
+class PickUp(Aim, frozen=True):
+    """Take a thrown die, by default one that fits, and hold it over the tower."""
+
+    die: str | None = None
+
+
+class Release(Command, frozen=True, tag="let_go"): ...
+
+
+class Withdraw(Command, frozen=True):
+    """The held die goes back among the thrown ones."""
+
+
+class Pass(Command, frozen=True): ...
+
+
+class Straighten(Command, frozen=True):
+    """Slide a die of the tower, by default the most crooked, over the one below."""
+
+    die: str | None = None
+
+
+class Mischief(Command, frozen=True):
+    """Any seat's move, in turn or not. Pushes and blows are aimed at the top of the tower."""
+
+    strength: float = 0.5
+    heading_deg: float = 0.0
+
+
+class PushTower(Mischief, frozen=True, tag="push"): ...
+
+
+class BlowAtTower(Mischief, frozen=True, tag="blow"): ...
+
+
+class ShakeTable(Mischief, frozen=True, tag="shake"): ...
+
+
+class Join(Command, frozen=True):
+    """The bystander takes a seat, with the dice that they felled."""
+
+    name: str
+    bot: bool = False
+
+
+class Decline(Command, frozen=True): ...
+
+
+MISCHIEF = (PushTower, BlowAtTower, ShakeTable)

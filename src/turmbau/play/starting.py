@@ -1,0 +1,85 @@
+"""From what a user asks for to a running game."""
+
+from concurrent.futures import Executor
+from os import PathLike
+from typing import Any, overload
+
+import msgspec
+
+from turmbau.base.errors import InputError, require_between, unknown
+from turmbau.base.language import tr
+from turmbau.base.records import Record, build, choice
+from turmbau.base.spelling import shortened, word
+from turmbau.cards.decks import Deck, as_deck
+from turmbau.play.bricks import BrickSetup, BrickView
+from turmbau.play.bricks.game import BrickGame
+from turmbau.play.core import Core, Seat
+from turmbau.play.dice import DiceSeat, DiceSetup, DiceView, parse_steadiness
+from turmbau.play.dice.game import DiceGame
+from turmbau.rules.seats import MOST_SEATS
+
+Setup = DiceSetup | BrickSetup
+
+
+class _Options(msgspec.Struct):
+    players: tuple[str, ...] = ()
+    bots: int = 0
+    seed: int | None = None
+    engine: str | None = None
+
+    @property
+    def seats(self) -> list[Seat]:
+        require_between("bots", self.bots, 0, MOST_SEATS)
+        return [*map(Seat, self.players), *(Seat(f"Bot {number + 1}", True) for number in range(self.bots))]
+
+
+class _DiceOptions(_Options):
+    edition: str = "de"
+    hand: Any = "normal"
+    mischief: bool = True
+
+
+class _BrickOptions(_Options):
+    mode: str = "base"
+    challenge: int | None = None
+    value: int = 12
+    filtered: bool = True
+    automatic_thumbs: bool = True
+
+
+def make_setup(game: str, options: Record, deck: object = None) -> Setup:
+    """The options are those of `new_game` and of `turmbau play`."""
+    if choice("game", game, ("dice", "bricks")) == "dice":
+        if deck is not None:
+            raise unknown("key", "deck", _DiceOptions.__struct_fields__)
+        dice = build(_DiceOptions, options)
+        steadiness = parse_steadiness(",".join(map(str, dice.hand)) if isinstance(dice.hand, list) else str(dice.hand))
+        seats = [DiceSeat(seat.name, seat.bot, steadiness) for seat in dice.seats]
+        return DiceSetup(seats, word(dice.edition), dice.mischief, dice.seed, engine=dice.engine)
+    bricks = build(_BrickOptions, options)
+    if not isinstance(deck, str | PathLike | Deck | None):
+        raise InputError(tr("a deck is a name, a path or a Deck, not {value}", value=shortened(deck)))
+    require_between("value", bricks.value, 2, 54)
+    mode = word(bricks.mode)
+    return BrickSetup(
+        team=bricks.seats,
+        mode="challenge" if bricks.challenge is not None and mode in ("base", "solo") else mode,
+        deck=as_deck(deck or "green"),
+        challenge=bricks.challenge,
+        filtered=bricks.filtered,
+        automatic_thumbs=bricks.automatic_thumbs,
+        seed=bricks.seed,
+        engine=bricks.engine,
+        value=bricks.value,
+    )
+
+
+@overload
+def start_game(setup: DiceSetup, worker: Executor, watched: bool = False) -> Core[DiceView]: ...
+@overload
+def start_game(setup: BrickSetup, worker: Executor, watched: bool = False) -> Core[BrickView]: ...
+@overload
+def start_game(setup: Setup, worker: Executor, watched: bool = False) -> Core[Any]: ...
+def start_game(setup: Setup, worker: Executor, watched: bool = False) -> Core[Any]:
+    """It keeps the caller's sizes. If it is `watched`, the bots leave people time to follow, and falls are filmed."""
+    return DiceGame(setup, worker, watched) if isinstance(setup, DiceSetup) else BrickGame(setup, worker, watched)
