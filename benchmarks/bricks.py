@@ -11,22 +11,17 @@ from report import Report, in_parallel
 
 from turmbau.base.processes import AtOnce
 from turmbau.physics.engines import ENGINES, choose_engine
-from turmbau.play.bricks.bots import MOST_PROPOSALS, play_out
-from turmbau.play.bricks.game import BrickGame, BrickSetup
-from turmbau.play.bricks.round import Teammate
-from turmbau.rules.bricks import Ending
+from turmbau.play.bricks import MOST_PROPOSALS, BrickSetup, Ending, play_rounds
+from turmbau.play.core import Seat
+from turmbau.play.starting import start_game
 
 
 def one_round(case: tuple[int, bool, str]) -> tuple[bool, int]:
     seed, learns, engine = case
-    team = [Teammate(f"Bot {number}", bot=True) for number in range(4)]
-    [record] = play_out(
-        BrickGame(BrickSetup(team, "base", filtered=False, seed=seed, engine=engine), AtOnce()),
-        12,
-        learns,
-        most_rounds=1,
-    )
-    return record.ending is Ending.WON, record.proposals
+    team = [Seat(f"Bot {number}", bot=True) for number in range(4)]
+    setup = BrickSetup(team, "base", filtered=False, seed=seed, engine=engine, bots_learn=learns)
+    first = next(play_rounds(start_game(setup, AtOnce())))
+    return first.result.ending is Ending.WON, first.towers
 
 
 def main(rounds: int = 100, engine: str | None = None) -> int:

@@ -15,14 +15,11 @@ from statistics import mean, median
 from report import JOBS, Report, in_parallel
 from scipy.stats import chisquare
 
-from turmbau import study
-from turmbau.base.processes import AtOnce
+from turmbau import new_game, study
 from turmbau.physics.engines import ENGINES, choose_engine
 from turmbau.physics.episode import replay
 from turmbau.play.dice import column
-from turmbau.play.dice.bots import play_out
-from turmbau.play.dice.game import THROW_HEADING_DEG, DiceGame, DiceSetup, Seat
-from turmbau.play.dice.steadiness import STEADINESS_PRESETS
+from turmbau.play.dice.game import THROW_HEADING_DEG
 from turmbau.play.throwing import toss
 from turmbau.scene.model import Scene
 
@@ -38,10 +35,10 @@ def throw_six(engine: str, seed: int) -> list[int]:
 def play(engine: str, case: tuple[int, int, str]) -> tuple[int, int, float]:
     seed, bots, hand = case
     began = time.process_time()
-    seats = [Seat(f"Bot {n}", True, STEADINESS_PRESETS[hand]) for n in range(bots)]
-    game = DiceGame(DiceSetup(seats, seed=seed, engine=engine), AtOnce())
-    play_out(game)
-    return game.state.collapses, game.state.turns, time.process_time() - began
+    game = new_game("dice", bots=bots, seed=seed, hand=hand, engine=engine)
+    game.advance()
+    view = game.view(None)
+    return view["collapses"], view["turns"], time.process_time() - began
 
 
 def main(games: int = 80, first_seed: int | None = None, engine: str | None = None) -> int:

@@ -35,6 +35,15 @@ REPEATS = 3
 GAMES = 40
 PLAYER = """
 import sys, time
+from turmbau import new_game
+for seed in sys.stdin:
+    began = time.process_time()
+    game = new_game("dice", bots=4, seed=int(seed))
+    game.advance()
+    print(time.process_time() - began, game.view(None)["turns"], flush=True)
+"""
+RELEASES_PLAYER = """
+import sys, time
 from turmbau.play.dice_bots import play_out
 from turmbau.play.dice_game import DiceGame, DiceSetup, Seat
 from turmbau.play.hand import HANDS
@@ -112,13 +121,13 @@ def game(report: Report) -> None:
         files.extractall(release, filter="data")
         players = [
             subprocess.Popen(
-                [sys.executable, "-c", PLAYER],
+                [sys.executable, "-c", script],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 text=True,
                 env=os.environ | {"PYTHONPATH": str(Path(root, "src"))},
             )
-            for root in (checkout, release)
+            for root, script in ((checkout, PLAYER), (release, RELEASES_PLAYER))
         ]
         seconds, turns = [0.0, 0.0], [0, 0]
         for seed in range(GAMES):

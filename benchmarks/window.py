@@ -13,6 +13,7 @@ import time
 import psutil
 from report import Report
 
+from turmbau.play.building import PlaceHeld, Take
 from turmbau.scene import samples
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import brick
@@ -107,9 +108,9 @@ def main() -> int:
         screen.show_scene(samples.gate())
         rng, box, megabytes = random.Random(0), screen.sandbox, {}
         for move in range(1, MOVES + 101):
-            box.pick_up("yellow-1")
+            box.submit(Take("yellow-1"))
             box.finish()
-            box.put_down(box.held.moved((rng.uniform(90, 150), rng.uniform(-50, 50), 13.5)))
+            box.submit(PlaceHeld((rng.uniform(90, 150), rng.uniform(-50, 50), 13.5)))
             box.finish()
             screen.refresh()
             app.processEvents()

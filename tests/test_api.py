@@ -16,7 +16,17 @@ from turmbau.physics.statics import Joint
 from turmbau.solver.rebuilding import Change
 
 PROMISED = Path(__file__).parent / "stored" / "promised.txt"
-RESULTS = {"Report", "Outcome", "Solution", "Hint", "StudyResult", "Figure", "Card", "Deck"}  # read, never built
+RESULTS = {
+    "Report",
+    "Outcome",
+    "Solution",
+    "Hint",
+    "StudyResult",
+    "Figure",
+    "Card",
+    "Deck",
+    "Game",
+}  # read, never built
 
 
 def parameter_lines(name, function):
@@ -46,7 +56,7 @@ def surface():
     for name in turmbau.__all__:
         thing = getattr(turmbau, name)
         yield name
-        if name not in RESULTS and not name.endswith("Error"):
+        if name not in RESULTS and not (inspect.isclass(thing) and issubclass(thing, Exception)):
             yield from parameter_lines(name, thing)
         if inspect.isclass(thing):
             yield from member_lines(thing)

@@ -11,6 +11,7 @@ from types import ModuleType
 import pytest
 
 import turmbau
+from turmbau.cards import challenges
 from turmbau.physics.engines import ENGINES
 from turmbau.studies import catalogue
 
@@ -43,8 +44,23 @@ def test_the_example_files_work(tmp_path):
     assert turmbau.load_deck(tmp_path / "turmbau-deck").cards[0].sentence().startswith("At least 1 purple")
 
 
+def test_the_example_of_a_new_challenge_needs_no_other_change(monkeypatch):
+    source, _ = examples(ROOT / "docs" / "architecture.md", "python")
+    listed = (*challenges.challenges(), eval(source.rstrip(",\n"), vars(challenges)))
+    monkeypatch.setattr(challenges, "challenges", lambda: listed)
+    assert turmbau.solve(["A30"], challenge=15).status == "solved"
+    game = turmbau.new_game("bricks", ["Ada", "Ben"], challenge=15, seed=1)
+    game.submit(0, {"do": "deal"})
+    with pytest.raises(turmbau.IllegalMove, match="nobody may talk"):
+        game.submit(0, {"do": "say_no"})
+    assert game.view(0)["time_left_s"] == 240
+    bots = turmbau.new_game("bricks", bots=2, challenge=15, seed=1)
+    bots.advance()
+    assert bots.view(0)["won"] and sum(brick["on_floor"] for brick in bots.view(0)["facts"]["pieces"].values()) <= 2
+
+
 def test_the_example_of_a_new_study_works(monkeypatch, tmp_path):
-    [source], module = examples(ROOT / "docs" / "architecture.md", "python"), ModuleType("stairs")
+    [_, source], module = examples(ROOT / "docs" / "architecture.md", "python"), ModuleType("stairs")
     exec(source, vars(module))
     monkeypatch.setitem(sys.modules, "turmbau.studies.topics.stairs", module)
     monkeypatch.setattr(catalogue, "NAMES", (*catalogue.NAMES, "stairs"))

@@ -13,13 +13,13 @@ from turmbau import InputError, load_deck, load_scene, save_scene
 from turmbau.base.errors import IllegalMove
 from turmbau.base.processes import AtOnce
 from turmbau.base.settings import Settings, load_settings, save_settings, user_file
-from turmbau.base.sizes import sizes, use_sizes
+from turmbau.base.sizes import sizes
 from turmbau.cards.decks import built_in_decks
 from turmbau.cards.sentences import read_sentence, write_sentence
-from turmbau.play.bricks.bots import BrickBots
+from turmbau.play.bricks.commands import Finish
 from turmbau.play.bricks.progress import load_progress
-from turmbau.play.dice.bots import DiceBots
-from turmbau.play.dice.game import DiceGame
+from turmbau.play.building import Undo
+from turmbau.play.dice.commands import Pass, PickUp
 from turmbau.play.saving import resume
 from turmbau.scene import samples
 from turmbau.solver.solving import solve_repeatably
@@ -157,13 +157,11 @@ def use(name, path):
     elif name.endswith("game"):
         recorder = resume(path, AtOnce())
         game = recorder.game
-        bots = DiceBots(game) if isinstance(game, DiceGame) else BrickBots(game)
-        for move in (
-            [game.pick_up, game.pass_on] if isinstance(game, DiceGame) else [lambda: game.round.undo(0), game.declare]
-        ):
-            with suppress(IllegalMove):
-                move()
-            bots.step()
+        for seat in range(len(game.view(None).seats)):
+            for move in (PickUp(), Pass(), Undo(), Finish()):
+                with suppress(IllegalMove):
+                    game.submit(seat, move)
+            game.tick()
             recorder.follow()
     else:
         READERS[name](path)
@@ -190,7 +188,6 @@ def test_a_damaged_file_works_or_is_refused_with_its_name(name, tmp_path):
         except InputError as refusal:
             refused += 1
             assert str(refusal).encode().startswith((bytes(path), b"action")) and len(str(refusal)) < 700, (key, owner)
-        use_sizes(None)
     assert 0 < refused < 100 * EFFORT
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import turmbau
 from turmbau import card, check
-from turmbau.base.language import use_language
+from turmbau.base.language import speaking
 from turmbau.base.resources import asset
 from turmbau.scene import samples
 
@@ -25,9 +25,8 @@ def fields(text):
 
 @pytest.fixture
 def german():
-    use_language("de")
-    yield
-    use_language("en")
+    with speaking("de"):
+        yield
 
 
 def test_every_text_has_its_german_with_the_same_blanks():

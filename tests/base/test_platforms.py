@@ -17,11 +17,11 @@ from packaging.requirements import Requirement
 
 from turmbau import InputError, save_scene
 from turmbau.base import files, processes, system
-from turmbau.base.language import use_language
+from turmbau.base.language import speaking
 from turmbau.cli import main, output
 from turmbau.physics.engines.bullet import clients
 from turmbau.scene import samples
-from turmbau.studies.workers import crew
+from turmbau.studies.workers import open_workers
 from turmbau.window.shell.help_pages import PAGES, page_text
 from turmbau.window.widgets import key_names
 
@@ -150,12 +150,11 @@ def test_windows_and_macos_hear_nothing_of_apt(monkeypatch, name, told):
 
 
 @pytest.mark.parametrize(("code", "control"), [("en", "Ctrl"), ("de", "Strg")])
-def test_the_help_says_cmd_only_on_a_mac(monkeypatch, request, code, control):
-    use_language(code)
-    request.addfinalizer(lambda: use_language("en"))
-    elsewhere = "".join(map(page_text, PAGES))
-    pretend(monkeypatch, "darwin", key_names)
-    on_a_mac = "".join(map(page_text, PAGES))
+def test_the_help_says_cmd_only_on_a_mac(monkeypatch, code, control):
+    with speaking(code):
+        elsewhere = "".join(map(page_text, PAGES))
+        pretend(monkeypatch, "darwin", key_names)
+        on_a_mac = "".join(map(page_text, PAGES))
     assert on_a_mac.count("Cmd+") == elsewhere.count(control) > 0
     assert control not in on_a_mac and "Cmd" not in elsewhere and "| ⌫, Esc |" in on_a_mac
 
@@ -239,10 +238,10 @@ def test_a_command_works_with_no_standard_streams_as_under_pythonw(tmp_path):
 
 
 def test_windows_gets_no_more_workers_than_it_can_wait_for(monkeypatch):
-    with crew(200, None) as workers:
+    with open_workers(200, None) as workers:
         assert workers.executor._max_workers == 200
     pretend(monkeypatch, "win32", processes)
-    with crew(200, None) as workers:
+    with open_workers(200, None) as workers:
         assert (workers.executor._max_workers, workers.room()) == (61, 122)
 
 

@@ -8,11 +8,9 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from turmbau import InputError, Push, Scene, Shake, Slap, Table, check, die, save_scene, simulate
-from turmbau.base.processes import AtOnce
+from turmbau import InputError, Push, Scene, Shake, Slap, Table, check, die, new_game, save_scene, simulate
 from turmbau.physics import blame, episode
 from turmbau.physics.bodies import Body, Motion
-from turmbau.play.dice.game import DiceGame, DiceSetup, Seat
 from turmbau.scene import samples
 
 
@@ -63,7 +61,7 @@ def test_too_many_cards_and_unprintable_names_are_refused():
         check(samples.gate(), ["A4"] * 51)
     for name, told in (("\x1b[2J", "cannot be printed"), ("x" * 41, "at most 40"), ("Bo\u0308", "two players")):
         with pytest.raises(InputError, match=told):
-            DiceGame(DiceSetup([Seat("Bö"), Seat(name)]), AtOnce())
+            new_game("dice", ["Bö", name])
 
 
 def test_ctrl_c_stops_a_command_cleanly(tmp_path):

@@ -28,6 +28,7 @@ from turmbau import (
 from turmbau.base.processes import AtOnce
 from turmbau.geometry.loading import require_clear
 from turmbau.geometry.overlaps import eased_apart
+from turmbau.play.building import PlaceHeld, Steady
 from turmbau.play.sandbox.free_play import Sandbox
 from turmbau.scene import samples
 from turmbau.scene.rotations import Z
@@ -106,11 +107,12 @@ def test_a_piece_is_refused_inside_another_while_things_move():
 def test_the_sandbox_keeps_both_pieces_in_hand_when_one_has_no_room():
     sandbox = Sandbox(samples.column(2), AtOnce())
     sandbox.act(Throw(by="Ben", piece=die("far", (500, 0, 80)), velocity_mm_s=(0, 0, 0)))
-    sandbox.steady(die("beside", (40, 0, 8)))
+    sandbox.take_die()
+    sandbox.submit(Steady((40, 0, 8)))
     sandbox.take_die()
     with pytest.raises(InputError, match="overlap"):
-        sandbox.put_down(sandbox.held.moved((1, 0, 24)))
-    assert sandbox.held and sandbox.steadied and len(sandbox.scene.pieces) == 3
+        sandbox.submit(PlaceHeld((1, 0, 24)))
+    assert len(sandbox.hand.pieces) == 2 and len(sandbox.scene.pieces) == 3
 
 
 def test_a_scene_that_is_cut_off_in_an_impact_opens_again(tmp_path, engine):

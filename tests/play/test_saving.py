@@ -9,35 +9,34 @@ import pytest
 from builders import STORED, seeds
 from hypothesis import given, settings
 
-from turmbau import InputError
-from turmbau.base.errors import IllegalMove
+from turmbau import InputError, solve
 from turmbau.base.processes import AtOnce
 from turmbau.base.settings import Settings, load_settings
 from turmbau.geometry.picking import Hit
 from turmbau.geometry.placing import landing
-from turmbau.play.bricks.bots import BrickBots
-from turmbau.play.bricks.game import BrickGame, BrickSetup, Stage
-from turmbau.play.bricks.round import Teammate
-from turmbau.play.dice.bots import DiceBots, play_out
-from turmbau.play.dice.game import DiceGame, DiceSetup, Seat
+from turmbau.play.bricks import BrickSetup, Stage, commands
+from turmbau.play.bricks.game import BrickGame
+from turmbau.play.bricks.transfers import Carrier, renamed, transfers_between
+from turmbau.play.building import Clear, PlaceHeld, Redo, Swap, Take, Undo
+from turmbau.play.core import Seat
+from turmbau.play.dice import DiceSeat, DiceSetup
+from turmbau.play.dice.game import DiceGame
+from turmbau.play.messages import GoOn
 from turmbau.play.saving import Recorder, load_game, resume, save_game
-from turmbau.rules.bricks import Mix
 from turmbau.scene.rotations import Z
 
 
 def dice_game(moves, seed=0):
-    recorder = Recorder(DiceGame(DiceSetup([Seat(f"Bot {n}", True) for n in range(4)], seed=seed), AtOnce()))
-    bots = DiceBots(recorder.game)
+    recorder = Recorder(DiceGame(DiceSetup([DiceSeat(f"Bot {n}", True) for n in range(4)], seed=seed), AtOnce()))
     while (moves := moves - recorder.follow()) and recorder.game.state.winner is None:
-        recorder.game.carry_on()
-        bots.step()
+        recorder.game.submit(None, GoOn()) if recorder.game.fall else recorder.game.tick()
     return recorder
 
 
 def dealt_bricks(seed):
-    game = BrickGame(BrickSetup([Teammate("Ada"), Teammate("Ben")], "base", filtered=False, seed=seed), AtOnce())
-    game.deal(Mix(2, 1))
-    game.step()
+    game = BrickGame(BrickSetup([Seat("Ada"), Seat("Ben")], "base", filtered=False, seed=seed), AtOnce())
+    game.submit(0, commands.Deal(2, 1))
+    game.tick()
     return game
 
 
@@ -45,24 +44,21 @@ def random_move(game, rng):
     round = game.round
     ids, kind = [piece.id for piece in round.table.scene.pieces], rng.random()
     if kind < 0.2 and len(ids) > 1:
-        round.swap(0, *rng.sample(ids, 2))
+        game.submit(0, Swap(*rng.sample(ids, 2)))
     else:
-        round.take(0, rng.choice(ids + [piece.id for piece in round.supply]))
-        round.place(
-            0,
-            landing(
-                round.held, Hit(None, (rng.uniform(-40, 40), rng.uniform(-20, 20), 0), Z), round.table.scene.pieces
-            ),
-        )
+        game.submit(0, Take(rng.choice(ids + [piece.id for piece in round.builder.supply])))
+        hit = Hit(None, (rng.uniform(-40, 40), rng.uniform(-20, 20), 0), Z)
+        pose = landing(round.builder.hands[0].held, hit, round.table.scene.pieces)
+        game.submit(0, PlaceHeld(pose.position_mm, pose.rotation))
     while game.pending:
-        game.step()
+        game.tick()
 
 
 def reopened(recorder, tmp_path):
     save_game(recorder.saved, tmp_path / "game.json")
     again = resume(tmp_path / "game.json", AtOnce())
     while isinstance(again.game, BrickGame) and again.game.pending:
-        again.game.step()
+        again.game.tick()
     assert again.follow()
     return again
 
@@ -79,28 +75,23 @@ def test_undo_redo_and_saving_return_the_exact_state(seed, tmp_path):
     again = reopened(recorder, tmp_path)
     assert again.saved == recorder.saved
     round = again.game.round
-    for step, expected in [(round.undo, state) for state in states[-2::-1]] + [
-        (round.redo, state) for state in states[1:]
-    ]:
-        step(0)
+    for step, expected in [(Undo(), state) for state in states[-2::-1]] + [(Redo(), state) for state in states[1:]]:
+        again.game.submit(1, step)
         assert (round.table.scene, round.thumbs) == expected
 
 
 def test_a_brick_game_opens_the_same_at_every_stage(tmp_path):
-    game = BrickGame(
-        BrickSetup([Teammate(f"Bot {n}", True) for n in range(2)], "challenge", challenge=1, seed=1), AtOnce()
-    )
-    recorder, bots, stages = Recorder(game), BrickBots(game), set()
+    game = BrickGame(BrickSetup([Seat(f"Bot {n}", True) for n in range(2)], "challenge", challenge=1, seed=1), AtOnce())
+    recorder, stages = Recorder(game), set()
     while game.stage is not Stage.OVER:
         recorder.follow()
-        bots.step()
+        game.tick()
         if recorder.follow():
             again = reopened(recorder, tmp_path)
-            assert again.saved == recorder.saved and again.game.rulings == game.rulings
+            assert again.saved == recorder.saved and again.game.view(None).rulings == game.view(None).rulings
             stages.add(game.stage)
     assert stages >= {Stage.BUILD, Stage.JUDGE, Stage.RESULT, Stage.OVER}
-    with pytest.raises(IllegalMove):
-        again.game.declare()
+    assert again.game.over and again.game.view(None).result == game.view(None).result
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -109,7 +100,7 @@ def test_a_resumed_dice_game_goes_on_exactly_as_it_would_have(seed, tmp_path):
     again = reopened(recorder, tmp_path)
     assert again.saved == recorder.saved
     for each in (recorder, again):
-        play_out(each.game)
+        each.game.advance()
     assert (again.game.state, again.game.table.scene) == (recorder.game.state, recorder.game.table.scene)
 
 
@@ -137,12 +128,37 @@ def test_killing_the_process_while_it_saves_loses_at_most_the_last_move(saves, t
     assert len(load_game(tmp_path / "game.json").moves) in (finished, finished + 1)
 
 
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_a_stored_dice_game_plays_to_its_end(version):
+    game = resume(STORED / f"dice-game-{version}.json", AtOnce()).game
+    game.advance()
+    assert game.over and game.view(None).seats[game.view(None).winner].dice == 0
+
+
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_a_stored_brick_game_plays_to_its_end(version, tmp_path):
+    recorder = resume(STORED / f"brick-game-{version}.json", AtOnce())
+    game = recorder.game
+    while not game.over:
+        if game.stage is Stage.BUILD:
+            tower = renamed(solve(game.round.cards, seconds=100).scene.pieces, [])
+            game.submit(0, Clear()) if game.allows(0, Clear()) else None
+            carrier = Carrier(0, transfers_between([], tower), "green")
+            while not carrier.done:
+                game.submit(0, command) if (command := carrier.next_command(game.view(0))) else None
+                game.tick()
+            game.advance()
+        game.submit(1, commands.Deal(2, 0) if game.stage is Stage.CHOOSE else game.legal(1)[0])
+        game.advance()
+    assert recorder.follow() and reopened(recorder, tmp_path).game.view(0).won
+
+
 def test_stored_version_1_files_open_whole():
     dice, bricks = (resume(STORED / f"{name}-game-1.json", AtOnce()).game for name in ("dice", "brick"))
     assert (
-        sum(dice.state.hands) + len(dice.column) == 21 and tuple(die.face_up for die in dice.column) == dice.state.tower
+        sum(dice.state.owned) + len(dice.column) == 21 and tuple(die.face_up for die in dice.column) == dice.state.tower
     )
-    assert (bricks.stage, [len(hand) for hand in bricks.round.hands], len(bricks.round.earlier)) == (
+    assert (bricks.stage, [len(hand) for hand in bricks.round.shares], len(bricks.round.builder.earlier)) == (
         Stage.BUILD,
         [2, 1],
         3,

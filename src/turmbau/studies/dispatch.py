@@ -9,7 +9,7 @@ from itertools import islice
 from turmbau.base.errors import SetupError
 from turmbau.studies.journal import Journal
 from turmbau.studies.plan import Batch, Plan, Series, run_trials
-from turmbau.studies.workers import Crew, crew
+from turmbau.studies.workers import Workers, open_workers
 
 _BATCH_S = 0.3  # long enough to hide the cost of handing out, short enough for an even finish
 _MOST_A_BATCH = 500
@@ -35,7 +35,7 @@ class Dispatcher:
     def finish(self, jobs: int | None, scheduler: str | None) -> None:
         losses = 0
         while (before := self.done) < sum(self._plan.counts):
-            with crew(jobs, scheduler) as workers:
+            with open_workers(jobs, scheduler) as workers:
                 try:
                     self._hand_out(workers)
                     losses = 0
@@ -47,7 +47,7 @@ class Dispatcher:
                     'under `if __name__ == "__main__":`'
                 )
 
-    def _hand_out(self, workers: Crew) -> None:
+    def _hand_out(self, workers: Workers) -> None:
         """The cases take turns, so that the time left can be told from the trials done."""
         queues = deque(
             _Queue(series, key, self._journal.missing(key, count))

@@ -13,7 +13,7 @@ _CONNECT_S = 10
 
 
 @dataclass(frozen=True)
-class Crew:
+class Workers:
     executor: Executor
     room: Callable[[], int]
     """How many batches to have under way: enough that no worker waits for its next."""
@@ -22,17 +22,17 @@ class Crew:
     absence: Callable[[], str] = lambda: ""
 
 
-def crew(jobs: int | None, scheduler: str | None) -> AbstractContextManager[Crew]:
+def open_workers(jobs: int | None, scheduler: str | None) -> AbstractContextManager[Workers]:
     return _local(jobs) if scheduler is None else _cluster(scheduler)
 
 
 @contextmanager
-def _local(jobs: int | None) -> Iterator[Crew]:
+def _local(jobs: int | None) -> Iterator[Workers]:
     if jobs is None:
-        yield Crew(AtOnce(), lambda: 1)
+        yield Workers(AtOnce(), lambda: 1)
         return
     with worker_processes(jobs) as pool:
-        yield Crew(pool, lambda: 2 * possible_workers(jobs), (BrokenExecutor,))
+        yield Workers(pool, lambda: 2 * possible_workers(jobs), (BrokenExecutor,))
 
 
 @contextmanager
@@ -48,7 +48,7 @@ def _without_dask_logs() -> Iterator[None]:
 
 
 @contextmanager
-def _cluster(address: str) -> Iterator[Crew]:
+def _cluster(address: str) -> Iterator[Workers]:
     try:
         from distributed import Client, KilledWorker
         from distributed.comm.addressing import get_address_host_port
@@ -68,7 +68,7 @@ def _cluster(address: str) -> Iterator[Crew]:
 
     with _without_dask_logs(), client:
         try:
-            yield Crew(
+            yield Workers(
                 client.get_executor(pure=False),
                 lambda: 2 * threads() + 1,
                 (KilledWorker,),

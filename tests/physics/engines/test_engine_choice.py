@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from builders import STORED
 from click.testing import CliRunner
+from msgspec.structs import asdict
 
 import turmbau
 from turmbau import InputError, Push, SetupError, study
@@ -16,12 +17,11 @@ from turmbau.base.processes import AtOnce
 from turmbau.cli.main import app
 from turmbau.physics import engines, world
 from turmbau.physics.engines import ENGINES
-from turmbau.play.bricks import bots as brick_bots
-from turmbau.play.bricks import finales
-from turmbau.play.bricks.game import BrickGame, BrickSetup, Stage
-from turmbau.play.bricks.round import Teammate
-from turmbau.play.dice import bots as dice_bots
-from turmbau.play.dice.game import DiceGame, DiceSetup, Seat
+from turmbau.play.bricks import BrickSetup, commands
+from turmbau.play.bricks.game import BrickGame
+from turmbau.play.core import Seat
+from turmbau.play.dice import DiceSeat, DiceSetup
+from turmbau.play.dice.game import DiceGame
 from turmbau.play.saving import Recorder, load_game, resume, save_game
 from turmbau.scene import samples
 from turmbau.studies import plan, witnesses
@@ -29,7 +29,7 @@ from turmbau.studies.journal import open_journal
 
 TOWERS = {"kind": "blocks", "pieces": 3, "spread_mm": 5}
 TOWERS_COMMAND = ("study", "towers", "--kind", "blocks", "--pieces", 3, "--spread-mm", 5, "--jobs", 1)
-BOTS = [Seat(f"Bot {number}", True) for number in range(2)]
+BOTS = [DiceSeat(f"Bot {number}", True) for number in range(2)]
 needs_both = pytest.mark.skipif(engines.installed_engines() != ENGINES, reason="PyBullet is not installed")
 
 
@@ -132,24 +132,20 @@ def test_a_real_worker_process_uses_the_engine():
 
 
 def test_the_dealer_hints_and_giving_up_use_the_games_engine(opened):
-    game = BrickGame(BrickSetup([Teammate("Ada")], "solo", seed=1, engine="mujoco"), ByPickle())
-    for move in (lambda: game.deal(game.match.mix_near(8)), game.ask_hint, game.give_up):
+    game = BrickGame(BrickSetup([Seat("Ada")], "solo", seed=1, engine="mujoco"), ByPickle())
+    for move in (commands.Deal(1, 2), commands.AskHint(), commands.GiveUp()):
         opened.clear()
-        move()
-        game.step()
+        game.submit(0, move)
         assert opened == {"mujoco"}
     assert game.hint.engine == game.solution.engine == "mujoco"
 
 
 def test_bots_plan_and_rehearse_a_finale_on_the_games_engine(opened):
-    team = [Teammate("Bot", bot=True)]
-    setup = BrickSetup(team, "challenge", challenge=finales.PULL_PAPER, filtered=False, seed=1, engine="mujoco")
-    game, stages = BrickGame(setup, ByPickle()), set()
-    bots = brick_bots.BrickBots(game)
-    while game.stage is not Stage.RESULT:
-        bots.step()
-        stages.add(game.stage)
-    assert Stage.FINALE in stages and opened == {"mujoco"}
+    team = [Seat("Bot", bot=True)]
+    setup = BrickSetup(team, "challenge", challenge=12, filtered=False, seed=1, engine="mujoco")
+    game = BrickGame(setup, ByPickle())
+    game.advance()
+    assert game.view(None).result.reason == "pulled" and opened == {"mujoco"}
 
 
 def test_the_window_gives_its_engine_to_the_sandbox_to_games_and_to_rematches(qt, opened):
@@ -295,7 +291,7 @@ def test_a_saved_game_goes_on_exactly_as_it_would_have_on_its_engine(tmp_path, o
     save_game(recorder.saved, tmp_path / "game.json")
     again = resume(tmp_path / "game.json", AtOnce()).game
     for game in (recorder.game, again):
-        dice_bots.play_out(game, most_turns=1)
+        game.advance(until=lambda view: view.turns > 1)
     assert (again.state, again.table.scene) == (recorder.game.state, recorder.game.table.scene)
     assert opened == {"mujoco"}
 
@@ -311,7 +307,10 @@ def test_a_stored_game_opens_whole_with_or_without_its_engine(kind, version, own
     opened.clear()
     recorder = resume(path, AtOnce())
     assert recorder.follow()
-    assert (recorder.saved.game, recorder.saved.moves[: len(saved.moves)]) == (saved.game, saved.moves)
+    assert recorder.saved.moves[: len(saved.moves)] == saved.moves
+    old, new = (asdict(each.game) for each in (saved, recorder.saved))
+    assert {key for key in old if old[key] != new[key]} <= {"news", "events", "ending", "outcome"}
+    assert [event.text for event in new["events"]] == list(old.get("news", ()))
     assert recorder.saved.engine == other and opened == {other}
 
 

@@ -16,10 +16,8 @@ from turmbau.cli.main import app
 from turmbau.physics.disturbances import Disturbances
 from turmbau.physics.episode import replay
 from turmbau.physics.statics import static_verdict
-from turmbau.play.dice import column
-from turmbau.play.dice.bots import play_out
-from turmbau.play.dice.game import DiceGame, DiceSetup, Seat
-from turmbau.play.dice.steadiness import STEADINESS_PRESETS
+from turmbau.play.dice import STEADINESS_PRESETS, DiceSeat, DiceSetup, column
+from turmbau.play.dice.game import DiceGame
 from turmbau.play.throwing import toss
 from turmbau.rules.dice import Phase
 from turmbau.scene import samples
@@ -55,11 +53,13 @@ def test_throws_are_fair(engine):
 
 def test_shaky_bots_play_a_dice_game_through_its_collapses(engine):
     games = [
-        DiceGame(DiceSetup([Seat(f"Bot {n}", True, STEADINESS_PRESETS["shaky"]) for n in range(3)], seed=seed), AtOnce())
+        DiceGame(
+            DiceSetup([DiceSeat(f"Bot {n}", True, STEADINESS_PRESETS["shaky"]) for n in range(3)], seed=seed), AtOnce()
+        )
         for seed in range(2)
     ]
     for game in games:
-        play_out(game)
+        game.advance()
     assert all(game.state.phase is Phase.OVER for game in games) and any(game.state.collapses for game in games)
 
 

@@ -1,5 +1,4 @@
 import json
-import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -10,21 +9,38 @@ from turmbau import Card, Deck, InputError, load_deck, solve
 from turmbau.base.errors import IllegalMove
 from turmbau.base.processes import AtOnce
 from turmbau.physics.episode import replay
-from turmbau.play.bricks import finales, progress
-from turmbau.play.bricks.bots import BrickBots, play_out
-from turmbau.play.bricks.game import BrickGame, BrickSetup, Stage
-from turmbau.play.bricks.inference import View, beliefs
+from turmbau.play.bricks import BrickSetup, Stage, finales, play_rounds, progress, result_line
+from turmbau.play.bricks.commands import (
+    AskHint,
+    Deal,
+    Finish,
+    GiveUp,
+    JudgeNext,
+    PauseBots,
+    PullBrick,
+    PullOutPaper,
+    Ready,
+    SayNo,
+    ShowSolution,
+    SlapTable,
+    Thumb,
+    Waive,
+)
+from turmbau.play.bricks.game import BrickGame
+from turmbau.play.bricks.inference import beliefs
 from turmbau.play.bricks.planning import plan
-from turmbau.play.bricks.round import Teammate
-from turmbau.play.bricks.transfers import Carrier, moves_between, renamed
+from turmbau.play.bricks.transfers import Carrier, renamed, transfers_between
+from turmbau.play.building import Clear, PlaceHeld, Stow, Take, Undo
+from turmbau.play.core import Seat
 from turmbau.play.description import tower_lines
-from turmbau.rules.bricks import Ending, Mix
+from turmbau.play.messages import GoOn
+from turmbau.rules.bricks import Ending
 from turmbau.scene import samples
 from turmbau.scene.model import Scene
 from turmbau.scene.rotations import LYING, LYING_ACROSS
 
-ADA, BEN = Teammate("Ada"), Teammate("Ben")
-BOTS = [Teammate(f"Bot {number}", bot=True) for number in range(1, 5)]
+ADA, BEN = Seat("Ada"), Seat("Ben")
+BOTS = [Seat(f"Bot {number}", bot=True) for number in range(1, 5)]
 EASY = [f"At most {count} bricks are tilted" for count in range(3, 9)]
 IDS = [f"{color}-{number}" for color in ("yellow", "purple", "red", "blue") for number in (1, 2)]
 
@@ -52,84 +68,91 @@ def dealt(challenge=None, team=(ADA,), texts=EASY, **options):
     game = BrickGame(
         BrickSetup(team, "challenge" if challenge else "base", deck, challenge, False, seed=0, **options), AtOnce()
     )
-    game.deal(Mix(6))
+    game.submit(0, Deal(6))
     return rest(game)
 
 
 def rest(game):
     while game.pending:
-        game.step()
+        game.tick()
     return game
 
 
 def build(game, pieces):
-    carrier = Carrier(game.round, 0, moves_between(game.round.table.scene.pieces, renamed(pieces, [])))
+    carrier = Carrier(0, transfers_between(game.round.table.scene.pieces, renamed(pieces, [])), "green")
     while not carrier.done:
-        carrier.step()
-        game.step()
+        if command := carrier.next_command(game.view(0)):
+            game.submit(0, command)
+        game.tick()
     return rest(game)
 
 
+def place(game, id, pose):
+    game.submit(0, Take(id))
+    game.submit(0, PlaceHeld(pose.position_mm, pose.rotation))
+
+
 def judged(game):
-    game.declare()
+    game.submit(0, Finish())
     rest(game)
     while game.stage is Stage.JUDGE:
-        game.judge_next()
+        game.submit(0, JudgeNext())
     return game
 
 
 def ending(game, pieces):
-    return judged(build(game, pieces)).ending
+    return judged(build(game, pieces)).result.ending
 
 
-def performed(challenge, pieces, finale):
+def performed(challenge, pieces, last_step):
     game = judged(build(dealt(challenge), pieces))
-    game.perform(finale(game.round.table.last_rest))
+    game.submit(0, last_step)
     return rest(game)
+
+
+def told(game):
+    return result_line(game.view(0).result)
 
 
 def test_a_round_of_17_points_is_judged_card_by_card():
     game = build(dealt(), TWO_POSTS)
-    game.declare()
-    rest(game).judge_next()
-    assert len(game.rulings) == 1 and game.rulings[0].verdict.meeting
+    game.submit(0, Finish())
+    rest(game).submit(0, JudgeNext())
+    assert len(game.view(0).rulings) == 1 and game.view(0).rulings[0].verdict.meeting
     while game.stage is Stage.JUDGE:
-        game.judge_next()
-    assert game.match.score == 17 and "12 for the cards + 5 bonus" in game.result
+        game.submit(0, JudgeNext())
+    assert game.match.score == 17 and "12 for the cards + 5 bonus" in told(game)
 
 
 def test_a_thumb_raised_by_mistake_fails_the_round():
     game = build(dealt(texts=[*EASY[:5], "No red brick touches a horizontal brick"], automatic_thumbs=False), POLE)
     with pytest.raises(IllegalMove, match="thumb"):
-        game.declare()
-    game.round.show_thumb(0, True)
-    assert judged(game).ending is Ending.FAILED and "T5" in game.result
+        game.submit(0, Finish())
+    game.submit(0, Thumb())
+    assert judged(game).result.ending is Ending.FAILED and "T5" in told(game)
 
 
 def test_bricks_in_the_supply_do_not_count():
     game = build(dealt(), POLE[:7])
-    assert [piece.id for piece in game.round.supply] == ["blue-2"] and len(game.round.signal.facts.pieces) == 7
+    assert [piece.id for piece in game.view(0).supply] == ["blue-2"] and len(game.round.signal.facts.pieces) == 7
     with pytest.raises(IllegalMove, match="all eight"):
-        game.declare()
+        game.submit(0, Finish())
 
 
 def test_a_tower_that_falls_while_being_judged_repeats_the_round():
     game = build(dealt(), POLE)
-    game.round.take(0, "blue-2")
-    game.round.place(0, POLE[7].moved((28, 0, 187.5)))
-    assert judged(game).ending is Ending.FELL and not game.match.over
+    place(game, "blue-2", POLE[7].moved((28, 0, 187.5)))
+    assert judged(game).result.ending is Ending.FELL and not game.match.over
 
 
 def test_giving_up_opens_the_cards_and_shows_the_solvers_tower():
     game = dealt(team=(ADA, BEN))
-    game.give_up()
-    bots = BrickBots(rest(game))
-    bots.show_solution()
-    while bots.active or game.pending:
-        bots.step()
-    assert game.cards_are_open and game.round.unfinished is None
-    game.go_on()
-    assert (game.ending, game.match.score) == (Ending.GAVE_UP, 0)
+    game.submit(0, GiveUp())
+    game.submit(1, ShowSolution())
+    game.advance()
+    assert len(game.view(None).open_cards) == 6 and game.view(None).unfinished is None
+    game.submit(0, GoOn())
+    assert (game.result.ending, game.match.score) == (Ending.GAVE_UP, 0)
 
 
 CONTRADICTORY = [*EASY[:4], "No red brick touches the floor", "A red brick touches the floor"]
@@ -137,25 +160,25 @@ CONTRADICTORY = [*EASY[:4], "No red brick touches the floor", "A red brick touch
 
 def test_a_contradictory_hand_is_redrawn_at_no_cost():
     game = dealt(texts=CONTRADICTORY)
-    game.give_up()
-    rest(game).go_on()
-    assert (game.ending, game.match.attempts) == (Ending.REDRAWN, ())
+    game.submit(0, GiveUp())
+    rest(game).submit(0, GoOn())
+    assert (game.result.ending, game.match.attempts) == (Ending.REDRAWN, ())
 
 
 def test_the_dealer_passes_over_hands_that_cannot_be_built():
     deck = Deck("test", "green", (Card("X", "No brick touches the floor", 2), Card("Y", EASY[0], 2)))
     for seed in range(4):
         game = BrickGame(BrickSetup([ADA], "solo", deck, seed=seed), AtOnce())
-        game.deal(Mix(1))
-        assert [card.id for card in rest(game).round.hands[0]] == ["Y"] and game.examples["Y"].pieces
+        game.submit(0, Deal(1))
+        assert [card.id for card in rest(game).round.shares[0]] == ["Y"] and game.examples["Y"].tower
 
 
 def test_hints_are_for_open_cards_only():
     solo = build(dealt(), POLE[:7])
-    solo.ask_hint()
+    solo.submit(0, AskHint())
     assert rest(solo).hint.text.startswith("Add blue-2")
     with pytest.raises(IllegalMove, match="secret"):
-        dealt(team=(ADA, BEN)).ask_hint()
+        dealt(team=(ADA, BEN)).submit(0, AskHint())
 
 
 @pytest.mark.parametrize(
@@ -165,52 +188,57 @@ def test_a_geometric_challenge_is_won_and_lost(challenge, loses):
     won = dealt(challenge)
     assert ending(won, solve(EASY, challenge=challenge, seconds=100).scene.pieces) is Ending.WON and won.match.won
     lost = dealt(challenge)
-    assert ending(lost, loses) is Ending.FAILED and lost.match.over and "the challenge" in lost.result
+    assert ending(lost, loses) is Ending.FAILED and lost.match.over and "the challenge" in told(lost)
 
 
 def test_challenge_2_starts_when_all_have_read_and_ends_at_2_30():
     game = dealt(2, (ADA, BEN))
-    game.round.read(0)
-    game.step()
+    game.submit(0, Ready())
+    game.tick()
     with pytest.raises(IllegalMove, match="read their cards"):
-        game.round.take(0, "red-1")
+        game.submit(0, Take("red-1"))
     assert game.round.elapsed_s == 0
-    game.round.read(1)
+    game.submit(1, Ready())
     assert ending(game, POLE) is Ending.WON
 
     late = dealt(2)
-    late.round.read(0)
+    late.submit(0, Ready())
     while late.stage is Stage.BUILD:
-        late.step()
-    assert late.ending is Ending.FAILED and late.round.elapsed_s == pytest.approx(150, abs=0.02)
+        late.tick()
+    assert late.result.ending is Ending.FAILED and late.round.elapsed_s == pytest.approx(150, abs=0.02)
 
 
 def test_challenge_3_allows_only_thumbs_and_pointing():
     game = dealt(3)
-    for talk in (lambda: game.round.say_no(0), game.ask_hint):
+    for talk in (SayNo(), AskHint()):
         with pytest.raises(IllegalMove, match="talk"):
-            talk()
+            game.submit(0, talk)
     assert ending(game, POLE) is Ending.WON
 
     texts = ["No red brick is horizontal"] * 6
     silent, chatty = (
         build(dealt(number, (ADA, BOTS[0]), texts, automatic_thumbs=False), POLE[:5]).round for number in (3, 1)
     )
-    assert (silent.signal.noes, silent.pointing, chatty.signal.noes) == (set(), (1, "red-1"), {1})
+    assert (silent.signal.noes, silent.pointing, chatty.signal.noes) == ((), (1, "red-1"), (1,))
 
     lost = build(dealt(3, texts=texts, automatic_thumbs=False), POLE)
-    lost.round.show_thumb(0, True)
-    assert judged(lost).ending is Ending.FAILED
+    lost.submit(0, Thumb())
+    assert judged(lost).result.ending is Ending.FAILED
 
 
 def test_challenge_5_fells_a_frail_tower_and_spares_a_sturdy_one_however_hard_one_tries():
-    def hardest(_):
-        return finales.slap("Ada", 180, strength=99)
-
-    assert performed(5, FRAIL, hardest).ending is Ending.WON
-    assert performed(5, BLOCK, hardest).ending is Ending.FAILED
+    hardest = SlapTable(1, heading_deg=180)
+    with pytest.raises(InputError, match="strength"):
+        performed(5, BLOCK, SlapTable(99))
+    with pytest.raises(IllegalMove, match="another last step"):
+        performed(5, BLOCK, PullOutPaper())
+    assert performed(5, FRAIL, hardest).result.ending is Ending.WON
+    assert performed(5, BLOCK, hardest).result.ending is Ending.FAILED
     # The bricks hop, so from about one heading in fifty the top layer comes off.
-    slapped = (replay(Scene(BLOCK), [finales.slap("Ada", heading, 99)]).fallen for heading in range(0, 360, 40))
+    slapped = (
+        replay(Scene(BLOCK), [finales.action_for(SlapTable(heading_deg=heading), "Ada", Scene())]).fallen
+        for heading in range(0, 360, 40)
+    )
     assert sorted(map(len, slapped))[:-1] == [0] * 8
 
 
@@ -224,14 +252,14 @@ def test_challenge_7_really_slides_the_brick_out():
         ((0, 0, 175),),
     )
     with pytest.raises(IllegalMove, match="at least 3"):
-        finales.pull_brick("Ada", samples.gate(), "red-1", 0)
+        finales.action_for(PullBrick("red-1"), "Ada", samples.gate())
     with pytest.raises(IllegalMove, match="room for fingers"):
-        finales.pull_brick("Ada", samples.gate().with_pieces(SLAB), "yellow-2", 0)
+        finales.action_for(PullBrick("yellow-2"), "Ada", Scene(SLAB))
     assert ending(dealt(7), bridged) is Ending.FAILED  # its middle brick touches only two
 
     spare = solve(EASY, challenge=7, seconds=100).scene.pieces
-    won = performed(7, spare, lambda scene: finales.rehearse(7, "Ada", scene)[0])
-    assert won.ending is Ending.WON and "the rest stands" in won.result
+    won = performed(7, spare, finales.rehearse("pull_brick", Scene(renamed(spare, [])))[0])
+    assert won.result.ending is Ending.WON and "the rest stands" in told(won)
 
     keystone = tower(
         ((0, 0, 12.5), LYING),
@@ -240,28 +268,31 @@ def test_challenge_7_really_slides_the_brick_out():
         ((37.5, 0, 25),),
         *(((0, 0, z), LYING) for z in (87.5, 112.5, 137.5, 162.5)),
     )
-    lost = performed(7, keystone, lambda scene: finales.pull_brick("Ada", scene, "yellow-1", 180))
-    assert lost.ending is Ending.FAILED and "did not stay" in lost.result
+    lost = performed(7, keystone, PullBrick("yellow-1", heading_deg=180))
+    assert lost.result.ending is Ending.FAILED and "did not stay" in told(lost)
 
 
 def test_challenge_8_allows_no_second_move_and_no_collapse():
     game = build(dealt(8), POLE[:3])
-    for move in (lambda: game.round.take(0, "yellow-1"), lambda: game.round.undo(0), lambda: game.round.clear(0)):
+    for move in (
+        lambda: game.submit(0, Take("yellow-1")),
+        lambda: game.submit(0, Undo()),
+        lambda: game.submit(0, Clear()),
+    ):
         with pytest.raises(IllegalMove, match="not be moved again"):
             move()
-    game.round.take(0, "red-1")
-    game.round.place(0, POLE[3].moved((30, 0, 87.5)))
-    assert rest(game).ending is Ending.FAILED
+    place(game, "red-1", POLE[3].moved((30, 0, 87.5)))
+    assert rest(game).result.ending is Ending.FAILED
     assert ending(dealt(8), POLE) is Ending.WON
 
 
 def test_one_card_can_be_waived_in_challenges_9_and_13_only():
     game = build(dealt(9, texts=CONTRADICTORY), POLE)
     assert game.round.thumbs == [False]
-    game.round.waive(0, [verdict.holds for verdict in game.round.verdicts(0)].index(False))
+    game.submit(0, Waive(0, [card.verdict.holds for card in game.view(0).cards].index(False)))
     with pytest.raises(IllegalMove, match="only one"):
-        game.round.waive(0, 0)
-    assert judged(game).ending is Ending.WON
+        game.submit(0, Waive(0, 0))
+    assert judged(game).result.ending is Ending.WON
     assert dealt(13).round.may_waive and not dealt(1).round.may_waive
 
 
@@ -270,29 +301,31 @@ def test_one_card_can_be_waived_in_challenges_9_and_13_only():
 )
 def test_in_challenge_10_the_blind_seat_does_not_build_but_its_cards_count(texts, expected):
     game = dealt(10, (ADA, BEN), texts)
-    game.round.hands[0] = []
+    game.round.shares[0] = []
     with pytest.raises(IllegalMove, match="neither see nor build"):
-        game.round.take(1, "red-1")
+        game.submit(1, Take("red-1"))
     build(game, POLE)
     assert game.round.thumbs == [True, False]
-    assert "red-1: horizontal; touches purple-2, red-2; reaches 125 mm." in tower_lines(game.round.signal.facts)
-    game.round.show_thumb(1, True)
-    assert judged(game).ending is expected
+    blind = game.view(1)
+    assert (blind.table, blind.signals, {card.verdict for card in blind.cards}) == (None, (), {None})
+    assert "red-1: horizontal; touches purple-2, red-2; reaches 125 mm." in tower_lines(blind.facts)
+    game.submit(1, Thumb())
+    assert judged(game).result.ending is expected
     with pytest.raises(InputError, match="two seats"):
         dealt(10)
 
 
 @pytest.mark.parametrize(
-    ("pieces", "strength", "expected", "told"),
+    ("pieces", "strength", "expected", "words"),
     [
         (BLOCK, 1, Ending.WON, "after the pull: 2"),
         (BLOCK, 0.1, Ending.FAILED, "rode along"),
         (FRAIL, 1, Ending.FAILED, "At most 4"),
     ],
 )
-def test_challenge_12_pulls_the_paper(pieces, strength, expected, told):
-    game = performed(12, pieces, lambda _: finales.pull_paper("Ada", 0, strength))
-    assert game.ending is expected and told in game.result
+def test_challenge_12_pulls_the_paper(pieces, strength, expected, words):
+    game = performed(12, pieces, PullOutPaper(strength))
+    assert game.result.ending is expected and words in told(game)
 
 
 def test_challenge_12_must_be_built_on_the_paper():
@@ -300,55 +333,58 @@ def test_challenge_12_must_be_built_on_the_paper():
 
 
 def secret_game(seed=5):
-    game = BrickGame(BrickSetup([*BOTS[:3], ADA], "base", filtered=False, seed=seed), AtOnce())
-    game.deal(Mix(3, 2))
+    game = BrickGame(BrickSetup([ADA, *BOTS[:3]], "base", filtered=False, seed=seed), AtOnce())
+    game.submit(0, Deal(3, 2))
     return rest(game)
 
 
-def test_a_bots_view_does_not_depend_on_the_others_cards():
-    game = secret_game()
-    before = View.of(game.round, 0, game.deck.cards)
-    hands = game.round.hands
-    hands[1:] = [
-        [next(card for card in game.deck.cards if card.value == own.value and card not in hand) for own in hand]
-        for hand in hands[1:]
+def test_a_seats_view_and_commands_do_not_depend_on_the_others_cards():
+    game, twin = secret_game(), secret_game()
+    shares, deck = twin.round.shares, twin.setup.deck.cards
+    swapped = [
+        [next(card for card in deck if card.value == own.value and card not in game.round.cards) for own in share]
+        for share in shares[1:]
     ]
-    assert pickle.dumps(View.of(game.round, 0, game.deck.cards)) == pickle.dumps(before)
+    twin.round.resume([shares[0], *swapped], twin.round.signals, twin.round.table.scene)
+    assert twin.view(1) != game.view(1)
+    assert (twin.view(0), twin.view(None), twin.legal(0)) == (game.view(0), game.view(None), game.legal(0))
 
 
 def test_a_bot_narrows_the_others_cards_down_and_never_rules_out_the_truth():
     game = secret_game()
+    game.submit(0, PauseBots())
     for pieces in (POLE, TWO_POSTS, samples.buttressed_tower().pieces):
         build(game, pieces)
-    view = View.of(game.round, 0, game.deck.cards)
-    for hand, belief in zip(game.round.hands[1:], beliefs(view, np.random.default_rng(0)), strict=True):
-        truth = (belief.hands == game.deck.cards.index(hand[0])).all(axis=1)
+    deck = game.setup.deck.cards
+    for share, belief in zip(game.round.shares[1:], beliefs(game.view(0), deck, np.random.default_rng(0)), strict=True):
+        truth = (belief.shares == deck.index(share[0])).all(axis=1)
         assert belief.chances[truth].sum() >= max(0.1, 0.99 * belief.chances.max())
 
 
 def test_a_bot_prefers_a_small_change():
-    game = build(dealt(team=BOTS[:1], texts=[*EASY[:5], "The topmost brick is vertical"]), POLE)
-    assert [move.id for move in plan(View.of(game.round, 0, game.deck.cards), 0)] == ["blue-2"]
+    game = build(dealt(texts=[*EASY[:5], "The topmost brick is vertical"]), POLE)
+    assert [move.id for move in plan(game.view(0), game.setup.deck.cards, 0)] == ["blue-2"]
 
 
 def test_bots_leave_a_person_time_move_one_brick_at_a_time_and_make_way():
     game = secret_game()
-    bots = BrickBots(game)
-    while not bots.carrier:
-        bots.step()
+    while not game.view(0).hands:
+        game.tick()
     assert game.round.elapsed_s >= 5
-    while len(game.round.table.scene.pieces) < 3 or not bots.carrier.in_the_air:
-        bots.step()
-    assert [len(signal.tower) for signal in game.round.history] == [0, 1, 2, 3]
-    bots.make_way()
-    assert game.round.held is None and len(game.round.supply) == 5
+    while len(game.round.table.scene.pieces) < 3 or not game.view(0).hands:
+        game.tick()
+    assert [len(signal.tower) for signal in game.view(0).signals] == [0, 1, 2, 3]
+    game.submit(0, Take(game.view(0).supply[0].id))
+    game.tick()
+    view = game.view(0)
+    assert [hand.seat for hand in view.hands] == [0] and len(view.supply) == 4 and not game.busy
 
 
 @pytest.mark.parametrize(("mode", "deck", "seats"), [("intro", "green", 2), ("base", "pink", 4), ("solo", "green", 1)])
 def test_bots_play_a_whole_game(mode, deck, seats):
     game = BrickGame(BrickSetup(BOTS[:seats], mode, load_deck(deck), filtered=False, seed=1), AtOnce())
-    records = play_out(game)
-    assert game.match.won and sum(record.points for record in records) == game.match.score
+    records = list(play_rounds(game))
+    assert game.match.won and sum(record.result.points for record in records) == game.match.score
     assert game.match.score == 0 if mode == "intro" else 33 <= game.match.score <= 51
 
 
@@ -360,18 +396,18 @@ def test_the_headless_command(turmbau_command):
 
 
 def test_mastered_challenges_and_best_scores_are_remembered():
-    progress.remember(judged(build(dealt(1), SLAB)))
+    progress.remember(judged(build(dealt(1), SLAB)).view(0))
     assert progress.load_progress() == progress.Progress()
-    progress.remember(judged(build(dealt(1), POLE)))
+    progress.remember(judged(build(dealt(1), POLE)).view(0))
     for pieces in (TWO_POSTS, SLAB):
         game = judged(build(dealt(), pieces))
         game.match = replace(game.match, attempts=game.match.attempts * 3)
-        progress.remember(game)
+        progress.remember(game.view(0))
     assert progress.load_progress() == progress.Progress({1: 12}, {"base test": 51})
 
     progress.progress_path().write_text("{broken")
     with pytest.raises(InputError, match=r"progress\.json"):
-        progress.remember(game)
+        progress.remember(game.view(0))
     assert progress.progress_path().read_text() == "{broken"
 
 
@@ -381,8 +417,7 @@ def test_a_stored_version_1_record_opens_whole():
 
 
 def test_looking_through_the_supply_is_no_move_to_undo():
-    round = build(dealt(), POLE[:2]).round
-    round.take(0, "red-1")
-    round.stow()
-    round.undo(0)
-    assert len(round.table.scene.pieces) == 1
+    game = build(dealt(), POLE[:2])
+    for command in (Take("red-1"), Stow(), Undo()):
+        game.submit(0, command)
+    assert len(game.round.table.scene.pieces) == 1

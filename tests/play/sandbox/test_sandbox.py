@@ -3,7 +3,8 @@ import pytest
 from turmbau import Remove, Shake, simulate
 from turmbau.base.processes import AtOnce
 from turmbau.physics.simulation import state_hash
-from turmbau.play.sandbox.free_play import Sandbox
+from turmbau.play.building import PlaceHeld, Redo, Take, Undo
+from turmbau.play.sandbox import Sandbox
 from turmbau.scene import samples
 
 
@@ -26,24 +27,24 @@ def test_live_play_and_the_headless_simulation_agree():
 
 def test_moving_a_piece_is_one_step_to_undo():
     box = Sandbox(samples.gate(), AtOnce())
-    box.pick_up("yellow-1")
+    box.submit(Take("yellow-1"))
     run(box)
-    box.put_down(box.held.moved((120, 0, 12.5)))
+    box.submit(PlaceHeld((120, 0, 12.5)))
     run(box)
     moved = box.scene
     assert moved.piece("yellow-1").position_mm == pytest.approx((120, 0, 12.5))
-    box.undo()
+    box.submit(Undo())
     assert box.scene == samples.gate()
-    box.redo()
+    box.submit(Redo())
     assert box.scene == moved
 
 
 def test_taking_a_new_piece_puts_the_held_one_back():
     box = Sandbox(samples.gate(), AtOnce())
-    box.pick_up("yellow-1")
+    box.submit(Take("yellow-1"))
     box.take_brick("yellow")
     run(box)
-    assert box.held.id == "yellow-2"
+    assert box.hand.held.id == "yellow-2"
     assert box.scene.piece("yellow-1").position_mm == pytest.approx((0, 0, 62.5))
 
 

@@ -2,10 +2,8 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMessageBox
 
-from turmbau.play.dice.game import DiceSetup, Seat
-from turmbau.play.dice.steadiness import STEADINESS_PRESETS, Steadiness
+from turmbau.play.dice import STEADINESS_PRESETS, DiceSeat, DiceSetup, Steadiness, bots
 from turmbau.rules.dice import BYSTANDER, Phase
-from turmbau.window.dice import screen as dice_screen
 
 
 def start(person, seats, edition="en", seed=2):
@@ -24,58 +22,62 @@ def throw_until_it_fits(person, screen):
 
 
 def test_turns_by_mouse_and_keys_with_a_shake_out_of_turn(person):
-    screen, game = start(person, [Seat(name, hand=STEADINESS_PRESETS["no-sway"]) for name in ("Ada", "<b>=1+1")])
+    screen, game = start(
+        person, [DiceSeat(name, steadiness=STEADINESS_PRESETS["no-sway"]) for name in ("Ada", "<b>=1+1")]
+    )
     throw_until_it_fits(person, screen)
     mover, other = game.state.turn, 1 - game.state.turn
-    assert screen.turn.title.text() == f"{game.player.name}’s turn"
+    assert screen.turn.title.text() == f"{game.seats[mover].name}’s turn"
     assert screen.turn.needed.faces == (4,) and screen.turn.thrown.marked == 4
 
-    person.click(screen.view, screen.view.pixel_of(game.table.position_of(game.matching[0])).toPoint())
-    pointer = screen.view.pointer.toPoint()
-    person.point_at(screen.view, pointer + QPoint(25, 0))
+    person.click(screen.viewport, screen.viewport.pixel_of(game.table.position_of(game.fitting_die)).toPoint())
+    pointer = screen.viewport.pointer.toPoint()
+    person.point_at(screen.viewport, pointer + QPoint(25, 0))
     person.xdotool("keydown", "Shift_L")
     person.until(lambda: game.arm.steadying and game.arm.held_s > 0.6)
     person.xdotool("click", "--delay", 0, 1, "keyup", "Shift_L")
     person.until(lambda: not screen.clock.running)
     assert game.state.height == 10 and game.column[-1].position_mm[0] == pytest.approx(2, abs=0.4)
-    assert screen.seats.views[mover].count.text() == "5 dice"
+    assert screen.seats.widgets[mover].count.text() == "5 dice"
 
     assert game.state.turn == mover
-    person.click(screen.seats.views[other].buttons["shake"])
+    person.click(screen.seats.widgets[other].buttons["shake"])
     person.until(lambda: game.fall and not screen.clock.running)
-    assert (game.state.hands[mover], game.state.hands[other]) == (5, 16)
-    assert screen.view.banner.text().startswith(f"{game.seats[other].name} shook the table: ")
+    assert (game.state.owned[mover], game.state.owned[other]) == (5, 16)
+    assert screen.viewport.banner.text().startswith(f"{game.seats[other].name} shook the table: ")
 
     person.click(screen.turn.offers.buttons[1])
-    assert "Slow replay" in screen.view.banner.text() and screen.showing.frame.scene != game.table.scene
+    assert "Slow replay" in screen.viewport.banner.text() and screen.showing.frame.scene != game.table.scene
     person.press("space")
     person.until(lambda: not screen.clock.running)
-    assert not game.fall and not game.column and screen.seats.views[other].count.text() == "16 dice"
-    assert screen.turn.needed.faces == (1,) and screen.view.banner.isHidden()
+    assert not game.fall and not game.column and screen.seats.widgets[other].count.text() == "16 dice"
+    assert screen.turn.needed.faces == (1,) and screen.viewport.banner.isHidden()
 
 
 def test_a_wrong_move_is_answered_with_its_reason(person):
-    screen, game = start(person, [Seat("Ada"), Seat("Ben")])
+    screen, game = start(person, [DiceSeat("Ada"), DiceSeat("Ben")])
     throw_until_it_fits(person, screen)
     wrong = next(index for index, face in enumerate(screen.turn.thrown.faces) if face != 4)
     person.click(screen.turn.thrown, screen.turn.thrown.square(wrong).center().toPoint())
-    assert "the tower needs a 4" in screen.view.banner.text() and game.arm is None
+    assert "the tower needs a 4" in screen.viewport.banner.text() and game.arm is None
 
 
 def test_a_bystander_joins_in_the_french_edition(person):
-    screen, game = start(person, [Seat(name) for name in "ABCD"], "fr")
-    person.click(screen.seats.views[BYSTANDER].buttons["push"])
+    screen, game = start(person, [DiceSeat(name) for name in "ABCD"], "fr")
+    person.click(screen.seats.widgets[BYSTANDER].buttons["push"])
     person.until(lambda: game.fall and not screen.clock.running)
     person.press("space")
     person.until(lambda: not screen.clock.running)
     person.click(screen.turn.offers.buttons[0])
-    assert game.state.names[-1] == screen.seats.views[4].name.text() == "Newcomer"
-    assert (game.state.hands[4], game.state.height) == (1, 0)
+    assert game.state.names[-1] == screen.seats.widgets[4].name.text() == "Newcomer"
+    assert (game.state.owned[4], game.state.height) == (1, 0)
 
 
 def test_bots_play_to_the_winner_and_a_new_game_can_start(person, monkeypatch):
-    monkeypatch.setattr(dice_screen, "BOT_PAUSE_S", 0.05)
-    screen, game = start(person, [Seat(f"Bot {n}", True, STEADINESS_PRESETS["no-sway"]) for n in range(1, 7)], seed=0)
+    monkeypatch.setattr(bots, "WATCHED_PAUSE_S", 0.05)
+    screen, game = start(
+        person, [DiceSeat(f"Bot {n}", True, STEADINESS_PRESETS["no-sway"]) for n in range(1, 7)], seed=0
+    )
     person.until(lambda: not screen.clock.running, 200)
     assert screen.turn.title.text() == f"{game.state.names[game.state.winner]} wins!"
     person.press("space")
@@ -85,10 +87,18 @@ def test_bots_play_to_the_winner_and_a_new_game_can_start(person, monkeypatch):
 def test_the_setup_fits_a_hand_and_refuses_twin_names(person):
     setup = person.window.dice_setup
     person.click(person.window.start_screen.buttons["dice"])
-    setup.rows[0].hand.setCurrentText("own figures")
+    setup.rows[0].steadiness.setCurrentText("own figures")
     setup.falls_at.setValue(8)
-    assert setup.falls_at.isVisible() and setup.take_setup().seats[0].hand == Steadiness.falling_at(8)
+    assert setup.falls_at.isVisible() and setup.take_setup().seats[0].steadiness == Steadiness.falling_at(8)
     for seat_row in setup.rows[:2]:
         seat_row.name.setText("Ada")
     person.click(setup.start_button)
     assert "two players are called 'Ada'" in person.window.findChild(QMessageBox).text()
+
+
+def test_nobody_makes_mischief_in_a_bots_name(person):
+    screen, game = start(person, [DiceSeat("Ada"), DiceSeat("Ben"), DiceSeat("Bot 1", True)], seed=1)
+    assert [bool(widget.buttons) for widget in screen.seats.widgets.values()] == [True, True, False]
+    person.press("3")
+    assert "Bot 1 is a bot" in screen.viewport.banner.text()
+    assert "shake" not in [getattr(event, "do", "") for event in game.events]

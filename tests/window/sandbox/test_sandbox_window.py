@@ -16,7 +16,7 @@ def screen(person):
 
 
 def click_on(person, screen, point_mm):
-    person.click(screen.view, screen.view.pixel_of(point_mm))
+    person.click(screen.viewport, screen.viewport.pixel_of(point_mm))
     person.until(lambda: not screen.clock.running)
 
 
@@ -48,7 +48,7 @@ def test_a_gate_built_by_mouse_turns_a_card_false(person, screen):
 
 def test_a_brick_is_dragged_leant_put_back_and_removed(person, screen):
     screen.show_scene(samples.gate())
-    view, box = screen.view, screen.sandbox
+    view, box = screen.viewport, screen.sandbox
     person.drag(view, view.pixel_of((0, 0, 75)), view.pixel_of((70, 0, 0)))
     person.until(lambda: not screen.clock.running)
     assert box.scene.piece("yellow-1").position_mm == pytest.approx((70, 0, 12.5), abs=4)
@@ -61,7 +61,7 @@ def test_a_brick_is_dragged_leant_put_back_and_removed(person, screen):
 
     before = box.scene.piece("red-1")
     click_on(person, screen, (-18, 0, 50))
-    assert box.held.id == "red-1"
+    assert box.hand.held.id == "red-1"
     person.press("r", "t", "Escape")
     assert box.scene.piece("red-1").position_mm == pytest.approx(before.position_mm, abs=0.01)
     person.press("Delete")
@@ -79,13 +79,13 @@ def test_the_chosen_player_is_blamed(person, screen, tool, deed):
         person.click(screen.tools.shake_button)
     person.until(screen.log.toPlainText)
     assert screen.log.toPlainText().startswith(f"<b>=1+1 {deed}: ")
-    assert "d10" in screen.view.banner.text()
-    assert screen.view.banner.textFormat() == Qt.TextFormat.PlainText
+    assert "d10" in screen.viewport.banner.text()
+    assert screen.viewport.banner.textFormat() == Qt.TextFormat.PlainText
 
 
 def test_the_camera_orbits_pans_and_zooms_and_the_picture_follows(person, screen):
     screen.show_scene(samples.gate())
-    view, start = screen.view, screen.view.camera
+    view, start = screen.viewport, screen.viewport.camera
     person.drag(view, QPointF(60, 60), QPointF(120, 80))
     assert view.camera.heading_deg < start.heading_deg and view.camera.pitch_deg > start.pitch_deg
     person.drag(view, QPointF(60, 60), QPointF(120, 80), button=2)
@@ -118,16 +118,16 @@ def test_scenes_are_saved_and_opened_and_a_bad_file_changes_nothing(person, scre
 def test_a_pinned_card_lights_its_bricks(person, screen):
     screen.show_scene(samples.gate())
     screen.card_panel.pin(card("A30"))
-    spot = screen.view.pixel_of((18, -12.5, 0.8)).toPoint()
+    spot = screen.viewport.pixel_of((18, -12.5, 0.8)).toPoint()
     person.point_at(screen.tools)
-    plain = screen.view.grabFramebuffer().pixelColor(spot)
+    plain = screen.viewport.grabFramebuffer().pixelColor(spot)
     person.point_at(screen.card_panel.views[0])
-    assert screen.view.grabFramebuffer().pixelColor(spot).red() > plain.red() + 100
+    assert screen.viewport.grabFramebuffer().pixelColor(spot).red() > plain.red() + 100
 
 
 def test_the_rulebooks_tower_takes_at_most_25_gestures(person, screen):
     hand = ["A4", "A15", "A21", "A30", "A33"]
-    screen.view.look(Camera((0, 0, 80), 620))
+    screen.viewport.look(Camera((0, 0, 80), 620))
     gestures = 0
     for level, key in enumerate("14422"):
         person.press(key, "l")
@@ -138,7 +138,7 @@ def test_the_rulebooks_tower_takes_at_most_25_gestures(person, screen):
     gestures += 2
     for key, x in (("3", -60), ("1", 60)):
         person.press(key)
-        person.point_at(screen.view, screen.view.pixel_of((x, 0, 0)))
+        person.point_at(screen.viewport, screen.viewport.pixel_of((x, 0, 0)))
         person.press("k")
         person.until(lambda: not screen.clock.running)
         gestures += 3

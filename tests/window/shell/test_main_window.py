@@ -10,9 +10,9 @@ from turmbau.base.settings import load_settings
 from turmbau.base.sizes import sizes
 from turmbau.physics.disturbances import Disturbances
 from turmbau.play.autosave import game_autosave
-from turmbau.play.bricks.game import BrickSetup, Stage
-from turmbau.play.bricks.round import Teammate
-from turmbau.play.dice.game import DiceSetup, Seat
+from turmbau.play.bricks import BrickSetup, Stage
+from turmbau.play.core import Seat
+from turmbau.play.dice import DiceSeat, DiceSetup
 from turmbau.play.saving import load_game
 from turmbau.scene import samples
 from turmbau.window.shell.deck_editor import DeckEditor
@@ -25,9 +25,8 @@ def test_a_newcomer_is_guided_and_a_crash_loses_nothing(person, qt):
     person.press("space")
     person.until(lambda: screen.game.stage is Stage.BUILD)
     person.click(screen.team.bots_wait)
-    assert "secret card" in screen.view.banner.text() and load_settings().guide_seen
-    person.press("1")
-    assert "Click a brick" in screen.view.banner.text()
+    assert "secret card" in screen.viewport.banner.text() and load_settings().guide_seen
+    assert [card.text for card in screen.cards.views] == [card.label for card in screen.game.round.shares[0]]
     person.press("n", "Up", "Return")
     person.until(lambda: not screen.game.pending and len(load_game(game_autosave()).moves) == 2)
     before = (screen.game.round.table.scene, screen.game.match)
@@ -58,7 +57,11 @@ def test_settings_are_kept_and_ones_own_sizes_are_used(person):
     person.window.dice_setup.count.setValue(2)
     person.window.dice_setup.started.emit()
     game = person.window.dice_screen.game
-    assert (game.column[0].size_mm[0], game.table.scene.floor_friction, game.seats[0].hand.sway_mm) == (19, 0.9, 4.8)
+    assert (game.column[0].size_mm[0], game.table.scene.floor_friction, game.seats[0].steadiness.sway_mm) == (
+        19,
+        0.9,
+        4.8,
+    )
 
 
 def test_the_deck_editor_shows_mistakes_as_they_are_typed(person, tmp_path, monkeypatch):
@@ -82,7 +85,7 @@ def test_the_deck_editor_shows_mistakes_as_they_are_typed(person, tmp_path, monk
 
 def test_a_bad_file_gets_a_dialog_and_the_open_game_is_untouched(person, tmp_path, monkeypatch):
     window, bad = person.window, tmp_path / "<b>.json"
-    window.dice_setup.show_setup(DiceSetup([Seat("Ada"), Seat("Ben")], seed=1))
+    window.dice_setup.show_setup(DiceSetup([DiceSeat("Ada"), DiceSeat("Ben")], seed=1))
     window.dice_setup.started.emit()
     game, autosave = window.dice_screen.game, game_autosave().read_text()
     before = (game.state, game.table.scene, sizes())
@@ -102,9 +105,9 @@ def test_a_bad_file_gets_a_dialog_and_the_open_game_is_untouched(person, tmp_pat
 
 def test_a_name_with_markup_stays_text_in_every_widget(person):
     window, name = person.window, "<b>=1+1"
-    window.dice_setup.show_setup(DiceSetup([Seat(name), Seat("Ben")], seed=1))
+    window.dice_setup.show_setup(DiceSetup([DiceSeat(name), DiceSeat("Ben")], seed=1))
     window.dice_setup.started.emit()
-    window.brick_setup.show_setup(BrickSetup([Teammate(name), Teammate("Ben")]))
+    window.brick_setup.show_setup(BrickSetup([Seat(name), Seat("Ben")]))
     window.brick_setup.started.emit()
     showing = [each for each in window.findChildren(QLabel) if name in each.text()]
     assert len(showing) >= 2 and {each.textFormat() for each in showing} == {Qt.TextFormat.PlainText}
@@ -138,7 +141,7 @@ def test_a_diverged_step_puts_the_sandbox_back_with_one_dialog(person, monkeypat
 
 def test_a_diverged_step_breaks_a_game_off_and_it_goes_on_from_the_last_move(person, monkeypatch):
     window = person.window
-    window.dice_setup.show_setup(DiceSetup([Seat("Ada"), Seat("Ben")], seed=1))
+    window.dice_setup.show_setup(DiceSetup([DiceSeat("Ada"), DiceSeat("Ben")], seed=1))
     window.dice_setup.started.emit()
     before = (window.dice_screen.game.state, window.dice_screen.game.table.scene)
     with monkeypatch.context() as patch:
