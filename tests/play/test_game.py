@@ -26,7 +26,7 @@ def first_moves_to_the_end(game, seat_of, most=600):
     return done
 
 
-@pytest.mark.parametrize(("players", "bots", "edition"), [(["Ada", "Ben"], 0, "en"), (["Ada"], 3, "de")])
+@pytest.mark.parametrize(("players", "bots", "edition"), [(list("ABCDE"), 0, "en"), (["Ada"], 5, "de")])
 def test_the_natural_moves_play_a_dice_game_to_its_end(players, bots, edition):
     game = new_game("dice", players, bots, seed=1, edition=edition, hand="shaky")
     done = first_moves_to_the_end(game, lambda game: game.view(0)["turn"])
@@ -36,7 +36,7 @@ def test_the_natural_moves_play_a_dice_game_to_its_end(players, bots, edition):
 
 
 def test_a_player_who_takes_the_natural_moves_plays_as_a_bot_does():
-    people, bots = new_game("dice", ["Bot 1", "Bot 2", "Bot 3"], seed=4), new_game("dice", bots=3, seed=4)
+    people, bots = new_game("dice", [f"Bot {n}" for n in range(1, 7)], seed=4), new_game("dice", bots=6, seed=4)
     first_moves_to_the_end(people, lambda game: game.view(None)["turn"])
     bots.advance()
     assert bots.over and people.view(0)["events"] == bots.view(0)["events"]
@@ -69,9 +69,18 @@ def test_a_view_is_plain_json_that_cannot_change_the_game():
     game.submit(1, {"do": "deal"})
     view = game.view(0)
     assert json.loads(json.dumps(view)) == view and all(card["text"] for card in view["cards"])
-    assert "_facts" not in json.dumps(view) and "_tower" not in json.dumps(view)
     view["cards"].clear()
     assert game.view(0)["cards"]
+
+
+def test_the_blind_seat_is_told_no_pose_and_no_verdict():
+    game = new_game("bricks", ["Ada", "Ben"], seed=1, challenge=10, filtered=False)
+    for command in ({"do": "deal"}, {"do": "take", "piece": "red-1"}, {"do": "place", "position_mm": [43.21, 0]}):
+        game.submit(0, command)
+        game.advance()
+    sighted, blind = (json.dumps([game.view(seat), game.legal(seat)]) for seat in (0, 1))
+    assert "43.21" in sighted and "43.21" not in blind and '"_' not in sighted
+    assert [card["verdict"] for card in game.view(1)["cards"]] == [None] * len(game.view(1)["cards"])
 
 
 def test_commands_may_hold_tuples_and_numpys_values():
@@ -148,7 +157,7 @@ def test_two_games_in_one_process_keep_their_own_language_and_sizes():
 
     with ThreadPoolExecutor(2) as threads:
         assert list(threads.map(verdict, (small, usual))) == [(40, True, True), (50, True, False)]
-    with pytest.raises(IllegalMove, match="gebaut"):
+    with pytest.raises(IllegalMove, match="noch im Bau"):
         small.submit(0, {"do": "deal"})
     assert (language(), sizes()) == ("en", assumed_sizes())
 

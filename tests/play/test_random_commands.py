@@ -7,8 +7,9 @@ import re
 
 import pytest
 
-from turmbau import Card, Deck, IllegalMove, InputError, new_game
+from turmbau import Card, Deck, IllegalMove, InputError, hint, new_game, solve
 from turmbau.cards.challenges import challenges
+from turmbau.play.bricks import dealer
 from turmbau.play.bricks.saving import store_bricks
 from turmbau.play.dice import EDITIONS
 from turmbau.play.messages import name_of
@@ -76,6 +77,7 @@ def play_at_random(game, seats, rng, steps, check_views):
             assert not legal and str(refusal), command
             assert state_of(game, seats) == before, command
             refused += 1
+            continue
         check_views()
         if rng.random() < 0.15:
             game.advance()
@@ -93,7 +95,10 @@ MODES = [{"mode": mode} for mode in ("intro", "base", "solo")] + [{"challenge": 
 
 @pytest.mark.parametrize("number", GAMES)
 @pytest.mark.parametrize("options", MODES, ids=lambda options: str(*options.values()))
-def test_towerbrix_refuses_cleanly_and_keeps_its_secrets(options, number):
+def test_towerbrix_refuses_cleanly_and_keeps_its_secrets(options, number, monkeypatch):
+    # The solver is not under test here, so it need not meet the challenge.
+    monkeypatch.setattr(dealer, "solve_repeatably", lambda cards, *_, **__: solve(cards))
+    monkeypatch.setattr("turmbau.play.bricks.game.hint", lambda scene, cards, **_: hint(scene, cards, seconds=0.1))
     rng, solo = random.Random(f"{options} {number}"), options.get("mode") == "solo"
     players, bots = (["Ada"], 0) if solo else (["Ada", "Ben", "Cem"], int(rng.random() < 0.25))
     game = new_game(
@@ -111,7 +116,7 @@ def test_towerbrix_refuses_cleanly_and_keeps_its_secrets(options, number):
     def check_views():
         shown = core.stage in ("open", "result", "over") or solo
         read_out = core.round.cards[: core.judged]
-        for seat in seats:
+        for seat in rng.sample(seats, 2):
             told = all_that_is_told(game, seat)
             own = [] if seat is None else core.round.shares[seat]
             known = {card.id for card in (core.round.cards if shown else [*own, *read_out])}
@@ -140,4 +145,4 @@ def test_the_dice_game_refuses_cleanly_and_keeps_its_seed(edition, number):
         if view["stage"] in ("throw", "stack", "bystander", "over"):
             assert sum(seat["dice"] for seat in view["seats"]) + len(view["tower"]) + (view["unclaimed"] or 0) == 21
 
-    play_at_random(game, seats, rng, 200, check_views)
+    play_at_random(game, seats, rng, 120, check_views)

@@ -1,8 +1,20 @@
 """Says in words what a resting tower is like."""
 
+from dataclasses import dataclass
+
 from turmbau.base.language import tr
 from turmbau.geometry.facts import Facts, PieceFacts
 from turmbau.physics.statics import Stability
+
+
+@dataclass(frozen=True)
+class Description:
+    """A tower's facts, without the poses that they came from."""
+
+    pieces: dict[str, PieceFacts]
+    height_mm: float
+    connected: bool
+    symmetric: bool
 
 
 def stability_line(found: Stability) -> str:
@@ -21,7 +33,7 @@ def stability_line(found: Stability) -> str:
     )
 
 
-def shape_line(facts: Facts) -> str:
+def shape_line(facts: Facts | Description) -> str:
     shape = tr(
         "{connected}, {symmetric}symmetric",
         connected=tr("one tower") if facts.connected else tr("not one tower"),
@@ -41,7 +53,7 @@ def piece_line(piece: PieceFacts) -> str:
     )
 
 
-def tower_lines(facts: Facts) -> list[str]:
+def tower_lines(facts: Description) -> list[str]:
     """The whole tower in words, from the floor up, for a player who may not look."""
     pieces = sorted(facts.pieces.values(), key=lambda piece: (not piece.on_floor, piece.top_mm, piece.id))
     lines = [tr("{piece}; reaches {top_mm:.0f} mm.", piece=piece_line(piece), top_mm=piece.top_mm) for piece in pieces]

@@ -134,7 +134,7 @@ def test_a_thumb_raised_by_mistake_fails_the_round():
 
 def test_bricks_in_the_supply_do_not_count():
     game = build(dealt(), POLE[:7])
-    assert [piece.id for piece in game.view(0).supply] == ["blue-2"] and len(game.round.signal.facts.pieces) == 7
+    assert [piece.id for piece in game.view(0).supply] == ["blue-2"] and len(game.round.facts.pieces) == 7
     with pytest.raises(IllegalMove, match="all eight"):
         game.submit(0, Finish())
 
@@ -210,9 +210,9 @@ def test_challenge_2_starts_when_all_have_read_and_ends_at_2_30():
 
 def test_challenge_3_allows_only_thumbs_and_pointing():
     game = dealt(3)
-    for talk in (SayNo(), AskHint()):
+    for team, talk in (((ADA, BEN), SayNo()), ((ADA,), AskHint())):
         with pytest.raises(IllegalMove, match="talk"):
-            game.submit(0, talk)
+            dealt(3, team).submit(0, talk)
     assert ending(game, POLE) is Ending.WON
 
     texts = ["No red brick is horizontal"] * 6
@@ -301,7 +301,8 @@ def test_one_card_can_be_waived_in_challenges_9_and_13_only():
 )
 def test_in_challenge_10_the_blind_seat_does_not_build_but_its_cards_count(texts, expected):
     game = dealt(10, (ADA, BEN), texts)
-    game.round.shares[0] = []
+    game.round.resume([[], game.round.shares[1]], [], game.round.table.scene)
+    game.round.observe()
     with pytest.raises(IllegalMove, match="neither see nor build"):
         game.submit(1, Take("red-1"))
     build(game, POLE)

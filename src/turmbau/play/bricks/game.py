@@ -228,7 +228,7 @@ class BrickGame(Core[views.BrickView]):
             self._begin_round(dealer.Deal(self.match, {}))
 
     def _end(self, result: Result) -> None:
-        bonus, score = bonus_points(self.round.signal.facts), self.match.score
+        bonus, score = bonus_points(self.round.facts), self.match.score
         self.match = self.match.end_round(result.ending, bonus)
         points = self.match.score - score
         self.result = replace(result, points=points, bonus=bonus if points else 0)

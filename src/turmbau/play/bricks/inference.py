@@ -10,6 +10,7 @@ import numpy as np
 from turmbau.cards.decks import Card
 from turmbau.cards.meaning import evaluate
 from turmbau.geometry.boxes import Bools, Floats, Ints
+from turmbau.play.bricks.round import facts_of
 from turmbau.play.bricks.views import BrickView
 
 _MOST_GUESSES = 20_000
@@ -32,7 +33,8 @@ class Belief:
 def beliefs(view: BrickView, deck: Sequence[Card], rng: np.random.Generator, learns: bool = True) -> list[Belief]:
     """One for each other seat. A bot that does not learn knows only the deck and the cards' backs."""
     history = view.signals if learns else ()
-    met = np.array([[evaluate(card.condition, signal.facts).holds for signal in history] for card in deck], dtype=bool)
+    towers = [facts_of(signal.tower, view.grazing_touches) for signal in history]
+    met = np.array([[evaluate(card.condition, facts).holds for facts in towers] for card in deck], dtype=bool)
     result = []
     waived = view.limits.one_waiver and not view.may_waive
     for seat, other in enumerate(view.seats):

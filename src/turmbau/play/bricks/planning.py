@@ -8,10 +8,9 @@ from itertools import islice
 import numpy as np
 
 from turmbau.base.sizes import sizes
-from turmbau.cards import challenges, demands
+from turmbau.cards import challenges
 from turmbau.cards.conditions import Condition, Height, OneTower
 from turmbau.cards.decks import Card
-from turmbau.cards.meaning import evaluate
 from turmbau.geometry.boxes import Boxes, Floats
 from turmbau.geometry.symmetry import is_symmetric
 from turmbau.judge import meets_challenge
@@ -152,7 +151,7 @@ class _Planner:
     def _completions(self) -> Iterator[_Idea]:
         """Ways to finish an unfinished tower without moving what is there."""
         tower, bricks = self._tower, self._view.bricks
-        if not tower or evaluate(demands.brick_rule(bricks), self._view.facts).holds:
+        if not tower or self._view.unfinished != "bricks":
             return
         missing = len(self._view.supply)
         for _ in range(10 if missing else 0):

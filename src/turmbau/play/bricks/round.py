@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 from turmbau.base.language import language, tr
@@ -34,11 +35,9 @@ class Signal:
     """None for a thumb that has not been shown for this tower."""
     noes: tuple[int, ...]
     """The seats that said "no" to the move that led here."""
-    _facts: Facts  # follows from the tower, so it is left out of JSON
 
-    @property
-    def facts(self) -> Facts:
-        return self._facts
+
+facts_of = lru_cache(1024)(find_facts)  # each plan looks at every tower of the round again
 
 
 @dataclass(frozen=True)
@@ -103,10 +102,14 @@ class Round:
         return self.signals[-1]
 
     @property
+    def facts(self) -> Facts:
+        return facts_of(self.signal.tower, self._setup.grazing_touches)
+
+    @property
     def judgement(self) -> Judgement:
         """Of the last signal's tower, with its reasons in the caller's language."""
         if language() not in self._judged:
-            facts = self.signal.facts
+            facts = self.facts
             cards = [[evaluate(card.condition, facts) for card in share] for share in self.shares]
             self._judged[language()] = Judgement(
                 cards, evaluate(brick_rule(self._setup.deck.bricks), facts), self._demand()
@@ -119,7 +122,7 @@ class Round:
             return Verdict(False, tr("not on the paper: {beside}", beside=", ".join(beside)), (), beside)
         if not self.challenge or not (self.challenge.demands or self.challenge.foundations):
             return None
-        return meets_challenge(Scene(tower), self.challenge.number, self.signal.facts, rehearsed=False)
+        return meets_challenge(Scene(tower), self.challenge.number, self.facts, rehearsed=False)
 
     @property
     def unfinished(self) -> Unfinished | None:
@@ -155,7 +158,7 @@ class Round:
         """Everyone looks at a changed tower. Automatic thumbs follow it, and a bot objects if it breaks a card."""
         tower, team = self.table.last_rest.tower, self._setup.team
         before = self.judgement.cards if self.signals else None
-        self.signals.append(Signal(tower, (None,) * len(team), (), find_facts(tower, self._setup.grazing_touches)))
+        self.signals.append(Signal(tower, (None,) * len(team), ()))
         self._judged, self.pointing = {}, None
         for seat, verdicts in enumerate(self.judgement.cards):
             if self.automatic[seat]:

@@ -10,7 +10,6 @@ from turmbau.base.errors import unknown
 from turmbau.base.records import choice, require_fitting
 from turmbau.base.spelling import word
 from turmbau.cards.decks import MOST_CARDS, Card, Deck, require_playable
-from turmbau.geometry.facts import find_facts
 from turmbau.play.bricks import dealer
 from turmbau.play.bricks.events import BrickEvent, Did, Result
 from turmbau.play.bricks.game import BrickGame
@@ -21,17 +20,10 @@ from turmbau.play.bricks.supply import full_supply
 from turmbau.play.core import Seat
 from turmbau.rules.bricks import Attempt, Ending, Match, Pile
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import Piece
 
 _Ids = tuple[str, ...]
 _STAGES = [stage for stage in Stage if stage not in PASSING]
 _SAVING_EVERY_S = 5  # while a clock runs
-
-
-class SavedSignal(msgspec.Struct, frozen=True):
-    tower: tuple[Piece, ...]
-    thumbs: tuple[bool | None, ...]
-    noes: tuple[int, ...]
 
 
 class SavedBricks(msgspec.Struct, frozen=True, tag_field="kind", tag="bricks", omit_defaults=True):
@@ -55,7 +47,7 @@ class SavedBricks(msgspec.Struct, frozen=True, tag_field="kind", tag="bricks", o
     elapsed_s: float
     thumbs: tuple[bool, ...]
     judged: int
-    signals: tuple[SavedSignal, ...]
+    signals: tuple[Signal, ...]
     earlier: tuple[Scene, ...]
     undone: tuple[Scene, ...]
     outcome: Result | None = None
@@ -99,7 +91,7 @@ def store_bricks(game: BrickGame) -> SavedBricks:
         elapsed_s=round.elapsed_s,
         thumbs=tuple(round.thumbs),
         judged=game.judged,
-        signals=tuple(SavedSignal(each.tower, each.thumbs, each.noes) for each in round.signals),
+        signals=tuple(round.signals),
         earlier=tuple(round.builder.earlier),
         undone=tuple(round.builder.undone),
         outcome=game.result,
@@ -169,11 +161,7 @@ def restore_bricks(saved: SavedBricks, scene: Scene, worker: Executor, engine: s
     game.result, game.events, game.judged = saved.outcome or noted, list(saved.events), saved.judged
 
     round = game.round
-    signals = [
-        Signal(each.tower, each.thumbs, each.noes, find_facts(each.tower, saved.grazing_touches))
-        for each in saved.signals
-    ]
-    round.resume([list(cards(ids)) for ids in saved.hands], signals, scene)
+    round.resume([list(cards(ids)) for ids in saved.hands], list(saved.signals), scene)
     round.waived = None if saved.waived is None else cards([saved.waived])[0]
     round.open, round.unread, round.elapsed_s = saved.open, set(saved.unread), saved.elapsed_s
     round.thumbs, round.builder.earlier, round.builder.undone = (

@@ -8,14 +8,14 @@ from turmbau.base.sizes import sizes
 from turmbau.cards.challenges import Challenge, Limits
 from turmbau.cards.decks import shown_text
 from turmbau.cards.meaning import Verdict
-from turmbau.geometry.facts import Facts, find_facts
 from turmbau.geometry.foundations import Foundations, foundations
 from turmbau.play.bricks.commands import Activity
 from turmbau.play.bricks.dealer import Example
 from turmbau.play.bricks.events import BrickEvent, Result
-from turmbau.play.bricks.round import SOLVER, Signal, Unfinished
+from turmbau.play.bricks.round import Signal, Unfinished, facts_of
 from turmbau.play.bricks.stages import Stage
 from turmbau.play.bricks.supply import supply_area
+from turmbau.play.description import Description
 from turmbau.play.messages import View
 from turmbau.play.table import TableView
 from turmbau.rules.bricks import Attempt, Mix, rating
@@ -93,6 +93,7 @@ class BrickView(View, frozen=True, kw_only=True):
     deck: str
     bricks: str
     """Whose brick rule applies: green or pink."""
+    grazing_touches: bool
     challenge: ChallengeView | None
     limits: Limits
     seats: tuple[SeatView, ...]
@@ -111,7 +112,7 @@ class BrickView(View, frozen=True, kw_only=True):
     hands: tuple[HandView, ...]
     """Those that hold something."""
     signals: tuple[Signal, ...]
-    facts: Facts
+    facts: Description
     """Of the tower as it last rested."""
     demand: Verdict | None
     unfinished: Unfinished | None
@@ -133,10 +134,11 @@ class BrickView(View, frozen=True, kw_only=True):
 def view_for(game: "BrickGame", seat: int | None) -> BrickView:
     round, match, stage, setup, builder = game.round, game.match, game.stage, game.setup, game.round.builder
     sighted = not (round.is_blind(seat) and stage is Stage.BUILD)
-    own = () if seat is None or seat == SOLVER else _cards_of(game, seat)
+    own = () if seat is None else _cards_of(game, seat)
     all_open = stage in (Stage.OPEN, Stage.RESULT, Stage.OVER) or len(setup.team) == 1
     to_judge = rulings(game) if stage is Stage.JUDGE or game.judged else ()
-    resting, challenge, hint, solution = round.table.last_rest.tower, round.challenge, game.hint, game.solution
+    challenge, hint, solution = round.challenge, game.hint, game.solution
+    facts = facts_of(round.table.last_rest.tower, setup.grazing_touches)
     return BrickView(
         game="bricks",
         seat=seat,
@@ -147,6 +149,7 @@ def view_for(game: "BrickGame", seat: int | None) -> BrickView:
         mode=setup.mode,
         deck=setup.deck.name,
         bricks=setup.deck.bricks,
+        grazing_touches=setup.grazing_touches,
         challenge=_challenge_view(challenge) if challenge else None,
         limits=round.limits,
         seats=tuple(_seat_view(game, each) for each in range(len(setup.team))),
@@ -161,7 +164,7 @@ def view_for(game: "BrickGame", seat: int | None) -> BrickView:
             HandView(each, hand.held, hand.steadied) for each, hand in builder.hands.items() if hand.pieces and sighted
         ),
         signals=tuple(round.signals) if sighted else (),
-        facts=round.signal.facts if resting == round.signal.tower else find_facts(resting, setup.grazing_touches),
+        facts=Description(facts.pieces, facts.height_mm, facts.connected, facts.symmetric),
         demand=round.judgement.demand,
         unfinished=round.unfinished,
         time_left_s=round.limits.time_s and max(round.limits.time_s - round.elapsed_s, 0),
