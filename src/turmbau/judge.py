@@ -67,7 +67,7 @@ def check(
 ) -> Report:
     """Judge the pieces of a scene, left alone: its actions are not run. `static` skips the simulation."""
     chosen = None if deck is None else as_deck(deck)
-    hand = as_cards(cards, chosen)
+    given = as_cards(cards, chosen)
     engine = choose_engine(engine, len(scene.tower))
     require_clear(scene.tower)
     settled, found = (scene.with_actions(), stability(scene)) if static else _settle(scene, engine)
@@ -77,7 +77,7 @@ def check(
         tilt_margin_deg=found.tilt_margin_deg,
         weakest_joint=found.weakest_joint,
         facts=facts,
-        cards=tuple(evaluate(card.condition, facts) for card in hand),
+        cards=tuple(evaluate(card.condition, facts) for card in given),
         brick_rule=None if chosen is None else evaluate(demands.brick_rule(chosen.bricks), facts),
         challenge=None if challenge is None else meets_challenge(settled, challenge, facts, engine=engine),
         scene=settled,

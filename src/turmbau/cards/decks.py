@@ -215,6 +215,6 @@ def _as_card(entry: Card | Condition) -> Card:
     return written
 
 
-def deck_for(hand: Iterable[Card]) -> str:
+def deck_for(cards: Iterable[Card]) -> str:
     """pink if any of the cards is from that deck, else green."""
-    return "pink" if any(each.deck == "pink" for each in hand) else "green"
+    return "pink" if any(each.deck == "pink" for each in cards) else "green"

@@ -13,7 +13,7 @@ def mixes_for(deck: Deck, total: int) -> list[tuple[int, int]]:
 
 def draw_cards(deck: Deck, total: int, rng: random.Random) -> list[Card]:
     """Each mix is as likely as any other."""
-    hand = []
+    drawn = []
     for value, count in zip((3, 2), rng.choice(mixes_for(deck, total)), strict=True):
-        hand += rng.sample([card for card in deck.cards if card.value == value], count)
-    return hand
+        drawn += rng.sample([card for card in deck.cards if card.value == value], count)
+    return drawn

@@ -40,7 +40,7 @@ def check_files(
 ) -> None:
     """Say whether each scene stands, and judge cards against it. With --deck it must be one tower of its bricks."""
     chosen = None if deck is None else load_deck(deck)
-    hand = as_cards(cards, chosen)
+    given = as_cards(cards, chosen)
     if challenge is not None:
         challenges.challenge(challenge)  # refuse a wrong number once, before any file
     exit_code = 0
@@ -49,16 +49,22 @@ def check_files(
             scene = load_scene(file)
             with located(file):
                 report = check(
-                    scene, hand, deck=chosen, challenge=challenge, static=static, grazing_touches=grazing, engine=engine
+                    scene,
+                    given,
+                    deck=chosen,
+                    challenge=challenge,
+                    static=static,
+                    grazing_touches=grazing,
+                    engine=engine,
                 )
         except (InputError, SimulationError) as error:
             complain(error)
             exit_code = BAD_INPUT
             continue
         if as_json:
-            print_json({"file": str(file)} | _record(report, hand, cards))
+            print_json({"file": str(file)} | _record(report, given, cards))
         else:
-            print_report(str(file), report, hand)
+            print_report(str(file), report, given)
         exit_code = max(exit_code, 0 if report.ok else DOES_NOT_HOLD)
     sys.exit(exit_code)
 

@@ -22,8 +22,8 @@ from turmbau.scene.pieces import die
 @options.engine
 def demo(output: Path, engine: str | None) -> None:
     """Judge an example tower, fell a dice column with blame, and write a picture."""
-    tower, hand = samples.buttressed_tower(), [card(id) for id in ("A4", "A15", "A21", "A30", "A33")]
-    print_report("A tower for five TowerBrix cards", check(tower, hand, deck="green", engine=engine), hand)
+    tower, cards = samples.buttressed_tower(), [card(id) for id in ("A4", "A15", "A21", "A30", "A33")]
+    print_report("A tower for five TowerBrix cards", check(tower, cards, deck="green", engine=engine), cards)
 
     click.echo("\nOn a column of ten dice, Red sets one too far out, and then Blue shakes the table:")
     edge = sizes().die_edge_mm

@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from turmbau.base.tolerances import TINY
 from turmbau.scene.pieces import Piece
 
 Floats = NDArray[np.float64]
@@ -92,7 +93,7 @@ class Boxes:
         """(rays, n): how far along `direction` each ray enters each box; infinite where it does not."""
         starts = np.einsum("rnk,nak->rna", origins[:, None] - self.centres, self.axes)
         slopes = self.axes @ direction
-        slopes = np.where(np.abs(slopes) < 1e-12, 1e-12, slopes)
+        slopes = np.where(np.abs(slopes) < TINY, TINY, slopes)
         middle, spread = -starts / slopes, self.halves / np.abs(slopes)
         enter, leave = (middle - spread).max(axis=2), (middle + spread).min(axis=2)
         return np.where((enter <= leave) & (leave > 0), np.maximum(enter, 0), np.inf)

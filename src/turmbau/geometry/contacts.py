@@ -7,13 +7,12 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from turmbau.base.tolerances import BEARING_GAP_MM
+from turmbau.base.tolerances import BEARING_GAP_MM, CLIPPING_MM, PARALLEL_COSINE
 from turmbau.geometry.boxes import Bools, Boxes, Floats, Ints
 from turmbau.geometry.orientation import tilted
 from turmbau.geometry.separation import FACE_AXES, closest_points, separate
 
 FLOOR = -1
-_PARALLEL = 0.999  # a cosine: within 2.6°
 _UP = np.array([0.0, 0.0, 1.0])
 _FACE_CORNERS = np.array([(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)])
 _OTHER_AXES = np.array([(1, 2), (2, 0), (0, 1)])
@@ -85,11 +84,11 @@ def _contact_axes(normals: Floats, gaps: Floats, leaning: Bools) -> tuple[Ints, 
     """
     pairs, face, widest = np.arange(len(gaps)), gaps[:, :FACE_AXES].argmax(axis=1), gaps.argmax(axis=1)
     as_wide = gaps[:, :FACE_AXES] >= gaps[pairs, widest, None] - BEARING_GAP_MM / 4
-    parallel = (normals[pairs, face] * normals[pairs, widest]).sum(axis=1) > _PARALLEL
+    parallel = (normals[pairs, face] * normals[pairs, widest]).sum(axis=1) > PARALLEL_COSINE
     chosen = np.where(as_wide[pairs, face] | parallel, face, widest)
     if not leaning.any():
         return pairs, chosen
-    other_way = (normals[:, :FACE_AXES] * normals[pairs, chosen, None]).sum(axis=2) <= _PARALLEL
+    other_way = (normals[:, :FACE_AXES] * normals[pairs, chosen, None]).sum(axis=2) <= PARALLEL_COSINE
     tied_pairs, tied_faces = np.nonzero(as_wide & other_way & leaning[:, None])
     return np.append(pairs, tied_pairs), np.append(chosen, tied_faces)
 
@@ -112,7 +111,7 @@ def _clipped_faces(owners: Boxes, others: Boxes, axes: Ints, outwards: Floats, o
 
 def _clip(polygon: list[list[float]], axis: int, sign: float, limit: float) -> list[list[float]]:
     """Sutherland–Hodgman: the part of the polygon where sign · point[axis] ≤ limit."""
-    beyond = [sign * point[axis] - limit - 1e-7 for point in polygon]
+    beyond = [sign * point[axis] - limit - CLIPPING_MM for point in polygon]
     if max(beyond, default=0) <= 0:
         return polygon
     kept = []

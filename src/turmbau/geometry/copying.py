@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from turmbau.base.tolerances import SLANTED_COSINE
 from turmbau.geometry.boxes import Boxes, Floats
 from turmbau.geometry.contacts import FLOOR, find_contacts
 from turmbau.geometry.orientation import tilted
@@ -13,7 +14,6 @@ from turmbau.scene.rotations import vector
 
 _MOST_ASIDE_MM = 40.0
 _WAYS_ASIDE = np.array([(np.cos(angle), np.sin(angle), 0) for angle in np.arange(16) * np.pi / 8])
-_SLANTED = 0.99  # of a contact's normal, upwards
 
 
 def rebuilt(tower: Sequence[Piece], misses_mm: Sequence[tuple[float, float]]) -> list[Piece]:
@@ -21,7 +21,7 @@ def rebuilt(tower: Sequence[Piece], misses_mm: Sequence[tuple[float, float]]) ->
     boxes = Boxes.of(tower)
     leans, towards = tilted(boxes), np.zeros((len(tower), 3))
     for contact in find_contacts(boxes):
-        if contact.lower != FLOOR and contact.normal[2] < _SLANTED:
+        if contact.lower != FLOOR and contact.normal[2] < SLANTED_COSINE:
             towards[contact.upper] -= contact.normal * (1, 1, 0) * leans[contact.upper]
             towards[contact.lower] += contact.normal * (1, 1, 0) * leans[contact.lower]
     placed: dict[int, Piece] = {}

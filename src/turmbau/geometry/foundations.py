@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from turmbau.base.sizes import sizes
-from turmbau.base.tolerances import ADJOINS_MM, TOUCH_MM
+from turmbau.base.tolerances import ADJOINS_MM, ROUNDING_MM, TOUCH_MM
 from turmbau.geometry.boxes import Boxes, Floats, Ints
 from turmbau.geometry.graphs import components
 from turmbau.scene.model import Sheet
@@ -45,7 +45,7 @@ class Foundations:
 def _gap(sheet: Sheet, points: Floats) -> float:
     """The widest gap between a rectangle and the points' hull, along any side of either."""
     edges = (points[:, None] - points).reshape(-1, 2)
-    edges = edges[np.hypot(*edges.T) > 1e-6]
+    edges = edges[np.hypot(*edges.T) > ROUNDING_MM]
     normals = np.vstack([np.eye(2), edges[:, ::-1] * (1, -1) / np.hypot(*edges.T)[:, None]])
     along = (points - sheet.center_mm) @ normals.T
     nearest = np.maximum(along.min(axis=0), -along.max(axis=0))

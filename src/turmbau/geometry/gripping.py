@@ -4,14 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from turmbau.base.tolerances import TOUCH_MM
+from turmbau.base.tolerances import FINGERTIP_MM, TOUCH_MM
 from turmbau.geometry.boxes import Boxes, cross
 from turmbau.geometry.placing import free_ways
 from turmbau.geometry.separation import separate
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector, Z
-
-FINGERTIP_MM = 12.0
 
 
 def ways_to_slide_out(piece: Piece, others: Sequence[Piece]) -> list[Vector]:

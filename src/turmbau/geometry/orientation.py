@@ -5,7 +5,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from turmbau.base.tolerances import LEVEL_DEG
+from turmbau.base.tolerances import LEVEL_DEG, NEGLIGIBLE
 from turmbau.geometry.boxes import Bools, Boxes
 
 Orientation = Literal["vertical", "horizontal", "tilted"]
@@ -13,7 +13,7 @@ ORIENTATIONS: tuple[Orientation, ...] = get_args(Orientation)
 
 
 def _plumb_axes(boxes: Boxes) -> Bools:
-    return np.abs(boxes.axes[:, :, 2]) >= math.cos(math.radians(LEVEL_DEG)) - 1e-9
+    return np.abs(boxes.axes[:, :, 2]) >= math.cos(math.radians(LEVEL_DEG)) - NEGLIGIBLE
 
 
 def tilted(boxes: Boxes) -> Bools:

@@ -5,14 +5,21 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from turmbau.base.tolerances import BEARING_GAP_MM, OVERLAP_MM, TOUCH_MM
+from turmbau.base.tolerances import (
+    BEARING_GAP_MM,
+    GLIDING_SINE,
+    OVERLAP_MM,
+    SIDE_COSINE,
+    SNAP_MM,
+    SQUARE_COSINE,
+    TOUCH_MM,
+)
 from turmbau.geometry.boxes import Boxes, Floats, cross
 from turmbau.geometry.picking import Hit
 from turmbau.geometry.separation import separate
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Quaternion, Vector, Z, then, turn, vector
 
-SNAP_MM = 4.0
 _NEIGHBOUR_MM = 60.0
 _UP = np.array([0.0, 0.0, 1.0])
 
@@ -21,7 +28,7 @@ def landing(piece: Piece, hit: Hit, others: Sequence[Piece], snap: bool = True) 
     """The piece set down where the pointer is: on top of what it points at, or against its side."""
     own, point, normal = Boxes.of([piece]), np.array(hit.point_mm), np.array(hit.normal)
     reach = float(own.radii_along(normal[None, None])[0, 0])
-    beside = abs(normal[2]) < 0.5
+    beside = abs(normal[2]) < SIDE_COSINE
     centre = point + (normal * reach if beside else _UP * own.extents[0, 2])
     near = piece.moved(vector(centre))
     if snap:
@@ -62,7 +69,7 @@ def blocked_spans(moving: Boxes, fixed: Boxes, directions: Floats) -> tuple[Floa
     radii = offsets - apart.gaps
     rates = (apart.normals @ directions[movers][:, :, None])[..., 0]
     # Sliding along a face, give or take a settled scene's unevenness, is not being inside.
-    gliding = np.abs(rates) < 1e-3
+    gliding = np.abs(rates) < GLIDING_SINE
     passes = (gliding & (apart.gaps > -BEARING_GAP_MM)).any(axis=1)
     rates = np.where(gliding, 1.0, rates)
     middles, spreads = -offsets / rates, np.where(gliding, np.inf, radii / np.abs(rates))
@@ -115,7 +122,7 @@ def _snapped(piece: Piece, others: Sequence[Piece], pointed_at: Piece | None) ->
     guide = own if pointed_at is None else Boxes.of([pointed_at])
     centre = own.centres[0]
     for direction in level_directions(guide)[0]:
-        square = near[np.abs(near.axes @ direction).max(axis=1, initial=0) > 0.9999]
+        square = near[np.abs(near.axes @ direction).max(axis=1, initial=0) > SQUARE_COSINE]
         reach = float(own.radii_along(direction[None, None])[0, 0])
         radii = square.radii_along(np.broadcast_to(direction, (len(square), 1, 3)))[:, 0]
         middles = (square.centres - centre) @ direction

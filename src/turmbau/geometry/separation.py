@@ -5,7 +5,7 @@ import math
 import numpy as np
 from msgspec import Struct
 
-from turmbau.base.tolerances import GRAZE_DEG
+from turmbau.base.tolerances import CROSSED_SINE, GRAZE_DEG, NEARLY_PARALLEL_SINE, NEGLIGIBLE, TINY
 from turmbau.geometry.boxes import CORNER_SIGNS, Bools, Boxes, Floats, cross
 
 FACE_AXES = 6
@@ -31,8 +31,8 @@ class Separation(Struct, frozen=True, eq=False):
     def grazes(self, tolerance_mm: float) -> Bools:
         """Whether two planes at a wide angle both separate the pair."""
         # Across nearly parallel edges, a hair's turn would swing the plane anywhere.
-        separating = (self.gaps >= -tolerance_mm) & (self.sines > 0.2)
-        wide = self.normals @ self.normals.transpose(0, 2, 1) < math.cos(math.radians(GRAZE_DEG)) - 1e-9
+        separating = (self.gaps >= -tolerance_mm) & (self.sines > CROSSED_SINE)
+        wide = self.normals @ self.normals.transpose(0, 2, 1) < math.cos(math.radians(GRAZE_DEG)) - NEGLIGIBLE
         return np.asarray((wide & separating[:, :, None] & separating[:, None, :]).any(axis=(1, 2)))
 
 
@@ -40,11 +40,11 @@ def separate(first: Boxes, second: Boxes) -> Separation:
     across = cross(first.axes[:, :, None], second.axes[:, None, :]).reshape(-1, 9, 3)
     normals = np.concatenate([first.axes, second.axes, across], axis=1)
     sines = np.sqrt((normals * normals).sum(axis=2))
-    normals /= np.maximum(sines, 1e-12)[..., None]
+    normals /= np.maximum(sines, TINY)[..., None]
     along = (normals @ (second.centres - first.centres)[:, :, None])[..., 0]
     gaps = np.abs(along) - first.radii_along(normals) - second.radii_along(normals)
     normals[along < 0] *= -1
-    return Separation(normals, np.where(sines > 1e-6, gaps, -np.inf), sines)
+    return Separation(normals, np.where(sines > NEARLY_PARALLEL_SINE, gaps, -np.inf), sines)
 
 
 def distances(first: Boxes, second: Boxes) -> Floats:
@@ -69,7 +69,7 @@ def closest_points(a_start: Floats, a_end: Floats, b_start: Floats, b_end: Float
 
     a, b, offset = a_end - a_start, b_end - b_start, a_start - b_start
     aa, bb, ab, ao, bo = dot(a, a), dot(b, b), dot(a, b), dot(a, offset), dot(b, offset)
-    s = np.clip((ab * bo - bb * ao) / np.maximum(aa * bb - ab * ab, 1e-12), 0, 1)
+    s = np.clip((ab * bo - bb * ao) / np.maximum(aa * bb - ab * ab, TINY), 0, 1)
     t = np.clip((ab * s + bo) / bb, 0, 1)
     s = np.clip((ab * t - ao) / aa, 0, 1)
     return a_start + s * a, b_start + t * b

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from turmbau.base.tolerances import NEGLIGIBLE
 from turmbau.geometry.boxes import Boxes, Floats, cross
 from turmbau.scene.actions import Blow
 from turmbau.scene.rotations import heading
@@ -35,7 +36,7 @@ def drag(blow: Blow, boxes: Boxes) -> tuple[Floats, Floats]:
     speeds_m_s = blow.speed_mm_s / 1000 * np.exp(-((off_axis(points) / blow.radius_mm) ** 2))
     pushes = 0.5 * AIR_KG_M3 * DRAG_COEFFICIENT * speeds_m_s**2 * areas_m2[:, :, None]
 
-    windward = np.nonzero(pushes > 1e-9)
+    windward = np.nonzero(pushes > NEGLIGIBLE)
     sheltered = np.isfinite(near.ray_entries(points[windward] - 0.01 * wind, -wind)).any(axis=1)
     pushes[windward] *= ~sheltered
     forces[inside] = pushes.sum(axis=(1, 2))[:, None] * wind

@@ -6,6 +6,7 @@ from itertools import compress
 
 import numpy as np
 
+from turmbau.base.tolerances import FAINTEST_DRAG, NEGLIGIBLE
 from turmbau.physics.air import drag
 from turmbau.physics.bodies import Body, boxes_of
 from turmbau.physics.reach import Reach
@@ -16,7 +17,6 @@ from turmbau.scene.model import Scene, Sheet
 from turmbau.scene.rotations import ZERO, Vector, vector
 
 _PAPER_HZ = 960
-_FAINTEST_DRAG = 1e-4  # of a piece's weight
 
 Loads = dict[Body, tuple[Vector, Vector]]
 
@@ -72,7 +72,7 @@ class Disturbances:
     def end_finished(self, time_s: float) -> None:
         if not self.active:
             return
-        now = time_s - 1e-9
+        now = time_s - NEGLIGIBLE
         self._jolts = {number: jolt for number, jolt in self._jolts.items() if now < jolt.end_s}
         self._blows = {number: blow for number, blow in self._blows.items() if now + TICK_S / 2 < blow[1]}
         if self._pull and (not self.riders or now >= self._pull.end_s):
@@ -97,7 +97,7 @@ class Disturbances:
         total = np.zeros((len(bodies), 2, 3))
         for number, (blow, _) in self._blows.items():
             forces, torques = drag(blow, boxes)
-            felt = np.linalg.norm(forces, axis=1) > _FAINTEST_DRAG * weights_n
+            felt = np.linalg.norm(forces, axis=1) > FAINTEST_DRAG * weights_n
             total[felt] += np.stack([forces, torques], axis=1)[felt]
             self._reach.link((number, *(body.piece.id for body in compress(bodies, felt))))
         return {
@@ -110,7 +110,7 @@ class Disturbances:
             return []
         steps = math.ceil(self.least_hz * TICK_S) or 1
         felt = np.array([self.gravity_during(time_s + step * TICK_S / steps, TICK_S / steps) for step in range(steps)])
-        cosines = felt @ self.gravity / (GRAVITY_MM_S2 * np.maximum(np.linalg.norm(felt, axis=1), 1e-9))
+        cosines = felt @ self.gravity / (GRAVITY_MM_S2 * np.maximum(np.linalg.norm(felt, axis=1), NEGLIGIBLE))
         turned_deg = math.degrees(math.acos(np.clip(cosines.min(), -1, 1)))
         jolted = [body for body in bodies if not body.hold or turned_deg >= body.hold.margin_deg]
         if jolted:

@@ -4,12 +4,10 @@ import math
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
-from turmbau.base.tolerances import FALLEN_MM, FALLEN_SHARE
+from turmbau.base.tolerances import FALLEN_MM, FALLEN_SHARE, FOR_GOOD_SHARE
 from turmbau.geometry.placing import lowered, near_in_plan
 from turmbau.physics.bodies import Body
 from turmbau.scene.pieces import Piece, upwards
-
-_FOR_GOOD_SHARE = 0.9  # of its shortest side; no seesaw dips this far and comes back
 
 
 def _height_to_measure_from(piece: Piece, others: Iterable[Piece], heights: dict[str, float]) -> float:
@@ -56,7 +54,7 @@ class Falls:
 
     def among(self, bodies: Iterable[Body], for_good: bool = False) -> set[str]:
         """Those that have fallen, if they end where they are. `for_good` leaves out any that might yet come back."""
-        share = _FOR_GOOD_SHARE if for_good else FALLEN_SHARE
+        share = FOR_GOOD_SHARE if for_good else FALLEN_SHARE
         return {
             body.piece.id
             for body in bodies

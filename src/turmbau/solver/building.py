@@ -5,7 +5,7 @@ from functools import cache
 from itertools import combinations, permutations
 
 from turmbau.base.errors import InputError
-from turmbau.base.tolerances import LET_GO_MM
+from turmbau.base.tolerances import LEAST_BUILDING_MARGIN_DEG, LET_GO_MM, SUPPORT_COSINE
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.contacts import FLOOR, find_contacts
 from turmbau.geometry.orientation import tilted
@@ -17,7 +17,6 @@ from turmbau.scene.actions import Place
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 
-_LEAST_MARGIN_DEG = 0.3  # while building; a tower on a knife's edge would not wait for the next brick
 _MOST_SETTLING_S = 2.0
 
 Step = tuple[str, ...]
@@ -33,7 +32,7 @@ def building_order(pieces: Sequence[Piece], in_place: Sequence[str] = ()) -> tup
         (round(bottom), leans, top) for bottom, leans, top in zip(boxes.bottoms, tilted(boxes), boxes.tops, strict=True)
     ]
     upwards = sorted(range(len(pieces)), key=ranks.__getitem__)
-    resting = {(contact.upper, contact.lower) for contact in find_contacts(boxes) if contact.normal[2] > 0.3}
+    resting = {(contact.upper, contact.lower) for contact in find_contacts(boxes) if contact.normal[2] > SUPPORT_COSINE}
 
     def can_add(placed: frozenset[int], step: tuple[int, ...]) -> bool:
         for brick in step:
@@ -46,7 +45,7 @@ def building_order(pieces: Sequence[Piece], in_place: Sequence[str] = ()) -> tup
 
     @cache
     def stands(placed: frozenset[int]) -> bool:
-        return surely_bears([pieces[index] for index in sorted(placed)], _LEAST_MARGIN_DEG)
+        return surely_bears([pieces[index] for index in sorted(placed)], LEAST_BUILDING_MARGIN_DEG)
 
     @cache
     def rest_from(placed: frozenset[int]) -> tuple[Step, ...] | None:
@@ -90,7 +89,7 @@ def loose_bricks(pieces: Sequence[Piece]) -> list[Piece]:
     boxes = Boxes.of(pieces)
     leans, needed = tilted(boxes), set()
     for contact in find_contacts(boxes):
-        if contact.normal[2] > 0.3:
+        if contact.normal[2] > SUPPORT_COSINE:
             needed.add(contact.lower)
         elif leans[contact.upper] != leans[contact.lower]:
             needed.add(contact.lower if leans[contact.upper] else contact.upper)

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from turmbau.base.tolerances import BEARING_GAP_MM
+from turmbau.base.tolerances import BEARING_GAP_MM, LEAST_MARGIN_DEG, ROUNDING_MM
 from turmbau.geometry.boxes import Boxes, Floats
 from turmbau.geometry.facts import touching_pairs
 from turmbau.geometry.foundations import MISPLACED, foundations
@@ -22,7 +22,7 @@ from turmbau.geometry.symmetry import is_symmetric
 from turmbau.physics.statics import surely_bears
 from turmbau.scene.pieces import Piece, brick
 from turmbau.scene.rotations import vector
-from turmbau.solver.library import BRICK_COUNTS, LEAST_MARGIN_DEG, Shelf, in_steps, save_shelf, shelf_path
+from turmbau.solver.library import BRICK_COUNTS, Shelf, in_steps, save_shelf, shelf_path
 from turmbau.solver.masks import Shapes
 from turmbau.solver.spots import FIRST_WEDGED, POSE_AXES, POSES, Spots, brick_halves, extended, find_spots, shape_of
 
@@ -119,7 +119,7 @@ def _mirrored(at: Floats, pose: int) -> list[tuple[Floats, int]]:
     corners = Boxes(np.zeros((len(POSES), 3)), POSE_AXES, np.tile(brick_halves(), (len(POSES), 1))).corners
     misfit = np.linalg.norm(corners[:, :, None] - corners[pose] * (-1, 1, 1), axis=3).min(axis=2).max(axis=1)
     image = (at * (-1, 1, 1), int(misfit.argmin()))
-    if abs(at[0]) < 1e-6 and image[1] == pose:
+    if abs(at[0]) < ROUNDING_MM and image[1] == pose:
         return [(at, pose)]
     pair = Boxes(np.array([at, image[0]]), POSE_AXES[[pose, image[1]]], np.tile(brick_halves(), (2, 1)))
     return [(at, pose), image] if separate(pair[[0]], pair[[1]]).widest[0] > -BEARING_GAP_MM else []

@@ -87,11 +87,11 @@ def hint(
     require_between("seconds", seconds, 0, 3600)
     bricks = scene.with_pieces(piece for piece in scene.tower if piece.kind == "brick")
     engine = choose_engine(engine, len(bricks.pieces))
-    task, hand = make_task(cards, deck, challenge)
+    task, given = make_task(cards, deck, challenge)
     examiner = Examiner(seconds, engine=engine)
     report = check(bricks, task.cards, deck=task.deck, challenge=challenge, engine=engine)
     if report.ok:
-        return Hint(as_solution(task, hand, Confirmed(report.scene, report, ()), examiner), ())
+        return Hint(as_solution(task, given, Confirmed(report.scene, report, ()), examiner), ())
 
     afresh = find(task, examiner)
     current = report.scene.pieces
@@ -100,11 +100,11 @@ def hint(
         rebuilder.start_from(current)
         for found in rebuilder.towers():
             if found and (confirmed := examiner.confirm(task, found[0])):
-                return Hint(as_solution(task, hand, confirmed, examiner), found[1])
+                return Hint(as_solution(task, given, confirmed, examiner), found[1])
             if examiner.seconds_left <= 0:
                 break
     changes = _starting_afresh(current, afresh.scene.pieces) if isinstance(afresh, Confirmed) else ()
-    return Hint(as_solution(task, hand, afresh, examiner), changes)
+    return Hint(as_solution(task, given, afresh, examiner), changes)
 
 
 def _starting_afresh(current: Sequence[Piece], wanted: tuple[Piece, ...]) -> tuple[Change, ...]:

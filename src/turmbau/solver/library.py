@@ -19,7 +19,6 @@ from turmbau.solver.masks import Masks, Shapes
 from turmbau.solver.spots import POSE_AXES, POSE_ORIENTATIONS, POSES, brick_halves
 
 BRICK_COUNTS = range(5, 10)
-LEAST_MARGIN_DEG = 1.0
 _STEPS_A_HALF_WIDTH = 12_500  # so that a set of another size, but the same proportions, can use the library
 
 

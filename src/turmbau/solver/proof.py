@@ -69,9 +69,9 @@ class Prover:
     def refutes(self, conditions: Sequence[Condition]) -> bool:
         return self._logic.refutes([self._holds(each) for each in conditions])
 
-    def conflict(self, hand: Sequence[Condition], given: Sequence[Condition] = ()) -> list[int] | None:
+    def conflict(self, wanted: Sequence[Condition], given: Sequence[Condition] = ()) -> list[int] | None:
         """The indices of cards that cannot hold together with `given`, none of them spare; None without proof."""
-        fixed, cards = [self._holds(part) for part in given], [self._holds(card) for card in hand]
+        fixed, cards = [self._holds(part) for part in given], [self._holds(card) for card in wanted]
         if not self._logic.refutes(fixed + cards):
             return None
         needed = list(range(len(cards)))

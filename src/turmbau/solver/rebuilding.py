@@ -8,6 +8,7 @@ from typing import Literal
 
 import numpy as np
 
+from turmbau.base.tolerances import LEAST_MARGIN_DEG
 from turmbau.cards.conditions import OneTower, Symmetric
 from turmbau.geometry.boxes import Boxes, Floats
 from turmbau.geometry.foundations import MISPLACED, foundations
@@ -17,7 +18,6 @@ from turmbau.scene.pieces import COLORS, Color, Piece, brick
 from turmbau.scene.rotations import LYING, UPRIGHT
 from turmbau.solver.building import loose_bricks
 from turmbau.solver.colouring import STOCK
-from turmbau.solver.library import LEAST_MARGIN_DEG
 from turmbau.solver.masks import Shapes, Towers
 from turmbau.solver.spots import FIRST_WEDGED, brick_halves, extended, find_spots, shape_of
 from turmbau.solver.task import Task

@@ -44,19 +44,19 @@ class Solution:
 
 def make_task(cards: Iterable[CardLike], deck: DeckLike | None, challenge: int | None) -> tuple[Task, list[Card]]:
     chosen = None if deck is None else as_deck(deck)
-    hand = as_cards(cards, chosen)
+    given = as_cards(cards, chosen)
     if chosen:
         bricks = chosen.bricks
     else:
         # "Touches its own colour" names every colour without asking for a grey brick.
         names_grey = any(
-            "grey" in named and len(named) < 5 for named in (colors_named(card.condition) for card in hand)
+            "grey" in named and len(named) < 5 for named in (colors_named(card.condition) for card in given)
         )
-        bricks = "pink" if names_grey else deck_for(hand)
+        bricks = "pink" if names_grey else deck_for(given)
     for count in brick_counts(bricks):
         shelf(count), colourings(bricks, count)  # loaded now, so that the time limit is for the search alone
-    conditions = tuple(card.condition for card in hand)
-    return Task(conditions, bricks, None if challenge is None else challenges.challenge(challenge)), hand
+    conditions = tuple(card.condition for card in given)
+    return Task(conditions, bricks, None if challenge is None else challenges.challenge(challenge)), given
 
 
 def solve(
@@ -71,12 +71,12 @@ def solve(
     """Find a tower for the cards. With `bonus`, the time left goes into one with more bonus points."""
     require_between("seconds", seconds, 0, 3600)
     engine = choose_engine(engine)
-    task, hand = make_task(cards, deck, challenge)
+    task, given = make_task(cards, deck, challenge)
     examiner = Examiner(seconds, engine=engine)
     found = find(task, examiner)
     if isinstance(found, Confirmed) and bonus:
         found = _with_most_bonus(task, found, examiner)
-    return as_solution(task, hand, found, examiner)
+    return as_solution(task, given, found, examiner)
 
 
 def solve_repeatably(
@@ -87,9 +87,9 @@ def solve_repeatably(
     engine: str | None = None,
 ) -> Solution:
     """As `solve`, but limited by work and not by the clock: a seeded game or study must come out the same each time."""
-    task, hand = make_task(cards, deck, challenge)
+    task, given = make_task(cards, deck, challenge)
     examiner = Examiner(about_s, counted=True, engine=engine)
-    return as_solution(task, hand, find(task, examiner), examiner)
+    return as_solution(task, given, find(task, examiner), examiner)
 
 
 def find(task: Task, examiner: Examiner) -> Confirmed | list[int] | None:
@@ -119,12 +119,12 @@ def _with_most_bonus(task: Task, found: Confirmed, examiner: Examiner) -> Confir
     return found
 
 
-def as_solution(task: Task, hand: list[Card], found: Confirmed | list[int] | None, examiner: Examiner) -> Solution:
+def as_solution(task: Task, given: list[Card], found: Confirmed | list[int] | None, examiner: Examiner) -> Solution:
     answer = partial(Solution, deck=task.deck, search_s=examiner.search_s, engine=examiner.engine)
     if found is None:
         return answer(status="unknown")
     if isinstance(found, list):
-        return answer(status="impossible", conflict=tuple(hand[index] for index in found))
+        return answer(status="impossible", conflict=tuple(given[index] for index in found))
     return answer(
         status="solved",
         scene=found.scene,

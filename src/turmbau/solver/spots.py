@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from turmbau.base.tolerances import BEARING_GAP_MM, TOUCH_MM
+from turmbau.base.tolerances import BEARING_GAP_MM, CLEAR_GAP_MM, TOUCH_MM
 from turmbau.geometry.boxes import Bools, Boxes, Floats, Ints, axes_of, cross
 from turmbau.geometry.facts import touching_pairs
 from turmbau.geometry.orientation import ORIENTATIONS, orientations, tilted
@@ -28,7 +28,6 @@ POSE_AXES = axes_of(POSES)
 POSE_ORIENTATIONS = np.array([0, 1, 1] + [2] * (len(POSES) - FIRST_WEDGED))
 _LEAN_WAYS = np.array([(0.0, 0.0, 0.0)] * FIRST_LEANING + [heading(way) for _, way in _LEANS])
 _POSE_ODDS = np.array([0.27, 0.17, 0.17, 0.02, 0.02] + [0.35 / len(_LEANS)] * len(_LEANS))
-_CLEAR_MM = 2 * TOUCH_MM  # a gap is either none or wider than this, so that a hand can rebuild the tower
 
 
 def brick_halves() -> Floats:
@@ -96,7 +95,7 @@ def _examine(base: Boxes, boxes: Boxes, poses: Ints, turns_deg: Floats) -> Spots
     gaps, leans = apart.widest, poses >= FIRST_WEDGED
     meets = np.abs(gaps) <= BEARING_GAP_MM
     touching = (meets & (tilted(base)[old] | leans[new] | ~apart.grazes(TOUCH_MM))).reshape(shape)
-    usable: Any = (meets | (gaps > _CLEAR_MM)).reshape(shape).all(axis=0) & touching.any(axis=0)
+    usable: Any = (meets | (gaps > CLEAR_GAP_MM)).reshape(shape).all(axis=0) & touching.any(axis=0)
 
     # The box around all that lies under a spot should hold its centre, or a leaning brick's foot.
     under = (touching & (np.abs(base.tops[:, None] - boxes.bottoms) < TOUCH_MM))[:, :, None]

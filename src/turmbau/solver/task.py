@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from turmbau.base.tolerances import LEAST_MARGIN_DEG
 from turmbau.cards.challenges import Challenge
 from turmbau.cards.conditions import Condition
 from turmbau.geometry.placing import is_clear
@@ -15,7 +16,6 @@ from turmbau.physics.statics import surely_bears
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.solver.building import Step, building_order, loose_bricks, survives_building
-from turmbau.solver.library import LEAST_MARGIN_DEG
 
 _STEP_S, _CONFIRMING_S = 0.004, 0.05  # about what each takes
 _WATCH_S = 0.4  # a piece that is not held would by then be well under way

@@ -7,13 +7,16 @@ import highspy
 import numpy as np
 from msgspec import Struct
 
-from turmbau.base.tolerances import MARGIN_PRECISION
+from turmbau.base.tolerances import LEVEL_JOINT_COSINE, MARGIN_PRECISION, NEGLIGIBLE, SIDE_COSINE, SLOPE_ROUNDING, TINY
 from turmbau.geometry.boxes import Boxes, Floats, Ints, cross
 from turmbau.geometry.contacts import FLOOR, Contact
 from turmbau.physics.statics.programs import LEVER_MM, Undecided, program, solved, weight_rows, wrenches
 
 _SLOPES = np.array([0, 1], dtype=np.int32)
 _STEEPEST_SLOPE = 100.0
+_IDLE_LOAD = 1e-3  # added to each joint's, so that one that bears nothing can still be named
+_FLOOR_WINS_TIES = 1.001
+_SLIDING_SHARE = 0.1  # of a joint's rolling: with more slip than this, it is said to slide
 MOST_FOR_SIMPLEX = 40  # pieces; on a 100-brick wall the interior point method is twice as fast
 MOST_WITH_FRICTION = 120  # pieces
 
@@ -71,7 +74,7 @@ class Equilibrium:
         # the piece, so that turning the scene changes nothing.
         axes = self._boxes.axes[pieces[:, 0]]
         flattest = np.abs(axes @ normals[:, :, None])[..., 0].argmin(axis=1)
-        sloped = np.abs(normals @ down) < 0.9998
+        sloped = np.abs(normals @ down) < LEVEL_JOINT_COSINE
         guides = np.where(sloped[:, None], down, axes[np.arange(len(axes)), flattest])
         sideways = cross(normals, guides)
         sideways /= np.linalg.norm(sideways, axis=1, keepdims=True)
@@ -125,7 +128,8 @@ class Equilibrium:
                 least, least_solution = reach, solution
             if not waiting:
                 distance, angle = _nearest_side([corners[key] for key in sorted(corners)])
-                if distance < least * (1 - MARGIN_PRECISION) - 1e-7 and least > 1e-7 and angle not in corners:
+                may_be_less = distance < least * (1 - MARGIN_PRECISION) - SLOPE_ROUNDING
+                if may_be_less and least > SLOPE_ROUNDING and angle not in corners:
                     waiting.append(angle)
         tilt = math.degrees(math.atan(max(least, 0.0)))
         return Limit(tilt, self._failure(least_solution))
@@ -149,7 +153,7 @@ class Equilibrium:
         forces = np.array(solution.col_value[2 : 2 + len(self._contact_of_column)])
         loads = np.bincount(self._contact_of_column, forces, len(self._contacts))
         fastest = int(np.abs(twists[:-1]).sum(axis=(1, 2)).argmax())
-        worst, failure = 1e-12, Failure(None, fastest, slides=False)
+        worst, failure = TINY, Failure(None, fastest, slides=False)
         for contact, load in zip(self._contacts, loads, strict=True):
             middle = contact.points.mean(axis=0)
             upper, lower = (
@@ -158,12 +162,13 @@ class Equilibrium:
             )
             slip = float(np.linalg.norm(cross(upper - lower, contact.normal)))
             roll = float(np.linalg.norm(cross(twists[contact.upper, 1] - twists[contact.lower, 1], contact.normal)))
-            # A joint that bears little is only being dragged along.
-            motion = (slip + roll) * (load + 1e-3) * (1.001 if contact.lower == FLOOR else 1)
+            bearing = load + _IDLE_LOAD  # a joint that bears little is only being dragged along
+            preference = _FLOOR_WINS_TIES if contact.lower == FLOOR else 1
+            motion = (slip + roll) * bearing * preference
             if motion > worst:
-                lower_moves = contact.normal[2] < 0.5 and np.linalg.norm(lower) > np.linalg.norm(upper)
+                lower_moves = contact.normal[2] < SIDE_COSINE and np.linalg.norm(lower) > np.linalg.norm(upper)
                 mover = contact.lower if lower_moves else contact.upper
-                worst, failure = motion, Failure(contact, mover, slides=slip > 0.1 * roll)
+                worst, failure = motion, Failure(contact, mover, slides=slip > _SLIDING_SHARE * roll)
         return failure
 
 
@@ -172,6 +177,6 @@ def _nearest_side(corners: list[Floats]) -> tuple[float, float]:
     sides = []
     for start, end in zip(corners, corners[1:] + corners[:1], strict=True):
         dx, dy = end - start
-        if (length := math.hypot(dx, dy)) > 1e-9:
+        if (length := math.hypot(dx, dy)) > NEGLIGIBLE:
             sides.append((float(start[0] * dy - start[1] * dx) / length, math.atan2(-dx, dy)))
     return min(sides, default=(math.inf, 0.0))

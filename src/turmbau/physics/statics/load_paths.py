@@ -8,6 +8,7 @@ import math
 
 import numpy as np
 
+from turmbau.base.tolerances import MOST_IMBALANCE, TINY
 from turmbau.geometry.boxes import Floats, Ints
 from turmbau.geometry.polygons import Point
 from turmbau.geometry.stacks import Seat, Stack
@@ -16,16 +17,14 @@ from turmbau.scene.model import Scene
 from turmbau.scene.rotations import ZERO
 
 _SURE_FRICTION = 0.92  # the share of its cone that even the coarsest friction pyramid holds
-_ROUNDED_SLOPE = 1e-12
 _MOST_ROUNDS = 12
 _LEAST_KEPT = 0.03  # the share of its force that a corner keeps when a round would have it pull
-_MOST_IMBALANCE = 1e-8  # in weights of the lightest piece; the programs allow ten times as much
 
 
 def carries_its_weight(stack: Stack, scene: Scene) -> bool:
     """False proves nothing."""
     steepest = math.tan(math.radians(scene.table.tilt_deg) + stack.slope)
-    if steepest > _SURE_FRICTION * min(scene.friction, scene.floor_friction) + _ROUNDED_SLOPE:
+    if steepest > _SURE_FRICTION * min(scene.friction, scene.floor_friction) + TINY:
         return False
     seats = [[seat for seat in slab.seats if seat.bearing] for slab in stack.slabs]
     if not all(seats):
@@ -102,6 +101,6 @@ def _can_push(effects: Floats, needed: Floats, forces: Floats) -> bool:
             return False
         if compressions.min() >= 0:
             imbalance = (forces * compressions) @ effects - needed
-            return bool(np.abs(imbalance).max() < _MOST_IMBALANCE)
+            return bool(np.abs(imbalance).max() < MOST_IMBALANCE)
         forces = forces * np.maximum(compressions, _LEAST_KEPT)
     return False

@@ -7,6 +7,7 @@ from typing import TypeVar
 import highspy
 import numpy as np
 
+from turmbau.base.tolerances import NEGLIGIBLE
 from turmbau.geometry.boxes import Boxes, Floats, Ints, cross
 from turmbau.geometry.contacts import Contact
 
@@ -39,7 +40,7 @@ def weight_rows(weights: Floats, direction: Floats) -> Floats:
 
 def program(load: Floats, rows: Ints, values: Floats, lower: Floats, leading: Sequence[Floats] = ()) -> highspy.Highs:
     """Columns that must add up to `load`: some dense `leading` ones, then the wrenches. The floor has no rows."""
-    used = (rows >= 0) & (np.abs(values) > 1e-9)
+    used = (rows >= 0) & (np.abs(values) > NEGLIGIBLE)
     filled = [np.flatnonzero(column) for column in leading]
     lengths = np.concatenate([[0, *map(len, filled)], used.sum(axis=1)])
     indices = np.concatenate([*filled, rows[used]]).astype(np.int32)

@@ -10,7 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from turmbau.base.language import tr
-from turmbau.base.tolerances import STEEP_DEG, UNEVENNESS
+from turmbau.base.tolerances import FLANK_COSINE, PINCH_COSINE, STEEP_DEG, UNEVENNESS
 from turmbau.geometry.boxes import Boxes, Floats
 from turmbau.geometry.contacts import FLOOR, Contact, find_contacts
 from turmbau.geometry.graphs import components
@@ -162,8 +162,10 @@ class Structure:
 
         def is_lean(contact: Contact) -> bool:
             sides = ((contact.upper, contact.normal), (contact.lower, -contact.normal))
-            pinched = any(push @ other < -0.7 for piece, push in sides if leans[piece] for other in pushes[piece])
-            flank_on_flank = contact.normal[2] < 0.1 and len(contact.points) > 2
+            pinched = any(
+                push @ other < PINCH_COSINE for piece, push in sides if leans[piece] for other in pushes[piece]
+            )
+            flank_on_flank = contact.normal[2] < FLANK_COSINE and len(contact.points) > 2
             return bool(leans[contact.upper] or leans[contact.lower]) and not pinched and not flank_on_flank
 
         return [is_steep and not is_lean(contact) for contact, is_steep in zip(self._contacts, steep, strict=True)]

@@ -9,14 +9,13 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from turmbau.base.tolerances import KNIFE_EDGE_MM, SLOPED_SEAT
 from turmbau.geometry.polygons import Point, convex_hull, distance_outside
 from turmbau.geometry.stacks import Seat, Slab, Stack
 from turmbau.physics.statics.loads import Load, downhill
 from turmbau.scene.model import Scene
 
 _MOST_FRICTION = 1.1  # times the cone's: even the coarsest pyramid around it has less
-_SLOPED_SEAT = 0.01  # as friction: more than a seat can gain by not being quite level
-_KNIFE_EDGE_MM = 0.001  # any nearer to the edge, the programs' own rounding has a say
 
 
 class _Part(Struct, eq=False):
@@ -34,7 +33,7 @@ def has_a_part_that_falls(stack: Stack, scene: Scene) -> bool:
     if any(not (slab.seats or slab.flanking) for slab in stack.slabs):
         return True
     slope = downhill(scene)
-    friction = _MOST_FRICTION * max(scene.friction, scene.floor_friction) + _SLOPED_SEAT
+    friction = _MOST_FRICTION * max(scene.friction, scene.floor_friction) + SLOPED_SEAT
     return any(_tips(part, slope, friction, stack.sway_mm) for part in _upper_parts(stack, slope))
 
 
@@ -68,6 +67,6 @@ def _tips(part: _Part, downhill: Point, friction: float, sway_mm: float) -> bool
     x, y = part.load.centre_at((lowest + highest) / 2, downhill)
     # A seat above or below the line of turning also slips, and must open by its friction times that.
     slip_mm = (highest - lowest) / 2 + sway_mm
-    overhang_mm = friction * slip_mm + _KNIFE_EDGE_MM
+    overhang_mm = friction * slip_mm + KNIFE_EDGE_MM
     base = convex_hull(corner for seat in part.seats for corner in seat.patch(inset_mm=-2 * sway_mm))
     return distance_outside(base, x, y) > overhang_mm

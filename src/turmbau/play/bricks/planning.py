@@ -8,6 +8,7 @@ from itertools import islice
 import numpy as np
 
 from turmbau.base.sizes import sizes
+from turmbau.base.tolerances import LEAST_MARGIN_DEG
 from turmbau.cards import challenges
 from turmbau.cards.conditions import Condition, Height, OneTower
 from turmbau.cards.decks import Card
@@ -22,7 +23,6 @@ from turmbau.play.bricks.views import BrickView
 from turmbau.scene.pieces import COLORS, Color, Piece, brick
 from turmbau.solver.building import loose_bricks
 from turmbau.solver.colouring import brick_counts, colourings
-from turmbau.solver.library import LEAST_MARGIN_DEG
 from turmbau.solver.masks import Masks, Shapes, Towers, color_masks
 from turmbau.solver.search import from_library
 from turmbau.solver.spots import Spots, extended, find_spots, shape_of

@@ -7,7 +7,7 @@ from itertools import count
 
 import msgspec
 
-from turmbau.base.tolerances import TOUCH_MM
+from turmbau.base.tolerances import SAME_POSE_DEG, TOUCH_MM
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.placing import is_clear, lowered
 from turmbau.physics.ticks import TICK_S
@@ -37,7 +37,7 @@ def _same_place(a: Piece, b: Piece) -> bool:
     return (
         a.color == b.color
         and math.dist(a.position_mm, b.position_mm) < TOUCH_MM
-        and degrees_between(a.rotation, b.rotation) < 1
+        and degrees_between(a.rotation, b.rotation) < SAME_POSE_DEG
     )
 
 

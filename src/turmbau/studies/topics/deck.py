@@ -64,10 +64,10 @@ def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
         return Trial(
             {"cards_met": [id for id, (_, met) in cards.items() if met], "by_card": cards}, Scene(tuple(tower))
         )
-    hand = draw_cards(deck, given["total"], rng)
-    solution = solve_repeatably(hand, deck.bricks, engine=given["engine"])
+    drawn = draw_cards(deck, given["total"], rng)
+    solution = solve_repeatably(drawn, deck.bricks, engine=given["engine"])
     row = {
-        "cards": [card.id for card in hand],
+        "cards": [card.id for card in drawn],
         "status": solution.status,
         "conflict": [card.id for card in solution.conflict],
     }
