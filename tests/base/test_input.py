@@ -84,8 +84,8 @@ READERS = {
 every_format = pytest.mark.parametrize("name", READERS)
 
 
-def stored(name):
-    return json.loads((STORED / f"{name}-1.json").read_text("utf-8"))
+def stored(name, version=1):
+    return json.loads((STORED / f"{name}-{version}.json").read_text("utf-8"))
 
 
 def loosely(value, key=""):
@@ -170,8 +170,8 @@ def use(name, path):
 @every_format
 def test_a_damaged_file_works_or_is_refused_with_its_name(name, tmp_path):
     rng, path, refused = random.Random(name), tmp_path / "fuzzed.json", 0
-    for _ in range(100 * EFFORT):
-        record = stored(name)
+    for number in range(100 * EFFORT):
+        record = stored(name, 3 if name.endswith("game") and number % 2 else 1)
         # A key is drawn first, or nearly all the damage would go to the many coordinates.
         by_key = {}
         for owner, key in places(record):

@@ -153,6 +153,17 @@ def test_a_stored_brick_game_plays_to_its_end(version, tmp_path):
     assert recorder.follow() and reopened(recorder, tmp_path).game.view(0).won
 
 
+def test_a_resumed_game_does_not_show_the_solution_again(tmp_path):
+    recorder = Recorder(game := dealt_bricks(1))
+    for command in (commands.GiveUp(), commands.ShowSolution(), Clear()):
+        game.submit(0, command)
+        game.advance()
+    recorder.follow()
+    again = reopened(recorder, tmp_path).game
+    again.advance()
+    assert not again.view(0).table.scene.pieces
+
+
 def test_stored_version_1_files_open_whole():
     dice, bricks = (resume(STORED / f"{name}-game-1.json", AtOnce()).game for name in ("dice", "brick"))
     assert (

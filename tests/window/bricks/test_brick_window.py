@@ -159,6 +159,15 @@ def test_the_margin_is_worked_out_off_the_windows_thread(person, monkeypatch):
     person.until(lambda: not screen.clock.running)
 
 
+def test_clicking_undo_once_too_often_does_not_give_up(person):
+    screen, game = start(person, BrickSetup([Seat("Ada")], "solo", filtered=False, seed=1))
+    person.press("n")
+    click_on(person, screen, (0, 0, 0))
+    person.click(offered(screen, "Undo"))
+    person.xdotool("click", "--repeat", 2, "--delay", 50, 1)
+    assert game.stage is Stage.BUILD and "no move to undo" in screen.viewport.banner.text()
+
+
 def test_a_lone_person_reads_their_cards_and_then_starts_the_clock(person):
     screen, game = start(person, BrickSetup([Seat("Ada"), Seat("Bot 1", True)], "challenge", challenge=2, seed=1))
     assert seats_whose_cards_show(screen) == {0} and not game.busy

@@ -74,6 +74,9 @@ class BrickBots:
     def _asks_for_solution(self, event: object) -> bool:
         return isinstance(event, Did) and event.do == name_of(commands.ShowSolution)
 
+    def skip_past_events(self) -> None:
+        self._events_seen = len(self._view(None).events)
+
     def act(self, pending: bool) -> None:
         """Once a tick. `pending` says that the last move is still taking effect."""
         view = self._follow_events()

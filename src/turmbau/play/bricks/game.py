@@ -69,6 +69,7 @@ class BrickGame(Core[views.BrickView]):
     def resume_at(self, stage: Stage) -> None:
         """Go on with a saved round."""
         self._stage = stage
+        self._bots.skip_past_events()
         if stage is Stage.OPEN:
             self._open_cards()
             self._collect_answer()

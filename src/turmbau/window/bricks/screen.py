@@ -215,15 +215,26 @@ class BrickScreen(GameScreen):
         view, allows = self.view, partial(self.game.allows, self._builder)
         if view.over:
             return self._ways_out
-        buttons: dict[Command, str] = {commands.JudgeNext(): marked("Next card") if view.unjudged else marked("Go on")}
-        if len(self._people) == 1:
-            buttons[commands.Ready()] = marked("Start the clock")
-        offered = {command: text for command, text in (buttons | _BUTTONS).items() if allows(command)}
-        # The first button is the one that Space presses. It stays put while it would be refused, and says why.
-        usual = {Stage.CHOOSE: self.footer.deal(len(view.seats)), Stage.BUILD: commands.Finish(), Stage.OPEN: GoOn()}
-        if self._people and (command := usual.get(view.stage)) and commands.Ready() not in offered:
-            offered = {command: _BUTTONS.get(command, marked("Deal"))} | offered
-        return [(tr(text), partial(self._submit, command)) for command, text in offered.items()]
+        if len(self._people) == 1 and allows(commands.Ready()):
+            return [(tr("Start the clock"), partial(self._submit, commands.Ready()))]
+        buttons: dict[Command, str] = {
+            self.footer.deal(len(view.seats)): marked("Deal"),
+            commands.JudgeNext(): marked("Next card") if view.unjudged else marked("Go on"),
+            **_BUTTONS,
+        }
+        # These stay while they would be refused, and say why, so that no other button slides under the pointer.
+        changes = () if view.limits.bricks_stay or not view.table else (Undo(), Clear())
+        staying = {
+            Stage.CHOOSE: list(buttons)[:1],
+            Stage.BUILD: [commands.Finish(), *changes],
+            Stage.OPEN: [GoOn(), *changes],
+        }
+        kept = staying.get(view.stage, []) if self._people else []
+        return [
+            (tr(text), partial(self._submit, command))
+            for command, text in buttons.items()
+            if command in kept or allows(command)
+        ]
 
     # Time and showing
 
