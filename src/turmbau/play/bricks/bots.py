@@ -61,7 +61,7 @@ class BrickBots:
     @property
     def active(self) -> bool:
         """Whether they will do something if time passes."""
-        return self.at_work or self._alone or self._would_build(self._view(None))
+        return self._alone or self.at_work or self._would_build(self._view(None))
 
     def _builders(self, view: BrickView) -> list[int]:
         return [seat for seat in sorted(self._seats) if not view.seats[seat].blind]

@@ -242,9 +242,9 @@ class BrickGame(Core[views.BrickView]):
 
     def _runs_on(self, first_event: int) -> bool:
         """Beside people, the bots get one try at the tower."""
-        if self.over or self.pending or self._bots.at_work:
+        if self.over or self._only_bots or self.pending or self._bots.at_work:
             return not self.over
-        return self._bots.active and (self._only_bots or not towers_proposed(self.events[first_event:]))
+        return self._bots.active and not towers_proposed(self.events[first_event:])
 
     def _tick(self) -> None:
         if self.over:
