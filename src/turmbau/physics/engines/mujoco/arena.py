@@ -14,7 +14,7 @@ from turmbau.physics.bodies import Body, Motion
 from turmbau.physics.disturbances import Disturbances, Loads
 from turmbau.physics.engines.mujoco.contacts import ContactStep
 from turmbau.physics.engines.mujoco.models import BOXES_COLLIDE, TRIM_MM, give_back, model_and_data
-from turmbau.physics.engines.mujoco.patches import bodies_lying_askew
+from turmbau.physics.engines.mujoco.patches import bodies_needing_boxes
 from turmbau.physics.engines.mujoco.tuning import Tuning
 from turmbau.physics.ticks import TICK_S
 from turmbau.scene.model import Scene
@@ -61,7 +61,7 @@ class Arena:
         self._tune(tunings, step_s, gain_mm_s=step_s * sum(math.hypot(*gravity) for gravity in gravities))
         self._apply(loads)
         try:
-            self._complete_patches()
+            self._complete_patches(tunings)
             for step, gravity in enumerate(gravities):
                 self._gravity[:] = gravity
                 self._step(step_s, self._floor_velocities(time_s, step, step_s) if forces.pulling else None)
@@ -84,14 +84,15 @@ class Arena:
         self._body_margins[:], self._gives[:] = margins, gives
         self._geom_margins[:] = self._body_margins[:, None]
 
-    def _complete_patches(self) -> None:
+    def _complete_patches(self, tunings: Mapping[Body, Tuning]) -> None:
         self._box_types.fill(0)
         stacked = [body.speed_mm_s < _SOFTENING_MM_S for body in self._bodies]
         if stacked.count(True) > 1:
             if not self._data.ncon:
                 mujoco.mj_collision(self._model, self._data)
-            askew = bodies_lying_askew(self._model, self._data, among=np.array([False, *stacked]))
-            self._box_types[askew - 1] = BOXES_COLLIDE
+            among = np.array([False, *stacked])
+            resting = np.array([False, *(tunings[body].resting for body in self._bodies)])
+            self._box_types[bodies_needing_boxes(self._model, self._data, among, resting) - 1] = BOXES_COLLIDE
         self._box_affinities[:] = self._box_types
 
     def _apply(self, loads: Loads) -> None:
