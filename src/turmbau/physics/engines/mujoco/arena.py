@@ -23,6 +23,7 @@ _PER_NEWTON = 1e6
 _LEAST_MARGIN_MM = 2 * TRIM_MM + 0.05
 _SOFTENING_MM_S = 100.0  # a fast piece is in no stack, so its give grows with the square of its speed...
 _MOST_SOFTENING = 50.0  # ...by up to this
+_RESTING_TOLERANCE = 1e-3  # times the usual; the solver would else stop before a slip on hard contacts begins
 _SOLVERS = {True: (mujoco.mjtSolver.mjSOL_NEWTON, 100), False: (mujoco.mjtSolver.mjSOL_CG, 50)}  # and their iterations
 _W_FIRST = [3, 0, 1, 2]
 
@@ -44,6 +45,7 @@ class Arena:
         self._geom_margins, self._body_margins = model.geom_margin[1:].reshape(-1, 2), model.body_margin[1:]
         self._box_types, self._box_affinities = model.geom_contype[2::2], model.geom_conaffinity[2::2]
         self._box_types[:] = self._box_affinities[:] = 0
+        self._tolerance = model.opt.tolerance
         self._all_cubes = all(len(set(body.piece.size_mm)) == 1 for body in bodies)
 
         motions = [body.motion for body in bodies]
@@ -76,6 +78,8 @@ class Arena:
         """Within its margin, a piece has a contact with all that it can reach in a step."""
         options, margins, gives = self._model.opt, [], []
         options.solver, options.iterations = _SOLVERS[tunings[self._bodies[0]].exact]
+        resting = any(tuning.resting for tuning in tunings.values())
+        options.tolerance = self._tolerance * (_RESTING_TOLERANCE if resting else 1)
         for body in self._bodies:
             tuning, speed = tunings[body], body.speed_mm_s
             margins.append(_LEAST_MARGIN_MM + step_s * (speed + gain_mm_s))
