@@ -14,7 +14,7 @@ from turmbau.physics.bodies import Body, Motion
 from turmbau.physics.disturbances import Disturbances, Loads
 from turmbau.physics.engines.mujoco.contacts import ContactStep
 from turmbau.physics.engines.mujoco.models import BOXES_COLLIDE, TRIM_MM, give_back, model_and_data
-from turmbau.physics.engines.mujoco.patches import bodies_lying_askew
+from turmbau.physics.engines.mujoco.patches import bodies_needing_boxes
 from turmbau.physics.engines.mujoco.tuning import Tuning
 from turmbau.physics.ticks import TICK_S
 from turmbau.scene.model import Scene
@@ -23,6 +23,7 @@ _PER_NEWTON = 1e6
 _LEAST_MARGIN_MM = 2 * TRIM_MM + 0.05
 _SOFTENING_MM_S = 100.0  # a fast piece is in no stack, so its give grows with the square of its speed...
 _MOST_SOFTENING = 50.0  # ...by up to this
+_RESTING_TOLERANCE = 1e-3  # times the usual; the solver would else stop before a slip on hard contacts begins
 _SOLVERS = {True: (mujoco.mjtSolver.mjSOL_NEWTON, 100), False: (mujoco.mjtSolver.mjSOL_CG, 50)}  # and their iterations
 _W_FIRST = [3, 0, 1, 2]
 
@@ -44,6 +45,7 @@ class Arena:
         self._geom_margins, self._body_margins = model.geom_margin[1:].reshape(-1, 2), model.body_margin[1:]
         self._box_types, self._box_affinities = model.geom_contype[2::2], model.geom_conaffinity[2::2]
         self._box_types[:] = self._box_affinities[:] = 0
+        self._tolerance = model.opt.tolerance
         self._all_cubes = all(len(set(body.piece.size_mm)) == 1 for body in bodies)
 
         motions = [body.motion for body in bodies]
@@ -61,7 +63,7 @@ class Arena:
         self._tune(tunings, step_s, gain_mm_s=step_s * sum(math.hypot(*gravity) for gravity in gravities))
         self._apply(loads)
         try:
-            self._complete_patches()
+            self._complete_patches(tunings)
             for step, gravity in enumerate(gravities):
                 self._gravity[:] = gravity
                 self._step(step_s, self._floor_velocities(time_s, step, step_s) if forces.pulling else None)
@@ -76,6 +78,8 @@ class Arena:
         """Within its margin, a piece has a contact with all that it can reach in a step."""
         options, margins, gives = self._model.opt, [], []
         options.solver, options.iterations = _SOLVERS[tunings[self._bodies[0]].exact]
+        resting = any(tuning.resting for tuning in tunings.values())
+        options.tolerance = self._tolerance * (_RESTING_TOLERANCE if resting else 1)
         for body in self._bodies:
             tuning, speed = tunings[body], body.speed_mm_s
             margins.append(_LEAST_MARGIN_MM + step_s * (speed + gain_mm_s))
@@ -84,14 +88,15 @@ class Arena:
         self._body_margins[:], self._gives[:] = margins, gives
         self._geom_margins[:] = self._body_margins[:, None]
 
-    def _complete_patches(self) -> None:
+    def _complete_patches(self, tunings: Mapping[Body, Tuning]) -> None:
         self._box_types.fill(0)
         stacked = [body.speed_mm_s < _SOFTENING_MM_S for body in self._bodies]
         if stacked.count(True) > 1:
             if not self._data.ncon:
                 mujoco.mj_collision(self._model, self._data)
-            askew = bodies_lying_askew(self._model, self._data, among=np.array([False, *stacked]))
-            self._box_types[askew - 1] = BOXES_COLLIDE
+            among = np.array([False, *stacked])
+            resting = np.array([False, *(tunings[body].resting for body in self._bodies)])
+            self._box_types[bodies_needing_boxes(self._model, self._data, among, resting) - 1] = BOXES_COLLIDE
         self._box_affinities[:] = self._box_types
 
     def _apply(self, loads: Loads) -> None:
