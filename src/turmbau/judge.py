@@ -6,14 +6,12 @@ from dataclasses import dataclass
 
 from turmbau.base.language import marked, tr
 from turmbau.base.tolerances import STANDS_DEG, STANDS_MM
-from turmbau.cards import challenges, demands
+from turmbau.cards import demands
 from turmbau.cards.conditions import AllOf
 from turmbau.cards.decks import CardLike, DeckLike, as_cards, as_deck
 from turmbau.cards.meaning import Verdict, evaluate
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.facts import Facts, PieceFacts, find_facts
-from turmbau.geometry.foundations import MISPLACED, foundations
-from turmbau.geometry.gripping import ways_to_slide_out
 from turmbau.geometry.loading import require_clear
 from turmbau.physics.engines import choose_engine
 from turmbau.physics.statics import Joint, Stability, stability
@@ -97,6 +95,8 @@ def meets_challenge(
 
     In a game the spare brick is really pulled out, so there it is not `rehearsed`.
     """
+    from turmbau.cards import challenges  # late, as below: a check without a challenge starts quicker
+
     wanted, facts = challenges.challenge(number), (facts or find_facts(scene.tower)).of_bricks
     verdict = evaluate(AllOf(wanted.demands), facts)
     if verdict.holds and wanted.foundations:
@@ -110,6 +110,8 @@ def meets_challenge(
 
 
 def _bridges(scene: Scene, count: int, facts: Facts) -> Verdict:
+    from turmbau.geometry.foundations import MISPLACED, foundations
+
     ids, layout = list(facts.pieces), foundations(count)
     areas = layout.areas_under(Boxes.of([scene.piece(id) for id in ids])).tolist()
     if misplaced := tuple(id for id, area in zip(ids, areas, strict=True) if area == MISPLACED):
@@ -133,10 +135,13 @@ def _bridges(scene: Scene, count: int, facts: Facts) -> Verdict:
 
 
 def _is_spare(scene: Scene, brick: PieceFacts, engine: str | None) -> bool:
+    from turmbau.cards.challenges import SPARE_BRICK_NEIGHBOURS
+    from turmbau.geometry.gripping import ways_to_slide_out
+
     rest = [piece for piece in scene.tower if piece.id != brick.id]
     return (
         brick.on_floor
-        and len(brick.touches) >= challenges.SPARE_BRICK_NEIGHBOURS
+        and len(brick.touches) >= SPARE_BRICK_NEIGHBOURS
         and bool(ways_to_slide_out(scene.piece(brick.id), rest))
         and check(scene.with_pieces(rest), engine=engine).stands is True
     )

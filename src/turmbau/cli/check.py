@@ -8,7 +8,6 @@ from pathlib import Path
 import click
 
 from turmbau.base.errors import InputError, SimulationError, located
-from turmbau.cards import challenges
 from turmbau.cards.decks import Card, as_cards, load_deck
 from turmbau.cli import options
 from turmbau.cli.output import BAD_INPUT, DOES_NOT_HOLD, complain, mark, print_json, print_table
@@ -42,6 +41,8 @@ def check_files(
     chosen = None if deck is None else load_deck(deck)
     given = as_cards(cards, chosen)
     if challenge is not None:
+        from turmbau.cards import challenges  # late: a check without one starts quicker
+
         challenges.challenge(challenge)  # refuse a wrong number once, before any file
     exit_code = 0
     for file in files:

@@ -1,14 +1,13 @@
 """Says in words what a resting tower is like."""
 
-from dataclasses import dataclass
+import msgspec
 
 from turmbau.base.language import tr
 from turmbau.geometry.facts import Facts, PieceFacts
 from turmbau.physics.statics import Stability
 
 
-@dataclass(frozen=True)
-class Description:
+class Description(msgspec.Struct, frozen=True):
     """A tower's facts, without the poses that they came from."""
 
     pieces: dict[str, PieceFacts]
