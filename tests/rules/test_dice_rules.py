@@ -13,8 +13,8 @@ NAMES = ["Ada", "Ben", "Cy", "Di", "Ed", "Flo"]
 ADA, BEN, CY = range(3)
 
 
-def game(edition="de", hands=(5, 5, 5), height=6):
-    return DiceState(edition, tuple(NAMES[: len(hands)]), hands, height, turn=ADA)
+def game(edition="de", owned=(5, 5, 5), height=6):
+    return DiceState(edition, tuple(NAMES[: len(owned)]), owned, height, turn=ADA)
 
 
 @pytest.mark.parametrize(

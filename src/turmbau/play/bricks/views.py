@@ -161,7 +161,9 @@ def view_for(game: "BrickGame", seat: int | None) -> BrickView:
         supply=tuple(builder.supply) if sighted else (),
         supply_area=supply_area(),
         hands=tuple(
-            HandView(each, hand.held, hand.steadied) for each, hand in builder.hands.items() if hand.pieces and sighted
+            HandView(each, hand.held, hand.steadied)
+            for each, hand in sorted(builder.hands.items())
+            if hand.pieces and sighted
         ),
         signals=tuple(round.signals) if sighted else (),
         facts=Description(facts.pieces, facts.height_mm, facts.connected, facts.symmetric),
