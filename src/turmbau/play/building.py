@@ -143,8 +143,7 @@ class Builder:
                 raise IllegalMove(tr("a brick is already in the hand"))
             case Take():
                 self._require_unheld({command.piece}, self.hands)
-                if command.piece not in (ids := [piece.id for piece in (*scene.pieces, *self.supply)]):
-                    raise unknown("piece", command.piece, ids)
+                self.require_in_sight(command.piece)
             case Hold():
                 self.posed(seat, command)
             case Steady() if hand.steadied:
@@ -167,6 +166,11 @@ class Builder:
                 self._require_unheld({piece.id for piece in scenes[-1].pieces}, others)
             case Clear() if not scene.pieces:
                 raise IllegalMove(tr("nothing has been built yet"))
+
+    def require_in_sight(self, id: str) -> None:
+        """On the table or in the supply."""
+        if id not in (ids := [piece.id for piece in (*self.table.scene.pieces, *self.supply)]):
+            raise unknown("piece", id, ids)
 
     def _require_unheld(self, ids: set[str], seats: Collection[int]) -> None:
         for seat in seats:

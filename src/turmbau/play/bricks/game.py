@@ -17,7 +17,7 @@ from turmbau.play import building
 from turmbau.play.bricks import commands, dealer, finales, rights, stages, views
 from turmbau.play.bricks.bots import BrickBots
 from turmbau.play.bricks.events import BrickEvent, Collapsed, Dealt, Did, Proposed, Result, RoundEnded, towers_proposed
-from turmbau.play.bricks.round import SOLVER, Round
+from turmbau.play.bricks.round import Round
 from turmbau.play.bricks.setup import BrickSetup
 from turmbau.play.bricks.stages import Stage
 from turmbau.play.core import Core
@@ -143,7 +143,7 @@ class BrickGame(Core[views.BrickView]):
                 self.doing[seat] = command.doing
                 if command.doing == "thinking":
                     round.take_thumbs_as_meant()
-                elif command.doing == "building" and seat != SOLVER:
+                elif command.doing == "building":
                     self.events.append(Proposed(seat))
             case commands.Finish():
                 self._enter(Stage.SETTLE)

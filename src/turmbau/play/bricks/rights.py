@@ -46,7 +46,7 @@ def check(game: "BrickGame", seat: int | None, command: Command) -> None:
                 tr("nobody may talk; point at a brick instead") if team[1:] else tr("nobody else is playing")
             )
         case commands.Point():
-            round.table.scene.with_pieces((*round.table.scene.pieces, *round.builder.supply)).piece(command.piece)
+            round.builder.require_in_sight(command.piece)
         case commands.Waive():
             if not round.may_waive:
                 raise IllegalMove(
