@@ -11,6 +11,7 @@ from turmbau.scene.rotations import Vector, vector
 
 FIELD_OF_VIEW_DEG = 32.0
 _TAN_HALF_VIEW = math.tan(math.radians(FIELD_OF_VIEW_DEG / 2))
+_LEAST_LOOK_DOWN = math.sin(math.radians(8))
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,15 @@ class Camera:
         """The unit direction from the eye through a screen point."""
         direction = np.array([x * _TAN_HALF_VIEW * aspect, y * _TAN_HALF_VIEW, 1]) @ self.basis
         return np.asarray(direction / np.linalg.norm(direction))
+
+    def heading_of_drag(self, start: tuple[float, float], end: tuple[float, float], aspect: float) -> float:
+        """The heading of a level line that runs from one screen point towards another."""
+        first, second = self.ray(*start, aspect), self.ray(*end, aspect)
+        # Near the horizon, all level lines look alike; they are then taken as seen from a little higher.
+        lowering = np.array([0, 0, max(first[2] + _LEAST_LOOK_DOWN, 0)])
+        first, second = first - lowering, second - lowering
+        x, y, _ = first * second[2] - second * first[2]
+        return math.degrees(math.atan2(y, x)) % 360
 
     def orbited(self, left_deg: float, down_deg: float) -> "Camera":
         pitch = min(max(self.pitch_deg + down_deg, 2.0), 89.0)

@@ -137,10 +137,8 @@ def test_the_rulebooks_tower_takes_at_most_25_gestures(person, screen):
     click_on(person, screen, (0, 0, 125))
     gestures += 2
     for key, x in (("3", -60), ("1", 60)):
-        person.press(key)
-        person.point_at(screen.viewport, screen.viewport.pixel_of((x, 0, 0)))
-        person.press("k")
-        person.until(lambda: not screen.clock.running)
+        person.press(key, "k")
+        click_on(person, screen, (x, 0, 0))
         gestures += 3
     assert gestures <= 25 and check(screen.sandbox.scene, hand, deck="green").ok
     leaning = screen.sandbox.scene.piece("red-2").position_mm

@@ -1,22 +1,23 @@
 """The building keys and buttons that the sandbox and TowerBrix share: turning, leaning, a second hand, swapping."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from turmbau.base.errors import IllegalMove
 from turmbau.base.language import tr
 from turmbau.cards.meaning import Verdict
+from turmbau.geometry.bridging import bridging
 from turmbau.geometry.placing import landing, squared_up, tipped
 from turmbau.play.aids import leant, would_fall
 from turmbau.play.building import Building, Hand, Hold, PlaceHeld, Steady, Swap
 from turmbau.render.looks import Rgb
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import LYING, UPRIGHT, Quaternion, Z, heading, then, turn
-from turmbau.window.widgets.basics import button, row
+from turmbau.scene.rotations import LYING, UPRIGHT, Quaternion, Vector, Z, heading, then, turn
+from turmbau.window.widgets.basics import button
 from turmbau.window.widgets.key_names import with_native_keys
 from turmbau.window.widgets.viewport import Viewport
 
@@ -29,6 +30,33 @@ _BREAKS: Rgb = (255, 110, 220)
 
 def verdict_glows(verdict: Verdict) -> dict[str, Rgb]:
     return dict.fromkeys(verdict.meeting, _MEETS) | dict.fromkeys(verdict.breaking, _BREAKS)
+
+
+class _Toolbar(QWidget):
+    """At the foot of a view: in one row, or in two where the view is too narrow."""
+
+    _MARGIN = 8
+
+    def __init__(self, view: QWidget, buttons: Sequence[QPushButton]) -> None:
+        super().__init__(view)
+        self._view, self._buttons, self._in_a_row = view, buttons, 0
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(3)
+        self.place()
+        self.hide()
+
+    def place(self) -> None:
+        count, view = len(self._buttons), self._view
+        needed = sum(widget.sizeHint().width() + self._grid.spacing() for widget in self._buttons)
+        if (in_a_row := count if needed <= view.width() - self._MARGIN else count // 2) != self._in_a_row:
+            self._in_a_row = in_a_row
+            for index, widget in enumerate(self._buttons):
+                self._grid.removeWidget(widget)
+                self._grid.addWidget(widget, *divmod(index, in_a_row))
+            self._grid.activate()
+        self.adjustSize()
+        self.move((view.width() - self.width()) // 2, view.height() - self.height() - self._MARGIN)
 
 
 class BuildingControls:
@@ -45,7 +73,7 @@ class BuildingControls:
         self.keys: dict[str, Callable[[], object]] = {
             "U": partial(self._pose, UPRIGHT),
             "L": partial(self._pose, LYING),
-            "K": partial(self._at_pointer, leaning=True),
+            "K": self._toggle_leaning,
             "G": partial(self._at_pointer, steadying=True),
             "C": self._swap,
         }
@@ -53,28 +81,32 @@ class BuildingControls:
         self.keys |= {key: partial(self._turn, degrees) for key, degrees in turns.items()}
         self.keys |= {key: partial(self._tip, degrees) for key, degrees in {"T": 90, "Z": -5, "X": 5}.items()}
 
-        self.bar = QWidget(view)
+        clicks = self.keys | {"G": self._toggle_steadying}
         self.buttons = {
-            key: button(f"{text} ({key})", partial(do, work), tip)
-            for key, text, work, tip in (
-                ("U", tr("Upright"), self.keys["U"], ""),
-                ("L", tr("Lying"), self.keys["L"], ""),
-                ("R", tr("Turn"), self.keys["R"], tr("A quarter turn")),
-                ("K", tr("Lean"), self._toggle_leaning, tr("Then click the side to lean it on")),
-                (
-                    "G",
-                    tr("Second hand"),
-                    self._toggle_steadying,
-                    tr("Then click: it is held there until the next piece is on"),
-                ),
+            key: button(f"{text}\n({key})", partial(do, clicks[key]), tip)
+            for key, text, tip in (
+                ("U", tr("Upright"), ""),
+                ("L", tr("Lying"), ""),
+                ("R", tr("Turn"), tr("A quarter turn")),
+                ("T", tr("Tip over"), tr("A quarter turn to the right, onto its next side")),
+                ("Z", "↶ 5°", tr("Tilt it to the left")),
+                ("X", "↷ 5°", tr("Tilt it to the right")),
+                ("K", tr("Lean"), tr("Then click the side to lean it on")),
+                ("G", tr("Second hand"), tr("Then click: it is held there until the next piece is on")),
             )
         }
         for key in "KG":
             self.buttons[key].setCheckable(True)
-        self.bar.setLayout(row(*self.buttons.values()))
-        self.bar.hide()
+        self.bar = _Toolbar(view, list(self.buttons.values()))
+        view.take_aim = self._take_aim
+
+    @property
+    def leaning(self) -> bool:
+        return self._leaning
 
     def _toggle_leaning(self) -> None:
+        if not self._hand.held:
+            raise IllegalMove(tr("take a piece into the hand first"))
         self._leaning = not self._leaning
 
     def _toggle_steadying(self) -> None:
@@ -103,22 +135,34 @@ class BuildingControls:
         elif first != hit.piece.id:
             self._marked = hit.piece.id
 
-    def _ghost(self, leaning: bool) -> Piece | None:
-        held, steadied = self._hand.held, tuple(filter(None, [self._hand.steadied]))
-        if not (held and (hit := self._view.hit((*self._scene.tower, *steadied)))):
+    def _ghost(self) -> Piece | None:
+        held, steadied, view = self._hand.held, tuple(filter(None, [self._hand.steadied])), self._view
+        if not (held and (ray := view.ray)):
             return None
-        if leaning:
-            return leant(held, hit, self._scene, steadied)
-        snap = not self._view.modifiers & Qt.KeyboardModifier.ShiftModifier and not self._view.keyed
-        return landing(held, hit, (*self._scene.tower, *steadied), snap)
+        others = (*self._scene.tower, *steadied)
+        hit = view.hit(others)
+        if self._leaning:
+            return leant(held, hit, self._scene, steadied) if hit else None
+        snap = not view.modifiers & Qt.KeyboardModifier.ShiftModifier and not view.keyed
+        if snap and (bridge := bridging(held, *ray, others)):
+            return bridge
+        return landing(held, hit, others, snap) if hit else None
 
-    def _at_pointer(self, leaning: bool = False, steadying: bool = False) -> None:
+    def _take_aim(self) -> Vector | None:
+        """The arrows go on from the ghost, as it has snapped and turned."""
+        if self._leaning or not (ghost := self._ghost()):
+            return None
+        if self._hand.held and ghost.rotation != self._hand.held.rotation:
+            self._change(lambda _: ghost)
+        return ghost.position_mm
+
+    def _at_pointer(self, steadying: bool = False) -> None:
         if not self._hand.held:
             raise IllegalMove(tr("take a piece into the hand first"))
-        if ghost := self._ghost(leaning or self._leaning):
+        if ghost := self._ghost():
             self._submit((Steady if steadying or self._steadying else PlaceHeld)(ghost.position_mm, ghost.rotation))
             self._leaning = self._steadying = False
-        elif leaning or self._leaning:
+        elif self._leaning:
             raise IllegalMove(tr("there is nothing to lean it on there"))
 
     def put_down(self) -> None:
@@ -130,8 +174,7 @@ class BuildingControls:
         self._leaning, self._steadying = self._leaning and holding, self._steadying and holding
         self.buttons["K"].setChecked(self._leaning)
         self.buttons["G"].setChecked(self._steadying)
-        self.bar.adjustSize()
-        self.bar.move((self._view.width() - self.bar.width()) // 2, self._view.height() - self.bar.height() - 8)
+        self.bar.place()
         self.bar.setVisible(holding)
         glows, advice = dict.fromkeys(filter(None, [self._marked]), _STEADIED), ""
         if self._marked:
@@ -143,7 +186,9 @@ class BuildingControls:
             advice = with_native_keys(
                 tr("Click to place it · Shift: no snapping · Del: remove · Esc: put back · F1: all keys")
             )
-        if ghost := self._ghost(self._leaning):
+        if self._leaning:
+            advice = tr("Point at the side to lean it on, and click · K: stop leaning")
+        if ghost := self._ghost():
             added = (*filter(None, [hand.steadied]), ghost)
             if warns and self._warned[0] != (asked := (scene, added)):
                 self._warned = (asked, would_fall(scene, added))

@@ -1,43 +1,34 @@
-"""The 3D view: draws what it is given, moves the camera, and reports the pointer."""
+"""The 3D view: moves the camera, and reports the pointer, its clicks and its strokes."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, QVariantAnimation, Signal
-from PySide6.QtGui import (
-    QGuiApplication,
-    QImage,
-    QMouseEvent,
-    QNativeGestureEvent,
-    QPixmap,
-    QResizeEvent,
-    QWheelEvent,
-)
-from PySide6.QtOpenGLWidgets import QOpenGLWidget
+from PySide6.QtCore import QEvent, QLineF, QPointF, Qt, QVariantAnimation, Signal
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent, QNativeGestureEvent, QResizeEvent, QWheelEvent
 
-from turmbau.geometry.boxes import Boxes
+from turmbau.base.language import tr
+from turmbau.geometry.boxes import Boxes, Floats
 from turmbau.geometry.picking import Hit, pick
 from turmbau.render.camera import Camera
-from turmbau.render.renderer import Marker, Overlay, Renderer
-from turmbau.render.smoothing import SmoothCanvas
+from turmbau.render.renderer import Marker, Overlay
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector, heading, vector
 from turmbau.window.widgets.basics import label
-from turmbau.window.widgets.opengl import attach
+from turmbau.window.widgets.canvas import Canvas
+from turmbau.window.widgets.strokes import Stroke, StrokeArrow
 
-_SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software")
 _DRAG_PIXELS = 5
 _ORBIT_DEG_A_PIXEL = 0.35
+_RIM_PIXELS = 48  # a drag from this near to the view's edge always orbits
 
 
-class Viewport(QOpenGLWidget):
+class Viewport(Canvas):
     pointed = Signal()
     clicked = Signal()
+    stroked = Signal(Stroke)
     camera_taken = Signal()
     dragged_piece = Signal()
     """A drag began on a piece. Set `carrying` in reply, and its end is a click instead of an orbit."""
@@ -46,13 +37,13 @@ class Viewport(QOpenGLWidget):
         super().__init__()
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setMinimumSize(360, 300)
-        self.camera = Camera()
         self.pointer: QPointF | None = None
         self.modifiers = Qt.KeyboardModifier.NoModifier
         self.carrying = False
         self.keyed: tuple[float, float] | None = None
         """A place on the table that stands in for the pointer, moved with the arrows."""
+        self.take_aim: Callable[[], Vector | None] = lambda: None
+        """Asked when the arrows take over from the mouse: where they start, if not at the pointer."""
         self.grid_mm = 12.5
         """How far an arrow moves it: half a brick."""
         self._glide = QVariantAnimation(self, duration=450, startValue=0.0, endValue=1.0)
@@ -61,36 +52,25 @@ class Viewport(QOpenGLWidget):
             lambda share: self.look(self._glide_between[0].towards(self._glide_between[1], share))
         )
         self.locked = False
-        """While set, drags do not move the camera, and a press is a click at once."""
-        self._scene, self._overlay = Scene(), Overlay()
+        """While set, a press is a click at once, and only a drag with Ctrl moves the camera."""
         self._pressed_at: QPointF | None = None
         self._dragging = False
-        self._gl: Any = None
-        self._scratch: Any = None
-        self._smooth: SmoothCanvas | None = None
-        self._in_software = False
-        self._drawn: object = None
-        self._polish_timer = QTimer(self, singleShot=True, interval=150)
-        self._polish_timer.timeout.connect(self.update)
-        self._renderer: Renderer | None = None
-        self.banner = label(role="banner")
-        self.banner.setParent(self)
-        self.banner.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.banner.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.banner.hide()
-        self._banner_timer = QTimer(self, singleShot=True)
-        self._banner_timer.timeout.connect(self.banner.hide)
-
-    @property
-    def aspect(self) -> float:
-        return self.width() / self.height()
+        self._stroke_caption: Callable[[Stroke], str] | None = None
+        self._stroke_start: Hit | None = None
+        self.arrow = StrokeArrow(self)
+        self._rim_note = label(tr("To look around, drag from the edge"), "tag")
+        self._rim_note.setParent(self)
+        self._rim_note.setWordWrap(False)
+        self._rim_note.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._rim_note.hide()
 
     def display(self, scene: Scene, overlay: Overlay) -> None:
         if self.keyed and (hit := self.hit(scene.pieces)):
             overlay = replace(overlay, markers=(*overlay.markers, Marker(hit.point_mm, (4, 4, 1), (255, 255, 255))))
-        if (scene, overlay) != (self._scene, self._overlay):
-            self._scene, self._overlay = scene, overlay
-            self.update()
+        super().display(scene, overlay)
+        self._show_cursor()
+
+    # The camera
 
     def look(self, camera: Camera) -> None:
         if camera != self.camera:
@@ -102,6 +82,11 @@ class Viewport(QOpenGLWidget):
         self._glide.stop()
         self.camera_taken.emit()
         self.look(camera)
+
+    @property
+    def steering(self) -> bool:
+        """Whether a drag is moving the camera."""
+        return self._dragging and not self.carrying and not self._stroke_start
 
     @property
     def gripping(self) -> bool:
@@ -120,6 +105,16 @@ class Viewport(QOpenGLWidget):
     def _steer_by(self, move: Callable[[Camera], Camera]) -> None:
         self._steer(move(self.camera))
 
+    def keep_in_view(self, scene: Scene, about: Sequence[Piece]) -> None:
+        """If the top of `about` has grown out of the picture, glide back until the whole scene shows."""
+        tops = Boxes.of(about).corners.reshape(-1, 3)
+        if len(about) and self.camera.project(vector(tops[tops[:, 2].argmax()]), self.aspect)[1] > 0.8:
+            wanted = self.camera.framing(scene, self.aspect, room=1.4)
+            self._glide_between = (self.camera, wanted)
+            self._glide.start()
+
+    # The pointer
+
     def pointer_keys(self) -> dict[str, Callable[[], object]]:
         """Arrows move by half a brick, or with Shift by a millimetre; Enter clicks."""
         keys: dict[str, Callable[[], object]] = {"Return": self.clicked.emit, "Enter": self.clicked.emit}
@@ -130,95 +125,86 @@ class Viewport(QOpenGLWidget):
 
     def _step_pointer(self, quarters: int, mm: float | None) -> None:
         dx, dy, _ = np.round(heading(90 * (round(self.camera.heading_deg / 90) + quarters))) * (mm or self.grid_mm)
-        # The first press only shows the place, at the middle of the table.
-        self.keyed = (self.keyed[0] + float(dx), self.keyed[1] + float(dy)) if self.keyed else (0.0, 0.0)
+        start = self.keyed or self.take_aim() or ((hit := self.hit(self._scene.pieces)) and hit.point_mm)
+        # With nothing aimed at, the first press only shows the place, at the middle of the table.
+        self.keyed = (start[0] + float(dx), start[1] + float(dy)) if start else (0.0, 0.0)
         self.pointed.emit()
 
-    def keep_in_view(self, scene: Scene, about: Sequence[Piece]) -> None:
-        """If the top of `about` has grown out of the picture, glide back until the whole scene shows."""
-        tops = Boxes.of(about).corners.reshape(-1, 3)
-        if len(about) and self.camera.project(vector(tops[tops[:, 2].argmax()]), self.aspect)[1] > 0.8:
-            wanted = self.camera.framing(scene, self.aspect, room=1.4)
-            self._glide_between = (self.camera, wanted)
-            self._glide.start()
+    def _on_screen(self, pixel: QPointF) -> tuple[float, float]:
+        return 2 * pixel.x() / self.width() - 1, 1 - 2 * pixel.y() / self.height()
 
-    def announce(self, text: str, seconds: float = 6.0) -> None:
-        self.banner.setText(text)
-        self._place_banner()
-        self.banner.show()
-        self.banner.setProperty("lasting", seconds == math.inf)
-        if seconds == math.inf:
-            self._banner_timer.stop()
-        else:
-            self._banner_timer.start(round(1000 * seconds))
-
-    def _place_banner(self) -> None:
-        self.banner.ensurePolished()
-        text_width = self.banner.fontMetrics().size(0, self.banner.text()).width()
-        width = min(self.width() - 32, text_width + 56)
-        self.banner.setGeometry((self.width() - width) // 2, 14, width, self.banner.heightForWidth(width))
+    @property
+    def ray(self) -> tuple[Floats, Floats] | None:
+        """Its origin and direction, through the pointer."""
+        if self.keyed:
+            return np.array([*self.keyed, 4000.0]), np.array([0.0, 0.0, -1.0])
+        if self.pointer is None:
+            return None
+        return self.camera.eye, self.camera.ray(*self._on_screen(self.pointer), self.aspect)
 
     def hit(self, pieces: Sequence[Piece]) -> Hit | None:
         """What the pointer is on."""
-        if self.keyed:
-            return pick(pieces, np.array([*self.keyed, 4000.0]), np.array([0.0, 0.0, -1.0]))
-        if self.pointer is None:
+        return pick(pieces, *ray) if (ray := self.ray) else None
+
+    # Strokes
+
+    @property
+    def stroke_caption(self) -> Callable[[Stroke], str] | None:
+        """While set, a plain drag is a stroke with this caption. One from the view's edge or the sky still orbits."""
+        return self._stroke_caption
+
+    @stroke_caption.setter
+    def stroke_caption(self, caption: Callable[[Stroke], str] | None) -> None:
+        self._stroke_caption = caption
+        self._rim_note.setVisible(caption is not None)
+        if caption is None and self._stroke_start:
+            self._end_drag()
+
+    def _stroke_start_at_pointer(self) -> Hit | None:
+        if self._stroke_caption is None or self.pointer is None or not (hit := self.hit(self._scene.pieces)):
             return None
-        x, y = 2 * self.pointer.x() / self.width() - 1, 1 - 2 * self.pointer.y() / self.height()
-        return pick(pieces, self.camera.eye, self.camera.ray(x, y, self.aspect))
+        inner = self.rect().adjusted(_RIM_PIXELS, _RIM_PIXELS, -_RIM_PIXELS, -_RIM_PIXELS)
+        return hit if hit.piece or inner.contains(self.pointer.toPoint()) else None
 
-    def pixel_of(self, point_mm: Vector) -> QPointF:
-        x, y = self.camera.project(point_mm, self.aspect)
-        return QPointF((x + 1) / 2 * self.width(), (1 - y) / 2 * self.height())
-
-    def initializeGL(self) -> None:
-        self._gl = attach(self.context())
-        self._renderer, self._scratch, self._smooth = Renderer(self._gl), None, None
-        self._in_software = any(name in self._gl.info["GL_RENDERER"].lower() for name in _SOFTWARE_RENDERERS)
-
-    def paintGL(self) -> None:
-        if not self._renderer:
-            return
-        size = (round(self.width() * self.devicePixelRatio()), round(self.height() * self.devicePixelRatio()))
-        target = self._gl.detect_framebuffer(self.defaultFramebufferObject())
-        changed, self._drawn = self._drawn != (now := (self._scene, self.camera, self._overlay)), now
-        # Without a graphics card, anti-aliasing waits until the motion has stopped.
-        if self._in_software and changed:
-            self._renderer.draw(target, size, *now)
-            self._polish_timer.start()
-            return
-        if not self._smooth or self._smooth.size != size:
-            if self._smooth:
-                self._smooth.release()
-            self._smooth = SmoothCanvas(self._gl, size)
-        self._renderer.draw(self._smooth.framebuffer, size, *now)
-        self._smooth.copy_to(target)
-        target.use()
-
-    def snapshot(self, scene: Scene, camera: Camera, overlay: Overlay, side: int) -> QPixmap | None:
-        """A square picture of another scene; None before the view has first been shown."""
-        if not self._renderer:
+    def _stroke(self) -> Stroke | None:
+        """The one being drawn; None while the pointer is back at its start."""
+        if not self._stroke_start or self._pressed_at is None or self.pointer is None:
             return None
-        pixels = 3 * side  # drawn large and scaled down, which smooths the edges
-        self.makeCurrent()
-        self._scratch = self._scratch or self._gl.simple_framebuffer((pixels, pixels))
-        self._renderer.draw(self._scratch, (pixels, pixels), scene, camera, overlay)
-        image = QImage(self._scratch.read(components=4), pixels, pixels, QImage.Format.Format_RGBX8888).flipped()
-        self.doneCurrent()
-        picture = QPixmap.fromImage(
-            image.scaledToWidth(round(side * self.devicePixelRatio()), Qt.TransformationMode.SmoothTransformation)
-        )
-        picture.setDevicePixelRatio(self.devicePixelRatio())
-        return picture
+        if not (strength := self.arrow.strength_of(QLineF(self._pressed_at, self.pointer))):
+            return None
+        start, end = self._on_screen(self._pressed_at), self._on_screen(self.pointer)
+        return Stroke(self._stroke_start, self.camera.heading_of_drag(start, end, self.aspect), strength)
+
+    def _show_stroke(self, drag: QLineF) -> None:
+        stroke, caption = self._stroke(), self._stroke_caption
+        self.arrow.show_drag(drag, caption(stroke) if stroke and caption else tr("Let go here to cancel"))
+
+    def _end_drag(self) -> None:
+        self._pressed_at, self._stroke_start, self._dragging, self.carrying = None, None, False, False
+        self.arrow.hide()
+
+    def _show_cursor(self) -> None:
+        shapes = Qt.CursorShape
+        if self.locked or self._stroke_caption is None:
+            shape = shapes.BlankCursor if self.locked else shapes.ArrowCursor
+        else:
+            strokes = self._stroke_start if self._dragging else self._stroke_start_at_pointer()
+            shape = shapes.CrossCursor if strokes else shapes.OpenHandCursor
+        if shape != self.cursor().shape():
+            self.setCursor(shape)
+
+    # Events
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._place_banner()
+        note = self._rim_note
+        note.adjustSize()
+        note.move(self.width() - note.width() - 8, self.height() - note.height() - 8)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._end_drag()
         self.pointer = self._pressed_at = event.position()
-        self._dragging = self.carrying = False
-        if self.locked:
+        if self.locked and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self._pressed_at = None
             if event.button() == Qt.MouseButton.LeftButton:
                 self.clicked.emit()
@@ -228,29 +214,51 @@ class Viewport(QOpenGLWidget):
         if self._pressed_at is not None and not self._dragging:
             if (event.position() - self._pressed_at).manhattanLength() < _DRAG_PIXELS:
                 return
-            self._dragging = True
-            if event.buttons() == Qt.MouseButton.LeftButton and not self.modifiers:
-                self.dragged_piece.emit()
+            self._begin_drag(plain=event.buttons() == Qt.MouseButton.LeftButton and not self.modifiers)
         moved = event.position() - (event.position() if self.pointer is None else self.pointer)
         self.pointer = event.position()
-        if not self._dragging or self.carrying:
+        self._show_cursor()
+        if self._stroke_start and self._pressed_at is not None:
+            self._show_stroke(QLineF(self._pressed_at, self.pointer))
+        elif not self.steering:
             self.pointed.emit()
         elif event.buttons() & Qt.MouseButton.MiddleButton or self.modifiers & Qt.KeyboardModifier.ShiftModifier:
             self._steer(self.camera.panned(2 * moved.x() / self.height(), -2 * moved.y() / self.height()))
         else:
             self._steer(self.camera.orbited(-moved.x() * _ORBIT_DEG_A_PIXEL, moved.y() * _ORBIT_DEG_A_PIXEL))
 
+    def _begin_drag(self, plain: bool) -> None:
+        self._dragging = True
+        if not plain:
+            return
+        self._stroke_start = self._stroke_start_at_pointer()
+        if self._stroke_start:
+            self.setFocus()  # to hear Esc
+        else:
+            self.dragged_piece.emit()
+
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self.modifiers = event.modifiers()
+        self.modifiers, stroke = event.modifiers(), self._stroke()
         is_click = self._pressed_at is not None and (self.carrying or not self._dragging)
-        self._pressed_at, self._dragging, self.carrying = None, False, False
-        if is_click and event.button() == Qt.MouseButton.LeftButton:
+        self._end_drag()
+        if stroke:
+            self.stroked.emit(stroke)
+        elif is_click and event.button() == Qt.MouseButton.LeftButton:
             self.clicked.emit()
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
             self._steer(self.camera.zoomed(1 + event.value()))
             return True
+        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape and self._stroke_start:
+            # Accepted as a shortcut's override too, so that the screen's own Esc does not fire.
+            if event.type() == QEvent.Type.KeyPress:
+                self._end_drag()
+            event.accept()
+            return True
+        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Shift:
+            self.modifiers = QGuiApplication.queryKeyboardModifiers()
+            self.pointed.emit()
         return super().event(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -1,0 +1,173 @@
+"""Lays a lying piece across the gap between two posts that the pointer is on."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from turmbau.base.tolerances import CLEAR_GAP_MM, PARALLEL_COSINE, SIDE_COSINE, SNAP_MM, SQUARE_COSINE, TOUCH_MM
+from turmbau.geometry.boxes import Bools, Boxes, Floats, cross
+from turmbau.geometry.picking import Hit, pick
+from turmbau.geometry.placing import blocked_spans, is_clear, level_directions, near_in_plan
+from turmbau.geometry.separation import separate
+from turmbau.scene.pieces import Piece
+from turmbau.scene.rotations import Z, then, turn, vector
+
+LEAST_BEARING_MM = 2.0  # each end of a bridge lies at least this far on its post
+_UP = np.array(Z)
+
+
+@dataclass(frozen=True, eq=False)
+class _Gap:
+    posts: tuple[Piece, Piece]
+    middle: Floats
+    """At the height of the posts' tops."""
+    along: Floats
+    """From the first post to the second."""
+    span_mm: float
+    breadth_mm: float
+    facing: bool
+    """Whether the posts stand face to face."""
+
+    @property
+    def across(self) -> Floats:
+        return cross(_UP, self.along)
+
+    def room(self, length_mm: float, bottom_mm: float, top_mm: float) -> Boxes:
+        centre = (*self.middle[:2], (bottom_mm + top_mm) / 2)
+        size = (length_mm, self.breadth_mm, top_mm - bottom_mm)
+        return Boxes(np.array([centre]), np.array([[self.along, self.across, _UP]]), np.array([size]) / 2)
+
+
+def bridging(piece: Piece, eye: Floats, direction: Floats, others: Sequence[Piece]) -> Piece | None:
+    """The piece on both posts of the gap that the ray enters, turned if need be; None if that is not what is meant."""
+    own = Boxes.of([piece])
+    if not _lies(own):
+        return None
+    boxes, hit = Boxes.of(others), pick(others, eye, direction)
+    reach_mm = math.dist(eye.tolist(), hit.point_mm) + TOUCH_MM if hit else math.inf
+    entered = []
+    for gap in _gaps_near(eye, direction, others, boxes, max(piece.size_mm)):
+        if hit and _means_a_post(hit, gap):
+            continue
+        depth_mm = min(float(boxes.ray_entries(gap.middle[None], -_UP).min()), float(gap.middle[2]))
+        entry_mm = _entry(gap, depth_mm, 2 * own.extents[0, 2], eye, direction)
+        if entry_mm < reach_mm and not _fills(own, gap, depth_mm):
+            entered.append((gap, entry_mm))
+    for gap, entry_mm in sorted(entered, key=lambda each: (not each[0].facing, each[1])):
+        pointed_mm = eye + entry_mm * direction
+        if hit and abs((hit.point_mm - gap.middle) @ gap.across) <= gap.breadth_mm / 2:
+            pointed_mm = np.array(hit.point_mm)
+        if laid := _laid_over(piece, gap, pointed_mm, others):
+            return laid
+    return None
+
+
+def _is_level(boxes: Boxes) -> Bools:
+    return np.asarray(np.abs(boxes.axes[:, :, 2]).max(axis=1) > SQUARE_COSINE)
+
+
+def _lies(own: Boxes) -> bool:
+    return bool(_is_level(own)[0] and own.halves.max() > own.extents[0, 2] + TOUCH_MM)
+
+
+def _gaps_near(
+    eye: Floats, direction: Floats, pieces: Sequence[Piece], boxes: Boxes, length_mm: float
+) -> Iterator[_Gap]:
+    """Those between level tops of one height that a piece of this length can span."""
+    off_the_ray = np.linalg.norm(cross(boxes.centres - eye, direction), axis=1)
+    near = off_the_ray < length_mm + boxes.tops + np.linalg.norm(boxes.halves, axis=1)
+    lids = np.column_stack([boxes.centres[:, :2], boxes.tops + TOUCH_MM])
+    chosen = np.flatnonzero(near & _is_level(boxes))
+    first, second = (chosen[each] for each in boxes[chosen].near_pairs(np.array([length_mm / 2, length_mm / 2, 0])))
+    alike = np.abs(boxes.tops[first] - boxes.tops[second]) <= TOUCH_MM
+    first, second = first[alike], second[alike]
+    if not len(first):
+        return
+    # A quick first look, since a wall has hundreds of pairs: the posts are apart, and the air between is free.
+    apart = separate(boxes[first], boxes[second]).widest > CLEAR_GAP_MM
+    first, second = first[apart], second[apart]
+    between = (lids[first] + lids[second]) / 2
+    free = boxes.ray_entries(between, -_UP).min(axis=1, initial=np.inf) > 2 * TOUCH_MM
+    for a, b in zip(first[free], second[free], strict=True):
+        gap = _gap_between(pieces[a], pieces[b])
+        if CLEAR_GAP_MM < gap.span_mm <= length_mm - 2 * LEAST_BEARING_MM:
+            yield gap
+
+
+def _gap_between(first: Piece, second: Piece) -> _Gap:
+    """Square to their faces if they stand face to face; else on the line through their centres."""
+    posts = Boxes.of([first, second])
+    offset = (posts.centres[1] - posts.centres[0]) * (1, 1, 0)
+    along = separate(posts[[0]], posts[[1]]).widest_normals[0] * (1, 1, 0)
+    along /= np.linalg.norm(along)
+    low, high = _shared_breadth(posts, along)
+    square = bool((np.abs(level_directions(posts) @ along).max(axis=1) > PARALLEL_COSINE).all())
+    if not (facing := square and high - low >= posts.halves.min()):
+        along = offset / np.linalg.norm(offset)
+        low, high = _shared_breadth(posts, along)
+    across, just_under_the_tops = cross(_UP, along), posts.tops.min() - TOUCH_MM
+    aside = (low + high) / 2 if facing else posts.centres[0] @ across
+    on_the_line = aside * across + just_under_the_tops * _UP
+    ends = posts.centres @ along
+    # From each post's middle towards the other, to where the line meets that one.
+    start = ends[1] - posts[[0]].ray_entries((on_the_line + ends[1] * along)[None], -along)[0, 0]
+    stop = ends[0] + posts[[1]].ray_entries((on_the_line + ends[0] * along)[None], along)[0, 0]
+    middle = aside * across + (start + stop) / 2 * along + posts.tops.max() * _UP
+    return _Gap((first, second), middle, along, float(stop - start), high - low, facing)
+
+
+def _shared_breadth(posts: Boxes, along: Floats) -> tuple[float, float]:
+    """From where to where, seen along that direction, one post covers the other."""
+    across = cross(_UP, along)
+    middles, radii = posts.centres @ across, posts.radii_along(np.tile(across, (2, 1, 1)))[:, 0]
+    return float((middles - radii).max()), float((middles + radii).min())
+
+
+def _means_a_post(hit: Hit, gap: _Gap) -> bool:
+    """Whether the pointer is on a top as high as the posts', or on a side of theirs that is not in the gap."""
+    if hit.normal[2] > SIDE_COSINE:
+        return bool(hit.point_mm[2] >= gap.middle[2] - TOUCH_MM)
+    if hit.piece not in gap.posts:
+        return False
+    inwards = gap.along if hit.piece == gap.posts[0] else -gap.along
+    return bool(inwards @ hit.normal < SIDE_COSINE)
+
+
+def _entry(gap: _Gap, depth_mm: float, height_mm: float, eye: Floats, direction: Floats) -> float:
+    """Where the ray enters the gap, or the air above it that the bridge would take; infinite if it does not."""
+    top = float(gap.middle[2])
+    # Beside turned posts, the gap is wider than on its middle line.
+    widest_mm = gap.span_mm if gap.facing else gap.span_mm + gap.breadth_mm / 2
+    rooms = (gap.room(widest_mm, top - depth_mm, top), gap.room(gap.span_mm, top, top + height_mm))
+    return min(float(room.ray_entries(eye[None], direction)[0, 0]) for room in rooms)
+
+
+def _fills(own: Boxes, gap: _Gap, depth_mm: float) -> bool:
+    """Whether the piece, as it is held, would go into the gap and reach its top: one that is missing from a row."""
+    fits = 2 * own.radii_along(gap.along[None, None])[0, 0] <= gap.span_mm + TOUCH_MM
+    return bool(fits and 2 * own.extents[0, 2] >= depth_mm - TOUCH_MM)
+
+
+def _laid_over(piece: Piece, gap: _Gap, pointed_mm: Floats, others: Sequence[Piece]) -> Piece | None:
+    """On the gap's middle, or as near to it as other pieces allow."""
+    own = Boxes.of([piece])
+    lengthwise = own.axes[0, own.halves[0].argmax()]
+    degrees = math.degrees(math.atan2(cross(lengthwise, gap.along)[2], lengthwise @ gap.along))
+    turned = piece.moved(piece.position_mm, then(piece.rotation, turn(Z, (degrees + 90) % 180 - 90)))
+    half_length, half_width, half_height = Boxes.of([turned]).radii_along(np.array([[gap.along, gap.across, _UP]]))[0]
+
+    # Along broad posts it follows the pointer, and snaps to their middle and their ends.
+    leeway = max(gap.breadth_mm / 2 - half_width, 0) if gap.facing else 0
+    aside = float(np.clip((pointed_mm - gap.middle) @ gap.across, -leeway, leeway))
+    aside = next((line for line in (0, -leeway, leeway) if abs(line - aside) <= SNAP_MM), aside)
+    centre = gap.middle + aside * gap.across + half_height * _UP
+
+    centred = turned.moved(vector(centre))
+    near = near_in_plan(centred, others)
+    contacts = np.concatenate(blocked_spans(Boxes.of([centred]), Boxes.of(near), gap.along[None]), axis=None)
+    most_shift = half_length - gap.span_mm / 2 - LEAST_BEARING_MM
+    shifts = sorted((0.0, *contacts[np.abs(contacts) <= most_shift]), key=abs)
+    poses = (turned.moved(vector(centre + shift * gap.along)) for shift in shifts)
+    return next((pose for pose in poses if is_clear(pose, others)), None)

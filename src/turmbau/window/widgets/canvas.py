@@ -1,0 +1,114 @@
+"""Draws a scene in a widget, with a banner over it."""
+
+import math
+from typing import Any
+
+from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtGui import QImage, QPixmap, QResizeEvent
+from PySide6.QtOpenGLWidgets import QOpenGLWidget
+
+from turmbau.render.camera import Camera
+from turmbau.render.renderer import Overlay, Renderer
+from turmbau.render.smoothing import SmoothCanvas
+from turmbau.scene.model import Scene
+from turmbau.scene.rotations import Vector
+from turmbau.window.widgets.basics import label
+from turmbau.window.widgets.opengl import attach
+
+_SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software")
+
+
+class Canvas(QOpenGLWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setMinimumSize(360, 300)
+        self.camera = Camera()
+        self._scene, self._overlay = Scene(), Overlay()
+        self._gl: Any = None
+        self._scratch: Any = None
+        self._smooth: SmoothCanvas | None = None
+        self._in_software = False
+        self._drawn: object = None
+        self._polish_timer = QTimer(self, singleShot=True, interval=150)
+        self._polish_timer.timeout.connect(self.update)
+        self._renderer: Renderer | None = None
+        self.banner = label(role="banner")
+        self.banner.setParent(self)
+        self.banner.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.banner.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.banner.hide()
+        self._banner_timer = QTimer(self, singleShot=True)
+        self._banner_timer.timeout.connect(self.banner.hide)
+
+    @property
+    def aspect(self) -> float:
+        return self.width() / self.height()
+
+    def display(self, scene: Scene, overlay: Overlay) -> None:
+        if (scene, overlay) != (self._scene, self._overlay):
+            self._scene, self._overlay = scene, overlay
+            self.update()
+
+    def announce(self, text: str, seconds: float = 6.0) -> None:
+        self.banner.setText(text)
+        self._place_banner()
+        self.banner.show()
+        self.banner.setProperty("lasting", seconds == math.inf)
+        if seconds == math.inf:
+            self._banner_timer.stop()
+        else:
+            self._banner_timer.start(round(1000 * seconds))
+
+    def _place_banner(self) -> None:
+        self.banner.ensurePolished()
+        text_width = self.banner.fontMetrics().size(0, self.banner.text()).width()
+        width = min(self.width() - 32, text_width + 56)
+        self.banner.setGeometry((self.width() - width) // 2, 14, width, self.banner.heightForWidth(width))
+
+    def pixel_of(self, point_mm: Vector) -> QPointF:
+        x, y = self.camera.project(point_mm, self.aspect)
+        return QPointF((x + 1) / 2 * self.width(), (1 - y) / 2 * self.height())
+
+    def initializeGL(self) -> None:
+        self._gl = attach(self.context())
+        self._renderer, self._scratch, self._smooth = Renderer(self._gl), None, None
+        self._in_software = any(name in self._gl.info["GL_RENDERER"].lower() for name in _SOFTWARE_RENDERERS)
+
+    def paintGL(self) -> None:
+        if not self._renderer:
+            return
+        size = (round(self.width() * self.devicePixelRatio()), round(self.height() * self.devicePixelRatio()))
+        target = self._gl.detect_framebuffer(self.defaultFramebufferObject())
+        changed, self._drawn = self._drawn != (now := (self._scene, self.camera, self._overlay)), now
+        # Without a graphics card, anti-aliasing waits until the motion has stopped.
+        if self._in_software and changed:
+            self._renderer.draw(target, size, *now)
+            self._polish_timer.start()
+            return
+        if not self._smooth or self._smooth.size != size:
+            if self._smooth:
+                self._smooth.release()
+            self._smooth = SmoothCanvas(self._gl, size)
+        self._renderer.draw(self._smooth.framebuffer, size, *now)
+        self._smooth.copy_to(target)
+        target.use()
+
+    def snapshot(self, scene: Scene, camera: Camera, overlay: Overlay, side: int) -> QPixmap | None:
+        """A square picture of another scene; None before the view has first been shown."""
+        if not self._renderer:
+            return None
+        pixels = 3 * side  # drawn large and scaled down, which smooths the edges
+        self.makeCurrent()
+        self._scratch = self._scratch or self._gl.simple_framebuffer((pixels, pixels))
+        self._renderer.draw(self._scratch, (pixels, pixels), scene, camera, overlay)
+        image = QImage(self._scratch.read(components=4), pixels, pixels, QImage.Format.Format_RGBX8888).flipped()
+        self.doneCurrent()
+        picture = QPixmap.fromImage(
+            image.scaledToWidth(round(side * self.devicePixelRatio()), Qt.TransformationMode.SmoothTransformation)
+        )
+        picture.setDevicePixelRatio(self.devicePixelRatio())
+        return picture
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._place_banner()

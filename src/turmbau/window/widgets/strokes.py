@@ -1,0 +1,96 @@
+"""A drag that stands for a move of the hand: where it starts, which way it goes, and how hard."""
+
+import math
+from dataclasses import dataclass
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF, QTransform
+from PySide6.QtWidgets import QWidget
+
+from turmbau.base.language import tr
+from turmbau.geometry.picking import Hit
+
+_CANCEL_PIXELS = 14  # a drag that ends this near to its start does nothing
+_FULL_SHARE = 0.4  # of the view's shorter side: a drag this long has full strength
+_GENTLE, _HARD = (255, 224, 120), (255, 80, 50)
+_INK = QColor(28, 25, 23, 230)
+
+
+@dataclass(frozen=True)
+class Stroke:
+    start: Hit
+    heading_deg: float
+    """On the table, counter-clockwise from +x."""
+    strength: float
+    """From 0.01 to 1."""
+
+
+def caption_of(deed: str, stroke: Stroke) -> str:
+    """Such as "Slap 60%"."""
+    return tr("{deed} {percent}%", deed=deed, percent=round(100 * stroke.strength))
+
+
+class StrokeArrow(QWidget):
+    """Lies over a view while a stroke is drawn."""
+
+    def __init__(self, view: QWidget) -> None:
+        super().__init__(view)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._view, self._drag = view, QLineF()
+        self.caption = ""
+        self.hide()
+
+    @property
+    def _full_pixels(self) -> float:
+        return _FULL_SHARE * min(self._view.width(), self._view.height())
+
+    def strength_of(self, drag: QLineF) -> float:
+        """In whole percent, as its caption gives it; 0 near the start."""
+        share = (drag.length() - _CANCEL_PIXELS) / (self._full_pixels - _CANCEL_PIXELS)
+        return min(max(math.ceil(100 * share), 0), 100) / 100
+
+    def show_drag(self, drag: QLineF, caption: str) -> None:
+        self._drag, self.caption = drag, caption
+        self.setGeometry(self._view.rect())
+        self.show()
+        self.raise_()
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(QColor(255, 255, 255), 2))
+            painter.drawEllipse(self._drag.p1(), _CANCEL_PIXELS, _CANCEL_PIXELS)
+            if strength := self.strength_of(self._drag):
+                self._paint_arrow(painter, strength)
+            self._paint_caption(painter)
+
+    def _paint_arrow(self, painter: QPainter, strength: float) -> None:
+        """It grows wider and redder with the strength, and a dotted line leads on to full strength."""
+        start, length = self._drag.p1(), min(self._drag.length(), self._full_pixels)
+        along = QTransform().translate(start.x(), start.y()).rotate(-self._drag.angle())
+        painter.setPen(QPen(QColor(255, 255, 255, 190), 2, Qt.PenStyle.DotLine))
+        painter.drawLine(along.map(QLineF(length, 0, self._full_pixels, 0)))
+        shaft = 3 + 5 * strength
+        neck, barb = max(length - 4 * shaft, 0), 2.4 * shaft
+        half = [(0.0, shaft / 2), (neck, shaft), (neck, barb)]
+        outline = [*half, (length, 0.0), *((x, -y) for x, y in reversed(half))]
+        painter.setPen(QPen(_INK, 1.5))
+        painter.setBrush(QColor(*(round(a + strength * (b - a)) for a, b in zip(_GENTLE, _HARD, strict=True))))
+        painter.drawPolygon(along.map(QPolygonF([QPointF(x, y) for x, y in outline])))
+
+    def _paint_caption(self, painter: QPainter) -> None:
+        """On the side of the start that the arrow leaves free, and always inside the view."""
+        font = painter.font()
+        font.setBold(True)
+        font.setPixelSize(15)
+        painter.setFont(font)
+        plate = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(self.caption) + 20, 28)
+        plate.moveCenter(self._drag.p1() + QPointF(0, -38 if self._drag.dy() > 0 else 38))
+        plate.moveLeft(min(max(plate.left(), 4), self.width() - plate.width() - 4))
+        plate.moveTop(min(max(plate.top(), 4), self.height() - plate.height() - 4))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(_INK)
+        painter.drawRoundedRect(plate, 6, 6)
+        painter.setPen(QColor(255, 255, 255))
+        painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, self.caption)

@@ -1,0 +1,86 @@
+import pytest
+from builders import named
+from PySide6.QtCore import QPointF
+
+from turmbau import Scene
+from turmbau.base.language import speaking
+from turmbau.play.building import Hand
+from turmbau.window.widgets.building_controls import BuildingControls
+from turmbau.window.widgets.viewport import Viewport
+
+POSTS = Scene([named("red-1", (-28, 0, 25)), named("blue-1", (28, 0, 25))])
+
+
+@pytest.fixture
+def screen(person):
+    screen = person.open_sandbox()
+    screen.show_scene(POSTS)
+    return screen
+
+
+def ghost(screen):
+    return screen.controls.show(screen.sandbox.scene, screen.sandbox.hand, warns=False)[0]
+
+
+def test_the_gap_between_two_posts_is_bridged_unless_shift_is_held(person, screen):
+    person.press("1", "l", "r")
+    person.point_at(screen.viewport, screen.viewport.pixel_of((0, 0, 0)))
+    assert ghost(screen).position_mm == pytest.approx((0, 0, 62.5))
+    person.xdotool("keydown", "Shift_L")
+    in_the_gap = ghost(screen).position_mm
+    person.xdotool("keyup", "Shift_L")
+    assert in_the_gap == pytest.approx((0, 0, 12.5), abs=2)
+
+    person.press("shift+Right", "Return")
+    person.until(lambda: not screen.clock.running)
+    assert screen.sandbox.scene.piece("yellow-1").position_mm == pytest.approx((1, 0, 62.5), abs=0.1)
+
+
+def test_an_arrow_goes_on_from_where_the_mouse_aimed(person, screen):
+    view = screen.viewport
+    person.point_at(view, view.pixel_of((28, 0, 50)))
+    person.press("Up")
+    assert view.keyed == pytest.approx((28, 12.5), abs=2)
+
+    person.press("1")
+    person.point_at(view, view.pixel_of((40.5, 0, 30)))
+    assert ghost(screen).position_mm == pytest.approx((53, 0, 25))
+    person.press("Right")
+    assert ghost(screen).position_mm == pytest.approx((65.5, 0, 25))
+
+
+def test_leaning_shows_its_ghost_first_by_key_or_button(person, screen):
+    box, controls = screen.sandbox, screen.controls
+    person.press("1")
+    person.point_at(screen.viewport, screen.viewport.pixel_of((40.5, 0, 30)))
+    person.press("k")
+    shown = ghost(screen)
+    assert controls.leaning and box.hand.held and shown.rotation != box.hand.held.rotation
+    person.click(controls.buttons["K"])
+    assert not controls.leaning
+    person.click(controls.buttons["K"])
+    person.click(screen.viewport, screen.viewport.pixel_of((40.5, 0, 30)) + QPointF(0, 1))
+    person.until(lambda: not screen.clock.running)
+    assert box.scene.piece("yellow-1").position_mm == pytest.approx(shown.position_mm, abs=0.5)
+
+
+def test_the_toolbar_tilts_as_the_keys_do(person, screen):
+    person.press("1", "t", "z", "z", "x")
+    by_keys = screen.sandbox.hand.held.rotation
+    person.press("1")
+    assert screen.sandbox.hand.held.rotation != by_keys
+    for key in "TZZX":
+        person.click(screen.controls.buttons[key])
+    assert screen.sandbox.hand.held.rotation == by_keys
+
+
+@pytest.mark.parametrize("width", [640, 420])
+def test_the_german_toolbar_fits_a_narrow_view(qt, width):
+    with speaking("de"):
+        view = Viewport()
+        controls = BuildingControls(view, print, print)
+    view.resize(width, 400)
+    controls.show(POSTS, Hand(named("grey-1", (0, 0, 0))), warns=False)
+    controls.bar.grab()  # lays it out
+    assert view.rect().contains(controls.bar.geometry())
+    assert all(each.width() >= each.sizeHint().width() for each in controls.buttons.values())
