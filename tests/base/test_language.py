@@ -7,7 +7,7 @@ import pytest
 
 import turmbau
 from turmbau import card, check
-from turmbau.base.language import speaking
+from turmbau.base.language import speaking, tr, without_ids
 from turmbau.base.resources import asset
 from turmbau.scene import samples
 
@@ -45,3 +45,14 @@ def test_cards_and_their_reasons_are_in_german(german):
         "blau-1 und rot-1 sind senkrecht; das macht 1, und verlangt sind mindestens 3",
         "rot-1 berührt keinen lila Stein",
     ]
+
+
+def test_german_decimals_have_a_comma(german):
+    assert tr("the tower is {mm:.1f} mm high", mm=175.0) == "der Turm ist 175,0 mm hoch"
+
+
+def test_players_read_colours_in_place_of_ids():
+    assert without_ids("red-1 touches 2 blue bricks (blue-1 and blue-2)") == "red touches 2 blue bricks"
+    assert without_ids("d1, die-12, red-1, red-2 and block-3 fell on bed1") == "2 dice, 2 reds and 1 block fell on bed1"
+    with speaking("de"):
+        assert without_ids(tr("{about} is stuck.", about="red-1")) == "Rot steckt fest."

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from turmbau.base.language import marked, tr
+from turmbau.base.language import listing, marked, tr
 from turmbau.base.tolerances import ROUNDING_MM, TOPMOST_MM
 from turmbau.cards.conditions import (
     AllOf,
@@ -26,7 +26,7 @@ from turmbau.cards.conditions import (
     TouchesOwnColor,
     Trait,
 )
-from turmbau.cards.reasons import census, listing, names, said_of, wanted
+from turmbau.cards.reasons import census, names, said_of, wanted
 from turmbau.geometry.facts import Facts, PieceFacts
 
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
@@ -61,7 +61,7 @@ def evaluate(condition: Condition, facts: Facts) -> Verdict:
         case Count():
             return _count(condition, facts)
         case Total(amount, bricks):
-            found = _select(bricks, facts)
+            found = select(bricks, facts)
             return _tally(
                 amount,
                 found,
@@ -69,7 +69,7 @@ def evaluate(condition: Condition, facts: Facts) -> Verdict:
                 tr("{bricks}; it needs {amount}", bricks=_census(bricks, found), amount=wanted(amount)),
             )
         case Compare(left, relation, right):
-            lefts, rights = _select(left, facts), _select(right, facts)
+            lefts, rights = select(left, facts), select(right, facts)
             holds = COMPARISONS[relation](len(lefts), len(rights))
             return _whole(
                 holds,
@@ -125,7 +125,7 @@ def _is(brick: PieceFacts, bricks: Bricks) -> bool:
     )
 
 
-def _select(bricks: Bricks, facts: Facts) -> list[PieceFacts]:
+def select(bricks: Bricks, facts: Facts) -> list[PieceFacts]:
     return [brick for _, brick in sorted(facts.pieces.items()) if _is(brick, bricks)]
 
 
@@ -162,10 +162,14 @@ def _examine(brick: PieceFacts, trait: Trait, facts: Facts, related: list[PieceF
             )
 
 
+def examine_all(condition: Count, facts: Facts) -> dict[str, tuple[bool, str]]:
+    """For each brick that is counted: whether it has the trait, and the fact that decides."""
+    related = select(condition.trait.bricks, facts) if isinstance(condition.trait, Related) else []
+    return {brick.id: _examine(brick, condition.trait, facts, related) for brick in select(condition.bricks, facts)}
+
+
 def _count(condition: Count, facts: Facts) -> Verdict:
-    subjects = _select(condition.bricks, facts)
-    related = _select(condition.trait.bricks, facts) if isinstance(condition.trait, Related) else []
-    examined = {brick.id: _examine(brick, condition.trait, facts, related) for brick in subjects}
+    subjects, examined = select(condition.bricks, facts), examine_all(condition, facts)
     having = [brick for brick in subjects if examined[brick.id][0] != condition.negated]
     lacking = [brick for brick in subjects if examined[brick.id][0] == condition.negated]
     verdict = _tally(condition.amount, having, lacking, "")

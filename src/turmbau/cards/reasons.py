@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from turmbau.base.language import language, marked, tr
+from turmbau.base.language import language, listing, marked, tr
 from turmbau.cards.conditions import Amount, Bricks
 
 _MOST_NAMED = 9
@@ -16,11 +16,6 @@ _PLURALS = {
     "de": {"ist": "sind", "berührt": "berühren", "seiner": "ihrer"},
 }
 _GERMAN_LEVELS = {"bottom": "unterst", "topmost": "oberst"}
-
-
-def listing(names: Sequence[str]) -> str:
-    """Such as "a, b and c"."""
-    return tr("{first} and {last}", first=", ".join(names[:-1]), last=names[-1]) if names[1:] else "".join(names)
 
 
 def names(ids: Sequence[str]) -> str:

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from turmbau.base.errors import require_between
-from turmbau.base.language import tr
+from turmbau.base.language import listing, tr
 from turmbau.cards.decks import CardLike, DeckLike
-from turmbau.cards.reasons import listing
 from turmbau.geometry.facts import find_facts
 from turmbau.judge import check
 from turmbau.physics.engines import choose_engine

@@ -12,6 +12,7 @@ from turmbau.cards.challenges import NO_LIMITS, Limits, challenge
 from turmbau.cards.decks import Card
 from turmbau.cards.demands import brick_rule
 from turmbau.cards.meaning import Verdict, evaluate
+from turmbau.cards.progress import progress_line
 from turmbau.geometry.facts import Facts, find_facts
 from turmbau.judge import meets_challenge
 from turmbau.play.bricks.setup import BrickSetup
@@ -44,6 +45,7 @@ facts_of = lru_cache(1024)(find_facts)  # each plan looks at every tower of the 
 class Judgement:
     cards: list[list[Verdict]]
     """By seat."""
+    progress: list[list[str]]
     brick_rule: Verdict
     demand: Verdict | None
     """None if the challenge asks nothing of the tower's shape."""
@@ -111,8 +113,9 @@ class Round:
         if language() not in self._judged:
             facts = self.facts
             cards = [[evaluate(card.condition, facts) for card in share] for share in self.shares]
+            progress = [[progress_line(card.condition, facts) for card in share] for share in self.shares]
             self._judged[language()] = Judgement(
-                cards, evaluate(brick_rule(self._setup.deck.bricks), facts), self._demand()
+                cards, progress, evaluate(brick_rule(self._setup.deck.bricks), facts), self._demand()
             )
         return self._judged[language()]
 

@@ -39,6 +39,8 @@ class CardView:
     verdict: Verdict | None
     """None for a seat that cannot see the tower."""
     example: Example | None = None
+    progress: str = ""
+    """One plain line on how the card stands, such as "1 of 2 tilted"; empty without a verdict."""
 
     @property
     def label(self) -> str:
@@ -153,7 +155,7 @@ def view_for(game: "BrickGame", seat: int | None) -> BrickView:
         challenge=_challenge_view(challenge) if challenge else None,
         limits=round.limits,
         seats=tuple(_seat_view(game, each) for each in range(len(setup.team))),
-        cards=own if sighted else tuple(replace(card, verdict=None) for card in own),
+        cards=own if sighted else tuple(replace(card, verdict=None, progress="") for card in own),
         open_cards=_all_cards(game) if all_open else (),
         rulings=to_judge[: game.judged],
         unjudged=len(to_judge[game.judged :]),
@@ -196,10 +198,11 @@ def _all_cards(game: "BrickGame") -> tuple[CardView, ...]:
 
 
 def _cards_of(game: "BrickGame", seat: int) -> tuple[CardView, ...]:
-    judged = zip(game.round.shares[seat], game.round.judgement.cards[seat], strict=True)
+    judgement = game.round.judgement
+    judged = zip(game.round.shares[seat], judgement.cards[seat], judgement.progress[seat], strict=True)
     return tuple(
-        CardView(card.id, shown_text(card), card.value, seat, verdict, game.examples.get(card.id))
-        for card, verdict in judged
+        CardView(card.id, shown_text(card), card.value, seat, verdict, game.examples.get(card.id), progress)
+        for card, verdict, progress in judged
     )
 
 
@@ -220,7 +223,7 @@ def _seat_view(game: "BrickGame", seat: int) -> SeatView:
 
 def _challenge_view(challenge: Challenge) -> ChallengeView:
     layout = foundations(challenge.foundations) if challenge.foundations else None
-    return ChallengeView(challenge.number, challenge.name, tr(challenge.text), layout)
+    return ChallengeView(challenge.number, tr(challenge.name), tr(challenge.text), layout)
 
 
 def _solution_view(solution: Solution) -> SolutionView:
