@@ -1,7 +1,7 @@
 """Lays a lying piece across the gap between two posts that the pointer is on."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,8 +48,10 @@ def bridging(piece: Piece, eye: Floats, direction: Floats, others: Sequence[Piec
     boxes, hit = Boxes.of(others), pick(others, eye, direction)
     reach_mm = math.dist(eye.tolist(), hit.point_mm) + TOUCH_MM if hit else math.inf
     entered = []
-    for gap in _gaps_near(eye, direction, others, boxes, max(piece.size_mm)):
-        if hit and _means_a_post(hit, gap):
+    for first, second in _pairs_near(boxes, own, eye, direction, reach_mm):
+        gap = _gap_between(others[first], others[second])
+        spanned = CLEAR_GAP_MM < gap.span_mm <= max(piece.size_mm) - 2 * LEAST_BEARING_MM
+        if not spanned or (hit and _means_a_post(hit, gap)):
             continue
         depth_mm = min(float(boxes.ray_entries(gap.middle[None], -_UP).min()), float(gap.middle[2]))
         entry_mm = _entry(gap, depth_mm, 2 * own.extents[0, 2], eye, direction)
@@ -72,28 +74,27 @@ def _lies(own: Boxes) -> bool:
     return bool(_is_level(own)[0] and own.halves.max() > own.extents[0, 2] + TOUCH_MM)
 
 
-def _gaps_near(
-    eye: Floats, direction: Floats, pieces: Sequence[Piece], boxes: Boxes, length_mm: float
-) -> Iterator[_Gap]:
-    """Those between level tops of one height that a piece of this length can span."""
-    off_the_ray = np.linalg.norm(cross(boxes.centres - eye, direction), axis=1)
-    near = off_the_ray < length_mm + boxes.tops + np.linalg.norm(boxes.halves, axis=1)
-    lids = np.column_stack([boxes.centres[:, :2], boxes.tops + TOUCH_MM])
-    chosen = np.flatnonzero(near & _is_level(boxes))
-    first, second = (chosen[each] for each in boxes[chosen].near_pairs(np.array([length_mm / 2, length_mm / 2, 0])))
-    alike = np.abs(boxes.tops[first] - boxes.tops[second]) <= TOUCH_MM
-    first, second = first[alike], second[alike]
-    if not len(first):
-        return
-    # A quick first look, since a wall has hundreds of pairs: the posts are apart, and the air between is free.
-    apart = separate(boxes[first], boxes[second]).widest > CLEAR_GAP_MM
-    first, second = first[apart], second[apart]
-    between = (lids[first] + lids[second]) / 2
-    free = boxes.ray_entries(between, -_UP).min(axis=1, initial=np.inf) > 2 * TOUCH_MM
-    for a, b in zip(first[free], second[free], strict=True):
-        gap = _gap_between(pieces[a], pieces[b])
-        if CLEAR_GAP_MM < gap.span_mm <= length_mm - 2 * LEAST_BEARING_MM:
-            yield gap
+def _pairs_near(boxes: Boxes, own: Boxes, eye: Floats, direction: Floats, reach_mm: float) -> list[list[int]]:
+    """Level tops of one height with air between them, near the ray. A quick look, since a wall has thousands."""
+    half_length, level = own.halves.max(), np.flatnonzero(_is_level(boxes))
+    pairs = level[np.column_stack(boxes[level].near_pairs(np.array([half_length, half_length, 0])))]
+    pairs = pairs[np.ptp(boxes.tops[pairs], axis=1) <= TOUCH_MM]
+
+    # All that lies between the two, from the table up to the bridge's top.
+    low, high = (boxes.centres - boxes.extents)[pairs], (boxes.centres + boxes.extents)[pairs]
+    edges = np.sort([low.max(axis=1), high.min(axis=1)], axis=0)
+    tops = boxes.tops[pairs].max(axis=1)
+    edges[0, :, 2], edges[1, :, 2] = 0, tops + 2 * own.extents[0, 2]
+    middles, halves = edges.mean(axis=0), np.ptp(edges, axis=0) / 2 + boxes.halves[pairs].min(axis=(1, 2))[:, None]
+    between = Boxes(middles, np.tile(np.eye(3), (len(pairs), 1, 1)), halves)
+    passed = between.ray_entries(eye[None], direction)[0] < reach_mm
+    if not passed.any():
+        return []
+
+    pairs, lids = pairs[passed], np.column_stack([middles[:, :2], tops + TOUCH_MM])[passed]
+    apart = separate(boxes[pairs[:, 0]], boxes[pairs[:, 1]]).widest > CLEAR_GAP_MM
+    free = boxes.ray_entries(lids[apart], -_UP).min(axis=1) > 2 * TOUCH_MM
+    return list(pairs[apart][free].tolist())
 
 
 def _gap_between(first: Piece, second: Piece) -> _Gap:
