@@ -19,15 +19,14 @@ from turmbau import new_game, study
 from turmbau.physics.engines import ENGINES, choose_engine
 from turmbau.physics.episode import replay
 from turmbau.play.dice import column
-from turmbau.play.dice.game import THROW_HEADING_DEG
-from turmbau.play.throwing import toss
+from turmbau.play.throwing import USUAL_HEADING_DEG, toss
 from turmbau.scene.model import Scene
 
 COLLAPSE_SHARES = {"steady": (0, 0.15), "normal": (0.25, 0.6), "shaky": (0.75, 1)}
 
 
 def throw_six(engine: str, seed: int) -> list[int]:
-    throws = toss(random.Random(seed), "bot", list("abcdef"), (150, 0, 0), THROW_HEADING_DEG, [])
+    throws = toss(random.Random(seed), "bot", list("abcdef"), (150, 0, 0), USUAL_HEADING_DEG, [])
     thrown = replay(Scene(), throws, engine=engine).world.scene.pieces
     return [piece.face_up for piece in thrown if column.is_readable(piece)]
 

@@ -1,14 +1,16 @@
 """Autosaves the game and the sandbox, and records what the players have achieved."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from turmbau.base.errors import TurmbauError
-from turmbau.base.files import copy_atomically, write_atomically
+from turmbau.base.files import copy_atomically
 from turmbau.base.settings import user_file
+from turmbau.cards.decks import Card
 from turmbau.play.bricks import BrickView
 from turmbau.play.bricks.progress import remember
+from turmbau.play.sandbox import save_with_cards
 from turmbau.play.saving import Recorder, save_game
-from turmbau.scene.file import scene_to_json
 from turmbau.scene.model import Scene
 
 
@@ -27,6 +29,8 @@ class Autosave:
         self.recorder: Recorder | None = None
         self._begun = False
         self._sandbox: Scene | None = None
+        self._pinned: tuple[Card, ...] = ()
+        self._sandbox_begun = True
         self._complaints: set[str] = set()
 
     def begin(self, recorder: Recorder) -> None:
@@ -46,13 +50,16 @@ class Autosave:
             return self._once(error)
         return None
 
-    def keep_sandbox(self, scene: Scene) -> Exception | None:
+    def keep_sandbox(self, scene: Scene, cards: Sequence[Card] = ()) -> Exception | None:
         # An empty table must not replace the one that a crash left.
-        if scene is self._sandbox or not scene.pieces:
+        if (scene is self._sandbox and tuple(cards) == self._pinned) or not (scene.pieces or cards):
             return None
-        self._sandbox = scene
+        self._sandbox, self._pinned = scene, tuple(cards)
         try:
-            write_atomically(sandbox_autosave(), scene_to_json(scene).encode(), make_folder=True)
+            if self._sandbox_begun and sandbox_autosave().exists():
+                copy_atomically(sandbox_autosave(), user_file("sandbox-before.json"))
+            self._sandbox_begun = False
+            save_with_cards(scene, cards, sandbox_autosave(), make_folder=True)
         except TurmbauError as error:
             return self._once(error)
         return None

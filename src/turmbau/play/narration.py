@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from turmbau.base.language import tr
+from turmbau.base.language import tr, without_ids
 from turmbau.cards.reasons import names
 from turmbau.physics.blame import Cause
 from turmbau.scene.actions import (
@@ -59,6 +59,14 @@ def by_cause(causes: dict[str, Cause | None], told: Callable[[Cause], str]) -> d
         words = told(cause) if (cause := causes[id]) else tr("Nobody is to blame")
         felled.setdefault(words, []).append(id)
     return felled
+
+
+def plain_blame(causes: dict[str, Cause | None]) -> list[tuple[str, list[str]]]:
+    """For players: each line, such as "Ben shook the table: 2 dice fell", with the pieces that it speaks of."""
+    return [
+        (tr("{cause}: {ids} fell", cause=cause, ids=without_ids(", ".join(ids))), ids)
+        for cause, ids in by_cause(causes, lambda cause: f"{cause.by} {without_ids(deed(cause.action))}").items()
+    ]
 
 
 def blame_lines(causes: dict[str, Cause | None]) -> list[str]:

@@ -1,5 +1,6 @@
 """How dice leave a hand. Only their start is random; the simulation does the rest."""
 
+import math
 import random
 from collections.abc import Sequence
 
@@ -9,21 +10,44 @@ from turmbau.scene.actions import Throw
 from turmbau.scene.pieces import Piece, die
 from turmbau.scene.rotations import Vector, heading, vector
 
-_CARRY_MM = 110.0  # about how far a die tossed like this travels
+USUAL_HEADING_DEG, USUAL_STRENGTH = 90.0, 0.5
+_USUAL_CARRY_MM = 110.0  # about how far a die travels at the usual strength
+_CARRY_POWER = 1.2  # a faster die flies farther and also rolls farther; this fits to about a sixth
+
+
+def _pace(strength: float) -> float:
+    """From half the usual speed at strength 0, to twice that speed at 1."""
+    return math.pow(4, strength - USUAL_STRENGTH)
+
+
+def _carry_mm(strength: float) -> float:
+    return _USUAL_CARRY_MM * math.pow(_pace(strength), _CARRY_POWER)
+
+
+def stopping_place(start_mm: Vector, heading_deg: float, strength: float) -> Vector:
+    """About where dice stop that leave the hand over that point."""
+    (x, y, _), carry_mm = heading(heading_deg), _carry_mm(strength)
+    return (start_mm[0] + carry_mm * x, start_mm[1] + carry_mm * y, 0.0)
 
 
 def toss(
-    rng: random.Random, by: str, ids: Sequence[str], target_mm: Vector, heading_deg: float, others: Sequence[Piece]
+    rng: random.Random,
+    by: str,
+    ids: Sequence[str],
+    target_mm: Vector,
+    heading_deg: float,
+    others: Sequence[Piece],
+    strength: float = USUAL_STRENGTH,
 ) -> list[Throw]:
     """Dice thrown together, in rows of three, so as to stop near `target_mm`."""
     x, y, _ = heading(heading_deg)
     spacing, throws = 1.8 * sizes().die_edge_mm, []  # more than a die's diagonal
     for index, id in enumerate(ids):
-        across, back = spacing * (0, -1, 1)[index % 3], _CARRY_MM + spacing * (index // 3)
+        across, back = spacing * (0, -1, 1)[index % 3], _carry_mm(strength) + spacing * (index // 3)
         rotation = (rng.gauss(0, 1), rng.gauss(0, 1), rng.gauss(0, 1), rng.gauss(0, 1))  # uniform over all poses
         start = die(id, (target_mm[0] - back * x - across * y, target_mm[1] - back * y + across * x, 0), rotation)
         clear_z = lowered(start, others, 1e4).position_mm[2]
-        speed = rng.uniform(450, 650)
+        speed = rng.uniform(450, 650) * _pace(strength)
         throws.append(
             Throw(
                 by=by,

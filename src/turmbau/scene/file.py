@@ -1,6 +1,7 @@
 """The scene file: JSON, described in docs/files.md."""
 
 import json
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import get_args
@@ -10,21 +11,36 @@ import msgspec
 from turmbau.base.errors import InputError, located
 from turmbau.base.files import write_atomically
 from turmbau.base.language import tr
-from turmbau.base.records import as_record, build, choice, open_record, require_known_keys, take_list
+from turmbau.base.records import Record, as_record, build, choice, open_record, require_known_keys, take_list
 from turmbau.base.spelling import shortened
 from turmbau.scene.actions import Action
 from turmbau.scene.model import Scene, Sheet, require_room, standard_paper, standard_tray
 from turmbau.scene.pieces import KINDS, Piece, standard_size_and_mass
 
 FORMAT = "turmbau-scene"
-VERSION = 1
+VERSION = 2
+_VERSION_WITHOUT_CARDS = 1  # version 2 only adds `cards`, so a file with none stays open to every release
 
 _ACTIONS: dict[str, type[Action]] = {kind.__struct_config__.tag: kind for kind in get_args(Action)}
 
 
+class _Pinned(msgspec.Struct):
+    cards: tuple[str, ...]
+
+
+def cards_from_json(text: str) -> tuple[str, ...]:
+    """The cards that are pinned to the scene, each as its id or its sentence."""
+    return _take_cards(open_record(text, FORMAT, VERSION))
+
+
+def _take_cards(record: Record) -> tuple[str, ...]:
+    return build(_Pinned, {"cards": take_list(record, "cards")}).cards
+
+
 def scene_from_json(text: str) -> Scene:
     record = open_record(text, FORMAT, VERSION)
-    require_known_keys(record, Scene.__struct_fields__)
+    require_known_keys(record, (*Scene.__struct_fields__, "cards"))
+    _take_cards(record)
     if "pieces" not in record and "actions" not in record:
         raise InputError(tr("{key} is missing", key="pieces"))
     pieces, actions = take_list(record, "pieces"), take_list(record, "actions")
@@ -58,12 +74,13 @@ def _action(entry: object, number: int) -> Action:
         return build(_ACTIONS[choice("do", record["do"], _ACTIONS)], record)
 
 
-def scene_to_json(scene: Scene) -> str:
-    """One line for each piece and action, so that files read and compare well."""
-    record = {"format": FORMAT, "version": VERSION} | msgspec.to_builtins(scene, enc_hook=float)
+def scene_to_json(scene: Scene, cards: Sequence[str] = ()) -> str:
+    """One line for each piece, action and card, so that files read and compare well."""
+    head = {"format": FORMAT, "version": VERSION if cards else _VERSION_WITHOUT_CARDS}
+    record = head | msgspec.to_builtins(scene, enc_hook=float) | {"cards": cards}
     lines = []
     for key, value in record.items():
-        if key in ("pieces", "actions") and value:
+        if key in ("pieces", "actions", "cards") and value:
             rows = ",\n".join(f"  {json.dumps(row, ensure_ascii=False)}" for row in value)
             lines.append(f' "{key}": [\n{rows}\n ]')
         elif key == "pieces" or value not in (None, (), [], {}):

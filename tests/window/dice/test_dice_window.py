@@ -2,8 +2,10 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMessageBox
 
-from turmbau.play.dice import STEADINESS_PRESETS, DiceSeat, DiceSetup, Steadiness, bots
+from turmbau.base.language import speaking
+from turmbau.play.dice import STEADINESS_PRESETS, DiceSeat, DiceSetup, Stage, Steadiness, bots
 from turmbau.rules.dice import BYSTANDER, Phase
+from turmbau.window.dice.setup import DiceSetupScreen
 
 
 def start(person, seats, edition="en", seed=2):
@@ -19,6 +21,25 @@ def throw_until_it_fits(person, screen):
         person.press("space")
         person.until(lambda: not screen.clock.running)
         assert len(screen.game.thrown) == 6
+
+
+def scrub_through_the_replay(person, screen, culprit):
+    bar, wide = screen.replay_bar, screen.viewport.camera
+    person.press("space", "space", "space", "space", "Left")
+    replay = screen.showing
+    assert screen.game.fall and not replay.playing and replay.frame.scene != screen.game.table.scene
+
+    person.click(bar.slider, QPoint(bar.slider.width() - 20, 17))
+    late = replay.tick
+    person.press("Left", "Left", "Right")
+    assert replay.giving_way.tick < replay.tick == late - 1 == bar.slider.value()
+    assert f"{culprit} shook the table" in bar.caption.text() and "gives way first" in bar.caption.text()
+
+    person.until(lambda: not screen.clock.running)
+    close = screen.viewport.camera
+    assert close.target_mm == replay.giving_way.at_mm and close.distance_mm < wide.distance_mm / 2
+    person.press("c")
+    person.until(lambda: screen.viewport.camera.distance_mm > 1.5 * close.distance_mm)
 
 
 def test_turns_by_mouse_and_keys_with_a_shake_out_of_turn(person):
@@ -46,9 +67,8 @@ def test_turns_by_mouse_and_keys_with_a_shake_out_of_turn(person):
     assert (game.state.owned[mover], game.state.owned[other]) == (5, 16)
     assert screen.viewport.banner.text().startswith(f"{game.seats[other].name} shook the table: ")
 
-    person.click(screen.turn.offers.buttons[1])
-    assert "Slow replay" in screen.viewport.banner.text() and screen.showing.frame.scene != game.table.scene
-    person.press("space")
+    scrub_through_the_replay(person, screen, game.seats[other].name)
+    person.press("Return")
     person.until(lambda: not screen.clock.running)
     assert not game.fall and not game.column and screen.seats.widgets[other].count.text() == "16 dice"
     assert screen.turn.needed.faces == (1,) and screen.viewport.banner.isHidden()
@@ -64,12 +84,20 @@ def test_a_wrong_move_is_answered_with_its_reason(person):
 
 def test_a_bystander_joins_in_the_french_edition(person):
     screen, game = start(person, [DiceSeat(name) for name in "ABCD"], "fr")
-    person.click(screen.seats.widgets[BYSTANDER].buttons["push"])
+    for _ in range(2):
+        person.click(screen.seats.widgets[BYSTANDER].buttons["push"])
     person.until(lambda: game.fall and not screen.clock.running)
-    person.press("space")
+    person.press("Return")
     person.until(lambda: not screen.clock.running)
-    person.click(screen.turn.offers.buttons[0])
-    assert game.state.names[-1] == screen.seats.widgets[4].name.text() == "Newcomer"
+    person.press("space", "Return")
+    assert game.stage is Stage.BYSTANDER
+
+    person.click(screen.turn.newcomer)
+    person.press("ctrl+a", "Up")
+    person.type("C 1 f0")
+    person.press("Return")
+    assert game.state.names[-1] == screen.seats.widgets[4].name.text() == "C 1 f0"
+    assert screen.viewport.hasFocus()
     assert (game.state.owned[4], game.state.height) == (1, 0)
 
 
@@ -92,6 +120,11 @@ def test_the_setup_fits_a_hand_and_refuses_twin_names(person):
     assert setup.falls_at.isVisible() and setup.take_setup().seats[0].steadiness == Steadiness.falling_at(8)
     for seat_row in setup.rows[:2]:
         seat_row.name.setText("Ada")
+    setup.figures[0].setValue(3.5)
+    with speaking("de"):
+        german = DiceSetupScreen()
+        german.take_over(setup)
+    assert german.take_setup().seats[:2] == setup.take_setup().seats[:2] and "3,50 mm" in german.figures[0].text()
     person.click(setup.start_button)
     assert "two players are called 'Ada'" in person.window.findChild(QMessageBox).text()
 
@@ -102,3 +135,32 @@ def test_nobody_makes_mischief_in_a_bots_name(person):
     person.press("3")
     assert "Bot 1 is a bot" in screen.viewport.banner.text()
     assert "shake" not in [getattr(event, "do", "") for event in game.events]
+
+
+def test_strokes_throw_and_push_and_a_typed_count_shakes_nothing(person, monkeypatch):
+    screen, game = start(person, [DiceSeat("Ada"), DiceSeat("Ben")])
+    view, mover, other, done = screen.viewport, game.state.turn, 1 - game.state.turn, []
+    act = game.table.act
+    monkeypatch.setattr(game.table, "act", lambda action: done.append(action) or act(action))
+    person.until(lambda: not screen.clock.running)
+    person.click(screen.turn.dice_count, QPoint(10, 12))
+    person.press("ctrl+a", "2")
+    assert not done
+
+    person.drag(view, view.pixel_of((70, 0, 0)), view.pixel_of((120, 0, 0)))
+    assert len(done) == 2 and done[0].by == game.seats[mover].name and view.hasFocus()
+    assert done[0].piece.position_mm[:2] == pytest.approx((70, 0), abs=3)
+    assert abs(done[0].velocity_mm_s[1]) < 0.1 * done[0].velocity_mm_s[0]
+    person.until(lambda: not screen.clock.running)
+
+    done.clear()
+    person.click(screen.seats.widgets[other].buttons["blow"])
+    person.press("Escape")
+    person.click(screen.seats.widgets[other].buttons["push"])
+    assert not done and screen.turn.title.text() == f"{game.seats[other].name} is about to push"
+    target = game.column[2]
+    x, y, z = target.position_mm
+    person.drag(view, view.pixel_of((x, y - 8, z)), view.pixel_of((x - 60, y - 8, z)))
+    [push] = done
+    assert (push.by, push.target) == (game.seats[other].name, target.id)
+    assert abs(push.velocity_mm_s[1]) < -0.1 * push.velocity_mm_s[0]

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 from turmbau import card, check, load_scene
 from turmbau.render.camera import Camera
 from turmbau.scene import samples
-from turmbau.window.sandbox.tool_panel import Tool
+from turmbau.window.sandbox.tools import Tool
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def test_a_gate_built_by_mouse_turns_a_card_false(person, screen):
     assert report.facts.pieces["yellow-1"].touches == ("blue-1", "red-1")
     assert report.facts.pieces["yellow-1"].orientation == "horizontal"
     assert pinned.title.text().startswith("✗ A5")
-    assert "yellow-1 touches 1 red brick" in pinned.why.text()
+    assert "yellow touches 1 red brick" in pinned.why.text() and "-1" not in pinned.why.text()
 
     person.press("ctrl+z")
     assert pinned.title.text().startswith("✓ A5")
@@ -68,7 +68,9 @@ def test_a_brick_is_dragged_leant_put_back_and_removed(person, screen):
     assert {piece.id for piece in box.scene.pieces} == {"blue-1", "yellow-1"}
 
 
-@pytest.mark.parametrize(("tool", "deed"), [(None, "shook the table"), (Tool.BLOW, "blew"), (Tool.PUSH, "pushed d9")])
+@pytest.mark.parametrize(
+    ("tool", "deed"), [(None, "shook the table"), (Tool.BLOW, "blew"), (Tool.PUSH, "pushed 1 die")]
+)
 def test_the_chosen_player_is_blamed(person, screen, tool, deed):
     screen.show_scene(samples.column(10))
     screen.tools.players.setEditText("<b>=1+1")
@@ -79,7 +81,7 @@ def test_the_chosen_player_is_blamed(person, screen, tool, deed):
         person.click(screen.tools.shake_button)
     person.until(screen.log.toPlainText)
     assert screen.log.toPlainText().startswith(f"<b>=1+1 {deed}: ")
-    assert "d10" in screen.viewport.banner.text()
+    assert screen.viewport.banner.text().endswith(f": {len(screen.log.lit)} dice fell.") and "d10" in screen.log.lit
     assert screen.viewport.banner.textFormat() == Qt.TextFormat.PlainText
 
 

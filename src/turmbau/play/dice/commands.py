@@ -1,13 +1,16 @@
 """What a seat can ask to do in Würfelturm."""
 
 from turmbau.play.messages import Command
+from turmbau.play.throwing import USUAL_HEADING_DEG, USUAL_STRENGTH
 
 
 class ThrowDice(Command, frozen=True, tag="throw"):
     count: int | None = None
     """By default, as many as are allowed."""
     at_mm: tuple[float, float] | None = None
-    """By default, well clear of the tower."""
+    """About where they are to stop; by default, well clear of the tower."""
+    heading_deg: float = USUAL_HEADING_DEG
+    strength: float = USUAL_STRENGTH
 
 
 class Aim(Command, frozen=True):
@@ -39,16 +42,21 @@ class Straighten(Command, frozen=True):
 
 
 class Mischief(Command, frozen=True):
-    """Any seat's move, in turn or not. Pushes and blows are aimed at the top of the tower."""
+    """Any seat's move, in turn or not."""
 
     strength: float = 0.5
     heading_deg: float = 0.0
 
 
-class PushTower(Mischief, frozen=True, tag="push"): ...
+class AimedMischief(Mischief, frozen=True):
+    die: str | None = None
+    """One of the tower's; by default, one at or near its top."""
 
 
-class BlowAtTower(Mischief, frozen=True, tag="blow"): ...
+class PushTower(AimedMischief, frozen=True, tag="push"): ...
+
+
+class BlowAtTower(AimedMischief, frozen=True, tag="blow"): ...
 
 
 class ShakeTable(Mischief, frozen=True, tag="shake"): ...

@@ -25,14 +25,13 @@ from turmbau.play.dice.steadiness import AIMING_S, Arm
 from turmbau.play.dice.views import DiceView, Fall, view_for
 from turmbau.play.messages import Command, GoOn, name_of
 from turmbau.play.table import Collapse, LiveTable
-from turmbau.play.throwing import toss
+from turmbau.play.throwing import USUAL_HEADING_DEG, USUAL_STRENGTH, toss
 from turmbau.rules.dice import BYSTANDER, DiceState, Phase
 from turmbau.scene.actions import Carry, LetGo
 from turmbau.scene.model import Scene, standard_tray
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector
 
-THROW_HEADING_DEG = 90.0
 _FOLLOWING_S = 0.3  # by then the arm has followed a new aim
 
 
@@ -131,7 +130,8 @@ class DiceGame(Core[DiceView]):
         match command:
             case commands.ThrowDice():
                 self.thrown = [self._new_id() for _ in range(command.count or self.state.most_to_throw)]
-                self._toss(self.thrown, (*command.at_mm, 0) if command.at_mm else dice.beside(self.column))
+                at_mm = (*command.at_mm, 0) if command.at_mm else dice.beside(self.column)
+                self._toss(self.thrown, at_mm, command.heading_deg, command.strength)
             case commands.PickUp():
                 self._pick_up(command.die or self.fitting_die)
                 self._aim(command, AIMING_S)
@@ -173,11 +173,18 @@ class DiceGame(Core[DiceView]):
         else:
             self._enter(Stage.FALLEN if self.fall else Stage[self.state.phase.name])
 
-    def _toss(self, ids: Sequence[str], at_mm: Vector) -> None:
+    def _toss(
+        self,
+        ids: Sequence[str],
+        at_mm: Vector,
+        heading_deg: float = USUAL_HEADING_DEG,
+        strength: float = USUAL_STRENGTH,
+    ) -> None:
         kept = {*self.tower, *self.thrown} - set(ids)
         self._keep_only([piece for piece in self.table.scene.pieces if piece.id in kept])
         self.throwing = True
-        for throw in toss(self._chance(), self._player.name, ids, at_mm, THROW_HEADING_DEG, self.table.scene.pieces):
+        others = self.table.scene.pieces
+        for throw in toss(self._chance(), self._player.name, ids, at_mm, heading_deg, others, strength):
             self.table.act(throw)
 
     def _pick_up(self, id: str) -> None:
@@ -206,12 +213,13 @@ class DiceGame(Core[DiceView]):
 
     def _make_mischief(self, seat: int, command: commands.Mischief) -> None:
         by, column = BYSTANDER_NAME if seat == BYSTANDER else self.seats[seat].name, self.column
-        if isinstance(command, commands.ShakeTable):
-            self.table.act(mischief.shake(by, command.heading_deg, command.strength))
-        elif isinstance(command, commands.BlowAtTower):
-            self.table.act(mischief.blow(by, column[-1].position_mm, command.heading_deg, command.strength))
+        way = (command.heading_deg, command.strength)
+        if isinstance(command, commands.BlowAtTower):
+            self.table.act(mischief.blow(by, self.table.position_of(command.die or column[-1].id), *way))
+        elif isinstance(command, commands.PushTower):
+            self.table.act(mischief.push(by, command.die or column[3 * len(column) // 4].id, *way))
         else:
-            self.table.act(mischief.push(by, column[3 * len(column) // 4].id, command.heading_deg, command.strength))
+            self.table.act(mischief.shake(by, *way))
         self.events.append(Did(seat, cast(Deed, name_of(type(command)))))
 
     # Time

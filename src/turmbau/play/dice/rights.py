@@ -50,6 +50,12 @@ def _check_mischief(game: "DiceGame", command: commands.Mischief) -> None:
         raise IllegalMove(tr("the fallen dice must be handed over first"))
     if not game.tower and not isinstance(command, commands.ShakeTable):
         raise IllegalMove(tr("there is no tower yet"))
+    if isinstance(command, commands.AimedMischief) and command.die and command.die not in game.tower:
+        raise IllegalMove(tr("only a die of the tower can be pushed or blown at"))
+    _check_stroke(command)
+
+
+def _check_stroke(command: commands.Mischief | commands.ThrowDice) -> None:
     require_between("strength", command.strength, 0, 1)
     require_between("heading_deg", command.heading_deg, -360, 360)
 
@@ -61,6 +67,7 @@ def _check_own_move(game: "DiceGame", seat: int, command: Command) -> None:
         case commands.ThrowDice():
             game.state.require_throw(seat, game.state.most_to_throw if command.count is None else command.count)
             require_within_reach("at_mm", command.at_mm or ())
+            _check_stroke(command)
         case commands.PickUp():
             if (id := command.die or game.fitting_die) not in game.thrown:
                 raise IllegalMove(tr("only a die that was just thrown can be stacked"))

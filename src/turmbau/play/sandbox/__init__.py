@@ -1,5 +1,6 @@
 """Free play."""
 
 from turmbau.play.sandbox.free_play import Sandbox
+from turmbau.play.sandbox.pinned import load_pinned, save_with_cards
 
-__all__ = ["Sandbox"]
+__all__ = ["Sandbox", "load_pinned", "save_with_cards"]

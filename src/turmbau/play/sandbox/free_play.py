@@ -17,7 +17,7 @@ from turmbau.geometry.placing import lowered
 from turmbau.physics.ticks import TICK_S
 from turmbau.play.building import Builder, Building, Hand, Hold, PlaceHeld, Stow, Take
 from turmbau.play.table import LiveTable
-from turmbau.play.throwing import toss
+from turmbau.play.throwing import USUAL_STRENGTH, toss
 from turmbau.scene.actions import Action, Place
 from turmbau.scene.model import Scene, require_room
 from turmbau.scene.pieces import Color, Piece, block, brick, die
@@ -88,6 +88,10 @@ class Sandbox:
         self._verdicts = {card: self._verdicts.get(card) or evaluate(card.condition, facts) for card in cards}
         return [self._verdicts[card] for card in cards]
 
+    def forget_verdicts(self) -> None:
+        """Their reasons are in the language in which they were asked for."""
+        self._verdicts.clear()
+
     # The hand
 
     @property
@@ -150,8 +154,9 @@ class Sandbox:
         self._builder.remember()
         self._script.clear()
 
-    def throw_die(self, target_mm: Vector, heading_deg: float) -> None:
-        self.act(*toss(self._rng, self.player, [self._free_id("d")], target_mm, heading_deg, self.scene.tower))
+    def throw_die(self, target_mm: Vector, heading_deg: float, strength: float = USUAL_STRENGTH) -> None:
+        ids = [self._free_id("d")]
+        self.act(*toss(self._rng, self.player, ids, target_mm, heading_deg, self.scene.tower, strength))
 
     def change(self, scene: Scene) -> None:
         """As `open`, but a piece in the hand stays there."""

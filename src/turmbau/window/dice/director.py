@@ -1,4 +1,4 @@
-"""Chooses what the dice game's view shows: where the camera goes, a fall's replay, and dice changing hands."""
+"""Chooses what the dice game's view shows: where the camera goes, and dice changing hands."""
 
 import math
 from collections.abc import Callable
@@ -6,16 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from turmbau.base.language import tr
-from turmbau.physics.ticks import TICK_HZ, tick_of
-from turmbau.play.dice import DiceView, Fall, deed_line
+from turmbau.physics.ticks import TICK_HZ
+from turmbau.play.dice import DiceView, Fall
 from turmbau.play.table import Frame
 from turmbau.render.camera import Camera
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import die
 from turmbau.scene.rotations import ZERO, Vector, vector
 
-REPLAY_SPEED = 0.25
 _HANDOVER_TICKS = round(0.7 * TICK_HZ)
 _CAMERA_LAG_S = 0.16
 
@@ -39,42 +37,6 @@ def eased(camera: Camera, wanted: Camera, seconds: float) -> Camera:
     return (
         wanted if left < 0.003 * wanted.distance_mm else camera.towards(wanted, 1 - math.exp(-seconds / _CAMERA_LAG_S))
     )
-
-
-class Replay:
-    """A fall again, slowly, from just before its first cause."""
-
-    def __init__(self, fall: Fall, die_edge_mm: float) -> None:
-        film, self._die_edge_mm = fall.film, die_edge_mm
-        self._collapse, self._film = fall.collapse, dict(film)
-        dropping = next((tick for tick, frame in film if self._has_dropped(frame.scene)), film[-1][0])
-        self._tick = float(max(dropping - 1.0 * TICK_HZ, film[0][0]))
-        self._last = min(dropping + 1.2 * TICK_HZ, film[-1][0])
-
-    def _has_dropped(self, scene: Scene) -> bool:
-        rested = {piece.id: piece.position_mm[2] for piece in self._film[min(self._film)].scene.pieces}
-        return any(
-            rested.get(piece.id, 0) - piece.position_mm[2] > self._die_edge_mm
-            for piece in scene.pieces
-            if piece.id in self._collapse.causes
-        )
-
-    @property
-    def over(self) -> bool:
-        return self._tick >= self._last
-
-    def step(self) -> None:
-        self._tick = min(self._tick + REPLAY_SPEED, self._last)
-
-    @property
-    def frame(self) -> Frame:
-        return self._film[int(self._tick)]
-
-    @property
-    def caption(self) -> str:
-        """The last thing that anyone did."""
-        done = [action for action in self._collapse.actions if tick_of(action.at_s) <= self._tick]
-        return f"{tr('Slow replay')}: {deed_line(done[-1])}" if done else tr("Slow replay")
 
 
 class Handover:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QScrollArea, QSpinBox, QWidget
 
 from turmbau.base.language import tr
@@ -65,13 +66,23 @@ class SeatPanel(QWidget):
         self._news_shown = len(view.events)
 
 
+class _DiceCount(QSpinBox):
+    confirmed = Signal()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.interpretText()
+            self.confirmed.emit()
+        else:
+            super().keyPressEvent(event)
+
+
 class TurnPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.title, self.advice = label(role="turn"), label(role="quiet")
         self.needed, self.thrown = DiceRow(40, 1), DiceRow(34, MOST_THROWN)
-        self.dice_count = QSpinBox(minimum=1, suffix=tr(" dice"))
-        self.dice_count.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.dice_count = _DiceCount(minimum=1, suffix=tr(" dice"))
         self._count_is_for: object = None
         self.newcomer = QLineEdit(tr("Newcomer"), maxLength=LONGEST_NAME)
         self.newcomer.setFixedWidth(120)
@@ -104,6 +115,8 @@ class TurnPanel(QWidget):
             self._count_is_for = asked
             self.dice_count.setMaximum(view.most_to_throw)
             self.dice_count.setValue(view.most_to_throw)
-        self.dice_count.setVisible(choosing)
-        self.newcomer.setVisible(may_join)
+        for field, wanted in ((self.dice_count, choosing), (self.newcomer, may_join)):
+            if field.hasFocus() and not wanted and (screen := self.parentWidget()):
+                screen.setFocus()  # or it would pass to the next button, which Enter would then press
+            field.setVisible(wanted)
         self.offers.offer(offers)

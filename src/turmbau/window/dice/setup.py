@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QLocale, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
-from turmbau.base.language import marked, tr
+from turmbau.base.language import language, marked, tr
 from turmbau.play.core import MOST_SEATS
 from turmbau.play.dice import FEWEST_SEATS, FIT_RANGE, STEADINESS_PRESETS, DiceSeat, DiceSetup, Steadiness
 from turmbau.window.widgets.basics import button, centred, column, label, row
@@ -55,6 +55,8 @@ class DiceSetupScreen(QWidget):
                 (marked("release"), "mm/s", 200),
             )
         ]
+        for box in self.figures:
+            box.setLocale(QLocale(language()))
         self.falls_at = QSpinBox(
             minimum=FIT_RANGE[0],
             maximum=FIT_RANGE[1],
@@ -125,6 +127,13 @@ class DiceSetupScreen(QWidget):
             if preset == _OWN_FIGURES:
                 self._show_figures(seat.steadiness)
         self._show_rows()
+
+    def take_over(self, other: "DiceSetupScreen") -> None:
+        """Go on with all that was entered on another screen."""
+        self.falls_at.setValue(other.falls_at.value())
+        self.show_setup(other.take_setup())
+        for box, old in zip(self.figures, other.figures, strict=True):
+            box.setValue(old.value())
 
     def show_steadiness(self, steadiness: Steadiness) -> None:
         """Give it to every person."""

@@ -17,7 +17,6 @@ from turmbau.window.widgets.card_widget import CardWidget
 
 class CardPanel(QWidget):
     changed = Signal()
-    entered = Signal()
     solve_asked = Signal()
 
     def __init__(self) -> None:
@@ -54,34 +53,52 @@ class CardPanel(QWidget):
         return next((view.verdict for view in self.views if view.under_pointer), None)
 
     def _pin_typed(self) -> None:
+        if not self.entry.text().strip():
+            return
         try:
             self.pin(card(self.entry.text()))
         except InputError as error:
             self._refuse(str(error))
         else:
             self.entry.clear()
-            self.entered.emit()
 
     def _refuse(self, reason: str) -> None:
         self.refusal.setText(reason)
         self.refusal.show()
 
     def pin(self, card: Card) -> None:
-        if len(self.views) == MOST_CARDS:
+        if card in self.cards:
+            return
+        if len(self.cards) == MOST_CARDS:
             self._refuse(tr("{count} cards are more than the limit of {most}", count=MOST_CARDS + 1, most=MOST_CARDS))
-        elif card not in self.cards:
-            view = CardWidget(card.label)
-            view.hovered.connect(self.changed)
-            view.dismissed.connect(lambda: self._unpin(view))
-            self.cards.append(card)
-            self.views.append(view)
-            self._list.addWidget(view)
+        else:
+            self._add(card)
             self.changed.emit()
 
-    def _unpin(self, view: CardWidget) -> None:
+    def show_cards(self, cards: Sequence[Card]) -> None:
+        """In place of those that are pinned. The caller renews the verdicts."""
+        for view in list(self.views):
+            self._remove(view)
+        for each in cards:
+            self._add(each)
+
+    def _add(self, card: Card) -> None:
+        view = CardWidget(card.label)
+        view.hovered.connect(self.changed)
+        view.dismissed.connect(lambda: self._unpin(view))
+        self.cards.append(card)
+        self.views.append(view)
+        self._list.addWidget(view)
+
+    def _remove(self, view: CardWidget) -> None:
         del self.cards[self.views.index(view)]
         self.views.remove(view)
+        view.hovered.disconnect()
+        view.hide()
         view.deleteLater()
+
+    def _unpin(self, view: CardWidget) -> None:
+        self._remove(view)
         self.changed.emit()
 
     def show_verdicts(self, verdicts: Sequence[Verdict]) -> None:

@@ -2,38 +2,46 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import msgspec
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QPlainTextEdit, QScrollArea, QWidget
+from PySide6.QtCore import Qt, Signal, Slot
+from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 
-from turmbau.base.errors import IllegalMove, TurmbauError
-from turmbau.base.language import marked, tr
+from turmbau.base.errors import IllegalMove, InputError, TurmbauError
+from turmbau.base.language import marked, tr, without_ids
 from turmbau.base.sizes import sizes
+from turmbau.geometry.loading import load_scene
 from turmbau.geometry.picking import Hit
 from turmbau.physics.statics import Stability
 from turmbau.play import mischief
 from turmbau.play.aids import Margins
+from turmbau.play.autosave import Autosave, sandbox_autosave
 from turmbau.play.building import Stow, Take
 from turmbau.play.description import piece_line, shape_line, stability_line
-from turmbau.play.narration import blame_lines
-from turmbau.play.sandbox import Sandbox
+from turmbau.play.sandbox import Sandbox, load_pinned
 from turmbau.render.renderer import Overlay
 from turmbau.scene.model import Scene, standard_paper
 from turmbau.scene.pieces import COLORS
 from turmbau.solver.solving import Solution, solve
+from turmbau.window.sandbox.blame_log import BlameLog
 from turmbau.window.sandbox.card_panel import CardPanel
-from turmbau.window.sandbox.tool_panel import PIECE_NAMES, Tool, ToolPanel
-from turmbau.window.widgets.basics import bind_keys, column, label, row, show_error
-from turmbau.window.widgets.building_controls import POINTED_AT, BuildingControls, verdict_glows
+from turmbau.window.sandbox.document import Document
+from turmbau.window.sandbox.tool_panel import PIECE_NAMES, ToolPanel
+from turmbau.window.sandbox.tools import Tool
+from turmbau.window.widgets.basics import column, label, row, show_error
+from turmbau.window.widgets.building_controls import POINTED_AT, WILL_FALL, BuildingControls, verdict_glows
 from turmbau.window.widgets.clock import Clock
 from turmbau.window.widgets.key_names import with_native_keys
+from turmbau.window.widgets.keys import bind_keys, is_typing
 from turmbau.window.widgets.shared import Shared
+from turmbau.window.widgets.strokes import Stroke
 from turmbau.window.widgets.viewport import Viewport
 
 _CAMERA_HINT = marked("Drag: orbit · Shift-drag: pan · Wheel: zoom · F: frame")
+_TYPING_HINT = marked("You are typing · Esc or a click on the table gives the keys back")
 
 
 class SandboxScreen(QWidget):
@@ -44,24 +52,23 @@ class SandboxScreen(QWidget):
         self._shared = shared
         self._solving: Future[Solution] | None = None
         self._rested: Scene | None = None
+        self._advice = ""
         self._margins = Margins(shared.worker)
         self.sandbox = Sandbox(Scene(table=shared.table), shared.worker, shared.engine)
-        self.file: Path | None = None
-        self.saved_scene = self.sandbox.scene
+        self.document = Document()
         self.viewport, self.tools, self.card_panel = Viewport(), ToolPanel(), CardPanel()
         self.stability, self.shape = label(), label(role="quiet")
-        self.log = QPlainTextEdit(readOnly=True, placeholderText=tr("Nothing has fallen yet."), maximumBlockCount=200)
-        self.hint = label(role="hint")
-        self.controls = BuildingControls(self.viewport, self.sandbox.submit, self.do)
-        self.clock = Clock(self, self.sandbox.step, self._show)
+        self.log, self.hint = BlameLog(), label(role="hint")
+        # `take_over` replaces the sandbox, so nothing may hold on to one of its methods.
+        self.controls = BuildingControls(self.viewport, lambda command: self.sandbox.submit(command), self.do)
+        self.clock = Clock(self, self._step, self._show)
         self._lay_out()
         self._connect()
+        self._bind_keys()
         self.refresh()
 
     def _lay_out(self) -> None:
         self.tools.setFixedWidth(228)
-        self.log.setFixedHeight(110)
-        self.log.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         cards = QScrollArea(widgetResizable=True)
         cards.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         cards.setWidget(self.card_panel)
@@ -87,27 +94,28 @@ class SandboxScreen(QWidget):
         self.setFocusProxy(self.viewport)
 
     def _connect(self) -> None:
-        box = self.sandbox
         self.clock.failed.connect(self._show_failure)
         self.viewport.pointed.connect(self._show_table)
         self.viewport.clicked.connect(partial(self.do, self._click))
+        self.viewport.stroked.connect(lambda stroke: self.do(partial(self.tools.tool.use, self.sandbox, stroke)))
         self.viewport.dragged_piece.connect(partial(self.do, self._start_carrying))
+        self.log.hovered.connect(self._show_table)
         self.card_panel.changed.connect(self.refresh)
-        self.card_panel.entered.connect(self.viewport.setFocus)
-        self.tools.piece_chosen.connect(lambda name: self.do(partial(self._take, name)))
-        self.tools.tool_chosen.connect(partial(self.do, box.put_back))
-        self.tools.shaken.connect(partial(self.do, self._shake))
-        self.tools.slapped.connect(partial(self.do, self._slap))
-        self.tools.paper_used.connect(partial(self.do, self._use_paper))
-        self.tools.table_changed.connect(
-            partial(self.do, lambda: box.change(msgspec.structs.replace(box.scene, table=self.tools.table)))
-        )
-        self.tools.speed_changed.connect(self.refresh)
-        self.tools.stepped.connect(partial(self.do, box.step))
         self.card_panel.solve_asked.connect(partial(self.do, self._solve))
-        self.tools.players.activated.connect(lambda _: self.viewport.setFocus())
+        self.tools.piece_chosen.connect(lambda name: self.do(partial(self._take, name)))
+        self.tools.tool_chosen.connect(partial(self.do, self._change_tool))
+        self.tools.shaken.connect(partial(self.do, self._shake))
+        self.tools.paper_used.connect(partial(self.do, self._use_paper))
+        self.tools.table_changed.connect(partial(self.do, lambda: self._change_scene(table=self.tools.table)))
+        self.tools.speed_changed.connect(self.do)
+        self.tools.stepped.connect(partial(self.do, self._step))
+        self.tools.player_picked.connect(self.viewport.setFocus)
+        if isinstance(application := QApplication.instance(), QApplication):
+            application.focusChanged.connect(self._show_hint)
+
+    def _bind_keys(self) -> None:
         keys: dict[str, Callable[[], object]] = {
-            "Esc": box.let_go,
+            "Esc": lambda: self.sandbox.let_go(),
             "Del": self._remove,
             "Backspace": self._remove,
             "S": self._shake,
@@ -115,27 +123,83 @@ class SandboxScreen(QWidget):
             "F": self.frame,
         }
         keys |= {str(number): partial(self._take, name) for number, name in enumerate(PIECE_NAMES, 1)}
-        keys |= {tool.value[0]: widget.click for tool, widget in self.tools.tool_buttons.items()}
-        keys |= {"Space": self.tools.pause_button.click, ".": box.step}
+        keys |= {tool.key: widget.click for tool, widget in self.tools.tool_buttons.items()}
+        keys |= {"Space": self.tools.pause_button.click, ".": self._step}
         bind_keys(self, keys | self.controls.keys | self.viewport.camera_keys() | self.viewport.pointer_keys(), self.do)
 
     def do(self, work: Callable[[], object] = lambda: None) -> None:
         """Every change goes through here: as the chosen player, with errors shown and the view renewed."""
-        self.sandbox.player = self.tools.player
+        self.sandbox.player, before = self.tools.player, self.sandbox.scene
         try:
             work()
-        except IllegalMove as error:
-            self.viewport.announce(tr("Not now: {error}.", error=error), 3)
+        except (IllegalMove, InputError) as error:
+            self.viewport.announce(tr("Not now: {error}.", error=without_ids(str(error))), 3)
         except TurmbauError as error:
             show_error(self, error)
-        self.viewport.setFocus()
+        if self.sandbox.scene != before:
+            self.log.dim()
+        if not is_typing():
+            self.viewport.setFocus()
         self.refresh()
 
+    # What is on the table, and where it is kept
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.sandbox.scene.pieces or self.card_panel.cards)
+
+    @property
+    def unsaved(self) -> bool:
+        return self.document.lacks_build(self.sandbox.scene) or self.document.lacks_cards(self.card_panel.cards)
+
     def show_scene(self, scene: Scene, file: Path | None = None) -> None:
-        self.sandbox.open(scene)
+        """A file's own cards take the place of the pinned ones."""
+        cards = self.document.cards
+        if file:
+            file = file if self._pin_cards_of(file) else None
+            cards = tuple(self.card_panel.cards)
         # Saving stores no actions, so it must ask before it replaces a file that has some.
-        self.file, self.saved_scene = None if scene.actions else file, scene.with_actions()
+        self._open(scene, Document(None if scene.actions else file, scene.with_actions(), cards))
+
+    def _pin_cards_of(self, file: Path) -> bool:
+        """Whether they could be read. If not, saving must not replace that file unasked."""
+        if not file.is_file():  # a pipe can be read only once
+            return False
+        try:
+            self.card_panel.show_cards(load_pinned(file))
+        except TurmbauError as error:
+            show_error(self, error)
+            return False
+        return True
+
+    def _open(self, scene: Scene, document: Document) -> None:
+        self.sandbox.open(scene)
+        self.document = document
+        self.log.dim()
         self.frame()
+        self.refresh()
+
+    def keep(self, autosave: Autosave) -> Exception | None:
+        return autosave.keep_sandbox(self.sandbox.table.last_rest, self.card_panel.cards)
+
+    def recover(self) -> None:
+        """Go on with the autosave, which counts as unsaved."""
+        scene = load_scene(sandbox_autosave())
+        self._pin_cards_of(sandbox_autosave())
+        self._open(scene, Document())
+
+    def take_over(self, other: "SandboxScreen") -> None:
+        """Go on with all that another screen holds, which is not to be used again."""
+        other.clock.stop()
+        self.sandbox, self.document, self._solving = other.sandbox, other.document, other._solving
+        self._rested, self.viewport.camera = other._rested, other.viewport.camera
+        self.tools.take_over(other.tools)
+        self.card_panel.show_cards(other.card_panel.cards)
+        self.card_panel.entry.setText(other.card_panel.entry.text())
+        self.sandbox.forget_verdicts()
+        for causes in other.log.collapses:
+            self.log.tell(causes)
+        self.log.dim()
         self.refresh()
 
     def frame(self) -> None:
@@ -156,6 +220,11 @@ class SandboxScreen(QWidget):
         else:
             self.sandbox.take_brick(COLORS[PIECE_NAMES.index(name)])
 
+    def _change_tool(self) -> None:
+        self.sandbox.put_back()
+        if self.tools.tool is Tool.PULL and not self.sandbox.scene.paper:
+            self._change_scene(paper=standard_paper())
+
     def _remove(self) -> None:
         if not self.sandbox.hand.held and (hit := self._hit()) and hit.piece:
             self.sandbox.submit(Take(hit.piece.id))
@@ -173,16 +242,20 @@ class SandboxScreen(QWidget):
             return
         if box.hand.held:
             self.controls.put_down()
-        elif tool is Tool.BLOW:
-            box.act(mischief.blow(box.player, hit.point_mm, away, self.tools.strength))
         elif tool is Tool.THROW:
-            box.throw_die(hit.point_mm, away)
-        elif hit.piece and tool is Tool.MOVE:
+            box.throw_die(hit.point_mm, away, self.tools.strength)
+        elif tool is not Tool.MOVE:
+            tool.use(box, Stroke(hit, away, self.tools.strength))
+        elif hit.piece:
             box.submit(Take(hit.piece.id))
-        elif hit.piece and not hit.piece.supply:
-            box.act(mischief.push(box.player, hit.piece.id, away, self.tools.strength))
 
     # The table
+
+    def _step(self) -> None:
+        self.sandbox.step()
+
+    def _change_scene(self, **changes: object) -> None:
+        self.sandbox.change(msgspec.structs.replace(self.sandbox.scene, **changes))
 
     @property
     def _rightwards_deg(self) -> float:
@@ -198,7 +271,7 @@ class SandboxScreen(QWidget):
         if self.sandbox.scene.paper:
             self.sandbox.act(mischief.pull_paper(self.sandbox.player, 0, self.tools.strength))
         else:
-            self.sandbox.change(msgspec.structs.replace(self.sandbox.scene, paper=standard_paper()))
+            self._change_scene(paper=standard_paper())
 
     def _solve(self) -> None:
         self._solving = self._shared.worker.submit(solve, self.card_panel.cards, engine=self._shared.engine)
@@ -206,7 +279,7 @@ class SandboxScreen(QWidget):
 
     def _show_solution(self, solution: Solution) -> None:
         if solution.scene:
-            self.show_scene(solution.scene)
+            self._open(solution.scene, replace(self.document, file=None, scene=None))
             self.viewport.announce(with_native_keys(tr("Solved. Ctrl+Z brings your own tower back.")))
         elif solution.conflict:
             self.viewport.announce(
@@ -243,12 +316,10 @@ class SandboxScreen(QWidget):
             self.viewport.keep_in_view(self._rested, self._rested.tower)
         self.card_panel.show_verdicts(box.verdicts(self.card_panel.cards))
         for collapse in box.table.take_collapses():
-            lines = "\n".join(f"{line}." for line in blame_lines(collapse.causes))
-            self.log.appendPlainText(lines)
-            self.viewport.announce(lines)
+            self.viewport.announce(self.log.tell(collapse.causes))
         stability, facts = self._stability, box.facts
         self.stability.setText(
-            f"{stability_line(stability)}." if stability else tr("In motion…") if box.table.moving else "…"
+            f"{without_ids(stability_line(stability))}." if stability else tr("In motion…") if box.table.moving else "…"
         )
         if not box.table.moving:
             self.shape.setText(shape_line(facts) if facts.pieces else "")
@@ -258,16 +329,24 @@ class SandboxScreen(QWidget):
         waiting = box.table.explaining or self._solving is not None or (stability is None and not box.table.moving)
         return waiting or (box.busy and self.tools.speed > 0)
 
+    @Slot()
+    def _show_hint(self) -> None:
+        self.hint.setText(tr(_TYPING_HINT) if is_typing() else self._advice)
+
     def _show_table(self) -> None:
-        box, hit, resting = self.sandbox, self._hit(), not self.sandbox.table.moving
+        box, tool, hit, resting = self.sandbox, self.tools.tool, self._hit(), not self.sandbox.table.moving
         ghost, glows, hint = self.controls.show(box.scene, box.hand, warns=resting)
+        glows = dict.fromkeys(self.log.lit, WILL_FALL) | glows
         if verdict := self.card_panel.hovered_verdict:
             glows = verdict_glows(verdict)
         elif hit and hit.piece and not box.hand.held:
             glows.setdefault(hit.piece.id, POINTED_AT)
             if resting and hit.piece.id in box.facts.pieces:
-                hint = hint or f"{piece_line(box.facts.pieces[hit.piece.id])} · {tr(self.tools.tool.value[1])}"
-        self.hint.setText(hint or f"{tr(self.tools.tool.value[1])} · {tr(_CAMERA_HINT)}")
+                hint = hint or f"{without_ids(piece_line(box.facts.pieces[hit.piece.id]))} · {tr(tool.advice)}"
+        strokes = tool is not Tool.MOVE and not box.hand.held
+        self.viewport.stroke_caption = tool.caption if strokes else None
+        self._advice = hint or f"{tr(tool.advice)} · {tr('M: move pieces again') if strokes else tr(_CAMERA_HINT)}"
+        self._show_hint()
         markers = self._shared.markers.of(box.scene, self._stability) if resting else ()
         scene = box.scene.with_pieces((*box.scene.pieces, box.hand.steadied)) if box.hand.steadied else box.scene
         self.viewport.display(scene, Overlay(ghost, glows, box.table.offset_mm, markers=markers))

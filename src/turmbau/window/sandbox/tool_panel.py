@@ -1,30 +1,21 @@
 """The sandbox's left side: pieces to add, what a click does, and mischief."""
 
-from enum import Enum
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QButtonGroup, QComboBox, QGridLayout, QPushButton, QSlider, QSpinBox, QWidget
 
-from turmbau.base.language import marked, tr
+from turmbau.base.language import tr
 from turmbau.base.settings import SURFACE_FRICTIONS
 from turmbau.render.looks import BARE_WOOD, IVORY, PAINT, Rgb
 from turmbau.scene.model import Table
 from turmbau.scene.pieces import COLORS
 from turmbau.scene.rotations import Vector, vector
+from turmbau.window.sandbox.tools import Tool
 from turmbau.window.widgets.basics import button, column, label, row
 
 PIECE_NAMES = (*COLORS, "die", "block")
-
-
-class Tool(Enum):
-    """With its key, and what it tells the player."""
-
-    MOVE = ("M", marked("Click a piece to pick it up, or add one with 1–7"))
-    PUSH = ("P", marked("Click a piece to flick it away from you"))
-    BLOW = ("B", marked("Click where to blow"))
-    THROW = ("W", marked("Click where to throw a die"))
 
 
 def surface_choice() -> QComboBox:
@@ -47,15 +38,26 @@ def _two_columns(buttons: list[QPushButton]) -> QGridLayout:
     return grid
 
 
+class _Players(QComboBox):
+    picked = Signal()
+    """From the list, as opposed to typed."""
+
+    def hidePopup(self) -> None:
+        was_open = self.view().isVisible()
+        super().hidePopup()
+        if was_open:
+            self.picked.emit()
+
+
 class ToolPanel(QWidget):
     piece_chosen = Signal(str)
     tool_chosen = Signal()
     shaken = Signal()
-    slapped = Signal()
     paper_used = Signal()
     table_changed = Signal()
     speed_changed = Signal()
     stepped = Signal()
+    player_picked = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -68,8 +70,7 @@ class ToolPanel(QWidget):
         self._block_sides = [QSpinBox(minimum=2, maximum=400, value=side) for side in (100, 40, 10)]
 
         self.tool_buttons = {
-            tool: button(tr(tool.name.capitalize()), self.tool_chosen.emit, tr("Key {key}", key=tool.value[0]))
-            for tool in Tool
+            tool: button(tr(tool.deed), self.tool_chosen.emit, tr("Key {key}", key=tool.key)) for tool in Tool
         }
         group = QButtonGroup(self)
         for widget in self.tool_buttons.values():
@@ -77,7 +78,8 @@ class ToolPanel(QWidget):
             group.addButton(widget)
         self.tool_buttons[Tool.MOVE].setChecked(True)
 
-        self.players = QComboBox(editable=True)
+        self.players = _Players(editable=True)
+        self.players.picked.connect(self.player_picked)
         self.players.setToolTip(tr("Choose a player, or type a name"))
         self.players.addItems([tr("Player {number}", number=number) for number in range(1, 7)])
         self._strength = QSlider(Qt.Orientation.Horizontal)
@@ -94,7 +96,7 @@ class ToolPanel(QWidget):
         self.tilt.setKeyboardTracking(False)
         self.surface.activated.connect(lambda _: self.table_changed.emit())
         self.tilt.valueChanged.connect(lambda _: self.table_changed.emit())
-        self.pause_button = button(tr("Pause"), self.speed_changed.emit, "Space")
+        self.pause_button = button(tr("Pause"), self.speed_changed.emit, tr("Space"))
         self.slow_button = button(tr("Slow"), self.speed_changed.emit, tr("A fifth of the speed"))
         for widget in (self.pause_button, self.slow_button):
             widget.setCheckable(True)
@@ -106,19 +108,33 @@ class ToolPanel(QWidget):
                 _two_columns(list(self.piece_buttons.values())),
                 label(tr("A block's size, in mm"), "quiet"),
                 row(*self._block_sides),
-                label(tr("A click will"), "heading"),
+                label(tr("A click or a drag will"), "heading"),
                 _two_columns(list(self.tool_buttons.values())),
                 label(tr("The table"), "heading"),
-                row(self.shake_button, button(tr("Slap"), self.slapped.emit, tr("Key J"))),
-                self.paper_button,
+                row(self.shake_button, self.paper_button),
                 row(self.surface, self.tilt),
                 row(self.pause_button, button(tr("Step"), self.stepped.emit, tr("Key .")), self.slow_button),
-                label(tr("Strength"), "heading"),
+                label(tr("Strength of a click or a key"), "heading"),
                 self._strength,
                 None,
                 margin=10,
             )
         )
+
+    def take_over(self, other: "ToolPanel") -> None:
+        """Names that were typed stay as they are; the numbered players follow the language."""
+        numbered = self.players.count()
+        self.players.addItems([other.players.itemText(index) for index in range(numbered, other.players.count())])
+        if (listed := other.players.findText(other.player)) >= 0:
+            self.players.setCurrentIndex(listed)
+        else:
+            self.players.setEditText(other.player)
+        self.tool_buttons[other.tool].setChecked(True)
+        self._strength.setValue(other._strength.value())
+        self.pause_button.setChecked(other.pause_button.isChecked())
+        self.slow_button.setChecked(other.slow_button.isChecked())
+        for side, old in zip(self._block_sides, other._block_sides, strict=True):
+            side.setValue(old.value())
 
     @property
     def tool(self) -> Tool:
@@ -144,7 +160,7 @@ class ToolPanel(QWidget):
 
     @property
     def player(self) -> str:
-        return self.players.currentText().strip() or "Player 1"
+        return self.players.currentText().strip() or tr("Player {number}", number=1)
 
     @property
     def strength(self) -> float:

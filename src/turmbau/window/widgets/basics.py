@@ -1,12 +1,24 @@
 """Small widgets in the window's style. Labels are plain text, so a name is never read as markup."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QLabel, QLayout, QMessageBox, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QFileDialog,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMessageBox,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from turmbau.window.widgets.keys import bind_keys as bind_keys
+from turmbau.window.widgets.keys import is_typing
 
 
 def label(text: str = "", role: str = "") -> QLabel:
@@ -23,8 +35,14 @@ def button(text: str, on_click: Callable[[], object], tip: str = "", role: str =
     widget.setAutoDefault(True)  # so that Enter presses it once Tab has reached it
     widget.setProperty("role", role)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the table
+    widget.pressed.connect(partial(_end_typing, widget))
     widget.clicked.connect(lambda: on_click())
     return widget
+
+
+def _end_typing(pressed: QPushButton) -> None:
+    if pressed.underMouse() and is_typing() and (field := QApplication.focusWidget()):
+        field.clearFocus()
 
 
 def _filled(layout: QHBoxLayout | QVBoxLayout, items: tuple[QWidget | QLayout | None, ...], margin: int) -> None:
@@ -72,19 +90,6 @@ def show_error(parent: QWidget, error: Exception) -> None:
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
-
-
-def bind_keys(
-    screen: QWidget, keys: Mapping[str, Callable[[], object]], do: Callable[[Callable[[], object]], object]
-) -> None:
-    """Only the arrows repeat: a held Space must not run through a game."""
-    for key, work in keys.items():
-        repeats = key.endswith(("Left", "Right", "Up", "Down", "Q", "E", "Z", "X", "+", "-", "."))
-        # Enter belongs to a text field or a button while that has the focus.
-        local = key in ("Return", "Enter")
-        shortcut = QShortcut(QKeySequence(key), (local and screen.focusProxy()) or screen, autoRepeat=repeats)
-        shortcut.setContext(Qt.ShortcutContext.WidgetShortcut if local else Qt.ShortcutContext.WindowShortcut)
-        shortcut.activated.connect(partial(do, work))
 
 
 def ask_where_to_save(parent: QWidget, title: str, *suffixes: str) -> Path | None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QEnterEvent, QPixmap
 from PySide6.QtWidgets import QFrame
 
-from turmbau.base.language import tr
+from turmbau.base.language import tr, without_ids
 from turmbau.cards.meaning import Verdict
 from turmbau.window.widgets.basics import button, column, label, restyle, row
 
@@ -31,7 +31,7 @@ class CardWidget(QFrame):
     def show_verdict(self, verdict: Verdict | None) -> None:
         self.verdict = verdict
         self.title.setText(f"{'' if not verdict else '✓ ' if verdict.holds else '✗ '}{self.text}")
-        self.why.setText(verdict.why if verdict else "")
+        self.why.setText(without_ids(verdict.why) if verdict else "")
         restyle(self, "holds", verdict.holds if verdict else "")
 
     def enterEvent(self, event: QEnterEvent) -> None:

@@ -1,0 +1,48 @@
+"""A screen's keys, which keep quiet while someone types."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt, Slot
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QLineEdit, QWidget
+
+Work = Callable[[], object]
+
+
+def is_typing() -> bool:
+    focused = QApplication.focusWidget()
+    return isinstance(focused, QLineEdit | QAbstractSpinBox) or (
+        isinstance(focused, QComboBox) and focused.isEditable()
+    )
+
+
+class _Keys(QObject):
+    def __init__(self, screen: QWidget, keys: Mapping[str, Work], do: Callable[[Work], object]) -> None:
+        super().__init__(screen)
+        self._shortcuts = []
+        for key, work in keys.items():
+            repeats = key.endswith(("Left", "Right", "Up", "Down", "Q", "E", "Z", "X", "+", "-", "."))
+            # Enter belongs to a button while that has the focus.
+            local = key in ("Return", "Enter")
+            shortcut = QShortcut(QKeySequence(key), (local and screen.focusProxy()) or screen, autoRepeat=repeats)
+            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut if local else Qt.ShortcutContext.WindowShortcut)
+            shortcut.activated.connect(partial(do, work))
+            self._shortcuts.append(shortcut)
+        self._leave_text = QShortcut(QKeySequence("Esc"), screen, autoRepeat=False)
+        self._leave_text.activated.connect(partial(QWidget.setFocus, screen))
+        self._follow_focus()
+        if isinstance(application := QApplication.instance(), QApplication):
+            application.focusChanged.connect(self._follow_focus)
+
+    @Slot()
+    def _follow_focus(self) -> None:
+        typing = is_typing()
+        self._leave_text.setEnabled(typing)
+        for shortcut in self._shortcuts:
+            shortcut.setEnabled(not typing)
+
+
+def bind_keys(screen: QWidget, keys: Mapping[str, Work], do: Callable[[Work], object]) -> None:
+    """A held Space does not repeat, or it would run through a game. In a text field only Esc works, and leaves it."""
+    _Keys(screen, keys, do)
