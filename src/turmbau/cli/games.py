@@ -104,6 +104,11 @@ def dice(**given: Any) -> None:
 @play.command()
 @_bots
 @_people
+@click.option(
+    "--bot-level",
+    default="partner",
+    help="Beside people: a partner makes one change at a time, and an expert builds whole towers.",
+)
 @click.option("--mode", default="base", help="intro, base or solo.")
 @click.option("--challenge", type=int, help="Play the challenge with this number instead.")
 @options.deck

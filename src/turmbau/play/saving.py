@@ -22,7 +22,7 @@ from turmbau.play.dice.saving import SavedDice, dice_moment, restore_dice, store
 from turmbau.scene.model import Scene
 
 FORMAT = "turmbau-game"
-VERSION = 3
+VERSION = 4
 _MOST_BYTES = 64 * 2**20
 
 

@@ -13,6 +13,7 @@ from turmbau.base.spelling import shortened, word
 from turmbau.cards.decks import Deck, as_deck
 from turmbau.play.bricks import BrickSetup, BrickView
 from turmbau.play.bricks.game import BrickGame
+from turmbau.play.bricks.setup import BotLevel
 from turmbau.play.core import Core, Seat
 from turmbau.play.dice import DiceSeat, DiceSetup, DiceView, parse_steadiness
 from turmbau.play.dice.game import DiceGame
@@ -45,6 +46,7 @@ class _BrickOptions(_Options):
     value: int = 12
     filtered: bool = True
     automatic_thumbs: bool = True
+    bot_level: BotLevel = "partner"
 
 
 def make_setup(game: str, options: Record, deck: object = None) -> Setup:
@@ -71,6 +73,7 @@ def make_setup(game: str, options: Record, deck: object = None) -> Setup:
         seed=bricks.seed,
         engine=bricks.engine,
         value=bricks.value,
+        bot_level=bricks.bot_level,
     )
 
 

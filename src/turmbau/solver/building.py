@@ -73,6 +73,11 @@ def survives_building(scene: Scene, order: Sequence[Step], engine: str | None = 
     return True
 
 
+def stays_when_placed(scene: Scene, piece: Piece, engine: str | None = None) -> bool:
+    """Whether, in the simulation, it stays where it is let go, and so does the tower."""
+    return _after_step(scene, [piece], scene.with_pieces((*scene.pieces, piece)), engine) is not None
+
+
 def _after_step(built: Scene, bricks: Sequence[Piece], wanted: Scene, engine: str | None) -> Scene | None:
     def has_failed(episode: Episode) -> bool:
         return episode.undriven_s > _MOST_SETTLING_S or not stayed(wanted, episode.world.scene)

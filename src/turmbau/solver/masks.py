@@ -63,6 +63,17 @@ class Shapes:
     def __len__(self) -> int:
         return len(self.symmetric)
 
+    def __getitem__(self, index: int) -> "Shapes":
+        """One of them, alone."""
+        one = slice(index, index + 1)
+        return Shapes(
+            self.touches[:, one],
+            self.orientations[:, one],
+            self.on_floor[:, one],
+            self.tops_mm[:, one],
+            self.symmetric[one],
+        )
+
     @property
     def bricks(self) -> int:
         return len(self.touches)

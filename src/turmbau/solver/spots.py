@@ -47,9 +47,23 @@ class Spots:
     def __len__(self) -> int:
         return len(self.poses)
 
+    def __getitem__(self, chosen: Bools) -> "Spots":
+        return Spots(
+            self.boxes[chosen], self.poses[chosen], self.turns_deg[chosen], self.touches[chosen], self.supported[chosen]
+        )
+
     def brick(self, index: int, id: str, color: Color) -> Piece:
         rotation = then(POSES[self.poses[index]], turn(Z, float(self.turns_deg[index])))
         return brick(id, color, vector(self.boxes.centres[index].round(6) + 0.0), rotation)
+
+
+def floor_spots(places_mm: Sequence[tuple[float, float]]) -> Spots:
+    """For a first brick: each level pose at each of these places."""
+    poses, halves = np.tile(np.arange(FIRST_WEDGED), len(places_mm)), brick_halves()
+    heights = (halves @ np.abs(POSE_AXES[poses]))[:, 2]
+    centres, count = np.column_stack([np.repeat(places_mm, FIRST_WEDGED, axis=0), heights]), len(poses)
+    boxes = Boxes(centres, POSE_AXES[poses], np.tile(halves, (count, 1)))
+    return Spots(boxes, poses, np.zeros(count), np.zeros(count, dtype=np.uint16), np.ones(count, dtype=bool))
 
 
 def find_spots(base: Boxes, rng: np.random.Generator, tries: int, fine_share: float = 0.0) -> Spots:

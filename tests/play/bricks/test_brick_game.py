@@ -333,8 +333,8 @@ def test_challenge_12_must_be_built_on_the_paper():
     assert ending(dealt(12), samples.carried(BLOCK, (250, 0, 0))) is Ending.FAILED
 
 
-def secret_game(seed=5):
-    game = BrickGame(BrickSetup([ADA, *BOTS[:3]], "base", filtered=False, seed=seed), AtOnce())
+def secret_game(seed=5, **options):
+    game = BrickGame(BrickSetup([ADA, *BOTS[:3]], "base", filtered=False, seed=seed, **options), AtOnce())
     game.submit(0, Deal(3, 2))
     return rest(game)
 
@@ -367,8 +367,8 @@ def test_a_bot_prefers_a_small_change():
     assert [move.id for move in plan(game.view(0), game.setup.deck.cards, 0)] == ["blue-2"]
 
 
-def test_bots_leave_a_person_time_move_one_brick_at_a_time_and_make_way():
-    game = secret_game()
+def test_experts_leave_a_person_time_move_one_brick_at_a_time_and_make_way():
+    game = secret_game(bot_level="expert")
     while not game.view(0).hands:
         game.tick()
     assert game.round.elapsed_s >= 5

@@ -17,7 +17,7 @@ class Deal(Command, frozen=True):
 
 
 class Ready(Command, frozen=True):
-    """The seat has read its cards. A time limit starts once all have."""
+    """The seat has read its cards. A time limit starts once all have, and partners wait for it."""
 
 
 class Thumb(Command, frozen=True):
@@ -43,6 +43,12 @@ class AskHint(Command, frozen=True): ...
 
 class PauseBots(Command, frozen=True):
     paused: bool = True
+
+
+class Invite(Command, frozen=True):
+    """The people ask the partners to help with the whole tower, until the round ends."""
+
+    invited: bool = True
 
 
 class Announce(Command, frozen=True):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from turmbau.base.errors import InputError
+from turmbau.base.errors import InputError, unknown
 from turmbau.base.language import tr
 from turmbau.base.sizes import sizes
 from turmbau.judge import bonus_points
@@ -15,10 +15,12 @@ from turmbau.physics.engines import choose_engine
 from turmbau.physics.ticks import TICK_S
 from turmbau.play import building
 from turmbau.play.bricks import commands, dealer, finales, rights, stages, views
-from turmbau.play.bricks.bots import BrickBots
+from turmbau.play.bricks.bots import Bots
 from turmbau.play.bricks.events import BrickEvent, Collapsed, Dealt, Did, Proposed, Result, RoundEnded, towers_proposed
+from turmbau.play.bricks.experts import Experts
+from turmbau.play.bricks.partners import Partners
 from turmbau.play.bricks.round import Round
-from turmbau.play.bricks.setup import BrickSetup
+from turmbau.play.bricks.setup import BOT_LEVELS, BrickSetup
 from turmbau.play.bricks.stages import Stage
 from turmbau.play.core import Core
 from turmbau.play.messages import Command, GoOn, Wait, name_of
@@ -42,13 +44,15 @@ class BrickGame(Core[views.BrickView]):
             raise InputError(tr("a challenge's number belongs with the challenge mode, and that mode needs one"))
         if setup.mode == "intro" and setup.deck.bricks != "green":
             raise InputError(tr("the intro is played with a green deck"))
+        if setup.bot_level not in BOT_LEVELS:
+            raise unknown("bot level", setup.bot_level, BOT_LEVELS)
         match = Match.start(setup.mode, len(setup.team), setup.deck.cards, random.Random(setup.seed).getrandbits(64))
         self.events: list[BrickEvent] = []
         self.result: Result | None = None
         self.bots_paused = False
         self._job: tuple[Future[Any], Callable[[Any], None]] | None = None
-        self._only_bots = all(mate.bot for mate in setup.team)
-        self._bots = BrickBots(self._view, self._submit_for_bot, worker, setup, watched)
+        means = (partial(views.bots_view, self), self._submit_for_bot, worker, setup)
+        self.bots: Bots = Partners(*means) if setup.has_partners else Experts(*means, watched)
         self._begin_round(dealer.Deal(match, {}))
         if self.round.is_blind(0):
             raise InputError(tr("challenge {number} needs two seats; a bot can fill one", number=setup.challenge))
@@ -69,7 +73,7 @@ class BrickGame(Core[views.BrickView]):
     def resume_at(self, stage: Stage) -> None:
         """Go on with a saved round."""
         self._stage = stage
-        self._bots.skip_past_events()
+        self.bots.skip_past_events()
         if stage is Stage.OPEN:
             self._open_cards()
             self._collect_answer()
@@ -86,17 +90,15 @@ class BrickGame(Core[views.BrickView]):
     @property
     def busy(self) -> bool:
         timed = self._stage is Stage.BUILD and self.round.limits.time_s is not None and not self.round.unread
-        return not self.over and (self.pending or timed or self._bots.active)
+        return not self.over and (self.pending or timed or self.bots.active)
 
     def others_at_work(self, seat: int) -> bool:
-        return self._bots.active or any(
-            hand.pieces for other, hand in self.round.builder.hands.items() if other != seat
-        )
+        return self.bots.active or any(hand.pieces for other, hand in self.round.builder.hands.items() if other != seat)
 
     @property
     def suggested_mix(self) -> Mix:
         """People are offered their last total again, as far as the rules allow."""
-        attempts = () if self._only_bots else self.match.attempts
+        attempts = () if self.setup.only_bots else self.match.attempts
         return self.match.mix_near(attempts[-1].mix.total if attempts else self.setup.value)
 
     def mix_of(self, deal: commands.Deal) -> Mix:
@@ -118,6 +120,8 @@ class BrickGame(Core[views.BrickView]):
         round = self.round
         if not isinstance(command, building.Hold | commands.Announce | Wait):
             self.events.append(Did(seat, name_of(type(command)), self._pieces_in(seat, command)))
+        if isinstance(command, building.Building | commands.Ready | commands.Invite):
+            round.unread.discard(seat)
         match command:
             case building.Building():
                 self._build(seat, command)
@@ -125,8 +129,8 @@ class BrickGame(Core[views.BrickView]):
                 self._enter(Stage.DEALING)
                 work = partial(dealer.deal, self.match, self.mix_of(command), command.extra_to, self.setup, self.engine)
                 self._ask(work, self._begin_round)
-            case commands.Ready():
-                round.unread.discard(seat)
+            case commands.Invite():
+                round.invited = command.invited
             case commands.Thumb():
                 round.show_thumb(seat, command.up)
             case commands.SayNo():
@@ -141,7 +145,7 @@ class BrickGame(Core[views.BrickView]):
                 self.bots_paused = command.paused
             case commands.Announce():
                 self.doing[seat] = command.doing
-                if command.doing == "thinking":
+                if command.doing == "thinking" and round.unfinished != "bricks":
                     round.take_thumbs_as_meant()
                 elif command.doing == "building":
                     self.events.append(Proposed(seat))
@@ -175,10 +179,9 @@ class BrickGame(Core[views.BrickView]):
 
     def _build(self, seat: int, command: building.Building) -> None:
         before = self.round.table.last_rest
-        self.round.builder.apply(seat, command)
-        if self.round.table.last_rest is not before:  # a swap, an undo or the like, which needs no time
+        self.round.build(seat, command)
+        if self.round.table.last_rest is not before:
             self.hint = None
-            self.round.observe()
 
     def _ask(self, work: Callable[[], Any], then: Callable[[Any], None]) -> None:
         self._job = (self._worker.submit(work), then)
@@ -223,7 +226,7 @@ class BrickGame(Core[views.BrickView]):
         if self.solution and self._stage is Stage.OPEN:
             impossible = self.solution.status == "impossible"
             self._end(Result(Ending.REDRAWN, "contradictory") if impossible else Result(Ending.GAVE_UP, "gave_up"))
-        elif self.match.over or (self._only_bots and rounds >= MOST_BOT_ROUNDS):
+        elif self.match.over or (self.setup.only_bots and rounds >= MOST_BOT_ROUNDS):
             self._enter(Stage.OVER)
         else:
             self._begin_round(dealer.Deal(self.match, {}))
@@ -242,17 +245,17 @@ class BrickGame(Core[views.BrickView]):
 
     def _runs_on(self, first_event: int) -> bool:
         """Beside people, the bots get one try at the tower."""
-        if self.over or self._only_bots or self.pending or self._bots.at_work:
+        if self.over or self.setup.only_bots or self.pending or self.bots.at_work:
             return not self.over
-        return self._bots.active and not towers_proposed(self.events[first_event:])
+        return self.bots.active and not towers_proposed(self.events[first_event:])
 
     def _tick(self) -> None:
         if self.over:
             return
         self._collect_answer()
-        self._bots.act(self.pending)
+        self.bots.act(self.pending)
         round = self.round
-        if self._stage is Stage.BUILD and not round.unread:
+        if self._stage is Stage.BUILD and not round.clock_waits:
             round.elapsed_s += TICK_S
         if round.table.moving:
             self.hint = None

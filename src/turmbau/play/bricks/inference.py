@@ -48,9 +48,10 @@ def beliefs(view: BrickView, deck: Sequence[Card], rng: np.random.Generator, lea
         content = met[shares].all(axis=1)
         spoilt = (met[:, :-1] & ~met[:, 1:])[shares].any(axis=1)
         wrong_thumbs = (content & down) | (~content & up)
-        # A bot that may talk never fails to say "no" to a move that breaks one of its cards; a person may.
+        # A bot that may talk never fails to say "no" when another seat breaks one of its cards; a person may.
+        by_others = np.array([seat not in signal.movers for signal in history[1:]], dtype=bool)
         outspoken = other.bot and not view.limits.silent and not waived
-        wrong_noes = said_no != spoilt if outspoken else said_no & ~spoilt
+        wrong_noes = said_no != (spoilt & by_others) if outspoken else said_no & ~spoilt
         slips = wrong_thumbs.sum(axis=1) + wrong_noes.sum(axis=1)
         chances = _SLIP_ODDS ** (slips - slips.min())
         kept = np.argsort(-chances * rng.uniform(0.9, 1, len(shares)))[:_MOST_KEPT]

@@ -7,23 +7,23 @@ from itertools import islice
 
 import numpy as np
 
-from turmbau.base.sizes import sizes
 from turmbau.base.tolerances import LEAST_MARGIN_DEG
 from turmbau.cards import challenges
-from turmbau.cards.conditions import Condition, Height, OneTower
+from turmbau.cards.conditions import OneTower
 from turmbau.cards.decks import Card
 from turmbau.geometry.boxes import Boxes, Floats
 from turmbau.geometry.symmetry import is_symmetric
 from turmbau.judge import meets_challenge
 from turmbau.physics.statics import surely_bears
 from turmbau.play.bricks import finales
+from turmbau.play.bricks.appraisal import Appraiser, good_sense
 from turmbau.play.bricks.inference import beliefs
-from turmbau.play.bricks.transfers import Transfer, renamed, transfers_between
+from turmbau.play.bricks.transfers import Transfer, outline, renamed, transfers_between
 from turmbau.play.bricks.views import BrickView
 from turmbau.scene.pieces import COLORS, Color, Piece, brick
 from turmbau.solver.building import loose_bricks
 from turmbau.solver.colouring import brick_counts, colourings
-from turmbau.solver.masks import Masks, Shapes, Towers, color_masks
+from turmbau.solver.masks import Masks, Shapes, color_masks
 from turmbau.solver.search import from_library
 from turmbau.solver.spots import Spots, extended, find_spots, shape_of
 from turmbau.solver.task import Task
@@ -32,6 +32,7 @@ _BRICK_COST = 0.06  # moving one more brick is worth it for a chance that is thi
 _OWN_CARD_COST = 8.0
 _UNSUPPORTED_COST = 50.0
 _MOST_COLOURINGS = 200
+_SHORTLIST = 4000
 _GUESSES = 10
 _TOWERS_A_GUESS = 6
 _BEST_OF_A_KIND = 6
@@ -61,9 +62,11 @@ class _Planner:
         conditions = {card.id: card.condition for card in deck}
         challenge = challenges.challenge(view.challenge.number) if view.challenge else None
         self._task = Task(
-            tuple(conditions[card.id] for card in view.cards), view.bricks, challenge, _good_sense(self._last_step)
+            tuple(conditions[card.id] for card in view.cards), view.bricks, challenge, good_sense(self._last_step)
         )
-        self._tried = {_outline(signal.tower) for signal in view.signals}
+        wishes = [(condition, _OWN_CARD_COST) for condition in (*self._task.conditions, OneTower())]
+        self._appraiser = Appraiser(wishes, self._beliefs, deck, self._rng, _SHORTLIST)
+        self._tried = {outline(signal.tower) for signal in view.signals}
 
     def moves(self) -> list[Transfer]:
         view, tower = self._view, self._tower
@@ -73,7 +76,7 @@ class _Planner:
         for idea in sorted(ideas, key=lambda idea: -idea.worth)[:_MOST_EXAMINED]:
             wanted = renamed(idea.build(), tower)
             if (
-                _outline(wanted) in self._tried
+                outline(wanted) in self._tried
                 or not self._is_sound(wanted)
                 or not (moves := transfers_between(tower, wanted))
             ):
@@ -98,22 +101,12 @@ class _Planner:
         return challenge is None or meets_challenge(scene, challenge.number, engine=self._view.engine).holds
 
     def _worth(self, shapes: Shapes, table: Masks, moved: Floats | float) -> Floats:
-        """(shapes, colourings): the logarithm of the chance that all are content, less the price of the moves."""
-        shape_of_tower, column = np.indices((len(shapes), table.shape[1])).reshape(2, -1)
-        towers = Towers(shapes, shape_of_tower, dict(zip(COLORS, table[:, column], strict=True)))
-        faults = sum((~towers.meet(each)).astype(float) for each in (*self._task.conditions, OneTower()))
-        worth = np.asarray(self._rng.uniform(0, 0.05, len(column)) - _OWN_CARD_COST * faults)
-        best = np.flatnonzero(faults == np.min(faults))[:4000]
-        shortlist = Towers(shapes, shape_of_tower[best], {color: masks[best] for color, masks in towers.colors.items()})
-        met = np.array([shortlist.meet(card.condition) for card in self._deck])
-        chance = np.full(len(column), -100.0)
-        chance[best] = sum((np.log(belief.content(met) + 1e-4) for belief in self._beliefs), np.zeros(len(best)))
-        return np.asarray((worth + chance).reshape(len(shapes), -1) - _BRICK_COST * moved)
+        return self._appraiser.worth(shapes, table, _BRICK_COST * moved)
 
     def _worth_at(self, rest: list[Piece], spots: Spots, table: Masks, moved: Floats | float) -> Floats:
         """As `_worth`, with one more brick at each of the spots."""
-        worth = self._worth(extended(shape_of(rest), spots), table, moved)
-        return np.asarray(worth - _UNSUPPORTED_COST * ~spots.supported[:, None])
+        price = _BRICK_COST * moved + _UNSUPPORTED_COST * ~spots.supported[:, None]
+        return self._appraiser.worth(extended(shape_of(rest), spots), table, price)
 
     def _best(self, worth: Floats, table: Masks, places: Callable[[int], list[Piece]]) -> Iterator[_Idea]:
         def build(shape: int, column: int) -> list[Piece]:
@@ -192,13 +185,6 @@ class _Planner:
                 return
 
 
-def _good_sense(last_step: challenges.LastStep | None) -> tuple[Condition, ...]:
-    """A tower that is to be felled should be tall, and one that is to stay on its feet low."""
-    if last_step == "slap":
-        return (Height("at_least", 3.5 * sizes().brick_length_mm),)
-    return (Height("at_most", 2 * sizes().brick_length_mm),) if last_step == "pull_paper" else ()
-
-
 def _keeping_colours(table: Masks, tower: list[Piece]) -> Masks:
     """Of the colourings of a larger tower, those in which its first bricks have the colours of `tower`."""
     first_bricks = (1 << len(tower)) - 1
@@ -213,7 +199,3 @@ def _with_spot(rest: list[Piece], spots: Spots, index: int) -> list[Piece]:
 def _painted(piece: Piece, masks: Masks, index: int) -> Piece:
     color: Color = next(color for color, mask in zip(COLORS, masks.tolist(), strict=True) if mask >> index & 1)
     return brick(f"new-{index}", color, piece.position_mm, piece.rotation)
-
-
-def _outline(pieces: Sequence[Piece]) -> frozenset[object]:
-    return frozenset((piece.color, *(round(value) for value in piece.position_mm)) for piece in pieces)

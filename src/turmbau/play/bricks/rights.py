@@ -26,7 +26,7 @@ def check(game: "BrickGame", seat: int | None, command: Command) -> None:
     round, team = game.round, game.setup.team
     if isinstance(command, building.Building | commands.Point | commands.LastStep) and round.is_blind(seat):
         raise IllegalMove(tr("{name} can neither see nor build", name=team[seat].name))
-    if isinstance(command, building.Building | commands.Point) and round.unread:
+    if isinstance(command, building.Building | commands.Point) and round.clock_waits:
         raise IllegalMove(tr("everyone must read their cards first"))
     match command:
         case building.Building():
@@ -60,6 +60,8 @@ def check(game: "BrickGame", seat: int | None, command: Command) -> None:
             raise IllegalMove(tr("nobody may talk"))
         case commands.PauseBots() if not any(mate.bot for mate in team):
             raise IllegalMove(tr("no bot is playing"))
+        case commands.Invite() if not game.setup.has_partners:
+            raise IllegalMove(tr("no bot is building as a partner"))
         case commands.Announce() if seat != SOLVER and not team[seat].bot:
             raise IllegalMove(tr("only a bot announces what it is doing"))
         case commands.Finish() if round.unfinished:
@@ -95,6 +97,8 @@ def _natural_moves(game: "BrickGame", seat: int) -> Iterator[Command]:
             yield from (kind(pose.position_mm, pose.rotation) for pose in poses)
     if not judgement.demand or judgement.demand.holds:
         yield commands.Finish()
+    if round.invited and game.bots.active and not judgement.brick_rule.holds:
+        yield Wait()
     if not judgement.brick_rule.holds:
         yield from (building.Take(piece.id) for piece in builder.supply)
     # The blind seat is not told whether its cards hold, and so the order must not tell it either.
@@ -104,8 +108,25 @@ def _natural_moves(game: "BrickGame", seat: int) -> Iterator[Command]:
     others_owe_a_thumb = any(
         not up and not round.automatic[other] for other, up in enumerate(round.thumbs) if other != seat
     )
-    if game.others_at_work(seat) or round.is_blind(seat) or round.unread or (content and others_owe_a_thumb):
+    others_build = round.is_blind(seat) and not (game.setup.has_partners and _is_only_person(game, seat))
+    if game.others_at_work(seat) or others_build or round.unread or (content and others_owe_a_thumb):
         yield Wait()
+    elif game.stage is Stage.BUILD and game.setup.bot_level == "partner" and any(mate.bot for mate in game.setup.team):
+        yield _way_on(game, seat)
+
+
+def _is_only_person(game: "BrickGame", seat: int) -> bool:
+    return all(mate.bot for other, mate in enumerate(game.setup.team) if other != seat)
+
+
+def _way_on(game: "BrickGame", seat: int) -> Command:
+    """When the bots beside a person have done all that they would."""
+    if game.pending:
+        return Wait()
+    if game.bots_paused:
+        return commands.PauseBots(False)
+    would_help = game.setup.has_partners and not game.round.invited and not game.round.is_blind(seat)
+    return commands.Invite() if would_help else commands.GiveUp()
 
 
 def _other_moves(game: "BrickGame", seat: int) -> Iterator[Command]:
@@ -117,4 +138,5 @@ def _other_moves(game: "BrickGame", seat: int) -> Iterator[Command]:
     yield from (building.Undo(), building.Redo(), commands.SayNo(), *map(commands.Point, placed))
     for owner, share in enumerate(round.shares):
         yield from (commands.Waive(owner, index) for index in range(len(share)))
+    yield commands.Invite(not round.invited)
     yield from (commands.AskHint(), commands.ShowSolution(), commands.PauseBots(not game.bots_paused), building.Clear())

@@ -17,13 +17,14 @@ from turmbau.geometry.facts import Facts, find_facts
 from turmbau.judge import meets_challenge
 from turmbau.play.bricks.setup import BrickSetup
 from turmbau.play.bricks.supply import full_supply
-from turmbau.play.building import Builder
+from turmbau.play.building import Builder, Building, Hold, Steady, Stow, Take
 from turmbau.play.table import LiveTable
 from turmbau.scene.model import Scene, Sheet
 from turmbau.scene.pieces import Piece
 
 SOLVER = -1
 """Stands for a seat: the hand that builds the solver's tower."""
+_IN_THE_AIR = (Hold, Steady, Stow)
 Unfinished = Literal["held", "bricks", "thumbs"]
 
 
@@ -36,6 +37,8 @@ class Signal:
     """None for a thumb that has not been shown for this tower."""
     noes: tuple[int, ...]
     """The seats that said "no" to the move that led here."""
+    movers: tuple[int, ...] = ()
+    """The seats that made that move."""
 
 
 facts_of = lru_cache(1024)(find_facts)  # each plan looks at every tower of the round again
@@ -59,7 +62,12 @@ class Round:
         self.waived: Card | None = None
         self.open = False
         """Whether the cards lie open after giving up."""
-        self.unread = {seat for seat, mate in enumerate(team) if not mate.bot and self.limits.time_s}
+        reading_counts = self.limits.time_s or setup.has_partners
+        self.unread = {seat for seat, mate in enumerate(team) if not mate.bot and reading_counts}
+        self.invited = False
+        self.brought_by: dict[str, int] = {}
+        """For a brick, the seat that last took it from the supply."""
+        self._movers: set[int] = set()
         self.elapsed_s = 0.0
         self.pointing: tuple[int, str] | None = None
         self.thumbs = [False] * len(team)
@@ -86,6 +94,11 @@ class Round:
     def limits(self) -> Limits:
         """Giving up lifts them all."""
         return self.challenge.limits if self.challenge and not self.open else NO_LIMITS
+
+    @property
+    def clock_waits(self) -> bool:
+        """Whether a time limit has yet to start. Nobody may build until then."""
+        return bool(self.limits.time_s and self.unread)
 
     def is_blind(self, seat: int | None) -> bool:
         return self.limits.blind_seat and seat == len(self.shares) - 1
@@ -136,6 +149,22 @@ class Round:
             return "bricks"
         return None if all(self.thumbs) else "thumbs"
 
+    def build(self, seat: int, command: Building) -> None:
+        """After the builder's check."""
+        before = self.table.last_rest
+        from_supply = isinstance(command, Take) and command.piece in {piece.id for piece in self.builder.supply}
+        self.builder.apply(seat, command)
+        if isinstance(command, Take) and from_supply:
+            self.brought_by[command.piece] = seat
+        elif self.table.last_rest is not before or (self.table.moving and not isinstance(command, _IN_THE_AIR)):
+            self._movers.add(seat)
+        if self.table.last_rest is not before:  # a swap, an undo or the like, which needs no time
+            self.observe()
+
+    def bricks_brought(self, seat: int) -> int:
+        """How many of the resting tower's bricks this seat took from the supply."""
+        return sum(self.brought_by.get(piece.id) == seat for piece in self.table.last_rest.pieces)
+
     # Signals
 
     def show_thumb(self, seat: int, up: bool) -> None:
@@ -158,15 +187,16 @@ class Round:
         self.observe()
 
     def observe(self) -> None:
-        """Everyone looks at a changed tower. Automatic thumbs follow it, and a bot objects if it breaks a card."""
+        """Everyone looks at a changed tower. Automatic thumbs follow it, and a bot objects if others broke its card."""
         tower, team = self.table.last_rest.tower, self._setup.team
         before = self.judgement.cards if self.signals else None
-        self.signals.append(Signal(tower, (None,) * len(team), ()))
-        self._judged, self.pointing = {}, None
+        self.signals.append(Signal(tower, (None,) * len(team), (), tuple(sorted(self._movers))))
+        self._judged, self.pointing, self._movers = {}, None, set()
         for seat, verdicts in enumerate(self.judgement.cards):
             if self.automatic[seat]:
                 self.show_thumb(seat, all(verdict.holds for verdict in verdicts))
-            changes = zip(before[seat], verdicts, strict=True) if before and team[seat].bot else ()
+            may_object = team[seat].bot and not {seat, SOLVER} & set(self.signal.movers)
+            changes = zip(before[seat], verdicts, strict=True) if before and may_object else ()
             spoilt = next((now for was, now in changes if was.holds and not now.holds), None)
             if spoilt and not self.limits.silent:
                 self.say_no(seat)

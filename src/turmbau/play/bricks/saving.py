@@ -14,7 +14,7 @@ from turmbau.play.bricks import dealer
 from turmbau.play.bricks.events import BrickEvent, Did, Result
 from turmbau.play.bricks.game import BrickGame
 from turmbau.play.bricks.round import SOLVER, Signal
-from turmbau.play.bricks.setup import BrickSetup
+from turmbau.play.bricks.setup import BotLevel, BrickSetup
 from turmbau.play.bricks.stages import PASSING, Stage
 from turmbau.play.bricks.supply import full_supply
 from turmbau.play.core import Seat
@@ -55,6 +55,10 @@ class SavedBricks(msgspec.Struct, frozen=True, tag_field="kind", tag="bricks", o
     ending: Ending | None = None
     result: str = ""
     """With `ending`, what versions 1 and 2 had in place of an outcome."""
+    bot_level: BotLevel = "expert"
+    """Versions 1 to 3 have no such key, and knew only experts."""
+    invited: bool = False
+    brought_by: dict[str, int] = msgspec.field(default_factory=dict)
 
 
 def bricks_moment(game: BrickGame) -> object:
@@ -96,6 +100,9 @@ def store_bricks(game: BrickGame) -> SavedBricks:
         undone=tuple(round.builder.undone),
         outcome=game.result,
         events=tuple(game.events),
+        bot_level=setup.bot_level,
+        invited=round.invited,
+        brought_by=dict(round.brought_by),
     )
 
 
@@ -118,7 +125,8 @@ def _require_consistent(saved: SavedBricks, scene: Scene, deck: Deck, stage: Sta
         and all(values[id] == value for value, pile in zip((2, 3, 2, 3), piles, strict=False) for id in pile),
         hands=len(saved.hands) == len(seats) and sum(map(len, saved.hands)) <= MOST_CARDS,
         thumbs=len(saved.thumbs) == len(seats),
-        unread=set(saved.unread) <= set(seats),
+        unread=set(saved.unread) <= {seat for seat in seats if not saved.team[seat].bot},
+        brought_by=set(saved.brought_by.values()) <= {SOLVER, *seats},
         judged=saved.judged == 0 or (saved.judged > 0 and stage not in (Stage.CHOOSE, Stage.BUILD)),
         elapsed_s=saved.elapsed_s >= 0,
         signals=bool(saved.signals) and all(len(each.thumbs) == len(seats) for each in saved.signals),
@@ -148,6 +156,7 @@ def restore_bricks(saved: SavedBricks, scene: Scene, worker: Executor, engine: s
         scene.table,
         saved.grazing_touches,
         engine,
+        bot_level=saved.bot_level,
     )
     game = BrickGame(setup, worker, watched)
     _require_consistent(saved, scene, deck, stage)
@@ -164,6 +173,7 @@ def restore_bricks(saved: SavedBricks, scene: Scene, worker: Executor, engine: s
     round.resume([list(cards(ids)) for ids in saved.hands], list(saved.signals), scene)
     round.waived = None if saved.waived is None else cards([saved.waived])[0]
     round.open, round.unread, round.elapsed_s = saved.open, set(saved.unread), saved.elapsed_s
+    round.invited, round.brought_by = saved.invited, dict(saved.brought_by)
     round.thumbs, round.builder.earlier, round.builder.undone = (
         list(saved.thumbs),
         list(saved.earlier),

@@ -2,10 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Literal, get_args
 
+from turmbau.cards.challenges import challenge
 from turmbau.cards.decks import Deck, load_deck
 from turmbau.play.core import Seat
 from turmbau.scene.model import Table
+
+BotLevel = Literal["partner", "expert"]
+BOT_LEVELS: tuple[BotLevel, ...] = get_args(BotLevel)
 
 
 @dataclass(frozen=True)
@@ -23,3 +28,16 @@ class BrickSetup:
     value: int = 12
     """The total that is suggested for the first round, and that a table of bots goes for in each."""
     bots_learn: bool = True
+    bot_level: BotLevel = "partner"
+    """A table of only bots plays as experts, whatever this says."""
+
+    @property
+    def only_bots(self) -> bool:
+        return all(mate.bot for mate in self.team)
+
+    @property
+    def has_partners(self) -> bool:
+        """Whether a bot builds beside people as their partner. A blind one does not build."""
+        has_blind_seat = self.challenge is not None and challenge(self.challenge).limits.blind_seat
+        sighted = self.team[:-1] if has_blind_seat else self.team
+        return self.bot_level == "partner" and not self.only_bots and any(mate.bot for mate in sighted)

@@ -41,6 +41,7 @@ COMMANDS: dict[type[Command], tuple[Stage, ...]] = {
     commands.Deal: (Stage.CHOOSE,),
     **dict.fromkeys((*BUILDING, commands.Point, commands.AskHint, Wait), AT_WORK),
     **dict.fromkeys((commands.Ready, commands.Thumb, commands.SayNo, commands.Waive, commands.Finish), (Stage.BUILD,)),
+    commands.Invite: (Stage.BUILD,),
     **dict.fromkeys((commands.PauseBots, commands.Announce), tuple(Stage)[:-1]),
     commands.JudgeNext: (Stage.JUDGE,),
     **dict.fromkeys((commands.SlapTable, commands.PullBrick, commands.PullOutPaper), (Stage.FINALE,)),

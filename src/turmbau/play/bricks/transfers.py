@@ -7,13 +7,14 @@ from itertools import count
 
 import msgspec
 
-from turmbau.base.tolerances import SAME_POSE_DEG, TOUCH_MM
+from turmbau.base.tolerances import LEAST_BUILDING_MARGIN_DEG, SAME_POSE_DEG, TOUCH_MM
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.placing import is_clear, lowered
+from turmbau.physics.statics import surely_bears
 from turmbau.physics.ticks import TICK_S
 from turmbau.play.bricks.supply import full_supply
 from turmbau.play.bricks.views import BrickView
-from turmbau.play.building import Building, Hold, PlaceHeld, Steady, Stow, Take
+from turmbau.play.building import Building, Hold, PlaceHeld, Steady, Stow, Swap, Take
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import degrees_between
 from turmbau.solver.building import building_order, loose_bricks
@@ -31,6 +32,15 @@ class Transfer:
     """None for the supply."""
     with_next: bool = False
     """Whether a second hand holds this brick until the next is on too."""
+
+
+Move = Transfer | Swap
+Outline = frozenset[tuple[object, ...]]
+
+
+def outline(pieces: Sequence[Piece]) -> Outline:
+    """What tells one tower from another to the eye: each brick's colour and place."""
+    return frozenset((piece.color, *(round(value) for value in piece.position_mm)) for piece in pieces)
 
 
 def _same_place(a: Piece, b: Piece) -> bool:
@@ -85,23 +95,25 @@ def _next_to_lift(left: list[Piece], wrong: list[Piece]) -> Piece:
 
 
 class Carrier:
-    """Turns transfers into one seat's commands, so that each brick is seen to fly."""
+    """Turns moves into one seat's commands, so that each brick is seen to fly."""
 
-    def __init__(self, seat: int, transfers: Sequence[Transfer], bricks: str) -> None:
+    def __init__(self, seat: int, moves: Sequence[Move], bricks: str) -> None:
         self.seat = seat
-        self._transfers, self._homes = list(transfers), {piece.id: piece for piece in full_supply(bricks)}
+        self._moves, self._homes = list(moves), {piece.id: piece for piece in full_supply(bricks)}
         self._start: Piece | None = None
         self._flown_s = 0.0
 
     @property
     def done(self) -> bool:
-        return not self._transfers
+        return not self._moves
 
     def next_command(self, view: BrickView) -> Building | None:
         """Once a tick."""
         if self.done or not view.table or (view.table.moving and not self._start):
             return None
-        transfer = self._transfers[0]
+        if isinstance(transfer := self._moves[0], Swap):
+            self._moves.pop(0)
+            return transfer
         end = transfer.to or self._homes[transfer.id]
         if not self._start:
             on_table = {piece.id: piece for piece in view.table.scene.pieces}
@@ -111,12 +123,20 @@ class Carrier:
         if self._flown_s < CARRY_S or view.table.moving:
             return _in_flight(self._start, end, min(self._flown_s / CARRY_S, 1))
         self._start = None
-        self._transfers.pop(0)
+        self._moves.pop(0)
         # If the tower has shifted since the plan was made, the brick goes on top of what is there.
         others = (*view.table.scene.pieces, *(hand.steadied for hand in view.hands if hand.steadied))
         pose = end if is_clear(end, others) else lowered(end, others, end.position_mm[2])
         landing = Steady if transfer.with_next else PlaceHeld
         return landing(pose.position_mm, pose.rotation) if transfer.to else Stow()
+
+    def way_back(self, view: BrickView) -> PlaceHeld | None:
+        """For a move that is broken off: a brick that was lifted off the tower goes back, if it would still stand."""
+        start, tower = self._start, view.table.scene.tower if view.table else ()
+        if not start or start.supply or not tower or any(piece.id == start.id for piece in tower):
+            return None
+        stands = is_clear(start, tower) and surely_bears((*tower, start), LEAST_BUILDING_MARGIN_DEG)
+        return PlaceHeld(start.position_mm, start.rotation) if stands else None
 
 
 def _in_flight(start: Piece, end: Piece, share: float) -> Hold:

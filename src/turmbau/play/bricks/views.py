@@ -1,7 +1,9 @@
 """What a seat may know of TowerBrix. Nothing else decides that."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
+
+import msgspec
 
 from turmbau.base.language import tr
 from turmbau.base.sizes import sizes
@@ -13,6 +15,7 @@ from turmbau.play.bricks.commands import Activity
 from turmbau.play.bricks.dealer import Example
 from turmbau.play.bricks.events import BrickEvent, Result
 from turmbau.play.bricks.round import Signal, Unfinished, facts_of
+from turmbau.play.bricks.setup import BotLevel
 from turmbau.play.bricks.stages import Stage
 from turmbau.play.bricks.supply import supply_area
 from turmbau.play.description import Description
@@ -26,6 +29,8 @@ from turmbau.solver.solving import Solution
 
 if TYPE_CHECKING:
     from turmbau.play.bricks.game import BrickGame
+
+Awaited = Literal["reading", "start", "move"]
 
 
 @dataclass(frozen=True)
@@ -59,6 +64,8 @@ class SeatView:
     said_no: bool
     points_at: str | None
     doing: Activity | None
+    brought: int
+    """How many of the tower's bricks it took from the supply."""
 
 
 @dataclass(frozen=True)
@@ -121,6 +128,10 @@ class BrickView(View, frozen=True, kw_only=True):
     time_left_s: float | None
     may_waive: bool
     bots_paused: bool
+    bot_level: BotLevel
+    bots_invited: bool
+    bots_wait_for: Awaited | None = None
+    """Why partners do nothing: a person has not read their cards, none has placed a brick, or it is their move."""
     hint: HintView | None
     solution: SolutionView | None
     suggested: Mix | None
@@ -134,6 +145,14 @@ class BrickView(View, frozen=True, kw_only=True):
 
 
 def view_for(game: "BrickGame", seat: int | None) -> BrickView:
+    view = bots_view(game, seat)
+    # The answer rests on what a watcher sees, and so is the same for every seat.
+    awaited = game.bots.awaited(view if view.table else bots_view(game, None))
+    return msgspec.structs.replace(view, bots_wait_for=awaited)
+
+
+def bots_view(game: "BrickGame", seat: int | None) -> BrickView:
+    """Without `bots_wait_for`, which the bots work out from it."""
     round, match, stage, setup, builder = game.round, game.match, game.stage, game.setup, game.round.builder
     sighted = not (round.is_blind(seat) and stage is Stage.BUILD)
     own = () if seat is None else _cards_of(game, seat)
@@ -174,6 +193,8 @@ def view_for(game: "BrickGame", seat: int | None) -> BrickView:
         time_left_s=round.limits.time_s and max(round.limits.time_s - round.elapsed_s, 0),
         may_waive=round.may_waive,
         bots_paused=game.bots_paused,
+        bot_level="expert" if setup.only_bots else setup.bot_level,
+        bots_invited=round.invited and stage is Stage.BUILD,
         hint=HintView(hint.text, next(iter(hint.changes), None)) if hint else None,
         solution=_solution_view(solution) if solution else None,
         suggested=game.suggested_mix if stage is Stage.CHOOSE else None,
@@ -218,6 +239,7 @@ def _seat_view(game: "BrickGame", seat: int) -> SeatView:
         said_no=seat in round.signal.noes,
         points_at=round.pointing[1] if round.pointing and round.pointing[0] == seat else None,
         doing=game.doing.get(seat),
+        brought=round.bricks_brought(seat),
     )
 
 

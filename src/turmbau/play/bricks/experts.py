@@ -1,0 +1,77 @@
+"""When expert bots act. Each proposes a whole tower, which `planning.py` finds."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor
+from functools import partial
+
+from turmbau.play.bricks import commands, finales
+from turmbau.play.bricks.bots import Bots, is_finished
+from turmbau.play.bricks.events import towers_proposed
+from turmbau.play.bricks.planning import plan
+from turmbau.play.bricks.setup import BrickSetup
+from turmbau.play.bricks.stages import Stage
+from turmbau.play.bricks.views import BrickView
+from turmbau.play.messages import Command, GoOn
+
+MOST_PROPOSALS = 40
+WATCHED_PAUSE_S = 1.5
+_THINKING_S = 1.0
+_PATIENCE_S = 5.0  # with people at the table: how long it must have been left alone
+_HELPING_FACTOR = 3  # a content bot waits this many times as long before it tries to help a person
+_PROPOSALS_BEFORE_WAIVING = 4
+
+
+class Experts(Bots):
+    """With no person at the table, they also deal, finish, judge and give up."""
+
+    def __init__(
+        self,
+        view: Callable[[int | None], BrickView],
+        submit: Callable[[int, Command], None],
+        worker: Executor,
+        setup: BrickSetup,
+        watched: bool,
+    ) -> None:
+        super().__init__(view, submit, worker, setup)
+        self._pause_s = WATCHED_PAUSE_S if watched else 0.0
+        self._alone = len(self._seats) == len(setup.team)
+        self._last_seat = -1
+
+    @property
+    def active(self) -> bool:
+        return self._alone or super().active
+
+    def _would_act(self, view: BrickView) -> bool:
+        return self._alone or self._would_build(view)
+
+    def _would_build(self, view: BrickView) -> bool:
+        return self._table_is_free(view) and not is_finished(view)
+
+    def _take_turn(self, view: BrickView) -> None:
+        if view.stage is not Stage.BUILD:
+            if self._idle_s >= self._pause_s:
+                self._run_the_game(view)
+        elif self._idle_s >= (_THINKING_S if self._alone else _PATIENCE_S):
+            self._build(view)
+
+    def _build(self, view: BrickView) -> None:
+        builders, proposals = self._builders(view), towers_proposed(view.events)
+        unhappy = [seat for seat in builders if not view.seats[seat].thumb]
+        if not self._would_build(view):
+            self._submit(0, commands.Finish())
+        elif self._alone and (proposals >= MOST_PROPOSALS or (view.limits.bricks_stay and not view.supply)):
+            self._submit(0, commands.GiveUp())
+        elif self._alone and view.may_waive and unhappy and proposals >= _PROPOSALS_BEFORE_WAIVING:
+            met = [card.verdict and card.verdict.holds for card in self._view(unhappy[0]).cards]
+            self._submit(unhappy[0], commands.Waive(unhappy[0], met.index(False)))
+        elif unhappy or self._alone or view.unfinished == "bricks" or self._idle_s >= _HELPING_FACTOR * _PATIENCE_S:
+            self._last_seat = min(unhappy or builders, key=lambda seat: (seat <= self._last_seat, seat))
+            self._plan(self._last_seat, plan)
+
+    def _run_the_game(self, view: BrickView) -> None:
+        self._idle_s = 0.0
+        if view.stage is Stage.FINALE and view.limits.last_step and view.table:
+            rehearsal = partial(finales.rehearse, view.limits.last_step, view.table.resting, view.engine)
+            self._think(0, rehearsal, lambda _, found: self._submit(0, found[0] or commands.GiveUp()))
+        else:
+            self._submit(0, {Stage.CHOOSE: commands.Deal(), Stage.JUDGE: commands.JudgeNext()}.get(view.stage, GoOn()))

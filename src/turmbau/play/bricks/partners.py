@@ -1,0 +1,160 @@
+"""When partner bots act: turn about with the people, one change at a time. `changes.py` finds the change."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from functools import partial
+
+from turmbau.cards.decks import Card
+from turmbau.play.bricks import commands
+from turmbau.play.bricks.bots import Bots, is_finished
+from turmbau.play.bricks.changes import Leeway, plan_change
+from turmbau.play.bricks.events import Dealt, Did, Proposed
+from turmbau.play.bricks.planning import plan
+from turmbau.play.bricks.setup import BrickSetup
+from turmbau.play.bricks.stages import Stage
+from turmbau.play.bricks.supply import full_supply
+from turmbau.play.bricks.transfers import Move
+from turmbau.play.bricks.views import Awaited, BrickView
+from turmbau.play.building import Clear, PlaceHeld, Redo, Stow, Swap, Undo
+from turmbau.play.messages import Command, name_of
+
+REPLY_S = 1.5  # after a person's move, or between the moves of invited partners
+SHORT_PAUSE_S = 5.0  # before a further move, if the people have nothing to do
+LONG_PAUSE_S = 12.0  # ...and if they have bricks to place or cards to mend
+_LOOKING_S = 6.0  # for people who show their thumbs by hand
+MOST_TRIES = 6  # for each bot, between two moves of the people
+MOST_INVITED_TRIES = 50  # for all together; then the people must ask again
+_SMALL_TRIES = 12  # of invited partners, before they plan as experts do
+_MOVES = {name_of(kind) for kind in (PlaceHeld, Stow, Swap, Undo, Redo, Clear, commands.Waive)}
+_REQUESTS = {name_of(commands.Invite), name_of(commands.Waive)}
+
+
+@dataclass(frozen=True)
+class _Turn:
+    seat: int
+    after_s: float
+    planner: Callable[..., Sequence[Move]]
+
+
+def share_of_supply(view: BrickView) -> int:
+    """A bot's. What is left over is the people's."""
+    return len(full_supply(view.bricks)) // sum(not seat.blind for seat in view.seats)
+
+
+class Partners(Bots):
+    def __init__(
+        self,
+        view: Callable[[int | None], BrickView],
+        submit: Callable[[int, Command], None],
+        worker: Executor,
+        setup: BrickSetup,
+    ) -> None:
+        super().__init__(view, submit, worker, setup)
+        self._automatic_thumbs = setup.automatic_thumbs
+        self._at_a_loss: dict[int, int] = {}
+        """For a seat that found no change: the number of events by then."""
+
+    def awaited(self, view: BrickView) -> Awaited | None:
+        if view.stage is not Stage.BUILD or self._carrier or self._thought or self._would_act(view):
+            return None
+        if not all(seat.ready for seat in view.seats):
+            return "reading"
+        return "move" if self._have_free_rein(view) or self._peoples_bricks(view) else "start"
+
+    def _would_act(self, view: BrickView) -> bool:
+        return self._next_turn(view) is not None
+
+    def _take_turn(self, view: BrickView) -> None:
+        if (turn := self._next_turn(view)) and self._idle_s >= turn.after_s:
+            self._plan(turn.seat, turn.planner)
+
+    def _begin(self, seat: int, moves: Sequence[Move], view: BrickView) -> None:
+        if moves or self._have_free_rein(view):
+            super()._begin(seat, moves, view)
+        else:
+            # The table has been still all along, so the next bot need not wait again.
+            self._at_a_loss[seat], self._idle_s = len(view.events), LONG_PAUSE_S
+
+    def _have_free_rein(self, view: BrickView) -> bool:
+        return view.bots_invited or self._people_are_blind(view)
+
+    def _people_are_blind(self, view: BrickView) -> bool:
+        return all(seat.bot or seat.blind for seat in view.seats)
+
+    def _peoples_bricks(self, view: BrickView) -> int:
+        return sum(seat.brought for seat in view.seats if not seat.bot)
+
+    def _next_turn(self, view: BrickView) -> _Turn | None:
+        if not self._table_is_free(view):
+            return None
+        return self._invited_turn(view) if self._have_free_rein(view) else self._own_turn(view)
+
+    def _own_turn(self, view: BrickView) -> _Turn | None:
+        if view.unfinished is None or not self._peoples_bricks(view):
+            return None
+        movers, complete = self._movers_since(view, _MOVES), view.unfinished != "bricks"
+        willing = [seat for seat in self._builders(view) if self._wants_a_turn(view, seat, movers.count(seat))]
+        if not willing:
+            return None
+        seat = self._longest_idle(view, willing)
+        people_are_done = complete and all(each.thumb for each in view.seats if not each.bot)
+        pause_s = REPLY_S if not movers else SHORT_PAUSE_S if people_are_done else LONG_PAUSE_S
+        return _Turn(seat, max(pause_s, self._looking_s(view)), partial(plan_change, leeway=self._leeway(view, seat)))
+
+    def _wants_a_turn(self, view: BrickView, seat: int, tries: int) -> bool:
+        if seat in self._at_a_loss and not any(
+            isinstance(event, Did) and event.do in _MOVES for event in view.events[self._at_a_loss[seat] :]
+        ):
+            return False
+        complete, may_add = view.unfinished != "bricks", self._leeway(view, seat).may_add
+        if may_add and not complete:
+            return True
+        may_mend = tries < (MOST_TRIES if complete else 1) and (may_add or not view.limits.bricks_stay)
+        return may_mend and not view.seats[seat].thumb
+
+    def _leeway(self, view: BrickView, seat: int) -> Leeway:
+        """A bot never gets ahead of the people; nor does it finish a tower that they have barely begun."""
+        share, peoples = share_of_supply(view), self._peoples_bricks(view)
+        may_add = bool(view.supply) and view.seats[seat].brought < min(share, peoples)
+        return Leeway(may_add, may_complete=peoples >= max(share, 2))
+
+    def _invited_turn(self, view: BrickView) -> _Turn | None:
+        tries = len(self._movers_since(view, _REQUESTS))
+        if is_finished(view) or tries >= MOST_INVITED_TRIES or (view.limits.bricks_stay and not view.supply):
+            return None
+        builders = self._builders(view)
+        unhappy = [seat for seat in builders if not view.seats[seat].thumb and view.unfinished != "bricks"]
+        planner = plan if tries >= _SMALL_TRIES or _needs_foresight(view) else _small_change_or_plan
+        return _Turn(self._longest_idle(view, unhappy or builders), max(REPLY_S, self._looking_s(view)), planner)
+
+    def _looking_s(self, view: BrickView) -> float:
+        by_hand = not self._automatic_thumbs or any(seat.blind and not seat.bot for seat in view.seats)
+        return _LOOKING_S if by_hand and view.unfinished != "bricks" else 0.0
+
+    def _movers_since(self, view: BrickView, commands_of_people: set[str]) -> list[int]:
+        """The seat of each move by a bot since the deal or one of these commands, latest first."""
+        movers = []
+        for event in reversed(view.events):
+            if isinstance(event, Proposed):
+                movers.append(event.seat)
+            elif isinstance(event, Dealt) or (
+                isinstance(event, Did) and event.do in commands_of_people and self._is_by_a_person(event)
+            ):
+                break
+        return movers
+
+    def _longest_idle(self, view: BrickView, seats: list[int]) -> int:
+        movers = self._movers_since(view, set())
+        return max(seats, key=lambda seat: movers.index(seat) if seat in movers else len(movers))
+
+
+def _needs_foresight(view: BrickView) -> bool:
+    """Whether the challenge asks for what single changes seldom come upon."""
+    bare_table = not view.signals[-1].tower
+    return view.limits.bricks_stay or view.limits.last_step is not None or (bare_table and view.demand is not None)
+
+
+def _small_change_or_plan(view: BrickView, deck: Sequence[Card], seed: int, learns: bool) -> Sequence[Move]:
+    leeway = Leeway(may_add=bool(view.supply), may_complete=True, invited=True)
+    return plan_change(view, deck, seed, learns, leeway) or plan(view, deck, seed, learns)
