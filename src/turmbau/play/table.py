@@ -136,11 +136,15 @@ class LiveTable:
         if self._episode:
             if not self._episode.world.ticks:
                 self.film.clear()
+                self._film_frame(0)
             self._episode.step()
             self._knocks += self._episode.world.knocks
-            if self._filming:
-                self.film.append((self._episode.world.ticks, Frame(self.scene, self.offset_mm)))
+            self._film_frame(self._episode.world.ticks)
             self._end_if_over()
+
+    def _film_frame(self, tick: int) -> None:
+        if self._filming:
+            self.film.append((tick, Frame(self.scene, self.offset_mm)))
 
     def _end_if_over(self) -> None:
         episode = self._episode

@@ -57,4 +57,4 @@ def test_the_tower_first_gives_way_at_the_die_that_was_pushed(level):
     while game.stage is Stage.SETTLE:
         game.tick()
     found = first_giving_way(game.fall)
-    assert found.tick < 10 and math.dist(found.at_mm, pushed.position_mm) < pushed.size_mm[2] * 1.5
+    assert found.tick < 10 and math.dist(found.at_mm, pushed.position_mm) < 0.51 * pushed.size_mm[2]

@@ -70,7 +70,7 @@ def test_a_new_screen_takes_everything_over_in_its_own_language(person, screen):
     with speaking("de"):
         german = SandboxScreen(person.window.shared)
         german.take_over(screen)
-        assert german.shape.text().startswith("50,0 mm") and "Stein" in german.card_panel.views[1].why.text()
+        assert german.shape.text().startswith("50,0 mm") and "den Boden" in german.card_panel.views[1].why.text()
         assert german.card_panel.cards == CARDS and german.document.file.name == "mine.json" and not german.unsaved
         assert (german.viewport.camera, german.tools.player) == (screen.viewport.camera, "Ada")
         german.do(lambda: german.sandbox.submit(Undo()))

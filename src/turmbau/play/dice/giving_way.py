@@ -18,6 +18,7 @@ class GivingWay:
     die: str
     """The one above the joint."""
     at_mm: Vector
+    """Where the joint was before."""
 
 
 def first_giving_way(fall: Fall) -> GivingWay:
@@ -33,7 +34,7 @@ def first_giving_way(fall: Fall) -> GivingWay:
                 joints[id] = (dice[id], _under(dice[id], frame.scene))
         strains = {id: _strain(*joint, dice) for id, joint in joints.items()}
         if strains and max(strains.values()) >= 1:
-            return _at_foot_of(dice[max(sorted(strains), key=strains.__getitem__)], tick)
+            return _at_foot_of(joints[max(sorted(strains), key=strains.__getitem__)][0], tick)
     # Only the end of a very long episode is on film, and the dice were already down by then.
     tick = fall.film[0][0]
     fallen = (piece for piece in fall.film[-1][1].scene.pieces if piece.id in fall.collapse.causes)

@@ -18,7 +18,7 @@ from turmbau.window.widgets.basics import button, column, label, row
 
 GIVES_WAY: Rgb = (255, 255, 255)
 _SPEED = 0.25
-_LEAD_IN_TICKS, _RUN_OUT_TICKS = round(0.4 * TICK_HZ), round(1.6 * TICK_HZ)
+_LEAD_IN_TICKS, _RUN_OUT_TICKS = round(0.25 * TICK_HZ), round(1.6 * TICK_HZ)
 _CLOSE_IN_EDGES = 13  # the close view's distance; it shows about seven dice
 
 
@@ -38,7 +38,10 @@ class Replay:
         causes = [cause.action for cause in fall.collapse.causes.values() if cause and cause.action]
         # A die may have been held for a long time before it bumped the tower.
         begun = [tick_of(action.at_s) for action in causes if not isinstance(action, Carry)]
-        self.first = max(min([self.giving_way.tick, *begun]) - _LEAD_IN_TICKS, min(self._film))
+        self.first = min([self.giving_way.tick, *begun]) - _LEAD_IN_TICKS
+        self._filmed_from = min(self._film)
+        if self._filmed_from:  # before tick 0, the table simply stood as it did then
+            self.first = max(self.first, self._filmed_from)
         self.last = min(max([self.giving_way.tick, *begun]) + _RUN_OUT_TICKS, max(self._film))
         paints = {seat.name: paint for seat, paint in zip(view.seats, SEAT_PAINTS, strict=False)}
         deeds = (
@@ -55,7 +58,7 @@ class Replay:
 
     @property
     def frame(self) -> Frame:
-        return self._film[self.tick]
+        return self._film[max(self.tick, self._filmed_from)]
 
     @property
     def caption(self) -> str:

@@ -59,8 +59,9 @@ class StrokeArrow(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(QColor(255, 255, 255), 2))
-            painter.drawEllipse(self._drag.p1(), _CANCEL_PIXELS, _CANCEL_PIXELS)
+            for pen in (QPen(_INK, 4), QPen(QColor(255, 255, 255), 2)):  # to show on wood and on paper
+                painter.setPen(pen)
+                painter.drawEllipse(self._drag.p1(), _CANCEL_PIXELS, _CANCEL_PIXELS)
             if strength := self.strength_of(self._drag):
                 self._paint_arrow(painter, strength)
             self._paint_caption(painter)
