@@ -93,8 +93,9 @@ def _pairs_near(boxes: Boxes, own: Boxes, eye: Floats, direction: Floats, reach_
 
     pairs, lids = pairs[passed], np.column_stack([middles[:, :2], tops + TOUCH_MM])[passed]
     apart = separate(boxes[pairs[:, 0]], boxes[pairs[:, 1]]).widest > CLEAR_GAP_MM
-    free = boxes.ray_entries(lids[apart], -_UP).min(axis=1) > 2 * TOUCH_MM
-    return list(pairs[apart][free].tolist())
+    pairs, drops = pairs[apart], boxes.ray_entries(lids[apart], -_UP)
+    np.put_along_axis(drops, pairs, np.inf, axis=1)  # the bounds of turned posts can meet over one of them
+    return list(pairs[drops.min(axis=1) > 2 * TOUCH_MM].tolist())
 
 
 def _gap_between(first: Piece, second: Piece) -> _Gap:
