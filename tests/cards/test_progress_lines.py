@@ -20,7 +20,7 @@ from turmbau.scene import samples
         ("No purple brick touches the floor", "1 on the floor, none allowed"),
         ("No blue brick touches the floor", "none on the floor"),
         ("Every yellow brick is vertical", "0 of 2 vertical"),
-        ("Every grey brick is vertical", "none in the tower yet"),
+        ("Every grey brick is vertical", "none built yet"),
         ("At least 1 brick touches at least 5 bricks", "4 of 5 touched"),
         ("At least 1 red brick touches both blue bricks", "1 of 2 touched"),
         ("There are as many vertical as horizontal bricks", "1 vertical, 5 horizontal"),

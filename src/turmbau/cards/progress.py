@@ -89,7 +89,7 @@ def _nearest_brick(condition: Count, facts: Facts) -> str | None:
 def _tally(count: int, amount: Amount, out_of: int, what: str) -> str:
     needed = {"every": out_of, "both": 2}.get(amount.kind, amount.number)
     if amount.kind == "every" and not out_of:
-        return tr("none in the tower yet")
+        return tr("none built yet")
     if amount.kind == "exactly" and not needed:
         told = marked("{count} {what}, none allowed") if count else marked("none {what}")
     elif amount.kind == "at_most" or (amount.kind != "at_least" and count > needed):

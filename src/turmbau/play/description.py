@@ -2,7 +2,7 @@
 
 import msgspec
 
-from turmbau.base.language import tr
+from turmbau.base.language import listing, tr
 from turmbau.geometry.facts import Facts, PieceFacts
 from turmbau.physics.statics import Stability
 
@@ -48,12 +48,5 @@ def piece_line(piece: PieceFacts) -> str:
         id=piece.id,
         orientation=tr(piece.orientation),
         topmost=tr(", topmost") * piece.topmost,
-        touched=", ".join(touched) or tr("nothing"),
+        touched=listing(touched) or tr("nothing"),
     )
-
-
-def tower_lines(facts: Description) -> list[str]:
-    """The whole tower in words, from the floor up, for a player who may not look."""
-    pieces = sorted(facts.pieces.values(), key=lambda piece: (not piece.on_floor, piece.top_mm, piece.id))
-    lines = [tr("{piece}; reaches {top_mm:.0f} mm.", piece=piece_line(piece), top_mm=piece.top_mm) for piece in pieces]
-    return [tr("It is {facts}.", facts=shape_line(facts)), *lines] if lines else [tr("Nothing has been built yet.")]

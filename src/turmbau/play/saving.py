@@ -71,7 +71,7 @@ class Recorder:
         if isinstance(view, DiceView):
             return " ".join(event_line(event, view.seats) for event in view.events[self._events_told :])
         if view.result and scene.pieces:
-            return result_line(view.result)
+            return result_line(view.result, view.open_cards)
         before = set(self._moves[-1].scene.pieces if self._moves else ())
         moved = sorted({piece.id for piece in before ^ set(scene.pieces)})
         return tr("Moved: {moved}.", moved=", ".join(moved)) if moved else ""

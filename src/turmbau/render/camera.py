@@ -78,7 +78,7 @@ class Camera:
     def zoomed(self, factor: float) -> "Camera":
         return replace(self, distance_mm=min(max(self.distance_mm / factor, 60.0), 20_000.0))
 
-    def framing(self, scene: Scene, aspect: float, room: float = 1.25) -> "Camera":
+    def framing(self, scene: Scene, aspect: float, room: float = 1.25, nearest_mm: float = 200) -> "Camera":
         """From the same direction, at the distance that shows every piece."""
         if not scene.pieces:
             return Camera(heading_deg=self.heading_deg, pitch_deg=self.pitch_deg)
@@ -86,4 +86,4 @@ class Camera:
         middle = (corners.min(axis=0) + corners.max(axis=0)) / 2
         right, up, forward = self.basis @ (corners - middle).T
         needed = room * np.maximum(np.abs(right) / aspect, np.abs(up)) / _TAN_HALF_VIEW - forward
-        return replace(self, target_mm=vector(middle), distance_mm=max(float(needed.max()), 200 * room))
+        return replace(self, target_mm=vector(middle), distance_mm=max(float(needed.max()), nearest_mm * room))

@@ -14,6 +14,7 @@ PAINT: dict[Color, Rgb] = {
 IVORY: Rgb = (246, 241, 228)
 BARE_WOOD: Rgb = (226, 194, 146)
 PIP: Rgb = (30, 28, 34)
+HINTED: Rgb = (255, 210, 90)
 
 # On a face that runs from −1 to 1.
 PIP_RADIUS = 0.19

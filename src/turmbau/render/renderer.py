@@ -12,7 +12,7 @@ from turmbau.base.resources import asset
 from turmbau.geometry.boxes import Boxes, Floats, cross
 from turmbau.render import textures
 from turmbau.render.camera import Camera
-from turmbau.render.looks import PIP, Rgb, paint_of
+from turmbau.render.looks import HINTED, PIP, Rgb, paint_of
 from turmbau.render.meshes import BEVEL_MM, bevelled_box
 from turmbau.scene.model import Scene, Sheet
 from turmbau.scene.pieces import Piece
@@ -53,6 +53,8 @@ class Overlay:
     marks: tuple[tuple[Sheet, Rgb], ...] = ()
     """Rectangles painted on the table, in order."""
     markers: tuple[Marker, ...] = ()
+    guide: Piece | None = None
+    """A second ghost, where a hint wants a piece."""
 
 
 def _bytes(values: Floats) -> bytes:
@@ -119,7 +121,7 @@ class Renderer:
 
     def draw(self, target: Any, size: tuple[int, int], scene: Scene, camera: Camera, overlay: Overlay) -> None:
         gl = self._gl
-        pieces = [*scene.pieces, *filter(None, [overlay.ghost])]
+        pieces = [*scene.pieces, *filter(None, [overlay.guide, overlay.ghost])]
         boxes = Boxes.of(pieces)
         light, texel_mm = _light_matrix(boxes, camera)
         instances = _instances(pieces, boxes, overlay)
@@ -189,13 +191,14 @@ class Renderer:
 
 
 def _instances(pieces: Sequence[Piece], boxes: Boxes, overlay: Overlay) -> Floats:
+    glows = [HINTED if piece is overlay.guide else overlay.glows.get(piece.id) for piece in pieces]
     looks = [
         (
             *paint_of(piece),
-            160 if piece is overlay.ghost else 255,
-            *((*overlay.glows[piece.id], 255) if piece.id in overlay.glows else (0, 0, 0, 0)),
+            160 if piece is overlay.ghost or piece is overlay.guide else 255,
+            *((*glow, 255) if glow else (0, 0, 0, 0)),
         )
-        for piece in pieces
+        for piece, glow in zip(pieces, glows, strict=True)
     ]
     markings = [[textures.marking_of(piece)] for piece in pieces]
     poses = [boxes.centres, boxes.axes.reshape(-1, 9), boxes.halves]

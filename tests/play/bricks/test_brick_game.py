@@ -29,10 +29,10 @@ from turmbau.play.bricks.commands import (
 from turmbau.play.bricks.game import BrickGame
 from turmbau.play.bricks.inference import beliefs
 from turmbau.play.bricks.planning import plan
+from turmbau.play.bricks.tower_words import tower_lines
 from turmbau.play.bricks.transfers import Carrier, renamed, transfers_between
 from turmbau.play.building import Clear, PlaceHeld, Stow, Take, Undo
 from turmbau.play.core import Seat
-from turmbau.play.description import tower_lines
 from turmbau.play.messages import GoOn
 from turmbau.rules.bricks import Ending
 from turmbau.scene import samples
@@ -309,7 +309,7 @@ def test_in_challenge_10_the_blind_seat_does_not_build_but_its_cards_count(texts
     assert game.round.thumbs == [True, False]
     blind = game.view(1)
     assert (blind.table, blind.signals, {card.verdict for card in blind.cards}) == (None, (), {None})
-    assert "red-1: horizontal; touches purple-2, red-2; reaches 125 mm." in tower_lines(blind.facts)
+    assert "5. The first red brick lies flat on the second purple one." in tower_lines(blind.facts, blind.sizes)
     game.submit(1, Thumb())
     assert judged(game).result.ending is expected
     with pytest.raises(InputError, match="two seats"):

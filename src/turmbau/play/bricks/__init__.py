@@ -6,6 +6,7 @@ from turmbau.play.bricks.narration import match_line, result_line, unfinished_li
 from turmbau.play.bricks.progress import Progress, load_progress
 from turmbau.play.bricks.setup import BOT_LEVELS, BrickSetup
 from turmbau.play.bricks.stages import Stage
+from turmbau.play.bricks.tower_words import tower_lines
 from turmbau.play.bricks.views import BrickView, CardView
 from turmbau.play.bricks.watching import play_rounds
 from turmbau.rules.bricks import CHALLENGE_TOTALS, RATING_STARTS, RATINGS, ROUNDS, Ending, Mix, difficulty, rating
@@ -13,5 +14,5 @@ from turmbau.rules.bricks import CHALLENGE_TOTALS, RATING_STARTS, RATINGS, ROUND
 __all__ = [
     "BOT_LEVELS", "CHALLENGE_TOTALS", "MOST_PROPOSALS", "RATINGS", "RATING_STARTS", "ROUNDS", "BrickSetup",
     "BrickView", "CardView", "Ending", "Mix", "Progress", "Stage", "commands", "difficulty", "load_progress",
-    "match_line", "play_rounds", "rating", "result_line", "unfinished_line",
+    "match_line", "play_rounds", "rating", "result_line", "tower_lines", "unfinished_line",
 ]  # fmt: skip

@@ -4,24 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from turmbau.cards.decks import Card
-from turmbau.cards.meaning import evaluate
-from turmbau.geometry.facts import find_facts
+from turmbau.play.bricks.examples import Example, examples
 from turmbau.play.bricks.setup import BrickSetup
 from turmbau.rules.bricks import Ending, Match, Mix
-from turmbau.scene.pieces import Piece
-from turmbau.solver.search import first_example
 from turmbau.solver.solving import Solution, solve_repeatably
 
 _MOST_REDEALS = 12
 _SOLVING_S = 1.5
-
-
-@dataclass(frozen=True)
-class Example:
-    """A tower that meets one card alone."""
-
-    tower: tuple[Piece, ...]
-    meeting: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -39,13 +28,6 @@ def deal(match: Match, mix: Mix, extra_to: Sequence[int], setup: BrickSetup, eng
             break
         match = match.end_round(Ending.REDRAWN).deal(mix, extra_to)
     return Deal(match, examples(match.dealt, bricks))
-
-
-def examples(cards: Sequence[Card], bricks: str) -> dict[str, Example]:
-    towers = ((card, first_example(card.condition, bricks).pieces) for card in cards)
-    return {
-        card.id: Example(tower, evaluate(card.condition, find_facts(tower)).meeting) for card, tower in towers if tower
-    }
 
 
 def solve_openly(cards: Sequence[Card], may_waive: bool, setup: BrickSetup, engine: str) -> Solution:

@@ -1,11 +1,16 @@
 """Puts TowerBrix's results into words, in the reader's language."""
 
-from turmbau.base.language import marked, tr
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from turmbau.base.language import marked, tr, without_ids
 from turmbau.play.bricks.events import Reason, Result
 from turmbau.play.bricks.finales import FEWEST_FELLED, MOST_LEFT_ON_FLOOR
 from turmbau.play.bricks.round import Unfinished
-from turmbau.play.bricks.views import BrickView
 from turmbau.rules.bricks import RATINGS
+
+if TYPE_CHECKING:
+    from turmbau.play.bricks.views import BrickView, CardView
 
 _REASONS: dict[Reason, str] = {
     "met": marked("Every card is met."),
@@ -26,11 +31,16 @@ _REASONS: dict[Reason, str] = {
 }
 
 
-def result_line(result: Result) -> str:
+def result_line(result: Result, cards: Sequence["CardView"] | None = None) -> str:
+    """Given the round's cards, it is for players, and names no card or brick by its id."""
     about = ", ".join(id or tr("the challenge") for id in result.about)
+    if cards is not None:
+        texts = {card.id: tr("“{text}”", text=card.text.rstrip(".")) for card in cards}
+        about = ", ".join(texts.get(id) or without_ids(id) or tr("the challenge") for id in result.about)
     told = tr(
         _REASONS[result.reason], about=about, on_floor=result.on_floor, least=FEWEST_FELLED, most=MOST_LEFT_ON_FLOOR
     )
+    told = told[:1].upper() + told[1:] if cards is not None else told
     if not result.points:
         return told
     summed = marked("{told} {value} for the cards + {bonus} bonus = {points} points.")
@@ -44,7 +54,7 @@ def unfinished_line(unfinished: Unfinished, bricks: str) -> str:
     return tr("a brick is still in the hand") if unfinished == "held" else tr("not every thumb is up")
 
 
-def match_line(view: BrickView) -> str:
+def match_line(view: "BrickView") -> str:
     """How a game came out."""
     if view.challenge:
         return tr("The challenge is mastered!") if view.won else tr("The challenge is lost.")

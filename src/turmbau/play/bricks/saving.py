@@ -10,8 +10,8 @@ from turmbau.base.errors import unknown
 from turmbau.base.records import choice, require_fitting
 from turmbau.base.spelling import word
 from turmbau.cards.decks import MOST_CARDS, Card, Deck, require_playable
-from turmbau.play.bricks import dealer
 from turmbau.play.bricks.events import BrickEvent, Did, Result
+from turmbau.play.bricks.examples import examples
 from turmbau.play.bricks.game import BrickGame
 from turmbau.play.bricks.round import SOLVER, Signal
 from turmbau.play.bricks.setup import BotLevel, BrickSetup
@@ -179,7 +179,7 @@ def restore_bricks(saved: SavedBricks, scene: Scene, worker: Executor, engine: s
         list(saved.earlier),
         list(saved.undone),
     )
-    game.examples = dealer.examples(round.cards, deck.bricks)
+    game.examples = examples(round.cards, deck.bricks)
     require_fitting(
         attempts=not game.match.over or stage in (Stage.RESULT, Stage.OVER),
         stage=stage is not Stage.FINALE or round.limits.last_step is not None,

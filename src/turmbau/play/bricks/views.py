@@ -5,15 +5,16 @@ from typing import TYPE_CHECKING, Literal
 
 import msgspec
 
-from turmbau.base.language import tr
+from turmbau.base.language import tr, without_ids
 from turmbau.base.sizes import sizes
 from turmbau.cards.challenges import Challenge, Limits
 from turmbau.cards.decks import shown_text
 from turmbau.cards.meaning import Verdict
 from turmbau.geometry.foundations import Foundations, foundations
 from turmbau.play.bricks.commands import Activity
-from turmbau.play.bricks.dealer import Example
 from turmbau.play.bricks.events import BrickEvent, Result
+from turmbau.play.bricks.examples import Example
+from turmbau.play.bricks.narration import result_line
 from turmbau.play.bricks.round import Signal, Unfinished, facts_of
 from turmbau.play.bricks.setup import BotLevel
 from turmbau.play.bricks.stages import Stage
@@ -21,7 +22,7 @@ from turmbau.play.bricks.supply import supply_area
 from turmbau.play.description import Description
 from turmbau.play.messages import View
 from turmbau.play.table import TableView
-from turmbau.rules.bricks import Attempt, Mix, rating
+from turmbau.rules.bricks import Attempt, Ending, Mix, rating
 from turmbau.scene.model import Sheet
 from turmbau.scene.pieces import Piece
 from turmbau.solver.rebuilding import Change
@@ -46,10 +47,6 @@ class CardView:
     example: Example | None = None
     progress: str = ""
     """One plain line on how the card stands, such as "1 of 2 tilted"; empty without a verdict."""
-
-    @property
-    def label(self) -> str:
-        return f"{self.id}: {self.text}" if self.id else self.text
 
 
 @dataclass(frozen=True)
@@ -210,8 +207,15 @@ def bots_view(game: "BrickGame", seat: int | None) -> BrickView:
 
 def rulings(game: "BrickGame") -> tuple[CardView, ...]:
     """All that the judging reads out, in order."""
-    demand = game.round.judgement.demand
-    return (*_all_cards(game), *([CardView("", tr("The challenge"), None, None, demand)] if demand else []))
+    cards, demand, challenge = _all_cards(game), game.round.judgement.demand, game.round.challenge
+    if not (demand and challenge):
+        return cards
+    result = game.result if game.stage in (Stage.RESULT, Stage.OVER) else None
+    if result and demand.holds and result.reason != "met":  # a card or the last step has settled it
+        why = tr("a card is not met") if result.reason == "unmet" else result_line(result, cards)
+        demand = Verdict(result.ending is Ending.WON, why)
+    line = tr("met so far") if demand.holds and not result else without_ids(demand.why)
+    return (*cards, CardView("", tr(challenge.text), None, None, demand, progress=line))
 
 
 def _all_cards(game: "BrickGame") -> tuple[CardView, ...]:

@@ -3,6 +3,7 @@
 from turmbau.play.dice import commands
 from turmbau.play.dice.bots import placement
 from turmbau.play.dice.column import next_die, sound_aim, standing
+from turmbau.play.dice.events import Stacked, Threw, Took
 from turmbau.play.dice.giving_way import first_giving_way
 from turmbau.play.dice.narration import deed_line, dice_count, event_line, fall_lines, seat_name
 from turmbau.play.dice.quick_model import PlayedGame, play_quickly
@@ -14,7 +15,7 @@ from turmbau.rules.dice import BYSTANDER, EDITIONS, FEWEST_SEATS, MOST_THROWN
 
 __all__ = [
     "BYSTANDER", "EDITIONS", "FEWEST_SEATS", "FIT_RANGE", "MOST_THROWN", "STEADINESS_PRESETS", "DiceSeat", "DiceSetup",
-    "DiceView", "Fall", "PlayedGame", "Stage", "Steadiness", "commands", "deed_line", "dice_count", "event_line",
-    "fall_lines", "first_giving_way", "next_die", "parse_steadiness", "placement", "play_quickly", "seat_name",
-    "sound_aim", "standing",
+    "DiceView", "Fall", "PlayedGame", "Stacked", "Stage", "Steadiness", "Threw", "Took", "commands", "deed_line",
+    "dice_count", "event_line", "fall_lines", "first_giving_way", "next_die", "parse_steadiness", "placement",
+    "play_quickly", "seat_name", "sound_aim", "standing",
 ]  # fmt: skip
