@@ -85,10 +85,13 @@ def person(qt, monkeypatch):
     """Someone at a fresh window. An exception in a Qt slot fails the test."""
     from person import Person
 
+    from turmbau.window.shell.application import speak
+
     escaped = []
     monkeypatch.setattr(sys, "excepthook", lambda kind, error, trace: escaped.append(error))
     someone = Person(qt)
     yield someone
     someone.leave()
+    speak("en")
     if escaped:
         raise escaped[0]

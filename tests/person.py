@@ -5,7 +5,7 @@ import time
 
 import shiboken6
 from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMessageBox, QPlainTextEdit
 
 from turmbau.base.settings import Settings
 from turmbau.window.shell.main_window import MainWindow
@@ -69,6 +69,43 @@ class Person:
     def photograph(self, path):
         self.pause(0.2)
         self.window.screen().grabWindow(self.window.winId()).save(str(path))
+
+    def button(self, text, within=None):
+        """The visible one whose first line is this text; None if there is none."""
+        buttons = (within or self.window).findChildren(QAbstractButton)
+        return next((each for each in buttons if each.isVisible() and each.text().split("\n")[0] == text), None)
+
+    def click_button(self, text):
+        self.click(self.until(lambda: self.button(text)))
+
+    def click_at(self, screen, point_mm):
+        self.click(screen.viewport, screen.viewport.pixel_of(point_mm))
+
+    @property
+    def reads(self):
+        """All that is written in the window."""
+        labels = [each.text() for each in self.window.findChildren(QLabel) if each.isVisible()]
+        pages = [each.toPlainText() for each in self.window.findChildren(QPlainTextEdit) if each.isVisible()]
+        return "\n".join([*labels, *pages])
+
+    @property
+    def question(self):
+        return next((each for each in self.window.findChildren(QMessageBox) if each.isVisible()), None)
+
+    def answer(self, text):
+        self.click(self.button(text, self.until(lambda: self.question)))
+        self.until(lambda: not self.question)
+        self.focus(self.window)
+
+    def start_bricks(self, setup):
+        """And deal."""
+        window, screen = self.window, self.window.brick_screen
+        self.click(window.start_screen.buttons["bricks"])
+        window.brick_setup.show_setup(setup)
+        self.click(window.brick_setup.start_button)
+        self.press("space")
+        self.until(lambda: screen.game.stage == "build")
+        return screen, screen.game
 
     def open_sandbox(self):
         self.click(self.window.start_screen.buttons["sandbox"])

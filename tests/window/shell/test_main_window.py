@@ -1,32 +1,31 @@
 import json
 import math
+import re
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox, QWidget
 
 from turmbau import Push, Scene, die, load_deck
+from turmbau.base.language import tr
+from turmbau.base.processes import AtOnce
 from turmbau.base.settings import load_settings
 from turmbau.base.sizes import sizes
 from turmbau.physics.disturbances import Disturbances
 from turmbau.play.autosave import game_autosave
-from turmbau.play.bricks import BrickSetup, Stage
+from turmbau.play.bricks import BrickSetup
 from turmbau.play.core import Seat
 from turmbau.play.dice import DiceSeat, DiceSetup
-from turmbau.play.saving import load_game
+from turmbau.play.saving import Recorder, load_game, save_game
+from turmbau.play.starting import start_game
 from turmbau.scene import samples
 from turmbau.window.shell.deck_editor import DeckEditor
 from turmbau.window.shell.settings_dialog import SettingsDialog
 
 
-def test_a_newcomer_is_guided_and_a_crash_loses_nothing(person, qt):
-    screen = person.window.brick_screen
-    person.click(person.window.start_screen.buttons["tour"])
-    person.press("space")
-    person.until(lambda: screen.game.stage is Stage.BUILD)
+def test_a_crash_loses_nothing(person, qt):
+    screen, _ = person.start_bricks(BrickSetup([Seat("Ada"), Seat("Bot 1", bot=True)], seed=1))
     person.click(screen.team.bots_wait)
-    assert "secret card" in screen.viewport.banner.text() and load_settings().guide_seen
-    assert [card.text for card in screen.cards.views] == [card.label for card in screen.game.round.shares[0]]
     person.press("n", "Up", "Return")
     person.until(lambda: not screen.game.pending and len(load_game(game_autosave()).moves) == 2)
     before = (screen.game.round.table.scene, screen.game.match)
@@ -39,7 +38,7 @@ def test_a_newcomer_is_guided_and_a_crash_loses_nothing(person, qt):
 
     person.window.replay(load_game(game_autosave()))
     person.press("space", "Right")
-    assert person.window.replay_screen.told.text() == "2/2  Moved: yellow-1."
+    assert person.window.replay_screen.told.text() == "2/2  Moved: yellow."
 
 
 def test_settings_are_kept_and_ones_own_sizes_are_used(person):
@@ -109,6 +108,7 @@ def test_a_name_with_markup_stays_text_in_every_widget(person):
     window.dice_setup.started.emit()
     window.brick_setup.show_setup(BrickSetup([Seat(name), Seat("Ben")]))
     window.brick_setup.started.emit()
+    person.answer("Replace it")
     showing = [each for each in window.findChildren(QLabel) if name in each.text()]
     assert len(showing) >= 2 and {each.textFormat() for each in showing} == {Qt.TextFormat.PlainText}
     assert not [each for each in window.findChildren(QWidget) if name in each.toolTip()]
@@ -154,3 +154,78 @@ def test_a_diverged_step_breaks_a_game_off_and_it_goes_on_from_the_last_move(per
     person.click(window.start_screen.buttons["resume"])
     game = window.dice_screen.game
     assert window.dice_screen.isVisible() and (game.state, game.table.scene) == before
+
+
+def test_a_new_game_replaces_an_unfinished_one_only_if_the_player_says_so(person, qt):
+    _, game = person.start_bricks(BrickSetup([Seat("Ada")], "solo", filtered=False, seed=1))
+    kept = game_autosave().read_text()
+    for restarted in (False, True):
+        person.press("ctrl+Home")
+        person.click_button("Würfelturm")
+        person.click_button("Start the game")
+        person.focus(person.until(lambda: person.question))
+        person.press("space")
+        person.until(lambda: not person.question)
+        assert person.window.dice_setup.isVisible() and game_autosave().read_text() == kept
+        if not restarted:
+            person.leave()
+            person.__init__(qt)
+    person.focus(person.window)
+    person.press("ctrl+Home")
+    person.click(person.window.start_screen.buttons["learn_dice"])
+    person.click_button("Leave the lesson")
+    person.click_button("Go on with the last game")
+    assert person.window.brick_screen.game.match == game.match
+
+    person.window.dice_setup.started.emit()
+    person.answer("Replace it")
+    assert person.window.dice_screen.isVisible()
+
+
+def choose_language(person, code):
+    next(each for each in person.window.findChildren(QAction) if each.text() == tr("Se&ttings…")).trigger()
+    dialog = next(each for each in person.window.findChildren(SettingsDialog) if each.isVisible())
+    dialog.language.setCurrentIndex(dialog.language.findData(code))
+    dialog.save_button.click()
+    person.focus(person.window)
+
+
+def test_a_new_language_shows_at_once_and_everything_goes_on_where_it_was(person):
+    window, gate = person.window, samples.gate()
+    window.sandbox_screen.show_scene(gate)
+    _, game = person.start_bricks(BrickSetup([Seat("Ada")], "challenge", challenge=1, filtered=False, seed=1))
+    person.press("n", "Up", "Return")
+    person.until(lambda: "25.0 mm high" in person.reads and "Challenge 1: Tight spot" in person.reads)
+
+    choose_language(person, "de")
+    assert "25,0 mm hoch" in person.reads and "Platzmangel" in person.reads and "brick" not in person.reads
+    assert person.button("Rückgängig") and not person.button("Zurück")
+    assert window.brick_screen.game is game and window.sandbox_screen.sandbox.scene == gate
+    person.press("ctrl+z")
+    assert not game.round.table.scene.pieces
+    person.press("ctrl+Home")
+    person.click_button("TowerBrix")
+    assert person.button("Zurück") and window.brick_setup.rows[0].name.text() == "Ada"
+    assert window.dice_setup.figures[0].locale().decimalPoint() == ","
+
+    choose_language(person, "en")
+    assert person.button("Back") and load_settings().language == "en"
+
+
+def test_a_dice_game_ends_with_its_standings(person):
+    game = start_game(DiceSetup([DiceSeat("Ada", True), DiceSeat("Ben", True)], seed=1), AtOnce())
+    game.advance()
+    recorder = Recorder(game)
+    recorder.follow()
+    save_game(recorder.saved, game_autosave())
+    person.window.go_to(person.window.start_screen)
+    assert not person.button("Go on with the last game")
+
+    person.window.start_screen.chosen.emit("resume")
+    view = game.view(None)
+    winner, loser = view.seats[view.winner], view.seats[1 - view.winner]
+    standings = re.search(rf"1\. {winner.name}\n0\n(\d+)\n(\d+)\n2\. {loser.name}\n{loser.dice}\n", person.reads)
+    assert f"{winner.name} wins!" in person.reads and int(standings[1]) - int(standings[2]) == 10
+    person.press("space", "space")
+    person.click_button("Rematch")
+    assert not person.question and [seat.name for seat in person.window.dice_screen.view.seats] == ["Ada", "Ben"]

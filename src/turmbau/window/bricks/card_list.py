@@ -5,12 +5,18 @@ from collections.abc import Callable, Sequence
 import shiboken6
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
+from turmbau.base.language import tr
 from turmbau.cards.meaning import Verdict
-from turmbau.play.bricks import CardView
+from turmbau.play.bricks import BrickView, CardView, Stage
+from turmbau.window.bricks.card_face import CardFace
+from turmbau.window.bricks.texts import listed_cards
 from turmbau.window.widgets.basics import column, label
-from turmbau.window.widgets.card_widget import CardWidget
+
+LARGE_PIXELS, _GAP_PIXELS = 302, 6
+_SMALL_PIXELS = (LARGE_PIXELS - _GAP_PIXELS) // 2
+_MOST_LARGE = 2
 
 
 class CardList(QWidget):
@@ -18,33 +24,58 @@ class CardList(QWidget):
 
     def __init__(self, picture_of: Callable[[CardView], QPixmap | None]) -> None:
         super().__init__()
-        self.views: list[CardWidget] = []
+        self.faces: list[CardFace] = []
         self._picture_of = picture_of
+        self._laid_out: object = None
         self.heading, self.note, self.tower = label(role="heading"), label(role="quiet"), label(role="quiet")
-        self._list = column()
+        self._grid = QGridLayout()
+        self._grid.setSpacing(_GAP_PIXELS)
+        self._grid.setAlignment(Qt.AlignmentFlag.AlignLeft)
         content = QWidget()
-        content.setLayout(column(self._list, self.note, None))
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroll.setWidget(content)
-        self.setLayout(column(self.heading, scroll, self.tower, margin=8))
-        self.setFixedWidth(320)
+        content.setLayout(column(self._grid, self.note, None))
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroll.setWidget(content)
+        self.setLayout(column(self.heading, self._scroll, self.tower, margin=8))
+        self.setFixedWidth(LARGE_PIXELS + 32)
 
     @property
     def hovered_verdict(self) -> Verdict | None:
-        return next((view.verdict for view in self.views if view.under_pointer), None)
+        return next((face.verdict for face in self.faces if face.under_pointer), None)
 
-    def show_cards(self, heading: str, shown: Sequence[CardView], note: str = "") -> None:
+    def show_view(self, view: BrickView) -> None:
+        heading, cards, note = listed_cards(view)
         self.heading.setText(heading)
         self.note.setText(note)
-        if [each.label for each in shown] != [view.text for view in self.views]:
-            old, self.views = self.views, []
-            for view in old:
-                view.blockSignals(True)
-                shiboken6.delete(view)
-            self.views = [CardWidget(each.label, self._picture_of(each), pinned=False) for each in shown]
-            for view in self.views:
-                view.hovered.connect(self.hovered)
-                self._list.addWidget(view)
-        for view, each in zip(self.views, shown, strict=True):
-            view.show_verdict(each.verdict)
+        large = 1 if view.stage is Stage.JUDGE else len(cards) if len(cards) <= _MOST_LARGE else 0
+        owners = [_owner(view, card) for card in cards]
+        if (wanted := ([(card.id, card.text) for card in cards], owners, large)) != self._laid_out:
+            self._laid_out = wanted
+            self._lay_out(cards, owners, view.bricks, large)
+        for face, card in zip(self.faces, cards, strict=True):
+            face.show_card(card)
+
+    def _lay_out(self, cards: Sequence[CardView], owners: Sequence[str], bricks: str, large: int) -> None:
+        """The first few get the whole width, and the others half of it."""
+        old, self.faces = self.faces, []
+        for face in old:
+            face.blockSignals(True)
+            shiboken6.delete(face)
+        for index, (card, owner) in enumerate(zip(cards, owners, strict=True)):
+            face = CardFace(
+                card, self._picture_of(card), bricks, owner, LARGE_PIXELS if index < large else _SMALL_PIXELS
+            )
+            face.hovered.connect(self.hovered)
+            self.faces.append(face)
+            line, place = divmod(index - large, 2)
+            self._grid.addWidget(face, *((index, 0, 1, 2) if index < large else (large + line, place, 1, 1)))
+        self._scroll.verticalScrollBar().setValue(0)
+
+
+def _owner(view: BrickView, card: CardView) -> str:
+    """Where several seats' cards lie together."""
+    if card.owner is None:
+        return tr("The challenge")
+    together = len(view.seats) > 1 and (view.rulings or view.open_cards)
+    return tr("{name}’s card", name=view.seats[card.owner].name) if together else ""

@@ -23,12 +23,16 @@ class BrickFooter(QWidget):
         self.strength.setRange(5, 100)
         self.strength.setValue(100)
         self.strength.setFixedWidth(160)
+        self._strength_label = label(tr("Or click, with this strength:"), "quiet")
+        self._strength_label.setWordWrap(False)
         self._choosing = False
         for box in (self.twos, self.threes):
             box.valueChanged.connect(lambda _: self.changed.emit())
         words = column(self.title, self.advice)
         words.setSpacing(0)
-        line = row(words, self.twos, self.threes, self.extra_to, self.strength, self.offers, margin=10)
+        line = row(
+            words, self.twos, self.threes, self.extra_to, self._strength_label, self.strength, self.offers, margin=10
+        )
         line.setStretch(0, 1)
         self.setLayout(line)
         self.setFixedHeight(84)
@@ -53,11 +57,12 @@ class BrickFooter(QWidget):
             self.extra_to.clear()
             self.extra_to.addItems([tr("Extra cards: {name} first", name=mate.name) for mate in view.seats])
 
-    def show_view(self, view: BrickView, title: str, offers: Sequence[Offer]) -> None:
+    def show_view(self, view: BrickView, title: str, offers: Sequence[Offer], has_usual: bool) -> None:
         self.title.setText(title)
-        self.offers.offer(offers)
+        self.offers.offer(offers, has_usual)
         choosing = view.stage is Stage.CHOOSE
         for box in (self.twos, self.threes):
             box.setVisible(choosing and view.mode != "intro")
         self.extra_to.setVisible(choosing and self.mix.cards % len(view.seats) != 0)
-        self.strength.setVisible(view.stage is Stage.FINALE and view.limits.last_step != "pull_brick")
+        for widget in (self._strength_label, self.strength):
+            widget.setVisible(view.stage is Stage.FINALE and view.limits.last_step != "pull_brick")

@@ -19,6 +19,10 @@ _MODES = {
     "solo": marked("Solo: the base game alone, with open cards and hints"),
     "challenge": marked("A challenge: one round with a twist"),
 }
+_BOT_LEVELS = {
+    "partner": marked("Partners: one change at a time, for their own cards"),
+    "expert": marked("Experts: they build whole towers for everyone"),
+}
 _RULES = marked(
     "Together, build one tower that meets everyone's secret cards. Anyone may move any brick. "
     "You may not tell your cards; you show a thumb while they all hold."
@@ -42,6 +46,9 @@ class BrickSetupScreen(QWidget):
         self.about, self.record = label(role="quiet"), label(role="quiet")
         self.count = QSpinBox(minimum=1, maximum=MOST_SEATS)
         self.rows = [SeatRow() for _ in range(MOST_SEATS)]
+        self.bot_level = QComboBox()
+        for level, text in _BOT_LEVELS.items():
+            self.bot_level.addItem(tr(text), level)
         self.automatic = QCheckBox(tr("Thumbs go up and down by themselves"))
         self.filtered = QCheckBox(tr("The dealer passes over hands that the solver cannot build"))
         self.start_button = button(tr("Start the game"), self.started.emit, role="primary")
@@ -57,6 +64,7 @@ class BrickSetupScreen(QWidget):
         for number, seat_row in enumerate(self.rows, 1):
             form.addRow(tr("Seat {number}", number=number), seat_row)
             seat_row.kind.activated.connect(self._show_rows)
+        form.addRow(tr("Bots"), self.bot_level)
         form.addRow("", self.automatic)
         form.addRow("", self.filtered)
         buttons = row(button(tr("Back"), self.left.emit), None, self.start_button)
@@ -84,7 +92,7 @@ class BrickSetupScreen(QWidget):
             mastered = (
                 tr("  ✓ at {number}", number=progress.mastered[each.number]) if each.number in progress.mastered else ""
             )
-            self.challenge.setItemText(index, f"{each.number}. {each.name}{mastered}")
+            self.challenge.setItemText(index, f"{each.number}. {tr(each.name)}{mastered}")
 
     def _show_rows(self) -> None:
         mode, form = self.mode.currentData(), self._form
@@ -95,6 +103,8 @@ class BrickSetupScreen(QWidget):
         form.setRowVisible(self.count, mode != "solo")
         for index, seat_row in enumerate(self.rows):
             form.setRowVisible(seat_row, index < self._seats)
+        kinds = {seat_row.seat[1] for seat_row in self.rows[: self._seats]}
+        form.setRowVisible(self.bot_level, len(kinds) == 2)
         number_unnamed(self.rows)
 
     @property
@@ -123,6 +133,7 @@ class BrickSetupScreen(QWidget):
         self.count.setValue(len(setup.team))
         for seat_row, mate in zip(self.rows, setup.team, strict=False):
             seat_row.show_seat(mate.name, mate.bot)
+        self.bot_level.setCurrentIndex(self.bot_level.findData(setup.bot_level))
         self.automatic.setChecked(setup.automatic_thumbs)
         self.filtered.setChecked(setup.filtered)
         self._show_rows()
@@ -139,4 +150,5 @@ class BrickSetupScreen(QWidget):
             filtered=self.filtered.isChecked(),
             automatic_thumbs=self.automatic.isChecked(),
             seed=seed,
+            bot_level=self.bot_level.currentData(),
         )

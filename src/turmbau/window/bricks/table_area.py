@@ -1,43 +1,54 @@
 """TowerBrix's table as it is drawn: the supply, the foundations and the box's heights, or words for the blind seat."""
 
+import math
 from dataclasses import replace
+from itertools import combinations
 
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget
 
 from turmbau.cards.meaning import Verdict
-from turmbau.geometry.picking import Hit
-from turmbau.play.bricks import BrickView, CardView, Stage
-from turmbau.play.description import tower_lines
+from turmbau.play.bricks import BrickView, CardView, Stage, tower_lines
 from turmbau.play.table import TableView
 from turmbau.render.camera import Camera
-from turmbau.render.looks import SEAT_PAINTS, Rgb
+from turmbau.render.looks import HINTED, SEAT_PAINTS, Rgb
 from turmbau.render.renderer import Overlay
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece, block
+from turmbau.window.bricks.card_face import PICTURE_SHAPE
+from turmbau.window.bricks.card_list import LARGE_PIXELS
 from turmbau.window.widgets.basics import label
 from turmbau.window.widgets.building_controls import POINTED_AT, verdict_glows
 from turmbau.window.widgets.viewport import Viewport
 
 HOME = Camera(target_mm=(0, -25, 48), distance_mm=740, heading_deg=100, pitch_deg=29)
-_PICTURE_PIXELS = 84
+_PICTURE_HEADINGS_DEG = (115, 65, 155, 25, 205, 335, 245, 295)
+_TOUCHED: Rgb = (120, 200, 255)
 _SUPPLY_PAINT, _CARD_PAINT, _FOUNDATION_PAINT = (74, 62, 52), (236, 230, 214), (120, 124, 130)
 
 
-def highlighted(
-    view: BrickView, hovered: Verdict | None, hit: Hit | None, ghost: Piece | None, glows: dict[str, Rgb]
-) -> tuple[Piece | None, dict[str, Rgb]]:
-    """The hand's ghost and glows, with what a card, a hint or a teammate points at."""
+def highlighted(view: BrickView, hovered: Verdict | None, pointed: str | None, glows: dict[str, Rgb]) -> dict[str, Rgb]:
+    """The hand's glows, with what a card, a hint, a teammate or the mouse points at."""
     if verdict := hovered or (view.rulings[-1].verdict if view.stage is Stage.JUDGE and view.rulings else None):
         glows = verdict_glows(verdict)
     elif view.hint and (change := view.hint.change):
-        glows = dict.fromkeys(change.bricks, POINTED_AT)
-        if change.kind in ("add", "move") and not ghost:
-            ghost = next(piece for piece in change.after if piece.id == change.bricks[0])
+        glows = dict.fromkeys(change.bricks, HINTED) | glows
     glows |= {seat.points_at: SEAT_PAINTS[index] for index, seat in enumerate(view.seats) if seat.points_at}
-    if lit := ghost or (hit and view.stage in (Stage.BUILD, Stage.OPEN, Stage.FINALE) and hit.piece):
-        glows.setdefault(lit.id, POINTED_AT)
-    return ghost, glows
+    if pointed and view.stage in (Stage.BUILD, Stage.OPEN, Stage.FINALE):
+        facts = None if view.limits.silent else view.facts.pieces.get(pointed)
+        glows = dict.fromkeys(facts.touches if facts else (), _TOUCHED) | {pointed: POINTED_AT} | glows
+    return glows
+
+
+def _clearest_view(example: Scene) -> Camera:
+    """The one in which the bricks hide each other least. A card shows only the middle band of its square picture."""
+
+    def least_gap_mm(camera: Camera) -> float:
+        seen = [camera.basis[:2] @ piece.position_mm for piece in example.pieces]
+        return round(min((math.dist(a, b) for a, b in combinations(seen, 2)), default=0))
+
+    camera = max((Camera(heading_deg=heading, pitch_deg=22) for heading in _PICTURE_HEADINGS_DEG), key=least_gap_mm)
+    return camera.framing(example, 1 / PICTURE_SHAPE, room=1.15, nearest_mm=100).zoomed(PICTURE_SHAPE)
 
 
 class TableArea(QStackedWidget):
@@ -49,6 +60,7 @@ class TableArea(QStackedWidget):
         self.addWidget(self.viewport)
         self.addWidget(self.words)
         self._rested: Scene | None = None
+        self._pictures: dict[object, QPixmap | None] = {}
         self._pole_labels = [label(f"+{points}", "tag") for points in (1, 3)]
         for tag in self._pole_labels:
             tag.setParent(self.viewport)
@@ -56,7 +68,7 @@ class TableArea(QStackedWidget):
 
     def describe(self, view: BrickView) -> None:
         self.setCurrentWidget(self.words)
-        if (words := "\n".join(tower_lines(view.facts))) != self.words.toPlainText():
+        if (words := "\n".join(tower_lines(view.facts, view.sizes))) != self.words.toPlainText():
             self.words.setPlainText(words)
 
     def draw(self, view: BrickView, table: TableView, ghosted: Piece | None, overlay: Overlay) -> None:
@@ -87,6 +99,11 @@ class TableArea(QStackedWidget):
         """A small tower that meets the card, with the bricks that matter lit."""
         if not card.example:
             return None
-        example, glows = Scene(card.example.tower), verdict_glows(Verdict(True, "", card.example.meeting))
-        camera = Camera(heading_deg=120, pitch_deg=24).framing(example, 1, room=1.05)
-        return self.viewport.snapshot(example, camera, Overlay(glows=glows), _PICTURE_PIXELS)
+        if not self._pictures.get(card.example):
+            example, glows = Scene(card.example.tower), verdict_glows(Verdict(True, "", card.example.meeting))
+            camera = _clearest_view(example)
+            self._pictures[card.example] = self.viewport.snapshot(example, camera, Overlay(glows=glows), LARGE_PIXELS)
+        return self._pictures[card.example]
+
+    def forget_pictures(self) -> None:
+        self._pictures.clear()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import takewhile
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QWidget
@@ -10,6 +11,7 @@ from turmbau.base.language import marked, tr
 from turmbau.play.bricks import ROUNDS, BrickView, Ending, Stage, commands
 from turmbau.play.messages import Command
 from turmbau.render.looks import SEAT_PAINTS
+from turmbau.window.bricks.card_face import CardBacks
 from turmbau.window.widgets.basics import button, column, label, restyle, row
 
 _DOINGS = {"thinking": marked("thinking"), "building": marked("building")}
@@ -23,13 +25,9 @@ class MateWidget(QFrame):
         super().__init__()
         self.setProperty("role", "seat")
         self.setStyleSheet(f"MateWidget {{ border-left-color: rgb{SEAT_PAINTS[seat]}; }}")
-        self.name, self.thumb, self.backs, self.remark = (
-            label(name, "name"),
-            label(role="thumb"),
-            label(role="quiet"),
-            label(role="error"),
-        )
-        for word in (self.thumb, self.remark):
+        self.name, self.thumb, self.backs = label(name, "name"), label(role="thumb"), CardBacks()
+        self.doing, self.remark = label(role="quiet"), label(role="remark")
+        for word in (self.thumb, self.doing, self.remark):
             word.setWordWrap(False)
         self.peek_button = button(
             tr("Cards"), lambda: None, tr("Hold this, or key {seat}, to see your cards", seat=seat + 1), "small"
@@ -47,7 +45,7 @@ class MateWidget(QFrame):
         self.waive_button = button(tr("Waive"), lambda: None, tr("Give up one of these cards, unread"), "small")
         self.waive_menu = QMenu(self)
         self.waive_button.setMenu(self.waive_menu)
-        top, middle = row(self.name, self.thumb), row(self.backs, self.remark)
+        top, middle = row(self.name, self.thumb), row(self.backs, self.doing, self.remark)
         for line in (top, middle):
             line.setStretch(0, 1)
         whole = column(
@@ -63,11 +61,11 @@ class MateWidget(QFrame):
         self._thumb_up = seat.thumb
         self.thumb.setText((tr("▲ thumb up") if seat.thumb else tr("▼ not yet")) if in_round else "")
         restyle(self.thumb, "up", seat.thumb)
-        backs = tr("cards: {values}", values=" ".join(map(str, seat.backs))) if seat.backs else ""
-        notes = [backs, tr("blind") if seat.blind else "", tr(_DOINGS[seat.doing]) if seat.doing else ""]
-        self.backs.setText(" · ".join(filter(None, notes)))
+        self.backs.show_backs(seat.backs, view.bricks)
+        self.doing.setText(tr(_DOINGS[seat.doing]) if seat.doing else tr("blind") if seat.blind else "")
         remark = tr("“No!”") if seat.said_no else tr("points") if seat.points_at else ""
-        self.remark.setText(remark if building else "")
+        self.remark.setText(remark)
+        self.remark.setVisible(building and bool(remark))
         self.peek_button.setVisible(building and not seat.bot and sum(not each.bot for each in view.seats) > 1)
         self.thumb_button.setVisible(allows(index, commands.Thumb()))
         self.no_button.setVisible(allows(index, commands.SayNo()))
@@ -91,9 +89,13 @@ class TeamPanel(QWidget):
         self._seats = column()
         self._seats.setSpacing(4)
         self.standing, self.challenge = label(role="name"), label(role="quiet")
-        self.bots_wait = QCheckBox(tr("The bots wait"))
-        self.bots_wait.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setLayout(column(self.standing, self.challenge, self._seats, self.bots_wait, None, margin=8))
+        self.bots_wait, self.bots_help = QCheckBox(tr("The bots wait")), QCheckBox(tr("The bots help out"))
+        self.bots_help.setToolTip(tr("For this round, they may use any brick, and work on your cards too"))
+        for box in (self.bots_wait, self.bots_help):
+            box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setLayout(
+            column(self.standing, self.challenge, self._seats, self.bots_help, self.bots_wait, None, margin=8)
+        )
         self.setFixedWidth(236)
 
     def seat(self, view: BrickView) -> None:
@@ -113,6 +115,8 @@ class TeamPanel(QWidget):
         self.standing.setText(_standing(view))
         self.bots_wait.setChecked(view.bots_paused)
         self.bots_wait.setVisible(allows(builder, commands.PauseBots()))
+        self.bots_help.setChecked(view.bots_invited)
+        self.bots_help.setVisible(allows(builder, commands.Invite(not view.bots_invited)))
         for index, mate in enumerate(self.mates):
             mate.show_seat(view, index, allows, builder)
 
@@ -120,12 +124,12 @@ class TeamPanel(QWidget):
 def _standing(view: BrickView) -> str:
     if view.challenge:
         return tr("Challenge {number}: {name}", number=view.challenge.number, name=view.challenge.name)
-    just_won = view.result is not None and view.result.ending is Ending.WON
-    attempt = tr("attempt {number}", number=len(view.attempts) + (view.result is None))
-    tally = attempt if view.mode == "intro" else tr("{score} points", score=view.score)
-    return tr(
-        "Round {round_number} of {rounds} · {tally}",
-        round_number=view.rounds_won + (not just_won),
-        rounds=ROUNDS,
-        tally=tally,
-    )
+    earlier = view.attempts[:-1] if view.result and view.result.ending is not Ending.REDRAWN else view.attempts
+    failures = len(list(takewhile(lambda attempt: attempt.ending is not Ending.WON, reversed(earlier))))
+    number = 1 + sum(attempt.ending is Ending.WON for attempt in earlier)
+    parts = [
+        tr("Round {number} of {rounds}", number=number, rounds=ROUNDS),
+        tr("attempt {number}", number=failures + 1) if failures else "",
+        tr("{score} points", score=view.score) if view.mode != "intro" else "",
+    ]
+    return " · ".join(filter(None, parts))

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from turmbau.base.language import marked, tr
+from turmbau.base.language import listing, marked, tr, without_ids
 from turmbau.play.bricks import (
+    ROUNDS,
     BrickView,
     CardView,
     Ending,
@@ -17,9 +18,9 @@ from turmbau.play.bricks import (
 )
 
 _FINALE_ADVICE = {
-    "slap": marked("Set the strength, and click the table beside the tower. You have one slap."),
+    "slap": marked("Drag over the table to slap it: the longer, the harder. You have one slap."),
     "pull_brick": marked("Click a brick that touches the floor and at least 3 bricks. You have one try."),
-    "pull_paper": marked("Set the speed, and click the way to pull the paper. You have one try."),
+    "pull_paper": marked("Drag the paper out: the longer the drag, the faster. You have one try."),
 }
 _ENDINGS = {
     Ending.WON: marked("The round is won!"),
@@ -40,7 +41,8 @@ def headline(view: BrickView, mix: Mix, builder: int | None) -> tuple[str, str]:
                 total=mix.total,
                 difficulty=tr(difficulty(mix.total)),
             )
-            return tr("The next round") if view.mode == "intro" else tr("Choose the cards"), told
+            number = tr("Round {number} of {rounds}", number=view.rounds_won + 1, rounds=ROUNDS)
+            return number if view.mode == "intro" else tr("Choose the cards"), told
         case Stage.DEALING:
             return tr("Dealing…"), ""
         case Stage.BUILD:
@@ -52,7 +54,7 @@ def headline(view: BrickView, mix: Mix, builder: int | None) -> tuple[str, str]:
         case Stage.OPEN:
             return tr("Open cards"), _solver_says(view)
         case Stage.RESULT if view.result:
-            return tr(_ENDINGS[view.result.ending]), result_line(view.result)
+            return tr(_ENDINGS[view.result.ending]), result_line(view.result, view.open_cards)
     return match_line(view), ""
 
 
@@ -64,19 +66,38 @@ def _build_title(view: BrickView) -> str:
 
 
 def _build_advice(view: BrickView, builder: int | None) -> str:
-    if not all(seat.ready for seat in view.seats):
+    if view.limits.time_s and not all(seat.ready for seat in view.seats):
         return tr("The clock starts once everyone has looked at their cards.")
-    if any(seat.doing == "building" for seat in view.seats):
-        return tr("A bot is building. Take any brick, and it makes way.")
-    if not view.facts.pieces and view.table and builder is not None:
-        return tr("Click a brick in the supply, or press N, and then click where it should go.")
+    if view.bots_wait_for == "reading" and (view.seat is None or not view.table):
+        return tr("The bots wait until everyone has looked at their cards.")
+    if builder_bot := next((seat for seat in view.seats if seat.doing == "building"), None):
+        return tr("{name} is building. Take any brick, and it makes way.", name=builder_bot.name)
+    if not view.table:
+        return tr("Read how the tower stands, and raise your thumb if it meets your cards.")
+    if not view.facts.pieces and builder is not None:
+        return tr("You begin. Click a brick in the supply, or press N, and then click where it should go.")
+    if view.unfinished == "thumbs" and builder is not None and not view.limits.silent:
+        return _thumb_advice(view)
     if view.limits.silent:
         return tr("No talking. To point at a brick, move the mouse onto it and press P.")
     if view.unfinished:
-        return tr("Not finished yet: {reason}.", reason=unfinished_line(view.unfinished, view.bricks))
+        reason = unfinished_line(view.unfinished, view.bricks)
+        if view.bots_wait_for == "move":
+            return tr("Your move: {reason}.", reason=reason)
+        return tr("Not finished yet: {reason}.", reason=reason)
     if view.demand and not view.demand.holds:
-        return tr("The challenge is not met: {why}.", why=view.demand.why)
+        return tr("The challenge is not met: {why}.", why=without_ids(view.demand.why))
     return tr("Finish, or build on.")
+
+
+def _thumb_advice(view: BrickView) -> str:
+    if any(card.verdict and not card.verdict.holds for card in view.cards):
+        stuck = view.bots_wait_for == "move" and not view.bots_invited
+        mend = tr("Move a brick so that your cards are met.")
+        return f"{mend} {tr('If you are stuck, let the bots help out.')}" if stuck else mend
+    if view.seat is not None and not view.seats[view.seat].thumb:
+        return tr("Your cards are met. Raise your thumb.")
+    return tr("Not content yet: {names}.", names=listing([seat.name for seat in view.seats if not seat.thumb]))
 
 
 def _solver_says(view: BrickView) -> str:
@@ -84,10 +105,7 @@ def _solver_says(view: BrickView) -> str:
         return tr("The solver is looking for a tower…")
     return {
         "solved": tr("Try again with open cards, or watch the solver. The round no longer counts as won."),
-        "impossible": tr(
-            "These cards contradict each other: {conflict}.",
-            conflict=", ".join(view.solution.conflict),
-        ),
+        "impossible": tr("The cards on the right contradict each other. You get new ones at no cost."),
         "unknown": tr("The solver found no tower either."),
     }[view.solution.status]
 
@@ -96,25 +114,18 @@ def listed_cards(view: BrickView) -> tuple[str, Sequence[CardView], str]:
     """A heading, the cards, and a note."""
     if view.stage is Stage.JUDGE or view.rulings:
         return tr("The judging"), view.rulings[::-1], ""
+    if view.solution and (conflict := [card for card in view.open_cards if card.id in view.solution.conflict]):
+        return tr("The contradiction"), conflict, ""
+    about_cards = tr("The pictures are only examples. Point at a card to light its bricks.")
     if view.open_cards:
-        return tr("The cards"), view.open_cards, ""
+        return tr("The cards"), view.open_cards, about_cards
     if view.stage is not Stage.BUILD:
         return tr("Cards"), (), ""
     if view.seat is not None:
-        return tr("{name}’s cards", name=view.seats[view.seat].name), view.cards, tr("The pictures are only examples.")
+        heading = tr("{name}’s cards", name=view.seats[view.seat].name)
+        return heading, view.cards, about_cards if view.table else tr("The pictures are only examples.")
     keys = [
         tr("{name}: key {seat}", name=seat.name, seat=key) for key, seat in enumerate(view.seats, 1) if not seat.bot
     ]
     how = tr("Hold your key, or your seat’s Cards button, while the others look away.\n")
     return tr("Secret cards"), (), "\n".join([how, *keys]) if keys else ""
-
-
-def guide_step(view: BrickView) -> str:
-    """What a newcomer should do next, in their first round."""
-    if view.attempts or view.stage is not Stage.BUILD:
-        return ""
-    if not view.facts.pieces:
-        return tr("Your secret card is on the right. Click a brick at the front, and then the table. Use all eight.")
-    if view.unfinished:
-        return tr("Move bricks until every thumb is up. If you wait a moment, the bot helps.")
-    return tr("Every thumb is up. Press Finished!")

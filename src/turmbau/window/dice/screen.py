@@ -33,7 +33,6 @@ from turmbau.window.widgets.viewport import Viewport
 _AIM_MM_A_PIXEL = 0.08
 _AIM_MM_A_KEY = 0.5
 _LEAST_HELD_S = 0.25  # the second half of a double click must not drop the die
-_TALLY = marked("Turns: {turns} · collapses: {collapses} · dice in the tower: {height}")
 _ADVICE = {
     Stage.THROW: marked("Drag the way to throw, click where, or press Space."),
     Stage.STACK: marked("Press Space, or click a marked die."),
@@ -56,7 +55,7 @@ class DiceScreen(GameScreen):
         self._wanted: Camera | None = None
         self._mood: object = None
         self._pointer: QPointF | None = None
-        self._readied: Readied | None = None
+        self.readied: Readied | None = None
         self.seats, self.turn, self.replay_bar = SeatPanel(), TurnPanel(), ReplayBar()
         self.aim_inset = AimInset(self.viewport)
         self.aim_inset.move(14, 14)
@@ -101,7 +100,7 @@ class DiceScreen(GameScreen):
 
     def start(self, game: Core[DiceView]) -> None:
         self.game, self.view, self.showing, self._mood = game, game.view(None), None, None
-        self._readied = None
+        self.readied = None
         self.seats.seat(self.view)
         self.viewport.banner.hide()
         self.viewport.look(wanted_camera(self.view, Camera(heading_deg=104, pitch_deg=27), self.viewport.aspect))
@@ -127,8 +126,6 @@ class DiceScreen(GameScreen):
         """Only what a turn needs anyway. It neither leaves a collapse nor decides for the bystander."""
         if self.view.fall:
             self._play_or_pause()
-        elif self.view.over:
-            self.turn.offers.choose(0)
         elif self._person_is_aiming:
             self._let_go()
         elif self.game.allows(self._mover, commands.ThrowDice()):
@@ -137,16 +134,16 @@ class DiceScreen(GameScreen):
             self._submit(commands.PickUp())
 
     def _enter(self) -> None:
-        if self._readied:
-            self._make_mischief(self._readied.seat, self._readied.kind)
+        if self.readied:
+            self._make_mischief(self.readied.seat, self.readied.kind)
         elif self.view.fall:
             self._hand_over()
         else:
             self._space()
 
     def _think_again(self) -> None:
-        if self._readied:
-            self._readied = None
+        if self.readied:
+            self.readied = None
         elif self._replay:
             self.showing = None
         elif self._person_is_aiming:
@@ -169,7 +166,7 @@ class DiceScreen(GameScreen):
         self._submit(commands.Join(self.turn.newcomer.text().strip()))
 
     def _stroke(self, stroke: Stroke) -> None:
-        readied, self._readied = self._readied, None
+        readied, self.readied = self.readied, None
         if readied:
             self.game.submit(readied.seat, readied.command(stroke, self.view))
         else:
@@ -177,8 +174,8 @@ class DiceScreen(GameScreen):
 
     def _click(self) -> None:
         hit = self.viewport.hit(self.view.table.scene.pieces)
-        if self._readied:
-            self._make_mischief(self._readied.seat, self._readied.kind)
+        if self.readied:
+            self._make_mischief(self.readied.seat, self.readied.kind)
         elif self._person_is_aiming:
             self._let_go()
         elif hit and self.view.stage is Stage.THROW:
@@ -192,7 +189,7 @@ class DiceScreen(GameScreen):
     def _point(self) -> None:
         """The hand follows the pointer's motion, not its place, so the die does not jump when it is taken up."""
         before, self._pointer = self._pointer, self.viewport.pointer
-        if before is not None and self._pointer is not None and not (self._readied or self.viewport.steering):
+        if before is not None and self._pointer is not None and not (self.readied or self.viewport.steering):
             moved = (self._pointer - before) * _AIM_MM_A_PIXEL
             self._shift_aim(moved.x(), -moved.y())
 
@@ -205,13 +202,13 @@ class DiceScreen(GameScreen):
     def _choose_mischief(self, seat: int, kind: type[commands.Mischief]) -> None:
         """A push or a puff waits for its stroke, or for a second press of its button."""
         readied = Readied(seat, kind) if issubclass(kind, commands.AimedMischief) else None
-        if readied and readied != self._readied and self.game.allows(seat, kind()):
-            self._readied = readied
+        if readied and readied != self.readied and self.game.allows(seat, kind()):
+            self.readied = readied
         else:
             self._make_mischief(seat, kind)
 
     def _make_mischief(self, seat: int, kind: type[commands.Mischief]) -> None:
-        self._readied = None
+        self.readied = None
         if seat in self.seats.widgets:
             self.game.submit(seat, kind(heading_deg=(self.viewport.camera.heading_deg + 90) % 360))
 
@@ -246,15 +243,12 @@ class DiceScreen(GameScreen):
 
     def _headline(self) -> tuple[str, str]:
         view, news = self.view, event_line(self.view.events[-1], self.view.seats)
-        if self._readied:
-            return self._readied.headline(view)
+        if self.readied:
+            return self.readied.headline(view)
         if isinstance(self.showing, Handover):
             return news, ""
         if view.fall:
             return tr("The die slips off") if view.fall.slip else tr("Collapse!"), news
-        if view.winner is not None:
-            told = tr(_TALLY, turns=view.turns, collapses=view.collapses, height=len(view.tower))
-            return tr("{winner} wins!", winner=view.seats[view.winner].name), told
         if view.stage is Stage.BYSTANDER:
             return tr("The bystander felled the tower"), tr(
                 "They may join the game with the fallen dice, if a seat is free."
@@ -263,8 +257,6 @@ class DiceScreen(GameScreen):
         return tr("{name}’s turn", name=view.seats[view.turn].name), tr(advice) if advice else news
 
     def _offers(self) -> list[Offer]:
-        if self.view.over:
-            return self._ways_out
         if self.view.fall:
             if isinstance(self.showing, Handover):
                 return []
@@ -313,11 +305,11 @@ class DiceScreen(GameScreen):
 
     def _show_hand(self) -> None:
         """What the mouse does on the table just now."""
-        if self._readied and not self.game.allows(self._readied.seat, self._readied.kind()):
-            self._readied = None
+        if self.readied and not self.game.allows(self.readied.seat, self.readied.kind()):
+            self.readied = None
         may_throw = self.game.allows(self._mover, commands.ThrowDice())
-        self.viewport.stroke_caption = self._readied.caption if self._readied else throw_caption if may_throw else None
-        self.viewport.locked = self._person_is_aiming and not self._readied
+        self.viewport.stroke_caption = self.readied.caption if self.readied else throw_caption if may_throw else None
+        self.viewport.locked = self._person_is_aiming and not self.readied
 
     def _show(self) -> bool:
         self.view = view = self.game.view(None)

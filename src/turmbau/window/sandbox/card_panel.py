@@ -11,8 +11,8 @@ from turmbau.base.errors import InputError
 from turmbau.base.language import tr
 from turmbau.cards.decks import MOST_CARDS, Card, built_in_decks, card
 from turmbau.cards.meaning import Verdict
+from turmbau.window.sandbox.pinned_card import PinnedCard
 from turmbau.window.widgets.basics import button, column, label, row
-from turmbau.window.widgets.card_widget import CardWidget
 
 
 class CardPanel(QWidget):
@@ -22,7 +22,7 @@ class CardPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.cards: list[Card] = []
-        self.views: list[CardWidget] = []
+        self.views: list[PinnedCard] = []
         self.menu = QMenu(self)
         for deck, value in product(built_in_decks(), (2, 3)):
             pile = self.menu.addMenu(tr("{deck}, value {value}", deck=tr(deck.name.capitalize()), value=value))
@@ -83,21 +83,21 @@ class CardPanel(QWidget):
             self._add(each)
 
     def _add(self, card: Card) -> None:
-        view = CardWidget(card.label)
+        view = PinnedCard(card.label)
         view.hovered.connect(self.changed)
         view.dismissed.connect(lambda: self._unpin(view))
         self.cards.append(card)
         self.views.append(view)
         self._list.addWidget(view)
 
-    def _remove(self, view: CardWidget) -> None:
+    def _remove(self, view: PinnedCard) -> None:
         del self.cards[self.views.index(view)]
         self.views.remove(view)
         view.hovered.disconnect()
         view.hide()
         view.deleteLater()
 
-    def _unpin(self, view: CardWidget) -> None:
+    def _unpin(self, view: PinnedCard) -> None:
         self._remove(view)
         self.changed.emit()
 

@@ -1,7 +1,7 @@
-"""One card, with its verdict."""
+"""A pinned card, with its verdict."""
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QEnterEvent, QPixmap
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtGui import QEnterEvent
 from PySide6.QtWidgets import QFrame
 
 from turmbau.base.language import tr, without_ids
@@ -9,22 +9,19 @@ from turmbau.cards.meaning import Verdict
 from turmbau.window.widgets.basics import button, column, label, restyle, row
 
 
-class CardWidget(QFrame):
+class PinnedCard(QFrame):
     hovered = Signal()
     dismissed = Signal()
 
-    def __init__(self, text: str, picture: QPixmap | None = None, pinned: bool = True) -> None:
+    def __init__(self, text: str) -> None:
         super().__init__()
         self.text = text
         self.verdict: Verdict | None = None
         self.under_pointer = False
         self.setProperty("role", "card")
-        self.title, self.why, self.picture = label(text), label(role="quiet"), label()
-        self.picture.setPixmap(picture or QPixmap())
-        self.picture.setWordWrap(False)
-        self.picture.setAlignment(Qt.AlignmentFlag.AlignTop)
-        beside = button("✕", self.dismissed.emit, tr("Unpin this card"), "flat") if pinned else self.picture
-        whole = row(column(self.title, self.why, None), beside, margin=8)
+        self.title, self.why = label(text), label(role="quiet")
+        unpin = button("✕", self.dismissed.emit, tr("Unpin this card"), "flat")
+        whole = row(column(self.title, self.why, None), unpin, margin=8)
         whole.setStretch(0, 1)
         self.setLayout(whole)
 

@@ -4,7 +4,7 @@ import signal
 import socket
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar
 
@@ -12,7 +12,7 @@ from PySide6.QtCore import QLibraryInfo, QLocale, QSocketNotifier, Qt, QTranslat
 from PySide6.QtGui import QColor, QPalette, QSurfaceFormat
 from PySide6.QtWidgets import QApplication
 
-from turmbau.base.language import language, speaking
+from turmbau.base.language import language, speaking, use_language
 from turmbau.base.processes import worker_processes
 from turmbau.base.resources import asset
 from turmbau.base.sizes import Sizes, sizes, using_sizes
@@ -47,14 +47,18 @@ def application() -> QApplication:
     return app
 
 
-def speak(app: QApplication, wanted: str) -> AbstractContextManager[None]:
-    """Choose the language, for our texts and for Qt's own dialogs."""
+def speak(wanted: str) -> None:
+    """Choose the language: for our texts, for Qt's own dialogs, and for the numbers in its fields."""
     if wanted == "system":
         wanted = "de" if QLocale.system().uiLanguages()[0].startswith("de") else "en"
-    translator = QTranslator(app)
+    app = QApplication.instance()
+    assert app
+    translator = app.findChild(QTranslator) or QTranslator(app)
+    app.removeTranslator(translator)
     if translator.load(f"qtbase_{wanted}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
         app.installTranslator(translator)
-    return speaking(wanted)
+    QLocale.setDefault(QLocale(wanted))
+    use_language(wanted)
 
 
 @contextmanager

@@ -54,7 +54,8 @@ def run(file: Path | None = None, setup: Scene | Setup | SavedGame | None = None
         settings = load_settings()
     except InputError as error:
         settings, unread = Settings(guide_seen=True), error
-    with speak(app, settings.language), background_worker() as worker, stopped_by_signals(app):
+    speak(settings.language)
+    with background_worker() as worker, stopped_by_signals(app):
         window = MainWindow(worker, settings, engine)
         window.show()
         if unread:

@@ -7,17 +7,19 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSlider, QWidget
 
-from turmbau.base.language import tr
+from turmbau.base.language import tr, without_ids
 from turmbau.play.saving import RecordedMove
 from turmbau.render.renderer import Overlay
-from turmbau.window.widgets.basics import bind_keys, button, column, label, row
+from turmbau.window.widgets.basics import button, column, label, row
+from turmbau.window.widgets.building_controls import POINTED_AT
+from turmbau.window.widgets.keys import bind_keys
 from turmbau.window.widgets.viewport import Viewport
 
 
 class ReplayScreen(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._moves: Sequence[RecordedMove] = ()
+        self.moves: Sequence[RecordedMove] = ()
         self.viewport, self.told, self.slider = Viewport(), label(role="hint"), QSlider(Qt.Orientation.Horizontal)
         self.play_button = button(tr("Play"), self._play)
         self.play_button.setCheckable(True)
@@ -35,7 +37,7 @@ class ReplayScreen(QWidget):
         bind_keys(self, {**keys, **self.viewport.camera_keys()}, lambda work: work())
 
     def start(self, moves: Sequence[RecordedMove]) -> None:
-        self._moves = moves
+        self.moves = moves
         self.slider.setRange(0, len(moves) - 1)
         self.slider.setValue(0)
         tallest = max(moves, key=lambda move: max((piece.position_mm[2] for piece in move.scene.pieces), default=0))
@@ -57,6 +59,8 @@ class ReplayScreen(QWidget):
             self._play()
 
     def _show(self) -> None:
-        move = self._moves[self.slider.value()]
-        self.told.setText(f"{self.slider.value() + 1}/{len(self._moves)}  {move.told}")
-        self.viewport.display(move.scene, Overlay())
+        move = self.moves[self.slider.value()]
+        self.told.setText(f"{self.slider.value() + 1}/{len(self.moves)}  {without_ids(move.told)}")
+        before = self.moves[max(self.slider.value() - 1, 0)].scene.pieces
+        moved = {piece.id: POINTED_AT for piece in move.scene.pieces if piece not in before and piece.id in move.told}
+        self.viewport.display(move.scene, Overlay(glows=moved))

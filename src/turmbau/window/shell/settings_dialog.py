@@ -42,7 +42,6 @@ class SettingsDialog(QDialog):
         boxes, self.refusal = list(self.sizes.values()), label(role="error")
         form = QFormLayout()
         form.addRow(tr("Language"), self.language)
-        form.addRow("", label(tr("A new language shows at the next start."), "quiet"))
         form.addRow(tr("Sound"), self.sound)
         form.addRow(tr("Table"), self.surface)
         form.addRow(tr("House rule"), self.grazing)

@@ -1,12 +1,31 @@
-"""The first screen: what to play, or to go on with."""
+"""The first screen: the table, and what to play, to learn or to go on with."""
 
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from turmbau.base.language import tr
-from turmbau.window.widgets.basics import button, centred, column, label, row
+from turmbau.render.camera import Camera
+from turmbau.render.renderer import Overlay
+from turmbau.scene import samples
+from turmbau.scene.model import Scene, standard_tray
+from turmbau.scene.pieces import FACE_UP, die
+from turmbau.scene.rotations import Z, then, turn
+from turmbau.window.widgets.basics import button, column, label, restyle, row
+from turmbau.window.widgets.viewport import Viewport
+
+_DICE_OFFSETS_MM = ((0, 0), (1, 0), (0, 1), (-1, 0), (1, -1), (2, 0), (0, 1), (1, 0), (-1, 1))
+_THROWN = ((4, 52, -45, 20), (2, 84, -18, 65), (6, 20, -72, 40))  # the face, x, y and the turn
+
+
+def _both_games() -> Scene:
+    stack = samples.dice_at(_DICE_OFFSETS_MM)
+    height = stack.pieces[0].position_mm[2]
+    thrown = [die(f"thrown-{face}", (x, y, height), then(FACE_UP[face], turn(Z, deg))) for face, x, y, deg in _THROWN]
+    bricks = samples.carried(samples.buttressed_tower().pieces, (-125, 10, 0), -15)
+    return Scene((*stack.pieces, *thrown, *bricks), tray=standard_tray())
 
 
 class StartScreen(QWidget):
@@ -14,28 +33,60 @@ class StartScreen(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.buttons = {
+        self.buttons = buttons = {
             name: button(text, partial(self.chosen.emit, name), role=role)
             for name, text, role in (
-                ("tour", tr("New here? Play a first round with a bot"), "primary"),
                 ("resume", tr("Go on with the last game"), "primary"),
                 ("recover", tr("Bring the last sandbox back"), ""),
-                ("dice", tr("Würfelturm\nThrow dice and stack them, for 2–6 people or bots"), "choice"),
-                ("bricks", tr("TowerBrix\nBuild one tower for everyone’s secret cards, for 1–6"), "choice"),
-                ("sandbox", tr("Sandbox\nBuild freely with bricks and dice, and try cards"), "choice"),
+                ("bricks", tr("TowerBrix\nOne tower for everyone’s secret cards, for 1–6"), "choice"),
+                ("learn_bricks", tr("Lesson"), "large"),
+                ("dice", tr("Würfelturm\nThrow dice and stack them, for 2–6"), "choice"),
+                ("learn_dice", tr("Lesson"), "large"),
+                ("sandbox", tr("Sandbox\nBuild freely, and try cards"), "choice"),
                 ("guide", tr("Guide"), ""),
                 ("decks", tr("Deck editor"), ""),
                 ("settings", tr("Settings"), ""),
             )
         }
+        self._welcome = label(tr("New here? A lesson takes about five minutes."), "heading")
         credit = tr(
             "turmbau is unofficial. Würfelturm was invented by Georg Rönnau. "
             "TowerBrix was invented by Simon Thomas and is published by Kosmos."
         )
-        heading, buttons = (
-            (label("turmbau", "title"), label(tr("What would stand stands. What would fall falls."))),
-            list(self.buttons.values()),
+        choices = column(
+            None,
+            label("turmbau", "title"),
+            label(tr("What would stand stands. What would fall falls."), "lead"),
+            self._welcome,
+            buttons["resume"],
+            self._with_lesson("bricks"),
+            self._with_lesson("dice"),
+            buttons["sandbox"],
+            buttons["recover"],
+            row(buttons["guide"], buttons["decks"], buttons["settings"]),
+            None,
+            label(credit, "quiet"),
+            margin=24,
         )
-        choices = column(*heading, *buttons[:-3], row(*buttons[-3:]), label(credit, "quiet"))
         choices.setSpacing(10)
-        self.setLayout(centred(choices, 520))
+        menu = QWidget()
+        menu.setFixedWidth(560)
+        menu.setLayout(choices)
+        self.viewport, self._table = Viewport(), _both_games()
+        self.viewport.display(self._table, Overlay())
+        self.setLayout(row(menu, self.viewport))
+
+    def _with_lesson(self, game: str) -> QHBoxLayout:
+        line = row(self.buttons[game], self.buttons[f"learn_{game}"])
+        line.setStretch(0, 1)
+        return line
+
+    def offer(self, newcomer: bool, has_game: bool, has_sandbox: bool) -> None:
+        self._welcome.setVisible(newcomer)
+        for game in ("bricks", "dice"):
+            restyle(self.buttons[f"learn_{game}"], "role", "primary" if newcomer else "large")
+        self.buttons["resume"].setVisible(has_game)
+        self.buttons["recover"].setVisible(has_sandbox)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.viewport.look(Camera(heading_deg=108, pitch_deg=20).framing(self._table, self.viewport.aspect, room=1.2))

@@ -17,7 +17,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from turmbau.window.widgets.keys import bind_keys as bind_keys
 from turmbau.window.widgets.keys import is_typing
 
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from turmbau.base.errors import TurmbauError
-from turmbau.base.language import tr
+from turmbau.base.language import tr, without_ids
 from turmbau.window.widgets.clock import Clock
 from turmbau.window.widgets.offers import Offer
 from turmbau.window.widgets.shared import Shared
@@ -16,8 +16,6 @@ from turmbau.window.widgets.viewport import Viewport
 
 
 class GameScreen(QWidget):
-    left = Signal()
-    again = Signal()
     shown = Signal()
 
     def __init__(self, shared: Shared, viewport: Viewport) -> None:
@@ -37,7 +35,7 @@ class GameScreen(QWidget):
         try:
             work()
         except TurmbauError as error:
-            self.viewport.announce(tr("Not now: {error}.", error=error), 3)
+            self.viewport.announce(tr("Not now: {error}.", error=without_ids(str(error))), 3)
         self.setFocus()
         self._show()
         if self.isVisible():
@@ -45,10 +43,6 @@ class GameScreen(QWidget):
 
     def _guarded(self, offers: Iterable[Offer]) -> list[Offer]:
         return [(text, partial(self.do, work)) for text, work in offers]
-
-    @property
-    def _ways_out(self) -> list[Offer]:
-        return [(tr("Play again"), self.again.emit), (tr("Start screen"), self.left.emit)]
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.clock.stop()

@@ -14,6 +14,7 @@ class OfferButtons(QWidget):
     def __init__(self, most: int) -> None:
         super().__init__()
         self._offers: Sequence[Offer] = ()
+        self._has_usual = False
         self.buttons = [button("", partial(self.choose, index)) for index in range(most)]
         self.setLayout(row(*reversed(self.buttons)))
 
@@ -21,10 +22,14 @@ class OfferButtons(QWidget):
         if index < len(self._offers):
             self._offers[index][1]()
 
-    def offer(self, offers: Sequence[Offer]) -> None:
-        """The first is the usual one, which Space also takes."""
-        self._offers = offers
+    def choose_usual(self) -> None:
+        if self._has_usual:
+            self.choose(0)
+
+    def offer(self, offers: Sequence[Offer], has_usual: bool = True) -> None:
+        """The usual one, if there is any, comes first. It is yellow, and Space takes it."""
+        self._offers, self._has_usual = offers, has_usual
         for index, widget in enumerate(self.buttons):
             widget.setVisible(index < len(offers))
             widget.setText(offers[index][0] if index < len(offers) else "")
-            restyle(widget, "role", "" if index else "primary")
+            restyle(widget, "role", "primary" if has_usual and not index else "")

@@ -256,10 +256,14 @@ class Viewport(Canvas):
                 self._end_drag()
             event.accept()
             return True
-        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Shift:
+        if isinstance(event, QKeyEvent):
+            self.notice_shift(event)
+        return super().event(event)
+
+    def notice_shift(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Shift:
             self.modifiers = QGuiApplication.queryKeyboardModifiers()
             self.pointed.emit()
-        return super().event(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._steer(self.camera.zoomed(1.12 ** (event.angleDelta().y() / 120)))

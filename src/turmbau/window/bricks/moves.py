@@ -1,0 +1,57 @@
+"""Which of TowerBrix's commands get a button, and which of them need a second thought."""
+
+from collections.abc import Callable
+
+from turmbau.base.language import marked, tr, without_ids
+from turmbau.play.bricks import BrickView, Ending, Stage, commands
+from turmbau.play.building import Clear, Undo
+from turmbau.play.messages import Command, GoOn
+
+_BUTTONS: dict[Command, str] = {
+    commands.ShowSolution(): marked("Watch the solver"),
+    commands.AskHint(): marked("Hint"),
+    Undo(): marked("Undo"),
+    Clear(): marked("Clear"),
+    commands.GiveUp(): marked("Give up"),
+}
+
+
+def buttons(view: BrickView, allows: Callable[[Command], bool], deal: commands.Deal) -> dict[Command, str]:
+    """With their texts; the usual one first."""
+    people = [seat for seat in view.seats if not seat.bot]
+    if len(people) == 1 and (view.limits.time_s or people[0].blind) and allows(commands.Ready()):
+        return {commands.Ready(): tr("Start the clock") if view.limits.time_s else tr("I have read my cards")}
+    ends = view.won or (view.challenge and view.result and view.result.ending not in (Ending.FELL, Ending.REDRAWN))
+    texts: dict[Command, str] = {
+        deal: marked("Deal"),
+        commands.JudgeNext(): marked("Next card") if view.unjudged else marked("Go on"),
+        commands.Finish(): marked("Finished!"),
+        GoOn(): marked("See the result") if ends else marked("Go on"),
+        **_BUTTONS,
+    }
+    # These stay while they would be refused, and say why, so that no other button slides under the pointer.
+    changes = () if view.limits.bricks_stay or not view.table else (Undo(), Clear())
+    staying = {Stage.CHOOSE: [deal], Stage.BUILD: [commands.Finish(), *changes], Stage.OPEN: [GoOn(), *changes]}
+    kept = staying.get(view.stage, []) if people else []
+    return {command: tr(text) for command, text in texts.items() if command in kept or allows(command)}
+
+
+def is_usual(command: Command, view: BrickView) -> bool:
+    """Whether Space may give it. What loses a round or starts a clock needs a click."""
+    onward = isinstance(command, commands.Deal | commands.Finish | commands.JudgeNext | GoOn)
+    return onward or (command == commands.Ready() and not view.limits.time_s)
+
+
+def question_before(command: Command, view: BrickView) -> str | None:
+    """For a command that would lose the round."""
+    if command == commands.GiveUp():
+        if view.stage is Stage.FINALE:
+            return tr("Give up? Without its last step, the challenge is lost.")
+        return tr("Give up this round? All the cards are then shown, and it cannot be won any more.")
+    if command != commands.Finish():
+        return None
+    if view.demand and not view.demand.holds:
+        return tr("The challenge is not met: {why}. Finish, and lose it?", why=without_ids(view.demand.why))
+    if any(card.verdict and not card.verdict.holds for card in view.cards):
+        return tr("One of your cards is not met. Finish, and lose the round?")
+    return None

@@ -1,0 +1,45 @@
+"""Whose view the shared screen shows: a lone person's; else a watcher's, but for while a seat's key is down."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent
+
+# A held key repeats as a release and a press, and not every system marks them as repeats.
+_REPEAT_GAP_MS = 120
+
+
+class Peeking(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.people: Sequence[int] = ()
+        self._seat: int | None = None
+        self._letting_go = QTimer(self, singleShot=True, interval=_REPEAT_GAP_MS)
+        self._letting_go.timeout.connect(self.stop)
+
+    @property
+    def viewer(self) -> int | None:
+        return self.people[0] if len(self.people) == 1 else self._seat
+
+    def seat(self, people: Sequence[int]) -> None:
+        self.people, self._seat = people, None
+
+    def peek(self, seat: int | None) -> None:
+        self._letting_go.stop()
+        if seat != self._seat and (seat is None or seat in self.people):
+            self._seat = seat
+            self.changed.emit()
+
+    def stop(self) -> None:
+        self.peek(None)
+
+    def press(self, event: QKeyEvent) -> None:
+        if (seat := event.key() - Qt.Key.Key_1) in self.people:
+            self.peek(seat)
+
+    def release(self, event: QKeyEvent) -> None:
+        # Shift may have come in between, and then the key has another name.
+        if not event.isAutoRepeat() and event.key() - Qt.Key.Key_1 not in set(self.people) - {self._seat}:
+            self._letting_go.start()
