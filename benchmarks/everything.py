@@ -18,6 +18,7 @@ SCRIPTS = (
     "solver",
     "dice",
     "bricks",
+    "partners",
     "window",
 )
 _ON_A_SCREEN = ("xvfb-run", "-a", "-s", "-screen 0 1920x1080x24")

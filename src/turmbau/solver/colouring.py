@@ -21,6 +21,7 @@ _FIRST_BATCH = 32
 _MOST_TOWERS = 300_000  # at once; it bounds the memory, and the time between looks at the clock
 
 
+@cache
 def brick_counts(deck: str) -> range:
     fewest, most = np.sum(list(STOCK[deck].values()), axis=0)
     return range(fewest, most + 1)

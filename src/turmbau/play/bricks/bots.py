@@ -66,14 +66,17 @@ class Bots(ABC):
     @property
     def at_work(self) -> bool:
         """Whether they are in the middle of something."""
-        if self._carrier or self._thought:
-            return True
-        return any(map(_asks_for_solution, self._view(None).events[self._events_seen :]))
+        return bool(self._carrier or self._thought) or self._owe_the_solution(self._view(None))
 
     @property
     def active(self) -> bool:
         """Whether they will do something if time passes."""
-        return self.at_work or self._would_act(self._view(None))
+        if self._carrier or self._thought:
+            return True
+        return self._would_act(view := self._view(None)) or self._owe_the_solution(view)
+
+    def _owe_the_solution(self, view: BrickView) -> bool:
+        return any(map(_asks_for_solution, view.events[self._events_seen :]))
 
     def skip_past_events(self) -> None:
         self._events_seen = len(self._view(None).events)

@@ -245,9 +245,9 @@ class BrickGame(Core[views.BrickView]):
 
     def _runs_on(self, first_event: int) -> bool:
         """Beside people, the bots get one try at the tower."""
-        if self.over or self.setup.only_bots or self.pending or self.bots.at_work:
+        if self.over or self.setup.only_bots or self.pending:
             return not self.over
-        return self.bots.active and not towers_proposed(self.events[first_event:])
+        return self.bots.at_work if towers_proposed(self.events[first_event:]) else self.bots.active
 
     def _tick(self) -> None:
         if self.over:

@@ -13,11 +13,11 @@ from turmbau.play.bricks.events import Dealt, Did, Proposed
 from turmbau.play.bricks.planning import plan
 from turmbau.play.bricks.setup import BrickSetup
 from turmbau.play.bricks.stages import Stage
-from turmbau.play.bricks.supply import full_supply
 from turmbau.play.bricks.transfers import Move
 from turmbau.play.bricks.views import Awaited, BrickView
 from turmbau.play.building import Clear, PlaceHeld, Redo, Stow, Swap, Undo
 from turmbau.play.messages import Command, name_of
+from turmbau.solver.colouring import brick_counts
 
 REPLY_S = 1.5  # after a person's move, or between the moves of invited partners
 SHORT_PAUSE_S = 5.0  # before a further move, if the people have nothing to do
@@ -39,7 +39,7 @@ class _Turn:
 
 def share_of_supply(view: BrickView) -> int:
     """A bot's. What is left over is the people's."""
-    return len(full_supply(view.bricks)) // sum(not seat.blind for seat in view.seats)
+    return max(brick_counts(view.bricks)) // sum(not seat.blind for seat in view.seats)
 
 
 class Partners(Bots):
