@@ -1,18 +1,22 @@
 """An order in which two hands can build a tower."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from itertools import combinations, permutations
+from itertools import chain, combinations, permutations
 
 from turmbau.base.errors import InputError
-from turmbau.base.tolerances import LEAST_BUILDING_MARGIN_DEG, LET_GO_MM, SUPPORT_COSINE
+from turmbau.base.tolerances import LEAST_BUILDING_MARGIN_DEG, LET_GO_MM, SUPPORT_COSINE, TOUCH_MM
+from turmbau.cards.challenges import SPARE_BRICK_NEIGHBOURS
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.contacts import FLOOR, find_contacts
+from turmbau.geometry.facts import touching_pairs
+from turmbau.geometry.gripping import ways_to_slide_out
 from turmbau.geometry.orientation import tilted
 from turmbau.geometry.placing import free_ways
 from turmbau.judge import stayed
 from turmbau.physics.episode import Episode, replay
-from turmbau.physics.statics import surely_bears
+from turmbau.physics.statics import static_verdict, surely_bears
 from turmbau.scene.actions import Place
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
@@ -99,3 +103,25 @@ def loose_bricks(pieces: Sequence[Piece]) -> list[Piece]:
         elif leans[contact.upper] != leans[contact.lower]:
             needed.add(contact.lower if leans[contact.upper] else contact.upper)
     return [piece for index, piece in enumerate(pieces) if index not in needed]
+
+
+def spare_bricks(pieces: Sequence[Piece]) -> list[Piece]:
+    """The floor bricks that the challenge would let one slide out, as far as that shows without a simulation.
+
+    One that bears another does not count: it would drag that along.
+    """
+    boxes = Boxes.of(pieces)
+    neighbours = Counter(chain.from_iterable(touching_pairs(boxes)))
+    placed_well = [
+        piece
+        for index, piece in enumerate(pieces)
+        if boxes.bottoms[index] <= TOUCH_MM and neighbours[index] >= SPARE_BRICK_NEIGHBOURS
+    ]
+
+    def comes_out(piece: Piece) -> bool:
+        rest = tuple(other for other in pieces if other is not piece)
+        return bool(ways_to_slide_out(piece, rest)) and static_verdict(Scene(rest)) is not False
+
+    return [
+        piece for piece in (loose_bricks(pieces) if placed_well else ()) if piece in placed_well and comes_out(piece)
+    ]

@@ -4,7 +4,7 @@ A tower is a shape plus a colouring. The tests hold this to the judge's meaning.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache, reduce
 from typing import Any
 
@@ -62,6 +62,10 @@ class Shapes:
 
     def __len__(self) -> int:
         return len(self.symmetric)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Shapes"]) -> "Shapes":
+        return cls(*(np.concatenate([getattr(part, field.name) for part in parts], axis=-1) for field in fields(cls)))
 
     def __getitem__(self, index: int) -> "Shapes":
         """One of them, alone."""

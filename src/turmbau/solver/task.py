@@ -9,13 +9,13 @@ from turmbau.base.tolerances import LEAST_MARGIN_DEG
 from turmbau.cards.challenges import Challenge
 from turmbau.cards.conditions import Condition
 from turmbau.geometry.placing import is_clear
-from turmbau.judge import Report, check, meets_challenge, stayed
+from turmbau.judge import Report, check, stayed
 from turmbau.physics.engines import choose_engine
 from turmbau.physics.simulation import simulate
 from turmbau.physics.statics import surely_bears
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
-from turmbau.solver.building import Step, building_order, loose_bricks, survives_building
+from turmbau.solver.building import Step, building_order, spare_bricks, survives_building
 
 _STEP_S, _CONFIRMING_S = 0.004, 0.05  # about what each takes
 _WATCH_S = 0.4  # a piece that is not held would by then be well under way
@@ -52,14 +52,6 @@ class Confirmed:
     order: tuple[Step, ...]
 
 
-def _is_up_to(challenge: Challenge, scene: Scene, engine: str) -> bool:
-    verdict = meets_challenge(scene, challenge.number, engine=engine)
-    # A spare brick that bears another would drag it along when it is really slid out.
-    return verdict.holds and (
-        not challenge.spare_brick or any(piece.id in verdict.meeting for piece in loose_bricks(scene.pieces))
-    )
-
-
 class Examiner:
     """Confirms towers in one engine, and keeps the time.
 
@@ -87,6 +79,10 @@ class Examiner:
         return self._clock() - self._began - self._confirming_s
 
     def confirm(self, task: Task, pieces: Sequence[Piece]) -> Confirmed | None:
+        needs_a_spare = task.challenge is not None and task.challenge.spare_brick
+        spare = {piece.id for piece in spare_bricks(pieces)} if needs_a_spare else set()
+        if needs_a_spare and not spare:
+            return None
         # With bricks of other proportions than the library's, its towers may overlap.
         if not surely_bears(pieces, LEAST_MARGIN_DEG) or not all(
             is_clear(piece, pieces[:index]) for index, piece in enumerate(pieces)
@@ -95,9 +91,9 @@ class Examiner:
         began, scene = self._clock(), Scene(tuple(pieces))
         self._counted_s += _CONFIRMING_S
         number = task.challenge.number if task.challenge else None
-        if task.challenge and not _is_up_to(task.challenge, scene, self.engine):
-            return None
         report = check(scene, task.cards, deck=task.deck, challenge=number, engine=self.engine)
+        if needs_a_spare and report.challenge and not spare & set(report.challenge.meeting):
+            return None
         if not report.ok or (order := building_order(pieces)) is None:
             return None
         if not survives_building(scene, order, self.engine):

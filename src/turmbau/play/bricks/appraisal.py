@@ -32,17 +32,19 @@ class Appraiser:
     """Only so many towers of one call, the best by the wishes, are held against the whole deck."""
 
     def worth(self, shapes: Shapes, table: Masks, price: Floats | float) -> Floats:
-        """(shapes, colourings): the logarithm of the chance that all are content, less missed wishes and the price."""
-        towers = coloured(shapes, table)
+        """(shapes, colourings), of each shape in each colouring."""
+        size = (len(shapes), table.shape[1])
+        return self.worth_of(coloured(shapes, table), np.broadcast_to(price, size).ravel()).reshape(size)
+
+    def worth_of(self, towers: Towers, price: Floats | float) -> Floats:
+        """The logarithm of the chance that all are content, less missed wishes and the price."""
         missed = sum(cost * ~towers.meet(condition) for condition, cost in self.wishes)
-        noise = self.rng.uniform(0, 0.05, len(towers.shape_of))
-        own = ((noise - missed).reshape(len(shapes), -1) - price).ravel()
+        own = self.rng.uniform(0, 0.05, len(towers.shape_of)) - missed - price
         best = np.argpartition(-own, min(self.shortlist, len(own) - 1))[: self.shortlist]
+        colors = {color: masks[best] for color, masks in towers.colors.items()}
         chance = np.full(len(own), _NOT_SHORTLISTED)
-        chance[best] = self._log_chance(
-            Towers(shapes, towers.shape_of[best], {color: masks[best] for color, masks in towers.colors.items()})
-        )
-        return np.asarray((own + chance).reshape(len(shapes), -1))
+        chance[best] = self._log_chance(Towers(towers.shapes, towers.shape_of[best], colors))
+        return np.asarray(own + chance)
 
     def _log_chance(self, towers: Towers) -> Floats:
         met = np.zeros((len(self.deck), len(towers.shape_of)), dtype=bool)

@@ -26,6 +26,7 @@ FASTEST_PULL_MM_S = 3000.0
 FEWEST_FELLED = 6
 MOST_LEFT_ON_FLOOR = 4
 _SLIDE_S = 1.2
+_MOST_WORK = 1500  # pieces times ticks, in a rehearsal; a tower that is still rocking by then is judged as it is
 
 Finale = Slap | Shift | PullPaper
 
@@ -92,6 +93,7 @@ def rehearse(step: challenges.LastStep, scene: Scene, engine: str | None = None)
     for command in choices(step, scene):
         with suppress(IllegalMove):
             finale, tried = action_for(command, "bot", scene), command
-            if judge_finale(finale, scene, replay(scene, [finale], engine=engine).world.scene).ending is Ending.WON:
+            after = replay(scene, [finale], engine=engine, until=lambda episode: episode.world.work > _MOST_WORK)
+            if judge_finale(finale, scene, after.world.scene).ending is Ending.WON:
                 return command, True
     return tried, False

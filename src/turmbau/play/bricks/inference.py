@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations, product
 from math import comb
 
 import numpy as np
 
+from turmbau.cards.conditions import Condition
 from turmbau.cards.decks import Card
 from turmbau.cards.meaning import evaluate
 from turmbau.geometry.boxes import Bools, Floats, Ints
 from turmbau.play.bricks.round import facts_of
 from turmbau.play.bricks.views import BrickView
+from turmbau.scene.pieces import Piece
 
 _MOST_GUESSES = 20_000
 _MOST_KEPT = 300
+_MOST_SIGNALS = 250  # the latest; it bounds the work in a long round
 _SLIP_ODDS = 0.002  # that a signal is wrong; people make mistakes, and one must not rule out the truth
 
 
@@ -32,9 +36,9 @@ class Belief:
 
 def beliefs(view: BrickView, deck: Sequence[Card], rng: np.random.Generator, learns: bool = True) -> list[Belief]:
     """One for each other seat. A bot that does not learn knows only the deck and the cards' backs."""
-    history = view.signals if learns else ()
-    towers = [facts_of(signal.tower, view.grazing_touches) for signal in history]
-    met = np.array([[evaluate(card.condition, facts).holds for facts in towers] for card in deck], dtype=bool)
+    history, conditions = view.signals[-_MOST_SIGNALS:] if learns else (), tuple(card.condition for card in deck)
+    by_tower = [_cards_met(signal.tower, view.grazing_touches, conditions) for signal in history]
+    met = np.array(by_tower, dtype=bool).reshape(len(history), len(deck)).T.copy()
     result = []
     waived = view.limits.one_waiver and not view.may_waive
     for seat, other in enumerate(view.seats):
@@ -58,6 +62,12 @@ def beliefs(view: BrickView, deck: Sequence[Card], rng: np.random.Generator, lea
         kept = kept[chances[kept] >= _SLIP_ODDS]
         result.append(Belief(shares[kept], chances[kept] / chances[kept].sum()))
     return result
+
+
+@lru_cache(maxsize=2 * _MOST_SIGNALS)  # each plan looks at the round's towers again
+def _cards_met(tower: tuple[Piece, ...], grazing_touches: bool, conditions: tuple[Condition, ...]) -> list[bool]:
+    facts = facts_of(tower, grazing_touches)
+    return [evaluate(condition, facts).holds for condition in conditions]
 
 
 def _possible_shares(

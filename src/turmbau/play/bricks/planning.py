@@ -9,7 +9,7 @@ import numpy as np
 
 from turmbau.base.tolerances import LEAST_MARGIN_DEG
 from turmbau.cards import challenges
-from turmbau.cards.conditions import OneTower
+from turmbau.cards.conditions import OneTower, Symmetric
 from turmbau.cards.decks import Card
 from turmbau.geometry.boxes import Boxes, Floats
 from turmbau.geometry.symmetry import is_symmetric
@@ -21,9 +21,9 @@ from turmbau.play.bricks.inference import beliefs
 from turmbau.play.bricks.transfers import Transfer, outline, renamed, transfers_between
 from turmbau.play.bricks.views import BrickView
 from turmbau.scene.pieces import COLORS, Color, Piece, brick
-from turmbau.solver.building import loose_bricks
+from turmbau.solver.building import loose_bricks, spare_bricks
 from turmbau.solver.colouring import brick_counts, colourings
-from turmbau.solver.masks import Masks, Shapes, color_masks
+from turmbau.solver.masks import Masks, Shapes, Towers, color_masks
 from turmbau.solver.search import from_library
 from turmbau.solver.spots import Spots, extended, find_spots, shape_of
 from turmbau.solver.task import Task
@@ -36,8 +36,9 @@ _SHORTLIST = 4000
 _GUESSES = 10
 _TOWERS_A_GUESS = 6
 _BEST_OF_A_KIND = 6
+_MOST_LOOKED_AT = 150
 _MOST_EXAMINED = 40
-_MOST_REHEARSALS = 6
+_MOST_REHEARSALS = 4
 _FRAIL_DEG = 4.0
 
 
@@ -72,14 +73,11 @@ class _Planner:
         view, tower = self._view, self._tower
         fixed = view.limits.bricks_stay and bool(tower)
         ideas = [*self._completions(), *([] if fixed else [*self._small_changes(), *self._fresh_starts()])]
+        ideas.sort(key=lambda idea: -idea.worth)
+        towers = (renamed(idea.build(), tower) for idea in ideas[:_MOST_LOOKED_AT])
         rehearsals, fallback = 0, list[Transfer]()
-        for idea in sorted(ideas, key=lambda idea: -idea.worth)[:_MOST_EXAMINED]:
-            wanted = renamed(idea.build(), tower)
-            if (
-                outline(wanted) in self._tried
-                or not self._is_sound(wanted)
-                or not (moves := transfers_between(tower, wanted))
-            ):
+        for wanted in islice(filter(self._is_promising, towers), _MOST_EXAMINED):
+            if not self._is_sound(wanted) or not (moves := transfers_between(tower, wanted)):
                 continue
             if fixed and any(move.to is None for move in moves):
                 continue
@@ -93,12 +91,19 @@ class _Planner:
                 break
         return fallback
 
+    def _is_promising(self, pieces: list[Piece]) -> bool:
+        """The tests that cost little. No tower is looked at twice."""
+        if outline(pieces) in self._tried:
+            return False
+        self._tried.add(outline(pieces))
+        return self._last_step != "pull_brick" or bool(spare_bricks(pieces))
+
     def _is_sound(self, pieces: list[Piece]) -> bool:
         too_sturdy = self._last_step == "slap" and surely_bears(pieces, _FRAIL_DEG)
         if too_sturdy or not surely_bears(pieces, LEAST_MARGIN_DEG):
             return False
         challenge, scene = self._task.challenge, self._scene.with_pieces(pieces)
-        return challenge is None or meets_challenge(scene, challenge.number, engine=self._view.engine).holds
+        return challenge is None or meets_challenge(scene, challenge.number, rehearsed=False).holds
 
     def _worth(self, shapes: Shapes, table: Masks, moved: Floats | float) -> Floats:
         return self._appraiser.worth(shapes, table, _BRICK_COST * moved)
@@ -161,6 +166,18 @@ class _Planner:
                 rest = _with_spot(rest, spots, int(self._rng.choice(likely)))
 
     def _fresh_starts(self) -> Iterator[_Idea]:
+        distinct = {outline(pieces): pieces for pieces in self._guessed_towers()}
+        for count in brick_counts(self._view.bricks):
+            if not (alike := [pieces for pieces in distinct.values() if len(pieces) == count]):
+                continue
+            judges_symmetry = Symmetric() in self._task.conditions
+            shapes = Shapes.joined([shape_of(each, judges_symmetry and is_symmetric(Boxes.of(each))) for each in alike])
+            colors = dict(zip(COLORS, np.hstack([color_masks(each) for each in alike]), strict=True))
+            price = _BRICK_COST * (len(self._tower) + count)
+            worth = self._appraiser.worth_of(Towers(shapes, np.arange(len(alike)), colors), price)
+            yield from (_Idea(float(each), partial(list, pieces)) for each, pieces in zip(worth, alike, strict=True))
+
+    def _guessed_towers(self) -> Iterator[list[Piece]]:
         """Towers from the library for guesses at all the seats' cards; with fewer guessed cards, if those find none."""
         task, found = self._task, 0
         for guess in range(3 * _GUESSES):
@@ -177,10 +194,7 @@ class _Planner:
             candidates = from_library(Task((*task.cards, *guessed), task.deck, task.challenge, task.extras))
             most = _TOWERS_A_GUESS * (4 if self._last_step else 1)
             towers = list(islice(filter(None, islice(candidates, 150)), most))
-            for pieces in towers:
-                shape = shape_of(pieces, task.challenge is not None and is_symmetric(Boxes.of(pieces)))
-                worth = self._worth(shape, color_masks(pieces), len(self._tower) + len(pieces))
-                yield _Idea(float(worth[0, 0]), partial(list, pieces))
+            yield from towers
             if (found := found + bool(towers)) == _GUESSES:
                 return
 

@@ -41,7 +41,7 @@ class Signal:
     """The seats that made that move."""
 
 
-facts_of = lru_cache(1024)(find_facts)  # each plan looks at every tower of the round again
+facts_of = lru_cache(1024)(find_facts)  # every view asks again
 
 
 @dataclass(frozen=True)
