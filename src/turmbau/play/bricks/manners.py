@@ -25,13 +25,14 @@ class Manners:
     @classmethod
     def of(cls, view: BrickView) -> "Manners":
         signals, people = view.signals, {number for number, seat in enumerate(view.seats) if not seat.bot}
-        seen = frozenset(outline(signal.tower) for signal in signals)
-        last = max((number for number, signal in enumerate(signals) if people & set(signal.movers)), default=0)
+        outlines = [outline(signal.tower) for signal in signals]
+        changes = [number for number in range(1, len(signals)) if outlines[number] != outlines[number - 1]]
+        last = max((number for number in changes if people & set(signals[number].movers)), default=0)
         # A brick that was lifted and set down again has left a tower without it in between.
         lifted = last > 1 and len(signals[last - 2].tower) == len(signals[last].tower) > len(signals[last - 1].tower)
-        before, after = outline(signals[max(last - 1 - lifted, 0)].tower), signals[last].tower
+        before, after = outlines[max(last - 1 - lifted, 0)], signals[last].tower
         touched = frozenset(piece.id for piece in after if not outline([piece]) <= before)
-        return cls(seen, before - outline(after), touched)
+        return cls(frozenset(outlines), before - outlines[last], touched)
 
     def allow(self, tower: Sequence[Piece]) -> bool:
         shown = outline(tower)

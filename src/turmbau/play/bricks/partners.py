@@ -26,6 +26,7 @@ _LOOKING_S = 6.0  # for people who show their thumbs by hand
 MOST_TRIES = 6  # for each bot, between two moves of the people
 MOST_INVITED_TRIES = 50  # for all together; then the people must ask again
 _SMALL_TRIES = 12  # of invited partners, before they plan as experts do
+_SMALL_TRIES_AT_A_DEMAND = 3
 _MOVES = {name_of(kind) for kind in (PlaceHeld, Stow, Swap, Undo, Redo, Clear, commands.Waive)}
 _REQUESTS = {name_of(commands.Invite), name_of(commands.Waive)}
 
@@ -125,7 +126,7 @@ class Partners(Bots):
             return None
         builders = self._builders(view)
         unhappy = [seat for seat in builders if not view.seats[seat].thumb and view.unfinished != "bricks"]
-        planner = plan if tries >= _SMALL_TRIES or _needs_foresight(view) else _small_change_or_plan
+        planner = plan if _needs_a_whole_plan(view, tries) else _small_change_or_plan
         return _Turn(self._longest_idle(view, unhappy or builders), max(REPLY_S, self._looking_s(view)), planner)
 
     def _looking_s(self, view: BrickView) -> float:
@@ -149,10 +150,14 @@ class Partners(Bots):
         return max(seats, key=lambda seat: movers.index(seat) if seat in movers else len(movers))
 
 
-def _needs_foresight(view: BrickView) -> bool:
-    """Whether the challenge asks for what single changes seldom come upon."""
-    bare_table = not view.signals[-1].tower
-    return view.limits.bricks_stay or view.limits.last_step is not None or (bare_table and view.demand is not None)
+def _needs_a_whole_plan(view: BrickView, tries: int) -> bool:
+    """Whether single changes have had their chance, or the challenge asks for what they seldom come upon."""
+    if tries >= _SMALL_TRIES or view.limits.bricks_stay or view.limits.last_step:
+        return True
+    if view.demand and not view.signals[-1].tower:
+        return True
+    misses_the_demand = view.demand is not None and not view.demand.holds and view.unfinished != "bricks"
+    return misses_the_demand and tries >= _SMALL_TRIES_AT_A_DEMAND
 
 
 def _small_change_or_plan(view: BrickView, deck: Sequence[Card], seed: int, learns: bool) -> Sequence[Move]:

@@ -1,6 +1,6 @@
 """Which tower a bot proposes next: one that meets its own cards, most likely meets the others', and is near."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -40,6 +40,7 @@ _MOST_LOOKED_AT = 150
 _MOST_EXAMINED = 40
 _MOST_REHEARSALS = 4
 _FRAIL_DEG = 4.0
+_STURDY_DEG = 13.5
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class _Planner:
         ideas.sort(key=lambda idea: -idea.worth)
         towers = (renamed(idea.build(), tower) for idea in ideas[:_MOST_LOOKED_AT])
         rehearsals, fallback = 0, list[Transfer]()
-        for wanted in islice(filter(self._is_promising, towers), _MOST_EXAMINED):
+        for wanted in self._sturdy_first(islice(filter(self._is_promising, towers), _MOST_EXAMINED)):
             if not self._is_sound(wanted) or not (moves := transfers_between(tower, wanted)):
                 continue
             if fixed and any(move.to is None for move in moves):
@@ -97,6 +98,16 @@ class _Planner:
             return False
         self._tried.add(outline(pieces))
         return self._last_step != "pull_brick" or bool(spare_bricks(pieces))
+
+    def _sturdy_first(self, towers: Iterable[list[Piece]]) -> Iterator[list[Piece]]:
+        """Where the paper is to be pulled. There are few rehearsals, and a frail tower would waste one."""
+        frail = []
+        for pieces in towers:
+            if self._last_step == "pull_paper" and not surely_bears(pieces, _STURDY_DEG):
+                frail.append(pieces)
+            else:
+                yield pieces
+        yield from frail
 
     def _is_sound(self, pieces: list[Piece]) -> bool:
         too_sturdy = self._last_step == "slap" and surely_bears(pieces, _FRAIL_DEG)

@@ -191,7 +191,9 @@ class Round:
         tower, team = self.table.last_rest.tower, self._setup.team
         before = self.judgement.cards if self.signals else None
         self.signals.append(Signal(tower, (None,) * len(team), (), tuple(sorted(self._movers))))
-        self._judged, self.pointing, self._movers = {}, None, set()
+        self._judged, self.pointing = {}, None
+        if not self.table.moving:
+            self._movers = set()
         for seat, verdicts in enumerate(self.judgement.cards):
             if self.automatic[seat]:
                 self.show_thumb(seat, all(verdict.holds for verdict in verdicts))
