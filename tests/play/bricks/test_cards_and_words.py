@@ -24,7 +24,6 @@ def test_the_blind_seat_is_told_the_tower_from_the_table_up():
         "1. The blue brick stands upright on the table.",
         "2. The red brick stands upright on the table, apart from the bricks so far.",
         "3. The yellow brick lies flat on the blue one and the red one.",
-        "",
         "It ends with the yellow one, 75 mm up. Bricks on the table: 2 of 3.",
     ]
     with speaking("de"):

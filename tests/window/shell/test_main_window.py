@@ -35,6 +35,7 @@ def test_a_crash_loses_nothing(person, qt):
     person.click(person.window.start_screen.buttons["resume"])
     game = person.window.brick_screen.game
     assert person.window.brick_screen.isVisible() and (game.round.table.scene, game.match) == before
+    assert not person.window.brick_screen.cards.faces[0].picture.pixmap.isNull()
 
     person.window.replay(load_game(game_autosave()))
     person.press("space", "Right")
@@ -225,7 +226,7 @@ def test_a_dice_game_ends_with_its_standings(person):
     view = game.view(None)
     winner, loser = view.seats[view.winner], view.seats[1 - view.winner]
     standings = re.search(rf"1\. {winner.name}\n0\n(\d+)\n(\d+)\n2\. {loser.name}\n{loser.dice}\n", person.reads)
-    assert f"{winner.name} wins!" in person.reads and int(standings[1]) - int(standings[2]) == 10
+    assert f"{winner.name} wins!" in person.reads and int(standings[1]) >= 10 and int(standings[2]) <= view.collapses
     person.press("space", "space")
     person.click_button("Rematch")
     assert not person.question and [seat.name for seat in person.window.dice_screen.view.seats] == ["Ada", "Ben"]

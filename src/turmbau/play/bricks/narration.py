@@ -60,6 +60,8 @@ def match_line(view: "BrickView") -> str:
         return tr("The challenge is mastered!") if view.won else tr("The challenge is lost.")
     if not view.won:
         return tr("The game was not finished. Rounds won: {rounds_won}.", rounds_won=view.rounds_won)
+    if view.rating is None and len(view.attempts) == view.rounds_won:
+        return tr("Three rounds won, each at the first try.")
     if view.rating is None:
         return tr("Three rounds won in {attempts} attempts.", attempts=len(view.attempts))
     rated = marked("{score} points: {title}, rating {rating} of {ratings}.")

@@ -47,7 +47,7 @@ def tower_lines(facts: Description, sizes: Sizes) -> list[str]:
         on_floor=sum(brick.on_floor for brick in bricks),
         count=len(bricks),
     )
-    return [*lines, "", summary, *([] if facts.connected else [tr("They do not form one tower yet.")])]
+    return [*lines, summary, *([] if facts.connected else [tr("They do not form one tower yet.")])]
 
 
 def _bottom_mm(brick: PieceFacts, sizes: Sizes) -> float:

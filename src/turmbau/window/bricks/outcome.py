@@ -15,7 +15,7 @@ _ENDINGS = {
 
 def brick_outcome(view: BrickView) -> Outcome:
     scored = view.mode in ("base", "solo")
-    team = tr("Built by {names}", names=listing([seat.name for seat in view.seats]))
+    team = tr("Played by {names}", names=listing([seat.name for seat in view.seats]))
     if view.rating:
         title, line = tr(RATINGS[view.rating - 1]), _rating_line(view.score, view.rating)
     elif view.challenge and view.result:

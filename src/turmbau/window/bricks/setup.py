@@ -29,6 +29,13 @@ _RULES = marked(
 )
 
 
+def _best_score(mode_and_deck: str, score: int) -> str:
+    mode, _, deck = mode_and_deck.partition(" ")
+    deck = tr(deck.capitalize()) if deck in ("green", "pink") else deck
+    name = tr("solo") if mode == "solo" else tr("base game")
+    return tr("{name}: {score} points", name=f"{name} ({deck})", score=score)
+
+
 class BrickSetupScreen(QWidget):
     started = Signal()
     left = Signal()
@@ -80,9 +87,7 @@ class BrickSetupScreen(QWidget):
             progress = Progress()
             self.record.setText(tr("Your records cannot be shown: {error}", error=error))
         else:
-            best = [
-                tr("{name}: {score} points", name=name, score=score) for name, score in progress.best_scores.items()
-            ]
+            best = [_best_score(key, score) for key, score in progress.best_scores.items()]
             if progress.fewest_intro_attempts:
                 best.append(tr("intro: {count} attempts", count=progress.fewest_intro_attempts))
             if mastered_count := len(progress.mastered):

@@ -8,6 +8,7 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget
 
 from turmbau.cards.meaning import Verdict
+from turmbau.geometry.boxes import Boxes
 from turmbau.play.bricks import BrickView, CardView, Stage, tower_lines
 from turmbau.play.table import TableView
 from turmbau.render.camera import Camera
@@ -41,13 +42,16 @@ def highlighted(view: BrickView, hovered: Verdict | None, pointed: str | None, g
 
 
 def _clearest_view(example: Scene) -> Camera:
-    """The one in which the bricks hide each other least. A card shows only the middle band of its square picture."""
+    """The one in which the bricks hide each other least, and show their long sides."""
+    lengthwise = Boxes.of(example.pieces).axes[:, 2] * max(example.pieces[0].size_mm)
 
-    def least_gap_mm(camera: Camera) -> float:
+    def clarity(camera: Camera) -> float:
         seen = [camera.basis[:2] @ piece.position_mm for piece in example.pieces]
-        return round(min((math.dist(a, b) for a, b in combinations(seen, 2)), default=0))
+        least_gap_mm = min((math.dist(a, b) for a, b in combinations(seen, 2)), default=0)
+        return round(least_gap_mm + float(abs(lengthwise @ camera.basis[0]).mean()))
 
-    camera = max((Camera(heading_deg=heading, pitch_deg=22) for heading in _PICTURE_HEADINGS_DEG), key=least_gap_mm)
+    camera = max((Camera(heading_deg=heading, pitch_deg=22) for heading in _PICTURE_HEADINGS_DEG), key=clarity)
+    # A card shows only the middle band of its square picture.
     return camera.framing(example, 1 / PICTURE_SHAPE, room=1.15, nearest_mm=100).zoomed(PICTURE_SHAPE)
 
 
@@ -68,7 +72,7 @@ class TableArea(QStackedWidget):
 
     def describe(self, view: BrickView) -> None:
         self.setCurrentWidget(self.words)
-        if (words := "\n".join(tower_lines(view.facts, view.sizes))) != self.words.toPlainText():
+        if (words := "\n\n".join(tower_lines(view.facts, view.sizes))) != self.words.toPlainText():
             self.words.setPlainText(words)
 
     def draw(self, view: BrickView, table: TableView, ghosted: Piece | None, overlay: Overlay) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import takewhile
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QWidget
+from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QScrollArea, QWidget
 
 from turmbau.base.language import marked, tr
 from turmbau.play.bricks import ROUNDS, BrickView, Ending, Stage, commands
@@ -26,6 +26,7 @@ class MateWidget(QFrame):
         self.setProperty("role", "seat")
         self.setStyleSheet(f"MateWidget {{ border-left-color: rgb{SEAT_PAINTS[seat]}; }}")
         self.name, self.thumb, self.backs = label(name, "name"), label(role="thumb"), CardBacks()
+        self.name.setMinimumWidth(1)  # a long name must not widen the panel
         self.doing, self.remark = label(role="quiet"), label(role="remark")
         for word in (self.thumb, self.doing, self.remark):
             word.setWordWrap(False)
@@ -43,14 +44,13 @@ class MateWidget(QFrame):
             tr("No!"), partial(self.commanded.emit, commands.SayNo()), tr("Object to the last move"), "small"
         )
         self.waive_button = button(tr("Waive"), lambda: None, tr("Give up one of these cards, unread"), "small")
+        self.waive_button.setMinimumWidth(84)
         self.waive_menu = QMenu(self)
         self.waive_button.setMenu(self.waive_menu)
-        top, middle = row(self.name, self.thumb), row(self.backs, self.doing, self.remark)
+        top, middle = row(self.name, self.thumb), row(self.backs, self.doing, self.remark, self.waive_button)
         for line in (top, middle):
             line.setStretch(0, 1)
-        whole = column(
-            top, middle, row(self.peek_button, self.thumb_button, self.no_button), self.waive_button, margin=5
-        )
+        whole = column(top, middle, row(self.peek_button, self.thumb_button, self.no_button), margin=5)
         whole.setSpacing(2)
         self.setLayout(whole)
         self._backs: tuple[int, ...] = ()
@@ -93,10 +93,14 @@ class TeamPanel(QWidget):
         self.bots_help.setToolTip(tr("For this round, they may use any brick, and work on your cards too"))
         for box in (self.bots_wait, self.bots_help):
             box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setLayout(
-            column(self.standing, self.challenge, self._seats, self.bots_help, self.bots_wait, None, margin=8)
-        )
-        self.setFixedWidth(236)
+        content, scroll = QWidget(), QScrollArea(widgetResizable=True)
+        parts = (self.standing, self.challenge, self._seats, self.bots_help, self.bots_wait)
+        content.setLayout(column(*parts, None, margin=8))
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroll.setWidget(content)
+        self.setLayout(column(scroll))
+        self.setFixedWidth(244)
 
     def seat(self, view: BrickView) -> None:
         for mate in self.mates:
@@ -114,7 +118,7 @@ class TeamPanel(QWidget):
     def show_view(self, view: BrickView, allows: Allows, builder: int | None) -> None:
         self.standing.setText(_standing(view))
         self.bots_wait.setChecked(view.bots_paused)
-        self.bots_wait.setVisible(allows(builder, commands.PauseBots()))
+        self.bots_wait.setVisible(view.stage is Stage.BUILD and allows(builder, commands.PauseBots()))
         self.bots_help.setChecked(view.bots_invited)
         self.bots_help.setVisible(allows(builder, commands.Invite(not view.bots_invited)))
         for index, mate in enumerate(self.mates):

@@ -84,7 +84,7 @@ def _build_advice(view: BrickView, builder: int | None) -> str:
         reason = unfinished_line(view.unfinished, view.bricks)
         if view.bots_wait_for == "move":
             return tr("Your move: {reason}.", reason=reason)
-        return tr("Not finished yet: {reason}.", reason=reason)
+        return tr("Anyone may build on: {reason}.", reason=reason)
     if view.demand and not view.demand.holds:
         return tr("The challenge is not met: {why}.", why=without_ids(view.demand.why))
     return tr("Finish, or build on.")

@@ -10,8 +10,8 @@ def dice_outcome(view: DiceView) -> Outcome:
         seat = view.seats[index]
         place = 1 + sum(other.dice < seat.dice or number == view.winner != index for number, other in seats)
         stacked = sum(isinstance(event, Stacked) and event.seat == index for event in view.events)
-        taken = sum(event.count for event in view.events if isinstance(event, Took) and event.seat == index)
-        return (f"{place}. {seat.name}", str(seat.dice), str(stacked), str(taken))
+        collapses = sum(isinstance(event, Took) and event.seat == index for event in view.events)
+        return (f"{place}. {seat.name}", str(seat.dice), str(stacked), str(collapses))
 
     seats = list(enumerate(view.seats))
     order = sorted(range(len(seats)), key=lambda index: (index != view.winner, view.seats[index].dice))
@@ -25,6 +25,6 @@ def dice_outcome(view: DiceView) -> Outcome:
             height=len(view.tower),
         ),
         view.table.resting.with_pieces(view.tower),
-        [(tr("Player"), tr("Dice left"), tr("Stacked"), tr("Felled")), *map(line, order)],
+        [(tr("Player"), tr("Dice left"), tr("Stacked"), tr("Collapses")), *map(line, order)],
         bold_row=1,
     )

@@ -130,7 +130,7 @@ class ReplayBar(QWidget):
         self.caption.setMinimumWidth(1)  # a long caption must not widen the window
         self.play_button = button("", self.played.emit, tr("Space; the arrows step"))
         self.play_button.setFixedWidth(96)
-        self.close_button = button(f"{tr('Close view')} (C)", self.view_switched.emit, tr("Where it first gave way"))
+        self.close_button = button(f"{tr('Close-up')} (C)", self.view_switched.emit, tr("Where it first gave way"))
         self.close_button.setCheckable(True)
         self.close_button.setChecked(True)
         self.slider.valueChanged.connect(self.sought)

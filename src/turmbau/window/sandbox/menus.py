@@ -4,12 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer
-from PySide6.QtGui import QImageWriter, QKeySequence
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFileDialog, QMenu, QMenuBar, QMessageBox
 
 from turmbau.base.errors import IllegalMove, TurmbauError
-from turmbau.base.files import write_atomically
 from turmbau.base.language import tr
 from turmbau.geometry.loading import load_scene
 from turmbau.play.building import Redo, Undo
@@ -19,7 +17,7 @@ from turmbau.scene.model import Scene
 from turmbau.scene.samples import EXAMPLES
 from turmbau.window.sandbox.document import Document
 from turmbau.window.sandbox.screen import SandboxScreen
-from turmbau.window.widgets.basics import ask_where_to_save, show_error
+from turmbau.window.widgets.basics import ask_where_to_save, save_png, show_error
 
 
 class SandboxMenus:
@@ -86,9 +84,7 @@ class SandboxMenus:
 
     def _photograph(self) -> None:
         if file := ask_where_to_save(self._screen, tr("Save a screenshot"), "png"):
-            data = QBuffer()
-            QImageWriter(data, b"png").write(self._screen.viewport.grabFramebuffer())
-            write_atomically(file, bytes(data.data().data()))
+            save_png(self._screen.viewport.grabFramebuffer(), file)
 
     def _export(self) -> None:
         if file := ask_where_to_save(self._screen, tr("Export a model"), "glb", "gltf"):

@@ -85,10 +85,10 @@ class DeckEditor(QDialog):
             self._add(Card("", ""))
 
     def _may_discard(self) -> bool:
-        answer = self.deck == self._saved or QMessageBox.question(
-            self, "turmbau", tr("Discard the changes to this deck?")
-        )
-        return answer is True or answer == QMessageBox.StandardButton.Yes
+        if self.deck == self._saved:
+            return True
+        choices, question = QMessageBox.StandardButton, tr("Discard the changes to this deck?")
+        return QMessageBox.question(self, "turmbau", question, choices.Yes | choices.No, choices.No) == choices.Yes
 
     def reject(self) -> None:
         if self._may_discard():

@@ -212,6 +212,7 @@ class MainWindow(QMainWindow):
             view = screen.view
             self.result_screen.show_outcome(dice_outcome(view) if isinstance(view, DiceView) else brick_outcome(view))
             self.go_to(self.result_screen)
+            self._try(self._stop_welcoming)
 
     def _break_off(self, error: TurmbauError) -> None:
         """The game is stuck in the middle of a move, but its autosave is not."""
@@ -239,6 +240,9 @@ class MainWindow(QMainWindow):
 
     def _learn(self, lesson: Sequence[Chapter[Any]]) -> None:
         self.lesson.begin(lesson)
+        self._stop_welcoming()
+
+    def _stop_welcoming(self) -> None:
         if not self.shared.settings.guide_seen:
             self.shared.settings = msgspec.structs.replace(self.shared.settings, guide_seen=True)
             save_settings(self.shared.settings)

@@ -1,5 +1,6 @@
 """A saved game, move by move."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -14,6 +15,8 @@ from turmbau.window.widgets.basics import button, column, label, row
 from turmbau.window.widgets.building_controls import POINTED_AT
 from turmbau.window.widgets.keys import bind_keys
 from turmbau.window.widgets.viewport import Viewport
+
+_MOVED_MM = 3
 
 
 class ReplayScreen(QWidget):
@@ -61,6 +64,10 @@ class ReplayScreen(QWidget):
     def _show(self) -> None:
         move = self.moves[self.slider.value()]
         self.told.setText(f"{self.slider.value() + 1}/{len(self.moves)}  {without_ids(move.told)}")
-        before = self.moves[max(self.slider.value() - 1, 0)].scene.pieces
-        moved = {piece.id: POINTED_AT for piece in move.scene.pieces if piece not in before and piece.id in move.told}
+        before = {piece.id: piece.position_mm for piece in self.moves[max(self.slider.value() - 1, 0)].scene.pieces}
+        moved = {
+            piece.id: POINTED_AT
+            for piece in move.scene.pieces
+            if piece.id not in before or math.dist(piece.position_mm, before[piece.id]) > _MOVED_MM
+        }
         self.viewport.display(move.scene, Overlay(glows=moved))

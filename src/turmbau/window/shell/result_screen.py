@@ -1,16 +1,15 @@
 """The end of a game: its tower, the score sheet or the standings, and what to do next."""
 
-from PySide6.QtCore import QBuffer, Qt, Signal
-from PySide6.QtGui import QImageWriter, QShowEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QWidget
 
 from turmbau.base.errors import TurmbauError
-from turmbau.base.files import write_atomically
 from turmbau.base.language import tr
 from turmbau.render.camera import Camera
 from turmbau.render.renderer import Overlay
 from turmbau.scene.model import Scene
-from turmbau.window.widgets.basics import ask_where_to_save, button, column, label, row, show_error
+from turmbau.window.widgets.basics import ask_where_to_save, button, column, label, row, save_png, show_error
 from turmbau.window.widgets.keys import bind_keys
 from turmbau.window.widgets.outcome import Outcome
 from turmbau.window.widgets.viewport import Viewport
@@ -32,7 +31,9 @@ class ResultScreen(QWidget):
         self._sheet.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         words = QWidget()
         words.setFixedWidth(440)
-        words.setLayout(column(self.game, self.title, self.stars, self.line, self._sheet, self.note, margin=24))
+        lines = column(self.game, self.title, self.stars, self.line, self._sheet, self.note, margin=24)
+        lines.setSpacing(14)
+        words.setLayout(lines)
         self._picture = QWidget(autoFillBackground=True)
         self._picture.setLayout(row(self.viewport, words))
         self.again_button = button(tr("Rematch"), self.again.emit, tr("The same seats and rules"), "large")
@@ -68,10 +69,8 @@ class ResultScreen(QWidget):
     def _save_picture(self) -> None:
         if not (file := ask_where_to_save(self, tr("Save a picture"), "png")):
             return
-        data = QBuffer()
-        QImageWriter(data, b"png").write(self._picture.grab().toImage())
         try:
-            write_atomically(file, bytes(data.data().data()))
+            save_png(self._picture.grab().toImage(), file)
         except TurmbauError as error:
             show_error(self, error)
         else:

@@ -48,7 +48,7 @@ class StartScreen(QWidget):
                 ("settings", tr("Settings"), ""),
             )
         }
-        self._welcome = label(tr("New here? A lesson takes about five minutes."), "heading")
+        self._welcome = label(tr("New here? A lesson takes a few minutes."), "heading")
         credit = tr(
             "turmbau is unofficial. Würfelturm was invented by Georg Rönnau. "
             "TowerBrix was invented by Simon Thomas and is published by Kosmos."

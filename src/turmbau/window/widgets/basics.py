@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QBuffer, Qt
+from PySide6.QtGui import QImage, QImageWriter
 from PySide6.QtWidgets import (
     QApplication,
     QFileDialog,
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from turmbau.base.files import write_atomically
 from turmbau.window.widgets.keys import is_typing
 
 
@@ -96,3 +98,9 @@ def ask_where_to_save(parent: QWidget, title: str, *suffixes: str) -> Path | Non
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffixes[0])
     return Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+
+
+def save_png(image: QImage, file: Path) -> None:
+    data = QBuffer()
+    QImageWriter(data, b"png").write(image)
+    write_atomically(file, bytes(data.data().data()))
