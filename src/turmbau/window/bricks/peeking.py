@@ -16,6 +16,7 @@ class Peeking(QObject):
         super().__init__(parent)
         self.people: Sequence[int] = ()
         self._seat: int | None = None
+        self._scan_code = -1
         self._letting_go = QTimer(self, singleShot=True, interval=_REPEAT_GAP_MS)
         self._letting_go.timeout.connect(self.stop)
 
@@ -37,9 +38,11 @@ class Peeking(QObject):
 
     def press(self, event: QKeyEvent) -> None:
         if (seat := event.key() - Qt.Key.Key_1) in self.people:
+            self._scan_code = event.nativeScanCode()
             self.peek(seat)
 
     def release(self, event: QKeyEvent) -> None:
         # Shift may have come in between, and then the key has another name.
-        if not event.isAutoRepeat() and event.key() - Qt.Key.Key_1 not in set(self.people) - {self._seat}:
+        same_key = event.key() - Qt.Key.Key_1 == self._seat or event.nativeScanCode() == self._scan_code
+        if same_key and not event.isAutoRepeat():
             self._letting_go.start()

@@ -177,7 +177,10 @@ class BrickScreen(GameScreen):
         elif pose := self._hinted_pose:
             self._submit(PlaceHeld(pose.position_mm, pose.rotation))
         elif self._hand.held:
-            self._submit(Stow()) if hit and self.view.supply_area.covers(hit.point_mm) else self.controls.put_down()
+            ghost = self.controls.ghost()
+            self._submit(Stow()) if ghost and self.view.supply_area.covers(
+                ghost.position_mm
+            ) else self.controls.put_down()
         elif hit and hit.piece:
             self._submit(Take(hit.piece.id))
 

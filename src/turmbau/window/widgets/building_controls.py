@@ -135,7 +135,7 @@ class BuildingControls:
         elif first != hit.piece.id:
             self._marked = hit.piece.id
 
-    def _ghost(self) -> Piece | None:
+    def ghost(self) -> Piece | None:
         held, steadied, view = self._hand.held, tuple(filter(None, [self._hand.steadied])), self._view
         if not (held and (ray := view.ray)):
             return None
@@ -150,7 +150,7 @@ class BuildingControls:
 
     def _take_aim(self) -> Vector | None:
         """The arrows go on from the ghost, as it has snapped and turned."""
-        if self._leaning or not (ghost := self._ghost()):
+        if self._leaning or not (ghost := self.ghost()):
             return None
         if self._hand.held and ghost.rotation != self._hand.held.rotation:
             self._change(lambda _: ghost)
@@ -159,7 +159,7 @@ class BuildingControls:
     def _at_pointer(self, steadying: bool = False) -> None:
         if not self._hand.held:
             raise IllegalMove(tr("take a piece into the hand first"))
-        if ghost := self._ghost():
+        if ghost := self.ghost():
             self._submit((Steady if steadying or self._steadying else PlaceHeld)(ghost.position_mm, ghost.rotation))
             self._leaning = self._steadying = False
         elif self._leaning:
@@ -188,7 +188,7 @@ class BuildingControls:
             )
         if self._leaning:
             advice = tr("Point at the side to lean it on, and click · K: stop leaning")
-        if ghost := self._ghost():
+        if ghost := self.ghost():
             added = (*filter(None, [hand.steadied]), ghost)
             if warns and self._warned[0] != (asked := (scene, added)):
                 self._warned = (asked, would_fall(scene, added))
