@@ -42,8 +42,8 @@ def test_a_player_who_takes_the_natural_moves_plays_as_a_bot_does():
     assert bots.over and people.view(0)["events"] == bots.view(0)["events"]
 
 
-def test_the_natural_moves_win_a_challenge_beside_bots():
-    game = new_game("bricks", players=["Ada"], bots=2, seed=2, challenge=1)
+def test_the_natural_moves_win_a_challenge_beside_experts():
+    game = new_game("bricks", players=["Ada"], bots=2, seed=2, challenge=1, bot_level="expert")
     done = first_moves_to_the_end(game, lambda _: 0)
     assert done[0]["do"] == "deal" and game.view(0)["won"]
 
@@ -129,6 +129,7 @@ def test_a_refusal_names_its_cause(seat, command, error, told):
         ("dice", {"language": "fr"}, "unknown language"),
         ("dice", {"seed": "x"}, "seed: expected a number"),
         ("bricks", {"challenge": 99}, "no challenge 99"),
+        ("bricks", {"bot_level": "export"}, "did you mean 'expert'"),
         ("bricks", {"deck": 3}, "a deck is"),
         ("bricks", {"engine": "ode"}, "unknown engine"),
     ],

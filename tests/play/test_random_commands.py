@@ -100,7 +100,7 @@ def test_towerbrix_refuses_cleanly_and_keeps_its_secrets(options, number, monkey
     monkeypatch.setattr(dealer, "solve_repeatably", lambda cards, *_, **__: solve(cards))
     monkeypatch.setattr("turmbau.play.bricks.game.hint", lambda scene, cards, **_: hint(scene, cards, seconds=0.1))
     rng, solo = random.Random(f"{options} {number}"), options.get("mode") == "solo"
-    players, bots = (["Ada"], 0) if solo else (["Ada", "Ben", "Cem"], int(rng.random() < 0.25))
+    players, bots = (["Ada"], 0) if solo else (["Ada", "Ben", "Cem"], int(rng.random() < 0.4))
     game = new_game(
         "bricks",
         players,
@@ -109,6 +109,7 @@ def test_towerbrix_refuses_cleanly_and_keeps_its_secrets(options, number, monkey
         deck=DECK,
         filtered=False,
         automatic_thumbs=rng.random() < 0.7,
+        bot_level=rng.choice(["partner", "partner", "expert"]),
         **options,
     )
     core, seats = game._core, [None, *range(len(players) + bots)]
@@ -128,6 +129,9 @@ def test_towerbrix_refuses_cleanly_and_keeps_its_secrets(options, number, monkey
             for piece in (*core.round.table.scene.pieces, *core.round.builder.in_hands, *core.round.builder.supply)
         ]
         assert len(bricks) == len(set(bricks)) == 8
+        assert len({core.view(seat).bots_wait_for for seat in seats}) == 1
+        for signal in core.round.signals:
+            assert not any(core.setup.team[seat].bot and seat in signal.movers for seat in signal.noes)
 
     play_at_random(game, seats, rng, 110, check_views)
 

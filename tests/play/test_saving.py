@@ -128,14 +128,14 @@ def test_killing_the_process_while_it_saves_loses_at_most_the_last_move(saves, t
     assert len(load_game(tmp_path / "game.json").moves) in (finished, finished + 1)
 
 
-@pytest.mark.parametrize("version", [1, 2, 3])
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
 def test_a_stored_dice_game_plays_to_its_end(version):
     game = resume(STORED / f"dice-game-{version}.json", AtOnce()).game
     game.advance()
     assert game.over and game.view(None).seats[game.view(None).winner].dice == 0
 
 
-@pytest.mark.parametrize("version", [1, 2, 3])
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
 def test_a_stored_brick_game_plays_to_its_end(version, tmp_path):
     recorder = resume(STORED / f"brick-game-{version}.json", AtOnce())
     game = recorder.game
@@ -151,6 +151,29 @@ def test_a_stored_brick_game_plays_to_its_end(version, tmp_path):
         game.submit(1, commands.Deal(2, 0) if game.stage is Stage.CHOOSE else game.legal(1)[0])
         game.advance()
     assert recorder.follow() and reopened(recorder, tmp_path).game.view(0).won
+
+
+def test_the_bots_level_their_shares_and_an_invitation_are_saved(tmp_path):
+    recorder = resume(STORED / "brick-game-4.json", AtOnce())
+    assert recorder.follow()
+    view = reopened(recorder, tmp_path).game.view(0)
+    assert (view.bot_level, view.bots_invited, [seat.brought for seat in view.seats]) == ("partner", True, [1, 0, 1])
+    assert view == recorder.game.view(0)
+
+
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_an_older_brick_game_goes_on_with_experts(version, tmp_path):
+    recorder = resume(STORED / f"brick-game-{version}.json", AtOnce())
+    assert recorder.follow() and reopened(recorder, tmp_path).game.view(0).bot_level == "expert"
+
+
+@pytest.mark.parametrize("change", [{"bot_level": "genius"}, {"brought_by": {"red-1": 7}}, {"unread": [2]}])
+def test_a_damaged_brick_save_is_refused_with_its_key(change, tmp_path):
+    record = json.loads((STORED / "brick-game-4.json").read_text())
+    record["game"] |= change
+    (tmp_path / "bad.json").write_text(json.dumps(record))
+    with pytest.raises(InputError, match=next(iter(change))):
+        resume(tmp_path / "bad.json", AtOnce())
 
 
 def test_a_resumed_game_does_not_show_the_solution_again(tmp_path):

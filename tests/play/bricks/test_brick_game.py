@@ -393,6 +393,7 @@ def test_the_headless_command(turmbau_command):
     done = turmbau_command("play", "bricks", "--bots", 3, "--headless", "--challenge", 6, "--seed", 1, "--json")
     record = json.loads(done.stdout)
     assert (done.returncode, record["won"], record["score"], record["rounds"]) == (0, True, 0, 1)
+    assert "expert, partner" in turmbau_command("play", "bricks", "--headless", "--bot-level", "boss").stderr
     assert "1 to 14" in turmbau_command("play", "bricks", "--headless", "--challenge", 15).stderr
 
 

@@ -1,5 +1,6 @@
 """When partner bots act: turn about with the people, one change at a time. `changes.py` finds the change."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from turmbau.play.bricks.transfers import Move
 from turmbau.play.bricks.views import Awaited, BrickView
 from turmbau.play.building import Clear, PlaceHeld, Redo, Stow, Swap, Undo
 from turmbau.play.messages import Command, name_of
+from turmbau.scene.pieces import Piece
 from turmbau.solver.colouring import brick_counts
 
 REPLY_S = 1.5  # after a person's move, or between the moves of invited partners
@@ -24,6 +26,7 @@ SHORT_PAUSE_S = 5.0  # before a further move, if the people have nothing to do
 LONG_PAUSE_S = 12.0  # ...and if they have bricks to place or cards to mend
 _LOOKING_S = 6.0  # for people who show their thumbs by hand
 MOST_TRIES = 6  # for each bot, between two moves of the people
+_MOST_BLANKS = 3  # for each bot at one complete tower: a search samples places, so another may find more
 MOST_INVITED_TRIES = 50  # for all together; then the people must ask again
 _SMALL_TRIES = 12  # of invited partners, before they plan as experts do
 _SMALL_TRIES_AT_A_DEMAND = 3
@@ -53,8 +56,8 @@ class Partners(Bots):
     ) -> None:
         super().__init__(view, submit, worker, setup)
         self._automatic_thumbs = setup.automatic_thumbs
-        self._at_a_loss: dict[int, int] = {}
-        """For a seat that found no change: the number of events by then."""
+        self._blanks: tuple[tuple[Piece, ...], Counter[int]] = ((), Counter())
+        """How often each seat has looked at that tower, and found no change."""
 
     def awaited(self, view: BrickView) -> Awaited | None:
         if view.stage is not Stage.BUILD or self._carrier or self._thought or self._would_act(view):
@@ -74,8 +77,11 @@ class Partners(Bots):
         if moves or self._have_free_rein(view):
             super()._begin(seat, moves, view)
         else:
-            # The table has been still all along, so the next bot need not wait again.
-            self._at_a_loss[seat], self._idle_s = len(view.events), LONG_PAUSE_S
+            self._blanks = (view.signals[-1].tower, self._blanks_drawn(view) + Counter([seat]))
+
+    def _blanks_drawn(self, view: BrickView) -> Counter[int]:
+        tower, blanks = self._blanks
+        return blanks if tower is view.signals[-1].tower else Counter()
 
     def _have_free_rein(self, view: BrickView) -> bool:
         return view.bots_invited or self._people_are_blind(view)
@@ -94,25 +100,24 @@ class Partners(Bots):
     def _own_turn(self, view: BrickView) -> _Turn | None:
         if view.unfinished is None or not self._peoples_bricks(view):
             return None
-        movers, complete = self._movers_since(view, _MOVES), view.unfinished != "bricks"
-        willing = [seat for seat in self._builders(view) if self._wants_a_turn(view, seat, movers.count(seat))]
+        movers, blanks = self._movers_since(view, _MOVES), self._blanks_drawn(view)
+        willing = [
+            seat for seat in self._builders(view) if self._is_willing(view, seat, movers.count(seat), blanks[seat])
+        ]
         if not willing:
             return None
-        seat = self._longest_idle(view, willing)
-        people_are_done = complete and all(each.thumb for each in view.seats if not each.bot)
-        pause_s = REPLY_S if not movers else SHORT_PAUSE_S if people_are_done else LONG_PAUSE_S
+        fewest = min(blanks[seat] for seat in willing)
+        seat = self._longest_idle(view, [seat for seat in willing if blanks[seat] == fewest])
+        people_are_done = view.unfinished != "bricks" and all(each.thumb for each in view.seats if not each.bot)
+        pause_s = (SHORT_PAUSE_S if people_are_done else LONG_PAUSE_S) if movers or fewest else REPLY_S
         return _Turn(seat, max(pause_s, self._looking_s(view)), partial(plan_change, leeway=self._leeway(view, seat)))
 
-    def _wants_a_turn(self, view: BrickView, seat: int, tries: int) -> bool:
-        if seat in self._at_a_loss and not any(
-            isinstance(event, Did) and event.do in _MOVES for event in view.events[self._at_a_loss[seat] :]
-        ):
-            return False
-        complete, may_add = view.unfinished != "bricks", self._leeway(view, seat).may_add
-        if may_add and not complete:
-            return True
-        may_mend = tries < (MOST_TRIES if complete else 1) and (may_add or not view.limits.bricks_stay)
-        return may_mend and not view.seats[seat].thumb
+    def _is_willing(self, view: BrickView, seat: int, tries: int, blanks: int) -> bool:
+        may_add = self._leeway(view, seat).may_add
+        would_mend = not view.seats[seat].thumb and (may_add or not view.limits.bricks_stay)
+        if view.unfinished == "bricks":
+            return not blanks and (may_add or (would_mend and not tries))
+        return would_mend and tries < MOST_TRIES and blanks < _MOST_BLANKS
 
     def _leeway(self, view: BrickView, seat: int) -> Leeway:
         """A bot never gets ahead of the people; nor does it finish a tower that they have barely begun."""
