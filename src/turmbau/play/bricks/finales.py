@@ -20,6 +20,7 @@ from turmbau.rules.bricks import Ending
 from turmbau.scene.actions import PullPaper, Shift, Slap
 from turmbau.scene.model import Scene
 from turmbau.scene.rotations import heading, vector
+from turmbau.solver.building import spare_bricks
 
 HARDEST_SLAP_MM = 3.0  # a sturdy tower survives this
 FASTEST_PULL_MM_S = 3000.0
@@ -81,9 +82,12 @@ def judge_finale(finale: Finale, before: Scene, after: Scene) -> Result:
 
 
 def choices(step: challenges.LastStep, scene: Scene) -> list[LastStep]:
-    """Some may be refused."""
+    """The likeliest first. Some may be refused."""
     if step == "pull_brick":
-        return [PullBrick(piece.id, heading_deg=270) for piece in scene.tower]
+        spare = spare_bricks(scene.tower)
+        return [
+            PullBrick(piece.id, heading_deg=270) for piece in sorted(scene.tower, key=lambda each: each not in spare)
+        ]
     return [(SlapTable if step == "slap" else PullOutPaper)(heading_deg=heading_deg) for heading_deg in (0, 90)]
 
 

@@ -18,7 +18,6 @@ from turmbau.play.bricks.transfers import Move
 from turmbau.play.bricks.views import Awaited, BrickView
 from turmbau.play.building import Clear, PlaceHeld, Redo, Stow, Swap, Undo
 from turmbau.play.messages import Command, name_of
-from turmbau.scene.pieces import Piece
 from turmbau.solver.colouring import brick_counts
 
 REPLY_S = 1.5  # after a person's move, or between the moves of invited partners
@@ -26,7 +25,7 @@ SHORT_PAUSE_S = 5.0  # before a further move, if the people have nothing to do
 LONG_PAUSE_S = 12.0  # ...and if they have bricks to place or cards to mend
 _LOOKING_S = 6.0  # for people who show their thumbs by hand
 MOST_TRIES = 6  # for each bot, between two moves of the people
-_MOST_BLANKS = 3  # for each bot at one complete tower: a search samples places, so another may find more
+_MOST_BLANKS = 3  # for each bot at one tower: a search samples places, so another may find more
 MOST_INVITED_TRIES = 50  # for all together; then the people must ask again
 _SMALL_TRIES = 12  # of invited partners, before they plan as experts do
 _SMALL_TRIES_AT_A_DEMAND = 3
@@ -56,8 +55,8 @@ class Partners(Bots):
     ) -> None:
         super().__init__(view, submit, worker, setup)
         self._automatic_thumbs = setup.automatic_thumbs
-        self._blanks: tuple[tuple[Piece, ...], Counter[int]] = ((), Counter())
-        """How often each seat has looked at that tower, and found no change."""
+        self._blanks: tuple[int, Counter[int]] = (0, Counter())
+        """How often each seat has looked for a move in vain, and the number of events by then."""
 
     def awaited(self, view: BrickView) -> Awaited | None:
         if view.stage is not Stage.BUILD or self._carrier or self._thought or self._would_act(view):
@@ -74,14 +73,15 @@ class Partners(Bots):
             self._plan(turn.seat, turn.planner)
 
     def _begin(self, seat: int, moves: Sequence[Move], view: BrickView) -> None:
-        if moves or self._have_free_rein(view):
+        if moves:
             super()._begin(seat, moves, view)
         else:
-            self._blanks = (view.signals[-1].tower, self._blanks_drawn(view) + Counter([seat]))
+            self._blanks = (len(view.events), self._blanks_drawn(view) + Counter([seat]))
 
     def _blanks_drawn(self, view: BrickView) -> Counter[int]:
-        tower, blanks = self._blanks
-        return blanks if tower is view.signals[-1].tower else Counter()
+        """They count until something happens."""
+        events, blanks = self._blanks
+        return blanks if events == len(view.events) else Counter()
 
     def _have_free_rein(self, view: BrickView) -> bool:
         return view.bots_invited or self._people_are_blind(view)
@@ -129,7 +129,9 @@ class Partners(Bots):
         tries = len(self._movers_since(view, _REQUESTS))
         if is_finished(view) or tries >= MOST_INVITED_TRIES or (view.limits.bricks_stay and not view.supply):
             return None
-        builders = self._builders(view)
+        blanks = self._blanks_drawn(view)
+        if not (builders := [seat for seat in self._builders(view) if blanks[seat] < _MOST_BLANKS]):
+            return None
         unhappy = [seat for seat in builders if not view.seats[seat].thumb and view.unfinished != "bricks"]
         planner = plan if _needs_a_whole_plan(view, tries) else _small_change_or_plan
         return _Turn(self._longest_idle(view, unhappy or builders), max(REPLY_S, self._looking_s(view)), planner)

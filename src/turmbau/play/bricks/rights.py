@@ -95,16 +95,16 @@ def _natural_moves(game: "BrickGame", seat: int) -> Iterator[Command]:
         poses = [builder.posed(seat, building.Posing(None, pose)) for pose in (LYING, LYING_ACROSS, UPRIGHT)]
         for kind in (building.PlaceHeld, building.Steady):
             yield from (kind(pose.position_mm, pose.rotation) for pose in poses)
+    # The blind seat is not told whether its cards hold, and so the order must not tell it either.
+    content = round.is_blind(seat) or all(verdict.holds for verdict in judgement.cards[seat])
+    if judgement.brick_rule.holds and content != round.thumbs[seat]:
+        yield commands.Thumb(content)
     if not judgement.demand or judgement.demand.holds:
         yield commands.Finish()
     if round.invited and game.bots.active and not judgement.brick_rule.holds:
         yield Wait()
     if not judgement.brick_rule.holds:
         yield from (building.Take(piece.id) for piece in builder.supply)
-    # The blind seat is not told whether its cards hold, and so the order must not tell it either.
-    content = round.is_blind(seat) or all(verdict.holds for verdict in judgement.cards[seat])
-    if judgement.brick_rule.holds and content != round.thumbs[seat]:
-        yield commands.Thumb(content)
     others_owe_a_thumb = any(
         not up and not round.automatic[other] for other, up in enumerate(round.thumbs) if other != seat
     )

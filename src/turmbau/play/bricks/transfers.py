@@ -10,11 +10,12 @@ import msgspec
 from turmbau.base.tolerances import LEAST_BUILDING_MARGIN_DEG, SAME_POSE_DEG, TOUCH_MM
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.placing import is_clear, lowered
-from turmbau.physics.statics import surely_bears
+from turmbau.physics.statics import static_verdict, surely_bears
 from turmbau.physics.ticks import TICK_S
 from turmbau.play.bricks.supply import full_supply
 from turmbau.play.bricks.views import BrickView
 from turmbau.play.building import Building, Hold, PlaceHeld, Steady, Stow, Swap, Take
+from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import degrees_between
 from turmbau.solver.building import building_order, loose_bricks
@@ -82,16 +83,24 @@ def transfers_between(tower: Sequence[Piece], wanted: Sequence[Piece]) -> list[T
 
 
 def _next_to_lift(left: list[Piece], wrong: list[Piece]) -> Piece:
-    """A loose brick that is wrong; or else the loose one that is most nearly above a wrong one."""
+    """A loose brick that is wrong; or else the loose one that is most nearly above a wrong one.
+
+    A counterweight waits until the rest stands without it.
+    """
     loose, buried = loose_bricks(left) or left, wrong or left
     tops = dict(zip(left, Boxes.of(left).tops, strict=True))
-    return min(
+    in_order = sorted(
         loose,
         key=lambda piece: (
             piece not in wrong,
             min(math.dist(piece.position_mm[:2], other.position_mm[:2]) for other in buried) - tops[piece],
         ),
     )
+
+    def can_go(piece: Piece) -> bool:
+        return static_verdict(Scene(tuple(other for other in left if other is not piece))) is not False
+
+    return next(filter(can_go, in_order), in_order[0]) if in_order[1:] else in_order[0]
 
 
 class Carrier:
