@@ -63,7 +63,7 @@ class Partners(Bots):
             return None
         if not all(seat.ready for seat in view.seats):
             return "reading"
-        return "move" if self._have_free_rein(view) or self._peoples_bricks(view) else "start"
+        return "move" if self._have_free_rein(view) or self._people_have_begun(view) else "start"
 
     def _would_act(self, view: BrickView) -> bool:
         return self._next_turn(view) is not None
@@ -89,6 +89,11 @@ class Partners(Bots):
     def _people_are_blind(self, view: BrickView) -> bool:
         return all(seat.bot or seat.blind for seat in view.seats)
 
+    def _people_have_begun(self, view: BrickView) -> bool:
+        """Clearing the table is a new beginning."""
+        movers = (seat for signal in view.signals for seat in signal.movers)
+        return bool(view.signals[-1].tower) and any(not view.seats[seat].bot for seat in movers)
+
     def _peoples_bricks(self, view: BrickView) -> int:
         return sum(seat.brought for seat in view.seats if not seat.bot)
 
@@ -98,7 +103,7 @@ class Partners(Bots):
         return self._invited_turn(view) if self._have_free_rein(view) else self._own_turn(view)
 
     def _own_turn(self, view: BrickView) -> _Turn | None:
-        if view.unfinished is None or not self._peoples_bricks(view):
+        if view.unfinished is None or not self._people_have_begun(view):
             return None
         movers, blanks = self._movers_since(view, _MOVES), self._blanks_drawn(view)
         willing = [

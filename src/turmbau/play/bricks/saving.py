@@ -129,7 +129,8 @@ def _require_consistent(saved: SavedBricks, scene: Scene, deck: Deck, stage: Sta
         brought_by=set(saved.brought_by.values()) <= {SOLVER, *seats},
         judged=saved.judged == 0 or (saved.judged > 0 and stage not in (Stage.CHOOSE, Stage.BUILD)),
         elapsed_s=saved.elapsed_s >= 0,
-        signals=bool(saved.signals) and all(len(each.thumbs) == len(seats) for each in saved.signals),
+        signals=bool(saved.signals)
+        and all(len(each.thumbs) == len(seats) and set(each.movers) <= {SOLVER, *seats} for each in saved.signals),
         scene=all((piece.id, piece.kind, piece.color, piece.supply) in bricks for tower in towers for piece in tower),
     )
 

@@ -9,7 +9,7 @@ import msgspec
 
 from turmbau.base.tolerances import LEAST_BUILDING_MARGIN_DEG, SAME_POSE_DEG, TOUCH_MM
 from turmbau.geometry.boxes import Boxes
-from turmbau.geometry.placing import is_clear, lowered
+from turmbau.geometry.placing import free_ways, is_clear, lowered
 from turmbau.physics.statics import static_verdict, surely_bears
 from turmbau.physics.ticks import TICK_S
 from turmbau.play.bricks.supply import full_supply
@@ -87,20 +87,22 @@ def _next_to_lift(left: list[Piece], wrong: list[Piece]) -> Piece:
 
     A counterweight waits until the rest stands without it.
     """
-    loose, buried = loose_bricks(left) or left, wrong or left
+    loose, buried = loose_bricks(left), wrong or left
     tops = dict(zip(left, Boxes.of(left).tops, strict=True))
     in_order = sorted(
-        loose,
+        left,
         key=lambda piece: (
+            piece not in loose,
             piece not in wrong,
             min(math.dist(piece.position_mm[:2], other.position_mm[:2]) for other in buried) - tops[piece],
         ),
     )
 
     def can_go(piece: Piece) -> bool:
-        return static_verdict(Scene(tuple(other for other in left if other is not piece))) is not False
+        rest = tuple(other for other in left if other is not piece)
+        return not rest or ((piece in loose or bool(free_ways(piece, rest))) and static_verdict(Scene(rest)) is True)
 
-    return next(filter(can_go, in_order), in_order[0]) if in_order[1:] else in_order[0]
+    return next(filter(can_go, in_order), in_order[0])
 
 
 class Carrier:
