@@ -171,7 +171,7 @@ def use(name, path):
 def test_a_damaged_file_works_or_is_refused_with_its_name(name, tmp_path):
     rng, path, refused = random.Random(name), tmp_path / "fuzzed.json", 0
     for number in range(100 * EFFORT):
-        record = stored(name, 3 if name.endswith("game") and number % 2 else 1)
+        record = stored(name, 4 if name.endswith("game") and number % 2 else 1)
         # A key is drawn first, or nearly all the damage would go to the many coordinates.
         by_key = {}
         for owner, key in places(record):

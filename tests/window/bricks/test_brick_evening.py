@@ -13,7 +13,9 @@ from turmbau.play.bricks import BrickSetup, Stage
 from turmbau.play.bricks.progress import load_progress
 from turmbau.play.building import PlaceHeld, Take
 from turmbau.play.core import Seat
+from turmbau.render.looks import SEAT_PAINTS
 from turmbau.scene.rotations import LYING, LYING_ACROSS
+from turmbau.window.bricks.table_area import highlighted
 
 ADA, BEN = Seat("Ada"), Seat("Ben")
 ID = re.compile(r"\b(yellow|purple|red|blue|grey)-\d|\b[ABGPT]\d+\b")
@@ -153,3 +155,14 @@ def test_a_hints_ghost_stays_while_its_brick_is_carried_and_takes_the_brick(pers
     person.click_at(screen, ghost.position_mm)
     person.until(lambda: screen.view.seats[0].thumb)
     assert screen.hint_ghost.piece is None
+
+
+def test_a_partner_waits_for_the_first_brick_and_its_answer_is_lit(person):
+    screen, game = person.start_bricks(BrickSetup([ADA, Seat("Bot 1", True)], "base", EASY, filtered=False, seed=1))
+    assert not game.busy and screen.footer.advice.text().startswith("You begin.")
+    build(person, screen, BLOCK[:1])
+    person.until(lambda: screen.footer.advice.text().startswith("Your move"))
+    _, answer = screen.view.table.scene.pieces
+    assert highlighted(screen.view, None, None, {}) == {answer.id: SEAT_PAINTS[1]}
+    person.click(screen.team.bots_help, QPointF(8, 8))
+    person.until(lambda: len(screen.view.facts.pieces) > 3)

@@ -1,6 +1,7 @@
 """TowerBrix. Clients use only the names here; the modules are its insides."""
 
 from turmbau.play.bricks import commands
+from turmbau.play.bricks.events import Did
 from turmbau.play.bricks.experts import MOST_PROPOSALS
 from turmbau.play.bricks.narration import match_line, result_line, unfinished_line
 from turmbau.play.bricks.progress import Progress, load_progress
@@ -13,6 +14,6 @@ from turmbau.rules.bricks import CHALLENGE_TOTALS, RATING_STARTS, RATINGS, ROUND
 
 __all__ = [
     "BOT_LEVELS", "CHALLENGE_TOTALS", "MOST_PROPOSALS", "RATINGS", "RATING_STARTS", "ROUNDS", "BrickSetup",
-    "BrickView", "CardView", "Ending", "Mix", "Progress", "Stage", "commands", "difficulty", "load_progress",
+    "BrickView", "CardView", "Did", "Ending", "Mix", "Progress", "Stage", "commands", "difficulty", "load_progress",
     "match_line", "play_rounds", "rating", "result_line", "tower_lines", "unfinished_line",
 ]  # fmt: skip

@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget
 
 from turmbau.cards.meaning import Verdict
 from turmbau.geometry.boxes import Boxes
-from turmbau.play.bricks import BrickView, CardView, Stage, tower_lines
+from turmbau.play.bricks import BrickView, CardView, Did, Stage, tower_lines
+from turmbau.play.building import BUILDING
+from turmbau.play.messages import name_of
 from turmbau.play.table import TableView
 from turmbau.render.camera import Camera
 from turmbau.render.looks import HINTED, SEAT_PAINTS, Rgb
@@ -24,6 +26,7 @@ from turmbau.window.widgets.viewport import Viewport
 
 HOME = Camera(target_mm=(0, -25, 48), distance_mm=740, heading_deg=100, pitch_deg=29)
 _PICTURE_HEADINGS_DEG = (115, 65, 155, 25, 205, 335, 245, 295)
+_BUILDING = {name_of(kind) for kind in BUILDING}
 _TOUCHED: Rgb = (120, 200, 255)
 _SUPPLY_PAINT, _CARD_PAINT, _FOUNDATION_PAINT = (74, 62, 52), (236, 230, 214), (120, 124, 130)
 
@@ -34,11 +37,22 @@ def highlighted(view: BrickView, hovered: Verdict | None, pointed: str | None, g
         glows = verdict_glows(verdict)
     elif view.hint and (change := view.hint.change):
         glows = dict.fromkeys(change.bricks, HINTED) | glows
+    else:
+        glows = _bots_last_move(view) | glows
     glows |= {seat.points_at: SEAT_PAINTS[index] for index, seat in enumerate(view.seats) if seat.points_at}
     if pointed and view.stage in (Stage.BUILD, Stage.OPEN, Stage.FINALE):
         facts = None if view.limits.silent else view.facts.pieces.get(pointed)
         glows = dict.fromkeys(facts.touches if facts else (), _TOUCHED) | {pointed: POINTED_AT} | glows
     return glows
+
+
+def _bots_last_move(view: BrickView) -> dict[str, Rgb]:
+    """In its seat's colour, until anyone builds on. A swap takes no time, and would otherwise be missed."""
+    moves = (event for event in reversed(view.events) if not isinstance(event, Did) or event.do in _BUILDING)
+    last = next(moves, None) if view.stage is Stage.BUILD else None
+    if isinstance(last, Did) and view.seats[last.seat].bot:
+        return dict.fromkeys(last.pieces, SEAT_PAINTS[last.seat])
+    return {}
 
 
 def _clearest_view(example: Scene) -> Camera:
