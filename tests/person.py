@@ -5,10 +5,13 @@ import time
 
 import shiboken6
 from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMessageBox, QPlainTextEdit
 
+from turmbau.base.language import tr
 from turmbau.base.settings import Settings
 from turmbau.window.shell.main_window import MainWindow
+from turmbau.window.shell.settings_dialog import SettingsDialog
 
 
 class Person:
@@ -95,6 +98,13 @@ class Person:
     def answer(self, text):
         self.click(self.button(text, self.until(lambda: self.question)))
         self.until(lambda: not self.question)
+        self.focus(self.window)
+
+    def choose_language(self, code):
+        next(each for each in self.window.findChildren(QAction) if each.text() == tr("Se&ttings…")).trigger()
+        dialog = next(each for each in self.window.findChildren(SettingsDialog) if each.isVisible())
+        dialog.language.setCurrentIndex(dialog.language.findData(code))
+        dialog.save_button.click()
         self.focus(self.window)
 
     def start_bricks(self, setup):

@@ -107,8 +107,8 @@ def test_bots_play_to_the_winner_and_a_new_game_can_start(person, monkeypatch):
         person, [DiceSeat(f"Bot {n}", True, STEADINESS_PRESETS["no-sway"]) for n in range(1, 7)], seed=0
     )
     person.until(lambda: not screen.clock.running, 200)
-    assert screen.turn.title.text() == f"{game.state.names[game.state.winner]} wins!"
-    person.press("space")
+    assert person.window.result_screen.isVisible() and f"{game.state.names[game.state.winner]} wins!" in person.reads
+    person.click_button("Rematch")
     assert screen.game is not game and screen.game.state.winner is None
 
 

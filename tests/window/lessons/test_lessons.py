@@ -9,10 +9,7 @@ from PySide6.QtCore import QPointF
 from turmbau.base.resources import asset
 from turmbau.base.settings import load_settings
 from turmbau.play.autosave import game_autosave
-from turmbau.window.shell.application import speak
 
-GERMAN = json.loads(asset("translations", "de.json").read_text("utf-8"))
-ENGLISH = {german: english for english, german in GERMAN.items()}
 MOST_DEEDS = 120
 
 
@@ -27,11 +24,9 @@ class Learner:
                 return list(dict.fromkeys(self.titles))
             self.titles.append(self.bar.title.text().partition(": ")[2])
             said = self.said = self.read()
-            understood = ENGLISH.get(said, said)
-            asked = [(found.start(), deed) for words, deed in deeds.items() if (found := re.search(words, understood))]
-            if pressing := re.search("[Pp]ress “", understood):
-                name = re.search("[“„](.+?)[”“]", said)[1]
-                asked.append((pressing.start(), lambda name=name: self.person.click_button(name)))
+            asked = [(found.start(), deed) for words, deed in deeds.items() if (found := re.search(words, said))]
+            if pressing := re.search("[Pp]ress “(.+?)”", said):
+                asked.append((pressing.start(), lambda name=pressing[1]: self.person.click_button(name)))
             assert asked, f"nothing to do in: {said}"
             for _, deed in sorted(asked, key=lambda each: each[0]):
                 deed()
@@ -87,14 +82,14 @@ class BrickLearner(Learner):
             return
         card = self.screen.cards.faces[0]
         wanted = [] if card.verdict.holds else [piece for piece in supply if piece.color == "purple"]
-        assert re.search("purple brick is vertical|lila Stein", card.sentence.text())
+        assert card.sentence.text() == "At least 1 purple brick is vertical."
         self.click_at((wanted or supply)[0].position_mm)
         self.person.press("u" if wanted else "l")
         places = [piece.position_mm[:2] for piece in self.tower] or [(0, 0)]
         for place in places:  # until the ghost is not red
             self.screen.viewport.keyed = place
             self.screen.viewport.pointed.emit()
-            if not re.search("would fall|fallen|fiele", self.screen.footer.advice.text()):
+            if "would fall" not in self.screen.footer.advice.text():
                 break
         self.person.press("Return")
 
@@ -162,15 +157,26 @@ class DiceLearner(Learner):
         }
 
 
-@pytest.mark.parametrize("language", ["en", "de"])
 @pytest.mark.parametrize(("game", "learner", "steps"), [("bricks", BrickLearner, 14), ("dice", DiceLearner, 7)])
-def test_a_lesson_is_finished_by_doing_only_what_the_screen_says(person, qt, game, learner, steps, language):
-    person.leave()
-    speak(language)
-    person.__init__(qt)
+def test_a_lesson_is_finished_by_doing_only_what_the_screen_says(person, game, learner, steps):
     person.click(person.window.start_screen.buttons[f"learn_{game}"])
     someone = learner(person)
     titles = someone.follow(someone.deeds())
     assert len(titles) >= steps, titles  # a swaying hand may fell the dice before it is asked to
     assert (person.window.dice_setup if game == "dice" else person.window.brick_setup).isVisible()
     assert load_settings().guide_seen and not game_autosave().exists()
+
+
+def test_the_german_lessons_name_the_buttons_as_they_are_written():
+    german = json.loads(asset("translations", "de.json").read_text("utf-8"))
+    named = [(text, name) for text in german for name in re.findall("(?:[Pp]ress|tick) “(.+?)”", text)]
+    assert len(named) > 10 and [text for text, name in named if f"„{german[name]}“" not in german[text]] == []
+
+
+def test_a_lesson_goes_on_in_a_new_language(person):
+    person.click(person.window.start_screen.buttons["learn_bricks"])
+    person.click_button("Deal")
+    person.until(lambda: "Step 2 of 14" in person.reads)
+    person.choose_language("de")
+    person.until(lambda: "Schritt 2 von 14" in person.reads)
+    assert "Mindestens 2 Steine stehen senkrecht." in person.reads and not person.button("Aufgeben")

@@ -7,7 +7,6 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox, QWidget
 
 from turmbau import Push, Scene, die, load_deck
-from turmbau.base.language import tr
 from turmbau.base.processes import AtOnce
 from turmbau.base.settings import load_settings
 from turmbau.base.sizes import sizes
@@ -183,14 +182,6 @@ def test_a_new_game_replaces_an_unfinished_one_only_if_the_player_says_so(person
     assert person.window.dice_screen.isVisible()
 
 
-def choose_language(person, code):
-    next(each for each in person.window.findChildren(QAction) if each.text() == tr("Se&ttings…")).trigger()
-    dialog = next(each for each in person.window.findChildren(SettingsDialog) if each.isVisible())
-    dialog.language.setCurrentIndex(dialog.language.findData(code))
-    dialog.save_button.click()
-    person.focus(person.window)
-
-
 def test_a_new_language_shows_at_once_and_everything_goes_on_where_it_was(person):
     window, gate = person.window, samples.gate()
     window.sandbox_screen.show_scene(gate)
@@ -198,7 +189,7 @@ def test_a_new_language_shows_at_once_and_everything_goes_on_where_it_was(person
     person.press("n", "Up", "Return")
     person.until(lambda: "25.0 mm high" in person.reads and "Challenge 1: Tight spot" in person.reads)
 
-    choose_language(person, "de")
+    person.choose_language("de")
     assert "25,0 mm hoch" in person.reads and "Platzmangel" in person.reads and "brick" not in person.reads
     assert person.button("Rückgängig") and not person.button("Zurück")
     assert window.brick_screen.game is game and window.sandbox_screen.sandbox.scene == gate
@@ -209,7 +200,7 @@ def test_a_new_language_shows_at_once_and_everything_goes_on_where_it_was(person
     assert person.button("Zurück") and window.brick_setup.rows[0].name.text() == "Ada"
     assert window.dice_setup.figures[0].locale().decimalPoint() == ","
 
-    choose_language(person, "en")
+    person.choose_language("en")
     assert person.button("Back") and load_settings().language == "en"
 
 
