@@ -1,5 +1,7 @@
 """Generated pictures: wood grain, pips, and the symbols that tell colours apart without colour."""
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,6 +20,7 @@ def _noise(rng: np.random.Generator, size: int, along: float, across: float) -> 
     return np.asarray(field / field.std())
 
 
+@cache
 def wood(size: int = 1024) -> Pixels:
     """Brightness around the middle grey; the grain runs along x."""
     rng = np.random.default_rng(7)
@@ -27,6 +30,7 @@ def wood(size: int = 1024) -> Pixels:
     return np.asarray(np.clip(grain, 0, 1) * 255, dtype=np.uint8)
 
 
+@cache
 def markings(size: int = 128) -> Pixels:
     """Side by side: a die's faces 1 to 6, a symbol for each colour, and a blank. White is marked."""
     u, v = np.meshgrid(*[(np.arange(size) + 0.5) / size * 2 - 1] * 2)
