@@ -152,9 +152,9 @@ def test_the_window_gives_its_engine_to_the_sandbox_to_games_and_to_rematches(qt
     import shiboken6
 
     from turmbau.base.settings import Settings
-    from turmbau.window.shell import main_window
+    from turmbau.window.shell import current_game, main_window
 
-    monkeypatch.setattr(main_window, "confirm", lambda parent, question, yes, then: then())
+    monkeypatch.setattr(current_game, "confirm", lambda parent, question, yes, then: then())
     window = main_window.MainWindow(qt, Settings(), "mujoco")
     try:
         window.sandbox_screen.show_scene(samples.gate())

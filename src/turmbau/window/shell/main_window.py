@@ -4,24 +4,21 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import msgspec
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QDialog, QFileDialog, QMainWindow, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QDialog, QMainWindow, QSizePolicy, QStackedWidget, QWidget
 
-from turmbau.base.errors import IllegalMove, TurmbauError
+from turmbau.base.errors import TurmbauError
 from turmbau.base.language import tr
 from turmbau.base.settings import Settings, save_settings
 from turmbau.base.sizes import use_sizes
 from turmbau.play import saving
-from turmbau.play.autosave import Autosave, game_autosave, sandbox_autosave
-from turmbau.play.bricks import BrickSetup
+from turmbau.play.autosave import Autosave, sandbox_autosave
 from turmbau.play.core import Core
 from turmbau.play.dice import DiceView, parse_steadiness
-from turmbau.play.rematch import autosave_is_unfinished, rematch
 from turmbau.play.starting import Setup, start_game
 from turmbau.window.bricks.outcome import brick_outcome
 from turmbau.window.bricks.screen import BrickScreen
@@ -35,6 +32,7 @@ from turmbau.window.lessons.lesson_bar import LessonBar
 from turmbau.window.lessons.steps import Chapter
 from turmbau.window.sandbox.screen import SandboxScreen
 from turmbau.window.shell.application import speak
+from turmbau.window.shell.current_game import CurrentGame
 from turmbau.window.shell.deck_editor import DeckEditor
 from turmbau.window.shell.help_pages import PAGES, HelpDialog
 from turmbau.window.shell.menus import Menus
@@ -42,8 +40,7 @@ from turmbau.window.shell.replay_screen import ReplayScreen
 from turmbau.window.shell.result_screen import ResultScreen
 from turmbau.window.shell.settings_dialog import SettingsDialog
 from turmbau.window.shell.start_screen import StartScreen
-from turmbau.window.widgets.basics import ask_where_to_save, column, show_error
-from turmbau.window.widgets.questions import confirm
+from turmbau.window.widgets.basics import column, show_error
 from turmbau.window.widgets.shared import Shared
 
 
@@ -51,6 +48,8 @@ class MainWindow(QMainWindow):
     def __init__(self, worker: Executor, settings: Settings, engine: str | None = None) -> None:
         super().__init__()
         self.shared, self._autosave = Shared(worker, settings, engine=engine), Autosave()
+        self._current = CurrentGame(self, self.shared, self._autosave)
+        self._current.chosen.connect(self._play)
         self.lesson, self._screens = LessonBar(), QStackedWidget()
         self.lesson.game_wanted.connect(lambda setup: self._try(partial(self._practise, setup)))
         self.lesson.left.connect(lambda: self.go_to(self.start_screen))
@@ -98,7 +97,7 @@ class MainWindow(QMainWindow):
         for leaving in (self.dice_setup.left, self.brick_setup.left, self.result_screen.left):
             leaving.connect(choices["start"])
         for setup, table in ((self.dice_setup, self.dice_screen), (self.brick_setup, self.brick_screen)):
-            setup.started.connect(partial(self._replace_game, partial(self._start_from, setup)))
+            setup.started.connect(partial(self._try, partial(self._start_from, setup)))
             table.clock.failed.connect(self._break_off)
             table.shown.connect(partial(self._game_changed, table))
 
@@ -111,12 +110,12 @@ class MainWindow(QMainWindow):
             "sandbox": partial(self.go_to, self.sandbox_screen),
             "learn_dice": partial(self._learn, DICE_LESSON),
             "learn_bricks": partial(self._learn, BRICK_LESSON),
-            "resume": self._go_on,
-            "rematch": self._rematch,
+            "resume": self._current.go_on,
+            "rematch": self._current.rematch,
             "recover": self._recover_sandbox,
-            "save": self._save_game,
-            "open": partial(self._with_saved_game, self._open_game),
-            "replay": partial(self._with_saved_game, lambda file: self.replay(saving.load_game(file))),
+            "save": self._current.save,
+            "open": partial(self._current.with_a_file, self._current.open),
+            "replay": partial(self._current.with_a_file, lambda file: self.replay(saving.load_game(file))),
             "decks": lambda: self._open(DeckEditor(self)),
             "settings": self._edit_settings,
             "markers": self._show_markers,
@@ -132,7 +131,7 @@ class MainWindow(QMainWindow):
     def _bring_up(self, screen: QWidget) -> None:
         if screen is self.start_screen:
             has_sandbox = self.sandbox_screen.is_empty and sandbox_autosave().exists()
-            self.start_screen.offer(not self.shared.settings.guide_seen, self._has_unfinished_game, has_sandbox)
+            self.start_screen.offer(not self.shared.settings.guide_seen, self._current.unfinished, has_sandbox)
         for each in self._all_screens:  # a hidden screen must not make the window larger
             policy = QSizePolicy.Policy.Preferred if each is screen else QSizePolicy.Policy.Ignored
             each.setSizePolicy(policy, policy)
@@ -159,44 +158,12 @@ class MainWindow(QMainWindow):
 
     # Games
 
-    @property
-    def _has_unfinished_game(self) -> bool:
-        return not self._autosave.recorder.game.over if self._autosave.recorder else autosave_is_unfinished()
-
-    def _replace_game(self, begin: Callable[[], object]) -> None:
-        if self._has_unfinished_game:
-            question = tr("Your last game is not finished. Do you want to give it up for this one?")
-            confirm(self, question, tr("Replace it"), partial(self._try, begin))
-        else:
-            self._try(begin)
-
     def _start_from(self, screen: DiceSetupScreen | BrickSetupScreen) -> None:
-        self._start(screen.take_setup())
+        self._current.start(screen.take_setup())
 
-    def _rematch(self) -> None:
-        if recorder := self._autosave.recorder:
-            self._start(rematch(recorder.game))
-
-    def _start(self, setup: Setup) -> None:
-        shared = self.shared
-        setup = replace(setup, engine=shared.engine, table=shared.table)
-        if isinstance(setup, BrickSetup):
-            setup = replace(setup, grazing_touches=shared.settings.grazing_touches)
-        self._play(saving.Recorder(start_game(setup, shared.worker, watched=True)))
-
-    def _go_on(self) -> None:
-        if recorder := self._autosave.recorder:
-            self._show_game(recorder.game)
-        else:
-            self._play(saving.resume(game_autosave(), self.shared.worker, watched=True))
-
-    def _open_game(self, file: Path) -> None:
-        self._replace_game(partial(self._play, saving.resume(file, self.shared.worker, watched=True)))
-
-    def _play(self, recorder: saving.Recorder) -> None:
+    def _play(self, game: Core[Any]) -> None:
         self.lesson.end()
-        self._autosave.begin(recorder)
-        self._show_game(recorder.game)
+        self._try(partial(self._show_game, game))
 
     def _show_game(self, game: Core[Any]) -> DiceScreen | BrickScreen:
         screen = self.dice_screen if isinstance(game.view(None), DiceView) else self.brick_screen
@@ -221,16 +188,6 @@ class MainWindow(QMainWindow):
             error = TurmbauError(tr("The game was broken off: {error}. You can go on from the last move.", error=error))
         self.go_to(self.start_screen)
         show_error(self, error)
-
-    def _save_game(self) -> None:
-        if self.lesson.running or not (self._autosave.recorder and (saved := self._autosave.recorder.saved)):
-            raise IllegalMove(tr("no game is being played"))
-        if file := ask_where_to_save(self, tr("Save the game"), "json"):
-            saving.save_game(saved, file)
-
-    def _with_saved_game(self, work: Callable[[Path], object]) -> None:
-        if name := QFileDialog.getOpenFileName(self, tr("Open a game"), "", "*.json")[0]:
-            work(Path(name))
 
     def replay(self, saved: saving.SavedGame) -> None:
         self.go_to(self.replay_screen)
@@ -281,15 +238,10 @@ class MainWindow(QMainWindow):
         """In the present language, each going on where it was."""
         old, showing = self._all_screens, self._screens.currentWidget()
         place = self._screens.currentIndex()
-        sandbox, replay, dice_setup, brick_setup = (
-            self.sandbox_screen,
-            self.replay_screen,
-            self.dice_setup,
-            self.brick_setup,
-        )
+        sandbox, replay = self.sandbox_screen, self.replay_screen
+        dice_setup, brick_setup = self.dice_setup, self.brick_setup
         game = showing.game if isinstance(showing, DiceScreen | BrickScreen) else None
-        if showing is self.result_screen and self._autosave.recorder:
-            game = self._autosave.recorder.game
+        game = self._current.game if showing is self.result_screen else game
         self._make_screens()
         self.sandbox_screen.take_over(sandbox)
         self.dice_setup.take_over(dice_setup)

@@ -1,0 +1,82 @@
+"""The one game that is kept: how it is begun, gone on with, saved and replaced."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from turmbau.base.errors import IllegalMove
+from turmbau.base.language import tr
+from turmbau.play import saving
+from turmbau.play.autosave import Autosave, game_autosave
+from turmbau.play.bricks import BrickSetup
+from turmbau.play.core import Core
+from turmbau.play.rematch import autosave_is_unfinished, rematch
+from turmbau.play.starting import Setup, start_game
+from turmbau.window.widgets.basics import ask_where_to_save
+from turmbau.window.widgets.questions import confirm
+from turmbau.window.widgets.shared import Shared
+
+
+class CurrentGame(QObject):
+    chosen = Signal(object)
+    """With the game that is to be shown."""
+
+    def __init__(self, window: QWidget, shared: Shared, autosave: Autosave) -> None:
+        super().__init__(window)
+        self._window, self._shared, self._autosave = window, shared, autosave
+
+    @property
+    def game(self) -> Core[Any] | None:
+        return self._autosave.recorder.game if self._autosave.recorder else None
+
+    @property
+    def unfinished(self) -> bool:
+        """It may be the autosave of an earlier run."""
+        return not self.game.over if self.game else autosave_is_unfinished()
+
+    def start(self, setup: Setup) -> None:
+        shared = self._shared
+        setup = replace(setup, engine=shared.engine, table=shared.table)
+        if isinstance(setup, BrickSetup):
+            setup = replace(setup, grazing_touches=shared.settings.grazing_touches)
+        self._replace_with(saving.Recorder(start_game(setup, shared.worker, watched=True)))
+
+    def rematch(self) -> None:
+        if self.game:
+            self.start(rematch(self.game))
+
+    def go_on(self) -> None:
+        if self.game:
+            self.chosen.emit(self.game)
+        else:
+            self._play(saving.resume(game_autosave(), self._shared.worker, watched=True))
+
+    def open(self, file: Path) -> None:
+        self._replace_with(saving.resume(file, self._shared.worker, watched=True))
+
+    def save(self) -> None:
+        if not (self._autosave.recorder and (saved := self._autosave.recorder.saved)):
+            raise IllegalMove(tr("no game is being played"))
+        if file := ask_where_to_save(self._window, tr("Save the game"), "json"):
+            saving.save_game(saved, file)
+
+    def with_a_file(self, work: Callable[[Path], object]) -> None:
+        if name := QFileDialog.getOpenFileName(self._window, tr("Open a game"), "", "*.json")[0]:
+            work(Path(name))
+
+    def _replace_with(self, recorder: saving.Recorder) -> None:
+        """The new game is made first, so that a bad setup or file is refused before anything is asked."""
+        if self.unfinished:
+            question = tr("Your last game is not finished. Do you want to give it up for this one?")
+            confirm(self._window, question, tr("Replace it"), partial(self._play, recorder))
+        else:
+            self._play(recorder)
+
+    def _play(self, recorder: saving.Recorder) -> None:
+        self._autosave.begin(recorder)
+        self.chosen.emit(recorder.game)
