@@ -121,7 +121,7 @@ def _examine(base: Boxes, boxes: Boxes, poses: Ints, turns_deg: Floats) -> Spots
     carried = ((lows + 1 < points) & (points < highs - 1))[:, :2].all(axis=1) | (boxes.bottoms < TOUCH_MM)
     wedged = leans & (poses < FIRST_LEANING)
     supported = np.where(wedged, touching.sum(axis=0) >= 2, carried)
-    return Spots(boxes[usable], poses[usable], turns_deg[usable], pack(touching)[usable], supported[usable])
+    return Spots(boxes, poses, turns_deg, pack(touching), supported)[usable]
 
 
 def shape_of(pieces: Sequence[Piece], symmetric: bool = False) -> Shapes:

@@ -34,7 +34,7 @@ class Experts(Bots):
     ) -> None:
         super().__init__(view, submit, worker, setup)
         self._pause_s = WATCHED_PAUSE_S if watched else 0.0
-        self._alone = len(self._seats) == len(setup.team)
+        self._alone = setup.only_bots
         self._last_seat = -1
 
     @property

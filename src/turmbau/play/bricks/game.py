@@ -89,7 +89,7 @@ class BrickGame(Core[views.BrickView]):
 
     @property
     def busy(self) -> bool:
-        timed = self._stage is Stage.BUILD and self.round.limits.time_s is not None and not self.round.unread
+        timed = self._stage is Stage.BUILD and self.round.limits.time_s is not None and not self.round.clock_waits
         return not self.over and (self.pending or timed or self.bots.active)
 
     def others_at_work(self, seat: int) -> bool:

@@ -8,7 +8,7 @@ from concurrent.futures import Executor
 from itertools import count
 
 from turmbau.base.errors import IllegalMove, InputError, SimulationError
-from turmbau.base.language import tr
+from turmbau.base.language import language, tr
 from turmbau.base.sizes import sizes
 from turmbau.cards.decks import Card
 from turmbau.cards.meaning import Verdict, evaluate
@@ -39,7 +39,7 @@ class Sandbox:
         self._script_s = 0.0
         self._lifted: Piece | None = None
         self._facts: tuple[object, Facts] | None = None
-        self._verdicts: dict[Card, Verdict] = {}
+        self._verdicts: dict[tuple[Card, str], Verdict] = {}
 
     # Time
 
@@ -84,13 +84,10 @@ class Sandbox:
         return self._facts[1]
 
     def verdicts(self, cards: Sequence[Card]) -> list[Verdict]:
-        facts = self.facts
-        self._verdicts = {card: self._verdicts.get(card) or evaluate(card.condition, facts) for card in cards}
-        return [self._verdicts[card] for card in cards]
-
-    def forget_verdicts(self) -> None:
-        """Their reasons are in the language in which they were asked for."""
-        self._verdicts.clear()
+        """With their reasons in the caller's language."""
+        facts, asked = self.facts, [(card, language()) for card in cards]
+        self._verdicts = {key: self._verdicts.get(key) or evaluate(key[0].condition, facts) for key in asked}
+        return [self._verdicts[key] for key in asked]
 
     # The hand
 

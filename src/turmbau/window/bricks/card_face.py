@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QEnterEvent, QPainter, QPainterPath, QPaintEvent, QPen, QPixmap
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen, QPixmap
+from PySide6.QtWidgets import QWidget
 
 from turmbau.base.language import tr
-from turmbau.cards.meaning import Verdict
 from turmbau.play.bricks import CardView
 from turmbau.render.looks import IVORY, Rgb
 from turmbau.window.widgets.basics import column, label, restyle
+from turmbau.window.widgets.verdict_frame import VerdictFrame
 
 DECK_PAINTS: dict[str, Rgb] = {"green": (58, 140, 84), "pink": (206, 84, 140)}
 _FRAME_PIXELS = 14
@@ -73,14 +73,9 @@ class _Picture(QWidget):
                 _paint_value(painter, QRectF(4, 4, self._badge, self._badge), self.value, self._paint, self._badge / 2)
 
 
-class CardFace(QFrame):
-    hovered = Signal()
-
+class CardFace(VerdictFrame):
     def __init__(self, card: CardView, pixmap: QPixmap | None, bricks: str, owner: str, width: int) -> None:
-        super().__init__()
-        self.verdict: Verdict | None = None
-        self.under_pointer = False
-        self.setProperty("role", "face")
+        super().__init__("face")
         self.setFixedWidth(width)
         self.owner, self.line = label(owner, "owner"), label(role="standing")
         self.sentence = label(card.text, "sentence" if width > 200 else "small sentence")
@@ -99,11 +94,3 @@ class CardFace(QFrame):
         self.line.setVisible(bool(self.line.text()))
         for widget in (self, self.line):
             restyle(widget, "holds", verdict.holds if verdict else "")
-
-    def enterEvent(self, event: QEnterEvent) -> None:
-        self.under_pointer = True
-        self.hovered.emit()
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self.under_pointer = False
-        self.hovered.emit()

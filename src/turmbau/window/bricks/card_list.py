@@ -13,6 +13,7 @@ from turmbau.play.bricks import BrickView, CardView, Stage
 from turmbau.window.bricks.card_face import CardFace
 from turmbau.window.bricks.texts import listed_cards
 from turmbau.window.widgets.basics import column, label
+from turmbau.window.widgets.verdict_frame import verdict_under_pointer
 
 LARGE_PIXELS, _GAP_PIXELS = 302, 6
 _SMALL_PIXELS = (LARGE_PIXELS - _GAP_PIXELS) // 2
@@ -42,7 +43,7 @@ class CardList(QWidget):
 
     @property
     def hovered_verdict(self) -> Verdict | None:
-        return next((face.verdict for face in self.faces if face.under_pointer), None)
+        return verdict_under_pointer(self.faces)
 
     def show_view(self, view: BrickView) -> None:
         heading, cards, note = listed_cards(view)

@@ -178,9 +178,8 @@ class BrickScreen(GameScreen):
             self._submit(PlaceHeld(pose.position_mm, pose.rotation))
         elif self._hand.held:
             ghost = self.controls.ghost()
-            self._submit(Stow()) if ghost and self.view.supply_area.covers(
-                ghost.position_mm
-            ) else self.controls.put_down()
+            over_supply = ghost and self.view.supply_area.covers(ghost.position_mm)
+            self._submit(Stow()) if over_supply else self.controls.put_down()
         elif hit and hit.piece:
             self._submit(Take(hit.piece.id))
 

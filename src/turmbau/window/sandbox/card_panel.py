@@ -13,6 +13,7 @@ from turmbau.cards.decks import MOST_CARDS, Card, built_in_decks, card
 from turmbau.cards.meaning import Verdict
 from turmbau.window.sandbox.pinned_card import PinnedCard
 from turmbau.window.widgets.basics import button, column, label, row
+from turmbau.window.widgets.verdict_frame import verdict_under_pointer
 
 
 class CardPanel(QWidget):
@@ -50,7 +51,7 @@ class CardPanel(QWidget):
 
     @property
     def hovered_verdict(self) -> Verdict | None:
-        return next((view.verdict for view in self.views if view.under_pointer), None)
+        return verdict_under_pointer(self.views)
 
     def _pin_typed(self) -> None:
         if not self.entry.text().strip():

@@ -196,7 +196,6 @@ class SandboxScreen(QWidget):
         self.tools.take_over(other.tools)
         self.card_panel.show_cards(other.card_panel.cards)
         self.card_panel.entry.setText(other.card_panel.entry.text())
-        self.sandbox.forget_verdicts()
         for causes in other.log.collapses:
             self.log.tell(causes)
         self.log.dim()
