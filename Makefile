@@ -7,6 +7,8 @@ BIN := .venv/bin
 INSTALL := $(BIN)/pip install -q -c requirements.lock
 FOR_RUNNING := .venv/.installed
 FOR_DEVELOPING := .venv/.installed-dev
+NODE_BIN := .ci/node_modules/.bin
+FOR_THE_PAGE := .ci/node_modules/.installed
 
 .PHONY: run test lint platform-check wheel-check figures lock system system-for-tests
 
@@ -17,11 +19,13 @@ run: system $(FOR_RUNNING)
 test: system-for-tests $(FOR_DEVELOPING)
 	$(BIN)/pytest -q -n 2
 
-lint: $(FOR_DEVELOPING)
+lint: $(FOR_DEVELOPING) $(FOR_THE_PAGE)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(NODE_BIN)/biome ci --error-on-warnings --config-path .ci assets/page
+	$(NODE_BIN)/tsc --project .ci
 
 # No platform may need a compiler.
 platform-check: $(FOR_DEVELOPING)
@@ -56,4 +60,9 @@ $(FOR_RUNNING): pyproject.toml requirements.lock | system
 
 $(FOR_DEVELOPING): $(FOR_RUNNING)
 	$(INSTALL) -e ".[dev]"
+	@touch $@
+
+$(FOR_THE_PAGE): .ci/package-lock.json
+	@sh .ci/system-packages "$(PYTHON)" --lint
+	npm ci --prefix .ci --silent --no-audit --no-fund
 	@touch $@

@@ -55,8 +55,9 @@ def main() -> int:
     from PySide6.QtCore import QEventLoop, QTimer
 
     from turmbau.base.settings import Settings
+    from turmbau.play.worker import background_worker
     from turmbau.render.renderer import Overlay
-    from turmbau.window.shell.application import application, background_worker
+    from turmbau.window.shell.application import application
     from turmbau.window.shell.main_window import MainWindow
     from turmbau.window.widgets.viewport import Viewport
 

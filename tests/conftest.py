@@ -70,7 +70,8 @@ def display():
 def qt(display):
     import shiboken6
 
-    from turmbau.window.shell.application import application, background_worker
+    from turmbau.play.worker import background_worker
+    from turmbau.window.shell.application import application
 
     os.environ.pop("WAYLAND_DISPLAY", None)
     os.environ.update(DISPLAY=display, QT_QPA_PLATFORM="xcb")

@@ -44,13 +44,13 @@ class _WithComma(float):
 
 
 @cache
-def _catalogue(code: str) -> dict[str, str]:
+def catalogue(code: str) -> dict[str, str]:
     return {} if code == "en" else dict(json.loads(asset("translations", f"{code}.json").read_text("utf-8")))
 
 
 def tr(text: str, /, **values: object) -> str:
     """`text` in the present language, with the values filled in."""
-    translated = _catalogue(_language.get()).get(text, text)
+    translated = catalogue(_language.get()).get(text, text)
     if not values:
         return translated
     if language() == "de":

@@ -7,6 +7,7 @@ import ctypes
 import os
 import platform
 import shlex
+import shutil
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -85,7 +86,12 @@ def has_display() -> bool:
     return sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
 
-def packages_to_install(for_tests: bool) -> list[str]:
+def find_chromium() -> str | None:
+    """The browser in which the tests try the guests' page."""
+    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+
+
+def packages_to_install(for_tests: bool, for_lint: bool = False) -> list[str]:
     """What apt-get should install; nothing on a system that does not use it."""
     if not _uses_apt():
         return []
@@ -98,10 +104,12 @@ def packages_to_install(for_tests: bool) -> list[str]:
     if for_tests:
         files |= {"usr/bin/Xvfb": "xvfb", "usr/bin/xauth": "xauth", "usr/bin/xdotool": "xdotool"}
     packages += [package for pattern, package in files.items() if not any(Path("/").glob(pattern))]
+    programs = {"chromium": for_tests and not find_chromium(), "npm": for_lint and not shutil.which("npm")}
+    packages += [package for package, missing in programs.items() if missing]
     if not find_spec("ensurepip"):
         packages.append(f"python3.{sys.version_info.minor}-venv")
     return packages
 
 
 if __name__ == "__main__":
-    print(*packages_to_install(for_tests="--tests" in sys.argv))
+    print(*packages_to_install(for_tests="--tests" in sys.argv, for_lint="--lint" in sys.argv))

@@ -64,13 +64,7 @@ def _start(
 @play.command()
 @_bots
 @_people
-@click.option("--edition", default="de", help="de, en or fr.")
-@click.option(
-    "--hand",
-    default="normal",
-    help="steady, normal, shaky, no-sway; the height at which your towers fall; or SWAY,AIM,RELEASE.",
-)
-@click.option("--mischief/--no-mischief", default=True, help="Allow pushing, blowing and shaking.")
+@options.dice_game
 @_seed
 @_headless
 @options.engine
@@ -104,18 +98,10 @@ def dice(**given: Any) -> None:
 @play.command()
 @_bots
 @_people
-@click.option(
-    "--bot-level",
-    default="partner",
-    help="Beside people: a partner makes one change at a time, and an expert builds whole towers.",
-)
-@click.option("--mode", default="base", help="intro, base or solo.")
-@click.option("--challenge", type=int, help="Play the challenge with this number instead.")
-@options.deck
+@options.brick_game
 @click.option(
     "--value", type=click.IntRange(2, 54), default=12, help="The total value that headless bots go for in a round."
 )
-@click.option("--filtered/--no-filtered", default=True, help="Pass over hands that the solver cannot build.")
 @_seed
 @_headless
 @options.engine

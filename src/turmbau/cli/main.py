@@ -23,6 +23,7 @@ _WRITING_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBA
 _COMMANDS = {
     "open": ("opening", "Open the window, with a scene if one is given."),
     "play": ("games", "Play a game in the window, or let bots play it."),
+    "host": ("hosting", "Host a game that others join from their phones or laptops."),
     "replay": ("replays", "Play a saved game back."),
     "demo": ("demo", "A short tour that needs no display."),
     "check": ("check", "Say whether scenes stand, and judge cards against them."),

@@ -1,6 +1,9 @@
 """The arguments and options that several commands take."""
 
+from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -26,4 +29,30 @@ engine = click.option(
     metavar="|".join(ENGINES),
     callback=_usable_engine,
     help="What moves the pieces. By default PyBullet if it is installed, and MuJoCo for large scenes.",
+)
+
+
+def several(*options: Callable[[Any], Any]) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
+
+
+dice_game = several(
+    click.option("--edition", default="de", help="de, en or fr."),
+    click.option(
+        "--hand",
+        default="normal",
+        help="steady, normal, shaky, no-sway; the height at which your towers fall; or SWAY,AIM,RELEASE.",
+    ),
+    click.option("--mischief/--no-mischief", default=True, help="Allow pushing, blowing and shaking."),
+)
+brick_game = several(
+    click.option(
+        "--bot-level",
+        default="partner",
+        help="Beside people: a partner makes one change at a time, and an expert builds whole towers.",
+    ),
+    click.option("--mode", default="base", help="intro, base or solo."),
+    click.option("--challenge", type=int, help="Play the challenge with this number instead."),
+    deck,
+    click.option("--filtered/--no-filtered", default=True, help="Pass over hands that the solver cannot build."),
 )

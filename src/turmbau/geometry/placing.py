@@ -84,6 +84,11 @@ def squared_up(piece: Piece, pose: Quaternion) -> Piece:
     return piece.moved(piece.position_mm, then(pose, turn(Z, (math.degrees(math.atan2(y, x)) + 45) % 90 - 45)))
 
 
+def turned(piece: Piece, degrees: float) -> Piece:
+    """Counter-clockwise, seen from above."""
+    return piece.moved(piece.position_mm, then(piece.rotation, turn(Z, degrees)))
+
+
 def tipped(piece: Piece, away: Vector, degrees: float) -> Piece:
     """Turned about whichever of its own level axes points most nearly `away`, with its top to the right."""
     axes = Boxes.of([piece]).axes[0]

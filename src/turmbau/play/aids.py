@@ -1,10 +1,13 @@
-"""Help with building that needs statics: a lean that holds, a warning, and the margin."""
+"""Help with building: where the pointer wants a piece, a lean that holds, a warning, and the margin."""
 
 from collections.abc import Sequence
 from concurrent.futures import Executor, Future
 
+from turmbau.geometry.boxes import Floats
+from turmbau.geometry.bridging import bridging
 from turmbau.geometry.leaning import leaning_poses
-from turmbau.geometry.picking import Hit
+from turmbau.geometry.picking import Hit, pick
+from turmbau.geometry.placing import landing
 from turmbau.physics.statics import Stability, stability, static_verdict
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
@@ -22,6 +25,19 @@ def leant(piece: Piece, hit: Hit, scene: Scene, steadied: Sequence[Piece] = ()) 
     """The first leaning pose that holds; else the first; None if there is nothing to lean on."""
     poses = list(leaning_poses(piece, hit, (*scene.tower, *steadied)))
     return next((pose for pose in poses if not would_fall(scene, (*steadied, pose))), next(iter(poses), None))
+
+
+def aimed(
+    piece: Piece, ray: tuple[Floats, Floats], scene: Scene, steadied: Sequence[Piece], leaning: bool, snap: bool
+) -> Piece | None:
+    """Where a pointer on that ray wants a held piece; None if it points at nothing that would take it."""
+    others = (*scene.tower, *steadied)
+    hit = pick(others, *ray)
+    if leaning:
+        return leant(piece, hit, scene, steadied) if hit else None
+    if snap and (bridge := bridging(piece, *ray, others)):
+        return bridge
+    return landing(piece, hit, others, snap) if hit else None
 
 
 class Margins:

@@ -9,7 +9,8 @@ import msgspec
 from turmbau.base.errors import IllegalMove, InputError, unknown
 from turmbau.base.language import tr
 from turmbau.geometry.loading import require_clear
-from turmbau.geometry.placing import lowered
+from turmbau.geometry.placing import is_clear, lowered
+from turmbau.play.aids import would_fall
 from turmbau.play.messages import Command
 from turmbau.play.table import LiveTable
 from turmbau.scene.actions import Remove
@@ -53,6 +54,10 @@ class Stow(Building, frozen=True):
     """Put the held piece away; or with none, the steadied one."""
 
 
+class PutBack(Building, frozen=True):
+    """Empty the hands. A lifted piece returns to its place if it can stand there; all else goes to the supply."""
+
+
 class Swap(Building, frozen=True):
     first: str
     second: str
@@ -68,7 +73,7 @@ class Redo(Building, frozen=True): ...
 class Clear(Building, frozen=True): ...
 
 
-BUILDING = (Take, Hold, PlaceHeld, Steady, Stow, Swap, Undo, Redo, Clear)
+BUILDING = (Take, Hold, PlaceHeld, Steady, Stow, PutBack, Swap, Undo, Redo, Clear)
 
 
 @dataclass(frozen=True)
@@ -91,12 +96,14 @@ class Builder:
         table: LiveTable,
         name_of: Callable[[int], str],
         stock: Sequence[Piece] = (),
-        yielding: Collection[int] = (),
+        yielding: Callable[[int], bool] = lambda seat: False,
     ) -> None:
         self.table = table
         self.hands: defaultdict[int, Hand] = defaultdict(Hand)
         self.earlier: list[Scene] = []
         self.undone: list[Scene] = []
+        self._lone_lifter: int | None = None
+        """The seat whose lifting of a piece is all that has happened since the table rested."""
         self._name_of, self._stock, self._yielding = name_of, stock, yielding
 
     @property
@@ -153,7 +160,7 @@ class Builder:
                 if hand.steadied:  # the tower may have moved into it since
                     require_clear([hand.steadied], among=scene.tower)
                 require_room(len(scene.pieces) + len(hand.pieces))
-            case Stow() if not hand.pieces:
+            case Stow() | PutBack() if not hand.pieces:
                 raise IllegalMove(tr("take a piece into the hand first"))
             case Swap():
                 _swapped(scene, command)
@@ -162,7 +169,7 @@ class Builder:
             case Undo() | Redo() if self.changes_placed_pieces(seat, command):
                 if not (scenes := self.earlier if isinstance(command, Undo) else self.undone):
                     raise IllegalMove(tr("there is no move to undo or redo"))
-                others = [other for other in self.hands if other != seat and other not in self._yielding]
+                others = [other for other in self.hands if other != seat and not self._yielding(other)]
                 self._require_unheld({piece.id for piece in scenes[-1].pieces}, others)
             case Clear() if not scene.pieces:
                 raise IllegalMove(tr("nothing has been built yet"))
@@ -189,6 +196,8 @@ class Builder:
                 self._place(seat, replace(hand, held=self.posed(seat, command)))
             case Steady():
                 self.hands[seat] = Hand(steadied=self.posed(seat, command))
+            case PutBack():
+                self._put_back(seat)
             case Swap():
                 self.change(_swapped(scene, command))
             case Clear():
@@ -210,21 +219,34 @@ class Builder:
             self.change(scene.with_pieces(other for other in scene.pieces if other is not piece))
         elif lifted_from:
             self.remember()
+            self._lone_lifter = None if self.table.moving else seat
             self.table.act(Remove(by=self._name_of(seat), target=id))
         self.hands[seat] = Hand(msgspec.structs.replace(piece, supply=False), self.hands[seat].steadied, lifted_from)
+
+    def _put_back(self, seat: int) -> None:
+        """Unlike an undo, it never takes back the move of another seat."""
+        hand, scene = self.hands[seat], self.table.scene
+        home = hand.lifted_from.piece(hand.held.id) if hand.lifted_from and hand.held else None
+        if home and self._lone_lifter == seat:
+            self.go_back(seat, self.earlier.pop())
+        elif home and not home.supply and is_clear(home, self._obstacles()) and not would_fall(scene, [home]):
+            self._place(seat, Hand(home, lifted_from=hand.lifted_from))
+        else:
+            self.hands[seat] = Hand()
 
     def _place(self, seat: int, hand: Hand) -> None:
         # Lifting and placing are one move to undo, unless someone else has made a move in between.
         if not self.earlier or self.earlier[-1] is not hand.lifted_from:
             self.remember()
         self.table.place(self._name_of(seat), hand.pieces)
-        self.hands[seat] = Hand()
+        self.hands[seat], self._lone_lifter = Hand(), None
 
     def remember(self) -> None:
         """The table is about to change. All that happens before it next rests is one move to undo."""
         if not self.earlier or self.earlier[-1] is not self.table.last_rest:
             self.earlier.append(self.table.last_rest)
         self.undone.clear()
+        self._lone_lifter = None
 
     def change(self, scene: Scene) -> None:
         self.remember()
@@ -236,6 +258,7 @@ class Builder:
         for other, hand in self.hands.items():
             if other == seat or any(piece.id in ids for piece in hand.pieces):
                 self.hands[other] = Hand()
+        self._lone_lifter = None
         self.table.reset(scene)
 
 

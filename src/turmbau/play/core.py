@@ -33,6 +33,7 @@ class Core(ABC, Generic[_View]):
     COMMANDS: ClassVar[Mapping[type[Command], Sequence[StrEnum]]]
     """The stages at which each command can be given."""
     _NEXT_STAGES: ClassVar[Mapping[StrEnum, Sequence[StrEnum]]]
+    has_guests = False
 
     def __init__(self, seats: Sequence[Seat], stage: StrEnum, sizes: Sizes) -> None:
         self._seats, self._stage, self._sizes = seats, stage, sizes
@@ -75,6 +76,18 @@ class Core(ABC, Generic[_View]):
                 self._tick()
                 if until and seen != (seen := self._event_count) and until(self._view(None)):
                     return
+
+    def reseat(self, seat: int, successor: Seat) -> None:
+        """Another person, or a bot, goes on with that seat's cards or dice. What its hand held is put back."""
+        self._require_known(seat)
+        require_names([successor.name if index == seat else each.name for index, each in enumerate(self._seats)])
+        with using_sizes(self._sizes):
+            self._reseat(seat, successor)
+
+    @property
+    def seats_here(self) -> list[int]:
+        """A client that holds the core itself plays for every person."""
+        return [seat for seat in self._known_seats() if seat < 0 or not self._seats[seat].bot]
 
     @property
     def over(self) -> bool:
@@ -129,6 +142,9 @@ class Core(ABC, Generic[_View]):
 
     @abstractmethod
     def _apply(self, seat: int | None, command: Command) -> None: ...
+
+    @abstractmethod
+    def _reseat(self, seat: int, successor: Seat) -> None: ...
 
     @abstractmethod
     def _view(self, seat: int | None) -> _View: ...

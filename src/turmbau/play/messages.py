@@ -7,11 +7,11 @@ import msgspec
 from turmbau.base.sizes import Sizes
 
 
-def _snake_case(name: str) -> str:
+def snake_case(name: str) -> str:
     return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
 
 
-class Command(msgspec.Struct, frozen=True, tag_field="do", tag=_snake_case):
+class Command(msgspec.Struct, frozen=True, tag_field="do", tag=snake_case):
     """What a seat asks to do."""
 
 
@@ -23,7 +23,7 @@ class GoOn(Command, frozen=True):
     """Leave a collapse or a result behind."""
 
 
-class Event(msgspec.Struct, frozen=True, tag_field="event", tag=_snake_case):
+class Event(msgspec.Struct, frozen=True, tag_field="event", tag=snake_case):
     """Something that happened. None names a card, so every seat gets them all."""
 
 

@@ -67,6 +67,10 @@ class Recorder:
         self.saved = SavedGame(view.sizes, self._moves, stored, game.engine)
         return True
 
+    def keep_only_last(self, moves: int) -> None:
+        """A replay then begins that many moves before the end."""
+        self._moves = self._moves[-moves:]
+
     def _told(self, view: DiceView | BrickView, scene: Scene) -> str:
         if isinstance(view, DiceView):
             return " ".join(event_line(event, view.seats) for event in view.events[self._events_told :])
@@ -94,8 +98,13 @@ def load_game(path: Path) -> SavedGame:
 def resume(path: Path, worker: Executor, watched: bool = False) -> Recorder:
     """The game as it was saved. It is played with its own sizes, and on its own engine if that is installed."""
     saved = load_game(path)
+    with located(path):
+        return restore(saved, worker, watched)
+
+
+def restore(saved: SavedGame, worker: Executor, watched: bool = False) -> Recorder:
     engine, scene = saved.engine if saved.engine in installed_engines() else None, saved.moves[-1].scene
-    with using_sizes(saved.sizes), located(path):
+    with using_sizes(saved.sizes):
         if isinstance(saved.game, SavedDice):
             return Recorder(restore_dice(saved.game, scene, worker, engine, watched), saved.moves)
         return Recorder(restore_bricks(saved.game, scene, worker, engine, watched), saved.moves)

@@ -1,5 +1,8 @@
-"""The colours and markings of the pieces, shared by the renderer and the model export."""
+"""The colours and markings of the pieces and of the table, for the renderer, the guests' page and the model export."""
 
+from collections.abc import Sequence
+
+from turmbau.scene.model import Scene, Sheet
 from turmbau.scene.pieces import Color, Piece
 
 Rgb = tuple[int, int, int]
@@ -15,6 +18,9 @@ IVORY: Rgb = (246, 241, 228)
 BARE_WOOD: Rgb = (226, 194, 146)
 PIP: Rgb = (30, 28, 34)
 HINTED: Rgb = (255, 210, 90)
+_PAPER, _TRAY, _TRAY_RIM = (237, 237, 232), (33, 92, 69), (209, 184, 107)
+BACKDROP = (0.11, 0.1, 0.105)
+TO_LIGHT = (-0.48, -0.36, 0.8)
 
 # On a face that runs from −1 to 1.
 PIP_RADIUS = 0.19
@@ -43,3 +49,13 @@ def paint_of(piece: Piece) -> Rgb:
     if piece.color:
         return PAINT[piece.color]
     return IVORY if piece.kind == "die" else BARE_WOOD
+
+
+def painted_sheets(scene: Scene, marks: Sequence[tuple[Sheet, Rgb]]) -> list[tuple[tuple[float, ...], Rgb]]:
+    """The rectangles on the table, from the bottom up, each as its centre and half size, and its paint."""
+    layers = [(scene.paper, _PAPER, 0.0), (scene.tray, _TRAY_RIM, 0.0), (scene.tray, _TRAY, 1.2)]
+    return [
+        ((*sheet.center_mm, *(side / 2 - inset for side in sheet.size_mm)), paint)
+        for sheet, paint, inset in (*layers, *((sheet, paint, 0.0) for sheet, paint in marks))
+        if sheet
+    ]

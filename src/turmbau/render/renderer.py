@@ -12,16 +12,14 @@ from turmbau.base.resources import asset
 from turmbau.geometry.boxes import Boxes, Floats, cross
 from turmbau.render import textures
 from turmbau.render.camera import Camera
-from turmbau.render.looks import HINTED, PIP, Rgb, paint_of
+from turmbau.render.looks import BACKDROP, HINTED, PIP, TO_LIGHT, Rgb, paint_of, painted_sheets
 from turmbau.render.meshes import BEVEL_MM, bevelled_box
 from turmbau.scene.model import Scene, Sheet
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import ZERO, Vector, rotate, turn
 
 _SHADOW_PIXELS = 768  # few, and smoothed: that softens the shadows and costs little
-_TO_LIGHT = np.array([-0.48, -0.36, 0.8])
-_PAPER, _TRAY, _TRAY_RIM = (237, 237, 232), (33, 92, 69), (209, 184, 107)
-_BACKDROP = (0.11, 0.1, 0.105)
+_TO_LIGHT = np.array(TO_LIGHT)
 _INSTANCE_LAYOUT = (
     "3f 3f 3f 3f 3f 4f 4f 1f/i",
     "centre",
@@ -63,11 +61,8 @@ def _bytes(values: Floats) -> bytes:
 
 def _sheets(scene: Scene, overlay: Overlay, boxes: Boxes) -> list[tuple[tuple[float, ...], tuple[float, ...]]]:
     """The rectangles on the table, each as its centre and half size, and its paint. The last holds the shadows."""
-    layers = [(scene.paper, _PAPER, 0.0), (scene.tray, _TRAY_RIM, 0.0), (scene.tray, _TRAY, 1.2)]
     sheets = [
-        ((*sheet.center_mm, *(side / 2 - inset for side in sheet.size_mm)), (*(part / 255 for part in paint), 1.0))
-        for sheet, paint, inset in (*layers, *((sheet, paint, 0.0) for sheet, paint in overlay.marks))
-        if sheet
+        (rectangle, (*(part / 255 for part in paint), 1.0)) for rectangle, paint in painted_sheets(scene, overlay.marks)
     ]
     if not len(boxes):
         return list(sheets)
@@ -134,7 +129,7 @@ class Renderer:
 
         target.viewport = (0, 0, *size)
         target.use()
-        target.clear(*_BACKDROP, 1.0, depth=1.0)
+        target.clear(*BACKDROP, 1.0, depth=1.0)
         to_room = _table_to_room(scene, overlay.table_offset_mm)
         view = camera.matrix(size[0] / size[1]) @ to_room
         shared = {
@@ -146,7 +141,7 @@ class Renderer:
             "shadow_texel": (1 / _SHADOW_PIXELS, texel_mm),
             "eye": tuple((np.linalg.inv(to_room) @ np.append(camera.eye, 1))[:3]),
             "focus": (*camera.target_mm[:2], 450 + 0.9 * camera.distance_mm),
-            "backdrop": _BACKDROP,
+            "backdrop": BACKDROP,
             "pip_paint": tuple(part / 255 for part in PIP),
         }
         for unit, (name, texture) in enumerate(self._textures.items()):

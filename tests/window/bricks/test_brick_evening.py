@@ -13,9 +13,9 @@ from turmbau.play.bricks import BrickSetup, Stage
 from turmbau.play.bricks.progress import load_progress
 from turmbau.play.building import PlaceHeld, Take
 from turmbau.play.core import Seat
+from turmbau.presentation.bricks.scenery import highlighted
 from turmbau.render.looks import SEAT_PAINTS
 from turmbau.scene.rotations import LYING, LYING_ACROSS
-from turmbau.window.bricks.table_area import highlighted
 
 ADA, BEN = Seat("Ada"), Seat("Ben")
 ID = re.compile(r"\b(yellow|purple|red|blue|grey)-\d|\b[ABGPT]\d+\b")

@@ -88,7 +88,7 @@ class Bots(ABC):
             self._carry(self._carrier, view)
         elif thought := self._thought:
             if thought.answer.done():
-                self._make_way()
+                self.make_way()
                 thought.then(view, thought.answer.result())
         elif not pending and self._would_act(view):
             self._idle_s += TICK_S
@@ -112,14 +112,14 @@ class Bots(ABC):
         interrupted = dismissed or peoples & _INTERRUPTIONS or any(isinstance(event, Dealt) for event in news)
         if not interrupted and not (self._carrier and view.stage not in AT_WORK):
             return view
-        self._make_way()
+        self.make_way()
         if any(map(_asks_for_solution, news)) and view.solution and view.stage is Stage.OPEN:
             with suppress(IllegalMove):
                 self._submit(SOLVER, Clear())
             self._carrier = Carrier(SOLVER, transfers_between([], renamed(view.solution.tower, [])), view.bricks)
         return self._view(None)
 
-    def _make_way(self) -> None:
+    def make_way(self) -> None:
         """Drop any plan, empty the hand, and wait afresh."""
         if carrier := self._carrier:
             with suppress(IllegalMove, InputError):
@@ -139,9 +139,9 @@ class Bots(ABC):
             if command := carrier.next_command(view):
                 self._submit(carrier.seat, command)
         except (IllegalMove, InputError):  # the table is no longer as it was planned for
-            self._make_way()
+            self.make_way()
         if carrier.done:
-            self._make_way()
+            self.make_way()
 
     def _think(self, seat: int, work: Callable[[], Any], then: Callable[[BrickView, Any], None]) -> None:
         self._thought = _Thought(seat, self._worker.submit(work), then)

@@ -22,7 +22,7 @@ from turmbau.play.bricks.partners import Partners
 from turmbau.play.bricks.round import Round
 from turmbau.play.bricks.setup import BOT_LEVELS, BrickSetup
 from turmbau.play.bricks.stages import Stage
-from turmbau.play.core import Core
+from turmbau.play.core import Core, Seat
 from turmbau.play.messages import Command, GoOn, Wait, name_of
 from turmbau.rules.bricks import Ending, Match, Mix
 from turmbau.rules.seats import require_names
@@ -51,11 +51,26 @@ class BrickGame(Core[views.BrickView]):
         self.result: Result | None = None
         self.bots_paused = False
         self._job: tuple[Future[Any], Callable[[Any], None]] | None = None
-        means = (partial(views.bots_view, self), self._submit_for_bot, worker, setup)
-        self.bots: Bots = Partners(*means) if setup.has_partners else Experts(*means, watched)
+        self._watched = watched
+        self.bots = self._new_bots()
         self._begin_round(dealer.Deal(match, {}))
         if self.round.is_blind(0):
             raise InputError(tr("challenge {number} needs two seats; a bot can fill one", number=setup.challenge))
+
+    def _new_bots(self) -> Bots:
+        means = (partial(views.bots_view, self), self._submit_for_bot, self._worker, self.setup)
+        return Partners(*means) if self.setup.has_partners else Experts(*means, self._watched)
+
+    def _reseat(self, seat: int, successor: Seat) -> None:
+        self.bots.make_way()
+        if self.round.builder.hands[seat].pieces and self._stage in stages.AT_WORK:
+            self._apply(seat, building.PutBack())
+        self._seats = tuple(successor if index == seat else mate for index, mate in enumerate(self.setup.team))
+        self.setup = replace(self.setup, team=self._seats)
+        self.round.reseat(self.setup)
+        self.bots = self._new_bots()
+        self.bots.skip_past_events()
+        self.bots_paused = self.bots_paused and not self.setup.only_bots  # nobody could end the pause
 
     def _begin_round(self, deal: dealer.Deal) -> None:
         self.match, self.examples = deal.match, deal.examples
@@ -174,8 +189,10 @@ class BrickGame(Core[views.BrickView]):
             return (command.piece,)
         if isinstance(command, building.Swap):
             return (command.first, command.second)
-        held = self.round.builder.hands[seat].pieces if isinstance(command, building.Posing | building.Stow) else ()
-        return tuple(piece.id for piece in (held if isinstance(command, building.PlaceHeld) else held[-1:]))
+        held = [piece.id for piece in self.round.builder.hands[seat].pieces]
+        if isinstance(command, building.PlaceHeld | building.PutBack):
+            return tuple(held)
+        return tuple(held[-1:]) if isinstance(command, building.Posing | building.Stow) else ()
 
     def _build(self, seat: int, command: building.Building) -> None:
         before = self.round.table.last_rest

@@ -16,7 +16,7 @@ from turmbau.play.bricks.setup import BrickSetup
 from turmbau.play.bricks.stages import Stage
 from turmbau.play.bricks.transfers import Move
 from turmbau.play.bricks.views import Awaited, BrickView
-from turmbau.play.building import Clear, PlaceHeld, Redo, Stow, Swap, Undo
+from turmbau.play.building import Clear, PlaceHeld, PutBack, Redo, Stow, Swap, Undo
 from turmbau.play.messages import Command, name_of
 from turmbau.solver.colouring import brick_counts
 
@@ -29,7 +29,7 @@ _MOST_BLANKS = 3  # for each bot at one tower: a search samples places, so anoth
 MOST_INVITED_TRIES = 50  # for all together; then the people must ask again
 _SMALL_TRIES = 12  # of invited partners, before they plan as experts do
 _SMALL_TRIES_AT_A_DEMAND = 3
-_MOVES = {name_of(kind) for kind in (PlaceHeld, Stow, Swap, Undo, Redo, Clear, commands.Waive)}
+_MOVES = {name_of(kind) for kind in (PlaceHeld, Stow, PutBack, Swap, Undo, Redo, Clear, commands.Waive)}
 _REQUESTS = {name_of(commands.Invite), name_of(commands.Waive)}
 
 

@@ -133,7 +133,7 @@ def _other_moves(game: "BrickGame", seat: int) -> Iterator[Command]:
     round = game.round
     placed = [piece.id for piece in reversed(upwards(round.table.scene.pieces))]
     yield from map(building.Take, (*(piece.id for piece in round.builder.supply), *placed))
-    yield from (building.Stow(), commands.Finish(), commands.Thumb(not round.thumbs[seat]))
+    yield from (building.Stow(), building.PutBack(), commands.Finish(), commands.Thumb(not round.thumbs[seat]))
     yield from (building.Swap(*pair) for pair in combinations(placed, 2))
     yield from (building.Undo(), building.Redo(), commands.SayNo(), *map(commands.Point, placed))
     for owner, share in enumerate(round.shares):

@@ -24,6 +24,7 @@ from turmbau.scene.pieces import Piece
 
 SOLVER = -1
 """Stands for a seat: the hand that builds the solver's tower."""
+MOST_SIGNALS, MOST_UNDOS = 1000, 200  # so that a round of any length takes bounded memory
 _IN_THE_AIR = (Hold, Steady, Stow)
 Unfinished = Literal["held", "bricks", "thumbs"]
 
@@ -71,21 +72,33 @@ class Round:
         self.elapsed_s = 0.0
         self.pointing: tuple[int, str] | None = None
         self.thumbs = [False] * len(team)
-        self.automatic = [
-            mate.bot or (setup.automatic_thumbs and not self.is_blind(seat)) for seat, mate in enumerate(team)
-        ]
         self.signals: list[Signal] = []
         # The paper lies crosswise, which keeps it clear of the supply.
         self._paper = Sheet(size_mm=sizes().paper_mm[::-1]) if self.limits.last_step == "pull_paper" else None
         self.table = LiveTable(Scene(table=setup.table, paper=self._paper), worker, blames=False, engine=engine)
-        bots = {SOLVER, *(seat for seat, mate in enumerate(team) if mate.bot)}
-        self.builder = Builder(self.table, self._name_of, full_supply(setup.deck.bricks), yielding=bots)
+        self.builder = Builder(self.table, self._name_of, full_supply(setup.deck.bricks), self._is_bot)
         self._judged: dict[str, Judgement] = {}
         self.observe()
 
     def resume(self, shares: list[list[Card]], signals: list[Signal], scene: Scene) -> None:
         self.shares, self.signals, self._judged = shares, signals, {}
         self.table.restore(scene)
+
+    def reseat(self, setup: BrickSetup) -> None:
+        self._setup = setup
+        self.unread = {seat for seat in self.unread if not self._is_bot(seat)}
+        self._show_automatic_thumbs()
+
+    def _is_bot(self, seat: int) -> bool:
+        return seat == SOLVER or self._setup.team[seat].bot
+
+    @property
+    def automatic(self) -> list[bool]:
+        """By seat: whether its thumb moves by itself."""
+        blind = len(self.shares) - 1 if self.challenge and self.challenge.limits.blind_seat else None
+        return [
+            self._is_bot(seat) or (self._setup.automatic_thumbs and seat != blind) for seat in range(len(self.shares))
+        ]
 
     def _name_of(self, seat: int) -> str:
         return tr("The solver") if seat == SOLVER else self._setup.team[seat].name
@@ -171,6 +184,11 @@ class Round:
         self.thumbs[seat] = up
         self.signals[-1] = _with_thumb(self.signal, seat, up)
 
+    def _show_automatic_thumbs(self) -> None:
+        for seat, (automatic, verdicts) in enumerate(zip(self.automatic, self.judgement.cards, strict=True)):
+            if automatic:
+                self.show_thumb(seat, all(verdict.holds for verdict in verdicts))
+
     def take_thumbs_as_meant(self) -> None:
         """People have had time to look, so a thumb that they left as it was counts for this tower too."""
         self.signals[-1] = replace(self.signal, thumbs=tuple(self.thumbs))
@@ -194,9 +212,9 @@ class Round:
         self._judged, self.pointing = {}, None
         if not self.table.moving:
             self._movers = set()
+        self._forget_the_distant_past()
+        self._show_automatic_thumbs()
         for seat, verdicts in enumerate(self.judgement.cards):
-            if self.automatic[seat]:
-                self.show_thumb(seat, all(verdict.holds for verdict in verdicts))
             may_object = team[seat].bot and not {seat, SOLVER} & set(self.signal.movers)
             changes = zip(before[seat], verdicts, strict=True) if before and may_object else ()
             spoilt = next((now for was, now in changes if was.holds and not now.holds), None)
@@ -204,6 +222,12 @@ class Round:
                 self.say_no(seat)
             elif spoilt and spoilt.breaking:
                 self.pointing = (seat, spoilt.breaking[0])
+
+    def _forget_the_distant_past(self) -> None:
+        """Many signals go at once, so that their number still changes with each tower: bots tell towers apart by it."""
+        del self.builder.earlier[:-MOST_UNDOS]
+        if len(self.signals) > MOST_SIGNALS:
+            del self.signals[: MOST_SIGNALS // 10]
 
 
 def _with_thumb(signal: Signal, seat: int, up: bool | None) -> Signal:

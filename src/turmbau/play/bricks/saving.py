@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import replace
+from itertools import takewhile
 
 import msgspec
 
@@ -65,8 +66,16 @@ def bricks_moment(game: BrickGame) -> object:
     """Something that changes with every move; None while one is under way."""
     if game.pending:
         return None
-    round, moves = game.round, sum(not (isinstance(event, Did) and event.do == "take") for event in game.events)
-    return (game.match, game.stage, moves, round.limits.time_s and int(round.elapsed_s / _SAVING_EVERY_S))
+    round = game.round
+    takes = takewhile(lambda event: isinstance(event, Did) and event.do == "take", reversed(game.events))
+    moves = len(game.events) - len(list(takes))
+    return (
+        game.match,
+        game.setup.team,
+        game.stage,
+        moves,
+        round.limits.time_s and int(round.elapsed_s / _SAVING_EVERY_S),
+    )
 
 
 def store_bricks(game: BrickGame) -> SavedBricks:

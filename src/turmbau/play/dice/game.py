@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from functools import partial
 from typing import cast
 
@@ -13,7 +14,7 @@ from turmbau.base.tolerances import FALLEN_SHARE
 from turmbau.geometry.placing import is_clear
 from turmbau.physics.engines import choose_engine
 from turmbau.play import mischief
-from turmbau.play.core import Core
+from turmbau.play.core import Core, Seat
 from turmbau.play.dice import column as dice
 from turmbau.play.dice import commands, rights, stages
 from turmbau.play.dice.bots import DiceBots
@@ -59,6 +60,8 @@ class DiceGame(Core[DiceView]):
         """Whether a throw has yet to be read."""
         self.held_id = self._picked_id = ""
         self._arrives_s = 0.0
+        self._former_names: dict[str, int] = {}
+        """Of seats that have changed hands while the table moved. Blame still knows them by these."""
         self._bots = DiceBots(self._view, self._submit_for_bot, watched)
         scene = Scene(table=setup.table, tray=standard_tray())
         self.table = LiveTable(scene, worker, engine=self.engine, filming=watched)
@@ -69,6 +72,15 @@ class DiceGame(Core[DiceView]):
         self.table.restore(scene)
         self.state, self._stage = state, Stage[state.phase.name]
         self._set_tower(tower)
+
+    def _reseat(self, seat: int, successor: Seat) -> None:
+        rights.require_unreserved(successor.name)
+        if self.arm and seat == self.state.turn:
+            self._apply(seat, commands.Withdraw())
+        if self._stage in (Stage.AIM, Stage.SETTLE):
+            self._former_names.setdefault(self.seats[seat].name, seat)
+        self.seats[seat] = DiceSeat(successor.name, successor.bot, self.seats[seat].steadiness)
+        self.state = replace(self.state, names=tuple(each.name for each in self.seats))
 
     @property
     def stage(self) -> Stage:
@@ -251,10 +263,11 @@ class DiceGame(Core[DiceView]):
 
     def _judge(self, collapse: Collapse | None) -> None:
         before, causes = self.state, collapse.causes if collapse else {}
+        former_names, self._former_names = self._former_names, {}
         if before.phase in (Phase.BYSTANDER, Phase.OVER):  # only restacked dice have moved, and nobody is to blame
             self._tidy(self.column[: dice.standing(self.column, self.table.scene)])
             return
-        seat_of = {name: seat for seat, name in enumerate(before.names)} | {BYSTANDER_NAME: BYSTANDER}
+        seat_of = {name: seat for seat, name in enumerate(before.names)} | {BYSTANDER_NAME: BYSTANDER} | former_names
         culprits = {id: seat_of[cause.by] if (cause := causes[id]) else None for id in self.tower if id in causes}
         self.state = before.settle(list(culprits.values()))
         if collapse:

@@ -55,7 +55,7 @@ def dice_moment(game: DiceGame) -> object:
     return (
         None
         if game.stage in (Stage.AIM, Stage.SETTLE, Stage.FALLEN)
-        else (game.state, game.table.last_rest, game.draws)
+        else (game.state, tuple(game.seats), game.table.last_rest, game.draws)
     )
 
 

@@ -8,14 +8,12 @@ from PySide6.QtWidgets import QWidget
 
 from turmbau.base.language import tr
 from turmbau.play.bricks import CardView
+from turmbau.presentation.bricks.scenery import DECK_PAINTS, PICTURE_SHAPE
 from turmbau.render.looks import IVORY, Rgb
 from turmbau.window.widgets.basics import column, label, restyle
 from turmbau.window.widgets.verdict_frame import VerdictFrame
 
-DECK_PAINTS: dict[str, Rgb] = {"green": (58, 140, 84), "pink": (206, 84, 140)}
 _FRAME_PIXELS = 14
-PICTURE_SHAPE = 0.58
-"""Its height over its width."""
 
 
 def _paint_value(painter: QPainter, place: QRectF, value: int, paint: Rgb, radius: float) -> None:

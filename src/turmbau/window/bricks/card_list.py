@@ -7,11 +7,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
-from turmbau.base.language import tr
 from turmbau.cards.meaning import Verdict
 from turmbau.play.bricks import BrickView, CardView, Stage
+from turmbau.presentation.bricks.texts import AT_THE_WINDOW, listed_cards, owner_line
 from turmbau.window.bricks.card_face import CardFace
-from turmbau.window.bricks.texts import listed_cards
 from turmbau.window.widgets.basics import column, label
 from turmbau.window.widgets.verdict_frame import verdict_under_pointer
 
@@ -45,12 +44,12 @@ class CardList(QWidget):
     def hovered_verdict(self) -> Verdict | None:
         return verdict_under_pointer(self.faces)
 
-    def show_view(self, view: BrickView) -> None:
-        heading, cards, note = listed_cards(view)
+    def show_view(self, view: BrickView, peekers: Sequence[int]) -> None:
+        heading, cards, note = listed_cards(view, AT_THE_WINDOW, peekers)
         self.heading.setText(heading)
         self.note.setText(note)
         large = 1 if view.stage is Stage.JUDGE else len(cards) if len(cards) <= _MOST_LARGE else 0
-        owners = [_owner(view, card) for card in cards]
+        owners = [owner_line(view, card) for card in cards]
         if (wanted := ([(card.id, card.text) for card in cards], owners, large)) != self._laid_out:
             self._laid_out = wanted
             self._lay_out(cards, owners, view.bricks, large)
@@ -72,11 +71,3 @@ class CardList(QWidget):
             line, place = divmod(index - large, 2)
             self._grid.addWidget(face, *((index, 0, 1, 2) if index < large else (large + line, place, 1, 1)))
         self._scroll.verticalScrollBar().setValue(0)
-
-
-def _owner(view: BrickView, card: CardView) -> str:
-    """Where several seats' cards lie together."""
-    if card.owner is None:
-        return tr("The challenge")
-    together = len(view.seats) > 1 and (view.rulings or view.open_cards)
-    return tr("{name}’s card", name=view.seats[card.owner].name) if together else ""

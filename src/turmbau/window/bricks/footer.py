@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QSlider, QSpinBox, QWidget
 
 from turmbau.base.language import tr
-from turmbau.play.bricks import BrickView, Mix, Stage, commands
+from turmbau.play.bricks import BrickView, Mix, Stage
 from turmbau.window.widgets.basics import column, label, row
 from turmbau.window.widgets.offers import Offer, OfferButtons
 
@@ -40,11 +40,6 @@ class BrickFooter(QWidget):
     @property
     def mix(self) -> Mix:
         return Mix(self.twos.value(), self.threes.value())
-
-    def deal(self, seats: int) -> commands.Deal:
-        """Extra cards go to the chosen seat, and then to those on its left."""
-        order = tuple((self.extra_to.currentIndex() + step) % seats for step in range(seats))
-        return commands.Deal(self.mix.twos, self.mix.threes, order)
 
     def suggest(self, view: BrickView, anew: bool = False) -> None:
         """Once for each round."""

@@ -3,15 +3,13 @@
 import math
 
 from turmbau.base.errors import IllegalMove
-from turmbau.base.language import marked, tr
+from turmbau.base.language import tr
 from turmbau.geometry.picking import Hit
 from turmbau.play.bricks import BrickView, commands
+from turmbau.presentation.bricks.texts import STROKES
 from turmbau.window.widgets.strokes import Stroke, caption_of
 
-_BY_STROKE = {
-    "slap": (commands.SlapTable, marked("Slap")),
-    "pull_paper": (commands.PullOutPaper, marked("Pull the paper")),
-}
+_BY_STROKE = {"slap": commands.SlapTable, "pull_paper": commands.PullOutPaper}
 
 
 def takes_strokes(view: BrickView) -> bool:
@@ -19,11 +17,11 @@ def takes_strokes(view: BrickView) -> bool:
 
 
 def caption(view: BrickView, stroke: Stroke) -> str:
-    return caption_of(tr(_BY_STROKE[view.limits.last_step or ""][1]), stroke)
+    return caption_of(tr(STROKES[view.limits.last_step or ""]), stroke)
 
 
 def by_stroke(view: BrickView, stroke: Stroke) -> commands.LastStep:
-    kind, _ = _BY_STROKE[view.limits.last_step or ""]
+    kind = _BY_STROKE[view.limits.last_step or ""]
     return kind(stroke.strength, heading_deg=stroke.heading_deg % 360)
 
 

@@ -15,6 +15,8 @@ class Peeking(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.people: Sequence[int] = ()
+        self.peekers: Sequence[int] = ()
+        """Those of the people whose cards are hidden until they ask."""
         self._seat: int | None = None
         self._scan_code = -1
         self._letting_go = QTimer(self, singleShot=True, interval=_REPEAT_GAP_MS)
@@ -22,10 +24,11 @@ class Peeking(QObject):
 
     @property
     def viewer(self) -> int | None:
-        return self.people[0] if len(self.people) == 1 else self._seat
+        return self._seat if self.peekers else next(iter(self.people), None)
 
-    def seat(self, people: Sequence[int]) -> None:
-        self.people, self._seat = people, None
+    def seat(self, people: Sequence[int], has_company: bool) -> None:
+        """`people` play at this screen. With company, others can see it."""
+        self.people, self.peekers, self._seat = people, people if has_company else (), None
 
     def peek(self, seat: int | None) -> None:
         self._letting_go.stop()

@@ -2,31 +2,34 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent
 
-from turmbau.base.errors import IllegalMove
+from turmbau.base.errors import IllegalMove, TurmbauError
 from turmbau.base.language import tr, without_ids
 from turmbau.geometry.picking import Hit
 from turmbau.physics.statics import Stability
+from turmbau.play.access import Access
 from turmbau.play.aids import Margins
 from turmbau.play.bricks import BrickView, Stage, commands
-from turmbau.play.building import Hand, PlaceHeld, Redo, Stow, Take, Undo
-from turmbau.play.core import Core
-from turmbau.play.description import piece_line, shape_line, stability_line
+from turmbau.play.building import Hand, Hold, PlaceHeld, PutBack, Redo, Stow, Take, Undo
+from turmbau.play.description import shape_line, stability_line
 from turmbau.play.messages import Command
+from turmbau.presentation.bricks import moves
+from turmbau.presentation.bricks.hint_ghost import HintGhost
+from turmbau.presentation.bricks.scenery import HOME, highlighted, in_hands_of_others
+from turmbau.presentation.bricks.texts import AT_THE_WINDOW, brick_line, headline
 from turmbau.render.renderer import Overlay
 from turmbau.scene.pieces import Piece
-from turmbau.window.bricks import last_step, moves
+from turmbau.window.bricks import last_step
 from turmbau.window.bricks.card_list import CardList
 from turmbau.window.bricks.footer import BrickFooter
-from turmbau.window.bricks.hint_ghost import HintGhost
 from turmbau.window.bricks.peeking import Peeking
-from turmbau.window.bricks.table_area import HOME, TableArea, highlighted
+from turmbau.window.bricks.table_area import TableArea
 from turmbau.window.bricks.team_panel import TeamPanel
-from turmbau.window.bricks.texts import headline
 from turmbau.window.widgets.basics import column, row
 from turmbau.window.widgets.building_controls import BuildingControls
 from turmbau.window.widgets.game_screen import GameScreen
@@ -41,12 +44,13 @@ class BrickScreen(GameScreen):
     def __init__(self, shared: Shared) -> None:
         table_area = TableArea()
         super().__init__(shared, table_area.viewport)
-        self.game: Core[BrickView]
+        self.game: Access[BrickView]
         self.view: BrickView
         self.withheld: tuple[type[Command], ...] = ()
         """The commands for which a lesson shows no button yet."""
         self.hint_ghost, self._peeking = HintGhost(), Peeking(self)
         self._builder: int | None = None
+        self._seated: object = None
         self._margins = Margins(shared.worker)
         self._stability: Stability | None = None
         self._advice = self._news = ""
@@ -77,7 +81,7 @@ class BrickScreen(GameScreen):
         keys: dict[str, Callable[[], object]] = {
             "Space": self.footer.offers.choose_usual,
             "N": self._take_next,
-            "Esc": lambda: self._submit(Undo()) if self._hand.pieces else None,
+            "Esc": lambda: self._submit(PutBack()) if self._hand.pieces else None,
             "Del": self._to_supply,
             "Backspace": self._to_supply,
             "Ctrl+Z": partial(self._submit, Undo()),
@@ -88,12 +92,9 @@ class BrickScreen(GameScreen):
         }
         bind_keys(self, keys | self.controls.keys | viewport.camera_keys() | viewport.pointer_keys(), self.do)
 
-    def start(self, game: Core[BrickView]) -> None:
+    def start(self, game: Access[BrickView]) -> None:
         self.game, self.view, self.withheld, self._news = game, game.view(None), (), ""
-        seats = self.view.seats
-        self._peeking.seat([index for index, seat in enumerate(seats) if not seat.bot])
-        self._builder = min(self._peeking.people, key=lambda seat: seats[seat].blind, default=None)
-        self.team.seat(self.view)
+        self._seated = None
         self.footer.suggest(self.view, anew=True)
         self.table_area.forget_pictures()
         self.viewport.grid_mm = self.view.sizes.brick_width_mm / 2
@@ -101,10 +102,19 @@ class BrickScreen(GameScreen):
         self.viewport.look(HOME)
         self.do()
 
+    def _follow_the_seats(self) -> None:
+        """In a hosted game, they can change hands."""
+        view, people = self.game.view(None), self.game.seats_here
+        if (seated := (people, [(seat.name, seat.bot) for seat in view.seats])) != self._seated:
+            self._seated = seated
+            self._peeking.seat(people, has_company=sum(not seat.bot for seat in view.seats) > 1)
+            self._builder = min(people, key=lambda seat: view.seats[seat].blind, default=None)
+            self.team.seat(view)
+
     # Secret cards
 
     def _note_reading(self) -> None:
-        if self._peeking.people[1:] and self.game.allows(self._peeking.viewer, commands.Ready()):
+        if self._peeking.peekers and self.game.allows(self._peeking.viewer, commands.Ready()):
             self.game.submit(self._peeking.viewer, commands.Ready())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -213,11 +223,12 @@ class BrickScreen(GameScreen):
         self.game.tick()
 
     def _show(self) -> bool:
+        self._follow_the_seats()
         self.view = view = self.game.view(self._peeking.viewer)
         self.footer.suggest(view)
-        self.team.show_view(view, self._offered, self._builder)
-        self.cards.show_view(view)
-        title, self._advice = headline(view, self.footer.mix, self._builder)
+        self.team.show_view(view, self._offered, self._builder, self._peeking.peekers)
+        self.cards.show_view(view, self._peeking.peekers)
+        title, self._advice = headline(view, self.footer.mix, self._builder, AT_THE_WINDOW)
         self._show_footer(view, title)
         self._announce(view, title)
         by_stroke = view.stage is Stage.FINALE and self._builder is not None and last_step.takes_strokes(view)
@@ -228,7 +239,8 @@ class BrickScreen(GameScreen):
         return self.game.busy or wants_margin
 
     def _show_footer(self, view: BrickView, title: str) -> None:
-        every = moves.buttons(view, partial(self.game.allows, self._builder), self.footer.deal(len(view.seats)))
+        deal = moves.deal_of(view, self.footer.mix, self.footer.extra_to.currentIndex())
+        every = moves.buttons(view, partial(self.game.allows, self._builder), deal, self._peeking.people)
         shown = [(command, text) for command, text in every.items() if not isinstance(command, self.withheld)]
         has_usual = bool(shown) and moves.is_usual(shown[0][0], view)
         offers = [(text, partial(self._press, command, text)) for command, text in shown]
@@ -252,6 +264,12 @@ class BrickScreen(GameScreen):
             self._shared.speaker.play(table.knocks)
         return wanted and not self._stability
 
+    def _show_the_guests(self, ghost: Piece | None) -> None:
+        """The held brick follows the pointer on their screens too. It stays turned as the player has turned it."""
+        if self.game.has_guests and ghost and (held := self._hand.held) and held.position_mm != ghost.position_mm:
+            with suppress(TurmbauError):  # a guest may just have ended the round
+                self._submit(Hold(ghost.position_mm, held.rotation))
+
     def _show_table(self) -> None:
         if not hasattr(self, "view"):
             return
@@ -262,15 +280,14 @@ class BrickScreen(GameScreen):
             return
         aided, pointed = view.limits.aided and not view.table.moving, None if hand.held else self._pointed_id
         ghost, glows, advice = self.controls.show(view.table.scene, hand, warns=aided)
+        self._show_the_guests(ghost)
         self.hint_ghost.follow(view, hand.held)
         if self._hinted_pose:
             ghost, advice = None, tr("Click to put it where the hint shows.")
-        told = view.stage in (Stage.BUILD, Stage.OPEN) and not view.limits.silent
-        if not advice and told and (facts := view.facts.pieces.get(pointed or "")):
-            about = without_ids(piece_line(facts))
-            advice = f"{self._advice}\n{about[0].upper()}{about[1:]}"
+        if not advice and (about := brick_line(view, pointed or "")):
+            advice = f"{self._advice}\n{about}"
         self.footer.advice.setText(advice or self._advice)
         markers = self._shared.markers.of(view.table.resting, self._stability) if aided else ()
-        glows = highlighted(view, self.cards.hovered_verdict, pointed, glows)
+        glows = highlighted(view, self.cards.hovered_verdict, pointed, in_hands_of_others(view, self._builder) | glows)
         overlay = Overlay(ghost, glows, markers=markers, guide=self.hint_ghost.piece)
         self.table_area.draw(view, view.table, hand.held, overlay)

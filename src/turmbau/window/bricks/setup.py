@@ -5,28 +5,14 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QFormLayout, QSpinBox, QWidget
 
 from turmbau.base.errors import TurmbauError
-from turmbau.base.language import marked, tr
+from turmbau.base.language import tr
 from turmbau.cards.challenges import challenges
 from turmbau.cards.decks import Deck, built_in_decks, load_deck
 from turmbau.play.bricks import BrickSetup, Progress, load_progress
 from turmbau.play.core import MOST_SEATS, Seat
+from turmbau.presentation.options import BOT_LEVELS, BRICK_RULES, DECKS, MODES
 from turmbau.window.widgets.basics import button, centred, column, label, row, show_error
 from turmbau.window.widgets.seat_rows import SeatRow, number_unnamed
-
-_MODES = {
-    "intro": marked("Intro: three easy rounds, each with one more card"),
-    "base": marked("Base game: three rounds for points"),
-    "solo": marked("Solo: the base game alone, with open cards and hints"),
-    "challenge": marked("A challenge: one round with a twist"),
-}
-_BOT_LEVELS = {
-    "partner": marked("Partners: one change at a time, for their own cards"),
-    "expert": marked("Experts: they build whole towers for everyone"),
-}
-_RULES = marked(
-    "Together, build one tower that meets everyone's secret cards. Anyone may move any brick. "
-    "You may not tell your cards; you show a thumb while they all hold."
-)
 
 
 def _best_score(mode_and_deck: str, score: int) -> str:
@@ -38,6 +24,7 @@ def _best_score(mode_and_deck: str, score: int) -> str:
 
 class BrickSetupScreen(QWidget):
     started = Signal()
+    invited = Signal()
     left = Signal()
 
     def __init__(self) -> None:
@@ -45,19 +32,20 @@ class BrickSetupScreen(QWidget):
         self._seed: int | None = None
         self._decks = built_in_decks()
         self.mode, self.challenge, self.deck = QComboBox(), QComboBox(), QComboBox()
-        for name, text in _MODES.items():
+        for name, text in MODES.items():
             self.mode.addItem(tr(text), name)
         self.challenge.addItems([""] * len(challenges()))
         self.challenge.setMaxVisibleItems(len(challenges()))
-        self.deck.addItems([tr("Green: all eight bricks"), tr("Pink, harder: each of the five colours")])
+        self.deck.addItems([tr(text) for text in DECKS.values()])
         self.about, self.record = label(role="quiet"), label(role="quiet")
         self.count = QSpinBox(minimum=1, maximum=MOST_SEATS)
         self.rows = [SeatRow() for _ in range(MOST_SEATS)]
         self.bot_level = QComboBox()
-        for level, text in _BOT_LEVELS.items():
+        for level, text in BOT_LEVELS.items():
             self.bot_level.addItem(tr(text), level)
         self.automatic = QCheckBox(tr("Thumbs go up and down by themselves"))
         self.filtered = QCheckBox(tr("The dealer passes over hands that the solver cannot build"))
+        self.invite_button = button(tr("Invite…"), self.invited.emit, tr("Others join from their phones"), "large")
         self.start_button = button(tr("Start the game"), self.started.emit, role="primary")
 
         self._form = form = QFormLayout()
@@ -74,8 +62,10 @@ class BrickSetupScreen(QWidget):
         form.addRow(tr("Bots"), self.bot_level)
         form.addRow("", self.automatic)
         form.addRow("", self.filtered)
-        buttons = row(button(tr("Back"), self.left.emit), None, self.start_button)
-        self.setLayout(centred(column(label("TowerBrix", "title"), label(tr(_RULES)), form, self.record, buttons), 640))
+        buttons = row(button(tr("Back"), self.left.emit), None, self.invite_button, self.start_button)
+        self.setLayout(
+            centred(column(label("TowerBrix", "title"), label(tr(BRICK_RULES)), form, self.record, buttons), 640)
+        )
         for changed in (self.mode.currentIndexChanged, self.challenge.currentIndexChanged, self.count.valueChanged):
             changed.connect(self._show_rows)
         self.show_setup(BrickSetup())

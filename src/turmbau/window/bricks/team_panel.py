@@ -1,20 +1,19 @@
 """TowerBrix's seats: all that everyone may see of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import takewhile
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QScrollArea, QWidget
 
-from turmbau.base.language import marked, tr
-from turmbau.play.bricks import ROUNDS, BrickView, Ending, Stage, commands
+from turmbau.base.language import tr
+from turmbau.play.bricks import BrickView, Stage, commands
 from turmbau.play.messages import Command
+from turmbau.presentation.bricks import texts
 from turmbau.render.looks import SEAT_PAINTS
 from turmbau.window.bricks.card_face import CardBacks
 from turmbau.window.widgets.basics import button, column, label, restyle, row
 
-_DOINGS = {"thinking": marked("thinking"), "building": marked("building")}
 Allows = Callable[[int | None, Command], bool]
 
 
@@ -55,18 +54,16 @@ class MateWidget(QFrame):
         self.setLayout(whole)
         self._backs: tuple[int, ...] = ()
 
-    def show_seat(self, view: BrickView, index: int, allows: Allows, builder: int | None) -> None:
+    def show_seat(self, view: BrickView, index: int, allows: Allows, builder: int | None, peeks: bool) -> None:
         seat, building = view.seats[index], view.stage is Stage.BUILD
-        in_round = view.stage not in (Stage.CHOOSE, Stage.DEALING, Stage.RESULT, Stage.OVER)
         self._thumb_up = seat.thumb
-        self.thumb.setText((tr("▲ thumb up") if seat.thumb else tr("▼ not yet")) if in_round else "")
+        self.thumb.setText(texts.thumb_line(view, index))
         restyle(self.thumb, "up", seat.thumb)
         self.backs.show_backs(seat.backs, view.bricks)
-        self.doing.setText(tr(_DOINGS[seat.doing]) if seat.doing else tr("blind") if seat.blind else "")
-        remark = tr("“No!”") if seat.said_no else tr("points") if seat.points_at else ""
-        self.remark.setText(remark)
-        self.remark.setVisible(building and bool(remark))
-        self.peek_button.setVisible(building and not seat.bot and sum(not each.bot for each in view.seats) > 1)
+        self.doing.setText(texts.doing_line(view, index))
+        self.remark.setText(texts.remark_line(view, index))
+        self.remark.setVisible(bool(self.remark.text()))
+        self.peek_button.setVisible(building and peeks)
         self.thumb_button.setVisible(allows(index, commands.Thumb()))
         self.no_button.setVisible(allows(index, commands.SayNo()))
         self.waive_button.setVisible(allows(builder, commands.Waive(index, 0)))
@@ -115,25 +112,11 @@ class TeamPanel(QWidget):
         self.challenge.setText(view.challenge.text if view.challenge else "")
         self.challenge.setVisible(view.challenge is not None)
 
-    def show_view(self, view: BrickView, allows: Allows, builder: int | None) -> None:
-        self.standing.setText(_standing(view))
+    def show_view(self, view: BrickView, allows: Allows, builder: int | None, peekers: Sequence[int]) -> None:
+        self.standing.setText(texts.standing_line(view))
         self.bots_wait.setChecked(view.bots_paused)
         self.bots_wait.setVisible(view.stage is Stage.BUILD and allows(builder, commands.PauseBots()))
         self.bots_help.setChecked(view.bots_invited)
         self.bots_help.setVisible(allows(builder, commands.Invite(not view.bots_invited)))
         for index, mate in enumerate(self.mates):
-            mate.show_seat(view, index, allows, builder)
-
-
-def _standing(view: BrickView) -> str:
-    if view.challenge:
-        return tr("Challenge {number}: {name}", number=view.challenge.number, name=view.challenge.name)
-    earlier = view.attempts[:-1] if view.result and view.result.ending is not Ending.REDRAWN else view.attempts
-    failures = len(list(takewhile(lambda attempt: attempt.ending is not Ending.WON, reversed(earlier))))
-    number = 1 + sum(attempt.ending is Ending.WON for attempt in earlier)
-    parts = [
-        tr("Round {number} of {rounds}", number=number, rounds=ROUNDS),
-        tr("attempt {number}", number=failures + 1) if failures else "",
-        tr("{score} points", score=view.score) if view.mode != "intro" else "",
-    ]
-    return " · ".join(filter(None, parts))
+            mate.show_seat(view, index, allows, builder, index in peekers)

@@ -9,6 +9,7 @@ import numpy as np
 from turmbau.physics.ticks import TICK_HZ
 from turmbau.play.dice import DiceView, Fall
 from turmbau.play.table import Frame
+from turmbau.presentation.dice.scenery import CLOSE_UP_MM, close_up_target, points_in_view
 from turmbau.render.camera import Camera
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import die
@@ -20,16 +21,10 @@ _CAMERA_LAG_S = 0.16
 
 def wanted_camera(view: DiceView, camera: Camera, aspect: float) -> Camera:
     """Close to the top of the tower while a die is held over it; else wide enough for the tower and the throw."""
-    column, edge = view.tower, view.sizes.die_edge_mm
-    if held := view.held:
-        x, y, _ = column[-1].position_mm if column else ZERO
-        return replace(camera, target_mm=(x, y, held.aim_mm[2] - edge), distance_mm=270)
-    x, y, _ = view.safe_throw_mm
-    marks = [(x + 45, y + 50, 0), (x, y - 90, 0), (-45, 0, 0), (0, 0, edge * max(len(column), 3))]
-    if view.fall:
-        marks += [piece.position_mm for piece in view.table.scene.pieces if math.hypot(*piece.position_mm) < 600]
-        marks += [piece.position_mm for piece in view.fall.collapse.start.pieces]
-    return camera.framing(Scene(tuple(die(str(number), mark) for number, mark in enumerate(marks))), aspect, room=1.3)
+    if target := close_up_target(view):
+        return replace(camera, target_mm=target, distance_mm=CLOSE_UP_MM)
+    marks = (die(str(number), point) for number, point in enumerate(points_in_view(view)))
+    return camera.framing(Scene(tuple(marks)), aspect, room=1.3)
 
 
 def eased(camera: Camera, wanted: Camera, seconds: float) -> Camera:

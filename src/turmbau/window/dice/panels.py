@@ -10,12 +10,11 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QScrollArea, QSpinBox, 
 from turmbau.base.language import tr
 from turmbau.play.core import LONGEST_NAME
 from turmbau.play.dice import BYSTANDER, MOST_THROWN, DiceView, Stage, event_line, seat_name
+from turmbau.presentation.glows import BYSTANDER_PAINT
 from turmbau.render.looks import SEAT_PAINTS
 from turmbau.window.dice.widgets import DiceRow, SeatWidget
 from turmbau.window.widgets.basics import column, label, row
 from turmbau.window.widgets.offers import Offer, OfferButtons
-
-BYSTANDER_PAINT = (170, 170, 170)
 
 
 class SeatPanel(QWidget):
@@ -26,7 +25,7 @@ class SeatPanel(QWidget):
         self.widgets: dict[int, SeatWidget] = {}
         self._seats = column()
         self._seats.setSpacing(4)
-        self._seated = 0
+        self._seated: object = None
         self.news = QPlainTextEdit(readOnly=True)
         self.news.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.news.setMinimumHeight(48)
@@ -39,25 +38,27 @@ class SeatPanel(QWidget):
         self.setLayout(column(scroll))
         self.setFixedWidth(262)
 
-    def seat(self, view: DiceView) -> None:
+    def seat(self, view: DiceView, seats_here: Sequence[int]) -> None:
         for widget in self.widgets.values():
             widget.hide()
             widget.deleteLater()
         self.widgets = {
-            index: SeatWidget(seat.name, SEAT_PAINTS[index], str(index + 1), view.mischief and not seat.bot)
+            index: SeatWidget(seat.name, SEAT_PAINTS[index], str(index + 1), view.mischief and index in seats_here)
             for index, seat in enumerate(view.seats)
         }
         if view.unclaimed is not None:
-            self.widgets[BYSTANDER] = SeatWidget(seat_name(BYSTANDER, view.seats), BYSTANDER_PAINT, "0", True)
+            self.widgets[BYSTANDER] = SeatWidget(
+                seat_name(BYSTANDER, view.seats), BYSTANDER_PAINT, "0", BYSTANDER in seats_here
+            )
         for index, widget in self.widgets.items():
             widget.mischief.connect(partial(self.mischief.emit, index))
             self._seats.addWidget(widget)
         self.news.clear()
-        self._seated, self._news_shown = len(view.seats), 0
+        self._seated, self._news_shown = (seats_here, [seat.name for seat in view.seats]), 0
 
-    def show_view(self, view: DiceView) -> None:
-        if self._seated != len(view.seats):
-            self.seat(view)
+    def show_view(self, view: DiceView, seats_here: Sequence[int]) -> None:
+        if self._seated != (seats_here, [seat.name for seat in view.seats]):
+            self.seat(view, seats_here)
         for index, widget in self.widgets.items():
             count = view.unclaimed or None if index == BYSTANDER else view.seats[index].dice
             widget.show_dice(count, index == (view.turn if view.winner is None else view.winner))

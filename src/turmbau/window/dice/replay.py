@@ -10,10 +10,10 @@ from turmbau.base.language import tr
 from turmbau.physics.ticks import TICK_HZ, tick_of
 from turmbau.play.dice import DiceView, Fall, deed_line, first_giving_way
 from turmbau.play.table import Frame
+from turmbau.presentation.glows import BYSTANDER_PAINT
 from turmbau.render.camera import Camera
 from turmbau.render.looks import SEAT_PAINTS, Rgb
 from turmbau.scene.actions import Carry
-from turmbau.window.dice.panels import BYSTANDER_PAINT
 from turmbau.window.widgets.basics import button, column, label, row
 
 GIVES_WAY: Rgb = (255, 255, 255)

@@ -2,26 +2,30 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF
 
+from turmbau.base.errors import IllegalMove
 from turmbau.base.language import marked, tr
 from turmbau.physics.ticks import TICK_S
-from turmbau.play.core import MOST_SEATS, Core
+from turmbau.play.access import Access
+from turmbau.play.core import MOST_SEATS
 from turmbau.play.dice import BYSTANDER, DiceView, Stage, commands, event_line, fall_lines
 from turmbau.play.messages import Command, GoOn
 from turmbau.play.table import Frame
+from turmbau.presentation.dice.scenery import highlighted
+from turmbau.presentation.dice.texts import buttons, headline
 from turmbau.render.camera import Camera
-from turmbau.render.looks import SEAT_PAINTS, Rgb
 from turmbau.render.renderer import Overlay
 from turmbau.scene.rotations import Vector, vector
 from turmbau.window.dice.director import Handover, eased, wanted_camera
 from turmbau.window.dice.gestures import Readied, throw_caption, throw_of
-from turmbau.window.dice.panels import BYSTANDER_PAINT, SeatPanel, TurnPanel
+from turmbau.window.dice.panels import SeatPanel, TurnPanel
 from turmbau.window.dice.replay import GIVES_WAY, Replay, ReplayBar
-from turmbau.window.dice.widgets import FITS, AimInset
+from turmbau.window.dice.widgets import AimInset
 from turmbau.window.widgets.basics import column, row
 from turmbau.window.widgets.game_screen import GameScreen
 from turmbau.window.widgets.keys import bind_keys
@@ -38,18 +42,12 @@ _ADVICE = {
     Stage.STACK: marked("Press Space, or click a marked die."),
     Stage.AIM: marked("Mouse or arrows: aim · hold Shift or the right button: steady · click or Space: let go"),
 }
-_BUTTONS: dict[Command, str] = {
-    commands.PickUp(): marked("Stack the {needed}"),
-    commands.Pass(): marked("Pass"),
-    commands.Straighten(): marked("Straighten"),
-    commands.Decline(): marked("Decline"),
-}
 
 
 class DiceScreen(GameScreen):
     def __init__(self, shared: Shared) -> None:
         super().__init__(shared, Viewport())
-        self.game: Core[DiceView]
+        self.game: Access[DiceView]
         self.view: DiceView
         self.showing: Replay | Handover | None = None
         self._wanted: Camera | None = None
@@ -98,10 +96,10 @@ class DiceScreen(GameScreen):
         keys |= {f"Shift+{key}": work for key, work in keys.items() if len(key) > 1}
         bind_keys(self, keys | self.viewport.camera_keys(), self.do)
 
-    def start(self, game: Core[DiceView]) -> None:
+    def start(self, game: Access[DiceView]) -> None:
         self.game, self.view, self.showing, self._mood = game, game.view(None), None, None
         self.readied = None
-        self.seats.seat(self.view)
+        self.seats.seat(self.view, game.seats_here)
         self.viewport.banner.hide()
         self.viewport.look(wanted_camera(self.view, Camera(heading_deg=104, pitch_deg=27), self.viewport.aspect))
         self.do()
@@ -111,8 +109,8 @@ class DiceScreen(GameScreen):
     @property
     def _mover(self) -> int | None:
         """The seat whose turn it is, if a person has it; else any person's."""
-        people = [index for index, seat in enumerate(self.view.seats) if not seat.bot]
-        return self.view.turn if self.view.turn in (BYSTANDER, *people) else next(iter(people), None)
+        here = self.game.seats_here
+        return self.view.turn if self.view.turn in here else next((seat for seat in here if seat != BYSTANDER), None)
 
     def _submit(self, command: Command) -> None:
         self.game.submit(self._mover, command)
@@ -209,7 +207,7 @@ class DiceScreen(GameScreen):
 
     def _make_mischief(self, seat: int, kind: type[commands.Mischief]) -> None:
         self.readied = None
-        if seat in self.seats.widgets:
+        if seat in self.seats.widgets and (seat in self.game.seats_here or not self.game.has_guests):
             self.game.submit(seat, kind(heading_deg=(self.viewport.camera.heading_deg + 90) % 360))
 
     # After a fall
@@ -229,7 +227,7 @@ class DiceScreen(GameScreen):
             self._replay.seek(tick)
 
     def _hand_over(self) -> None:
-        if self.view.fall and not isinstance(self.showing, Handover):
+        if self.view.fall and not isinstance(self.showing, Handover) and self.game.allows(self._mover, GoOn()):
             self.showing = Handover(self.view.fall, self.view.table.scene, self._place_of_seat)
 
     def _place_of_seat(self, seat: int) -> Vector:
@@ -242,39 +240,30 @@ class DiceScreen(GameScreen):
     # What is said and offered
 
     def _headline(self) -> tuple[str, str]:
-        view, news = self.view, event_line(self.view.events[-1], self.view.seats)
+        view = self.view
         if self.readied:
             return self.readied.headline(view)
         if isinstance(self.showing, Handover):
-            return news, ""
-        if view.fall:
-            return tr("The die slips off") if view.fall.slip else tr("Collapse!"), news
-        if view.stage is Stage.BYSTANDER:
-            return tr("The bystander felled the tower"), tr(
-                "They may join the game with the fallen dice, if a seat is free."
-            )
-        advice = _ADVICE.get(view.stage) if self._mover == view.turn else None
-        return tr("{name}’s turn", name=view.seats[view.turn].name), tr(advice) if advice else news
+            return event_line(view.events[-1], view.seats), ""
+        return headline(view, _ADVICE if self._mover == view.turn else {})
 
     def _offers(self) -> list[Offer]:
         if self.view.fall:
             if isinstance(self.showing, Handover):
                 return []
-            go_on: Offer = (tr("Go on (Enter)"), self._hand_over)
-            return [go_on] if self._replay else [go_on, (tr("Slow replay (Space)"), self._play_or_pause)]
+            go_on: list[Offer] = [(tr("Go on (Enter)"), self._hand_over)] * self.game.allows(self._mover, GoOn())
+            return go_on if self._replay else [*go_on, (tr("Slow replay (Space)"), self._play_or_pause)]
         offers: list[Offer] = []
         if self.game.allows(self._mover, commands.ThrowDice()):
             offers.append((tr("Throw"), self._throw))
         if self._may_join:
             offers.append((tr("Join in"), self._join))
-        for command, text in _BUTTONS.items():
-            if self.game.allows(self._mover, command):
-                offers.append((tr(text, needed=self.view.needed), partial(self._submit, command)))
-        return offers
+        pressable = buttons(self.view, partial(self.game.allows, self._mover))
+        return offers + [(text, partial(self._submit, command)) for command, text in pressable.items()]
 
     @property
     def _may_join(self) -> bool:
-        return self.view.stage is Stage.BYSTANDER and isinstance(self.game.legal(BYSTANDER)[0], commands.Join)
+        return self._mover == BYSTANDER and isinstance(self.game.legal(BYSTANDER)[0], commands.Join)
 
     # Time and showing
 
@@ -287,7 +276,8 @@ class DiceScreen(GameScreen):
         if self.showing:
             self.showing.step()
             if isinstance(self.showing, Handover) and self.showing.over:
-                self._submit(GoOn())
+                with suppress(IllegalMove):  # a guest may have gone on meanwhile
+                    self._submit(GoOn())
                 self.showing, self._mood = None, None
             return
         if self._person_is_aiming and self.view.held and self.view.held.steady != self.viewport.gripping:
@@ -313,6 +303,7 @@ class DiceScreen(GameScreen):
 
     def _show(self) -> bool:
         self.view = view = self.game.view(None)
+        self.showing = self.showing if view.fall else None
         viewport, replay = self.viewport, self._replay
         if (mood := (view.held is None, view.fall is None, len(view.tower), viewport.aspect, replay)) != self._mood:
             self._mood = mood
@@ -326,21 +317,13 @@ class DiceScreen(GameScreen):
         self._show_hand()
         self.replay_bar.show_replay(replay)
         self._shared.speaker.play(view.table.knocks)
-        self.seats.show_view(view)
+        self.seats.show_view(view, self.game.seats_here)
         self.turn.show_view(view, *self._headline(), self._guarded(self._offers()), self._may_join)
         self.aim_inset.setVisible(view.held is not None)
         if view.held:
             self.aim_inset.show_aim(view.held.piece, view.tower, np.array(viewport.camera.basis[0]), view.held.breath)
         frame = self.showing.frame if self.showing else Frame(view.table.scene, view.table.offset_mm)
-        glows = _glows(view) | ({replay.giving_way.die: GIVES_WAY} if replay else {})
+        glows = highlighted(view) | ({replay.giving_way.die: GIVES_WAY} if replay else {})
         viewport.display(frame.scene, Overlay(None, glows, frame.offset_mm))
         self.shown.emit()
         return bool(self.game.busy or (replay.playing if replay else self.showing) or self._wanted)
-
-
-def _glows(view: DiceView) -> dict[str, Rgb]:
-    if view.fall:
-        return {
-            id: BYSTANDER_PAINT if seat == BYSTANDER else SEAT_PAINTS[seat] for id, seat in view.fall.takers.items()
-        }
-    return {die.id: FITS for die in view.thrown if view.stage is Stage.STACK and die.face_up == view.needed}

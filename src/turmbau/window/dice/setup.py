@@ -8,42 +8,30 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout,
 from turmbau.base.language import language, marked, tr
 from turmbau.play.core import MOST_SEATS
 from turmbau.play.dice import FEWEST_SEATS, FIT_RANGE, STEADINESS_PRESETS, DiceSeat, DiceSetup, Steadiness
+from turmbau.presentation.options import DICE_RULES, EDITIONS, HANDS, OWN_FIGURES
 from turmbau.window.widgets.basics import button, centred, column, label, row
 from turmbau.window.widgets.seat_rows import SeatRow, number_unnamed
-
-_EDITIONS = {
-    "de": marked("German: one throw a turn; the culprit takes what fell"),
-    "en": marked("English: throw until nothing fits; the culprit takes the whole tower"),
-    "fr": marked("French: as the German, but a bystander may join in"),
-}
-_OWN_FIGURES = "own"
-_PRESET_NAMES = {
-    "steady": marked("steady hand"),
-    "normal": marked("normal hand"),
-    "shaky": marked("shaky hand"),
-    "no-sway": marked("no sway"),
-    _OWN_FIGURES: marked("own figures"),
-}
 
 
 class _SeatRow(SeatRow):
     def __init__(self) -> None:
         super().__init__(steadiness := QComboBox())
         self.steadiness = steadiness
-        for name, text in _PRESET_NAMES.items():
+        for name, text in HANDS.items():
             self.steadiness.addItem(tr(text), name)
         self.steadiness.setCurrentIndex(self.steadiness.findData("normal"))
 
 
 class DiceSetupScreen(QWidget):
     started = Signal()
+    invited = Signal()
     left = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self._seed: int | None = None
         self.edition, self.mischief = QComboBox(), QCheckBox(tr("Anyone may push, blow or shake, and takes what falls"))
-        for code, text in _EDITIONS.items():
+        for code, text in EDITIONS.items():
             self.edition.addItem(tr(text), code)
         self.count = QSpinBox(minimum=FEWEST_SEATS, maximum=MOST_SEATS)
         self.rows = [_SeatRow() for _ in range(MOST_SEATS)]
@@ -64,6 +52,7 @@ class DiceSetupScreen(QWidget):
             prefix=tr("My real towers fall at about "),
             suffix=tr(" dice"),
         )
+        self.invite_button = button(tr("Invite…"), self.invited.emit, tr("Others join from their phones"), "large")
         self.start_button = button(tr("Start the game"), self.started.emit, role="primary")
 
         self._form = form = QFormLayout()
@@ -74,17 +63,13 @@ class DiceSetupScreen(QWidget):
             form.addRow(tr("Seat {number}", number=number), seat_row)
         form.addRow(tr("Own figures"), row(*self.figures))
         form.addRow(tr("or fit them"), self.falls_at)
-        rules = tr(
-            "Throw up to six dice, and stack those that continue the count: 1 to 6, then 1 again. "
-            "Whoever makes dice fall takes them. The first with none left wins."
-        )
         self.setLayout(
             centred(
                 column(
                     label("Würfelturm", "title"),
-                    label(rules),
+                    label(tr(DICE_RULES)),
                     form,
-                    row(button(tr("Back"), self.left.emit), None, self.start_button),
+                    row(button(tr("Back"), self.left.emit), None, self.invite_button, self.start_button),
                 ),
                 640,
             )
@@ -108,7 +93,7 @@ class DiceSetupScreen(QWidget):
         first = self._form.rowCount() - 2 - MOST_SEATS
         for index in range(MOST_SEATS):
             self._form.setRowVisible(first + index, index < self.count.value())
-        own = any(seat_row.steadiness.currentData() == _OWN_FIGURES for seat_row in self.rows[: self.count.value()])
+        own = any(seat_row.steadiness.currentData() == OWN_FIGURES for seat_row in self.rows[: self.count.value()])
         for index in (first + MOST_SEATS, first + MOST_SEATS + 1):
             self._form.setRowVisible(index, own)
         number_unnamed(self.rows)
@@ -120,11 +105,11 @@ class DiceSetupScreen(QWidget):
         self.count.setValue(len(setup.seats))
         for seat_row, seat in zip(self.rows, setup.seats, strict=False):
             preset = next(
-                (name for name, steadiness in STEADINESS_PRESETS.items() if steadiness == seat.steadiness), _OWN_FIGURES
+                (name for name, steadiness in STEADINESS_PRESETS.items() if steadiness == seat.steadiness), OWN_FIGURES
             )
             seat_row.show_seat(seat.name, seat.bot)
             seat_row.steadiness.setCurrentIndex(seat_row.steadiness.findData(preset))
-            if preset == _OWN_FIGURES:
+            if preset == OWN_FIGURES:
                 self._show_figures(seat.steadiness)
         self._show_rows()
 

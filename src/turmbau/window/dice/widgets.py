@@ -12,11 +12,10 @@ from turmbau.base.language import tr
 from turmbau.geometry.boxes import Boxes, Floats
 from turmbau.play.dice import commands, dice_count
 from turmbau.play.messages import name_of
+from turmbau.presentation.glows import FITS
 from turmbau.render.looks import IVORY, PIP, PIP_RADIUS, PIPS, Rgb
 from turmbau.scene.pieces import Piece
 from turmbau.window.widgets.basics import button, column, label, restyle, row
-
-FITS: Rgb = (70, 225, 120)
 
 
 def _smooth_painter(widget: QWidget) -> QPainter:

@@ -5,8 +5,8 @@ from turmbau.cards.decks import Card, Deck
 from turmbau.play.bricks import BrickSetup, Ending, Stage, commands
 from turmbau.play.core import Seat
 from turmbau.play.messages import GoOn
+from turmbau.presentation.bricks.scenery import HOME
 from turmbau.window.bricks.screen import BrickScreen
-from turmbau.window.bricks.table_area import HOME
 from turmbau.window.lessons.steps import Chapter, Step
 
 _SEED = 7  # deals the player the first card of `_setup`, and the bot the second

@@ -22,6 +22,7 @@ from turmbau.play.autosave import Autosave, sandbox_autosave
 from turmbau.play.building import Stow, Take
 from turmbau.play.description import piece_line, shape_line, stability_line
 from turmbau.play.sandbox import Sandbox, load_pinned
+from turmbau.presentation.glows import POINTED_AT, WILL_FALL, verdict_glows
 from turmbau.render.renderer import Overlay
 from turmbau.scene.model import Scene, standard_paper
 from turmbau.scene.pieces import COLORS
@@ -32,7 +33,7 @@ from turmbau.window.sandbox.document import Document
 from turmbau.window.sandbox.tool_panel import PIECE_NAMES, ToolPanel
 from turmbau.window.sandbox.tools import Tool
 from turmbau.window.widgets.basics import column, label, row, show_error
-from turmbau.window.widgets.building_controls import POINTED_AT, WILL_FALL, BuildingControls, verdict_glows
+from turmbau.window.widgets.building_controls import BuildingControls
 from turmbau.window.widgets.clock import Clock
 from turmbau.window.widgets.key_names import with_native_keys
 from turmbau.window.widgets.keys import bind_keys, is_typing

@@ -1,24 +1,17 @@
-"""The Qt application, its theme, and the process that does slow work for it."""
+"""The Qt application and its theme."""
 
 import signal
 import socket
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
-from typing import Any, TypeVar
 
 from PySide6.QtCore import QLibraryInfo, QLocale, QSocketNotifier, Qt, QTranslator
 from PySide6.QtGui import QColor, QPalette, QSurfaceFormat
 from PySide6.QtWidgets import QApplication
 
-from turmbau.base.language import language, speaking, use_language
-from turmbau.base.processes import worker_processes
+from turmbau.base.language import use_language
 from turmbau.base.resources import asset
-from turmbau.base.sizes import Sizes, sizes, using_sizes
 from turmbau.window.widgets.opengl import surface_format
-
-_Result = TypeVar("_Result")
 
 _PALETTE = {
     QPalette.ColorRole.Window: "#26221f",
@@ -77,25 +70,3 @@ def stopped_by_signals(app: QApplication) -> Iterator[None]:
         finally:
             notifier.setEnabled(False)
             signal.set_wakeup_fd(-1)
-
-
-def _run_as(own: Sizes, code: str, work: Callable[[], _Result]) -> _Result:
-    with using_sizes(own), speaking(code):
-        return work()
-
-
-class _InStep(Executor):
-    """Hands the caller's sizes and language on with each job."""
-
-    def __init__(self, pool: Executor) -> None:
-        self._pool = pool
-
-    def submit(self, work: Callable[..., _Result], /, *arguments: Any, **keywords: Any) -> Future[_Result]:
-        return self._pool.submit(_run_as, sizes(), language(), partial(work, *arguments, **keywords))
-
-
-@contextmanager
-def background_worker() -> Iterator[Executor]:
-    """A process, not a thread: PyBullet keeps the interpreter's lock, and would make drawing stutter."""
-    with worker_processes(1) as worker:
-        yield _InStep(worker)

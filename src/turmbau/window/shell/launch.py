@@ -12,6 +12,7 @@ from turmbau.geometry.loading import load_scene
 from turmbau.play.dice import DiceSetup
 from turmbau.play.saving import SavedGame
 from turmbau.play.starting import Setup
+from turmbau.play.worker import background_worker
 from turmbau.scene.model import Scene
 
 _WITHOUT_DISPLAY = "the other commands, such as `turmbau demo`, need none."
@@ -43,7 +44,7 @@ def run(file: Path | None = None, setup: Scene | Setup | SavedGame | None = None
     setup = setup if file is None else load_scene(file)
     _require_desktop()
 
-    from turmbau.window.shell.application import application, background_worker, speak, stopped_by_signals
+    from turmbau.window.shell.application import application, speak, stopped_by_signals
     from turmbau.window.shell.main_window import MainWindow
     from turmbau.window.widgets.basics import show_error
     from turmbau.window.widgets.opengl import require_opengl

@@ -15,17 +15,22 @@ from turmbau.base.errors import TurmbauError
 from turmbau.base.language import tr
 from turmbau.base.settings import Settings, save_settings
 from turmbau.base.sizes import use_sizes
+from turmbau.host import messages
+from turmbau.host.choices import Choices, choices_of
 from turmbau.play import saving
+from turmbau.play.access import Access
 from turmbau.play.autosave import Autosave, sandbox_autosave
-from turmbau.play.core import Core
 from turmbau.play.dice import DiceView, parse_steadiness
 from turmbau.play.starting import Setup, start_game
-from turmbau.window.bricks.outcome import brick_outcome
+from turmbau.presentation.bricks.outcome import brick_outcome
+from turmbau.presentation.dice.outcome import dice_outcome
 from turmbau.window.bricks.screen import BrickScreen
 from turmbau.window.bricks.setup import BrickSetupScreen
-from turmbau.window.dice.outcome import dice_outcome
 from turmbau.window.dice.screen import DiceScreen
 from turmbau.window.dice.setup import DiceSetupScreen
+from turmbau.window.hosting.host_bar import HostBar
+from turmbau.window.hosting.hosting import Hosting
+from turmbau.window.hosting.invite_screen import InviteScreen
 from turmbau.window.lessons.bricks import BRICK_LESSON
 from turmbau.window.lessons.dice import DICE_LESSON
 from turmbau.window.lessons.lesson_bar import LessonBar
@@ -54,7 +59,12 @@ class MainWindow(QMainWindow):
         self.lesson.game_wanted.connect(lambda setup: self._try(partial(self._practise, setup)))
         self.lesson.left.connect(lambda: self.go_to(self.start_screen))
         self.lesson.finished.connect(self._finish_lesson)
-        whole = column(self.lesson, self._screens)
+        self.hosting = Hosting(self, self.shared)
+        self.host_bar = HostBar(self.hosting)
+        self._connect_hosting()
+        self._finished: Access[Any] | None = None
+        """The game on the result screen."""
+        whole = column(self.host_bar, self.lesson, self._screens)
         whole.setSpacing(0)
         holder = QWidget()
         holder.setLayout(whole)
@@ -79,13 +89,14 @@ class MainWindow(QMainWindow):
     @property
     def _all_screens(self) -> list[QWidget]:
         games = [self.dice_setup, self.dice_screen, self.brick_setup, self.brick_screen, self.result_screen]
-        return [self.start_screen, self.sandbox_screen, self.replay_screen, *games]
+        return [self.start_screen, self.sandbox_screen, self.replay_screen, self.invite_screen, *games]
 
     def _make_screens(self) -> None:
         self.start_screen, self.sandbox_screen = StartScreen(), SandboxScreen(self.shared)
         self.replay_screen, self.result_screen = ReplayScreen(), ResultScreen()
         self.dice_setup, self.dice_screen = DiceSetupScreen(), DiceScreen(self.shared)
         self.brick_setup, self.brick_screen = BrickSetupScreen(), BrickScreen(self.shared)
+        self.invite_screen = InviteScreen(self.hosting)
         for screen in self._all_screens:
             self._screens.addWidget(screen)
         choices = {name: partial(self._try, work) for name, work in self._choices().items()}
@@ -98,6 +109,7 @@ class MainWindow(QMainWindow):
             leaving.connect(choices["start"])
         for setup, table in ((self.dice_setup, self.dice_screen), (self.brick_setup, self.brick_screen)):
             setup.started.connect(partial(self._try, partial(self._start_from, setup)))
+            setup.invited.connect(partial(self._try, partial(self._invite_from, setup)))
             table.clock.failed.connect(self._break_off)
             table.shown.connect(partial(self._game_changed, table))
 
@@ -111,7 +123,8 @@ class MainWindow(QMainWindow):
             "learn_dice": partial(self._learn, DICE_LESSON),
             "learn_bricks": partial(self._learn, BRICK_LESSON),
             "resume": self._current.go_on,
-            "rematch": self._current.rematch,
+            "invite": partial(self._invite, Choices()),
+            "rematch": self._rematch,
             "recover": self._recover_sandbox,
             "save": self._current.save,
             "open": partial(self._current.with_a_file, self._current.open),
@@ -161,11 +174,11 @@ class MainWindow(QMainWindow):
     def _start_from(self, screen: DiceSetupScreen | BrickSetupScreen) -> None:
         self._current.start(screen.take_setup())
 
-    def _play(self, game: Core[Any]) -> None:
+    def _play(self, game: Access[Any]) -> None:
         self.lesson.end()
         self._try(partial(self._show_game, game))
 
-    def _show_game(self, game: Core[Any]) -> DiceScreen | BrickScreen:
+    def _show_game(self, game: Access[Any]) -> DiceScreen | BrickScreen:
         screen = self.dice_screen if isinstance(game.view(None), DiceView) else self.brick_screen
         self._bring_up(screen)
         screen.do() if getattr(screen, "game", None) is game else screen.start(game)
@@ -176,10 +189,13 @@ class MainWindow(QMainWindow):
             return
         self._report(self._autosave.keep_game())
         if screen.view.over and screen is self._screens.currentWidget():
-            view = screen.view
+            view, self._finished = screen.view, screen.game
             self.result_screen.show_outcome(dice_outcome(view) if isinstance(view, DiceView) else brick_outcome(view))
             self.go_to(self.result_screen)
             self._try(self._stop_welcoming)
+
+    def _rematch(self) -> None:
+        self.hosting.say(messages.Start()) if self._finished and self._finished.has_guests else self._current.rematch()
 
     def _break_off(self, error: TurmbauError) -> None:
         """The game is stuck in the middle of a move, but its autosave is not."""
@@ -192,6 +208,30 @@ class MainWindow(QMainWindow):
     def replay(self, saved: saving.SavedGame) -> None:
         self.go_to(self.replay_screen)
         self.replay_screen.start(saved.moves)
+
+    # Hosting
+
+    def _connect_hosting(self) -> None:
+        self.hosting.game_changed.connect(self._show_party)
+        self.hosting.changed.connect(self._wake_table)
+        self.hosting.troubled.connect(self._report)
+        self.host_bar.table_wanted.connect(self._show_party)
+        self.host_bar.lobby_wanted.connect(lambda: self.go_to(self.invite_screen))
+        self.host_bar.stopped.connect(lambda: self.go_to(self.start_screen))
+
+    def _invite(self, choices: Choices) -> None:
+        self.hosting.begin(choices)
+        self.go_to(self.invite_screen)
+
+    def _invite_from(self, screen: DiceSetupScreen | BrickSetupScreen) -> None:
+        self._invite(choices_of(screen.take_setup()))
+
+    def _show_party(self) -> None:
+        self._play(self.hosting.game) if self.hosting.game else self.go_to(self.invite_screen)
+
+    def _wake_table(self) -> None:
+        if isinstance(screen := self._screens.currentWidget(), DiceScreen | BrickScreen):
+            screen.clock.wake()
 
     # Lessons. Their games are not saved, so they replace none.
 
@@ -241,7 +281,7 @@ class MainWindow(QMainWindow):
         sandbox, replay = self.sandbox_screen, self.replay_screen
         dice_setup, brick_setup = self.dice_setup, self.brick_setup
         game = showing.game if isinstance(showing, DiceScreen | BrickScreen) else None
-        game = self._current.game if showing is self.result_screen else game
+        game = self._finished if showing is self.result_screen else game
         self._make_screens()
         self.sandbox_screen.take_over(sandbox)
         self.dice_setup.take_over(dice_setup)
@@ -253,6 +293,7 @@ class MainWindow(QMainWindow):
             self.lesson.watch(self._show_game(game))
         elif game:
             self._show_game(game)
+        self.host_bar.refresh()
         for screen in old:
             self._screens.removeWidget(screen)
             screen.deleteLater()

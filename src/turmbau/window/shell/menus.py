@@ -23,6 +23,7 @@ class Menus(QMenuBar):
         game = self.addMenu(tr("&Game"))
         for name, text, keys in (
             ("start", tr("&Start screen"), "Ctrl+Home"),
+            ("invite", tr("&Invite…"), ""),
             ("save", tr("S&ave the game…"), "Ctrl+G"),
             ("open", tr("&Open a game…"), ""),
             ("replay", tr("&Replay a game…"), ""),

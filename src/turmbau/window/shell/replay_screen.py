@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from turmbau.base.language import tr, without_ids
 from turmbau.play.saving import RecordedMove
+from turmbau.presentation.glows import POINTED_AT
 from turmbau.render.renderer import Overlay
 from turmbau.window.widgets.basics import button, column, label, row
-from turmbau.window.widgets.building_controls import POINTED_AT
 from turmbau.window.widgets.keys import bind_keys
 from turmbau.window.widgets.viewport import Viewport
 

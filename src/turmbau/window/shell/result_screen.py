@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QWidget
 
 from turmbau.base.errors import TurmbauError
 from turmbau.base.language import tr
+from turmbau.presentation.outcome import Outcome
 from turmbau.render.camera import Camera
 from turmbau.render.renderer import Overlay
 from turmbau.scene.model import Scene
 from turmbau.window.widgets.basics import ask_where_to_save, button, column, label, row, save_png, show_error
 from turmbau.window.widgets.keys import bind_keys
-from turmbau.window.widgets.outcome import Outcome
 from turmbau.window.widgets.viewport import Viewport
 
 

@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from turmbau.base.language import tr
+from turmbau.presentation.options import CREDIT
 from turmbau.render.camera import Camera
 from turmbau.render.renderer import Overlay
 from turmbau.scene import samples
@@ -42,6 +43,7 @@ class StartScreen(QWidget):
                 ("learn_bricks", tr("Lesson"), "large"),
                 ("dice", tr("Würfelturm\nThrow dice and stack them, for 2–6"), "choice"),
                 ("learn_dice", tr("Lesson"), "large"),
+                ("invite", tr("Invite\nPlay together, each with their own phone or laptop"), "choice"),
                 ("sandbox", tr("Sandbox\nBuild freely, and try cards"), "choice"),
                 ("guide", tr("Guide"), ""),
                 ("decks", tr("Deck editor"), ""),
@@ -49,10 +51,6 @@ class StartScreen(QWidget):
             )
         }
         self._welcome = label(tr("New here? A lesson takes a few minutes."), "heading")
-        credit = tr(
-            "turmbau is unofficial. Würfelturm was invented by Georg Rönnau. "
-            "TowerBrix was invented by Simon Thomas and is published by Kosmos."
-        )
         choices = column(
             None,
             label("turmbau", "title"),
@@ -61,11 +59,12 @@ class StartScreen(QWidget):
             buttons["resume"],
             self._with_lesson("bricks"),
             self._with_lesson("dice"),
+            buttons["invite"],
             buttons["sandbox"],
             buttons["recover"],
             row(buttons["guide"], buttons["decks"], buttons["settings"]),
             None,
-            label(credit, "quiet"),
+            label(tr(CREDIT), "quiet"),
             margin=24,
         )
         choices.setSpacing(10)

@@ -8,28 +8,17 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from turmbau.base.errors import IllegalMove
 from turmbau.base.language import tr
-from turmbau.cards.meaning import Verdict
-from turmbau.geometry.bridging import bridging
-from turmbau.geometry.placing import landing, squared_up, tipped
-from turmbau.play.aids import leant, would_fall
+from turmbau.geometry.placing import squared_up, tipped, turned
+from turmbau.play.aids import aimed, would_fall
 from turmbau.play.building import Building, Hand, Hold, PlaceHeld, Steady, Swap
+from turmbau.presentation.glows import POINTED_AT, STEADIED, WILL_FALL
 from turmbau.render.looks import Rgb
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import LYING, UPRIGHT, Quaternion, Vector, Z, heading, then, turn
+from turmbau.scene.rotations import LYING, UPRIGHT, Quaternion, Vector, heading
 from turmbau.window.widgets.basics import button
 from turmbau.window.widgets.key_names import with_native_keys
 from turmbau.window.widgets.viewport import Viewport
-
-POINTED_AT: Rgb = (255, 255, 255)
-WILL_FALL: Rgb = (255, 70, 50)
-_STEADIED: Rgb = (255, 210, 90)
-_MEETS: Rgb = (90, 255, 140)
-_BREAKS: Rgb = (255, 110, 220)
-
-
-def verdict_glows(verdict: Verdict) -> dict[str, Rgb]:
-    return dict.fromkeys(verdict.meeting, _MEETS) | dict.fromkeys(verdict.breaking, _BREAKS)
 
 
 class _Toolbar(QWidget):
@@ -120,7 +109,7 @@ class BuildingControls:
         self._change(partial(squared_up, pose=pose))
 
     def _turn(self, degrees: float) -> None:
-        self._change(lambda piece: piece.moved(piece.position_mm, then(piece.rotation, turn(Z, degrees))))
+        self._change(partial(turned, degrees=degrees))
 
     def _tip(self, degrees: float) -> None:
         """Sideways, as the player sees it."""
@@ -139,14 +128,8 @@ class BuildingControls:
         held, steadied, view = self._hand.held, tuple(filter(None, [self._hand.steadied])), self._view
         if not (held and (ray := view.ray)):
             return None
-        others = (*self._scene.tower, *steadied)
-        hit = view.hit(others)
-        if self._leaning:
-            return leant(held, hit, self._scene, steadied) if hit else None
         snap = not view.modifiers & Qt.KeyboardModifier.ShiftModifier and not view.keyed
-        if snap and (bridge := bridging(held, *ray, others)):
-            return bridge
-        return landing(held, hit, others, snap) if hit else None
+        return aimed(held, ray, self._scene, steadied, self._leaning, snap)
 
     def _take_aim(self) -> Vector | None:
         """The arrows go on from the ghost, as it has snapped and turned."""
@@ -176,11 +159,11 @@ class BuildingControls:
         self.buttons["G"].setChecked(self._steadying)
         self.bar.place()
         self.bar.setVisible(holding)
-        glows, advice = dict.fromkeys(filter(None, [self._marked]), _STEADIED), ""
+        glows, advice = dict.fromkeys(filter(None, [self._marked]), STEADIED), ""
         if self._marked:
             advice = tr("Point at the piece to swap it with, and press C again.")
         if hand.steadied:
-            glows[hand.steadied.id] = _STEADIED
+            glows[hand.steadied.id] = STEADIED
             advice = tr("Your second hand holds it until you place the next piece.")
         if holding:
             advice = with_native_keys(

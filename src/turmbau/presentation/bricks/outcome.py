@@ -2,8 +2,8 @@
 
 from turmbau.base.language import listing, marked, tr
 from turmbau.play.bricks import RATING_STARTS, RATINGS, BrickView, Ending, match_line, result_line
+from turmbau.presentation.outcome import Outcome
 from turmbau.scene.model import Scene
-from turmbau.window.widgets.outcome import Outcome
 
 _ENDINGS = {
     Ending.WON: marked("won"),

@@ -1,7 +1,9 @@
-"""What the TowerBrix screen says at each stage."""
+"""What is said at each stage of TowerBrix."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import takewhile
 
 from turmbau.base.language import listing, marked, tr, without_ids
 from turmbau.play.bricks import (
@@ -16,10 +18,36 @@ from turmbau.play.bricks import (
     result_line,
     unfinished_line,
 )
+from turmbau.play.description import piece_line
 
-_FINALE_ADVICE = {
+
+@dataclass(frozen=True)
+class Instructions:
+    """The advice that depends on what the player holds: a mouse and keys, or a touch screen."""
+
+    begin: str
+    point: str
+    pull_brick: str
+    light_cards: str
+
+
+AT_THE_WINDOW = Instructions(
+    marked("You begin. Click a brick in the supply, or press N, and then click where it should go."),
+    marked("No talking. To point at a brick, move the mouse onto it and press P."),
+    marked("Click a brick that touches the floor and at least 3 bricks. You have one try."),
+    marked("The pictures are only examples. Point at a card to light its bricks."),
+)
+ON_THE_PAGE = Instructions(
+    marked("Anyone may begin. Drag a brick from the supply onto the table."),
+    marked("No talking. To point at a brick, choose Point, and then the brick."),
+    marked("Choose a brick that touches the floor and at least 3 bricks. You have one try."),
+    marked("The pictures are only examples. Choose a card to light its bricks."),
+)
+_DOINGS = {"thinking": marked("thinking"), "building": marked("building")}
+STROKES = {"slap": marked("Slap"), "pull_paper": marked("Pull the paper")}
+"""The last steps that are made with a drag."""
+_STROKE_ADVICE = {
     "slap": marked("Drag over the table to slap it: the longer, the harder. You have one slap."),
-    "pull_brick": marked("Click a brick that touches the floor and at least 3 bricks. You have one try."),
     "pull_paper": marked("Drag the paper out: the longer the drag, the faster. You have one try."),
 }
 _ENDINGS = {
@@ -31,7 +59,7 @@ _ENDINGS = {
 }
 
 
-def headline(view: BrickView, mix: Mix, builder: int | None) -> tuple[str, str]:
+def headline(view: BrickView, mix: Mix, builder: int | None, how: Instructions) -> tuple[str, str]:
     """A title and a line of advice."""
     match view.stage:
         case Stage.CHOOSE:
@@ -46,11 +74,11 @@ def headline(view: BrickView, mix: Mix, builder: int | None) -> tuple[str, str]:
         case Stage.DEALING:
             return tr("Dealing…"), ""
         case Stage.BUILD:
-            return _build_title(view), _build_advice(view, builder)
+            return _build_title(view), _build_advice(view, builder, how)
         case Stage.SETTLE | Stage.JUDGE:
             return tr("Judging"), tr("Card by card. Green bricks meet it, and pink ones break it.")
         case Stage.FINALE | Stage.PERFORMING:
-            return tr("The last step"), tr(_FINALE_ADVICE[view.limits.last_step or ""])
+            return tr("The last step"), tr(_STROKE_ADVICE.get(view.limits.last_step or "", how.pull_brick))
         case Stage.OPEN:
             return tr("Open cards"), _solver_says(view)
         case Stage.RESULT if view.result:
@@ -65,24 +93,24 @@ def _build_title(view: BrickView) -> str:
     return tr("Build the tower") if view.unfinished else tr("Every thumb is up")
 
 
-def _build_advice(view: BrickView, builder: int | None) -> str:
+def _build_advice(view: BrickView, builder: int | None, how: Instructions) -> str:
     if view.limits.time_s and not all(seat.ready for seat in view.seats):
         return tr("The clock starts once everyone has looked at their cards.")
-    if view.bots_wait_for == "reading" and (view.seat is None or not view.table):
+    if view.bots_wait_for == "reading" and (view.seat is None or not view.table or view.seats[view.seat].ready):
         return tr("The bots wait until everyone has looked at their cards.")
     if builder_bot := next((seat for seat in view.seats if seat.doing == "building"), None):
         return tr("{name} is building. Take any brick, and it makes way.", name=builder_bot.name)
     if not view.table:
         return tr("Read how the tower stands, and raise your thumb if it meets your cards.")
     if not view.facts.pieces and builder is not None:
-        return tr("You begin. Click a brick in the supply, or press N, and then click where it should go.")
+        return tr(how.begin)
     if view.unfinished == "thumbs" and builder is not None and not view.limits.silent:
         return _thumb_advice(view)
-    if view.limits.silent:
-        return tr("No talking. To point at a brick, move the mouse onto it and press P.")
+    if view.limits.silent and builder is not None:
+        return tr(how.point)
     if view.unfinished:
         reason = unfinished_line(view.unfinished, view.bricks)
-        if view.bots_wait_for == "move":
+        if view.bots_wait_for == "move" and builder is not None:
             return tr("Your move: {reason}.", reason=reason)
         return tr("Anyone may build on: {reason}.", reason=reason)
     if view.demand and not view.demand.holds:
@@ -110,13 +138,15 @@ def _solver_says(view: BrickView) -> str:
     }[view.solution.status]
 
 
-def listed_cards(view: BrickView) -> tuple[str, Sequence[CardView], str]:
-    """A heading, the cards, and a note."""
+def listed_cards(
+    view: BrickView, how: Instructions, peekers: Sequence[int] = ()
+) -> tuple[str, Sequence[CardView], str]:
+    """A heading, the cards, and a note. `peekers` are the seats that must hold a key to see theirs."""
     if view.stage is Stage.JUDGE or view.rulings:
         return tr("The judging"), view.rulings[::-1], ""
     if view.solution and (conflict := [card for card in view.open_cards if card.id in view.solution.conflict]):
         return tr("The contradiction"), conflict, ""
-    about_cards = tr("The pictures are only examples. Point at a card to light its bricks.")
+    about_cards = tr(how.light_cards)
     if view.open_cards:
         return tr("The cards"), view.open_cards, about_cards
     if view.stage is not Stage.BUILD:
@@ -124,8 +154,52 @@ def listed_cards(view: BrickView) -> tuple[str, Sequence[CardView], str]:
     if view.seat is not None:
         heading = tr("{name}’s cards", name=view.seats[view.seat].name)
         return heading, view.cards, about_cards if view.table else tr("The pictures are only examples.")
-    keys = [
-        tr("{name}: key {seat}", name=seat.name, seat=key) for key, seat in enumerate(view.seats, 1) if not seat.bot
+    keys = [tr("{name}: key {seat}", name=view.seats[seat].name, seat=seat + 1) for seat in peekers]
+    look_away = tr("Hold your key, or your seat’s Cards button, while the others look away.\n")
+    return tr("Secret cards"), (), "\n".join([look_away, *keys]) if keys else tr("Only their owners see them.")
+
+
+def owner_line(view: BrickView, card: CardView) -> str:
+    """Where several seats' cards lie together."""
+    if card.owner is None:
+        return tr("The challenge")
+    together = len(view.seats) > 1 and (view.rulings or view.open_cards)
+    return tr("{name}’s card", name=view.seats[card.owner].name) if together else ""
+
+
+def standing_line(view: BrickView) -> str:
+    if view.challenge:
+        return tr("Challenge {number}: {name}", number=view.challenge.number, name=view.challenge.name)
+    earlier = view.attempts[:-1] if view.result and view.result.ending is not Ending.REDRAWN else view.attempts
+    failures = len(list(takewhile(lambda attempt: attempt.ending is not Ending.WON, reversed(earlier))))
+    number = 1 + sum(attempt.ending is Ending.WON for attempt in earlier)
+    parts = [
+        tr("Round {number} of {rounds}", number=number, rounds=ROUNDS),
+        tr("attempt {number}", number=failures + 1) if failures else "",
+        tr("{score} points", score=view.score) if view.mode != "intro" else "",
     ]
-    how = tr("Hold your key, or your seat’s Cards button, while the others look away.\n")
-    return tr("Secret cards"), (), "\n".join([how, *keys]) if keys else ""
+    return " · ".join(filter(None, parts))
+
+
+def thumb_line(view: BrickView, seat: int) -> str:
+    if view.stage in (Stage.CHOOSE, Stage.DEALING, Stage.RESULT, Stage.OVER):
+        return ""
+    return tr("▲ thumb up") if view.seats[seat].thumb else tr("▼ not yet")
+
+
+def doing_line(view: BrickView, seat: int) -> str:
+    mate = view.seats[seat]
+    return tr(_DOINGS[mate.doing]) if mate.doing else tr("blind") if mate.blind else ""
+
+
+def remark_line(view: BrickView, seat: int) -> str:
+    mate = view.seats[seat]
+    remark = tr("“No!”") if mate.said_no else tr("points") if mate.points_at else ""
+    return remark if view.stage is Stage.BUILD else ""
+
+
+def brick_line(view: BrickView, id: str) -> str:
+    """How a brick of the tower lies, and what it touches; empty where that may not be told."""
+    told = view.stage in (Stage.BUILD, Stage.OPEN) and not view.limits.silent
+    about = without_ids(piece_line(view.facts.pieces[id])) if told and id in view.facts.pieces else ""
+    return about[:1].upper() + about[1:]

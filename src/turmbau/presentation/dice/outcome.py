@@ -2,7 +2,7 @@
 
 from turmbau.base.language import tr
 from turmbau.play.dice import DiceView, Stacked, Took
-from turmbau.window.widgets.outcome import Outcome
+from turmbau.presentation.outcome import Outcome
 
 
 def dice_outcome(view: DiceView) -> Outcome:

@@ -1,9 +1,9 @@
 """Which of TowerBrix's commands get a button, and which of them need a second thought."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from turmbau.base.language import marked, tr, without_ids
-from turmbau.play.bricks import BrickView, Ending, Stage, commands
+from turmbau.play.bricks import BrickView, Ending, Mix, Stage, commands
 from turmbau.play.building import Clear, Undo
 from turmbau.play.messages import Command, GoOn
 
@@ -16,11 +16,14 @@ _BUTTONS: dict[Command, str] = {
 }
 
 
-def buttons(view: BrickView, allows: Callable[[Command], bool], deal: commands.Deal) -> dict[Command, str]:
-    """With their texts; the usual one first."""
-    people = [seat for seat in view.seats if not seat.bot]
-    if len(people) == 1 and (view.limits.time_s or people[0].blind) and allows(commands.Ready()):
-        return {commands.Ready(): tr("Start the clock") if view.limits.time_s else tr("I have read my cards")}
+def buttons(
+    view: BrickView, allows: Callable[[Command], bool], deal: commands.Deal, seats_here: Sequence[int]
+) -> dict[Command, str]:
+    """With their texts; the usual one first. `seats_here` are those that play at this screen."""
+    alone = sum(not seat.bot for seat in view.seats) == 1
+    awaited = len(seats_here) == 1 and (view.limits.time_s or view.seats[seats_here[0]].blind or not alone)
+    if awaited and allows(commands.Ready()):
+        return {commands.Ready(): tr("Start the clock") if view.limits.time_s and alone else tr("I have read my cards")}
     ends = view.won or (view.challenge and view.result and view.result.ending not in (Ending.FELL, Ending.REDRAWN))
     texts: dict[Command, str] = {
         deal: marked("Deal"),
@@ -32,8 +35,14 @@ def buttons(view: BrickView, allows: Callable[[Command], bool], deal: commands.D
     # These stay while they would be refused, and say why, so that no other button slides under the pointer.
     changes = () if view.limits.bricks_stay or not view.table else (Undo(), Clear())
     staying = {Stage.CHOOSE: [deal], Stage.BUILD: [commands.Finish(), *changes], Stage.OPEN: [GoOn(), *changes]}
-    kept = staying.get(view.stage, []) if people else []
+    kept = staying.get(view.stage, []) if seats_here else []
     return {command: tr(text) for command, text in texts.items() if command in kept or allows(command)}
+
+
+def deal_of(view: BrickView, mix: Mix, first: int) -> commands.Deal:
+    """Extra cards go to the `first` seat, and then to those on its left."""
+    seats = len(view.seats)
+    return commands.Deal(mix.twos, mix.threes, tuple((first + step) % seats for step in range(seats)))
 
 
 def is_usual(command: Command, view: BrickView) -> bool:

@@ -1,0 +1,111 @@
+// Buttons, fields, questions and notices.
+
+import { make, part, show } from "./dom.js";
+import { kit } from "./kit.js";
+import { send } from "./link.js";
+import { recall, remember } from "./memory.js";
+import { tr } from "./words.js";
+
+const NOTICE_MS = 3500;
+const dialog = /** @type {HTMLDialogElement} */ (part("dialog"));
+dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
+
+/**
+ * @param {string} text
+ * @param {() => void} click
+ * @param {{ usual?: boolean, on?: boolean, disabled?: boolean, icon?: string, does?: string }} looks
+ */
+export function button(text, click, { usual, on, disabled, icon, does = text } = {}) {
+  const pressed = on === undefined ? null : String(on);
+  const traits = { type: "button", click, disabled, "aria-pressed": pressed, "data-does": does };
+  return make(usual ? "button.usual" : "button", traits, icon && drawing(icon), make("span", {}, text));
+}
+
+/** @param {string} path on a grid of 24 */
+export function drawing(path) {
+  return make("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": "true" }, make("path", { d: path }));
+}
+
+/** @param {Offer} offer */
+export function offerButton(offer) {
+  return button(offer.text, () => accept(offer), { ...offer, does: JSON.stringify([offer.send, offer.question]) });
+}
+
+/** @param {Offer} offer */
+export function accept(offer) {
+  dialog.close();
+  if (!offer.question) {
+    send(offer.send);
+    return;
+  }
+  const yes = button(offer.text, () => accept({ ...offer, question: undefined }), { usual: true });
+  openDialog(make("p", {}, offer.question), make("div.row", {}, cancelButton(), yes));
+}
+
+export function cancelButton() {
+  return button(tr("Cancel"), () => dialog.close());
+}
+
+/** @param {...(Child | Child[])} children */
+export function openDialog(...children) {
+  dialog.replaceChildren(make("div.sheet", {}, ...children));
+  if (!dialog.open) dialog.showModal();
+}
+
+export function closeDialog() {
+  dialog.close();
+}
+
+/**
+ * @param {Field} field
+ * @param {(value: string) => void} choose
+ */
+export function fieldRow(field, choose = (value) => send({ say: "choose", field: field.name, value })) {
+  const options = field.options.map(([value, text]) =>
+    make("option", { value, selected: value === field.value }, text),
+  );
+  /** @param {Event} event */
+  const change = (event) => choose(/** @type {HTMLSelectElement} */ (event.target).value);
+  const select = make("select", { name: field.name, "aria-label": field.label, change }, options);
+  return make("label.field", {}, make("span", {}, field.label), select);
+}
+
+/**
+ * @param {string} text for its button
+ * @param {(name: string) => void} use
+ */
+export function nameForm(text, use) {
+  const traits = { name: "name", maxlength: kit.longest_name, required: true, autocomplete: "nickname" };
+  const input = make("input", { ...traits, placeholder: tr("Your name"), "aria-label": tr("Your name") });
+  if (input instanceof HTMLInputElement) input.value = recall("name") ?? "";
+  /** @param {Event} event */
+  function submit(event) {
+    event.preventDefault();
+    const name = String(new FormData(/** @type {HTMLFormElement} */ (event.target)).get("name")).trim();
+    remember("name", name);
+    dialog.close();
+    use(name);
+  }
+  return make("form.row", { submit }, input, make("button.usual", {}, text));
+}
+
+/**
+ * @param {string} text
+ * @param {(name: string) => void} use
+ */
+export function askForName(text, use) {
+  openDialog(nameForm(text, use), cancelButton());
+}
+
+let noticeTimer = 0;
+
+/** @param {string} text */
+export function notify(text) {
+  const notice = part("notice");
+  show(notice, text);
+  notice.hidden = false;
+  clearTimeout(noticeTimer);
+  noticeTimer = setTimeout(() => {
+    notice.hidden = true;
+  }, NOTICE_MS);
+}

@@ -1,0 +1,77 @@
+// The little linear algebra that drawing needs. A matrix is a list of its rows.
+
+/** @type {(a: Vector, b: Vector, times?: number) => Vector} */
+export const plus = (a, b, times = 1) => [a[0] + times * b[0], a[1] + times * b[1], a[2] + times * b[2]];
+
+/** @type {(a: Vector, b: Vector) => Vector} */
+export const minus = (a, b) => plus(a, b, -1);
+
+/** @type {(a: Vector, factor: number) => Vector} */
+export const scaled = (a, factor) => plus([0, 0, 0], a, factor);
+
+/** @type {(a: readonly number[], b: Vector) => number} */
+export const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+
+/** @type {(a: Vector, b: Vector) => Vector} */
+export const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
+
+/** @type {(a: Vector) => Vector} */
+export const unit = (a) => scaled(a, 1 / Math.hypot(...a));
+
+/** @type {(value: number, low: number, high: number) => number} */
+export const clamped = (value, low, high) => Math.min(Math.max(value, low), high);
+
+/** @type {(pose: Pose) => Vector} */
+export const centreOf = ([x, y, z]) => [x, y, z];
+
+/**
+ * The lowest and the highest value along each axis.
+ * @param {Vector[]} points
+ */
+export function bounds(points) {
+  /** @type {(most: typeof Math.min) => Vector} */
+  const extreme = (most) => /** @type {Vector} */ ([0, 1, 2].map((axis) => most(...points.map((each) => each[axis]))));
+  return [extreme(Math.min), extreme(Math.max)];
+}
+
+/**
+ * A posed box's own x, y and z.
+ * @param {Pose} pose
+ * @returns {Vector[]}
+ */
+export function axesOf([, , , x, y, z, w]) {
+  const s = 2 / (x * x + y * y + z * z + w * w);
+  return [
+    [1 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w)],
+    [s * (x * y - z * w), 1 - s * (x * x + z * z), s * (y * z + x * w)],
+    [s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y)],
+  ];
+}
+
+/** @param {{ pose: Pose, size: Vector }} box */
+export function cornersOf({ pose, size }) {
+  const axes = axesOf(pose);
+  return Array.from({ length: 8 }, (_, bits) =>
+    axes.reduce(
+      (corner, axis, index) => plus(corner, axis, size[index] * (((bits >> index) & 1) - 0.5)),
+      centreOf(pose),
+    ),
+  );
+}
+
+/**
+ * That share of the way, turning the shorter way round.
+ * @type {(from: Pose, to: Pose, share: number) => Pose}
+ */
+export function between(from, to, share) {
+  const way = Math.sign(from.slice(3).reduce((sum, value, index) => sum + value * to[index + 3], 0)) || 1;
+  return /** @type {Pose} */ (
+    to.map((value, index) => share * value + (1 - share) * from[index] * (index < 3 ? 1 : way))
+  );
+}
+
+/** @param {Vector[]} rows of a 3 × 3 matrix */
+export function inverse([a, b, c]) {
+  const columns = [cross(b, c), cross(c, a), cross(a, b)];
+  return [0, 1, 2].map((row) => columns.map((column) => column[row] / dot(a, columns[0])));
+}

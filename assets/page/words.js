@@ -1,0 +1,31 @@
+// The page's own texts, from the same translations as the host's. A text is its own key.
+
+import { recall, remember } from "./memory.js";
+
+export const LANGUAGES = { en: "English", de: "Deutsch" };
+const wanted = [recall("language"), ...navigator.languages].map((tag) => tag?.slice(0, 2) ?? "");
+export let language = wanted.find((code) => code in LANGUAGES) ?? "en";
+/** @type {Record<string, string>} */
+let catalogue = {};
+
+/** @param {string} code */
+async function load(code) {
+  catalogue = await (await fetch(`words/${code}.json`)).json();
+  language = document.documentElement.lang = code;
+}
+
+/** @param {string} code */
+export async function chooseLanguage(code) {
+  await load(code);
+  remember("language", code);
+}
+
+/**
+ * @param {string} text
+ * @param {Record<string, string | number>} values
+ */
+export function tr(text, values = {}) {
+  return (catalogue[text] ?? text).replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+}
+
+await load(language);

@@ -1,0 +1,141 @@
+"""`turmbau host`."""
+
+import json
+import signal
+import sys
+import time
+from typing import Any
+from urllib.parse import urlsplit
+
+import click
+from click.core import ParameterSource
+from msgspec.structs import replace
+
+from turmbau.base.errors import InputError, SetupError
+from turmbau.base.processes import AtOnce
+from turmbau.base.settings import SURFACE_FRICTIONS, load_settings
+from turmbau.base.sizes import use_sizes
+from turmbau.base.spelling import shortened, word
+from turmbau.cli import options
+from turmbau.cli.output import complain, print_json
+from turmbau.host.addresses import as_address, home_addresses, is_loopback, usual_address
+from turmbau.host.choices import GAMES, Choices, choices_of
+from turmbau.host.hosting import Host
+from turmbau.host.invitation import qr_lines
+from turmbau.host.saving import PartyFolder, SavedParty, party_folder
+from turmbau.physics.engines import choose_engine
+from turmbau.play.starting import make_setup, start_game
+from turmbau.play.worker import background_worker
+from turmbau.scene.model import Table
+
+
+@click.group()
+def host() -> None:
+    """Host a game. Everyone joins from a phone or laptop in your home network, and installs nothing."""
+
+
+_hosting_options = options.several(
+    click.option("--bots", type=click.IntRange(0, 6), default=0, help="How many bots the lobby begins with."),
+    click.option("--seed", type=int, help="For the first game's luck."),
+    options.engine,
+    click.option("--bind", metavar="ADDRESS", help="Where to listen. By default, in this machine's home network."),
+    click.option("--port", type=click.IntRange(0, 65535), default=0, help="0 takes a free one."),
+    click.option("--public-url", metavar="URL", help="Where an HTTPS proxy offers this host, for the link."),
+    click.option("--new", is_flag=True, help="Begin afresh, even if a hosted game is unfinished."),
+    options.as_json,
+)
+
+
+@host.command()
+@options.dice_game
+@_hosting_options
+def dice(**given: Any) -> None:
+    """Würfelturm. The lobby can change every choice."""
+    _host("dice", **given)
+
+
+@host.command()
+@options.brick_game
+@_hosting_options
+def bricks(**given: Any) -> None:
+    """TowerBrix. The lobby can change every choice."""
+    _host("bricks", **given)
+
+
+def _host(
+    game: str, bind: str | None, port: int, public_url: str | None, new: bool, as_json: bool, **given: Any
+) -> None:
+    address, site = as_address(bind) if bind else usual_address(), _public_site(public_url)
+    source = click.get_current_context().get_parameter_source
+    asked = json.dumps(
+        [game, {name: given[name] for name in sorted(given) if source(name) is not ParameterSource.DEFAULT}]
+    )
+    choices = _choices(game, given)
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    with party_folder() as folder, background_worker() as worker:
+        try:
+            saved = None if new else _cut_short(folder, game, asked)
+            party = folder.restore(saved, worker) if saved else folder.new_party(choices, given["bots"], worker)
+        except InputError as error:
+            raise InputError(f"{error}. With --new, you begin afresh") from None
+        running = Host(party, folder, saved.asked if saved else asked, site)
+        running.on_trouble = complain
+        try:
+            running.start(address, port, saved.port if saved else 0)
+            _announce(running, address, saved is not None, as_json)
+            while running.running:
+                time.sleep(0.5)
+            raise SetupError("the host has failed. Run the same command again to go on with the game")
+        finally:
+            running.stop()
+
+
+def _choices(game: str, given: dict[str, Any]) -> Choices:
+    settings, record = load_settings(), dict(given)
+    use_sizes(settings.sizes)
+    deck, alone = record.pop("deck", None), word(record.get("mode")) == "solo"
+    setup = make_setup(game, record | {"bots": 1 if alone else 2}, deck)
+    start_game(setup, AtOnce())  # refuses a bad choice before anyone joins
+    table = Table(friction=SURFACE_FRICTIONS[settings.surface])
+    return replace(choices_of(setup), table=table, grazing_touches=settings.grazing_touches)
+
+
+def _cut_short(folder: PartyFolder, game: str, asked: str) -> SavedParty | None:
+    """The party to go on with: that of the same command, or with no choices given, any at that game."""
+    saved = folder.load()
+    is_meant = saved and (saved.asked == asked or (saved.choices.game == game and asked == json.dumps([game, {}])))
+    return saved if is_meant else None
+
+
+def _public_site(url: str | None) -> str | None:
+    if url is None:
+        return None
+    try:
+        parts = urlsplit(url)
+        is_site = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_site = False
+    if not is_site or set(url) & set("?#@ ") or not url.isprintable() or len(url) > 200:
+        raise InputError(f"--public-url must be like https://turm.example.org, not {shortened(url)}")
+    return url.rstrip("/")
+
+
+def _announce(running: Host, address: str, resumed: bool, as_json: bool) -> None:
+    party = running.party
+    if as_json:
+        engine = party.game.view(None).engine if party.game else choose_engine(party.choices.engine)
+        links = {"url": running.link, "host_url": running.host_link, "address": address, "port": running.port}
+        print_json(links | {"game": party.choices.game, "engine": engine, "resumed": resumed})
+        return
+    if sys.stdout.isatty() and "utf" in sys.stdout.encoding.lower():
+        for line in qr_lines(running.link):
+            click.secho(line, fg=16, bg=231)
+    going_on = " This goes on with the last game; --new begins afresh." * resumed
+    click.echo(f"Hosting {GAMES[party.choices.game]}.{going_on}")
+    click.echo(f"Guests join at: {running.link}")
+    click.echo(f"Your own link, to free seats and end games: {running.host_link}")
+    if is_loopback(address) and running.link.startswith("http://"):
+        click.echo("Only this machine can join. To let others in, give --bind an address in your network.")
+    elif others := [each for each in home_addresses() if each not in running.link]:
+        click.echo(f"If guests cannot reach it, try --bind with: {', '.join(others)}")
+    click.echo("Ctrl-C stops it.")

@@ -1,0 +1,72 @@
+"""Würfelturm on the page."""
+
+from collections.abc import Callable
+
+from turmbau.base.language import marked, tr
+from turmbau.host.messages import Move
+from turmbau.host.screens.parts import Offer, Sections, Status, rounded, table_sections
+from turmbau.play.core import MOST_SEATS
+from turmbau.play.dice import BYSTANDER, DiceView, Stage, commands, dice_count, event_line, fall_lines
+from turmbau.play.messages import Command, GoOn, name_of
+from turmbau.presentation.dice import scenery, texts
+from turmbau.presentation.glows import seat_paint
+
+_ADVICE = {
+    Stage.THROW: marked("Drag over the table to throw, or press Throw."),
+    Stage.STACK: marked("Choose a marked die."),
+    Stage.AIM: marked("Drag to aim. Hold Steady to calm your hand, and let go."),
+}
+_NEWS_LINES = 8
+_HEADING_DEG, _PITCH_DEG = 104, 27
+
+
+def dice_words(view: DiceView, allows: Callable[[Command], bool]) -> Sections:
+    title, advice = texts.headline(view, _ADVICE if view.seat == view.turn else {})
+    if view.seat == view.turn and view.stage in _ADVICE:
+        title = tr("Your turn")
+    buttons = texts.buttons(view, allows) | ({GoOn(): tr("Go on")} if allows(GoOn()) else {})
+    offers = [
+        Offer(text, Move(command), isinstance(command, commands.PickUp | GoOn)) for command, text in buttons.items()
+    ]
+    makes_mischief = view.mischief and view.seat is not None
+    return {
+        "status": Status(title, advice, offers, "\n".join(fall_lines(view.fall)) if view.fall else ""),
+        "seats": [
+            {"name": seat.name, "paint": seat_paint(index), "note": dice_count(seat.dice), "turn": index == view.turn}
+            for index, seat in enumerate(view.seats)
+        ],
+        "dice": {
+            "needed": view.needed,
+            "thrown": [] if view.fall else sorted((die.face_up, die.id) for die in view.thrown),
+            "tower": [die.id for die in view.tower],
+            "most_to_throw": view.most_to_throw if allows(commands.ThrowDice()) else 0,
+            "may_stack": allows(commands.PickUp()),
+            "aiming": allows(commands.Release()),
+            "may_join": view.seat == view.turn == BYSTANDER and len(view.seats) < MOST_SEATS,
+            "fallen": view.fall is not None,
+            "mischief": [
+                {
+                    "do": name_of(kind),
+                    "text": tr(name_of(kind).capitalize()),
+                    "aimed": issubclass(kind, commands.AimedMischief),
+                    "allowed": allows(kind()),
+                }
+                for kind in commands.MISCHIEF * makes_mischief
+            ],
+        },
+        "news": [event_line(event, view.seats) for event in view.events[-_NEWS_LINES:]],
+    }
+
+
+def dice_table(view: DiceView) -> Sections:
+    scene, held, target = view.table.scene, view.held, scenery.close_up_target(view)
+    return table_sections(scene, scene.pieces, scenery.highlighted(view), offset_mm=view.table.offset_mm) | {
+        "held": held and {"id": held.piece.id, "aim": rounded(held.aim_mm[:2]), "breath": round(held.breath, 2)},
+        "focus": {
+            "points": [rounded(point) for point in scenery.points_in_view(view)],
+            "margin": 24,
+            "heading": _HEADING_DEG,
+            "pitch": _PITCH_DEG,
+            "close_up": target and {"target": rounded(target), "distance": scenery.CLOSE_UP_MM},
+        },
+    }

@@ -1,0 +1,76 @@
+"""What the screens of the lobby and of both games are made of. assets/page/types.d.ts has the same shapes."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import msgspec
+
+from turmbau.host.choices import Field
+from turmbau.host.messages import Message
+from turmbau.presentation.outcome import Outcome
+from turmbau.render.looks import Rgb, paint_of, painted_sheets
+from turmbau.render.textures import marking_of
+from turmbau.scene.model import Scene, Sheet
+from turmbau.scene.pieces import Piece
+from turmbau.scene.rotations import ZERO, Vector
+
+Sections = dict[str, object]
+
+
+class Offer(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A button. The page sends its message back as it is."""
+
+    text: str
+    send: Message
+    usual: bool = False
+    on: bool | None = None
+    """For a switch."""
+    question: str | None = None
+    """To ask first."""
+    rare: bool = False
+    """Whether a small screen may tuck it away."""
+
+
+class Status(msgspec.Struct, frozen=True):
+    title: str
+    advice: str
+    offers: Sequence[Offer]
+    banner: str = ""
+    fields: Sequence[Field] = ()
+
+
+def rounded(point_mm: Iterable[float]) -> list[float]:
+    """To a hundredth of a millimetre, which no screen shows."""
+    return [round(float(part), 2) + 0.0 for part in point_mm]
+
+
+def look_of(piece: Piece) -> dict[str, object]:
+    return {"size": piece.size_mm, "paint": paint_of(piece), "marking": marking_of(piece)}
+
+
+def pose_of(piece: Piece) -> list[float]:
+    return [*rounded(piece.position_mm), *(round(float(part), 4) + 0.0 for part in piece.rotation)]
+
+
+def table_sections(
+    scene: Scene,
+    pieces: Sequence[Piece],
+    glows: Mapping[str, Rgb],
+    marks: Sequence[tuple[Sheet, Rgb]] = (),
+    offset_mm: Vector = ZERO,
+) -> Sections:
+    """`scene` gives the tray and the paper. Of `poses`, a guest is sent only those that have changed."""
+    return {
+        "looks": {piece.id: look_of(piece) for piece in pieces},
+        "poses": {piece.id: pose_of(piece) for piece in pieces},
+        "glows": glows,
+        "sheets": [(rounded(rectangle), paint) for rectangle, paint in painted_sheets(scene, marks)],
+        "offset": rounded(offset_mm),
+    }
+
+
+def outcome_sections(outcome: Outcome) -> Sections:
+    tower = outcome.tower
+    points = [ZERO, *(piece.position_mm for piece in tower.pieces)]
+    words = {name: getattr(outcome, name) for name in ("game", "title", "line", "sheet", "bold_row", "stars", "note")}
+    focus = {"points": [rounded(point) for point in points], "margin": 40, "heading": 112, "pitch": 18}
+    return {"outcome": words, "focus": focus, **table_sections(tower, tower.pieces, {})}

@@ -1,0 +1,1 @@
+"""How TowerBrix is shown."""

@@ -1,0 +1,1 @@
+"""How Würfelturm is shown."""

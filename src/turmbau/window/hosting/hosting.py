@@ -1,0 +1,110 @@
+"""Starts and stops the window's host, and brings its changes over to the window's thread."""
+
+from contextlib import ExitStack, suppress
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
+
+from turmbau.base.errors import InputError
+from turmbau.base.language import language
+from turmbau.host.addresses import usual_address
+from turmbau.host.choices import Choices
+from turmbau.host.guest import Guest
+from turmbau.host.messages import Message
+from turmbau.host.party import Party
+from turmbau.host.saving import PartyFolder, party_folder
+from turmbau.host.screens.lobby import Lobby, lobby_for
+from turmbau.host.shared_game import SharedGame
+from turmbau.window.widgets.shared import Shared
+
+if TYPE_CHECKING:
+    from turmbau.host.hosting import Host
+
+_ASKED = "window"
+
+
+class Hosting(QObject):
+    changed = Signal()
+    game_changed = Signal()
+    """Another game has begun, or the party is back in its lobby."""
+    troubled = Signal(object)
+    _frame_made = Signal()
+
+    def __init__(self, parent: QObject, shared: Shared) -> None:
+        super().__init__(parent)
+        self.host: Host | None = None
+        self.address = ""
+        self.lobby: Lobby | None = None
+        self.game: SharedGame | None = None
+        self._shared, self._window, self._behind = shared, Guest(), False
+        self._held = held = ExitStack()
+        self._frame_made.connect(self._follow, Qt.ConnectionType.QueuedConnection)
+        self.destroyed.connect(lambda: held.close())
+        if app := QCoreApplication.instance():
+            app.aboutToQuit.connect(self.stop)
+
+    def begin(self, choices: Choices) -> None:
+        """Nothing listens before this. A hosted game that was cut short is gone on with."""
+        from turmbau.host.hosting import Host  # the server library is slow to import
+
+        if self.host:
+            return
+        with ExitStack() as held:
+            folder = held.enter_context(party_folder())
+            party, former_port = self._party(folder, choices)
+            self._window, self.address = party.open_window(language()), usual_address()
+            host = Host(party, folder, _ASKED)
+            host.on_frame, host.on_trouble = self._note_frame, self.troubled.emit
+            held.callback(host.stop)
+            host.start(self.address, former_port=former_port)
+            self._held.enter_context(held.pop_all())
+        self.host = host
+        self._follow()
+
+    def _party(self, folder: PartyFolder, choices: Choices) -> tuple[Party, int]:
+        shared = self._shared
+        try:
+            if saved := folder.load():
+                return folder.restore(saved, shared.worker), saved.port
+        except InputError as error:
+            self.troubled.emit(error)
+        own = replace(
+            choices, engine=shared.engine, table=shared.table, grazing_touches=shared.settings.grazing_touches
+        )
+        return folder.new_party(own, 0, shared.worker), 0
+
+    def listen_at(self, address: str) -> None:
+        if self.host:
+            self.host.start(address)
+            self.address = address
+
+    def stop(self) -> None:
+        self._held.close()
+        self.host = self.lobby = self.game = None
+        self.changed.emit()
+
+    def say(self, message: Message) -> None:
+        if self.host:
+            with self.host.party.lock:
+                self.host.party.hear(self._window, message)
+            self._follow()
+
+    def _note_frame(self) -> None:
+        """On the host's thread. Frames must not queue up for a window that draws more slowly."""
+        if not self._behind:
+            self._behind = True
+            with suppress(RuntimeError):  # the window is just being destroyed
+                self._frame_made.emit()
+
+    def _follow(self) -> None:
+        self._behind = False
+        if not self.host:
+            return
+        party = self.host.party
+        with party.lock:
+            self.lobby, core = lobby_for(party, self._window), party.game
+        if core is not (self.game.core if self.game else None):
+            self.game = SharedGame(party, self._window, core) if core else None
+            self.game_changed.emit()
+        self.changed.emit()

@@ -1,0 +1,132 @@
+"""A guest at a real browser, with a finger on a phone or a mouse at a laptop."""
+
+import time
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+from turmbau.base.system import find_chromium
+
+PHONE, SIDEWAYS, LAPTOP = (360, 640), (640, 360), (1280, 720)
+_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1",
+    "--enable-unsafe-swiftshader",  # WebGL without a graphics card
+]
+
+
+@contextmanager
+def chromium():
+    assert find_chromium(), "Chromium is missing; `make test` installs it"
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=_FLAGS)
+        yield browser
+        browser.close()
+
+
+class Browsing:
+    def __init__(self, browser, link, size=PHONE, locale="en-GB", scale=1):
+        self.touch, self.errors, self.requests = size != LAPTOP, [], []
+        self.context = browser.new_context(
+            viewport={"width": size[0], "height": size[1]},
+            has_touch=self.touch,
+            is_mobile=self.touch,
+            locale=locale,
+            device_scale_factor=scale,
+        )
+        self.context.set_default_timeout(20_000)
+        self.page = page = self.context.new_page()
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("console", lambda told: told.type == "error" and self.errors.append(told.text))
+        page.on("request", lambda request: self.requests.append(request.url))
+        self._devtools = self.context.new_cdp_session(page)
+        page.goto(link)
+        self.until(lambda: self.section("lobby"))
+
+    def leave(self):
+        self.context.close()
+
+    def until(self, condition, seconds=20):
+        deadline = time.monotonic() + seconds
+        while not (result := condition()):
+            assert time.monotonic() < deadline, f"the page never got there: {self.reads} {self.errors}"
+            self.page.wait_for_timeout(20)
+        return result
+
+    def section(self, name):
+        return self.page.evaluate("async name => (await import('./state.js')).state[name]", name)
+
+    def pose(self, id):
+        return self.page.evaluate("async id => (await import('./state.js')).poses.get(id)", id)
+
+    @property
+    def camera(self):
+        return self.page.evaluate("async () => (await import('./table/table.js')).camera")
+
+    @property
+    def reads(self):
+        return self.page.inner_text("body")
+
+    def sees(self, text):
+        self.until(lambda: text in self.reads)
+
+    def button(self, text):
+        within = "dialog" if self.page.locator("dialog[open]").count() else "body"
+        return self.page.locator(within).get_by_role("button", name=text, exact=True).first
+
+    def press(self, text):
+        self.button(text).tap() if self.touch else self.button(text).click()
+
+    def choose(self, field, value):
+        self.page.select_option(f"select[name={field}]", value)
+        self.page.locator(f"select[name={field}] option[value='{value}'][selected]").wait_for(state="attached")
+
+    def sit(self, name):
+        self.page.fill("input:visible", name)
+        self.page.press("input:visible", "Enter")
+        self.until(lambda: self.section("you")["key"])
+        return self
+
+    def pixel(self, point_mm):
+        """Once the camera has come to rest."""
+        find = "async point => (await import('./table/table.js')).pixelOf(point)"
+        frames = "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+        at = None
+        while at != (at := self.page.evaluate(find, list(point_mm[:3]))):
+            self.page.evaluate(frames)
+        box = self.page.locator("#canvas").bounding_box()
+        return box["x"] + at[0], box["y"] + at[1]
+
+    def tap(self, point_mm):
+        (self.page.touchscreen.tap if self.touch else self.page.mouse.click)(*self.pixel(point_mm))
+
+    def fingers(self, kind, *pixels):
+        points = [{"x": x, "y": y, "id": id} for id, (x, y) in enumerate(pixels)]
+        self._devtools.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+
+    def drag(self, start, end, lift=True):
+        path = [tuple(a + share * (b - a) for a, b in zip(start, end, strict=True)) for share in (0.3, 0.7, 1)]
+        mouse = self.page.mouse
+        self.fingers("Start", start) if self.touch else (mouse.move(*start), mouse.down())
+        for pixel in path:
+            self.fingers("Move", pixel) if self.touch else mouse.move(*pixel)
+        if lift:
+            self.fingers("End") if self.touch else mouse.up()
+
+    def take(self, brick):
+        self.until(lambda: brick in self.section("building")["bricks"])
+        self.tap(self.pose(brick))
+        self.until(lambda: (self.section("hand") or {}).get("held") == brick)
+
+    def place(self, point_mm):
+        self.tap(point_mm)
+        if self.touch:
+            self.press("Setzen" if self.section("you")["language"] == "de" else "Place")
+        self.until(lambda: not self.section("hand"))
+
+    def photograph(self, path):
+        self.page.wait_for_timeout(400)
+        self.page.screenshot(path=path)
