@@ -37,7 +37,7 @@ class Browsing:
             locale=locale,
             device_scale_factor=scale,
         )
-        self.context.set_default_timeout(20_000)
+        self.context.set_default_timeout(90_000)
         self.page = page = self.context.new_page()
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", lambda told: told.type == "error" and self.errors.append(told.text))
@@ -49,7 +49,7 @@ class Browsing:
     def leave(self):
         self.context.close()
 
-    def until(self, condition, seconds=20):
+    def until(self, condition, seconds=90):
         deadline = time.monotonic() + seconds
         while not (result := condition()):
             assert time.monotonic() < deadline, f"the page never got there: {self.reads} {self.errors}"

@@ -6,6 +6,7 @@ from pathlib import Path
 from hypothesis import strategies as st
 
 from turmbau import Scene, brick, turn
+from turmbau.cards.decks import Card, Deck
 from turmbau.geometry.placing import lowered
 from turmbau.scene.pieces import COLORS
 from turmbau.scene.rotations import LYING, LYING_ACROSS, UPRIGHT, Z, then
@@ -36,3 +37,15 @@ def random_pile(seed, count=8):
 seeds = st.integers(0, 10**6)
 shifts = st.tuples(st.floats(-900, 900), st.floats(-900, 900), st.just(0.0))
 headings = st.floats(0, 360)
+
+
+def easy_deck():
+    """Any two columns of lying bricks, side by side, meet all its cards."""
+    colors = ("red", "blue", "yellow", "purple")
+    texts = [
+        f"At least {count} horizontal."
+        for color in colors
+        for count in (f"1 {color} brick is", f"2 {color} bricks are")
+    ]
+    cards = (Card(f"E{number}", 2 + number % 2, text) for number, text in enumerate(texts))
+    return Deck("easy", "green", tuple(cards))

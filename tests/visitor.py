@@ -54,6 +54,16 @@ class Visitor:
         """From straight above."""
         self.say("aim", eye_mm=[x, y, 2000], direction=[0, 0, -1], **fields)
 
+    def take(self, brick):
+        self.move("take", piece=brick)
+        self.until(lambda: self.hand and self.hand["held"] == brick)
+
+    def put(self, brick, x, y):
+        self.take(brick)
+        self.aim(x, y)
+        self.say("put_down")
+        self.until(lambda: not self.hand and brick in self.building["about"])
+
     def listen(self, seconds=0):
         """Takes one update, if one comes."""
         try:
@@ -68,7 +78,7 @@ class Visitor:
             self.say("seen", update=update["update"])
         return True
 
-    def until(self, condition, seconds=90):
+    def until(self, condition, seconds=15):
         deadline = time.monotonic() + seconds
         while self.listen():
             pass

@@ -62,11 +62,12 @@ export function letGo() {
 export function aimingButtons() {
   const [calm, loosen] = [() => steady(true), () => steady(false)];
   const holding = { pointerdown: calm, pointerup: loosen, pointercancel: loosen, pointerleave: loosen };
-  const contextmenu = (/** @type {Event} */ event) => event.preventDefault();
+  // Or lifting the finger would press whichever button has taken this one's place.
+  const touchstart = (/** @type {Event} */ event) => event.preventDefault();
   return [
-    make("button.large", { type: "button", ...holding, contextmenu }, tr("Steady")),
+    make("button.large", { type: "button", ...holding, touchstart }, tr("Steady")),
     make("button", { type: "button", click: () => move({ do: "withdraw" }) }, tr("Put back")),
-    make("button.large.usual", { type: "button", pointerdown: letGo, click: letGo }, tr("Let go")),
+    make("button.large.usual", { type: "button", pointerdown: letGo, click: letGo, touchstart }, tr("Let go")),
   ];
 }
 

@@ -102,6 +102,7 @@ def dice(**given: Any) -> None:
 @click.option(
     "--value", type=click.IntRange(2, 54), default=12, help="The total value that headless bots go for in a round."
 )
+@options.filtered
 @_seed
 @_headless
 @options.engine

@@ -11,7 +11,7 @@ import click
 from click.core import ParameterSource
 from msgspec.structs import replace
 
-from turmbau.base.errors import InputError, SetupError
+from turmbau.base.errors import InputError
 from turmbau.base.processes import AtOnce
 from turmbau.base.settings import SURFACE_FRICTIONS, load_settings
 from turmbau.base.sizes import use_sizes
@@ -56,6 +56,7 @@ def dice(**given: Any) -> None:
 
 @host.command()
 @options.brick_game
+@options.filtered
 @_hosting_options
 def bricks(**given: Any) -> None:
     """TowerBrix. The lobby can change every choice."""
@@ -83,9 +84,9 @@ def _host(
         try:
             running.start(address, port, saved.port if saved else 0)
             _announce(running, address, saved is not None, as_json)
-            while running.running:
+            while not running.failure:
                 time.sleep(0.5)
-            raise SetupError("the host has failed. Run the same command again to go on with the game")
+            raise running.failure
         finally:
             running.stop()
 

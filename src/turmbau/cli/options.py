@@ -54,5 +54,5 @@ brick_game = several(
     click.option("--mode", default="base", help="intro, base or solo."),
     click.option("--challenge", type=int, help="Play the challenge with this number instead."),
     deck,
-    click.option("--filtered/--no-filtered", default=True, help="Pass over hands that the solver cannot build."),
 )
+filtered = click.option("--filtered/--no-filtered", default=True, help="Pass over hands that the solver cannot build.")

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 
-from turmbau.base.errors import TurmbauError
+from turmbau.base.errors import SetupError, TurmbauError
 from turmbau.base.language import tr
 from turmbau.host.addresses import listen, site_of
 from turmbau.host.keeper import Keeper
@@ -34,6 +34,8 @@ class Host:
         self.on_frame: Callable[[], object] = lambda: None
         """Both are called on one of the host's threads."""
         self.on_trouble: Callable[[TurmbauError], object] = lambda error: logging.getLogger("turmbau").error(error)
+        self.failure: SetupError | None = None
+        """Why it has stopped by itself."""
         self._keeper = Keeper(party, folder, asked, lambda error: self.on_trouble(error))
         self._changed, self._stopping = asyncio.Event(), asyncio.Event()
         self._running: Future[tuple[asyncio.AbstractEventLoop, Server]] = Future()
@@ -51,10 +53,6 @@ class Host:
     @property
     def port(self) -> int:
         return self._keeper.port
-
-    @property
-    def running(self) -> bool:
-        return bool(self._thread and self._thread.is_alive())
 
     def start(self, address: str, port: int = 0, former_port: int = 0) -> None:
         """Called again, it listens there instead, and those who have joined stay."""
@@ -80,7 +78,8 @@ class Host:
             self._running.result()[0].call_soon_threadsafe(self._stopping.set)
         self._thread.join()
         self._thread = None
-        self._keeper.follow()
+        if not self.failure:
+            self._keeper.follow()
         self._keeper.write()
         if not self.party.game or self.party.game.over:
             self._folder.forget()
@@ -94,6 +93,9 @@ class Host:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             for task in done:
                 task.result()
+        except Exception as error:  # such as a worker process that was killed
+            self.failure = SetupError(tr("the host has failed: {why}. Host again to go on with the game", why=error))
+            self.on_frame()
         finally:
             await server.close()
             self.party.on_change = lambda: None

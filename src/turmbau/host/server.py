@@ -89,7 +89,10 @@ class Server:
 
     def _invitation(self) -> dict[str, PageFile]:
         link = self._link()
-        return {"invitation.txt": PageFile("text/plain", link.encode()), "invitation.svg": PageFile("image/svg+xml", qr_svg(link))}
+        return {
+            "invitation.txt": PageFile("text/plain", link.encode()),
+            "invitation.svg": PageFile("image/svg+xml", qr_svg(link)),
+        }
 
     def _is_own_origin(self, request: web.BaseRequest) -> bool:
         """The site that the page was asked for; or, behind a proxy that hides that, the link's."""

@@ -13,7 +13,7 @@ from turmbau.host.guest import Guest
 from turmbau.host.messages import Move
 from turmbau.host.screens.parts import Offer, Sections, Status, look_of, pose_of, rounded, table_sections
 from turmbau.play.bricks import BrickView, CardView, Stage, commands, tower_lines
-from turmbau.play.building import Clear, Take
+from turmbau.play.building import Clear, Redo, Take
 from turmbau.play.description import shape_line
 from turmbau.play.messages import Command
 from turmbau.play.table import TableView
@@ -77,12 +77,13 @@ def _signals(view: BrickView, allows: Allows) -> list[Offer]:
     wanted: list[tuple[str, Command, bool | None]] = [
         (tr("Thumb"), commands.Thumb(not up), up),
         (tr("No!"), commands.SayNo(), None),
+        (tr("Redo"), Redo(), None),
         (tr("The bots help out"), commands.Invite(not view.bots_invited), view.bots_invited),
         (tr("The bots wait"), commands.PauseBots(not view.bots_paused), view.bots_paused),
     ]
     building = view.stage is Stage.BUILD
     return [
-        Offer(text, Move(command), on=on, rare=isinstance(command, commands.Invite | commands.PauseBots))
+        Offer(text, Move(command), on=on, rare=isinstance(command, Redo | commands.Invite | commands.PauseBots))
         for text, command, on in wanted
         if building and allows(command)
     ]

@@ -54,7 +54,7 @@ def dice_words(view: DiceView, allows: Callable[[Command], bool]) -> Sections:
                 for kind in commands.MISCHIEF * makes_mischief
             ],
         },
-        "news": [event_line(event, view.seats) for event in view.events[-_NEWS_LINES:]],
+        "news": [event_line(event, view.seats) for event in reversed(view.events[-_NEWS_LINES:])],
     }
 
 
@@ -63,7 +63,9 @@ def dice_table(view: DiceView) -> Sections:
     return table_sections(scene, scene.pieces, scenery.highlighted(view), offset_mm=view.table.offset_mm) | {
         "held": held and {"id": held.piece.id, "aim": rounded(held.aim_mm[:2]), "breath": round(held.breath, 2)},
         "focus": {
-            "points": [rounded(point) for point in scenery.points_in_view(view)],
+            "points": [
+                rounded(point) for point in (*scenery.points_in_view(view), *(die.position_mm for die in view.thrown))
+            ],
             "margin": 24,
             "heading": _HEADING_DEG,
             "pitch": _PITCH_DEG,

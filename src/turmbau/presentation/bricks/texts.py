@@ -156,7 +156,7 @@ def listed_cards(
         return heading, view.cards, about_cards if view.table else tr("The pictures are only examples.")
     keys = [tr("{name}: key {seat}", name=view.seats[seat].name, seat=seat + 1) for seat in peekers]
     look_away = tr("Hold your key, or your seat’s Cards button, while the others look away.\n")
-    return tr("Secret cards"), (), "\n".join([look_away, *keys]) if keys else tr("Only their owners see them.")
+    return tr("Secret cards"), (), "\n".join([look_away, *keys]) if keys else tr("Each card is seen only by its owner.")
 
 
 def owner_line(view: BrickView, card: CardView) -> str:

@@ -12,7 +12,6 @@ from turmbau.window.widgets.questions import confirm
 class HostBar(QFrame):
     lobby_wanted = Signal()
     table_wanted = Signal()
-    stopped = Signal()
 
     def __init__(self, hosting: Hosting) -> None:
         super().__init__()
@@ -45,10 +44,6 @@ class HostBar(QFrame):
     def _ask_to_stop(self) -> None:
         if (game := self._hosting.game) and not game.view(None).over:
             question = tr("Stop hosting? Invite goes on with this game later, with the same seats.")
-            confirm(self, question, tr("Stop hosting"), self._stop)
+            confirm(self, question, tr("Stop hosting"), self._hosting.stop)
         else:
-            self._stop()
-
-    def _stop(self) -> None:
-        self._hosting.stop()
-        self.stopped.emit()
+            self._hosting.stop()

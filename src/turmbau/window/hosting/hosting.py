@@ -28,6 +28,7 @@ class Hosting(QObject):
     changed = Signal()
     game_changed = Signal()
     """Another game has begun, or the party is back in its lobby."""
+    stopped = Signal()
     troubled = Signal(object)
     _frame_made = Signal()
 
@@ -42,7 +43,7 @@ class Hosting(QObject):
         self._frame_made.connect(self._follow, Qt.ConnectionType.QueuedConnection)
         self.destroyed.connect(lambda: held.close())
         if app := QCoreApplication.instance():
-            app.aboutToQuit.connect(self.stop)
+            app.aboutToQuit.connect(self._release)
 
     def begin(self, choices: Choices) -> None:
         """Nothing listens before this. A hosted game that was cut short is gone on with."""
@@ -79,10 +80,14 @@ class Hosting(QObject):
             self.host.start(address)
             self.address = address
 
-    def stop(self) -> None:
+    def _release(self) -> None:
         self._held.close()
         self.host = self.lobby = self.game = None
+
+    def stop(self) -> None:
+        self._release()
         self.changed.emit()
+        self.stopped.emit()
 
     def say(self, message: Message) -> None:
         if self.host:
@@ -100,6 +105,10 @@ class Hosting(QObject):
     def _follow(self) -> None:
         self._behind = False
         if not self.host:
+            return
+        if failure := self.host.failure:
+            self.stop()
+            self.troubled.emit(failure)
             return
         party = self.host.party
         with party.lock:

@@ -217,7 +217,7 @@ class MainWindow(QMainWindow):
         self.hosting.troubled.connect(self._report)
         self.host_bar.table_wanted.connect(self._show_party)
         self.host_bar.lobby_wanted.connect(lambda: self.go_to(self.invite_screen))
-        self.host_bar.stopped.connect(lambda: self.go_to(self.start_screen))
+        self.hosting.stopped.connect(lambda: self.go_to(self.start_screen))
 
     def _invite(self, choices: Choices) -> None:
         self.hosting.begin(choices)

@@ -1,0 +1,56 @@
+import socket
+from types import SimpleNamespace
+
+import psutil
+import pytest
+
+from turmbau.base.errors import InputError, SetupError
+from turmbau.host.addresses import as_address, home_addresses, listen, site_of, usual_address
+from turmbau.host.invitation import qr_lines
+
+
+def pretend(monkeypatch, **interfaces):
+    addresses = {name: [SimpleNamespace(family=socket.AF_INET, address=each)] for name, each in interfaces.items()}
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: addresses)
+    monkeypatch.setattr(
+        psutil, "net_if_stats", lambda: {name: SimpleNamespace(isup=name != "down") for name in addresses}
+    )
+    for name in ("socket", "getaddrinfo", "gethostbyname"):
+        monkeypatch.delattr(socket, name)
+
+
+def test_the_home_network_comes_first_and_nothing_is_contacted_to_find_it(monkeypatch):
+    with monkeypatch.context() as patch:
+        pretend(patch, lo="127.0.0.1", docker0="172.17.0.1", tun0="10.8.0.2", down="192.168.9.9", wlan0="10.0.0.7")
+        assert home_addresses() == ["10.0.0.7", "10.8.0.2", "172.17.0.1"]
+
+
+def test_a_public_address_is_never_chosen(monkeypatch):
+    with monkeypatch.context() as patch:
+        pretend(patch, eth0="203.0.113.5", eth1="169.254.3.4")
+        assert usual_address() == "127.0.0.1"
+
+
+def test_a_name_is_not_looked_up():
+    assert as_address("LOCALHOST") == "127.0.0.1"
+    with pytest.raises(InputError, match="is not an address such as"):
+        as_address("my-laptop")
+
+
+def test_the_former_port_is_taken_again_if_it_is_free():
+    with listen("127.0.0.1", 0) as first:
+        port = first.getsockname()[1]
+        with listen("127.0.0.1", 0, former_port=port) as other:
+            assert other.getsockname()[1] != port
+        with pytest.raises(SetupError, match=f"cannot listen at 127.0.0.1, port {port}: Address already in use"):
+            listen("127.0.0.1", port)
+    with listen("127.0.0.1", 0, former_port=port) as again:
+        assert site_of(again) == f"http://127.0.0.1:{port}"
+
+
+def test_the_terminals_code_has_its_three_corner_squares():
+    lines = qr_lines("http://127.0.0.1:8000/key/")
+    rows = ["".join("#" if each in inked else "." for each in line) for line in lines for inked in ("▀█", "▄█")]
+    side, square = len(rows[0]), ["#######", "#.....#", *["#.###.#"] * 3, "#.....#", "#######"]
+    for top, left in ((3, 3), (3, side - 10), (side - 10, 3)):
+        assert [row[left : left + 7] for row in rows[top : top + 7]] == square

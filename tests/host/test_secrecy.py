@@ -1,0 +1,94 @@
+import json
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+
+from turmbau.base.language import speaking
+from turmbau.cards.decks import shown_text
+from turmbau.host.page_files import page_files
+
+BRICKS = [f"{color}-{number}" for color in ("red", "blue", "yellow", "purple") for number in (1, 2)]
+
+
+def traces(card):
+    """Its id, and its sentence in both languages."""
+    with speaking("de"):
+        return [f'"{card.id}"', card.text, shown_text(card)]
+
+
+def all_bytes(visitor):
+    visitor.say("nonsense")
+    visitor.refusal()  # it comes after all that was on its way
+    raw = "\n".join(visitor.received)
+    return raw + json.dumps([json.loads(each) for each in visitor.received], ensure_ascii=False)
+
+
+def cards_in(text, cards):
+    return {card.id for card in cards if any(trace in text for trace in traces(card))}
+
+
+@pytest.mark.parametrize("choices", [{}, {"mode": "challenge", "challenge": "9", "deck": "pink"}])
+def test_no_byte_sent_to_a_guest_holds_the_card_or_key_of_another_seat(building, visit, choices):
+    running, ana, ben = building(bots=1, thumbs="by hand", value=18, **choices)
+    party, watcher = running.party, visit(running.link, language="de")
+    shares = [list(share) for share in party.game.round.shares]
+    deck = party.game.setup.deck.cards
+    ana.move("pause_bots")
+    ben.say("speak", language="de")
+    for number, brick in enumerate(BRICKS[::2]):
+        (ana, ben)[number % 2].put(brick, 0, 0)
+    for prying in ({"do": "ask_hint"}, {"do": "show_solution"}, {"do": "judge_next"}, {"do": "finish"}):
+        for each in (ben, watcher):
+            each.say("move", command=prying)
+            assert each.refusal()
+    ben.move("waive", owner=0, index=0)
+    ben.move("say_no")
+    ben.move("point", piece="red-1")
+    ben.until(lambda: ben.seats[1]["remark"])
+    ben.notices.clear()
+    ana.say("hand_to_bot", seat=0)
+    ana.say("take_back")
+    sent = {"ben": all_bytes(ben)}
+    again = visit(running.link, seat_key=ben.key)
+    sent = {"ana": all_bytes(ana), "ben": sent["ben"] + all_bytes(again), "watcher": all_bytes(watcher)}
+
+    assert cards_in(sent["ana"], deck) == {card.id for card in shares[0]}
+    assert cards_in(sent["ben"], deck) == {card.id for card in shares[1]}
+    assert cards_in(sent["watcher"], deck) == set()
+    assert set(again.pictures) <= {card.id for card in shares[1]} and not watcher.pictures
+    for name, keys in {"ana": [again.key], "ben": [ana.key], "watcher": [ana.key, again.key]}.items():
+        assert [key for key in (*keys, party.host_key) if key in sent[name]] == []
+
+    fetch = build_opener(ProxyHandler({})).open
+    files = "".join(
+        fetch(running.link + name).read().decode(errors="replace") for name in (*page_files(), "invitation.txt")
+    )
+    assert cards_in(files, deck) == set() and party.host_key not in files
+
+
+def test_the_judging_gives_away_one_card_at_a_time(building):
+    running, ana, ben = building(thumbs="by hand")
+    for brick in BRICKS:
+        ana.put(brick, 0, 0)
+    for each in (ana, ben):
+        each.press("Thumb")
+    ana.until(lambda: all(seat["thumb"] for seat in ana.seats))
+    ana.press("Finished!")
+    anas = running.party.game.round.shares[0]
+    for count in range(len(anas)):
+        ben.until(lambda count=count: ben.cards["judging"] and len(ben.cards["cards"]) == count)
+        assert cards_in(all_bytes(ben), anas) == {card.id for card in anas[:count]}
+        ben.press("Next card")
+
+
+def test_the_blind_seat_is_sent_words_and_no_pose_or_verdict(building):
+    _, ana, ben = building(mode="challenge", challenge="10")
+    ben.received.clear()
+    ana.put("red-1", 0, 0)
+    ben.until(lambda: "red" in " ".join(ben.blind).lower())
+    ben.move("take", piece="blue-1")
+    assert ben.refusal() == "Not now: Ben can neither see nor build."
+    assert "poses/" not in all_bytes(ben) and not ben.poses and not ben.building["bricks"]
+    assert {(card["holds"], card["progress"]) for card in ben.cards["cards"]} == {(None, "")}
+    ben.press("Thumb")
+    ana.until(lambda: ana.seats[1]["thumb"])
