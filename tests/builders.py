@@ -47,5 +47,5 @@ def easy_deck():
         for color in colors
         for count in (f"1 {color} brick is", f"2 {color} bricks are")
     ]
-    cards = (Card(f"E{number}", 2 + number % 2, text) for number, text in enumerate(texts))
+    cards = (Card(f"E{number}", text, 2 + number % 2) for number, text in enumerate(texts))
     return Deck("easy", "green", tuple(cards))

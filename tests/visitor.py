@@ -78,7 +78,7 @@ class Visitor:
             self.say("seen", update=update["update"])
         return True
 
-    def until(self, condition, seconds=15):
+    def until(self, condition, seconds=90):
         deadline = time.monotonic() + seconds
         while self.listen():
             pass

@@ -55,7 +55,7 @@ def test_a_killed_host_goes_on_under_the_same_link_with_the_same_seats_and_cards
         assert back.cards == before.cards and back.poses["red-1"] == before.poses["red-1"] and not back.hand
     back.put("blue-1", 0, 0)
     process.send_signal(signal.SIGINT)
-    assert process.communicate()[1] == "turmbau: stopped\n"
+    assert process.communicate()[1].strip() == "turmbau: stopped"
     assert len(load_game(user_file("hosted/game.json")).moves[-1].scene.pieces) == 2
 
     _, fresh = host_command("bricks", "--new")

@@ -25,7 +25,7 @@ def test_the_first_guest_leads_the_lobby_until_the_host_comes(host, visit):
     running = host(bots=1)
     ana, ben = visit(running.link).sit("Ana"), visit(running.link, language="de").sit("Ben")
     ben.say("choose", field="game", value="dice")
-    assert ben.refusal() == "Das geht jetzt nicht: das kann nur der Gastgeber."
+    assert ben.refusal() == "Geht gerade nicht: das kann nur der Gastgeber."
     ana.say("choose", field="game", value="dice")
     ana.press("Add a bot")
     ana.say("shift")

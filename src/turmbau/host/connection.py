@@ -20,6 +20,7 @@ REPLACED, FULL = 4001, 4002
 _PING_S = 5.0  # a page that has not answered after half as long again has gone
 _BEAT_S = 3.0  # the page cannot see pings, so it is sent an empty update
 _QUICK_S, _REST_FACTOR = 0.003, 3  # after a slower message, a guest waits this many times as long as it took
+_LONGEST_REST_S = 0.5
 
 
 class Connection:
@@ -83,7 +84,7 @@ class Connection:
             began = time.thread_time()
             self._hear(feed, frame.data)
             took_s = time.thread_time() - began
-            await asyncio.sleep(_REST_FACTOR * took_s if took_s > _QUICK_S else 0)
+            await asyncio.sleep(min(_REST_FACTOR * took_s, _LONGEST_REST_S) if took_s > _QUICK_S else 0)
 
     def _hear(self, feed: Feed, text: str | bytes) -> None:
         guest = feed.guest

@@ -23,7 +23,8 @@ from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import LYING, UPRIGHT, heading
 
 _LIFT_MM = 30.0
-_REST_FACTOR = 6  # a hand waits this many times as long as its last pose took, so that six leave the host some time
+_REST_FACTOR = 5  # a hand waits this many times as long as its last pose took, so that six leave the host some time
+_LONGEST_REST_S = 0.25
 
 
 def _turning(turn: Turn) -> Callable[[Piece], Piece]:
@@ -64,10 +65,10 @@ class Grip:
             return
         self.due = self.due or (not view.table.moving and view.table.resting is not self._posed_on)
         if self.due and (at_once or time.perf_counter() >= self._free_at):
-            began = time.perf_counter()
+            began = time.thread_time()
             self._pose(self._piece, view.table.scene, [*filter(None, [hand.steadied])], view)
             self.due, self._posed_on = False, view.table.resting
-            self._free_at = began + _REST_FACTOR * (time.perf_counter() - began)
+            self._free_at = time.perf_counter() + min(_REST_FACTOR * (time.thread_time() - began), _LONGEST_REST_S)
 
     def _pose(self, piece: Piece, scene: Scene, steadied: list[Piece], view: BrickView) -> None:
         before, ray = self.pose, self._ray
