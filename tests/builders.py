@@ -40,7 +40,7 @@ headings = st.floats(0, 360)
 
 
 def easy_deck():
-    """Any two columns of lying bricks, side by side, meet all its cards."""
+    """Any tower of lying bricks meets all its cards."""
     colors = ("red", "blue", "yellow", "purple")
     texts = [
         f"At least {count} horizontal."

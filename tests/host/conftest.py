@@ -13,18 +13,22 @@ from turmbau.host.saving import party_folder
 def host():
     """Starts one on loopback. It must not have failed by the end."""
     with ExitStack() as held:
-        started = []
+        folders = {}
 
-        def start(bots=0, **choices):
-            folder = held.enter_context(party_folder())
-            running = Host(folder.new_party(Choices(**{"seed": 1} | choices), bots, AtOnce()), folder, "")
+        def start(bots=0, resume=None, **choices):
+            folder = folders[resume] if resume else held.enter_context(party_folder())
+            if resume:
+                party = folder.restore(folder.load(), AtOnce())
+            else:
+                party = folder.new_party(Choices(**{"seed": 1} | choices), bots, AtOnce())
+            running = Host(party, folder, "")
             held.callback(running.stop)
-            running.start("127.0.0.1")
-            started.append(running)
+            running.start("127.0.0.1", resume.port if resume else 0)
+            folders[running] = folder
             return running
 
         yield start
-    assert [each.failure for each in started if each.failure] == []
+    assert [each.failure for each in folders if each.failure] == []
 
 
 @pytest.fixture

@@ -29,7 +29,7 @@ def cards_in(text, cards):
 
 @pytest.mark.parametrize("choices", [{}, {"mode": "challenge", "challenge": "9", "deck": "pink"}])
 def test_no_byte_sent_to_a_guest_holds_the_card_or_key_of_another_seat(building, visit, choices):
-    running, ana, ben = building(bots=1, thumbs="by hand", value=18, **choices)
+    running, ana, ben = building(bots=1, thumbs="by hand", value=18, filtered=False, **choices)
     party, watcher = running.party, visit(running.link, language="de")
     shares = [list(share) for share in party.game.round.shares]
     deck = party.game.setup.deck.cards

@@ -89,6 +89,8 @@ export function listen(handling) {
     cancel();
   });
   canvas.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && handling()?.hover(null));
+  // Or the browser takes a quick stroke for a fling, and swallows the next tap to stop it.
+  canvas.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   canvas.addEventListener(
     "wheel",

@@ -1,0 +1,190 @@
+"""The page, in a real browser."""
+
+import io
+import math
+
+import numpy as np
+import pytest
+from browsing import LAPTOP, PHONE, SIDEWAYS, Browsing, chromium
+from builders import easy_deck
+from PIL import Image
+
+from turmbau.play.dice import commands
+from turmbau.render.camera import Camera
+from turmbau.render.picture import picture
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def browse(browser, host):
+    """No page may meet an error, or ask for anything but its host."""
+    pages = []
+
+    def open_page(link, *arguments, **options):
+        pages.append((Browsing(browser, link, *arguments, **options), link.partition("#")[0]))
+        return pages[-1][0]
+
+    yield open_page
+    for page, _ in pages:
+        page.leave()
+    for page, link in pages:
+        assert [error for error in page.errors if "WebSocket connection" not in error] == []
+        assert [url for url in page.requests if not url.startswith(link)] == []
+
+
+def card_texts(page):
+    return page.page.locator(".card b").all_inner_texts()
+
+
+def fits_its_screen(page):
+    """The page does not scroll, and every button of the game's foot is in sight and large enough for a finger."""
+    size = page.page.viewport_size
+    scrolls = "() => document.documentElement.scrollWidth > innerWidth"
+    boxes = [each.bounding_box() for each in page.page.locator("#moves button:visible").all()]
+    return not page.page.evaluate(scrolls) and all(
+        box["x"] + box["width"] <= size["width"] and box["y"] + box["height"] <= size["height"] and box["height"] >= 36
+        for box in boxes
+    )
+
+
+def test_two_phones_build_a_round_of_towerbrix_at_the_same_time_and_one_reloads(host, browse):
+    running = host(own_deck=easy_deck(), value=12)
+    ana = browse(running.host_link, PHONE).sit("Ana")
+    ben = browse(running.link, SIDEWAYS, "de-DE").sit("<i>Ben</i>")
+    assert "#" not in ana.page.url
+    ana.choose("deck", "own")
+    ana.press("Start the game")
+    ben.press("Austeilen")
+    hands = [each.until(lambda each=each: card_texts(each)) for each in (ana, ben)]
+    assert hands == [[card.text for card in share] for share in running.party.game.round.shares]
+    assert "<i>Ben</i>" in ana.reads
+
+    ben.take("blue-1")
+    ben.tap((60, 0, 0))
+    ana.until(lambda: ana.pose("blue-1")[:2] == pytest.approx([60, 0], abs=3))
+    assert "<i>Ben</i>" in ana.page.locator(".tag").all_inner_texts() and fits_its_screen(ana) and fits_its_screen(ben)
+    ben.page.reload()
+    ben.until(lambda: card_texts(ben) == hands[1])
+    ana.until(lambda: ana.pose("blue-1")[1] < -100 and "blue-1" not in ana.section("glows"))
+
+    top = (0, 0, 0)
+    for color in ("red", "blue", "yellow", "purple"):
+        ana.take(f"{color}-1")
+        ben.take(f"{color}-2")
+        ana.until(lambda color=color: f"{color}-2" in ana.section("glows"))
+        for each, brick in ((ana, f"{color}-1"), (ben, f"{color}-2")):
+            each.place(top)
+            ben.until(lambda brick=brick: brick in ben.section("building")["about"])
+            top = np.add(ben.pose(brick)[:3], (0, 0, 12.5)).tolist()
+    assert top[2] == pytest.approx(200, abs=0.1)
+    ana.until(lambda: all(seat["thumb"] for seat in ana.section("seats")))
+    ana.press("Finished!")
+    for count in range(sum(map(len, hands))):
+        ben.until(lambda count=count: ben.section("cards")["judging"] and len(card_texts(ben)) == count)
+        ben.press("Nächste Karte")
+    ben.until(lambda: len(card_texts(ben)) == count + 1)
+    ana.press("Go on")
+    ben.until(lambda: ben.section("status")["banner"])
+    assert running.party.game.view(None).result.ending.value == "won"
+
+
+def throw_until_a_die_fits(game, pages):
+    """The page whose turn it then is."""
+    while True:
+        pages[0].until(lambda: game.stage in ("throw", "stack"))
+        page = pages[game.view(None).turn]
+        if game.stage == "stack" and game.allows(pages.index(page), commands.PickUp()):
+            return page
+        events = len(game.view(None).events)
+        page.until(lambda page=page: page.section("dice")["most_to_throw"])
+        x, y, _ = game.view(None).safe_throw_mm
+        page.drag(page.pixel((x, y - 70, 0)), page.pixel((x, y - 20, 0)))
+        page.until(lambda events=events: len(game.view(None).events) > events)
+
+
+def pick_up(page):
+    page.page.locator("button.thrown:enabled").first.click()
+    page.until(lambda: page.section("held") and page.section("dice")["aiming"])
+    page.page.wait_for_timeout(300)  # a die that has only just been picked up is not dropped
+
+
+def test_wuerfelturm_is_played_by_finger_and_mouse_through_a_reload_and_a_collapse(host, browse):
+    running = host(game="dice", hand="no-sway")
+    pages = [browse(running.host_link, PHONE).sit("Ana"), browse(running.link, LAPTOP).sit("Ben")]
+    pages[0].press("Start the game")
+    game = pages[0].until(lambda: running.party.game)
+
+    page = throw_until_a_die_fits(game, pages)
+    pick_up(page)
+    assert fits_its_screen(page)
+    page.page.reload()
+    page.until(lambda: (page.section("dice") or {}).get("may_stack"))
+    pick_up(page)
+    page.press("Let go")
+    page.until(lambda: len(page.section("dice")["tower"]) == 2)
+
+    page = throw_until_a_die_fits(game, pages)
+    pick_up(page)
+    before = page.section("held")["aim"]
+    x, y = page.pixel((0, 0, 16))
+    page.drag((x, y), (x + 25, y))  # a mouse lets go where its drag ends
+    if page.touch:
+        page.until(lambda: 1 < math.dist(page.section("held")["aim"], before) < 3)
+        page.press("Let go")
+    page.until(lambda: len(page.section("dice")["tower"]) == 3 and game.stage != "settle")
+
+    ana, ben = pages
+    dice_before = game.view(None).seats[0].dice
+    ana.press("Push")
+    x, y = ana.pixel(game.view(None).tower[1].position_mm)
+    ana.drag((x, y), (x + 170, y))
+    for each in pages:
+        each.sees("Ana pushed the tower")
+    assert game.view(None).seats[0].dice > dice_before
+    assert set(ben.section("glows")) == set(game.view(None).fall.takers) and fits_its_screen(ana)
+    ben.press("Slow replay")
+    ana.press("Go on")
+    ben.until(lambda: not ben.section("dice")["fallen"] and game.stage in ("throw", "stack"))
+
+
+def test_the_page_draws_the_table_as_the_window_does(host, browse, visit):
+    running = host(game="dice")
+    ana = browse(running.link, LAPTOP).sit("Ana")
+    visit(running.link).sit("Ben")
+    ana.press("Start the game")
+    ana.until(lambda: ana.section("dice") and running.party.game.stage == "throw")
+    scene = running.party.game.view(None).table.scene
+    ana.page.mouse.move(*ana.pixel((0, 0, 8)))
+    ana.page.mouse.wheel(0, -900)
+    ana.until(lambda: ana.camera["distance"] < 200)
+    ana.pixel((0, 0, 0))
+    seen = ana.camera
+    camera = Camera(tuple(seen["target"]), seen["distance"], seen["heading"], seen["pitch"])
+    drawn = Image.open(io.BytesIO(ana.page.locator("#canvas").screenshot())).convert("RGB")
+    page, window, bare = (
+        np.asarray(each.convert("RGB"), float)
+        for each in (drawn, picture(scene, drawn.size, camera), picture(scene.with_pieces(()), drawn.size, camera))
+    )
+    of_the_die = np.abs(window - bare).max(axis=2) > 10
+    assert of_the_die.sum() > 5000
+    assert np.abs(page - window).mean() < 2 and np.abs(page - window)[of_the_die].mean() < 5
+
+
+def test_a_page_that_loses_its_host_says_so_and_returns_to_its_seat(host, browse):
+    running = host(bots=1)
+    ana = browse(running.link).sit("Ana")
+    ana.press("Start the game")
+    ana.press("Deal")
+    cards = ana.until(lambda: card_texts(ana))
+    ana.take("red-1")
+    running.stop()
+    ana.sees("The connection is lost")
+    again = host(resume=running)
+    assert again.link == running.link
+    ana.until(lambda: "The connection is lost" not in ana.reads)
+    assert card_texts(ana) == cards and not ana.section("hand")
