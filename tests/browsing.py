@@ -1,6 +1,7 @@
 """A guest at a real browser, with a finger on a phone or a mouse at a laptop."""
 
 import time
+from collections import defaultdict
 from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
@@ -57,7 +58,9 @@ class Browsing:
         return result
 
     def section(self, name):
-        return self.page.evaluate("async name => (await import('./state.js')).state[name]", name)
+        """One that has not come yet is empty, and has None under any key."""
+        section = self.page.evaluate("async name => (await import('./state.js')).state[name]", name) or {}
+        return defaultdict(lambda: None, section) if isinstance(section, dict) else section
 
     def pose(self, id):
         return self.page.evaluate("async id => (await import('./state.js')).poses.get(id)", id)
@@ -119,7 +122,7 @@ class Browsing:
     def take(self, brick):
         self.until(lambda: brick in self.section("building")["bricks"])
         self.tap(self.pose(brick))
-        self.until(lambda: (self.section("hand") or {}).get("held") == brick)
+        self.until(lambda: self.section("hand")["held"] == brick)
 
     def place(self, point_mm):
         self.tap(point_mm)

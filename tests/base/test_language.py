@@ -1,5 +1,6 @@
 import ast
 import json
+import re
 from pathlib import Path
 from string import Formatter
 
@@ -17,6 +18,8 @@ def texts_in_the_source():
         for node in ast.walk(ast.parse(file.read_text("utf-8"))):
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("tr", "marked"):
                 yield from (argument.value for argument in node.args if isinstance(argument, ast.Constant))
+    for file in Path(str(asset("page"))).rglob("*.js"):
+        yield from re.findall(r'\btr\(\s*"([^"]+)"', file.read_text("utf-8"))
 
 
 def fields(text):

@@ -123,7 +123,7 @@ def test_wuerfelturm_is_played_by_finger_and_mouse_through_a_reload_and_a_collap
     pick_up(page)
     assert fits_its_screen(page)
     page.page.reload()
-    page.until(lambda: (page.section("dice") or {}).get("may_stack"))
+    page.until(lambda: page.section("dice")["may_stack"])
     pick_up(page)
     page.press("Let go")
     page.until(lambda: len(page.section("dice")["tower"]) == 2)

@@ -76,3 +76,24 @@ def test_moves_that_interleave_are_undone_one_at_a_time(game):
     for expected in ({"blue-1": 50}, {}, {"red-1": 0}, {}):
         do(game, BEN, "undo")
         assert placed(game) == expected
+
+
+def test_putting_back_returns_a_brick_to_its_place_and_takes_back_no_move_of_another_seat(game):
+    put(game, ADA, "red-1", 0)
+    put(game, ADA, "red-2", 0)
+    do(game, ADA, "take", piece="red-2")
+    put(game, BEN, "blue-1", 80)
+    do(game, ADA, "put_back")
+    assert (held(game), placed(game)) == ({}, {"red-1": 0, "red-2": 0, "blue-1": 80})
+    with pytest.raises(IllegalMove, match="into the hand"):
+        do(game, ADA, "put_back")
+
+
+@pytest.mark.parametrize(("brick", "x"), [("blue-1", 0), ("red-1", 80)], ids=["place taken", "support gone"])
+def test_a_brick_that_has_lost_its_place_is_put_back_in_the_supply(game, brick, x):
+    put(game, ADA, "red-1", 0)
+    put(game, ADA, "red-2", 0)
+    do(game, ADA, "take", piece="red-2")
+    put(game, BEN, brick, x)
+    do(game, ADA, "put_back")
+    assert not held(game) and placed(game) == {"red-1": 0, brick: x}

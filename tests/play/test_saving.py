@@ -225,3 +225,18 @@ def test_replay_lists_the_moves_without_a_display(turmbau_command):
     ]
     assert [move["told"] for move in moves] == [move.told for move in load_game(STORED / "dice-game-1.json").moves]
     assert "by lot" in moves[0]["told"] and "throws" in moves[1]["told"]
+
+
+def test_a_long_game_can_forget_its_beginning_and_is_still_saved_and_undone(tmp_path):
+    recorder = Recorder(game := dealt_bricks(1))
+    for x in range(14):
+        game.submit(0, Take("red-1"))
+        game.submit(0, PlaceHeld((x, 0)))
+        game.advance()
+        recorder.follow()
+        recorder.keep_only_last(10)
+    save_game(recorder.saved, tmp_path / "game.json")
+    assert len(recorder.saved.moves) <= 11 and len(game.round.signals) <= 10 == len(game.round.builder.earlier)
+    again = resume(tmp_path / "game.json", AtOnce()).game
+    again.submit(0, Undo())
+    assert again.view(0).table.resting.piece("red-1").position_mm[0] == pytest.approx(12)

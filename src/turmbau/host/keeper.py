@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from turmbau.base.errors import TurmbauError
 from turmbau.host.party import Party
-from turmbau.host.saving import MOST_REPLAYED_MOVES, PartyFolder, SavedParty, store_party
+from turmbau.host.saving import MOST_KEPT_MOVES, PartyFolder, SavedParty, store_party
 from turmbau.play.bricks import BrickView, remember
 from turmbau.play.saving import SavedGame
 
@@ -27,7 +27,7 @@ class Keeper:
     def follow(self) -> None:
         """With the party's lock."""
         if (recorder := self._party.recorder) and recorder.follow():
-            recorder.keep_only_last(MOST_REPLAYED_MOVES)
+            recorder.keep_only_last(MOST_KEPT_MOVES)
         self._due.set()
 
     async def run(self) -> None:

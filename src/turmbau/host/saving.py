@@ -26,7 +26,7 @@ from turmbau.play.saving import SavedGame, resume, save_game
 
 FORMAT = "turmbau-party"
 VERSION = 1
-MOST_REPLAYED_MOVES = 1000
+MOST_KEPT_MOVES = 500
 _Key = Annotated[str, msgspec.Meta(pattern=r"^[\w-]{20,64}$")]
 
 

@@ -68,8 +68,10 @@ class Recorder:
         return True
 
     def keep_only_last(self, moves: int) -> None:
-        """A replay then begins that many moves before the end."""
+        """So that a game of any length takes bounded memory. Its replay, undo and bots then reach no further back."""
         self._moves = self._moves[-moves:]
+        if isinstance(self.game, BrickGame):
+            self.game.round.keep_only_last(moves)
 
     def _told(self, view: DiceView | BrickView, scene: Scene) -> str:
         if isinstance(view, DiceView):

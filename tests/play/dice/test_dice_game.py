@@ -10,6 +10,7 @@ from turmbau import Scene, die, turn
 from turmbau.base.errors import IllegalMove, InputError
 from turmbau.base.processes import AtOnce
 from turmbau.physics.episode import replay
+from turmbau.play.core import Seat
 from turmbau.play.dice import STEADINESS_PRESETS, DiceSeat, DiceSetup, Stage, Steadiness, column, parse_steadiness
 from turmbau.play.dice import game as dice_game
 from turmbau.play.dice.commands import (
@@ -19,6 +20,7 @@ from turmbau.play.dice.commands import (
     Decline,
     Join,
     PickUp,
+    PushTower,
     Release,
     ShakeTable,
     Straighten,
@@ -246,3 +248,14 @@ def test_no_action_changes_while_a_die_is_aimed_and_the_record_has_the_whole_pat
     game.submit(0, Release())
     rest(game)
     assert replay(episode.start, episode.record.actions, engine=game.engine).world.scene == game.table.scene
+
+
+def test_a_push_is_blamed_on_its_seat_even_if_that_changes_hands_while_the_dice_fall():
+    game = DiceGame(DiceSetup([DiceSeat("Ada"), DiceSeat("Ben")], seed=1), AtOnce())
+    game.advance()
+    before = game.view(None).seats[1].dice
+    game.submit(1, PushTower(strength=1))
+    game.reseat(1, Seat("Cleo"))
+    while not game.view(None).fall:
+        game.tick()
+    assert [(seat.name, seat.dice) for seat in game.view(None).seats][1] == ("Cleo", before + 1)

@@ -24,7 +24,6 @@ from turmbau.scene.pieces import Piece
 
 SOLVER = -1
 """Stands for a seat: the hand that builds the solver's tower."""
-MOST_SIGNALS, MOST_UNDOS = 1000, 200  # so that a round of any length takes bounded memory
 _IN_THE_AIR = (Hold, Steady, Stow)
 Unfinished = Literal["held", "bricks", "thumbs"]
 
@@ -212,7 +211,6 @@ class Round:
         self._judged, self.pointing = {}, None
         if not self.table.moving:
             self._movers = set()
-        self._forget_the_distant_past()
         self._show_automatic_thumbs()
         for seat, verdicts in enumerate(self.judgement.cards):
             may_object = team[seat].bot and not {seat, SOLVER} & set(self.signal.movers)
@@ -223,11 +221,11 @@ class Round:
             elif spoilt and spoilt.breaking:
                 self.pointing = (seat, spoilt.breaking[0])
 
-    def _forget_the_distant_past(self) -> None:
+    def keep_only_last(self, moves: int) -> None:
         """Many signals go at once, so that their number still changes with each tower: bots tell towers apart by it."""
-        del self.builder.earlier[:-MOST_UNDOS]
-        if len(self.signals) > MOST_SIGNALS:
-            del self.signals[: MOST_SIGNALS // 10]
+        del self.builder.earlier[:-moves]
+        if len(self.signals) > moves:
+            del self.signals[: len(self.signals) - moves + moves // 10]
 
 
 def _with_thumb(signal: Signal, seat: int, up: bool | None) -> Signal:
