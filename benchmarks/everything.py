@@ -20,6 +20,7 @@ SCRIPTS = (
     "bricks",
     "partners",
     "window",
+    "hosting",
 )
 _ON_A_SCREEN = ("xvfb-run", "-a", "-s", "-screen 0 1920x1080x24")
 

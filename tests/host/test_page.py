@@ -2,11 +2,13 @@
 
 import io
 import math
+from contextlib import ExitStack
 
 import numpy as np
 import pytest
 from browsing import LAPTOP, PHONE, SIDEWAYS, Browsing, chromium
 from builders import easy_deck
+from delaying import delayed
 from PIL import Image
 
 from turmbau.play.dice import commands
@@ -37,6 +39,13 @@ def browse(browser, host):
         assert [url for url in page.requests if not url.startswith(link)] == []
 
 
+@pytest.fixture
+def from_afar():
+    """A link by which everything is 150 ms late, each way."""
+    with ExitStack() as relays:
+        yield lambda link: relays.enter_context(delayed(link, 0.15))
+
+
 def card_texts(page):
     return page.page.locator(".card b").all_inner_texts()
 
@@ -52,10 +61,10 @@ def fits_its_screen(page):
     )
 
 
-def test_two_phones_build_a_round_of_towerbrix_at_the_same_time_and_one_reloads(host, browse):
+def test_two_phones_build_a_round_of_towerbrix_at_the_same_time_and_one_reloads(host, from_afar, browse):
     running = host(own_deck=easy_deck(), value=12)
     ana = browse(running.host_link, PHONE).sit("Ana")
-    ben = browse(running.link, SIDEWAYS, "de-DE").sit("<i>Ben</i>")
+    ben = browse(from_afar(running.link), SIDEWAYS, "de-DE").sit("<i>Ben</i>")
     assert "#" not in ana.page.url
     ana.choose("deck", "own")
     ana.press("Start the game")
@@ -113,9 +122,9 @@ def pick_up(page):
     page.page.wait_for_timeout(300)  # a die that has only just been picked up is not dropped
 
 
-def test_wuerfelturm_is_played_by_finger_and_mouse_through_a_reload_and_a_collapse(host, browse):
+def test_wuerfelturm_is_played_by_finger_and_mouse_through_a_reload_and_a_collapse(host, from_afar, browse):
     running = host(game="dice", hand="no-sway")
-    pages = [browse(running.host_link, PHONE).sit("Ana"), browse(running.link, LAPTOP).sit("Ben")]
+    pages = [browse(running.host_link, PHONE).sit("Ana"), browse(from_afar(running.link), LAPTOP).sit("Ben")]
     pages[0].press("Start the game")
     game = pages[0].until(lambda: running.party.game)
 
