@@ -144,7 +144,7 @@ interface Sections {
   tags?: { on: string; text: string; paint?: Rgb }[];
   focus?: Focus;
   standing?: { line: string; about: string };
-  cards?: { heading: string; note: string; shape: string; paint: Rgb; judging: boolean; cards: Card[] };
+  cards?: { heading: string; note: string; shape: string; demand: string; paint: Rgb; judging: boolean; cards: Card[] };
   pictures?: Record<string, { camera: Camera; pieces: Drawn[] }>;
   blind?: string[];
   building?: {

@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from contextlib import ExitStack
 
 import numpy as np
@@ -24,7 +25,7 @@ def browser():
 
 @pytest.fixture
 def browse(browser, host):
-    """No page may meet an error, or ask for anything but its host."""
+    """No page may ask for anything but its host, or meet any error but the loss of it."""
     pages = []
 
     def open_page(link, *arguments, **options):
@@ -35,7 +36,7 @@ def browse(browser, host):
     for page, _ in pages:
         page.leave()
     for page, link in pages:
-        assert [error for error in page.errors if "WebSocket connection" not in error] == []
+        assert [error for error in page.errors if not re.search("WebSocket connection|net::ERR_CONN", error)] == []
         assert [url for url in page.requests if not url.startswith(link)] == []
 
 

@@ -14,7 +14,7 @@ const painted = new WeakSet();
 export const cardGlows = () => state.cards?.cards.find((card) => card.id === chosen)?.glows ?? {};
 
 export function cardPanel() {
-  const { cards, standing } = state;
+  const { cards } = state;
   if (!cards) return [];
   const listed = cards.cards.length > 0;
   return [
@@ -26,7 +26,7 @@ export function cardPanel() {
     ),
     line("p.quiet.aside", listed ? cards.note : ""),
     line("p.quiet", listed ? "" : cards.note),
-    line("p.quiet.demand", standing?.about),
+    line("p.quiet.demand", cards.demand),
     line("p.quiet.aside", cards.shape),
   ];
 }

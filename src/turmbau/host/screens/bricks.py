@@ -31,14 +31,16 @@ _LEAST_HEADROOM_MM, _HEADROOM_MM = 110, 55
 def brick_words(view: BrickView, allows: Allows, guest: Guest) -> Sections:
     heading, cards, note = texts.listed_cards(view, texts.ON_THE_PAGE)
     shape = shape_line(view.facts) if view.facts.pieces and not view.limits.silent else ""
+    about = view.challenge.text if view.challenge else ""
     return {
         "status": _status(view, allows, guest),
-        "standing": {"line": texts.standing_line(view), "about": view.challenge.text if view.challenge else ""},
+        "standing": {"line": texts.standing_line(view), "about": about},
         "seats": [_seat(view, seat) for seat in range(len(view.seats))],
         "cards": {
             "heading": heading,
             "note": note,
             "shape": shape,
+            "demand": "" if any(card.owner is None for card in cards) else about,
             "paint": scenery.DECK_PAINTS[view.bricks],
             "judging": view.stage is Stage.JUDGE,
             "cards": [_card(view, card) for card in cards],
@@ -54,7 +56,7 @@ def _status(view: BrickView, allows: Allows, guest: Guest) -> Status:
     here = [] if view.seat is None else [view.seat]
     buttons = moves.buttons(view, allows, picked_deal(view, guest.picks), here)
     offers = [_offer(view, allows, command, text) for command, text in buttons.items()]
-    banner = without_ids(view.hint.text) if view.hint else f"{title}\n{advice}" if view.result else ""
+    banner = without_ids(view.hint.text) if view.hint else title if view.result else ""
     return Status(
         title,
         advice,
