@@ -1,4 +1,5 @@
 import itertools
+import json
 import os
 import subprocess
 import sys
@@ -49,6 +50,23 @@ def turmbau_command(tmp_path):
         )
 
     return run
+
+
+@pytest.fixture
+def host_command():
+    """Starts `turmbau host` on loopback, and gives the process with its first line."""
+    processes = []
+
+    def start(*arguments):
+        command = [sys.executable, "-m", "turmbau", "host", *arguments, "--bind", "127.0.0.1", "--port", "0", "--json"]
+        process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        processes.append(process)
+        return process, json.loads(process.stdout.readline() or pytest.fail(process.stderr.read()))
+
+    yield start
+    for process in processes:
+        process.kill()
+        process.communicate()
 
 
 @pytest.fixture(scope="session")

@@ -1,8 +1,6 @@
 import json
 import shutil
 import signal
-import subprocess
-import sys
 from pathlib import Path
 
 import psutil
@@ -15,22 +13,6 @@ from turmbau.host.saving import PartyFolder
 from turmbau.play.saving import load_game
 
 STORED = Path(__file__).parents[1] / "stored" / "party-1"
-
-
-@pytest.fixture
-def host_command():
-    processes = []
-
-    def start(*arguments):
-        command = [sys.executable, "-m", "turmbau", "host", *arguments, "--bind", "127.0.0.1", "--port", "0", "--json"]
-        process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
-        processes.append(process)
-        return process, json.loads(process.stdout.readline() or pytest.fail(process.stderr.read()))
-
-    yield start
-    for process in processes:
-        process.kill()
-        process.communicate()
 
 
 def test_a_killed_host_goes_on_under_the_same_link_with_the_same_seats_and_cards(host_command):

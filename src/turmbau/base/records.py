@@ -10,7 +10,7 @@ import msgspec
 from msgspec import inspect
 
 from turmbau.base.errors import InputError, located, unknown
-from turmbau.base.files import MAX_FILE_BYTES, read_text, write_atomically
+from turmbau.base.files import MAX_FILE_BYTES, read_text, writing
 from turmbau.base.json_text import parse_json
 from turmbau.base.language import marked, tr
 from turmbau.base.spelling import as_number, as_whole, printable, shortened, word
@@ -183,6 +183,6 @@ def load_record(path: Path, kind: type[_Struct], format: str, newest: int, most_
 
 def save_record(path: Path, content: msgspec.Struct, format: str, version: int) -> None:
     header = msgspec.json.encode({"format": format, "version": version})
-    write_atomically(
-        path, header[:-1] + b"," + msgspec.json.encode(content, enc_hook=float)[1:] + b"\n", make_folder=True
-    )
+    body = memoryview(msgspec.json.encode(content, enc_hook=float))  # a long game's is not copied
+    with writing(path, make_folder=True) as file:
+        file.writelines([header[:-1], b",", body[1:], b"\n"])

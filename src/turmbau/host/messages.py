@@ -1,4 +1,4 @@
-"""What a guest can say. docs/hosting.md lists it."""
+"""What a guest can say. The host serves its own page, so the two always change together."""
 
 from typing import Annotated, Any, Literal
 

@@ -100,12 +100,16 @@ def test_the_window_keeps_a_seat_through_a_challenge_and_starts_the_rematch(pers
     person.until(screen.isVisible)
 
 
-def test_the_window_throws_and_sees_a_guests_push_in_wuerfelturm(person, invite):
+def test_the_window_changes_to_wuerfelturm_throws_and_sees_a_guests_push(person, invite):
     window, screen = person.window, person.window.dice_screen
-    person.click(window.start_screen.buttons["dice"])
-    person.click_button("Invite…")
+    person.click_button("Invite")
     sit_down(person, "Ada")
     ben = invite("Ben")
+    person.press("ctrl+Home")
+    person.click(window.start_screen.buttons["dice"])
+    person.click_button("Invite…")
+    ben.until(lambda: ben.lobby["title"] == "Würfelturm")
+    invite(None)  # seeds the new choices
     person.click_button("Start the game")
     person.until(lambda: screen.isVisible() and screen.view.stage == "throw")
     person.press("space") if screen.view.turn == 0 else ben.move("throw")

@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from turmbau.base.errors import InputError, unknown
@@ -31,6 +31,7 @@ from turmbau.solver.hints import Hint, hint
 from turmbau.solver.solving import Solution
 
 MOST_BOT_ROUNDS = 12  # a table of bots then leaves the game unfinished
+_did = lru_cache(4096)(Did)  # a long game repeats a few events thousands of times, and keeps each once
 
 
 class BrickGame(Core[views.BrickView]):
@@ -134,7 +135,7 @@ class BrickGame(Core[views.BrickView]):
         assert seat is not None
         round = self.round
         if not isinstance(command, building.Hold | commands.Announce | Wait):
-            self.events.append(Did(seat, name_of(type(command)), self._pieces_in(seat, command)))
+            self.events.append(_did(seat, name_of(type(command)), self._pieces_in(seat, command)))
         if isinstance(command, building.Building | commands.Ready | commands.Invite):
             round.unread.discard(seat)
         match command:

@@ -45,35 +45,41 @@ class Hosting(QObject):
         if app := QCoreApplication.instance():
             app.aboutToQuit.connect(self._release)
 
-    def begin(self, choices: Choices) -> None:
-        """Nothing listens before this. A hosted game that was cut short is gone on with."""
+    def begin(self, choices: Choices | None = None) -> None:
+        """Nothing listens before this. A hosted game that is unfinished goes on, whatever the choices."""
+        self.host = self.host or self._start()
+        with (party := self.host.party).lock:
+            if choices and not party.game:
+                party.choices = self._at_this_table(choices)
+                party.on_change()
+        self._follow()
+
+    def _start(self) -> "Host":
         from turmbau.host.hosting import Host  # the server library is slow to import
 
-        if self.host:
-            return
         with ExitStack() as held:
             folder = held.enter_context(party_folder())
-            party, former_port = self._party(folder, choices)
+            party, former_port = self._party(folder)
             self._window, self.address = party.open_window(language()), usual_address()
             host = Host(party, folder, _ASKED)
             host.on_frame, host.on_trouble = self._note_frame, self.troubled.emit
             held.callback(host.stop)
             host.start(self.address, former_port=former_port)
             self._held.enter_context(held.pop_all())
-        self.host = host
-        self._follow()
+        return host
 
-    def _party(self, folder: PartyFolder, choices: Choices) -> tuple[Party, int]:
-        shared = self._shared
+    def _party(self, folder: PartyFolder) -> tuple[Party, int]:
+        worker = self._shared.worker
         try:
             if saved := folder.load():
-                return folder.restore(saved, shared.worker), saved.port
+                return folder.restore(saved, worker), saved.port
         except InputError as error:
             self.troubled.emit(error)
-        own = replace(
-            choices, engine=shared.engine, table=shared.table, grazing_touches=shared.settings.grazing_touches
-        )
-        return folder.new_party(own, 0, shared.worker), 0
+        return folder.new_party(self._at_this_table(Choices()), 0, worker), 0
+
+    def _at_this_table(self, choices: Choices) -> Choices:
+        shared, grazing = self._shared, self._shared.settings.grazing_touches
+        return replace(choices, engine=shared.engine, table=shared.table, grazing_touches=grazing)
 
     def listen_at(self, address: str) -> None:
         if self.host:

@@ -123,7 +123,7 @@ class MainWindow(QMainWindow):
             "learn_dice": partial(self._learn, DICE_LESSON),
             "learn_bricks": partial(self._learn, BRICK_LESSON),
             "resume": self._current.go_on,
-            "invite": partial(self._invite, Choices()),
+            "invite": self._invite,
             "rematch": self._rematch,
             "recover": self._recover_sandbox,
             "save": self._current.save,
@@ -219,7 +219,7 @@ class MainWindow(QMainWindow):
         self.host_bar.lobby_wanted.connect(lambda: self.go_to(self.invite_screen))
         self.hosting.stopped.connect(lambda: self.go_to(self.start_screen))
 
-    def _invite(self, choices: Choices) -> None:
+    def _invite(self, choices: Choices | None = None) -> None:
         self.hosting.begin(choices)
         self.go_to(self.invite_screen)
 
