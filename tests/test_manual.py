@@ -32,7 +32,7 @@ def commands(page):
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
 def test_the_commands_work_in_order(page, turmbau_command, host_command):
     for arguments in commands(page):
-        if arguments[0] == "host":
+        if arguments[:1] == ["host"]:
             assert host_command(*arguments[1:])[1]["url"].startswith(("http://127.0.0.1:", "https://turm.example.org/"))
             continue
         done = turmbau_command(*arguments)
