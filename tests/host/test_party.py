@@ -5,8 +5,10 @@ import random
 
 import msgspec
 import pytest
+from builders import easy_deck
 
 from turmbau.base.errors import TurmbauError
+from turmbau.base.language import speaking
 from turmbau.base.processes import AtOnce
 from turmbau.cards.challenges import challenges
 from turmbau.host import messages
@@ -56,6 +58,12 @@ def test_every_challenge_is_dealt_built_on_and_given_up_by_the_pages_own_buttons
     assert json.loads(screen["poses/red-1"])[:3] == [0, 0, 12.5]
     assert json.loads(screen["standing"])["about"] == challenges()[number - 1].text
     assert any(offer["send"].get("command") == {"do": "give_up"} for offer in offers_in(screen))
+
+
+def test_the_lobby_translates_its_own_words_but_not_the_name_of_a_users_deck():
+    with speaking("de"):
+        decks = next(dict(field.options) for field in Choices(own_deck=easy_deck()).fields if field.name == "deck")
+    assert decks["own"] == "easy" and decks["green"].startswith("Grün")
 
 
 def random_message(rng, party, guest, screen):

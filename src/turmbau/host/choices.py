@@ -39,6 +39,10 @@ def require_offered(fields: Sequence[Field], name: str, value: str) -> None:
         raise unknown(name, value, dict(field.options))
 
 
+def _translated(options: Mapping[str, str]) -> dict[str, str]:
+    return {value: tr(text) for value, text in options.items()}
+
+
 class Choices(msgspec.Struct, frozen=True):
     """Those of both games, so that an evening can go back and forth. The fields that a lobby sets are text."""
 
@@ -66,23 +70,23 @@ class Choices(msgspec.Struct, frozen=True):
 
     @property
     def fields(self) -> list[Field]:
-        decks = DECKS | ({_OWN_DECK: self.own_deck.name} if self.own_deck else {})
+        own_deck = {_OWN_DECK: self.own_deck.name} if self.own_deck else {}
         numbered = {str(each.number): f"{each.number}. {tr(each.name)}" for each in challenges()}
         hands = {name: text for name, text in HANDS.items() if name != OWN_FIGURES or self.own_hand}
         bricks = self.game == "bricks"
         rows: list[tuple[str, str, Mapping[str, str], bool]] = [
             ("game", tr("Game"), GAMES, True),
-            ("mode", tr("Mode"), MODES, bricks),
+            ("mode", tr("Mode"), _translated(MODES), bricks),
             ("challenge", tr("Challenge"), numbered, bricks and self.mode == "challenge"),
-            ("deck", tr("Deck"), decks, bricks and self.mode != "intro"),
-            ("thumbs", tr("Thumbs"), _THUMBS, bricks),
-            ("bot_level", tr("Bots"), BOT_LEVELS, bricks),
-            ("edition", tr("Edition"), EDITIONS, not bricks),
-            ("hand", tr("Hands"), hands, not bricks),
-            ("mischief", tr("Mischief"), _MISCHIEF, not bricks),
+            ("deck", tr("Deck"), _translated(DECKS) | own_deck, bricks and self.mode != "intro"),
+            ("thumbs", tr("Thumbs"), _translated(_THUMBS), bricks),
+            ("bot_level", tr("Bots"), _translated(BOT_LEVELS), bricks),
+            ("edition", tr("Edition"), _translated(EDITIONS), not bricks),
+            ("hand", tr("Hands"), _translated(hands), not bricks),
+            ("mischief", tr("Mischief"), _translated(_MISCHIEF), not bricks),
         ]
         return [
-            Field(name, label, getattr(self, name), tuple((value, tr(text)) for value, text in options.items()))
+            Field(name, label, getattr(self, name), tuple(options.items()))
             for name, label, options, shown in rows
             if shown
         ]
