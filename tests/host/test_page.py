@@ -2,7 +2,6 @@
 
 import io
 import math
-import re
 from contextlib import ExitStack
 
 import numpy as np
@@ -25,7 +24,7 @@ def browser():
 
 @pytest.fixture
 def browse(browser, host):
-    """No page may ask for anything but its host, or meet any error but the loss of it."""
+    """No page may meet an error, or ask for anything but its host."""
     pages = []
 
     def open_page(link, *arguments, **options):
@@ -36,7 +35,7 @@ def browse(browser, host):
     for page, _ in pages:
         page.leave()
     for page, link in pages:
-        assert [error for error in page.errors if not re.search("WebSocket connection|net::ERR_CONN", error)] == []
+        assert [error for error in page.errors if "WebSocket connection" not in error] == []
         assert [url for url in page.requests if not url.startswith(link)] == []
 
 
@@ -198,3 +197,5 @@ def test_a_page_that_loses_its_host_says_so_and_returns_to_its_seat(host, browse
     assert again.link == running.link
     ana.until(lambda: "The connection is lost" not in ana.reads)
     assert card_texts(ana) == cards and not ana.section("hand")
+    # After a few tries, the page asks whether its link still holds.
+    ana.errors = [error for error in ana.errors if "net::ERR_CONNECTION_REFUSED" not in error]

@@ -46,7 +46,7 @@ class Hosting(QObject):
             app.aboutToQuit.connect(self._release)
 
     def begin(self, choices: Choices | None = None) -> None:
-        """Nothing listens before this. A hosted game that is unfinished goes on, whatever the choices."""
+        """Nothing listens before this. The choices count only in the lobby; a hosted game stays as it is."""
         self.host = self.host or self._start()
         with (party := self.host.party).lock:
             if choices and not party.game:
