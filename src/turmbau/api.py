@@ -4,7 +4,7 @@ from turmbau.base.errors import IllegalMove, InputError, SetupError, TurmbauErro
 from turmbau.cards.decks import Card, Deck, card, load_deck
 from turmbau.geometry.loading import load_scene
 from turmbau.judge import Report, check
-from turmbau.physics.simulation import Outcome, simulate
+from turmbau.physics.simulation import Outcome, Simulation, simulate
 from turmbau.play.game import Game, new_game
 from turmbau.render.model import save_model
 from turmbau.render.picture import save_picture
@@ -39,6 +39,7 @@ __all__ = [
     "SetupError",
     "Shake",
     "Sheet",
+    "Simulation",
     "Slap",
     "Solution",
     "StudyResult",

@@ -38,6 +38,14 @@ def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
     raise InputError(tr("{path}: is not a text file; save it as UTF-8", path=path))
 
 
+def require_suffix(path: Path, what: str, *suffixes: str) -> str:
+    """The one that the name ends in."""
+    if path.suffix.lower() not in suffixes:
+        choices = " or ".join(filter(None, (", ".join(suffixes[:-1]), suffixes[-1])))
+        raise InputError(f"{path}: {what}'s name must end in {choices}")
+    return path.suffix.lower()
+
+
 @contextmanager
 def writing(path: Path, make_folder: bool = False) -> Iterator[BinaryIO]:
     """A file that replaces `path` in one step at the end, so that a failure leaves the old one as it was."""

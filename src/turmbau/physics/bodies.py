@@ -42,6 +42,7 @@ class Motion:
 class Knock:
     kind: str
     speed_mm_s: float
+    piece: str
 
 
 @dataclass(eq=False)

@@ -3,26 +3,36 @@
 import hashlib
 import math
 import struct
-from collections import deque
-from dataclasses import dataclass
+import weakref
+from bisect import insort
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
 
-from turmbau.base.errors import located, require_between
+from turmbau.base.errors import InputError, located, require_between
+from turmbau.base.sizes import sizes, using_sizes
+from turmbau.base.spelling import shortened
+from turmbau.base.tolerances import CALM_MM_S
 from turmbau.geometry.frames import Frame
 from turmbau.geometry.loading import require_clear
 from turmbau.geometry.overlaps import eased_scene
 from turmbau.physics.blame import Cause, find_causes
 from turmbau.physics.engines import choose_engine
 from turmbau.physics.episode import Episode
-from turmbau.physics.ticks import TICK_S, tick_of
-from turmbau.scene.actions import MAX_SECONDS, Place, Throw
-from turmbau.scene.model import Scene
+from turmbau.physics.ticks import TICK_HZ, TICK_S, tick_of
+from turmbau.physics.trajectory import Recorder, Trajectory
+from turmbau.scene.actions import MAX_SECONDS, Action, Place, Throw
+from turmbau.scene.model import Scene, require_possible
 from turmbau.scene.rotations import Vector
+from turmbau.scene.snapshots import note_moving, warn_of_lost_motion
+
+RECORD_HZ = 30
 
 
 @dataclass(frozen=True)
 class Outcome:
     scene: Scene
-    """The table at the end, with no actions."""
+    """The table at the end, with no actions. Unless it is `at_rest`, it lacks the pieces' velocities."""
     max_drift_mm: float
     """The farthest that any piece's centre ended from where it started or was let go."""
     state_hash: str
@@ -33,6 +43,13 @@ class Outcome:
     """For each fallen piece, the player and the action to blame; None if nobody is."""
     engine: str = "pybullet"
     """The one that moved the pieces."""
+    _recorder: Recorder | None = field(default=None, repr=False, compare=False)
+
+    @cached_property
+    def trajectory(self) -> Trajectory:
+        if self._recorder is None:
+            raise InputError("no trajectory was recorded, since record_hz was None")
+        return self._recorder.trajectory(tick_of(self.seconds))
 
     @property
     def fallen(self) -> dict[str, str | None]:
@@ -58,53 +75,153 @@ def left_alone(scene: Scene, engine: str) -> tuple[Scene, bool]:
     return eased_scene(scene.with_pieces(ends.get(piece.id, piece) for piece in scene.pieces)), episode.world.at_rest
 
 
-def simulate(scene: Scene, seconds: float | None = None, *, holding: bool = True, engine: str | None = None) -> Outcome:
+class Simulation:
+    """A scene in motion, to step and to act on. Stepping gives, bit for bit, what one `simulate` gives."""
+
+    def __init__(
+        self, scene: Scene, *, record_hz: float | None = RECORD_HZ, holding: bool = True, engine: str | None = None
+    ) -> None:
+        self._recorder = None if record_hz is None else Recorder(scene, record_hz)
+        require_clear(scene.tower)
+        warn_of_lost_motion(scene.tower)
+        self._origins: dict[str, Vector] = {piece.id: piece.position_mm for piece in scene.tower}
+        added = {action.piece.id for action in scene.actions if isinstance(action, Place | Throw)}
+        self._engine, self._holding = choose_engine(engine, len(added | self._origins.keys())), holding
+        self._sizes, self._action_count = sizes(), len(scene.actions)
+        self._waiting = sorted(enumerate(scene.actions, 1), key=lambda entry: entry[1].at_s)
+        self._causes: dict[str, Cause | None] = {}
+        self._now = 0
+        self._asked_s = Fraction()
+        """The steps so far, added up exactly, so that many short ones end in the same tick as one long one."""
+        self._begin_episode(scene)
+
+    @property
+    def seconds(self) -> float:
+        return self._now * TICK_S
+
+    @property
+    def at_rest(self) -> bool:
+        return self._episode.world.at_rest
+
+    @property
+    def scene(self) -> Scene:
+        """The table now, with no actions. Velocities are not in it."""
+        world = self._episode.world
+        scene = eased_scene(world.scene)  # in an impact, pieces are deeper in each other than a file allows
+        note_moving(piece for piece in scene.tower if world.bodies[piece.id].speed_mm_s > CALM_MM_S)
+        return scene
+
+    @property
+    def outcome(self) -> Outcome:
+        """What `simulate` would give for the time so far."""
+        scene, recorder = self.scene, self._recorder and self._recorder.copy()
+        causes = self._causes | self._causes_in_episode() if self._running.alive else self._causes
+        if recorder:
+            recorder.note(self._episode.world, self._now)
+        drifts_mm = (math.dist(piece.position_mm, self._origins[piece.id]) for piece in scene.tower)
+        return Outcome(
+            scene=scene,
+            causes={piece.id: causes[piece.id] for piece in scene.tower if piece.id in causes},
+            max_drift_mm=max(drifts_mm, default=0.0),
+            state_hash=state_hash(scene),
+            seconds=self.seconds,
+            at_rest=self.at_rest,
+            engine=self._engine,
+            _recorder=recorder,
+        )
+
+    def step(self, seconds: float | None = None) -> None:
+        """Let `seconds` pass; or with none, go on until every action is done and the table rests."""
+        if seconds is not None:
+            require_between("seconds", seconds, 0, MAX_SECONDS)
+            self._asked_s += Fraction(float(seconds))
+        end = math.inf if seconds is None else tick_of(float(self._asked_s))
+        try:
+            with using_sizes(self._sizes):
+                self._run_until(end)
+        finally:
+            if self._now != end:
+                self._asked_s = Fraction(self._now, TICK_HZ)
+
+    def apply(self, action: Action) -> None:
+        """Do it now, or at its `at_s` if that is still to come. One that is refused changes nothing."""
+        if not isinstance(action, Action):
+            raise InputError(f"apply takes an action, such as Push or Place, not {shortened(action)}")
+        if tick_of(action.at_s) > self._now:
+            insort(self._waiting, (self._action_count + 1, action), key=lambda entry: entry[1].at_s)
+        else:
+            with using_sizes(self._sizes):
+                self._do_due_actions()
+                self._do(action)
+        self._action_count += 1
+
+    @property
+    def _next_action_tick(self) -> float:
+        return tick_of(self._waiting[0][1].at_s) if self._waiting else math.inf
+
+    def _run_until(self, end: float) -> None:
+        while self._now < end:
+            self._do_due_actions()
+            pause_until = min(end, self._next_action_tick)
+            if self._episode.over and self._holding:
+                self._end_episode()
+            if self._episode.over and pause_until == math.inf:
+                return
+            if not self._running.alive:
+                self._now = int(pause_until)  # nothing happens on a resting table, so the wait is skipped
+                continue
+            if self._recorder:
+                self._recorder.step(self._episode, self._now)
+            else:
+                self._episode.step()
+            self._now += 1
+
+    def _do_due_actions(self) -> None:
+        while self._next_action_tick <= self._now:
+            number, action = self._waiting.pop(0)
+            with located(f"action {number}"):
+                self._do(action)
+
+    def _do(self, action: Action) -> None:
+        world = self._episode.world
+        require_possible(action, set(world.bodies), world.paper)
+        if not self._running.alive:
+            self._begin_episode(world.scene)
+        self._episode.act(action)
+        if isinstance(action, Place | Throw):
+            self._origins[action.piece.id] = action.piece.position_mm
+            self._causes.pop(action.piece.id, None)
+
+    def _begin_episode(self, scene: Scene) -> None:
+        self._episode = Episode(scene, holding=self._holding, engine=self._engine)
+        self._running = weakref.finalize(self, self._episode.world.close)  # a dropped simulation frees its engine
+
+    def _end_episode(self) -> None:
+        if self._running.alive:
+            self._running()
+            self._causes |= self._causes_in_episode()
+            if self._recorder:
+                self._recorder.note(self._episode.world, self._now)
+
+    def _causes_in_episode(self) -> dict[str, Cause | None]:
+        with using_sizes(self._sizes):
+            return find_causes(self._episode.record, self._episode.fallen)
+
+
+def simulate(
+    scene: Scene,
+    seconds: float | None = None,
+    *,
+    holding: bool = True,
+    engine: str | None = None,
+    record_hz: float | None = RECORD_HZ,
+) -> Outcome:
     """Run the scene's actions for `seconds`, or else until all are done and the table rests.
 
     With `holding` off, statics has no say: the engine moves every piece for the whole time.
     `engine` is "pybullet" or "mujoco". By default it is PyBullet, if that is installed and there are at most 30 pieces.
+    The outcome's scene holds no velocities. To go on from mid-motion, step a `Simulation` instead.
     """
-    if seconds is not None:
-        require_between("seconds", seconds, 0, MAX_SECONDS)
-    require_clear(scene.tower)
-    origins: dict[str, Vector] = {piece.id: piece.position_mm for piece in scene.tower}
-    added = {action.piece.id for action in scene.actions if isinstance(action, Place | Throw)}
-    engine = choose_engine(engine, len(added | origins.keys()))
-    end = math.inf if seconds is None else tick_of(seconds)
-    waiting = deque(sorted(enumerate(scene.actions, 1), key=lambda entry: entry[1].at_s))
-    causes: dict[str, Cause | None] = {}
-    began = 0
-
-    def next_tick() -> float:
-        return tick_of(waiting[0][1].at_s) if waiting else math.inf
-
-    while True:
-        with Episode(scene, holding=holding, engine=engine) as episode:
-            world = episode.world
-            while (now := began + world.ticks) < end:
-                while next_tick() <= now:
-                    number, action = waiting.popleft()
-                    with located(f"action {number}"):
-                        episode.act(action)
-                    if isinstance(action, Place | Throw):
-                        origins[action.piece.id] = action.piece.position_mm
-                        causes.pop(action.piece.id, None)
-                if episode.over and (holding or min(end, next_tick()) == math.inf):
-                    break
-                episode.step()
-        scene = world.scene
-        causes |= find_causes(episode.record, episode.fallen)
-        if next_tick() >= end:
-            break
-        began = int(next_tick())  # nothing happens on a resting table, so the wait is skipped
-
-    scene = eased_scene(scene)  # in the middle of an impact, pieces are deeper in each other than a file allows
-    return Outcome(
-        scene=scene,
-        causes={piece.id: causes[piece.id] for piece in scene.tower if piece.id in causes},
-        max_drift_mm=max((math.dist(piece.position_mm, origins[piece.id]) for piece in scene.tower), default=0.0),
-        state_hash=state_hash(scene),
-        seconds=(now if seconds is None else end) * TICK_S,
-        at_rest=world.at_rest,
-        engine=engine,
-    )
+    simulation = Simulation(scene, record_hz=record_hz, holding=holding, engine=engine)
+    simulation.step(seconds)
+    return simulation.outcome

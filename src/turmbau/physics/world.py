@@ -17,8 +17,8 @@ from turmbau.physics.reach import Reach
 from turmbau.physics.statics import structures
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S, tick_of
 from turmbau.scene.actions import AnyAction, Carry, LetGo, Place, Push, Remove, Shift, Throw
-from turmbau.scene.model import Scene
-from turmbau.scene.pieces import upwards
+from turmbau.scene.model import Scene, Sheet
+from turmbau.scene.pieces import Piece, upwards
 from turmbau.scene.rotations import ZERO, Vector, vector
 
 _REST_TICKS = tick_of(STILL_ALONE_S)
@@ -77,9 +77,16 @@ class World:
     def scene(self) -> Scene:
         if self._seen is None:
             pieces = (self.bodies[id].posed if id in self.bodies else piece for id, piece in self._listed.items())
-            paper = self._disturbances.paper_at(self.time_s)
-            self._seen = msgspec.structs.replace(self._scene, pieces=tuple(pieces), actions=(), paper=paper)
+            self._seen = msgspec.structs.replace(self._scene, pieces=tuple(pieces), actions=(), paper=self.paper)
         return self._seen
+
+    @property
+    def paper(self) -> Sheet | None:
+        return self._disturbances.paper_at(self.time_s)
+
+    @property
+    def motions(self) -> list[tuple[Piece, Motion]]:
+        return [(body.piece, body.motion) for body in self.bodies.values()]
 
     def position_of(self, id: str) -> Vector:
         return self.bodies[id].motion.position_mm
@@ -159,7 +166,7 @@ class World:
         self.work += len(motions)
         for body, now in motions.items():
             if (change := math.dist(now.velocity_mm_s, body.motion.velocity_mm_s)) > _KNOCK_MM_S:
-                self.knocks.append(Knock(body.piece.kind, change))
+                self.knocks.append(Knock(body.piece.kind, change, body.piece.id))
             body.moved_to(now)
         for body in driven:
             body.still_ticks = 0

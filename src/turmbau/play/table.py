@@ -122,7 +122,7 @@ class LiveTable:
         episode.act(action)
         self._episode = episode
         if isinstance(action, Place):
-            self._knocks.append(Knock(action.piece.kind, _SETTING_DOWN_MM_S))
+            self._knocks.append(Knock(action.piece.kind, _SETTING_DOWN_MM_S, action.piece.id))
 
     def place(self, by: str, pieces: Sequence[Piece]) -> None:
         for piece in pieces:

@@ -16,6 +16,7 @@ from turmbau.base.spelling import shortened
 from turmbau.scene.actions import Action
 from turmbau.scene.model import Scene, Sheet, require_room, standard_paper, standard_tray
 from turmbau.scene.pieces import KINDS, Piece, standard_size_and_mass
+from turmbau.scene.snapshots import warn_of_lost_motion
 
 FORMAT = "turmbau-scene"
 VERSION = 2
@@ -90,4 +91,5 @@ def scene_to_json(scene: Scene, cards: Sequence[str] = ()) -> str:
 
 def save_scene(scene: Scene, path: str | PathLike[str]) -> None:
     """Write a scene file. Sizes and masses are written out, so it opens the same with any set."""
+    warn_of_lost_motion(scene.pieces)
     write_atomically(Path(path), scene_to_json(scene).encode())

@@ -37,7 +37,7 @@ FACE_UP: dict[int, Quaternion] = {
 }
 
 
-class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, weakref=True):
     """A box of even density. `position_mm` is its centre; `rotation` is a quaternion (x, y, z, w)."""
 
     id: str

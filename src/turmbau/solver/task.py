@@ -98,7 +98,7 @@ class Examiner:
             return None
         if not survives_building(scene, order, self.engine):
             return None
-        if not stayed(scene, simulate(scene, _WATCH_S, holding=False, engine=self.engine).scene):
+        if not stayed(scene, simulate(scene, _WATCH_S, holding=False, engine=self.engine, record_hz=None).scene):
             return None
         self._confirming_s += self._clock() - began
         in_order = scene.with_pieces(scene.piece(id) for step in order for id in step)

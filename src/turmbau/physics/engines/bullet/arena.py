@@ -4,6 +4,7 @@ import math
 import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from operator import sub
 
 from turmbau.base.sizes import sizes
 from turmbau.base.tolerances import BOUNCE_MM_S
@@ -12,7 +13,7 @@ from turmbau.physics.bodies import Body, Group, Motion
 from turmbau.physics.disturbances import Disturbances, Loads
 from turmbau.physics.engines.bullet.clients import Client, bullet
 from turmbau.physics.engines.bullet.seating import EMBED_MM
-from turmbau.physics.ticks import TICK_HZ
+from turmbau.physics.ticks import TICK_HZ, TICK_S
 from turmbau.scene.pieces import TABLE_REACH_MM
 from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector, vector
 
@@ -179,6 +180,20 @@ class Arena:
                 self._put_on_paper(body, forces.rides(body, time_s, (done + 0.5) * step_s))
             self._step(tuning, alike, gravity_mm_s2, forces.paper_velocity_mm_s(now_s, step_s))
             done += alike
+        for group in () if forces.least_hz else groups:
+            if len(group) == 1:
+                self._make_flight_exact(group[0], step_s, gravity_mm_s2)
+
+    def _make_flight_exact(self, body: Body, step_s: float, gravity_mm_s2: Vector) -> None:
+        """Bullet moves a piece at its speed after each step, not its mean speed, so a free fall would run ahead."""
+        api, handle = self._api, self.handles[body]
+        velocity, spin = api.getBaseVelocity(handle, self._id)
+        if_free = [was + pull * TICK_S for was, pull in zip(body.motion.velocity_mm_s, gravity_mm_s2, strict=True)]
+        if math.dist(_scaled(velocity, 1 / _PER_MM), if_free) < _SETTLED_MM_S:
+            position, rotation = api.getBasePositionAndOrientation(handle, self._id)
+            ahead = _scaled(gravity_mm_s2, step_s * TICK_S / 2 * _PER_MM)
+            api.resetBasePositionAndOrientation(handle, tuple(map(sub, position, ahead)), rotation, self._id)
+            api.resetBaseVelocity(handle, velocity, spin, self._id)
 
     def _press(self, body: Body, force_n: Vector, torque_n_mm: Vector) -> None:
         """Apply a load during the next call that steps. The torque is about the body's centre."""
