@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from turmbau import Scene, brick, turn
 from turmbau.cards.decks import Card, Deck
 from turmbau.geometry.placing import lowered
-from turmbau.scene.pieces import COLORS
+from turmbau.scene.colors import COLORS
 from turmbau.scene.rotations import LYING, LYING_ACROSS, UPRIGHT, Z, then
 
 ROOT = Path(__file__).parents[1]

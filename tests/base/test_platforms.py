@@ -74,7 +74,7 @@ def test_pybullet_is_required_only_where_it_has_a_wheel(name, machine, version, 
 VIEWS = """
 import sys
 import numpy as np
-from turmbau.render.picture import picture
+from turmbau.render.picture import colours
 from turmbau.render.renderer import Overlay
 from turmbau.scene import samples
 from turmbau.window.shell.application import application
@@ -90,7 +90,7 @@ def shows_the_gate(view):
 
 def draw_headless():
     if "pictures" in sys.argv:
-        pixels = np.asarray(picture(gate, (64, 64)))
+        pixels = colours(gate, (64, 64))
         assert shows_red(pixels[..., 0], pixels[..., 1])
 
 views, gate = [], samples.gate()

@@ -9,7 +9,7 @@ from builders import STORED
 from turmbau import InputError, card, check, load_deck
 from turmbau.cards.sentences import read_sentence
 from turmbau.scene import samples
-from turmbau.scene.pieces import COLORS
+from turmbau.scene.colors import COLORS
 from turmbau.solver.colouring import brick_counts, colourings
 from turmbau.solver.library import shelf
 from turmbau.solver.masks import Towers

@@ -31,7 +31,7 @@ from turmbau.cards.sentences import LANGUAGES, SentenceError, read_sentence, wri
 from turmbau.cards.sentences.vocabulary import vocabulary
 from turmbau.cards.sentences.writing import sayable
 from turmbau.geometry.orientation import ORIENTATIONS
-from turmbau.scene.pieces import COLORS
+from turmbau.scene.colors import COLORS
 
 ANY = Bricks()
 YELLOW, PURPLE, RED, BLUE, GREY = (Bricks((color,)) for color in ("yellow", "purple", "red", "blue", "grey"))

@@ -10,7 +10,7 @@ from turmbau.geometry.bridging import bridging
 from turmbau.geometry.facts import find_facts
 from turmbau.geometry.loading import require_clear
 from turmbau.physics.statics import static_verdict
-from turmbau.render.camera import Camera
+from turmbau.render.orbit import Orbit
 from turmbau.scene.rotations import LYING, LYING_ACROSS, UPRIGHT, Z, heading, rotate, then
 from turmbau.scene.samples import carried, wall
 
@@ -99,7 +99,7 @@ def test_in_any_pile_a_bridge_is_clear_and_touches_two_pieces(seed):
     rng = np.random.default_rng(seed)
     pile = [*random_pile(seed, 4).pieces]
     pile += carried([named(f"grey-{n}", (0, 40 * n, 25)) for n in (0, 1)], (rng.uniform(80, 110), 0, 0))
-    eye = Camera(heading_deg=rng.uniform(0, 360), pitch_deg=rng.uniform(5, 85)).eye
+    eye = Orbit(heading_deg=rng.uniform(0, 360), pitch_deg=rng.uniform(5, 85)).eye
     if bridge := pointed((rng.uniform(-40, 110), rng.uniform(-10, 40), 30), pile, eye=eye):
         require_clear([*pile, bridge])
         assert len(find_facts([*pile, bridge]).pieces["grey-9"].touches) >= 2

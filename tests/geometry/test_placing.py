@@ -8,7 +8,7 @@ from turmbau.geometry.facts import find_facts
 from turmbau.geometry.loading import require_clear
 from turmbau.geometry.picking import Hit, pick
 from turmbau.geometry.placing import landing
-from turmbau.render.camera import Camera
+from turmbau.render.orbit import Orbit
 from turmbau.scene import samples
 from turmbau.scene.rotations import Z
 
@@ -17,7 +17,7 @@ HELD = named("blue-1", (0, 0, 0))
 
 
 def test_a_ray_through_a_projected_point_picks_that_point():
-    camera = Camera()
+    camera = Orbit()
     hit = pick([POST], camera.eye, camera.ray(*camera.project((3, -12.5, 30), 1.5), 1.5))
     assert (hit.piece, hit.normal) == (POST, (0, -1, 0))
     assert hit.point_mm == pytest.approx((3, -12.5, 30))
@@ -45,7 +45,7 @@ def test_a_piece_can_be_set_under_a_bridge():
 
 @given(seeds)
 def test_a_landed_piece_is_clear_of_the_others_and_rests_on_something(seed):
-    rng, pile, camera = np.random.default_rng(seed), random_pile(seed).pieces, Camera()
+    rng, pile, camera = np.random.default_rng(seed), random_pile(seed).pieces, Orbit()
     hit = pick(pile, camera.eye, camera.ray(*rng.uniform(-0.3, 0.3, 2), 1))
     landed = landing(named("grey-1", (0, 0, 0), tuple(rng.normal(size=4))), hit, pile)
     require_clear([*pile, landed])

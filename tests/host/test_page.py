@@ -12,8 +12,8 @@ from delaying import delayed
 from PIL import Image
 
 from turmbau.play.dice import commands
-from turmbau.render.camera import Camera
-from turmbau.render.picture import picture
+from turmbau.render.orbit import Orbit
+from turmbau.render.picture import colours
 
 
 @pytest.fixture(scope="module")
@@ -173,12 +173,10 @@ def test_the_page_draws_the_table_as_the_window_does(host, browse, visit):
     ana.until(lambda: ana.camera["distance"] < 200)
     ana.pixel((0, 0, 0))
     seen = ana.camera
-    camera = Camera(tuple(seen["target"]), seen["distance"], seen["heading"], seen["pitch"])
+    camera = Orbit(tuple(seen["target"]), seen["distance"], seen["heading"], seen["pitch"])
     drawn = Image.open(io.BytesIO(ana.page.locator("#canvas").screenshot())).convert("RGB")
-    page, window, bare = (
-        np.asarray(each.convert("RGB"), float)
-        for each in (drawn, picture(scene, drawn.size, camera), picture(scene.with_pieces(()), drawn.size, camera))
-    )
+    ours = (colours(each, drawn.size, camera.camera_on(scene.table)) for each in (scene, scene.with_pieces(())))
+    page, window, bare = (np.asarray(each, float) for each in (drawn, *ours))
     of_the_die = np.abs(window - bare).max(axis=2) > 10
     assert of_the_die.sum() > 5000
     assert np.abs(page - window).mean() < 2 and np.abs(page - window)[of_the_die].mean() < 5

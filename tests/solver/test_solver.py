@@ -19,7 +19,7 @@ from turmbau.geometry.orientation import ORIENTATIONS
 from turmbau.judge import bonus_points, stayed
 from turmbau.physics.statics import stability
 from turmbau.scene import samples
-from turmbau.scene.pieces import COLORS
+from turmbau.scene.colors import COLORS
 from turmbau.scene.rotations import LYING
 from turmbau.solver import generator
 from turmbau.solver.building import building_order, survives_building

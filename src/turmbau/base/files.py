@@ -1,6 +1,7 @@
 """Reads text as people save it, and writes files whole or not at all."""
 
 import codecs
+import io
 import json
 import os
 import sys
@@ -8,7 +9,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from turmbau.base.errors import InputError
 from turmbau.base.language import tr
@@ -62,6 +63,15 @@ def writing(path: Path, make_folder: bool = False) -> Iterator[BinaryIO]:
 def write_atomically(path: Path, data: bytes, make_folder: bool = False) -> None:
     with writing(path, make_folder) as file:
         file.write(data)
+
+
+def encoded_arrays(**arrays: Any) -> bytes:
+    """As an .npz file."""
+    import numpy  # late: a command that fails early need not wait for it
+
+    data = io.BytesIO()
+    numpy.savez_compressed(data, **arrays)
+    return data.getvalue()
 
 
 def copy_atomically(source: Path, target: Path) -> None:

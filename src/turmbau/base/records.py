@@ -1,7 +1,8 @@
 """Turns parsed JSON into structs, with errors that name the field. Every file format is read through here."""
 
+import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -48,6 +49,22 @@ def as_record(value: object) -> Record:
     if len(record) < len(value):
         raise InputError(tr("one key stands twice, in two spellings, among: {keys}", keys=shortened(list(value))))
     return {key: entry for key, entry in record.items() if entry is not None}
+
+
+def plain_record(given: object) -> Record:
+    """As if it had come as JSON. Tuples and numpy's values are welcome."""
+    try:
+        return as_record(json.loads(json.dumps(given, default=unwrapped)))
+    except (TypeError, ValueError, RecursionError):
+        raise InputError(tr("only what JSON can hold is understood, not {value}", value=shortened(given))) from None
+
+
+def unwrapped(value: Any) -> object:
+    if isinstance(value, Mapping):
+        return dict(value)
+    if not hasattr(value, "tolist"):
+        raise TypeError
+    return value.tolist()
 
 
 def take_list(record: Record, key: str) -> list[object]:

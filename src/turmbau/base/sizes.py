@@ -14,14 +14,15 @@ from turmbau.base.resources import asset
 
 _Result = TypeVar("_Result")
 _Positive = Annotated[float, msgspec.Meta(ge=1, le=1000)]
+_Mass = Annotated[float, msgspec.Meta(ge=0.001, le=1e5)]
 
 
 class Sizes(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     die_edge_mm: _Positive
-    die_mass_g: _Positive
+    die_mass_g: _Mass
     brick_width_mm: _Positive
     brick_length_mm: _Positive
-    brick_mass_g: _Positive
+    brick_mass_g: _Mass
     tray_edge_mm: _Positive
     paper_mm: tuple[_Positive, _Positive]
     box_sides_mm: tuple[_Positive, _Positive]

@@ -7,7 +7,7 @@ from msgspec.structs import force_setattr
 
 from turmbau.base.errors import InputError, unknown
 from turmbau.geometry.orientation import ORIENTATIONS, Orientation
-from turmbau.scene.pieces import COLORS, Color
+from turmbau.scene.colors import COLORS, Color
 
 Level = Literal["bottom", "topmost"]
 Bound = Literal["at_least", "at_most", "exactly"]

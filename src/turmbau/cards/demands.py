@@ -17,7 +17,7 @@ from turmbau.cards.conditions import (
     OneTower,
     Total,
 )
-from turmbau.scene.pieces import COLORS
+from turmbau.scene.colors import COLORS
 
 _PAIRED = [Bricks((color,)) for color in COLORS if color != "grey"]
 _GREY = Bricks(("grey",))

@@ -25,6 +25,7 @@ from turmbau.play.description import shape_line, stability_line
 @options.challenge
 @click.option("--static", is_flag=True, help="Use statics alone, with no simulation.")
 @click.option("--grazing", is_flag=True, help="House rule: bricks that only graze do touch.")
+@options.own_set
 @options.engine
 @options.as_json
 def check_files(

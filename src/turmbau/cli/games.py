@@ -67,6 +67,7 @@ def _start(
 @options.dice_game
 @_seed
 @_headless
+@options.own_set
 @options.engine
 @options.as_json
 def dice(**given: Any) -> None:
@@ -105,6 +106,7 @@ def dice(**given: Any) -> None:
 @options.filtered
 @_seed
 @_headless
+@options.own_set
 @options.engine
 @options.as_json
 def bricks(bots: int | None, **given: Any) -> None:

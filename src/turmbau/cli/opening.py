@@ -11,6 +11,7 @@ from turmbau.window.shell.launch import run
 
 @click.command("open")
 @click.argument("file", type=options.PATH, required=False)
+@options.own_set
 @options.engine
 def open_window(file: Path | None, engine: str | None) -> None:
     """Open the window, with a scene on the table if one is given."""

@@ -3,11 +3,16 @@
 from collections.abc import Callable
 from functools import reduce
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from turmbau.base.errors import InputError, located
+from turmbau.base.sizes import use_sizes
 from turmbau.physics.engines import ENGINES, choose_engine
+
+if TYPE_CHECKING:
+    from turmbau.scene.model import Scene
 
 # Our own readers say what is wrong with a path.
 PATH = click.Path(readable=False, path_type=Path)
@@ -32,8 +37,51 @@ engine = click.option(
 )
 
 
+def _use_own_set(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> None:
+    if given:
+        from turmbau.base.own_set import changed_sizes, set_entries  # late: most commands start without it
+
+        with located("--set"):
+            use_sizes(changed_sizes(set_entries(given)))
+
+
+SET_HELP = "Your own set: a file, or a size, a mass, the friction or the bounce, such as die_edge_mm=12. Repeat it."
+own_set = click.option(
+    "--set", metavar="FILE|KEY=VALUE", multiple=True, callback=_use_own_set, expose_value=False, help=SET_HELP
+)
+
+
 def several(*options: Callable[[Any], Any]) -> Callable[[Callable[..., None]], Callable[..., None]]:
     return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
+
+
+def picture(width: int, height: int) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """The options that `shot` takes."""
+    return several(
+        click.option("--width", default=width, help="In pixels."),
+        click.option("--height", default=height, help="In pixels."),
+        click.option("--eye-mm", metavar="X,Y,Z", help="Where the camera stands. By default, where it sees all."),
+        click.option("--target-mm", metavar="X,Y,Z", help="What it looks at from there. By default, the pieces."),
+        click.option("--fov-deg", type=float, help="Its vertical field of view. By default 32."),
+    )
+
+
+def shot(
+    scene: "Scene", width: int, height: int, eye_mm: str | None, target_mm: str | None, fov_deg: float | None
+) -> dict[str, Any]:
+    """The size and the camera, as keywords."""
+    from turmbau.render.camera import FIELD_OF_VIEW_DEG, Camera  # late: most commands draw nothing
+    from turmbau.render.orbit import Orbit
+    from turmbau.render.picture import checked_size
+
+    size = checked_size((width, height))
+    if eye_mm is None:
+        if target_mm is not None or fov_deg is not None:
+            raise InputError("--target-mm and --fov-deg need --eye-mm")
+        return {"size": size}
+    eye: Any = eye_mm.split(",")
+    target: Any = Orbit().framing(scene, 1).target_mm if target_mm is None else target_mm.split(",")
+    return {"size": size, "camera": Camera(eye, target, FIELD_OF_VIEW_DEG if fov_deg is None else fov_deg)}
 
 
 dice_game = several(

@@ -1,6 +1,7 @@
 """`turmbau render` and `turmbau export`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -8,26 +9,30 @@ from turmbau.cli import options
 from turmbau.cli.output import print_written
 from turmbau.geometry.loading import load_scene
 from turmbau.render.model import save_model
-from turmbau.render.picture import save_picture
+from turmbau.render.picture import USUAL_SIZE, save_picture
 
 
 @click.command()
 @options.scene_file
-@click.option("--output", "-o", type=options.PATH, required=True, help="The picture: .png or .jpg.")
-@click.option("--width", default=1280, help="In pixels.")
-@click.option("--height", default=720, help="In pixels.")
+@click.option(
+    "--output", "-o", type=options.PATH, required=True, help="The picture: .png or .jpg; or .npz with depth and mask."
+)
+@options.picture(*USUAL_SIZE)
+@options.own_set
 @options.as_json
-def render(file: Path, output: Path, width: int, height: int, as_json: bool) -> None:
+def render(file: Path, output: Path, as_json: bool, **picture: Any) -> None:
     """Draw a scene as it is. No display is needed."""
-    save_picture(load_scene(file), output, size=(width, height))
+    scene = load_scene(file)
+    save_picture(scene, output, **options.shot(scene, **picture))
     print_written(output, as_json)
 
 
 @click.command()
 @options.scene_file
-@click.option("--output", "-o", type=options.PATH, required=True, help="The model: .glb or .gltf.")
+@click.option("--output", "-o", type=options.PATH, required=True, help="The model: .glb or .gltf; or .xml for MuJoCo.")
+@options.own_set
 @options.as_json
 def export(file: Path, output: Path, as_json: bool) -> None:
-    """Write a scene as a glTF model."""
+    """Write a scene as a glTF or MJCF model."""
     save_model(load_scene(file), output)
     print_written(output, as_json)

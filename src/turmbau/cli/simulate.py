@@ -1,40 +1,85 @@
 """`turmbau simulate`."""
 
+import warnings
 from pathlib import Path
+from typing import Any
 
 import click
 
-from turmbau.base.errors import located
+from turmbau.base.errors import located, require_between
+from turmbau.base.files import require_suffix
 from turmbau.cli import options
-from turmbau.cli.output import print_json
+from turmbau.cli.output import complain, print_json
 from turmbau.geometry.loading import load_scene
 from turmbau.physics import simulation
-from turmbau.physics.simulation import Outcome
-from turmbau.play.narration import blame_lines
+from turmbau.physics.simulation import RECORD_HZ, Outcome
+from turmbau.physics.ticks import TICK_HZ
+from turmbau.play.narration import outcome_lines
 from turmbau.scene.file import save_scene
 
 
 @click.command()
 @options.scene_file
 @click.option("--seconds", type=float, help="How long. By default, until all is done and at rest.")
-@click.option("--output", "-o", type=options.PATH, help="Save the final scene here.")
+@click.option("--output", "-o", type=options.PATH, help="Save the final scene here. It holds no velocities.")
 @click.option("--holding/--no-holding", default=True, help="Hold still what statics vouches for.")
+@click.option("--trajectory", type=options.PATH, help="Save the motion and the impacts here, as arrays: .npz.")
+@click.option("--video", type=options.PATH, help="Film it into this file: .mp4 or .gif.")
+@click.option("--speed", default=1.0, help="Of the video; 0.25 is slow motion.")
+@click.option(
+    "--record-hz", type=float, help="Frames a simulated second. By default 30, or more in slow motion."
+)
+@options.picture(640, 480)
+@options.own_set
 @options.engine
 @options.as_json
 def simulate(
-    file: Path, seconds: float | None, output: Path | None, holding: bool, engine: str | None, as_json: bool
+    file: Path,
+    seconds: float | None,
+    output: Path | None,
+    holding: bool,
+    trajectory: Path | None,
+    video: Path | None,
+    speed: float,
+    record_hz: float | None,
+    engine: str | None,
+    as_json: bool,
+    **picture: Any,
 ) -> None:
     """Run a scene's actions, and say what fell and who is to blame."""
     scene = load_scene(file)
+    require_between("speed", speed, 0.01, 10)
+    if trajectory:
+        require_suffix(trajectory, "a trajectory", ".npz")
+    if video:
+        from turmbau.render.video import SUFFIXES, save_video  # late: only a video needs OpenGL
+
+        require_suffix(video, "a video", *SUFFIXES)
+        shot = options.shot(scene, **picture)
+    if record_hz is None and (trajectory or video):
+        record_hz = min(RECORD_HZ / min(speed, 1), TICK_HZ)
     with located(file):
-        outcome = simulation.simulate(scene, seconds, holding=holding, engine=engine)
+        outcome = simulation.simulate(scene, seconds, holding=holding, engine=engine, record_hz=record_hz)
     if output:
-        save_scene(outcome.scene, output)
+        with warnings.catch_warnings(action="ignore"):  # it is said below, in the command line's words
+            save_scene(outcome.scene, output)
+        if not outcome.at_rest:
+            complain(
+                f"{output} was saved in mid-motion, and velocities are not in a scene: its pieces will start from "
+                "rest. --trajectory keeps them"
+            )
+    if trajectory:
+        outcome.trajectory.save(trajectory)
+    if video:
+        save_video(outcome.trajectory, video, speed=speed, **shot)
+    written = {name: str(path) for name, path in (("trajectory", trajectory), ("video", video)) if path}
     if as_json:
-        print_json(_record(outcome))
+        print_json(_record(outcome) | written)
     else:
         click.echo(f"{file}:")
         print_outcome(outcome)
+        for path in written.values():
+            click.echo(f"Wrote {path}")
 
 
 def _record(outcome: Outcome) -> dict[str, object]:
@@ -49,9 +94,5 @@ def _record(outcome: Outcome) -> dict[str, object]:
 
 
 def print_outcome(outcome: Outcome) -> None:
-    for line in blame_lines(outcome.causes) or ["Nothing fell"]:
-        click.echo(f"  {line}.")
-    click.echo(
-        f"  After {outcome.seconds:.2f} s the table {'rests' if outcome.at_rest else 'is still in motion'}. "
-        f"The farthest piece moved {outcome.max_drift_mm:.3f} mm. State {outcome.state_hash}, on {outcome.engine}."
-    )
+    for line in outcome_lines(outcome):
+        click.echo(f"  {line}")

@@ -25,6 +25,7 @@ from turmbau.solver.solving import Solution
 @click.option("--hint", type=options.PATH, help="Start from this scene, and change little.")
 @click.option("--seconds", default=solving.DEFAULT_SECONDS, help="Give up after this long.")
 @click.option("--output", "-o", type=options.PATH, help="Save the tower here.")
+@options.own_set
 @options.engine
 @options.as_json
 def solve(
@@ -66,6 +67,8 @@ def _record(solution: Solution, advice: Hint | None) -> dict[str, object]:
     }
     if solution.status == "impossible":
         record["conflict"] = [card.id or card.text for card in solution.conflict]
+    if solution.advice:
+        record["advice"] = solution.advice
     if solution.scene:
         record |= {
             "tilt_margin_deg": round(solution.tilt_margin_deg or 0, 3),
@@ -89,7 +92,8 @@ def _print(solution: Solution, advice: Hint | None, challenge: int | None) -> No
         for card in solution.conflict:
             click.echo(f"  {card.label}")
     elif solution.scene is None:
-        click.echo("Unknown: no tower was found, and no proof that there is none. --seconds gives more time.")
+        click.echo("Unknown: no tower was found, and no proof that there is none. ", nl=False)
+        click.echo(solution.advice or "--seconds gives more time.")
     elif advice:
         click.echo(advice.text)
         for change in advice.changes[1:]:

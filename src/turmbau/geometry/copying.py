@@ -1,19 +1,27 @@
 """A tower built again by a hand that misses."""
 
+import random
 from collections.abc import Sequence
 
 import numpy as np
 
-from turmbau.base.tolerances import SLANTED_COSINE
-from turmbau.geometry.boxes import Boxes, Floats
+from turmbau.base.tolerances import BEARING_GAP_MM, OVERLAP_MM, SLANTED_COSINE
+from turmbau.geometry.boxes import Bools, Boxes, Floats
 from turmbau.geometry.contacts import FLOOR, find_contacts
 from turmbau.geometry.orientation import tilted
 from turmbau.geometry.placing import blocked_spans, is_clear, lowered
+from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import vector
 
 _MOST_ASIDE_MM = 40.0
 _WAYS_ASIDE = np.array([(np.cos(angle), np.sin(angle), 0) for angle in np.arange(16) * np.pi / 8])
+
+
+def jittered(scene: Scene, error_mm: float, rng: random.Random) -> Scene:
+    misses = [(rng.gauss(0, error_mm), rng.gauss(0, error_mm)) for _ in scene.tower]
+    placed = {piece.id: piece for piece in rebuilt(scene.tower, misses)}
+    return scene.with_pieces(placed.get(piece.id, piece) for piece in scene.pieces)
 
 
 def rebuilt(tower: Sequence[Piece], misses_mm: Sequence[tuple[float, float]]) -> list[Piece]:
@@ -25,15 +33,22 @@ def rebuilt(tower: Sequence[Piece], misses_mm: Sequence[tuple[float, float]]) ->
             towards[contact.upper] -= contact.normal * (1, 1, 0) * leans[contact.upper]
             towards[contact.lower] += contact.normal * (1, 1, 0) * leans[contact.lower]
     placed: dict[int, Piece] = {}
-    for index in np.argsort(np.where(leans, boxes.tops, boxes.bottoms).round(1), kind="stable").tolist():
+    for index in _building_order(boxes, leans):
         others = list(placed.values())
         piece = _moved(tower[index], np.array([*misses_mm[index], 0]))
         if (length := np.linalg.norm(towards[index])) > 0.1:
             piece = _leant(piece, towards[index] / length, others)
-        if not is_clear(piece, others):
-            piece = _set_aside(piece, others)
+        # Just off its supports, all that it still overlaps is beside it; and even a hair would get it lifted on top.
+        piece = _set_aside(_moved(piece, np.array([0, 0, OVERLAP_MM])), others)
         placed[index] = lowered(piece, others, piece.position_mm[2])
     return [placed[index] for index in range(len(tower))]
+
+
+def _building_order(boxes: Boxes, leans: Bools) -> list[int]:
+    """Upwards, and in each level from the middle outwards, so that no piece has to fit between two others."""
+    levels, places = np.where(leans, boxes.tops, boxes.bottoms).round(1), boxes.centres[:, :2]
+    middles = np.array([places[levels == level].mean(axis=0) for level in levels]).reshape(-1, 2)
+    return [int(index) for index in np.lexsort((np.linalg.norm(places - middles, axis=1).round(1), levels))]
 
 
 def _moved(piece: Piece, by_mm: Floats) -> Piece:
@@ -49,6 +64,8 @@ def _leant(piece: Piece, way: Floats, others: Sequence[Piece]) -> Piece:
 
 def _set_aside(piece: Piece, others: Sequence[Piece]) -> Piece:
     """By the shortest level way out of the others; if there is none near, `lowered` puts it on top."""
+    if is_clear(piece, others, BEARING_GAP_MM):
+        return piece
     enter, leave = blocked_spans(Boxes.of([piece] * len(_WAYS_ASIDE)), Boxes.of(others), _WAYS_ASIDE)
     travel = np.zeros((len(_WAYS_ASIDE), 1))
     while (inside := (enter < travel) & (travel < leave)).any():

@@ -12,14 +12,14 @@ from turmbau.geometry.graphs import components
 from turmbau.geometry.orientation import Orientation, orientations, tilted
 from turmbau.geometry.separation import distances, separate
 from turmbau.geometry.symmetry import is_symmetric
-from turmbau.scene.pieces import Color, Kind, Piece
+from turmbau.scene.pieces import Kind, Piece
 
 
 @dataclass(frozen=True)
 class PieceFacts:
     id: str
     kind: Kind
-    color: Color | None
+    color: str | None
     orientation: Orientation
     on_floor: bool
     topmost: bool

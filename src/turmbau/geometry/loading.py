@@ -1,27 +1,31 @@
 """Loads a scene file, refusing pieces that could not be where it says."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from turmbau.base.errors import InputError, located
 from turmbau.base.files import read_text
 from turmbau.base.language import tr
+from turmbau.base.spelling import shortened
 from turmbau.base.tolerances import OVERLAP_MM, ROUNDING_MM
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.separation import separate
 from turmbau.scene.actions import Place, Throw
-from turmbau.scene.file import scene_from_json
+from turmbau.scene.file import as_scene_json, scene_from_json
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import IN_METRES, Piece
 
 
-def load_scene(path: str | PathLike[str]) -> Scene:
-    """Read a scene file. An InputError names the file, the piece and the field at fault."""
-    text = read_text(Path(path))
-    with located(path):
+def load_scene(path: str | PathLike[str] | Mapping[str, Any]) -> Scene:
+    """Read a scene file, or a dict with a file's keys. An InputError names the piece and the field at fault."""
+    if not isinstance(path, str | PathLike | Mapping):
+        raise InputError(f"a scene is loaded from a path or a dict, not from {shortened(path)}")
+    text, place = (as_scene_json(path), None) if isinstance(path, Mapping) else (read_text(Path(path)), path)
+    with located(place):
         scene = scene_from_json(text)
         require_clear(scene.tower)
         for number, action in enumerate(scene.actions, 1):
@@ -29,6 +33,14 @@ def load_scene(path: str | PathLike[str]) -> Scene:
                 with located(tr("action {number}", number=number)):
                     require_clear([action.piece])
     return scene
+
+
+def are_clear(pieces: Sequence[Piece]) -> bool:
+    try:
+        require_clear(pieces)
+    except InputError:
+        return False
+    return True
 
 
 def require_clear(pieces: Sequence[Piece], among: Sequence[Piece] = ()) -> None:

@@ -96,10 +96,10 @@ def tipped(piece: Piece, away: Vector, degrees: float) -> Piece:
     return piece.moved(piece.position_mm, then(piece.rotation, turn(vector(axis), degrees)))
 
 
-def is_clear(piece: Piece, others: Sequence[Piece]) -> bool:
-    """Whether the piece overlaps none of the others by more than a settled scene may."""
+def is_clear(piece: Piece, others: Sequence[Piece], most_mm: float = OVERLAP_MM) -> bool:
+    """Whether the piece overlaps none of the others by more than that; by default, than a settled scene may."""
     near = near_in_plan(piece, others)
-    return not near or bool((separate(Boxes.of([piece] * len(near)), Boxes.of(near)).widest > -OVERLAP_MM).all())
+    return not near or bool((separate(Boxes.of([piece] * len(near)), Boxes.of(near)).widest > -most_mm).all())
 
 
 def free_ways(piece: Piece, others: Sequence[Piece]) -> list[Vector]:

@@ -10,6 +10,10 @@ from turmbau.physics.bodies import Body
 from turmbau.scene.pieces import Piece, upwards
 
 
+def is_a_fall(piece: Piece, drop_mm: float, share: float = FALLEN_SHARE) -> bool:
+    return drop_mm > max(share * min(piece.size_mm), FALLEN_MM)
+
+
 def _height_to_measure_from(piece: Piece, others: Iterable[Piece], heights: dict[str, float]) -> float:
     """For a piece that is let go: where it would rest, if that is near, once those under it are at their `heights`."""
     z = piece.position_mm[2]
@@ -59,6 +63,5 @@ class Falls:
             body.piece.id
             for body in bodies
             if body.piece.id in self._lying
-            or self._heights.get(body.piece.id, -math.inf) - body.motion.position_mm[2]
-            > max(share * min(body.piece.size_mm), FALLEN_MM)
+            or is_a_fall(body.piece, self._heights.get(body.piece.id, -math.inf) - body.motion.position_mm[2], share)
         }

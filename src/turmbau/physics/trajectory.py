@@ -1,6 +1,5 @@
 """The motion of a simulation, as arrays by time and piece."""
 
-import io
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -13,7 +12,7 @@ import msgspec
 import numpy as np
 
 from turmbau.base.errors import InputError, require_between
-from turmbau.base.files import require_suffix, write_atomically
+from turmbau.base.files import encoded_arrays, require_suffix, write_atomically
 from turmbau.base.tolerances import CALM_MM_S
 from turmbau.geometry.boxes import Boxes, Floats, axes_of
 from turmbau.physics.bodies import Motion
@@ -97,18 +96,16 @@ class Trajectory:
 
 
 def encoded_trajectory(trajectory: Trajectory) -> bytes:
-    data, impacts = io.BytesIO(), trajectory.impacts
+    impacts = trajectory.impacts
     place_of = {None: -1} | {id: index for index, id in enumerate(trajectory.ids)}
-    np.savez_compressed(
-        data,
+    return encoded_arrays(
         ids=np.array(trajectory.ids, dtype=str),
-        **{name: value for name, value in vars(trajectory).items() if isinstance(value, np.ndarray)},  # type: ignore[arg-type]
+        **{name: value for name, value in vars(trajectory).items() if isinstance(value, np.ndarray)},
         impact_times_s=np.array([each.time_s for each in impacts]),
         impact_pieces=np.array([(place_of[each.piece], place_of[each.other]) for each in impacts], int).reshape(-1, 2),
         impact_speeds_mm_s=np.array([each.speed_mm_s for each in impacts]),
         impact_points_mm=np.array([each.at_mm for each in impacts]).reshape(-1, 3),
     )
-    return data.getvalue()
 
 
 @dataclass
@@ -147,7 +144,7 @@ class Recorder:
         place_of = {id: at for at, id in enumerate(dict.fromkeys((*(each.id for each in self.start.tower), *met)))}
         count = int((last_tick + 0.5) * self.hz / TICK_HZ) + 1
         if count * max(len(place_of), 1) > _MOST_POSES:
-            raise InputError(f"a trajectory has at most {_MOST_POSES:,} poses; record fewer seconds, or at a lower rate")
+            raise InputError(f"a trajectory has at most {_MOST_POSES:,} poses; record fewer seconds or frames")
         ticks = [tick for frame in range(count) if (tick := self._tick_of(frame)) <= last_tick]
         noted = [state.tick for state in self.states]
         states = [self.states[bisect_right(noted, tick) - 1] for tick in ticks]
@@ -171,6 +168,8 @@ class Recorder:
         )
 
 
-def _state(tick: int, motions: Sequence[tuple[Piece, Motion]], offset_mm: Vector = ZERO, paper: Sheet | None = None) -> _State:
+def _state(
+    tick: int, motions: Sequence[tuple[Piece, Motion]], offset_mm: Vector = ZERO, paper: Sheet | None = None
+) -> _State:
     rows = [(*each.position_mm, *each.rotation, *each.velocity_mm_s, *each.spin_rad_s) for _, each in motions]
     return _State(tick, [piece for piece, _ in motions], np.array(rows).reshape(-1, _COLUMNS), offset_mm, paper)

@@ -1,6 +1,5 @@
 """A game as programs get it: JSON in and JSON out. docs/games.md describes it."""
 
-import json
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -9,9 +8,9 @@ import msgspec
 
 from turmbau.base.errors import InputError
 from turmbau.base.language import LANGUAGES, speaking, tr
+from turmbau.base.own_set import using_set
 from turmbau.base.processes import AtOnce
-from turmbau.base.records import Record, as_record, build, choice
-from turmbau.base.spelling import shortened
+from turmbau.base.records import build, choice, plain_record, unwrapped
 from turmbau.play.core import Core
 from turmbau.play.messages import Command, name_of
 from turmbau.play.starting import make_setup, start_game
@@ -64,34 +63,18 @@ def new_game(
 ) -> Game:
     """A game of "dice" or "bricks". The players take the first seats. The options are those of `turmbau play`."""
     language = choice("language", language, LANGUAGES)
-    with speaking(language):
+    with speaking(language), using_set(options.pop("set", None)):
         deck = options.pop("deck", None)
-        setup = make_setup(game, _plain({"players": players, "bots": bots, "seed": seed, **options}), deck)
+        setup = make_setup(game, plain_record({"players": players, "bots": bots, "seed": seed, **options}), deck)
         return Game(start_game(setup, AtOnce()), language)
 
 
 def read_command(core: Core[Any], given: object) -> Command:
-    record, kinds = _plain(given), {name_of(kind): kind for kind in core.COMMANDS}
+    record, kinds = plain_record(given), {name_of(kind): kind for kind in core.COMMANDS}
     if "do" not in record:
         raise InputError(tr("{key} is missing", key="do"))
     return build(kinds[choice("command", record["do"], kinds)], record)
 
 
-def _plain(given: object) -> Record:
-    """As if it had come as JSON. Tuples and numpy's values are welcome."""
-    try:
-        return as_record(json.loads(json.dumps(given, default=_unwrapped)))
-    except (TypeError, ValueError, RecursionError):
-        raise InputError(tr("only what JSON can hold is understood, not {value}", value=shortened(given))) from None
-
-
-def _unwrapped(value: Any) -> object:
-    if isinstance(value, Mapping):
-        return dict(value)
-    if not hasattr(value, "tolist"):
-        raise TypeError
-    return value.tolist()
-
-
 def _as_json(value: object) -> Any:
-    return msgspec.json.decode(msgspec.json.encode(value, enc_hook=_unwrapped))
+    return msgspec.json.decode(msgspec.json.encode(value, enc_hook=unwrapped))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from turmbau.base.language import tr, without_ids
 from turmbau.cards.reasons import names
 from turmbau.physics.blame import Cause
+from turmbau.physics.simulation import Outcome
 from turmbau.scene.actions import (
     AnyAction,
     Blow,
@@ -74,4 +75,14 @@ def blame_lines(causes: dict[str, Cause | None]) -> list[str]:
     return [
         tr("{cause}: {ids} fell", cause=cause, ids=", ".join(ids) if len(ids) <= _MOST_NAMED else names(ids))
         for cause, ids in by_cause(causes, lambda cause: f"{cause.by} {deed(cause.action)}").items()
+    ]
+
+
+def outcome_lines(outcome: Outcome) -> list[str]:
+    """In English, as the command line is."""
+    state = "rests" if outcome.at_rest else "is still in motion; velocities are not in its scene"
+    return [
+        *(f"{line}." for line in blame_lines(outcome.causes) or ["Nothing fell"]),
+        f"After {outcome.seconds:.2f} s the table {state}. "
+        f"The farthest piece moved {outcome.max_drift_mm:.3f} mm. State {outcome.state_hash}, on {outcome.engine}.",
     ]

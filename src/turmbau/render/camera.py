@@ -1,89 +1,56 @@
-"""A camera that orbits a point."""
+"""A pinhole camera, anywhere on the table."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from turmbau.geometry.boxes import Boxes, Floats
-from turmbau.scene.model import Scene
-from turmbau.scene.rotations import Vector, vector
+from turmbau.base.errors import InputError, require_between
+from turmbau.base.spelling import shortened
+from turmbau.base.tolerances import NEARLY_PARALLEL_SINE, ROUNDING_MM
+from turmbau.geometry.boxes import Floats, cross
+from turmbau.scene.pieces import TABLE_REACH_MM
+from turmbau.scene.rotations import Vector, X, Y, Z, vector
 
 FIELD_OF_VIEW_DEG = 32.0
-_TAN_HALF_VIEW = math.tan(math.radians(FIELD_OF_VIEW_DEG / 2))
-_LEAST_LOOK_DOWN = math.sin(math.radians(8))
 
 
 @dataclass(frozen=True)
 class Camera:
-    """Screen points run from (−1, −1) at the bottom left to (1, 1) at the top right."""
+    """Its places are measured on the table, as the pieces' are. The field of view is vertical."""
 
-    target_mm: Vector = (0.0, 0.0, 50.0)
-    distance_mm: float = 520.0
-    heading_deg: float = 112.0  # the way it looks
-    pitch_deg: float = 24.0  # downwards
+    eye_mm: Vector
+    target_mm: Vector = (0.0, 0.0, 0.0)
+    fov_deg: float = FIELD_OF_VIEW_DEG
+    up: Vector = Z
+    """What points up in the picture. A camera that looks straight along it has +y up."""
+
+    def __post_init__(self) -> None:
+        for field in ("eye_mm", "target_mm", "up"):
+            try:
+                object.__setattr__(self, field, point := vector(getattr(self, field)))
+            except (TypeError, ValueError):
+                raise InputError(f"{field} must be three numbers, not {shortened(getattr(self, field))}") from None
+            for coordinate in point:
+                require_between(field, coordinate, -TABLE_REACH_MM, TABLE_REACH_MM)
+        require_between("fov_deg", self.fov_deg, 1, 170)
+        if math.dist(self.eye_mm, self.target_mm) < ROUNDING_MM:
+            raise InputError("eye_mm and target_mm are the same point, so the camera looks nowhere")
 
     @property
-    def basis(self) -> Floats:
-        """Rows: right, up and forward."""
-        heading, pitch = math.radians(self.heading_deg), math.radians(self.pitch_deg)
-        x, y, sin, cos = math.cos(heading), math.sin(heading), math.sin(pitch), math.cos(pitch)
-        return np.array([(y, -x, 0), (x * sin, y * sin, cos), (x * cos, y * cos, -sin)])
+    def extrinsics(self) -> Floats:
+        """4 × 4, from the table's millimetres to the camera's: x to the right, y down and z forward, as in OpenCV."""
+        forward = np.subtract(self.target_mm, self.eye_mm) / math.dist(self.target_mm, self.eye_mm)
+        sideways = (cross(forward, np.array(up)) for up in (self.up, Y, X))
+        right = next(each for each in sideways if math.hypot(*each) > NEARLY_PARALLEL_SINE)
+        right /= math.hypot(*right)
+        matrix = np.eye(4)
+        matrix[:3, :3] = right, cross(forward, right), forward
+        matrix[:3, 3] = -matrix[:3, :3] @ self.eye_mm
+        return matrix
 
-    @property
-    def eye(self) -> Floats:
-        return np.asarray(np.array(self.target_mm) - self.distance_mm * self.basis[2])
-
-    def matrix(self, aspect: float) -> Floats:
-        """From the table's coordinates to clip space."""
-        view = np.hstack([self.basis, -(self.basis @ self.eye)[:, None]])
-        near, far = self.distance_mm / 50, self.distance_mm * 50
-        depth = view[2] * (far + near) / (far - near) - np.array([0, 0, 0, 2 * far * near / (far - near)])
-        return np.stack([view[0] / (_TAN_HALF_VIEW * aspect), view[1] / _TAN_HALF_VIEW, depth, view[2]])
-
-    def project(self, point_mm: Vector, aspect: float) -> tuple[float, float]:
-        x, y, _, w = self.matrix(aspect) @ np.append(point_mm, 1)
-        return float(x / w), float(y / w)
-
-    def ray(self, x: float, y: float, aspect: float) -> Floats:
-        """The unit direction from the eye through a screen point."""
-        direction = np.array([x * _TAN_HALF_VIEW * aspect, y * _TAN_HALF_VIEW, 1]) @ self.basis
-        return np.asarray(direction / np.linalg.norm(direction))
-
-    def heading_of_drag(self, start: tuple[float, float], end: tuple[float, float], aspect: float) -> float:
-        """The heading of a level line that runs from one screen point towards another."""
-        first, second = self.ray(*start, aspect), self.ray(*end, aspect)
-        # Near the horizon, all level lines look alike; they are then taken as seen from a little higher.
-        lowering = np.array([0, 0, max(first[2] + _LEAST_LOOK_DOWN, 0)])
-        first, second = first - lowering, second - lowering
-        x, y, _ = first * second[2] - second * first[2]
-        return math.degrees(math.atan2(y, x)) % 360
-
-    def orbited(self, left_deg: float, down_deg: float) -> "Camera":
-        pitch = min(max(self.pitch_deg + down_deg, 2.0), 89.0)
-        return replace(self, heading_deg=(self.heading_deg + left_deg) % 360, pitch_deg=pitch)
-
-    def panned(self, right: float, up: float) -> "Camera":
-        """The scene follows a drag of this much, in halves of the picture's height."""
-        shift = np.array([right, up]) @ self.basis[:2] * self.distance_mm * _TAN_HALF_VIEW
-        x, y, z = np.array(self.target_mm) - shift
-        return replace(self, target_mm=vector((x, y, max(z, 0))))
-
-    def towards(self, other: "Camera", share: float) -> "Camera":
-        """That share of the way to the other's target and distance."""
-        start, goal = (np.array([*each.target_mm, each.distance_mm]) for each in (self, other))
-        x, y, z, distance = start + share * (goal - start)
-        return replace(other, target_mm=vector((x, y, z)), distance_mm=float(distance))
-
-    def zoomed(self, factor: float) -> "Camera":
-        return replace(self, distance_mm=min(max(self.distance_mm / factor, 60.0), 20_000.0))
-
-    def framing(self, scene: Scene, aspect: float, room: float = 1.25, nearest_mm: float = 200) -> "Camera":
-        """From the same direction, at the distance that shows every piece."""
-        if not scene.pieces:
-            return Camera(heading_deg=self.heading_deg, pitch_deg=self.pitch_deg)
-        corners = Boxes.of(scene.pieces).corners.reshape(-1, 3)
-        middle = (corners.min(axis=0) + corners.max(axis=0)) / 2
-        right, up, forward = self.basis @ (corners - middle).T
-        needed = room * np.maximum(np.abs(right) / aspect, np.abs(up)) / _TAN_HALF_VIEW - forward
-        return replace(self, target_mm=vector(middle), distance_mm=max(float(needed.max()), nearest_mm * room))
+    def intrinsics(self, size: tuple[int, int]) -> Floats:
+        """3 × 3, for a picture of this width and height. The top left pixel's centre is at (0.5, 0.5)."""
+        width, height = size
+        focal = height / 2 / math.tan(math.radians(self.fov_deg / 2))
+        return np.array([(focal, 0, width / 2), (0, focal, height / 2), (0, 0, 1)])

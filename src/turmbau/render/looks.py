@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from turmbau.scene.model import Scene, Sheet
-from turmbau.scene.pieces import Color, Piece
+from turmbau.scene.pieces import Piece
 
 Rgb = tuple[int, int, int]
 
-PAINT: dict[Color, Rgb] = {
+PAINT: dict[str | None, Rgb] = {
     "yellow": (244, 194, 48),
     "purple": (138, 84, 178),
     "red": (214, 58, 50),
@@ -46,8 +46,11 @@ SEAT_PAINTS: tuple[Rgb, ...] = (
 
 
 def paint_of(piece: Piece) -> Rgb:
-    if piece.color:
+    if piece.color in PAINT:
         return PAINT[piece.color]
+    if piece.color:
+        red, green, blue = bytes.fromhex(piece.color[1:])
+        return red, green, blue
     return IVORY if piece.kind == "die" else BARE_WOOD
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from turmbau.geometry.boxes import Floats, cross
 
 BEVEL_MM = 0.8  # for the eye alone; the simulation's edges are sharp
+FACE_VERTICES = 36  # these come first, and are all that a box with no bevel needs
 
 
 def bevelled_box() -> tuple[Floats, Floats]:
@@ -24,6 +25,7 @@ def bevelled_box() -> tuple[Floats, Floats]:
             polygons.append([(end * axes[a] + u * axes[b] + v * axes[c], normal) for end, normal in ends])
     polygons += [[(np.array(corner), corner * axis) for axis in axes] for corner in product((-1.0, 1.0), repeat=3)]
     vertices = []
+    polygons.sort(key=lambda polygon: any((normal != polygon[0][1]).any() for _, normal in polygon))
     for polygon in polygons:
         for index in range(1, len(polygon) - 1):
             triangle = [polygon[0], *polygon[index : index + 2]]

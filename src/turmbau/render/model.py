@@ -1,4 +1,4 @@
-"""Exports a scene as glTF."""
+"""Exports a scene as a model: glTF to look at, or MJCF to simulate."""
 
 from os import PathLike
 from pathlib import Path
@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 
 from turmbau.base.errors import InputError
-from turmbau.base.files import write_atomically
+from turmbau.base.files import require_suffix, write_atomically
 from turmbau.geometry.boxes import Boxes
 from turmbau.render.looks import PIP, PIP_RADIUS, PIPS, Rgb, paint_of
 from turmbau.render.meshes import BEVEL_MM, bevelled_box
+from turmbau.render.mjcf import mjcf_of
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import FACE_NORMALS, Piece
+from turmbau.scene.snapshots import warn_of_lost_motion
 
 # glTF counts in metres, with y up.
 _TO_GLTF = np.array([(1, 0, 0, 0), (0, 0, 1, 0), (0, -1, 0, 0), (0, 0, 0, 1)], dtype=float)
@@ -52,12 +54,18 @@ def _pips(piece: Piece) -> Any:
 
 
 def save_model(scene: Scene, path: str | PathLike[str]) -> None:
-    """Write the pieces as one .glb or .gltf file, each as a node named by its id."""
-    path = Path(path)
-    if path.suffix.lower() not in (".glb", ".gltf"):
-        raise InputError(f"{path}: a model's name must end in .glb or .gltf")
+    """Write the pieces, each named by its id: as glTF into .glb or .gltf, or for MuJoCo into .xml or .mjcf."""
+    suffix = require_suffix(Path(path), "a model", ".glb", ".gltf", ".xml", ".mjcf")
     if not scene.pieces:
         raise InputError(f"{path}: there are no pieces to export")
+    if suffix in (".xml", ".mjcf"):
+        warn_of_lost_motion(scene.pieces)
+        write_atomically(Path(path), mjcf_of(scene))
+    else:
+        write_atomically(Path(path), _gltf_of(scene, binary=suffix == ".glb"))
+
+
+def _gltf_of(scene: Scene, binary: bool) -> bytes:
     trimesh = _trimesh()
     model, boxes = trimesh.Scene(base_frame=" table"), Boxes.of(scene.pieces)
     for piece, centre, axes in zip(scene.pieces, boxes.centres, boxes.axes, strict=True):
@@ -68,7 +76,5 @@ def save_model(scene: Scene, path: str | PathLike[str]) -> None:
         if piece.kind == "die":
             name = f"{piece.id} pips"
             model.add_geometry(_painted(_pips(piece), PIP), node_name=name, geom_name=name, parent_node_name=piece.id)
-    if path.suffix.lower() == ".glb":
-        write_atomically(path, trimesh.exchange.gltf.export_glb(model))
-    else:
-        write_atomically(path, trimesh.exchange.gltf.export_gltf(model, embed_buffers=True)["model.gltf"])
+    gltf = trimesh.exchange.gltf
+    return bytes(gltf.export_glb(model) if binary else gltf.export_gltf(model, embed_buffers=True)["model.gltf"])

@@ -1,68 +1,113 @@
-"""Pictures without a display."""
+"""Pictures without a display: colour, depth and masks."""
 
 import io
-import sys
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import moderngl
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
-from turmbau.base.errors import InputError, SetupError, require_between
-from turmbau.base.files import write_atomically
-from turmbau.base.system import HEADLESS_GL, remedy
+from turmbau.base.errors import InputError, require_between
+from turmbau.base.files import encoded_arrays, require_suffix, write_atomically
+from turmbau.base.spelling import as_whole, shortened
+from turmbau.geometry.boxes import Floats
 from turmbau.render.camera import Camera
-from turmbau.render.renderer import Overlay, Renderer
-from turmbau.render.smoothing import SmoothCanvas
+from turmbau.render.orbit import Orbit
+from turmbau.render.renderer import Overlay
+from turmbau.render.studio import Size, in_studio
 from turmbau.scene.model import Scene
 
-_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
+USUAL_SIZE = (1280, 720)
 
 
-@contextmanager
-def _offscreen_context() -> Iterator[Any]:
+@dataclass(frozen=True, eq=False, repr=False)
+class Picture:
+    """Its arrays are by row, from the top, and then by column."""
+
+    rgb: NDArray[np.uint8]
+    depth_mm: NDArray[np.float32]
+    """Along the view axis, to a piece or the table; infinite above the horizon."""
+    mask: NDArray[np.int32]
+    """0, or the piece's index in the scene plus 1."""
+    camera: Camera
+
+    def __repr__(self) -> str:
+        return f"<Picture of {self.mask.shape[1]} × {self.mask.shape[0]} pixels, from {self.camera}>"
+
+    @property
+    def intrinsics(self) -> Floats:
+        return self.camera.intrinsics((self.mask.shape[1], self.mask.shape[0]))
+
+    @property
+    def extrinsics(self) -> Floats:
+        return self.camera.extrinsics
+
+
+def checked_size(size: Any) -> Size:
     try:
-        backend = {"backend": "egl"} if sys.platform == "linux" else {}
-        context = moderngl.create_context(standalone=True, require=330, **backend)
-    except Exception as error:  # glcontext raises nothing more exact
-        raise SetupError(f"pictures need OpenGL 3.3, which did not start ({error}). {remedy(HEADLESS_GL)}") from None
-    try:
-        with context:  # leaving unbinds it; one that is still bound would never be freed
-            yield context
-    finally:
-        context.release()
+        width, height = (as_whole(str(pixels)) for pixels in size)
+    except (TypeError, ValueError, InputError):
+        raise InputError(f"size must be a width and a height in pixels, not {shortened(size)}") from None
+    require_between("width", width, 16, 4096)
+    require_between("height", height, 16, 4096)
+    return width, height
 
 
-def picture(scene: Scene, size: tuple[int, int], camera: Camera | None = None) -> Image.Image:
-    for field, pixels in zip(("width", "height"), size, strict=True):
-        require_between(field, pixels, 16, 4096)
-    camera = camera or Camera().framing(scene, size[0] / size[1])
-    # A thread has one OpenGL context at a time, and the caller's may belong to a window.
-    with ThreadPoolExecutor(1) as thread:
-        return thread.submit(_draw, scene, size, camera).result()
+def _camera_for(scene: Scene, camera: Camera | None, size: Size) -> Camera:
+    if not isinstance(camera, Camera | None):
+        raise InputError(f"camera must be a Camera, not {shortened(camera)}")
+    return camera or Orbit().framing(scene, size[0] / size[1]).camera_on(scene.table)
 
 
-def _draw(scene: Scene, size: tuple[int, int], camera: Camera) -> Image.Image:
-    with _offscreen_context() as context:
-        smooth, plain = SmoothCanvas(context, size), context.simple_framebuffer(size)
-        Renderer(context).draw(smooth.framebuffer, size, scene, camera, Overlay())
-        smooth.copy_to(plain)
-        return Image.frombytes("RGB", size, plain.read()).transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+def colours(
+    scene: Scene, size: Size, camera: Camera | None = None, overlay: Overlay | None = None
+) -> NDArray[np.uint8]:
+    size = checked_size(size)
+    chosen = _camera_for(scene, camera, size)
+    return in_studio(lambda studio: studio.colours(scene, chosen, size, overlay or Overlay(), smooth=True))
 
 
-def encoded_picture(scene: Scene, size: tuple[int, int], format: str = "PNG") -> bytes:
+def draw(
+    scene: Scene, camera: Camera | None = None, size: tuple[int, int] = USUAL_SIZE, *, smooth: bool = False
+) -> Picture:
+    """Without a camera, one is chosen that shows every piece. `smooth` anti-aliases the colours, which takes longer."""
+    size = checked_size(size)
+    chosen = _camera_for(scene, camera, size)
+    rgb, labels = in_studio(
+        lambda studio: (studio.colours(scene, chosen, size, Overlay(), smooth), studio.labels(scene, chosen, size))
+    )
+    mask, depth_mm = labels[..., 1].astype(np.int32), _table_depths_mm(chosen, size)
+    np.copyto(depth_mm, labels[..., 0], where=mask > 0)
+    return Picture(rgb, depth_mm, mask, chosen)
+
+
+def _table_depths_mm(camera: Camera, size: Size) -> NDArray[np.float32]:
+    """The table is endless, and cannot be seen from below."""
+    right, down, forward = (camera.extrinsics[:3, 2] / (*[camera.intrinsics(size)[0, 0]] * 2, 1)).tolist()
+    columns, rows = (np.arange(pixels, dtype=np.float32) + (1 - pixels) / 2 for pixels in size)
+    sinking = np.add.outer(-down * rows - forward, -right * columns)
+    depths = np.full(sinking.shape, np.inf, dtype=np.float32)
+    return np.divide(camera.eye_mm[2], sinking, out=depths, where=sinking > 0) if camera.eye_mm[2] > 0 else depths
+
+
+def encoded_image(pixels: NDArray[np.uint8], format: str = "PNG") -> bytes:
     data = io.BytesIO()
-    picture(scene, size).save(data, format)
+    Image.fromarray(pixels).save(data, format)
     return data.getvalue()
 
 
-def save_picture(scene: Scene, path: str | PathLike[str], *, size: tuple[int, int] = (1280, 720)) -> None:
-    """Draw the scene as it is into a PNG or JPEG file. No display is needed."""
-    path = Path(path)
-    if path.suffix.lower() not in _FORMATS:
-        raise InputError(f"{path}: a picture's name must end in .png or .jpg")
-    write_atomically(path, encoded_picture(scene, size, _FORMATS[path.suffix.lower()]))
+def save_picture(
+    scene: Scene, path: str | PathLike[str], *, size: tuple[int, int] = USUAL_SIZE, camera: Camera | None = None
+) -> None:
+    """Draw the scene as it is into a PNG or JPEG file, or as `draw`'s arrays into an .npz. No display is needed."""
+    suffix = require_suffix(Path(path), "a picture", ".png", ".jpg", ".jpeg", ".npz")
+    if suffix == ".npz":
+        picture = draw(scene, camera, size)
+        arrays = {name: getattr(picture, name) for name in ("rgb", "depth_mm", "mask", "intrinsics", "extrinsics")}
+        data = encoded_arrays(ids=np.array([piece.id for piece in scene.pieces], dtype=str), **arrays)
+    else:
+        data = encoded_image(colours(scene, size, camera), "PNG" if suffix == ".png" else "JPEG")
+    write_atomically(Path(path), data)

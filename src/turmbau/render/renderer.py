@@ -1,5 +1,6 @@
 """Draws a scene with OpenGL 3.3."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
@@ -13,13 +14,15 @@ from turmbau.geometry.boxes import Boxes, Floats, cross
 from turmbau.render import textures
 from turmbau.render.camera import Camera
 from turmbau.render.looks import BACKDROP, HINTED, PIP, TO_LIGHT, Rgb, paint_of, painted_sheets
-from turmbau.render.meshes import BEVEL_MM, bevelled_box
+from turmbau.render.meshes import BEVEL_MM, FACE_VERTICES, bevelled_box
+from turmbau.render.orbit import Orbit
 from turmbau.scene.model import Scene, Sheet
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import ZERO, Vector, rotate, turn
+from turmbau.scene.rotations import ZERO, Vector
 
-_SHADOW_PIXELS = 768  # few, and smoothed: that softens the shadows and costs little
+_SHADOW_PIXELS = (320, 768)  # few, and smoothed: that softens the shadows and costs little
 _TO_LIGHT = np.array(TO_LIGHT)
+_NEAR_SHARE, _LEAST_NEAR_MM = 0.05, 0.5
 _INSTANCE_LAYOUT = (
     "3f 3f 3f 3f 3f 4f 4f 1f/i",
     "centre",
@@ -53,6 +56,8 @@ class Overlay:
     markers: tuple[Marker, ...] = ()
     guide: Piece | None = None
     """A second ghost, where a hint wants a piece."""
+    paints: Mapping[str, Rgb] = field(default_factory=dict)
+    """By id, in place of the pieces' own."""
 
 
 def _bytes(values: Floats) -> bytes:
@@ -84,7 +89,9 @@ class Renderer:
             (self._instances, *_INSTANCE_LAYOUT),
         ]
         self._pieces = gl.vertex_array(self._piece_program, buffers, skip_errors=True)
-        self._casters = gl.vertex_array(self._shadow_program, buffers, skip_errors=True)
+        sharp = [(gl.buffer(_bytes(np.hstack(bevelled_box())[:FACE_VERTICES])), *buffers[0][1:]), buffers[1]]
+        self._casters = gl.vertex_array(self._shadow_program, sharp, skip_errors=True)
+        self._labelled = gl.vertex_array(self._program("piece.vert", "labels.frag"), sharp, skip_errors=True)
         self._contact_program = self._program("contact.vert", "contact.frag")
         patch = gl.buffer(_bytes(np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)])))
         self._contacts = gl.vertex_array(self._contact_program, [(patch, "2f", "corner"), buffers[1]], skip_errors=True)
@@ -93,14 +100,13 @@ class Renderer:
         screen = gl.buffer(_bytes(np.array([(-1, -1), (3, -1), (-1, 3)])))
         self._table = gl.vertex_array(self._table_program, [(screen, "2f", "on_screen")])
 
-        depth = gl.depth_texture((_SHADOW_PIXELS, _SHADOW_PIXELS))
+        self._shadow_maps = {pixels: self._shadow_map(pixels) for pixels in _SHADOW_PIXELS}
+        self._textures = {"wood": self._texture(textures.wood()), "markings": self._texture(textures.markings())}
+
+    def _shadow_map(self, pixels: int) -> Any:
+        depth = self._gl.depth_texture((pixels, pixels))
         depth.repeat_x = depth.repeat_y = False
-        self._shadow_target = gl.framebuffer(depth_attachment=depth)
-        self._textures = {
-            "shadows": depth,
-            "wood": self._texture(textures.wood()),
-            "markings": self._texture(textures.markings()),
-        }
+        return self._gl.framebuffer(depth_attachment=depth)
 
     def _program(self, vertex: str, fragment: str) -> Any:
         def source(*names: str) -> str:
@@ -114,58 +120,74 @@ class Renderer:
         texture.filter = (moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR)
         return texture
 
-    def draw(self, target: Any, size: tuple[int, int], scene: Scene, camera: Camera, overlay: Overlay) -> None:
+    def draw(self, target: Any, size: tuple[int, int], scene: Scene, camera: Camera | Orbit, overlay: Overlay) -> None:
         gl = self._gl
+        if isinstance(camera, Orbit):
+            camera = camera.camera_on(scene.table, overlay.table_offset_mm)
         pieces = [*scene.pieces, *filter(None, [overlay.guide, overlay.ghost])]
         boxes = Boxes.of(pieces)
-        light, texel_mm = _light_matrix(boxes, camera)
+        light, lit_width_mm = _light_matrix(boxes, camera)
+        shadow_pixels = _SHADOW_PIXELS[max(size) > _SHADOW_PIXELS[0]]
+        shadow_map = self._shadow_maps[shadow_pixels]
         instances = _instances(pieces, boxes, overlay)
 
         gl.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
-        self._shadow_target.use()
-        self._shadow_target.clear(depth=1.0)
-        self._set(self._shadow_program, {"view": light, "bevel_mm": BEVEL_MM})
+        shadow_map.use()
+        shadow_map.clear(depth=1.0)
+        self._set(self._shadow_program, {"view": light, "bevel_mm": 0.0})
         self._draw_boxes(self._casters, instances)
 
         target.viewport = (0, 0, *size)
         target.use()
         target.clear(*BACKDROP, 1.0, depth=1.0)
-        to_room = _table_to_room(scene, overlay.table_offset_mm)
-        view = camera.matrix(size[0] / size[1]) @ to_room
+        view, sees_table = _clip_matrix(camera, size, boxes), camera.eye_mm[2] > 0
         shared = {
             "view": view,
             "bevel_mm": BEVEL_MM,
-            "floor_from_screen": np.linalg.inv(view[np.ix_([0, 1, 3], [0, 1, 3])]),
+            "floor_from_screen": np.linalg.inv(view[np.ix_([0, 1, 3], [0, 1, 3])]) if sees_table else np.eye(3),
             "light_view": light,
             "to_light": tuple(_TO_LIGHT),
-            "shadow_texel": (1 / _SHADOW_PIXELS, texel_mm),
-            "eye": tuple((np.linalg.inv(to_room) @ np.append(camera.eye, 1))[:3]),
-            "focus": (*camera.target_mm[:2], 450 + 0.9 * camera.distance_mm),
+            "shadow_texel": (1 / shadow_pixels, lit_width_mm / shadow_pixels),
+            "eye": camera.eye_mm,
+            "focus": (*camera.target_mm[:2], 450 + 0.9 * _sight_mm(camera, boxes)),
             "backdrop": BACKDROP,
             "pip_paint": tuple(part / 255 for part in PIP),
         }
-        for unit, (name, texture) in enumerate(self._textures.items()):
+        for unit, (name, texture) in enumerate({"shadows": shadow_map.depth_attachment, **self._textures}.items()):
             texture.use(unit)
             shared[name] = unit
         for program in (self._table_program, self._sheet_program, self._contact_program, self._piece_program):
             self._set(program, shared)
-        solid, ghosts = instances[: len(scene.pieces)], instances[len(scene.pieces) :]
+        nearest_first = np.argsort(_gaps_mm(camera, boxes)[: len(scene.pieces)])  # what is hidden is then not shaded
+        solid, ghosts = instances[nearest_first], instances[len(scene.pieces) :]
         gl.blend_func = (moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE)
         # Nothing is ever under the table, so it is the background and needs no depth.
-        gl.enable_only(moderngl.NOTHING)
-        self._table.render()
-        gl.enable_only(moderngl.BLEND)
-        for rectangle, paint in _sheets(scene, overlay, boxes):
-            self._set(self._sheet_program, {"rectangle": rectangle, "paint": paint})
-            self._sheet.render()
+        if sees_table:
+            gl.enable_only(moderngl.NOTHING)
+            self._table.render()
+            gl.enable_only(moderngl.BLEND)
+            for rectangle, paint in _sheets(scene, overlay, boxes):
+                self._set(self._sheet_program, {"rectangle": rectangle, "paint": paint})
+                self._sheet.render()
+            self._draw_boxes(self._contacts, solid)
         for flags, array, drawn in (
-            (moderngl.BLEND, self._contacts, solid),
             (moderngl.DEPTH_TEST | moderngl.CULL_FACE, self._pieces, solid),
             (moderngl.DEPTH_TEST | moderngl.CULL_FACE | moderngl.BLEND, self._pieces, ghosts),
             (moderngl.CULL_FACE | moderngl.BLEND, self._pieces, _marker_instances(overlay.markers)),
         ):
             gl.enable_only(flags)
             self._draw_boxes(array, drawn)
+
+    def draw_labels(self, target: Any, size: tuple[int, int], scene: Scene, camera: Camera) -> None:
+        """Each piece's depth and its index plus 1. The edges are sharp here, as they are in the physics."""
+        boxes = Boxes.of(scene.pieces)
+        instances = _instances(scene.pieces, boxes, Overlay())
+        instances[:, -1] = 1 + np.arange(len(boxes))
+        target.use()
+        target.clear(depth=1.0)
+        self._gl.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+        self._set(self._labelled.program, {"view": _clip_matrix(camera, size, boxes), "bevel_mm": 0.0})
+        self._draw_boxes(self._labelled, instances)
 
     def _draw_boxes(self, array: Any, instances: Floats) -> None:
         if len(instances):
@@ -189,7 +211,7 @@ def _instances(pieces: Sequence[Piece], boxes: Boxes, overlay: Overlay) -> Float
     glows = [HINTED if piece is overlay.guide else overlay.glows.get(piece.id) for piece in pieces]
     looks = [
         (
-            *paint_of(piece),
+            *(overlay.paints.get(piece.id) or paint_of(piece)),
             160 if piece is overlay.ghost or piece is overlay.guide else 255,
             *((*glow, 255) if glow else (0, 0, 0, 0)),
         )
@@ -210,27 +232,35 @@ def _marker_instances(markers: Sequence[Marker]) -> Floats:
     )
 
 
-def _table_to_room(scene: Scene, offset_mm: Vector) -> Floats:
-    matrix = np.eye(4)
-    x, y, _ = scene.table.down
-    if scene.table.tilt_deg:
-        tilt = turn((-y, x, 0), scene.table.tilt_deg)
-        matrix[:3, :3] = np.array([rotate(tilt, (a, b, c)) for a, b, c in np.eye(3)]).T
-    matrix[:3, 3] = offset_mm
-    return matrix
+def _gaps_mm(camera: Camera, boxes: Boxes) -> Floats:
+    """From the eye to each piece, at least."""
+    return np.asarray(np.linalg.norm(boxes.centres - camera.eye_mm, axis=1) - np.linalg.norm(boxes.halves, axis=1))
+
+
+def _sight_mm(camera: Camera, boxes: Boxes) -> float:
+    """How far off the things of interest are. A target may be given only for its direction."""
+    return max(math.dist(camera.eye_mm, camera.target_mm), min(_gaps_mm(camera, boxes).tolist(), default=0))
+
+
+def _clip_matrix(camera: Camera, size: tuple[int, int], boxes: Boxes) -> Floats:
+    """From the table's coordinates to clip space. Nothing is too far, and the near plane is short of all there is."""
+    right, down, forward, one = camera.extrinsics
+    nearest_mm = _gaps_mm(camera, boxes).min(initial=camera.eye_mm[2] if camera.eye_mm[2] > 0 else 1e4)
+    near_mm, focal = max(nearest_mm * _NEAR_SHARE, _LEAST_NEAR_MM), camera.intrinsics(size)[0, 0]
+    return np.stack([2 * focal / size[0] * right, -2 * focal / size[1] * down, forward - 2 * near_mm * one, forward])
 
 
 def _light_matrix(boxes: Boxes, camera: Camera) -> tuple[Floats, float]:
-    """A parallel view from the light that just holds the pieces near the camera's target; and its texel."""
+    """A parallel view from the light that just holds the pieces near the camera's target; and its width."""
     right = cross(np.array([0.0, 0.0, 1.0]), _TO_LIGHT)
     right /= np.linalg.norm(right)
     basis = np.stack([right, cross(_TO_LIGHT, right), -_TO_LIGHT])
     target = np.array(camera.target_mm)
-    near = boxes[np.linalg.norm(boxes.centres - target, axis=1) < 3 * camera.distance_mm]
+    near = boxes[np.linalg.norm(boxes.centres - target, axis=1) < 3 * _sight_mm(camera, boxes)]
     points = np.vstack([near.corners.reshape(-1, 3), target + np.array(list(product((-1, 1), repeat=3)))]) @ basis.T
     # Rounded outwards, so that the shadows' edges do not crawl while a piece moves.
     low, high = np.floor(points.min(axis=0) / 64 - 0.2) * 64, np.ceil(points.max(axis=0) / 64 + 0.2) * 64
     half = np.array([*[(high - low)[:2].max() / 2] * 2, (high - low)[2] / 2])
     matrix = np.eye(4)
     matrix[:3, :3], matrix[:3, 3] = basis / half[:, None], -(low + high) / 2 / half
-    return matrix, float(2 * half[0] / _SHADOW_PIXELS)
+    return matrix, float(2 * half[0])

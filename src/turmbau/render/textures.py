@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from turmbau.geometry.boxes import Floats
 from turmbau.render.looks import PIP_RADIUS, PIPS
-from turmbau.scene.pieces import COLORS, Piece
+from turmbau.scene.colors import COLORS
+from turmbau.scene.pieces import Piece
 
 Pixels = NDArray[np.uint8]
 
@@ -49,4 +50,4 @@ def markings(size: int = 128) -> Pixels:
 
 def marking_of(piece: Piece) -> int:
     """Its cell in `markings`; a die takes one for each face."""
-    return 0 if piece.kind == "die" else 6 + (COLORS.index(piece.color) if piece.color else len(COLORS))
+    return 0 if piece.kind == "die" else 6 + (COLORS.index(piece.color) if piece.color in COLORS else len(COLORS))

@@ -1,26 +1,35 @@
 """The scene file: JSON, described in docs/files.md."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import msgspec
 
 from turmbau.base.errors import InputError, located
 from turmbau.base.files import write_atomically
 from turmbau.base.language import tr
-from turmbau.base.records import Record, as_record, build, choice, open_record, require_known_keys, take_list
+from turmbau.base.records import (
+    Record,
+    as_record,
+    build,
+    choice,
+    open_record,
+    plain_record,
+    require_known_keys,
+    take_list,
+)
 from turmbau.base.spelling import shortened
-from turmbau.scene.actions import Action
+from turmbau.scene.actions import Action, Place, Throw
+from turmbau.scene.colors import COLORS, any_color
 from turmbau.scene.model import Scene, Sheet, require_room, standard_paper, standard_tray
 from turmbau.scene.pieces import KINDS, Piece, standard_size_and_mass
 from turmbau.scene.snapshots import warn_of_lost_motion
 
 FORMAT = "turmbau-scene"
-VERSION = 2
-_VERSION_WITHOUT_CARDS = 1  # version 2 only adds `cards`, so a file with none stays open to every release
+VERSION = 3
 
 _ACTIONS: dict[str, type[Action]] = {kind.__struct_config__.tag: kind for kind in get_args(Action)}
 
@@ -36,6 +45,11 @@ def cards_from_json(text: str) -> tuple[str, ...]:
 
 def _take_cards(record: Record) -> tuple[str, ...]:
     return build(_Pinned, {"cards": take_list(record, "cards")}).cards
+
+
+def as_scene_json(given: Mapping[str, Any]) -> str:
+    """What a file would hold. Here `format` and `version` may be left out."""
+    return json.dumps({"format": FORMAT, "version": VERSION} | plain_record(given))
 
 
 def scene_from_json(text: str) -> Scene:
@@ -62,6 +76,8 @@ def _piece(entry: object, unnamed: str) -> Piece:
         if "kind" in record and (kind := choice("kind", record["kind"], KINDS)) != "block":
             size, mass = standard_size_and_mass("die" if kind == "die" else "brick")
             record = {"size_mm": size, "mass_g": mass} | record
+        if isinstance(record.get("color"), list):
+            record["color"] = any_color(record["color"])
         return build(Piece, record)
 
 
@@ -75,9 +91,15 @@ def _action(entry: object, number: int) -> Action:
         return build(_ACTIONS[choice("do", record["do"], _ACTIONS)], record)
 
 
+def _least_version(scene: Scene, cards: Sequence[str]) -> int:
+    """Version 2 only adds cards, and 3 free colours. A file that has neither stays open to every release."""
+    pieces = (*scene.pieces, *(action.piece for action in scene.actions if isinstance(action, Place | Throw)))
+    return 3 if any(piece.color and piece.color not in COLORS for piece in pieces) else 2 if cards else 1
+
+
 def scene_to_json(scene: Scene, cards: Sequence[str] = ()) -> str:
     """One line for each piece, action and card, so that files read and compare well."""
-    head = {"format": FORMAT, "version": VERSION if cards else _VERSION_WITHOUT_CARDS}
+    head = {"format": FORMAT, "version": _least_version(scene, cards)}
     record = head | msgspec.to_builtins(scene, enc_hook=float) | {"cards": cards}
     lines = []
     for key, value in record.items():

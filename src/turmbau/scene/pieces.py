@@ -1,20 +1,19 @@
 """Bricks, dice and blocks: boxes with a pose."""
 
 import math
-from collections.abc import Iterable
-from typing import Literal, get_args
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, get_args
 
 import msgspec
 
 from turmbau.base.errors import InputError, require_between, unknown
 from turmbau.base.language import marked, tr
 from turmbau.base.sizes import sizes
+from turmbau.scene.colors import COLORS, any_color, brick_color
 from turmbau.scene.rotations import UPRIGHT, Quaternion, Vector, X, Y, quaternion, rotate, turn, vector
 
 Kind = Literal["brick", "die", "block"]
-Color = Literal["yellow", "purple", "red", "blue", "grey"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
-COLORS: tuple[Color, ...] = get_args(Color)
 
 TABLE_REACH_MM = 1e7
 IN_METRES = marked("these look like metres, but the unit is millimetres")
@@ -42,7 +41,8 @@ class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, weakr
 
     id: str
     kind: Kind
-    color: Color | None = None
+    color: str | None = None
+    """One of the bricks' five; or for a die or a block, also #rrggbb."""
     position_mm: Vector
     rotation: Quaternion = UPRIGHT
     size_mm: Vector
@@ -57,8 +57,9 @@ class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, weakr
             raise unknown("kind", self.kind, KINDS)
         if self.color is None and self.kind == "brick":
             raise InputError(f"color is missing; a brick is one of: {', '.join(COLORS)}")
-        if self.color is not None and self.color not in COLORS:
-            raise unknown("color", self.color, COLORS)
+        if self.color is not None and not (isinstance(self.color, str) and self.color in COLORS):
+            read = brick_color if self.kind == "brick" else any_color
+            msgspec.structs.force_setattr(self, "color", read(self.color))
         for coordinate in self.position_mm:
             require_between("position_mm", coordinate, -TABLE_REACH_MM, TABLE_REACH_MM)
         if all(0 < side < 1 for side in self.size_mm):
@@ -97,9 +98,7 @@ def standard_size_and_mass(kind: Kind) -> tuple[Vector, float]:
     return (known.brick_width_mm, known.brick_width_mm, known.brick_length_mm), known.brick_mass_g
 
 
-def _piece(
-    id: str, kind: Kind, color: Color | None, at: Vector, rotation: Quaternion, size: Vector, mass: float
-) -> Piece:
+def _piece(id: str, kind: Kind, color: Any, at: Vector, rotation: Quaternion, size: Vector, mass: float) -> Piece:
     return Piece(
         id=id,
         kind=kind,
@@ -111,7 +110,7 @@ def _piece(
     )
 
 
-def brick(id: str, color: Color, position_mm: Vector, rotation: Quaternion = UPRIGHT) -> Piece:
+def brick(id: str, color: str, position_mm: Vector, rotation: Quaternion = UPRIGHT) -> Piece:
     """A brick of the standard size. Unrotated, it is upright."""
     return _piece(id, "brick", color, position_mm, rotation, *standard_size_and_mass("brick"))
 
@@ -121,6 +120,13 @@ def die(id: str, position_mm: Vector, rotation: Quaternion = UPRIGHT) -> Piece:
     return _piece(id, "die", None, position_mm, rotation, *standard_size_and_mass("die"))
 
 
-def block(id: str, size_mm: Vector, mass_g: float, position_mm: Vector, rotation: Quaternion = UPRIGHT) -> Piece:
-    """A box of any size. Cards do not count it as a brick."""
-    return _piece(id, "block", None, position_mm, rotation, size_mm, mass_g)
+def block(
+    id: str,
+    size_mm: Vector,
+    mass_g: float,
+    position_mm: Vector,
+    rotation: Quaternion = UPRIGHT,
+    color: str | Sequence[int] | None = None,
+) -> Piece:
+    """A box of any size, and of any colour: a name, #rrggbb, or red, green and blue. It is no brick to the cards."""
+    return _piece(id, "block", color, position_mm, rotation, size_mm, mass_g)

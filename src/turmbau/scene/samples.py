@@ -7,8 +7,9 @@ from itertools import product
 
 from turmbau.base.language import marked
 from turmbau.base.sizes import sizes
+from turmbau.scene.colors import COLORS, Color
 from turmbau.scene.model import Scene, standard_paper, standard_tray
-from turmbau.scene.pieces import COLORS, FACE_UP, Color, Piece, block, brick, die
+from turmbau.scene.pieces import FACE_UP, Piece, block, brick, die
 from turmbau.scene.rotations import LYING, ZERO, Vector, Y, Z, rotate, then, turn
 
 

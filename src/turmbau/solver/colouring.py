@@ -9,7 +9,7 @@ import numpy as np
 
 from turmbau.cards.conditions import Condition
 from turmbau.geometry.boxes import Ints
-from turmbau.scene.pieces import COLORS, Color
+from turmbau.scene.colors import COLORS, Color
 from turmbau.solver.masks import Masks, Shapes, Towers, colors_named
 
 # The fewest and the most bricks of each colour, by the deck's brick rule.

@@ -1,6 +1,5 @@
 """The library of standing shapes in assets/shapes/. `generator.py` writes it."""
 
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,12 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from turmbau.base.files import write_atomically
+from turmbau.base.files import encoded_arrays, write_atomically
 from turmbau.base.resources import asset
-from turmbau.base.sizes import cached_for_sizes
-from turmbau.base.tolerances import TOUCH_MM
+from turmbau.base.sizes import cached_for_sizes, sizes
+from turmbau.base.tolerances import BEARING_GAP_MM, TOUCH_MM
 from turmbau.geometry.boxes import Floats, Ints
-from turmbau.scene.pieces import Color, Piece, brick
+from turmbau.scene.colors import Color
+from turmbau.scene.pieces import Piece, brick
 from turmbau.scene.rotations import vector
 from turmbau.solver.masks import Masks, Shapes
 from turmbau.solver.spots import POSE_AXES, POSE_ORIENTATIONS, POSES, brick_halves
@@ -53,6 +53,17 @@ class Shelf:
         ]
 
 
+def advice_on_proportions() -> str | None:
+    """None if the set's bricks fit the library's shapes."""
+    width, length = sizes().brick_width_mm, sizes().brick_length_mm
+    if abs(length - 2 * width) <= BEARING_GAP_MM:
+        return None
+    return (
+        f"The solver's towers are made for bricks twice as long as wide, and yours are {width:g} × {length:g} mm. "
+        f"Solve with brick_length_mm={2 * width:g} instead, rebuild that tower with your own bricks, and check it."
+    )
+
+
 def _step_mm() -> float:
     return float(brick_halves()[0]) / _STEPS_A_HALF_WIDTH
 
@@ -72,6 +83,4 @@ def shelf(bricks: int) -> Shelf:
 
 
 def save_shelf(content: Shelf, path: Path) -> None:
-    data = io.BytesIO()
-    np.savez_compressed(data, **{name: getattr(content, name) for name in content.__dataclass_fields__})
-    write_atomically(path, data.getvalue())
+    write_atomically(path, encoded_arrays(**{name: getattr(content, name) for name in content.__dataclass_fields__}))

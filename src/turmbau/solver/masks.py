@@ -34,7 +34,8 @@ from turmbau.cards.conditions import (
 from turmbau.cards.meaning import COMPARISONS, TIE_MM, height_meets
 from turmbau.geometry.boxes import Bools, Floats, Ints
 from turmbau.geometry.orientation import ORIENTATIONS
-from turmbau.scene.pieces import COLORS, Color, Piece
+from turmbau.scene.colors import COLORS, Color
+from turmbau.scene.pieces import Piece
 
 Masks = NDArray[np.uint16]
 BITS: Masks = np.array([[1 << brick] for brick in range(16)], dtype=np.uint16)

@@ -31,7 +31,7 @@ from turmbau.cards.conditions import (
 )
 from turmbau.cards.meaning import TIE_MM, height_meets
 from turmbau.geometry.orientation import ORIENTATIONS
-from turmbau.scene.pieces import COLORS
+from turmbau.scene.colors import COLORS
 from turmbau.solver.colouring import STOCK
 from turmbau.solver.logic import FALSE, TRUE, Logic
 

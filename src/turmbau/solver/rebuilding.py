@@ -14,7 +14,8 @@ from turmbau.geometry.boxes import Boxes, Floats
 from turmbau.geometry.foundations import MISPLACED, foundations
 from turmbau.geometry.symmetry import is_symmetric
 from turmbau.physics.statics import surely_bears
-from turmbau.scene.pieces import COLORS, Color, Piece, brick
+from turmbau.scene.colors import COLORS
+from turmbau.scene.pieces import Piece, brick
 from turmbau.scene.rotations import LYING, UPRIGHT
 from turmbau.solver.building import loose_bricks
 from turmbau.solver.colouring import STOCK
@@ -78,7 +79,7 @@ class Rebuilder:
             priority = node.faults + self._change_cost * len(node.changes) + 0.1 * self._rng.random()
             heapq.heappush(self._queue, (priority - 100 * (not node.faults), next(self._arrivals), node))
 
-    def _faults(self, shapes: Shapes, colourings: Sequence[Sequence[Color | None]]) -> Floats:
+    def _faults(self, shapes: Shapes, colourings: Sequence[Sequence[str | None]]) -> Floats:
         """(shapes, colourings). The colourings all use the same bricks."""
         shape_of_tower, row = np.indices((len(shapes), len(colourings))).reshape(2, -1)
         bits = 1 << np.arange(shapes.bricks, dtype=np.uint16)
@@ -87,7 +88,7 @@ class Rebuilder:
         broken = sum((~towers.meet(condition)).astype(float) for condition in (*self._task.conditions, OneTower()))
         return np.asarray(broken + _MISSING_BRICK_FAULTS * self._miscount(colourings[0])).reshape(len(shapes), -1)
 
-    def _miscount(self, colors: Sequence[Color | None]) -> int:
+    def _miscount(self, colors: Sequence[str | None]) -> int:
         stock = STOCK[self._task.deck].items()
         return sum(max(fewest - colors.count(color), colors.count(color) - most, 0) for color, (fewest, most) in stock)
 
@@ -146,7 +147,7 @@ class Rebuilder:
             yield child.then(_swap(after, *pairs[best - 1]), child.faults) if best else child
 
 
-def _colors(pieces: Iterable[Piece]) -> list[Color | None]:
+def _colors(pieces: Iterable[Piece]) -> list[str | None]:
     return [piece.color for piece in pieces]
 
 
@@ -154,7 +155,7 @@ def _unlike_pairs(pieces: Sequence[Piece]) -> list[tuple[int, int]]:
     return [(a, b) for a, b in combinations(range(len(pieces)), 2) if pieces[a].color != pieces[b].color]
 
 
-def _swapped_colors(pieces: Sequence[Piece], a: int, b: int) -> list[Color | None]:
+def _swapped_colors(pieces: Sequence[Piece], a: int, b: int) -> list[str | None]:
     colors = _colors(pieces)
     colors[a], colors[b] = colors[b], colors[a]
     return colors

@@ -14,7 +14,7 @@ from turmbau.physics.engines import choose_engine
 from turmbau.scene.model import Scene
 from turmbau.solver.building import Step
 from turmbau.solver.colouring import brick_counts, colourings
-from turmbau.solver.library import shelf
+from turmbau.solver.library import advice_on_proportions, shelf
 from turmbau.solver.masks import colors_named
 from turmbau.solver.proof import Prover
 from turmbau.solver.search import first_confirmed, from_library, from_near_misses
@@ -40,6 +40,8 @@ class Solution:
     """The cards at odds, given the brick rule and the challenge."""
     engine: str = "pybullet"
     """The one in which towers were confirmed."""
+    advice: str | None = None
+    """What to do, if no tower was found with bricks that the solver is not made for."""
 
 
 def make_task(cards: Iterable[CardLike], deck: DeckLike | None, challenge: int | None) -> tuple[Task, list[Card]]:
@@ -122,7 +124,7 @@ def _with_most_bonus(task: Task, found: Confirmed, examiner: Examiner) -> Confir
 def as_solution(task: Task, given: list[Card], found: Confirmed | list[int] | None, examiner: Examiner) -> Solution:
     answer = partial(Solution, deck=task.deck, search_s=examiner.search_s, engine=examiner.engine)
     if found is None:
-        return answer(status="unknown")
+        return answer(status="unknown", advice=advice_on_proportions())
     if isinstance(found, list):
         return answer(status="impossible", conflict=tuple(given[index] for index in found))
     return answer(

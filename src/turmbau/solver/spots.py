@@ -12,7 +12,7 @@ from turmbau.geometry.facts import touching_pairs
 from turmbau.geometry.orientation import ORIENTATIONS, orientations, tilted
 from turmbau.geometry.placing import blocked_spans, level_directions, resting_heights
 from turmbau.geometry.separation import separate
-from turmbau.scene.pieces import Color, Piece, brick, standard_size_and_mass
+from turmbau.scene.pieces import Piece, brick, standard_size_and_mass
 from turmbau.scene.rotations import LYING, LYING_ACROSS, UPRIGHT, Quaternion, X, Y, Z, heading, then, turn, vector
 from turmbau.solver.masks import BITS, Masks, Shapes, pack
 
@@ -52,7 +52,7 @@ class Spots:
             self.boxes[chosen], self.poses[chosen], self.turns_deg[chosen], self.touches[chosen], self.supported[chosen]
         )
 
-    def brick(self, index: int, id: str, color: Color) -> Piece:
+    def brick(self, index: int, id: str, color: str) -> Piece:
         rotation = then(POSES[self.poses[index]], turn(Z, float(self.turns_deg[index])))
         return brick(id, color, vector(self.boxes.centres[index].round(6) + 0.0), rotation)
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from turmbau.base.tolerances import LEAST_MARGIN_DEG
 from turmbau.cards.challenges import Challenge
 from turmbau.cards.conditions import Condition
-from turmbau.geometry.placing import is_clear
+from turmbau.geometry.loading import are_clear
 from turmbau.judge import Report, check, stayed
 from turmbau.physics.engines import choose_engine
 from turmbau.physics.simulation import simulate
@@ -83,10 +83,8 @@ class Examiner:
         spare = {piece.id for piece in spare_bricks(pieces)} if needs_a_spare else set()
         if needs_a_spare and not spare:
             return None
-        # With bricks of other proportions than the library's, its towers may overlap.
-        if not surely_bears(pieces, LEAST_MARGIN_DEG) or not all(
-            is_clear(piece, pieces[:index]) for index, piece in enumerate(pieces)
-        ):
+        # With bricks of other proportions than the library's, its towers may overlap each other or the table.
+        if not (surely_bears(pieces, LEAST_MARGIN_DEG) and are_clear(pieces)):
             return None
         began, scene = self._clock(), Scene(tuple(pieces))
         self._counted_s += _CONFIRMING_S

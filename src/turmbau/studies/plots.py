@@ -11,8 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from turmbau.studies.design import Chart, Figure, Measure
-from turmbau.studies.figures import label
+from turmbau.studies.design import Chart, Figure, Measure, Study
+from turmbau.studies.figures import label, measures_of
 
 _STYLE: Any = {
     "text.parse_math": False,  # users' text stays text
@@ -41,6 +41,13 @@ def _reaches(figures: Sequence[Figure]) -> list[list[float]]:
     """How far each interval goes below its figure, and above."""
     ends = zip(*((each.low, each.high) for each in figures), strict=True)
     return [[0 if end is None else abs(end - f.value) for end, f in zip(side, figures, strict=True)] for side in ends]
+
+
+def draw_all(study: Study, figures: Sequence[Figure]) -> dict[Chart, bytes]:
+    """Each chart that has something to show, as a PNG."""
+    known = measures_of(study)
+    drawn = {chart: draw(chart, [known[name] for name in chart.measures], figures) for chart in study.charts}
+    return {chart: picture for chart, picture in drawn.items() if picture}
 
 
 def draw(chart: Chart, measures: Sequence[Measure], figures: Sequence[Figure]) -> bytes | None:

@@ -12,7 +12,8 @@ from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.facts import find_facts
 from turmbau.geometry.placing import blocked_spans, level_directions, lowered
 from turmbau.physics.statics import surely_bears
-from turmbau.scene.pieces import COLORS, Piece, block, brick
+from turmbau.scene.colors import COLORS
+from turmbau.scene.pieces import Piece, block, brick
 from turmbau.scene.rotations import LYING, UPRIGHT, Y, Z, heading, then, turn, vector
 
 LEAST_MARGIN_DEG = 0.5

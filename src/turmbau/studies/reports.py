@@ -13,10 +13,9 @@ import jinja2
 from turmbau.base.files import write_atomically, writing
 from turmbau.base.resources import asset
 from turmbau.studies.design import ENGINE_TITLES, Values
-from turmbau.studies.figures import measures_of
 from turmbau.studies.journal import Journal
 from turmbau.studies.plan import Plan
-from turmbau.studies.plots import draw
+from turmbau.studies.plots import draw_all
 from turmbau.studies.result import StudyResult, numbered_entries
 from turmbau.studies.tables import FigureTable, tables
 
@@ -61,12 +60,7 @@ def _tables_with_engines_named(result: StudyResult, plan: Plan) -> Iterator[Figu
 
 
 def write_reports(result: StudyResult, plan: Plan, journal: Journal, folder: Path) -> None:
-    study, record, known = plan.study, result.as_dict(), measures_of(plan.study)
-    charts = {
-        chart: picture
-        for chart in study.charts
-        if (picture := draw(chart, [known[name] for name in chart.measures], result.figures))
-    }
+    study, record, charts = plan.study, result.as_dict(), draw_all(plan.study, result.figures)
     template = jinja2.Environment(autoescape=True, trim_blocks=True).from_string(
         asset("report.html").read_text("utf-8")
     )

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from turmbau import card, check, load_scene
-from turmbau.render.camera import Camera
+from turmbau.render.orbit import Orbit
 from turmbau.scene import samples
 from turmbau.window.sandbox.tools import Tool
 
@@ -129,7 +129,7 @@ def test_a_pinned_card_lights_its_bricks(person, screen):
 
 def test_the_rulebooks_tower_takes_at_most_25_gestures(person, screen):
     hand = ["A4", "A15", "A21", "A30", "A33"]
-    screen.viewport.look(Camera((0, 0, 80), 620))
+    screen.viewport.look(Orbit((0, 0, 80), 620))
     gestures = 0
     for level, key in enumerate("14422"):
         person.press(key, "l")

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QPointF
 
-from turmbau.render.camera import Camera
+from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Overlay
 from turmbau.scene import samples
 from turmbau.window.widgets.strokes import caption_of
@@ -26,13 +26,13 @@ def view(person):
 @pytest.mark.parametrize("pitch_deg", [20, 60])
 @pytest.mark.parametrize(("end_mm", "heading_deg"), [((90, -30, 0), 0), ((40, 20, 0), 90), ((0, -70, 0), 225)])
 def test_a_drag_has_the_heading_of_the_line_that_it_follows(pitch_deg, end_mm, heading_deg):
-    camera = Camera(pitch_deg=pitch_deg)
+    camera = Orbit(pitch_deg=pitch_deg)
     found = camera.heading_of_drag(camera.project((40, -30, 0), 1.4), camera.project(end_mm, 1.4), 1.4)
     assert (found - heading_deg + 180) % 360 == pytest.approx(180)
 
 
 def test_a_drag_up_from_above_the_horizon_still_goes_away():
-    assert Camera(heading_deg=90, pitch_deg=2).heading_of_drag((0, 0.5), (0, 0.9), 1) == pytest.approx(90)
+    assert Orbit(heading_deg=90, pitch_deg=2).heading_of_drag((0, 0.5), (0, 0.9), 1) == pytest.approx(90)
 
 
 def test_a_drag_is_a_stroke_that_shows_its_strength_and_can_be_cancelled(person, view):

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from turmbau.cards.conditions import Bricks
 from turmbau.geometry.orientation import ORIENTATIONS
-from turmbau.scene.pieces import COLORS
+from turmbau.scene.colors import COLORS
 
 ANY_BRICK = Bricks()
 GREY = Bricks(("grey",))

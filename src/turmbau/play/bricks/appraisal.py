@@ -12,7 +12,7 @@ from turmbau.cards.conditions import SOME, AllOf, Amount, Condition, Count, Heig
 from turmbau.cards.decks import Card
 from turmbau.geometry.boxes import Floats
 from turmbau.play.bricks.inference import Belief
-from turmbau.scene.pieces import COLORS
+from turmbau.scene.colors import COLORS
 from turmbau.solver.masks import Masks, Shapes, Towers
 
 _LEAST_CHANCE = 1e-4

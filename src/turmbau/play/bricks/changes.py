@@ -25,7 +25,8 @@ from turmbau.play.bricks.site import Site
 from turmbau.play.bricks.transfers import Move, Transfer
 from turmbau.play.bricks.views import BrickView
 from turmbau.play.building import Swap
-from turmbau.scene.pieces import COLORS, Color, Piece
+from turmbau.scene.colors import COLORS
+from turmbau.scene.pieces import Piece
 from turmbau.solver.building import loose_bricks, stays_when_placed
 from turmbau.solver.colouring import STOCK
 from turmbau.solver.masks import Masks, Shapes, color_masks
@@ -50,7 +51,7 @@ _GOALS_OF_A_KIND = 5
 _MOST_EXAMINED = 25
 _SHORTLIST = 1200
 
-_Colors = tuple[Color | None, ...]
+_Colors = tuple[str | None, ...]
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,8 @@ from turmbau.cards.decks import Card
 from turmbau.cards.meaning import evaluate
 from turmbau.geometry.facts import find_facts
 from turmbau.physics.statics import surely_bears
-from turmbau.scene.pieces import COLORS, Piece
+from turmbau.scene.colors import COLORS
+from turmbau.scene.pieces import Piece
 from turmbau.solver.building import loose_bricks
 from turmbau.solver.masks import colors_named
 from turmbau.solver.search import from_library

@@ -20,7 +20,8 @@ from turmbau.play.bricks.appraisal import Appraiser, good_sense
 from turmbau.play.bricks.inference import beliefs
 from turmbau.play.bricks.transfers import Transfer, outline, renamed, transfers_between
 from turmbau.play.bricks.views import BrickView
-from turmbau.scene.pieces import COLORS, Color, Piece, brick
+from turmbau.scene.colors import COLORS, Color
+from turmbau.scene.pieces import Piece, brick
 from turmbau.solver.building import loose_bricks, spare_bricks
 from turmbau.solver.colouring import brick_counts, colourings
 from turmbau.solver.masks import Masks, Shapes, Towers, color_masks

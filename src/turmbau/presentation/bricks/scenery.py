@@ -9,12 +9,12 @@ from turmbau.play.bricks import BrickView, Did, Stage
 from turmbau.play.building import BUILDING
 from turmbau.play.messages import name_of
 from turmbau.presentation.glows import POINTED_AT, verdict_glows
-from turmbau.render.camera import Camera
 from turmbau.render.looks import HINTED, SEAT_PAINTS, Rgb
+from turmbau.render.orbit import Orbit
 from turmbau.scene.model import Scene, Sheet
 from turmbau.scene.pieces import Piece, block
 
-HOME = Camera(target_mm=(0, -25, 48), distance_mm=740, heading_deg=100, pitch_deg=29)
+HOME = Orbit(target_mm=(0, -25, 48), distance_mm=740, heading_deg=100, pitch_deg=29)
 DECK_PAINTS: dict[str, Rgb] = {"green": (58, 140, 84), "pink": (206, 84, 140)}
 PICTURE_SHAPE = 0.58
 """The height of a card's picture over its width."""
@@ -69,14 +69,14 @@ def _bots_last_move(view: BrickView) -> dict[str, Rgb]:
     return {}
 
 
-def clearest_view(example: Scene) -> Camera:
+def clearest_view(example: Scene) -> Orbit:
     """The one in which the bricks hide each other least, and show their long sides."""
     lengthwise = Boxes.of(example.pieces).axes[:, 2] * max(example.pieces[0].size_mm)
 
-    def clarity(camera: Camera) -> float:
+    def clarity(camera: Orbit) -> float:
         seen = [camera.basis[:2] @ piece.position_mm for piece in example.pieces]
         least_gap_mm = min((math.dist(a, b) for a, b in combinations(seen, 2)), default=0)
         return round(least_gap_mm + float(abs(lengthwise @ camera.basis[0]).mean()))
 
-    camera = max((Camera(heading_deg=heading, pitch_deg=22) for heading in _PICTURE_HEADINGS_DEG), key=clarity)
+    camera = max((Orbit(heading_deg=heading, pitch_deg=22) for heading in _PICTURE_HEADINGS_DEG), key=clarity)
     return camera.framing(example, 1 / PICTURE_SHAPE, room=1.15, nearest_mm=100)

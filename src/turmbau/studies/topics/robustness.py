@@ -12,7 +12,7 @@ import numpy as np
 
 from turmbau.base.errors import InputError
 from turmbau.geometry.boxes import Boxes
-from turmbau.geometry.copying import rebuilt
+from turmbau.geometry.copying import jittered
 from turmbau.geometry.loading import load_scene
 from turmbau.judge import check
 from turmbau.physics.episode import Episode
@@ -118,8 +118,7 @@ def _first_fall(survives: Callable[[float], bool], strengths: Sequence[float]) -
 def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
     scene, test, engine = _scene_of(given), given["test"], given["engine"]
     if test == "placement":
-        misses = [(rng.gauss(0, given["error_mm"]), rng.gauss(0, given["error_mm"])) for _ in scene.tower]
-        copy = scene.with_pieces(rebuilt(scene.tower, misses))
+        copy = jittered(scene, given["error_mm"], rng)
         return Trial({"survives": _survives(copy, engine)}, copy)
 
     heading_deg, (unit, least, most) = round(rng.uniform(0, 360), 2), _RANGES[test]

@@ -10,7 +10,7 @@ from turmbau.physics.ticks import TICK_HZ
 from turmbau.play.dice import DiceView, Fall
 from turmbau.play.table import Frame
 from turmbau.presentation.dice.scenery import CLOSE_UP_MM, close_up_target, points_in_view
-from turmbau.render.camera import Camera
+from turmbau.render.orbit import Orbit
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import die
 from turmbau.scene.rotations import ZERO, Vector, vector
@@ -19,7 +19,7 @@ _HANDOVER_TICKS = round(0.7 * TICK_HZ)
 _CAMERA_LAG_S = 0.16
 
 
-def wanted_camera(view: DiceView, camera: Camera, aspect: float) -> Camera:
+def wanted_camera(view: DiceView, camera: Orbit, aspect: float) -> Orbit:
     """Close to the top of the tower while a die is held over it; else wide enough for the tower and the throw."""
     if target := close_up_target(view):
         return replace(camera, target_mm=target, distance_mm=CLOSE_UP_MM)
@@ -27,7 +27,7 @@ def wanted_camera(view: DiceView, camera: Camera, aspect: float) -> Camera:
     return camera.framing(Scene(tuple(marks)), aspect, room=1.3)
 
 
-def eased(camera: Camera, wanted: Camera, seconds: float) -> Camera:
+def eased(camera: Orbit, wanted: Orbit, seconds: float) -> Orbit:
     left = math.dist((*camera.target_mm, camera.distance_mm), (*wanted.target_mm, wanted.distance_mm))
     return (
         wanted if left < 0.003 * wanted.distance_mm else camera.towards(wanted, 1 - math.exp(-seconds / _CAMERA_LAG_S))

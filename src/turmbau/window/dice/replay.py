@@ -11,8 +11,8 @@ from turmbau.physics.ticks import TICK_HZ, tick_of
 from turmbau.play.dice import DiceView, Fall, deed_line, first_giving_way
 from turmbau.play.table import Frame
 from turmbau.presentation.glows import BYSTANDER_PAINT
-from turmbau.render.camera import Camera
 from turmbau.render.looks import SEAT_PAINTS, Rgb
+from turmbau.render.orbit import Orbit
 from turmbau.scene.actions import Carry
 from turmbau.window.widgets.basics import button, column, label, row
 
@@ -79,7 +79,7 @@ class Replay:
             self._at = self.first
         self.playing = not self.playing
 
-    def close_view(self, camera: Camera) -> Camera:
+    def close_view(self, camera: Orbit) -> Orbit:
         return replace(camera, target_mm=self.giving_way.at_mm, distance_mm=_CLOSE_IN_EDGES * self._die_edge_mm)
 
 

@@ -18,7 +18,7 @@ from turmbau.play.messages import Command, GoOn
 from turmbau.play.table import Frame
 from turmbau.presentation.dice.scenery import highlighted
 from turmbau.presentation.dice.texts import buttons, headline
-from turmbau.render.camera import Camera
+from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Overlay
 from turmbau.scene.rotations import Vector, vector
 from turmbau.window.dice.director import Handover, eased, wanted_camera
@@ -50,7 +50,7 @@ class DiceScreen(GameScreen):
         self.game: Access[DiceView]
         self.view: DiceView
         self.showing: Replay | Handover | None = None
-        self._wanted: Camera | None = None
+        self._wanted: Orbit | None = None
         self._mood: object = None
         self._pointer: QPointF | None = None
         self.readied: Readied | None = None
@@ -101,7 +101,7 @@ class DiceScreen(GameScreen):
         self.readied = None
         self.seats.seat(self.view, game.seats_here)
         self.viewport.banner.hide()
-        self.viewport.look(wanted_camera(self.view, Camera(heading_deg=104, pitch_deg=27), self.viewport.aspect))
+        self.viewport.look(wanted_camera(self.view, Orbit(heading_deg=104, pitch_deg=27), self.viewport.aspect))
         self.do()
 
     # Commands

@@ -24,8 +24,8 @@ from turmbau.play.description import piece_line, shape_line, stability_line
 from turmbau.play.sandbox import Sandbox, load_pinned
 from turmbau.presentation.glows import POINTED_AT, WILL_FALL, verdict_glows
 from turmbau.render.renderer import Overlay
+from turmbau.scene.colors import COLORS
 from turmbau.scene.model import Scene, standard_paper
-from turmbau.scene.pieces import COLORS
 from turmbau.solver.solving import Solution, solve
 from turmbau.window.sandbox.blame_log import BlameLog
 from turmbau.window.sandbox.card_panel import CardPanel

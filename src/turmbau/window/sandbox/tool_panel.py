@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QButtonGroup, QComboBox, QGridLayout, QPushButton,
 from turmbau.base.language import tr
 from turmbau.base.settings import SURFACE_FRICTIONS
 from turmbau.render.looks import BARE_WOOD, IVORY, PAINT, Rgb
+from turmbau.scene.colors import COLORS
 from turmbau.scene.model import Table
-from turmbau.scene.pieces import COLORS
 from turmbau.scene.rotations import Vector, vector
 from turmbau.window.sandbox.tools import Tool
 from turmbau.window.widgets.basics import button, column, label, row

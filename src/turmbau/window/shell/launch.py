@@ -8,6 +8,7 @@ from pathlib import Path
 from turmbau.base import system
 from turmbau.base.errors import InputError, SetupError
 from turmbau.base.settings import Settings, load_settings
+from turmbau.base.sizes import assumed_sizes, sizes
 from turmbau.geometry.loading import load_scene
 from turmbau.play.dice import DiceSetup
 from turmbau.play.saving import SavedGame
@@ -57,7 +58,7 @@ def run(file: Path | None = None, setup: Scene | Setup | SavedGame | None = None
         settings, unread = Settings(guide_seen=True), error
     speak(settings.language)
     with background_worker() as worker, stopped_by_signals(app):
-        window = MainWindow(worker, settings, engine)
+        window = MainWindow(worker, settings, engine, None if sizes() is assumed_sizes() else sizes())
         window.show()
         if unread:
             show_error(window, unread)

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QSizePolicy, QStackedWidget,
 from turmbau.base.errors import TurmbauError
 from turmbau.base.language import tr
 from turmbau.base.settings import Settings, save_settings
-from turmbau.base.sizes import use_sizes
+from turmbau.base.sizes import Sizes, use_sizes
 from turmbau.host import messages
 from turmbau.host.choices import Choices, choices_of
 from turmbau.play import saving
@@ -50,8 +50,12 @@ from turmbau.window.widgets.shared import Shared
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, worker: Executor, settings: Settings, engine: str | None = None) -> None:
+    def __init__(
+        self, worker: Executor, settings: Settings, engine: str | None = None, own_set: Sizes | None = None
+    ) -> None:
+        """`own_set` stands in for the settings' sizes until those are changed."""
         super().__init__()
+        self._own_set = own_set
         self.shared, self._autosave = Shared(worker, settings, engine=engine), Autosave()
         self._current = CurrentGame(self, self.shared, self._autosave)
         self._current.chosen.connect(self._play)
@@ -266,9 +270,11 @@ class MainWindow(QMainWindow):
         self._open(dialog)
 
     def _use(self, settings: Settings) -> None:
+        if settings.sizes != self.shared.settings.sizes:
+            self._own_set = None
         spoken, self.shared.settings = self.shared.settings.language, settings
         self.shared.speaker.muted = not settings.sound
-        use_sizes(settings.sizes)
+        use_sizes(self._own_set or settings.sizes)
         if settings.language != spoken:
             speak(settings.language)
             self._remake_screens()

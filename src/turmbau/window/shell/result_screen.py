@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QWidget
 from turmbau.base.errors import TurmbauError
 from turmbau.base.language import tr
 from turmbau.presentation.outcome import Outcome
-from turmbau.render.camera import Camera
+from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Overlay
 from turmbau.scene.model import Scene
 from turmbau.window.widgets.basics import ask_where_to_save, button, column, label, row, save_png, show_error
@@ -64,7 +64,7 @@ class ResultScreen(QWidget):
         self.viewport.display(outcome.tower, Overlay())
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.viewport.look(Camera(pitch_deg=18).framing(self._tower, aspect=1, room=1.35))
+        self.viewport.look(Orbit(pitch_deg=18).framing(self._tower, aspect=1, room=1.35))
 
     def _save_picture(self) -> None:
         if not (file := ask_where_to_save(self, tr("Save a picture"), "png")):

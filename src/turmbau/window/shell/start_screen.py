@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from turmbau.base.language import tr
 from turmbau.presentation.options import CREDIT
-from turmbau.render.camera import Camera
+from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Overlay
 from turmbau.scene import samples
 from turmbau.scene.model import Scene, standard_tray
@@ -88,4 +88,4 @@ class StartScreen(QWidget):
         self.buttons["recover"].setVisible(has_sandbox)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.viewport.look(Camera(heading_deg=108, pitch_deg=20).framing(self._table, self.viewport.aspect, room=1.2))
+        self.viewport.look(Orbit(heading_deg=108, pitch_deg=20).framing(self._table, self.viewport.aspect, room=1.2))

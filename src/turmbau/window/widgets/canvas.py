@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtGui import QImage, QPixmap, QResizeEvent
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 
-from turmbau.render.camera import Camera
+from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Overlay, Renderer
 from turmbau.render.smoothing import SmoothCanvas
 from turmbau.scene.model import Scene
@@ -22,7 +22,7 @@ class Canvas(QOpenGLWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setMinimumSize(360, 300)
-        self.camera = Camera()
+        self.camera = Orbit()
         self._scene, self._overlay = Scene(), Overlay()
         self._gl: Any = None
         self._scratch: Any = None
@@ -93,7 +93,7 @@ class Canvas(QOpenGLWidget):
         self._smooth.copy_to(target)
         target.use()
 
-    def snapshot(self, scene: Scene, camera: Camera, overlay: Overlay, side: int) -> QPixmap | None:
+    def snapshot(self, scene: Scene, camera: Orbit, overlay: Overlay, side: int) -> QPixmap | None:
         """A square picture of another scene; None before the view has first been shown."""
         if not self._renderer:
             return None

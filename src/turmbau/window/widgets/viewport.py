@@ -11,7 +11,7 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent, QNativeGestur
 from turmbau.base.language import tr
 from turmbau.geometry.boxes import Boxes, Floats
 from turmbau.geometry.picking import Hit, pick
-from turmbau.render.camera import Camera
+from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Marker, Overlay
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
@@ -72,13 +72,13 @@ class Viewport(Canvas):
 
     # The camera
 
-    def look(self, camera: Camera) -> None:
+    def look(self, camera: Orbit) -> None:
         if camera != self.camera:
             self.camera = camera
             self.update()
             self.pointed.emit()
 
-    def _steer(self, camera: Camera) -> None:
+    def _steer(self, camera: Orbit) -> None:
         self._glide.stop()
         self.camera_taken.emit()
         self.look(camera)
@@ -96,13 +96,11 @@ class Viewport(Canvas):
 
     def camera_keys(self) -> dict[str, Callable[[], object]]:
         orbits = {"Ctrl+Left": (15, 0), "Ctrl+Right": (-15, 0), "Ctrl+Up": (0, 8), "Ctrl+Down": (0, -8)}
-        moves = {key: partial(Camera.orbited, left_deg=left, down_deg=down) for key, (left, down) in orbits.items()}
-        moves |= {
-            key: partial(Camera.zoomed, factor=factor) for key, factor in (("+", 1.2), ("=", 1.2), ("-", 1 / 1.2))
-        }
+        moves = {key: partial(Orbit.orbited, left_deg=left, down_deg=down) for key, (left, down) in orbits.items()}
+        moves |= {key: partial(Orbit.zoomed, factor=factor) for key, factor in (("+", 1.2), ("=", 1.2), ("-", 1 / 1.2))}
         return {key: partial(self._steer_by, move) for key, move in moves.items()}
 
-    def _steer_by(self, move: Callable[[Camera], Camera]) -> None:
+    def _steer_by(self, move: Callable[[Orbit], Orbit]) -> None:
         self._steer(move(self.camera))
 
     def keep_in_view(self, scene: Scene, about: Sequence[Piece]) -> None:

@@ -1,0 +1,80 @@
+"""A user's own set, as they give it: a file like assets/sizes.toml, KEY=VALUE, or a dict."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from turmbau.base.errors import InputError, located
+from turmbau.base.files import read_text
+from turmbau.base.json_text import parse_json
+from turmbau.base.records import Record, as_record, build, plain_record, require_known_keys
+from turmbau.base.sizes import Sizes, sizes, using_sizes
+from turmbau.base.spelling import shortened, word
+
+PAIRS = ("paper_mm", "box_sides_mm", "foundation_card_mm")
+_SYNONYMS = {"bounce": "restitution"}
+
+
+def set_entries(given: Any) -> Record:
+    """What is changed, by key, with each value as it was written. Of several, the later count."""
+    if given is None or isinstance(given, list | tuple):
+        return {key: value for each in given or () for key, value in set_entries(each).items()}
+    if isinstance(given, Mapping):
+        entries = plain_record(given)
+    elif isinstance(given, str) and re.match(r"[\w\s-]+=", given):
+        key, _, value = given.partition("=")
+        entries = {word(key): value}
+    elif isinstance(given, str | PathLike):
+        entries = _read_set_file(Path(given))
+    else:
+        raise InputError(f"a set is a file, KEY=VALUE or a dict, not {shortened(given)}")
+    entries = {_SYNONYMS.get(key, key): value for key, value in entries.items()}
+    require_known_keys(entries, (*Sizes.__struct_fields__, *_SYNONYMS))
+    return entries
+
+
+def _read_set_file(path: Path) -> Record:
+    if not path.suffix and not path.exists():
+        raise InputError(f"{shortened(str(path))} is neither a file nor KEY=VALUE, such as die_edge_mm=12")
+    text = read_text(path)
+    with located(path):
+        try:
+            return as_record(parse_json(text) if path.suffix.lower() == ".json" else tomllib.loads(text))
+        except tomllib.TOMLDecodeError as error:
+            raise InputError(f"is not valid TOML: {error}") from None
+
+
+def changed_sizes(entries: Record) -> Sizes:
+    """Unless they are given too, a brick's length follows its width, and each mass follows its piece's volume."""
+    usual = sizes()
+    for key, value in entries.items():
+        if key not in PAIRS and (isinstance(value, list) or re.search("[,:]", str(value))):
+            raise InputError(f"{key}: give one number, such as 12.5; only a study sweeps several")
+    pairs = {key: re.split("[x×,]", value) for key, value in entries.items() if key in PAIRS and isinstance(value, str)}
+    given = msgspec.to_builtins(usual) | entries | pairs
+    own = build(Sizes, given)
+    widening = own.brick_width_mm / usual.brick_width_mm
+    length_mm = own.brick_length_mm if "brick_length_mm" in entries else usual.brick_length_mm * widening
+    if length_mm < own.brick_width_mm:
+        raise InputError("brick_length_mm must be at least brick_width_mm")
+    following = {
+        "brick_length_mm": length_mm,
+        "brick_mass_g": usual.brick_mass_g * widening**2 * length_mm / usual.brick_length_mm,
+        "die_mass_g": usual.die_mass_g * (own.die_edge_mm / usual.die_edge_mm) ** 3,
+    }
+    return build(Sizes, given | {key: round(value, 9) for key, value in following.items() if key not in entries})
+
+
+@contextmanager
+def using_set(given: str | PathLike[str] | Mapping[str, Any] | None = None, /, **changes: Any) -> Iterator[None]:
+    """Inside, pieces are made, judged, solved and played with these sizes, masses, friction and bounce."""
+    with located("set"):
+        own = changed_sizes(set_entries([given, changes]))
+    with using_sizes(own):
+        yield

@@ -1,0 +1,80 @@
+"""Lets scenes and results show themselves in a notebook. They are taught here, since they know nothing of drawing."""
+
+import base64
+from collections.abc import Callable, Iterable, Sequence
+from html import escape
+from typing import Any
+
+from turmbau.base.errors import SetupError
+from turmbau.judge import Report
+from turmbau.physics.simulation import Outcome
+from turmbau.physics.statics import Stability
+from turmbau.play.description import shape_line, stability_line
+from turmbau.play.narration import outcome_lines
+from turmbau.render.picture import Picture, colours, encoded_image
+from turmbau.scene.model import Scene
+from turmbau.solver.hints import describe_order
+from turmbau.solver.solving import Solution
+from turmbau.studies import what_if
+from turmbau.studies.result import StudyResult
+
+_SIZE = (480, 360)
+_MARKS = {True: "✓", False: "✗", None: "?"}
+
+
+def _png_of(scene: Scene) -> bytes | None:
+    """Without OpenGL, a notebook shows the text alone."""
+    try:
+        return encoded_image(colours(scene, _SIZE))
+    except SetupError:
+        return None
+
+
+def _html(pictures: Iterable[bytes | None], lines: Iterable[str], rows: Iterable[Sequence[str]] = ()) -> str:
+    images = (f'<img src="data:image/png;base64,{base64.b64encode(each).decode()}">' for each in pictures if each)
+    cells = ("".join(f'<td style="text-align: left">{escape(cell)}</td>' for cell in row) for row in rows)
+    table = "".join(f"<tr>{row}</tr>" for row in cells)
+    return "".join((*images, *(f"<p>{escape(line)}</p>" for line in lines), table and f"<table>{table}</table>"))
+
+
+def _report_html(report: Report) -> str:
+    stability = Stability(report.stands, report.tilt_margin_deg, report.weakest_joint)
+    verdicts = {f"card {number}": verdict for number, verdict in enumerate(report.cards, 1)}
+    verdicts |= {name: each for name, each in (("bricks", report.brick_rule), ("challenge", report.challenge)) if each}
+    lines = [f"{_MARKS[report.stands]} {stability_line(stability)}.", shape_line(report.facts)]
+    return _html([_png_of(report.scene)], lines, ((_MARKS[v.holds], name, v.why) for name, v in verdicts.items()))
+
+
+def _solution_html(solution: Solution) -> str:
+    if solution.scene is None:
+        lines = (f"{solution.status.capitalize()}.", *(card.label for card in solution.conflict), solution.advice)
+        return _html([], filter(None, lines))
+    steps = ((f"{number}.", line) for number, line in enumerate(describe_order(solution.scene, solution.order), 1))
+    return _html([_png_of(solution.scene)], [f"Solved with the {solution.deck} deck's bricks."], steps)
+
+
+def _what_if_html(answer: what_if.WhatIf) -> str:
+    from turmbau.studies.what_if_picture import what_if_picture  # late, as below: matplotlib is slow to import
+
+    picture = _png_of(answer.scene) and what_if_picture(answer)
+    return _html([picture], what_if.summary(answer), (what_if.HEADINGS, *what_if.rows(answer)))
+
+
+def _study_html(result: StudyResult) -> str:
+    from turmbau.studies.plots import draw_all
+
+    return _html(draw_all(result._plan.study, result.figures).values(), result.findings)
+
+
+def teach_display() -> None:
+    ways: list[tuple[type, str, Callable[[Any], object]]] = [
+        (Scene, "png", _png_of),
+        (Picture, "png", lambda picture: encoded_image(picture.rgb)),
+        (Report, "html", _report_html),
+        (Outcome, "html", lambda outcome: _html([_png_of(outcome.scene)], outcome_lines(outcome))),
+        (Solution, "html", _solution_html),
+        (what_if.WhatIf, "html", _what_if_html),
+        (StudyResult, "html", _study_html),
+    ]
+    for kind, format, show in ways:
+        setattr(kind, f"_repr_{format}_", show)

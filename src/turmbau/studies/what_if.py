@@ -1,0 +1,123 @@
+"""What would fall without each piece, and what falls if the tower is built by a hand that misses."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+
+from turmbau.base.errors import InputError, located, require_between
+from turmbau.base.files import require_suffix, write_atomically
+from turmbau.geometry.copying import jittered
+from turmbau.geometry.loading import require_clear
+from turmbau.judge import check
+from turmbau.physics.engines import choose_engine
+from turmbau.physics.falls import is_a_fall
+from turmbau.physics.simulation import left_alone
+from turmbau.physics.statics import static_verdict
+from turmbau.scene.model import Scene
+from turmbau.studies.figures import tidy, wilson
+from turmbau.studies.parameters import whole
+
+ERROR_MM, TRIALS = 1.0, 100
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg")
+HEADINGS = ("piece", "chance to fall", "what falls without it")
+_MOST_ERROR_MM, _MOST_TRIALS, _MOST_NAMED = 50, 10**6, 6
+
+
+@dataclass(frozen=True)
+class PieceWhatIf:
+    falls_without: tuple[str, ...]
+    """The other pieces that fall if this one is not there."""
+    fall_chance: float
+    """That this piece falls if every piece is placed with an error."""
+    low: float
+    high: float
+    """The chance's 95% interval."""
+
+
+@dataclass(frozen=True)
+class WhatIf:
+    stands: bool | None
+    falls_anyway: tuple[str, ...]
+    """With every piece there, and no error."""
+    fall_chance: float
+    """That any piece falls if every piece is placed with an error."""
+    pieces: dict[str, PieceWhatIf]
+    error_mm: float
+    trials: int
+    seed: int
+    engine: str
+    scene: Scene = field(repr=False)
+    """The tower that was asked about; settled, if it stands."""
+
+    def save_picture(self, path: str | PathLike[str]) -> None:
+        """Draw both answers on the tower, into a PNG or JPEG file."""
+        from turmbau.studies.what_if_picture import what_if_picture  # late: it needs OpenGL and matplotlib
+
+        suffix = require_suffix(Path(path), "a picture", *PICTURE_SUFFIXES)
+        write_atomically(Path(path), what_if_picture(self, suffix[1:]))
+
+
+def jitter(scene: Scene, error_mm: float = ERROR_MM, seed: int = 0) -> Scene:
+    """The tower built again, each piece missing its place by a normal error along x and y. No two pieces overlap."""
+    require_between("error_mm", error_mm, 0, _MOST_ERROR_MM)
+    with located("seed"):
+        return jittered(scene, error_mm, random.Random(whole(0, 2**53)(seed)))
+
+
+def whatif(
+    scene: Scene, *, error_mm: float = ERROR_MM, trials: int = TRIALS, seed: int = 0, engine: str | None = None
+) -> WhatIf:
+    """The scene's actions are not run. A piece falls if it ends well below where it is in the scene."""
+    require_between("error_mm", error_mm, 0, _MOST_ERROR_MM)
+    with located("trials"):
+        trials = whole(1, _MOST_TRIALS)(trials)
+    with located("seed"):
+        rng = random.Random(seed := whole(0, 2**53)(seed))
+    engine = choose_engine(engine, len(scene.tower))
+    if not scene.tower:
+        raise InputError("there are no pieces to ask about")
+    require_clear(scene.tower)
+    report = check(scene, engine=engine)
+    scene = report.scene if report.stands else scene.with_actions()
+    heights = {piece.id: piece.position_mm[2] for piece in scene.tower}
+
+    def fallen_in(variant: Scene) -> tuple[str, ...]:
+        end = variant if static_verdict(variant) else left_alone(variant, engine)[0]
+        return tuple(piece.id for piece in end.tower if is_a_fall(piece, heights[piece.id] - piece.position_mm[2]))
+
+    falls = [fallen_in(jittered(scene, error_mm, rng)) for _ in range(trials)]
+    counts = Counter(id for fallen in falls for id in fallen)
+    pieces = {
+        id: PieceWhatIf(
+            fallen_in(scene.with_pieces(piece for piece in scene.tower if piece.id != id)),
+            counts[id] / trials,
+            *map(tidy, wilson(counts[id] / trials, trials)),
+        )
+        for id in heights
+    }
+    chance = sum(map(bool, falls)) / trials
+    return WhatIf(report.stands, fallen_in(scene), chance, pieces, error_mm, trials, seed, engine, scene)
+
+
+def summary(answer: WhatIf) -> Iterator[str]:
+    if answer.falls_anyway:
+        yield f"Even as it is, these fall: {_named(answer.falls_anyway)}."
+    yield (
+        f"Built with an error of {answer.error_mm:g} mm, something falls in {answer.fall_chance:.0%} of "
+        f"{answer.trials} tries. Brackets are 95% intervals. Engine: {answer.engine}."
+    )
+
+
+def rows(answer: WhatIf) -> Iterator[tuple[str, str, str]]:
+    """Under `HEADINGS`."""
+    for id, piece in answer.pieces.items():
+        chance = f"{piece.fall_chance:.0%} ({100 * piece.low:.0f}–{100 * piece.high:.0f})"
+        yield id, chance, _named(piece.falls_without) or "nothing"
+
+
+def _named(ids: tuple[str, ...]) -> str:
+    more = len(ids) - _MOST_NAMED
+    return ", ".join(ids) if more < 2 else f"{', '.join(ids[:_MOST_NAMED])} and {more} more"

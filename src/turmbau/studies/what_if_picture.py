@@ -1,0 +1,83 @@
+"""Draws the answers of `whatif` on the tower."""
+
+import io
+import warnings
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import matplotlib
+import msgspec
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+from scipy.ndimage import distance_transform_edt
+
+from turmbau.render.orbit import Orbit
+from turmbau.render.picture import Picture, colours, draw
+from turmbau.render.renderer import Overlay
+from turmbau.scene.model import Scene
+
+if TYPE_CHECKING:
+    from turmbau.studies.what_if import WhatIf
+
+_SIZE = (600, 720)
+_SCOUTING_SIZE = (150, 180)
+_HEADINGS_DEG = [112 + 45 * step for step in range(8)]
+_CLEARER = 1.3  # another heading must show the most hidden piece this many times as well as the usual one
+_LEAST_LABELLED_PIXELS = 4  # from the label's middle to the edge of its piece
+_MOST_NAMED = 12
+
+
+def what_if_picture(answer: "WhatIf", format: str = "png") -> bytes:
+    scene, pieces = answer.scene.with_pieces(answer.scene.tower), answer.pieces
+    seen = _clearest_view(scene)
+    counts = {id: len(piece.falls_without) for id, piece in pieces.items()}
+    chances = {id: piece.fall_chance for id, piece in pieces.items()}
+    data = io.BytesIO()
+    with matplotlib.rc_context({"text.parse_math": False}), warnings.catch_warnings(action="ignore"):
+        figure = Figure((11, 7.4), 110, layout="constrained")
+        for place, (title, values, most, as_text, ticks) in enumerate(
+            (
+                ("How many pieces fall without it", counts, max(*counts.values(), 1), "{}", MaxNLocator(integer=True)),
+                (f"Its chance to fall, if built with an error of {answer.error_mm:g} mm", chances, 1, "{:.0%}", None),
+            ),
+            1,
+        ):
+            axes, scale = figure.add_subplot(1, 2, place), ScalarMappable(Normalize(0, most), "YlOrRd")
+            axes.set_title(title)
+            _paint(axes, scene, seen, values, scale, as_text)
+            numbers = "%d" if ticks else PercentFormatter(1)
+            figure.colorbar(scale, ax=axes, location="bottom", shrink=0.8, pad=0.02, ticks=ticks, format=numbers)
+        figure.savefig(data, format=format)
+    return data.getvalue()
+
+
+def _clearest_view(scene: Scene) -> Picture:
+    def clarity(orbit: Orbit) -> float:
+        mask = draw(scene, orbit.camera_on(scene.table), _SCOUTING_SIZE).mask
+        areas = np.bincount(mask.ravel(), minlength=len(scene.pieces) + 1)[1:]
+        return float(1 / np.mean(1 / (areas + 1))) * (_CLEARER if orbit.heading_deg == _HEADINGS_DEG[0] else 1)
+
+    orbits = (Orbit(heading_deg=each).framing(scene, _SIZE[0] / _SIZE[1], room=1.1) for each in _HEADINGS_DEG)
+    return draw(scene, max(orbits, key=clarity).camera_on(scene.table), _SIZE)
+
+
+def _paint(
+    axes: Axes, scene: Scene, seen: Picture, values: Mapping[str, float], scale: ScalarMappable, as_text: str
+) -> None:
+    """As plain blocks, since pips and symbols would be in the labels' way."""
+    shades = scale.to_rgba(np.array(list(values.values())), bytes=True).tolist()
+    paints = {id: (red, green, blue) for id, (red, green, blue, _) in zip(values, shades, strict=True)}
+    blocks = scene.with_pieces(msgspec.structs.replace(piece, kind="block", color=None) for piece in scene.pieces)
+    axes.imshow(colours(blocks, _SIZE, seen.camera, Overlay(paints=paints)))
+    axes.set_axis_off()
+    for number, (id, value) in enumerate(values.items(), 1):
+        room = distance_transform_edt(seen.mask == number)
+        if room.max() >= _LEAST_LABELLED_PIXELS:
+            row, column = np.argwhere(room > 0.95 * room.max()).mean(axis=0)
+            name = f"{id[:14]}: " * (len(values) <= _MOST_NAMED)
+            box = {"boxstyle": "round,pad=0.15", "facecolor": "white", "alpha": 0.8, "linewidth": 0}
+            axes.text(column, row, name + as_text.format(value), ha="center", va="center", fontsize=8, bbox=box)
