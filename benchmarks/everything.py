@@ -19,6 +19,8 @@ SCRIPTS = (
     "dice",
     "bricks",
     "partners",
+    "pictures",
+    "environments",
     "window",
     "hosting",
 )

@@ -26,9 +26,7 @@ from turmbau.scene.file import save_scene
 @click.option("--trajectory", type=options.PATH, help="Save the motion and the impacts here, as arrays: .npz.")
 @click.option("--video", type=options.PATH, help="Film it into this file: .mp4 or .gif.")
 @click.option("--speed", default=1.0, help="Of the video; 0.25 is slow motion.")
-@click.option(
-    "--record-hz", type=float, help="Frames a simulated second. By default 30, or more in slow motion."
-)
+@click.option("--record-hz", type=float, help="Frames a simulated second. By default 30, or more in slow motion.")
 @options.picture(640, 480)
 @options.own_set
 @options.engine

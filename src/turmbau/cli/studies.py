@@ -12,8 +12,7 @@ from turmbau.cli import options
 from turmbau.cli.output import complain, print_json, print_table, print_written
 from turmbau.physics.engines import installed_engines
 from turmbau.scene.file import save_scene
-from turmbau.studies.catalogue import NAMES, find_study
-from turmbau.studies.design import Study
+from turmbau.studies.catalogue import NAMES, find_study, source_of
 from turmbau.studies.journal import open_journal
 from turmbau.studies.parameters import Parameter
 from turmbau.studies.running import study
@@ -43,7 +42,9 @@ def _option(parameter: Parameter) -> click.Parameter:
     )
 
 
-def _command(design: Study) -> click.Command:
+def _command(name: str) -> click.Command:
+    design = find_study(name, source_of(name))
+
     @click.command(
         design.name,
         params=[_option(parameter) for parameter in design.parameters],
@@ -59,6 +60,7 @@ def _command(design: Study) -> click.Command:
     @click.option(
         "--sample-engine", metavar="|".join(SAMPLE_ENGINES), help="Which engine judges them. By default the study's."
     )
+    @click.option("--set", metavar="FILE|KEY=LIST", multiple=True, help=options.SET_HELP)
     @options.engine
     @click.option("--jobs", type=int, help="Local processes. By default one a core, up to 8.")
     @click.option("--scheduler", metavar="ADDRESS", help="Run the trials on this Dask cluster instead.")
@@ -68,9 +70,9 @@ def _command(design: Study) -> click.Command:
         if jobs is not None and scheduler is not None:
             raise InputError("--jobs is for local processes, so it cannot be combined with --scheduler")
         jobs = _default_jobs() if jobs is None else jobs
-        given = {name: value for name, value in given.items() if value != ()}
+        given = {key: value for key, value in given.items() if value != ()}
         try:
-            result = study(design.name, jobs=jobs, scheduler=scheduler, output=output, progress=True, **given)
+            result = study(name, jobs=jobs, scheduler=scheduler, output=output, progress=True, **given)
         except KeyboardInterrupt:
             complain(f"the finished trials are in {output}; the same command resumes the study")
             raise
@@ -94,18 +96,22 @@ class _Studies(click.Group):
         return list(NAMES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        return _command(find_study(cmd_name))
+        return _command(cmd_name)
 
 
 @click.group("study", cls=_Studies, options_metavar="", subcommand_metavar="NAME [OPTIONS]")
 def studies() -> None:
-    """Run an experiment, and write its figures, plots and report. `turmbau study NAME --help` lists its options."""
+    """Run an experiment, and write its figures, plots and report. `turmbau study NAME --help` lists its options.
+
+    NAME may also be a Python file with a study of your own.
+    """
 
 
 @click.command()
 @click.argument("folder", type=options.PATH)
 @click.argument("number", type=int)
 @click.option("--output", "-o", type=options.PATH, help="Save the scene here, and open no window.")
+@options.own_set
 @options.as_json
 def trial(folder: Path, number: int, output: Path | None, as_json: bool) -> None:
     """Open one trial of a study in the window, or save it as a scene. Its NUMBER is in trials.csv."""

@@ -34,11 +34,12 @@ class Facts:
     height_mm: float
     connected: bool
     _tower: Sequence[Piece] = field(repr=False, compare=False)
+    _boxes: Boxes = field(repr=False, compare=False)
     _grazing_touches: bool = field(repr=False, compare=False)
 
     @cached_property
     def symmetric(self) -> bool:
-        return is_symmetric(Boxes.of(self._tower))
+        return is_symmetric(self._boxes)
 
     @cached_property
     def of_bricks(self) -> "Facts":
@@ -81,12 +82,14 @@ def find_facts(tower: Sequence[Piece], grazing_touches: bool = False) -> Facts:
             tower, orientations(boxes), boxes.bottoms.tolist(), boxes.tops.tolist(), neighbours, strict=True
         )
     }
-    return Facts(pieces, height, len(components(len(tower), pairs)) == 1, tower, grazing_touches)
+    return Facts(pieces, height, len(components(len(tower), pairs)) == 1, tower, boxes, grazing_touches)
 
 
 def touching_pairs(boxes: Boxes, grazing_touches: bool = False) -> list[tuple[int, int]]:
     limit = TOUCH_MM + ROUNDING_MM
     first, second = boxes.near_pairs(limit / 2)
+    if not len(first):
+        return []
     apart = separate(boxes[first], boxes[second])
     touching = apart.widest <= limit
     if not grazing_touches:

@@ -14,7 +14,9 @@ from turmbau.scene.rotations import Y, Z, then, turn, vector
 _ANGLES_DEG = (40, 46, 52, 35, 57)
 
 
-def leaning_poses(piece: Piece, hit: Hit, others: Sequence[Piece]) -> Iterator[Piece]:
+def leaning_poses(
+    piece: Piece, hit: Hit, others: Sequence[Piece], angles_deg: Sequence[float] = _ANGLES_DEG
+) -> Iterator[Piece]:
     """Against the side that is pointed at, or that is nearest to the pointer; the usual angle first."""
     if not others:
         return
@@ -25,7 +27,7 @@ def leaning_poses(piece: Piece, hit: Hit, others: Sequence[Piece]) -> Iterator[P
     side = int((sides @ (point - wall.centres[0]) / radii).argmax())
     inwards = -sides[side]
     length = max(piece.size_mm)
-    for degrees in _ANGLES_DEG:
+    for degrees in angles_deg:
         rotation = then(turn(Y, degrees), turn(Z, math.degrees(math.atan2(inwards[1], inwards[0]))))
         tilted = piece.moved(vector(wall.centres[0]), rotation)
         # Its foot stands on whatever is below the place where the foot will be.

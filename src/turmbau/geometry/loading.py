@@ -59,7 +59,7 @@ def require_clear(pieces: Sequence[Piece], among: Sequence[Piece] = ()) -> None:
                 hint=hint,
             )
         )
-    first, second = boxes.near_pairs(0)
+    first, second = boxes.near_pairs(-OVERLAP_MM / 2)  # two boxes overlap no deeper than their bounds do
     first, second = first[is_new[second]], second[is_new[second]]
     if not len(first):
         return

@@ -12,6 +12,7 @@ from turmbau.base.tolerances import (
     SIDE_COSINE,
     SNAP_MM,
     SQUARE_COSINE,
+    TINY,
     TOUCH_MM,
 )
 from turmbau.geometry.boxes import Boxes, Floats, cross
@@ -21,6 +22,7 @@ from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Quaternion, Vector, Z, then, turn, vector
 
 _NEIGHBOUR_MM = 60.0
+_ABOVE_ALL_MM = 1e4
 _UP = np.array([0.0, 0.0, 1.0])
 
 
@@ -43,6 +45,16 @@ def lowered(piece: Piece, others: Sequence[Piece], from_z_mm: float) -> Piece:
     own, near = Boxes.of([piece.moved((x, y, from_z_mm))]), near_in_plan(piece, others)
     heights = resting_heights(own, Boxes.of(near)) if near else own.extents[:, 2]
     return piece.moved((x, y, float(heights[0])))
+
+
+def let_down(piece: Piece, others: Sequence[Piece]) -> Piece:
+    """The piece lowered from above them all. Where all lie along the table's axes, their bounds settle it."""
+    boxes = Boxes.of([piece, *near_in_plan(piece, others)])
+    if np.abs(boxes.axes).max(axis=2).min() < 1 - TINY:
+        return lowered(piece, others, _ABOVE_ALL_MM)
+    gaps = np.abs(boxes.centres[1:] - boxes.centres[0]) - boxes.extents[1:] - boxes.extents[0]
+    ledge_mm = boxes.tops[1:][gaps[:, :2].max(axis=1) <= -BEARING_GAP_MM].max(initial=0)
+    return piece.moved((*piece.position_mm[:2], ledge_mm + boxes.extents[0, 2]))
 
 
 def near_in_plan(piece: Piece, others: Iterable[Piece]) -> list[Piece]:

@@ -1,6 +1,8 @@
 """Whether some vertical mirror maps the boxes onto each other."""
 
+import math
 from collections.abc import Iterator
+from itertools import combinations
 
 import numpy as np
 
@@ -18,6 +20,8 @@ def is_symmetric(boxes: Boxes) -> bool:
         return False
     middle = np.append(boxes.centres[:, :2].mean(axis=0), 0)
     centred = Boxes(boxes.centres - middle, boxes.axes, boxes.halves)
+    if _lone_boxes_stray(centred.centres.tolist()):
+        return False
     plumb = _on_one_plumb_line(centred.centres[:, :2])
     tried = set()
     for angle in _guesses(centred):
@@ -33,6 +37,17 @@ def is_symmetric(boxes: Boxes) -> bool:
         if _best_fit(centred.corners.reshape(-1, 3), images.reshape(-1, 3), angle) <= SYMMETRY_MM + ROUNDING_MM:
             return True
     return False
+
+
+def _lone_boxes_stray(centres: list[list[float]]) -> bool:
+    """A quick no. A box with no other at its height and radius lies on the mirror, and two such may not both."""
+    rings = [(math.hypot(x, y), z) for x, y, z in centres]
+    lone = [
+        (x, y, ring[0])
+        for (x, y, _), ring in zip(centres, rings, strict=True)
+        if not any(math.dist(ring, other) <= _PAIRING_MM for other in rings if other is not ring)
+    ]
+    return any(abs(x * v - y * u) > _PAIRING_MM / 2 * (r + s) for (x, y, r), (u, v, s) in combinations(lone, 2))
 
 
 def _on_one_plumb_line(points: Floats) -> bool:

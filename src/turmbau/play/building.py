@@ -9,7 +9,7 @@ import msgspec
 from turmbau.base.errors import IllegalMove, InputError, unknown
 from turmbau.base.language import tr
 from turmbau.geometry.loading import require_clear
-from turmbau.geometry.placing import is_clear, lowered
+from turmbau.geometry.placing import is_clear, let_down
 from turmbau.play.aids import would_fall
 from turmbau.play.messages import Command
 from turmbau.play.table import LiveTable
@@ -17,8 +17,6 @@ from turmbau.scene.actions import Remove
 from turmbau.scene.model import Scene, require_room
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Quaternion, vector
-
-_ABOVE_ALL_MM = 1e4
 
 
 class Building(Command, frozen=True):
@@ -138,7 +136,7 @@ class Builder:
             return held.moved(vector(at), pose.rotation)
         if len(at) != 2:
             raise InputError(tr("position_mm is x and y, or x, y and z"))
-        return lowered(held.moved((at[0], at[1], 0), pose.rotation), self._obstacles(), _ABOVE_ALL_MM)
+        return let_down(held.moved((at[0], at[1], 0), pose.rotation), self._obstacles())
 
     def _obstacles(self) -> list[Piece]:
         return [*self.table.scene.tower, *(hand.steadied for hand in self.hands.values() if hand.steadied)]

@@ -17,6 +17,7 @@ from turmbau.play.bricks.setup import BotLevel
 from turmbau.play.core import Core, Seat
 from turmbau.play.dice import DiceSeat, DiceSetup, DiceView, parse_steadiness
 from turmbau.play.dice.game import DiceGame
+from turmbau.play.dice.quick_game import QuickDiceGame
 from turmbau.rules.seats import MOST_SEATS
 
 Setup = DiceSetup | BrickSetup
@@ -85,4 +86,6 @@ def start_game(setup: BrickSetup, worker: Executor, watched: bool = False) -> Co
 def start_game(setup: Setup, worker: Executor, watched: bool = False) -> Core[Any]: ...
 def start_game(setup: Setup, worker: Executor, watched: bool = False) -> Core[Any]:
     """It keeps the caller's sizes. If it is `watched`, the bots leave people time to follow, and falls are filmed."""
-    return DiceGame(setup, worker, watched) if isinstance(setup, DiceSetup) else BrickGame(setup, worker, watched)
+    if isinstance(setup, DiceSetup):
+        return (QuickDiceGame if setup.quick else DiceGame)(setup, worker, watched)
+    return BrickGame(setup, worker, watched)

@@ -51,6 +51,11 @@ class Mix:
     def total(self) -> int:
         return 2 * self.twos + 3 * self.threes
 
+    @property
+    def unevenness(self) -> float:
+        """Least with as many 2s as 3s, or one more."""
+        return abs(self.twos - self.threes - 0.5)
+
 
 def share_out(cards: Sequence[Card], seats: int, extra_to: Sequence[int] = ()) -> tuple[tuple[Card, ...], ...]:
     """As evenly as possible. The cards left over go to the seats in `extra_to` first."""
@@ -207,4 +212,4 @@ class Match:
 
     def mix_near(self, total: int) -> Mix:
         """The allowed mix whose total is nearest, with about as many 2s as 3s."""
-        return min(self.mixes, key=lambda mix: (abs(mix.total - total), abs(mix.twos - mix.threes - 0.5)))
+        return min(self.mixes, key=lambda mix: (abs(mix.total - total), mix.unevenness))

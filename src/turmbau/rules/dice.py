@@ -49,12 +49,12 @@ class DiceState:
     collapses: int = 0
 
     @staticmethod
-    def deal(names: Sequence[str], first: int, edition: str = "de") -> "DiceState":
+    def deal(names: Sequence[str], first: int, edition: str = "de", dice: int = DICE) -> "DiceState":
         if edition not in EDITIONS:
             raise unknown("edition", edition, EDITIONS)
         _require_seats(names)
-        each = min(DICE // len(names), MOST_THROWN if edition == "en" else DICE)
-        return DiceState(edition, tuple(names), (each,) * len(names), DICE - each * len(names), first)
+        each = min(dice // len(names), MOST_THROWN if edition == "en" else dice)
+        return DiceState(edition, tuple(names), (each,) * len(names), dice - each * len(names), first)
 
     @property
     def tower(self) -> tuple[int, ...]:

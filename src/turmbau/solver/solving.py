@@ -94,6 +94,12 @@ def solve_repeatably(
     return as_solution(task, given, find(task, examiner), examiner)
 
 
+def look_up(cards: Iterable[CardLike], deck: str) -> Solution | None:
+    """The library's first tower for the cards, which no engine has confirmed."""
+    tower = next(filter(None, from_library(make_task(cards, deck, None)[0])), None)
+    return Solution(status="solved", deck=deck, search_s=0.0, scene=Scene(tuple(tower))) if tower else None
+
+
 def find(task: Task, examiner: Examiner) -> Confirmed | list[int] | None:
     """A tower, or the indices of the cards at odds, or neither."""
     library = from_library(task)

@@ -1,17 +1,27 @@
-"""The studies, by name."""
+"""The studies, by name or from a file."""
 
 from importlib import import_module
+from os import PathLike
+from pathlib import Path
 
-from turmbau.base.errors import unknown
+from turmbau.base.errors import InputError, unknown
 from turmbau.studies.design import Study
+from turmbau.studies.own_study import Source, own_study
 
 NAMES = ("dice-height", "robustness", "dice-game", "brick-game", "deck", "towers", "fidelity")
 
 
-def find_study(name: str) -> Study:
+def source_of(name: str | PathLike[str]) -> Source | None:
+    """None for a study of our own."""
+    return Source.read(Path(name)) if str(name).lower().endswith(".py") else None
+
+
+def find_study(name: str | PathLike[str], source: Source | None) -> Study:
     """Only its own module is imported, so that a worker starts quickly."""
+    if source:
+        return own_study(source)
     wanted = str(name).strip().lower().replace("_", "-")
     if wanted not in NAMES:
-        raise unknown("study", name, NAMES)
+        raise InputError(f"{unknown('study', name, NAMES)}; or a file of your own, ending in .py")
     study: Study = import_module(f"turmbau.studies.topics.{wanted.replace('-', '_')}").STUDY
     return study

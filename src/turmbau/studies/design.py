@@ -5,10 +5,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from types import MappingProxyType
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from turmbau.scene.model import Scene
 from turmbau.studies.parameters import Parameter
+
+if TYPE_CHECKING:
+    from turmbau.studies.result import StudyResult
 
 Values = Mapping[str, Any]
 
@@ -32,11 +35,20 @@ def sweep(trials: int, **lists: Iterable[Any]) -> list[Case]:
 
 
 @dataclass(frozen=True)
+class File:
+    path: str
+    """In the study's folder, with `{trial}` for the trial's number."""
+    data: bytes
+
+
+@dataclass(frozen=True)
 class Trial:
     row: Values
     scene: Scene
     probe: Scene | None = None
     """What statics and an engine both judge if the trial is in the sample; by default `scene`."""
+    files: Values = field(default_factory=dict)
+    """Further keys of its line in the data set. Each `File` among them is written, and its path takes its place."""
 
 
 class Seen(NamedTuple):
@@ -83,8 +95,8 @@ class Chart:
     """A key that only names another."""
     joined: bool = True
     ranked: bool = False
-    levels: tuple[tuple[float, str], ...] = ()
-    """Lines across the chart, each with its name."""
+    levels: Callable[[Values], Iterable[tuple[float, str]]] = lambda where: ()
+    """Lines across a panel, each with its name, from what the panel's first figure is about."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,6 +121,7 @@ class Study:
     """The default for how many trials of each case both witnesses judge."""
     data_set: str | None = None
     """The name of a file with every trial and its scene."""
+    data_card: Callable[["StudyResult"], str] | None = None
     pieces: Callable[[Values], int] = field(default=lambda given: 0)
     """How many its scenes have, if that can be enough to change the default engine."""
     prepare: Callable[[Values, str], Values] = field(default=lambda given, engine: given)

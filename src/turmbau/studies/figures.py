@@ -45,7 +45,7 @@ class _Running:
         if kind == "exact" or self.count == 1:
             return None, None
         reach = float(stdtrit(self.count - 1, _QUANTILE)) * math.sqrt(self.squares / (self.count - 1) / self.count)
-        return max(self.mean - reach, 0.0), self.mean + reach  # no measure can be negative
+        return max(self.mean - reach, 0.0) if self.least >= 0 else self.mean - reach, self.mean + reach
 
 
 def measures_of(study: Study) -> dict[str, Measure]:

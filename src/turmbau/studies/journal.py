@@ -8,6 +8,8 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
 from turmbau.base.errors import InputError, SetupError, require_between
 from turmbau.physics.engines import installed_engines
 from turmbau.scene.file import scene_from_json, scene_to_json
@@ -15,12 +17,13 @@ from turmbau.scene.model import Scene
 from turmbau.studies.design import Values
 
 FILE_NAME = "trials.sqlite"
-VERSION = 2
+VERSION = 3
 _ENGINE_OF_VERSION_1 = "pybullet"
 _PAGE = 1000
+# Up to version 2, the last column of `trials` was named `picture` and held a PNG. Nothing reads those.
 _TABLES = f"""
 CREATE TABLE IF NOT EXISTS trials (
-    key TEXT, repeat INTEGER, row TEXT NOT NULL, scene BLOB NOT NULL, picture BLOB, PRIMARY KEY (key, repeat));
+    key TEXT, repeat INTEGER, row TEXT NOT NULL, scene BLOB NOT NULL, files BLOB, PRIMARY KEY (key, repeat));
 CREATE TABLE IF NOT EXISTS numbering (key TEXT PRIMARY KEY, first INTEGER NOT NULL, count INTEGER NOT NULL);
 CREATE TABLE IF NOT EXISTS engines (key TEXT PRIMARY KEY, engine TEXT NOT NULL);
 PRAGMA user_version = {VERSION};
@@ -31,11 +34,16 @@ class Entry(NamedTuple):
     repeat: int
     row_json: str
     packed_scene: bytes
-    picture: bytes | None
+    packed_files: bytes
 
     @staticmethod
-    def of(repeat: int, row: Values, scene: Scene, picture: bytes | None) -> "Entry":
-        return Entry(repeat, json.dumps(row, allow_nan=False), zlib.compress(scene_to_json(scene).encode(), 1), picture)
+    def of(repeat: int, row: Values, scene: Scene, files: Values) -> "Entry":
+        packed_scene = zlib.compress(scene_to_json(scene).encode(), 1)
+        return Entry(repeat, json.dumps(row, allow_nan=False), packed_scene, msgspec.msgpack.encode(files))
+
+    @property
+    def files(self) -> Values:
+        return dict(msgspec.msgpack.decode(self.packed_files))
 
     @property
     def row(self) -> Values:
@@ -79,8 +87,8 @@ class Journal:
             yield from (repeat for repeat in range(start, min(start + _PAGE, trials)) if repeat not in done)
 
     def entries(self, key: str, trials: int) -> Iterator[Entry]:
-        query = "SELECT repeat, row, scene, picture FROM trials WHERE key = ? AND repeat < ? ORDER BY repeat"
-        return map(Entry._make, self._database.execute(query, (key, trials)))
+        query = "SELECT * FROM trials WHERE key = ? AND repeat < ? ORDER BY repeat"
+        return (Entry(*columns) for _, *columns in self._database.execute(query, (key, trials)))
 
     def number(self, cases: Sequence[tuple[str, int, int]]) -> None:
         """Note which trials the folder's reports mean: each case's key, its first number, and its count."""
@@ -89,8 +97,8 @@ class Journal:
             self._database.executemany("INSERT INTO numbering VALUES (?, ?, ?)", cases)
 
     def scene(self, key: str, repeat: int) -> Scene:
-        query = "SELECT repeat, row, scene, picture FROM trials WHERE key = ? AND repeat = ?"
-        return scene_from_json(Entry._make(self._database.execute(query, (key, repeat)).fetchone()).scene_json)
+        query = "SELECT * FROM trials WHERE key = ? AND repeat = ?"
+        return scene_from_json(Entry(*self._database.execute(query, (key, repeat)).fetchone()[1:]).scene_json)
 
     def numbered_trial(self, number: int) -> tuple[Scene, str]:
         """Its scene, and the engine that it ran on."""

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
+from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,17 +17,18 @@ import msgspec
 
 from turmbau.base.errors import InputError, SetupError, located, unknown
 from turmbau.base.resources import asset
-from turmbau.base.sizes import sizes
+from turmbau.base.sizes import Sizes, using_sizes
 from turmbau.physics.engines import ENGINES, choose_engine, installed_engines
-from turmbau.studies.catalogue import find_study
+from turmbau.studies.catalogue import find_study, source_of
 from turmbau.studies.design import Study, Values
 from turmbau.studies.journal import Entry
+from turmbau.studies.own_study import Source
 from turmbau.studies.parameters import whole
+from turmbau.studies.sets import SetSweep
 from turmbau.studies.witnesses import choose_sample_engines, sample_verdicts
 
 MOST_TRIALS = 10**7
 MOST_CASES = 2000
-PICTURE_PIXELS = (400, 400)
 _PACKAGES = {"mujoco": "mujoco-core"}
 
 
@@ -51,8 +53,7 @@ def versions() -> dict[str, str]:
 
 def _conditions(engines: Sequence[str]) -> Values:
     """An engine that the study does not use may differ, or be missing."""
-    used = {name: found for name, found in versions().items() if name in engines or name not in ENGINES}
-    return {**used, "sizes": msgspec.json.encode(sizes()).decode()}
+    return {name: found for name, found in versions().items() if name in engines or name not in ENGINES}
 
 
 @dataclass(frozen=True)
@@ -68,10 +69,14 @@ class Series:
     conditions: Values
     engine: str
     sample_engines: Sequence[str]
+    sizes: Sizes
+    set_keys: Sequence[str]
+    """Those of the case that belong to the set. All sets get the same random draws."""
+    source: Source | None
 
     @property
     def key(self) -> str:
-        return hashlib.sha256(json.dumps(vars(self)).encode()).hexdigest()[:20]
+        return hashlib.sha256(json.dumps(vars(self), default=msgspec.to_builtins).encode()).hexdigest()[:20]
 
 
 @dataclass(frozen=True)
@@ -84,10 +89,11 @@ class Plan:
     counts: Sequence[int]
     engine: str
     sample_engines: Sequence[str]
+    sets: SetSweep
 
     @staticmethod
     def of(
-        name: str,
+        name: str | PathLike[str],
         given: Values,
         trials: int | None,
         seed: int,
@@ -95,30 +101,38 @@ class Plan:
         engine: str | None = None,
         sample_engine: str | None = None,
     ) -> "Plan":
-        study = find_study(name)
+        study = find_study(name, source := source_of(name))
         known = {parameter.name: parameter for parameter in study.parameters}
-        for stray in given.keys() - known.keys():
-            raise unknown("parameter", stray, known)
-        parameters: Values = {name: parameter.settle(given.get(name)) for name, parameter in known.items()}
+        for stray in given.keys() - {*known, "set"}:
+            raise unknown("parameter", stray, (*known, "set"))
+        sets = SetSweep.of(given.get("set"), known)
+        given = {**sets.for_the_study, **{key: value for key, value in given.items() if value is not None}}
         with located("trials"):
             trials = None if trials is None else whole(1, MOST_TRIALS)(trials)
         with located("sample"):
             sample = study.sample if sample is None else whole(0, MOST_TRIALS)(sample)
         if not isinstance(seed, int):
             raise InputError(f"seed: {seed!r} is not a whole number")
-        engine = choose_engine(engine, study.pieces(parameters))
-        sample_engines = choose_sample_engines(sample_engine, engine)
-        parameters = study.prepare(parameters, engine)
-        cases = study.cases({**parameters, "engine": engine})
-        if not 0 < len(cases) <= MOST_CASES:
-            raise InputError(f"the sweep has {len(cases)} cases; it needs from 1 to {MOST_CASES}")
-        shared = {name: value for name, value in parameters.items() if known[name].takes != "sweep"}
-        conditions = _conditions((engine, *sample_engines))
-        series = [
-            Series(study.name, seed, case.values, shared, sample, conditions, engine, sample_engines) for case in cases
-        ]
-        counts = [case.trials if case.exhaustive or trials is None else trials for case in cases]
-        return Plan(study, seed, sample, parameters, series, counts, engine, sample_engines)
+        series, counts, first_parameters = list[Series](), list[int](), None
+        for set_values, own in sets.sets:
+            with using_sizes(own):  # a scene's pieces, for one, take their sizes from it
+                parameters: Values = {name: parameter.settle(given.get(name)) for name, parameter in known.items()}
+                engine = choose_engine(engine, study.pieces(parameters))
+                parameters = study.prepare(parameters, engine)
+                cases = study.cases({**parameters, "engine": engine})
+            sample_engines = choose_sample_engines(sample_engine, engine)
+            shared = {name: value for name, value in parameters.items() if known[name].takes != "sweep"}
+            common = (shared, sample, _conditions((engine, *sample_engines)), engine, sample_engines, own)
+            series += [
+                Series(study.name, seed, {**case.values, **set_values}, *common, list(set_values), source)
+                for case in cases
+            ]
+            counts += [case.trials if case.exhaustive or trials is None else trials for case in cases]
+            first_parameters = first_parameters or parameters
+        if not 0 < len(series) <= MOST_CASES:
+            raise InputError(f"the sweep has {len(series)} cases; it needs from 1 to {MOST_CASES}")
+        parameters = {**(first_parameters or {}), **sets.swept}
+        return Plan(study, seed, sample, parameters, series, counts, series[0].engine, sample_engines, sets)
 
     @property
     def numbering(self) -> list[tuple[str, int, int]]:
@@ -143,17 +157,13 @@ def _require_same_conditions(series: Series) -> None:
 
 def run_trials(series: Series, repeats: Sequence[int]) -> Batch:
     _require_same_conditions(series)
-    began, study, entries = time.monotonic(), find_study(series.study), []
-    drawn_for = {name: value for name, value in series.case.items() if name not in study.paired}
-    for repeat in repeats:
-        chance = random.Random(json.dumps([series.seed, series.study, drawn_for, repeat]))
-        trial = study.trial({**series.shared, **series.case, "engine": series.engine}, chance, repeat)
-        probe = trial.probe or trial.scene
-        verdicts = sample_verdicts(probe.with_actions(), series.sample_engines) if repeat < series.sample else {}
-        picture = None
-        if series.shared.get("pictures"):
-            from turmbau.render.picture import encoded_picture  # late: most studies need no OpenGL
-
-            picture = encoded_picture(trial.scene, PICTURE_PIXELS)
-        entries.append(Entry.of(repeat, {**trial.row, **verdicts}, trial.scene, picture))
+    began, study, entries = time.monotonic(), find_study(series.study, series.source), []
+    drawn_for = {name: value for name, value in series.case.items() if name not in (*study.paired, *series.set_keys)}
+    with using_sizes(series.sizes):
+        for repeat in repeats:
+            chance = random.Random(json.dumps([series.seed, series.study, drawn_for, repeat]))
+            trial = study.trial({**series.shared, **series.case, "engine": series.engine}, chance, repeat)
+            probe = trial.probe or trial.scene
+            verdicts = sample_verdicts(probe.with_actions(), series.sample_engines) if repeat < series.sample else {}
+            entries.append(Entry.of(repeat, {**trial.row, **verdicts}, trial.scene, trial.files))
     return Batch(entries, time.monotonic() - began)

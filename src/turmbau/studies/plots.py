@@ -84,7 +84,7 @@ def draw(chart: Chart, measures: Sequence[Measure], figures: Sequence[Figure]) -
                     handles[name] = _curve(axes, chart.x, series, offset, look)
                 else:
                     handles[name] = _dots(axes, lines, series, (chart.panels, *constant), offset, look)
-            for level, name in chart.levels:
+            for level, name in chart.levels(members[0].where):
                 axes.axhline(level, color="grey", linewidth=0.6)
                 axes.text(0.005, level, name, color="grey", va="bottom", transform=axes.get_yaxis_transform())
             if all(each.kind == "share" for each in measures):

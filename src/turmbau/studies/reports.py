@@ -7,6 +7,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import jinja2
 
@@ -42,10 +43,19 @@ def _write_data_set(folder: Path, name: str, plan: Plan, journal: Journal) -> No
     with writing(folder / name) as file:
         for number, case, entry in numbered_entries(plan, journal):
             record = {"trial": number, **case, **entry.row, "scene": json.loads(entry.scene_json)}
-            if entry.picture:
-                record["picture"] = f"pictures/{number}.png"
-                write_atomically(folder / record["picture"], entry.picture, make_folder=True)
-            file.write(json.dumps(record).encode() + b"\n")
+            file.write(json.dumps(record | _written(entry.files, folder, number)).encode() + b"\n")
+
+
+def _written(value: Any, folder: Path, number: int) -> Any:
+    """With each file written, and its path in its place."""
+    if isinstance(value, list):
+        return [_written(each, folder, number) for each in value]
+    if not isinstance(value, dict):
+        return value
+    if not isinstance(value.get("data"), bytes):
+        return {key: _written(each, folder, number) for key, each in value.items()}
+    write_atomically(folder / (path := value["path"].format(trial=number)), value["data"], make_folder=True)
+    return path
 
 
 def _with_engines_named(text: str, plan: Plan) -> str:
@@ -85,6 +95,8 @@ def write_reports(result: StudyResult, plan: Plan, journal: Journal, folder: Pat
     )
     if study.data_set:
         _write_data_set(folder, study.data_set, plan, journal)
+    if study.data_card:
+        write_atomically(folder / "DATA_CARD.md", study.data_card(result).encode())
     for chart, picture in charts.items():
         write_atomically(folder / f"{study.name}-{chart.name}.png", picture)
     write_atomically(folder / "report.html", page.encode(errors="backslashreplace"))

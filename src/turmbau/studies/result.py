@@ -7,7 +7,6 @@ from typing import Any
 
 import msgspec
 
-from turmbau.base.sizes import sizes
 from turmbau.scene.model import Scene
 from turmbau.studies.design import Figure, Values
 from turmbau.studies.journal import Entry, Journal, locate, open_journal
@@ -65,7 +64,7 @@ class StudyResult:
             "sample_engines": list(plan.sample_engines),
             "parameters": plan.parameters,
             "cases": [{**each.case, "trials": count} for each, count in zip(plan.series, plan.counts, strict=True)],
-            "sizes": msgspec.to_builtins(sizes()),
+            "sizes": msgspec.to_builtins(plan.series[0].sizes),
             "versions": versions(),
             "findings": self.findings,
             "figures": [asdict(figure) for figure in self.figures],

@@ -23,7 +23,7 @@ MOST_JOBS = 256
 
 
 def study(
-    name: str,
+    name: str | PathLike[str],
     *,
     trials: int | None = None,
     seed: int = 0,
@@ -39,6 +39,7 @@ def study(
     """Run a study. With an `output` folder it writes its reports there, and resumes from the trials that it finds.
 
     It goes on with their engine. `sample_engine` may name another engine for the sample, or be "both".
+    `name` may be a .py file of your own, and the parameter `set` gives your own sizes, to use or to sweep.
     """
     engine = None if engine is None else choose_engine(engine)
     if output is not None:
@@ -59,7 +60,7 @@ def study(
             tally.add(case, entry.row)
             digest.update(f"{json.dumps(case)}{entry.row_json}".encode())
         figures = tally.figures()
-        findings = [*plan.study.findings(figures), *sample_findings(figures, plan.sample_engines)]
+        findings = [*plan.sets.findings(plan.study, figures), *sample_findings(figures, plan.sample_engines)]
         result = StudyResult(figures, findings, digest.hexdigest()[:16], resumed, folder, plan, scratch)
         if scratch is None:
             from turmbau.studies.reports import write_reports  # late: workers import this module, but never plot

@@ -10,9 +10,10 @@ import msgspec
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
+from matplotlib.colorbar import Colorbar
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 from scipy.ndimage import distance_transform_edt
 
 from turmbau.render.orbit import Orbit
@@ -39,18 +40,11 @@ def what_if_picture(answer: "WhatIf", format: str = "png") -> bytes:
     data = io.BytesIO()
     with matplotlib.rc_context({"text.parse_math": False}), warnings.catch_warnings(action="ignore"):
         figure = Figure((11, 7.4), 110, layout="constrained")
-        for place, (title, values, most, as_text, ticks) in enumerate(
-            (
-                ("How many pieces fall without it", counts, max(*counts.values(), 1), "{}", MaxNLocator(integer=True)),
-                (f"Its chance to fall, if built with an error of {answer.error_mm:g} mm", chances, 1, "{:.0%}", None),
-            ),
-            1,
-        ):
-            axes, scale = figure.add_subplot(1, 2, place), ScalarMappable(Normalize(0, most), "YlOrRd")
-            axes.set_title(title)
-            _paint(axes, scene, seen, values, scale, as_text)
-            numbers = "%d" if ticks else PercentFormatter(1)
-            figure.colorbar(scale, ax=axes, location="bottom", shrink=0.8, pad=0.02, ticks=ticks, format=numbers)
+        left, right = figure.subplots(1, 2)
+        left.set_title("How many pieces fall without it")
+        _paint(left, scene, seen, counts, max(*counts.values(), 1), "{x:.0f}").locator = MaxNLocator(integer=True)
+        right.set_title(f"Its chance to fall, if built with an error of {answer.error_mm:g} mm")
+        _paint(right, scene, seen, chances, 1, "{x:.0%}")
         figure.savefig(data, format=format)
     return data.getvalue()
 
@@ -65,10 +59,9 @@ def _clearest_view(scene: Scene) -> Picture:
     return draw(scene, max(orbits, key=clarity).camera_on(scene.table), _SIZE)
 
 
-def _paint(
-    axes: Axes, scene: Scene, seen: Picture, values: Mapping[str, float], scale: ScalarMappable, as_text: str
-) -> None:
+def _paint(axes: Axes, scene: Scene, seen: Picture, values: Mapping[str, float], most: float, as_text: str) -> Colorbar:
     """As plain blocks, since pips and symbols would be in the labels' way."""
+    scale = ScalarMappable(Normalize(0, most), "YlOrRd")
     shades = scale.to_rgba(np.array(list(values.values())), bytes=True).tolist()
     paints = {id: (red, green, blue) for id, (red, green, blue, _) in zip(values, shades, strict=True)}
     blocks = scene.with_pieces(msgspec.structs.replace(piece, kind="block", color=None) for piece in scene.pieces)
@@ -80,4 +73,5 @@ def _paint(
             row, column = np.argwhere(room > 0.95 * room.max()).mean(axis=0)
             name = f"{id[:14]}: " * (len(values) <= _MOST_NAMED)
             box = {"boxstyle": "round,pad=0.15", "facecolor": "white", "alpha": 0.8, "linewidth": 0}
-            axes.text(column, row, name + as_text.format(value), ha="center", va="center", fontsize=8, bbox=box)
+            axes.text(column, row, name + as_text.format(x=value), ha="center", va="center", fontsize=8, bbox=box)
+    return axes.figure.colorbar(scale, ax=axes, location="bottom", shrink=0.8, pad=0.02, format=as_text)

@@ -178,6 +178,10 @@ class Structure:
             return True
         if self.huge or self._hopeless:
             return False
+        return self.balances_cautiously()
+
+    def balances_cautiously(self) -> bool:
+        """The cautious program alone. For a few pieces with a lean, the quicker steps before it only cost time."""
         return unless_undecided(self._program(self._proving_frictions).balances, False)
 
     def surely_bears(self, tilt_deg: float) -> bool:

@@ -166,6 +166,21 @@ class Bots(ABC):
         self._carrier = Carrier(seat, moves, view.bricks)
 
 
+class NoBots(Bots):
+    """For a quick game among people, which is spared the views that bots would look at."""
+
+    at_work = active = False
+
+    def _would_act(self, view: BrickView) -> bool:
+        return False
+
+    def _take_turn(self, view: BrickView) -> None:
+        pass
+
+    def act(self, pending: bool) -> None:
+        pass
+
+
 def is_finished(view: BrickView) -> bool:
     """Whether the tower is complete, has every thumb, and meets the challenge."""
     return view.unfinished is None and (view.demand is None or view.demand.holds)

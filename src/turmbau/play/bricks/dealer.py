@@ -7,7 +7,7 @@ from turmbau.cards.decks import Card
 from turmbau.play.bricks.examples import Example, examples
 from turmbau.play.bricks.setup import BrickSetup
 from turmbau.rules.bricks import Ending, Match, Mix
-from turmbau.solver.solving import Solution, solve_repeatably
+from turmbau.solver.solving import Solution, look_up, solve_repeatably
 
 _MOST_REDEALS = 12
 _SOLVING_S = 1.5
@@ -27,12 +27,14 @@ def deal(match: Match, mix: Mix, extra_to: Sequence[int], setup: BrickSetup, eng
         if solve_repeatably(match.dealt, bricks, setup.challenge, _SOLVING_S, engine).status == "solved":
             break
         match = match.end_round(Ending.REDRAWN).deal(mix, extra_to)
-    return Deal(match, examples(match.dealt, bricks))
+    return Deal(match, {} if setup.quick else examples(match.dealt, bricks))
 
 
 def solve_openly(cards: Sequence[Card], may_waive: bool, setup: BrickSetup, engine: str) -> Solution:
     """For a team that gave up. If a card may still be waived, a contradiction is no excuse."""
     bricks, challenge = setup.deck.bricks, setup.challenge
+    if setup.quick and (known := look_up(cards, bricks)):
+        return known
     solution = solve_repeatably(cards, bricks, challenge, engine=engine)
     for waived in solution.conflict if may_waive else ():
         without = solve_repeatably([card for card in cards if card != waived], bricks, challenge, engine=engine)

@@ -15,7 +15,7 @@ from turmbau.physics.engines import choose_engine
 from turmbau.physics.ticks import TICK_S
 from turmbau.play import building
 from turmbau.play.bricks import commands, dealer, finales, rights, stages, views
-from turmbau.play.bricks.bots import Bots
+from turmbau.play.bricks.bots import Bots, NoBots
 from turmbau.play.bricks.events import BrickEvent, Collapsed, Dealt, Did, Proposed, Result, RoundEnded, towers_proposed
 from turmbau.play.bricks.experts import Experts
 from turmbau.play.bricks.partners import Partners
@@ -60,6 +60,8 @@ class BrickGame(Core[views.BrickView]):
 
     def _new_bots(self) -> Bots:
         means = (partial(views.bots_view, self), self._submit_for_bot, self._worker, self.setup)
+        if self.setup.quick and not any(mate.bot for mate in self.setup.team):
+            return NoBots(*means)
         return Partners(*means) if self.setup.has_partners else Experts(*means, self._watched)
 
     def _reseat(self, seat: int, successor: Seat) -> None:
@@ -293,7 +295,7 @@ class BrickGame(Core[views.BrickView]):
         round.observe()
         if fell and round.limits.bricks_stay and self._stage in (Stage.BUILD, Stage.SETTLE):
             self._end(Result(Ending.FAILED, "fell_for_good"))
-        elif self._stage is Stage.SETTLE and (fell or not round.judgement.brick_rule.holds):
+        elif self._stage is Stage.SETTLE and (fell or not round.judgement.complete):
             self._end(Result(Ending.FELL, "fell"))
         elif self._stage is Stage.SETTLE:
             self._enter(Stage.JUDGE)

@@ -97,13 +97,13 @@ def _natural_moves(game: "BrickGame", seat: int) -> Iterator[Command]:
             yield from (kind(pose.position_mm, pose.rotation) for pose in poses)
     # The blind seat is not told whether its cards hold, and so the order must not tell it either.
     content = round.is_blind(seat) or all(verdict.holds for verdict in judgement.cards[seat])
-    if judgement.brick_rule.holds and content != round.thumbs[seat]:
+    if judgement.complete and content != round.thumbs[seat]:
         yield commands.Thumb(content)
     if not judgement.demand or judgement.demand.holds:
         yield commands.Finish()
-    if round.invited and game.bots.active and not judgement.brick_rule.holds:
+    if round.invited and game.bots.active and not judgement.complete:
         yield Wait()
-    if not judgement.brick_rule.holds:
+    if not judgement.complete:
         yield from (building.Take(piece.id) for piece in builder.supply)
     others_owe_a_thumb = any(
         not up and not round.automatic[other] for other, up in enumerate(round.thumbs) if other != seat

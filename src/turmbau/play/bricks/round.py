@@ -18,6 +18,7 @@ from turmbau.judge import meets_challenge
 from turmbau.play.bricks.setup import BrickSetup
 from turmbau.play.bricks.supply import full_supply
 from turmbau.play.building import Builder, Building, Hold, Steady, Stow, Take
+from turmbau.play.static_table import StaticTable
 from turmbau.play.table import LiveTable
 from turmbau.scene.model import Scene, Sheet
 from turmbau.scene.pieces import Piece
@@ -49,7 +50,8 @@ class Judgement:
     cards: list[list[Verdict]]
     """By seat."""
     progress: list[list[str]]
-    brick_rule: Verdict
+    complete: bool
+    """Whether it is one tower of the deck's bricks."""
     demand: Verdict | None
     """None if the challenge asks nothing of the tower's shape."""
 
@@ -74,7 +76,8 @@ class Round:
         self.signals: list[Signal] = []
         # The paper lies crosswise, which keeps it clear of the supply.
         self._paper = Sheet(size_mm=sizes().paper_mm[::-1]) if self.limits.last_step == "pull_paper" else None
-        self.table = LiveTable(Scene(table=setup.table, paper=self._paper), worker, blames=False, engine=engine)
+        kind = StaticTable if setup.quick else LiveTable
+        self.table = kind(Scene(table=setup.table, paper=self._paper), worker, blames=False, engine=engine)
         self.builder = Builder(self.table, self._name_of, full_supply(setup.deck.bricks), self._is_bot)
         self._judged: dict[str, Judgement] = {}
         self.observe()
@@ -138,11 +141,13 @@ class Round:
         if language() not in self._judged:
             facts = self.facts
             cards = [[evaluate(card.condition, facts) for card in share] for share in self.shares]
-            progress = [[progress_line(card.condition, facts) for card in share] for share in self.shares]
-            self._judged[language()] = Judgement(
-                cards, progress, evaluate(brick_rule(self._setup.deck.bricks), facts), self._demand()
-            )
+            progress = [[self._progress(card) for card in share] for share in self.shares]
+            complete = facts.connected and evaluate(brick_rule(self._setup.deck.bricks), facts).holds
+            self._judged[language()] = Judgement(cards, progress, complete, self._demand())
         return self._judged[language()]
+
+    def _progress(self, card: Card) -> str:
+        return "" if self._setup.quick else progress_line(card.condition, self.facts)
 
     def _demand(self) -> Verdict | None:
         tower, paper = self.signal.tower, self._paper
@@ -157,7 +162,7 @@ class Round:
         """What keeps the team from declaring the tower finished."""
         if self.builder.in_hands:
             return "held"
-        if not self.judgement.brick_rule.holds:
+        if not self.judgement.complete:
             return "bricks"
         return None if all(self.thumbs) else "thumbs"
 
@@ -207,8 +212,10 @@ class Round:
         """Everyone looks at a changed tower. Automatic thumbs follow it, and a bot objects if others broke its card."""
         tower, team = self.table.last_rest.tower, self._setup.team
         before = self.judgement.cards if self.signals else None
+        if self.signals and tower != self.signal.tower:
+            self._judged = {}
         self.signals.append(Signal(tower, (None,) * len(team), (), tuple(sorted(self._movers))))
-        self._judged, self.pointing = {}, None
+        self.pointing = None
         if not self.table.moving:
             self._movers = set()
         self._show_automatic_thumbs()

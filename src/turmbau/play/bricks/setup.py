@@ -30,6 +30,8 @@ class BrickSetup:
     bots_learn: bool = True
     bot_level: BotLevel = "partner"
     """A table of only bots plays as experts, whatever this says."""
+    quick: bool = False
+    """Statics in place of the engine, and no pictures or progress lines on the cards. It plays no challenge."""
 
     @property
     def only_bots(self) -> bool:

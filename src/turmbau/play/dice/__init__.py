@@ -8,14 +8,15 @@ from turmbau.play.dice.giving_way import first_giving_way
 from turmbau.play.dice.narration import deed_line, dice_count, event_line, fall_lines, seat_name
 from turmbau.play.dice.quick_model import PlayedGame, play_quickly
 from turmbau.play.dice.setup import DiceSeat, DiceSetup
+from turmbau.play.dice.stacking import Stacking
 from turmbau.play.dice.stages import Stage
 from turmbau.play.dice.steadiness import FIT_RANGE, STEADINESS_PRESETS, Steadiness, parse_steadiness
 from turmbau.play.dice.views import DiceView, Fall
-from turmbau.rules.dice import BYSTANDER, EDITIONS, FEWEST_SEATS, MOST_THROWN
+from turmbau.rules.dice import BYSTANDER, DICE, EDITIONS, FEWEST_SEATS, MOST_THROWN
 
 __all__ = [
-    "BYSTANDER", "EDITIONS", "FEWEST_SEATS", "FIT_RANGE", "MOST_THROWN", "STEADINESS_PRESETS", "DiceSeat", "DiceSetup",
-    "DiceView", "Fall", "PlayedGame", "Stacked", "Stage", "Steadiness", "Threw", "Took", "commands", "deed_line",
-    "dice_count", "event_line", "fall_lines", "first_giving_way", "next_die", "parse_steadiness", "placement",
-    "play_quickly", "seat_name", "sound_aim", "standing",
+    "BYSTANDER", "DICE", "EDITIONS", "FEWEST_SEATS", "FIT_RANGE", "MOST_THROWN", "STEADINESS_PRESETS", "DiceSeat",
+    "DiceSetup", "DiceView", "Fall", "PlayedGame", "Stacked", "Stacking", "Stage", "Steadiness", "Threw", "Took",
+    "commands", "deed_line", "dice_count", "event_line", "fall_lines", "first_giving_way", "next_die",
+    "parse_steadiness", "placement", "play_quickly", "seat_name", "sound_aim", "standing",
 ]  # fmt: skip

@@ -38,13 +38,14 @@ class DiceBots:
 
 
 def placement(
-    by: str, id: str, column: Sequence[Piece], steadiness: Steadiness, rng: random.Random
+    by: str, id: str, column: Sequence[Piece], steadiness: Steadiness, rng: random.Random, aim_mm: Sequence[float] = ()
 ) -> tuple[Carry, LetGo]:
-    """A bot's next die, outside a game: the whole of the hand's path at once."""
+    """The next die, outside a game: the whole of the hand's path at once. Without an aim, it takes a bot's."""
     wanted = next_die(id, column)
     arm, path = Arm(steadiness, rng, wanted.position_mm), []
     held = wanted.moved(arm.position_mm)
-    arm.aim_mm, arm.steadying = sound_aim(column), True
+    arm.aim_at(*(aim_mm or sound_aim(column)[:2]))
+    arm.steadying = True
     while arm.held_s < AIMING_S:
         arm.step()
         path.append(arm.position_mm)

@@ -49,7 +49,7 @@ class DiceGame(Core[DiceView]):
         self.allows_mischief = setup.mischief
         self.seed = random.getrandbits(62) if setup.seed is None else setup.seed
         self.draws = self.dice_made = 0
-        self.state = DiceState.deal(names, self._chance().randrange(max(len(names), 1)), setup.edition)
+        self.state = DiceState.deal(names, self._chance().randrange(max(len(names), 1)), setup.edition, setup.dice)
         self.events: list[DiceEvent] = [Did(self.state.turn, "begin")]
         self.fall: Fall | None = None
         self.arm: Arm | None = None
@@ -206,7 +206,10 @@ class DiceGame(Core[DiceView]):
         wanted = dice.next_die(self.held_id, self.column)
         self.arm = Arm(self._player.steadiness, self._chance(), wanted.position_mm)
         self.table.lost_in = partial(dice.lost_from, (*self.tower, wanted.id))
-        self.table.act(Carry(by=self._player.name, piece=wanted.moved(self.arm.position_mm)))
+        self._carry(wanted.moved(self.arm.position_mm))
+
+    def _carry(self, die: Piece) -> None:
+        self.table.act(Carry(by=self._player.name, piece=die))
 
     def _aim(self, command: commands.Aim, takes_s: float) -> None:
         assert self.arm
@@ -218,10 +221,13 @@ class DiceGame(Core[DiceView]):
     def _let_go(self) -> None:
         assert self.arm
         self.state = self.state.stack(self.state.turn, self.state.needed)
-        self.table.act(LetGo(by=self._player.name, target=self.held_id, velocity_mm_s=self.arm.release_mm_s))
         self.thrown.remove(self._picked_id)
         self.tower.append(self.held_id)
-        self.arm = None
+        arm, self.arm = self.arm, None
+        self._open_fingers(arm)
+
+    def _open_fingers(self, arm: Arm) -> None:
+        self.table.act(LetGo(by=self._player.name, target=self.held_id, velocity_mm_s=arm.release_mm_s))
 
     def _make_mischief(self, seat: int, command: commands.Mischief) -> None:
         by, column = BYSTANDER_NAME if seat == BYSTANDER else self.seats[seat].name, self.column
@@ -322,6 +328,9 @@ class DiceGame(Core[DiceView]):
             self.events.append(ThrownAgain(len(again)))
             self._toss(again, dice.beside(self.column))
             return
-        self.throwing, faces = False, tuple(sorted(flat.values()))
+        self._count_throw(tuple(sorted(flat.values())))
+
+    def _count_throw(self, faces: tuple[int, ...]) -> None:
+        self.throwing = False
         self.events.append(Threw(self.state.turn, faces, self.state.needed))
         self.state = self.state.throw(self.state.turn, faces)

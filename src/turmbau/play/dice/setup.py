@@ -7,6 +7,7 @@ import msgspec
 
 from turmbau.play.core import Seat
 from turmbau.play.dice.steadiness import STEADINESS_PRESETS, Steadiness
+from turmbau.rules.dice import DICE
 from turmbau.scene.model import Table
 
 
@@ -22,3 +23,7 @@ class DiceSetup:
     seed: int | None = None
     table: Table = field(default_factory=Table)
     engine: str | None = None
+    dice: int = DICE
+    """At least one for each seat. Only a game with the usual number can be saved."""
+    quick: bool = False
+    """Statics in place of the engine. There is then no mischief and no straightening."""

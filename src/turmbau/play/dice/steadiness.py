@@ -9,7 +9,7 @@ import numpy as np
 from turmbau.base.errors import InputError, require_between, unknown
 from turmbau.base.language import tr
 from turmbau.physics.ticks import TICK_S
-from turmbau.scene.rotations import Vector, vector
+from turmbau.scene.rotations import Vector
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,10 @@ _WAVES_HZ = ((0.35, 0.6), (0.8, 1.3), (1.8, 2.8))
 _WAVE_SHARES = (0.75, 0.6, 0.28)  # their squares add up to 1
 
 
+def _following(at_mm: float, aim_mm: float) -> float:
+    return at_mm + (aim_mm - at_mm) * TICK_S / _ARM_LAG_S
+
+
 class Arm:
     """One hand while it holds one die: from an aim to a path, a tick at a time."""
 
@@ -126,9 +130,8 @@ class Arm:
         steady = self.steadying and not self._spent
         self.breath = min(max(self.breath + TICK_S * (-1 / BREATH_S if steady else 1 / _RECOVERY_S), 0), 1)
         self._calm += (steady - self._calm) * TICK_S / _CALMING_S
-        self._followed = vector(
-            at + (aim - at) * TICK_S / _ARM_LAG_S for at, aim in zip(self._followed, self.aim_mm, strict=True)
-        )
+        (x, y, z), (aim_x, aim_y, aim_z) = self._followed, self.aim_mm
+        self._followed = (_following(x, aim_x), _following(y, aim_y), _following(z, aim_z))
         self._time_s += TICK_S
 
     @property

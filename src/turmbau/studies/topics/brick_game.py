@@ -128,7 +128,9 @@ STUDY = Study(
     ),
     observe=_observe,
     charts=(
-        Chart("scores", "The score of a base game, against the six ratings", ("score",), "total", levels=_LEVELS),
+        Chart(
+            "scores", "The score of a base game, against the six ratings", ("score",), "total", levels=lambda _: _LEVELS
+        ),
         Chart("challenges", "Challenges won", ("won_by_challenge",), "challenge", joined=False),
         Chart("totals", "Challenges won, by total value", ("won_by_total",), "total"),
     ),

@@ -4,13 +4,16 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from turmbau.base.errors import InputError
 from turmbau.base.processes import AtOnce
-from turmbau.play.core import MOST_SEATS, require_names
+from turmbau.play.core import MOST_SEATS, Core, require_names
 from turmbau.play.dice import (
+    DICE,
     EDITIONS,
     FEWEST_SEATS,
     DiceSeat,
     DiceSetup,
+    DiceView,
     PlayedGame,
     Steadiness,
     parse_steadiness,
@@ -22,23 +25,43 @@ from turmbau.studies.figures import label, select, told
 from turmbau.studies.parameters import Parameter, hand_name, one_of, whole
 
 _MOST_TURNS = 1000
+_MOST_DICE = 60
 
 
 def _names(given: Values, count: int) -> list[str]:
     return [*given["player"], *(f"Seat {place}" for place in range(len(given["player"]) + 1, count + 1))][:count]
 
 
+def _hand_names(value: object) -> str:
+    return "+".join(map(hand_name, value.split("+"))) if isinstance(value, str) else hand_name(value)
+
+
+def _hands(given: Values) -> list[Steadiness]:
+    """In the order of play. The last one named also goes to the seats after it."""
+    named = [parse_steadiness(name) for name in given["hand"].split("+")]
+    return named + named[-1:] * int(given["players"] - len(named))
+
+
 def _cases(given: Values) -> list[Case]:
     require_names(_names(given, MOST_SEATS))
-    cases = sweep(0, **{name: given[name] for name in ("model", "edition", "players", "hand")})
+    fewest, most = min(given["players"]), max(given["players"])
+    for hand in (hand for hand in given["hand"] if hand.count("+") >= fewest):
+        raise InputError(f"hand: {hand} has more hands than {fewest} players; give their number too")
+    if min(given["dice"], default=DICE) < most:
+        raise InputError(f"dice: {most} players need at least {most} dice")
+    cases = sweep(0, **{name: given[name] for name in ("model", "edition", "players", "hand", "dice") if given[name]})
     return [replace(case, trials=200 if case.values["model"] == "quick" else 2) for case in cases]
 
 
-def _simulate(players: int, edition: str, steadiness: Steadiness, rng: random.Random, engine: str) -> PlayedGame:
-    """As in the quick model, the winner's place is counted from the seat that began."""
-    seats = [DiceSeat(f"Bot {number}", True, steadiness) for number in range(players)]
-    game = start_game(DiceSetup(seats, edition, seed=rng.getrandbits(62), engine=engine), AtOnce())
-    first = game.view(None).turn
+def _simulate(hands: Sequence[Steadiness], edition: str, rng: random.Random, dice: int, engine: str) -> PlayedGame:
+    """As in the quick model, the hands and the winner's place are counted from the seat that began."""
+    players, seed = len(hands), rng.getrandbits(62)
+
+    def start(first: int) -> Core[DiceView]:
+        seats = [DiceSeat(f"Bot {seat}", True, hands[(seat - first) % players]) for seat in range(players)]
+        return start_game(DiceSetup(seats, edition, seed=seed, engine=engine, dice=dice), AtOnce())
+
+    game = start(first := start(0).view(None).turn)  # the seed alone says who begins
     game.advance(until=lambda view: view.turns > _MOST_TURNS and not view.fall)
     view = game.view(None)
     place = None if view.winner is None else (view.winner - first) % players
@@ -46,11 +69,11 @@ def _simulate(players: int, edition: str, steadiness: Steadiness, rng: random.Ra
 
 
 def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
-    players, edition, steadiness = given["players"], given["edition"], parse_steadiness(given["hand"])
+    players, edition, dice = given["players"], given["edition"], given.get("dice", DICE)
     if given["model"] == "quick":
-        game = play_quickly(players, edition, steadiness, rng, _MOST_TURNS)
+        game = play_quickly(_hands(given), edition, rng, _MOST_TURNS, dice)
     else:
-        game = _simulate(players, edition, steadiness, rng, given["engine"])
+        game = _simulate(_hands(given), edition, rng, dice, given["engine"])
     place, names = game.winner, _names(given, players)
     row = {
         "turns": game.turns,
@@ -67,7 +90,8 @@ def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
 
 def _observe(row: Values) -> Iterator[Seen]:
     for place, name in enumerate(row["seats"] if row["finished"] else (), 1):
-        for measure, over in (("wins", ()), ("wins_overall", ("edition", "hand"))):
+        pooled = ("edition",) if "+" in row["hand"] else ("edition", "hand")
+        for measure, over in (("wins", ()), ("wins_overall", pooled)):
             yield Seen(measure, place == row["winning_seat"], {"seat": place, "player": name}, over)
 
 
@@ -81,8 +105,10 @@ def _findings(figures: Sequence[Figure]) -> Iterator[str]:
             if (first.high or 1) < fair
             else "has no clear edge"
         )
+        rest = label(first.where, ("model", "players", "seat", "player"))
         yield (
-            f"With {first.where['players']} players, {first.where['player']} begins and {verdict}: "
+            f"With {first.where['players']} players{f' ({rest})' if rest else ''}, "
+            f"{first.where['player']} begins and {verdict}: "
             f"{told(first, 'share')} of {first.n} {first.where['model']} games won, against a fair {fair:.0%}."
         )
     longest = max(select(figures, "turns"), key=lambda figure: figure.value)
@@ -104,8 +130,12 @@ STUDY = Study(
         Parameter("edition", "de, en or fr.", one_of(EDITIONS), "de,en,fr"),
         Parameter("players", "How many seats.", whole(FEWEST_SEATS, MOST_SEATS), "2,4,6"),
         Parameter(
-            "hand", "A preset, a height at which towers fall, or SWAY/AIM/RELEASE.", hand_name, "steady,normal,shaky"
+            "hand",
+            "A preset, a height at which towers fall, or SWAY/AIM/RELEASE. For a hand a seat, write shaky+steady.",
+            _hand_names,
+            "steady,normal,shaky",
         ),
+        Parameter("dice", f"How many there are. By default {DICE}.", whole(FEWEST_SEATS, _MOST_DICE)),
         Parameter("model", "quick, or simulated, which takes seconds a game.", one_of(("quick", "simulated")), "quick"),
         Parameter("player", "A seat's name, in the order of play. Repeat it for more.", str, takes="several"),
     ),
@@ -117,11 +147,19 @@ STUDY = Study(
         Measure("any_collapse", "the game had one", "share"),
         Measure("finished", f"it ended within {_MOST_TURNS} turns", "share"),
         Measure("wins", "this seat won", "share"),
-        Measure("wins_overall", "this seat won, over all editions and hands", "share"),
+        Measure("wins_overall", "this seat won, over all editions, and over all hands that every seat shares", "share"),
     ),
     observe=_observe,
     charts=(
-        Chart("wins", "Wins by seat; seat 1 begins", ("wins_overall",), "seat", "players", ignores="player"),
+        Chart(
+            "wins",
+            "Wins by seat; seat 1 begins",
+            ("wins_overall",),
+            "seat",
+            "players",
+            ignores="player",
+            levels=lambda where: [(1 / where["players"], "fair share")],
+        ),
         Chart("turns", "Turns in a game", ("turns",), "players", "edition"),
         Chart("collapses", "Collapses in a game", ("collapses",), "players", "edition"),
     ),

@@ -1,0 +1,147 @@
+"""What the two TowerBrix environments share: a move in three steps, a seat's view as numbers, and the camera."""
+
+import numpy as np
+
+from turmbau.base.sizes import sizes
+from turmbau.base.tolerances import TOUCH_MM
+from turmbau.cards.decks import Deck
+from turmbau.envs.common import Mask, Observation
+from turmbau.geometry.boxes import axes_of
+from turmbau.geometry.leaning import leaning_poses
+from turmbau.geometry.picking import Hit
+from turmbau.geometry.placing import is_clear, let_down
+from turmbau.play import building
+from turmbau.play.bricks import BrickView, Stage, commands
+from turmbau.play.core import Core
+from turmbau.render.orbit import Orbit
+from turmbau.scene.model import Scene
+from turmbau.scene.pieces import Piece
+from turmbau.scene.rotations import LYING, LYING_ACROSS, UPRIGHT, heading, vector
+
+BRICKS = (*(f"{color}-{number}" for color in ("yellow", "purple", "red", "blue") for number in (1, 2)), "grey-1")
+_PLACE_OF = {id: place for place, id in enumerate(BRICKS)}
+_POSES, _LEANS_DEG = (UPRIGHT, LYING, LYING_ACROSS), (40, 46, 52)
+_STEPS_ASIDE = 5
+_ACROSS = 2 * _STEPS_ASIDE + 1
+_SIDES = 4
+
+# The first action of each kind. The bricks come first.
+_CELL = len(BRICKS)
+_SIDE = _CELL + _ACROSS**2
+_STOW = _SIDE + _SIDES * len(BRICKS)
+_POSE = _STOW + 1
+FINISH = _POSE + len(_POSES)
+ACTIONS = FINISH + 1
+
+_NUMBERS_A_BRICK = 9 + len(BRICKS)
+_REACH_LENGTHS = 10  # the tallest tower is nine bricks high
+
+
+class Bricklayer:
+    """Collects an agent's choice of a brick, a place and a pose, and then makes that move in the game."""
+
+    def __init__(self, deck: Deck, quick: bool) -> None:
+        self._card_places = {card.id: place for place, card in enumerate(deck.cards)}
+        self._quick = quick
+        self.observed = len(BRICKS) * _NUMBERS_A_BRICK + 2 * len(deck.cards) + 3 + _STOW
+        self.chosen: list[int] = []
+        self._last_seen: tuple[BrickView, Observation] | None = None
+
+    def mask(self, view: BrickView, length: int = ACTIONS) -> Mask:
+        mask = np.zeros(length, np.int8)
+        if view.stage is not Stage.BUILD:
+            return mask
+        if not self.chosen:
+            mask[[_PLACE_OF[piece.id] for piece in (*view.supply, *_uncovered(view))]] = 1
+            mask[FINISH] = view.unfinished is None
+        elif len(self.chosen) == 1:
+            mask[_CELL:_SIDE] = 1
+            placed = {_PLACE_OF[piece.id] for piece in _tower_in(view).pieces}
+            mask[_SIDE:_STOW].reshape(-1, _SIDES)[list(placed - {self.chosen[0]})] = 1
+            mask[_STOW] = self.chosen[0] in placed
+        else:
+            mask[_POSE:FINISH] = 1
+        return mask
+
+    def numbers(self, view: BrickView, choosing: bool = True) -> Observation:
+        """Only of what that view holds; and of the move so far, for the seat that is `choosing` it."""
+        if not self._last_seen or self._last_seen[0] is not view:
+            self._last_seen = (view, self._numbers_of(view))
+        numbers = self._last_seen[1].copy()
+        numbers[[action - _STOW for action in self.chosen * choosing]] = 1
+        return numbers
+
+    def _numbers_of(self, view: BrickView) -> Observation:
+        rows, pieces = np.zeros((len(BRICKS), _NUMBERS_A_BRICK), np.float32), _tower_in(view).pieces
+        reach_mm = _REACH_LENGTHS * sizes().brick_length_mm
+        for piece, axes in zip(pieces, axes_of([piece.rotation for piece in pieces]).tolist(), strict=True):
+            facts, row, (x, y, z) = view.facts.pieces[piece.id], rows[_PLACE_OF[piece.id]], piece.position_mm
+            row[:9] = (1, x / reach_mm, y / reach_mm, z / reach_mm, *axes[2], facts.on_floor, facts.topmost)
+            for id in facts.touches:
+                row[9 + _PLACE_OF[id]] = 1
+        cards = np.zeros((2, len(self._card_places)))
+        for card in view.cards:
+            cards[:, self._card_places[card.id]] = 1, bool(card.verdict and card.verdict.holds)
+        whole = (view.facts.connected, view.facts.symmetric, view.unfinished in (None, "thumbs"))
+        return np.concatenate([rows.clip(-1, 1).ravel(), cards.ravel(), whole, np.zeros(_STOW)], dtype=np.float32)
+
+    def act(self, game: Core[BrickView], seat: int, view: BrickView, action: int) -> bool:
+        """For an action that the mask allows. It says whether that completed a move, which has yet to settle."""
+        if action < _STOW:
+            self.chosen.append(action)
+            return False
+        chosen, self.chosen = self.chosen, []
+        if action == FINISH:
+            game.submit(seat, commands.Finish())
+            return True
+        id = BRICKS[chosen[0]]
+        held = next(piece for piece in (*view.supply, *_tower_in(view).pieces) if piece.id == id)
+        game.submit(seat, building.Take(id))
+        if not self._quick:
+            view = settled(game, seat)  # the tower may give way without the brick
+        others = [piece for piece in _tower_in(view).pieces if piece.id != id]
+        posed = None if action == _STOW else _posed(held, chosen[1], action - _POSE, others)
+        game.submit(seat, building.PlaceHeld(posed.position_mm, posed.rotation) if posed else building.Stow())
+        return True
+
+
+def _tower_in(view: BrickView) -> Scene:
+    assert view.table
+    return view.table.resting
+
+
+def _uncovered(view: BrickView) -> list[Piece]:
+    """The bricks of the tower that nothing lies on."""
+    pieces, facts = _tower_in(view).pieces, view.facts.pieces
+    bottoms = {piece.id: 2 * piece.position_mm[2] - facts[piece.id].top_mm for piece in pieces}
+    return [
+        piece
+        for piece in pieces
+        if all(bottoms[other] < facts[piece.id].top_mm - TOUCH_MM for other in facts[piece.id].touches)
+    ]
+
+
+def _posed(held: Piece, place: int, pose: int, others: list[Piece]) -> Piece | None:
+    """None where there is no room to lean."""
+    if place < _SIDE:
+        x, y = ((steps - _STEPS_ASIDE) * sizes().brick_width_mm / 2 for steps in divmod(place - _CELL, _ACROSS))
+        return let_down(held.moved((x, y, 0), _POSES[pose]), others)
+    brick, side = divmod(place - _SIDE, _SIDES)
+    wall, outwards = next(piece for piece in others if piece.id == BRICKS[brick]), heading(90 * side)
+    pointed_at = Hit(piece=wall, point_mm=vector(np.add(wall.position_mm, outwards)), normal=outwards)
+    leant = next(leaning_poses(held, pointed_at, others, [_LEANS_DEG[pose]]), None)
+    return leant if leant and is_clear(leant, others) else None
+
+
+def settled(game: Core[BrickView], seat: int) -> BrickView:
+    """Once the last command has taken effect, and a finished tower has been judged."""
+    game.advance()
+    while (view := game.view(seat)).stage is Stage.JUDGE:
+        game.submit(seat, commands.JudgeNext())
+    return view
+
+
+def sight(view: BrickView) -> tuple[Scene, Orbit]:
+    scene, length_mm = _tower_in(view), sizes().brick_length_mm
+    orbit = Orbit((0, -25, 1.2 * length_mm), 15 * length_mm, 100, 29)
+    return scene.with_pieces((*scene.pieces, *view.supply)), orbit

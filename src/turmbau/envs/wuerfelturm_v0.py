@@ -1,0 +1,110 @@
+"""The whole of Würfelturm, for PettingZoo."""
+
+from typing import Any
+
+import numpy as np
+from pettingzoo.utils import OrderEnforcingWrapper
+
+from turmbau.base.processes import AtOnce
+from turmbau.base.records import choice
+from turmbau.envs.aiming import AIMS, COLUMN_NUMBERS, aim_mm, column_numbers, column_orbit
+from turmbau.envs.common import ForSeveral, Mask, Observation, Options, counted
+from turmbau.play.core import MOST_SEATS
+from turmbau.play.dice import DICE, EDITIONS, MOST_THROWN, DiceSeat, DiceSetup, Stage, commands, parse_steadiness
+from turmbau.play.starting import start_game
+from turmbau.render.orbit import Orbit
+from turmbau.scene.model import Scene
+
+__all__ = ["env", "raw_env"]
+
+_THROW, _PASS = AIMS, AIMS + MOST_THROWN
+_FACES = 6
+
+
+class raw_env(ForSeveral):
+    """A step throws, stacks a die at an aim, or passes. The winner earns 1, and the other seats share −1."""
+
+    def __init__(
+        self,
+        players: int = 2,
+        bots: int = 0,
+        edition: str = "de",
+        hand: str | float = "normal",
+        most_turns: int = 500,
+        **options: Any,
+    ) -> None:
+        players = counted("players", players, 1, MOST_SEATS)
+        seats = players + counted("bots", bots, int(players == 1), MOST_SEATS - players)
+        observed = COLUMN_NUMBERS + 2 * _FACES + 1 + 2 * seats
+        super().__init__("wuerfelturm_v0", Options(**options), players, observed, _PASS + 1)
+        steadiness = parse_steadiness(str(hand))
+        self._seats = [DiceSeat(f"Seat {seat}", seat >= players, steadiness) for seat in range(seats)]
+        self._edition = choice("edition", edition, EDITIONS)
+        self._most_turns = counted("most_turns", most_turns, 1, 10**9)
+
+    def _begin(self, seed: int) -> None:
+        given = self._options
+        setup = DiceSetup(self._seats, self._edition, False, seed, engine=given.engine, quick=given.quick)
+        self._game = start_game(setup, AtOnce())
+        self._go_on()
+
+    def _go_on(self) -> None:
+        self._game.advance()
+        self._view = self._game.view(None)  # the game has no secrets
+
+    def _act(self, seat: int, action: int | None) -> None:
+        game = self._game
+        if action is None:
+            return
+        if action >= _THROW:
+            game.submit(seat, commands.Pass() if action == _PASS else commands.ThrowDice(action - _THROW + 1))
+        else:
+            game.submit(seat, commands.PickUp(aim_mm(action, self._view.tower), steady=True))
+            game.advance()
+            if game.allows(seat, commands.Release()):  # unless the hand has felled the tower already
+                game.submit(seat, commands.Release())
+        self._go_on()
+
+    def _take_rewards(self) -> list[float]:
+        winner, losing = self._view.winner, -1 / (len(self._seats) - 1)
+        return [0.0 if winner is None else 1.0 if seat == winner else losing for seat in range(len(self.agents))]
+
+    @property
+    def _turn(self) -> int:
+        return self._view.turn
+
+    @property
+    def _ended(self) -> bool:
+        return self._view.over
+
+    @property
+    def _cut_off(self) -> bool:
+        return self._view.turns > self._most_turns
+
+    def _observe(self, seat: int) -> Observation:
+        view, count = self._view, len(self._seats)
+        stacking, from_own = view.stage is Stage.STACK, [(seat + step) % count for step in range(count)]
+        thrown = [die.face_up for die in view.thrown] if stacking else []
+        numbers = [
+            *(face == view.needed for face in range(1, _FACES + 1)),
+            *(thrown.count(face) / MOST_THROWN for face in range(1, _FACES + 1)),
+            stacking,
+            *(view.seats[other].dice / DICE for other in from_own),
+            *(other == view.turn for other in from_own),
+        ]
+        return np.concatenate([column_numbers(view.tower), numbers], dtype=np.float32)
+
+    def _mask(self, seat: int) -> Mask:
+        mask = np.zeros(_PASS + 1, np.int8)
+        if self._view.stage is Stage.STACK:
+            mask[:AIMS] = mask[_PASS] = 1
+        else:
+            mask[_THROW : _THROW + self._view.most_to_throw] = 1
+        return mask
+
+    def _sight(self) -> tuple[Scene, Orbit]:
+        return self._view.table.scene, column_orbit()
+
+
+def env(**options: Any) -> Any:
+    return OrderEnforcingWrapper(raw_env(**options))

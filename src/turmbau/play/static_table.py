@@ -1,0 +1,93 @@
+"""A table without an engine, for quick play. What statics does not vouch for leaves the table."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from turmbau.base.tolerances import BEARING_GAP_MM
+from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.graphs import components
+from turmbau.geometry.stacks import level_stack
+from turmbau.physics.statics import structures
+from turmbau.physics.statics.load_paths import carries_its_weight
+from turmbau.play.table import LiveTable
+from turmbau.scene.actions import AnyAction, Place, Remove
+from turmbau.scene.model import Scene
+from turmbau.scene.pieces import Piece, block, upwards
+from turmbau.scene.rotations import vector
+
+
+class StaticTable(LiveTable):
+    """Pieces can be placed and removed, which takes one tick. One that would not stay where it is put does no harm."""
+
+    _changed: Scene | None = None
+
+    def reset(self, scene: Scene) -> None:
+        self.restore(_what_stands(scene))
+
+    def close(self) -> None:
+        self._changed = None
+
+    @property
+    def moving(self) -> bool:
+        return self._changed is not None
+
+    @property
+    def scene(self) -> Scene:
+        return self._changed or self.last_rest
+
+    def act(self, action: AnyAction) -> None:
+        scene = self.scene
+        if isinstance(action, Place):
+            self._changed = scene.with_pieces((*scene.pieces, action.piece))
+        else:
+            assert isinstance(action, Remove)
+            self._changed = scene.with_pieces(piece for piece in scene.pieces if piece.id != action.target)
+
+    def step(self) -> None:
+        if changed := self._changed:
+            self.fell = not _stands(changed.pieces, changed)
+            unmoved = (piece for piece in changed.pieces if piece in self.last_rest.pieces)
+            self.restore(_what_stands(changed.with_pieces(unmoved)) if self.fell else changed)
+
+
+def _what_stands(scene: Scene) -> Scene:
+    """All of it; or else, from the bottom up, each piece that stands with those before it."""
+    if _stands(scene.pieces, scene):
+        return scene
+    kept: list[Piece] = []
+    for piece in upwards(scene.pieces):
+        kept += [piece] * _stands((*kept, piece), scene)
+    return scene.with_pieces(kept)
+
+
+def _stands(pieces: Sequence[Piece], scene: Scene) -> bool:
+    """It errs towards no, as on a knife's edge. Only a group with a leaning piece needs a linear program."""
+    if stack := level_stack(pieces):
+        return not pieces or carries_its_weight(stack, scene)
+    first, second = Boxes.of(pieces).near_pairs(BEARING_GAP_MM)
+    groups = components(len(pieces), zip(first.tolist(), second.tolist(), strict=True))
+    return all(_group_stands([pieces[index] for index in group], scene) for group in groups)
+
+
+def _group_stands(pieces: list[Piece], scene: Scene) -> bool:
+    if stack := level_stack(pieces):
+        return carries_its_weight(stack, scene)
+    x, y, _ = (ordered := upwards(pieces))[0].position_mm
+    anonymous = (
+        block(
+            str(place),
+            piece.size_mm,
+            piece.mass_g,
+            vector(np.subtract(piece.position_mm, (x, y, 0)).round(9)),
+            piece.rotation,
+        )
+        for place, piece in enumerate(ordered)
+    )
+    return _lean_holds(scene.with_pieces(anonymous))
+
+
+@lru_cache(4096)  # the same few leans come up again and again, in other places and colours
+def _lean_holds(group: Scene) -> bool:
+    return all(part.balances_cautiously() for part in structures(group.pieces, group))

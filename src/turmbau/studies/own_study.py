@@ -1,0 +1,157 @@
+"""A study from a user's own Python file. Its text travels with the trials, so a worker needs no file."""
+
+import hashlib
+import inspect
+import math
+import random
+import re
+import sys
+import traceback
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from turmbau.base.errors import InputError, TurmbauError, located
+from turmbau.base.files import read_text
+from turmbau.base.records import choice, plain_record
+from turmbau.base.spelling import shortened
+from turmbau.scene.model import Scene
+from turmbau.studies.design import Case, Chart, Figure, Measure, Study, Trial, Values, sweep
+from turmbau.studies.figures import label, select, told
+from turmbau.studies.parameters import Parameter, number, whole
+
+_USUAL_TRIALS = 100
+_LARGEST = 10**15
+_NAME = re.compile(r"[a-z][a-z0-9_]*")
+# The options of every study, and the columns and figures that every study has.
+_TAKEN = {
+    *("name", "trial", "trials", "seed", "sample", "sample_engine", "engine", "jobs", "scheduler", "output", "json"),
+    *("as_json", "progress", "set", "help", "scene", "agreement", "undecided", "by_statics", "by_simulation"),
+}
+
+
+class Source(NamedTuple):
+    file_name: str
+    text: str
+
+    @staticmethod
+    def read(path: Path) -> "Source":
+        return Source(path.name, read_text(path))
+
+
+@contextmanager
+def _users_code(file_name: str) -> Iterator[None]:
+    """Whatever goes wrong in it is named with its line."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file_name]
+        line = lines[-1] if lines else getattr(error, "lineno", None)
+        kind = "" if isinstance(error, TurmbauError) else f"{type(error).__name__}: "
+        said = error.msg if isinstance(error, SyntaxError) else error
+        raise InputError(f"{file_name}{f', line {line}' if line else ''}: {kind}{said}") from error
+
+
+@lru_cache(maxsize=8)
+def own_study(source: Source) -> Study:
+    module = ModuleType(f"turmbau_study_{hashlib.sha256(source.text.encode()).hexdigest()[:12]}")
+    sys.modules[module.__name__] = module  # a dataclass looks its module up
+    with _users_code(source.file_name):
+        exec(compile(source.text, source.file_name, "exec"), vars(module))
+    if isinstance(ready := getattr(module, "STUDY", None), Study):
+        return ready
+    with located(source.file_name):
+        return _design(source.file_name, module)
+
+
+def _design(file_name: str, module: ModuleType) -> Study:
+    if not callable(trial := getattr(module, "trial", None)):
+        raise InputError("a study needs a function `trial(given, rng)` that returns a dict")
+    parameters = [_parameter(*entry) for entry in _named_entries(module, "PARAMETERS").items()]
+    kinds = _named_entries(module, "MEASURES")
+    if not kinds:
+        raise InputError('a study needs MEASURES, such as {"stands": "share", "height_mm": "mean"}')
+    measures = [
+        Measure(name, name.replace("_", " "), "share" if choice(name, kind, ("share", "mean")) == "share" else "mean")
+        for name, kind in kinds.items()
+    ]
+    with located("TRIALS"):
+        trials = whole(1, 10**7)(getattr(module, "TRIALS", _USUAL_TRIALS))
+    axis = next((each.name for each in parameters if not isinstance(each.default[0], str)), None)
+    name = Path(file_name).stem
+    question, _, method = (inspect.getdoc(module) or name).partition("\n")
+
+    def cases(given: Values) -> list[Case]:
+        return sweep(trials, **{each.name: given[each.name] for each in parameters})
+
+    return Study(
+        name=name,
+        question=question,
+        method=" ".join(method.split()) or f"See {file_name}.",
+        parameters=parameters,
+        cases=cases,
+        trial=partial(_run, file_name, trial, measures),
+        measures=measures,
+        charts=[Chart(each.name, each.meaning, (each.name,), axis) for each in measures],
+        findings=partial(_findings, measures),
+        sample=0,
+    )
+
+
+def _named_entries(module: ModuleType, name: str) -> Mapping[str, Any]:
+    if not isinstance(entries := getattr(module, name, {}), Mapping):
+        raise InputError(f"{name} must be a dict, not {shortened(entries)}")
+    for key in entries:
+        if not isinstance(key, str) or not _NAME.fullmatch(key) or key in _TAKEN:
+            raise InputError(f"{name}: {shortened(key)} cannot be a name; take another, in lower case with underscores")
+    return entries
+
+
+def _parameter(name: str, default: Any) -> Parameter:
+    values = plain_record({name: list(default) if isinstance(default, range) else default}).get(name)
+    values = values if isinstance(values, list) else [values]
+    read: Callable[[Any], Any]
+    if values and all(type(each) is int for each in values):
+        read = whole(-_LARGEST, _LARGEST)
+    elif values and all(type(each) in (int, float) for each in values):
+        read = number(-_LARGEST, _LARGEST)
+    elif values and all(isinstance(each, str) for each in values):
+        read = str
+    else:
+        raise InputError(f"PARAMETERS: {name} must be numbers or texts, not {shortened(default)}")
+    return Parameter(name, "From the study's file.", read, values)
+
+
+def _run(
+    file_name: str, trial: Callable[..., Any], measures: Sequence[Measure], given: Values, rng: random.Random, _: int
+) -> Trial:
+    with _users_code(file_name):
+        result = trial(dict(given), rng)
+    with located(f"{file_name}: what trial returned"):
+        if not isinstance(result, Mapping) or not isinstance(scene := result.get("scene", Scene()), Scene):
+            raise InputError("it must be a dict, whose `scene`, if it has one, is a Scene")
+        entries = {key: value for key, value in result.items() if key != "scene"}
+        row = dict.fromkeys(key for key in entries if entries[key] is None) | plain_record(entries)
+        for key, value in row.items():
+            if key in _TAKEN or isinstance(value, list | dict):
+                raise InputError(f"{key}: a column holds a number or a text, and has a name that is not taken")
+            if isinstance(value, float) and not math.isfinite(value):
+                row[key] = None
+        for measure in measures:
+            value, allowed = row.get(measure.name, ""), "True or False" if measure.kind == "share" else "a number"
+            if isinstance(value, str) or (measure.kind == "share" and value not in (None, 0, 1)):
+                raise InputError(f"{measure.name} must be {allowed}, or None to leave it out")
+    return Trial(row, scene)
+
+
+def _findings(measures: Sequence[Measure], figures: Sequence[Figure]) -> Iterator[str]:
+    for measure in measures:
+        found = sorted(select(figures, measure.name), key=lambda figure: figure.value)
+        if len(found) == 1:
+            yield f"{measure.name} is {told(found[0], measure.kind)}."
+        elif found:
+            least, most = (f"{told(each, measure.kind)} with {label(each.where)}" for each in (found[0], found[-1]))
+            yield f"{measure.name} goes from {least} to {most}."
