@@ -36,4 +36,4 @@ def column_numbers(column: Sequence[Piece]) -> Observation:
 def column_orbit() -> Orbit:
     """It holds the tallest tower, and the throw beside it."""
     height_mm = DICE * sizes().die_edge_mm
-    return Orbit((40, 0, 0.47 * height_mm), max(2.1 * height_mm, 650), 104, 16)
+    return Orbit((40, 0, 0.42 * height_mm), max(2.3 * height_mm, 700), 104, 16)

@@ -38,14 +38,16 @@ class Options:
         set: Any = None,
         size: tuple[int, int] = (320, 320),
     ) -> None:
-        self.render_mode = None if render_mode is None else choice("render_mode", render_mode, ["rgb_array"])
+        if render_mode not in (None, "rgb_array"):  # both ecosystems expect no more than a warning
+            gymnasium.logger.warn(f"the only render mode is rgb_array, so {render_mode!r} draws nothing")
+        self.render_mode = render_mode
         self.quick = choice("model", model, ("quick", "simulated")) == "quick"
         self.engine, self._size = choose_engine(engine), checked_size(size)
         with using_set(set):
             self.sizes = sizes()
 
     def picture(self, scene: Scene, orbit: Orbit) -> NDArray[np.uint8] | None:
-        return colours(scene, self._size, orbit.camera_on(scene.table)) if self.render_mode else None
+        return colours(scene, self._size, orbit.camera_on(scene.table)) if self.render_mode == "rgb_array" else None
 
 
 def box(length: int) -> spaces.Space[Any]:

@@ -15,12 +15,22 @@ from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import vector
 
 _MOST_ASIDE_MM = 40.0
+_FAR_ERRORS = 8  # standard deviations; a row of flush pieces adds up a few
+_ATTEMPTS_A_SPREAD, _MOST_ATTEMPTS = 10, 50
 _WAYS_ASIDE = np.array([(np.cos(angle), np.sin(angle), 0) for angle in np.arange(16) * np.pi / 8])
 
 
 def jittered(scene: Scene, error_mm: float, rng: random.Random) -> Scene:
-    misses = [(rng.gauss(0, error_mm), rng.gauss(0, error_mm)) for _ in scene.tower]
-    placed = {piece.id: piece for piece in rebuilt(scene.tower, misses)}
+    """A builder leaves room for each piece. So if one would have to go far aside, the misses are drawn again."""
+    places = Boxes.of(scene.tower).centres
+    for attempt in range(_MOST_ATTEMPTS):
+        spread_mm = error_mm / 2 ** (attempt // _ATTEMPTS_A_SPREAD)
+        copy = rebuilt(scene.tower, [(rng.gauss(0, spread_mm), rng.gauss(0, spread_mm)) for _ in scene.tower])
+        shifts = Boxes.of(copy).centres - places
+        aside_or_up_mm = np.maximum(np.hypot(shifts[:, 0], shifts[:, 1]), shifts[:, 2]).max(initial=0)
+        if aside_or_up_mm <= _FAR_ERRORS * error_mm + 2 * OVERLAP_MM:
+            break
+    placed = {piece.id: piece for piece in copy}
     return scene.with_pieces(placed.get(piece.id, piece) for piece in scene.pieces)
 
 

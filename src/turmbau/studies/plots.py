@@ -26,6 +26,7 @@ _COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#0
 _DASHES = ("-", "--", ":", "-.")
 _MOST_PANELS = 12
 _MOST_IN_LEGEND = 16
+_LEGEND_LETTERS = 110  # in a row
 _MOST_DOTS = 120
 _MOST_WITH_BARS = 10
 
@@ -94,7 +95,8 @@ def draw(chart: Chart, measures: Sequence[Measure], figures: Sequence[Figure]) -
         same = label(figures[0].where, [key for key in figures[0].where if key not in constant or key == chart.panels])
         canvas.suptitle(f"{chart.title}\n{same}".strip(), fontsize=10)
         if 1 < len(handles) <= _MOST_IN_LEGEND:
-            canvas.legend(handles.values(), handles, loc="outside lower center", ncols=3, frameon=False)
+            across = min(max(_LEGEND_LETTERS // max(map(len, handles)), 1), 3)
+            canvas.legend(handles.values(), handles, loc="outside lower center", ncols=across, frameon=False)
         canvas.savefig(data, format="png", metadata={"Software": None})
     return data.getvalue()
 

@@ -115,8 +115,9 @@ def _findings(figures: Sequence[Figure]) -> Iterator[str]:
     shares = select(figures, "stands")
     standing, count = sum(round(each.value * each.n) for each in shares), sum(each.n for each in shares)
     yield f"Of {count} towers, {standing} stand. towers.jsonl has each, and DATA_CARD.md describes them."
-    evenest = min(shares, key=lambda figure: abs(figure.value - 0.5))
-    yield f"The most even set is {label(evenest.where)}, where {told(evenest, 'share')} stand."
+    if len({each.value for each in shares}) > 1:
+        evenest = min(shares, key=lambda figure: abs(figure.value - 0.5))
+        yield f"The most even set is {label(evenest.where)}, where {told(evenest, 'share')} stand."
 
 
 STUDY = Study(

@@ -1,0 +1,153 @@
+"""Depth, masks and matrices against plain geometry; videos; and models for MuJoCo."""
+
+import multiprocessing
+import random
+
+import av
+import mujoco
+import numpy as np
+import pytest
+from msgspec.structs import replace
+from PIL import Image
+from scipy.spatial.transform import Rotation
+
+import turmbau
+from turmbau import Camera, InputError, Push, Scene, Table, block, draw
+from turmbau.geometry.boxes import Boxes
+from turmbau.scene import samples
+from turmbau.studies.random_towers import random_blocks
+
+TOWER = samples.buttressed_tower()
+
+
+def rays(picture):
+    """From the matrices alone: for each pixel, the step on the table that one millimetre of depth makes."""
+    rows, columns = np.indices(picture.mask.shape) + 0.5
+    pixels = np.stack([columns, rows, np.ones_like(rows)], axis=-1)
+    return pixels @ np.linalg.inv(picture.intrinsics).T @ picture.extrinsics[:3, :3]
+
+
+def random_camera(rng):
+    eye = (rng.uniform(-500, 500), rng.uniform(200, 500), rng.uniform(5, 500))
+    return Camera(eye, (rng.gauss(0, 20), rng.gauss(0, 20), 80), rng.uniform(25, 70), (rng.gauss(0, 0.3), 0, 1))
+
+
+@pytest.mark.parametrize(
+    "camera",
+    [
+        *(random_camera(random.Random(seed)) for seed in range(3)),
+        Camera((0, 0, 600), (0, 0, 0)),
+        Camera((0, -400, 90), (0, -399, 90), 60),
+        None,
+    ],
+)
+def test_depth_mask_and_matrices_agree_with_cast_rays(camera):
+    scene = replace(TOWER, table=Table(tilt_deg=7, downhill_deg=40))
+    picture = draw(scene, camera, (96, 72))
+    eye, directions = np.linalg.inv(picture.extrinsics)[:3, 3], rays(picture)
+    assert eye == pytest.approx(picture.camera.eye_mm)
+    boxes = Boxes.of(scene.pieces)
+    hits = np.array([boxes.ray_entries(eye[None], way)[0] for way in directions.reshape(-1, 3)]).reshape(72, 96, -1)
+    wanted = np.where(np.isfinite(hits).any(axis=2), hits.argmin(axis=2) + 1, 0)
+    same = wanted == picture.mask
+    assert wanted.astype(bool).sum() > 50 and (~same).sum() <= 3  # only where an edge runs through a pixel's middle
+    on_piece, on_table = same & (wanted > 0), same & (wanted == 0) & np.isfinite(picture.depth_mm)
+    pixel_mm = picture.depth_mm[on_piece] / picture.intrinsics[0, 0]
+    assert (np.abs(picture.depth_mm[on_piece] - hits.min(axis=2)[on_piece]) < pixel_mm).all()
+    heights = eye[2] + picture.depth_mm[on_table] * directions[on_table, 2]
+    assert np.abs(heights).max() < 0.1 and (directions[np.isinf(picture.depth_mm), 2] >= -1e-6).all()
+
+
+def test_a_face_on_block_has_its_closed_form_size_depth_and_colour():
+    wall = block("wall", (10, 100, 60), 1, (0, 0, 30), color=(0, 200, 0))
+    picture = draw(
+        Scene([wall]), camera=Camera(eye_mm=(-205, 0, 30), target_mm=(0, 0, 30), fov_deg=90), size=(200, 120)
+    )
+    rows, columns = np.nonzero(picture.mask)
+    assert (np.ptp(columns) + 1, np.ptp(rows) + 1) == (30, 18)
+    assert picture.depth_mm[picture.mask == 1] == pytest.approx(200)
+    assert (picture.rgb.shape, picture.rgb.dtype) == ((120, 200, 3), np.uint8)
+    red, green, blue = picture.rgb[60, 100].astype(int)
+    assert green > 100 > red + blue
+
+
+def test_a_camera_on_or_under_the_table_sees_the_pieces_alone():
+    for z in (0, -200):
+        picture = draw(TOWER, Camera((0, -500, z), (0, 0, 80)), (64, 64))
+        assert picture.mask.any() and np.isinf(picture.depth_mm[picture.mask == 0]).all()
+
+
+@pytest.mark.parametrize(
+    ("work", "cause"),
+    [
+        (lambda: Camera((1, 2, 3), (1, 2, 3)), "same point"),
+        (lambda: Camera((1, 2)), "three numbers"),
+        (lambda: Camera((1, 2, 3), fov_deg=180), "fov_deg"),
+        (lambda: draw(TOWER, size=224), "a width and a height"),
+        (lambda: draw(TOWER, camera=(0, 0, 500)), "must be a Camera"),
+    ],
+)
+def test_a_bad_camera_or_size_is_named(work, cause):
+    with pytest.raises(InputError, match=cause):
+        work()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_worker_can_draw_after_its_parent():
+    wanted = draw(TOWER, size=(32, 32)).mask
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert (pool.apply_async(draw, (TOWER, None, (32, 32))).get(100).mask == wanted).all()
+
+
+def test_a_video_has_every_frame_and_a_camera_that_stays_put(tmp_path):
+    scene = samples.column(3).with_actions(Push(by="Ada", target="d3", velocity_mm_s=(500, 0, 0)))
+    trajectory = turmbau.simulate(scene, 0.4).trajectory
+    turmbau.save_video(trajectory, tmp_path / "fall.mp4", size=(161, 120), speed=0.5)
+    turmbau.save_video(trajectory, tmp_path / "fall.gif", size=(160, 120))
+    with av.open(tmp_path / "fall.mp4") as video:
+        assert video.streams.video[0].average_rate == 15
+        frames = [frame.to_ndarray(format="rgb24").astype(int) for frame in video.decode(video=0)]
+    assert len(frames) == 13 and frames[0].shape == (120, 160, 3)
+    with Image.open(tmp_path / "fall.gif") as gif:
+        first = np.asarray(gif.convert("RGB"), int)
+        gif.seek(gif.n_frames - 1)
+        for before, after in ((frames[0], frames[-1]), (first, np.asarray(gif.convert("RGB"), int))):
+            assert 0.002 < (np.abs(after - before).max(axis=2) > 40).mean() < 0.05
+
+
+def moved_in_plain_mujoco(scene, path):
+    turmbau.save_model(scene, path)
+    model = mujoco.MjModel.from_xml_path(str(path))
+    data = mujoco.MjData(model)
+    mujoco.mj_forward(model, data)
+    for piece in scene.tower:
+        body = data.body(piece.id if piece.id != "world" else "world_")
+        assert 1000 * body.xpos == pytest.approx(piece.position_mm, abs=1e-6)
+        assert body.xmat.reshape(3, 3) == pytest.approx(Rotation.from_quat(piece.rotation).as_matrix(), abs=1e-9)
+        assert 1000 * model.body_mass[body.id] == pytest.approx(piece.mass_g)
+    start = data.xpos.copy()
+    mujoco.mj_step(model, data, round(2 / model.opt.timestep))
+    return 1000 * np.linalg.norm(data.xpos - start, axis=1).max()
+
+
+def test_an_exported_tower_stands_or_falls_in_plain_mujoco_as_it_does_here(tmp_path):
+    odd_names = Scene([turmbau.die("world", (0, 0, 8)), turmbau.die('<a "b"> & ü', (0, 0, 24))])
+    for scene in (TOWER, samples.column(), samples.staircase(), samples.random_column(1, True), odd_names):
+        assert moved_in_plain_mujoco(scene, tmp_path / "tower.xml") < 0.5
+    for scene in (samples.random_column(1, False), replace(samples.column(), table=Table(tilt_deg=4))):
+        assert moved_in_plain_mujoco(scene, tmp_path / "tower.xml") > 20
+
+
+def test_scenes_and_results_show_themselves_in_a_notebook():
+    scene = Scene([replace(piece, id=f"<i>{piece.id}") for piece in random_blocks(random.Random(1), 2, 1)])
+    assert scene._repr_png_()[:4] == draw(scene, size=(16, 16))._repr_png_()[:4] == b"\x89PNG"
+    study = turmbau.study("dice-height", error_mm=2, release_mm_s=0, friction=0.5, trials=2, sample=0)
+    for result, words in (
+        (turmbau.check(scene, ["A4"]), "It stands up to a tilt"),
+        (turmbau.simulate(scene), "Nothing fell"),
+        (turmbau.whatif(scene, trials=1), "&lt;i&gt;b2"),
+        (turmbau.solve(["A4"], seconds=100), "Solved"),
+        (study, "Columns get highest"),
+    ):
+        page = result._repr_html_()
+        assert words in page and "data:image/png" in page and "<i>" not in page
