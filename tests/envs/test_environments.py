@@ -15,7 +15,7 @@ from turmbau.envs import towerbrix_v0, wuerfelturm_v0
 from turmbau.envs.bricklaying import BRICKS
 
 MODELS = ["quick", "simulated"]
-MIDDLE_AIM, UPRIGHT, ALONG_X, FINISH, PASS, DEAL = 40, 167, 168, 170, 171, 173
+MIDDLE_AIM, WALL, UPRIGHT, ALONG_X, LEAN, FINISH, PASS, DEAL = 40, 130, 140, 141, 143, 155, 156, 158
 
 
 def cell(x, y):
@@ -95,7 +95,7 @@ def test_a_tower_with_a_lean_wins_a_solo_round(tmp_path, model):
     env = gymnasium.make("turmbau/BrickSolo-v0", deck=deck_of(tmp_path, "A blue brick is tilted"), value=2, model=model)
     _, info = env.reset(seed=0)
     moves = [(brick, cell(0, 0), ALONG_X) for brick in range(7)]
-    for action in (*np.ravel(moves), 7, 130 + 4 * 1 + 1, UPRIGHT + 2):
+    for action in (*np.ravel(moves), 7, WALL + 1, LEAN + 3 * 1 + 2):
         assert info["action_mask"][action] and not info["action_mask"][FINISH]
         _, reward, ended, _, info = env.step(action)
     assert info["action_mask"][FINISH] and not (reward or ended)
@@ -113,8 +113,8 @@ def test_what_would_fall_goes_back_in_the_quick_model_and_a_forbidden_action_cha
     assert (after == before).all() and before[0] == 1
     after, reward, ended, _, info = env.step(FINISH)
     assert (after == before).all() and info["refused"] and not (reward or ended)
-    with pytest.raises(turmbau.InputError, match="from 0 to 170"):
-        env.unwrapped.step(171)
+    with pytest.raises(turmbau.InputError, match="from 0 to 155"):
+        env.unwrapped.step(156)
 
 
 def test_the_quick_model_keeps_only_what_statics_says_stands():
@@ -157,7 +157,6 @@ def test_partners_build_beside_an_agent():
 
 
 def test_without_the_extra_the_import_says_how_to_get_it():
-    script = "import sys; sys.modules['gymnasium'] = None\ntry: import turmbau.envs\nexcept ImportError as error: print(error)"
-    assert (
-        'pip install ".[rl]"' in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
-    )
+    script = "import sys; sys.modules['gymnasium'] = None; import turmbau.envs"
+    said = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
+    assert 'need gymnasium. In turmbau\'s checkout, run: pip install ".[rl]"' in said

@@ -27,10 +27,11 @@ _SIDES = 4
 
 # The first action of each kind. The bricks come first.
 _CELL = len(BRICKS)
-_SIDE = _CELL + _ACROSS**2
-_STOW = _SIDE + _SIDES * len(BRICKS)
+_WALL = _CELL + _ACROSS**2
+_STOW = _WALL + len(BRICKS)
 _POSE = _STOW + 1
-FINISH = _POSE + len(_POSES)
+_LEAN = _POSE + len(_POSES)
+FINISH = _LEAN + _SIDES * len(_LEANS_DEG)
 ACTIONS = FINISH + 1
 
 _NUMBERS_A_BRICK = 9 + len(BRICKS)
@@ -55,12 +56,12 @@ class Bricklayer:
             mask[[_PLACE_OF[piece.id] for piece in (*view.supply, *_uncovered(view))]] = 1
             mask[FINISH] = view.unfinished is None
         elif len(self.chosen) == 1:
-            mask[_CELL:_SIDE] = 1
+            mask[_CELL:_WALL] = 1
             placed = {_PLACE_OF[piece.id] for piece in _tower_in(view).pieces}
-            mask[_SIDE:_STOW].reshape(-1, _SIDES)[list(placed - {self.chosen[0]})] = 1
+            mask[[_WALL + place for place in placed - {self.chosen[0]}]] = 1
             mask[_STOW] = self.chosen[0] in placed
         else:
-            mask[_POSE:FINISH] = 1
+            mask[slice(_POSE, _LEAN) if self.chosen[1] < _WALL else slice(_LEAN, FINISH)] = 1
         return mask
 
     def numbers(self, view: BrickView, choosing: bool = True) -> Observation:
@@ -100,7 +101,7 @@ class Bricklayer:
         if not self._quick:
             view = settled(game, seat)  # the tower may give way without the brick
         others = [piece for piece in _tower_in(view).pieces if piece.id != id]
-        posed = None if action == _STOW else _posed(held, chosen[1], action - _POSE, others)
+        posed = None if action == _STOW else _posed(held, chosen[1], action, others)
         game.submit(seat, building.PlaceHeld(posed.position_mm, posed.rotation) if posed else building.Stow())
         return True
 
@@ -123,13 +124,13 @@ def _uncovered(view: BrickView) -> list[Piece]:
 
 def _posed(held: Piece, place: int, pose: int, others: list[Piece]) -> Piece | None:
     """None where there is no room to lean."""
-    if place < _SIDE:
+    if place < _WALL:
         x, y = ((steps - _STEPS_ASIDE) * sizes().brick_width_mm / 2 for steps in divmod(place - _CELL, _ACROSS))
-        return let_down(held.moved((x, y, 0), _POSES[pose]), others)
-    brick, side = divmod(place - _SIDE, _SIDES)
-    wall, outwards = next(piece for piece in others if piece.id == BRICKS[brick]), heading(90 * side)
+        return let_down(held.moved((x, y, 0), _POSES[pose - _POSE]), others)
+    side, angle = divmod(pose - _LEAN, len(_LEANS_DEG))
+    wall, outwards = next(piece for piece in others if piece.id == BRICKS[place - _WALL]), heading(90 * side)
     pointed_at = Hit(piece=wall, point_mm=vector(np.add(wall.position_mm, outwards)), normal=outwards)
-    leant = next(leaning_poses(held, pointed_at, others, [_LEANS_DEG[pose]]), None)
+    leant = next(leaning_poses(held, pointed_at, others, [_LEANS_DEG[angle]]), None)
     return leant if leant and is_clear(leant, others) else None
 
 

@@ -69,6 +69,17 @@ class Boxes:
         return (self.halves[:, None] @ np.abs(self.axes))[:, 0]
 
     @property
+    def squared(self) -> bool:
+        """Whether all lie along the table's axes, so that each fills its bounds."""
+        return bool(np.count_nonzero(np.abs(self.axes) > TINY) == 3 * len(self))
+
+    def bound_gaps(self, first: Ints | int, second: Ints) -> Floats:
+        """(pairs, 3): between their bounds, along each of the table's axes; negative where those overlap."""
+        return np.asarray(
+            np.abs(self.centres[first] - self.centres[second]) - self.extents[first] - self.extents[second]
+        )
+
+    @property
     def bottoms(self) -> Floats:
         return self.centres[:, 2] - self.extents[:, 2]
 

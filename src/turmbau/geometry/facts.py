@@ -88,8 +88,9 @@ def find_facts(tower: Sequence[Piece], grazing_touches: bool = False) -> Facts:
 def touching_pairs(boxes: Boxes, grazing_touches: bool = False) -> list[tuple[int, int]]:
     limit = TOUCH_MM + ROUNDING_MM
     first, second = boxes.near_pairs(limit / 2)
-    if not len(first):
-        return []
+    if boxes.squared and not grazing_touches:  # they then graze if their bounds are near along two axes
+        touching = (boxes.bound_gaps(first, second) >= -limit).sum(axis=1) <= 1
+        return list(zip(first[touching].tolist(), second[touching].tolist(), strict=True))
     apart = separate(boxes[first], boxes[second])
     touching = apart.widest <= limit
     if not grazing_touches:

@@ -12,7 +12,6 @@ from turmbau.base.tolerances import (
     SIDE_COSINE,
     SNAP_MM,
     SQUARE_COSINE,
-    TINY,
     TOUCH_MM,
 )
 from turmbau.geometry.boxes import Boxes, Floats, cross
@@ -50,9 +49,9 @@ def lowered(piece: Piece, others: Sequence[Piece], from_z_mm: float) -> Piece:
 def let_down(piece: Piece, others: Sequence[Piece]) -> Piece:
     """The piece lowered from above them all. Where all lie along the table's axes, their bounds settle it."""
     boxes = Boxes.of([piece, *near_in_plan(piece, others)])
-    if np.abs(boxes.axes).max(axis=2).min() < 1 - TINY:
+    if not boxes.squared:
         return lowered(piece, others, _ABOVE_ALL_MM)
-    gaps = np.abs(boxes.centres[1:] - boxes.centres[0]) - boxes.extents[1:] - boxes.extents[0]
+    gaps = boxes.bound_gaps(0, np.arange(1, len(boxes)))
     ledge_mm = boxes.tops[1:][gaps[:, :2].max(axis=1) <= -BEARING_GAP_MM].max(initial=0)
     return piece.moved((*piece.position_mm[:2], ledge_mm + boxes.extents[0, 2]))
 

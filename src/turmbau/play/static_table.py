@@ -1,13 +1,15 @@
 """A table without an engine, for quick play. What statics does not vouch for leaves the table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
 
-from turmbau.base.tolerances import BEARING_GAP_MM
-from turmbau.geometry.boxes import Boxes
+from turmbau.base.tolerances import BEARING_GAP_MM, FLANK_COSINE
+from turmbau.geometry.boxes import Bools, Boxes
 from turmbau.geometry.graphs import components
+from turmbau.geometry.orientation import tilted
+from turmbau.geometry.separation import separate
 from turmbau.geometry.stacks import level_stack
 from turmbau.physics.statics import structures
 from turmbau.physics.statics.load_paths import carries_its_weight
@@ -48,8 +50,9 @@ class StaticTable(LiveTable):
     def step(self) -> None:
         if changed := self._changed:
             self.fell = not _stands(changed.pieces, changed)
-            unmoved = (piece for piece in changed.pieces if piece in self.last_rest.pieces)
-            self.restore(_what_stands(changed.with_pieces(unmoved)) if self.fell else changed)
+            if self.fell:
+                changed = changed.with_pieces(piece for piece in changed.pieces if piece in self.last_rest.pieces)
+            self.restore(_what_stands(changed) if self.fell and changed != self.last_rest else changed)
 
 
 def _what_stands(scene: Scene) -> Scene:
@@ -66,14 +69,25 @@ def _stands(pieces: Sequence[Piece], scene: Scene) -> bool:
     """It errs towards no, as on a knife's edge. Only a group with a leaning piece needs a linear program."""
     if stack := level_stack(pieces):
         return not pieces or carries_its_weight(stack, scene)
-    first, second = Boxes.of(pieces).near_pairs(BEARING_GAP_MM)
-    groups = components(len(pieces), zip(first.tolist(), second.tolist(), strict=True))
+    boxes = Boxes.of(pieces)
+    leans = tilted(boxes)
+    groups = [group for group in components(len(pieces), _bearing_pairs(boxes, leans)) if leans[group].any()]
+    rest = [piece for index, piece in enumerate(pieces) if not any(index in group for group in groups)]
+    if rest and not ((stack := level_stack(rest)) and carries_its_weight(stack, scene)):
+        return False
     return all(_group_stands([pieces[index] for index in group], scene) for group in groups)
 
 
+def _bearing_pairs(boxes: Boxes, leans: Bools) -> Iterator[tuple[int, int]]:
+    """Level pieces that stand side by side are not counted on to hold each other."""
+    first, second = boxes.near_pairs(BEARING_GAP_MM)
+    apart = separate(boxes[first], boxes[second])
+    side_by_side = (apart.gaps >= -BEARING_GAP_MM) & (np.abs(apart.normals[..., 2]) < FLANK_COSINE)
+    bearing = (apart.widest <= BEARING_GAP_MM) & (leans[first] | leans[second] | ~side_by_side.any(axis=1))
+    return zip(first[bearing].tolist(), second[bearing].tolist(), strict=True)
+
+
 def _group_stands(pieces: list[Piece], scene: Scene) -> bool:
-    if stack := level_stack(pieces):
-        return carries_its_weight(stack, scene)
     x, y, _ = (ordered := upwards(pieces))[0].position_mm
     anonymous = (
         block(
