@@ -1,4 +1,4 @@
-"""A frame with colour, depth and mask, against PyBullet's `getCameraImage` without a display."""
+"""A frame with colour, depth and mask, against PyBullet's `getCameraImage` without a display; and MJCF in MuJoCo."""
 
 import importlib.util
 import math
@@ -8,18 +8,22 @@ import sys
 import time
 from collections.abc import Callable
 
+import mujoco
 import numpy as np
 from report import Report
 
 import turmbau
+from turmbau.base.tolerances import STANDS_MM
 from turmbau.physics.engines.bullet.clients import bullet
+from turmbau.render.mjcf import mjcf_of
 from turmbau.render.orbit import Orbit
 from turmbau.scene import samples
-from turmbau.studies.random_towers import random_blocks
+from turmbau.studies.random_towers import random_blocks, random_tower
 
 SIZE = (224, 224)
 ROUNDS, FRAMES = 7, 24
 TABLE_HALF_M = 2.0
+WATCH_S = 3.0
 Draw = Callable[[turmbau.Camera], np.ndarray]
 
 
@@ -78,6 +82,29 @@ def compare(report: Report, name: str, scene: turmbau.Scene, with_egl: bool) -> 
     )
 
 
+def stands_in_plain_mujoco(scene: turmbau.Scene) -> bool:
+    model = mujoco.MjModel.from_xml_string(mjcf_of(scene).decode())
+    data = mujoco.MjData(model)
+    mujoco.mj_forward(model, data)
+    start = data.xpos.copy()
+    mujoco.mj_step(model, data, round(WATCH_S / model.opt.timestep))
+    return 1000 * np.linalg.norm(data.xpos - start, axis=1).max() <= STANDS_MM
+
+
+def exported_models(report: Report) -> None:
+    blocks = (turmbau.Scene(random_blocks(random.Random(seed), 10, 7.5)) for seed in range(100))
+    for name, scenes in (
+        ("columns of dice, half of which fall", [samples.random_column(seed, seed % 2 == 0) for seed in range(100)]),
+        ("stacks of ten blocks", list(blocks)),
+        (
+            "standing towers of bricks, most with a lean",
+            [turmbau.Scene(random_tower(seed, "pink")) for seed in range(100)],
+        ),
+    ):
+        alike = sum(stands_in_plain_mujoco(scene) == turmbau.check(scene).stands for scene in scenes)
+        report.figure(f"{name}, exported to plain MuJoCo", f"{alike} of {len(scenes)} stand or fall as they do here")
+
+
 def main() -> int:
     report = Report(f"A frame of {SIZE[0]} × {SIZE[1]} with colour, depth and mask")
     scenes = {
@@ -88,6 +115,7 @@ def main() -> int:
     for with_egl in (False, True):
         for name, scene in scenes.items():
             compare(report, name, scene, with_egl)
+    exported_models(report)
     return report.exit_code
 
 

@@ -10,10 +10,13 @@ import click
 import turmbau
 from turmbau.cards.meaning import Verdict
 from turmbau.cli.main import app
+from turmbau.envs import brick_solo, common, dice_tower, towerbrix_v0, wuerfelturm_v0
 from turmbau.geometry.facts import Facts, PieceFacts
 from turmbau.physics.blame import Cause
 from turmbau.physics.statics import Joint
 from turmbau.solver.rebuilding import Change
+from turmbau.studies.journal import open_journal
+from turmbau.studies.what_if import PieceWhatIf
 
 PROMISED = Path(__file__).parent / "stored" / "promised.txt"
 RESULTS = {
@@ -26,7 +29,20 @@ RESULTS = {
     "Card",
     "Deck",
     "Game",
+    "Picture",
+    "Trajectory",
+    "Impact",
+    "WhatIf",
 }  # read, never built
+
+
+ENVIRONMENTS = {
+    "every environment": common.Options,
+    "DiceTower-v0": dice_tower.DiceTower,
+    "BrickSolo-v0": brick_solo.BrickSolo,
+    "wuerfelturm_v0": wuerfelturm_v0.raw_env,
+    "towerbrix_v0": towerbrix_v0.raw_env,
+}
 
 
 def parameter_lines(name, function):
@@ -60,9 +76,11 @@ def surface():
             yield from parameter_lines(name, thing)
         if inspect.isclass(thing):
             yield from member_lines(thing)
-    for reached in (Verdict, Facts, PieceFacts, Joint, Cause, Change):
+    for reached in (Verdict, Facts, PieceFacts, Joint, Cause, Change, PieceWhatIf):
         yield from member_lines(reached)
     yield from command_lines("turmbau", app)
+    for name, made_by in ENVIRONMENTS.items():
+        yield from parameter_lines(name, made_by.__init__)
 
 
 def test_the_public_names_arguments_and_flags_are_exactly_the_promised_ones():
@@ -82,3 +100,10 @@ def test_a_stored_version_1_study_opens_whole(turmbau_command, tmp_path):
     stored = json.loads((folder / "study.json").read_text("utf-8"))
     today = turmbau.study("towers", kind="blocks", pieces=3, spread_mm=5, trials=2, sample=0).as_dict()
     assert stored.keys() <= today.keys() and stored["figures"][0].keys() <= today["figures"][0].keys()
+
+
+def test_a_stored_version_3_study_and_its_scene_with_free_colours_open_whole():
+    with open_journal(PROMISED.with_name("study-3")) as journal:
+        scene, engine = journal.numbered_trial(2)
+    assert scene == turmbau.load_scene(PROMISED.with_name("scene-3.json")) and engine == "mujoco"
+    assert [piece.color[0] for piece in scene.pieces] == ["#"] * 3

@@ -30,7 +30,9 @@ def commands(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
-def test_the_commands_work_in_order(page, turmbau_command, host_command):
+def test_the_commands_work_in_order(page, turmbau_command, host_command, tmp_path):
+    for name, text in re.findall(r"ave this as `(.*)`:\n\n```.*\n((?s:.*?))```", page.read_text("utf-8")):
+        (tmp_path / name).write_text(text, "utf-8")
     for arguments in commands(page):
         if arguments[:1] == ["host"]:
             assert host_command(*arguments[1:])[1]["url"].startswith(("http://127.0.0.1:", "https://turm.example.org/"))

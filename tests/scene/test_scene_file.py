@@ -1,6 +1,7 @@
 import json
 import math
 
+import numpy as np
 import pytest
 from builders import STORED, random_pile, seeds
 from hypothesis import given
@@ -118,3 +119,20 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
         save_scene(samples.column(), tmp_path / "a.json")
     assert load_scene(tmp_path / "a.json") == samples.gate()
     assert [path.name for path in tmp_path.iterdir()] == ["a.json"]
+
+
+def test_a_dict_loads_as_its_file_would_and_a_block_has_any_colour(tmp_path):
+    box = {"id": "b", "kind": "block", "size_mm": np.array([9, 9, 9]), "mass_g": 1, "position_mm": (0, 0, 4.5)}
+    for written, color in (("Dark Orange", "#ff8c00"), ("#0F0", "#00ff00"), ([1, 2, 255], "#0102ff"), ("blau", "blue")):
+        scene = load_scene({"pieces": [box | {"color": written}]})
+        save_scene(scene, tmp_path / "block.json")
+        assert scene.pieces[0].color == color and load_scene(tmp_path / "block.json") == scene
+        assert json.loads((tmp_path / "block.json").read_text())["version"] == (1 if color == "blue" else 3)
+    for wrong, cause in (
+        ({"color": "tael"}, "did you mean 'teal'"),
+        ({"color": [0.5, 0, 0]}, "three whole numbers"),
+        ({"kind": "brick", "color": "teal"}, "the choices are: yellow, purple, red, blue, grey$"),
+        ({"position_mm": (0, 0, 1)}, "^piece 'b': .* under the table"),
+    ):
+        with pytest.raises(InputError, match=cause):
+            load_scene({"pieces": [box | wrong]})

@@ -143,7 +143,15 @@ def test_a_study_goes_on_when_a_worker_is_killed(under_way, undisturbed, tmp_pat
     assert_whole(tmp_path, undisturbed)
 
 
-def test_a_dask_cluster_gives_the_same_result_though_it_loses_a_worker(under_way, undisturbed, tmp_path):
+OWN_STUDY = """
+import os, turmbau
+MEASURES = {"edge_mm": "mean"}
+def trial(given, rng):
+    return {"edge_mm": turmbau.die("d", (0, 0, 8)).size_mm[0], "process": os.getpid()}
+"""
+
+
+def test_a_dask_cluster_survives_a_lost_worker_and_runs_a_users_own_study(under_way, undisturbed, tmp_path):
     from distributed import LocalCluster
 
     loopback = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
@@ -153,8 +161,11 @@ def test_a_dask_cluster_gives_the_same_result_though_it_loses_a_worker(under_way
         process = under_way("--scheduler", cluster.scheduler_address)
         os.kill(cluster.workers[0].pid, signal.SIGKILL)
         process.communicate(timeout=100)
+        (own := tmp_path / "own.py").write_text(OWN_STUDY, "utf-8")
+        result = study(own, trials=2, set="die_edge_mm=10,12", scheduler=cluster.scheduler_address)
     assert process.returncode == 0
     assert_whole(tmp_path, undisturbed)
+    assert [row["edge_mm"] for row in result.trials() if row["process"] != os.getpid()] == [10, 10, 12, 12]
 
 
 @pytest.mark.parametrize("address", ["", "no such://", "127.0.0.1", "tcp://127.0.0.1:port"])
