@@ -93,6 +93,12 @@ def test_a_bad_camera_or_size_is_named(work, cause):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
+def test_the_usual_camera_sees_pieces_at_the_ends_of_the_table():
+    assert draw(Scene([turmbau.die("d", (1e7, -1e7, 8))]), size=(64, 64)).mask[32, 32] == 1
+    ends = Scene([turmbau.die(f"d{x}", (x, x, 8)) for x in (-1e7, 1e7)])
+    assert np.isfinite(draw(ends, size=(16, 4096)).depth_mm).any()
+
+
 def test_a_forked_worker_can_draw_after_its_parent():
     wanted = draw(TOWER, size=(32, 32)).mask
     with multiprocessing.get_context("fork").Pool(1) as pool:

@@ -62,7 +62,7 @@ def test_files_as_people_save_them(tmp_path, encoding):
         ("[1]", "expected an object"),
         ("[" * 100_000, "nests too deeply"),
         (text(BRICK, format="other"), 'format must be "turmbau-scene"'),
-        (text(BRICK, version=3), "needs a newer turmbau"),
+        (text(BRICK, version=4), "needs a newer turmbau"),
         (text(BRICK, frction=1), "unknown key 'frction' (did you mean 'friction'?)"),
         (text(BRICK, friction=-1), "friction must be between"),
         (text(BRICK, BRICK), "piece 'r': id is used 2 times"),

@@ -9,10 +9,10 @@ from turmbau.base.errors import InputError, require_between
 from turmbau.base.spelling import shortened
 from turmbau.base.tolerances import NEARLY_PARALLEL_SINE, ROUNDING_MM
 from turmbau.geometry.boxes import Floats, cross
-from turmbau.scene.pieces import TABLE_REACH_MM
 from turmbau.scene.rotations import Vector, X, Y, Z, vector
 
 FIELD_OF_VIEW_DEG = 32.0
+_REACH_MM = 1e12  # from there, the narrowest picture holds the whole table
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Camera:
             except (TypeError, ValueError):
                 raise InputError(f"{field} must be three numbers, not {shortened(getattr(self, field))}") from None
             for coordinate in point:
-                require_between(field, coordinate, -TABLE_REACH_MM, TABLE_REACH_MM)
+                require_between(field, coordinate, -_REACH_MM, _REACH_MM)
         require_between("fov_deg", self.fov_deg, 1, 170)
         if math.dist(self.eye_mm, self.target_mm) < ROUNDING_MM:
             raise InputError("eye_mm and target_mm are the same point, so the camera looks nowhere")
