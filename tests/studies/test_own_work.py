@@ -70,7 +70,18 @@ def test_check_solve_and_play_take_a_set(tmp_path):
 
 def test_solve_says_what_to_do_with_bricks_of_other_proportions():
     said = run("solve", "--card", "A21", "--card", "A33", "--set", "brick_length_mm=75", "--seconds", 0.3).stdout
-    assert "25 × 75 mm. Solve with brick_length_mm=50" in said
+    assert "2:1, and yours are 75 × 25 mm. Solve with brick_length_mm=50" in said
+
+
+def test_people_play_with_bricks_of_other_proportions_and_bots_say_that_they_cannot():
+    long_bricks = {"brick_width_mm": 20, "brick_length_mm": 60}
+    with pytest.raises(InputError, match="without bots, or with brick_length_mm=40"):
+        turmbau.new_game("bricks", ["Ada"], bots=1, set=long_bricks)
+    game = turmbau.new_game("bricks", ["Ada", "Ben"], seed=1, set=long_bricks)
+    while not game.view(0)["table"]["scene"]["pieces"]:
+        game.submit(0, game.legal(0)[0])
+        game.advance()
+    assert game.view(0)["table"]["scene"]["pieces"][0]["size_mm"] == [20, 20, 60]
 
 
 def test_a_swept_set_scales_as_similarity_says_it_must():

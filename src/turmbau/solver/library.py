@@ -14,7 +14,7 @@ from turmbau.base.tolerances import BEARING_GAP_MM, TOUCH_MM
 from turmbau.geometry.boxes import Floats, Ints
 from turmbau.scene.colors import Color
 from turmbau.scene.pieces import Piece, brick
-from turmbau.scene.rotations import vector
+from turmbau.scene.rotations import UPRIGHT, vector
 from turmbau.solver.masks import Masks, Shapes
 from turmbau.solver.spots import POSE_AXES, POSE_ORIENTATIONS, POSES, brick_halves
 
@@ -53,14 +53,23 @@ class Shelf:
         ]
 
 
+def fitting_length_mm() -> float:
+    """How long a brick of the set's width is in the library's shapes: twice the height of the lowest upright one."""
+    smallest = shelf(BRICK_COUNTS[0])
+    return 2 * float(smallest.centres[2][smallest.poses == POSES.index(UPRIGHT)].min()) * _step_mm()
+
+
+def bricks_fit() -> bool:
+    return abs(sizes().brick_length_mm - fitting_length_mm()) <= BEARING_GAP_MM
+
+
 def advice_on_proportions() -> str | None:
-    """None if the set's bricks fit the library's shapes."""
-    width, length = sizes().brick_width_mm, sizes().brick_length_mm
-    if abs(length - 2 * width) <= BEARING_GAP_MM:
+    if bricks_fit():
         return None
+    width, length, fitting = sizes().brick_width_mm, sizes().brick_length_mm, fitting_length_mm()
     return (
-        f"The solver's towers are made for bricks twice as long as wide, and yours are {width:g} × {length:g} mm. "
-        f"Solve with brick_length_mm={2 * width:g} instead, rebuild that tower with your own bricks, and check it."
+        f"The solver's towers are made for bricks of {fitting / width:g}:1, and yours are {length:g} × {width:g} mm. "
+        f"Solve with brick_length_mm={fitting:g} instead, rebuild that tower with your own bricks, and check it."
     )
 
 

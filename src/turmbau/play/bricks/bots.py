@@ -13,6 +13,7 @@ from functools import partial
 from typing import Any
 
 from turmbau.base.errors import IllegalMove, InputError
+from turmbau.base.language import tr
 from turmbau.physics.ticks import TICK_S
 from turmbau.play.bricks import commands
 from turmbau.play.bricks.events import BrickEvent, Dealt, Did
@@ -22,7 +23,9 @@ from turmbau.play.bricks.stages import AT_WORK, Stage
 from turmbau.play.bricks.transfers import Carrier, Move, Transfer, renamed, transfers_between
 from turmbau.play.bricks.views import Awaited, BrickView
 from turmbau.play.building import BUILDING, Clear, Stow
+from turmbau.play.core import Seat
 from turmbau.play.messages import Command, name_of
+from turmbau.solver.library import bricks_fit, fitting_length_mm
 
 _INTERRUPTIONS = {name_of(kind) for kind in (*BUILDING, commands.PauseBots, commands.GiveUp, commands.ShowSolution)}
 
@@ -179,6 +182,17 @@ class NoBots(Bots):
 
     def act(self, pending: bool) -> None:
         pass
+
+
+def require_fitting_bricks(seats: Sequence[Seat]) -> None:
+    """Bots build the solver's towers."""
+    if any(seat.bot for seat in seats) and not bricks_fit():
+        raise InputError(
+            tr(
+                "bots cannot build with bricks of this shape; play without bots, or with brick_length_mm={length}",
+                length=f"{fitting_length_mm():g}",
+            )
+        )
 
 
 def is_finished(view: BrickView) -> bool:

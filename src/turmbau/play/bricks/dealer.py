@@ -7,6 +7,7 @@ from turmbau.cards.decks import Card
 from turmbau.play.bricks.examples import Example, examples
 from turmbau.play.bricks.setup import BrickSetup
 from turmbau.rules.bricks import Ending, Match, Mix
+from turmbau.solver.library import bricks_fit
 from turmbau.solver.solving import Solution, look_up, solve_repeatably
 
 _MOST_REDEALS = 12
@@ -23,7 +24,7 @@ class Deal:
 def deal(match: Match, mix: Mix, extra_to: Sequence[int], setup: BrickSetup, engine: str) -> Deal:
     """In a filtered game, cards that the solver cannot build together are passed over, but not for ever."""
     match, bricks = match.deal(mix, extra_to), setup.deck.bricks
-    for _ in range(_MOST_REDEALS if setup.filtered else 0):
+    for _ in range(_MOST_REDEALS if setup.filtered and bricks_fit() else 0):
         if solve_repeatably(match.dealt, bricks, setup.challenge, _SOLVING_S, engine).status == "solved":
             break
         match = match.end_round(Ending.REDRAWN).deal(mix, extra_to)

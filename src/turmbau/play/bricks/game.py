@@ -15,7 +15,7 @@ from turmbau.physics.engines import choose_engine
 from turmbau.physics.ticks import TICK_S
 from turmbau.play import building
 from turmbau.play.bricks import commands, dealer, finales, rights, stages, views
-from turmbau.play.bricks.bots import Bots, NoBots
+from turmbau.play.bricks.bots import Bots, NoBots, require_fitting_bricks
 from turmbau.play.bricks.events import BrickEvent, Collapsed, Dealt, Did, Proposed, Result, RoundEnded, towers_proposed
 from turmbau.play.bricks.experts import Experts
 from turmbau.play.bricks.partners import Partners
@@ -47,6 +47,7 @@ class BrickGame(Core[views.BrickView]):
             raise InputError(tr("the intro is played with a green deck"))
         if setup.bot_level not in BOT_LEVELS:
             raise unknown("bot level", setup.bot_level, BOT_LEVELS)
+        require_fitting_bricks(setup.team)
         match = Match.start(setup.mode, len(setup.team), setup.deck.cards, random.Random(setup.seed).getrandbits(64))
         self.events: list[BrickEvent] = []
         self.result: Result | None = None
@@ -65,6 +66,7 @@ class BrickGame(Core[views.BrickView]):
         return Partners(*means) if self.setup.has_partners else Experts(*means, self._watched)
 
     def _reseat(self, seat: int, successor: Seat) -> None:
+        require_fitting_bricks([successor])
         self.bots.make_way()
         if self.round.builder.hands[seat].pieces and self._stage in stages.AT_WORK:
             self._apply(seat, building.PutBack())
