@@ -151,7 +151,7 @@ def brick_baselines(report: Report) -> None:
 
 
 def main() -> int:
-    report = Report("The environments, each on one core")
+    report = Report("The environments")
     speeds(report)
     learning(report)
     brick_baselines(report)
