@@ -5,7 +5,7 @@ import time
 
 import shiboken6
 from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QWindow
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMessageBox, QPlainTextEdit
 
 from turmbau.base.language import tr
@@ -14,8 +14,26 @@ from turmbau.window.shell.main_window import MainWindow
 from turmbau.window.shell.settings_dialog import SettingsDialog
 
 
+class Echo(QWindow):
+    """A hidden window. The X server reports its new size only after all the input that came before."""
+
+    def __init__(self):
+        super().__init__()
+        self.asked = self.heard = 1
+        self.resize(1, 1)
+        self.create()
+
+    def resizeEvent(self, event):
+        self.heard = event.size().width()
+
+    def ask(self):
+        self.asked = self.asked % 1000 + 1
+        self.resize(self.asked, 1)
+
+
 class Person:
     def __init__(self, worker):
+        self.echo = Echo()
         self.window = MainWindow(worker, Settings())
         self.window.move(0, 0)
         self.window.show()
@@ -23,6 +41,7 @@ class Person:
 
     def leave(self):
         shiboken6.delete(self.window)
+        shiboken6.delete(self.echo)
 
     def pause(self, seconds):
         loop = QEventLoop()
@@ -37,8 +56,12 @@ class Person:
         return result
 
     def xdotool(self, *arguments):
+        """Returns once the window has handled the input, which Qt reads on a thread that may lag."""
         subprocess.run(["xdotool", *map(str, arguments)], check=True)
-        for _ in range(3):
+        self.echo.ask()
+        QApplication.sync()
+        self.until(lambda: self.echo.heard == self.echo.asked)
+        for _ in range(2):  # for the layouts and the painting that follow from it
             QApplication.sync()
 
     def focus(self, window):
