@@ -1,10 +1,11 @@
-"""The tolerances, each with its unit and its reason. Those of one engine alone are in its own tuning."""
+"""The tolerances that several parts share, each with its unit and its reason."""
 
 # The rulings: what the words on the cards mean.
 TOUCH_MM = 0.5  # about the gap that a player still takes for contact
 GRAZE_DEG = 30.0  # two separating planes this far apart leave only an edge or a corner in common
 LEVEL_DEG = 5.0  # a face this close to level looks level
 TOPMOST_MM = 1.0  # tops this close are a tie
+RESTS_DEG = 45.0  # a push this near to straight up carries
 SYMMETRY_MM = 2.0  # what a careful hand achieves
 ADJOINS_MM = 2.0  # a brick this near to a foundation is set against it, by eye
 STANDS_MM = 3.0  # a piece may settle this far...
@@ -17,6 +18,7 @@ LET_GO_MM = 0.1  # a careful hand lets go of a brick this high, and a solved tow
 # Scenes.
 OVERLAP_MM = 0.5  # deeper than any settled scene, so deeper overlaps are mistakes
 ROUNDING_MM = 1e-6  # keeps a value typed exactly on a limit on the same side when the scene is turned
+ROUNDING_DEG = 0.01  # the same for an angle, whose quaternion may be typed with four decimals
 
 # Building.
 SNAP_MM = 4.0  # a ghost this near to a neighbour's face, edge or middle jumps to it

@@ -1,9 +1,10 @@
 """What a card can ask of a tower, as composable data. `meaning.py` says when each holds."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import force_setattr
+from msgspec.structs import astuple, force_setattr
 
 from turmbau.base.errors import InputError, unknown
 from turmbau.geometry.orientation import ORIENTATIONS, Orientation
@@ -11,15 +12,18 @@ from turmbau.scene.colors import COLORS, Color
 
 Level = Literal["bottom", "topmost"]
 Bound = Literal["at_least", "at_most", "exactly"]
+Contact = Literal["touches", "rests_on", "carries"]
+Relation = Contact | Literal["higher", "lower", "level", "same_color"]
 
 
 class Bricks(Struct, frozen=True):
-    """The bricks that have one of `colors`, one of `orientations`, and `level`. Empty means any."""
+    """The bricks that have one of `colors`, one of `orientations`, `level`, and the trait `that`. Empty means any."""
 
     colors: tuple[Color, ...] = ()
     orientations: tuple[Orientation, ...] = ()
     level: Level | None = None
     """A bottom brick is one that touches the floor."""
+    that: "Trait | None" = None
 
     def __post_init__(self) -> None:
         for field, what, known in (
@@ -77,12 +81,12 @@ class Is(Struct, frozen=True):
 
 
 class Related(Struct, frozen=True):
-    """The brick touches (or is higher or lower than) `amount` of the other `bricks`.
+    """The brick has this relation to `amount` of the other `bricks`.
 
-    Higher and lower compare highest points, with the same tie as topmost.
+    Higher, lower and level compare highest points, with the same tie as topmost.
     """
 
-    relation: Literal["touches", "higher", "lower"]
+    relation: Relation
     amount: Amount
     bricks: Bricks = Bricks()
 
@@ -90,14 +94,36 @@ class Related(Struct, frozen=True):
 class TouchesOwnColor(Struct, frozen=True):
     """The brick touches another of its own colour."""
 
+    how: Contact = "touches"
+
 
 class TouchesColors(Struct, frozen=True):
     """The bricks that this one touches have `amount` different colours."""
 
     amount: Amount
+    how: Contact = "touches"
+    besides_own: bool = False
 
 
-Trait = Is | Related | TouchesOwnColor | TouchesColors
+class Bridges(Struct, frozen=True):
+    """The brick rests on two of `bricks` that do not touch each other."""
+
+    bricks: Bricks = Bricks()
+
+
+class Lacks(Struct, frozen=True):
+    trait: "Trait"
+
+
+class HasAll(Struct, frozen=True):
+    traits: tuple["Trait", ...]
+
+
+class HasAny(Struct, frozen=True):
+    traits: tuple["Trait", ...]
+
+
+Trait = Is | Related | TouchesOwnColor | TouchesColors | Bridges | Lacks | HasAll | HasAny
 
 
 class Count(Struct, frozen=True):
@@ -122,6 +148,14 @@ class Total(Struct, frozen=True):
 
     amount: Amount
     bricks: Bricks = Bricks()
+
+
+class PerColor(Struct, frozen=True):
+    """`colors` of the colours in the tower each have `amount` of `bricks`."""
+
+    colors: Amount
+    amount: Amount
+    bricks: Bricks
 
 
 class Height(Struct, frozen=True):
@@ -151,4 +185,12 @@ class Not(Struct, frozen=True):
     part: "Condition"
 
 
-Condition = Count | Compare | Total | Height | Symmetric | OneTower | AllOf | AnyOf | Not
+Condition = Count | Compare | Total | PerColor | Height | Symmetric | OneTower | AllOf | AnyOf | Not
+
+
+def parts_of(whole: object) -> Iterator[object]:
+    """A condition, and all that it is made of."""
+    yield whole
+    if isinstance(whole, tuple | Struct):
+        for part in whole if isinstance(whole, tuple) else astuple(whole):
+            yield from parts_of(part)

@@ -1,5 +1,7 @@
 """How a card stands, in one short line that names no brick: "1 of 2 tilted"."""
 
+from typing import get_args
+
 from turmbau.base.language import marked, tr
 from turmbau.cards.conditions import (
     BOTH,
@@ -9,22 +11,33 @@ from turmbau.cards.conditions import (
     Amount,
     AnyOf,
     Bricks,
+    Bridges,
     Compare,
     Condition,
+    Contact,
     Count,
     Height,
     Is,
+    PerColor,
     Related,
     Symmetric,
     Total,
     TouchesColors,
     TouchesOwnColor,
 )
-from turmbau.cards.meaning import evaluate, examine_all, select
+from turmbau.cards.meaning import by_color, evaluate, examine_all, select
 from turmbau.geometry.facts import Facts
 
 _LEVELS = {"bottom": marked("on the floor"), "topmost": marked("on top")}
-_RELATIONS = {"touches": marked("touching"), "higher": marked("higher"), "lower": marked("lower")}
+_RELATIONS = {
+    "touches": marked("touching"),
+    "rests_on": marked("resting on one"),
+    "carries": marked("carrying one"),
+    "higher": marked("higher"),
+    "lower": marked("lower"),
+    "level": marked("equally high"),
+    "same_color": marked("of the same colour"),
+}
 
 
 def progress_line(condition: Condition, facts: Facts) -> str:
@@ -37,6 +50,9 @@ def progress_line(condition: Condition, facts: Facts) -> str:
             return _tally(count, amount, count, _kind(bricks))
         case Compare(left, _, right):
             return ", ".join(f"{len(select(side, facts))} {_kind(side)}" for side in (left, right))
+        case PerColor(colors):
+            enough = [has for has, _ in by_color(condition, facts).values()]
+            return _tally(sum(enough), colors, len(enough), tr("of the colours"))
         case Height(_, mm):
             return tr("{mm:.0f} mm high, against {wanted:.0f}", mm=facts.height_mm, wanted=mm)
         case Symmetric():
@@ -48,6 +64,8 @@ def progress_line(condition: Condition, facts: Facts) -> str:
 
 
 def _kind(bricks: Bricks) -> str:
+    if bricks.that:
+        return tr("as a bridge") if bricks == Bricks(that=Bridges()) else tr("like this")
     groups = (bricks.orientations, bricks.colors, [_LEVELS[bricks.level]] if bricks.level else [])
     return " ".join(tr(" or ").join(map(tr, group)) for group in groups if group) or tr("in the tower")
 
@@ -57,10 +75,14 @@ def _counted(condition: Count, facts: Facts) -> str:
     match condition.trait:
         case Is(bricks) if not condition.negated:
             what = _kind(bricks)
-        case Related(relation, amount) if not condition.negated and (relation != "touches" or amount == SOME):
+        case Related(relation, amount) if not condition.negated and (
+            relation not in get_args(Contact) or amount == SOME
+        ):
             what = tr(_RELATIONS[relation])
-        case TouchesOwnColor() if not condition.negated:
-            what = tr("touching")
+        case TouchesOwnColor(how) if not condition.negated:
+            what = tr(_RELATIONS[how])
+        case Bridges() if not condition.negated:
+            what = tr("as a bridge")
         case _:
             what = tr("like this")
     return _tally(has_trait.count(not condition.negated), condition.amount, len(has_trait), what)
@@ -76,7 +98,7 @@ def _nearest_brick(condition: Count, facts: Facts) -> str | None:
         case Related("touches", amount, bricks) if amount == BOTH or (amount.number and amount != SOME):
             wanted, what = {brick.id for brick in select(bricks, facts)}, tr("touched")
             counts = [len(wanted.intersection(brick.touches)) for brick in subjects]
-        case TouchesColors(amount) if amount.number:
+        case TouchesColors(amount, "touches", False) if amount.number:
             what = tr("colours touched")
             counts = [len({facts.pieces[id].color for id in brick.touches}) for brick in subjects]
         case _:

@@ -10,6 +10,7 @@ from turmbau.base.tolerances import ROUNDING_MM, TOPMOST_MM, TOUCH_MM
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.graphs import components
 from turmbau.geometry.orientation import Orientation, orientations, tilted
+from turmbau.geometry.resting import resting
 from turmbau.geometry.separation import distances, separate
 from turmbau.geometry.symmetry import is_symmetric
 from turmbau.scene.pieces import Kind, Piece
@@ -40,6 +41,14 @@ class Facts:
     @cached_property
     def symmetric(self) -> bool:
         return is_symmetric(self._boxes)
+
+    @cached_property
+    def supports(self) -> dict[str, list[str]]:
+        """For each piece, the sorted ids of those that it rests on."""
+        below: dict[str, list[str]] = {id: [] for id in self.pieces}
+        for upper, lower in resting_pairs(self._boxes, touching_pairs(self._boxes)):
+            below[self._tower[upper].id].append(self._tower[lower].id)
+        return {id: sorted(ids) for id, ids in below.items()}
 
     @cached_property
     def of_bricks(self) -> "Facts":
@@ -83,6 +92,18 @@ def find_facts(tower: Sequence[Piece], grazing_touches: bool = False) -> Facts:
         )
     }
     return Facts(pieces, height, len(components(len(tower), pairs)) == 1, tower, boxes, grazing_touches)
+
+
+def resting_pairs(boxes: Boxes, touching: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Of these pairs, each in which one rests on the other, with the upper first."""
+    first, second = np.array(touching, dtype=int).reshape(-1, 2).T
+    if boxes.squared:
+        stacked = boxes.bound_gaps(first, second)[:, 2] >= -TOUCH_MM - ROUNDING_MM
+        ways = stacked * np.sign(boxes.centres[second, 2] - boxes.centres[first, 2])
+    else:
+        leans = tilted(boxes)
+        ways = resting(separate(boxes[first], boxes[second]), leans[first] | leans[second])
+    return [(b, a) if way > 0 else (a, b) for (a, b), way in zip(touching, ways.tolist(), strict=True) if way]
 
 
 def touching_pairs(boxes: Boxes, grazing_touches: bool = False) -> list[tuple[int, int]]:

@@ -68,7 +68,7 @@ class Grown:
 
     @property
     def signature(self) -> int:
-        """The same for shapes that no card can tell apart."""
+        """The same for shapes that agree in contacts, orientations, levels and the order of heights."""
         shape = self.shape
         labels = list(
             zip(
@@ -205,7 +205,7 @@ class _Nursery:
         return not self._layout or self._layout.bridged(self._layout.areas_under(boxes).tolist(), touching_pairs(boxes))
 
 
-_Row = tuple[np.ndarray, tuple[int, ...], np.ndarray, bool, int]
+_Row = tuple[np.ndarray, tuple[int, ...], np.ndarray, np.ndarray, bool, int]
 
 
 def grow_family(family: Family, seed: int, scale: float) -> dict[tuple[int, bool, int], _Row]:
@@ -215,7 +215,8 @@ def grow_family(family: Family, seed: int, scale: float) -> dict[tuple[int, bool
     for grown in filter(nursery.finished, (grown for count in BRICK_COUNTS for grown in nursery.shapes[count])):
         boxes = Boxes.of(grown.pieces)
         marks = (is_symmetric(boxes), family.foundations)
-        rows[(grown.signature, *marks)] = (in_steps(boxes.centres).T, grown.poses, grown.shape.touches[:, 0], *marks)
+        contacts = (grown.shape.touches[:, 0], grown.shape.rests_on[:, 0])
+        rows[(grown.signature, *marks)] = (in_steps(boxes.centres).T, grown.poses, *contacts, *marks)
     return rows
 
 
@@ -223,8 +224,8 @@ def make_shelf(rows: list[_Row]) -> Shelf:
     """Shuffled, but with fewer leaning bricks tending to come first: those towers are easier to build."""
     rng = np.random.default_rng(0)
     rows = sorted(rows, key=lambda row: rng.random() * 4.0 ** sum(pose >= FIRST_WEDGED for pose in row[1]))
-    columns = [np.stack(column, axis=-1) for column in zip(*rows, strict=True)]
-    return Shelf(columns[0], columns[1].astype(np.uint8), columns[2], columns[3], columns[4].astype(np.uint8))
+    centres, poses, touches, rests_on, symmetric, bridged = (np.stack(each, -1) for each in zip(*rows, strict=True))
+    return Shelf(centres, poses.astype(np.uint8), touches, rests_on, symmetric, bridged.astype(np.uint8))
 
 
 def main(scale: float = 1.0) -> None:

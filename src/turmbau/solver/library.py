@@ -29,6 +29,7 @@ class Shelf:
     centres: Ints  # (3, bricks, shapes), in steps
     poses: Ints
     touches: Masks
+    rests_on: Masks
     symmetric: np.ndarray
     foundations: Ints  # how many foundations the shape bridges, where it stands; mostly 0
 
@@ -37,7 +38,8 @@ class Shelf:
         heights = self.centres[2] * _step_mm()
         reach = (brick_halves() @ np.abs(POSE_AXES))[self.poses, 2]
         on_floor = heights - reach <= TOUCH_MM
-        return Shapes(self.touches, POSE_ORIENTATIONS[self.poses], on_floor, heights + reach, self.symmetric)
+        orientations = POSE_ORIENTATIONS[self.poses]
+        return Shapes(self.touches, self.rests_on, orientations, on_floor, heights + reach, self.symmetric)
 
     def tower(self, shape: int, colors: Sequence[Color]) -> list[Piece]:
         """Of two bricks of a colour, the first in the shape is number 1."""

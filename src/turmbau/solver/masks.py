@@ -3,12 +3,11 @@
 A tower is a shape plus a colouring. The tests hold this to the judge's meaning.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache, reduce
 from typing import Any
 
-import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -17,19 +16,26 @@ from turmbau.cards.conditions import (
     Amount,
     AnyOf,
     Bricks,
+    Bridges,
     Compare,
     Condition,
     Count,
+    HasAll,
+    HasAny,
     Height,
     Is,
+    Lacks,
     Not,
     OneTower,
+    PerColor,
     Related,
+    Relation,
     Symmetric,
     Total,
     TouchesColors,
     TouchesOwnColor,
     Trait,
+    parts_of,
 )
 from turmbau.cards.meaning import COMPARISONS, TIE_MM, height_meets
 from turmbau.geometry.boxes import Bools, Floats, Ints
@@ -56,6 +62,7 @@ class Shapes:
     """Uncoloured towers of equally many bricks. Each array is (bricks, towers), but for the last."""
 
     touches: Masks
+    rests_on: Masks
     orientations: Ints  # indices into ORIENTATIONS
     on_floor: Bools
     tops_mm: Floats
@@ -73,6 +80,7 @@ class Shapes:
         one = slice(index, index + 1)
         return Shapes(
             self.touches[:, one],
+            self.rests_on[:, one],
             self.orientations[:, one],
             self.on_floor[:, one],
             self.tops_mm[:, one],
@@ -100,6 +108,18 @@ class Shapes:
     @cached_property
     def lower(self) -> Masks:
         return np.array([pack(self.tops_mm - top > TIE_MM) for top in self.tops_mm])
+
+    @cached_property
+    def level(self) -> Masks:
+        return ~(self.higher | self.lower | BITS[: self.bricks])
+
+    @cached_property
+    def carries(self) -> Masks:
+        return np.array([pack(self.rests_on & bit != 0) for bit in BITS[: self.bricks]])
+
+    @cached_property
+    def bridges(self) -> Masks:
+        return _bridging(self.rests_on, self.touches)
 
     @cached_property
     def connected(self) -> Bools:
@@ -130,6 +150,11 @@ class Towers:
                 return _allows(amount, self._select(bricks), self._select(bricks))
             case Compare(left, relation, right):
                 return COMPARISONS[relation](count(self._select(left)), count(self._select(right)))
+            case PerColor(colors, amount, bricks):
+                chosen = self._select(bricks)
+                present = pack(np.array([mask != 0 for mask in self.colors.values()]))
+                having = pack(np.array([_allows(amount, chosen & mask, mask) for mask in self.colors.values()]))
+                return _allows(colors, having & present, present)
             case Height():
                 return height_meets(condition, self.shapes.height_mm[self.shape_of])
             case Symmetric():
@@ -151,7 +176,7 @@ class Towers:
             chosen = chosen & sum(self.shapes.kinds[name][self.shape_of] for name in bricks.orientations)
         if bricks.level:
             chosen = chosen & self.shapes.kinds[bricks.level][self.shape_of]
-        return chosen
+        return chosen & self._having(bricks.that) if bricks.that else chosen
 
     def _having(self, trait: Trait) -> Any:
         own = BITS[: self.shapes.bricks]
@@ -159,18 +184,39 @@ class Towers:
             case Is(bricks):
                 return self._select(bricks)
             case Related(relation, amount, bricks):
-                related, others = getattr(self.shapes, relation).take(self.shape_of, axis=1), self._select(bricks)
+                related, others = self._related(relation), self._select(bricks)
                 return pack(_allows(amount, related & others, others & ~own if amount.kind in ("every", "both") else 0))
-            case TouchesOwnColor():
-                touches = self.shapes.touches.take(self.shape_of, axis=1)
+            case TouchesOwnColor(how):
+                touches = self._related(how)
                 return reduce(np.bitwise_or, (pack(touches & mask != 0) & mask for mask in self.colors.values()))
-            case TouchesColors(amount):
-                touches = self.shapes.touches.take(self.shape_of, axis=1)
+            case TouchesColors(amount, how, besides_own):
+                others = ~own & ~self._related("same_color") if besides_own else ~own
                 touched, present = (
                     sum((among & mask != 0) * bit for bit, mask in zip(BITS[:, 0], self.colors.values(), strict=False))
-                    for among in (touches, ~own)
+                    for among in (self._related(how) & others, others)
                 )
                 return pack(_allows(amount, touched, present))
+            case Bridges(bricks) if bricks == Bricks():
+                return self.shapes.bridges[self.shape_of]
+            case Bridges(bricks):
+                return _bridging(self._related("rests_on") & self._select(bricks), self._related("touches"))
+            case Lacks(lacked):
+                return ~self._having(lacked)
+            case HasAll(traits) | HasAny(traits):
+                return reduce(np.bitwise_and if isinstance(trait, HasAll) else np.bitwise_or, map(self._having, traits))
+
+    def _related(self, relation: Relation) -> Any:
+        """(bricks, towers): the others to which each brick has this relation."""
+        if relation == "same_color":
+            own = BITS[: self.shapes.bricks]
+            return sum((mask & own != 0) * mask for mask in self.colors.values()) & ~own
+        return getattr(self.shapes, relation).take(self.shape_of, axis=1)
+
+
+def _bridging(supports: Masks, touches: Masks) -> Masks:
+    """The bricks with two supports that do not touch each other."""
+    apart = ((supports & bit != 0) & (supports & ~(near | bit) != 0) for bit, near in zip(BITS, touches, strict=False))
+    return pack(reduce(np.logical_or, apart))
 
 
 def _allows(amount: Amount, found: Any, out_of: Any) -> Any:
@@ -189,13 +235,8 @@ def _allows(amount: Amount, found: Any, out_of: Any) -> Any:
 
 @lru_cache(maxsize=1024)
 def colors_named(condition: Condition) -> frozenset[Color]:
-    def walk(part: object) -> Iterator[Color]:
-        if isinstance(part, Bricks):
-            yield from part.colors
-        elif isinstance(part, TouchesOwnColor | TouchesColors):
-            yield from COLORS
-        elif isinstance(part, tuple | msgspec.Struct):
-            for inner in part if isinstance(part, tuple) else msgspec.structs.astuple(part):
-                yield from walk(inner)
-
-    return frozenset(walk(condition))
+    """The colours that must be known to judge it."""
+    parts = list(parts_of(condition))
+    if "same_color" in parts or any(isinstance(part, TouchesOwnColor | TouchesColors | PerColor) for part in parts):
+        return frozenset(COLORS)
+    return frozenset(color for color in COLORS if color in parts)

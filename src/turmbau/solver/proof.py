@@ -1,7 +1,7 @@
 """Proves hands impossible.
 
-Geometry is dropped, and only laws that every real tower obeys are kept: who touches whom, who is higher,
-who is on the floor. If no assignment of those meets the hand, no tower does, on or off any grid.
+Geometry is dropped, and only laws that every real tower obeys are kept: who touches whom, who rests on whom,
+who is higher, who is on the floor. If no assignment of those meets the hand, no tower does, on or off any grid.
 """
 
 import math
@@ -11,18 +11,26 @@ from itertools import combinations, permutations
 from turmbau.base.sizes import sizes
 from turmbau.base.tolerances import LEVEL_DEG, OVERLAP_MM, ROUNDING_MM, TOUCH_MM
 from turmbau.cards.conditions import (
+    SOME,
     AllOf,
     Amount,
     AnyOf,
     Bricks,
+    Bridges,
     Compare,
     Condition,
+    Contact,
     Count,
+    HasAll,
+    HasAny,
     Height,
     Is,
+    Lacks,
     Not,
     OneTower,
+    PerColor,
     Related,
+    Relation,
     Symmetric,
     Total,
     TouchesColors,
@@ -31,7 +39,7 @@ from turmbau.cards.conditions import (
 )
 from turmbau.cards.meaning import TIE_MM, height_meets
 from turmbau.geometry.orientation import ORIENTATIONS
-from turmbau.scene.colors import COLORS
+from turmbau.scene.colors import COLORS, Color
 from turmbau.solver.colouring import STOCK
 from turmbau.solver.logic import FALSE, TRUE, Logic
 
@@ -49,7 +57,10 @@ class Prover:
         self._kinds = {name: [logic.variable() for _ in bricks] for name in (*ORIENTATIONS, "bottom", "topmost")}
         touches = {pair: logic.variable() for pair in combinations(bricks, 2)}
         higher = {pair: logic.variable() for pair in permutations(bricks, 2)}
+        rests = {pair: logic.variable() for pair in permutations(bricks, 2)}
         self._relations = {
+            "rests_on": [[rests.get((a, b), FALSE) for b in bricks] for a in bricks],
+            "carries": [[rests.get((b, a), FALSE) for b in bricks] for a in bricks],
             "touches": [[touches.get((min(a, b), max(a, b)), FALSE) for b in bricks] for a in bricks],
             "higher": [[higher.get((a, b), FALSE) for b in bricks] for a in bricks],
             "lower": [[higher.get((b, a), FALSE) for b in bricks] for a in bricks],
@@ -59,6 +70,7 @@ class Prover:
         self._state_laws_of_bricks()
         self._state_law_of_one_tower()
         self._state_laws_of_height()
+        self._state_laws_of_resting()
 
     def __enter__(self) -> "Prover":
         return self
@@ -116,6 +128,17 @@ class Prover:
         for a, b, c in permutations(self._bricks, 3):
             require(-higher[a][b], -higher[b][c], higher[a][c])
 
+    def _state_laws_of_resting(self) -> None:
+        require, rests, kinds = self._logic.require, self._relations["rests_on"], self._kinds
+        width, length = sizes().brick_width_mm, sizes().brick_length_mm
+        unevenness = math.sin(math.radians(LEVEL_DEG)) * math.hypot(width, width, length)
+        level_bricks_stack = min(width, length) - 2 * unevenness > OVERLAP_MM + TOUCH_MM + TIE_MM
+        for a, b in permutations(self._bricks, 2):
+            require(-rests[a][b], self._relations["touches"][a][b])
+            require(-rests[a][b], -rests[b][a])
+            for above in (self._relations["higher"][a][b], -kinds["bottom"][a]) if level_bricks_stack else ():
+                require(-rests[a][b], kinds["tilted"][a], kinds["tilted"][b], above)
+
     def _at_least_as_high(self, mm: float) -> int:
         if mm in self._heights:
             return self._heights[mm]
@@ -162,6 +185,10 @@ class Prover:
                     "at_least_as_many": -fewer,
                     "at_most_as_many": -more,
                 }[relation]
+            case PerColor(colors, amount, bricks):
+                members = [self._select(Bricks((color,))) for color in COLORS]
+                enough = [self._amount(amount, self._select(bricks), each) for each in members]
+                return self._amount(colors, enough, [logic.any_of(each) for each in members])
             case Height(bound, mm):
                 slack = -ROUNDING_MM if bound in ("over", "under") else TIE_MM
                 low = (
@@ -192,28 +219,51 @@ class Prover:
                     if bricks.orientations
                     else TRUE,
                     self._kinds[bricks.level][brick] if bricks.level else TRUE,
+                    self._has(brick, bricks.that) if bricks.that else TRUE,
                 ]
             )
             for brick, color in enumerate(self._colors)
         ]
 
     def _has(self, brick: int, trait: Trait) -> int:
+        logic = self._logic
+
         def among_others(bricks: Bricks) -> list[int]:
             return [FALSE if other == brick else chosen for other, chosen in enumerate(self._select(bricks))]
 
-        def touches_any(bricks: Bricks) -> int:
-            return self._has(brick, Related("touches", Amount("at_least", 1), bricks))
+        def meets(how: Contact, color: Color) -> int:
+            return self._has(brick, Related(how, SOME, Bricks((color,))))
 
         match trait:
             case Is(bricks):
                 return self._select(bricks)[brick]
             case Related(relation, amount, bricks):
-                return self._amount(amount, self._relations[relation][brick], among_others(bricks))
-            case TouchesOwnColor():
-                return touches_any(Bricks((self._colors[brick],)))
-            case TouchesColors(amount):
-                present = [self._logic.any_of(among_others(Bricks((color,)))) for color in COLORS]
-                return self._amount(amount, [touches_any(Bricks((color,))) for color in COLORS], present)
+                return self._amount(amount, self._related(brick, relation), among_others(bricks))
+            case TouchesOwnColor(how):
+                return meets(how, self._colors[brick])
+            case TouchesColors(amount, how, besides_own):
+                colors = [color for color in COLORS if not (besides_own and color == self._colors[brick])]
+                present = [logic.any_of(among_others(Bricks((color,)))) for color in colors]
+                return self._amount(amount, [meets(how, color) for color in colors], present)
+            case Bridges(bricks):
+                touches, rests = self._relations["touches"], self._relations["rests_on"][brick]
+                piers = list(map(logic.all_of, zip(rests, among_others(bricks), strict=True)))
+                pairs = combinations(self._bricks, 2)
+                return logic.any_of(logic.all_of([piers[a], piers[b], -touches[a][b]]) for a, b in pairs)
+            case Lacks(lacked):
+                return -self._has(brick, lacked)
+            case HasAll(traits):
+                return logic.all_of(self._has(brick, each) for each in traits)
+            case HasAny(traits):
+                return logic.any_of(self._has(brick, each) for each in traits)
+
+    def _related(self, brick: int, relation: Relation) -> list[int]:
+        if relation == "same_color":
+            return [TRUE if color == self._colors[brick] else FALSE for color in self._colors]
+        if relation == "level":
+            unequal = zip(self._relations["higher"][brick], self._relations["lower"][brick], strict=True)
+            return [-self._logic.any_of(either) for either in unequal]
+        return self._relations[relation][brick]
 
     def _amount(self, amount: Amount, having: Sequence[int], out_of: Sequence[int]) -> int:
         logic, pairs = self._logic, list(zip(having, out_of, strict=True))

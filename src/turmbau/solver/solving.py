@@ -8,14 +8,15 @@ from typing import Literal
 
 from turmbau.base.errors import require_between
 from turmbau.cards import challenges, demands
+from turmbau.cards.conditions import Bricks, parts_of
 from turmbau.cards.decks import Card, CardLike, DeckLike, as_cards, as_deck, deck_for
 from turmbau.judge import bonus_points
 from turmbau.physics.engines import choose_engine
+from turmbau.scene.colors import COLORS
 from turmbau.scene.model import Scene
 from turmbau.solver.building import Step
 from turmbau.solver.colouring import brick_counts, colourings
 from turmbau.solver.library import advice_on_proportions, shelf
-from turmbau.solver.masks import colors_named
 from turmbau.solver.proof import Prover
 from turmbau.solver.search import first_confirmed, from_library, from_near_misses
 from turmbau.solver.task import Confirmed, Examiner, Task
@@ -47,18 +48,17 @@ class Solution:
 def make_task(cards: Iterable[CardLike], deck: DeckLike | None, challenge: int | None) -> tuple[Task, list[Card]]:
     chosen = None if deck is None else as_deck(deck)
     given = as_cards(cards, chosen)
-    if chosen:
-        bricks = chosen.bricks
-    else:
-        # "Touches its own colour" names every colour without asking for a grey brick.
-        names_grey = any(
-            "grey" in named and len(named) < 5 for named in (colors_named(card.condition) for card in given)
-        )
-        bricks = "pink" if names_grey else deck_for(given)
+    bricks = chosen.bricks if chosen else "pink" if any(map(_names_grey, given)) else deck_for(given)
     for count in brick_counts(bricks):
         shelf(count), colourings(bricks, count)  # loaded now, so that the time limit is for the search alone
     conditions = tuple(card.condition for card in given)
     return Task(conditions, bricks, None if challenge is None else challenges.challenge(challenge)), given
+
+
+def _names_grey(card: Card) -> bool:
+    """A card that lists all five colours, as "only red touches blue" does in effect, asks for no grey brick."""
+    named = [part.colors for part in parts_of(card.condition) if isinstance(part, Bricks)]
+    return ("grey",) in named or set(COLORS) > set().union(*named) > {"grey"}
 
 
 def solve(

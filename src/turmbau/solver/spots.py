@@ -1,16 +1,17 @@
 """Places where one more brick could go: beside or on the others, leaning on them, or wedged between two."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
 
 from turmbau.base.tolerances import BEARING_GAP_MM, CLEAR_GAP_MM, TOUCH_MM
 from turmbau.geometry.boxes import Bools, Boxes, Floats, Ints, axes_of, cross
-from turmbau.geometry.facts import touching_pairs
+from turmbau.geometry.facts import resting_pairs, touching_pairs
 from turmbau.geometry.orientation import ORIENTATIONS, orientations, tilted
 from turmbau.geometry.placing import blocked_spans, level_directions, resting_heights
+from turmbau.geometry.resting import resting
 from turmbau.geometry.separation import separate
 from turmbau.scene.pieces import Piece, brick, standard_size_and_mass
 from turmbau.scene.rotations import LYING, LYING_ACROSS, UPRIGHT, Quaternion, X, Y, Z, heading, then, turn, vector
@@ -41,6 +42,8 @@ class Spots:
     turns_deg: Floats
     touches: Masks
     """The bricks that a brick in this spot would touch."""
+    rests_on: Masks
+    carries: Masks
     supported: Bools
     """A quick guess that a brick would stay here; only statics can tell."""
 
@@ -48,9 +51,7 @@ class Spots:
         return len(self.poses)
 
     def __getitem__(self, chosen: Bools) -> "Spots":
-        return Spots(
-            self.boxes[chosen], self.poses[chosen], self.turns_deg[chosen], self.touches[chosen], self.supported[chosen]
-        )
+        return Spots(*(getattr(self, field.name)[chosen] for field in fields(self)))
 
     def brick(self, index: int, id: str, color: str) -> Piece:
         rotation = then(POSES[self.poses[index]], turn(Z, float(self.turns_deg[index])))
@@ -63,7 +64,8 @@ def floor_spots(places_mm: Sequence[tuple[float, float]]) -> Spots:
     heights = (halves @ np.abs(POSE_AXES[poses]))[:, 2]
     centres, count = np.column_stack([np.repeat(places_mm, FIRST_WEDGED, axis=0), heights]), len(poses)
     boxes = Boxes(centres, POSE_AXES[poses], np.tile(halves, (count, 1)))
-    return Spots(boxes, poses, np.zeros(count), np.zeros(count, dtype=np.uint16), np.ones(count, dtype=bool))
+    none = np.zeros(count, dtype=np.uint16)
+    return Spots(boxes, poses, np.zeros(count), none, none, none, np.ones(count, dtype=bool))
 
 
 def find_spots(base: Boxes, rng: np.random.Generator, tries: int, fine_share: float = 0.0) -> Spots:
@@ -108,7 +110,9 @@ def _examine(base: Boxes, boxes: Boxes, poses: Ints, turns_deg: Floats) -> Spots
     apart = separate(base[old], boxes[new])
     gaps, leans = apart.widest, poses >= FIRST_WEDGED
     meets = np.abs(gaps) <= BEARING_GAP_MM
-    touching = (meets & (tilted(base)[old] | leans[new] | ~apart.grazes(TOUCH_MM))).reshape(shape)
+    leaning = tilted(base)[old] | leans[new]
+    touching = (meets & (leaning | ~apart.grazes(TOUCH_MM))).reshape(shape)
+    ways = touching * resting(apart, leaning).reshape(shape)
     usable: Any = (meets | (gaps > CLEAR_GAP_MM)).reshape(shape).all(axis=0) & touching.any(axis=0)
 
     # The box around all that lies under a spot should hold its centre, or a leaning brick's foot.
@@ -121,19 +125,21 @@ def _examine(base: Boxes, boxes: Boxes, poses: Ints, turns_deg: Floats) -> Spots
     carried = ((lows + 1 < points) & (points < highs - 1))[:, :2].all(axis=1) | (boxes.bottoms < TOUCH_MM)
     wedged = leans & (poses < FIRST_LEANING)
     supported = np.where(wedged, touching.sum(axis=0) >= 2, carried)
-    return Spots(boxes, poses, turns_deg, pack(touching), supported)[usable]
+    return Spots(boxes, poses, turns_deg, pack(touching), pack(ways > 0), pack(ways < 0), supported)[usable]
 
 
 def shape_of(pieces: Sequence[Piece], symmetric: bool = False) -> Shapes:
     boxes = Boxes.of(pieces)
-    touches = np.zeros((len(boxes), 1), dtype=np.uint16)
-    for a, b in touching_pairs(boxes):
+    touches, rests_on = np.zeros((2, len(boxes), 1), dtype=np.uint16)
+    pairs = touching_pairs(boxes)
+    for a, b in pairs:
         touches[a] |= BITS[b]
         touches[b] |= BITS[a]
+    for upper, lower in resting_pairs(boxes, pairs):
+        rests_on[upper] |= BITS[lower]
     kinds = np.array([ORIENTATIONS.index(name) for name in orientations(boxes)], dtype=int)
-    return Shapes(
-        touches, kinds[:, None], boxes.bottoms[:, None] <= TOUCH_MM, boxes.tops[:, None], np.array([symmetric])
-    )
+    on_floor = boxes.bottoms[:, None] <= TOUCH_MM
+    return Shapes(touches, rests_on, kinds[:, None], on_floor, boxes.tops[:, None], np.array([symmetric]))
 
 
 def extended(base: Shapes, spots: Spots) -> Shapes:
@@ -142,9 +148,10 @@ def extended(base: Shapes, spots: Spots) -> Shapes:
     def with_row(old: np.ndarray, new: np.ndarray) -> np.ndarray:
         return np.vstack([np.broadcast_to(old, (base.bricks, len(spots))), new])
 
-    touched = (spots.touches & BITS[: base.bricks] != 0) * BITS[base.bricks]
+    touched, carried = ((met & BITS[: base.bricks] != 0) * BITS[base.bricks] for met in (spots.touches, spots.carries))
     return Shapes(
         with_row(base.touches | touched, spots.touches),
+        with_row(base.rests_on | carried, spots.rests_on),
         with_row(base.orientations, POSE_ORIENTATIONS[spots.poses]),
         with_row(base.on_floor, spots.boxes.bottoms <= TOUCH_MM),
         with_row(base.tops_mm, spots.boxes.tops),

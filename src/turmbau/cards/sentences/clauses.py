@@ -10,50 +10,45 @@ from msgspec.structs import replace
 from turmbau.base.language import tr
 from turmbau.base.sizes import sizes
 from turmbau.cards.conditions import (
-    BOTH,
-    EVERY,
     Bricks,
     Compare,
     Condition,
     Height,
-    Is,
     Not,
     OneTower,
     Symmetric,
-    Total,
+    Trait,
 )
 from turmbau.cards.sentences import counts
-from turmbau.cards.sentences.phrases import Phrase, bare_number, bricks_of, whole_number
-from turmbau.cards.sentences.predicates import Claim, claims_of
-from turmbau.cards.sentences.selections import fields_used, intersection
+from turmbau.cards.sentences.phrases import Phrase, bare_number, whole_number
+from turmbau.cards.sentences.predicates import phrase_of, predicates_of, trait_of
+from turmbau.cards.sentences.selections import fields_used
 from turmbau.cards.sentences.syntax import Node, parse
-from turmbau.cards.sentences.word_order import in_plain_order
+from turmbau.cards.sentences.traits import being, restricted
 from turmbau.cards.sentences.words import Fault, Word, first
 
 
 def read_clause(words: Sequence[Word]) -> Condition:
-    ordered = in_plain_order(words)
-    if (verb := ordered[-1]).kind == "IS" and verb.value:
-        raise Fault(verb, tr("does not say how or where"), {verb: f"IS ORIENTATION:{verb.value}"})
-    clause = parse(ordered)
+    """The words are in plain order."""
+    clause = parse(words)
+    if clause.rule not in _MEANINGS:
+        raise Fault(words[0], tr("does not fit here"))
     return _MEANINGS[clause.rule](clause)
 
 
-def _total(clause: Node) -> Condition:
-    phrase = Phrase.of(clause.nodes("phrase")[0])
-    if phrase.form == "ONLY":
-        raise Fault(phrase.start, tr("needs a number here; or say what every brick is"))
-    if phrase.form == "ONE":
-        raise bare_number(phrase.start, "1")
-    if (amount := phrase.amount()) in (EVERY, BOTH):
-        raise Fault(phrase.start, tr("is not a number of bricks"), {phrase.start: "BOUND:exactly NUMBER:2"})
-    return Total(amount, phrase.bricks())
+def subject_and_trait(words: Sequence[Word]) -> tuple[Phrase, Trait]:
+    """For a clause that another one speaks of."""
+    clause = parse(words)
+    subjects = counts.subjects_of(clause)[0] if clause.rule == "count" else []
+    if len(subjects) != 1:
+        raise Fault(words[0], tr("leaves open which bricks are meant"))
+    return subjects[0], trait_of(predicates_of(clause.nodes("predicates")[0]), of_none=subjects[0].form == "NO")
 
 
 def _comparison(clause: Node) -> Condition:
     left_words, right_words = (kind.words for kind in clause.nodes("kind"))
-    left, right = bricks_of(left_words), bricks_of(right_words)
-    both_have_nouns = first(left_words, "BRICK") and first(right_words, "BRICK")
+    left, right = (phrase_of(kind).bricks() for kind in clause.nodes("kind"))
+    both_have_nouns = first(left_words, "BRICK", "BRIDGE") and first(right_words, "BRICK", "BRIDGE")
     place = first(left_words + right_words, "PLACE")
     if place and not (left.level and right.level) and all(side.colors or side.orientations for side in (left, right)):
         if both_have_nouns:
@@ -62,27 +57,18 @@ def _comparison(clause: Node) -> Condition:
     if not both_have_nouns and fields_used(left) != fields_used(right) and fields_used(left) and fields_used(right):
         raise Fault(right_words[0], tr("leaves open what the two sides share; name the bricks on each side in full"))
     for predicates in clause.nodes("predicates"):
-        match claims_of(predicates, of_none=False):
-            case [Claim(Is(shared), False)]:
-                left, right = (_narrowed(side, shared, predicates.words[-1]) for side in (left, right))
-            case _:
-                raise Fault(predicates.words[0], tr("can compare only by colour, orientation, top and floor"))
+        shared = trait_of(predicates_of(predicates))
+        left, right = (restricted(side, shared, predicates.words[0]) for side in (left, right))
     return _compared(left, clause, right)
 
 
 def _comparison_within(clause: Node) -> Condition:
     """Such as "more bricks are vertical than horizontal"."""
-    group, *sides = (kind.words for kind in clause.nodes("kind"))
-    if noun := first(sides[1], "BRICK"):
+    group, *sides = map(phrase_of, clause.nodes("kind"))
+    if noun := first(sides[1].kind, "BRICK"):
         raise Fault(noun, tr("does not fit here"), {noun: ""})
-    left, right = (_narrowed(bricks_of(group), bricks_of(side), side[0]) for side in sides)
+    left, right = (restricted(group.bricks(), being(side.bricks(), side.start), side.start) for side in sides)
     return _compared(left, clause, right)
-
-
-def _narrowed(bricks: Bricks, by: Bricks, word: Word) -> Bricks:
-    if not (narrowed := intersection(bricks, by)):
-        raise Fault(word, tr("is a second word of its kind"))
-    return narrowed
 
 
 def _compared(left: Bricks, clause: Node, right: Bricks) -> Compare:
@@ -123,8 +109,8 @@ def _height(node: Node) -> Height:
 _MEANINGS: dict[str, Callable[[Node], Condition]] = {
     "count": counts.count,
     "denied_count": counts.denied_count,
-    "caption": counts.caption,
-    "total": _total,
+    "caption": counts.total,
+    "total": counts.total,
     "comparison": _comparison,
     "comparison_within": _comparison_within,
     "tower": _tower,

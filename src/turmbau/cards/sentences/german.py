@@ -1,7 +1,11 @@
 """Writes clauses in German."""
 
 from collections.abc import Iterable
+from typing import Literal
 
+from msgspec.structs import replace
+
+from turmbau.base.errors import InputError
 from turmbau.cards.conditions import (
     BOTH,
     EVERY,
@@ -9,18 +13,22 @@ from turmbau.cards.conditions import (
     SOME,
     Amount,
     Bricks,
+    Bridges,
     Compare,
     Count,
+    HasAny,
     Height,
     Is,
+    PerColor,
     Related,
     Total,
     TouchesColors,
     TouchesOwnColor,
+    Trait,
 )
 from turmbau.cards.sentences import wording
-from turmbau.cards.sentences.selections import BOTTOM, GREY, TOPMOST, fields_used
-from turmbau.cards.sentences.wording import is_plural, joined, listed
+from turmbau.cards.sentences.selections import ANY_BRICK, BOTTOM, GREY, TOPMOST, fields_used
+from turmbau.cards.sentences.wording import Subject, is_plural, joined, listed
 
 AND, OR, NOT = ", und ", ", oder ", "nicht"
 UNTRUE_CLAUSE = UNTRUE_STATEMENT = "Folgendes gilt nicht:"
@@ -50,28 +58,77 @@ _COMPARISONS = {
     "at_least_as_many": ("mindestens so viele", "wie"),
     "at_most_as_many": ("höchstens so viele", "wie"),
 }
-_PLURAL_VERBS = {"ist": "sind", "steht": "stehen", "liegt": "liegen", "berührt": "berühren"}
+_PLURAL_VERBS = {
+    "ist": "sind",
+    "steht": "stehen",
+    "liegt": "liegen",
+    "berührt": "berühren",
+    "trägt": "tragen",
+    "hat": "haben",
+    "bildet": "bilden",
+    "überbrückt": "überbrücken",
+    "gibt": "geben",
+}
+Case = Literal["nominative", "dative", "accusative"]
+# The verb, what comes before the object, and the object's case.
+_RELATIONS: dict[str, tuple[str, str, Case]] = {
+    "touches": ("berührt", "", "accusative"),
+    "carries": ("trägt", "", "accusative"),
+    "rests_on": ("liegt", "auf", "dative"),
+    "higher": ("liegt", "höher als", "nominative"),
+    "lower": ("liegt", "tiefer als", "nominative"),
+    "level": ("ist", "genauso hoch wie", "nominative"),
+    "same_color": ("hat", "dieselbe Farbe wie", "nominative"),
+}
+# In the singular: of "der" and "jeder", of "ein" and "kein", of an adjective after those, and of one after a number.
+_ENDINGS = {"nominative": ("er", "", "er", "er"), "dative": ("em", "em", "en", "em"), "accusative": ("en",) * 4}
 
 
 def count(condition: Count, say_every: bool = False) -> str:
-    amount, bricks, negated = condition.amount, condition.bricks, condition.negated
-    plural = is_plural(amount)
+    amount, bricks, trait = condition.amount, condition.bricks, wording.claimed(condition)
+    plural, negated = is_plural(amount), wording.literals(trait)[0][1]
+    if wording.is_alike_in_height(condition):
+        return f"{'beide' if amount == BOTH else 'alle'} {_kind(bricks, 'en', True)} sind gleich hoch"
     if wording.keeps_pair_apart(condition):
         return f"die {_kind(bricks, 'en', True)} berühren sich nicht"
     if (amount, bricks) == (SOME, GREY) or ((amount, bricks) == (EVERY, TOPMOST) and not say_every):
         subject = f"der {_kind(bricks, 'e', False)}"
     elif amount == EVERY and negated:  # "jeder Stein ist nicht rot" has two readings
         subject, plural = f"die {_kind(bricks, 'en', True)}", True
-    elif amount == BOTH and negated:
-        subject, plural, negated = f"keiner der beiden {_kind(bricks, 'en', True)}", False, False
+    elif amount == BOTH and condition.negated:
+        subject, plural, trait = f"keiner der beiden {_kind(bricks, 'en', True)}", False, condition.trait
     else:
-        subject = _phrase(amount, bricks, accusative=False)
-    verb, rest = _predicate(condition, plural, negated)
-    return f"{subject} {_PLURAL_VERBS[verb] if plural else verb} {rest}"
+        subject = _phrase(amount, bricks, "nominative")
+    return f"{subject} {_predicates(trait, Subject(bricks, plural, amount == NO))}"
 
 
 def total(condition: Total) -> str:
-    return f"es gibt {_phrase(condition.amount, condition.bricks, accusative=True)}"
+    amount = condition.amount
+    if condition.bricks == Bricks(that=Bridges()):
+        number = "keine" if amount == NO else f"{_BOUNDS[amount.kind]} {amount.number}"
+        return f"es gibt {number} Brücke{'n' * is_plural(amount)}"
+    return f"es gibt {_phrase(amount, condition.bricks, 'accusative')}"
+
+
+def per_color(condition: PerColor) -> str:
+    colors, amount, bricks = condition.colors, condition.amount, condition.bricks
+    if (colors, amount) in (wording.ONE_COLOR, wording.ALL_DIFFERENT):
+        return f"die {_kind(bricks, 'en', True)} haben alle {'verschiedene Farben' if colors == EVERY else 'dieselbe Farbe'}"
+    number = {EVERY: "jede", NO: "keine"}.get(colors) or f"{_BOUNDS[colors.kind]} {colors.number}"
+    return f"{number} {'Farben haben' if is_plural(colors) else 'Farbe hat'} {_phrase(amount, bricks, 'accusative')}"
+
+
+def conditional(premise: str, conclusion: str) -> str | None:
+    """None unless each has one verb, which "wenn" and "dann" move."""
+    halves = []
+    for clause in (premise, conclusion):
+        words = clause.split()
+        verbs = [at for at, word in enumerate(words) if word in {*_PLURAL_VERBS, *_PLURAL_VERBS.values()}]
+        if len(verbs) != 1 or "," in clause:
+            return None
+        halves.append((" ".join(words[: verbs[0]]), words[verbs[0]], " ".join(words[verbs[0] + 1 :])))
+    (subject, verb, rest), (next_subject, next_verb, next_rest) = halves
+    return f"wenn {subject} {rest} {verb}, dann {next_verb} {next_subject} {next_rest}"
 
 
 def compare(condition: Compare) -> str:
@@ -96,33 +153,56 @@ def _adjectives(names: Iterable[str], ending: str) -> list[str]:
     return [_STEMS[name] + ("" if name == "purple" else ending) for name in names]
 
 
-def _kind(bricks: Bricks, ending: str, plural: bool, other: bool = False, level_first: bool = False) -> str:
+def _kind(
+    bricks: Bricks, ending: str, plural: bool, other: bool = False, level_first: bool = False, case: Case = "nominative"
+) -> str:
     place = _PLACES[bricks.level] if bricks.level and wording.level_goes_last(bricks) and not level_first else None
     groups = bricks.orientations, bricks.colors, [bricks.level] if bricks.level and not place else []
     adjectives = (listed(_adjectives(names, ending), "oder") for names in groups)
-    return joined(f"ander{ending}" if other else None, *adjectives, "Steine" if plural else "Stein", place)
+    noun = "Stein" if not plural else "Steinen" if case == "dative" else "Steine"
+    kind = joined(f"ander{ending}" if other else None, *adjectives, noun, place)
+    if not bricks.that:
+        return kind
+    clause = _predicates(bricks.that, Subject(replace(bricks, that=None), plural), verb_last=True)
+    return f"{kind}, {'die' if plural else 'der'} {clause},"
 
 
-def _phrase(amount: Amount, bricks: Bricks, accusative: bool, other: bool = False) -> str:
+def _phrase(amount: Amount, bricks: Bricks, case: Case, other: bool = False) -> str:
+    strong, weak, after_article, after_number = _ENDINGS[case]
     if amount == BOTH:
-        opening, ending = "beide", "en"
+        opening, ending = "beiden" if case == "dative" else "beide", "en"
+    elif amount == EVERY and case == "dative":  # "auf jedem" would allow another brick on each
+        return f"allen {_kind(bricks, 'en', True, other, case=case)}"
     elif amount == EVERY:
-        opening, ending = ("jeden", "en") if accusative else ("jeder", "e")
+        opening, ending = f"jed{strong}", "e" if case == "nominative" else "en"
     elif amount == NO:
-        opening, ending = ("keinen", "en") if accusative else ("kein", "er")
+        opening, ending = f"kein{weak}", after_article
     else:
         opening = f"{_BOUNDS[amount.kind]} {amount.number}"
-        ending = "e" if is_plural(amount) else "en" if accusative else "er"
-    return f"{opening} {_kind(bricks, ending, is_plural(amount), other)}"
+        ending = _plural_ending(case) if is_plural(amount) else after_number
+    return f"{opening} {_kind(bricks, ending, is_plural(amount), other, case=case)}"
 
 
-def _predicate(condition: Count, plural: bool, negated: bool) -> tuple[str, str]:
+def _plural_ending(case: Case) -> str:
+    return "en" if case == "dative" else "e"
+
+
+def _predicates(trait: Trait, subject: Subject, verb_last: bool = False) -> str:
+    said = []
+    for part, negated in wording.literals(trait):
+        verb, rest = _predicate(part, negated, subject)
+        verb = _PLURAL_VERBS[verb] if subject.plural else verb
+        said.append(f"{rest} {verb}" if verb_last else f"{verb} {rest}")
+    return (" oder " if isinstance(trait, HasAny) else " und ").join(said)
+
+
+def _predicate(trait: Trait, negated: bool, subject: Subject) -> tuple[str, str]:
     """The verb in the singular, and what follows it."""
-    nicht = "nicht" if negated else None
-    match condition.trait:
+    nicht, plural = "nicht" if negated else None, subject.plural
+    match trait:
         case Is(bricks) if bricks == BOTTOM:
             return "berührt", joined(nicht, "den Boden")
-        case Is(bricks) if fields_used(bricks) == 1:
+        case Is(bricks) if fields_used(bricks) == 1 and not bricks.that:
             names = _adjectives((*bricks.colors, *bricks.orientations), "") or ["ganz oben"]
             said = f"weder {names[0]} noch {names[1]}" if negated and len(names) == 2 else None
             return _verb_of_being(bricks), said or joined(nicht, listed(names, "oder"))
@@ -130,18 +210,21 @@ def _predicate(condition: Count, plural: bool, negated: bool) -> tuple[str, str]
             article = ("keine" if negated else None) if plural else "kein" if negated else "ein"
             ending = ("en" if negated else "e") if plural else "er"
             return "ist", joined(article, _kind(bricks, ending, plural))
-        case Related("touches") as related:
-            return "berührt", joined(nicht, _object(related, condition, negated))
-        case Related(relation) as related:
-            than = "höher als" if relation == "higher" else "tiefer als"
-            return "liegt", joined(nicht, than, _object(related, condition, negated))
-        case TouchesOwnColor():
-            return (
-                "berührt",
-                f"{'keinen' if negated else 'einen'} Stein {'ihrer' if plural else 'seiner'} eigenen Farbe",
-            )
-        case TouchesColors(amount):
-            return "berührt", joined(nicht, _colors(amount))
+        case Related(relation):
+            verb, lead, case = _RELATIONS[relation]
+            return verb, joined(nicht, lead, _object(trait, subject, negated, case))
+        case TouchesOwnColor(how):
+            verb, lead, case = _RELATIONS[how]
+            article = "k" * negated + "ein" + _ENDINGS[case][1]
+            return verb, joined(lead, article, f"Stein {'ihrer' if plural else 'seiner'} eigenen Farbe")
+        case TouchesColors(amount, how, besides_own):
+            verb, lead, case = _RELATIONS[how]
+            return verb, joined(nicht, lead, _colors(amount, besides_own, "Steinen" if case == "dative" else "Steine"))
+        case Bridges(bricks) if bricks == ANY_BRICK:
+            return "bildet", "keine Brücke" if negated else "eine Brücke"
+        case Bridges(bricks):
+            return "überbrückt", joined(nicht, "2", _kind(bricks, "e", True))
+    raise InputError("this condition is nested too deeply for a sentence")
 
 
 def _verb_of_being(bricks: Bricks) -> str:
@@ -150,27 +233,27 @@ def _verb_of_being(bricks: Bricks) -> str:
     return "steht" if bricks.orientations and "horizontal" not in bricks.orientations else "ist"
 
 
-def _object(related: Related, condition: Count, negated: bool) -> str:
+def _object(related: Related, subject: Subject, negated: bool, case: Case) -> str:
     amount, bricks = related.amount, related.bricks
-    accusative = related.relation == "touches"
-    other = wording.needs_other(related, condition.bricks)
+    other = wording.needs_other(related, subject.bricks)
+    strong, weak, ending, _ = _ENDINGS[case]
     if only := wording.only_color(related, negated):
-        return f"nur {_kind(only, 'e', True)}"
-    if wording.says_or_more(condition, amount):
-        return f"{amount.number} oder mehr {_kind(bricks, 'e', True, other)}"
+        return f"nur {_kind(only, _plural_ending(case), True, case=case)}"
+    if wording.says_or_more(amount, negated or subject.is_none):
+        return f"{amount.number} oder mehr {_kind(bricks, _plural_ending(case), True, other, case=case)}"
     if amount != SOME:
-        return _phrase(amount, bricks, accusative, other)
+        return _phrase(amount, bricks, case, other)
     if bricks == GREY and not other:
-        return "den grauen Stein" if accusative else "der graue Stein"
-    if accusative:
-        return f"{'einen einzigen' if negated else 'einen'} {_kind(bricks, 'en', False, other)}"
-    return f"{'irgendein' if negated else 'ein'} {_kind(bricks, 'er', False, other)}"
+        return f"d{strong} {_kind(bricks, 'e' if case == 'nominative' else 'en', False)}"
+    article = f"ein{weak}" if not negated else "irgendein" if case == "nominative" else f"ein{weak} einzigen"
+    return f"{article} {_kind(bricks, ending, False, other)}"
 
 
-def _colors(amount: Amount) -> str:
+def _colors(amount: Amount, besides_own: bool, bricks: str) -> str:
+    other = "anderen" * besides_own
     if amount in (EVERY, BOTH):
-        return "Steine jeder Farbe" if amount == EVERY else "Steine beider Farben"
+        return joined(bricks, "jeder", other, "Farbe") if amount == EVERY else joined(bricks, "beider", other, "Farben")
     if amount == NO:
-        return "genau 0 Farben"
-    colors = "verschiedenen Farben" if is_plural(amount) else "Farbe"
-    return f"Steine in {_BOUNDS[amount.kind]} {amount.number} {colors}"
+        return joined("genau 0", other[:-1], "Farben")
+    colors = f"{other or 'verschiedenen'} Farben" if is_plural(amount) else joined(other, "Farbe")
+    return f"{bricks} in {_BOUNDS[amount.kind]} {amount.number} {colors}"

@@ -1,15 +1,16 @@
 """What a noun phrase says: which bricks, and how many of them."""
 
+from collections.abc import Sequence
 from typing import Any, cast
 
 from msgspec import Struct
 
 from turmbau.base.language import tr
-from turmbau.cards.conditions import BOTH, EVERY, NO, SOME, Amount, Bound, Bricks
-from turmbau.cards.sentences.selections import ANY_BRICK
-from turmbau.cards.sentences.syntax import Node
-from turmbau.cards.sentences.word_order import Choice
-from turmbau.cards.sentences.words import Fault, Word, first
+from turmbau.cards.conditions import BOTH, EVERY, NO, SOME, Amount, Bound, Bricks, Bridges, Trait
+from turmbau.cards.sentences.rewriting.lists import and_in
+from turmbau.cards.sentences.traits import restricted
+from turmbau.cards.sentences.words import Fault, Word, first, inside
+from turmbau.scene.colors import COLORS, Color
 
 _FIELDS = {"COLOR": "colors", "ORIENTATION": "orientations", "LEVEL": "level", "PLACE": "level"}
 _FIXED_AMOUNTS = {
@@ -26,22 +27,15 @@ _FIXED_AMOUNTS = {
 
 
 class Phrase(Struct, frozen=True):
-    node: Node
+    start: Word
     opening: list[Word]
     """The words that say how many: "at least 2", "the", "only", or none."""
     kind: list[Word]
     """The words that say which."""
-
-    @classmethod
-    def of(cls, node: Node) -> "Phrase":
-        amounts, kinds = node.nodes("amount"), node.nodes("kind")
-        opening = [word for amount in amounts for word in amount.words]
-        opening += [child for child in node.children if isinstance(child, Word) and child.kind in _AROUND_THE_KIND]
-        return cls(node, opening, kinds[0].words if kinds else [])
-
-    @property
-    def start(self) -> Word:
-        return self.node.words[0]
+    that: Sequence[Trait] = ()
+    """What its relative clauses say."""
+    among: bool = False
+    """Whether "of the" follows the amount."""
 
     @property
     def form(self) -> str:
@@ -52,13 +46,49 @@ class Phrase(Struct, frozen=True):
     def plural(self) -> bool:
         return any(word.value == "many" for word in self.opening + self.kind)
 
+    @property
+    def is_bare_color(self) -> bool:
+        """Such as "red" in "red never touches blue"."""
+        return not self.opening and [word.kind for word in self.kind] == ["COLOR"]
+
+    @property
+    def palette(self) -> "Phrase | None":
+        """The part that counts colours, such as "every colour" in "a brick of every colour"."""
+        if not (group := first(self.kind, "PALETTE")):
+            return None
+        kind = [word for word in inside(group) if word.kind in ("DIFFERENT", "OTHER", "HUE")]
+        opening = [word for word in inside(group) if word not in kind]
+        return Phrase(group, [word for word in opening if word.kind != "THE"] or opening, kind)
+
+    @property
+    def all_colors(self) -> tuple[Color, ...]:
+        """What a palette such as "all four colours" names. Grey is the fifth."""
+        is_all = self.form == "EVERY NUMBER" and self.opening[1].value in ("4", "5")
+        return COLORS[: int(self.opening[1].value)] if is_all else ()
+
     def bricks(self, *allowed: str) -> Bricks:
-        return bricks_of(self.kind, *allowed) if self.kind else ANY_BRICK
+        """`allowed` names further kinds of word that the caller deals with; "AND" lets "red and blue" mean either."""
+        fields: dict[str, Any] = {}
+        for word in self.kind:
+            if field := _FIELDS.get(word.kind):
+                if field in fields:
+                    raise Fault(word, tr("is a second word of its kind; join the two with “or”"))
+                fields[field] = word.value if field == "level" else tuple(word.value.split())
+                if (joiner := and_in([word])) and "AND" not in allowed:
+                    raise Fault(joiner, tr("could mean either kind or each kind here"), {joiner: "OR"})
+            elif word.kind == "BRIDGE":
+                fields["that"] = Bridges()
+            elif word.kind not in ("BRICK", "WHICH", *allowed):
+                raise Fault(word, tr("does not fit here"))
+        bricks = Bricks(**fields)
+        for trait in self.that:
+            bricks = restricted(bricks, trait, self.kind[-1])
+        return bricks
 
     def amount(self) -> Amount:
         """Only for phrases that name one; "the", "only" and "any" depend on their place in the clause."""
         if self.start.value == "pair":
-            raise Fault(self.start, tr("is only for bricks that touch each other"), {self.start: "NO"})
+            raise Fault(self.start, tr("is only for bricks that touch each other or are alike"))
         if number := first(self.opening, "NUMBER"):
             return self._bounded(number, whole_number(number))
         if len(self.opening) > 1 and (one := first(self.opening, "A", "ONE", "SINGLE")):
@@ -70,11 +100,9 @@ class Phrase(Struct, frozen=True):
         return _FIXED_AMOUNTS[self.form]
 
     def lacks_amount(self) -> Fault:
-        start = self.start
-        while isinstance(start, Choice) and start.head:
-            start = start.head
-        kept = "" if self.opening else f"{start.kind}:{start.value}"
-        return Fault(start, tr("leaves open how many are meant"), {start: f"A {kept}"}, {start: f"EVERY {kept}"})
+        kept = "" if self.opening else "_"
+        readings = ({self.start: f"{opening} {kept}"} for opening in ("A", "EVERY"))
+        return Fault(self.start, tr("leaves open how many are meant"), *readings)
 
     def _bounded(self, word: Word, number: int) -> Amount:
         bounds = [word for word in self.opening if word.kind in ("BOUND", "ONLY", "OR_MORE")]
@@ -95,35 +123,18 @@ class Phrase(Struct, frozen=True):
                 return Amount(cast(Bound, bound), number)
 
 
-_AROUND_THE_KIND = ("ONLY", "THE", "OR_MORE")
-
-
-def bricks_of(kind: list[Word], *allowed: str) -> Bricks:
-    """`allowed` names further kinds of word that the caller deals with; "AND" lets "red and blue" mean either."""
-    fields: dict[str, Any] = {}
-    for word in kind:
-        if field := _FIELDS.get(word.kind):
-            if field in fields:
-                raise Fault(word, tr("is a second word of its kind; join the two with “or”"), {word: ""})
-            fields[field] = word.value if field == "level" else tuple(word.value.split())
-            if (joiner := and_in([word])) and "AND" not in allowed:
-                raise Fault(joiner, tr("could mean either kind or each kind here"), {joiner: "OR"})
-        elif word.kind != "BRICK" and word.kind not in allowed:
-            raise Fault(word, tr("does not fit here"))
-    return Bricks(**fields)
-
-
-def and_in(kind: list[Word]) -> Word | None:
-    """The "and" of "red and blue bricks"."""
-    return first((word.joiner for word in kind if isinstance(word, Choice) and word.joiner), "AND")
-
-
 def whole_number(word: Word) -> int:
     if not word.value.isdigit():
-        raise Fault(word, tr("is not a count"), {word: f"NUMBER:{word.value.lstrip('-').partition('.')[0]}"})
+        raise Fault(word, tr("is not a count"))
     return int(word.value)
 
 
 def bare_number(word: Word, number: str) -> Fault:
     readings = ({word: f"BOUND:{bound} NUMBER:{number}"} for bound in ("exactly", "at_least"))
     return Fault(word, tr("could mean exactly or at least that many"), *readings)
+
+
+def refuse_superlative(phrase: Phrase) -> None:
+    level = first(phrase.kind, "LEVEL")
+    if level and "THE" in phrase.form and first(phrase.kind[phrase.kind.index(level) :], "COLOR", "ORIENTATION"):
+        raise Fault(level, tr("is said of the whole tower, not of one kind of brick"), {phrase.start: "A"})

@@ -1,170 +1,158 @@
-"""What a clause says of its subject: "is red", "does not touch the floor and is vertical"."""
+"""What a clause says of its subject: "is red", "does not touch the floor and rests on a blue brick"."""
 
-from typing import Literal, cast
+from collections.abc import Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from turmbau.base.language import tr
-from turmbau.cards.conditions import EVERY, NO, SOME, Amount, Bricks, Is, Related, TouchesColors, TouchesOwnColor, Trait
-from turmbau.cards.sentences.phrases import Phrase, bare_number
-from turmbau.cards.sentences.selections import ANY_BRICK, BOTTOM, GREY, complement, intersection, union
-from turmbau.cards.sentences.syntax import Node
-from turmbau.cards.sentences.words import Fault, Word, first
+from turmbau.cards.conditions import Is, Trait
+from turmbau.cards.sentences import objects
+from turmbau.cards.sentences.phrases import Phrase
+from turmbau.cards.sentences.rewriting.order import in_plain_order
+from turmbau.cards.sentences.rewriting.patterns import find
+from turmbau.cards.sentences.selections import BOTTOM
+from turmbau.cards.sentences.syntax import Node, parse
+from turmbau.cards.sentences.traits import conjunction, disjunction, negation
+from turmbau.cards.sentences.words import Fault, Word, first, inside, words_for
 
-_Relation = Literal["touches", "higher", "lower"]
-
-
-class Claim(Struct, frozen=True):
-    trait: Trait
-    negated: bool = False
-
-
-def claims_of(predicates: Node, of_none: bool) -> list[Claim]:
-    """The claims that must all hold of a brick. `of_none` says that the subject is "no ..." or "neither ..."."""
-    claims: list[Claim] = []
-    joiner = None
-    for child in predicates.children:
-        if isinstance(child, Word):
-            if joiner and joiner.kind != child.kind:
-                raise Fault(child, tr("mixes “and” with “or”"), {child: joiner.kind})
-            joiner = child
-            continue
-        shares_verb = child.rule == "complement"
-        if not shares_verb:
-            verb, denial = child.words[0], _denial(child)
-            if not child.nodes("complement"):
-                raise Fault(verb, tr("needs something to touch"))
-        claim = _claim(verb, child if shares_verb else child.nodes("complement")[0], denial, of_none)
-        if denial:
-            if claim.negated:
-                raise Fault(denial, tr("is a second negation"), {denial: ""})
-            claim = replace(claim, negated=True)
-        if joiner is None:
-            claims = [claim]
-        elif shares_verb and denial:
-            if joiner.kind == "AND":
-                raise Fault(joiner, tr("after “not” could deny each part or just the two together"), {joiner: "OR"})
-            either = _either(claims[-1].trait, claim.trait)
-            claims[-1:] = [Claim(either, True)] if either else [claims[-1], claim]
-        elif joiner.kind == "AND":
-            claims[-1:] = _both(claims[-1], claim)
-        elif not (claim.negated or claims[-1].negated) and (either := _either(claims[-1].trait, claim.trait)):
-            claims[-1] = Claim(either)
-        else:
-            raise Fault(joiner, tr("can only choose among colours, among orientations, or between whole clauses"))
-    return claims
+_APART = "^TOUCH NOT EACH_OTHER? $|^TOUCH EACH_OTHER NOT $"
 
 
-def _denial(predicate: Node) -> Word | None:
-    denials = [word for word in predicate.words if word.kind == "NOT"]
-    if len(denials) > 1:
-        raise Fault(denials[1], tr("is a second negation"), {denials[1]: ""})
-    return denials[0] if denials else None
+class Predicate(Struct, frozen=True):
+    joiner: Word | None
+    verb: Word
+    shares_verb: bool
+    denial: Word | None
+    """Its own, or one that reaches it from an earlier predicate."""
+    complement: Node | None
+
+    @property
+    def relation(self) -> str | None:
+        if self.complement and (word := self.complement.word("RELATION", "HIGHER", "AS_HIGH_AS")):
+            return word.value or "level"
+        return (self.verb.value or "touches") if self.verb.kind == "TOUCH" else None
+
+    @property
+    def phrase(self) -> Phrase | None:
+        return next(map(phrase_of, self.complement.nodes("phrase") if self.complement else ()), None)
 
 
-def _both(one: Claim, other: Claim) -> list[Claim]:
-    match one, other:
-        case Claim(Is(some), False), Claim(Is(more), False) if bricks := intersection(some, more):
-            return [Claim(Is(bricks))]
-    return [one, other]
-
-
-def _either(one: Trait, other: Trait) -> Trait | None:
-    match one, other:
-        case Is(some), Is(more) if bricks := union(some, more):
-            return Is(bricks)
-        case Related(relation, amount, some), Related() if (
-            amount == SOME and Related(other.relation, other.amount, some) == one
-        ):
-            return Related(relation, SOME, bricks) if (bricks := union(some, other.bricks)) else None
-    return None
-
-
-def _claim(verb: Word, node: Node, denial: Word | None, of_none: bool) -> Claim:
-    phrase = next(map(Phrase.of, node.nodes("phrase") + node.nodes("palette")), None)
-    higher = node.word("HIGHER")
-    if verb.kind == "IS" and phrase and not node.nodes("palette"):
-        if higher:
-            return Claim(_related(cast(_Relation, higher.value), phrase, bool(denial), of_none))
-        return _being(phrase)
-    if verb.kind == "TOUCH" and node.word("FLOOR"):
-        return Claim(Is(BOTTOM))
-    if verb.kind == "IS" or higher or not phrase:
-        raise Fault(
-            node.words[0],
-            tr("does not go with “{word}”", word=verb.typed),
-            {verb: "TOUCH" if verb.kind == "IS" else "IS"},
-        )
-    if first(node.words, "HUE"):
-        return Claim(_touches_colors(phrase))
-    if any(word.value == "subject" for word in phrase.opening):
-        article = next(word for word in phrase.opening if word.value == "subject")
-        raise Fault(article, tr("marks a subject, which must come first"), {article: f"{article.kind}:object"})
-    if own := first(phrase.kind, "OWN_COLOR"):
-        amount = SOME if phrase.form in ("", "ANY") else _object_amount(phrase, ANY_BRICK, bool(denial), of_none)
-        if phrase.bricks("OWN_COLOR", "OTHER") != ANY_BRICK or amount not in (SOME, NO):
-            raise Fault(own, tr("goes only with “a brick” or “no brick”"))
-        return Claim(TouchesOwnColor(), amount == NO)
-    return Claim(_related("touches", phrase, bool(denial), of_none))
-
-
-def _being(phrase: Phrase) -> Claim:
-    if phrase.form not in ("", "A", "THE", "NO") or not phrase.kind or phrase.start.value == "pair":
-        raise Fault(phrase.start, tr("does not fit here"))
-    refuse_superlative(phrase)
-    return Claim(Is(phrase.bricks()), phrase.form == "NO")
-
-
-def _touches_colors(phrase: Phrase) -> TouchesColors:
-    for word in phrase.kind:
-        if word.kind not in ("DIFFERENT", "HUE"):
-            raise Fault(word, tr("does not fit here"))
-    different = first(phrase.node.words, "DIFFERENT")
-    if phrase.form in ("", "A", "ONE", "SOME") or (different and phrase.amount() in (SOME, NO, EVERY)):
-        raise Fault(different or phrase.node.words[-1], tr("needs a number of colours, such as “at least 2”"))
-    return TouchesColors(phrase.amount())
-
-
-def _related(relation: _Relation, phrase: Phrase, denied: bool, of_none: bool) -> Related:
-    if phrase.kind and all(word.kind == "PLACE" for word in phrase.kind) and not phrase.opening:
-        raise Fault(phrase.start, tr("does not fit here"))
-    if phrase.form == "A" and not phrase.kind:
-        raise Fault(phrase.start, tr("leaves the sentence unfinished"), {phrase.start: "A BRICK"})
-    refuse_superlative(phrase)
-    bricks = phrase.bricks("OTHER", *(["AND"] if phrase.form in ("EVERY", "ONLY") else []))
-    if phrase.form != "ONLY":
-        return Related(relation, _object_amount(phrase, bricks, denied, of_none), bricks)
-    if denied or not (rest := complement(bricks)):
-        raise Fault(
-            phrase.start, tr("can limit the colours or the orientations, and nothing else"), {phrase.start: "A"}
-        )
-    return Related(relation, NO, rest)
-
-
-def _object_amount(phrase: Phrase, bricks: Bricks, denied: bool, of_none: bool) -> Amount:
-    negative = denied or of_none
-    match phrase.form:
-        case "THE" if bricks == GREY or (first(phrase.kind, "OTHER") and bricks.colors and not phrase.plural):
-            return SOME
-        case "THE" if phrase.plural and not negative:
-            return EVERY
-        case "" if negative or bricks == GREY:
-            return SOME
-        case "ANY" if negative:
-            return SOME
-        case "SINGLE" if denied:
-            return SOME
-        case "SINGLE" if of_none:
-            raise Fault(
-                phrase.start, tr("could mean any or exactly one"), {phrase.start: "A"}, {phrase.start: "ONLY ONE"}
+def phrase_of(node: Node) -> Phrase:
+    """Of a phrase, or of a kind alone."""
+    kinds = [node] if node.rule == "kind" else node.nodes("kind")
+    kind = kinds[0].words if kinds else [word for word in node.words if word.kind == "PALETTE"]
+    among = [word for each in node.nodes("among") for word in each.words]
+    opening = [word for word in node.words if word not in kind and word not in among]
+    clauses = [(word, _ordered(word)) for word in kind if word.kind == "WHICH"]
+    for word, clause in clauses:
+        if find(_APART, clause[1:]) and opening and (opening[-1].value == "2" or opening[-1].kind == "BOTH"):
+            return Phrase(
+                node.words[0], opening, [replace(word, kind="APART") if each is word else each for each in kind]
             )
-        case "ONE" if not phrase.node.nodes("among"):
-            raise bare_number(phrase.start, "1")
-    return phrase.amount()
+    that = [trait_of(predicates_of(parse(clause).nodes("predicates")[0])) for _, clause in clauses]
+    return Phrase(node.words[0], opening, kind, that, bool(among))
 
 
-def refuse_superlative(phrase: Phrase) -> None:
-    level = first(phrase.kind, "LEVEL")
-    if level and "THE" in phrase.form and first(phrase.kind[phrase.kind.index(level) :], "COLOR", "ORIENTATION"):
-        raise Fault(level, tr("is said of the whole tower, not of one kind of brick"), {phrase.start: "A"})
+def _ordered(which: Word) -> list[Word]:
+    return in_plain_order([*words_for("RELATIVE", which), *inside(which)], is_demand=False)
+
+
+def predicates_of(node: Node) -> list[Predicate]:
+    def parts() -> Iterator[tuple[Word | None, Node]]:
+        joiner = None
+        for child in node.children:
+            if isinstance(child, Node):
+                yield joiner, child
+            elif joiner and joiner.kind != child.kind and "nor" not in (joiner.value, child.value):
+                raise Fault(child, tr("mixes “and” with “or”"), {child: joiner.kind})
+            else:
+                joiner = child
+
+    found: list[Predicate] = []
+    for joiner, part in parts():
+        denials = [word for word in part.children if isinstance(word, Word) and word.kind == "NOT"]
+        if len(denials) > 1:
+            raise Fault(denials[1], tr("is a second negation"))
+        shares_verb, denial = part.rule == "further", next(iter(denials), None)
+        if joiner and not denial and (shares_verb or joiner.value in ("nor", "together")):
+            denial = found[-1].denial or (joiner if joiner.value == "nor" else None)
+        verb = found[-1].verb if shares_verb else part.words[0]
+        complement = next(iter(part.nodes("complement")), None)
+        if shares_verb and complement:
+            verb, complement = _sharing(found[-1], complement)
+        found.append(Predicate(joiner, verb, shares_verb, denial, complement))
+    return found
+
+
+def _sharing(before: Predicate, complement: Node) -> tuple[Word, Node]:
+    """In "rests on a red or a blue brick", the second object shares the "on" too."""
+    own = complement.words[0]
+    if own.kind in ("RELATION", "HIGHER", "AS_HIGH_AS", "PLACE") or find("^ORIENTATION WHICH* $", complement.words):
+        return replace(before.verb, kind="IS") if before.verb.kind == "HAS" else before.verb, complement
+    lead = [word for word in before.complement.children if isinstance(word, Word)] if before.complement else []
+    if first(lead, "RELATION", "HIGHER", "AS_HIGH_AS") and complement.nodes("phrase"):
+        return before.verb, Node("complement", (*lead, *complement.children))
+    if own.kind == "FLOOR" and before.relation == "rests_on":
+        return replace(before.verb, kind="TOUCH", value=""), complement
+    return before.verb, complement
+
+
+def trait_of(predicates: list[Predicate], of_none: bool = False) -> Trait:
+    """`of_none` says that the subject is "no ..." or "neither ..."."""
+    runs: list[list[Predicate]] = []  # each under one denial, or under none
+    for predicate in predicates:
+        joiner, goes_on = predicate.joiner, bool(runs and predicate.denial and predicate.denial is runs[-1][0].denial)
+        negative = goes_on or (of_none and predicate.shares_verb and not predicate.denial)
+        if joiner and joiner.kind == "AND" and negative and joiner.value not in ("both", "together"):
+            if goes_on or (predicate.relation and predicate.phrase and predicate.phrase.form != "NO"):
+                raise Fault(joiner, tr("after “not” could deny each part or just the two together"), {joiner: "OR"})
+        if goes_on:
+            runs[-1].append(predicate)
+        else:
+            runs.append([predicate])
+    traits = [_denied(_joined(run, [_trait(each, of_none) for each in run]), run[0].denial) for run in runs]
+    return _joined([run[0] for run in runs], traits)
+
+
+def _joined(predicates: list[Predicate], traits: list[Trait]) -> Trait:
+    joiners = [each.joiner for each in predicates[1:] if each.joiner]
+    if not joiners:
+        return traits[0]
+    kinds = [
+        "AND" if each.denial is each.joiner else joiner.kind
+        for each, joiner in zip(predicates[1:], joiners, strict=True)
+    ]
+    if len(set(kinds)) > 1:
+        raise Fault(joiners[-1], tr("mixes “and” with “or”"))
+    return (conjunction if kinds[0] == "AND" else disjunction)(traits, joiners[0])
+
+
+def _denied(trait: Trait, denial: Word | None) -> Trait:
+    return negation(trait) if denial else trait
+
+
+def _trait(predicate: Predicate, of_none: bool) -> Trait:
+    verb, complement, relation, phrase = predicate.verb, predicate.complement, predicate.relation, predicate.phrase
+    if not complement:
+        raise Fault(verb, tr("needs something to touch") if relation else tr("leaves the sentence unfinished"))
+    if predicate.denial and phrase and phrase.form == "NO":
+        raise Fault(predicate.denial, tr("is a second negation"))
+    if complement.word("FLOOR") and verb.kind == "TOUCH" and not verb.value:
+        return Is(BOTTOM)
+    lead = complement.word("RELATION", "HIGHER", "AS_HIGH_AS")
+    fits = (
+        (verb.kind == "IS" or (verb.kind == "HAS" and relation in ("level", "same_color")))
+        if lead
+        else verb.kind != "HAS"
+    )
+    if not phrase or not fits:
+        raise Fault(complement.words[0], tr("does not go with “{word}”", word=verb.typed))
+    if relation is None:
+        return objects.described(phrase)
+    if relation == "rests_on" and first(phrase.kind, "APART"):
+        return objects.related("bridges", replace(phrase, kind=phrase.kind[:-1]), False, of_none)
+    if lead and lead.kind == "AS_HIGH_AS":
+        bound = complement.word("BOUND")
+        return objects.as_high_as(bound.value if bound else "exactly", phrase, bool(predicate.denial), of_none)
+    return objects.related(relation, phrase, bool(predicate.denial), of_none)

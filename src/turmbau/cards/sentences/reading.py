@@ -4,8 +4,7 @@ from turmbau.base.errors import InputError
 from turmbau.base.language import tr
 from turmbau.cards.conditions import Condition
 from turmbau.cards.sentences.statements import read_words
-from turmbau.cards.sentences.words import Fault, language_of, look_up, split_text
-from turmbau.cards.sentences.writing import write_sentence
+from turmbau.cards.sentences.words import Fault, edited, language_of, look_up, respelt, tidied
 
 LONGEST_TEXT = 2000
 _LONGEST_QUOTE = 40
@@ -27,16 +26,14 @@ def read_sentence(text: str) -> Condition:
     """
     if len(text) > LONGEST_TEXT:
         raise SentenceError(f"a card can have at most {LONGEST_TEXT} characters, not {len(text)}")
-    pieces = split_text(text)
-    language = language_of(pieces)
-    words = look_up(pieces, language)
+    text = tidied(text)
+    language = language_of(text)
     try:
-        return read_words(words)
+        return read_words(look_up(text, language))
     except Fault as fault:
         from turmbau.cards.sentences.nearest import nearest  # late: a valid sentence is read quicker without it
 
-        written = (write_sentence(condition, language) for condition in nearest(pieces, words, fault, language))
-        suggestions = tuple(sentence for sentence in written if len(sentence) <= LONGEST_TEXT)
+        suggestions = tuple(sentence for sentence in nearest(text, language) if len(sentence) <= LONGEST_TEXT)
         problem = f"{_quoted(fault.word.typed)} {fault.reason}" if fault.word.typed else tr("the card says nothing")
         advice = tr(" or ").join(f"“{sentence}”" for sentence in suggestions)
         raise SentenceError(
@@ -44,6 +41,21 @@ def read_sentence(text: str) -> Condition:
             fault.word.typed,
             suggestions,
         ) from None
+
+
+def as_formerly_read(text: str) -> str:
+    """A stored card that is now refused as unclear, changed so that it says what it was once taken to mean."""
+    while len(text) <= LONGEST_TEXT:
+        language = language_of(plain := tidied(text))
+        try:
+            read_words(words := look_up(plain, language))
+            break
+        except Fault as fault:
+            changed = respelt(plain, language, words, edited(words, fault.formerly)) if fault.formerly else text
+            if changed == text:
+                break
+            text = changed
+    return text
 
 
 def _quoted(typed: str) -> str:

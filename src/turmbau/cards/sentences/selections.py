@@ -1,6 +1,6 @@
 """Set operations on `Bricks`. Each gives None where no `Bricks` can say the result."""
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from turmbau.cards.conditions import Bricks
 from turmbau.geometry.orientation import ORIENTATIONS
@@ -13,7 +13,7 @@ BOTTOM = Bricks(level="bottom")
 
 
 def fields_used(bricks: Bricks) -> int:
-    return sum(map(bool, (bricks.colors, bricks.orientations, bricks.level)))
+    return sum(map(bool, (bricks.colors, bricks.orientations, bricks.level, bricks.that)))
 
 
 def is_pair(bricks: Bricks) -> bool:
@@ -22,21 +22,21 @@ def is_pair(bricks: Bricks) -> bool:
 
 
 def intersection(one: Bricks, other: Bricks) -> Bricks | None:
-    if (one.colors and other.colors) or (one.orientations and other.orientations) or (one.level and other.level):
+    if any(mine and theirs for mine, theirs in zip(astuple(one), astuple(other), strict=True)):
         return None
-    return Bricks(one.colors + other.colors, one.orientations + other.orientations, one.level or other.level)
+    return Bricks(*(mine or theirs for mine, theirs in zip(astuple(one), astuple(other), strict=True)))
 
 
 def union(one: Bricks, other: Bricks) -> Bricks | None:
     if one.colors and other.colors and replace(one, colors=other.colors) == other:
-        return Bricks(one.colors + other.colors, one.orientations, one.level)
+        return replace(one, colors=one.colors + other.colors)
     if one.orientations and other.orientations and replace(one, orientations=other.orientations) == other:
-        return Bricks(one.colors, one.orientations + other.orientations, one.level)
+        return replace(one, orientations=one.orientations + other.orientations)
     return None
 
 
 def complement(bricks: Bricks) -> Bricks | None:
-    if fields_used(bricks) != 1 or bricks.level:
+    if fields_used(bricks) != 1 or bricks.level or bricks.that:
         return None
     if bricks.colors:
         rest = Bricks(tuple(color for color in COLORS if color not in bricks.colors))

@@ -6,77 +6,130 @@ from itertools import groupby, pairwise
 
 from turmbau.base.language import tr
 from turmbau.cards.conditions import AllOf, AnyOf, Condition, Not
-from turmbau.cards.sentences.clauses import read_clause
+from turmbau.cards.sentences.conditionals import conditional_in, read_conditional
+from turmbau.cards.sentences.ellipses import leans_on, read_after
 from turmbau.cards.sentences.phrases import whole_number
-from turmbau.cards.sentences.word_order import VERBS, without_relative_clause
-from turmbau.cards.sentences.words import Fault, Word, first
+from turmbau.cards.sentences.rewriting.brackets import without_brackets
+from turmbau.cards.sentences.rewriting.order import in_plain_words
+from turmbau.cards.sentences.rewriting.patterns import find
+from turmbau.cards.sentences.words import VERBS, Fault, Word, first
 
-_CLAUSE_OPENERS = frozenset(
-    ["A", "BOTH", "BOUND", "COMPARE", "EVERY", "NEITHER", "NO", "NOT", "NUMBER", "ONE", "ONLY", "SEVERAL", "SINGLE"]
-) | {"SOME", "THE", "THERE", "TOWER"}
+_OPENERS = frozenset(
+    ["A", "ANY", "BOTH", "BOUND", "COMPARE", "EVERY", "NEITHER", "NO", "NOT", "NUMBER", "ONE", "ONLY", "SEVERAL"]
+) | {"SINGLE", "SOME", "THE", "THERE", "TOWER", "PALETTE", "COLOR", "PLACE", "RELATION", "HAS"}
 _DEEPEST = 40
 
 
 def read_words(words: Sequence[Word]) -> Condition:
-    if stranger := first(words, "UNKNOWN"):
-        unpaired = stranger.typed in ("(", ")", "[", "]")
-        raise Fault(stranger, tr("has no matching bracket") if unpaired else tr("is not a word of the card language"))
-    parts = []
+    words = without_brackets(words)
+    if stranger := first(words, "UNKNOWN", "FOREIGN_COLOR"):
+        is_color = stranger.kind == "FOREIGN_COLOR"
+        raise Fault(
+            stranger, tr("is no colour of the bricks") if is_color else tr("is not a word of the card language")
+        )
+    parts, reader = [], _Reader()
     for sentence in _split(words, "STOP"):
         items = deque(_split(sentence, "SEMICOLON"))
         while items:
-            parts.append(_statement(items.popleft(), items, 0))
+            parts.append(reader.statement(items.popleft(), items, 0))
     if not parts:
         raise Fault(words[0] if words else Word("UNKNOWN"), tr("says nothing"))
     return parts[0] if len(parts) == 1 else AllOf(tuple(parts))
 
 
 def _split(words: Iterable[Word], mark: str) -> list[list[Word]]:
-    return [list(run) for is_mark, run in groupby(words, lambda word: word.kind == mark) if not is_mark]
+    runs = [list(run) for is_mark, run in groupby(words, lambda word: word.kind == mark) if not is_mark]
+    return [found[1] for run in runs if (found := find("^COMMA* ((?!COMMA).+?) COMMA* $", run))]
 
 
-def _statement(words: list[Word], later: deque[list[Word]], depth: int) -> Condition:
-    """A list takes its further items from `later`."""
-    if depth > _DEEPEST:
-        raise Fault(words[0], tr("is nested too deeply"))
-    match [word.kind for word in words]:
-        case ["UNTRUE", _, *_]:
-            if words[0].value == "clause" and (joints := _joints(words[1:])):
-                raise Fault(words[1 + joints[0]], tr("may or may not be denied too"), {words[0]: "UNTRUE:statement"})
-            return Not(_statement(words[1:], later, depth + 1))
-        case ["LIST", "NUMBER", "LIST_END", _, *_]:
-            parts = [_statement(words[3:], later, depth + 1)]
-            while later and len(parts) < whole_number(words[1]):
-                parts.append(_statement(later.popleft(), later, depth + 1))
-            if len(parts) != whole_number(words[1]):
-                raise Fault(words[1], tr("is not the length of the list"), {words[1]: f"NUMBER:{len(parts)}"})
-            return (AllOf if words[0].value == "all" else AnyOf)(tuple(parts))
-    return _chain(without_relative_clause(words))
+class _Reader:
+    def __init__(self) -> None:
+        self._before: list[Word] = []
+        """The last clause, on which the next may lean."""
+
+    def statement(self, words: list[Word], later: deque[list[Word]], depth: int) -> Condition:
+        """A list takes its further items from `later`."""
+        if depth > _DEEPEST:
+            raise Fault(words[0], tr("is nested too deeply"))
+        match [word.kind for word in words]:
+            case ["UNTRUE", _, *_]:
+                if words[0].value == "clause" and (joiner := _cut(in_plain_words(words[1:]))[1:]):
+                    raise Fault(joiner[0][0], tr("may or may not be denied too"), {words[0]: "UNTRUE:statement"})
+                return Not(self.statement(words[1:], later, depth + 1))
+            case ["LIST", "NUMBER", "LIST_END", _, *_]:
+                parts = [self.statement(words[3:], later, depth + 1)]
+                while later and len(parts) < whole_number(words[1]):
+                    parts.append(self.statement(later.popleft(), later, depth + 1))
+                if len(parts) != whole_number(words[1]):
+                    raise Fault(words[1], tr("is not the length of the list"))
+                return (AllOf if words[0].value == "all" else AnyOf)(tuple(parts))
+        if not (plain := in_plain_words(words)):
+            raise Fault(words[0], tr("says nothing"))
+        conditional = conditional_in(plain)
+        return read_conditional(conditional, self._chain) if conditional else self._chain(plain)
+
+    def _chain(self, words: list[Word]) -> Condition:
+        clauses = _cut(words)
+        joiners = [clause[0] for clause in clauses[1:] if clause[0].kind in ("AND", "OR")]
+        for joiner in joiners:
+            if joiner.kind != joiners[0].kind:
+                raise Fault(joiner, tr("mixes “and” with “or”; use a full stop for “and”"), {joiner: joiners[0].kind})
+            if joiner.value == "nor":
+                raise Fault(joiner, tr("asks too much in one clause; write two sentences"))
+        parts = []
+        for clause in clauses:
+            part, self._before = read_after(clause[1:] if clause[0] in joiners else clause, self._before)
+            parts.append(part)
+        if len(parts) == 1:
+            return parts[0]
+        return AnyOf(tuple(parts)) if first(joiners, "OR") else AllOf(tuple(parts))
 
 
-def _chain(words: list[Word]) -> Condition:
-    joints = _joints(words)
-    joiners = [words[at] for at in joints if words[at].kind in ("AND", "OR")]
-    for joiner in joiners:
-        if joiner.kind != joiners[0].kind:
-            raise Fault(joiner, tr("mixes “and” with “or”; use a full stop for “and”"), {joiner: joiners[0].kind})
-    clauses = [words[start:end] for start, end in pairwise([0, *joints, len(words)])]
-    parts = tuple(read_clause(clause[1:] if clause[0] in joiners else clause) for clause in clauses)
-    if len(parts) == 1:
-        return parts[0]
-    return AnyOf(parts) if first(joiners, "OR") else AllOf(parts)
+def _cut(words: list[Word]) -> list[list[Word]]:
+    """A clause starts at an "and", an "or" or a comma that has a verb on each side and a subject next.
 
-
-def _joints(words: list[Word]) -> list[int]:
-    """Where a new clause starts: at an "and", an "or" or a comma that has a verb on each side and a subject next."""
-    candidates = [
+    Each later clause begins with its joiner, if it has one.
+    """
+    starts = [
         at
         for at, (word, following) in enumerate(pairwise(words))
-        if (word.kind in ("AND", "OR") and following.kind in _CLAUSE_OPENERS)
-        or (word.after_comma and word.kind in _CLAUSE_OPENERS)
+        if at and word.kind in ("AND", "OR", "COMMA") and following.kind in _OPENERS
     ]
-    return [
-        at
-        for at, end in pairwise([*candidates, len(words)])
-        if first(words[:at], *VERBS) and first(words[at:end], *VERBS)
-    ]
+    clauses: list[list[Word]] = []
+    pending: list[list[Word]] = []  # stretches without a verb: further objects, or the first of several subjects
+    for start, end in pairwise([0, *starts, len(words)]):
+        stretch = words[start:end]
+        has_verb = first(stretch, *VERBS) and not find("^. NOT* verb (?!THERE)", stretch)
+        if not clauses or not first(clauses[-1], *VERBS, "MODAL"):
+            clauses[-1:] = [[*(clauses[-1] if clauses else ()), *stretch]]
+        elif has_verb or leans_on(_bare(stretch), _bare(clauses[-1])):
+            subjects = _further_subjects(clauses[-1], pending, stretch)
+            clauses[-1] += [word for each in pending[: len(pending) - subjects] for word in each]
+            clauses.append([word for each in (*pending[len(pending) - subjects :], stretch) for word in each])
+            pending = []
+        else:
+            pending.append(stretch)
+    clauses[-1] += [word for each in pending for word in each]
+    return [_without_commas(clause) for clause in clauses]
+
+
+def _bare(stretch: list[Word]) -> list[Word]:
+    found = find("^(?:joiner|COMMA)* (.*?) COMMA* $", stretch)
+    return found[1] if found else stretch
+
+
+def _without_commas(clause: list[Word]) -> list[Word]:
+    found = find("^COMMA* (.+?) COMMA* $", clause)
+    return found[1] if found else clause
+
+
+def _further_subjects(before: list[Word], pending: list[list[Word]], stretch: list[Word]) -> int:
+    """How many of the stretches without a verb belong to the clause after them. A comma tells, or else its verb."""
+    parts = [before, *pending]
+    if not pending or parts[-1][-1].kind == "COMMA":
+        return 0
+    if commas := [at for at, part in enumerate(parts[:-1]) if part[-1].kind == "COMMA"]:
+        return len(pending) - commas[-1]
+    verb = first(stretch, *VERBS, "MODAL")
+    is_one = find("^. (?:A|ONE|THE) adjective* (?:BRICK:)? (?:verb|MODAL:do)", stretch)
+    return int(bool(is_one and verb and not verb.singular))

@@ -1,6 +1,7 @@
 """The phrases that each language knows, from assets/grammar."""
 
 import tomllib
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import product
 from typing import Literal, get_args
@@ -23,6 +24,28 @@ class Vocabulary(Struct, frozen=True):
     """From folded spellings to the terminals they stand for, such as "COLOR:red BRICK:many"."""
     spellings: frozenset[str]
     longest_phrase: int
+    singular_endings: tuple[str, ...]
+    patterns: dict[str, str]
+    """The phrases as they are listed."""
+    remarks: dict[str, str]
+    """Lists of words by which to tell what brackets hold."""
+
+    def usual(self, terminal: str) -> str:
+        """Its first spelling; or, if it has none, that of its kind."""
+        kind = terminal.partition(":")[0]
+        listed = self.patterns.get(terminal) or next(
+            (each for key, each in self.patterns.items() if " " not in key and key.partition(":")[0] == kind), ""
+        )
+        return " ".join(word.partition("/")[0].rstrip("*") for word in listed.partition(",")[0].split())
+
+    def lists_with(self, folded: Iterable[str]) -> list[str]:
+        """The names of those `remarks` that have a phrase in these words."""
+        text = f" {' '.join(folded)} "
+        return [
+            name
+            for name, patterns in self.remarks.items()
+            if any(f" {' '.join(phrase)} " in text for phrase in _phrases(patterns))
+        ]
 
 
 def fold(typed: str) -> str:
@@ -36,10 +59,15 @@ def vocabulary(language: Language) -> Vocabulary:
     for number, name in enumerate(listed["numbers"].split()):
         phrases |= {(spelling,): f"NUMBER:{number}" for spelling in _spellings(name)}
     for meaning, patterns in listed["phrases"].items():
-        for pattern in patterns.split(","):
-            phrases |= dict.fromkeys(product(*map(_spellings, pattern.split())), meaning)
+        phrases |= dict.fromkeys(_phrases(patterns), meaning)
     spellings = frozenset(spelling for phrase in phrases for spelling in phrase)
-    return Vocabulary(phrases, spellings, max(map(len, phrases)))
+    endings = tuple(listed["singular_endings"])
+    return Vocabulary(phrases, spellings, max(map(len, phrases)), endings, listed["phrases"], listed["remarks"])
+
+
+def _phrases(patterns: str) -> Iterator[tuple[str, ...]]:
+    for pattern in patterns.split(","):
+        yield from product(*map(_spellings, pattern.split()))
 
 
 def _spellings(pattern: str) -> set[str]:

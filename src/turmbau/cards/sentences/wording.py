@@ -3,13 +3,39 @@
 import math
 from collections.abc import Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
 from turmbau.base.errors import InputError
 from turmbau.base.sizes import sizes
-from turmbau.cards.conditions import BOTH, EVERY, NO, SOME, Amount, Bricks, Compare, Count, Related
+from turmbau.cards.conditions import (
+    BOTH,
+    EVERY,
+    NO,
+    SOME,
+    Amount,
+    Bricks,
+    Compare,
+    Count,
+    HasAll,
+    HasAny,
+    Lacks,
+    Related,
+    Trait,
+)
 from turmbau.cards.sentences.selections import ANY_BRICK, complement, fields_used, is_pair
+from turmbau.cards.sentences.traits import negation
 
+ONE_COLOR = (Amount("at_most", 1), SOME)
+ALL_DIFFERENT = (EVERY, Amount("at_most", 1))
 _MOST_BRICKS_HIGH = 9
+
+
+class Subject(NamedTuple):
+    """What a predicate must know of its subject."""
+
+    bricks: Bricks
+    plural: bool
+    is_none: bool = False
 
 
 def listed(names: Sequence[str], joiner: str) -> str:
@@ -22,6 +48,21 @@ def joined(*parts: str | None) -> str:
 
 def is_plural(amount: Amount) -> bool:
     return amount == BOTH or amount.number > 1 or amount == Amount("at_least", 0)
+
+
+def literals(trait: Trait) -> list[tuple[Trait, bool]]:
+    """Each simple trait in it, and whether it is denied."""
+    parts = trait.traits if isinstance(trait, HasAll | HasAny) else (trait,)
+    return [(part.trait, True) if isinstance(part, Lacks) else (part, False) for part in parts]
+
+
+def claimed(count: Count) -> Trait:
+    return negation(count.trait) if count.negated else count.trait
+
+
+def is_alike_in_height(count: Count) -> bool:
+    of_both = count == Count(BOTH, count.bricks, Related("level", SOME, count.bricks))
+    return of_both or count == Count(EVERY, count.bricks, Related("level", EVERY, count.bricks))
 
 
 def keeps_pair_apart(count: Count) -> bool:
@@ -38,18 +79,18 @@ def needs_other(related: Related, subject: Bricks) -> bool:
 def only_color(related: Related, negated: bool) -> Bricks | None:
     """The one colour that is left when a brick may touch none of the other four."""
     rest = complement(related.bricks)
-    is_ban = related.relation == "touches" and related.amount == NO and not negated
+    is_ban = related.relation in ("touches", "rests_on", "carries") and related.amount == NO and not negated
     return rest if is_ban and rest and len(rest.colors) == 1 else None
 
 
-def says_or_more(count: Count, amount: Amount) -> bool:
+def says_or_more(amount: Amount, is_negative: bool) -> bool:
     """After a negation, "4 or more" reads better than "at least 4"."""
-    return amount.kind == "at_least" and amount.number > 1 and (count.negated or count.amount == NO)
+    return amount.kind == "at_least" and amount.number > 1 and is_negative
 
 
 def level_goes_last(bricks: Bricks) -> bool:
     """Whether to say "red brick at the top", since "topmost red brick" suggests the highest of the red ones."""
-    return bricks.level == "bottom" or (bricks.level == "topmost" and fields_used(bricks) > 1)
+    return bricks.level == "bottom" or (bricks.level == "topmost" and bool(bricks.colors or bricks.orientations))
 
 
 def place_would_mislead(compare: Compare) -> bool:
@@ -59,7 +100,7 @@ def place_would_mislead(compare: Compare) -> bool:
 
 
 def shares_noun(compare: Compare) -> bool:
-    return all(fields_used(side) == 1 and not side.level for side in (compare.left, compare.right))
+    return all(fields_used(side) == 1 and not (side.level or side.that) for side in (compare.left, compare.right))
 
 
 def upright_bricks(mm: float) -> int | None:

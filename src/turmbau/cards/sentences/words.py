@@ -3,73 +3,100 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from turmbau.cards.sentences.vocabulary import LANGUAGES, Language, fold, vocabulary
 
+VERBS = ("IS", "TOUCH", "HAS")
 _NUMBER = re.compile(r"-?[0-9]+(?:[.,][0-9]+)?")
 _PIECE = re.compile(r"(?:(?<!\w)-)?[0-9]+(?:[.,][0-9]+)?|[^\W\d_]+(?:['’][^\W\d_]+)?|[^\s\"'„“”\u201a\u2018’«»-]")
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d])-[ \t\r]*\n\s*|\u00ad\s*|[\u200b\ufeff]")
-_ABBREVIATION = re.compile(r"\b(mind|min|max)\.", re.IGNORECASE)
-_INNERMOST_NOTE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
-_PUNCTUATION = {".": "STOP", "!": "STOP", ";": "SEMICOLON"}
+_IN_BRACKETS = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
+_MARKS = {".": "STOP", "!": "STOP", ";": "SEMICOLON", ",": "COMMA"} | {
+    mark: f"{kind}:{shape}"
+    for shape, pair in (("round", "()"), ("square", "[]"), ("curly", "{}"))
+    for kind, mark in zip(("OPEN", "CLOSE"), pair, strict=True)
+}
 _THOUSANDS = {"en": re.compile(r",[0-9]{3}$"), "de": re.compile(r"\.[0-9]{3}$")}
+
+Span = tuple[int, int]
 
 
 class Word(Struct, frozen=True, eq=False):
-    """Equal only to itself, so that a fault can point at one of two like words."""
-
     kind: str
     value: str = ""
     typed: str = ""
-    after_comma: bool = False
+    span: Span = (0, 0)
+    """Where it was typed. The words of one phrase share it."""
+    singular: bool = False
+    """Whether a verb has the ending of "touches" or "berührt"."""
+    serial: int = field(default_factory=count().__next__)
+    """Tells two like words apart, and stays when a word is renamed."""
+
+
+class Group(Word, frozen=True, eq=False):
+    """Several words that the grammar takes as one."""
+
+    inner: tuple[Word, ...] = ()
 
 
 Edit = Mapping[Word, str]
-"""Words to replace, each by terminals written as in the vocabulary."""
+"""Words to replace, each by terminals written as in the vocabulary. "_" is the word itself."""
 
 
 class Fault(Exception):
-    """Why `word` cannot be read, with an edit for each thing it may have meant."""
+    """Why `word` cannot be read, with an edit for each thing it may have meant.
 
-    def __init__(self, word: Word, reason: str, *readings: Edit) -> None:
+    `formerly` is for sentences that decks of version 1 may hold: the edit that spells out how they were taken.
+    """
+
+    def __init__(self, word: Word, reason: str, *readings: Edit, formerly: Edit | None = None) -> None:
         super().__init__(reason)
-        self.word, self.reason, self.readings = word, reason, readings
+        self.word, self.reason, self.readings, self.formerly = word, reason, readings, formerly
 
 
 def first(words: Iterable[Word], *kinds: str) -> Word | None:
     return next((word for word in words if word.kind in kinds), None)
 
 
-def words_for(meaning: str, typed: str = "", after_comma: bool = False) -> list[Word]:
-    terminals = [terminal.partition(":") for terminal in meaning.split()]
-    return [Word(kind, value, typed, after_comma and at == 0) for at, (kind, _, value) in enumerate(terminals)]
+def words_for(meaning: str, like: Word) -> list[Word]:
+    """New words that stand where `like` was typed."""
+    terminals = (terminal.partition(":") for terminal in meaning.split())
+    return [
+        like if kind == "_" else Word(kind, value, like.typed, like.span, like.singular) for kind, _, value in terminals
+    ]
 
 
-def split_text(text: str) -> list[str]:
-    """The words, numbers and marks as typed, without the notes in brackets."""
-    text = _ABBREVIATION.sub(r"\1 ", _BROKEN_WORD.sub("", unicodedata.normalize("NFC", text)))
-    notes = 1
-    while notes:
-        text, notes = _INNERMOST_NOTE.subn(" ", text)
-    return _PIECE.findall(text)
+def grouped(kind: str, inner: Sequence[Word], head: Word, value: str = "") -> Group:
+    return Group(kind, value, head.typed, head.span, serial=head.serial, inner=tuple(inner))
 
 
-def language_of(pieces: Sequence[str]) -> Language:
-    return max(LANGUAGES, key=lambda language: sum(fold(piece) in vocabulary(language).spellings for piece in pieces))
+def inside(word: Word) -> list[Word]:
+    return list(word.inner) if isinstance(word, Group) else []
 
 
-def look_up(pieces: Sequence[str], language: Language) -> list[Word]:
+def edited(words: Sequence[Word], edit: Edit) -> list[Word]:
+    meanings = {word.serial: meaning for word, meaning in edit.items()}
+    return [new for word in words for new in words_for(meanings.get(word.serial, "_"), word)]
+
+
+def tidied(text: str) -> str:
+    """Without the hyphens of line ends, and without invisible marks."""
+    return _BROKEN_WORD.sub("", unicodedata.normalize("NFC", text))
+
+
+def language_of(text: str) -> Language:
+    pieces = [fold(piece) for piece in _PIECE.findall(_IN_BRACKETS.sub(" ", text))]
+    return max(LANGUAGES, key=lambda language: sum(piece in vocabulary(language).spellings for piece in pieces))
+
+
+def look_up(text: str, language: Language) -> list[Word]:
     """What no phrase covers becomes a word of the kind UNKNOWN."""
     known = vocabulary(language)
-    typed: list[str] = []
-    commas = set()
-    for piece in pieces:
-        if piece == ",":
-            commas.add(len(typed))
-        else:
-            typed += _unglued(piece, language)
+    spans = [span for piece in _PIECE.finditer(text) for span in _unglued(piece, language)]
+    typed = [text[start:end] for start, end in spans]
     folded = tuple(map(fold, typed))
 
     words: list[Word] = []
@@ -80,20 +107,37 @@ def look_up(pieces: Sequence[str], language: Language) -> list[Word]:
         meaning = known.phrases.get(folded[at:end])
         if meaning is None:
             meaning = _number_or_mark(typed[at], language)
-        words += words_for(meaning, " ".join(typed[at:end]), at in commas)
+        span, singular = (spans[at][0], spans[end - 1][1]), folded[at].endswith(known.singular_endings)
+        words += words_for(meaning, Word("", "", " ".join(typed[at:end]), span, singular))
         at = end
     return words
+
+
+def respelt(text: str, language: Language, before: Sequence[Word], after: Sequence[Word]) -> str:
+    """The text of `before`, changed only where `after` differs."""
+    marks = {meaning: mark for mark, meaning in _MARKS.items()}
+
+    def spelt(word: Word) -> str:
+        meaning = f"{word.kind}:{word.value}".rstrip(":")
+        return word.value if word.kind == "NUMBER" else marks.get(meaning) or vocabulary(language).usual(meaning)
+
+    for start, end in sorted({word.span for word in before}, reverse=True):
+        old, new = ([word for word in words if word.span == (start, end)] for words in (before, after))
+        if old != new:
+            said = (text[start:end] if [word] == old else spelt(word) for word in new)
+            text = text[:start] + " ".join(said) + text[end:]
+    return " ".join(text.split())
 
 
 def _number_or_mark(piece: str, language: Language) -> str:
     if _NUMBER.fullmatch(piece) and not _THOUSANDS[language].search(piece):
         return f"NUMBER:{piece.replace(',', '.')}"
-    return _PUNCTUATION.get(piece, "UNKNOWN")
+    return _MARKS.get(piece, "UNKNOWN")
 
 
-def _unglued(piece: str, language: Language) -> list[str]:
+def _unglued(found: re.Match[str], language: Language) -> list[Span]:
     """Text copied from a PDF loses spaces at line ends, as in "roterStein"."""
-    spellings = vocabulary(language).spellings
+    piece, (start, end), spellings = found[0], found.span(), vocabulary(language).spellings
     if fold(piece) not in spellings:
         for cut in range(1, len(piece)):
             if (
@@ -101,5 +145,5 @@ def _unglued(piece: str, language: Language) -> list[str]:
                 and piece[cut - 1].islower()
                 and {fold(piece[:cut]), fold(piece[cut:])} <= spellings
             ):
-                return [piece[:cut], piece[cut:]]
-    return [piece]
+                return [(start, start + cut), (start + cut, end)]
+    return [(start, end)]

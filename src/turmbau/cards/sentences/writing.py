@@ -18,6 +18,7 @@ from turmbau.cards.conditions import (
     Height,
     Not,
     OneTower,
+    PerColor,
     Related,
     Symmetric,
     Total,
@@ -44,6 +45,8 @@ class _Writer(Protocol):
 
     def count(self, condition: Count, say_every: bool = False) -> str: ...
     def total(self, condition: Total) -> str: ...
+    def per_color(self, condition: PerColor) -> str: ...
+    def conditional(self, premise: str, conclusion: str) -> str | None: ...
     def compare(self, condition: Compare) -> str: ...
     def height(self, condition: Height) -> str: ...
 
@@ -63,6 +66,7 @@ def write_sentence(condition: Condition, language: Language = "en") -> str:
     if isinstance(condition, AllOf) and (len(condition.parts) > 2 or not _chain(condition, writer)):
         parts = condition.parts
     text = " ".join(f"{_statement(part, writer)}." for part in parts)
+    text = re.sub(r",+(?=[,.;])", "", text)  # the one that closes a German relative clause
     starts = r"^\w|(?<=[.:] )\w" if language == "de" else r"^\w|(?<=\. )\w"
     return re.sub(starts, lambda letter: letter[0].upper(), text)
 
@@ -102,9 +106,19 @@ def _statement(condition: Condition, writer: _Writer) -> str:
         opening = writer.UNTRUE_CLAUSE if _clause(condition.part, writer) else writer.UNTRUE_STATEMENT
         return f"{opening} {_statement(condition.part, writer)}"
     assert isinstance(condition, AllOf | AnyOf)
-    # Brackets hold notes, so a nested list says how long it is instead.
+    if text := _conditional(condition, writer):
+        return text
+    # A nested list has no brackets, so it says how long it is.
     opening = (writer.ALL_OF if isinstance(condition, AllOf) else writer.ANY_OF).format(len(condition.parts))
     return _chain(condition, writer) or f"{opening} {'; '.join(_statement(part, writer) for part in condition.parts)}"
+
+
+def _conditional(condition: AllOf | AnyOf, writer: _Writer) -> str | None:
+    match condition:
+        case AnyOf((Not(premise), conclusion)):
+            halves = _clause(premise, writer), _clause(conclusion, writer)
+            return writer.conditional(halves[0], halves[1]) if halves[0] and halves[1] else None
+    return None
 
 
 def _chain(condition: AllOf | AnyOf, writer: _Writer) -> str | None:
@@ -120,6 +134,8 @@ def _clause(condition: Condition, writer: _Writer) -> str | None:
             return writer.count(condition)
         case Total():
             return writer.total(condition)
+        case PerColor():
+            return writer.per_color(condition)
         case Compare():
             return writer.compare(condition)
         case Height():

@@ -1,0 +1,103 @@
+"""Clauses that lean on the one before: "one red brick is vertical, and the other is not"."""
+
+from collections.abc import Sequence
+
+from turmbau.base.language import tr
+from turmbau.cards.conditions import EVERY, NO, Amount, Condition
+from turmbau.cards.sentences.clauses import read_clause, subject_and_trait
+from turmbau.cards.sentences.objects import the_rest
+from turmbau.cards.sentences.rewriting.order import in_plain_order
+from turmbau.cards.sentences.rewriting.patterns import find
+from turmbau.cards.sentences.selections import ANY_BRICK
+from turmbau.cards.sentences.subjects import all_of, subject_amount, subject_bricks
+from turmbau.cards.sentences.traits import counted, disjunction, exclude_each_other, negation, restricted
+from turmbau.cards.sentences.words import Fault, Word, first, words_for
+
+_COUNT = "(?:(?!THE|ONLY (?!NUMBER|ONE))amount)+"
+_THE_OTHER = "(?:THE|A) OTHER (?:ONE|BRICK:)?"
+_THE_REST = "(?:THE|EVERY|NO)+ OF? THE? OTHER noun?"
+_A_SUBJECT = "(?:amount+ adjective* (?:noun|ONE)?|COLOR)"
+_ECHO = f"^({_A_SUBJECT}) (?:(?:MODAL|IS:) (NOT)?|(NOT)) $"
+_GAPPED = f"^({_THE_OTHER}|{_THE_REST}|{_COUNT}|amount+ COLOR BRICK?) (NOT? (?:ORIENTATION|PLACE|FLOOR|RELATION .+|amount .+))$"
+
+
+def leans_on(clause: Sequence[Word], before: Sequence[Word]) -> bool:
+    """Whether these words without a verb are a clause, and no further object of `before`."""
+    if find(_ECHO, clause):
+        return True
+    if not (found := find(_GAPPED, clause)):
+        return False
+    if find(f"^{_THE_OTHER} $", found[1]):
+        return bool(find("^(?:A|ONE)", before))
+    is_plain = not first(before, "TOUCH", "HAS", "THERE", "HIGHER") and find(
+        "^NOT? (?:ORIENTATION|PLACE|RELATION)", found[2]
+    )
+    return bool(is_plain and (not first(before, "RELATION") or find("^amount* (?:OTHER|$)|^A:subject", found[1])))
+
+
+def with_verb(clause: list[Word], before: list[Word]) -> list[Word]:
+    """`before` is in plain order."""
+    said = find("^(?:(?!verb).)+ (verb) (.*)", before)
+    if said and (echo := find(_ECHO, clause)):
+        _, subject, denial, bare_denial = echo
+        if first(said[2], "NOT", "NO", "AND", "OR"):
+            raise Fault(clause[-1], tr("leaves open what is meant; say it in full"))
+        return [*subject, *said[1], *denial, *bare_denial, *said[2]]
+    if said and not first(clause, "IS", "TOUCH", "HAS") and (gapped := find(_GAPPED, clause)):
+        _, subject, rest = gapped
+        relation = said[2][:1] if first(said[2][:1], "RELATION", "HIGHER") and find("^amount", rest) else []
+        verb = words_for("IS", rest[0]) if find("^NOT? (?:ORIENTATION|PLACE|RELATION)", rest) else said[1]
+        return [*subject, *verb, *relation, *rest]
+    return clause
+
+
+def read_after(clause: list[Word], before: list[Word]) -> tuple[Condition, list[Word]]:
+    """The meaning of a clause, and its words in full. `before` is the clause before it, in full; or empty."""
+    words = in_plain_order(with_verb(clause, before))
+    earlier = find("^((?:(?!verb).)+) (verb .*)", before)
+    if not earlier or first(before, "TOWER", "COMPARE", "PALETTE"):
+        return read_clause(words), words
+    if first(earlier[1], "THERE"):
+        earlier = [before, earlier[2][1:], []]
+    kind = [word for word in earlier[1] if not find("^amount", [word])]
+    if found := find(f"^({_THE_OTHER}|ONE|A:subject) (verb .*)", words):
+        if find("^(?:A|ONE) (?!OR_MORE)", earlier[1]) and earlier[2] and (first(found[1], "OTHER") or kind):
+            full = [*words_for("SOME", words[0]), *kind, *found[2]]
+            return _another(before, full), full
+    if found := find(f"^({_THE_REST}) (verb .*)", words):
+        return _the_rest(before, words, found[1], found[2]), words
+    found = find(f"^({_COUNT}) (verb .*)", words)
+    if found and any(word.kind != "BRICK" for word in kind):
+        if find("(?:TOUCH|RELATION|HIGHER) .* (?:noun:many|BOTH|NUMBER)", earlier[2]):
+            last = found[1][-1]
+            raise Fault(last, tr("leaves open which bricks are meant"), formerly={last: "_ BRICK"})
+        words = [*found[1], *kind, *found[2]]
+    return read_clause(words), words
+
+
+def _another(one: list[Word], other: list[Word]) -> Condition:
+    """That a second brick has the other trait. Where one brick could have both, two must have either."""
+    (subject, first_trait), (_, trait) = subject_and_trait(one), subject_and_trait(other)
+    if exclude_each_other(first_trait, trait):
+        return read_clause(other)
+    either = disjunction([first_trait, trait], other[0])
+    return all_of([read_clause(other), counted(Amount("at_least", 2), subject_bricks(subject), either)])
+
+
+def _the_rest(before: list[Word], words: list[Word], opening: list[Word], predicates: list[Word]) -> Condition:
+    """Such as "the grey brick is tilted, and no other brick is"."""
+    subject, earlier = subject_and_trait(before)
+    bricks = subject_bricks(subject)
+    amount, word = subject_amount(subject, bricks), opening[0]
+    _, trait = subject_and_trait(
+        [*words_for("NO BRICK" if word.kind == "NO" else "EVERY:generic BRICK", word), *predicates]
+    )
+    if subject.form in ("", "THE", "EVERY", "BOTH") and bricks != ANY_BRICK:
+        rest = the_rest(bricks, subject)
+    elif amount.kind == "exactly" and amount != NO and bricks == ANY_BRICK and trait != earlier:
+        rest = restricted(bricks, negation(earlier), word)
+    else:
+        raise Fault(first(opening, "OTHER") or word, tr("leaves open which bricks are meant"))
+    if not (first(opening, "EVERY", "NO") or any(each.value == "many" for each in opening)):
+        raise Fault(word, tr("leaves open which bricks are meant"))
+    return counted(NO if word.kind == "NO" else EVERY, rest, trait)

@@ -1,0 +1,165 @@
+"""What a relation and its object say of a brick: "touches 2 or more red bricks", "rests on its own colour"."""
+
+from typing import cast, get_args
+
+from msgspec.structs import replace
+
+from turmbau.base.language import tr
+from turmbau.cards.conditions import (
+    BOTH,
+    EVERY,
+    NO,
+    SOME,
+    Amount,
+    Bricks,
+    Bridges,
+    Contact,
+    HasAll,
+    Lacks,
+    Related,
+    Relation,
+    TouchesColors,
+    TouchesOwnColor,
+    Trait,
+)
+from turmbau.cards.sentences.phrases import Phrase, bare_number, refuse_superlative
+from turmbau.cards.sentences.rewriting.lists import and_in
+from turmbau.cards.sentences.selections import ANY_BRICK, GREY, complement, is_pair
+from turmbau.cards.sentences.traits import as_object, being, conjunction, negation, restricted
+from turmbau.cards.sentences.words import Fault, first, inside
+
+CONTACTS = get_args(Contact)
+
+
+def related(relation: str, phrase: Phrase, denied: bool, of_none: bool) -> Trait:
+    """`denied` says that the verb has a "not", and `of_none` that the subject is "no ..." or "neither ..."."""
+    _refuse_misfits(relation, phrase)
+    if relation == "bridges":
+        return _bridging(phrase)
+    if relation in CONTACTS and (phrase.palette or first(phrase.kind, "OWN_COLOR")):
+        return _by_color(cast(Contact, relation), phrase, denied, of_none)
+    relation = cast(Relation, relation)
+    bricks = as_object(phrase.bricks("OTHER", *["AND"] * (phrase.form in _OF_EACH_KIND)), phrase.start)
+    if phrase.form in ("ONLY", "ONLY THE"):
+        if denied:
+            raise Fault(phrase.start, tr("does not fit here"))
+        no_others = Related(relation, NO, as_object(the_rest(bricks, phrase), phrase.start))
+        named = replace(phrase, opening=phrase.opening[1:])
+        return (
+            conjunction([related(relation, named, False, of_none), no_others], phrase.start)
+            if named.opening
+            else no_others
+        )
+    if (joiner := and_in(phrase.kind)) and not phrase.opening:
+        if (denied or of_none) and joiner.value != "both":
+            raise Fault(joiner, tr("after “not” could deny each part or just the two together"), {joiner: "OR"})
+        if not phrase.is_bare_color:
+            raise Fault(joiner, tr("could mean either kind or each kind here"), {joiner: "OR"})
+        return HasAll(tuple(Related(relation, SOME, Bricks((color,))) for color in bricks.colors))
+    return Related(relation, _amount(phrase, bricks, denied, of_none), bricks)
+
+
+_OF_EACH_KIND = ("", "EVERY", "ONLY")
+
+
+def the_rest(bricks: Bricks, phrase: Phrase) -> Bricks:
+    """All other bricks."""
+    if bricks == ANY_BRICK:
+        raise Fault(phrase.start, tr("does not fit here"))
+    return complement(bricks) or restricted(ANY_BRICK, negation(being(bricks, phrase.start)), phrase.start)
+
+
+def _refuse_misfits(relation: str, phrase: Phrase) -> None:
+    if phrase.kind and all(word.kind == "PLACE" for word in phrase.kind) and not phrase.opening:
+        raise Fault(phrase.start, tr("does not fit here"))
+    if phrase.form == "A" and not phrase.kind:
+        raise Fault(phrase.start, tr("leaves the sentence unfinished"), {phrase.start: "_ BRICK"})
+    article = next((word for word in phrase.opening if word.value == "subject"), None)
+    if article and relation in CONTACTS:
+        raise Fault(article, tr("marks a subject, which must come first"), {article: f"{article.kind}:object"})
+    noun = first(phrase.kind, "BRICK")
+    late = first(phrase.kind[phrase.kind.index(noun) :], "ORIENTATION") if noun and relation == "rests_on" else None
+    joiner = first((word for each in phrase.kind if each.kind == "WHICH" for word in inside(each)), "AND", "OR")
+    if unclear := late or (joiner if joiner and joiner.value != "nor" else None):
+        raise Fault(unclear, tr("could speak of either brick"))
+    refuse_superlative(phrase)
+
+
+def _bridging(phrase: Phrase) -> Bridges:
+    bricks = as_object(phrase.bricks("OTHER"), phrase.start)
+    two = [word.value for word in phrase.opening] in (["2"], ["at_least", "2"]) or phrase.form == "BOTH"
+    if not (two or (phrase.form == "THE" and phrase.plural and is_pair(bricks))):
+        raise Fault(phrase.start, tr("does not fit a bridge, which spans two bricks"))
+    return Bridges(bricks)
+
+
+def _by_color(how: Contact, phrase: Phrase, denied: bool, of_none: bool) -> Trait:
+    if phrase.bricks("OWN_COLOR", "PALETTE", "OTHER") != ANY_BRICK:
+        raise Fault(phrase.kind[0], tr("does not fit here"))
+    if not (palette := phrase.palette):
+        if phrase.form == "ONLY":
+            return TouchesColors(NO, how, besides_own=True)
+        amount = SOME if phrase.form in ("", "ANY") else _amount(phrase, ANY_BRICK, denied, of_none)
+        if amount not in (SOME, NO):
+            raise Fault(first(phrase.kind, "OWN_COLOR") or phrase.start, tr("goes only with “a brick” or “no brick”"))
+        return TouchesOwnColor(how) if amount == SOME else Lacks(TouchesOwnColor(how))
+    besides_own = bool(first(palette.kind, "OTHER"))
+    if phrase.form == "ONLY" and not palette.opening and besides_own and not denied:
+        return Lacks(TouchesOwnColor(how))
+    if phrase.form and not (phrase.form in ("A", "ONE", "BOUND ONE", "BOUND A") and palette.form.startswith("EVERY")):
+        raise Fault(phrase.start, tr("does not fit here"))
+    if phrase.form.startswith("BOUND") and phrase.amount() != SOME:
+        raise Fault(phrase.start, tr("does not fit here"))
+    if palette.all_colors:
+        if besides_own:
+            return TouchesColors(Amount("at_least", len(palette.all_colors)), how, besides_own)
+        return HasAll(tuple(Related(how, SOME, Bricks((color,))) for color in palette.all_colors))
+    different = first(palette.kind, "DIFFERENT")
+    if palette.form in ("", "A", "ONE", "SOME") or (different and palette.amount() in (SOME, NO, EVERY)):
+        raise Fault(different or palette.start, tr("needs a number of colours, such as “at least 2”"))
+    return TouchesColors(palette.amount(), how, besides_own)
+
+
+def _amount(phrase: Phrase, bricks: Bricks, denied: bool, of_none: bool) -> Amount:
+    negative = denied or of_none
+    match phrase.form:
+        case "THE" if bricks == GREY or (first(phrase.kind, "OTHER") and bricks.colors and not phrase.plural):
+            return SOME
+        case "THE" if phrase.plural and not negative:
+            return EVERY
+        case "" if negative or bricks == GREY or phrase.is_bare_color:
+            return SOME
+        case "ANY" if negative:
+            return SOME
+        case "SINGLE" if denied:
+            return SOME
+        case "SINGLE" if of_none:
+            raise Fault(
+                phrase.start, tr("could mean any or exactly one"), {phrase.start: "A"}, {phrase.start: "ONLY ONE"}
+            )
+        case "ONE" if not phrase.among:
+            raise bare_number(phrase.start, "1")
+    return phrase.amount()
+
+
+def as_high_as(bound: str, phrase: Phrase, denied: bool, of_none: bool) -> Trait:
+    level = related("level", phrase, denied, of_none)
+    if bound == "exactly":
+        return level
+    if (
+        bound not in ("at_least", "at_most")
+        or not isinstance(level, Related)
+        or level.amount not in (SOME, EVERY, BOTH)
+    ):
+        raise Fault(phrase.start, tr("does not fit here"))
+    short: Relation = "lower" if bound == "at_least" else "higher"
+    return Lacks(Related(short, EVERY, level.bricks)) if level.amount == SOME else Related(short, NO, level.bricks)
+
+
+def described(phrase: Phrase) -> Trait:
+    """Such as "red", "a bridge" and "no vertical brick", after "is"."""
+    if phrase.form not in ("", "A", "THE", "NO") or not phrase.kind or phrase.start.value == "pair":
+        raise Fault(phrase.start, tr("does not fit here"))
+    refuse_superlative(phrase)
+    trait = being(phrase.bricks(), phrase.start)
+    return negation(trait) if phrase.form == "NO" else trait

@@ -1,0 +1,76 @@
+"""Lists of colours, of noun phrases and of predicates, and phrases that count colours."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from turmbau.base.language import tr
+from turmbau.cards.sentences.rewriting.patterns import Groups, Rule, find, rewritten
+from turmbau.cards.sentences.words import Fault, Word, first, grouped, inside, words_for
+
+_COUNT_OF_COLORS = (
+    "OF? THE? (?:(?:BOUND|ONLY) (?:NUMBER|ONE|A|SINGLE)|EVERY (?:OF? THE)? OTHER? NUMBER|(?:NUMBER|ONE|A) OR_MORE?"
+    "|EVERY (?:OF? THE)?|BOTH|NO|SOME|ANY|SINGLE|SEVERAL)? (?:DIFFERENT|OTHER)* HUE"
+)
+_ITEM = "(?:amount+ adjective* noun? PLACE?|FLOOR|COLOR)"
+
+
+def with_groups(words: Sequence[Word]) -> list[Word]:
+    """Makes one word of "red, blue or grey", and one of "at least 2 colours"."""
+    compares = find("COMPARE (?:(?!THAN).)* $", words)
+    joiner = "OR" if compares else "joiner"
+    choices = [
+        (needed, f"{kind} (?:(?:COMMA? {joiner}|COMMA)? {kind})* COMMA? {joiner} {kind}", _choice)
+        for needed in ("OR", "AND")
+        for kind in ("COLOR", "ORIENTATION")
+        if sum(word.kind == kind for word in words) > 1
+    ]
+    return rewritten(words, [*choices, ("HUE", _COUNT_OF_COLORS, _palette)])
+
+
+def and_in(kind: Sequence[Word]) -> Word | None:
+    """The "and" of "red and blue bricks"."""
+    return first((each for word in kind if word.kind in ("COLOR", "ORIENTATION") for each in inside(word)), "AND")
+
+
+def _choice(found: Groups) -> list[Word]:
+    head = found[0][0]
+    joiners = [word for part in found[0] for word in inside(part) or [part] if word.kind in ("AND", "OR")]
+    if other := next((joiner for joiner in joiners if joiner.kind != joiners[0].kind), None):
+        raise Fault(other, tr("mixes “and” with “or”"), {other: joiners[0].kind})
+    values = " ".join(word.value for word in found[0] if word.kind == head.kind)
+    return [grouped(head.kind, joiners, head, values)]
+
+
+def _palette(found: Groups) -> list[Word]:
+    words = [word for word in found[0] if word.kind != "OF"]
+    return [grouped("PALETTE", words, words[0], "different" * bool(find("^DIFFERENT HUE", words)))]
+
+
+def _with_joiner(found: Groups) -> list[Word]:
+    joiner = found[2][-1]
+    joined = (
+        words_for(f"{joiner.kind}:{joiner.value}", joiner) if word.kind == "COMMA" else [word] for word in found[1]
+    )
+    return [*(word for words in joined for word in words), joiner]
+
+
+def _with_shared_noun(found: Groups) -> list[Word]:
+    """Such as "the red and the blue bricks"."""
+    _, listed, last, noun = found
+    shared: list[Word] = []
+    for word in listed:
+        shared += [*map(replace, noun), word] if word.kind in ("AND", "OR") else [word]
+    return [*shared, *last, *noun]
+
+
+CLAUSE_LISTS: tuple[Rule, ...] = (
+    # "a red, a blue and a yellow brick"; "is red, stands upright and touches the floor"
+    ("COMMA", f"((?:{_ITEM} COMMA)+ {_ITEM}) (COMMA? joiner)", _with_joiner),
+    ("COMMA", "((?:finite (?:(?!COMMA|joiner).)* COMMA)+ finite (?:(?!COMMA|joiner).)*) (COMMA? joiner)", _with_joiner),
+    ("COMMA", "COMMA", ""),
+    *(
+        (joiner, "((?:amount+ adjective+ joiner)+) (amount+ adjective+) (noun PLACE? WHICH*)", _with_shared_noun)
+        for joiner in ("AND", "OR")
+    ),
+)

@@ -1,0 +1,76 @@
+"""Moves each verb to its place: after the subject, and before all else."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from turmbau.base.language import tr
+from turmbau.cards.sentences.rewriting.patterns import find
+from turmbau.cards.sentences.words import VERBS, Fault, Word, first
+
+_ONE_SUBJECT = (
+    "(?:IT|TOWER|THERE|NOT? (?:amount* adjective* noun (?:OWN_COLOR|PALETTE)? (?:PLACE (?=NOT? (?!NOT|joiner).))?"
+    "|PALETTE|amount* OTHER? LEVEL? COLOR|amount+ OTHER? LEVEL?) WHICH*)"
+)
+_SUBJECT = f"^{_ONE_SUBJECT} (?:joiner {_ONE_SUBJECT})*"
+
+
+def verbs_first(words: Sequence[Word]) -> list[Word]:
+    """Turns "rot ist und den Boden berührt" into "ist rot und berührt den Boden"."""
+    ordered: list[Word] = []
+    rest = list(words)
+    while found := find("^((?:(?!finite).)* (?:verb (?=MODAL))?) (finite) ($|joiner)", rest):
+        whole, complement, verb, joiner = found
+        if ordered and complement and complement[0].value == "subject":
+            complement, verb = verb_second(verb + complement), []
+        ordered += [*verb, *complement, *joiner]
+        rest = rest[len(whole) :]
+    return ordered + rest
+
+
+def verb_second(words: Sequence[Word]) -> list[Word]:
+    """Turns "berührt er den Boden" into "er berührt den Boden"."""
+    subject = find(_SUBJECT, words[1:])
+    return [*subject[0], words[0], *words[1 + len(subject[0]) :]] if subject else list(words)
+
+
+def without_auxiliaries(words: list[Word]) -> list[Word]:
+    """Puts the main verb where "does", "must" or "darf" stands."""
+    while modal := first(words, "MODAL"):
+        at = words.index(modal)
+        end = next((end for end in range(at + 1, len(words)) if words[end].kind == "MODAL"), len(words))
+        governed = words[at + 1 : end]
+        if not (verb := first(governed, *VERBS)):
+            raise Fault(modal, tr("lacks its verb"))
+        if (ordered := verbs_first(governed))[0] is not verb:
+            ordered = [verb, *(word for word in governed if word is not verb)]
+        words = [*words[:at], *_with_reach_of_denial(modal, ordered, first(words[:at], "EITHER")), *words[end:]]
+    return words
+
+
+def _with_reach_of_denial(modal: Word, words: list[Word], either: Word | None) -> list[Word]:
+    """In "must not stand upright or touch the floor", the "not" holds for both."""
+    if either or not find("^verb (?:(?!joiner).)* NOT", words):
+        return words
+    for at, word in enumerate(words[:-1]):
+        verb = words[at + 1]
+        if verb.kind not in VERBS or verb.singular or find("^. . NOT", words[at:]):
+            continue
+        if word.kind == "OR":
+            words[at] = replace(word, value="nor")
+        elif word.kind == "AND" and modal.value != "do" and word.value != "both" and verb.typed.lower() != "are":
+            raise Fault(word, tr("after “not” could deny each part or just the two together"), {word: "OR"})
+        elif word.value == "both":
+            words[at] = replace(word, value="together")
+    return words
+
+
+def require_a_demand(modal: Word, words: Sequence[Word]) -> None:
+    limited = any(
+        word.kind in ("NO", "NOT", "NEITHER", "ONLY") or word.value in ("at_most", "under", "at_most_as_many")
+        for word in words
+    )
+    if modal.value == "may" and not limited:
+        raise Fault(modal, tr("allows something but demands nothing"), {modal: "MODAL:must"})
+    if modal.value == "need" and any(word.kind == "NOT" and not word.value for word in words):
+        raise Fault(modal, tr("with “nicht” demands nothing"), {modal: "MODAL:may"})
