@@ -1,7 +1,7 @@
 """What a card can ask of a tower, as composable data. `meaning.py` says when each holds."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, TypeVar, cast
 
 from msgspec import Struct
 from msgspec.structs import astuple, force_setattr
@@ -151,11 +151,12 @@ class Total(Struct, frozen=True):
 
 
 class PerColor(Struct, frozen=True):
-    """`colors` of the colours in the tower each have `amount` of `bricks`."""
+    """`colors` of the colours in the tower, not counting those `excepted`, each have `amount` of `bricks`."""
 
     colors: Amount
     amount: Amount
     bricks: Bricks
+    excepted: tuple[Color, ...] = ()
 
 
 class Height(Struct, frozen=True):
@@ -186,6 +187,15 @@ class Not(Struct, frozen=True):
 
 
 Condition = Count | Compare | Total | PerColor | Height | Symmetric | OneTower | AllOf | AnyOf | Not
+
+
+_Either = TypeVar("_Either", bound=str)
+_INVERSES = {"rests_on": "carries", "carries": "rests_on", "higher": "lower", "lower": "higher"}
+
+
+def inverse(relation: _Either) -> _Either:
+    """The same relation, as the other brick has it."""
+    return cast(_Either, _INVERSES.get(relation, relation))
 
 
 def parts_of(whole: object) -> Iterator[object]:

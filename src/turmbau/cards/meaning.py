@@ -237,7 +237,8 @@ def examine_all(condition: Count, facts: Facts) -> dict[str, _Finding]:
 
 def by_color(condition: PerColor, facts: Facts) -> dict[str, tuple[bool, list[PieceFacts]]]:
     """For each colour in the tower: whether it has the right number of the bricks, and those that it has."""
-    chosen, colors = select(condition.bricks, facts), Counter(str(brick.color) for brick in select(Bricks(), facts))
+    chosen = select(condition.bricks, facts)
+    colors = Counter(str(brick.color) for brick in select(Bricks(), facts) if brick.color not in condition.excepted)
     found = {color: [brick for brick in chosen if brick.color == color] for color in colors}
     return {color: (condition.amount.allows(len(found[color]), count), found[color]) for color, count in colors.items()}
 
@@ -250,7 +251,8 @@ def _per_color(condition: PerColor, facts: Facts) -> Verdict:
     why = tr("{bricks}; by colour: {counts}", bricks=_census(condition.bricks, chosen), counts=counts or 0)
     if holds or condition.colors.kind in ("at_most", "exactly"):
         return _whole(holds, why, chosen)
-    wrong = [brick for brick in select(Bricks(), facts) if not colors[str(brick.color)][0]]
+    lacking = {color for color, (has, _) in colors.items() if not has}
+    wrong = [brick for brick in select(Bricks(), facts) if brick.color in lacking]
     return Verdict(False, why, _ids(brick for brick in chosen if brick not in wrong), _ids(wrong))
 
 

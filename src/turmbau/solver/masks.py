@@ -150,9 +150,9 @@ class Towers:
                 return _allows(amount, self._select(bricks), self._select(bricks))
             case Compare(left, relation, right):
                 return COMPARISONS[relation](count(self._select(left)), count(self._select(right)))
-            case PerColor(colors, amount, bricks):
+            case PerColor(colors, amount, bricks, excepted):
                 chosen = self._select(bricks)
-                present = pack(np.array([mask != 0 for mask in self.colors.values()]))
+                present = pack(np.array([(mask != 0) & (color not in excepted) for color, mask in self.colors.items()]))
                 having = pack(np.array([_allows(amount, chosen & mask, mask) for mask in self.colors.values()]))
                 return _allows(colors, having & present, present)
             case Height():

@@ -185,8 +185,8 @@ class Prover:
                     "at_least_as_many": -fewer,
                     "at_most_as_many": -more,
                 }[relation]
-            case PerColor(colors, amount, bricks):
-                members = [self._select(Bricks((color,))) for color in COLORS]
+            case PerColor(colors, amount, bricks, excepted):
+                members = [self._select(Bricks((color,))) for color in COLORS if color not in excepted]
                 enough = [self._amount(amount, self._select(bricks), each) for each in members]
                 return self._amount(colors, enough, [logic.any_of(each) for each in members])
             case Height(bound, mm):

@@ -23,7 +23,9 @@ from turmbau.cards.sentences import counts
 from turmbau.cards.sentences.phrases import Phrase, bare_number, whole_number
 from turmbau.cards.sentences.predicates import phrase_of, predicates_of, trait_of
 from turmbau.cards.sentences.selections import fields_used
+from turmbau.cards.sentences.subjects import subjects_of
 from turmbau.cards.sentences.syntax import Node, parse
+from turmbau.cards.sentences.totals import total
 from turmbau.cards.sentences.traits import being, restricted
 from turmbau.cards.sentences.words import Fault, Word, first
 
@@ -39,7 +41,7 @@ def read_clause(words: Sequence[Word]) -> Condition:
 def subject_and_trait(words: Sequence[Word]) -> tuple[Phrase, Trait]:
     """For a clause that another one speaks of."""
     clause = parse(words)
-    subjects = counts.subjects_of(clause)[0] if clause.rule == "count" else []
+    subjects = subjects_of(clause)[0] if clause.rule == "count" else []
     if len(subjects) != 1:
         raise Fault(words[0], tr("leaves open which bricks are meant"))
     return subjects[0], trait_of(predicates_of(clause.nodes("predicates")[0]), of_none=subjects[0].form == "NO")
@@ -73,7 +75,7 @@ def _comparison_within(clause: Node) -> Condition:
 
 def _compared(left: Bricks, clause: Node, right: Bricks) -> Compare:
     relation = next(word.value for word in clause.words if word.kind == "COMPARE")
-    if (joiner := clause.word("AND")) and relation != "as_many":
+    if (joiner := clause.word("THAN")) and joiner.value == "and" and relation != "as_many":
         raise Fault(joiner, tr("does not compare"), {joiner: "THAN"})
     return Compare(left, cast(Any, relation), right)
 
@@ -109,8 +111,8 @@ def _height(node: Node) -> Height:
 _MEANINGS: dict[str, Callable[[Node], Condition]] = {
     "count": counts.count,
     "denied_count": counts.denied_count,
-    "caption": counts.total,
-    "total": counts.total,
+    "caption": total,
+    "total": total,
     "comparison": _comparison,
     "comparison_within": _comparison_within,
     "tower": _tower,

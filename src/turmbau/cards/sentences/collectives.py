@@ -14,6 +14,7 @@ from turmbau.cards.conditions import (
     Amount,
     Bricks,
     Condition,
+    Contact,
     Count,
     HasAny,
     PerColor,
@@ -27,10 +28,9 @@ from turmbau.cards.sentences.predicates import Predicate
 from turmbau.cards.sentences.rewriting.lists import and_in
 from turmbau.cards.sentences.rewriting.patterns import find
 from turmbau.cards.sentences.selections import ANY_BRICK, is_pair, union
-from turmbau.cards.sentences.subjects import subject_amount, subject_bricks
+from turmbau.cards.sentences.subjects import all_of, each_kind, subject_amount, subject_bricks
 from turmbau.cards.sentences.traits import as_object
-from turmbau.cards.sentences.words import Fault, Word, first
-from turmbau.geometry.orientation import ORIENTATIONS
+from turmbau.cards.sentences.words import Fault, Word, first, inside
 from turmbau.scene.colors import COLORS
 
 _OF_ALL = ("", "THE", "EVERY")
@@ -57,7 +57,7 @@ def bond_of(predicate: Predicate) -> Bond | None:
     if predicate.relation in ("touches", "rests_on", "level", "same_color") and not phrase:
         relation = predicate.relation if not words or words[-1].kind == "EACH_OTHER" else None
     elif verb.kind != "TOUCH" and not predicate.relation:
-        palette = phrase.palette if phrase and len(words) == 1 else None
+        palette = phrase.palette if phrase and len(words) == 1 and not first(inside(words[0]), "COLOR") else None
         if find("^ON_EACH_OTHER $", words):
             relation = "rests_on"
         elif find("^(?:ALIKE|UNLIKE) $", words):
@@ -81,14 +81,8 @@ def _is_one_color(palette: Phrase) -> bool:
 def among(subjects: list[Phrase], bond: Bond) -> Condition:
     subject = subjects[0]
     if len(subjects) == 1 and (joiner := and_in(subject.kind)):
-        choice = next(word for word in subject.kind if and_in([word]))
-        subjects = [
-            replace(
-                subject, kind=[Word(word.kind, value, word.typed) if word is choice else word for word in subject.kind]
-            )
-            for value in sorted(choice.value.split(), key=(*COLORS, *ORIENTATIONS).index)
-        ]
-        if len(subjects) > 2 and not bond.is_likeness:
+        subjects = each_kind(subject)
+        if len(subjects) > 2:
             raise Fault(joiner, tr("can keep only two colours apart"))
         if (
             len(subjects) == 2
@@ -148,9 +142,12 @@ def _within(subject: Phrase, bond: Bond) -> Condition:
         if palette.form != "NO" or len(subject.kind) > 1 or bond.denied or bond.is_likeness:
             raise _unclear(bond)
         subject = replace(subject, opening=palette.opening, kind=[Word("BRICK", "many")])
+    if own_color and bond.relation == "level" and subject.form in _OF_ALL and not bricks.colors:
+        plain = [word for word in subject.kind if word.kind not in ("OWN_COLOR", "PALETTE")]
+        return all_of([_within(replace(subject, kind=[Word("COLOR", color), *plain]), bond) for color in COLORS[:-1]])
     if own_color and (bond.is_likeness or bricks != ANY_BRICK) and bond.relation != "touches":
         raise _unclear(bond)
-    with_another = TouchesOwnColor(bond.relation) if own_color else _to(bond, SOME, bricks)  # type: ignore[arg-type]
+    with_another = TouchesOwnColor(cast(Contact, bond.relation)) if own_color else _to(bond, SOME, bricks)
     size = _least_size(subject)
 
     if bond.denied and subject.form == "BOTH" and not own_color:
@@ -185,7 +182,9 @@ def _bonded(subject: Phrase, bricks: Bricks, bond: Bond, with_another: Trait, si
         return Count(SOME, bricks, _to(bond, Amount("at_least", size - 1), bricks))
     of_all = subject.form in _OF_ALL and subject.plural
     if isinstance(with_another, TouchesOwnColor):
-        raise _unclear(bond)
+        if not (of_all and bricks == ANY_BRICK and bond.relation == "touches"):
+            raise _unclear(bond)
+        return Count(EVERY, Bricks(that=Related("same_color", SOME)), with_another)
     if subject.form == "BOTH" or (of_all and is_pair(bricks) and not bond.is_likeness):
         return Count(BOTH if subject.form == "BOTH" else EVERY, bricks, _to(bond, SOME, bricks, True))
     if not (bond.is_likeness and (of_all or subject.form == "EVERY")):

@@ -1,5 +1,7 @@
 """Clauses that count colours: "every colour touches the floor", "one brick of each colour is vertical"."""
 
+from typing import cast
+
 from msgspec.structs import replace
 
 from turmbau.base.language import tr
@@ -12,6 +14,7 @@ from turmbau.cards.conditions import (
     Amount,
     Bricks,
     Condition,
+    Contact,
     Count,
     Lacks,
     PerColor,
@@ -19,11 +22,11 @@ from turmbau.cards.conditions import (
     Total,
     TouchesColors,
     Trait,
+    inverse,
     parts_of,
 )
 from turmbau.cards.sentences.objects import CONTACTS
 from turmbau.cards.sentences.phrases import Phrase
-from turmbau.cards.sentences.rewriting.order import INVERSES
 from turmbau.cards.sentences.selections import ANY_BRICK, GREY
 from turmbau.cards.sentences.traits import restricted
 from turmbau.cards.sentences.words import Fault, first
@@ -33,12 +36,13 @@ def per_color(palette: Phrase, amount: Amount, bricks: Bricks) -> Condition:
     """The colours of the palette each have `amount` of `bricks`."""
     if stranger := first(palette.kind, "OTHER"):
         raise Fault(stranger, tr("does not fit here"))
-    if palette.all_colors and not bricks.colors:
+    excepted = Phrase(palette.start, [], [word for word in palette.kind if word.kind == "COLOR"]).bricks("AND").colors
+    if palette.all_colors and not (bricks.colors or excepted):
         return AllOf(tuple(Total(amount, replace(bricks, colors=(color,))) for color in palette.all_colors))
     colors = palette.amount()
     if colors == BOTH:
         raise Fault(palette.start, tr("does not fit here"))
-    return PerColor(colors, amount, bricks)
+    return PerColor(colors, amount, bricks, excepted)
 
 
 def colors_having(subject: Phrase, trait: Trait | None) -> Condition:
@@ -50,10 +54,13 @@ def colors_having(subject: Phrase, trait: Trait | None) -> Condition:
         amount = _bricks_a_color(subject, palette)
     elif subject.opening:
         raise Fault(subject.start, tr("does not fit here"))
-    elif isinstance(trait, Related) and trait.relation in CONTACTS and (trait.amount, trait.bricks) == (SOME, GREY):
-        how = INVERSES.get(trait.relation, trait.relation)
+    elif (
+        isinstance(trait, Related) and trait == Related(trait.relation, SOME, GREY) and not first(palette.kind, "COLOR")
+    ):
+        if trait.relation not in CONTACTS:
+            raise Fault(palette.start, tr("does not fit here"))
         colors = Amount("exactly", 4) if len(palette.all_colors) == 4 else palette.amount()
-        return Count(SOME, GREY, TouchesColors(colors, how))  # type: ignore[arg-type]
+        return Count(SOME, GREY, TouchesColors(colors, inverse(cast(Contact, trait.relation))))
     else:
         amount, trait = (NO, trait.trait) if isinstance(trait, Lacks) else (SOME, trait)
         if any(isinstance(part, Lacks) or (isinstance(part, Amount) and part != SOME) for part in parts_of(trait)):

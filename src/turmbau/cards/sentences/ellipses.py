@@ -51,28 +51,36 @@ def with_verb(clause: list[Word], before: list[Word]) -> list[Word]:
     return clause
 
 
-def read_after(clause: list[Word], before: list[Word]) -> tuple[Condition, list[Word]]:
+def read_after(clause: list[Word], before: list[Word], is_alternative: bool) -> tuple[Condition, list[Word]]:
     """The meaning of a clause, and its words in full. `before` is the clause before it, in full; or empty."""
     words = in_plain_order(with_verb(clause, before))
     earlier = find("^((?:(?!verb).)+) (verb .*)", before)
     if not earlier or first(before, "TOWER", "COMPARE", "PALETTE"):
         return read_clause(words), words
     if first(earlier[1], "THERE"):
-        earlier = [before, earlier[2][1:], []]
+        earlier = [before, [word for word in earlier[2][1:] if word.kind != "WHICH"], []]
     kind = [word for word in earlier[1] if not find("^amount", [word])]
-    if found := find(f"^({_THE_OTHER}|ONE|A:subject) (verb .*)", words):
-        if find("^(?:A|ONE) (?!OR_MORE)", earlier[1]) and earlier[2] and (first(found[1], "OTHER") or kind):
-            full = [*words_for("SOME", words[0]), *kind, *found[2]]
-            return _another(before, full), full
+    has_plural_object = find("(?:TOUCH|RELATION|HIGHER) .* (?:noun:many|BOTH)", earlier[2])
+    found = find(f"^({_THE_OTHER}{'' if has_plural_object else '|ONE|A:subject'}) (verb .*)", words)
+    if found and find("^(?:A|ONE) (?!OR_MORE)", earlier[1]) and earlier[2] and kind and not is_alternative:
+        full = [*words_for("SOME", words[0]), *kind, *found[2]]
+        return _another(before, full), full
     if found := find(f"^({_THE_REST}) (verb .*)", words):
         return _the_rest(before, words, found[1], found[2]), words
     found = find(f"^({_COUNT}) (verb .*)", words)
-    if found and any(word.kind != "BRICK" for word in kind):
-        if find("(?:TOUCH|RELATION|HIGHER) .* (?:noun:many|BOTH|NUMBER)", earlier[2]):
+    if found and any(word.kind != "BRICK" for word in kind) and _are_enough(kind, found[1]):
+        if has_plural_object:
             last = found[1][-1]
             raise Fault(last, tr("leaves open which bricks are meant"), formerly={last: "_ BRICK"})
         words = [*found[1], *kind, *found[2]]
     return read_clause(words), words
+
+
+def _are_enough(kind: list[Word], count: list[Word]) -> bool:
+    """After "a red brick", "at least three" cannot mean red ones."""
+    colors = [color for word in kind if word.kind == "COLOR" for color in word.value.split()]
+    most = sum(1 if color == "grey" else 2 for color in colors)
+    return not colors or all(float(word.value) <= most for word in count if word.kind == "NUMBER")
 
 
 def _another(one: list[Word], other: list[Word]) -> Condition:

@@ -76,10 +76,11 @@ def total(condition: Total) -> str:
 
 def per_color(condition: PerColor) -> str:
     colors, amount, bricks = condition.colors, condition.amount, condition.bricks
-    if (colors, amount) in (wording.ONE_COLOR, wording.ALL_DIFFERENT):
+    if (colors, amount) in (wording.ONE_COLOR, wording.ALL_DIFFERENT) and not condition.excepted:
         return f"the {_kind(bricks, True)} all have {'different colours' if colors == EVERY else 'the same colour'}"
-    have = "colours have" if is_plural(colors) else "colour has"
-    return f"{_amount(colors)} {have} {_amount(amount)} {_kind(bricks, is_plural(amount))}"
+    noun, has = ("colours", "have") if is_plural(colors) else ("colour", "has")
+    but = f"except {listed(condition.excepted, 'and')}" * bool(condition.excepted)
+    return joined(_amount(colors), noun, but, has, _amount(amount), _kind(bricks, is_plural(amount)))
 
 
 def conditional(premise: str, conclusion: str) -> str | None:
@@ -113,12 +114,18 @@ def _kind(bricks: Bricks, plural: bool, level_first: bool = False) -> str:
     adjectives = listed(bricks.orientations, "or"), listed(bricks.colors, "or"), None if place else bricks.level
     if bricks.that == Bridges():
         return joined(*adjectives, "bridges" if plural else "bridge", place)
-    that = bricks.that and f"that {_predicates(bricks.that, Subject(replace(bricks, that=None), plural))}"
+    that = (
+        bricks.that
+        and f"that {_predicates(bricks.that, Subject(replace(bricks, that=None), plural, is_relative=True))}"
+    )
     return joined(*adjectives, "bricks" if plural else "brick", place, that)
 
 
 def _predicates(trait: Trait, subject: Subject) -> str:
     parts = wording.literals(trait)
+    if objects := wording.objects_of_one_verb(trait, subject):
+        rest = [_object(each, subject, False) for each in objects[1:]]
+        return listed([_predicate(objects[0], False, subject), *rest], "or" if isinstance(trait, HasAny) else "and")
     said = [_predicate(part, negated, subject) for part, negated in parts]
     if not isinstance(trait, HasAny):
         return " and ".join(said)
@@ -146,7 +153,7 @@ def _predicate(trait: Trait, negated: bool, subject: Subject) -> str:
         case Is(bricks):
             return joined(be, None if plural else "a", _kind(bricks, plural))
         case Related(relation):
-            return f"{verb(relation)} {_object(trait, subject, negated)}"
+            return f"{verb(relation)} {_object(trait, subject, negated)}".replace(" on only ", " only on ")
         case TouchesOwnColor(how):
             return f"{verb(how)} a brick of {'their' if plural else 'its'} own colour"
         case TouchesColors(amount, how, besides_own):

@@ -112,10 +112,12 @@ def total(condition: Total) -> str:
 
 def per_color(condition: PerColor) -> str:
     colors, amount, bricks = condition.colors, condition.amount, condition.bricks
-    if (colors, amount) in (wording.ONE_COLOR, wording.ALL_DIFFERENT):
+    if (colors, amount) in (wording.ONE_COLOR, wording.ALL_DIFFERENT) and not condition.excepted:
         return f"die {_kind(bricks, 'en', True)} haben alle {'verschiedene Farben' if colors == EVERY else 'dieselbe Farbe'}"
     number = {EVERY: "jede", NO: "keine"}.get(colors) or f"{_BOUNDS[colors.kind]} {colors.number}"
-    return f"{number} {'Farben haben' if is_plural(colors) else 'Farbe hat'} {_phrase(amount, bricks, 'accusative')}"
+    noun, has = ("Farben", "haben") if is_plural(colors) else ("Farbe", "hat")
+    excepted = listed([name.capitalize() for name in _adjectives(condition.excepted, "")], "und")
+    return joined(number, noun, excepted and f"außer {excepted}", has, _phrase(amount, bricks, "accusative"))
 
 
 def conditional(premise: str, conclusion: str) -> str | None:
@@ -163,7 +165,7 @@ def _kind(
     kind = joined(f"ander{ending}" if other else None, *adjectives, noun, place)
     if not bricks.that:
         return kind
-    clause = _predicates(bricks.that, Subject(replace(bricks, that=None), plural), verb_last=True)
+    clause = _predicates(bricks.that, Subject(replace(bricks, that=None), plural, is_relative=True))
     return f"{kind}, {'die' if plural else 'der'} {clause},"
 
 
@@ -187,13 +189,14 @@ def _plural_ending(case: Case) -> str:
     return "en" if case == "dative" else "e"
 
 
-def _predicates(trait: Trait, subject: Subject, verb_last: bool = False) -> str:
-    said = []
+def _predicates(trait: Trait, subject: Subject) -> str:
+    joiner, said = "oder" if isinstance(trait, HasAny) else "und", []
+    shares_verb = wording.objects_of_one_verb(trait, subject)
     for part, negated in wording.literals(trait):
         verb, rest = _predicate(part, negated, subject)
         verb = _PLURAL_VERBS[verb] if subject.plural else verb
-        said.append(f"{rest} {verb}" if verb_last else f"{verb} {rest}")
-    return (" oder " if isinstance(trait, HasAny) else " und ").join(said)
+        said.append(f"{rest} {verb}" if subject.is_relative else rest if said and shares_verb else f"{verb} {rest}")
+    return listed(said, joiner) if shares_verb else f" {joiner} ".join(said)
 
 
 def _predicate(trait: Trait, negated: bool, subject: Subject) -> tuple[str, str]:
@@ -212,7 +215,7 @@ def _predicate(trait: Trait, negated: bool, subject: Subject) -> tuple[str, str]
             return "ist", joined(article, _kind(bricks, ending, plural))
         case Related(relation):
             verb, lead, case = _RELATIONS[relation]
-            return verb, joined(nicht, lead, _object(trait, subject, negated, case))
+            return verb, joined(nicht, lead, _object(trait, subject, negated, case)).replace("auf nur ", "nur auf ")
         case TouchesOwnColor(how):
             verb, lead, case = _RELATIONS[how]
             article = "k" * negated + "ein" + _ENDINGS[case][1]

@@ -99,10 +99,12 @@ def _by_color(how: Contact, phrase: Phrase, denied: bool, of_none: bool) -> Trai
     if not (palette := phrase.palette):
         if phrase.form == "ONLY":
             return TouchesColors(NO, how, besides_own=True)
-        amount = SOME if phrase.form in ("", "ANY") else _amount(phrase, ANY_BRICK, denied, of_none)
+        amount = SOME if phrase.form in ("", "ANY", "THE") else _amount(phrase, ANY_BRICK, denied, of_none)
         if amount not in (SOME, NO):
             raise Fault(first(phrase.kind, "OWN_COLOR") or phrase.start, tr("goes only with “a brick” or “no brick”"))
         return TouchesOwnColor(how) if amount == SOME else Lacks(TouchesOwnColor(how))
+    if excepted := first(palette.kind, "COLOR"):
+        raise Fault(excepted, tr("does not fit here"))
     besides_own = bool(first(palette.kind, "OTHER"))
     if phrase.form == "ONLY" and not palette.opening and besides_own and not denied:
         return Lacks(TouchesOwnColor(how))
@@ -125,8 +127,8 @@ def _amount(phrase: Phrase, bricks: Bricks, denied: bool, of_none: bool) -> Amou
     match phrase.form:
         case "THE" if bricks == GREY or (first(phrase.kind, "OTHER") and bricks.colors and not phrase.plural):
             return SOME
-        case "THE" if phrase.plural and not negative:
-            return EVERY
+        case "THE" if phrase.plural:
+            return SOME if negative else EVERY
         case "" if negative or bricks == GREY or phrase.is_bare_color:
             return SOME
         case "ANY" if negative:

@@ -56,7 +56,7 @@ class Phrase(Struct, frozen=True):
         """The part that counts colours, such as "every colour" in "a brick of every colour"."""
         if not (group := first(self.kind, "PALETTE")):
             return None
-        kind = [word for word in inside(group) if word.kind in ("DIFFERENT", "OTHER", "HUE")]
+        kind = [word for word in inside(group) if word.kind in ("DIFFERENT", "OTHER", "HUE", "COLOR")]
         opening = [word for word in inside(group) if word not in kind]
         return Phrase(group, [word for word in opening if word.kind != "THE"] or opening, kind)
 

@@ -104,15 +104,24 @@ def trait_of(predicates: list[Predicate], of_none: bool = False) -> Trait:
     for predicate in predicates:
         joiner, goes_on = predicate.joiner, bool(runs and predicate.denial and predicate.denial is runs[-1][0].denial)
         negative = goes_on or (of_none and predicate.shares_verb and not predicate.denial)
-        if joiner and joiner.kind == "AND" and negative and joiner.value not in ("both", "together"):
-            if goes_on or (predicate.relation and predicate.phrase and predicate.phrase.form != "NO"):
-                raise Fault(joiner, tr("after “not” could deny each part or just the two together"), {joiner: "OR"})
+        adds_an_object = predicate.relation and predicate.phrase and predicate.phrase.form != "NO"
+        is_plain_and = joiner and joiner.kind == "AND" and joiner.value not in ("both", "together")
+        if joiner and is_plain_and and negative and (goes_on or adds_an_object):
+            raise Fault(joiner, tr("after “not” could deny each part or just the two together"), {joiner: "OR"})
+        if joiner and is_plain_and and predicate.shares_verb and predicate.phrase and predicate.phrase.form == "A":
+            _refuse_another(predicate.phrase)
         if goes_on:
             runs[-1].append(predicate)
         else:
             runs.append([predicate])
     traits = [_denied(_joined(run, [_trait(each, of_none) for each in run]), run[0].denial) for run in runs]
     return _joined([run[0] for run in runs], traits)
+
+
+def _refuse_another(phrase: Phrase) -> None:
+    """The two objects of "touches a red brick and another brick" would be met by one."""
+    if other := first(phrase.kind, "OTHER"):
+        raise Fault(other, tr("asks for a further brick; say how many in all"), formerly={other: ""})
 
 
 def _joined(predicates: list[Predicate], traits: list[Trait]) -> Trait:
@@ -136,7 +145,7 @@ def _trait(predicate: Predicate, of_none: bool) -> Trait:
     verb, complement, relation, phrase = predicate.verb, predicate.complement, predicate.relation, predicate.phrase
     if not complement:
         raise Fault(verb, tr("needs something to touch") if relation else tr("leaves the sentence unfinished"))
-    if predicate.denial and phrase and phrase.form == "NO":
+    if predicate.denial and phrase and phrase.form == "NO" and (not relation or first(phrase.kind, "OWN_COLOR")):
         raise Fault(predicate.denial, tr("is a second negation"))
     if complement.word("FLOOR") and verb.kind == "TOUCH" and not verb.value:
         return Is(BOTTOM)

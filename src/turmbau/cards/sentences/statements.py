@@ -12,6 +12,7 @@ from turmbau.cards.sentences.phrases import whole_number
 from turmbau.cards.sentences.rewriting.brackets import without_brackets
 from turmbau.cards.sentences.rewriting.order import in_plain_words
 from turmbau.cards.sentences.rewriting.patterns import find
+from turmbau.cards.sentences.subjects import all_of
 from turmbau.cards.sentences.words import VERBS, Fault, Word, first
 
 _OPENERS = frozenset(
@@ -78,11 +79,12 @@ class _Reader:
                 raise Fault(joiner, tr("asks too much in one clause; write two sentences"))
         parts = []
         for clause in clauses:
-            part, self._before = read_after(clause[1:] if clause[0] in joiners else clause, self._before)
+            bare = clause[1:] if clause[0] in joiners else clause
+            part, self._before = read_after(bare, self._before, is_alternative=bool(first(joiners, "OR")))
             parts.append(part)
         if len(parts) == 1:
             return parts[0]
-        return AnyOf(tuple(parts)) if first(joiners, "OR") else AllOf(tuple(parts))
+        return AnyOf(tuple(parts)) if first(joiners, "OR") else all_of(parts)
 
 
 def _cut(words: list[Word]) -> list[list[Word]]:
@@ -99,10 +101,9 @@ def _cut(words: list[Word]) -> list[list[Word]]:
     pending: list[list[Word]] = []  # stretches without a verb: further objects, or the first of several subjects
     for start, end in pairwise([0, *starts, len(words)]):
         stretch = words[start:end]
-        has_verb = first(stretch, *VERBS) and not find("^. NOT* verb (?!THERE)", stretch)
-        if not clauses or not first(clauses[-1], *VERBS, "MODAL"):
+        if not clauses or not (first(clauses[-1], *VERBS) or find("MODAL NOT? COMMA? $", clauses[-1])):
             clauses[-1:] = [[*(clauses[-1] if clauses else ()), *stretch]]
-        elif has_verb or leans_on(_bare(stretch), _bare(clauses[-1])):
+        elif _is_a_clause(stretch, clauses[-1]) or leans_on(_bare(stretch), _bare(clauses[-1])):
             subjects = _further_subjects(clauses[-1], pending, stretch)
             clauses[-1] += [word for each in pending[: len(pending) - subjects] for word in each]
             clauses.append([word for each in (*pending[len(pending) - subjects :], stretch) for word in each])
@@ -111,6 +112,15 @@ def _cut(words: list[Word]) -> list[list[Word]]:
             pending.append(stretch)
     clauses[-1] += [word for each in pending for word in each]
     return [_without_commas(clause) for clause in clauses]
+
+
+def _is_a_clause(stretch: list[Word], before: list[Word]) -> bool:
+    if not (verb := first(stretch, *VERBS)) or find("^. NOT* verb (?!THERE)", stretch):
+        return False
+    shares_a_modal = (
+        find("MODAL .+ verb $", before) and not first(stretch, "MODAL") and verb is stretch[-1] and not verb.singular
+    )
+    return not shares_a_modal or bool(find("^. amount* adjective* noun? (?:IS:vertical|IS:horizontal) $", stretch))
 
 
 def _bare(stretch: list[Word]) -> list[Word]:

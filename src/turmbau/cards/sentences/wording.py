@@ -36,6 +36,7 @@ class Subject(NamedTuple):
     bricks: Bricks
     plural: bool
     is_none: bool = False
+    is_relative: bool = False
 
 
 def listed(names: Sequence[str], joiner: str) -> str:
@@ -54,6 +55,18 @@ def literals(trait: Trait) -> list[tuple[Trait, bool]]:
     """Each simple trait in it, and whether it is denied."""
     parts = trait.traits if isinstance(trait, HasAll | HasAny) else (trait,)
     return [(part.trait, True) if isinstance(part, Lacks) else (part, False) for part in parts]
+
+
+def objects_of_one_verb(trait: Trait, subject: Subject) -> list[Related]:
+    """Its parts, if it can be said as in "touches a red brick, a blue brick and a yellow brick"."""
+    parts = literals(trait)
+    touched = [
+        part
+        for part, negated in parts
+        if isinstance(part, Related) and not negated and part == Related("touches", SOME, Bricks(part.bricks.colors))
+    ]
+    is_plain = len(touched) == len(parts) > 1 and not any(needs_other(each, subject.bricks) for each in touched)
+    return touched if is_plain and not (subject.is_none or subject.is_relative) else []
 
 
 def claimed(count: Count) -> Trait:

@@ -42,10 +42,12 @@ def without_brackets(words: Sequence[Word]) -> list[Word]:
         is_in_braces = any(word.value == "curly" for word in (close, *before) if word.kind in ("OPEN", "CLOSE"))
         if is_in_braces or _is_remark(content, before):
             words[start : end + 1] = []
+        elif bound := _bound_on_last_number(content, before):
+            words = [*bound, *after]
         elif (said := _inline([word for word in content if word.kind != "STOP"], before)) is not None:
             words = [*(before[:-1] if find("STOP $", before) else before), *said, *after]
         else:
-            whole = Word("OPEN", typed=f"({' '.join(word.typed for word in content)})")
+            whole = Word("OPEN", typed=f"({_typed(content)})")
             raise Fault(
                 whole,
                 tr("may change the meaning; say it in the sentence, or put a mere remark in curly braces"),
@@ -56,9 +58,13 @@ def without_brackets(words: Sequence[Word]) -> list[Word]:
     return words
 
 
+def _typed(words: list[Word]) -> str:
+    return " ".join({word.span: word.typed for word in words}.values())
+
+
 def _is_remark(content: list[Word], before: list[Word]) -> bool:
     """Whether it says nothing about the tower, or only what the sentence or a ruling says already."""
-    text = " ".join(word.typed for word in content)
+    text = _typed(content)
     kinds = {word.kind for word in content}
     strangers = " ".join(word.typed for word in content if word.kind == "UNKNOWN")
     kinds |= {word.kind for language in LANGUAGES for word in look_up(strangers, language)}
@@ -69,8 +75,8 @@ def _is_remark(content: list[Word], before: list[Word]) -> bool:
         return False
     if "indifferent" in lists:
         return not kinds & (_EXCUSING | {"NUMBER", "BOUND", "ONLY", "IF"}) and not first(content, "NOT")
-    if "explaining" in lists:
-        return not kinds & (_EXCUSING | {"IF", "ONLY", "MODAL", "BOUND"})
+    if "explaining" in lists and not kinds & (_EXCUSING | {"IF", "ONLY", "MODAL", "BOUND"}):
+        return True
     is_chatter = "chatter" in lists and "BRICK" not in kinds
     return not kinds & _OF_THE_TOWER and (is_chatter or not kinds & _LIMITING)
 
@@ -93,6 +99,16 @@ def _restates(content: list[Word], before: list[Word]) -> bool:
     return bool(is_about_a_tie and find("SEVERAL|ALIKE|NUMBER:2", content)) and demands <= set(meanings(before))
 
 
+def _bound_on_last_number(content: list[Word], before: list[Word]) -> list[Word] | None:
+    """Turns "a red brick (exactly one)" into "exactly one red brick"."""
+    bound = find("^AND? (BOUND|ONLY) (A|ONE|NUMBER)? STOP? $", content)
+    found = bound and find("^(|.* (?!BOUND|ONLY).) (A|ONE|NUMBER) (adjective* noun?) $", before)
+    if not (bound and found):
+        return None
+    numbers = {word.value if word.kind == "NUMBER" else "1" for word in (*bound[2], *found[2])}
+    return [*found[1], *bound[1], *found[2], *found[3]] if len(numbers) == 1 else None
+
+
 def _inline(content: list[Word], before: list[Word]) -> list[Word] | None:
     """The words that say the same without brackets."""
     if first(content, "UNKNOWN"):
@@ -102,8 +118,8 @@ def _inline(content: list[Word], before: list[Word]) -> list[Word] | None:
         return [*words_for(opening, content[0]), *words, *words_for(closing, content[-1])]
 
     if find("^(?:EXCEPT|UNLESS|ONLY? IF|RELATIVE)|EXCEPTED $", content):
-        return around("", content, "COMMA")
-    if find("^(?:OR|OR_MORE|BOUND $)", content):
+        return around("COMMA", content, "COMMA")
+    if find("^(?:OWN_COLOR $|OR|OR_MORE|BOUND $|(?:AND|BUT) (?:NO|NOT? (?:A|finite)))", content):
         return content
     denial = find(f"^BUT? (?:NOT|NO|NEITHER) ({_KIND})", content)
     kind = denial[1] if denial else content

@@ -10,17 +10,15 @@ from turmbau.cards.sentences.words import Fault, Word, first, grouped, inside, w
 
 _COUNT_OF_COLORS = (
     "OF? THE? (?:(?:BOUND|ONLY) (?:NUMBER|ONE|A|SINGLE)|EVERY (?:OF? THE)? OTHER? NUMBER|(?:NUMBER|ONE|A) OR_MORE?"
-    "|EVERY (?:OF? THE)?|BOTH|NO|SOME|ANY|SINGLE|SEVERAL)? (?:DIFFERENT|OTHER)* HUE"
+    "|EVERY (?:OF? THE)?|BOTH|NO|SOME|ANY|SINGLE|SEVERAL)? (?:DIFFERENT|OTHER)* HUE (?:COMMA? EXCEPT COLOR (?!noun))?"
 )
 _ITEM = "(?:amount+ adjective* noun? PLACE?|FLOOR|COLOR)"
 
 
 def with_groups(words: Sequence[Word]) -> list[Word]:
     """Makes one word of "red, blue or grey", and one of "at least 2 colours"."""
-    compares = find("COMPARE (?:(?!THAN).)* $", words)
-    joiner = "OR" if compares else "joiner"
     choices = [
-        (needed, f"{kind} (?:(?:COMMA? {joiner}|COMMA)? {kind})* COMMA? {joiner} {kind}", _choice)
+        (needed, f"{kind} (?:(?:COMMA? joiner|COMMA)? {kind})* COMMA? joiner {kind}", _choice)
         for needed in ("OR", "AND")
         for kind in ("COLOR", "ORIENTATION")
         if sum(word.kind == kind for word in words) > 1
@@ -43,7 +41,7 @@ def _choice(found: Groups) -> list[Word]:
 
 
 def _palette(found: Groups) -> list[Word]:
-    words = [word for word in found[0] if word.kind != "OF"]
+    words = [word for word in found[0] if word.kind not in ("OF", "COMMA", "EXCEPT")]
     return [grouped("PALETTE", words, words[0], "different" * bool(find("^DIFFERENT HUE", words)))]
 
 

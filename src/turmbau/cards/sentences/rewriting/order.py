@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from turmbau.base.language import tr
+from turmbau.cards.conditions import inverse
 from turmbau.cards.sentences.rewriting.idioms import IDIOMS
 from turmbau.cards.sentences.rewriting.lists import CLAUSE_LISTS, with_groups
 from turmbau.cards.sentences.rewriting.patterns import Groups, Rule, find, rewritten
@@ -13,10 +14,9 @@ from turmbau.cards.sentences.rewriting.restrictions import (
     with_exception_placed,
     with_relative_clauses,
 )
-from turmbau.cards.sentences.rewriting.verbs import require_a_demand, verb_second, without_auxiliaries
+from turmbau.cards.sentences.rewriting.verbs import require_demands, verb_second, without_auxiliaries
 from turmbau.cards.sentences.words import Fault, Word, first, words_for
 
-INVERSES = {"rests_on": "carries", "carries": "rests_on", "higher": "lower", "lower": "higher"}
 _READINGS = {
     "over": ("HIGHER:higher", "RELATION:rests_on"),
     "under": ("HIGHER:lower", "RELATION:carries"),
@@ -36,15 +36,17 @@ def in_plain_order(clause: Sequence[Word], is_demand: bool = True, bans: bool = 
     words = rewritten(clause, CLAUSE_LISTS)
     if vague := first(words, "VAGUE"):
         readings = _READINGS[vague.value]
-        reason = tr("could speak of height or of resting") if readings[1:] else tr("does not say whether they touch")
+        reason = tr("could speak of height or of resting") if readings[1:] else tr("has no exact meaning")
         raise Fault(vague, reason, *({vague: reading} for reading in readings))
     modals = [word for word in words if word.kind == "MODAL" and word.value != "do"]
     opening = words[:1] if first(words[:1], "EXCEPTION") else []
     words = [*opening, *rewritten(without_auxiliaries(words[len(opening) :]), _ORDER)]
     while exception := first(words, "EXCEPTION"):
         words = with_exception_placed(words, exception)
-    for modal in modals if is_demand else ():
-        require_a_demand(modal, words)
+    if is_demand:
+        require_demands(modals, words)
+    if modals and modals[0].value == "may":  # "only the grey brick may be tilted" does not ask that it is
+        words = rewritten(words, [("ONLY", "(ONLY) THE", "1")])
     if bans and modals and find("^(?:A|NUMBER:2|ANY) .* (?:NOT|NO)", words):
         words = _as_a_ban(words, modals[0])
     return rewritten(words, SHORT_RESTRICTIONS)
@@ -65,8 +67,15 @@ def _as_a_ban(words: list[Word], modal: Word) -> list[Word]:
 def _turned_round(found: Groups) -> list[Word]:
     """Turns "auf dem grauen Stein liegt kein Stein" into "der graue Stein trägt keinen Stein"."""
     _, (relation,), lower, verb, denial, upper = found
-    inverse = replace(relation, value=INVERSES.get(relation.value, relation.value))
-    return [*map(_caseless, lower), *verb, *denial, inverse, *map(_caseless, upper)]
+    turned = replace(relation, value=inverse(relation.value))
+    return [*map(_caseless, lower), *verb, *denial, turned, *map(_caseless, upper)]
+
+
+def _one_on_each(found: Groups) -> list[Word]:
+    """In "a brick rests on each red brick", it need not be the same one."""
+    _, upper, relation, lower = found
+    upper = [replace(word, kind="A", value="one") if word.kind == "ONE" else word for word in upper]
+    return _turned_round([[], relation, lower, words_for("IS", relation[0]), [], upper])
 
 
 def _caseless(word: Word) -> Word:
@@ -86,20 +95,31 @@ def _with_orientation(found: Groups) -> list[Word]:
     return [verb, *denial, *words_for(f"ORIENTATION:{verb.value}", verb)]
 
 
+def _unclear_other(found: Groups) -> list[Word]:
+    _, (color,), (other,) = found
+    any_brick = {other: "_ BRICK"}
+    raise Fault(
+        other,
+        tr("could mean any other brick, or one of that colour"),
+        {other: f"_ COLOR:{color.value}"},
+        any_brick,
+        formerly=any_brick,
+    )
+
+
 def _unclear_pronoun(found: Groups) -> list[Word]:
     raise Fault(found[1][0], tr("could mean either brick"), {found[1][0]: ""})
 
 
 _BARE_VERB = "(?:IS:vertical|IS:horizontal|IS:tilted)"
-_FLOATING = (
-    "(?=PLACE|FLOOR|RELATION|HIGHER|ALIKE|UNLIKE|OWN_COLOR|PALETTE|amount|(?:COLOR|ORIENTATION) (?!adjective* noun))"
-)
+_FLOATING = "(?=PLACE|FLOOR|RELATION|HIGHER|ALIKE|UNLIKE|OWN_COLOR|PALETTE|A|BOUND|NO|THE:object|ORIENTATION (?!adjective* noun))"
 _APART = "NO BRICK TOUCH OWN_COLOR"
 _ORDER: tuple[Rule, ...] = (
     # "never touches", "only rests on", "is touched by"
     *((kind, f"(.) (adverb* {kind}) (verb)", "1 3 2") for kind in ("NOT", "ONLY", "EITHER", "ALWAYS")),
     ("EITHER", "EITHER", ""),
     ("ONLY", "(IS NOT?) (ONLY) (RELATION)", "1 3 2"),
+    ("ONLY", "(TOUCH|RELATION) (adjective+ noun?) (ONLY) $", "1 3 2"),
     ("OF", "(TOUCH adverb*) OF", "1"),
     ("PLACED", "^(amount (?:(?!verb).)*) IS (NOT?) PLACED $", "THERE IS 2 1"),
     ("PLACED", "PLACED", ""),
@@ -114,7 +134,7 @@ _ORDER: tuple[Rule, ...] = (
     ("IT", f"^(TOUCH) (IT:object) ({_NO_VERB}) $", "2 1 3"),
     # Something other than the subject comes first.
     ("THERE", f"^THERE (?=(?:TOUCH|{_BARE_VERB}) (?!COMPARE))", ""),
-    ("IS", "^(IS) (?=amount* adjective* noun (?:PLACE? WHICH*) $)(?!IS:)", "THERE 1"),
+    ("IS", "^(IS:) (?=amount* adjective* noun WHICH* $)", "THERE 1"),
     *((verb, f"^{verb} (?!THERE|COMPARE) .+", lambda found: verb_second(found[0])) for verb in ("TOUCH", "IS")),
     ("HAS", "^HAS (?=IT|TOWER|PALETTE|.* (?:RELATION|OWN_COLOR|ALIKE)) .+", lambda found: verb_second(found[0])),
     ("PALETTE", "^(PALETTE) (IS|TOUCH) (amount+ adjective* BRICK) (.+)", "3 1 2 4"),
@@ -128,7 +148,8 @@ _ORDER: tuple[Rule, ...] = (
         for kind in ("EVERY", "BOTH")
         for rule in (
             (kind, f"^(?:THE|(?=adjective|noun)) ({_NO_VERB}) ({kind}) (verb)", "2 1 3"),
-            (kind, f"^(?:THE|(?=adjective|noun)) ({_NO_VERB} verb) (NOT?) ({kind}) (?!OF|THE) {_FLOATING}", "2 3 1"),
+            (kind, f"^(?:THE|(?=adjective|noun)) ({_NO_VERB} verb) (NOT?) ({kind}) {_FLOATING}", "2 3 1"),
+            (kind, f"^(?:THE|(?=adjective|noun)) ({_NO_VERB} IS) (NOT?) ({kind}) (?=COLOR $)", "2 3 1"),
         )
     ),
     ("BOTH", f"^(BOTH {_NO_VERB} verb?) (?:EVERY|BOTH) (?=verb|BOUND)", "1"),
@@ -140,6 +161,17 @@ _ORDER: tuple[Rule, ...] = (
     ("PALETTE", "^(?:NEIGHBOUR|amount* BRICK WHICH:touching) (?:IS|HAS) PALETTE:different $", _APART),
     ("OWN_COLOR", "^(?:NEIGHBOUR|amount* BRICK WHICH:touching) (?:IS|HAS) (?:NOT OWN_COLOR|OWN_COLOR NOT) $", _APART),
     ("OWN_COLOR", "^NO BRICK WHICH:touching (?:IS|HAS) OWN_COLOR $", _APART),
+    (
+        "EVERY",
+        "^(?:THERE verb)? ((?:A|ONE|SOME|BOUND|NUMBER) (?:(?!verb|joiner).)*) IS? (RELATION:rests_on)"
+        " (EVERY:each adjective* BRICK?|EVERY adjective* BRICK: PLACE?) $",
+        _one_on_each,
+    ),
+    (
+        "OTHER",
+        "^(?:A|ONE|NO|EVERY) (?!COLOR:grey) (COLOR) BRICK? verb NOT? RELATION? (?:A|NO|ANY) (OTHER) $",
+        _unclear_other,
+    ),
     # "one red brick rests on the other"
     ("OTHER", "^(amount+ (COLOR) .* (?:TOUCH|RELATION|HIGHER|AS_HIGH_AS) NOT? THE OTHER) (?:ONE|BRICK:)? $", "1 2"),
 )

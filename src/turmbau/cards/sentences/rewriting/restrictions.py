@@ -10,14 +10,16 @@ from turmbau.cards.sentences.words import Fault, Word, first, grouped, inside, w
 _ANTECEDENT = "(?:noun|COLOR|PLACE|EVERY|NO|ONE|A|THE|verb)"
 # "der andere liegt" and "der graue Stein steht" are main clauses.
 _NO_MAIN_CLAUSE = "(?!OTHER (?!noun:many)|(?:COLOR|LEVEL) BRICK? NOT? (?:IS:vertical|IS:horizontal))"
-_VERB_LAST = "(?:(?!finite|COMMA).)* finite+"
+_VERB_LAST = "(?:(?!finite|COMMA).)* verb MODAL?"
 _GERMAN_CLAUSE = f"(THE:subject|THE:many|THE:) {_NO_MAIN_CLAUSE} ({_VERB_LAST} (?:joiner {_VERB_LAST})*)"
 _PREDICATE = "(?:adverb* MODAL)? adverb* verb"
 _ENDS = "finite|END|THAN|IF|THEN|UNLESS|EXCEPT|ONLY IF|COMMA (?!amount adjective+ (?:COMMA|joiner))"
-_NEW_CLAUSE = "joiner (?:amount|TOWER|THERE|PALETTE) (?:(?!joiner).)* finite"
+_NEW_CLAUSE = "joiner NOT? (?:amount|TOWER|THERE|PALETTE) (?:(?!joiner).)* finite"
 _OF_A_SUBJECT = "(?:^|joiner|COMMA|IF|THEN|UNLESS|UNTRUE|LIST_END|EITHER) NOT? amount* adjective* noun? PLACE? COMMA? $"
 _EXCEPTED = "(?:(?:THE|BOTH|OF)* (?:adjective+ noun? PLACE?|noun PLACE?|PLACE) WHICH*)"
-_EXCEPTION = f"(EXCEPT) ((?:ONE|A|SINGLE|NUMBER) (?!adjective) BRICK?|{_EXCEPTED} (?:(?:joiner|COMMA) {_EXCEPTED})*)"
+_EXCEPTION = (
+    f"COMMA? (EXCEPT) ((?:ONE|A|SINGLE|NUMBER) (?!adjective) BRICK?|{_EXCEPTED} (?:(?:joiner|COMMA) {_EXCEPTED})*)"
+)
 
 
 def with_relative_clauses(words: Sequence[Word]) -> list[Word]:
@@ -49,7 +51,8 @@ def _german_relative(found: Groups) -> list[Word]:
 
 _GERMAN_RELATIVES: tuple[Rule, ...] = (
     ("COMMA", f"({_ANTECEDENT}) COMMA {_GERMAN_CLAUSE} (?=COMMA|$)", _german_relative),
-    ("THE", f"^(amount+ adjective* BRICK) {_GERMAN_CLAUSE.replace('finite+', 'verb')} (?=finite)", _german_relative),
+    # The same without its commas
+    ("THE", f"^(amount+ adjective* BRICK) COMMA? {_GERMAN_CLAUSE.replace(' MODAL?', '')} (?=finite)", _german_relative),
 )
 
 

@@ -1,5 +1,6 @@
 """Moves each verb to its place: after the subject, and before all else."""
 
+import math
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -65,12 +66,16 @@ def _with_reach_of_denial(modal: Word, words: list[Word], either: Word | None) -
     return words
 
 
-def require_a_demand(modal: Word, words: Sequence[Word]) -> None:
+def require_demands(modals: Sequence[Word], words: Sequence[Word]) -> None:
     limited = any(
         word.kind in ("NO", "NOT", "NEITHER", "ONLY") or word.value in ("at_most", "under", "at_most_as_many")
         for word in words
     )
-    if modal.value == "may" and not limited:
-        raise Fault(modal, tr("allows something but demands nothing"), {modal: "MODAL:must"})
-    if modal.value == "need" and any(word.kind == "NOT" and not word.value for word in words):
-        raise Fault(modal, tr("with “nicht” demands nothing"), {modal: "MODAL:may"})
+    ends = [*(modal.span for modal in modals[1:]), (math.inf,)]
+    for modal, end in zip(modals, ends, strict=False):
+        if modal.value == "may" and not limited:
+            raise Fault(modal, tr("allows something but demands nothing"), {modal: "MODAL:must"})
+        if modal.value == "need" and any(
+            word.kind == "NOT" and not word.value and modal.span < word.span < end for word in words
+        ):
+            raise Fault(modal, tr("with “nicht” demands nothing"), {modal: "MODAL:may"})
