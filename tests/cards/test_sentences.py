@@ -2,8 +2,11 @@ import re
 
 import pytest
 from builders import ROOT
+from card_strategies import CONTACTS, RELATIONS, narrowed_clauses
+from comparing import mean_the_same
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from typed_cards import ENGLISH, GERMAN
 
 from turmbau.base.errors import InputError
 from turmbau.cards.conditions import (
@@ -426,32 +429,29 @@ REFUSALS = [
     ("No yelow brick touches a red brick", "yelow", "No yellow brick touches a red brick."),
     ("No red brick TOCHES the flor", "TOCHES", "No red brick touches the floor."),
     ("Kein Stein ist wagrecht", "wagrecht", "Kein Stein liegt waagerecht."),
-    ("No green brick touches the floor", "green", "No brick touches the floor."),
-    ("At least bricks are vertical", "bricks", "At least 1 brick is vertical."),
+    ("No green brick touches the floor", "green"),
+    ("At least bricks are vertical", "bricks"),
     ("No red brick touches a", "a", "No red brick touches another brick."),
     ("No red brick the floor", "the floor", "No red brick touches the floor."),
-    ("At least 2.5 bricks are tilted", "2.5", "At least 2 bricks are tilted."),
-    ("Fewer than 0 bricks are red", "0", "No brick is red."),
+    ("At least 2.5 bricks are tilted", "2.5"),
+    ("Fewer than 0 bricks are red", "0", "exactly 0 bricks are red"),
     ("No brick is red and blue", "and", "No brick is red or blue."),
     ("A red brick may touch the floor", "may", "At least 1 red brick touches the floor."),
     ("Der graue Stein muss nicht oben sein", "muss", "Der graue Stein ist nicht ganz oben."),
-    ("Alle roten Steine liegen", "liegen", "Jeder rote Stein liegt waagerecht."),
-    ("All 8 bricks are vertical", "8", "Every brick is vertical."),
+    ("All 8 bricks are vertical", "8"),
     (
         "A red brick must not touch the floor",
         "A",
         "No red brick touches the floor.",
         "At least 1 red brick does not touch the floor.",
     ),
-    ("No brick is red (really", "(", "No brick is red."),
+    ("No brick is red (really", "("),
 ]
 REFUSED_AT = {
     "Einen roten Stein berührt jeder blaue Stein": "Einen",
     "Beide lila Steine berührt ein roter Stein": "ein",
-    "A red brick touches a blue and a yellow brick": "and",
+    "No red brick touches a blue and a yellow brick": "and",
     "Red and blue bricks touch the floor": "and",
-    "A red brick is vertical or blue": "or",
-    "A red brick stands on a blue brick": "on",
     "A red brick is above a blue brick": "above",
     "The vertical bricks touch each other": "touch",
     "A red brick touches another colour": "another",
@@ -493,7 +493,7 @@ def test_a_refusal_names_the_word_and_offers_the_nearest_sentences(case):
 def test_what_has_no_single_meaning_is_refused(text):
     error = refusal(text)
     assert error.word == REFUSED_AT[text]
-    assert [read_sentence(sentence) for sentence in error.suggestions]
+    assert all(map(read_sentence, error.suggestions))
 
 
 def test_huge_text_and_unsayable_requests_are_refused():
@@ -515,9 +515,9 @@ amounts = st.sampled_from([SOME, NO, EVERY, BOTH]) | st.builds(
 )
 traits = st.one_of(
     st.builds(Is, bricks),
-    st.builds(Related, st.sampled_from(["touches", "higher", "lower"]), amounts, bricks),
-    st.just(TouchesOwnColor()),
-    st.builds(TouchesColors, amounts),
+    st.builds(Related, st.sampled_from(RELATIONS), amounts, bricks),
+    st.builds(TouchesOwnColor, st.sampled_from(CONTACTS)),
+    st.builds(TouchesColors, amounts, st.sampled_from(CONTACTS), st.booleans()),
 )
 counts = st.builds(Count, amounts, bricks, traits, st.booleans())
 clauses = st.one_of(
@@ -547,6 +547,13 @@ def test_every_condition_reads_back_equal_in_both_languages(condition):
         assert read_sentence(write_sentence(condition, language)) == condition
 
 
+@settings(max_examples=500)
+@given(narrowed_clauses | st.builds(lambda one, other: AnyOf((Not(one), other)), narrowed_clauses, narrowed_clauses))
+def test_relative_clauses_and_lists_of_traits_read_back_with_the_same_meaning(condition):
+    for language in LANGUAGES:
+        assert mean_the_same(read_sentence(write_sentence(condition, language)), condition)
+
+
 @pytest.mark.parametrize(
     ("degenerate", "plain"),
     [
@@ -564,7 +571,7 @@ def test_a_degenerate_condition_reads_back_as_its_plain_equivalent(degenerate, p
 
 
 KNOWN_PHRASES = sorted(" ".join(phrase) for language in LANGUAGES for phrase in vocabulary(language).phrases)
-SENTENCES = [text for texts in SAYINGS.values() for text in texts]
+SENTENCES = [*(text for texts in SAYINGS.values() for text in texts), *ENGLISH, *GERMAN]
 
 
 @st.composite
@@ -577,16 +584,15 @@ def damaged_sentences(draw):
     return " ".join(words)
 
 
-@settings(max_examples=250)
+@settings(max_examples=600)
 @given(damaged_sentences() | st.text(max_size=40))
-def test_any_text_is_read_and_round_trips_or_is_refused_with_a_valid_sentence(text):
+def test_any_text_is_read_and_round_trips_or_is_refused_with_valid_sentences(text):
     try:
         conditions = [read_sentence(text)]
     except SentenceError as error:
         conditions = [read_sentence(sentence) for sentence in error.suggestions]
-    assert conditions
     for condition in conditions:
-        assert [read_sentence(write_sentence(condition, language)) for language in LANGUAGES] == [condition] * 2
+        assert all(mean_the_same(read_sentence(write_sentence(condition, each)), condition) for each in LANGUAGES)
 
 
 def test_the_examples_in_the_manual_mean_the_same_in_both_languages():

@@ -5,6 +5,7 @@ import msgspec
 import numpy as np
 import pytest
 from builders import named, random_pile, seeds
+from card_strategies import narrowed_clauses
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -13,6 +14,7 @@ from turmbau.base.sizes import sizes, use_sizes
 from turmbau.cards import conditions as c
 from turmbau.cards.decks import built_in_decks
 from turmbau.cards.meaning import COMPARISONS, evaluate
+from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.facts import find_facts
 from turmbau.geometry.loading import require_clear
 from turmbau.geometry.orientation import ORIENTATIONS
@@ -29,7 +31,7 @@ from turmbau.solver.masks import Towers, color_masks
 from turmbau.solver.proof import Prover
 from turmbau.solver.search import first_confirmed, from_near_misses
 from turmbau.solver.solving import make_task
-from turmbau.solver.spots import shape_of
+from turmbau.solver.spots import extended, find_spots, shape_of
 from turmbau.solver.task import Examiner
 from turmbau.studies.random_towers import random_tower
 
@@ -55,6 +57,8 @@ counts = st.builds(c.Count, amounts, some_bricks, traits, st.booleans())
 simple = st.one_of(
     counts,
     counts.map(c.Not),
+    narrowed_clauses,
+    narrowed_clauses.map(c.Not),
     st.builds(c.Total, amounts, some_bricks),
     st.builds(c.Compare, some_bricks, st.sampled_from(list(COMPARISONS)), some_bricks),
     st.builds(
@@ -94,6 +98,21 @@ def test_what_a_real_tower_meets_is_never_proved_impossible(seed, deck, drawn):
         assert prover.conflict([each if evaluate(each, facts).holds else c.Not(each) for each in drawn]) is None
 
 
+@given(st.integers(0, 14), seeds)
+def test_a_further_brick_rests_and_carries_as_in_the_whole_tower(tower, seed):
+    pieces = planted(tower, "green")[:6]
+    spots = find_spots(Boxes.of(pieces), np.random.default_rng(seed), 40)
+    shapes = extended(shape_of(pieces), spots)
+    for index in range(len(spots)):
+        whole = shape_of([*pieces, spots.brick(index, "grey-1", "grey")])
+        assert (whole.rests_on[:, 0] == shapes.rests_on[:, index]).all()
+
+
+def test_a_card_that_names_the_grey_brick_gets_the_pink_bricks():
+    cards = ("The grey brick touches all four colours", "Grey touches 3 or more colours", "Only reds touch a red")
+    assert [make_task([each], None, None)[0].deck for each in cards] == ["pink", "pink", "green"]
+
+
 def test_the_number_of_colourings():
     assert [colourings(*case).shape[1] for case in (("green", 8), ("pink", 5), ("pink", 9))] == [2520, 120, 22680]
 
@@ -106,7 +125,7 @@ def test_the_library_holds_what_it_says(bricks):
         require_clear(pieces)
         facts, found = find_facts(pieces), shape_of(pieces)
         assert facts.connected and facts.symmetric == content.symmetric[shape]
-        for name in ("touches", "orientations", "on_floor"):
+        for name in ("touches", "rests_on", "orientations", "on_floor"):
             assert (getattr(found, name)[:, 0] == getattr(content.shapes, name)[:, shape]).all()
         assert stability(Scene(pieces)).tilt_margin_deg >= 1
 
@@ -157,6 +176,11 @@ def test_changing_near_misses_finds_a_tower_too():
         (["No brick touches the floor"], {}),
         (["The grey brick is vertical"], {"deck": "green"}),
         (["Every brick touches exactly 1 brick"], {}),
+        (["A5", "A yellow brick rests on a red brick"], {}),
+        (["There is a bridge", "No brick rests on 2 or more bricks"], {}),
+        (["Every colour touches the floor", "At most 3 bricks touch the floor"], {}),
+        (["Both red bricks are equally high", "One red brick is higher than the other"], {}),
+        (["No brick is tilted", "The topmost brick carries another brick"], {}),
         (["Every red brick is higher than every blue brick", "The topmost brick is blue"], {}),
         (["At least 3 bricks touch the floor"], {"challenge": 1}),
         (["At least 6 bricks touch the floor"], {"challenge": 13}),

@@ -3,9 +3,10 @@
 import json
 import re
 import unicodedata
+import warnings
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
@@ -15,17 +16,18 @@ import msgspec
 
 from turmbau.base.errors import InputError, located, unknown
 from turmbau.base.files import read_text, write_atomically
+from turmbau.base.json_text import parse_json
 from turmbau.base.language import language as current_language
 from turmbau.base.language import tr
 from turmbau.base.records import as_record, build, open_record
 from turmbau.base.resources import asset
 from turmbau.base.sizes import Sizes, sizes
-from turmbau.base.spelling import printable, shortened, word
+from turmbau.base.spelling import as_number, printable, shortened, word
 from turmbau.cards.conditions import Condition
 from turmbau.cards.demands import BRICK_RULES, brick_rule
 
 FORMAT = "turmbau-deck"
-VERSION = 1
+VERSION = 2
 MOST_CARDS = 50
 MAX_DECK = 500
 Origin = Literal["printed", "reported", "own"]
@@ -64,6 +66,19 @@ class Card:
         from turmbau.cards.sentences import write_sentence
 
         return write_sentence(self.condition, cast(Any, language))  # which refuses any other
+
+
+def typed_language(card: Card) -> str | None:
+    """None for one of our own cards, which comes in both."""
+    from turmbau.cards.sentences import language_of
+
+    return None if card.id and card.deck in BRICK_RULES else language_of(card.text)
+
+
+def reading(card: Card, language: str | None = None) -> str | None:
+    """How a typed card was understood: in standard wording, and by default in its own language."""
+    typed = typed_language(card)
+    return typed and card.sentence(language or typed)
 
 
 def shown_text(card: Card) -> str:
@@ -139,7 +154,26 @@ def load_deck(name_or_path: str | PathLike[str]) -> Deck:
     path = Path(name_or_path)
     if path.name == str(name_or_path) and not path.suffix and not path.exists():
         raise unknown("deck", path.name, (*BRICK_RULES, tr("or a deck file")))
-    return _checked(_read_deck(path), path)
+    deck = _read_deck(path, text := read_text(path))
+    is_old = as_number(as_record(parse_json(text))["version"]) == 1
+    return _checked(with_former_readings(deck) if is_old else deck, path)
+
+
+def with_former_readings(deck: Deck) -> Deck:
+    """Version 1 skipped all brackets, and guessed at some unclear cards. Each guess is spelt out and warned of."""
+    from turmbau.cards.sentences import SentenceError, as_formerly_read
+
+    def kept(card: Card) -> Card:
+        try:
+            _ = card.condition
+        except SentenceError as error:
+            if (text := as_formerly_read(card.text)) != card.text:
+                told = tr("card {id}: {problem}. It is taken as “{text}”", id=card.id, problem=error, text=text)
+                warnings.warn(printable(told), stacklevel=4)
+                return replace(card, text=text)
+        return card
+
+    return replace(deck, cards=tuple(map(kept, deck.cards)))
 
 
 def _checked(deck: Deck, path: Path) -> Deck:

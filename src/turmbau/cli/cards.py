@@ -2,10 +2,21 @@
 
 import click
 
+from turmbau.base.language import tr
 from turmbau.base.spelling import word
-from turmbau.cards.decks import built_in_decks, load_deck
+from turmbau.cards.decks import Card, built_in_decks, load_deck, reading
 from turmbau.cli import options
 from turmbau.cli.output import print_json, print_table
+
+
+def with_reading(card: Card, indent: int, language: str | None = None) -> str:
+    """Its label, and below that how it was read, unless it was typed just so."""
+    read_as = reading(card, language)
+    return (
+        card.label
+        if read_as in (None, card.text)
+        else f"{card.label}\n{' ' * indent}{tr('Read as: {text}', text=read_as)}"
+    )
 
 
 @click.command()

@@ -8,8 +8,9 @@ from pathlib import Path
 import click
 
 from turmbau.base.errors import InputError, SimulationError, located
-from turmbau.cards.decks import Card, as_cards, load_deck
+from turmbau.cards.decks import Card, as_cards, load_deck, reading
 from turmbau.cli import options
+from turmbau.cli.cards import with_reading
 from turmbau.cli.output import BAD_INPUT, DOES_NOT_HOLD, complain, mark, print_json, print_table
 from turmbau.geometry.facts import facts_record
 from turmbau.geometry.loading import load_scene
@@ -80,7 +81,7 @@ def _record(report: Report, cards: Sequence[Card], asked: Sequence[str]) -> dict
         "weakest_joint": joint and {"piece": joint.piece, "support": joint.support, "failure": joint.failure},
         **facts_record(facts),
         "cards": [
-            {"card": card.id or name, "text": card.text} | asdict(verdict)
+            {"card": card.id or name, "text": card.text, "read_as": reading(card)} | asdict(verdict)
             for name, card, verdict in zip(asked, cards, report.cards, strict=True)
         ],
         "brick_rule": report.brick_rule and asdict(report.brick_rule),
@@ -100,7 +101,7 @@ def print_report(title: str, report: Report, cards: Sequence[Card]) -> None:
     if report.challenge:
         click.echo(f"  {mark(report.challenge.holds)} The challenge: {report.challenge.why}.")
     for card, verdict in zip(cards, report.cards, strict=True):
-        click.echo(f"  {mark(verdict.holds)} {card.label}\n      {verdict.why}")
+        click.echo(f"  {mark(verdict.holds)} {with_reading(card, indent=6)}\n      {verdict.why}")
     if facts.pieces:
         click.echo(f"  {shape_line(facts)}")
         print_table(

@@ -4,6 +4,7 @@ import errno
 import gc
 import os
 import sys
+import warnings
 from importlib import import_module
 
 import click
@@ -77,6 +78,7 @@ def app(context: click.Context) -> None:
 def run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are tiny, and its idle threads spin
     prepare_output()
+    warnings.formatwarning = lambda message, *_, **__: f"turmbau: {message}\n"
     try:
         try:
             app(prog_name="turmbau", standalone_mode=False)

@@ -12,7 +12,7 @@ _LEAST_LIFT = math.cos(math.radians(RESTS_DEG + ROUNDING_DEG))
 
 
 def resting(apart: Separation, leaning: Bools) -> Ints:
-    """For each pair that touches, and does not only graze: 1 if the second rests on the first, -1 if the first on the second, and else 0.
+    """For each touching pair: 1 if the second rests on the first, -1 if the first on the second, and else 0.
 
     They push each other along the axis that separates them best. Where a hair would choose another, all must agree.
     """

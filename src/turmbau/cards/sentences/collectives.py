@@ -147,7 +147,9 @@ def _within(subject: Phrase, bond: Bond) -> Condition:
         return all_of([_within(replace(subject, kind=[Word("COLOR", color), *plain]), bond) for color in COLORS[:-1]])
     if own_color and (bond.is_likeness or bricks != ANY_BRICK) and bond.relation != "touches":
         raise _unclear(bond)
-    with_another = TouchesOwnColor(cast(Contact, bond.relation)) if own_color else _to(bond, SOME, bricks)
+    # A shared colour is counted by colours, which takes bricks of any description.
+    others = ANY_BRICK if bond.relation == "same_color" and subject.form != "BOTH" else bricks
+    with_another = TouchesOwnColor(cast(Contact, bond.relation)) if own_color else _to(bond, SOME, others)
     size = _least_size(subject)
 
     if bond.denied and subject.form == "BOTH" and not own_color:

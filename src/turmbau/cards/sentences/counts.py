@@ -82,7 +82,8 @@ def _count(subjects: list[Phrase], joiner: Word | None, node: Node) -> Condition
     if bonds := [bond for bond in map(bond_of, predicates) if bond]:
         others = [each for each in predicates if not bond_of(each)]
         link = predicates[-1].joiner
-        if (joiner and joiner.kind == "OR") or (link and (link.kind == "OR" or subject.form not in ("THE", "BOTH"))):
+        is_for_each = link and (link.kind == "AND" or link.value == "nor") and subject.form in ("", "THE", "BOTH")
+        if (joiner and joiner.kind == "OR") or (link and not is_for_each):
             raise Fault(link or joiner or subject.start, tr("asks too much in one clause; write two sentences"))
         rest = [_each(each, others, node) for each in subjects if others]
         return all_of([*(among(subjects, bond) for bond in bonds), *rest])
@@ -129,7 +130,13 @@ def _each(subject: Phrase, predicates: list[Predicate], node: Node) -> Condition
     if (joiner := and_in(subject.kind)) and not subject.opening and is_unclear:
         readings = ({subject.start: f"{opening} _"} for opening in ("SOME", "EVERY"))
         raise Fault(joiner, tr("could mean some of each kind, or all"), *readings)
-    if (other := first(subject.kind, "OTHER")) and only and only.relation and only.phrase and only.phrase.form == "THE":
+    if (
+        (other := first(subject.kind, "OTHER"))
+        and only
+        and only.relation
+        and only.phrase
+        and only.phrase.form in ("", "THE")
+    ):
         subject = replace(subject, kind=[word for word in subject.kind if word is not other])
     return demand(subject, trait)
 
@@ -137,7 +144,7 @@ def _each(subject: Phrase, predicates: list[Predicate], node: Node) -> Condition
 def _generic(subject: Phrase, predicates: list[Predicate], node: Node) -> Phrase:
     """Before "never" and "always", "a red brick" stands for all of them. So does "red" before any limit."""
     limits = any(each.denial or (each.phrase and each.phrase.form in ("NO", "ONLY")) for each in predicates)
-    is_a_law = any(word.kind == "ALWAYS" or word.value == "never" for word in node.words)
+    is_a_law = any(word.kind == "ALWAYS" or word.value == "never" for word in node.nodes("predicate")[0].words)
     is_bare = subject.is_bare_color or (not subject.opening and and_in(subject.kind))
     is_generic = (is_a_law and subject.form == "A") or (is_bare and (is_a_law or limits))
     if not is_generic or subject.palette or subject.bricks("AND", "OWN_COLOR") == GREY:

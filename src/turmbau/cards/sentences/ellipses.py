@@ -17,8 +17,9 @@ _COUNT = "(?:(?!THE|ONLY (?!NUMBER|ONE))amount)+"
 _THE_OTHER = "(?:THE|A) OTHER (?:ONE|BRICK:)?"
 _THE_REST = "(?:THE|EVERY|NO)+ OF? THE? OTHER noun?"
 _A_SUBJECT = "(?:amount+ adjective* (?:noun|ONE)?|COLOR)"
-_ECHO = f"^({_A_SUBJECT}) (?:(?:MODAL|IS:) (NOT)?|(NOT)) $"
-_GAPPED = f"^({_THE_OTHER}|{_THE_REST}|{_COUNT}|amount+ COLOR BRICK?) (NOT? (?:ORIENTATION|PLACE|FLOOR|RELATION .+|amount .+))$"
+_ECHO = f"^({_A_SUBJECT}) (?:(?:MODAL|IS:) (NOT)? IS:?|(NOT)) $"
+_REST = "NOT? (?:ORIENTATION|PLACE|FLOOR|RELATION .+|amount .+)"
+_GAPPED = f"^({_THE_OTHER}|{_THE_REST}|{_COUNT}|amount+ COLOR BRICK?) ({_REST}) $"
 
 
 def leans_on(clause: Sequence[Word], before: Sequence[Word]) -> bool:
@@ -68,7 +69,7 @@ def read_after(clause: list[Word], before: list[Word], is_alternative: bool) -> 
     if found := find(f"^({_THE_REST}) (verb .*)", words):
         return _the_rest(before, words, found[1], found[2]), words
     found = find(f"^({_COUNT}) (verb .*)", words)
-    if found and any(word.kind != "BRICK" for word in kind) and _are_enough(kind, found[1]):
+    if found and find("^(?!BRICK $|LEVEL:topmost|BRICK PLACE:topmost) .", kind) and _are_enough(kind, found[1]):
         if has_plural_object:
             last = found[1][-1]
             raise Fault(last, tr("leaves open which bricks are meant"), formerly={last: "_ BRICK"})

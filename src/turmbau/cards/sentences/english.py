@@ -114,10 +114,8 @@ def _kind(bricks: Bricks, plural: bool, level_first: bool = False) -> str:
     adjectives = listed(bricks.orientations, "or"), listed(bricks.colors, "or"), None if place else bricks.level
     if bricks.that == Bridges():
         return joined(*adjectives, "bridges" if plural else "bridge", place)
-    that = (
-        bricks.that
-        and f"that {_predicates(bricks.that, Subject(replace(bricks, that=None), plural, is_relative=True))}"
-    )
+    subject = Subject(replace(bricks, that=None), plural, is_relative=True)
+    that = f"that {_predicates(bricks.that, subject)}" if bricks.that else None
     return joined(*adjectives, "bricks" if plural else "brick", place, that)
 
 

@@ -113,7 +113,8 @@ def total(condition: Total) -> str:
 def per_color(condition: PerColor) -> str:
     colors, amount, bricks = condition.colors, condition.amount, condition.bricks
     if (colors, amount) in (wording.ONE_COLOR, wording.ALL_DIFFERENT) and not condition.excepted:
-        return f"die {_kind(bricks, 'en', True)} haben alle {'verschiedene Farben' if colors == EVERY else 'dieselbe Farbe'}"
+        had = "verschiedene Farben" if colors == EVERY else "dieselbe Farbe"
+        return f"die {_kind(bricks, 'en', True)} haben alle {had}"
     number = {EVERY: "jede", NO: "keine"}.get(colors) or f"{_BOUNDS[colors.kind]} {colors.number}"
     noun, has = ("Farben", "haben") if is_plural(colors) else ("Farbe", "hat")
     excepted = listed([name.capitalize() for name in _adjectives(condition.excepted, "")], "und")
@@ -190,7 +191,8 @@ def _plural_ending(case: Case) -> str:
 
 
 def _predicates(trait: Trait, subject: Subject) -> str:
-    joiner, said = "oder" if isinstance(trait, HasAny) else "und", []
+    joiner = "oder" if isinstance(trait, HasAny) else "und"
+    said: list[str] = []
     shares_verb = wording.objects_of_one_verb(trait, subject)
     for part, negated in wording.literals(trait):
         verb, rest = _predicate(part, negated, subject)

@@ -16,7 +16,6 @@ _MOST_OFFERED = 4
 _MOST_WORDS_READ = 2000
 _MOST_RESPELT = 8
 _LEAST_LIKENESS = 0.8
-_FORGOTTEN = ("TOUCH _", "IS _", "_ BRICK", "A _")
 _NEGATIONS = ("NO", "NOT", "NEITHER", "EXCEPT", "EXCEPTED", "UNLESS")
 
 
@@ -27,10 +26,11 @@ def nearest(text: str, language: Language) -> list[str]:
     words = look_up(text, language)
     if _negations(words) != _negations(typed):
         return []
+    named = [word for word in words if word.kind in ("COLOR", "NUMBER")]
     found: dict[Condition, str] = {}
     for reading, condition in _readings(words):
         for sentence in (write_sentence(condition, language), respelt(text, language, words, reading)):
-            if _keeps(words, again := look_up(sentence, language)) and _meaning(again) is not None:
+            if _keeps([*typed, *named], again := look_up(sentence, language)) and _meaning(again) is not None:
                 found.setdefault(condition, sentence)
     return list(found.values())[:_MOST_OFFERED]
 
@@ -48,7 +48,7 @@ def _without_slips(text: str, words: Sequence[Word], language: Language) -> str:
 
 
 def _readings(words: list[Word]) -> Iterator[tuple[list[Word], Condition]]:
-    """Depth first, over the readings of each fault. If the first has none, one small word may have been forgotten."""
+    """Depth first, over the readings of each fault."""
     stack, effort, seen = [words], 0, set()
     while stack and effort < _MOST_WORDS_READ:
         tried = stack.pop()
@@ -60,10 +60,6 @@ def _readings(words: list[Word]) -> Iterator[tuple[list[Word], Condition]]:
             yield tried, read_words(tried)
         except Fault as fault:
             stack += [edited(tried, edit) for edit in reversed(fault.readings)]
-            for mended in (edited(words, {fault.word: each}) for each in _FORGOTTEN * (tried is words and not stack)):
-                if (condition := _meaning(mended)) is not None:
-                    yield mended, condition
-                    return
 
 
 def _meaning(words: list[Word]) -> Condition | None:

@@ -82,7 +82,7 @@ class Phrase(Struct, frozen=True):
                 raise Fault(word, tr("does not fit here"))
         bricks = Bricks(**fields)
         for trait in self.that:
-            bricks = restricted(bricks, trait, self.kind[-1])
+            bricks = restricted(bricks, trait, (self.kind or [self.start])[-1])
         return bricks
 
     def amount(self) -> Amount:

@@ -17,7 +17,7 @@ from turmbau.cards.sentences.words import VERBS, Fault, Word, first
 
 _OPENERS = frozenset(
     ["A", "ANY", "BOTH", "BOUND", "COMPARE", "EVERY", "NEITHER", "NO", "NOT", "NUMBER", "ONE", "ONLY", "SEVERAL"]
-) | {"SINGLE", "SOME", "THE", "THERE", "TOWER", "PALETTE", "COLOR", "PLACE", "RELATION", "HAS"}
+) | {"SINGLE", "SOME", "THE", "THERE", "TOWER", "PALETTE", "COLOR", "PLACE", "RELATION"}
 _DEEPEST = 40
 
 
@@ -95,7 +95,9 @@ def _cut(words: list[Word]) -> list[list[Word]]:
     starts = [
         at
         for at, (word, following) in enumerate(pairwise(words))
-        if at and word.kind in ("AND", "OR", "COMMA") and following.kind in _OPENERS
+        if at
+        and word.kind in ("AND", "OR", "COMMA")
+        and (following.kind in _OPENERS or (following.kind == "HAS" and first(words[at + 2 : at + 3], "THERE")))
     ]
     clauses: list[list[Word]] = []
     pending: list[list[Word]] = []  # stretches without a verb: further objects, or the first of several subjects

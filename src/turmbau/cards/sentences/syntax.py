@@ -31,7 +31,7 @@ def parse(words: Sequence[Word]) -> Node:
     parser = _Parser(parse_table())
     for word in words:
         if not parser.shift(word):
-            raise Fault(word, tr("does not fit here"))
+            raise Fault(word, tr("does not fit here"), *[{word: "TOUCH _"}] * (word.kind == "FLOOR"))
     if (tree := parser.finish()) is None:
         raise Fault(words[-1], tr("leaves the sentence unfinished"))
     return tree

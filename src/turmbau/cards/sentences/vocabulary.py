@@ -1,7 +1,7 @@
 """The phrases that each language knows, from assets/grammar."""
 
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from itertools import product
 from typing import Literal, get_args
@@ -65,9 +65,9 @@ def vocabulary(language: Language) -> Vocabulary:
     return Vocabulary(phrases, spellings, max(map(len, phrases)), endings, listed["phrases"], listed["remarks"])
 
 
-def _phrases(patterns: str) -> Iterator[tuple[str, ...]]:
-    for pattern in patterns.split(","):
-        yield from product(*map(_spellings, pattern.split()))
+@cache
+def _phrases(patterns: str) -> list[tuple[str, ...]]:
+    return [phrase for pattern in patterns.split(",") for phrase in product(*map(_spellings, pattern.split()))]
 
 
 def _spellings(pattern: str) -> set[str]:

@@ -109,7 +109,9 @@ def level_goes_last(bricks: Bricks) -> bool:
 def place_would_mislead(compare: Compare) -> bool:
     """Whether an "on the floor" meant for one side could be read as meant for both."""
     sides = compare.left, compare.right
-    return not all(side.level for side in sides) and all(side.colors or side.orientations for side in sides)
+    return not all(side.level for side in sides) and all(
+        side.colors or side.orientations or side.that for side in sides
+    )
 
 
 def shares_noun(compare: Compare) -> bool:

@@ -124,7 +124,12 @@ def respelt(text: str, language: Language, before: Sequence[Word], after: Sequen
     for start, end in sorted({word.span for word in before}, reverse=True):
         old, new = ([word for word in words if word.span == (start, end)] for words in (before, after))
         if old != new:
-            said = (text[start:end] if [word] == old else spelt(word) for word in new)
+            kept = any(new[at : at + len(old)] == old for at in range(len(new)))
+            said = [
+                text[start:end] if kept and word is old[0] else spelt(word)
+                for word in new
+                if not kept or word not in old[1:]
+            ]
             text = text[:start] + " ".join(said) + text[end:]
     return " ".join(text.split())
 

@@ -26,6 +26,7 @@ from turmbau.cards.conditions import (
 )
 from turmbau.cards.sentences import english, german
 from turmbau.cards.sentences.vocabulary import LANGUAGES, Language
+from turmbau.cards.sentences.wording import literals
 
 _ALWAYS = Total(Amount("at_least", 0))
 
@@ -148,6 +149,6 @@ def _clause(condition: Condition, writer: _Writer) -> str | None:
             return writer.NOT_SYMMETRIC
         case Not(OneTower()):
             return writer.NOT_ONE_TOWER
-        case Not(Count(amount, negated=False) as count) if amount in (EVERY, BOTH):
+        case Not(Count(amount, negated=False) as count) if amount in (EVERY, BOTH) and not literals(count.trait)[0][1]:
             return f"{writer.NOT} {writer.count(count, say_every=True)}"
     return None

@@ -10,7 +10,7 @@ import msgspec
 from turmbau.base.errors import unknown
 from turmbau.base.records import choice, require_fitting
 from turmbau.base.spelling import word
-from turmbau.cards.decks import MOST_CARDS, Card, Deck, require_playable
+from turmbau.cards.decks import MOST_CARDS, Card, Deck, require_playable, with_former_readings
 from turmbau.play.bricks.events import BrickEvent, Did, Result
 from turmbau.play.bricks.examples import examples
 from turmbau.play.bricks.game import BrickGame
@@ -145,7 +145,8 @@ def _require_consistent(saved: SavedBricks, scene: Scene, deck: Deck, stage: Sta
 
 
 def restore_bricks(saved: SavedBricks, scene: Scene, worker: Executor, engine: str | None, watched: bool) -> BrickGame:
-    by_id = {card.id: card for card in saved.deck.cards}
+    deck = with_former_readings(replace(saved.deck, bricks=word(saved.deck.bricks)))
+    by_id = {card.id: card for card in deck.cards}
 
     def cards(ids: Iterable[str]) -> tuple[Card, ...]:
         for id in ids:
@@ -153,7 +154,7 @@ def restore_bricks(saved: SavedBricks, scene: Scene, worker: Executor, engine: s
                 raise unknown("card", id, by_id)
         return tuple(by_id[id] for id in ids)
 
-    deck, stage = replace(saved.deck, bricks=word(saved.deck.bricks)), Stage(choice("stage", saved.stage, _STAGES))
+    stage = Stage(choice("stage", saved.stage, _STAGES))
     require_playable(deck)
     setup = BrickSetup(
         saved.team,

@@ -8,8 +8,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from turmbau.base.errors import InputError
-from turmbau.base.language import tr
-from turmbau.cards.decks import MOST_CARDS, Card, built_in_decks, card
+from turmbau.base.language import language, tr
+from turmbau.cards.decks import MOST_CARDS, Card, built_in_decks, card, reading
 from turmbau.cards.meaning import Verdict
 from turmbau.window.sandbox.pinned_card import PinnedCard
 from turmbau.window.widgets.basics import button, column, label, row
@@ -84,7 +84,8 @@ class CardPanel(QWidget):
             self._add(each)
 
     def _add(self, card: Card) -> None:
-        view = PinnedCard(card.label)
+        read_as = reading(card, language())
+        view = PinnedCard(card.label, None if read_as == card.text else read_as)
         view.hovered.connect(self.changed)
         view.dismissed.connect(lambda: self._unpin(view))
         self.cards.append(card)

@@ -11,12 +11,13 @@ from turmbau.window.widgets.verdict_frame import VerdictFrame
 class PinnedCard(VerdictFrame):
     dismissed = Signal()
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, read_as: str | None = None) -> None:
         super().__init__("card")
         self.text = text
         self.title, self.why = label(text), label(role="quiet")
+        self.read_as = label(tr("Read as: {text}", text=read_as) if read_as else "", "quiet")
         unpin = button("✕", self.dismissed.emit, tr("Unpin this card"), "flat")
-        whole = row(column(self.title, self.why, None), unpin, margin=8)
+        whole = row(column(self.title, *[self.read_as] * bool(read_as), self.why, None), unpin, margin=8)
         whole.setStretch(0, 1)
         self.setLayout(whole)
 

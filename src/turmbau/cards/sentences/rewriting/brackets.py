@@ -121,6 +121,10 @@ def _inline(content: list[Word], before: list[Word]) -> list[Word] | None:
         return around("COMMA", content, "COMMA")
     if find("^(?:OWN_COLOR $|OR|OR_MORE|BOUND $|(?:AND|BUT) (?:NO|NOT? (?:A|finite)))", content):
         return content
+    if find("noun $", before) and find("^THE (?!COLOR|OTHER|LEVEL) .+ finite $", content):
+        return around("COMMA", content, "COMMA")  # a German relative clause
+    if find("amount $", before) and find("^(?:COLOR|ORIENTATION|joiner)+ $", content):
+        return content
     denial = find(f"^BUT? (?:NOT|NO|NEITHER) ({_KIND})", content)
     kind = denial[1] if denial else content
     if not find(f"^{_KIND}", kind):

@@ -1,8 +1,11 @@
 """Gives each word of several uses its one meaning, and turns figures of speech into plain words."""
 
 from turmbau.cards.sentences.rewriting.patterns import Rule
+from turmbau.cards.sentences.rewriting.verbs import main_clause
 
 _PHRASE = "amount* adjective* noun?"
+_KIND = "adjective* noun PLACE?"
+_NO_BOUND = "^|(?!BOUND|ONLY)."
 _BEFORE_A_COUNT = "^|THERE IS|HAS THERE?|TOUCH NOT?|joiner|RELATION"
 
 IDIOMS: tuple[Rule, ...] = (
@@ -11,7 +14,8 @@ IDIOMS: tuple[Rule, ...] = (
     ("OVER", f"({_BEFORE_A_COUNT}) (OVER) (?=NUMBER|ONE|A:object)", "1 2=BOUND"),
     ("OVER", "(OVER)", "1=VAGUE"),
     # "bridges the gap between two red bricks", "a bridge over both red bricks"
-    ("BRIDGE", "(BRICK|MODAL NOT?|RELATIVE|IT|joiner) (BRIDGE) (?=NUMBER|BOUND|BOTH|THE|GAP)", "1 2=TOUCH:bridges"),
+    ("BRIDGE", "(BRIDGE) (?=NUMBER|BOUND|GAP)", "1=TOUCH:bridges"),
+    ("BRIDGE", "(BRICK|MODAL NOT?|RELATIVE|IT|joiner) (BRIDGE) (?=BOTH|THE)", "1 2=TOUCH:bridges"),
     ("BRIDGE", "(BRIDGE) (?:BETWEEN|VAGUE:over|RELATION:rests_on) (?=NUMBER:2|BOTH)", "1 RELATION:bridges"),
     ("BRIDGE", "(BRIDGE) (?:BETWEEN|VAGUE:over)", "1 RELATION:bridges"),
     ("GAP", "GAP BETWEEN", ""),
@@ -24,13 +28,36 @@ IDIOMS: tuple[Rule, ...] = (
     ("EXCEPTED", "(EXCEPTED)", "1=EXCEPT"),
     ("INCLUDING", "INCLUDING", ""),
     ("COMPARE", "(COMPARE adjective+ noun? PLACE?) (AND)", "1 2=THAN:and"),
-    ("EACH_OTHER", "(IF|(?:THERE|COMMA|THEN) finite) (EACH_OTHER) ((?:amount|adjective|joiner|noun)+)", "1 3 2"),
+    ("EACH_OTHER", "(IF|THAT|(?:^|THERE|COMMA|THEN) finite) (EACH_OTHER) ((?:amount|adjective|joiner|noun)+)", "1 3 2"),
+    ("THAT", "^SEE_THAT COMMA? THAT (.+)", lambda found: main_clause(found[1])),
+    # "3 or 4 bricks", "between 2 and 4 bricks"
+    (
+        "OR",
+        f"({_NO_BOUND}) BOUND:exactly? (ONE|NUMBER) (OR) (NUMBER) ({_KIND})",
+        "1 BOUND:exactly 2 5 3 BOUND:exactly 4 5",
+    ),
+    ("BETWEEN", f"BETWEEN (ONE|NUMBER) AND (NUMBER) ({_KIND})", "BOUND:at_least 1 3 AND:both BOUND:at_most 2 3"),
+    ("TO", f"(ONE|NUMBER) TO (NUMBER) ({_KIND})", "BOUND:at_least 1 3 AND:both BOUND:at_most 2 3"),
+    # "of the two red bricks, one is tilted"
+    ("OF", "^OF ((?:THE|BOTH) adjective+ noun?) COMMA? (finite?) ((?:BOUND|ONLY)? (?:A|ONE|NUMBER|NO))", "3 OF 1 2"),
+    # "the tower is symmetric and higher than 13 cm"
+    ("TOWER", "^(TOWER) MODAL ((?:(?!finite|NOT).)+ joiner (?:(?!finite|NOT).)+) (IS) $", "1 3 2"),
+    (
+        "TOWER",
+        "^(TOWER MODAL? IS) ((?:(?!finite|NOT).)+ joiner) (?=NOT? (?:SYMMETRIC|HIGHER|OVER|BOUND NUMBER UNIT))",
+        "1 2 1",
+    ),
+    ("TOWER", "^(TOWER) (MODAL? verb (?:(?!finite|NOT).)+ joiner) (?=finite (?!THERE))", "1 2 1"),
+    ("AND", "COMMA (finite EACH_OTHER?) (AND) (?=NOT|NO)", "2 1"),
     ("ONE", "(LEVEL) (ONE)", "1 2=BRICK"),
     ("ONE", "THE (ONE)", "1"),
-    ("A", "THE:subject (A:one)", "1=A:subject"),
+    ("A", "(^|joiner) THE:subject (A:one) (?=COLOR|finite)", "1 2=A:subject"),
     # "never put a red brick on a blue one"
     ("NOT", "^MODAL:do? (NOT) (?:THERE HAS|ING IS|HAS) (?=amount|adjective|noun)", "THERE HAS 1"),
     ("ING", "^ING IS (?=amount)", "THERE HAS"),
+    ("NOT", "^(NOT:never) (?=(?:COLOR|A) (?:(?!finite).)+ $)", "THERE HAS 1"),
+    ("KEEP", f"^(MODAL:do NOT|NOT:never)? KEEP ({_PHRASE}) (?=verb)", "2 1"),
+    ("KEEP", f"^KEEP ({_PHRASE})", "1 IS"),
     # "neither red nor blue"
     ("NOR", "(NEITHER) (?=(?:(?!NEITHER).)* NOR)", "1=NOT:neither"),
     ("NOR", "COMMA? (NOR)", "1=OR:nor"),
@@ -56,6 +83,11 @@ IDIOMS: tuple[Rule, ...] = (
         f"(^|amount|joiner) (NOT?) (FLOOR|PLACE|EACH_OTHER|RELATION {_PHRASE}) (NOT?) ING (verb) (adjective* noun)",
         "1 6 RELATIVE 5 2 4 3 END",
     ),
+    (
+        "ING",
+        "(amount) (NOT?) (COLOR|amount+ adjective* noun) ING:before (verb) (adjective* noun)",
+        "1 5 RELATIVE 4 2 3 END",
+    ),
     ("ING", "(^(?:NO|EVERY|ANY|NUMBER)*) ING (TOUCH) (noun)", "1 3 RELATIVE 2 END"),
     ("NOT", "(^|amount) (?:NOT:|NOT:non) (COLOR|ORIENTATION) (adjective* noun)", "1 3 RELATIVE IS NOT 2 END"),
     # "has a brick on top of it", "has no contact with", "has two neighbours"
@@ -63,7 +95,7 @@ IDIOMS: tuple[Rule, ...] = (
     ("IT", f"(HAS) (NOT? {_PHRASE}) (?:ING IS)? (VAGUE:under) IT", "1=IS VAGUE:over 2"),
     ("HAS", f"^((?:(?!TOWER|HUE|THERE|HAS).)+) (HAS) (NOT? {_PHRASE}) PLACE:topmost", "1 2=TOUCH:carries 3"),
     ("CONTACT", "(NO) CONTACT", "1=NOT: CONTACT"),
-    ("CONTACT", "(HAS) (adverb*) CONTACT", "1=TOUCH 2"),
+    ("CONTACT", "(HAS) ((?:amount+ adjective* noun)? adverb*) CONTACT", "1=TOUCH 2"),
     ("CONTACT", "CONTACT ((?:(?!finite).)+) (HAS)", "1 2=TOUCH"),
     ("NEIGHBOUR", "(HAS) ((?:(?!finite).)*) (NEIGHBOUR)", "1=TOUCH 2 3=BRICK"),
     ("NEIGHBOUR", "(NEIGHBOUR) (HAS)", "1=BRICK 2=TOUCH"),

@@ -9,7 +9,7 @@ from turmbau.cards.sentences.rewriting.patterns import Groups, Rule, find, rewri
 from turmbau.cards.sentences.words import Fault, Word, first, grouped, inside, words_for
 
 _COUNT_OF_COLORS = (
-    "OF? THE? (?:(?:BOUND|ONLY) (?:NUMBER|ONE|A|SINGLE)|EVERY (?:OF? THE)? OTHER? NUMBER|(?:NUMBER|ONE|A) OR_MORE?"
+    "OF? (?:(?<!COMMA:) THE)? (?:(?:BOUND|ONLY) (?:NUMBER|ONE|A|SINGLE)|EVERY (?:OF? THE)? OTHER? NUMBER|(?:NUMBER|ONE|A) OR_MORE?"
     "|EVERY (?:OF? THE)?|BOTH|NO|SOME|ANY|SINGLE|SEVERAL)? (?:DIFFERENT|OTHER)* HUE (?:COMMA? EXCEPT COLOR (?!noun))?"
 )
 _ITEM = "(?:amount+ adjective* noun? PLACE?|FLOOR|COLOR)"
@@ -42,7 +42,8 @@ def _choice(found: Groups) -> list[Word]:
 
 def _palette(found: Groups) -> list[Word]:
     words = [word for word in found[0] if word.kind not in ("OF", "COMMA", "EXCEPT")]
-    return [grouped("PALETTE", words, words[0], "different" * bool(find("^DIFFERENT HUE", words)))]
+    value = "different" if find("^DIFFERENT HUE", words) else "of" if first(found[0][:1], "OF") else ""
+    return [grouped("PALETTE", words, words[0], value)]
 
 
 def _with_joiner(found: Groups) -> list[Word]:

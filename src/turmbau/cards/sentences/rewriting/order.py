@@ -112,7 +112,10 @@ def _unclear_pronoun(found: Groups) -> list[Word]:
 
 
 _BARE_VERB = "(?:IS:vertical|IS:horizontal|IS:tilted)"
-_FLOATING = "(?=PLACE|FLOOR|RELATION|HIGHER|ALIKE|UNLIKE|OWN_COLOR|PALETTE|A|BOUND|NO|THE:object|ORIENTATION (?!adjective* noun))"
+_FLOATING = (
+    "(?=PLACE|FLOOR|RELATION|HIGHER|ALIKE|UNLIKE|OWN_COLOR|PALETTE|A|BOUND|NO|THE:object"
+    "|ORIENTATION (?!adjective* noun))"
+)
 _APART = "NO BRICK TOUCH OWN_COLOR"
 _ORDER: tuple[Rule, ...] = (
     # "never touches", "only rests on", "is touched by"
@@ -137,7 +140,9 @@ _ORDER: tuple[Rule, ...] = (
     ("IS", "^(IS:) (?=amount* adjective* noun WHICH* $)", "THERE 1"),
     *((verb, f"^{verb} (?!THERE|COMPARE) .+", lambda found: verb_second(found[0])) for verb in ("TOUCH", "IS")),
     ("HAS", "^HAS (?=IT|TOWER|PALETTE|.* (?:RELATION|OWN_COLOR|ALIKE)) .+", lambda found: verb_second(found[0])),
-    ("PALETTE", "^(PALETTE) (IS|TOUCH) (amount+ adjective* BRICK) (.+)", "3 1 2 4"),
+    ("PALETTE", "^(PALETTE:of) (?:HAS THERE|THERE verb) (amount+ adjective* BRICK) (.*)", "THERE HAS 2 1 3"),
+    ("PALETTE", "^(PALETTE:of) (verb?) (amount+ adjective* BRICK) (.+)", "3 1 2 4"),
+    ("PLACE", "^(PLACE:topmost) (IS) (COLOR) $", "THE 1=LEVEL BRICK 2 3"),
     *((kind, f"^({kind}) ({_NO_VERB}?) THERE? (IS) (NOT?) (.+)", _turned_round) for kind in ("RELATION", "HIGHER")),
     ("PLACE", "^(PLACE) THERE? (IS) (NOT?) (amount (?:(?!verb).)*|COLOR|adjective* noun) $", "4 2 3 1"),
     ("ORIENTATION", "^(ORIENTATION) (IS) (NOT?) (amount (?:(?!verb).)*) $", "4 2 3 1"),
@@ -152,6 +157,7 @@ _ORDER: tuple[Rule, ...] = (
             (kind, f"^(?:THE|(?=adjective|noun)) ({_NO_VERB} IS) (NOT?) ({kind}) (?=COLOR $)", "2 3 1"),
         )
     ),
+    ("EVERY", f"^({_NO_VERB} AND {_NO_VERB} (?:noun|COLOR)) (?:EVERY|BOTH) (?=verb)", "1"),
     ("BOTH", f"^(BOTH {_NO_VERB} verb?) (?:EVERY|BOTH) (?=verb|BOUND)", "1"),
     # "ein Stein liegt", but "steht oder liegt auf einem Stein"
     ("OR", f"{_BARE_VERB} OR (?={_BARE_VERB} (?:RELATION|PLACE))", ""),

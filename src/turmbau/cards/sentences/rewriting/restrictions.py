@@ -5,17 +5,21 @@ from collections.abc import Sequence
 from turmbau.base.language import tr
 from turmbau.cards.sentences.rewriting.patterns import Groups, Rule, find, rewritten
 from turmbau.cards.sentences.rewriting.verbs import verbs_first
-from turmbau.cards.sentences.words import Fault, Word, first, grouped, inside, words_for
+from turmbau.cards.sentences.words import VERBS, Fault, Word, first, grouped, inside, words_for
 
-_ANTECEDENT = "(?:noun|COLOR|PLACE|EVERY|NO|ONE|A|THE|verb)"
+_MOST_CLAUSES = 60
+_ANTECEDENT = "(?:noun|COLOR|PLACE|PALETTE|OWN_COLOR|EVERY|NO|ONE|A|THE|verb)"
 # "der andere liegt" and "der graue Stein steht" are main clauses.
 _NO_MAIN_CLAUSE = "(?!OTHER (?!noun:many)|(?:COLOR|LEVEL) BRICK? NOT? (?:IS:vertical|IS:horizontal))"
 _VERB_LAST = "(?:(?!finite|COMMA).)* verb MODAL?"
 _GERMAN_CLAUSE = f"(THE:subject|THE:many|THE:) {_NO_MAIN_CLAUSE} ({_VERB_LAST} (?:joiner {_VERB_LAST})*)"
+_GERMAN_RELATIVE = f"^(.* {_ANTECEDENT}) COMMA {_GERMAN_CLAUSE} (?:COMMA (?=finite+ (?:COMMA|joiner|$))|(?=COMMA|$))"
+_WITHOUT_COMMAS = f"^(amount+ adjective* BRICK) COMMA? {_GERMAN_CLAUSE.replace(' MODAL?', '')} (?=finite)"
 _PREDICATE = "(?:adverb* MODAL)? adverb* verb"
 _ENDS = "finite|END|THAN|IF|THEN|UNLESS|EXCEPT|ONLY IF|COMMA (?!amount adjective+ (?:COMMA|joiner))"
 _NEW_CLAUSE = "joiner NOT? (?:amount|TOWER|THERE|PALETTE) (?:(?!joiner).)* finite"
 _OF_A_SUBJECT = "(?:^|joiner|COMMA|IF|THEN|UNLESS|UNTRUE|LIST_END|EITHER) NOT? amount* adjective* noun? PLACE? COMMA? $"
+_OBJECT = "(?!NUMBER UNIT) (?:(?!joiner? verb|THAN).)+"
 _EXCEPTED = "(?:(?:THE|BOTH|OF)* (?:adjective+ noun? PLACE?|noun PLACE?|PLACE) WHICH*)"
 _EXCEPTION = (
     f"COMMA? (EXCEPT) ((?:ONE|A|SINGLE|NUMBER) (?!adjective) BRICK?|{_EXCEPTED} (?:(?:joiner|COMMA) {_EXCEPTED})*)"
@@ -23,7 +27,9 @@ _EXCEPTION = (
 
 
 def with_relative_clauses(words: Sequence[Word]) -> list[Word]:
-    words = rewritten(words, _GERMAN_RELATIVES)
+    if len(pronouns := [word for word in words if word.kind in ("RELATIVE", "RELATION", "THE")]) > _MOST_CLAUSES:
+        raise Fault(pronouns[_MOST_CLAUSES], tr("is nested too deeply"))
+    words = _with_german_relatives(list(words))
     # From the right, so that an inner clause is one word by the time that its outer one is read.
     for at in [at for at, word in enumerate(words) if word.kind == "RELATIVE"][::-1]:
         before, after = words[:at], words[at + 1 :]
@@ -37,23 +43,24 @@ def with_relative_clauses(words: Sequence[Word]) -> list[Word]:
         if floating := find("(?:adverb|EVERY|BOTH)+ $", inner[1:]) if find("^finite", after[len(whole) :]) else None:
             whole = inner = inner[: -len(floating[0])]  # "bricks that touch the floor never stand"
         before = before[:-1] if find("COMMA $", before) else before
-        value = "touching" if find("^TOUCH: EACH_OTHER? $", inner) else words[at].value
-        words = [*before, grouped("WHICH", inner, words[at], value), *after[len(whole) :]]
+        words = [*before, _which(inner, words[at], words[at].value), *after[len(whole) :]]
     return rewritten(words, [("EXCEPT", _EXCEPTION, _exception)])
 
 
-def _german_relative(found: Groups) -> list[Word]:
-    _, antecedent, pronoun, clause = found
-    verbs = [word for word in antecedent if word.kind in ("IS", "TOUCH", "HAS")]
-    relative = [*words_for("RELATIVE", pronoun[0]), *verbs_first(clause), *words_for("END", clause[-1])]
-    return [*relative, *verbs] if verbs else [*antecedent, *relative]
+def _with_german_relatives(words: list[Word]) -> list[Word]:
+    """From the right, too. A clause that follows the verb is put back beside its noun."""
+    while first(words, "THE") and (found := find(_GERMAN_RELATIVE, words) or find(_WITHOUT_COMMAS, words)):
+        whole, before, (pronoun,), clause = found
+        which = _which(verbs_first(clause), pronoun)
+        said = [*before[:-1], which, before[-1]] if first(before[-1:], *VERBS) else [*before, which]
+        words = said + words[len(whole) :]
+    return words
 
 
-_GERMAN_RELATIVES: tuple[Rule, ...] = (
-    ("COMMA", f"({_ANTECEDENT}) COMMA {_GERMAN_CLAUSE} (?=COMMA|$)", _german_relative),
-    # The same without its commas
-    ("THE", f"^(amount+ adjective* BRICK) COMMA? {_GERMAN_CLAUSE.replace(' MODAL?', '')} (?=finite)", _german_relative),
-)
+def _which(predicates: list[Word], head: Word, value: str = "") -> Word:
+    if find("^(?:HAS|IS) OWN_COLOR $", predicates):  # "bricks that share a colour"
+        return predicates[1]
+    return grouped("WHICH", predicates, head, "touching" if find("^TOUCH: EACH_OTHER? $", predicates) else value)
 
 
 def _exception(found: Groups) -> list[Word]:
@@ -120,7 +127,7 @@ SHORT_RESTRICTIONS: tuple[Rule, ...] = (
     *(
         (
             kind,
-            f"(noun|COLOR|ORIENTATION|PLACE|WHICH) (NOT?) ({kind}) (?!NUMBER UNIT) ((?:(?!joiner? verb|THAN).)+) (verb?)",
+            f"(noun|COLOR|ORIENTATION|PLACE|WHICH) (NOT?) ({kind}) ({_OBJECT}) (verb?)",
             _short_restriction,
         )
         for kind in ("RELATION", "HIGHER")

@@ -10,7 +10,7 @@ from turmbau.cards.sentences.rewriting.patterns import find
 from turmbau.cards.sentences.words import VERBS, Fault, Word, first
 
 _ONE_SUBJECT = (
-    "(?:IT|TOWER|THERE|NOT? (?:amount* adjective* noun (?:OWN_COLOR|PALETTE)? (?:PLACE (?=NOT? (?!NOT|joiner).))?"
+    "(?:IT|TOWER|THERE|NOT? (?:amount* adjective* noun (?:(?:OWN_COLOR|PALETTE|PLACE) (?=NOT? (?!NOT|joiner).))*"
     "|PALETTE|amount* OTHER? LEVEL? COLOR|amount+ OTHER? LEVEL?) WHICH*)"
 )
 _SUBJECT = f"^{_ONE_SUBJECT} (?:joiner {_ONE_SUBJECT})*"
@@ -22,7 +22,8 @@ def verbs_first(words: Sequence[Word]) -> list[Word]:
     rest = list(words)
     while found := find("^((?:(?!finite).)* (?:verb (?=MODAL))?) (finite) ($|joiner)", rest):
         whole, complement, verb, joiner = found
-        if ordered and complement and complement[0].value == "subject":
+        is_a_kind = find("^amount adjective* noun PLACE? IS: $", complement + verb)
+        if ordered and complement and complement[0].value == "subject" and not is_a_kind:
             complement, verb = verb_second(verb + complement), []
         ordered += [*verb, *complement, *joiner]
         rest = rest[len(whole) :]
@@ -33,6 +34,12 @@ def verb_second(words: Sequence[Word]) -> list[Word]:
     """Turns "berührt er den Boden" into "er berührt den Boden"."""
     subject = find(_SUBJECT, words[1:])
     return [*subject[0], words[0], *words[1 + len(subject[0]) :]] if subject else list(words)
+
+
+def main_clause(words: list[Word]) -> list[Word]:
+    """Turns "ein Stein schräg steht" into "ein Stein steht schräg"."""
+    is_verb_last = find("^(?:(?!finite).)+ finite+ (?:$|joiner)", words)
+    return verb_second(verbs_first(words)) if is_verb_last else words
 
 
 def without_auxiliaries(words: list[Word]) -> list[Word]:

@@ -1,0 +1,50 @@
+"""Random conditions with relative clauses, lists of traits and counts of colours, as deep as a sentence can say."""
+
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from turmbau.cards import conditions as c
+from turmbau.geometry.orientation import ORIENTATIONS
+from turmbau.scene.colors import COLORS
+
+CONTACTS = ("touches", "rests_on", "carries")
+RELATIONS = (*CONTACTS, "higher", "lower", "level", "same_color")
+
+_colors = st.lists(st.sampled_from(COLORS), max_size=2, unique=True).map(tuple)
+_plain = st.builds(
+    c.Bricks,
+    _colors,
+    st.lists(st.sampled_from(ORIENTATIONS), max_size=1).map(tuple),
+    st.sampled_from([None, None, None, "bottom", "topmost"]),
+) | st.just(c.Bricks())
+_numbers = st.sampled_from([c.SOME, c.NO]) | st.builds(
+    c.Amount, st.sampled_from(["at_least", "at_most", "exactly"]), st.integers(1, 3)
+)
+_amounts = _numbers | st.sampled_from([c.EVERY, c.BOTH])
+
+
+def _simple(bricks):
+    traits = st.one_of(
+        st.builds(c.Is, _plain),
+        st.builds(c.Related, st.sampled_from(RELATIONS), _amounts, bricks),
+        st.builds(c.Related, st.just("touches"), st.just(c.SOME), st.builds(c.Bricks, _colors)),
+        st.builds(c.TouchesOwnColor, st.sampled_from(CONTACTS)),
+        st.builds(c.TouchesColors, _amounts, st.sampled_from(CONTACTS), st.booleans()),
+        st.builds(c.Bridges, bricks),
+    )
+    return traits | traits.map(c.Lacks)
+
+
+def _narrowed(traits):
+    return st.builds(lambda bricks, that: replace(bricks, that=that), _plain, traits)
+
+
+_lists = st.lists(_simple(_plain), min_size=2, max_size=3).map(tuple)
+_traits = st.one_of(_simple(_plain | _narrowed(_simple(_plain))), _lists.map(c.HasAll), _lists.map(c.HasAny))
+_subjects = _plain | _narrowed(_traits)
+narrowed_clauses = st.one_of(
+    st.builds(c.Count, _amounts, _subjects, _traits),
+    st.builds(c.Total, _numbers, _subjects),
+    st.builds(c.PerColor, _numbers | st.just(c.EVERY), _numbers, _subjects, _colors),
+    st.builds(c.Compare, _narrowed(_simple(_plain)), st.just("more"), _narrowed(_simple(_plain))),
+)
