@@ -11,9 +11,9 @@ from turmbau.physics.simulation import Outcome
 from turmbau.physics.statics import Stability
 from turmbau.play.description import shape_line, stability_line
 from turmbau.play.narration import outcome_lines
+from turmbau.presentation.plans.plan import Plan
 from turmbau.render.picture import Picture, colours, encoded_image
 from turmbau.scene.model import Scene
-from turmbau.solver.hints import describe_order
 from turmbau.solver.solving import Solution
 from turmbau.studies import what_if
 from turmbau.studies.result import StudyResult
@@ -49,7 +49,8 @@ def _solution_html(solution: Solution) -> str:
     if solution.scene is None:
         lines = (f"{solution.status.capitalize()}.", *(card.label for card in solution.conflict), solution.advice)
         return _html([], filter(None, lines))
-    steps = ((f"{number}.", line) for number, line in enumerate(describe_order(solution.scene, solution.order), 1))
+    instructions = Plan(solution.scene.pieces, solution.order).instructions
+    steps = ((f"{number}.", each.line, each.place) for number, each in enumerate(instructions, 1))
     return _html([_png_of(solution.scene)], [f"Solved with the {solution.deck} deck's bricks."], steps)
 
 

@@ -48,7 +48,7 @@ SAME = {
     "Die roten Steine berühren beide den Boden.": "Both red bricks touch the floor",
     "Die roten Steine berühren alle blauen.": "Every red brick touches every blue brick",
     "The red bricks are not both vertical.": "Not both red bricks are vertical",
-    "The grey brick must not be vertical or touch the floor.": "No grey brick is vertical. No grey brick is on the floor",
+    "The grey brick must not be vertical or touch the floor.": "No grey is vertical. No grey is on the floor",
     "The grey brick is not vertical or touches the floor.": "Every vertical grey brick touches the floor",
     "Only the grey brick may be tilted.": "Every tilted brick is grey",
     "A brick rests on every red brick.": "No red brick carries nothing",
@@ -121,6 +121,8 @@ OFFERS = [
     ("A red brick touches a brick that is vertical and touches the floor", "and"),
     ("A red brick touches a red brick and another red brick", "another"),
     ("The vertical bricks are not the same colour", "are"),
+    ("All bricks lie flat except the grey one, which stands", "which"),
+    ("The red bricks, which touch the floor, are vertical", "which"),
     ("No brick is in the middle", "middle"),
 ]
 

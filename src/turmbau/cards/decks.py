@@ -75,6 +75,12 @@ def typed_language(card: Card) -> str | None:
     return None if card.id and card.deck in BRICK_RULES else language_of(card.text)
 
 
+def language_of_cards(cards: Iterable[Card]) -> str:
+    """That of most of the typed ones; English if that does not decide."""
+    typed = Counter(map(typed_language, cards))
+    return "de" if typed["de"] > typed["en"] else "en"
+
+
 def reading(card: Card, language: str | None = None) -> str | None:
     """How a typed card was understood: in standard wording, and by default in its own language."""
     typed = typed_language(card)

@@ -8,12 +8,20 @@ from pathlib import Path
 import click
 
 from turmbau.base.errors import InputError
+from turmbau.base.language import LANGUAGES, speaking, tr
+from turmbau.base.language import language as current_language
+from turmbau.base.records import choice
+from turmbau.cards import challenges
+from turmbau.cards.decks import Card, as_cards, language_of_cards, load_deck, reading
 from turmbau.cli import options
+from turmbau.cli.cards import with_reading
 from turmbau.cli.output import DOES_NOT_HOLD, print_json
 from turmbau.geometry.loading import load_scene
+from turmbau.presentation.plans.leaflet import require_leaflet_name, save_leaflet
+from turmbau.presentation.plans.plan import Plan
 from turmbau.scene.file import save_scene, scene_to_json
 from turmbau.solver import hints, solving
-from turmbau.solver.hints import Hint, describe, describe_order
+from turmbau.solver.hints import Hint, describe
 from turmbau.solver.solving import Solution
 
 
@@ -25,6 +33,8 @@ from turmbau.solver.solving import Solution
 @click.option("--hint", type=options.PATH, help="Start from this scene, and change little.")
 @click.option("--seconds", default=solving.DEFAULT_SECONDS, help="Give up after this long.")
 @click.option("--output", "-o", type=options.PATH, help="Save the tower here.")
+@click.option("--plan", type=options.PATH, help="Write building instructions with pictures to this HTML file.")
+@click.option("--language", help="en or de. By default, that of the typed cards.")
 @options.own_set
 @options.engine
 @options.as_json
@@ -36,29 +46,43 @@ def solve(
     hint: Path | None,
     seconds: float,
     output: Path | None,
+    plan: Path | None,
+    language: str | None,
     engine: str | None,
     as_json: bool,
 ) -> None:
     """Build a tower for a hand of cards, or prove that there is none."""
     if hint and bonus:
         raise InputError("--hint changes as little as it can, so it cannot be combined with --bonus")
+    if plan:
+        require_leaflet_name(plan)
+    asked_for = None if language is None else choice("language", language, LANGUAGES)
+    chosen = None if deck is None else load_deck(deck)
+    given = as_cards(cards, chosen)
     if hint:
-        advice = hints.hint(load_scene(hint), cards, deck=deck, challenge=challenge, seconds=seconds, engine=engine)
+        advice = hints.hint(load_scene(hint), given, deck=chosen, challenge=challenge, seconds=seconds, engine=engine)
         solution = advice.solution
     else:
         advice = None
-        solution = solving.solve(cards, deck=deck, challenge=challenge, bonus=bonus, seconds=seconds, engine=engine)
+        solution = solving.solve(given, deck=chosen, challenge=challenge, bonus=bonus, seconds=seconds, engine=engine)
+    foundations = 0 if challenge is None else challenges.challenge(challenge).foundations
+    steps = Plan(solution.scene.pieces, solution.order, foundations) if solution.scene else None
     if output and solution.scene:
         save_scene(solution.scene, output)
+    with speaking(asked_for or language_of_cards(given)):
+        if plan and steps:
+            save_leaflet(steps, given, plan)
+        lines = [each.line for each in steps.instructions] if steps else []
+        if not as_json:
+            _print(solution, advice, challenge, given, steps)
     if as_json:
-        print_json(_record(solution, advice))
-    else:
-        _print(solution, advice, challenge)
+        readings = [{"card": card.id or card.text, "text": card.text, "read_as": reading(card)} for card in given]
+        with speaking(asked_for or "en"):
+            print_json(_record(solution, advice) | {"cards": readings} | ({"steps": lines} if steps else {}))
     sys.exit(0 if solution.status == "solved" else DOES_NOT_HOLD)
 
 
 def _record(solution: Solution, advice: Hint | None) -> dict[str, object]:
-
     record: dict[str, object] = {
         "status": solution.status,
         "deck": solution.deck,
@@ -83,25 +107,44 @@ def _record(solution: Solution, advice: Hint | None) -> dict[str, object]:
     return record
 
 
-def _print(solution: Solution, advice: Hint | None, challenge: int | None) -> None:
-
+def _print(
+    solution: Solution, advice: Hint | None, challenge: int | None, cards: Sequence[Card], plan: Plan | None
+) -> None:
+    for card in filter(reading, cards):
+        click.echo(with_reading(card, indent=2, language=current_language()))
     if solution.status == "impossible":
-        rules = f"the {solution.deck} deck's bricks{f' and challenge {challenge}' if challenge else ''}"
-        cards = "this card" if len(solution.conflict) == 1 else "these cards together"
-        click.echo(f"Impossible. With {rules}, no tower meets {cards}:")
+        rules = tr("the {deck} deck's bricks", deck=_deck_name(solution))
+        rules = tr("{rules} and challenge {number}", rules=rules, number=challenge) if challenge else rules
+        which = tr("this card") if len(solution.conflict) == 1 else tr("these cards together")
+        click.echo(tr("Impossible. With {rules}, no tower meets {cards}:", rules=rules, cards=which))
         for card in solution.conflict:
             click.echo(f"  {card.label}")
-    elif solution.scene is None:
-        click.echo("Unknown: no tower was found, and no proof that there is none. ", nl=False)
-        click.echo(solution.advice or "--seconds gives more time.")
+    elif plan is None:
+        unknown = tr("Unknown: no tower was found, and no proof that there is none.")
+        click.echo(f"{unknown} {solution.advice or tr('--seconds gives more time.')}")
     elif advice:
         click.echo(advice.text)
         for change in advice.changes[1:]:
-            click.echo(f"  Then: {describe(change)}")
+            click.echo(f"  {tr('Then: {change}', change=describe(change))}")
     else:
-        click.echo(
-            f"Solved with the {solution.deck} deck's bricks, and confirmed on {solution.engine}. "
-            f"The tower bears a tilt of {solution.tilt_margin_deg:.1f}°. Bonus points: {solution.bonus_points}."
-        )
-        for number, line in enumerate(describe_order(solution.scene, solution.order), 1):
-            click.echo(f"  {number}. {line}")
+        _print_plan(solution, plan)
+
+
+def _deck_name(solution: Solution) -> str:
+    return tr(solution.deck.capitalize()) if current_language() == "de" else solution.deck
+
+
+def _print_plan(solution: Solution, plan: Plan) -> None:
+    solved = tr(
+        "Solved with the {deck} deck's bricks, and confirmed on {engine}.",
+        deck=_deck_name(solution),
+        engine=solution.engine,
+    )
+    worth = tr(
+        "The tower bears a tilt of {tilt:.1f}°. Bonus points: {points}.",
+        tilt=solution.tilt_margin_deg,
+        points=solution.bonus_points,
+    )
+    click.echo(f"{solved} {worth}\n{plan.needs} {plan.about_the_grid}")
+    for number, step in enumerate(plan.instructions, 1):
+        click.echo(f"  {number}. {step.line}\n     {step.place}")

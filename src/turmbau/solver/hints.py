@@ -11,7 +11,6 @@ from turmbau.judge import check
 from turmbau.physics.engines import choose_engine
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
-from turmbau.solver.building import Step
 from turmbau.solver.rebuilding import Change, Rebuilder
 from turmbau.solver.solving import DEFAULT_SECONDS, Solution, as_solution, find, make_task
 from turmbau.solver.task import Confirmed, Examiner
@@ -48,18 +47,6 @@ def describe(change: Change) -> str:
         return tr("Take {bricks} away.", bricks=listing(change.bricks))
     where = _whereabouts(change.bricks[0], change.after)
     return tr("Add {where}.", where=where) if change.kind == "add" else tr("Move {where}.", where=where)
-
-
-def describe_order(scene: Scene, order: Sequence[Step]) -> list[str]:
-    lines, placed = [], []
-    for step in order:
-        told = []
-        for id in step:
-            placed.append(scene.piece(id))
-            x, y, _ = placed[-1].position_mm
-            told.append(tr("{placed} (at x {x:.0f}, y {y:.0f} mm)", placed=_whereabouts(id, placed), x=x, y=y))
-        lines.append(tr("Set {told}.", told=tr("; hold it, and set ").join(told)))
-    return lines
 
 
 def _whereabouts(id: str, tower: Sequence[Piece]) -> str:

@@ -91,6 +91,7 @@ class SolutionView:
     status: str
     conflict: tuple[str, ...]
     tower: tuple[Piece, ...]
+    order: tuple[tuple[str, ...], ...]
 
 
 class BrickView(View, frozen=True, kw_only=True):
@@ -254,4 +255,4 @@ def _challenge_view(challenge: Challenge) -> ChallengeView:
 
 def _solution_view(solution: Solution) -> SolutionView:
     tower = solution.scene.pieces if solution.scene else ()
-    return SolutionView(solution.status, tuple(card.id for card in solution.conflict), tower)
+    return SolutionView(solution.status, tuple(card.id for card in solution.conflict), tower, solution.order)

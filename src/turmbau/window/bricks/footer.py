@@ -16,7 +16,7 @@ class BrickFooter(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.title, self.advice, self.offers = label(role="turn"), label(role="quiet"), OfferButtons(5)
+        self.title, self.advice, self.offers = label(role="turn"), label(role="quiet"), OfferButtons(6)
         self.twos, self.threes = (QSpinBox(suffix=tr(" of value {value}", value=value), maximum=18) for value in (2, 3))
         self.extra_to = QComboBox()
         self.strength = QSlider(Qt.Orientation.Horizontal)

@@ -22,6 +22,7 @@ from turmbau.presentation.bricks import moves
 from turmbau.presentation.bricks.hint_ghost import HintGhost
 from turmbau.presentation.bricks.scenery import HOME, highlighted, in_hands_of_others
 from turmbau.presentation.bricks.texts import AT_THE_WINDOW, brick_line, headline
+from turmbau.presentation.plans.plan import Plan
 from turmbau.render.renderer import Overlay
 from turmbau.scene.pieces import Piece
 from turmbau.window.bricks import last_step
@@ -34,6 +35,7 @@ from turmbau.window.widgets.basics import column, row
 from turmbau.window.widgets.building_controls import BuildingControls
 from turmbau.window.widgets.game_screen import GameScreen
 from turmbau.window.widgets.keys import bind_keys
+from turmbau.window.widgets.plan_dialog import PlanDialog
 from turmbau.window.widgets.questions import confirm
 from turmbau.window.widgets.shared import Shared
 
@@ -244,7 +246,14 @@ class BrickScreen(GameScreen):
         shown = [(command, text) for command, text in every.items() if not isinstance(command, self.withheld)]
         has_usual = bool(shown) and moves.is_usual(shown[0][0], view)
         offers = [(text, partial(self._press, command, text)) for command, text in shown]
+        if view.stage is Stage.OPEN and view.solution and view.solution.tower:
+            offers.insert(1, (tr("Building plan"), partial(self._show_plan, view)))
         self.footer.show_view(view, title, offers, has_usual)
+
+    def _show_plan(self, view: BrickView) -> None:
+        assert view.solution
+        foundations = len(view.challenge.foundations.areas) if view.challenge and view.challenge.foundations else 0
+        PlanDialog(self, Plan(view.solution.tower, view.solution.order, foundations), []).show()
 
     def _announce(self, view: BrickView, title: str) -> None:
         """A hint or a round's result stays over the table for as long as it holds."""

@@ -19,6 +19,7 @@ from turmbau.window.widgets.verdict_frame import verdict_under_pointer
 class CardPanel(QWidget):
     changed = Signal()
     solve_asked = Signal()
+    plan_asked = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -38,11 +39,14 @@ class CardPanel(QWidget):
         self.pin_button.setMenu(self.menu)
         self._list = column()
         self.solve_button = button(tr("Solve these cards"), self.solve_asked.emit)
+        self.plan_button = button(tr("Building plan"), self.plan_asked.emit, role="primary")
+        self.plan_button.hide()
         self.setLayout(
             column(
                 label(tr("Cards"), "heading"),
                 row(self.entry, self.pin_button),
                 self.refusal,
+                self.plan_button,
                 self._list,
                 self.solve_button,
                 None,

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 from turmbau.base.errors import IllegalMove, InputError, TurmbauError
 from turmbau.base.language import marked, tr, without_ids
 from turmbau.base.sizes import sizes
+from turmbau.cards.decks import Card
 from turmbau.geometry.loading import load_scene
 from turmbau.geometry.picking import Hit
 from turmbau.physics.statics import Stability
@@ -23,6 +24,7 @@ from turmbau.play.building import Stow, Take
 from turmbau.play.description import piece_line, shape_line, stability_line
 from turmbau.play.sandbox import Sandbox, load_pinned
 from turmbau.presentation.glows import POINTED_AT, WILL_FALL, verdict_glows
+from turmbau.presentation.plans.plan import Plan
 from turmbau.render.renderer import Overlay
 from turmbau.scene.colors import COLORS
 from turmbau.scene.model import Scene, standard_paper
@@ -37,6 +39,7 @@ from turmbau.window.widgets.building_controls import BuildingControls
 from turmbau.window.widgets.clock import Clock
 from turmbau.window.widgets.key_names import with_native_keys
 from turmbau.window.widgets.keys import bind_keys, is_typing
+from turmbau.window.widgets.plan_dialog import PlanDialog
 from turmbau.window.widgets.shared import Shared
 from turmbau.window.widgets.strokes import Stroke
 from turmbau.window.widgets.viewport import Viewport
@@ -52,6 +55,7 @@ class SandboxScreen(QWidget):
         super().__init__()
         self._shared = shared
         self._solving: Future[Solution] | None = None
+        self._solved: tuple[Solution, list[Card]] | None = None
         self._rested: Scene | None = None
         self._advice = ""
         self._margins = Margins(shared.worker)
@@ -103,6 +107,7 @@ class SandboxScreen(QWidget):
         self.log.hovered.connect(self._show_table)
         self.card_panel.changed.connect(self.refresh)
         self.card_panel.solve_asked.connect(partial(self.do, self._solve))
+        self.card_panel.plan_asked.connect(self._show_plan)
         self.tools.piece_chosen.connect(lambda name: self.do(partial(self._take, name)))
         self.tools.tool_chosen.connect(partial(self.do, self._change_tool))
         self.tools.shaken.connect(partial(self.do, self._shake))
@@ -193,7 +198,7 @@ class SandboxScreen(QWidget):
         """Go on with all that another screen holds, which is not to be used again."""
         other.clock.stop()
         self.sandbox, self.document, self._solving = other.sandbox, other.document, other._solving
-        self._rested, self.viewport.camera = other._rested, other.viewport.camera
+        self._solved, self._rested, self.viewport.camera = other._solved, other._rested, other.viewport.camera
         self.tools.take_over(other.tools)
         self.card_panel.show_cards(other.card_panel.cards)
         self.card_panel.entry.setText(other.card_panel.entry.text())
@@ -274,11 +279,13 @@ class SandboxScreen(QWidget):
             self._change_scene(paper=standard_paper())
 
     def _solve(self) -> None:
+        self._solved = None
         self._solving = self._shared.worker.submit(solve, self.card_panel.cards, engine=self._shared.engine)
         self.viewport.announce(tr("The solver is looking for a tower…"))
 
     def _show_solution(self, solution: Solution) -> None:
         if solution.scene:
+            self._solved = solution, list(self.card_panel.cards)
             self._open(solution.scene, replace(self.document, file=None, scene=None))
             self.viewport.announce(with_native_keys(tr("Solved. Ctrl+Z brings your own tower back.")))
         elif solution.conflict:
@@ -287,6 +294,11 @@ class SandboxScreen(QWidget):
             )
         else:
             self.viewport.announce(tr("No tower was found in the time given."))
+
+    def _show_plan(self) -> None:
+        solution, cards = self._solved or (None, [])
+        if solution and solution.scene:
+            PlanDialog(self, Plan(solution.scene.pieces, solution.order), cards).show()
 
     # Showing
 
@@ -315,6 +327,7 @@ class SandboxScreen(QWidget):
             self._rested = box.table.last_rest
             self.viewport.keep_in_view(self._rested, self._rested.tower)
         self.card_panel.show_verdicts(box.verdicts(self.card_panel.cards))
+        self.card_panel.plan_button.setVisible(self._solved is not None)
         for collapse in box.table.take_collapses():
             self.viewport.announce(self.log.tell(collapse.causes))
         stability, facts = self._stability, box.facts

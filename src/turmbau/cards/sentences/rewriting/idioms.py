@@ -29,7 +29,6 @@ IDIOMS: tuple[Rule, ...] = (
     ("INCLUDING", "INCLUDING", ""),
     ("COMPARE", "(COMPARE adjective+ noun? PLACE?) (AND)", "1 2=THAN:and"),
     ("EACH_OTHER", "(IF|THAT|(?:^|THERE|COMMA|THEN) finite) (EACH_OTHER) ((?:amount|adjective|joiner|noun)+)", "1 3 2"),
-    ("THAT", "^SEE_THAT COMMA? THAT (.+)", lambda found: main_clause(found[1])),
     # "3 or 4 bricks", "between 2 and 4 bricks"
     (
         "OR",
@@ -105,6 +104,7 @@ IDIOMS: tuple[Rule, ...] = (
     ("ING", "(joiner adverb*) ING", "1"),
     ("ING", "COMMA? (NOT?) (ING) (verb)", "2=RELATIVE:short 3 1"),
     ("OF", "(IS) (adverb* OF (?:(?!finite).)+ TOUCH) (?=$|joiner|COMMA)", "1=MODAL:do 2"),
+    ("THAT", "^SEE_THAT COMMA? THAT (.+)", lambda found: main_clause(found[1])),
     # "no bridges allowed", "Brücken sind verboten"
     ("ALLOWED", "^(adjective* noun PLACE?) IS? NOT ALLOWED $", "THERE IS NO 1"),
     ("ALLOWED", "^((?:NO|ONLY|BOUND:at_most|BOUND:under) (?:(?!finite).)+) IS? ALLOWED $", "THERE IS 1"),

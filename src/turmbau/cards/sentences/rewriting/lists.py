@@ -9,7 +9,8 @@ from turmbau.cards.sentences.rewriting.patterns import Groups, Rule, find, rewri
 from turmbau.cards.sentences.words import Fault, Word, first, grouped, inside, words_for
 
 _COUNT_OF_COLORS = (
-    "OF? (?:(?<!COMMA:) THE)? (?:(?:BOUND|ONLY) (?:NUMBER|ONE|A|SINGLE)|EVERY (?:OF? THE)? OTHER? NUMBER|(?:NUMBER|ONE|A) OR_MORE?"
+    "OF? (?:(?<!COMMA:) THE)? (?:(?:BOUND|ONLY) (?:NUMBER|ONE|A|SINGLE)|EVERY (?:OF? THE)? OTHER? NUMBER"
+    "|(?:NUMBER|ONE|A) OR_MORE?"
     "|EVERY (?:OF? THE)?|BOTH|NO|SOME|ANY|SINGLE|SEVERAL)? (?:DIFFERENT|OTHER)* HUE (?:COMMA? EXCEPT COLOR (?!noun))?"
 )
 _ITEM = "(?:amount+ adjective* noun? PLACE?|FLOOR|COLOR)"

@@ -42,6 +42,10 @@ def with_relative_clauses(words: Sequence[Word]) -> list[Word]:
         whole, inner = found
         if floating := find("(?:adverb|EVERY|BOTH)+ $", inner[1:]) if find("^finite", after[len(whole) :]) else None:
             whole = inner = inner[: -len(floating[0])]  # "bricks that touch the floor never stand"
+        if find(
+            "(?:EVERY|NO|BOTH|THE) (?:OF THE)? COLOR (?:BRICK:many) COMMA $|(?:EVERY|NO) COLOR BRICK COMMA $", before
+        ):
+            raise _aside(words[at])
         before = before[:-1] if find("COMMA $", before) else before
         words = [*before, _which(inner, words[at], words[at].value), *after[len(whole) :]]
     return rewritten(words, [("EXCEPT", _EXCEPTION, _exception)])
@@ -57,6 +61,10 @@ def _with_german_relatives(words: list[Word]) -> list[Word]:
     return words
 
 
+def _aside(pronoun: Word) -> Fault:
+    return Fault(pronoun, tr("could narrow those bricks, or say more of them; write two sentences"))
+
+
 def _which(predicates: list[Word], head: Word, value: str = "") -> Word:
     if find("^(?:HAS|IS) OWN_COLOR $", predicates):  # "bricks that share a colour"
         return predicates[1]
@@ -67,6 +75,8 @@ def _exception(found: Groups) -> list[Word]:
     _, (word,), excepted = found
     if number := first(excepted[:1], "ONE", "A", "SINGLE", "NUMBER"):
         return [grouped("EXCEPTION", [], word, number.value if number.kind == "NUMBER" else "1")]
+    if aside := find("COLOR BRICK? (WHICH:)", excepted):
+        raise _aside(aside[1][0])
     inner = words_for("IS NOT:neither", word)
     for each in excepted:
         if each.kind in ("AND", "OR", "COMMA"):

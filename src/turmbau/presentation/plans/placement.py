@@ -1,0 +1,95 @@
+"""How one brick is added to those that are there: what it stands on, and what it leans against."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from turmbau.base.tolerances import LEVEL_DEG, TOUCH_MM
+from turmbau.geometry.boxes import Boxes, Floats
+from turmbau.geometry.contacts import FLOOR, find_contacts
+from turmbau.geometry.facts import Facts, find_facts
+from turmbau.scene.pieces import Piece
+
+Side = Literal["left", "right", "front", "back"]
+Pose = Literal["vertical", "horizontal", "leaning", "on_edge"]
+_FOOT_MM = 2.0  # what a leaning brick meets this low is under its foot, or stops it
+
+
+@dataclass(frozen=True, eq=False)
+class Placement:
+    brick: Piece
+    earlier: Sequence[Piece]
+
+    @cached_property
+    def box(self) -> Boxes:
+        return Boxes.of([self.brick])
+
+    @cached_property
+    def facts(self) -> Facts:
+        return find_facts([*self.earlier, self.brick])
+
+    @cached_property
+    def long_axis(self) -> Floats:
+        """It points upwards."""
+        axis = self.box.axes[0, int(self.box.halves[0].argmax())]
+        return np.asarray(-axis if axis[2] < 0 else axis)
+
+    @property
+    def lean_deg(self) -> float:
+        """From upright."""
+        return math.degrees(math.acos(min(self.long_axis[2], 1)))
+
+    @property
+    def pose(self) -> Pose:
+        orientation = self.facts.pieces[self.brick.id].orientation
+        if orientation != "tilted":
+            return orientation
+        return "on_edge" if self.lean_deg > 90 - LEVEL_DEG else "leaning"
+
+    @property
+    def foot(self) -> Floats:
+        """The two ends of its lowest edge."""
+        corners = self.box.corners[0]
+        return np.asarray(corners[np.argsort(corners[:, 2])[:2]])
+
+    @property
+    def on_floor(self) -> bool:
+        return self.facts.pieces[self.brick.id].on_floor
+
+    @property
+    def touched(self) -> list[Piece]:
+        return [piece for piece in self.earlier if piece.id in self.facts.pieces[self.brick.id].touches]
+
+    @cached_property
+    def supports(self) -> list[Piece]:
+        """What it rests on; for a leaning brick, with its foot."""
+        below = [piece for piece in self.earlier if piece.id in self.facts.supports[self.brick.id]]
+        return [piece for piece in below if self.pose != "leaning" or piece not in self.rests]
+
+    @cached_property
+    def rests(self) -> dict[Piece, Floats]:
+        """What a leaning brick leans on, each with a point at which it does. One that only flanks it is left out."""
+        sideways, met = (self.foot[1] - self.foot[0]) / math.dist(*self.foot), {}
+        boxes = Boxes.of([self.brick, *self.earlier])
+        reach = boxes.corners @ sideways
+        for contact in find_contacts(boxes, TOUCH_MM):
+            other, lowest = contact.lower or contact.upper, contact.points[contact.points[:, 2].argmin()]
+            if contact.lower == FLOOR or 0 not in (contact.lower, contact.upper):
+                continue
+            shared_mm = min(reach[0].max(), reach[other].max()) - max(reach[0].min(), reach[other].min())
+            is_ahead = (lowest - self.foot[0])[:2] @ self.long_axis[:2] > 0
+            if is_ahead and shared_mm > TOUCH_MM and lowest[2] > self.box.bottoms[0] + _FOOT_MM:
+                met[self.earlier[other - 1]] = lowest
+        return met
+
+
+def side_of(offset: Floats) -> Side:
+    """Where it mainly points, as seen from the front."""
+    x, y = offset[:2]
+    if abs(x) >= abs(y):
+        return "right" if x > 0 else "left"
+    return "back" if y > 0 else "front"

@@ -1,0 +1,90 @@
+"""A tower and its building order, as steps that a person can follow."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from turmbau.base.language import listing, tr
+from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.foundations import foundations
+from turmbau.presentation.plans.drawing import Sketch
+from turmbau.presentation.plans.grid import Grid, squared_up
+from turmbau.presentation.plans.lines import line_for, place_for
+from turmbau.presentation.plans.placement import Placement
+from turmbau.presentation.plans.views import FROM_ABOVE, views_for
+from turmbau.scene.colors import COLORS
+from turmbau.scene.pieces import Piece
+from turmbau.solver.building import Step, building_order
+
+
+@dataclass(frozen=True)
+class Instruction:
+    line: str
+    place: str
+    two_hands: bool
+
+
+@dataclass(frozen=True)
+class Drawing:
+    caption: str
+    svg: str
+
+
+class Plan:
+    """Its words are in the language of whoever asks. Without an order, one is worked out."""
+
+    def __init__(self, tower: Sequence[Piece], order: Sequence[Step] = (), foundation_count: int = 0) -> None:
+        order = order or building_order(tower) or [(piece.id,) for piece in sorted(tower, key=_height)]
+        by_id = {piece.id: piece for piece in (tower if foundation_count else squared_up(tower))}
+        self._tower = [by_id[id] for step in order for id in step]
+        self._steps = [range(*ends) for ends in pairwise(accumulate(map(len, order), initial=0))]
+        self._placements = [Placement(piece, self._tower[:at]) for at, piece in enumerate(self._tower)]
+        layout = foundations(foundation_count) if foundation_count else None
+        self._sheets = [layout.card, *layout.areas] if layout else []
+        corners = [sheet.center_mm + np.outer((-0.5, 0.5), sheet.size_mm) for sheet in self._sheets]
+        self._grid = Grid.under(Boxes.of(self._tower), corners)
+
+    @property
+    def needs(self) -> str:
+        counts = Counter(piece.color for piece in self._tower)
+        bricks = listing([f"{counts[color]} × {tr(color)}" for color in COLORS if counts[color]])
+        return tr("You need {bricks}.", bricks=bricks)
+
+    @property
+    def about_the_grid(self) -> str:
+        square = tr("A square is half as wide as a brick: {mm:g} mm.", mm=self._grid.square_mm)
+        return f"{square} {tr('Letters run from left to right, and numbers from front to back.')}"
+
+    @property
+    def about_the_drawings(self) -> str:
+        told = [tr("The new brick is the bright one under the arrow.")]
+        if any(each.pose in ("leaning", "on_edge") for each in self._placements):
+            told.append(tr("A dashed line is the edge on which a tilted brick stands."))
+        return " ".join(told + [tr("The grey areas are the foundations.")] * bool(self._sheets))
+
+    @cached_property
+    def instructions(self) -> list[Instruction]:
+        steps = [self._placements[step.start : step.stop] for step in self._steps]
+        return [Instruction(line_for(step), self._places(step), len(step) > 1) for step in steps]
+
+    def _places(self, step: Sequence[Placement]) -> str:
+        places = [place_for(each, self._grid) for each in step]
+        return " ".join(f"{f'({number}) ' * (len(step) > 1)}{place}." for number, place in enumerate(places, 1))
+
+    @cached_property
+    def drawings(self) -> list[tuple[Drawing, Drawing]]:
+        """For each step: a picture, and the view from above."""
+        sketch, drawings = Sketch(self._tower, self._grid, self._sheets), []
+        for step, view in zip(self._steps, views_for(Boxes.of(self._tower), self._steps), strict=True):
+            earlier, new = self._tower[: step.start], self._placements[step.start : step.stop]
+            picture = Drawing(tr(view.caption), sketch.picture(view, earlier, new))
+            drawings.append((picture, Drawing(tr(FROM_ABOVE.caption), sketch.from_above(earlier, new))))
+        return drawings
+
+
+def _height(piece: Piece) -> float:
+    return piece.position_mm[2]

@@ -1,0 +1,57 @@
+"""A solved tower's building plan, in a window that can stay open beside the table."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtSvgWidgets import QSvgWidget
+from PySide6.QtWidgets import QDialog, QFrame, QLayout, QScrollArea, QWidget
+
+from turmbau.base.errors import TurmbauError
+from turmbau.base.language import tr
+from turmbau.cards.decks import Card
+from turmbau.presentation.plans.leaflet import save_leaflet
+from turmbau.presentation.plans.plan import Drawing, Instruction, Plan
+from turmbau.window.widgets.basics import ask_where_to_save, button, column, label, row, show_error
+
+_DRAWING_PIXELS = (250, 330)
+
+
+class PlanDialog(QDialog):
+    def __init__(self, parent: QWidget, plan: Plan, cards: Sequence[Card]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr("Building plan"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(600, 680)
+        self._plan, self._cards = plan, cards
+        steps = zip(plan.instructions, plan.drawings, strict=True)
+        content, self.scroll_area = QWidget(), QScrollArea(widgetResizable=True)
+        content.setLayout(column(*(_step(number, *step) for number, step in enumerate(steps, 1)), None))
+        self.scroll_area.setWidget(content)
+        buttons = row(button(tr("Save for printing…"), self._save), None, button(tr("Close"), self.accept))
+        about = label(plan.needs), label(f"{plan.about_the_drawings} {plan.about_the_grid}", "quiet")
+        self.setLayout(column(*about, self.scroll_area, buttons, margin=10))
+
+    def _save(self) -> None:
+        try:
+            if file := ask_where_to_save(self, tr("Save the plan"), "html"):
+                save_leaflet(self._plan, self._cards, file)
+        except TurmbauError as error:
+            show_error(self, error)
+
+
+def _step(number: int, instruction: Instruction, drawings: Sequence[Drawing]) -> QFrame:
+    frame = QFrame()
+    frame.setProperty("role", "leaflet")
+    words = label(f"{number}. {instruction.line}", "step"), label(instruction.place)
+    frame.setLayout(column(*words, row(*map(_figure, drawings)), margin=10))
+    return frame
+
+
+def _figure(drawing: Drawing) -> QLayout:
+    picture, caption = QSvgWidget(), label(drawing.caption)
+    picture.load(drawing.svg.encode())
+    picture.setFixedSize(
+        picture.renderer().viewBox().size().scaled(*_DRAWING_PIXELS, Qt.AspectRatioMode.KeepAspectRatio)
+    )
+    caption.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+    return column(None, row(None, picture, None), caption)
