@@ -50,15 +50,27 @@ def solve_planted(engine: str, case: tuple[int, str]) -> tuple[str, str]:
     """For seven of the cards that a random tower meets, and for all of them."""
     from turmbau.cards.meaning import evaluate
     from turmbau.geometry.facts import find_facts
-    from turmbau.solver.proof import Prover
     from turmbau.studies.random_towers import random_tower
 
     seed, deck = case
     facts = find_facts(random_tower(seed, deck))
     met = [card for card in load_deck(deck).cards if evaluate(card.condition, facts).holds]
+    return timed_solve(random.Random(seed).sample(met, min(7, len(met))), deck, engine)[0], proved_of(met, deck)
+
+
+def solve_house_cards(engine: str, case: tuple[int, str]) -> tuple[str, str]:
+    """The same, with cards of the kinds that the built-in decks lack."""
+    from house_cards import planted_hand
+
+    hand, met = planted_hand(*case)
+    return timed_solve(hand, case[1], engine)[0], proved_of(met, case[1])
+
+
+def proved_of(cards: list[Card], deck: str) -> str:
+    from turmbau.solver.proof import Prover
+
     with Prover(deck) as prover:
-        whole = "open" if prover.conflict([card.condition for card in met]) is None else "impossible"
-    return timed_solve(random.Random(seed).sample(met, min(7, len(met))), deck, engine)[0], whole
+        return "impossible" if prover.refutes([card.condition for card in cards]) else "open"
 
 
 def needs_leaning(case: tuple[int, str, int]) -> bool:
@@ -105,11 +117,11 @@ def main(hands: int = 300, peer_hands: int = 300, engine: str | None = None) -> 
                 built = sum(found[index] for index in chosen)
                 told = f"{ours / theirs:.3f} ({1000 * theirs:.0f} ms; it built {built} of {len(chosen)})"
                 report.figure(f"  our median over CP-SAT's, {which}", told, target, not target or ours <= 0.2 * theirs)
-    for deck in DECKS:
+    for deck, (cards, solver) in product(DECKS, {"its own": solve_planted, "house": solve_house_cards}.items()):
         planted = [(seed, deck) for seed in range(hands)]
-        sevens, wholes = zip(*in_parallel(partial(solve_planted, engine), planted), strict=True)
+        sevens, wholes = zip(*in_parallel(partial(solver, engine), planted), strict=True)
         refuted, solved = (sevens + wholes).count("impossible"), sevens.count("solved") / hands
-        report.figure(f"{deck}, planted: called impossible", str(refuted), "0", refuted == 0)
+        report.figure(f"{deck}, planted with {cards} cards: called impossible", str(refuted), "0", refuted == 0)
         report.figure("  with seven cards, solved", f"{solved:.1%}", "95%", solved >= 0.95)
     return report.exit_code
 

@@ -16,7 +16,7 @@ from turmbau.render.picture import Picture, colours, encoded_image
 from turmbau.scene.model import Scene
 from turmbau.solver.solving import Solution
 from turmbau.studies import what_if
-from turmbau.studies.result import StudyResult
+from turmbau.studies.result import StudyResult, figures_to_show
 
 _SIZE = (480, 360)
 _MARKS = {True: "✓", False: "✗", None: "?"}
@@ -64,7 +64,7 @@ def _what_if_html(answer: what_if.WhatIf) -> str:
 def _study_html(result: StudyResult) -> str:
     from turmbau.studies.plots import draw_all
 
-    return _html(draw_all(result._plan.study, result.figures).values(), result.findings)
+    return _html(draw_all(result._plan.study, figures_to_show(result)).values(), result.findings)
 
 
 def teach_display() -> None:

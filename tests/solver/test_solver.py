@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from builders import named, random_pile, seeds
 from card_strategies import narrowed_clauses
+from house_cards import planted_hand
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -160,6 +161,12 @@ def test_planted_hands_are_solved(seed, deck):
     hand = random.Random(seed).sample(
         [card for card in load_deck(deck).cards if evaluate(card.condition, facts).holds], 7
     )
+    assert_sound(solve(hand, deck=deck, seconds=PATIENT), hand)
+
+
+@pytest.mark.parametrize(("seed", "deck"), [(seed, deck) for seed in range(2) for deck in ("green", "pink")])
+def test_planted_hands_of_house_cards_are_solved(seed, deck):
+    hand, _ = planted_hand(seed, deck)
     assert_sound(solve(hand, deck=deck, seconds=PATIENT), hand)
 
 

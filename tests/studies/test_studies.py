@@ -3,6 +3,7 @@
 import json
 import math
 import random
+import re
 
 import numpy as np
 import pytest
@@ -157,6 +158,36 @@ def test_the_deck_study_finds_what_is_wrong_with_a_deck(tmp_path):
     assert one(result, "refuted", total=8).value == 1
     with pytest.raises(InputError, match="no cards of this deck add up to 3"):
         study("deck", deck=load_deck(tmp_path / "deck.json"), total=3)
+
+
+def test_the_deck_study_leads_with_what_to_mend(tmp_path, turmbau_command):
+    cards = {
+        "easy": (3, "At least 2 bricks touch the floor"),
+        "hard": (2, "At least 8 bricks are vertical {<b>}"),
+        "apart": (2, "Red and blue bricks never touch"),
+        "same": (2, "Kein blauer Stein berührt einen roten"),
+        "also": (2, "Rot darf Blau nicht berühren"),
+        "on": (2, "No yellow brick touches the floor"),
+        "off": (2, "A yellow brick touches the floor"),
+        "never": (3, "Three or more red bricks are vertical"),
+        "crowd": (3, "Every brick touches at least 7 bricks"),
+    }
+    listed = [{"id": id, "value": value, "text": text} for id, (value, text) in cards.items()]
+    deck = {"format": "turmbau-deck", "version": 2, "bricks": "green", "cards": listed}
+    (tmp_path / "deck.json").write_text(json.dumps(deck))
+    arguments = ["--deck", "deck.json", "--part", "difficulty,contradictions", "--trials", 60, "--sample", 0]
+    printed = turmbau_command("study", "deck", *arguments, "-o", "out").stdout
+    leading = [(line.partition(":")[0], re.findall(r"(\w+) “", line)) for line in printed.splitlines()[:4]]
+    assert leading == [
+        ("Impossible", ["never"]),
+        ("Perhaps impossible", ["crowd"]),
+        ("Duplicates", ["apart", "same", "also"]),
+        ("Contradictory", ["on", "off"]),
+    ]
+    assert re.search(r"Wrong value: easy .* Make it a 2", printed) and re.search(r"Wrong value: hard .* a 3", printed)
+    page = (tmp_path / "out" / "report.html").read_text("utf-8")
+    assert "<td>At least 8 bricks are vertical {&lt;b&gt;}</td>" in page and page.count("Contradictory") == 1
+    assert "Rot darf Blau nicht berühren" in (tmp_path / "out" / "figures.csv").read_text("utf-8-sig")
 
 
 def test_a_repeatable_solve_never_looks_at_the_clock(monkeypatch):

@@ -15,6 +15,7 @@ from turmbau.scene.file import save_scene
 from turmbau.studies.catalogue import NAMES, find_study, source_of
 from turmbau.studies.journal import open_journal
 from turmbau.studies.parameters import Parameter
+from turmbau.studies.result import figures_to_show
 from turmbau.studies.running import study
 from turmbau.studies.tables import tables
 from turmbau.studies.witnesses import SAMPLE_ENGINES
@@ -79,13 +80,17 @@ def _command(name: str) -> click.Command:
         if as_json:
             print_json({**result.as_dict(), "resumed": result.resumed, "output": str(output)})
             return
-        for table in tables(design, result.figures):
+        findings = "\n".join(result.findings)
+        if design.findings_first:
+            click.echo(f"{findings}\n")
+        for table in tables(design, figures_to_show(result)):
             if len(table.rows) <= _MOST_ROWS and len(table.headings) > len(table.measures) + 1:
                 print_table(table.headings, table.rows)
                 click.echo()
-        click.echo("\n".join(result.findings))
+        if not design.findings_first:
+            click.echo(f"{findings}\n")
         resumed = f" {result.resumed} trials were already in the folder." if result.resumed else ""
-        click.echo(f"\nBrackets are 95% intervals. Engine: {result.engine}. Result {result.result_hash}.{resumed}")
+        click.echo(f"Brackets are 95% intervals. Engine: {result.engine}. Result {result.result_hash}.{resumed}")
         print_written(output / "report.html", as_json)
 
     return run

@@ -67,6 +67,8 @@ class Measure:
     name: str
     meaning: str
     kind: Literal["share", "mean", "exact"] = "mean"
+    in_tables: bool = True
+    """False if the findings tell all of its figures."""
 
 
 @dataclass(frozen=True)
@@ -115,6 +117,10 @@ class Study:
     """What a row shows, besides its entries that are named after a measure."""
     charts: Sequence[Chart]
     findings: Callable[[Sequence[Figure]], Iterable[str]]
+    findings_first: bool = False
+    """Whether the terminal shows them above the tables."""
+    texts: Callable[[Values], Mapping[str, Mapping[Any, str]]] = field(default=lambda given: {})
+    """From the parameters: for a key such as "card", the text of each of its values. Readers get it beside that key."""
     paired: tuple[str, ...] = ()
     """Cases that differ only in these get the same random draws, so that their differences are not noise."""
     sample: int = 1

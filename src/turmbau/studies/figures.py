@@ -1,7 +1,8 @@
 """From observations to figures with 95% intervals, in constant memory."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from statistics import NormalDist
 from typing import Any
 
@@ -90,6 +91,18 @@ class Tally:
         return figures
 
 
+def with_texts(figures: Iterable[Figure], texts: Mapping[str, Mapping[Any, str]]) -> list[Figure]:
+    """For findings, tables and plots: each key that has texts is followed by the key "text"."""
+
+    def entries(where: Values) -> Iterator[tuple[str, Any]]:
+        for key, value in where.items():
+            yield key, value
+            if key in texts:
+                yield "text", texts[key][value]
+
+    return [replace(each, where=dict(entries(each.where))) for each in figures]
+
+
 def tidy(value: float) -> float:
     """To six figures, which drops the noise of rounding."""
     return float(f"{value:.6g}") + 0.0
@@ -114,7 +127,9 @@ def sample_findings(figures: Sequence[Figure], engines: Sequence[str]) -> list[s
 
 def label(where: Values, without: Sequence[str | None] = ()) -> str:
     """Such as "edition de, players 4"."""
-    return ", ".join(f"{key} {shown(value)}" for key, value in where.items() if key not in without)
+    return ", ".join(
+        f"“{value}”" if key == "text" else f"{key} {shown(value)}" for key, value in where.items() if key not in without
+    )
 
 
 def shown(value: object) -> str:

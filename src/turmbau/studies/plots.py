@@ -2,6 +2,7 @@
 
 import io
 import math
+import textwrap
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -28,6 +29,7 @@ _MOST_PANELS = 12
 _MOST_IN_LEGEND = 16
 _LEGEND_LETTERS = 110  # in a row
 _MOST_DOTS = 120
+_LETTERS_A_LINE = 72
 _MOST_WITH_BARS = 10
 
 
@@ -64,13 +66,15 @@ def draw(chart: Chart, measures: Sequence[Measure], figures: Sequence[Figure]) -
     rows, data = math.ceil(len(panels) / columns), io.BytesIO()
     dots = min(max(len({label(each.where) for each in members}) for _, members in panels), _MOST_DOTS)
 
+    row_inches = 0.3 if any(len(label(each.where, constant)) > _LETTERS_A_LINE for each in figures) else 0.2
+
     def name_of(figure: Figure) -> str:
         about = label(figure.where, (chart.x, chart.panels, chart.ignores, *constant)) if chart.x else ""
         return ", ".join(filter(None, [figure.measure * (len(chart.measures) > 1), about]))
 
     names = list(_grouped(figures, name_of))
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings(action="ignore"):  # of glyphs that the font lacks
-        canvas = Canvas((9, 0.9 + rows * (2.8 if chart.x else 0.5 + 0.2 * dots)), 110, layout="constrained")
+        canvas = Canvas((9, 0.9 + rows * (2.8 if chart.x else 0.5 + row_inches * dots)), 110, layout="constrained")
         handles: dict[str, Any] = {}
         for place, (title, members) in enumerate(panels, 1):
             axes = canvas.add_subplot(rows, columns, place, sharey=canvas.axes[0] if chart.x and place > 1 else None)
@@ -127,6 +131,8 @@ def _dots(
 ) -> Any:
     series = [each for each in series if label(each.where, hidden) in lines]
     places = [lines.index(label(each.where, hidden)) + 0.6 * offset for each in series]
-    axes.set_yticks(range(len(lines)), [line[:70] for line in lines])
+    axes.set_yticks(
+        range(len(lines)), [textwrap.fill(line, _LETTERS_A_LINE, max_lines=2, placeholder=" …") for line in lines]
+    )
     axes.set_ylim(len(lines) - 0.5, -0.5)
     return axes.errorbar([each.value for each in series], places, xerr=_reaches(series), ls="", capsize=2, **look)

@@ -17,7 +17,7 @@ from turmbau.studies.design import ENGINE_TITLES, Values
 from turmbau.studies.journal import Journal
 from turmbau.studies.plan import Plan
 from turmbau.studies.plots import draw_all
-from turmbau.studies.result import StudyResult, numbered_entries
+from turmbau.studies.result import StudyResult, figures_to_show, numbered_entries
 from turmbau.studies.tables import FigureTable, tables
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -64,13 +64,13 @@ def _with_engines_named(text: str, plan: Plan) -> str:
 
 
 def _tables_with_engines_named(result: StudyResult, plan: Plan) -> Iterator[FigureTable]:
-    for table in tables(plan.study, result.figures):
+    for table in tables(plan.study, figures_to_show(result)):
         measures = [replace(each, meaning=_with_engines_named(each.meaning, plan)) for each in table.measures]
         yield replace(table, measures=measures)
 
 
 def write_reports(result: StudyResult, plan: Plan, journal: Journal, folder: Path) -> None:
-    study, record, charts = plan.study, result.as_dict(), draw_all(plan.study, result.figures)
+    study, record, charts = plan.study, result.as_dict(), draw_all(plan.study, figures_to_show(result))
     template = jinja2.Environment(autoescape=True, trim_blocks=True).from_string(
         asset("report.html").read_text("utf-8")
     )
@@ -87,11 +87,12 @@ def write_reports(result: StudyResult, plan: Plan, journal: Journal, folder: Pat
         columns |= {key: None for key, value in row.items() if not isinstance(value, dict)}
     journal.number(plan.numbering)
     _write_csv(folder / "trials.csv", list(columns), result.trials())
-    keys = dict.fromkeys(key for figure in result.figures for key in figure.where)
+    keys, shown = dict.fromkeys(key for figure in result.figures for key in figure.where), figures_to_show(result)
+    texts = {key for figure in shown for key in figure.where} - keys.keys()
     _write_csv(
         folder / "figures.csv",
-        ["measure", *keys, "value", "low", "high", "n", "least", "most"],
-        ({**figure.where, **vars(figure)} for figure in result.figures),
+        ["measure", *keys, "value", "low", "high", "n", "least", "most", *texts],
+        ({**figure.where, **vars(figure)} for figure in shown),
     )
     if study.data_set:
         _write_data_set(folder, study.data_set, plan, journal)

@@ -9,11 +9,16 @@ import msgspec
 
 from turmbau.scene.model import Scene
 from turmbau.studies.design import Figure, Values
+from turmbau.studies.figures import with_texts
 from turmbau.studies.journal import Entry, Journal, locate, open_journal
 from turmbau.studies.plan import Plan, versions
 
 FORMAT = "turmbau-study"
 VERSION = 1
+
+
+def figures_to_show(result: "StudyResult") -> list[Figure]:
+    return with_texts(result.figures, result._plan.study.texts(result._plan.parameters))
 
 
 def numbered_entries(plan: Plan, journal: Journal) -> Iterator[tuple[int, Values, Entry]]:

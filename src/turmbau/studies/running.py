@@ -13,7 +13,7 @@ from typing import Any
 from turmbau.base.errors import located
 from turmbau.physics.engines import choose_engine
 from turmbau.studies.dispatch import Dispatcher, Progress
-from turmbau.studies.figures import Tally, sample_findings
+from turmbau.studies.figures import Tally, sample_findings, with_texts
 from turmbau.studies.journal import engine_to_resume, open_journal
 from turmbau.studies.parameters import whole
 from turmbau.studies.plan import Plan
@@ -60,7 +60,8 @@ def study(
             tally.add(case, entry.row)
             digest.update(f"{json.dumps(case)}{entry.row_json}".encode())
         figures = tally.figures()
-        findings = [*plan.sets.findings(plan.study, figures), *sample_findings(figures, plan.sample_engines)]
+        told = plan.sets.findings(plan.study, with_texts(figures, plan.study.texts(plan.parameters)))
+        findings = [*told, *sample_findings(figures, plan.sample_engines)]
         result = StudyResult(figures, findings, digest.hexdigest()[:16], resumed, folder, plan, scratch)
         if scratch is None:
             from turmbau.studies.reports import write_reports  # late: workers import this module, but never plot

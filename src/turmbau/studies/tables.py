@@ -19,7 +19,7 @@ def tables(study: Study, figures: Sequence[Figure]) -> list[FigureTable]:
     """Figures about the same things share a table, with a column for each measure."""
     known = measures_of(study)
     grouped: dict[tuple[str, ...], dict[tuple[Any, ...], dict[str, Figure]]] = {}
-    for figure in figures:
+    for figure in (each for each in figures if known[each.measure].in_tables):
         lines = grouped.setdefault(tuple(figure.where), {})
         lines.setdefault(tuple(figure.where.values()), {})[figure.measure] = figure
     result = []

@@ -121,6 +121,15 @@ def test_no_secret_card_shows_for_the_wrong_seat(person):
     assert seats_whose_cards_show(screen) >= {0, 1}
 
 
+def test_after_giving_up_the_solution_has_a_plan(person):
+    person.start_bricks(BrickSetup([Seat("Ada")], "solo", seed=1))
+    assert not person.button("Building plan")
+    person.click_button("Give up")
+    person.answer("Give up")
+    person.click_button("Building plan")
+    person.until(lambda: "You need 2" in person.reads and "8. " in person.reads)
+
+
 def test_the_blind_seat_gets_words_and_no_view(person):
     screen, game = person.start_bricks(BrickSetup([Seat("Ada"), Seat("Ben")], "challenge", challenge=10, seed=1))
     person.press("n")

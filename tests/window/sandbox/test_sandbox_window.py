@@ -2,12 +2,15 @@ import json
 
 import pytest
 from PySide6.QtCore import QPointF, Qt
+from PySide6.QtSvgWidgets import QSvgWidget
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from turmbau import card, check, load_scene
 from turmbau.render.orbit import Orbit
 from turmbau.scene import samples
 from turmbau.window.sandbox.tools import Tool
+from turmbau.window.widgets import plan_dialog
+from turmbau.window.widgets.plan_dialog import PlanDialog
 
 
 @pytest.fixture
@@ -178,6 +181,21 @@ def test_pause_step_tilt_and_solve(person, screen):
     screen.card_panel.pin(card("A21"))
     person.click(screen.card_panel.solve_button)
     person.until(lambda: screen.card_panel.views[0].verdict.holds)
+
+
+def test_a_typed_card_shows_its_reading_and_its_solution_a_plan(person, screen, tmp_path, monkeypatch):
+    assert not person.button("Building plan")
+    screen.card_panel.pin(card("A red brick lies across both yellow ones"))
+    person.until(lambda: "Read as: At least 1 red brick rests on both yellow bricks." in person.reads)
+    person.click(screen.card_panel.solve_button)
+    person.click_button("Building plan")
+    dialog = person.until(lambda: screen.findChild(PlanDialog))
+    person.until(lambda: "8. " in person.reads)
+    assert [each.renderer().isValid() for each in dialog.findChildren(QSvgWidget)] == [True] * 16
+
+    monkeypatch.setattr(plan_dialog, "ask_where_to_save", lambda *_: tmp_path / "plan.html")
+    person.button("Save for printing…", dialog).click()
+    assert (tmp_path / "plan.html").read_text("utf-8").count("<svg") == 16
 
 
 def test_impacts_knock_unless_muted_and_a_missing_player_is_no_error(person, screen, monkeypatch):

@@ -17,7 +17,7 @@ from turmbau.scene.pieces import Piece
 
 _INK, _FAINT_INK, _PAPER = "#1c1917", "#77706a", "#f6f3ee"
 _PALENESS = 0.58
-_ARROW_MM, _MARGIN_MM, _LEAST_WIDTH_MM = 24.0, 11.0, 135.0
+_ARROW_MM, _MARGIN_MM, _LEAST_WIDTH_MM = 24.0, 11.0, 110.0
 _TO_BASELINE = np.array([0, 2.3])  # from the middle of a text
 _AROUND = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 
@@ -32,7 +32,7 @@ class Sketch:
     def picture(self, view: View, earlier: Sequence[Piece], new: Sequence[Placement]) -> str:
         """The new bricks are in full colour, each under an arrow."""
         shapes = [*self._ground(view), *self._lines(view), *_bricks(view, earlier, [each.brick for each in new])]
-        tips = [view.flat(np.append(each.box.centres[0, :2], _top_above_centre(each.box))) for each in new]
+        tips = [view.flat(_own_spot(each, new[number:])) for number, each in enumerate(new, 1)]
         shapes += [_arrow(tip, str(number) * (len(new) > 1)) for number, tip in enumerate(tips, 1)]
         built = Boxes.of([*earlier, *(each.brick for each in new)]).corners.reshape(-1, 3)
         seen = np.vstack([view.flat(built), view.flat(self._floor), *(tip - (0, _ARROW_MM) for tip in tips)])
@@ -50,7 +50,7 @@ class Sketch:
             if each.pose in ("leaning", "on_edge"):
                 shapes.append(_line(view.flat(each.foot), _INK, 2.6, 'stroke-dasharray="3 1.6"'))
             if len(new) > 1:
-                shapes.append(_badge(_own_spot(each, new[number:]), str(number)))
+                shapes.append(_badge(view.flat(_own_spot(each, new[number:])), str(number)))
         left, front = grid.corner_mm
         for column in range(grid.columns):
             shapes.append(
@@ -85,18 +85,14 @@ def _on_floor(points_mm: Floats) -> Floats:
     return np.column_stack([points_mm, np.zeros(len(points_mm))])
 
 
-def _top_above_centre(box: Boxes) -> float:
-    above = np.append(box.centres[0, :2], box.tops[0] + 1)
-    return float(above[2] - box.ray_entries(above[None], np.array([0.0, 0.0, -1.0]))[0, 0])
-
-
 def _own_spot(placing: Placement, later: Sequence[Placement]) -> Floats:
-    """Where its number goes in the view from above: towards the end that a later brick leaves free."""
+    """A point on top of it: above its centre, or towards the end that a later brick leaves free."""
     centre = placing.box.centres[0]
     if later and placing.pose != "vertical":
         reach = placing.long_axis * placing.box.halves.max() * 0.7
         centre = max((centre + reach, centre - reach), key=lambda end: np.linalg.norm(end - later[0].box.centres[0]))
-    return FROM_ABOVE.flat(centre)
+    above, down = np.append(centre[:2], placing.box.tops[0] + 1), np.array([0.0, 0.0, -1.0])
+    return np.asarray(above + down * placing.box.ray_entries(above[None], down)[0, 0])
 
 
 def _bricks(view: View, earlier: Sequence[Piece], new: Sequence[Piece], opacity: float = 1) -> list[str]:

@@ -56,8 +56,14 @@ def column_name(column: int) -> str:
 
 
 def squared_up(pieces: Sequence[Piece]) -> list[Piece]:
-    """Turned as a whole, by at most 45°, so that the first level brick lies along the table's axes."""
+    """Turned as a whole, so that the first level brick lies along the table's axes, and a long tower runs across."""
     boxes = Boxes.of(pieces)
     x, y, _ = level_directions(boxes)[int(np.argmin(tilted(boxes))), 0]
-    back = turn(Z, 45 - (math.degrees(math.atan2(y, x)) + 45) % 90)
-    return [piece.moved(rotate(back, piece.position_mm), then(piece.rotation, back)) for piece in pieces]
+    square = _turned(pieces, 45 - (math.degrees(math.atan2(y, x)) + 45) % 90)
+    width, depth, _ = np.ptp(Boxes.of(square).corners, axis=(0, 1))
+    return _turned(square, 90) if depth > width + 1.5 * sizes().brick_width_mm else square
+
+
+def _turned(pieces: Sequence[Piece], degrees: float) -> list[Piece]:
+    about = turn(Z, degrees)
+    return [piece.moved(rotate(about, piece.position_mm), then(piece.rotation, about)) for piece in pieces]

@@ -102,6 +102,8 @@ def _where(placing: Placement) -> str:
     offsets = box.centres - boxes.centres
     gaps = np.abs(offsets) - box.extents - boxes.extents
     nearest = int(np.argmin(np.linalg.norm(np.maximum(gaps, 0), axis=1) + boxes.bottoms))
+    if not placing.touched and np.abs(gaps[nearest, :2]).max() < CLEAR_GAP_MM:
+        return tr("on the table, corner to corner with {other}", other=_named([beside[nearest]], placing))
     side = side_of(np.sign(offsets[nearest]) * (gaps[nearest] == gaps[nearest, :2].max()))
     return tr((_AGAINST if placing.touched else _APART)[side], other=_named([beside[nearest]], placing))
 
@@ -113,10 +115,11 @@ def _on_one(box: Boxes, support: Boxes, other: str) -> str:
     if sticks_out.any():
         sides = [tr(_TOWARDS[side_of(offset * axis)]) for axis in np.eye(2)[sticks_out]]
         return tr("on {other}, sticking out {towards}", other=other, towards=listing(sides))
-    if shifted.any():
-        return tr(_ENDS[side_of(offset)], other=other)
+    where = tr(_ENDS[side_of(offset)], other=other) if shifted.any() else tr("on {other}", other=other)
     if spare.min() < -_NOTICEABLE_MM < _NOTICEABLE_MM < spare.max():
-        return tr("crosswise on {other}", other=other)
+        return tr("crosswise {where}", where=where)
+    if shifted.any():
+        return where
     if spare.min() < -_NOTICEABLE_MM:
         return tr("centred on {other}", other=other)
     return (

@@ -20,6 +20,8 @@ from turmbau.scene.colors import COLORS
 from turmbau.scene.pieces import Piece
 from turmbau.solver.building import Step, building_order
 
+_MOST_COLUMNS_ON_A_PHONE = 9
+
 
 @dataclass(frozen=True)
 class Instruction:
@@ -47,6 +49,11 @@ class Plan:
         self._sheets = [layout.card, *layout.areas] if layout else []
         corners = [sheet.center_mm + np.outer((-0.5, 0.5), sheet.size_mm) for sheet in self._sheets]
         self._grid = Grid.under(Boxes.of(self._tower), corners)
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether its two drawings would be too small side by side on a phone."""
+        return self._grid.columns > _MOST_COLUMNS_ON_A_PHONE
 
     @property
     def needs(self) -> str:

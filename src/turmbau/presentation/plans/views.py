@@ -10,12 +10,14 @@ import numpy as np
 from turmbau.base.language import marked
 from turmbau.base.tolerances import OVERLAP_MM
 from turmbau.geometry.boxes import Boxes, Floats
+from turmbau.geometry.orientation import tilted
 from turmbau.geometry.separation import separate
 from turmbau.render.orbit import Orbit
 
 _FAR_MM = 2000.0
 _SAMPLES = np.array(list(product((-0.85, -0.3, 0.3, 0.85), repeat=3)))
-_ENOUGH_IN_SIGHT = 0.5
+_ENOUGH_IN_SIGHT = 0.6
+_SIDE_ON_COSINE = 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +41,12 @@ class View:
         entries = boxes.ray_entries(points - _FAR_MM * self.basis[2], self.basis[2])
         return float((entries.argmin(axis=1) == index).mean())
 
+    def shows_tilt(self, boxes: Boxes, index: int) -> bool:
+        """A tilt is hard to judge from its front or its back."""
+        axes = boxes.axes[index]
+        hinge = axes[np.abs(axes[:, 2]).argmin()]
+        return not tilted(boxes)[index] or abs(hinge @ self.basis[0]) < _SIDE_ON_COSINE
+
     def back_to_front(self, boxes: Boxes) -> list[int] | None:
         """None if three boxes hide each other in a ring."""
         order: TopologicalSorter[int] = TopologicalSorter(dict.fromkeys(range(len(boxes)), ()))
@@ -60,6 +68,7 @@ class View:
 FROM_ABOVE = View(marked("From above"), 90, 90)
 _USUAL = (View(marked("From the front right"), 122), View(marked("From the front left"), 58))
 _ALL = (*_USUAL, View(marked("From the back right"), 238), View(marked("From the back left"), 302))
+_SIDEWAYS = (View(marked("From the right"), 155), View(marked("From the left"), 25))
 _STEEP = tuple(View(view.caption, view.heading_deg, 55) for view in _ALL)
 
 
@@ -68,8 +77,9 @@ def views_for(boxes: Boxes, steps: list[range]) -> list[View]:
 
     def sight(view: View, step: range) -> float:
         built = boxes[list(range(step.stop))]
-        return min(view.in_sight(built, index) for index in step) if view.back_to_front(built) else 0
+        shares = (view.in_sight(built, index) * (1 if view.shows_tilt(built, index) else 0.5) for index in step)
+        return min(shares) if view.back_to_front(built) else 0
 
     usual = max(_USUAL, key=lambda view: sum(min(sight(view, step), 1.5 * _ENOUGH_IN_SIGHT) for step in steps))
-    choices = (usual, *_ALL, *_STEEP)
+    choices = (usual, *_USUAL, *_SIDEWAYS, *_ALL, *_STEEP)
     return [max(choices, key=lambda view: min(sight(view, step), _ENOUGH_IN_SIGHT)) for step in steps]

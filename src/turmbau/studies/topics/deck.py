@@ -4,15 +4,12 @@ import random
 from collections.abc import Iterator, Sequence
 
 from turmbau.base.errors import InputError
-from turmbau.cards.conditions import Not
-from turmbau.cards.decks import Card, Deck
 from turmbau.cards.drawing import draw_cards, mixes_for
 from turmbau.cards.meaning import evaluate
 from turmbau.geometry.facts import find_facts
 from turmbau.scene.model import Scene
-from turmbau.solver.proof import Prover
-from turmbau.solver.search import first_example
 from turmbau.solver.solving import solve_repeatably
+from turmbau.studies.deck_faults import EASIEST_THREE, HARDEST_TWO, examine, named, problems, to_mend
 from turmbau.studies.decks import DECK, unpack_deck
 from turmbau.studies.design import Case, Chart, Figure, Measure, Seen, Study, Trial, Values, sweep
 from turmbau.studies.figures import select, told
@@ -21,7 +18,6 @@ from turmbau.studies.random_towers import random_tower
 
 _PARTS = ("difficulty", "contradictions", "hands")
 _USUAL_TOTALS = (8, 12, 16, 20, 24)
-_MOST_NAMED = 10
 
 
 def _cases(given: Values) -> list[Case]:
@@ -39,24 +35,10 @@ def _cases(given: Values) -> list[Case]:
     return [case for case in cases if case.values["part"] in given["part"]]
 
 
-def _contradictions(deck: Deck, card: Card) -> Trial:
-    with Prover(deck.bricks) as prover:
-        impossible, trivial = (prover.refutes([each]) for each in (card.condition, Not(card.condition)))
-        rivals = [
-            other.id
-            for other in deck.cards
-            if not impossible
-            and prover.refutes([card.condition, other.condition])
-            and not prover.refutes([other.condition])
-        ]
-    row = {"card": card.id, "text": card.text, "impossible": impossible, "always_true": trivial, "at_odds_with": rivals}
-    return Trial(row, first_example(card.condition, deck.bricks))
-
-
 def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
     deck = unpack_deck(given["deck"])
     if given["part"] == "contradictions":
-        return _contradictions(deck, deck.cards[repeat])
+        return examine(deck, repeat)
     if given["part"] == "difficulty":
         tower = random_tower(rng.getrandbits(62), deck.bricks)
         facts = find_facts(tower)
@@ -80,10 +62,8 @@ def _observe(row: Values) -> Iterator[Seen]:
             Seen(name, row["status"] == status) for name, status in (("solved", "solved"), ("refuted", "impossible"))
         )
     elif row["part"] == "contradictions":
-        faults = [f"contradicts {id}" for id in row["at_odds_with"]]
-        for fault in faults + ["is impossible"] * row["impossible"] + ["is always true"] * row["always_true"]:
-            yield Seen("fault", 1, {"card": row["card"], "problem": fault})
-        yield Seen("sound", not (faults or row["impossible"] or row["always_true"]))
+        yield from (Seen("fault", 1, {"card": row["card"], "problem": problem}) for problem in problems(row))
+        yield Seen("sound", not problems(row))
     else:
         for id, (value, met) in row["by_card"].items():
             yield Seen("met", met, {"card": id, "worth": value})
@@ -92,29 +72,30 @@ def _observe(row: Values) -> Iterator[Seen]:
                 yield Seen("mean_met", sum(marks) / len(marks), {"worth": value})
 
 
+def _texts(given: Values) -> dict[str, dict[str, str]]:
+    return {"card": {card.id: card.text for card in unpack_deck(given["deck"]).cards}}
+
+
 def _findings(figures: Sequence[Figure]) -> Iterator[str]:
+    yield from to_mend(figures)
     if cards := sorted(select(figures, "met"), key=lambda figure: figure.value):
-        hardest, easiest = (f"{each.where['card']}, met by {told(each, 'share')}" for each in (cards[0], cards[-1]))
+        hardest, easiest = (f"{named(each)}, met by {told(each, 'share')}" for each in (cards[0], cards[-1]))
         yield f"The hardest card is {hardest} of random towers; the easiest is {easiest}."
     for each in select(figures, "mean_met"):
         yield f"A card of value {each.where['worth']} is met by {told(each, 'share')} of them on average."
-    faults = [f"{each.where['card']} {each.where['problem']}" for each in select(figures, "fault")]
-    if faults:
-        yield "; ".join(faults[:_MOST_NAMED]) + ("; and more." if faults[_MOST_NAMED:] else ".")
-    elif select(figures, "sound"):
-        yield "No card was proved impossible or always true, and no two to contradict each other."
     for each in select(figures, "solved")[-1:]:
         yield f"Of the hands of total value {each.where['total']}, {told(each, 'share')} were built."
 
 
 STUDY = Study(
     name="deck",
-    question="How hard is this deck, and does it contradict itself?",
+    question="What needs mending in this deck, and how hard is it?",
     method=(
         "A card's difficulty is the share of random standing towers that meet it; they are off any grid, with leaning "
-        "bricks, and do not come from the solver. The prover is asked about every card and every pair of cards. Hands "
-        "have a random mix of 2s and 3s, and the solver gets a fixed amount of work for each; a hand that is neither "
-        "solved nor refuted is unknown."
+        "bricks, and do not come from the solver. A value is wrong if the whole interval of that share is below "
+        f"{HARDEST_TWO:.0%} for a 2, or above {EASIEST_THREE:.0%} for a 3. Impossible cards, duplicates and "
+        "contradictions are proved, for every card and every pair of cards. Hands have a random mix of 2s and 3s, and "
+        "the solver gets a fixed amount of work for each; a hand that is neither solved nor refuted is unknown."
     ),
     parameters=(
         DECK,
@@ -129,7 +110,7 @@ STUDY = Study(
         Measure("met", "a random tower meets the card", "share"),
         Measure("mean_met", "the share of the cards of this value that a random tower meets"),
         Measure("sound", "the share of the cards with no fault", "exact"),
-        Measure("fault", "1 for what the prover showed", "exact"),
+        Measure("fault", "1 for what the prover showed", "exact", in_tables=False),
     ),
     observe=_observe,
     charts=(
@@ -137,5 +118,7 @@ STUDY = Study(
         Chart("difficulty", "The share of random towers that meet each card", ("met",), ranked=True),
     ),
     findings=_findings,
+    findings_first=True,
+    texts=_texts,
     sample=3,
 )
