@@ -78,6 +78,17 @@ SAME = {
     "Jeder Grau berührende Stein liegt flach": "No vertical or tilted brick touches the grey brick",
     "Blue bricks touch neither the floor nor each other": "No blue touches the floor. No blue touches a blue",
     "The tower is symmetric and under 15 cm high": "The tower is symmetric. The tower is lower than 150 mm",
+    "Use the grey brick as a bridge": "The grey brick is a bridge",
+    "There can't be more than one bridge": "At most one brick is a bridge",
+    "Grey rests on neither blue nor purple": "No blue or purple brick carries the grey brick",
+    "Von den roten berührt einer Blau und der andere Gelb": "One red touches a blue, and the other touches a yellow",
+    "A blue brick and a red brick both rest on the grey brick": "Grey carries a blue brick and a red brick",
+    "One or two bricks that touch a red brick are tilted": "Between 1 and 2 tilted bricks touch a red brick",
+    "Exactly two bricks touch the floor, and they are red": "Exactly 2 touch the floor. Only reds touch the floor",
+    "Genau ein Stein steht schräg, und er ist rot": "Exactly 1 brick is tilted. Every tilted brick is red",
+    "Kein roter Stein liegt, aber ein blauer": "No red brick is horizontal. A blue brick is horizontal",
+    "Ein roter Stein berührt den Boden und ein blauer auch": "A red and a blue brick touch the floor",
+    "Grau ist höher als ein roter und ein blauer Stein": "Grey is higher than a red. Grey is higher than a blue",
     "2 bricks (or more) are tilted.": "At least 2 bricks are tilted",
 }
 REMARKS = ["good luck!", "not easy", "3 points", "A15", "Omas Lieblingskarte", "any colour", "Tipp: klein anfangen"]
@@ -123,6 +134,8 @@ OFFERS = [
     ("The vertical bricks are not the same colour", "are"),
     ("All bricks lie flat except the grey one, which stands", "which"),
     ("The red bricks, which touch the floor, are vertical", "which"),
+    ("Exactly one brick is tilted, which is red", "which"),
+    ("All bricks except the grey one touch the floor, and it is vertical", "it"),
     ("No brick is in the middle", "middle"),
 ]
 

@@ -248,7 +248,8 @@ def _per_color(condition: PerColor, facts: Facts) -> Verdict:
     holds = condition.colors.allows(sum(has for has, _ in colors.values()), len(colors))
     chosen = select(condition.bricks, facts)
     counts = listing([f"{len(found)} {tr(color)}" for color, (_, found) in colors.items()])
-    why = tr("{bricks}; by colour: {counts}", bricks=_census(condition.bricks, chosen), counts=counts or 0)
+    why = _census(condition.bricks, chosen)
+    why = tr("{bricks}; by colour: {counts}", bricks=why, counts=counts) if counts else why
     if holds or condition.colors.kind in ("at_most", "exactly"):
         return _whole(holds, why, chosen)
     lacking = {color for color, (has, _) in colors.items() if not has}

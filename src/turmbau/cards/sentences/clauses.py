@@ -27,7 +27,7 @@ from turmbau.cards.sentences.subjects import subjects_of
 from turmbau.cards.sentences.syntax import Node, parse
 from turmbau.cards.sentences.totals import total
 from turmbau.cards.sentences.traits import being, restricted
-from turmbau.cards.sentences.words import Fault, Word, first
+from turmbau.cards.sentences.words import Fault, Word, first, inside
 
 
 def read_clause(words: Sequence[Word]) -> Condition:
@@ -89,6 +89,8 @@ def _tower(clause: Node) -> Condition:
 
 def _height(node: Node) -> Height:
     number = next(word for word in node.words if word.kind in ("NUMBER", "ONE", "A"))
+    if inside(number):
+        raise Fault(number, tr("asks too much in one clause; write two sentences"))
     if unit := node.word("UNIT"):
         mm = float(Decimal(number.value) * int(unit.value))
     else:

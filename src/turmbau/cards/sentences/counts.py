@@ -68,7 +68,7 @@ def _merged(subjects: list[Phrase]) -> list[Phrase]:
 
 def _count(subjects: list[Phrase], joiner: Word | None, node: Node) -> Condition:
     for word in (word for subject in subjects for word in subject.opening if word.value == "object"):
-        raise Fault(word, tr("marks an object, but the subject must come first"), {word: f"{word.kind}:subject"})
+        raise Fault(word, tr("marks an object, but the subject must come first"))
     predicates = predicates_of(node)
     subject, denial = subjects[0], predicates[0].denial
     if (

@@ -6,19 +6,23 @@ from turmbau.base.language import tr
 from turmbau.cards.conditions import EVERY, NO, Amount, Condition
 from turmbau.cards.sentences.clauses import read_clause, subject_and_trait
 from turmbau.cards.sentences.objects import the_rest
+from turmbau.cards.sentences.phrases import whole_number
 from turmbau.cards.sentences.rewriting.order import in_plain_order
 from turmbau.cards.sentences.rewriting.patterns import find
 from turmbau.cards.sentences.selections import ANY_BRICK
 from turmbau.cards.sentences.subjects import all_of, subject_amount, subject_bricks
 from turmbau.cards.sentences.traits import counted, disjunction, exclude_each_other, negation, restricted
-from turmbau.cards.sentences.words import Fault, Word, first, words_for
+from turmbau.cards.sentences.words import Fault, Word, first, grouped, words_for
 
+LIMITED = "^(?:BOUND:exactly|BOUND:at_most|BOUND:under|ONLY (?:NUMBER|ONE|A|SINGLE)|SINGLE|NUMBER)"
+"""A subject after which "they" means all the bricks that were counted."""
 _COUNT = "(?:(?!THE|ONLY (?!NUMBER|ONE))amount)+"
 _THE_OTHER = "(?:THE|A) OTHER (?:ONE|BRICK:)?"
 _THE_REST = "(?:THE|EVERY|NO)+ OF? THE? OTHER noun?"
 _A_SUBJECT = "(?:amount+ adjective* (?:noun|ONE)?|COLOR)"
 _ECHO = f"^({_A_SUBJECT}) (?:(?:MODAL|IS:) (NOT)? IS:?|(NOT)) $"
-_REST = "NOT? (?:ORIENTATION|PLACE|FLOOR|RELATION .+|amount .+)"
+_SUBJECT_ALONE = "^(amount+ COLOR BRICK?) () () $"
+_REST = "NOT? (?:ORIENTATION|PLACE|FLOOR|COLOR|RELATION .+|amount .+)"
 _GAPPED = f"^({_THE_OTHER}|{_THE_REST}|{_COUNT}|amount+ COLOR BRICK?) ({_REST}) $"
 
 
@@ -26,10 +30,17 @@ def leans_on(clause: Sequence[Word], before: Sequence[Word]) -> bool:
     """Whether these words without a verb are a clause, and no further object of `before`."""
     if find(_ECHO, clause):
         return True
+    if find(_SUBJECT_ALONE, clause) and find("^amount+ COLOR", before):
+        # A German object has a case of its own, except after "als" and "wie".
+        takes_a_case = find("TOUCH|RELATION:rests_on", before) and clause[0].value == "subject"
+        return bool(takes_a_case) or not first(before, "TOUCH", "HAS", "RELATION", "HIGHER", "AS_HIGH_AS")
     if not (found := find(_GAPPED, clause)):
         return False
     if find(f"^{_THE_OTHER} $", found[1]):
-        return bool(find("^(?:A|ONE)", before))
+        color = first(found[2][:1], "COLOR")  # "the other red" after "a red brick" is an object
+        return bool(find("^(?:A|ONE)", before)) and not (
+            color and find(f"^amount+ COLOR:{color.value.split()[0]}", before)
+        )
     is_plain = not first(before, "TOUCH", "HAS", "THERE", "HIGHER") and find(
         "^NOT? (?:ORIENTATION|PLACE|RELATION)", found[2]
     )
@@ -39,7 +50,7 @@ def leans_on(clause: Sequence[Word], before: Sequence[Word]) -> bool:
 def with_verb(clause: list[Word], before: list[Word]) -> list[Word]:
     """`before` is in plain order."""
     said = find("^(?:(?!verb).)+ (verb) (.*)", before)
-    if said and (echo := find(_ECHO, clause)):
+    if said and (echo := find(_ECHO, clause) or find(_SUBJECT_ALONE, clause)):
         _, subject, denial, bare_denial = echo
         if first(said[2], "NOT", "NO", "AND", "OR"):
             raise Fault(clause[-1], tr("leaves open what is meant; say it in full"))
@@ -54,13 +65,18 @@ def with_verb(clause: list[Word], before: list[Word]) -> list[Word]:
 
 def read_after(clause: list[Word], before: list[Word], is_alternative: bool) -> tuple[Condition, list[Word]]:
     """The meaning of a clause, and its words in full. `before` is the clause before it, in full; or empty."""
-    words = in_plain_order(with_verb(clause, before))
-    earlier = find("^((?:(?!verb).)+) (verb .*)", before)
+    words = in_plain_order(with_verb(clause, before) if before else clause)
+    earlier = before and find("^((?:(?!verb).)+) (verb .*)", before)
     if not earlier or first(before, "TOWER", "COMPARE", "PALETTE"):
         return read_clause(words), words
     if first(earlier[1], "THERE"):
         earlier = [before, [word for word in earlier[2][1:] if word.kind != "WHICH"], []]
     kind = [word for word in earlier[1] if not find("^amount", [word])]
+    if find("^IT", words) and find(LIMITED, before) and not is_alternative:
+        if find("(?:TOUCH|RELATION|HIGHER) amount", earlier[2]):
+            raise Fault(words[0], tr("could mean either brick"))
+        counted_ones = [*kind, *words_for("BRICK:many" * (not kind), words[0]), grouped("WHICH", earlier[2], words[0])]
+        return read_clause([*words_for("THE:many", words[0]), *counted_ones, *words[1:]]), before
     has_plural_object = find("(?:TOUCH|RELATION|HIGHER) .* (?:noun:many|BOTH)", earlier[2])
     found = find(f"^({_THE_OTHER}{'' if has_plural_object else '|ONE|A:subject'}) (verb .*)", words)
     if found and find("^(?:A|ONE) (?!OR_MORE)", earlier[1]) and earlier[2] and kind and not is_alternative:
@@ -81,7 +97,7 @@ def _are_enough(kind: list[Word], count: list[Word]) -> bool:
     """After "a red brick", "at least three" cannot mean red ones."""
     colors = [color for word in kind if word.kind == "COLOR" for color in word.value.split()]
     most = sum(1 if color == "grey" else 2 for color in colors)
-    return not colors or all(float(word.value) <= most for word in count if word.kind == "NUMBER")
+    return not colors or all(whole_number(word) <= most for word in count if word.kind == "NUMBER")
 
 
 def _another(one: list[Word], other: list[Word]) -> Condition:

@@ -76,7 +76,7 @@ def _refuse_misfits(relation: str, phrase: Phrase) -> None:
         raise Fault(phrase.start, tr("leaves the sentence unfinished"), {phrase.start: "_ BRICK"})
     article = next((word for word in phrase.opening if word.value == "subject"), None)
     if article and relation in CONTACTS:
-        raise Fault(article, tr("marks a subject, which must come first"), {article: f"{article.kind}:object"})
+        raise Fault(article, tr("marks a subject, which must come first"))
     noun = first(phrase.kind, "BRICK")
     late = first(phrase.kind[phrase.kind.index(noun) :], "ORIENTATION") if noun and relation == "rests_on" else None
     joiner = first((word for each in phrase.kind if each.kind == "WHICH" for word in inside(each)), "AND", "OR")

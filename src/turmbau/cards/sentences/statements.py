@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from turmbau.base.language import tr
 from turmbau.cards.conditions import AllOf, AnyOf, Condition, Not
 from turmbau.cards.sentences.conditionals import conditional_in, read_conditional
-from turmbau.cards.sentences.ellipses import leans_on, read_after
+from turmbau.cards.sentences.ellipses import LIMITED, leans_on, read_after
 from turmbau.cards.sentences.phrases import whole_number
 from turmbau.cards.sentences.rewriting.brackets import without_brackets
 from turmbau.cards.sentences.rewriting.order import in_plain_words
@@ -40,7 +40,7 @@ def read_words(words: Sequence[Word]) -> Condition:
 
 def _split(words: Iterable[Word], mark: str) -> list[list[Word]]:
     runs = [list(run) for is_mark, run in groupby(words, lambda word: word.kind == mark) if not is_mark]
-    return [found[1] for run in runs if (found := find("^COMMA* ((?!COMMA).+?) COMMA* $", run))]
+    return [stripped for run in runs if (stripped := _stripped(run, "COMMA"))]
 
 
 class _Reader:
@@ -97,7 +97,11 @@ def _cut(words: list[Word]) -> list[list[Word]]:
         for at, (word, following) in enumerate(pairwise(words))
         if at
         and word.kind in ("AND", "OR", "COMMA")
-        and (following.kind in _OPENERS or (following.kind == "HAS" and first(words[at + 2 : at + 3], "THERE")))
+        and (
+            following.kind in _OPENERS
+            or (following.kind == "IT" and find(LIMITED, words))
+            or (following.kind == "HAS" and first(words[at + 2 : at + 3], "THERE"))
+        )
     ]
     clauses: list[list[Word]] = []
     pending: list[list[Word]] = []  # stretches without a verb: further objects, or the first of several subjects
@@ -113,7 +117,7 @@ def _cut(words: list[Word]) -> list[list[Word]]:
         else:
             pending.append(stretch)
     clauses[-1] += [word for each in pending for word in each]
-    return [_without_commas(clause) for clause in clauses]
+    return [_stripped(clause, "COMMA") or clause for clause in clauses]
 
 
 def _is_a_clause(stretch: list[Word], before: list[Word]) -> bool:
@@ -125,14 +129,13 @@ def _is_a_clause(stretch: list[Word], before: list[Word]) -> bool:
     return not shares_a_modal or bool(find("^. amount* adjective* noun? (?:IS:vertical|IS:horizontal) $", stretch))
 
 
+def _stripped(words: list[Word], *kinds: str) -> list[Word]:
+    kept = [at for at, word in enumerate(words) if word.kind not in kinds]
+    return words[kept[0] : kept[-1] + 1] if kept else []
+
+
 def _bare(stretch: list[Word]) -> list[Word]:
-    found = find("^(?:joiner|COMMA)* (.*?) COMMA* $", stretch)
-    return found[1] if found else stretch
-
-
-def _without_commas(clause: list[Word]) -> list[Word]:
-    found = find("^COMMA* (.+?) COMMA* $", clause)
-    return found[1] if found else clause
+    return _stripped(stretch, "AND", "OR", "COMMA")
 
 
 def _further_subjects(before: list[Word], pending: list[list[Word]], stretch: list[Word]) -> int:

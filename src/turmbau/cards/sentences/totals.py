@@ -11,6 +11,7 @@ from turmbau.cards.conditions import (
     AnyOf,
     Condition,
     Is,
+    Not,
     Total,
 )
 from turmbau.cards.sentences import colors
@@ -36,6 +37,8 @@ def total(clause: Node) -> Condition:
     """Such as "there is a bridge", and a clause with no verb: "at most 2 on the floor"."""
     subjects, joiner = subjects_of(clause)
     if denial := clause.word("NOT"):
+        if not joiner and subjects[0].form.startswith("BOUND"):
+            return Not(_present(subjects[0], clause))
         if (joiner and joiner.kind == "AND") or any(each.form not in ("", "A", "ANY") for each in subjects):
             raise Fault(denial, tr("does not fit here"))
         subjects = [replace(each, opening=words_for("NO", denial)) for each in subjects]

@@ -117,7 +117,9 @@ def _inline(content: list[Word], before: list[Word]) -> list[Word] | None:
     def around(opening: str, words: list[Word], closing: str) -> list[Word]:
         return [*words_for(opening, content[0]), *words, *words_for(closing, content[-1])]
 
-    if find("^(?:EXCEPT|UNLESS|ONLY? IF|RELATIVE)|EXCEPTED $", content):
+    if find("^RELATIVE", content):
+        return around("", content, "END")
+    if find("^(?:EXCEPT|UNLESS|ONLY? IF)|EXCEPTED $", content):
         return around("COMMA", content, "COMMA")
     if find("^(?:OWN_COLOR $|OR|OR_MORE|BOUND $|(?:AND|BUT) (?:NO|NOT? (?:A|finite)))", content):
         return content

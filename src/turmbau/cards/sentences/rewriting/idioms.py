@@ -4,8 +4,6 @@ from turmbau.cards.sentences.rewriting.patterns import Rule
 from turmbau.cards.sentences.rewriting.verbs import main_clause
 
 _PHRASE = "amount* adjective* noun?"
-_KIND = "adjective* noun PLACE?"
-_NO_BOUND = "^|(?!BOUND|ONLY)."
 _BEFORE_A_COUNT = "^|THERE IS|HAS THERE?|TOUCH NOT?|joiner|RELATION"
 
 IDIOMS: tuple[Rule, ...] = (
@@ -29,14 +27,6 @@ IDIOMS: tuple[Rule, ...] = (
     ("INCLUDING", "INCLUDING", ""),
     ("COMPARE", "(COMPARE adjective+ noun? PLACE?) (AND)", "1 2=THAN:and"),
     ("EACH_OTHER", "(IF|THAT|(?:^|THERE|COMMA|THEN) finite) (EACH_OTHER) ((?:amount|adjective|joiner|noun)+)", "1 3 2"),
-    # "3 or 4 bricks", "between 2 and 4 bricks"
-    (
-        "OR",
-        f"({_NO_BOUND}) BOUND:exactly? (ONE|NUMBER) (OR) (NUMBER) ({_KIND})",
-        "1 BOUND:exactly 2 5 3 BOUND:exactly 4 5",
-    ),
-    ("BETWEEN", f"BETWEEN (ONE|NUMBER) AND (NUMBER) ({_KIND})", "BOUND:at_least 1 3 AND:both BOUND:at_most 2 3"),
-    ("TO", f"(ONE|NUMBER) TO (NUMBER) ({_KIND})", "BOUND:at_least 1 3 AND:both BOUND:at_most 2 3"),
     # "of the two red bricks, one is tilted"
     ("OF", "^OF ((?:THE|BOTH) adjective+ noun?) COMMA? (finite?) ((?:BOUND|ONLY)? (?:A|ONE|NUMBER|NO))", "3 OF 1 2"),
     # "the tower is symmetric and higher than 13 cm"
@@ -48,6 +38,7 @@ IDIOMS: tuple[Rule, ...] = (
     ),
     ("TOWER", "^(TOWER) (MODAL? verb (?:(?!finite|NOT).)+ joiner) (?=finite (?!THERE))", "1 2 1"),
     ("AND", "COMMA (finite EACH_OTHER?) (AND) (?=NOT|NO)", "2 1"),
+    ("NUMBER", "(NUMBER) (?=NUMBER)", "1 TO"),  # "2-4"
     ("ONE", "(LEVEL) (ONE)", "1 2=BRICK"),
     ("ONE", "THE (ONE)", "1"),
     ("A", "(^|joiner) THE:subject (A:one) (?=COLOR|finite)", "1 2=A:subject"),
@@ -55,6 +46,8 @@ IDIOMS: tuple[Rule, ...] = (
     ("NOT", "^MODAL:do? (NOT) (?:THERE HAS|ING IS|HAS) (?=amount|adjective|noun)", "THERE HAS 1"),
     ("ING", "^ING IS (?=amount)", "THERE HAS"),
     ("NOT", "^(NOT:never) (?=(?:COLOR|A) (?:(?!finite).)+ $)", "THERE HAS 1"),
+    ("HAS", f"^THERE? HAS (THE) ({_PHRASE}) (?=A BRIDGE|ORIENTATION|PLACE|RELATION)", "1=THE: 2 IS"),
+    ("HAS", "^(THERE HAS .* noun) A:subject $", "1"),  # "baut eine Brücke ein"
     ("KEEP", f"^(MODAL:do NOT|NOT:never)? KEEP ({_PHRASE}) (?=verb)", "2 1"),
     ("KEEP", f"^KEEP ({_PHRASE})", "1 IS"),
     # "neither red nor blue"

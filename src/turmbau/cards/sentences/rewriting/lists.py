@@ -17,14 +17,14 @@ _ITEM = "(?:amount+ adjective* noun? PLACE?|FLOOR|COLOR)"
 
 
 def with_groups(words: Sequence[Word]) -> list[Word]:
-    """Makes one word of "red, blue or grey", and one of "at least 2 colours"."""
+    """Makes one word of "red, blue or grey", of "2 or 3", and of "at least 2 colours"."""
     choices = [
         (needed, f"{kind} (?:(?:COMMA? joiner|COMMA)? {kind})* COMMA? joiner {kind}", _choice)
         for needed in ("OR", "AND")
         for kind in ("COLOR", "ORIENTATION")
         if sum(word.kind == kind for word in words) > 1
     ]
-    return rewritten(words, [*choices, ("HUE", _COUNT_OF_COLORS, _palette)])
+    return rewritten(words, [*choices, *_RANGES, ("HUE", _COUNT_OF_COLORS, _palette)])
 
 
 def and_in(kind: Sequence[Word]) -> Word | None:
@@ -39,6 +39,32 @@ def _choice(found: Groups) -> list[Word]:
         raise Fault(other, tr("mixes “and” with “or”"), {other: joiners[0].kind})
     values = " ".join(word.value for word in found[0] if word.kind == head.kind)
     return [grouped(head.kind, joiners, head, values)]
+
+
+def _range(found: Groups) -> list[Word]:
+    _, before, low, link, high = found
+    return [*before, grouped("NUMBER", low + link + high, low[0], "range")]
+
+
+def _two_counts(found: Groups) -> list[Word]:
+    """Turns "2 or 3 red bricks" into "exactly 2 red bricks or exactly 3 red bricks"."""
+    _, (group,), kind = found
+    low, link, high = inside(group)
+    low = low if low.kind == "NUMBER" else replace(low, kind="NUMBER", value="1")
+    first_bound, joiner, bound = (
+        ("exactly", "OR", "exactly") if link.kind == "OR" else ("at_least", "AND:both", "at_most")
+    )
+    return [*words_for(f"BOUND:{first_bound} _", low), *kind, *words_for(f"{joiner} BOUND:{bound} _", high), *kind]
+
+
+_RANGES: tuple[Rule, ...] = (
+    ("OR", "(^|(?!BOUND|ONLY).) BOUND:exactly? (A|ONE|NUMBER) (OR) (NUMBER)", _range),
+    ("BETWEEN", "() BETWEEN (ONE|NUMBER) (AND) (NUMBER)", _range),
+    ("TO", "() (ONE|NUMBER) (TO) (NUMBER)", _range),
+)
+RANGES_SPELT_OUT: tuple[Rule, ...] = (
+    ("NUMBER", "(NUMBER:range) ((?:OF THE)? adjective* noun? PLACE? WHICH*) (?=verb|joiner|NOT? $)", _two_counts),
+)
 
 
 def _palette(found: Groups) -> list[Word]:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from turmbau.base.language import tr
 from turmbau.cards.conditions import inverse
 from turmbau.cards.sentences.rewriting.idioms import IDIOMS
-from turmbau.cards.sentences.rewriting.lists import CLAUSE_LISTS, with_groups
+from turmbau.cards.sentences.rewriting.lists import CLAUSE_LISTS, RANGES_SPELT_OUT, with_groups
 from turmbau.cards.sentences.rewriting.patterns import Groups, Rule, find, rewritten
 from turmbau.cards.sentences.rewriting.restrictions import (
     SHORT_RESTRICTIONS,
@@ -49,7 +49,7 @@ def in_plain_order(clause: Sequence[Word], is_demand: bool = True, bans: bool = 
         words = rewritten(words, [("ONLY", "(ONLY) THE", "1")])
     if bans and modals and find("^(?:A|NUMBER:2|ANY) .* (?:NOT|NO)", words):
         words = _as_a_ban(words, modals[0])
-    return rewritten(words, SHORT_RESTRICTIONS)
+    return rewritten(words, (*SHORT_RESTRICTIONS, *RANGES_SPELT_OUT))
 
 
 def _as_a_ban(words: list[Word], modal: Word) -> list[Word]:
@@ -108,7 +108,7 @@ def _unclear_other(found: Groups) -> list[Word]:
 
 
 def _unclear_pronoun(found: Groups) -> list[Word]:
-    raise Fault(found[1][0], tr("could mean either brick"), {found[1][0]: ""})
+    raise Fault(found[1][0], tr("could mean either brick"))
 
 
 _BARE_VERB = "(?:IS:vertical|IS:horizontal|IS:tilted)"
@@ -122,12 +122,14 @@ _ORDER: tuple[Rule, ...] = (
     *((kind, f"(.) (adverb* {kind}) (verb)", "1 3 2") for kind in ("NOT", "ONLY", "EITHER", "ALWAYS")),
     ("EITHER", "EITHER", ""),
     ("ONLY", "(IS NOT?) (ONLY) (RELATION)", "1 3 2"),
+    ("NOT", "(IS) (RELATION|HIGHER) (NOT:neither)", "1 3 2"),
     ("ONLY", "(TOUCH|RELATION) (adjective+ noun?) (ONLY) $", "1 3 2"),
     ("OF", "(TOUCH adverb*) OF", "1"),
     ("PLACED", "^(amount (?:(?!verb).)*) IS (NOT?) PLACED $", "THERE IS 2 1"),
     ("PLACED", "PLACED", ""),
     # "it" for the subject
     ("IT", "(?:TOUCH|RELATION|HIGHER) amount (?:(?!IT).)* AND verb? (IT) (?=.)", _unclear_pronoun),
+    ("IT", "EXCEPTION .* joiner verb? (IT) (?=.)", _unclear_pronoun),
     ("IT", "(joiner verb?) IT (?=.)", "1"),
     ("IT", f"^({_NO_VERB}) (TOUCH) (NOT?) (IT) $", _pronoun_first),
     ("IT", f"^({_NO_VERB} IS NOT?) (RELATION IT) $", "2 1"),
@@ -157,7 +159,7 @@ _ORDER: tuple[Rule, ...] = (
             (kind, f"^(?:THE|(?=adjective|noun)) ({_NO_VERB} IS) (NOT?) ({kind}) (?=COLOR $)", "2 3 1"),
         )
     ),
-    ("EVERY", f"^({_NO_VERB} AND {_NO_VERB} (?:noun|COLOR)) (?:EVERY|BOTH) (?=verb)", "1"),
+    ("AND", f"^({_NO_VERB} AND {_NO_VERB} (?:noun|COLOR)) (?:EVERY|BOTH) (?=verb)", "1"),
     ("BOTH", f"^(BOTH {_NO_VERB} verb?) (?:EVERY|BOTH) (?=verb|BOUND)", "1"),
     # "ein Stein liegt", but "steht oder liegt auf einem Stein"
     ("OR", f"{_BARE_VERB} OR (?={_BARE_VERB} (?:RELATION|PLACE))", ""),

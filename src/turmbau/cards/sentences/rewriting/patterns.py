@@ -18,7 +18,7 @@ _CLASSES = {
     "joiner": "AND|OR",
     "adverb": "NOT|ONLY|EITHER|ALWAYS",
     "amount": "A|ONE|THE|EVERY|BOTH|NO|NEITHER|SOME|ANY|SINGLE|SEVERAL|BOUND|NUMBER|ONLY|OR_MORE|OF|SAME",
-    "adjective": "COLOR|ORIENTATION|LEVEL|OTHER|DIFFERENT|OWN_COLOR",
+    "adjective": "COLOR|ORIENTATION|POSED|LEVEL|OTHER|DIFFERENT|OWN_COLOR",
     "noun": "BRICK|BRIDGE",
 }
 _TOKEN = re.compile(r"([A-Z_]+|[a-z]+)(?::(\w*))?|\.| ")

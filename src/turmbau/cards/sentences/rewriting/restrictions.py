@@ -19,11 +19,11 @@ _PREDICATE = "(?:adverb* MODAL)? adverb* verb"
 _ENDS = "finite|END|THAN|IF|THEN|UNLESS|EXCEPT|ONLY IF|COMMA (?!amount adjective+ (?:COMMA|joiner))"
 _NEW_CLAUSE = "joiner NOT? (?:amount|TOWER|THERE|PALETTE) (?:(?!joiner).)* finite"
 _OF_A_SUBJECT = "(?:^|joiner|COMMA|IF|THEN|UNLESS|UNTRUE|LIST_END|EITHER) NOT? amount* adjective* noun? PLACE? COMMA? $"
+# Elsewhere a comma makes a clause say more of its bricks, and not narrow them.
+_SAME_WITH_A_COMMA = "(?:(?:^|(?!BOUND|ONLY).) (?:A|ONE|SOME) adjective*|EVERY|NO) noun COMMA $"
 _OBJECT = "(?!NUMBER UNIT) (?:(?!joiner? verb|THAN).)+"
 _EXCEPTED = "(?:(?:THE|BOTH|OF)* (?:adjective+ noun? PLACE?|noun PLACE?|PLACE) WHICH*)"
-_EXCEPTION = (
-    f"COMMA? (EXCEPT) ((?:ONE|A|SINGLE|NUMBER) (?!adjective) BRICK?|{_EXCEPTED} (?:(?:joiner|COMMA) {_EXCEPTED})*)"
-)
+_EXCEPTION = f"COMMA? (EXCEPT) ((?!NUMBER:range) (?:ONE|A|SINGLE|NUMBER) (?!adjective) BRICK?|{_EXCEPTED} (?:(?:joiner|COMMA) {_EXCEPTED})*)"
 
 
 def with_relative_clauses(words: Sequence[Word]) -> list[Word]:
@@ -42,9 +42,7 @@ def with_relative_clauses(words: Sequence[Word]) -> list[Word]:
         whole, inner = found
         if floating := find("(?:adverb|EVERY|BOTH)+ $", inner[1:]) if find("^finite", after[len(whole) :]) else None:
             whole = inner = inner[: -len(floating[0])]  # "bricks that touch the floor never stand"
-        if find(
-            "(?:EVERY|NO|BOTH|THE) (?:OF THE)? COLOR (?:BRICK:many) COMMA $|(?:EVERY|NO) COLOR BRICK COMMA $", before
-        ):
+        if find("COMMA $", before) and not find(_SAME_WITH_A_COMMA, before):
             raise _aside(words[at])
         before = before[:-1] if find("COMMA $", before) else before
         words = [*before, _which(inner, words[at], words[at].value), *after[len(whole) :]]
