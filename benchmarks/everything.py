@@ -14,6 +14,7 @@ SCRIPTS = (
     "peers",
     "studies",
     "limits",
+    "sentences",
     "decks",
     "solver",
     "dice",

@@ -455,7 +455,7 @@ REFUSED_AT = {
     "A red brick is above a blue brick": "above",
     "The vertical bricks touch each other": "touch",
     "A red brick touches another colour": "another",
-    "A red brick touches at least 2 bricks of the same colour": "of the same colour",
+    "A red brick touches at least 2 bricks of its own colour": "of its own colour",
     "There are more red bricks than blue bricks on the floor": "on the floor",
     "No red is tilted and no blue is tilted or the tower is symmetric": "or",
     "It is not true that a red is tilted and a blue is tilted": "and",

@@ -89,6 +89,9 @@ SAME = {
     "Kein roter Stein liegt, aber ein blauer": "No red brick is horizontal. A blue brick is horizontal",
     "Ein roter Stein berührt den Boden und ein blauer auch": "A red and a blue brick touch the floor",
     "Grau ist höher als ein roter und ein blauer Stein": "Grey is higher than a red. Grey is higher than a blue",
+    "Der graue Stein liegt auf einer Brücke": "A bridge carries the grey brick",
+    "There is exactly one bridge and it is yellow": "There is exactly 1 bridge. Every bridge is yellow",
+    "Grey touches two bricks of the same colour": "Two bricks of the same colour touch the grey brick",
     "2 bricks (or more) are tilted.": "At least 2 bricks are tilted",
 }
 REMARKS = ["good luck!", "not easy", "3 points", "A15", "Omas Lieblingskarte", "any colour", "Tipp: klein anfangen"]
@@ -136,6 +139,8 @@ OFFERS = [
     ("The red bricks, which touch the floor, are vertical", "which"),
     ("Exactly one brick is tilted, which is red", "which"),
     ("All bricks except the grey one touch the floor, and it is vertical", "it"),
+    ("Grau berührt einen lila Stein (und zwar einen liegenden)", "(und zwar einen liegenden)"),
+    ("Grau berührt einen lila Stein, und zwar einen liegenden", "und zwar"),
     ("No brick is in the middle", "middle"),
 ]
 

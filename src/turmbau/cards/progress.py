@@ -25,7 +25,8 @@ from turmbau.cards.conditions import (
     TouchesColors,
     TouchesOwnColor,
 )
-from turmbau.cards.meaning import by_color, evaluate, examine_all, select
+from turmbau.cards.examining import select
+from turmbau.cards.meaning import by_color, evaluate, examine_all
 from turmbau.geometry.facts import Facts
 
 _LEVELS = {"bottom": marked("on the floor"), "topmost": marked("on top")}

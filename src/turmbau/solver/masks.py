@@ -37,7 +37,8 @@ from turmbau.cards.conditions import (
     Trait,
     parts_of,
 )
-from turmbau.cards.meaning import COMPARISONS, TIE_MM, height_meets
+from turmbau.cards.examining import TIE_MM
+from turmbau.cards.meaning import COMPARISONS, height_meets
 from turmbau.geometry.boxes import Bools, Floats, Ints
 from turmbau.geometry.orientation import ORIENTATIONS
 from turmbau.scene.colors import COLORS, Color

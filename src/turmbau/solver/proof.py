@@ -37,7 +37,8 @@ from turmbau.cards.conditions import (
     TouchesOwnColor,
     Trait,
 )
-from turmbau.cards.meaning import TIE_MM, height_meets
+from turmbau.cards.examining import TIE_MM
+from turmbau.cards.meaning import height_meets
 from turmbau.geometry.orientation import ORIENTATIONS
 from turmbau.scene.colors import COLORS, Color
 from turmbau.solver.colouring import STOCK

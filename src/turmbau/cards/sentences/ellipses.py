@@ -14,7 +14,7 @@ from turmbau.cards.sentences.subjects import all_of, subject_amount, subject_bri
 from turmbau.cards.sentences.traits import counted, disjunction, exclude_each_other, negation, restricted
 from turmbau.cards.sentences.words import Fault, Word, first, grouped, words_for
 
-LIMITED = "^(?:BOUND:exactly|BOUND:at_most|BOUND:under|ONLY (?:NUMBER|ONE|A|SINGLE)|SINGLE|NUMBER)"
+LIMITED = "^(?:THERE verb)? (?:BOUND:exactly|BOUND:at_most|BOUND:under|ONLY (?:NUMBER|ONE|A|SINGLE)|SINGLE|NUMBER)"
 """A subject after which "they" means all the bricks that were counted."""
 _COUNT = "(?:(?!THE|ONLY (?!NUMBER|ONE))amount)+"
 _THE_OTHER = "(?:THE|A) OTHER (?:ONE|BRICK:)?"
@@ -73,9 +73,10 @@ def read_after(clause: list[Word], before: list[Word], is_alternative: bool) -> 
         earlier = [before, [word for word in earlier[2][1:] if word.kind != "WHICH"], []]
     kind = [word for word in earlier[1] if not find("^amount", [word])]
     if find("^IT", words) and find(LIMITED, before) and not is_alternative:
-        if find("(?:TOUCH|RELATION|HIGHER) amount", earlier[2]):
+        if find("(?:TOUCH|RELATION|HIGHER) amount", earlier[2]) or (not earlier[2] and first(before, "WHICH")):
             raise Fault(words[0], tr("could mean either brick"))
-        counted_ones = [*kind, *words_for("BRICK:many" * (not kind), words[0]), grouped("WHICH", earlier[2], words[0])]
+        which = [grouped("WHICH", earlier[2], words[0])] if earlier[2] else []
+        counted_ones = [*(kind or words_for("BRICK:many", words[0])), *which]
         return read_clause([*words_for("THE:many", words[0]), *counted_ones, *words[1:]]), before
     has_plural_object = find("(?:TOUCH|RELATION|HIGHER) .* (?:noun:many|BOTH)", earlier[2])
     found = find(f"^({_THE_OTHER}{'' if has_plural_object else '|ONE|A:subject'}) (verb .*)", words)

@@ -15,6 +15,7 @@ from turmbau.cards.conditions import (
     Bridges,
     Contact,
     HasAll,
+    HasAny,
     Lacks,
     Related,
     Relation,
@@ -24,9 +25,11 @@ from turmbau.cards.conditions import (
 )
 from turmbau.cards.sentences.phrases import Phrase, bare_number, refuse_superlative
 from turmbau.cards.sentences.rewriting.lists import and_in
+from turmbau.cards.sentences.rewriting.patterns import find
 from turmbau.cards.sentences.selections import ANY_BRICK, GREY, complement, is_pair
 from turmbau.cards.sentences.traits import as_object, being, conjunction, negation, restricted
 from turmbau.cards.sentences.words import Fault, first, inside
+from turmbau.scene.colors import COLORS
 
 CONTACTS = get_args(Contact)
 
@@ -85,10 +88,13 @@ def _refuse_misfits(relation: str, phrase: Phrase) -> None:
     refuse_superlative(phrase)
 
 
+def _is_two(phrase: Phrase) -> bool:
+    return [word.value for word in phrase.opening] in (["2"], ["at_least", "2"]) or phrase.form == "BOTH"
+
+
 def _bridging(phrase: Phrase) -> Bridges:
     bricks = as_object(phrase.bricks("OTHER"), phrase.start)
-    two = [word.value for word in phrase.opening] in (["2"], ["at_least", "2"]) or phrase.form == "BOTH"
-    if not (two or (phrase.form == "THE" and phrase.plural and is_pair(bricks))):
+    if not (_is_two(phrase) or (phrase.form == "THE" and phrase.plural and is_pair(bricks))):
         raise Fault(phrase.start, tr("does not fit a bridge, which spans two bricks"))
     return Bridges(bricks)
 
@@ -99,6 +105,8 @@ def _by_color(how: Contact, phrase: Phrase, denied: bool, of_none: bool) -> Trai
     if not (palette := phrase.palette):
         if phrase.form == "ONLY":
             return TouchesColors(NO, how, besides_own=True)
+        if _is_two(phrase) and find("OWN_COLOR:", phrase.kind):  # "two bricks of the same colour"
+            return HasAny(tuple(Related(how, BOTH, Bricks((color,))) for color in COLORS[:-1]))
         amount = SOME if phrase.form in ("", "ANY", "THE") else _amount(phrase, ANY_BRICK, denied, of_none)
         if amount not in (SOME, NO):
             raise Fault(first(phrase.kind, "OWN_COLOR") or phrase.start, tr("goes only with “a brick” or “no brick”"))

@@ -74,7 +74,7 @@ def _is_remark(content: list[Word], before: list[Word]) -> bool:
     if "limiting" in lists:
         return False
     if "indifferent" in lists:
-        return not kinds & (_EXCUSING | {"NUMBER", "BOUND", "ONLY", "IF"}) and not first(content, "NOT")
+        return not kinds & (_EXCUSING | {"NUMBER", "BOUND", "ONLY", "IF"}) and not find("NOT (?!UNKNOWN)", content)
     if "explaining" in lists and not kinds & (_EXCUSING | {"IF", "ONLY", "MODAL", "BOUND"}):
         return True
     is_chatter = "chatter" in lists and "BRICK" not in kinds
@@ -101,7 +101,7 @@ def _restates(content: list[Word], before: list[Word]) -> bool:
 
 def _bound_on_last_number(content: list[Word], before: list[Word]) -> list[Word] | None:
     """Turns "a red brick (exactly one)" into "exactly one red brick"."""
-    bound = find("^AND? (BOUND|ONLY) (A|ONE|NUMBER)? STOP? $", content)
+    bound = find("^(?:AND|BUT|NAMELY)? (BOUND|ONLY) (A|ONE|NUMBER)? STOP? $", content)
     found = bound and find("^(|.* (?!BOUND|ONLY).) (A|ONE|NUMBER) (adjective* noun?) $", before)
     if not (bound and found):
         return None
@@ -119,9 +119,9 @@ def _inline(content: list[Word], before: list[Word]) -> list[Word] | None:
 
     if find("^RELATIVE", content):
         return around("", content, "END")
-    if find("^(?:EXCEPT|UNLESS|ONLY? IF)|EXCEPTED $", content):
+    if find("^(?:EXCEPT|EXCEPTED|UNLESS|ONLY? IF)|EXCEPTED $", content):
         return around("COMMA", content, "COMMA")
-    if find("^(?:OWN_COLOR $|OR|OR_MORE|BOUND $|(?:AND|BUT) (?:NO|NOT? (?:A|finite)))", content):
+    if find("^(?:OWN_COLOR $|OR|OR_MORE|BOUND $|(?:AND|BUT) (?:NO|NOT A|NOT? finite))", content):
         return content
     if find("noun $", before) and find("^THE (?!COLOR|OTHER|LEVEL) .+ finite $", content):
         return around("COMMA", content, "COMMA")  # a German relative clause

@@ -16,6 +16,8 @@ IDIOMS: tuple[Rule, ...] = (
     ("BRIDGE", "(BRICK|MODAL NOT?|RELATIVE|IT|joiner) (BRIDGE) (?=BOTH|THE)", "1 2=TOUCH:bridges"),
     ("BRIDGE", "(BRIDGE) (?:BETWEEN|VAGUE:over|RELATION:rests_on) (?=NUMBER:2|BOTH)", "1 RELATION:bridges"),
     ("BRIDGE", "(BRIDGE) (?:BETWEEN|VAGUE:over)", "1 RELATION:bridges"),
+    # In "auf einer Brücke", the article marks no subject.
+    *(("BRIDGE", f"({kind}:subject) (?=adjective* BRIDGE)", f"1={kind}:") for kind in ("A", "NO", "THE", "EVERY")),
     ("GAP", "GAP BETWEEN", ""),
     ("GAP", "GAP", "NUMBER:2 BRICK:many"),
     # "all but the grey one", "no brick but red ones"

@@ -146,7 +146,7 @@ _ORDER: tuple[Rule, ...] = (
     ("PALETTE", "^(PALETTE:of) (verb?) (amount+ adjective* BRICK) (.+)", "3 1 2 4"),
     ("PLACE", "^(PLACE:topmost) (IS) (COLOR) $", "THE 1=LEVEL BRICK 2 3"),
     *((kind, f"^({kind}) ({_NO_VERB}?) THERE? (IS) (NOT?) (.+)", _turned_round) for kind in ("RELATION", "HIGHER")),
-    ("PLACE", "^(PLACE) THERE? (IS) (NOT?) (amount (?:(?!verb).)*|COLOR|adjective* noun) $", "4 2 3 1"),
+    ("PLACE", "^(PLACE) THERE? (IS) (NOT?) (amount (?:(?!verb).)*|COLOR|PALETTE|adjective* noun) $", "4 2 3 1"),
     ("ORIENTATION", "^(ORIENTATION) (IS) (NOT?) (amount (?:(?!verb).)*) $", "4 2 3 1"),
     ("FLOOR", f"^(FLOOR) (TOUCH) (NOT?) ({_NO_VERB}) $", "4 2 3 1"),
     # "the red bricks are both vertical", "the bricks on the floor all have the same colour"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from turmbau.base.language import tr
 from turmbau.cards.sentences.rewriting.patterns import Groups, Rule, find, rewritten
 from turmbau.cards.sentences.rewriting.verbs import verbs_first
-from turmbau.cards.sentences.words import VERBS, Fault, Word, first, grouped, inside, words_for
+from turmbau.cards.sentences.words import VERBS, Edit, Fault, Word, first, grouped, inside, words_for
 
 _MOST_CLAUSES = 60
 _ANTECEDENT = "(?:noun|COLOR|PLACE|PALETTE|OWN_COLOR|EVERY|NO|ONE|A|THE|verb)"
@@ -23,7 +23,8 @@ _OF_A_SUBJECT = "(?:^|joiner|COMMA|IF|THEN|UNLESS|UNTRUE|LIST_END|EITHER) NOT? a
 _SAME_WITH_A_COMMA = "(?:(?:^|(?!BOUND|ONLY).) (?:A|ONE|SOME) adjective*|EVERY|NO) noun COMMA $"
 _OBJECT = "(?!NUMBER UNIT) (?:(?!joiner? verb|THAN).)+"
 _EXCEPTED = "(?:(?:THE|BOTH|OF)* (?:adjective+ noun? PLACE?|noun PLACE?|PLACE) WHICH*)"
-_EXCEPTION = f"COMMA? (EXCEPT) ((?!NUMBER:range) (?:ONE|A|SINGLE|NUMBER) (?!adjective) BRICK?|{_EXCEPTED} (?:(?:joiner|COMMA) {_EXCEPTED})*)"
+_A_NUMBER = "(?!NUMBER:range) (?:ONE|A|SINGLE|NUMBER) (?!adjective) BRICK?"
+_EXCEPTION = f"COMMA? (EXCEPT) ({_A_NUMBER}|{_EXCEPTED} (?:(?:joiner|COMMA) {_EXCEPTED})*)"
 
 
 def with_relative_clauses(words: Sequence[Word]) -> list[Word]:
@@ -43,7 +44,7 @@ def with_relative_clauses(words: Sequence[Word]) -> list[Word]:
         if floating := find("(?:adverb|EVERY|BOTH)+ $", inner[1:]) if find("^finite", after[len(whole) :]) else None:
             whole = inner = inner[: -len(floating[0])]  # "bricks that touch the floor never stand"
         if find("COMMA $", before) and not find(_SAME_WITH_A_COMMA, before):
-            raise _aside(words[at])
+            raise _aside(words[at], formerly={before[-1]: ""})
         before = before[:-1] if find("COMMA $", before) else before
         words = [*before, _which(inner, words[at], words[at].value), *after[len(whole) :]]
     return rewritten(words, [("EXCEPT", _EXCEPTION, _exception)])
@@ -59,8 +60,8 @@ def _with_german_relatives(words: list[Word]) -> list[Word]:
     return words
 
 
-def _aside(pronoun: Word) -> Fault:
-    return Fault(pronoun, tr("could narrow those bricks, or say more of them; write two sentences"))
+def _aside(pronoun: Word, formerly: Edit | None = None) -> Fault:
+    return Fault(pronoun, tr("could narrow those bricks, or say more of them; write two sentences"), formerly=formerly)
 
 
 def _which(predicates: list[Word], head: Word, value: str = "") -> Word:
