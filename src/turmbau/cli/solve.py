@@ -58,7 +58,8 @@ def solve(
         require_leaflet_name(plan)
     asked_for = None if language is None else choice("language", language, LANGUAGES)
     chosen = None if deck is None else load_deck(deck)
-    given = as_cards(cards, chosen)
+    with speaking(asked_for or "en"):
+        given = as_cards(cards, chosen)
     if hint:
         advice = hints.hint(load_scene(hint), given, deck=chosen, challenge=challenge, seconds=seconds, engine=engine)
         solution = advice.solution
@@ -73,9 +74,11 @@ def solve(
         if plan and steps:
             save_leaflet(steps, given, plan)
         lines = [each.line for each in steps.instructions] if steps else []
-        if not as_json:
+    if not as_json:
+        # Earlier releases gave hints in English whatever the cards, and scripts may look for their words.
+        with speaking(asked_for or ("en" if hint else language_of_cards(given))):
             _print(solution, advice, challenge, given, steps)
-    if as_json:
+    else:
         readings = [{"card": card.id or card.text, "text": card.text, "read_as": reading(card)} for card in given]
         with speaking(asked_for or "en"):
             print_json(_record(solution, advice) | {"cards": readings} | ({"steps": lines} if steps else {}))
