@@ -92,6 +92,7 @@ SAME = {
     "Der graue Stein liegt auf einer Brücke": "A bridge carries the grey brick",
     "There is exactly one bridge and it is yellow": "There is exactly 1 bridge. Every bridge is yellow",
     "Grey touches two bricks of the same colour": "Two bricks of the same colour touch the grey brick",
+    "Exactly one red brick is vertical, the other is tilted": "A red brick is vertical. A red brick is tilted",
     "2 bricks (or more) are tilted.": "At least 2 bricks are tilted",
 }
 REMARKS = ["good luck!", "not easy", "3 points", "A15", "Omas Lieblingskarte", "any colour", "Tipp: klein anfangen"]
@@ -141,6 +142,7 @@ OFFERS = [
     ("All bricks except the grey one touch the floor, and it is vertical", "it"),
     ("Grau berührt einen lila Stein (und zwar einen liegenden)", "(und zwar einen liegenden)"),
     ("Grau berührt einen lila Stein, und zwar einen liegenden", "und zwar"),
+    ("Either unless the tower is symmetric", "Either"),
     ("No brick is in the middle", "middle"),
 ]
 

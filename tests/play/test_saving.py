@@ -135,6 +135,14 @@ def test_a_stored_dice_game_plays_to_its_end(version):
     assert game.over and game.view(None).seats[game.view(None).winner].dice == 0
 
 
+def test_a_stored_game_goes_on_with_a_card_whose_brackets_are_now_refused(tmp_path):
+    stored = (STORED / "brick-game-1.json").read_text("utf-8")
+    (tmp_path / "game.json").write_text(stored.replace("exactly 1 brick.", "exactly 1 brick (edges count)."), "utf-8")
+    with pytest.warns(UserWarning, match="may change the meaning"):
+        game = resume(tmp_path / "game.json", AtOnce()).game
+    assert "At least 1 red brick touches exactly 1 brick {edges count}." in [card.text for card in game.round.cards]
+
+
 @pytest.mark.parametrize("version", [1, 2, 3, 4])
 def test_a_stored_brick_game_plays_to_its_end(version, tmp_path):
     recorder = resume(STORED / f"brick-game-{version}.json", AtOnce())

@@ -70,13 +70,14 @@ def solve(
     steps = Plan(solution.scene.pieces, solution.order, foundations) if solution.scene else None
     if output and solution.scene:
         save_scene(solution.scene, output)
-    with speaking(asked_for or language_of_cards(given)):
+    spoken = asked_for or language_of_cards(given)
+    with speaking(spoken):
         if plan and steps:
             save_leaflet(steps, given, plan)
         lines = [each.line for each in steps.instructions] if steps else []
     if not as_json:
-        # Earlier releases gave hints in English whatever the cards, and scripts may look for their words.
-        with speaking(asked_for or ("en" if hint else language_of_cards(given))):
+        # Scripts may look for a hint's English words, whatever the cards' language.
+        with speaking((asked_for or "en") if hint else spoken):
             _print(solution, advice, challenge, given, steps)
     else:
         readings = [{"card": card.id or card.text, "text": card.text, "read_as": reading(card)} for card in given]

@@ -1,12 +1,13 @@
-"""Clauses that lean on the one before: "one red brick is vertical, and the other is not"."""
+"""Subjects that refer to the clause before: "the other", "the rest", "they", or just a number."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
 from turmbau.base.language import tr
-from turmbau.cards.conditions import EVERY, NO, Amount, Condition
+from turmbau.cards.conditions import EVERY, NO, SOME, Amount, Condition
 from turmbau.cards.sentences.clauses import read_clause, subject_and_trait
 from turmbau.cards.sentences.objects import the_rest
 from turmbau.cards.sentences.phrases import whole_number
+from turmbau.cards.sentences.rewriting.gaps import COUNT, THE_OTHER, THE_REST, with_verb
 from turmbau.cards.sentences.rewriting.order import in_plain_order
 from turmbau.cards.sentences.rewriting.patterns import find
 from turmbau.cards.sentences.selections import ANY_BRICK
@@ -16,82 +17,74 @@ from turmbau.cards.sentences.words import Fault, Word, first, grouped, words_for
 
 LIMITED = "^(?:THERE verb)? (?:BOUND:exactly|BOUND:at_most|BOUND:under|ONLY (?:NUMBER|ONE|A|SINGLE)|SINGLE|NUMBER)"
 """A subject after which "they" means all the bricks that were counted."""
-_COUNT = "(?:(?!THE|ONLY (?!NUMBER|ONE))amount)+"
-_THE_OTHER = "(?:THE|A) OTHER (?:ONE|BRICK:)?"
-_THE_REST = "(?:THE|EVERY|NO)+ OF? THE? OTHER noun?"
-_A_SUBJECT = "(?:amount+ adjective* (?:noun|ONE)?|COLOR)"
-_ECHO = f"^({_A_SUBJECT}) (?:(?:MODAL|IS:) (NOT)? IS:?|(NOT)) $"
-_SUBJECT_ALONE = "^(amount+ COLOR BRICK?) () () $"
-_REST = "NOT? (?:ORIENTATION|PLACE|FLOOR|COLOR|RELATION .+|amount .+)"
-_GAPPED = f"^({_THE_OTHER}|{_THE_REST}|{_COUNT}|amount+ COLOR BRICK?) ({_REST}) $"
 
 
-def leans_on(clause: Sequence[Word], before: Sequence[Word]) -> bool:
-    """Whether these words without a verb are a clause, and no further object of `before`."""
-    if find(_ECHO, clause):
-        return True
-    if find(_SUBJECT_ALONE, clause) and find("^amount+ COLOR", before):
-        # A German object has a case of its own, except after "als" and "wie".
-        takes_a_case = find("TOUCH|RELATION:rests_on", before) and clause[0].value == "subject"
-        return bool(takes_a_case) or not first(before, "TOUCH", "HAS", "RELATION", "HIGHER", "AS_HIGH_AS")
-    if not (found := find(_GAPPED, clause)):
-        return False
-    if find(f"^{_THE_OTHER} $", found[1]):
-        color = first(found[2][:1], "COLOR")  # "the other red" after "a red brick" is an object
-        return bool(find("^(?:A|ONE)", before)) and not (
-            color and find(f"^amount+ COLOR:{color.value.split()[0]}", before)
-        )
-    is_plain = not first(before, "TOUCH", "HAS", "THERE", "HIGHER") and find(
-        "^NOT? (?:ORIENTATION|PLACE|RELATION)", found[2]
-    )
-    return bool(is_plain and (not first(before, "RELATION") or find("^amount* (?:OTHER|$)|^A:subject", found[1])))
+class _Earlier(NamedTuple):
+    """The clause before, in plain order."""
 
+    words: list[Word]
+    kind: list[Word]
+    """Its subject, without the words that say how many."""
+    predicates: list[Word]
 
-def with_verb(clause: list[Word], before: list[Word]) -> list[Word]:
-    """`before` is in plain order."""
-    said = find("^(?:(?!verb).)+ (verb) (.*)", before)
-    if said and (echo := find(_ECHO, clause) or find(_SUBJECT_ALONE, clause)):
-        _, subject, denial, bare_denial = echo
-        if first(said[2], "NOT", "NO", "AND", "OR"):
-            raise Fault(clause[-1], tr("leaves open what is meant; say it in full"))
-        return [*subject, *said[1], *denial, *bare_denial, *said[2]]
-    if said and not first(clause, "IS", "TOUCH", "HAS") and (gapped := find(_GAPPED, clause)):
-        _, subject, rest = gapped
-        relation = said[2][:1] if first(said[2][:1], "RELATION", "HIGHER") and find("^amount", rest) else []
-        verb = words_for("IS", rest[0]) if find("^NOT? (?:ORIENTATION|PLACE|RELATION)", rest) else said[1]
-        return [*subject, *verb, *relation, *rest]
-    return clause
+    @classmethod
+    def of(cls, words: list[Word]) -> "_Earlier | None":
+        """None unless its subject is bricks."""
+        found = None if first(words, "TOWER", "COMPARE", "PALETTE") else find("^((?:(?!verb).)+) (verb .*)", words)
+        if not found:
+            return None
+        _, subject, predicates = found
+        if first(subject, "THERE"):
+            subject, predicates = [word for word in predicates[1:] if word.kind != "WHICH"], []
+        return cls(words, [word for word in subject if not find("^amount", [word])], predicates)
+
+    @property
+    def has_plural_object(self) -> bool:
+        """Then "one" could mean one of those."""
+        return bool(find("(?:TOUCH|RELATION|HIGHER) .* (?:noun:many|BOTH)", self.predicates))
 
 
 def read_after(clause: list[Word], before: list[Word], is_alternative: bool) -> tuple[Condition, list[Word]]:
     """The meaning of a clause, and its words in full. `before` is the clause before it, in full; or empty."""
     words = in_plain_order(with_verb(clause, before) if before else clause)
-    earlier = before and find("^((?:(?!verb).)+) (verb .*)", before)
-    if not earlier or first(before, "TOWER", "COMPARE", "PALETTE"):
+    if not (earlier := _Earlier.of(before) if before else None):
         return read_clause(words), words
-    if first(earlier[1], "THERE"):
-        earlier = [before, [word for word in earlier[2][1:] if word.kind != "WHICH"], []]
-    kind = [word for word in earlier[1] if not find("^amount", [word])]
-    if find("^IT", words) and find(LIMITED, before) and not is_alternative:
-        if find("(?:TOUCH|RELATION|HIGHER) amount", earlier[2]) or (not earlier[2] and first(before, "WHICH")):
-            raise Fault(words[0], tr("could mean either brick"))
-        which = [grouped("WHICH", earlier[2], words[0])] if earlier[2] else []
-        counted_ones = [*(kind or words_for("BRICK:many", words[0])), *which]
-        return read_clause([*words_for("THE:many", words[0]), *counted_ones, *words[1:]]), before
-    has_plural_object = find("(?:TOUCH|RELATION|HIGHER) .* (?:noun:many|BOTH)", earlier[2])
-    found = find(f"^({_THE_OTHER}{'' if has_plural_object else '|ONE|A:subject'}) (verb .*)", words)
-    if found and find("^(?:A|ONE) (?!OR_MORE)", earlier[1]) and earlier[2] and kind and not is_alternative:
-        full = [*words_for("SOME", words[0]), *kind, *found[2]]
-        return _another(before, full), full
-    if found := find(f"^({_THE_REST}) (verb .*)", words):
-        return _the_rest(before, words, found[1], found[2]), words
-    found = find(f"^({_COUNT}) (verb .*)", words)
-    if found and find("^(?!BRICK $|LEVEL:topmost|BRICK PLACE:topmost) .", kind) and _are_enough(kind, found[1]):
-        if has_plural_object:
-            last = found[1][-1]
-            raise Fault(last, tr("leaves open which bricks are meant"), formerly={last: "_ BRICK"})
-        words = [*found[1], *kind, *found[2]]
+    if words[0].kind == "IT" and find(LIMITED, before) and not is_alternative:
+        return _those_counted(earlier, words), before
+    second = find(f"^({THE_OTHER}{'' if earlier.has_plural_object else '|ONE|A:subject'}) (verb .*)", words)
+    if second and earlier.predicates and earlier.kind and not is_alternative:
+        full = [*words_for("SOME", words[0]), *earlier.kind, *second[2]]
+        if find("^(?:A|ONE) (?!OR_MORE)", before):
+            return _another(before, full), full
+        if first(second[1], "OTHER") and find("^(?:BOUND:exactly|ONLY) (?:A|ONE|NUMBER:1)", before):
+            return _one_that_lacks_it(before, full), full
+    if rest := find(f"^({THE_REST}) (verb .*)", words):
+        return _the_rest(before, rest[1], rest[2]), words
+    words = _with_kind(earlier, words)
     return read_clause(words), words
+
+
+def _those_counted(earlier: _Earlier, words: list[Word]) -> Condition:
+    """Such as "exactly two bricks touch the floor, and they are red"."""
+    pronoun = words[0]
+    has_object = find("(?:TOUCH|RELATION|HIGHER) amount", earlier.predicates)
+    if has_object or (not earlier.predicates and first(earlier.words, "WHICH")):
+        raise Fault(pronoun, tr("could mean either brick"))
+    kind = earlier.kind or words_for("BRICK:many", pronoun)
+    which = [grouped("WHICH", earlier.predicates, pronoun)] if earlier.predicates else []
+    return read_clause([*words_for("THE:many", pronoun), *kind, *which, *words[1:]])
+
+
+def _with_kind(earlier: _Earlier, words: list[Word]) -> list[Word]:
+    """In "both red bricks touch the floor, and at least one is vertical", that one is red."""
+    found = find(f"^({COUNT}) (verb .*)", words)
+    is_a_kind = find("^(?!BRICK $|LEVEL:topmost|BRICK PLACE:topmost) .", earlier.kind)
+    if not (found and is_a_kind and _are_enough(earlier.kind, found[1])):
+        return words
+    _, count, predicates = found
+    if earlier.has_plural_object:
+        raise Fault(count[-1], tr("leaves open which bricks are meant"), formerly={count[-1]: "_ BRICK"})
+    return [*count, *earlier.kind, *predicates]
 
 
 def _are_enough(kind: list[Word], count: list[Word]) -> bool:
@@ -110,7 +103,13 @@ def _another(one: list[Word], other: list[Word]) -> Condition:
     return all_of([read_clause(other), counted(Amount("at_least", 2), subject_bricks(subject), either)])
 
 
-def _the_rest(before: list[Word], words: list[Word], opening: list[Word], predicates: list[Word]) -> Condition:
+def _one_that_lacks_it(one: list[Word], other: list[Word]) -> Condition:
+    """After "exactly one", the other is one that lacks the first trait."""
+    (subject, first_trait), (_, trait) = subject_and_trait(one), subject_and_trait(other)
+    return counted(SOME, restricted(subject_bricks(subject), negation(first_trait), other[0]), trait)
+
+
+def _the_rest(before: list[Word], opening: list[Word], predicates: list[Word]) -> Condition:
     """Such as "the grey brick is tilted, and no other brick is"."""
     subject, earlier = subject_and_trait(before)
     bricks = subject_bricks(subject)

@@ -7,9 +7,10 @@ from itertools import groupby, pairwise
 from turmbau.base.language import tr
 from turmbau.cards.conditions import AllOf, AnyOf, Condition, Not
 from turmbau.cards.sentences.conditionals import conditional_in, read_conditional
-from turmbau.cards.sentences.ellipses import LIMITED, leans_on, read_after
+from turmbau.cards.sentences.ellipses import LIMITED, read_after
 from turmbau.cards.sentences.phrases import whole_number
 from turmbau.cards.sentences.rewriting.brackets import without_brackets
+from turmbau.cards.sentences.rewriting.gaps import leans_on
 from turmbau.cards.sentences.rewriting.order import in_plain_words
 from turmbau.cards.sentences.rewriting.patterns import find
 from turmbau.cards.sentences.subjects import all_of

@@ -26,8 +26,6 @@ class Node(Struct, frozen=True):
 
 
 def parse(words: Sequence[Word]) -> Node:
-    if not words:
-        raise Fault(Word("UNKNOWN"), tr("says nothing"))
     parser = _Parser(parse_table())
     for word in words:
         if not parser.shift(word):

@@ -1,11 +1,11 @@
-"""Makes one word, of the kind WHICH, of all that narrows a noun: a relative clause, "on a red brick", an exception."""
+"""Makes one word, of the kind WHICH, of all that narrows a noun: a relative clause, or "on a red brick"."""
 
 from collections.abc import Sequence
 
 from turmbau.base.language import tr
-from turmbau.cards.sentences.rewriting.patterns import Groups, Rule, find, rewritten
+from turmbau.cards.sentences.rewriting.patterns import Groups, Rule, find
 from turmbau.cards.sentences.rewriting.verbs import verbs_first
-from turmbau.cards.sentences.words import VERBS, Edit, Fault, Word, first, grouped, inside, words_for
+from turmbau.cards.sentences.words import VERBS, Edit, Fault, Word, first, grouped, words_for
 
 _MOST_CLAUSES = 60
 _ANTECEDENT = "(?:noun|COLOR|PLACE|PALETTE|OWN_COLOR|EVERY|NO|ONE|A|THE|verb)"
@@ -22,9 +22,6 @@ _OF_A_SUBJECT = "(?:^|joiner|COMMA|IF|THEN|UNLESS|UNTRUE|LIST_END|EITHER) NOT? a
 # Elsewhere a comma makes a clause say more of its bricks, and not narrow them.
 _SAME_WITH_A_COMMA = "(?:(?:^|(?!BOUND|ONLY).) (?:A|ONE|SOME) adjective*|EVERY|NO) noun COMMA $"
 _OBJECT = "(?!NUMBER UNIT) (?:(?!joiner? verb|THAN).)+"
-_EXCEPTED = "(?:(?:THE|BOTH|OF)* (?:adjective+ noun? PLACE?|noun PLACE?|PLACE) WHICH*)"
-_A_NUMBER = "(?!NUMBER:range) (?:ONE|A|SINGLE|NUMBER) (?!adjective) BRICK?"
-_EXCEPTION = f"COMMA? (EXCEPT) ({_A_NUMBER}|{_EXCEPTED} (?:(?:joiner|COMMA) {_EXCEPTED})*)"
 
 
 def with_relative_clauses(words: Sequence[Word]) -> list[Word]:
@@ -41,13 +38,13 @@ def with_relative_clauses(words: Sequence[Word]) -> list[Word]:
         if not found:
             raise Fault(words[at], tr("lacks its verb"))
         whole, inner = found
-        if floating := find("(?:adverb|EVERY|BOTH)+ $", inner[1:]) if find("^finite", after[len(whole) :]) else None:
+        if find("^finite", after[len(whole) :]) and (floating := find("(?:adverb|EVERY|BOTH)+ $", inner[1:])):
             whole = inner = inner[: -len(floating[0])]  # "bricks that touch the floor never stand"
         if find("COMMA $", before) and not find(_SAME_WITH_A_COMMA, before):
-            raise _aside(words[at], formerly={before[-1]: ""})
+            raise aside(words[at], formerly={before[-1]: ""})
         before = before[:-1] if find("COMMA $", before) else before
         words = [*before, _which(inner, words[at], words[at].value), *after[len(whole) :]]
-    return rewritten(words, [("EXCEPT", _EXCEPTION, _exception)])
+    return words
 
 
 def _with_german_relatives(words: list[Word]) -> list[Word]:
@@ -60,7 +57,7 @@ def _with_german_relatives(words: list[Word]) -> list[Word]:
     return words
 
 
-def _aside(pronoun: Word, formerly: Edit | None = None) -> Fault:
+def aside(pronoun: Word, formerly: Edit | None = None) -> Fault:
     return Fault(pronoun, tr("could narrow those bricks, or say more of them; write two sentences"), formerly=formerly)
 
 
@@ -68,60 +65,6 @@ def _which(predicates: list[Word], head: Word, value: str = "") -> Word:
     if find("^(?:HAS|IS) OWN_COLOR $", predicates):  # "bricks that share a colour"
         return predicates[1]
     return grouped("WHICH", predicates, head, "touching" if find("^TOUCH: EACH_OTHER? $", predicates) else value)
-
-
-def _exception(found: Groups) -> list[Word]:
-    _, (word,), excepted = found
-    if number := first(excepted[:1], "ONE", "A", "SINGLE", "NUMBER"):
-        return [grouped("EXCEPTION", [], word, number.value if number.kind == "NUMBER" else "1")]
-    if aside := find("COLOR BRICK? (WHICH:)", excepted):
-        raise _aside(aside[1][0])
-    inner = words_for("IS NOT:neither", word)
-    for each in excepted:
-        if each.kind in ("AND", "OR", "COMMA"):
-            inner += words_for("OR:nor", each)
-        elif each.kind not in ("THE", "BOTH", "OF"):
-            # Without its "and", since "except red and blue" excepts either.
-            inner.append(Word(each.kind, each.value, each.typed, each.span) if each.kind == "COLOR" else each)
-    return [grouped("EXCEPTION", inner, word)]
-
-
-def with_exception_placed(words: list[Word], exception: Word) -> list[Word]:
-    """For a clause in plain order. An exception belongs to the one phrase that it can narrow."""
-    at = words.index(exception)
-    words = words[:at] + words[at + 1 :]
-    if exception.value:
-        return _all_but_a_number(words, exception)
-    inner = inside(exception)
-    phrases = _phrases(words)
-    if not (0 < at == phrases[0][1]):
-        named = [word.kind for word in inner if word.kind == "COLOR"]
-        phrases = [each for each in phrases if not first(words[slice(*each)], *named)]
-        wide = [each for each in phrases if find("^(?:EVERY|NO|ANY|amount* OTHER? noun)", words[slice(*each)])]
-        phrases = wide or [each for each in phrases[:1] if each[0] == 0]
-    if not phrases or (len(phrases) > 1 and at != phrases[0][1]):
-        raise Fault(exception, tr("could belong to either side; put it right after the bricks that it narrows"))
-    end = phrases[0][1]
-    return [*words[:end], grouped("WHICH", inner, exception), *words[end:]]
-
-
-def _phrases(words: list[Word]) -> list[tuple[int, int]]:
-    """Where the subject and each object start and end."""
-    subject = find("^(?:THERE verb|TOWER verb)? (?:(?!verb).)*", words)
-    spans = [(0, len(subject[0]) if subject else 0)]
-    for at, word in enumerate(words):
-        takes_object = word.kind in ("TOUCH", "RELATION", "HIGHER")
-        if takes_object and (found := find("^. (NOT?) (amount* adjective* noun PLACE? WHICH*)", words[at:])):
-            spans.append((at + 1 + len(found[1]), at + len(found[0])))
-    return spans
-
-
-def _all_but_a_number(words: list[Word], exception: Word) -> list[Word]:
-    if not (found := find("^(EVERY|NO) ((?:(?!verb).)*) (verb) ((?:(?!NOT|joiner).)+) $", words)):
-        raise Fault(exception, tr("needs “all” or “no” and one demand, when a number follows it"))
-    _, (amount,), kind, verb, rest = found
-    exactly = words_for(f"BOUND:exactly NUMBER:{exception.value}", exception)
-    return [*exactly, *kind, *verb, *words_for("NOT:counted" * (amount.kind == "EVERY"), exception), *rest]
 
 
 def _short_restriction(found: Groups) -> list[Word]:
