@@ -9,10 +9,7 @@ from builders import STORED
 from turmbau import InputError, card, check, load_deck
 from turmbau.cards.sentences import read_sentence
 from turmbau.scene import samples
-from turmbau.scene.colors import COLORS
-from turmbau.solver.colouring import brick_counts, colourings
-from turmbau.solver.library import shelf
-from turmbau.solver.masks import Towers
+from turmbau.solver.colouring import brick_counts, random_towers
 
 STORED_FILE = STORED / "deck-1.json"
 
@@ -34,13 +31,8 @@ def test_the_decks_have_the_games_counts_and_mark_our_cards(name, values, printe
 
 @pytest.mark.parametrize("name", ["green", "pink"])
 def test_no_card_is_always_true_or_a_duplicate_and_no_two_contradict(name):
-    rng, samples_of_towers = np.random.default_rng(0), []
-    for bricks in brick_counts(name):
-        table, shapes = colourings(name, bricks), shelf(bricks).shapes
-        masks = table[:, rng.integers(table.shape[1], size=40_000)]
-        samples_of_towers.append(
-            Towers(shapes, rng.integers(len(shapes), size=40_000), dict(zip(COLORS, masks, strict=True)))
-        )
+    rng = np.random.default_rng(0)
+    samples_of_towers = [random_towers(name, bricks, 40_000, rng) for bricks in brick_counts(name)]
     met = {
         each.id: np.concatenate([towers.meet(each.condition) for towers in samples_of_towers])
         for each in load_deck(name).cards

@@ -1,7 +1,7 @@
 """What a card can ask of a tower, as composable data. `meaning.py` says when each holds."""
 
 from collections.abc import Iterator
-from typing import Literal, TypeVar, cast
+from typing import Literal, TypeVar, cast, get_args
 
 from msgspec import Struct
 from msgspec.structs import astuple, force_setattr
@@ -13,6 +13,7 @@ from turmbau.scene.colors import COLORS, Color
 Level = Literal["bottom", "topmost"]
 Bound = Literal["at_least", "at_most", "exactly"]
 Contact = Literal["touches", "rests_on", "carries"]
+CONTACTS = get_args(Contact)
 Relation = Contact | Literal["higher", "lower", "level", "same_color"]
 
 

@@ -1,10 +1,9 @@
 """How a card stands, in one short line that names no brick: "1 of 2 tilted"."""
 
-from typing import get_args
-
 from turmbau.base.language import marked, tr
 from turmbau.cards.conditions import (
     BOTH,
+    CONTACTS,
     EVERY,
     SOME,
     AllOf,
@@ -14,7 +13,6 @@ from turmbau.cards.conditions import (
     Bridges,
     Compare,
     Condition,
-    Contact,
     Count,
     Height,
     Is,
@@ -76,9 +74,7 @@ def _counted(condition: Count, facts: Facts) -> str:
     match condition.trait:
         case Is(bricks) if not condition.negated:
             what = _kind(bricks)
-        case Related(relation, amount) if not condition.negated and (
-            relation not in get_args(Contact) or amount == SOME
-        ):
+        case Related(relation, amount) if not condition.negated and (relation not in CONTACTS or amount == SOME):
             what = tr(_RELATIONS[relation])
         case TouchesOwnColor(how) if not condition.negated:
             what = tr(_RELATIONS[how])

@@ -12,7 +12,7 @@ from turmbau.base.language import LANGUAGES, speaking, tr
 from turmbau.base.language import language as current_language
 from turmbau.base.records import choice
 from turmbau.cards import challenges
-from turmbau.cards.decks import Card, as_cards, language_of_cards, load_deck, reading
+from turmbau.cards.decks import Card, as_cards, language_of_cards, load_deck, reading, typed_language
 from turmbau.cli import options
 from turmbau.cli.cards import with_reading
 from turmbau.cli.output import DOES_NOT_HOLD, print_json
@@ -74,7 +74,7 @@ def solve(
     with speaking(spoken):
         if plan and steps:
             save_leaflet(steps, given, plan)
-        lines = [each.line for each in steps.instructions] if steps else []
+        lines = [each.line for each in steps.instructions] if steps and as_json else []
     if not as_json:
         # Scripts may look for a hint's English words, whatever the cards' language.
         with speaking((asked_for or "en") if hint else spoken):
@@ -114,7 +114,7 @@ def _record(solution: Solution, advice: Hint | None) -> dict[str, object]:
 def _print(
     solution: Solution, advice: Hint | None, challenge: int | None, cards: Sequence[Card], plan: Plan | None
 ) -> None:
-    for card in filter(reading, cards):
+    for card in filter(typed_language, cards):
         click.echo(with_reading(card, indent=2, language=current_language()))
     if solution.status == "impossible":
         rules = tr("the {deck} deck's bricks", deck=_deck_name(solution))

@@ -89,10 +89,15 @@ def blocked_spans(moving: Boxes, fixed: Boxes, directions: Floats) -> tuple[Floa
     return np.where(blocked, enter, np.inf).reshape(shape), np.where(blocked, leave, np.inf).reshape(shape)
 
 
+def askew_deg(boxes: Boxes, index: int = 0) -> float:
+    """How far that box is turned counter-clockwise from the nearest of the table's axes."""
+    x, y, _ = level_directions(boxes)[index, 0]
+    return (math.degrees(math.atan2(y, x)) + 45) % 90 - 45
+
+
 def squared_up(piece: Piece, pose: Quaternion) -> Piece:
     """In that pose, at the piece's own heading, give or take quarter turns."""
-    x, y, _ = level_directions(Boxes.of([piece]))[0, 0]
-    return piece.moved(piece.position_mm, then(pose, turn(Z, (math.degrees(math.atan2(y, x)) + 45) % 90 - 45)))
+    return piece.moved(piece.position_mm, then(pose, turn(Z, askew_deg(Boxes.of([piece])))))
 
 
 def turned(piece: Piece, degrees: float) -> Piece:

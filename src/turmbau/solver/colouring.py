@@ -10,6 +10,7 @@ import numpy as np
 from turmbau.cards.conditions import Condition
 from turmbau.geometry.boxes import Ints
 from turmbau.scene.colors import COLORS, Color
+from turmbau.solver.library import shelf
 from turmbau.solver.masks import Masks, Shapes, Towers, colors_named
 
 # The fewest and the most bricks of each colour, by the deck's brick rule.
@@ -39,6 +40,13 @@ def colourings(deck: str, bricks: int) -> Masks:
         ]
         rows = [(*row, mask) for row in rows for used in [sum(row)] for mask in masks if not mask & used]
     return np.array([row for row in rows if sum(row) == (1 << bricks) - 1], dtype=np.uint16).T
+
+
+def random_towers(deck: str, bricks: int, count: int, rng: np.random.Generator) -> Towers:
+    """Towers of the library, coloured with the deck's bricks."""
+    shapes, table = shelf(bricks).shapes, colourings(deck, bricks)
+    colors = dict(zip(COLORS, table[:, rng.integers(table.shape[1], size=count)], strict=True))
+    return Towers(shapes, rng.integers(len(shapes), size=count), colors)
 
 
 @dataclass(frozen=True, eq=False)

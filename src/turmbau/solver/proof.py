@@ -188,7 +188,8 @@ class Prover:
                 }[relation]
             case PerColor(colors, amount, bricks, excepted):
                 members = [self._select(Bricks((color,))) for color in COLORS if color not in excepted]
-                enough = [self._amount(amount, self._select(bricks), each) for each in members]
+                chosen = self._select(bricks)
+                enough = [self._amount(amount, chosen, each) for each in members]
                 return self._amount(colors, enough, [logic.any_of(each) for each in members])
             case Height(bound, mm):
                 slack = -ROUNDING_MM if bound in ("over", "under") else TIE_MM

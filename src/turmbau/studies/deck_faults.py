@@ -9,10 +9,7 @@ from turmbau.base.language import listing
 from turmbau.cards.conditions import Not
 from turmbau.cards.decks import Card, Deck
 from turmbau.geometry.boxes import Bools
-from turmbau.scene.colors import COLORS
-from turmbau.solver.colouring import brick_counts, colourings
-from turmbau.solver.library import shelf
-from turmbau.solver.masks import Towers
+from turmbau.solver.colouring import brick_counts, random_towers
 from turmbau.solver.proof import Prover
 from turmbau.solver.search import first_example
 from turmbau.studies.design import Figure, Trial, Values
@@ -29,10 +26,7 @@ _MOST_OF_A_KIND = 25
 @lru_cache(maxsize=2)
 def _met_in_sample(deck: Deck) -> Bools:
     """(cards, towers). One tower can show that two cards differ, or agree, and so spare a proof."""
-    count, rng = brick_counts(deck.bricks)[-1], np.random.default_rng(0)
-    shapes, table = shelf(count).shapes, colourings(deck.bricks, count)
-    colors = dict(zip(COLORS, table[:, rng.integers(table.shape[1], size=_SAMPLE)], strict=True))
-    towers = Towers(shapes, rng.integers(len(shapes), size=_SAMPLE), colors)
+    towers = random_towers(deck.bricks, brick_counts(deck.bricks)[-1], _SAMPLE, np.random.default_rng(0))
     return np.array([towers.meet(card.condition) for card in deck.cards])
 
 

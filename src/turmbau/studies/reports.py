@@ -13,7 +13,7 @@ import jinja2
 
 from turmbau.base.files import write_atomically, writing
 from turmbau.base.resources import asset
-from turmbau.studies.design import ENGINE_TITLES, Values
+from turmbau.studies.design import ENGINE_TITLES, Figure, Values
 from turmbau.studies.journal import Journal
 from turmbau.studies.plan import Plan
 from turmbau.studies.plots import draw_all
@@ -63,14 +63,15 @@ def _with_engines_named(text: str, plan: Plan) -> str:
     return text.replace("{engine}", own).replace("{sample_engine}", sampling)
 
 
-def _tables_with_engines_named(result: StudyResult, plan: Plan) -> Iterator[FigureTable]:
-    for table in tables(plan.study, figures_to_show(result)):
+def _tables_with_engines_named(figures: list[Figure], plan: Plan) -> Iterator[FigureTable]:
+    for table in tables(plan.study, figures):
         measures = [replace(each, meaning=_with_engines_named(each.meaning, plan)) for each in table.measures]
         yield replace(table, measures=measures)
 
 
 def write_reports(result: StudyResult, plan: Plan, journal: Journal, folder: Path) -> None:
-    study, record, charts = plan.study, result.as_dict(), draw_all(plan.study, figures_to_show(result))
+    study, record, shown = plan.study, result.as_dict(), figures_to_show(result)
+    charts = draw_all(study, shown)
     template = jinja2.Environment(autoescape=True, trim_blocks=True).from_string(
         asset("report.html").read_text("utf-8")
     )
@@ -78,7 +79,7 @@ def write_reports(result: StudyResult, plan: Plan, journal: Journal, folder: Pat
         study=replace(study, method=_with_engines_named(study.method + " The study ran on {engine}.", plan)),
         record=record,
         charts=[(chart, base64.b64encode(picture).decode()) for chart, picture in charts.items()],
-        tables=_tables_with_engines_named(result, plan),
+        tables=_tables_with_engines_named(shown, plan),
         as_text=lambda value: json.dumps(value, ensure_ascii=False),
     )
 
@@ -87,7 +88,7 @@ def write_reports(result: StudyResult, plan: Plan, journal: Journal, folder: Pat
         columns |= {key: None for key, value in row.items() if not isinstance(value, dict)}
     journal.number(plan.numbering)
     _write_csv(folder / "trials.csv", list(columns), result.trials())
-    keys, shown = dict.fromkeys(key for figure in result.figures for key in figure.where), figures_to_show(result)
+    keys = dict.fromkeys(key for figure in result.figures for key in figure.where)
     texts = {key for figure in shown for key in figure.where} - keys.keys()
     _write_csv(
         folder / "figures.csv",

@@ -27,7 +27,7 @@ from turmbau.cards.sentences.subjects import subjects_of
 from turmbau.cards.sentences.syntax import Node, parse
 from turmbau.cards.sentences.totals import total
 from turmbau.cards.sentences.traits import being, restricted
-from turmbau.cards.sentences.words import Fault, Word, first, inside
+from turmbau.cards.sentences.words import Fault, Word, first, inside, too_much
 
 
 def read_clause(words: Sequence[Word]) -> Condition:
@@ -90,7 +90,7 @@ def _tower(clause: Node) -> Condition:
 def _height(node: Node) -> Height:
     number = next(word for word in node.words if word.kind in ("NUMBER", "ONE", "A"))
     if inside(number):
-        raise Fault(number, tr("asks too much in one clause; write two sentences"))
+        raise too_much(number)
     if unit := node.word("UNIT"):
         mm = float(Decimal(number.value) * int(unit.value))
     else:

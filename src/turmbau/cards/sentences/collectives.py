@@ -23,17 +23,16 @@ from turmbau.cards.conditions import (
     TouchesOwnColor,
     Trait,
 )
-from turmbau.cards.sentences.phrases import Phrase, whole_number
+from turmbau.cards.sentences.phrases import FORMS_OF_ALL, Phrase, whole_number
 from turmbau.cards.sentences.predicates import Predicate
 from turmbau.cards.sentences.rewriting.lists import and_in
 from turmbau.cards.sentences.rewriting.patterns import find
 from turmbau.cards.sentences.selections import ANY_BRICK, is_pair, union
 from turmbau.cards.sentences.subjects import all_of, each_kind, subject_amount, subject_bricks
 from turmbau.cards.sentences.traits import as_object
+from turmbau.cards.sentences.wording import ALL_DIFFERENT, ONE_COLOR
 from turmbau.cards.sentences.words import Fault, Word, first, inside
 from turmbau.scene.colors import COLORS
-
-_OF_ALL = ("", "THE", "EVERY")
 
 
 class Bond(Struct, frozen=True):
@@ -117,7 +116,7 @@ def _between(one: Phrase, other: Phrase, bond: Bond) -> Condition:
     left, right = subject_bricks(one), subject_bricks(other)
     forms = {one.form, other.form}
     if bond.denied:
-        if forms <= {"", "THE"} or (bond.for_each_pair and forms <= {*_OF_ALL, "A"}):
+        if forms <= {"", "THE"} or (bond.for_each_pair and forms <= {*FORMS_OF_ALL, "A"}):
             return Count(NO, left, _to(bond, SOME, right, True))
         raise _unclear(bond)
     if "NO" in forms and forms <= {"NO", "A"} and one.form == "NO":
@@ -142,7 +141,7 @@ def _within(subject: Phrase, bond: Bond) -> Condition:
         if palette.form != "NO" or len(subject.kind) > 1 or bond.denied or bond.is_likeness:
             raise _unclear(bond)
         subject = replace(subject, opening=palette.opening, kind=[Word("BRICK", "many")])
-    if own_color and bond.relation == "level" and subject.form in _OF_ALL and not bricks.colors:
+    if own_color and bond.relation == "level" and subject.form in FORMS_OF_ALL and not bricks.colors:
         plain = [word for word in subject.kind if word.kind not in ("OWN_COLOR", "PALETTE")]
         return all_of([_within(replace(subject, kind=[Word("COLOR", color), *plain]), bond) for color in COLORS[:-1]])
     if own_color and (bond.is_likeness or bricks != ANY_BRICK) and bond.relation != "touches":
@@ -163,7 +162,7 @@ def _within(subject: Phrase, bond: Bond) -> Condition:
     elif subject.form != "NO" or not subject.plural:
         return _bonded(subject, bricks, bond, with_another, size)
     if bond.relation == "same_color":
-        return PerColor(EVERY, Amount("at_most", 1), bricks)
+        return PerColor(*ALL_DIFFERENT, bricks)
     return Count(NO, bricks, with_another)
 
 
@@ -182,7 +181,7 @@ def _bonded(subject: Phrase, bricks: Bricks, bond: Bond, with_another: Trait, si
         return Count(SOME, bricks, with_another)
     if size and size > 2 and bond.relation == "level":
         return Count(SOME, bricks, _to(bond, Amount("at_least", size - 1), bricks))
-    of_all = subject.form in _OF_ALL and subject.plural
+    of_all = subject.form in FORMS_OF_ALL and subject.plural
     if isinstance(with_another, TouchesOwnColor):
         if not (of_all and bricks == ANY_BRICK and bond.relation == "touches"):
             raise _unclear(bond)
@@ -192,5 +191,5 @@ def _bonded(subject: Phrase, bricks: Bricks, bond: Bond, with_another: Trait, si
     if not (bond.is_likeness and (of_all or subject.form == "EVERY")):
         raise _unclear(bond)
     if bond.relation == "same_color":
-        return PerColor(Amount("at_most", 1), SOME, bricks)
+        return PerColor(*ONE_COLOR, bricks)
     return Count(EVERY, bricks, _to(bond, EVERY, bricks))

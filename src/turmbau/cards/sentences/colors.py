@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from turmbau.base.language import tr
 from turmbau.cards.conditions import (
     BOTH,
+    CONTACTS,
     EVERY,
     NO,
     SOME,
@@ -25,10 +26,10 @@ from turmbau.cards.conditions import (
     inverse,
     parts_of,
 )
-from turmbau.cards.sentences.objects import CONTACTS
 from turmbau.cards.sentences.phrases import Phrase
 from turmbau.cards.sentences.selections import ANY_BRICK, GREY
 from turmbau.cards.sentences.traits import restricted
+from turmbau.cards.sentences.wording import ALL_DIFFERENT
 from turmbau.cards.sentences.words import Fault, first
 
 
@@ -85,7 +86,7 @@ def of_one_color(subject: Phrase, trait: Trait) -> Condition:
     """Such as "no two bricks of the same colour touch the floor"."""
     bricks = restricted(subject.bricks("OWN_COLOR", "PALETTE"), trait, subject.start)
     if subject.start.value == "pair":
-        return PerColor(EVERY, Amount("at_most", 1), bricks)
-    if subject.form == "BOTH" or [word.value for word in subject.opening] in (["2"], ["at_least", "2"]):
+        return PerColor(*ALL_DIFFERENT, bricks)
+    if subject.is_two:
         return PerColor(SOME, Amount("at_least", 2), bricks)
     raise Fault(first(subject.kind, "OWN_COLOR") or subject.start, tr("does not fit here"))

@@ -86,10 +86,9 @@ def _of_one_brick(found: Conditional, read: Callable[[list[Word]], Condition]) -
     elif subject.form not in ("A", "ONE", "ANY", "", "THE", *["EVERY"] * ends_in_premise):
         raise Fault(following[0], tr("leaves open which bricks are meant"))
     premise, conclusion = (told, own) if ends_in_premise != found.only else (own, told)
-    (every,) = words_for("EVERY:generic", found.word)
     that = [*subject.that, negation(premise) if unless else premise]
     refuse_superlative(subject)
-    return demand(replace(subject, start=every, opening=[every], that=that), conclusion)
+    return demand(replace(subject.as_generic(found.word), that=that), conclusion)
 
 
 def _said_of_pronoun(words: list[Word], subject: Phrase) -> Trait:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from turmbau.base.language import tr
 from turmbau.cards.conditions import (
     BOTH,
+    CONTACTS,
     EVERY,
     NO,
     SOME,
@@ -22,8 +23,7 @@ from turmbau.cards.conditions import (
 )
 from turmbau.cards.sentences import colors
 from turmbau.cards.sentences.collectives import among, bond_of
-from turmbau.cards.sentences.objects import CONTACTS
-from turmbau.cards.sentences.phrases import Phrase, whole_number
+from turmbau.cards.sentences.phrases import FORMS_OF_ALL, Phrase, whole_number
 from turmbau.cards.sentences.predicates import Predicate, predicates_of, trait_of
 from turmbau.cards.sentences.rewriting.lists import and_in
 from turmbau.cards.sentences.rewriting.patterns import find
@@ -32,9 +32,7 @@ from turmbau.cards.sentences.subjects import all_of, demand, refuse_overlap, sub
 from turmbau.cards.sentences.syntax import Node
 from turmbau.cards.sentences.totals import number_of
 from turmbau.cards.sentences.traits import as_object, being, conjunction, negation, restricted
-from turmbau.cards.sentences.words import Fault, Word, first, words_for
-
-_SPEAKING_OF_ALL = ("", "THE", "EVERY")
+from turmbau.cards.sentences.words import Fault, Word, first, too_much, words_for
 
 
 def count(clause: Node) -> Condition:
@@ -71,22 +69,19 @@ def _count(subjects: list[Phrase], joiner: Word | None, node: Node) -> Condition
         raise Fault(word, tr("marks an object, but the subject must come first"))
     predicates = predicates_of(node)
     subject, denial = subjects[0], predicates[0].denial
-    if (
-        find("^IS NOT? ONE_TOWER NOT? $", node.words)
-        and subject.form in _SPEAKING_OF_ALL
-        and subject.bricks() == ANY_BRICK
-    ):
+    if find("^IS NOT? ONE_TOWER NOT? $", node.words) and subject.form in FORMS_OF_ALL and subject.bricks() == ANY_BRICK:
         return Not(OneTower()) if denial else OneTower()
     for each in subjects:
         _refuse_every_not(each, node)
-    if bonds := [bond for bond in map(bond_of, predicates) if bond]:
-        others = [each for each in predicates if not bond_of(each)]
+    bonds = list(map(bond_of, predicates))
+    if any(bonds):
+        others = [each for each, bond in zip(predicates, bonds, strict=True) if not bond]
         link = predicates[-1].joiner
         is_for_each = link and (link.kind == "AND" or link.value == "nor") and subject.form in ("", "THE", "BOTH")
         if (joiner and joiner.kind == "OR") or (link and not is_for_each):
-            raise Fault(link or joiner or subject.start, tr("asks too much in one clause; write two sentences"))
+            raise too_much(link or joiner or subject.start)
         rest = [_each(each, others, node) for each in subjects if others]
-        return all_of([*(among(subjects, bond) for bond in bonds), *rest])
+        return all_of([*(among(subjects, bond) for bond in bonds if bond), *rest])
     if predicates[0].phrase and predicates[0].phrase.form == "SAME":
         return _with_the_same(subjects, joiner, predicates)
     if not joiner or joiner.kind == "AND":
@@ -97,7 +92,7 @@ def _count(subjects: list[Phrase], joiner: Word | None, node: Node) -> Condition
         if subject.form == "NO" or len(_merged(subjects)) == 1:
             return all_of([_each(each, predicates, node) for each in _merged(subjects)])
     if subject.form == "ONLY" or denial:
-        raise Fault(joiner, tr("asks too much in one clause; write two sentences"))
+        raise too_much(joiner)
     alike = all(each.form == "A" for each in subjects)
     parts = tuple(_each(each, predicates, node) for each in (_merged(subjects) if alike else subjects))
     return AnyOf(parts) if parts[1:] else parts[0]
@@ -118,7 +113,7 @@ def _each(subject: Phrase, predicates: list[Predicate], node: Node) -> Condition
     had = only.phrase if only and not (only.relation or only.denial) else None
     if had and predicates[0].verb.kind == "HAS" and subject.palette and len(subject.kind) == 1:
         return colors.per_color(subject.palette, number_of(had), had.bricks())  # "every colour has a vertical brick"
-    if had and had.palette and subject.form in _SPEAKING_OF_ALL and subject.plural:
+    if had and had.palette and subject.form in FORMS_OF_ALL and subject.plural:
         return colors.per_color(had.palette, SOME, subject_bricks(subject))  # "the vertical bricks have 3+ colours"
     subject = _generic(subject, predicates, node)
     trait = trait_of(predicates, of_none=subject.form in ("NO", "NEITHER"))
@@ -149,8 +144,7 @@ def _generic(subject: Phrase, predicates: list[Predicate], node: Node) -> Phrase
     is_generic = (is_a_law and subject.form == "A") or (is_bare and (is_a_law or limits))
     if not is_generic or subject.palette or subject.bricks("AND", "OWN_COLOR") == GREY:
         return subject
-    (every,) = words_for("EVERY:generic", subject.start)
-    return replace(subject, opening=[every], start=every)
+    return subject.as_generic(subject.start)
 
 
 def _with_the_same(subjects: list[Phrase], joiner: Word | None, predicates: list[Predicate]) -> Condition:

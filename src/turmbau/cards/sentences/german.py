@@ -1,7 +1,6 @@
 """Writes clauses in German."""
 
 from collections.abc import Iterable
-from typing import Literal
 
 from msgspec.structs import replace
 
@@ -26,6 +25,7 @@ from turmbau.cards.conditions import (
     TouchesOwnColor,
     Trait,
 )
+from turmbau.cards.reasons import Case
 from turmbau.cards.sentences import wording
 from turmbau.cards.sentences.selections import ANY_BRICK, BOTTOM, GREY, TOPMOST, fields_used
 from turmbau.cards.sentences.wording import Subject, is_plural, joined, listed
@@ -69,7 +69,6 @@ _PLURAL_VERBS = {
     "überbrückt": "überbrücken",
     "gibt": "geben",
 }
-Case = Literal["nominative", "dative", "accusative"]
 # The verb, what comes before the object, and the object's case.
 _RELATIONS: dict[str, tuple[str, str, Case]] = {
     "touches": ("berührt", "", "accusative"),

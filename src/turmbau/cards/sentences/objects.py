@@ -1,12 +1,13 @@
 """What a relation and its object say of a brick: "touches 2 or more red bricks", "rests on its own colour"."""
 
-from typing import cast, get_args
+from typing import cast
 
 from msgspec.structs import replace
 
 from turmbau.base.language import tr
 from turmbau.cards.conditions import (
     BOTH,
+    CONTACTS,
     EVERY,
     NO,
     SOME,
@@ -31,7 +32,7 @@ from turmbau.cards.sentences.traits import as_object, being, conjunction, negati
 from turmbau.cards.sentences.words import Fault, first, inside
 from turmbau.scene.colors import COLORS
 
-CONTACTS = get_args(Contact)
+_OF_EACH_KIND = ("", "EVERY", "ONLY")
 
 
 def related(relation: str, phrase: Phrase, denied: bool, of_none: bool) -> Trait:
@@ -62,9 +63,6 @@ def related(relation: str, phrase: Phrase, denied: bool, of_none: bool) -> Trait
     return Related(relation, _amount(phrase, bricks, denied, of_none), bricks)
 
 
-_OF_EACH_KIND = ("", "EVERY", "ONLY")
-
-
 def the_rest(bricks: Bricks, phrase: Phrase) -> Bricks:
     """All other bricks."""
     if bricks == ANY_BRICK:
@@ -88,13 +86,9 @@ def _refuse_misfits(relation: str, phrase: Phrase) -> None:
     refuse_superlative(phrase)
 
 
-def _is_two(phrase: Phrase) -> bool:
-    return [word.value for word in phrase.opening] in (["2"], ["at_least", "2"]) or phrase.form == "BOTH"
-
-
 def _bridging(phrase: Phrase) -> Bridges:
     bricks = as_object(phrase.bricks("OTHER"), phrase.start)
-    if not (_is_two(phrase) or (phrase.form == "THE" and phrase.plural and is_pair(bricks))):
+    if not (phrase.is_two or (phrase.form == "THE" and phrase.plural and is_pair(bricks))):
         raise Fault(phrase.start, tr("does not fit a bridge, which spans two bricks"))
     return Bridges(bricks)
 
@@ -105,7 +99,7 @@ def _by_color(how: Contact, phrase: Phrase, denied: bool, of_none: bool) -> Trai
     if not (palette := phrase.palette):
         if phrase.form == "ONLY":
             return TouchesColors(NO, how, besides_own=True)
-        if _is_two(phrase) and find("OWN_COLOR:", phrase.kind):  # "two bricks of the same colour"
+        if phrase.is_two and find("OWN_COLOR:", phrase.kind):  # "two bricks of the same colour"
             return HasAny(tuple(Related(how, BOTH, Bricks((color,))) for color in COLORS[:-1]))
         amount = SOME if phrase.form in ("", "ANY", "THE") else _amount(phrase, ANY_BRICK, denied, of_none)
         if amount not in (SOME, NO):

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from turmbau.base.language import tr
 from turmbau.cards.conditions import BOTH, EVERY, NO, SOME, Amount, Bound, Bricks, Bridges, Trait
 from turmbau.cards.sentences.rewriting.lists import and_in
 from turmbau.cards.sentences.traits import restricted
-from turmbau.cards.sentences.words import Fault, Word, first, inside
+from turmbau.cards.sentences.words import Fault, Word, first, inside, words_for
 from turmbau.scene.colors import COLORS, Color
 
+FORMS_OF_ALL = ("", "THE", "EVERY")
 _FIELDS = {"COLOR": "colors", "ORIENTATION": "orientations", "LEVEL": "level", "PLACE": "level"}
 _FIXED_AMOUNTS = {
     "A": SOME,
@@ -47,6 +49,10 @@ class Phrase(Struct, frozen=True):
         return any(word.value == "many" for word in self.opening + self.kind)
 
     @property
+    def is_two(self) -> bool:
+        return self.form == "BOTH" or [word.value for word in self.opening] in (["2"], ["at_least", "2"])
+
+    @property
     def is_bare_color(self) -> bool:
         """Such as "red" in "red never touches blue"."""
         return not self.opening and [word.kind for word in self.kind] == ["COLOR"]
@@ -65,6 +71,11 @@ class Phrase(Struct, frozen=True):
         """What a palette such as "all four colours" names. Grey is the fifth."""
         is_all = self.form == "EVERY NUMBER" and self.opening[1].value in ("4", "5")
         return COLORS[: int(self.opening[1].value)] if is_all else ()
+
+    def as_generic(self, like: Word) -> "Phrase":
+        """It stands for all bricks of its kind, as "a red brick" does before "never"."""
+        (every,) = words_for("EVERY:generic", like)
+        return replace(self, start=every, opening=[every])
 
     def bricks(self, *allowed: str) -> Bricks:
         """`allowed` names further kinds of word that the caller deals with; "AND" lets "red and blue" mean either."""

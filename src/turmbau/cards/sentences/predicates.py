@@ -1,6 +1,7 @@
 """What a clause says of its subject: "is red", "does not touch the floor and rests on a blue brick"."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,7 +20,7 @@ from turmbau.cards.sentences.words import Fault, Word, first, inside, words_for
 _APART = "^TOUCH NOT EACH_OTHER? $|^TOUCH EACH_OTHER NOT $"
 
 
-class Predicate(Struct, frozen=True):
+class Predicate(Struct, frozen=True, dict=True):
     joiner: Word | None
     verb: Word
     shares_verb: bool
@@ -33,7 +34,7 @@ class Predicate(Struct, frozen=True):
             return word.value or "level"
         return (self.verb.value or "touches") if self.verb.kind == "TOUCH" else None
 
-    @property
+    @cached_property
     def phrase(self) -> Phrase | None:
         return next(map(phrase_of, self.complement.nodes("phrase") if self.complement else ()), None)
 

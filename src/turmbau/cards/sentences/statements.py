@@ -14,7 +14,7 @@ from turmbau.cards.sentences.rewriting.gaps import leans_on
 from turmbau.cards.sentences.rewriting.order import in_plain_words
 from turmbau.cards.sentences.rewriting.patterns import find
 from turmbau.cards.sentences.subjects import all_of
-from turmbau.cards.sentences.words import VERBS, Fault, Word, first
+from turmbau.cards.sentences.words import VERBS, Fault, Word, first, too_much
 
 _OPENERS = frozenset(
     ["A", "ANY", "BOTH", "BOUND", "COMPARE", "EVERY", "NEITHER", "NO", "NOT", "NUMBER", "ONE", "ONLY", "SEVERAL"]
@@ -77,7 +77,7 @@ class _Reader:
             if joiner.kind != joiners[0].kind:
                 raise Fault(joiner, tr("mixes “and” with “or”; use a full stop for “and”"), {joiner: joiners[0].kind})
             if joiner.value == "nor":
-                raise Fault(joiner, tr("asks too much in one clause; write two sentences"))
+                raise too_much(joiner)
         parts = []
         for clause in clauses:
             bare = clause[1:] if clause[0] in joiners else clause

@@ -4,7 +4,6 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
-from turmbau.base.language import tr
 from turmbau.cards.conditions import (
     BOTH,
     EVERY,
@@ -27,7 +26,7 @@ from turmbau.cards.sentences.rewriting.lists import and_in
 from turmbau.cards.sentences.selections import GREY, fields_used, intersection
 from turmbau.cards.sentences.syntax import Node
 from turmbau.cards.sentences.traits import conjunction, counted, negation, required
-from turmbau.cards.sentences.words import Fault, Word
+from turmbau.cards.sentences.words import Word, refuse_mixed, too_much
 from turmbau.geometry.orientation import ORIENTATIONS
 from turmbau.scene.colors import COLORS
 
@@ -40,8 +39,7 @@ def all_of(parts: list[Condition]) -> Condition:
 def subjects_of(clause: Node) -> tuple[list[Phrase], Word | None]:
     node = clause.nodes("subjects")[0]
     joiners = [child for child in node.children if isinstance(child, Word)]
-    if other := next((joiner for joiner in joiners if joiner.kind != joiners[0].kind), None):
-        raise Fault(other, tr("mixes “and” with “or”"), {other: joiners[0].kind})
+    refuse_mixed(joiners)
     return list(map(phrase_of, node.nodes("phrase"))), next(iter(joiners), None)
 
 
@@ -54,7 +52,7 @@ def refuse_overlap(subjects: list[Phrase], joiner: Word | None) -> None:
             for mine, theirs in ((left.colors, right.colors), (left.orientations, right.orientations))
         )
         if joiner and (one.form.startswith("ONLY") or (not apart and {one.form, other.form} <= {"A", "ONE"})):
-            raise Fault(joiner, tr("asks too much in one clause; write two sentences"))
+            raise too_much(joiner)
 
 
 def subject_bricks(subject: Phrase, *allowed: str) -> Bricks:
@@ -97,11 +95,10 @@ def demand(subject: Phrase, trait: Trait) -> Condition:
                 amount, trait = NO, lacked
             case Related(amount=none) if none == NO:
                 amount, trait = NO, replace(trait, amount=SOME)
-    if (amount in (EVERY, BOTH) or (amount, bricks) == (SOME, GREY)) and len(required(trait)) <= 2:
-        return all_of([counted(amount, bricks, part) for part in required(trait)])
-
     if amount in (EVERY, BOTH) or (amount, bricks) == (SOME, GREY):
-        return Count(amount, bricks, trait)
+        if len(required(trait)) > 2:
+            return Count(amount, bricks, trait)
+        return all_of([counted(amount, bricks, part) for part in required(trait)])
 
     # Counting the red bricks that are vertical and touch x is counting the vertical red bricks that touch x.
     remaining = list(required(trait))

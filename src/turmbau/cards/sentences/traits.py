@@ -4,10 +4,9 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from turmbau.base.language import tr
 from turmbau.cards.conditions import SOME, Amount, Bricks, Bridges, Count, HasAll, HasAny, Is, Lacks, Related, Trait
 from turmbau.cards.sentences.selections import ANY_BRICK, intersection, union
-from turmbau.cards.sentences.words import Fault, Word
+from turmbau.cards.sentences.words import Word, too_much
 
 
 def negation(trait: Trait) -> Trait:
@@ -70,7 +69,7 @@ def restricted(bricks: Bricks, trait: Trait, word: Word) -> Bricks:
 def as_object(bricks: Bricks, word: Word) -> Bricks:
     """After an object, "and" and "or" could as well go on about the subject."""
     if isinstance(bricks.that, HasAll | HasAny):
-        raise _too_much(word)
+        raise too_much(word)
     return bricks
 
 
@@ -100,14 +99,10 @@ def _either(one: Trait, other: Trait) -> Trait | None:
 def _sayable(parts: list[Trait], word: Word) -> tuple[Trait, ...]:
     """A relative clause would swallow what follows it, so it goes last."""
     if any(isinstance(part, HasAll | HasAny) for part in parts) or sum(map(_ends_in_a_clause, parts)) > 1:
-        raise _too_much(word)
+        raise too_much(word)
     return tuple(sorted(parts, key=_ends_in_a_clause))
 
 
 def _ends_in_a_clause(trait: Trait) -> bool:
     trait = trait.trait if isinstance(trait, Lacks) else trait
     return isinstance(trait, Related | Bridges) and trait.bricks.that is not None
-
-
-def _too_much(word: Word) -> Fault:
-    return Fault(word, tr("asks too much in one clause; write two sentences"))

@@ -7,6 +7,7 @@ from itertools import count
 
 from msgspec import Struct, field
 
+from turmbau.base.language import tr
 from turmbau.cards.sentences.vocabulary import LANGUAGES, Language, fold, vocabulary
 
 VERBS = ("IS", "TOUCH", "HAS")
@@ -55,6 +56,15 @@ class Fault(Exception):
     def __init__(self, word: Word, reason: str, *readings: Edit, formerly: Edit | None = None) -> None:
         super().__init__(reason)
         self.word, self.reason, self.readings, self.formerly = word, reason, readings, formerly
+
+
+def too_much(word: Word) -> Fault:
+    return Fault(word, tr("asks too much in one clause; write two sentences"))
+
+
+def refuse_mixed(joiners: Sequence[Word]) -> None:
+    if other := next((joiner for joiner in joiners if joiner.kind != joiners[0].kind), None):
+        raise Fault(other, tr("mixes “and” with “or”"), {other: joiners[0].kind})
 
 
 def first(words: Iterable[Word], *kinds: str) -> Word | None:

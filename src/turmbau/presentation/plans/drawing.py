@@ -47,7 +47,7 @@ class Sketch:
             shapes += _bricks(view, [], [each.brick], opacity=0.8)
         shapes += self._lines(view)
         for number, each in enumerate(new, 1):
-            if each.pose in ("leaning", "on_edge"):
+            if each.is_tilted:
                 shapes.append(_line(view.flat(each.foot), _INK, 2.6, 'stroke-dasharray="3 1.6"'))
             if len(new) > 1:
                 shapes.append(_badge(view.flat(_own_spot(each, new[number:])), str(number)))

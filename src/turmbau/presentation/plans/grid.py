@@ -11,9 +11,10 @@ from turmbau.base.sizes import sizes
 from turmbau.base.tolerances import TOUCH_MM
 from turmbau.geometry.boxes import Boxes, Floats
 from turmbau.geometry.orientation import tilted
-from turmbau.geometry.placing import level_directions
+from turmbau.geometry.placing import askew_deg
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import Z, rotate, then, turn
+from turmbau.scene.rotations import ZERO
+from turmbau.scene.samples import carried
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,15 +56,9 @@ def column_name(column: int) -> str:
     return (column_name(before - 1) if before else "") + ascii_uppercase[letter]
 
 
-def squared_up(pieces: Sequence[Piece]) -> list[Piece]:
+def facing_front(pieces: Sequence[Piece]) -> list[Piece]:
     """Turned as a whole, so that the first level brick lies along the table's axes, and a long tower runs across."""
     boxes = Boxes.of(pieces)
-    x, y, _ = level_directions(boxes)[int(np.argmin(tilted(boxes))), 0]
-    square = _turned(pieces, 45 - (math.degrees(math.atan2(y, x)) + 45) % 90)
+    square = carried(pieces, ZERO, -askew_deg(boxes, int(np.argmin(tilted(boxes)))))
     width, depth, _ = np.ptp(Boxes.of(square).corners, axis=(0, 1))
-    return _turned(square, 90) if depth > width + 1.5 * sizes().brick_width_mm else square
-
-
-def _turned(pieces: Sequence[Piece], degrees: float) -> list[Piece]:
-    about = turn(Z, degrees)
-    return [piece.moved(rotate(about, piece.position_mm), then(piece.rotation, about)) for piece in pieces]
+    return carried(square, ZERO, 90) if depth > width + 1.5 * sizes().brick_width_mm else square

@@ -7,8 +7,8 @@ import numpy as np
 from turmbau.base.language import language, listing, marked, tr
 from turmbau.base.tolerances import CLEAR_GAP_MM, SAME_POSE_DEG
 from turmbau.geometry.boxes import Boxes
-from turmbau.geometry.facts import find_facts
-from turmbau.geometry.placing import level_directions
+from turmbau.geometry.facts import Facts
+from turmbau.geometry.placing import askew_deg
 from turmbau.presentation.plans.grid import Grid
 from turmbau.presentation.plans.placement import Placement, side_of
 from turmbau.scene.pieces import Piece
@@ -135,15 +135,15 @@ def _named(bricks: Sequence[Piece], placing: Placement) -> str:
         if len(meant) == len(there) == 2:
             names.append(tr("the two {color} ones", color=_color(meant[0])))
         else:
-            names += [tr(_which(brick, there), color=_color(brick)) for brick in meant]
+            names += [tr(_which(brick, there, placing.facts), color=_color(brick)) for brick in meant]
     return listing(names)
 
 
-def _which(brick: Piece, alike: Sequence[Piece]) -> str:
+def _which(brick: Piece, alike: Sequence[Piece], facts: Facts) -> str:
     others = [each for each in alike if each is not brick]
     if not others:
         return marked("the {color} one")
-    own, other = (find_facts([each]).pieces[each.id] for each in (brick, others[0]))
+    own, other = facts.pieces[brick.id], facts.pieces[others[0].id]
     if own.orientation != other.orientation:
         return _ONE_OF_TWO[own.orientation]
     if abs(own.top_mm - other.top_mm) > _NOTICEABLE_MM:
@@ -174,16 +174,15 @@ def place_for(placing: Placement, grid: Grid) -> str:
 
 
 def _covered(box: Boxes, grid: Grid) -> str:
-    x, y, _ = level_directions(box)[0, 0]
-    askew_deg = (np.degrees(np.arctan2(y, x)) + 45) % 90 - 45
-    half = np.abs(box.axes[0].round()).T @ box.halves[0] if abs(askew_deg) > SAME_POSE_DEG else box.extents[0]
+    degrees = askew_deg(box)
+    half = np.abs(box.axes[0].round()).T @ box.halves[0] if abs(degrees) > SAME_POSE_DEG else box.extents[0]
     low, high = (grid.squares(box.centres[0] + way * half) for way in (-1, 1))
     shift = low - np.floor(low + 0.51)
     told = [tr("Squares {first} to {last}", first=grid.name(low - shift + 0.5), last=grid.name(high - shift - 0.5))]
     for along in np.diag(shift * grid.square_mm):
         if (mm := float(np.abs(along).max())) >= CLEAR_GAP_MM:
             told.append(tr("shifted {mm:.0f} mm {towards}", mm=mm, towards=tr(_TOWARDS[side_of(along)])))
-    if abs(askew_deg) > SAME_POSE_DEG:
-        turned = tr("turned {degrees:.0f}° anticlockwise") if askew_deg > 0 else tr("turned {degrees:.0f}° clockwise")
-        told.append(turned.format(degrees=abs(askew_deg)))
+    if abs(degrees) > SAME_POSE_DEG:
+        turned = tr("turned {degrees:.0f}° anticlockwise") if degrees > 0 else tr("turned {degrees:.0f}° clockwise")
+        told.append(turned.format(degrees=abs(degrees)))
     return ", ".join(told)

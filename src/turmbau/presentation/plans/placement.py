@@ -51,14 +51,14 @@ class Placement:
         return "on_edge" if self.lean_deg > 90 - LEVEL_DEG else "leaning"
 
     @property
+    def is_tilted(self) -> bool:
+        return self.pose in ("leaning", "on_edge")
+
+    @property
     def foot(self) -> Floats:
         """The two ends of its lowest edge."""
         corners = self.box.corners[0]
         return np.asarray(corners[np.argsort(corners[:, 2])[:2]])
-
-    @property
-    def on_floor(self) -> bool:
-        return self.facts.pieces[self.brick.id].on_floor
 
     @property
     def touched(self) -> list[Piece]:

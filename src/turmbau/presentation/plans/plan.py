@@ -12,7 +12,7 @@ from turmbau.base.language import listing, tr
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.foundations import foundations
 from turmbau.presentation.plans.drawing import Sketch
-from turmbau.presentation.plans.grid import Grid, squared_up
+from turmbau.presentation.plans.grid import Grid, facing_front
 from turmbau.presentation.plans.lines import line_for, place_for
 from turmbau.presentation.plans.placement import Placement
 from turmbau.presentation.plans.views import FROM_ABOVE, views_for
@@ -41,7 +41,7 @@ class Plan:
 
     def __init__(self, tower: Sequence[Piece], order: Sequence[Step] = (), foundation_count: int = 0) -> None:
         order = order or building_order(tower) or [(piece.id,) for piece in sorted(tower, key=_height)]
-        by_id = {piece.id: piece for piece in (tower if foundation_count else squared_up(tower))}
+        by_id = {piece.id: piece for piece in (tower if foundation_count else facing_front(tower))}
         self._tower = [by_id[id] for step in order for id in step]
         self._steps = [range(*ends) for ends in pairwise(accumulate(map(len, order), initial=0))]
         self._placements = [Placement(piece, self._tower[:at]) for at, piece in enumerate(self._tower)]
@@ -69,7 +69,7 @@ class Plan:
     @property
     def about_the_drawings(self) -> str:
         told = [tr("The new brick is the bright one under the arrow.")]
-        if any(each.pose in ("leaning", "on_edge") for each in self._placements):
+        if any(each.is_tilted for each in self._placements):
             told.append(tr("A dashed line is the edge on which a tilted brick stands."))
         return " ".join(told + [tr("The grey areas are the foundations.")] * bool(self._sheets))
 

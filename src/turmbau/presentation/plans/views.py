@@ -67,9 +67,9 @@ class View:
 
 FROM_ABOVE = View(marked("From above"), 90, 90)
 _USUAL = (View(marked("From the front right"), 122), View(marked("From the front left"), 58))
-_ALL = (*_USUAL, View(marked("From the back right"), 238), View(marked("From the back left"), 302))
+_FROM_BEHIND = (View(marked("From the back right"), 238), View(marked("From the back left"), 302))
 _SIDEWAYS = (View(marked("From the right"), 155), View(marked("From the left"), 25))
-_STEEP = tuple(View(view.caption, view.heading_deg, 55) for view in _ALL)
+_STEEP = tuple(View(view.caption, view.heading_deg, 55) for view in (*_USUAL, *_FROM_BEHIND))
 
 
 def views_for(boxes: Boxes, steps: list[range]) -> list[View]:
@@ -81,5 +81,5 @@ def views_for(boxes: Boxes, steps: list[range]) -> list[View]:
         return min(shares) if view.back_to_front(built) else 0
 
     usual = max(_USUAL, key=lambda view: sum(min(sight(view, step), 1.5 * _ENOUGH_IN_SIGHT) for step in steps))
-    choices = (usual, *_USUAL, *_SIDEWAYS, *_ALL, *_STEEP)
+    choices = (usual, *_USUAL, *_SIDEWAYS, *_FROM_BEHIND, *_STEEP)
     return [max(choices, key=lambda view: min(sight(view, step), _ENOUGH_IN_SIGHT)) for step in steps]

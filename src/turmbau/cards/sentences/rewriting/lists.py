@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from turmbau.base.language import tr
 from turmbau.cards.sentences.rewriting.patterns import Groups, Rule, find, rewritten
-from turmbau.cards.sentences.words import Fault, Word, first, grouped, inside, words_for
+from turmbau.cards.sentences.words import Word, first, grouped, inside, refuse_mixed, words_for
 
 _COUNT_OF_COLORS = (
     "OF? (?:(?<!COMMA:) THE)? (?:(?:BOUND|ONLY) (?:NUMBER|ONE|A|SINGLE)|EVERY (?:OF? THE)? OTHER? NUMBER"
@@ -35,8 +34,7 @@ def and_in(kind: Sequence[Word]) -> Word | None:
 def _choice(found: Groups) -> list[Word]:
     head = found[0][0]
     joiners = [word for part in found[0] for word in inside(part) or [part] if word.kind in ("AND", "OR")]
-    if other := next((joiner for joiner in joiners if joiner.kind != joiners[0].kind), None):
-        raise Fault(other, tr("mixes “and” with “or”"), {other: joiners[0].kind})
+    refuse_mixed(joiners)
     values = " ".join(word.value for word in found[0] if word.kind == head.kind)
     return [grouped(head.kind, joiners, head, values)]
 
