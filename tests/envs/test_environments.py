@@ -128,6 +128,19 @@ def test_the_quick_model_keeps_only_what_statics_says_stands():
         assert turmbau.check(tower, static=True).stands and {piece.id for piece in tower.pieces} <= set(BRICKS)
 
 
+def test_bricks_can_be_let_down_on_a_tower_that_the_engine_has_left_uneven():
+    env = gymnasium.make("turmbau/BrickSolo-v0", model="simulated").unwrapped
+    _, info = env.reset(seed=0)
+    rng, far = (
+        np.random.default_rng(7),
+        [cell(x, y) for x in range(-5, 6) for y in range(-5, 6) if max(abs(x), abs(y)) > 2],
+    )
+    for _ in range(120):
+        allowed = np.setdiff1d(np.flatnonzero(info["action_mask"]), far)
+        _, _, _, _, info = env.step(allowed[rng.integers(len(allowed))])
+        assert not info["refused"]
+
+
 def test_a_team_plays_three_rounds_and_nobody_sees_anothers_card(tmp_path):
     floors = [f"At most {count} bricks touch the floor" for count in range(2, 8)]
     env = towerbrix_v0.env(deck=deck_of(tmp_path, *floors))
