@@ -36,7 +36,7 @@ wheel-check: system-for-tests $(FOR_RUNNING)
 	rm -rf dist && $(BIN)/pip wheel -q --no-deps -w dist .
 	bash .ci/check-install $(BIN)/python -c requirements.lock dist/*.whl
 
-# Reruns every published figure, which takes one to two hours.
+# Reruns every published figure, which takes one to three hours.
 figures: system-for-tests $(FOR_DEVELOPING)
 	$(BIN)/pip install -q -e ".[benchmarks]"
 	$(BIN)/python benchmarks/everything.py
