@@ -131,10 +131,8 @@ def test_the_quick_model_keeps_only_what_statics_says_stands():
 def test_bricks_can_be_let_down_on_a_tower_that_the_engine_has_left_uneven():
     env = gymnasium.make("turmbau/BrickSolo-v0", model="simulated").unwrapped
     _, info = env.reset(seed=0)
-    rng, far = (
-        np.random.default_rng(7),
-        [cell(x, y) for x in range(-5, 6) for y in range(-5, 6) if max(abs(x), abs(y)) > 2],
-    )
+    rng = np.random.default_rng(7)
+    far = [cell(x, y) for x in range(-5, 6) for y in range(-5, 6) if max(abs(x), abs(y)) > 2]
     for _ in range(120):
         allowed = np.setdiff1d(np.flatnonzero(info["action_mask"]), far)
         _, _, _, _, info = env.step(allowed[rng.integers(len(allowed))])
