@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from turmbau.base.language import marked, tr
-from turmbau.base.tolerances import STANDS_DEG, STANDS_MM
+from turmbau.base.tolerances import MOVING_MM_S, STANDS_DEG, STANDS_MM
 from turmbau.cards import demands
 from turmbau.cards.conditions import AllOf
 from turmbau.cards.decks import CardLike, DeckLike, as_cards, as_deck
@@ -16,6 +16,7 @@ from turmbau.geometry.loading import require_clear
 from turmbau.physics.engines import choose_engine
 from turmbau.physics.statics import Joint, Stability, stability
 from turmbau.scene.model import Scene
+from turmbau.scene.pieces import fastest_corner_mm_s
 from turmbau.scene.rotations import degrees_between
 
 
@@ -37,11 +38,17 @@ class Report:
     """Settled, or as given after a static check."""
     engine: str | None = None
     """The one that simulates whatever statics leaves open; None from a static check."""
+    moving: tuple[str, ...] = ()
+    """The pieces that were in motion in the scene as given. With any, it does not stand."""
 
     @property
     def ok(self) -> bool:
         verdicts = (*self.cards, *filter(None, [self.brick_rule, self.challenge]))
         return self.stands is True and all(verdict.holds for verdict in verdicts)
+
+
+def moving_pieces(scene: Scene) -> tuple[str, ...]:
+    return tuple(piece.id for piece in scene.tower if fastest_corner_mm_s(piece) > MOVING_MM_S)
 
 
 def stayed(before: Scene, after: Scene) -> bool:
@@ -68,7 +75,7 @@ def check(
     given = as_cards(cards, chosen)
     engine = choose_engine(engine, len(scene.tower))
     require_clear(scene.tower)
-    settled, found = (scene.with_actions(), stability(scene)) if static else _settle(scene, engine)
+    settled, found = _settle(scene, None if static else engine)
     facts = find_facts(settled.tower, grazing_touches)
     return Report(
         stands=found.stands,
@@ -80,6 +87,7 @@ def check(
         challenge=None if challenge is None else meets_challenge(settled, challenge, facts, engine=engine),
         scene=settled,
         engine=None if static else engine,
+        moving=moving_pieces(scene),
     )
 
 
@@ -147,10 +155,10 @@ def _is_spare(scene: Scene, brick: PieceFacts, engine: str | None) -> bool:
     )
 
 
-def _settle(scene: Scene, engine: str) -> tuple[Scene, Stability]:
-    """The simulation decides only what statics cannot. Of a sure fall, it only shows the end."""
-    by_statics = stability(scene)
-    if by_statics.stands:
+def _settle(scene: Scene, engine: str | None) -> tuple[Scene, Stability]:
+    """The simulation decides only what statics cannot. Of a sure fall, it only shows the end. None leaves it out."""
+    by_statics = Stability(False, 0.0, None) if moving_pieces(scene) else stability(scene)
+    if by_statics.stands or engine is None:
         return scene.with_actions(), by_statics
 
     from turmbau.physics.simulation import left_alone  # late: a static check starts quicker without it

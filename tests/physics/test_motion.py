@@ -120,8 +120,7 @@ def test_a_scene_that_is_cut_off_in_an_impact_opens_again(tmp_path, engine):
     for speed in range(2000, 9000, 350):
         throw = Throw(by="Ada", piece=die("x", (0, 0, 40 + 0.0082 * speed)), velocity_mm_s=(0, 0, -speed))
         outcome = simulate(samples.column(2).with_actions(throw), 1 / 120)
-        with pytest.warns(UserWarning, match="velocities are not in a scene"):
-            save_scene(outcome.scene, tmp_path / "cut.json")
+        save_scene(outcome.scene, tmp_path / "cut.json")
         assert load_scene(tmp_path / "cut.json") == outcome.scene
         eased += outcome.scene.piece("x").position_mm[2] < 39.7
     assert eased or engine == "mujoco"  # which stops a piece before it digs in

@@ -4,7 +4,6 @@ import gc
 import math
 import pickle
 import random
-import warnings
 
 import numpy as np
 import pytest
@@ -89,15 +88,6 @@ def test_a_refused_action_changes_nothing():
             simulation.apply(action)
     simulation.step()
     assert simulation.outcome == simulate(scene)
-
-
-def test_going_on_from_a_scene_in_mid_motion_says_that_the_velocity_is_lost():
-    falling = Scene([die("d", (0, 0, 500))])
-    with pytest.warns(UserWarning, match="velocities are not in a scene") as caught:
-        simulate(simulate(falling, 0.1).scene.with_actions(), 0.1)
-    assert caught[0].filename == __file__
-    with warnings.catch_warnings(action="error"):
-        simulate(simulate(falling).scene)
 
 
 def test_a_long_rest_costs_nothing_until_its_frames_are_asked_for():

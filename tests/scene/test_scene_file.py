@@ -62,7 +62,7 @@ def test_files_as_people_save_them(tmp_path, encoding):
         ("[1]", "expected an object"),
         ("[" * 100_000, "nests too deeply"),
         (text(BRICK, format="other"), 'format must be "turmbau-scene"'),
-        (text(BRICK, version=4), "needs a newer turmbau"),
+        (text(BRICK, version=5), "needs a newer turmbau"),
         (text(BRICK, frction=1), "unknown key 'frction' (did you mean 'friction'?)"),
         (text(BRICK, friction=-1), "friction must be between"),
         (text(BRICK, BRICK), "piece 'r': id is used 2 times"),
@@ -127,7 +127,6 @@ def test_a_dict_loads_as_its_file_would_and_a_block_has_any_colour(tmp_path):
         scene = load_scene({"pieces": [box | {"color": written}]})
         save_scene(scene, tmp_path / "block.json")
         assert scene.pieces[0].color == color and load_scene(tmp_path / "block.json") == scene
-        assert json.loads((tmp_path / "block.json").read_text())["version"] == (1 if color == "blue" else 3)
     for wrong, cause in (
         ({"color": "tael"}, "did you mean 'teal'"),
         ({"color": [0.5, 0, 0]}, "three whole numbers"),

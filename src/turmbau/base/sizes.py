@@ -12,6 +12,7 @@ from turmbau.base.errors import InputError
 from turmbau.base.files import read_text
 from turmbau.base.resources import asset
 
+MAX_BOUNCE = 0.7
 _Result = TypeVar("_Result")
 _Positive = Annotated[float, msgspec.Meta(ge=1, le=1000)]
 _Mass = Annotated[float, msgspec.Meta(ge=0.001, le=1e5)]
@@ -28,7 +29,7 @@ class Sizes(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     box_sides_mm: tuple[_Positive, _Positive]
     foundation_card_mm: tuple[_Positive, _Positive]
     friction: Annotated[float, msgspec.Meta(ge=0, le=5)]
-    restitution: Annotated[float, msgspec.Meta(ge=0, le=0.7)]
+    restitution: Annotated[float, msgspec.Meta(ge=0, le=MAX_BOUNCE)]
 
 
 _in_use: ContextVar[Sizes | None] = ContextVar("sizes", default=None)

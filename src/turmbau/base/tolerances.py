@@ -64,6 +64,7 @@ STILL_SHARE = 2e-4  # ...give or take this share of its height, by which the ite
 STILL_MM_S = 0.2  # ...and this creep, which it leaves in a heap
 STILL_RISE_MM = 0.015  # a piece that rises by more is still coming out of an overlap
 MOST_PATIENCE = 10.0  # after some seconds of creeping, this many times as much counts as still
+MOVING_MM_S = MOST_PATIENCE * STILL_MM_S  # a scene with a faster piece is in motion, and so does not stand
 CALM_MM_S = 20.0  # a group with no piece faster is settling, not sliding or tumbling
 IMPACT_MM_S = 100.0  # a drop of 0.5 mm; a trajectory lists no gentler meeting
 BOUNCE_MM_S = 200.0  # a slower impact does not bounce, or pieces would chatter for ever

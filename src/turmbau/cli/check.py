@@ -9,6 +9,7 @@ import click
 
 from turmbau.base.errors import InputError, SimulationError, located
 from turmbau.cards.decks import Card, as_cards, load_deck, reading
+from turmbau.cards.reasons import names
 from turmbau.cli import options
 from turmbau.cli.cards import with_reading
 from turmbau.cli.output import BAD_INPUT, DOES_NOT_HOLD, complain, mark, print_json, print_table
@@ -77,6 +78,7 @@ def _record(report: Report, cards: Sequence[Card], asked: Sequence[str]) -> dict
     return {
         "ok": report.ok,
         "stands": report.stands,
+        "moving": report.moving,
         "tilt_margin_deg": None if margin is None else round(margin, 3),
         "weakest_joint": joint and {"piece": joint.piece, "support": joint.support, "failure": joint.failure},
         **facts_record(facts),
@@ -94,7 +96,8 @@ def print_report(title: str, report: Report, cards: Sequence[Card]) -> None:
     facts = report.facts
     click.echo(f"{title}: {'ok' if report.ok else 'not ok'}")
     stability = Stability(report.stands, report.tilt_margin_deg, report.weakest_joint)
-    click.echo(f"  {mark(report.stands)} {stability_line(stability)}.")
+    said = f"It is in motion: {names(report.moving)}" if report.moving else stability_line(stability)
+    click.echo(f"  {mark(report.stands)} {said}.")
     if rule := report.brick_rule:
         said = "It is one tower of the deck's bricks" if rule.holds else f"The deck's brick rule is broken: {rule.why}"
         click.echo(f"  {mark(rule.holds)} {said}.")

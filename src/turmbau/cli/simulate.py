@@ -1,6 +1,5 @@
 """`turmbau simulate`."""
 
-import warnings
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +8,7 @@ import click
 from turmbau.base.errors import located, require_between
 from turmbau.base.files import require_suffix
 from turmbau.cli import options
-from turmbau.cli.output import complain, print_json
+from turmbau.cli.output import print_json
 from turmbau.geometry.loading import load_scene
 from turmbau.physics import simulation
 from turmbau.physics.simulation import RECORD_HZ, Outcome
@@ -21,7 +20,7 @@ from turmbau.scene.file import save_scene
 @click.command()
 @options.scene_file
 @click.option("--seconds", type=float, help="How long. By default, until all is done and at rest.")
-@click.option("--output", "-o", type=options.PATH, help="Save the final scene here. It holds no velocities.")
+@click.option("--output", "-o", type=options.PATH, help="Save the final scene here, with its motion.")
 @click.option("--holding/--no-holding", default=True, help="Hold still what statics vouches for.")
 @click.option("--trajectory", type=options.PATH, help="Save the motion and the impacts here, as arrays: .npz.")
 @click.option("--video", type=options.PATH, help="Film it into this file: .mp4 or .gif.")
@@ -59,13 +58,7 @@ def simulate(
     with located(file):
         outcome = simulation.simulate(scene, seconds, holding=holding, engine=engine, record_hz=record_hz)
     if output:
-        with warnings.catch_warnings(action="ignore"):  # it is said below, in the command line's words
-            save_scene(outcome.scene, output)
-        if not outcome.at_rest:
-            complain(
-                f"{output} was saved in mid-motion, and velocities are not in a scene: its pieces will start from "
-                "rest. --trajectory keeps them"
-            )
+        save_scene(outcome.scene, output)
     if trajectory:
         outcome.trajectory.save(trajectory)
     if video:

@@ -25,7 +25,10 @@ def _on_grid(values: Sequence[float], grid: float) -> list[float]:
 def _rounded(piece: Piece) -> Piece:
     sign = math.copysign(1, next(part for part in piece.rotation if abs(part) > 0.1))
     rotation = _on_grid([sign * part for part in piece.rotation], _GRID_OF_QUATERNION)
-    return piece.moved(vector(_on_grid(piece.position_mm, _GRID_MM)), quaternion(rotation))
+    place, velocity, spin = (
+        vector(_on_grid(each, _GRID_MM)) for each in (piece.position_mm, piece.velocity_mm_s, piece.spin_rad_s)
+    )
+    return piece.moved(place, quaternion(rotation), velocity_mm_s=velocity, spin_rad_s=spin)
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,7 @@ class Frame:
     def inside(self, scene: Scene) -> Scene:
         """Its tower and its table alone."""
         table = msgspec.structs.replace(scene.table, downhill_deg=0.0)
-        return Scene(tuple(self._inside(scene.tower)), friction=scene.friction, table=table)
+        return Scene(tuple(self._inside(scene.tower)), friction=scene.friction, table=table, bounce=scene.bounce)
 
     def outside(self, pieces: Sequence[Piece]) -> list[Piece]:
         return carried(pieces, self.origin_mm, self.heading_deg)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import msgspec
 import numpy as np
 
 from turmbau.base.tolerances import OVERLAP_MM
@@ -31,7 +32,7 @@ def eased_apart(pieces: Sequence[Piece]) -> list[Piece]:
         boxes = Boxes(centres, boxes.axes, boxes.halves)
     moved = (boxes.centres != given.centres).any(axis=1)
     return [
-        piece.moved(vector(centre)) if is_moved else piece
+        msgspec.structs.replace(piece, position_mm=vector(centre)) if is_moved else piece
         for piece, centre, is_moved in zip(pieces, boxes.centres, moved, strict=True)
     ]
 

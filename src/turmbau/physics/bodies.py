@@ -37,6 +37,10 @@ class Motion:
     velocity_mm_s: Vector = ZERO
     spin_rad_s: Vector = ZERO
 
+    @staticmethod
+    def of(piece: Piece) -> "Motion":
+        return Motion(piece.position_mm, piece.rotation, piece.velocity_mm_s, piece.spin_rad_s)
+
 
 @dataclass(frozen=True)
 class Knock:
@@ -96,6 +100,13 @@ class Body:
     @property
     def posed(self) -> Piece:
         return self.piece.moved(self.motion.position_mm, self.motion.rotation)
+
+    @property
+    def in_motion(self) -> Piece:
+        now = self.motion
+        return self.piece.moved(
+            now.position_mm, now.rotation, velocity_mm_s=now.velocity_mm_s, spin_rad_s=now.spin_rad_s
+        )
 
     @property
     def moving_mass_g(self) -> float:

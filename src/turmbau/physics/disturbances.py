@@ -5,6 +5,7 @@ from collections.abc import Collection
 from itertools import compress
 
 import numpy as np
+from msgspec.structs import replace
 
 from turmbau.base.tolerances import FAINTEST_DRAG, NEGLIGIBLE
 from turmbau.physics.air import drag
@@ -59,15 +60,23 @@ class Disturbances:
     def start(
         self, action: Shake | Slap | Blow | PullPaper, number: int, time_s: float, bodies: Collection[Body]
     ) -> None:
+        began_s = time_s - action.elapsed_s
         match action:
             case Shake() | Slap():
-                self._jolts[number] = Jolt(action, time_s)
+                self._jolts[number] = Jolt(action, began_s)
             case Blow():
-                self._blows[number] = (action, time_s + action.seconds)
+                self._blows[number] = (action, began_s + action.seconds)
             case PullPaper() if self._paper and not self._pull:
-                self._pull = Pull(action, self._paper, time_s)
+                self._pull = Pull.passing(action, self._paper, time_s)
                 self.riders = {body for body in bodies if self._paper.covers(body.motion.position_mm)}
                 self._reach.link((number, *(body.piece.id for body in self.riders)))
+
+    def going_on(self, time_s: float) -> list[Shake | Slap | Blow | PullPaper]:
+        began_s: list[tuple[Shake | Slap | Blow | PullPaper, float]] = [
+            *((each.action, each.start_s) for each in (*self._jolts.values(), self._pull) if each),
+            *((blow, end_s - blow.seconds) for blow, end_s in self._blows.values()),
+        ]
+        return [replace(action, at_s=0.0, elapsed_s=max(time_s - start_s, 0.0)) for action, start_s in began_s]
 
     def end_finished(self, time_s: float) -> None:
         if not self.active:

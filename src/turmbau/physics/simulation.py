@@ -5,14 +5,15 @@ import math
 import struct
 import weakref
 from bisect import insort
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from turmbau.base.errors import InputError, located, require_between
-from turmbau.base.sizes import sizes, using_sizes
 from turmbau.base.spelling import shortened
-from turmbau.base.tolerances import CALM_MM_S
 from turmbau.geometry.frames import Frame
 from turmbau.geometry.loading import require_clear
 from turmbau.geometry.overlaps import eased_scene
@@ -22,9 +23,8 @@ from turmbau.physics.episode import Episode
 from turmbau.physics.ticks import TICK_HZ, TICK_S, tick_of
 from turmbau.physics.trajectory import Recorder, Trajectory
 from turmbau.scene.actions import MAX_SECONDS, Action, Place, Throw
-from turmbau.scene.model import Scene, require_possible
+from turmbau.scene.model import Scene, rehearse, require_possible, require_room
 from turmbau.scene.rotations import Vector
-from turmbau.scene.snapshots import note_moving, warn_of_lost_motion
 
 RECORD_HZ = 30
 
@@ -32,7 +32,7 @@ RECORD_HZ = 30
 @dataclass(frozen=True)
 class Outcome:
     scene: Scene
-    """The table at the end, with no actions. Unless it is `at_rest`, it lacks the pieces' velocities."""
+    """The table at the end, with its motion and the actions that are not over yet."""
     max_drift_mm: float
     """The farthest that any piece's centre ended from where it started or was let go."""
     state_hash: str
@@ -83,11 +83,10 @@ class Simulation:
     ) -> None:
         self._recorder = None if record_hz is None else Recorder(scene, record_hz)
         require_clear(scene.tower)
-        warn_of_lost_motion(scene.tower)
         self._origins: dict[str, Vector] = {piece.id: piece.position_mm for piece in scene.tower}
         added = {action.piece.id for action in scene.actions if isinstance(action, Place | Throw)}
         self._engine, self._holding = choose_engine(engine, len(added | self._origins.keys())), holding
-        self._sizes, self._action_count = sizes(), len(scene.actions)
+        self._action_count = len(scene.actions)
         self._waiting = sorted(enumerate(scene.actions, 1), key=lambda entry: entry[1].at_s)
         self._causes: dict[str, Cause | None] = {}
         self._now = 0
@@ -105,11 +104,16 @@ class Simulation:
 
     @property
     def scene(self) -> Scene:
-        """The table now, with no actions. Velocities are not in it."""
+        """The table now, with its motion and the actions that are not over yet. Simulating it goes on from here."""
         world = self._episode.world
         scene = eased_scene(world.scene)  # in an impact, pieces are deeper in each other than a file allows
-        note_moving(piece for piece in scene.tower if world.bodies[piece.id].speed_mm_s > CALM_MM_S)
-        return scene
+        actions: list[Action] = [*world.going_on]
+        present = set(world.bodies)
+        for _, action in self._waiting:
+            with suppress(InputError):  # it would be refused when its time comes
+                rehearse(action, present, scene.paper)
+                actions.append(replace(action, at_s=(tick_of(action.at_s) - self._now) * TICK_S))
+        return scene.with_actions(*actions)
 
     @property
     def outcome(self) -> Outcome:
@@ -137,8 +141,7 @@ class Simulation:
             self._asked_s += Fraction(float(seconds))
         end = math.inf if seconds is None else tick_of(float(self._asked_s))
         try:
-            with using_sizes(self._sizes):
-                self._run_until(end)
+            self._run_until(end)
         finally:
             if self._now != end:
                 self._asked_s = Fraction(self._now, TICK_HZ)
@@ -148,11 +151,11 @@ class Simulation:
         if not isinstance(action, Action):
             raise InputError(f"apply takes an action, such as Push or Place, not {shortened(action)}")
         if tick_of(action.at_s) > self._now:
+            require_room(0, len(self._waiting) + 1)
             insort(self._waiting, (self._action_count + 1, action), key=lambda entry: entry[1].at_s)
         else:
-            with using_sizes(self._sizes):
-                self._do_due_actions()
-                self._do(action)
+            self._do_due_actions()
+            self._do(action)
         self._action_count += 1
 
     @property
@@ -204,8 +207,7 @@ class Simulation:
                 self._recorder.note(self._episode.world, self._now)
 
     def _causes_in_episode(self) -> dict[str, Cause | None]:
-        with using_sizes(self._sizes):
-            return find_causes(self._episode.record, self._episode.fallen)
+        return find_causes(self._episode.record, self._episode.fallen)
 
 
 def simulate(
@@ -220,7 +222,6 @@ def simulate(
 
     With `holding` off, statics has no say: the engine moves every piece for the whole time.
     `engine` is "pybullet" or "mujoco". By default it is PyBullet, if that is installed and there are at most 30 pieces.
-    The outcome's scene holds no velocities. To go on from mid-motion, step a `Simulation` instead.
     """
     simulation = Simulation(scene, record_hz=record_hz, holding=holding, engine=engine)
     simulation.step(seconds)

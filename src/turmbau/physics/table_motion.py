@@ -70,6 +70,13 @@ class Pull:
     sheet: Sheet
     start_s: float
 
+    @staticmethod
+    def passing(action: PullPaper, sheet: Sheet, time_s: float) -> "Pull":
+        """The one that has brought the sheet to where it is at `time_s`."""
+        backwards = msgspec.structs.replace(action, heading_deg=action.heading_deg % 360 - 180)
+        start_s = time_s - action.elapsed_s
+        return Pull(action, Pull(backwards, sheet, start_s).sheet_at(time_s), start_s)
+
     @property
     def _braking_s(self) -> float:
         return ARM_REACH_MM / self.action.speed_mm_s

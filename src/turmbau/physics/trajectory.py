@@ -13,7 +13,6 @@ import numpy as np
 
 from turmbau.base.errors import InputError, require_between
 from turmbau.base.files import encoded_arrays, require_suffix, write_atomically
-from turmbau.base.tolerances import CALM_MM_S
 from turmbau.geometry.boxes import Boxes, Floats, axes_of
 from turmbau.physics.bodies import Motion
 from turmbau.physics.episode import Episode
@@ -23,7 +22,6 @@ from turmbau.physics.world import World
 from turmbau.scene.model import Scene, Sheet
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import ZERO, Vector, quaternion, vector
-from turmbau.scene.snapshots import note_moving
 
 _MOST_POSES = 10**7  # a gigabyte
 _POSITION, _ROTATION, _VELOCITY, _SPIN = slice(0, 3), slice(3, 7), slice(7, 10), slice(10, 13)
@@ -79,11 +77,14 @@ class Trajectory:
         require_between("frame", frame, -len(self.times_s), len(self.times_s) - 1)
         _, pieces, rows, _, paper = self._states[frame]
         posed = [
-            piece.moved(vector(row[_POSITION]), quaternion(row[_ROTATION]))
+            piece.moved(
+                vector(row[_POSITION]),
+                quaternion(row[_ROTATION]),
+                velocity_mm_s=vector(row[_VELOCITY]),
+                spin_rad_s=vector(row[_SPIN]),
+            )
             for piece, row in zip(pieces, rows.tolist(), strict=True)
         ]
-        speeds = np.linalg.norm(rows[:, _VELOCITY], axis=1)
-        note_moving(piece for piece, speed in zip(posed, speeds, strict=True) if speed > CALM_MM_S)
         by_id = {piece.id: piece for piece in posed}
         spare = (piece for piece in self._start.pieces if piece.id not in self.ids)
         present = (by_id[id] for id in self.ids if id in by_id)

@@ -16,10 +16,23 @@ from turmbau.physics.grouping import Grouping, awake_groups
 from turmbau.physics.reach import Reach
 from turmbau.physics.statics import structures
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S, tick_of
-from turmbau.scene.actions import AnyAction, Carry, LetGo, Place, Push, Remove, Shift, Throw
+from turmbau.scene.actions import (
+    AnyAction,
+    Blow,
+    Carry,
+    LetGo,
+    Place,
+    PullPaper,
+    Push,
+    Remove,
+    Shake,
+    Shift,
+    Slap,
+    Throw,
+)
 from turmbau.scene.model import Scene, Sheet
 from turmbau.scene.pieces import Piece, upwards
-from turmbau.scene.rotations import ZERO, Vector, vector
+from turmbau.scene.rotations import Vector, vector
 
 _REST_TICKS = tick_of(STILL_ALONE_S)
 # Asking ever more rarely keeps a group that statics cannot vouch for from costing an LP each tick.
@@ -43,9 +56,7 @@ class World:
         self._disturbances = Disturbances(scene, self.reach)
         self._mover = open_engine(self.engine, scene, self._disturbances)
         self._listed = {piece.id: piece for piece in scene.pieces}
-        self.bodies = {
-            piece.id: Body(piece, Motion(piece.position_mm, piece.rotation)) for piece in upwards(scene.tower)
-        }
+        self.bodies = {piece.id: Body(piece, Motion.of(piece)) for piece in upwards(scene.tower)}
         self._gripped: list[Body] = []
         self._grouping = Grouping(self.bodies.values())
         self._asked: dict[Group, int] = {}
@@ -76,13 +87,20 @@ class World:
     @property
     def scene(self) -> Scene:
         if self._seen is None:
-            pieces = (self.bodies[id].posed if id in self.bodies else piece for id, piece in self._listed.items())
+            at_rest = self.at_rest  # what is left of a motion then is the solver's creep
+            now = {id: body.posed if at_rest else body.in_motion for id, body in self.bodies.items()}
+            pieces = (now.get(id, piece) for id, piece in self._listed.items())
             self._seen = msgspec.structs.replace(self._scene, pieces=tuple(pieces), actions=(), paper=self.paper)
         return self._seen
 
     @property
     def paper(self) -> Sheet | None:
         return self._disturbances.paper_at(self.time_s)
+
+    @property
+    def going_on(self) -> list[Shake | Slap | Blow | PullPaper]:
+        """The actions that have begun and not ended, as a scene that starts now would have them."""
+        return self._disturbances.going_on(self.time_s)
 
     @property
     def motions(self) -> list[tuple[Piece, Motion]]:
@@ -115,9 +133,12 @@ class World:
         piece = msgspec.structs.replace(action.piece, supply=False)
         if twin := self.bodies.get(piece.id):
             self._remove(twin)
-        speeds = (action.velocity_mm_s, action.spin_rad_s) if isinstance(action, Throw) else (ZERO, ZERO)
+        motion = Motion.of(piece)
+        if isinstance(action, Throw):
+            motion.velocity_mm_s = vector(np.add(piece.velocity_mm_s, action.velocity_mm_s))
+            motion.spin_rad_s = vector(np.add(piece.spin_rad_s, action.spin_rad_s))
         self._listed[piece.id] = piece
-        self.bodies[piece.id] = body = Body(piece, Motion(piece.position_mm, piece.rotation, *speeds))
+        self.bodies[piece.id] = body = Body(piece, motion)
         if isinstance(action, Carry):
             self._set_grip(body, Grip(action, piece, self.ticks, list(action.path_mm)))
 

@@ -80,7 +80,7 @@ def blame_lines(causes: dict[str, Cause | None]) -> list[str]:
 
 def outcome_lines(outcome: Outcome) -> list[str]:
     """In English, as the command line is."""
-    state = "rests" if outcome.at_rest else "is still in motion; velocities are not in its scene"
+    state = "rests" if outcome.at_rest else "is still in motion"
     return [
         *(f"{line}." for line in blame_lines(outcome.causes) or ["Nothing fell"]),
         f"After {outcome.seconds:.2f} s the table {state}. "

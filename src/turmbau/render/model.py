@@ -14,7 +14,6 @@ from turmbau.render.meshes import BEVEL_MM, bevelled_box
 from turmbau.render.mjcf import mjcf_of
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import FACE_NORMALS, Piece
-from turmbau.scene.snapshots import warn_of_lost_motion
 
 # glTF counts in metres, with y up.
 _TO_GLTF = np.array([(1, 0, 0, 0), (0, 0, 1, 0), (0, -1, 0, 0), (0, 0, 0, 1)], dtype=float)
@@ -59,7 +58,6 @@ def save_model(scene: Scene, path: str | PathLike[str]) -> None:
     if not scene.pieces:
         raise InputError(f"{path}: there are no pieces to export")
     if suffix in (".xml", ".mjcf"):
-        warn_of_lost_motion(scene.pieces)
         write_atomically(Path(path), mjcf_of(scene))
     else:
         write_atomically(Path(path), _gltf_of(scene, binary=suffix == ".glb"))

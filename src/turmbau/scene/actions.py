@@ -63,7 +63,16 @@ class Push(_Action, frozen=True, kw_only=True, tag="push"):
         _require_within("velocity_mm_s", self.velocity_mm_s, MAX_SPEED_MM_S)
 
 
-class Shake(_Action, frozen=True, kw_only=True, tag="shake"):
+class _Lasting(_Action, frozen=True, kw_only=True):
+    elapsed_s: float = 0.0
+    """How long it has gone on already, in a scene that was taken in the middle of it."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_between("elapsed_s", self.elapsed_s, 0, 60)
+
+
+class Shake(_Lasting, frozen=True, kw_only=True, tag="shake"):
     """The table moves by A·sin(2πft)·sin(πt/T), along x unless a heading is given."""
 
     amplitude_mm: float
@@ -78,7 +87,7 @@ class Shake(_Action, frozen=True, kw_only=True, tag="shake"):
         require_between("heading_deg", self.heading_deg, -360, 360)
 
 
-class Slap(_Action, frozen=True, kw_only=True, tag="slap"):
+class Slap(_Lasting, frozen=True, kw_only=True, tag="slap"):
     """A flat hand hits the table, which rings down and sideways."""
 
     amplitude_mm: float = 2.0
@@ -89,7 +98,7 @@ class Slap(_Action, frozen=True, kw_only=True, tag="slap"):
         require_between("heading_deg", self.heading_deg, -360, 360)
 
 
-class Blow(_Action, frozen=True, kw_only=True, tag="blow"):
+class Blow(_Lasting, frozen=True, kw_only=True, tag="blow"):
     """A level jet of air through `at_mm`. Its speed falls to 1/e at `radius_mm` from its axis."""
 
     at_mm: Vector
@@ -106,7 +115,7 @@ class Blow(_Action, frozen=True, kw_only=True, tag="blow"):
         require_between("seconds", self.seconds, 0.01, 60)
 
 
-class PullPaper(_Action, frozen=True, kw_only=True, tag="pull_paper"):
+class PullPaper(_Lasting, frozen=True, kw_only=True, tag="pull_paper"):
     """Pull the scene's paper along the table, until it is out or the arm is at its end."""
 
     speed_mm_s: float = 2000.0

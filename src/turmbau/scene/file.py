@@ -22,14 +22,13 @@ from turmbau.base.records import (
     take_list,
 )
 from turmbau.base.spelling import shortened
-from turmbau.scene.actions import Action, Place, Throw
-from turmbau.scene.colors import COLORS, any_color
+from turmbau.scene.actions import Action
+from turmbau.scene.colors import any_color
 from turmbau.scene.model import Scene, Sheet, require_room, standard_paper, standard_tray
 from turmbau.scene.pieces import KINDS, Piece, standard_size_and_mass
-from turmbau.scene.snapshots import warn_of_lost_motion
 
 FORMAT = "turmbau-scene"
-VERSION = 3
+VERSION = 4
 
 _ACTIONS: dict[str, type[Action]] = {kind.__struct_config__.tag: kind for kind in get_args(Action)}
 
@@ -91,15 +90,9 @@ def _action(entry: object, number: int) -> Action:
         return build(_ACTIONS[choice("do", record["do"], _ACTIONS)], record)
 
 
-def _least_version(scene: Scene, cards: Sequence[str]) -> int:
-    """Version 2 only adds cards, and 3 free colours. A file that has neither stays open to every release."""
-    pieces = (*scene.pieces, *(action.piece for action in scene.actions if isinstance(action, Place | Throw)))
-    return 3 if any(piece.color and piece.color not in COLORS for piece in pieces) else 2 if cards else 1
-
-
 def scene_to_json(scene: Scene, cards: Sequence[str] = ()) -> str:
     """One line for each piece, action and card, so that files read and compare well."""
-    head = {"format": FORMAT, "version": _least_version(scene, cards)}
+    head = {"format": FORMAT, "version": VERSION}
     record = head | msgspec.to_builtins(scene, enc_hook=float) | {"cards": cards}
     lines = []
     for key, value in record.items():
@@ -112,6 +105,5 @@ def scene_to_json(scene: Scene, cards: Sequence[str] = ()) -> str:
 
 
 def save_scene(scene: Scene, path: str | PathLike[str]) -> None:
-    """Write a scene file. Sizes and masses are written out, so it opens the same with any set."""
-    warn_of_lost_motion(scene.pieces)
+    """Write a scene file. It states all that its simulation depends on, so it opens the same with any set."""
     write_atomically(Path(path), scene_to_json(scene).encode())

@@ -8,7 +8,7 @@ import msgspec
 
 from turmbau.base.errors import InputError, located, require_between, unknown
 from turmbau.base.language import tr
-from turmbau.base.sizes import sizes
+from turmbau.base.sizes import MAX_BOUNCE, sizes
 from turmbau.scene.actions import Action, AnyAction, Place, PullPaper, Push, Remove, Throw
 from turmbau.scene.pieces import TABLE_REACH_MM, Piece
 from turmbau.scene.rotations import Vector, heading
@@ -69,11 +69,14 @@ class Scene(msgspec.Struct, frozen=True):
     table: Table = Table()
     tray: Sheet | None = None
     paper: Sheet | None = None
+    bounce: float = msgspec.field(default_factory=lambda: sizes().restitution)
+    """The share of its speed that a piece keeps in an impact."""
 
     def __post_init__(self) -> None:
         msgspec.structs.force_setattr(self, "pieces", tuple(self.pieces))
         msgspec.structs.force_setattr(self, "actions", tuple(self.actions))
         require_between("friction", self.friction, 0, 5)
+        require_between("bounce", self.bounce, 0, MAX_BOUNCE)
         require_room(len(self.pieces), len(self.actions))
         for id, count in Counter(piece.id for piece in self.pieces).items():
             if count > 1:
@@ -86,11 +89,7 @@ class Scene(msgspec.Struct, frozen=True):
         present = {piece.id for piece in self.tower}
         for number, action in sorted(enumerate(self.actions, 1), key=lambda entry: entry[1].at_s):
             with located(tr("action {number}", number=number)):
-                require_possible(action, present, self.paper)
-            if isinstance(action, Place | Throw):
-                present.add(action.piece.id)
-            elif isinstance(action, Remove):
-                present.remove(action.target)
+                rehearse(action, present, self.paper)
 
     @property
     def tower(self) -> tuple[Piece, ...]:
@@ -119,6 +118,15 @@ def require_room(pieces: int, actions: int = 0) -> None:
     for key, count, most in (("pieces", pieces, MAX_PIECES), ("actions", actions, MAX_ACTIONS)):
         if count > most:
             raise InputError(tr("{key}: {count} are more than the limit of {most}", key=key, count=count, most=most))
+
+
+def rehearse(action: Action, present: set[str], paper: Sheet | None) -> None:
+    """As `require_possible`, and then change `present` as the action would."""
+    require_possible(action, present, paper)
+    if isinstance(action, Place | Throw):
+        present.add(action.piece.id)
+    elif isinstance(action, Remove):
+        present.remove(action.target)
 
 
 def require_possible(action: AnyAction, present: set[str], paper: Sheet | None) -> None:

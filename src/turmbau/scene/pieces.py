@@ -1,4 +1,4 @@
-"""Bricks, dice and blocks: boxes with a pose."""
+"""Bricks, dice and blocks: boxes with a pose and a motion."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -10,12 +10,13 @@ from turmbau.base.errors import InputError, require_between, unknown
 from turmbau.base.language import marked, tr
 from turmbau.base.sizes import sizes
 from turmbau.scene.colors import COLORS, any_color, brick_color
-from turmbau.scene.rotations import UPRIGHT, Quaternion, Vector, X, Y, quaternion, rotate, turn, vector
+from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector, X, Y, quaternion, rotate, turn, vector
 
 Kind = Literal["brick", "die", "block"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 TABLE_REACH_MM = 1e7
+_MOST_A_SECOND = 1e6  # millimetres or radians; a fall from the table's reach gives less
 IN_METRES = marked("these look like metres, but the unit is millimetres")
 
 FACE_NORMALS: dict[int, Vector] = {
@@ -36,7 +37,7 @@ FACE_UP: dict[int, Quaternion] = {
 }
 
 
-class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, weakref=True):
+class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A box of even density. `position_mm` is its centre; `rotation` is a quaternion (x, y, z, w)."""
 
     id: str
@@ -49,6 +50,9 @@ class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, weakr
     mass_g: float
     supply: bool = False
     """True for a piece that waits beside the table: it is neither simulated nor judged."""
+    velocity_mm_s: Vector = ZERO
+    spin_rad_s: Vector = ZERO
+    """About the table's axes."""
 
     def __post_init__(self) -> None:
         if not self.id.strip():
@@ -67,6 +71,8 @@ class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, weakr
         for side in self.size_mm:
             require_between("size_mm", side, 1, 2000)
         require_between("mass_g", self.mass_g, 0.001, 1e5)
+        if self.velocity_mm_s is not ZERO or self.spin_rad_s is not ZERO:
+            self._check_motion()
         length = math.hypot(*self.rotation)
         if not 1e-6 < length < math.inf:
             raise InputError("rotation must be four finite numbers (x, y, z, w), not all zero")
@@ -74,15 +80,40 @@ class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, weakr
         if abs(length - 1) > 1e-12:
             msgspec.structs.force_setattr(self, "rotation", tuple(part / length for part in self.rotation))
 
-    def moved(self, position_mm: Vector, rotation: Quaternion | None = None) -> "Piece":
-        """The same piece at another pose."""
-        turned = self.rotation if rotation is None else quaternion(rotation)
-        return msgspec.structs.replace(self, position_mm=vector(position_mm), rotation=turned)
+    def _check_motion(self) -> None:
+        for field in ("velocity_mm_s", "spin_rad_s"):
+            values = vector(getattr(self, field))
+            for value in values:
+                require_between(field, value, -_MOST_A_SECOND, _MOST_A_SECOND)
+            # A file leaves out only the default itself, not its equal.
+            msgspec.structs.force_setattr(self, field, values if any(values) else ZERO)
+
+    def moved(
+        self,
+        position_mm: Vector,
+        rotation: Quaternion | None = None,
+        *,
+        velocity_mm_s: Vector = ZERO,
+        spin_rad_s: Vector = ZERO,
+    ) -> "Piece":
+        """The same piece at another pose. It is at rest there, unless it is given a motion."""
+        return msgspec.structs.replace(
+            self,
+            position_mm=vector(position_mm),
+            rotation=self.rotation if rotation is None else quaternion(rotation),
+            velocity_mm_s=velocity_mm_s,
+            spin_rad_s=spin_rad_s,
+        )
 
     @property
     def face_up(self) -> int:
         """The number that a die in this pose shows."""
         return max(FACE_NORMALS, key=lambda face: rotate(self.rotation, FACE_NORMALS[face])[2])
+
+
+def fastest_corner_mm_s(piece: Piece) -> float:
+    """At most."""
+    return math.hypot(*piece.velocity_mm_s) + math.hypot(*piece.spin_rad_s) * math.hypot(*piece.size_mm) / 2
 
 
 def upwards(pieces: Iterable[Piece]) -> list[Piece]:

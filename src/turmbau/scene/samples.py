@@ -19,7 +19,11 @@ def carried(pieces: Sequence[Piece], by_mm: Vector, turn_deg: float = 0.0) -> li
     result = []
     for piece in pieces:
         x, y, z = rotate(rotation, piece.position_mm)
-        result.append(piece.moved((x + by_mm[0], y + by_mm[1], z + by_mm[2]), then(piece.rotation, rotation)))
+        velocity, spin = (
+            rotate(rotation, each) if any(each) else ZERO for each in (piece.velocity_mm_s, piece.spin_rad_s)
+        )
+        place = (x + by_mm[0], y + by_mm[1], z + by_mm[2])
+        result.append(piece.moved(place, then(piece.rotation, rotation), velocity_mm_s=velocity, spin_rad_s=spin))
     return result
 
 

@@ -17,10 +17,10 @@ def test_a_stored_version_2_scene_opens_with_its_cards():
     assert load_pinned(STORED / "scene-1.json") == []
 
 
-@pytest.mark.parametrize(("names", "version"), [((), 1), (("A5",), 2)])
-def test_only_a_scene_with_cards_needs_version_2(names, version, tmp_path):
+@pytest.mark.parametrize("names", [(), ("A5",)])
+def test_a_scene_is_the_same_with_or_without_cards(names, tmp_path):
     save_with_cards(samples.gate(), [card(name) for name in names], file := tmp_path / "gate.json")
-    assert json.loads(file.read_text())["version"] == version and load_scene(file) == samples.gate()
+    assert load_scene(file) == samples.gate()
 
 
 @pytest.mark.parametrize("cards", ["A5", [["A5"]], ["A999"], ["red is nice"], ["A5"] * 51])

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from operator import sub
 
-from turmbau.base.sizes import sizes
 from turmbau.base.tolerances import BOUNCE_MM_S
 from turmbau.geometry.boxes import axes_of
 from turmbau.physics.bodies import Body, Group, Motion
@@ -14,6 +13,7 @@ from turmbau.physics.disturbances import Disturbances, Loads
 from turmbau.physics.engines.bullet.clients import Client, bullet
 from turmbau.physics.engines.bullet.seating import EMBED_MM
 from turmbau.physics.ticks import TICK_HZ, TICK_S
+from turmbau.scene.model import Scene
 from turmbau.scene.pieces import TABLE_REACH_MM
 from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector, vector
 
@@ -68,7 +68,7 @@ def _scaled(vector: Vector, factor: float) -> Vector:
 class Arena:
     """A table, and the bodies that have been added to it."""
 
-    def __init__(self, direct: bool, friction: float, floor_friction: float) -> None:
+    def __init__(self, direct: bool, scene: Scene) -> None:
         self.direct = direct
         self.handles: dict[Body, int] = {}
         self._api, self._client = bullet(), Client.borrow(direct)
@@ -83,8 +83,9 @@ class Arena:
             solverResidualThreshold=(_SETTLED_MM_S * _PER_MM) ** 2,
         )
         # Bullet multiplies the two bodies' friction.
-        self._grip = max(math.sqrt(friction), 1e-3)
-        self._floor_grip = floor_friction / self._grip
+        self._grip = max(math.sqrt(scene.friction), 1e-3)
+        self._floor_grip = scene.floor_friction / self._grip
+        self._bounce = math.sqrt(scene.bounce)
         self._tuning: Tuning | None = None
         self._pace: tuple[int, int] | None = None
         self._gravity: Vector | None = None
@@ -106,7 +107,7 @@ class Arena:
             handle,
             -1,
             lateralFriction=grip,
-            restitution=math.sqrt(sizes().restitution),
+            restitution=self._bounce,
             linearDamping=0,
             angularDamping=0,
             physicsClientId=self._id,

@@ -62,7 +62,7 @@ class BulletEngine:
         """If it can, where the largest group already is, because a moved piece loses its contacts' forces."""
         free = [arena for arena in self._arenas if arena.direct == tuning.direct and arena not in booked]
         if not free:
-            free = [Arena(tuning.direct, self._scene.friction, self._scene.floor_friction)]
+            free = [Arena(tuning.direct, self._scene)]
             self._arenas += free
         arena = max(free, key=lambda arena: len(arena.handles.keys() & groups[0]))
         for group in groups:

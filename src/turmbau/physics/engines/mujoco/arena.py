@@ -32,7 +32,7 @@ class Arena:
     """It runs MuJoCo's stages one by one. Unlike `mj_step`, they never reset a state that has diverged."""
 
     def __init__(self, bodies: Sequence[Body], scene: Scene, disturbances: Disturbances) -> None:
-        self._bodies, self._disturbances = bodies, disturbances
+        self._bodies, self._disturbances, self._bounce = bodies, disturbances, scene.bounce
         self._model, self._data = model, data = model_and_data(bodies, scene.friction, scene.floor_friction)
         weakref.finalize(self, give_back, model, data)
         # Views of MuJoCo's own arrays, since each access through its bindings makes a new one.
@@ -124,7 +124,7 @@ class Arena:
             contacts = ContactStep(model, data, step_s, floor_mm_s)
             gains = step_s * contacts.close_gaps().reshape(-1, 6)
             during = speeds + np.where(np.logical_or.reduce(self._pressed, axis=1, keepdims=True), gains, gains / 2)
-            if (bounce := contacts.bounce()) is not None:
+            if (bounce := contacts.bounce(self._bounce)) is not None:
                 gains = self._unless_it_adds_energy(step_s * bounce.reshape(-1, 6), gains, step_s)
         else:
             gains = step_s * self._unhindered

@@ -9,7 +9,6 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from turmbau.base.sizes import sizes
 from turmbau.base.tolerances import BOUNCE_MM_S
 from turmbau.geometry.boxes import Floats, Ints
 from turmbau.physics.engines.mujoco.models import TRIM_MM
@@ -79,14 +78,14 @@ class ContactStep:
         self._slips = slips
         return found
 
-    def bounce(self) -> Floats | None:
+    def bounce(self, share: float) -> Floats | None:
         """After `close_gaps`: the accelerations that give the speeds at the step's end, if anything has hit hard."""
         opening, during = self._before[:, 0], self._during[:, 0]
         hits = self._pressing & (opening < -BOUNCE_MM_S)
         if not np.count_nonzero(hits):
             return None
         may_close = np.maximum(self._gaps / self._step_s + during, 0)
-        parting = np.where(hits, -sizes().restitution * opening, -may_close)
+        parting = np.where(hits, -share * opening, -may_close)
         return self._solve(parting - opening, self._braked(self._slips, np.maximum(parting - during, 0)))
 
     def _braked(self, slips_mm_s: Floats, rises_mm_s: Floats) -> Floats:
