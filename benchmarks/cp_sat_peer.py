@@ -8,6 +8,7 @@ from itertools import combinations
 
 from ortools.sat.python import cp_model
 
+from turmbau.base.sizes import ASSUMED
 from turmbau.cards import conditions as c
 from turmbau.cards.meaning import COMPARISONS
 
@@ -140,7 +141,8 @@ class GridModel:
                 self.model.add(
                     COMPARISONS[relation](sum(self.members(left).values()), sum(self.members(right).values()))
                 )
-            case c.Height("at_least", mm):
+            case c.Height("at_least"):
+                mm = condition.mm(ASSUMED.brick_width_mm, ASSUMED.brick_length_mm)
                 reaching = [
                     self.all([self.present[i], ~self.test(self.tops[i] - round(mm / CELL_MM), "<")])
                     for i in self.bricks

@@ -8,7 +8,6 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
-from turmbau.base.sizes import use_sizes
 from turmbau.physics import engines
 
 settings.register_profile(
@@ -24,12 +23,6 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def user_folder(tmp_path_factory, monkeypatch):
     """No test reads or writes the real user's records."""
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.getbasetemp() / f"user-{next(_USERS)}"))
-
-
-@pytest.fixture(autouse=True)
-def assumed_sizes_again():
-    yield
-    use_sizes(None)
 
 
 @pytest.fixture(params=engines.ENGINES)

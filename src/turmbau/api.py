@@ -1,30 +1,67 @@
 """Everything that is promised to programs. Use it as `turmbau.NAME`."""
 
-from turmbau.base.errors import IllegalMove, InputError, SetupError, TurmbauError
-from turmbau.base.own_set import using_set
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
+
+from turmbau import judge
+from turmbau.base.errors import IllegalMove, InputError, SetupError, SimulationError, TurmbauError
+from turmbau.base.surroundings import set_in_use, using_set
 from turmbau.cards.decks import Card, Deck, card, load_deck
-from turmbau.geometry.loading import load_scene
-from turmbau.judge import Report, check
+from turmbau.geometry import loading
+from turmbau.judge import Report
 from turmbau.notebook import teach_display
 from turmbau.physics.impacts import Impact
 from turmbau.physics.simulation import Outcome, Simulation, simulate
 from turmbau.physics.trajectory import Trajectory
-from turmbau.play.game import Game, new_game
+from turmbau.play import game
+from turmbau.play.game import Game
 from turmbau.render.camera import Camera
 from turmbau.render.model import save_model
 from turmbau.render.picture import Picture, draw, save_picture
 from turmbau.render.video import save_video
+from turmbau.scene import pieces
 from turmbau.scene.actions import Blow, Place, PullPaper, Push, Remove, Shake, Slap, Throw
 from turmbau.scene.file import save_scene
 from turmbau.scene.model import Scene, Sheet, Table
-from turmbau.scene.pieces import Piece, block, brick, die
+from turmbau.scene.pieces import Piece, block
 from turmbau.scene.rotations import turn
-from turmbau.solver.hints import Hint, hint
-from turmbau.solver.solving import Solution, solve
+from turmbau.solver import hints, solving
+from turmbau.solver.hints import Hint
+from turmbau.solver.solving import Solution
+from turmbau.studies import running
 from turmbau.studies.design import Figure
 from turmbau.studies.result import StudyResult
-from turmbau.studies.running import study
 from turmbau.studies.what_if import WhatIf, jitter, whatif
+
+_Given = ParamSpec("_Given")
+_Result = TypeVar("_Result")
+
+
+def _with_set_in_use(function: Callable[_Given, _Result], keyword: str = "sizes") -> Callable[_Given, _Result]:
+    """Hands the set of `using_set` on as that keyword, which programs then do not see."""
+
+    @wraps(function)
+    def public(*arguments: Any, **keywords: Any) -> Any:
+        handed: dict[str, Any] = {keyword: set_in_use()}
+        return function(*arguments, **keywords, **handed)
+
+    whole = inspect.signature(function)
+    shown = [each for each in whole.parameters.values() if each.name != keyword]
+    vars(public)["__signature__"] = whole.replace(parameters=shown)
+    public.__module__ = __name__  # where pickle looks for it
+    return public
+
+
+brick = _with_set_in_use(pieces.brick)
+die = _with_set_in_use(pieces.die)
+load_scene = _with_set_in_use(loading.load_scene)
+check = _with_set_in_use(judge.check)
+solve = _with_set_in_use(solving.solve)
+hint = _with_set_in_use(hints.hint)
+new_game = _with_set_in_use(game.new_game)
+study = _with_set_in_use(running.study, "_sizes")
 
 __all__ = [
     "Blow",
@@ -50,6 +87,7 @@ __all__ = [
     "Shake",
     "Sheet",
     "Simulation",
+    "SimulationError",
     "Slap",
     "Solution",
     "StudyResult",

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from turmbau.base.language import marked, tr
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.base.tolerances import MOVING_MM_S, STANDS_DEG, STANDS_MM
 from turmbau.cards import demands
 from turmbau.cards.conditions import AllOf
@@ -16,7 +17,7 @@ from turmbau.geometry.loading import require_clear
 from turmbau.physics.engines import choose_engine
 from turmbau.physics.statics import Joint, Stability, stability
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import fastest_corner_mm_s
+from turmbau.scene.pieces import fastest_corner_mm_s, with_bricks_of
 from turmbau.scene.rotations import degrees_between
 
 
@@ -69,6 +70,7 @@ def check(
     static: bool = False,
     grazing_touches: bool = False,
     engine: str | None = None,
+    sizes: Sizes = ASSUMED,
 ) -> Report:
     """Judge the pieces of a scene, left alone: its actions are not run. `static` skips the simulation."""
     chosen = None if deck is None else as_deck(deck)
@@ -84,20 +86,26 @@ def check(
         facts=facts,
         cards=tuple(evaluate(card.condition, facts) for card in given),
         brick_rule=None if chosen is None else evaluate(demands.brick_rule(chosen.bricks), facts),
-        challenge=None if challenge is None else meets_challenge(settled, challenge, facts, engine=engine),
+        challenge=None if challenge is None else meets_challenge(settled, challenge, facts, engine=engine, sizes=sizes),
         scene=settled,
         engine=None if static else engine,
         moving=moving_pieces(scene),
     )
 
 
-def bonus_points(facts: Facts) -> int:
+def bonus_points(facts: Facts, sizes: Sizes = ASSUMED) -> int:
     """For height, and for few bricks on the floor."""
-    return next(points for points, demand in demands.bonus_tiers() if evaluate(demand, facts).holds)
+    return next(points for points, demand in demands.bonus_tiers(sizes) if evaluate(demand, facts).holds)
 
 
 def meets_challenge(
-    scene: Scene, number: int, facts: Facts | None = None, rehearsed: bool = True, engine: str | None = None
+    scene: Scene,
+    number: int,
+    facts: Facts | None = None,
+    rehearsed: bool = True,
+    engine: str | None = None,
+    *,
+    sizes: Sizes = ASSUMED,
 ) -> Verdict:
     """Whether the tower meets the challenge's geometric demand.
 
@@ -108,7 +116,7 @@ def meets_challenge(
     wanted, facts = challenges.challenge(number), (facts or find_facts(scene.tower)).of_bricks
     verdict = evaluate(AllOf(wanted.demands), facts)
     if verdict.holds and wanted.foundations:
-        return _bridges(scene, wanted.foundations, facts)
+        return _bridges(scene, wanted.foundations, facts, sizes)
     if verdict.holds and wanted.spare_brick and rehearsed:
         spare = tuple(id for id in verdict.meeting if _is_spare(scene, facts.pieces[id], engine))
         if not spare:
@@ -117,10 +125,10 @@ def meets_challenge(
     return verdict if wanted.demands else Verdict(True, tr("it asks nothing of the tower's shape"))
 
 
-def _bridges(scene: Scene, count: int, facts: Facts) -> Verdict:
+def _bridges(scene: Scene, count: int, facts: Facts, sizes: Sizes) -> Verdict:
     from turmbau.geometry.foundations import MISPLACED, foundations
 
-    ids, layout = list(facts.pieces), foundations(count)
+    ids, layout = list(facts.pieces), foundations(count, with_bricks_of(scene.tower, sizes))
     areas = layout.areas_under(Boxes.of([scene.piece(id) for id in ids])).tolist()
     if misplaced := tuple(id for id, area in zip(ids, areas, strict=True) if area == MISPLACED):
         return Verdict(

@@ -13,7 +13,7 @@ from turmbau import InputError, load_deck, load_scene, save_scene
 from turmbau.base.errors import IllegalMove
 from turmbau.base.processes import AtOnce
 from turmbau.base.settings import Settings, load_settings, save_settings, user_file
-from turmbau.base.sizes import sizes
+from turmbau.base.sizes import ASSUMED
 from turmbau.cards.decks import built_in_decks
 from turmbau.cards.sentences import read_sentence, write_sentence
 from turmbau.play.bricks.commands import Finish
@@ -235,7 +235,7 @@ def test_a_shuffled_sentence_is_refused_or_can_be_judged_and_solved():
 def test_settings_may_give_only_some_sizes_and_unreadable_ones_are_kept(tmp_path):
     user_file("").mkdir(parents=True)
     user_file("settings.json").write_text('{"format": "turmbau-settings", "version": 1, "sizes": {"die_edge_mm": 19}}')
-    assert (load_settings().sizes.die_edge_mm, load_settings().sizes.brick_width_mm) == (19, sizes().brick_width_mm)
+    assert (load_settings().sizes.die_edge_mm, load_settings().sizes.brick_width_mm) == (19, ASSUMED.brick_width_mm)
     user_file("settings.json").write_text(newer := '{"format": "turmbau-settings", "version": 2}')
     save_settings(Settings(sound=False))
     assert (user_file("settings-unreadable.json").read_text(), load_settings().sound) == (newer, False)

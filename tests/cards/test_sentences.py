@@ -345,18 +345,26 @@ SAYINGS = {
         "Es gibt keinen schrägen Stein.",
         "Im Turm gibt es keine schrägen Steine",
     ],
-    Height("at_least", 250): [
+    Height("at_least", 5, "vertical"): [
         "The tower is at least as high as 5 upright bricks.",
         "Der Turm ist mindestens so hoch wie 5 senkrechte Steine.",
         "At least as high as 5 upright bricks (− 1 mm).",
         "Der Turm ist mindestens so hoch wie 5 senkrecht aufeinander stehende Steine.",
-        "The tower is at least 25 cm tall",
         "The tower must be at least 5 upright bricks high",
     ],
-    Height("exactly", 200): [
+    Height("exactly", 4, "vertical"): [
         "The tower is exactly as high as 4 upright bricks.",
         "Der Turm ist genau so hoch wie 4 senkrechte Steine.",
         "Zudem muss der Turm exakt so hoch wie \n4 aufeinander stehende senkrechte Steine sein.",
+    ],
+    Height("at_least", 250): [
+        "The tower is at least 250 mm high.",
+        "Der Turm ist mindestens 250 mm hoch.",
+        "The tower is at least 25 cm tall",
+    ],
+    Height("under", 1, "horizontal"): [
+        "The tower is lower than 1 lying brick.",
+        "Der Turm ist niedriger als 1 waagerechter Stein.",
     ],
     Height("over", 132.5): [
         "The tower is higher than 132.5 mm.",
@@ -381,7 +389,7 @@ SAYINGS = {
         "Not all bricks are upright",
         "It is not true that all bricks are vertical",
     ],
-    AllOf((Count(exactly(2), ANY, Is(BOTTOM)), Height("exactly", 200))): [
+    AllOf((Count(exactly(2), ANY, Is(BOTTOM)), Height("exactly", 4, "vertical"))): [
         "Exactly 2 bricks touch the floor, and the tower is exactly as high as 4 upright bricks.",
         "Genau 2 Steine berühren den Boden, und der Turm ist genau so hoch wie 4 senkrechte Steine.",
         "Exactly 2 on the floor; exactly as high as 4 upright bricks (± 1 mm).",

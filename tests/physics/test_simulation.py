@@ -20,6 +20,7 @@ from turmbau import (
     die,
     simulate,
 )
+from turmbau.base.sizes import ASSUMED
 from turmbau.physics.episode import Episode
 from turmbau.scene import samples
 from turmbau.scene.model import standard_paper
@@ -130,7 +131,7 @@ def test_paper_drags_a_die_as_far_as_theory_says(speed):
     # The die gains ½at² while 105 mm of paper pass under it, and as much again while it brakes.
     a, lag = 0.5 * G, 105 + speed * 0.025
     seconds = (speed - math.sqrt(speed**2 - 2 * a * lag)) / a
-    outcome = simulate(Scene(ONE_DIE.pieces, [PullPaper(by="Ada", speed_mm_s=speed)], paper=standard_paper()))
+    outcome = simulate(Scene(ONE_DIE.pieces, [PullPaper(by="Ada", speed_mm_s=speed)], paper=standard_paper(ASSUMED)))
     assert position(outcome)[0] == pytest.approx(a * seconds**2, rel=0.05)
     assert outcome.scene.paper is None
 

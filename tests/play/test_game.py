@@ -3,13 +3,12 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 
-import msgspec
 import numpy as np
 import pytest
 
 from turmbau import Card, Deck, IllegalMove, InputError, new_game
 from turmbau.base.language import language
-from turmbau.base.sizes import assumed_sizes, sizes, using_sizes
+from turmbau.base.surroundings import using_set
 from turmbau.play.bricks.stages import NEXT_STAGES as BRICK_STAGES
 from turmbau.play.dice.stages import NEXT_STAGES as DICE_STAGES
 
@@ -141,7 +140,7 @@ def test_a_bad_setup_names_its_cause(game, options, told):
 
 def test_two_games_in_one_process_keep_their_own_language_and_sizes():
     deck = Deck("tall", "green", (Card("H", "The tower is at least as high as 1 upright brick", 2),))
-    with using_sizes(msgspec.structs.replace(sizes(), brick_width_mm=20, brick_length_mm=40)):
+    with using_set(brick_width_mm=20):
         small = new_game("bricks", ["Ada"], deck=deck, filtered=False, language="de")
     usual = new_game("bricks", ["Ada"], deck=deck, filtered=False)
 
@@ -160,7 +159,7 @@ def test_two_games_in_one_process_keep_their_own_language_and_sizes():
         assert list(threads.map(verdict, (small, usual))) == [(40, True, True), (50, True, False)]
     with pytest.raises(IllegalMove, match="noch im Bau"):
         small.submit(0, {"do": "deal"})
-    assert (language(), sizes()) == ("en", assumed_sizes())
+    assert language() == "en"
 
 
 @pytest.mark.parametrize("next_stages", [DICE_STAGES, BRICK_STAGES])

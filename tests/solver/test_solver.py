@@ -1,7 +1,6 @@
 import random
 from functools import cache
 
-import msgspec
 import numpy as np
 import pytest
 from builders import named, random_pile, seeds
@@ -10,8 +9,8 @@ from house_cards import planted_hand
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import turmbau
 from turmbau import InputError, Place, Scene, check, hint, load_deck, simulate, solve
-from turmbau.base.sizes import sizes, use_sizes
 from turmbau.cards import conditions as c
 from turmbau.cards.decks import built_in_decks
 from turmbau.cards.meaning import COMPARISONS, evaluate
@@ -268,13 +267,10 @@ def test_bad_rules_are_refused(rules, told):
 
 
 def test_a_set_of_another_size_uses_the_same_library():
-    use_sizes(msgspec.structs.replace(sizes(), brick_width_mm=21.3, brick_length_mm=42.6))
-    try:
-        solution = solve(RULEBOOK_HAND, seconds=PATIENT)
-        assert_sound(solution, RULEBOOK_HAND)
-        assert {piece.size_mm for piece in solution.scene.pieces} == {(21.3, 21.3, 42.6)}
-    finally:
-        use_sizes(None)
+    with turmbau.using_set(brick_width_mm=21.3):
+        solution = turmbau.solve(RULEBOOK_HAND, seconds=PATIENT)
+    assert_sound(solution, RULEBOOK_HAND)
+    assert {piece.size_mm for piece in solution.scene.pieces} == {(21.3, 21.3, 42.6)}
 
 
 @pytest.mark.parametrize("hand", [RULEBOOK_HAND, ["A21", "B2"], ["A21", "A30", "A1"], ["B48", "A21", "B4"]])

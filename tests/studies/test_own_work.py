@@ -12,7 +12,8 @@ from PIL import Image
 
 import turmbau
 from turmbau import InputError, study, using_set
-from turmbau.base.sizes import assumed_sizes, sizes
+from turmbau.base.sizes import ASSUMED
+from turmbau.base.surroundings import set_in_use
 from turmbau.cli.main import app
 from turmbau.studies.catalogue import find_study
 
@@ -28,10 +29,10 @@ def test_a_set_comes_from_keywords_or_a_file_and_what_is_left_out_follows(tmp_pa
     (tmp_path / "mine.toml").write_text("brick_width_mm = 20\nbounce = 0.1\npaper_mm = [100, 200]", "utf-8")
     with using_set(tmp_path / "mine.toml", die_edge_mm=8):
         small, brick = turmbau.die("d", (0, 0, 4)), turmbau.brick("b", "red", (0, 0, 20))
-        assert (sizes().restitution, sizes().paper_mm) == (0.1, (100, 200))
+        assert (set_in_use().restitution, set_in_use().paper_mm) == (0.1, (100, 200))
     assert (small.size_mm, small.mass_g) == ((8, 8, 8), pytest.approx(4.9 / 8))
     assert (brick.size_mm, brick.mass_g) == ((20, 20, 40), pytest.approx(22 * 0.8**3))
-    assert sizes() == assumed_sizes()
+    assert set_in_use() == ASSUMED
 
 
 @pytest.mark.parametrize(

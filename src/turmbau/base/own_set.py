@@ -2,8 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from turmbau.base.errors import InputError, located
 from turmbau.base.files import read_text
 from turmbau.base.json_text import parse_json
 from turmbau.base.records import Record, as_record, build, plain_record, require_known_keys
-from turmbau.base.sizes import Sizes, sizes, using_sizes
+from turmbau.base.sizes import Sizes
 from turmbau.base.spelling import shortened, word
 
 PAIRS = ("paper_mm", "box_sides_mm", "foundation_card_mm")
@@ -50,9 +49,8 @@ def _read_set_file(path: Path) -> Record:
             raise InputError(f"is not valid TOML: {error}") from None
 
 
-def changed_sizes(entries: Record) -> Sizes:
+def changed_sizes(entries: Record, usual: Sizes) -> Sizes:
     """Unless they are given too, a brick's length follows its width, and each mass follows its piece's volume."""
-    usual = sizes()
     for key, value in entries.items():
         if key not in PAIRS and (isinstance(value, list) or re.search("[,:]", str(value))):
             raise InputError(f"{key}: give one number, such as 12.5; only a study sweeps several")
@@ -71,10 +69,7 @@ def changed_sizes(entries: Record) -> Sizes:
     return build(Sizes, given | {key: round(value, 9) for key, value in following.items() if key not in entries})
 
 
-@contextmanager
-def using_set(given: str | PathLike[str] | Mapping[str, Any] | None = None, /, **changes: Any) -> Iterator[None]:
-    """Inside, pieces are made, judged, solved and played with these sizes, masses, friction and bounce."""
-    with located("set"):
-        own = changed_sizes(set_entries([given, changes]))
-    with using_sizes(own):
-        yield
+def own_set(given: Any, usual: Sizes, called: str = "set") -> Sizes:
+    """`usual` with the changes that are given, in any of the ways of `set_entries`."""
+    with located(called):
+        return changed_sizes(set_entries(given), usual)

@@ -8,7 +8,7 @@ import msgspec
 from turmbau.base.errors import InputError, located
 from turmbau.base.files import copy_atomically, read_text
 from turmbau.base.records import as_record, build, open_record, save_record
-from turmbau.base.sizes import Sizes, assumed_sizes
+from turmbau.base.sizes import ASSUMED, Sizes
 
 FORMAT = "turmbau-settings"
 VERSION = 1
@@ -43,7 +43,7 @@ def load_settings(path: Path | None = None) -> Settings:
         record = open_record(text, FORMAT, VERSION)
         if "sizes" in record:  # one's own set may differ in only some of them
             with located("sizes"):
-                record["sizes"] = msgspec.to_builtins(assumed_sizes()) | as_record(record["sizes"])
+                record["sizes"] = msgspec.to_builtins(ASSUMED) | as_record(record["sizes"])
         return build(Settings, record)
 
 

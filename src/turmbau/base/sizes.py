@@ -1,9 +1,8 @@
-"""The sizes of the game material, from assets/sizes.toml. Like the language, they hold for one thread or task."""
+"""A set: the sizes of the game material, its friction and its bounce. The assumed one is in assets/sizes.toml."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
-from functools import cache, lru_cache
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Annotated, TypeVar
 
 import msgspec
@@ -32,38 +31,19 @@ class Sizes(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     restitution: Annotated[float, msgspec.Meta(ge=0, le=MAX_BOUNCE)]
 
 
-_in_use: ContextVar[Sizes | None] = ContextVar("sizes", default=None)
-_MOST_CACHED = 20
-
-
-def sizes() -> Sizes:
-    return _in_use.get() or assumed_sizes()
-
-
-def use_sizes(own: Sizes | None) -> None:
-    """From now on, this client builds with its user's own set, or with the assumed one. A game keeps its own."""
-    _in_use.set(own)
-
-
-@contextmanager
-def using_sizes(own: Sizes) -> Iterator[None]:
-    before = _in_use.set(own)
-    try:
-        yield
-    finally:
-        _in_use.reset(before)
-
-
-def cached_for_sizes(work: Callable[..., _Result]) -> Callable[..., _Result]:
-    """As functools.cache, for a result that depends on the sizes."""
-    cached = lru_cache(_MOST_CACHED)(lambda _, *arguments: work(*arguments))
-    return lambda *arguments: cached(sizes(), *arguments)
-
-
-@cache
-def assumed_sizes() -> Sizes:
-    path = asset("sizes.toml")
+def _read(path: Path) -> Sizes:
     try:
         return msgspec.toml.decode(read_text(path), type=Sizes)
     except msgspec.DecodeError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+ASSUMED = _read(asset("sizes.toml"))
+
+
+def sizes() -> Sizes:
+    return ASSUMED
+
+
+def cached_for_sizes(work: Callable[..., _Result]) -> Callable[..., _Result]:
+    return cache(work)

@@ -1,11 +1,11 @@
 """TowerBrix's challenges, as data. No other module knows one by its number."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 from turmbau.base.errors import InputError
 from turmbau.base.language import marked, tr
-from turmbau.base.sizes import cached_for_sizes, sizes
 from turmbau.cards.conditions import SOME, Amount, Condition, Count, Height, Related, Symmetric, Total
 from turmbau.cards.demands import BOTTOM, on_floor
 
@@ -56,9 +56,8 @@ class Challenge:
 SPARE_BRICK_NEIGHBOURS = 3
 
 
-@cached_for_sizes
+@cache
 def challenges() -> tuple[Challenge, ...]:
-    upright = sizes().brick_length_mm
     well_connected = Count(SOME, BOTTOM, Related("touches", Amount("at_least", SPARE_BRICK_NEIGHBOURS)))
     return (
         Challenge(1, marked("Tight spot"), marked("At most 2 bricks may touch the floor."), (on_floor("at_most", 2),)),
@@ -78,7 +77,7 @@ def challenges() -> tuple[Challenge, ...]:
             4,
             marked("Made to measure"),
             marked("Exactly 2 bricks on the floor, and exactly as high as 4 upright bricks."),
-            (on_floor("exactly", 2), Height("exactly", 4 * upright)),
+            (on_floor("exactly", 2), Height("exactly", 4, "vertical")),
         ),
         Challenge(
             5,
@@ -132,7 +131,7 @@ def challenges() -> tuple[Challenge, ...]:
             13,
             marked("High hopes"),
             marked("At least as high as 5 upright bricks. The team may waive one card, unread."),
-            (Height("at_least", 5 * upright),),
+            (Height("at_least", 5, "vertical"),),
             Limits(one_waiver=True),
         ),
         Challenge(

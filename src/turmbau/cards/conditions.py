@@ -1,7 +1,7 @@
 """What a card can ask of a tower, as composable data. `meaning.py` says when each holds."""
 
 from collections.abc import Iterator
-from typing import Literal, TypeVar, cast, get_args
+from typing import Any, Literal, TypeVar, cast, get_args
 
 from msgspec import Struct
 from msgspec.structs import astuple, force_setattr
@@ -161,10 +161,15 @@ class PerColor(Struct, frozen=True):
 
 
 class Height(Struct, frozen=True):
-    """The tower's height against `mm`, with the same tie as topmost; "over" and "under" are strict."""
+    """The tower's height against so many units, with the same tie as topmost; "over" and "under" are strict."""
 
     bound: Bound | Literal["over", "under"]
-    mm: float
+    units: float
+    unit: Literal["mm", "vertical", "horizontal"] = "mm"
+    """A millimetre, or one of the tower's own bricks in that orientation."""
+
+    def mm(self, brick_width_mm: Any, brick_length_mm: Any) -> Any:
+        return self.units * {"mm": 1, "vertical": brick_length_mm, "horizontal": brick_width_mm}[self.unit]
 
 
 class Symmetric(Struct, frozen=True):

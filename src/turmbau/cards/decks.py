@@ -21,7 +21,6 @@ from turmbau.base.language import language as current_language
 from turmbau.base.language import tr
 from turmbau.base.records import as_record, build, open_record
 from turmbau.base.resources import asset
-from turmbau.base.sizes import Sizes, sizes
 from turmbau.base.spelling import as_number, printable, shortened, word
 from turmbau.cards.conditions import Condition
 from turmbau.cards.demands import BRICK_RULES, brick_rule
@@ -45,17 +44,10 @@ class Card:
     """printed: shown in the rulebook with this number; reported: quoted there or in a review; own: ours."""
 
     @cached_property
-    def _conditions(self) -> dict[Sizes, Condition]:
-        return {}
-
-    @property
     def condition(self) -> Condition:
-        """It depends on the sizes, since a card may give a height in bricks."""
-        if (known := self._conditions.get(sizes())) is None:
-            from turmbau.cards.sentences import read_sentence  # late, as below: a check without cards starts quicker
+        from turmbau.cards.sentences import read_sentence  # late, as below: a check without cards starts quicker
 
-            known = self._conditions[sizes()] = read_sentence(self.text)
-        return known
+        return read_sentence(self.text)
 
     @property
     def label(self) -> str:
@@ -251,7 +243,7 @@ def _as_card(entry: Card | Condition) -> Card:
     from turmbau.cards.sentences import write_sentence
 
     written = Card("", write_sentence(entry))
-    written._conditions[sizes()] = entry  # fills the cache: it need not be read back
+    vars(written)["condition"] = entry  # fills the cache: it need not be read back
     return written
 
 

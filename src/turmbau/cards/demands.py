@@ -1,7 +1,7 @@
 """What a game asks of a tower besides the cards: the deck's bricks and the bonuses."""
 
 from turmbau.base.errors import unknown
-from turmbau.base.sizes import cached_for_sizes, sizes
+from turmbau.base.sizes import Sizes
 from turmbau.cards.conditions import (
     NO,
     SOME,
@@ -46,10 +46,9 @@ def on_floor(bound: Bound, number: int) -> Condition:
     return Count(Amount(bound, number), Bricks(), Is(BOTTOM))
 
 
-@cached_for_sizes
-def bonus_tiers() -> tuple[tuple[int, Condition], ...]:
+def bonus_tiers(sizes: Sizes) -> tuple[tuple[int, Condition], ...]:
     """Each number of bonus points, highest first, with what earns at least that many."""
-    high, higher = (Height("over", side) for side in sizes().box_sides_mm)
+    high, higher = (Height("over", side) for side in sizes.box_sides_mm)
     narrow = on_floor("at_most", 2)
     return (
         (5, AllOf((higher, narrow))),

@@ -73,7 +73,7 @@ def evaluate(condition: Condition, facts: Facts) -> Verdict:
         case Height():
             top = [brick for brick in facts.pieces.values() if brick.topmost]
             why = tr("the tower is {mm:.1f} mm high", mm=facts.height_mm)
-            return _whole(bool(height_meets(condition, facts.height_mm)), why, top)
+            return _whole(bool(height_meets(condition, facts.height_mm, *facts.brick_mm)), why, top)
         case Symmetric():
             why = (
                 tr("a vertical mirror maps the bricks onto each other")
@@ -99,9 +99,9 @@ def evaluate(condition: Condition, facts: Facts) -> Verdict:
             )
 
 
-def height_meets(condition: Height, height_mm: Any) -> Any:
-    """Takes one height or an array of them."""
-    excess = height_mm - condition.mm
+def height_meets(condition: Height, height_mm: Any, brick_width_mm: Any, brick_length_mm: Any) -> Any:
+    """Takes one tower's measures, or arrays of them."""
+    excess = height_mm - condition.mm(brick_width_mm, brick_length_mm)
     return {
         "at_least": excess >= -TIE_MM,
         "at_most": excess <= TIE_MM,

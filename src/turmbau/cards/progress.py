@@ -52,8 +52,12 @@ def progress_line(condition: Condition, facts: Facts) -> str:
         case PerColor(colors):
             enough = [has for has, _ in by_color(condition, facts).values()]
             return _tally(sum(enough), colors, len(enough), tr("of the colours"))
-        case Height(_, mm):
-            return tr("{mm:.0f} mm high, against {wanted:.0f}", mm=facts.height_mm, wanted=mm)
+        case Height(_, _, "vertical" | "horizontal") if not facts.pieces:
+            return tr("none built yet")
+        case Height():
+            return tr(
+                "{mm:.0f} mm high, against {wanted:.0f}", mm=facts.height_mm, wanted=condition.mm(*facts.brick_mm)
+            )
         case Symmetric():
             return tr("symmetric") if facts.symmetric else tr("not symmetric")
         case AllOf(parts) | AnyOf(parts) if parts:

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from turmbau.base.errors import InputError, SimulationError, located
+from turmbau.base.sizes import Sizes
 from turmbau.cards.decks import Card, as_cards, load_deck, reading
 from turmbau.cards.reasons import names
 from turmbau.cli import options
@@ -37,6 +38,7 @@ def check_files(
     challenge: int | None,
     static: bool,
     grazing: bool,
+    sizes: Sizes,
     engine: str | None,
     as_json: bool,
 ) -> None:
@@ -50,7 +52,7 @@ def check_files(
     exit_code = 0
     for file in files:
         try:
-            scene = load_scene(file)
+            scene = load_scene(file, sizes=sizes)
             with located(file):
                 report = check(
                     scene,
@@ -60,6 +62,7 @@ def check_files(
                     static=static,
                     grazing_touches=grazing,
                     engine=engine,
+                    sizes=sizes,
                 )
         except (InputError, SimulationError) as error:
             complain(error)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from turmbau.base.sizes import sizes
+from turmbau.base.sizes import ASSUMED
 from turmbau.cards.decks import card
 from turmbau.cli import options
 from turmbau.cli.check import print_report
@@ -26,7 +26,7 @@ def demo(output: Path, engine: str | None) -> None:
     print_report("A tower for five TowerBrix cards", check(tower, cards, deck="green", engine=engine), cards)
 
     click.echo("\nOn a column of ten dice, Red sets one too far out, and then Blue shakes the table:")
-    edge = sizes().die_edge_mm
+    edge = ASSUMED.die_edge_mm
     outcome = simulate(
         samples.column(10).with_actions(
             Place(by="Red", piece=die("d11", (0.7 * edge, 0, 10.5 * edge + 0.2))),

@@ -9,6 +9,7 @@ import click
 
 from turmbau.base.errors import InputError
 from turmbau.base.processes import AtOnce
+from turmbau.base.sizes import Sizes
 from turmbau.base.spelling import word
 from turmbau.cli import options
 from turmbau.cli.output import DOES_NOT_HOLD, print_json
@@ -43,6 +44,7 @@ def _start(
     bots: int | None,
     headless: bool,
     as_json: bool,
+    sizes: Sizes,
     deck: str | None = None,
     **given: Any,
 ) -> Core[Any]:
@@ -54,10 +56,10 @@ def _start(
     people = people or ([] if headless or bots == 6 else ["Player 1"])
     if bots is None:
         bots = {0: 4, 1: 2}.get(len(people), 0)
-    setup = make_setup(game, {"players": list(people), "bots": bots, **given}, deck)
+    setup = make_setup(game, {"players": list(people), "bots": bots, **given}, deck, sizes)
     started = start_game(setup, AtOnce())  # refuses a bad setup before any window opens
     if not headless:
-        sys.exit(run(setup=setup, engine=given["engine"]))
+        sys.exit(run(setup=setup, engine=given["engine"], sizes=sizes))
     return started
 
 

@@ -14,7 +14,6 @@ from msgspec.structs import replace
 from turmbau.base.errors import InputError
 from turmbau.base.processes import AtOnce
 from turmbau.base.settings import SURFACE_FRICTIONS, load_settings
-from turmbau.base.sizes import use_sizes
 from turmbau.base.spelling import shortened, word
 from turmbau.cli import options
 from turmbau.cli.output import complain, print_json
@@ -93,7 +92,6 @@ def _host(
 
 def _choices(game: str, given: dict[str, Any]) -> Choices:
     settings, record = load_settings(), dict(given)
-    use_sizes(settings.sizes)
     deck, alone = record.pop("deck", None), word(record.get("mode")) == "solo"
     setup = make_setup(game, record | {"bots": 1 if alone else 2}, deck)
     start_game(setup, AtOnce())  # refuses a bad choice before anyone joins

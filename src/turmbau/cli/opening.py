@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from turmbau.base.sizes import Sizes
 from turmbau.cli import options
 from turmbau.window.shell.launch import run
 
@@ -13,6 +14,6 @@ from turmbau.window.shell.launch import run
 @click.argument("file", type=options.PATH, required=False)
 @options.own_set
 @options.engine
-def open_window(file: Path | None, engine: str | None) -> None:
+def open_window(file: Path | None, sizes: Sizes, engine: str | None) -> None:
     """Open the window, with a scene on the table if one is given."""
-    sys.exit(run(file, engine=engine))
+    sys.exit(run(file, engine=engine, sizes=sizes))

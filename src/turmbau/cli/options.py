@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from turmbau.base.errors import InputError, located
-from turmbau.base.sizes import use_sizes
+from turmbau.base.errors import InputError
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.physics.engines import ENGINES, choose_engine
 
 if TYPE_CHECKING:
@@ -37,18 +37,16 @@ engine = click.option(
 )
 
 
-def _use_own_set(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> None:
-    if given:
-        from turmbau.base.own_set import changed_sizes, set_entries  # late: most commands start without it
+def _own_set(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> Sizes:
+    if not given:
+        return ASSUMED
+    from turmbau.base import own_set  # late: most commands start without it
 
-        with located("--set"):
-            use_sizes(changed_sizes(set_entries(given)))
+    return own_set.own_set(given, ASSUMED, "--set")
 
 
 SET_HELP = "Your own set: a file, or a size, a mass, the friction or the bounce, such as die_edge_mm=12. Repeat it."
-own_set = click.option(
-    "--set", metavar="FILE|KEY=VALUE", multiple=True, callback=_use_own_set, expose_value=False, help=SET_HELP
-)
+own_set = click.option("--set", "sizes", metavar="FILE|KEY=VALUE", multiple=True, callback=_own_set, help=SET_HELP)
 
 
 def several(*options: Callable[[Any], Any]) -> Callable[[Callable[..., None]], Callable[..., None]]:

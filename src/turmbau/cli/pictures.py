@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from turmbau.base.sizes import Sizes
 from turmbau.cli import options
 from turmbau.cli.output import print_written
 from turmbau.geometry.loading import load_scene
@@ -20,9 +21,9 @@ from turmbau.render.picture import USUAL_SIZE, save_picture
 @options.picture(*USUAL_SIZE)
 @options.own_set
 @options.as_json
-def render(file: Path, output: Path, as_json: bool, **picture: Any) -> None:
+def render(file: Path, output: Path, sizes: Sizes, as_json: bool, **picture: Any) -> None:
     """Draw a scene as it is. No display is needed."""
-    scene = load_scene(file)
+    scene = load_scene(file, sizes=sizes)
     save_picture(scene, output, **options.shot(scene, **picture))
     print_written(output, as_json)
 
@@ -32,7 +33,7 @@ def render(file: Path, output: Path, as_json: bool, **picture: Any) -> None:
 @click.option("--output", "-o", type=options.PATH, required=True, help="The model: .glb or .gltf; or .xml for MuJoCo.")
 @options.own_set
 @options.as_json
-def export(file: Path, output: Path, as_json: bool) -> None:
+def export(file: Path, output: Path, sizes: Sizes, as_json: bool) -> None:
     """Write a scene as a glTF or MJCF model."""
-    save_model(load_scene(file), output)
+    save_model(load_scene(file, sizes=sizes), output)
     print_written(output, as_json)

@@ -7,6 +7,7 @@ import click
 
 from turmbau.base.errors import located, require_between
 from turmbau.base.files import require_suffix
+from turmbau.base.sizes import Sizes
 from turmbau.cli import options
 from turmbau.cli.output import print_json
 from turmbau.geometry.loading import load_scene
@@ -39,12 +40,13 @@ def simulate(
     video: Path | None,
     speed: float,
     record_hz: float | None,
+    sizes: Sizes,
     engine: str | None,
     as_json: bool,
     **picture: Any,
 ) -> None:
     """Run a scene's actions, and say what fell and who is to blame."""
-    scene = load_scene(file)
+    scene = load_scene(file, sizes=sizes)
     require_between("speed", speed, 0.01, 10)
     if trajectory:
         require_suffix(trajectory, "a trajectory", ".npz")

@@ -11,6 +11,7 @@ from turmbau.base.errors import InputError
 from turmbau.base.language import LANGUAGES, speaking, tr
 from turmbau.base.language import language as current_language
 from turmbau.base.records import choice
+from turmbau.base.sizes import Sizes
 from turmbau.cards import challenges
 from turmbau.cards.decks import Card, as_cards, language_of_cards, load_deck, reading, typed_language
 from turmbau.cli import options
@@ -48,6 +49,7 @@ def solve(
     output: Path | None,
     plan: Path | None,
     language: str | None,
+    sizes: Sizes,
     engine: str | None,
     as_json: bool,
 ) -> None:
@@ -61,13 +63,23 @@ def solve(
     with speaking(asked_for or "en"):
         given = as_cards(cards, chosen)
     if hint:
-        advice = hints.hint(load_scene(hint), given, deck=chosen, challenge=challenge, seconds=seconds, engine=engine)
+        advice = hints.hint(
+            load_scene(hint, sizes=sizes),
+            given,
+            deck=chosen,
+            challenge=challenge,
+            seconds=seconds,
+            engine=engine,
+            sizes=sizes,
+        )
         solution = advice.solution
     else:
         advice = None
-        solution = solving.solve(given, deck=chosen, challenge=challenge, bonus=bonus, seconds=seconds, engine=engine)
+        solution = solving.solve(
+            given, deck=chosen, challenge=challenge, bonus=bonus, seconds=seconds, engine=engine, sizes=sizes
+        )
     foundations = 0 if challenge is None else challenges.challenge(challenge).foundations
-    steps = Plan(solution.scene.pieces, solution.order, foundations) if solution.scene else None
+    steps = Plan(solution.scene.pieces, solution.order, foundations, sizes) if solution.scene else None
     if output and solution.scene:
         save_scene(solution.scene, output)
     spoken = asked_for or language_of_cards(given)

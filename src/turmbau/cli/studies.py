@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from turmbau.base.errors import InputError
+from turmbau.base.sizes import Sizes
 from turmbau.cli import options
 from turmbau.cli.output import complain, print_json, print_table, print_written
 from turmbau.physics.engines import installed_engines
@@ -118,16 +119,16 @@ def studies() -> None:
 @click.option("--output", "-o", type=options.PATH, help="Save the scene here, and open no window.")
 @options.own_set
 @options.as_json
-def trial(folder: Path, number: int, output: Path | None, as_json: bool) -> None:
+def trial(folder: Path, number: int, output: Path | None, sizes: Sizes, as_json: bool) -> None:
     """Open one trial of a study in the window, or save it as a scene. Its NUMBER is in trials.csv."""
     if as_json and not output:
         raise InputError("--json needs --output")
     with open_journal(folder) as journal:
-        scene, engine = journal.numbered_trial(number)
+        scene, engine = journal.numbered_trial(number, sizes)
     if output is None:
         from turmbau.window.shell.launch import run
 
-        sys.exit(run(setup=scene, engine=engine if engine in installed_engines() else None))
+        sys.exit(run(setup=scene, engine=engine if engine in installed_engines() else None, sizes=sizes))
     save_scene(scene, output)
     if as_json:
         print_json({"output": str(output), "engine": engine})

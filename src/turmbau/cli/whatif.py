@@ -7,6 +7,7 @@ import click
 
 from turmbau.base.errors import located
 from turmbau.base.files import require_suffix
+from turmbau.base.sizes import Sizes
 from turmbau.cli import options
 from turmbau.cli.output import print_json, print_table, print_written
 from turmbau.geometry.loading import load_scene
@@ -23,10 +24,17 @@ from turmbau.studies import what_if
 @options.engine
 @options.as_json
 def whatif(
-    file: Path, error_mm: float, trials: int, seed: int, output: Path | None, engine: str | None, as_json: bool
+    file: Path,
+    error_mm: float,
+    trials: int,
+    seed: int,
+    output: Path | None,
+    sizes: Sizes,
+    engine: str | None,
+    as_json: bool,
 ) -> None:
     """For each piece: what falls without it, and how often it falls if the tower is built with errors."""
-    scene = load_scene(file)
+    scene = load_scene(file, sizes=sizes)
     if output:
         require_suffix(output, "a picture", *what_if.PICTURE_SUFFIXES)
     with located(file):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from turmbau.base.sizes import sizes
+from turmbau.base.sizes import Sizes
 from turmbau.envs.common import Observation
 from turmbau.play.dice import DICE
 from turmbau.render.orbit import Orbit
@@ -16,10 +16,10 @@ AIMS = _ACROSS**2
 COLUMN_NUMBERS = 1 + 2 * DICE
 
 
-def aim_mm(action: int, column: Sequence[Piece]) -> tuple[float, float]:
+def aim_mm(action: int, column: Sequence[Piece], sizes: Sizes) -> tuple[float, float]:
     """On a square grid around the middle of the top die, or of the tray."""
     x, y, _ = column[-1].position_mm if column else (0, 0, 0)
-    (across, along), step_mm = divmod(action, _ACROSS), sizes().die_edge_mm / _STEPS_AN_EDGE
+    (across, along), step_mm = divmod(action, _ACROSS), sizes.die_edge_mm / _STEPS_AN_EDGE
     return x + (across - _STEPS_ASIDE) * step_mm, y + (along - _STEPS_ASIDE) * step_mm
 
 
@@ -29,11 +29,11 @@ def column_numbers(column: Sequence[Piece]) -> Observation:
     if column:
         places = np.array([die.position_mm[:2] for die in reversed(column)])
         numbers[0] = len(column) / DICE
-        numbers[1 : 1 + places.size] = np.clip((places - places[0]).ravel() / sizes().die_edge_mm, -1, 1)
+        numbers[1 : 1 + places.size] = np.clip((places - places[0]).ravel() / column[0].size_mm[0], -1, 1)
     return numbers
 
 
-def column_orbit() -> Orbit:
+def column_orbit(sizes: Sizes) -> Orbit:
     """It holds the tallest tower, and the throw beside it."""
-    height_mm = DICE * sizes().die_edge_mm
+    height_mm = DICE * sizes.die_edge_mm
     return Orbit((40, 0, 0.42 * height_mm), max(2.3 * height_mm, 700), 104, 16)

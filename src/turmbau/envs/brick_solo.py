@@ -26,7 +26,10 @@ class BrickSolo(ForOne):
     def _game_for(self, seed: int, bot: bool) -> Core[BrickView]:
         given = self._options
         chosen: dict[str, Any] = {"seed": seed, "engine": given.engine, "value": self._value, "quick": given.quick}
-        return start_game(BrickSetup([Seat("Builder", bot)], "solo", self._deck, filtered=False, **chosen), AtOnce())
+        return start_game(
+            BrickSetup([Seat("Builder", bot)], "solo", self._deck, filtered=False, sizes=given.sizes, **chosen),
+            AtOnce(),
+        )
 
     def _begin(self, seed: int) -> None:
         self._game, self._steps = self._game_for(seed, bot=False), 0

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from turmbau.base.sizes import sizes
 from turmbau.base.tolerances import TOUCH_MM
 from turmbau.cards.decks import Deck
 from turmbau.envs.common import Mask, Observation
@@ -74,7 +73,7 @@ class Bricklayer:
 
     def _numbers_of(self, view: BrickView) -> Observation:
         rows, pieces = np.zeros((len(BRICKS), _NUMBERS_A_BRICK), np.float32), _tower_in(view).pieces
-        reach_mm = _REACH_LENGTHS * sizes().brick_length_mm
+        reach_mm = _REACH_LENGTHS * view.sizes.brick_length_mm
         for piece, axes in zip(pieces, axes_of([piece.rotation for piece in pieces]).tolist(), strict=True):
             facts, row, (x, y, z) = view.facts.pieces[piece.id], rows[_PLACE_OF[piece.id]], piece.position_mm
             row[:9] = (1, x / reach_mm, y / reach_mm, z / reach_mm, *axes[2], facts.on_floor, facts.topmost)
@@ -125,7 +124,7 @@ def _uncovered(view: BrickView) -> list[Piece]:
 def _posed(held: Piece, place: int, pose: int, others: list[Piece]) -> Piece | None:
     """None where there is no room to lean."""
     if place < _WALL:
-        x, y = ((steps - _STEPS_ASIDE) * sizes().brick_width_mm / 2 for steps in divmod(place - _CELL, _ACROSS))
+        x, y = ((steps - _STEPS_ASIDE) * min(held.size_mm) / 2 for steps in divmod(place - _CELL, _ACROSS))
         return let_down(held.moved((x, y, 0), _POSES[pose - _POSE]), others)
     side, angle = divmod(pose - _LEAN, len(_LEANS_DEG))
     wall, outwards = next(piece for piece in others if piece.id == BRICKS[place - _WALL]), heading(90 * side)
@@ -143,6 +142,6 @@ def settled(game: Core[BrickView], seat: int) -> BrickView:
 
 
 def sight(view: BrickView) -> tuple[Scene, Orbit]:
-    scene, length_mm = _tower_in(view), sizes().brick_length_mm
+    scene, length_mm = _tower_in(view), view.sizes.brick_length_mm
     orbit = Orbit((0, -25, 1.2 * length_mm), 15 * length_mm, 100, 29)
     return scene.with_pieces((*scene.pieces, *view.supply)), orbit

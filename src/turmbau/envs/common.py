@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from turmbau.base.errors import InputError, located
-from turmbau.base.own_set import using_set
+from turmbau.base.own_set import own_set
 from turmbau.base.records import choice
-from turmbau.base.sizes import sizes, using_sizes
 from turmbau.base.spelling import shortened
+from turmbau.base.surroundings import set_in_use
 from turmbau.physics.engines import choose_engine
 from turmbau.render.orbit import Orbit
 from turmbau.render.picture import checked_size, colours
@@ -43,8 +43,7 @@ class Options:
         self.render_mode = render_mode
         self.quick = choice("model", model, ("quick", "simulated")) == "quick"
         self.engine, self._size = choose_engine(engine), checked_size(size)
-        with using_set(set):
-            self.sizes = sizes()
+        self.sizes = own_set(set, set_in_use())
 
     def picture(self, scene: Scene, orbit: Orbit) -> NDArray[np.uint8] | None:
         return colours(scene, self._size, orbit.camera_on(scene.table)) if self.render_mode == "rgb_array" else None
@@ -79,17 +78,15 @@ class ForOne(gymnasium.Env[Observation, np.int64], ABC):
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
         self._ended = False
-        with using_sizes(self._options.sizes):
-            self._begin(_game_seed(self.np_random))
-            return self._seen(refused=False)
+        self._begin(_game_seed(self.np_random))
+        return self._seen(refused=False)
 
     def step(self, action: np.int64) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         index = _index(action, self._actions)
-        with using_sizes(self._options.sizes):
-            refused = self._ended or not self._mask[index]
-            reward, terminated, truncated = self._act(None if refused else index)
-            self._ended = terminated or truncated
-            observation, info = self._seen(refused)
+        refused = self._ended or not self._mask[index]
+        reward, terminated, truncated = self._act(None if refused else index)
+        self._ended = terminated or truncated
+        observation, info = self._seen(refused)
         return observation, reward, terminated, truncated, info
 
     def action_masks(self) -> NDArray[np.bool_]:
@@ -97,13 +94,11 @@ class ForOne(gymnasium.Env[Observation, np.int64], ABC):
         return self._mask.astype(bool)
 
     def render(self) -> Any:
-        with using_sizes(self._options.sizes):
-            return self._options.picture(*self._sight())
+        return self._options.picture(*self._sight())
 
     def bot_return(self, seed: int) -> float:
         """What our bot earns in the episode that `reset(seed=seed)` begins. This environment is left as it is."""
-        with using_sizes(self._options.sizes):
-            return self._bot_return(_game_seed(seeding.np_random(seed)[0]))
+        return self._bot_return(_game_seed(seeding.np_random(seed)[0]))
 
     def _seen(self, refused: bool) -> tuple[Observation, dict[str, Any]]:
         observation, self._mask, info = self._observe()
@@ -152,9 +147,8 @@ class ForSeveral(AECEnv, ABC):  # type: ignore[misc]
             self._rng, _ = seeding.np_random(seed)
         self.agents, self._skip_agent_selection = list(self.possible_agents), None
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
-        with using_sizes(self._options.sizes):
-            self._begin(_game_seed(self._rng))
-            self._report(None)
+        self._begin(_game_seed(self._rng))
+        self._report(None)
 
     def step(self, action: Any) -> None:
         agent = self.agent_selection
@@ -163,19 +157,16 @@ class ForSeveral(AECEnv, ABC):  # type: ignore[misc]
             return
         index, seat = _index(action, self._actions), self.possible_agents.index(agent)
         self._cumulative_rewards[agent] = 0.0
-        with using_sizes(self._options.sizes):
-            refused = not self._allowed[index]
-            self._act(seat, None if refused else index)
-            self._report(agent if refused else None)
+        refused = not self._allowed[index]
+        self._act(seat, None if refused else index)
+        self._report(agent if refused else None)
 
     def observe(self, agent: str) -> dict[str, Observation | Mask]:
         seat = self.possible_agents.index(agent)
-        with using_sizes(self._options.sizes):
-            return {"observation": self._observe(seat), "action_mask": self._allowed * (agent == self.agent_selection)}
+        return {"observation": self._observe(seat), "action_mask": self._allowed * (agent == self.agent_selection)}
 
     def render(self) -> NDArray[np.uint8] | None:
-        with using_sizes(self._options.sizes):
-            return self._options.picture(*self._sight())
+        return self._options.picture(*self._sight())
 
     def close(self) -> None:
         """Nothing is kept open between steps."""

@@ -20,7 +20,8 @@ class DiceTower(ForOne):
         self._steadiness = parse_steadiness(str(hand))
 
     def _stacking_for(self, seed: int) -> Stacking:
-        return Stacking(self._steadiness, random.Random(seed), None if self._options.quick else self._options.engine)
+        given = self._options
+        return Stacking(self._steadiness, random.Random(seed), None if given.quick else given.engine, given.sizes)
 
     def _begin(self, seed: int) -> None:
         self._stacking = self._stacking_for(seed)
@@ -28,7 +29,7 @@ class DiceTower(ForOne):
     def _act(self, action: int | None) -> tuple[float, bool, bool]:
         if action is None:  # every aim is allowed, so the episode is over
             return 0.0, True, False
-        stays = self._stacking.place(aim_mm(action, self._stacking.column))
+        stays = self._stacking.place(aim_mm(action, self._stacking.column, self._options.sizes))
         return float(stays), not stays or len(self._stacking.column) == DICE, False
 
     def _observe(self) -> tuple[Observation, Mask, dict[str, Any]]:
@@ -36,10 +37,10 @@ class DiceTower(ForOne):
         return column_numbers(column), np.ones(AIMS, np.int8), {"height": len(column)}
 
     def _sight(self) -> tuple[Scene, Orbit]:
-        return self._stacking.scene, column_orbit()
+        return self._stacking.scene, column_orbit(self._options.sizes)
 
     def _bot_return(self, seed: int) -> float:
         stacking, earned = self._stacking_for(seed), 0
-        while earned < DICE and stacking.place(sound_aim(stacking.column)[:2]):
+        while earned < DICE and stacking.place(sound_aim(stacking.column)):
             earned += 1
         return float(earned)

@@ -50,7 +50,9 @@ class raw_env(ForSeveral):
     def _begin(self, seed: int) -> None:
         given = self._options
         chosen: dict[str, Any] = {"seed": seed, "engine": given.engine, "quick": given.quick}
-        self._game = start_game(BrickSetup(self._team, "base", self._deck, filtered=False, **chosen), AtOnce())
+        self._game = start_game(
+            BrickSetup(self._team, "base", self._deck, filtered=False, sizes=given.sizes, **chosen), AtOnce()
+        )
         self._turns = self._rounds = self._rewarded = 0
         self._layer.chosen = []
         self._views: dict[int, BrickView] = {}

@@ -44,7 +44,9 @@ class raw_env(ForSeveral):
 
     def _begin(self, seed: int) -> None:
         given = self._options
-        setup = DiceSetup(self._seats, self._edition, False, seed, engine=given.engine, quick=given.quick)
+        setup = DiceSetup(
+            self._seats, self._edition, False, seed, engine=given.engine, quick=given.quick, sizes=given.sizes
+        )
         self._game = start_game(setup, AtOnce())
         self._go_on()
 
@@ -59,7 +61,7 @@ class raw_env(ForSeveral):
         if action >= _THROW:
             game.submit(seat, commands.Pass() if action == _PASS else commands.ThrowDice(action - _THROW + 1))
         else:
-            game.submit(seat, commands.PickUp(aim_mm(action, self._view.tower), steady=True))
+            game.submit(seat, commands.PickUp(aim_mm(action, self._view.tower, self._view.sizes), steady=True))
             game.advance()
             if game.allows(seat, commands.Release()):  # unless the hand has felled the tower already
                 game.submit(seat, commands.Release())
@@ -103,7 +105,7 @@ class raw_env(ForSeveral):
         return mask
 
     def _sight(self) -> tuple[Scene, Orbit]:
-        return self._view.table.scene, column_orbit()
+        return self._view.table.scene, column_orbit(self._options.sizes)
 
 
 def env(**options: Any) -> Any:

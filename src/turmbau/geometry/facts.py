@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from turmbau.base.sizes import ASSUMED
 from turmbau.base.tolerances import ROUNDING_MM, TOPMOST_MM, TOUCH_MM
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.graphs import components
@@ -13,7 +14,7 @@ from turmbau.geometry.orientation import Orientation, orientations, tilted
 from turmbau.geometry.resting import resting
 from turmbau.geometry.separation import distances, separate
 from turmbau.geometry.symmetry import is_symmetric
-from turmbau.scene.pieces import Kind, Piece
+from turmbau.scene.pieces import Kind, Piece, with_bricks_of
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,12 @@ class Facts:
     _tower: Sequence[Piece] = field(repr=False, compare=False)
     _boxes: Boxes = field(repr=False, compare=False)
     _grazing_touches: bool = field(repr=False, compare=False)
+
+    @cached_property
+    def brick_mm(self) -> tuple[float, float]:
+        """The width and the length of the tower's bricks."""
+        own = with_bricks_of(self._tower, ASSUMED)
+        return own.brick_width_mm, own.brick_length_mm
 
     @cached_property
     def symmetric(self) -> bool:

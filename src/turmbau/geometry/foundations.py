@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from turmbau.base.sizes import sizes
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.base.tolerances import ADJOINS_MM, ROUNDING_MM, TOUCH_MM
 from turmbau.geometry.boxes import Boxes, Floats, Ints
 from turmbau.geometry.graphs import components
@@ -26,7 +26,7 @@ class Foundations:
         for index in np.flatnonzero(result == MISPLACED):
             corners = boxes.corners[index]
             # A level brick stands on a face even when it is a little askew; a leaning one on an edge.
-            foot = corners[corners[:, 2] <= sizes().brick_width_mm / 5, :2]
+            foot = corners[corners[:, 2] <= boxes.halves[index].min() * 2 / 5, :2]
             beside_card = _gap(self.card, foot) >= -TOUCH_MM
             for number, area in enumerate(self.areas):
                 inside = (np.abs(foot - area.center_mm) <= np.array(area.size_mm) / 2 + TOUCH_MM).all()
@@ -56,10 +56,10 @@ def _between(x_from: float, x_to: float, y_from: float, y_to: float) -> Sheet:
     return Sheet(center_mm=((x_from + x_to) / 2, (y_from + y_to) / 2), size_mm=(x_to - x_from, y_to - y_from))
 
 
-def foundations(count: int) -> Foundations:
+def foundations(count: int, sizes: Sizes = ASSUMED) -> Foundations:
     """Two areas at the ends of one card, or three in a triangle on two cards. They are a brick's width apart."""
-    short, long = sizes().foundation_card_mm
-    gap = sizes().brick_width_mm / 2 - TOUCH_MM
+    short, long = sizes.foundation_card_mm
+    gap = sizes.brick_width_mm / 2 - TOUCH_MM
     if count == 2:
         ends = (_between(-long / 2, -gap, -short / 2, short / 2), _between(gap, long / 2, -short / 2, short / 2))
         return Foundations(Sheet(size_mm=(long, short)), ends)

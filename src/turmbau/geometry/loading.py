@@ -10,6 +10,7 @@ import numpy as np
 from turmbau.base.errors import InputError, located
 from turmbau.base.files import read_text
 from turmbau.base.language import tr
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.base.spelling import shortened
 from turmbau.base.tolerances import OVERLAP_MM, ROUNDING_MM
 from turmbau.geometry.boxes import Boxes
@@ -20,13 +21,13 @@ from turmbau.scene.model import Scene
 from turmbau.scene.pieces import IN_METRES, Piece
 
 
-def load_scene(path: str | PathLike[str] | Mapping[str, Any]) -> Scene:
+def load_scene(path: str | PathLike[str] | Mapping[str, Any], *, sizes: Sizes = ASSUMED) -> Scene:
     """Read a scene file, or a dict with a file's keys. An InputError names the piece and the field at fault."""
     if not isinstance(path, str | PathLike | Mapping):
         raise InputError(f"a scene is loaded from a path or a dict, not from {shortened(path)}")
     text, place = (as_scene_json(path), None) if isinstance(path, Mapping) else (read_text(Path(path)), path)
     with located(place):
-        scene = scene_from_json(text)
+        scene = scene_from_json(text, sizes)
         require_clear(scene.tower)
         for number, action in enumerate(scene.actions, 1):
             if isinstance(action, Place | Throw):

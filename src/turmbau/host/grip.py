@@ -18,7 +18,7 @@ from turmbau.play.bricks import BrickView
 from turmbau.play.building import Hold, PlaceHeld, Steady, Stow
 from turmbau.play.core import Core
 from turmbau.presentation.bricks.hint_ghost import HintGhost
-from turmbau.scene.model import Scene
+from turmbau.scene.model import BARE_TABLE, Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import LYING, UPRIGHT, heading
 
@@ -47,7 +47,7 @@ class Grip:
         self._piece = piece
         """As the guest has turned it. Snapping may show it otherwise."""
         self._ray: tuple[Floats, Floats] | None = None
-        self._snap, self._posed_on = True, Scene()
+        self._snap, self._posed_on = True, BARE_TABLE
         self.pose: Piece | None = None
         """Where it would be put down."""
         self.leaning = self.falls = False

@@ -9,7 +9,7 @@ import msgspec
 
 from turmbau.base.errors import IllegalMove, InputError
 from turmbau.base.language import tr
-from turmbau.base.sizes import Sizes, using_sizes
+from turmbau.base.sizes import Sizes
 from turmbau.base.spelling import shortened
 from turmbau.play.messages import Command, View
 from turmbau.rules.seats import LONGEST_NAME, MOST_SEATS, require_names
@@ -36,13 +36,12 @@ class Core(ABC, Generic[_View]):
     has_guests = False
 
     def __init__(self, seats: Sequence[Seat], stage: StrEnum, sizes: Sizes) -> None:
-        self._seats, self._stage, self._sizes = seats, stage, sizes
+        self._seats, self._stage, self.sizes = seats, stage, sizes
 
     def legal(self, seat: int | None) -> list[Command]:
         """The natural next move comes first. Of poses, aims and strengths, there are only samples."""
         self._require_known(seat)
-        with using_sizes(self._sizes):
-            return [command for command in dict.fromkeys(self._candidates(seat)) if self.allows(seat, command)]
+        return [command for command in dict.fromkeys(self._candidates(seat)) if self.allows(seat, command)]
 
     def allows(self, seat: int | None, command: Command) -> bool:
         try:
@@ -54,35 +53,30 @@ class Core(ABC, Generic[_View]):
     def submit(self, seat: int | None, command: Command) -> None:
         """Do it; or raise IllegalMove or InputError with the reason, and change nothing."""
         self._require_allowed(seat, command)
-        with using_sizes(self._sizes):
-            self._apply(seat, command)
+        self._apply(seat, command)
 
     def view(self, seat: int | None) -> _View:
         """Its texts are in the caller's language."""
         self._require_known(seat)
-        with using_sizes(self._sizes):
-            return self._view(seat)
+        return self._view(seat)
 
     def tick(self) -> None:
         """Let 1/120 s pass: the bots act, and then the table moves."""
-        with using_sizes(self._sizes):
-            self._tick()
+        self._tick()
 
     def advance(self, until: Callable[[_View], bool] | None = None) -> None:
         """Let time pass until a person must decide, or the game ends, or `until` holds after an event."""
         first = seen = self._event_count
-        with using_sizes(self._sizes):
-            while self._runs_on(first):
-                self._tick()
-                if until and seen != (seen := self._event_count) and until(self._view(None)):
-                    return
+        while self._runs_on(first):
+            self._tick()
+            if until and seen != (seen := self._event_count) and until(self._view(None)):
+                return
 
     def reseat(self, seat: int, successor: Seat) -> None:
         """Another person, or a bot, goes on with that seat's cards or dice. What its hand held is put back."""
         self._require_known(seat)
         require_names([successor.name if index == seat else each.name for index, each in enumerate(self._seats)])
-        with using_sizes(self._sizes):
-            self._reseat(seat, successor)
+        self._reseat(seat, successor)
 
     @property
     def seats_here(self) -> list[int]:
@@ -106,9 +100,8 @@ class Core(ABC, Generic[_View]):
         self._require_known(seat)
         if seat is not None and seat >= 0 and self._seats[seat].bot:
             raise IllegalMove(tr("{name} is a bot, and makes its own moves", name=self._seats[seat].name))
-        with using_sizes(self._sizes):
-            self._require_stage(command)
-            self._check(seat, command)
+        self._require_stage(command)
+        self._check(seat, command)
 
     def _require_stage(self, command: Command) -> None:
         if self._stage not in self.COMMANDS.get(type(command), ()):

@@ -8,9 +8,10 @@ import msgspec
 
 from turmbau.base.errors import InputError
 from turmbau.base.language import LANGUAGES, speaking, tr
-from turmbau.base.own_set import using_set
+from turmbau.base.own_set import own_set
 from turmbau.base.processes import AtOnce
 from turmbau.base.records import build, choice, plain_record, unwrapped
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.play.core import Core
 from turmbau.play.messages import Command, name_of
 from turmbau.play.starting import make_setup, start_game
@@ -59,13 +60,14 @@ def new_game(
     seed: int | None = None,
     *,
     language: str = "en",
+    sizes: Sizes = ASSUMED,
     **options: Any,
 ) -> Game:
     """A game of "dice" or "bricks". The players take the first seats. The options are those of `turmbau play`."""
     language = choice("language", language, LANGUAGES)
-    with speaking(language), using_set(options.pop("set", None)):
-        deck = options.pop("deck", None)
-        setup = make_setup(game, plain_record({"players": players, "bots": bots, "seed": seed, **options}), deck)
+    with speaking(language):
+        deck, sizes = options.pop("deck", None), own_set(options.pop("set", None), sizes)
+        setup = make_setup(game, plain_record({"players": players, "bots": bots, "seed": seed, **options}), deck, sizes)
         return Game(start_game(setup, AtOnce()), language)
 
 

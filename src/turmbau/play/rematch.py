@@ -20,7 +20,7 @@ def rematch(game: Core[Any]) -> Setup:
     if isinstance(game, BrickGame):
         return replace(game.setup, seed=None)
     assert isinstance(game, DiceGame)
-    return DiceSetup(tuple(game.seats), game.state.edition, game.allows_mischief)
+    return DiceSetup(tuple(game.seats), game.state.edition, game.allows_mischief, sizes=game.sizes)
 
 
 def autosave_is_unfinished() -> bool:

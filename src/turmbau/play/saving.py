@@ -9,7 +9,7 @@ import msgspec
 from turmbau.base.errors import InputError, located
 from turmbau.base.language import tr
 from turmbau.base.records import choice, load_record, save_record
-from turmbau.base.sizes import Sizes, using_sizes
+from turmbau.base.sizes import Sizes
 from turmbau.geometry.loading import require_clear
 from turmbau.physics.engines import ENGINES, installed_engines
 from turmbau.play.bricks import BrickView, result_line
@@ -106,7 +106,6 @@ def resume(path: Path, worker: Executor, watched: bool = False) -> Recorder:
 
 def restore(saved: SavedGame, worker: Executor, watched: bool = False) -> Recorder:
     engine, scene = saved.engine if saved.engine in installed_engines() else None, saved.moves[-1].scene
-    with using_sizes(saved.sizes):
-        if isinstance(saved.game, SavedDice):
-            return Recorder(restore_dice(saved.game, scene, worker, engine, watched), saved.moves)
-        return Recorder(restore_bricks(saved.game, scene, worker, engine, watched), saved.moves)
+    if isinstance(saved.game, SavedDice):
+        return Recorder(restore_dice(saved.game, scene, worker, engine, watched, saved.sizes), saved.moves)
+    return Recorder(restore_bricks(saved.game, scene, worker, engine, watched, saved.sizes), saved.moves)

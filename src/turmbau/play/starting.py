@@ -9,6 +9,7 @@ import msgspec
 from turmbau.base.errors import InputError, require_between, unknown
 from turmbau.base.language import tr
 from turmbau.base.records import Record, build, choice
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.base.spelling import shortened, word
 from turmbau.cards.decks import Deck, as_deck
 from turmbau.play.bricks import BrickSetup, BrickView
@@ -50,7 +51,7 @@ class _BrickOptions(_Options):
     bot_level: BotLevel = "partner"
 
 
-def make_setup(game: str, options: Record, deck: object = None) -> Setup:
+def make_setup(game: str, options: Record, deck: object = None, sizes: Sizes = ASSUMED) -> Setup:
     """The options are those of `new_game` and of `turmbau play`."""
     if choice("game", game, ("dice", "bricks")) == "dice":
         if deck is not None:
@@ -58,7 +59,7 @@ def make_setup(game: str, options: Record, deck: object = None) -> Setup:
         dice = build(_DiceOptions, options)
         steadiness = parse_steadiness(",".join(map(str, dice.hand)) if isinstance(dice.hand, list) else str(dice.hand))
         seats = [DiceSeat(seat.name, seat.bot, steadiness) for seat in dice.seats]
-        return DiceSetup(seats, word(dice.edition), dice.mischief, dice.seed, engine=dice.engine)
+        return DiceSetup(seats, word(dice.edition), dice.mischief, dice.seed, engine=dice.engine, sizes=sizes)
     bricks = build(_BrickOptions, options)
     if not isinstance(deck, str | PathLike | Deck | None):
         raise InputError(tr("a deck is a name, a path or a Deck, not {value}", value=shortened(deck)))
@@ -75,6 +76,7 @@ def make_setup(game: str, options: Record, deck: object = None) -> Setup:
         engine=bricks.engine,
         value=bricks.value,
         bot_level=bricks.bot_level,
+        sizes=sizes,
     )
 
 
@@ -85,7 +87,7 @@ def start_game(setup: BrickSetup, worker: Executor, watched: bool = False) -> Co
 @overload
 def start_game(setup: Setup, worker: Executor, watched: bool = False) -> Core[Any]: ...
 def start_game(setup: Setup, worker: Executor, watched: bool = False) -> Core[Any]:
-    """It keeps the caller's sizes. If it is `watched`, the bots leave people time to follow, and falls are filmed."""
+    """If it is `watched`, the bots leave people time to follow, and falls are filmed."""
     if isinstance(setup, DiceSetup):
         return (QuickDiceGame if setup.quick else DiceGame)(setup, worker, watched)
     return BrickGame(setup, worker, watched)

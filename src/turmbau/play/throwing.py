@@ -4,7 +4,7 @@ import math
 import random
 from collections.abc import Sequence
 
-from turmbau.base.sizes import sizes
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.geometry.placing import lowered
 from turmbau.scene.actions import Throw
 from turmbau.scene.pieces import Piece, die
@@ -38,14 +38,17 @@ def toss(
     heading_deg: float,
     others: Sequence[Piece],
     strength: float = USUAL_STRENGTH,
+    sizes: Sizes = ASSUMED,
 ) -> list[Throw]:
     """Dice thrown together, in rows of three, so as to stop near `target_mm`."""
     x, y, _ = heading(heading_deg)
-    spacing, throws = 1.8 * sizes().die_edge_mm, []  # more than a die's diagonal
+    spacing, throws = 1.8 * sizes.die_edge_mm, []  # more than a die's diagonal
     for index, id in enumerate(ids):
         across, back = spacing * (0, -1, 1)[index % 3], _carry_mm(strength) + spacing * (index // 3)
         rotation = (rng.gauss(0, 1), rng.gauss(0, 1), rng.gauss(0, 1), rng.gauss(0, 1))  # uniform over all poses
-        start = die(id, (target_mm[0] - back * x - across * y, target_mm[1] - back * y + across * x, 0), rotation)
+        start = die(
+            id, (target_mm[0] - back * x - across * y, target_mm[1] - back * y + across * x, 0), rotation, sizes=sizes
+        )
         clear_z = lowered(start, others, 1e4).position_mm[2]
         speed = rng.uniform(450, 650) * _pace(strength)
         throws.append(

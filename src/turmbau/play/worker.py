@@ -8,24 +8,23 @@ from typing import Any, TypeVar
 
 from turmbau.base.language import language, speaking
 from turmbau.base.processes import worker_processes
-from turmbau.base.sizes import Sizes, sizes, using_sizes
 
 _Result = TypeVar("_Result")
 
 
-def _run_as(own: Sizes, code: str, work: Callable[[], _Result]) -> _Result:
-    with using_sizes(own), speaking(code):
+def _run_as(code: str, work: Callable[[], _Result]) -> _Result:
+    with speaking(code):
         return work()
 
 
 class _InStep(Executor):
-    """Hands the caller's sizes and language on with each job."""
+    """Hands the caller's language on with each job."""
 
     def __init__(self, pool: Executor) -> None:
         self._pool = pool
 
     def submit(self, work: Callable[..., _Result], /, *arguments: Any, **keywords: Any) -> Future[_Result]:
-        return self._pool.submit(_run_as, sizes(), language(), partial(work, *arguments, **keywords))
+        return self._pool.submit(_run_as, language(), partial(work, *arguments, **keywords))
 
 
 @contextmanager

@@ -21,6 +21,7 @@ from turmbau.base.records import (
     require_known_keys,
     take_list,
 )
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.base.spelling import shortened
 from turmbau.scene.actions import Action
 from turmbau.scene.colors import any_color
@@ -51,7 +52,8 @@ def as_scene_json(given: Mapping[str, Any]) -> str:
     return json.dumps({"format": FORMAT, "version": VERSION} | plain_record(given))
 
 
-def scene_from_json(text: str) -> Scene:
+def scene_from_json(text: str, sizes: Sizes = ASSUMED) -> Scene:
+    """The set gives what the text leaves out."""
     record = open_record(text, FORMAT, VERSION)
     require_known_keys(record, (*Scene.__struct_fields__, "cards"))
     _take_cards(record)
@@ -59,34 +61,36 @@ def scene_from_json(text: str) -> Scene:
         raise InputError(tr("{key} is missing", key="pieces"))
     pieces, actions = take_list(record, "pieces"), take_list(record, "actions")
     require_room(len(pieces), len(actions))
-    record["pieces"] = [_piece(entry, tr("piece {number}", number=number)) for number, entry in enumerate(pieces, 1)]
-    record["actions"] = [_action(entry, number) for number, entry in enumerate(actions, 1)]
-    for key, standard in (("tray", standard_tray()), ("paper", standard_paper())):
+    record["pieces"] = [
+        _piece(entry, tr("piece {number}", number=number), sizes) for number, entry in enumerate(pieces, 1)
+    ]
+    record["actions"] = [_action(entry, number, sizes) for number, entry in enumerate(actions, 1)]
+    for key, standard in (("tray", standard_tray(sizes)), ("paper", standard_paper(sizes))):
         if key in record:
             with located(key):
                 record[key] = build(Sheet, {"size_mm": standard.size_mm} | as_record(record[key]))
-    return build(Scene, record)
+    return build(Scene, {"friction": sizes.friction, "bounce": sizes.restitution} | record)
 
 
-def _piece(entry: object, unnamed: str) -> Piece:
+def _piece(entry: object, unnamed: str, sizes: Sizes) -> Piece:
     id = entry.get("id") if isinstance(entry, dict) else None
     with located(unnamed if id in (None, "") else tr("piece {id}", id=shortened(id))):
         record = as_record(entry)
         if "kind" in record and (kind := choice("kind", record["kind"], KINDS)) != "block":
-            size, mass = standard_size_and_mass("die" if kind == "die" else "brick")
+            size, mass = standard_size_and_mass("die" if kind == "die" else "brick", sizes)
             record = {"size_mm": size, "mass_g": mass} | record
         if isinstance(record.get("color"), list):
             record["color"] = any_color(record["color"])
         return build(Piece, record)
 
 
-def _action(entry: object, number: int) -> Action:
+def _action(entry: object, number: int, sizes: Sizes) -> Action:
     with located(tr("action {number}", number=number)):
         record = as_record(entry)
         if "do" not in record:
             raise InputError(tr("do is missing; the choices are: {actions}", actions=", ".join(_ACTIONS)))
         if "piece" in record:
-            record["piece"] = _piece(record["piece"], "piece")
+            record["piece"] = _piece(record["piece"], "piece", sizes)
         return build(_ACTIONS[choice("do", record["do"], _ACTIONS)], record)
 
 

@@ -3,12 +3,14 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
+from typing import Any
 
 import msgspec
 
 from turmbau.base.errors import InputError, located, require_between, unknown
 from turmbau.base.language import tr
-from turmbau.base.sizes import MAX_BOUNCE, sizes
+from turmbau.base.sizes import ASSUMED, MAX_BOUNCE, Sizes
+from turmbau.base.surroundings import set_in_use
 from turmbau.scene.actions import Action, AnyAction, Place, PullPaper, Push, Remove, Throw
 from turmbau.scene.pieces import TABLE_REACH_MM, Piece
 from turmbau.scene.rotations import Vector, heading
@@ -54,22 +56,24 @@ class Sheet(msgspec.Struct, frozen=True, kw_only=True):
         return all(abs(point[axis] - self.center_mm[axis]) <= self.size_mm[axis] / 2 for axis in (0, 1))
 
 
-def standard_tray() -> Sheet:
-    return Sheet(size_mm=(sizes().tray_edge_mm, sizes().tray_edge_mm))
+def standard_tray(sizes: Sizes) -> Sheet:
+    return Sheet(size_mm=(sizes.tray_edge_mm, sizes.tray_edge_mm))
 
 
-def standard_paper() -> Sheet:
-    return Sheet(size_mm=sizes().paper_mm)
+def standard_paper(sizes: Sizes) -> Sheet:
+    return Sheet(size_mm=sizes.paper_mm)
 
 
 class Scene(msgspec.Struct, frozen=True):
+    """Pieces, actions and all that their motion depends on. Friction and bounce are by default those of `using_set`."""
+
     pieces: tuple[Piece, ...] = ()
     actions: tuple[Action, ...] = ()
-    friction: float = msgspec.field(default_factory=lambda: sizes().friction)
+    friction: float = msgspec.field(default_factory=lambda: set_in_use().friction)
     table: Table = Table()
     tray: Sheet | None = None
     paper: Sheet | None = None
-    bounce: float = msgspec.field(default_factory=lambda: sizes().restitution)
+    bounce: float = msgspec.field(default_factory=lambda: set_in_use().restitution)
     """The share of its speed that a piece keeps in an impact."""
 
     def __post_init__(self) -> None:
@@ -114,6 +118,11 @@ class Scene(msgspec.Struct, frozen=True):
         return msgspec.structs.replace(self, actions=actions)
 
 
+def scene_of(sizes: Sizes, pieces: Iterable[Piece] = (), **keys: Any) -> Scene:
+    """With that set's friction and bounce, unless the keys give their own."""
+    return Scene(tuple(pieces), **{"friction": sizes.friction, "bounce": sizes.restitution, **keys})
+
+
 def require_room(pieces: int, actions: int = 0) -> None:
     for key, count, most in (("pieces", pieces, MAX_PIECES), ("actions", actions, MAX_ACTIONS)):
         if count > most:
@@ -139,3 +148,6 @@ def require_possible(action: AnyAction, present: set[str], paper: Sheet | None) 
         raise unknown("target", action.target, sorted(present))
     elif isinstance(action, PullPaper) and paper is None:
         raise InputError(tr('pull_paper needs paper on the table; add "paper": {} to the scene'))
+
+
+BARE_TABLE = scene_of(ASSUMED)

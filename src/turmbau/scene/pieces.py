@@ -1,6 +1,7 @@
 """Bricks, dice and blocks: boxes with a pose and a motion."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, get_args
 
@@ -8,7 +9,7 @@ import msgspec
 
 from turmbau.base.errors import InputError, require_between, unknown
 from turmbau.base.language import marked, tr
-from turmbau.base.sizes import sizes
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.scene.colors import COLORS, any_color, brick_color
 from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector, X, Y, quaternion, rotate, turn, vector
 
@@ -121,12 +122,20 @@ def upwards(pieces: Iterable[Piece]) -> list[Piece]:
     return sorted(pieces, key=lambda piece: piece.position_mm[::-1])
 
 
-def standard_size_and_mass(kind: Kind) -> tuple[Vector, float]:
+def standard_size_and_mass(kind: Kind, sizes: Sizes = ASSUMED) -> tuple[Vector, float]:
     """Of a die or a brick; a block has none."""
-    known = sizes()
     if kind == "die":
-        return (known.die_edge_mm, known.die_edge_mm, known.die_edge_mm), known.die_mass_g
-    return (known.brick_width_mm, known.brick_width_mm, known.brick_length_mm), known.brick_mass_g
+        return (sizes.die_edge_mm, sizes.die_edge_mm, sizes.die_edge_mm), sizes.die_mass_g
+    return (sizes.brick_width_mm, sizes.brick_width_mm, sizes.brick_length_mm), sizes.brick_mass_g
+
+
+def with_bricks_of(pieces: Iterable[Piece], sizes: Sizes) -> Sizes:
+    """The set, with the commonest of these bricks in place of its own."""
+    bricks = sorted((min(each.size_mm), max(each.size_mm), each.mass_g) for each in pieces if each.kind == "brick")
+    if not bricks:
+        return sizes
+    width_mm, length_mm, mass_g = Counter(bricks).most_common(1)[0][0]
+    return msgspec.structs.replace(sizes, brick_width_mm=width_mm, brick_length_mm=length_mm, brick_mass_g=mass_g)
 
 
 def _piece(id: str, kind: Kind, color: Any, at: Vector, rotation: Quaternion, size: Vector, mass: float) -> Piece:
@@ -141,14 +150,14 @@ def _piece(id: str, kind: Kind, color: Any, at: Vector, rotation: Quaternion, si
     )
 
 
-def brick(id: str, color: str, position_mm: Vector, rotation: Quaternion = UPRIGHT) -> Piece:
-    """A brick of the standard size. Unrotated, it is upright."""
-    return _piece(id, "brick", color, position_mm, rotation, *standard_size_and_mass("brick"))
+def brick(id: str, color: str, position_mm: Vector, rotation: Quaternion = UPRIGHT, *, sizes: Sizes = ASSUMED) -> Piece:
+    """A brick of the set. Unrotated, it is upright."""
+    return _piece(id, "brick", color, position_mm, rotation, *standard_size_and_mass("brick", sizes))
 
 
-def die(id: str, position_mm: Vector, rotation: Quaternion = UPRIGHT) -> Piece:
-    """A die of the standard size. Unrotated, it shows 1 on +z, 2 on +x and 3 on +y."""
-    return _piece(id, "die", None, position_mm, rotation, *standard_size_and_mass("die"))
+def die(id: str, position_mm: Vector, rotation: Quaternion = UPRIGHT, *, sizes: Sizes = ASSUMED) -> Piece:
+    """A die of the set. Unrotated, it shows 1 on +z, 2 on +x and 3 on +y."""
+    return _piece(id, "die", None, position_mm, rotation, *standard_size_and_mass("die", sizes))
 
 
 def block(

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from itertools import product
 
 from turmbau.base.language import marked
-from turmbau.base.sizes import sizes
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.scene.colors import COLORS, Color
-from turmbau.scene.model import Scene, standard_paper, standard_tray
+from turmbau.scene.model import Scene, scene_of, standard_paper, standard_tray
 from turmbau.scene.pieces import FACE_UP, Piece, block, brick, die
 from turmbau.scene.rotations import LYING, ZERO, Vector, Y, Z, rotate, then, turn
 
@@ -27,24 +27,24 @@ def carried(pieces: Sequence[Piece], by_mm: Vector, turn_deg: float = 0.0) -> li
     return result
 
 
-def dice_at(offsets_mm: Sequence[Sequence[float]]) -> Scene:
+def dice_at(offsets_mm: Sequence[Sequence[float]], *, sizes: Sizes = ASSUMED) -> Scene:
     """A column with one die at each (x, y), bottom first, showing 1, 2, 3, …"""
-    edge = sizes().die_edge_mm
+    edge = sizes.die_edge_mm
     dice = [
-        die(f"d{level + 1}", (x, y, edge * (level + 0.5)), FACE_UP[level % 6 + 1])
+        die(f"d{level + 1}", (x, y, edge * (level + 0.5)), FACE_UP[level % 6 + 1], sizes=sizes)
         for level, (x, y) in enumerate(offsets_mm)
     ]
-    return Scene(tuple(dice), tray=standard_tray())
+    return scene_of(sizes, dice, tray=standard_tray(sizes))
 
 
-def column(count: int = 21) -> Scene:
+def column(count: int = 21, *, sizes: Sizes = ASSUMED) -> Scene:
     """Aligned dice. They tip at atan(1 / count)."""
-    return dice_at([(0.0, 0.0)] * count)
+    return dice_at([(0.0, 0.0)] * count, sizes=sizes)
 
 
-def joint_margins_mm(offsets_mm: Sequence[Sequence[float]]) -> list[float]:
+def joint_margins_mm(offsets_mm: Sequence[Sequence[float]], *, sizes: Sizes = ASSUMED) -> list[float]:
     """In closed form, for each die of a column: how far the centre of mass from it up lies inside the joint below."""
-    half, margins = sizes().die_edge_mm / 2, [math.inf] * len(offsets_mm)
+    half, margins = sizes.die_edge_mm / 2, [math.inf] * len(offsets_mm)
     for line in zip(*offsets_mm, strict=True):
         for level, here in enumerate(line):
             below, centre = line[max(level - 1, 0)], sum(line[level:]) / (len(line) - level)
@@ -69,28 +69,32 @@ def random_column(seed: int, stands: bool) -> Scene:
             return dice_at(offsets)
 
 
-def staircase(count: int = 5, share_of_limit: float = 0.95) -> Scene:
+def staircase(count: int = 5, share_of_limit: float = 0.95, *, sizes: Sizes = ASSUMED) -> Scene:
     """The harmonic overhang of lying bricks. It stands while `share_of_limit` is under 1."""
-    width, length = sizes().brick_width_mm, sizes().brick_length_mm
+    width, length = sizes.brick_width_mm, sizes.brick_length_mm
     x, bricks = 0.0, []
     for level in range(count):
         color = COLORS[level % 4]
-        bricks.append(brick(f"{color}-{level // 4 + 1}", color, (x, 0, width * (level + 0.5)), LYING))
+        bricks.append(brick(f"{color}-{level // 4 + 1}", color, (x, 0, width * (level + 0.5)), LYING, sizes=sizes))
         x += share_of_limit * length / 2 / max(count - 1 - level, 1)
-    return Scene(tuple(bricks))
+    return scene_of(sizes, bricks)
 
 
-def wall(across: int, high: int, depth: int = 1) -> Scene:
+def wall(across: int, high: int, depth: int = 1, *, sizes: Sizes = ASSUMED) -> Scene:
     """Lying bricks in a running bond. Every other layer is set off by two fifths of a brick."""
-    width, length = sizes().brick_width_mm, sizes().brick_length_mm
+    width, length = sizes.brick_width_mm, sizes.brick_length_mm
     places = (
         (length * (x + 0.4 * (z % 2)), width * (y + 0.4 * (z % 2) * (depth > 1)), width * (z + 0.5))
         for z, y, x in product(range(high), range(depth), range(across))
     )
-    return Scene(tuple(brick(f"w{n + 1}", COLORS[n % 4], place, LYING) for n, place in enumerate(places)))
+    return scene_of(
+        sizes, tuple(brick(f"w{n + 1}", COLORS[n % 4], place, LYING, sizes=sizes) for n, place in enumerate(places))
+    )
 
 
-def jenga(layers: Sequence[Sequence[int]] = ((-1, 0, 1),) * 18, gap_mm: float = 0.0) -> Scene:
+def jenga(
+    layers: Sequence[Sequence[int]] = ((-1, 0, 1),) * 18, gap_mm: float = 0.0, *, sizes: Sizes = ASSUMED
+) -> Scene:
     """Crossed layers of 75 × 25 × 15 mm blocks. A layer lists its places: −1, 0 and 1."""
     blocks = []
     for level, places in enumerate(layers):
@@ -99,54 +103,55 @@ def jenga(layers: Sequence[Sequence[int]] = ((-1, 0, 1),) * 18, gap_mm: float = 
             for place in places
         ]
         blocks += carried(layer, ZERO, 90 * (level % 2))
-    return Scene(tuple(blocks))
+    return scene_of(sizes, blocks)
 
 
-def plank_tower(layers: int = 10) -> Scene:
+def plank_tower(layers: int = 10, *, sizes: Sizes = ASSUMED) -> Scene:
     """Crossed pairs of flat planks, like a log cabin."""
     planks = []
     for level in range(layers):
         pair = [block(f"k{level}-{n}", (117, 23.4, 7.8), 15, (0, 80 * n - 40, 7.8 * (level + 0.5))) for n in (0, 1)]
         planks += carried(pair, ZERO, 90 * (level % 2))
-    return Scene(tuple(planks))
+    return scene_of(sizes, planks)
 
 
-def ridge(degrees: float = 30.0, gap_mm: float = 0.0) -> Scene:
+def ridge(degrees: float = 30.0, gap_mm: float = 0.0, *, sizes: Sizes = ASSUMED) -> Scene:
     """Two planks that lean on each other, edge against edge, each `degrees` off upright."""
     sin, cos = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
     centre = (-58.5 * sin - 3.9 * cos - gap_mm / 2, 0, 58.5 * cos + 3.9 * sin)
     left, right = (block(id, (7.8, 23.4, 117), 15, centre, turn(Y, degrees)) for id in ("left", "right"))
-    return Scene((left, *carried([right], ZERO, 180)))
+    return scene_of(sizes, (left, *carried([right], ZERO, 180)))
 
 
-def leaning_brick(id: str, color: Color, degrees: float, wall_x_mm: float = 0.0) -> Piece:
+def leaning_brick(id: str, color: Color, degrees: float, wall_x_mm: float = 0.0, *, sizes: Sizes = ASSUMED) -> Piece:
     """A brick `degrees` off upright, with its foot on the floor and its head on a wall to its +x."""
-    half_width, half_length = sizes().brick_width_mm / 2, sizes().brick_length_mm / 2
+    half_width, half_length = sizes.brick_width_mm / 2, sizes.brick_length_mm / 2
     sin, cos = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
     centre = (wall_x_mm - half_length * sin - half_width * cos, 0, half_length * cos + half_width * sin)
-    return brick(id, color, centre, turn(Y, degrees))
+    return brick(id, color, centre, turn(Y, degrees), sizes=sizes)
 
 
-def lean(degrees: float = 58.0) -> Scene:
+def lean(degrees: float = 58.0, *, sizes: Sizes = ASSUMED) -> Scene:
     """A brick leaning on an upright one."""
-    post = brick("blue-1", "blue", (sizes().brick_width_mm / 2, 0, sizes().brick_length_mm / 2))
-    return Scene((post, leaning_brick("red-1", "red", degrees)))
+    post = brick("blue-1", "blue", (sizes.brick_width_mm / 2, 0, sizes.brick_length_mm / 2), sizes=sizes)
+    return scene_of(sizes, (post, leaning_brick("red-1", "red", degrees, sizes=sizes)))
 
 
-def gate() -> Scene:
-    width, length = sizes().brick_width_mm, sizes().brick_length_mm
-    return Scene(
+def gate(*, sizes: Sizes = ASSUMED) -> Scene:
+    width, length = sizes.brick_width_mm, sizes.brick_length_mm
+    return scene_of(
+        sizes,
         (
-            brick("red-1", "red", (-0.72 * width, 0, length / 2)),
-            brick("blue-1", "blue", (0.72 * width, 0, length / 2)),
-            brick("yellow-1", "yellow", (0, 0, length + width / 2), LYING),
-        )
+            brick("red-1", "red", (-0.72 * width, 0, length / 2), sizes=sizes),
+            brick("blue-1", "blue", (0.72 * width, 0, length / 2), sizes=sizes),
+            brick("yellow-1", "yellow", (0, 0, length + width / 2), LYING, sizes=sizes),
+        ),
     )
 
 
-def buttressed_tower() -> Scene:
+def buttressed_tower(*, sizes: Sizes = ASSUMED) -> Scene:
     """All eight bricks, meeting the cards A4, A15, A21, A30 and A33."""
-    width, length = sizes().brick_width_mm, sizes().brick_length_mm
+    width, length = sizes.brick_width_mm, sizes.brick_length_mm
     stack: list[tuple[str, Color]] = [
         ("purple-1", "purple"),
         ("blue-1", "blue"),
@@ -154,24 +159,24 @@ def buttressed_tower() -> Scene:
         ("blue-2", "blue"),
         ("red-1", "red"),
     ]
-    bricks = [brick(*named, (0, 0, width * (level + 0.5)), LYING) for level, named in enumerate(stack)]
-    bricks.append(brick("purple-2", "purple", (0, 0, 5 * width + length / 2)))
-    bricks.append(leaning_brick("red-2", "red", 42, -length / 2))
-    bricks += carried([leaning_brick("yellow-2", "yellow", 42, -length / 2)], (0, 0, 0), 180)
-    return Scene(tuple(bricks))
+    bricks = [brick(*named, (0, 0, width * (level + 0.5)), LYING, sizes=sizes) for level, named in enumerate(stack)]
+    bricks.append(brick("purple-2", "purple", (0, 0, 5 * width + length / 2), sizes=sizes))
+    bricks.append(leaning_brick("red-2", "red", 42, -length / 2, sizes=sizes))
+    bricks += carried([leaning_brick("yellow-2", "yellow", 42, -length / 2, sizes=sizes)], (0, 0, 0), 180)
+    return scene_of(sizes, bricks)
 
 
-def column_and_lean() -> Scene:
+def column_and_lean(*, sizes: Sizes = ASSUMED) -> Scene:
     """Two structures that need different solvers, on one table."""
-    dice = column()
-    return dice.with_pieces([*dice.pieces, *carried(lean().pieces, (-70, 0, 0))])
+    dice = column(sizes=sizes)
+    return dice.with_pieces([*dice.pieces, *carried(lean(sizes=sizes).pieces, (-70, 0, 0))])
 
 
-def gate_on_paper() -> Scene:
-    return Scene(gate().pieces, paper=standard_paper())
+def gate_on_paper(*, sizes: Sizes = ASSUMED) -> Scene:
+    return scene_of(sizes, gate(sizes=sizes).pieces, paper=standard_paper(sizes))
 
 
-EXAMPLES: dict[str, Callable[[], Scene]] = {
+EXAMPLES: dict[str, Callable[..., Scene]] = {
     marked("Buttressed tower"): buttressed_tower,
     marked("Column of 21 dice"): column,
     marked("Column and a shallow lean"): column_and_lean,

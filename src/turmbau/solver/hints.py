@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from turmbau.base.errors import require_between
 from turmbau.base.language import listing, tr
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.cards.decks import CardLike, DeckLike
 from turmbau.geometry.facts import find_facts
 from turmbau.judge import check
@@ -68,6 +69,7 @@ def hint(
     challenge: int | None = None,
     seconds: float = DEFAULT_SECONDS,
     engine: str | None = None,
+    sizes: Sizes = ASSUMED,
 ) -> Hint:
     """Small changes to the scene's settled bricks. If none are found in time, the hint is to start afresh."""
     require_between("seconds", seconds, 0, 3600)

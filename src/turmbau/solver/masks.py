@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from turmbau.base.sizes import sizes
 from turmbau.cards.conditions import (
     AllOf,
     Amount,
@@ -157,7 +158,9 @@ class Towers:
                 having = pack(np.array([_allows(amount, chosen & mask, mask) for mask in self.colors.values()]))
                 return _allows(colors, having & present, present)
             case Height():
-                return height_meets(condition, self.shapes.height_mm[self.shape_of])
+                return height_meets(
+                    condition, self.shapes.height_mm[self.shape_of], sizes().brick_width_mm, sizes().brick_length_mm
+                )
             case Symmetric():
                 return self.shapes.symmetric[self.shape_of]
             case OneTower():

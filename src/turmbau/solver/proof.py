@@ -38,7 +38,6 @@ from turmbau.cards.conditions import (
     Trait,
 )
 from turmbau.cards.examining import TIE_MM
-from turmbau.cards.meaning import height_meets
 from turmbau.geometry.orientation import ORIENTATIONS
 from turmbau.scene.colors import COLORS, Color
 from turmbau.solver.colouring import STOCK
@@ -191,13 +190,10 @@ class Prover:
                 chosen = self._select(bricks)
                 enough = [self._amount(amount, chosen, each) for each in members]
                 return self._amount(colors, enough, [logic.any_of(each) for each in members])
-            case Height(bound, mm):
+            case Height(bound):
+                mm = condition.mm(sizes().brick_width_mm, sizes().brick_length_mm)
                 slack = -ROUNDING_MM if bound in ("over", "under") else TIE_MM
-                low = (
-                    self._at_least_as_high(mm - slack)
-                    if height_meets(condition, math.inf) or bound == "exactly"
-                    else TRUE
-                )
+                low = self._at_least_as_high(mm - slack) if bound in ("at_least", "over", "exactly") else TRUE
                 high = self._at_least_as_high(mm + slack) if bound in ("at_most", "under", "exactly") else FALSE
                 return logic.all_of([low, -high])
             case Symmetric():

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Literal
 
 from turmbau.base.errors import require_between
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.cards import challenges, demands
 from turmbau.cards.conditions import Bricks, parts_of
 from turmbau.cards.decks import Card, CardLike, DeckLike, as_cards, as_deck, deck_for
@@ -69,6 +70,7 @@ def solve(
     bonus: bool = False,
     seconds: float = DEFAULT_SECONDS,
     engine: str | None = None,
+    sizes: Sizes = ASSUMED,
 ) -> Solution:
     """Find a tower for the cards. With `bonus`, the time left goes into one with more bonus points."""
     require_between("seconds", seconds, 0, 3600)
@@ -77,7 +79,7 @@ def solve(
     examiner = Examiner(seconds, engine=engine)
     found = find(task, examiner)
     if isinstance(found, Confirmed) and bonus:
-        found = _with_most_bonus(task, found, examiner)
+        found = _with_most_bonus(task, found, examiner, sizes)
     return as_solution(task, given, found, examiner)
 
 
@@ -87,6 +89,7 @@ def solve_repeatably(
     challenge: int | None = None,
     about_s: float = DEFAULT_SECONDS,
     engine: str | None = None,
+    sizes: Sizes = ASSUMED,
 ) -> Solution:
     """As `solve`, but limited by work and not by the clock: a seeded game or study must come out the same each time."""
     task, given = make_task(cards, deck, challenge)
@@ -113,9 +116,9 @@ def find(task: Task, examiner: Examiner) -> Confirmed | list[int] | None:
     )
 
 
-def _with_most_bonus(task: Task, found: Confirmed, examiner: Examiner) -> Confirmed:
+def _with_most_bonus(task: Task, found: Confirmed, examiner: Examiner, sizes: Sizes) -> Confirmed:
     with Prover(task.deck) as prover:
-        tiers = [(points, task.asking_also(demand)) for points, demand in demands.bonus_tiers()]
+        tiers = [(points, task.asking_also(demand)) for points, demand in demands.bonus_tiers(sizes)]
         tiers = [(points, harder) for points, harder in tiers if not prover.refutes(harder.conditions)]
     for source in (from_library, from_near_misses):
         better = [harder for points, harder in tiers if points > bonus_points(found.report.facts)]

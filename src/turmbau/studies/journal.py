@@ -11,6 +11,7 @@ from typing import NamedTuple
 import msgspec
 
 from turmbau.base.errors import InputError, SetupError, require_between
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.physics.engines import installed_engines
 from turmbau.scene.file import scene_from_json, scene_to_json
 from turmbau.scene.model import Scene
@@ -96,17 +97,17 @@ class Journal:
             self._database.execute("DELETE FROM numbering")
             self._database.executemany("INSERT INTO numbering VALUES (?, ?, ?)", cases)
 
-    def scene(self, key: str, repeat: int) -> Scene:
+    def scene(self, key: str, repeat: int, sizes: Sizes = ASSUMED) -> Scene:
         query = "SELECT * FROM trials WHERE key = ? AND repeat = ?"
-        return scene_from_json(Entry(*self._database.execute(query, (key, repeat)).fetchone()[1:]).scene_json)
+        return scene_from_json(Entry(*self._database.execute(query, (key, repeat)).fetchone()[1:]).scene_json, sizes)
 
-    def numbered_trial(self, number: int) -> tuple[Scene, str]:
+    def numbered_trial(self, number: int, sizes: Sizes = ASSUMED) -> tuple[Scene, str]:
         """Its scene, and the engine that it ran on."""
         cases = self._database.execute("SELECT key, first, count FROM numbering").fetchall()
         if not cases:
             raise InputError("the study was not finished, so its trials have no numbers yet; run it again")
         key, repeat = locate(cases, number)
-        return self.scene(key, repeat), self.engines().get(key, _ENGINE_OF_VERSION_1)
+        return self.scene(key, repeat, sizes), self.engines().get(key, _ENGINE_OF_VERSION_1)
 
 
 def locate(cases: Sequence[tuple[str, int, int]], number: int) -> tuple[str, int]:

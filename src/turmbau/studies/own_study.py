@@ -18,7 +18,8 @@ from turmbau.base.errors import InputError, TurmbauError, located
 from turmbau.base.files import read_text
 from turmbau.base.records import choice, plain_record
 from turmbau.base.spelling import shortened
-from turmbau.scene.model import Scene
+from turmbau.base.surroundings import using_sizes
+from turmbau.scene.model import BARE_TABLE, Scene
 from turmbau.studies.design import Case, Chart, Figure, Measure, Study, Trial, Values, sweep
 from turmbau.studies.figures import label, select, told
 from turmbau.studies.parameters import Parameter, number, whole
@@ -128,10 +129,10 @@ def _parameter(name: str, default: Any) -> Parameter:
 def _run(
     file_name: str, trial: Callable[..., Any], measures: Sequence[Measure], given: Values, rng: random.Random, _: int
 ) -> Trial:
-    with _users_code(file_name):
-        result = trial(dict(given), rng)
+    with _users_code(file_name), using_sizes(given["set"]):
+        result = trial({key: value for key, value in given.items() if key != "set"}, rng)
     with located(f"{file_name}: what trial returned"):
-        if not isinstance(result, Mapping) or not isinstance(scene := result.get("scene", Scene()), Scene):
+        if not isinstance(result, Mapping) or not isinstance(scene := result.get("scene", BARE_TABLE), Scene):
             raise InputError("it must be a dict, whose `scene`, if it has one, is a Scene")
         entries = {key: value for key, value in result.items() if key != "scene"}
         row = dict.fromkeys(key for key in entries if entries[key] is None) | plain_record(entries)

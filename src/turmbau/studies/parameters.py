@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from turmbau.base.errors import InputError, located, require_between
 from turmbau.base.records import choice
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.base.spelling import as_number, as_whole
 from turmbau.play.dice import parse_steadiness
 
@@ -18,20 +19,23 @@ MOST_VALUES = 200
 class Parameter:
     name: str
     help: str
-    read: Callable[[Any], Any]
-    """Checks one value, as typed or as a Python object, and gives it in a form that JSON can hold."""
+    read: Callable[..., Any]
+    """Checks one value, as typed or as a Python object, and gives it in a form that JSON can hold.
+
+    For a file it is also handed the set, which gives what the file leaves out.
+    """
     default: Any = None
     takes: Literal["sweep", "one", "several", "flag", "file"] = "sweep"
     """A sweep makes a case of each value. Any other parameter goes to every trial as it is."""
 
-    def settle(self, given: Any) -> Any:
+    def settle(self, given: Any, sizes: Sizes = ASSUMED) -> Any:
         given = self.default if given is None else given
         with located(self.name):
             if self.takes == "sweep":
                 return list(dict.fromkeys(map(self.read, _swept(given))))
             if self.takes == "several":
                 return [self.read(each) for each in _entries(given)]
-            return self.read(given)
+            return self.read(given, sizes) if self.takes == "file" else self.read(given)
 
 
 def _entries(given: Any) -> list[Any]:

@@ -17,7 +17,7 @@ import msgspec
 
 from turmbau.base.errors import InputError, SetupError, located, unknown
 from turmbau.base.resources import asset
-from turmbau.base.sizes import Sizes, using_sizes
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.physics.engines import ENGINES, choose_engine, installed_engines
 from turmbau.studies.catalogue import find_study, source_of
 from turmbau.studies.design import Study, Values
@@ -100,12 +100,13 @@ class Plan:
         sample: int | None,
         engine: str | None = None,
         sample_engine: str | None = None,
+        sizes: Sizes = ASSUMED,
     ) -> "Plan":
         study = find_study(name, source := source_of(name))
         known = {parameter.name: parameter for parameter in study.parameters}
         for stray in given.keys() - {*known, "set"}:
             raise unknown("parameter", stray, (*known, "set"))
-        sets = SetSweep.of(given.get("set"), known)
+        sets = SetSweep.of(given.get("set"), known, sizes)
         given = {**sets.for_the_study, **{key: value for key, value in given.items() if value is not None}}
         with located("trials"):
             trials = None if trials is None else whole(1, MOST_TRIALS)(trials)
@@ -115,11 +116,10 @@ class Plan:
             raise InputError(f"seed: {seed!r} is not a whole number")
         series, counts, first_parameters = list[Series](), list[int](), None
         for set_values, own in sets.sets:
-            with using_sizes(own):  # a scene's pieces, for one, take their sizes from it
-                parameters: Values = {name: parameter.settle(given.get(name)) for name, parameter in known.items()}
-                engine = choose_engine(engine, study.pieces(parameters))
-                parameters = study.prepare(parameters, engine)
-                cases = study.cases({**parameters, "engine": engine})
+            parameters: Values = {name: parameter.settle(given.get(name), own) for name, parameter in known.items()}
+            engine = choose_engine(engine, study.pieces(parameters))
+            parameters = study.prepare(parameters, engine)
+            cases = study.cases({**parameters, "engine": engine})
             sample_engines = choose_sample_engines(sample_engine, engine)
             shared = {name: value for name, value in parameters.items() if known[name].takes != "sweep"}
             common = (shared, sample, _conditions((engine, *sample_engines)), engine, sample_engines, own)
@@ -159,11 +159,12 @@ def run_trials(series: Series, repeats: Sequence[int]) -> Batch:
     _require_same_conditions(series)
     began, study, entries = time.monotonic(), find_study(series.study, series.source), []
     drawn_for = {name: value for name, value in series.case.items() if name not in (*study.paired, *series.set_keys)}
-    with using_sizes(series.sizes):
-        for repeat in repeats:
-            chance = random.Random(json.dumps([series.seed, series.study, drawn_for, repeat]))
-            trial = study.trial({**series.shared, **series.case, "engine": series.engine}, chance, repeat)
-            probe = trial.probe or trial.scene
-            verdicts = sample_verdicts(probe.with_actions(), series.sample_engines) if repeat < series.sample else {}
-            entries.append(Entry.of(repeat, {**trial.row, **verdicts}, trial.scene, trial.files))
+    for repeat in repeats:
+        chance = random.Random(json.dumps([series.seed, series.study, drawn_for, repeat]))
+        trial = study.trial(
+            {**series.shared, **series.case, "engine": series.engine, "set": series.sizes}, chance, repeat
+        )
+        probe = trial.probe or trial.scene
+        verdicts = sample_verdicts(probe.with_actions(), series.sample_engines) if repeat < series.sample else {}
+        entries.append(Entry.of(repeat, {**trial.row, **verdicts}, trial.scene, trial.files))
     return Batch(entries, time.monotonic() - began)

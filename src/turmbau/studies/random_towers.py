@@ -8,6 +8,7 @@ import random
 
 import numpy as np
 
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.facts import find_facts
 from turmbau.geometry.placing import blocked_spans, level_directions, lowered
@@ -43,13 +44,13 @@ def _try_brick(rng: random.Random, style: str, piece: Piece, tower: list[Piece])
     return slid and lowered(slid, tower, slid.position_mm[2])
 
 
-def random_tower(seed: int, deck: str) -> list[Piece]:
+def random_tower(seed: int, deck: str, sizes: Sizes = ASSUMED) -> list[Piece]:
     """One standing tower of the deck's bricks: off any grid, at any heading, and with some bricks leaning."""
     rng = random.Random(seed)
-    bricks = [brick(f"{color}-{number}", color, (0, 0, 0)) for color in COLORS[:4] for number in (1, 2)]
+    bricks = [brick(f"{color}-{number}", color, (0, 0, 0), sizes=sizes) for color in COLORS[:4] for number in (1, 2)]
     if deck == "pink":
         bricks = [piece for piece in bricks if piece.id.endswith("1") or rng.random() < 0.75]
-        bricks.append(brick("grey-1", "grey", (0, 0, 0)))
+        bricks.append(brick("grey-1", "grey", (0, 0, 0), sizes=sizes))
     rng.shuffle(bricks)
     first = bricks[0].moved((0, 0, 0), then(rng.choice([UPRIGHT, LYING]), turn(Z, rng.uniform(0, 360))))
     tower = [lowered(first, [], 0)]

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from turmbau.base.errors import located
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.physics.engines import choose_engine
 from turmbau.studies.dispatch import Dispatcher, Progress
 from turmbau.studies.figures import Tally, sample_findings, with_texts
@@ -34,6 +35,7 @@ def study(
     progress: bool = False,
     engine: str | None = None,
     sample_engine: str | None = None,
+    _sizes: Sizes = ASSUMED,  # any other name could be that of a study's parameter
     **parameters: Any,
 ) -> StudyResult:
     """Run a study. With an `output` folder it writes its reports there, and resumes from the trials that it finds.
@@ -44,7 +46,7 @@ def study(
     engine = None if engine is None else choose_engine(engine)
     if output is not None:
         engine = engine_to_resume(Path(output), engine)
-    plan = Plan.of(name, parameters, trials, seed, sample, engine, sample_engine)
+    plan = Plan.of(name, parameters, trials, seed, sample, engine, sample_engine, _sizes)
     with located("jobs"):
         jobs = None if jobs is None else whole(1, MOST_JOBS)(jobs)
     scratch = TemporaryDirectory(prefix="turmbau-") if output is None else None

@@ -24,7 +24,7 @@ class SetSweep:
     """What the study has a parameter of its own for, as some have for friction."""
 
     @staticmethod
-    def of(given: Any, parameters: Collection[str]) -> "SetSweep":
+    def of(given: Any, parameters: Collection[str], usual: Sizes) -> "SetSweep":
         with located("set"):
             entries = set_entries(given)
             for_the_study = {key: entries.pop(key) for key in entries.keys() & set(parameters)}
@@ -37,7 +37,7 @@ class SetSweep:
             if not 0 < len(combinations) <= _MOST_SETS:
                 raise InputError(f"the sweep has {len(combinations)} sets; it needs from 1 to {_MOST_SETS}")
             swept = {key: values for key, values in lists.items() if len(values) > 1}
-            sets = [({key: each[key] for key in swept}, changed_sizes(entries | each)) for each in combinations]
+            sets = [({key: each[key] for key in swept}, changed_sizes(entries | each, usual)) for each in combinations]
         return SetSweep(sets, swept, for_the_study)
 
     def findings(self, study: Study, figures: Sequence[Figure]) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any
 
 from turmbau.base.resources import asset
-from turmbau.base.sizes import assumed_sizes
+from turmbau.base.sizes import ASSUMED
 from turmbau.studies.design import ENGINE_TITLES
 from turmbau.studies.plan import Plan
 from turmbau.studies.result import StudyResult
@@ -42,9 +42,9 @@ def _command(plan: Plan) -> str:
         flag, value = f"--{parameter.name.replace('_', '-')}", plan.parameters[parameter.name]
         if value != parameter.settle(None):
             words += [flag] if value is True else [flag, _listed(value, ",")]
-    for key in assumed_sizes().__struct_fields__:
+    for key in ASSUMED.__struct_fields__:
         values = list(dict.fromkeys(getattr(sizes, key) for _, sizes in plan.sets.sets))
-        if key in plan.sets.swept or (len(values) == 1 and values != [getattr(assumed_sizes(), key)]):
+        if key in plan.sets.swept or (len(values) == 1 and values != [getattr(ASSUMED, key)]):
             words += ["--set", f"{key}={','.join(_listed(each, 'x') for each in values)}"]
     return shlex.join(words)
 

@@ -6,7 +6,7 @@ import pytest
 
 from turmbau import Scene, check, load_deck, solve
 from turmbau.base.language import speaking
-from turmbau.base.sizes import sizes
+from turmbau.base.sizes import ASSUMED
 from turmbau.geometry.facts import find_facts
 from turmbau.play.bricks import tower_lines
 from turmbau.play.bricks.examples import examples
@@ -16,7 +16,7 @@ from turmbau.scene import samples
 
 def told(tower):
     facts = find_facts(tower)
-    return tower_lines(Description(facts.pieces, facts.height_mm, facts.connected, facts.symmetric), sizes())
+    return tower_lines(Description(facts.pieces, facts.height_mm, facts.connected, facts.symmetric), ASSUMED)
 
 
 def test_the_blind_seat_is_told_the_tower_from_the_table_up():

@@ -9,7 +9,7 @@ from scripted_person import next_move
 
 from turmbau import Card, Deck, IllegalMove, InputError, load_deck, new_game
 from turmbau.base.processes import AtOnce
-from turmbau.base.sizes import sizes
+from turmbau.base.sizes import ASSUMED
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.foundations import MISPLACED
 from turmbau.physics.episode import Episode
@@ -193,7 +193,7 @@ def test_the_towers_vary_with_the_seed_and_from_round_to_round():
 
 @pytest.mark.parametrize("challenge", [1, 8, 11, 12])
 def test_a_partners_bricks_keep_to_the_challenge_and_never_fall(challenge):
-    papers_edge_mm = min(sizes().paper_mm) / 2 - 1
+    papers_edge_mm = min(ASSUMED.paper_mm) / 2 - 1
     first = named("yellow-1", {11: (-28, 0, 25), 12: (0, papers_edge_mm, 25)}.get(challenge, (0, 0, 25)))
     game = put(dealt(*[ANY] * 6, challenge=challenge), first)
     view = left_alone(game)

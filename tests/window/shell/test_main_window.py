@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox, QWidget
 from turmbau import Push, Scene, die, load_deck
 from turmbau.base.processes import AtOnce
 from turmbau.base.settings import load_settings
-from turmbau.base.sizes import sizes
 from turmbau.physics.disturbances import Disturbances
 from turmbau.play.autosave import game_autosave
 from turmbau.play.bricks import BrickSetup
@@ -51,7 +50,7 @@ def test_settings_are_kept_and_ones_own_sizes_are_used(person):
     dialog.sizes["die_edge_mm"].setValue(19)
     dialog.surface.setCurrentIndex(2)
     dialog.save_button.click()
-    assert load_settings().sizes.die_edge_mm == sizes().die_edge_mm == 19
+    assert load_settings().sizes.die_edge_mm == person.window.shared.sizes.die_edge_mm == 19
 
     person.window.dice_setup.count.setValue(2)
     person.window.dice_setup.started.emit()
@@ -87,7 +86,7 @@ def test_a_bad_file_gets_a_dialog_and_the_open_game_is_untouched(person, tmp_pat
     window.dice_setup.show_setup(DiceSetup([DiceSeat("Ada"), DiceSeat("Ben")], seed=1))
     window.dice_setup.started.emit()
     game, autosave = window.dice_screen.game, game_autosave().read_text()
-    before = (game.state, game.table.scene, sizes())
+    before = (game.state, game.table.scene, window.shared.sizes)
     record = json.loads(autosave)
     record["sizes"]["die_edge_mm"], record["game"]["turn"] = 30, 7
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(bad), ""))
@@ -98,7 +97,7 @@ def test_a_bad_file_gets_a_dialog_and_the_open_game_is_untouched(person, tmp_pat
         [dialog] = [each for each in window.findChildren(QMessageBox) if each.isVisible()]
         assert told in dialog.text() and dialog.textFormat() == Qt.TextFormat.PlainText
         dialog.close()
-        assert window.dice_screen.game is game and (game.state, game.table.scene, sizes()) == before
+        assert window.dice_screen.game is game and (game.state, game.table.scene, window.shared.sizes) == before
         assert game_autosave().read_text() == autosave
 
 

@@ -8,7 +8,6 @@ from typing import Any, cast
 from msgspec.structs import replace
 
 from turmbau.base.language import tr
-from turmbau.base.sizes import sizes
 from turmbau.cards.conditions import (
     Bricks,
     Compare,
@@ -92,22 +91,21 @@ def _height(node: Node) -> Height:
     if inside(number):
         raise too_much(number)
     if unit := node.word("UNIT"):
-        mm = float(Decimal(number.value) * int(unit.value))
+        units, measure = float(Decimal(number.value) * int(unit.value)), "mm"
     else:
         lie = next(word for word in node.words if word.kind == "ORIENTATION")
-        each_mm = {"vertical": sizes().brick_length_mm, "horizontal": sizes().brick_width_mm}.get(lie.value)
-        if each_mm is None:
+        if lie.value == "tilted":
             raise Fault(lie, tr("gives a brick no fixed height"), {lie: "ORIENTATION:vertical"})
-        mm = float(str(whole_number(number) if number.kind == "NUMBER" else 1)) * each_mm
-    if not math.isfinite(mm):
+        units, measure = float(str(whole_number(number) if number.kind == "NUMBER" else 1)), lie.value
+    if not math.isfinite(units):
         raise Fault(number, tr("is too large"))
     if higher := node.word("HIGHER"):
-        return Height("over" if higher.value == "higher" else "under", mm)
+        return Height("over" if higher.value == "higher" else "under", units, cast(Any, measure))
     if bound := node.word("BOUND"):
-        return Height(cast(Any, bound.value), mm)
+        return Height(cast(Any, bound.value), units, cast(Any, measure))
     if not node.word("AS_HIGH_AS"):
         raise bare_number(number, number.value)
-    return Height("exactly", mm)
+    return Height("exactly", units, cast(Any, measure))
 
 
 _MEANINGS: dict[str, Callable[[Node], Condition]] = {

@@ -95,8 +95,8 @@ def compare(condition: Compare) -> str:
 
 
 def height(condition: Height) -> str:
-    bricks = wording.upright_bricks(condition.mm)
-    length = f"{bricks} upright brick{'s' * (bricks > 1)}" if bricks else f"{wording.decimal(condition.mm)} mm"
+    bricks = {"vertical": "upright brick", "horizontal": "lying brick"}.get(condition.unit)
+    length = f"{wording.decimal(condition.units)} {bricks + 's' * (condition.units != 1) if bricks else 'mm'}"
     if condition.bound in ("over", "under"):
         return f"the tower is {'higher' if condition.bound == 'over' else 'lower'} than {length}"
     bound = condition.bound.replace("_", " ")

@@ -141,10 +141,11 @@ def compare(condition: Compare) -> str:
 
 
 def height(condition: Height) -> str:
-    if bricks := wording.upright_bricks(condition.mm):
-        length = f"{bricks} senkrechte Steine" if bricks > 1 else "1 senkrechter Stein"
+    number = wording.decimal(condition.units).replace(".", ",")
+    if bricks := _STEMS.get(condition.unit):
+        length = f"1 {bricks}er Stein" if condition.units == 1 else f"{number} {bricks}e Steine"
     else:
-        length = f"{wording.decimal(condition.mm).replace('.', ',')} mm"
+        length = f"{number} mm"
     if condition.bound in ("over", "under"):
         return f"der Turm ist {'höher' if condition.bound == 'over' else 'niedriger'} als {length}"
     bound = _BOUNDS[condition.bound]

@@ -22,7 +22,7 @@ def read_sentence(text: str) -> Condition:
     """The condition that an English or German sentence states.
 
     >>> read_sentence("Der Turm ist höher als 13 cm.")
-    Height(bound='over', mm=130.0)
+    Height(bound='over', units=130.0, unit='mm')
     """
     if len(text) > LONGEST_TEXT:
         raise SentenceError(f"a card can have at most {LONGEST_TEXT} characters, not {len(text)}")

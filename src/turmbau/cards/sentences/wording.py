@@ -6,7 +6,6 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from turmbau.base.errors import InputError
-from turmbau.base.sizes import sizes
 from turmbau.cards.conditions import (
     BOTH,
     EVERY,
@@ -27,7 +26,6 @@ from turmbau.cards.sentences.traits import negation
 
 ONE_COLOR = (Amount("at_most", 1), SOME)
 ALL_DIFFERENT = (EVERY, Amount("at_most", 1))
-_MOST_BRICKS_HIGH = 9
 
 
 class Subject(NamedTuple):
@@ -116,11 +114,6 @@ def place_would_mislead(compare: Compare) -> bool:
 
 def shares_noun(compare: Compare) -> bool:
     return all(fields_used(side) == 1 and not (side.level or side.that) for side in (compare.left, compare.right))
-
-
-def upright_bricks(mm: float) -> int | None:
-    """How many upright bricks are just this high, if some are."""
-    return next((n for n in range(1, _MOST_BRICKS_HIGH + 1) if n * sizes().brick_length_mm == mm), None)
 
 
 def decimal(mm: float) -> str:

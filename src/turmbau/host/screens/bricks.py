@@ -20,7 +20,7 @@ from turmbau.play.table import TableView
 from turmbau.presentation.bricks import moves, scenery, texts
 from turmbau.presentation.glows import POINTED_AT, STEADIED, WILL_FALL, seat_paint, verdict_glows
 from turmbau.render.looks import HINTED
-from turmbau.scene.model import Scene
+from turmbau.scene.model import BARE_TABLE
 from turmbau.scene.pieces import Piece
 
 Allows = Callable[[Command], bool]
@@ -132,7 +132,7 @@ def _card(view: BrickView, card: CardView) -> dict[str, object]:
 
 @lru_cache(64)
 def _picture(tower: tuple[Piece, ...], meeting: tuple[str, ...]) -> msgspec.Raw:
-    camera = scenery.clearest_view(Scene(tower))
+    camera = scenery.clearest_view(BARE_TABLE.with_pieces(tower))
     glows = verdict_glows(Verdict(True, "", meeting))
     picture = {
         "camera": {

@@ -62,8 +62,8 @@ def coloured(shapes: Shapes, table: Masks) -> Towers:
 def good_sense(last_step: LastStep | None) -> tuple[Condition, ...]:
     """A tower that is to be felled should be tall, and one that is to stay on its feet low."""
     if last_step == "slap":
-        return (Height("at_least", 3.5 * sizes().brick_length_mm),)
-    return (Height("at_most", 2 * sizes().brick_length_mm),) if last_step == "pull_paper" else ()
+        return (Height("at_least", 3.5, "vertical"),)
+    return (Height("at_most", 2, "vertical"),) if last_step == "pull_paper" else ()
 
 
 def milestones(condition: Condition) -> Iterator[Condition]:
@@ -72,7 +72,8 @@ def milestones(condition: Condition) -> Iterator[Condition]:
     match condition:
         case AllOf(parts):
             yield from parts
-        case Height(bound, mm):
+        case Height(bound):
+            mm = condition.mm(sizes().brick_width_mm, sizes().brick_length_mm)
             for short_mm in (step * sizes().brick_width_mm for step in range(1, 7)):
                 yield from [Height("at_least", mm - short_mm)] * (bound not in ("at_most", "under"))
                 yield from [Height("at_most", mm + short_mm)] * (bound not in ("at_least", "over"))

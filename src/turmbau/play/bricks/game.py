@@ -9,7 +9,6 @@ from typing import Any
 
 from turmbau.base.errors import InputError, unknown
 from turmbau.base.language import tr
-from turmbau.base.sizes import sizes
 from turmbau.judge import bonus_points
 from turmbau.physics.engines import choose_engine
 from turmbau.physics.ticks import TICK_S
@@ -38,7 +37,7 @@ class BrickGame(Core[views.BrickView]):
     COMMANDS, _NEXT_STAGES = stages.COMMANDS, stages.NEXT_STAGES
 
     def __init__(self, setup: BrickSetup, worker: Executor, watched: bool = False) -> None:
-        super().__init__(setup.team, Stage.CHOOSE, sizes())
+        super().__init__(setup.team, Stage.CHOOSE, setup.sizes)
         self.setup, self._worker, self.engine = setup, worker, choose_engine(setup.engine)
         require_names([mate.name for mate in setup.team])
         if (setup.mode == "challenge") != (setup.challenge is not None):
@@ -254,7 +253,7 @@ class BrickGame(Core[views.BrickView]):
             self._begin_round(dealer.Deal(self.match, {}))
 
     def _end(self, result: Result) -> None:
-        bonus, score = bonus_points(self.round.facts), self.match.score
+        bonus, score = bonus_points(self.round.facts, self.sizes), self.match.score
         self.match = self.match.end_round(result.ending, bonus)
         points = self.match.score - score
         self.result = replace(result, points=points, bonus=bonus if points else 0)

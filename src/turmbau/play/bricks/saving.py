@@ -9,6 +9,7 @@ import msgspec
 
 from turmbau.base.errors import unknown
 from turmbau.base.records import choice, require_fitting
+from turmbau.base.sizes import Sizes
 from turmbau.base.spelling import word
 from turmbau.cards.decks import MOST_CARDS, Card, Deck, require_playable, with_former_readings
 from turmbau.play.bricks.events import BrickEvent, Did, Result
@@ -144,7 +145,9 @@ def _require_consistent(saved: SavedBricks, scene: Scene, deck: Deck, stage: Sta
     )
 
 
-def restore_bricks(saved: SavedBricks, scene: Scene, worker: Executor, engine: str | None, watched: bool) -> BrickGame:
+def restore_bricks(
+    saved: SavedBricks, scene: Scene, worker: Executor, engine: str | None, watched: bool, sizes: Sizes
+) -> BrickGame:
     deck = with_former_readings(replace(saved.deck, bricks=word(saved.deck.bricks)))
     by_id = {card.id: card for card in deck.cards}
 
@@ -168,6 +171,7 @@ def restore_bricks(saved: SavedBricks, scene: Scene, worker: Executor, engine: s
         saved.grazing_touches,
         engine,
         bot_level=saved.bot_level,
+        sizes=sizes,
     )
     game = BrickGame(setup, worker, watched)
     _require_consistent(saved, scene, deck, stage)

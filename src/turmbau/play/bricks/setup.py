@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.cards.challenges import challenge
 from turmbau.cards.decks import Deck, load_deck
 from turmbau.play.core import Seat
@@ -32,6 +33,7 @@ class BrickSetup:
     """A table of only bots plays as experts, whatever this says."""
     quick: bool = False
     """Statics in place of the engine, and no pictures or progress lines on the cards. It plays no challenge."""
+    sizes: Sizes = ASSUMED
 
     @property
     def only_bots(self) -> bool:

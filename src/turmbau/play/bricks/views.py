@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Literal
 import msgspec
 
 from turmbau.base.language import tr, without_ids
-from turmbau.base.sizes import sizes
 from turmbau.cards.challenges import Challenge, Limits
 from turmbau.cards.decks import shown_text
 from turmbau.cards.meaning import Verdict
@@ -163,7 +162,7 @@ def bots_view(game: "BrickGame", seat: int | None) -> BrickView:
         seat=seat,
         over=game.over,
         engine=game.engine,
-        sizes=sizes(),
+        sizes=game.sizes,
         stage=stage,
         mode=setup.mode,
         deck=setup.deck.name,

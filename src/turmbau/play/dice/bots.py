@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.physics.ticks import tick_of
 from turmbau.play.dice.column import next_die, sound_aim
 from turmbau.play.dice.commands import PickUp, Release, ThrowDice
@@ -30,7 +31,7 @@ class DiceBots:
             return
         view = self._view(seat)
         if view.stage is Stage.STACK:
-            self._submit(seat, PickUp(sound_aim(view.tower)[:2], steady=True))
+            self._submit(seat, PickUp(sound_aim(view.tower), steady=True))
             self._ticks_to_wait = tick_of(AIMING_S) - 1
         elif not view.held or view.held.held_s >= AIMING_S:
             self._submit(seat, Release() if view.held else ThrowDice())
@@ -38,13 +39,19 @@ class DiceBots:
 
 
 def placement(
-    by: str, id: str, column: Sequence[Piece], steadiness: Steadiness, rng: random.Random, aim_mm: Sequence[float] = ()
+    by: str,
+    id: str,
+    column: Sequence[Piece],
+    steadiness: Steadiness,
+    rng: random.Random,
+    aim_mm: Sequence[float] = (),
+    sizes: Sizes = ASSUMED,
 ) -> tuple[Carry, LetGo]:
     """The next die, outside a game: the whole of the hand's path at once. Without an aim, it takes a bot's."""
-    wanted = next_die(id, column)
+    wanted = next_die(id, column, sizes)
     arm, path = Arm(steadiness, rng, wanted.position_mm), []
     held = wanted.moved(arm.position_mm)
-    arm.aim_at(*(aim_mm or sound_aim(column)[:2]))
+    arm.aim_at(*(aim_mm or sound_aim(column)))
     arm.steadying = True
     while arm.held_s < AIMING_S:
         arm.step()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from turmbau.base.sizes import sizes
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.base.tolerances import FALLEN_SHARE, TOUCH_MM
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.orientation import tilted
@@ -27,8 +27,9 @@ _STRAIGHTENING_S = 1.0
 
 def standing(column: Sequence[Piece], scene: Scene) -> int:
     """How many of these dice, bottom first, are still a tower."""
-    edge, count = sizes().die_edge_mm, 0
+    count = 0
     for level, (piece, leans) in enumerate(zip(column, tilted(Boxes.of(column)), strict=True)):
+        edge = piece.size_mm[2]
         in_place = abs(piece.position_mm[2] - edge * (level + 0.5)) < FALLEN_SHARE * edge
         on_top = not level or math.dist(piece.position_mm[:2], column[level - 1].position_mm[:2]) < edge
         if leans or not in_place or not on_top or piece.face_up != face_at(level):
@@ -51,14 +52,17 @@ def is_readable(thrown: Piece) -> bool:
     return bool(top < thrown.size_mm[2] + TOUCH_MM) and math.hypot(*thrown.position_mm[:2]) <= TABLE_RADIUS_MM
 
 
-def next_die(id: str, column: Sequence[Piece]) -> Piece:
+def next_die(id: str, column: Sequence[Piece], sizes: Sizes = ASSUMED) -> Piece:
     """The die that belongs on the column, squarely on top of it."""
-    edge, rotation = sizes().die_edge_mm, FACE_UP[face_at(len(column))]
+    edge, rotation = sizes.die_edge_mm, FACE_UP[face_at(len(column))]
     if not column:
-        return die(id, (0, 0, edge / 2), rotation)
+        return die(id, (0, 0, edge / 2), rotation, sizes=sizes)
     top = column[-1]
     return die(
-        id, (*top.position_mm[:2], float(Boxes.of([top]).tops[0]) + edge / 2), squared_up(top, rotation).rotation
+        id,
+        (*top.position_mm[:2], float(Boxes.of([top]).tops[0]) + edge / 2),
+        squared_up(top, rotation).rotation,
+        sizes=sizes,
     )
 
 
@@ -67,9 +71,8 @@ def aim_between(foot_mm: Sequence[float], top_mm: Sequence[float]) -> tuple[floa
     return (top_mm[0] + 0.2 * (foot_mm[0] - top_mm[0]), top_mm[1] + 0.2 * (foot_mm[1] - top_mm[1]))
 
 
-def sound_aim(column: Sequence[Piece]) -> Vector:
-    place = next_die("aim", column).position_mm
-    return (*aim_between(column[0].position_mm if column else place, place), place[2])
+def sound_aim(column: Sequence[Piece]) -> tuple[float, float]:
+    return aim_between(column[0].position_mm, column[-1].position_mm) if column else (0.0, 0.0)
 
 
 def most_crooked(column: Sequence[Piece]) -> int:
@@ -96,10 +99,10 @@ def beside(column: Sequence[Piece]) -> Vector:
     return (x + _ASIDE_MM * (1 if x < _ASIDE_MM else -1), y / 2, 0)
 
 
-def laid_out(ids: Sequence[str], faces: Sequence[int], at_mm: Vector) -> list[Piece]:
+def laid_out(ids: Sequence[str], faces: Sequence[int], at_mm: Vector, sizes: Sizes) -> list[Piece]:
     """A throw set out in a row again, after it was disturbed: what was thrown stays thrown."""
-    edge = sizes().die_edge_mm
+    edge = sizes.die_edge_mm
     return [
-        die(id, (at_mm[0], at_mm[1] + 1.5 * edge * (place - len(ids) / 2), edge / 2), FACE_UP[face])
+        die(id, (at_mm[0], at_mm[1] + 1.5 * edge * (place - len(ids) / 2), edge / 2), FACE_UP[face], sizes=sizes)
         for place, (id, face) in enumerate(zip(ids, faces, strict=True))
     ]

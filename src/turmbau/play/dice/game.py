@@ -9,7 +9,6 @@ from functools import partial
 from typing import cast
 
 from turmbau.base.language import tr
-from turmbau.base.sizes import sizes
 from turmbau.base.tolerances import FALLEN_SHARE
 from turmbau.geometry.placing import is_clear
 from turmbau.physics.engines import choose_engine
@@ -29,7 +28,7 @@ from turmbau.play.table import Collapse, LiveTable
 from turmbau.play.throwing import USUAL_HEADING_DEG, USUAL_STRENGTH, toss
 from turmbau.rules.dice import BYSTANDER, DiceState, Phase
 from turmbau.scene.actions import Carry, LetGo
-from turmbau.scene.model import Scene, standard_tray
+from turmbau.scene.model import Scene, scene_of, standard_tray
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector
 
@@ -41,7 +40,7 @@ class DiceGame(Core[DiceView]):
 
     def __init__(self, setup: DiceSetup, worker: Executor, watched: bool = False) -> None:
         self.seats = list(setup.seats)
-        super().__init__(self.seats, Stage.SETTLE, sizes())
+        super().__init__(self.seats, Stage.SETTLE, setup.sizes)
         self.engine = choose_engine(setup.engine)
         names = [seat.name for seat in self.seats]
         for name in names:
@@ -63,7 +62,7 @@ class DiceGame(Core[DiceView]):
         self._former_names: dict[str, int] = {}
         """Of seats that have changed hands while the table moved. Blame still knows them by these."""
         self._bots = DiceBots(self._view, self._submit_for_bot, watched)
-        scene = Scene(table=setup.table, tray=standard_tray())
+        scene = scene_of(self.sizes, table=setup.table, tray=standard_tray(self.sizes))
         self.table = LiveTable(scene, worker, engine=self.engine, filming=watched)
         self._tidy([])
 
@@ -196,14 +195,14 @@ class DiceGame(Core[DiceView]):
         self._keep_only([piece for piece in self.table.scene.pieces if piece.id in kept])
         self.throwing = True
         others = self.table.scene.pieces
-        for throw in toss(self._chance(), self._player.name, ids, at_mm, heading_deg, others, strength):
+        for throw in toss(self._chance(), self._player.name, ids, at_mm, heading_deg, others, strength, self.sizes):
             self.table.act(throw)
 
     def _pick_up(self, id: str) -> None:
         self._keep_only([piece for piece in self.table.scene.pieces if piece.id != id])
         # Under a new id, or a replay without this action would find it on the table, and think it fallen.
         self._picked_id, self.held_id, self._arrives_s = id, self._new_id(), 0.0
-        wanted = dice.next_die(self.held_id, self.column)
+        wanted = dice.next_die(self.held_id, self.column, self.sizes)
         self.arm = Arm(self._player.steadiness, self._chance(), wanted.position_mm)
         self.table.lost_in = partial(dice.lost_from, (*self.tower, wanted.id))
         self._carry(wanted.moved(self.arm.position_mm))
@@ -264,7 +263,7 @@ class DiceGame(Core[DiceView]):
                 self._enter_due_stage()
 
     def _top_sank(self) -> bool:
-        edge = sizes().die_edge_mm
+        edge = self.sizes.die_edge_mm
         return self.table.position_of(self.tower[-1])[2] < edge * (len(self.tower) - 0.5 - FALLEN_SHARE)
 
     def _judge(self, collapse: Collapse | None) -> None:
@@ -304,14 +303,14 @@ class DiceGame(Core[DiceView]):
     def _tidy(self, column: list[Piece], after_fall: bool = True) -> None:
         """Make the table agree with the rules, and then read a throw that is waiting to be read."""
         while len(column) < self.state.height:
-            column.append(dice.next_die(self._new_id(), column))
+            column.append(dice.next_die(self._new_id(), column, self.sizes))
         self._set_tower([piece.id for piece in column])
         if after_fall and not self.throwing and not self.state.thrown:
             self.thrown = []
         lying = [piece for piece in self.table.scene.pieces if piece.id in self.thrown]
         disturbed = after_fall or Counter(piece.face_up for piece in lying) != Counter(self.state.thrown)
         if not self.throwing and self.state.thrown and disturbed:
-            lying = dice.laid_out(self.thrown, self.state.thrown, dice.beside(column))
+            lying = dice.laid_out(self.thrown, self.state.thrown, dice.beside(column), self.sizes)
         self._keep_only([*column, *(piece for piece in lying if is_clear(piece, column))])
         if self.throwing and self.state.phase is Phase.THROW:
             self._read_throw()

@@ -28,7 +28,7 @@ class QuickDiceGame(DiceGame):
 
     def _toss(self, ids: Sequence[str], at_mm: Vector, heading_deg: float = 0.0, strength: float = 0.0) -> None:
         faces = self._chance().choices(range(1, 7), k=len(ids))
-        self._keep_only([*self.column, *laid_out(ids, faces, at_mm)])
+        self._keep_only([*self.column, *laid_out(ids, faces, at_mm, self.sizes)])
         self._enter(Stage.SETTLE)
         self._count_throw(tuple(sorted(faces)))
 
@@ -40,7 +40,7 @@ class QuickDiceGame(DiceGame):
         column = [*below, held.moved((*landing_from(arm, z), z))]
         self._keep_only([*column, *(piece for piece in before.pieces if piece.id not in self.tower)])
         self._enter(Stage.SETTLE)
-        lost = self.tower[balanced([die.position_mm[:2] for die in column]) :]
+        lost = self.tower[balanced([die.position_mm[:2] for die in column], self.sizes) :]
         self._judge(Collapse(before, (), dict.fromkeys(lost, Cause(self._player.name, None))) if lost else None)
 
     def _tick(self) -> None:

@@ -5,6 +5,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
 from turmbau.play.dice.column import aim_between
 from turmbau.play.dice.steadiness import AIMING_S, Arm, Steadiness
@@ -45,13 +46,20 @@ def landing_from(arm: Arm, resting_z_mm: float) -> _Offset:
     )
 
 
-def balanced(column: Sequence[Sequence[float]]) -> int:
+def balanced(column: Sequence[Sequence[float]], sizes: Sizes = ASSUMED) -> int:
     """How many of the dice at these places, bottom first, stay."""
-    return next((level for level, margin in enumerate(joint_margins_mm(column)) if margin < 0), len(column))
+    return next(
+        (level for level, margin in enumerate(joint_margins_mm(column, sizes=sizes)) if margin < 0), len(column)
+    )
 
 
 def play_quickly(
-    hands: Sequence[Steadiness], edition: str, rng: random.Random, most_turns: int, dice: int = DICE
+    hands: Sequence[Steadiness],
+    edition: str,
+    rng: random.Random,
+    most_turns: int,
+    dice: int = DICE,
+    sizes: Sizes = ASSUMED,
 ) -> PlayedGame:
     """There is a hand for each seat. Seat 0 begins."""
     state = DiceState.deal([f"Bot {number}" for number in range(len(hands))], 0, edition, dice)
@@ -61,6 +69,6 @@ def play_quickly(
             state = state.throw(state.turn, [rng.randint(1, 6) for _ in range(state.most_to_throw)])
             continue
         column.append(landing(aim_between(column[0], column[-1]) if column else (0, 0), hands[state.turn], rng))
-        state = state.stack(state.turn, state.needed).settle([state.turn] * (len(column) - balanced(column)))
+        state = state.stack(state.turn, state.needed).settle([state.turn] * (len(column) - balanced(column, sizes)))
         del column[state.height :]
-    return PlayedGame(state.winner, state.turns, state.collapses, state.height, dice_at(column))
+    return PlayedGame(state.winner, state.turns, state.collapses, state.height, dice_at(column, sizes=sizes))

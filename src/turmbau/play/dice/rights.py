@@ -78,7 +78,7 @@ def _check_own_move(game: "DiceGame", seat: int, command: Command) -> None:
 
 def candidates(game: "DiceGame", seat: int | None) -> Iterator[Command]:
     state, column = game.state, game.column
-    aim_mm, (x, y, _) = sound_aim(column)[:2], beside(column)
+    aim_mm, (x, y, _) = sound_aim(column), beside(column)
     names = (f"{tr('Newcomer')} {number}".removesuffix(" 1") for number in count(1))
     yield from (GoOn(), commands.Join(next(name for name in names if name not in state.names)), commands.Decline())
     yield from (commands.ThrowDice(dice, (x, y)) for dice in range(state.most_to_throw, 0, -1))

@@ -9,6 +9,7 @@ import msgspec
 from turmbau.base.errors import InputError
 from turmbau.base.language import tr
 from turmbau.base.records import require_fitting
+from turmbau.base.sizes import Sizes
 from turmbau.base.spelling import word
 from turmbau.play.dice.events import DiceEvent, Noted
 from turmbau.play.dice.game import DiceGame
@@ -107,9 +108,13 @@ def _require_consistent(saved: SavedDice, scene: Scene) -> None:
     )
 
 
-def restore_dice(saved: SavedDice, scene: Scene, worker: Executor, engine: str | None, watched: bool) -> DiceGame:
+def restore_dice(
+    saved: SavedDice, scene: Scene, worker: Executor, engine: str | None, watched: bool, sizes: Sizes
+) -> DiceGame:
     game = DiceGame(
-        DiceSetup(saved.seats, word(saved.edition), saved.mischief, saved.seed, engine=engine), worker, watched
+        DiceSetup(saved.seats, word(saved.edition), saved.mischief, saved.seed, engine=engine, sizes=sizes),
+        worker,
+        watched,
     )
     _require_consistent(saved, scene)
     state = DiceState(

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import msgspec
 
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.play.core import Seat
 from turmbau.play.dice.steadiness import STEADINESS_PRESETS, Steadiness
 from turmbau.rules.dice import DICE
@@ -27,3 +28,4 @@ class DiceSetup:
     """At least one for each seat. Only a game with the usual number can be saved."""
     quick: bool = False
     """Statics in place of the engine. There is then no mischief and no straightening."""
+    sizes: Sizes = ASSUMED

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from turmbau.base.sizes import sizes
 from turmbau.play.dice.column import beside
 from turmbau.play.dice.events import DiceEvent
 from turmbau.play.dice.stages import Stage
@@ -78,7 +77,7 @@ def view_for(game: "DiceGame", seat: int | None) -> DiceView:
         seat=seat,
         over=game.over,
         engine=game.engine,
-        sizes=sizes(),
+        sizes=game.sizes,
         stage=game.stage,
         edition=state.edition,
         mischief=game.allows_mischief,

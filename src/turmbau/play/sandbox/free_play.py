@@ -9,7 +9,7 @@ from itertools import count
 
 from turmbau.base.errors import IllegalMove, InputError, SimulationError
 from turmbau.base.language import language, tr
-from turmbau.base.sizes import sizes
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.cards.decks import Card
 from turmbau.cards.meaning import Verdict, evaluate
 from turmbau.geometry.facts import Facts, find_facts
@@ -30,7 +30,9 @@ _MOST_JUDGED_IN_MOTION = 40
 
 
 class Sandbox:
-    def __init__(self, scene: Scene, worker: Executor, engine: str | None = None) -> None:
+    def __init__(self, scene: Scene, worker: Executor, engine: str | None = None, sizes: Sizes = ASSUMED) -> None:
+        self.sizes = sizes
+        """Of the pieces that are taken from now on."""
         self.player = "Player 1"
         self.grazing_touches = False
         self.table = LiveTable(scene, worker, engine=engine)
@@ -116,14 +118,14 @@ class Sandbox:
         return next(id for number in count(1) if (id := f"{stem}{number}") not in used)
 
     def take_brick(self, color: Color) -> None:
-        self._hold_new(f"{color}-", lambda id: brick(id, color, ZERO))
+        self._hold_new(f"{color}-", lambda id: brick(id, color, ZERO, sizes=self.sizes))
 
     def take_die(self) -> None:
-        self._hold_new("d", lambda id: die(id, ZERO))
+        self._hold_new("d", lambda id: die(id, ZERO, sizes=self.sizes))
 
     def take_block(self, size_mm: Vector) -> None:
         """A block of the bricks' wood."""
-        known = sizes()
+        known = self.sizes
         mass = known.brick_mass_g * math.prod(size_mm) / (known.brick_width_mm**2 * known.brick_length_mm)
         self._hold_new("block-", lambda id: block(id, size_mm, max(round(mass, 3), 0.001), ZERO))
 
@@ -154,7 +156,7 @@ class Sandbox:
 
     def throw_die(self, target_mm: Vector, heading_deg: float, strength: float = USUAL_STRENGTH) -> None:
         ids = [self._free_id("d")]
-        self.act(*toss(self._rng, self.player, ids, target_mm, heading_deg, self.scene.tower, strength))
+        self.act(*toss(self._rng, self.player, ids, target_mm, heading_deg, self.scene.tower, strength, self.sizes))
 
     def change(self, scene: Scene) -> None:
         """As `open`, but a piece in the hand stays there."""

@@ -3,7 +3,7 @@
 from turmbau.base.language import listing, marked, tr
 from turmbau.play.bricks import RATING_STARTS, RATINGS, BrickView, Ending, match_line, result_line
 from turmbau.presentation.outcome import Outcome
-from turmbau.scene.model import Scene
+from turmbau.scene.model import BARE_TABLE
 
 _ENDINGS = {
     Ending.WON: marked("won"),
@@ -27,7 +27,7 @@ def brick_outcome(view: BrickView) -> Outcome:
         f"TowerBrix · {view.challenge.name}" if view.challenge else "TowerBrix",
         title,
         line,
-        Scene(view.signals[-1].tower),  # as it was judged, before any slap
+        BARE_TABLE.with_pieces(view.signals[-1].tower),  # as it was judged, before any slap
         sheet,
         bold_row=len(sheet) - 1 if scored else None,
         stars="★" * view.rating + "☆" * (len(RATINGS) - view.rating) if view.rating else "",

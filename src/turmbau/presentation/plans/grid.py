@@ -7,7 +7,6 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from turmbau.base.sizes import sizes
 from turmbau.base.tolerances import TOUCH_MM
 from turmbau.geometry.boxes import Boxes, Floats
 from turmbau.geometry.orientation import tilted
@@ -28,7 +27,7 @@ class Grid:
     @classmethod
     def under(cls, boxes: Boxes, also_mm: Sequence[Floats] = ()) -> "Grid":
         """Its lines follow the first level brick. It covers the boxes and the further points."""
-        square_mm = sizes().brick_width_mm / 2
+        square_mm = float(boxes.halves.min())
         anchor = boxes.corners[int(np.argmin(tilted(boxes))), :, :2].min(axis=0)
         points = np.vstack([boxes.corners[:, :, :2].reshape(-1, 2), *also_mm]) - anchor
         low = np.floor((points.min(axis=0) + TOUCH_MM) / square_mm)
@@ -61,4 +60,4 @@ def facing_front(pieces: Sequence[Piece]) -> list[Piece]:
     boxes = Boxes.of(pieces)
     square = carried(pieces, ZERO, -askew_deg(boxes, int(np.argmin(tilted(boxes)))))
     width, depth, _ = np.ptp(Boxes.of(square).corners, axis=(0, 1))
-    return carried(square, ZERO, 90) if depth > width + 1.5 * sizes().brick_width_mm else square
+    return carried(square, ZERO, 90) if depth > width + 3 * boxes.halves.min() else square

@@ -9,6 +9,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from turmbau.base.language import listing, tr
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.foundations import foundations
 from turmbau.presentation.plans.drawing import Sketch
@@ -39,13 +40,15 @@ class Drawing:
 class Plan:
     """Its words are in the language of whoever asks. Without an order, one is worked out."""
 
-    def __init__(self, tower: Sequence[Piece], order: Sequence[Step] = (), foundation_count: int = 0) -> None:
+    def __init__(
+        self, tower: Sequence[Piece], order: Sequence[Step] = (), foundation_count: int = 0, sizes: Sizes = ASSUMED
+    ) -> None:
         order = order or building_order(tower) or [(piece.id,) for piece in sorted(tower, key=_height)]
         by_id = {piece.id: piece for piece in (tower if foundation_count else facing_front(tower))}
         self._tower = [by_id[id] for step in order for id in step]
         self._steps = [range(*ends) for ends in pairwise(accumulate(map(len, order), initial=0))]
         self._placements = [Placement(piece, self._tower[:at]) for at, piece in enumerate(self._tower)]
-        layout = foundations(foundation_count) if foundation_count else None
+        layout = foundations(foundation_count, sizes) if foundation_count else None
         self._sheets = [layout.card, *layout.areas] if layout else []
         corners = [sheet.center_mm + np.outer((-0.5, 0.5), sheet.size_mm) for sheet in self._sheets]
         self._grid = Grid.under(Boxes.of(self._tower), corners)

@@ -37,6 +37,7 @@ def _game(given: Values, seed: int) -> Core[BrickView]:
         seed=seed,
         engine=given["engine"],
         value=given["total"],
+        sizes=given["set"],
     )
     return start_game(setup, AtOnce())
 

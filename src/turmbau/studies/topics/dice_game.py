@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from turmbau.base.errors import InputError
 from turmbau.base.processes import AtOnce
+from turmbau.base.sizes import Sizes
 from turmbau.play.core import MOST_SEATS, Core, require_names
 from turmbau.play.dice import (
     DICE,
@@ -53,13 +54,15 @@ def _cases(given: Values) -> list[Case]:
     return [replace(case, trials=200 if case.values["model"] == "quick" else 2) for case in cases]
 
 
-def _simulate(hands: Sequence[Steadiness], edition: str, rng: random.Random, dice: int, engine: str) -> PlayedGame:
+def _simulate(
+    hands: Sequence[Steadiness], edition: str, rng: random.Random, dice: int, engine: str, sizes: Sizes
+) -> PlayedGame:
     """As in the quick model, the hands and the winner's place are counted from the seat that began."""
     players, seed = len(hands), rng.getrandbits(62)
 
     def start(first: int) -> Core[DiceView]:
         seats = [DiceSeat(f"Bot {seat}", True, hands[(seat - first) % players]) for seat in range(players)]
-        return start_game(DiceSetup(seats, edition, seed=seed, engine=engine, dice=dice), AtOnce())
+        return start_game(DiceSetup(seats, edition, seed=seed, engine=engine, dice=dice, sizes=sizes), AtOnce())
 
     game = start(first := start(0).view(None).turn)  # the seed alone says who begins
     game.advance(until=lambda view: view.turns > _MOST_TURNS and not view.fall)
@@ -71,9 +74,9 @@ def _simulate(hands: Sequence[Steadiness], edition: str, rng: random.Random, dic
 def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
     players, edition, dice = given["players"], given["edition"], given.get("dice", DICE)
     if given["model"] == "quick":
-        game = play_quickly(_hands(given), edition, rng, _MOST_TURNS, dice)
+        game = play_quickly(_hands(given), edition, rng, _MOST_TURNS, dice, given["set"])
     else:
-        game = _simulate(_hands(given), edition, rng, dice, given["engine"])
+        game = _simulate(_hands(given), edition, rng, dice, given["engine"], given["set"])
     place, names = game.winner, _names(given, players)
     row = {
         "turns": game.turns,

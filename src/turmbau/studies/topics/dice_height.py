@@ -8,7 +8,7 @@ import msgspec
 from turmbau.physics.episode import replay
 from turmbau.play.dice import next_die, parse_steadiness, placement, sound_aim, standing
 from turmbau.scene.actions import Place, Throw
-from turmbau.scene.model import Scene, standard_tray
+from turmbau.scene.model import Scene, scene_of, standard_tray
 from turmbau.scene.pieces import Piece
 from turmbau.scene.samples import joint_margins_mm
 from turmbau.studies.design import Case, Chart, Figure, Measure, Seen, Study, Trial, Values, sweep
@@ -26,17 +26,17 @@ def _cases(given: Values) -> list[Case]:
     return [Case(case.values, 20 if case.values["release_mm_s"] else 1000) for case in cases]
 
 
-def _missed(dice: Sequence[Piece], error_mm: float, rng: random.Random) -> Piece:
-    x, y, z = sound_aim(dice)
-    return next_die(f"d{len(dice) + 1}", dice).moved((rng.gauss(x, error_mm), rng.gauss(y, error_mm), z))
+def _missed(dice: Sequence[Piece], given: Values, rng: random.Random) -> Piece:
+    die, (x, y), error_mm = next_die(f"d{len(dice) + 1}", dice, given["set"]), sound_aim(dice), given["error_mm"]
+    return die.moved((rng.gauss(x, error_mm), rng.gauss(y, error_mm), die.position_mm[2]))
 
 
 def _set_down(given: Values, rng: random.Random, table: Scene) -> tuple[Scene, Piece | None]:
     """The highest column that stood, and the die that felled it. Nothing moves, so statics is exact."""
     dice: list[Piece] = []
     while len(dice) < given["dice"]:
-        last = _missed(dice, given["error_mm"], rng)
-        if min(joint_margins_mm([piece.position_mm[:2] for piece in (*dice, last)])) < 0:
+        last = _missed(dice, given, rng)
+        if min(joint_margins_mm([piece.position_mm[:2] for piece in (*dice, last)], sizes=given["set"])) < 0:
             return table.with_pieces(dice).with_actions(Place(by=_BY, piece=last)), last
         dice.append(last)
     return table.with_pieces(dice), None
@@ -44,7 +44,7 @@ def _set_down(given: Values, rng: random.Random, table: Scene) -> tuple[Scene, P
 
 def _let_go(given: Values, rng: random.Random, scene: Scene) -> tuple[Scene, Piece | None]:
     while len(scene.pieces) < given["dice"]:
-        last, speed = _missed(scene.pieces, given["error_mm"], rng), given["release_mm_s"]
+        last, speed = _missed(scene.pieces, given, rng), given["release_mm_s"]
         release = Throw(by=_BY, piece=last, velocity_mm_s=(rng.gauss(0, speed), rng.gauss(0, speed), 0))
         after = replay(scene, [release], engine=given["engine"]).world.scene
         if standing(after.pieces, after) < len(after.pieces):
@@ -57,12 +57,13 @@ def _by_hand(given: Values, rng: random.Random, scene: Scene) -> tuple[Scene, Pi
     """As a bot does it in the game, where a die that only slips off is set again."""
     steadiness, slips = parse_steadiness(given["hand"]), 0
     while len(scene.pieces) < given["dice"] and slips < _MOST_SLIPS:
-        carry, let_go = placement(_BY, f"d{len(scene.pieces) + 1}", scene.pieces, steadiness, rng)
+        carry, let_go = placement(_BY, f"d{len(scene.pieces) + 1}", scene.pieces, steadiness, rng, sizes=given["set"])
         after = replay(scene, [carry, let_go], engine=given["engine"]).world.scene
         if (left := standing(after.pieces, after)) < len(scene.pieces):
             # A scene file cannot hold a hand's path, so this is only the last moment of it.
             last = carry.piece.moved(carry.path_mm[-1])
-            last = last.moved((*last.position_mm[:2], max(last.position_mm[2], sound_aim(scene.pieces)[2])))
+            resting_z = next_die(last.id, scene.pieces, given["set"]).position_mm[2]
+            last = last.moved((*last.position_mm[:2], max(last.position_mm[2], resting_z)))
             return scene.with_actions(Throw(by=_BY, piece=last, velocity_mm_s=let_go.velocity_mm_s)), last
         slips = slips + 1 if left == len(scene.pieces) else 0
         scene = after.with_pieces(after.pieces[:left])
@@ -71,7 +72,9 @@ def _by_hand(given: Values, rng: random.Random, scene: Scene) -> tuple[Scene, Pi
 
 def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
     build = _by_hand if "error_mm" not in given else _let_go if given["release_mm_s"] else _set_down
-    scene, last = build(given, rng, Scene(friction=given["friction"], tray=standard_tray()))
+    scene, last = build(
+        given, rng, scene_of(given["set"], friction=given["friction"], tray=standard_tray(given["set"]))
+    )
     # The sample alternates between the last column that stood and the first that fell.
     probe = msgspec.structs.replace(scene, pieces=(*scene.pieces, last), actions=()) if last and repeat % 2 else scene
     return Trial({"height": len(scene.pieces), "goal": given["dice"]}, scene, probe)

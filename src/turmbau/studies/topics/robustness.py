@@ -11,6 +11,7 @@ import msgspec
 import numpy as np
 
 from turmbau.base.errors import InputError
+from turmbau.base.sizes import Sizes
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.copying import jittered
 from turmbau.geometry.loading import load_scene
@@ -21,7 +22,7 @@ from turmbau.play.description import stability_line
 from turmbau.scene import samples
 from turmbau.scene.actions import Action, Blow, PullPaper, Shake, Slap
 from turmbau.scene.file import scene_from_json, scene_to_json
-from turmbau.scene.model import Scene, Sheet, Table, standard_paper
+from turmbau.scene.model import BARE_TABLE, Scene, Sheet, Table, standard_paper
 from turmbau.scene.rotations import vector
 from turmbau.studies.design import Case, Chart, Figure, Measure, Study, Trial, Values, sweep
 from turmbau.studies.figures import select, shown, tidy, told
@@ -43,8 +44,14 @@ _MOST_ROCKING_S = 2.0  # a tower that has not fallen by then only rocks
 _TICKS_BETWEEN_LOOKS = 6
 
 
-def _read_scene(given: Any) -> Any:
-    scene = samples.buttressed_tower() if given is None else given if isinstance(given, Scene) else load_scene(given)
+def _read_scene(given: Any, sizes: Sizes) -> Any:
+    scene = (
+        samples.buttressed_tower(sizes=sizes)
+        if given is None
+        else given
+        if isinstance(given, Scene)
+        else load_scene(given, sizes=sizes)
+    )
     return json.loads(scene_to_json(scene.with_actions()))
 
 
@@ -69,15 +76,15 @@ def _cases(given: Values) -> list[Case]:
     ]
 
 
-def _paper_under(scene: Scene) -> Sheet:
+def _paper_under(scene: Scene, sizes: Sizes) -> Sheet:
     """The scene's own; else the standard sheet, centred, and larger if it must be."""
     corners = Boxes.of(scene.tower).corners.reshape(-1, 3)[:, :2]
     x, y, _ = vector([*(corners.min(axis=0) + corners.max(axis=0)) / 2, 0])
-    width, depth, _ = vector([*np.clip(np.ptp(corners, axis=0), standard_paper().size_mm, 2000), 0])
+    width, depth, _ = vector([*np.clip(np.ptp(corners, axis=0), standard_paper(sizes).size_mm, 2000), 0])
     return scene.paper or Sheet(center_mm=(x, y), size_mm=(width, depth))
 
 
-def _disturbed(scene: Scene, test: str, heading_deg: float, hz: float, strength: float) -> Scene:
+def _disturbed(scene: Scene, test: str, heading_deg: float, hz: float, sizes: Sizes, strength: float) -> Scene:
     action: Action
     if test == "tilt":
         table = Table(tilt_deg=strength, downhill_deg=heading_deg, friction=scene.table.friction)
@@ -90,7 +97,7 @@ def _disturbed(scene: Scene, test: str, heading_deg: float, hz: float, strength:
     elif test == "slap":
         action = Slap(by=_BY, amplitude_mm=strength, heading_deg=heading_deg)
     else:
-        scene = msgspec.structs.replace(scene, paper=_paper_under(scene))
+        scene = msgspec.structs.replace(scene, paper=_paper_under(scene, sizes))
         action = PullPaper(by=_BY, speed_mm_s=1000 * strength, heading_deg=heading_deg)
     return scene.with_actions(action)
 
@@ -122,7 +129,7 @@ def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
         return Trial({"survives": _survives(copy, engine)}, copy)
 
     heading_deg, (unit, least, most) = round(rng.uniform(0, 360), 2), _RANGES[test]
-    disturbed = partial(_disturbed, scene, test, heading_deg, given["hz"])
+    disturbed = partial(_disturbed, scene, test, heading_deg, given["hz"], given["set"])
 
     def survives(strength: float) -> bool:
         return _survives(disturbed(strength), engine)
@@ -137,7 +144,7 @@ def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
             row["clean_pull_m_s"] = tidy(_first_fall(survives, strengths[::-1]) or limit)
     row |= {"falls": limit is not None, f"{test}_{unit}": limit and tidy(limit)}
     # The sample alternates between a tilt a tenth short of the limit and one a tenth beyond.
-    probe = disturbed(min(limit * (1.1 if repeat % 2 else 0.9), most)) if limit and test == "tilt" else Scene()
+    probe = disturbed(min(limit * (1.1 if repeat % 2 else 0.9), most)) if limit and test == "tilt" else BARE_TABLE
     return Trial(row, disturbed(limit or most), probe)
 
 

@@ -9,14 +9,13 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from turmbau.base.errors import InputError
-from turmbau.base.sizes import sizes
 from turmbau.geometry.copying import jittered
 from turmbau.geometry.facts import facts_record, find_facts
 from turmbau.judge import check
 from turmbau.physics.simulation import simulate
 from turmbau.physics.statics import static_verdict
 from turmbau.scene.colors import any_color
-from turmbau.scene.model import Scene
+from turmbau.scene.model import Scene, scene_of
 from turmbau.scene.samples import dice_at, random_walk
 from turmbau.studies import tower_files
 from turmbau.studies.design import Case, Chart, Figure, Measure, Study, Trial, Values, sweep
@@ -49,15 +48,15 @@ def _cases(given: Values) -> list[Case]:
 
 def _scene(given: Values, rng: random.Random) -> Scene:
     if given["kind"] == "bricks":
-        return Scene(tuple(random_tower(rng.getrandbits(62), "pink")))
+        return scene_of(given["set"], random_tower(rng.getrandbits(62), "pink", given["set"]))
     if given["kind"] == "blocks":
-        return Scene(tuple(random_blocks(rng, given["pieces"], given["spread_mm"])))
-    return dice_at(random_walk(rng, given["pieces"], given["spread_mm"]))
+        return scene_of(given["set"], random_blocks(rng, given["pieces"], given["spread_mm"]))
+    return dice_at(random_walk(rng, given["pieces"], given["spread_mm"]), sizes=given["set"])
 
 
 def _scene_that(stands: bool, given: Values, rng: random.Random) -> tuple[Scene, Values]:
     """Both labels come from the same draws, so that nothing but the physics tells them apart."""
-    wanted_mm = spread_mm = given.get("spread_mm", _BRICK_ERROR_WIDTHS * sizes().brick_width_mm)
+    wanted_mm = spread_mm = given.get("spread_mm", _BRICK_ERROR_WIDTHS * given["set"].brick_width_mm)
     for attempt in range(1, _MOST_TRIES):
         if given["kind"] != "bricks":
             scene = _scene({**given, "spread_mm": spread_mm}, rng)

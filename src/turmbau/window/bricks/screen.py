@@ -253,7 +253,7 @@ class BrickScreen(GameScreen):
     def _show_plan(self, view: BrickView) -> None:
         assert view.solution
         foundations = len(view.challenge.foundations.areas) if view.challenge and view.challenge.foundations else 0
-        PlanDialog(self, Plan(view.solution.tower, view.solution.order, foundations), []).show()
+        PlanDialog(self, Plan(view.solution.tower, view.solution.order, foundations, view.sizes), []).show()
 
     def _announce(self, view: BrickView, title: str) -> None:
         """A hint or a round's result stays over the table for as long as it holds."""

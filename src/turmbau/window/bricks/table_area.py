@@ -11,7 +11,7 @@ from turmbau.play.table import TableView
 from turmbau.presentation.bricks import scenery
 from turmbau.presentation.glows import verdict_glows
 from turmbau.render.renderer import Overlay
-from turmbau.scene.model import Scene
+from turmbau.scene.model import BARE_TABLE, Scene
 from turmbau.scene.pieces import Piece, block
 from turmbau.window.bricks.card_list import LARGE_PIXELS
 from turmbau.window.widgets.basics import label
@@ -63,7 +63,10 @@ class TableArea(QStackedWidget):
         if not card.example:
             return None
         if not self._pictures.get(card.example):
-            example, glows = Scene(card.example.tower), verdict_glows(Verdict(True, "", card.example.meeting))
+            example, glows = (
+                BARE_TABLE.with_pieces(card.example.tower),
+                verdict_glows(Verdict(True, "", card.example.meeting)),
+            )
             camera = scenery.clearest_view(example).zoomed(scenery.PICTURE_SHAPE)  # a card shows the middle band
             self._pictures[card.example] = self.viewport.snapshot(example, camera, Overlay(glows=glows), LARGE_PIXELS)
         return self._pictures[card.example]

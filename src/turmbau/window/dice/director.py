@@ -11,7 +11,7 @@ from turmbau.play.dice import DiceView, Fall
 from turmbau.play.table import Frame
 from turmbau.presentation.dice.scenery import CLOSE_UP_MM, close_up_target, points_in_view
 from turmbau.render.orbit import Orbit
-from turmbau.scene.model import Scene
+from turmbau.scene.model import BARE_TABLE, Scene
 from turmbau.scene.pieces import die
 from turmbau.scene.rotations import ZERO, Vector, vector
 
@@ -24,7 +24,7 @@ def wanted_camera(view: DiceView, camera: Orbit, aspect: float) -> Orbit:
     if target := close_up_target(view):
         return replace(camera, target_mm=target, distance_mm=CLOSE_UP_MM)
     marks = (die(str(number), point) for number, point in enumerate(points_in_view(view)))
-    return camera.framing(Scene(tuple(marks)), aspect, room=1.3)
+    return camera.framing(BARE_TABLE.with_pieces(marks), aspect, room=1.3)
 
 
 def eased(camera: Orbit, wanted: Orbit, seconds: float) -> Orbit:

@@ -13,7 +13,7 @@ from turmbau.geometry.loading import load_scene
 from turmbau.play.building import Redo, Undo
 from turmbau.play.sandbox import save_with_cards
 from turmbau.render.model import save_model
-from turmbau.scene.model import Scene
+from turmbau.scene.model import Scene, scene_of
 from turmbau.scene.samples import EXAMPLES
 from turmbau.window.sandbox.document import Document
 from turmbau.window.sandbox.screen import SandboxScreen
@@ -24,7 +24,7 @@ class SandboxMenus:
     def __init__(self, bar: QMenuBar, screen: SandboxScreen) -> None:
         self._screen = screen
         self._menus = file, edit = bar.addMenu(tr("&File")), bar.addMenu(tr("&Edit"))
-        self._add(file, tr("&Clear the table"), partial(self._replace_build, Scene), "Ctrl+N")
+        self._add(file, tr("&Clear the table"), partial(self._replace_build, scene_of), "Ctrl+N")
         self._add(file, tr("&Open…"), self._open, "Ctrl+O")
         examples = file.addMenu(tr("&Examples"))
         for name, make in EXAMPLES.items():
@@ -60,17 +60,19 @@ class SandboxMenus:
         file = self._screen.document.file
         return f"{file.name if file else tr('Sandbox')}{' *' * self._screen.unsaved}"
 
-    def _replace_build(self, make: Callable[[], Scene]) -> None:
+    def _replace_build(self, make: Callable[..., Scene]) -> None:
         """The cards stay pinned."""
         screen = self._screen
         if not screen.document.lacks_build(screen.sandbox.scene) or self._may_drop(tr("Save your build first?")):
-            screen.show_scene(make())
+            screen.show_scene(make(sizes=screen.shared.sizes))
 
     def _open(self) -> None:
         if name := QFileDialog.getOpenFileName(self._screen, tr("Open a scene"), "", "*.json")[0]:
-            load_scene(name)  # a bad file is refused before anything is asked
+            load_scene(name, sizes=self._screen.shared.sizes)  # a bad file is refused before anything is asked
             if not self._screen.unsaved or self._may_drop(tr("Save your build first?")):
-                self._screen.show_scene(load_scene(name), Path(name))  # saving may just have changed it
+                self._screen.show_scene(
+                    load_scene(name, sizes=self._screen.shared.sizes), Path(name)
+                )  # saving may just have changed it
 
     def _save(self, ask: bool = False) -> bool:
         screen = self._screen

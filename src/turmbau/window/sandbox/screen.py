@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 
 from turmbau.base.errors import IllegalMove, InputError, TurmbauError
 from turmbau.base.language import marked, tr, without_ids
-from turmbau.base.sizes import sizes
 from turmbau.cards.decks import Card
 from turmbau.geometry.loading import load_scene
 from turmbau.geometry.picking import Hit
@@ -53,13 +52,13 @@ class SandboxScreen(QWidget):
 
     def __init__(self, shared: Shared) -> None:
         super().__init__()
-        self._shared = shared
+        self.shared = shared
         self._solving: Future[Solution] | None = None
         self._solved: tuple[Solution, list[Card]] | None = None
         self._rested: Scene | None = None
         self._advice = ""
         self._margins = Margins(shared.worker)
-        self.sandbox = Sandbox(Scene(table=shared.table), shared.worker, shared.engine)
+        self.sandbox = Sandbox(shared.bare_table, shared.worker, shared.engine, shared.sizes)
         self.document = Document()
         self.viewport, self.tools, self.card_panel = Viewport(), ToolPanel(), CardPanel()
         self.stability, self.shape = label(), label(role="quiet")
@@ -135,7 +134,7 @@ class SandboxScreen(QWidget):
 
     def do(self, work: Callable[[], object] = lambda: None) -> None:
         """Every change goes through here: as the chosen player, with errors shown and the view renewed."""
-        self.sandbox.player, before = self.tools.player, self.sandbox.scene
+        self.sandbox.player, self.sandbox.sizes, before = self.tools.player, self.shared.sizes, self.sandbox.scene
         try:
             work()
         except (IllegalMove, InputError) as error:
@@ -190,7 +189,7 @@ class SandboxScreen(QWidget):
 
     def recover(self) -> None:
         """Go on with the autosave, which counts as unsaved."""
-        scene = load_scene(sandbox_autosave())
+        scene = load_scene(sandbox_autosave(), sizes=self.shared.sizes)
         self._pin_cards_of(sandbox_autosave())
         self._open(scene, Document())
 
@@ -228,7 +227,7 @@ class SandboxScreen(QWidget):
     def _change_tool(self) -> None:
         self.sandbox.put_back()
         if self.tools.tool is Tool.PULL and not self.sandbox.scene.paper:
-            self._change_scene(paper=standard_paper())
+            self._change_scene(paper=standard_paper(self.shared.sizes))
 
     def _remove(self) -> None:
         if not self.sandbox.hand.held and (hit := self._hit()) and hit.piece:
@@ -276,11 +275,13 @@ class SandboxScreen(QWidget):
         if self.sandbox.scene.paper:
             self.sandbox.act(mischief.pull_paper(self.sandbox.player, 0, self.tools.strength))
         else:
-            self._change_scene(paper=standard_paper())
+            self._change_scene(paper=standard_paper(self.shared.sizes))
 
     def _solve(self) -> None:
         self._solved = None
-        self._solving = self._shared.worker.submit(solve, self.card_panel.cards, engine=self._shared.engine)
+        self._solving = self.shared.worker.submit(
+            solve, self.card_panel.cards, engine=self.shared.engine, sizes=self.shared.sizes
+        )
         self.viewport.announce(tr("The solver is looking for a tower…"))
 
     def _show_solution(self, solution: Solution) -> None:
@@ -319,9 +320,9 @@ class SandboxScreen(QWidget):
         if (solving := self._solving) and solving.done():
             self._solving = None
             self.do(lambda: self._show_solution(solving.result()))
-        self.clock.speed, box.grazing_touches = self.tools.speed, self._shared.settings.grazing_touches
-        self._shared.speaker.play(box.table.view.knocks)
-        self.viewport.grid_mm = sizes().brick_width_mm / 2
+        self.clock.speed, box.grazing_touches = self.tools.speed, self.shared.settings.grazing_touches
+        self.shared.speaker.play(box.table.view.knocks)
+        self.viewport.grid_mm = self.shared.sizes.brick_width_mm / 2
         self.tools.show_table(box.scene.table)
         if box.table.last_rest is not self._rested:
             self._rested = box.table.last_rest
@@ -360,6 +361,6 @@ class SandboxScreen(QWidget):
         self.viewport.stroke_caption = tool.caption if strokes else None
         self._advice = hint or f"{tr(tool.advice)} · {tr('M: move pieces again') if strokes else tr(_CAMERA_HINT)}"
         self._show_hint()
-        markers = self._shared.markers.of(box.scene, self._stability) if resting else ()
+        markers = self.shared.markers.of(box.scene, self._stability) if resting else ()
         scene = box.scene.with_pieces((*box.scene.pieces, box.hand.steadied)) if box.hand.steadied else box.scene
         self.viewport.display(scene, Overlay(ghost, glows, box.table.offset_mm, markers=markers))

@@ -41,7 +41,7 @@ class CurrentGame(QObject):
 
     def start(self, setup: Setup) -> None:
         shared = self._shared
-        setup = replace(setup, engine=shared.engine, table=shared.table)
+        setup = replace(setup, engine=shared.engine, table=shared.table, sizes=shared.sizes)
         if isinstance(setup, BrickSetup):
             setup = replace(setup, grazing_touches=shared.settings.grazing_touches)
         self._replace_with(saving.Recorder(start_game(setup, shared.worker, watched=True)))

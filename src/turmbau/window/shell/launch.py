@@ -8,7 +8,7 @@ from pathlib import Path
 from turmbau.base import system
 from turmbau.base.errors import InputError, SetupError
 from turmbau.base.settings import Settings, load_settings
-from turmbau.base.sizes import assumed_sizes, sizes
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.geometry.loading import load_scene
 from turmbau.play.dice import DiceSetup
 from turmbau.play.saving import SavedGame
@@ -41,8 +41,14 @@ def _require_desktop() -> None:
         raise SetupError(f"the display cannot be opened ({cause}). Check DISPLAY; {_WITHOUT_DISPLAY}")
 
 
-def run(file: Path | None = None, setup: Scene | Setup | SavedGame | None = None, engine: str | None = None) -> int:
-    setup = setup if file is None else load_scene(file)
+def run(
+    file: Path | None = None,
+    setup: Scene | Setup | SavedGame | None = None,
+    engine: str | None = None,
+    sizes: Sizes = ASSUMED,
+) -> int:
+    """Any other set than the assumed one itself stands in for that of the settings."""
+    setup = setup if file is None else load_scene(file, sizes=sizes)
     _require_desktop()
 
     from turmbau.window.shell.application import application, speak, stopped_by_signals
@@ -58,7 +64,7 @@ def run(file: Path | None = None, setup: Scene | Setup | SavedGame | None = None
         settings, unread = Settings(guide_seen=True), error
     speak(settings.language)
     with background_worker() as worker, stopped_by_signals(app):
-        window = MainWindow(worker, settings, engine, None if sizes() is assumed_sizes() else sizes())
+        window = MainWindow(worker, settings, engine, None if sizes is ASSUMED else sizes)
         window.show()
         if unread:
             show_error(window, unread)

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QSizePolicy, QStackedWidget,
 from turmbau.base.errors import TurmbauError
 from turmbau.base.language import tr
 from turmbau.base.settings import Settings, save_settings
-from turmbau.base.sizes import Sizes, use_sizes
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.host import messages
 from turmbau.host.choices import Choices, choices_of
 from turmbau.play import saving
@@ -56,7 +56,10 @@ class MainWindow(QMainWindow):
         """`own_set` stands in for the settings' sizes until those are changed."""
         super().__init__()
         self._own_set = own_set
-        self.shared, self._autosave = Shared(worker, settings, engine=engine), Autosave()
+        self.shared, self._autosave = (
+            Shared(worker, settings, engine=engine, sizes=own_set or settings.sizes or ASSUMED),
+            Autosave(),
+        )
         self._current = CurrentGame(self, self.shared, self._autosave)
         self._current.chosen.connect(self._play)
         self.lesson, self._screens = LessonBar(), QStackedWidget()
@@ -249,7 +252,9 @@ class MainWindow(QMainWindow):
             save_settings(self.shared.settings)
 
     def _practise(self, setup: Setup) -> None:
-        game = start_game(replace(setup, engine=self.shared.engine), self.shared.worker, watched=True)
+        game = start_game(
+            replace(setup, engine=self.shared.engine, sizes=self.shared.sizes), self.shared.worker, watched=True
+        )
         self.lesson.watch(self._show_game(game))
 
     def _finish_lesson(self) -> None:
@@ -274,7 +279,7 @@ class MainWindow(QMainWindow):
             self._own_set = None
         spoken, self.shared.settings = self.shared.settings.language, settings
         self.shared.speaker.muted = not settings.sound
-        use_sizes(self._own_set or settings.sizes)
+        self.shared.sizes = self._own_set or settings.sizes or ASSUMED
         if settings.language != spoken:
             speak(settings.language)
             self._remake_screens()

@@ -9,7 +9,7 @@ from turmbau.base.language import tr
 from turmbau.presentation.outcome import Outcome
 from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Overlay
-from turmbau.scene.model import Scene
+from turmbau.scene.model import BARE_TABLE
 from turmbau.window.widgets.basics import ask_where_to_save, button, column, label, row, save_png, show_error
 from turmbau.window.widgets.keys import bind_keys
 from turmbau.window.widgets.viewport import Viewport
@@ -23,7 +23,7 @@ class ResultScreen(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._tower = Scene()
+        self._tower = BARE_TABLE
         self.viewport = Viewport()
         self.game, self.title, self.stars = label(role="heading"), label(role="result"), label(role="stars")
         self.line, self.note, self.saved = label(role="lead"), label(role="quiet"), label(role="quiet")

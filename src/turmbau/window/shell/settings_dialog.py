@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDoubleSpinBox, QFo
 from turmbau.base.errors import TurmbauError
 from turmbau.base.language import tr
 from turmbau.base.settings import Settings, save_settings
-from turmbau.base.sizes import assumed_sizes
+from turmbau.base.sizes import ASSUMED
 from turmbau.play.dice import STEADINESS_PRESETS, parse_steadiness
 from turmbau.window.sandbox.tool_panel import surface_choice
 from turmbau.window.widgets.basics import button, column, label, row
@@ -35,7 +35,7 @@ class SettingsDialog(QDialog):
                 minimum=1,
                 maximum=200,
                 suffix=f" {name.rsplit('_', 1)[1]}",
-                value=getattr(settings.sizes or assumed_sizes(), name),
+                value=getattr(settings.sizes or ASSUMED, name),
             )
             for name in ("die_edge_mm", "die_mass_g", "brick_width_mm", "brick_mass_g")
         }
@@ -57,7 +57,7 @@ class SettingsDialog(QDialog):
 
     def _save(self) -> None:
         own = msgspec.structs.replace(
-            self.settings.sizes or assumed_sizes(), **{name: box.value() for name, box in self.sizes.items()}
+            self.settings.sizes or ASSUMED, **{name: box.value() for name, box in self.sizes.items()}
         )
         own = msgspec.structs.replace(own, brick_length_mm=2 * own.brick_width_mm)  # the shape library needs this
         chosen = msgspec.structs.replace(
@@ -67,7 +67,7 @@ class SettingsDialog(QDialog):
             surface=self.surface.currentData(),
             grazing_touches=self.grazing.isChecked(),
             hand=self.hand.currentText(),
-            sizes=None if own == assumed_sizes() else own,
+            sizes=None if own == ASSUMED else own,
         )
         try:
             parse_steadiness(chosen.hand)

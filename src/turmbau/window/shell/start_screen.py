@@ -11,7 +11,7 @@ from turmbau.presentation.options import CREDIT
 from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Overlay
 from turmbau.scene import samples
-from turmbau.scene.model import Scene, standard_tray
+from turmbau.scene.model import Scene
 from turmbau.scene.pieces import FACE_UP, die
 from turmbau.scene.rotations import Z, then, turn
 from turmbau.window.widgets.basics import button, column, label, restyle, row
@@ -26,7 +26,7 @@ def _both_games() -> Scene:
     height = stack.pieces[0].position_mm[2]
     thrown = [die(f"thrown-{face}", (x, y, height), then(FACE_UP[face], turn(Z, deg))) for face, x, y, deg in _THROWN]
     bricks = samples.carried(samples.buttressed_tower().pieces, (-125, 10, 0), -15)
-    return Scene((*stack.pieces, *thrown, *bricks), tray=standard_tray())
+    return stack.with_pieces((*stack.pieces, *thrown, *bricks))
 
 
 class StartScreen(QWidget):

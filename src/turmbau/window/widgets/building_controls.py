@@ -13,7 +13,7 @@ from turmbau.play.aids import aimed, would_fall
 from turmbau.play.building import Building, Hand, Hold, PlaceHeld, Steady, Swap
 from turmbau.presentation.glows import POINTED_AT, STEADIED, WILL_FALL
 from turmbau.render.looks import Rgb
-from turmbau.scene.model import Scene
+from turmbau.scene.model import BARE_TABLE, Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import LYING, UPRIGHT, Quaternion, Vector, heading
 from turmbau.window.widgets.basics import button
@@ -55,7 +55,7 @@ class BuildingControls:
         self, view: Viewport, submit: Callable[[Building], None], do: Callable[[Callable[[], object]], None]
     ) -> None:
         self._view, self._submit = view, submit
-        self._scene, self._hand = Scene(), Hand()
+        self._scene, self._hand = BARE_TABLE, Hand()
         self._marked: str | None = None
         self._leaning = self._steadying = False
         self._warned: tuple[object, bool] = (None, False)

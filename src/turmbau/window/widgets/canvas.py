@@ -10,7 +10,7 @@ from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Overlay, Renderer
 from turmbau.render.smoothing import SmoothCanvas
-from turmbau.scene.model import Scene
+from turmbau.scene.model import BARE_TABLE, Scene
 from turmbau.scene.rotations import Vector
 from turmbau.window.widgets.basics import label
 from turmbau.window.widgets.opengl import attach
@@ -23,7 +23,7 @@ class Canvas(QOpenGLWidget):
         super().__init__()
         self.setMinimumSize(360, 300)
         self.camera = Orbit()
-        self._scene, self._overlay = Scene(), Overlay()
+        self._scene, self._overlay = BARE_TABLE, Overlay()
         self._gl: Any = None
         self._scratch: Any = None
         self._smooth: SmoothCanvas | None = None

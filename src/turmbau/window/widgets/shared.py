@@ -4,7 +4,8 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field
 
 from turmbau.base.settings import SURFACE_FRICTIONS, Settings
-from turmbau.scene.model import Table
+from turmbau.base.sizes import ASSUMED, Sizes
+from turmbau.scene.model import Scene, Table, scene_of
 from turmbau.window.widgets.sound import Speaker
 from turmbau.window.widgets.stability_markers import StabilityMarkers
 
@@ -17,7 +18,13 @@ class Shared:
     speaker: Speaker = field(default_factory=Speaker)
     engine: str | None = None
     """For the sandbox and for new games; a saved game has its own."""
+    sizes: Sizes = ASSUMED
+    """Likewise."""
 
     @property
     def table(self) -> Table:
         return Table(friction=SURFACE_FRICTIONS[self.settings.surface])
+
+    @property
+    def bare_table(self) -> Scene:
+        return scene_of(self.sizes, table=self.table)
