@@ -14,6 +14,7 @@ from turmbau.base.errors import InputError, located, unknown
 from turmbau.base.files import MAX_FILE_BYTES, read_text, writing
 from turmbau.base.json_text import parse_json
 from turmbau.base.language import marked, tr
+from turmbau.base.names import mended
 from turmbau.base.spelling import as_number, as_whole, printable, shortened, word
 
 Record = dict[str, Any]
@@ -75,7 +76,11 @@ def take_list(record: Record, key: str) -> list[object]:
 
 
 def open_record(text: str, format: str, newest: int) -> Record:
-    """A file's top object without `format` and `version`. Another format or a newer version is refused."""
+    return open_versioned(text, format, newest)[0]
+
+
+def open_versioned(text: str, format: str, newest: int) -> tuple[Record, int]:
+    """A file's top object without `format` and `version`, and the version. Another format or a newer one is refused."""
     record = as_record(parse_json(text))
     if word(found := record.pop("format", "")) != word(format):
         raise InputError(tr('format must be "{format}", not {found}', format=format, found=shortened(found)))
@@ -93,7 +98,19 @@ def open_record(text: str, format: str, newest: int) -> Record:
         )
     if version not in range(1, newest + 1):
         raise InputError(tr("version {version} is not known; it should be {newest}", version=version, newest=newest))
-    return record
+    return record, int(version)
+
+
+def mend_names(record: Record, keys: Collection[str]) -> None:
+    """In a file from before the rule for names: those under these keys, at any depth, which name one kind of thing."""
+    holders, waiting = [], list[object]([record])
+    while waiting:
+        if isinstance(value := waiting.pop(), dict):
+            holders += [(value, key) for key in keys if isinstance(value.get(key), str)]
+        waiting += value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    new = mended(holder[key] for holder, key in reversed(holders))
+    for holder, key in holders:
+        holder[key] = new.get(holder[key], holder[key])
 
 
 def choice(what: str, value: object, choices: Collection[str]) -> str:

@@ -6,6 +6,7 @@ import unicodedata
 
 from turmbau.base.errors import InputError
 from turmbau.base.language import tr
+from turmbau.base.names import without_invisibles
 
 _SYNONYMS = {
     "grey": ("gray", "grau"),
@@ -41,7 +42,7 @@ def printable(text: str) -> str:
     """Texts that look the same are the same. One that could drive a terminal is refused."""
     if found := _UNPRINTABLE.search(text):
         raise InputError(tr("holds a character that cannot be printed, {character!a}", character=found[0]))
-    return unicodedata.normalize("NFC", text).strip()
+    return unicodedata.normalize("NFC", without_invisibles(text)).strip()
 
 
 def as_number(value: object) -> float:

@@ -2,7 +2,8 @@
 
 import msgspec
 
-from turmbau.base.errors import InputError, require_between
+from turmbau.base.errors import InputError, located, require_between
+from turmbau.base.names import look_of, require_visible
 from turmbau.scene.pieces import TABLE_REACH_MM, Piece
 from turmbau.scene.rotations import ZERO, Vector
 
@@ -21,7 +22,9 @@ class _Action(msgspec.Struct, frozen=True, kw_only=True, tag_field="do"):
 
     def __post_init__(self) -> None:
         require_between("at_s", self.at_s, 0, MAX_SECONDS)
-        if not self.by.strip():
+        with located("by"):
+            require_visible(self.by)
+        if not look_of(self.by):
             raise InputError("by must name a player")
         self._validate()
 

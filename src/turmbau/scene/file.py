@@ -16,7 +16,9 @@ from turmbau.base.records import (
     as_record,
     build,
     choice,
+    mend_names,
     open_record,
+    open_versioned,
     plain_record,
     require_known_keys,
     take_list,
@@ -30,6 +32,7 @@ from turmbau.scene.pieces import KINDS, Piece, standard_size_and_mass
 
 FORMAT = "turmbau-scene"
 VERSION = 4
+_NAMES_RULED_FROM = 4
 
 _ACTIONS: dict[str, type[Action]] = {kind.__struct_config__.tag: kind for kind in get_args(Action)}
 
@@ -54,7 +57,10 @@ def as_scene_json(given: Mapping[str, Any]) -> str:
 
 def scene_from_json(text: str, sizes: Sizes = ASSUMED) -> Scene:
     """The set gives what the text leaves out."""
-    record = open_record(text, FORMAT, VERSION)
+    record, version = open_versioned(text, FORMAT, VERSION)
+    if version < _NAMES_RULED_FROM and _is_as_saved(record):
+        mend_names(record, ("id", "target"))
+        mend_names(record, ("by",))
     require_known_keys(record, (*Scene.__struct_fields__, "cards"))
     _take_cards(record)
     if "pieces" not in record and "actions" not in record:
@@ -70,6 +76,14 @@ def scene_from_json(text: str, sizes: Sizes = ASSUMED) -> Scene:
             with located(key):
                 record[key] = build(Sheet, {"size_mm": standard.size_mm} | as_record(record[key]))
     return build(Scene, {"friction": sizes.friction, "bounce": sizes.restitution} | record)
+
+
+def _is_as_saved(record: Record) -> bool:
+    """Whether it states all that `save_scene` did. A bad name in a typed file is for its author to mend."""
+    pieces = record.get("pieces")
+    if "friction" not in record or not isinstance(pieces, list):
+        return False
+    return all(isinstance(piece, dict) and {"size_mm", "mass_g"} <= piece.keys() for piece in pieces)
 
 
 def _piece(entry: object, unnamed: str, sizes: Sizes) -> Piece:

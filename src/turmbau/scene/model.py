@@ -1,7 +1,6 @@
 """A scene: pieces on a table, and the actions that are to follow."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,6 +8,7 @@ import msgspec
 
 from turmbau.base.errors import InputError, located, require_between, unknown
 from turmbau.base.language import tr
+from turmbau.base.names import doubled, look_of
 from turmbau.base.sizes import ASSUMED, MAX_BOUNCE, Sizes
 from turmbau.base.surroundings import set_in_use
 from turmbau.scene.actions import Action, AnyAction, Place, PullPaper, Push, Remove, Throw
@@ -82,11 +82,9 @@ class Scene(msgspec.Struct, frozen=True):
         require_between("friction", self.friction, 0, 5)
         require_between("bounce", self.bounce, 0, MAX_BOUNCE)
         require_room(len(self.pieces), len(self.actions))
-        for id, count in Counter(piece.id for piece in self.pieces).items():
-            if count > 1:
-                raise InputError(
-                    tr("piece {id!r}: id is used {count} times; each piece needs its own", id=id, count=count)
-                )
+        if twice := doubled(piece.id for piece in self.pieces):
+            told = tr("piece {id!r}: id is used {count} times; each piece needs its own", id=twice[0], count=twice[1])
+            raise InputError(told)
         self._validate_actions()
 
     def _validate_actions(self) -> None:
@@ -141,7 +139,7 @@ def rehearse(action: Action, present: set[str], paper: Sheet | None) -> None:
 def require_possible(action: AnyAction, present: set[str], paper: Sheet | None) -> None:
     """Refuse an action that cannot be done with the pieces `present` on the table."""
     if isinstance(action, Place | Throw):
-        if action.piece.id in present:
+        if look_of(action.piece.id) in map(look_of, present):
             raise InputError(tr("piece {id!r}: id is already on the table", id=action.piece.id))
         require_room(len(present) + 1)
     elif isinstance(action, Remove | Push) and action.target not in present:

@@ -7,8 +7,9 @@ from typing import Any, Literal, get_args
 
 import msgspec
 
-from turmbau.base.errors import InputError, require_between, unknown
+from turmbau.base.errors import InputError, located, require_between, unknown
 from turmbau.base.language import marked, tr
+from turmbau.base.names import look_of, require_visible
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.scene.colors import COLORS, any_color, brick_color
 from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector, X, Y, quaternion, rotate, turn, vector
@@ -56,8 +57,8 @@ class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """About the table's axes."""
 
     def __post_init__(self) -> None:
-        if not self.id.strip():
-            raise InputError(tr("id must not be empty"))
+        if not (self.id.isascii() and self.id.isprintable() and self.id.strip()):  # most are, and this is quick
+            _require_id(self.id)
         if self.kind not in KINDS:
             raise unknown("kind", self.kind, KINDS)
         if self.color is None and self.kind == "brick":
@@ -110,6 +111,13 @@ class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     def face_up(self) -> int:
         """The number that a die in this pose shows."""
         return max(FACE_NORMALS, key=lambda face: rotate(self.rotation, FACE_NORMALS[face])[2])
+
+
+def _require_id(id: str) -> None:
+    with located("id"):
+        require_visible(id)
+    if not look_of(id):
+        raise InputError(tr("id must not be empty"))
 
 
 def fastest_corner_mm_s(piece: Piece) -> float:
