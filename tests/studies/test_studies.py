@@ -60,6 +60,14 @@ def test_a_die_that_is_let_go_moving_slides_off_a_slippery_column():
     assert simulate(result.scene(1)).max_drift_mm > 8
 
 
+def test_the_scene_of_a_column_that_a_hand_felled_falls_too():
+    result = study("dice-height", hand="6/5/60", friction=0.5, trials=3, sample=0)
+    for row in result.trials():
+        scene = result.scene(row["trial"])
+        assert len(scene.pieces) == row["height"] < 21 and scene.actions
+        assert set(simulate(scene).fallen) & {piece.id for piece in scene.pieces}
+
+
 def test_the_games_hands_can_stack():
     result = study("dice-height", hand="no-sway,9/9/90", friction=0.5, dice=7, trials=1, sample=0)
     assert [row["height"] == 7 for row in result.trials()] == [True, False]

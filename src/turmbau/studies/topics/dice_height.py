@@ -3,8 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 
-import msgspec
-
+from turmbau.geometry.overlaps import eased_scene
 from turmbau.physics.episode import replay
 from turmbau.play.dice import next_die, parse_steadiness, placement, sound_aim, standing
 from turmbau.scene.actions import Place, Throw
@@ -60,11 +59,10 @@ def _by_hand(given: Values, rng: random.Random, scene: Scene) -> tuple[Scene, Pi
         carry, let_go = placement(_BY, f"d{len(scene.pieces) + 1}", scene.pieces, steadiness, rng, sizes=given["set"])
         after = replay(scene, [carry, let_go], engine=given["engine"]).world.scene
         if (left := standing(after.pieces, after)) < len(scene.pieces):
-            # A scene file cannot hold a hand's path, so this is only the last moment of it.
-            last = carry.piece.moved(carry.path_mm[-1])
-            resting_z = next_die(last.id, scene.pieces, given["set"]).position_mm[2]
-            last = last.moved((*last.position_mm[:2], max(last.position_mm[2], resting_z)))
-            return scene.with_actions(Throw(by=_BY, piece=last, velocity_mm_s=let_go.velocity_mm_s)), last
+            # A scene file cannot hold a hand's path, so it begins when the fingers open, with all as it then moves.
+            opened = replay(scene, [carry, let_go], engine=given["engine"], until=lambda _: True)
+            *below, last = eased_scene(opened.world.scene).pieces
+            return scene.with_pieces(below).with_actions(Place(by=_BY, piece=last)), last
         slips = slips + 1 if left == len(scene.pieces) else 0
         scene = after.with_pieces(after.pieces[:left])
     return scene, None
@@ -76,7 +74,8 @@ def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
         given, rng, scene_of(given["set"], friction=given["friction"], tray=standard_tray(given["set"]))
     )
     # The sample alternates between the last column that stood and the first that fell.
-    probe = msgspec.structs.replace(scene, pieces=(*scene.pieces, last), actions=()) if last and repeat % 2 else scene
+    probed = (*scene.pieces, last) if last and repeat % 2 else scene.pieces
+    probe = scene.with_pieces(piece.moved(piece.position_mm) for piece in probed)  # at rest, as statics takes them
     return Trial({"height": len(scene.pieces), "goal": given["dice"]}, scene, probe)
 
 
