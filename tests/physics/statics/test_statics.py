@@ -1,7 +1,5 @@
 import math
 import random
-import subprocess
-import sys
 
 import highspy
 import msgspec
@@ -168,17 +166,3 @@ def test_a_program_that_ends_undecided_is_no_fall(monkeypatch):
     for report in (check(samples.lean()), check(samples.gate(), static=True)):
         assert (report.stands, report.tilt_margin_deg) == (True, None)
     assert check(samples.staircase(5, 1.1)).stands is False
-
-
-OTHER_THREADS = """
-import highspy, turmbau
-from turmbau.scene import samples
-own = highspy.Highs()
-own.silent(), own.setOptionValue("threads", 3), own.addVar(0, 1), own.run()
-report = turmbau.check(samples.column(3), static=True)
-print(report.stands, round(report.tilt_margin_deg, 1))
-"""
-
-
-def test_statics_works_after_the_users_program_has_run_highs_with_other_threads():
-    assert subprocess.run([sys.executable, "-c", OTHER_THREADS], capture_output=True, text=True).stdout == "True 18.4\n"

@@ -10,12 +10,13 @@ import numpy as np
 from turmbau.base.tolerances import NEGLIGIBLE
 from turmbau.geometry.boxes import Boxes, Floats, Ints, cross
 from turmbau.geometry.contacts import Contact
+from turmbau.physics.statics.thread_pool import run_leaving_pool
 
 LEVER_MM = 25.0  # brings torques to the size of forces
 _ANSWERS = (highspy.HighsModelStatus.kOptimal, highspy.HighsModelStatus.kInfeasible)
 _SIMPLEX_S_PER_ROW = 0.002
 _MOST_ROWS_FOR_SIMPLEX = 720  # 120 pieces
-_OPTIONS = {"output_flag": False, "presolve": "off", "threads": 1, "solver": "simplex", "run_crossover": "off"}
+_OPTIONS = {"output_flag": False, "presolve": "off", "solver": "simplex", "run_crossover": "off"}
 _ACTION_AND_REACTION = np.array([[1.0], [-1.0]])
 _Answer = TypeVar("_Answer")
 
@@ -80,10 +81,7 @@ def _run(lp: highspy.Highs) -> highspy.HighsModelStatus:
     by_simplex = lp.getOptionValue("solver")[1] == "simplex"
     patience_s = _SIMPLEX_S_PER_ROW * max(lp.getNumRow(), 200) if by_simplex else math.inf
     lp.setOptionValue("time_limit", lp.getRunTime() + patience_s)
-    if lp.run() == highspy.HighsStatus.kError and lp.getOptionValue("threads")[1]:
-        # A process has one pool of HiGHS threads. If the user's program began it, 0 takes it at any size.
-        lp.setOptionValue("threads", 0)
-        lp.run()
+    run_leaving_pool(lp)
     return lp.getModelStatus()
 
 
