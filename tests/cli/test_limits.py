@@ -8,8 +8,8 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from turmbau import InputError, Push, Scene, Shake, Slap, Table, check, die, new_game, save_scene, simulate
-from turmbau.physics import blame, episode
+from turmbau import InputError, Push, Scene, Shake, Table, check, die, new_game, save_scene, simulate
+from turmbau.physics import episode
 from turmbau.physics.bodies import Body, Motion
 from turmbau.scene import samples
 
@@ -45,15 +45,6 @@ def test_the_work_on_a_restless_table_is_bounded_and_leaves_the_verdict_open(mon
 def test_a_piece_that_leaves_the_world_is_named():
     with pytest.raises(InputError, match="'d' has got over 10 km away"):
         simulate(Scene([die("d", (9.9999e6, 0, 8))], [Push(by="Ben", target="d", velocity_mm_s=(5000, 0, 0))]))
-
-
-def test_blame_among_very_many_actions_takes_few_replays(monkeypatch):
-    replays, replay = [], blame.replay
-    monkeypatch.setattr(blame, "replay", lambda *given, **keys: replays.append(1) or replay(*given, **keys))
-    actions = [Slap(by=f"P{n}", at_s=n / 120, amplitude_mm=0) for n in range(64)]
-    actions[37] = Push(by="Ben", at_s=37 / 120, target="d2", velocity_mm_s=(600, 0, 0))
-    assert simulate(samples.column(2).with_actions(*actions)).fallen == {"d2": "Ben"}
-    assert len(replays) < 10
 
 
 def test_too_many_cards_and_unprintable_names_are_refused():

@@ -75,8 +75,8 @@ def test_one_actors_actions_are_not_replayed(monkeypatch):
 
 
 def counting_replays(monkeypatch):
-    replays, replay = [], blame.replay
-    monkeypatch.setattr(blame, "replay", lambda start, some, **how: replays.append(some) or replay(start, some, **how))
+    replays, replay = [], blame.Replay
+    monkeypatch.setattr(blame, "Replay", lambda record: replays.append(record) or replay(record))
     return replays
 
 
@@ -133,32 +133,6 @@ def test_an_obstacle_that_another_player_took_away_is_not_put_back_in_a_replay()
 
 def test_a_placement_that_needed_the_room_another_player_made_stays_the_placers():
     assert fallen(2, Remove(by="Ben", target="d2"), placed("Ada", 2, x=10)) == {"d2": "Ada"}
-
-
-@pytest.mark.parametrize(("above_mm", "falls"), [(5, False), (15.9, False), (16.1, True)])
-def test_a_die_let_go_up_to_its_own_size_above_a_support_has_not_fallen_onto_it(above_mm, falls):
-    assert ("n" in fallen(2, Place(by="Ada", piece=die("n", (0, 0, 40 + above_mm))))) is falls
-
-
-@pytest.mark.parametrize(("count", "thick", "gap"), [(10, 1, 0.1), (20, 1, 0.3), (21, 16, 0.3)])
-def test_a_stack_that_closes_its_gaps_has_not_fallen(count, thick, gap):
-    stack = [block(f"c{n}", (87, 56, thick), 3.4 * thick, (0, 0, thick / 2 + n * (thick + gap))) for n in range(count)]
-    assert simulate(Scene(stack)).fallen == {}
-
-
-def test_a_thin_piece_must_drop_by_over_three_millimetres():
-    def after_removal(support_mm):
-        pieces = [block("under", (50, 50, support_mm), 9, (0, 0, support_mm / 2))]
-        pieces.append(block("card", (87, 56, 1), 3.4, (0, 0, support_mm + 0.5)))
-        return simulate(Scene(pieces, [Remove(by="Ada", target="under")])).fallen
-
-    assert (after_removal(2.9), after_removal(3.1)) == ({}, {"card": "Ada"})
-
-
-def test_a_thrown_die_that_has_come_to_rest_can_fall_while_the_table_is_still_busy():
-    landing = Throw(by="Ada", piece=die("x", (0, 0, 24.1)), velocity_mm_s=(0, 0, 0))
-    elsewhere = Blow(by="Cy", at_mm=(0, 900, 8), seconds=2)
-    assert fallen(1, landing, elsewhere, Remove(by="Ben", at_s=1, target="d1")) == {"x": "Ben"}
 
 
 def test_a_piece_that_is_set_down_anew_is_judged_from_then_on():

@@ -1,15 +1,19 @@
 """Who felled which piece: found by replaying an episode with fewer actions."""
 
+import math
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 
 from turmbau.base.errors import InputError
-from turmbau.physics.episode import Episode, Record, replay
+from turmbau.physics.episode import Episode, Record
+from turmbau.physics.reach import Reach, kept_apart
+from turmbau.physics.replays import Branches, Replay, run_through
 from turmbau.scene.actions import AnyAction, Carry, LetGo, Place, Throw
 
-_MOST_IN_TURN = 24
+_MOST_WITHOUT_BRANCHES = 24  # actions; up to here it is cheap to make every replay from the start
+_MOST_WHOLE_REPLAYS = 20  # of a longer episode, to confirm what its branches show
 
 LostIn = Callable[[Episode], set[str]]
 """Says which pieces an episode has felled."""
@@ -28,15 +32,7 @@ def fallen_in(episode: Episode) -> set[str]:
 
 def find_causes(record: Record, fallen: set[str], lost_in: LostIn = fallen_in) -> dict[str, Cause | None]:
     """For each piece in `fallen`, who is to blame, or None if it would have fallen anyway."""
-    suspect = fallen & record.reached_by.keys()
-    if suspect and not record.began_at_rest:
-        suspect -= _Inquiry(record, (), suspect, lost_in).lost_after(()) or set()
-    by_numbers: dict[tuple[int, ...], set[str]] = {}
-    for id in suspect:
-        by_numbers.setdefault(record.reached_by[id], set()).add(id)
-    causes: dict[str, Cause] = {}
-    for numbers, pieces in by_numbers.items():
-        causes |= _Inquiry(record, numbers, pieces, lost_in).causes()
+    causes = _Inquiry(record, lost_in).causes(fallen) if fallen and record.actions else {}
     return {id: causes.get(id) for id in sorted(fallen)}
 
 
@@ -46,103 +42,120 @@ def _is_one_deed(actions: Sequence[AnyAction]) -> bool:
     return len(kinds) == 1 or set(kinds) == {Throw} or kinds == [Carry, LetGo]
 
 
-def _first_that(holds: Callable[[int], bool], first: int, last: int, likely: int = 0) -> int:
-    """It is known to hold for `last`. Among many, this takes it that it goes on holding once it does.
+def _handled(action: Place | Throw | Carry | LetGo) -> str:
+    return action.target if isinstance(action, LetGo) else action.piece.id
 
-    The cause of a fall is mostly among the last actions before it, so after the `likely` one it searches from the end.
-    """
-    if last <= _MOST_IN_TURN:
-        return next(filter(holds, range(first, last)), last)
-    if first <= likely < last:
-        first, last = (first, likely) if holds(likely) else (likely + 1, last)
+
+def _lost_since(id: str, lost: Callable[[int], set[str]], count: int) -> int:
+    """It is lost with `count` actions. Go back to a count with which it is lost, and with one fewer is not."""
     stride = 1
-    while last - stride >= first and holds(last - stride):
-        last, stride = last - stride, 3 * stride
-    return bisect_left(range(last), True, max(last - stride + 1, first), key=holds)
+    while count > stride and id in lost(count - stride):
+        count, stride = count - stride, 2 * stride
+    return bisect_left(range(count), True, max(count - stride + 1, 1), key=lambda count: id in lost(count))
 
 
 class _Inquiry:
-    """Into some fallen pieces, and the actions that can have reached them."""
+    """An action is known by its number, which is its place in the record."""
 
-    def __init__(self, record: Record, numbers: tuple[int, ...], fallen: set[str], lost_in: LostIn) -> None:
-        self._record, self._numbers, self._fallen, self._lost_in = record, numbers, fallen, lost_in
-        self._actions = [record.actions[number] for number in numbers]
+    def __init__(self, record: Record, lost_in: LostIn) -> None:
+        self._record, self._actions, self._lost_in = record, record.actions, lost_in
+        self._numbers = range(len(record.actions))
         self._last_set_down = {
-            action.piece.id: number for number, action in enumerate(record.actions) if isinstance(action, Place | Throw)
+            _handled(action): number
+            for number, action in enumerate(record.actions)
+            if isinstance(action, Place | Throw | Carry | LetGo)
         }
-        self.lost_after = cache(self._replay)
+        self._reach = Reach()
+        """In the episode, or in any replay."""
+        self._reach.add(record.reach, self._numbers)
+        self._is_long = len(record.actions) > _MOST_WITHOUT_BRANCHES
+        self._actions_to_spend = _MOST_WHOLE_REPLAYS * len(record.actions) if self._is_long else math.inf
 
-    def _replay(self, chosen: tuple[int, ...]) -> set[str] | None:
-        """What is lost with only these of the actions; None if one of them then has no room for its piece.
+    def causes(self, fallen: set[str]) -> dict[str, Cause]:
+        record, actions = self._record, self._actions
+        if not record.began_at_rest and (untouched := fallen - self._last_set_down.keys()):
+            fallen = fallen - (self._replay((), untouched) or set())
+        alone = len({action.by for action in actions}) == 1
+        if alone or (record.began_at_rest and kept_apart(record.reach, len(actions), record.poses)):
+            reaching = self._reach.actions_by_piece()
+            return {id: self._only_actor(reaching[id]) for id in fallen & reaching.keys()}
+        numbers = self._first_to_fell(fallen, self._numbers)
+        for placement, felled in list(self._sound_placements(numbers)):
+            by = actions[placement].by
+            own = [number for number in range(placement + 1) if actions[number].by == by]
+            others = [number for number in range(placement) if actions[number].by != by]
+            numbers |= self._first_to_fell(felled, others, own)
+        return {id: Cause(actions[number].by, actions[number]) for id, number in numbers.items()}
 
-        Pieces that other actions moved are left off the table. One that was later set down anew does not count.
+    def _only_actor(self, numbers: Sequence[int]) -> Cause:
+        actions = [self._actions[number] for number in numbers]
+        return Cause(actions[0].by, actions[-1] if _is_one_deed(actions) else None)
+
+    def _replay(self, numbers: Sequence[int], awaited: set[str]) -> set[str] | None:
+        """Those of the `awaited` that are lost with only these actions; None if the last has no room for its piece."""
+        self._actions_to_spend -= max(numbers, default=0)
+        with suppress(InputError), Replay(self._record) as replay:  # a piece may leave the world
+            run_through(replay.playing_out(numbers, awaited))
+            replay.tell(self._reach)
+            if replay.done[-1:] == list(numbers[-1:]):
+                return self._lost_in(replay.episode) & awaited
+        return None
+
+    def _branches(self, added: Sequence[int], fixed: Sequence[int] = ()) -> Branches:
+        return Branches(self._record, added, fixed, self._lost_in, self._reach)
+
+    def _first_to_fell(self, pieces: set[str], added: Sequence[int], fixed: Sequence[int] = ()) -> dict[str, int]:
+        """For each piece, the first of the `added` actions with which it falls, as it does with them all.
+
+        A later action may save a piece for a while, so every one is tried. In a long episode a branch tries it,
+        and a replay from the start has the last word on any fall that this shows.
         """
-        record = self._record
-        if chosen and len(chosen) == len(self._actions):
-            return self._fallen
-        start = record.start.with_pieces(
-            piece
-            for piece in record.start.tower
-            if not self._numbers or record.reached_by.get(piece.id, self._numbers) == self._numbers
-        )
-        last = self._numbers[chosen[-1]] if chosen else -1
-        later = {id for id, number in self._last_set_down.items() if number > last}
-        awaited = self._fallen - later
-        try:
-            episode = replay(
-                start,
-                [self._actions[index] for index in chosen],
-                holding=record.holding,
-                engine=record.engine,
-                until=lambda episode: awaited & episode.world.bodies.keys() <= episode.fallen_for_good,
-            )
-        except InputError:
-            return None
-        return self._lost_in(episode) - later
+        counts: dict[str, int] = {}
+        replayed = {len(added): pieces}
+        on_table_from = {id: self._count_to_set_down(id, added) for id in pieces}
 
-    def causes(self) -> dict[str, Cause]:
-        """Each piece goes to the first action after which it would have fallen with no further action."""
-        actions = self._actions
-        if len({action.by for action in actions}) == 1:
-            return dict.fromkeys(self._fallen, Cause(actions[0].by, actions[-1] if _is_one_deed(actions) else None))
-        causes: dict[str, Cause] = {}
-        count = 0
-        while unexplained := self._fallen - causes.keys():
-            latest = min(map(self._done_before_fall, unexplained))
-            calm = (
-                done for done, number in enumerate(self._numbers[:latest], 1) if number in self._record.on_calm_table
-            )
-            likely = max(calm, default=0)  # the action that set things moving
-            count = _first_that(lambda count: bool(unexplained & self._lost_by(count)), count + 1, latest, likely)
-            causes |= self._behind(count - 1, unexplained & self._lost_by(count))
-        return causes
+        def awaited(count: int) -> set[str]:
+            return {id for id in pieces - counts.keys() if on_table_from[id] <= count}
 
-    def _done_before_fall(self, id: str) -> int:
-        return max(bisect_left(self._numbers, self._record.down_before.get(id, len(self._record.actions))), 1)
+        def lost(count: int) -> set[str]:
+            if count not in replayed and self._actions_to_spend > 0 and awaited(count):
+                replayed[count] = self._replay(sorted((*added[:count], *fixed)), awaited(count)) or set()
+            return replayed.get(count, set())
 
-    def _lost_by(self, count: int) -> set[str]:
-        already = {id for id in self._fallen if self._done_before_fall(id) <= count}
-        return already if already == self._fallen else already | (self.lost_after(tuple(range(count))) or set())
+        with self._branches(added, fixed) as branches:
+            for count in range(1, len(added) + 1):
+                shown = awaited(count)
+                if shown and self._is_long and count < len(added):
+                    shown = branches.lost(count, shown) or set()
+                if shown and self._actions_to_spend <= 0:
+                    replayed.setdefault(count, shown)
+                for id in sorted(lost(count) - counts.keys()) if shown else ():
+                    counts[id] = _lost_since(id, lost, count)
+        return self._within_reach(counts, added)
 
-    def _behind(self, index: int, felled: set[str]) -> dict[str, Cause]:
-        """A placement that would have stood without the others' actions passes the blame to one of them."""
-        actions, action = self._actions, self._actions[index]
-        others = [earlier for earlier in range(index) if actions[earlier].by != action.by]
-        if not others or not isinstance(action, Place | Carry | LetGo):
-            return dict.fromkeys(felled, Cause(action.by, action))
+    def _count_to_set_down(self, id: str, added: Sequence[int]) -> int:
+        """A piece that is set down anew is judged from then on."""
+        number = self._last_set_down.get(id, -1)
+        return added.index(number) + 1 if number in added else 0
 
-        def lost_with(count: int) -> set[str] | None:
-            """With the first few of the others' actions added back."""
-            return self.lost_after(tuple(each for each in range(index + 1) if each not in others[count:]))
+    def _within_reach(self, counts: dict[str, int], added: Sequence[int]) -> dict[str, int]:
+        """In a heap, the rounding that a far action changes can decide a fall. Then the last near one is to blame."""
+        reaching = self._reach.actions_by_piece()
+        near = {id: set(added[:count]).intersection(reaching.get(id, ())) for id, count in counts.items()}
+        return {id: max(numbers) for id, numbers in near.items() if numbers}
 
-        alone = lost_with(0)
-        if alone is None or alone & (felled | {action.target if isinstance(action, LetGo) else action.piece.id}):
-            return dict.fromkeys(felled, Cause(action.by, action))
-        causes: dict[str, Cause] = {}
-        count = 0
-        while unexplained := felled - causes.keys():
-            count = _first_that(lambda count: bool(unexplained & (lost_with(count) or set())), count + 1, len(others))
-            other = actions[others[count - 1]]
-            found = unexplained if count == len(others) else unexplained & (lost_with(count) or set())
-            causes |= dict.fromkeys(found, Cause(other.by, other))
-        return causes
+    def _sound_placements(self, numbers: dict[str, int]) -> Iterator[tuple[int, set[str]]]:
+        """Those of the blamed actions that would have stood without the other players', and what they felled."""
+        by_player: dict[str, dict[int, set[str]]] = {}
+        for id, number in numbers.items():
+            by_player.setdefault(self._actions[number].by, {}).setdefault(number, set()).add(id)
+        for by, felled_by in sorted(by_player.items()):
+            own = [number for number in self._numbers if self._actions[number].by == by]
+            with self._branches(own) as branches:
+                for number, felled in sorted(felled_by.items()):
+                    action, count = self._actions[number], own.index(number) + 1
+                    if count > number or not isinstance(action, Place | Carry | LetGo):
+                        continue
+                    awaited, whole = felled | {_handled(action)}, self._actions_to_spend > 0
+                    if (self._replay(own[:count], awaited) if whole else branches.lost(count, awaited)) == set():
+                        yield number, felled

@@ -1,16 +1,16 @@
 """The one mechanism for time: a resting scene plus timed actions gives an episode."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass
-from itertools import compress
 
 import msgspec
-import numpy as np
 
-from turmbau.base.tolerances import CALM_MM_S, RESTLESS_S
-from turmbau.geometry.boxes import Boxes
+from turmbau.base.tolerances import RESTLESS_S, STILL_ALONE_S
 from turmbau.geometry.loading import require_clear
+from turmbau.physics.branch import Branch
 from turmbau.physics.falls import Falls
+from turmbau.physics.reach import Reach
 from turmbau.physics.ticks import TICK_HZ, tick_of
 from turmbau.physics.world import World
 from turmbau.scene.actions import AnyAction, Carry, LetGo, Place, Remove, Throw
@@ -19,6 +19,7 @@ from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector
 
 _MOST_WORK = 300_000  # 5 s for 500 pieces; it keeps hundreds of restless ones from hanging a command
+_REST_TICKS = tick_of(STILL_ALONE_S)
 
 
 @dataclass(frozen=True)
@@ -30,12 +31,9 @@ class Record:
     holding: bool
     engine: str
     actions: tuple[AnyAction, ...]
-    reached_by: dict[str, tuple[int, ...]]
-    """For a piece, the places in `actions` of those that can have had an effect on it."""
-    down_before: dict[str, int]
-    """For a piece, the place of the first action that came after it had fallen."""
-    on_calm_table: frozenset[int]
-    """The places of the actions that found nothing moving fast."""
+    reach: Reach
+    poses: tuple[Piece, ...]
+    """Each piece where it began or was set down, and where it ended."""
 
 
 class Episode:
@@ -48,9 +46,6 @@ class Episode:
         self.world = World(self.start, holding=holding, engine=engine)
         self._began_at_rest = self.world.at_rest
         self._falls = Falls(start.tower, {body.piece.id for body in self.world.newly_held})
-        self._first_poses = list(start.tower)
-        self._down_before: dict[str, int] = {}
-        self._on_calm_table: set[int] = set()
         self._led: dict[str, list[Vector]] = {}
         self._last_action_tick = self._work_by_then = 0
 
@@ -65,10 +60,6 @@ class Episode:
         world, number = self.world, len(self.actions)
         if isinstance(action, Place | Throw):
             require_clear([action.piece], among=world.scene.tower)
-        for id in self.fallen_for_good:
-            self._down_before.setdefault(id, number)
-        if all(body.speed_mm_s < CALM_MM_S for body in world.bodies.values()):
-            self._on_calm_table.add(number)
         match action:
             case Place(piece=piece):
                 self._falls.let_go(piece, world.scene.tower)
@@ -78,10 +69,6 @@ class Episode:
                 self._falls.forget(piece.id)
             case Remove():
                 self._falls.forget(action.target)
-        if isinstance(action, Place | Throw | Carry):
-            self._down_before.pop(action.piece.id, None)
-        if isinstance(action, Place | Carry):
-            self._link_with_former_supports(action.piece)
         self.actions.append(msgspec.structs.replace(action, at_s=world.time_s))
         self._note_action()
         world.apply(action, number)
@@ -96,19 +83,17 @@ class Episode:
             return action
         return msgspec.structs.replace(action, path_mm=(*action.path_mm, *self._led.get(action.piece.id, ())))
 
-    def _link_with_former_supports(self, piece: Piece) -> None:
-        """Whoever has just moved a support away has had an effect on the piece, without ever coming near it."""
-        own, boxes = Boxes.of([piece]), Boxes.of(self._first_poses)
-        under = np.all(
-            np.abs(boxes.centres - own.centres)[:, :2] < (boxes.extents + own.extents)[:, :2], axis=1
-        ).tolist()
-        self.world.reach.link((piece.id, *(each.id for each in compress(self._first_poses, under))))
-        self._first_poses.append(piece)
+    def branch(self) -> "Episode":
+        """A copy that goes on by itself. No live hand may lead a piece in it."""
+        twin = copy(self)
+        twin.world, twin.actions, twin._falls = Branch(self.world), list(self.actions), self._falls.copy()
+        return twin
 
     def step(self) -> None:
         self.world.step()
-        if self.world.newly_held:
-            self._falls.come_to_rest(self.world.newly_held)
+        long_still = (body for body in self.world.bodies.values() if body.still_ticks == _REST_TICKS and not body.hold)
+        if rested := [body.posed for body in (*self.world.newly_held, *long_still)]:
+            self._falls.come_to_rest(rested)
         if self.world.driven:
             self._note_action()
 
@@ -136,25 +121,25 @@ class Episode:
 
     @property
     def fallen(self) -> set[str]:
-        """The pieces that are now well below where they last rested or were set down."""
-        return self._falls.among(self.world.bodies.values())
+        """Those that have fallen, if they end where they are now."""
+        return self._falls.among(body.posed for body in self.world.bodies.values())
 
-    @property
-    def fallen_for_good(self) -> set[str]:
-        return self._falls.among(self.world.bodies.values(), for_good=True)
+    def are_down_for_good(self, ids: Iterable[str]) -> bool:
+        """Whether all of these that are on the table have fallen so far that they cannot come back."""
+        bodies = self.world.bodies
+        return all(self._falls.is_down_for_good(bodies[id]) for id in ids if id in bodies)
 
     @property
     def record(self) -> Record:
-        reached_by = self.world.reach.actions_by_piece()
+        set_down = (action.piece for action in self.actions if isinstance(action, Place | Throw | Carry))
         return Record(
             self.start,
             self._began_at_rest,
             self.holding,
             self.world.engine,
             tuple(map(self._with_whole_path, self.actions)),
-            reached_by,
-            self._down_before,
-            frozenset(self._on_calm_table),
+            self.world.reach,
+            (*self.start.tower, *set_down, *self.world.scene.tower),
         )
 
 

@@ -11,9 +11,9 @@ from turmbau.base.errors import InputError, located, require_between
 from turmbau.base.files import require_suffix, write_atomically
 from turmbau.geometry.copying import jittered
 from turmbau.geometry.loading import require_clear
-from turmbau.judge import check
+from turmbau.judge import check, moving_pieces
 from turmbau.physics.engines import choose_engine
-from turmbau.physics.falls import is_a_fall
+from turmbau.physics.falls import Falls
 from turmbau.physics.simulation import left_alone
 from turmbau.physics.statics import static_verdict
 from turmbau.scene.model import Scene
@@ -70,7 +70,7 @@ def jitter(scene: Scene, error_mm: float = ERROR_MM, seed: int = 0) -> Scene:
 def whatif(
     scene: Scene, *, error_mm: float = ERROR_MM, trials: int = TRIALS, seed: int = 0, engine: str | None = None
 ) -> WhatIf:
-    """The scene's actions are not run. A piece falls if it ends well below where it is in the scene."""
+    """The scene's actions are not run. A piece's fall is measured from the scene, also where the hand missed."""
     require_between("error_mm", error_mm, 0, _MOST_ERROR_MM)
     with located("trials"):
         trials = whole(1, _MOST_TRIALS)(trials)
@@ -82,13 +82,18 @@ def whatif(
     require_clear(scene.tower)
     report = check(scene, engine=engine)
     scene = report.scene if report.stands else scene.with_actions()
-    heights = {piece.id: piece.position_mm[2] for piece in scene.tower}
+    ids = [piece.id for piece in scene.tower]
+    judge = Falls(scene.tower, resting=set(ids) if report.stands else ())
 
     def fallen_in(variant: Scene) -> tuple[str, ...]:
-        end = variant if static_verdict(variant) else left_alone(variant, engine)[0]
-        return tuple(piece.id for piece in end.tower if is_a_fall(piece, heights[piece.id] - piece.position_mm[2]))
+        stands = not moving_pieces(variant) and static_verdict(variant)
+        fallen = judge.among((variant if stands else left_alone(variant, engine)[0]).tower)
+        return tuple(id for id in ids if id in fallen)
 
-    falls = [fallen_in(jittered(scene, error_mm, rng)) for _ in range(trials)]
+    def rebuilt() -> Scene:
+        return _with_motion_of(scene, jittered(scene, error_mm, rng))
+
+    falls = [fallen_in(rebuilt()) for _ in range(trials)]
     counts = Counter(id for fallen in falls for id in fallen)
     pieces = {
         id: PieceWhatIf(
@@ -96,10 +101,17 @@ def whatif(
             counts[id] / trials,
             *map(tidy, wilson(counts[id] / trials, trials)),
         )
-        for id in heights
+        for id in ids
     }
     chance = sum(map(bool, falls)) / trials
     return WhatIf(report.stands, fallen_in(scene), chance, pieces, error_mm, trials, seed, engine, scene)
+
+
+def _with_motion_of(scene: Scene, copy: Scene) -> Scene:
+    return copy.with_pieces(
+        piece.moved(piece.position_mm, velocity_mm_s=original.velocity_mm_s, spin_rad_s=original.spin_rad_s)
+        for original, piece in zip(scene.pieces, copy.pieces, strict=True)
+    )
 
 
 def summary(answer: WhatIf) -> Iterator[str]:
