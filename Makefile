@@ -10,7 +10,7 @@ FOR_DEVELOPING := .venv/.installed-dev
 NODE_BIN := .ci/node_modules/.bin
 FOR_THE_PAGE := .ci/node_modules/.installed
 
-.PHONY: run test lint platform-check wheel-check figures lock system system-for-tests
+.PHONY: run test lint platform-check wheel-check bounds-check figures lock system system-for-tests
 
 run: system $(FOR_RUNNING)
 	@if $(BIN)/python -c 'import sys, turmbau.base.system as s; sys.exit(not s.has_display())'; then $(BIN)/turmbau; \
@@ -35,6 +35,10 @@ platform-check: $(FOR_DEVELOPING)
 wheel-check: system-for-tests $(FOR_RUNNING)
 	rm -rf dist && $(BIN)/pip wheel -q --no-deps -w dist .
 	bash .ci/check-install $(BIN)/python -c requirements.lock dist/*.whl
+
+# Run it after changing a dependency's bound. It takes as long as the tests, so CI leaves it out.
+bounds-check: system-for-tests $(FOR_DEVELOPING)
+	bash .ci/check-lower-bounds $(BIN)/python -n 2
 
 # Reruns every published figure, which takes one to three hours.
 figures: system-for-tests $(FOR_DEVELOPING)

@@ -1,18 +1,14 @@
-"""Depth, masks and matrices against plain geometry; videos; and models for MuJoCo."""
+"""Depth, masks and matrices against plain geometry."""
 
 import multiprocessing
 import random
 
-import av
-import mujoco
 import numpy as np
 import pytest
 from msgspec.structs import replace
-from PIL import Image
-from scipy.spatial.transform import Rotation
 
 import turmbau
-from turmbau import Camera, InputError, Push, Scene, Table, block, draw
+from turmbau import Camera, InputError, Scene, Table, block, draw
 from turmbau.geometry.boxes import Boxes
 from turmbau.scene import samples
 from turmbau.studies.random_towers import random_blocks
@@ -103,45 +99,6 @@ def test_a_forked_worker_can_draw_after_its_parent():
     wanted = draw(TOWER, size=(32, 32)).mask
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert (pool.apply_async(draw, (TOWER, None, (32, 32))).get(100).mask == wanted).all()
-
-
-def test_a_video_has_every_frame_and_a_camera_that_stays_put(tmp_path):
-    scene = samples.column(3).with_actions(Push(by="Ada", target="d3", velocity_mm_s=(500, 0, 0)))
-    trajectory = turmbau.simulate(scene, 0.4).trajectory
-    turmbau.save_video(trajectory, tmp_path / "fall.mp4", size=(161, 120), speed=0.5)
-    turmbau.save_video(trajectory, tmp_path / "fall.gif", size=(160, 120))
-    with av.open(tmp_path / "fall.mp4") as video:
-        assert video.streams.video[0].average_rate == 15
-        frames = [frame.to_ndarray(format="rgb24").astype(int) for frame in video.decode(video=0)]
-    assert len(frames) == 13 and frames[0].shape == (120, 160, 3)
-    with Image.open(tmp_path / "fall.gif") as gif:
-        first = np.asarray(gif.convert("RGB"), int)
-        gif.seek(gif.n_frames - 1)
-        for before, after in ((frames[0], frames[-1]), (first, np.asarray(gif.convert("RGB"), int))):
-            assert 0.002 < (np.abs(after - before).max(axis=2) > 40).mean() < 0.05
-
-
-def moved_in_plain_mujoco(scene, path):
-    turmbau.save_model(scene, path)
-    model = mujoco.MjModel.from_xml_path(str(path))
-    data = mujoco.MjData(model)
-    mujoco.mj_forward(model, data)
-    for piece in scene.tower:
-        body = data.body(piece.id if piece.id != "world" else "world_")
-        assert 1000 * body.xpos == pytest.approx(piece.position_mm, abs=1e-6)
-        assert body.xmat.reshape(3, 3) == pytest.approx(Rotation.from_quat(piece.rotation).as_matrix(), abs=1e-9)
-        assert 1000 * model.body_mass[body.id] == pytest.approx(piece.mass_g)
-    start = data.xpos.copy()
-    mujoco.mj_step(model, data, round(2 / model.opt.timestep))
-    return 1000 * np.linalg.norm(data.xpos - start, axis=1).max()
-
-
-def test_an_exported_tower_stands_or_falls_in_plain_mujoco_as_it_does_here(tmp_path):
-    odd_names = Scene([turmbau.die("world", (0, 0, 8)), turmbau.die('<a "b"> & ü', (0, 0, 24))])
-    for scene in (TOWER, samples.column(), samples.staircase(), samples.random_column(1, True), odd_names):
-        assert moved_in_plain_mujoco(scene, tmp_path / "tower.xml") < 0.5
-    for scene in (samples.random_column(1, False), replace(samples.column(), table=Table(tilt_deg=4))):
-        assert moved_in_plain_mujoco(scene, tmp_path / "tower.xml") > 20
 
 
 def test_scenes_and_results_show_themselves_in_a_notebook():

@@ -56,9 +56,13 @@ def checked_size(size: Any) -> Size:
     return width, height
 
 
-def _camera_for(scene: Scene, camera: Camera | None, size: Size) -> Camera:
+def require_camera(camera: Any) -> None:
     if not isinstance(camera, Camera | None):
         raise InputError(f"camera must be a Camera, not {shortened(camera)}")
+
+
+def _camera_for(scene: Scene, camera: Camera | None, size: Size) -> Camera:
+    require_camera(camera)
     return camera or Orbit().framing(scene, size[0] / size[1]).camera_on(scene.table)
 
 

@@ -1,0 +1,47 @@
+"""A trajectory as MP4 or GIF, from a camera that stays put."""
+
+from importlib.util import find_spec
+from os import PathLike
+from pathlib import Path
+
+from turmbau.base.errors import InputError, require_between
+from turmbau.base.files import require_suffix, writing
+from turmbau.physics.trajectory import Trajectory
+from turmbau.render.camera import Camera
+from turmbau.render.picture import checked_size
+from turmbau.render.video.av1 import write_av1
+from turmbau.render.video.film import Film
+from turmbau.render.video.gif import write_gif
+from turmbau.render.video.h264 import write_h264
+
+VIDEO_SIZE = (640, 480)
+SUFFIXES = (".mp4", ".gif")
+_MOST_FRAMES = 20_000
+
+
+def save_video(
+    trajectory: Trajectory,
+    path: str | PathLike[str],
+    *,
+    camera: Camera | None = None,
+    size: tuple[int, int] = VIDEO_SIZE,
+    speed: float = 1.0,
+) -> None:
+    """Each recorded frame is a frame of the video. A `speed` below 1 is slow motion.
+
+    An MP4 holds AV1, or H.264 where PyAV is installed.
+    """
+    suffix, (width, height) = require_suffix(Path(path), "a video", *SUFFIXES), checked_size(size)
+    require_between("speed", speed, 0.01, 10)
+    count = len(trajectory.times_s)
+    require_between("frames a second", trajectory.record_hz * speed, 0.01, 1200)
+    if count > _MOST_FRAMES:
+        raise InputError(f"{path}: {count} frames are more than the limit of {_MOST_FRAMES}; film fewer seconds")
+    if suffix == ".mp4":
+        write = write_h264 if find_spec("av") else write_av1
+        width, height = width // 2 * 2, height // 2 * 2  # colours are kept for blocks of 2 × 2 pixels
+    else:
+        write = write_gif
+    film = Film(trajectory, camera, (width, height), speed)
+    with writing(Path(path)) as file:
+        write(film, file)

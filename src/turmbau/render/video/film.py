@@ -1,0 +1,62 @@
+"""The frames of a video, and how quickly they follow each other."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+
+import numpy as np
+from PIL import Image
+
+from turmbau.geometry.boxes import Boxes
+from turmbau.physics.trajectory import Trajectory
+from turmbau.render.camera import Camera
+from turmbau.render.looks import paint_of
+from turmbau.render.orbit import Orbit, on_table
+from turmbau.render.picture import colours, require_camera
+from turmbau.render.studio import Size
+from turmbau.scene.model import Table
+from turmbau.scene.pieces import Piece
+from turmbau.scene.rotations import vector
+
+_FOLLOWED_SIZES = 1.2  # a piece may leave the picture once it is this many times the scene's size from its middle
+_LEAST_SCENE_MM = 100.0
+_MOST_TICKS_A_FRAME = 10_000  # of an MP4's clock; the longest video's still fit its 32 bits
+
+
+class Film:
+    def __init__(self, trajectory: Trajectory, camera: Camera | None, size: Size, speed: float) -> None:
+        require_camera(camera)
+        self.size, self.count = size, len(trajectory.times_s)
+        self.frames_a_second = Fraction(float(trajectory.record_hz * speed)).limit_denominator(_MOST_TICKS_A_FRAME)
+        self._trajectory, start, firsts = trajectory, trajectory.scene(0), _as_they_arrive(trajectory)
+        self.paints = sorted({paint_of(piece) for piece in (*start.pieces, *firsts)})
+        self._camera = camera or _steady_view(trajectory, firsts, size[0] / size[1]).camera_on(start.table)
+
+    def images(self, frames: Iterable[int]) -> Iterator[Image.Image]:
+        """The camera stands in the room, so a shaken table is seen to move."""
+        last = None
+        for frame in frames:
+            scene = self._trajectory.scene(frame)
+            camera = on_table(self._camera, Table(), vector(self._trajectory.table_offsets_mm[frame]))
+            if (scene, camera) != last:
+                last, image = (scene, camera), Image.fromarray(colours(scene, self.size, camera))
+            yield image
+
+
+def _as_they_arrive(trajectory: Trajectory) -> list[Piece]:
+    arrivals = np.isfinite(trajectory.positions_mm[..., 0]).argmax(axis=0).tolist()
+    scenes = {frame: trajectory.scene(frame) for frame in set(arrivals)}
+    met = zip(trajectory.ids, arrivals, strict=True)
+    return [piece for id, frame in met for piece in scenes[frame].pieces if piece.id == id]
+
+
+def _steady_view(trajectory: Trajectory, firsts: list[Piece], aspect: float) -> Orbit:
+    """It shows where every piece begins, and where it goes unless that is far off."""
+    if not firsts:
+        return Orbit().framing(trajectory.scene(0), aspect)
+    corners = Boxes.of(firsts).corners.reshape(-1, 3)
+    middle, size_mm = corners.mean(axis=0), max(float(np.ptp(corners, axis=0).max()), _LEAST_SCENE_MM)
+    centres = trajectory.positions_mm.reshape(-1, 3)
+    straight_below = np.linalg.norm(centres[:, :2] - middle[:2], axis=1) < _FOLLOWED_SIZES * size_mm
+    reach_mm = max(max(piece.size_mm) for piece in firsts) / 2
+    near = centres[straight_below]
+    return Orbit().holding(np.vstack([corners, near - (0, 0, reach_mm), near + reach_mm]), aspect, room=1.12)
