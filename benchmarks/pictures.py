@@ -1,4 +1,7 @@
-"""A frame with colour, depth and mask, against PyBullet's `getCameraImage` without a display; and MJCF in MuJoCo."""
+"""A frame with colour, depth and mask, against PyBullet's `getCameraImage` without a display; and MJCF in MuJoCo.
+
+Usage: python benchmarks/pictures.py [SEED]
+"""
 
 import importlib.util
 import math
@@ -6,6 +9,7 @@ import random
 import statistics
 import sys
 import time
+from collections import Counter
 from collections.abc import Callable
 
 import mujoco
@@ -23,7 +27,7 @@ from turmbau.studies.random_towers import random_blocks, random_tower
 SIZE = (224, 224)
 ROUNDS, FRAMES = 7, 24
 TABLE_HALF_M = 2.0
-WATCH_S = 3.0
+MODELS, WATCH_S = 200, 3.0
 Draw = Callable[[turmbau.Camera], np.ndarray]
 
 
@@ -87,25 +91,48 @@ def stands_in_plain_mujoco(scene: turmbau.Scene) -> bool:
     data = mujoco.MjData(model)
     mujoco.mj_forward(model, data)
     start = data.xpos.copy()
-    mujoco.mj_step(model, data, round(WATCH_S / model.opt.timestep))
-    return 1000 * np.linalg.norm(data.xpos - start, axis=1).max() <= STANDS_MM
+    while data.time < WATCH_S:
+        mujoco.mj_step(model, data, 100)
+        if 1000 * np.linalg.norm(data.xpos - start, axis=1).max() > STANDS_MM:
+            return False
+    return True
 
 
-def exported_models(report: Report) -> None:
-    blocks = (turmbau.Scene(random_blocks(random.Random(seed), 10, 7.5)) for seed in range(100))
-    for name, scenes in (
-        ("columns of dice, half of which fall", [samples.random_column(seed, seed % 2 == 0) for seed in range(100)]),
-        ("stacks of ten blocks", list(blocks)),
-        (
-            "standing towers of bricks, most with a lean",
-            [turmbau.Scene(random_tower(seed, "pink")) for seed in range(100)],
-        ),
-    ):
-        alike = sum(stands_in_plain_mujoco(scene) == turmbau.check(scene).stands for scene in scenes)
-        report.figure(f"{name}, exported to plain MuJoCo", f"{alike} of {len(scenes)} stand or fall as they do here")
+def tower_in_doubt(rng: random.Random) -> turmbau.Scene:
+    table = turmbau.Table(tilt_deg=rng.uniform(0, 5), downhill_deg=rng.uniform(0, 360))
+    pieces = random_tower(rng.getrandbits(32), "pink")
+    return turmbau.Scene(pieces, friction=rng.uniform(0.3, 0.7), bounce=rng.uniform(0, 0.7), table=table)
 
 
-def main() -> int:
+def ridge(rng: random.Random) -> turmbau.Scene:
+    planks = samples.ridge(rng.uniform(5, 50), rng.choice([0, rng.uniform(0, 0.3)])).pieces
+    return turmbau.Scene(samples.carried(planks, (0, 0, 0), rng.uniform(0, 360)))
+
+
+KINDS: dict[str, Callable[[random.Random], turmbau.Scene]] = {
+    "columns of dice": lambda rng: samples.random_column(rng.getrandbits(32), rng.random() < 0.5),
+    "stacks of ten blocks": lambda rng: turmbau.Scene(random_blocks(rng, 10, 7.5)),
+    "towers of bricks, most with a lean": lambda rng: turmbau.Scene(random_tower(rng.getrandbits(32), "pink")),
+    "such towers with any friction and bounce, on a tilted table": tower_in_doubt,
+    "two planks that lean edge against edge": ridge,
+}
+
+
+def exported_models(report: Report, seed: int) -> None:
+    for name, make in KINDS.items():
+        rng = random.Random(seed)
+        scenes = [make(rng) for _ in range(MODELS)]
+        verdicts = Counter((turmbau.check(scene).stands is True, stands_in_plain_mujoco(scene)) for scene in scenes)
+        standing, falling = (verdicts[here, True] + verdicts[here, False] for here in (True, False))
+        report.figure(
+            f"{name}, exported to plain MuJoCo (seed {seed})",
+            f"{verdicts[True, True]} of {standing} stand and {verdicts[False, False]} of {falling} fall, as here",
+            "all that stand",
+            not verdicts[True, False],
+        )
+
+
+def main(seed: int = 10_000) -> int:
     report = Report(f"A frame of {SIZE[0]} × {SIZE[1]} with colour, depth and mask")
     scenes = {
         "ten blocks": turmbau.Scene(random_blocks(random.Random(1), 10, 5)),
@@ -115,9 +142,9 @@ def main() -> int:
     for with_egl in (False, True):
         for name, scene in scenes.items():
             compare(report, name, scene, with_egl)
-    exported_models(report)
+    exported_models(report, seed)
     return report.exit_code
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(*map(int, sys.argv[1:])))

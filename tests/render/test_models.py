@@ -1,0 +1,153 @@
+"""MJCF as plain MuJoCo runs it, and glTF as its specification reads it."""
+
+import json
+import math
+
+import mujoco
+import numpy as np
+import pytest
+from msgspec.structs import replace
+from scipy.spatial.transform import Rotation
+
+import turmbau
+from turmbau import Scene, Table, block, brick, die
+from turmbau.base.tolerances import STANDS_MM
+from turmbau.render.looks import PIP
+from turmbau.scene import samples
+from turmbau.scene.rotations import LYING
+from turmbau.studies.random_towers import random_tower
+
+
+@pytest.fixture
+def exported(tmp_path):
+    def load(scene):
+        turmbau.save_model(scene, tmp_path / "tower.xml")
+        model = mujoco.MjModel.from_xml_path(str(tmp_path / "tower.xml"))
+        data = mujoco.MjData(model)
+        mujoco.mj_resetDataKeyframe(model, data, model.key("start").id)
+        mujoco.mj_forward(model, data)
+        return model, data
+
+    return load
+
+
+def moved_mm(model, data, seconds=1.5):
+    start = data.xpos.copy()
+    mujoco.mj_step(model, data, round(seconds / model.opt.timestep))
+    return 1000 * np.linalg.norm(data.xpos - start, axis=1).max()
+
+
+def tilted_column(count, share_of_limit, friction=None):
+    tilt_deg = share_of_limit * math.degrees(math.atan(1 / count))
+    return replace(samples.column(count), table=Table(tilt_deg=tilt_deg, friction=friction))
+
+
+def on_a_slope(share_of_limit, friction):
+    table = Table(tilt_deg=math.degrees(math.atan(share_of_limit * friction)), downhill_deg=30, friction=friction)
+    return Scene([block("plate", (60, 60, 10), 20, (0, 0, 5))], table=table)
+
+
+def on_a_post(inside_mm):
+    return Scene([brick("post", "red", (0, 0, 25)), brick("beam", "blue", (12.5 - inside_mm, 0, 62.5), LYING)])
+
+
+def on_two_ledges(width_mm):
+    posts = [brick(f"post{side}", "red", (side * (37.5 - width_mm), 0, 25)) for side in (-1, 1)]
+    return Scene(samples.carried([*posts, brick("beam", "blue", (0, 0, 62.5), LYING)], (0, 0, 0), 33))
+
+
+def test_each_body_has_its_piece_s_pose_mass_and_motion(exported):
+    flying = replace(
+        block("world", (10, 20, 30), 7, (0, 90, 200), (1, 2, 3, 4)), velocity_mm_s=(100, -20, 3), spin_rad_s=(1, -5, 9)
+    )
+    scene = Scene([die("world_", (0, 0, 8)), flying, die('<a "b"> & ü', (0, 0, 24))])
+    model, data = exported(scene)
+    for piece, name in zip(scene.pieces, ["world_", "world__", '<a "b"> & ü'], strict=True):
+        body, speeds = data.body(name), np.zeros(6)
+        mujoco.mj_objectVelocity(model, data, mujoco.mjtObj.mjOBJ_BODY, body.id, speeds, 0)
+        assert 1000 * body.xpos == pytest.approx(piece.position_mm, abs=1e-6)
+        assert body.xmat.reshape(3, 3) == pytest.approx(Rotation.from_quat(piece.rotation).as_matrix(), abs=1e-9)
+        assert 1000 * model.body_mass[body.id] == pytest.approx(piece.mass_g)
+        assert [*speeds[:3], *1000 * speeds[3:]] == pytest.approx([*piece.spin_rad_s, *piece.velocity_mm_s])
+
+
+def test_pieces_in_the_supply_are_left_out(exported):
+    model, _ = exported(Scene([replace(die("spare", (0, 0, 8)), supply=True)]))
+    assert model.nbody == 1
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [
+        samples.buttressed_tower(),
+        samples.staircase(5, 0.99),
+        samples.random_column(30, True),
+        samples.ridge(20),
+        samples.lean(65),
+        replace(samples.lean(65), bounce=0),
+        replace(samples.lean(65), bounce=0.7),
+        tilted_column(21, 0.98),
+        tilted_column(10, 0.98, friction=0.2),
+        on_a_slope(0.98, 0.2),
+        on_a_slope(0.98, 0.8),
+        on_a_post(0.1),
+        on_two_ledges(0.1),
+    ],
+)
+def test_what_stands_here_stands_in_plain_mujoco(exported, scene):
+    assert turmbau.check(scene).stands and moved_mm(*exported(scene)) < 0.5
+
+
+@pytest.mark.parametrize("seed", [11, 21, 43, 65, 119, 18, 42, 108])
+def test_towers_with_leans_and_narrow_seats_stand_in_plain_mujoco(exported, seed):
+    assert moved_mm(*exported(Scene(random_tower(seed, "pink" if seed % 2 else "green")))) < 0.5
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [
+        samples.staircase(5, 1.02),
+        samples.random_column(1, False),
+        replace(samples.ridge(), friction=0.15),
+        replace(samples.lean(65), friction=0.4),
+        tilted_column(10, 1.02),
+        on_a_slope(1.02, 0.2),
+        on_a_slope(1.02, 0.8),
+        on_a_post(-0.1),
+    ],
+)
+def test_what_falls_here_falls_in_plain_mujoco(exported, scene):
+    assert not turmbau.check(scene).stands and moved_mm(*exported(scene)) > STANDS_MM
+
+
+@pytest.mark.parametrize(("degrees", "gap_mm"), [(30, 0), (40, 0.2), (50, 0)])
+def test_a_ridge_has_the_same_verdict_in_plain_mujoco(exported, engine, degrees, gap_mm):
+    scene = Scene(samples.carried(samples.ridge(degrees, gap_mm).pieces, (0, 0, 0), 33))
+    assert (moved_mm(*exported(scene)) < STANDS_MM) == turmbau.check(scene).stands
+
+
+@pytest.mark.parametrize("bounce", [0, 0.3, 0.7])
+@pytest.mark.parametrize("drop_mm", [50, 140])
+def test_a_dropped_die_bounces_as_the_scene_says(exported, bounce, drop_mm):
+    model, data = exported(Scene([die("d", (0, 0, 8 + drop_mm))], bounce=bounce))
+    rising_m_s = []
+    while data.time < 0.2:
+        mujoco.mj_step(model, data)
+        rising_m_s.append(data.qvel[2])
+    assert max(rising_m_s[10:]) / -min(rising_m_s) == pytest.approx(bounce, abs=0.01)
+
+
+@pytest.mark.parametrize("suffix", [".gltf", ".glb"])
+def test_every_level_of_a_colour_comes_back_from_gltf(tmp_path, suffix):
+    paints = {f"b{n}": (3 * n, 3 * n + 1, 3 * n + 2) for n in range(85)} | {"d pips": (255, 0, 255)}
+    paints[" table"] = (0, 0, 0)
+    blocks = [block(id, (9, 9, 9), 1, (10 * n, 50, 5), color=paint) for n, (id, paint) in enumerate(paints.items())]
+    turmbau.save_model(Scene([die("d", (0, 0, 8)), *blocks]), tmp_path / f"paints{suffix}")
+    data = (tmp_path / f"paints{suffix}").read_bytes()
+    tree = json.loads(data if suffix == ".gltf" else data[20 : 20 + int.from_bytes(data[12:16], "little")])
+    meshes = {node["name"]: tree["meshes"][node["mesh"]] for node in tree["nodes"] if "mesh" in node}
+    for name, paint in (paints | {"d pips_": PIP}).items():
+        material = tree["materials"][meshes[name]["primitives"][0]["material"]]
+        light = np.array(material["pbrMetallicRoughness"]["baseColorFactor"][:3])
+        srgb = np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+        assert 255 * srgb == pytest.approx(paint, abs=0.01)
