@@ -15,10 +15,10 @@ from turmbau.cards.decks import as_cards
 from turmbau.cards.meaning import evaluate
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.facts import find_facts
-from turmbau.physics.statics import surely_bears
 from turmbau.play.bricks import BrickView
 from turmbau.play.bricks.partners import share_of_supply
 from turmbau.play.bricks.transfers import outline
+from turmbau.play.bricks.views import setting_of
 from turmbau.play.building import Building, PlaceHeld, Stow, Swap, Take
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import LYING, UPRIGHT
@@ -43,19 +43,19 @@ def next_move(view: BrickView, rng: random.Random) -> list[Building]:
 
 def add_a_brick(view: BrickView, own: Sequence[Condition], rng: random.Random) -> list[Building]:
     """The best for their own cards of a few level places where it stands."""
-    tower = view.table.resting.tower
+    tower, setting = view.table.resting.tower, setting_of(view)
     if not tower:
         return [Take(rng.choice(view.supply).id), PlaceHeld((0, 0), rng.choice((LYING, UPRIGHT)))]
-    spots = find_spots(Boxes.of(tower), np.random.default_rng(rng.getrandbits(32)), 200)
+    spots = find_spots(Boxes.of(tower), setting, np.random.default_rng(rng.getrandbits(32)), 200)
     level = np.flatnonzero(spots.supported & (spots.poses < FIRST_WEDGED)).tolist()
     rng.shuffle(level)
     bricks = (spots.brick(index, spare.id, spare.color) for index in level for spare in [rng.choice(view.supply)])
     standing = islice(
-        (brick for brick in bricks if surely_bears((*tower, brick), LEAST_MARGIN_DEG)), _PLACES_CONSIDERED
+        (brick for brick in bricks if setting.bears((*tower, brick), LEAST_MARGIN_DEG)), _PLACES_CONSIDERED
     )
 
     def cards_met(brick: Piece) -> int:
-        facts = find_facts((*tower, brick))
+        facts = find_facts((*tower, brick), view.grazing_touches)
         return sum(evaluate(condition, facts).holds for condition in own)
 
     best = max(standing, key=cards_met, default=None)
@@ -65,7 +65,7 @@ def add_a_brick(view: BrickView, own: Sequence[Condition], rng: random.Random) -
 def _mend(view: BrickView, own: tuple[Condition, ...], rng: random.Random) -> list[Building]:
     """The first step of a short way to a tower that meets their cards, unless the team has seen that step before."""
     seen = {outline(signal.tower) for signal in view.signals}
-    search = Rebuilder(Task(own, view.bricks), change_cost=0.5, seed=rng.getrandbits(32))
+    search = Rebuilder(Task(own, view.bricks, setting_of(view)), change_cost=0.5, seed=rng.getrandbits(32))
     search.start_from(view.table.resting.tower)
     for _, changes in filter(None, islice(search.towers(), _IDEAS_CONSIDERED)):
         if changes and outline(changes[0].after) not in seen:

@@ -19,6 +19,7 @@ from statistics import median
 
 from report import Report, in_parallel
 
+from turmbau.base.sizes import ASSUMED
 from turmbau.cards.decks import Card, load_deck
 from turmbau.cards.drawing import draw_cards
 from turmbau.physics.engines import ENGINES, choose_engine
@@ -69,7 +70,7 @@ def solve_house_cards(engine: str, case: tuple[int, str]) -> tuple[str, str]:
 def proved_of(cards: list[Card], deck: str) -> str:
     from turmbau.solver.proof import Prover
 
-    with Prover(deck) as prover:
+    with Prover(deck, ASSUMED) as prover:
         return "impossible" if prover.refutes([card.condition for card in cards]) else "open"
 
 
@@ -77,7 +78,7 @@ def needs_leaning(case: tuple[int, str, int]) -> bool:
     from turmbau.cards.sentences import read_sentence
     from turmbau.solver.proof import Prover
 
-    with Prover(case[1]) as prover:
+    with Prover(case[1], ASSUMED) as prover:
         hand = [card.condition for card in random_hand(*case)]
         return prover.conflict(hand, [read_sentence("No brick is tilted")]) is not None
 

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import turmbau
 from turmbau import InputError, Place, Scene, check, hint, load_deck, simulate, solve
+from turmbau.base.sizes import ASSUMED
 from turmbau.cards import conditions as c
 from turmbau.cards.decks import built_in_decks
 from turmbau.cards.meaning import COMPARISONS, evaluate
@@ -30,6 +31,7 @@ from turmbau.solver.library import BRICK_COUNTS, shelf
 from turmbau.solver.masks import Towers, color_masks
 from turmbau.solver.proof import Prover
 from turmbau.solver.search import first_confirmed, from_near_misses
+from turmbau.solver.setting import USUAL
 from turmbau.solver.solving import make_task
 from turmbau.solver.spots import extended, find_spots, shape_of
 from turmbau.solver.task import Examiner
@@ -84,7 +86,7 @@ def test_masks_mean_what_the_judge_means(seed, hand):
     pieces = random_pile(seed, 5 + seed % 5).pieces
     facts = find_facts(pieces)
     masks = dict(zip(COLORS, color_masks(pieces), strict=True))
-    towers = Towers(shape_of(pieces, facts.symmetric), np.array([0]), masks)
+    towers = Towers(shape_of(pieces, USUAL, facts.symmetric), np.array([0]), masks)
     assert [bool(towers.meet(condition)[0]) for condition in hand] == [
         evaluate(condition, facts).holds for condition in hand
     ]
@@ -94,23 +96,23 @@ def test_masks_mean_what_the_judge_means(seed, hand):
 def test_what_a_real_tower_meets_is_never_proved_impossible(seed, deck, drawn):
     facts = find_facts(planted(seed, deck))
     drawn += [c.Height("exactly", facts.height_mm), *(card.condition for card in load_deck(deck).cards)]
-    with Prover(deck) as prover:
+    with Prover(deck, ASSUMED) as prover:
         assert prover.conflict([each if evaluate(each, facts).holds else c.Not(each) for each in drawn]) is None
 
 
 @given(st.integers(0, 14), seeds)
 def test_a_further_brick_rests_and_carries_as_in_the_whole_tower(tower, seed):
     pieces = planted(tower, "green")[:6]
-    spots = find_spots(Boxes.of(pieces), np.random.default_rng(seed), 40)
-    shapes = extended(shape_of(pieces), spots)
+    spots = find_spots(Boxes.of(pieces), USUAL, np.random.default_rng(seed), 40)
+    shapes = extended(shape_of(pieces, USUAL), spots)
     for index in range(len(spots)):
-        whole = shape_of([*pieces, spots.brick(index, "grey-1", "grey")])
+        whole = shape_of([*pieces, spots.brick(index, "grey-1", "grey")], USUAL)
         assert (whole.rests_on[:, 0] == shapes.rests_on[:, index]).all()
 
 
 def test_a_card_that_names_the_grey_brick_gets_the_pink_bricks():
     cards = ("The grey brick touches all four colours", "Grey touches 3 or more colours", "Only reds touch a red")
-    assert [make_task([each], None, None)[0].deck for each in cards] == ["pink", "pink", "green"]
+    assert [make_task([each], None, None, USUAL)[0].deck for each in cards] == ["pink", "pink", "green"]
 
 
 def test_the_number_of_colourings():
@@ -123,7 +125,7 @@ def test_the_library_holds_what_it_says(bricks):
     for shape in random.Random(0).sample(range(len(content.shapes)), 12):
         pieces = content.tower(shape, ["red"] * bricks)
         require_clear(pieces)
-        facts, found = find_facts(pieces), shape_of(pieces)
+        facts, found = find_facts(pieces), shape_of(pieces, USUAL)
         assert facts.connected and facts.symmetric == content.symmetric[shape]
         for name in ("touches", "rests_on", "orientations", "on_floor"):
             assert (getattr(found, name)[:, 0] == getattr(content.shapes, name)[:, shape]).all()
@@ -170,7 +172,7 @@ def test_planted_hands_of_house_cards_are_solved(seed, deck):
 
 
 def test_changing_near_misses_finds_a_tower_too():
-    task, _ = make_task(["A1", "A5", "A15", "A30", "At least 1 brick touches at least 5 bricks"], "green", None)
+    task, _ = make_task(["A1", "A5", "A15", "A30", "At least 1 brick touches at least 5 bricks"], "green", None, USUAL)
     assert first_confirmed(task, from_near_misses(task), Examiner(PATIENT), PATIENT).report.ok
 
 

@@ -69,16 +69,15 @@ def test_check_solve_and_play_take_a_set(tmp_path):
     assert game.view(0)["tower"][0]["size_mm"] == [10, 10, 10]
 
 
-def test_solve_says_what_to_do_with_bricks_of_other_proportions():
-    said = run("solve", "--card", "A21", "--card", "A33", "--set", "brick_length_mm=75", "--seconds", 0.3).stdout
-    assert "2:1, and yours are 75 × 25 mm. Solve with brick_length_mm=50" in said
+def test_solve_builds_with_bricks_of_other_proportions(tmp_path):
+    hand, long_bricks = ("--card", "A21", "--card", "A33"), ("--set", "brick_length_mm=75")
+    assert run("solve", *hand, *long_bricks, "--seconds", 100, "-o", tmp_path / "tower.json").exit_code == 0
+    assert {piece.size_mm for piece in turmbau.load_scene(tmp_path / "tower.json").pieces} == {(25, 25, 75)}
+    assert run("check", tmp_path / "tower.json", *hand, "--deck", "green").exit_code == 0
 
 
-def test_people_play_with_bricks_of_other_proportions_and_bots_say_that_they_cannot():
-    long_bricks = {"brick_width_mm": 20, "brick_length_mm": 60}
-    with pytest.raises(InputError, match="without bots, or with brick_length_mm=40"):
-        turmbau.new_game("bricks", ["Ada"], bots=1, set=long_bricks)
-    game = turmbau.new_game("bricks", ["Ada", "Ben"], seed=1, set=long_bricks)
+def test_people_and_bots_play_with_bricks_of_other_proportions():
+    game = turmbau.new_game("bricks", ["Ada"], bots=1, seed=1, set={"brick_width_mm": 20, "brick_length_mm": 60})
     while not game.view(0)["table"]["scene"]["pieces"]:
         game.submit(0, game.legal(0)[0])
         game.advance()

@@ -1,5 +1,6 @@
 """An order in which two hands can build a tower."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
@@ -16,17 +17,20 @@ from turmbau.geometry.orientation import tilted
 from turmbau.geometry.placing import free_ways
 from turmbau.judge import stayed
 from turmbau.physics.episode import Episode, replay
-from turmbau.physics.statics import static_verdict, surely_bears
+from turmbau.physics.statics import static_verdict
 from turmbau.scene.actions import Place
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
+from turmbau.solver.setting import USUAL, Setting
 
 _MOST_SETTLING_S = 2.0
 
 Step = tuple[str, ...]
 
 
-def building_order(pieces: Sequence[Piece], in_place: Sequence[str] = ()) -> tuple[Step, ...] | None:
+def building_order(
+    pieces: Sequence[Piece], setting: Setting = USUAL, in_place: Sequence[str] = ()
+) -> tuple[Step, ...] | None:
     """Steps of one brick, or of two where one hand holds the first until the second is on.
 
     Each brick has a free way in and something to rest on, and the tower stands after each step.
@@ -49,7 +53,7 @@ def building_order(pieces: Sequence[Piece], in_place: Sequence[str] = ()) -> tup
 
     @cache
     def stands(placed: frozenset[int]) -> bool:
-        return surely_bears([pieces[index] for index in sorted(placed)], LEAST_BUILDING_MARGIN_DEG)
+        return setting.bears([pieces[index] for index in sorted(placed)], LEAST_BUILDING_MARGIN_DEG)
 
     @cache
     def rest_from(placed: frozenset[int]) -> tuple[Step, ...] | None:
@@ -105,13 +109,37 @@ def loose_bricks(pieces: Sequence[Piece]) -> list[Piece]:
     return [piece for index, piece in enumerate(pieces) if index not in needed]
 
 
-def spare_bricks(pieces: Sequence[Piece]) -> list[Piece]:
+def next_to_lift(left: Sequence[Piece], wrong: Sequence[Piece], setting: Setting) -> Piece:
+    """A loose brick that is wrong; or else the loose one that is most nearly above a wrong one.
+
+    A counterweight waits until the rest stands without it.
+    """
+    loose, buried = loose_bricks(left), wrong or left
+    tops = dict(zip(left, Boxes.of(left).tops, strict=True))
+    in_order = sorted(
+        left,
+        key=lambda piece: (
+            piece not in loose,
+            piece not in wrong,
+            min(math.dist(piece.position_mm[:2], other.position_mm[:2]) for other in buried) - tops[piece],
+        ),
+    )
+
+    def can_go(piece: Piece) -> bool:
+        rest = tuple(other for other in left if other is not piece)
+        comes_free = piece in loose or bool(free_ways(piece, rest))
+        return not rest or (comes_free and static_verdict(setting.scene(rest)) is True)
+
+    return next(filter(can_go, in_order), in_order[0])
+
+
+def spare_bricks(pieces: Sequence[Piece], setting: Setting) -> list[Piece]:
     """The floor bricks that the challenge would let one slide out, as far as that shows without a simulation.
 
     One that bears another does not count: it would drag that along.
     """
     boxes = Boxes.of(pieces)
-    neighbours = Counter(chain.from_iterable(touching_pairs(boxes)))
+    neighbours = Counter(chain.from_iterable(touching_pairs(boxes, setting.grazing_touches)))
     placed_well = [
         piece
         for index, piece in enumerate(pieces)
@@ -120,7 +148,7 @@ def spare_bricks(pieces: Sequence[Piece]) -> list[Piece]:
 
     def comes_out(piece: Piece) -> bool:
         rest = tuple(other for other in pieces if other is not piece)
-        return bool(ways_to_slide_out(piece, rest)) and static_verdict(Scene(rest)) is not False
+        return bool(ways_to_slide_out(piece, rest)) and static_verdict(setting.scene(rest)) is not False
 
     return [
         piece for piece in (loose_bricks(pieces) if placed_well else ()) if piece in placed_well and comes_out(piece)

@@ -10,8 +10,9 @@ import numpy as np
 from turmbau.cards.conditions import Condition
 from turmbau.geometry.boxes import Ints
 from turmbau.scene.colors import COLORS, Color
-from turmbau.solver.library import shelf
+from turmbau.solver.library import shelves
 from turmbau.solver.masks import Masks, Shapes, Towers, colors_named
+from turmbau.solver.setting import USUAL, Setting
 
 # The fewest and the most bricks of each colour, by the deck's brick rule.
 STOCK: dict[str, dict[Color, tuple[int, int]]] = {
@@ -42,9 +43,9 @@ def colourings(deck: str, bricks: int) -> Masks:
     return np.array([row for row in rows if sum(row) == (1 << bricks) - 1], dtype=np.uint16).T
 
 
-def random_towers(deck: str, bricks: int, count: int, rng: np.random.Generator) -> Towers:
+def random_towers(deck: str, bricks: int, count: int, rng: np.random.Generator, setting: Setting = USUAL) -> Towers:
     """Towers of the library, coloured with the deck's bricks."""
-    shapes, table = shelf(bricks).shapes, colourings(deck, bricks)
+    shapes, table = Shapes.joined([part.shapes for part in shelves(bricks, setting)]), colourings(deck, bricks)
     colors = dict(zip(COLORS, table[:, rng.integers(table.shape[1], size=count)], strict=True))
     return Towers(shapes, rng.integers(len(shapes), size=count), colors)
 

@@ -19,16 +19,17 @@ from turmbau.geometry.facts import touching_pairs
 from turmbau.geometry.foundations import MISPLACED, foundations
 from turmbau.geometry.separation import separate
 from turmbau.geometry.symmetry import is_symmetric
-from turmbau.physics.statics import surely_bears
 from turmbau.scene.pieces import Piece, brick
 from turmbau.scene.rotations import vector
-from turmbau.solver.library import BRICK_COUNTS, Shelf, in_steps, save_shelf, shelf_path
+from turmbau.solver.library import BRICK_COUNTS, GROWN_MM, Shelf, save_shelf, shelf_path
 from turmbau.solver.masks import Shapes
-from turmbau.solver.spots import FIRST_WEDGED, POSE_AXES, POSES, Spots, brick_halves, extended, find_spots, shape_of
+from turmbau.solver.setting import USUAL
+from turmbau.solver.spots import FIRST_WEDGED, POSE_AXES, POSES, Spots, extended, find_spots, shape_of
 
 # Of a family's size, by the number of bricks. The green deck needs eight.
 _SHARES = {2: 0.01, 3: 0.03, 4: 0.06, 5: 0.1, 6: 0.17, 7: 0.33, 8: 1.0, 9: 0.45}
 _CHILDREN = 4
+_HALVES = USUAL.brick_halves
 _UNSTEADY_SHARE = 0.12  # of the growing shapes: they wait, held by a second hand, for a counterweight
 
 
@@ -85,20 +86,20 @@ class Grown:
                 hash((own, *sorted(hashes[other] for other in near)))
                 for own, near in zip(hashes, neighbours, strict=True)
             ]
-        return hash((round(float(shape.height_mm[0]) / brick_halves()[0]), *sorted(hashes)))
+        return hash((round(float(shape.height_mm[0]) / _HALVES[0]), *sorted(hashes)))
 
 
 def _grown(placed: list[tuple[Floats, int]]) -> Grown:
     pieces = tuple(brick(str(index), "grey", vector(at), POSES[pose]) for index, (at, pose) in enumerate(placed))
-    return Grown(pieces, tuple(pose for _, pose in placed), shape_of(pieces))
+    return Grown(pieces, tuple(pose for _, pose in placed), shape_of(pieces, USUAL))
 
 
 def _on_floor(x: float, y: float, pose: int) -> tuple[Floats, int]:
-    return np.array([x, y, (brick_halves() @ np.abs(POSE_AXES[pose]))[2]]), pose
+    return np.array([x, y, (_HALVES @ np.abs(POSE_AXES[pose]))[2]]), pose
 
 
 def _seeds(family: Family, rng: np.random.Generator) -> Iterator[Grown]:
-    half = brick_halves()[0]
+    half = _HALVES[0]
     if family.foundations:
         layout = foundations(family.foundations)
         for _ in range(3000):
@@ -110,18 +111,18 @@ def _seeds(family: Family, rng: np.random.Generator) -> Iterator[Grown]:
     for pose in range(FIRST_WEDGED):
         yield _grown([_on_floor(0, 0, pose)])
         for gap in (0, half, 2 * half) if family.symmetric else ():
-            x = gap / 2 + (brick_halves() @ np.abs(POSE_AXES[pose]))[0]
+            x = gap / 2 + (_HALVES @ np.abs(POSE_AXES[pose]))[0]
             yield _grown([_on_floor(x, 0, pose), _on_floor(-x, 0, pose)])
 
 
 def _mirrored(at: Floats, pose: int) -> list[tuple[Floats, int]]:
     """A brick with its image in the plane x = 0; alone, if it is its own image; nothing, if they collide."""
-    corners = Boxes(np.zeros((len(POSES), 3)), POSE_AXES, np.tile(brick_halves(), (len(POSES), 1))).corners
+    corners = Boxes(np.zeros((len(POSES), 3)), POSE_AXES, np.tile(_HALVES, (len(POSES), 1))).corners
     misfit = np.linalg.norm(corners[:, :, None] - corners[pose] * (-1, 1, 1), axis=3).min(axis=2).max(axis=1)
     image = (at * (-1, 1, 1), int(misfit.argmin()))
     if abs(at[0]) < ROUNDING_MM and image[1] == pose:
         return [(at, pose)]
-    pair = Boxes(np.array([at, image[0]]), POSE_AXES[[pose, image[1]]], np.tile(brick_halves(), (2, 1)))
+    pair = Boxes(np.array([at, image[0]]), POSE_AXES[[pose, image[1]]], np.tile(_HALVES, (2, 1)))
     return [(at, pose), image] if separate(pair[[0]], pair[[1]]).widest[0] > -BEARING_GAP_MM else []
 
 
@@ -152,7 +153,7 @@ class _Nursery:
             shapes.on_floor.sum(axis=0),
         )
         traits = [
-            *((shapes.orientations == 0).sum(axis=0), leaning, on_floor, shapes.height_mm // (4 * brick_halves()[0])),
+            *((shapes.orientations == 0).sum(axis=0), leaning, on_floor, shapes.height_mm // (4 * _HALVES[0])),
             *(
                 degrees.max(axis=0),
                 degrees.min(axis=0),
@@ -166,14 +167,14 @@ class _Nursery:
         appeal *= family.lean_appeal**leaning * np.where(spots.supported, 1, 0.1 * (spots.poses < FIRST_WEDGED))
         appeal *= (on_floor <= family.most_on_floor) & (leaning <= family.most_tilted)
         if family.tall:
-            appeal *= 2.2 ** (shapes.height_mm / (2 * brick_halves()[0]))
+            appeal *= 2.2 ** (shapes.height_mm / (2 * _HALVES[0]))
         if self._layout:
             appeal *= (self._layout.areas_under(spots.boxes) != MISPLACED) * np.where(shapes.connected, 300, 1)
             appeal *= np.where(parent.shape.connected, 1, 6.0 ** degrees[-1])
         return appeal, kinds
 
     def _breed(self, parent: Grown, count: int) -> None:
-        spots = find_spots(Boxes.of(parent.pieces), self._rng, 70)
+        spots = find_spots(Boxes.of(parent.pieces), USUAL, self._rng, 70)
         if not len(spots):
             return
         appeal, kinds = self._appeal(parent, spots)
@@ -188,7 +189,7 @@ class _Nursery:
                 or (child := _grown(placed + added)).signature in self._seen
             ):
                 continue
-            steady = surely_bears(child.pieces, LEAST_MARGIN_DEG)
+            steady = USUAL.bears(child.pieces, LEAST_MARGIN_DEG)
             self._kinds[kinds[index]] += 1
             if steady or (parent.steady and count < 8 and self._rng.random() < _UNSTEADY_SHARE):
                 self.shapes[count].append(Grown(child.pieces, child.poses, child.shape, steady))
@@ -216,7 +217,7 @@ def grow_family(family: Family, seed: int, scale: float) -> dict[tuple[int, bool
         boxes = Boxes.of(grown.pieces)
         marks = (is_symmetric(boxes), family.foundations)
         contacts = (grown.shape.touches[:, 0], grown.shape.rests_on[:, 0])
-        rows[(grown.signature, *marks)] = (in_steps(boxes.centres).T, grown.poses, *contacts, *marks)
+        rows[(grown.signature, *marks)] = (boxes.centres.T, grown.poses, *contacts, *marks)
     return rows
 
 
@@ -225,7 +226,7 @@ def make_shelf(rows: list[_Row]) -> Shelf:
     rng = np.random.default_rng(0)
     rows = sorted(rows, key=lambda row: rng.random() * 4.0 ** sum(pose >= FIRST_WEDGED for pose in row[1]))
     centres, poses, touches, rests_on, symmetric, bridged = (np.stack(each, -1) for each in zip(*rows, strict=True))
-    return Shelf(centres, poses.astype(np.uint8), touches, rests_on, symmetric, bridged.astype(np.uint8))
+    return Shelf(GROWN_MM, centres, poses.astype(np.uint8), touches, rests_on, symmetric, bridged.astype(np.uint8))
 
 
 def main(scale: float = 1.0) -> None:

@@ -8,11 +8,11 @@ from turmbau.base.language import listing, tr
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.cards.decks import CardLike, DeckLike
 from turmbau.geometry.facts import find_facts
-from turmbau.judge import check
 from turmbau.physics.engines import choose_engine
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import Piece
+from turmbau.scene.pieces import Piece, with_bricks_of
 from turmbau.solver.rebuilding import Change, Rebuilder
+from turmbau.solver.setting import Setting
 from turmbau.solver.solving import DEFAULT_SECONDS, Solution, as_solution, find, make_task
 from turmbau.solver.task import Confirmed, Examiner
 
@@ -69,15 +69,17 @@ def hint(
     challenge: int | None = None,
     seconds: float = DEFAULT_SECONDS,
     engine: str | None = None,
+    grazing_touches: bool = False,
     sizes: Sizes = ASSUMED,
 ) -> Hint:
     """Small changes to the scene's settled bricks. If none are found in time, the hint is to start afresh."""
     require_between("seconds", seconds, 0, 3600)
     bricks = scene.with_pieces(piece for piece in scene.tower if piece.kind == "brick")
     engine = choose_engine(engine, len(bricks.pieces))
-    task, given = make_task(cards, deck, challenge)
-    examiner = Examiner(seconds, engine=engine)
-    report = check(bricks, task.cards, deck=task.deck, challenge=challenge, engine=engine)
+    setting = Setting(with_bricks_of(scene.pieces, sizes), scene.with_pieces(()), grazing_touches, engine)
+    task, given = make_task(cards, deck, challenge, setting)
+    examiner = Examiner(seconds)
+    report = task.judged(bricks)
     if report.ok:
         return Hint(as_solution(task, given, Confirmed(report.scene, report, ()), examiner), ())
 

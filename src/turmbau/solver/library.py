@@ -1,51 +1,61 @@
-"""The library of standing shapes in assets/shapes/. `generator.py` writes it."""
+"""The library of standing shapes in assets/shapes/, fitted to the bricks in play. `generator.py` writes it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from turmbau.base.files import encoded_arrays, write_atomically
 from turmbau.base.resources import asset
-from turmbau.base.sizes import cached_for_sizes, sizes
-from turmbau.base.tolerances import BEARING_GAP_MM, TOUCH_MM
-from turmbau.geometry.boxes import Floats, Ints
+from turmbau.base.tolerances import ROUNDING_MM, TOUCH_MM
+from turmbau.geometry.boxes import Bools, Floats, Ints
 from turmbau.scene.colors import Color
-from turmbau.scene.pieces import Piece, brick
-from turmbau.scene.rotations import UPRIGHT, vector
+from turmbau.scene.pieces import Piece
+from turmbau.scene.rotations import vector
 from turmbau.solver.masks import Masks, Shapes
-from turmbau.solver.spots import POSE_AXES, POSE_ORIENTATIONS, POSES, brick_halves
+from turmbau.solver.refitting import contacts, refitted
+from turmbau.solver.setting import USUAL, Setting, halves_of
+from turmbau.solver.spots import POSE_AXES, POSES, orientations_of
 
 BRICK_COUNTS = range(5, 10)
-_STEPS_A_HALF_WIDTH = 12_500  # so that a set of another size, but the same proportions, can use the library
+GROWN_MM = (25.0, 50.0)  # the width and the length of the stored shapes' bricks
+_STEP_MM = 0.001  # of the stored centres
+_FITTED_AT_ONCE = 2048  # an easy hand then waits for few
+_MOST_PARTS_KEPT = 200  # those of three or four settings
 
 
 @dataclass(frozen=True, eq=False)
 class Shelf:
-    """The shapes of one number of bricks. Arrays are (bricks, shapes), so that a brick's row is one block."""
+    """Shapes of one number of bricks. Arrays are (bricks, shapes), so that a brick's row is one block."""
 
-    centres: Ints  # (3, bricks, shapes), in steps
+    brick_mm: tuple[float, float]
+    centres: Floats  # (3, bricks, shapes)
     poses: Ints
     touches: Masks
     rests_on: Masks
-    symmetric: np.ndarray
+    symmetric: Bools
     foundations: Ints  # how many foundations the shape bridges, where it stands; mostly 0
+
+    @property
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {field.name: getattr(self, field.name) for field in fields(self)[1:]}
+
+    def __getitem__(self, chosen: slice | Bools) -> "Shelf":
+        return Shelf(self.brick_mm, **{name: array[..., chosen] for name, array in self.arrays.items()})
 
     @cached_property
     def shapes(self) -> Shapes:
-        heights = self.centres[2] * _step_mm()
-        reach = (brick_halves() @ np.abs(POSE_AXES))[self.poses, 2]
-        on_floor = heights - reach <= TOUCH_MM
-        orientations = POSE_ORIENTATIONS[self.poses]
-        return Shapes(self.touches, self.rests_on, orientations, on_floor, heights + reach, self.symmetric)
+        heights, reach = self.centres[2], (halves_of(self.brick_mm) @ np.abs(POSE_AXES))[self.poses, 2]
+        on_floor, kinds = heights - reach <= TOUCH_MM, orientations_of(self.poses, self.brick_mm)
+        return Shapes(self.brick_mm, self.touches, self.rests_on, kinds, on_floor, heights + reach, self.symmetric)
 
-    def tower(self, shape: int, colors: Sequence[Color]) -> list[Piece]:
+    def tower(self, shape: int, colors: Sequence[Color], setting: Setting = USUAL) -> list[Piece]:
         """Of two bricks of a colour, the first in the shape is number 1."""
-        centres = (self.centres[:, :, shape].T * _step_mm()).round(6)
+        centres = self.centres[:, :, shape].T.round(6) + 0.0
         return [
-            brick(
+            setting.brick(
                 f"{color}-{colors[:index].count(color) + 1}",
                 color,
                 vector(centres[index]),
@@ -55,43 +65,47 @@ class Shelf:
         ]
 
 
-def fitting_length_mm() -> float:
-    """How long a brick of the set's width is in the library's shapes: twice the height of the lowest upright one."""
-    smallest = shelf(BRICK_COUNTS[0])
-    return 2 * float(smallest.centres[2][smallest.poses == POSES.index(UPRIGHT)].min()) * _step_mm()
+def _is_in_proportion(brick_mm: tuple[float, float]) -> bool:
+    return abs(brick_mm[1] - brick_mm[0] * GROWN_MM[1] / GROWN_MM[0]) <= ROUNDING_MM
 
 
-def bricks_fit() -> bool:
-    return abs(sizes().brick_length_mm - fitting_length_mm()) <= BEARING_GAP_MM
+def all_stand(setting: Setting) -> bool:
+    """Whether the shapes stand there as they did when they were grown."""
+    return _is_in_proportion(setting.brick_mm) and not setting.is_harsh
 
 
-def advice_on_proportions() -> str | None:
-    if bricks_fit():
-        return None
-    width, length, fitting = sizes().brick_width_mm, sizes().brick_length_mm, fitting_length_mm()
-    return (
-        f"The solver's towers are made for bricks of {fitting / width:g}:1, and yours are {length:g} × {width:g} mm. "
-        f"Solve with brick_length_mm={fitting:g} instead, rebuild that tower with your own bricks, and check it."
-    )
+def shelves(bricks: int, setting: Setting) -> Iterator[Shelf]:
+    """The shapes for those bricks and that house rule. They are fitted a part at a time, as they are asked for."""
+    if setting.brick_mm == GROWN_MM and not setting.grazing_touches:
+        yield shelf(bricks)
+        return
+    for start in range(0, len(shelf(bricks).symmetric), _FITTED_AT_ONCE):
+        yield _fitted(bricks, start, setting.brick_mm, setting.grazing_touches)
 
 
-def _step_mm() -> float:
-    return float(brick_halves()[0]) / _STEPS_A_HALF_WIDTH
-
-
-def in_steps(centres_mm: Floats) -> Ints:
-    return np.asarray((centres_mm / _step_mm()).round(), dtype=np.int32)
+@lru_cache(maxsize=_MOST_PARTS_KEPT)
+def _fitted(bricks: int, start: int, brick_mm: tuple[float, float], grazing_touches: bool) -> Shelf:
+    part, widening = shelf(bricks)[start : start + _FITTED_AT_ONCE], brick_mm[0] / GROWN_MM[0]
+    centres, poses = part.centres.T * widening, part.poses.T
+    if not _is_in_proportion(brick_mm):
+        centres = refitted(centres, poses, halves_of(GROWN_MM) * widening, halves_of(brick_mm))
+    touches, rests_on, is_clear = contacts(centres, poses, halves_of(brick_mm), grazing_touches)
+    keeps_its_contacts = (touches.T & part.touches == part.touches).all(axis=0)
+    fitted = replace(part, brick_mm=brick_mm, centres=centres.T, touches=touches.T, rests_on=rests_on.T)
+    return fitted[is_clear & keeps_its_contacts]
 
 
 def shelf_path(bricks: int) -> Path:
     return asset("shapes", f"{bricks}.npz")
 
 
-@cached_for_sizes
+@cache
 def shelf(bricks: int) -> Shelf:
+    """As it is stored."""
     with np.load(shelf_path(bricks)) as arrays:
-        return Shelf(**arrays)
+        return Shelf(GROWN_MM, **{**arrays, "centres": arrays["centres"] * _STEP_MM})
 
 
 def save_shelf(content: Shelf, path: Path) -> None:
-    write_atomically(path, encoded_arrays(**{name: getattr(content, name) for name in content.__dataclass_fields__}))
+    steps = (content.centres / _STEP_MM).round().astype(np.int32)
+    write_atomically(path, encoded_arrays(**content.arrays | {"centres": steps}))

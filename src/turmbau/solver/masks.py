@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from turmbau.base.sizes import sizes
 from turmbau.cards.conditions import (
     AllOf,
     Amount,
@@ -63,6 +62,7 @@ def color_masks(pieces: Sequence[Piece]) -> Masks:
 class Shapes:
     """Uncoloured towers of equally many bricks. Each array is (bricks, towers), but for the last."""
 
+    brick_mm: tuple[float, float]  # the width and the length
     touches: Masks
     rests_on: Masks
     orientations: Ints  # indices into ORIENTATIONS
@@ -75,12 +75,14 @@ class Shapes:
 
     @classmethod
     def joined(cls, parts: Sequence["Shapes"]) -> "Shapes":
-        return cls(*(np.concatenate([getattr(part, field.name) for part in parts], axis=-1) for field in fields(cls)))
+        arrays = (np.concatenate([getattr(part, field.name) for part in parts], axis=-1) for field in fields(cls)[1:])
+        return cls(parts[0].brick_mm, *arrays)
 
     def __getitem__(self, index: int) -> "Shapes":
         """One of them, alone."""
         one = slice(index, index + 1)
         return Shapes(
+            self.brick_mm,
             self.touches[:, one],
             self.rests_on[:, one],
             self.orientations[:, one],
@@ -158,9 +160,7 @@ class Towers:
                 having = pack(np.array([_allows(amount, chosen & mask, mask) for mask in self.colors.values()]))
                 return _allows(colors, having & present, present)
             case Height():
-                return height_meets(
-                    condition, self.shapes.height_mm[self.shape_of], sizes().brick_width_mm, sizes().brick_length_mm
-                )
+                return height_meets(condition, self.shapes.height_mm[self.shape_of], *self.shapes.brick_mm)
             case Symmetric():
                 return self.shapes.symmetric[self.shape_of]
             case OneTower():

@@ -2,13 +2,14 @@
 
 Geometry is dropped, and only laws that every real tower obeys are kept: who touches whom, who rests on whom,
 who is higher, who is on the floor. If no assignment of those meets the hand, no tower does, on or off any grid.
+The laws hold on any table, and whether or not bricks that graze are taken to touch.
 """
 
 import math
 from collections.abc import Sequence
 from itertools import combinations, permutations
 
-from turmbau.base.sizes import sizes
+from turmbau.base.sizes import Sizes
 from turmbau.base.tolerances import LEVEL_DEG, OVERLAP_MM, ROUNDING_MM, TOUCH_MM
 from turmbau.cards.conditions import (
     SOME,
@@ -47,7 +48,9 @@ from turmbau.solver.logic import FALSE, TRUE, Logic
 class Prover:
     """A context manager. One prover can be asked about many hands of one deck."""
 
-    def __init__(self, deck: str) -> None:
+    def __init__(self, deck: str, sizes: Sizes) -> None:
+        self._brick_mm = sizes.brick_width_mm, sizes.brick_length_mm
+        self._spans: dict[str, tuple[float, float]] = {name: _spans(name, *self._brick_mm) for name in ORIENTATIONS}
         self._logic = logic = Logic()
         # A brick that must be there comes first, for the law of one tower.
         stock = [(color, number < fewest) for color, (fewest, most) in STOCK[deck].items() for number in range(most)]
@@ -116,7 +119,7 @@ class Prover:
 
     def _state_laws_of_height(self) -> None:
         require, higher, kinds = self._logic.require, self._relations["higher"], self._kinds
-        upright_is_higher = _spans("vertical")[0] - OVERLAP_MM > _spans("horizontal")[1] + TOUCH_MM + TIE_MM
+        upright_is_higher = self._spans["vertical"][0] - OVERLAP_MM > self._spans["horizontal"][1] + TOUCH_MM + TIE_MM
         require(*kinds["topmost"])
         for a in self._bricks:
             require(-self._present[a], kinds["topmost"][a], *self._relations["lower"][a])
@@ -130,7 +133,7 @@ class Prover:
 
     def _state_laws_of_resting(self) -> None:
         require, rests, kinds = self._logic.require, self._relations["rests_on"], self._kinds
-        width, length = sizes().brick_width_mm, sizes().brick_length_mm
+        width, length = self._brick_mm
         unevenness = math.sin(math.radians(LEVEL_DEG)) * math.hypot(width, width, length)
         level_bricks_stack = min(width, length) - 2 * unevenness > OVERLAP_MM + TOUCH_MM + TIE_MM
         for a, b in permutations(self._bricks, 2):
@@ -147,15 +150,16 @@ class Prover:
         for other_mm, other in self._heights.items():
             logic.require(*((-reaches, other) if mm > other_mm else (reaches, -other)))
         for name in ORIENTATIONS:
-            if _spans(name)[0] - OVERLAP_MM >= mm:
+            if self._spans[name][0] - OVERLAP_MM >= mm:
                 logic.require(reaches, -logic.any_of(kinds[name]))
         # A chain of touching bricks leads from the floor to the top, and only its first is on the floor.
         aloft = [logic.all_of([self._present[brick], -kinds["bottom"][brick]]) for brick in self._bricks]
+        rises = [self._spans[name][1] + TOUCH_MM for name in ORIENTATIONS]
         for most_aloft in self._bricks:
             for most_tilted in range(most_aloft + 2):
                 for most_vertical in range(most_aloft + 2 - most_tilted):
                     counts = (most_vertical, most_aloft + 1 - most_tilted - most_vertical, most_tilted)
-                    if sum(n * (_spans(name)[1] + TOUCH_MM) for n, name in zip(counts, ORIENTATIONS, strict=True)) < mm:
+                    if sum(count * rise for count, rise in zip(counts, rises, strict=True)) < mm:
                         logic.require(
                             -reaches,
                             logic.at_least(most_aloft + 1, aloft),
@@ -191,7 +195,7 @@ class Prover:
                 enough = [self._amount(amount, chosen, each) for each in members]
                 return self._amount(colors, enough, [logic.any_of(each) for each in members])
             case Height(bound):
-                mm = condition.mm(sizes().brick_width_mm, sizes().brick_length_mm)
+                mm = condition.mm(*self._brick_mm)
                 slack = -ROUNDING_MM if bound in ("over", "under") else TIE_MM
                 low = self._at_least_as_high(mm - slack) if bound in ("at_least", "over", "exactly") else TRUE
                 high = self._at_least_as_high(mm + slack) if bound in ("at_most", "under", "exactly") else FALSE
@@ -281,9 +285,8 @@ class Prover:
         )
 
 
-def _spans(orientation: str) -> tuple[float, float]:
+def _spans(orientation: str, width: float, length: float) -> tuple[float, float]:
     """The least and the most that a brick in this orientation can measure from its lowest point to its highest."""
-    width, length = sizes().brick_width_mm, sizes().brick_length_mm
     sin, diagonal = math.sin(math.radians(LEVEL_DEG)), math.hypot(width, width, length)
     if orientation == "vertical":
         return length * (1 - sin**2), min(length + sin * math.hypot(width, width), diagonal)

@@ -13,14 +13,13 @@ from turmbau.cards.conditions import OneTower, Symmetric
 from turmbau.geometry.boxes import Boxes, Floats
 from turmbau.geometry.foundations import MISPLACED, foundations
 from turmbau.geometry.symmetry import is_symmetric
-from turmbau.physics.statics import surely_bears
 from turmbau.scene.colors import COLORS
-from turmbau.scene.pieces import Piece, brick
+from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import LYING, UPRIGHT
 from turmbau.solver.building import loose_bricks
 from turmbau.solver.colouring import STOCK
 from turmbau.solver.masks import Shapes, Towers
-from turmbau.solver.spots import FIRST_WEDGED, brick_halves, extended, find_spots, shape_of
+from turmbau.solver.spots import FIRST_WEDGED, extended, find_spots, shape_of
 from turmbau.solver.task import Task
 
 _TRIES = 160
@@ -50,7 +49,7 @@ class Rebuilder:
     """A best-first search. `change_cost` weighs each change against a broken card."""
 
     def __init__(self, task: Task, change_cost: float, seed: int = 0) -> None:
-        self._task, self._change_cost = task, change_cost
+        self._task, self._setting, self._change_cost = task, task.setting, change_cost
         self._rng = np.random.default_rng(seed)
         self._queue: list[tuple[float, int, _Node]] = []
         self._arrivals = count()
@@ -63,7 +62,7 @@ class Rebuilder:
         """Towers without fault, each with the changes that led to it; None after each step without one."""
         while self._queue:
             priority, _, node = heapq.heappop(self._queue)
-            if node.changes and not surely_bears(node.pieces, LEAST_MARGIN_DEG):
+            if node.changes and not self._setting.bears(node.pieces, LEAST_MARGIN_DEG):
                 yield None
                 continue
             yield None if node.faults else (node.pieces, node.changes)
@@ -93,7 +92,7 @@ class Rebuilder:
         return sum(max(fewest - colors.count(color), colors.count(color) - most, 0) for color, (fewest, most) in stock)
 
     def _shape(self, pieces: Sequence[Piece]) -> Shapes:
-        return shape_of(pieces, Symmetric() in self._task.conditions and is_symmetric(Boxes.of(pieces)))
+        return shape_of(pieces, self._setting, Symmetric() in self._task.conditions and is_symmetric(Boxes.of(pieces)))
 
     def _faults_of(self, pieces: Sequence[Piece]) -> float:
         if not pieces:
@@ -106,7 +105,7 @@ class Rebuilder:
         for color, (_, most) in STOCK[self._task.deck].items():
             if _colors(pieces).count(color) < most:
                 id = next(id for number in count(1) if (id := f"{color}-{number}") not in {p.id for p in pieces})
-                yield from self._placements(node, pieces, brick(id, color, (0, 0, 0)), "add")
+                yield from self._placements(node, pieces, self._setting.brick(id, color, (0, 0, 0)), "add")
         for loose in loose_bricks(pieces):
             rest = tuple(piece for piece in pieces if piece is not loose)
             yield node.then(Change("remove", (loose.id,), rest), self._faults_of(rest))
@@ -124,21 +123,22 @@ class Rebuilder:
     ) -> Iterator[_Node]:
         if not rest:
             for rotation, axis in ((UPRIGHT, 2), (LYING, 0)):
-                first = (piece.moved((0, 0, brick_halves()[axis]), rotation),)
+                first = (piece.moved((0, 0, self._setting.brick_halves[axis]), rotation),)
                 yield node.then(Change(kind, (piece.id,), first), self._faults_of(first))
             return
-        spots = find_spots(Boxes.of(rest), self._rng, _TRIES, fine_share=0.25)
+        spots = find_spots(Boxes.of(rest), self._setting, self._rng, _TRIES, fine_share=0.25)
         if not len(spots):
             return
         # A move is also tried with each swap after it: many cards need both at once.
         unplaced = (*rest, piece)
         pairs = _unlike_pairs(unplaced) if kind == "move" else []
         colourings = [_colors(unplaced), *(_swapped_colors(unplaced, *pair) for pair in pairs)]
-        faults = self._faults(extended(shape_of(rest), spots), colourings)
+        faults = self._faults(extended(shape_of(rest, self._setting), spots), colourings)
         costs = faults + self._change_cost * (np.arange(len(colourings)) > 0)
         doubts = ~spots.supported * 9.0 + 0.2 * (spots.poses >= FIRST_WEDGED) + 0.1 * self._rng.random(len(spots))
         if self._task.foundations:
-            doubts += 9.0 * (foundations(self._task.foundations).areas_under(spots.boxes) == MISPLACED)
+            layout = foundations(self._task.foundations, self._setting.sizes)
+            doubts += 9.0 * (layout.areas_under(spots.boxes) == MISPLACED)
         for index in np.argsort(costs.min(axis=1) + doubts)[:_KEPT_SPOTS]:
             assert piece.color
             after = (*rest, spots.brick(int(index), piece.id, piece.color))

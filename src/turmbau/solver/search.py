@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain, islice, zip_longest
 
 import numpy as np
 
+from turmbau.base.tolerances import LEAST_MARGIN_DEG
 from turmbau.cards.conditions import Condition
+from turmbau.scene.colors import Color
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.solver.colouring import Sieve, brick_counts
-from turmbau.solver.library import shelf
+from turmbau.solver.library import Shelf, all_stand, shelves
 from turmbau.solver.rebuilding import Rebuilder
+from turmbau.solver.setting import Setting
 from turmbau.solver.task import Confirmed, Examiner, Task
 
 Candidates = Iterator[list[Piece] | None]
@@ -22,17 +26,27 @@ _BATCHES_FOR_STARTS = 60
 
 
 def from_library(task: Task) -> Candidates:
-    sieve = Sieve(task.conditions, task.deck)
+    sieve, setting = Sieve(task.conditions, task.deck), task.setting
+    is_sure = all_stand(setting)
 
-    def from_shelf(bricks: int) -> Iterator[list[list[Piece]]]:
-        content = shelf(bricks)
-        among = np.flatnonzero(content.foundations == task.foundations) if task.foundations else None
-        for batch in sieve.sift(content.shapes, among):
-            yield [content.tower(shape, colors) for shape, colors in batch]
+    def from_shelves(bricks: int) -> Iterator[Candidates]:
+        for content in shelves(bricks, setting):
+            among = np.flatnonzero(content.foundations == task.foundations) if task.foundations else None
+            for batch in sieve.sift(content.shapes, among):
+                yield towers(content, batch)
 
-    for batch in chain.from_iterable(zip_longest(*map(from_shelf, brick_counts(task.deck)))):
+    def towers(content: Shelf, batch: list[tuple[int, list[Color]]]) -> Candidates:
+        for shape, colors in batch:
+            yield content.tower(shape, colors, setting) if is_sure or _stands(content, shape, setting) else None
+
+    for batch in chain.from_iterable(zip_longest(*map(from_shelves, brick_counts(task.deck)))):
         yield from batch or ()
         yield None
+
+
+@lru_cache(maxsize=20_000)  # bots come upon the same shapes in plan after plan
+def _stands(content: Shelf, shape: int, setting: Setting) -> bool:
+    return setting.bears(content.tower(shape, ["grey"] * content.shapes.bricks, setting), LEAST_MARGIN_DEG)
 
 
 def from_near_misses(task: Task) -> Candidates:
@@ -60,6 +74,6 @@ def first_confirmed(task: Task, candidates: Candidates, examiner: Examiner, seco
     return None
 
 
-def first_example(condition: Condition, deck: str) -> Scene:
+def first_example(condition: Condition, deck: str, setting: Setting) -> Scene:
     """A tower from the library that meets one card; an empty table if there is none."""
-    return Scene(tuple(next(filter(None, from_library(Task((condition,), deck))), ())))
+    return setting.scene(next(filter(None, from_library(Task((condition,), deck, setting))), ()))

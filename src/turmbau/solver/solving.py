@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-from turmbau.base.errors import require_between
+from turmbau.base.errors import InputError, require_between
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.cards import challenges, demands
 from turmbau.cards.conditions import Bricks, parts_of
@@ -14,12 +14,13 @@ from turmbau.cards.decks import Card, CardLike, DeckLike, as_cards, as_deck, dec
 from turmbau.judge import bonus_points
 from turmbau.physics.engines import choose_engine
 from turmbau.scene.colors import COLORS
-from turmbau.scene.model import Scene
+from turmbau.scene.model import Scene, Table, scene_of
 from turmbau.solver.building import Step
 from turmbau.solver.colouring import brick_counts, colourings
-from turmbau.solver.library import advice_on_proportions, shelf
+from turmbau.solver.library import shelf
 from turmbau.solver.proof import Prover
 from turmbau.solver.search import first_confirmed, from_library, from_near_misses
+from turmbau.solver.setting import USUAL, Setting
 from turmbau.solver.task import Confirmed, Examiner, Task
 
 DEFAULT_SECONDS = 4.5
@@ -46,14 +47,16 @@ class Solution:
     """What to do, if no tower was found with bricks that the solver is not made for."""
 
 
-def make_task(cards: Iterable[CardLike], deck: DeckLike | None, challenge: int | None) -> tuple[Task, list[Card]]:
+def make_task(
+    cards: Iterable[CardLike], deck: DeckLike | None, challenge: int | None, setting: Setting
+) -> tuple[Task, list[Card]]:
     chosen = None if deck is None else as_deck(deck)
     given = as_cards(cards, chosen)
     bricks = chosen.bricks if chosen else "pink" if any(map(_names_grey, given)) else deck_for(given)
     for count in brick_counts(bricks):
         shelf(count), colourings(bricks, count)  # loaded now, so that the time limit is for the search alone
     conditions = tuple(card.condition for card in given)
-    return Task(conditions, bricks, None if challenge is None else challenges.challenge(challenge)), given
+    return Task(conditions, bricks, setting, None if challenge is None else challenges.challenge(challenge)), given
 
 
 def _names_grey(card: Card) -> bool:
@@ -70,16 +73,23 @@ def solve(
     bonus: bool = False,
     seconds: float = DEFAULT_SECONDS,
     engine: str | None = None,
+    table: Table | Scene | None = None,
+    grazing_touches: bool = False,
     sizes: Sizes = ASSUMED,
 ) -> Solution:
-    """Find a tower for the cards. With `bonus`, the time left goes into one with more bonus points."""
+    """Find a tower for the cards. With `bonus`, the time left goes into one with more bonus points.
+
+    A scene as `table` gives its table, friction and bounce, and none of its pieces.
+    """
     require_between("seconds", seconds, 0, 3600)
-    engine = choose_engine(engine)
-    task, given = make_task(cards, deck, challenge)
-    examiner = Examiner(seconds, engine=engine)
+    if not isinstance(table, Table | Scene | None):
+        raise InputError("table must be a Table or a Scene, such as Table(friction=0.2)")
+    bare_table = table.with_pieces(()) if isinstance(table, Scene) else scene_of(sizes, table=table or Table())
+    task, given = make_task(cards, deck, challenge, Setting(sizes, bare_table, grazing_touches, choose_engine(engine)))
+    examiner = Examiner(seconds)
     found = find(task, examiner)
     if isinstance(found, Confirmed) and bonus:
-        found = _with_most_bonus(task, found, examiner, sizes)
+        found = _with_most_bonus(task, found, examiner)
     return as_solution(task, given, found, examiner)
 
 
@@ -88,19 +98,18 @@ def solve_repeatably(
     deck: str,
     challenge: int | None = None,
     about_s: float = DEFAULT_SECONDS,
-    engine: str | None = None,
-    sizes: Sizes = ASSUMED,
+    setting: Setting = USUAL,
 ) -> Solution:
     """As `solve`, but limited by work and not by the clock: a seeded game or study must come out the same each time."""
-    task, given = make_task(cards, deck, challenge)
-    examiner = Examiner(about_s, counted=True, engine=engine)
+    task, given = make_task(cards, deck, challenge, setting)
+    examiner = Examiner(about_s, counted=True)
     return as_solution(task, given, find(task, examiner), examiner)
 
 
-def look_up(cards: Iterable[CardLike], deck: str) -> Solution | None:
+def look_up(cards: Iterable[CardLike], deck: str, setting: Setting) -> Solution | None:
     """The library's first tower for the cards, which no engine has confirmed."""
-    tower = next(filter(None, from_library(make_task(cards, deck, None)[0])), None)
-    return Solution(status="solved", deck=deck, search_s=0.0, scene=Scene(tuple(tower))) if tower else None
+    tower = next(filter(None, from_library(make_task(cards, deck, None, setting)[0])), None)
+    return Solution(status="solved", deck=deck, search_s=0.0, scene=setting.scene(tower)) if tower else None
 
 
 def find(task: Task, examiner: Examiner) -> Confirmed | list[int] | None:
@@ -108,7 +117,7 @@ def find(task: Task, examiner: Examiner) -> Confirmed | list[int] | None:
     library = from_library(task)
     if found := first_confirmed(task, library, examiner, _BEFORE_PROOF_S):
         return found
-    with Prover(task.deck) as prover:
+    with Prover(task.deck, task.setting.sizes) as prover:
         if (conflict := prover.conflict(task.cards, task.given)) is not None:
             return conflict
     return first_confirmed(task, library, examiner, 0.6 * examiner.seconds_left) or first_confirmed(
@@ -116,12 +125,13 @@ def find(task: Task, examiner: Examiner) -> Confirmed | list[int] | None:
     )
 
 
-def _with_most_bonus(task: Task, found: Confirmed, examiner: Examiner, sizes: Sizes) -> Confirmed:
-    with Prover(task.deck) as prover:
+def _with_most_bonus(task: Task, found: Confirmed, examiner: Examiner) -> Confirmed:
+    sizes = task.setting.sizes
+    with Prover(task.deck, task.setting.sizes) as prover:
         tiers = [(points, task.asking_also(demand)) for points, demand in demands.bonus_tiers(sizes)]
         tiers = [(points, harder) for points, harder in tiers if not prover.refutes(harder.conditions)]
     for source in (from_library, from_near_misses):
-        better = [harder for points, harder in tiers if points > bonus_points(found.report.facts)]
+        better = [harder for points, harder in tiers if points > bonus_points(found.report.facts, sizes)]
         for left, harder in zip(range(len(better), 0, -1), better, strict=True):
             share = examiner.seconds_left / (2 if source is from_library else left)
             if share > 0 and (improved := first_confirmed(harder, source(harder), examiner, share)):
@@ -131,9 +141,9 @@ def _with_most_bonus(task: Task, found: Confirmed, examiner: Examiner, sizes: Si
 
 
 def as_solution(task: Task, given: list[Card], found: Confirmed | list[int] | None, examiner: Examiner) -> Solution:
-    answer = partial(Solution, deck=task.deck, search_s=examiner.search_s, engine=examiner.engine)
+    answer = partial(Solution, deck=task.deck, search_s=examiner.search_s, engine=choose_engine(task.setting.engine))
     if found is None:
-        return answer(status="unknown", advice=advice_on_proportions())
+        return answer(status="unknown")
     if isinstance(found, list):
         return answer(status="impossible", conflict=tuple(given[index] for index in found))
     return answer(
@@ -141,5 +151,5 @@ def as_solution(task: Task, given: list[Card], found: Confirmed | list[int] | No
         scene=found.scene,
         order=found.order,
         tilt_margin_deg=found.report.tilt_margin_deg,
-        bonus_points=bonus_points(found.report.facts),
+        bonus_points=bonus_points(found.report.facts, task.setting.sizes),
     )

@@ -13,9 +13,10 @@ from turmbau.geometry.orientation import ORIENTATIONS, orientations, tilted
 from turmbau.geometry.placing import blocked_spans, level_directions, resting_heights
 from turmbau.geometry.resting import resting
 from turmbau.geometry.separation import separate
-from turmbau.scene.pieces import Piece, brick, standard_size_and_mass
+from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import LYING, LYING_ACROSS, UPRIGHT, Quaternion, X, Y, Z, heading, then, turn, vector
 from turmbau.solver.masks import BITS, Masks, Shapes, pack
+from turmbau.solver.setting import Setting
 
 _LEANS = [(degrees, way) for degrees in (34, 40, 46, 52, 57) for way in (0, 90, 180, 270)]
 # The shape library stores indices into this list, so it only ever grows at the end.
@@ -26,17 +27,20 @@ POSES: list[Quaternion] = [
 ]
 FIRST_WEDGED, FIRST_LEANING = 3, 5
 POSE_AXES = axes_of(POSES)
-POSE_ORIENTATIONS = np.array([0, 1, 1] + [2] * (len(POSES) - FIRST_WEDGED))
+_POSE_ORIENTATIONS = np.array([0, 1, 1] + [2] * (len(POSES) - FIRST_WEDGED))
 _LEAN_WAYS = np.array([(0.0, 0.0, 0.0)] * FIRST_LEANING + [heading(way) for _, way in _LEANS])
 _POSE_ODDS = np.array([0.27, 0.17, 0.17, 0.02, 0.02] + [0.35 / len(_LEANS)] * len(_LEANS))
 
 
-def brick_halves() -> Floats:
-    return np.array([side / 2 for side in standard_size_and_mass("brick")[0]])
+def orientations_of(poses: Ints, brick_mm: tuple[float, float]) -> Ints:
+    """As indices into ORIENTATIONS. A cube has no longest side, and so is never vertical."""
+    width, length = brick_mm
+    return _POSE_ORIENTATIONS[poses] if length > width else np.maximum(_POSE_ORIENTATIONS[poses], 1)
 
 
 @dataclass(frozen=True, eq=False)
 class Spots:
+    setting: Setting
     boxes: Boxes
     poses: Ints
     turns_deg: Floats
@@ -51,26 +55,26 @@ class Spots:
         return len(self.poses)
 
     def __getitem__(self, chosen: Bools) -> "Spots":
-        return Spots(*(getattr(self, field.name)[chosen] for field in fields(self)))
+        return Spots(self.setting, *(getattr(self, field.name)[chosen] for field in fields(self)[1:]))
 
     def brick(self, index: int, id: str, color: str) -> Piece:
         rotation = then(POSES[self.poses[index]], turn(Z, float(self.turns_deg[index])))
-        return brick(id, color, vector(self.boxes.centres[index].round(6) + 0.0), rotation)
+        return self.setting.brick(id, color, vector(self.boxes.centres[index].round(6) + 0.0), rotation)
 
 
-def floor_spots(places_mm: Sequence[tuple[float, float]]) -> Spots:
+def floor_spots(places_mm: Sequence[tuple[float, float]], setting: Setting) -> Spots:
     """For a first brick: each level pose at each of these places."""
-    poses, halves = np.tile(np.arange(FIRST_WEDGED), len(places_mm)), brick_halves()
+    poses, halves = np.tile(np.arange(FIRST_WEDGED), len(places_mm)), setting.brick_halves
     heights = (halves @ np.abs(POSE_AXES[poses]))[:, 2]
     centres, count = np.column_stack([np.repeat(places_mm, FIRST_WEDGED, axis=0), heights]), len(poses)
     boxes = Boxes(centres, POSE_AXES[poses], np.tile(halves, (count, 1)))
     none = np.zeros(count, dtype=np.uint16)
-    return Spots(boxes, poses, np.zeros(count), none, none, none, np.ones(count, dtype=bool))
+    return Spots(setting, boxes, poses, np.zeros(count), none, none, none, np.ones(count, dtype=bool))
 
 
-def find_spots(base: Boxes, rng: np.random.Generator, tries: int, fine_share: float = 0.0) -> Spots:
+def find_spots(base: Boxes, setting: Setting, rng: np.random.Generator, tries: int, fine_share: float = 0.0) -> Spots:
     """Random spots on a half-brick grid around bricks of `base`; `fine_share` of them on a quarter-brick grid."""
-    halves = brick_halves()
+    halves = setting.brick_halves
     level = np.flatnonzero(~tilted(base))
     anchors = rng.choice(level if len(level) else np.arange(len(base)), tries)
     poses = rng.choice(len(POSES), tries, p=_POSE_ODDS)
@@ -81,12 +85,16 @@ def find_spots(base: Boxes, rng: np.random.Generator, tries: int, fine_share: fl
 
     extents = halves @ np.abs(POSE_AXES[poses])
     steps = halves[0] / np.where(rng.random((tries, 1)) < fine_share, 2, 1)
-    most = np.floor((extents + base[anchors].radii_along(frames)) / steps + 0.01).astype(int)
+    end_to_end = extents + base[anchors].radii_along(frames)
+    most = np.floor(end_to_end / steps + 0.01).astype(int)
     offsets = rng.integers(-most, most + 1) * steps
+    # Between level bricks the grid starts from either end, as a length need not be a whole number of steps.
+    both_level = (poses < FIRST_WEDGED) & np.isin(anchors, level)
+    offsets += np.sign(offsets) * (end_to_end - most * steps) * both_level[:, None]
     offsets[rng.random((tries, 3)) < 0.25] = 0
     ways = _LEAN_WAYS[poses]
     leaning = poses >= FIRST_LEANING
-    offsets = np.where(ways.round() != 0, -5.5 * halves[0] * ways, offsets)
+    offsets = np.where(ways.round() != 0, -(1.5 * halves[0] + 2 * halves[2]) * ways, offsets)
     centres = base.centres[anchors] + (offsets[:, None] @ frames)[:, 0]
     ledges = np.append(base.tops[level], [0.0] * (1 + len(level) // 2))
     dropped_from = np.where(rng.random(tries) < 0.6, 0, base.tops.max())
@@ -101,22 +109,23 @@ def find_spots(base: Boxes, rng: np.random.Generator, tries: int, fine_share: fl
 
     distinct = np.unique(np.column_stack([centres.round(2) + 0.0, poses]), axis=0, return_index=True)[1]
     boxes = Boxes(centres, start.axes, start.halves)[distinct]
-    return _examine(base, boxes, poses[distinct], turns_deg[distinct])
+    return _examine(base, setting, boxes, poses[distinct], turns_deg[distinct])
 
 
-def _examine(base: Boxes, boxes: Boxes, poses: Ints, turns_deg: Floats) -> Spots:
+def _examine(base: Boxes, setting: Setting, boxes: Boxes, poses: Ints, turns_deg: Floats) -> Spots:
     shape = (len(base), len(boxes))
     old, new = np.indices(shape).reshape(2, -1)
     apart = separate(base[old], boxes[new])
     gaps, leans = apart.widest, poses >= FIRST_WEDGED
     meets = np.abs(gaps) <= BEARING_GAP_MM
     leaning = tilted(base)[old] | leans[new]
-    touching = (meets & (leaning | ~apart.grazes(TOUCH_MM))).reshape(shape)
-    ways = touching * resting(apart, leaning).reshape(shape)
+    firm = (meets & (leaning | ~apart.grazes(TOUCH_MM))).reshape(shape)
+    touching = meets.reshape(shape) if setting.grazing_touches else firm
+    ways = firm * resting(apart, leaning).reshape(shape)
     usable: Any = (meets | (gaps > CLEAR_GAP_MM)).reshape(shape).all(axis=0) & touching.any(axis=0)
 
     # The box around all that lies under a spot should hold its centre, or a leaning brick's foot.
-    under = (touching & (np.abs(base.tops[:, None] - boxes.bottoms) < TOUCH_MM))[:, :, None]
+    under = (firm & (np.abs(base.tops[:, None] - boxes.bottoms) < TOUCH_MM))[:, :, None]
     lows = np.where(under, (base.centres - base.extents)[:, None], np.inf).min(axis=0)
     highs = np.where(under, (base.centres + base.extents)[:, None], -np.inf).max(axis=0)
     lowest_two = np.argsort(boxes.corners[:, :, 2], axis=1)[:, :2, None]
@@ -125,21 +134,23 @@ def _examine(base: Boxes, boxes: Boxes, poses: Ints, turns_deg: Floats) -> Spots
     carried = ((lows + 1 < points) & (points < highs - 1))[:, :2].all(axis=1) | (boxes.bottoms < TOUCH_MM)
     wedged = leans & (poses < FIRST_LEANING)
     supported = np.where(wedged, touching.sum(axis=0) >= 2, carried)
-    return Spots(boxes, poses, turns_deg, pack(touching), pack(ways > 0), pack(ways < 0), supported)[usable]
+    return Spots(setting, boxes, poses, turns_deg, pack(touching), pack(ways > 0), pack(ways < 0), supported)[usable]
 
 
-def shape_of(pieces: Sequence[Piece], symmetric: bool = False) -> Shapes:
+def shape_of(pieces: Sequence[Piece], setting: Setting, symmetric: bool = False) -> Shapes:
     boxes = Boxes.of(pieces)
     touches, rests_on = np.zeros((2, len(boxes), 1), dtype=np.uint16)
     pairs = touching_pairs(boxes)
-    for a, b in pairs:
+    for a, b in touching_pairs(boxes, grazing_touches=True) if setting.grazing_touches else pairs:
         touches[a] |= BITS[b]
         touches[b] |= BITS[a]
     for upper, lower in resting_pairs(boxes, pairs):
         rests_on[upper] |= BITS[lower]
     kinds = np.array([ORIENTATIONS.index(name) for name in orientations(boxes)], dtype=int)
     on_floor = boxes.bottoms[:, None] <= TOUCH_MM
-    return Shapes(touches, rests_on, kinds[:, None], on_floor, boxes.tops[:, None], np.array([symmetric]))
+    return Shapes(
+        setting.brick_mm, touches, rests_on, kinds[:, None], on_floor, boxes.tops[:, None], np.array([symmetric])
+    )
 
 
 def extended(base: Shapes, spots: Spots) -> Shapes:
@@ -150,9 +161,10 @@ def extended(base: Shapes, spots: Spots) -> Shapes:
 
     touched, carried = ((met & BITS[: base.bricks] != 0) * BITS[base.bricks] for met in (spots.touches, spots.carries))
     return Shapes(
+        base.brick_mm,
         with_row(base.touches | touched, spots.touches),
         with_row(base.rests_on | carried, spots.rests_on),
-        with_row(base.orientations, POSE_ORIENTATIONS[spots.poses]),
+        with_row(base.orientations, orientations_of(spots.poses, base.brick_mm)),
         with_row(base.on_floor, spots.boxes.bottoms <= TOUCH_MM),
         with_row(base.tops_mm, spots.boxes.tops),
         np.zeros(len(spots), dtype=bool),

@@ -10,12 +10,11 @@ from turmbau.cards.challenges import Challenge
 from turmbau.cards.conditions import Condition
 from turmbau.geometry.loading import are_clear
 from turmbau.judge import Report, check, stayed
-from turmbau.physics.engines import choose_engine
 from turmbau.physics.simulation import simulate
-from turmbau.physics.statics import surely_bears
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.solver.building import Step, building_order, spare_bricks, survives_building
+from turmbau.solver.setting import Setting
 
 _STEP_S, _CONFIRMING_S = 0.004, 0.05  # about what each takes
 _WATCH_S = 0.4  # a piece that is not held would by then be well under way
@@ -25,6 +24,7 @@ _WATCH_S = 0.4  # a piece that is not held would by then be well under way
 class Task:
     cards: tuple[Condition, ...]
     deck: str
+    setting: Setting
     challenge: Challenge | None = None
     extras: tuple[Condition, ...] = ()
 
@@ -44,6 +44,17 @@ class Task:
     def asking_also(self, extra: Condition) -> "Task":
         return replace(self, extras=(*self.extras, extra))
 
+    def judged(self, scene: Scene) -> Report:
+        return check(
+            scene,
+            self.cards,
+            deck=self.deck,
+            challenge=self.challenge.number if self.challenge else None,
+            grazing_touches=self.setting.grazing_touches,
+            engine=self.setting.engine,
+            sizes=self.setting.sizes,
+        )
+
 
 @dataclass(frozen=True)
 class Confirmed:
@@ -53,13 +64,12 @@ class Confirmed:
 
 
 class Examiner:
-    """Confirms towers in one engine, and keeps the time.
+    """Confirms towers, and keeps the time.
 
     If `counted`, time passes only by a fixed price for each step, so the answer does not depend on the machine's load.
     """
 
-    def __init__(self, seconds: float, counted: bool = False, engine: str | None = None) -> None:
-        self.engine = choose_engine(engine)
+    def __init__(self, seconds: float, counted: bool = False) -> None:
         self._counted_s = 0.0
         self._clock: Callable[[], float] = (lambda: self._counted_s) if counted else time.monotonic
         self._began = self._clock()
@@ -79,24 +89,23 @@ class Examiner:
         return self._clock() - self._began - self._confirming_s
 
     def confirm(self, task: Task, pieces: Sequence[Piece]) -> Confirmed | None:
+        setting = task.setting
         needs_a_spare = task.challenge is not None and task.challenge.spare_brick
-        spare = {piece.id for piece in spare_bricks(pieces)} if needs_a_spare else set()
+        spare = {piece.id for piece in spare_bricks(pieces, setting)} if needs_a_spare else set()
         if needs_a_spare and not spare:
             return None
-        # With bricks of other proportions than the library's, its towers may overlap each other or the table.
-        if not (surely_bears(pieces, LEAST_MARGIN_DEG) and are_clear(pieces)):
+        if not (setting.bears(pieces, LEAST_MARGIN_DEG) and are_clear(pieces)):
             return None
-        began, scene = self._clock(), Scene(tuple(pieces))
+        began, scene = self._clock(), setting.scene(pieces)
         self._counted_s += _CONFIRMING_S
-        number = task.challenge.number if task.challenge else None
-        report = check(scene, task.cards, deck=task.deck, challenge=number, engine=self.engine)
+        report = task.judged(scene)
         if needs_a_spare and report.challenge and not spare & set(report.challenge.meeting):
             return None
-        if not report.ok or (order := building_order(pieces)) is None:
+        if not report.ok or (order := building_order(pieces, setting)) is None:
             return None
-        if not survives_building(scene, order, self.engine):
+        if not survives_building(scene, order, setting.engine):
             return None
-        if not stayed(scene, simulate(scene, _WATCH_S, holding=False, engine=self.engine, record_hz=None).scene):
+        if not stayed(scene, simulate(scene, _WATCH_S, holding=False, engine=setting.engine, record_hz=None).scene):
             return None
         self._confirming_s += self._clock() - began
         in_order = scene.with_pieces(scene.piece(id) for step in order for id in step)

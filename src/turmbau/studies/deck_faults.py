@@ -12,6 +12,7 @@ from turmbau.geometry.boxes import Bools
 from turmbau.solver.colouring import brick_counts, random_towers
 from turmbau.solver.proof import Prover
 from turmbau.solver.search import first_example
+from turmbau.solver.setting import Setting
 from turmbau.studies.design import Figure, Trial, Values
 from turmbau.studies.figures import select, told
 
@@ -24,16 +25,16 @@ _MOST_OF_A_KIND = 25
 
 
 @lru_cache(maxsize=2)
-def _met_in_sample(deck: Deck) -> Bools:
+def _met_in_sample(deck: Deck, setting: Setting) -> Bools:
     """(cards, towers). One tower can show that two cards differ, or agree, and so spare a proof."""
-    towers = random_towers(deck.bricks, brick_counts(deck.bricks)[-1], _SAMPLE, np.random.default_rng(0))
+    towers = random_towers(deck.bricks, brick_counts(deck.bricks)[-1], _SAMPLE, np.random.default_rng(0), setting)
     return np.array([towers.meet(card.condition) for card in deck.cards])
 
 
-def examine(deck: Deck, index: int) -> Trial:
+def examine(deck: Deck, index: int, setting: Setting) -> Trial:
     """One card, alone and against each other one."""
-    card, met = deck.cards[index], _met_in_sample(deck)
-    with Prover(deck.bricks) as prover:
+    card, met = deck.cards[index], _met_in_sample(deck, setting)
+    with Prover(deck.bricks, setting.sizes) as prover:
 
         def contradicts(other: Card) -> bool:
             return prover.refutes([card.condition, other.condition]) and not prover.refutes([other.condition])
@@ -46,7 +47,7 @@ def examine(deck: Deck, index: int) -> Trial:
         others = [] if impossible or trivial else list(zip(deck.cards, met, strict=True))
         rivals = [other.id for other, its in others if not (its & met[index]).any() and contradicts(other)]
         twins = [other.id for other, its in others if (its == met[index]).all() and repeats(other)]
-    example = first_example(card.condition, deck.bricks)
+    example = first_example(card.condition, deck.bricks, setting)
     row = {"card": card.id, "text": card.text, "impossible": impossible, "always_true": trivial, "at_odds_with": rivals}
     return Trial(row | {"same_as": twins, "unsolved": not (impossible or example.pieces)}, example)
 

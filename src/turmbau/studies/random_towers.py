@@ -1,6 +1,6 @@
 """Random towers: standing ones as a player might build them, and stacks of blocks that may well fall.
 
-Nothing here comes from the solver.
+Nothing here comes from the solver's library or its searches.
 """
 
 import math
@@ -12,10 +12,11 @@ from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.facts import find_facts
 from turmbau.geometry.placing import blocked_spans, level_directions, lowered
-from turmbau.physics.statics import surely_bears
 from turmbau.scene.colors import COLORS
+from turmbau.scene.model import scene_of
 from turmbau.scene.pieces import Piece, block, brick
 from turmbau.scene.rotations import LYING, UPRIGHT, Y, Z, heading, then, turn, vector
+from turmbau.solver.setting import Setting
 
 LEAST_MARGIN_DEG = 0.5
 _WOOD_G_MM3 = 0.0007
@@ -46,7 +47,7 @@ def _try_brick(rng: random.Random, style: str, piece: Piece, tower: list[Piece])
 
 def random_tower(seed: int, deck: str, sizes: Sizes = ASSUMED) -> list[Piece]:
     """One standing tower of the deck's bricks: off any grid, at any heading, and with some bricks leaning."""
-    rng = random.Random(seed)
+    rng, setting = random.Random(seed), Setting(sizes, scene_of(sizes))
     bricks = [brick(f"{color}-{number}", color, (0, 0, 0), sizes=sizes) for color in COLORS[:4] for number in (1, 2)]
     if deck == "pink":
         bricks = [piece for piece in bricks if piece.id.endswith("1") or rng.random() < 0.75]
@@ -58,7 +59,7 @@ def random_tower(seed: int, deck: str, sizes: Sizes = ASSUMED) -> list[Piece]:
         # The style is kept for some tries, or the one that fails least would crowd the others out.
         style = rng.choices(["on top", "beside", "leaning"], [0.52, 0.3, 0.18])[0]
         for piece in filter(None, (_try_brick(rng, style, bricks[len(tower)], tower) for _ in range(12))):
-            if find_facts([*tower, piece]).connected and surely_bears([*tower, piece], LEAST_MARGIN_DEG):
+            if find_facts([*tower, piece]).connected and setting.bears([*tower, piece], LEAST_MARGIN_DEG):
                 tower.append(piece)
                 break
     return tower

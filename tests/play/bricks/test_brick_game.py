@@ -38,6 +38,7 @@ from turmbau.rules.bricks import Ending
 from turmbau.scene import samples
 from turmbau.scene.model import Scene
 from turmbau.scene.rotations import LYING, LYING_ACROSS
+from turmbau.solver.setting import USUAL
 
 ADA, BEN = Seat("Ada"), Seat("Ben")
 BOTS = [Seat(f"Bot {number}", bot=True) for number in range(1, 5)]
@@ -236,7 +237,7 @@ def test_challenge_5_fells_a_frail_tower_and_spares_a_sturdy_one_however_hard_on
     assert performed(5, BLOCK, hardest).result.ending is Ending.FAILED
     # The bricks hop, so from about one heading in fifty the top layer comes off.
     slapped = (
-        replay(Scene(BLOCK), [finales.action_for(SlapTable(heading_deg=heading), "Ada", Scene())]).fallen
+        replay(Scene(BLOCK), [finales.action_for(SlapTable(heading_deg=heading), "Ada", Scene(), False)]).fallen
         for heading in range(0, 360, 40)
     )
     assert sorted(map(len, slapped))[:-1] == [0] * 8
@@ -252,13 +253,13 @@ def test_challenge_7_really_slides_the_brick_out():
         ((0, 0, 175),),
     )
     with pytest.raises(IllegalMove, match="at least 3"):
-        finales.action_for(PullBrick("red-1"), "Ada", samples.gate())
+        finales.action_for(PullBrick("red-1"), "Ada", samples.gate(), False)
     with pytest.raises(IllegalMove, match="room for fingers"):
-        finales.action_for(PullBrick("yellow-2"), "Ada", Scene(SLAB))
+        finales.action_for(PullBrick("yellow-2"), "Ada", Scene(SLAB), False)
     assert ending(dealt(7), bridged) is Ending.FAILED  # its middle brick touches only two
 
     spare = solve(EASY, challenge=7, seconds=100).scene.pieces
-    won = performed(7, spare, finales.rehearse("pull_brick", Scene(renamed(spare, [])))[0])
+    won = performed(7, spare, finales.rehearse("pull_brick", renamed(spare, []), USUAL)[0])
     assert won.result.ending is Ending.WON and "the rest stands" in told(won)
 
     keystone = tower(

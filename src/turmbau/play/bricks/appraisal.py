@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import msgspec
 import numpy as np
 
-from turmbau.base.sizes import sizes
+from turmbau.base.sizes import Sizes
 from turmbau.cards.challenges import LastStep
 from turmbau.cards.conditions import SOME, AllOf, Amount, Condition, Count, Height, Related, Total, TouchesColors
 from turmbau.cards.decks import Card
@@ -66,15 +66,15 @@ def good_sense(last_step: LastStep | None) -> tuple[Condition, ...]:
     return (Height("at_most", 2, "vertical"),) if last_step == "pull_paper" else ()
 
 
-def milestones(condition: Condition) -> Iterator[Condition]:
+def milestones(condition: Condition, sizes: Sizes) -> Iterator[Condition]:
     """Easier conditions on the way to this one, so that a change can be progress without getting all the way."""
     replace = msgspec.structs.replace
     match condition:
         case AllOf(parts):
             yield from parts
         case Height(bound):
-            mm = condition.mm(sizes().brick_width_mm, sizes().brick_length_mm)
-            for short_mm in (step * sizes().brick_width_mm for step in range(1, 7)):
+            mm = condition.mm(sizes.brick_width_mm, sizes.brick_length_mm)
+            for short_mm in (step * sizes.brick_width_mm for step in range(1, 7)):
                 yield from [Height("at_least", mm - short_mm)] * (bound not in ("at_most", "under"))
                 yield from [Height("at_most", mm + short_mm)] * (bound not in ("at_least", "over"))
         case Count(amount) | Total(amount):

@@ -13,7 +13,6 @@ from functools import partial
 from typing import Any
 
 from turmbau.base.errors import IllegalMove, InputError
-from turmbau.base.language import tr
 from turmbau.physics.ticks import TICK_S
 from turmbau.play.bricks import commands
 from turmbau.play.bricks.events import BrickEvent, Dealt, Did
@@ -21,11 +20,9 @@ from turmbau.play.bricks.round import SOLVER
 from turmbau.play.bricks.setup import BrickSetup
 from turmbau.play.bricks.stages import AT_WORK, Stage
 from turmbau.play.bricks.transfers import Carrier, Move, Transfer, renamed, transfers_between
-from turmbau.play.bricks.views import Awaited, BrickView
+from turmbau.play.bricks.views import Awaited, BrickView, setting_of
 from turmbau.play.building import BUILDING, Clear, Stow
-from turmbau.play.core import Seat
 from turmbau.play.messages import Command, name_of
-from turmbau.solver.library import bricks_fit, fitting_length_mm
 
 _INTERRUPTIONS = {name_of(kind) for kind in (*BUILDING, commands.PauseBots, commands.GiveUp, commands.ShowSolution)}
 
@@ -119,7 +116,8 @@ class Bots(ABC):
         if any(map(_asks_for_solution, news)) and view.solution and view.stage is Stage.OPEN:
             with suppress(IllegalMove):
                 self._submit(SOLVER, Clear())
-            self._carrier = Carrier(SOLVER, transfers_between([], renamed(view.solution.tower, [])), view.bricks)
+            moves = transfers_between([], renamed(view.solution.tower, []), setting_of(view))
+            self._carrier = Carrier(SOLVER, moves, view.bricks)
         return self._view(None)
 
     def make_way(self) -> None:
@@ -182,17 +180,6 @@ class NoBots(Bots):
 
     def act(self, pending: bool) -> None:
         pass
-
-
-def require_fitting_bricks(seats: Sequence[Seat]) -> None:
-    """Bots build the solver's towers."""
-    if any(seat.bot for seat in seats) and not bricks_fit():
-        raise InputError(
-            tr(
-                "bots cannot build with bricks of this shape; play without bots, or with brick_length_mm={length}",
-                length=f"{fitting_length_mm():g}",
-            )
-        )
 
 
 def is_finished(view: BrickView) -> bool:

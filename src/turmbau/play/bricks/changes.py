@@ -10,6 +10,7 @@ from itertools import combinations
 
 import numpy as np
 
+from turmbau.base.sizes import Sizes
 from turmbau.base.tolerances import LEAST_BUILDING_MARGIN_DEG, LEAST_MARGIN_DEG
 from turmbau.cards import challenges
 from turmbau.cards.conditions import SOME, AnyOf, Bricks, Condition, OneTower, Symmetric, Total
@@ -17,13 +18,13 @@ from turmbau.cards.decks import Card
 from turmbau.geometry.boxes import Boxes, Floats
 from turmbau.geometry.placing import free_ways
 from turmbau.geometry.symmetry import is_symmetric
-from turmbau.physics.statics import static_verdict, surely_bears
+from turmbau.physics.statics import static_verdict
 from turmbau.play.bricks.appraisal import Appraiser, Wish, coloured, good_sense, milestones
 from turmbau.play.bricks.inference import beliefs
 from turmbau.play.bricks.manners import Manners
 from turmbau.play.bricks.site import Site
 from turmbau.play.bricks.transfers import Move, Transfer
-from turmbau.play.bricks.views import BrickView
+from turmbau.play.bricks.views import BrickView, setting_of
 from turmbau.play.building import Swap
 from turmbau.scene.colors import COLORS
 from turmbau.scene.pieces import Piece
@@ -86,10 +87,10 @@ class _Search:
     def __init__(self, view: BrickView, deck: Sequence[Card], seed: int, learns: bool, leeway: Leeway) -> None:
         assert view.table
         self._view, self._leeway, self._rng = view, leeway, np.random.default_rng(seed)
-        self._scene, self._tower = view.table.resting, view.table.resting.tower
+        self._setting, self._tower = setting_of(view), view.table.resting.tower
         self._site, self._manners = Site.of(view), Manners.of(view)
         conditions = {card.id: card.condition for card in deck}
-        self._own = [wish for card in view.cards for wish in _graded(conditions[card.id], _OWN_CARD_COST)]
+        self._own = [wish for card in view.cards for wish in _graded(conditions[card.id], _OWN_CARD_COST, view.sizes)]
         wishes = [*self._own, *_teams_wishes(view)]
         self._minds_symmetry = any(condition == Symmetric() for condition, _ in wishes)
         # Uninvited, it keeps a person's raised thumb up, but leaves a lowered one to that person.
@@ -100,7 +101,7 @@ class _Search:
             if leeway.invited or seat.bot or seat.thumb
         ]
         self._appraiser = Appraiser(wishes, heeded, deck, self._rng, _SHORTLIST)
-        self._is_firm = not self._tower or surely_bears(self._tower, LEAST_MARGIN_DEG)
+        self._is_firm = not self._tower or self._setting.bears(self._tower, LEAST_MARGIN_DEG)
 
     def best_move(self) -> Move | None:
         lacking = self._lacking(self._tower)
@@ -133,7 +134,7 @@ class _Search:
         return np.asarray(missed).reshape(len(shapes), -1)
 
     def _shape(self, pieces: Sequence[Piece]) -> Shapes:
-        return shape_of(pieces, self._minds_symmetry and is_symmetric(Boxes.of(pieces)))
+        return shape_of(pieces, self._setting, self._minds_symmetry and is_symmetric(Boxes.of(pieces)))
 
     # Goals
 
@@ -176,7 +177,11 @@ class _Search:
                 yield from self._placings(rest, loose[index], self._spots(rest), placed, most_swaps)
 
     def _spots(self, rest: tuple[Piece, ...]) -> Spots:
-        spots = find_spots(Boxes.of(rest), self._rng, _SPOTS_TRIED) if rest else self._site.first_spots(self._rng)
+        spots = (
+            find_spots(Boxes.of(rest), self._setting, self._rng, _SPOTS_TRIED)
+            if rest
+            else self._site.first_spots(self._rng)
+        )
         return spots[spots.supported & self._site.admits(spots.boxes)]
 
     def _placings(
@@ -186,7 +191,7 @@ class _Search:
         if not len(spots):
             return
         assert piece.color
-        shapes = extended(shape_of(rest), spots)
+        shapes = extended(shape_of(rest, self._setting), spots)
         for index in range(len(spots) if self._minds_symmetry else 0):
             shapes.symmetric[index] = is_symmetric(Boxes.of([*rest, spots.brick(index, piece.id, piece.color)]))
         table, counts, colourings = _recolourings(_colors_of((*rest, piece)), most_swaps)
@@ -218,9 +223,7 @@ class _Search:
         rest = tuple(piece for piece in self._tower if piece.id != put.id)
         if not self._manners.allow((*rest, put)) or not free_ways(put, rest) or not self._stands(goal.pieces):
             return None
-        return (
-            Transfer(put.id, put) if stays_when_placed(self._scene.with_pieces(rest), put, self._view.engine) else None
-        )
+        return Transfer(put.id, put) if stays_when_placed(self._setting.scene(rest), put, self._view.engine) else None
 
     def _first_swap(self, goal: _Goal) -> Swap | None:
         """Of the swaps that lead towards the goal, the one that leaves the best tower meanwhile."""
@@ -237,13 +240,14 @@ class _Search:
     def _stands(self, pieces: Sequence[Piece], margin_deg: float = LEAST_MARGIN_DEG) -> bool:
         """People's towers may have no margin to keep. The simulation has the last word on any placement."""
         if self._is_firm:
-            return surely_bears(pieces, margin_deg)
-        return static_verdict(self._scene.with_pieces(pieces)) is not False
+            return self._setting.bears(pieces, margin_deg)
+        return static_verdict(self._setting.scene(pieces)) is not False
 
 
-def _graded(condition: Condition, cost: float) -> list[Wish]:
+def _graded(condition: Condition, cost: float, sizes: Sizes) -> list[Wish]:
     """Meeting the condition makes up for any milestone that it skips."""
-    return [(condition, cost), *((AnyOf((easier, condition)), _MILESTONE_COST) for easier in milestones(condition))]
+    on_the_way = (AnyOf((easier, condition)) for easier in milestones(condition, sizes))
+    return [(condition, cost), *((each, _MILESTONE_COST) for each in on_the_way)]
 
 
 def _teams_wishes(view: BrickView) -> list[Wish]:
@@ -251,8 +255,12 @@ def _teams_wishes(view: BrickView) -> list[Wish]:
     colors = [color for color, (fewest, _) in STOCK[view.bricks].items() if fewest]
     return [
         (OneTower(), _OWN_CARD_COST),
-        *(wish for demand in demands for wish in _graded(demand, _DEMAND_COST)),
-        *(wish for advice in good_sense(view.limits.last_step) for wish in _graded(advice, _MILESTONE_COST)),
+        *(wish for demand in demands for wish in _graded(demand, _DEMAND_COST, view.sizes)),
+        *(
+            wish
+            for advice in good_sense(view.limits.last_step)
+            for wish in _graded(advice, _MILESTONE_COST, view.sizes)
+        ),
         *((Total(SOME, Bricks((color,))), _MISSING_COLOUR_COST) for color in colors if view.bricks == "pink"),
     ]
 

@@ -10,7 +10,7 @@ from turmbau.play.bricks.events import towers_proposed
 from turmbau.play.bricks.planning import plan
 from turmbau.play.bricks.setup import BrickSetup
 from turmbau.play.bricks.stages import Stage
-from turmbau.play.bricks.views import BrickView
+from turmbau.play.bricks.views import BrickView, setting_of
 from turmbau.play.messages import Command, GoOn
 
 MOST_PROPOSALS = 40
@@ -71,7 +71,7 @@ class Experts(Bots):
     def _run_the_game(self, view: BrickView) -> None:
         self._idle_s = 0.0
         if view.stage is Stage.FINALE and view.limits.last_step and view.table:
-            rehearsal = partial(finales.rehearse, view.limits.last_step, view.table.resting, view.engine)
+            rehearsal = partial(finales.rehearse, view.limits.last_step, view.table.resting.tower, setting_of(view))
             self._think(0, rehearsal, lambda _, found: self._submit(0, found[0] or commands.GiveUp()))
         else:
             self._submit(0, {Stage.CHOOSE: commands.Deal(), Stage.JUDGE: commands.JudgeNext()}.get(view.stage, GoOn()))

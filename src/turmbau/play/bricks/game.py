@@ -14,7 +14,7 @@ from turmbau.physics.engines import choose_engine
 from turmbau.physics.ticks import TICK_S
 from turmbau.play import building
 from turmbau.play.bricks import commands, dealer, finales, rights, stages, views
-from turmbau.play.bricks.bots import Bots, NoBots, require_fitting_bricks
+from turmbau.play.bricks.bots import Bots, NoBots
 from turmbau.play.bricks.events import BrickEvent, Collapsed, Dealt, Did, Proposed, Result, RoundEnded, towers_proposed
 from turmbau.play.bricks.experts import Experts
 from turmbau.play.bricks.partners import Partners
@@ -46,7 +46,6 @@ class BrickGame(Core[views.BrickView]):
             raise InputError(tr("the intro is played with a green deck"))
         if setup.bot_level not in BOT_LEVELS:
             raise unknown("bot level", setup.bot_level, BOT_LEVELS)
-        require_fitting_bricks(setup.team)
         match = Match.start(setup.mode, len(setup.team), setup.deck.cards, random.Random(setup.seed).getrandbits(64))
         self.events: list[BrickEvent] = []
         self.result: Result | None = None
@@ -65,7 +64,6 @@ class BrickGame(Core[views.BrickView]):
         return Partners(*means) if self.setup.has_partners else Experts(*means, self._watched)
 
     def _reseat(self, seat: int, successor: Seat) -> None:
-        require_fitting_bricks([successor])
         self.bots.make_way()
         if self.round.builder.hands[seat].pieces and self._stage in stages.AT_WORK:
             self._apply(seat, building.PutBack())
@@ -176,8 +174,9 @@ class BrickGame(Core[views.BrickView]):
             case commands.JudgeNext():
                 self._judge_next()
             case commands.LastStep():
-                finale = finales.action_for(command, self.setup.team[seat].name, round.table.last_rest)
-                self._finale = (finale, round.table.last_rest)
+                name, scene = self.setup.team[seat].name, round.table.last_rest
+                finale = finales.action_for(command, name, scene, self.setup.grazing_touches)
+                self._finale = (finale, scene)
                 round.table.act(finale)
                 self._enter(Stage.PERFORMING)
             case commands.GiveUp() if self._stage is Stage.FINALE:
@@ -218,12 +217,17 @@ class BrickGame(Core[views.BrickView]):
         def keep(advice: Hint) -> None:
             self.hint = advice if scene is self.round.table.last_rest else None
 
-        self._ask(
-            partial(
-                hint, scene, self.round.cards, deck=setup.deck.bricks, challenge=setup.challenge, engine=self.engine
-            ),
-            keep,
+        work = partial(
+            hint,
+            scene,
+            self.round.cards,
+            deck=setup.deck.bricks,
+            challenge=setup.challenge,
+            engine=self.engine,
+            grazing_touches=setup.grazing_touches,
+            sizes=self.sizes,
         )
+        self._ask(work, keep)
 
     def _judge_next(self) -> None:
         rulings = views.rulings(self)
@@ -291,7 +295,7 @@ class BrickGame(Core[views.BrickView]):
         if fell:
             self.events.append(Collapsed())
         if self._finale:
-            self._end(finales.judge_finale(*self._finale, round.table.last_rest))
+            self._end(finales.judge_finale(*self._finale, round.table.last_rest, self.setup.grazing_touches))
             return
         round.observe()
         if fell and round.limits.bricks_stay and self._stage in (Stage.BUILD, Stage.SETTLE):

@@ -1,10 +1,11 @@
 """Which tower a bot proposes next: one that meets its own cards, most likely meets the others', and is near."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
+import msgspec
 import numpy as np
 
 from turmbau.base.tolerances import LEAST_MARGIN_DEG
@@ -12,16 +13,16 @@ from turmbau.cards import challenges
 from turmbau.cards.conditions import OneTower, Symmetric
 from turmbau.cards.decks import Card
 from turmbau.geometry.boxes import Boxes, Floats
+from turmbau.geometry.facts import find_facts
 from turmbau.geometry.symmetry import is_symmetric
 from turmbau.judge import meets_challenge
-from turmbau.physics.statics import surely_bears
 from turmbau.play.bricks import finales
 from turmbau.play.bricks.appraisal import Appraiser, good_sense
 from turmbau.play.bricks.inference import beliefs
 from turmbau.play.bricks.transfers import Transfer, outline, renamed, transfers_between
-from turmbau.play.bricks.views import BrickView
+from turmbau.play.bricks.views import BrickView, setting_of
 from turmbau.scene.colors import COLORS, Color
-from turmbau.scene.pieces import Piece, brick
+from turmbau.scene.pieces import Piece
 from turmbau.solver.building import loose_bricks, spare_bricks
 from turmbau.solver.colouring import brick_counts, colourings
 from turmbau.solver.masks import Masks, Shapes, Towers, color_masks
@@ -59,14 +60,13 @@ class _Planner:
     def __init__(self, view: BrickView, deck: Sequence[Card], seed: int, learns: bool) -> None:
         assert view.table
         self._view, self._deck, self._rng = view, deck, np.random.default_rng(seed)
-        self._scene, self._last_step = view.table.resting, view.limits.last_step
-        self._tower = list(self._scene.tower)
+        self._setting, self._last_step = setting_of(view), view.limits.last_step
+        self._tower = list(view.table.resting.tower)
         self._beliefs = beliefs(view, deck, self._rng, learns)
         conditions = {card.id: card.condition for card in deck}
         challenge = challenges.challenge(view.challenge.number) if view.challenge else None
-        self._task = Task(
-            tuple(conditions[card.id] for card in view.cards), view.bricks, challenge, good_sense(self._last_step)
-        )
+        own = tuple(conditions[card.id] for card in view.cards)
+        self._task = Task(own, view.bricks, self._setting, challenge, good_sense(self._last_step))
         wishes = [(condition, _OWN_CARD_COST) for condition in (*self._task.conditions, OneTower())]
         self._appraiser = Appraiser(wishes, self._beliefs, deck, self._rng, _SHORTLIST)
         self._tried = {outline(signal.tower) for signal in view.signals}
@@ -79,14 +79,11 @@ class _Planner:
         towers = (renamed(idea.build(), tower) for idea in ideas[:_MOST_LOOKED_AT])
         rehearsals, fallback = 0, list[Transfer]()
         for wanted in self._sturdy_first(islice(filter(self._is_promising, towers), _MOST_EXAMINED)):
-            if not self._is_sound(wanted) or not (moves := transfers_between(tower, wanted)):
+            if not self._is_sound(wanted) or not (moves := transfers_between(tower, wanted, self._setting)):
                 continue
             if fixed and any(move.to is None for move in moves):
                 continue
-            if (
-                not self._last_step
-                or finales.rehearse(self._last_step, self._scene.with_pieces(wanted), view.engine)[1]
-            ):
+            if not self._last_step or finales.rehearse(self._last_step, wanted, self._setting)[1]:
                 return moves
             fallback, rehearsals = fallback or moves, rehearsals + 1
             if rehearsals == _MOST_REHEARSALS:
@@ -98,24 +95,29 @@ class _Planner:
         if outline(pieces) in self._tried:
             return False
         self._tried.add(outline(pieces))
-        return self._last_step != "pull_brick" or bool(spare_bricks(pieces))
+        return self._last_step != "pull_brick" or bool(spare_bricks(pieces, self._setting))
 
     def _sturdy_first(self, towers: Iterable[list[Piece]]) -> Iterator[list[Piece]]:
         """Where the paper is to be pulled. There are few rehearsals, and a frail tower would waste one."""
         frail = []
         for pieces in towers:
-            if self._last_step == "pull_paper" and not surely_bears(pieces, _STURDY_DEG):
+            if self._last_step == "pull_paper" and not self._setting.bears(pieces, _STURDY_DEG):
                 frail.append(pieces)
             else:
                 yield pieces
         yield from frail
 
     def _is_sound(self, pieces: list[Piece]) -> bool:
-        too_sturdy = self._last_step == "slap" and surely_bears(pieces, _FRAIL_DEG)
-        if too_sturdy or not surely_bears(pieces, LEAST_MARGIN_DEG):
+        too_sturdy = self._last_step == "slap" and self._setting.bears(pieces, _FRAIL_DEG)
+        if too_sturdy or not self._setting.bears(pieces, LEAST_MARGIN_DEG):
             return False
-        challenge, scene = self._task.challenge, self._scene.with_pieces(pieces)
-        return challenge is None or meets_challenge(scene, challenge.number, rehearsed=False).holds
+        if not (challenge := self._task.challenge):
+            return True
+        scene, facts = self._setting.scene(pieces), find_facts(pieces, self._setting.grazing_touches)
+        return meets_challenge(scene, challenge.number, facts, rehearsed=False, sizes=self._setting.sizes).holds
+
+    def _spots(self, rest: list[Piece], tries: int) -> Spots:
+        return find_spots(Boxes.of(rest), self._setting, self._rng, tries)
 
     def _worth(self, shapes: Shapes, table: Masks, moved: Floats | float) -> Floats:
         return self._appraiser.worth(shapes, table, _BRICK_COST * moved)
@@ -123,7 +125,7 @@ class _Planner:
     def _worth_at(self, rest: list[Piece], spots: Spots, table: Masks, moved: Floats | float) -> Floats:
         """As `_worth`, with one more brick at each of the spots."""
         price = _BRICK_COST * moved + _UNSUPPORTED_COST * ~spots.supported[:, None]
-        return self._appraiser.worth(extended(shape_of(rest), spots), table, price)
+        return self._appraiser.worth(extended(shape_of(rest, self._setting), spots), table, price)
 
     def _best(self, worth: Floats, table: Masks, places: Callable[[int], list[Piece]]) -> Iterator[_Idea]:
         def build(shape: int, column: int) -> list[Piece]:
@@ -147,13 +149,13 @@ class _Planner:
         table, changed = self._recolourings(tower, len(tower))
         shuffled = self._rng.permutation(len(changed))
         table, changed = table[:, shuffled], changed[shuffled]
-        shape = shape_of(tower, is_symmetric(Boxes.of(tower)))
+        shape = shape_of(tower, self._setting, is_symmetric(Boxes.of(tower)))
         # A brick inside the tower cannot be swapped without lifting others.
         yield from self._best(self._worth(shape, table, 1.5 * changed), table, lambda _: tower)
         for loose in loose_bricks(tower)[:4]:
             rest = [piece for piece in tower if piece is not loose]
             table, changed = self._recolourings([*rest, loose], 2)
-            spots = find_spots(Boxes.of(rest), self._rng, 120)
+            spots = self._spots(rest, 120)
             if len(spots) and len(changed):
                 worth = self._worth_at(rest, spots, table, 1 + 1.5 * changed)
                 yield from self._best(worth, table, partial(_with_spot, rest, spots))
@@ -166,7 +168,7 @@ class _Planner:
         missing = len(self._view.supply)
         for _ in range(10 if missing else 0):
             rest = list(tower)
-            while len(rest) < len(tower) + missing and len(spots := find_spots(Boxes.of(rest), self._rng, 60)):
+            while len(rest) < len(tower) + missing and len(spots := self._spots(rest, 60)):
                 likely = np.flatnonzero(spots.supported)
                 if len(rest) + 1 == len(tower) + missing:
                     table = _keeping_colours(colourings(bricks, len(rest) + 1), tower)
@@ -183,7 +185,9 @@ class _Planner:
             if not (alike := [pieces for pieces in distinct.values() if len(pieces) == count]):
                 continue
             judges_symmetry = Symmetric() in self._task.conditions
-            shapes = Shapes.joined([shape_of(each, judges_symmetry and is_symmetric(Boxes.of(each))) for each in alike])
+            shapes = Shapes.joined(
+                [shape_of(each, self._setting, judges_symmetry and is_symmetric(Boxes.of(each))) for each in alike]
+            )
             colors = dict(zip(COLORS, np.hstack([color_masks(each) for each in alike]), strict=True))
             price = _BRICK_COST * (len(self._tower) + count)
             worth = self._appraiser.worth_of(Towers(shapes, np.arange(len(alike)), colors), price)
@@ -203,7 +207,7 @@ class _Planner:
                 for index in share
                 if self._rng.random() > guess / (3 * _GUESSES - 1)
             ]
-            candidates = from_library(Task((*task.cards, *guessed), task.deck, task.challenge, task.extras))
+            candidates = from_library(replace(task, cards=(*task.cards, *guessed)))
             most = _TOWERS_A_GUESS * (4 if self._last_step else 1)
             towers = list(islice(filter(None, islice(candidates, 150)), most))
             yield from towers
@@ -224,4 +228,4 @@ def _with_spot(rest: list[Piece], spots: Spots, index: int) -> list[Piece]:
 
 def _painted(piece: Piece, masks: Masks, index: int) -> Piece:
     color: Color = next(color for color, mask in zip(COLORS, masks.tolist(), strict=True) if mask >> index & 1)
-    return brick(f"new-{index}", color, piece.position_mm, piece.rotation)
+    return msgspec.structs.replace(piece, id=f"new-{index}", color=color)

@@ -69,7 +69,7 @@ def check(game: "BrickGame", seat: int | None, command: Command) -> None:
         case commands.LastStep():
             if name_of(type(command)) != round.limits.last_step:
                 raise IllegalMove(tr("this challenge has another last step"))
-            finales.action_for(command, team[seat].name, round.table.last_rest)
+            finales.action_for(command, team[seat].name, round.table.last_rest, game.setup.grazing_touches)
         case GoOn() | commands.ShowSolution() if game.stage is Stage.OPEN and not game.solution:
             raise IllegalMove(tr("the solver is still looking at the cards"))
         case commands.ShowSolution() if not (game.solution and game.solution.scene):
@@ -81,7 +81,7 @@ def candidates(game: "BrickGame", seat: int | None) -> Iterator[Command]:
     if game.stage is Stage.CHOOSE:
         yield from (commands.Deal(mix.twos, mix.threes) for mix in (game.suggested_mix, *game.match.mixes))
     if game.stage is Stage.FINALE and round.limits.last_step:
-        yield from finales.choices(round.limits.last_step, round.table.last_rest)
+        yield from finales.choices(round.limits.last_step, round.table.last_rest.tower, round.setting)
     yield from (commands.JudgeNext(), GoOn(), commands.Ready())
     if game.stage in AT_WORK and seat is not None:
         yield from _natural_moves(game, seat)

@@ -7,7 +7,6 @@ from functools import lru_cache
 from typing import Literal
 
 from turmbau.base.language import language, tr
-from turmbau.base.sizes import sizes
 from turmbau.cards.challenges import NO_LIMITS, Limits, challenge
 from turmbau.cards.decks import Card
 from turmbau.cards.demands import brick_rule
@@ -20,7 +19,7 @@ from turmbau.play.bricks.supply import full_supply
 from turmbau.play.building import Builder, Building, Hold, Steady, Stow, Take
 from turmbau.play.static_table import StaticTable
 from turmbau.play.table import LiveTable
-from turmbau.scene.model import Scene, Sheet
+from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 
 SOLVER = -1
@@ -74,11 +73,10 @@ class Round:
         self.pointing: tuple[int, str] | None = None
         self.thumbs = [False] * len(team)
         self.signals: list[Signal] = []
-        # The paper lies crosswise, which keeps it clear of the supply.
-        self._paper = Sheet(size_mm=sizes().paper_mm[::-1]) if self.limits.last_step == "pull_paper" else None
+        self.setting = setup.setting(engine)
         kind = StaticTable if setup.quick else LiveTable
-        self.table = kind(Scene(table=setup.table, paper=self._paper), worker, blames=False, engine=engine)
-        self.builder = Builder(self.table, self._name_of, full_supply(setup.deck.bricks), self._is_bot)
+        self.table = kind(self.setting.bare_table, worker, blames=False, engine=engine)
+        self.builder = Builder(self.table, self._name_of, full_supply(setup.deck.bricks, setup.sizes), self._is_bot)
         self._judged: dict[str, Judgement] = {}
         self.observe()
 
@@ -150,12 +148,13 @@ class Round:
         return "" if self._setup.quick else progress_line(card.condition, self.facts)
 
     def _demand(self) -> Verdict | None:
-        tower, paper = self.signal.tower, self._paper
+        tower, paper = self.signal.tower, self.setting.bare_table.paper
         if paper and (beside := tuple(piece.id for piece in tower if not paper.covers(piece.position_mm))):
             return Verdict(False, tr("not on the paper: {beside}", beside=", ".join(beside)), (), beside)
         if not self.challenge or not (self.challenge.demands or self.challenge.foundations):
             return None
-        return meets_challenge(Scene(tower), self.challenge.number, self.facts, rehearsed=False)
+        scene, sizes = self.setting.scene(tower), self.setting.sizes
+        return meets_challenge(scene, self.challenge.number, self.facts, rehearsed=False, sizes=sizes)
 
     @property
     def unfinished(self) -> Unfinished | None:

@@ -8,7 +8,8 @@ from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.cards.challenges import challenge
 from turmbau.cards.decks import Deck, load_deck
 from turmbau.play.core import Seat
-from turmbau.scene.model import Table
+from turmbau.scene.model import Sheet, Table, scene_of
+from turmbau.solver.setting import Setting
 
 BotLevel = Literal["partner", "expert"]
 BOT_LEVELS: tuple[BotLevel, ...] = get_args(BotLevel)
@@ -34,6 +35,13 @@ class BrickSetup:
     quick: bool = False
     """Statics in place of the engine, and no pictures or progress lines on the cards. It plays no challenge."""
     sizes: Sizes = ASSUMED
+
+    def setting(self, engine: str) -> Setting:
+        """With the engine that the game has chosen."""
+        on_paper = self.challenge is not None and challenge(self.challenge).limits.last_step == "pull_paper"
+        # The paper lies crosswise, which keeps it clear of the supply.
+        paper = Sheet(size_mm=self.sizes.paper_mm[::-1]) if on_paper else None
+        return Setting(self.sizes, scene_of(self.sizes, table=self.table, paper=paper), self.grazing_touches, engine)
 
     @property
     def only_bots(self) -> bool:

@@ -6,14 +6,13 @@ from itertools import combinations
 
 import numpy as np
 
-from turmbau.base.sizes import sizes
 from turmbau.geometry.boxes import Bools, Boxes, Floats
 from turmbau.geometry.foundations import MISPLACED, Foundations
-from turmbau.play.bricks.views import BrickView
-from turmbau.scene.model import Sheet
+from turmbau.play.bricks.views import BrickView, setting_of
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import vector
 from turmbau.solver.masks import Shapes
+from turmbau.solver.setting import Setting
 from turmbau.solver.spots import Spots, floor_spots
 
 # In the logarithm of the chance that all are content.
@@ -24,25 +23,25 @@ _BARE_FOUNDATION_COST = 3.0
 
 @dataclass(frozen=True)
 class Site:
-    paper: Sheet | None
+    setting: Setting
     foundations: Foundations | None
 
     @classmethod
     def of(cls, view: BrickView) -> "Site":
-        assert view.table
-        return cls(view.table.resting.paper, view.challenge.foundations if view.challenge else None)
+        return cls(setting_of(view), view.challenge.foundations if view.challenge else None)
 
     def first_spots(self, rng: np.random.Generator) -> Spots:
         """For a bare table: near its middle, or on a foundation."""
         if self.foundations:
-            return floor_spots([area.center_mm for area in self.foundations.areas])
-        x, y = rng.integers(-1, 2, 2) * sizes().brick_width_mm / 2
-        return floor_spots([(float(x), float(y))])
+            return floor_spots([area.center_mm for area in self.foundations.areas], self.setting)
+        x, y = rng.integers(-1, 2, 2) * self.setting.sizes.brick_width_mm / 2
+        return floor_spots([(float(x), float(y))], self.setting)
 
     def admits(self, boxes: Boxes) -> Bools:
         if self.foundations:
             return np.asarray(self.foundations.areas_under(boxes) != MISPLACED)
-        return np.array([not self.paper or self.paper.covers(vector(centre)) for centre in boxes.centres], dtype=bool)
+        paper = self.setting.bare_table.paper
+        return np.array([not paper or paper.covers(vector(centre)) for centre in boxes.centres], dtype=bool)
 
     def price(self, pieces: Sequence[Piece], shapes: Shapes, last: Boxes | None = None) -> Floats:
         """For each shape, which is these pieces, and perhaps one more in each of the boxes `last`."""

@@ -8,17 +8,15 @@ from itertools import count
 import msgspec
 
 from turmbau.base.tolerances import LEAST_BUILDING_MARGIN_DEG, SAME_POSE_DEG, TOUCH_MM
-from turmbau.geometry.boxes import Boxes
-from turmbau.geometry.placing import free_ways, is_clear, lowered
-from turmbau.physics.statics import static_verdict, surely_bears
+from turmbau.geometry.placing import is_clear, lowered
 from turmbau.physics.ticks import TICK_S
 from turmbau.play.bricks.supply import full_supply
-from turmbau.play.bricks.views import BrickView
+from turmbau.play.bricks.views import BrickView, setting_of
 from turmbau.play.building import Building, Hold, PlaceHeld, Steady, Stow, Swap, Take
-from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import degrees_between
-from turmbau.solver.building import building_order, loose_bricks
+from turmbau.solver.building import building_order, next_to_lift
+from turmbau.solver.setting import USUAL, Setting
 
 CARRY_S = 0.7
 _ARC_MM = 45.0
@@ -63,16 +61,16 @@ def renamed(wanted: Sequence[Piece], tower: Sequence[Piece]) -> list[Piece]:
     return result
 
 
-def transfers_between(tower: Sequence[Piece], wanted: Sequence[Piece]) -> list[Transfer]:
+def transfers_between(tower: Sequence[Piece], wanted: Sequence[Piece], setting: Setting = USUAL) -> list[Transfer]:
     """Take off, from the top, as few bricks as will do; then build. Empty if two hands cannot build it."""
     left, taken = list(tower), list[Transfer]()
     while True:
         wrong = [piece for piece in left if piece not in wanted]
-        if not wrong and (order := building_order(wanted, [piece.id for piece in left])) is not None:
+        if not wrong and (order := building_order(wanted, setting, [piece.id for piece in left])) is not None:
             break
         if not left:
             return []
-        lifted = _next_to_lift(left, wrong)
+        lifted = next_to_lift(left, wrong, setting)
         taken.append(Transfer(lifted.id, None))
         left.remove(lifted)
     by_id = {piece.id: piece for piece in wanted}
@@ -82,35 +80,12 @@ def transfers_between(tower: Sequence[Piece], wanted: Sequence[Piece]) -> list[T
     return taken + placed
 
 
-def _next_to_lift(left: list[Piece], wrong: list[Piece]) -> Piece:
-    """A loose brick that is wrong; or else the loose one that is most nearly above a wrong one.
-
-    A counterweight waits until the rest stands without it.
-    """
-    loose, buried = loose_bricks(left), wrong or left
-    tops = dict(zip(left, Boxes.of(left).tops, strict=True))
-    in_order = sorted(
-        left,
-        key=lambda piece: (
-            piece not in loose,
-            piece not in wrong,
-            min(math.dist(piece.position_mm[:2], other.position_mm[:2]) for other in buried) - tops[piece],
-        ),
-    )
-
-    def can_go(piece: Piece) -> bool:
-        rest = tuple(other for other in left if other is not piece)
-        return not rest or ((piece in loose or bool(free_ways(piece, rest))) and static_verdict(Scene(rest)) is True)
-
-    return next(filter(can_go, in_order), in_order[0])
-
-
 class Carrier:
     """Turns moves into one seat's commands, so that each brick is seen to fly."""
 
     def __init__(self, seat: int, moves: Sequence[Move], bricks: str) -> None:
         self.seat = seat
-        self._moves, self._homes = list(moves), {piece.id: piece for piece in full_supply(bricks)}
+        self._moves, self._bricks = list(moves), bricks
         self._start: Piece | None = None
         self._flown_s = 0.0
 
@@ -125,10 +100,10 @@ class Carrier:
         if isinstance(transfer := self._moves[0], Swap):
             self._moves.pop(0)
             return transfer
-        end = transfer.to or self._homes[transfer.id]
+        end = transfer.to or self._homes(view)[transfer.id]
         if not self._start:
             on_table = {piece.id: piece for piece in view.table.scene.pieces}
-            self._start, self._flown_s = (self._homes | on_table)[transfer.id], TICK_S
+            self._start, self._flown_s = (self._homes(view) | on_table)[transfer.id], TICK_S
             return Take(transfer.id)
         self._flown_s += TICK_S
         if self._flown_s < CARRY_S or view.table.moving:
@@ -141,12 +116,15 @@ class Carrier:
         landing = Steady if transfer.with_next else PlaceHeld
         return landing(pose.position_mm, pose.rotation) if transfer.to else Stow()
 
+    def _homes(self, view: BrickView) -> dict[str, Piece]:
+        return {piece.id: piece for piece in full_supply(self._bricks, view.sizes)}
+
     def way_back(self, view: BrickView) -> PlaceHeld | None:
         """For a move that is broken off: a brick that was lifted off the tower goes back, if it would still stand."""
         start, tower = self._start, view.table.scene.tower if view.table else ()
         if not start or start.supply or not tower or any(piece.id == start.id for piece in tower):
             return None
-        stands = is_clear(start, tower) and surely_bears((*tower, start), LEAST_BUILDING_MARGIN_DEG)
+        stands = is_clear(start, tower) and setting_of(view).bears((*tower, start), LEAST_BUILDING_MARGIN_DEG)
         return PlaceHeld(start.position_mm, start.rotation) if stands else None
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 import msgspec
 
 from turmbau.base.language import tr, without_ids
+from turmbau.base.sizes import Sizes
 from turmbau.cards.challenges import Challenge, Limits
 from turmbau.cards.decks import shown_text
 from turmbau.cards.meaning import Verdict
@@ -25,6 +26,7 @@ from turmbau.rules.bricks import Attempt, Ending, Mix, rating
 from turmbau.scene.model import Sheet
 from turmbau.scene.pieces import Piece
 from turmbau.solver.rebuilding import Change
+from turmbau.solver.setting import Setting
 from turmbau.solver.solving import Solution
 
 if TYPE_CHECKING:
@@ -141,6 +143,12 @@ class BrickView(View, frozen=True, kw_only=True):
     events: tuple[BrickEvent, ...]
 
 
+def setting_of(view: BrickView) -> Setting:
+    """For a seat that sees the table."""
+    assert view.table
+    return Setting(view.sizes, view.table.resting.with_pieces(()), view.grazing_touches, view.engine)
+
+
 def view_for(game: "BrickGame", seat: int | None) -> BrickView:
     view = bots_view(game, seat)
     # The answer rests on what a watcher sees, and so is the same for every seat.
@@ -168,7 +176,7 @@ def bots_view(game: "BrickGame", seat: int | None) -> BrickView:
         deck=setup.deck.name,
         bricks=setup.deck.bricks,
         grazing_touches=setup.grazing_touches,
-        challenge=_challenge_view(challenge) if challenge else None,
+        challenge=_challenge_view(challenge, game.sizes) if challenge else None,
         limits=round.limits,
         seats=tuple(_seat_view(game, each) for each in range(len(setup.team))),
         cards=own if sighted else tuple(replace(card, verdict=None, progress="") for card in own),
@@ -177,7 +185,7 @@ def bots_view(game: "BrickGame", seat: int | None) -> BrickView:
         unjudged=len(to_judge[game.judged :]),
         table=round.table.view if sighted else None,
         supply=tuple(builder.supply) if sighted else (),
-        supply_area=supply_area(),
+        supply_area=supply_area(game.sizes),
         hands=tuple(
             HandView(each, hand.held, hand.steadied)
             for each, hand in sorted(builder.hands.items())
@@ -247,8 +255,8 @@ def _seat_view(game: "BrickGame", seat: int) -> SeatView:
     )
 
 
-def _challenge_view(challenge: Challenge) -> ChallengeView:
-    layout = foundations(challenge.foundations) if challenge.foundations else None
+def _challenge_view(challenge: Challenge, sizes: Sizes) -> ChallengeView:
+    layout = foundations(challenge.foundations, sizes) if challenge.foundations else None
     return ChallengeView(challenge.number, tr(challenge.name), tr(challenge.text), layout)
 
 

@@ -7,7 +7,8 @@ from turmbau.base.errors import InputError
 from turmbau.cards.drawing import draw_cards, mixes_for
 from turmbau.cards.meaning import evaluate
 from turmbau.geometry.facts import find_facts
-from turmbau.scene.model import BARE_TABLE, scene_of
+from turmbau.scene.model import scene_of
+from turmbau.solver.setting import Setting
 from turmbau.solver.solving import solve_repeatably
 from turmbau.studies.deck_faults import EASIEST_THREE, HARDEST_TWO, examine, named, problems, to_mend
 from turmbau.studies.decks import DECK, unpack_deck
@@ -37,24 +38,25 @@ def _cases(given: Values) -> list[Case]:
 
 def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
     deck = unpack_deck(given["deck"])
+    setting = Setting(given["set"], scene_of(given["set"]), engine=given["engine"])
     if given["part"] == "contradictions":
-        return examine(deck, repeat)
+        return examine(deck, repeat, setting)
     if given["part"] == "difficulty":
         tower = random_tower(rng.getrandbits(62), deck.bricks, given["set"])
         facts = find_facts(tower)
         cards = {card.id: [card.value, evaluate(card.condition, facts).holds] for card in deck.cards}
         return Trial(
             {"cards_met": [id for id, (_, met) in cards.items() if met], "by_card": cards},
-            scene_of(given["set"], tower),
+            setting.scene(tower),
         )
     drawn = draw_cards(deck, given["total"], rng)
-    solution = solve_repeatably(drawn, deck.bricks, engine=given["engine"], sizes=given["set"])
+    solution = solve_repeatably(drawn, deck.bricks, setting=setting)
     row = {
         "cards": [card.id for card in drawn],
         "status": solution.status,
         "conflict": [card.id for card in solution.conflict],
     }
-    return Trial(row, solution.scene or BARE_TABLE)
+    return Trial(row, solution.scene or setting.bare_table)
 
 
 def _observe(row: Values) -> Iterator[Seen]:

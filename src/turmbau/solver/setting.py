@@ -1,0 +1,54 @@
+"""What is in play besides the cards: the set, the table, the house rule and the engine."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from turmbau.base.sizes import ASSUMED, Sizes
+from turmbau.geometry.boxes import Floats
+from turmbau.physics.statics import structures
+from turmbau.scene.model import BARE_TABLE, Scene
+from turmbau.scene.pieces import Piece, brick
+from turmbau.scene.rotations import UPRIGHT, Quaternion, Vector
+
+
+def halves_of(brick_mm: tuple[float, float]) -> Floats:
+    width, length = brick_mm
+    return np.array([width / 2, width / 2, length / 2])
+
+
+@dataclass(frozen=True)
+class Setting:
+    sizes: Sizes
+    bare_table: Scene
+    """With its tilt, its frictions and its bounce, and with no piece."""
+    grazing_touches: bool = False
+    engine: str | None = None
+
+    @property
+    def brick_mm(self) -> tuple[float, float]:
+        return self.sizes.brick_width_mm, self.sizes.brick_length_mm
+
+    @property
+    def brick_halves(self) -> Floats:
+        return halves_of(self.brick_mm)
+
+    @property
+    def is_harsh(self) -> bool:
+        """Whether the table is tilted, or anything is more slippery than wood."""
+        scene = self.bare_table
+        return scene.table.tilt_deg > 0 or min(scene.friction, scene.floor_friction) < ASSUMED.friction
+
+    def brick(self, id: str, color: str, position_mm: Vector, rotation: Quaternion = UPRIGHT) -> Piece:
+        return brick(id, color, position_mm, rotation, sizes=self.sizes)
+
+    def scene(self, pieces: Iterable[Piece]) -> Scene:
+        return self.bare_table.with_pieces(pieces)
+
+    def bears(self, pieces: Sequence[Piece], tilt_deg: float) -> bool:
+        """Whether the pieces stand on this table with at least this margin. It errs towards no."""
+        return all(part.surely_bears(tilt_deg) for part in structures(pieces, self.bare_table))
+
+
+USUAL = Setting(ASSUMED, BARE_TABLE)
