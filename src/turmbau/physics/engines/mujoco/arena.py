@@ -13,28 +13,29 @@ from turmbau.geometry.boxes import Floats, cross
 from turmbau.physics.bodies import Body, Motion
 from turmbau.physics.disturbances import Disturbances, Loads
 from turmbau.physics.engines.mujoco.contacts import ContactStep
-from turmbau.physics.engines.mujoco.models import BOXES_COLLIDE, TRIM_MM, give_back, model_and_data
-from turmbau.physics.engines.mujoco.patches import bodies_needing_boxes
+from turmbau.physics.engines.mujoco.models import TRIM_MM, build_of, give_back, model_and_data
+from turmbau.physics.engines.mujoco.patches import deepest_overlap_mm, find_contacts
 from turmbau.physics.engines.mujoco.tuning import Tuning
 from turmbau.physics.ticks import TICK_S
 from turmbau.scene.model import Scene
 
 _PER_NEWTON = 1e6
 _LEAST_MARGIN_MM = 2 * TRIM_MM + 0.05
-_SOFTENING_MM_S = 100.0  # a fast piece is in no stack, so its give grows with the square of its speed...
-_MOST_SOFTENING = 50.0  # ...by up to this
-_RESTING_TOLERANCE = 1e-3  # times the usual; the solver would else stop before a slip on hard contacts begins
-_SOLVERS = {True: (mujoco.mjtSolver.mjSOL_NEWTON, 100), False: (mujoco.mjtSolver.mjSOL_CG, 50)}  # and their iterations
+_GAIN_STEPS = 2.0  # of falling; the tip of a toppling piece gains speed faster than a falling one
+_MOST_DIG_MM = 0.2
+_PARTS, _MOST_SPLITS = 4, 2
+_STACKED_TOLERANCE = 1e-3  # times the usual; the solver would else stop before a slip on hard contacts begins
 _W_FIRST = [3, 0, 1, 2]
 
 
 class Arena:
     """It runs MuJoCo's stages one by one. Unlike `mj_step`, they never reset a state that has diverged."""
 
-    def __init__(self, bodies: Sequence[Body], scene: Scene, disturbances: Disturbances) -> None:
+    def __init__(self, bodies: Sequence[Body], exact: bool, scene: Scene, disturbances: Disturbances) -> None:
         self._bodies, self._disturbances, self._bounce = bodies, disturbances, scene.bounce
-        self._model, self._data = model, data = model_and_data(bodies, scene.friction, scene.floor_friction)
-        weakref.finalize(self, give_back, model, data)
+        builds = tuple(map(build_of, bodies))
+        self._model, self._data = model, data = model_and_data(builds, exact, scene)
+        weakref.finalize(self, give_back, builds, model, data)
         # Views of MuJoCo's own arrays, since each access through its bindings makes a new one.
         self._places, self._speeds = data.qpos.reshape(-1, 7), data.qvel.reshape(-1, 6)
         self._turns, self._applied = data.xmat[1:].reshape(-1, 3, 3), data.xfrc_applied[1:]
@@ -43,9 +44,10 @@ class Arena:
         self._gravity, self._inertias = model.opt.gravity, model.dof_M0.reshape(-1, 6)
         self._gives = model.body_invweight0[1:, 0]
         self._geom_margins, self._body_margins = model.geom_margin[1:].reshape(-1, 2), model.body_margin[1:]
-        self._box_types, self._box_affinities = model.geom_contype[2::2], model.geom_conaffinity[2::2]
-        self._box_types[:] = self._box_affinities[:] = 0
+        self._splits = _MOST_SPLITS * exact  # the rough solver itself leaves overlaps
         self._tolerance = model.opt.tolerance
+        self._trend, self._steady = np.zeros(model.nv), np.zeros(model.nbody, bool)
+        self._levers = np.array([(1, body.radius_mm) for body in bodies])
         self._all_cubes = all(len(set(body.piece.size_mm)) == 1 for body in bodies)
 
         motions = [body.motion for body in bodies]
@@ -59,14 +61,13 @@ class Arena:
         """By one tick."""
         steps, forces = tunings[self._bodies[0]].steps, self._disturbances
         step_s = TICK_S / steps
-        gravities = [forces.gravity_during(time_s + step * step_s, step_s) for step in range(steps)]
-        self._tune(tunings, step_s, gain_mm_s=step_s * sum(math.hypot(*gravity) for gravity in gravities))
+        self._tune(tunings)
         self._apply(loads)
         try:
-            self._complete_patches(tunings)
-            for step, gravity in enumerate(gravities):
-                self._gravity[:] = gravity
-                self._step(step_s, self._floor_velocities(time_s, step, step_s) if forces.pulling else None)
+            for step in range(steps):
+                self._gravity[:] = forces.gravity_during(time_s + step * step_s, step_s)
+                floor_mm_s = self._floor_velocities(time_s, step, step_s) if forces.pulling else None
+                self._step_without_digging(step_s, floor_mm_s, self._splits)
         except mujoco.FatalError as error:
             raise SimulationError(tr("MuJoCo could not take a step: {cause}", cause=error)) from None
         if np.count_nonzero(self._warnings):
@@ -74,30 +75,11 @@ class Arena:
             raise SimulationError(tr("MuJoCo could not take a step: {cause}", cause=cause))
         return self._motions()
 
-    def _tune(self, tunings: Mapping[Body, Tuning], step_s: float, gain_mm_s: float) -> None:
-        """Within its margin, a piece has a contact with all that it can reach in a step."""
-        options, margins, gives = self._model.opt, [], []
-        options.solver, options.iterations = _SOLVERS[tunings[self._bodies[0]].exact]
-        resting = any(tuning.resting for tuning in tunings.values())
-        options.tolerance = self._tolerance * (_RESTING_TOLERANCE if resting else 1)
-        for body in self._bodies:
-            tuning, speed = tunings[body], body.speed_mm_s
-            margins.append(_LEAST_MARGIN_MM + step_s * (speed + gain_mm_s))
-            give = tuning.give + min((speed / _SOFTENING_MM_S) ** 2, _MOST_SOFTENING)
-            gives.append(give / max(body.piece.mass_g, tuning.as_if_g))
-        self._body_margins[:], self._gives[:] = margins, gives
-        self._geom_margins[:] = self._body_margins[:, None]
-
-    def _complete_patches(self, tunings: Mapping[Body, Tuning]) -> None:
-        self._box_types.fill(0)
-        stacked = [body.speed_mm_s < _SOFTENING_MM_S for body in self._bodies]
-        if stacked.count(True) > 1:
-            if not self._data.ncon:
-                mujoco.mj_collision(self._model, self._data)
-            among = np.array([False, *stacked])
-            resting = np.array([False, *(tunings[body].resting for body in self._bodies)])
-            self._box_types[bodies_needing_boxes(self._model, self._data, among, resting) - 1] = BOXES_COLLIDE
-        self._box_affinities[:] = self._box_types
+    def _tune(self, tunings: Mapping[Body, Tuning]) -> None:
+        options, bodies = self._model.opt, self._bodies
+        stacked = any(tuning.stacked for tuning in tunings.values())
+        options.tolerance = self._tolerance * (_STACKED_TOLERANCE if stacked else 1)
+        self._gives[:] = [tunings[body].gives[body] for body in bodies]
 
     def _apply(self, loads: Loads) -> None:
         self._applied.fill(0)
@@ -112,21 +94,53 @@ class Arena:
             [False, *np.repeat(riding, 2)], self._disturbances.paper_velocity_mm_s(time_s + step * step_s, step_s)
         )
 
+    def _step_without_digging(self, step_s: float, floor_mm_s: Floats | None, splits: int) -> None:
+        """A step is taken again in parts if a piece has dug into another.
+
+        The contacts at its start do not foresee all that a piece meets when it spins fast, or has only just been hit.
+        """
+        places, speeds = self._places.copy(), self._speeds.copy()
+        self._widen_margins(step_s)
+        find_contacts(self._model, self._data)
+        allowed_mm = max(_MOST_DIG_MM, deepest_overlap_mm(self._data) + _MOST_DIG_MM / 4)
+        self._step(step_s, floor_mm_s)
+        if not (splits and self._data.nefc and np.abs(self._places - places).max() > _MOST_DIG_MM / 4):
+            return
+        mujoco.mj_kinematics(self._model, self._data)
+        mujoco.mj_collision(self._model, self._data)
+        if deepest_overlap_mm(self._data) > allowed_mm:
+            self._places[:], self._speeds[:] = places, speeds
+            self._steady.fill(False)
+            for _ in range(_PARTS):
+                self._step_without_digging(step_s / _PARTS, floor_mm_s, splits - 1)
+
+    def _widen_margins(self, step_s: float) -> None:
+        """Within its margin, a piece has a contact with all that it can reach in a step."""
+        squares = np.add.reduce(np.square(self._speeds).reshape(-1, 2, 3), axis=2)
+        speeds_mm_s = np.add.reduce(np.sqrt(squares) * self._levers, axis=1)
+        gain_mm_s = _GAIN_STEPS * step_s * math.hypot(*self._gravity.tolist())
+        self._body_margins[:] = step_s * speeds_mm_s + (_LEAST_MARGIN_MM + step_s * gain_mm_s)
+        self._geom_margins[:] = self._body_margins[:, None]
+
     def _step(self, step_s: float, floor_mm_s: Floats | None) -> None:
         model, data, speeds = self._model, self._data, self._speeds
         if not self._all_cubes:
             self._centre_gyroscopic_torque(step_s)
-        mujoco.mj_fwdPosition(model, data)
         mujoco.mj_fwdVelocity(model, data)
         mujoco.mj_fwdAcceleration(model, data)
         # A piece in flight moves at its mean speed, which makes its fall exact. One in contact moves as that allows.
         if data.nefc:
             contacts = ContactStep(model, data, step_s, floor_mm_s)
-            gains = step_s * contacts.close_gaps().reshape(-1, 6)
-            during = speeds + np.where(np.logical_or.reduce(self._pressed, axis=1, keepdims=True), gains, gains / 2)
+            self._trend = contacts.close_gaps(self._trend, self._steady)
+            gains = step_s * self._trend.reshape(-1, 6)
+            smooth, sliding = contacts.courses()
+            pressed = np.logical_or.reduce(self._pressed, axis=1)
+            self._steady[1:] = smooth & pressed
+            during = speeds + np.where((pressed & ~(smooth & sliding))[:, None], gains, gains / 2)
             if (bounce := contacts.bounce(self._bounce)) is not None:
                 gains = self._unless_it_adds_energy(step_s * bounce.reshape(-1, 6), gains, step_s)
         else:
+            self._steady.fill(False)
             gains = step_s * self._unhindered
             during = speeds + gains / 2
         # Given a force that is no number, the solver may hand back its last answer.

@@ -9,17 +9,21 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from turmbau.base.tolerances import BOUNCE_MM_S
-from turmbau.geometry.boxes import Floats, Ints
+from turmbau.base.tolerances import BOUNCE_MM_S, CALM_MM_S
+from turmbau.geometry.boxes import Bools, Floats
 from turmbau.physics.engines.mujoco.models import TRIM_MM
 from turmbau.physics.engines.mujoco.near_misses import pass_by
+from turmbau.physics.engines.mujoco.slips import SlipSearch
 from turmbau.physics.ticks import GRAVITY_MM_S2
 
 _OVERLAP_DECAY_PER_S = 25.0  # any quicker, undoing overlaps would throw the top off a tall stack
 _FIRM_MM_S = 1.0  # an overlap that this speed undoes is undone in one step, which keeps a stack stiff
 _BRAKING = 1.5  # times that of a flat slide; a slip that is guessed too slow does less harm than one guessed too fast
-_MOST_LIFT_MM = 0.1  # in a step, by a slip that is guessed too slow...
-_MOST_SINKING_MM = 0.025  # ...or too fast; undoing that adds energy
+# A slip that is guessed too slow lifts its piece, and one guessed too fast sinks it. Undoing that adds energy.
+_ROUGH_MM = np.array([[0.1], [0.025]])  # the most of each in a step, where something lands
+_FINE_MM_S2 = np.array([[0.1], [0.1]]) * GRAVITY_MM_S2  # elsewhere; a light piece feels this times all that it bears
+_JARRING_MM_S = 30.0  # a faster meeting is a landing
+_SMOOTH_MM = 0.01  # a contact whose step is cut short by more has landed, however softly
 _MOST_GUESSES = 4
 _CROWD = 1200  # contacts; among so many some guess is always bad, so they get half as many
 _PASSING_MM_S = 5.0  # a slower piece feels its way over a seam
@@ -36,7 +40,7 @@ class ContactStep:
         """`floor_mm_s` is the velocity of the floor under each geom, while paper is pulled."""
         self._model, self._data, self._step_s = model, data, step_s
         contacts = data.contact
-        used = slice(None) if data.nefc == 3 * data.ncon else data.efc_id[::3]
+        used = data.efc_id[::3]
         geoms, frames, self._frictions = contacts.geom[used], contacts.frame[used], contacts.friction[used, 0]
         flanks = abs(frames[:, 2]) < _UPRIGHT
         self._gaps = contacts.dist[used] + np.where(flanks, _FLANK_PLAY_MM - 2 * TRIM_MM, -2 * TRIM_MM)
@@ -45,38 +49,71 @@ class ContactStep:
         if floor_mm_s is not None:
             dragging = floor_mm_s[geoms[:, 1]] * (geoms[:, :1] == 0)
             self._before = self._before - (frames.reshape(-1, 3, 3) @ dragging[:, :, None])[..., 0]
-        self._ignore_near_misses(geoms, frames)
+        self._slips_before = np.hypot(self._before[:, 1], self._before[:, 2])
+        self._slipping = self._slips_before > CALM_MM_S
+        self._bodies, self._islands = model.geom_bodyid[geoms], data.efc_island[::3]
+        self._ignore_near_misses(frames)
         self._wanted = data.efc_aref.reshape(-1, 3)
         np.multiply(self._before, -1 / step_s, out=self._wanted)
 
-    def _ignore_near_misses(self, geoms: Ints, frames: Floats) -> None:
+    def _ignore_near_misses(self, frames: Floats) -> None:
         gaps, opening = self._gaps, self._before[:, 0]
         in_the_way = (opening < -_PASSING_MM_S) & (gaps > 0) & (gaps + self._step_s * opening < _BRUSHING_MM)
-        doubtful = (in_the_way & (geoms[:, 0] > 0)).nonzero()[0]
+        doubtful = (in_the_way & (self._bodies[:, 0] > 0)).nonzero()[0]
         if len(doubtful):
-            velocities = (self._before[doubtful, None] @ frames[doubtful].reshape(-1, 3, 3))[:, 0]
-            gaps[doubtful[pass_by(self._model, self._data, geoms[doubtful], self._step_s * velocities)]] = _FAR_MM
+            axes = frames[doubtful].reshape(-1, 3, 3)
+            travels_mm = self._step_s * (self._before[doubtful, None] @ axes)[:, 0]
+            passing = pass_by(self._model, self._data, self._bodies[doubtful], axes[:, 0], travels_mm)
+            gaps[doubtful[passing]] = _FAR_MM
 
-    def close_gaps(self) -> Floats:
-        """The accelerations that carry the pieces through the step, and no farther than into contact."""
+    def close_gaps(self, trend: Floats, steady: Bools) -> Floats:
+        """The accelerations that carry the pieces through the step, and no farther than into contact.
+
+        Those of the last step are the `trend`, which tells how the slips of the `steady` bodies will go on.
+        """
         before, step_s = self._before, self._step_s
         closing = np.maximum(self._gaps / step_s, self._gaps * _OVERLAP_DECAY_PER_S - _FIRM_MM_S)
         rises = -closing - before[:, 0]
-        # Weight brakes a slip, but along a loose flank it speeds it up. Two walls would else hold a brick between them.
-        by_weight = np.where(self._loose_flanks, 1, -_BRAKING * self._frictions) * (GRAVITY_MM_S2 * step_s)
-        slips = self._braked(np.hypot(before[:, 1], before[:, 2]) + by_weight, np.maximum(rises, 0))
-        changes = np.empty(before.size)
+        gliding = ~self._islands_with(rises > _JARRING_MM_S)[self._islands] & self._slipping
+        most_lift, most_sinking = np.where(gliding, _FINE_MM_S2 * step_s, _ROUGH_MM / step_s)
+        guess = self._braked(self._likely_slips(trend, steady), np.maximum(rises, 0))
+        search = SlipSearch(self._islands)
         for _ in range(_MOST_GUESSES if len(before) < _CROWD else _MOST_GUESSES // 2):
-            found = self._solve(rises, slips)
-            mujoco.mj_mulJacVec(self._model, self._data, changes, found)
-            self._during = during = before + step_s * changes.reshape(-1, 3)
+            found = self._solve(rises, guess)
+            self._during = during = self._speeds_after(found)
             self._pressing = self._data.efc_force[::3] > 0
-            guessed, slips = slips, np.hypot(during[:, 1], during[:, 2])
-            lifts_mm_s = (slips - guessed) * self._frictions * self._pressing
-            if not np.count_nonzero((lifts_mm_s > _MOST_LIFT_MM / step_s) | (lifts_mm_s < -_MOST_SINKING_MM / step_s)):
+            self._slips = slips = np.hypot(during[:, 1], during[:, 2])
+            lifts = np.where(self._pressing, (slips - guess) * self._frictions, np.minimum(during[:, 0] + closing, 0))
+            if not np.count_nonzero((lifts > most_lift) | (lifts < -most_sinking)):
                 break
-        self._slips = slips
+            guess = search.next_guess(guess, slips, lifts != 0)
         return found
+
+    def _likely_slips(self, trend: Floats, steady: Bools) -> Floats:
+        before = self._before[:, 1:]
+        # Weight brakes a slip, but along a loose flank it speeds it up. Two walls would else hold a brick between them.
+        by_weight = np.where(self._loose_flanks, 1, -_BRAKING * self._frictions) * (GRAVITY_MM_S2 * self._step_s)
+        expected = self._speeds_after(trend)[:, 1:]
+        going_on = np.hypot(*expected.T) * (np.add.reduce(expected * before, axis=1) > 0)
+        # The trend of a slow slip may be the solver's own creep, which it would then keep up.
+        follows_trend = steady[self._bodies[:, 1]] & self._slipping
+        return np.asarray(np.where(follows_trend, going_on, self._slips_before + by_weight))
+
+    def _speeds_after(self, accelerations: Floats) -> Floats:
+        changes = np.empty(self._before.size)
+        mujoco.mj_mulJacVec(self._model, self._data, changes, accelerations)
+        return np.asarray(self._before + self._step_s * changes.reshape(-1, 3))
+
+    def _islands_with(self, contacts: Bools) -> Bools:
+        """An island is of bodies that have contacts with each other. A last entry serves those that are in none."""
+        return np.bincount(self._islands, contacts, self._data.nisland + 1) > 0
+
+    def courses(self) -> tuple[Bools, Bools]:
+        """After `close_gaps`, for each body: whether nothing lands in its island, and whether anything slides."""
+        stopped = self._pressing & (abs(self._during[:, 0] - self._before[:, 0]) > _SMOOTH_MM / self._step_s)
+        sliding = self._pressing & (self._slips_before > _PASSING_MM_S)
+        islands = self._data.dof_island[::6]
+        return ~self._islands_with(stopped)[islands], self._islands_with(sliding)[islands]
 
     def bounce(self, share: float) -> Floats | None:
         """After `close_gaps`: the accelerations that give the speeds at the step's end, if anything has hit hard."""

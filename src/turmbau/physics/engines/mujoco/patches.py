@@ -1,29 +1,46 @@
-"""Joints whose patch has more than four corners.
+"""Finds the contacts, with all the corners of each joint.
 
-Between meshes, MuJoCo keeps only four of them, and a sound tower could tip over the rest. Its boxes keep all eight, but
-now and then only one. So each piece has both shapes, and its box collides only while it is in such a joint.
-
-Flush edges cross at the slightest twist, even that of rounding, and the four points may then miss a whole corner. So in
-a group at rest, every joint counts as such a one.
+Between meshes, MuJoCo keeps at most four corners of a joint, and only the nearest one unless the faces are parallel. A
+sound tower could tip over the others, and they could dig in. Its boxes keep them all, but now and then only one of a
+flush joint. So each piece has both shapes, and for each pair of pieces, the shape that finds more corners counts.
 """
 
 from typing import Any
 
+import mujoco
 import numpy as np
 
-from turmbau.geometry.boxes import Bools, Ints
-
-_ASKEW_RAD = 0.002  # two pieces that are turned less against each other mostly meet in a rectangle
+from turmbau.physics.engines.mujoco.models import TRIM_MM
 
 
-def bodies_needing_boxes(model: Any, data: Any, among: Bools, resting: Bools) -> Ints:
-    """By the contacts that were last found. Those of one pair of geoms stand in a row."""
-    pairs = model.geom_bodyid[data.contact.geom]
-    pairs = pairs[2:][np.logical_and.reduce((pairs[2:] == pairs[:-2]) & among[pairs[2:]], axis=1)]  # face on face
-    if not len(pairs):
-        return np.asarray(pairs)
-    axes = data.xmat[pairs].reshape(-1, 2, 3, 3)
-    # Between aligned pieces, three of these cosines are 1 and the rest are 0.
-    cosines = np.abs(axes[:, 0].transpose(0, 2, 1) @ axes[:, 1])
-    askew = np.add.reduce(cosines, axis=(1, 2)) > 3 + 2 * _ASKEW_RAD
-    return np.asarray(pairs[askew | resting[pairs[:, 0]]])
+def find_contacts(model: Any, data: Any) -> None:
+    """In place of `mj_fwdPosition`, whose other stages serve nothing that a table has."""
+    if model.nbody == 2:
+        mujoco.mj_fwdPosition(model, data)  # one call is quicker, and a lone piece meets no box
+        return
+    mujoco.mj_kinematics(model, data)
+    mujoco.mj_comPos(model, data)
+    mujoco.mj_makeM(model, data)
+    mujoco.mj_factorM(model, data)
+    mujoco.mj_collision(model, data)
+    if data.ncon:
+        _leave_out_spare_meshes(model, data.contact)
+    mujoco.mj_makeConstraint(model, data)
+    mujoco.mj_island(model, data)
+
+
+def deepest_overlap_mm(data: Any) -> float:
+    """Among the contacts that were last found."""
+    return 2 * TRIM_MM - float(np.minimum.reduce(data.contact.dist)) if data.ncon else 0.0
+
+
+def _leave_out_spare_meshes(model: Any, contacts: Any) -> None:
+    """The contacts of one pair of bodies stand in a row."""
+    geoms = contacts.geom
+    of_boxes = model.geom_type[geoms[:, 1]] == mujoco.mjtGeom.mjGEOM_BOX.value
+    if np.count_nonzero(of_boxes):
+        bodies = model.geom_bodyid[geoms]
+        pairs = np.zeros(len(geoms), int)
+        np.logical_or.reduce(bodies[1:] != bodies[:-1], axis=1).cumsum(out=pairs[1:])
+        boxes_suffice = np.bincount(pairs, of_boxes - 0.5) >= 0
+        contacts.exclude[boxes_suffice[pairs] & ~of_boxes] = 1

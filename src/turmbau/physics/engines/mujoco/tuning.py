@@ -1,21 +1,26 @@
 """How finely MuJoCo steps a group, and how hard its contacts are."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
-from operator import attrgetter
+from itertools import pairwise
 from statistics import median_low
 
 from turmbau.physics.bodies import Body, Group
 from turmbau.physics.ticks import TICK_HZ
 
 _STEPS = (2, 4, 8, 16, 32, 64)  # in a tick; few, so that groups share arenas
-_TRAVEL_RADII = 0.8  # in a step; gaps are closed along straight lines, and corners move on arcs
-_SLIDING_HZ = 480  # a slide ends half a step's travel short
+_TRAVEL_RADII = 0.8  # in a step; gaps are closed along straight lines, and corners move on arcs...
+_MOST_BULGE_MM = 0.5  # ...which leave those lines by at most this
+_SLIDING_HZ = 480
+_FLICKED_HZ = 1920  # under a load, the whole slide may be over within a tick
 _SLOW_MM_S = 50.0
 _GIVE = 5.0  # times MuJoCo's hardest contact; the solver needs fewer iterations for softer ones
 # A stack that takes up its load swings past its sag, so it tips early by the square root of its give.
-_RESTING_SHARE = 0.02  # of that give; a group at rest needs few iterations anyway
-_RESTING_MM_S = 10.0  # the give grows smoothly up to this speed, since a jump would jolt the stack
+_STACKED_SHARE = 0.02  # of that give
+_STACKED_MM_S = 10.0  # the give grows smoothly up to this speed, since a jump would jolt the stack
+_SOFTENING_MM_S = 100.0  # a fast piece is in no stack, so its give grows with the square of its speed...
+_MOST_SOFTENING = 50.0  # ...by up to this
 _MOST_LOAD = 20.0  # times a piece's own weight; under more, it would sag
 _SOFT_FROM_LEVELS = 21  # a stack that is more pieces high sways unless its contacts are harder
 _MOST_EXACT = 120  # pieces; the exact solver would take minutes over more that all move
@@ -26,29 +31,45 @@ class Tuning:
     steps: int
     exact: bool
     """The other solver costs the same for each contact, but nothing comes to rest in it."""
-    give: float
-    as_if_g: float
-    """A lighter piece gets contacts as hard as one of this mass would."""
-    resting: bool
-    """It may then be balanced on any corner of a joint."""
+    stacked: bool
+    """Whether most of it lies still, or moves as one."""
+    gives: dict[Body, float]
+    """Of each body's contacts, for each gram."""
 
 
-def tuning_for(group: Group, least_hz: float) -> Tuning:
-    fastest = max(group, key=attrgetter("speed_mm_s"))
-    turning_hz = max(body.speed_mm_s / body.radius_mm for body in group) / _TRAVEL_RADII
-    hz = max(least_hz, turning_hz, _SLIDING_HZ if _slides(fastest) else 0)
+def tuning_for(group: Group, least_hz: float, pushed: Collection[Body]) -> Tuning:
+    hz = max(least_hz, *(_needed_hz(body, len(group) > 1 and (body in pushed or not body.simulated)) for body in group))
+    exact = len(group) <= _MOST_EXACT or median_low(body.speed_mm_s for body in group) < _SLOW_MM_S
+    unrests = _unrests_mm_s(group) if exact else {body: max(body.speed_mm_s, _STACKED_MM_S) for body in group}
     levels = max(body.motion.position_mm[2] / min(body.piece.size_mm) for body in group)
-    small = len(group) <= _MOST_EXACT  # a larger one would take too long to settle on harder contacts
-    resting = small and fastest.speed_mm_s < _RESTING_MM_S
-    share = _RESTING_SHARE + (1 - _RESTING_SHARE) * (fastest.speed_mm_s / _RESTING_MM_S) ** 2 if resting else 1
+    give = _GIVE * (_SOFT_FROM_LEVELS / max(levels, _SOFT_FROM_LEVELS)) ** 3
+    as_if_g = max(body.piece.mass_g for body in group) / _MOST_LOAD
     return Tuning(
         steps=next((steps for steps in _STEPS if steps * TICK_HZ >= hz), _STEPS[-1]),
-        exact=small or median_low(body.speed_mm_s for body in group) < _SLOW_MM_S,
-        give=share * _GIVE * (_SOFT_FROM_LEVELS / max(levels, _SOFT_FROM_LEVELS)) ** 3,
-        as_if_g=max(body.piece.mass_g for body in group) / _MOST_LOAD,
-        resting=resting,
+        exact=exact,
+        stacked=median_low(unrests.values()) < _STACKED_MM_S,
+        gives={body: _softened(give, unrest) / max(body.piece.mass_g, as_if_g) for body, unrest in unrests.items()},
     )
 
 
-def _slides(body: Body) -> bool:
-    return math.hypot(*body.motion.velocity_mm_s[:2]) > max(0.99 * body.speed_mm_s, _SLOW_MM_S)
+def _needed_hz(body: Body, flicked: bool) -> float:
+    if math.hypot(*body.motion.velocity_mm_s[:2]) > max(0.99 * body.speed_mm_s, _SLOW_MM_S):
+        return max(body.speed_mm_s / body.radius_mm / _TRAVEL_RADII, _FLICKED_HZ if flicked else _SLIDING_HZ)
+    bulging_hz = math.hypot(*body.motion.spin_rad_s) * math.sqrt(body.radius_mm / (2 * _MOST_BULGE_MM))
+    return max(body.speed_mm_s / body.radius_mm / _TRAVEL_RADII, bulging_hz)
+
+
+def _unrests_mm_s(group: Group) -> dict[Body, float]:
+    """Each body's speed against the table, or against the next one up or down if that is less."""
+    unrests = {body: body.speed_mm_s for body in group}
+    for lower, upper in pairwise(sorted(group, key=lambda body: body.motion.position_mm[2])):
+        below, above = lower.motion, upper.motion
+        turning = math.dist(below.spin_rad_s, above.spin_rad_s) * max(lower.radius_mm, upper.radius_mm)
+        if (apart := math.dist(below.velocity_mm_s, above.velocity_mm_s) + turning) < _STACKED_MM_S:
+            unrests[lower], unrests[upper] = min(unrests[lower], apart), min(unrests[upper], apart)
+    return unrests
+
+
+def _softened(give: float, unrest_mm_s: float) -> float:
+    share = _STACKED_SHARE + (1 - _STACKED_SHARE) * min(unrest_mm_s / _STACKED_MM_S, 1) ** 2
+    return share * give + min((unrest_mm_s / _SOFTENING_MM_S) ** 2, _MOST_SOFTENING)
