@@ -18,6 +18,7 @@ from turmbau.geometry.frames import Frame
 from turmbau.geometry.loading import require_clear
 from turmbau.geometry.overlaps import eased_scene
 from turmbau.physics.blame import Cause, find_causes
+from turmbau.physics.engine_choice import engine_for
 from turmbau.physics.engines import choose_engine
 from turmbau.physics.episode import Episode
 from turmbau.physics.ticks import TICK_HZ, TICK_S, tick_of
@@ -81,18 +82,24 @@ class Simulation:
     def __init__(
         self, scene: Scene, *, record_hz: float | None = RECORD_HZ, holding: bool = True, engine: str | None = None
     ) -> None:
-        self._recorder = None if record_hz is None else Recorder(scene, record_hz)
         require_clear(scene.tower)
-        self._origins: dict[str, Vector] = {piece.id: piece.position_mm for piece in scene.tower}
-        added = {action.piece.id for action in scene.actions if isinstance(action, Place | Throw)}
-        self._engine, self._holding = choose_engine(engine, len(added | self._origins.keys())), holding
+        self._start, self._record_hz, self._holding = scene.with_actions(), record_hz, holding
+        self._engine = engine_for(scene, engine, holding)
+        self._may_hand_over = engine is None and self._engine != choose_engine(None)
         self._action_count = len(scene.actions)
-        self._waiting = sorted(enumerate(scene.actions, 1), key=lambda entry: entry[1].at_s)
-        self._causes: dict[str, Cause | None] = {}
-        self._now = 0
         self._asked_s = Fraction()
         """The steps so far, added up exactly, so that many short ones end in the same tick as one long one."""
-        self._begin_episode(scene)
+        self._begin(sorted(enumerate(scene.actions, 1), key=lambda entry: entry[1].at_s))
+
+    def _begin(self, waiting: list[tuple[int, Action]]) -> None:
+        self._recorder = None if self._record_hz is None else Recorder(self._start, self._record_hz)
+        self._origins: dict[str, Vector] = {piece.id: piece.position_mm for piece in self._start.tower}
+        self._waiting = waiting
+        self._done: list[Action] = []
+        """With their times, for as long as the other engine may take over."""
+        self._causes: dict[str, Cause | None] = {}
+        self._now = 0
+        self._begin_episode(self._start)
 
     @property
     def seconds(self) -> float:
@@ -157,6 +164,23 @@ class Simulation:
             self._do_due_actions()
             self._do(action)
         self._action_count += 1
+        if self._may_hand_over:
+            self._review_engine()
+
+    def _review_engine(self) -> None:
+        """Where `simulate` would take the other engine for all these actions, the time so far is run again on that.
+
+        Until now the pieces have only settled, so nothing changes that can be seen.
+        """
+        waiting, now = self._waiting, self._now
+        actions = [*self._done, *(action for _, action in waiting)]
+        if (engine := engine_for(self._start, None, self._holding, actions)) != self._engine:
+            self._running()
+            self._engine, self._may_hand_over = engine, False
+            self._begin(list(enumerate(self._done, 1)))
+            self._run_until(now)
+            self._do_due_actions()
+            self._waiting = waiting
 
     @property
     def _next_action_tick(self) -> float:
@@ -191,6 +215,8 @@ class Simulation:
         if not self._running.alive:
             self._begin_episode(world.scene)
         self._episode.act(action)
+        if self._may_hand_over:
+            self._done.append(replace(action, at_s=self.seconds))
         if isinstance(action, Place | Throw):
             self._origins[action.piece.id] = action.piece.position_mm
             self._causes.pop(action.piece.id, None)
@@ -221,7 +247,7 @@ def simulate(
     """Run the scene's actions for `seconds`, or else until all are done and the table rests.
 
     With `holding` off, statics has no say: the engine moves every piece for the whole time.
-    `engine` is "pybullet" or "mujoco". By default it is PyBullet, if that is installed and there are at most 30 pieces.
+    `engine` is "pybullet" or "mujoco". By default it is PyBullet where a few pieces only settle, and MuJoCo elsewhere.
     """
     simulation = Simulation(scene, record_hz=record_hz, holding=holding, engine=engine)
     simulation.step(seconds)

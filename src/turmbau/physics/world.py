@@ -42,7 +42,7 @@ _KNOCK_MM_S = 1.5 * GRAVITY_MM_S2 * TICK_S  # more than falling gives in a tick
 
 class World:
     def __init__(self, scene: Scene, *, holding: bool = True, engine: str | None = None) -> None:
-        self.engine = choose_engine(engine, len(scene.tower))
+        self.engine = choose_engine(engine)
         self.ticks = 0
         self.work = 0
         """The ticks so far, times the pieces awake in each."""

@@ -96,10 +96,12 @@ def test_a_command_simulates_only_on_its_engine_and_names_it(line, command, open
 
 @needs_both
 def test_without_a_choice_the_default_is_used_and_named(command, opened):
-    assert json.loads(command("simulate", "pushed.json", "--json"))["engine"] == "pybullet"
-    assert turmbau.solve(["A4"], seconds=60).engine == "pybullet"
+    assert json.loads(command("check", "falling.json", "--json"))["engine"] == "pybullet"
     assert json.loads(command("check", "falling.json", "--static", "--json"))["engine"] is None
     assert opened == {"pybullet"}
+    opened.clear()
+    assert json.loads(command("simulate", "pushed.json", "--json"))["engine"] == "mujoco"
+    assert opened == {"mujoco"}  # blame's replays too
 
 
 @pytest.mark.parametrize(

@@ -40,10 +40,14 @@ def installed_engines() -> tuple[str, ...]:
     return tuple(name for name in ENGINES if find_spec(name))
 
 
-def choose_engine(wanted: str | None, pieces: int = 0) -> str:
-    """The engine that is `wanted`, or else the default for a scene of so many pieces."""
+def choose_engine(wanted: str | None, settling: int = 0) -> str:
+    """The engine that is `wanted`, or else the default.
+
+    That is PyBullet only where the caller knows that a few pieces do no more than settle, and says how many. Wherever
+    one may strike, slide or topple, as in any game, it is MuJoCo.
+    """
     if wanted is None:
-        preferred = ENGINES if pieces <= MOST_FOR_PYBULLET else ENGINES[::-1]
+        preferred = ENGINES if 0 < settling <= MOST_FOR_PYBULLET else ENGINES[::-1]
         wanted = next((name for name in preferred if name in installed_engines()), "mujoco")
     if wanted not in ENGINES:
         raise unknown("engine", wanted, ENGINES)

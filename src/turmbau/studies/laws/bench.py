@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from turmbau.judge import check
+from turmbau.physics.engine_choice import engine_for
 from turmbau.physics.episode import Episode
 from turmbau.physics.world import World
 from turmbau.scene.model import Scene
@@ -14,10 +15,11 @@ from turmbau.scene.model import Scene
 class Bench:
     holding: bool
     engine: str | None = None
+    """With None, each scene gets its default."""
 
     def watch(self, scene: Scene, seconds: float) -> Iterator[World]:
         """Start all the scene's actions at once. Show the world then and after each tick, until it rests."""
-        with Episode(scene, holding=self.holding, engine=self.engine) as episode:
+        with Episode(scene, holding=self.holding, engine=engine_for(scene, self.engine, self.holding)) as episode:
             for action in scene.actions:
                 episode.act(action)
             yield episode.world
