@@ -8,14 +8,20 @@ from turmbau.physics.engines import installed_engines
 from turmbau.studies.laws import LAWS
 from turmbau.studies.laws.bench import Bench
 
-SLOW = {"energy", "jolt", "settling", "rest", "heap"}
+SLOW = {"energy", "jolt", "settling", "rest", "heap", "brink", "flick", "swerve", "convoy"}
+BEYOND_PYBULLET = {"brink", "flick", "swerve", "skid", "square-hit", "level-drop", "solid"}  # see docs/engines.md
 CASES = [(name, seed) for name in LAWS for seed in range(4 if name in SLOW else 12)]
 CASES += [("energy", 10056)]  # a wedged block is made to bounce
 CASES += [("energy", 20016), ("energy", 20053), ("settling", 20084), ("seams", 72)]  # these are hard for MuJoCo
 
 
-@pytest.mark.parametrize(("name", "seed"), CASES)
+@pytest.mark.parametrize(
+    ("name", "seed", "engine"),
+    [(*case, None) for case in CASES] + [(*case, "pybullet") for case in CASES if case[0] not in BEYOND_PYBULLET],
+)
 def test_the_table_obeys(name, seed, engine):
+    if engine and engine not in installed_engines():
+        pytest.skip(f"{engine} is not installed")
     found = LAWS[name](random.Random(seed), Bench(holding=seed % 2 == 0, engine=engine))
     assert not found.violated, f"{found.quantity}: {found.value} is over {found.limit}"
 

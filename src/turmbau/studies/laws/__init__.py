@@ -3,7 +3,7 @@
 They know no engine: all that moves goes through a `Bench`.
 """
 
-from turmbau.studies.laws import energy, impacts, rest, verdicts
+from turmbau.studies.laws import energy, friction, hits, impacts, rest, verdicts
 from turmbau.studies.laws.bench import Law
 
 LAWS: dict[str, Law] = {
@@ -15,11 +15,19 @@ LAWS: dict[str, Law] = {
         rest.rest,
         rest.heavy_on_light,
         rest.heap,
+        rest.brink,
         impacts.bounce,
         impacts.tumble,
         impacts.seams,
         impacts.grip,
         impacts.glide,
+        friction.flick,
+        friction.swerve,
+        friction.convoy,
+        friction.skid,
+        hits.square_hit,
+        hits.level_drop,
+        hits.solid,
         verdicts.one_verdict,
     )
 }

@@ -13,16 +13,12 @@ from turmbau.scene import samples
 from turmbau.scene.actions import Place, Push, Throw
 from turmbau.scene.model import Scene, Table
 from turmbau.scene.pieces import Piece, block
-from turmbau.scene.rotations import ZERO, Vector, Z, heading, turn, vector
+from turmbau.scene.rotations import ZERO, vector
 from turmbau.studies.laws import scenes
 from turmbau.studies.laws.bench import Bench, Finding, worst
+from turmbau.studies.laws.scenes import SLAB_MM, along
 
 _FRICTION_SHARE = 0.05
-_SLAB_MM = 20.0
-
-
-def _along(heading_deg: float, length: float) -> Vector:
-    return vector(length * part for part in heading(heading_deg))
 
 
 def bounce(rng: random.Random, bench: Bench) -> Finding:
@@ -61,10 +57,10 @@ def tumble(rng: random.Random, bench: Bench) -> Finding:
 def _slide(bench: Bench, floor: list[Piece], slider: Piece, heading_deg: float, mm: float, friction: float) -> Finding:
     """Push the slider so that it should go this far, over pieces that a rough table keeps in place."""
     speed = math.sqrt(2 * friction * GRAVITY_MM_S2 * mm)
-    push = Push(by="Tester", target=slider.id, velocity_mm_s=_along(heading_deg, speed))
+    push = Push(by="Tester", target=slider.id, velocity_mm_s=along(heading_deg, speed))
     scene = Scene((*floor, slider), (push,), friction, Table(friction=1.0))
     travel = np.subtract(bench.run(scene, 2).position_of(slider.id), slider.position_mm)
-    error = math.dist(travel, _along(heading_deg, mm)) / mm
+    error = math.dist(travel, along(heading_deg, mm)) / mm
     return Finding("error of the way that it slides, in per cent", 100 * error, 100 * _FRICTION_SHARE, scene)
 
 
@@ -82,28 +78,17 @@ def seams(rng: random.Random, bench: Bench) -> Finding:
     return _slide(bench, row, slider, heading_deg, rng.uniform(0.7, 1) * min((count - 1) * length, 200), 0.5)
 
 
-def _tile_on_slabs(rng: random.Random) -> tuple[list[Piece], Piece]:
-    """Each is turned its own way. Under the slab there may be more, so that the count of pieces varies."""
-    count, size = rng.choice([1, 1, rng.randint(2, 8)]), vector((rng.uniform(16, 40), rng.uniform(16, 40), 8))
-    slabs = [
-        block(f"slab{n}", (400, 400, _SLAB_MM), 2000, (0, 0, _SLAB_MM * (n + 0.5)), turn(Z, rng.uniform(0, 90)))
-        for n in range(count)
-    ]
-    at = (0, 0, count * _SLAB_MM + size[2] / 2)
-    return slabs, block("tile", size, scenes.random_mass_g(rng, size), at, turn(Z, rng.uniform(0, 90)))
-
-
 def glide(rng: random.Random, bench: Bench) -> Finding:
     """A tile that is pushed across a slab goes v² / 2μg, at every heading."""
-    return _slide(bench, *_tile_on_slabs(rng), rng.uniform(0, 360), rng.uniform(30, 150), rng.uniform(0.2, 0.8))
+    return _slide(bench, *scenes.tile_on_slabs(rng), rng.uniform(0, 360), rng.uniform(30, 150), rng.uniform(0.2, 0.8))
 
 
 def grip(rng: random.Random, bench: Bench) -> Finding:
     """On a tilted slab, tiles stay just below the angle of friction, and just above it speed straight downhill."""
-    (slab, *_), tile = _tile_on_slabs(rng)
+    (slab, *_), tile = scenes.tile_on_slabs(rng)
     count, (_, _, thick_mm) = rng.choice([1, rng.randint(2, 12)]), tile.size_mm
     stack = [
-        msgspec.structs.replace(tile, id=f"tile{n}", position_mm=(0, 0, _SLAB_MM + thick_mm * (n + 0.5)))
+        msgspec.structs.replace(tile, id=f"tile{n}", position_mm=(0, 0, SLAB_MM + thick_mm * (n + 0.5)))
         for n in range(count)
     ]
     pieces, downhill_deg, seconds = (slab, *stack), rng.choice([45, rng.uniform(0, 360)]), 0.3
@@ -115,6 +100,6 @@ def grip(rng: random.Random, bench: Bench) -> Finding:
     )
     world = bench.run(scene, seconds)
     mm_per_friction = GRAVITY_MM_S2 * math.cos(tilt) * seconds**2 / 2
-    expected = _along(downhill_deg, max(slope - friction, 0) * mm_per_friction)
+    expected = along(downhill_deg, max(slope - friction, 0) * mm_per_friction)
     error = math.dist(world.position_of(stack[-1].id)[:2], expected[:2]) / (friction * mm_per_friction)
     return Finding("error of the friction, in per cent", 100 * error, 100 * _FRICTION_SHARE / 2, scene)

@@ -7,10 +7,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from turmbau.base.tolerances import STANDS_MM
+from turmbau.physics.ticks import GRAVITY_MM_S2
+from turmbau.scene import samples
 from turmbau.scene.actions import Action, Blow, Push
-from turmbau.scene.model import Scene
+from turmbau.scene.model import Scene, Table
 from turmbau.scene.pieces import Piece, block
-from turmbau.scene.rotations import heading, vector
+from turmbau.scene.rotations import ZERO, heading, vector
 from turmbau.studies.laws import scenes
 from turmbau.studies.laws.bench import Bench, Finding, worst
 
@@ -60,3 +62,27 @@ def heap(rng: random.Random, bench: Bench) -> Finding:
     scene = Scene(scenes.anywhere(rng, scenes.heap(rng, rng.choice([12, rng.randint(4, 36)]))))
     world = bench.run(scene, _HEAP_REST_S)
     return Finding("seconds until rest", world.time_s if world.at_rest else math.inf, _HEAP_REST_S, scene)
+
+
+def brink(rng: random.Random, bench: Bench) -> Finding:
+    """A column stands at 95–98% of the pull that tips it: on a slope while a piece slides by, or braked in a slide."""
+    count, edge, heading_deg = rng.randint(5, 24), rng.uniform(12, 30), rng.choice([0, 45, rng.uniform(0, 360)])
+    size, twist_deg = (edge, edge, edge), rng.choice([0, 0.01, rng.uniform(0, 0.1)])  # flush edges then cross
+    mass_g = scenes.random_mass_g(rng, size)
+    cubes = (block(f"cube{level}", size, mass_g, (0, 0, edge * (level + 0.5))) for level in range(count))
+    column = [samples.carried([cube], ZERO, level % 2 * twist_deg)[0] for level, cube in enumerate(cubes)]
+    slope = rng.uniform(0.95, 0.98) / (count * max(map(abs, heading(heading_deg))))
+    if rng.random() < 0.5:
+        # It passes so near that the column is awake, and on the downhill side, so that it curves away.
+        aside_mm = math.copysign(edge + 0.4, heading(heading_deg)[1])
+        passer = block("passer", (20 * edge, edge, edge / 2), mass_g, (-5 * edge, aside_mm, edge / 4))
+        push = Push(by="Tester", target="passer", velocity_mm_s=(rng.uniform(50, 1000), 0, 0))
+        table = Table(tilt_deg=math.degrees(math.atan(slope)), downhill_deg=heading_deg)
+        scene = Scene((*column, passer), (push,), table=table)
+    else:
+        velocity = scenes.along(heading_deg, slope * GRAVITY_MM_S2 * rng.uniform(0.3, 1))
+        sliding = (cube.moved(cube.position_mm, velocity_mm_s=velocity) for cube in column)
+        scene = Scene(tuple(sliding), table=Table(friction=slope))
+    world = bench.run(scene, _REST_S)
+    foot, top = (world.position_of(cube.id) for cube in (column[0], column[-1]))
+    return Finding("lean, in mm", math.dist(np.subtract(top, foot), (0, 0, edge * (count - 1))), STANDS_MM, scene)

@@ -11,9 +11,14 @@ from turmbau.physics.statics import stability, surely_bears
 from turmbau.scene import samples
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece, block
-from turmbau.scene.rotations import ZERO, Quaternion, Vector, Z, turn, vector
+from turmbau.scene.rotations import ZERO, Quaternion, Vector, Z, heading, turn, vector
 
 LEAST_MARGIN_DEG = 3.0
+SLAB_MM = 20.0
+
+
+def along(heading_deg: float, length: float) -> Vector:
+    return vector(length * part for part in heading(heading_deg))
 
 
 def random_mass_g(rng: random.Random, size_mm: Vector) -> float:
@@ -98,3 +103,14 @@ def heap(rng: random.Random, count: int) -> list[Piece]:
         spread_mm = 12 * math.sqrt(count)
         pieces.append(lowered(loose.moved((rng.gauss(0, spread_mm / 2), rng.gauss(0, spread_mm / 2), 0)), pieces, 1e4))
     return pieces
+
+
+def tile_on_slabs(rng: random.Random) -> tuple[list[Piece], Piece]:
+    """Each is turned its own way. Under the slab there may be more, so that the count of pieces varies."""
+    count, size = rng.choice([1, 1, rng.randint(2, 8)]), vector((rng.uniform(16, 40), rng.uniform(16, 40), 8))
+    slabs = [
+        block(f"slab{n}", (400, 400, SLAB_MM), 2000, (0, 0, SLAB_MM * (n + 0.5)), turn(Z, rng.uniform(0, 90)))
+        for n in range(count)
+    ]
+    at = (0, 0, count * SLAB_MM + size[2] / 2)
+    return slabs, block("tile", size, random_mass_g(rng, size), at, turn(Z, rng.uniform(0, 90)))
