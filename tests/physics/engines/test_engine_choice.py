@@ -175,7 +175,7 @@ def test_the_window_gives_its_engine_to_the_sandbox_to_games_and_to_rematches(qt
 )
 def test_a_command_hands_its_engine_to_the_window(module, line, command, monkeypatch):
     handed = []
-    monkeypatch.setattr(f"turmbau.cli.{module}.run", lambda file=None, setup=None, engine=None: handed.append(engine))
+    monkeypatch.setattr(f"turmbau.cli.{module}.run", lambda *_, engine=None, **__: handed.append(engine))
     command(*line.split(), "--engine", "mujoco")
     assert handed == ["mujoco"]
 
@@ -249,7 +249,7 @@ def test_a_study_resumes_on_its_own_engine_and_on_no_other(command, opened, unin
     with pytest.raises(InputError, match="ran on mujoco, and a study never mixes engines"):
         command(*TOWERS_COMMAND, "-o", "out", "--engine", "pybullet")
     handed = []
-    monkeypatch.setattr("turmbau.window.shell.launch.run", lambda setup, engine: handed.append(engine))
+    monkeypatch.setattr("turmbau.window.shell.launch.run", lambda setup, engine, **_: handed.append(engine))
     command("trial", "out", 2)
     uninstall("mujoco")
     command("trial", "out", 2)
