@@ -59,6 +59,13 @@ def test_each_rest_starts_afresh():
     assert fallen(3, placed("Ada", 4, x=10), Remove(by="Ben", at_s=9, target="d2")) == {"d3": "Ben", "d4": "Ada"}
 
 
+@pytest.mark.parametrize("holding", [True, False])
+def test_what_was_done_before_the_table_last_rested_does_not_excuse_a_placement(holding):
+    slide = Push(by="Ben", target="d2", velocity_mm_s=(220, 0, 0))
+    scene = samples.column(2).with_actions(slide, placed("Ada", 3, x=-5, at_s=1))
+    assert simulate(scene, holding=holding).fallen == {"d3": "Ada"}
+
+
 def test_what_would_have_fallen_anyway_is_nobodys():
     scene = samples.dice_at([(0, 0), (0, 0), (10, 0)]).with_actions(brush("Ben", 0.01))
     assert simulate(scene).fallen == {"d3": None}

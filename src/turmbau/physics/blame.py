@@ -74,18 +74,25 @@ class _Inquiry:
     def causes(self, fallen: set[str]) -> dict[str, Cause]:
         record, actions = self._record, self._actions
         if not record.began_at_rest and (untouched := fallen - self._last_set_down.keys()):
-            fallen = fallen - (self._replay((), untouched) or set())
+            anyway = record.fallen_by_rest[0] if 0 in record.fallen_by_rest else self._replay((), untouched)
+            fallen = fallen - (untouched & (anyway or set()))
         alone = len({action.by for action in actions}) == 1
         if alone or (record.began_at_rest and kept_apart(record.reach, len(actions), record.poses)):
             reaching = self._reach.actions_by_piece()
             return {id: self._only_actor(reaching[id]) for id in fallen & reaching.keys()}
         numbers = self._first_to_fell(fallen, self._numbers)
         for placement, felled in list(self._sound_placements(numbers)):
-            by = actions[placement].by
-            own = [number for number in range(placement + 1) if actions[number].by == by]
-            others = [number for number in range(placement) if actions[number].by != by]
+            own = self._without_others(actions[placement].by, self._last_rest(placement), placement + 1)
+            others = sorted(set(range(placement)).difference(own))
             numbers |= self._first_to_fell(felled, others, own)
         return {id: Cause(actions[number].by, actions[number]) for id, number in numbers.items()}
+
+    def _last_rest(self, number: int) -> int:
+        """The first of the actions since the table rested, when this one was done."""
+        return max((each for each in self._record.fallen_by_rest if each <= number), default=0)
+
+    def _without_others(self, by: str, since: int, end: int) -> list[int]:
+        return [number for number in range(end) if number < since or self._actions[number].by == by]
 
     def _only_actor(self, numbers: Sequence[int]) -> Cause:
         actions = [self._actions[number] for number in numbers]
@@ -111,8 +118,10 @@ class _Inquiry:
         and a replay from the start has the last word on any fall that this shows.
         """
         counts: dict[str, int] = {}
-        replayed = {len(added): pieces}
         on_table_from = {id: self._count_to_set_down(id, added) for id in pieces}
+        known = {} if fixed else self._record.fallen_by_rest
+        replayed = {count: {id for id in pieces & each if on_table_from[id] <= count} for count, each in known.items()}
+        replayed[len(added)] = pieces
 
         def awaited(count: int) -> set[str]:
             return {id for id in pieces - counts.keys() if on_table_from[id] <= count}
@@ -125,7 +134,7 @@ class _Inquiry:
         with self._branches(added, fixed) as branches:
             for count in range(1, len(added) + 1):
                 shown = awaited(count)
-                if shown and self._is_long and count < len(added):
+                if shown and self._is_long and count not in replayed:
                     shown = branches.lost(count, shown) or set()
                 if shown and self._actions_to_spend <= 0:
                     replayed.setdefault(count, shown)
@@ -146,11 +155,12 @@ class _Inquiry:
 
     def _sound_placements(self, numbers: dict[str, int]) -> Iterator[tuple[int, set[str]]]:
         """Those of the blamed actions that would have stood without the other players', and what they felled."""
-        by_player: dict[str, dict[int, set[str]]] = {}
+        placements: dict[tuple[str, int], dict[int, set[str]]] = {}
         for id, number in numbers.items():
-            by_player.setdefault(self._actions[number].by, {}).setdefault(number, set()).add(id)
-        for by, felled_by in sorted(by_player.items()):
-            own = [number for number in self._numbers if self._actions[number].by == by]
+            by, since = self._actions[number].by, self._last_rest(number)
+            placements.setdefault((by, since), {}).setdefault(number, set()).add(id)
+        for (by, since), felled_by in sorted(placements.items()):
+            own = self._without_others(by, since, len(self._actions))
             with self._branches(own) as branches:
                 for number, felled in sorted(felled_by.items()):
                     action, count = self._actions[number], own.index(number) + 1

@@ -31,6 +31,8 @@ class Record:
     holding: bool
     engine: str
     actions: tuple[AnyAction, ...]
+    fallen_by_rest: dict[int, set[str]]
+    """With holding off, an episode outlasts its rests. By the place of an action after one: what had fallen."""
     reach: Reach
     poses: tuple[Piece, ...]
     """Each piece where it began or was set down, and where it ended."""
@@ -46,6 +48,7 @@ class Episode:
         self.world = World(self.start, holding=holding, engine=engine)
         self._began_at_rest = self.world.at_rest
         self._falls = Falls(start.tower, {body.piece.id for body in self.world.newly_held})
+        self._fallen_by_rest: dict[int, set[str]] = {}
         self._led: dict[str, list[Vector]] = {}
         self._last_action_tick = self._work_by_then = 0
 
@@ -60,6 +63,8 @@ class Episode:
         world, number = self.world, len(self.actions)
         if isinstance(action, Place | Throw):
             require_clear([action.piece], among=world.scene.tower)
+        if not self.holding and world.at_rest:
+            self._fallen_by_rest[number] = self.fallen
         match action:
             case Place(piece=piece):
                 self._falls.let_go(piece, world.scene.tower)
@@ -87,6 +92,7 @@ class Episode:
         """A copy that goes on by itself. No live hand may lead a piece in it."""
         twin = copy(self)
         twin.world, twin.actions, twin._falls = Branch(self.world), list(self.actions), self._falls.copy()
+        twin._fallen_by_rest = dict(self._fallen_by_rest)
         return twin
 
     def step(self) -> None:
@@ -138,6 +144,7 @@ class Episode:
             self.holding,
             self.world.engine,
             tuple(map(self._with_whole_path, self.actions)),
+            self._fallen_by_rest,
             self.world.reach,
             (*self.start.tower, *set_down, *self.world.scene.tower),
         )
