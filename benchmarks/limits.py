@@ -1,6 +1,7 @@
 """Refusals beyond the limits, and the cost of large scenes below them. Usage: python benchmarks/limits.py"""
 
 import json
+import subprocess
 import sys
 import tempfile
 import time
@@ -47,6 +48,24 @@ def refusals(report: Report, folder: Path) -> None:
     report.figure("refusing 5,000 cards", f"{seconds:.2f} s", "2 s", seconds < 2)
 
 
+LONG_REST = """
+import resource, sys, turmbau
+from turmbau.scene import samples
+trajectory = turmbau.simulate(samples.column(), 15_800).trajectory
+{job}
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+"""
+
+
+def trajectory_memory(report: Report, folder: Path) -> None:
+    """Of 21 dice for over four hours, which is just under the limit of poses."""
+    jobs = {"one frame's scene": ("trajectory.scene(-1)", 150), "saving": ("trajectory.save('t.npz')", 150)}
+    jobs["reading its 239 MB of positions"] = ("trajectory.positions_mm", 400)
+    for name, (job, most_mb) in jobs.items():
+        peak_mb = float(subprocess.check_output([sys.executable, "-c", LONG_REST.format(job=job)], cwd=folder))
+        report.figure(f"the longest trajectory, {name}", f"{peak_mb:.0f} MB", f"{most_mb} MB", peak_mb < most_mb)
+
+
 def main() -> int:
     report = Report("Limits")
     works = {"check": (check, 5), "a shake that fells them": (lambda scene: simulate(scene.with_actions(SHAKE)), 1)}
@@ -72,6 +91,7 @@ def main() -> int:
     }
     with tempfile.TemporaryDirectory() as folder:
         refusals(report, Path(folder))
+        trajectory_memory(report, Path(folder))
         for name, scene in scenes.items():
             save_scene(scene, file := Path(folder, "scene.json"))
             command = "simulate" if scene.actions else "check"

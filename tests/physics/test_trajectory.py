@@ -4,12 +4,14 @@ import gc
 import math
 import pickle
 import random
+import tracemalloc
 
 import numpy as np
 import pytest
 
 import turmbau
 from turmbau import InputError, Place, Push, Remove, Scene, Shake, Simulation, Throw, die, simulate
+from turmbau.physics import trajectory as recording
 from turmbau.scene import samples
 
 G = 9810.0
@@ -98,6 +100,80 @@ def test_a_long_rest_costs_nothing_until_its_frames_are_asked_for():
         simulate(samples.gate(), record_hz=None).trajectory  # noqa: B018
     with pytest.raises(InputError, match="record_hz must be between"):
         simulate(samples.gate(), record_hz=500)
+
+
+def peak_mb(work):
+    tracemalloc.start()
+    try:
+        work()
+        return tracemalloc.get_traced_memory()[1] / 1e6
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_long_trajectory_takes_memory_only_for_the_array_that_is_read(tmp_path):
+    outcome = simulate(samples.column(10), 1000)  # its arrays hold 31 MB, and its positions 7.2 MB
+    assert peak_mb(lambda: (outcome.trajectory.save(tmp_path / "t.npz"), outcome.trajectory.scene(-1))) < 3
+    assert 7.2 < peak_mb(lambda: outcome.trajectory.positions_mm) < 8
+
+
+def test_pieces_that_rest_beside_a_moving_one_take_little_memory():
+    resting = [die(f"d{n}", (30 * (n % 10), 30 * (n // 10), 8)) for n in range(100)]
+    scene = Scene([*resting, die("falling", (-500, 0, 6000))])
+    outcome = simulate(scene, 1, record_hz=120)
+    assert len(pickle.dumps(outcome)) < outcome.trajectory.positions_mm.nbytes / 2
+
+
+def test_a_run_past_the_limit_keeps_no_states(monkeypatch):
+    monkeypatch.setattr(recording, "_MOST_POSES", 10)
+    simulation = Simulation(Scene([die("d", (0, 0, 6000))]))
+    simulation.step(0.3)
+    early = simulation.outcome
+    simulation.step(0.7)
+    assert len(early.trajectory.times_s) == 10 and len(pickle.dumps(simulation.outcome)) < len(pickle.dumps(early))
+    with pytest.raises(InputError, match="at most 10 poses"):
+        simulation.outcome.trajectory  # noqa: B018
+
+
+@pytest.mark.parametrize("hz", [7, 48])
+def test_the_arrays_the_file_and_the_scenes_all_show_what_was_simulated(hz, tmp_path):
+    actions = [
+        Push(by="Ada", at_s=0.1, target="d3", velocity_mm_s=(500, 50, 0)),
+        Remove(by="Ben", at_s=1.5, target="d3"),
+        Place(by="Ben", at_s=1.6, piece=die("n", (90, 0, 30))),
+        Shake(by="Cy", at_s=1.7, amplitude_mm=2, hz=2, seconds=0.5),
+    ]
+    scene = Scene([*samples.column(3).pieces, die("far", (500, 0, 8))], actions)
+    trajectory, stepped = simulate(scene, 2.5, record_hz=hz).trajectory, Simulation(scene, record_hz=None)
+    for frame, time_s in enumerate(trajectory.times_s):
+        stepped.step(time_s - stepped.seconds)
+        if any(action.at_s == pytest.approx(time_s) for action in actions):
+            continue  # the frame has that action done, and the stepped scene has it due
+        shown = trajectory.scene(frame)
+        assert shown.pieces == stepped.scene.pieces
+        places = [trajectory.ids.index(piece.id) for piece in shown.pieces]
+        assert np.flatnonzero(np.isfinite(trajectory.rotations[frame, :, 0])).tolist() == places
+        expected = np.array([piece.position_mm for piece in shown.pieces])
+        assert trajectory.positions_mm[frame, places] == pytest.approx(expected)
+    there = np.isfinite(trajectory.positions_mm[..., 0])
+    assert recording.arrival_frames(trajectory) == dict(zip(trajectory.ids, there.argmax(axis=0), strict=True))
+    assert {*map(tuple, recording.places_visited(trajectory))} == {*map(tuple, trajectory.positions_mm[there])}
+    trajectory.save(tmp_path / "t.npz")
+    with np.load(tmp_path / "t.npz") as saved:
+        for name in ("times_s", "positions_mm", "rotations", "velocities_mm_s", "spins_rad_s", "table_offsets_mm"):
+            assert np.array_equal(saved[name], getattr(trajectory, name), equal_nan=True)
+        assert tuple(saved["ids"]) == trajectory.ids and len(saved["impact_pieces"]) == len(trajectory.impacts) > 0
+
+
+def test_a_frames_scene_goes_on_as_the_run_did(engine):
+    throw = Throw(by="Ada", piece=die("x", (0, 200, 900)), velocity_mm_s=(300, 0, 0), spin_rad_s=(0, 0, 3))
+    scene = samples.column(1).with_actions(throw, Shake(by="Ben", amplitude_mm=25, hz=3, seconds=0.4))
+    whole = simulate(scene, 0.4)
+    rest = simulate(whole.trajectory.scene(6), 0.2)
+    assert abs(whole.scene.piece("d1").position_mm[0] - whole.trajectory.positions_mm[6, 0, 0]) > 10
+    for piece in whole.scene.pieces:
+        assert rest.scene.piece(piece.id).position_mm == pytest.approx(piece.position_mm, abs=0.5)
+        assert rest.scene.piece(piece.id).spin_rad_s == pytest.approx(piece.spin_rad_s, abs=0.1)
 
 
 def test_a_dropped_simulation_frees_its_engine(monkeypatch):
