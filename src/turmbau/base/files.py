@@ -1,13 +1,15 @@
 """Reads text as people save it, and writes files whole or not at all."""
 
 import codecs
+import errno
 import io
 import json
 import os
+import stat
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -16,6 +18,7 @@ from turmbau.base.language import tr
 
 MAX_FILE_BYTES = 5 * 1024 * 1024
 _WAITS_FOR_A_READER_S = (0.01, 0.03, 0.1, 0.3)
+_WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
@@ -47,17 +50,35 @@ def require_suffix(path: Path, what: str, *suffixes: str) -> str:
     return path.suffix.lower()
 
 
+def is_folder(path: Path) -> bool:
+    """False if nothing has that name yet. Anything else in the way is refused."""
+    try:
+        if found := _status(path):
+            if not stat.S_ISDIR(found.st_mode):
+                raise OSError(errno.ENOTDIR, os.strerror(errno.ENOTDIR))
+            return True
+    except OSError as error:
+        raise InputError(f"{path}: cannot be used as a folder: {error.strerror}") from None
+    return False
+
+
+def require_writable(path: Path) -> None:
+    """Refuse now what `writing` would refuse after the work. It leaves no trace."""
+    with _failing_to_write(path):
+        if target := _file_to_replace(path):
+            (draft := _draft_beside(target)).touch()
+            draft.unlink()
+
+
 @contextmanager
 def writing(path: Path, make_folder: bool = False) -> Iterator[BinaryIO]:
     """A file that replaces `path` in one step at the end, so that a failure leaves the old one as it was."""
-    try:
+    with _failing_to_write(path):
+        target = _file_to_replace(path)
         if make_folder:
             path.parent.mkdir(parents=True, exist_ok=True)
-        # A device or a pipe must not be replaced; a folder fails here.
-        with path.open("wb") if path.exists() and not path.is_file() else _draft_of(path.resolve()) as file:
+        with _draft_of(target) if target else path.open("wb") as file:
             yield file
-    except OSError as error:
-        raise InputError(tr("{path}: cannot be written: {strerror}", path=path, strerror=error.strerror)) from None
 
 
 def write_atomically(path: Path, data: bytes, make_folder: bool = False) -> None:
@@ -80,8 +101,43 @@ def copy_atomically(source: Path, target: Path) -> None:
 
 
 @contextmanager
+def _failing_to_write(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(tr("{path}: cannot be written: {strerror}", path=path, strerror=error.strerror)) from None
+
+
+def _status(path: Path) -> os.stat_result | None:
+    """None if there is no such file. Unlike `Path.exists`, it does not pass over a loop of links."""
+    for spelling in (path, Path(os.path.realpath(path))):  # the second finds "missing/../there"
+        with suppress(FileNotFoundError):
+            return spelling.stat()
+    return None
+
+
+def _file_to_replace(path: Path) -> Path | None:
+    """Where its links lead. None for a device or a pipe, which is written into instead."""
+    target = Path(os.path.realpath(path))
+    if not (found := _status(path)):
+        return target
+    if stat.S_ISDIR(found.st_mode):
+        raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
+    if not stat.S_ISREG(found.st_mode):
+        return None
+    # Replacing a file asks only its folder for leave, and root has access even to one that nobody may write.
+    if not (found.st_mode & _WRITE_BITS and os.access(target, os.W_OK)):
+        raise OSError(errno.EACCES, tr("it is read-only"))
+    return target
+
+
+def _draft_beside(target: Path) -> Path:
+    return target.with_name(f".turmbau-{os.urandom(6).hex()}.tmp")
+
+
+@contextmanager
 def _draft_of(target: Path) -> Iterator[BinaryIO]:
-    draft = target.with_name(f".turmbau-{os.urandom(6).hex()}.tmp")
+    draft = _draft_beside(target)
     try:
         with draft.open("wb") as file:
             yield file

@@ -4,10 +4,13 @@ from pathlib import Path
 
 import click
 
+from turmbau.base.files import require_suffix
+from turmbau.base.overwriting import Use
 from turmbau.base.sizes import ASSUMED
 from turmbau.cards.decks import card
 from turmbau.cli import options
 from turmbau.cli.check import print_report
+from turmbau.cli.protecting import protect
 from turmbau.cli.simulate import print_outcome
 from turmbau.judge import check
 from turmbau.physics.simulation import simulate
@@ -22,6 +25,8 @@ from turmbau.scene.pieces import die
 @options.engine
 def demo(output: Path, engine: str | None) -> None:
     """Judge an example tower, fell a dice column with blame, and write a picture."""
+    require_suffix(output, "a picture", ".png", ".jpg", ".jpeg", ".npz")
+    protect(Use("-o", output))
     tower, cards = samples.buttressed_tower(), [card(id) for id in ("A4", "A15", "A21", "A30", "A33")]
     print_report("A tower for five TowerBrix cards", check(tower, cards, deck="green", engine=engine), cards)
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 # Our own readers say what is wrong with a path.
 PATH = click.Path(readable=False, path_type=Path)
+_SET_FILES = "turmbau.set_files"
 
 scene_file = click.argument("file", type=PATH)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON, one object a line.")
@@ -42,11 +43,17 @@ def _own_set(context: click.Context, option: click.Parameter, given: tuple[str, 
         return ASSUMED
     from turmbau.base import own_set  # late: most commands start without it
 
+    context.meta[_SET_FILES] = given
     return own_set.own_set(given, ASSUMED, "--set")
 
 
 SET_HELP = "Your own set: a file, or a size, a mass, the friction or the bounce, such as die_edge_mm=12. Repeat it."
 own_set = click.option("--set", "sizes", metavar="FILE|KEY=VALUE", multiple=True, callback=_own_set, help=SET_HELP)
+
+
+def sets_given() -> tuple[str, ...]:
+    """What the running command got as `--set`: files, and KEY=VALUE."""
+    return tuple(click.get_current_context().meta.get(_SET_FILES, ()))
 
 
 def several(*options: Callable[[Any], Any]) -> Callable[[Callable[..., None]], Callable[..., None]]:

@@ -5,9 +5,11 @@ from typing import Any
 
 import click
 
+from turmbau.base.overwriting import Use
 from turmbau.base.sizes import Sizes
 from turmbau.cli import options
 from turmbau.cli.output import print_written
+from turmbau.cli.protecting import protect
 from turmbau.geometry.loading import load_scene
 from turmbau.render.model import save_model
 from turmbau.render.picture import USUAL_SIZE, save_picture
@@ -23,6 +25,7 @@ from turmbau.render.picture import USUAL_SIZE, save_picture
 @options.as_json
 def render(file: Path, output: Path, sizes: Sizes, as_json: bool, **picture: Any) -> None:
     """Draw a scene as it is. No display is needed."""
+    protect(Use("-o", output), scene=file)
     scene = load_scene(file, sizes=sizes)
     save_picture(scene, output, **options.shot(scene, **picture))
     print_written(output, as_json)
@@ -35,5 +38,6 @@ def render(file: Path, output: Path, sizes: Sizes, as_json: bool, **picture: Any
 @options.as_json
 def export(file: Path, output: Path, sizes: Sizes, as_json: bool) -> None:
     """Write a scene as a glTF or MJCF model."""
+    protect(Use("-o", output), scene=file)
     save_model(load_scene(file, sizes=sizes), output)
     print_written(output, as_json)

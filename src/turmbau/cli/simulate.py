@@ -7,15 +7,16 @@ import click
 
 from turmbau.base.errors import located, require_between
 from turmbau.base.files import require_suffix
+from turmbau.base.overwriting import Use
 from turmbau.base.sizes import Sizes
 from turmbau.cli import options
 from turmbau.cli.output import print_json
+from turmbau.cli.protecting import protect, save_scene_from
 from turmbau.geometry.loading import load_scene
 from turmbau.physics import simulation
 from turmbau.physics.simulation import RECORD_HZ, Outcome
 from turmbau.physics.ticks import TICK_HZ
 from turmbau.play.narration import outcome_lines
-from turmbau.scene.file import save_scene
 
 
 @click.command()
@@ -46,6 +47,7 @@ def simulate(
     **picture: Any,
 ) -> None:
     """Run a scene's actions, and say what fell and who is to blame."""
+    protect(Use("-o", output, is_scene=True), Use("--trajectory", trajectory), Use("--video", video), scene=file)
     scene = load_scene(file, sizes=sizes)
     require_between("speed", speed, 0.01, 10)
     if trajectory:
@@ -60,7 +62,7 @@ def simulate(
     with located(file):
         outcome = simulation.simulate(scene, seconds, holding=holding, engine=engine, record_hz=record_hz)
     if output:
-        save_scene(outcome.scene, output)
+        save_scene_from(file, outcome.scene, output)
     if trajectory:
         outcome.trajectory.save(trajectory)
     if video:

@@ -10,17 +10,21 @@ import click
 from turmbau.base.errors import InputError
 from turmbau.base.language import LANGUAGES, speaking, tr
 from turmbau.base.language import language as current_language
+from turmbau.base.overwriting import Use
 from turmbau.base.records import choice
 from turmbau.base.sizes import Sizes
+from turmbau.base.spelling import word
 from turmbau.cards import challenges
 from turmbau.cards.decks import Card, as_cards, language_of_cards, load_deck, reading, typed_language
+from turmbau.cards.demands import BRICK_RULES
 from turmbau.cli import options
 from turmbau.cli.cards import with_reading
 from turmbau.cli.output import DOES_NOT_HOLD, print_json
+from turmbau.cli.protecting import protect, save_scene_from
 from turmbau.geometry.loading import load_scene
 from turmbau.presentation.plans.leaflet import require_leaflet_name, save_leaflet
 from turmbau.presentation.plans.plan import Plan
-from turmbau.scene.file import save_scene, scene_to_json
+from turmbau.scene.file import scene_to_json
 from turmbau.solver import hints, solving
 from turmbau.solver.hints import Hint, describe
 from turmbau.solver.solving import Solution
@@ -58,6 +62,8 @@ def solve(
         raise InputError("--hint changes as little as it can, so it cannot be combined with --bonus")
     if plan:
         require_leaflet_name(plan)
+    deck_file = Use("the --deck file", None if word(deck or "") in BRICK_RULES else deck)
+    protect(Use("-o", output, is_scene=True), Use("--plan", plan), scene=hint, inputs=[deck_file])
     asked_for = None if language is None else choice("language", language, LANGUAGES)
     chosen = None if deck is None else load_deck(deck)
     with speaking(asked_for or "en"):
@@ -81,7 +87,7 @@ def solve(
     foundations = 0 if challenge is None else challenges.challenge(challenge).foundations
     steps = Plan(solution.scene.pieces, solution.order, foundations, sizes) if solution.scene else None
     if output and solution.scene:
-        save_scene(solution.scene, output)
+        save_scene_from(hint, solution.scene, output)
     spoken = asked_for or language_of_cards(given)
     with speaking(spoken):
         if plan and steps:

@@ -8,12 +8,16 @@ from typing import Any
 import click
 
 from turmbau.base.errors import InputError
+from turmbau.base.files import is_folder
+from turmbau.base.overwriting import Use
 from turmbau.base.sizes import Sizes
 from turmbau.cli import options
 from turmbau.cli.output import complain, print_json, print_table, print_written
+from turmbau.cli.protecting import protect
 from turmbau.physics.engines import installed_engines
 from turmbau.scene.file import save_scene
 from turmbau.studies.catalogue import NAMES, find_study, source_of
+from turmbau.studies.folder import REPORT, stored_files
 from turmbau.studies.journal import open_journal
 from turmbau.studies.parameters import Parameter
 from turmbau.studies.result import figures_to_show
@@ -92,7 +96,7 @@ def _command(name: str) -> click.Command:
             click.echo(f"{findings}\n")
         resumed = f" {result.resumed} trials were already in the folder." if result.resumed else ""
         click.echo(f"Brackets are 95% intervals. Engine: {result.engine}. Result {result.result_hash}.{resumed}")
-        print_written(output / "report.html", as_json)
+        print_written(output / REPORT, as_json)
 
     return run
 
@@ -123,6 +127,8 @@ def trial(folder: Path, number: int, output: Path | None, sizes: Sizes, as_json:
     """Open one trial of a study in the window, or save it as a scene. Its NUMBER is in trials.csv."""
     if as_json and not output:
         raise InputError("--json needs --output")
+    if is_folder(folder) and output:
+        protect(Use("-o", output), inputs=(Use("a file of the study", file) for file in stored_files(folder)))
     with open_journal(folder) as journal:
         scene, engine = journal.numbered_trial(number, sizes)
     if output is None:

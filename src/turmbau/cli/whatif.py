@@ -7,9 +7,11 @@ import click
 
 from turmbau.base.errors import located
 from turmbau.base.files import require_suffix
+from turmbau.base.overwriting import Use
 from turmbau.base.sizes import Sizes
 from turmbau.cli import options
 from turmbau.cli.output import print_json, print_table, print_written
+from turmbau.cli.protecting import protect
 from turmbau.geometry.loading import load_scene
 from turmbau.studies import what_if
 
@@ -34,6 +36,7 @@ def whatif(
     as_json: bool,
 ) -> None:
     """For each piece: what falls without it, and how often it falls if the tower is built with errors."""
+    protect(Use("-o", output), scene=file)
     scene = load_scene(file, sizes=sizes)
     if output:
         require_suffix(output, "a picture", *what_if.PICTURE_SUFFIXES)

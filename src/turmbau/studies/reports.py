@@ -14,6 +14,7 @@ import jinja2
 from turmbau.base.files import write_atomically, writing
 from turmbau.base.resources import asset
 from turmbau.studies.design import ENGINE_TITLES, Figure, Values
+from turmbau.studies.folder import DATA_CARD, FIGURES, RECORD, REPORT, TRIALS, chart_name
 from turmbau.studies.journal import Journal
 from turmbau.studies.plan import Plan
 from turmbau.studies.plots import draw_all
@@ -87,19 +88,19 @@ def write_reports(result: StudyResult, plan: Plan, journal: Journal, folder: Pat
     for row in result.trials():
         columns |= {key: None for key, value in row.items() if not isinstance(value, dict)}
     journal.number(plan.numbering)
-    _write_csv(folder / "trials.csv", list(columns), result.trials())
+    _write_csv(folder / TRIALS, list(columns), result.trials())
     keys = dict.fromkeys(key for figure in result.figures for key in figure.where)
     texts = {key for figure in shown for key in figure.where} - keys.keys()
     _write_csv(
-        folder / "figures.csv",
+        folder / FIGURES,
         ["measure", *keys, "value", "low", "high", "n", "least", "most", *texts],
         ({**figure.where, **vars(figure)} for figure in shown),
     )
     if study.data_set:
         _write_data_set(folder, study.data_set, plan, journal)
     if study.data_card:
-        write_atomically(folder / "DATA_CARD.md", study.data_card(result).encode())
+        write_atomically(folder / DATA_CARD, study.data_card(result).encode())
     for chart, picture in charts.items():
-        write_atomically(folder / f"{study.name}-{chart.name}.png", picture)
-    write_atomically(folder / "report.html", page.encode(errors="backslashreplace"))
-    write_atomically(folder / "study.json", json.dumps(record, indent=1).encode() + b"\n")
+        write_atomically(folder / chart_name(study, chart), picture)
+    write_atomically(folder / REPORT, page.encode(errors="backslashreplace"))
+    write_atomically(folder / RECORD, json.dumps(record, indent=1).encode() + b"\n")

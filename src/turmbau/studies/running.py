@@ -13,8 +13,10 @@ from typing import Any
 from turmbau.base.errors import located
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.physics.engines import choose_engine
+from turmbau.studies.catalogue import find_study, source_of
 from turmbau.studies.dispatch import Dispatcher, Progress
 from turmbau.studies.figures import Tally, sample_findings, with_texts
+from turmbau.studies.folder import require_safe_folder
 from turmbau.studies.journal import engine_to_resume, open_journal
 from turmbau.studies.parameters import whole
 from turmbau.studies.plan import Plan
@@ -45,6 +47,7 @@ def study(
     """
     engine = None if engine is None else choose_engine(engine)
     if output is not None:
+        require_safe_folder(Path(output), find_study(name, source_of(name)), name, parameters)
         engine = engine_to_resume(Path(output), engine)
     plan = Plan.of(name, parameters, trials, seed, sample, engine, sample_engine, _sizes)
     with located("jobs"):
