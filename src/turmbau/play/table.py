@@ -10,7 +10,7 @@ from turmbau.physics.blame import Cause, LostIn, fallen_in, find_causes
 from turmbau.physics.bodies import Knock
 from turmbau.physics.episode import Episode, Record
 from turmbau.physics.ticks import TICK_HZ
-from turmbau.scene.actions import AnyAction, Place
+from turmbau.scene.actions import Action, AnyAction, Place
 from turmbau.scene.model import Scene, require_possible
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import ZERO, Vector
@@ -103,6 +103,11 @@ class LiveTable:
     @property
     def scene(self) -> Scene:
         return self._episode.world.scene if self._episode else self.last_rest
+
+    @property
+    def going_on(self) -> Sequence[Action]:
+        """The actions that have begun and not ended."""
+        return self._episode.world.going_on if self._episode else ()
 
     @property
     def offset_mm(self) -> Vector:

@@ -2,31 +2,43 @@
 
 import math
 import random
-import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
+from contextlib import suppress
 from itertools import count
+from typing import NamedTuple
 
-from turmbau.base.errors import IllegalMove, InputError, SimulationError
-from turmbau.base.language import language, tr
+from msgspec.structs import replace
+
+from turmbau.base.errors import InputError, SimulationError
+from turmbau.base.language import language
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.cards.decks import Card
 from turmbau.cards.meaning import Verdict, evaluate
 from turmbau.geometry.facts import Facts, find_facts
-from turmbau.geometry.placing import lowered
-from turmbau.physics.ticks import TICK_S
-from turmbau.play.building import Builder, Building, Hand, Hold, PlaceHeld, Stow, Take
+from turmbau.geometry.overlaps import eased_scene
+from turmbau.geometry.placing import is_clear, lowered
+from turmbau.physics.ticks import TICK_S, tick_of
+from turmbau.play.building import Builder, Building, Hand, Hold, PlaceHeld, Redo, Stow, Take, Undo
+from turmbau.play.sandbox.document import Document
 from turmbau.play.table import LiveTable
 from turmbau.play.throwing import USUAL_STRENGTH, toss
 from turmbau.scene.actions import Action, Place
 from turmbau.scene.colors import Color
-from turmbau.scene.model import Scene, require_room
+from turmbau.scene.model import Scene, rehearse, require_room
 from turmbau.scene.pieces import Piece, block, brick, die
 from turmbau.scene.rotations import ZERO, Vector
 
 _SEAT = 0  # whoever is chosen as the player
-_MOST_WAITING_S = 5.0
 _MOST_JUDGED_IN_MOTION = 40
+
+
+class _Left(NamedTuple):
+    """A document that has given way to another."""
+
+    document: Document
+    scene: Scene
+    """The very entry of the undo history that brings it back."""
 
 
 class Sandbox:
@@ -37,9 +49,12 @@ class Sandbox:
         self.grazing_touches = False
         self.table = LiveTable(scene, worker, engine=engine)
         self._builder = Builder(self.table, lambda _: self.player)
+        self.document = Document()
+        self._before: list[_Left] = []
+        self._after: list[_Left] = []
         self._rng = random.Random()
         self._script: list[Action] = []
-        self._script_s = 0.0
+        self._script_ticks = 0
         self._lifted: Piece | None = None
         self._facts: tuple[object, Facts] | None = None
         self._verdicts: dict[tuple[Card, str], Verdict] = {}
@@ -53,9 +68,9 @@ class Sandbox:
     def step(self) -> None:
         """Advance by one tick."""
         try:
-            while self._script and self._script[0].at_s <= self._script_s + TICK_S / 2:
+            while self._script and tick_of(self._script[0].at_s) <= self._script_ticks:
                 self.table.act(self._script.pop(0))
-            self._script_s += TICK_S
+            self._script_ticks += 1
             self.table.step()
         except (InputError, SimulationError):
             self._script.clear()
@@ -63,11 +78,8 @@ class Sandbox:
             raise
 
     def finish(self) -> Scene:
-        """Skip to the next rest, if it is near enough to wait for."""
-        deadline = time.monotonic() + _MOST_WAITING_S
+        """Skip to the next rest."""
         while self.table.moving:
-            if time.monotonic() > deadline:
-                raise IllegalMove(tr("the table must come to rest first"))
             self.step()
         return self.scene
 
@@ -76,6 +88,32 @@ class Sandbox:
     @property
     def scene(self) -> Scene:
         return self.table.scene
+
+    @property
+    def build(self) -> Scene:
+        """The table, with the second hand's piece where it is held, and a lifted one where it would be put back."""
+        scene = self.scene
+        if held := self.hand.steadied:
+            in_place = held if is_clear(held, scene.tower) else lowered(held, scene.tower, held.position_mm[2])
+            scene = scene.with_pieces((*scene.pieces, in_place))
+        if returned := self._returned_to(scene):
+            scene = self._unlifted(scene) or scene.with_pieces((*scene.pieces, returned))
+        return scene
+
+    def _unlifted(self, scene: Scene) -> Scene | None:
+        """The table as it was before the lifting, if nothing else has changed."""
+        was, id = self.hand.lifted_from, self.hand.held and self.hand.held.id
+        return was if was and was.with_pieces(piece for piece in was.pieces if piece.id != id) == scene else None
+
+    def snapshot(self) -> Scene:
+        """The build with all that is still to happen, as a file can hold it. Opening it goes on from here."""
+        scene = eased_scene(self.build)  # in an impact, pieces are deeper in each other than a file allows
+        actions, present = list(self.table.going_on), {piece.id for piece in scene.tower}
+        for action in self._script:
+            with suppress(InputError):  # it would be refused when its time comes
+                rehearse(action, present, scene.paper)
+                actions.append(replace(action, at_s=(tick_of(action.at_s) - self._script_ticks) * TICK_S))
+        return scene.with_actions(*actions)
 
     @property
     def facts(self) -> Facts:
@@ -104,6 +142,10 @@ class Sandbox:
             self.put_back()
             self._lifted = self.scene.piece(command.piece)
         self._builder.check(_SEAT, command)
+        if not self._travel_to_another_document(command):
+            self._apply(command)
+
+    def _apply(self, command: Building) -> None:
         self._builder.apply(_SEAT, command)
         if not isinstance(command, Hold | Stow):
             self._script.clear()  # a player who joins in could make the rest of it impossible
@@ -113,7 +155,7 @@ class Sandbox:
         self._builder.hands[_SEAT] = Hand(make(self._free_id(stem)), self.hand.steadied)
 
     def _free_id(self, stem: str) -> str:
-        require_room(len(self.scene.pieces) + 1)
+        require_room(len(self.scene.pieces) + len(self.hand.pieces) + 1)
         used = {piece.id for piece in (*self.scene.pieces, *self.hand.pieces)}
         return next(id for number in count(1) if (id := f"{stem}{number}") not in used)
 
@@ -139,13 +181,18 @@ class Sandbox:
 
     def put_back(self) -> None:
         """Empty the hand. A piece that was picked up goes back where it was, or on top of what is there now."""
-        if self.hand.lifted_from and (was := self._lifted):
-            if was.supply:
-                self.table.reset(self.scene.with_pieces([*self.scene.pieces, was]))
+        if piece := self._returned_to(self.scene):
+            if piece.supply:
+                self.table.reset(self.scene.with_pieces([*self.scene.pieces, piece]))
             else:
-                self.table.act(Place(by=self.player, piece=lowered(was, self.scene.tower, was.position_mm[2])))
+                self.table.act(Place(by=self.player, piece=piece))
         if self.hand.held:
             self.submit(Stow())
+
+    def _returned_to(self, scene: Scene) -> Piece | None:
+        if not (self.hand.lifted_from and (was := self._lifted)):
+            return None
+        return was if was.supply else lowered(was, scene.tower, was.position_mm[2])
 
     # Everything else that changes the table
 
@@ -159,12 +206,37 @@ class Sandbox:
         self.act(*toss(self._rng, self.player, ids, target_mm, heading_deg, self.scene.tower, strength, self.sizes))
 
     def change(self, scene: Scene) -> None:
-        """As `open`, but a piece in the hand stays there."""
+        """Another table for the same document. A piece in the hand stays there."""
         self._builder.change(scene)
         self._script.clear()
 
-    def open(self, scene: Scene) -> None:
-        """Replace the table's contents; the scene's actions are then played. This too can be undone."""
-        self._builder.remember()
+    # From one document to another
+
+    def open(self, scene: Scene, document: Document | None = None) -> None:
+        """Begin another document; the scene's actions are then played. This too can be undone."""
+        self._leave(self._builder.earlier, self._before)
+        self._builder.undone.clear()
+        self._after.clear()
+        self._enter(document or Document(), scene)
+
+    def _travel_to_another_document(self, command: Building) -> bool:
+        """Whether it is an undo or a redo that does so."""
+        if not (isinstance(command, Undo | Redo) and self._builder.changes_placed_pieces(_SEAT, command)):
+            return False
+        past, future = (self._builder.earlier, self._before), (self._builder.undone, self._after)
+        (scenes, documents), behind = (past, future) if isinstance(command, Undo) else (future, past)
+        if not documents or documents[-1].scene is not scenes[-1]:
+            return False
+        self._leave(*behind)
+        self._enter(documents.pop().document, scenes.pop())
+        self.document.leave_a_changed_file()
+        return True
+
+    def _leave(self, scenes: list[Scene], documents: list[_Left]) -> None:
+        scenes.append(self.snapshot())
+        documents.append(_Left(self.document, scenes[-1]))
+
+    def _enter(self, document: Document, scene: Scene) -> None:
+        self.document = document
         self._builder.go_back(_SEAT, scene)
-        self._script, self._script_s = sorted(scene.actions, key=lambda action: action.at_s), 0.0
+        self._script, self._script_ticks = sorted(scene.actions, key=lambda action: action.at_s), 0

@@ -11,11 +11,9 @@ from turmbau.base.errors import IllegalMove, TurmbauError
 from turmbau.base.language import tr
 from turmbau.geometry.loading import load_scene
 from turmbau.play.building import Redo, Undo
-from turmbau.play.sandbox import save_with_cards
 from turmbau.render.model import save_model
 from turmbau.scene.model import Scene, scene_of
 from turmbau.scene.samples import EXAMPLES
-from turmbau.window.sandbox.document import Document
 from turmbau.window.sandbox.screen import SandboxScreen
 from turmbau.window.widgets.basics import ask_where_to_save, save_png, show_error
 
@@ -49,7 +47,8 @@ class SandboxMenus:
     def _try(self, work: Callable[[], object]) -> None:
         """What is wrong with a file stays on show, word for word."""
         try:
-            work()
+            with self._screen.standing_still():
+                work()
         except IllegalMove:
             raise
         except TurmbauError as error:
@@ -63,37 +62,43 @@ class SandboxMenus:
     def _replace_build(self, make: Callable[..., Scene]) -> None:
         """The cards stay pinned."""
         screen = self._screen
-        if not screen.document.lacks_build(screen.sandbox.scene) or self._may_drop(tr("Save your build first?")):
+        screen.document.leave_a_changed_file()
+        if not screen.document.lacks_build(screen.sandbox.build) or self._may_drop(tr("Save your build first?")):
             screen.show_scene(make(sizes=screen.shared.sizes))
 
     def _open(self) -> None:
         if name := QFileDialog.getOpenFileName(self._screen, tr("Open a scene"), "", "*.json")[0]:
             load_scene(name, sizes=self._screen.shared.sizes)  # a bad file is refused before anything is asked
-            if not self._screen.unsaved or self._may_drop(tr("Save your build first?")):
+            if self._is_safe() or self._may_drop(tr("Save your build first?")):
                 self._screen.show_scene(
                     load_scene(name, sizes=self._screen.shared.sizes), Path(name)
                 )  # saving may just have changed it
 
     def _save(self, ask: bool = False) -> bool:
         screen = self._screen
-        screen.sandbox.put_back()
-        scene, cards = screen.sandbox.finish(), tuple(screen.card_panel.cards)
+        screen.document.leave_a_changed_file()
         file = (not ask and screen.document.file) or ask_where_to_save(screen, tr("Save the scene"), "json")
         if file:
-            save_with_cards(scene, cards, file)
-            screen.document = Document(file, scene, cards)
+            screen.save(file)
         return file is not None
 
     def _photograph(self) -> None:
+        seen = self._screen.viewport.grabFramebuffer()
         if file := ask_where_to_save(self._screen, tr("Save a screenshot"), "png"):
-            save_png(self._screen.viewport.grabFramebuffer(), file)
+            save_png(seen, file)
 
     def _export(self) -> None:
-        if file := ask_where_to_save(self._screen, tr("Export a model"), "glb", "gltf"):
-            save_model(self._screen.sandbox.scene, file)
+        if file := ask_where_to_save(self._screen, tr("Export a model"), "glb", "gltf", "xml", "mjcf"):
+            save_model(self._screen.sandbox.snapshot(), file)
 
     def may_close(self) -> bool:
-        return not self._screen.unsaved or self._may_drop(tr("Save the sandbox before closing?"))
+        with self._screen.standing_still():
+            return self._is_safe() or self._may_drop(tr("Save the sandbox before closing?"))
+
+    def _is_safe(self) -> bool:
+        """Whether a file still has all that the sandbox holds."""
+        self._screen.document.leave_a_changed_file()
+        return not self._screen.unsaved
 
     def _may_drop(self, question: str) -> bool:
         """Whether it has been saved, or given up in so many words."""

@@ -1,8 +1,8 @@
 """The sandbox: connects the panels, the keys and the view to a `Sandbox`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from dataclasses import replace
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 
 from turmbau.base.errors import IllegalMove, InputError, TurmbauError
 from turmbau.base.language import marked, tr, without_ids
-from turmbau.cards.decks import Card
+from turmbau.cards.decks import MOST_CARDS, Card
 from turmbau.geometry.loading import load_scene
 from turmbau.geometry.picking import Hit
 from turmbau.physics.statics import Stability
@@ -21,7 +21,7 @@ from turmbau.play.aids import Margins
 from turmbau.play.autosave import Autosave, sandbox_autosave
 from turmbau.play.building import Stow, Take
 from turmbau.play.description import piece_line, shape_line, stability_line
-from turmbau.play.sandbox import Sandbox, load_pinned
+from turmbau.play.sandbox import Document, Sandbox, load_pinned, save_with_cards
 from turmbau.presentation.glows import POINTED_AT, WILL_FALL, verdict_glows
 from turmbau.presentation.plans.plan import Plan
 from turmbau.render.renderer import Overlay
@@ -30,7 +30,6 @@ from turmbau.scene.model import Scene, standard_paper
 from turmbau.solver.solving import Solution, solve
 from turmbau.window.sandbox.blame_log import BlameLog
 from turmbau.window.sandbox.card_panel import CardPanel
-from turmbau.window.sandbox.document import Document
 from turmbau.window.sandbox.tool_panel import PIECE_NAMES, ToolPanel
 from turmbau.window.sandbox.tools import Tool
 from turmbau.window.widgets.basics import column, label, row, show_error
@@ -59,7 +58,11 @@ class SandboxScreen(QWidget):
         self._advice = ""
         self._margins = Margins(shared.worker)
         self.sandbox = Sandbox(shared.bare_table, shared.worker, shared.engine, shared.sizes)
-        self.document = Document()
+        self._cards_of = self.document
+        """The document whose cards are in the panel."""
+        self._kept, self._kept_after = self.sandbox.snapshot(), self.sandbox.table.last_rest
+        """What the autosave has, and the last rest before that."""
+        self._standing_still = False
         self.viewport, self.tools, self.card_panel = Viewport(), ToolPanel(), CardPanel()
         self.stability, self.shape = label(), label(role="quiet")
         self.log, self.hint = BlameLog(), label(role="hint")
@@ -135,6 +138,7 @@ class SandboxScreen(QWidget):
     def do(self, work: Callable[[], object] = lambda: None) -> None:
         """Every change goes through here: as the chosen player, with errors shown and the view renewed."""
         self.sandbox.player, self.sandbox.sizes, before = self.tools.player, self.shared.sizes, self.sandbox.scene
+        self._follow_document()
         try:
             work()
         except (IllegalMove, InputError) as error:
@@ -150,53 +154,90 @@ class SandboxScreen(QWidget):
     # What is on the table, and where it is kept
 
     @property
+    def document(self) -> Document:
+        return self.sandbox.document
+
+    @property
     def is_empty(self) -> bool:
-        return not (self.sandbox.scene.pieces or self.card_panel.cards)
+        return not (self.sandbox.build.pieces or self.card_panel.cards)
 
     @property
     def unsaved(self) -> bool:
-        return self.document.lacks_build(self.sandbox.scene) or self.document.lacks_cards(self.card_panel.cards)
+        return self.document.lacks_build(self.sandbox.build) or self.document.lacks_cards(self.card_panel.cards)
 
     def show_scene(self, scene: Scene, file: Path | None = None) -> None:
         """A file's own cards take the place of the pinned ones."""
-        cards = self.document.cards
-        if file:
-            file = file if self._pin_cards_of(file) else None
-            cards = tuple(self.card_panel.cards)
-        # Saving stores no actions, so it must ask before it replaces a file that has some.
-        self._open(scene, Document(None if scene.actions else file, scene.with_actions(), cards))
+        cards = self._cards_in(file) if file else None
+        document = Document(scene.with_actions(), self.document.cards if cards is None else cards)
+        # Actions that have been played are not saved, nor cards that could not be read. So such a file is not its own.
+        if file and cards is not None and not scene.actions:
+            document.belong_to(file)
+        self._open(scene, document, cards)
 
-    def _pin_cards_of(self, file: Path) -> bool:
-        """Whether they could be read. If not, saving must not replace that file unasked."""
+    def _cards_in(self, file: Path) -> tuple[Card, ...] | None:
         if not file.is_file():  # a pipe can be read only once
-            return False
+            return None
         try:
-            self.card_panel.show_cards(load_pinned(file))
+            return tuple(load_pinned(file))
         except TurmbauError as error:
             show_error(self, error)
-            return False
-        return True
+            return None
 
-    def _open(self, scene: Scene, document: Document) -> None:
-        self.sandbox.open(scene)
-        self.document = document
+    def _open(self, scene: Scene, document: Document, cards: tuple[Card, ...] | None = None) -> None:
+        """Without cards of its own, it takes over the pinned ones."""
+        self._follow_document()
+        self.sandbox.open(scene, document)
+        self._change_cards(tuple(self.card_panel.cards) if cards is None else cards)
         self.log.dim()
         self.frame()
         self.refresh()
 
+    def _follow_document(self) -> None:
+        """After an undo or a redo that has brought another one back. Cards that are stored nowhere come along."""
+        if self._cards_of is not self.document:
+            along = self._cards_of.unsaved_among(self.card_panel.cards)
+            self._change_cards(tuple(dict.fromkeys((*self.document.pinned, *along)))[:MOST_CARDS])
+
+    def _change_cards(self, cards: tuple[Card, ...]) -> None:
+        self._cards_of.pinned, self.document.pinned = tuple(self.card_panel.cards), cards
+        self._cards_of = self.document
+        self.card_panel.show_cards(cards)
+
+    @contextmanager
+    def standing_still(self) -> Iterator[None]:
+        """While a dialog is open, no time passes and no tower comes from the solver."""
+        self.clock.stop()
+        self._standing_still = True
+        try:
+            yield
+        finally:
+            self._standing_still = False
+            self.refresh()
+
+    def save(self, file: Path) -> None:
+        document, cards = self.document, tuple(self.card_panel.cards)
+        save_with_cards(self.sandbox.snapshot(), cards, file)
+        document.scene, document.cards = self.sandbox.build, cards
+        document.belong_to(file)
+
     def keep(self, autosave: Autosave) -> Exception | None:
-        return autosave.keep_sandbox(self.sandbox.table.last_rest, self.card_panel.cards)
+        """While time runs, only once after each rest: writing every frame would stall the window."""
+        box = self.sandbox
+        if not (box.busy and self.tools.speed > 0) or self._kept_after is not box.table.last_rest:
+            self._kept_after = box.table.last_rest
+            if (now := box.snapshot()) != self._kept:
+                self._kept = now
+        return autosave.keep_sandbox(self._kept, self.card_panel.cards)
 
     def recover(self) -> None:
         """Go on with the autosave, which counts as unsaved."""
         scene = load_scene(sandbox_autosave(), sizes=self.shared.sizes)
-        self._pin_cards_of(sandbox_autosave())
-        self._open(scene, Document())
+        self._open(scene, Document(), self._cards_in(sandbox_autosave()))
 
     def take_over(self, other: "SandboxScreen") -> None:
         """Go on with all that another screen holds, which is not to be used again."""
         other.clock.stop()
-        self.sandbox, self.document, self._solving = other.sandbox, other.document, other._solving
+        self.sandbox, self._cards_of, self._solving = other.sandbox, other._cards_of, other._solving
         self._solved, self._rested, self.viewport.camera = other._solved, other._rested, other.viewport.camera
         self.tools.take_over(other.tools)
         self.card_panel.show_cards(other.card_panel.cards)
@@ -287,7 +328,7 @@ class SandboxScreen(QWidget):
     def _show_solution(self, solution: Solution) -> None:
         if solution.scene:
             self._solved = solution, list(self.card_panel.cards)
-            self._open(solution.scene, replace(self.document, file=None, scene=None))
+            self._open(solution.scene, Document(cards=self.document.cards))
             self.viewport.announce(with_native_keys(tr("Solved. Ctrl+Z brings your own tower back.")))
         elif solution.conflict:
             self.viewport.announce(
@@ -312,11 +353,12 @@ class SandboxScreen(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        if self._show():
+        if not self._standing_still and self._show():
             self.clock.wake()
 
     def _show(self) -> bool:
         box = self.sandbox
+        self._follow_document()
         if (solving := self._solving) and solving.done():
             self._solving = None
             self.do(lambda: self._show_solution(solving.result()))

@@ -1,5 +1,6 @@
 """Small widgets in the window's style. Labels are plain text, so a name is never read as markup."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -19,6 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from turmbau.base.files import write_atomically
+from turmbau.base.language import tr
 from turmbau.window.widgets.keys import is_typing
 
 
@@ -94,10 +96,25 @@ def show_error(parent: QWidget, error: Exception) -> None:
 
 
 def ask_where_to_save(parent: QWidget, title: str, *suffixes: str) -> Path | None:
+    """A name that has none of the suffixes gets the first. The dialog asks only about the name as it was typed."""
     dialog = QFileDialog(parent, title, "", " ".join(f"*.{suffix}" for suffix in suffixes))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(suffixes[0])
-    return Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    if not dialog.exec():
+        return None
+    typed = Path(dialog.selectedFiles()[0])
+    if typed.suffix[1:].lower() in suffixes:
+        return typed
+    file = Path(f"{str(typed).removesuffix('.')}.{suffixes[0]}")
+    return file if not os.path.lexists(file) or _may_replace(parent, file) else None
+
+
+def _may_replace(parent: QWidget, file: Path) -> bool:
+    choices, question = QMessageBox.StandardButton, tr("{name} already exists. Replace it?", name=file.name)
+    box = QMessageBox(QMessageBox.Icon.Warning, "turmbau", question, choices.Yes | choices.No, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setDefaultButton(choices.No)
+    return box.exec() == choices.Yes
 
 
 def save_png(image: QImage, file: Path) -> None:

@@ -33,7 +33,7 @@ class PlanDialog(QDialog):
 
     def _save(self) -> None:
         try:
-            if file := ask_where_to_save(self, tr("Save the plan"), "html"):
+            if file := ask_where_to_save(self, tr("Save the plan"), "html", "htm"):
                 save_leaflet(self._plan, self._cards, file)
         except TurmbauError as error:
             show_error(self, error)

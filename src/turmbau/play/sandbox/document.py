@@ -1,0 +1,50 @@
+"""Which file a build belongs to, and what would be lost without saving."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from turmbau.base.errors import InputError
+from turmbau.base.files import read_text
+from turmbau.cards.decks import Card
+from turmbau.scene.model import Scene
+
+
+@dataclass(eq=False)
+class Document:
+    """One build, from when it is opened. Undo and redo bring it back together with its table."""
+
+    scene: Scene | None = None
+    """As it was saved or opened, without actions; None for one that is stored nowhere."""
+    cards: tuple[Card, ...] = ()
+    """As they were saved or opened."""
+    pinned: tuple[Card, ...] = ()
+    """As they were when it last came onto the table, or left it."""
+    file: Path | None = None
+    _text: str | None = None
+
+    def belong_to(self, file: Path) -> None:
+        """It has just been read from there, or written there."""
+        self.file, self._text = file, _text_of(file)
+
+    def leave_a_changed_file(self) -> None:
+        """What another build or program has written there since is not this one's to replace."""
+        if self.file and _text_of(self.file) != self._text:
+            self.file, self.scene, self.cards = None, None, ()
+
+    def lacks_build(self, scene: Scene) -> bool:
+        return bool(scene.pieces) and scene != self.scene
+
+    def lacks_cards(self, cards: Sequence[Card]) -> bool:
+        return tuple(cards) != self.cards and bool(cards or self.file)
+
+    def unsaved_among(self, cards: Sequence[Card]) -> list[Card]:
+        """Those that were pinned while it was on the table, and are in no file."""
+        return [card for card in cards if card not in (*self.pinned, *self.cards)]
+
+
+def _text_of(file: Path) -> str | None:
+    try:
+        return read_text(file) if file.is_file() else None  # reading a pipe would wait for ever
+    except (InputError, OSError):
+        return None
