@@ -187,7 +187,7 @@ class SandboxScreen(QWidget):
         """Without cards of its own, it takes over the pinned ones."""
         self._follow_document()
         self.sandbox.open(scene, document)
-        self._change_cards(tuple(self.card_panel.cards) if cards is None else cards)
+        self._show_document(tuple(self.card_panel.cards) if cards is None else cards)
         self.log.dim()
         self.frame()
         self.refresh()
@@ -196,12 +196,13 @@ class SandboxScreen(QWidget):
         """After an undo or a redo that has brought another one back. Cards that are stored nowhere come along."""
         if self._cards_of is not self.document:
             along = self._cards_of.unsaved_among(self.card_panel.cards)
-            self._change_cards(tuple(dict.fromkeys((*self.document.pinned, *along)))[:MOST_CARDS])
+            self._show_document(tuple(dict.fromkeys((*self.document.pinned, *along)))[:MOST_CARDS])
 
-    def _change_cards(self, cards: tuple[Card, ...]) -> None:
+    def _show_document(self, cards: tuple[Card, ...]) -> None:
         self._cards_of.pinned, self.document.pinned = tuple(self.card_panel.cards), cards
         self._cards_of = self.document
         self.card_panel.show_cards(cards)
+        self.shape.clear()  # it is renewed only at rest
 
     @contextmanager
     def standing_still(self) -> Iterator[None]:
