@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from turmbau import Shake, card, load_scene, save_scene, solve
 from turmbau.play.autosave import sandbox_autosave
-from turmbau.play.building import Take
+from turmbau.play.building import Stow, Take
 from turmbau.play.sandbox import load_pinned, save_with_cards
 from turmbau.scene import samples
 
@@ -148,6 +148,18 @@ def test_nothing_happens_behind_a_dialog(person, screen, dialogs, tmp_path):
     choose(person, "Save &as…")
     assert load_scene(tmp_path / "seen.json") == seen
     assert len(screen.sandbox.scene.pieces) == 8 and screen.document.file is None
+
+
+def test_closing_asks_about_the_build_that_the_solver_has_replaced(person, screen, tmp_path, monkeypatch):
+    screen.sandbox.submit(Take("yellow-1"))
+    screen.sandbox.submit(Stow())
+    own, tower = screen.sandbox.finish(), solved(A[1])
+    for _ in range(2):
+        screen._solving = tower
+        screen.refresh()
+    answers = [QMessageBox.StandardButton.Discard, QMessageBox.StandardButton.Save]
+    monkeypatch.setattr(QMessageBox, "question", lambda *_: answers.pop(0))
+    assert person.window.close() and not answers and stored(tmp_path / "a.json") == (own, A[1])
 
 
 def test_a_read_only_file_is_kept_and_the_build_stays_unsaved(person, screen, tmp_path):

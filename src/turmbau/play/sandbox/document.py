@@ -20,6 +20,8 @@ class Document:
     """As they were saved or opened."""
     pinned: tuple[Card, ...] = ()
     """As they were when it last came onto the table, or left it."""
+    set_aside: bool = False
+    """Whether its unsaved build has given way to another, with nobody being asked."""
     file: Path | None = None
     _text: str | None = None
 

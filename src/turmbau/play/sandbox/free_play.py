@@ -219,6 +219,13 @@ class Sandbox:
         self._after.clear()
         self._enter(document or Document(), scene)
 
+    def undo_to_what_was_set_aside(self) -> bool:
+        """Whether there is such a document."""
+        wanted = next((left.document for left in reversed(self._before) if left.document.set_aside), None)
+        while wanted and self.document is not wanted:
+            self.submit(Undo())
+        return wanted is not None
+
     def _travel_to_another_document(self, command: Building) -> bool:
         """Whether it is an undo or a redo that does so."""
         if not (isinstance(command, Undo | Redo) and self._builder.changes_placed_pieces(_SEAT, command)):

@@ -92,8 +92,13 @@ class SandboxMenus:
             save_model(self._screen.sandbox.snapshot(), file)
 
     def may_close(self) -> bool:
-        with self._screen.standing_still():
-            return self._is_safe() or self._may_drop(tr("Save the sandbox before closing?"))
+        """It also shows, and asks about, each unsaved build that a solver's tower has replaced."""
+        while True:
+            with self._screen.standing_still():
+                if not (self._is_safe() or self._may_drop(tr("Save the sandbox before closing?"))):
+                    return False
+                if not self._screen.sandbox.undo_to_what_was_set_aside():
+                    return True
 
     def _is_safe(self) -> bool:
         """Whether a file still has all that the sandbox holds."""
@@ -105,6 +110,8 @@ class SandboxMenus:
         choices = QMessageBox.StandardButton
         offered = choices.Save | choices.Discard | choices.Cancel
         answer = QMessageBox.question(self._screen, "turmbau", question, offered, choices.Save)
+        if answer == choices.Discard:
+            self._screen.document.set_aside = False
         try:
             return answer == choices.Discard or (answer == choices.Save and self._save())
         except TurmbauError as error:

@@ -54,6 +54,7 @@ class SandboxScreen(QWidget):
         self.shared = shared
         self._solving: Future[Solution] | None = None
         self._solved: tuple[Solution, list[Card]] | None = None
+        self._solvers_tower: Scene | None = None
         self._rested: Scene | None = None
         self._advice = ""
         self._margins = Margins(shared.worker)
@@ -218,7 +219,7 @@ class SandboxScreen(QWidget):
     def save(self, file: Path) -> None:
         document, cards = self.document, tuple(self.card_panel.cards)
         save_with_cards(self.sandbox.snapshot(), cards, file)
-        document.scene, document.cards = self.sandbox.build, cards
+        document.scene, document.cards, document.set_aside = self.sandbox.build, cards, False
         document.belong_to(file)
 
     def keep(self, autosave: Autosave) -> Exception | None:
@@ -240,6 +241,7 @@ class SandboxScreen(QWidget):
         other.clock.stop()
         self.sandbox, self._cards_of, self._solving = other.sandbox, other._cards_of, other._solving
         self._solved, self._rested, self.viewport.camera = other._solved, other._rested, other.viewport.camera
+        self._solvers_tower = other._solvers_tower
         self.tools.take_over(other.tools)
         self.card_panel.show_cards(other.card_panel.cards)
         self.card_panel.entry.setText(other.card_panel.entry.text())
@@ -328,7 +330,9 @@ class SandboxScreen(QWidget):
 
     def _show_solution(self, solution: Solution) -> None:
         if solution.scene:
-            self._solved = solution, list(self.card_panel.cards)
+            build = self.sandbox.build
+            self.document.set_aside = self.document.lacks_build(build) and build != self._solvers_tower
+            self._solved, self._solvers_tower = (solution, list(self.card_panel.cards)), solution.scene
             self._open(solution.scene, Document(cards=self.document.cards))
             self.viewport.announce(with_native_keys(tr("Solved. Ctrl+Z brings your own tower back.")))
         elif solution.conflict:
