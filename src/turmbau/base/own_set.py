@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from os import PathLike
+from os.path import lexists
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,7 @@ def set_entries(given: Any) -> Record:
 
 
 def _read_set_file(path: Path) -> Record:
-    if not path.suffix and not path.exists():
+    if not path.suffix and not lexists(path):
         raise InputError(f"{shortened(str(path))} is neither a file nor KEY=VALUE, such as die_edge_mm=12")
     text = read_text(path)
     with located(path):
