@@ -76,7 +76,7 @@ def whatif(
         trials = whole(1, _MOST_TRIALS)(trials)
     with located("seed"):
         rng = random.Random(seed := whole(0, 2**53)(seed))
-    engine = choose_engine(engine, len(scene.tower))
+    engine = choose_engine(engine)
     if not scene.tower:
         raise InputError("there are no pieces to ask about")
     require_clear(scene.tower)
