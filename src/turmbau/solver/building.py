@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import chain, combinations, permutations
 
+import numpy as np
+
 from turmbau.base.errors import InputError
 from turmbau.base.tolerances import LEAST_BUILDING_MARGIN_DEG, LET_GO_MM, SUPPORT_COSINE, TOUCH_MM
 from turmbau.cards.challenges import SPARE_BRICK_NEIGHBOURS
@@ -24,6 +26,7 @@ from turmbau.scene.pieces import Piece
 from turmbau.solver.setting import USUAL, Setting
 
 _MOST_SETTLING_S = 2.0
+_IN_PLACE_MM = TOUCH_MM / 2  # two bricks that are each this far off still touch, or still do not
 
 Step = tuple[str, ...]
 
@@ -69,7 +72,10 @@ def building_order(
 
 
 def survives_building(scene: Scene, order: Sequence[Step], engine: str | None = None) -> bool:
-    """Whether it is built in the simulation, by a hand that lets go of each brick a little too high."""
+    """Whether it is built in the simulation, by a hand that lets go of each brick a little too high.
+
+    Each brick must end in its place.
+    """
     built = scene.with_pieces(())
     for step in order:
         bricks = [scene.piece(id) for id in step]
@@ -77,8 +83,18 @@ def survives_building(scene: Scene, order: Sequence[Step], engine: str | None = 
         wanted = scene.with_pieces(scene.piece(piece.id) for piece in (*built.pieces, *bricks))
         if (after := _after_step(built, high, wanted, engine)) is None:
             return False
+        if not all(map(is_in_place, after.pieces, wanted.pieces)):
+            return False
         built = after
     return True
+
+
+def is_in_place(piece: Piece, wanted: Piece) -> bool:
+    """Whichever of its ends and faces is where."""
+    if piece.color != wanted.color or math.dist(piece.position_mm, wanted.position_mm) > _IN_PLACE_MM:
+        return False
+    corners, wanted_corners = Boxes.of([piece, wanted]).corners
+    return bool(np.linalg.norm(corners[:, None] - wanted_corners, axis=2).min(axis=1).max() <= _IN_PLACE_MM)
 
 
 def stays_when_placed(scene: Scene, piece: Piece, engine: str | None = None) -> bool:

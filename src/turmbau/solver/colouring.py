@@ -29,6 +29,12 @@ def brick_counts(deck: str) -> range:
     return range(fewest, most + 1)
 
 
+def miscount(deck: str, colors: Sequence[str | None]) -> int:
+    """How many bricks are missing or too many."""
+    stock = STOCK[deck].items()
+    return sum(max(fewest - colors.count(color), colors.count(color) - most, 0) for color, (fewest, most) in stock)
+
+
 @cache
 def colourings(deck: str, bricks: int) -> Masks:
     """(colours, colourings): every way to colour this many bricks, as one mask for each of COLORS."""

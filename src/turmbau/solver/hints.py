@@ -1,7 +1,16 @@
-"""A way from the tower on the table to one that meets the hand, in few changes."""
+"""A way from the tower on the table to one that meets the hand, in few changes.
 
+Hints remember nothing, and yet following them ends. A small change always brings the tower nearer (`nearing.py`).
+When none is found, the way leads to the hand's one goal, which is the same at every asking; and from a tower that is
+a part of that goal, it leads nowhere else.
+"""
+
+import time
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import accumulate, count, islice, pairwise
+
+import msgspec
 
 from turmbau.base.errors import require_between
 from turmbau.base.language import listing, tr
@@ -10,13 +19,19 @@ from turmbau.cards.decks import CardLike, DeckLike
 from turmbau.geometry.facts import find_facts
 from turmbau.physics.engines import choose_engine
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import Piece, with_bricks_of
+from turmbau.scene.pieces import Piece, upwards, with_bricks_of
+from turmbau.solver.building import is_in_place, next_to_lift
+from turmbau.solver.nearing import nearing
 from turmbau.solver.rebuilding import Change, Rebuilder
 from turmbau.solver.setting import Setting
 from turmbau.solver.solving import DEFAULT_SECONDS, Solution, as_solution, find, make_task
-from turmbau.solver.task import Confirmed, Examiner
+from turmbau.solver.task import Confirmed, Examiner, Task
 
 _MOST_BRICKS = 12  # the search keeps a set of bricks in 16 bits
+_STEPS_A_SECOND = 100  # of the search for small changes, about
+_MOST_STEPS = 1000  # what it finds later is no small change
+
+_Changes = tuple[Change, ...]
 
 
 @dataclass(frozen=True)
@@ -46,6 +61,11 @@ def describe(change: Change) -> str:
         return tr("Swap {one} and {other}.", one=change.bricks[0], other=change.bricks[1])
     if change.kind == "remove":
         return tr("Take {bricks} away.", bricks=listing(change.bricks))
+    if len(change.bricks) == 2:
+        held, last = change.bricks
+        first = Change("add", (held,), tuple(piece for piece in change.after if piece.id != last))
+        holding = tr("Your second hand holds it until you place the next piece.")
+        return f"{describe(first)} {holding} {describe(Change('add', (last,), change.after))}"
     where = _whereabouts(change.bricks[0], change.after)
     return tr("Add {where}.", where=where) if change.kind == "add" else tr("Move {where}.", where=where)
 
@@ -72,31 +92,90 @@ def hint(
     grazing_touches: bool = False,
     sizes: Sizes = ASSUMED,
 ) -> Hint:
-    """Small changes to the scene's settled bricks. If none are found in time, the hint is to start afresh."""
+    """Small changes to the scene's settled bricks, on its table. If none are found, the hint is to start afresh.
+
+    `seconds` is taken as an amount of work, so the answer does not depend on the machine.
+    """
     require_between("seconds", seconds, 0, 3600)
     bricks = scene.with_pieces(piece for piece in scene.tower if piece.kind == "brick")
     engine = choose_engine(engine, len(bricks.pieces))
     setting = Setting(with_bricks_of(scene.pieces, sizes), scene.with_pieces(()), grazing_touches, engine)
     task, given = make_task(cards, deck, challenge, setting)
-    examiner = Examiner(seconds)
-    report = task.judged(bricks)
-    if report.ok:
-        return Hint(as_solution(task, given, Confirmed(report.scene, report, ()), examiner), ())
-
-    afresh = find(task, examiner)
-    current = report.scene.pieces
-    if not isinstance(afresh, list) and 0 < len(current) <= _MOST_BRICKS:
-        rebuilder = Rebuilder(task, change_cost=0.5)
-        rebuilder.start_from(current)
-        for found in rebuilder.towers():
-            if found and (confirmed := examiner.confirm(task, found[0])):
-                return Hint(as_solution(task, given, confirmed, examiner), found[1])
-            if examiner.seconds_left <= 0:
-                break
-    changes = _starting_afresh(current, afresh.scene.pieces) if isinstance(afresh, Confirmed) else ()
-    return Hint(as_solution(task, given, afresh, examiner), changes)
+    began, examiner = time.monotonic(), Examiner(max(seconds, DEFAULT_SECONDS), counted=True)
+    found, changes = _way(task, bricks, examiner, min(round(seconds * _STEPS_A_SECOND), _MOST_STEPS))
+    return Hint(replace(as_solution(task, given, found, examiner), search_s=time.monotonic() - began), changes)
 
 
-def _starting_afresh(current: Sequence[Piece], wanted: tuple[Piece, ...]) -> tuple[Change, ...]:
-    clearing = [Change("remove", tuple(piece.id for piece in current), ())] if current else []
-    return (*clearing, *(Change("add", (piece.id,), wanted[:count]) for count, piece in enumerate(wanted, 1)))
+def _way(task: Task, scene: Scene, examiner: Examiner, steps: int) -> tuple[Confirmed | list[int] | None, _Changes]:
+    report = task.judged(scene)
+    if task.is_done_by(report):
+        return Confirmed(report.scene, report, ()), ()
+    tower, goal = report.scene.pieces, find(task, examiner)
+    if isinstance(goal, list):
+        return goal, ()
+    afresh = _towards(goal, tower, task) if goal else (None, ())
+    is_under_way = goal and afresh[1][0].kind == "add"
+    return afresh if is_under_way else _small_changes(task, tower, examiner, steps) or afresh
+
+
+def _small_changes(
+    task: Task, tower: tuple[Piece, ...], examiner: Examiner, steps: int
+) -> tuple[Confirmed, _Changes] | None:
+    if not 0 < len(tower) <= _MOST_BRICKS:
+        return None
+    for only_adding in (True, False) if task.challenge and task.challenge.limits.bricks_stay else (False,):
+        rebuilder = Rebuilder(task, change_cost=0.5, admits=nearing(task, only_adding))
+        rebuilder.start_from(tower)
+        for pieces, changes in filter(None, islice(rebuilder.towers(), steps)):
+            if changes and (confirmed := examiner.confirm(task, pieces)):
+                return confirmed, changes
+    return None
+
+
+def _towards(goal: Confirmed, tower: tuple[Piece, ...], task: Task) -> tuple[Confirmed, _Changes]:
+    """One change takes away all but the goal's first steps, and each further one is a step of its building order.
+
+    The goal comes back with the ids that its bricks have on this table.
+    """
+    kept = _begun(goal, tower)
+    pieces = list(kept)
+    for piece in goal.scene.pieces[len(kept) :]:
+        used = {each.id for each in pieces}
+        free = next(id for number in count(1) if (id := f"{piece.color}-{number}") not in used)
+        pieces.append(msgspec.structs.replace(piece, id=free))
+    steps = [pieces[start:end] for start, end in pairwise(_step_ends(goal))]
+    changes = [Change("remove", _lifting_order(tower, kept, task.setting), kept)] if len(tower) > len(kept) else []
+    for step, end in zip(steps, _step_ends(goal)[1:], strict=True):
+        if added := tuple(piece.id for piece in step if piece not in kept):
+            changes.append(Change("add", added, tuple(pieces[:end])))
+    scene = task.setting.scene(pieces)
+    order = tuple(tuple(piece.id for piece in step) for step in steps)
+    return Confirmed(scene, goal.report, order), tuple(changes)
+
+
+def _step_ends(goal: Confirmed) -> list[int]:
+    return list(accumulate(map(len, goal.order), initial=0))
+
+
+def _begun(goal: Confirmed, tower: tuple[Piece, ...]) -> tuple[Piece, ...]:
+    """The bricks that are the goal's first ones, in its order."""
+    found: list[Piece] = []
+    for wanted in goal.scene.pieces:
+        if not (match := next((piece for piece in tower if is_in_place(piece, wanted)), None)):
+            break
+        found.append(match)
+    if len(found) == len(tower):
+        # All of them, and the judge was not content: it is built too loosely to tell which brick is off.
+        return () if len(found) == len(goal.scene.pieces) else tuple(found)
+    # Half of a step for two hands may need one of the bricks that are to go.
+    return tuple(found[: max(end for end in _step_ends(goal) if end <= len(found))])
+
+
+def _lifting_order(tower: Sequence[Piece], kept: Sequence[Piece], setting: Setting) -> tuple[str, ...]:
+    left, lifted = list(tower), list[str]()
+    while wrong := [piece for piece in left if piece not in kept]:
+        piece = next_to_lift(left, wrong, setting) if len(left) <= _MOST_BRICKS else upwards(wrong)[-1]
+        piece = piece if piece in wrong else upwards(wrong)[-1]
+        left.remove(piece)
+        lifted.append(piece.id)
+    return tuple(lifted)

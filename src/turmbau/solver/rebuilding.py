@@ -1,7 +1,7 @@
 """Searches from given towers by small changes: a brick added, moved or taken away, or two swapped."""
 
 import heapq
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, count
 from typing import Literal
@@ -17,7 +17,7 @@ from turmbau.scene.colors import COLORS
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import LYING, UPRIGHT
 from turmbau.solver.building import loose_bricks
-from turmbau.solver.colouring import STOCK
+from turmbau.solver.colouring import STOCK, miscount
 from turmbau.solver.masks import Shapes, Towers
 from turmbau.solver.spots import FIRST_WEDGED, extended, find_spots, shape_of
 from turmbau.solver.task import Task
@@ -31,8 +31,13 @@ _MISSING_BRICK_FAULTS = 1.5  # so that adding a brick is progress even if it bre
 class Change:
     kind: Literal["add", "move", "remove", "swap"]
     bricks: tuple[str, ...]
+    """Of two that are added, one hand holds the first until the second is on."""
     after: tuple[Piece, ...]
     """The whole tower after this change."""
+
+
+Admission = Callable[[tuple[Piece, ...], Change], bool]
+"""Whether this change may be made to this tower."""
 
 
 @dataclass(frozen=True)
@@ -40,15 +45,18 @@ class _Node:
     pieces: tuple[Piece, ...]
     changes: tuple[Change, ...]
     faults: float
+    earlier: tuple[tuple[Piece, ...], ...] = ()
+    """The tower before each change."""
 
     def then(self, change: Change, faults: float) -> "_Node":
-        return _Node(change.after, (*self.changes, change), faults)
+        return _Node(change.after, (*self.changes, change), faults, (*self.earlier, self.pieces))
 
 
 class Rebuilder:
     """A best-first search. `change_cost` weighs each change against a broken card."""
 
-    def __init__(self, task: Task, change_cost: float, seed: int = 0) -> None:
+    def __init__(self, task: Task, change_cost: float, seed: int = 0, admits: Admission = lambda *_: True) -> None:
+        self._admits = admits
         self._task, self._setting, self._change_cost = task, task.setting, change_cost
         self._rng = np.random.default_rng(seed)
         self._queue: list[tuple[float, int, _Node]] = []
@@ -62,7 +70,8 @@ class Rebuilder:
         """Towers without fault, each with the changes that led to it; None after each step without one."""
         while self._queue:
             priority, _, node = heapq.heappop(self._queue)
-            if node.changes and not self._setting.bears(node.pieces, LEAST_MARGIN_DEG):
+            admitted = all(map(self._admits, node.earlier, node.changes))
+            if not admitted or (node.changes and not self._setting.bears(node.pieces, LEAST_MARGIN_DEG)):
                 yield None
                 continue
             yield None if node.faults else (node.pieces, node.changes)
@@ -85,18 +94,15 @@ class Rebuilder:
         masks = {color: ((np.array(colourings) == color) @ bits).astype(np.uint16)[row] for color in COLORS}
         towers = Towers(shapes, shape_of_tower, masks)
         broken = sum((~towers.meet(condition)).astype(float) for condition in (*self._task.conditions, OneTower()))
-        return np.asarray(broken + _MISSING_BRICK_FAULTS * self._miscount(colourings[0])).reshape(len(shapes), -1)
-
-    def _miscount(self, colors: Sequence[str | None]) -> int:
-        stock = STOCK[self._task.deck].items()
-        return sum(max(fewest - colors.count(color), colors.count(color) - most, 0) for color, (fewest, most) in stock)
+        lacking = _MISSING_BRICK_FAULTS * miscount(self._task.deck, colourings[0])
+        return np.asarray(broken + lacking).reshape(len(shapes), -1)
 
     def _shape(self, pieces: Sequence[Piece]) -> Shapes:
         return shape_of(pieces, self._setting, Symmetric() in self._task.conditions and is_symmetric(Boxes.of(pieces)))
 
     def _faults_of(self, pieces: Sequence[Piece]) -> float:
         if not pieces:
-            return len(self._task.conditions) + _MISSING_BRICK_FAULTS * self._miscount([])
+            return len(self._task.conditions) + _MISSING_BRICK_FAULTS * miscount(self._task.deck, [])
         return float(self._faults(self._shape(pieces), [_colors(pieces)])[0, 0])
 
     def _children(self, node: _Node) -> Iterator[_Node]:

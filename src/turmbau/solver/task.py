@@ -55,6 +55,11 @@ class Task:
             sizes=self.setting.sizes,
         )
 
+    def is_done_by(self, report: Report) -> bool:
+        """Paper that is to be pulled out must be under the tower, which the judge does not ask."""
+        paper = report.scene.paper if self.challenge and self.challenge.limits.last_step == "pull_paper" else None
+        return report.ok and (not paper or all(paper.covers(piece.position_mm) for piece in report.scene.tower))
+
 
 @dataclass(frozen=True)
 class Confirmed:
@@ -101,7 +106,7 @@ class Examiner:
         report = task.judged(scene)
         if needs_a_spare and report.challenge and not spare & set(report.challenge.meeting):
             return None
-        if not report.ok or (order := building_order(pieces, setting)) is None:
+        if not task.is_done_by(report) or (order := building_order(pieces, setting)) is None:
             return None
         if not survives_building(scene, order, setting.engine):
             return None
