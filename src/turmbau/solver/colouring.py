@@ -89,10 +89,10 @@ class Sieve:
         for condition, stage in zip(conditions, stages(self._order), strict=True):
             self._stages[stage].append(condition)
 
-    def sift(self, shapes: Shapes, among: Ints | None = None) -> Iterator[list[tuple[int, list[Color]]]]:
+    def sift(self, shapes: Shapes) -> Iterator[list[tuple[int, list[Color]]]]:
         """In small batches, which may be empty: shapes that meet the hand, in order, each with one colouring."""
         tree = _tree(self._deck, shapes.bricks, self._order)
-        among = np.arange(len(shapes)) if among is None else among
+        among = np.arange(len(shapes))
         start, size = 0, _FIRST_BATCH
         while start < len(among):
             batch = among[start : start + size]

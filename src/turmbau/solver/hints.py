@@ -8,6 +8,7 @@ a part of that goal, it leads nowhere else.
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import accumulate, count, islice, pairwise
 
 import msgspec
@@ -98,24 +99,30 @@ def hint(
     """
     require_between("seconds", seconds, 0, 3600)
     bricks = scene.with_pieces(piece for piece in scene.tower if piece.kind == "brick")
-    engine = choose_engine(engine, len(bricks.pieces))
+    engine = choose_engine(engine)  # not by the scene, or the goal could change on the way
     setting = Setting(with_bricks_of(scene.pieces, sizes), scene.with_pieces(()), grazing_touches, engine)
     task, given = make_task(cards, deck, challenge, setting)
-    began, examiner = time.monotonic(), Examiner(max(seconds, DEFAULT_SECONDS), counted=True)
-    found, changes = _way(task, bricks, examiner, min(round(seconds * _STEPS_A_SECOND), _MOST_STEPS))
+    began, examiner = time.monotonic(), Examiner(seconds, counted=True)
+    found, changes = _way(task, bricks, examiner, seconds)
     return Hint(replace(as_solution(task, given, found, examiner), search_s=time.monotonic() - began), changes)
 
 
-def _way(task: Task, scene: Scene, examiner: Examiner, steps: int) -> tuple[Confirmed | list[int] | None, _Changes]:
+def _way(task: Task, scene: Scene, examiner: Examiner, seconds: float) -> tuple[Confirmed | list[int] | None, _Changes]:
     report = task.judged(scene)
     if task.is_done_by(report):
         return Confirmed(report.scene, report, ()), ()
-    tower, goal = report.scene.pieces, find(task, examiner)
+    tower, goal = report.scene.pieces, _goal(task, max(seconds, DEFAULT_SECONDS))
     if isinstance(goal, list):
         return goal, ()
     afresh = _towards(goal, tower, task) if goal else (None, ())
+    steps = min(round(seconds * _STEPS_A_SECOND), _MOST_STEPS)
     is_under_way = goal and afresh[1][0].kind == "add"
     return afresh if is_under_way else _small_changes(task, tower, examiner, steps) or afresh
+
+
+@lru_cache(maxsize=8)  # it would come out the same
+def _goal(task: Task, seconds: float) -> Confirmed | list[int] | None:
+    return find(task, Examiner(seconds, counted=True))
 
 
 def _small_changes(

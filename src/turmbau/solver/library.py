@@ -3,14 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property, lru_cache
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 
 from turmbau.base.files import encoded_arrays, write_atomically
 from turmbau.base.resources import asset
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.base.tolerances import ROUNDING_MM, TOUCH_MM
-from turmbau.geometry.boxes import Bools, Floats, Ints
+from turmbau.geometry.boxes import Bools, Boxes, Floats, Ints
+from turmbau.geometry.foundations import MISPLACED, foundations
 from turmbau.scene.colors import Color
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import vector
@@ -51,6 +54,10 @@ class Shelf:
         on_floor, kinds = heights - reach <= TOUCH_MM, orientations_of(self.poses, self.brick_mm)
         return Shapes(self.brick_mm, self.touches, self.rests_on, kinds, on_floor, heights + reach, self.symmetric)
 
+    def boxes(self, shape: int) -> Boxes:
+        poses = self.poses[:, shape]
+        return Boxes(self.centres[:, :, shape].T, POSE_AXES[poses], np.tile(halves_of(self.brick_mm), (len(poses), 1)))
+
     def tower(self, shape: int, colors: Sequence[Color], setting: Setting = USUAL) -> list[Piece]:
         """Of two bricks of a colour, the first in the shape is number 1."""
         centres = self.centres[:, :, shape].T.round(6) + 0.0
@@ -88,11 +95,34 @@ def _fitted(bricks: int, start: int, brick_mm: tuple[float, float], grazing_touc
     part, widening = shelf(bricks)[start : start + _FITTED_AT_ONCE], brick_mm[0] / GROWN_MM[0]
     centres, poses = part.centres.T * widening, part.poses.T
     if not _is_in_proportion(brick_mm):
-        centres = refitted(centres, poses, halves_of(GROWN_MM) * widening, halves_of(brick_mm))
+        centres = refitted(centres, poses, halves_of(GROWN_MM) * widening, halves_of(brick_mm), part.foundations > 0)
     touches, rests_on, is_clear = contacts(centres, poses, halves_of(brick_mm), grazing_touches)
     keeps_its_contacts = (touches.T & part.touches == part.touches).all(axis=0)
     fitted = replace(part, brick_mm=brick_mm, centres=centres.T, touches=touches.T, rests_on=rests_on.T)
     return fitted[is_clear & keeps_its_contacts]
+
+
+@lru_cache(maxsize=_MOST_PARTS_KEPT)
+def on_foundations(content: Shelf, count: int, sizes: Sizes) -> Shelf:
+    """Of the shapes that were grown on so many foundations, those that bridge this set's."""
+    grown, layout = content[content.foundations == count], foundations(count, sizes)
+    if content.brick_mm == GROWN_MM and layout == foundations(count, ASSUMED):
+        return grown
+
+    def bridges(shape: int) -> bool:
+        areas, touches = layout.areas_under(grown.boxes(shape)).tolist(), grown.touches[:, shape].tolist()
+        touching = [(a, b) for a, b in combinations(range(len(areas)), 2) if touches[a] >> b & 1]
+        return MISPLACED not in areas and layout.bridged(areas, touching)
+
+    def is_placed(shape: int) -> bool:
+        """Bricks that do not fit into the foundations may still stand against them, behind the card."""
+        if bridges(shape):
+            return True
+        feet = grown.boxes(shape)[grown.shapes.on_floor[:, shape]]
+        grown.centres[1, :, shape] += layout.card.size_mm[1] / 2 - (feet.centres - feet.extents)[:, 1].min()
+        return bridges(shape)
+
+    return grown[np.array([is_placed(shape) for shape in range(len(grown.symmetric))], dtype=bool)]
 
 
 def shelf_path(bricks: int) -> Path:

@@ -13,7 +13,7 @@ from turmbau.solver.masks import BITS, Masks
 from turmbau.solver.spots import FIRST_WEDGED, POSE_AXES
 
 # Weights in the least squares. A contact must hold, an offset should, and a place on the table only anchors the whole.
-_CONTACT, _OFFSET, _PLACE = 1e7, 1.0, 1e-3
+_CONTACT, _PINNED_PLACE, _OFFSET, _PLACE = 1e7, 1e2, 1.0, 1e-3
 
 
 class _Pairs:
@@ -57,10 +57,11 @@ class _Pairs:
         return masks
 
 
-def refitted(centres: Floats, poses: Ints, old_halves: Floats, halves: Floats) -> Floats:
+def refitted(centres: Floats, poses: Ints, old_halves: Floats, halves: Floats, pinned: Bools) -> Floats:
     """Each brick keeps its pose, the floor and its contacts, and lies along its neighbours as nearly as can be.
 
     A contact is one linear equation, since its normal follows from the poses. Not every shape can keep them all.
+    In a `pinned` shape, as on foundations, the floor bricks keep their distance from the table's middle.
     """
     pairs = _Pairs(centres, poses, old_halves)
     apart, _, firm = pairs.meetings()
@@ -73,18 +74,19 @@ def refitted(centres: Floats, poses: Ints, old_halves: Floats, halves: Floats) -
 
     shapes, bricks = poses.shape
     on_floor = centres[..., 2] - pairs.extents[..., 2] <= TOUCH_MM
-    anchoring = on_floor[..., None] * (_PLACE, _PLACE, _CONTACT)
-    matrix, wanted = (
-        np.zeros((shapes, bricks, bricks, 3, 3)),
-        anchoring * np.dstack([centres[..., :2], extents[..., 2]]),
+    pinned = pinned[:, None, None]
+    anchoring = on_floor[..., None] * np.where(
+        pinned, (_PINNED_PLACE, _PINNED_PLACE, _CONTACT), (_PLACE, _PLACE, _CONTACT)
     )
+    places = centres + pinned * np.sign(centres) * (extents - pairs.extents)
+    matrix, wanted = np.zeros((shapes, bricks, bricks, 3, 3)), anchoring * np.dstack([places[..., :2], extents[..., 2]])
     shape, a, b, own = pairs.shape[firm], pairs.first[firm], pairs.second[firm], np.arange(bricks)
     matrix[shape, a, b] = matrix[shape, b, a] = -stiffness
     matrix[:, own, own] = anchoring[..., None] * np.eye(3) - matrix.sum(axis=2)
     np.add.at(wanted, (shape, b), pull)
     np.subtract.at(wanted, (shape, a), pull)
     square = matrix.transpose(0, 1, 3, 2, 4).reshape(shapes, 3 * bricks, 3 * bricks)
-    return np.linalg.solve(square, wanted.reshape(shapes, -1, 1)).reshape(centres.shape)
+    return np.asarray(np.linalg.solve(square, wanted.reshape(shapes, -1, 1)), dtype=float).reshape(centres.shape)
 
 
 def _stretched(offsets: Floats, old: tuple[Floats, Floats], new: tuple[Floats, Floats]) -> Floats:

@@ -5,15 +5,13 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, islice, zip_longest
 
-import numpy as np
-
 from turmbau.base.tolerances import LEAST_MARGIN_DEG
 from turmbau.cards.conditions import Condition
 from turmbau.scene.colors import Color
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.solver.colouring import Sieve, brick_counts
-from turmbau.solver.library import Shelf, all_stand, shelves
+from turmbau.solver.library import Shelf, all_stand, on_foundations, shelves
 from turmbau.solver.rebuilding import Rebuilder
 from turmbau.solver.setting import Setting
 from turmbau.solver.task import Confirmed, Examiner, Task
@@ -30,9 +28,9 @@ def from_library(task: Task) -> Candidates:
     is_sure = all_stand(setting)
 
     def from_shelves(bricks: int) -> Iterator[Candidates]:
-        for content in shelves(bricks, setting):
-            among = np.flatnonzero(content.foundations == task.foundations) if task.foundations else None
-            for batch in sieve.sift(content.shapes, among):
+        for part in shelves(bricks, setting):
+            content = on_foundations(part, task.foundations, setting.sizes) if task.foundations else part
+            for batch in sieve.sift(content.shapes):
                 yield towers(content, batch)
 
     def towers(content: Shelf, batch: list[tuple[int, list[Color]]]) -> Candidates:

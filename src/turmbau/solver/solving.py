@@ -7,6 +7,7 @@ from functools import partial
 from typing import Literal
 
 from turmbau.base.errors import InputError, require_between
+from turmbau.base.language import tr
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.cards import challenges, demands
 from turmbau.cards.conditions import Bricks, parts_of
@@ -44,7 +45,7 @@ class Solution:
     engine: str = "pybullet"
     """The one in which towers were confirmed."""
     advice: str | None = None
-    """What to do, if no tower was found with bricks that the solver is not made for."""
+    """What may be in the way, if no tower was found on a tilted or slippery table."""
 
 
 def make_task(
@@ -109,7 +110,10 @@ def solve_repeatably(
 def look_up(cards: Iterable[CardLike], deck: str, setting: Setting) -> Solution | None:
     """The library's first tower for the cards, which no engine has confirmed."""
     tower = next(filter(None, from_library(make_task(cards, deck, None, setting)[0])), None)
-    return Solution(status="solved", deck=deck, search_s=0.0, scene=setting.scene(tower)) if tower else None
+    if not tower:
+        return None
+    engine = choose_engine(setting.engine)
+    return Solution(status="solved", deck=deck, search_s=0.0, scene=setting.scene(tower), engine=engine)
 
 
 def find(task: Task, examiner: Examiner) -> Confirmed | list[int] | None:
@@ -143,7 +147,8 @@ def _with_most_bonus(task: Task, found: Confirmed, examiner: Examiner) -> Confir
 def as_solution(task: Task, given: list[Card], found: Confirmed | list[int] | None, examiner: Examiner) -> Solution:
     answer = partial(Solution, deck=task.deck, search_s=examiner.search_s, engine=choose_engine(task.setting.engine))
     if found is None:
-        return answer(status="unknown")
+        advice = tr("A level wooden table bears more towers than this one.") if task.setting.is_harsh else None
+        return answer(status="unknown", advice=advice)
     if isinstance(found, list):
         return answer(status="impossible", conflict=tuple(given[index] for index in found))
     return answer(
