@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from turmbau.base.tolerances import LEAST_BUILDING_MARGIN_DEG
+from turmbau.base.tolerances import LEAST_BUILDING_MARGIN_DEG, LEAST_MARGIN_DEG
 from turmbau.cards.conditions import OneTower, Symmetric
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.placing import free_ways
@@ -34,7 +34,7 @@ def nearing(task: Task, only_adding: bool) -> Admission:
 
 
 def remoteness(task: Task, tower: _Tower) -> tuple[object, ...]:
-    """Compared in this order: bricks too few or too many, cards that no swaps would mend, and bricks to be swapped.
+    """In this order: bricks too few or too many, cards that no swaps would mend, frailty, and bricks to be swapped.
 
     A last entry puts the rest in some order, since one card may take two moves. It all comes from what the judge sees,
     so it has only so many values, and a tower that settles or is saved keeps its own.
@@ -51,7 +51,8 @@ def remoteness(task: Task, tower: _Tower) -> tuple[object, ...]:
     broken = np.sum([~towers.meet(condition) for condition in (*task.conditions, OneTower())], axis=0)
     misplaced = np.bitwise_count(table & ~own).sum(axis=0)[broken == broken.min()]
     looks = (rows[:, 0].tolist() for rows in (shape.on_floor, shape.orientations, np.bitwise_count(shape.touches)))
-    return wrong_count, int(broken.min()), int(misplaced.min()), sorted(zip(*looks, strict=True))
+    is_frail = not task.setting.bears(tower, LEAST_MARGIN_DEG)
+    return wrong_count, int(broken.min()), is_frail, int(misplaced.min()), sorted(zip(*looks, strict=True))
 
 
 def _can_be_done(before: _Tower, change: Change, setting: Setting) -> bool:
