@@ -3,7 +3,7 @@
 They know no engine: all that moves goes through a `Bench`.
 """
 
-from turmbau.studies.laws import energy, friction, hits, impacts, rest, verdicts
+from turmbau.studies.laws import energy, friction, hits, impacts, rest, resuming, verdicts
 from turmbau.studies.laws.bench import Law
 
 LAWS: dict[str, Law] = {
@@ -28,6 +28,7 @@ LAWS: dict[str, Law] = {
         hits.square_hit,
         hits.level_drop,
         hits.solid,
+        resuming.resume,
         verdicts.one_verdict,
     )
 }
