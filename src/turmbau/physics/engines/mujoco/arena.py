@@ -22,8 +22,9 @@ from turmbau.scene.model import Scene
 _PER_NEWTON = 1e6
 _LEAST_MARGIN_MM = 2 * TRIM_MM + 0.05
 _GAIN_STEPS = 2.0  # of falling; the tip of a toppling piece gains speed faster than a falling one
-_MOST_DIG_MM = 0.2
-_PARTS, _MOST_SPLITS = 4, 2
+_PARTS, _MOST_SPLITS = 4, 2  # of a step that is too long, and how often over
+_MOST_BRAKING_MM = 0.2  # a slip's loss in a step, times its length; a slide ends at most half of this off
+_MOST_OVERLAP_MM, _LEAST_DIG_MM = 0.2, 0.05  # a piece has dug in if it is deeper than the one, and has gained the other
 _STACKED_TOLERANCE = 1e-3  # times the usual; the solver would else stop before a slip on hard contacts begins
 _W_FIRST = [3, 0, 1, 2]
 
@@ -48,6 +49,7 @@ class Arena:
         self._tolerance = model.opt.tolerance
         self._trend, self._steady = np.zeros(model.nv), np.zeros(model.nbody, bool)
         self._levers = np.array([(1, body.radius_mm) for body in bodies])
+        self._place_levers = np.repeat(self._levers * (1, 2), (3, 4), axis=1)  # a quaternion holds half the angle
         self._all_cubes = all(len(set(body.piece.size_mm)) == 1 for body in bodies)
 
         motions = [body.motion for body in bodies]
@@ -67,7 +69,7 @@ class Arena:
             for step in range(steps):
                 self._gravity[:] = forces.gravity_during(time_s + step * step_s, step_s)
                 floor_mm_s = self._floor_velocities(time_s, step, step_s) if forces.pulling else None
-                self._step_without_digging(step_s, floor_mm_s, self._splits)
+                self._step_or_split(step_s, floor_mm_s, self._splits)
         except mujoco.FatalError as error:
             raise SimulationError(tr("MuJoCo could not take a step: {cause}", cause=error)) from None
         if np.count_nonzero(self._warnings):
@@ -94,25 +96,31 @@ class Arena:
             [False, *np.repeat(riding, 2)], self._disturbances.paper_velocity_mm_s(time_s + step * step_s, step_s)
         )
 
-    def _step_without_digging(self, step_s: float, floor_mm_s: Floats | None, splits: int) -> None:
-        """A step is taken again in parts if a piece has dug into another.
+    def _step_or_split(self, step_s: float, floor_mm_s: Floats | None, splits: int) -> None:
+        """A step is taken again in parts if a slide is braked too hard for it, or if a piece has dug into another.
 
         The contacts at its start do not foresee all that a piece meets when it spins fast, or has only just been hit.
         """
-        places, speeds = self._places.copy(), self._speeds.copy()
+        model, data = self._model, self._data
         self._widen_margins(step_s)
-        find_contacts(self._model, self._data)
-        allowed_mm = max(_MOST_DIG_MM, deepest_overlap_mm(self._data) + _MOST_DIG_MM / 4)
-        self._step(step_s, floor_mm_s)
-        if not (splits and self._data.nefc and np.abs(self._places - places).max() > _MOST_DIG_MM / 4):
+        find_contacts(model, data)
+        if not (splits and data.nefc):
+            self._step(step_s, floor_mm_s)
             return
-        mujoco.mj_kinematics(self._model, self._data)
-        mujoco.mj_collision(self._model, self._data)
-        if deepest_overlap_mm(self._data) > allowed_mm:
+        places, speeds, overlap_mm = self._places.copy(), self._speeds.copy(), deepest_overlap_mm(data)
+        braked_mm_s = self._step(step_s, floor_mm_s)
+        if braked_mm_s * step_s > _MOST_BRAKING_MM or self._has_dug_in(places, overlap_mm):
             self._places[:], self._speeds[:] = places, speeds
             self._steady.fill(False)
             for _ in range(_PARTS):
-                self._step_without_digging(step_s / _PARTS, floor_mm_s, splits - 1)
+                self._step_or_split(step_s / _PARTS, floor_mm_s, splits - 1)
+
+    def _has_dug_in(self, former_places: Floats, former_overlap_mm: float) -> bool:
+        if np.maximum.reduce(np.abs(self._places - former_places) * self._place_levers, None) < _LEAST_DIG_MM:
+            return False
+        mujoco.mj_kinematics(self._model, self._data)
+        mujoco.mj_collision(self._model, self._data)
+        return deepest_overlap_mm(self._data) > max(_MOST_OVERLAP_MM, former_overlap_mm + _LEAST_DIG_MM)
 
     def _widen_margins(self, step_s: float) -> None:
         """Within its margin, a piece has a contact with all that it can reach in a step."""
@@ -122,18 +130,19 @@ class Arena:
         self._body_margins[:] = step_s * speeds_mm_s + (_LEAST_MARGIN_MM + step_s * gain_mm_s)
         self._geom_margins[:] = self._body_margins[:, None]
 
-    def _step(self, step_s: float, floor_mm_s: Floats | None) -> None:
-        model, data, speeds = self._model, self._data, self._speeds
+    def _step(self, step_s: float, floor_mm_s: Floats | None) -> float:
+        """With the contacts that were last found. It gives the hardest braking of a slide, in mm/s."""
+        model, data, speeds, braked_mm_s = self._model, self._data, self._speeds, 0.0
         if not self._all_cubes:
             self._centre_gyroscopic_torque(step_s)
         mujoco.mj_fwdVelocity(model, data)
         mujoco.mj_fwdAcceleration(model, data)
-        # A piece in flight moves at its mean speed, which makes its fall exact. One in contact moves as that allows.
+        # Moving at the mean speed makes a fall or a slide exact. Any other piece moves as its contacts allow.
         if data.nefc:
             contacts = ContactStep(model, data, step_s, floor_mm_s)
             self._trend = contacts.close_gaps(self._trend, self._steady)
             gains = step_s * self._trend.reshape(-1, 6)
-            smooth, sliding = contacts.courses()
+            (smooth, sliding), braked_mm_s = contacts.courses(), contacts.hardest_braking_mm_s
             pressed = np.logical_or.reduce(self._pressed, axis=1)
             self._steady[1:] = smooth & pressed
             during = speeds + np.where((pressed & ~(smooth & sliding))[:, None], gains, gains / 2)
@@ -148,6 +157,7 @@ class Arena:
             raise SimulationError(tr("MuJoCo could not take a step: {cause}", cause=tr("its forces diverged")))
         mujoco.mj_integratePos(model, data.qpos, during.ravel(), step_s)
         speeds += gains
+        return braked_mm_s
 
     def _unless_it_adds_energy(self, bouncing: Floats, otherwise: Floats, step_s: float) -> Floats:
         """A wedged piece that is made to bounce would shoot out."""

@@ -23,9 +23,10 @@ _BRAKING = 1.5  # times that of a flat slide; a slip that is guessed too slow do
 _ROUGH_MM = np.array([[0.1], [0.025]])  # the most of each in a step, where something lands
 _FINE_MM_S2 = np.array([[0.1], [0.1]]) * GRAVITY_MM_S2  # elsewhere; a light piece feels this times all that it bears
 _JARRING_MM_S = 30.0  # a faster meeting is a landing
-_SMOOTH_MM = 0.01  # a contact whose step is cut short by more has landed, however softly
+_SMOOTH_MM = 0.01  # a contact whose step is cut short by more has landed, however softly...
+_SMOOTH_MM_S2 = 0.25 * GRAVITY_MM_S2  # ...unless a guess that is nearly right explains it
 _MOST_GUESSES = 4
-_CROWD = 1200  # contacts; among so many some guess is always bad, so they get half as many
+_CROWD = 1200  # contacts; in a landing among so many, some guess is always bad, so they get half as many
 _PASSING_MM_S = 5.0  # a slower piece feels its way over a seam
 _BRUSHING_MM = 0.2  # a contact that is to end this near may yet press
 _FAR_MM = 1e3
@@ -74,11 +75,13 @@ class ContactStep:
         before, step_s = self._before, self._step_s
         closing = np.maximum(self._gaps / step_s, self._gaps * _OVERLAP_DECAY_PER_S - _FIRM_MM_S)
         rises = -closing - before[:, 0]
-        gliding = ~self._islands_with(rises > _JARRING_MM_S)[self._islands] & self._slipping
+        jarred = self._islands_with(rises > _JARRING_MM_S)
+        self._gliding = gliding = ~jarred[self._islands] & self._slipping
         most_lift, most_sinking = np.where(gliding, _FINE_MM_S2 * step_s, _ROUGH_MM / step_s)
         guess = self._braked(self._likely_slips(trend, steady), np.maximum(rises, 0))
         search = SlipSearch(self._islands)
-        for _ in range(_MOST_GUESSES if len(before) < _CROWD else _MOST_GUESSES // 2):
+        hurried = len(before) > _CROWD and np.count_nonzero(jarred)
+        for _ in range(_MOST_GUESSES // 2 if hurried else _MOST_GUESSES):
             found = self._solve(rises, guess)
             self._during = during = self._speeds_after(found)
             self._pressing = self._data.efc_force[::3] > 0
@@ -110,10 +113,16 @@ class ContactStep:
 
     def courses(self) -> tuple[Bools, Bools]:
         """After `close_gaps`, for each body: whether nothing lands in its island, and whether anything slides."""
-        stopped = self._pressing & (abs(self._during[:, 0] - self._before[:, 0]) > _SMOOTH_MM / self._step_s)
+        most_mm_s = _SMOOTH_MM / self._step_s + _SMOOTH_MM_S2 * self._step_s
+        stopped = self._pressing & (abs(self._during[:, 0] - self._before[:, 0]) > most_mm_s)
         sliding = self._pressing & (self._slips_before > _PASSING_MM_S)
         islands = self._data.dof_island[::6]
         return ~self._islands_with(stopped)[islands], self._islands_with(sliding)[islands]
+
+    @property
+    def hardest_braking_mm_s(self) -> float:
+        """After `close_gaps`: the most that a slip loses in this step, where nothing lands."""
+        return float(np.maximum.reduce((self._slips_before - self._slips) * self._gliding))
 
     def bounce(self, share: float) -> Floats | None:
         """After `close_gaps`: the accelerations that give the speeds at the step's end, if anything has hit hard."""

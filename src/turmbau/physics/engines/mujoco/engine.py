@@ -14,7 +14,6 @@ class MujocoEngine:
     def __init__(self, scene: Scene, disturbances: Disturbances) -> None:
         self._scene, self._disturbances = scene, disturbances
         self._arenas: dict[tuple[frozenset[Body], bool], Arena] = {}
-        self._pushed: set[Body] = set()
 
     def close(self) -> None:
         self._arenas = {}
@@ -24,14 +23,13 @@ class MujocoEngine:
 
     def set_velocity(self, body: Body) -> None:
         self.remove(body)  # an arena holds nothing that its bodies do not
-        self._pushed.add(body)
 
     def advance(self, groups: Sequence[Group], loads: Loads, time_s: float) -> dict[Body, Motion]:
         sharing: dict[tuple[int, bool], dict[Body, Tuning]] = {}
         for group in groups:
-            tuning = tuning_for(group, self._disturbances.least_hz, self._pushed)
+            tuning = tuning_for(group, self._disturbances.least_hz)
             sharing.setdefault((tuning.steps, tuning.exact), {}).update(dict.fromkeys(group, tuning))
-        former, self._arenas, self._pushed = self._arenas, {}, set()
+        former, self._arenas = self._arenas, {}
         after: dict[Body, Motion] = {}
         for (_, exact), tunings in sharing.items():
             key = (frozenset(tunings), exact)

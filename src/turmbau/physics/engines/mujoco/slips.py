@@ -5,7 +5,7 @@ import numpy as np
 from turmbau.base.tolerances import TINY
 from turmbau.geometry.boxes import Bools, Floats, Ints
 
-_FARTHEST = 200.0  # times the last change of the answer
+_FARTHEST = 1000.0  # times the last change of the answer
 
 
 class SlipSearch:

@@ -1,7 +1,6 @@
 """How finely MuJoCo steps a group, and how hard its contacts are."""
 
 import math
-from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median_low
@@ -12,8 +11,6 @@ from turmbau.physics.ticks import TICK_HZ
 _STEPS = (2, 4, 8, 16, 32, 64)  # in a tick; few, so that groups share arenas
 _TRAVEL_RADII = 0.8  # in a step; gaps are closed along straight lines, and corners move on arcs...
 _MOST_BULGE_MM = 0.5  # ...which leave those lines by at most this
-_SLIDING_HZ = 480
-_FLICKED_HZ = 1920  # under a load, the whole slide may be over within a tick
 _SLOW_MM_S = 50.0
 _GIVE = 5.0  # times MuJoCo's hardest contact; the solver needs fewer iterations for softer ones
 # A stack that takes up its load swings past its sag, so it tips early by the square root of its give.
@@ -37,8 +34,8 @@ class Tuning:
     """Of each body's contacts, for each gram."""
 
 
-def tuning_for(group: Group, least_hz: float, pushed: Collection[Body]) -> Tuning:
-    hz = max(least_hz, *(_needed_hz(body, len(group) > 1 and (body in pushed or not body.simulated)) for body in group))
+def tuning_for(group: Group, least_hz: float) -> Tuning:
+    hz = max(least_hz, *map(_needed_hz, group))
     exact = len(group) <= _MOST_EXACT or median_low(body.speed_mm_s for body in group) < _SLOW_MM_S
     unrests = _unrests_mm_s(group) if exact else {body: max(body.speed_mm_s, _STACKED_MM_S) for body in group}
     levels = max(body.motion.position_mm[2] / min(body.piece.size_mm) for body in group)
@@ -52,9 +49,7 @@ def tuning_for(group: Group, least_hz: float, pushed: Collection[Body]) -> Tunin
     )
 
 
-def _needed_hz(body: Body, flicked: bool) -> float:
-    if math.hypot(*body.motion.velocity_mm_s[:2]) > max(0.99 * body.speed_mm_s, _SLOW_MM_S):
-        return max(body.speed_mm_s / body.radius_mm / _TRAVEL_RADII, _FLICKED_HZ if flicked else _SLIDING_HZ)
+def _needed_hz(body: Body) -> float:
     bulging_hz = math.hypot(*body.motion.spin_rad_s) * math.sqrt(body.radius_mm / (2 * _MOST_BULGE_MM))
     return max(body.speed_mm_s / body.radius_mm / _TRAVEL_RADII, bulging_hz)
 
