@@ -87,9 +87,13 @@ class ContactStep:
             self._pressing = self._data.efc_force[::3] > 0
             self._slips = slips = np.hypot(during[:, 1], during[:, 2])
             lifts = np.where(self._pressing, (slips - guess) * self._frictions, np.minimum(during[:, 0] + closing, 0))
-            if not np.count_nonzero((lifts > most_lift) | (lifts < -most_sinking)):
+            wrong = (lifts > most_lift) | (lifts < -most_sinking)
+            if not np.count_nonzero(wrong):
                 break
-            guess = search.next_guess(guess, slips, lifts != 0)
+            # An island that keeps its guess costs the solver nothing more.
+            guess = np.where(
+                self._islands_with(wrong)[self._islands], search.next_guess(guess, slips, lifts != 0), guess
+            )
         return found
 
     def _likely_slips(self, trend: Floats, steady: Bools) -> Floats:
