@@ -142,10 +142,12 @@ class Arena:
             contacts = ContactStep(model, data, step_s, floor_mm_s)
             self._trend = contacts.close_gaps(self._trend, self._steady)
             gains = step_s * self._trend.reshape(-1, 6)
-            (smooth, sliding), braked_mm_s = contacts.courses(), contacts.hardest_braking_mm_s
-            pressed = np.logical_or.reduce(self._pressed, axis=1)
-            self._steady[1:] = smooth & pressed
-            during = speeds + np.where((pressed & ~(smooth & sliding))[:, None], gains, gains / 2)
+            pressed, steady = np.logical_or.reduce(self._pressed, axis=1), self._steady[1:]
+            if contacts.sliding:
+                steady[:], braked_mm_s = contacts.steady_bodies() & pressed, contacts.hardest_braking_mm_s
+            else:
+                steady.fill(False)
+            during = speeds + np.where((pressed & ~steady)[:, None], gains, gains / 2)
             if (bounce := contacts.bounce(self._bounce)) is not None:
                 gains = self._unless_it_adds_energy(step_s * bounce.reshape(-1, 6), gains, step_s)
         else:

@@ -52,6 +52,7 @@ class ContactStep:
             self._before = self._before - (frames.reshape(-1, 3, 3) @ dragging[:, :, None])[..., 0]
         self._slips_before = np.hypot(self._before[:, 1], self._before[:, 2])
         self._slipping = self._slips_before > CALM_MM_S
+        self.sliding = bool(np.count_nonzero(self._slipping))
         self._bodies, self._islands = model.geom_bodyid[geoms], data.efc_island[::3]
         self._ignore_near_misses(frames)
         self._wanted = data.efc_aref.reshape(-1, 3)
@@ -100,10 +101,12 @@ class ContactStep:
         before = self._before[:, 1:]
         # Weight brakes a slip, but along a loose flank it speeds it up. Two walls would else hold a brick between them.
         by_weight = np.where(self._loose_flanks, 1, -_BRAKING * self._frictions) * (GRAVITY_MM_S2 * self._step_s)
-        expected = self._speeds_after(trend)[:, 1:]
-        going_on = np.hypot(*expected.T) * (np.add.reduce(expected * before, axis=1) > 0)
         # The trend of a slow slip may be the solver's own creep, which it would then keep up.
         follows_trend = steady[self._bodies[:, 1]] & self._slipping
+        if not np.count_nonzero(follows_trend):
+            return np.asarray(self._slips_before + by_weight)
+        expected = self._speeds_after(trend)[:, 1:]
+        going_on = np.hypot(*expected.T) * (np.add.reduce(expected * before, axis=1) > 0)
         return np.asarray(np.where(follows_trend, going_on, self._slips_before + by_weight))
 
     def _speeds_after(self, accelerations: Floats) -> Floats:
@@ -115,13 +118,12 @@ class ContactStep:
         """An island is of bodies that have contacts with each other. A last entry serves those that are in none."""
         return np.bincount(self._islands, contacts, self._data.nisland + 1) > 0
 
-    def courses(self) -> tuple[Bools, Bools]:
-        """After `close_gaps`, for each body: whether nothing lands in its island, and whether anything slides."""
+    def steady_bodies(self) -> Bools:
+        """After `close_gaps`: those in whose island something slides, and nothing lands."""
         most_mm_s = _SMOOTH_MM / self._step_s + _SMOOTH_MM_S2 * self._step_s
         stopped = self._pressing & (abs(self._during[:, 0] - self._before[:, 0]) > most_mm_s)
-        sliding = self._pressing & (self._slips_before > _PASSING_MM_S)
-        islands = self._data.dof_island[::6]
-        return ~self._islands_with(stopped)[islands], self._islands_with(sliding)[islands]
+        steady = self._islands_with(self._pressing & self._slipping) & ~self._islands_with(stopped)
+        return np.asarray(steady[self._data.dof_island[::6]])
 
     @property
     def hardest_braking_mm_s(self) -> float:
