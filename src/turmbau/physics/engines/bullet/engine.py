@@ -24,6 +24,7 @@ class BulletEngine:
             arena.close()
 
     def set_velocity(self, body: Body) -> None:
+        self._tuner.pushed.add(body)
         if arena := self._homes.get(body):
             arena.set_velocity(body)
 

@@ -61,6 +61,12 @@ class Neighbours:
         return max(softnesses)
 
     @property
+    def loaded(self) -> set[Body]:
+        """The pieces that bear another, and slip against it."""
+        slipping = np.linalg.norm(self._slips, axis=1) > CALM_MM_S
+        return {self._group[lower] for lower in self._lower[self._bearing & slipping].tolist()}
+
+    @property
     def fastest_slip_mm_s(self) -> float:
         return float(np.linalg.norm(self._slips, axis=1).max(initial=0))
 

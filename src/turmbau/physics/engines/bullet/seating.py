@@ -3,17 +3,22 @@
 import numpy as np
 
 from turmbau.geometry.contacts import FLOOR, find_contacts
-from turmbau.physics.bodies import Group, boxes_of
+from turmbau.physics.bodies import Body, Group, boxes_of
+from turmbau.scene.rotations import ZERO
 
 EMBED_MM = 0.0001  # exact contact makes a column sway
 
 
+def _enters_level(body: Body) -> bool:
+    return not body.simulated and body.motion.velocity_mm_s[2] == 0 and body.motion.spin_rad_s == ZERO
+
+
 def seat(group: Group) -> None:
-    """Set pieces that enter the engine at rest EMBED_MM into their supports, lowest first.
+    """Set pieces that enter the engine at rest, or sliding, EMBED_MM into their supports, lowest first.
 
     With less, Bullet misses the contact for a step; with more, it would throw the piece out.
     """
-    if not any(body.untouched for body in group):
+    if not any(map(_enters_level, group)):
         return
     boxes = boxes_of(group)
     supports: list[list[tuple[int, float]]] = [[] for _ in group]
@@ -23,7 +28,7 @@ def seat(group: Group) -> None:
     sinks = {FLOOR: 0.0}
     for index in np.argsort(boxes.bottoms, kind="stable").tolist():
         body = group[index]
-        if body.untouched and supports[index]:
+        if _enters_level(body) and supports[index]:
             sinks[index] = min(sinks.get(lower, 0.0) + gap for lower, gap in supports[index]) + EMBED_MM
             x, y, z = body.motion.position_mm
             body.motion.position_mm = (x, y, z - sinks[index])

@@ -42,6 +42,7 @@ _GLIDE_RADII = 0.018  # in a step; from 0.02 on, Bullet loses a sliding contact,
 _GLIDE_BUDGET = 3 * _BUDGET  # a glide is soon over
 _PATIENCE_TICKS = tick_of(0.25)
 _MOST_ITERATIONS = 192
+_FLICKED = Tuning(False, _RATES_HZ[-1], _MOST_ITERATIONS)  # a load must reach its piece before that has gone far
 
 
 class Tuner:
@@ -49,6 +50,8 @@ class Tuner:
 
     def __init__(self, disturbances: Disturbances) -> None:
         self._disturbances = disturbances
+        self.pushed: set[Body] = set()
+        """Since the last tick, or earlier if they still slip under a load."""
         self._last: dict[Body, Tuning] = {}
         self._calm_ticks: dict[Group, int] = {}
         self._good_for_ticks: dict[Group, int] = {}
@@ -57,8 +60,11 @@ class Tuner:
         calm = (group for group in groups if all(body.speed_mm_s < CALM_MM_S for body in group))
         self._calm_ticks = {group: self._calm_ticks.get(group, 0) + 1 for group in calm}
         hammered, good_for_ticks, self._good_for_ticks = self._disturbances.hammering(time_s), self._good_for_ticks, {}
-        chosen = {}
+        flicked, chosen = {group: self._flicked_under_load(group) for group in groups}, {}
         for group in groups:
+            if flicked[group]:
+                chosen[group] = _FLICKED
+                continue
             last = self._last.get(group[0]) if all(body.simulated for body in group) else None
             if last and good_for_ticks.get(group) and _only_sways(group):
                 chosen[group], self._good_for_ticks[group] = last, good_for_ticks[group] - 1
@@ -67,6 +73,7 @@ class Tuner:
             if tuning.direct and tuning == last and _only_sways(group):
                 self._good_for_ticks[group] = _SWAYING_TICKS
         self._last = {body: tuning for group, tuning in chosen.items() for body in group}
+        self.pushed = set().union(*flicked.values())
         return chosen
 
     def _tuning(self, group: Group, last: Tuning | None, hammered: bool) -> Tuning:
@@ -83,6 +90,12 @@ class Tuner:
         if level and near.softness > _SOFT_FROM and near.joints <= _MOST_DIRECT_JOINTS:
             return _direct(group, near, least_hz, last.hz if last and last.direct else None)
         return replace(_iterative(group, near, least_hz, calm=calm_ticks > 0 and not hammered), dull=hammered)
+
+    def _flicked_under_load(self, group: Group) -> set[Body]:
+        set_off = {
+            body for body in group if (body in self.pushed or not body.simulated) and body.speed_mm_s > CALM_MM_S
+        }
+        return set_off & Neighbours(group).loaded if set_off and len(group) > 1 else set()
 
 
 def _lies_or_tumbles(body: Body) -> bool:
