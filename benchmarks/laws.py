@@ -1,4 +1,7 @@
-"""The laws of motion in each engine. Usage: python benchmarks/laws.py [SCENES [FIRST_SEED [ENGINE]]]"""
+"""The laws of motion, by default and in each engine. Usage: python benchmarks/laws.py [SCENES [FIRST_SEED [ENGINE…]]]
+
+An engine is `default`, `pybullet` or `mujoco`. PyBullet has no target, since it gets only the scenes that suit it.
+"""
 
 import math
 import random
@@ -14,22 +17,22 @@ from turmbau.studies.laws.bench import Bench, Finding
 
 def try_law(case: tuple[str, int, str]) -> Finding:
     name, seed, engine = case
-    return LAWS[name](random.Random(seed), Bench(holding=seed % 2 == 0, engine=engine))
+    return LAWS[name](random.Random(seed), Bench(holding=seed % 2 == 0, engine=None if engine == "default" else engine))
 
 
-def main(scenes: int = 2000, first_seed: int = 10_000, *engines: str) -> int:
+def main(scenes: int = 2100, first_seed: int = 10_000, *engines: str) -> int:
     seeds = range(first_seed, first_seed + math.ceil(scenes / len(LAWS)))
     report = Report(
         f"{len(seeds) * len(LAWS)} random scenes an engine, half of them with holding off, with seeds from {first_seed}"
     )
-    for engine, name in product(engines or ENGINES, LAWS):
+    for engine, name in product(engines or ("default", *ENGINES), LAWS):
         findings = in_parallel(try_law, [(name, seed, engine) for seed in seeds])
         violating = [seed for seed, found in zip(seeds, findings, strict=True) if found.violated]
         worst = max(findings, key=lambda found: found.value / found.limit)
-        which = f", with seeds {violating}" if violating else ""
+        which = f", first with seeds {violating[:5]}" if violating else ""
         told = f"{len(violating)} of {len(seeds)} violate it{which}; "
         told += f"at worst, {worst.quantity}: {worst.value:.3g} of {worst.limit:.3g}"
-        report.figure(f"{name}, on {engine}", told, "none", not violating)
+        report.figure(f"{name}, on {engine}", told, *(() if engine == "pybullet" else ("none", not violating)))
     return report.exit_code
 
 

@@ -9,9 +9,10 @@ from turmbau.studies.laws import LAWS
 from turmbau.studies.laws.bench import Bench
 
 SLOW = {"energy", "jolt", "settling", "rest", "heap", "brink", "flick", "swerve", "convoy"}
-BEYOND_PYBULLET = {"brink", "flick", "swerve", "skid", "square-hit", "level-drop", "solid"}  # see docs/engines.md
+BEYOND_PYBULLET = {"brink", "swerve", "skid", "square-hit", "level-drop", "solid", "resume"}  # see docs/engines.md
 CASES = [(name, seed) for name in LAWS for seed in range(4 if name in SLOW else 12)]
 CASES += [("energy", 10056)]  # a wedged block is made to bounce
+CASES += [("solid", 13), ("solid", 34), ("solid", 41)]  # a corner comes down that is not the nearest
 CASES += [("energy", 20016), ("energy", 20053), ("settling", 20084), ("seams", 72)]  # these are hard for MuJoCo
 
 
@@ -35,6 +36,8 @@ def test_the_table_obeys(name, seed, engine):
         ("tumble", "pybullet", "bullet.arena._PER_GRAM", {False: 1e-9, True: 1e-9}),
         ("bounce", "mujoco", "mujoco.contacts.BOUNCE_MM_S", 1e9),
         ("settling", "mujoco", "mujoco.contacts._OVERLAP_DECAY_PER_S", 400.0),
+        ("flick", "mujoco", "mujoco.slips._FARTHEST", 0.0),
+        ("brink", "mujoco", "mujoco.models._BOXES_COLLIDE", 0),
         ("seams", "mujoco", "mujoco.contacts._PASSING_MM_S", 1e9),
     ],
 )

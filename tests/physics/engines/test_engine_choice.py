@@ -43,7 +43,7 @@ class ByPickle(Executor):
 
 @pytest.fixture
 def opened(monkeypatch):
-    """The engines that have been opened. The tests ask for MuJoCo, so a call that loses the choice adds PyBullet."""
+    """The engines that have been opened. Whichever a test asks for, a call that loses the choice may add the other."""
     names = set()
 
     def open_engine(name, *arguments):
