@@ -54,7 +54,9 @@ def main(hands: int = 50, engine: str | None = None) -> int:
     engine = choose_engine(engine)
     report = Report(f"Following hints on {engine}, with {hands} hands of value 12 for each table")
     for name in TABLES:
-        ends, hints, afresh, falls, seconds = zip(*in_parallel(partial(follow, engine, name), range(hands)), strict=True)
+        ends, hints, afresh, falls, seconds = zip(
+            *in_parallel(partial(follow, engine, name), range(hands)), strict=True
+        )
         report.figure(f"{name}: ends", str(dict(Counter(ends))), "none endless", "endless" not in ends)
         report.figure("  hints, median and most; begun afresh", f"{median(hints):g}, {max(hints)}; {sum(afresh)}")
         report.figure("  towers that fell", str(sum(falls)), "0", not any(falls))
