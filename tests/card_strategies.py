@@ -1,5 +1,7 @@
 """Random conditions with relative clauses, lists of traits and counts of colours, as deep as a sentence can say."""
 
+from typing import get_args
+
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
@@ -47,4 +49,5 @@ narrowed_clauses = st.one_of(
     st.builds(c.Total, _numbers, _subjects),
     st.builds(c.PerColor, _numbers | st.just(c.EVERY), _numbers, _subjects, _colors),
     st.builds(c.Compare, _narrowed(_simple(_plain)), st.just("more"), _narrowed(_simple(_plain))),
+    st.builds(c.Compare, _plain, st.sampled_from(get_args(c.Comparison)), _plain, st.integers(2, 3)),
 )

@@ -428,10 +428,10 @@ REFUSALS = [
         "At least 1 red brick is higher than every blue brick.",
     ),
     (
-        "No red touches the topmost brick",
+        "A red touches the topmost brick",
         "the",
-        "No red brick touches a topmost brick.",
-        "No red brick touches every topmost brick.",
+        "At least 1 red brick touches a topmost brick.",
+        "At least 1 red brick touches every topmost brick.",
     ),
     ("The highest red brick is vertical", "highest", "At least 1 red brick at the top is vertical."),
     ("No yelow brick touches a red brick", "yelow", "No yellow brick touches a red brick."),
@@ -446,7 +446,6 @@ REFUSALS = [
     ("No brick is red and blue", "and", "No brick is red or blue."),
     ("A red brick may touch the floor", "may", "At least 1 red brick touches the floor."),
     ("Der graue Stein muss nicht oben sein", "muss", "Der graue Stein ist nicht ganz oben."),
-    ("All 8 bricks are vertical", "8"),
     (
         "A red brick must not touch the floor",
         "A",

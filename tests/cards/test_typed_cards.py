@@ -1,11 +1,9 @@
 import json
 import math
-import re
-from functools import cache
 
 import pytest
 from builders import STORED, named
-from comparing import mean_the_same
+from comparing import mean_the_same, towers
 from typed_cards import ENGLISH, GERMAN
 
 from turmbau import InputError, Scene, card, check, load_deck
@@ -15,10 +13,7 @@ from turmbau.cards.meaning import evaluate
 from turmbau.cards.sentences import SentenceError, read_sentence
 from turmbau.cards.sentences.words import language_of, look_up
 from turmbau.geometry.facts import find_facts
-from turmbau.scene.colors import COLORS
 from turmbau.scene.rotations import LYING, Y, turn
-from turmbau.solver.colouring import colourings
-from turmbau.solver.library import shelf
 
 # As typed, and then the same in other words.
 SAME = {
@@ -105,6 +100,14 @@ NO_REMARKS = [
     "nicht unbedingt alle",
     "± 5 mm",
     "Hinweis: Grau darf liegen",
+    "end to end",
+    "in a circle",
+    "versetzt",
+    "not on level 2",
+    "note: they face north",
+    "i.e. like a pyramid",
+    "easy, if staggered",
+    "any colour, crosswise",
 ]
 # The text, the word at fault, and what is offered.
 OFFERS = [
@@ -140,36 +143,25 @@ OFFERS = [
     ("The red bricks, which touch the floor, are vertical", "which"),
     ("Exactly one brick is tilted, which is red", "which"),
     ("All bricks except the grey one touch the floor, and it is vertical", "it"),
-    ("Grau berührt einen lila Stein (und zwar einen liegenden)", "(und zwar einen liegenden)"),
-    ("Grau berührt einen lila Stein, und zwar einen liegenden", "und zwar"),
+    (
+        "Der Turm darf höchstens drei Steine hoch sein",
+        "Steine",
+        "Der Turm hat höchstens 3 Ebenen.",
+        "Der Turm ist höchstens so hoch wie 3 senkrechte Steine.",
+        "Der Turm ist höchstens so hoch wie 3 waagerechte Steine.",
+    ),
+    (
+        "Blue may only rest on red",
+        "only",
+        "Blue may only rest on red and not on the floor",
+        "Blue may only rest on red or on the floor",
+    ),
+    ("A tilted brick is against a red one", "against", "At least 1 tilted brick touches a red brick."),
+    ("Three red bricks are vertical", "Three"),
+    ("The red brick is red", "The"),
     ("Either unless the tower is symmetric", "Either"),
     ("No brick is in the middle", "middle"),
 ]
-
-
-class Seen:
-    """A brick, as `typed_cards` looks at it."""
-
-
-@cache
-def towers():
-    """Library shapes in many colourings, each with its facts and its bricks."""
-    found = []
-    for number in range(1500):
-        count = 9 - number % 7 % 5
-        content, table = shelf(count), colourings("pink", count)
-        masks = table[:, number * 7919 % table.shape[1]]
-        colors = [
-            next(color for color, mask in zip(COLORS, masks, strict=True) if mask >> at & 1) for at in range(count)
-        ]
-        facts = find_facts(content.tower(number * 104729 % len(content.shapes), colors))
-        seen = {id: Seen() for id in facts.pieces}
-        for id, piece in facts.pieces.items():
-            vars(seen[id]).update(color=piece.color, lie=piece.orientation, floor=piece.on_floor, top=piece.topmost)
-            vars(seen[id]).update(mm=piece.top_mm, touches=[seen[other] for other in piece.touches])
-            seen[id].on = [seen[other] for other in facts.supports[id]]
-        found.append((facts, list(seen.values())))
-    return found
 
 
 @pytest.mark.parametrize("text", ENGLISH | GERMAN)
@@ -250,37 +242,56 @@ def test_a_bridge_needs_two_supports_that_do_not_touch(gap_mm, why):
         assert check(scene, ["A blue brick is a bridge"]).cards[0].why.startswith("blau-1 liegt auf 2 Steinen")
 
 
+def test_layers_are_counted_along_the_longest_chain_of_resting_bricks():
+    lying = [named(f"blue-{n}", (0, 0, 25 * n - 12.5), LYING) for n in (1, 2)]
+    scene = Scene([*lying, named("red-1", (37.5, 0, 25)), named("yellow-1", (25, 0, 62.5), LYING)])
+    verdicts = check(scene, [f"The tower has exactly {count} layers" for count in (2, 3, 4)], static=True).cards
+    assert [verdict.holds for verdict in verdicts] == [False, True, False]
+
+
 def test_bricks_that_only_graze_do_not_rest_on_each_other_even_by_the_house_rule():
     pieces = [named("red-1", (0, 0, 25)), named("blue-1", (25, 0, 75))]
     assert find_facts(pieces, grazing_touches=True).supports == {"red-1": [], "blue-1": []}
 
 
-def test_a_deck_of_version_1_opens_with_a_warning_where_version_2_is_refused(tmp_path):
-    texts = [
-        "All bricks are vertical (the grey one may lie).",
-        "No red brick touches another.",
-        "No brick lies (sorry)",
-    ]
-    cards = [{"id": f"X{number}", "value": 2, "text": text} for number, text in enumerate(texts)]
-    file = tmp_path / "deck.json"
-    file.write_text(json.dumps({"format": "turmbau-deck", "version": 1, "bricks": "pink", "cards": cards}))
-    with pytest.warns(UserWarning, match="It is taken as") as caught:
-        deck = load_deck(file)
-    assert len(caught) == 2
-    assert [each.text for each in deck.cards] == [
-        "All bricks are vertical {the grey one may lie}.",
-        "No red brick touches another brick.",
-        texts[2],
-    ]
+# As stored, as it is taken now, and the last version of decks that may hold it.
+FORMERLY = [
+    ("All bricks are vertical (the grey one may lie).", "All bricks are vertical {the grey one may lie}.", 1),
+    ("No red brick touches another.", "No red brick touches another brick.", 1),
+    ("No brick lies (end to end) (sorry)", "No brick lies {end to end} (sorry)", 2),
+    ("Every blue rests only on red bricks.", "Every blue rests only on red bricks or on the floor.", 2),
+    ("Grey touches only reds and the floor", "Grey touches only reds and touches the floor", 2),
+    ("Grey touches no red brick or a blue one", "Grey touches no red brick or touches a blue one", 2),
+    ("A red brick may touch at most 1 brick", "some red brick may touch at most 1 brick", 2),
+    ("Gelb darf Blau nicht berühren (wie ein T)", "Gelb darf Blau nicht berühren {wie ein T}", 2),
+]
+
+
+@pytest.mark.parametrize(("stored", "taken", "last_version"), FORMERLY)
+def test_an_unclear_card_opens_with_a_warning_in_the_decks_that_could_hold_it(tmp_path, stored, taken, last_version):
+    def deck_of(version):
+        cards = [{"id": "X1", "value": 2, "text": stored}]
+        record = {"format": "turmbau-deck", "version": version, "bricks": "pink", "cards": cards}
+        (tmp_path / "deck.json").write_text(json.dumps(record))
+        return load_deck(tmp_path / "deck.json")
+
+    for version in range(1, last_version + 1):
+        with pytest.warns(UserWarning, match="It is taken as"):
+            deck = deck_of(version)
+        assert deck.cards[0].text == taken
     save_deck(deck, tmp_path / "again.json")
     assert load_deck(tmp_path / "again.json") == deck
-
-    file.write_text(re.sub('"version": 1', '"version": 2', file.read_text()))
-    with pytest.raises(InputError, match=r"card .X0.: text: .* may change the meaning"):
-        load_deck(file)
+    with pytest.raises(InputError, match=r"card .X1.: text: "):
+        deck_of(last_version + 1)
 
 
 def test_the_stored_deck_of_version_2_opens():
     deck = load_deck(STORED / "deck-2.json")
     assert card("X1", deck).sentence() == "Every brick that is not grey is vertical."
     assert card("X2", deck).sentence("de") == "Es gibt mindestens 1 Brücke."
+
+
+def test_the_stored_deck_of_version_3_opens():
+    deck = load_deck(STORED / "deck-3.json")
+    assert card("X1", deck).sentence() == "Every yellow brick touches only yellow bricks."
+    assert card("X2", deck).sentence("de") == "Der Turm hat mindestens 3 Ebenen."

@@ -125,6 +125,14 @@ ENGLISH = {
     "A red brick touches both a yellow and a blue brick.": lambda t: any(
         colors(b.touches) >= {"yellow", "blue"} for b in RED(t)
     ),
+    "At least half of the bricks stand upright.": lambda t: len(UPRIGHT(t)) >= len(t) / 2,
+    "At most a third of the bricks touch the floor.": lambda t: 3 * len(floor(t)) <= len(t),
+    "Twice as many bricks lie as stand.": lambda t: len(FLAT(t)) == 2 * len(UPRIGHT(t)),
+    "An odd number of bricks touches the floor.": lambda t: len(floor(t)) % 2 == 1,
+    "A red brick touches exactly two bricks, both of them blue.": lambda t: any(
+        len(b.touches) == len(BLUE(b.touches)) == 2 for b in RED(t)
+    ),
+    "The two red bricks have different orientations.": lambda t: len({b.lie for b in RED(t)}) == 2,
     "At least four bricks are vertical (good luck!).": lambda t: len(UPRIGHT(t)) >= 4,
 }
 
@@ -199,6 +207,11 @@ GERMAN = {
     "Beide blauen Steine berühren denselben gelben Stein.": lambda t: any(len(BLUE(b.touches)) == 2 for b in YELLOW(t)),
     "Ein lila Stein berührt einen roten und einen gelben Stein.": lambda t: any(
         colors(b.touches) >= {"red", "yellow"} for b in PURPLE(t)
+    ),
+    "Mehr als zwei Drittel der Steine liegen.": lambda t: 3 * len(FLAT(t)) > 2 * len(t),
+    "Es berühren mehr rote als blaue Steine den Boden.": lambda t: len(RED(floor(t))) > len(BLUE(floor(t))),
+    "Nur ein Stein darf den Boden berühren, und der muss blau sein.": lambda t: (
+        len(floor(t)) == len(BLUE(floor(t))) == 1
     ),
     "Kein Stein steht schräg (Hausregel von Oma).": lambda t: not TILTED(t),
 }

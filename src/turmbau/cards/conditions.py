@@ -12,6 +12,7 @@ from turmbau.scene.colors import COLORS, Color
 
 Level = Literal["bottom", "topmost"]
 Bound = Literal["at_least", "at_most", "exactly"]
+Comparison = Literal["more", "fewer", "as_many", "at_least_as_many", "at_most_as_many"]
 Contact = Literal["touches", "rests_on", "carries"]
 CONTACTS = get_args(Contact)
 Relation = Contact | Literal["higher", "lower", "level", "same_color"]
@@ -137,11 +138,12 @@ class Count(Struct, frozen=True):
 
 
 class Compare(Struct, frozen=True):
-    """There are more of `left` than of `right`, or fewer, or as many."""
+    """There are more of `left` than of `right`, or fewer, or as many. Each of `right` counts so many `times`."""
 
     left: Bricks
-    relation: Literal["more", "fewer", "as_many", "at_least_as_many", "at_most_as_many"]
+    relation: Comparison
     right: Bricks
+    times: int = 1
 
 
 class Total(Struct, frozen=True):
@@ -202,6 +204,19 @@ _INVERSES = {"rests_on": "carries", "carries": "rests_on", "higher": "lower", "l
 def inverse(relation: _Either) -> _Either:
     """The same relation, as the other brick has it."""
     return cast(_Either, _INVERSES.get(relation, relation))
+
+
+def from_layer(layer: int) -> Bricks:
+    """The bricks in this layer or a higher one. Each is one layer above the highest that it rests on."""
+    return Bricks(that=Related("rests_on", SOME, from_layer(layer - 1))) if layer > 1 else Bricks()
+
+
+def least_layer(bricks: Bricks) -> int:
+    """The inverse of `from_layer`; 0 for any other bricks."""
+    if not isinstance(bricks.that, Related):
+        return int(bricks == Bricks())
+    below = least_layer(bricks.that.bricks)
+    return below + 1 if bricks == from_layer(below + 1) else 0
 
 
 def parts_of(whole: object) -> Iterator[object]:

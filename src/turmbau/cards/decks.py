@@ -26,7 +26,7 @@ from turmbau.cards.conditions import Condition
 from turmbau.cards.demands import BRICK_RULES, brick_rule
 
 FORMAT = "turmbau-deck"
-VERSION = 2
+VERSION = 3
 MOST_CARDS = 50
 MAX_DECK = 500
 Origin = Literal["printed", "reported", "own"]
@@ -153,19 +153,19 @@ def load_deck(name_or_path: str | PathLike[str]) -> Deck:
     if path.name == str(name_or_path) and not path.suffix and not path.exists():
         raise unknown("deck", path.name, (*BRICK_RULES, tr("or a deck file")))
     deck = _read_deck(path, text := read_text(path))
-    is_old = as_number(as_record(parse_json(text))["version"]) == 1
-    return _checked(with_former_readings(deck) if is_old else deck, path)
+    version = int(as_number(as_record(parse_json(text))["version"]) or VERSION)
+    return _checked(with_former_readings(deck, version) if version < VERSION else deck, path)
 
 
-def with_former_readings(deck: Deck) -> Deck:
-    """Version 1 skipped all brackets, and guessed at some unclear cards. Each guess is spelt out and warned of."""
+def with_former_readings(deck: Deck, version: int = 1) -> Deck:
+    """Earlier versions skipped more brackets, and guessed at unclear cards. Each guess is spelt out and warned of."""
     from turmbau.cards.sentences import SentenceError, as_formerly_read
 
     def kept(card: Card) -> Card:
         try:
             _ = card.condition
         except SentenceError as error:
-            if (text := as_formerly_read(card.text)) != card.text:
+            if (text := as_formerly_read(card.text, version)) != card.text:
                 told = tr("card {id}: {problem}. It is taken as “{text}”", id=card.id, problem=error, text=text)
                 warnings.warn(printable(told), stacklevel=4)
                 return replace(card, text=text)

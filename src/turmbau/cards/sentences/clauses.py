@@ -9,6 +9,8 @@ from msgspec.structs import replace
 
 from turmbau.base.language import tr
 from turmbau.cards.conditions import (
+    NO,
+    SOME,
     Bricks,
     Compare,
     Condition,
@@ -16,17 +18,19 @@ from turmbau.cards.conditions import (
     Not,
     OneTower,
     Symmetric,
+    Total,
     Trait,
+    from_layer,
 )
 from turmbau.cards.sentences import counts
 from turmbau.cards.sentences.phrases import Phrase, bare_number, whole_number
 from turmbau.cards.sentences.predicates import phrase_of, predicates_of, trait_of
-from turmbau.cards.sentences.selections import fields_used
-from turmbau.cards.sentences.subjects import subjects_of
+from turmbau.cards.sentences.selections import fields_used, in_the_box
+from turmbau.cards.sentences.subjects import all_of, compared, subjects_of
 from turmbau.cards.sentences.syntax import Node, parse
 from turmbau.cards.sentences.totals import total
-from turmbau.cards.sentences.traits import being, restricted
-from turmbau.cards.sentences.words import Fault, Word, first, inside, too_much
+from turmbau.cards.sentences.traits import restricted
+from turmbau.cards.sentences.words import Fault, Word, first, inside, too_much, words_for
 
 
 def read_clause(words: Sequence[Word]) -> Condition:
@@ -65,18 +69,29 @@ def _comparison(clause: Node) -> Condition:
 
 def _comparison_within(clause: Node) -> Condition:
     """Such as "more bricks are vertical than horizontal"."""
-    group, *sides = map(phrase_of, clause.nodes("kind"))
-    if noun := first(sides[1].kind, "BRICK"):
-        raise Fault(noun, tr("does not fit here"), {noun: ""})
-    left, right = (restricted(group.bricks(), being(side.bricks(), side.start), side.start) for side in sides)
+    group, said = phrase_of(clause.nodes("kind")[0]), Node("predicates", clause.children[2:])
+    sides = predicates_of(said)
+    if sides[1:] and sides[1].shares_verb and sides[1].phrase:
+        noun = None if sides[0].relation else first(sides[1].phrase.kind, "BRICK")
+        if noun or (first(group.kind, "COLOR") and first(sides[1].phrase.kind, "COLOR")):
+            raise Fault(sides[1].phrase.start, tr("could speak of either brick"))
+    if len(sides) != 2 or (sides[1].shares_verb and sides[0].denial):
+        raise too_much(group.start)
+    left, right = (restricted(group.bricks(), trait_of([side]), side.verb) for side in sides)
     return _compared(left, clause, right)
 
 
 def _compared(left: Bricks, clause: Node, right: Bricks) -> Compare:
-    relation = next(word.value for word in clause.words if word.kind == "COMPARE")
+    (more,) = clause.nodes("more")
+    relation = more.words[-1].value
     if (joiner := clause.word("THAN")) and joiner.value == "and" and relation != "as_many":
         raise Fault(joiner, tr("does not compare"), {joiner: "THAN"})
-    return Compare(left, cast(Any, relation), right)
+    if not (times := more.word("TIMES")):
+        return Compare(left, cast(Any, relation), right)
+    if times.value not in ("-2", *"23456789"):
+        raise Fault(times, tr("does not fit here"))
+    bound = more.word("BOUND")
+    return compared(left, bound.value if bound else "exactly", right, int(times.value))
 
 
 def _tower(clause: Node) -> Condition:
@@ -86,11 +101,17 @@ def _tower(clause: Node) -> Condition:
     return Not(condition) if clause.word("NOT") else condition
 
 
-def _height(node: Node) -> Height:
+def _height(node: Node) -> Condition:
     number = next(word for word in node.words if word.kind in ("NUMBER", "ONE", "A"))
     if inside(number):
-        raise too_much(number)
-    if unit := node.word("UNIT"):
+        low, link, high = (*inside(number), number, number)[:3]
+        if link.kind not in ("AND", "TO") or node.children[0] is not number:
+            raise too_much(number)
+        ends = (words_for(f"BOUND:{bound} _", end) for bound, end in (("at_least", low), ("at_most", high)))
+        return all_of([_height(Node(node.rule, (*end, *node.children[1:]))) for end in ends])
+    if (unit := node.word("UNIT")) and unit.value == "layers":
+        return _layers(node, number)
+    if unit:
         units, measure = float(Decimal(number.value) * int(unit.value)), "mm"
     else:
         lie = next(word for word in node.words if word.kind == "ORIENTATION")
@@ -108,9 +129,21 @@ def _height(node: Node) -> Height:
     return Height("exactly", units, cast(Any, measure))
 
 
+def _layers(node: Node, number: Word) -> Condition:
+    opening = [word for word in node.words if word.kind in ("BOUND", "NUMBER")]
+    if higher := node.word("HIGHER"):
+        opening = words_for(f"BOUND:{'over' if higher.value == 'higher' else 'under'} _", number)
+    amount = Phrase(number, opening, []).amount()
+    if not 0 < amount.number <= in_the_box(()):
+        raise Fault(number, tr("does not fit here"))
+    reached, not_passed = Total(SOME, from_layer(amount.number)), Total(NO, from_layer(amount.number + 1))
+    return {"at_least": reached, "at_most": not_passed}.get(amount.kind) or all_of([reached, not_passed])
+
+
 _MEANINGS: dict[str, Callable[[Node], Condition]] = {
     "count": counts.count,
     "denied_count": counts.denied_count,
+    "sole_count": counts.sole_count,
     "caption": total,
     "total": total,
     "comparison": _comparison,

@@ -12,14 +12,17 @@ from turmbau.cards.conditions import (
     NO,
     SOME,
     Amount,
+    AnyOf,
     Bricks,
     Condition,
     Contact,
     Count,
     HasAny,
+    Is,
     PerColor,
     Related,
     Relation,
+    Total,
     TouchesOwnColor,
     Trait,
 )
@@ -32,6 +35,7 @@ from turmbau.cards.sentences.subjects import all_of, each_kind, subject_amount, 
 from turmbau.cards.sentences.traits import as_object
 from turmbau.cards.sentences.wording import ALL_DIFFERENT, ONE_COLOR
 from turmbau.cards.sentences.words import Fault, Word, first, inside
+from turmbau.geometry.orientation import ORIENTATIONS
 from turmbau.scene.colors import COLORS
 
 
@@ -61,6 +65,8 @@ def bond_of(predicate: Predicate) -> Bond | None:
             relation = "rests_on"
         elif find("^(?:ALIKE|UNLIKE) $", words):
             relation, opposite = "level", words[0].kind == "UNLIKE"
+        elif find("^SAME_WAY $", words):
+            return Bond("level", words[0], bool(words[0].value) != bool(denial), bool(words[0].value))
         elif find("^OWN_COLOR $", words) or (palette and _is_one_color(palette)):
             relation = "same_color"
         elif palette and palette.form in ("", "EVERY", "A") and first(palette.kind, "DIFFERENT", "OTHER"):
@@ -79,6 +85,8 @@ def _is_one_color(palette: Phrase) -> bool:
 
 def among(subjects: list[Phrase], bond: Bond) -> Condition:
     subject = subjects[0]
+    if bond.word.kind == "SAME_WAY":
+        return _turned_alike(subjects, bond)
     if len(subjects) == 1 and (joiner := and_in(subject.kind)):
         subjects = each_kind(subject)
         if len(subjects) > 2:
@@ -95,6 +103,19 @@ def among(subjects: list[Phrase], bond: Bond) -> Condition:
     if len(subjects) > 2:
         raise _unclear(bond)
     return _within(subject, bond)
+
+
+def _turned_alike(subjects: list[Phrase], bond: Bond) -> Condition:
+    bricks = subject_bricks(subjects[0])
+    amount, poses = subject_amount(subjects[0], bricks), [Is(Bricks(orientations=(name,))) for name in ORIENTATIONS]
+    if subjects[1:] or and_in(subjects[0].kind) or amount not in (EVERY, BOTH):
+        raise _unclear(bond)
+    if not bond.denied:
+        return AnyOf(tuple(Count(amount, bricks, pose) for pose in poses))
+    if not (bond.for_each_pair or is_pair(bricks)):
+        raise Fault(bond.word, tr("could mean that no two are alike, or that not all are"))
+    two: list[Condition] = [Total(Amount("exactly", 2), bricks)] * (amount == BOTH)
+    return all_of([*two, *(Count(Amount("at_most", 1), bricks, pose) for pose in poses)])
 
 
 def _unclear(bond: Bond) -> Fault:

@@ -1,6 +1,6 @@
 """Clauses that count colours: "every colour touches the floor", "one brick of each colour is vertical"."""
 
-from typing import cast
+from typing import Any, cast
 
 from msgspec.structs import replace
 
@@ -30,14 +30,14 @@ from turmbau.cards.sentences.phrases import Phrase
 from turmbau.cards.sentences.selections import ANY_BRICK, GREY
 from turmbau.cards.sentences.traits import restricted
 from turmbau.cards.sentences.wording import ALL_DIFFERENT
-from turmbau.cards.sentences.words import Fault, first
+from turmbau.cards.sentences.words import Fault, first, words_for
 
 
 def per_color(palette: Phrase, amount: Amount, bricks: Bricks) -> Condition:
     """The colours of the palette each have `amount` of `bricks`."""
     if stranger := first(palette.kind, "OTHER"):
         raise Fault(stranger, tr("does not fit here"))
-    excepted = Phrase(palette.start, [], [word for word in palette.kind if word.kind == "COLOR"]).bricks("AND").colors
+    excepted = Bricks(cast(Any, " ".join(word.value for word in palette.kind if word.kind == "COLOR").split())).colors
     if palette.all_colors and not (bricks.colors or excepted):
         return AllOf(tuple(Total(amount, replace(bricks, colors=(color,))) for color in palette.all_colors))
     colors = palette.amount()
@@ -66,6 +66,8 @@ def colors_having(subject: Phrase, trait: Trait | None) -> Condition:
         amount, trait = (NO, trait.trait) if isinstance(trait, Lacks) else (SOME, trait)
         if any(isinstance(part, Lacks) or (isinstance(part, Amount) and part != SOME) for part in parts_of(trait)):
             raise Fault(palette.start, tr("could mean one brick of the colour or both together; say “a brick of”"))
+    if isinstance(trait, Related) and trait.bricks == GREY and palette.form == "EVERY":  # grey cannot touch itself
+        palette = replace(palette, kind=[*palette.kind, *words_for("COLOR:grey", palette.start)])
     bricks = restricted(bricks, trait, subject.start) if trait else bricks
     if (palette.form, amount, bricks) == ("EVERY", SOME, ANY_BRICK):
         raise Fault(palette.start, tr("speaks only of the colours in the tower; say “all four” or “all five”"))

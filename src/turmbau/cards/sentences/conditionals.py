@@ -6,25 +6,31 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from turmbau.base.language import tr
-from turmbau.cards.conditions import SOME, AnyOf, Condition, Not, Related, Trait
+from turmbau.cards.conditions import SOME, AllOf, AnyOf, Condition, Not, Related, Trait
 from turmbau.cards.sentences.clauses import subject_and_trait
 from turmbau.cards.sentences.phrases import Phrase, refuse_superlative
+from turmbau.cards.sentences.pronouns import Pronoun, none_but
 from turmbau.cards.sentences.rewriting.order import in_plain_order
-from turmbau.cards.sentences.rewriting.patterns import find
+from turmbau.cards.sentences.rewriting.patterns import Groups, find, rewritten
 from turmbau.cards.sentences.rewriting.verbs import main_clause, verb_second
 from turmbau.cards.sentences.selections import ANY_BRICK, is_pair
-from turmbau.cards.sentences.subjects import demand
+from turmbau.cards.sentences.subjects import all_of, demand
 from turmbau.cards.sentences.traits import as_object, negation, restricted
-from turmbau.cards.sentences.words import VERBS, Fault, Word, first, words_for
+from turmbau.cards.sentences.words import VERBS, Fault, Word, first, too_much, words_for
 
 _CLAUSE = "(?:(?!THEN|finite).)* finite (?:(?!THEN|COMMA).|COMMA (?=joiner|amount adjective+ (?:COMMA|joiner)))*"
 _HALVES = (
     "(.+?) COMMA? THEN (.+)",
     f"({_CLAUSE}) COMMA (.+)",
     "((?:(?!finite).)+ verb) (finite .+)",
-    "(.* finite .*?) (IT .+)",
+    "(.* finite .*?) ((?:IT|EVERY THEM) .+)",
+    "(plain+ finite plain+?) (amount+ adjective* noun? finite .+)",
 )
 _TWO_THAT_TOUCH = "^(?:ANY? NUMBER:2)? BRICK:many TOUCH EACH_OTHER? $"
+_IN_A_PREMISE = (
+    ("COLOR", "^(?!COLOR:grey) (COLOR) (?=finite (?:(?!NOT|NO|ONLY).)* $)", "SOME 1"),
+    ("ANY", "ANY", "SOME"),
+)
 
 
 class Conditional(Struct, frozen=True):
@@ -47,7 +53,7 @@ def conditional_in(words: list[Word]) -> Conditional | None:
     _, conclusion, only, (word,), premise = found
     if allowed := find("^(.* MODAL:may) ONLY THEN? (?!COLOR|NUMBER|ONE|A) (.+)", conclusion):
         conclusion, only = allowed[1] + allowed[2], [word]
-    elif stray := find("(ONLY) (?:THEN|ORIENTATION|PLACE|FLOOR)", conclusion):
+    elif stray := find("(ONLY) (?:THEN|ORIENTATION|PLACE|FLOOR|verb $)", conclusion):
         conclusion, only = [each for each in conclusion if each not in stray[1] and each.kind != "THEN"], [word]
     return Conditional(word, main_clause(premise), conclusion, bool(only))
 
@@ -63,10 +69,20 @@ def read_conditional(found: Conditional, read: Callable[[list[Word]], Condition]
     unless = found.word.kind == "UNLESS"
     if unless and found.only:
         raise Fault(found.word, tr("does not fit here"))
-    if any(find("IT|THE OTHER", half) for half in (found.premise, found.conclusion)):
-        return _of_one_brick(found, read)
-    premise = read(found.premise)
-    conclusion = read(_as_a_fact(found.conclusion) if found.only else found.conclusion)
+    said, otherwise = (find("^(.+?) COMMA? ELSE (.+)", found.conclusion) or [[], found.conclusion, []])[1:]
+    found, runs_both_ways = replace(found, conclusion=said), found.word.value == "both"
+    if (otherwise or runs_both_ways) and (unless or found.only):
+        raise too_much(found.word)
+    if any(find("IT|THEM|THE OTHER", half) for half in (found.premise, said)) or _names_again(found):
+        if otherwise:
+            raise too_much(found.word)
+        ways = [found, replace(found, only=True)] if runs_both_ways else [found]
+        return all_of([_of_one_brick(way, read) for way in ways])
+    premise = read(rewritten(found.premise, _IN_A_PREMISE))
+    conclusion = read(_as_a_fact(said) if found.only else said)
+    if otherwise or runs_both_ways:
+        other = read(_subject_first(otherwise)) if otherwise else Not(conclusion)
+        return AllOf((AnyOf((Not(premise), conclusion)), AnyOf((premise, other))))
     premise, conclusion = (conclusion, premise) if found.only else (premise, conclusion)
     return AnyOf((premise if unless else Not(premise), conclusion))
 
@@ -75,6 +91,19 @@ def _of_one_brick(found: Conditional, read: Callable[[list[Word]], Condition]) -
     """Such as "if a brick is tilted, it is red". That speaks of every brick."""
     premise_words = in_plain_order(found.premise, is_demand=False)
     conclusion_words = in_plain_order(found.conclusion, is_demand=not found.only, bans=False)
+    if present := find("^THERE verb (amount* adjective* noun? PLACE?) $", premise_words):  # "if grey is used, it …"
+        premise_words = [*present[1], *words_for("IS A BRICK", found.word)]
+    if (pronoun := Pronoun.of(conclusion_words, premise_words)) and (
+        halves := find("^(plain+) (verb .*)", premise_words)
+    ):
+        if pronoun.amount:
+            raise Fault(pronoun.word, tr("leaves open which bricks are meant"))
+        conclusion_words = [*words_for("IT", pronoun.word), *pronoun.predicates]
+        if meant := _object_meant(pronoun, halves[1], halves[2]):
+            if found.only or found.word.kind == "UNLESS" or meant[0] != halves[2] or not find("^A $", meant[2]):
+                raise too_much(pronoun.word)
+            subject, trait = subject_and_trait([*halves[1], *none_but(meant, pronoun.predicates, pronoun.word)])
+            return demand(subject.as_generic(found.word), trait)
     unless, ends_in_premise = found.word.kind == "UNLESS", bool(find("^IT", premise_words))
     if find(_TWO_THAT_TOUCH, premise_words) and find("^IT", conclusion_words) and not (unless or found.only):
         return read([*words_for("NEIGHBOUR:many", found.word), *conclusion_words[1:]])
@@ -89,6 +118,19 @@ def _of_one_brick(found: Conditional, read: Callable[[list[Word]], Condition]) -
     that = [*subject.that, negation(premise) if unless else premise]
     refuse_superlative(subject)
     return demand(replace(subject.as_generic(found.word), that=that), conclusion)
+
+
+def _names_again(found: Conditional) -> bool:
+    named = find("^THE (?!COLOR:grey) (COLOR|ORIENTATION) (?:BRICK:|ONE)? finite", found.conclusion)
+    return bool(named and any(word.value == named[1][0].value for word in found.premise))
+
+
+def _object_meant(pronoun: Pronoun, subject: list[Word], predicates: list[Word]) -> Groups | None:
+    """After "if", "it" is the subject, unless that has a colour already."""
+    is_subject = pronoun.word.kind == "IT" and not (
+        first(subject, "COLOR") and find("^IS NOT? COLOR", pronoun.predicates)
+    )
+    return None if is_subject else pronoun.object_meant(subject, predicates)
 
 
 def _said_of_pronoun(words: list[Word], subject: Phrase) -> Trait:

@@ -28,7 +28,16 @@ from turmbau.cards.sentences.predicates import Predicate, predicates_of, trait_o
 from turmbau.cards.sentences.rewriting.lists import and_in
 from turmbau.cards.sentences.rewriting.patterns import find
 from turmbau.cards.sentences.selections import ANY_BRICK, GREY
-from turmbau.cards.sentences.subjects import all_of, demand, refuse_overlap, subject_amount, subject_bricks, subjects_of
+from turmbau.cards.sentences.subjects import (
+    all_of,
+    demand,
+    each_kind,
+    only_these,
+    refuse_overlap,
+    subject_amount,
+    subject_bricks,
+    subjects_of,
+)
 from turmbau.cards.sentences.syntax import Node
 from turmbau.cards.sentences.totals import number_of
 from turmbau.cards.sentences.traits import as_object, being, conjunction, negation, restricted
@@ -40,6 +49,14 @@ def count(clause: Node) -> Condition:
     return _count(subjects, joiner, clause.nodes("predicates")[0])
 
 
+def sole_count(clause: Node) -> Condition:
+    """Such as "the grey brick is the only one on the floor"."""
+    subjects, joiner = subjects_of(clause)
+    if joiner and joiner.kind == "OR":
+        raise too_much(joiner)
+    return only_these(subjects, trait_of(predicates_of(clause.nodes("predicates")[0])), asks=True)
+
+
 def denied_count(clause: Node) -> Condition:
     """Such as "not every ...", and "neither red nor blue bricks ..."."""
     denial, (subjects, joiner) = clause.words[0], subjects_of(clause)
@@ -47,7 +64,10 @@ def denied_count(clause: Node) -> Condition:
     if denial.value == "neither" and all(each.form in ("", "A", "THE", "ANY") or each.among for each in subjects):
         (none,) = words_for("NO", denial)
         return _count([replace(each, opening=[none], start=none) for each in _merged(subjects)], None, predicates)
-    if joiner or not (subjects[0].form in ("EVERY", "BOTH") or find("^NOT PALETTE", clause.words)):
+    if denial.value == "together":  # "red and blue cannot both touch the floor"
+        subjects = each_kind(subjects[0]) if and_in(subjects[0].kind) else subjects
+        return Not(_count([each if each.opening else each.opened("SOME") for each in subjects], joiner, predicates))
+    if joiner or not (subjects[0].form in ("EVERY", "BOTH", "ONLY") or find("^NOT PALETTE", clause.words)):
         raise Fault(denial, tr("can open a sentence only before “every”, “all” or “both”"))
     return Not(_count(subjects, None, predicates))
 
@@ -77,13 +97,24 @@ def _count(subjects: list[Phrase], joiner: Word | None, node: Node) -> Condition
     if any(bonds):
         others = [each for each, bond in zip(predicates, bonds, strict=True) if not bond]
         link = predicates[-1].joiner
-        is_for_each = link and (link.kind == "AND" or link.value == "nor") and subject.form in ("", "THE", "BOTH")
+        is_of_neither = denial and predicates[-1].denial is denial and link and link.kind == "OR"
+        is_for_each = (
+            link
+            and (link.kind == "AND" or link.value == "nor" or is_of_neither)
+            and subject.form in ("", "THE", "BOTH")
+        )
         if (joiner and joiner.kind == "OR") or (link and not is_for_each):
             raise too_much(link or joiner or subject.start)
         rest = [_each(each, others, node) for each in subjects if others]
         return all_of([*(among(subjects, bond) for bond in bonds if bond), *rest])
     if predicates[0].phrase and predicates[0].phrase.form == "SAME":
         return _with_the_same(subjects, joiner, predicates)
+    if joiner and (only := first(subject.opening, "ONLY")) and (joiner.kind == "AND" or subject.form != "ONLY"):
+        if joiner.kind == "AND" or subject.form in ("ONLY THE", "ONLY BOTH"):
+            return only_these(subjects, trait_of(predicates), asks=joiner.kind == "AND" and only.value != "may")
+        raise too_much(joiner)
+    if joiner and subject.form == "ONLY" and len(_merged(subjects)) > 1:
+        return only_these(subjects, trait_of(predicates), asks=False)
     if not joiner or joiner.kind == "AND":
         refuse_overlap(subjects, joiner)
         return all_of([_each(each, predicates, node) for each in subjects])
@@ -104,7 +135,8 @@ def _refuse_every_not(subject: Phrase, predicates: Node) -> None:
     )
     every = subject.palette if subject.palette and len(subject.kind) == 1 else subject
     if denial and every and every.form == "EVERY" and every.start.value != "generic" and not predicates.word("OR"):
-        readings = ({every.start: opening, denial: ""} for opening in ("NO", "NOT EVERY"))
+        readings = [{every.start: opening, denial: ""} for opening in ("NO", "NOT EVERY")]
+        readings = [{every.start: "EVERY:generic"}] if predicates.word("AND") else readings
         raise Fault(denial, tr("after “{word}” could mean none or not all", word=every.start.typed), *readings)
 
 
@@ -137,11 +169,14 @@ def _each(subject: Phrase, predicates: list[Predicate], node: Node) -> Condition
 
 
 def _generic(subject: Phrase, predicates: list[Predicate], node: Node) -> Phrase:
-    """Before "never" and "always", "a red brick" stands for all of them. So does "red" before any limit."""
+    """Before "never" and "always", "a red brick" stands for all of them. So does "red" before a limit or a pose."""
     limits = any(each.denial or (each.phrase and each.phrase.form in ("NO", "ONLY")) for each in predicates)
     is_a_law = any(word.kind == "ALWAYS" or word.value == "never" for word in node.nodes("predicate")[0].words)
     is_bare = subject.is_bare_color or (not subject.opening and and_in(subject.kind))
-    is_generic = (is_a_law and subject.form == "A") or (is_bare and (is_a_law or limits))
+    is_a_pose = find("^(?:IS|ALWAYS|ORIENTATION)+ $", node.words)
+    is_generic = (is_a_law and subject.form == "A") or (is_bare and (is_a_law or limits or is_a_pose))
+    if subject.is_bare_color and " " in subject.kind[0].value and not (is_generic or and_in(subject.kind)):
+        return subject.opened("SOME")  # "red or blue touches the floor"
     if not is_generic or subject.palette or subject.bricks("AND", "OWN_COLOR") == GREY:
         return subject
     return subject.as_generic(subject.start)

@@ -1,4 +1,4 @@
-"""Subjects that refer to the clause before: "the other", "the rest", "they", or just a number."""
+"""Subjects that refer to the clause before: "the other", "the rest", or just a number."""
 
 from typing import NamedTuple
 
@@ -7,16 +7,12 @@ from turmbau.cards.conditions import EVERY, NO, SOME, Amount, Condition
 from turmbau.cards.sentences.clauses import read_clause, subject_and_trait
 from turmbau.cards.sentences.objects import the_rest
 from turmbau.cards.sentences.phrases import whole_number
-from turmbau.cards.sentences.rewriting.gaps import COUNT, THE_OTHER, THE_REST, with_verb
-from turmbau.cards.sentences.rewriting.order import in_plain_order
+from turmbau.cards.sentences.rewriting.gaps import COUNT, THE_OTHER, THE_REST
 from turmbau.cards.sentences.rewriting.patterns import find
-from turmbau.cards.sentences.selections import ANY_BRICK
+from turmbau.cards.sentences.selections import ANY_BRICK, in_the_box
 from turmbau.cards.sentences.subjects import all_of, subject_amount, subject_bricks
 from turmbau.cards.sentences.traits import counted, disjunction, exclude_each_other, negation, restricted
-from turmbau.cards.sentences.words import Fault, Word, first, grouped, words_for
-
-LIMITED = "^(?:THERE verb)? (?:BOUND:exactly|BOUND:at_most|BOUND:under|ONLY (?:NUMBER|ONE|A|SINGLE)|SINGLE|NUMBER)"
-"""A subject after which "they" means all the bricks that were counted."""
+from turmbau.cards.sentences.words import Fault, Word, first, too_much, words_for
 
 
 class _Earlier(NamedTuple):
@@ -44,13 +40,16 @@ class _Earlier(NamedTuple):
         return bool(find("(?:TOUCH|RELATION|HIGHER) .* (?:noun:many|BOTH)", self.predicates))
 
 
-def read_after(clause: list[Word], before: list[Word], is_alternative: bool) -> tuple[Condition, list[Word]]:
+def read_after(words: list[Word], before: list[Word], is_alternative: bool) -> tuple[Condition, list[Word]]:
     """The meaning of a clause, and its words in full. `before` is the clause before it, in full; or empty."""
-    words = in_plain_order(with_verb(clause, before) if before else clause)
+    if (of_each := find("^amount+ (BRICK PALETTE) verb", before)) and (
+        one := find(f"^(?:ONE|A|{THE_OTHER}) (verb .*)", words)
+    ):
+        words = [*words_for("A", words[0]), *of_each[1], *one[1]]  # "one of each colour stands, and one lies"
+        if not exclude_each_other(subject_and_trait(before)[1], subject_and_trait(words)[1]):
+            raise too_much(words[0])
     if not (earlier := _Earlier.of(before) if before else None):
         return read_clause(words), words
-    if words[0].kind == "IT" and find(LIMITED, before) and not is_alternative:
-        return _those_counted(earlier, words), before
     second = find(f"^({THE_OTHER}{'' if earlier.has_plural_object else '|ONE|A:subject'}) (verb .*)", words)
     if second and earlier.predicates and earlier.kind and not is_alternative:
         full = [*words_for("SOME", words[0]), *earlier.kind, *second[2]]
@@ -64,17 +63,6 @@ def read_after(clause: list[Word], before: list[Word], is_alternative: bool) -> 
     return read_clause(words), words
 
 
-def _those_counted(earlier: _Earlier, words: list[Word]) -> Condition:
-    """Such as "exactly two bricks touch the floor, and they are red"."""
-    pronoun = words[0]
-    has_object = find("(?:TOUCH|RELATION|HIGHER) amount", earlier.predicates)
-    if has_object or (not earlier.predicates and first(earlier.words, "WHICH")):
-        raise Fault(pronoun, tr("could mean either brick"))
-    kind = earlier.kind or words_for("BRICK:many", pronoun)
-    which = [grouped("WHICH", earlier.predicates, pronoun)] if earlier.predicates else []
-    return read_clause([*words_for("THE:many", pronoun), *kind, *which, *words[1:]])
-
-
 def _with_kind(earlier: _Earlier, words: list[Word]) -> list[Word]:
     """In "both red bricks touch the floor, and at least one is vertical", that one is red."""
     found = find(f"^({COUNT}) (verb .*)", words)
@@ -83,15 +71,14 @@ def _with_kind(earlier: _Earlier, words: list[Word]) -> list[Word]:
         return words
     _, count, predicates = found
     if earlier.has_plural_object:
-        raise Fault(count[-1], tr("leaves open which bricks are meant"), formerly={count[-1]: "_ BRICK"})
+        raise Fault(count[-1], tr("leaves open which bricks are meant"), formerly={count[-1]: "_ BRICK"}, until=1)
     return [*count, *earlier.kind, *predicates]
 
 
 def _are_enough(kind: list[Word], count: list[Word]) -> bool:
     """After "a red brick", "at least three" cannot mean red ones."""
     colors = [color for word in kind if word.kind == "COLOR" for color in word.value.split()]
-    most = sum(1 if color == "grey" else 2 for color in colors)
-    return not colors or all(whole_number(word) <= most for word in count if word.kind == "NUMBER")
+    return not colors or all(whole_number(word) <= in_the_box(colors) for word in count if word.kind == "NUMBER")
 
 
 def _another(one: list[Word], other: list[Word]) -> Condition:
@@ -119,6 +106,8 @@ def _the_rest(before: list[Word], opening: list[Word], predicates: list[Word]) -
     )
     if subject.form in ("", "THE", "EVERY", "BOTH") and bricks != ANY_BRICK:
         rest = the_rest(bricks, subject)
+    elif subject.form in ("A", "ONE", "BOUND ONE", "BOUND NUMBER") and word.kind == "NO" and trait == earlier:
+        return counted(Amount("at_most", amount.number), ANY_BRICK, trait)
     elif amount.kind == "exactly" and amount != NO and bricks == ANY_BRICK and trait != earlier:
         rest = restricted(bricks, negation(earlier), word)
     else:

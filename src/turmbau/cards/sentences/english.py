@@ -70,6 +70,8 @@ def count(condition: Count, say_every: bool = False) -> str:
 
 
 def total(condition: Total) -> str:
+    if layers := wording.layers(condition):
+        return f"the tower has {_amount(layers)} layers"
     plural = is_plural(condition.amount)
     return f"there {'are' if plural else 'is'} {_amount(condition.amount)} {_kind(condition.bricks, plural)}"
 
@@ -89,6 +91,9 @@ def conditional(premise: str, conclusion: str) -> str | None:
 
 def compare(condition: Compare) -> str:
     more, than = _COMPARISONS[condition.relation]
+    if condition.times != 1:
+        bound = f"{more} than" if than == "than" else more.removesuffix("as many").strip() or "exactly"
+        more, than = f"{bound} {'twice' if condition.times == 2 else f'{condition.times} times'} as many", "as"
     level_first = wording.place_would_mislead(condition)
     left, right = (_kind(side, True, level_first) for side in (condition.left, condition.right))
     return f"there are {more} {left.removesuffix(' bricks') if wording.shares_noun(condition) else left} {than} {right}"
@@ -151,7 +156,7 @@ def _predicate(trait: Trait, negated: bool, subject: Subject) -> str:
         case Is(bricks):
             return joined(be, None if plural else "a", _kind(bricks, plural))
         case Related(relation):
-            return f"{verb(relation)} {_object(trait, subject, negated)}".replace(" on only ", " only on ")
+            return f"{verb(relation)} {_object(trait, subject, negated)}"
         case TouchesOwnColor(how):
             return f"{verb(how)} a brick of {'their' if plural else 'its'} own colour"
         case TouchesColors(amount, how, besides_own):
@@ -168,7 +173,7 @@ def _predicate(trait: Trait, negated: bool, subject: Subject) -> str:
 
 def _object(related: Related, subject: Subject, negated: bool) -> str:
     amount, bricks = related.amount, related.bricks
-    other = "other" if wording.needs_other(related, subject.bricks) else None
+    other = "other" if wording.needs_other(related, subject.bricks, negated) else None
     if only := wording.only_color(related, negated):
         return f"only {_kind(only, True)}"
     if wording.says_or_more(amount, negated or subject.is_none):

@@ -103,6 +103,8 @@ def count(condition: Count, say_every: bool = False) -> str:
 
 def total(condition: Total) -> str:
     amount = condition.amount
+    if layers := wording.layers(condition):
+        return f"der Turm hat {_BOUNDS[layers.kind]} {layers.number} Ebenen"
     if condition.bricks == Bricks(that=Bridges()):
         number = "keine" if amount == NO else f"{_BOUNDS[amount.kind]} {amount.number}"
         return f"es gibt {number} Brücke{'n' * is_plural(amount)}"
@@ -135,6 +137,9 @@ def conditional(premise: str, conclusion: str) -> str | None:
 
 def compare(condition: Compare) -> str:
     more, than = _COMPARISONS[condition.relation]
+    if condition.times != 1:
+        bound = f"{more} als" if than == "als" else more.split()[0].removesuffix("so")
+        more, than = f"{bound} {'doppelt' if condition.times == 2 else f'{condition.times}-mal'} so viele", "wie"
     level_first = wording.place_would_mislead(condition)
     left, right = (_kind(side, "e", True, level_first=level_first) for side in (condition.left, condition.right))
     return f"es gibt {more} {left.removesuffix(' Steine') if wording.shares_noun(condition) else left} {than} {right}"
@@ -217,7 +222,7 @@ def _predicate(trait: Trait, negated: bool, subject: Subject) -> tuple[str, str]
             return "ist", joined(article, _kind(bricks, ending, plural))
         case Related(relation):
             verb, lead, case = _RELATIONS[relation]
-            return verb, joined(nicht, lead, _object(trait, subject, negated, case)).replace("auf nur ", "nur auf ")
+            return verb, joined(nicht, lead, _object(trait, subject, negated, case))
         case TouchesOwnColor(how):
             verb, lead, case = _RELATIONS[how]
             article = "k" * negated + "ein" + _ENDINGS[case][1]
@@ -240,7 +245,7 @@ def _verb_of_being(bricks: Bricks) -> str:
 
 def _object(related: Related, subject: Subject, negated: bool, case: Case) -> str:
     amount, bricks = related.amount, related.bricks
-    other = wording.needs_other(related, subject.bricks)
+    other = wording.needs_other(related, subject.bricks, negated)
     strong, weak, ending, _ = _ENDINGS[case]
     if only := wording.only_color(related, negated):
         return f"nur {_kind(only, _plural_ending(case), True, case=case)}"

@@ -6,9 +6,13 @@ Nothing is left out to make a sentence valid: each keeps all colours, numbers an
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
-from turmbau.cards.conditions import Condition
+from msgspec.structs import replace
+
+from turmbau.cards.conditions import BOTH, Bricks, Condition, Count, Is, Related, Total, parts_of
+from turmbau.cards.sentences.selections import GREY, in_the_box, intersection
 from turmbau.cards.sentences.statements import read_words
 from turmbau.cards.sentences.vocabulary import Language, fold, vocabulary
+from turmbau.cards.sentences.wording import literals
 from turmbau.cards.sentences.words import Fault, Word, edited, look_up, respelt
 from turmbau.cards.sentences.writing import write_sentence
 
@@ -16,6 +20,8 @@ _MOST_OFFERED = 4
 _MOST_WORDS_READ = 2000
 _MOST_RESPELT = 8
 _LEAST_LIKENESS = 0.8
+_WITHOUT_ENDINGS = ("BOUND", "NUMBER", "HIGHER", "RELATION", "AND", "OR", "NOT", "PLACE", "BRICK")
+"""Words that can be put into a typed sentence without spoiling its grammar."""
 _NEGATIONS = ("NO", "NOT", "NEITHER", "EXCEPT", "EXCEPTED", "UNLESS")
 
 
@@ -29,10 +35,39 @@ def nearest(text: str, language: Language) -> list[str]:
     named = [word for word in words if word.kind in ("COLOR", "NUMBER")]
     found: dict[Condition, str] = {}
     for reading, condition in _readings(words):
-        for sentence in (write_sentence(condition, language), respelt(text, language, words, reading)):
-            if _keeps([*typed, *named], again := look_up(sentence, language)) and _meaning(again) is not None:
+        if not all(map(_makes_sense, parts_of(condition))):
+            continue
+        sentences = [write_sentence(condition, language)]
+        if all(word.kind in _WITHOUT_ENDINGS for word in {*reading} - {*words}):
+            sentences.append(respelt(text, language, words, reading))
+        for sentence in sentences:
+            meaning = _meaning(again := look_up(sentence, language))
+            if _keeps([*typed, *named], again) and _is_alike(meaning, condition, language):
                 found.setdefault(condition, sentence)
     return list(found.values())[:_MOST_OFFERED]
+
+
+def _is_alike(meaning: Condition | None, condition: Condition, language: Language) -> bool:
+    """A sentence cannot show every detail of a condition's form, so the two are compared in writing, too."""
+    return meaning is not None and meaning in (
+        condition,
+        _meaning(look_up(write_sentence(condition, language), language)),
+    )
+
+
+def _makes_sense(part: object) -> bool:
+    """False if it asks a brick to be what it is or cannot be, or asks for more bricks than a set has."""
+    if isinstance(part, Count | Total | Related):
+        most = in_the_box(part.bricks.colors)
+        if part.amount.number > most or (part.amount == BOTH and part.bricks.colors and most != 2):
+            return False
+    if not isinstance(part, Count | Bricks):
+        return True
+    bricks, trait = (part.bricks, part.trait) if isinstance(part, Count) else (replace(part, that=None), part.that)
+    said = [each for each, _ in literals(trait)] if trait else []
+    is_news = all(intersection(bricks, each.bricks) not in (None, bricks) for each in said if isinstance(each, Is))
+    is_alone = bricks.colors == GREY.colors and any(isinstance(each, Related) and each.bricks == GREY for each in said)
+    return is_news and not is_alone and len(set(said)) == len(said)
 
 
 def _without_slips(text: str, words: Sequence[Word], language: Language) -> str:

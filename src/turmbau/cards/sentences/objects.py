@@ -1,8 +1,7 @@
 """What a relation and its object say of a brick: "touches 2 or more red bricks", "rests on its own colour"."""
 
+from collections.abc import Sequence
 from typing import cast
-
-from msgspec.structs import replace
 
 from turmbau.base.language import tr
 from turmbau.cards.conditions import (
@@ -24,12 +23,12 @@ from turmbau.cards.conditions import (
     TouchesOwnColor,
     Trait,
 )
-from turmbau.cards.sentences.phrases import Phrase, bare_number, refuse_superlative
+from turmbau.cards.sentences.phrases import Phrase, bare_number, refuse_superlative, whole_number
 from turmbau.cards.sentences.rewriting.lists import and_in
 from turmbau.cards.sentences.rewriting.patterns import find
-from turmbau.cards.sentences.selections import ANY_BRICK, GREY, complement, is_pair
-from turmbau.cards.sentences.traits import as_object, being, conjunction, negation, restricted
-from turmbau.cards.sentences.words import Fault, first, inside
+from turmbau.cards.sentences.selections import ANY_BRICK, BOTTOM, GREY, TOPMOST, complement, is_pair
+from turmbau.cards.sentences.traits import as_object, being, negation, restricted
+from turmbau.cards.sentences.words import Fault, first, inside, unclear_denial
 from turmbau.scene.colors import COLORS
 
 _OF_EACH_KIND = ("", "EVERY", "ONLY")
@@ -44,23 +43,17 @@ def related(relation: str, phrase: Phrase, denied: bool, of_none: bool) -> Trait
         return _by_color(cast(Contact, relation), phrase, denied, of_none)
     relation = cast(Relation, relation)
     bricks = as_object(phrase.bricks("OTHER", *["AND"] * (phrase.form in _OF_EACH_KIND)), phrase.start)
-    if phrase.form in ("ONLY", "ONLY THE"):
-        if denied:
-            raise Fault(phrase.start, tr("does not fit here"))
-        no_others = Related(relation, NO, as_object(the_rest(bricks, phrase), phrase.start))
-        named = replace(phrase, opening=phrase.opening[1:])
-        return (
-            conjunction([related(relation, named, False, of_none), no_others], phrase.start)
-            if named.opening
-            else no_others
-        )
+    if phrase.form == "ONLY":
+        return Related(relation, NO, as_object(the_rest(bricks, phrase), phrase.start))
+    if relation in ("higher", "lower") and not (phrase.opening or denied or of_none or bricks == GREY):
+        return Related(relation, EVERY, bricks)  # "higher than blue"
     if (joiner := and_in(phrase.kind)) and not phrase.opening:
         if (denied or of_none) and joiner.value != "both":
-            raise Fault(joiner, tr("after “not” could deny each part or just the two together"), {joiner: "OR"})
+            raise unclear_denial(joiner)
         if not phrase.is_bare_color:
             raise Fault(joiner, tr("could mean either kind or each kind here"), {joiner: "OR"})
         return HasAll(tuple(Related(relation, SOME, Bricks((color,))) for color in bricks.colors))
-    return Related(relation, _amount(phrase, bricks, denied, of_none), bricks)
+    return Related(relation, _amount(phrase, bricks, denied, of_none, of_each=relation not in CONTACTS), bricks)
 
 
 def the_rest(bricks: Bricks, phrase: Phrase) -> Bricks:
@@ -70,9 +63,20 @@ def the_rest(bricks: Bricks, phrase: Phrase) -> Bricks:
     return complement(bricks) or restricted(ANY_BRICK, negation(being(bricks, phrase.start)), phrase.start)
 
 
+def none_of(phrases: Sequence[Phrase]) -> Bricks:
+    """The bricks that none of them names."""
+    rest, word = ANY_BRICK, phrases[0].start
+    for phrase in phrases:
+        refuse_superlative(phrase)
+        rest = restricted(rest, being(the_rest(phrase.bricks("OTHER", "AND"), phrase), word), word)
+    return rest
+
+
 def _refuse_misfits(relation: str, phrase: Phrase) -> None:
     if phrase.kind and all(word.kind == "PLACE" for word in phrase.kind) and not phrase.opening:
         raise Fault(phrase.start, tr("does not fit here"))
+    if phrase.form == "BOTH" and not phrase.kind:
+        raise Fault(phrase.start, tr("leaves open which bricks are meant"), formerly={phrase.start: "_ BRICK"})
     if phrase.form == "A" and not phrase.kind:
         raise Fault(phrase.start, tr("leaves the sentence unfinished"), {phrase.start: "_ BRICK"})
     article = next((word for word in phrase.opening if word.value == "subject"), None)
@@ -108,9 +112,17 @@ def _by_color(how: Contact, phrase: Phrase, denied: bool, of_none: bool) -> Trai
     if excepted := first(palette.kind, "COLOR"):
         raise Fault(excepted, tr("does not fit here"))
     besides_own = bool(first(palette.kind, "OTHER"))
-    if phrase.form == "ONLY" and not palette.opening and besides_own and not denied:
-        return Lacks(TouchesOwnColor(how))
-    if phrase.form and not (phrase.form in ("A", "ONE", "BOUND ONE", "BOUND A") and palette.form.startswith("EVERY")):
+    if palette.form in ("", "A") and (besides_own or (palette.opening and first(palette.kind, "DIFFERENT"))):
+        if phrase.form == "ONLY":
+            return Lacks(TouchesOwnColor(how))
+        amount = SOME if phrase.form in ("", "ANY") else phrase.amount()
+        if first(phrase.kind, "BRICK") and amount in (SOME, NO):  # "a brick of another colour"
+            return TouchesColors(amount, how, besides_own=True)
+    if palette.form == "EVERY" and phrase.form.startswith("BOUND") and not besides_own and phrase.amount() != SOME:
+        return HasAll(tuple(Related(how, phrase.amount(), Bricks((color,))) for color in COLORS[:-1]))
+    if phrase.form and not (
+        phrase.form in ("A", "ONE", "SOME", "BOUND ONE", "BOUND A") and palette.form.startswith("EVERY")
+    ):
         raise Fault(phrase.start, tr("does not fit here"))
     if phrase.form.startswith("BOUND") and phrase.amount() != SOME:
         raise Fault(phrase.start, tr("does not fit here"))
@@ -124,15 +136,17 @@ def _by_color(how: Contact, phrase: Phrase, denied: bool, of_none: bool) -> Trai
     return TouchesColors(palette.amount(), how, besides_own)
 
 
-def _amount(phrase: Phrase, bricks: Bricks, denied: bool, of_none: bool) -> Amount:
+def _amount(phrase: Phrase, bricks: Bricks, denied: bool, of_none: bool, of_each: bool = False) -> Amount:
     negative = denied or of_none
     match phrase.form:
         case "THE" if bricks == GREY or (first(phrase.kind, "OTHER") and bricks.colors and not phrase.plural):
             return SOME
-        case "THE" if phrase.plural:
+        case "THE" if phrase.plural or (bricks in (TOPMOST, BOTTOM) and (negative or of_each)):
             return SOME if negative else EVERY
         case "" if negative or bricks == GREY or phrase.is_bare_color:
             return SOME
+        case "NUMBER" if negative and whole_number(phrase.opening[0]) > 1:
+            return Amount("at_least", whole_number(phrase.opening[0]))
         case "ANY" if negative:
             return SOME
         case "SINGLE" if denied:
@@ -141,7 +155,7 @@ def _amount(phrase: Phrase, bricks: Bricks, denied: bool, of_none: bool) -> Amou
             raise Fault(
                 phrase.start, tr("could mean any or exactly one"), {phrase.start: "A"}, {phrase.start: "ONLY ONE"}
             )
-        case "ONE" if not phrase.among:
+        case "ONE" if not phrase.among and bricks != GREY:
             raise bare_number(phrase.start, "1")
     return phrase.amount()
 

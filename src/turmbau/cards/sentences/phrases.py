@@ -7,8 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from turmbau.base.language import tr
-from turmbau.cards.conditions import BOTH, EVERY, NO, SOME, Amount, Bound, Bricks, Bridges, Trait
+from turmbau.cards.conditions import BOTH, EVERY, NO, SOME, Amount, Bound, Bricks, Bridges, Is, Trait
 from turmbau.cards.sentences.rewriting.lists import and_in
+from turmbau.cards.sentences.selections import in_the_box
 from turmbau.cards.sentences.traits import restricted
 from turmbau.cards.sentences.words import Fault, Word, first, inside, words_for
 from turmbau.scene.colors import COLORS, Color
@@ -53,6 +54,14 @@ class Phrase(Struct, frozen=True):
         return self.form == "BOTH" or [word.value for word in self.opening] in (["2"], ["at_least", "2"])
 
     @property
+    def most(self) -> int:
+        """How many such bricks there can be."""
+        named = [color for word in self.kind if word.kind == "COLOR" for color in word.value.split()]
+        return in_the_box(
+            named or [color for each in self.that if isinstance(each, Is) for color in each.bricks.colors]
+        )
+
+    @property
     def is_bare_color(self) -> bool:
         """Such as "red" in "red never touches blue"."""
         return not self.opening and [word.kind for word in self.kind] == ["COLOR"]
@@ -71,6 +80,17 @@ class Phrase(Struct, frozen=True):
         """What a palette such as "all four colours" names. Grey is the fifth."""
         is_all = self.form == "EVERY NUMBER" and self.opening[1].value in ("4", "5")
         return COLORS[: int(self.opening[1].value)] if is_all else ()
+
+    def opened(self, opening: str) -> "Phrase":
+        """With other words that say how many."""
+        return replace(self, opening=words_for(opening, self.start))
+
+    @property
+    def exact(self) -> "Phrase":
+        """As an item of a full list, in which "a red brick" is exactly one. It loses any "only"."""
+        opening = [word for word in self.opening if word.kind != "ONLY"]
+        is_a_count = len(opening) == 1 and first(opening, "A", "ONE", "NUMBER")
+        return replace(self, opening=words_for("BOUND:exactly", self.start) + opening if is_a_count else opening)
 
     def as_generic(self, like: Word) -> "Phrase":
         """It stands for all bricks of its kind, as "a red brick" does before "never"."""
@@ -100,6 +120,8 @@ class Phrase(Struct, frozen=True):
         """Only for phrases that name one; "the", "only" and "any" depend on their place in the clause."""
         if self.start.value == "pair":
             raise Fault(self.start, tr("is only for bricks that touch each other or are alike"))
+        if share := first(self.opening, "SHARE"):
+            raise Fault(share, tr("does not fit here"))
         if number := first(self.opening, "NUMBER"):
             return self._bounded(number, whole_number(number))
         if len(self.opening) > 1 and (one := first(self.opening, "A", "ONE", "SINGLE")):
@@ -120,10 +142,12 @@ class Phrase(Struct, frozen=True):
         if not bounds:
             if number == 0:
                 return NO
+            if self.form == "NUMBER" and number == self.most:
+                return Amount("at_least", number)
             raise bare_number(word, str(number))
         if len(bounds) > 1:
             raise Fault(bounds[1], tr("is a second limit on one number"), {bounds[1]: ""})
-        match bounds[0].value or "exactly":
+        match "exactly" if bounds[0].kind == "ONLY" else bounds[0].value:
             case "over":
                 return Amount("at_least", number + 1)
             case "under" if number == 0:

@@ -1,23 +1,28 @@
 """What a clause says of its subject: "is red", "does not touch the floor and rests on a blue brick"."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import takewhile
+from typing import cast
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from turmbau.base.language import tr
-from turmbau.cards.conditions import Is, Trait
+from turmbau.cards.conditions import NO, Is, Related, Relation, Trait
 from turmbau.cards.sentences import objects
 from turmbau.cards.sentences.phrases import Phrase
+from turmbau.cards.sentences.rewriting.lists import and_in
 from turmbau.cards.sentences.rewriting.order import in_plain_order
-from turmbau.cards.sentences.rewriting.patterns import find
-from turmbau.cards.sentences.selections import BOTTOM
+from turmbau.cards.sentences.rewriting.patterns import find, rewritten
+from turmbau.cards.sentences.rewriting.scope import ANY_OF_THEM
+from turmbau.cards.sentences.selections import ANY_BRICK, BOTTOM
 from turmbau.cards.sentences.syntax import Node, parse
-from turmbau.cards.sentences.traits import conjunction, disjunction, negation
-from turmbau.cards.sentences.words import Fault, Word, first, inside, words_for
+from turmbau.cards.sentences.traits import as_object, conjunction, disjunction, negation
+from turmbau.cards.sentences.words import Fault, Word, first, inside, unclear_denial, words_for
 
 _APART = "^TOUCH NOT EACH_OTHER? $|^TOUCH EACH_OTHER NOT $"
+_NOTHING_ELSE = "^verb? (?:RELATION? NO|NOT RELATION? (?:ANY|A)) OTHER BRICK? $"
 
 
 class Predicate(Struct, frozen=True, dict=True):
@@ -27,6 +32,18 @@ class Predicate(Struct, frozen=True, dict=True):
     denial: Word | None
     """Its own, or one that reaches it from an earlier predicate."""
     complement: Node | None
+    listed: tuple["Predicate", ...] = ()
+    """The further objects over which its "only" reaches."""
+    closed_by: Word | None = None
+    """The last word of "and nothing else", which says "only" too."""
+
+    @property
+    def is_floor(self) -> bool:
+        return bool(self.complement and find("^RELATION? ONLY? (?:FLOOR|PLACE:bottom) $", self.complement.words))
+
+    @property
+    def only(self) -> Word | None:
+        return self.closed_by or (first(self.phrase.opening, "ONLY") if self.phrase and self.relation else None)
 
     @property
     def relation(self) -> str | None:
@@ -45,18 +62,23 @@ def phrase_of(node: Node) -> Phrase:
     kind = kinds[0].words if kinds else [word for word in node.words if word.kind == "PALETTE"]
     among = [word for each in node.nodes("among") for word in each.words]
     opening = [word for word in node.words if word not in kind and word not in among]
-    clauses = [(word, _ordered(word)) for word in kind if word.kind == "WHICH"]
+    clauses = [(word, _ordered(word, opening)) for word in kind if word.kind == "WHICH"]
     for word, clause in clauses:
         if find(_APART, clause[1:]) and opening and (opening[-1].value == "2" or opening[-1].kind == "BOTH"):
             return Phrase(
                 node.words[0], opening, [replace(word, kind="APART") if each is word else each for each in kind]
             )
     that = [trait_of(predicates_of(parse(clause).nodes("predicates")[0])) for _, clause in clauses]
+    that = [
+        negation(trait) if word.value == "denied" else trait for (word, _), trait in zip(clauses, that, strict=True)
+    ]
     return Phrase(node.words[0], opening, kind, that, bool(among))
 
 
-def _ordered(which: Word) -> list[Word]:
-    return in_plain_order([*words_for("RELATIVE", which), *inside(which)], is_demand=False)
+def _ordered(which: Word, opening: list[Word]) -> list[Word]:
+    """In "every brick that touches the red bricks", touching one of them is enough."""
+    words = in_plain_order([*words_for("RELATIVE", which), *inside(which)], is_demand=False)
+    return words if first(opening, "A", "ONE", "SOME", "NUMBER") else rewritten(words, [ANY_OF_THEM])
 
 
 def predicates_of(node: Node) -> list[Predicate]:
@@ -76,14 +98,36 @@ def predicates_of(node: Node) -> list[Predicate]:
         if len(denials) > 1:
             raise Fault(denials[1], tr("is a second negation"))
         shares_verb, denial = part.rule == "further", next(iter(denials), None)
-        if joiner and not denial and (shares_verb or joiner.value in ("nor", "together")):
+        if joiner and not denial and joiner.value != "but" and (shares_verb or joiner.value in ("nor", "together")):
             denial = found[-1].denial or (joiner if joiner.value == "nor" else None)
         verb = found[-1].verb if shares_verb else part.words[0]
         complement = next(iter(part.nodes("complement")), None)
         if shares_verb and complement:
             verb, complement = _sharing(found[-1], complement)
-        found.append(Predicate(joiner, verb, shares_verb, denial, complement))
+        predicate = Predicate(joiner, verb, shares_verb, denial, complement)
+        earlier = list(takewhile(partial(_goes_with, predicate), reversed(found)))[::-1]
+        if earlier and find(_NOTHING_ELSE, part.words) and joiner and joiner.kind == "AND":
+            head = replace(earlier[0], listed=(*earlier[0].listed, *earlier[1:]), closed_by=part.words[-1])
+            found[-len(earlier) :] = [head]
+        elif shares_verb and found[-1].only and not denials and _is_an_item(predicate, found[-1]):
+            found[-1] = replace(found[-1], listed=(*found[-1].listed, predicate))
+        else:
+            found.append(predicate)
     return found
+
+
+def _goes_with(predicate: Predicate, earlier: Predicate) -> bool:
+    """Whether the earlier one names something to which the brick has the same relation."""
+    is_named = earlier.is_floor or (earlier.phrase and earlier.phrase.form != "NO" and not earlier.phrase.palette)
+    return bool(is_named and not earlier.denial and earlier.relation and earlier.relation == predicate.relation)
+
+
+def _is_an_item(predicate: Predicate, head: Predicate) -> bool:
+    """Of the list in "only red bricks, the grey brick or the floor"."""
+    if predicate.joiner and predicate.joiner.value == "but":
+        return False
+    is_plain = predicate.phrase and predicate.phrase.form in ("", "THE", "BOTH", "A", "ONE", "NUMBER")
+    return predicate.is_floor or bool(is_plain and predicate.relation == head.relation)
 
 
 def _sharing(before: Predicate, complement: Node) -> tuple[Word, Node]:
@@ -106,11 +150,14 @@ def trait_of(predicates: list[Predicate], of_none: bool = False) -> Trait:
         joiner, goes_on = predicate.joiner, bool(runs and predicate.denial and predicate.denial is runs[-1][0].denial)
         negative = goes_on or (of_none and predicate.shares_verb and not predicate.denial)
         adds_an_object = predicate.relation and predicate.phrase and predicate.phrase.form != "NO"
-        is_plain_and = joiner and joiner.kind == "AND" and joiner.value not in ("both", "together")
+        is_plain_and = joiner and joiner.kind == "AND" and joiner.value not in ("both", "together", "but")
         if joiner and is_plain_and and negative and (goes_on or adds_an_object):
-            raise Fault(joiner, tr("after “not” could deny each part or just the two together"), {joiner: "OR"})
+            raise unclear_denial(joiner)
         if joiner and is_plain_and and predicate.shares_verb and predicate.phrase and predicate.phrase.form == "A":
             _refuse_another(predicate.phrase)
+        has_object = any(each.relation and each.phrase for run in runs for each in run)
+        if has_object and is_plain_and and predicate.phrase and first(predicate.phrase.opening, "NUMBER", "ONE"):
+            _refuse_another(predicate.phrase if predicate.phrase.most > 2 else None, until=2)
         if goes_on:
             runs[-1].append(predicate)
         else:
@@ -119,10 +166,10 @@ def trait_of(predicates: list[Predicate], of_none: bool = False) -> Trait:
     return _joined([run[0] for run in runs], traits)
 
 
-def _refuse_another(phrase: Phrase) -> None:
+def _refuse_another(phrase: Phrase | None, until: int = 1) -> None:
     """The two objects of "touches a red brick and another brick" would be met by one."""
-    if other := first(phrase.kind, "OTHER"):
-        raise Fault(other, tr("asks for a further brick; say how many in all"), formerly={other: ""})
+    if phrase and (other := first(phrase.kind, "OTHER")) and (until == 1 or len(phrase.kind) < 3):
+        raise Fault(other, tr("asks for a further brick; say how many in all"), formerly={other: ""}, until=until)
 
 
 def _joined(predicates: list[Predicate], traits: list[Trait]) -> Trait:
@@ -148,6 +195,8 @@ def _trait(predicate: Predicate, of_none: bool) -> Trait:
         raise Fault(verb, tr("needs something to touch") if relation else tr("leaves the sentence unfinished"))
     if predicate.denial and phrase and phrase.form == "NO" and (not relation or first(phrase.kind, "OWN_COLOR")):
         raise Fault(predicate.denial, tr("is a second negation"))
+    if predicate.closed_by:
+        return _nothing_but(predicate, of_none)
     if complement.word("FLOOR") and verb.kind == "TOUCH" and not verb.value:
         return Is(BOTTOM)
     lead = complement.word("RELATION", "HIGHER", "AS_HIGH_AS")
@@ -158,6 +207,8 @@ def _trait(predicate: Predicate, of_none: bool) -> Trait:
     )
     if not phrase or not fits:
         raise Fault(complement.words[0], tr("does not go with “{word}”", word=verb.typed))
+    if predicate.only and (predicate.listed or phrase.form in ("ONLY", "ONLY THE", "ONLY BOTH")):
+        return _nothing_but(predicate, of_none)
     if relation is None:
         return objects.described(phrase)
     if relation == "rests_on" and first(phrase.kind, "APART"):
@@ -166,3 +217,36 @@ def _trait(predicate: Predicate, of_none: bool) -> Trait:
         bound = complement.word("BOUND")
         return objects.as_high_as(bound.value if bound else "exactly", phrase, bool(predicate.denial), of_none)
     return objects.related(relation, phrase, bool(predicate.denial), of_none)
+
+
+def _nothing_but(head: Predicate, of_none: bool) -> Trait:
+    """All that "only" lists is allowed. What it names one by one and joins by "and" is asked for as well."""
+    only, relation, items = head.only, head.relation, (head, *head.listed)
+    assert only and relation and head.complement
+    phrases = [each.phrase for each in items if each.phrase and not each.is_floor]
+    has_floor, joiner = len(phrases) < len(items), items[-1].joiner if head.listed else None
+    if head.denial or relation == "bridges" or (has_floor and relation not in ("touches", "rests_on")):
+        raise Fault(only, tr("does not fit here"))
+    named = [each if only.value == "hue" else each.exact for each in phrases if each.exact.opening]
+    named = [each.opened("SOME") if first(each.kind, "OWN_COLOR") else each for each in named]
+    named += [each.opened("SOME") for each in phrases if head.closed_by and not each.opening and not and_in(each.kind)]
+    asks = only.value != "may" and not (joiner and joiner.kind == "OR")
+    if joiner and not asks and (count := first((word for each in phrases for word in each.opening), "NUMBER", "ONE")):
+        raise Fault(count, tr("could limit the number or the kind"), {count: ""}, formerly={joiner: "_ TOUCH"})
+    if joiner and asks and has_floor and len(named) < len(phrases):
+        apart = {joiner: "_ TOUCH"}
+        asked = {only: "", head.listed[0].joiner or joiner: "_ ONLY"} if head.is_floor else apart
+        raise Fault(joiner, tr("could allow the floor, or ask for it"), {joiner: "OR"}, asked, formerly=apart)
+    if relation == "rests_on" and not (has_floor or (asks and named) or only.value == "bricks"):
+        last = (items[-1].complement or head.complement).words[-1]
+        if not first(phrases[0].kind, "PALETTE", "OWN_COLOR", "WHICH"):
+            banned, allowed = {last: "_ AND:but NOT PLACE:bottom"}, {last: "_ OR PLACE:bottom"}
+            raise Fault(only, tr("could allow the floor, or not"), banned, allowed, formerly=allowed)
+    traits = [objects.related(relation, each, False, of_none) for each in named if asks]
+    traits += [Is(BOTTOM)] * (has_floor and (asks or not phrases))
+    if len(phrases) == 1 and not (named and phrases[0].bricks("OTHER") == ANY_BRICK):
+        traits.append(objects.related(relation, phrases[0].opened("ONLY"), False, of_none))
+    elif len(phrases) != 1:
+        rest = as_object(objects.none_of(phrases), only) if phrases else ANY_BRICK
+        traits.append(Related(cast(Relation, relation), NO, rest))
+    return conjunction(traits, only)

@@ -3,6 +3,8 @@
 from turmbau.base.errors import InputError
 from turmbau.base.language import tr
 from turmbau.cards.conditions import Condition
+from turmbau.cards.sentences.rewriting.brackets import formerly_skipped
+from turmbau.cards.sentences.rewriting.patterns import find
 from turmbau.cards.sentences.statements import read_words
 from turmbau.cards.sentences.words import Fault, edited, language_of, look_up, respelt, tidied
 
@@ -43,19 +45,21 @@ def read_sentence(text: str) -> Condition:
         ) from None
 
 
-def as_formerly_read(text: str) -> str:
-    """A stored card that is now refused as unclear, changed so that it says what it was once taken to mean."""
-    while len(text) <= LONGEST_TEXT:
+def as_formerly_read(stored: str, version: int) -> str:
+    """A card from a deck of that version, changed to say what it was taken to mean, if it is now refused as unclear."""
+    text, tried = stored, set()
+    while len(text) <= LONGEST_TEXT and text not in tried:
+        tried.add(text)
         language = language_of(plain := tidied(text))
         try:
             read_words(words := look_up(plain, language))
-            break
+            return text
         except Fault as fault:
-            changed = respelt(plain, language, words, edited(words, fault.formerly)) if fault.formerly else text
-            if changed == text:
-                break
-            text = changed
-    return text
+            edit = (version <= fault.until and fault.formerly) or formerly_skipped(words, version)
+            if not edit and (found := find("AND (IT)|HUE (BUT)", words)):  # these once went on with the same subject
+                edit = dict.fromkeys(found[1], "") | dict.fromkeys(found[2], "AND")
+            text = respelt(plain, language, words, edited(words, edit))
+    return stored
 
 
 def _quoted(typed: str) -> str:

@@ -1,5 +1,8 @@
 """Set operations on `Bricks`. Each gives None where no `Bricks` can say the result."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from msgspec.structs import astuple, replace
 
 from turmbau.cards.conditions import Bricks
@@ -21,10 +24,19 @@ def is_pair(bricks: Bricks) -> bool:
     return fields_used(bricks) == 1 and len(bricks.colors) == 1 and bricks != GREY
 
 
+def in_the_box(colors: Sequence[str]) -> int:
+    """How many bricks of these colours a set has; of any colour, if none is named."""
+    return sum(1 if color == "grey" else 2 for color in colors or COLORS)
+
+
 def intersection(one: Bricks, other: Bricks) -> Bricks | None:
-    if any(mine and theirs for mine, theirs in zip(astuple(one), astuple(other), strict=True)):
-        return None
-    return Bricks(*(mine or theirs for mine, theirs in zip(astuple(one), astuple(other), strict=True)))
+    fields: list[Any] = []
+    for mine, theirs in zip(astuple(one), astuple(other), strict=True):
+        shared = tuple(name for name in mine if name in theirs) if isinstance(mine, tuple) else mine == theirs and mine
+        if mine and theirs and not shared:
+            return None
+        fields.append(shared or mine or theirs)
+    return Bricks(*fields)
 
 
 def union(one: Bricks, other: Bricks) -> Bricks | None:

@@ -6,19 +6,21 @@ from itertools import groupby, pairwise
 
 from turmbau.base.language import tr
 from turmbau.cards.conditions import AllOf, AnyOf, Condition, Not
+from turmbau.cards.sentences.clauses import read_clause
 from turmbau.cards.sentences.conditionals import conditional_in, read_conditional
-from turmbau.cards.sentences.ellipses import LIMITED, read_after
+from turmbau.cards.sentences.ellipses import read_after
 from turmbau.cards.sentences.phrases import whole_number
+from turmbau.cards.sentences.pronouns import Pronoun, spelt_out
 from turmbau.cards.sentences.rewriting.brackets import without_brackets
-from turmbau.cards.sentences.rewriting.gaps import leans_on
-from turmbau.cards.sentences.rewriting.order import in_plain_words
+from turmbau.cards.sentences.rewriting.gaps import leans_on, with_verb
+from turmbau.cards.sentences.rewriting.order import in_plain_order, in_plain_words
 from turmbau.cards.sentences.rewriting.patterns import find
 from turmbau.cards.sentences.subjects import all_of
 from turmbau.cards.sentences.words import VERBS, Fault, Word, first, too_much
 
 _OPENERS = frozenset(
     ["A", "ANY", "BOTH", "BOUND", "COMPARE", "EVERY", "NEITHER", "NO", "NOT", "NUMBER", "ONE", "ONLY", "SEVERAL"]
-) | {"SINGLE", "SOME", "THE", "THERE", "TOWER", "PALETTE", "COLOR", "PLACE", "RELATION"}
+) | {"SINGLE", "SOME", "THE", "THERE", "TOWER", "PALETTE", "COLOR", "PLACE", "RELATION", "SHARE", "TIMES", "SOLE"}
 _DEEPEST = 40
 
 
@@ -48,6 +50,8 @@ class _Reader:
     def __init__(self) -> None:
         self._before: list[Word] = []
         """The last clause, on which the next may lean."""
+        self._is_last = False
+        """Whether no clause with a pronoun has come after it."""
 
     def statement(self, words: list[Word], later: deque[list[Word]], depth: int) -> Condition:
         """A list takes its further items from `later`."""
@@ -78,10 +82,19 @@ class _Reader:
                 raise Fault(joiner, tr("mixes “and” with “or”; use a full stop for “and”"), {joiner: joiners[0].kind})
             if joiner.value == "nor":
                 raise too_much(joiner)
-        parts = []
+        parts: list[Condition] = []
         for clause in clauses:
             bare = clause[1:] if clause[0] in joiners else clause
-            part, self._before = read_after(bare, self._before, is_alternative=bool(first(joiners, "OR")))
+            before, is_alternative = self._before, bool(first(joiners, "OR"))
+            plain = in_plain_order(with_verb(bare, before) if before else bare)
+            if before and not is_alternative and (pronoun := Pronoun.of(plain, before)):
+                plain, holds_both = spelt_out(pronoun, before)
+                part = read_clause(plain)
+                if holds_both:
+                    self._before, parts = plain, parts[:-1] if self._is_last else parts
+                self._is_last = holds_both
+            else:
+                (part, self._before), self._is_last = read_after(plain, before, is_alternative), True
             parts.append(part)
         if len(parts) == 1:
             return parts[0]
@@ -100,7 +113,7 @@ def _cut(words: list[Word]) -> list[list[Word]]:
         and word.kind in ("AND", "OR", "COMMA")
         and (
             following.kind in _OPENERS
-            or (following.kind == "IT" and find(LIMITED, words))
+            or (following.kind == "IT" and word.kind != "OR" and not first(words, "EXCEPTION"))
             or (following.kind == "HAS" and first(words[at + 2 : at + 3], "THERE"))
         )
     ]
@@ -125,7 +138,7 @@ def _is_a_clause(stretch: list[Word], before: list[Word]) -> bool:
     if not (verb := first(stretch, *VERBS)) or find("^. NOT* verb (?!THERE)", stretch):
         return False
     shares_a_modal = (
-        find("MODAL .+ verb $", before) and not first(stretch, "MODAL") and verb is stretch[-1] and not verb.singular
+        find("MODAL .* verb $", before) and not first(stretch, "MODAL") and verb is stretch[-1] and not verb.singular
     )
     return not shares_a_modal or bool(find("^. amount* adjective* noun? (?:IS:vertical|IS:horizontal) $", stretch))
 

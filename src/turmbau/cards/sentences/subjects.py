@@ -4,6 +4,7 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
+from turmbau.base.language import tr
 from turmbau.cards.conditions import (
     BOTH,
     EVERY,
@@ -12,23 +13,34 @@ from turmbau.cards.conditions import (
     AllOf,
     Amount,
     Bricks,
+    Compare,
+    Comparison,
     Condition,
     Count,
     Is,
     Lacks,
     Related,
+    Total,
     Trait,
 )
-from turmbau.cards.sentences.objects import the_rest
-from turmbau.cards.sentences.phrases import Phrase, refuse_superlative
+from turmbau.cards.sentences.objects import none_of, the_rest
+from turmbau.cards.sentences.phrases import Phrase, refuse_superlative, whole_number
 from turmbau.cards.sentences.predicates import phrase_of
 from turmbau.cards.sentences.rewriting.lists import and_in
-from turmbau.cards.sentences.selections import GREY, fields_used, intersection
+from turmbau.cards.sentences.selections import ANY_BRICK, GREY, complement, fields_used, intersection
 from turmbau.cards.sentences.syntax import Node
-from turmbau.cards.sentences.traits import conjunction, counted, negation, required
-from turmbau.cards.sentences.words import Word, refuse_mixed, too_much
+from turmbau.cards.sentences.traits import conjunction, counted, negation, required, restricted
+from turmbau.cards.sentences.words import Fault, Word, first, refuse_mixed, too_much
 from turmbau.geometry.orientation import ORIENTATIONS
 from turmbau.scene.colors import COLORS
+
+_COMPARISONS: dict[str, tuple[Comparison, Comparison]] = {
+    "exactly": ("as_many", "as_many"),
+    "over": ("more", "fewer"),
+    "under": ("fewer", "more"),
+    "at_least": ("at_least_as_many", "at_most_as_many"),
+    "at_most": ("at_most_as_many", "at_least_as_many"),
+}
 
 
 def all_of(parts: list[Condition]) -> Condition:
@@ -84,8 +96,13 @@ def demand(subject: Phrase, trait: Trait) -> Condition:
     if subject.form == "SOME" and and_in(subject.kind):
         return all_of([demand(each, trait) for each in each_kind(subject)])
     bricks = subject_bricks(subject)
-    if subject.form in ("ONLY", "ONLY THE"):
+    if subject.form in ("ONLY", "ONLY THE", "ONLY BOTH"):
         return _only(subject, bricks, trait)
+    if first(subject.opening, "SHARE"):
+        return _share(subject, bricks, trait)
+    if subject.form == "EVERY NUMBER":
+        there = Total(Amount("exactly", whole_number(subject.opening[1])), bricks)
+        return all_of([there, demand(subject.opened("EVERY"), trait)])
     amount = subject_amount(subject, bricks)
     if subject.form == "NEITHER":
         amount, trait = BOTH, negation(trait)
@@ -117,3 +134,33 @@ def _only(subject: Phrase, bricks: Bricks, trait: Trait) -> Condition:
     if subject.form == "ONLY":
         return no_others
     return all_of([demand(replace(subject, opening=subject.opening[1:]), trait), no_others])
+
+
+def only_these(subjects: list[Phrase], trait: Trait, asks: bool) -> Condition:
+    """No other brick has the trait. If it `asks`, those that are named one by one have it."""
+    named = [each.opened("SOME") if each.is_bare_color and not subjects[1:] else each.exact for each in subjects]
+    parts = [demand(each, trait) for each in named if asks and each.opening]
+    is_full = not any(word.value in ("at_least", "over") for each in subjects for word in each.opening)
+    if is_full and not (parts and any(each.bricks("AND") == ANY_BRICK for each in subjects)):
+        parts.append(counted(NO, none_of(subjects), trait))
+    return all_of(parts)
+
+
+def compared(left: Bricks, bound: str, right: Bricks, times: int) -> Compare:
+    """Negative `times` are a fraction: -2 is "half as many"."""
+    relation, opposite = _COMPARISONS[bound]
+    return Compare(left, relation, right, times) if times > 0 else Compare(right, opposite, left, -times)
+
+
+def _share(subject: Phrase, bricks: Bricks, trait: Trait) -> Condition:
+    """A third have it if twice as many lack it. SHARE:3 is one part in three, and SHARE:-3 all parts but one."""
+    share, bound = first(subject.opening, "SHARE"), first(subject.opening, "BOUND", "ONLY", "OR_MORE")
+    assert share
+    if not bound:
+        readings = ({share: f"BOUND:{each} _"} for each in ("exactly", "at_least"))
+        raise Fault(share, tr("could mean exactly or at least that many"), *readings)
+    others = complement(trait.bricks) if isinstance(trait, Is) else None
+    having, lacking = (restricted(bricks, each, share) for each in (trait, Is(others) if others else negation(trait)))
+    parts = int(share.value)
+    times = 1 if parts == 2 else 1 - parts if parts > 0 else -parts - 1
+    return compared(having, "exactly" if bound.kind == "ONLY" else bound.value, lacking, times)

@@ -1,8 +1,7 @@
 """The phrases that each language knows, from assets/grammar."""
 
 import tomllib
-from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 from itertools import product
 from typing import Literal, get_args
 
@@ -19,16 +18,25 @@ _UMLAUTS_SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "’": "
 _UMLAUTS_DROPPED = str.maketrans("äöü", "aou")
 
 
-class Vocabulary(Struct, frozen=True):
-    phrases: dict[tuple[str, ...], str]
-    """From folded spellings to the terminals they stand for, such as "COLOR:red BRICK:many"."""
-    spellings: frozenset[str]
-    longest_phrase: int
+class Vocabulary(Struct, frozen=True, dict=True):
     singular_endings: tuple[str, ...]
     patterns: dict[str, str]
     """The phrases as they are listed."""
     remarks: dict[str, str]
     """Lists of words by which to tell what brackets hold."""
+
+    @cached_property
+    def spellings(self) -> frozenset[str]:
+        return frozenset().union(*map(_spellings, " ".join(self.patterns.values()).replace(",", " ").split()))
+
+    @cached_property
+    def phrases(self) -> dict[tuple[str, ...], str]:
+        """From folded spellings to the terminals they stand for, such as "COLOR:red BRICK:many"."""
+        return {phrase: meaning for meaning, patterns in self.patterns.items() for phrase in _phrases(patterns)}
+
+    @cached_property
+    def longest_phrase(self) -> int:
+        return max(map(len, self.phrases))
 
     def usual(self, terminal: str) -> str:
         """Its first spelling; or, if it has none, that of its kind."""
@@ -38,14 +46,14 @@ class Vocabulary(Struct, frozen=True):
         )
         return " ".join(word.partition("/")[0].rstrip("*") for word in listed.partition(",")[0].split())
 
-    def lists_with(self, folded: Iterable[str]) -> list[str]:
-        """The names of those `remarks` that have a phrase in these words."""
-        text = f" {' '.join(folded)} "
-        return [
-            name
-            for name, patterns in self.remarks.items()
-            if any(f" {' '.join(phrase)} " in text for phrase in _phrases(patterns))
-        ]
+    def without_remarks(self, text: str) -> tuple[set[str], str]:
+        """The names of those `remarks` that have a phrase in the text, and the text without these phrases."""
+        text, names = f" {fold(text)} ", set[str]()
+        for name, patterns in self.remarks.items():
+            for phrase in sorted(map(" ".join, _phrases(patterns)), key=len, reverse=True):
+                while f" {phrase} " in text:
+                    text, names = text.replace(f" {phrase} ", " "), names | {name}
+        return names, text
 
 
 def fold(typed: str) -> str:
@@ -55,14 +63,8 @@ def fold(typed: str) -> str:
 @cache
 def vocabulary(language: Language) -> Vocabulary:
     listed = tomllib.loads(read_text(asset("grammar", f"{language}.toml")))
-    phrases: dict[tuple[str, ...], str] = {}
-    for number, name in enumerate(listed["numbers"].split()):
-        phrases |= {(spelling,): f"NUMBER:{number}" for spelling in _spellings(name)}
-    for meaning, patterns in listed["phrases"].items():
-        phrases |= dict.fromkeys(_phrases(patterns), meaning)
-    spellings = frozenset(spelling for phrase in phrases for spelling in phrase)
-    endings = tuple(listed["singular_endings"])
-    return Vocabulary(phrases, spellings, max(map(len, phrases)), endings, listed["phrases"], listed["remarks"])
+    numbers = {f"NUMBER:{number}": name for number, name in enumerate(listed["numbers"].split())}
+    return Vocabulary(tuple(listed["singular_endings"]), numbers | listed["phrases"], listed["remarks"])
 
 
 @cache
@@ -70,11 +72,14 @@ def _phrases(patterns: str) -> list[tuple[str, ...]]:
     return [phrase for pattern in patterns.split(",") for phrase in product(*map(_spellings, pattern.split()))]
 
 
+@cache
 def _spellings(pattern: str) -> set[str]:
+    if pattern.isascii() and pattern.isalpha():
+        return {pattern.lower()}
     written = {pattern} if pattern.isascii() else {pattern, pattern.translate(_UMLAUTS_DROPPED)}
     return {
         choice.rstrip("*") + ending
         for each in written
-        for choice in fold(each).split("/")
+        for choice in (fold(each).split("/") if each != "/" else [each])
         for ending in (_ADJECTIVE_ENDINGS if choice.endswith("*") else ("",))
     }

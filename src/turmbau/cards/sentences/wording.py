@@ -19,7 +19,9 @@ from turmbau.cards.conditions import (
     HasAny,
     Lacks,
     Related,
+    Total,
     Trait,
+    least_layer,
 )
 from turmbau.cards.sentences.selections import ANY_BRICK, complement, fields_used, is_pair
 from turmbau.cards.sentences.traits import negation
@@ -80,17 +82,17 @@ def keeps_pair_apart(count: Count) -> bool:
     return is_pair(count.bricks) and count == Count(NO, count.bricks, Related("touches", SOME, count.bricks))
 
 
-def needs_other(related: Related, subject: Bricks) -> bool:
+def needs_other(related: Related, subject: Bricks, negated: bool = False) -> bool:
     """Whether to say "other", because a reader could take the subject for one of the objects."""
     if related.bricks == ANY_BRICK:
-        return related.amount in (SOME, NO, EVERY, BOTH)
+        return related.amount in (EVERY, BOTH) or (related.amount == SOME and not negated)  # "no other" means "only"
     return related.bricks == subject
 
 
 def only_color(related: Related, negated: bool) -> Bricks | None:
     """The one colour that is left when a brick may touch none of the other four."""
     rest = complement(related.bricks)
-    is_ban = related.relation in ("touches", "rests_on", "carries") and related.amount == NO and not negated
+    is_ban = related.relation in ("touches", "carries") and related.amount == NO and not negated
     return rest if is_ban and rest and len(rest.colors) == 1 else None
 
 
@@ -114,6 +116,13 @@ def place_would_mislead(compare: Compare) -> bool:
 
 def shares_noun(compare: Compare) -> bool:
     return all(fields_used(side) == 1 and not (side.level or side.that) for side in (compare.left, compare.right))
+
+
+def layers(total: Total) -> Amount | None:
+    """Of the tower, if that is what it limits."""
+    if (layer := least_layer(total.bricks)) < 3:
+        return None
+    return {SOME: Amount("at_least", layer), NO: Amount("at_most", layer - 1)}.get(total.amount)
 
 
 def decimal(mm: float) -> str:

@@ -15,7 +15,7 @@ _NUMBER = re.compile(r"-?[0-9]+(?:[.,][0-9]+)?")
 _PIECE = re.compile(r"(?:(?<!\w)-)?[0-9]+(?:[.,][0-9]+)?|[^\W\d_]+(?:['’][^\W\d_]+)?|[^\s\"'„“”\u201a\u2018’«»-]")
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d])-[ \t\r]*\n\s*|\u00ad\s*|[\u200b\ufeff]")
 _IN_BRACKETS = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
-_MARKS = {".": "STOP", "!": "STOP", ";": "SEMICOLON", ",": "COMMA"} | {
+_MARKS = {".": "STOP", "!": "STOP", ";": "SEMICOLON", ",": "COMMA", ":": "COLON"} | {
     mark: f"{kind}:{shape}"
     for shape, pair in (("round", "()"), ("square", "[]"), ("curly", "{}"))
     for kind, mark in zip(("OPEN", "CLOSE"), pair, strict=True)
@@ -50,12 +50,17 @@ Edit = Mapping[Word, str]
 class Fault(Exception):
     """Why `word` cannot be read, with an edit for each thing it may have meant.
 
-    `formerly` is for sentences that decks of version 1 may hold: the edit that spells out how they were taken.
+    `formerly` is for sentences that decks may hold `until` that version: the edit that spells out how they were taken.
     """
 
-    def __init__(self, word: Word, reason: str, *readings: Edit, formerly: Edit | None = None) -> None:
+    def __init__(self, word: Word, reason: str, *readings: Edit, formerly: Edit | None = None, until: int = 2) -> None:
         super().__init__(reason)
-        self.word, self.reason, self.readings, self.formerly = word, reason, readings, formerly
+        self.word, self.reason, self.readings, self.formerly, self.until = word, reason, readings, formerly, until
+
+
+def unclear_denial(joiner: Word) -> Fault:
+    reason = tr("after “not” could deny each part or just the two together")
+    return Fault(joiner, reason, {joiner: "OR"}, {joiner: "AND:both"})
 
 
 def too_much(word: Word) -> Fault:

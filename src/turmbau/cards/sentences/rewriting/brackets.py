@@ -2,31 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from turmbau.base.language import tr
 from turmbau.cards.sentences.rewriting.patterns import find
-from turmbau.cards.sentences.vocabulary import LANGUAGES, fold, vocabulary
-from turmbau.cards.sentences.words import VERBS, Fault, Word, first, look_up, words_for
+from turmbau.cards.sentences.vocabulary import LANGUAGES, vocabulary
+from turmbau.cards.sentences.words import VERBS, Edit, Fault, Word, first, language_of, look_up, words_for
 
 _EXCUSING = frozenset({"EXCEPT", "EXCEPTED", "UNLESS", "COLOR", "FOREIGN_COLOR"})
-_OF_THE_TOWER = _EXCUSING | {
-    *("ORIENTATION", "POSED", "LEVEL", "PLACE", "FLOOR", "TOUCH", "CONTACT", "RELATION", "HIGHER", "VAGUE", "BRIDGE"),
-    *(
-        "UNIT",
-        "HUE",
-        "OWN_COLOR",
-        "ALIKE",
-        "UNLIKE",
-        "SYMMETRIC",
-        "EACH_OTHER",
-        "OR_MORE",
-        "AS_HIGH_AS",
-        "ON_EACH_OTHER",
-    ),
-}
-_LIMITING = frozenset(
-    {"NOT", "NO", "NEITHER", "ONLY", "NUMBER", "ONE", "SINGLE", "BOUND", "OR", "IF", "EVERY", "BOTH", "SEVERAL"}
-)
+_SMALL_WORDS = frozenset(
+    {"A", "AND", "ANY", "BUT", "COLON", "COMMA", "IS", "IT", "NO", "NOT", "NUMBER", "OF", "ONE", "ONLY", "STOP", "THAN"}
+) | {"THAT", "THE", "THERE", "THIS", "TO", "YOU", "RELATIVE", "HAS", "SOME", "COMPARE"}
 _CARD_NUMBER = re.compile(r"[^\W\d]{1,2}\d+")
 _KIND = "(?:THE|adjective|POSED|BRICK|PLACE|joiner|NOR|COMMA)+$"
 
@@ -48,49 +34,68 @@ def without_brackets(words: Sequence[Word]) -> list[Word]:
             words = [*(before[:-1] if find("STOP $", before) else before), *said, *after]
         else:
             whole = Word("OPEN", typed=f"({_typed(content)})")
-            raise Fault(
-                whole,
-                tr("may change the meaning; say it in the sentence, or put a mere remark in curly braces"),
-                formerly={words[start]: "OPEN:curly", close: "CLOSE:curly"},
-            )
+            reason = tr("may change the meaning; say it in the sentence, or put a mere remark in curly braces")
+            raise Fault(whole, reason, formerly={words[start]: "OPEN:curly", close: "CLOSE:curly"}, until=1)
     if unclosed := first(words, "OPEN"):
         raise Fault(unclosed, tr("has no matching bracket"))
     return words
 
 
-def _typed(words: list[Word]) -> str:
+def _typed(words: Sequence[Word]) -> str:
     return " ".join({word.span: word.typed for word in words}.values())
 
 
+def formerly_skipped(words: Sequence[Word], version: int) -> Edit:
+    """Makes braces of the first brackets that decks of that version skipped, and that are no plain remark."""
+    for start, opening in enumerate(words):
+        found = opening.kind == "OPEN" and opening.value != "curly" and find("^. (.*?) (CLOSE)", words[start:])
+        if found and not _is_remark(found[1], list(words[:start])):
+            was_refused = first(found[1], *_EXCUSING) or "limiting" in _lists(found[1])[0]
+            if version == 1 or not was_refused:
+                return {opening: "OPEN:curly", found[2][0]: "CLOSE:curly"}
+    return {}
+
+
+def _lists(content: Sequence[Word]) -> tuple[set[str], list[Word]]:
+    """The lists of remarks that it has words of, and its other words. A remark may be in either language."""
+    text, names = _typed(content), set()
+    for language in LANGUAGES:
+        found, text = vocabulary(language).without_remarks(text)
+        names |= found
+    return names, look_up(text, language_of(text))
+
+
 def _is_remark(content: list[Word], before: list[Word]) -> bool:
-    """Whether it says nothing about the tower, or only what the sentence or a ruling says already."""
-    text = _typed(content)
-    kinds = {word.kind for word in content}
-    strangers = " ".join(word.typed for word in content if word.kind == "UNKNOWN")
-    kinds |= {word.kind for language in LANGUAGES for word in look_up(strangers, language)}
-    lists = {name for language in LANGUAGES for name in vocabulary(language).lists_with(map(fold, text.split()))}
-    if _restates(content, before) or _CARD_NUMBER.fullmatch(text.replace(" ", "")):
+    """Whether it is known to say nothing about the tower, or only what the sentence or a ruling says already."""
+    if _restates(content, before) or _CARD_NUMBER.fullmatch(_typed(content).replace(" ", "")):
         return True
+    lists, rest = _lists(content)
+    kinds = {word.kind for word in rest}
     if "limiting" in lists:
         return False
-    if "indifferent" in lists:
-        return not kinds & (_EXCUSING | {"NUMBER", "BOUND", "ONLY", "IF"}) and not find("NOT (?!UNKNOWN)", content)
-    if "explaining" in lists and not kinds & (_EXCUSING | {"IF", "ONLY", "MODAL", "BOUND"}):
+    if "advising" in lists:
+        return not kinds & (_EXCUSING | {"IF", "ONLY", "MODAL", "BOUND"})
+    if "explaining" in lists and _restates([word for word in rest if word.kind not in ("COMMA", "COLON")], before):
         return True
-    is_chatter = "chatter" in lists and "BRICK" not in kinds
-    return not kinds & _OF_THE_TOWER and (is_chatter or not kinds & _LIMITING)
+    if "indifferent" in lists:
+        either = {"HUE", "BRICK", "MODAL", "IF"} | ({"ORIENTATION", "POSED", "OR", "IS"} if "OR" in kinds else set())
+        return kinds <= (_SMALL_WORDS | either) - {"NUMBER", "ONLY", "NOT", "NO"}
+    return "chatter" in lists and kinds <= _SMALL_WORDS and not find("IS (?<!IS:)", rest)
 
 
 def _restates(content: list[Word], before: list[Word]) -> bool:
     def meanings(words: Sequence[Word]) -> list[tuple[str, str]]:
-        return [(word.kind.replace("POSED", "ORIENTATION"), word.value) for word in words]
+        said = [(word.kind.replace("POSED", "ORIENTATION"), word.value) for word in words]
+        return [meaning for meaning, _ in groupby(said)]
 
-    if not content or meanings(content) == meanings(before[-len(content) :]):
+    if not content or meanings(content) == meanings(before)[-len(meanings(content)) :]:
         return True
     if find("^(?:UNKNOWN|OR_MORE|OF|BOUND:at_most)* (?:NUMBER:1|NUMBER) UNIT:1 UNKNOWN* $", content):
         return any(word.value in ("1", "-1") for word in content if word.kind == "NUMBER")
     if find("ORIENTATION $", before) and find("^(?:NOT|NEITHER) (?:ORIENTATION|POSED|OR|NOR)+ $", content):
         return not first(before, "NO", "NOT") and before[-1].value not in {word.value for word in content}
+    if find("COLOR:grey BRICK? $", before) and find("^THERE verb ONLY (?:ONE|A) $", content):
+        return True
     if find("^INCLUDING", content):
         return bool(first(before, "EVERY", "NO")) and not first(content, *VERBS)
     # The printed cards explain that a tie for the top counts for all.
@@ -101,8 +106,11 @@ def _restates(content: list[Word], before: list[Word]) -> bool:
 
 def _bound_on_last_number(content: list[Word], before: list[Word]) -> list[Word] | None:
     """Turns "a red brick (exactly one)" into "exactly one red brick"."""
+    not_both = find("^(?:AND|BUT)? NOT BOTH $", content) and not first(before, "OR")
     bound = find("^(?:AND|BUT|NAMELY)? (BOUND|ONLY) (A|ONE|NUMBER)? STOP? $", content)
-    found = bound and find("^(|.* (?!BOUND|ONLY).) (A|ONE|NUMBER) (adjective* noun?) $", before)
+    if not_both:
+        bound = [[], words_for("BOUND:exactly", content[0]), words_for("ONE", content[0])]
+    found = bound and find("^(|.* (?!BOUND|ONLY).) (A|ONE|NUMBER) (adjective* noun? (?:verb FLOOR|IS .)?) $", before)
     if not (bound and found):
         return None
     numbers = {word.value if word.kind == "NUMBER" else "1" for word in (*bound[2], *found[2])}
@@ -121,6 +129,8 @@ def _inline(content: list[Word], before: list[Word]) -> list[Word] | None:
         return around("", content, "END")
     if find("^(?:EXCEPT|EXCEPTED|UNLESS|ONLY? IF)|EXCEPTED $", content):
         return around("COMMA", content, "COMMA")
+    if find("^NAMELY|^(?:BOTH|EVERY) (?:THEM .+|COLOR $)|^amount+ THEM", content):
+        return around("COMMA", content, "")
     if find("^(?:OWN_COLOR $|OR|OR_MORE|BOUND $|(?:AND|BUT) (?:NO|NOT A|NOT? finite))", content):
         return content
     if find("noun $", before) and find("^THE (?!COLOR|OTHER|LEVEL) .+ finite $", content):

@@ -13,14 +13,14 @@ _A_SUBJECT = "(?:amount+ adjective* (?:noun|ONE)?|COLOR)"
 _ECHO = f"^({_A_SUBJECT}) (?:(?:MODAL|IS:) (NOT)? IS:?|(NOT)) $"
 _SUBJECT_ALONE = "^(amount+ COLOR BRICK?) () () $"
 _REST = "NOT? (?:ORIENTATION|PLACE|FLOOR|COLOR|RELATION .+|amount .+)"
-_GAPPED = f"^({THE_OTHER}|{THE_REST}|{COUNT}|amount+ COLOR BRICK?) ({_REST}) $"
+_GAPPED = f"^({THE_OTHER}|{THE_REST}|{COUNT} BRICK?|amount+ COLOR BRICK?|COLOR BRICK? (?!amount)) ({_REST}) $"
 _DESCRIPTION = "^NOT? (?:ORIENTATION|PLACE|RELATION)"
 
 
 def leans_on(clause: Sequence[Word], before: Sequence[Word]) -> bool:
     """Whether these words without a verb are a clause, and no further object of `before`."""
-    if find(_ECHO, clause):
-        return True
+    if find(_ECHO, clause):  # but not "muss liegen und blau sein"
+        return not (find("^COLOR IS: $", clause) and find("MODAL .* verb $", before))
     if find(_SUBJECT_ALONE, clause) and find("^amount+ COLOR", before):
         # A German object has a case of its own, except after "als" and "wie".
         takes_a_case = find("TOUCH|RELATION:rests_on", before) and clause[0].value == "subject"

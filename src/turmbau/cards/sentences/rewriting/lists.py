@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from turmbau.cards.sentences.rewriting.patterns import Groups, Rule, find, rewritten
+from turmbau.cards.sentences.selections import in_the_box
 from turmbau.cards.sentences.words import Word, first, grouped, inside, refuse_mixed, words_for
 
 _COUNT_OF_COLORS = (
@@ -12,7 +13,7 @@ _COUNT_OF_COLORS = (
     "|(?:NUMBER|ONE|A) OR_MORE?"
     "|EVERY (?:OF? THE)?|BOTH|NO|SOME|ANY|SINGLE|SEVERAL)? (?:DIFFERENT|OTHER)* HUE (?:COMMA? EXCEPT COLOR (?!noun))?"
 )
-_ITEM = "(?:amount+ adjective* noun? PLACE?|FLOOR|COLOR)"
+_ITEM = "(?:amount+ adjective* noun? PLACE?|FLOOR|COLOR|adjective+ noun)"
 
 
 def with_groups(words: Sequence[Word]) -> list[Word]:
@@ -23,7 +24,7 @@ def with_groups(words: Sequence[Word]) -> list[Word]:
         for kind in ("COLOR", "ORIENTATION")
         if sum(word.kind == kind for word in words) > 1
     ]
-    return rewritten(words, [*choices, *_RANGES, ("HUE", _COUNT_OF_COLORS, _palette)])
+    return rewritten(words, [*choices, *_RANGES, ("HUE", _COUNT_OF_COLORS, _palette), ("BREAK", "BREAK", "")])
 
 
 def and_in(kind: Sequence[Word]) -> Word | None:
@@ -40,25 +41,32 @@ def _choice(found: Groups) -> list[Word]:
 
 
 def _range(found: Groups) -> list[Word]:
-    _, before, low, link, high = found
-    return [*before, grouped("NUMBER", low + link + high, low[0], "range")]
+    _, before, numbers = found
+    return [*before, grouped("NUMBER", numbers, numbers[0], "range")]
+
+
+def _even_or_odd(found: Groups) -> list[Word]:
+    (parity,) = found[0]
+    numbers = " OR ".join(f"NUMBER:{number}" for number in range(int(parity.value), in_the_box(()) + 1, 2))
+    return _range([[], [], words_for(numbers, parity)])
 
 
 def _two_counts(found: Groups) -> list[Word]:
     """Turns "2 or 3 red bricks" into "exactly 2 red bricks or exactly 3 red bricks"."""
     _, (group,), kind = found
-    low, link, high = inside(group)
-    low = low if low.kind == "NUMBER" else replace(low, kind="NUMBER", value="1")
-    first_bound, joiner, bound = (
-        ("exactly", "OR", "exactly") if link.kind == "OR" else ("at_least", "AND:both", "at_most")
-    )
-    return [*words_for(f"BOUND:{first_bound} _", low), *kind, *words_for(f"{joiner} BOUND:{bound} _", high), *kind]
+    numbers = [word.value if word.kind == "NUMBER" else "1" for word in inside(group)[::2]]
+    if first(inside(group), "OR"):
+        counts = [f"{'OR' * bool(at)} BOUND:exactly NUMBER:{number}" for at, number in enumerate(numbers)]
+    else:
+        counts = [f"BOUND:at_least NUMBER:{numbers[0]}", f"AND:both BOUND:at_most NUMBER:{numbers[1]}"]
+    return [word for count in counts for word in (*words_for(count, group), *kind)]
 
 
 _RANGES: tuple[Rule, ...] = (
-    ("OR", "(^|(?!BOUND|ONLY).) BOUND:exactly? (A|ONE|NUMBER) (OR) (NUMBER)", _range),
-    ("BETWEEN", "() BETWEEN (ONE|NUMBER) (AND) (NUMBER)", _range),
-    ("TO", "() (ONE|NUMBER) (TO) (NUMBER)", _range),
+    ("OR", "(^|(?!BOUND|ONLY).) BOUND:exactly? ((?:A|ONE|NUMBER) (?:COMMA NUMBER)* (?:OR NUMBER)+)", _range),
+    ("BETWEEN", "() BETWEEN ((?:ONE|NUMBER) AND NUMBER)", _range),
+    ("TO", "() (?:OF (?!THE))? ((?:ONE|NUMBER) TO NUMBER)", _range),
+    ("PARITY", "PARITY", _even_or_odd),
 )
 RANGES_SPELT_OUT: tuple[Rule, ...] = (
     ("NUMBER", "(NUMBER:range) ((?:OF THE)? adjective* noun? PLACE? WHICH*) (?=verb|joiner|NOT? $)", _two_counts),

@@ -6,15 +6,16 @@ from msgspec.structs import replace
 
 from turmbau.base.language import tr
 from turmbau.cards.sentences.rewriting.exceptions import with_exception_placed, with_exceptions
-from turmbau.cards.sentences.rewriting.fronting import BARE_VERB, NO_VERB, ONE_ON_EACH, SUBJECT_FIRST
-from turmbau.cards.sentences.rewriting.idioms import IDIOMS
+from turmbau.cards.sentences.rewriting.fronting import BARE_VERB, COMPARISONS, NO_VERB, ONE_ON_EACH, SUBJECT_FIRST
+from turmbau.cards.sentences.rewriting.idioms import idioms
 from turmbau.cards.sentences.rewriting.lists import CLAUSE_LISTS, RANGES_SPELT_OUT, with_groups
 from turmbau.cards.sentences.rewriting.patterns import Groups, Rule, find, rewritten
 from turmbau.cards.sentences.rewriting.restrictions import (
     SHORT_RESTRICTIONS,
     with_relative_clauses,
 )
-from turmbau.cards.sentences.rewriting.verbs import require_demands, without_auxiliaries
+from turmbau.cards.sentences.rewriting.scope import SCOPE, WITH_MAY
+from turmbau.cards.sentences.rewriting.verbs import demands_in, without_auxiliaries
 from turmbau.cards.sentences.words import Fault, Word, first, words_for
 
 _READINGS = {
@@ -28,7 +29,7 @@ _OF_SEVERAL = "EACH_OTHER|ON_EACH_OTHER|ALIKE|UNLIKE|verb NOT? (?:$|OWN_COLOR|PA
 
 def in_plain_words(sentence: Sequence[Word]) -> list[Word]:
     """What is done before a sentence is cut into clauses."""
-    return with_exceptions(with_relative_clauses(with_groups(rewritten(sentence, IDIOMS))))
+    return with_exceptions(with_relative_clauses(with_groups(rewritten(sentence, idioms()))))
 
 
 def in_plain_order(clause: Sequence[Word], is_demand: bool = True, bans: bool = True) -> list[Word]:
@@ -46,24 +47,39 @@ def in_plain_order(clause: Sequence[Word], is_demand: bool = True, bans: bool = 
     while exception := first(words, "EXCEPTION"):
         words = with_exception_placed(words, exception)
     if is_demand:
-        require_demands(modals, words)
-    if modals and modals[0].value == "may":  # "only the grey brick may be tilted" does not ask that it is
-        words = rewritten(words, [("ONLY", "(ONLY) THE", "1")])
-    if bans and modals and find("^(?:A|NUMBER:2|ANY) .* (?:NOT|NO)", words):
-        words = _as_a_ban(words, modals[0])
+        words = demands_in(words, modals)
+    words = rewritten(words, SCOPE)
+    if modals and modals[0].value == "may":
+        words = rewritten(words, WITH_MAY)
+    if (modals or first(words, "TOUCH")) and find("^EVERY (?:OF? THE)? adjective (?:(?!verb).)* verb", words):
+        words[0] = replace(words[0], value="generic") if first(words, "NOT") else words[0]
+    if bans and modals and first(words[:1], "A", "NUMBER", "ANY"):
+        words = _as_a_law(words, modals[0])
     return rewritten(words, (*SHORT_RESTRICTIONS, *RANGES_SPELT_OUT))
 
 
-def _as_a_ban(words: list[Word], modal: Word) -> list[Word]:
-    denial = first(words, "NOT", "NO")
-    if denial is None or denial.value == "never":
+def _as_a_law(words: list[Word], modal: Word) -> list[Word]:
+    """With "must" or "may", "a brick" can stand for every brick."""
+    article, denial = words[0], first(words, "NOT", "NO")
+    if first(words, "ALWAYS") or (denial and denial.value == "never") or not find("^(?:A|NUMBER:2|ANY)", words):
         return words
-    if denial.kind == "NOT" and (find(_OF_SEVERAL, words) or words[0].kind == "ANY"):
+    if denial and denial.kind == "NOT" and (find(_OF_SEVERAL, words) or article.kind == "ANY"):
         return [replace(word, value="never") if word is denial else word for word in words]
-    if words[0].kind != "A":
+    is_a_ban = denial or modal.value == "may"
+    if article.kind != "A" or not (is_a_ban or find("^. adjective* noun WHICH: verb", words)):
         return words
-    readings = {words[0]: "EVERY:generic"}, {words[0]: "SOME"}
-    raise Fault(words[0], tr("in a ban could mean one brick or every brick"), *readings)
+    if is_a_ban and (
+        find("^. (?:ORIENTATION? noun PLACE?|adjective* noun WHICH) verb|^. COLOR:grey BRICK? verb", words)
+    ):
+        return [*words_for("THE" if words[1].value == "grey" else "EVERY:generic", article), *words[1:]]
+    readings = {article: "EVERY:generic"}, {article: "SOME"}
+    raise Fault(article, tr("could mean one brick or every brick"), *readings, formerly=None if denial else readings[1])
+
+
+def _bricks_high(found: Groups) -> list[Word]:
+    _, (noun,) = found
+    readings = ({noun: reading} for reading in ("UNIT:layers", "ORIENTATION:vertical _", "ORIENTATION:horizontal _"))
+    raise Fault(noun, tr("could count layers, or the lengths of bricks"), *readings)
 
 
 def _with_orientation(found: Groups) -> list[Word]:
@@ -80,6 +96,7 @@ def _unclear_other(found: Groups) -> list[Word]:
         {other: f"_ COLOR:{color.value}"},
         any_brick,
         formerly=any_brick,
+        until=1,
     )
 
 
@@ -90,14 +107,41 @@ _FLOATING = (
 _APART = "NO BRICK TOUCH OWN_COLOR"
 _ORDER: tuple[Rule, ...] = (
     # "never touches", "only rests on", "is touched by"
-    *((kind, f"(.) (adverb* {kind}) (verb)", "1 3 2") for kind in ("NOT", "ONLY", "EITHER", "ALWAYS")),
+    *((kind, f"((?!THAN).) (adverb* {kind}) (verb)", "1 3 2") for kind in ("NOT", "ONLY", "EITHER", "ALWAYS")),
     ("EITHER", "EITHER", ""),
     ("ONLY", "(IS NOT?) (ONLY) (RELATION)", "1 3 2"),
     ("NOT", "(IS) (RELATION|HIGHER) (NOT:neither)", "1 3 2"),
     ("ONLY", "(TOUCH|RELATION) (adjective+ noun?) (ONLY) $", "1 3 2"),
     ("OF", "(TOUCH adverb*) OF", "1"),
-    ("PLACED", "^(amount (?:(?!verb).)*) IS (NOT?) PLACED $", "THERE IS 2 1"),
+    (
+        "TOWER",
+        "^TOWER IS (?:.* NUMBER (?=. HIGH)|NOT? BOUND? (?:HIGHER|AS_HIGH_AS) NUMBER) (BRICK)",
+        _bricks_high,
+    ),
+    ("PALETTE", "^(PALETTE:of) IS (amount+ BRICK) PLACED $", "THERE IS 2 1"),
+    # "wird gelegt", "is not used"
+    ("PLACED", "(IS adverb*) (PLACED:vertical|PLACED:horizontal) $", "1 2=ORIENTATION"),
+    ("PLACED", f"^(?:THERE IS|IS) ({NO_VERB}) NOT PLACED $", "THERE HAS:omit 1"),
+    ("PLACED", f"^((?!THERE|IT){NO_VERB}) IS NOT PLACED $", "THERE HAS:omit 1"),
+    ("PLACED", f"^(NOT?) ((?!THERE|IT){NO_VERB}) IS PLACED $", "THERE IS 1 2"),
+    ("THERE", f"^(THERE HAS) ({NO_VERB}) (NOT) $", "1 3 2"),
     ("PLACED", "PLACED", ""),
+    # "there is a red brick or a blue brick on the floor"
+    (
+        "BRICK",
+        "^(?:THERE verb)? ((?:amount+ COLOR BRICK joiner)+ amount+ COLOR BRICK) (?=PLACE $|RELATION thing $)",
+        "1 IS",
+    ),
+    # "there are no two upright bricks that touch", "there are two bricks of one colour on the floor"
+    ("THERE", "^(THERE verb) NOT NUMBER:2 (?=thing (?:WHICH:touching|OWN_COLOR|ON_EACH_OTHER|ALIKE))", "1 NO:pair"),
+    (
+        "WHICH",
+        "^THERE verb ((?:NO|NUMBER:2) adjective* BRICK OWN_COLOR?) WHICH:touching $",
+        "1 TOUCH EACH_OTHER",
+    ),
+    ("THERE", "^THERE verb (amount+ (?:BRICK OWN_COLOR|OWN_COLOR BRICK)) (?=where)", "1 IS"),
+    ("THERE", "^THERE verb (thing) (?=ON_EACH_OTHER|ALIKE)", "1 IS"),
+    *COMPARISONS,
     *SUBJECT_FIRST,
     # "the red bricks are both vertical", "the bricks on the floor all have the same colour"
     *(
@@ -106,14 +150,15 @@ _ORDER: tuple[Rule, ...] = (
         for rule in (
             (kind, f"^(?:THE|(?=adjective|noun)) ({NO_VERB}) ({kind}) (verb)", "2 1 3"),
             (kind, f"^(?:THE|(?=adjective|noun)) ({NO_VERB} verb) (NOT?) ({kind}) {_FLOATING}", "2 3 1"),
-            (kind, f"^(?:THE|(?=adjective|noun)) ({NO_VERB} IS) (NOT?) ({kind}) (?=COLOR $)", "2 3 1"),
+            (kind, f"^(?:THE|(?=adjective|noun)) ({NO_VERB} IS) (NOT?) ({kind}) (?=COLOR? $)", "2 3 1"),
         )
     ),
     ("AND", f"^({NO_VERB} AND {NO_VERB} (?:noun|COLOR)) (?:EVERY|BOTH) (?=verb)", "1"),
+    ("AND", f"^({NO_VERB} AND {NO_VERB} verb) (?:EVERY|BOTH) {_FLOATING}", "1"),
     ("BOTH", f"^(BOTH {NO_VERB} verb?) (?:EVERY|BOTH) (?=verb|BOUND)", "1"),
     # "ein Stein liegt", but "steht oder liegt auf einem Stein"
     ("OR", f"{BARE_VERB} OR (?={BARE_VERB} (?:RELATION|PLACE))", ""),
-    ("IS", f"({BARE_VERB}) (NOT?) (?=$|joiner|THAN)", _with_orientation),
+    ("IS", f"({BARE_VERB}) (NOT?|ONLY) (?=$|joiner|THAN|EXCEPTION)", _with_orientation),
     ("PLACE", "(IS NOT?) (PLACE) (ORIENTATION)", "1 3 2"),
     # "bricks that touch each other have different colours"
     ("PALETTE", "^(?:NEIGHBOUR|amount* BRICK WHICH:touching) (?:IS|HAS) PALETTE:different $", _APART),

@@ -1,7 +1,8 @@
 """Regular expressions over words, and rules that rewrite what they find.
 
-In a pattern, KIND or KIND:value is one word, "." is any word, and a name in lower case is one of `_CLASSES`.
-In a template, a number is a group, "2=KIND" renames the words of group 2, and a terminal is a new word.
+In a pattern, KIND or KIND:value is one word, "." is any word, and a name in lower case is one of `_NAMES`.
+In a template, a number is a group, and a terminal is a new word. "2=KIND" renames the words of group 2, and "2*"
+takes the German case from them.
 """
 
 import re
@@ -12,22 +13,33 @@ from msgspec.structs import replace
 
 from turmbau.cards.sentences.words import Word, words_for
 
-_CLASSES = {
+_NAMES = {
     "verb": "IS|TOUCH|HAS",
     "finite": "IS|TOUCH|HAS|MODAL",
     "joiner": "AND|OR",
     "adverb": "NOT|ONLY|EITHER|ALWAYS",
-    "amount": "A|ONE|THE|EVERY|BOTH|NO|NEITHER|SOME|ANY|SINGLE|SEVERAL|BOUND|NUMBER|ONLY|OR_MORE|OF|SAME",
+    "amount": "A|ONE|THE|EVERY|BOTH|NO|NEITHER|SOME|ANY|SINGLE|SEVERAL|BOUND|NUMBER|ONLY|OR_MORE|OF|SAME|SHARE|PARITY",
     "adjective": "COLOR|ORIENTATION|POSED|LEVEL|OTHER|DIFFERENT|OWN_COLOR",
     "noun": "BRICK|BRIDGE",
+    "plain": "(?!finite).",
+    "phrase": "amount* adjective* noun?",
+    "thing": "(?=amount|adjective|noun) amount* adjective* noun?",
+    "things": "thing (?:(?:COMMA? joiner|COMMA) thing)*",
+    "tower": "A? TOWER|ONE_TOWER",
+    "where": "(?:ORIENTATION|POSED) (?!adjective* noun)|PLACE|RELATION|VAGUE|OVER:over|HIGHER|AS_HIGH_AS|A:as|ING"
+    "|ON_EACH_OTHER|ALIKE|UNLIKE|SAME_WAY",
+    "start": "^|joiner|COMMA|THEN|IF|UNLESS",
+    "end": "$|joiner|COMMA|THEN|IF|UNLESS|EXCEPT",
 }
 _TOKEN = re.compile(r"([A-Z_]+|[a-z]+)(?::(\w*))?|\.| ")
+_INNERMOST = re.compile(r"\((?:(\?<?!)|\?<?[:=])?([^()]*)\)([?*]?)")
+_NOT_OPTIONAL = re.compile(r"\b[A-Z_]+(?::\w*)?(?![\w:?*])")
 
 Groups = list[list[Word]]
 """The words that matched, and then those of each group."""
 Template = str | Callable[[Groups], Sequence[Word]]
 Rule = tuple[str, str, Template]
-"""A kind of word without which the rule is not even compiled, a pattern, and what replaces it."""
+"""The words, joined by "+", without which the rule is not even compiled; a pattern; and what replaces it."""
 
 
 def find(pattern: str, words: Sequence[Word]) -> Groups | None:
@@ -38,20 +50,32 @@ def find(pattern: str, words: Sequence[Word]) -> Groups | None:
 
 def rewritten(words: Sequence[Word], rules: Iterable[Rule]) -> list[Word]:
     """Each rule in turn, wherever it fits."""
-    words = list(words)
+    words, present = list(words), _terminals(words)
     for needed, pattern, template in rules:
         at = 0
-        while any(word.kind == needed for word in words[at:]) and (found := _search(pattern, words, at)):
+        while at < len(words) and present.issuperset(needed.split("+")) and (found := _search(pattern, words, at)):
             start, groups = found
             new = _filled(template, groups, needed) if isinstance(template, str) else template(groups)
             words[start : start + len(groups[0])] = new
-            at = start + len(new)
+            at, present = start + len(new), _terminals(words)
     return words
+
+
+def caseless(word: Word) -> Word:
+    if word.value not in ("subject", "object"):
+        return word
+    return replace(word, value="one" if word.kind == "A" else "")
+
+
+def _terminals(words: Sequence[Word]) -> set[str]:
+    return {terminal for word in words for terminal in (word.kind, f"{word.kind}:{word.value}")}
 
 
 def _search(pattern: str, words: Sequence[Word], at: int) -> tuple[int, Groups] | None:
     codes = [f"<{word.kind}:{word.value}>" for word in words]
     text = "".join(codes)
+    if not all(code in text for code in _required(pattern)):
+        return None
     if not (found := _compiled(pattern).search(text, sum(map(len, codes[:at])))):
         return None
     spans = [[text.count("<", 0, max(end, 0)) for end in found.span(group)] for group in range(found.re.groups + 1)]
@@ -59,21 +83,38 @@ def _search(pattern: str, words: Sequence[Word], at: int) -> tuple[int, Groups] 
 
 
 @cache
+def _required(pattern: str) -> list[str]:
+    """How the codes begin that any match holds. Looking for them first saves compiling most patterns."""
+
+    def opened(group: re.Match[str]) -> str:
+        return " " if group[1] or group[3] or "|" in group[2] else f" {group[2]} "
+
+    while "(" in pattern:
+        pattern = _INNERMOST.sub(opened, pattern)
+    return [] if "|" in pattern else [f"<{terminal}" for terminal in _NOT_OPTIONAL.findall(pattern)]
+
+
+@cache
 def _compiled(pattern: str) -> re.Pattern[str]:
     def translated(token: re.Match[str]) -> str:
         if not token[1]:
             return "(?:<[^>]*>)" if token[0] == "." else ""
-        return f"(?:<(?:{_CLASSES.get(token[1], token[1])}):{'[^>]*' if token[2] is None else token[2]}>)"
+        named = _NAMES.get(token[1], token[1])
+        if not re.fullmatch("[A-Z_|]+", named):
+            return f"(?:{_TOKEN.sub(translated, named)})"
+        return f"(?:<(?:{named}):{'[^>]*' if token[2] is None else token[2]}>)"
 
     return re.compile(_TOKEN.sub(translated, pattern))
 
 
 def _filled(template: str, groups: Groups, needed: str) -> list[Word]:
-    like = next((word for word in groups[0] if word.kind == needed), groups[0][0])
+    like = next((word for word in groups[0] if needed.startswith(word.kind)), groups[0][0])
     words: list[Word] = []
     for item in template.split():
         number, _, renamed = item.partition("=")
-        if not number.isdigit():
+        if item.endswith("*"):
+            words += map(caseless, groups[int(item[:-1])])
+        elif not number.isdigit():
             words += words_for(item, like)
         elif not renamed:
             words += groups[int(number)]

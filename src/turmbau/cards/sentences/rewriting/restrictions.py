@@ -58,7 +58,9 @@ def _with_german_relatives(words: list[Word]) -> list[Word]:
 
 
 def aside(pronoun: Word, formerly: Edit | None = None) -> Fault:
-    return Fault(pronoun, tr("could narrow those bricks, or say more of them; write two sentences"), formerly=formerly)
+    return Fault(
+        pronoun, tr("could narrow those bricks, or say more of them; write two sentences"), formerly=formerly, until=1
+    )
 
 
 def _which(predicates: list[Word], head: Word, value: str = "") -> Word:

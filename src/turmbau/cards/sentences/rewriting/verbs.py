@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from turmbau.base.language import tr
 from turmbau.cards.sentences.rewriting.patterns import find
-from turmbau.cards.sentences.words import VERBS, Fault, Word, first
+from turmbau.cards.sentences.words import VERBS, Fault, Word, first, inside, unclear_denial
 
 _ONE_SUBJECT = (
     "(?:IT|TOWER|THERE|NOT? (?:amount* adjective* noun (?:(?:OWN_COLOR|PALETTE|PLACE) (?=NOT? (?!NOT|joiner).))*"
@@ -66,23 +66,42 @@ def _with_reach_of_denial(modal: Word, words: list[Word], either: Word | None) -
             continue
         if word.kind == "OR":
             words[at] = replace(word, value="nor")
-        elif word.kind == "AND" and modal.value != "do" and word.value != "both" and verb.typed.lower() != "are":
-            raise Fault(word, tr("after “not” could deny each part or just the two together"), {word: "OR"})
+        elif word.kind == "AND" and modal.value != "do" and not word.value and verb.typed.lower() != "are":
+            raise unclear_denial(word)
         elif word.value == "both":
             words[at] = replace(word, value="together")
     return words
 
 
-def require_demands(modals: Sequence[Word], words: Sequence[Word]) -> None:
-    limited = any(
-        word.kind in ("NO", "NOT", "NEITHER", "ONLY") or word.value in ("at_most", "under", "at_most_as_many")
-        for word in words
-    )
+def demands_in(words: list[Word], modals: Sequence[Word]) -> list[Word]:
+    """For a clause in plain order. Of "may touch red but not blue", only the ban is left."""
+    subject = find("^(?:(?!verb).)*", words)
+    is_limited = bool(subject and _limits(subject[0]))
     ends = [*(modal.span for modal in modals[1:]), (math.inf,)]
     for modal, end in zip(modals, ends, strict=False):
-        if modal.value == "may" and not limited:
-            raise Fault(modal, tr("allows something but demands nothing"), {modal: "MODAL:must"})
+        governed = [word for word in words if (modal is modals[0] or modal.span < word.span) and word.span < end]
         if modal.value == "need" and any(
-            word.kind == "NOT" and not word.value and modal.span < word.span < end for word in words
+            word.kind == "NOT" and not word.value and modal.span < word.span for word in governed
         ):
             raise Fault(modal, tr("with “nicht” demands nothing"), {modal: "MODAL:may"})
+        if modal.value != "may" or is_limited:
+            continue
+        allowing = (
+            find("^((?:(?!verb).)+) (verb) ((?:(?!AND).)*) AND (verb?) (.+)", words) if modal is modals[0] else None
+        )
+        afterthought = find("AND:but (.+)", governed)
+        if allowing and not _limits(allowing[3]) and not first(allowing[5], "OTHER") and _limits(allowing[5]):
+            words = [*allowing[1], *(allowing[4] or allowing[2]), *allowing[5]]
+        elif not all(map(_limits, [governed, *(allowing or ())[3:4], *(afterthought or ())[1:]])):
+            formerly = {modal: "MODAL:must"} if _limits(words) else None
+            raise Fault(modal, tr("allows something but demands nothing"), {modal: "MODAL:must"}, formerly=formerly)
+    return words
+
+
+def _limits(words: Sequence[Word]) -> bool:
+    return any(
+        word.kind in ("NO", "NOT", "NEITHER", "ONLY", "SOLE")
+        or word.value in ("at_most", "under", "at_most_as_many", "omit")
+        or (word.kind == "PALETTE" and _limits(inside(word)))
+        for word in words
+    )
