@@ -3,7 +3,8 @@
 import os
 import socket
 from contextlib import suppress
-from ipaddress import IPv4Address, ip_address, ip_network
+from functools import partial
+from ipaddress import ip_address, ip_network
 
 import psutil
 
@@ -13,18 +14,19 @@ from turmbau.base.spelling import shortened
 
 LOOPBACK = "127.0.0.1"
 _HOME_NETWORKS = [ip_network(each) for each in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
+_HOME_NETWORKS_V6 = [ip_network("fc00::/7")]
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vbox", "virtualbox", "vmnet", "vmware", "bridge", "tun", "utun", "wg")
 
 
-def home_addresses() -> list[str]:
+def home_addresses(family: int = socket.AF_INET) -> list[str]:
     """This machine's addresses in private networks, with the likeliest to be the home's first."""
     running = {name for name, state in psutil.net_if_stats().items() if state.isup}
     ranked = [
         (name.lower().startswith(_VIRTUAL), rank, each.address)
         for name, addresses in psutil.net_if_addrs().items()
         for each in addresses
-        for rank, network in enumerate(_HOME_NETWORKS)
-        if name in running and each.family == socket.AF_INET and IPv4Address(each.address) in network
+        for rank, network in enumerate(_HOME_NETWORKS if family == socket.AF_INET else _HOME_NETWORKS_V6)
+        if name in running and each.family == family and ip_address(each.address) in network
     ]
     return [address for *_, address in sorted(ranked)]
 
@@ -49,11 +51,15 @@ def is_loopback(address: str) -> bool:
 def listen(address: str, port: int, former_port: int = 0) -> socket.socket:
     """Port 0 takes the former one, where the guests' pages still knock; or else any free one."""
     family = socket.AF_INET6 if ":" in address else socket.AF_INET
+    at_every_address = family == socket.AF_INET6 and ip_address(address).is_unspecified
+    serve = partial(
+        socket.create_server, family=family, dualstack_ipv6=at_every_address and socket.has_dualstack_ipv6()
+    )
     if former_port and not port:
         with suppress(OSError):
-            return socket.create_server((address, former_port), family=family)
+            return serve((address, former_port))
     try:
-        return socket.create_server((address, port), family=family)
+        return serve((address, port))
     except OSError as error:
         why = os.strerror(error.errno) if error.errno and error.errno > 0 else str(error)
         problem = tr("cannot listen at {address}, port {port}: {why}", address=address, port=port, why=why)
@@ -61,7 +67,9 @@ def listen(address: str, port: int, former_port: int = 0) -> socket.socket:
 
 
 def site_of(listener: socket.socket) -> str:
-    """As guests must write it. One that listens at every address is named by the usual one."""
+    """As guests must write it. One that listens at every address is named by the usual one of those."""
     address, port = listener.getsockname()[:2]
-    address = usual_address() if ip_address(address).is_unspecified else address
+    if ip_address(address).is_unspecified:
+        only_v6 = listener.family == socket.AF_INET6 and listener.getsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY)
+        address = next(iter(home_addresses(socket.AF_INET6)), "::1") if only_v6 else usual_address()
     return f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
