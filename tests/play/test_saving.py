@@ -128,7 +128,7 @@ def test_killing_the_process_while_it_saves_loses_at_most_the_last_move(saves, t
     assert len(load_game(tmp_path / "game.json").moves) in (finished, finished + 1)
 
 
-@pytest.mark.parametrize("version", [1, 2, 3, 4])
+@pytest.mark.parametrize("version", [1, 2, 3, 4, 5])
 def test_a_stored_dice_game_plays_to_its_end(version):
     game = resume(STORED / f"dice-game-{version}.json", AtOnce()).game
     game.advance()

@@ -1,17 +1,21 @@
 """Autosaves the game and the sandbox, and records what the players have achieved."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
-from turmbau.base.errors import TurmbauError
+from turmbau.base.errors import InputError, TurmbauError
 from turmbau.base.files import copy_atomically
+from turmbau.base.language import tr
 from turmbau.base.settings import user_file
 from turmbau.cards.decks import Card
 from turmbau.play.bricks import BrickView
 from turmbau.play.bricks.progress import remember
 from turmbau.play.sandbox import save_with_cards
-from turmbau.play.saving import Recorder, save_game
+from turmbau.play.saving import Recorder, SavedGame, save_game
 from turmbau.scene.model import Scene
+
+RETRY_S = 2.0
 
 
 def game_autosave() -> Path:
@@ -22,8 +26,41 @@ def sandbox_autosave() -> Path:
     return user_file("sandbox.json")
 
 
+class Chore:
+    """A writing that is kept until it succeeds. Its error is returned each time that it is a new one."""
+
+    def __init__(self) -> None:
+        self._undone: Callable[[], object] | None = None
+        self._complaint = ""
+
+    @property
+    def failing(self) -> bool:
+        return bool(self._complaint)
+
+    def do(self, write: Callable[[], object]) -> TurmbauError | None:
+        """In place of any that is still undone."""
+        self._undone = write
+        return self.retry()
+
+    def retry(self) -> TurmbauError | None:
+        try:
+            if self._undone:
+                self._undone()
+        except OSError as error:  # even asking whether a file exists can fail
+            why = tr("{path}: cannot be written: {strerror}", path=error.filename, strerror=error.strerror)
+            return self._if_new(InputError(why))
+        except TurmbauError as error:
+            return self._if_new(error)
+        self._undone, self._complaint = None, ""
+        return None
+
+    def _if_new(self, error: TurmbauError) -> TurmbauError | None:
+        before, self._complaint = self._complaint, str(error)
+        return error if self._complaint != before else None
+
+
 class Autosave:
-    """Each method returns an error to show, but the same one only once: a full disk must not stop the game."""
+    """A full disk must not stop the game, so each method returns an error to show, as a `Chore` does."""
 
     def __init__(self) -> None:
         self.recorder: Recorder | None = None
@@ -31,7 +68,23 @@ class Autosave:
         self._sandbox: Scene | None = None
         self._pinned: tuple[Card, ...] = ()
         self._sandbox_begun = True
-        self._complaints: set[str] = set()
+        self._game_chore, self._progress_chore, self._sandbox_chore = Chore(), Chore(), Chore()
+
+    @property
+    def _chores(self) -> tuple[Chore, ...]:
+        return self._game_chore, self._progress_chore, self._sandbox_chore
+
+    @property
+    def failing(self) -> bool:
+        return any(chore.failing for chore in self._chores)
+
+    @property
+    def game_is_unsaved(self) -> bool:
+        return self._game_chore.failing
+
+    def retry(self) -> Exception | None:
+        errors = [chore.retry() for chore in self._chores]
+        return next(filter(None, errors), None)
 
     def begin(self, recorder: Recorder) -> None:
         self.recorder, self._begun = recorder, True
@@ -39,32 +92,32 @@ class Autosave:
     def keep_game(self) -> Exception | None:
         if not (self.recorder and self.recorder.follow() and self.recorder.saved):
             return None
-        try:
-            if self._begun and game_autosave().exists():
-                copy_atomically(game_autosave(), user_file("autosave-before.json"))
-            self._begun = False
-            save_game(self.recorder.saved, game_autosave())
-            if isinstance(view := self.recorder.game.view(None), BrickView):
-                remember(view)
-        except TurmbauError as error:
-            return self._once(error)
-        return None
+        error = self._game_chore.do(partial(self._write_game, self.recorder.saved))
+        if isinstance(view := self.recorder.game.view(None), BrickView) and view.won:
+            unremembered = self._progress_chore.do(partial(remember, view))
+            return error or unremembered
+        return error
+
+    def break_off(self) -> Exception | None:
+        """The move that is under way cannot be simulated, so the file must not lead into it again."""
+        saved, self.recorder = self.recorder.last_move if self.recorder else None, None
+        return self._game_chore.do(partial(self._write_game, saved)) if saved else None
+
+    def _write_game(self, saved: SavedGame) -> None:
+        if self._begun and game_autosave().exists():
+            copy_atomically(game_autosave(), user_file("autosave-before.json"))
+        self._begun = False
+        save_game(saved, game_autosave())
 
     def keep_sandbox(self, scene: Scene, cards: Sequence[Card] = ()) -> Exception | None:
         # An empty table must not replace the one that a crash left.
         if (scene is self._sandbox and tuple(cards) == self._pinned) or not (scene.pieces or cards):
             return None
         self._sandbox, self._pinned = scene, tuple(cards)
-        try:
-            if self._sandbox_begun and sandbox_autosave().exists():
-                copy_atomically(sandbox_autosave(), user_file("sandbox-before.json"))
-            self._sandbox_begun = False
-            save_with_cards(scene, cards, sandbox_autosave(), make_folder=True)
-        except TurmbauError as error:
-            return self._once(error)
-        return None
+        return self._sandbox_chore.do(partial(self._write_sandbox, scene, self._pinned))
 
-    def _once(self, error: Exception) -> Exception | None:
-        first = str(error) not in self._complaints
-        self._complaints.add(str(error))
-        return error if first else None
+    def _write_sandbox(self, scene: Scene, cards: Sequence[Card]) -> None:
+        if self._sandbox_begun and sandbox_autosave().exists():
+            copy_atomically(sandbox_autosave(), user_file("sandbox-before.json"))
+        self._sandbox_begun = False
+        save_with_cards(scene, cards, sandbox_autosave(), make_folder=True)

@@ -1,29 +1,49 @@
 """A game's record, its file, and the way back from it. docs/files.md describes the format."""
 
+from collections.abc import Iterator
 from concurrent.futures import Executor
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from turmbau.base.errors import InputError, located
+from turmbau.base.files import read_text, writing
 from turmbau.base.language import tr
-from turmbau.base.records import choice, load_record, save_record
+from turmbau.base.records import Record, as_record, build, choice, mend_names, open_versioned, require_fitting
 from turmbau.base.sizes import Sizes
+from turmbau.base.spelling import word
 from turmbau.geometry.loading import require_clear
-from turmbau.physics.engines import ENGINES, installed_engines
+from turmbau.physics import engines
+from turmbau.physics.engines import ENGINES, choose_engine
 from turmbau.play.bricks import BrickView, result_line
 from turmbau.play.bricks.game import BrickGame
-from turmbau.play.bricks.saving import SavedBricks, bricks_moment, restore_bricks, store_bricks
+from turmbau.play.bricks.saving import (
+    SavedBricks,
+    bricks_moment,
+    forget_early_events,
+    placings_since,
+    restore_bricks,
+    store_bricks,
+)
 from turmbau.play.core import Core
 from turmbau.play.dice import DiceView, event_line
 from turmbau.play.dice.game import DiceGame
 from turmbau.play.dice.saving import SavedDice, dice_moment, restore_dice, store_dice
+from turmbau.play.motion import action_count, actions_since_rest
+from turmbau.scene.actions import AnyAction
 from turmbau.scene.model import Scene
 
 FORMAT = "turmbau-game"
-VERSION = 4
+VERSION = 5
+_NAMES_RULED_FROM = 5
 _MOST_BYTES = 64 * 2**20
+_EVENTS_A_MOVE = 2
+_encode = msgspec.json.Encoder(enc_hook=float).encode
+_KEYS_OF_SCENES = {"scene", "earlier", "undone"}
+_WAYS_TO_SCENES = {"moves", "game", "under_way", *_KEYS_OF_SCENES}
 
 
 class RecordedMove(msgspec.Struct, frozen=True):
@@ -32,46 +52,93 @@ class RecordedMove(msgspec.Struct, frozen=True):
     """At rest after the move. It is stored, not simulated anew, so it is the same on any machine."""
 
 
+class UnderWay(msgspec.Struct, frozen=True):
+    """A move that can no longer be taken back, but is not over."""
+
+    game: SavedDice | SavedBricks
+    scene: Scene
+    """As it last rested."""
+    actions: tuple[AnyAction, ...] | None
+    """Since then; None if nothing moves."""
+
+
 class SavedGame(msgspec.Struct, frozen=True):
     sizes: Sizes
     moves: tuple[RecordedMove, ...]
     game: SavedDice | SavedBricks
+    """After the last of the moves."""
     engine: str = "pybullet"
-    """The one that it was last played on. Version 1 has no such key, and knew only PyBullet."""
+    """The one that it was begun on. Version 1 has no such key, and knew only PyBullet."""
+    under_way: UnderWay | None = None
+
+    @property
+    def lacks_its_engine(self) -> bool:
+        return self.engine not in engines.installed_engines()
 
 
 class Recorder:
-    """Follows a game, and keeps its latest calm state."""
+    """Follows a game, and keeps its latest state."""
 
-    def __init__(self, game: Core[Any], moves: tuple[RecordedMove, ...] = ()) -> None:
-        self.game = game
-        self.saved: SavedGame | None = None
-        self._moves = moves
+    def __init__(self, game: Core[Any], saved: SavedGame | None = None) -> None:
+        self.game, self.saved = game, saved
+        self._moves = saved.moves if saved else ()
         self._moment: object = None
-        self._events_told = len(game.view(None).events) if moves else 0
+        self._calm_moment: object = None
+        self._placings = [1] * len(self._moves)
+        """For each of the moves. When several build at once, the table rests only after several."""
+        news = saved.game.news if saved and isinstance(saved.game, SavedDice) else ()
+        self._events_told = len(news) + len(saved.game.events) if saved else 0
+
+    @property
+    def missing_engine(self) -> str | None:
+        """The game's own, if another stands in for it."""
+        return self.saved.engine if self.saved and self.saved.lacks_its_engine else None
 
     def follow(self) -> bool:
         """Whether there is a new state to save."""
         game = self.game
         assert isinstance(game, DiceGame | BrickGame)
+        table = game.table if isinstance(game, DiceGame) else game.round.table
         moment = dice_moment(game) if isinstance(game, DiceGame) else bricks_moment(game)
-        if moment is None or moment == self._moment:
+        is_under_way = (table.moving and not game.over) or (isinstance(game, DiceGame) and game.fall is not None)
+        exact_moment = (moment, (table.last_rest, action_count(table)) if is_under_way else None)
+        if moment is None or exact_moment == self._moment:
             return False
-        self._moment, view = moment, game.view(None)
-        assert view.table
+        self._moment = exact_moment
+        stored = store_dice(game) if isinstance(game, DiceGame) else store_bricks(game)
+        if is_under_way or moment == self._calm_moment:
+            under_way = UnderWay(stored, table.last_rest, actions_since_rest(table)) if is_under_way else None
+            self.saved = self.saved and replace(self.saved, under_way=under_way)
+        else:
+            self._calm_moment = moment
+            self._note_move()
+            self.saved = SavedGame(game.sizes, self._moves, stored, self.saved.engine if self.saved else game.engine)
+        return self.saved is not None
+
+    def _note_move(self) -> None:
+        view = self.game.view(None)
         move = RecordedMove(self._told(view, view.table.resting), view.table.resting)
+        placings = placings_since(self.game, self._events_told) if isinstance(self.game, BrickGame) else 0
         self._events_told = len(view.events)
         if not self._moves or move.scene != self._moves[-1].scene or move.told not in ("", self._moves[-1].told):
             self._moves = (*self._moves, move)
-        stored = store_dice(game) if isinstance(game, DiceGame) else store_bricks(game)
-        self.saved = SavedGame(view.sizes, self._moves, stored, game.engine)
-        return True
+            self._placings.append(max(placings, 1))
+
+    @property
+    def last_move(self) -> SavedGame | None:
+        """To go back to, when the one that is under way cannot be simulated."""
+        return self.saved and replace(self.saved, under_way=None)
 
     def keep_only_last(self, moves: int) -> None:
         """So that a game of any length takes bounded memory. Its replay, undo and bots then reach no further back."""
-        self._moves = self._moves[-moves:]
+        kept = max(sum(total <= moves for total in accumulate(reversed(self._placings))), 1)
+        is_full = sum(self._placings) >= moves
+        self._moves, self._placings = self._moves[-kept:], self._placings[-kept:]
         if isinstance(self.game, BrickGame):
-            self.game.round.keep_only_last(moves)
+            self.game.round.keep_only_last(kept if is_full else moves)
+            self._events_told -= forget_early_events(self.game, _EVENTS_A_MOVE * moves)
+        elif isinstance(self.game, DiceGame):
+            self._events_told -= self.game.forget_early_events(_EVENTS_A_MOVE * moves)
 
     def _told(self, view: DiceView | BrickView, scene: Scene) -> str:
         if isinstance(view, DiceView):
@@ -84,28 +151,100 @@ class Recorder:
 
 
 def save_game(saved: SavedGame, path: Path) -> None:
-    save_record(path, saved, FORMAT, VERSION)
+    with writing(path, make_folder=True) as file:
+        file.writelines(_in_parts(saved, format=FORMAT, version=VERSION))
+        file.write(b"\n")
+
+
+def _in_parts(value: object, **header: object) -> Iterator[bytes]:
+    """As JSON, a scene at a time, so that the file of a long game is never in memory as a whole."""
+    if isinstance(value, SavedGame | UnderWay | SavedBricks):
+        config = value.__struct_config__
+        entries = header | ({config.tag_field: config.tag} if config.tag_field else {})
+        for field in msgspec.structs.fields(value):
+            if not config.omit_defaults or getattr(value, field.name) != field.default:
+                entries[field.encode_name] = getattr(value, field.name)
+        for number, (key, entry) in enumerate(entries.items()):
+            yield (b"," if number else b"{") + _encode(key) + b":"
+            yield from _in_parts(entry)
+        yield b"}"
+    elif isinstance(value, tuple) and value:
+        yield from ((b"," if number else b"[") + _encode(entry) for number, entry in enumerate(value))
+        yield b"]"
+    else:
+        yield _encode(value)
 
 
 def load_game(path: Path) -> SavedGame:
-    saved = load_record(path, SavedGame, FORMAT, VERSION, _MOST_BYTES)
+    text = read_text(path, _MOST_BYTES)
+    with located(path):
+        record, version = open_versioned(text, FORMAT, VERSION)
+        if version < _NAMES_RULED_FROM:
+            mend_names({key: _entries(record.get("game")).get(key) for key in ("seats", "team")}, ("name",))
+        saved = build(SavedGame, _with_own_materials(record))
     if not saved.moves:
         raise InputError(tr("{path}: moves is empty", path=path))
     with located(path), located(f"moves[{len(saved.moves) - 1}]"):
         require_clear(saved.moves[-1].scene.tower)
     with located(path):
-        return msgspec.structs.replace(saved, engine=choice("engine", saved.engine, ENGINES))
+        if saved.under_way:
+            require_fitting(under_way=type(saved.under_way.game) is type(saved.game))
+        return replace(saved, engine=choice("engine", saved.engine, ENGINES))
+
+
+def _with_own_materials(record: Record) -> Record:
+    """Up to version 4, a scene has no bounce. It is that of the game's set, whatever set the reader uses."""
+    sizes = _entries(record.get("sizes"))
+    own = {key: sizes[name] for key, name in (("friction", "friction"), ("bounce", "restitution")) if name in sizes}
+
+    def completed(value: Any, holds_scenes: bool = False) -> Any:
+        if isinstance(value, list):
+            return [completed(each, holds_scenes) for each in value]
+        if not isinstance(value, dict):
+            return value
+        if holds_scenes:
+            return own | as_record(value)
+        return {
+            key: completed(entry, word(key) in _KEYS_OF_SCENES) if word(key) in _WAYS_TO_SCENES else entry
+            for key, entry in value.items()
+        }
+
+    return dict(completed(record))
+
+
+def _entries(value: object) -> Record:
+    """Anything but an object is left for `build` to name."""
+    return as_record(value) if isinstance(value, dict) else {}
+
+
+def stand_in_line(engine: str) -> str:
+    """For the players, before they go on without the game's own engine."""
+    return tr(
+        "This game is played on {engine}, which is not installed here. On {other}, pieces may fall differently.",
+        engine=engine,
+        other=choose_engine(None),
+    )
+
+
+def replay_line(engine: str) -> str:
+    return tr(
+        "This game was played on {engine}, which is not installed here. Its moves are shown as they were stored.",
+        engine=engine,
+    )
 
 
 def resume(path: Path, worker: Executor, watched: bool = False) -> Recorder:
-    """The game as it was saved. It is played with its own sizes, and on its own engine if that is installed."""
+    """The game as it was saved, with its own sizes and engine. The caller must tell of a `missing_engine`."""
     saved = load_game(path)
     with located(path):
         return restore(saved, worker, watched)
 
 
 def restore(saved: SavedGame, worker: Executor, watched: bool = False) -> Recorder:
-    engine, scene = saved.engine if saved.engine in installed_engines() else None, saved.moves[-1].scene
-    if isinstance(saved.game, SavedDice):
-        return Recorder(restore_dice(saved.game, scene, worker, engine, watched, saved.sizes), saved.moves)
-    return Recorder(restore_bricks(saved.game, scene, worker, engine, watched, saved.sizes), saved.moves)
+    engine = choose_engine(None) if saved.lacks_its_engine else saved.engine
+    latest = saved.under_way or UnderWay(saved.game, saved.moves[-1].scene, None)
+    means = (latest.scene, latest.actions, worker, engine, watched, saved.sizes)
+    with located("under_way" if saved.under_way else ""):
+        stored = latest.game
+        game = restore_dice(stored, *means) if isinstance(stored, SavedDice) else restore_bricks(stored, *means)
+    return Recorder(game, saved)

@@ -314,7 +314,7 @@ def test_a_stored_game_opens_whole_with_or_without_its_engine(kind, version, own
     old, new = (asdict(each.game) for each in (saved, recorder.saved))
     assert {key for key in old if old[key] != new[key]} <= {"news", "events", "ending", "outcome"}
     assert [event.text for event in new["events"]] == list(old.get("news", ()))
-    assert recorder.saved.engine == other and opened == {other}
+    assert recorder.saved.engine == recorder.missing_engine == own and opened == {other}
 
 
 def test_a_saved_game_with_an_unknown_engine_is_refused(tmp_path):

@@ -1,6 +1,6 @@
 """TowerBrix, as it is stored. Cards are named by their ids, and the whole deck is kept with them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from itertools import takewhile
@@ -12,20 +12,24 @@ from turmbau.base.records import choice, require_fitting
 from turmbau.base.sizes import Sizes
 from turmbau.base.spelling import word
 from turmbau.cards.decks import MOST_CARDS, Card, Deck, require_playable, with_former_readings
-from turmbau.play.bricks.events import BrickEvent, Did, Result
+from turmbau.play.bricks.events import BrickEvent, Dealt, Did, Result, RoundEnded
 from turmbau.play.bricks.examples import examples
+from turmbau.play.bricks.finales import Finale
 from turmbau.play.bricks.game import BrickGame
+from turmbau.play.bricks.held import SavedHand, restore_hands, store_hands
 from turmbau.play.bricks.round import SOLVER, Signal
 from turmbau.play.bricks.setup import BotLevel, BrickSetup
 from turmbau.play.bricks.stages import PASSING, Stage
 from turmbau.play.bricks.supply import full_supply
 from turmbau.play.core import Seat
+from turmbau.play.motion import set_going
 from turmbau.rules.bricks import Attempt, Ending, Match, Pile
+from turmbau.scene.actions import AnyAction, Place, Remove
 from turmbau.scene.model import Scene
 
 _Ids = tuple[str, ...]
-_STAGES = [stage for stage in Stage if stage not in PASSING]
-_SAVING_EVERY_S = 5  # while a clock runs
+_STAGES = [stage for stage in Stage if stage is not Stage.DEALING]
+_SAVING_EVERY_S = 1  # while a clock runs
 
 
 class SavedBricks(msgspec.Struct, frozen=True, tag_field="kind", tag="bricks", omit_defaults=True):
@@ -61,11 +65,14 @@ class SavedBricks(msgspec.Struct, frozen=True, tag_field="kind", tag="bricks", o
     """Versions 1 to 3 have no such key, and knew only experts."""
     invited: bool = False
     brought_by: dict[str, int] = msgspec.field(default_factory=dict)
+    bots_paused: bool = False
+    in_hands: tuple[SavedHand, ...] = ()
+    value: int = 12
 
 
 def bricks_moment(game: BrickGame) -> object:
-    """Something that changes with every move; None while one is under way."""
-    if game.pending:
+    """Something that changes with every move; None while the cards are being dealt."""
+    if game.stage is Stage.DEALING:
         return None
     round = game.round
     takes = takewhile(lambda event: isinstance(event, Did) and event.do == "take", reversed(game.events))
@@ -77,6 +84,22 @@ def bricks_moment(game: BrickGame) -> object:
         moves,
         round.limits.time_s and int(round.elapsed_s / _SAVING_EVERY_S),
     )
+
+
+def forget_early_events(game: BrickGame, kept: int) -> int:
+    """Many at once, while the bots are idle, since they know events by their places. It returns how many have gone."""
+    early = game.events[:-kept]
+    of_rounds = [event for event in early if isinstance(event, Dealt | RoundEnded)]
+    if len(early) - len(of_rounds) <= kept // 10 or game.setup.only_bots or game.bots.at_work:
+        return 0
+    game.events[:-kept] = of_rounds
+    game.bots.make_way()
+    game.bots.skip_past_events()
+    return len(early) - len(of_rounds)
+
+
+def placings_since(game: BrickGame, event: int) -> int:
+    return sum(isinstance(each, Did) and each.do == "place" for each in game.events[event:])
 
 
 def store_bricks(game: BrickGame) -> SavedBricks:
@@ -113,14 +136,21 @@ def store_bricks(game: BrickGame) -> SavedBricks:
         bot_level=setup.bot_level,
         invited=round.invited,
         brought_by=dict(round.brought_by),
+        bots_paused=game.bots_paused,
+        in_hands=store_hands(round.builder),
+        value=setup.value,
     )
 
 
-def _require_consistent(saved: SavedBricks, scene: Scene, deck: Deck, stage: Stage) -> None:
+def _require_consistent(
+    saved: SavedBricks, scene: Scene, actions: Sequence[AnyAction], deck: Deck, stage: Stage
+) -> None:
     seats, in_play = range(len(saved.team)), stage not in (Stage.CHOOSE, Stage.RESULT, Stage.OVER)
     bricks = {(piece.id, piece.kind, piece.color, False) for piece in full_supply(deck.bricks)}
     towers = (
         scene.pieces,
+        [each.piece for each in actions if isinstance(each, Place)],
+        *(hand.pieces for hand in saved.in_hands),
         *(each.pieces for each in (*saved.earlier, *saved.undone)),
         *(each.tower for each in saved.signals),
     )
@@ -139,6 +169,12 @@ def _require_consistent(saved: SavedBricks, scene: Scene, deck: Deck, stage: Sta
         brought_by=set(saved.brought_by.values()) <= {SOLVER, *seats},
         judged=saved.judged == 0 or (saved.judged > 0 and stage not in (Stage.CHOOSE, Stage.BUILD)),
         elapsed_s=saved.elapsed_s >= 0,
+        value=saved.value > 0,
+        bots_paused=not saved.bots_paused or not all(mate.bot for mate in saved.team),
+        in_hands={hand.seat for hand in saved.in_hands} <= {SOLVER, *seats},
+        actions=len(actions) == 1 and isinstance(actions[0], Finale)
+        if stage is Stage.PERFORMING
+        else all(isinstance(each, Place | Remove) for each in actions),
         signals=bool(saved.signals)
         and all(len(each.thumbs) == len(seats) and set(each.movers) <= {SOLVER, *seats} for each in saved.signals),
         scene=all((piece.id, piece.kind, piece.color, piece.supply) in bricks for tower in towers for piece in tower),
@@ -146,7 +182,13 @@ def _require_consistent(saved: SavedBricks, scene: Scene, deck: Deck, stage: Sta
 
 
 def restore_bricks(
-    saved: SavedBricks, scene: Scene, worker: Executor, engine: str | None, watched: bool, sizes: Sizes
+    saved: SavedBricks,
+    scene: Scene,
+    actions: Sequence[AnyAction] | None,
+    worker: Executor,
+    engine: str,
+    watched: bool,
+    sizes: Sizes,
 ) -> BrickGame:
     deck = with_former_readings(replace(saved.deck, bricks=word(saved.deck.bricks)))
     by_id = {card.id: card for card in deck.cards}
@@ -170,11 +212,12 @@ def restore_bricks(
         scene.table,
         saved.grazing_touches,
         engine,
+        value=saved.value,
         bot_level=saved.bot_level,
         sizes=sizes,
     )
     game = BrickGame(setup, worker, watched)
-    _require_consistent(saved, scene, deck, stage)
+    _require_consistent(saved, scene, actions or (), deck, stage)
     twos, threes = (
         Pile(cards(stock), cards(discards)) for stock, discards in zip(saved.stocks, saved.discards, strict=True)
     )
@@ -195,9 +238,16 @@ def restore_bricks(
         list(saved.undone),
     )
     game.examples = examples(round.cards, deck.bricks)
+    game.bots_paused = saved.bots_paused
+    if actions is not None:
+        set_going(round.table, scene, actions)
+    has_its_step = stage not in (Stage.FINALE, Stage.PERFORMING) or round.limits.last_step is not None
     require_fitting(
         attempts=not game.match.over or stage in (Stage.RESULT, Stage.OVER),
-        stage=stage is not Stage.FINALE or round.limits.last_step is not None,
+        stage=has_its_step and (stage not in PASSING or round.table.moving),
     )
+    if actions and isinstance(finale := actions[0], Finale):
+        game._finale = (finale, scene)
     game.resume_at(stage)
+    restore_hands(game, saved.in_hands)
     return game

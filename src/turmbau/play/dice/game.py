@@ -24,10 +24,11 @@ from turmbau.play.dice.stages import Stage
 from turmbau.play.dice.steadiness import AIMING_S, Arm
 from turmbau.play.dice.views import DiceView, Fall, view_for
 from turmbau.play.messages import Command, GoOn, name_of
+from turmbau.play.motion import set_going
 from turmbau.play.table import Collapse, LiveTable
 from turmbau.play.throwing import USUAL_HEADING_DEG, USUAL_STRENGTH, toss
 from turmbau.rules.dice import BYSTANDER, DiceState, Phase
-from turmbau.scene.actions import Carry, LetGo
+from turmbau.scene.actions import AnyAction, Carry, LetGo
 from turmbau.scene.model import Scene, scene_of, standard_tray
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector
@@ -59,25 +60,44 @@ class DiceGame(Core[DiceView]):
         """Whether a throw has yet to be read."""
         self.held_id = self._picked_id = ""
         self._arrives_s = 0.0
-        self._former_names: dict[str, int] = {}
+        self.former_names: dict[str, int] = {}
         """Of seats that have changed hands while the table moved. Blame still knows them by these."""
         self._bots = DiceBots(self._view, self._submit_for_bot, watched)
         scene = scene_of(self.sizes, table=setup.table, tray=standard_tray(self.sizes))
         self.table = LiveTable(scene, worker, engine=self.engine, filming=watched)
         self._tidy([])
 
-    def resume(self, state: DiceState, scene: Scene, tower: Sequence[str]) -> None:
-        """Go on from a saved game's table."""
-        self.table.restore(scene)
-        self.state, self._stage = state, Stage[state.phase.name]
+    def resume(self, state: DiceState, scene: Scene, tower: Sequence[str], actions: Sequence[AnyAction] | None) -> None:
+        """Go on from a saved game's table, which is in motion unless `actions` is None."""
+        self.state = state
         self._set_tower(tower)
+        if actions is None:
+            self.table.restore(scene)
+            self._stage = Stage[state.phase.name]
+        else:
+            set_going(self.table, scene, actions)
+            self._stage = Stage.SETTLE
+
+    def clear_saved_fall(self) -> None:
+        """After `resume`, from a table on which the fallen dice still lay."""
+        self._stage = Stage.FALLEN
+        self._apply(None, GoOn())
+
+    def forget_early_events(self, kept: int) -> int:
+        """Many at once, but none that the standings add up. It returns how many have gone."""
+        early = self.events[:-kept]
+        counted = [event for event in early if isinstance(event, Stacked | Took)]
+        if len(early) - len(counted) <= kept // 10:
+            return 0
+        self.events[:-kept] = counted
+        return len(early) - len(counted)
 
     def _reseat(self, seat: int, successor: Seat) -> None:
         rights.require_unreserved(successor.name)
         if self.arm and seat == self.state.turn:
             self._apply(seat, commands.Withdraw())
         if self._stage in (Stage.AIM, Stage.SETTLE):
-            self._former_names.setdefault(self.seats[seat].name, seat)
+            self.former_names.setdefault(self.seats[seat].name, seat)
         self.seats[seat] = DiceSeat(successor.name, successor.bot, self.seats[seat].steadiness)
         self.state = replace(self.state, names=tuple(each.name for each in self.seats))
 
@@ -268,7 +288,7 @@ class DiceGame(Core[DiceView]):
 
     def _judge(self, collapse: Collapse | None) -> None:
         before, causes = self.state, collapse.causes if collapse else {}
-        former_names, self._former_names = self._former_names, {}
+        former_names, self.former_names = self.former_names, {}
         if before.phase in (Phase.BYSTANDER, Phase.OVER):  # only restacked dice have moved, and nobody is to blame
             self._tidy(self.column[: dice.standing(self.column, self.table.scene)])
             return

@@ -1,6 +1,7 @@
 """Würfelturm, as it is stored."""
 
 import re
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from typing import Literal
 
@@ -13,15 +14,18 @@ from turmbau.base.sizes import Sizes
 from turmbau.base.spelling import word
 from turmbau.play.dice.events import DiceEvent, Noted
 from turmbau.play.dice.game import DiceGame
+from turmbau.play.dice.narration import BYSTANDER_NAME
 from turmbau.play.dice.setup import DiceSeat, DiceSetup
 from turmbau.play.dice.stages import Stage
 from turmbau.rules.dice import BYSTANDER, DICE, DiceState, Phase, face_at
+from turmbau.scene.actions import AnyAction, Carry, Place, Remove, Throw
 from turmbau.scene.model import Scene
 
-_PhaseName = Literal["throw", "stack", "bystander", "over"]
+_PhaseName = Literal["throw", "stack", "placing", "bystander", "over"]
 _PHASES: dict[_PhaseName, Phase] = {
     "throw": Phase.THROW,
     "stack": Phase.STACK,
+    "placing": Phase.PLACING,
     "bystander": Phase.BYSTANDER,
     "over": Phase.OVER,
 }
@@ -49,15 +53,20 @@ class SavedDice(msgspec.Struct, frozen=True, tag_field="kind", tag="dice", omit_
     events: tuple[DiceEvent, ...] = ()
     news: tuple[str, ...] = ()
     """What versions 1 and 2 had in place of events."""
+    fallen: bool = False
+    """Whether fallen dice still lie on the table. Those that nobody felled are in no hand, and not yet restacked."""
+    former_names: tuple[tuple[str, int], ...] = ()
+
+    @property
+    def height(self) -> int:
+        return DICE - sum(self.hands) - self.unclaimed
 
 
 def dice_moment(game: DiceGame) -> object:
-    """Something that changes with every move; None while one is under way."""
-    return (
-        None
-        if game.stage in (Stage.AIM, Stage.SETTLE, Stage.FALLEN)
-        else (game.state, tuple(game.seats), game.table.last_rest, game.draws)
-    )
+    """Something that changes with every move. None while a die can still be taken back, or blame is worked out."""
+    if game.stage is Stage.AIM or (game.stage is Stage.SETTLE and not game.table.moving):
+        return None
+    return (game.state, tuple(game.seats), game.table.last_rest, game.draws, game.stage, len(game.events))
 
 
 def store_dice(game: DiceGame) -> SavedDice:
@@ -82,21 +91,35 @@ def store_dice(game: DiceGame) -> SavedDice:
         thrown=tuple(game.thrown),
         throwing=game.throwing,
         events=tuple(game.events),
+        fallen=game.fall is not None,
+        former_names=tuple(game.former_names.items()),
     )
 
 
-def _require_consistent(saved: SavedDice, scene: Scene) -> None:
-    seats, shares = range(len(saved.seats)), (*saved.hands, len(saved.tower), saved.unclaimed)
-    if sum(shares) != DICE or min(shares) < 0 or len(saved.hands) != len(seats):
+def _require_consistent(saved: SavedDice, scene: Scene, actions: Sequence[AnyAction] | None) -> None:
+    seats, to_restack = range(len(saved.seats)), saved.height - len(saved.tower)
+    if (to_restack and not saved.fallen) or min(*saved.hands, saved.unclaimed, to_restack) < 0:
         raise InputError(tr("hands: the dice do not add up to {dice}", dice=DICE))
+    names = {BYSTANDER_NAME, *dict(saved.former_names), *(seat.name for seat in saved.seats)}
+    scene = scene.with_pieces(
+        (*scene.pieces, *(each.piece for each in actions or () if isinstance(each, Throw | Carry)))
+    )
     on_table, stacking = {piece.id for piece in scene.tower if piece.kind == "die"}, saved.phase == "stack"
+    may_have_none = saved.phase == "placing"
     require_fitting(
+        hands=len(saved.hands) == len(seats),
+        phase=saved.phase != "placing" or bool(actions),
+        fallen=not saved.fallen or actions is None,
+        actions=all(each.by in names and not isinstance(each, Place | Remove) for each in actions or ()),
+        former_names=all(seat in seats for _, seat in saved.former_names),
         turn=saved.turn in seats,
-        winner=saved.winner in seats if saved.phase == "over" else saved.winner is None and 0 not in saved.hands,
+        winner=saved.winner in seats
+        if saved.phase == "over"
+        else saved.winner is None and (0 not in saved.hands or may_have_none),
         unclaimed=bool(saved.unclaimed) == (saved.phase == "bystander")
         and (not saved.unclaimed or (word(saved.edition) == "fr" and saved.mischief)),
         tower=len(on_table.intersection(saved.tower)) == len(saved.tower),
-        faces=set(saved.faces) <= set(range(1, 7)) and (not stacking or face_at(len(saved.tower)) in saved.faces),
+        faces=set(saved.faces) <= set(range(1, 7)) and (not stacking or face_at(saved.height) in saved.faces),
         thrown=not set(saved.thrown) & set(saved.tower)
         and (not saved.faces or len(set(saved.thrown)) == len(saved.faces)),
         dice_made=all(
@@ -109,19 +132,25 @@ def _require_consistent(saved: SavedDice, scene: Scene) -> None:
 
 
 def restore_dice(
-    saved: SavedDice, scene: Scene, worker: Executor, engine: str | None, watched: bool, sizes: Sizes
+    saved: SavedDice,
+    scene: Scene,
+    actions: Sequence[AnyAction] | None,
+    worker: Executor,
+    engine: str,
+    watched: bool,
+    sizes: Sizes,
 ) -> DiceGame:
     game = DiceGame(
         DiceSetup(saved.seats, word(saved.edition), saved.mischief, saved.seed, engine=engine, sizes=sizes),
         worker,
         watched,
     )
-    _require_consistent(saved, scene)
+    _require_consistent(saved, scene, actions)
     state = DiceState(
         edition=game.state.edition,
         names=game.state.names,
         owned=saved.hands,
-        height=len(saved.tower),
+        height=saved.height,
         turn=saved.turn,
         phase=_PHASES[saved.phase],
         thrown=saved.faces,
@@ -132,6 +161,8 @@ def restore_dice(
         collapses=saved.collapses,
     )
     game.draws, game.dice_made, game.events = saved.draws, saved.dice_made, [*map(Noted, saved.news), *saved.events]
-    game.thrown, game.throwing = list(saved.thrown), saved.throwing
-    game.resume(state, scene, saved.tower)
+    game.thrown, game.throwing, game.former_names = list(saved.thrown), saved.throwing, dict(saved.former_names)
+    game.resume(state, scene, saved.tower, actions)
+    if saved.fallen:
+        game.clear_saved_fall()
     return game

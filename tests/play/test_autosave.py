@@ -1,0 +1,52 @@
+import pytest
+
+from turmbau import load_scene
+from turmbau.base.processes import AtOnce
+from turmbau.play.autosave import Autosave, game_autosave, sandbox_autosave
+from turmbau.play.dice import DiceSetup, commands
+from turmbau.play.saving import Recorder, load_game
+from turmbau.play.starting import start_game
+from turmbau.scene import samples
+
+
+def block(file):
+    file.unlink(missing_ok=True)
+    file.mkdir(parents=True)
+
+
+@pytest.fixture
+def autosave():
+    autosave = Autosave()
+    autosave.begin(Recorder(start_game(DiceSetup(seed=1), AtOnce())))
+    return autosave
+
+
+def test_each_failure_of_the_games_autosave_is_told_once_and_made_good_without_a_move(autosave):
+    game = autosave.recorder.game
+    assert autosave.keep_game() is None
+    for name in ("Ana", "Ben"):
+        block(game_autosave())
+        game.reseat(0, type(game.seats[0])(name))
+        assert "autosave.json" in str(autosave.keep_game())
+        assert autosave.retry() is None and autosave.game_is_unsaved
+        game_autosave().rmdir()
+        assert autosave.retry() is None and not autosave.failing
+        assert load_game(game_autosave()).game.seats[0].name == name
+
+
+def test_the_same_holds_for_the_sandbox(autosave):
+    autosave.keep_sandbox(samples.gate())
+    for count in (2, 3):
+        block(sandbox_autosave())
+        assert "sandbox.json" in str(autosave.keep_sandbox(samples.column(count)))
+        assert autosave.retry() is None and autosave.failing
+        sandbox_autosave().rmdir()
+        assert autosave.retry() is None and len(load_scene(sandbox_autosave()).pieces) == count
+
+
+def test_a_game_that_is_broken_off_is_not_led_into_the_same_move_again(autosave):
+    autosave.keep_game()
+    autosave.recorder.game.submit(0, commands.ShakeTable())
+    autosave.keep_game()
+    assert load_game(game_autosave()).under_way
+    assert autosave.break_off() is None and load_game(game_autosave()).under_way is None
