@@ -23,7 +23,7 @@ from turmbau.host.page_files import page_files
 
 COLORS = ("red", "blue", "yellow", "purple")
 BRICKS = [f"{color}-{number}" for color in COLORS for number in (1, 2)]
-TIMED_MOVES, LONG_GAME_MOVES, MOVES_A_READING = 600, 5040, 1008
+TIMED_MOVES, LONG_GAME_MOVES, MOVES_A_READING = 600, 8064, 1008
 COLLAPSES, TALLEST = 4, 21 - SEATS
 AIM_GAP_S = 0.033  # as the page sends them
 DELAY_S = 0.15
@@ -113,8 +113,9 @@ async def memory(report: Report) -> None:
                 await all_build(guests, MOVES_A_READING, 1, defaultdict(list))
                 readings.append(sum(each.memory_info().rss for each in (host, *host.children())) / 2**20)
     told = f"{', '.join(f'{each:.1f}' for each in readings)} MB"
-    name = f"the host and its worker, after every {MOVES_A_READING} moves of one round"
-    report.figure(name, told, "under 2% more at the end", readings[-1] < 1.02 * readings[0])
+    report.figure(f"the host and its worker, after every {MOVES_A_READING} moves of one round", told)
+    growth_mb = 1000 / MOVES_A_READING * np.polyfit(range(len(readings)), readings, 1)[0]
+    report.figure("its growth in 1,000 moves", f"{growth_mb:.2f} MB", "0.1 MB", growth_mb < 0.1)
 
 
 async def win_a_round(guests: list[Guest]) -> str:

@@ -97,15 +97,28 @@ export function askForName(text, use) {
   openDialog(nameForm(text, use), cancelButton());
 }
 
-let noticeTimer = 0;
+/** @type {Map<string, number>} */
+const noticeTimers = new Map();
 
-/** @param {string} text */
-export function notify(text) {
+/**
+ * Each stays for its own time, so that none can push another away.
+ * @param {string} text
+ */
+export function notify(text, ms = NOTICE_MS) {
+  clearTimeout(noticeTimers.get(text));
+  const timer = setTimeout(() => {
+    noticeTimers.delete(text);
+    showNotices();
+  }, ms);
+  noticeTimers.set(text, timer);
+  showNotices();
+}
+
+function showNotices() {
   const notice = part("notice");
-  show(notice, text);
-  notice.hidden = false;
-  clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => {
-    notice.hidden = true;
-  }, NOTICE_MS);
+  show(
+    notice,
+    [...noticeTimers.keys()].map((text) => make("div", {}, text)),
+  );
+  notice.hidden = !noticeTimers.size;
 }

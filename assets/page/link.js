@@ -114,6 +114,14 @@ export function send(message) {
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
 }
 
+/**
+ * @param {string} name
+ * @param {number} seat
+ */
+export function takeSeat(name, seat) {
+  send({ say: "sit", name, seat, stored_key: recall(SEAT_KEY) });
+}
+
 /** @param {Record<string, unknown>} command */
 export function move(command) {
   send({ say: "move", command });

@@ -2,7 +2,7 @@
 
 import { askForName, button, fieldRow, nameForm, offerButton } from "./controls.js";
 import { line, make } from "./dom.js";
-import { send } from "./link.js";
+import { send, takeSeat } from "./link.js";
 import { showAgain } from "./state.js";
 import { chooseLanguage, LANGUAGES, language, tr } from "./words.js";
 
@@ -29,6 +29,7 @@ export function lobbyScreen(lobby, goBack) {
       make("h2", {}, tr("Seats")),
       make("ol", {}, lobby.seats.map(seatRow)),
       line("p.quiet", lobby.seats.length ? lobby.watching : tr("Nobody has sat down yet.")),
+      lobby.news.map((told) => make("p.quiet", {}, told)),
     ),
     make(
       "section.choices",
@@ -50,7 +51,12 @@ export function lobbyScreen(lobby, goBack) {
         ),
       ),
     ),
-    make("footer", {}, line("p", lobby.advice), make("div.row", {}, back, lobby.offers.map(offerButton))),
+    make(
+      "footer",
+      {},
+      line("p", lobby.warning || lobby.advice),
+      make("div.row", {}, back, lobby.offers.map(offerButton)),
+    ),
   ];
 }
 
@@ -80,7 +86,7 @@ function seatRow(seat) {
 
 /** @param {LobbySeat} seat */
 export function takeSeatButton({ seat, name: former }) {
-  const sit = (/** @type {string} */ name) => send({ say: "sit", name, seat });
+  const sit = (/** @type {string} */ name) => takeSeat(name, seat);
   const text = tr("Take {name}’s seat", { name: former });
   return button(text, () => askForName(tr("Sit down"), sit), { usual: true, does: `sit ${seat}` });
 }

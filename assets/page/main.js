@@ -9,6 +9,7 @@ import { outcomePanel } from "./games/outcome.js";
 import { teamPanel } from "./games/team.js";
 import { connect, join } from "./link.js";
 import { lobbyScreen, takeSeatButton } from "./lobby.js";
+import { recall, remember } from "./memory.js";
 import { onChange, showAgain, state, take } from "./state.js";
 import { listen } from "./table/pointers.js";
 import * as table from "./table/table.js";
@@ -16,6 +17,8 @@ import { tr } from "./words.js";
 
 const MENU_ICON = "M4 6h16M4 12h16M4 18h16";
 const HOME_ICON = "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5";
+const NEWS_MS = 8000;
+const NEWS_SEEN = `news ${location.pathname}`;
 let inMenu = false;
 let gamesBegun = -1;
 
@@ -71,7 +74,7 @@ function showGame(lobby) {
       { hidden: !blind },
       blind?.map((told) => make("p", {}, told)),
     ),
-    line("p.banner", table.trouble() || status?.banner),
+    line("p.banner", [lobby.warning, table.trouble() || status?.banner].filter(Boolean).join("\n")),
     !blind && iconButton("home", tr("Show the whole table"), HOME_ICON, table.lookAnew),
   );
   paintPictures();
@@ -111,6 +114,16 @@ function showContact(contact) {
   show(part("trouble"), make("div.sheet", {}, make("p", {}, told), again));
 }
 
+/** It waits until the page is in sight, so that nobody misses any. */
+function tellNews() {
+  const news = state.lobby?.news;
+  if (!news || document.hidden) return;
+  const seen = (recall(NEWS_SEEN) ?? "").split("\n");
+  for (const told of news.filter((each, index) => each !== seen[index])) notify(told, NEWS_MS);
+  remember(NEWS_SEEN, news.join("\n"));
+}
+
+document.addEventListener("visibilitychange", tellNews);
 onChange(showAll);
 listen(() => (inMenu ? undefined : game()?.handling));
 join({
@@ -120,6 +133,7 @@ join({
     game()?.follow();
     if (wordsChanged) showAll();
     else table.follow();
-    if (update.notices) notify(update.notices.at(-1) ?? "");
+    for (const told of update.notices ?? []) notify(told);
+    if ("lobby" in update.changes) tellNews();
   },
 });

@@ -48,6 +48,8 @@ interface Lobby {
   offers: Offer[];
   advice: string;
   watching: string;
+  news: string[];
+  warning: string;
 }
 
 interface Status {

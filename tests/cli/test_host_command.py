@@ -5,11 +5,17 @@ from pathlib import Path
 
 import psutil
 import pytest
+from msgspec.structs import replace
 from visitor import Visitor, open_socket
 
 from turmbau.base.processes import AtOnce
-from turmbau.base.settings import user_file
+from turmbau.base.settings import Settings, save_settings, user_file
+from turmbau.base.sizes import ASSUMED
+from turmbau.cli import hosting
+from turmbau.cli.replays import replay
+from turmbau.host.choices import Wish
 from turmbau.host.saving import PartyFolder
+from turmbau.physics import engines
 from turmbau.play.saving import load_game
 
 STORED = Path(__file__).parents[1] / "stored" / "party-1"
@@ -43,6 +49,37 @@ def test_a_killed_host_goes_on_under_the_same_link_with_the_same_seats_and_cards
     _, fresh = host_command("bricks", "--new")
     assert not fresh["resumed"] and Visitor(fresh["url"], seat_key=ana.key).lobby["seats"] == []
     assert user_file("hosted/party-before.json").exists()
+
+
+def test_other_options_drop_no_unfinished_game_and_the_set_is_the_options_or_the_settings(host_command):
+    save_settings(Settings(sizes=replace(ASSUMED, die_edge_mm=20)))
+    process, told = host_command("dice", "--bots", "2", "--set", "die_edge_mm=12")
+    ana = Visitor(told["url"]).sit("Ana")
+    ana.press("Start the game")
+    ana.until(lambda: ana.dice)
+    process.terminate()
+    process.wait()
+    assert load_game(user_file("hosted/game.json")).sizes.die_edge_mm == 12
+
+    process, again = host_command("bricks", "--bots", "3")
+    assert again == told | {"resumed": True}
+    assert "unfinished game of Würfelturm goes on" in process.stderr.readline()
+    owner = Visitor(told["url"], seat_key=ana.key, host_key=told["host_url"].split("=")[-1])
+    owner.press("End the game")
+    owner.press("Start the game")
+    owner.until(lambda: owner.cards and len(owner.seats) == 4)
+    process.terminate()
+    process.wait()
+    assert load_game(user_file("hosted/game.json")).sizes.die_edge_mm == 20
+
+
+def test_the_terminal_is_told_of_a_missing_engine(capsys, monkeypatch):
+    monkeypatch.setattr(engines, "installed_engines", lambda: ("pybullet",))
+    folder = PartyFolder(STORED)
+    saved = folder.load()
+    assert hosting._cut_short(folder, saved, saved.asked, Wish(saved.choices), AtOnce())
+    replay.callback(folder.game_file, headless=True, as_json=False)
+    assert capsys.readouterr().err.count("played on mujoco, which is not installed") == 2
 
 
 def test_a_link_ends_with_its_lobby_and_a_second_host_keeps_its_own_files(host_command):

@@ -205,7 +205,7 @@ def test_idle_connections_make_way_for_a_guest(host, visit):
     [
         (" ", "needs a name"),
         ("Ana ", "two players"),
-        ("a\nb", "one line"),
+        ("a\nb", "printed"),
         ("x" * 41, "at most 40"),
         ("\x1b[2J", "printed"),
     ],

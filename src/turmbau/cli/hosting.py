@@ -4,25 +4,30 @@ import json
 import signal
 import sys
 import time
+from concurrent.futures import Executor
 from typing import Any
 from urllib.parse import urlsplit
 
 import click
+import msgspec
 from click.core import ParameterSource
 from msgspec.structs import replace
 
 from turmbau.base.errors import InputError
 from turmbau.base.processes import AtOnce
 from turmbau.base.settings import SURFACE_FRICTIONS, load_settings
+from turmbau.base.sizes import ASSUMED
 from turmbau.base.spelling import shortened, word
 from turmbau.cli import options
 from turmbau.cli.output import complain, print_json
 from turmbau.host.addresses import as_address, home_addresses, is_loopback, usual_address
-from turmbau.host.choices import GAMES, Choices, choices_of
+from turmbau.host.choices import GAMES, Choices, Wish, choices_of
 from turmbau.host.hosting import Host
 from turmbau.host.invitation import qr_lines
+from turmbau.host.party import Party
 from turmbau.host.saving import PartyFolder, SavedParty, party_folder
 from turmbau.physics.engines import choose_engine
+from turmbau.play.saving import stand_in_line
 from turmbau.play.starting import make_setup, start_game
 from turmbau.play.worker import background_worker
 from turmbau.scene.model import Table
@@ -36,11 +41,12 @@ def host() -> None:
 _hosting_options = options.several(
     click.option("--bots", type=click.IntRange(0, 6), default=0, help="How many bots the lobby begins with."),
     click.option("--seed", type=int, help="For the first game's luck."),
+    options.own_set,
     options.engine,
     click.option("--bind", metavar="ADDRESS", help="Where to listen. By default, in this machine's home network."),
     click.option("--port", type=click.IntRange(0, 65535), default=0, help="0 takes a free one."),
     click.option("--public-url", metavar="URL", help="Where an HTTPS proxy offers this host, for the link."),
-    click.option("--new", is_flag=True, help="Begin afresh, even if a hosted game is unfinished."),
+    click.option("--new", is_flag=True, help="Give up an unfinished hosted game, and begin afresh."),
     options.as_json,
 )
 
@@ -67,22 +73,23 @@ def _host(
 ) -> None:
     address, site = as_address(bind) if bind else usual_address(), _public_site(public_url)
     source = click.get_current_context().get_parameter_source
-    asked = json.dumps(
-        [game, {name: given[name] for name in sorted(given) if source(name) is not ParameterSource.DEFAULT}]
-    )
-    choices = _choices(game, given)
+    typed = {name: given[name] for name in sorted(given) if source(name) is not ParameterSource.DEFAULT}
+    asked, wish = json.dumps([game, typed], default=msgspec.to_builtins), Wish(_choices(game, given), given["bots"])
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    with party_folder() as folder, background_worker() as worker:
+    with party_folder(game) as folder, background_worker() as worker:
         try:
-            saved = None if new else _cut_short(folder, game, asked)
-            party = folder.restore(saved, worker) if saved else folder.new_party(choices, given["bots"], worker)
+            saved = None if new else folder.load()
+            if saved and not typed and (saved.wish or saved).choices.game == game:
+                asked = saved.asked  # with no choices given, any party at that game is meant
+            former = _cut_short(folder, saved, asked, wish, worker) if saved else None
+            party = former or folder.new_party(wish.choices, wish.bots, worker)
         except InputError as error:
             raise InputError(f"{error}. With --new, you begin afresh") from None
-        running = Host(party, folder, saved.asked if saved else asked, site)
-        running.on_trouble = complain
+        running = Host(party, folder, asked, site)
+        running.on_trouble, running.on_saved_again = complain, lambda: complain("The game is being saved again.")
         try:
-            running.start(address, port, saved.port if saved else 0)
-            _announce(running, address, saved is not None, as_json)
+            running.start(address, port, saved.port if saved and former else 0)
+            _announce(running, address, former is not None, as_json)
             while not running.failure:
                 time.sleep(0.5)
             raise running.failure
@@ -92,18 +99,30 @@ def _host(
 
 def _choices(game: str, given: dict[str, Any]) -> Choices:
     settings, record = load_settings(), dict(given)
-    deck, alone = record.pop("deck", None), word(record.get("mode")) == "solo"
-    setup = make_setup(game, record | {"bots": 1 if alone else 2}, deck)
+    deck, sizes, seats = record.pop("deck", None), record.pop("sizes"), 1 if word(record.get("mode")) == "solo" else 2
+    bots = min(record["bots"], seats)
+    team = {"players": [f"Player {number + 1}" for number in range(seats - bots)], "bots": bots}
+    setup = make_setup(game, record | team, deck, (settings.sizes or ASSUMED) if sizes is ASSUMED else sizes)
     start_game(setup, AtOnce())  # refuses a bad choice before anyone joins
     table = Table(friction=SURFACE_FRICTIONS[settings.surface])
     return replace(choices_of(setup), table=table, grazing_touches=settings.grazing_touches)
 
 
-def _cut_short(folder: PartyFolder, game: str, asked: str) -> SavedParty | None:
-    """The party to go on with: that of the same command, or with no choices given, any at that game."""
-    saved = folder.load()
-    is_meant = saved and (saved.asked == asked or (saved.choices.game == game and asked == json.dumps([game, {}])))
-    return saved if is_meant else None
+def _cut_short(folder: PartyFolder, saved: SavedParty, asked: str, wish: Wish, worker: Executor) -> Party | None:
+    """The party to go on with: that of the same command, or any whose game is unfinished."""
+    party = folder.restore(saved, worker)
+    if saved.asked != asked:
+        if not party.game or party.game.over:
+            return None
+        party.grant(wish)
+    if party.wish:
+        complain(
+            f"The unfinished game of {GAMES[party.choices.game]} goes on as it was begun, and your other choices "
+            "wait for the lobby. --new gives that game up."
+        )
+    if party.recorder and (engine := party.recorder.missing_engine):
+        complain(stand_in_line(engine))
+    return party
 
 
 def _public_site(url: str | None) -> str | None:

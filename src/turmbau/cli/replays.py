@@ -7,9 +7,9 @@ import click
 
 from turmbau.base.system import has_display
 from turmbau.cli import options
-from turmbau.cli.output import print_json
+from turmbau.cli.output import complain, print_json
 from turmbau.physics.simulation import state_hash
-from turmbau.play.saving import load_game
+from turmbau.play.saving import load_game, replay_line
 from turmbau.window.shell.launch import run
 
 
@@ -22,6 +22,8 @@ def replay(file: Path, headless: bool, as_json: bool) -> None:
     saved = load_game(file)
     if has_display() and not (headless or as_json):
         sys.exit(run(setup=saved))
+    if saved.lacks_its_engine:
+        complain(replay_line(saved.engine))
     for number, move in enumerate(saved.moves, 1):
         if as_json:
             print_json(

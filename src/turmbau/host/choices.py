@@ -1,17 +1,18 @@
 """What the lobby chooses, apart from the seats."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec.structs import replace
 
 from turmbau.base.errors import unknown
 from turmbau.base.language import marked, tr
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.cards.challenges import Challenge, challenge, challenges
 from turmbau.cards.decks import Deck, built_in_decks, load_deck
 from turmbau.play.bricks import BrickSetup
-from turmbau.play.core import Seat
+from turmbau.play.core import MOST_SEATS, Seat
 from turmbau.play.dice import STEADINESS_PRESETS, DiceSeat, DiceSetup, Steadiness
 from turmbau.play.starting import Setup
 from turmbau.presentation.options import BOT_LEVELS, DECKS, EDITIONS, HANDS, MODES, OWN_FIGURES
@@ -63,6 +64,7 @@ class Choices(msgspec.Struct, frozen=True):
     table: Table = Table()
     engine: str | None = None
     seed: int | None = None
+    sizes: Sizes = ASSUMED
 
     @property
     def chosen_challenge(self) -> Challenge | None:
@@ -99,7 +101,8 @@ class Choices(msgspec.Struct, frozen=True):
         if self.game == "dice":
             hand = STEADINESS_PRESETS.get(self.hand, self.own_hand or STEADINESS_PRESETS["normal"])
             players = [DiceSeat(seat.name, seat.bot, hand) for seat in seats]
-            return DiceSetup(players, self.edition, self.mischief == "on", self.seed, self.table, self.engine)
+            mischief = self.mischief == "on"
+            return DiceSetup(players, self.edition, mischief, self.seed, self.table, self.engine, sizes=self.sizes)
         deck = self.own_deck if self.deck == _OWN_DECK and self.own_deck else load_deck(self.deck)
         return BrickSetup(
             team=tuple(seats),
@@ -114,12 +117,20 @@ class Choices(msgspec.Struct, frozen=True):
             engine=self.engine,
             value=self.value,
             bot_level=self.bot_level,
+            sizes=self.sizes,
         )
+
+
+class Wish(msgspec.Struct, frozen=True):
+    """What a host was asked for while a game was unfinished. It waits for the lobby."""
+
+    choices: Choices
+    bots: Annotated[int, msgspec.Meta(ge=0, le=MOST_SEATS)] = 0
 
 
 def choices_of(setup: Setup) -> Choices:
     """All of a setup but its seats."""
-    common = Choices(table=setup.table, engine=setup.engine, seed=setup.seed)
+    common = Choices(table=setup.table, engine=setup.engine, seed=setup.seed, sizes=setup.sizes)
     if isinstance(setup, DiceSetup):
         hand = setup.seats[0].steadiness
         name = next((name for name, preset in STEADINESS_PRESETS.items() if preset == hand), OWN_FIGURES)

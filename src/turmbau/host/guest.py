@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from turmbau.host.grip import Grip
 
-_MOST_NOTICES = 3
+_MOST_NOTICES = 8
 
 
 @dataclass(eq=False)
@@ -13,7 +13,7 @@ class Guest:
     language: str = "en"
     is_host: bool = False
     key: str | None = None
-    """That of its seat."""
+    """That of its seat, or of the one that it has left."""
     is_window: bool = False
     """The window plays through the game's own commands, and takes the host's key for its seat's."""
     replaced: bool = False

@@ -32,11 +32,14 @@ class Host:
     def __init__(self, party: Party, folder: PartyFolder, asked: str, public_site: str | None = None) -> None:
         self.party, self._folder, self._public_site, self._site = party, folder, public_site, ""
         self.on_frame: Callable[[], object] = lambda: None
-        """Both are called on one of the host's threads."""
+        """All three are called on one of the host's threads."""
+        self.on_saved_again: Callable[[], object] = lambda: None
         self.on_trouble: Callable[[TurmbauError], object] = lambda error: logging.getLogger("turmbau").error(error)
         self.failure: SetupError | None = None
         """Why it has stopped by itself."""
-        self._keeper = Keeper(party, folder, asked, lambda error: self.on_trouble(error))
+        self._keeper = Keeper(
+            party, folder, asked, lambda error: self.on_trouble(error) if error else self.on_saved_again()
+        )
         self._changed, self._stopping = asyncio.Event(), asyncio.Event()
         self._running: Future[tuple[asyncio.AbstractEventLoop, Server]] = Future()
         self._thread: threading.Thread | None = None
@@ -58,7 +61,7 @@ class Host:
         """Called again, it listens there instead, and those who have joined stay."""
         listener = listen(address, port, former_port or self.port)
         page_files()
-        if not self._thread:  # with the caller's sizes and language
+        if not self._thread:  # with the caller's language
             work = contextvars.copy_context().run
             self._thread = threading.Thread(target=work, args=(asyncio.run, self._run()), name="host", daemon=True)
             self._thread.start()
@@ -78,8 +81,6 @@ class Host:
             self._running.result()[0].call_soon_threadsafe(self._stopping.set)
         self._thread.join()
         self._thread = None
-        if not self.failure:
-            self._keeper.follow()
         self._keeper.write()
         if not self.party.game or self.party.game.over:
             self._folder.forget()
@@ -93,10 +94,14 @@ class Host:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             for task in done:
                 task.result()
+            with self.party.lock:  # before the guests go, whose hands would take back a collapse as they empty
+                self._keeper.follow()
         except Exception as error:  # such as a worker process that was killed
             self.failure = SetupError(tr("the host has failed: {why}. Host again to go on with the game", why=error))
             self.on_frame()
         finally:
+            for task in tasks:
+                task.cancel()
             await server.close()
             self.party.on_change = lambda: None
 

@@ -42,6 +42,8 @@ class Sit(Message, frozen=True):
 
     name: str
     seat: int | None = None
+    stored_key: str | None = None
+    """The seat's key that the browser has just now, which another of its tabs may have got."""
 
 
 class Stand(Message, frozen=True): ...

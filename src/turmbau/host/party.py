@@ -3,19 +3,20 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Executor
-from typing import Any
+from typing import Any, Literal
 
 from msgspec.structs import replace
 
 from turmbau.base.errors import IllegalMove, InputError
 from turmbau.base.language import speaking, tr
 from turmbau.host import messages
-from turmbau.host.choices import Choices, require_offered
+from turmbau.host.choices import Choices, Wish, require_offered
 from turmbau.host.dealing import deal_fields
 from turmbau.host.grip import Grip
 from turmbau.host.guest import Guest
 from turmbau.host.keys import is_same_key, new_key
 from turmbau.host.limits import MOST_WATCHERS
+from turmbau.host.news import News, unsaved_line
 from turmbau.host.seating import Seating
 from turmbau.play.bricks import BrickView
 from turmbau.play.building import PutBack
@@ -27,6 +28,8 @@ from turmbau.play.saving import Recorder, restore
 from turmbau.play.starting import start_game
 from turmbau.play.throwing import stopping_place
 
+_MOST_NEWS = 20
+
 
 class Party:
     """Whoever reads or changes it holds `lock`, since the window does so from its own thread."""
@@ -37,6 +40,10 @@ class Party:
         self.guests: list[Guest] = []
         self.recorder: Recorder | None = None
         self.games_begun = 0
+        self.wish: Wish | None = None
+        self.news: tuple[News, ...] = ()
+        """Of this game."""
+        self.unsaved = False
         self.on_change: Callable[[], object] = lambda: None
         self._worker = worker
 
@@ -46,6 +53,22 @@ class Party:
 
     def seat_of(self, guest: Guest) -> int | None:
         return self.seating.seat_of(guest.key)
+
+    def view_for(self, guest: Guest, game: Core[Any], seat: int | None) -> Any:
+        """That seat's, or a watcher's. Someone who may be the blind player is not shown the table by watching."""
+        view = game.view(seat)
+        if seat is None and game is self.game and isinstance(view, BrickView) and view.seats[-1].blind:
+            blind = len(view.seats) - 1
+            if self._may_be_at(guest, blind):
+                return replace(game.view(blind), seat=None, cards=())
+        return view
+
+    def _may_be_at(self, guest: Guest, seat: int) -> bool:
+        """Any watcher may be another tab of that seat's guest. The host's screen is the big one for all."""
+        place, own, left = self.seating.places[seat], self.seating.place_of(guest.key), self.seating.leaver(guest.key)
+        if own is not None:
+            return own == seat
+        return bool(left and left.seat == seat) if guest.is_host else bool(place.key or place.free)
 
     def is_here(self, key: str | None) -> bool:
         return any(is_same_key(guest.key, key) for guest in self.guests)
@@ -65,7 +88,8 @@ class Party:
 
     def admit(self, hello: messages.Hello) -> Guest:
         key = hello.seat_key if self.seating.knows(hello.seat_key) else None
-        guest = Guest(hello.language, is_same_key(hello.host_key, self.host_key), key)
+        left = self.seating.leaver(hello.seat_key)
+        guest = Guest(hello.language, is_same_key(hello.host_key, self.host_key), left.key if left else key)
         if not key and len(self.watchers) >= MOST_WATCHERS:
             if not guest.is_host:
                 raise IllegalMove(tr("there is no room for another watcher"))
@@ -103,6 +127,15 @@ class Party:
             with speaking(guest.language):
                 guest.notices.append(notice())
         self.on_change()
+
+    def announce(self, news: News) -> None:
+        if self.game:
+            self.news = (*self.news, news)[-_MOST_NEWS:]
+            self.tell_all(news.line)
+
+    def note_saving(self, works: bool) -> None:
+        self.unsaved = not works
+        self.tell_all(lambda: tr("The game is being saved again.") if works else unsaved_line())
 
     # Messages
 
@@ -155,22 +188,24 @@ class Party:
 
     def _change_seats(self, guest: Guest, message: messages.Seating) -> None:
         seating = self.seating
-        own_key = guest.key if guest.key and (guest.is_window or seating.knows(guest.key)) else new_key()
         match message:
             case messages.Sit():
-                seating.sit(own_key, message.name, message.seat)
-                guest.key = own_key
+                self._sit(guest, message)
             case messages.StandBy():
                 if not self.may_stand_by(guest):
                     raise IllegalMove(tr("no bystander is needed"))
-                seating.bystander_key = guest.key = own_key
+                seating.bystander_key = guest.key = self._key_for(guest)
+                self.announce(News("stands_by"))
             case messages.Stand():
                 own = BYSTANDER if self.seat_of(guest) == BYSTANDER else seating.place_of(guest.key)
                 if own is None:
                     raise IllegalMove(tr("you have no seat"))
-                self._free(own)
+                self._free(own, "left")
             case messages.TakeBack():
-                seating.take_back(guest.key)
+                was_away = self.seat_of(guest) is None
+                place = seating.take_back(guest.key)
+                if was_away:
+                    self.announce(News("back", place.name))
             case messages.Shift():
                 self._require_lobby()
                 seating.shift(guest.key)
@@ -181,23 +216,41 @@ class Party:
             case messages.Free():
                 is_spare = not self.game and seating.require_place(message.seat).key is None
                 self._require_leader(guest) if is_spare else self._require_host(guest)
-                self._free(message.seat)
+                self._free(message.seat, "freed")
             case messages.HandToBot():
                 self._require_host(guest)
                 self._require_game()
-                seating.hand_to_bot(message.seat)
+                if not (place := seating.require_place(message.seat)).bot:
+                    seating.hand_to_bot(message.seat)
+                    self.announce(News("to_bot", place.name))
+
+    def _key_for(self, guest: Guest) -> str:
+        return guest.key if guest.key and (guest.is_window or self.seating.knows(guest.key)) else new_key()
+
+    def _sit(self, guest: Guest, wanted: messages.Sit) -> None:
+        seating, key, before = self.seating, self._key_for(guest), list(self.seating.places)
+        left = seating.leaver(wanted.stored_key) or seating.leaver(guest.key)
+        seating.sit(key, wanted.name, wanted.seat, known_by=(guest.key, wanted.stored_key))
+        guest.key = key
+        if self.game and (seat := wanted.seat) is not None:
+            former, name = before[seat].name, seating.places[seat].name
+            last_there = next((each for each in reversed(seating.leavers) if each.seat == seat), None)
+            is_back = left is not None and left is last_there and name == former
+            self.announce(News("back", name) if is_back else News("taken", former, name))
 
     def may_stand_by(self, guest: Guest) -> bool:
         view = self.game.view(None) if self.game and not self.game.over else None
         is_vacant = isinstance(view, DiceView) and view.unclaimed is not None and not self.seating.bystander_key
         return is_vacant and not self.seating.knows(guest.key)
 
-    def _free(self, seat: int) -> None:
+    def _free(self, seat: int, how: Literal["left", "freed"]) -> None:
         if seat == BYSTANDER and self.seating.bystander_key:
             self.seating.bystander_key = None
-        else:
+            self.announce(News("stood_down"))
+        elif not (place := self.seating.require_place(seat)).free:
             self.seating.free(seat)
             self._put_back(seat)
+            self.announce(News(how, place.name))
 
     # The game
 
@@ -213,15 +266,32 @@ class Party:
         self.recorder = recorder
         self.seating.begin(recorder.game if recorder else None)
         self.games_begun += 1
+        self.news = ()
+        if self.wish and not recorder:
+            self.grant(self.wish)
+
+    def grant(self, wish: Wish) -> None:
+        """At once in the lobby. A game is never given up for it, so there it waits."""
+        self.wish = wish if self.game else None
+        if not self.game:
+            self.choices = wish.choices
+            self.seating.fill_with_bots(wish.bots)
+        self.on_change()
 
     def resume(self, recorder: Recorder) -> None:
         self.recorder = recorder
         self.seating.resume(recorder.game)
+        self.news = tuple(news for news in self.news if news.what != "engine")
+        if engine := recorder.missing_engine:
+            self.announce(News("engine", engine))
 
     def go_back_to_last_move(self) -> None:
         """After a failure in the middle of one."""
-        saved = self.recorder.saved if self.recorder else None
-        self.resume(restore(saved, self._worker, watched=True)) if saved else self._play(None)
+        if self.recorder and (saved := self.recorder.last_move):
+            self.recorder = restore(saved, self._worker, watched=True)
+            self.seating.carry_over_to(self.recorder.game)
+        else:
+            self._play(None)
 
     def move(self, guest: Guest, command: Command) -> None:
         """The seat is never the guest's to name."""
@@ -229,6 +299,7 @@ class Party:
         game.submit(self.seat_of(guest), command)
         if isinstance(command, commands.Join):
             self.seating.seat_the_bystander(Seat(command.name, command.bot))
+            self.announce(News("joined", command.name))
         if grip := self.grip_of(guest):
             grip.follow(game.view(grip.seat))
         self.on_change()

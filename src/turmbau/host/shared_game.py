@@ -43,7 +43,7 @@ class SharedGame:
 
     def view(self, seat: int | None) -> Any:
         with self._party.lock:
-            return self.core.view(seat if self._is_own(seat) else None)
+            return self._party.view_for(self._window, self.core, seat if self._is_own(seat) else None)
 
     def tick(self) -> None:
         pass

@@ -1,10 +1,20 @@
+import shutil
+
 import psutil
 import pytest
+from builders import STORED
 from msgspec.structs import replace
 from visitor import Visitor
 
+from turmbau.base.processes import AtOnce
+from turmbau.base.settings import Settings, user_file
+from turmbau.base.sizes import ASSUMED
+from turmbau.physics import engines
+from turmbau.play.autosave import game_autosave
 from turmbau.play.bricks import BrickSetup
 from turmbau.play.core import Seat
+from turmbau.play.saving import Recorder, load_game
+from turmbau.play.starting import start_game
 from turmbau.window.hosting import hosting
 
 
@@ -63,6 +73,46 @@ def test_the_big_screen_shows_the_guests_building_and_none_of_their_cards(person
     person.click_button("Einladen")
     assert window.invite_screen.link.text() == link
     assert invite(None, seat_key=ana.key).cards == ana.cards
+
+
+def test_the_window_hosts_with_the_settings_set_and_shows_who_changes_seats(person, invite):
+    window = person.window
+    window._use(Settings(sizes=replace(ASSUMED, die_edge_mm=12)))
+    person.click_button("Invite")
+    party = window.hosting.host.party
+    assert party.choices.sizes.die_edge_mm == 12
+    window._use(Settings(sizes=replace(ASSUMED, die_edge_mm=20)))
+    _, ben = invite("Ana"), invite("Ben")
+    person.click_button("Start the game")
+    ben.say("stand")
+    person.until(lambda: "Ben has left their seat." in person.reads)
+    assert party.game.view(None).sizes.die_edge_mm == 20
+
+
+def test_the_window_asks_before_a_game_goes_on_without_its_engine(person, invite, monkeypatch):
+    monkeypatch.setattr(engines, "installed_engines", lambda: ("pybullet",))
+    window = person.window
+    shutil.copytree(STORED / "party-1", user_file("hosted"))
+    shutil.copy(STORED / "dice-game-2.json", game_autosave())
+    for choice, has_begun in (("resume", window.dice_screen.isVisible), ("invite", lambda: window.hosting.host)):
+        window.start_screen.chosen.emit(choice)
+        assert "played on mujoco, which is not installed" in person.question.text() and not has_begun()
+        person.answer("Go on")
+        assert has_begun()
+    window.replay(load_game(STORED / "dice-game-2.json"))
+    assert "played on mujoco" in person.question.text()
+
+
+def test_the_windows_own_failed_autosave_is_told_retried_and_not_lost_by_closing(person):
+    window = person.window
+    game_autosave().mkdir(parents=True)
+    window._current._play(Recorder(start_game(BrickSetup([Seat("Ada")], "solo"), AtOnce())))
+    assert "autosave has failed" in person.until(lambda: person.question).text()
+    person.answer("OK")
+    assert not window.close() and "lose its latest moves" in person.question.text()
+    person.answer("Cancel")
+    game_autosave().rmdir()
+    person.until(game_autosave().is_file)
 
 
 def test_the_window_keeps_a_seat_through_a_challenge_and_starts_the_rematch(person, invite):

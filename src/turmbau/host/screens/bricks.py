@@ -53,6 +53,8 @@ def brick_words(view: BrickView, allows: Allows, guest: Guest) -> Sections:
 
 def _status(view: BrickView, allows: Allows, guest: Guest) -> Status:
     title, advice = texts.headline(view, picked_mix(view, guest.picks), view.seat, texts.ON_THE_PAGE)
+    if view.seat is None and not view.table:
+        advice = tr("So that the blind player cannot peek, watchers do not see the table.")
     here = [] if view.seat is None else [view.seat]
     buttons = moves.buttons(view, allows, picked_deal(view, guest.picks), here)
     offers = [_offer(view, allows, command, text) for command, text in buttons.items()]

@@ -9,6 +9,7 @@ from turmbau.base.language import marked, tr
 from turmbau.host import messages
 from turmbau.host.choices import GAMES, Field
 from turmbau.host.guest import Guest
+from turmbau.host.news import unsaved_line
 from turmbau.host.party import Party
 from turmbau.host.screens.parts import Offer
 from turmbau.host.seating import Place
@@ -48,6 +49,9 @@ class Lobby(msgspec.Struct, frozen=True):
     offers: Sequence[Offer]
     advice: str
     watching: str
+    news: Sequence[str]
+    warning: str
+    """It stays in sight for as long as it holds."""
 
 
 def lobby_for(party: Party, guest: Guest) -> Lobby:
@@ -71,6 +75,8 @@ def lobby_for(party: Party, guest: Guest) -> Lobby:
         offers=_offers(party, guest, leads),
         advice=_advice(party, guest, leads),
         watching=tr("Watching: {count}", count=len(party.watchers)) if party.watchers else "",
+        news=[news.line() for news in party.news],
+        warning=unsaved_line() if party.unsaved else "",
     )
 
 
@@ -82,7 +88,7 @@ def _seat(party: Party, guest: Guest, seat: int, place: Place, leads: bool) -> L
     challenge = party.choices.chosen_challenge
     blind = challenge is not None and challenge.limits.blind_seat and seat == len(party.seating.places) - 1
     notes = (tr("you") * own, tr(_NOTES[presence]), tr("free") * (place.bot and place.free), tr("blind") * blind)
-    may_take = place.free and not party.seating.knows(guest.key)
+    may_take = place.free and not party.seating.why_not_take(seat, guest.key)
     offers = _own_offers(party, place) if own else []
     if party.game and guest.is_host and not place.bot and seat != BYSTANDER:
         offers.append(Offer(tr("Hand to a bot"), messages.HandToBot(seat)))

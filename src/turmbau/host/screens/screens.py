@@ -26,7 +26,7 @@ def screens_of(party: Party) -> dict[Guest, Screen]:
     screens = {}
     for guest in (guest for guest in party.guests if not guest.is_window):
         own_key = guest.key if party.seating.knows(guest.key) else None
-        if (kind := (own_key, guest.is_host, guest.language)) not in made:
+        if (kind := (guest.key, guest.is_host, guest.language)) not in made:
             with speaking(guest.language):
                 you = {"you": {"key": own_key, "language": guest.language}, "lobby": lobby_for(party, guest)}
                 made[kind] = _encoded(you | _game_sections(party, guest))
@@ -38,7 +38,7 @@ def _game_sections(party: Party, guest: Guest) -> Sections:
     if not (game := party.game):
         return {}
     seat = party.seat_of(guest)
-    view, allows = game.view(seat), partial(game.allows, seat)
+    view, allows = party.view_for(guest, game, seat), partial(game.allows, seat)
     if view.over:
         return outcome_sections(dice_outcome(view) if isinstance(view, DiceView) else brick_outcome(view))
     if isinstance(view, DiceView):

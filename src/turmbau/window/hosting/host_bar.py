@@ -34,7 +34,13 @@ class HostBar(QFrame):
         if not lobby:
             return
         away = [seat.name for seat in lobby.seats if seat.presence in ("away", "free")]
-        parts = [tr("You are hosting"), tr("Away: {names}", names=listing(away)) if away else "", lobby.watching]
+        parts = [
+            tr("You are hosting"),
+            lobby.warning,
+            *lobby.news[-1:],
+            tr("Away: {names}", names=listing(away)) if away else "",
+            lobby.watching,
+        ]
         self.words.setText(" · ".join(filter(None, parts)))
         self.table_button.setText(tr("To the table"))
         self.table_button.setVisible(lobby.playing)
@@ -44,6 +50,8 @@ class HostBar(QFrame):
     def _ask_to_stop(self) -> None:
         if (game := self._hosting.game) and not game.view(None).over:
             question = tr("Stop hosting? Invite goes on with this game later, with the same seats.")
+            if (lobby := self._hosting.lobby) and lobby.warning:
+                question = f"{question} {lobby.warning}"
             confirm(self, question, tr("Stop hosting"), self._hosting.stop)
         else:
             self._hosting.stop()

@@ -6,22 +6,27 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
 
-from turmbau.base.errors import InputError
+from turmbau.base.errors import InputError, SetupError
 from turmbau.base.language import language
 from turmbau.host.addresses import usual_address
-from turmbau.host.choices import Choices
+from turmbau.host.choices import Choices, Wish
 from turmbau.host.guest import Guest
 from turmbau.host.messages import Message
 from turmbau.host.party import Party
 from turmbau.host.saving import PartyFolder, party_folder
 from turmbau.host.screens.lobby import Lobby, lobby_for
 from turmbau.host.shared_game import SharedGame
+from turmbau.play.saving import stand_in_line
 from turmbau.window.widgets.shared import Shared
 
 if TYPE_CHECKING:
     from turmbau.host.hosting import Host
 
 _ASKED = "window"
+
+
+class EngineMissing(SetupError):
+    """The unfinished game could go on only with another engine than its own."""
 
 
 class Hosting(QObject):
@@ -45,41 +50,54 @@ class Hosting(QObject):
         if app := QCoreApplication.instance():
             app.aboutToQuit.connect(self._release)
 
-    def begin(self, choices: Choices | None = None) -> None:
-        """Nothing listens before this. The choices count only in the lobby; a hosted game stays as it is."""
-        self.host = self.host or self._start()
+    def begin(self, choices: Choices | None = None, on_any_engine: bool = False) -> None:
+        """Nothing listens before this. The choices wait for the lobby; a hosted game stays as it is."""
+        self.host = self.host or self._start(on_any_engine)
         with (party := self.host.party).lock:
-            if choices and not party.game:
-                party.choices = self._at_this_table(choices)
-                party.on_change()
+            if choices:
+                party.grant(Wish(self._at_this_table(choices)))
         self._follow()
 
-    def _start(self) -> "Host":
+    def follow_settings(self) -> None:
+        """They count from the next game."""
+        if self.host:
+            with (party := self.host.party).lock:
+                party.choices = self._at_this_table(party.choices)
+                party.wish = party.wish and replace(party.wish, choices=self._at_this_table(party.wish.choices))
+                party.on_change()
+
+    def _start(self, on_any_engine: bool) -> "Host":
         from turmbau.host.hosting import Host  # the server library is slow to import
 
         with ExitStack() as held:
             folder = held.enter_context(party_folder())
-            party, former_port = self._party(folder)
+            party, former_port, asked = self._party(folder)
+            if party.recorder and (engine := party.recorder.missing_engine) and not on_any_engine:
+                raise EngineMissing(stand_in_line(engine))
             self._window, self.address = party.open_window(language()), usual_address()
-            host = Host(party, folder, _ASKED)
+            host = Host(party, folder, asked)
             host.on_frame, host.on_trouble = self._note_frame, self.troubled.emit
             held.callback(host.stop)
             host.start(self.address, former_port=former_port)
             self._held.enter_context(held.pop_all())
         return host
 
-    def _party(self, folder: PartyFolder) -> tuple[Party, int]:
+    def _party(self, folder: PartyFolder) -> tuple[Party, int, str]:
+        """With its former port, and how it was asked for."""
         worker = self._shared.worker
         try:
             if saved := folder.load():
-                return folder.restore(saved, worker), saved.port
+                party = folder.restore(saved, worker)
+                if saved.asked == _ASKED:
+                    party.choices = self._at_this_table(party.choices)
+                return party, saved.port, saved.asked
         except InputError as error:
             self.troubled.emit(error)
-        return folder.new_party(self._at_this_table(Choices()), 0, worker), 0
+        return folder.new_party(self._at_this_table(Choices()), 0, worker), 0, _ASKED
 
     def _at_this_table(self, choices: Choices) -> Choices:
         shared, grazing = self._shared, self._shared.settings.grazing_touches
-        return replace(choices, engine=shared.engine, table=shared.table, grazing_touches=grazing)
+        return replace(choices, engine=shared.engine, table=shared.table, grazing_touches=grazing, sizes=shared.sizes)
 
     def listen_at(self, address: str) -> None:
         if self.host:

@@ -41,7 +41,7 @@ class InviteScreen(QWidget):
         )
 
         self.title, self.about, self.advice = label(role="title"), label(), label(role="quiet")
-        self.problem = label(role="error")
+        self.problem, self.news = label(role="error"), label(role="quiet")
         self.name = QLineEdit(maxLength=LONGEST_NAME, placeholderText=tr("Your name, to play at this screen too"))
         self.sit_button = button(tr("Sit down"), self._sit)
         self.name.returnPressed.connect(self._sit)
@@ -49,7 +49,7 @@ class InviteScreen(QWidget):
         for holder in (self._seats, self._fields, self._offers):
             holder.setLayout(column())
         content, scroll = QWidget(), QScrollArea(widgetResizable=True)
-        parts = (self.title, self.about, self._seats, row(self.name, self.sit_button), self._fields)
+        parts = (self.title, self.about, self._seats, row(self.name, self.sit_button), self.news, self._fields)
         content.setLayout(column(*parts, None))
         scroll.setWidget(content)
         lobby = QWidget()
@@ -82,6 +82,8 @@ class InviteScreen(QWidget):
         self.title.setText(lobby.title)
         self.about.setText(lobby.about)
         self.advice.setText(" ".join(filter(None, [lobby.advice, lobby.watching])))
+        self.news.setText("\n".join(lobby.news))
+        self.news.setVisible(bool(lobby.news))
         may_sit = lobby.may_sit or any(seat.may_take for seat in lobby.seats)
         for widget in (self.name, self.sit_button):
             widget.setVisible(may_sit and not any(seat.own for seat in lobby.seats))

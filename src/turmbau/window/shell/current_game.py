@@ -54,10 +54,17 @@ class CurrentGame(QObject):
         if self.game:
             self.chosen.emit(self.game)
         else:
-            self._play(saving.resume(game_autosave(), self._shared.worker, watched=True))
+            self._resume(game_autosave(), self._play)
 
     def open(self, file: Path) -> None:
-        self._replace_with(saving.resume(file, self._shared.worker, watched=True))
+        self._resume(file, self._replace_with)
+
+    def _resume(self, file: Path, then: Callable[[saving.Recorder], None]) -> None:
+        recorder = saving.resume(file, self._shared.worker, watched=True)
+        if engine := recorder.missing_engine:
+            confirm(self._window, saving.stand_in_line(engine), tr("Go on"), partial(then, recorder))
+        else:
+            then(recorder)
 
     def save(self) -> None:
         if not (self._autosave.recorder and (saved := self._autosave.recorder.saved)):

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 import msgspec
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QSizePolicy, QStackedWidget, QWidget
 
@@ -19,7 +19,7 @@ from turmbau.host import messages
 from turmbau.host.choices import Choices, choices_of
 from turmbau.play import saving
 from turmbau.play.access import Access
-from turmbau.play.autosave import Autosave, sandbox_autosave
+from turmbau.play.autosave import RETRY_S, Autosave, sandbox_autosave
 from turmbau.play.dice import DiceView, parse_steadiness
 from turmbau.play.starting import Setup, start_game
 from turmbau.presentation.bricks.outcome import brick_outcome
@@ -29,7 +29,7 @@ from turmbau.window.bricks.setup import BrickSetupScreen
 from turmbau.window.dice.screen import DiceScreen
 from turmbau.window.dice.setup import DiceSetupScreen
 from turmbau.window.hosting.host_bar import HostBar
-from turmbau.window.hosting.hosting import Hosting
+from turmbau.window.hosting.hosting import EngineMissing, Hosting
 from turmbau.window.hosting.invite_screen import InviteScreen
 from turmbau.window.lessons.bricks import BRICK_LESSON
 from turmbau.window.lessons.dice import DICE_LESSON
@@ -46,6 +46,7 @@ from turmbau.window.shell.result_screen import ResultScreen
 from turmbau.window.shell.settings_dialog import SettingsDialog
 from turmbau.window.shell.start_screen import StartScreen
 from turmbau.window.widgets.basics import column, show_error
+from turmbau.window.widgets.questions import confirm
 from turmbau.window.widgets.shared import Shared
 
 
@@ -60,6 +61,9 @@ class MainWindow(QMainWindow):
             Shared(worker, settings, engine=engine, sizes=own_set or settings.sizes or ASSUMED),
             Autosave(),
         )
+        self._retry = QTimer(self, interval=round(1000 * RETRY_S), singleShot=True)
+        self._retry.timeout.connect(lambda: self._autosaved(self._autosave.retry()))
+        self._may_lose_moves = False
         self._current = CurrentGame(self, self.shared, self._autosave)
         self._current.chosen.connect(self._play)
         self.lesson, self._screens = LessonBar(), QStackedWidget()
@@ -90,6 +94,12 @@ class MainWindow(QMainWindow):
     def _report(self, error: Exception | None) -> None:
         if error:
             show_error(self, error)
+
+    def _autosaved(self, error: Exception | None) -> None:
+        if error:
+            show_error(self, TurmbauError(tr("The autosave has failed: {error}. It is tried again.", error=error)))
+        if self._autosave.failing and not self._retry.isActive():
+            self._retry.start()
 
     # Screens
 
@@ -170,7 +180,7 @@ class MainWindow(QMainWindow):
 
     def _sandbox_changed(self) -> None:
         self._show_title()
-        self._report(self.sandbox_screen.keep(self._autosave))
+        self._autosaved(self.sandbox_screen.keep(self._autosave))
 
     def _recover_sandbox(self) -> None:
         self.go_to(self.sandbox_screen)
@@ -194,7 +204,7 @@ class MainWindow(QMainWindow):
     def _game_changed(self, screen: DiceScreen | BrickScreen) -> None:
         if self.lesson.running:
             return
-        self._report(self._autosave.keep_game())
+        self._autosaved(self._autosave.keep_game())
         if screen.view.over and screen is self._screens.currentWidget():
             view, self._finished = screen.view, screen.game
             self.result_screen.show_outcome(dice_outcome(view) if isinstance(view, DiceView) else brick_outcome(view))
@@ -205,9 +215,9 @@ class MainWindow(QMainWindow):
         self.hosting.say(messages.Start()) if self._finished and self._finished.has_guests else self._current.rematch()
 
     def _break_off(self, error: TurmbauError) -> None:
-        """The game is stuck in the middle of a move, but its autosave is not."""
+        """The game is stuck in the middle of a move, so its autosave goes back to the last one."""
         if not self.lesson.running:
-            self._autosave.recorder = None
+            self._autosaved(self._autosave.break_off())
             error = TurmbauError(tr("The game was broken off: {error}. You can go on from the last move.", error=error))
         self.go_to(self.start_screen)
         show_error(self, error)
@@ -215,6 +225,8 @@ class MainWindow(QMainWindow):
     def replay(self, saved: saving.SavedGame) -> None:
         self.go_to(self.replay_screen)
         self.replay_screen.start(saved.moves)
+        if saved.lacks_its_engine:
+            show_error(self, TurmbauError(saving.replay_line(saved.engine)))
 
     # Hosting
 
@@ -226,9 +238,13 @@ class MainWindow(QMainWindow):
         self.host_bar.lobby_wanted.connect(lambda: self.go_to(self.invite_screen))
         self.hosting.stopped.connect(lambda: self.go_to(self.start_screen))
 
-    def _invite(self, choices: Choices | None = None) -> None:
-        self.hosting.begin(choices)
-        self.go_to(self.invite_screen)
+    def _invite(self, choices: Choices | None = None, on_any_engine: bool = False) -> None:
+        try:
+            self.hosting.begin(choices, on_any_engine)
+        except EngineMissing as error:
+            confirm(self, str(error), tr("Go on"), partial(self._try, partial(self._invite, choices, True)))
+        else:
+            self.go_to(self.invite_screen)
 
     def _invite_from(self, screen: DiceSetupScreen | BrickSetupScreen) -> None:
         self._invite(choices_of(screen.take_setup()))
@@ -274,12 +290,19 @@ class MainWindow(QMainWindow):
         dialog.accepted.connect(lambda: self._use(dialog.settings))
         self._open(dialog)
 
+    @property
+    def _table_of_the_settings(self) -> object:
+        return self.shared.sizes, self.shared.table, self.shared.settings.grazing_touches
+
     def _use(self, settings: Settings) -> None:
+        table_of_the_settings = self._table_of_the_settings
         if settings.sizes != self.shared.settings.sizes:
             self._own_set = None
         spoken, self.shared.settings = self.shared.settings.language, settings
         self.shared.speaker.muted = not settings.sound
         self.shared.sizes = self._own_set or settings.sizes or ASSUMED
+        if table_of_the_settings != self._table_of_the_settings:
+            self.hosting.follow_settings()
         if settings.language != spoken:
             speak(settings.language)
             self._remake_screens()
@@ -314,4 +337,16 @@ class MainWindow(QMainWindow):
             screen.do()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(self._menus.sandbox.may_close())
+        self._autosave.retry()
+        lobby = self.hosting.lobby
+        if not self._may_lose_moves and (self._autosave.game_is_unsaved or (lobby and lobby.playing and lobby.warning)):
+            event.ignore()
+            question = tr("The game cannot be saved. Quit, and lose its latest moves?")
+            confirm(self, question, tr("Quit"), self._close_unsaved)
+        else:
+            event.setAccepted(self._menus.sandbox.may_close())
+
+    def _close_unsaved(self) -> None:
+        self._may_lose_moves = True
+        self.close()
+        self._may_lose_moves = False
