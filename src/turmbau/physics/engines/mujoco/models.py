@@ -9,7 +9,7 @@ import numpy as np
 from turmbau.geometry.boxes import CORNER_SIGNS
 from turmbau.physics.bodies import Body
 from turmbau.scene.model import Scene
-from turmbau.scene.rotations import ZERO, Vector
+from turmbau.scene.rotations import ZERO, Vector, vector
 
 TRIM_MM = 0.02
 """Each face lies this far inside its piece, and others are kept that far off it. So a flush seam shows no wall."""
@@ -18,8 +18,8 @@ _BOXES_COLLIDE = 2  # the bit by which boxes collide with each other, and with n
 _SOLVERS = {True: (mujoco.mjtSolver.mjSOL_NEWTON, 100), False: (mujoco.mjtSolver.mjSOL_CG, 50)}  # and their iterations
 _TOLERANCE = 100.0  # of the solver's cost, for each gram of the lightest piece
 _MOST_KEPT = 32  # pieces in a model that is kept for the next arena of its kind; so few are always solved exactly
-_MOST_IDLE = 32  # such models
-_UNKEPT_MB = 33  # mostly unused; glibc would put a smaller block on its heap, which then grows
+_MOST_IDLE = 16  # such models
+_LEAST_MB = 33  # mostly unused; glibc would put a smaller block on its heap, which then grows
 _HARDEST = (0.9999, 0.9999, 0.001, 0.5, 2)
 _UNUSED_STAGES = (
     mujoco.mjtDisableBit.mjDSBL_MIDPHASE,
@@ -35,12 +35,12 @@ _IDLE: dict[tuple[Build, ...], tuple[Any, Any]] = {}
 
 
 def build_of(body: Body) -> Build:
-    return body.piece.size_mm, body.moving_mass_g
+    return vector(body.piece.size_mm), body.moving_mass_g
 
 
 def _compiled(builds: Sequence[Build], exact: bool) -> Any:
     spec, shapes = mujoco.MjSpec(), mujoco.mjtGeom
-    spec.memory = (len(builds) // 2 + (4 if len(builds) <= _MOST_KEPT else _UNKEPT_MB)) * 2**20
+    spec.memory = (len(builds) // 2 + _LEAST_MB) * 2**20
     spec.compiler.usethread = False
     spec.option.cone = mujoco.mjtCone.mjCONE_ELLIPTIC
     spec.option.disableflags = sum(map(int, _UNUSED_STAGES))
