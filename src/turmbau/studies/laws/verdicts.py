@@ -20,7 +20,8 @@ def one_verdict(rng: random.Random, bench: Bench) -> Finding:
         case 1:
             pieces = list(samples.lean(rng.choice([26.57, 65.2]) + rng.uniform(-1, 1)).pieces)  # its two limits
         case 2:
-            pieces = list(bench.run(Scene(tuple(scenes.heap(rng, rng.randint(3, 6)))), 1).scene.pieces)
+            dumped = bench.run(Scene(tuple(scenes.heap(rng, rng.randint(3, 6)))), 1)
+            pieces = [dumped.bodies[piece.id].posed for piece in dumped.scene.pieces]  # a moving scene never stands
         case _:
             pieces = list(random_blocks(rng, rng.randint(3, 10), 7.5))
     scene, ids = Scene(tuple(pieces)), rng.sample(range(1000), len(pieces))
