@@ -27,7 +27,7 @@ from turmbau.studies.random_towers import random_blocks, random_tower
 SIZE = (224, 224)
 ROUNDS, FRAMES = 7, 24
 TABLE_HALF_M = 2.0
-MODELS, WATCH_S = 200, 3.0
+MODELS, WATCH_S = 100, 3.0
 Draw = Callable[[turmbau.Camera], np.ndarray]
 
 

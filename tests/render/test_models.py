@@ -2,6 +2,7 @@
 
 import json
 import math
+import random
 
 import mujoco
 import numpy as np
@@ -15,7 +16,7 @@ from turmbau.base.tolerances import STANDS_MM
 from turmbau.render.looks import PIP
 from turmbau.scene import samples
 from turmbau.scene.rotations import LYING
-from turmbau.studies.random_towers import random_tower
+from turmbau.studies.random_towers import random_blocks, random_tower
 
 
 @pytest.fixture
@@ -118,6 +119,12 @@ def test_towers_with_leans_and_narrow_seats_stand_in_plain_mujoco(exported, seed
 )
 def test_what_falls_here_falls_in_plain_mujoco(exported, scene):
     assert not turmbau.check(scene).stands and moved_mm(*exported(scene)) > STANDS_MM
+
+
+def test_askew_blocks_near_their_limit_stand_in_plain_mujoco(exported):
+    rng = random.Random(10_000)
+    *_, scene = (Scene(random_blocks(rng, 10, 7.5)) for _ in range(100))
+    assert 0 < turmbau.check(scene).tilt_margin_deg < 0.05 and moved_mm(*exported(scene), seconds=0.6) < 0.5
 
 
 @pytest.mark.parametrize(("degrees", "gap_mm"), [(30, 0), (40, 0.2), (50, 0)])

@@ -1,17 +1,14 @@
 """A scene as a model for plain MuJoCo, in SI units."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import numpy as np
 
-from turmbau.base.errors import InputError
-from turmbau.base.tolerances import TOUCH_MM
-from turmbau.geometry.boxes import CORNER_SIGNS, Boxes, Floats
-from turmbau.geometry.contacts import find_contacts
-from turmbau.judge import check
+from turmbau.geometry.boxes import CORNER_SIGNS, Boxes
 from turmbau.physics.ticks import GRAVITY_MM_S2
 from turmbau.render.looks import paint_of
+from turmbau.render.mjcf.joints import Joints
 from turmbau.render.names import free_name
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
@@ -25,16 +22,10 @@ _MOST_STIFFNESS = 0.1 / _STEP_S**2  # a stiffer one would add to the bounce
 _MARGIN_M = 2e-6  # within it, faces that only just meet are in contact
 _CONTACT = {"solimp": "0.9999 0.9999 0.001", "margin": f"{_MARGIN_M:g}"}  # as unyielding as MuJoCo allows
 _SOLVER = {"cone": "elliptic", "impratio": "10", "tolerance": "1e-12"}  # friction then hardly creeps
-# A mesh lies this far inside the box, and its margin reaches out to the box's edges. It meets only others like it.
-_EDGE_M = 1e-4
-_ROUND_EDGES = {
-    "type": "mesh",
-    "margin": f"{_EDGE_M * 2**0.5 + _MARGIN_M:.3g}",
-    "mass": "0",
-    "contype": "2",
-    "conaffinity": "2",
-    "group": "3",
-}
+# Beside its box, a piece may get meshes. Each kind has a bit of its own, and so meets only its like.
+_FACES_BIT, _ROUND_EDGES_BIT = 2, 4
+_EDGE_M = 1e-4  # for round edges, the mesh lies this far inside the box, and its margin reaches out to the box's edges
+_HIDDEN_GROUP = "3"
 _TABLE_RGBA = "0.67 0.49 0.33 1"
 
 
@@ -43,29 +34,31 @@ def mjcf_of(scene: Scene) -> bytes:
 
     The keyframe `start` holds the pieces' motion.
     """
-    root, tower = Element("mujoco", model="turmbau"), scene.tower
+    root, tower, joints = Element("mujoco", model="turmbau"), scene.tower, Joints(scene)
     gravity = _numbers(np.multiply(scene.table.down, GRAVITY_MM_S2 / 1000))
     SubElement(root, "option", _SOLVER, timestep=f"{_STEP_S:g}", gravity=gravity)
     usual = {"friction": _numbers([scene.friction]), "solref": _solref(_LEAST_STIFFNESS, scene.bounce)}
     SubElement(SubElement(root, "default"), "geom", _CONTACT | usual)
-    world = SubElement(root, "worldbody")
+    assets, world = SubElement(root, "asset"), SubElement(root, "worldbody")
     SubElement(world, "light", directional="true", dir="0.48 0.36 -0.8")
-    stiffnesses = np.clip(_LEAST_STIFFNESS * _leverages(tower), _LEAST_STIFFNESS, _MOST_STIFFNESS)
+    stiffnesses = np.clip(_LEAST_STIFFNESS * joints.leverages(), _LEAST_STIFFNESS, _MOST_STIFFNESS)
     floor = {"friction": _numbers([scene.floor_friction]), "rgba": _TABLE_RGBA}
     if (
         scene.floor_friction < scene.friction
     ):  # a contact takes the greater friction and stiffness, or all from one geom
         floor |= {"priority": "1", "solref": _solref(stiffnesses.max(initial=_LEAST_STIFFNESS), scene.bounce)}
     SubElement(world, "geom", floor, type="plane", size="0 0 0.01")
-    ids, edge_to_edge = {piece.id for piece in tower}, _standing_edge_to_edge(scene)
-    for index, (piece, stiffness) in enumerate(zip(tower, stiffnesses, strict=True)):
+    ids, askew, edge_to_edge = {piece.id for piece in tower}, joints.askew(), joints.edge_to_edge()
+    for place, (piece, stiffness) in enumerate(zip(tower, stiffnesses, strict=True)):
         name = free_name("world_", ids) if piece.id == "world" else piece.id  # MuJoCo has taken that name
         solref = _solref(stiffness, scene.bounce)
         world.append(body := _body(piece, name, solref))
-        if index in edge_to_edge:
-            core = CORNER_SIGNS * (np.divide(piece.size_mm, 2000) - _EDGE_M)
-            SubElement(SubElement(root, "asset"), "mesh", name=name, vertex=_numbers(core.ravel()))
-            SubElement(body, "geom", _ROUND_EDGES, mesh=name, solref=solref)
+        for needing, bit, inset_m in ((askew, _FACES_BIT, 0), (edge_to_edge, _ROUND_EDGES_BIT, _EDGE_M)):
+            if place in needing:
+                mesh, corners = f"{name} {bit}", CORNER_SIGNS * (np.divide(piece.size_mm, 2000) - inset_m)
+                SubElement(assets, "mesh", name=mesh, vertex=_numbers(corners.ravel()))
+                meets = {"contype": str(bit), "conaffinity": str(bit), "margin": f"{inset_m * 2**0.5 + _MARGIN_M:.3g}"}
+                SubElement(body, "geom", meets, type="mesh", mesh=mesh, mass="0", solref=solref, group=_HIDDEN_GROUP)
     motion = _numbers(speed for piece in tower for speed in _speeds(piece))
     SubElement(SubElement(root, "keyframe"), "key", {"qvel": motion} if tower else {}, name="start")
     indent(root)
@@ -88,21 +81,6 @@ def _body(piece: Piece, name: str, solref: str) -> Element:
     return body
 
 
-def _standing_edge_to_edge(scene: Scene) -> set[int]:
-    """The places in the tower of pieces that lean edge against edge, if they bear each other here.
-
-    Such edges have no face to say which way they push. MuJoCo's boxes take one of the faces beside them, and slide off
-    it; round edges push straight at each other. Our engines differ in just this, so the model follows the verdict.
-    """
-    contacts = find_contacts(Boxes.of(scene.tower), TOUCH_MM) if scene.tower else []
-    meeting = {index for contact in contacts if contact.doubtful for index in (contact.lower, contact.upper)}
-    try:
-        may_stand = meeting and check(scene, static=True).stands is not False  # a fall takes long to simulate
-        return meeting if may_stand and check(scene).stands else set()
-    except InputError:  # pieces that overlap have no verdict
-        return set()
-
-
 def _speeds(piece: Piece) -> list[float]:
     """A free joint moves along the table's axes, but spins about its own."""
     return [*np.divide(piece.velocity_mm_s, 1000), *(Boxes.of([piece]).axes[0] @ piece.spin_rad_s)]
@@ -111,17 +89,6 @@ def _speeds(piece: Piece) -> list[float]:
 def _solref(stiffness: float, bounce: float) -> str:
     """In one step, this damper stops an impact and gives back the share `bounce` of its speed."""
     return _numbers([-round(stiffness), -(1 + bounce) / _STEP_S])
-
-
-def _leverages(pieces: Sequence[Piece]) -> Floats:
-    """For each piece: the masses over it times their heights over it, in units of its own mass and width."""
-    if not pieces:
-        return np.zeros(0)
-    boxes, masses = Boxes.of(pieces), np.array([piece.mass_g for piece in pieces])
-    offsets = boxes.centres - boxes.centres[:, None]
-    in_line = (np.abs(offsets) < boxes.extents + boxes.extents[:, None])[..., :2].all(axis=2)
-    moments = (in_line * np.maximum(offsets[..., 2], 0)) @ masses
-    return np.asarray(moments / masses / [min(piece.size_mm) for piece in pieces])
 
 
 def _numbers(values: Iterable[float]) -> str:
