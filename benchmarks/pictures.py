@@ -132,7 +132,7 @@ def exported_models(report: Report, seed: int) -> None:
         )
 
 
-def main(seed: int = 10_000) -> int:
+def main(seed: int = 20_000) -> int:
     report = Report(f"A frame of {SIZE[0]} × {SIZE[1]} with colour, depth and mask")
     scenes = {
         "ten blocks": turmbau.Scene(random_blocks(random.Random(1), 10, 5)),
