@@ -10,6 +10,7 @@ SCRIPTS = (
     "physics",
     "laws",
     "motion",
+    "blame",
     "engines",
     "peers",
     "studies",

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from turmbau.geometry.boxes import Boxes
-from turmbau.physics.trajectory import Trajectory
+from turmbau.physics.trajectory import Trajectory, arrival_frames, places_visited
 from turmbau.render.camera import Camera
 from turmbau.render.looks import paint_of
 from turmbau.render.orbit import Orbit, on_table
@@ -43,10 +43,9 @@ class Film:
 
 
 def _as_they_arrive(trajectory: Trajectory) -> list[Piece]:
-    arrivals = np.isfinite(trajectory.positions_mm[..., 0]).argmax(axis=0).tolist()
-    scenes = {frame: trajectory.scene(frame) for frame in set(arrivals)}
-    met = zip(trajectory.ids, arrivals, strict=True)
-    return [piece for id, frame in met for piece in scenes[frame].pieces if piece.id == id]
+    arrivals = arrival_frames(trajectory)
+    scenes = {frame: trajectory.scene(frame) for frame in set(arrivals.values())}
+    return [piece for id, frame in arrivals.items() for piece in scenes[frame].pieces if piece.id == id]
 
 
 def _steady_view(trajectory: Trajectory, firsts: list[Piece], aspect: float) -> Orbit:
@@ -55,7 +54,7 @@ def _steady_view(trajectory: Trajectory, firsts: list[Piece], aspect: float) -> 
         return Orbit().framing(trajectory.scene(0), aspect)
     corners = Boxes.of(firsts).corners.reshape(-1, 3)
     middle, size_mm = corners.mean(axis=0), max(float(np.ptp(corners, axis=0).max()), _LEAST_SCENE_MM)
-    centres = trajectory.positions_mm.reshape(-1, 3)
+    centres = places_visited(trajectory)
     straight_below = np.linalg.norm(centres[:, :2] - middle[:2], axis=1) < _FOLLOWED_SIZES * size_mm
     reach_mm = max(max(piece.size_mm) for piece in firsts) / 2
     near = centres[straight_below]
