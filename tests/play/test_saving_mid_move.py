@@ -11,7 +11,7 @@ from turmbau import InputError, using_set
 from turmbau.base.processes import AtOnce
 from turmbau.play.bricks import BrickSetup, Stage, commands
 from turmbau.play.bricks.game import BrickGame
-from turmbau.play.building import PlaceHeld, Steady, Take, Undo
+from turmbau.play.building import PlaceHeld, PutBack, Steady, Take, Undo
 from turmbau.play.core import Seat
 from turmbau.play.dice import DiceSeat, DiceSetup, Stacked
 from turmbau.play.dice import commands as dice
@@ -132,6 +132,13 @@ def test_lifted_bricks_return_to_the_tower_whatever_else_has_happened_since(reop
     assert pieces(again) == tower and not again.view(0).hands
     again.submit(0, Undo())
     assert {piece.id for piece in pieces(again)} == {"red-1", "red-2"}
+
+
+def test_a_brick_that_is_caught_as_it_falls_is_put_back_into_the_supply():
+    _, game = brick_table()
+    for command in (Take("red-1"), PlaceHeld((0, 0, 100)), Take("red-1"), PutBack()):
+        game.submit(0, command)
+    assert len(game.view(0).supply) == 8
 
 
 def test_a_second_hand_holds_on_and_paused_bots_go_on_waiting(reopen):

@@ -85,6 +85,12 @@ class Hand:
     def pieces(self) -> tuple[Piece, ...]:
         return tuple(piece for piece in (self.steadied, self.held) if piece)
 
+    @property
+    def home(self) -> Piece | None:
+        """The held piece where it rested. One that was caught while it still moved has rested nowhere."""
+        rested = self.lifted_from.pieces if self.lifted_from else ()
+        return next((piece for piece in rested if self.held and piece.id == self.held.id), None)
+
 
 class Builder:
     """`stock` is the pieces that wait beside the table while unused. A `yielding` seat's hand never bars an undo."""
@@ -224,7 +230,7 @@ class Builder:
     def _put_back(self, seat: int) -> None:
         """Unlike an undo, it never takes back the move of another seat."""
         hand, scene = self.hands[seat], self.table.scene
-        home = hand.lifted_from.piece(hand.held.id) if hand.lifted_from and hand.held else None
+        home = hand.home
         if home and self._lone_lifter == seat:
             self.go_back(seat, self.earlier.pop())
         elif home and not home.supply and is_clear(home, self._obstacles()) and not would_fall(scene, [home]):

@@ -10,15 +10,6 @@ from turmbau.scene.actions import AnyAction, Carry, LetGo, Shift
 from turmbau.scene.model import Scene
 
 
-def actions_since_rest(table: LiveTable) -> tuple[AnyAction, ...] | None:
-    """None while it rests."""
-    return table._episode.record.actions if table._episode else None
-
-
-def action_count(table: LiveTable) -> int | None:
-    return len(table._episode.actions) if table._episode else None
-
-
 def set_going(table: LiveTable, start: Scene, actions: Sequence[AnyAction]) -> None:
     """Up to the last action. What follows from it takes its usual time."""
     table.restore(start) if actions else table.reset(start)

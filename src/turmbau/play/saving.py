@@ -32,7 +32,6 @@ from turmbau.play.core import Core
 from turmbau.play.dice import DiceView, event_line
 from turmbau.play.dice.game import DiceGame
 from turmbau.play.dice.saving import SavedDice, dice_moment, restore_dice, store_dice
-from turmbau.play.motion import action_count, actions_since_rest
 from turmbau.scene.actions import AnyAction
 from turmbau.scene.model import Scene
 
@@ -101,13 +100,13 @@ class Recorder:
         table = game.table if isinstance(game, DiceGame) else game.round.table
         moment = dice_moment(game) if isinstance(game, DiceGame) else bricks_moment(game)
         is_under_way = (table.moving and not game.over) or (isinstance(game, DiceGame) and game.fall is not None)
-        exact_moment = (moment, (table.last_rest, action_count(table)) if is_under_way else None)
+        exact_moment = (moment, (table.last_rest, table.action_count) if is_under_way else None)
         if moment is None or exact_moment == self._moment:
             return False
         self._moment = exact_moment
         stored = store_dice(game) if isinstance(game, DiceGame) else store_bricks(game)
         if is_under_way or moment == self._calm_moment:
-            under_way = UnderWay(stored, table.last_rest, actions_since_rest(table)) if is_under_way else None
+            under_way = UnderWay(stored, table.last_rest, table.actions_since_rest) if is_under_way else None
             self.saved = self.saved and replace(self.saved, under_way=under_way)
         else:
             self._calm_moment = moment

@@ -110,6 +110,15 @@ class LiveTable:
         return self._episode.world.going_on if self._episode else ()
 
     @property
+    def actions_since_rest(self) -> tuple[AnyAction, ...] | None:
+        """None while it rests."""
+        return self._episode.record.actions if self._episode else None
+
+    @property
+    def action_count(self) -> int:
+        return len(self._episode.actions) if self._episode else 0
+
+    @property
     def offset_mm(self) -> Vector:
         return self._episode.world.table_offset_mm if self._episode else ZERO
 

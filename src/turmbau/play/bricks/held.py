@@ -24,14 +24,8 @@ class SavedHand(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 def store_hands(builder: Builder) -> tuple[SavedHand, ...]:
-    hands = (SavedHand(seat, _home_of(hand), hand.steadied) for seat, hand in sorted(builder.hands.items()))
+    hands = (SavedHand(seat, hand.home, hand.steadied) for seat, hand in sorted(builder.hands.items()))
     return tuple(hand for hand in hands if hand.pieces)
-
-
-def _home_of(hand: Hand) -> Piece | None:
-    if not (hand.held and hand.lifted_from):
-        return None
-    return next((piece for piece in hand.lifted_from.pieces if piece.id == hand.held.id), None)
 
 
 def restore_hands(game: BrickGame, hands: Sequence[SavedHand]) -> None:

@@ -57,7 +57,8 @@ class SeatPanel(QWidget):
         self._seated, self._news_shown = (seats_here, [seat.name for seat in view.seats]), 0
 
     def show_view(self, view: DiceView, seats_here: Sequence[int]) -> None:
-        if self._seated != (seats_here, [seat.name for seat in view.seats]):
+        has_forgotten = len(view.events) < self._news_shown  # as a long hosted game does
+        if has_forgotten or self._seated != (seats_here, [seat.name for seat in view.seats]):
             self.seat(view, seats_here)
         for index, widget in self.widgets.items():
             count = view.unclaimed or None if index == BYSTANDER else view.seats[index].dice
