@@ -8,6 +8,7 @@ import numpy as np
 from turmbau.base.tolerances import BOUNCE_MM_S, OVERLAP_MM
 from turmbau.geometry.separation import separate
 from turmbau.physics.bodies import boxes_of
+from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
 from turmbau.physics.world import World
 from turmbau.scene import samples
 from turmbau.scene.actions import Place, Push, Throw
@@ -19,6 +20,9 @@ from turmbau.studies.laws.bench import Bench, Finding, worst
 from turmbau.studies.laws.scenes import SLAB_MM, along
 
 _AFTER_HIT_S = 0.2
+_BRAKED_S = 0.01  # soon after, before friction has evened out a hop
+_LEAST_WITH_FRICTION_MM_S = 600.0  # a slower cube might not bounce after its slide
+_STEP_S = TICK_S / 2  # in the step of the hit, friction may be off by what it does in this time
 
 
 def _turn_deg(world: World, id: str) -> float:
@@ -27,7 +31,7 @@ def _turn_deg(world: World, id: str) -> float:
 
 
 def square_hit(rng: random.Random, bench: Bench) -> Finding:
-    """Without friction, two cubes that meet face on face part as momentum and bounce say, and do not turn."""
+    """Two cubes that meet face on face part as momentum, bounce and friction say, and do not turn."""
     edge, heading_deg = rng.choice([16, rng.uniform(10, 50)]), rng.choice([0, rng.uniform(0, 360)])
     # With round numbers they meet just as a step ends.
     speed = rng.choice([120 * rng.randint(2, 16), rng.uniform(1.1 * BOUNCE_MM_S, 2000)])
@@ -36,15 +40,20 @@ def square_hit(rng: random.Random, bench: Bench) -> Finding:
     mass_g = scenes.random_mass_g(rng, size)
     cubes = [block("a", size, mass_g, (0, 0, edge / 2)), block("b", size, ratio * mass_g, (edge + gap_mm, 0, edge / 2))]
     push = Push(by="Tester", target="a", velocity_mm_s=along(heading_deg, speed))
-    scene = Scene(tuple(samples.carried(cubes, ZERO, heading_deg)), (push,), 0, bounce=rng.uniform(0.1, 0.7))
-    world, passed_on = bench.run(scene, gap_mm / speed + _AFTER_HIT_S), (1 + scene.bounce) / (1 + ratio)
-    error = max(
-        math.dist(world.bodies[id].motion.velocity_mm_s, along(heading_deg, share * speed)) / speed
-        for id, share in (("a", 1 - ratio * passed_on), ("b", passed_on))
-    )
+    friction = rng.choice([0, rng.uniform(0.1, 0.5)]) if speed > _LEAST_WITH_FRICTION_MM_S else 0
+    scene = Scene(tuple(samples.carried(cubes, ZERO, heading_deg)), (push,), friction, bounce=rng.uniform(0.1, 0.7))
+    braking, passed_on = friction * GRAVITY_MM_S2, (1 + scene.bounce) / (1 + ratio)
+    hit_mm_s = math.sqrt(speed**2 - 2 * braking * gap_mm)
+    hit_s = 2 * gap_mm / (speed + hit_mm_s)
+    world = bench.run(scene, hit_s + (_BRAKED_S if friction else _AFTER_HIT_S))
+    error, lost_mm_s = 0.0, braking * (world.time_s - hit_s)
+    for id, share in (("a", 1 - ratio * passed_on), ("b", passed_on)):
+        left_mm_s = math.copysign(max(abs(share) * hit_mm_s - lost_mm_s, 0), share)
+        error = max(error, math.dist(world.bodies[id].motion.velocity_mm_s, along(heading_deg, left_mm_s)) / speed)
+    most_percent = 2 + 100 * braking * _STEP_S / speed if friction else 1.0
     return worst(
         scene,
-        ("error of a speed, in per cent of the first", 100 * error, 1.0),
+        ("error of a speed, in per cent of the first", 100 * error, most_percent),
         ("turn, in degrees", max(_turn_deg(world, "a"), _turn_deg(world, "b")), 1.0),
     )
 

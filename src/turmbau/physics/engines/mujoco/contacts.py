@@ -25,10 +25,12 @@ _FINE_MM_S2 = np.array([[0.1], [0.1]]) * GRAVITY_MM_S2  # elsewhere; a light pie
 _JARRING_MM_S = 30.0  # a faster meeting is a landing
 _SMOOTH_MM = 0.01  # a contact whose step is cut short by more has landed, however softly...
 _SMOOTH_MM_S2 = 0.25 * GRAVITY_MM_S2  # ...unless a guess that is nearly right explains it
-_MOST_GUESSES = 4
+_MOST_GUESSES, _LANDING_GUESSES = 8, 4
+_HANDFUL = 100  # contacts; among more, a bounce gets one guess
 _CROWD = 1200  # contacts; in a landing among so many, some guess is always bad, so they get half as many
 _PASSING_MM_S = 5.0  # a slower piece feels its way over a seam
 _BRUSHING_MM = 0.2  # a contact that is to end this near may yet press
+_ARRIVED_MM = 0.05
 _FAR_MM = 1e3
 _UPRIGHT = 0.05  # the height of a unit normal
 _FLANK_PLAY_MM = 0.005  # upright faces press only once they overlap by this
@@ -77,24 +79,28 @@ class ContactStep:
         closing = np.maximum(self._gaps / step_s, self._gaps * _OVERLAP_DECAY_PER_S - _FIRM_MM_S)
         rises = -closing - before[:, 0]
         jarred = self._islands_with(rises > _JARRING_MM_S)
-        self._gliding = gliding = ~jarred[self._islands] & self._slipping
-        most_lift, most_sinking = np.where(gliding, _FINE_MM_S2 * step_s, _ROUGH_MM / step_s)
+        self._gliding = ~jarred[self._islands] & self._slipping
+        landing_guesses = _LANDING_GUESSES if len(before) < _CROWD else _LANDING_GUESSES // 2
+        guesses = landing_guesses if np.count_nonzero(jarred) else _MOST_GUESSES
         guess = self._braked(self._likely_slips(trend, steady), np.maximum(rises, 0))
-        search = SlipSearch(self._islands)
-        hurried = len(before) > _CROWD and np.count_nonzero(jarred)
-        for _ in range(_MOST_GUESSES // 2 if hurried else _MOST_GUESSES):
-            found = self._solve(rises, guess)
-            self._during = during = self._speeds_after(found)
+        return self._search(rises, guess, guesses, np.where(self._gliding, _FINE_MM_S2 * step_s, _ROUGH_MM / step_s))
+
+    def _search(self, rises_mm_s: Floats, guess: Floats, guesses: int, most_mm_s: Floats) -> Floats:
+        """Solve until the guess of the slips lifts and sinks no contact by more than these two speeds."""
+        search, (most_lift, most_sinking) = SlipSearch(self._islands), most_mm_s
+        for _ in range(guesses):
+            found = self._solve(rises_mm_s, guess)
+            self._after = after = self._speeds_after(found)
             self._pressing = self._data.efc_force[::3] > 0
-            self._slips = slips = np.hypot(during[:, 1], during[:, 2])
-            lifts = np.where(self._pressing, (slips - guess) * self._frictions, np.minimum(during[:, 0] + closing, 0))
+            self._slips = slips = np.hypot(after[:, 1], after[:, 2])
+            shortfalls = np.minimum(after[:, 0] - self._before[:, 0] - rises_mm_s, 0)
+            lifts = np.where(self._pressing, (slips - guess) * self._frictions, shortfalls)
             wrong = (lifts > most_lift) | (lifts < -most_sinking)
             if not np.count_nonzero(wrong):
                 break
             # An island that keeps its guess costs the solver nothing more.
-            guess = np.where(
-                self._islands_with(wrong)[self._islands], search.next_guess(guess, slips, lifts != 0), guess
-            )
+            again = self._islands_with(wrong)[self._islands]
+            guess = np.where(again, search.next_guess(guess, slips, lifts != 0), guess)
         return found
 
     def _likely_slips(self, trend: Floats, steady: Bools) -> Floats:
@@ -121,7 +127,7 @@ class ContactStep:
     def steady_bodies(self) -> Bools:
         """After `close_gaps`: those in whose island something slides, and nothing lands."""
         most_mm_s = _SMOOTH_MM / self._step_s + _SMOOTH_MM_S2 * self._step_s
-        stopped = self._pressing & (abs(self._during[:, 0] - self._before[:, 0]) > most_mm_s)
+        stopped = self._pressing & (abs(self._after[:, 0] - self._before[:, 0]) > most_mm_s)
         steady = self._islands_with(self._pressing & self._slipping) & ~self._islands_with(stopped)
         return np.asarray(steady[self._data.dof_island[::6]])
 
@@ -132,13 +138,21 @@ class ContactStep:
 
     def bounce(self, share: float) -> Floats | None:
         """After `close_gaps`: the accelerations that give the speeds at the step's end, if anything has hit hard."""
-        opening, during = self._before[:, 0], self._during[:, 0]
-        hits = self._pressing & (opening < -BOUNCE_MM_S)
-        if not np.count_nonzero(hits):
+        opening, during = self._before[:, 0], self._after[:, 0]
+        fast = opening < -BOUNCE_MM_S
+        if not np.count_nonzero(fast & self._pressing):
             return None
         may_close = np.maximum(self._gaps / self._step_s + during, 0)
+        # Where faces meet just as the step ends, only some of their corners press yet.
+        struck = self._islands_with(fast & self._pressing)[self._islands]
+        hits = fast & (self._pressing | struck & (may_close < _ARRIVED_MM / self._step_s))
         parting = np.where(hits, -share * opening, -may_close)
-        return self._solve(parting - opening, self._braked(self._slips, np.maximum(parting - during, 0)))
+        # The bounce adds its share of what the impact has done so far, also to the slips on which the pieces stand.
+        passed_on = share * (struck & ~hits)[:, None] * (self._after - self._before)
+        slips = np.hypot(*(self._after + passed_on)[:, 1:].T)
+        guess = self._braked(slips, np.maximum(parting - during, 0))
+        guesses = _LANDING_GUESSES if len(guess) < _HANDFUL else 1
+        return self._search(parting - opening, guess, guesses, _ROUGH_MM / self._step_s)
 
     def _braked(self, slips_mm_s: Floats, rises_mm_s: Floats) -> Floats:
         return np.asarray(np.maximum(slips_mm_s - _BRAKING * self._frictions * rises_mm_s, 0))
