@@ -64,7 +64,7 @@ def _comparison(clause: Node) -> Condition:
     for predicates in clause.nodes("predicates"):
         shared = trait_of(predicates_of(predicates))
         left, right = (restricted(side, shared, predicates.words[0]) for side in (left, right))
-    return _compared(left, clause, right)
+    return Not(_compared(left, clause, right)) if clause.word("NOT") else _compared(left, clause, right)
 
 
 def _comparison_within(clause: Node) -> Condition:
@@ -112,7 +112,7 @@ def _height(node: Node) -> Condition:
     if (unit := node.word("UNIT")) and unit.value == "layers":
         return _layers(node, number)
     if unit:
-        units, measure = float(Decimal(number.value) * int(unit.value)), "mm"
+        units, measure = float(Decimal(number.value) * Decimal(unit.value)), "mm"
     else:
         lie = next(word for word in node.words if word.kind == "ORIENTATION")
         if lie.value == "tilted":

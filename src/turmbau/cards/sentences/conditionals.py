@@ -10,6 +10,7 @@ from turmbau.cards.conditions import SOME, AllOf, AnyOf, Condition, Not, Related
 from turmbau.cards.sentences.clauses import subject_and_trait
 from turmbau.cards.sentences.phrases import Phrase, refuse_superlative
 from turmbau.cards.sentences.pronouns import Pronoun, none_but
+from turmbau.cards.sentences.rewriting.gaps import with_verb
 from turmbau.cards.sentences.rewriting.order import in_plain_order
 from turmbau.cards.sentences.rewriting.patterns import Groups, find, rewritten
 from turmbau.cards.sentences.rewriting.verbs import main_clause, verb_second
@@ -90,8 +91,11 @@ def read_conditional(found: Conditional, read: Callable[[list[Word]], Condition]
 def _of_one_brick(found: Conditional, read: Callable[[list[Word]], Condition]) -> Condition:
     """Such as "if a brick is tilted, it is red". That speaks of every brick."""
     premise_words = in_plain_order(found.premise, is_demand=False)
-    conclusion_words = in_plain_order(found.conclusion, is_demand=not found.only, bans=False)
-    if present := find("^THERE verb (amount* adjective* noun? PLACE?) $", premise_words):  # "if grey is used, it …"
+    in_full = with_verb(found.conclusion, premise_words)
+    conclusion_words = in_plain_order(in_full, is_demand=not found.only, bans=False)
+    if present := find(
+        "^THERE verb (amount* adjective* noun? PLACE? WHICH*) $", premise_words
+    ):  # "if grey is used, it …"
         premise_words = [*present[1], *words_for("IS A BRICK", found.word)]
     if (pronoun := Pronoun.of(conclusion_words, premise_words)) and (
         halves := find("^(plain+) (verb .*)", premise_words)

@@ -157,15 +157,18 @@ def _each(subject: Phrase, predicates: list[Predicate], node: Node) -> Condition
     if (joiner := and_in(subject.kind)) and not subject.opening and is_unclear:
         readings = ({subject.start: f"{opening} _"} for opening in ("SOME", "EVERY"))
         raise Fault(joiner, tr("could mean some of each kind, or all"), *readings)
-    if (
-        (other := first(subject.kind, "OTHER"))
-        and only
-        and only.relation
-        and only.phrase
-        and only.phrase.form in ("", "THE")
-    ):
-        subject = replace(subject, kind=[word for word in subject.kind if word is not other])
+    if only and only.relation and only.phrase and only.phrase.form in ("", "THE"):
+        subject = _besides(subject, only.phrase, is_denied=bool(only.denial))
     return demand(subject, trait)
+
+
+def _besides(subject: Phrase, named: Phrase, is_denied: bool) -> Phrase:
+    """In "all (other) bricks touch the grey one", that one is not meant."""
+    kind = [word for word in subject.kind if word.kind != "OTHER"]
+    is_of_all = subject.form in FORMS_OF_ALL and not is_denied and find("^COLOR BRICK? $", named.kind)
+    if is_of_all and (kind != subject.kind or (find("^BRICK $", kind) and named.bricks("AND") == GREY)):
+        return replace(subject, kind=kind, that=[*subject.that, negation(being(named.bricks("AND"), named.start))])
+    return replace(subject, kind=kind)
 
 
 def _generic(subject: Phrase, predicates: list[Predicate], node: Node) -> Phrase:

@@ -66,7 +66,7 @@ def count(condition: Count, say_every: bool = False) -> str:
         subject, plural, trait = f"neither {_kind(bricks, False)}", False, condition.trait
     else:
         subject = f"{_amount(amount)} {_kind(bricks, plural)}"
-    return f"{subject} {_predicates(trait, Subject(bricks, plural, amount == NO))}"
+    return f"{subject} {_predicates(trait, wording.subject_of(condition, plural))}"
 
 
 def total(condition: Total) -> str:
@@ -178,7 +178,7 @@ def _object(related: Related, subject: Subject, negated: bool) -> str:
         return f"only {_kind(only, True)}"
     if wording.says_or_more(amount, negated or subject.is_none):
         return joined(f"{amount.number} or more", other, _kind(bricks, True))
-    if amount == SOME and bricks == GREY and not other:
+    if amount == SOME and bricks == GREY and not other and not subject.is_every_brick:
         return "the grey brick"
     if amount == SOME:
         article = joined("any", other) if negated else "another" if other else "a"

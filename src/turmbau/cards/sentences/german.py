@@ -98,7 +98,7 @@ def count(condition: Count, say_every: bool = False) -> str:
         subject, plural, trait = f"keiner der beiden {_kind(bricks, 'en', True)}", False, condition.trait
     else:
         subject = _phrase(amount, bricks, "nominative")
-    return f"{subject} {_predicates(trait, Subject(bricks, plural, amount == NO))}"
+    return f"{subject} {_predicates(trait, wording.subject_of(condition, plural))}"
 
 
 def total(condition: Total) -> str:
@@ -253,7 +253,7 @@ def _object(related: Related, subject: Subject, negated: bool, case: Case) -> st
         return f"{amount.number} oder mehr {_kind(bricks, _plural_ending(case), True, other, case=case)}"
     if amount != SOME:
         return _phrase(amount, bricks, case, other)
-    if bricks == GREY and not other:
+    if bricks == GREY and not other and not subject.is_every_brick:
         return f"d{strong} {_kind(bricks, 'e' if case == 'nominative' else 'en', False)}"
     article = f"ein{weak}" if not negated else "irgendein" if case == "nominative" else f"ein{weak} einzigen"
     return f"{article} {_kind(bricks, ending, False, other)}"

@@ -8,12 +8,25 @@ from difflib import get_close_matches
 
 from msgspec.structs import replace
 
-from turmbau.cards.conditions import BOTH, Bricks, Condition, Count, Is, Related, Total, parts_of
+from turmbau.cards.conditions import (
+    BOTH,
+    CONTACTS,
+    EVERY,
+    NO,
+    Bricks,
+    Condition,
+    Count,
+    Is,
+    Lacks,
+    Related,
+    Total,
+    parts_of,
+)
 from turmbau.cards.sentences.selections import GREY, in_the_box, intersection
 from turmbau.cards.sentences.statements import read_words
 from turmbau.cards.sentences.vocabulary import Language, fold, vocabulary
 from turmbau.cards.sentences.wording import literals
-from turmbau.cards.sentences.words import Fault, Word, edited, look_up, respelt
+from turmbau.cards.sentences.words import Fault, Word, edited, first, look_up, respelt
 from turmbau.cards.sentences.writing import write_sentence
 
 _MOST_OFFERED = 4
@@ -56,11 +69,15 @@ def _is_alike(meaning: Condition | None, condition: Condition, language: Languag
 
 
 def _makes_sense(part: object) -> bool:
-    """False if it asks a brick to be what it is or cannot be, or asks for more bricks than a set has."""
+    """False if it asks a brick to be what it is or cannot be, or for more bricks than a set has or one can touch."""
     if isinstance(part, Count | Total | Related):
-        most = in_the_box(part.bricks.colors)
-        if part.amount.number > most or (part.amount == BOTH and part.bricks.colors and most != 2):
+        colors, most = part.bricks.colors, in_the_box(part.bricks.colors)
+        if part.amount.number > most or (part.amount == BOTH and most != 2 and part.bricks == Bricks(colors)):
             return False
+    if isinstance(part, Related) and part.amount == EVERY:
+        return bool(most > 1 and (part.relation not in CONTACTS or colors or part.bricks.level))
+    if isinstance(part, Lacks):
+        return not (isinstance(part.trait, Related) and part.trait.amount == NO)
     if not isinstance(part, Count | Bricks):
         return True
     bricks, trait = (part.bricks, part.trait) if isinstance(part, Count) else (replace(part, that=None), part.that)
@@ -94,6 +111,8 @@ def _readings(words: list[Word]) -> Iterator[tuple[list[Word], Condition]]:
         try:
             yield tried, read_words(tried)
         except Fault as fault:
+            if fault.word.value == "may" and first(tried[:-1], "COMMA", "AND", "STOP", "SEMICOLON"):
+                continue  # it may be an exception to the other clause
             stack += [edited(tried, edit) for edit in reversed(fault.readings)]
 
 

@@ -118,6 +118,8 @@ def _by_color(how: Contact, phrase: Phrase, denied: bool, of_none: bool) -> Trai
         amount = SOME if phrase.form in ("", "ANY") else phrase.amount()
         if first(phrase.kind, "BRICK") and amount in (SOME, NO):  # "a brick of another colour"
             return TouchesColors(amount, how, besides_own=True)
+    if phrase.form == "ONLY" and palette.form in ("A", "ONE", "SINGLE") and len(palette.kind) == 1:
+        return TouchesColors(Amount("at_most", 1), how)
     if palette.form == "EVERY" and phrase.form.startswith("BOUND") and not besides_own and phrase.amount() != SOME:
         return HasAll(tuple(Related(how, phrase.amount(), Bricks((color,))) for color in COLORS[:-1]))
     if phrase.form and not (
@@ -176,7 +178,8 @@ def as_high_as(bound: str, phrase: Phrase, denied: bool, of_none: bool) -> Trait
 
 def described(phrase: Phrase) -> Trait:
     """Such as "red", "a bridge" and "no vertical brick", after "is"."""
-    if phrase.form not in ("", "A", "THE", "NO") or not phrase.kind or phrase.start.value == "pair":
+    has_article = phrase.form in ("", "A", "THE", "NO") or (phrase.form == "ONE" and phrase.among)
+    if not has_article or not phrase.kind or phrase.start.value == "pair":
         raise Fault(phrase.start, tr("does not fit here"))
     refuse_superlative(phrase)
     trait = being(phrase.bricks(), phrase.start)

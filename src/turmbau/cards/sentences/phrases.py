@@ -134,7 +134,10 @@ class Phrase(Struct, frozen=True):
 
     def lacks_amount(self) -> Fault:
         kept = "" if self.opening else "_"
-        readings = ({self.start: f"{opening} {kept}"} for opening in ("A", "EVERY"))
+        is_named = self.that or first(
+            self.kind, "COLOR", "ORIENTATION", "LEVEL", "PLACE", "BRIDGE"
+        )  # or a word is lost
+        readings = ({self.start: f"{opening} {kept}"} for opening in ("A", "EVERY") if is_named)
         return Fault(self.start, tr("leaves open how many are meant"), *readings)
 
     def _bounded(self, word: Word, number: int) -> Amount:

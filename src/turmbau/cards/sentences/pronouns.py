@@ -61,6 +61,8 @@ def spelt_out(pronoun: Pronoun, before: list[Word]) -> tuple[list[Word], bool]:
     if not (found := find("^THERE verb ((?:(?!verb).)+) () $", before) or find("^((?:(?!verb).)+) (verb .*)", before)):
         raise Fault(word, tr("leaves open which bricks are meant"))
     _, subject, predicates = found
+    if (counts := find("^.* (joiner) (BOUND .*)", subject)) and counts[1][0].span == counts[2][0].span:
+        subject = counts[2]  # "2 or 3 bricks" was spelt out
     own = predicates[: next((at for at, each in enumerate(predicates) if each.value == "them"), None)]
     is_the_floor = first(own, "FLOOR") and find("^IS NOT? RELATION:touches", said)
     if first(subject, "EXCEPTION", "TOWER", "COMPARE", "SOLE", "NOT") or is_the_floor:

@@ -43,7 +43,7 @@ def number_of(phrase: Phrase) -> Amount:
 def total(clause: Node) -> Condition:
     """Such as "there is a bridge", and a clause with no verb: "at most 2 on the floor"."""
     subjects, joiner = subjects_of(clause)
-    if (verb := clause.word("HAS")) and verb.value == "omit":
+    if (verb := clause.word("HAS")) and verb.value in ("omit", "ban"):
         if clause.word("NOT") or (joiner and joiner.kind == "OR" and first(subjects[0].opening, "A", "ONE", "NUMBER")):
             raise too_much(verb)
         return all_of(list(map(_left_out, subjects)))
@@ -59,6 +59,9 @@ def total(clause: Node) -> Condition:
         return all_of([_present(replace(each, opening=subjects[0].opening), clause) for each in subjects])
     refuse_overlap(subjects, joiner if joiner and joiner.kind == "AND" else None)
     parts = [_present(each, clause) for each in subjects]
+    is_in_full = verb and verb.value == "only" and not denial and all(each.form == "BOUND NUMBER" for each in subjects)
+    if is_in_full and joiner and joiner.kind == "AND" and {each.start.value for each in subjects} == {"exactly"}:
+        parts.append(Total(NO, none_of(subjects)))  # "consists of 5 vertical and 3 horizontal bricks"
     return AnyOf(tuple(parts)) if joiner and joiner.kind == "OR" else all_of(parts)
 
 

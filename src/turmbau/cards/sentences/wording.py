@@ -37,6 +37,13 @@ class Subject(NamedTuple):
     plural: bool
     is_none: bool = False
     is_relative: bool = False
+    is_every_brick: bool = False
+    """Then "the grey brick" would be taken as left out of it."""
+
+
+def subject_of(count: Count, plural: bool) -> Subject:
+    is_every_brick = (count.amount, count.bricks) == (EVERY, ANY_BRICK)
+    return Subject(count.bricks, plural, count.amount == NO, is_every_brick=is_every_brick)
 
 
 def listed(names: Sequence[str], joiner: str) -> str:

@@ -38,7 +38,15 @@ def without_brackets(words: Sequence[Word]) -> list[Word]:
             raise Fault(whole, reason, formerly={words[start]: "OPEN:curly", close: "CLOSE:curly"}, until=1)
     if unclosed := first(words, "OPEN"):
         raise Fault(unclosed, tr("has no matching bracket"))
-    return words
+    return _without_last_remark(words)
+
+
+def _without_last_remark(words: list[Word]) -> list[Word]:
+    """A card may end in a remark without brackets: "…, colour doesn't matter", "… Good luck!"."""
+    found = first(words, "UNKNOWN") and find("^(.+?) (?:STOP|COMMA)+ ((?:(?!STOP|COMMA).)+) STOP* $", words)
+    if not (found and first(found[2], "UNKNOWN") and _lists(found[2])[0] & {"indifferent", "chatter"}):
+        return words
+    return found[1] if _is_remark(found[2], []) else words
 
 
 def _typed(words: Sequence[Word]) -> str:

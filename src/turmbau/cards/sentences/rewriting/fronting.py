@@ -57,7 +57,11 @@ COMPARISONS: tuple[Rule, ...] = (
         "2 1",
     ),
     ("COMPARE", f"^(PLACE|FLOOR|RELATION thing) (verb) THERE? ({_MORE} phrase THAN phrase) $", "3 2 1"),
-    ("COMPARE", f"^(THE? COLOR:grey BRICK?) IS? (TOUCH|RELATION) ({_MORE} phrase THAN phrase) $", _counted_first),
+    (
+        "COMPARE",
+        f"^(THE? COLOR:grey BRICK?) IS? (TOUCH|RELATION) ({_MORE} adjective+ noun? THAN thing) $",
+        _counted_first,
+    ),
     *(
         ("COMPARE", f"^({_MORE} {kind} noun?) (verb (?:(?!{kind}).)+) (THAN {kind} noun?) IS? $", "1 3 2")
         for kind in ("COLOR", "ORIENTATION")

@@ -9,7 +9,7 @@ from turmbau.cards.sentences.words import Fault, Word, first, words_for
 COUNT = "(?:(?!THE|ONLY (?!NUMBER|ONE))amount)+"
 THE_OTHER = "(?:THE|A) OTHER (?:ONE|BRICK:)?"
 THE_REST = "(?:THE|EVERY|NO)+ OF? THE? OTHER noun?"
-_A_SUBJECT = "(?:amount+ adjective* (?:noun|ONE)?|COLOR)"
+_A_SUBJECT = "(?:amount+ adjective* (?:noun|ONE)?|(?:COLOR|ORIENTATION) BRICK:many?)"
 _ECHO = f"^({_A_SUBJECT}) (?:(?:MODAL|IS:) (NOT)? IS:?|(NOT)) $"
 _SUBJECT_ALONE = "^(amount+ COLOR BRICK?) () () $"
 _REST = "NOT? (?:ORIENTATION|PLACE|FLOOR|COLOR|RELATION .+|amount .+)"
@@ -20,7 +20,7 @@ _DESCRIPTION = "^NOT? (?:ORIENTATION|PLACE|RELATION)"
 def leans_on(clause: Sequence[Word], before: Sequence[Word]) -> bool:
     """Whether these words without a verb are a clause, and no further object of `before`."""
     if find(_ECHO, clause):  # but not "muss liegen und blau sein"
-        return not (find("^COLOR IS: $", clause) and find("MODAL .* verb $", before))
+        return not (find("IS: $", clause) and find("MODAL .* verb $", before))
     if find(_SUBJECT_ALONE, clause) and find("^amount+ COLOR", before):
         # A German object has a case of its own, except after "als" and "wie".
         takes_a_case = find("TOUCH|RELATION:rests_on", before) and clause[0].value == "subject"

@@ -51,7 +51,9 @@ def in_plain_order(clause: Sequence[Word], is_demand: bool = True, bans: bool = 
     words = rewritten(words, SCOPE)
     if modals and modals[0].value == "may":
         words = rewritten(words, WITH_MAY)
-    if (modals or first(words, "TOUCH")) and find("^EVERY (?:OF? THE)? adjective (?:(?!verb).)* verb", words):
+    if (modals or first(words, "TOUCH", "PLACE", "RELATION")) and find(
+        "^EVERY (?:OF? THE)? adjective (?:(?!verb).)* verb", words
+    ):
         words[0] = replace(words[0], value="generic") if first(words, "NOT") else words[0]
     if bans and modals and first(words[:1], "A", "NUMBER", "ANY"):
         words = _as_a_law(words, modals[0])
@@ -112,6 +114,7 @@ _ORDER: tuple[Rule, ...] = (
     ("ONLY", "(IS NOT?) (ONLY) (RELATION)", "1 3 2"),
     ("NOT", "(IS) (RELATION|HIGHER) (NOT:neither)", "1 3 2"),
     ("ONLY", "(TOUCH|RELATION) (adjective+ noun?) (ONLY) $", "1 3 2"),
+    ("OF", "(TOUCH adverb*) OF (thing joiner) OF", "1 2"),
     ("OF", "(TOUCH adverb*) OF", "1"),
     (
         "TOWER",
@@ -119,10 +122,17 @@ _ORDER: tuple[Rule, ...] = (
         _bricks_high,
     ),
     ("PALETTE", "^(PALETTE:of) IS (amount+ BRICK) PLACED $", "THERE IS 2 1"),
+    ("TOWER", "^(TOWER) (TOUCH:carries)", "1 2=HAS:"),  # "the tower holds"
+    ("HAS", "^(?:TOWER (HAS:)|(HAS:) THERE)", "THERE 1 2"),
+    ("THERE", "^THERE HAS: (NOT?) (?=BOTH|EVERY) (thing) (?=where)", "1 2* IS"),
+    ("THERE", "^THERE HAS: (NOT?) (?=THE) (thing) (?=NOT? where)", "2* IS 1"),
+    ("PLACED", "^THERE IS (things) (PLACED:vertical|PLACED:horizontal) $", "1 IS 2=ORIENTATION"),
     # "wird gelegt", "is not used"
     ("PLACED", "(IS adverb*) (PLACED:vertical|PLACED:horizontal) $", "1 2=ORIENTATION"),
-    ("PLACED", f"^(?:THERE IS|IS) ({NO_VERB}) NOT PLACED $", "THERE HAS:omit 1"),
-    ("PLACED", f"^((?!THERE|IT){NO_VERB}) IS NOT PLACED $", "THERE HAS:omit 1"),
+    *(
+        ("PLACED", f"^(?:THERE? IS ({NO_VERB})|((?!THERE|IT){NO_VERB}) IS) {denial} PLACED $", f"THERE HAS:{verb} 1 2")
+        for denial, verb in (("NOT:left", "omit"), ("NOT", "ban"))
+    ),
     ("PLACED", f"^(NOT?) ((?!THERE|IT){NO_VERB}) IS PLACED $", "THERE IS 1 2"),
     ("THERE", f"^(THERE HAS) ({NO_VERB}) (NOT) $", "1 3 2"),
     ("PLACED", "PLACED", ""),
@@ -140,9 +150,11 @@ _ORDER: tuple[Rule, ...] = (
         "1 TOUCH EACH_OTHER",
     ),
     ("THERE", "^THERE verb (amount+ (?:BRICK OWN_COLOR|OWN_COLOR BRICK)) (?=where)", "1 IS"),
+    ("ONLY", "^THERE verb (ONLY things) (?=PLACE|RELATION)", "1 IS"),
     ("THERE", "^THERE verb (thing) (?=ON_EACH_OTHER|ALIKE)", "1 IS"),
     *COMPARISONS,
     *SUBJECT_FIRST,
+    ("COLOR", f"^(COLOR verb?) (?:EVERY|BOTH) (?=verb|{_FLOATING})", "1"),  # "red and blue both touch the floor"
     # "the red bricks are both vertical", "the bricks on the floor all have the same colour"
     *(
         rule
@@ -156,9 +168,8 @@ _ORDER: tuple[Rule, ...] = (
     ("AND", f"^({NO_VERB} AND {NO_VERB} (?:noun|COLOR)) (?:EVERY|BOTH) (?=verb)", "1"),
     ("AND", f"^({NO_VERB} AND {NO_VERB} verb) (?:EVERY|BOTH) {_FLOATING}", "1"),
     ("BOTH", f"^(BOTH {NO_VERB} verb?) (?:EVERY|BOTH) (?=verb|BOUND)", "1"),
-    # "ein Stein liegt", but "steht oder liegt auf einem Stein"
-    ("OR", f"{BARE_VERB} OR (?={BARE_VERB} (?:RELATION|PLACE))", ""),
-    ("IS", f"({BARE_VERB}) (NOT?|ONLY) (?=$|joiner|THAN|EXCEPTION)", _with_orientation),
+    # "ein Stein liegt"
+    ("IS", f"({BARE_VERB}) (NOT?|ONLY|ALWAYS) (?=$|joiner|THAN|EXCEPTION)", _with_orientation),
     ("PLACE", "(IS NOT?) (PLACE) (ORIENTATION)", "1 3 2"),
     # "bricks that touch each other have different colours"
     ("PALETTE", "^(?:NEIGHBOUR|amount* BRICK WHICH:touching) (?:IS|HAS) PALETTE:different $", _APART),

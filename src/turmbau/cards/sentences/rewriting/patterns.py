@@ -21,10 +21,16 @@ _NAMES = {
     "amount": "A|ONE|THE|EVERY|BOTH|NO|NEITHER|SOME|ANY|SINGLE|SEVERAL|BOUND|NUMBER|ONLY|OR_MORE|OF|SAME|SHARE|PARITY",
     "adjective": "COLOR|ORIENTATION|POSED|LEVEL|OTHER|DIFFERENT|OWN_COLOR",
     "noun": "BRICK|BRIDGE",
+    "must": "(?!MODAL:may (?!NOT|BOUND)) MODAL",
     "plain": "(?!finite).",
     "phrase": "amount* adjective* noun?",
     "thing": "(?=amount|adjective|noun) amount* adjective* noun?",
     "things": "thing (?:(?:COMMA? joiner|COMMA) thing)*",
+    "subject": "(?:NEITHER COLOR NOR COLOR|amount* (?:LEVEL|OTHER|ORIENTATION|POSED|COLOR|joiner)* noun"
+    "|amount* LEVEL? COLOR|amount+|COMPARE adjective+ noun? THAN adjective+ noun) (?:OWN_COLOR|OF? EVERY HUE)?"
+    " (?:PLACE (?=NOT? (?!NOT|PLACE|PLACED|USED|verb|end).)"
+    "|RELATION (?>thing) (?=NOT? (?:COLOR|ORIENTATION|FLOOR) verb))?"
+    " (?:EXCEPT THE? COLOR BRICK?|COMMA THE plain* finite COMMA)?",
     "tower": "A? TOWER|ONE_TOWER",
     "where": "(?:ORIENTATION|POSED) (?!adjective* noun)|PLACE|RELATION|VAGUE|OVER:over|HIGHER|AS_HIGH_AS|A:as|ING"
     "|ON_EACH_OTHER|ALIKE|UNLIKE|SAME_WAY",

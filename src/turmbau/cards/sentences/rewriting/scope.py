@@ -7,6 +7,7 @@ from turmbau.cards.sentences.words import Fault, Word, first, words_for
 _KIND = "(?:OF THE)? adjective* noun? PLACE? WHICH*"
 _COUNT = "(?:NUMBER|ONE|A:subject|A:object|A:one)"
 _OBJECT = f"(?:RELATION? amount* {_KIND}|FLOOR)"
+_SEVERAL = "(?:THE|EVERY|BOTH)? adjective* BRICK:many PLACE? WHICH*"
 
 
 def _with_shared_bound(found: Groups) -> list[Word]:
@@ -30,6 +31,12 @@ def _unclear_no(found: Groups) -> list[Word]:
     raise Fault(no, tr("may or may not reach past “or”"), {joiner: "AND", article: "NO"}, apart, formerly=apart)
 
 
+def _unclear_the(found: Groups) -> list[Word]:
+    _, (article,) = found
+    every = {article: "EVERY"}
+    raise Fault(article, tr("leaves open which bricks must touch which"), {article: "SOME"}, every, formerly=every)
+
+
 def _unclear_count(found: Groups) -> list[Word]:
     _, (joiner,), (bare,) = found
     reason = tr("could count each kind by itself, or both together")
@@ -43,7 +50,18 @@ SCOPE: tuple[Rule, ...] = (
     ("NOT", f"(TOUCH|IS) ({_OBJECT} (?:joiner {_OBJECT})+) (NOT) $", "1 3 2"),
     # "only yellow bricks touch the red bricks", which is any of them
     ("ONLY", f"^(ONLY (?!NUMBER|ONE) plain+ (?:TOUCH|IS RELATION)) {_THE_MANY}", "1 SOME"),
-    ("RELATION", "^(?:THERE verb|HAS THERE)? (?:NO|NOT (?:ANY|A)) (adjective* noun) (?=RELATION plain+ $)", "NO 1 IS"),
+    ("RELATION", "^(?:THERE verb)? (?:NO|NOT (?:ANY|A)) (adjective* noun) (?=RELATION plain+ $)", "NO 1 IS"),
+    # "purple bricks rest on blue bricks", "the red bricks touch the blue bricks"
+    (
+        "BRICK:many",
+        f"^({_SEVERAL} (?:TOUCH|IS RELATION:rests_on)) (?=(?:COLOR|ORIENTATION) BRICK? $)(?!COLOR $)",
+        "1 SOME",
+    ),
+    (
+        "THE",
+        f"^{_SEVERAL} (?:TOUCH|IS RELATION:rests_on) (THE) (?:(?<=THE:many) COLOR|COLOR BRICK:many) BRICK? $",
+        _unclear_the,
+    ),
     # "never stands or touches the floor"
     ("NOT:never+OR", "(verb NOT:never (?:(?!AND).)*) (OR) (?=verb (?!NOT))", "1 2=OR:nor"),
     # "touches no red brick or the floor"
@@ -60,7 +78,7 @@ SCOPE: tuple[Rule, ...] = (
     ("ONLY", "(IS) (ONLY PLACE:bottom) (?=joiner RELATION:rests_on)", "1 RELATION:rests_on 2"),
     ("ONLY", "(IS) (ONLY) (ORIENTATION) (RELATION)", "1 3 AND:both 1 4 2"),
     ("ONLY", "^((?!THERE) .+ IS) ONLY (?=(?:ORIENTATION|COLOR|PLACE) (?!adjective* noun))", "1"),
-    ("ONLY", "^(amount* (COLOR) BRICK? TOUCH ONLY) EACH_OTHER", "1 2 BRICK:many"),
+    ("ONLY", "^(amount* (COLOR) BRICK? TOUCH ONLY (?:. joiner)?) EACH_OTHER", "1 2 BRICK:many"),
     ("ONLY", "(RELATION) (ONLY) (?=adjective .* NOT (?:FLOOR|PLACE:bottom))", "1 2=ONLY:bricks"),
     # Some brick is on the floor in any tower.
     ("ONLY", "^((?:EVERY|THE)? BRICK IS RELATION) (ONLY) (?=adjective)", "1 2=ONLY:bricks"),

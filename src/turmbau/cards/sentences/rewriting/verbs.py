@@ -10,7 +10,8 @@ from turmbau.cards.sentences.rewriting.patterns import find
 from turmbau.cards.sentences.words import VERBS, Fault, Word, first, inside, unclear_denial
 
 _ONE_SUBJECT = (
-    "(?:IT|TOWER|THERE|NOT? (?:amount* adjective* noun (?:(?:OWN_COLOR|PALETTE|PLACE) (?=NOT? (?!NOT|joiner).))*"
+    "(?:IT|TOWER|THERE|NOT? (?:amount* adjective* noun"
+    " (?:(?:OWN_COLOR|PALETTE|PLACE) (?=NOT? (?!NOT|joiner|PLACED|verb).))*"
     "|PALETTE|amount* OTHER? LEVEL? COLOR|amount+ OTHER? LEVEL?) WHICH*)"
 )
 _SUBJECT = f"^{_ONE_SUBJECT} (?:joiner {_ONE_SUBJECT})*"
@@ -94,14 +95,16 @@ def demands_in(words: list[Word], modals: Sequence[Word]) -> list[Word]:
             words = [*allowing[1], *(allowing[4] or allowing[2]), *allowing[5]]
         elif not all(map(_limits, [governed, *(allowing or ())[3:4], *(afterthought or ())[1:]])):
             formerly = {modal: "MODAL:must"} if _limits(words) else None
-            raise Fault(modal, tr("allows something but demands nothing"), {modal: "MODAL:must"}, formerly=formerly)
+            number = None if first(words, "BOUND") else first(words, "NUMBER", "ONE")
+            reading = {number: "BOUND:at_most _"} if number else {modal: "MODAL:must"}
+            raise Fault(modal, tr("allows something but demands nothing"), reading, formerly=formerly)
     return words
 
 
 def _limits(words: Sequence[Word]) -> bool:
     return any(
         word.kind in ("NO", "NOT", "NEITHER", "ONLY", "SOLE")
-        or word.value in ("at_most", "under", "at_most_as_many", "omit")
+        or word.value in ("at_most", "under", "at_most_as_many", "ban")
         or (word.kind == "PALETTE" and _limits(inside(word)))
         for word in words
     )
