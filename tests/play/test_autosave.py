@@ -2,7 +2,7 @@ import pytest
 
 from turmbau import load_scene
 from turmbau.base.processes import AtOnce
-from turmbau.play.autosave import Autosave, game_autosave, sandbox_autosave
+from turmbau.play.autosave import Autosave, game_autosave, own_folder, sandbox_autosave
 from turmbau.play.dice import DiceSetup, commands
 from turmbau.play.saving import Recorder, load_game
 from turmbau.play.starting import start_game
@@ -50,3 +50,12 @@ def test_a_game_that_is_broken_off_is_not_led_into_the_same_move_again(autosave)
     autosave.keep_game()
     assert load_game(game_autosave()).under_way
     assert autosave.break_off() is None and load_game(game_autosave()).under_way is None
+
+
+def test_two_windows_at_once_do_not_save_over_each_other():
+    with own_folder() as first, own_folder() as second:
+        for folder, count in ((first, 2), (second, 3)):
+            assert Autosave(folder).keep_sandbox(samples.column(count)) is None
+    with own_folder() as first, own_folder() as second:
+        assert [len(load_scene(sandbox_autosave(folder)).pieces) for folder in (first, second)] == [2, 3]
+    assert sandbox_autosave(first) == sandbox_autosave()

@@ -1,8 +1,12 @@
 """Autosaves the game and the sandbox, and records what the players have achieved."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
+from itertools import count
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from turmbau.base.errors import InputError, TurmbauError
 from turmbau.base.files import copy_atomically
@@ -18,12 +22,31 @@ from turmbau.scene.model import Scene
 RETRY_S = 2.0
 
 
-def game_autosave() -> Path:
-    return user_file("autosave.json")
+def game_autosave(folder: str = "") -> Path:
+    return user_file(folder) / "autosave.json"
 
 
-def sandbox_autosave() -> Path:
-    return user_file("sandbox.json")
+def sandbox_autosave(folder: str = "") -> Path:
+    return user_file(folder) / "sandbox.json"
+
+
+@contextmanager
+def own_folder() -> Iterator[str]:
+    """The first within the user's that no other window saves into: at first "", which is the user's folder itself."""
+    for number in count(1):
+        folder = "" if number == 1 else f"window-{number}"
+        lock = FileLock(user_file(folder) / "window.lock", timeout=0)
+        try:
+            lock.acquire()
+        except Timeout:
+            continue
+        except OSError:  # saving will fail too, and say why
+            pass
+        try:
+            yield folder
+        finally:
+            lock.release()
+        return
 
 
 class Chore:
@@ -62,7 +85,8 @@ class Chore:
 class Autosave:
     """A full disk must not stop the game, so each method returns an error to show, as a `Chore` does."""
 
-    def __init__(self) -> None:
+    def __init__(self, folder: str = "") -> None:
+        self._game_file, self._sandbox_file = game_autosave(folder), sandbox_autosave(folder)
         self.recorder: Recorder | None = None
         self._begun = False
         self._sandbox: Scene | None = None
@@ -104,10 +128,10 @@ class Autosave:
         return self._game_chore.do(partial(self._write_game, saved)) if saved else None
 
     def _write_game(self, saved: SavedGame) -> None:
-        if self._begun and game_autosave().exists():
-            copy_atomically(game_autosave(), user_file("autosave-before.json"))
+        if self._begun and self._game_file.exists():
+            copy_atomically(self._game_file, self._game_file.with_stem("autosave-before"))
         self._begun = False
-        save_game(saved, game_autosave())
+        save_game(saved, self._game_file)
 
     def keep_sandbox(self, scene: Scene, cards: Sequence[Card] = ()) -> Exception | None:
         # An empty table must not replace the one that a crash left.
@@ -117,7 +141,7 @@ class Autosave:
         return self._sandbox_chore.do(partial(self._write_sandbox, scene, self._pinned))
 
     def _write_sandbox(self, scene: Scene, cards: Sequence[Card]) -> None:
-        if self._sandbox_begun and sandbox_autosave().exists():
-            copy_atomically(sandbox_autosave(), user_file("sandbox-before.json"))
+        if self._sandbox_begun and self._sandbox_file.exists():
+            copy_atomically(self._sandbox_file, self._sandbox_file.with_stem("sandbox-before"))
         self._sandbox_begun = False
-        save_with_cards(scene, cards, sandbox_autosave(), make_folder=True)
+        save_with_cards(scene, cards, self._sandbox_file, make_folder=True)

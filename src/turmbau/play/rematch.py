@@ -23,12 +23,12 @@ def rematch(game: Core[Any]) -> Setup:
     return DiceSetup(tuple(game.seats), game.state.edition, game.allows_mischief, sizes=game.sizes)
 
 
-def autosave_is_unfinished() -> bool:
+def autosave_is_unfinished(folder: str = "") -> bool:
     """A file that cannot be read counts, so that opening it says what is wrong."""
-    if not game_autosave().exists():
+    if not game_autosave(folder).exists():
         return False
     try:
-        saved = load_game(game_autosave()).game
+        saved = load_game(game_autosave(folder)).game
     except TurmbauError:
         return True
     return saved.winner is None if isinstance(saved, SavedDice) else saved.stage != Stage.OVER

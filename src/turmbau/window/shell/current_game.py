@@ -37,7 +37,7 @@ class CurrentGame(QObject):
     @property
     def unfinished(self) -> bool:
         """It may be the autosave of an earlier run."""
-        return not self.game.over if self.game else autosave_is_unfinished()
+        return not self.game.over if self.game else autosave_is_unfinished(self._shared.folder)
 
     def start(self, setup: Setup) -> None:
         shared = self._shared
@@ -54,7 +54,7 @@ class CurrentGame(QObject):
         if self.game:
             self.chosen.emit(self.game)
         else:
-            self._resume(game_autosave(), self._play)
+            self._resume(game_autosave(self._shared.folder), self._play)
 
     def open(self, file: Path) -> None:
         self._resume(file, self._replace_with)

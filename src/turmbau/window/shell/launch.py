@@ -10,6 +10,7 @@ from turmbau.base.errors import InputError, SetupError
 from turmbau.base.settings import Settings, load_settings
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.geometry.loading import load_scene
+from turmbau.play.autosave import own_folder
 from turmbau.play.dice import DiceSetup
 from turmbau.play.saving import SavedGame
 from turmbau.play.starting import Setup
@@ -63,8 +64,8 @@ def run(
     except InputError as error:
         settings, unread = Settings(guide_seen=True), error
     speak(settings.language)
-    with background_worker() as worker, stopped_by_signals(app):
-        window = MainWindow(worker, settings, engine, None if sizes is ASSUMED else sizes)
+    with background_worker() as worker, own_folder() as folder, stopped_by_signals(app):
+        window = MainWindow(worker, settings, engine, None if sizes is ASSUMED else sizes, folder)
         window.show()
         if unread:
             show_error(window, unread)

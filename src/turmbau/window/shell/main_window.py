@@ -52,14 +52,19 @@ from turmbau.window.widgets.shared import Shared
 
 class MainWindow(QMainWindow):
     def __init__(
-        self, worker: Executor, settings: Settings, engine: str | None = None, own_set: Sizes | None = None
+        self,
+        worker: Executor,
+        settings: Settings,
+        engine: str | None = None,
+        own_set: Sizes | None = None,
+        folder: str = "",
     ) -> None:
         """`own_set` stands in for the settings' sizes until those are changed."""
         super().__init__()
         self._own_set = own_set
         self.shared, self._autosave = (
-            Shared(worker, settings, engine=engine, sizes=own_set or settings.sizes or ASSUMED),
-            Autosave(),
+            Shared(worker, settings, engine=engine, sizes=own_set or settings.sizes or ASSUMED, folder=folder),
+            Autosave(folder),
         )
         self._retry = QTimer(self, interval=round(1000 * RETRY_S), singleShot=True)
         self._retry.timeout.connect(lambda: self._autosaved(self._autosave.retry()))
@@ -160,7 +165,7 @@ class MainWindow(QMainWindow):
 
     def _bring_up(self, screen: QWidget) -> None:
         if screen is self.start_screen:
-            has_sandbox = self.sandbox_screen.is_empty and sandbox_autosave().exists()
+            has_sandbox = self.sandbox_screen.is_empty and sandbox_autosave(self.shared.folder).exists()
             self.start_screen.offer(not self.shared.settings.guide_seen, self._current.unfinished, has_sandbox)
         for each in self._all_screens:  # a hidden screen must not make the window larger
             policy = QSizePolicy.Policy.Preferred if each is screen else QSizePolicy.Policy.Ignored

@@ -20,6 +20,8 @@ class Shared:
     """For the sandbox and for new games; a saved game has its own."""
     sizes: Sizes = ASSUMED
     """Likewise."""
+    folder: str = ""
+    """Where in the user's folder this window's autosaves are."""
 
     @property
     def table(self) -> Table:
