@@ -18,6 +18,7 @@ SCRIPTS = (
     "sentences",
     "decks",
     "solver",
+    "hints",
     "dice",
     "bricks",
     "partners",

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from turmbau.base.language import marked, tr
+from turmbau.base.message import named, say
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.base.tolerances import MOVING_MM_S, STANDS_DEG, STANDS_MM
 from turmbau.cards import demands
@@ -121,7 +122,9 @@ def meets_challenge(
         spare = tuple(id for id in verdict.meeting if _is_spare(scene, facts.pieces[id], engine))
         if not spare:
             return Verdict(False, tr("no such floor brick can be slid out with the rest left standing"))
-        return Verdict(True, tr("{spare} can be slid out, and the rest stands", spare=spare[0]), spare)
+        return Verdict(
+            True, say("{spare} can be slid out, and the rest stands", spare=named(facts.pieces[spare[0]])), spare
+        )
     return verdict if wanted.demands else Verdict(True, tr("it asks nothing of the tower's shape"))
 
 
@@ -133,7 +136,7 @@ def _bridges(scene: Scene, count: int, facts: Facts, sizes: Sizes) -> Verdict:
     if misplaced := tuple(id for id, area in zip(ids, areas, strict=True) if area == MISPLACED):
         return Verdict(
             False,
-            tr("neither in a foundation nor against one: {misplaced}", misplaced=", ".join(misplaced)),
+            say("neither in a foundation nor against one: {misplaced}", misplaced=named(*map(scene.piece, misplaced))),
             (),
             misplaced,
         )

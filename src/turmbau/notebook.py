@@ -41,7 +41,7 @@ def _report_html(report: Report) -> str:
     stability = Stability(report.stands, report.tilt_margin_deg, report.weakest_joint)
     verdicts = {f"card {number}": verdict for number, verdict in enumerate(report.cards, 1)}
     verdicts |= {name: each for name, each in (("bricks", report.brick_rule), ("challenge", report.challenge)) if each}
-    lines = [f"{_MARKS[report.stands]} {stability_line(stability)}.", shape_line(report.facts)]
+    lines = [f"{_MARKS[report.stands]} {stability_line(stability, report.facts.pieces)}.", shape_line(report.facts)]
     return _html([_png_of(report.scene)], lines, ((_MARKS[v.holds], name, v.why) for name, v in verdicts.items()))
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import turmbau
 from turmbau import card, check
-from turmbau.base.language import speaking, tr, without_ids
+from turmbau.base.language import speaking, tr
 from turmbau.base.resources import asset
 from turmbau.scene import samples
 
@@ -16,7 +16,7 @@ from turmbau.scene import samples
 def texts_in_the_source():
     for file in sorted(Path(turmbau.__file__).parent.rglob("*.py")):
         for node in ast.walk(ast.parse(file.read_text("utf-8"))):
-            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("tr", "marked"):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("tr", "marked", "say"):
                 yield from (argument.value for argument in node.args if isinstance(argument, ast.Constant))
     for file in Path(str(asset("page"))).rglob("*.js"):
         yield from re.findall(r'\btr\(\s*"([^"]+)"', file.read_text("utf-8"))
@@ -52,10 +52,3 @@ def test_cards_and_their_reasons_are_in_german(german):
 
 def test_german_decimals_have_a_comma(german):
     assert tr("the tower is {mm:.1f} mm high", mm=175.0) == "der Turm ist 175,0 mm hoch"
-
-
-def test_players_read_colours_in_place_of_ids():
-    assert without_ids("red-1 touches 2 blue bricks (blue-1 and blue-2)") == "red touches 2 blue bricks"
-    assert without_ids("d1, die-12, red-1, red-2 and block-3 fell on bed1") == "2 dice, 2 reds and 1 block fell on bed1"
-    with speaking("de"):
-        assert without_ids(tr("{about} is stuck.", about="red-1")) == "Rot steckt fest."

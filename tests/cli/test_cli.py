@@ -112,6 +112,15 @@ def test_cards_lists_both_decks_in_either_language(turmbau_command):
     )
 
 
+def test_a_hint_keeps_the_house_rule_and_gives_the_tower_after_each_change(turmbau_command, tmp_path):
+    hand = [word for id in ("G20", "G11", "A21", "G1", "G7") for word in ("--card", id)]
+    turmbau_command("solve", *hand, "--seconds", 100, "-o", "tower.json")
+    answer = json.loads(turmbau_command("solve", *hand, "--grazing", "--hint", "tower.json", "--json").stdout)
+    last = answer["scene"] | {"pieces": answer["changes"][-1]["after"]}
+    (tmp_path / "last.json").write_text(json.dumps(last), "utf-8")
+    assert turmbau_command("check", "last.json", *hand, "--grazing").returncode == 0
+
+
 def test_a_solved_tower_passes_check_and_needs_no_hint(turmbau_command):
     hand = ("--card", "A21", "--card", "Kein blauer Stein berührt den Boden", "--deck", "green", "--challenge", 6)
     done = turmbau_command("solve", *hand, "-o", "tower.json", "--json", "--seconds", 100)

@@ -76,7 +76,7 @@ def test_a_step_for_two_hands_is_one_change():
 
 def test_a_step_for_two_hands_is_told_in_its_order():
     pieces = (named("red-1", (0, 0, 25)), named("blue-1", (16, 0, 62.5), LYING), named("grey-1", (3.5, 0, 100)))
-    assert describe(Change("add", ("blue-1", "grey-1"), pieces)) == (
+    assert str(describe(Change("add", ("blue-1", "grey-1"), pieces))) == (
         "Add blue-1 so that it is horizontal and touches red-1. Your second hand holds it until you place the next "
         "piece. Add grey-1 so that it is vertical and touches blue-1."
     )

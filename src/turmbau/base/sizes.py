@@ -1,9 +1,7 @@
 """A set: the sizes of the game material, its friction and its bounce. The assumed one is in assets/sizes.toml."""
 
-from collections.abc import Callable
-from functools import cache
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import msgspec
 
@@ -12,7 +10,6 @@ from turmbau.base.files import read_text
 from turmbau.base.resources import asset
 
 MAX_BOUNCE = 0.7
-_Result = TypeVar("_Result")
 _Positive = Annotated[float, msgspec.Meta(ge=1, le=1000)]
 _Mass = Annotated[float, msgspec.Meta(ge=0.001, le=1e5)]
 
@@ -43,7 +40,3 @@ ASSUMED = _read(asset("sizes.toml"))
 
 def sizes() -> Sizes:
     return ASSUMED
-
-
-def cached_for_sizes(work: Callable[..., _Result]) -> Callable[..., _Result]:
-    return cache(work)

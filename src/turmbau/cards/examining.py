@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import combinations
 
 from turmbau.base.language import listing, marked, tr
+from turmbau.base.message import Message, Pieces, Text, joined, named, say
 from turmbau.base.tolerances import ROUNDING_MM, TOPMOST_MM
 from turmbau.cards.conditions import (
     Bricks,
@@ -18,7 +19,7 @@ from turmbau.cards.conditions import (
     TouchesOwnColor,
     Trait,
 )
-from turmbau.cards.reasons import Case, census, names
+from turmbau.cards.reasons import Case, counted
 from turmbau.geometry.facts import Facts, PieceFacts
 
 TIE_MM = TOPMOST_MM + ROUNDING_MM
@@ -64,7 +65,7 @@ def _has_relation(brick: PieceFacts, relation: Relation, other: PieceFacts, fact
     return {"higher": excess > TIE_MM, "lower": excess < -TIE_MM, "level": abs(excess) <= TIE_MM}[relation]
 
 
-Finding = tuple[bool, str]
+Finding = tuple[bool, Message]
 """Whether a brick has a trait, and the fact about it that decides."""
 
 
@@ -87,17 +88,17 @@ def examiner(trait: Trait, facts: Facts) -> Callable[[PieceFacts], Finding]:
 
 def _combined(join: Callable[[Iterable[bool]], bool], findings: list[Finding]) -> Finding:
     has = join(each for each, _ in findings)
-    return has, listing(list(dict.fromkeys(fact for each, fact in findings if each == has)))
+    return has, joined(dict.fromkeys(fact for each, fact in findings if each == has))
 
 
-def _described(brick: PieceFacts, bricks: Bricks) -> str:
-    said = [tr("is {what}", what=tr(str(brick.color)))] if bricks.colors else []
-    said += [tr("is {what}", what=tr(brick.orientation))] if bricks.orientations else []
+def _described(brick: PieceFacts, bricks: Bricks) -> Message:
+    said = [say("is {what}", what=tr(str(brick.color)))] if bricks.colors else []
+    said += [say("is {what}", what=tr(brick.orientation))] if bricks.orientations else []
     if bricks.level == "bottom":
-        said.append(tr("touches the floor") if brick.on_floor else tr("is off the floor"))
+        said.append(say("touches the floor") if brick.on_floor else say("is off the floor"))
     elif bricks.level:
-        said.append(tr("is topmost") if brick.topmost else tr("is not topmost"))
-    return listing(said) or tr("is in the tower")
+        said.append(say("is topmost") if brick.topmost else say("is not topmost"))
+    return joined(said) if said else say("is in the tower")
 
 
 def _towards(
@@ -109,15 +110,14 @@ def _towards(
     relation = trait.relation if isinstance(trait, Related) else "rests_on" if isinstance(trait, Bridges) else trait.how
     found = [other for other in others if _has_relation(brick, relation, other, facts)]
     case = _CASES.get(relation, "nominative")
+    what: Text | Pieces
     match trait:
         case Related(_, amount, bricks):
             has, what = amount.allows(len(found), len(others)), counted(bricks, found, case)
         case TouchesOwnColor():
             found = [other for other in found if other.color == brick.color]
-            has, what = (
-                bool(found),
-                names(ids_of(found)) or tr("{none} of its own colour", none=counted(Bricks(), [], case)),
-            )
+            has = bool(found)
+            what = named(*found) if has else say("{none} of its own colour", none=counted(Bricks(), [], case))
         case TouchesColors(amount, _, besides_own):
             in_tower = {other.color for other in others if not (besides_own and other.color == brick.color)}
             colors = sorted(tr(str(color)) for color in in_tower & {other.color for other in found})
@@ -127,13 +127,9 @@ def _towards(
             has = any(one.id not in other.touches for one, other in combinations(found, 2))
             what = counted(bricks, found, case)
             if len(found) > 1:
-                what = tr("{bricks} with a gap", bricks=what) if has else tr("{bricks} with no gap", bricks=what)
-    return has, tr(_RELATIONS[relation], what=what)
+                what = say("{bricks} with a gap", bricks=what) if has else say("{bricks} with no gap", bricks=what)
+    return has, say(_RELATIONS[relation], what=what)
 
 
 def ids_of(bricks: Iterable[PieceFacts]) -> tuple[str, ...]:
     return tuple(sorted({brick.id for brick in bricks}))
-
-
-def counted(bricks: Bricks, found: Iterable[PieceFacts], case: Case = "nominative") -> str:
-    return census(bricks, ids_of(found), case)

@@ -3,10 +3,12 @@
 import operator
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import Any
 
+import msgspec
+
 from turmbau.base.language import listing, tr
+from turmbau.base.message import Message, Text, joined, say
 from turmbau.base.tolerances import ROUNDING_MM
 from turmbau.cards.conditions import (
     AllOf,
@@ -23,8 +25,8 @@ from turmbau.cards.conditions import (
     Symmetric,
     Total,
 )
-from turmbau.cards.examining import TIE_MM, Finding, counted, examiner, ids_of, select
-from turmbau.cards.reasons import said_of, wanted
+from turmbau.cards.examining import TIE_MM, Finding, examiner, ids_of, select
+from turmbau.cards.reasons import counted, said_of, wanted
 from turmbau.geometry.facts import Facts, PieceFacts
 
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
@@ -37,14 +39,17 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
 _MOST_FACTS = 3
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(msgspec.Struct, frozen=True):
     holds: bool
-    why: str
+    reason: Text = msgspec.field(name="why")
     meeting: tuple[str, ...] = ()
     """The ids of the bricks that do what the condition asks."""
     breaking: tuple[str, ...] = ()
     """The ids of the bricks that stand in its way; empty when it holds."""
+
+    @property
+    def why(self) -> str:
+        return str(self.reason)
 
 
 def evaluate(condition: Condition, facts: Facts) -> Verdict:
@@ -58,14 +63,14 @@ def evaluate(condition: Condition, facts: Facts) -> Verdict:
                 amount,
                 found,
                 [],
-                tr("{bricks}; it needs {amount}", bricks=counted(bricks, found), amount=wanted(amount)),
+                say("{bricks}; it needs {amount}", bricks=counted(bricks, found), amount=wanted(amount)),
             )
         case Compare(left, relation, right):
             lefts, rights = select(left, facts), select(right, facts)
             holds = COMPARISONS[relation](len(lefts), len(rights))
             return _whole(
                 holds,
-                tr("{left}, against {right}", left=counted(left, lefts), right=counted(right, rights, "accusative")),
+                say("{left}, against {right}", left=counted(left, lefts), right=counted(right, rights, "accusative")),
                 lefts + rights,
             )
         case PerColor():
@@ -86,14 +91,16 @@ def evaluate(condition: Condition, facts: Facts) -> Verdict:
             return _whole(facts.connected, why, facts.pieces.values())
         case Not(part):
             verdict = evaluate(part, facts)
-            return Verdict(not verdict.holds, verdict.why, verdict.breaking, verdict.meeting if verdict.holds else ())
+            return Verdict(
+                not verdict.holds, verdict.reason, verdict.breaking, verdict.meeting if verdict.holds else ()
+            )
         case AllOf(parts) | AnyOf(parts):
             verdicts = [evaluate(part, facts) for part in parts]
             holds = (all if isinstance(condition, AllOf) else any)(verdict.holds for verdict in verdicts)
             deciding = [verdict for verdict in verdicts if verdict.holds == holds]
             return Verdict(
                 holds,
-                "; ".join(verdict.why for verdict in deciding),
+                joined((verdict.reason for verdict in deciding), "; "),
                 tuple(sorted({id for verdict in deciding for id in verdict.meeting})),
                 tuple(sorted({id for verdict in deciding for id in verdict.breaking})),
             )
@@ -131,7 +138,7 @@ def _per_color(condition: PerColor, facts: Facts) -> Verdict:
     chosen = select(condition.bricks, facts)
     counts = listing([f"{len(found)} {tr(color)}" for color, (_, found) in colors.items()])
     why = counted(condition.bricks, chosen)
-    why = tr("{bricks}; by colour: {counts}", bricks=why, counts=counts) if counts else why
+    why = say("{bricks}; by colour: {counts}", bricks=why, counts=counts) if counts else why
     if holds or condition.colors.kind in ("at_most", "exactly"):
         return _whole(holds, why, chosen)
     lacking = {color for color, (has, _) in colors.items() if not has}
@@ -145,26 +152,26 @@ def _count(condition: Count, facts: Facts) -> Verdict:
     lacking = [brick for brick in subjects if examined[brick.id][0] == condition.negated]
     verdict = _tally(condition.amount, having, lacking, "")
 
-    by_fact: dict[str, list[str]] = {}
+    by_fact: dict[Message, list[PieceFacts]] = {}
     for id in verdict.breaking or verdict.meeting or examined:
-        by_fact.setdefault(examined[id][1], []).append(id)
-    told = [said_of(ids, fact) for fact, ids in list(by_fact.items())[:_MOST_FACTS]]
+        by_fact.setdefault(examined[id][1], []).append(facts.pieces[id])
+    told: list[Text] = [said_of(bricks, fact) for fact, bricks in list(by_fact.items())[:_MOST_FACTS]]
     told += [tr("and so on")] * (len(by_fact) > _MOST_FACTS)
     if not subjects:
-        told = [tr("there is {bricks}", bricks=counted(condition.bricks, [], "accusative"))]
+        told = [say("there is {bricks}", bricks=counted(condition.bricks, [], "accusative"))]
     elif condition.amount.kind == "both" and len(subjects) != 2:
         told = [
-            tr(
+            say(
                 "“both” needs two, but the tower has {bricks}",
                 bricks=counted(condition.bricks, subjects, "accusative"),
             )
         ]
     elif condition.amount.number > 1 or (condition.amount.number == 1 and condition.amount.kind != "at_least"):
         told.append(tr("that makes {count}, and it needs {amount}", count=len(having), amount=wanted(condition.amount)))
-    return Verdict(verdict.holds, "; ".join(told), verdict.meeting, verdict.breaking)
+    return Verdict(verdict.holds, joined(told, "; "), verdict.meeting, verdict.breaking)
 
 
-def _tally(amount: Amount, having: list[PieceFacts], lacking: list[PieceFacts], why: str) -> Verdict:
+def _tally(amount: Amount, having: list[PieceFacts], lacking: list[PieceFacts], why: Text) -> Verdict:
     if amount.allows(len(having), len(having) + len(lacking)):
         return Verdict(True, why, ids_of(having or lacking))
     if amount.kind in ("at_most", "exactly") and len(having) > amount.number:
@@ -172,6 +179,6 @@ def _tally(amount: Amount, having: list[PieceFacts], lacking: list[PieceFacts], 
     return Verdict(False, why, ids_of(having), ids_of(lacking))
 
 
-def _whole(holds: bool, why: str, bricks: Iterable[PieceFacts]) -> Verdict:
+def _whole(holds: bool, why: Text, bricks: Iterable[PieceFacts]) -> Verdict:
     ids = ids_of(bricks)
     return Verdict(holds, why, ids if holds else (), () if holds else ids)

@@ -3,26 +3,32 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from turmbau.base.language import language, listing, marked, tr
+from turmbau.base.language import language, marked, tr
+from turmbau.base.message import Message, joined, named, reworded, say
 from turmbau.cards.conditions import Amount, Bricks, Bridges
+from turmbau.geometry.facts import PieceFacts
 
 Case = Literal["nominative", "dative", "accusative"]
-_MOST_NAMED = 9
 _BOUNDS = {
     "at_least": marked("at least {number}"),
     "at_most": marked("at most {number}"),
     "exactly": marked("exactly {number}"),
 }
 _PLURALS = {
-    "en": {"is": "are", "touches": "touch", "rests": "rest", "carries": "carry", "has": "have", "its": "their"},
-    "de": {
-        "ist": "sind",
-        "berührt": "berühren",
-        "liegt": "liegen",
-        "trägt": "tragen",
-        "hat": "haben",
-        "seiner": "ihrer",
-    },
+    "is {what}": marked("are {what}"),
+    "is in the tower": marked("are in the tower"),
+    "is off the floor": marked("are off the floor"),
+    "is topmost": marked("are topmost"),
+    "is not topmost": marked("are not topmost"),
+    "is as high as {what}": marked("are as high as {what}"),
+    "is higher than {what}": marked("are higher than {what}"),
+    "is lower than {what}": marked("are lower than {what}"),
+    "touches the floor": marked("touch the floor"),
+    "touches {what}": marked("touch {what}"),
+    "rests on {what}": marked("rest on {what}"),
+    "carries {what}": marked("carry {what}"),
+    "has the same colour as {what}": marked("have the same colour as {what}"),
+    "{none} of its own colour": marked("{none} of their own colour"),
 }
 _GERMAN_NONE = {"nominative": "kein", "dative": "keinem", "accusative": "keinen"}
 # Of an adjective, after "kein", after 1 and after a larger number.
@@ -30,24 +36,19 @@ _GERMAN_ENDINGS = {"nominative": ("er", "er", "e"), "dative": ("en", "em", "en")
 _GERMAN_LEVELS = {"bottom": "unterst", "topmost": "oberst"}
 
 
-def names(ids: Sequence[str]) -> str:
-    if len(ids) > _MOST_NAMED:
-        ids = [*ids[: _MOST_NAMED - 1], tr("{count} more", count=len(ids) - _MOST_NAMED + 1)]
-    return listing(ids)
-
-
-def said_of(ids: Sequence[str], fact: str) -> str:
+def said_of(bricks: Sequence[PieceFacts], fact: Message) -> Message:
     """The bricks, and a fact that is given in the singular."""
-    plural = _PLURALS[language()] if len(ids) > 1 else {}
-    return tr("{bricks} {fact}", bricks=names(ids), fact=" ".join(plural.get(word, word) for word in fact.split()))
+    return say("{bricks} {fact}", bricks=named(*bricks), fact=reworded(fact, _PLURALS) if len(bricks) > 1 else fact)
 
 
-def census(bricks: Bricks, ids: Sequence[str], case: Case = "nominative") -> str:
+def counted(bricks: Bricks, found: Sequence[PieceFacts], case: Case = "nominative") -> Message:
     """Such as "2 red bricks (red-1 and red-2)"."""
-    count = len(ids)
+    return joined((_census(bricks, len(found), case), named(*found, aside=True)), "")
+
+
+def _census(bricks: Bricks, count: int, case: Case) -> str:
     if bricks == Bricks(that=Bridges()):
-        bridges = tr("no bridge") if not count else tr("1 bridge") if count == 1 else tr("{count} bridges", count=count)
-        return f"{bridges} ({names(ids)})" if ids else bridges
+        return tr("no bridge") if not count else tr("1 bridge") if count == 1 else tr("{count} bridges", count=count)
     if language() == "de":
         ending = _GERMAN_ENDINGS[case][min(count, 2)]
         groups = [
@@ -67,7 +68,7 @@ def census(bricks: Bricks, ids: Sequence[str], case: Case = "nominative") -> str
             " or ".join(bricks.colors),
         ]
         phrase = [str(count or "no"), *words, "brick" + "s" * (count > 1)]
-    return " ".join(filter(None, [*phrase, f"({names(ids)})" * bool(ids)]))
+    return " ".join(filter(None, phrase))
 
 
 def wanted(amount: Amount) -> str:

@@ -2,15 +2,16 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 import click
 
 from turmbau.base.errors import InputError, SimulationError, located
+from turmbau.base.language import listing
+from turmbau.base.message import first_few
 from turmbau.base.sizes import Sizes
 from turmbau.cards.decks import Card, as_cards, load_deck, reading
-from turmbau.cards.reasons import names
+from turmbau.cards.meaning import Verdict
 from turmbau.cli import options
 from turmbau.cli.cards import with_reading
 from turmbau.cli.output import BAD_INPUT, DOES_NOT_HOLD, complain, mark, print_json, print_table
@@ -86,20 +87,28 @@ def _record(report: Report, cards: Sequence[Card], asked: Sequence[str]) -> dict
         "weakest_joint": joint and {"piece": joint.piece, "support": joint.support, "failure": joint.failure},
         **facts_record(facts),
         "cards": [
-            {"card": card.id or name, "text": card.text, "read_as": reading(card)} | asdict(verdict)
+            {"card": card.id or name, "text": card.text, "read_as": reading(card)} | _verdict_record(verdict)
             for name, card, verdict in zip(asked, cards, report.cards, strict=True)
         ],
-        "brick_rule": report.brick_rule and asdict(report.brick_rule),
-        "challenge": report.challenge and asdict(report.challenge),
+        "brick_rule": report.brick_rule and _verdict_record(report.brick_rule),
+        "challenge": report.challenge and _verdict_record(report.challenge),
         "engine": report.engine,
     }
+
+
+def _verdict_record(verdict: Verdict) -> dict[str, object]:
+    return {key: getattr(verdict, key) for key in ("holds", "why", "meeting", "breaking")}
 
 
 def print_report(title: str, report: Report, cards: Sequence[Card]) -> None:
     facts = report.facts
     click.echo(f"{title}: {'ok' if report.ok else 'not ok'}")
     stability = Stability(report.stands, report.tilt_margin_deg, report.weakest_joint)
-    said = f"It is in motion: {names(report.moving)}" if report.moving else stability_line(stability)
+    said = (
+        f"It is in motion: {listing(first_few(report.moving))}"
+        if report.moving
+        else stability_line(stability, facts.pieces)
+    )
     click.echo(f"  {mark(report.stands)} {said}.")
     if rule := report.brick_rule:
         said = "It is one tower of the deck's bricks" if rule.holds else f"The deck's brick rule is broken: {rule.why}"

@@ -9,7 +9,7 @@ from turmbau.base.system import has_display
 from turmbau.cli import options
 from turmbau.cli.output import complain, print_json
 from turmbau.physics.simulation import state_hash
-from turmbau.play.saving import load_game, replay_line
+from turmbau.play.saving import load_game, replay_line, told_of
 from turmbau.window.shell.launch import run
 
 
@@ -25,15 +25,16 @@ def replay(file: Path, headless: bool, as_json: bool) -> None:
     if saved.lacks_its_engine:
         complain(replay_line(saved.engine))
     for number, move in enumerate(saved.moves, 1):
+        told = str(told_of(saved.moves, number - 1))
         if as_json:
             print_json(
                 {
                     "move": number,
-                    "told": move.told,
+                    "told": told,
                     "pieces": len(move.scene.pieces),
                     "state_hash": state_hash(move.scene),
                     "engine": saved.engine,
                 }
             )
         else:
-            click.echo(f"{number}. {move.told}")
+            click.echo(f"{number}. {told}")

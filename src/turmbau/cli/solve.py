@@ -34,6 +34,7 @@ from turmbau.solver.solving import Solution
 @options.cards
 @options.deck
 @options.challenge
+@click.option("--grazing", is_flag=True, help="House rule: bricks that only graze do touch.")
 @click.option("--bonus", is_flag=True, help="Go for the most bonus points.")
 @click.option("--hint", type=options.PATH, help="Start from this scene, and change little.")
 @click.option("--seconds", default=solving.DEFAULT_SECONDS, help="Give up after this long.")
@@ -47,6 +48,7 @@ def solve(
     cards: Sequence[str],
     deck: str | None,
     challenge: int | None,
+    grazing: bool,
     bonus: bool,
     hint: Path | None,
     seconds: float,
@@ -76,13 +78,21 @@ def solve(
             challenge=challenge,
             seconds=seconds,
             engine=engine,
+            grazing_touches=grazing,
             sizes=sizes,
         )
         solution = advice.solution
     else:
         advice = None
         solution = solving.solve(
-            given, deck=chosen, challenge=challenge, bonus=bonus, seconds=seconds, engine=engine, sizes=sizes
+            given,
+            deck=chosen,
+            challenge=challenge,
+            bonus=bonus,
+            seconds=seconds,
+            engine=engine,
+            grazing_touches=grazing,
+            sizes=sizes,
         )
     foundations = 0 if challenge is None else challenges.challenge(challenge).foundations
     steps = Plan(solution.scene.pieces, solution.order, foundations, sizes) if solution.scene else None
@@ -122,10 +132,14 @@ def _record(solution: Solution, advice: Hint | None) -> dict[str, object]:
             "order": solution.order,
             "scene": json.loads(scene_to_json(solution.scene)),
         }
-    if advice:
+    if advice and solution.scene:
+        afters = (json.loads(scene_to_json(solution.scene.with_pieces(each.after))) for each in advice.changes)
         record["changes"] = [
-            {"kind": each.kind, "bricks": each.bricks, "text": describe(each)} for each in advice.changes
+            {"kind": each.kind, "bricks": each.bricks, "text": str(describe(each)), "after": after["pieces"]}
+            for each, after in zip(advice.changes, afters, strict=True)
         ]
+    elif advice:
+        record["changes"] = []
     return record
 
 

@@ -1,11 +1,13 @@
 """What can be said of a tower by looking at it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
+from turmbau.base.language import tr
+from turmbau.base.message import Message, joined, named, say
 from turmbau.base.sizes import ASSUMED
 from turmbau.base.tolerances import ROUNDING_MM, TOPMOST_MM, TOUCH_MM
 from turmbau.geometry.boxes import Boxes
@@ -62,6 +64,12 @@ class Facts:
         """The facts as if dice and blocks were not there: cards speak of bricks alone."""
         bricks = [piece for piece in self._tower if piece.kind == "brick"]
         return self if len(bricks) == len(self._tower) else find_facts(bricks, self._grazing_touches)
+
+
+def touched_by(piece: PieceFacts, pieces: Mapping[str, PieceFacts]) -> Message:
+    """Such as "the floor and red-1"."""
+    others = named(*(pieces[id] for id in piece.touches))
+    return joined([*[tr("the floor")] * piece.on_floor, others]) if piece.on_floor or piece.touches else say("nothing")
 
 
 def facts_record(facts: Facts) -> dict[str, object]:

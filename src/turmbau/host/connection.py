@@ -8,7 +8,8 @@ from contextlib import suppress
 from aiohttp import WSCloseCode, WSMessage, WSMsgType, web
 
 from turmbau.base.errors import InputError, TurmbauError
-from turmbau.base.language import speaking, tr, without_ids
+from turmbau.base.language import speaking, tr
+from turmbau.base.message import for_players
 from turmbau.host import limits
 from turmbau.host.feed import Feed
 from turmbau.host.messages import Hello, Seen, read_message
@@ -95,7 +96,7 @@ class Connection:
                 else:
                     self._party.hear(guest, message)
             except TurmbauError as error:
-                guest.notices.append(tr("Not now: {error}.", error=without_ids(str(error))))
+                guest.notices.append(tr("Not now: {error}.", error=for_players(error)))
             except Exception as error:  # one guest's message must never end the evening
                 logging.getLogger("turmbau").error("a guest's message failed: %r", error)
                 guest.notices.append(tr("Not now: {error}.", error=tr("the host could not do that")))

@@ -8,6 +8,7 @@ import msgspec
 
 from turmbau.base.errors import IllegalMove, InputError, unknown
 from turmbau.base.language import tr
+from turmbau.base.message import named, say
 from turmbau.geometry.loading import require_clear
 from turmbau.geometry.placing import is_clear, let_down
 from turmbau.play.aids import would_fall
@@ -186,7 +187,7 @@ class Builder:
     def _require_unheld(self, ids: set[str], seats: Collection[int]) -> None:
         for seat in seats:
             for piece in (piece for piece in self.hands[seat].pieces if piece.id in ids):
-                raise IllegalMove(tr("{name} is holding {id}", name=self._name_of(seat), id=piece.id))
+                raise IllegalMove(say("{name} is holding {id}", name=self._name_of(seat), id=named(piece)))
 
     def apply(self, seat: int, command: Building) -> None:
         """After `check`."""

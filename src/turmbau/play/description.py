@@ -1,9 +1,12 @@
 """Says in words what a resting tower is like."""
 
+from collections.abc import Mapping
+
 import msgspec
 
-from turmbau.base.language import listing, tr
-from turmbau.geometry.facts import Facts, PieceFacts
+from turmbau.base.language import tr
+from turmbau.base.message import Message, named, say
+from turmbau.geometry.facts import Facts, PieceFacts, touched_by
 from turmbau.physics.statics import Stability
 
 
@@ -16,20 +19,17 @@ class Description(msgspec.Struct, frozen=True):
     symmetric: bool
 
 
-def stability_line(found: Stability) -> str:
+def stability_line(found: Stability, pieces: Mapping[str, PieceFacts]) -> Message:
+    joint = found.weakest_joint and found.weakest_joint.told(lambda id: named(pieces[id]))
     if found.stands is None:
-        return tr("Only a simulation that comes to rest can tell whether it stands")
+        return say("Only a simulation that comes to rest can tell whether it stands")
     if not found.stands:
-        return tr("It falls: {joint}", joint=found.weakest_joint) if found.weakest_joint else tr("It falls")
+        return say("It falls: {joint}", joint=joint) if joint else say("It falls")
     if found.tilt_margin_deg is None:
-        return tr("It stands; its tilt margin could not be worked out")
-    if not found.weakest_joint:
-        return tr("The table is empty")
-    return tr(
-        "It stands up to a tilt of {degrees:.1f}°; then {joint}",
-        degrees=found.tilt_margin_deg,
-        joint=found.weakest_joint,
-    )
+        return say("It stands; its tilt margin could not be worked out")
+    if not joint:
+        return say("The table is empty")
+    return say("It stands up to a tilt of {degrees:.1f}°; then {joint}", degrees=found.tilt_margin_deg, joint=joint)
 
 
 def shape_line(facts: Facts | Description) -> str:
@@ -41,12 +41,12 @@ def shape_line(facts: Facts | Description) -> str:
     return tr("{height_mm:.1f} mm high, {shape}", height_mm=facts.height_mm, shape=shape)
 
 
-def piece_line(piece: PieceFacts) -> str:
-    touched = [tr("the floor")] * piece.on_floor + list(piece.touches)
-    return tr(
+def piece_line(id: str, pieces: Mapping[str, PieceFacts]) -> Message:
+    piece = pieces[id]
+    return say(
         "{id}: {orientation}{topmost}; touches {touched}",
-        id=piece.id,
+        id=named(piece),
         orientation=tr(piece.orientation),
         topmost=tr(", topmost") * piece.topmost,
-        touched=listing(touched) or tr("nothing"),
+        touched=touched_by(piece, pieces),
     )

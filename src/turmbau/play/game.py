@@ -8,6 +8,7 @@ import msgspec
 
 from turmbau.base.errors import InputError
 from turmbau.base.language import LANGUAGES, speaking, tr
+from turmbau.base.message import Message
 from turmbau.base.own_set import own_set
 from turmbau.base.processes import AtOnce
 from turmbau.base.records import build, choice, plain_record, unwrapped
@@ -79,4 +80,8 @@ def read_command(core: Core[Any], given: object) -> Command:
 
 
 def _as_json(value: object) -> Any:
-    return msgspec.json.decode(msgspec.json.encode(value, enc_hook=unwrapped))
+    return msgspec.json.decode(msgspec.json.encode(value, enc_hook=_plain))
+
+
+def _plain(value: object) -> object:
+    return str(value) if isinstance(value, Message) else unwrapped(value)

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from turmbau.base.language import tr, without_ids
-from turmbau.cards.reasons import names
+from turmbau.base.language import listing, tr
+from turmbau.base.message import Text, first_few, for_players, named, say
 from turmbau.physics.blame import Cause
 from turmbau.physics.simulation import Outcome
+from turmbau.play.table import Collapse
 from turmbau.scene.actions import (
     AnyAction,
     Blow,
@@ -24,13 +25,13 @@ from turmbau.scene.actions import (
 _MOST_NAMED = 21
 
 
-def deed(action: AnyAction | None, named: bool = True) -> str:
-    """In the dice game, pieces are not `named`: one die is like another."""
+def deed(action: AnyAction | None, name: Callable[[str], object] | None = None) -> Text:
+    """`name` gives a piece for its id. The dice game has none: one die is like another."""
     match action:
         case None:
             return tr("is to blame")
         case Place():
-            return tr("placed {id}", id=action.piece.id)
+            return say("placed {id}", id=named(action.piece))
         case Carry():
             return tr("bumped the tower")
         case LetGo():
@@ -38,11 +39,11 @@ def deed(action: AnyAction | None, named: bool = True) -> str:
         case Shift():
             return tr("tried to straighten the tower")
         case Throw():
-            return tr("threw {id}", id=action.piece.id) if named else tr("threw the dice")
+            return say("threw {id}", id=name(action.piece.id)) if name else tr("threw the dice")
         case Remove():
-            return tr("took {target} away", target=action.target)
+            return say("took {target} away", target=name(action.target) if name else tr("1 die"))
         case Push():
-            return tr("pushed {what}", what=action.target if named else tr("the tower"))
+            return say("pushed {what}", what=name(action.target) if name else tr("the tower"))
         case Shake():
             return tr("shook the table")
         case Slap():
@@ -62,19 +63,29 @@ def by_cause(causes: dict[str, Cause | None], told: Callable[[Cause], str]) -> d
     return felled
 
 
-def plain_blame(causes: dict[str, Cause | None]) -> list[tuple[str, list[str]]]:
+def plain_blame(collapse: Collapse) -> list[tuple[str, list[str]]]:
     """For players: each line, such as "Ben shook the table: 2 dice fell", with the pieces that it speaks of."""
+    added = (action.piece for action in collapse.actions if isinstance(action, Place | Throw | Carry))
+    pieces = {piece.id: piece for piece in (*collapse.start.pieces, *added)}
+
+    def told(cause: Cause) -> str:
+        return f"{cause.by} {for_players(deed(cause.action, lambda id: named(pieces[id])))}"
+
     return [
-        (tr("{cause}: {ids} fell", cause=cause, ids=without_ids(", ".join(ids))), ids)
-        for cause, ids in by_cause(causes, lambda cause: f"{cause.by} {without_ids(deed(cause.action))}").items()
+        (for_players(say("{cause}: {ids} fell", cause=cause, ids=named(*(pieces[id] for id in ids)))), ids)
+        for cause, ids in by_cause(collapse.causes, told).items()
     ]
 
 
 def blame_lines(causes: dict[str, Cause | None]) -> list[str]:
     """One line for each cause, such as "Ben shook the table: d3, d4 fell"."""
     return [
-        tr("{cause}: {ids} fell", cause=cause, ids=", ".join(ids) if len(ids) <= _MOST_NAMED else names(ids))
-        for cause, ids in by_cause(causes, lambda cause: f"{cause.by} {deed(cause.action)}").items()
+        tr(
+            "{cause}: {ids} fell",
+            cause=cause,
+            ids=", ".join(ids) if len(ids) <= _MOST_NAMED else listing(first_few(ids)),
+        )
+        for cause, ids in by_cause(causes, lambda cause: f"{cause.by} {deed(cause.action, str)}").items()
     ]
 
 

@@ -1,6 +1,6 @@
 """A game's record, its file, and the way back from it. docs/files.md describes the format."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from itertools import accumulate
 from pathlib import Path
@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from turmbau.base.errors import InputError, located
 from turmbau.base.files import read_text, writing
 from turmbau.base.language import tr
+from turmbau.base.message import Text, named, say
 from turmbau.base.records import Record, as_record, build, choice, mend_names, open_versioned, require_fitting
 from turmbau.base.sizes import Sizes
 from turmbau.base.spelling import word
@@ -142,11 +143,14 @@ class Recorder:
     def _told(self, view: DiceView | BrickView, scene: Scene) -> str:
         if isinstance(view, DiceView):
             return " ".join(event_line(event, view.seats) for event in view.events[self._events_told :])
-        if view.result and scene.pieces:
-            return result_line(view.result, view.open_cards)
-        before = set(self._moves[-1].scene.pieces if self._moves else ())
-        moved = sorted({piece.id for piece in before ^ set(scene.pieces)})
-        return tr("Moved: {moved}.", moved=", ".join(moved)) if moved else ""
+        return result_line(view.result, view.open_cards) if view.result and scene.pieces else ""
+
+
+def told_of(moves: Sequence[RecordedMove], index: int) -> Text:
+    """A move with no words of its own is told by the bricks that it moved."""
+    before, move = moves[index - 1].scene.pieces if index else (), moves[index]
+    moved = {piece.id: piece for piece in set(before) ^ set(move.scene.pieces) if piece.kind == "brick"}
+    return move.told or (say("Moved: {moved}.", moved=named(*(moved[id] for id in sorted(moved)))) if moved else "")
 
 
 def save_game(saved: SavedGame, path: Path) -> None:

@@ -9,6 +9,7 @@ import msgspec
 
 from turmbau.base.errors import InputError, located, require_between, unknown
 from turmbau.base.language import marked, tr
+from turmbau.base.message import Mention, Pieces
 from turmbau.base.names import look_of, require_visible
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.scene.colors import COLORS, any_color, brick_color
@@ -123,6 +124,14 @@ def _require_id(id: str) -> None:
 def fastest_corner_mm_s(piece: Piece) -> float:
     """At most."""
     return math.hypot(*piece.velocity_mm_s) + math.hypot(*piece.spin_rad_s) * math.hypot(*piece.size_mm) / 2
+
+
+def bricks_called(*ids: str) -> Pieces:
+    """For a message, where only the ids are left. Those of a game's bricks begin with their colour."""
+    stems = (id.partition("-")[0] for id in ids)
+    return Pieces(
+        tuple(Mention(id, "brick", stem if stem in COLORS else None) for id, stem in zip(ids, stems, strict=True))
+    )
 
 
 def upwards(pieces: Iterable[Piece]) -> list[Piece]:

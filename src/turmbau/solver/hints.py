@@ -14,13 +14,14 @@ from itertools import accumulate, count, islice, pairwise
 import msgspec
 
 from turmbau.base.errors import require_between
-from turmbau.base.language import listing, tr
+from turmbau.base.language import tr
+from turmbau.base.message import Message, joined, named, say
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.cards.decks import CardLike, DeckLike
-from turmbau.geometry.facts import find_facts
+from turmbau.geometry.facts import find_facts, touched_by
 from turmbau.physics.engines import choose_engine
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import Piece, upwards, with_bricks_of
+from turmbau.scene.pieces import Piece, bricks_called, upwards, with_bricks_of
 from turmbau.solver.building import is_in_place, next_to_lift
 from turmbau.solver.nearing import nearing
 from turmbau.solver.rebuilding import Change, Rebuilder
@@ -48,37 +49,41 @@ class Hint:
 
     @property
     def text(self) -> str:
-        if self.changes:
-            return describe(self.changes[0])
-        return {
-            "solved": tr("The tower already meets every card."),
-            "impossible": tr("No tower meets these cards."),
-            "unknown": tr("No tower was found in the time given."),
-        }[self.solution.status]
+        return str(hint_line(self))
 
 
-def describe(change: Change) -> str:
+def hint_line(hint: Hint) -> Message:
+    if hint.changes:
+        return describe(hint.changes[0])
+    return {
+        "solved": say("The tower already meets every card."),
+        "impossible": say("No tower meets these cards."),
+        "unknown": say("No tower was found in the time given."),
+    }[hint.solution.status]
+
+
+def describe(change: Change) -> Message:
     if change.kind == "swap":
-        return tr("Swap {one} and {other}.", one=change.bricks[0], other=change.bricks[1])
+        one, other = map(bricks_called, change.bricks)
+        return say("Swap {one} and {other}.", one=one, other=other)
     if change.kind == "remove":
-        return tr("Take {bricks} away.", bricks=listing(change.bricks))
+        return say("Take {bricks} away.", bricks=bricks_called(*change.bricks))
     if len(change.bricks) == 2:
         held, last = change.bricks
         first = Change("add", (held,), tuple(piece for piece in change.after if piece.id != last))
         holding = tr("Your second hand holds it until you place the next piece.")
-        return f"{describe(first)} {holding} {describe(Change('add', (last,), change.after))}"
+        return joined((describe(first), holding, describe(Change("add", (last,), change.after))), " ")
     where = _whereabouts(change.bricks[0], change.after)
-    return tr("Add {where}.", where=where) if change.kind == "add" else tr("Move {where}.", where=where)
+    return say("Add {where}.", where=where) if change.kind == "add" else say("Move {where}.", where=where)
 
 
-def _whereabouts(id: str, tower: Sequence[Piece]) -> str:
-    placed = find_facts(tower).pieces[id]
-    touched = listing([tr("the floor")] * placed.on_floor + list(placed.touches))
-    return tr(
+def _whereabouts(id: str, tower: Sequence[Piece]) -> Message:
+    pieces = find_facts(tower).pieces
+    return say(
         "{id} so that it is {orientation} and touches {touched}",
-        id=id,
-        orientation=tr(placed.orientation),
-        touched=touched,
+        id=named(pieces[id]),
+        orientation=tr(pieces[id].orientation),
+        touched=touched_by(pieces[id], pieces),
     )
 
 

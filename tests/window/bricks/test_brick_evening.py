@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 import pytest
+from builders import named
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
@@ -16,6 +17,9 @@ from turmbau.play.core import Seat
 from turmbau.presentation.bricks.scenery import highlighted
 from turmbau.render.looks import SEAT_PAINTS
 from turmbau.scene.rotations import LYING, LYING_ACROSS
+from turmbau.solver.hints import Hint
+from turmbau.solver.rebuilding import Change
+from turmbau.solver.solving import Solution
 
 ADA, BEN = Seat("Ada"), Seat("Ben")
 ID = re.compile(r"\b(yellow|purple|red|blue|grey)-\d|\b[ABGPT]\d+\b")
@@ -155,6 +159,27 @@ def test_a_hints_ghost_stays_while_its_brick_is_carried_and_takes_the_brick(pers
     person.click_at(screen, ghost.position_mm)
     person.until(lambda: screen.view.seats[0].thumb)
     assert screen.hint_ghost.piece is None
+
+
+def test_a_click_on_the_ghost_of_a_hint_for_two_hands_holds_the_first_brick(person):
+    screen, game = person.start_bricks(BrickSetup([ADA], "solo", EASY, filtered=False, seed=1))
+    post, beam, weight = (
+        named("red-1", (0, 0, 25)),
+        named("blue-1", (16, 0, 62.5), LYING),
+        named("red-2", (3.5, 0, 100)),
+    )
+    screen.give(Take(post.id))
+    screen.give(PlaceHeld(post.position_mm, post.rotation))
+    person.until(lambda: not game.pending)
+    change = Change("add", (beam.id, weight.id), (post, beam, weight))
+    game.hint = Hint(Solution(status="solved", deck="green", search_s=0), (change,))
+    screen.viewport.look(replace(screen.viewport.camera, pitch_deg=89))
+    for brick in (beam, weight):
+        screen.give(Take(brick.id))
+        person.until(lambda brick=brick: screen.hint_ghost.piece == brick)
+        person.click_at(screen, brick.position_mm)
+        person.until(lambda: not game.round.builder.hands[0].held and not game.pending)
+    assert len(game.round.table.last_rest.pieces) == 3 and not game.round.table.fell
 
 
 def test_a_partner_waits_for_the_first_brick_and_its_answer_is_lit(person):

@@ -5,7 +5,8 @@ from functools import lru_cache
 
 import msgspec
 
-from turmbau.base.language import tr, without_ids
+from turmbau.base.language import tr
+from turmbau.base.message import for_players
 from turmbau.cards.meaning import Verdict
 from turmbau.host.dealing import deal_fields, picked_deal, picked_mix
 from turmbau.host.grip import Grip
@@ -58,7 +59,7 @@ def _status(view: BrickView, allows: Allows, guest: Guest) -> Status:
     here = [] if view.seat is None else [view.seat]
     buttons = moves.buttons(view, allows, picked_deal(view, guest.picks), here)
     offers = [_offer(view, allows, command, text) for command, text in buttons.items()]
-    banner = without_ids(view.hint.text) if view.hint else title if view.result else ""
+    banner = for_players(view.hint.text) if view.hint else title if view.result else ""
     return Status(
         title,
         advice,

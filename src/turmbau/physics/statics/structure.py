@@ -1,7 +1,7 @@
 """Pieces that press on each other, and the questions that statics answers about them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -10,6 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from turmbau.base.language import tr
+from turmbau.base.message import Message, say
 from turmbau.base.tolerances import FLANK_COSINE, PINCH_COSINE, STEEP_DEG, UNEVENNESS
 from turmbau.geometry.boxes import Boxes, Floats
 from turmbau.geometry.contacts import FLOOR, Contact, find_contacts
@@ -44,15 +45,15 @@ class Joint:
     failure: Literal["tips", "slides", "drops"]
     at_mm: Vector
 
-    def __str__(self) -> str:
+    def told(self, name: Callable[[str], object]) -> Message:
+        """`name` gives a piece for its id."""
         if self.failure == "drops":
-            return tr("nothing holds {piece}", piece=self.piece)
-        return tr(
-            "{piece} {failure} on {support}",
-            piece=self.piece,
-            failure=tr(self.failure),
-            support=self.support or tr("the table"),
-        )
+            return say("nothing holds {piece}", piece=name(self.piece))
+        support = name(self.support) if self.support else tr("the table")
+        return say("{piece} {failure} on {support}", piece=name(self.piece), failure=tr(self.failure), support=support)
+
+    def __str__(self) -> str:
+        return str(self.told(str))
 
 
 class Structure:

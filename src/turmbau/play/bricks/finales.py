@@ -7,6 +7,7 @@ import numpy as np
 
 from turmbau.base.errors import IllegalMove, require_between
 from turmbau.base.language import tr
+from turmbau.base.message import named, say
 from turmbau.cards import challenges
 from turmbau.cards.challenges import SPARE_BRICK_NEIGHBOURS
 from turmbau.geometry.facts import find_facts
@@ -53,7 +54,7 @@ def _pull_brick(by: str, scene: Scene, id: str, heading_deg: float, grazing_touc
         )
     ways = ways_to_slide_out(brick, [piece for piece in scene.tower if piece is not brick])
     if not ways:
-        raise IllegalMove(tr("there is no room for fingers to slide {id} out", id=id))
+        raise IllegalMove(say("there is no room for fingers to slide {id} out", id=named(brick)))
     way = np.array(max(ways, key=lambda way: np.dot(way, heading(heading_deg))))
     reach = max(float(way @ piece.position_mm) for piece in scene.tower) - way @ brick.position_mm
     shares = np.linspace(0, 1, round(_SLIDE_S * TICK_HZ))

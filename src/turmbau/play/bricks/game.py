@@ -87,9 +87,9 @@ class BrickGame(Core[views.BrickView]):
         if self.match.shares:
             self.events.append(Dealt(*(sum(card.value == value for card in self.match.dealt) for value in (2, 3))))
 
-    def resume_at(self, stage: Stage) -> None:
-        """Go on with a saved round."""
-        self._stage = stage
+    def resume_at(self, stage: Stage, finale: finales.Finale | None = None) -> None:
+        """Go on with a saved round, whose last step may be under way."""
+        self._stage, self._finale = stage, (finale, self.round.table.last_rest) if finale else None
         self.bots.skip_past_events()
         if stage is Stage.OPEN:
             self._open_cards()

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from turmbau.base.language import marked, tr, without_ids
+from turmbau.base.language import capitalized, marked, tr
+from turmbau.base.message import for_players, say
 from turmbau.play.bricks.events import Reason, Result
 from turmbau.play.bricks.finales import FEWEST_FELLED, MOST_LEFT_ON_FLOOR
 from turmbau.play.bricks.round import Unfinished
 from turmbau.rules.bricks import RATINGS
+from turmbau.scene.pieces import bricks_called
 
 if TYPE_CHECKING:
     from turmbau.play.bricks.views import BrickView, CardView
@@ -29,18 +31,21 @@ _REASONS: dict[Reason, str] = {
     "slid_out": marked("{about} is out, and the rest stands."),
     "noted": "{about}",
 }
+_ABOUT_A_BRICK = ("shifted", "stuck", "slid_out")
 
 
 def result_line(result: Result, cards: Sequence["CardView"] | None = None) -> str:
     """Given the round's cards, it is for players, and names no card or brick by its id."""
-    about = ", ".join(id or tr("the challenge") for id in result.about)
-    if cards is not None:
-        texts = {card.id: tr("“{text}”", text=card.text.rstrip(".")) for card in cards}
-        about = ", ".join(texts.get(id) or without_ids(id) or tr("the challenge") for id in result.about)
-    told = tr(
+    about: object
+    if result.reason in _ABOUT_A_BRICK:
+        about = bricks_called(*result.about)
+    else:
+        texts = {card.id: tr("“{text}”", text=card.text.rstrip(".")) for card in cards or ()}
+        about = ", ".join(texts.get(id) or id or tr("the challenge") for id in result.about)
+    line = say(
         _REASONS[result.reason], about=about, on_floor=result.on_floor, least=FEWEST_FELLED, most=MOST_LEFT_ON_FLOOR
     )
-    told = told[:1].upper() + told[1:] if cards is not None else told
+    told = str(line) if cards is None else capitalized(for_players(line))
     if not result.points:
         return told
     summed = marked("{told} {value} for the cards + {bonus} bonus = {points} points.")

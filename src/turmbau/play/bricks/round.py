@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Literal
 
 from turmbau.base.language import language, tr
+from turmbau.base.message import say
 from turmbau.cards.challenges import NO_LIMITS, Limits, challenge
 from turmbau.cards.decks import Card
 from turmbau.cards.demands import brick_rule
@@ -20,7 +21,7 @@ from turmbau.play.building import Builder, Building, Hold, Steady, Stow, Take
 from turmbau.play.static_table import StaticTable
 from turmbau.play.table import LiveTable
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import Piece
+from turmbau.scene.pieces import Piece, bricks_called
 
 SOLVER = -1
 """Stands for a seat: the hand that builds the solver's tower."""
@@ -41,7 +42,7 @@ class Signal:
     """The seats that made that move."""
 
 
-facts_of = lru_cache(1024)(find_facts)  # every view asks again
+facts_of = lru_cache(64)(find_facts)  # every view asks again
 
 
 @dataclass(frozen=True)
@@ -150,7 +151,7 @@ class Round:
     def _demand(self) -> Verdict | None:
         tower, paper = self.signal.tower, self.setting.bare_table.paper
         if paper and (beside := tuple(piece.id for piece in tower if not paper.covers(piece.position_mm))):
-            return Verdict(False, tr("not on the paper: {beside}", beside=", ".join(beside)), (), beside)
+            return Verdict(False, say("not on the paper: {beside}", beside=bricks_called(*beside)), (), beside)
         if not self.challenge or not (self.challenge.demands or self.challenge.foundations):
             return None
         scene, sizes = self.setting.scene(tower), self.setting.sizes

@@ -237,7 +237,7 @@ def restore_bricks(
         list(saved.earlier),
         list(saved.undone),
     )
-    game.examples = examples(round.cards, deck.bricks)
+    game.examples = examples(round.cards, deck.bricks, round.setting)
     game.bots_paused = saved.bots_paused
     if actions is not None:
         set_going(round.table, scene, actions)
@@ -246,8 +246,6 @@ def restore_bricks(
         attempts=not game.match.over or stage in (Stage.RESULT, Stage.OVER),
         stage=has_its_step and (stage not in PASSING or round.table.moving),
     )
-    if actions and isinstance(finale := actions[0], Finale):
-        game._finale = (finale, scene)
-    game.resume_at(stage)
+    game.resume_at(stage, next((each for each in actions or () if isinstance(each, Finale)), None))
     restore_hands(game, saved.in_hands)
     return game

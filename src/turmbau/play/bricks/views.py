@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Literal
 
 import msgspec
 
-from turmbau.base.language import tr, without_ids
+from turmbau.base.language import tr
+from turmbau.base.message import Message, for_players
 from turmbau.base.sizes import Sizes
 from turmbau.cards.challenges import Challenge, Limits
 from turmbau.cards.decks import shown_text
@@ -25,6 +26,7 @@ from turmbau.play.table import TableView
 from turmbau.rules.bricks import Attempt, Ending, Mix, rating
 from turmbau.scene.model import Sheet
 from turmbau.scene.pieces import Piece
+from turmbau.solver.hints import hint_line
 from turmbau.solver.rebuilding import Change
 from turmbau.solver.setting import Setting
 from turmbau.solver.solving import Solution
@@ -83,7 +85,7 @@ class ChallengeView:
 
 @dataclass(frozen=True)
 class HintView:
-    text: str
+    text: Message
     change: Change | None
 
 
@@ -200,7 +202,7 @@ def bots_view(game: "BrickGame", seat: int | None) -> BrickView:
         bots_paused=game.bots_paused,
         bot_level="expert" if setup.only_bots else setup.bot_level,
         bots_invited=round.invited and stage is Stage.BUILD,
-        hint=HintView(hint.text, next(iter(hint.changes), None)) if hint else None,
+        hint=HintView(hint_line(hint), next(iter(hint.changes), None)) if hint else None,
         solution=_solution_view(solution) if solution else None,
         suggested=game.suggested_mix if stage is Stage.CHOOSE else None,
         result=game.result if stage in (Stage.RESULT, Stage.OVER) else None,
@@ -222,7 +224,7 @@ def rulings(game: "BrickGame") -> tuple[CardView, ...]:
     if result and demand.holds and result.reason != "met":  # a card or the last step has settled it
         why = tr("a card is not met") if result.reason == "unmet" else result_line(result, cards)
         demand = Verdict(result.ending is Ending.WON, why)
-    line = tr("met so far") if demand.holds and not result else without_ids(demand.why)
+    line = tr("met so far") if demand.holds and not result else for_players(demand.reason)
     return (*cards, CardView("", tr(challenge.text), None, None, demand, progress=line))
 
 

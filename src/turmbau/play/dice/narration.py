@@ -55,11 +55,11 @@ def _actor(by: str) -> str:
 
 
 def deed_line(action: AnyAction) -> str:
-    return f"{_actor(action.by)} {tr('holds a die') if isinstance(action, Carry) else deed(action, named=False)}"
+    return f"{_actor(action.by)} {tr('holds a die') if isinstance(action, Carry) else deed(action)}"
 
 
 def fall_lines(fall: Fall) -> list[str]:
     """One line for each cause. Dice are not named, since one is like another."""
     told = marked("{cause}: it slipped off.") if fall.slip else marked("{cause}: {dice} fell.")
-    felled = by_cause(fall.collapse.causes, lambda cause: f"{_actor(cause.by)} {deed(cause.action, named=False)}")
+    felled = by_cause(fall.collapse.causes, lambda cause: f"{_actor(cause.by)} {deed(cause.action)}")
     return [tr(told, cause=cause, dice=dice_count(len(ids))) for cause, ids in felled.items()]

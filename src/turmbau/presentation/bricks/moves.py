@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from turmbau.base.language import marked, tr, without_ids
+from turmbau.base.language import marked, tr
+from turmbau.base.message import for_players
 from turmbau.play.bricks import BrickView, Ending, Mix, Stage, commands
 from turmbau.play.building import Clear, Undo
 from turmbau.play.messages import Command, GoOn
@@ -60,7 +61,7 @@ def question_before(command: Command, view: BrickView) -> str | None:
     if command != commands.Finish():
         return None
     if view.demand and not view.demand.holds:
-        return tr("The challenge is not met: {why}. Finish, and lose it?", why=without_ids(view.demand.why))
+        return tr("The challenge is not met: {why}. Finish, and lose it?", why=for_players(view.demand.reason))
     if any(card.verdict and not card.verdict.holds for card in view.cards):
         return tr("One of your cards is not met. Finish, and lose the round?")
     return None

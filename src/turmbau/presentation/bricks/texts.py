@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
-from turmbau.base.language import listing, marked, tr, without_ids
+from turmbau.base.language import capitalized, listing, marked, tr
+from turmbau.base.message import for_players
 from turmbau.play.bricks import (
     ROUNDS,
     BrickView,
@@ -114,7 +115,7 @@ def _build_advice(view: BrickView, builder: int | None, how: Instructions) -> st
             return tr("Your move: {reason}.", reason=reason)
         return tr("Anyone may build on: {reason}.", reason=reason)
     if view.demand and not view.demand.holds:
-        return tr("The challenge is not met: {why}.", why=without_ids(view.demand.why))
+        return tr("The challenge is not met: {why}.", why=for_players(view.demand.reason))
     return tr("Finish, or build on.")
 
 
@@ -201,5 +202,4 @@ def remark_line(view: BrickView, seat: int) -> str:
 def brick_line(view: BrickView, id: str) -> str:
     """How a brick of the tower lies, and what it touches; empty where that may not be told."""
     told = view.stage in (Stage.BUILD, Stage.OPEN) and not view.limits.silent
-    about = without_ids(piece_line(view.facts.pieces[id])) if told and id in view.facts.pieces else ""
-    return about[:1].upper() + about[1:]
+    return capitalized(for_players(piece_line(id, view.facts.pieces))) if told and id in view.facts.pieces else ""

@@ -63,7 +63,9 @@ def _with_scene_settled(given: Values, engine: str) -> Values:
     scene = _scene_of(given)
     report = check(scene, engine=engine)
     if not scene.tower or not report.stands:
-        said = stability_line(Stability(report.stands, report.tilt_margin_deg, report.weakest_joint))
+        said = stability_line(
+            Stability(report.stands, report.tilt_margin_deg, report.weakest_joint), report.facts.pieces
+        )
         raise InputError(f"scene: the study needs something that stands. {said}")
     return {**given, "scene": json.loads(scene_to_json(report.scene))}
 

@@ -9,13 +9,14 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent
 
 from turmbau.base.errors import IllegalMove, TurmbauError
-from turmbau.base.language import tr, without_ids
+from turmbau.base.language import tr
+from turmbau.base.message import for_players
 from turmbau.geometry.picking import Hit
 from turmbau.physics.statics import Stability
 from turmbau.play.access import Access
 from turmbau.play.aids import Margins
 from turmbau.play.bricks import BrickView, Stage, commands
-from turmbau.play.building import Hand, Hold, PlaceHeld, PutBack, Redo, Stow, Take, Undo
+from turmbau.play.building import Hand, Hold, PlaceHeld, PutBack, Redo, Steady, Stow, Take, Undo
 from turmbau.play.description import shape_line, stability_line
 from turmbau.play.messages import Command
 from turmbau.presentation.bricks import moves
@@ -187,7 +188,8 @@ class BrickScreen(GameScreen):
             if step := last_step.by_click(self.view, hit, strength, towards_viewer % 360):
                 self._submit(step)
         elif pose := self._hinted_pose:
-            self._submit(PlaceHeld(pose.position_mm, pose.rotation))
+            landing = Steady if self.hint_ghost.needs_holding else PlaceHeld
+            self._submit(landing(pose.position_mm, pose.rotation))
         elif self._hand.held:
             ghost = self.controls.ghost()
             over_supply = ghost and self.view.supply_area.covers(ghost.position_mm)
@@ -257,7 +259,7 @@ class BrickScreen(GameScreen):
 
     def _announce(self, view: BrickView, title: str) -> None:
         """A hint or a round's result stays over the table for as long as it holds."""
-        news = without_ids(view.hint.text) if view.hint else f"{title}\n{self._advice}" if view.result else ""
+        news = for_players(view.hint.text) if view.hint else f"{title}\n{self._advice}" if view.result else ""
         if news != self._news:
             self._news = news
             self.viewport.announce(news, math.inf) if news else self.viewport.banner.hide()
@@ -267,7 +269,8 @@ class BrickScreen(GameScreen):
         table = view.table
         wanted = table is not None and self._shared.markers.weakest_joint and view.limits.aided
         self._stability = self._margins.of(table.resting) if table and wanted else None
-        lines = [shape_line(view.facts), *([without_ids(stability_line(self._stability))] if self._stability else [])]
+        lines = [shape_line(view.facts)]
+        lines += [for_players(stability_line(self._stability, view.facts.pieces))] if self._stability else []
         self.cards.tower.setText("\n".join(lines) if view.facts.pieces and not view.limits.silent else "")
         if table:
             self._shared.speaker.play(table.knocks)

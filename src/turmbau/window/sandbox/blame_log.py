@@ -5,8 +5,8 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QPlainTextEdit
 
 from turmbau.base.language import tr
-from turmbau.physics.blame import Cause
 from turmbau.play.narration import plain_blame
+from turmbau.play.table import Collapse
 
 _MOST_COLLAPSES = 200
 
@@ -19,7 +19,7 @@ class BlameLog(QPlainTextEdit):
         self.setFixedHeight(110)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMouseTracking(True)
-        self.collapses: list[dict[str, Cause | None]] = []
+        self.collapses: list[Collapse] = []
         self._fallen_by_line: list[list[str]] = []
         self._pointed_at: list[str] = []
         self._latest: list[str] = []
@@ -29,12 +29,12 @@ class BlameLog(QPlainTextEdit):
         """The pieces of the line under the pointer; else those of the last collapse, until the next move."""
         return self._pointed_at or self._latest
 
-    def tell(self, causes: dict[str, Cause | None]) -> str:
+    def tell(self, collapse: Collapse) -> str:
         """Returns the new lines."""
-        lines = plain_blame(causes)
-        self.collapses = [*self.collapses, causes][-_MOST_COLLAPSES:]
+        lines = plain_blame(collapse)
+        self.collapses = [*self.collapses, collapse][-_MOST_COLLAPSES:]
         self._fallen_by_line += [ids for _, ids in lines]
-        self._latest = list(causes)
+        self._latest = list(collapse.causes)
         told = "\n".join(f"{line}." for line, _ in lines)
         self.appendPlainText(told)
         return told

@@ -2,7 +2,8 @@
 
 from PySide6.QtCore import Signal
 
-from turmbau.base.language import tr, without_ids
+from turmbau.base.language import tr
+from turmbau.base.message import for_players
 from turmbau.cards.meaning import Verdict
 from turmbau.window.widgets.basics import button, column, label, restyle, row
 from turmbau.window.widgets.verdict_frame import VerdictFrame
@@ -24,5 +25,5 @@ class PinnedCard(VerdictFrame):
     def show_verdict(self, verdict: Verdict | None) -> None:
         self.verdict = verdict
         self.title.setText(f"{'' if not verdict else '✓ ' if verdict.holds else '✗ '}{self.text}")
-        self.why.setText(without_ids(verdict.why) if verdict else "")
+        self.why.setText(for_players(verdict.reason) if verdict else "")
         restyle(self, "holds", verdict.holds if verdict else "")

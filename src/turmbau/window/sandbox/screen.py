@@ -11,7 +11,8 @@ from PySide6.QtCore import Qt, Signal, Slot
 from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 
 from turmbau.base.errors import IllegalMove, InputError, TurmbauError
-from turmbau.base.language import marked, tr, without_ids
+from turmbau.base.language import marked, tr
+from turmbau.base.message import for_players
 from turmbau.cards.decks import MOST_CARDS, Card
 from turmbau.geometry.loading import load_scene
 from turmbau.geometry.picking import Hit
@@ -143,7 +144,7 @@ class SandboxScreen(QWidget):
         try:
             work()
         except (IllegalMove, InputError) as error:
-            self.viewport.announce(tr("Not now: {error}.", error=without_ids(str(error))), 3)
+            self.viewport.announce(tr("Not now: {error}.", error=for_players(error)), 3)
         except TurmbauError as error:
             show_error(self, error)
         if self.sandbox.scene != before:
@@ -233,8 +234,8 @@ class SandboxScreen(QWidget):
 
     def recover(self) -> None:
         """Go on with the autosave, which counts as unsaved."""
-        scene = load_scene(sandbox_autosave(), sizes=self.shared.sizes)
-        self._open(scene, Document(), self._cards_in(sandbox_autosave()))
+        scene = load_scene(sandbox_autosave(self.shared.folder), sizes=self.shared.sizes)
+        self._open(scene, Document(), self._cards_in(sandbox_autosave(self.shared.folder)))
 
     def take_over(self, other: "SandboxScreen") -> None:
         """Go on with all that another screen holds, which is not to be used again."""
@@ -245,8 +246,8 @@ class SandboxScreen(QWidget):
         self.tools.take_over(other.tools)
         self.card_panel.show_cards(other.card_panel.cards)
         self.card_panel.entry.setText(other.card_panel.entry.text())
-        for causes in other.log.collapses:
-            self.log.tell(causes)
+        for collapse in other.log.collapses:
+            self.log.tell(collapse)
         self.log.dim()
         self.refresh()
 
@@ -324,7 +325,12 @@ class SandboxScreen(QWidget):
     def _solve(self) -> None:
         self._solved = None
         self._solving = self.shared.worker.submit(
-            solve, self.card_panel.cards, engine=self.shared.engine, sizes=self.shared.sizes
+            solve,
+            self.card_panel.cards,
+            engine=self.shared.engine,
+            table=self.sandbox.scene,
+            grazing_touches=self.sandbox.grazing_touches,
+            sizes=self.shared.sizes,
         )
         self.viewport.announce(tr("The solver is looking for a tower…"))
 
@@ -377,10 +383,14 @@ class SandboxScreen(QWidget):
         self.card_panel.show_verdicts(box.verdicts(self.card_panel.cards))
         self.card_panel.plan_button.setVisible(self._solved is not None)
         for collapse in box.table.take_collapses():
-            self.viewport.announce(self.log.tell(collapse.causes))
+            self.viewport.announce(self.log.tell(collapse))
         stability, facts = self._stability, box.facts
         self.stability.setText(
-            f"{without_ids(stability_line(stability))}." if stability else tr("In motion…") if box.table.moving else "…"
+            f"{for_players(stability_line(stability, facts.pieces))}."
+            if stability
+            else tr("In motion…")
+            if box.table.moving
+            else "…"
         )
         if not box.table.moving:
             self.shape.setText(shape_line(facts) if facts.pieces else "")
@@ -403,7 +413,7 @@ class SandboxScreen(QWidget):
         elif hit and hit.piece and not box.hand.held:
             glows.setdefault(hit.piece.id, POINTED_AT)
             if resting and hit.piece.id in box.facts.pieces:
-                hint = hint or f"{without_ids(piece_line(box.facts.pieces[hit.piece.id]))} · {tr(tool.advice)}"
+                hint = hint or f"{for_players(piece_line(hit.piece.id, box.facts.pieces))} · {tr(tool.advice)}"
         strokes = tool is not Tool.MOVE and not box.hand.held
         self.viewport.stroke_caption = tool.caption if strokes else None
         self._advice = hint or f"{tr(tool.advice)} · {tr('M: move pieces again') if strokes else tr(_CAMERA_HINT)}"

@@ -8,8 +8,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSlider, QWidget
 
-from turmbau.base.language import tr, without_ids
-from turmbau.play.saving import RecordedMove
+from turmbau.base.language import tr
+from turmbau.base.message import for_players
+from turmbau.play.saving import RecordedMove, told_of
 from turmbau.presentation.glows import POINTED_AT
 from turmbau.render.renderer import Overlay
 from turmbau.window.widgets.basics import button, column, label, row
@@ -63,7 +64,8 @@ class ReplayScreen(QWidget):
 
     def _show(self) -> None:
         move = self.moves[self.slider.value()]
-        self.told.setText(f"{self.slider.value() + 1}/{len(self.moves)}  {without_ids(move.told)}")
+        told = for_players(told_of(self.moves, self.slider.value()))
+        self.told.setText(f"{self.slider.value() + 1}/{len(self.moves)}  {told}")
         before = {piece.id: piece.position_mm for piece in self.moves[max(self.slider.value() - 1, 0)].scene.pieces}
         moved = {
             piece.id: POINTED_AT

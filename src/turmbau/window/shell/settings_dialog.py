@@ -56,10 +56,10 @@ class SettingsDialog(QDialog):
         )
 
     def _save(self) -> None:
-        own = msgspec.structs.replace(
-            self.settings.sizes or ASSUMED, **{name: box.value() for name, box in self.sizes.items()}
-        )
-        own = msgspec.structs.replace(own, brick_length_mm=2 * own.brick_width_mm)  # the shape library needs this
+        before = self.settings.sizes or ASSUMED
+        own = msgspec.structs.replace(before, **{name: box.value() for name, box in self.sizes.items()})
+        length_mm = own.brick_width_mm * (before.brick_length_mm / before.brick_width_mm)
+        own = msgspec.structs.replace(own, brick_length_mm=round(length_mm, 9))
         chosen = msgspec.structs.replace(
             self.settings,
             language=self.language.currentData(),

@@ -8,7 +8,8 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from turmbau.base.errors import TurmbauError
-from turmbau.base.language import tr, without_ids
+from turmbau.base.language import tr
+from turmbau.base.message import for_players
 from turmbau.window.widgets.clock import Clock
 from turmbau.window.widgets.offers import Offer
 from turmbau.window.widgets.shared import Shared
@@ -35,7 +36,7 @@ class GameScreen(QWidget):
         try:
             work()
         except TurmbauError as error:
-            self.viewport.announce(tr("Not now: {error}.", error=without_ids(str(error))), 3)
+            self.viewport.announce(tr("Not now: {error}.", error=for_players(error)), 3)
         self.setFocus()
         self._show()
         if self.isVisible():
