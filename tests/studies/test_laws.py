@@ -12,6 +12,7 @@ SLOW = {"energy", "jolt", "settling", "rest", "heap", "brink", "flick", "swerve"
 BEYOND_PYBULLET = {"brink", "swerve", "skid", "square-hit", "level-drop", "solid", "resume"}  # see docs/engines.md
 CASES = [(name, seed) for name in LAWS for seed in range(4 if name in SLOW else 12)]
 CASES += [("energy", 10056)]  # a wedged block is made to bounce
+CASES += [("seams", 700_065)]  # a step ends four micrometres before a seam
 CASES += [("square-hit", 196)]  # with friction, the faces meet just as a step ends
 CASES += [("solid", 13), ("solid", 34), ("solid", 41)]  # a corner comes down that is not the nearest
 CASES += [("energy", 20016), ("energy", 20053), ("settling", 20084), ("seams", 72)]  # these are hard for MuJoCo

@@ -29,6 +29,7 @@ _MOST_GUESSES, _LANDING_GUESSES = 8, 4
 _HANDFUL = 100  # contacts; among more, a bounce gets one guess
 _CROWD = 1200  # contacts; in a landing among so many, some guess is always bad, so they get half as many
 _PASSING_MM_S = 5.0  # a slower piece feels its way over a seam
+_SUNK_MM = TRIM_MM / 2  # a piece that slides this deep in its support still clears a seam
 _BRUSHING_MM = 0.2  # a contact that is to end this near may yet press
 _ARRIVED_MM = 0.05
 _FAR_MM = 1e3
@@ -62,7 +63,8 @@ class ContactStep:
 
     def _ignore_near_misses(self, frames: Floats) -> None:
         gaps, opening = self._gaps, self._before[:, 0]
-        in_the_way = (opening < -_PASSING_MM_S) & (gaps > 0) & (gaps + self._step_s * opening < _BRUSHING_MM)
+        apart = gaps > -_SUNK_MM * self._slipping
+        in_the_way = (opening < -_PASSING_MM_S) & apart & (gaps + self._step_s * opening < _BRUSHING_MM)
         doubtful = (in_the_way & (self._bodies[:, 0] > 0)).nonzero()[0]
         if len(doubtful):
             axes = frames[doubtful].reshape(-1, 3, 3)

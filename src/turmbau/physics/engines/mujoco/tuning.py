@@ -11,13 +11,12 @@ from turmbau.physics.bodies import Body, Group
 from turmbau.physics.ticks import TICK_HZ
 
 _STEPS = (2, 4, 8, 16, 32, 64)  # in a tick; few, so that groups share arenas
-_TRAVEL_RADII = 0.8  # in a step; gaps are closed along straight lines, and corners move on arcs...
-_MOST_BULGE_MM = 0.5  # ...which leave those lines by at most this
+_TRAVEL_RADII = 0.8  # in a step; gaps are closed along straight lines, and corners move on arcs
 _STRIKING_HZ = 480  # the bounce begins only as its step ends, which shows where both pieces slide on
 _SLOW_MM_S = 50.0
 _GIVE = 5.0  # times MuJoCo's hardest contact; the solver needs fewer iterations for softer ones
 # A stack that takes up its load swings past its sag, so it tips early by the square root of its give.
-_STACKED_SHARE = 0.02  # of that give
+_STACKED_SHARE = 0.01  # of that give
 _STACKED_MM_S = 10.0  # the give grows smoothly up to this speed, since a jump would jolt the stack
 _SOFTENING_MM_S = 100.0  # a fast piece is in no stack, so its give grows with the square of its speed...
 _MOST_SOFTENING = 50.0  # ...by up to this
@@ -38,7 +37,8 @@ class Tuning:
 
 
 def tuning_for(group: Group, least_hz: float) -> Tuning:
-    hz = max(least_hz, *map(_needed_hz, group), _STRIKING_HZ if _may_strike_in_a_slide(group) else 0)
+    turning_hz = max(body.speed_mm_s / body.radius_mm for body in group) / _TRAVEL_RADII
+    hz = max(least_hz, turning_hz, _STRIKING_HZ if _may_strike_in_a_slide(group) else 0)
     exact = len(group) <= _MOST_EXACT or median_low(body.speed_mm_s for body in group) < _SLOW_MM_S
     unrests = _unrests_mm_s(group) if exact else {body: max(body.speed_mm_s, _STACKED_MM_S) for body in group}
     levels = max(body.motion.position_mm[2] / min(body.piece.size_mm) for body in group)
@@ -50,11 +50,6 @@ def tuning_for(group: Group, least_hz: float) -> Tuning:
         stacked=median_low(unrests.values()) < _STACKED_MM_S,
         gives={body: _softened(give, unrest) / max(body.piece.mass_g, as_if_g) for body, unrest in unrests.items()},
     )
-
-
-def _needed_hz(body: Body) -> float:
-    bulging_hz = math.hypot(*body.motion.spin_rad_s) * math.sqrt(body.radius_mm / (2 * _MOST_BULGE_MM))
-    return max(body.speed_mm_s / body.radius_mm / _TRAVEL_RADII, bulging_hz)
 
 
 def _may_strike_in_a_slide(group: Group) -> bool:
