@@ -57,7 +57,7 @@ for seed in sys.stdin:
 
 
 def flick(target: str, heading_deg: float) -> Push:
-    return Push(by="Ben", target=target, velocity_mm_s=vector(1800 * part for part in heading(heading_deg)))
+    return Push(by="Ben", target=target, velocity_mm_s=vector(3000 * part for part in heading(heading_deg)))
 
 
 def dice_collapses() -> Iterator[Scene]:
