@@ -109,7 +109,9 @@ class Arena:
             return
         places, speeds, overlap_mm = self._places.copy(), self._speeds.copy(), deepest_overlap_mm(data)
         braked_mm_s = self._step(step_s, floor_mm_s)
-        if braked_mm_s * step_s > _MOST_BRAKING_MM or self._has_dug_in(places, overlap_mm):
+        # On a shaken table, slips begin and end all the time, and are not worth the work.
+        cut_short = braked_mm_s * step_s > _MOST_BRAKING_MM and not self._disturbances.least_hz
+        if cut_short or self._has_dug_in(places, overlap_mm):
             self._places[:], self._speeds[:] = places, speeds
             self._steady.fill(False)
             for _ in range(_PARTS):
