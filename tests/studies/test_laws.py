@@ -9,7 +9,7 @@ from turmbau.studies.laws import LAWS
 from turmbau.studies.laws.bench import Bench
 
 SLOW = {"energy", "jolt", "settling", "rest", "heap", "brink", "flick", "swerve", "convoy"}
-BEYOND_PYBULLET = {"brink", "swerve", "skid", "square-hit", "level-drop", "solid", "resume"}  # see docs/engines.md
+BEYOND_PYBULLET = {"brink", "swerve", "convoy", "skid", "square-hit", "level-drop", "solid", "resume"}
 CASES = [(name, seed) for name in LAWS for seed in range(4 if name in SLOW else 12)]
 CASES += [("energy", 10056)]  # a wedged block is made to bounce
 CASES += [("seams", 700_065)]  # a step ends four micrometres before a seam
