@@ -2,7 +2,9 @@
 
 import inspect
 import json
+import pickle
 import re
+import shutil
 from pathlib import Path
 
 import click
@@ -107,3 +109,17 @@ def test_a_stored_version_3_study_and_its_scene_with_free_colours_open_whole():
         scene, engine = journal.numbered_trial(2)
     assert scene == turmbau.load_scene(PROMISED.with_name("scene-3.json")) and engine == "mujoco"
     assert [piece.color[0] for piece in scene.pieces] == ["#"] * 3
+
+
+def test_a_trial_of_an_older_study_has_the_bounce_that_it_ran_with(turmbau_command, tmp_path):
+    folder = shutil.copytree(PROMISED.with_name("study-3"), tmp_path / "swept")
+    stored = json.loads((folder / "study.json").read_text("utf-8"))
+    stored["cases"] = [{"restitution": 0.1, "trials": 1}, {"restitution": 0.6, "trials": 1}]
+    (folder / "study.json").write_text(json.dumps(stored))
+    assert turmbau_command("trial", folder, 2, "-o", "second.json").returncode == 0
+    assert turmbau.load_scene(tmp_path / "second.json").bounce == 0.6
+
+
+def test_the_public_functions_can_be_sent_to_another_process():
+    functions = [each for name in turmbau.__all__ if inspect.isfunction(each := getattr(turmbau, name))]
+    assert pickle.loads(pickle.dumps(functions)) == functions

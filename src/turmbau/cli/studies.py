@@ -20,7 +20,7 @@ from turmbau.studies.catalogue import NAMES, find_study, source_of
 from turmbau.studies.folder import REPORT, stored_files
 from turmbau.studies.journal import open_journal
 from turmbau.studies.parameters import Parameter
-from turmbau.studies.result import figures_to_show
+from turmbau.studies.result import figures_to_show, set_of_trial
 from turmbau.studies.running import study
 from turmbau.studies.tables import tables
 from turmbau.studies.witnesses import SAMPLE_ENGINES
@@ -130,7 +130,7 @@ def trial(folder: Path, number: int, output: Path | None, sizes: Sizes, as_json:
     if is_folder(folder) and output:
         protect(Use("-o", output), inputs=(Use("a file of the study", file) for file in stored_files(folder)))
     with open_journal(folder) as journal:
-        scene, engine = journal.numbered_trial(number, sizes)
+        scene, engine = journal.numbered_trial(number, set_of_trial(folder, number, sizes))
     if output is None:
         from turmbau.window.shell.launch import run
 

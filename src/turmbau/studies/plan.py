@@ -119,7 +119,7 @@ class Plan:
             parameters: Values = {name: parameter.settle(given.get(name), own) for name, parameter in known.items()}
             engine = choose_engine(engine, study.pieces(parameters))
             parameters = study.prepare(parameters, engine)
-            cases = study.cases({**parameters, "engine": engine})
+            cases = study.cases({**parameters, "engine": engine, "set": own})
             sample_engines = choose_sample_engines(sample_engine, engine)
             shared = {name: value for name, value in parameters.items() if known[name].takes != "sweep"}
             common = (shared, sample, _conditions((engine, *sample_engines)), engine, sample_engines, own)

@@ -1,12 +1,18 @@
 """What a finished study gives back."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from turmbau.base.errors import InputError
+from turmbau.base.files import read_text
+from turmbau.base.sizes import Sizes
 from turmbau.scene.model import Scene
 from turmbau.studies.design import Figure, Values
 from turmbau.studies.figures import with_texts
@@ -25,6 +31,20 @@ def numbered_entries(plan: Plan, journal: Journal) -> Iterator[tuple[int, Values
     for series, (key, first, count) in zip(plan.series, plan.numbering, strict=True):
         for entry in journal.entries(key, count):
             yield first + entry.repeat, series.case, entry
+
+
+class _Sets(msgspec.Struct):
+    sizes: Sizes
+    cases: list[dict[str, Any]]
+
+
+def set_of_trial(folder: Path, number: int, usual: Sizes) -> Sizes:
+    """With the bounce that the trial ran with. A scene from before version 4 leaves it out, and study.json has it."""
+    with suppress(InputError, msgspec.DecodeError, LookupError):  # the trials open without that file too
+        study = msgspec.json.decode(read_text(folder / "study.json"), type=_Sets)
+        case = study.cases[bisect_left(list(accumulate(case["trials"] for case in study.cases)), number)]
+        return msgspec.structs.replace(usual, restitution=case.get("restitution", study.sizes.restitution))
+    return usual
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ def _cases(given: Values) -> list[Case]:
         ),
     ]
     for case in cases:
-        nearest = _game({"deck": given["deck"], "engine": given["engine"], **case.values}, 0).view(None).suggested
+        nearest = _game({**given, "challenge": None, **case.values}, 0).view(None).suggested
         if not nearest or nearest.total != case.values["total"]:
             raise InputError(
                 f"no hand of this deck fits {label(case.values)}: everyone needs a card, "
