@@ -159,7 +159,7 @@ def _within(subject: Phrase, bond: Bond) -> Condition:
     palette = subject.palette
     own_color = bool(first(subject.kind, "OWN_COLOR") or palette)
     if palette and not (_is_one_color(palette) and first(subject.kind, "BRICK")):
-        if palette.form != "NO" or len(subject.kind) > 1 or bond.denied or bond.is_likeness:
+        if palette.form != "NO" or subject.kind[1:] or palette.kind[1:] or bond.denied or bond.is_likeness:
             raise _unclear(bond)
         subject = replace(subject, opening=palette.opening, kind=[Word("BRICK", "many")])
     if own_color and bond.relation == "level" and subject.form in FORMS_OF_ALL and not bricks.colors:

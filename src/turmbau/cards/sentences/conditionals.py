@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from turmbau.base.language import tr
-from turmbau.cards.conditions import SOME, AllOf, AnyOf, Condition, Not, Related, Trait
+from turmbau.cards.conditions import SOME, AllOf, AnyOf, Condition, Is, Not, Related, Trait
 from turmbau.cards.sentences.clauses import subject_and_trait
 from turmbau.cards.sentences.phrases import Phrase, refuse_superlative
 from turmbau.cards.sentences.pronouns import Pronoun, none_but
@@ -16,7 +16,7 @@ from turmbau.cards.sentences.rewriting.patterns import Groups, find, rewritten
 from turmbau.cards.sentences.rewriting.verbs import main_clause, verb_second
 from turmbau.cards.sentences.selections import ANY_BRICK, is_pair
 from turmbau.cards.sentences.subjects import all_of, demand
-from turmbau.cards.sentences.traits import as_object, negation, restricted
+from turmbau.cards.sentences.traits import as_object, being, negation, restricted
 from turmbau.cards.sentences.words import VERBS, Fault, Word, first, too_much, words_for
 
 _CLAUSE = "(?:(?!THEN|finite).)* finite (?:(?!THEN|COMMA).|COMMA (?=joiner|amount adjective+ (?:COMMA|joiner)))*"
@@ -113,13 +113,13 @@ def _of_one_brick(found: Conditional, read: Callable[[list[Word]], Condition]) -
         return read([*words_for("NEIGHBOUR:many", found.word), *conclusion_words[1:]])
     leading, following = (conclusion_words, premise_words) if ends_in_premise else (premise_words, conclusion_words)
     subject, own = subject_and_trait(leading)
-    told = _said_of_pronoun(following, subject)
+    told, narrowing = _said_of_pronoun(following, subject)
     if subject.form == "NO" and ends_in_premise and not found.only:
         own = negation(own)
     elif subject.form not in ("A", "ONE", "ANY", "", "THE", *["EVERY"] * ends_in_premise):
         raise Fault(following[0], tr("leaves open which bricks are meant"))
     premise, conclusion = (told, own) if ends_in_premise != found.only else (own, told)
-    that = [*subject.that, negation(premise) if unless else premise]
+    that = [*subject.that, narrowing, negation(premise) if unless else premise]
     refuse_superlative(subject)
     return demand(replace(subject.as_generic(found.word), that=that), conclusion)
 
@@ -137,15 +137,15 @@ def _object_meant(pronoun: Pronoun, subject: list[Word], predicates: list[Word])
     return None if is_subject else pronoun.object_meant(subject, predicates)
 
 
-def _said_of_pronoun(words: list[Word], subject: Phrase) -> Trait:
-    """What is said of "it" or of "the other", as a trait of the subject."""
+def _said_of_pronoun(words: list[Word], subject: Phrase) -> tuple[Trait, Trait]:
+    """What is said of "it" or of "the other", as a trait of the subject; and what an exception leaves of that."""
     pronoun = find("^(?:IT|THE OTHER (?:ONE|BRICK:)?)", words)
     if not pronoun or (first(pronoun[0], "OTHER") and not is_pair(subject.bricks())):
         raise Fault(first(words, "IT", "OTHER") or words[0], tr("leaves open which bricks are meant"))
-    _, trait = subject_and_trait([*words_for("EVERY:generic BRICK", words[0]), *words[len(pronoun[0]) :]])
+    meant, trait = subject_and_trait([*words_for("EVERY:generic BRICK", words[0]), *words[len(pronoun[0]) :]])
     if first(pronoun[0], "IT"):
-        return trait
-    return Related("same_color", SOME, as_object(restricted(ANY_BRICK, trait, words[0]), words[0]))
+        return trait, being(meant.bricks(), words[0])
+    return Related("same_color", SOME, as_object(restricted(meant.bricks(), trait, words[0]), words[0])), Is(ANY_BRICK)
 
 
 def _as_a_fact(words: list[Word]) -> list[Word]:

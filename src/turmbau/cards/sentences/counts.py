@@ -89,7 +89,8 @@ def _count(subjects: list[Phrase], joiner: Word | None, node: Node) -> Condition
         raise Fault(word, tr("marks an object, but the subject must come first"))
     predicates = predicates_of(node)
     subject, denial = subjects[0], predicates[0].denial
-    if find("^IS NOT? ONE_TOWER NOT? $", node.words) and subject.form in FORMS_OF_ALL and subject.bricks() == ANY_BRICK:
+    is_of_all = not joiner and subject.form in FORMS_OF_ALL
+    if is_of_all and find("^IS NOT? ONE_TOWER NOT? $", node.words) and subject.bricks() == ANY_BRICK:
         return Not(OneTower()) if denial else OneTower()
     for each in subjects:
         _refuse_every_not(each, node)

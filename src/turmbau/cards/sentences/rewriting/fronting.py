@@ -95,6 +95,7 @@ SUBJECT_FIRST: tuple[Rule, ...] = (
     ("ORIENTATION", "^(ORIENTATION) (IS) (NOT?) (amount (?:(?!verb).)*) $", "4 2 3 1"),
     ("THE:object", f"^(THE:object adjective+ BRICK?) (TOUCH) (NOT?) ({NO_VERB}) $", _object_first),
     ("NO:subject", f"^((?:THE|BOTH)? adjective+ BRICK?) (TOUCH) () (NO:subject {NO_VERB}) $", _object_first),
+    ("COLOR:grey", "^(thing) (TOUCH) (NOT?) (THE:subject COLOR:grey BRICK?) (NOT?) $", "4* 2 3 5 1"),
     ("FLOOR", f"^(FLOOR) (TOUCH) (NOT?) ({NO_VERB}) $", "4 2 3 1"),
 )
 ONE_ON_EACH: Rule = (

@@ -103,7 +103,7 @@ def _unclear_other(found: Groups) -> list[Word]:
 
 
 _FLOATING = (
-    "(?=PLACE|FLOOR|RELATION|HIGHER|ALIKE|UNLIKE|OWN_COLOR|PALETTE|A|BOUND|NO|THE:object"
+    "(?=PLACE|FLOOR|RELATION|HIGHER|ALIKE|UNLIKE|OWN_COLOR|PALETTE|A|BOUND|NO|NOT|THE:object|THE COLOR:grey"
     "|ORIENTATION (?!adjective* noun))"
 )
 _APART = "NO BRICK TOUCH OWN_COLOR"
@@ -167,13 +167,21 @@ _ORDER: tuple[Rule, ...] = (
     ),
     ("AND", f"^({NO_VERB} AND {NO_VERB} (?:noun|COLOR)) (?:EVERY|BOTH) (?=verb)", "1"),
     ("AND", f"^({NO_VERB} AND {NO_VERB} verb) (?:EVERY|BOTH) {_FLOATING}", "1"),
-    ("BOTH", f"^(BOTH {NO_VERB} verb?) (?:EVERY|BOTH) (?=verb|BOUND)", "1"),
+    ("BOTH", f"^(BOTH {NO_VERB} verb?) (?:EVERY|BOTH) (?=verb|{_FLOATING})", "1"),
     # "ein Stein liegt"
     ("IS", f"({BARE_VERB}) (NOT?|ONLY|ALWAYS) (?=$|joiner|THAN|EXCEPTION)", _with_orientation),
     ("PLACE", "(IS NOT?) (PLACE) (ORIENTATION)", "1 3 2"),
     # "bricks that touch each other have different colours"
-    ("PALETTE", "^(?:NEIGHBOUR|amount* BRICK WHICH:touching) (?:IS|HAS) PALETTE:different $", _APART),
-    ("OWN_COLOR", "^(?:NEIGHBOUR|amount* BRICK WHICH:touching) (?:IS|HAS) (?:NOT OWN_COLOR|OWN_COLOR NOT) $", _APART),
+    (
+        "PALETTE",
+        "^(?:NEIGHBOUR|(?:THE|EVERY|ANY|NUMBER:2)* BRICK WHICH:touching) (?:IS|HAS) ALWAYS? PALETTE:different $",
+        _APART,
+    ),
+    (
+        "OWN_COLOR",
+        "^(?:NEIGHBOUR|(?:THE|EVERY|ANY|NUMBER:2)* BRICK WHICH:touching) (?:IS|HAS) (?:NOT OWN_COLOR|OWN_COLOR NOT) $",
+        _APART,
+    ),
     ("OWN_COLOR", "^NO BRICK WHICH:touching (?:IS|HAS) OWN_COLOR $", _APART),
     ONE_ON_EACH,
     (
