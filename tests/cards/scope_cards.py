@@ -56,7 +56,8 @@ OF_A_BRICK = [
         lambda b, x, y, t: within(b.touches, x, y),
     ),
     Frame(
-        "touches only {x} or is on the floor|berührt nur {dx} oder liegt auf dem Boden|touches the floor or only {x}",
+        "touches only {x} or is on the floor|berührt nur {dx} oder liegt auf dem Boden|touches the floor or only {x}"
+        "|touches either only {x} or the floor|berührt entweder nur {dx} oder den Boden",
         lambda b, x, y, t: within(b.touches, x) or b.floor,
         lambda b, x, y, t: within(b.touches, x),
     ),
@@ -88,6 +89,11 @@ OF_A_BRICK = [
         "|darf weder {da} noch {db} berühren|darf {dx} oder {dy} nicht berühren",
         lambda b, x, y, t: not either(b.touches, x, y),
         lambda b, x, y, t: not (of(x, b.touches) and of(y, b.touches)),
+    ),
+    Frame(
+        "touches either no {one} or the floor|berührt entweder k{da} oder den Boden",
+        lambda b, x, y, t: not of(x, b.touches) or b.floor,
+        lambda b, x, y, t: not (of(x, b.touches) or b.floor),
     ),
     Frame(
         "touches no {one} or {b}|berührt k{da} oder {db}",

@@ -88,7 +88,7 @@ def predicates_of(node: Node) -> list[Predicate]:
             if isinstance(child, Node):
                 yield joiner, child
             elif joiner and joiner.kind != child.kind and "nor" not in (joiner.value, child.value):
-                raise Fault(child, tr("mixes “and” with “or”"), {child: joiner.kind})
+                raise Fault(child, tr("mixes “and” with “or”"))
             else:
                 joiner = child
 
@@ -149,10 +149,10 @@ def trait_of(predicates: list[Predicate], of_none: bool = False) -> Trait:
     for predicate in predicates:
         joiner, goes_on = predicate.joiner, bool(runs and predicate.denial and predicate.denial is runs[-1][0].denial)
         negative = goes_on or (of_none and predicate.shares_verb and not predicate.denial)
-        adds_an_object = predicate.relation and predicate.phrase and predicate.phrase.form != "NO"
+        adds_an_object = predicate.relation and (not predicate.phrase or predicate.phrase.form != "NO")
         is_plain_and = joiner and joiner.kind == "AND" and joiner.value not in ("both", "together", "but")
         if joiner and is_plain_and and negative and (goes_on or adds_an_object):
-            raise unclear_denial(joiner)
+            raise unclear_denial(joiner, formerly=None if goes_on or predicate.phrase else "_ TOUCH")
         if joiner and is_plain_and and predicate.shares_verb and predicate.phrase and predicate.phrase.form == "A":
             _refuse_another(predicate.phrase)
         has_object = any(each.relation and each.phrase for run in runs for each in run)

@@ -79,7 +79,7 @@ class _Reader:
         joiners = [clause[0] for clause in clauses[1:] if clause[0].kind in ("AND", "OR")]
         for joiner in joiners:
             if joiner.kind != joiners[0].kind:
-                raise Fault(joiner, tr("mixes “and” with “or”; use a full stop for “and”"), {joiner: joiners[0].kind})
+                raise Fault(joiner, tr("mixes “and” with “or”; use a full stop for “and”"))
             if joiner.value == "nor":
                 raise too_much(joiner)
         parts: list[Condition] = []

@@ -58,9 +58,11 @@ class Fault(Exception):
         self.word, self.reason, self.readings, self.formerly, self.until = word, reason, readings, formerly, until
 
 
-def unclear_denial(joiner: Word) -> Fault:
+def unclear_denial(joiner: Word, formerly: str | None = None) -> Fault:
     reason = tr("after “not” could deny each part or just the two together")
-    return Fault(joiner, reason, {joiner: "OR"}, {joiner: "AND:both"})
+    return Fault(
+        joiner, reason, {joiner: "OR"}, {joiner: "AND:both"}, formerly={joiner: formerly} if formerly else None
+    )
 
 
 def too_much(word: Word) -> Fault:

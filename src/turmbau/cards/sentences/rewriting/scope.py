@@ -31,6 +31,12 @@ def _unclear_no(found: Groups) -> list[Word]:
     raise Fault(no, tr("may or may not reach past “or”"), {joiner: "AND", article: "NO"}, apart, formerly=apart)
 
 
+def _unclear_only(found: Groups) -> list[Word]:
+    _, (joiner,) = found
+    together = {joiner: "_ TOUCH"}
+    raise Fault(joiner, tr("could mean either kind or each kind here"), {joiner: "OR"}, together, formerly=together)
+
+
 def _unclear_the(found: Groups) -> list[Word]:
     _, (article,) = found
     every = {article: "EVERY"}
@@ -62,13 +68,15 @@ SCOPE: tuple[Rule, ...] = (
         f"^{_SEVERAL} (?:TOUCH|IS RELATION:rests_on) (THE) (?:(?<=THE:many) COLOR|COLOR BRICK:many) BRICK? $",
         _unclear_the,
     ),
+    # "only red bricks touch the floor and the grey brick"
+    ("ONLY+AND", f"^ONLY (?!NUMBER|ONE|A) plain+ TOUCH: {_OBJECT} (AND:) (?=FLOOR|THE|A|COLOR)", _unclear_only),
     # "never stands or touches the floor"
     ("NOT:never+OR", "(verb NOT:never (?:(?!AND).)*) (OR) (?=verb (?!NOT))", "1 2=OR:nor"),
     # "touches no red brick or the floor"
     ("NO+OR", f"(?:TOUCH|RELATION) (NO) {_KIND} (OR:) RELATION? (A) (?!.* verb)", _unclear_no),
     (
         "NO+OR",
-        f"(verb) (RELATION?) NO ({_KIND} OR) (?=RELATION? (?:FLOOR|PLACE|THE|ANY|adjective|noun))",
+        f"(verb) (RELATION?) NO ({_KIND} OR:) (?=RELATION? (?:FLOOR|PLACE|THE|ANY|adjective|noun))",
         "1 NOT 2 ANY 3",
     ),
     ("BOUND", f"(BOUND) ((?:{_COUNT}|A) {_KIND} (?:joiner RELATION? {_COUNT} {_KIND})+)", _with_shared_bound),

@@ -67,8 +67,9 @@ def _with_reach_of_denial(modal: Word, words: list[Word], either: Word | None) -
             continue
         if word.kind == "OR":
             words[at] = replace(word, value="nor")
-        elif word.kind == "AND" and modal.value != "do" and not word.value and verb.typed.lower() != "are":
-            raise unclear_denial(word)
+        elif word.kind == "AND" and not word.value and verb.typed.lower() != "are":
+            if modal.value != "do" or modal.typed.lower().startswith("does"):
+                raise unclear_denial(word, formerly="BUT" if modal.value == "do" else None)
         elif word.value == "both":
             words[at] = replace(word, value="together")
     return words
