@@ -12,6 +12,7 @@ SLOW = {"energy", "jolt", "settling", "rest", "heap", "brink", "flick", "swerve"
 BEYOND_PYBULLET = {"brink", "swerve", "convoy", "skid", "square-hit", "level-drop", "solid", "resume"}
 CASES = [(name, seed) for name in LAWS for seed in range(4 if name in SLOW else 12)]
 CASES += [("energy", 10056)]  # a wedged block is made to bounce
+CASES += [("skid", 900_046)]  # the solver must not stop early
 CASES += [("seams", 700_065)]  # a step ends four micrometres before a seam
 CASES += [("square-hit", 196)]  # with friction, the faces meet just as a step ends
 CASES += [("solid", 13), ("solid", 34), ("solid", 41)]  # a corner comes down that is not the nearest

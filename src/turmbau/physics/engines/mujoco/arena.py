@@ -25,7 +25,7 @@ _GAIN_STEPS = 2.0  # of falling; the tip of a toppling piece gains speed faster 
 _PARTS, _MOST_SPLITS = 4, 2  # of a step that is too long, and how often over
 _MOST_BRAKING_MM = 0.2  # a slip's loss in a step, times its length; a slide ends at most half of this off
 _MOST_OVERLAP_MM, _LEAST_DIG_MM = 0.2, 0.05  # a piece has dug in if it is deeper than the one, and has gained the other
-_STACKED_TOLERANCE = 1e-3  # times the usual; the solver would else stop before a slip on hard contacts begins
+_STACKED_TOLERANCE = 1e-2  # times the usual; the solver would else stop before a slip on hard contacts begins
 _W_FIRST = [3, 0, 1, 2]
 
 

@@ -16,7 +16,7 @@ TRIM_MM = 0.02
 
 _BOXES_COLLIDE = 2  # the bit by which boxes collide with each other, and with nothing else
 _SOLVERS = {True: (mujoco.mjtSolver.mjSOL_NEWTON, 100), False: (mujoco.mjtSolver.mjSOL_CG, 50)}  # and their iterations
-_TOLERANCE = 100.0  # of the solver's cost, for each gram of the lightest piece
+_TOLERANCE = 10.0  # of the solver's cost, for each gram of the lightest piece
 _MOST_KEPT = 32  # pieces in a model that is kept for the next arena of its kind; so few are always solved exactly
 _MOST_IDLE = 16  # such models
 _LEAST_MB = 33  # mostly unused; glibc would put a smaller block on its heap, which then grows
