@@ -9,7 +9,7 @@ from turmbau.base.message import named, say
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.base.tolerances import MOVING_MM_S, STANDS_DEG, STANDS_MM
 from turmbau.cards import demands
-from turmbau.cards.conditions import AllOf
+from turmbau.cards.conditions import AllOf, Condition
 from turmbau.cards.decks import CardLike, DeckLike, as_cards, as_deck
 from turmbau.cards.meaning import Verdict, evaluate
 from turmbau.geometry.boxes import Boxes
@@ -85,13 +85,21 @@ def check(
         tilt_margin_deg=found.tilt_margin_deg,
         weakest_joint=found.weakest_joint,
         facts=facts,
-        cards=tuple(evaluate(card.condition, facts) for card in given),
+        cards=tuple(_verdict(card.condition, facts, chosen.bricks if chosen else None) for card in given),
         brick_rule=None if chosen is None else evaluate(demands.brick_rule(chosen.bricks), facts),
         challenge=None if challenge is None else meets_challenge(settled, challenge, facts, engine=engine, sizes=sizes),
         scene=settled,
         engine=None if static else engine,
         moving=moving_pieces(scene),
     )
+
+
+def _verdict(condition: Condition, facts: Facts, deck: str | None) -> Verdict:
+    verdict = evaluate(condition, facts)
+    if deck and demands.is_ruled_out(condition, deck):
+        reason = say("{why}; no tower meets both this card and the brick rule", why=verdict.reason)
+        return Verdict(verdict.holds, reason, verdict.meeting, verdict.breaking)
+    return verdict
 
 
 def bonus_points(facts: Facts, sizes: Sizes = ASSUMED) -> int:

@@ -54,6 +54,18 @@ def test_a_name_that_looks_like_a_taken_one_is_refused(twin):
         Scene([die("Zoë A", (0, 0, 8))], [turmbau.Place(by="Ada", piece=die(twin, (50, 0, 8)))])
 
 
+@pytest.mark.parametrize("id", ["a\rb", "a\ufffe", "\u200b", "H1\u200b"], ids=ascii)
+def test_a_cards_id_follows_the_same_rule_and_an_older_deck_still_opens(id, tmp_path):
+    cards = [{"id": each, "value": 2, "text": "The tower is symmetric"} for each in ("H1", id)]
+    for version in (2, 3):
+        deck = {"format": "turmbau-deck", "version": version, "bricks": "green", "cards": cards}
+        (tmp_path / f"{version}.json").write_text(json.dumps(deck))
+    first, second = turmbau.load_deck(tmp_path / "2.json").cards
+    assert first.id == "H1" and "\ufffd" in second.id
+    with pytest.raises(InputError, match=r"cannot be printed|empty|used 2 times"):
+        turmbau.load_deck(tmp_path / "3.json")
+
+
 def test_a_pasted_zero_width_space_in_a_file_changes_nothing():
     assert load_scene(typed("\ufeffa\u200b")) == load_scene(typed("a"))
 
@@ -75,7 +87,7 @@ def test_a_scene_that_was_saved_with_such_names_opens_with_a_sign_in_their_place
     assert scene.actions == (Remove(by="A\ufffdB", target="a\ufffd"),)
 
 
-@given(st.lists(st.text("aë \r\u200b\u200d\ufe0f\ufffe\u20e3\u0308", max_size=5), unique=True))
+@given(st.lists(st.text("aë \r\u200b\u200d\ufe0f\ufffe\u20e3\u0308", max_size=5).filter(str.strip), unique=True))
 def test_mended_names_keep_the_rule(names):
     new = mended(names)
     after = [new.get(name, name) for name in names]

@@ -47,7 +47,7 @@ def doubled(names: Iterable[str]) -> tuple[str, int] | None:
 
 def mended(names: Iterable[str]) -> dict[str, str]:
     """For a file from before this rule: a name for each that breaks it, with a visible sign in place of the fault."""
-    plain = {name: _CONTROL.sub(_STAND_IN, without_invisibles(name).strip()) for name in names}
+    plain = {name: _CONTROL.sub(_STAND_IN, without_invisibles(name).strip()) for name in names if name.strip()}
     new: dict[str, str] = {}
     taken = {""}
     for name in sorted(plain, key=lambda name: plain[name] != name):  # a sound name stays as it is

@@ -2,13 +2,13 @@
 
 import json
 import re
-import unicodedata
 import warnings
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from os import PathLike
+from os.path import lexists
 from pathlib import Path
 from typing import Any, Literal, cast
 
@@ -16,17 +16,18 @@ import msgspec
 
 from turmbau.base.errors import InputError, located, unknown
 from turmbau.base.files import read_text, write_atomically
-from turmbau.base.json_text import parse_json
 from turmbau.base.language import language as current_language
 from turmbau.base.language import tr
-from turmbau.base.records import as_record, build, open_record
+from turmbau.base.names import look_of, require_visible
+from turmbau.base.records import as_record, build, mend_names, open_versioned
 from turmbau.base.resources import asset
-from turmbau.base.spelling import as_number, printable, shortened, word
+from turmbau.base.spelling import printable, shortened, word
 from turmbau.cards.conditions import Condition
 from turmbau.cards.demands import BRICK_RULES, brick_rule
 
 FORMAT = "turmbau-deck"
 VERSION = 3
+_NAMES_RULED_FROM = 3
 MOST_CARDS = 50
 MAX_DECK = 500
 Origin = Literal["printed", "reported", "own"]
@@ -110,35 +111,42 @@ class _CardRecord(msgspec.Struct):
 
 
 def _key(id: str) -> str:
-    return re.sub(r"[\s-]", "", unicodedata.normalize("NFC", id)).casefold()
+    return re.sub(r"[\s-]", "", look_of(id)).casefold()
 
 
-def _read_deck(path: Path, text: str | None = None) -> Deck:
+def _read_deck(path: Path, text: str | None = None) -> tuple[Deck, int]:
+    """With the file's version."""
     text = text or read_text(path)
     with located(path):
-        head = build(_DeckRecord, {"name": ""} | open_record(text, FORMAT, VERSION))
+        record, version = open_versioned(text, FORMAT, VERSION)
+        if version < _NAMES_RULED_FROM:
+            mend_names(record, ("id",))
+            mend_names(record, ("name",))
+        head = build(_DeckRecord, {"name": ""} | record)
+        with located("name"):
+            require_visible(head.name)
         if not 0 < len(head.cards) <= MAX_DECK:
             raise InputError(
                 tr("cards: a deck has from 1 to {most}, not {count}", most=MAX_DECK, count=len(head.cards))
             )
         name = head.name or path.stem
-        return Deck(
-            name, head.bricks, tuple(_read_card(entry, number, name) for number, entry in enumerate(head.cards, 1))
-        )
+        cards = tuple(_read_card(entry, number, name) for number, entry in enumerate(head.cards, 1))
+        return Deck(name, head.bricks, cards), version
 
 
 def _read_card(entry: object, number: int, deck: str) -> Card:
     id = entry.get("id") if isinstance(entry, dict) else None
     with located(tr("card {id}", id=shortened(id) if id else number)):
         fields = build(_CardRecord, as_record(entry))
-        if not fields.id:
+        require_visible(fields.id)
+        if not look_of(fields.id):
             raise InputError(tr("id must not be empty"))
         return Card(" ".join(fields.id.split()), " ".join(fields.text.split()), fields.value, deck, fields.origin)
 
 
 @cache
 def _built_in(name: str) -> Deck:
-    return _read_deck(asset("decks", f"{name}.json"))
+    return _read_deck(asset("decks", f"{name}.json"))[0]
 
 
 def built_in_decks() -> list[Deck]:
@@ -150,10 +158,9 @@ def load_deck(name_or_path: str | PathLike[str]) -> Deck:
     if isinstance(name_or_path, str) and word(name_or_path) in BRICK_RULES:
         return _built_in(word(name_or_path))
     path = Path(name_or_path)
-    if path.name == str(name_or_path) and not path.suffix and not path.exists():
+    if path.name == str(name_or_path) and not path.suffix and not lexists(path):
         raise unknown("deck", path.name, (*BRICK_RULES, tr("or a deck file")))
-    deck = _read_deck(path, text := read_text(path))
-    version = int(as_number(as_record(parse_json(text))["version"]) or VERSION)
+    deck, version = _read_deck(path)
     return _checked(with_former_readings(deck, version) if version < VERSION else deck, path)
 
 
@@ -204,7 +211,7 @@ def save_deck(deck: Deck, path: Path) -> None:
         "cards": cards,
     }
     text = json.dumps(record, ensure_ascii=False, indent=1)
-    _checked(_read_deck(path, text), path)
+    _checked(_read_deck(path, text)[0], path)
     write_atomically(path, text.encode())
 
 

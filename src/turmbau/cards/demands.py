@@ -12,9 +12,11 @@ from turmbau.cards.conditions import (
     Bricks,
     Condition,
     Count,
+    HasAll,
     Height,
     Is,
     OneTower,
+    Related,
     Total,
 )
 from turmbau.scene.colors import COLORS
@@ -40,6 +42,23 @@ def brick_rule(deck: str) -> Condition:
     if deck not in BRICK_RULES:
         raise unknown("deck", deck, BRICK_RULES)
     return BRICK_RULES[deck]
+
+
+def is_ruled_out(condition: Condition, deck: str) -> bool:
+    """Whether it plainly asks for other bricks than the deck's, or for a brick outside the one tower."""
+    if isinstance(condition, AllOf):
+        return any(is_ruled_out(part, deck) for part in condition.parts)
+    if not isinstance(condition, Total | Count):
+        return False
+    amount, colors = condition.amount, condition.bricks.colors or COLORS
+    is_plain, pairs = condition.bricks == Bricks(condition.bricks.colors), len(set(colors) - {"grey"})
+    greys = int(deck == "pink" and "grey" in colors)
+    counts = range((pairs * (1 if deck == "pink" else 2) + greys) * is_plain, 2 * pairs + greys + 1)
+    if isinstance(condition, Total):
+        return not any(amount.allows(count, count) for count in counts)
+    traits = condition.trait.traits if isinstance(condition.trait, HasAll) else (condition.trait,)
+    is_loose = not condition.negated and Related("touches", NO) in traits
+    return (is_loose or counts[-1] == 0) and not amount.allows(0, counts[0])
 
 
 def on_floor(bound: Bound, number: int) -> Condition:

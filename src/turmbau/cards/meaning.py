@@ -11,6 +11,8 @@ from turmbau.base.language import listing, tr
 from turmbau.base.message import Message, Text, joined, say
 from turmbau.base.tolerances import ROUNDING_MM
 from turmbau.cards.conditions import (
+    NO,
+    SOME,
     AllOf,
     Amount,
     AnyOf,
@@ -24,6 +26,8 @@ from turmbau.cards.conditions import (
     PerColor,
     Symmetric,
     Total,
+    from_layer,
+    least_layer,
 )
 from turmbau.cards.examining import TIE_MM, Finding, examiner, ids_of, select
 from turmbau.cards.reasons import counted, said_of, wanted
@@ -57,6 +61,9 @@ def evaluate(condition: Condition, facts: Facts) -> Verdict:
     match condition:
         case Count():
             return _count(condition, facts)
+        case Total(amount, bricks) if least_layer(bricks) > 2 and amount in (SOME, NO):
+            layers = next(layer for layer in range(len(facts.pieces) + 1) if not select(from_layer(layer + 1), facts))
+            return _tally(amount, select(bricks, facts), [], say("layers in the tower: {count}", count=layers))
         case Total(amount, bricks):
             found = select(bricks, facts)
             return _tally(
@@ -65,9 +72,9 @@ def evaluate(condition: Condition, facts: Facts) -> Verdict:
                 [],
                 say("{bricks}; it needs {amount}", bricks=counted(bricks, found), amount=wanted(amount)),
             )
-        case Compare(left, relation, right):
+        case Compare(left, relation, right, times):
             lefts, rights = select(left, facts), select(right, facts)
-            holds = COMPARISONS[relation](len(lefts), len(rights))
+            holds = COMPARISONS[relation](len(lefts), times * len(rights))
             return _whole(
                 holds,
                 say("{left}, against {right}", left=counted(left, lefts), right=counted(right, rights, "accusative")),

@@ -152,8 +152,8 @@ class Towers:
                 return _allows(amount, subjects & (~having if negated else having), subjects)
             case Total(amount, bricks):
                 return _allows(amount, self._select(bricks), self._select(bricks))
-            case Compare(left, relation, right):
-                return COMPARISONS[relation](count(self._select(left)), count(self._select(right)))
+            case Compare(left, relation, right, times):
+                return COMPARISONS[relation](count(self._select(left)), times * count(self._select(right)).astype(int))
             case PerColor(colors, amount, bricks, excepted):
                 chosen = self._select(bricks)
                 present = pack(np.array([(mask != 0) & (color not in excepted) for color, mask in self.colors.items()]))

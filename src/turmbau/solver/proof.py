@@ -179,8 +179,9 @@ class Prover:
                 return self._amount(amount, having, self._select(bricks))
             case Total(amount, bricks):
                 return self._amount(amount, self._select(bricks), self._select(bricks))
-            case Compare(left, relation, right):
-                more, fewer = self._more(left, right), self._more(right, left)
+            case Compare(left, relation, right, times):
+                lefts, rights = self._select(left), self._select(right) * times
+                more, fewer = self._more(lefts, rights), self._more(rights, lefts)
                 as_many = logic.all_of([-more, -fewer])
                 return {
                     "more": more,
@@ -278,10 +279,10 @@ class Prover:
         too_many = FALSE if amount.kind == "at_least" else logic.at_least(amount.number + 1, counted)
         return logic.all_of([enough, -too_many])
 
-    def _more(self, left: Bricks, right: Bricks) -> int:
-        logic, lefts, rights = self._logic, self._select(left), self._select(right)
+    def _more(self, lefts: list[int], rights: list[int]) -> int:
+        logic = self._logic
         return logic.any_of(
-            logic.all_of([logic.at_least(k + 1, lefts), -logic.at_least(k + 1, rights)]) for k in self._bricks
+            logic.all_of([logic.at_least(k + 1, lefts), -logic.at_least(k + 1, rights)]) for k in range(len(lefts))
         )
 
 
