@@ -9,6 +9,7 @@ from pathlib import Path
 SCRIPTS = (
     "physics",
     "laws",
+    "tosses",
     "motion",
     "blame",
     "engines",

@@ -76,9 +76,13 @@ def check(
     """Judge the pieces of a scene, left alone: its actions are not run. `static` skips the simulation."""
     chosen = None if deck is None else as_deck(deck)
     given = as_cards(cards, chosen)
-    engine = choose_engine(engine, len(scene.tower))
+    wanted = None if engine is None else choose_engine(engine)
     require_clear(scene.tower)
-    settled, found = _settle(scene, None if static else engine)
+    moving = moving_pieces(scene)
+    by_statics = Stability(False, 0.0, None) if moving else stability(scene)
+    # Where statics gives the verdict, either engine is right. Its doubts are about slides and narrow margins.
+    engine = choose_engine(wanted, 0 if moving or by_statics.stands is None else len(scene.tower))
+    settled, found = _settle(scene, by_statics, None if static else engine)
     facts = find_facts(settled.tower, grazing_touches)
     return Report(
         stands=found.stands,
@@ -87,10 +91,10 @@ def check(
         facts=facts,
         cards=tuple(_verdict(card.condition, facts, chosen.bricks if chosen else None) for card in given),
         brick_rule=None if chosen is None else evaluate(demands.brick_rule(chosen.bricks), facts),
-        challenge=None if challenge is None else meets_challenge(settled, challenge, facts, engine=engine, sizes=sizes),
+        challenge=None if challenge is None else meets_challenge(settled, challenge, facts, engine=wanted, sizes=sizes),
         scene=settled,
         engine=None if static else engine,
-        moving=moving_pieces(scene),
+        moving=moving,
     )
 
 
@@ -174,9 +178,8 @@ def _is_spare(scene: Scene, brick: PieceFacts, engine: str | None) -> bool:
     )
 
 
-def _settle(scene: Scene, engine: str | None) -> tuple[Scene, Stability]:
+def _settle(scene: Scene, by_statics: Stability, engine: str | None) -> tuple[Scene, Stability]:
     """The simulation decides only what statics cannot. Of a sure fall, it only shows the end. None leaves it out."""
-    by_statics = Stability(False, 0.0, None) if moving_pieces(scene) else stability(scene)
     if by_statics.stands or engine is None:
         return scene.with_actions(), by_statics
 

@@ -34,7 +34,7 @@ engine = click.option(
     "--engine",
     metavar="|".join(ENGINES),
     callback=_usable_engine,
-    help="What moves the pieces. By default PyBullet if it is installed, and MuJoCo for large scenes.",
+    help="What moves the pieces. By default PyBullet where a few pieces only settle, and else MuJoCo.",
 )
 
 

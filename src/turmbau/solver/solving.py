@@ -25,6 +25,7 @@ from turmbau.solver.setting import USUAL, Setting
 from turmbau.solver.task import Confirmed, Examiner, Task
 
 DEFAULT_SECONDS = 4.5
+_MOST_BRICKS = 9
 _BEFORE_PROOF_S = 0.05  # most hands are solved by then, and need not pay for the prover
 
 
@@ -86,7 +87,8 @@ def solve(
     if not isinstance(table, Table | Scene | None):
         raise InputError("table must be a Table or a Scene, such as Table(friction=0.2)")
     bare_table = table.with_pieces(()) if isinstance(table, Scene) else scene_of(sizes, table=table or Table())
-    task, given = make_task(cards, deck, challenge, Setting(sizes, bare_table, grazing_touches, choose_engine(engine)))
+    engine = choose_engine(engine, settling=_MOST_BRICKS)  # they are only set down, in towers that stand clearly
+    task, given = make_task(cards, deck, challenge, Setting(sizes, bare_table, grazing_touches, engine))
     examiner = Examiner(seconds)
     found = find(task, examiner)
     if isinstance(found, Confirmed) and bonus:

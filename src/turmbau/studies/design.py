@@ -128,7 +128,5 @@ class Study:
     data_set: str | None = None
     """The name of a file with every trial and its scene."""
     data_card: Callable[["StudyResult"], str] | None = None
-    pieces: Callable[[Values], int] = field(default=lambda given: 0)
-    """How many its scenes have, if that can be enough to change the default engine."""
     prepare: Callable[[Values, str], Values] = field(default=lambda given, engine: given)
     """Does to the parameters whatever needs the engine, once and before any trial."""

@@ -117,7 +117,7 @@ class Plan:
         series, counts, first_parameters = list[Series](), list[int](), None
         for set_values, own in sets.sets:
             parameters: Values = {name: parameter.settle(given.get(name), own) for name, parameter in known.items()}
-            engine = choose_engine(engine, study.pieces(parameters))
+            engine = choose_engine(engine)
             parameters = study.prepare(parameters, engine)
             cases = study.cases({**parameters, "engine": engine, "set": own})
             sample_engines = choose_sample_engines(sample_engine, engine)

@@ -97,6 +97,7 @@ def test_a_command_simulates_only_on_its_engine_and_names_it(line, command, open
 @needs_both
 def test_without_a_choice_the_default_is_used_and_named(command, opened):
     assert json.loads(command("check", "falling.json", "--json"))["engine"] == "pybullet"
+    assert turmbau.solve(["A4"], seconds=60).engine == "pybullet"
     assert json.loads(command("check", "falling.json", "--static", "--json"))["engine"] is None
     assert opened == {"pybullet"}
     opened.clear()
@@ -231,10 +232,10 @@ def test_a_sample_of_both_runs_both_and_needs_both(opened, uninstall):
         study("towers", trials=1, sample_engine="both", **TOWERS)
 
 
-def test_a_large_scene_gets_the_default_for_its_size():
-    row_of_dice = turmbau.Scene([turmbau.die(f"d{number}", (40 * number, 0, 8)) for number in range(31)])
-    result = study("robustness", scene=row_of_dice, test="placement", error_mm=1, trials=1, sample=0)
-    assert result.engine == "mujoco"
+def test_a_study_and_a_doubt_of_statics_get_the_engine_that_is_right_in_motion():
+    assert study("robustness", scene=samples.column(2), test="slap", trials=1, sample=0).engine == "mujoco"
+    hovering = turmbau.Scene([turmbau.die("d", (0, 0, 9))])
+    assert turmbau.check(hovering, static=True).stands is None and turmbau.check(hovering).engine == "mujoco"
 
 
 @needs_both

@@ -4,11 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from turmbau.base.errors import InputError
 from turmbau.base.tolerances import NEGLIGIBLE, TOUCH_MM
 from turmbau.geometry.boxes import Boxes, Floats
 from turmbau.geometry.contacts import FLOOR, Contact, find_contacts
-from turmbau.judge import check
 from turmbau.scene.model import Scene
 
 
@@ -36,17 +34,12 @@ class Joints:
         return _pieces_in(filter(self._turned, patches))
 
     def edge_to_edge(self) -> set[int]:
-        """Those that lean edge against edge, if they bear each other here.
+        """Those that lean edge against edge.
 
         Such edges have no face to say which way they push. MuJoCo's boxes take one of the faces beside them, and slide
-        off it; round edges push straight at each other. Our engines differ in just this, so the verdict decides.
+        off it; round edges push straight at each other.
         """
-        meeting = _pieces_in(contact for contact in self._contacts if contact.doubtful)
-        try:
-            may_stand = meeting and check(self._scene, static=True).stands is not False  # a fall is slow to simulate
-            return meeting if may_stand and check(self._scene).stands else set()
-        except InputError:  # pieces that overlap have no verdict
-            return set()
+        return _pieces_in(contact for contact in self._contacts if contact.doubtful)
 
     def _turned(self, contact: Contact) -> bool:
         cosines = np.abs(self._boxes.axes[contact.lower] @ self._boxes.axes[contact.upper].T)

@@ -203,6 +203,5 @@ STUDY = Study(
     ),
     findings=_findings,
     sample=6,
-    pieces=lambda given: len(_scene_of(given).tower),
     prepare=_with_scene_settled,
 )
