@@ -36,7 +36,3 @@ def _read(path: Path) -> Sizes:
 
 
 ASSUMED = _read(asset("sizes.toml"))
-
-
-def sizes() -> Sizes:
-    return ASSUMED

@@ -2,7 +2,7 @@
 
 from turmbau.physics.statics.equilibrium import MOST_WITH_FRICTION
 from turmbau.physics.statics.structure import Joint, Structure, structures
-from turmbau.physics.statics.verdicts import Stability, stability, static_verdict, surely_bears
+from turmbau.physics.statics.verdicts import Stability, stability, static_verdict
 
 __all__ = [
     "MOST_WITH_FRICTION",
@@ -12,5 +12,4 @@ __all__ = [
     "stability",
     "static_verdict",
     "structures",
-    "surely_bears",
 ]

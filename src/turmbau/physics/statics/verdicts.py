@@ -1,6 +1,5 @@
 """What statics says of a whole scene."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from turmbau.base.tolerances import BEARING_GAP_MM, STANDS_MM
@@ -9,7 +8,7 @@ from turmbau.geometry.contacts import find_contacts, narrowed
 from turmbau.physics.statics.shortcut import Shortcut
 from turmbau.physics.statics.structure import Joint, Structure, split, structures
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import Piece, upwards
+from turmbau.scene.pieces import upwards
 
 
 @dataclass(frozen=True)
@@ -40,11 +39,6 @@ def static_verdict(scene: Scene) -> bool | None:
     """`stability(scene).stands`, without the work of finding the margin."""
     shortcut = Shortcut(scene.tower, scene)
     return _judge(scene, shortcut)[0] if shortcut.stands is None else shortcut.stands
-
-
-def surely_bears(pieces: Sequence[Piece], tilt_deg: float) -> bool:
-    """Whether the pieces stand on a standard table with at least this margin. It errs towards no."""
-    return all(part.surely_bears(tilt_deg) for part in structures(pieces, Scene()))
 
 
 def stability(scene: Scene, *, seen: bool | None = None) -> Stability:

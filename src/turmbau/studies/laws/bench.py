@@ -1,14 +1,18 @@
 """What a law is run on, and what it finds."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.judge import check
 from turmbau.physics.engine_choice import engine_for
 from turmbau.physics.episode import Episode
 from turmbau.physics.world import World
-from turmbau.scene.model import Scene
+from turmbau.scene.actions import Action
+from turmbau.scene.model import Scene, scene_of
+from turmbau.scene.pieces import Piece
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,10 @@ class Bench:
     holding: bool
     engine: str | None = None
     """With None, each scene gets its default."""
+    sizes: Sizes = ASSUMED
+
+    def scene(self, pieces: Iterable[Piece], actions: Sequence[Action] = (), **keys: Any) -> Scene:
+        return scene_of(self.sizes, pieces, actions=actions, **keys)
 
     def watch(self, scene: Scene, seconds: float) -> Iterator[World]:
         """Start all the scene's actions at once. Show the world then and after each tick, until it rests."""

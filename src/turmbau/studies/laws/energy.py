@@ -5,7 +5,6 @@ import random
 
 import numpy as np
 
-from turmbau.base.sizes import sizes
 from turmbau.base.tolerances import STANDS_MM
 from turmbau.geometry.boxes import Boxes
 from turmbau.physics.table_motion import SLAP_HZ
@@ -13,7 +12,6 @@ from turmbau.physics.ticks import GRAVITY_MM_S2
 from turmbau.physics.world import World
 from turmbau.scene import samples
 from turmbau.scene.actions import Push, Slap
-from turmbau.scene.model import Scene
 from turmbau.scene.rotations import heading, vector
 from turmbau.studies.laws import scenes
 from turmbau.studies.laws.bench import Bench, Finding, worst
@@ -32,12 +30,12 @@ def energy(rng: random.Random, bench: Bench) -> Finding:
         case 0:
             pieces = scenes.heap(rng, rng.randint(3, 16))
         case 1:
-            pieces = list(samples.dice_at(samples.random_walk(rng, rng.randint(3, 36), 2.5)).pieces)
+            pieces = list(samples.dice_at(samples.random_walk(rng, rng.randint(3, 36), 2.5), sizes=bench.sizes).pieces)
         case _:
             pieces = scenes.sturdy_structure(rng)
     velocity = vector(rng.uniform(100, 2000) * np.array(heading(rng.uniform(0, 360))))
     push = Push(by="Tester", target=rng.choice(pieces).id, velocity_mm_s=velocity)
-    scene = Scene(scenes.anywhere(rng, pieces), (push,), rng.uniform(0.2, 0.8))
+    scene = bench.scene(scenes.anywhere(rng, pieces), (push,), friction=rng.uniform(0.2, 0.8))
     totals = np.array([_total_energy(world) for world in bench.watch(scene, _WATCH_S)])
     growth = (totals - np.minimum.accumulate(totals)).max() / totals[0]
     return Finding("growth of energy, in per cent", 100 * float(growth), 1.0, scene)
@@ -46,9 +44,13 @@ def energy(rng: random.Random, bench: Bench) -> Finding:
 def jolt(rng: random.Random, bench: Bench) -> Finding:
     """A slap throws nothing higher than a bounce off the table at its top speed would."""
     slap = Slap(by="Tester", amplitude_mm=rng.uniform(1, 4), heading_deg=rng.uniform(0, 360))
-    pieces = samples.column(rng.randint(1, 36)).pieces if rng.random() < 0.4 else scenes.sturdy_structure(rng)
-    scene = Scene(scenes.anywhere(rng, pieces), (slap,))
-    hop_mm = ((1 + sizes().restitution) * 2 * math.pi * SLAP_HZ * slap.amplitude_mm) ** 2 / (2 * GRAVITY_MM_S2)
+    pieces = (
+        samples.column(rng.randint(1, 36), sizes=bench.sizes).pieces
+        if rng.random() < 0.4
+        else scenes.sturdy_structure(rng)
+    )
+    scene = bench.scene(scenes.anywhere(rng, pieces), (slap,))
+    hop_mm = ((1 + scene.bounce) * 2 * math.pi * SLAP_HZ * slap.amplitude_mm) ** 2 / (2 * GRAVITY_MM_S2)
     rise_mm = max(
         world.position_of(piece.id)[2] + world.table_offset_mm[2] - piece.position_mm[2]
         for world in bench.watch(scene, 0.05)
@@ -65,7 +67,7 @@ def settling(rng: random.Random, bench: Bench) -> Finding:
     evenly, lift_mm, lifts = rng.random() < 0.5, 0.0, {}
     for bottom in sorted(set(bottoms)):
         lifts[bottom] = lift_mm = lift_mm + (widest if evenly else rng.uniform(-1, 1) * widest)
-    scene = Scene(
+    scene = bench.scene(
         tuple(
             piece.moved((*piece.position_mm[:2], piece.position_mm[2] + lifts[bottom]))
             for piece, bottom in zip(built, bottoms, strict=True)

@@ -8,7 +8,7 @@ import numpy as np
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
 from turmbau.scene import samples
 from turmbau.scene.actions import Push, Throw
-from turmbau.scene.model import Scene, Table
+from turmbau.scene.model import Table
 from turmbau.scene.pieces import block
 from turmbau.scene.rotations import ZERO, Z, turn, vector
 from turmbau.studies.laws import scenes
@@ -29,7 +29,9 @@ def flick(rng: random.Random, bench: Bench) -> Finding:
     # It drags its load up to this share of its first speed, and then they slide on together.
     shared = 1 / (2 * borne + 2)
     speed = math.sqrt(2 * friction * GRAVITY_MM_S2 * mm / ((1 - shared**2) / (2 * borne + 1) + shared**2))
-    scene = Scene(pieces, (Push(by="Tester", target=flicked.id, velocity_mm_s=along(heading_deg, speed)),), friction)
+    scene = bench.scene(
+        pieces, (Push(by="Tester", target=flicked.id, velocity_mm_s=along(heading_deg, speed)),), friction=friction
+    )
     travel = np.subtract(bench.run(scene, 0.1).position_of(flicked.id), flicked.position_mm)
     error = math.dist(travel, along(heading_deg, mm)) / mm
     return Finding("error of the way that it slides, in per cent", 100 * error, 5.0, scene)
@@ -43,7 +45,9 @@ def swerve(rng: random.Random, bench: Bench) -> Finding:
     braking, pull = friction * GRAVITY_MM_S2 * math.cos(tilt), along(downhill_deg, GRAVITY_MM_S2 * math.sin(tilt))
     start = along(downhill_deg + rng.choice([-90, 90]), math.sqrt(2 * braking * rng.uniform(30, 100)))
     table = Table(tilt_deg=math.degrees(tilt), downhill_deg=downhill_deg, friction=2)
-    scene = Scene((*slabs, tile), (Push(by="Tester", target=tile.id, velocity_mm_s=start),), friction, table)
+    scene = bench.scene(
+        (*slabs, tile), (Push(by="Tester", target=tile.id, velocity_mm_s=start),), friction=friction, table=table
+    )
     velocity, exact = complex(*start[:2]), 0j
     while abs(velocity) > 2 * braking * _EXACT_STEP_S:
         gain = (complex(*pull[:2]) - braking * velocity / abs(velocity)) * _EXACT_STEP_S
@@ -62,7 +66,7 @@ def convoy(rng: random.Random, bench: Bench) -> Finding:
     stack = [block(f"tile{level}", size, mass_g, (0, 0, z), rotation) for level, z in enumerate(heights)]
     velocity = along(heading_deg, math.sqrt(2 * friction * GRAVITY_MM_S2 * mm))
     pushes = tuple(Push(by="Tester", target=tile.id, velocity_mm_s=velocity) for tile in stack)
-    scene = Scene((*slabs, *stack), pushes, friction)
+    scene = bench.scene((*slabs, *stack), pushes, friction=friction)
     world = bench.run(scene, 1)
     error = max(math.dist(world.position_of(tile.id)[:2], along(heading_deg, mm)[:2]) for tile in stack) / mm
     return Finding("error of the way that a tile slides, in per cent", 100 * error, 5.0, scene)
@@ -74,7 +78,9 @@ def skid(rng: random.Random, bench: Bench) -> Finding:
     at = (0, 0, math.hypot(*size) / 2 + rng.uniform(0, 100))
     piece = block("block", size, scenes.random_mass_g(rng, size), at, scenes.random_rotation(rng))
     velocity, spin = along(rng.uniform(0, 360), rng.uniform(0, 1500)), vector(rng.uniform(-15, 15) for _ in range(3))
-    scene = Scene((), (Throw(by="Tester", piece=piece, velocity_mm_s=velocity, spin_rad_s=spin),), friction)
+    scene = bench.scene(
+        (), (Throw(by="Tester", piece=piece, velocity_mm_s=velocity, spin_rad_s=spin),), friction=friction
+    )
     changes = np.diff([world.bodies["block"].motion.velocity_mm_s for world in bench.watch(scene, 1)], axis=0)
     aside, up = np.hypot(changes[:, 0], changes[:, 1]), changes[:, 2] + GRAVITY_MM_S2 * TICK_S
     pressed = up > GRAVITY_MM_S2 * TICK_S / 2

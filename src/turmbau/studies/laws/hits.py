@@ -12,7 +12,6 @@ from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
 from turmbau.physics.world import World
 from turmbau.scene import samples
 from turmbau.scene.actions import Place, Push, Throw
-from turmbau.scene.model import Scene
 from turmbau.scene.pieces import FACE_UP, block
 from turmbau.scene.rotations import ZERO, vector
 from turmbau.studies.laws import scenes
@@ -41,7 +40,9 @@ def square_hit(rng: random.Random, bench: Bench) -> Finding:
     cubes = [block("a", size, mass_g, (0, 0, edge / 2)), block("b", size, ratio * mass_g, (edge + gap_mm, 0, edge / 2))]
     push = Push(by="Tester", target="a", velocity_mm_s=along(heading_deg, speed))
     friction = rng.choice([0, rng.uniform(0.1, 0.5)]) if speed > _LEAST_WITH_FRICTION_MM_S else 0
-    scene = Scene(tuple(samples.carried(cubes, ZERO, heading_deg)), (push,), friction, bounce=rng.uniform(0.1, 0.7))
+    scene = bench.scene(
+        tuple(samples.carried(cubes, ZERO, heading_deg)), (push,), friction=friction, bounce=rng.uniform(0.1, 0.7)
+    )
     braking, passed_on = friction * GRAVITY_MM_S2, (1 + scene.bounce) / (1 + ratio)
     hit_mm_s = math.sqrt(speed**2 - 2 * braking * gap_mm)
     hit_s = 2 * gap_mm / (speed + hit_mm_s)
@@ -66,7 +67,7 @@ def level_drop(rng: random.Random, bench: Bench) -> Finding:
     heights = [edge * (level + 0.5) + drop_mm * (level == count) for level in range(count + 1)]
     cubes = [block(f"cube{n}", size, mass_g, (0, 0, z), FACE_UP[rng.randint(1, 6)]) for n, z in enumerate(heights)]
     *under, dropped = placed = scenes.anywhere(rng, cubes)
-    scene = Scene(tuple(under), (Place(by="Tester", piece=dropped),))
+    scene = bench.scene(tuple(under), (Place(by="Tester", piece=dropped),))
     world = bench.run(scene, 1)
     aside_mm = max(math.dist(world.position_of(cube.id)[:2], cube.position_mm[:2]) for cube in placed)
     return worst(scene, ("drift aside, in mm", aside_mm, 0.1), ("turn, in degrees", _turn_deg(world, dropped.id), 0.5))
@@ -86,5 +87,5 @@ def solid(rng: random.Random, bench: Bench) -> Finding:
     piece = block("block", size, scenes.random_mass_g(rng, size), at, scenes.random_rotation(rng))
     velocity = vector((rng.uniform(-500, 500), rng.uniform(-500, 500), rng.uniform(-2000, 0)))
     spin = vector(rng.uniform(-60, 60) for _ in range(3))
-    scene = Scene(tuple(slabs), (Throw(by="Tester", piece=piece, velocity_mm_s=velocity, spin_rad_s=spin),))
+    scene = bench.scene(tuple(slabs), (Throw(by="Tester", piece=piece, velocity_mm_s=velocity, spin_rad_s=spin),))
     return Finding("deepest overlap, in mm", max(map(_deepest_mm, bench.watch(scene, 0.6))), OVERLAP_MM, scene)

@@ -10,7 +10,7 @@ from turmbau.base.tolerances import STANDS_MM
 from turmbau.physics.ticks import GRAVITY_MM_S2
 from turmbau.scene import samples
 from turmbau.scene.actions import Action, Blow, Push
-from turmbau.scene.model import Scene, Table
+from turmbau.scene.model import Table
 from turmbau.scene.pieces import Piece, block
 from turmbau.scene.rotations import ZERO, heading, vector
 from turmbau.studies.laws import scenes
@@ -32,7 +32,7 @@ def _after_a_faint_touch(rng: random.Random, bench: Bench, pieces: Sequence[Piec
     else:
         velocity = vector(rng.uniform(1, 20) * np.array(heading(heading_deg)))
         touch = Push(by="Tester", target=target.id, velocity_mm_s=velocity)
-    scene = Scene(placed, (touch,))
+    scene = bench.scene(placed, (touch,))
     world = bench.run(scene, _REST_S)
     return worst(
         scene,
@@ -59,7 +59,7 @@ def heavy_on_light(rng: random.Random, bench: Bench) -> Finding:
 
 def heap(rng: random.Random, bench: Bench) -> Finding:
     """Blocks that are dumped on each other come to rest."""
-    scene = Scene(scenes.anywhere(rng, scenes.heap(rng, rng.choice([12, rng.randint(4, 36)]))))
+    scene = bench.scene(scenes.anywhere(rng, scenes.heap(rng, rng.choice([12, rng.randint(4, 36)]))))
     world = bench.run(scene, _HEAP_REST_S)
     return Finding("seconds until rest", world.time_s if world.at_rest else math.inf, _HEAP_REST_S, scene)
 
@@ -78,11 +78,11 @@ def brink(rng: random.Random, bench: Bench) -> Finding:
         passer = block("passer", (20 * edge, edge, edge / 2), mass_g, (-5 * edge, aside_mm, edge / 4))
         push = Push(by="Tester", target="passer", velocity_mm_s=(rng.uniform(50, 1000), 0, 0))
         table = Table(tilt_deg=math.degrees(math.atan(slope)), downhill_deg=heading_deg)
-        scene = Scene((*column, passer), (push,), table=table)
+        scene = bench.scene((*column, passer), (push,), table=table)
     else:
         velocity = scenes.along(heading_deg, slope * GRAVITY_MM_S2 * rng.uniform(0.3, 1))
         sliding = (cube.moved(cube.position_mm, velocity_mm_s=velocity) for cube in column)
-        scene = Scene(tuple(sliding), table=Table(friction=slope))
+        scene = bench.scene(tuple(sliding), table=Table(friction=slope))
     world = bench.run(scene, _REST_S)
     foot, top = (world.position_of(cube.id) for cube in (column[0], column[-1]))
     return Finding("lean, in mm", math.dist(np.subtract(top, foot), (0, 0, edge * (count - 1))), STANDS_MM, scene)

@@ -6,7 +6,6 @@ import random
 from turmbau.physics.ticks import TICK_S
 from turmbau.scene import samples
 from turmbau.scene.actions import Push
-from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece, block
 from turmbau.studies.laws import scenes
 from turmbau.studies.laws.bench import Bench, Finding
@@ -34,7 +33,7 @@ def resume(rng: random.Random, bench: Bench) -> Finding:
     """Pieces that are stopped in mid-motion, and set up anew with their velocities, go on as they would have."""
     pieces, ticks = scenes.anywhere(rng, _pushed_piece_last(rng)), rng.randint(1, 12)
     velocity = scenes.along(rng.uniform(0, 360), rng.uniform(50, 700))
-    scene = Scene(pieces, (Push(by="Tester", target=pieces[-1].id, velocity_mm_s=velocity),))
+    scene = bench.scene(pieces, (Push(by="Tester", target=pieces[-1].id, velocity_mm_s=velocity),))
     whole = bench.run(scene, (ticks + _GOING_ON_TICKS - 0.5) * TICK_S)
     stopped = bench.run(scene, (ticks - 0.5) * TICK_S).scene
     resumed = bench.run(stopped, (_GOING_ON_TICKS - 0.5) * TICK_S)

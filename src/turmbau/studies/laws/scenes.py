@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 import msgspec
 
 from turmbau.geometry.placing import lowered
-from turmbau.physics.statics import stability, surely_bears
+from turmbau.physics.statics import stability, structures
 from turmbau.scene import samples
-from turmbau.scene.model import Scene
+from turmbau.scene.model import BARE_TABLE, Scene
 from turmbau.scene.pieces import Piece, block
 from turmbau.scene.rotations import ZERO, Quaternion, Vector, Z, heading, turn, vector
 
@@ -86,11 +86,13 @@ def sturdy_structure(rng: random.Random) -> list[Piece]:
 
 def _is_sturdy(pieces: Sequence[Piece]) -> bool:
     """The margin is slow to work out, so it is asked for only where two quicker tests disagree."""
-    if surely_bears(pieces, LEAST_MARGIN_DEG):
+    scene = BARE_TABLE.with_pieces(pieces)
+    parts = structures(pieces, scene)
+    if all(part.surely_bears(LEAST_MARGIN_DEG) for part in parts):
         return True
-    if not surely_bears(pieces, LEAST_MARGIN_DEG / math.sqrt(2)):
+    if not all(part.surely_bears(LEAST_MARGIN_DEG / math.sqrt(2)) for part in parts):
         return False
-    return (stability(Scene(tuple(pieces))).tilt_margin_deg or 0) >= LEAST_MARGIN_DEG
+    return (stability(scene).tilt_margin_deg or 0) >= LEAST_MARGIN_DEG
 
 
 def heap(rng: random.Random, count: int) -> list[Piece]:

@@ -6,7 +6,6 @@ import msgspec
 
 from turmbau.physics.statics import static_verdict
 from turmbau.scene import samples
-from turmbau.scene.model import Scene
 from turmbau.studies.laws import scenes
 from turmbau.studies.laws.bench import Bench, Finding
 from turmbau.studies.random_towers import random_blocks
@@ -20,13 +19,13 @@ def one_verdict(rng: random.Random, bench: Bench) -> Finding:
         case 1:
             pieces = list(samples.lean(rng.choice([26.57, 65.2]) + rng.uniform(-1, 1)).pieces)  # its two limits
         case 2:
-            dumped = bench.run(Scene(tuple(scenes.heap(rng, rng.randint(3, 6)))), 1)
+            dumped = bench.run(bench.scene(tuple(scenes.heap(rng, rng.randint(3, 6)))), 1)
             pieces = [dumped.bodies[piece.id].posed for piece in dumped.scene.pieces]  # a moving scene never stands
         case _:
             pieces = list(random_blocks(rng, rng.randint(3, 10), 7.5))
-    scene, ids = Scene(tuple(pieces)), rng.sample(range(1000), len(pieces))
+    scene, ids = bench.scene(tuple(pieces)), rng.sample(range(1000), len(pieces))
     renamed = [msgspec.structs.replace(piece, id=f"p{id}") for piece, id in zip(pieces, ids, strict=True)]
-    moved = Scene(
+    moved = bench.scene(
         tuple(samples.carried(rng.sample(renamed, len(pieces)), (rng.uniform(-900, 900), 77, 0), rng.uniform(0, 360)))
     )
     by_statics, checked = {static_verdict(scene), static_verdict(moved)}, {bench.stands(scene), bench.stands(moved)}

@@ -4,7 +4,7 @@ import math
 import random
 from collections.abc import Iterator, Sequence
 
-from turmbau.scene.model import Scene
+from turmbau.scene.model import BARE_TABLE
 from turmbau.studies.design import Case, Chart, Figure, Measure, Study, Trial, Values, sweep
 from turmbau.studies.experiments import EXPERIMENTS
 from turmbau.studies.figures import select, tidy
@@ -28,13 +28,15 @@ def _law_trial(name: str, rng: random.Random, bench: Bench) -> Trial:
     row = {"holding": bench.holding, "quantity": found.quantity, "limit": tidy(found.limit), "violated": found.violated}
     if math.isfinite(found.value):
         row |= {"simulation": tidy(found.value), "percent_of_limit": round(100 * found.value / found.limit, 4)}
-    return Trial(row, found.scene, probe=Scene())
+    return Trial(row, found.scene, probe=BARE_TABLE)
 
 
 def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
     if given["experiment"] in LAWS:
-        return _law_trial(given["experiment"], rng, Bench(holding=repeat % 2 == 0, engine=given["engine"]))
-    found = EXPERIMENTS[given["experiment"]](given["friction"], rng, given["engine"])
+        return _law_trial(
+            given["experiment"], rng, Bench(holding=repeat % 2 == 0, engine=given["engine"], sizes=given["set"])
+        )
+    found = EXPERIMENTS[given["experiment"]](given["friction"], rng, given["engine"], given["set"])
     row: dict[str, object] = {"quantity": found.quantity, "exact": tidy(found.exact)}
     for witness, value in (("statics", found.by_statics), ("simulation", found.by_simulation)):
         if value is not None:
