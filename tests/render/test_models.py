@@ -127,10 +127,10 @@ def test_askew_blocks_near_their_limit_stand_in_plain_mujoco(exported):
     assert 0 < turmbau.check(scene).tilt_margin_deg < 0.05 and moved_mm(*exported(scene), seconds=0.6) < 0.5
 
 
-@pytest.mark.parametrize(("degrees", "gap_mm"), [(30, 0), (40, 0.2), (50, 0)])
-def test_a_ridge_has_the_same_verdict_in_plain_mujoco(exported, engine, degrees, gap_mm):
+@pytest.mark.parametrize(("degrees", "gap_mm", "stands"), [(30, 0, True), (40, 0.2, True), (50, 0, False)])
+def test_a_ridge_has_the_same_verdict_in_plain_mujoco(exported, degrees, gap_mm, stands):
     scene = Scene(samples.carried(samples.ridge(degrees, gap_mm).pieces, (0, 0, 0), 33))
-    assert (moved_mm(*exported(scene)) < STANDS_MM) == turmbau.check(scene).stands
+    assert (moved_mm(*exported(scene)) < STANDS_MM) == turmbau.check(scene).stands == stands
 
 
 @pytest.mark.parametrize("bounce", [0, 0.3, 0.7])

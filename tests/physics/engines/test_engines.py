@@ -54,7 +54,7 @@ def test_throws_are_fair(engine):
 def test_shaky_bots_play_a_dice_game_through_its_collapses(engine):
     games = [
         DiceGame(
-            DiceSetup([DiceSeat(f"Bot {n}", True, STEADINESS_PRESETS["shaky"]) for n in range(3)], seed=seed), AtOnce()
+            DiceSetup([DiceSeat(f"Bot {n}", True, STEADINESS_PRESETS["shaky"]) for n in range(5)], seed=seed), AtOnce()
         )
         for seed in range(2)
     ]
