@@ -5,6 +5,7 @@ import math
 import struct
 import weakref
 from bisect import insort
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -76,6 +77,17 @@ def left_alone(scene: Scene, engine: str) -> tuple[Scene, bool]:
     return eased_scene(scene.with_pieces(ends.get(piece.id, piece) for piece in scene.pieces)), episode.world.at_rest
 
 
+def resumable(table: Scene, going_on: Iterable[Action], waiting: Iterable[Action], tick: int) -> Scene:
+    """The table at that tick, as a file can hold it, with the actions that are not over yet timed from then."""
+    scene = eased_scene(table)  # in an impact, pieces are deeper in each other than a file allows
+    actions, present = list(going_on), {piece.id for piece in scene.tower}
+    for action in waiting:
+        with suppress(InputError):  # it would be refused when its time comes
+            rehearse(action, present, scene.paper)
+            actions.append(replace(action, at_s=(tick_of(action.at_s) - tick) * TICK_S))
+    return scene.with_actions(*actions)
+
+
 class Simulation:
     """A scene in motion, to step and to act on. Stepping gives, bit for bit, what one `simulate` gives."""
 
@@ -113,14 +125,7 @@ class Simulation:
     def scene(self) -> Scene:
         """The table now, with its motion and the actions that are not over yet. Simulating it goes on from here."""
         world = self._episode.world
-        scene = eased_scene(world.scene)  # in an impact, pieces are deeper in each other than a file allows
-        actions: list[Action] = [*world.going_on]
-        present = set(world.bodies)
-        for _, action in self._waiting:
-            with suppress(InputError):  # it would be refused when its time comes
-                rehearse(action, present, scene.paper)
-                actions.append(replace(action, at_s=(tick_of(action.at_s) - self._now) * TICK_S))
-        return scene.with_actions(*actions)
+        return resumable(world.scene, world.going_on, (action for _, action in self._waiting), self._now)
 
     @property
     def outcome(self) -> Outcome:

@@ -4,11 +4,8 @@ import math
 import random
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
-
-from msgspec.structs import replace
 
 from turmbau.base.errors import InputError, SimulationError
 from turmbau.base.language import language
@@ -16,16 +13,16 @@ from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.cards.decks import Card
 from turmbau.cards.meaning import Verdict, evaluate
 from turmbau.geometry.facts import Facts, find_facts
-from turmbau.geometry.overlaps import eased_scene
 from turmbau.geometry.placing import is_clear, lowered
-from turmbau.physics.ticks import TICK_S, tick_of
+from turmbau.physics.simulation import resumable
+from turmbau.physics.ticks import tick_of
 from turmbau.play.building import Builder, Building, Hand, Hold, PlaceHeld, Redo, Stow, Take, Undo
 from turmbau.play.sandbox.document import Document
 from turmbau.play.table import LiveTable
 from turmbau.play.throwing import USUAL_STRENGTH, toss
 from turmbau.scene.actions import Action, Place
 from turmbau.scene.colors import Color
-from turmbau.scene.model import Scene, rehearse, require_room
+from turmbau.scene.model import Scene, require_room
 from turmbau.scene.pieces import Piece, block, brick, die
 from turmbau.scene.rotations import ZERO, Vector
 
@@ -107,13 +104,7 @@ class Sandbox:
 
     def snapshot(self) -> Scene:
         """The build with all that is still to happen, as a file can hold it. Opening it goes on from here."""
-        scene = eased_scene(self.build)  # in an impact, pieces are deeper in each other than a file allows
-        actions, present = list(self.table.going_on), {piece.id for piece in scene.tower}
-        for action in self._script:
-            with suppress(InputError):  # it would be refused when its time comes
-                rehearse(action, present, scene.paper)
-                actions.append(replace(action, at_s=(tick_of(action.at_s) - self._script_ticks) * TICK_S))
-        return scene.with_actions(*actions)
+        return resumable(self.build, self.table.going_on, self._script, self._script_ticks)
 
     @property
     def facts(self) -> Facts:
