@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from turmbau.base.language import language, listing, marked, tr
+from turmbau.base.language import capitalized, language, listing, marked, tr
 from turmbau.base.tolerances import CLEAR_GAP_MM, SAME_POSE_DEG
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.facts import Facts
@@ -56,7 +56,7 @@ def line_for(step: Sequence[Placement]) -> str:
     """Such as "Lay a red brick across the two yellow ones." A step has one brick, or two for two hands."""
     if len(step) == 1:
         said = _instruction(step[0])
-        return f"{said[0].upper()}{said[1:]}."
+        return f"{capitalized(said)}."
     held, second = step
     if held.brick in second.supports:
         text = tr("Use two hands: {first}, and hold it. As a counterweight, {second}. Then let go.")
