@@ -80,3 +80,18 @@ def test_a_step_for_two_hands_is_told_in_its_order():
         "Add blue-1 so that it is horizontal and touches red-1. Your second hand holds it until you place the next "
         "piece. Add grey-1 so that it is vertical and touches blue-1."
     )
+
+
+@pytest.mark.parametrize("placed", [0, 3])
+def test_where_placed_bricks_stay_hints_only_add(placed):
+    hand = draw_cards(load_deck("green"), 8, random.Random(2))
+    made = follow(Scene(random_tower(2, "green")[:placed]), hand, challenge=8)
+    assert {change.kind for change in made} == {"add"}
+
+
+def test_a_tower_that_only_a_forbidden_move_would_mend_gets_no_change_and_the_reason():
+    scene, hand = Scene([named("red-1", (0, 0, 25))]), ["No red brick touches the floor."]
+    assert any(change.kind != "add" for change in hint(scene, hand, seconds=0.3).changes)
+    stuck = hint(scene, hand, challenge=8, seconds=0.3)
+    assert (stuck.changes, stuck.solution.status, stuck.solution.scene) == ((), "unknown", None)
+    assert stuck.text == stuck.solution.advice and stuck.text.startswith("Placed bricks must stay")

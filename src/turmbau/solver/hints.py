@@ -2,7 +2,7 @@
 
 Hints remember nothing, and yet following them ends. A small change always brings the tower nearer (`nearing.py`).
 When none is found, the way leads to the hand's one goal, which is the same at every asking; and from a tower that is
-a part of that goal, it leads nowhere else.
+a part of that goal, it leads nowhere else. Where placed bricks must stay, hints only add, and so there may be none.
 """
 
 import time
@@ -42,6 +42,8 @@ class Hint:
     """Where the changes lead; or that the hand is impossible."""
     changes: tuple[Change, ...]
     """The first is the hint. There are none if the tower is finished, or if no tower was found."""
+    is_stuck: bool = False
+    """Whether the hand has a tower, but the way to it that was found is barred because placed bricks must stay."""
 
     @property
     def engine(self) -> str:
@@ -55,11 +57,17 @@ class Hint:
 def hint_line(hint: Hint) -> Message:
     if hint.changes:
         return describe(hint.changes[0])
+    if hint.is_stuck:
+        return _stuck_line()
     return {
         "solved": say("The tower already meets every card."),
         "impossible": say("No tower meets these cards."),
         "unknown": say("No tower was found in the time given."),
     }[hint.solution.status]
+
+
+def _stuck_line() -> Message:
+    return say("Placed bricks must stay, and no way was found to finish this tower by adding more.")
 
 
 def describe(change: Change) -> Message:
@@ -109,7 +117,10 @@ def hint(
     task, given = make_task(cards, deck, challenge, setting)
     began, examiner = time.monotonic(), Examiner(seconds, counted=True)
     found, changes = _way(task, bricks, examiner, seconds)
-    return Hint(replace(as_solution(task, given, found, examiner), search_s=time.monotonic() - began), changes)
+    is_stuck = task.bricks_stay and any(change.kind != "add" for change in changes)
+    solution = as_solution(task, given, None if is_stuck else found, examiner)
+    solution = replace(solution, search_s=time.monotonic() - began)
+    return Hint(replace(solution, advice=str(_stuck_line())), (), is_stuck) if is_stuck else Hint(solution, changes)
 
 
 def _way(task: Task, scene: Scene, examiner: Examiner, seconds: float) -> tuple[Confirmed | list[int] | None, _Changes]:
@@ -135,12 +146,11 @@ def _small_changes(
 ) -> tuple[Confirmed, _Changes] | None:
     if not 0 < len(tower) <= _MOST_BRICKS:
         return None
-    for only_adding in (True, False) if task.challenge and task.challenge.limits.bricks_stay else (False,):
-        rebuilder = Rebuilder(task, change_cost=0.5, admits=nearing(task, only_adding))
-        rebuilder.start_from(tower)
-        for pieces, changes in filter(None, islice(rebuilder.towers(), steps)):
-            if changes and (confirmed := examiner.confirm(task, pieces)):
-                return confirmed, changes
+    rebuilder = Rebuilder(task, change_cost=0.5, admits=nearing(task), only_adding=task.bricks_stay)
+    rebuilder.start_from(tower)
+    for pieces, changes in filter(None, islice(rebuilder.towers(), steps)):
+        if changes and (confirmed := examiner.confirm(task, pieces)):
+            return confirmed, changes
     return None
 
 

@@ -21,13 +21,11 @@ from turmbau.solver.task import Task
 _Tower = tuple[Piece, ...]
 
 
-def nearing(task: Task, only_adding: bool) -> Admission:
+def nearing(task: Task) -> Admission:
     measure = cache(lambda tower: remoteness(task, tower))
 
     @cache
     def admits(before: _Tower, change: Change) -> bool:
-        if only_adding and change.kind != "add":
-            return False
         return measure(change.after) < measure(before) and _can_be_done(before, change, task.setting)
 
     return admits

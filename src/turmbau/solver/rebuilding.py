@@ -55,8 +55,15 @@ class _Node:
 class Rebuilder:
     """A best-first search. `change_cost` weighs each change against a broken card."""
 
-    def __init__(self, task: Task, change_cost: float, seed: int = 0, admits: Admission = lambda *_: True) -> None:
-        self._admits = admits
+    def __init__(
+        self,
+        task: Task,
+        change_cost: float,
+        seed: int = 0,
+        admits: Admission = lambda *_: True,
+        only_adding: bool = False,
+    ) -> None:
+        self._admits, self._only_adding = admits, only_adding
         self._task, self._setting, self._change_cost = task, task.setting, change_cost
         self._rng = np.random.default_rng(seed)
         self._queue: list[tuple[float, int, _Node]] = []
@@ -107,12 +114,13 @@ class Rebuilder:
 
     def _children(self, node: _Node) -> Iterator[_Node]:
         pieces = node.pieces
-        yield from self._swaps(node)
+        if not self._only_adding:
+            yield from self._swaps(node)
         for color, (_, most) in STOCK[self._task.deck].items():
             if _colors(pieces).count(color) < most:
                 id = next(id for number in count(1) if (id := f"{color}-{number}") not in {p.id for p in pieces})
                 yield from self._placements(node, pieces, self._setting.brick(id, color, (0, 0, 0)), "add")
-        for loose in loose_bricks(pieces):
+        for loose in () if self._only_adding else loose_bricks(pieces):
             rest = tuple(piece for piece in pieces if piece is not loose)
             yield node.then(Change("remove", (loose.id,), rest), self._faults_of(rest))
             yield from self._placements(node, rest, loose, "move")

@@ -41,6 +41,10 @@ class Task:
     def foundations(self) -> int:
         return self.challenge.foundations if self.challenge else 0
 
+    @property
+    def bricks_stay(self) -> bool:
+        return bool(self.challenge and self.challenge.limits.bricks_stay)
+
     def asking_also(self, extra: Condition) -> "Task":
         return replace(self, extras=(*self.extras, extra))
 
