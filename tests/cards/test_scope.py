@@ -48,3 +48,4 @@ def test_the_floor_does_not_excuse_a_yellow_brick_that_may_touch_only_yellow(nei
     scene = Scene([named("yellow-1", (0, 0, 25)), named(neighbour, (25, 0, 25))])
     (verdict,) = check(scene, ["Yellow bricks touch only other yellow bricks or the floor."], static=True).cards
     assert verdict.holds == holds
+    assert holds or verdict.why == "yellow-1 touches 1 red brick (red-1)"

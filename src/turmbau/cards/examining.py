@@ -3,10 +3,13 @@
 from collections.abc import Callable, Iterable
 from itertools import combinations
 
+from msgspec.structs import replace
+
 from turmbau.base.language import listing, marked, tr
 from turmbau.base.message import Message, Pieces, Text, joined, named, say
 from turmbau.base.tolerances import ROUNDING_MM, TOPMOST_MM
 from turmbau.cards.conditions import (
+    Amount,
     Bricks,
     Bridges,
     HasAll,
@@ -113,7 +116,11 @@ def _towards(
     what: Text | Pieces
     match trait:
         case Related(_, amount, bricks):
-            has, what = amount.allows(len(found), len(others)), counted(bricks, found, case)
+            has = amount.allows(len(found), len(others))
+            if found and amount == Amount("exactly", 0):  # "only yellow" forbids four colours: name those that offend
+                offending = {other.color for other in found}
+                bricks = replace(bricks, colors=tuple(color for color in bricks.colors if color in offending))
+            what = counted(bricks, found, case)
         case TouchesOwnColor():
             found = [other for other in found if other.color == brick.color]
             has = bool(found)
