@@ -9,7 +9,7 @@ from turmbau.base.language import listing, marked, tr
 from turmbau.base.message import Message, Pieces, Text, joined, named, say
 from turmbau.base.tolerances import ROUNDING_MM, TOPMOST_MM
 from turmbau.cards.conditions import (
-    Amount,
+    NO,
     Bricks,
     Bridges,
     HasAll,
@@ -117,7 +117,7 @@ def _towards(
     match trait:
         case Related(_, amount, bricks):
             has = amount.allows(len(found), len(others))
-            if found and amount == Amount("exactly", 0):  # "only yellow" forbids four colours: name those that offend
+            if found and amount == NO:  # "only yellow" forbids four colours: name those that offend
                 offending = {other.color for other in found}
                 bricks = replace(bricks, colors=tuple(color for color in bricks.colors if color in offending))
             what = counted(bricks, found, case)
