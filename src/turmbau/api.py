@@ -5,13 +5,12 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
-from turmbau import judge
+from turmbau import judge, notebook  # noqa: F401 (it registers how results look)
 from turmbau.base.errors import IllegalMove, InputError, SetupError, SimulationError, TurmbauError
 from turmbau.base.surroundings import set_in_use, using_set
 from turmbau.cards.decks import Card, Deck, card, load_deck
 from turmbau.geometry import loading
 from turmbau.judge import Report
-from turmbau.notebook import teach_display
 from turmbau.physics.impacts import Impact
 from turmbau.physics.simulation import Outcome, Simulation, simulate
 from turmbau.physics.trajectory import Trajectory
@@ -118,5 +117,3 @@ __all__ = [
     "using_set",
     "whatif",
 ]
-
-teach_display()

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from turmbau.base.display import as_html
 from turmbau.base.language import marked, tr
 from turmbau.base.message import named, say
 from turmbau.base.sizes import ASSUMED, Sizes
@@ -47,6 +48,9 @@ class Report:
     def ok(self) -> bool:
         verdicts = (*self.cards, *filter(None, [self.brick_rule, self.challenge]))
         return self.stands is True and all(verdict.holds for verdict in verdicts)
+
+    def _repr_html_(self) -> str | None:
+        return as_html(self)
 
 
 def moving_pieces(scene: Scene) -> tuple[str, ...]:

@@ -1,10 +1,10 @@
-"""Lets scenes and results show themselves in a notebook. They are taught here, since they know nothing of drawing."""
+"""What scenes and results look like in a notebook."""
 
 import base64
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
-from typing import Any
 
+from turmbau.base.display import as_html, as_png
 from turmbau.base.errors import SetupError
 from turmbau.judge import Report
 from turmbau.physics.simulation import Outcome
@@ -12,7 +12,7 @@ from turmbau.physics.statics import Stability
 from turmbau.play.description import shape_line, stability_line
 from turmbau.play.narration import outcome_lines
 from turmbau.presentation.plans.plan import Plan
-from turmbau.render.picture import Picture, colours, encoded_image
+from turmbau.render.picture import colours, encoded_image
 from turmbau.scene.model import Scene
 from turmbau.solver.solving import Solution
 from turmbau.studies import what_if
@@ -22,6 +22,7 @@ _SIZE = (480, 360)
 _MARKS = {True: "✓", False: "✗", None: "?"}
 
 
+@as_png.register
 def _png_of(scene: Scene) -> bytes | None:
     """Without OpenGL, a notebook shows the text alone."""
     try:
@@ -37,6 +38,7 @@ def _html(pictures: Iterable[bytes | None], lines: Iterable[str], rows: Iterable
     return "".join((*images, *(f"<p>{escape(line)}</p>" for line in lines), table and f"<table>{table}</table>"))
 
 
+@as_html.register
 def _report_html(report: Report) -> str:
     stability = Stability(report.stands, report.tilt_margin_deg, report.weakest_joint)
     verdicts = {f"card {number}": verdict for number, verdict in enumerate(report.cards, 1)}
@@ -45,6 +47,12 @@ def _report_html(report: Report) -> str:
     return _html([_png_of(report.scene)], lines, ((_MARKS[v.holds], name, v.why) for name, v in verdicts.items()))
 
 
+@as_html.register
+def _outcome_html(outcome: Outcome) -> str:
+    return _html([_png_of(outcome.scene)], outcome_lines(outcome))
+
+
+@as_html.register
 def _solution_html(solution: Solution) -> str:
     if solution.scene is None:
         lines = (f"{solution.status.capitalize()}.", *(card.label for card in solution.conflict), solution.advice)
@@ -54,6 +62,7 @@ def _solution_html(solution: Solution) -> str:
     return _html([_png_of(solution.scene)], [f"Solved with the {solution.deck} deck's bricks."], steps)
 
 
+@as_html.register
 def _what_if_html(answer: what_if.WhatIf) -> str:
     from turmbau.studies.what_if_picture import what_if_picture  # late, as below: matplotlib is slow to import
 
@@ -61,21 +70,8 @@ def _what_if_html(answer: what_if.WhatIf) -> str:
     return _html([picture], what_if.summary(answer), (what_if.HEADINGS, *what_if.rows(answer)))
 
 
+@as_html.register
 def _study_html(result: StudyResult) -> str:
     from turmbau.studies.plots import draw_all
 
     return _html(draw_all(result._plan.study, figures_to_show(result)).values(), result.findings)
-
-
-def teach_display() -> None:
-    ways: list[tuple[type, str, Callable[[Any], object]]] = [
-        (Scene, "png", _png_of),
-        (Picture, "png", lambda picture: encoded_image(picture.rgb)),
-        (Report, "html", _report_html),
-        (Outcome, "html", lambda outcome: _html([_png_of(outcome.scene)], outcome_lines(outcome))),
-        (Solution, "html", _solution_html),
-        (what_if.WhatIf, "html", _what_if_html),
-        (StudyResult, "html", _study_html),
-    ]
-    for kind, format, show in ways:
-        setattr(kind, f"_repr_{format}_", show)

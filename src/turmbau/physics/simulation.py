@@ -13,6 +13,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from turmbau.base.display import as_html
 from turmbau.base.errors import InputError, located, require_between
 from turmbau.base.spelling import shortened
 from turmbau.geometry.frames import Frame
@@ -57,6 +58,9 @@ class Outcome:
     def fallen(self) -> dict[str, str | None]:
         """For each fallen piece, who is to blame; None if nobody is."""
         return {id: cause.by if cause else None for id, cause in self.causes.items()}
+
+    def _repr_html_(self) -> str | None:
+        return as_html(self)
 
 
 def state_hash(scene: Scene) -> str:

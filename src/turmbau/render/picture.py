@@ -45,6 +45,9 @@ class Picture:
     def extrinsics(self) -> Floats:
         return self.camera.extrinsics
 
+    def _repr_png_(self) -> bytes:
+        return encoded_image(self.rgb)
+
 
 def checked_size(size: Any) -> Size:
     try:

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from turmbau.base.display import as_png
 from turmbau.base.errors import InputError, located, require_between, unknown
 from turmbau.base.language import tr
 from turmbau.base.names import doubled, look_of
@@ -114,6 +115,9 @@ class Scene(msgspec.Struct, frozen=True):
 
     def with_actions(self, *actions: Action) -> "Scene":
         return msgspec.structs.replace(self, actions=actions)
+
+    def _repr_png_(self) -> bytes | None:
+        return as_png(self)
 
 
 def scene_of(sizes: Sizes, pieces: Iterable[Piece] = (), **keys: Any) -> Scene:

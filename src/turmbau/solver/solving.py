@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
+from turmbau.base.display import as_html
 from turmbau.base.errors import InputError, require_between
 from turmbau.base.language import tr
 from turmbau.base.sizes import ASSUMED, Sizes
@@ -47,6 +48,9 @@ class Solution:
     """The one in which towers were confirmed."""
     advice: str | None = None
     """What may be in the way, if no tower was found on a tilted or slippery table."""
+
+    def _repr_html_(self) -> str | None:
+        return as_html(self)
 
 
 def make_task(

@@ -10,6 +10,7 @@ from typing import Any
 
 import msgspec
 
+from turmbau.base.display import as_html
 from turmbau.base.errors import InputError
 from turmbau.base.files import read_text
 from turmbau.base.sizes import Sizes
@@ -94,3 +95,6 @@ class StudyResult:
             "findings": self.findings,
             "figures": [asdict(figure) for figure in self.figures],
         }
+
+    def _repr_html_(self) -> str | None:
+        return as_html(self)

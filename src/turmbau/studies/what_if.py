@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
+from turmbau.base.display import as_html
 from turmbau.base.errors import InputError, located, require_between
 from turmbau.base.files import require_suffix, write_atomically
 from turmbau.geometry.copying import jittered
@@ -58,6 +59,9 @@ class WhatIf:
 
         suffix = require_suffix(Path(path), "a picture", *PICTURE_SUFFIXES)
         write_atomically(Path(path), what_if_picture(self, suffix[1:]))
+
+    def _repr_html_(self) -> str | None:
+        return as_html(self)
 
 
 def jitter(scene: Scene, error_mm: float = ERROR_MM, seed: int = 0) -> Scene:
