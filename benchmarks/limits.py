@@ -15,12 +15,13 @@ from turmbau import Scene, Shake, Table, check, save_scene, simulate
 from turmbau.base.processes import AtOnce
 from turmbau.play.table import LiveTable
 from turmbau.scene import samples
+from turmbau.scene.pieces import carried
 
 SHAKE = Shake(by="Ben", amplitude_mm=30, hz=3, seconds=1, heading_deg=80)
 
 
 def columns(count: int, pitch_mm: float) -> Scene:
-    rows = (samples.carried(samples.column().pieces, (pitch_mm * number, 0, 0)) for number in range(count))
+    rows = (carried(samples.column().pieces, (pitch_mm * number, 0, 0)) for number in range(count))
     return Scene([msgspec.structs.replace(die, id=f"{n}{die.id}") for n, row in enumerate(rows) for die in row])
 
 

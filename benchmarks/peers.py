@@ -19,7 +19,7 @@ from report import Report, in_parallel
 from turmbau.physics.statics import static_verdict
 from turmbau.scene import samples
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import block
+from turmbau.scene.pieces import block, carried
 from turmbau.studies.random_towers import random_blocks
 
 WATCH_S = 1.5
@@ -50,7 +50,7 @@ def lean(seed: int) -> tuple[Scene, bool]:
     rng, stands = random.Random(seed), seed % 2 == 0
     degrees = math.degrees(math.atan((1 + 1.25 * 0.5) / 0.75)) + rng.uniform(1, 8) * (-1 if stands else 1)
     pieces = [block("wall", (100, 100, 100), 700, (50, 0, 50)), samples.leaning_brick("red-1", "red", degrees)]
-    return Scene(samples.carried(pieces, (0, 0, 0), rng.uniform(0, 360))), stands
+    return Scene(carried(pieces, (0, 0, 0), rng.uniform(0, 360))), stands
 
 
 def judge(build, cases: list[tuple[Scene, bool]]) -> tuple[int, float, float]:

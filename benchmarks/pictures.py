@@ -22,6 +22,7 @@ from turmbau.physics.engines.bullet.clients import bullet
 from turmbau.render.mjcf import mjcf_of
 from turmbau.render.orbit import Orbit
 from turmbau.scene import samples
+from turmbau.scene.pieces import carried
 from turmbau.studies.random_towers import random_blocks, random_tower
 
 SIZE = (224, 224)
@@ -106,7 +107,7 @@ def tower_in_doubt(rng: random.Random) -> turmbau.Scene:
 
 def ridge(rng: random.Random) -> turmbau.Scene:
     planks = samples.ridge(rng.uniform(5, 50), rng.choice([0, rng.uniform(0, 0.3)])).pieces
-    return turmbau.Scene(samples.carried(planks, (0, 0, 0), rng.uniform(0, 360)))
+    return turmbau.Scene(carried(planks, (0, 0, 0), rng.uniform(0, 360)))
 
 
 KINDS: dict[str, Callable[[random.Random], turmbau.Scene]] = {

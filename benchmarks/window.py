@@ -16,7 +16,7 @@ from report import Report
 from turmbau.play.building import PlaceHeld, Take
 from turmbau.scene import samples
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import brick
+from turmbau.scene.pieces import brick, carried
 
 SIZE = (1280, 720)
 FRAMES = 60
@@ -24,7 +24,7 @@ MOVES = 1000
 
 
 def full_table() -> Scene:
-    bricks = [*samples.carried(samples.buttressed_tower().pieces, (-150, 0, 0)), brick("grey-1", "grey", (90, 0, 25))]
+    bricks = [*carried(samples.buttressed_tower().pieces, (-150, 0, 0)), brick("grey-1", "grey", (90, 0, 25))]
     return samples.column().with_pieces([*samples.column().pieces, *bricks])
 
 

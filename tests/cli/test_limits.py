@@ -12,6 +12,7 @@ from turmbau import InputError, Push, Scene, Shake, Table, check, die, new_game,
 from turmbau.physics import episode
 from turmbau.physics.bodies import Body, Motion
 from turmbau.scene import samples
+from turmbau.scene.pieces import carried
 
 
 def test_a_large_wall_gets_its_margin_and_a_huge_one_its_verdict():
@@ -25,7 +26,7 @@ def test_a_large_wall_gets_its_margin_and_a_huge_one_its_verdict():
 
 
 def test_a_heap_of_dice_comes_to_rest():
-    columns = [samples.carried(samples.column(12).pieces, (17 * n, 0, 0)) for n in range(5)]
+    columns = [carried(samples.column(12).pieces, (17 * n, 0, 0)) for n in range(5)]
     dice = [msgspec.structs.replace(die, id=f"{n}{die.id}") for n, column in enumerate(columns) for die in column]
     outcome = simulate(Scene(dice, [Shake(by="Ben", amplitude_mm=30, hz=3, seconds=0.5, heading_deg=80)]))
     assert outcome.at_rest and outcome.seconds < 5 and len(outcome.fallen) > 40

@@ -11,8 +11,9 @@ from turmbau.geometry.facts import find_facts
 from turmbau.geometry.loading import require_clear
 from turmbau.physics.statics import static_verdict
 from turmbau.render.orbit import Orbit
+from turmbau.scene.pieces import carried
 from turmbau.scene.rotations import LYING, LYING_ACROSS, UPRIGHT, Z, heading, rotate, then
-from turmbau.scene.samples import carried, wall
+from turmbau.scene.samples import wall
 
 FRONT, ABOVE = (0, -500, 250), (0, -50, 600)
 

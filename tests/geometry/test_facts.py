@@ -12,6 +12,7 @@ from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.facts import find_facts
 from turmbau.geometry.separation import distances, separate
 from turmbau.scene import samples
+from turmbau.scene.pieces import carried
 from turmbau.scene.rotations import LYING, LYING_ACROSS, X, Y, Z, then
 
 POST = named("red-1", (0, 0, 25))
@@ -106,23 +107,23 @@ BASE = named("yellow-1", (0, 0, 12.5), LYING)
 )
 @given(shifts, headings)
 def test_symmetry_at_any_place_and_heading(pieces, expected, shift, heading):
-    assert find_facts(samples.carried(pieces, shift, heading)).symmetric is expected
+    assert find_facts(carried(pieces, shift, heading)).symmetric is expected
 
 
 @given(seeds, shifts, headings)
 def test_a_pile_beside_its_mirror_image_is_symmetric(seed, shift, heading):
-    left = samples.carried(random_pile(seed, 4).pieces, (-90, 0, 0))
+    left = carried(random_pile(seed, 4).pieces, (-90, 0, 0))
     right = []
     for piece in left:
         (x, y, z), (i, j, k, w) = piece.position_mm, piece.rotation
         right.append(named(f"grey-{piece.id}", (-x, y, z), (i, -j, -k, w)))
-    assert find_facts(samples.carried(left + right, shift, heading)).symmetric
+    assert find_facts(carried(left + right, shift, heading)).symmetric
 
 
 @given(seeds, shifts, headings)
 def test_facts_do_not_change_when_a_scene_is_moved_turned_or_reordered(seed, shift, heading):
     pieces = random_pile(seed).pieces
-    changed = samples.carried(pieces, shift, heading)
+    changed = carried(pieces, shift, heading)
     random.Random(seed).shuffle(changed)
 
     def said(facts):

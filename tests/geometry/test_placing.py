@@ -10,6 +10,7 @@ from turmbau.geometry.picking import Hit, pick
 from turmbau.geometry.placing import is_clear, landing, let_down, lowered
 from turmbau.render.orbit import Orbit
 from turmbau.scene import samples
+from turmbau.scene.pieces import carried
 from turmbau.scene.rotations import Y, Z, then, turn
 
 POST = named("red-1", (0, 0, 25))
@@ -39,7 +40,7 @@ def test_landing(hit, snap, expected):
 
 
 def test_a_piece_can_be_set_under_a_bridge():
-    bridge = samples.carried(samples.gate().pieces[2:], (0, 0, 0))
+    bridge = carried(samples.gate().pieces[2:], (0, 0, 0))
     assert landing(HELD, Hit(None, (0, 0, 0), Z), bridge).position_mm == pytest.approx((0, 0, 25))
 
 

@@ -22,6 +22,7 @@ from turmbau.presentation.plans.views import views_for
 from turmbau.render.camera import Camera
 from turmbau.scene import samples
 from turmbau.scene.model import Scene
+from turmbau.scene.pieces import carried
 from turmbau.scene.rotations import LYING, LYING_ACROSS, UPRIGHT, vector
 from turmbau.solver.library import shelf
 from turmbau.studies.random_towers import random_tower
@@ -41,7 +42,7 @@ def told(plan):
 
 
 def test_a_gate_in_both_languages_at_any_place_and_heading():
-    for pieces in (GATE, samples.carried(GATE, (40, -7, 0), 31)):
+    for pieces in (GATE, carried(GATE, (40, -7, 0), 31)):
         assert told(Plan(pieces)) == [
             ("Stand a yellow brick on the table.", "Squares A1 to B2."),
             ("Stand a yellow brick to the right of the yellow one, with a gap.", "Squares D1 to E2."),

@@ -15,6 +15,7 @@ from turmbau import Scene, Table, block, brick, die
 from turmbau.base.tolerances import STANDS_MM
 from turmbau.render.looks import PIP
 from turmbau.scene import samples
+from turmbau.scene.pieces import carried
 from turmbau.scene.rotations import LYING
 from turmbau.studies.random_towers import random_blocks, random_tower
 
@@ -54,7 +55,7 @@ def on_a_post(inside_mm):
 
 def on_two_ledges(width_mm):
     posts = [brick(f"post{side}", "red", (side * (37.5 - width_mm), 0, 25)) for side in (-1, 1)]
-    return Scene(samples.carried([*posts, brick("beam", "blue", (0, 0, 62.5), LYING)], (0, 0, 0), 33))
+    return Scene(carried([*posts, brick("beam", "blue", (0, 0, 62.5), LYING)], (0, 0, 0), 33))
 
 
 def test_each_body_has_its_piece_s_pose_mass_and_motion(exported):
@@ -129,7 +130,7 @@ def test_askew_blocks_near_their_limit_stand_in_plain_mujoco(exported):
 
 @pytest.mark.parametrize(("degrees", "gap_mm", "stands"), [(30, 0, True), (40, 0.2, True), (50, 0, False)])
 def test_a_ridge_has_the_same_verdict_in_plain_mujoco(exported, degrees, gap_mm, stands):
-    scene = Scene(samples.carried(samples.ridge(degrees, gap_mm).pieces, (0, 0, 0), 33))
+    scene = Scene(carried(samples.ridge(degrees, gap_mm).pieces, (0, 0, 0), 33))
     assert (moved_mm(*exported(scene)) < STANDS_MM) == turmbau.check(scene).stands == stands
 
 

@@ -23,6 +23,7 @@ from turmbau.judge import bonus_points, stayed
 from turmbau.physics.statics import stability
 from turmbau.scene import samples
 from turmbau.scene.colors import COLORS
+from turmbau.scene.pieces import carried
 from turmbau.scene.rotations import LYING
 from turmbau.solver import generator
 from turmbau.solver.building import building_order, survives_building
@@ -244,7 +245,7 @@ def test_hints_are_small_changes_that_lead_to_a_solution():
     swap = hint(tower, [*RULEBOOK_HAND, "The topmost brick is red"], seconds=PATIENT)
     assert [change.kind for change in swap.changes] == ["swap"] and "purple-2" in swap.text
 
-    unfinished = Scene(samples.carried(tower.pieces[:-1], (31.7, -8.2, 0), 23))
+    unfinished = Scene(carried(tower.pieces[:-1], (31.7, -8.2, 0), 23))
     add = hint(unfinished, RULEBOOK_HAND, seconds=PATIENT)
     assert [(change.kind, change.bricks) for change in add.changes] == [("add", ("yellow-2",))]
     assert set(unfinished.pieces) < set(add.solution.scene.pieces)
@@ -278,7 +279,7 @@ def test_a_set_of_another_size_uses_the_same_library():
 @pytest.mark.parametrize("hand", [RULEBOOK_HAND, ["A21", "B2"], ["A21", "A30", "A1"], ["B48", "A21", "B4"]])
 def test_a_solved_tower_survives_being_built_with_each_brick_let_go_a_little_high(hand):
     solution = solve(hand, seconds=PATIENT)
-    high = {piece.id: samples.carried([piece], (0, 0, 0.1))[0] for piece in solution.scene.pieces}
+    high = {piece.id: carried([piece], (0, 0, 0.1))[0] for piece in solution.scene.pieces}
     steps = [Place(by="Ada", at_s=3 * n, piece=high[id]) for n, step in enumerate(solution.order) for id in step]
     outcome = simulate(Scene((), steps))
     assert not outcome.fallen and stayed(solution.scene, outcome.scene)

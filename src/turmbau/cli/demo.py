@@ -17,7 +17,7 @@ from turmbau.physics.simulation import simulate
 from turmbau.render.picture import save_picture
 from turmbau.scene import samples
 from turmbau.scene.actions import Place, Shake
-from turmbau.scene.pieces import die
+from turmbau.scene.pieces import carried, die
 
 
 @click.command()
@@ -43,7 +43,7 @@ def demo(output: Path, engine: str | None) -> None:
 
     aside = min(piece.position_mm[0] for piece in outcome.scene.pieces) - 110
     save_picture(
-        outcome.scene.with_pieces([*outcome.scene.pieces, *samples.carried(tower.pieces, (aside, 0, 0))]),
+        outcome.scene.with_pieces([*outcome.scene.pieces, *carried(tower.pieces, (aside, 0, 0))]),
         output,
     )
     click.echo(f"\nWrote a picture of both to {output}")

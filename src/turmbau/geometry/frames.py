@@ -9,9 +9,8 @@ import numpy as np
 
 from turmbau.geometry.boxes import Boxes
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import Piece
+from turmbau.scene.pieces import Piece, carried
 from turmbau.scene.rotations import ZERO, Vector, quaternion, vector
-from turmbau.scene.samples import carried
 
 # Far below anything physical and far above rounding errors. Powers of two, so that no typed number lies on a tie.
 _GRID_MM = 2.0**-20

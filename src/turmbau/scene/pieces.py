@@ -13,7 +13,7 @@ from turmbau.base.message import Mention, Pieces
 from turmbau.base.names import look_of, require_visible
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.scene.colors import COLORS, any_color, brick_color
-from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector, X, Y, quaternion, rotate, turn, vector
+from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector, X, Y, Z, quaternion, rotate, then, turn, vector
 
 Kind = Literal["brick", "die", "block"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -187,3 +187,17 @@ def block(
 ) -> Piece:
     """A box of any size, and of any colour: a name, #rrggbb, or red, green and blue. It is no brick to the cards."""
     return _piece(id, "block", color, position_mm, rotation, size_mm, mass_g)
+
+
+def carried(pieces: Sequence[Piece], by_mm: Vector, turn_deg: float = 0.0) -> list[Piece]:
+    """The pieces turned about the z axis and then moved, as a whole."""
+    rotation = turn(Z, turn_deg)
+    result = []
+    for piece in pieces:
+        x, y, z = rotate(rotation, piece.position_mm)
+        velocity, spin = (
+            rotate(rotation, each) if any(each) else ZERO for each in (piece.velocity_mm_s, piece.spin_rad_s)
+        )
+        place = (x + by_mm[0], y + by_mm[1], z + by_mm[2])
+        result.append(piece.moved(place, then(piece.rotation, rotation), velocity_mm_s=velocity, spin_rad_s=spin))
+    return result

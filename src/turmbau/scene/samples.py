@@ -9,22 +9,8 @@ from turmbau.base.language import marked
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.scene.colors import COLORS, Color
 from turmbau.scene.model import Scene, scene_of, standard_paper, standard_tray
-from turmbau.scene.pieces import FACE_UP, Piece, block, brick, die
-from turmbau.scene.rotations import LYING, ZERO, Vector, Y, Z, rotate, then, turn
-
-
-def carried(pieces: Sequence[Piece], by_mm: Vector, turn_deg: float = 0.0) -> list[Piece]:
-    """The pieces turned about the z axis and then moved, as a whole."""
-    rotation = turn(Z, turn_deg)
-    result = []
-    for piece in pieces:
-        x, y, z = rotate(rotation, piece.position_mm)
-        velocity, spin = (
-            rotate(rotation, each) if any(each) else ZERO for each in (piece.velocity_mm_s, piece.spin_rad_s)
-        )
-        place = (x + by_mm[0], y + by_mm[1], z + by_mm[2])
-        result.append(piece.moved(place, then(piece.rotation, rotation), velocity_mm_s=velocity, spin_rad_s=spin))
-    return result
+from turmbau.scene.pieces import FACE_UP, Piece, block, brick, carried, die
+from turmbau.scene.rotations import LYING, ZERO, Y, turn
 
 
 def dice_at(offsets_mm: Sequence[Sequence[float]], *, sizes: Sizes = ASSUMED) -> Scene:

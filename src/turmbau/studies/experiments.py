@@ -17,7 +17,7 @@ from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
 from turmbau.scene import samples
 from turmbau.scene.actions import PullPaper
 from turmbau.scene.model import Scene, Sheet, Table, scene_of
-from turmbau.scene.pieces import block, die
+from turmbau.scene.pieces import block, carried, die
 from turmbau.studies.witnesses import stands_in_simulation, threshold
 
 _SEARCHED_SHARE = 0.2  # on either side of the exact limit; a greater error shows as this one
@@ -86,7 +86,7 @@ def overhang(friction: float, rng: random.Random, engine: str | None, sizes: Siz
     def staircase(mm: float) -> Scene:
         return scene_of(
             sizes,
-            tuple(samples.carried(samples.staircase(count, mm / exact, sizes=sizes).pieces, (0, 0, 0), turn_deg)),
+            tuple(carried(samples.staircase(count, mm / exact, sizes=sizes).pieces, (0, 0, 0), turn_deg)),
             friction=friction,
         )
 
@@ -101,7 +101,7 @@ def leaning(friction: float, rng: random.Random, engine: str | None, sizes: Size
 
     def ladder(degrees: float) -> Scene:
         pieces = [wall, samples.leaning_brick("red-1", "red", min(degrees, 88), sizes=sizes)]
-        return scene_of(sizes, tuple(samples.carried(pieces, (0, 0, 0), turn_deg)), friction=friction)
+        return scene_of(sizes, tuple(carried(pieces, (0, 0, 0), turn_deg)), friction=friction)
 
     return _limit("lean of a brick on a wall, in degrees", exact, ladder, rng, engine)
 

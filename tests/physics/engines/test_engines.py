@@ -22,6 +22,7 @@ from turmbau.play.throwing import toss
 from turmbau.rules.dice import Phase
 from turmbau.scene import samples
 from turmbau.scene.actions import Carry, LetGo, Shift
+from turmbau.scene.pieces import carried
 from turmbau.scene.rotations import heading
 from turmbau.studies.witnesses import stands_in_simulation
 
@@ -85,7 +86,7 @@ def test_a_joint_with_eight_corners_bears_a_load_over_any_of_them(turn_deg, head
 @pytest.mark.parametrize("friction", [0.2, 2])
 def test_a_brick_falls_freely_between_two_walls_that_just_touch_it(friction, engine):
     walls = [block(f"wall{side}", (50, 50, 200), 500, (37.5 * side, 0, 100)) for side in (-1, 1)]
-    scene = Scene(samples.carried([*walls, brick("x", "red", (0, 0, 150))], (0, 0, 0), 33), friction=friction)
+    scene = Scene(carried([*walls, brick("x", "red", (0, 0, 150))], (0, 0, 0), 33), friction=friction)
     assert 150 - simulate(scene, 0.1).scene.piece("x").position_mm[2] == pytest.approx(9810 * 0.1**2 / 2, rel=0.03)
 
 

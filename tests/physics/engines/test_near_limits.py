@@ -7,6 +7,7 @@ import pytest
 from turmbau import Scene, simulate
 from turmbau.scene import samples
 from turmbau.scene.model import Table
+from turmbau.scene.pieces import carried
 from turmbau.scene.rotations import ZERO
 from turmbau.studies.witnesses import stands_in_simulation
 
@@ -15,7 +16,7 @@ from turmbau.studies.witnesses import stands_in_simulation
 @pytest.mark.parametrize("share", [0.98, 1.02])
 def test_a_column_tips_when_its_weight_passes_its_foot(engine, count, heading_deg, twist_deg, share):
     """The twist of every other die makes their flush edges cross."""
-    dice = [samples.carried([die], ZERO, n % 2 * twist_deg)[0] for n, die in enumerate(samples.column(count).pieces)]
+    dice = [carried([die], ZERO, n % 2 * twist_deg)[0] for n, die in enumerate(samples.column(count).pieces)]
     limit_deg = math.degrees(math.atan(1 / (count * math.cos(math.radians(heading_deg)))))
     scene = Scene(dice, table=Table(tilt_deg=share * limit_deg, downhill_deg=heading_deg))
     assert stands_in_simulation(scene, engine=engine) is (share < 1)

@@ -12,7 +12,7 @@ from turmbau.geometry.placing import lowered
 from turmbau.physics.statics import programs, shortcut, static_verdict, structures
 from turmbau.physics.statics.shortcut import Shortcut
 from turmbau.scene import samples
-from turmbau.scene.pieces import FACE_UP
+from turmbau.scene.pieces import FACE_UP, carried
 from turmbau.scene.rotations import Z, heading, then
 from turmbau.studies.random_towers import random_blocks
 
@@ -53,7 +53,7 @@ def settled(rng, pieces, slope):
 
 
 def shifted_above(pieces, height_mm, by_mm):
-    return [samples.carried([piece], by_mm)[0] if piece.position_mm[2] >= height_mm else piece for piece in pieces]
+    return [carried([piece], by_mm)[0] if piece.position_mm[2] >= height_mm else piece for piece in pieces]
 
 
 def awkward_stack(rng):
@@ -70,7 +70,7 @@ def awkward_stack(rng):
         pieces = shifted_above(pieces, rng.choice(pieces).position_mm[2], (0, 0, rng.choice(GAPS_MM)))
     if rng.random() < 0.4:
         pieces = settled(rng, pieces, rng.choice([1e-6, 1e-5, 1e-4, 5e-4]))
-    pieces = samples.carried(pieces, (rng.choice([0, 300, 9e6]), -70, 0), rng.choice([0, rng.uniform(0, 360)]))
+    pieces = carried(pieces, (rng.choice([0, 300, 9e6]), -70, 0), rng.choice([0, rng.uniform(0, 360)]))
     table = Table(
         tilt_deg=rng.choice([0, 0, 0, rng.uniform(0, 3), rng.uniform(0, 30)]),
         downhill_deg=rng.uniform(0, 360),
@@ -144,7 +144,7 @@ def test_they_agree_where_the_shortcut_is_only_just_sure():
 )
 @pytest.mark.parametrize("tilt_deg", [0, 0.01])
 def test_ordinary_stacks_need_no_program_even_when_they_have_settled(pieces, stands, tilt_deg):
-    pieces = samples.carried(settled(random.Random(0), pieces, 1e-5), (40, 7, 0), 33)
+    pieces = carried(settled(random.Random(0), pieces, 1e-5), (40, 7, 0), 33)
     scene = Scene(pieces, table=Table(tilt_deg=tilt_deg))
     with patch.object(programs, "_run", side_effect=AssertionError("a program was run")):
         assert static_verdict(scene) is stands

@@ -12,6 +12,7 @@ from turmbau import Scene, Table, block, check, simulate, turn
 from turmbau.judge import stayed
 from turmbau.physics.statics import programs, stability, static_verdict
 from turmbau.scene import samples
+from turmbau.scene.pieces import carried
 from turmbau.scene.rotations import LYING
 from turmbau.studies.random_towers import random_blocks
 
@@ -53,7 +54,7 @@ def test_the_margin_and_weakest_joint_of_a_crooked_column(seed, heading):
         pair, mass = centres[[max(level - 1, 0), level], :2], centres[level:].mean(axis=0)
         room = min((pair.min(axis=0) + 8 - mass[:2]).min(), (mass[:2] - pair.max(axis=0) + 8).min())
         slopes[piece.id] = room / (mass[2] - 16 * level)
-    found = stability(Scene(samples.carried(dice, (40, -70, 0), heading)))
+    found = stability(Scene(carried(dice, (40, -70, 0), heading)))
     assert math.tan(math.radians(found.tilt_margin_deg)) == pytest.approx(min(slopes.values()), rel=0.005)
     assert slopes[found.weakest_joint.piece] == pytest.approx(min(slopes.values()), rel=0.005)
 
@@ -116,7 +117,7 @@ def test_a_counterweight_holds_an_overhang():
 @settings(max_examples=30)
 def test_stability_does_not_change_when_a_scene_is_moved_turned_or_reordered(seed, shift, heading):
     scene = random_pile(seed, 3)
-    changed = samples.carried(scene.pieces, shift, heading)
+    changed = carried(scene.pieces, shift, heading)
     random.Random(seed).shuffle(changed)
     first, second = stability(scene), stability(Scene(changed))
     assert first.stands is second.stands
@@ -143,9 +144,7 @@ def test_supply_pieces_do_not_count():
 def test_a_ridge_has_one_verdict_whatever_its_ids_place_and_heading(degrees):
     left, right = samples.ridge(degrees).pieces
     swapped = [msgspec.structs.replace(left, id="z"), msgspec.structs.replace(right, id="a")]
-    scenes = [
-        Scene(samples.carried(pair, (7 * by, -by, 0), by)) for pair in ([left, right], swapped) for by in (0, 137)
-    ]
+    scenes = [Scene(carried(pair, (7 * by, -by, 0), by)) for pair in ([left, right], swapped) for by in (0, 137)]
     assert {static_verdict(scene) for scene in scenes} == {None}  # a hair decides which edge is on which face
     assert len({check(scene).stands for scene in scenes}) == 1
 

@@ -37,6 +37,7 @@ from turmbau.play.messages import GoOn
 from turmbau.rules.bricks import Ending
 from turmbau.scene import samples
 from turmbau.scene.model import Scene
+from turmbau.scene.pieces import carried
 from turmbau.scene.rotations import LYING, LYING_ACROSS
 from turmbau.solver.setting import USUAL
 
@@ -331,7 +332,7 @@ def test_challenge_12_pulls_the_paper(pieces, strength, expected, words):
 
 
 def test_challenge_12_must_be_built_on_the_paper():
-    assert ending(dealt(12), samples.carried(BLOCK, (250, 0, 0))) is Ending.FAILED
+    assert ending(dealt(12), carried(BLOCK, (250, 0, 0))) is Ending.FAILED
 
 
 def secret_game(seed=5, **options):

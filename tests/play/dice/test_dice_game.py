@@ -33,7 +33,7 @@ from turmbau.play.messages import GoOn
 from turmbau.rules.dice import BYSTANDER, EDITIONS, Phase
 from turmbau.scene import samples
 from turmbau.scene.actions import Carry, LetGo, Throw
-from turmbau.scene.pieces import FACE_UP
+from turmbau.scene.pieces import FACE_UP, carried
 
 
 def rest(game):
@@ -189,7 +189,7 @@ def test_straightening_slides_the_crooked_die_back():
 def test_what_counts_as_the_tower():
     dice = samples.column(4)
     turned = [*dice.pieces[:2], dice.pieces[2].moved(dice.pieces[2].position_mm, FACE_UP[6]), dice.pieces[3]]
-    slid = samples.carried(dice.pieces, (70, 0, 0))
+    slid = carried(dice.pieces, (70, 0, 0))
     assert [column.standing(each, dice) for each in (dice.pieces, turned, slid, slid[:1])] == [4, 2, 4, 0]
 
 

@@ -11,9 +11,8 @@ from turmbau.base.tolerances import TOUCH_MM
 from turmbau.geometry.boxes import Boxes, Floats
 from turmbau.geometry.orientation import tilted
 from turmbau.geometry.placing import askew_deg
-from turmbau.scene.pieces import Piece
+from turmbau.scene.pieces import Piece, carried
 from turmbau.scene.rotations import ZERO
-from turmbau.scene.samples import carried
 
 
 @dataclass(frozen=True, eq=False)

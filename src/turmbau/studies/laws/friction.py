@@ -9,7 +9,7 @@ from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
 from turmbau.scene import samples
 from turmbau.scene.actions import Push, Throw
 from turmbau.scene.model import Table
-from turmbau.scene.pieces import block
+from turmbau.scene.pieces import block, carried
 from turmbau.scene.rotations import ZERO, Z, turn, vector
 from turmbau.studies.laws import scenes
 from turmbau.studies.laws.bench import Bench, Finding
@@ -23,7 +23,7 @@ def flick(rng: random.Random, bench: Bench) -> Finding:
     """A Jenga block that is flicked along its length is braked from above and below, by all that it bears."""
     below, above, heading_deg = rng.choice([0, 2]), rng.randint(1, 14), rng.choice([0, rng.uniform(0, 360)])
     tower = samples.jenga([_FULL_LAYER] * below + [(0,)] + [_FULL_LAYER] * above, rng.choice([0, 0.2]))
-    pieces = tuple(samples.carried(tower.pieces, ZERO, heading_deg))
+    pieces = tuple(carried(tower.pieces, ZERO, heading_deg))
     flicked, borne, mm = pieces[3 * below], 3 * above, rng.uniform(1, 8)
     friction = rng.uniform(0.2, min(0.6, 4 / above))  # with more, the load would rock, and press harder
     # It drags its load up to this share of its first speed, and then they slide on together.

@@ -10,9 +10,8 @@ from turmbau.geometry.separation import separate
 from turmbau.physics.bodies import boxes_of
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
 from turmbau.physics.world import World
-from turmbau.scene import samples
 from turmbau.scene.actions import Place, Push, Throw
-from turmbau.scene.pieces import FACE_UP, block
+from turmbau.scene.pieces import FACE_UP, block, carried
 from turmbau.scene.rotations import ZERO, vector
 from turmbau.studies.laws import scenes
 from turmbau.studies.laws.bench import Bench, Finding, worst
@@ -41,7 +40,7 @@ def square_hit(rng: random.Random, bench: Bench) -> Finding:
     push = Push(by="Tester", target="a", velocity_mm_s=along(heading_deg, speed))
     friction = rng.choice([0, rng.uniform(0.1, 0.5)]) if speed > _LEAST_WITH_FRICTION_MM_S else 0
     scene = bench.scene(
-        tuple(samples.carried(cubes, ZERO, heading_deg)), (push,), friction=friction, bounce=rng.uniform(0.1, 0.7)
+        tuple(carried(cubes, ZERO, heading_deg)), (push,), friction=friction, bounce=rng.uniform(0.1, 0.7)
     )
     braking, passed_on = friction * GRAVITY_MM_S2, (1 + scene.bounce) / (1 + ratio)
     hit_mm_s = math.sqrt(speed**2 - 2 * braking * gap_mm)

@@ -11,7 +11,7 @@ from turmbau.physics.ticks import GRAVITY_MM_S2
 from turmbau.scene import samples
 from turmbau.scene.actions import Place, Push, Throw
 from turmbau.scene.model import Table
-from turmbau.scene.pieces import Piece, block
+from turmbau.scene.pieces import Piece, block, carried
 from turmbau.scene.rotations import ZERO, vector
 from turmbau.studies.laws import scenes
 from turmbau.studies.laws.bench import Bench, Finding, worst
@@ -73,7 +73,7 @@ def seams(rng: random.Random, bench: Bench) -> Finding:
     ]
     edge = bench.sizes.die_edge_mm
     slider = block("slider", (edge, edge, edge), bench.sizes.die_mass_g, (0, 0, layers * size[2] + edge / 2))
-    *row, slider = samples.carried([*row, slider], ZERO, heading_deg)
+    *row, slider = carried([*row, slider], ZERO, heading_deg)
     return _slide(bench, row, slider, heading_deg, rng.uniform(0.7, 1) * min((count - 1) * length, 200), 0.5)
 
 

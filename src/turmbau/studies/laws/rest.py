@@ -8,10 +8,9 @@ import numpy as np
 
 from turmbau.base.tolerances import STANDS_MM
 from turmbau.physics.ticks import GRAVITY_MM_S2
-from turmbau.scene import samples
 from turmbau.scene.actions import Action, Blow, Push
 from turmbau.scene.model import Table
-from turmbau.scene.pieces import Piece, block
+from turmbau.scene.pieces import Piece, block, carried
 from turmbau.scene.rotations import ZERO, heading, vector
 from turmbau.studies.laws import scenes
 from turmbau.studies.laws.bench import Bench, Finding, worst
@@ -70,7 +69,7 @@ def brink(rng: random.Random, bench: Bench) -> Finding:
     size, twist_deg = (edge, edge, edge), rng.choice([0, 0.01, rng.uniform(0, 0.1)])  # flush edges then cross
     mass_g = scenes.random_mass_g(rng, size)
     cubes = (block(f"cube{level}", size, mass_g, (0, 0, edge * (level + 0.5))) for level in range(count))
-    column = [samples.carried([cube], ZERO, level % 2 * twist_deg)[0] for level, cube in enumerate(cubes)]
+    column = [carried([cube], ZERO, level % 2 * twist_deg)[0] for level, cube in enumerate(cubes)]
     slope = rng.uniform(0.95, 0.98) / (count * max(map(abs, heading(heading_deg))))
     if rng.random() < 0.5:
         # It passes so near that the column is awake, and on the downhill side, so that it curves away.

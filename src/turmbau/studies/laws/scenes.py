@@ -10,7 +10,7 @@ from turmbau.geometry.placing import lowered
 from turmbau.physics.statics import stability, structures
 from turmbau.scene import samples
 from turmbau.scene.model import BARE_TABLE, Scene
-from turmbau.scene.pieces import Piece, block
+from turmbau.scene.pieces import Piece, block, carried
 from turmbau.scene.rotations import ZERO, Quaternion, Vector, Z, heading, turn, vector
 
 LEAST_MARGIN_DEG = 3.0
@@ -32,7 +32,7 @@ def random_rotation(rng: random.Random) -> Quaternion:
 
 def anywhere(rng: random.Random, pieces: Sequence[Piece]) -> tuple[Piece, ...]:
     heading_deg = rng.choice([0, rng.uniform(0, 360)])  # square to the axes, faces meet exactly
-    return tuple(samples.carried(pieces, (rng.uniform(-500, 500), rng.uniform(-500, 500), 0), heading_deg))
+    return tuple(carried(pieces, (rng.uniform(-500, 500), rng.uniform(-500, 500), 0), heading_deg))
 
 
 def _rescaled(rng: random.Random, scene: Scene) -> list[Piece]:

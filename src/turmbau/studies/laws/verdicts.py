@@ -6,6 +6,7 @@ import msgspec
 
 from turmbau.physics.statics import static_verdict
 from turmbau.scene import samples
+from turmbau.scene.pieces import carried
 from turmbau.studies.laws import scenes
 from turmbau.studies.laws.bench import Bench, Finding
 from turmbau.studies.random_towers import random_blocks
@@ -26,7 +27,7 @@ def one_verdict(rng: random.Random, bench: Bench) -> Finding:
     scene, ids = bench.scene(tuple(pieces)), rng.sample(range(1000), len(pieces))
     renamed = [msgspec.structs.replace(piece, id=f"p{id}") for piece, id in zip(pieces, ids, strict=True)]
     moved = bench.scene(
-        tuple(samples.carried(rng.sample(renamed, len(pieces)), (rng.uniform(-900, 900), 77, 0), rng.uniform(0, 360)))
+        tuple(carried(rng.sample(renamed, len(pieces)), (rng.uniform(-900, 900), 77, 0), rng.uniform(0, 360)))
     )
     by_statics, checked = {static_verdict(scene), static_verdict(moved)}, {bench.stands(scene), bench.stands(moved)}
     contradictions = len(checked | (by_statics - {None})) - 1 + len(by_statics) - 1

@@ -12,7 +12,7 @@ from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Overlay
 from turmbau.scene import samples
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import FACE_UP, die
+from turmbau.scene.pieces import FACE_UP, carried, die
 from turmbau.scene.rotations import Z, then, turn
 from turmbau.window.widgets.basics import button, column, label, restyle, row
 from turmbau.window.widgets.viewport import Viewport
@@ -25,7 +25,7 @@ def _both_games() -> Scene:
     stack = samples.dice_at(_DICE_OFFSETS_MM)
     height = stack.pieces[0].position_mm[2]
     thrown = [die(f"thrown-{face}", (x, y, height), then(FACE_UP[face], turn(Z, deg))) for face, x, y, deg in _THROWN]
-    bricks = samples.carried(samples.buttressed_tower().pieces, (-125, 10, 0), -15)
+    bricks = carried(samples.buttressed_tower().pieces, (-125, 10, 0), -15)
     return stack.with_pieces((*stack.pieces, *thrown, *bricks))
 
 
