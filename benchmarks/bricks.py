@@ -10,10 +10,11 @@ from statistics import mean, median
 from report import Report, in_parallel
 
 from turmbau.base.processes import AtOnce
+from turmbau.bots.bricks.experts import MOST_PROPOSALS
+from turmbau.games.starting import start_game
 from turmbau.physics.engines import ENGINES, choose_engine
-from turmbau.play.bricks import MOST_PROPOSALS, BrickSetup, Ending, play_rounds
+from turmbau.play.bricks import BrickSetup, Ending, play_rounds
 from turmbau.play.core import Seat
-from turmbau.play.starting import start_game
 
 
 def one_round(case: tuple[int, bool, str]) -> tuple[bool, int]:

@@ -16,15 +16,15 @@ from report import Report, in_parallel
 from scripted_person import add_a_brick, next_move
 
 from turmbau.base.processes import AtOnce
+from turmbau.bots.bricks.transfers import outline
 from turmbau.cards.challenges import challenges
 from turmbau.cards.decks import load_deck
+from turmbau.games.starting import start_game
 from turmbau.physics.engines import ENGINES, choose_engine
 from turmbau.play.bricks import BOT_LEVELS, BrickSetup, BrickView, Ending, Stage, commands
 from turmbau.play.bricks.events import towers_proposed
-from turmbau.play.bricks.transfers import outline
 from turmbau.play.building import Building
 from turmbau.play.core import Core, Seat
-from turmbau.play.starting import start_game
 
 TEAM_SIZES = (2, 3, 4, 5, 6)
 MOST_MOVES = 60  # of the whole team, with the eight that bring the bricks

@@ -10,14 +10,14 @@ from itertools import islice
 import numpy as np
 
 from turmbau.base.tolerances import LEAST_MARGIN_DEG
+from turmbau.bots.bricks.partners import share_of_supply
+from turmbau.bots.bricks.transfers import outline
 from turmbau.cards.conditions import Condition
 from turmbau.cards.decks import as_cards
 from turmbau.cards.meaning import evaluate
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.facts import find_facts
 from turmbau.play.bricks import BrickView
-from turmbau.play.bricks.partners import share_of_supply
-from turmbau.play.bricks.transfers import outline
 from turmbau.play.bricks.views import setting_of
 from turmbau.play.building import Building, PlaceHeld, Stow, Swap, Take
 from turmbau.scene.pieces import Piece

@@ -9,13 +9,13 @@ from turmbau import judge, notebook  # noqa: F401 (it registers how results look
 from turmbau.base.errors import IllegalMove, InputError, SetupError, SimulationError, TurmbauError
 from turmbau.base.surroundings import set_in_use, using_set
 from turmbau.cards.decks import Card, Deck, card, load_deck
+from turmbau.games import game
+from turmbau.games.game import Game
 from turmbau.geometry import loading
 from turmbau.judge import Report
 from turmbau.physics.impacts import Impact
 from turmbau.physics.simulation import Outcome, Simulation, simulate
 from turmbau.physics.trajectory import Trajectory
-from turmbau.play import game
-from turmbau.play.game import Game
 from turmbau.render.camera import Camera
 from turmbau.render.model import save_model
 from turmbau.render.picture import Picture, draw, save_picture

@@ -16,11 +16,11 @@ from turmbau.base.settings import Settings, load_settings, save_settings, user_f
 from turmbau.base.sizes import ASSUMED
 from turmbau.cards.decks import built_in_decks
 from turmbau.cards.sentences import read_sentence, write_sentence
+from turmbau.games.saving import resume
 from turmbau.play.bricks.commands import Finish
 from turmbau.play.bricks.progress import load_progress
 from turmbau.play.building import Undo
 from turmbau.play.dice.commands import Pass, PickUp
-from turmbau.play.saving import resume
 from turmbau.scene import samples
 from turmbau.solver.solving import solve_repeatably
 

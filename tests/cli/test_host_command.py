@@ -13,10 +13,10 @@ from turmbau.base.settings import Settings, save_settings, user_file
 from turmbau.base.sizes import ASSUMED
 from turmbau.cli import hosting
 from turmbau.cli.replays import replay
+from turmbau.games.saving import load_game
 from turmbau.host.choices import Wish
 from turmbau.host.saving import PartyFolder
 from turmbau.physics import engines
-from turmbau.play.saving import load_game
 
 STORED = Path(__file__).parents[1] / "stored" / "party-1"
 

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from turmbau.base.processes import AtOnce
 from turmbau.base.settings import user_file
 from turmbau.base.sizes import ASSUMED
+from turmbau.games.saving import load_game
 from turmbau.host import keeper, messages
 from turmbau.host.choices import Choices, Wish
 from turmbau.host.saving import PartyFolder, party_folder
-from turmbau.play.saving import load_game
 
 QUICK = {"deck": "own", "own_deck": easy_deck(), "filtered": False}
 

@@ -2,10 +2,10 @@ import pytest
 
 from turmbau import load_scene
 from turmbau.base.processes import AtOnce
-from turmbau.play.autosave import Autosave, game_autosave, own_folder, sandbox_autosave
+from turmbau.games.autosave import Autosave, game_autosave, own_folder, sandbox_autosave
+from turmbau.games.saving import Recorder, load_game
+from turmbau.games.starting import start_game
 from turmbau.play.dice import DiceSetup, commands
-from turmbau.play.saving import Recorder, load_game
-from turmbau.play.starting import start_game
 from turmbau.scene import samples
 
 

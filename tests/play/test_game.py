@@ -48,7 +48,7 @@ def test_the_natural_moves_win_a_challenge_beside_experts():
 
 
 def test_bots_leave_a_game_that_they_cannot_win(monkeypatch):
-    monkeypatch.setattr("turmbau.play.bricks.experts.MOST_PROPOSALS", 0)
+    monkeypatch.setattr("turmbau.bots.bricks.experts.MOST_PROPOSALS", 0)
     game = new_game(
         "bricks", bots=1, seed=0, deck=Deck("x", "green", (Card("X", "No brick touches the floor", 2),)), filtered=False
     )

@@ -12,29 +12,29 @@ from hypothesis import given, settings
 from turmbau import InputError, solve
 from turmbau.base.processes import AtOnce
 from turmbau.base.settings import Settings, load_settings
+from turmbau.bots.bricks.transfers import Carrier, renamed, transfers_between
+from turmbau.games.saving import Recorder, load_game, resume, save_game
+from turmbau.games.starting import start_game
 from turmbau.geometry.picking import Hit
 from turmbau.geometry.placing import landing
 from turmbau.play.bricks import BrickSetup, Stage, commands
 from turmbau.play.bricks.game import BrickGame
-from turmbau.play.bricks.transfers import Carrier, renamed, transfers_between
 from turmbau.play.building import Clear, PlaceHeld, Redo, Swap, Take, Undo
 from turmbau.play.core import Seat
 from turmbau.play.dice import DiceSeat, DiceSetup
-from turmbau.play.dice.game import DiceGame
 from turmbau.play.messages import GoOn
-from turmbau.play.saving import Recorder, load_game, resume, save_game
 from turmbau.scene.rotations import Z
 
 
 def dice_game(moves, seed=0):
-    recorder = Recorder(DiceGame(DiceSetup([DiceSeat(f"Bot {n}", True) for n in range(4)], seed=seed), AtOnce()))
+    recorder = Recorder(start_game(DiceSetup([DiceSeat(f"Bot {n}", True) for n in range(4)], seed=seed), AtOnce()))
     while (moves := moves - recorder.follow()) and recorder.game.state.winner is None:
         recorder.game.submit(None, GoOn()) if recorder.game.fall else recorder.game.tick()
     return recorder
 
 
 def dealt_bricks(seed):
-    game = BrickGame(BrickSetup([Seat("Ada"), Seat("Ben")], "base", filtered=False, seed=seed), AtOnce())
+    game = start_game(BrickSetup([Seat("Ada"), Seat("Ben")], "base", filtered=False, seed=seed), AtOnce())
     game.submit(0, commands.Deal(2, 1))
     game.tick()
     return game
@@ -81,7 +81,9 @@ def test_undo_redo_and_saving_return_the_exact_state(seed, tmp_path):
 
 
 def test_a_brick_game_opens_the_same_at_every_stage(tmp_path):
-    game = BrickGame(BrickSetup([Seat(f"Bot {n}", True) for n in range(2)], "challenge", challenge=1, seed=1), AtOnce())
+    game = start_game(
+        BrickSetup([Seat(f"Bot {n}", True) for n in range(2)], "challenge", challenge=1, seed=1), AtOnce()
+    )
     recorder, stages = Recorder(game), set()
     while game.stage is not Stage.OVER:
         recorder.follow()
@@ -108,7 +110,7 @@ SAVER = """
 import sys
 from pathlib import Path
 from msgspec.structs import replace
-from turmbau.play.saving import load_game, save_game
+from turmbau.games.saving import load_game, save_game
 path = Path(sys.argv[1])
 saved = load_game(path)
 while True:

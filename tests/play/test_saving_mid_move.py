@@ -9,15 +9,14 @@ from msgspec.structs import replace
 
 from turmbau import InputError, using_set
 from turmbau.base.processes import AtOnce
+from turmbau.games.saving import Recorder, load_game, restore, resume, save_game
+from turmbau.games.starting import start_game
 from turmbau.play.bricks import BrickSetup, Stage, commands
-from turmbau.play.bricks.game import BrickGame
 from turmbau.play.building import PlaceHeld, PutBack, Steady, Take, Undo
 from turmbau.play.core import Seat
 from turmbau.play.dice import DiceSeat, DiceSetup, Stacked
 from turmbau.play.dice import commands as dice
-from turmbau.play.dice.game import DiceGame
 from turmbau.play.messages import GoOn
-from turmbau.play.saving import Recorder, load_game, restore, resume, save_game
 
 
 @pytest.fixture
@@ -32,14 +31,14 @@ def reopen(tmp_path):
 
 def dice_table(edition="de", seats=("Ana", "Ben", "Cleo", "Dora", "Emil", "Finn"), seed=1):
     """Leftover dice begin its tower."""
-    recorder = Recorder(DiceGame(DiceSetup([*map(DiceSeat, seats)], edition, seed=seed), AtOnce()))
+    recorder = Recorder(start_game(DiceSetup([*map(DiceSeat, seats)], edition, seed=seed), AtOnce()))
     recorder.follow()
     return recorder, recorder.game
 
 
 def brick_table(team=(Seat("Ana"), Seat("Ben")), **options):  # noqa: B008
     options = {"mode": "base", "deck": easy_deck(), "filtered": False, "seed": 1} | options
-    recorder = Recorder(game := BrickGame(BrickSetup(team, **options), AtOnce()))
+    recorder = Recorder(game := start_game(BrickSetup(team, **options), AtOnce()))
     game.submit(0, commands.Deal())
     recorder.follow()
     return recorder, game
@@ -184,7 +183,7 @@ class Slow(AtOnce):
 
 
 def test_cards_that_were_laid_open_stay_open_while_the_solver_still_thinks():
-    game = BrickGame(BrickSetup([Seat("Ana"), Seat("Ben")], "base", easy_deck(), filtered=False), worker := Slow())
+    game = start_game(BrickSetup([Seat("Ana"), Seat("Ben")], "base", easy_deck(), filtered=False), worker := Slow())
     game.submit(0, commands.Deal())
     worker.stalls, recorder = True, Recorder(game)
     game.submit(0, commands.GiveUp())

@@ -13,10 +13,10 @@ from turmbau.base.sizes import Sizes
 from turmbau.base.spelling import word
 from turmbau.cli import options
 from turmbau.cli.output import DOES_NOT_HOLD, print_json
+from turmbau.games.starting import make_setup, start_game
 from turmbau.play.bricks import BrickView, match_line, play_rounds, result_line
 from turmbau.play.core import Core
 from turmbau.play.dice import DiceView, event_line
-from turmbau.play.starting import make_setup, start_game
 from turmbau.window.shell.launch import run
 
 _bots = click.option(

@@ -20,6 +20,8 @@ from turmbau.base.sizes import ASSUMED
 from turmbau.base.spelling import shortened, word
 from turmbau.cli import options
 from turmbau.cli.output import complain, print_json
+from turmbau.games.saving import stand_in_line
+from turmbau.games.starting import make_setup, start_game
 from turmbau.host.addresses import as_address, home_addresses, is_loopback, usual_address
 from turmbau.host.choices import GAMES, Choices, Wish, choices_of
 from turmbau.host.hosting import Host
@@ -27,8 +29,6 @@ from turmbau.host.invitation import qr_lines
 from turmbau.host.party import Party
 from turmbau.host.saving import PartyFolder, SavedParty, party_folder
 from turmbau.physics.engines import choose_engine
-from turmbau.play.saving import stand_in_line
-from turmbau.play.starting import make_setup, start_game
 from turmbau.play.worker import background_worker
 from turmbau.scene.model import Table
 

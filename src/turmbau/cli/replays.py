@@ -8,8 +8,8 @@ import click
 from turmbau.base.system import has_display
 from turmbau.cli import options
 from turmbau.cli.output import complain, print_json
+from turmbau.games.saving import load_game, replay_line, told_of
 from turmbau.physics.simulation import state_hash
-from turmbau.play.saving import load_game, replay_line, told_of
 from turmbau.window.shell.launch import run
 
 

@@ -6,9 +6,9 @@ from turmbau.base.processes import AtOnce
 from turmbau.cards.decks import DeckLike, as_deck
 from turmbau.envs import bricklaying
 from turmbau.envs.common import ForOne, Mask, Observation, Options, counted
+from turmbau.games.starting import start_game
 from turmbau.play.bricks import BrickSetup, BrickView, commands, play_rounds
 from turmbau.play.core import Core, Seat
-from turmbau.play.starting import start_game
 from turmbau.render.orbit import Orbit
 from turmbau.scene.model import Scene
 

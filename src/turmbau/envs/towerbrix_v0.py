@@ -9,10 +9,10 @@ from turmbau.base.processes import AtOnce
 from turmbau.cards.decks import DeckLike, as_deck
 from turmbau.envs import bricklaying
 from turmbau.envs.common import ForSeveral, Mask, Observation, Options, counted
+from turmbau.games.starting import start_game
 from turmbau.play.bricks import ROUNDS, BrickSetup, BrickView, Mix, Stage, commands
 from turmbau.play.core import MOST_SEATS, Seat
 from turmbau.play.messages import GoOn
-from turmbau.play.starting import start_game
 from turmbau.render.orbit import Orbit
 from turmbau.scene.model import Scene
 

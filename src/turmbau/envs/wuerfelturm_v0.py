@@ -9,9 +9,9 @@ from turmbau.base.processes import AtOnce
 from turmbau.base.records import choice
 from turmbau.envs.aiming import AIMS, COLUMN_NUMBERS, aim_mm, column_numbers, column_orbit
 from turmbau.envs.common import ForSeveral, Mask, Observation, Options, counted
+from turmbau.games.starting import start_game
 from turmbau.play.core import MOST_SEATS
 from turmbau.play.dice import DICE, EDITIONS, MOST_THROWN, DiceSeat, DiceSetup, Stage, commands, parse_steadiness
-from turmbau.play.starting import start_game
 from turmbau.render.orbit import Orbit
 from turmbau.scene.model import Scene
 

@@ -11,10 +11,10 @@ from turmbau.base.language import marked, tr
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.cards.challenges import Challenge, challenge, challenges
 from turmbau.cards.decks import Deck, built_in_decks, load_deck
+from turmbau.games.starting import Setup
 from turmbau.play.bricks import BrickSetup
 from turmbau.play.core import MOST_SEATS, Seat
 from turmbau.play.dice import STEADINESS_PRESETS, DiceSeat, DiceSetup, Steadiness
-from turmbau.play.starting import Setup
 from turmbau.presentation.options import BOT_LEVELS, DECKS, EDITIONS, HANDS, MODES, OWN_FIGURES
 from turmbau.scene.model import Table
 

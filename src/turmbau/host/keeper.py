@@ -7,11 +7,11 @@ from functools import partial
 
 from turmbau.base.errors import TurmbauError
 from turmbau.base.language import tr
+from turmbau.games.autosave import RETRY_S, Chore
+from turmbau.games.saving import SavedGame
 from turmbau.host.party import Party
 from turmbau.host.saving import MOST_KEPT_MOVES, PartyFolder, SavedParty, store_party
-from turmbau.play.autosave import RETRY_S, Chore
 from turmbau.play.bricks import BrickView, remember
-from turmbau.play.saving import SavedGame
 
 _LEAST_GAP_S, _LONGEST_GAP_S = 0.05, 2.0
 _REST_FACTOR = 20  # a long game's file takes longer to write, and so is written less often

@@ -5,7 +5,7 @@ from typing import Literal
 import msgspec
 
 from turmbau.base.language import marked, tr
-from turmbau.play.saving import stand_in_line
+from turmbau.games.saving import stand_in_line
 
 Happening = Literal["left", "freed", "to_bot", "back", "taken", "stands_by", "stood_down", "joined", "engine"]
 _LINES: dict[Happening, str] = {

@@ -9,6 +9,9 @@ from msgspec.structs import replace
 
 from turmbau.base.errors import IllegalMove, InputError
 from turmbau.base.language import speaking, tr
+from turmbau.games.game import read_command
+from turmbau.games.saving import Recorder, restore
+from turmbau.games.starting import start_game
 from turmbau.host import messages
 from turmbau.host.choices import Choices, Wish, require_offered
 from turmbau.host.dealing import deal_fields
@@ -22,10 +25,7 @@ from turmbau.play.bricks import BrickView
 from turmbau.play.building import PutBack
 from turmbau.play.core import Core, Seat
 from turmbau.play.dice import BYSTANDER, DiceView, commands
-from turmbau.play.game import read_command
 from turmbau.play.messages import Command
-from turmbau.play.saving import Recorder, restore
-from turmbau.play.starting import start_game
 from turmbau.play.throwing import stopping_place
 
 _MOST_NEWS = 20

@@ -20,6 +20,7 @@ from turmbau.base.settings import user_file
 from turmbau.base.sizes import ASSUMED
 from turmbau.cards.challenges import challenges
 from turmbau.cards.decks import require_playable
+from turmbau.games.saving import SavedGame, resume, save_game
 from turmbau.host.choices import Choices, Wish
 from turmbau.host.keys import new_key
 from turmbau.host.news import News
@@ -27,7 +28,6 @@ from turmbau.host.party import Party
 from turmbau.host.seating import Leaver, Place, Seating
 from turmbau.physics import engines
 from turmbau.play.core import MOST_SEATS, require_names
-from turmbau.play.saving import SavedGame, resume, save_game
 
 FORMAT = "turmbau-party"
 VERSION = 2

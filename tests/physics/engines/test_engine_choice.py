@@ -15,14 +15,13 @@ import turmbau
 from turmbau import InputError, Push, SetupError, study
 from turmbau.base.processes import AtOnce
 from turmbau.cli.main import app
+from turmbau.games.saving import Recorder, load_game, resume, save_game
+from turmbau.games.starting import start_game
 from turmbau.physics import engines, world
 from turmbau.physics.engines import ENGINES
 from turmbau.play.bricks import BrickSetup, commands
-from turmbau.play.bricks.game import BrickGame
 from turmbau.play.core import Seat
 from turmbau.play.dice import DiceSeat, DiceSetup
-from turmbau.play.dice.game import DiceGame
-from turmbau.play.saving import Recorder, load_game, resume, save_game
 from turmbau.scene import samples
 from turmbau.studies import plan, witnesses
 from turmbau.studies.journal import open_journal
@@ -135,7 +134,7 @@ def test_a_real_worker_process_uses_the_engine():
 
 
 def test_the_dealer_hints_and_giving_up_use_the_games_engine(opened):
-    game = BrickGame(BrickSetup([Seat("Ada")], "solo", seed=1, engine="mujoco"), ByPickle())
+    game = start_game(BrickSetup([Seat("Ada")], "solo", seed=1, engine="mujoco"), ByPickle())
     for move in (commands.Deal(1, 2), commands.AskHint(), commands.GiveUp()):
         opened.clear()
         game.submit(0, move)
@@ -146,7 +145,7 @@ def test_the_dealer_hints_and_giving_up_use_the_games_engine(opened):
 def test_bots_plan_and_rehearse_a_finale_on_the_games_engine(opened):
     team = [Seat("Bot", bot=True)]
     setup = BrickSetup(team, "challenge", challenge=12, filtered=False, seed=1, engine="mujoco")
-    game = BrickGame(setup, ByPickle())
+    game = start_game(setup, ByPickle())
     game.advance()
     assert game.view(None).result.reason == "pulled" and opened == {"mujoco"}
 
@@ -290,7 +289,7 @@ def test_a_version_1_folder_takes_a_new_study_and_keeps_its_trials(tmp_path, uni
 
 
 def test_a_saved_game_goes_on_exactly_as_it_would_have_on_its_engine(tmp_path, opened):
-    recorder = Recorder(DiceGame(DiceSetup(BOTS, seed=1, engine="mujoco"), AtOnce()))
+    recorder = Recorder(start_game(DiceSetup(BOTS, seed=1, engine="mujoco"), AtOnce()))
     assert recorder.follow()
     save_game(recorder.saved, tmp_path / "game.json")
     again = resume(tmp_path / "game.json", AtOnce()).game

@@ -13,11 +13,11 @@ from scipy.stats import chisquare
 from turmbau import Push, Scene, Shake, Throw, TurmbauError, block, brick, die, save_scene, simulate, turn
 from turmbau.base.processes import AtOnce
 from turmbau.cli.main import app
+from turmbau.games.starting import start_game
 from turmbau.physics.disturbances import Disturbances
 from turmbau.physics.episode import replay
 from turmbau.physics.statics import static_verdict
 from turmbau.play.dice import STEADINESS_PRESETS, DiceSeat, DiceSetup, column
-from turmbau.play.dice.game import DiceGame
 from turmbau.play.throwing import toss
 from turmbau.rules.dice import Phase
 from turmbau.scene import samples
@@ -54,7 +54,7 @@ def test_throws_are_fair(engine):
 
 def test_shaky_bots_play_a_dice_game_through_its_collapses(engine):
     games = [
-        DiceGame(
+        start_game(
             DiceSetup([DiceSeat(f"Bot {n}", True, STEADINESS_PRESETS["shaky"]) for n in range(5)], seed=seed), AtOnce()
         )
         for seed in range(2)

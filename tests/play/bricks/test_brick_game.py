@@ -8,6 +8,10 @@ from builders import STORED, named
 from turmbau import Card, Deck, InputError, load_deck, solve
 from turmbau.base.errors import IllegalMove
 from turmbau.base.processes import AtOnce
+from turmbau.bots.bricks.inference import beliefs
+from turmbau.bots.bricks.planning import plan
+from turmbau.bots.bricks.transfers import Carrier, renamed, transfers_between
+from turmbau.games.starting import start_game
 from turmbau.physics.episode import replay
 from turmbau.play.bricks import BrickSetup, Stage, finales, play_rounds, progress, result_line
 from turmbau.play.bricks.commands import (
@@ -26,11 +30,7 @@ from turmbau.play.bricks.commands import (
     Thumb,
     Waive,
 )
-from turmbau.play.bricks.game import BrickGame
-from turmbau.play.bricks.inference import beliefs
-from turmbau.play.bricks.planning import plan
 from turmbau.play.bricks.tower_words import tower_lines
-from turmbau.play.bricks.transfers import Carrier, renamed, transfers_between
 from turmbau.play.building import Clear, PlaceHeld, Stow, Take, Undo
 from turmbau.play.core import Seat
 from turmbau.play.messages import GoOn
@@ -67,7 +67,7 @@ STAIRS = tower(*(((1.5 * level**1.3, 0, 12.5 + 25 * level), LYING) for level in 
 
 def dealt(challenge=None, team=(ADA,), texts=EASY, **options):
     deck = Deck("test", "green", tuple(Card(f"T{number}", text, 2) for number, text in enumerate(texts)))
-    game = BrickGame(
+    game = start_game(
         BrickSetup(team, "challenge" if challenge else "base", deck, challenge, False, seed=0, **options), AtOnce()
     )
     game.submit(0, Deal(6))
@@ -170,7 +170,7 @@ def test_a_contradictory_hand_is_redrawn_at_no_cost():
 def test_the_dealer_passes_over_hands_that_cannot_be_built():
     deck = Deck("test", "green", (Card("X", "No brick touches the floor", 2), Card("Y", EASY[0], 2)))
     for seed in range(4):
-        game = BrickGame(BrickSetup([ADA], "solo", deck, seed=seed), AtOnce())
+        game = start_game(BrickSetup([ADA], "solo", deck, seed=seed), AtOnce())
         game.submit(0, Deal(1))
         assert [card.id for card in rest(game).round.shares[0]] == ["Y"] and game.examples["Y"].tower
 
@@ -336,7 +336,7 @@ def test_challenge_12_must_be_built_on_the_paper():
 
 
 def secret_game(seed=5, **options):
-    game = BrickGame(BrickSetup([ADA, *BOTS[:3]], "base", filtered=False, seed=seed, **options), AtOnce())
+    game = start_game(BrickSetup([ADA, *BOTS[:3]], "base", filtered=False, seed=seed, **options), AtOnce())
     game.submit(0, Deal(3, 2))
     return rest(game)
 
@@ -385,7 +385,7 @@ def test_experts_leave_a_person_time_move_one_brick_at_a_time_and_make_way():
 
 @pytest.mark.parametrize(("mode", "deck", "seats"), [("intro", "green", 2), ("base", "pink", 4), ("solo", "green", 1)])
 def test_bots_play_a_whole_game(mode, deck, seats):
-    game = BrickGame(BrickSetup(BOTS[:seats], mode, load_deck(deck), filtered=False, seed=1), AtOnce())
+    game = start_game(BrickSetup(BOTS[:seats], mode, load_deck(deck), filtered=False, seed=1), AtOnce())
     records = list(play_rounds(game))
     assert game.match.won and sum(record.result.points for record in records) == game.match.score
     assert game.match.score == 0 if mode == "intro" else 33 <= game.match.score <= 51

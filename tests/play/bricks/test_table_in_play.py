@@ -4,9 +4,9 @@ from turmbau import Deck, Table, check, load_deck
 from turmbau.base.own_set import own_set
 from turmbau.base.processes import AtOnce
 from turmbau.base.sizes import ASSUMED
+from turmbau.games.starting import start_game
 from turmbau.play.bricks import BrickSetup, dealer, play_rounds
 from turmbau.play.bricks.commands import AskHint, Deal
-from turmbau.play.bricks.game import BrickGame
 from turmbau.play.building import PlaceHeld, Steady, Stow, Swap, Take
 from turmbau.play.core import Seat
 from turmbau.rules.bricks import Ending
@@ -27,7 +27,7 @@ def play(game, *commands):
 
 def solo(ids, **options):
     cards = tuple(card for card in load_deck("green").cards if card.id in ids)
-    game = BrickGame(BrickSetup([Seat("Ada")], "solo", Deck("few", "green", cards), seed=0, **options), AtOnce())
+    game = start_game(BrickSetup([Seat("Ada")], "solo", Deck("few", "green", cards), seed=0, **options), AtOnce())
     play(game, Deal(*(sum(card.value == value for card in cards) for value in (2, 3))))
     return game
 
@@ -63,6 +63,6 @@ def test_the_dealer_asks_the_solver_about_this_table(monkeypatch):
 
 
 def test_bots_win_a_round_there():
-    game = BrickGame(BrickSetup([Seat("One", bot=True), Seat("Two", bot=True)], "base", seed=0, **ODD), AtOnce())
+    game = start_game(BrickSetup([Seat("One", bot=True), Seat("Two", bot=True)], "base", seed=0, **ODD), AtOnce())
     assert next(play_rounds(game)).result.ending is Ending.WON
     assert {piece.size_mm for piece in game.round.table.last_rest.pieces} == {(20, 20, 60)}

@@ -9,6 +9,7 @@ import pytest
 from turmbau import Scene, die, turn
 from turmbau.base.errors import IllegalMove, InputError
 from turmbau.base.processes import AtOnce
+from turmbau.games.starting import start_game
 from turmbau.physics.episode import replay
 from turmbau.play.core import Seat
 from turmbau.play.dice import STEADINESS_PRESETS, DiceSeat, DiceSetup, Stage, Steadiness, column, parse_steadiness
@@ -27,7 +28,6 @@ from turmbau.play.dice.commands import (
     ThrowDice,
 )
 from turmbau.play.dice.events import ThrownAgain
-from turmbau.play.dice.game import DiceGame
 from turmbau.play.dice.steadiness import Arm
 from turmbau.play.messages import GoOn
 from turmbau.rules.dice import BYSTANDER, EDITIONS, Phase
@@ -49,7 +49,7 @@ def wait(game, seconds):
 def nine_high(edition="de", **options):
     """Ada's turn, with six dice each and nine stacked."""
     seats = [DiceSeat(name, steadiness=STEADINESS_PRESETS["no-sway"]) for name in ("Ada", "Ben")]
-    game = DiceGame(DiceSetup(seats, "en", seed=0, **options), AtOnce())
+    game = start_game(DiceSetup(seats, "en", seed=0, **options), AtOnce())
     game.state = replace(game.state, edition=edition, turn=0)
     return game
 
@@ -83,7 +83,7 @@ def assert_table_agrees_with_rules(game):
 def test_games_with_mischief_keep_the_table_and_the_rules_in_step(edition, seed):
     rng = random.Random(seed)
     seats = [DiceSeat(f"Seat {number}", number > 1, STEADINESS_PRESETS["shaky"]) for number in range(4 + seed)]
-    game, tricks = DiceGame(DiceSetup(seats, edition, seed=seed), AtOnce()), 4
+    game, tricks = start_game(DiceSetup(seats, edition, seed=seed), AtOnce()), 4
     while not game.over:
         game.tick()
         if game.stage is Stage.FALLEN:
@@ -230,7 +230,7 @@ def test_hands_are_named_fitted_or_given():
 
 def test_the_headless_command_plays_the_same_game_as_the_library(turmbau_command):
     done = turmbau_command("play", "dice", "--bots", 5, "--headless", "--edition", "en", "--seed", 3, "--json")
-    game = DiceGame(DiceSetup([DiceSeat(f"Bot {number}", True) for number in range(1, 6)], "en", seed=3), AtOnce())
+    game = start_game(DiceSetup([DiceSeat(f"Bot {number}", True) for number in range(1, 6)], "en", seed=3), AtOnce())
     game.advance()
     record, state = json.loads(done.stdout), game.state
     assert (done.returncode, record["winner"], record["turns"]) == (0, state.names[state.winner], state.turns)
@@ -251,7 +251,7 @@ def test_no_action_changes_while_a_die_is_aimed_and_the_record_has_the_whole_pat
 
 
 def test_a_push_is_blamed_on_its_seat_even_if_that_changes_hands_while_the_dice_fall():
-    game = DiceGame(DiceSetup([DiceSeat("Ada"), DiceSeat("Ben")], seed=1), AtOnce())
+    game = start_game(DiceSetup([DiceSeat("Ada"), DiceSeat("Ben")], seed=1), AtOnce())
     game.advance()
     before = game.view(None).seats[1].dice
     game.submit(1, PushTower(strength=1))

@@ -5,15 +5,15 @@ import pytest
 
 from turmbau.base.errors import IllegalMove, InputError
 from turmbau.base.processes import AtOnce
+from turmbau.games.starting import start_game
 from turmbau.play.dice import DiceSeat, DiceSetup, Stage, first_giving_way
 from turmbau.play.dice.commands import BlowAtTower, PushTower, ThrowDice
-from turmbau.play.dice.game import DiceGame
 from turmbau.play.throwing import stopping_place
 from turmbau.scene.rotations import heading
 
 
 def nine_high():
-    return DiceGame(DiceSetup([DiceSeat("Ada"), DiceSeat("Ben")], "en", seed=0), AtOnce(), watched=True)
+    return start_game(DiceSetup([DiceSeat("Ada"), DiceSeat("Ben")], "en", seed=0), AtOnce(), watched=True)
 
 
 def rest(game):

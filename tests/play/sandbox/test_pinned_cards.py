@@ -6,7 +6,7 @@ from builders import STORED
 from turmbau import card, check, load_scene
 from turmbau.base.errors import InputError
 from turmbau.base.settings import user_file
-from turmbau.play.autosave import Autosave, sandbox_autosave
+from turmbau.games.autosave import Autosave, sandbox_autosave
 from turmbau.play.sandbox import load_pinned, save_with_cards
 from turmbau.scene import samples
 

@@ -3,7 +3,8 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMessageBox
 
 from turmbau.base.language import speaking
-from turmbau.play.dice import STEADINESS_PRESETS, DiceSeat, DiceSetup, Stage, Steadiness, bots
+from turmbau.bots import dice as bots
+from turmbau.play.dice import STEADINESS_PRESETS, DiceSeat, DiceSetup, Stage, Steadiness
 from turmbau.rules.dice import BYSTANDER, Phase
 from turmbau.window.dice.setup import DiceSetupScreen
 

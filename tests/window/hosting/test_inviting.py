@@ -9,12 +9,12 @@ from visitor import Visitor
 from turmbau.base.processes import AtOnce
 from turmbau.base.settings import Settings, user_file
 from turmbau.base.sizes import ASSUMED
+from turmbau.games.autosave import game_autosave
+from turmbau.games.saving import Recorder, load_game
+from turmbau.games.starting import start_game
 from turmbau.physics import engines
-from turmbau.play.autosave import game_autosave
 from turmbau.play.bricks import BrickSetup
 from turmbau.play.core import Seat
-from turmbau.play.saving import Recorder, load_game
-from turmbau.play.starting import start_game
 from turmbau.window.hosting import hosting
 
 

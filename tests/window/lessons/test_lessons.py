@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF
 
 from turmbau.base.resources import asset
 from turmbau.base.settings import load_settings
-from turmbau.play.autosave import game_autosave
+from turmbau.games.autosave import game_autosave
 
 MOST_DEEDS = 120
 

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox
 
 from turmbau import card, load_scene
 from turmbau.base.language import speaking
-from turmbau.play.autosave import Autosave
+from turmbau.games.autosave import Autosave
 from turmbau.play.building import Stow, Take, Undo
 from turmbau.scene import samples
 from turmbau.window.sandbox.screen import SandboxScreen

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from turmbau import Shake, card, load_scene, save_scene, solve
-from turmbau.play.autosave import sandbox_autosave
+from turmbau.games.autosave import sandbox_autosave
 from turmbau.play.building import Stow, Take
 from turmbau.play.sandbox import load_pinned, save_with_cards
 from turmbau.scene import samples

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox, QWidget
 from turmbau import Push, Scene, die, load_deck
 from turmbau.base.processes import AtOnce
 from turmbau.base.settings import load_settings
+from turmbau.games.autosave import game_autosave
+from turmbau.games.saving import Recorder, load_game, save_game
+from turmbau.games.starting import start_game
 from turmbau.physics.disturbances import Disturbances
-from turmbau.play.autosave import game_autosave
 from turmbau.play.bricks import BrickSetup
 from turmbau.play.core import Seat
 from turmbau.play.dice import DiceSeat, DiceSetup
-from turmbau.play.saving import Recorder, load_game, save_game
-from turmbau.play.starting import start_game
 from turmbau.scene import samples
 from turmbau.window.shell.deck_editor import DeckEditor
 from turmbau.window.shell.settings_dialog import SettingsDialog

@@ -14,10 +14,8 @@ from turmbau.physics.engines import choose_engine
 from turmbau.physics.ticks import TICK_S
 from turmbau.play import building
 from turmbau.play.bricks import commands, dealer, finales, rights, stages, views
-from turmbau.play.bricks.bots import Bots, NoBots
+from turmbau.play.bricks.crew import Briefing, Crew
 from turmbau.play.bricks.events import BrickEvent, Collapsed, Dealt, Did, Proposed, Result, RoundEnded, towers_proposed
-from turmbau.play.bricks.experts import Experts
-from turmbau.play.bricks.partners import Partners
 from turmbau.play.bricks.round import Round
 from turmbau.play.bricks.setup import BOT_LEVELS, BrickSetup
 from turmbau.play.bricks.stages import Stage
@@ -36,7 +34,9 @@ _did = lru_cache(4096)(Did)  # a long game repeats a few events thousands of tim
 class BrickGame(Core[views.BrickView]):
     COMMANDS, _NEXT_STAGES = stages.COMMANDS, stages.NEXT_STAGES
 
-    def __init__(self, setup: BrickSetup, worker: Executor, watched: bool = False) -> None:
+    def __init__(
+        self, setup: BrickSetup, worker: Executor, watched: bool, crew_for: Callable[[Briefing], Crew]
+    ) -> None:
         super().__init__(setup.team, Stage.CHOOSE, setup.sizes)
         self.setup, self._worker, self.engine = setup, worker, choose_engine(setup.engine)
         require_names([mate.name for mate in setup.team])
@@ -51,17 +51,28 @@ class BrickGame(Core[views.BrickView]):
         self.result: Result | None = None
         self.bots_paused = False
         self._job: tuple[Future[Any], Callable[[Any], None]] | None = None
-        self._watched = watched
-        self.bots = self._new_bots()
+        self._watched, self._crew_for = watched, crew_for
         self._begin_round(dealer.Deal(match, {}))
+        self.bots = self._new_bots()
         if self.round.is_blind(0):
             raise InputError(tr("challenge {number} needs two seats; a bot can fill one", number=setup.challenge))
 
-    def _new_bots(self) -> Bots:
-        means = (partial(views.bots_view, self), self._submit_for_bot, self._worker, self.setup)
-        if self.setup.quick and not any(mate.bot for mate in self.setup.team):
-            return NoBots(*means)
-        return Partners(*means) if self.setup.has_partners else Experts(*means, self._watched)
+    def _new_bots(self) -> Crew:
+        setup = self.setup
+        if setup.quick and not any(mate.bot for mate in setup.team):
+            return Crew()
+        briefing = Briefing(
+            view=partial(views.bots_view, self),
+            submit=self._submit_for_bot,
+            worker=self._worker,
+            deck=setup.deck.cards,
+            rng=random.Random(setup.seed),
+            level=setup.bot_level if setup.has_partners else "expert",
+            learns=setup.bots_learn,
+            automatic_thumbs=setup.automatic_thumbs,
+            watched=self._watched,
+        )
+        return self._crew_for(briefing)
 
     def _reseat(self, seat: int, successor: Seat) -> None:
         self.bots.make_way()

@@ -1,6 +1,6 @@
 """TowerBrix, as it is stored. Cards are named by their ids, and the whole deck is kept with them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from itertools import takewhile
@@ -12,6 +12,7 @@ from turmbau.base.records import choice, require_fitting
 from turmbau.base.sizes import Sizes
 from turmbau.base.spelling import word
 from turmbau.cards.decks import MOST_CARDS, Card, Deck, require_playable, with_former_readings
+from turmbau.play.bricks.crew import Briefing, Crew
 from turmbau.play.bricks.events import BrickEvent, Dealt, Did, Result, RoundEnded
 from turmbau.play.bricks.examples import examples
 from turmbau.play.bricks.finales import Finale
@@ -189,6 +190,7 @@ def restore_bricks(
     engine: str,
     watched: bool,
     sizes: Sizes,
+    crew_for: Callable[[Briefing], Crew],
 ) -> BrickGame:
     deck = with_former_readings(replace(saved.deck, bricks=word(saved.deck.bricks)))
     by_id = {card.id: card for card in deck.cards}
@@ -216,7 +218,7 @@ def restore_bricks(
         bot_level=saved.bot_level,
         sizes=sizes,
     )
-    game = BrickGame(setup, worker, watched)
+    game = BrickGame(setup, worker, watched, crew_for)
     _require_consistent(saved, scene, actions or (), deck, stage)
     twos, threes = (
         Pile(cards(stock), cards(discards)) for stock, discards in zip(saved.stocks, saved.discards, strict=True)

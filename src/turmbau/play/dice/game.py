@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
@@ -16,7 +16,6 @@ from turmbau.play import mischief
 from turmbau.play.core import Core, Seat
 from turmbau.play.dice import column as dice
 from turmbau.play.dice import commands, rights, stages
-from turmbau.play.dice.bots import DiceBots
 from turmbau.play.dice.events import Deed, DiceEvent, Did, Stacked, Threw, ThrownAgain, Took
 from turmbau.play.dice.narration import BYSTANDER_NAME
 from turmbau.play.dice.setup import DiceSeat, DiceSetup
@@ -34,12 +33,14 @@ from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector
 
 _FOLLOWING_S = 0.3  # by then the arm has followed a new aim
+Bot = Callable[[Callable[[], DiceView], Callable[[Command], None]], None]
+"""Called in each tick in which it is up to a bot, with ways to see that seat's view and to give its commands."""
 
 
 class DiceGame(Core[DiceView]):
     COMMANDS, _NEXT_STAGES = stages.COMMANDS, stages.NEXT_STAGES
 
-    def __init__(self, setup: DiceSetup, worker: Executor, watched: bool = False) -> None:
+    def __init__(self, setup: DiceSetup, worker: Executor, watched: bool, bot: Bot) -> None:
         self.seats = list(setup.seats)
         super().__init__(self.seats, Stage.SETTLE, setup.sizes)
         self.engine = choose_engine(setup.engine)
@@ -62,7 +63,7 @@ class DiceGame(Core[DiceView]):
         self._arrives_s = 0.0
         self.former_names: dict[str, int] = {}
         """Of seats that have changed hands while the table moved. Blame still knows them by these."""
-        self._bots = DiceBots(self._view, self._submit_for_bot, watched)
+        self._bot = bot
         scene = scene_of(self.sizes, table=setup.table, tray=standard_tray(self.sizes))
         self.table = LiveTable(scene, worker, engine=self.engine, filming=watched)
         self._tidy([])
@@ -266,9 +267,12 @@ class DiceGame(Core[DiceView]):
             self._apply(None, GoOn())
         return self.busy and (not self.arm or self._player.bot or self.arm.held_s < self._arrives_s)
 
-    def _tick(self) -> None:
+    def _let_bot_act(self) -> None:
         if self._bot_must_move:
-            self._bots.act(self.state.turn)
+            self._bot(partial(self._view, self.state.turn), partial(self._submit_for_bot, self.state.turn))
+
+    def _tick(self) -> None:
+        self._let_bot_act()
         if self.arm:
             self.arm.step()
             self.table.lead(self.held_id, self.arm.position_mm)

@@ -45,7 +45,6 @@ class QuickDiceGame(DiceGame):
 
     def _tick(self) -> None:
         """Nothing can happen while a die is on its way to the aim, so that takes one tick."""
-        if self._bot_must_move:
-            self._bots.act(self.state.turn)
+        self._let_bot_act()
         while self.arm and self.arm.held_s < self._arrives_s:
             self.arm.step()

@@ -13,7 +13,7 @@ from turmbau.base.records import require_fitting
 from turmbau.base.sizes import Sizes
 from turmbau.base.spelling import word
 from turmbau.play.dice.events import DiceEvent, Noted
-from turmbau.play.dice.game import DiceGame
+from turmbau.play.dice.game import Bot, DiceGame
 from turmbau.play.dice.narration import BYSTANDER_NAME
 from turmbau.play.dice.setup import DiceSeat, DiceSetup
 from turmbau.play.dice.stages import Stage
@@ -139,11 +139,13 @@ def restore_dice(
     engine: str,
     watched: bool,
     sizes: Sizes,
+    bot: Bot,
 ) -> DiceGame:
     game = DiceGame(
         DiceSetup(saved.seats, word(saved.edition), saved.mischief, saved.seed, engine=engine, sizes=sizes),
         worker,
         watched,
+        bot,
     )
     _require_consistent(saved, scene, actions)
     state = DiceState(

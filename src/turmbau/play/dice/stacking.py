@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from turmbau.base.sizes import Sizes
 from turmbau.physics.episode import replay
-from turmbau.play.dice.bots import placement
-from turmbau.play.dice.column import next_die, standing
+from turmbau.play.dice.column import next_die, placement, standing
 from turmbau.play.dice.quick_model import balanced, landing
 from turmbau.play.dice.steadiness import Steadiness
 from turmbau.scene.model import scene_of, standard_tray

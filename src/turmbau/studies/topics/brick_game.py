@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from turmbau.base.errors import InputError
 from turmbau.base.processes import AtOnce
+from turmbau.bots.bricks.experts import MOST_PROPOSALS
 from turmbau.cards.challenges import challenges
+from turmbau.games.starting import start_game
 from turmbau.play.bricks import (
     CHALLENGE_TOTALS,
-    MOST_PROPOSALS,
     RATING_STARTS,
     RATINGS,
     BrickSetup,
@@ -17,7 +18,6 @@ from turmbau.play.bricks import (
     rating,
 )
 from turmbau.play.core import MOST_SEATS, Core, Seat
-from turmbau.play.starting import start_game
 from turmbau.studies.decks import DECK, unpack_deck
 from turmbau.studies.design import Case, Chart, Figure, Measure, Seen, Study, Trial, Values, sweep
 from turmbau.studies.figures import label, select, told

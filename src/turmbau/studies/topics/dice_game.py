@@ -7,6 +7,7 @@ from dataclasses import replace
 from turmbau.base.errors import InputError
 from turmbau.base.processes import AtOnce
 from turmbau.base.sizes import Sizes
+from turmbau.games.starting import start_game
 from turmbau.play.core import MOST_SEATS, Core, require_names
 from turmbau.play.dice import (
     DICE,
@@ -20,7 +21,6 @@ from turmbau.play.dice import (
     parse_steadiness,
     play_quickly,
 )
-from turmbau.play.starting import start_game
 from turmbau.studies.design import Case, Chart, Figure, Measure, Seen, Study, Trial, Values, sweep
 from turmbau.studies.figures import label, select, told
 from turmbau.studies.parameters import Parameter, hand_name, one_of, whole

@@ -8,6 +8,7 @@ from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
 
 from turmbau.base.errors import InputError, SetupError
 from turmbau.base.language import language
+from turmbau.games.saving import stand_in_line
 from turmbau.host.addresses import usual_address
 from turmbau.host.choices import Choices, Wish
 from turmbau.host.guest import Guest
@@ -16,7 +17,6 @@ from turmbau.host.party import Party
 from turmbau.host.saving import PartyFolder, party_folder
 from turmbau.host.screens.lobby import Lobby, lobby_for
 from turmbau.host.shared_game import SharedGame
-from turmbau.play.saving import stand_in_line
 from turmbau.window.widgets.shared import Shared
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from turmbau.play.starting import Setup
+from turmbau.games.starting import Setup
 
 _Screen = TypeVar("_Screen")
 

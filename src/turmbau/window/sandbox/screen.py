@@ -14,12 +14,12 @@ from turmbau.base.errors import IllegalMove, InputError, TurmbauError
 from turmbau.base.language import marked, tr
 from turmbau.base.message import for_players
 from turmbau.cards.decks import MOST_CARDS, Card
+from turmbau.games.autosave import Autosave, sandbox_autosave
 from turmbau.geometry.loading import load_scene
 from turmbau.geometry.picking import Hit
 from turmbau.physics.statics import Stability
 from turmbau.play import mischief
 from turmbau.play.aids import Margins
-from turmbau.play.autosave import Autosave, sandbox_autosave
 from turmbau.play.building import Stow, Take
 from turmbau.play.description import piece_line, shape_line, stability_line
 from turmbau.play.sandbox import Document, Sandbox, load_pinned, save_with_cards

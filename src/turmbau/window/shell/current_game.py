@@ -11,12 +11,11 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from turmbau.base.errors import IllegalMove
 from turmbau.base.language import tr
-from turmbau.play import saving
-from turmbau.play.autosave import Autosave, game_autosave
+from turmbau.games import saving
+from turmbau.games.autosave import Autosave, autosave_is_unfinished, game_autosave
+from turmbau.games.starting import Setup, rematch, start_game
 from turmbau.play.bricks import BrickSetup
 from turmbau.play.core import Core
-from turmbau.play.rematch import autosave_is_unfinished, rematch
-from turmbau.play.starting import Setup, start_game
 from turmbau.window.widgets.basics import ask_where_to_save
 from turmbau.window.widgets.questions import confirm
 from turmbau.window.widgets.shared import Shared

@@ -9,11 +9,11 @@ from turmbau.base import system
 from turmbau.base.errors import InputError, SetupError
 from turmbau.base.settings import Settings, load_settings
 from turmbau.base.sizes import ASSUMED, Sizes
+from turmbau.games.autosave import own_folder
+from turmbau.games.saving import SavedGame
+from turmbau.games.starting import Setup
 from turmbau.geometry.loading import load_scene
-from turmbau.play.autosave import own_folder
 from turmbau.play.dice import DiceSetup
-from turmbau.play.saving import SavedGame
-from turmbau.play.starting import Setup
 from turmbau.play.worker import background_worker
 from turmbau.scene.model import Scene
 

@@ -15,13 +15,13 @@ from turmbau.base.errors import TurmbauError
 from turmbau.base.language import tr
 from turmbau.base.settings import Settings, save_settings
 from turmbau.base.sizes import ASSUMED, Sizes
+from turmbau.games import saving
+from turmbau.games.autosave import RETRY_S, Autosave, sandbox_autosave
+from turmbau.games.starting import Setup, start_game
 from turmbau.host import messages
 from turmbau.host.choices import Choices, choices_of
-from turmbau.play import saving
 from turmbau.play.access import Access
-from turmbau.play.autosave import RETRY_S, Autosave, sandbox_autosave
 from turmbau.play.dice import DiceView, parse_steadiness
-from turmbau.play.starting import Setup, start_game
 from turmbau.presentation.bricks.outcome import brick_outcome
 from turmbau.presentation.dice.outcome import dice_outcome
 from turmbau.window.bricks.screen import BrickScreen

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from turmbau.base.language import tr
 from turmbau.base.message import for_players
-from turmbau.play.saving import RecordedMove, told_of
+from turmbau.games.saving import RecordedMove, told_of
 from turmbau.presentation.glows import POINTED_AT
 from turmbau.render.renderer import Overlay
 from turmbau.window.widgets.basics import button, column, label, row

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from turmbau.bots.bricks.transfers import Outline, outline
 from turmbau.geometry.boxes import Floats
-from turmbau.play.bricks.transfers import Outline, outline
-from turmbau.play.bricks.views import BrickView
+from turmbau.play.bricks import BrickView
 from turmbau.scene.pieces import Piece
 from turmbau.solver.masks import Masks, color_masks, pack
 

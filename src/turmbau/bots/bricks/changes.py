@@ -12,6 +12,11 @@ import numpy as np
 
 from turmbau.base.sizes import Sizes
 from turmbau.base.tolerances import LEAST_BUILDING_MARGIN_DEG, LEAST_MARGIN_DEG
+from turmbau.bots.bricks.appraisal import Appraiser, Wish, coloured, good_sense, milestones
+from turmbau.bots.bricks.inference import beliefs
+from turmbau.bots.bricks.manners import Manners
+from turmbau.bots.bricks.site import Site
+from turmbau.bots.bricks.transfers import Move, Transfer
 from turmbau.cards import challenges
 from turmbau.cards.conditions import SOME, AnyOf, Bricks, Condition, OneTower, Symmetric, Total
 from turmbau.cards.decks import Card
@@ -19,12 +24,7 @@ from turmbau.geometry.boxes import Boxes, Floats
 from turmbau.geometry.placing import free_ways
 from turmbau.geometry.symmetry import is_symmetric
 from turmbau.physics.statics import static_verdict
-from turmbau.play.bricks.appraisal import Appraiser, Wish, coloured, good_sense, milestones
-from turmbau.play.bricks.inference import beliefs
-from turmbau.play.bricks.manners import Manners
-from turmbau.play.bricks.site import Site
-from turmbau.play.bricks.transfers import Move, Transfer
-from turmbau.play.bricks.views import BrickView, setting_of
+from turmbau.play.bricks import BrickView, setting_of
 from turmbau.play.building import Swap
 from turmbau.scene.colors import COLORS
 from turmbau.scene.pieces import Piece

@@ -10,15 +10,16 @@ from scripted_person import next_move
 from turmbau import Card, Deck, IllegalMove, InputError, load_deck, new_game
 from turmbau.base.processes import AtOnce
 from turmbau.base.sizes import ASSUMED
+from turmbau.bots.bricks import partners, planning
+from turmbau.bots.bricks.changes import Leeway, plan_change
+from turmbau.bots.bricks.transfers import outline
+from turmbau.games.starting import start_game
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.foundations import MISPLACED
 from turmbau.physics.episode import Episode
-from turmbau.play.bricks import BrickSetup, Stage, finales, partners, planning
-from turmbau.play.bricks.changes import Leeway, plan_change
+from turmbau.play.bricks import BrickSetup, Stage, finales
 from turmbau.play.bricks.commands import Deal, GiveUp, Invite, Ready, ShowSolution, Thumb
 from turmbau.play.bricks.events import Collapsed, Did, towers_proposed
-from turmbau.play.bricks.game import BrickGame
-from turmbau.play.bricks.transfers import outline
 from turmbau.play.building import Clear, PlaceHeld, Stow, Swap, Take
 from turmbau.play.core import Seat
 from turmbau.play.messages import GoOn
@@ -37,14 +38,14 @@ MENDING = Leeway(may_add=False, may_complete=True)
 def short_pauses(monkeypatch):
     for name, seconds in (("REPLY_S", 0.05), ("SHORT_PAUSE_S", 0.2), ("LONG_PAUSE_S", 0.4)):
         monkeypatch.setattr(partners, name, seconds)
-    monkeypatch.setattr("turmbau.play.bricks.transfers.CARRY_S", 0.1)
+    monkeypatch.setattr("turmbau.bots.bricks.transfers.CARRY_S", 0.1)
 
 
 def dealt(*texts, team=None, challenge=None, bricks="green", seed=0, **options):
     """Each seat gets one of the texts, in order."""
     cards = tuple(Card(f"T{number}", text, 2) for number, text in enumerate((*texts, *[ANY] * (6 - len(texts)))))
     team, mode = team or [ADA, *BOTS[: len(texts) - 1]], "challenge" if challenge else "base"
-    game = BrickGame(
+    game = start_game(
         BrickSetup(team, mode, Deck("test", bricks, cards), challenge, False, seed=seed, **options), AtOnce()
     )
     game.submit(0, Deal(6))
@@ -206,7 +207,7 @@ def test_a_partners_bricks_keep_to_the_challenge_and_never_fall(challenge):
 
 
 def test_partners_build_everything_for_a_blind_person_once_that_person_is_ready():
-    game = BrickGame(BrickSetup([BOTS[0], ADA], "challenge", challenge=10, filtered=False, seed=0), AtOnce())
+    game = start_game(BrickSetup([BOTS[0], ADA], "challenge", challenge=10, filtered=False, seed=0), AtOnce())
     game.submit(1, Deal())
     game.advance()
     assert game.view(1).bots_wait_for == "reading"
@@ -254,7 +255,7 @@ def test_only_partners_can_be_invited_and_a_table_of_bots_plays_as_experts():
             game.submit(0, Invite())
     assert new_game("bricks", bots=2).view(None)["bot_level"] == "expert"
     with pytest.raises(InputError, match="partner"):
-        BrickGame(BrickSetup(bot_level="friend"), AtOnce())
+        start_game(BrickSetup(bot_level="friend"), AtOnce())
 
 
 @pytest.mark.parametrize(
@@ -277,7 +278,7 @@ def test_the_natural_moves_end_a_round_with_partners(texts, challenge, last, mon
 
 
 def test_a_person_who_mends_only_their_own_cards_wins_with_partners():
-    game, rng = BrickGame(BrickSetup([ADA, *BOTS[:2]], "base", load_deck("green"), seed=1), AtOnce()), random.Random(1)
+    game, rng = start_game(BrickSetup([ADA, *BOTS[:2]], "base", load_deck("green"), seed=1), AtOnce()), random.Random(1)
     game.submit(0, Deal())
     for _ in range(30):
         for command in next_move(game.view(0), rng):

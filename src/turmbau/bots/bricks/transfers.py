@@ -10,8 +10,7 @@ import msgspec
 from turmbau.base.tolerances import LEAST_BUILDING_MARGIN_DEG, SAME_POSE_DEG, TOUCH_MM
 from turmbau.geometry.placing import is_clear, lowered
 from turmbau.physics.ticks import TICK_S
-from turmbau.play.bricks.supply import full_supply
-from turmbau.play.bricks.views import BrickView, setting_of
+from turmbau.play.bricks import BrickView, full_supply, setting_of
 from turmbau.play.building import Building, Hold, PlaceHeld, Steady, Stow, Swap, Take
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import degrees_between

@@ -1,17 +1,11 @@
 """When expert bots act. Each proposes a whole tower, which `planning.py` finds."""
 
-from collections.abc import Callable
-from concurrent.futures import Executor
 from functools import partial
 
-from turmbau.play.bricks import commands, finales
-from turmbau.play.bricks.bots import Bots, is_finished
-from turmbau.play.bricks.events import towers_proposed
-from turmbau.play.bricks.planning import plan
-from turmbau.play.bricks.setup import BrickSetup
-from turmbau.play.bricks.stages import Stage
-from turmbau.play.bricks.views import BrickView, setting_of
-from turmbau.play.messages import Command, GoOn
+from turmbau.bots.bricks.bots import Bots, is_finished
+from turmbau.bots.bricks.planning import plan
+from turmbau.play.bricks import BrickView, Briefing, Stage, commands, rehearse, setting_of, towers_proposed
+from turmbau.play.messages import GoOn
 
 MOST_PROPOSALS = 40
 WATCHED_PAUSE_S = 1.5
@@ -24,17 +18,10 @@ _PROPOSALS_BEFORE_WAIVING = 4
 class Experts(Bots):
     """With no person at the table, they also deal, finish, judge and give up."""
 
-    def __init__(
-        self,
-        view: Callable[[int | None], BrickView],
-        submit: Callable[[int, Command], None],
-        worker: Executor,
-        setup: BrickSetup,
-        watched: bool,
-    ) -> None:
-        super().__init__(view, submit, worker, setup)
-        self._pause_s = WATCHED_PAUSE_S if watched else 0.0
-        self._alone = setup.only_bots
+    def __init__(self, briefing: Briefing) -> None:
+        super().__init__(briefing)
+        self._pause_s = WATCHED_PAUSE_S if briefing.watched else 0.0
+        self._alone = all(seat.bot for seat in self._view(None).seats)
         self._last_seat = -1
 
     @property
@@ -71,7 +58,7 @@ class Experts(Bots):
     def _run_the_game(self, view: BrickView) -> None:
         self._idle_s = 0.0
         if view.stage is Stage.FINALE and view.limits.last_step and view.table:
-            rehearsal = partial(finales.rehearse, view.limits.last_step, view.table.resting.tower, setting_of(view))
+            rehearsal = partial(rehearse, view.limits.last_step, view.table.resting.tower, setting_of(view))
             self._think(0, rehearsal, lambda _, found: self._submit(0, found[0] or commands.GiveUp()))
         else:
             self._submit(0, {Stage.CHOOSE: commands.Deal(), Stage.JUDGE: commands.JudgeNext()}.get(view.stage, GoOn()))

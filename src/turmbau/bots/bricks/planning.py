@@ -9,6 +9,9 @@ import msgspec
 import numpy as np
 
 from turmbau.base.tolerances import LEAST_MARGIN_DEG
+from turmbau.bots.bricks.appraisal import Appraiser, good_sense
+from turmbau.bots.bricks.inference import beliefs
+from turmbau.bots.bricks.transfers import Transfer, outline, renamed, transfers_between
 from turmbau.cards import challenges
 from turmbau.cards.conditions import OneTower, Symmetric
 from turmbau.cards.decks import Card
@@ -16,11 +19,7 @@ from turmbau.geometry.boxes import Boxes, Floats
 from turmbau.geometry.facts import find_facts
 from turmbau.geometry.symmetry import is_symmetric
 from turmbau.judge import meets_challenge
-from turmbau.play.bricks import finales
-from turmbau.play.bricks.appraisal import Appraiser, good_sense
-from turmbau.play.bricks.inference import beliefs
-from turmbau.play.bricks.transfers import Transfer, outline, renamed, transfers_between
-from turmbau.play.bricks.views import BrickView, setting_of
+from turmbau.play.bricks import BrickView, rehearse, setting_of
 from turmbau.scene.colors import COLORS, Color
 from turmbau.scene.pieces import Piece
 from turmbau.solver.building import loose_bricks, spare_bricks
@@ -83,7 +82,7 @@ class _Planner:
                 continue
             if fixed and any(move.to is None for move in moves):
                 continue
-            if not self._last_step or finales.rehearse(self._last_step, wanted, self._setting)[1]:
+            if not self._last_step or rehearse(self._last_step, wanted, self._setting)[1]:
                 return moves
             fallback, rehearsals = fallback or moves, rehearsals + 1
             if rehearsals == _MOST_REHEARSALS:

@@ -8,7 +8,7 @@ import numpy as np
 
 from turmbau.geometry.boxes import Bools, Boxes, Floats
 from turmbau.geometry.foundations import MISPLACED, Foundations
-from turmbau.play.bricks.views import BrickView, setting_of
+from turmbau.play.bricks import BrickView, setting_of
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import vector
 from turmbau.solver.masks import Shapes

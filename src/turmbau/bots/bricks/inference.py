@@ -12,8 +12,7 @@ from turmbau.cards.conditions import Condition
 from turmbau.cards.decks import Card
 from turmbau.cards.meaning import evaluate
 from turmbau.geometry.boxes import Bools, Floats, Ints
-from turmbau.play.bricks.round import facts_of
-from turmbau.play.bricks.views import BrickView
+from turmbau.play.bricks import BrickView, facts_of
 from turmbau.scene.pieces import Piece
 
 _MOST_GUESSES = 20_000

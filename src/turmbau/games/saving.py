@@ -16,6 +16,8 @@ from turmbau.base.message import Text, named, say
 from turmbau.base.records import Record, as_record, build, choice, mend_names, open_versioned, require_fitting
 from turmbau.base.sizes import Sizes
 from turmbau.base.spelling import word
+from turmbau.bots.bricks.levels import crew_for
+from turmbau.bots.dice import DiceBot
 from turmbau.geometry.loading import require_clear
 from turmbau.physics import engines
 from turmbau.physics.engines import ENGINES, choose_engine
@@ -249,5 +251,9 @@ def restore(saved: SavedGame, worker: Executor, watched: bool = False) -> Record
     means = (latest.scene, latest.actions, worker, engine, watched, saved.sizes)
     with located("under_way" if saved.under_way else ""):
         stored = latest.game
-        game = restore_dice(stored, *means) if isinstance(stored, SavedDice) else restore_bricks(stored, *means)
+        game = (
+            restore_dice(stored, *means, DiceBot(watched).act)
+            if isinstance(stored, SavedDice)
+            else restore_bricks(stored, *means, crew_for)
+        )
     return Recorder(game, saved)

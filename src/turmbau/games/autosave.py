@@ -13,10 +13,11 @@ from turmbau.base.files import copy_atomically
 from turmbau.base.language import tr
 from turmbau.base.settings import user_file
 from turmbau.cards.decks import Card
-from turmbau.play.bricks import BrickView
+from turmbau.games.saving import Recorder, SavedGame, load_game, save_game
+from turmbau.play.bricks import BrickView, Stage
 from turmbau.play.bricks.progress import remember
+from turmbau.play.dice.saving import SavedDice
 from turmbau.play.sandbox import save_with_cards
-from turmbau.play.saving import Recorder, SavedGame, save_game
 from turmbau.scene.model import Scene
 
 RETRY_S = 2.0
@@ -28,6 +29,17 @@ def game_autosave(folder: str = "") -> Path:
 
 def sandbox_autosave(folder: str = "") -> Path:
     return user_file(folder) / "sandbox.json"
+
+
+def autosave_is_unfinished(folder: str = "") -> bool:
+    """A file that cannot be read counts, so that opening it says what is wrong."""
+    if not game_autosave(folder).exists():
+        return False
+    try:
+        saved = load_game(game_autosave(folder)).game
+    except TurmbauError:
+        return True
+    return saved.winner is None if isinstance(saved, SavedDice) else saved.stage != Stage.OVER
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """From what a user asks for to a running game."""
 
 from concurrent.futures import Executor
+from dataclasses import replace
 from os import PathLike
 from typing import Any, overload
 
@@ -11,6 +12,8 @@ from turmbau.base.language import tr
 from turmbau.base.records import Record, build, choice
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.base.spelling import shortened, word
+from turmbau.bots.bricks.levels import crew_for
+from turmbau.bots.dice import DiceBot
 from turmbau.cards.decks import Deck, as_deck
 from turmbau.play.bricks import BrickSetup, BrickView
 from turmbau.play.bricks.game import BrickGame
@@ -89,5 +92,13 @@ def start_game(setup: Setup, worker: Executor, watched: bool = False) -> Core[An
 def start_game(setup: Setup, worker: Executor, watched: bool = False) -> Core[Any]:
     """If it is `watched`, the bots leave people time to follow, and falls are filmed."""
     if isinstance(setup, DiceSetup):
-        return (QuickDiceGame if setup.quick else DiceGame)(setup, worker, watched)
-    return BrickGame(setup, worker, watched)
+        return (QuickDiceGame if setup.quick else DiceGame)(setup, worker, watched, DiceBot(watched).act)
+    return BrickGame(setup, worker, watched, crew_for)
+
+
+def rematch(game: Core[Any]) -> Setup:
+    """The same seats and rules, with new luck."""
+    if isinstance(game, BrickGame):
+        return replace(game.setup, seed=None)
+    assert isinstance(game, DiceGame)
+    return DiceSetup(tuple(game.seats), game.state.edition, game.allows_mischief, sizes=game.sizes)

@@ -13,9 +13,9 @@ from turmbau.base.own_set import own_set
 from turmbau.base.processes import AtOnce
 from turmbau.base.records import build, choice, plain_record, unwrapped
 from turmbau.base.sizes import ASSUMED, Sizes
+from turmbau.games.starting import make_setup, start_game
 from turmbau.play.core import Core
 from turmbau.play.messages import Command, name_of
-from turmbau.play.starting import make_setup, start_game
 
 
 class Game:

@@ -2,22 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
 
+from turmbau.bots.bricks.bots import Bots, is_finished
+from turmbau.bots.bricks.changes import Leeway, plan_change
+from turmbau.bots.bricks.planning import plan
+from turmbau.bots.bricks.transfers import Move
 from turmbau.cards.decks import Card
-from turmbau.play.bricks import commands
-from turmbau.play.bricks.bots import Bots, is_finished
-from turmbau.play.bricks.changes import Leeway, plan_change
-from turmbau.play.bricks.events import Dealt, Did, Proposed
-from turmbau.play.bricks.planning import plan
-from turmbau.play.bricks.setup import BrickSetup
-from turmbau.play.bricks.stages import Stage
-from turmbau.play.bricks.transfers import Move
-from turmbau.play.bricks.views import Awaited, BrickView
+from turmbau.play.bricks import Awaited, BrickView, Briefing, Dealt, Did, Proposed, Stage, commands
 from turmbau.play.building import Clear, PlaceHeld, PutBack, Redo, Stow, Swap, Undo
-from turmbau.play.messages import Command, name_of
+from turmbau.play.messages import name_of
 from turmbau.solver.colouring import brick_counts
 
 REPLY_S = 1.5  # after a person's move, or between the moves of invited partners
@@ -46,15 +41,9 @@ def share_of_supply(view: BrickView) -> int:
 
 
 class Partners(Bots):
-    def __init__(
-        self,
-        view: Callable[[int | None], BrickView],
-        submit: Callable[[int, Command], None],
-        worker: Executor,
-        setup: BrickSetup,
-    ) -> None:
-        super().__init__(view, submit, worker, setup)
-        self._automatic_thumbs = setup.automatic_thumbs
+    def __init__(self, briefing: Briefing) -> None:
+        super().__init__(briefing)
+        self._automatic_thumbs = briefing.automatic_thumbs
         self._blanks: tuple[int, Counter[int]] = (0, Counter())
         """How often each seat has looked for a move in vain, and the number of events by then."""
 

@@ -3,26 +3,32 @@
 `experts.py` and `partners.py` say who acts, and when.
 """
 
-import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, Future
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from turmbau.base.errors import IllegalMove, InputError
+from turmbau.bots.bricks.transfers import Carrier, Move, Transfer, renamed, transfers_between
 from turmbau.physics.ticks import TICK_S
-from turmbau.play.bricks import commands
-from turmbau.play.bricks.events import BrickEvent, Dealt, Did
-from turmbau.play.bricks.round import SOLVER
-from turmbau.play.bricks.setup import BrickSetup
-from turmbau.play.bricks.stages import AT_WORK, Stage
-from turmbau.play.bricks.transfers import Carrier, Move, Transfer, renamed, transfers_between
-from turmbau.play.bricks.views import Awaited, BrickView, setting_of
+from turmbau.play.bricks import (
+    AT_WORK,
+    SOLVER,
+    BrickEvent,
+    BrickView,
+    Briefing,
+    Crew,
+    Dealt,
+    Did,
+    Stage,
+    commands,
+    setting_of,
+)
 from turmbau.play.building import BUILDING, Clear, Stow
-from turmbau.play.messages import Command, name_of
+from turmbau.play.messages import name_of
 
 _INTERRUPTIONS = {name_of(kind) for kind in (*BUILDING, commands.PauseBots, commands.GiveUp, commands.ShowSolution)}
 
@@ -34,19 +40,13 @@ class _Thought:
     then: Callable[[BrickView, Any], None]
 
 
-class Bots(ABC):
+class Bots(Crew, ABC):
     """They take turns by what a watcher sees, and each plans from its own seat's view and the list of the deck."""
 
-    def __init__(
-        self,
-        view: Callable[[int | None], BrickView],
-        submit: Callable[[int, Command], None],
-        worker: Executor,
-        setup: BrickSetup,
-    ) -> None:
-        self._view, self._submit, self._worker = view, submit, worker
-        self._deck, self._learns, self._rng = setup.deck.cards, setup.bots_learn, random.Random(setup.seed)
-        self._seats = {seat for seat, mate in enumerate(setup.team) if mate.bot}
+    def __init__(self, briefing: Briefing) -> None:
+        self._view, self._submit, self._worker = briefing.view, briefing.submit, briefing.worker
+        self._deck, self._learns, self._rng = briefing.deck, briefing.learns, briefing.rng
+        self._seats = {seat for seat, mate in enumerate(self._view(None).seats) if mate.bot}
         self._carrier: Carrier | None = None
         self._thought: _Thought | None = None
         self._idle_s, self._events_seen = 0.0, 0
@@ -59,18 +59,12 @@ class Bots(ABC):
     def _take_turn(self, view: BrickView) -> None:
         """Once a tick, while they would act."""
 
-    def awaited(self, view: BrickView) -> Awaited | None:
-        """What partners need from the people before they go on."""
-        return None
-
     @property
     def at_work(self) -> bool:
-        """Whether they are in the middle of something."""
         return bool(self._carrier or self._thought) or self._owe_the_solution(self._view(None))
 
     @property
     def active(self) -> bool:
-        """Whether they will do something if time passes."""
         if self._carrier or self._thought:
             return True
         return self._would_act(view := self._view(None)) or self._owe_the_solution(view)
@@ -82,7 +76,6 @@ class Bots(ABC):
         self._events_seen = len(self._view(None).events)
 
     def act(self, pending: bool) -> None:
-        """Once a tick. `pending` says that the last move is still taking effect."""
         view = self._follow_events()
         if self._carrier:
             self._carry(self._carrier, view)
@@ -121,7 +114,6 @@ class Bots(ABC):
         return self._view(None)
 
     def make_way(self) -> None:
-        """Drop any plan, empty the hand, and wait afresh."""
         if carrier := self._carrier:
             with suppress(IllegalMove, InputError):
                 if back := carrier.way_back(self._view(None)):
@@ -165,21 +157,6 @@ class Bots(ABC):
             moves = moves[: 2 if moves and isinstance(moves[0], Transfer) and moves[0].with_next else 1]
         self._submit(seat, commands.Announce("building"))
         self._carrier = Carrier(seat, moves, view.bricks)
-
-
-class NoBots(Bots):
-    """For a quick game among people, which is spared the views that bots would look at."""
-
-    at_work = active = False
-
-    def _would_act(self, view: BrickView) -> bool:
-        return False
-
-    def _take_turn(self, view: BrickView) -> None:
-        pass
-
-    def act(self, pending: bool) -> None:
-        pass
 
 
 def is_finished(view: BrickView) -> bool:

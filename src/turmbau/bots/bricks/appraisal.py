@@ -7,11 +7,11 @@ import msgspec
 import numpy as np
 
 from turmbau.base.sizes import Sizes
+from turmbau.bots.bricks.inference import Belief
 from turmbau.cards.challenges import LastStep
 from turmbau.cards.conditions import SOME, AllOf, Amount, Condition, Count, Height, Related, Total, TouchesColors
 from turmbau.cards.decks import Card
 from turmbau.geometry.boxes import Floats
-from turmbau.play.bricks.inference import Belief
 from turmbau.scene.colors import COLORS
 from turmbau.solver.masks import Masks, Shapes, Towers
 

@@ -1,0 +1,11 @@
+"""Which bots play at a table."""
+
+from turmbau.bots.bricks.experts import Experts
+from turmbau.bots.bricks.partners import Partners
+from turmbau.play.bricks import Briefing, Crew
+
+_BY_LEVEL = {"partner": Partners, "expert": Experts}
+
+
+def crew_for(briefing: Briefing) -> Crew:
+    return _BY_LEVEL[briefing.level](briefing)
