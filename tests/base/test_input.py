@@ -110,6 +110,35 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(name, encoding, tmp_p
     assert READERS[name](path) == READERS[name](STORED / f"{name}-1.json")
 
 
+@pytest.mark.parametrize("name", ["€5", "Größe ½ × 25°", "Ã©", "李雷", "👩‍👩‍👧 ÄÖÜ"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])
+def test_rare_signs_are_not_taken_for_another_encoding(name, encoding, tmp_path):
+    scene = turmbau.Scene([turmbau.die(name, (0, 0, 8))])
+    save_scene(scene, path := tmp_path / "a.json")
+    text = json.dumps(json.loads(path.read_bytes()), ensure_ascii=False)
+    for padding in ("", " "):  # an even number of bytes could be UTF-16
+        path.write_bytes((text + padding).encode(encoding))
+        assert load_scene(path) == scene
+
+
+@pytest.mark.parametrize(
+    ("changed", "told"),
+    [
+        ({"sound": "maybe"}, "sound: expected true or false, got 'maybe'"),
+        ({"hand": ["shaky"]}, "hand: expected text in quotes, got ['shaky']"),
+        ({"sizes": {"paper_mm": 5}}, "sizes.paper_mm: expected a list in square brackets, got 5"),
+        ({"sizes": {"paper_mm": [5]}}, "sizes.paper_mm: expected a list of length 2"),
+        ({"sizes": {"paper_mm": [5, None]}}, "sizes.paper_mm[1]: expected a number, such as 12.5, but got None"),
+        ({"sizes": {"friction": 9}}, "sizes.friction must be between 0 and 5, not 9"),
+    ],
+)
+def test_a_value_of_the_wrong_kind_is_named_in_plain_words(changed, told, tmp_path):
+    (path := tmp_path / "settings.json").write_text(json.dumps(stored("settings") | changed))
+    with pytest.raises(InputError) as refusal:
+        load_settings(path)
+    assert str(refusal.value) == f"{path}: {told}"
+
+
 def test_what_looks_like_a_comment_or_a_last_comma_inside_text_stays(tmp_path):
     scene = turmbau.Scene([turmbau.die('a,] // "b" /*', (0, 0, 8))])
     save_scene(scene, tmp_path / "a.json")

@@ -8,15 +8,14 @@ import signal
 import subprocess
 import sys
 import tomllib
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from builders import ROOT
 from packaging.requirements import Requirement
 
-from turmbau import InputError, save_scene
-from turmbau.base import files, processes, system
+from turmbau import save_scene
+from turmbau.base import processes, system
 from turmbau.base.language import speaking
 from turmbau.cli import main, output
 from turmbau.physics.engines.bullet import clients
@@ -254,23 +253,3 @@ def test_a_worker_on_windows_starts_deaf_to_ctrl_c_and_its_parent_hears_again(mo
     with processes.worker_processes(1) as pool:
         assert pool.submit(abs, -3).result() == 3
     assert calls == [(True, 0), (False, 1)]
-
-
-@pytest.mark.parametrize(("refusals", "kept"), [(2, b"new"), (100, b"old")])
-def test_windows_waits_a_moment_for_a_file_that_is_open_elsewhere(monkeypatch, tmp_path, refusals, kept):
-    answers, replace, target = iter(range(refusals)), Path.replace, tmp_path / "save.json"
-
-    def replace_unless_open(draft, target):
-        if next(answers, None) is not None:
-            raise PermissionError(errno.EACCES, "Access is denied")
-        return replace(draft, target)
-
-    target.write_bytes(b"old")
-    pretend(monkeypatch, "win32", files)
-    monkeypatch.setattr(Path, "replace", replace_unless_open)
-    if kept == b"new":
-        files.write_atomically(target, b"new")
-    else:
-        with pytest.raises(InputError, match="cannot be written: Access is denied"):
-            files.write_atomically(target, b"new")
-    assert [file.read_bytes() for file in tmp_path.iterdir()] == [kept]

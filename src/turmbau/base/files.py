@@ -1,23 +1,22 @@
 """Reads text as people save it, and writes files whole or not at all."""
 
-import codecs
 import errno
 import io
-import json
 import os
 import stat
-import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from boltons.fileutils import atomic_save
+from charset_normalizer import from_bytes
+
 from turmbau.base.errors import InputError
 from turmbau.base.language import tr
 
 MAX_FILE_BYTES = 5 * 1024 * 1024
-_WAITS_FOR_A_READER_S = (0.01, 0.03, 0.1, 0.3)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
 _WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
@@ -31,15 +30,11 @@ def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
         raise InputError(
             tr("{path}: is larger than the limit of {megabytes} MB", path=path, megabytes=most_bytes // 2**20)
         )
-    detected = json.detect_encoding(data)
-    for encoding in (detected, "cp1252") if detected == "utf-8" else (detected,):
-        try:
-            text = codecs.getincrementaldecoder(encoding)().decode(data)  # a cut-off last letter is dropped
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text
-    raise InputError(tr("{path}: is not a text file; save it as UTF-8", path=path))
+    # Only the start is weighed: a rare sign further on, such as €, would make sound UTF-8 look less likely.
+    found = from_bytes(data, steps=1, chunk_size=16, threshold=1, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+    if (best := found.best()) is None or "\0" in str(best):
+        raise InputError(tr("{path}: is not a text file, or is cut off; save it as UTF-8", path=path))
+    return str(best)
 
 
 def require_suffix(path: Path, what: str, *suffixes: str) -> str:
@@ -105,7 +100,8 @@ def _failing_to_write(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(tr("{path}: cannot be written: {strerror}", path=path, strerror=error.strerror)) from None
+        cause = error.strerror or error
+        raise InputError(tr("{path}: cannot be written: {strerror}", path=path, strerror=cause)) from None
 
 
 def _status(path: Path) -> os.stat_result | None:
@@ -139,27 +135,7 @@ def _draft_beside(target: Path) -> Path:
 def _draft_of(target: Path) -> Iterator[BinaryIO]:
     draft = _draft_beside(target)
     try:
-        with draft.open("wb") as file:
+        with atomic_save(str(target), part_file=draft.name) as file:
             yield file
-            file.flush()
-            os.fsync(file.fileno())
-        if sys.platform == "win32":  # its only mode is read-only, and such a draft could not be removed
-            _replace_once_closed(draft, target)
-        else:
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            draft.replace(target)
     finally:
-        draft.unlink(missing_ok=True)
-
-
-def _replace_once_closed(draft: Path, target: Path) -> None:
-    """Windows replaces no open file, and its virus scanner and indexer open each new one for a moment."""
-    for seconds in _WAITS_FOR_A_READER_S:
-        try:
-            draft.replace(target)
-        except PermissionError:
-            time.sleep(seconds)
-        else:
-            return
-    draft.replace(target)
+        draft.unlink(missing_ok=True)  # a full disk makes `atomic_save` leave it behind

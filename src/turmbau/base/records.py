@@ -1,8 +1,8 @@
 """Turns parsed JSON into structs, with errors that name the field. Every file format is read through here."""
 
 import json
-import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import is_dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,42 +10,30 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import inspect
 
-from turmbau.base.errors import InputError, located, unknown
+from turmbau.base.errors import InputError, located, require_between, unknown
 from turmbau.base.files import MAX_FILE_BYTES, read_text, writing
 from turmbau.base.json_text import parse_json
-from turmbau.base.language import marked, tr
+from turmbau.base.language import tr
 from turmbau.base.names import mended
 from turmbau.base.spelling import as_number, as_whole, printable, shortened, word
 
 Record = dict[str, Any]
 _Struct = TypeVar("_Struct", bound=msgspec.Struct)
 
-_PLAIN_WORDS = {
-    "`float`": marked("a number"),
-    "`int`": marked("a whole number"),
-    "`str`": "text",
-    "`array`": marked("a list"),
-    "`object`": marked("an object"),
-    "`bool`": marked("true or false"),
-    "`null`": "null",
-    "Expected": "expected",
-}
 _TRUTHS = {
-    "true": True,
-    "yes": True,
-    "wahr": True,
-    "ja": True,
-    "false": False,
-    "no": False,
-    "falsch": False,
-    "nein": False,
+    **dict.fromkeys(("true", "yes", "wahr", "ja", "1"), True),
+    **dict.fromkeys(("false", "no", "falsch", "nein", "0"), False),
 }
 
 
-def as_record(value: object) -> Record:
-    """A copy of a JSON object, with its keys in their standard spelling. A null is the same as a key left out."""
+def _require_object(value: object) -> None:
     if not isinstance(value, dict):
         raise InputError(tr("expected an object in braces, got {value}", value=shortened(value)))
+
+
+def as_record(value: Any) -> Record:
+    """A copy of a JSON object, with its keys in their standard spelling. A null is the same as a key left out."""
+    _require_object(value)
     record = {word(key): entry for key, entry in value.items()}
     if len(record) < len(value):
         raise InputError(tr("one key stands twice, in two spellings, among: {keys}", keys=shortened(list(value))))
@@ -136,26 +124,28 @@ def build(kind: type[_Struct], record: Record) -> _Struct:
     try:
         return msgspec.convert(_tidied(_shape_of(kind), record, ""), kind, strict=False)
     except msgspec.ValidationError as error:
-        raise InputError(_plain(str(error))) from None
+        raise InputError(str(error)) from None
 
 
 _shape_of = cache(inspect.type_info)
 
 
 def _tidied(shape: inspect.Type, value: Any, path: str) -> Any:
-    """`value` in the spelling that `shape` expects. Anything else that is wrong is left for msgspec to name."""
-    if value is None or isinstance(value, msgspec.Struct):
+    """`value` in the spelling that `shape` expects; or an error that says in plain words what is wrong at `path`."""
+    if isinstance(value, msgspec.Struct):
         return value
     match shape:
         case inspect.UnionType():
-            return _tidied(_member(shape, value, path), value, path)
-        case inspect.StructType() | inspect.DataclassType() if isinstance(value, dict):
-            return _tidied_object(shape, value, path)
-        case inspect.TupleType() if isinstance(value, list) and len(value) == len(shape.item_types):
-            return [_tidied(shape.item_types[at], entry, f"{path}[{at}]") for at, entry in enumerate(value)]
-        case inspect.VarTupleType() | inspect.ListType() if isinstance(value, list):
-            return [_tidied(shape.item_type, entry, f"{path}[{at}]") for at, entry in enumerate(value)]
-        case inspect.DictType() if isinstance(value, dict):
+            return None if value is None and shape.includes_none else _tidied(_member(shape, value, path), value, path)
+        case inspect.StructType() | inspect.DataclassType():
+            return value if is_dataclass(value) else _tidied_object(shape, value, path)
+        case inspect.TupleType() | inspect.VarTupleType() | inspect.ListType():
+            with located(path):
+                shapes = _item_shapes(shape, value)
+            return [_tidied(shapes[at], entry, f"{path}[{at}]") for at, entry in enumerate(value)]
+        case inspect.DictType():
+            with located(path):
+                _require_object(value)
             return {
                 _tidied(shape.key_type, key, path): _tidied(shape.value_type, entry, f"{path}.{key}")
                 for key, entry in value.items()
@@ -165,15 +155,36 @@ def _tidied(shape: inspect.Type, value: Any, path: str) -> Any:
             owner, _, field = path.rpartition(".")
             with located(owner):
                 return choice(field, value, [str(name) for name in names])
-        case inspect.BoolType() if word(value) in _TRUTHS:
+    with located(path):
+        single = _tidied_single(shape, value)
+    if isinstance(shape, inspect.FloatType | inspect.IntType) and shape.ge is not None and shape.le is not None:
+        require_between(path, single, shape.ge, shape.le)
+    return single
+
+
+def _item_shapes(shape: inspect.TupleType | inspect.CollectionType, value: object) -> Sequence[inspect.Type]:
+    if not isinstance(value, list | tuple):
+        raise InputError(tr("expected a list in square brackets, got {value}", value=shortened(value)))
+    if not isinstance(shape, inspect.TupleType):
+        return [shape.item_type] * len(value)
+    if len(value) != len(shape.item_types):
+        raise InputError(tr("expected a list of length {length}", length=len(shape.item_types)))
+    return shape.item_types
+
+
+def _tidied_single(shape: inspect.Type, value: Any) -> Any:
+    match shape:
+        case inspect.BoolType() if word(value) not in _TRUTHS:
+            raise InputError(tr("expected true or false, got {value}", value=shortened(value)))
+        case inspect.BoolType():
             return _TRUTHS[word(value)]
-        case inspect.FloatType() | inspect.IntType():
-            with located(path):
-                return as_whole(value) if isinstance(shape, inspect.IntType) else as_number(value)
-        case _ if isinstance(value, str) or (isinstance(shape, inspect.StrType) and type(value) is int):
-            with located(path):
-                return printable(str(value))
-    return value
+        case inspect.FloatType():
+            return as_number(value)
+        case inspect.IntType():
+            return as_whole(value)
+        case inspect.StrType() if not isinstance(value, str) and type(value) is not int:
+            raise InputError(tr("expected text in quotes, got {value}", value=shortened(value)))
+    return printable(str(value)) if isinstance(value, str) or isinstance(shape, inspect.StrType) else value
 
 
 def _member(shape: inspect.UnionType, value: Any, path: str) -> inspect.Type:
@@ -189,24 +200,17 @@ def _member(shape: inspect.UnionType, value: Any, path: str) -> inspect.Type:
 def _tidied_object(shape: inspect.StructType | inspect.DataclassType, value: Record, path: str) -> Record:
     fields = {field.encode_name: field for field in shape.fields}
     tag = {shape.tag_field: shape.tag} if isinstance(shape, inspect.StructType) and shape.tag_field else {}
+    nulls = {name: None for name, field in fields.items() if getattr(field.type, "includes_none", False)}
     with located(path):
         record = {key: entry for key, entry in as_record(value).items() if key not in tag}
         require_known_keys(record, fields)
-    nulls = {name: None for name, field in fields.items() if getattr(field.type, "includes_none", False)}
-    return (
-        nulls
-        | tag
-        | {key: _tidied(fields[key].type, entry, f"{path}.{key}".lstrip(".")) for key, entry in record.items()}
-    )
-
-
-def _plain(message: str) -> str:
-    problem, _, path = message.replace(" | null", "").partition(" - at `$.")
-    if missing := re.match(r"Object missing required field `(\w+)`", problem):
-        problem = tr("{key} is missing", key=missing[1])
-    for technical, plain in _PLAIN_WORDS.items():
-        problem = problem.replace(technical, tr(plain))
-    return f"{path.rstrip('`')}: {problem}" if path else problem
+    given = nulls | {
+        key: _tidied(fields[key].type, entry, f"{path}.{key}".lstrip(".")) for key, entry in record.items()
+    }
+    if missing := [name for name, field in fields.items() if field.required and name not in given]:
+        with located(path):
+            raise InputError(tr("{key} is missing", key=missing[0]))
+    return tag | given
 
 
 def load_record(path: Path, kind: type[_Struct], format: str, newest: int, most_bytes: int = MAX_FILE_BYTES) -> _Struct:
