@@ -1,43 +1,52 @@
-"""Small widgets in the window's style. Labels are plain text, so a name is never read as markup."""
+"""Small widgets and layouts in the window's style. Labels are plain text, so a name is never read as markup."""
 
-import os
-from collections.abc import Callable
+from collections.abc import Iterable, Mapping
 from functools import partial
-from pathlib import Path
+from typing import TypeVar
 
-from PySide6.QtCore import QBuffer, Qt
-from PySide6.QtGui import QImage, QImageWriter
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QApplication,
-    QFileDialog,
+    QBoxLayout,
+    QComboBox,
+    QFormLayout,
+    QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
-    QMessageBox,
     QPushButton,
+    QScrollArea,
     QVBoxLayout,
     QWidget,
 )
 
-from turmbau.base.files import write_atomically
-from turmbau.base.language import tr
-from turmbau.window.widgets.keys import is_typing
+from turmbau.render.looks import Rgb
+from turmbau.window.widgets.dialogs import ask_what_to_open as ask_what_to_open
+from turmbau.window.widgets.dialogs import ask_where_to_save as ask_where_to_save
+from turmbau.window.widgets.dialogs import save_png as save_png
+from turmbau.window.widgets.dialogs import show_error as show_error
+from turmbau.window.widgets.dialogs import showing_errors as showing_errors
+from turmbau.window.widgets.keys import Work, is_typing
+
+_Widget = TypeVar("_Widget", bound=QWidget)
+_Layout = TypeVar("_Layout", bound=QBoxLayout)
+Item = QWidget | QLayout | None
+"""None stands for space that stretches."""
 
 
-def label(text: str = "", role: str = "") -> QLabel:
-    widget = QLabel(text)
-    widget.setTextFormat(Qt.TextFormat.PlainText)
-    widget.setWordWrap(True)
+def label(text: str = "", role: str = "", wraps: bool = True) -> QLabel:
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wraps)
     widget.setProperty("role", role)
     return widget
 
 
-def button(text: str, on_click: Callable[[], object], tip: str = "", role: str = "") -> QPushButton:
-    widget = QPushButton(text)
+def button(text: str, on_click: Work, tip: str = "", role: str = "", checkable: bool = False) -> QPushButton:
+    widget = QPushButton(text, autoDefault=True)  # so that Enter presses it once Tab has reached it
     widget.setToolTip(tip)
-    widget.setAutoDefault(True)  # so that Enter presses it once Tab has reached it
-    widget.setProperty("role", role)
+    widget.setCheckable(checkable)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the table
+    widget.setProperty("role", role)
     widget.pressed.connect(partial(_end_typing, widget))
     widget.clicked.connect(lambda: on_click())
     return widget
@@ -48,36 +57,87 @@ def _end_typing(pressed: QPushButton) -> None:
         field.clearFocus()
 
 
-def _filled(layout: QHBoxLayout | QVBoxLayout, items: tuple[QWidget | QLayout | None, ...], margin: int) -> None:
+def choice_box(options: Mapping[str, str], value: str | None = None) -> QComboBox:
+    """Among values, each with its text."""
+    box = QComboBox()
+    for each, text in options.items():
+        box.addItem(text, each)
+    box.setCurrentIndex(max(box.findData(value), 0))
+    return box
+
+
+def row(*items: Item, margin: int = 0, spacing: int = 6, growing: int | None = None) -> QHBoxLayout:
+    """`growing` is the index of the item that takes the spare room."""
+    return _filled(QHBoxLayout(), items, margin, spacing, growing)
+
+
+def column(*items: Item, margin: int = 0, spacing: int = 6, growing: int | None = None) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, margin, spacing, growing)
+
+
+def _filled(layout: _Layout, items: Iterable[Item], margin: int, spacing: int, growing: int | None) -> _Layout:
     layout.setContentsMargins(margin, margin, margin, margin)
-    layout.setSpacing(6)
-    for item in items:
+    layout.setSpacing(spacing)
+    for index, item in enumerate(items):
         if item is None:
             layout.addStretch(1)
         elif isinstance(item, QWidget):
-            layout.addWidget(item)
+            layout.addWidget(item, stretch=index == growing)
         else:
-            layout.addLayout(item)
-
-
-def row(*items: QWidget | QLayout | None, margin: int = 0) -> QHBoxLayout:
-    """None stands for space that stretches."""
-    layout = QHBoxLayout()
-    _filled(layout, items, margin)
+            layout.addLayout(item, stretch=index == growing)
     return layout
 
 
-def column(*items: QWidget | QLayout | None, margin: int = 0) -> QVBoxLayout:
-    layout = QVBoxLayout()
-    _filled(layout, items, margin)
+def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
+    layout = QFormLayout()
+    for name, field in rows:
+        layout.addRow(name, field)
     return layout
 
 
-def centred(content: QLayout, width: int) -> QVBoxLayout:
-    holder = QWidget()
-    holder.setFixedWidth(width)
-    holder.setLayout(content)
-    return column(None, row(None, holder, None), None)
+def panel(content: QLayout, role: str = "", width: int | None = None) -> QFrame:
+    frame = QFrame()
+    frame.setProperty("role", role)
+    frame.setLayout(content)
+    if width:
+        frame.setFixedWidth(width)
+    return frame
+
+
+def scrolling(content: QLayout) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(panel(content))
+    return area
+
+
+def centred(content: QLayout, width: int) -> QBoxLayout:
+    return column(None, row(None, panel(content, width=width), None), None)
+
+
+class SeatFrame(QFrame):
+    """With a stripe in the seat's colour."""
+
+    def __init__(self, paint: Rgb, content: QLayout) -> None:
+        super().__init__()
+        self.setProperty("role", "seat")
+        self.setStyleSheet(f'QFrame[role="seat"] {{ border-left-color: rgb{paint}; }}')
+        self.setLayout(content)
+
+
+def floating(widget: _Widget, over: QWidget) -> _Widget:
+    """It is hidden at first, and lets the mouse through."""
+    widget.setParent(over)
+    widget.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+    widget.hide()
+    return widget
+
+
+def discard(widgets: Iterable[QWidget]) -> None:
+    for widget in widgets:
+        widget.blockSignals(True)
+        widget.hide()
+        widget.deleteLater()
 
 
 def restyle(widget: QWidget, name: str, value: object) -> None:
@@ -88,36 +148,9 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
         widget.update()
 
 
-def show_error(parent: QWidget, error: Exception) -> None:
-    box = QMessageBox(QMessageBox.Icon.Warning, "turmbau", str(error), parent=parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.open()
-
-
-def ask_where_to_save(parent: QWidget, title: str, *suffixes: str) -> Path | None:
-    """A name that has none of the suffixes gets the first. The dialog asks only about the name as it was typed."""
-    dialog = QFileDialog(parent, title, "", " ".join(f"*.{suffix}" for suffix in suffixes))
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    if not dialog.exec():
-        return None
-    typed = Path(dialog.selectedFiles()[0])
-    if typed.suffix[1:].lower() in suffixes:
-        return typed
-    file = Path(f"{str(typed).removesuffix('.')}.{suffixes[0]}")
-    return file if not os.path.lexists(file) or _may_replace(parent, file) else None
-
-
-def _may_replace(parent: QWidget, file: Path) -> bool:
-    choices, question = QMessageBox.StandardButton, tr("{name} already exists. Replace it?", name=file.name)
-    box = QMessageBox(QMessageBox.Icon.Warning, "turmbau", question, choices.Yes | choices.No, parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.setDefaultButton(choices.No)
-    return box.exec() == choices.Yes
-
-
-def save_png(image: QImage, file: Path) -> None:
-    data = QBuffer()
-    QImageWriter(data, b"png").write(image)
-    write_atomically(file, bytes(data.data().data()))
+def smooth_painter(widget: QWidget) -> QPainter:
+    """It has no pen yet."""
+    painter = QPainter(widget)
+    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+    painter.setPen(Qt.PenStyle.NoPen)
+    return painter
