@@ -1,6 +1,6 @@
 """Autosaves the game and the sandbox, and records what the players have achieved."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import count
@@ -43,22 +43,40 @@ def autosave_is_unfinished(folder: str = "") -> bool:
 
 
 @contextmanager
-def own_folder() -> Iterator[str]:
-    """The first within the user's that no other window saves into: at first "", which is the user's folder itself."""
-    for number in count(1):
-        folder = "" if number == 1 else f"window-{number}"
-        lock = FileLock(user_file(folder) / "window.lock", timeout=0)
+def first_free_folder(folders: Iterable[Path], lock_name: str, insist: bool = True) -> Iterator[Path]:
+    """The first that no other process has locked. One that cannot be locked is refused if we `insist`, or else used."""
+    for folder in folders:
+        lock = FileLock(folder / lock_name, timeout=0, thread_local=False)
         try:
             lock.acquire()
         except Timeout:
             continue
-        except OSError:  # saving will fail too, and say why
-            pass
+        except OSError as error:
+            if insist:
+                raise _unwritable(folder, error) from None
         try:
             yield folder
         finally:
             lock.release()
         return
+
+
+@contextmanager
+def own_folder() -> Iterator[str]:
+    """The first within the user's that no other window saves into: at first "", which is the user's folder itself."""
+    folders = (user_file("" if number == 1 else f"window-{number}") for number in count(1))
+    with first_free_folder(folders, "window.lock", insist=False) as folder:  # if saving fails too, it says why
+        yield "" if folder == user_file("") else folder.name
+
+
+def put_aside(file: Path) -> None:
+    """Keep a copy of what is about to be replaced by something else."""
+    if file.exists():
+        copy_atomically(file, file.with_stem(f"{file.stem}-before"))
+
+
+def _unwritable(path: object, error: OSError) -> InputError:
+    return InputError(tr("{path}: cannot be written: {strerror}", path=path, strerror=error.strerror))
 
 
 class Chore:
@@ -82,8 +100,7 @@ class Chore:
             if self._undone:
                 self._undone()
         except OSError as error:  # even asking whether a file exists can fail
-            why = tr("{path}: cannot be written: {strerror}", path=error.filename, strerror=error.strerror)
-            return self._if_new(InputError(why))
+            return self._if_new(_unwritable(error.filename, error))
         except TurmbauError as error:
             return self._if_new(error)
         self._undone, self._complaint = None, ""
@@ -98,17 +115,11 @@ class Autosave:
     """A full disk must not stop the game, so each method returns an error to show, as a `Chore` does."""
 
     def __init__(self, folder: str = "") -> None:
-        self._game_file, self._sandbox_file = game_autosave(folder), sandbox_autosave(folder)
         self.recorder: Recorder | None = None
-        self._begun = False
-        self._sandbox: Scene | None = None
-        self._pinned: tuple[Card, ...] = ()
-        self._sandbox_begun = True
-        self._game_chore, self._progress_chore, self._sandbox_chore = Chore(), Chore(), Chore()
-
-    @property
-    def _chores(self) -> tuple[Chore, ...]:
-        return self._game_chore, self._progress_chore, self._sandbox_chore
+        self._game_file, self._sandbox_file = game_autosave(folder), sandbox_autosave(folder)
+        self._to_put_aside = {self._sandbox_file}
+        self._kept_sandbox: tuple[Scene | None, tuple[Card, ...]] = (None, ())
+        self._chores = self._game_chore, self._progress_chore, self._sandbox_chore = Chore(), Chore(), Chore()
 
     @property
     def failing(self) -> bool:
@@ -123,12 +134,13 @@ class Autosave:
         return next(filter(None, errors), None)
 
     def begin(self, recorder: Recorder) -> None:
-        self.recorder, self._begun = recorder, True
+        self.recorder = recorder
+        self._to_put_aside.add(self._game_file)
 
     def keep_game(self) -> Exception | None:
         if not (self.recorder and self.recorder.follow() and self.recorder.saved):
             return None
-        error = self._game_chore.do(partial(self._write_game, self.recorder.saved))
+        error = self._keep_game(self.recorder.saved)
         if isinstance(view := self.recorder.game.view(None), BrickView) and view.won:
             unremembered = self._progress_chore.do(partial(remember, view))
             return error or unremembered
@@ -137,23 +149,22 @@ class Autosave:
     def break_off(self) -> Exception | None:
         """The move that is under way cannot be simulated, so the file must not lead into it again."""
         saved, self.recorder = self.recorder.last_move if self.recorder else None, None
-        return self._game_chore.do(partial(self._write_game, saved)) if saved else None
-
-    def _write_game(self, saved: SavedGame) -> None:
-        if self._begun and self._game_file.exists():
-            copy_atomically(self._game_file, self._game_file.with_stem("autosave-before"))
-        self._begun = False
-        save_game(saved, self._game_file)
+        return self._keep_game(saved) if saved else None
 
     def keep_sandbox(self, scene: Scene, cards: Sequence[Card] = ()) -> Exception | None:
+        kept_scene, kept_cards = self._kept_sandbox
         # An empty table must not replace the one that a crash left.
-        if (scene is self._sandbox and tuple(cards) == self._pinned) or not (scene.pieces or cards):
+        if (scene is kept_scene and tuple(cards) == kept_cards) or not (scene.pieces or cards):
             return None
-        self._sandbox, self._pinned = scene, tuple(cards)
-        return self._sandbox_chore.do(partial(self._write_sandbox, scene, self._pinned))
+        self._kept_sandbox = (scene, tuple(cards))
+        save = partial(save_with_cards, scene, tuple(cards), make_folder=True)
+        return self._sandbox_chore.do(partial(self._write, self._sandbox_file, save))
 
-    def _write_sandbox(self, scene: Scene, cards: Sequence[Card]) -> None:
-        if self._sandbox_begun and self._sandbox_file.exists():
-            copy_atomically(self._sandbox_file, self._sandbox_file.with_stem("sandbox-before"))
-        self._sandbox_begun = False
-        save_with_cards(scene, cards, self._sandbox_file, make_folder=True)
+    def _keep_game(self, saved: SavedGame) -> Exception | None:
+        return self._game_chore.do(partial(self._write, self._game_file, partial(save_game, saved)))
+
+    def _write(self, file: Path, save: Callable[[Path], None]) -> None:
+        if file in self._to_put_aside:
+            put_aside(file)
+            self._to_put_aside.remove(file)
+        save(file)

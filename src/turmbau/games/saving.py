@@ -69,8 +69,8 @@ class SavedGame(msgspec.Struct, frozen=True):
     moves: tuple[RecordedMove, ...]
     game: SavedDice | SavedBricks
     """After the last of the moves."""
-    engine: str = "pybullet"
-    """The one that it was begun on. Version 1 has no such key, and knew only PyBullet."""
+    engine: str
+    """The one that it was begun on."""
     under_way: UnderWay | None = None
 
     @property
@@ -184,6 +184,8 @@ def load_game(path: Path) -> SavedGame:
     text = read_text(path, _MOST_BYTES)
     with located(path):
         record, version = open_versioned(text, FORMAT, VERSION)
+        if version == 1:  # it has no such key, and knew only one engine
+            record.setdefault("engine", "pybullet")
         if version < _NAMES_RULED_FROM:
             mend_names({key: _entries(record.get("game")).get(key) for key in ("seats", "team")}, ("name",))
         saved = build(SavedGame, _with_own_materials(record))
