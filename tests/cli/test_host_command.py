@@ -11,8 +11,8 @@ from visitor import Visitor, open_socket
 from turmbau.base.processes import AtOnce
 from turmbau.base.settings import Settings, save_settings, user_file
 from turmbau.base.sizes import ASSUMED
-from turmbau.cli import hosting
-from turmbau.cli.replays import replay
+from turmbau.cli.commands import host as hosting
+from turmbau.cli.commands.replay import replay
 from turmbau.games.saving import load_game
 from turmbau.host.choices import Wish
 from turmbau.host.saving import PartyFolder

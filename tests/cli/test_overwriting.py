@@ -35,9 +35,9 @@ WORK = [
     "studies.what_if.whatif",
     "studies.plan.Plan.of",
     "studies.journal.Journal.numbered_trial",
-    "cli.pictures.save_picture",
-    "cli.pictures.save_model",
-    "cli.demo.check",
+    "cli.commands.render.save_picture",
+    "cli.commands.export.save_model",
+    "cli.commands.demo.check",
 ]
 
 
@@ -65,8 +65,8 @@ def run(line):
 @pytest.fixture
 def refused(tmp_path, monkeypatch):
     """Requires that the command is refused with these words, before any work and with every file as it was."""
-    for module in ("pictures", "demo"):  # or they would import the stand-ins, and keep them
-        import_module(f"turmbau.cli.{module}")
+    for module in ("render", "export", "demo"):  # or they would import the stand-ins, and keep them
+        import_module(f"turmbau.cli.commands.{module}")
     for name in WORK:
         monkeypatch.setattr(f"turmbau.{name}", lambda *_, name=name, **__: pytest.fail(f"{name} was reached"))
 

@@ -1,28 +1,31 @@
 """The arguments and options that several commands take."""
 
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from turmbau.base.errors import InputError
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.physics.engines import ENGINES, choose_engine
-
-if TYPE_CHECKING:
-    from turmbau.scene.model import Scene
+from turmbau.scene.model import Scene
 
 # Our own readers say what is wrong with a path.
 PATH = click.Path(readable=False, path_type=Path)
-_SET_FILES = "turmbau.set_files"
+SETS_GIVEN = "turmbau.sets_given"
+"""Under this key, the context's `meta` has what was given as `--set`: files, and KEY=VALUE."""
 
 scene_file = click.argument("file", type=PATH)
+output = partial(click.option, "--output", "-o", type=PATH)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON, one object a line.")
 cards = click.option("--card", "cards", multiple=True, help="A card's id or its sentence. Repeat it for more cards.")
 deck = click.option("--deck", help="green, pink, or a deck file.")
 challenge = click.option("--challenge", type=int, help="A challenge's number: also ask for its geometric demand.")
+grazing = click.option(
+    "--grazing", "grazing_touches", is_flag=True, help="House rule: bricks that only graze do touch."
+)
 
 
 def _usable_engine(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
@@ -43,7 +46,7 @@ def _own_set(context: click.Context, option: click.Parameter, given: tuple[str, 
         return ASSUMED
     from turmbau.base import own_set  # late: most commands start without it
 
-    context.meta[_SET_FILES] = given
+    context.meta[SETS_GIVEN] = given
     return own_set.own_set(given, ASSUMED, "--set")
 
 
@@ -51,13 +54,11 @@ SET_HELP = "Your own set: a file, or a size, a mass, the friction or the bounce,
 own_set = click.option("--set", "sizes", metavar="FILE|KEY=VALUE", multiple=True, callback=_own_set, help=SET_HELP)
 
 
-def sets_given() -> tuple[str, ...]:
-    """What the running command got as `--set`: files, and KEY=VALUE."""
-    return tuple(click.get_current_context().meta.get(_SET_FILES, ()))
-
-
 def several(*options: Callable[[Any], Any]) -> Callable[[Callable[..., None]], Callable[..., None]]:
     return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
+
+
+common = several(own_set, engine, as_json)
 
 
 def picture(width: int, height: int) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -72,7 +73,7 @@ def picture(width: int, height: int) -> Callable[[Callable[..., None]], Callable
 
 
 def shot(
-    scene: "Scene", width: int, height: int, eye_mm: str | None, target_mm: str | None, fov_deg: float | None
+    scene: Scene, width: int, height: int, eye_mm: str | None, target_mm: str | None, fov_deg: float | None
 ) -> dict[str, Any]:
     """The size and the camera, as keywords."""
     from turmbau.render.camera import FIELD_OF_VIEW_DEG, Camera  # late: most commands draw nothing

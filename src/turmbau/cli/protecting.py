@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+import click
+
 from turmbau.base.files import read_text, write_atomically
 from turmbau.base.overwriting import Use, is_same_file, require_safe_outputs
 from turmbau.cli import options
@@ -12,7 +14,7 @@ from turmbau.scene.model import Scene
 
 def protect(*outputs: Use, scene: Path | None = None, inputs: Iterable[Use] = ()) -> None:
     """Refuse an output that cannot be written, or would replace another, the scene, a `--set` file or an input."""
-    sets = (Use("the --set file", given) for given in options.sets_given())
+    sets = (Use("the --set file", given) for given in click.get_current_context().meta.get(options.SETS_GIVEN, ()))
     require_safe_outputs(outputs, (Use("the scene that is read", scene, is_scene=True), *sets, *inputs))
 
 

@@ -171,11 +171,11 @@ def test_the_window_gives_its_engine_to_the_sandbox_to_games_and_to_rematches(qt
 
 
 @pytest.mark.parametrize(
-    ("module", "line"), [("opening", "open"), ("games", "play dice"), ("games", "play bricks --mode solo")]
+    ("module", "line"), [("open", "open"), ("play", "play dice"), ("play", "play bricks --mode solo")]
 )
 def test_a_command_hands_its_engine_to_the_window(module, line, command, monkeypatch):
     handed = []
-    monkeypatch.setattr(f"turmbau.cli.{module}.run", lambda *_, engine=None, **__: handed.append(engine))
+    monkeypatch.setattr(f"turmbau.cli.commands.{module}.run", lambda *_, engine=None, **__: handed.append(engine))
     command(*line.split(), "--engine", "mujoco")
     assert handed == ["mujoco"]
 

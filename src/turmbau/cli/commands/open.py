@@ -1,4 +1,4 @@
-"""`turmbau open`."""
+"""Open the window, with a scene if one is given."""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`turmbau replay`."""
+"""Play a saved game back."""
 
 import sys
 from pathlib import Path
@@ -27,14 +27,7 @@ def replay(file: Path, headless: bool, as_json: bool) -> None:
     for number, move in enumerate(saved.moves, 1):
         told = str(told_of(saved.moves, number - 1))
         if as_json:
-            print_json(
-                {
-                    "move": number,
-                    "told": told,
-                    "pieces": len(move.scene.pieces),
-                    "state_hash": state_hash(move.scene),
-                    "engine": saved.engine,
-                }
-            )
+            table = {"pieces": len(move.scene.pieces), "state_hash": state_hash(move.scene)}
+            print_json({"move": number, "told": told, **table, "engine": saved.engine})
         else:
             click.echo(f"{number}. {told}")

@@ -1,4 +1,4 @@
-"""`turmbau cards`."""
+"""List the cards."""
 
 import click
 
@@ -12,11 +12,9 @@ from turmbau.cli.output import print_json, print_table
 def with_reading(card: Card, indent: int, language: str | None = None) -> str:
     """Its label, and below that how it was read, unless it was typed just so."""
     read_as = reading(card, language)
-    return (
-        card.label
-        if read_as in (None, card.text)
-        else f"{card.label}\n{' ' * indent}{tr('Read as: {text}', text=read_as)}"
-    )
+    if read_as in (None, card.text):
+        return card.label
+    return f"{card.label}\n{' ' * indent}{tr('Read as: {text}', text=read_as)}"
 
 
 @click.command()

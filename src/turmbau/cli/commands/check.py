@@ -1,19 +1,19 @@
-"""`turmbau check`."""
+"""Say whether scenes stand, and judge cards against them."""
 
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
 from turmbau.base.errors import InputError, SimulationError, located
 from turmbau.base.language import listing
 from turmbau.base.message import first_few
-from turmbau.base.sizes import Sizes
 from turmbau.cards.decks import Card, as_cards, load_deck, reading
 from turmbau.cards.meaning import Verdict
 from turmbau.cli import options
-from turmbau.cli.cards import with_reading
+from turmbau.cli.commands.cards import with_reading
 from turmbau.cli.output import BAD_INPUT, DOES_NOT_HOLD, complain, mark, print_json, print_table
 from turmbau.geometry.facts import facts_record
 from turmbau.geometry.loading import load_scene
@@ -28,43 +28,22 @@ from turmbau.play.description import shape_line, stability_line
 @options.deck
 @options.challenge
 @click.option("--static", is_flag=True, help="Use statics alone, with no simulation.")
-@click.option("--grazing", is_flag=True, help="House rule: bricks that only graze do touch.")
-@options.own_set
-@options.engine
-@options.as_json
-def check_files(
-    files: Sequence[Path],
-    cards: Sequence[str],
-    deck: str | None,
-    challenge: int | None,
-    static: bool,
-    grazing: bool,
-    sizes: Sizes,
-    engine: str | None,
-    as_json: bool,
-) -> None:
+@options.grazing
+@options.common
+def check_files(files: Sequence[Path], cards: Sequence[str], deck: str | None, as_json: bool, **judging: Any) -> None:
     """Say whether each scene stands, and judge cards against it. With --deck it must be one tower of its bricks."""
     chosen = None if deck is None else load_deck(deck)
     given = as_cards(cards, chosen)
-    if challenge is not None:
+    if judging["challenge"] is not None:
         from turmbau.cards import challenges  # late: a check without one starts quicker
 
-        challenges.challenge(challenge)  # refuse a wrong number once, before any file
+        challenges.challenge(judging["challenge"])  # refuse a wrong number once, before any file
     exit_code = 0
     for file in files:
         try:
-            scene = load_scene(file, sizes=sizes)
+            scene = load_scene(file, sizes=judging["sizes"])
             with located(file):
-                report = check(
-                    scene,
-                    given,
-                    deck=chosen,
-                    challenge=challenge,
-                    static=static,
-                    grazing_touches=grazing,
-                    engine=engine,
-                    sizes=sizes,
-                )
+                report = check(scene, given, deck=chosen, **judging)
         except (InputError, SimulationError) as error:
             complain(error)
             exit_code = BAD_INPUT
@@ -119,15 +98,8 @@ def print_report(title: str, report: Report, cards: Sequence[Card]) -> None:
         click.echo(f"  {mark(verdict.holds)} {with_reading(card, indent=6)}\n      {verdict.why}")
     if facts.pieces:
         click.echo(f"  {shape_line(facts)}")
-        print_table(
-            ("piece", "orientation", "level", "touches"),
-            (
-                (
-                    id,
-                    piece.orientation,
-                    ", ".join(["floor"] * piece.on_floor + ["topmost"] * piece.topmost),
-                    ", ".join(piece.touches),
-                )
-                for id, piece in facts.pieces.items()
-            ),
-        )
+        rows = []
+        for id, piece in facts.pieces.items():
+            levels = ["floor"] * piece.on_floor + ["topmost"] * piece.topmost
+            rows.append((id, piece.orientation, ", ".join(levels), ", ".join(piece.touches)))
+        print_table(("piece", "orientation", "level", "touches"), rows)

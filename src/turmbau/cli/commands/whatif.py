@@ -1,7 +1,8 @@
-"""`turmbau whatif`."""
+"""Say what falls without each piece, and what if pieces are placed with errors."""
 
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -21,27 +22,16 @@ from turmbau.studies import what_if
 @click.option("--error-mm", default=what_if.ERROR_MM, help="The standard deviation of a placement, along each axis.")
 @click.option("--trials", default=what_if.TRIALS, help="How often the tower is rebuilt with that error.")
 @click.option("--seed", default=0)
-@click.option("--output", "-o", type=options.PATH, help="Draw the answer on the tower: .png or .jpg.")
-@options.own_set
-@options.engine
-@options.as_json
-def whatif(
-    file: Path,
-    error_mm: float,
-    trials: int,
-    seed: int,
-    output: Path | None,
-    sizes: Sizes,
-    engine: str | None,
-    as_json: bool,
-) -> None:
+@options.output(help="Draw the answer on the tower: .png or .jpg.")
+@options.common
+def whatif(file: Path, output: Path | None, sizes: Sizes, as_json: bool, **trying: Any) -> None:
     """For each piece: what falls without it, and how often it falls if the tower is built with errors."""
     protect(Use("-o", output), scene=file)
     scene = load_scene(file, sizes=sizes)
     if output:
         require_suffix(output, "a picture", *what_if.PICTURE_SUFFIXES)
     with located(file):
-        answer = what_if.whatif(scene, error_mm=error_mm, trials=trials, seed=seed, engine=engine)
+        answer = what_if.whatif(scene, **trying)
     if output:
         answer.save_picture(output)
     if as_json:
@@ -54,4 +44,4 @@ def whatif(
         click.echo(f"  {line}")
     print_table(what_if.HEADINGS, what_if.rows(answer))
     if output:
-        print_written(output, as_json)
+        print_written(output)

@@ -1,9 +1,10 @@
-"""`turmbau solve`."""
+"""Build a tower for a hand of cards."""
 
 import json
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -12,13 +13,12 @@ from turmbau.base.language import LANGUAGES, speaking, tr
 from turmbau.base.language import language as current_language
 from turmbau.base.overwriting import Use
 from turmbau.base.records import choice
-from turmbau.base.sizes import Sizes
 from turmbau.base.spelling import word
 from turmbau.cards import challenges
 from turmbau.cards.decks import Card, as_cards, language_of_cards, load_deck, reading, typed_language
 from turmbau.cards.demands import BRICK_RULES
 from turmbau.cli import options
-from turmbau.cli.cards import with_reading
+from turmbau.cli.commands.cards import with_reading
 from turmbau.cli.output import DOES_NOT_HOLD, print_json
 from turmbau.cli.protecting import protect, save_scene_from
 from turmbau.geometry.loading import load_scene
@@ -34,30 +34,24 @@ from turmbau.solver.solving import Solution
 @options.cards
 @options.deck
 @options.challenge
-@click.option("--grazing", is_flag=True, help="House rule: bricks that only graze do touch.")
+@options.grazing
 @click.option("--bonus", is_flag=True, help="Go for the most bonus points.")
 @click.option("--hint", type=options.PATH, help="Start from this scene, and change little.")
 @click.option("--seconds", default=solving.DEFAULT_SECONDS, help="Give up after this long.")
-@click.option("--output", "-o", type=options.PATH, help="Save the tower here.")
+@options.output(help="Save the tower here.")
 @click.option("--plan", type=options.PATH, help="Write building instructions with pictures to this HTML file.")
 @click.option("--language", help="en or de. By default, that of the typed cards.")
-@options.own_set
-@options.engine
-@options.as_json
+@options.common
 def solve(
     cards: Sequence[str],
     deck: str | None,
-    challenge: int | None,
-    grazing: bool,
     bonus: bool,
     hint: Path | None,
-    seconds: float,
     output: Path | None,
     plan: Path | None,
     language: str | None,
-    sizes: Sizes,
-    engine: str | None,
     as_json: bool,
+    **task: Any,
 ) -> None:
     """Build a tower for a hand of cards, or prove that there is none."""
     if hint and bonus:
@@ -70,30 +64,9 @@ def solve(
     chosen = None if deck is None else load_deck(deck)
     with speaking(asked_for or "en"):
         given = as_cards(cards, chosen)
-    if hint:
-        advice = hints.hint(
-            load_scene(hint, sizes=sizes),
-            given,
-            deck=chosen,
-            challenge=challenge,
-            seconds=seconds,
-            engine=engine,
-            grazing_touches=grazing,
-            sizes=sizes,
-        )
-        solution = advice.solution
-    else:
-        advice = None
-        solution = solving.solve(
-            given,
-            deck=chosen,
-            challenge=challenge,
-            bonus=bonus,
-            seconds=seconds,
-            engine=engine,
-            grazing_touches=grazing,
-            sizes=sizes,
-        )
+    challenge, sizes = task["challenge"], task["sizes"]
+    advice = hints.hint(load_scene(hint, sizes=sizes), given, deck=chosen, **task) if hint else None
+    solution = advice.solution if advice else solving.solve(given, deck=chosen, bonus=bonus, **task)
     foundations = 0 if challenge is None else challenges.challenge(challenge).foundations
     steps = Plan(solution.scene.pieces, solution.order, foundations, sizes) if solution.scene else None
     if output and solution.scene:

@@ -1,4 +1,4 @@
-"""`turmbau render` and `turmbau export`."""
+"""Draw a scene."""
 
 from pathlib import Path
 from typing import Any
@@ -11,15 +11,12 @@ from turmbau.cli import options
 from turmbau.cli.output import print_written
 from turmbau.cli.protecting import protect
 from turmbau.geometry.loading import load_scene
-from turmbau.render.model import save_model
 from turmbau.render.picture import USUAL_SIZE, save_picture
 
 
 @click.command()
 @options.scene_file
-@click.option(
-    "--output", "-o", type=options.PATH, required=True, help="The picture: .png or .jpg; or .npz with depth and mask."
-)
+@options.output(required=True, help="The picture: .png or .jpg; or .npz with depth and mask.")
 @options.picture(*USUAL_SIZE)
 @options.own_set
 @options.as_json
@@ -28,16 +25,4 @@ def render(file: Path, output: Path, sizes: Sizes, as_json: bool, **picture: Any
     protect(Use("-o", output), scene=file)
     scene = load_scene(file, sizes=sizes)
     save_picture(scene, output, **options.shot(scene, **picture))
-    print_written(output, as_json)
-
-
-@click.command()
-@options.scene_file
-@click.option("--output", "-o", type=options.PATH, required=True, help="The model: .glb or .gltf; or .xml for MuJoCo.")
-@options.own_set
-@options.as_json
-def export(file: Path, output: Path, sizes: Sizes, as_json: bool) -> None:
-    """Write a scene as a glTF or MJCF model."""
-    protect(Use("-o", output), scene=file)
-    save_model(load_scene(file, sizes=sizes), output)
     print_written(output, as_json)

@@ -1,4 +1,4 @@
-"""`turmbau host`."""
+"""Host a game that others join from their phones or laptops."""
 
 import json
 import signal

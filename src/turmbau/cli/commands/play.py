@@ -1,8 +1,7 @@
-"""`turmbau play`."""
+"""Play a game in the window, or let bots play it."""
 
 import secrets
 import sys
-from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -19,18 +18,23 @@ from turmbau.play.core import Core
 from turmbau.play.dice import DiceView, event_line
 from turmbau.window.shell.launch import run
 
-_bots = click.option(
-    "--bots", type=click.IntRange(0, 6), help="How many bots. By default 2 beside one person, or 4 headless."
+_seats = options.several(
+    click.option(
+        "--bots", type=click.IntRange(0, 6), help="How many bots. By default 2 beside one person, or 4 headless."
+    ),
+    click.option("--player", "players", multiple=True, help="A person's name. Repeat it for more people."),
 )
-_people = click.option("--player", "people", multiple=True, help="A person's name. Repeat it for more people.")
-_seed = click.option(
-    "--seed",
-    type=int,
-    default=lambda: secrets.randbelow(10**9),
-    show_default=False,
-    help="The same seed gives the same game between bots.",
+_playing = options.several(
+    click.option(
+        "--seed",
+        type=int,
+        default=lambda: secrets.randbelow(10**9),
+        show_default=False,
+        help="The same seed gives the same game between bots.",
+    ),
+    click.option("--headless", is_flag=True, help="Let bots play it out, with no window."),
+    options.common,
 )
-_headless = click.option("--headless", is_flag=True, help="Let bots play it out, with no window.")
 
 
 @click.group()
@@ -38,17 +42,9 @@ def play() -> None:
     """Play a game in the window, or let bots play it headless."""
 
 
-def _start(
-    game: str,
-    people: Sequence[str],
-    bots: int | None,
-    headless: bool,
-    as_json: bool,
-    sizes: Sizes,
-    deck: str | None = None,
-    **given: Any,
-) -> Core[Any]:
+def _start(game: str, headless: bool, as_json: bool, sizes: Sizes, deck: str | None = None, **given: Any) -> Core[Any]:
     """The game to play headless; otherwise the window is opened, and the command ends with it."""
+    people, bots = given["players"], given["bots"]
     if headless and people:
         raise InputError("--player needs the window; with --headless only bots play")
     if as_json and not headless:
@@ -56,7 +52,7 @@ def _start(
     people = people or ([] if headless or bots == 6 else ["Player 1"])
     if bots is None:
         bots = {0: 4, 1: 2}.get(len(people), 0)
-    setup = make_setup(game, {"players": list(people), "bots": bots, **given}, deck, sizes)
+    setup = make_setup(game, given | {"players": list(people), "bots": bots}, deck, sizes)
     started = start_game(setup, AtOnce())  # refuses a bad setup before any window opens
     if not headless:
         sys.exit(run(setup=setup, engine=given["engine"], sizes=sizes))
@@ -64,14 +60,9 @@ def _start(
 
 
 @play.command()
-@_bots
-@_people
+@_seats
 @options.dice_game
-@_seed
-@_headless
-@options.own_set
-@options.engine
-@options.as_json
+@_playing
 def dice(**given: Any) -> None:
     """Würfelturm: throw dice and stack them; whoever makes them fall takes them."""
     game: Core[DiceView] = _start("dice", **given)
@@ -99,18 +90,13 @@ def dice(**given: Any) -> None:
 
 
 @play.command()
-@_bots
-@_people
+@_seats
 @options.brick_game
 @click.option(
     "--value", type=click.IntRange(2, 54), default=12, help="The total value that headless bots go for in a round."
 )
 @options.filtered
-@_seed
-@_headless
-@options.own_set
-@options.engine
-@options.as_json
+@_playing
 def bricks(bots: int | None, **given: Any) -> None:
     """TowerBrix: together, build one tower that meets everyone's secret cards."""
     if bots is None and word(given["mode"]) == "solo":

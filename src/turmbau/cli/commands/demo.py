@@ -1,4 +1,4 @@
-"""`turmbau demo`."""
+"""A short tour that needs no display."""
 
 from pathlib import Path
 
@@ -9,9 +9,9 @@ from turmbau.base.overwriting import Use
 from turmbau.base.sizes import ASSUMED
 from turmbau.cards.decks import card
 from turmbau.cli import options
-from turmbau.cli.check import print_report
+from turmbau.cli.commands.check import print_report
+from turmbau.cli.commands.simulate import print_outcome
 from turmbau.cli.protecting import protect
-from turmbau.cli.simulate import print_outcome
 from turmbau.judge import check
 from turmbau.physics.simulation import simulate
 from turmbau.render.picture import save_picture
@@ -21,7 +21,7 @@ from turmbau.scene.pieces import carried, die
 
 
 @click.command()
-@click.option("--output", "-o", type=options.PATH, default="turmbau-demo.png", help="Where the picture goes.")
+@options.output(default="turmbau-demo.png", help="Where the picture goes.")
 @options.engine
 def demo(output: Path, engine: str | None) -> None:
     """Judge an example tower, fell a dice column with blame, and write a picture."""
@@ -32,18 +32,11 @@ def demo(output: Path, engine: str | None) -> None:
 
     click.echo("\nOn a column of ten dice, Red sets one too far out, and then Blue shakes the table:")
     edge = ASSUMED.die_edge_mm
-    outcome = simulate(
-        samples.column(10).with_actions(
-            Place(by="Red", piece=die("d11", (0.7 * edge, 0, 10.5 * edge + 0.2))),
-            Shake(by="Blue", at_s=0.1, amplitude_mm=20, hz=3, seconds=1),
-        ),
-        engine=engine,
-    )
+    too_far_out = Place(by="Red", piece=die("d11", (0.7 * edge, 0, 10.5 * edge + 0.2)))
+    shake = Shake(by="Blue", at_s=0.1, amplitude_mm=20, hz=3, seconds=1)
+    outcome = simulate(samples.column(10).with_actions(too_far_out, shake), engine=engine)
     print_outcome(outcome)
 
     aside = min(piece.position_mm[0] for piece in outcome.scene.pieces) - 110
-    save_picture(
-        outcome.scene.with_pieces([*outcome.scene.pieces, *carried(tower.pieces, (aside, 0, 0))]),
-        output,
-    )
+    save_picture(outcome.scene.with_pieces([*outcome.scene.pieces, *carried(tower.pieces, (aside, 0, 0))]), output)
     click.echo(f"\nWrote a picture of both to {output}")

@@ -1,26 +1,18 @@
-"""`turmbau study` and `turmbau trial`."""
+"""Run an experiment, and write its figures and plots."""
 
 import os
-import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
 from turmbau.base.errors import InputError
-from turmbau.base.files import is_folder
-from turmbau.base.overwriting import Use
-from turmbau.base.sizes import Sizes
 from turmbau.cli import options
 from turmbau.cli.output import complain, print_json, print_table, print_written
-from turmbau.cli.protecting import protect
-from turmbau.physics.engines import installed_engines
-from turmbau.scene.file import save_scene
 from turmbau.studies.catalogue import NAMES, find_study, source_of
-from turmbau.studies.folder import REPORT, stored_files
-from turmbau.studies.journal import open_journal
+from turmbau.studies.folder import REPORT
 from turmbau.studies.parameters import Parameter
-from turmbau.studies.result import figures_to_show, set_of_trial
+from turmbau.studies.result import figures_to_show
 from turmbau.studies.running import study
 from turmbau.studies.tables import tables
 from turmbau.studies.witnesses import SAMPLE_ENGINES
@@ -70,7 +62,7 @@ def _command(name: str) -> click.Command:
     @options.engine
     @click.option("--jobs", type=int, help="Local processes. By default one a core, up to 8.")
     @click.option("--scheduler", metavar="ADDRESS", help="Run the trials on this Dask cluster instead.")
-    @click.option("--output", "-o", type=options.PATH, default=f"{design.name}-study", help="The folder.")
+    @options.output(default=f"{design.name}-study", help="The folder.")
     @options.as_json
     def run(jobs: int | None, scheduler: str | None, output: Path, as_json: bool, **given: Any) -> None:
         if jobs is not None and scheduler is not None:
@@ -96,7 +88,7 @@ def _command(name: str) -> click.Command:
             click.echo(f"{findings}\n")
         resumed = f" {result.resumed} trials were already in the folder." if result.resumed else ""
         click.echo(f"Brackets are 95% intervals. Engine: {result.engine}. Result {result.result_hash}.{resumed}")
-        print_written(output / REPORT, as_json)
+        print_written(output / REPORT)
 
     return run
 
@@ -115,29 +107,3 @@ def studies() -> None:
 
     NAME may also be a Python file with a study of your own.
     """
-
-
-@click.command()
-@click.argument("folder", type=options.PATH)
-@click.argument("number", type=int)
-@click.option("--output", "-o", type=options.PATH, help="Save the scene here, and open no window.")
-@options.own_set
-@options.as_json
-def trial(folder: Path, number: int, output: Path | None, sizes: Sizes, as_json: bool) -> None:
-    """Open one trial of a study in the window, or save it as a scene. Its NUMBER is in trials.csv."""
-    if as_json and not output:
-        raise InputError("--json needs --output")
-    if is_folder(folder) and output:
-        protect(Use("-o", output), inputs=(Use("a file of the study", file) for file in stored_files(folder)))
-    with open_journal(folder) as journal:
-        scene, engine = journal.numbered_trial(number, set_of_trial(folder, number, sizes))
-    if output is None:
-        from turmbau.window.shell.launch import run
-
-        sys.exit(run(setup=scene, engine=engine if engine in installed_engines() else None, sizes=sizes))
-    save_scene(scene, output)
-    if as_json:
-        print_json({"output": str(output), "engine": engine})
-    else:
-        click.echo(f"The trial ran on {engine}.")
-        print_written(output, as_json)

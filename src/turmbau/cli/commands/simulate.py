@@ -1,4 +1,4 @@
-"""`turmbau simulate`."""
+"""Run a scene's actions, and say who felled what."""
 
 from pathlib import Path
 from typing import Any
@@ -22,16 +22,14 @@ from turmbau.play.narration import outcome_lines
 @click.command()
 @options.scene_file
 @click.option("--seconds", type=float, help="How long. By default, until all is done and at rest.")
-@click.option("--output", "-o", type=options.PATH, help="Save the final scene here, with its motion.")
+@options.output(help="Save the final scene here, with its motion.")
 @click.option("--holding/--no-holding", default=True, help="Hold still what statics vouches for.")
 @click.option("--trajectory", type=options.PATH, help="Save the motion and the impacts here, as arrays: .npz.")
 @click.option("--video", type=options.PATH, help="Film it into this file: .mp4 or .gif.")
 @click.option("--speed", default=1.0, help="Of the video; 0.25 is slow motion.")
 @click.option("--record-hz", type=float, help="Frames a simulated second. By default 30, or more in slow motion.")
 @options.picture(640, 480)
-@options.own_set
-@options.engine
-@options.as_json
+@options.common
 def simulate(
     file: Path,
     seconds: float | None,
