@@ -64,14 +64,12 @@ def _solution_html(solution: Solution) -> str:
 
 @as_html.register
 def _what_if_html(answer: what_if.WhatIf) -> str:
-    from turmbau.studies.what_if_picture import what_if_picture  # late, as below: matplotlib is slow to import
-
-    picture = _png_of(answer.scene) and what_if_picture(answer)
+    picture = _png_of(answer.scene) and what_if.picture_of(answer)
     return _html([picture], what_if.summary(answer), (what_if.HEADINGS, *what_if.rows(answer)))
 
 
 @as_html.register
 def _study_html(result: StudyResult) -> str:
-    from turmbau.studies.plots import draw_all
+    from turmbau.studies.plots import draw_all  # late: matplotlib is slow to import
 
     return _html(draw_all(result._plan.study, figures_to_show(result)).values(), result.findings)

@@ -15,6 +15,7 @@ from turmbau import InputError, study, using_set
 from turmbau.base.sizes import ASSUMED
 from turmbau.base.surroundings import set_in_use
 from turmbau.cli.main import app
+from turmbau.physics.engines import ENGINES, installed_engines
 from turmbau.studies.catalogue import find_study
 
 QUICK = {"trials": 40, "sample": 0}
@@ -41,7 +42,7 @@ def test_a_set_comes_from_keywords_or_a_file_and_what_is_left_out_follows(tmp_pa
         ("die_edge=12", "did you mean 'die_edge_mm'"),
         ("die_edge_mm=12,16", "only a study sweeps"),
         ("die_edge_mm=big", "expected a number"),
-        ("bounce=0.9", "restitution: .* 0.7"),
+        ("bounce=0.9", "restitution must be between 0 and 0.7"),
         ("brick_length_mm=10", "at least brick_width_mm"),
         ("die_edge_mm", "neither a file nor KEY=VALUE"),
         ("missing.toml", "cannot be read"),
@@ -141,6 +142,8 @@ def test_a_study_runs_from_a_file_and_an_edit_starts_it_afresh(tmp_path):
         ("def trial(", "def trial((", "weigh.py, line 6: SyntaxError"),
         ("def trial", "def attempt", "needs a function"),
         ('"way"', '"seed"', "'seed' cannot be a name"),
+        ('"heads": "share"', '"engines_agree": "share"', "'engines_agree' cannot be a name"),
+        ('"scene":', '"by_mujoco": 1, "scene":', "by_mujoco: a column .* not taken"),
         ("< 0.5", "", "heads must be True or False"),
         ('"mean"', '"median"', "unknown mass_g 'median'"),
     ],
@@ -174,6 +177,15 @@ def test_a_balanced_data_set_has_all_that_its_card_says(tmp_path):
         json.loads(run(*command, "--jobs", 1, "-o", tmp_path / "again", "--json").stdout)["result_hash"]
         == result.result_hash
     )
+
+
+@pytest.mark.skipif(installed_engines() != ENGINES, reason="PyBullet is not installed")
+@pytest.mark.parametrize("sample_engine", ["pybullet", "both"])
+def test_a_data_cards_command_asks_the_same_engines(sample_engine, tmp_path):
+    given = {"kind": "dice", "pieces": 2, "spread_mm": 1, "sample_engine": sample_engine}
+    result = study("towers", trials=1, output=tmp_path, **given)
+    command = shlex.split(re.search("turmbau (study.*)", (tmp_path / "DATA_CARD.md").read_text("utf-8"))[1])
+    assert json.loads(run(*command, "--jobs", 1, "-o", tmp_path, "--json").stdout)["result_hash"] == result.result_hash
 
 
 def test_a_label_that_the_spread_cannot_give_is_got_by_changing_it_or_refused():

@@ -91,7 +91,7 @@ def test_a_columns_robustness_is_what_closed_form_says():
             assert row["shake_mm"] * (2 * math.pi * 3) ** 2 > 9810 / 5  # it cannot fall before it starts to rock
             assert set(simulate(result.scene(row["trial"])).fallen.values()) == {"Tester"}
     assert [each.value for each in select(result.figures, "survives")] == [1, 0]
-    assert one(result, "agreement").value == 1
+    assert one(result, f"agreement_{result.engine}").value == 1
 
 
 def test_a_short_column_falls_to_a_blow_and_a_middling_pull_but_not_to_a_quick_one():

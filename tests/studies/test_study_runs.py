@@ -5,6 +5,7 @@ import csv
 import json
 import os
 import re
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -14,10 +15,12 @@ from contextlib import closing, suppress
 
 import psutil
 import pytest
+from builders import STORED
 
 from turmbau import InputError, SetupError, load_scene, study
 from turmbau.studies import plan
 from turmbau.studies.catalogue import NAMES
+from turmbau.studies.journal import VERSION, open_journal
 
 QUICK = {"error_mm": "2,3", "release_mm_s": 0, "friction": 0.5, "sample": 1}
 LONG = [
@@ -120,6 +123,28 @@ def test_more_trials_and_a_wider_sweep_reuse_what_is_there(tmp_path):
     assert study("dice-height", trials=6, output=tmp_path, dice=20, **wider).resumed == 0
 
 
+def stored_trials(folder):
+    with closing(sqlite3.connect(folder / "trials.sqlite")) as database:
+        return database.execute("PRAGMA user_version").fetchone()[0], set(database.execute("SELECT * FROM trials"))
+
+
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+def test_a_stored_folder_opens_and_is_upgraded_by_a_study_that_keeps_its_trials_and_resumes(version, tmp_path):
+    folder = shutil.copytree(STORED / f"study-{version}", tmp_path / "study")
+    with open_journal(folder) as journal:
+        scene, engine = journal.numbered_trial(2)
+    assert (len(scene.pieces), engine) == (3, "pybullet" if version == 1 else "mujoco")
+    found_version, before = stored_trials(folder)
+    given = {"kind": "blocks", "pieces": 3, "spread_mm": 5, "sample": 1, "output": folder}
+    first, again = (study("towers", trials=trials, **given) for trials in (2, 3))
+    assert (first.engine, first.resumed, again.resumed) == ("mujoco", 0, 2)
+    assert [key for key in next(again.trials()) if key.startswith("by_")] == ["by_statics", "by_mujoco"]
+    new_version, after = stored_trials(folder)
+    assert (found_version, new_version) == (version, VERSION) and before < after and len(after) == len(before) + 3
+    with open_journal(folder) as journal:
+        assert journal.numbered_trial(3) == (again.scene(3), "mujoco")
+
+
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_study_resumes_with_no_trial_lost_or_doubled(how, under_way, undisturbed, turmbau_command, tmp_path):
     process = under_way("--jobs", "2")
@@ -175,7 +200,7 @@ def test_a_malformed_scheduler_address_is_refused(address):
 
 
 def test_a_worker_with_other_code_is_refused(monkeypatch):
-    [series, _] = plan.Plan.of("dice-height", {"error_mm": "2,3", "friction": 0.5, "release_mm_s": 0}, 1, 0, 0).series
+    [series, _] = plan.make_plan("dice-height", {"error_mm": "2,3", "friction": 0.5, "release_mm_s": 0}, 1, 0, 0).series
     monkeypatch.setitem(plan.versions(), "numpy", "0.1")
     with pytest.raises(SetupError, match=r"a worker has numpy 0\.1"):
         plan.run_trials(series, [0])

@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from turmbau.base.errors import InputError, unknown
+from turmbau.base.files import read_text
 from turmbau.studies.design import Study
 from turmbau.studies.own_study import Source, own_study
 
@@ -13,7 +14,7 @@ NAMES = ("dice-height", "robustness", "dice-game", "brick-game", "deck", "towers
 
 def source_of(name: str | PathLike[str]) -> Source | None:
     """None for a study of our own."""
-    return Source.read(Path(name)) if str(name).lower().endswith(".py") else None
+    return Source(Path(name).name, read_text(Path(name))) if str(name).lower().endswith(".py") else None
 
 
 def find_study(name: str | PathLike[str], source: Source | None) -> Study:

@@ -5,13 +5,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from turmbau.scene.model import Scene
 from turmbau.studies.parameters import Parameter
-
-if TYPE_CHECKING:
-    from turmbau.studies.result import StudyResult
 
 Values = Mapping[str, Any]
 
@@ -35,20 +32,15 @@ def sweep(trials: int, **lists: Iterable[Any]) -> list[Case]:
 
 
 @dataclass(frozen=True)
-class File:
-    path: str
-    """In the study's folder, with `{trial}` for the trial's number."""
-    data: bytes
-
-
-@dataclass(frozen=True)
 class Trial:
     row: Values
     scene: Scene
     probe: Scene | None = None
     """What statics and an engine both judge if the trial is in the sample; by default `scene`."""
-    files: Values = field(default_factory=dict)
-    """Further keys of its line in the data set. Each `File` among them is written, and its path takes its place."""
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """By their paths in the study's folder."""
+    line: Values = field(default_factory=dict)
+    """Further keys of its line in the data set. Here and in a path, `{trial}` stands for the trial's number."""
 
 
 class Seen(NamedTuple):
@@ -109,9 +101,9 @@ class Study:
     """Here and in a measure's meaning, the report puts the engine's name for `{engine}`."""
     parameters: Sequence[Parameter]
     cases: Callable[[Values], list[Case]]
-    """From the parameters and `engine`."""
+    """From the parameters, `engine` and `set`."""
     trial: Callable[[Values, random.Random, int], Trial]
-    """From its values (the case's, the other parameters and `engine`), its only chance, and its number in the case."""
+    """From its values (the case's, the other parameters, `engine` and `set`), its only chance, and its repeat."""
     measures: Sequence[Measure]
     observe: Callable[[Values], Iterable[Seen]] = field(default=lambda row: ())
     """What a row shows, besides its entries that are named after a measure."""
@@ -127,6 +119,5 @@ class Study:
     """The default for how many trials of each case both witnesses judge."""
     data_set: str | None = None
     """The name of a file with every trial and its scene."""
-    data_card: Callable[["StudyResult"], str] | None = None
-    prepare: Callable[[Values, str], Values] = field(default=lambda given, engine: given)
-    """Does to the parameters whatever needs the engine, once and before any trial."""
+    data_card: Callable[[Values, Iterable[Values]], Values] | None = None
+    """From the parameters and the rows: what assets/data_card.md says of the data set."""

@@ -1,25 +1,28 @@
-"""From observations to figures with 95% intervals, in constant memory."""
+"""From observations to figures with 95% intervals, in constant memory; and from figures to words and tables."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 from typing import Any
 
 from turmbau.studies.design import ENGINE_TITLES, Figure, Measure, Seen, Study, Values
 
-AGREEMENT = Measure("agreement", "statics and {sample_engine} agree, where statics can tell", "share")
-AGREEMENT_BY_ENGINE = {
-    engine: Measure(f"agreement_{engine}", f"statics and {title} agree, where statics can tell", "share")
-    for engine, title in ENGINE_TITLES.items()
-}
-ENGINES_AGREE = Measure("engines_agree", "the two engines agree with each other", "share")
-UNDECIDED = Measure("undecided", "statics cannot tell", "share")
+SAMPLE_MEASURES = (
+    *(
+        Measure(f"agreement_{engine}", f"statics and {title} agree, where statics can tell", "share")
+        for engine, title in ENGINE_TITLES.items()
+    ),
+    Measure("engines_agree", "the two engines agree with each other", "share"),
+    Measure("undecided", "statics cannot tell", "share"),
+)
 _QUANTILE = 0.975
 _Z = NormalDist().inv_cdf(_QUANTILE)
 
 
 def wilson(share: float, count: int) -> tuple[float, float]:
+    # scipy.stats has this too, but importing it would add 0.8 s and 46 MB to every study and what-if.
     pull = _Z**2 / count
     reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4)
     return max((share + pull / 2 - reach) / (1 + pull), 0.0), min((share + pull / 2 + reach) / (1 + pull), 1.0)
@@ -50,38 +53,20 @@ class _Running:
 
 
 def measures_of(study: Study) -> dict[str, Measure]:
-    of_sample = (AGREEMENT, *AGREEMENT_BY_ENGINE.values(), ENGINES_AGREE, UNDECIDED)
-    return {measure.name: measure for measure in (*study.measures, *of_sample)}
+    return {measure.name: measure for measure in (*study.measures, *SAMPLE_MEASURES)}
 
 
 class Tally:
     def __init__(self, study: Study) -> None:
         self._study, self._measures = study, measures_of(study)
-        self._running: dict[tuple[str, tuple[tuple[str, Any], ...]], _Running] = {}
+        self._running = defaultdict[tuple[str, tuple[tuple[str, Any], ...]], _Running](_Running)
 
     def add(self, case: Values, row: Values) -> None:
         named = (Seen(name, value) for name, value in row.items() if name in self._measures)
-        for seen in (*named, *self._study.observe({**case, **row})):
-            about = {key: value for key, value in case.items() if key not in seen.over}
-            self._note(seen.measure, {**about, **seen.where}, seen.value)
-        if "by_simulation" in row:
-            self._note_sample(row)
-
-    def _note_sample(self, row: Values) -> None:
-        by_statics = row["by_statics"]
-        by_engine = {engine: row[f"by_{engine}"] for engine in ENGINE_TITLES if f"by_{engine}" in row}
-        self._note(UNDECIDED.name, {}, by_statics is None)
-        if by_engine:
-            self._note(ENGINES_AGREE.name, {}, len(set(by_engine.values())) == 1)
-        if by_statics is not None:
-            self._note(AGREEMENT.name, {}, by_statics == row["by_simulation"])
-            for engine, stands in by_engine.items():
-                self._note(AGREEMENT_BY_ENGINE[engine].name, {}, by_statics == stands)
-
-    def _note(self, measure: str, where: Values, value: float | None) -> None:
-        if value is not None:
-            key = (measure, tuple(where.items()))
-            (self._running.get(key) or self._running.setdefault(key, _Running())).add(float(value))
+        for seen in (*named, *self._study.observe({**case, **row}), *_seen_in_sample(row, tuple(case))):
+            if seen.value is not None:
+                where = {key: value for key, value in case.items() if key not in seen.over} | dict(seen.where)
+                self._running[seen.measure, tuple(where.items())].add(float(seen.value))
 
     def figures(self) -> list[Figure]:
         order, figures = list(self._measures), []
@@ -89,6 +74,18 @@ class Tally:
             low, high = (None if end is None else tidy(end) for end in seen.interval(self._measures[name].kind))
             figures.append(Figure(name, dict(where), tidy(seen.mean), low, high, seen.count, seen.least, seen.most))
         return figures
+
+
+def _seen_in_sample(row: Values, over: tuple[str, ...]) -> Iterator[Seen]:
+    if "by_statics" not in row:
+        return
+    by_engine = {engine: row[f"by_{engine}"] for engine in ENGINE_TITLES if f"by_{engine}" in row}
+    yield Seen("undecided", row["by_statics"] is None, over=over)
+    if len(by_engine) > 1:
+        yield Seen("engines_agree", len(set(by_engine.values())) == 1, over=over)
+    if row["by_statics"] is not None:
+        for engine, stands in by_engine.items():
+            yield Seen(f"agreement_{engine}", stands == row["by_statics"], over=over)
 
 
 def with_texts(figures: Iterable[Figure], texts: Mapping[str, Mapping[Any, str]]) -> list[Figure]:
@@ -114,14 +111,12 @@ def select(figures: Iterable[Figure], measure: str, **where: Any) -> list[Figure
 
 def sample_findings(figures: Sequence[Figure], engines: Sequence[str]) -> list[str]:
     """How often the witnesses agree, pair by pair."""
-    pairs = [
-        (f"Statics and {ENGINE_TITLES[engine]}", AGREEMENT_BY_ENGINE[engine] if len(engines) > 1 else AGREEMENT)
-        for engine in engines
-    ]
+    pairs = {f"agreement_{engine}": f"Statics and {ENGINE_TITLES[engine]}" for engine in engines}
+    pairs["engines_agree"] = " and ".join(ENGINE_TITLES.values())
     return [
         f"{who} agree on {told(each, 'share')} of a sample of {each.n} scenes."
-        for who, measure in (*pairs, (" and ".join(ENGINE_TITLES.values()), ENGINES_AGREE))
-        for each in select(figures, measure.name)
+        for measure, who in pairs.items()
+        for each in select(figures, measure)
     ]
 
 
@@ -144,3 +139,32 @@ def told(figure: Figure, kind: str = "mean", unit: str = "") -> str:
         for each in (figure.value, figure.low, figure.high)
     )
     return f"{value}{sign}{unit}" + ("" if low is None or low == high else f" ({low}–{high})")
+
+
+@dataclass(frozen=True)
+class FigureTable:
+    measures: list[Measure]
+    headings: list[str]
+    rows: list[list[str]]
+
+
+def tables(study: Study, figures: Sequence[Figure]) -> list[FigureTable]:
+    """Figures about the same things share a table, with a column for each measure."""
+    known = measures_of(study)
+    grouped: dict[tuple[str, ...], dict[tuple[Any, ...], dict[str, Figure]]] = {}
+    for figure in (each for each in figures if known[each.measure].in_tables):
+        lines = grouped.setdefault(tuple(figure.where), {})
+        lines.setdefault(tuple(figure.where.values()), {})[figure.measure] = figure
+    result = []
+    for keys, lines in grouped.items():
+        measures = [measure for name, measure in known.items() if any(name in line for line in lines.values())]
+        rows = [
+            [
+                *map(shown, where),
+                *(told(line[each.name], each.kind) if each.name in line else "–" for each in measures),
+                str(max(figure.n for figure in line.values())),
+            ]
+            for where, line in lines.items()
+        ]
+        result.append(FigureTable(measures, [*keys, *(each.name for each in measures), "n"], rows))
+    return result

@@ -1,27 +1,29 @@
-"""The finished trials of a study's folder, in SQLite. Its primary key is why no trial can be doubled."""
+"""The finished trials of a study's folder, in SQLite. Its primary key is why no trial can be doubled.
 
-import json
+A case's key stands for all that decides its trials, the code included, so what is found under it is always right. The
+trials of earlier versions are therefore kept as they are, and only their scenes and their engine are ever read.
+"""
+
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
-
-import msgspec
 
 from turmbau.base.errors import InputError, SetupError, require_between
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.physics.engines import installed_engines
-from turmbau.scene.file import scene_from_json, scene_to_json
+from turmbau.scene.file import scene_from_json
 from turmbau.scene.model import Scene
 from turmbau.studies.design import Values
+from turmbau.studies.plan import Entry, Plan, Series
 
 FILE_NAME = "trials.sqlite"
-VERSION = 3
-_ENGINE_OF_VERSION_1 = "pybullet"
+VERSION = 4
+_ENGINE_OF_VERSION_1 = "pybullet"  # it had no table of engines
 _PAGE = 1000
-# Up to version 2, the last column of `trials` was named `picture` and held a PNG. Nothing reads those.
+# This also upgrades an older file. Up to version 2, the last column of `trials` was named `picture`.
 _TABLES = f"""
 CREATE TABLE IF NOT EXISTS trials (
     key TEXT, repeat INTEGER, row TEXT NOT NULL, scene BLOB NOT NULL, files BLOB, PRIMARY KEY (key, repeat));
@@ -31,112 +33,73 @@ PRAGMA user_version = {VERSION};
 """
 
 
-class Entry(NamedTuple):
-    repeat: int
-    row_json: str
-    packed_scene: bytes
-    packed_files: bytes
-
-    @staticmethod
-    def of(repeat: int, row: Values, scene: Scene, files: Values) -> "Entry":
-        packed_scene = zlib.compress(scene_to_json(scene).encode(), 1)
-        return Entry(repeat, json.dumps(row, allow_nan=False), packed_scene, msgspec.msgpack.encode(files))
-
-    @property
-    def files(self) -> Values:
-        return dict(msgspec.msgpack.decode(self.packed_files))
-
-    @property
-    def row(self) -> Values:
-        return dict(json.loads(self.row_json))
-
-    @property
-    def scene_json(self) -> str:
-        return zlib.decompress(self.packed_scene).decode()
-
-
+@dataclass(frozen=True)
 class Journal:
-    """A case's `key` stands for all that decides its trials, so what is found under it is always right."""
-
-    def __init__(self, database: sqlite3.Connection) -> None:
-        self._database = database
-
-    def note_engine(self, keys: Iterable[str], engine: str) -> None:
-        with self._database:
-            self._database.executemany("INSERT OR IGNORE INTO engines VALUES (?, ?)", ((key, engine) for key in keys))
+    _database: sqlite3.Connection
 
     def engines(self) -> dict[str, str]:
-        """By key, for the cases that have trials. Version 1 noted none, and its trials are too old to be resumed."""
+        """By key, for the cases that have trials."""
         if not self._database.execute("SELECT 1 FROM sqlite_master WHERE name = 'engines'").fetchone():
             return {}
         query = "SELECT key, engine FROM engines WHERE EXISTS (SELECT 1 FROM trials WHERE trials.key = engines.key)"
         return dict(self._database.execute(query))
 
-    def add(self, key: str, entries: Iterable[Entry]) -> None:
-        with self._database:
-            rows = ((key, *entry) for entry in entries)
-            self._database.executemany("INSERT OR IGNORE INTO trials VALUES (?, ?, ?, ?, ?)", rows)
+    def add(self, series: Series, entries: Iterable[Entry]) -> None:
+        with self._database as database:
+            database.execute("INSERT OR IGNORE INTO engines VALUES (?, ?)", (series.key, series.terms.engine))
+            rows = ((series.key, *entry) for entry in entries)
+            database.executemany("INSERT OR IGNORE INTO trials VALUES (?, ?, ?, ?, ?)", rows)
 
-    def count(self, key: str, trials: int) -> int:
+    def count(self, plan: Plan) -> int:
         query = "SELECT count(*) FROM trials WHERE key = ? AND repeat < ?"
-        return int(self._database.execute(query, (key, trials)).fetchone()[0])
+        return sum(self._database.execute(query, (each.key, each.count)).fetchone()[0] for each in plan.series)
 
-    def missing(self, key: str, trials: int) -> Iterator[int]:
-        for start in range(0, trials, _PAGE):
+    def missing(self, series: Series) -> Iterator[int]:
+        for start in range(0, series.count, _PAGE):
             query = "SELECT repeat FROM trials WHERE key = ? AND repeat >= ? AND repeat < ?"
-            done = {repeat for (repeat,) in self._database.execute(query, (key, start, start + _PAGE))}
-            yield from (repeat for repeat in range(start, min(start + _PAGE, trials)) if repeat not in done)
+            done = {repeat for (repeat,) in self._database.execute(query, (series.key, start, start + _PAGE))}
+            yield from (repeat for repeat in range(start, min(start + _PAGE, series.count)) if repeat not in done)
 
-    def entries(self, key: str, trials: int) -> Iterator[Entry]:
+    def entries(self, plan: Plan) -> Iterator[tuple[int, Values, Entry]]:
+        """Each after its number and its case."""
         query = "SELECT * FROM trials WHERE key = ? AND repeat < ? ORDER BY repeat"
-        return (Entry(*columns) for _, *columns in self._database.execute(query, (key, trials)))
+        for series in plan.series:
+            for _, repeat, *columns in self._database.execute(query, (series.key, series.count)):
+                yield series.first + repeat, series.case, Entry(repeat, *columns)
 
-    def number(self, cases: Sequence[tuple[str, int, int]]) -> None:
-        """Note which trials the folder's reports mean: each case's key, its first number, and its count."""
-        with self._database:
-            self._database.execute("DELETE FROM numbering")
-            self._database.executemany("INSERT INTO numbering VALUES (?, ?, ?)", cases)
+    def number(self, plan: Plan) -> None:
+        """Note which trials the folder's reports mean."""
+        with self._database as database:
+            database.execute("DELETE FROM numbering")
+            database.executemany("INSERT INTO numbering VALUES (?, ?, ?)", _numbering(plan))
 
-    def scene(self, key: str, repeat: int, sizes: Sizes = ASSUMED) -> Scene:
-        query = "SELECT * FROM trials WHERE key = ? AND repeat = ?"
-        return scene_from_json(Entry(*self._database.execute(query, (key, repeat)).fetchone()[1:]).scene_json, sizes)
-
-    def numbered_trial(self, number: int, sizes: Sizes = ASSUMED) -> tuple[Scene, str]:
-        """Its scene, and the engine that it ran on."""
-        cases = self._database.execute("SELECT key, first, count FROM numbering").fetchall()
+    def numbered_trial(self, number: int, sizes: Sizes = ASSUMED, plan: Plan | None = None) -> tuple[Scene, str]:
+        """Its scene, and the engine that it ran on. The number is that of the plan, or else of the folder's reports."""
+        cases = _numbering(plan) if plan else self._database.execute("SELECT * FROM numbering").fetchall()
         if not cases:
             raise InputError("the study was not finished, so its trials have no numbers yet; run it again")
-        key, repeat = locate(cases, number)
-        return self.scene(key, repeat, sizes), self.engines().get(key, _ENGINE_OF_VERSION_1)
+        require_between("the trial's number", number, 1, sum(count for _, _, count in cases))
+        key, repeat = next((key, number - first) for key, first, count in cases if 0 <= number - first < count)
+        query = "SELECT scene FROM trials WHERE key = ? AND repeat = ?"
+        (packed,) = self._database.execute(query, (key, repeat)).fetchone()
+        return scene_from_json(zlib.decompress(packed).decode(), sizes), self.engines().get(key, _ENGINE_OF_VERSION_1)
 
 
-def locate(cases: Sequence[tuple[str, int, int]], number: int) -> tuple[str, int]:
-    """The key and the repeat of the trial with this number."""
-    require_between("the trial's number", number, 1, sum(count for _, _, count in cases))
-    return next((key, number - first) for key, first, count in cases if 0 <= number - first < count)
-
-
-def _recorded_engine(folder: Path) -> str | None:
-    with suppress(OSError):  # a folder that cannot be used is reported when its journal is made
-        if (folder / FILE_NAME).is_file():
-            with open_journal(folder) as journal:
-                return next(iter(journal.engines().values()), None)
-    return None
+def _numbering(plan: Plan) -> Sequence[tuple[str, int, int]]:
+    return [(series.key, series.first, series.count) for series in plan.series]
 
 
 def engine_to_resume(folder: Path, wanted: str | None) -> str | None:
     """The engine of the folder's trials, or `wanted` if it has none. It changes nothing there."""
-    if (recorded := _recorded_engine(folder)) is None:
+    if not (folder / FILE_NAME).is_file():
         return wanted
-    if recorded not in installed_engines():
-        raise SetupError(
-            f"{folder}: its trials ran on {recorded}, which is not installed. Install it, or choose another folder"
-        )
+    with open_journal(folder) as journal:
+        recorded = next(iter(journal.engines().values()), wanted)
+    ran_on = f"{folder}: its trials ran on {recorded}"
+    if recorded and recorded not in installed_engines():
+        raise SetupError(f"{ran_on}, which is not installed. Install it, or choose another folder")
     if wanted not in (None, recorded):
-        raise InputError(
-            f"{folder}: its trials ran on {recorded}, and a study never mixes engines. "
-            f"Choose another folder for {wanted}"
-        )
+        raise InputError(f"{ran_on}, and a study never mixes engines. Choose another folder for {wanted}")
     return recorded
 
 

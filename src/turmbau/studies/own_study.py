@@ -15,14 +15,13 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from turmbau.base.errors import InputError, TurmbauError, located
-from turmbau.base.files import read_text
 from turmbau.base.records import choice, plain_record
 from turmbau.base.spelling import shortened
 from turmbau.base.surroundings import using_sizes
 from turmbau.scene.model import BARE_TABLE, Scene
-from turmbau.studies.design import Case, Chart, Figure, Measure, Study, Trial, Values, sweep
-from turmbau.studies.figures import label, select, told
-from turmbau.studies.parameters import Parameter, number, whole
+from turmbau.studies.design import ENGINE_TITLES, Case, Chart, Figure, Measure, Study, Trial, Values, sweep
+from turmbau.studies.figures import SAMPLE_MEASURES, label, select, told
+from turmbau.studies.parameters import MOST_TRIALS, Parameter, count_of, number, whole
 
 _USUAL_TRIALS = 100
 _LARGEST = 10**15
@@ -30,17 +29,15 @@ _NAME = re.compile(r"[a-z][a-z0-9_]*")
 # The options of every study, and the columns and figures that every study has.
 _TAKEN = {
     *("name", "trial", "trials", "seed", "sample", "sample_engine", "engine", "jobs", "scheduler", "output", "json"),
-    *("as_json", "progress", "set", "help", "scene", "agreement", "undecided", "by_statics", "by_simulation"),
+    *("as_json", "progress", "set", "help", "scene", "by_statics"),
+    *(f"by_{engine}" for engine in ENGINE_TITLES),
+    *(measure.name for measure in SAMPLE_MEASURES),
 }
 
 
 class Source(NamedTuple):
     file_name: str
     text: str
-
-    @staticmethod
-    def read(path: Path) -> "Source":
-        return Source(path.name, read_text(path))
 
 
 @contextmanager
@@ -79,8 +76,7 @@ def _design(file_name: str, module: ModuleType) -> Study:
         Measure(name, name.replace("_", " "), "share" if choice(name, kind, ("share", "mean")) == "share" else "mean")
         for name, kind in kinds.items()
     ]
-    with located("TRIALS"):
-        trials = whole(1, 10**7)(getattr(module, "TRIALS", _USUAL_TRIALS))
+    trials = count_of("TRIALS", getattr(module, "TRIALS", _USUAL_TRIALS), 1, MOST_TRIALS)
     axis = next((each.name for each in parameters if not isinstance(each.default[0], str)), None)
     name = Path(file_name).stem
     question, _, method = (inspect.getdoc(module) or name).partition("\n")

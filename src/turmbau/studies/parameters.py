@@ -10,9 +10,10 @@ from turmbau.base.errors import InputError, located, require_between
 from turmbau.base.records import choice
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.base.spelling import as_number, as_whole
+from turmbau.cards.decks import as_deck
 from turmbau.play.dice import parse_steadiness
 
-MOST_VALUES = 200
+MOST_VALUES, MOST_TRIALS = 200, 10**7
 
 
 @dataclass(frozen=True)
@@ -20,22 +21,19 @@ class Parameter:
     name: str
     help: str
     read: Callable[..., Any]
-    """Checks one value, as typed or as a Python object, and gives it in a form that JSON can hold.
-
-    For a file it is also handed the set, which gives what the file leaves out.
-    """
+    """Checks one value, as typed or as a Python object. For a file it is also handed the set and the engine."""
     default: Any = None
     takes: Literal["sweep", "one", "several", "flag", "file"] = "sweep"
     """A sweep makes a case of each value. Any other parameter goes to every trial as it is."""
 
-    def settle(self, given: Any, sizes: Sizes = ASSUMED) -> Any:
+    def settle(self, given: Any, sizes: Sizes = ASSUMED, engine: str | None = None) -> Any:
         given = self.default if given is None else given
         with located(self.name):
             if self.takes == "sweep":
                 return list(dict.fromkeys(map(self.read, _swept(given))))
             if self.takes == "several":
                 return [self.read(each) for each in _entries(given)]
-            return self.read(given, sizes) if self.takes == "file" else self.read(given)
+            return self.read(given, sizes, engine) if self.takes == "file" else self.read(given)
 
 
 def _entries(given: Any) -> list[Any]:
@@ -82,6 +80,11 @@ def whole(low: int, high: int) -> Callable[[Any], int]:
     return read
 
 
+def count_of(name: str, value: Any, low: int, high: int) -> int:
+    with located(name):
+        return whole(low, high)(value)
+
+
 def one_of(choices: Sequence[str]) -> Callable[[Any], str]:
     return partial(choice, "value", choices=choices)
 
@@ -90,3 +93,6 @@ def hand_name(value: Any) -> str:
     name = f"{value:g}" if isinstance(value, float) else str(value).strip().lower()
     parse_steadiness(name)
     return name
+
+
+DECK = Parameter("deck", "green, pink, or a deck file.", as_deck, "green", "one")

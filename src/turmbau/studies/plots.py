@@ -4,19 +4,21 @@ import io
 import math
 import textwrap
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from turmbau.studies.design import Chart, Figure, Measure, Study
+from turmbau.geometry.boxes import Floats
+from turmbau.studies.design import Chart, Figure, Study
 from turmbau.studies.figures import label, measures_of
 
-_STYLE: Any = {
-    "text.parse_math": False,  # users' text stays text
+_STYLE = {
     "font.size": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -33,6 +35,18 @@ _LETTERS_A_LINE = 72
 _MOST_WITH_BARS = 10
 
 
+@contextmanager
+def new_canvas(inches: tuple[float, float], style: Any = ()) -> Iterator[Canvas]:
+    """Users' text stays text on it, and no warning tells of glyphs that the font lacks."""
+    with matplotlib.rc_context(dict(style) | {"text.parse_math": False}), warnings.catch_warnings(action="ignore"):
+        yield Canvas(inches, dpi=110, layout="constrained")
+
+
+def encoded(canvas: Canvas, format: str, **options: Any) -> bytes:
+    canvas.savefig(data := io.BytesIO(), format=format, **options)
+    return data.getvalue()
+
+
 def _grouped(figures: Iterable[Figure], name_of: Callable[[Figure], str]) -> dict[str, list[Figure]]:
     groups: dict[str, list[Figure]] = {}
     for figure in figures:
@@ -40,46 +54,45 @@ def _grouped(figures: Iterable[Figure], name_of: Callable[[Figure], str]) -> dic
     return groups
 
 
-def _reaches(figures: Sequence[Figure]) -> list[list[float]]:
-    """How far each interval goes below its figure, and above."""
-    ends = zip(*((each.low, each.high) for each in figures), strict=True)
-    return [[0 if end is None else abs(end - f.value) for end, f in zip(side, figures, strict=True)] for side in ends]
+def _reaches(figures: Sequence[Figure]) -> Floats:
+    """(2, figures): how far each interval goes below its figure, and above."""
+    ends = np.array([(each.low, each.high) for each in figures], dtype=float).T  # NaN where there is no interval
+    return np.asarray(np.nan_to_num(np.abs(ends - [each.value for each in figures])))
 
 
 def draw_all(study: Study, figures: Sequence[Figure]) -> dict[Chart, bytes]:
-    """Each chart that has something to show, as a PNG."""
-    known = measures_of(study)
-    drawn = {chart: draw(chart, [known[name] for name in chart.measures], figures) for chart in study.charts}
-    return {chart: picture for chart, picture in drawn.items() if picture}
+    """Each chart that the sweep gave something to show, as a PNG."""
+    known, drawn = measures_of(study), {}
+    for chart in study.charts:
+        if own := [each for each in figures if each.measure in chart.measures and chart.x in (None, *each.where)]:
+            are_shares = all(known[name].kind == "share" for name in chart.measures)
+            drawn[chart] = _draw(chart, sorted(own, key=lambda each: each.value * chart.ranked), are_shares)
+    return drawn
 
 
-def draw(chart: Chart, measures: Sequence[Measure], figures: Sequence[Figure]) -> bytes | None:
-    """A PNG; None if the sweep gave this chart nothing to show."""
-    figures = [each for each in figures if each.measure in chart.measures and (not chart.x or chart.x in each.where)]
-    if not figures:
-        return None
-    figures.sort(key=lambda each: each.value * chart.ranked)
+def _draw(chart: Chart, figures: Sequence[Figure], are_shares: bool) -> bytes:
     constant = [key for key, value in figures[0].where.items() if all(f.where.get(key) == value for f in figures)]
     panels = list(_grouped(figures, lambda f: label({k: v for k, v in f.where.items() if k == chart.panels})).items())
     panels = panels[:_MOST_PANELS]
     columns = min(len(panels), 3 if chart.x else 1)
-    rows, data = math.ceil(len(panels) / columns), io.BytesIO()
+    rows = math.ceil(len(panels) / columns)
     dots = min(max(len({label(each.where) for each in members}) for _, members in panels), _MOST_DOTS)
-
-    row_inches = 0.3 if any(len(label(each.where, constant)) > _LETTERS_A_LINE for each in figures) else 0.2
+    dot_inches = 0.3 if any(len(label(each.where, constant)) > _LETTERS_A_LINE for each in figures) else 0.2
 
     def name_of(figure: Figure) -> str:
         about = label(figure.where, (chart.x, chart.panels, chart.ignores, *constant)) if chart.x else ""
         return ", ".join(filter(None, [figure.measure * (len(chart.measures) > 1), about]))
 
+    def line_of(figure: Figure) -> str:
+        return label(figure.where, (chart.panels, *constant))
+
     names = list(_grouped(figures, name_of))
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings(action="ignore"):  # of glyphs that the font lacks
-        canvas = Canvas((9, 0.9 + rows * (2.8 if chart.x else 0.5 + row_inches * dots)), 110, layout="constrained")
+    with new_canvas((9, 0.9 + rows * (2.8 if chart.x else 0.5 + dot_inches * dots)), _STYLE) as canvas:
         handles: dict[str, Any] = {}
         for place, (title, members) in enumerate(panels, 1):
             axes = canvas.add_subplot(rows, columns, place, sharey=canvas.axes[0] if chart.x and place > 1 else None)
             axes.set_title(title, fontsize=9)
-            lines = list(_grouped(members, lambda f: label(f.where, (chart.panels, *constant))))[:_MOST_DOTS]
+            lines = list(_grouped(members, line_of))[:_MOST_DOTS]
             for name, series in _grouped(members, name_of).items():
                 index = names.index(name)
                 look = {"color": _COLORS[index % len(_COLORS)], "marker": "o", "markersize": 3.5, "linewidth": 1.2}
@@ -88,11 +101,11 @@ def draw(chart: Chart, measures: Sequence[Measure], figures: Sequence[Figure]) -
                     look["linestyle"] = _DASHES[index // len(_COLORS) % len(_DASHES)] if chart.joined else ""
                     handles[name] = _curve(axes, chart.x, series, offset, look)
                 else:
-                    handles[name] = _dots(axes, lines, series, (chart.panels, *constant), offset, look)
+                    handles[name] = _dots(axes, lines, {line_of(each): each for each in series}, offset, look)
             for level, name in chart.levels(members[0].where):
                 axes.axhline(level, color="grey", linewidth=0.6)
                 axes.text(0.005, level, name, color="grey", va="bottom", transform=axes.get_yaxis_transform())
-            if all(each.kind == "share" for each in measures):
+            if are_shares:
                 (axes.yaxis if chart.x else axes.xaxis).set_major_formatter(PercentFormatter(1, decimals=0))
             axes.update_datalim([(0, 0)], updatex=not chart.x, updatey=bool(chart.x))
             axes.autoscale_view()
@@ -101,8 +114,7 @@ def draw(chart: Chart, measures: Sequence[Measure], figures: Sequence[Figure]) -
         if 1 < len(handles) <= _MOST_IN_LEGEND:
             across = min(max(_LEGEND_LETTERS // max(map(len, handles)), 1), 3)
             canvas.legend(handles.values(), handles, loc="outside lower center", ncols=across, frameon=False)
-        canvas.savefig(data, format="png", metadata={"Software": None})
-    return data.getvalue()
+        return encoded(canvas, "png", metadata={"Software": None})
 
 
 def _curve(axes: Axes, key: str, series: list[Figure], offset: float, look: dict[str, Any]) -> Any:
@@ -114,25 +126,14 @@ def _curve(axes: Axes, key: str, series: list[Figure], offset: float, look: dict
     if len(series) <= _MOST_WITH_BARS or not look["linestyle"]:
         aside = 0.05 * offset * (xs[-1] - xs[0])  # or the bars would hide each other
         return axes.errorbar([x + aside for x in xs], values, [below, above], capsize=2, **look)
-    lows, highs = (
-        [v + sign * r for v, r in zip(values, side, strict=True)] for sign, side in ((-1, below), (1, above))
-    )
-    axes.fill_between(xs, lows, highs, color=look["color"], alpha=0.13, linewidth=0)
+    axes.fill_between(xs, values - below, values + above, color=look["color"], alpha=0.13, linewidth=0)
     return axes.plot(xs, values, **look)[0]
 
 
-def _dots(
-    axes: Axes,
-    lines: list[str],
-    series: list[Figure],
-    hidden: Sequence[str | None],
-    offset: float,
-    look: dict[str, Any],
-) -> Any:
-    series = [each for each in series if label(each.where, hidden) in lines]
-    places = [lines.index(label(each.where, hidden)) + 0.6 * offset for each in series]
-    axes.set_yticks(
-        range(len(lines)), [textwrap.fill(line, _LETTERS_A_LINE, max_lines=2, placeholder=" …") for line in lines]
-    )
+def _dots(axes: Axes, lines: list[str], by_line: dict[str, Figure], offset: float, look: dict[str, Any]) -> Any:
+    series = [figure for line, figure in by_line.items() if line in lines]
+    places = [lines.index(line) + 0.6 * offset for line in by_line if line in lines]
+    wrapped = [textwrap.fill(line, _LETTERS_A_LINE, max_lines=2, placeholder=" …") for line in lines]
+    axes.set_yticks(range(len(lines)), wrapped)
     axes.set_ylim(len(lines) - 0.5, -0.5)
     return axes.errorbar([each.value for each in series], places, xerr=_reaches(series), ls="", capsize=2, **look)

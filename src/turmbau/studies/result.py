@@ -1,5 +1,6 @@
 """What a finished study gives back."""
 
+import json
 from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,37 +16,13 @@ from turmbau.base.errors import InputError
 from turmbau.base.files import read_text
 from turmbau.base.sizes import Sizes
 from turmbau.scene.model import Scene
-from turmbau.studies.design import Figure, Values
+from turmbau.studies.design import Figure
 from turmbau.studies.figures import with_texts
-from turmbau.studies.journal import Entry, Journal, locate, open_journal
-from turmbau.studies.plan import Plan, versions
+from turmbau.studies.journal import open_journal
+from turmbau.studies.plan import Plan, as_plain, versions
 
 FORMAT = "turmbau-study"
 VERSION = 1
-
-
-def figures_to_show(result: "StudyResult") -> list[Figure]:
-    return with_texts(result.figures, result._plan.study.texts(result._plan.parameters))
-
-
-def numbered_entries(plan: Plan, journal: Journal) -> Iterator[tuple[int, Values, Entry]]:
-    for series, (key, first, count) in zip(plan.series, plan.numbering, strict=True):
-        for entry in journal.entries(key, count):
-            yield first + entry.repeat, series.case, entry
-
-
-class _Sets(msgspec.Struct):
-    sizes: Sizes
-    cases: list[dict[str, Any]]
-
-
-def set_of_trial(folder: Path, number: int, usual: Sizes) -> Sizes:
-    """With the bounce that the trial ran with. A scene from before version 4 leaves it out, and study.json has it."""
-    with suppress(InputError, msgspec.DecodeError, LookupError):  # the trials open without that file too
-        study = msgspec.json.decode(read_text(folder / "study.json"), type=_Sets)
-        case = study.cases[bisect_left(list(accumulate(case["trials"] for case in study.cases)), number)]
-        return msgspec.structs.replace(usual, restitution=case.get("restitution", study.sizes.restitution))
-    return usual
 
 
 @dataclass(frozen=True)
@@ -63,34 +40,34 @@ class StudyResult:
 
     @property
     def engine(self) -> str:
-        return self._plan.engine
+        return self._plan.terms.engine
 
     def trials(self) -> Iterator[dict[str, Any]]:
         """The rows of trials.csv."""
         with open_journal(self._folder) as journal:
-            for number, case, entry in numbered_entries(self._plan, journal):
-                yield {"trial": number, **case, **entry.row}
+            for number, case, entry in journal.entries(self._plan):
+                yield {"trial": number, **case, **json.loads(entry.row_json)}
 
     def scene(self, trial: int) -> Scene:
         with open_journal(self._folder) as journal:
-            return journal.scene(*locate(self._plan.numbering, trial))
+            return journal.numbered_trial(trial, plan=self._plan)[0]
 
     def as_dict(self) -> dict[str, Any]:
         """What study.json holds."""
-        plan = self._plan
+        plan, terms = self._plan, self._plan.terms
         return {
             "format": FORMAT,
             "version": VERSION,
             "study": plan.study.name,
             "result_hash": self.result_hash,
-            "seed": plan.seed,
-            "trials": sum(plan.counts),
-            "sample": plan.sample,
-            "engine": plan.engine,
-            "sample_engines": list(plan.sample_engines),
-            "parameters": plan.parameters,
-            "cases": [{**each.case, "trials": count} for each, count in zip(plan.series, plan.counts, strict=True)],
-            "sizes": msgspec.to_builtins(plan.series[0].sizes),
+            "seed": terms.seed,
+            "trials": plan.trials,
+            "sample": terms.sample,
+            "engine": terms.engine,
+            "sample_engines": list(terms.sample_engines),
+            "parameters": {name: as_plain(value) for name, value in plan.parameters.items()},
+            "cases": [{**each.case, "trials": each.count} for each in plan.series],
+            "sizes": as_plain(plan.series[0].given["set"]),
             "versions": versions(),
             "findings": self.findings,
             "figures": [asdict(figure) for figure in self.figures],
@@ -98,3 +75,21 @@ class StudyResult:
 
     def _repr_html_(self) -> str | None:
         return as_html(self)
+
+
+def figures_to_show(result: StudyResult) -> list[Figure]:
+    return with_texts(result.figures, result._plan.study.texts(result._plan.parameters))
+
+
+class _Sets(msgspec.Struct):
+    sizes: Sizes
+    cases: list[dict[str, Any]]
+
+
+def set_of_trial(folder: Path, number: int, usual: Sizes) -> Sizes:
+    """With the bounce that the trial ran with. A scene from before version 4 leaves it out, and study.json has it."""
+    with suppress(InputError, msgspec.DecodeError, LookupError):  # the trials open without that file too
+        study = msgspec.json.decode(read_text(folder / "study.json"), type=_Sets)
+        case = study.cases[bisect_left(list(accumulate(case["trials"] for case in study.cases)), number)]
+        return msgspec.structs.replace(usual, restitution=case.get("restitution", study.sizes.restitution))
+    return usual

@@ -3,24 +3,25 @@
 import hashlib
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from turmbau.base.errors import located
+from turmbau.base.files import is_folder
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.physics.engines import choose_engine
-from turmbau.studies.catalogue import find_study, source_of
-from turmbau.studies.dispatch import Dispatcher, Progress
-from turmbau.studies.figures import Tally, sample_findings, with_texts
-from turmbau.studies.folder import require_safe_folder
+from turmbau.studies.design import Figure
+from turmbau.studies.figures import Tally, label, sample_findings, with_texts
+from turmbau.studies.folder import require_safe_folder, write_reports
 from turmbau.studies.journal import engine_to_resume, open_journal
-from turmbau.studies.parameters import whole
-from turmbau.studies.plan import Plan
-from turmbau.studies.result import StudyResult, numbered_entries
+from turmbau.studies.parameters import count_of
+from turmbau.studies.plan import Plan, make_plan
+from turmbau.studies.result import StudyResult
+from turmbau.studies.workers import Progress, finish
 
 MOST_JOBS = 256
 
@@ -46,37 +47,44 @@ def study(
     `name` may be a .py file of your own, and the parameter `set` gives your own sizes, to use or to sweep.
     """
     engine = None if engine is None else choose_engine(engine)
-    if output is not None:
-        require_safe_folder(Path(output), find_study(name, source_of(name)), name, parameters)
+    if output is not None and is_folder(Path(output)):
+        require_safe_folder(Path(output), name, parameters)
         engine = engine_to_resume(Path(output), engine)
-    plan = Plan.of(name, parameters, trials, seed, sample, engine, sample_engine, _sizes)
-    with located("jobs"):
-        jobs = None if jobs is None else whole(1, MOST_JOBS)(jobs)
+    plan = make_plan(name, parameters, trials, seed, sample, engine, sample_engine, _sizes)
+    jobs = None if jobs is None else count_of("jobs", jobs, 1, MOST_JOBS)
     scratch = TemporaryDirectory(prefix="turmbau-") if output is None else None
     folder = Path(scratch.name if scratch else output or ".")
     tally, digest = Tally(plan.study), hashlib.sha256()
     with open_journal(folder, create=True) as journal:
-        journal.note_engine((series.key for series in plan.series), plan.engine)
-        with _progress_bar(plan, progress) as show:
-            dispatcher = Dispatcher(plan, journal, show)
-            show(resumed := dispatcher.done, "")
-            dispatcher.finish(jobs, scheduler)
-        for _, case, entry in numbered_entries(plan, journal):
-            tally.add(case, entry.row)
+        resumed = journal.count(plan)
+        with _progress_bar(plan, resumed, progress) as show:
+            finish(plan, journal, jobs, scheduler, show)
+        for _, case, entry in journal.entries(plan):
+            tally.add(case, json.loads(entry.row_json))
             digest.update(f"{json.dumps(case)}{entry.row_json}".encode())
         figures = tally.figures()
-        told = plan.sets.findings(plan.study, with_texts(figures, plan.study.texts(plan.parameters)))
-        findings = [*told, *sample_findings(figures, plan.sample_engines)]
+        findings = list(_findings(plan, figures))
         result = StudyResult(figures, findings, digest.hexdigest()[:16], resumed, folder, plan, scratch)
         if scratch is None:
-            from turmbau.studies.reports import write_reports  # late: workers import this module, but never plot
-
             write_reports(result, plan, journal, folder)
     return result
 
 
+def _findings(plan: Plan, figures: Sequence[Figure]) -> Iterator[str]:
+    """The study speaks of each set as if it were the only one."""
+    shown = with_texts(figures, plan.study.texts(plan.parameters))
+    for of_set, _ in plan.sets:
+        own = [
+            replace(each, where={key: value for key, value in each.where.items() if key not in of_set})
+            for each in shown
+            if of_set.items() <= each.where.items()
+        ]
+        yield from (f"{label(of_set)}: {line}" if of_set else line for line in plan.study.findings(own))
+    yield from sample_findings(figures, plan.terms.sample_engines)
+
+
 @contextmanager
-def _progress_bar(plan: Plan, wanted: bool) -> Iterator[Progress]:
+def _progress_bar(plan: Plan, resumed: int, wanted: bool) -> Iterator[Progress]:
     from rich import progress
     from rich.console import Console
 
@@ -84,14 +92,14 @@ def _progress_bar(plan: Plan, wanted: bool) -> Iterator[Progress]:
     clocks = (progress.TimeElapsedColumn(), progress.TimeRemainingColumn(), "{task.fields[absence]}")
     # It is drawn from this thread: PyBullet's output is silenced now and then, and would take the bar's with it.
     bar = progress.Progress(*columns, *clocks, console=Console(stderr=True), auto_refresh=False, disable=not wanted)
-    task, last_absence = bar.add_task(plan.study.name, total=sum(plan.counts), absence=""), ""
+    task, last_absence = bar.add_task(plan.study.name, total=plan.trials, completed=resumed, absence=""), ""
 
-    def show(done: int, absence: str) -> None:
+    def show(more: int, absence: str) -> None:
         nonlocal last_absence
         if wanted and absence and not last_absence and not bar.console.is_terminal:
             print(absence, file=sys.stderr)
         last_absence = absence
-        bar.update(task, completed=done, absence=absence, refresh=True)
+        bar.update(task, advance=more, absence=absence, refresh=True)
 
     with bar:
         yield show

@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 
 from turmbau.base.display import as_html
-from turmbau.base.errors import InputError, located, require_between
+from turmbau.base.errors import InputError, require_between
 from turmbau.base.files import require_suffix, write_atomically
 from turmbau.geometry.copying import jittered
 from turmbau.geometry.loading import require_clear
@@ -19,12 +19,12 @@ from turmbau.physics.simulation import left_alone
 from turmbau.physics.statics import static_verdict
 from turmbau.scene.model import Scene
 from turmbau.studies.figures import tidy, wilson
-from turmbau.studies.parameters import whole
+from turmbau.studies.parameters import count_of
 
 ERROR_MM, TRIALS = 1.0, 100
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg")
 HEADINGS = ("piece", "chance to fall", "what falls without it")
-_MOST_ERROR_MM, _MOST_TRIALS, _MOST_NAMED = 50, 10**6, 6
+_MOST_ERROR_MM, _MOST_TRIALS, _MOST_SEED, _MOST_NAMED = 50, 10**6, 2**53, 6
 
 
 @dataclass(frozen=True)
@@ -55,10 +55,8 @@ class WhatIf:
 
     def save_picture(self, path: str | PathLike[str]) -> None:
         """Draw both answers on the tower, into a PNG or JPEG file."""
-        from turmbau.studies.what_if_picture import what_if_picture  # late: it needs OpenGL and matplotlib
-
         suffix = require_suffix(Path(path), "a picture", *PICTURE_SUFFIXES)
-        write_atomically(Path(path), what_if_picture(self, suffix[1:]))
+        write_atomically(Path(path), picture_of(self, suffix[1:]))
 
     def _repr_html_(self) -> str | None:
         return as_html(self)
@@ -67,8 +65,7 @@ class WhatIf:
 def jitter(scene: Scene, error_mm: float = ERROR_MM, seed: int = 0) -> Scene:
     """The tower built again, each piece missing its place by a normal error along x and y. No two pieces overlap."""
     require_between("error_mm", error_mm, 0, _MOST_ERROR_MM)
-    with located("seed"):
-        return jittered(scene, error_mm, random.Random(whole(0, 2**53)(seed)))
+    return jittered(scene, error_mm, random.Random(count_of("seed", seed, 0, _MOST_SEED)))
 
 
 def whatif(
@@ -76,10 +73,8 @@ def whatif(
 ) -> WhatIf:
     """The scene's actions are not run. A piece's fall is measured from the scene, also where the hand missed."""
     require_between("error_mm", error_mm, 0, _MOST_ERROR_MM)
-    with located("trials"):
-        trials = whole(1, _MOST_TRIALS)(trials)
-    with located("seed"):
-        rng = random.Random(seed := whole(0, 2**53)(seed))
+    trials = count_of("trials", trials, 1, _MOST_TRIALS)
+    rng = random.Random(seed := count_of("seed", seed, 0, _MOST_SEED))
     engine = choose_engine(engine)
     if not scene.tower:
         raise InputError("there are no pieces to ask about")
@@ -94,19 +89,12 @@ def whatif(
         fallen = judge.among((variant if stands else left_alone(variant, engine)[0]).tower)
         return tuple(id for id in ids if id in fallen)
 
-    def rebuilt() -> Scene:
-        return _with_motion_of(scene, jittered(scene, error_mm, rng))
-
-    falls = [fallen_in(rebuilt()) for _ in range(trials)]
+    falls = [fallen_in(_with_motion_of(scene, jittered(scene, error_mm, rng))) for _ in range(trials)]
     counts = Counter(id for fallen in falls for id in fallen)
-    pieces = {
-        id: PieceWhatIf(
-            fallen_in(scene.with_pieces(piece for piece in scene.tower if piece.id != id)),
-            counts[id] / trials,
-            *map(tidy, wilson(counts[id] / trials, trials)),
-        )
-        for id in ids
-    }
+    pieces = {}
+    for id in ids:
+        without, share = scene.with_pieces(piece for piece in scene.tower if piece.id != id), counts[id] / trials
+        pieces[id] = PieceWhatIf(fallen_in(without), share, *map(tidy, wilson(share, trials)))
     chance = sum(map(bool, falls)) / trials
     return WhatIf(report.stands, fallen_in(scene), chance, pieces, error_mm, trials, seed, engine, scene)
 
@@ -116,6 +104,14 @@ def _with_motion_of(scene: Scene, copy: Scene) -> Scene:
         piece.moved(piece.position_mm, velocity_mm_s=original.velocity_mm_s, spin_rad_s=original.spin_rad_s)
         for original, piece in zip(scene.pieces, copy.pieces, strict=True)
     )
+
+
+def picture_of(answer: WhatIf, format: str = "png") -> bytes:
+    from turmbau.studies.what_if_picture import draw_answers  # late: it needs OpenGL and matplotlib
+
+    counts = {id: len(piece.falls_without) for id, piece in answer.pieces.items()}
+    chances = {id: piece.fall_chance for id, piece in answer.pieces.items()}
+    return draw_answers(answer.scene.with_pieces(answer.scene.tower), counts, chances, answer.error_mm, format)
 
 
 def summary(answer: WhatIf) -> Iterator[str]:

@@ -1,18 +1,13 @@
 """Draws the answers of `whatif` on the tower."""
 
-import io
-import warnings
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
-import matplotlib
 import msgspec
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colorbar import Colorbar
 from matplotlib.colors import Normalize
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from scipy.ndimage import distance_transform_edt
 
@@ -20,9 +15,7 @@ from turmbau.render.orbit import Orbit
 from turmbau.render.picture import Picture, colours, draw
 from turmbau.render.renderer import Overlay
 from turmbau.scene.model import Scene
-
-if TYPE_CHECKING:
-    from turmbau.studies.what_if import WhatIf
+from turmbau.studies.plots import encoded, new_canvas
 
 _SIZE = (600, 720)
 _SCOUTING_SIZE = (150, 180)
@@ -30,23 +23,18 @@ _HEADINGS_DEG = [112 + 45 * step for step in range(8)]
 _CLEARER = 1.3  # another heading must show the most hidden piece this many times as well as the usual one
 _LEAST_LABELLED_PIXELS = 4  # from the label's middle to the edge of its piece
 _MOST_NAMED = 12
+_ById = Mapping[str, float]
 
 
-def what_if_picture(answer: "WhatIf", format: str = "png") -> bytes:
-    scene, pieces = answer.scene.with_pieces(answer.scene.tower), answer.pieces
+def draw_answers(scene: Scene, counts: _ById, chances: _ById, error_mm: float, format: str) -> bytes:
     seen = _clearest_view(scene)
-    counts = {id: len(piece.falls_without) for id, piece in pieces.items()}
-    chances = {id: piece.fall_chance for id, piece in pieces.items()}
-    data = io.BytesIO()
-    with matplotlib.rc_context({"text.parse_math": False}), warnings.catch_warnings(action="ignore"):
-        figure = Figure((11, 7.4), 110, layout="constrained")
-        left, right = figure.subplots(1, 2)
+    with new_canvas((11, 7.4)) as canvas:
+        left, right = canvas.subplots(1, 2)
         left.set_title("How many pieces fall without it")
         _paint(left, scene, seen, counts, max(*counts.values(), 1), "{x:.0f}").locator = MaxNLocator(integer=True)
-        right.set_title(f"Its chance to fall, if built with an error of {answer.error_mm:g} mm")
+        right.set_title(f"Its chance to fall, if built with an error of {error_mm:g} mm")
         _paint(right, scene, seen, chances, 1, "{x:.0%}")
-        figure.savefig(data, format=format)
-    return data.getvalue()
+        return encoded(canvas, format)
 
 
 def _clearest_view(scene: Scene) -> Picture:
@@ -59,7 +47,7 @@ def _clearest_view(scene: Scene) -> Picture:
     return draw(scene, max(orbits, key=clarity).camera_on(scene.table), _SIZE)
 
 
-def _paint(axes: Axes, scene: Scene, seen: Picture, values: Mapping[str, float], most: float, as_text: str) -> Colorbar:
+def _paint(axes: Axes, scene: Scene, seen: Picture, values: _ById, most: float, as_text: str) -> Colorbar:
     """As plain blocks, since pips and symbols would be in the labels' way."""
     scale = ScalarMappable(Normalize(0, most), "YlOrRd")
     shades = scale.to_rgba(np.array(list(values.values())), bytes=True).tolist()

@@ -32,12 +32,11 @@ def stands_in_simulation(scene: Scene, seconds: float = WATCH_S, engine: str | N
 
 
 def sample_verdicts(scene: Scene, engines: Sequence[str]) -> Values:
-    """`by_simulation` is the first engine's. Of several, each also has a column of its own."""
+    """A column for each witness."""
     if not scene.tower:
         return {}
     by_engine = {f"by_{engine}": stands_in_simulation(scene, engine=engine) for engine in engines}
-    verdicts = {"by_statics": static_verdict(scene), "by_simulation": by_engine[f"by_{engines[0]}"]}
-    return verdicts | by_engine if len(engines) > 1 else verdicts
+    return {"by_statics": static_verdict(scene), **by_engine}
 
 
 def threshold(holds: Callable[[float], object], good: float, bad: float, halvings: int) -> tuple[float, float]:

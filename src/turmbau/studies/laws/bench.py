@@ -1,7 +1,7 @@
 """What a law is run on, and what it finds."""
 
-import random
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,7 +22,7 @@ class Bench:
     """With None, each scene gets its default."""
     sizes: Sizes = ASSUMED
 
-    def scene(self, pieces: Iterable[Piece], actions: Sequence[Action] = (), **keys: Any) -> Scene:
+    def scene(self, pieces: Iterable[Piece], *actions: Action, **keys: Any) -> Scene:
         return scene_of(self.sizes, pieces, actions=actions, **keys)
 
     def watch(self, scene: Scene, seconds: float) -> Iterator[World]:
@@ -55,7 +55,9 @@ class Finding:
         return not self.value <= self.limit
 
 
-Law = Callable[[random.Random, Bench], Finding]
+def aside_mm(world: World, pieces: Iterable[Piece]) -> float:
+    """The farthest that any of them is from its place, as seen from above."""
+    return max(math.dist(world.position_of(piece.id)[:2], piece.position_mm[:2]) for piece in pieces)
 
 
 def worst(scene: Scene, *demands: tuple[str, float, float]) -> Finding:

@@ -1,4 +1,4 @@
-"""What stands goes on standing, and what has fallen lies still."""
+"""Energy comes from nowhere but the players: what stands goes on standing, and what has fallen lies still."""
 
 import math
 import random
@@ -7,16 +7,78 @@ from collections.abc import Sequence
 import numpy as np
 
 from turmbau.base.tolerances import STANDS_MM
+from turmbau.geometry.boxes import Boxes
+from turmbau.physics.table_motion import SLAP_HZ
 from turmbau.physics.ticks import GRAVITY_MM_S2
-from turmbau.scene.actions import Action, Blow, Push
+from turmbau.physics.world import World
+from turmbau.scene import samples
+from turmbau.scene.actions import Action, Blow, Slap
 from turmbau.scene.model import Table
 from turmbau.scene.pieces import Piece, block, carried
 from turmbau.scene.rotations import ZERO, heading, vector
 from turmbau.studies.laws import scenes
-from turmbau.studies.laws.bench import Bench, Finding, worst
+from turmbau.studies.laws.bench import Bench, Finding, aside_mm, worst
+from turmbau.studies.laws.scenes import BY, along, push
 
-_REST_S = 2.0
-_HEAP_REST_S = 5.0
+_WATCH_S, _REST_S, _HEAP_REST_S = 1.0, 2.0, 5.0
+_WIDEST_GAP_MM = 0.3
+
+
+def _total_energy(world: World) -> float:
+    return sum(body.energy(body.motion, (0, 0, -1)) for body in world.bodies.values())
+
+
+def energy(rng: random.Random, bench: Bench) -> Finding:
+    """In a collapse, it never grows by over 1% of what there was at first."""
+    match rng.randrange(3):
+        case 0:
+            pieces = scenes.heap(rng, rng.randint(3, 16))
+        case 1:
+            pieces = list(samples.dice_at(samples.random_walk(rng, rng.randint(3, 36), 2.5), sizes=bench.sizes).pieces)
+        case _:
+            pieces = scenes.sturdy_structure(rng)
+    speed, heading_deg = rng.uniform(100, 2000), rng.uniform(0, 360)
+    shove = push(rng.choice(pieces), along(heading_deg, speed))
+    scene = bench.scene(scenes.anywhere(rng, pieces), shove, friction=rng.uniform(0.2, 0.8))
+    totals = np.array([_total_energy(world) for world in bench.watch(scene, _WATCH_S)])
+    growth = (totals - np.minimum.accumulate(totals)).max() / totals[0]
+    return Finding("growth of energy, in per cent", 100 * float(growth), 1.0, scene)
+
+
+def jolt(rng: random.Random, bench: Bench) -> Finding:
+    """A slap throws nothing higher than a bounce off the table at its top speed would."""
+    slap = Slap(by=BY, amplitude_mm=rng.uniform(1, 4), heading_deg=rng.uniform(0, 360))
+    column = samples.column(rng.randint(1, 36), sizes=bench.sizes).pieces if rng.random() < 0.4 else None
+    scene = bench.scene(scenes.anywhere(rng, column or scenes.sturdy_structure(rng)), slap)
+    hop_mm = ((1 + scene.bounce) * 2 * math.pi * SLAP_HZ * slap.amplitude_mm) ** 2 / (2 * GRAVITY_MM_S2)
+    rise_mm = max(
+        world.position_of(piece.id)[2] + world.table_offset_mm[2] - piece.position_mm[2]
+        for world in bench.watch(scene, 0.05)
+        for piece in scene.pieces
+    )
+    return Finding("highest hop, in mm", rise_mm, hop_mm, scene)
+
+
+def settling(rng: random.Random, bench: Bench) -> Finding:
+    """With gaps or overlaps of up to 0.3 mm between its layers, a structure goes quietly to where it belongs."""
+    built = scenes.anywhere(rng, scenes.sturdy_structure(rng))
+    bottoms = Boxes.of(built).bottoms.round(3).tolist()
+    widest = rng.choice([-1, 1, 1]) * rng.uniform(0.02, _WIDEST_GAP_MM)
+    evenly, lift_mm, lifts = rng.random() < 0.5, 0.0, {}
+    for bottom in sorted(set(bottoms)):
+        lifts[bottom] = lift_mm = lift_mm + (widest if evenly else rng.uniform(-1, 1) * widest)
+    places = Boxes.of(built).centres + [(0, 0, lifts[bottom]) for bottom in bottoms]
+    scene = bench.scene(piece.moved(vector(place)) for piece, place in zip(built, places, strict=True))
+    ceilings = {a.id: max(a.position_mm[2], b.position_mm[2]) for a, b in zip(built, scene.pieces, strict=True)}
+    rise_mm = 0.0
+    for world in bench.watch(scene, 2):
+        rise_mm = max(rise_mm, *(world.position_of(id)[2] - ceiling for id, ceiling in ceilings.items()))
+    return worst(
+        scene,
+        ("rise above its start and its place, in mm", rise_mm, _WIDEST_GAP_MM),
+        ("drift aside, in mm", aside_mm(world, built), STANDS_MM),
+        ("seconds until rest", world.time_s if world.at_rest else math.inf, 2.0),
+    )
 
 
 def _after_a_faint_touch(rng: random.Random, bench: Bench, pieces: Sequence[Piece]) -> Finding:
@@ -27,17 +89,14 @@ def _after_a_faint_touch(rng: random.Random, bench: Bench, pieces: Sequence[Piec
         # At 1 m/s on dice. Air must be slower to be as faint for lighter pieces.
         grams_per_mm2 = min(piece.mass_g * min(piece.size_mm) / math.prod(piece.size_mm) for piece in placed)
         speed = rng.uniform(300, 1000) * min(math.sqrt(grams_per_mm2 / 0.019), 1)
-        touch = Blow(by="Tester", at_mm=target.position_mm, heading_deg=heading_deg, speed_mm_s=speed, seconds=touch_s)
+        touch = Blow(by=BY, at_mm=target.position_mm, heading_deg=heading_deg, speed_mm_s=speed, seconds=touch_s)
     else:
-        velocity = vector(rng.uniform(1, 20) * np.array(heading(heading_deg)))
-        touch = Push(by="Tester", target=target.id, velocity_mm_s=velocity)
-    scene = bench.scene(placed, (touch,))
+        touch = push(target, along(heading_deg, rng.uniform(1, 20)))
+    scene = bench.scene(placed, touch)
     world = bench.run(scene, _REST_S)
-    return worst(
-        scene,
-        ("drift, in mm", max(math.dist(piece.position_mm, world.position_of(piece.id)) for piece in placed), STANDS_MM),
-        ("seconds until rest", world.time_s - touch_s if world.at_rest else math.inf, _REST_S),
-    )
+    drift_mm = max(math.dist(piece.position_mm, world.position_of(piece.id)) for piece in placed)
+    seconds = world.time_s - touch_s if world.at_rest else math.inf
+    return worst(scene, ("drift, in mm", drift_mm, STANDS_MM), ("seconds until rest", seconds, _REST_S))
 
 
 def rest(rng: random.Random, bench: Bench) -> Finding:
@@ -49,11 +108,9 @@ def heavy_on_light(rng: random.Random, bench: Bench) -> Finding:
     """So does a block on a piece of down to a hundredth its mass."""
     small, large, mass_g = rng.uniform(12, 30), rng.uniform(30, 80), rng.uniform(1, 20)
     off_mm = rng.choice([0, rng.uniform(0, small / 8)])
-    pieces = [
-        block("light", (small, small, small), mass_g, (0, 0, small / 2)),
-        block("heavy", (large, large, large), mass_g * rng.uniform(10, 100), (off_mm, 0, small + large / 2)),
-    ]
-    return _after_a_faint_touch(rng, bench, pieces)
+    light = block("light", (small, small, small), mass_g, (0, 0, small / 2))
+    heavy = block("heavy", (large, large, large), mass_g * rng.uniform(10, 100), (off_mm, 0, small + large / 2))
+    return _after_a_faint_touch(rng, bench, [light, heavy])
 
 
 def heap(rng: random.Random, bench: Bench) -> Finding:
@@ -73,15 +130,17 @@ def brink(rng: random.Random, bench: Bench) -> Finding:
     slope = rng.uniform(0.95, 0.98) / (count * max(map(abs, heading(heading_deg))))
     if rng.random() < 0.5:
         # It passes so near that the column is awake, and on the downhill side, so that it curves away.
-        aside_mm = math.copysign(edge + 0.4, heading(heading_deg)[1])
-        passer = block("passer", (20 * edge, edge, edge / 2), mass_g, (-5 * edge, aside_mm, edge / 4))
-        push = Push(by="Tester", target="passer", velocity_mm_s=(rng.uniform(50, 1000), 0, 0))
+        beside_mm = math.copysign(edge + 0.4, heading(heading_deg)[1])
+        passer = block("passer", (20 * edge, edge, edge / 2), mass_g, (-5 * edge, beside_mm, edge / 4))
         table = Table(tilt_deg=math.degrees(math.atan(slope)), downhill_deg=heading_deg)
-        scene = bench.scene((*column, passer), (push,), table=table)
+        scene = bench.scene((*column, passer), push(passer, (rng.uniform(50, 1000), 0, 0)), table=table)
     else:
-        velocity = scenes.along(heading_deg, slope * GRAVITY_MM_S2 * rng.uniform(0.3, 1))
+        velocity = along(heading_deg, slope * GRAVITY_MM_S2 * rng.uniform(0.3, 1))
         sliding = (cube.moved(cube.position_mm, velocity_mm_s=velocity) for cube in column)
-        scene = bench.scene(tuple(sliding), table=Table(friction=slope))
+        scene = bench.scene(sliding, table=Table(friction=slope))
     world = bench.run(scene, _REST_S)
     foot, top = (world.position_of(cube.id) for cube in (column[0], column[-1]))
     return Finding("lean, in mm", math.dist(np.subtract(top, foot), (0, 0, edge * (count - 1))), STANDS_MM, scene)
+
+
+LAWS = (energy, jolt, settling, rest, heavy_on_light, heap, brink)

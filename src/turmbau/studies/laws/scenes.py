@@ -2,23 +2,29 @@
 
 import math
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import msgspec
 
 from turmbau.geometry.placing import lowered
 from turmbau.physics.statics import stability, structures
 from turmbau.scene import samples
+from turmbau.scene.actions import Push
 from turmbau.scene.model import BARE_TABLE, Scene
 from turmbau.scene.pieces import Piece, block, carried
 from turmbau.scene.rotations import ZERO, Quaternion, Vector, Z, heading, turn, vector
 
+BY = "Tester"
 LEAST_MARGIN_DEG = 3.0
 SLAB_MM = 20.0
 
 
 def along(heading_deg: float, length: float) -> Vector:
     return vector(length * part for part in heading(heading_deg))
+
+
+def push(piece: Piece, velocity_mm_s: Vector) -> Push:
+    return Push(by=BY, target=piece.id, velocity_mm_s=velocity_mm_s)
 
 
 def random_mass_g(rng: random.Random, size_mm: Vector) -> float:
@@ -28,6 +34,11 @@ def random_mass_g(rng: random.Random, size_mm: Vector) -> float:
 
 def random_rotation(rng: random.Random) -> Quaternion:
     return turn(vector(rng.gauss(0, 1) for _ in range(3)), rng.uniform(0, 180))
+
+
+def random_block(rng: random.Random, size_mm: Vector, height_mm: float) -> Piece:
+    """In the air, and turned any way."""
+    return block("block", size_mm, random_mass_g(rng, size_mm), (0, 0, height_mm), random_rotation(rng))
 
 
 def anywhere(rng: random.Random, pieces: Sequence[Piece]) -> tuple[Piece, ...]:
@@ -54,8 +65,7 @@ def _column(rng: random.Random) -> Scene:
 
 
 def _wall(rng: random.Random) -> Scene:
-    across, high = rng.randint(2, 6), rng.randint(2, 8)
-    return samples.wall(across, high)
+    return samples.wall(across=rng.randint(2, 6), high=rng.randint(2, 8))
 
 
 def _plank_tower(rng: random.Random) -> Scene:
@@ -72,15 +82,11 @@ def _jenga(rng: random.Random) -> Scene:
     return samples.jenga(layers, rng.choice([0, 0.5]))
 
 
-KINDS: tuple[Callable[[random.Random], Scene], ...] = (_column, _column, _wall, _plank_tower, _jenga)
-
-
 def sturdy_structure(rng: random.Random) -> list[Piece]:
     """A column, wall, plank tower or Jenga tower with a tilt margin of 3° or more. It stands at the origin."""
-    kind = rng.choice(KINDS)
+    kind = rng.choice([_column, _column, _wall, _plank_tower, _jenga])
     while True:
-        pieces = _rescaled(rng, kind(rng))
-        if _is_sturdy(pieces):
+        if _is_sturdy(pieces := _rescaled(rng, kind(rng))):
             return pieces
 
 

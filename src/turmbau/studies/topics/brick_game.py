@@ -18,38 +18,27 @@ from turmbau.play.bricks import (
     rating,
 )
 from turmbau.play.core import MOST_SEATS, Core, Seat
-from turmbau.studies.decks import DECK, unpack_deck
 from turmbau.studies.design import Case, Chart, Figure, Measure, Seen, Study, Trial, Values, sweep
 from turmbau.studies.figures import label, select, told
-from turmbau.studies.parameters import Parameter, one_of, whole
+from turmbau.studies.parameters import DECK, Parameter, one_of, whole
 
 _LEVELS = tuple(zip(RATING_STARTS, RATINGS[1:], strict=True))
-_MODES = ("base", "challenge")
 
 
 def _game(given: Values, seed: int) -> Core[BrickView]:
     team = [Seat(f"Bot {number + 1}", bot=True) for number in range(given["players"])]
-    setup = BrickSetup(
-        team,
-        given["mode"],
-        unpack_deck(given["deck"]),
-        given.get("challenge"),
-        seed=seed,
-        engine=given["engine"],
-        value=given["total"],
-        sizes=given["set"],
-    )
+    rules = (given["mode"], given["deck"], given.get("challenge"))
+    setup = BrickSetup(team, *rules, seed=seed, engine=given["engine"], value=given["total"], sizes=given["set"])
     return start_game(setup, AtOnce())
 
 
 def _cases(given: Values) -> list[Case]:
-    base, challenge = ([mode] * (mode in given["mode"]) for mode in _MODES)
-    cases = [
-        *sweep(2, mode=base, players=given["players"], total=given["total"]),
-        *sweep(
-            1, mode=challenge, players=given["players"], challenge=given["challenge"], total=given["challenge_total"]
-        ),
-    ]
+    players, cases = given["players"], []
+    if "base" in given["mode"]:
+        cases += sweep(2, mode=["base"], players=players, total=given["total"])
+    if "challenge" in given["mode"]:
+        totals = given["challenge_total"]
+        cases += sweep(1, mode=["challenge"], players=players, challenge=given["challenge"], total=totals)
     for case in cases:
         nearest = _game({**given, "challenge": None, **case.values}, 0).view(None).suggested
         if not nearest or nearest.total != case.values["total"]:
@@ -71,11 +60,8 @@ def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
         "cards": rounds[-1].cards,
     }
     if given["mode"] == "base":
-        row |= {
-            "score": view.score,
-            "rating": rating(view.score),
-            "won": view.won and len(rounds) == view.rounds_won,
-        }
+        no_round_failed = view.won and len(rounds) == view.rounds_won
+        row |= {"won": no_round_failed, "score": view.score, "rating": rating(view.score)}
     assert view.table
     return Trial(row, view.table.resting)
 
@@ -95,9 +81,8 @@ def _findings(figures: Sequence[Figure]) -> Iterator[str]:
     if tried := select(figures, "won", mode="challenge"):
         won = sum(round(each.value * each.n) for each in tried)
         lost = ", ".join(dict.fromkeys(str(each.where["challenge"]) for each in tried if each.value < 1))
-        yield f"They won {won} of {sum(each.n for each in tried)} challenges" + (
-            f"; they lost at {lost}." if lost else "."
-        )
+        losses = f"; they lost at {lost}" if lost else ""
+        yield f"They won {won} of {sum(each.n for each in tried)} challenges{losses}."
 
 
 STUDY = Study(
@@ -110,7 +95,7 @@ STUDY = Study(
         "round."
     ),
     parameters=(
-        Parameter("mode", "base or challenge.", one_of(_MODES), "base,challenge"),
+        Parameter("mode", "base or challenge.", one_of(("base", "challenge")), "base,challenge"),
         Parameter("players", "How many bots.", whole(1, MOST_SEATS), 3),
         Parameter("total", "The total value of a round of the base game.", whole(2, 54), "12,21"),
         Parameter("challenge", "Which challenges.", whole(1, len(challenges())), f"1:{len(challenges())}"),

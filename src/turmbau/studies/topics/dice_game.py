@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from turmbau.base.errors import InputError
 from turmbau.base.processes import AtOnce
-from turmbau.base.sizes import Sizes
 from turmbau.games.starting import start_game
 from turmbau.play.core import MOST_SEATS, Core, require_names
 from turmbau.play.dice import (
@@ -54,15 +53,14 @@ def _cases(given: Values) -> list[Case]:
     return [replace(case, trials=200 if case.values["model"] == "quick" else 2) for case in cases]
 
 
-def _simulate(
-    hands: Sequence[Steadiness], edition: str, rng: random.Random, dice: int, engine: str, sizes: Sizes
-) -> PlayedGame:
+def _simulate(given: Values, rng: random.Random, dice: int) -> PlayedGame:
     """As in the quick model, the hands and the winner's place are counted from the seat that began."""
-    players, seed = len(hands), rng.getrandbits(62)
+    hands, players, seed = _hands(given), given["players"], rng.getrandbits(62)
 
     def start(first: int) -> Core[DiceView]:
         seats = [DiceSeat(f"Bot {seat}", True, hands[(seat - first) % players]) for seat in range(players)]
-        return start_game(DiceSetup(seats, edition, seed=seed, engine=engine, dice=dice, sizes=sizes), AtOnce())
+        setup = DiceSetup(seats, given["edition"], seed=seed, engine=given["engine"], dice=dice, sizes=given["set"])
+        return start_game(setup, AtOnce())
 
     game = start(first := start(0).view(None).turn)  # the seed alone says who begins
     game.advance(until=lambda view: view.turns > _MOST_TURNS and not view.fall)
@@ -76,7 +74,7 @@ def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
     if given["model"] == "quick":
         game = play_quickly(_hands(given), edition, rng, _MOST_TURNS, dice, given["set"])
     else:
-        game = _simulate(_hands(given), edition, rng, dice, given["engine"], given["set"])
+        game = _simulate(given, rng, dice)
     place, names = game.winner, _names(given, players)
     row = {
         "turns": game.turns,
@@ -101,13 +99,9 @@ def _observe(row: Values) -> Iterator[Seen]:
 def _findings(figures: Sequence[Figure]) -> Iterator[str]:
     for first in select(figures, "wins_overall", seat=1):
         fair = 1 / first.where["players"]
-        verdict = (
-            "is favoured"
-            if (first.low or 0) > fair
-            else "is behind"
-            if (first.high or 1) < fair
-            else "has no clear edge"
-        )
+        verdict = "has no clear edge"
+        if not (first.low or 0) <= fair <= (first.high or 1):
+            verdict = "is favoured" if first.value > fair else "is behind"
         rest = label(first.where, ("model", "players", "seat", "player"))
         yield (
             f"With {first.where['players']} players{f' ({rest})' if rest else ''}, "

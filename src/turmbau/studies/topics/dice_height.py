@@ -70,9 +70,8 @@ def _by_hand(given: Values, rng: random.Random, scene: Scene) -> tuple[Scene, Pi
 
 def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
     build = _by_hand if "error_mm" not in given else _let_go if given["release_mm_s"] else _set_down
-    scene, last = build(
-        given, rng, scene_of(given["set"], friction=given["friction"], tray=standard_tray(given["set"]))
-    )
+    table = scene_of(given["set"], friction=given["friction"], tray=standard_tray(given["set"]))
+    scene, last = build(given, rng, table)
     # The sample alternates between the last column that stood and the first that fell.
     probed = (*scene.pieces, last) if last and repeat % 2 else scene.pieces
     probe = scene.with_pieces(piece.moved(piece.position_mm) for piece in probed)  # at rest, as statics takes them

@@ -2,18 +2,131 @@
 
 import math
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
 
-from turmbau.scene.model import BARE_TABLE
+from msgspec.structs import replace
+
+from turmbau.physics.episode import Episode
+from turmbau.physics.simulation import simulate
+from turmbau.physics.statics import static_verdict
+from turmbau.physics.table_motion import ARM_RAMP_S
+from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
+from turmbau.scene import samples
+from turmbau.scene.actions import PullPaper
+from turmbau.scene.model import BARE_TABLE, Scene, Sheet, Table
+from turmbau.scene.pieces import block, carried, die
+from turmbau.scene.rotations import ZERO, heading
 from turmbau.studies.design import Case, Chart, Figure, Measure, Study, Trial, Values, sweep
-from turmbau.studies.experiments import EXPERIMENTS
 from turmbau.studies.figures import select, tidy
 from turmbau.studies.laws import LAWS
 from turmbau.studies.laws.bench import Bench
 from turmbau.studies.parameters import Parameter, number, one_of
+from turmbau.studies.witnesses import stands_in_simulation, threshold
 
+_SEARCHED_SHARE = 0.2  # on either side of the exact limit; a greater error shows as this one
+_HALVINGS = 8
+_CREEP_S = 5.0
 _ERRORS = ("statics_error_percent", "simulation_error_percent")
-_NAMES = (*EXPERIMENTS, *LAWS)
+
+
+class Comparison(NamedTuple):
+    quantity: str
+    exact: float
+    by_statics: float | None
+    by_simulation: float
+    scene: Scene
+
+
+def _limit(what: str, exact: float, build: Callable[[float], Scene], rng: random.Random, bench: Bench) -> Comparison:
+    """For scenes that stand below `exact`. The search starts off centre, or its first step would be the answer."""
+    good, bad = (exact * (1 + side * _SEARCHED_SHARE * rng.uniform(0.8, 1)) for side in (-1, 1))
+
+    def found_by(stands: Callable[[Scene], object]) -> float:
+        return sum(threshold(lambda value: stands(build(value)), good, bad, _HALVINGS)) / 2
+
+    by_statics, by_simulation = found_by(static_verdict), found_by(partial(stands_in_simulation, engine=bench.engine))
+    return Comparison(what, exact, by_statics, by_simulation, build(rng.uniform(good, bad)))
+
+
+def tilt_limit(count: int, heading_deg: float, rng: random.Random, bench: Bench) -> Comparison:
+    """A column tips over a side of its foot, unless it slides first."""
+    along = max(map(abs, heading(heading_deg)))
+    exact = math.degrees(math.atan(min(bench.sizes.friction, 1 / (count * along))))
+    column = samples.column(count, sizes=bench.sizes).pieces
+
+    def tilted(degrees: float) -> Scene:
+        return bench.scene(column, table=Table(tilt_deg=degrees, downhill_deg=heading_deg))
+
+    return _limit(f"tilt of {count} dice, in degrees", exact, tilted, rng, bench)
+
+
+def tipping(rng: random.Random, bench: Bench) -> Comparison:
+    return tilt_limit(math.ceil(1.5 / bench.sizes.friction) + rng.randrange(5), rng.uniform(0, 360), rng, bench)
+
+
+def sliding(rng: random.Random, bench: Bench) -> Comparison:
+    return tilt_limit(1, rng.uniform(0, 360), rng, bench)
+
+
+def overhang(rng: random.Random, bench: Bench) -> Comparison:
+    """Each brick can stick out by 1/2k of its length, with k bricks from it up."""
+    count, turn_deg = rng.randint(2, 6), rng.uniform(0, 360)
+    exact = sum(bench.sizes.brick_length_mm / (2 * above) for above in range(1, count))
+
+    def staircase(mm: float) -> Scene:
+        return bench.scene(carried(samples.staircase(count, mm / exact, sizes=bench.sizes).pieces, ZERO, turn_deg))
+
+    return _limit(f"overhang of {count} bricks, in mm", exact, staircase, rng, bench)
+
+
+def leaning(rng: random.Random, bench: Bench) -> Comparison:
+    """A ladder with thickness: it slips when the floor and the wall have both used up their friction."""
+    sizes, turn_deg = bench.sizes, rng.uniform(0, 360)
+    width, length, friction = sizes.brick_width_mm, sizes.brick_length_mm, sizes.friction
+    exact = math.degrees(math.atan((2 * friction + (1 + friction**2) * width / length) / (1 - friction**2)))
+    wall = block("wall", (2 * length, 2 * length, 2 * length), 30 * sizes.brick_mass_g, (length, 0, length))
+
+    def ladder(degrees: float) -> Scene:
+        pieces = [wall, samples.leaning_brick("red-1", "red", min(degrees, 88), sizes=sizes)]
+        return bench.scene(carried(pieces, ZERO, turn_deg))
+
+    return _limit("lean of a brick on a wall, in degrees", exact, ladder, rng, bench)
+
+
+def free_fall(rng: random.Random, bench: Bench) -> Comparison:
+    drop_mm = rng.uniform(100, 1000)
+    start_z = drop_mm + 3 * bench.sizes.die_edge_mm
+    scene, fallen = bench.scene([die("d1", (0, 0, start_z), sizes=bench.sizes)]), [0.0]
+    with Episode(scene, engine=bench.engine) as episode:
+        while fallen[-1] < drop_mm:
+            episode.step()
+            fallen.append(start_z - episode.world.position_of("d1")[2])
+    seconds = episode.world.time_s - TICK_S * (fallen[-1] - drop_mm) / (fallen[-1] - fallen[-2])
+    exact = math.sqrt(2 * drop_mm / GRAVITY_MM_S2)
+    return Comparison(f"fall of {drop_mm:.0f} mm, in seconds", exact, None, seconds, scene)
+
+
+def paper_pull(rng: random.Random, bench: Bench) -> Comparison:
+    """A tile speeds up by μg until the paper's edge has passed, and slows down over the same distance."""
+    speed, reach_mm, grip = rng.uniform(2000, 3000), rng.uniform(80, 140), bench.sizes.friction * GRAVITY_MM_S2
+    riding_s = (speed - math.sqrt(speed**2 - 2 * grip * (reach_mm + speed * ARM_RAMP_S / 2))) / grip
+    tile, paper = block("tile", (30, 30, 6), 4, (0, 0, 3)), Sheet(size_mm=(2 * reach_mm, 2 * reach_mm))
+    pull = PullPaper(by="Tester", speed_mm_s=speed, heading_deg=90 * rng.randrange(4))
+    drag_mm = simulate(scene := bench.scene([tile], pull, paper=paper), engine=bench.engine).max_drift_mm
+    return Comparison(f"drag at {speed / 1000:.1f} m/s, in mm", grip * riding_s**2, None, drag_mm, scene)
+
+
+def creep(rng: random.Random, bench: Bench) -> Comparison:
+    scene = samples.column(count := rng.randint(8, 21), sizes=bench.sizes)
+    drift = simulate(scene, _CREEP_S, holding=False, engine=bench.engine).max_drift_mm
+    return Comparison(f"drift of {count} dice, in mm", 0.0, None, drift, scene)
+
+
+_IN_CLOSED_FORM = (tipping, sliding, overhang, leaning, free_fall, paper_pull, creep)
+_EXPERIMENTS = {experiment.__name__.replace("_", "-"): experiment for experiment in _IN_CLOSED_FORM}
+_NAMES = (*_EXPERIMENTS, *LAWS)
 
 
 def _cases(given: Values) -> list[Case]:
@@ -32,11 +145,10 @@ def _law_trial(name: str, rng: random.Random, bench: Bench) -> Trial:
 
 
 def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
-    if given["experiment"] in LAWS:
-        return _law_trial(
-            given["experiment"], rng, Bench(holding=repeat % 2 == 0, engine=given["engine"], sizes=given["set"])
-        )
-    found = EXPERIMENTS[given["experiment"]](given["friction"], rng, given["engine"], given["set"])
+    name, engine, sizes = given["experiment"], given["engine"], given["set"]
+    if name in LAWS:
+        return _law_trial(name, rng, Bench(repeat % 2 == 0, engine, sizes))
+    found = _EXPERIMENTS[name](rng, Bench(False, engine, replace(sizes, friction=given["friction"])))
     row: dict[str, object] = {"quantity": found.quantity, "exact": tidy(found.exact)}
     for witness, value in (("statics", found.by_statics), ("simulation", found.by_simulation)):
         if value is not None:

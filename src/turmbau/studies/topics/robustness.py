@@ -1,14 +1,13 @@
 """What a given scene survives."""
 
-import json
 import math
 import random
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from turmbau.base.errors import InputError
 from turmbau.base.sizes import Sizes
@@ -20,10 +19,8 @@ from turmbau.physics.episode import Episode
 from turmbau.physics.statics import Stability, static_verdict
 from turmbau.play.description import stability_line
 from turmbau.scene import samples
-from turmbau.scene.actions import Action, Blow, PullPaper, Shake, Slap
-from turmbau.scene.file import scene_from_json, scene_to_json
-from turmbau.scene.model import BARE_TABLE, Scene, Sheet, Table, standard_paper
-from turmbau.scene.rotations import vector
+from turmbau.scene.actions import Blow, PullPaper, Shake, Slap
+from turmbau.scene.model import BARE_TABLE, Scene, Sheet, Table
 from turmbau.studies.design import Case, Chart, Figure, Measure, Study, Trial, Values, sweep
 from turmbau.studies.figures import select, shown, tidy, told
 from turmbau.studies.parameters import Parameter, number, one_of
@@ -44,30 +41,15 @@ _MOST_ROCKING_S = 2.0  # a tower that has not fallen by then only rocks
 _TICKS_BETWEEN_LOOKS = 6
 
 
-def _read_scene(given: Any, sizes: Sizes) -> Any:
-    scene = (
-        samples.buttressed_tower(sizes=sizes)
-        if given is None
-        else given
-        if isinstance(given, Scene)
-        else load_scene(given, sizes=sizes)
-    )
-    return json.loads(scene_to_json(scene.with_actions()))
-
-
-def _scene_of(given: Values) -> Scene:
-    return scene_from_json(json.dumps(given["scene"]))
-
-
-def _with_scene_settled(given: Values, engine: str) -> Values:
-    scene = _scene_of(given)
-    report = check(scene, engine=engine)
+def _settled_scene(given: Any, sizes: Sizes, engine: str) -> Scene:
+    if given is None:
+        given = samples.buttressed_tower(sizes=sizes)
+    scene = given if isinstance(given, Scene) else load_scene(given, sizes=sizes)
+    report = check(scene.with_actions(), engine=engine)
     if not scene.tower or not report.stands:
-        said = stability_line(
-            Stability(report.stands, report.tilt_margin_deg, report.weakest_joint), report.facts.pieces
-        )
-        raise InputError(f"scene: the study needs something that stands. {said}")
-    return {**given, "scene": json.loads(scene_to_json(report.scene))}
+        stability = Stability(report.stands, report.tilt_margin_deg, report.weakest_joint)
+        raise InputError(f"the study needs something that stands. {stability_line(stability, report.facts.pieces)}")
+    return report.scene
 
 
 def _cases(given: Values) -> list[Case]:
@@ -79,29 +61,29 @@ def _cases(given: Values) -> list[Case]:
 
 
 def _paper_under(scene: Scene, sizes: Sizes) -> Sheet:
-    """The scene's own; else the standard sheet, centred, and larger if it must be."""
+    """The standard sheet, centred, and larger if it must be."""
     corners = Boxes.of(scene.tower).corners.reshape(-1, 3)[:, :2]
-    x, y, _ = vector([*(corners.min(axis=0) + corners.max(axis=0)) / 2, 0])
-    width, depth, _ = vector([*np.clip(np.ptp(corners, axis=0), standard_paper(sizes).size_mm, 2000), 0])
-    return scene.paper or Sheet(center_mm=(x, y), size_mm=(width, depth))
+    centre = (corners.min(axis=0) + corners.max(axis=0)) / 2
+    size = np.clip(np.ptp(corners, axis=0), sizes.paper_mm, 2000)
+    return Sheet(center_mm=tuple(centre.tolist()), size_mm=tuple(size.tolist()))
 
 
-def _disturbed(scene: Scene, test: str, heading_deg: float, hz: float, sizes: Sizes, strength: float) -> Scene:
-    action: Action
-    if test == "tilt":
-        table = Table(tilt_deg=strength, downhill_deg=heading_deg, friction=scene.table.friction)
-        return msgspec.structs.replace(scene, table=table)
-    if test == "shake":
-        action = Shake(by=_BY, amplitude_mm=strength, hz=hz, seconds=1, heading_deg=heading_deg)
-    elif test == "blow":
-        top = scene.tower[int(Boxes.of(scene.tower).tops.argmax())]
-        action = Blow(by=_BY, at_mm=top.position_mm, speed_mm_s=1000 * strength, heading_deg=heading_deg)
-    elif test == "slap":
-        action = Slap(by=_BY, amplitude_mm=strength, heading_deg=heading_deg)
-    else:
-        scene = msgspec.structs.replace(scene, paper=_paper_under(scene, sizes))
-        action = PullPaper(by=_BY, speed_mm_s=1000 * strength, heading_deg=heading_deg)
-    return scene.with_actions(action)
+def _disturbed(given: Values, heading_deg: float, strength: float) -> Scene:
+    scene: Scene = given["scene"]
+    match given["test"]:
+        case "tilt":
+            table = Table(tilt_deg=strength, downhill_deg=heading_deg, friction=scene.table.friction)
+            return replace(scene, table=table)
+        case "shake":
+            shake = Shake(by=_BY, amplitude_mm=strength, hz=given["hz"], seconds=1, heading_deg=heading_deg)
+            return scene.with_actions(shake)
+        case "blow":
+            top = scene.tower[int(Boxes.of(scene.tower).tops.argmax())].position_mm
+            return scene.with_actions(Blow(by=_BY, at_mm=top, speed_mm_s=1000 * strength, heading_deg=heading_deg))
+        case "slap":
+            return scene.with_actions(Slap(by=_BY, amplitude_mm=strength, heading_deg=heading_deg))
+    pull = PullPaper(by=_BY, speed_mm_s=1000 * strength, heading_deg=heading_deg)
+    return replace(scene, paper=scene.paper or _paper_under(scene, given["set"]), actions=(pull,))
 
 
 def _survives(scene: Scene, engine: str) -> bool:
@@ -125,13 +107,13 @@ def _first_fall(survives: Callable[[float], bool], strengths: Sequence[float]) -
 
 
 def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
-    scene, test, engine = _scene_of(given), given["test"], given["engine"]
+    scene, test, engine = given["scene"], given["test"], given["engine"]
     if test == "placement":
         copy = jittered(scene, given["error_mm"], rng)
         return Trial({"survives": _survives(copy, engine)}, copy)
 
     heading_deg, (unit, least, most) = round(rng.uniform(0, 360), 2), _RANGES[test]
-    disturbed = partial(_disturbed, scene, test, heading_deg, given["hz"], given["set"])
+    disturbed = partial(_disturbed, given, heading_deg)
 
     def survives(strength: float) -> bool:
         return _survives(disturbed(strength), engine)
@@ -175,7 +157,7 @@ STUDY = Study(
         "its place by a normal error along each axis, stopping at its neighbours, and leaning on what it leant on."
     ),
     parameters=(
-        Parameter("scene", "SCENE is a scene file; by default, the demo's tower.", _read_scene, takes="file"),
+        Parameter("scene", "SCENE is a scene file; by default, the demo's tower.", _settled_scene, takes="file"),
         Parameter("test", "What is done to it.", one_of((*_RANGES, "placement")), ",".join((*_RANGES, "placement"))),
         Parameter("error_mm", "The standard deviation of a placement.", number(0, 20), "0.5,1,2,4"),
         Parameter("hz", "The frequency of the shake.", number(0.5, 60), 3, "one"),
@@ -203,5 +185,4 @@ STUDY = Study(
     ),
     findings=_findings,
     sample=6,
-    prepare=_with_scene_settled,
 )

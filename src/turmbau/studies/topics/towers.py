@@ -3,26 +3,29 @@
 import colorsys
 import math
 import random
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from typing import Any
 
+import numpy as np
 from msgspec.structs import replace
 
 from turmbau.base.errors import InputError
+from turmbau.base.files import encoded_arrays
 from turmbau.geometry.copying import jittered
 from turmbau.geometry.facts import facts_record, find_facts
 from turmbau.judge import check
 from turmbau.physics.simulation import simulate
 from turmbau.physics.statics import static_verdict
+from turmbau.physics.trajectory import encoded_trajectory
 from turmbau.scene.colors import any_color
 from turmbau.scene.model import Scene, scene_of
 from turmbau.scene.samples import dice_at, random_walk
-from turmbau.studies import tower_files
 from turmbau.studies.design import Case, Chart, Figure, Measure, Study, Trial, Values, sweep
 from turmbau.studies.figures import label, select, tidy, told
 from turmbau.studies.parameters import Parameter, number, one_of, whole
 from turmbau.studies.random_towers import random_blocks, random_tower
-from turmbau.studies.tower_card import data_card
 
 _KINDS = ("blocks", "dice", "bricks")
 _USUAL_SPREADS_MM = {"blocks": (5.0, 7.5, 10.0), "dice": (1.0, 1.75, 2.5)}
@@ -30,20 +33,20 @@ _BRICK_ERROR_WIDTHS = 0.25
 _TRIES_A_BRICK_TOWER, _TRIES_AS_ASKED, _MOST_TRIES = 20, 300, 1000
 _SPREAD_STEP = 1.2
 _TRAJECTORY_S = 2.0
+_PITCHES_DEG = (10, 40)
 
 
 def _cases(given: Values) -> list[Case]:
     if given["balanced"] and 1 in given["pieces"] and given["kind"] != ["bricks"]:
         raise InputError("balanced: a tower of one piece cannot fall")
-    return [
-        case
-        for kind in given["kind"]
-        for case in (
-            sweep(100, kind=[kind], pieces=given["pieces"], spread_mm=given["spread_mm"] or _USUAL_SPREADS_MM[kind])
-            if kind != "bricks"
-            else sweep(100, kind=[kind])
-        )
-    ]
+    cases = []
+    for kind in given["kind"]:
+        if kind == "bricks":
+            cases += sweep(100, kind=[kind])
+        else:
+            spreads_mm = given["spread_mm"] or _USUAL_SPREADS_MM[kind]
+            cases += sweep(100, kind=[kind], pieces=given["pieces"], spread_mm=spreads_mm)
+    return cases
 
 
 def _scene(given: Values, rng: random.Random) -> Scene:
@@ -95,14 +98,42 @@ def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
         "split": _split(given, repeat),
         **drawn,
     }
-    files: dict[str, object] = {}
-    if tower_files.view_count(given):
-        views = tower_files.views(scene, given, for_views)
-        files |= {"picture": views[0]["picture"], "views": views}
+    files, line = _views(scene, given, for_views) if _view_count(given) else ({}, {})
     if given["trajectories"]:
         outcome = simulate(scene, _TRAJECTORY_S, engine=given["engine"])
-        files |= {"trajectory": tower_files.trajectory_file(outcome), "fallen": list(outcome.fallen)}
-    return Trial(row, scene, files=files)
+        line |= {"trajectory": "trajectories/{trial}.npz", "fallen": list(outcome.fallen)}
+        files[line["trajectory"]] = encoded_trajectory(outcome.trajectory)
+    return Trial(row, scene, files=files, line=line)
+
+
+def _view_count(given: Values) -> int:
+    return int(given["views"] or any(given[name] for name in ("pictures", "depth", "masks")))
+
+
+def _views(scene: Scene, given: Values, rng: random.Random) -> tuple[dict[str, bytes], dict[str, Any]]:
+    """Their files, and their keys. After the usual view they go around the tower, each at random in its sector."""
+    from turmbau.render.orbit import Orbit  # late: most studies need no OpenGL
+    from turmbau.render.picture import draw, encoded_image
+
+    count, size, files, views = _view_count(given), (given["pixels"],) * 2, {}, []
+    for index in range(count):
+        orbit, name = Orbit(), "{trial}"
+        if index:
+            heading_deg = orbit.heading_deg + 360 * (index + rng.uniform(-0.5, 0.5)) / count
+            orbit, name = Orbit(heading_deg=heading_deg, pitch_deg=rng.uniform(*_PITCHES_DEG)), f"{name}-{index + 1}"
+        picture = draw(scene, camera := orbit.framing(scene, 1).camera_on(scene.table), size, smooth=True)
+        paths = {"picture": f"pictures/{name}.png"}
+        files[paths["picture"]] = encoded_image(picture.rgb)
+        if given["depth"]:
+            paths["depth"] = f"depth/{name}.npz"
+            files[paths["depth"]] = encoded_arrays(depth_mm=picture.depth_mm)
+        if given["masks"]:
+            paths["mask"] = f"masks/{name}.png"
+            files[paths["mask"]] = encoded_image(picture.mask.astype(np.uint8))
+        lens = {"eye_mm": camera.eye_mm, "target_mm": camera.target_mm, "fov_deg": camera.fov_deg}
+        matrices = {"intrinsics": picture.intrinsics.tolist(), "extrinsics": picture.extrinsics.tolist()}
+        views.append(paths | lens | matrices)
+    return files, {"picture": views[0]["picture"], "views": views}
 
 
 def _random_color(rng: random.Random) -> str:
@@ -117,6 +148,15 @@ def _findings(figures: Sequence[Figure]) -> Iterator[str]:
     if len({each.value for each in shares}) > 1:
         evenest = min(shares, key=lambda figure: abs(figure.value - 0.5))
         yield f"The most even set is {label(evenest.where)}, where {told(evenest, 'share')} stand."
+
+
+def _data_card(given: Values, rows: Iterable[Values]) -> Values:
+    counts, totals = Counter[tuple[str, str, bool | None]](), Counter(adjusted=0, simulated=0)
+    for row in rows:
+        counts[row["kind"], row["split"], row["stands"]] += 1
+        totals.update(adjusted=row.get("spread_changed", 0), simulated=row["judged_by"] == "simulation")
+    groups = sorted({key[:2] for key in counts}, key=lambda group: (group[0], group[1] == "test"))
+    return {"given": given, "has_views": _view_count(given) > 0, "groups": groups, "counts": counts, **totals}
 
 
 STUDY = Study(
@@ -157,5 +197,5 @@ STUDY = Study(
     findings=_findings,
     sample=10,
     data_set="towers.jsonl",
-    data_card=data_card,
+    data_card=_data_card,
 )
