@@ -1,10 +1,13 @@
 import json
 import shutil
 import signal
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
+import segno
 from msgspec.structs import replace
 from visitor import Visitor, open_socket
 
@@ -14,7 +17,8 @@ from turmbau.base.sizes import ASSUMED
 from turmbau.cli.commands import host as hosting
 from turmbau.cli.commands.replay import replay
 from turmbau.games.saving import load_game
-from turmbau.host.choices import Wish
+from turmbau.host.choices import Choices, Wish
+from turmbau.host.party import Party
 from turmbau.host.saving import PartyFolder
 from turmbau.physics import engines
 
@@ -76,8 +80,8 @@ def test_other_options_drop_no_unfinished_game_and_the_set_is_the_options_or_the
 def test_the_terminal_is_told_of_a_missing_engine(capsys, monkeypatch):
     monkeypatch.setattr(engines, "installed_engines", lambda: ("pybullet",))
     folder = PartyFolder(STORED)
-    saved = folder.load()
-    assert hosting._cut_short(folder, saved, saved.asked, Wish(saved.choices), AtOnce())
+    party = folder.former_party(AtOnce())
+    assert hosting._goes_on(party, party.asked, Wish(party.choices))
     replay.callback(folder.game_file, headless=True, as_json=False)
     assert capsys.readouterr().err.count("played on mujoco, which is not installed") == 2
 
@@ -119,7 +123,7 @@ def test_a_spoilt_autosave_is_named_and_left_as_it_is(turmbau_command):
 def test_a_stored_version_1_party_opens_whole():
     folder = PartyFolder(STORED)
     saved = folder.load()
-    party = folder.restore(saved, AtOnce())
+    party = folder.former_party(AtOnce())
     assert [(place.name, place.bot, place.free) for place in party.seating.places] == [
         ("Ana", False, False),
         ("Ben", True, False),
@@ -128,3 +132,16 @@ def test_a_stored_version_1_party_opens_whole():
     assert [party.seating.seat_of(place.key) for place in saved.places] == [0, None, None]
     assert (party.choices.own_deck.name, party.choices.challenge) == ("easy", "13")
     assert [piece.id for piece in party.game.view(0).table.resting.pieces] == ["red-1"]
+
+
+def test_the_terminals_code_is_dark_on_light_whatever_the_terminals_own_colours(capsys, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    link = "http://127.0.0.1:8000/key/"
+    running = SimpleNamespace(party=Party(AtOnce(), Choices()), link=link, host_link=link)
+    hosting._announce(running, "127.0.0.1", resumed=False, as_json=False)
+    white_on_black = "\x1b[38;5;231m\x1b[48;5;16m"
+    printed = [line for line in capsys.readouterr().out.splitlines() if line.startswith(white_on_black)]
+    lines = [line.removeprefix(white_on_black).removesuffix("\x1b[0m") for line in printed]
+    dark = [[letter not in inked for letter in line] for line in lines for inked in ("▀█", "▄█")]
+    modules = [list(map(bool, row)) for row in segno.make_qr(link).matrix_iter(border=3)]
+    assert dark[: len(modules)] == modules

@@ -4,7 +4,7 @@ import pytest
 from visitor import Visitor
 
 from turmbau.base.processes import AtOnce
-from turmbau.host.choices import Choices
+from turmbau.host.choices import Choices, Wish
 from turmbau.host.hosting import Host
 from turmbau.host.saving import party_folder
 
@@ -18,12 +18,12 @@ def host():
         def start(bots=0, resume=None, **choices):
             folder = folders[resume] if resume else held.enter_context(party_folder())
             if resume:
-                party = folder.restore(folder.load(), AtOnce())
+                party = folder.former_party(AtOnce())
             else:
-                party = folder.new_party(Choices(**{"seed": 1} | choices), bots, AtOnce())
-            running = Host(party, folder, "")
+                party = folder.new_party(Wish(Choices(**{"seed": 1} | choices), bots), AtOnce())
+            running = Host(party, folder)
             held.callback(running.stop)
-            running.start("127.0.0.1", resume.port if resume else 0)
+            running.start("127.0.0.1", resume.party.port if resume else 0)
             folders[running] = folder
             return running
 

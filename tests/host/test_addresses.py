@@ -6,7 +6,6 @@ import pytest
 
 from turmbau.base.errors import InputError, SetupError
 from turmbau.host.addresses import as_address, home_addresses, listen, site_of, usual_address
-from turmbau.host.invitation import qr_lines
 
 
 def pretend(monkeypatch, **interfaces):
@@ -83,11 +82,3 @@ def test_the_link_names_an_address_that_is_listened_at(bind, has_both, wlan, nam
         listener = listen(bind, 8421)
         assert site_of(listener) == f"http://{named}:8421"
         assert named.startswith("[") or bind == "0.0.0.0" or not listener._only_v6
-
-
-def test_the_terminals_code_has_its_three_corner_squares():
-    lines = qr_lines("http://127.0.0.1:8000/key/")
-    rows = ["".join("#" if each in inked else "." for each in line) for line in lines for inked in ("▀█", "▄█")]
-    side, square = len(rows[0]), ["#######", "#.....#", *["#.###.#"] * 3, "#.....#", "#######"]
-    for top, left in ((3, 3), (3, side - 10), (side - 10, 3)):
-        assert [row[left : left + 7] for row in rows[top : top + 7]] == square

@@ -13,7 +13,7 @@ from turmbau.host.connection import FULL
 
 
 def get(running, path, method="GET", **headers):
-    connection = HTTPConnection("127.0.0.1", running.port, timeout=60)
+    connection = HTTPConnection("127.0.0.1", running.party.port, timeout=60)
     connection.request(method, path, headers=headers)
     answer = connection.getresponse()
     answer.body = answer.read()
@@ -191,7 +191,7 @@ def test_idle_connections_make_way_for_a_guest(host, visit):
     running = host()
     with ExitStack() as held:
         idle = [
-            held.enter_context(socket.create_connection(("127.0.0.1", running.port), timeout=60))
+            held.enter_context(socket.create_connection(("127.0.0.1", running.party.port), timeout=60))
             for _ in range(limits.MOST_STRANGERS + 5)
         ]
         assert idle[0].recv(1) == b""

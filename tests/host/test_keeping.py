@@ -10,7 +10,7 @@ from turmbau.base.processes import AtOnce
 from turmbau.base.settings import user_file
 from turmbau.base.sizes import ASSUMED
 from turmbau.games.saving import load_game
-from turmbau.host import keeper, messages
+from turmbau.host import messages, saving
 from turmbau.host.choices import Choices, Wish
 from turmbau.host.saving import PartyFolder, party_folder
 
@@ -23,10 +23,10 @@ def saved_bricks():
 
 
 def test_each_failure_to_save_is_told_to_all_and_made_good_while_the_table_is_idle(building, visit, monkeypatch):
-    monkeypatch.setattr(keeper, "RETRY_S", 0.05)
+    monkeypatch.setattr(saving, "RETRY_S", 0.05)
     running, ana, ben = building(**QUICK)
     told, file = [], user_file("hosted/game.json")
-    running.on_trouble, running.on_saved_again = told.append, lambda: told.append("saved")
+    running.party.on_trouble, running.party.on_saved_again = told.append, lambda: told.append("saved")
     for brick in ("red-1", "red-2"):
         ana.until(lambda: file.is_file() and load_game(file).game == running.party.recorder.saved.game)
         file.unlink()
@@ -90,7 +90,7 @@ def test_the_set_holds_through_a_restart_and_for_the_lobbys_next_game(game, host
 
 def test_the_stored_version_2_party_opens_whole_and_its_wish_waits_for_the_lobby():
     folder = PartyFolder(STORED / "party-2")
-    party = folder.restore(saved := folder.load(), AtOnce())
+    saved, party = folder.load(), folder.former_party(AtOnce())
     assert party.choices.sizes.restitution == 0.4 and [news.line() for news in party.news] == [
         "Ben has left their seat."
     ]
@@ -102,14 +102,14 @@ def test_the_stored_version_2_party_opens_whole_and_its_wish_waits_for_the_lobby
 def test_a_version_1_party_takes_its_set_from_its_game(tmp_path):
     folder = PartyFolder(shutil.copytree(STORED / "party-1", tmp_path / "party"))
     folder.game_file.write_text(folder.game_file.read_text().replace('"die_edge_mm":16.0', '"die_edge_mm":12.0'))
-    assert folder.restore(folder.load(), AtOnce()).choices.sizes.die_edge_mm == 12
+    assert folder.former_party(AtOnce()).choices.sizes.die_edge_mm == 12
 
 
 def test_a_version_1_party_with_names_that_look_alike_keeps_its_seats(tmp_path):
     folder = PartyFolder(shutil.copytree(STORED / "party-1", tmp_path / "party"))
     for file in (folder.party_file, folder.game_file):
         file.write_text(file.read_text().replace('"Ben"', r'"Ana\u200b"'))
-    party = folder.restore(saved := folder.load(), AtOnce())
+    saved, party = folder.load(), folder.former_party(AtOnce())
     assert party.seating.places == list(saved.places) and saved.places[1].name == "Ana\ufffd"
 
 
@@ -121,7 +121,7 @@ def test_the_game_of_a_second_host_is_found_once_that_runs_alone():
 
 def test_everyone_is_told_of_a_missing_engine_and_the_lobby_can_start_another_game(engine):
     folder = PartyFolder(STORED / "party-1")
-    party = folder.restore(folder.load(), AtOnce())
+    party = folder.former_party(AtOnce())
     assert ["played on mujoco" in news.line() for news in party.news] == [True] * (engine != "mujoco")
     window = party.open_window("en")
     for message in (messages.End(), messages.Start()):

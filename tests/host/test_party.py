@@ -13,14 +13,12 @@ from turmbau.base.processes import AtOnce
 from turmbau.cards.challenges import challenges
 from turmbau.host import messages
 from turmbau.host.choices import Choices
-from turmbau.host.keys import new_key
 from turmbau.host.party import Party
 from turmbau.host.screens.screens import screens_of
-from turmbau.host.seating import Seating
 
 
 def new_party(**choices):
-    party = Party(AtOnce(), Choices(seed=2, filtered=False, **choices), Seating(), new_key(), new_key())
+    party = Party(AtOnce(), Choices(seed=2, filtered=False, **choices))
     guests = [party.admit(messages.Hello(host_key=party.host_key)), party.admit(messages.Hello("de"))]
     for guest, name in zip(guests, ("Ana", "Ben"), strict=True):
         party.hear(guest, messages.Sit(name))

@@ -8,9 +8,9 @@ from builders import easy_deck
 from turmbau.base.errors import IllegalMove
 from turmbau.base.processes import AtOnce
 from turmbau.host import messages
-from turmbau.host.choices import Choices
+from turmbau.host.choices import Choices, Wish
 from turmbau.host.messages import Free, HandToBot, Hello, Move, Sit, Stand, StandBy, TakeBack
-from turmbau.host.saving import party_folder, store_party
+from turmbau.host.saving import Keeper, party_folder
 from turmbau.host.screens.screens import screens_of
 from turmbau.host.shared_game import SharedGame
 
@@ -26,7 +26,9 @@ def table(folder):
     """Ana at the host's window, Ben and Cleo, with their cards."""
 
     def begin(bots=0, **choices):
-        party = folder.new_party(Choices(deck="own", own_deck=easy_deck(), filtered=False, **choices), bots, AtOnce())
+        party = folder.new_party(
+            Wish(Choices(deck="own", own_deck=easy_deck(), filtered=False, **choices), bots), AtOnce()
+        )
         guests = [party.open_window("en"), party.admit(Hello()), party.admit(Hello("de"))]
         for guest, name in zip(guests, ("Ana", "Ben", "Cleo"), strict=True):
             party.hear(guest, Sit(name))
@@ -76,8 +78,8 @@ def test_that_holds_for_the_hosts_window_and_after_a_restart(table, folder):
         party.hear(guest, message)
     assert is_refused(party, ana, 2)
     party.recorder.follow()
-    folder.save(store_party(party, "", 0), party.recorder.saved)
-    again = folder.restore(folder.load(), AtOnce())
+    Keeper(party, folder).write()
+    again = folder.former_party(AtOnce())
     assert is_refused(again, again.open_window("en"), 2) and is_refused(again, again.admit(Hello(seat_key=ben.key)), 2)
     assert again.news == party.news
 

@@ -13,6 +13,7 @@ from turmbau.base.language import tr
 from turmbau.base.spelling import shortened
 
 LOOPBACK = "127.0.0.1"
+QR_BORDER = 3  # modules, around the code of a link
 _HOME_NETWORKS = [ip_network(each) for each in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
 _HOME_NETWORKS_V6 = [ip_network("fc00::/7")]
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vbox", "virtualbox", "vmnet", "vmware", "bridge", "tun", "utun", "wg")

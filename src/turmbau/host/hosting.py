@@ -2,8 +2,6 @@
 
 import asyncio
 import contextvars
-import logging
-import socket
 import threading
 import time
 from collections.abc import Callable
@@ -13,10 +11,9 @@ from contextlib import suppress
 from turmbau.base.errors import SetupError, TurmbauError
 from turmbau.base.language import tr
 from turmbau.host.addresses import listen, site_of
-from turmbau.host.keeper import Keeper
 from turmbau.host.page_files import page_files
 from turmbau.host.party import Party
-from turmbau.host.saving import PartyFolder
+from turmbau.host.saving import Keeper, PartyFolder
 from turmbau.host.screens.screens import screens_of
 from turmbau.host.server import Server
 from turmbau.physics.ticks import TICK_S
@@ -27,66 +24,52 @@ _MOST_OWED_S = 0.15
 
 
 class Host:
-    """It listens from `start` until `stop`. `public_site` is where a proxy offers it, if one does."""
+    """It listens at its `link` from `start` until `stop`. `public_site` is where a proxy offers it, if one does."""
 
-    def __init__(self, party: Party, folder: PartyFolder, asked: str, public_site: str | None = None) -> None:
-        self.party, self._folder, self._public_site, self._site = party, folder, public_site, ""
+    def __init__(self, party: Party, folder: PartyFolder, public_site: str | None = None) -> None:
+        self.party, self._folder, self._public_site, self.link = party, folder, public_site, ""
         self.on_frame: Callable[[], object] = lambda: None
-        """All three are called on one of the host's threads."""
-        self.on_saved_again: Callable[[], object] = lambda: None
-        self.on_trouble: Callable[[TurmbauError], object] = lambda error: logging.getLogger("turmbau").error(error)
+        """It is called on the host's thread."""
         self.failure: SetupError | None = None
         """Why it has stopped by itself."""
-        self._keeper = Keeper(
-            party, folder, asked, lambda error: self.on_trouble(error) if error else self.on_saved_again()
-        )
+        self._keeper = Keeper(party, folder)
         self._changed, self._stopping = asyncio.Event(), asyncio.Event()
         self._running: Future[tuple[asyncio.AbstractEventLoop, Server]] = Future()
-        self._thread: threading.Thread | None = None
-
-    @property
-    def link(self) -> str:
-        return f"{self._public_site or self._site}/{self.party.link_key}/"
+        in_this_language = contextvars.copy_context().run
+        self._thread = threading.Thread(target=lambda: in_this_language(asyncio.run, self._run()), daemon=True)
 
     @property
     def host_link(self) -> str:
         """A browser sends what follows the # to nobody; the page reads it."""
         return f"{self.link}#host={self.party.host_key}"
 
-    @property
-    def port(self) -> int:
-        return self._keeper.port
-
-    def start(self, address: str, port: int = 0, former_port: int = 0) -> None:
+    def start(self, address: str, port: int = 0) -> None:
         """Called again, it listens there instead, and those who have joined stay."""
-        listener = listen(address, port, former_port or self.port)
+        listener = listen(address, port, self.party.port)
         page_files()
-        if not self._thread:  # with the caller's language
-            work = contextvars.copy_context().run
-            self._thread = threading.Thread(target=work, args=(asyncio.run, self._run()), name="host", daemon=True)
+        if not self.link:
             self._thread.start()
-        self._move_to(listener)
-
-    def _move_to(self, listener: socket.socket) -> None:
         loop, server = self._running.result()
-        self._site, self._keeper.port = site_of(listener), listener.getsockname()[1]
+        self.link = server.link = f"{self._public_site or site_of(listener)}/{self.party.link_key}/"
+        self.party.port = listener.getsockname()[1]
         asyncio.run_coroutine_threadsafe(server.listen(listener), loop).result()
         self.party.on_change()
 
     def stop(self) -> None:
         """An unfinished game can be gone on with, under the same link. Otherwise the keys end here."""
-        if not self._thread:
+        if not self.link:
             return
         with suppress(RuntimeError):  # the thread has ended by itself
             self._running.result()[0].call_soon_threadsafe(self._stopping.set)
         self._thread.join()
-        self._thread = None
+        self.link = ""
         self._keeper.write()
-        if not self.party.game or self.party.game.over:
-            self._folder.forget()
+        if not self.party.unfinished:
+            with suppress(OSError):  # the game's file stays, for a replay
+                self._folder.party_file.unlink()
 
     async def _run(self) -> None:
-        loop, server = asyncio.get_running_loop(), Server(self.party, lambda: self.link)
+        loop, server = asyncio.get_running_loop(), Server(self.party)
         self.party.on_change = lambda: self._changed.is_set() or loop.call_soon_threadsafe(self._changed.set)
         self._running.set_result((loop, server))
         tasks = [asyncio.create_task(each) for each in (self._play(server), self._keeper.run(), self._stopping.wait())]
@@ -119,7 +102,7 @@ class Host:
                 self._keeper.follow()
                 screens, busy = screens_of(self.party), self.party.busy
             for connection in server.connections:
-                connection.show(screens.get(connection.feed.guest) if connection.feed else None)
+                connection.show(screens)
             self.on_frame()
             await asyncio.sleep(max(began + _FRAME_S - time.perf_counter(), _FRAME_S / 5))
 
@@ -133,5 +116,5 @@ class Host:
         except TurmbauError as error:
             party.go_back_to_last_move()
             party.tell_all(lambda: tr("The simulation failed, so the game goes on from the last move."))
-            self.on_trouble(error)
+            party.on_trouble(error)
         return played_until

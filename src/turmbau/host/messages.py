@@ -131,8 +131,8 @@ class PutDown(Handling, frozen=True):
     steady: bool = False
 
 
-Seating = Sit | Stand | TakeBack | StandBy | Shift | AddBot | Free | HandToBot
-_Any = Hello | Seen | Speak | Seating | Choose | Start | End | Move | Throw | Rest | AimRay | Turn | Lean | PutDown
+_Seating = Sit | Stand | TakeBack | StandBy | Shift | AddBot | Free | HandToBot
+_Any = Hello | Seen | Speak | _Seating | Choose | Start | End | Move | Throw | Rest | AimRay | Turn | Lean | PutDown
 _DECODER: msgspec.json.Decoder[Message] = msgspec.json.Decoder(_Any)
 
 

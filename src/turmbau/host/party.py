@@ -1,5 +1,6 @@
 """A party: its guests, its lobby and its one game. It knows no network; each guest's wishes come as messages."""
 
+import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import Executor
@@ -7,23 +8,21 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
-from turmbau.base.errors import IllegalMove, InputError
+from turmbau.base.errors import IllegalMove, InputError, TurmbauError
 from turmbau.base.language import speaking, tr
 from turmbau.games.game import read_command
-from turmbau.games.saving import Recorder, restore
+from turmbau.games.saving import Recorder, SavedGame, restore
 from turmbau.games.starting import start_game
 from turmbau.host import messages
 from turmbau.host.choices import Choices, Wish, require_offered
 from turmbau.host.dealing import deal_fields
 from turmbau.host.grip import Grip
 from turmbau.host.guest import Guest
-from turmbau.host.keys import is_same_key, new_key
 from turmbau.host.limits import MOST_WATCHERS
-from turmbau.host.news import News, unsaved_line
-from turmbau.host.seating import Seating
+from turmbau.host.seating import News, Seating, is_same_key, new_key
 from turmbau.play.bricks import BrickView
 from turmbau.play.building import PutBack
-from turmbau.play.core import Core, Seat
+from turmbau.play.core import Core
 from turmbau.play.dice import BYSTANDER, DiceView, commands
 from turmbau.play.messages import Command
 from turmbau.play.throwing import stopping_place
@@ -31,12 +30,18 @@ from turmbau.play.throwing import stopping_place
 _MOST_NEWS = 20
 
 
+def unsaved_line() -> str:
+    """Without the error, which names the host's folders."""
+    return tr("The host cannot save the game. If it stops now, the latest moves are lost.")
+
+
 class Party:
     """Whoever reads or changes it holds `lock`, since the window does so from its own thread."""
 
-    def __init__(self, worker: Executor, choices: Choices, seating: Seating, link_key: str, host_key: str) -> None:
+    def __init__(self, worker: Executor, choices: Choices, asked: str = "") -> None:
         self.lock = threading.RLock()
-        self.choices, self.seating, self.link_key, self.host_key = choices, seating, link_key, host_key
+        self.choices, self.seating, self.asked = choices, Seating(), asked
+        self.link_key, self.host_key, self.port = new_key(), new_key(), 0
         self.guests: list[Guest] = []
         self.recorder: Recorder | None = None
         self.games_begun = 0
@@ -45,11 +50,22 @@ class Party:
         """Of this game."""
         self.unsaved = False
         self.on_change: Callable[[], object] = lambda: None
+        self.on_saved_again: Callable[[], object] = lambda: None
+        self.on_trouble: Callable[[TurmbauError], object] = logging.getLogger("turmbau").error
+        """All three may be called on any thread."""
         self._worker = worker
 
     @property
     def game(self) -> Core[Any] | None:
         return self.seating.game
+
+    @property
+    def unfinished(self) -> bool:
+        return self.game is not None and not self.game.over
+
+    @property
+    def saved_game(self) -> SavedGame | None:
+        return self.recorder.saved if self.recorder else None
 
     def seat_of(self, guest: Guest) -> int | None:
         return self.seating.seat_of(guest.key)
@@ -128,31 +144,57 @@ class Party:
                 guest.notices.append(notice())
         self.on_change()
 
-    def announce(self, news: News) -> None:
-        if self.game:
+    def announce(self, news: News | None) -> None:
+        if news and self.game:
             self.news = (*self.news, news)[-_MOST_NEWS:]
             self.tell_all(news.line)
-
-    def note_saving(self, works: bool) -> None:
-        self.unsaved = not works
-        self.tell_all(lambda: tr("The game is being saved again.") if works else unsaved_line())
 
     # Messages
 
     def hear(self, guest: Guest, message: messages.Message) -> None:
         """Do it; or raise with the reason, and change nothing."""
+        seating = self.seating
         match message:
             case messages.Speak():
                 guest.language = message.language
+            case messages.Sit():
+                key = self._key_for(guest)
+                self.announce(seating.sit(key, message.name, message.seat, (guest.key, message.stored_key)))
+                guest.key = key
+            case messages.StandBy():
+                if not self.may_stand_by(guest):
+                    raise IllegalMove(tr("no bystander is needed"))
+                seating.bystander_key = guest.key = self._key_for(guest)
+                self.announce(News("stands_by"))
+            case messages.Stand():
+                self._free(BYSTANDER if self.seat_of(guest) == BYSTANDER else seating.require_own(guest.key), "left")
+            case messages.TakeBack():
+                self.announce(seating.set_bot(seating.require_own(guest.key), False))
+            case messages.Shift():
+                self._require_lobby()
+                seating.shift(seating.require_own(guest.key))
+            case messages.AddBot():
+                self._require_lobby()
+                self._require_host(guest, or_leader=True)
+                seating.add_bot()
+            case messages.Free():
+                is_spare = not self.game and seating.require_place(message.seat).key is None
+                self._require_host(guest, or_leader=is_spare)
+                self._free(message.seat, "freed")
+            case messages.HandToBot():
+                self._require_host(guest)
+                self._require_game()
+                self.announce(seating.set_bot(message.seat, True))
             case messages.Choose() if self.game:
                 self._pick(guest, message)
             case messages.Choose():
-                self._require_leader(guest)
+                self._require_host(guest, or_leader=True)
                 self.choices = self.choices.choose(message.field, message.value)
             case messages.Start():
-                self._start(guest)
+                self._require_host(guest, or_leader=True)
+                self._start()
             case messages.End():
-                self._require_leader(guest) if self.game and self.game.over else self._require_host(guest)
+                self._require_host(guest, or_leader=self.game is not None and self.game.over)
                 self._play(None)
             case messages.Move():
                 self.move(guest, read_command(self._require_game(), message.command))
@@ -163,19 +205,13 @@ class Party:
                 self._put_back(self.seat_of(guest))
             case messages.Handling():
                 self._handle(guest, message)
-            case _ if isinstance(message, messages.Seating):
-                self._change_seats(guest, message)
             case _:
                 raise InputError(tr("hello is said only once"))
         self.on_change()
 
-    def _require_host(self, guest: Guest) -> None:
-        if not guest.is_host:
+    def _require_host(self, guest: Guest, or_leader: bool = False) -> None:
+        if not (guest.is_host or (or_leader and self.leads(guest))):
             raise IllegalMove(tr("only the host can do that"))
-
-    def _require_leader(self, guest: Guest) -> None:
-        if not self.leads(guest):
-            self._require_host(guest)
 
     def _require_game(self) -> Core[Any]:
         if not self.game:
@@ -186,57 +222,8 @@ class Party:
         if self.game:
             raise IllegalMove(tr("the game has begun"))
 
-    def _change_seats(self, guest: Guest, message: messages.Seating) -> None:
-        seating = self.seating
-        match message:
-            case messages.Sit():
-                self._sit(guest, message)
-            case messages.StandBy():
-                if not self.may_stand_by(guest):
-                    raise IllegalMove(tr("no bystander is needed"))
-                seating.bystander_key = guest.key = self._key_for(guest)
-                self.announce(News("stands_by"))
-            case messages.Stand():
-                own = BYSTANDER if self.seat_of(guest) == BYSTANDER else seating.place_of(guest.key)
-                if own is None:
-                    raise IllegalMove(tr("you have no seat"))
-                self._free(own, "left")
-            case messages.TakeBack():
-                was_away = self.seat_of(guest) is None
-                place = seating.take_back(guest.key)
-                if was_away:
-                    self.announce(News("back", place.name))
-            case messages.Shift():
-                self._require_lobby()
-                seating.shift(guest.key)
-            case messages.AddBot():
-                self._require_lobby()
-                self._require_leader(guest)
-                seating.add_bot()
-            case messages.Free():
-                is_spare = not self.game and seating.require_place(message.seat).key is None
-                self._require_leader(guest) if is_spare else self._require_host(guest)
-                self._free(message.seat, "freed")
-            case messages.HandToBot():
-                self._require_host(guest)
-                self._require_game()
-                if not (place := seating.require_place(message.seat)).bot:
-                    seating.hand_to_bot(message.seat)
-                    self.announce(News("to_bot", place.name))
-
     def _key_for(self, guest: Guest) -> str:
         return guest.key if guest.key and (guest.is_window or self.seating.knows(guest.key)) else new_key()
-
-    def _sit(self, guest: Guest, wanted: messages.Sit) -> None:
-        seating, key, before = self.seating, self._key_for(guest), list(self.seating.places)
-        left = seating.leaver(wanted.stored_key) or seating.leaver(guest.key)
-        seating.sit(key, wanted.name, wanted.seat, known_by=(guest.key, wanted.stored_key))
-        guest.key = key
-        if self.game and (seat := wanted.seat) is not None:
-            former, name = before[seat].name, seating.places[seat].name
-            last_there = next((each for each in reversed(seating.leavers) if each.seat == seat), None)
-            is_back = left is not None and left is last_there and name == former
-            self.announce(News("back", name) if is_back else News("taken", former, name))
 
     def may_stand_by(self, guest: Guest) -> bool:
         view = self.game.view(None) if self.game and not self.game.over else None
@@ -244,19 +231,15 @@ class Party:
         return is_vacant and not self.seating.knows(guest.key)
 
     def _free(self, seat: int, how: Literal["left", "freed"]) -> None:
-        if seat == BYSTANDER and self.seating.bystander_key:
-            self.seating.bystander_key = None
-            self.announce(News("stood_down"))
-        elif not (place := self.seating.require_place(seat)).free:
-            self.seating.free(seat)
-            self._put_back(seat)
-            self.announce(News(how, place.name))
+        if news := self.seating.free(seat, how):
+            if seat != BYSTANDER:
+                self._put_back(seat)
+            self.announce(news)
 
     # The game
 
-    def _start(self, guest: Guest) -> None:
-        self._require_leader(guest)
-        if self.game and not self.game.over:
+    def _start(self) -> None:
+        if self.unfinished:
             self._require_lobby()
         setup = self.choices.setup([place.seat for place in self.seating.for_next_game])
         self._play(Recorder(start_game(setup, self._worker, watched=True)))
@@ -298,8 +281,7 @@ class Party:
         game = self._require_game()
         game.submit(self.seat_of(guest), command)
         if isinstance(command, commands.Join):
-            self.seating.seat_the_bystander(Seat(command.name, command.bot))
-            self.announce(News("joined", command.name))
+            self.announce(self.seating.seat_the_bystander(command.name, command.bot))
         if grip := self.grip_of(guest):
             grip.follow(game.view(grip.seat))
         self.on_change()

@@ -1,37 +1,40 @@
 """A party's autosave: its keys and seats in one file, and its game as an ordinary saved game beside it."""
 
+import asyncio
 import re
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import chain, count
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
-from filelock import FileLock, Timeout
 from msgspec.structs import replace
 
-from turmbau.base.errors import InputError, located
-from turmbau.base.files import copy_atomically, read_text
+from turmbau.base.errors import InputError, TurmbauError, located
+from turmbau.base.files import read_text
 from turmbau.base.language import tr
 from turmbau.base.records import build, mend_names, open_versioned, require_fitting, save_record
 from turmbau.base.settings import user_file
 from turmbau.base.sizes import ASSUMED
 from turmbau.cards.challenges import challenges
 from turmbau.cards.decks import require_playable
+from turmbau.games.autosave import RETRY_S, Chore, first_free_folder, put_aside
 from turmbau.games.saving import SavedGame, resume, save_game
 from turmbau.host.choices import Choices, Wish
-from turmbau.host.keys import new_key
-from turmbau.host.news import News
-from turmbau.host.party import Party
-from turmbau.host.seating import Leaver, Place, Seating
+from turmbau.host.party import Party, unsaved_line
+from turmbau.host.seating import Leaver, News, Place, Seating
 from turmbau.physics import engines
+from turmbau.play.bricks import BrickView, remember
 from turmbau.play.core import MOST_SEATS, require_names
 
 FORMAT = "turmbau-party"
 VERSION = 2
 MOST_KEPT_MOVES = 500
+_LEAST_GAP_S, _LONGEST_GAP_S = 0.05, 2.0
+_REST_FACTOR = 20  # a long game's file takes longer to write, and so is written less often
 _ONLY_THE_USER = 0o700
 _Key = Annotated[str, msgspec.Meta(pattern=r"^[\w-]{20,64}$")]
 
@@ -51,27 +54,9 @@ class SavedParty(msgspec.Struct, frozen=True):
     wish: Wish | None = None
 
 
-def store_party(party: Party, asked: str, port: int) -> SavedParty:
-    seating = party.seating
-    return SavedParty(
-        asked=asked,
-        port=port,
-        link_key=party.link_key,
-        host_key=party.host_key,
-        choices=party.choices,
-        places=tuple(seating.places),
-        bystander_key=seating.bystander_key,
-        playing=bool(party.recorder and party.recorder.saved),
-        leavers=tuple(seating.leavers),
-        news=party.news,
-        wish=party.wish,
-    )
-
-
-def _require_playable(choices: Choices) -> None:
-    require_fitting(challenge=choices.challenge in [str(each.number) for each in challenges()])
-    if choices.own_deck:
-        require_playable(choices.own_deck)
+def store_party(party: Party) -> SavedParty:
+    """Each field is the party's or its seating's attribute of the same name."""
+    return msgspec.convert(vars(party) | vars(party.seating) | {"playing": party.saved_game is not None}, SavedParty)
 
 
 class PartyFolder:
@@ -89,21 +74,25 @@ class PartyFolder:
             saved = build(SavedParty, record)
             require_names([place.name for place in saved.places])
             require_fitting(places=len(saved.places) <= MOST_SEATS)
-            _require_playable(saved.choices)
-            if saved.wish:
-                _require_playable(saved.wish.choices)
+            for choices in (saved.choices, saved.wish.choices) if saved.wish else (saved.choices,):
+                require_fitting(challenge=choices.challenge in [str(each.number) for each in challenges()])
+                if choices.own_deck:
+                    require_playable(choices.own_deck)
         return saved
 
-    def new_party(self, choices: Choices, bots: int, worker: Executor) -> Party:
+    def new_party(self, wish: Wish, worker: Executor, asked: str = "") -> Party:
         """The file of an earlier one is put aside, not lost."""
-        self.put_aside(self.party_file)
-        party = Party(worker, choices, Seating(), new_key(), new_key())
-        party.seating.fill_with_bots(bots)
+        put_aside(self.party_file)
+        party = Party(worker, wish.choices, asked)
+        party.grant(wish)
         return party
 
-    def restore(self, saved: SavedParty, worker: Executor) -> Party:
-        seating = Seating(saved.places, saved.bystander_key, saved.leavers)
-        party = Party(worker, saved.choices, seating, saved.link_key, saved.host_key)
+    def former_party(self, worker: Executor) -> Party | None:
+        if not (saved := self.load()):
+            return None
+        party = Party(worker, saved.choices, saved.asked)
+        party.link_key, party.host_key, party.port = saved.link_key, saved.host_key, saved.port
+        party.seating = Seating(list(saved.places), saved.bystander_key, list(saved.leavers))
         party.news, party.wish = saved.news, saved.wish
         if saved.choices.engine not in engines.installed_engines():
             party.choices = replace(party.choices, engine=None)
@@ -113,56 +102,94 @@ class PartyFolder:
                 party.choices = replace(party.choices, sizes=recorder.game.sizes)
         return party
 
-    def save(self, party: SavedParty | None, game: SavedGame | None) -> None:
-        """Each if it is given. The game comes first, so that a party never speaks of one that is not there."""
-        self.party_file.parent.mkdir(_ONLY_THE_USER, parents=True, exist_ok=True)
-        if game:
-            save_game(game, self.game_file)
-        if party:
-            save_record(self.party_file, party, FORMAT, VERSION)
 
-    def put_aside(self, file: Path) -> None:
-        if file.exists():
-            copy_atomically(file, file.with_stem(f"{file.stem}-before"))
-
-    def forget(self) -> None:
-        """Its keys let nobody in any more. The game stays, for a replay."""
-        with suppress(OSError):
-            self.party_file.unlink()
+@contextmanager
+def party_folder(game: str | None = None) -> Iterator[PartyFolder]:
+    """The first that no other running host has, and before all one with a game to go on with."""
+    numbered = (user_file("hosted" if number == 1 else f"hosted-{number}") for number in count(1))
+    with first_free_folder(map(_made_private, chain(_with_games_cut_short(game), numbered)), "lock") as path:
+        yield PartyFolder(path)
 
 
-def _folders() -> Iterator[Path]:
-    return (user_file("hosted" if number == 1 else f"hosted-{number}") for number in count(1))
+def _made_private(folder: Path) -> Path:
+    """It holds keys and cards."""
+    with suppress(OSError):  # whatever then writes there says why it cannot
+        folder.mkdir(_ONLY_THE_USER, parents=True, exist_ok=True)
+    return folder
 
 
 def _with_games_cut_short(game: str | None) -> list[Path]:
     """Those at that game come first."""
     found = []
     with suppress(OSError):
-        for path in sorted(user_file("hosted").parent.glob("hosted*")):
+        for path in user_file("").glob("hosted*"):
             with suppress(InputError, OSError):  # it is named if that folder's turn comes
                 if re.fullmatch(r"hosted(-\d+)?", path.name) and (saved := PartyFolder(path).load()) and saved.playing:
                     found.append((saved.choices.game != game, path))
     return [path for _, path in sorted(found)]
 
 
-@contextmanager
-def party_folder(game: str | None = None) -> Iterator[PartyFolder]:
-    """The first that no other running host has, and before all one with a game to go on with.
+class Keeper:
+    """Keeps the autosave up to date, without making the game wait for the disk.
 
-    Only the user can read it, since it holds keys and cards.
+    A full disk does not stop the game. Everyone is told whenever saving begins to fail, and it is tried again.
     """
-    for path in chain(_with_games_cut_short(game), _folders()):
-        lock = FileLock(path / "lock", timeout=0, thread_local=False)
-        try:
-            path.mkdir(_ONLY_THE_USER, parents=True, exist_ok=True)
-            lock.acquire()
-        except Timeout:
-            continue
-        except OSError as error:
-            raise InputError(tr("{path}: cannot be written: {strerror}", path=path, strerror=error.strerror)) from None
-        try:
-            yield PartyFolder(path)
-        finally:
-            lock.release()
-        return
+
+    def __init__(self, party: Party, folder: PartyFolder) -> None:
+        self._party, self._folder, self._games_begun = party, folder, party.games_begun
+        self._written_party: SavedParty | None = None
+        self._written_game: SavedGame | None = None
+        self._saving, self._remembering, self._due = Chore(), Chore(), asyncio.Event()
+
+    def follow(self) -> None:
+        """With the party's lock."""
+        if (recorder := self._party.recorder) and recorder.follow():
+            recorder.keep_only_last(MOST_KEPT_MOVES)
+        has_moved = self._party.saved_game is not self._written_game
+        if not self._saving.failing and (has_moved or store_party(self._party) != self._written_party):
+            self._due.set()
+
+    async def run(self) -> None:
+        clock = asyncio.get_running_loop().time
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(RETRY_S if self._saving.failing or self._remembering.failing else None):
+                    await self._due.wait()
+            self._due.clear()
+            began = clock()
+            await asyncio.to_thread(self.write)
+            await asyncio.sleep(min(max(_LEAST_GAP_S, _REST_FACTOR * (clock() - began)), _LONGEST_GAP_S))
+
+    def write(self) -> None:
+        with (party := self._party).lock:
+            save = partial(self._save, store_party(party), party.saved_game, party.games_begun)
+            view = party.game and party.game.view(None)
+        if error := self._saving.do(save):
+            party.on_trouble(TurmbauError(tr("The game is not being saved: {error}. It is tried again.", error=error)))
+        if self._saving.failing != party.unsaved:
+            with party.lock:
+                party.unsaved = self._saving.failing
+                party.tell_all(unsaved_line if party.unsaved else lambda: tr("The game is being saved again."))
+            if not party.unsaved:
+                party.on_saved_again()
+        if isinstance(view, BrickView) and view.won:
+            error = self._remembering.do(partial(remember, view))
+        else:
+            error = self._remembering.retry()
+        if error:
+            party.on_trouble(error)
+
+    def _save(self, party: SavedParty, game: SavedGame | None, games_begun: int) -> None:
+        """The game comes first, so that a party never speaks of one that is not there."""
+        folder = self._folder
+        if self._saving.failing or not folder.party_file.exists():  # a failure may have cost either file
+            self._written_party = self._written_game = None
+        folder.party_file.parent.mkdir(_ONLY_THE_USER, parents=True, exist_ok=True)
+        if game and games_begun != self._games_begun:
+            put_aside(folder.game_file)
+            self._games_begun = games_begun
+        if game and game is not self._written_game:
+            save_game(game, folder.game_file)
+        if party != self._written_party:
+            save_record(folder.party_file, party, FORMAT, VERSION)
+        self._written_party, self._written_game = party, game

@@ -1,22 +1,45 @@
-"""Who has which seat, in the lobby and in a game. The game's core is kept in step."""
+"""Who has which seat, by the key that lets them back to it. The game's core is kept in step."""
 
+import secrets
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from itertools import count
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 from msgspec.structs import replace
 
 from turmbau.base.errors import IllegalMove, InputError, located
-from turmbau.base.language import tr
+from turmbau.base.language import marked, tr
 from turmbau.base.spelling import printable, shortened
-from turmbau.host.keys import is_same_key
+from turmbau.games.saving import stand_in_line
 from turmbau.play.bricks import BrickView
 from turmbau.play.core import MOST_SEATS, Core, Seat, require_names
 from turmbau.play.dice import BYSTANDER
 
+_KEY_BYTES = 16
 _MOST_LEAVERS = 64
+Happening = Literal["left", "freed", "to_bot", "back", "taken", "stands_by", "stood_down", "joined", "engine"]
+_LINES: dict[Happening, str] = {
+    "left": marked("{name} has left their seat."),
+    "freed": marked("The host has freed {name}’s seat."),
+    "to_bot": marked("A bot now plays for {name}."),
+    "back": marked("{name} has their seat back."),
+    "taken": marked("Someone has taken {name}’s seat, under the name {other}."),
+    "stands_by": marked("A watcher has become the bystander."),
+    "stood_down": marked("There is no bystander any more."),
+    "joined": marked("The bystander has joined the game as {name}."),
+}
+
+
+def new_key() -> str:
+    return secrets.token_urlsafe(_KEY_BYTES)
+
+
+def is_same_key(given: str | None, key: str | None) -> bool:
+    """In a time that does not tell how much of it was right."""
+    return bool(given and key and secrets.compare_digest(given.encode(errors="replace"), key.encode()))
 
 
 class Place(msgspec.Struct, frozen=True):
@@ -42,12 +65,28 @@ class Leaver(msgspec.Struct, frozen=True):
     """The round whose secret cards they have seen there."""
 
 
+class News(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What everyone at a game is told, even if their page was away at the time."""
+
+    what: Happening
+    name: str = ""
+    """Of the seat, or of the engine that is missing."""
+    other: str = ""
+
+    def line(self) -> str:
+        if self.what == "engine":
+            return stand_in_line(self.name)
+        return tr(_LINES[self.what], name=self.name, other=self.other)
+
+
+@dataclass
 class Seating:
-    def __init__(
-        self, places: Sequence[Place] = (), bystander_key: str | None = None, leavers: Sequence[Leaver] = ()
-    ) -> None:
-        self.places, self.bystander_key, self.leavers = list(places), bystander_key, list(leavers)
-        self.game: Core[Any] | None = None
+    """A change that everyone is to be told of is returned as `News`."""
+
+    places: list[Place] = field(default_factory=list)
+    bystander_key: str | None = None
+    leavers: list[Leaver] = field(default_factory=list)
+    game: Core[Any] | None = None
 
     def place_of(self, key: str | None) -> int | None:
         return next((seat for seat, place in enumerate(self.places) if is_same_key(key, place.key)), None)
@@ -87,6 +126,11 @@ class Seating:
             raise InputError(tr("there is no seat {seat}", seat=shortened(seat)))
         return self.places[seat]
 
+    def require_own(self, key: str | None) -> int:
+        if (seat := self.place_of(key)) is None:
+            raise IllegalMove(tr("you have no seat"))
+        return seat
+
     def _set(self, seat: int, place: Place) -> None:
         if self.game and place.seat != self.places[seat].seat:
             self.game.reseat(seat, place.seat)
@@ -101,16 +145,20 @@ class Seating:
         """The one that makes way for a person in a full lobby."""
         return max((seat for seat, place in enumerate(self.places) if place.bot and not place.key), default=None)
 
-    def sit(self, key: str, name: str, seat: int | None, known_by: Sequence[str | None] = ()) -> None:
-        """`known_by` are the keys that the guest has come with."""
+    def sit(self, key: str, name: str, seat: int | None, known_by: Sequence[str | None]) -> News | None:
+        """`known_by` are the keys that the guest has come with, the latest last."""
         with located(tr("Name")):
             place = Place(printable(name), key=key)
         if self.game:
             for why in filter(None, (self.why_not_take(seat, each) for each in (key, *known_by))):
                 raise IllegalMove(why)
             assert seat is not None
+            former, left = self.places[seat].name, next(filter(None, map(self.leaver, reversed(known_by))), None)
+            last_there = next((each for each in reversed(self.leavers) if each.seat == seat), None)
             self._set(seat, place)
-        elif (own := self.place_of(key)) is not None:
+            is_back = left is not None and left is last_there and place.name == former
+            return News("back", former) if is_back else News("taken", former, place.name)
+        if (own := self.place_of(key)) is not None:
             self._set(own, place)
         elif len(self.places) < MOST_SEATS:
             people = max((seat + 1 for seat, each in enumerate(self.places) if not each.bot), default=0)
@@ -119,16 +167,15 @@ class Seating:
             self._set(self.spare_bot, place)
         else:
             raise IllegalMove(tr("all the seats are taken"))
+        return None
 
-    def take_back(self, key: str | None) -> Place:
-        if (seat := self.place_of(key)) is None:
-            raise IllegalMove(tr("you have no seat"))
-        self._set(seat, replace(self.places[seat], bot=False))
-        return self.places[seat]
+    def set_bot(self, seat: int, bot: bool) -> News | None:
+        """Let a bot stand in for the seat's guest, or give the seat back."""
+        place = self.require_place(seat)
+        self._set(seat, replace(place, bot=bot))
+        return News("to_bot" if bot else "back", place.name) if bot != place.bot else None
 
-    def shift(self, key: str | None) -> None:
-        if (seat := self.place_of(key)) is None:
-            raise IllegalMove(tr("you have no seat"))
+    def shift(self, seat: int) -> None:
         self.places.insert((seat + 1) % len(self.places), self.places.pop(seat))
 
     def add_bot(self) -> None:
@@ -141,23 +188,26 @@ class Seating:
         while len(self.places) < MOST_SEATS and sum(place.bot for place in self.places) < wanted:
             self.add_bot()
 
-    def free(self, seat: int) -> None:
+    def free(self, seat: int, how: Literal["left", "freed"]) -> News | None:
         """In a game, it keeps its cards or dice, and a bot plays on until someone comes. Its key is void."""
-        place = self.require_place(seat)
+        if seat == BYSTANDER and self.bystander_key:
+            self.bystander_key = None
+            return News("stood_down")
+        if (place := self.require_place(seat)).free:
+            return None
         if self.game:
             self._set(seat, replace(place, key=None, free=True))
             if place.key:
                 self.leavers = [*self.leavers, Leaver(place.key, seat, self._secret_round)][-_MOST_LEAVERS:]
         else:
             del self.places[seat]
+        return News(how, place.name)
 
-    def hand_to_bot(self, seat: int) -> None:
-        self._set(seat, replace(self.require_place(seat), bot=True))
-
-    def seat_the_bystander(self, seat: Seat) -> None:
+    def seat_the_bystander(self, name: str, bot: bool) -> News:
         """Once they have joined the game."""
-        self.places.append(Place(seat.name, seat.bot, self.bystander_key))
+        self.places.append(Place(name, bot, self.bystander_key))
         self.bystander_key = None
+        return News("joined", name)
 
     @property
     def for_next_game(self) -> list[Place]:

@@ -1,20 +1,21 @@
 """The web server. It answers only under the link's key, and opens a WebSocket only for its own page."""
 
 import asyncio
+import io
 import logging
 import socket
-from collections.abc import Callable
 from urllib.parse import urlsplit
 
+import segno
 from aiohttp import WSCloseCode, web
 
 from turmbau.base.language import speaking, tr
 from turmbau.host import limits
+from turmbau.host.addresses import QR_BORDER
 from turmbau.host.connection import Connection
-from turmbau.host.invitation import qr_svg
-from turmbau.host.keys import is_same_key
 from turmbau.host.page_files import PageFile, page_files
 from turmbau.host.party import Party
+from turmbau.host.seating import is_same_key
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -31,9 +32,9 @@ _QUIET.addHandler(logging.NullHandler())
 
 
 class Server:
-    def __init__(self, party: Party, link: Callable[[], str]) -> None:
+    def __init__(self, party: Party) -> None:
         self.connections: list[Connection] = []
-        self._party, self._link = party, link
+        self._party, self.link = party, ""
         self._web = web.Server(self._answer, access_log=None, logger=_QUIET, keepalive_timeout=_KEEP_ALIVE_S)
         self._listening: asyncio.Server | None = None
         self._strangers: dict[web.RequestHandler, asyncio.TimerHandle] = {}
@@ -88,15 +89,15 @@ class Server:
         return web.Response(body=file.content, content_type=file.type, charset=charset, headers=headers)
 
     def _invitation(self) -> dict[str, PageFile]:
-        link = self._link()
+        segno.make_qr(self.link).save(code := io.BytesIO(), kind="svg", border=QR_BORDER, light="white", omitsize=True)
         return {
-            "invitation.txt": PageFile("text/plain", link.encode()),
-            "invitation.svg": PageFile("image/svg+xml", qr_svg(link)),
+            "invitation.txt": PageFile("text/plain", self.link.encode()),
+            "invitation.svg": PageFile("image/svg+xml", code.getvalue()),
         }
 
     def _is_own_origin(self, request: web.BaseRequest) -> bool:
         """The site that the page was asked for; or, behind a proxy that hides that, the link's."""
-        public = urlsplit(self._link())
+        public = urlsplit(self.link)
         own = (f"http://{request.host}", f"https://{request.host}", f"{public.scheme}://{public.netloc}")
         return request.headers.get("Origin", "").lower() in map(str.lower, own)
 
@@ -107,7 +108,7 @@ class Server:
         await connection.socket.prepare(request)
         self.connections.append(connection)
         try:
-            ungreeted = [each for each in self.connections if not each.feed and not each.socket.closed]
+            ungreeted = [each for each in self.connections if not each.guest and not each.socket.closed]
             if len(ungreeted) > limits.MOST_UNGREETED:
                 await ungreeted[0].close(WSCloseCode.TRY_AGAIN_LATER)
             await connection.serve()

@@ -1,15 +1,16 @@
 """Host a game that others join from their phones or laptops."""
 
+import io
 import json
 import signal
 import sys
 import time
-from concurrent.futures import Executor
 from typing import Any
 from urllib.parse import urlsplit
 
 import click
 import msgspec
+import segno
 from click.core import ParameterSource
 from msgspec.structs import replace
 
@@ -22,15 +23,16 @@ from turmbau.cli import options
 from turmbau.cli.output import complain, print_json
 from turmbau.games.saving import stand_in_line
 from turmbau.games.starting import make_setup, start_game
-from turmbau.host.addresses import as_address, home_addresses, is_loopback, usual_address
+from turmbau.host.addresses import QR_BORDER, as_address, home_addresses, is_loopback, usual_address
 from turmbau.host.choices import GAMES, Choices, Wish, choices_of
 from turmbau.host.hosting import Host
-from turmbau.host.invitation import qr_lines
 from turmbau.host.party import Party
-from turmbau.host.saving import PartyFolder, SavedParty, party_folder
+from turmbau.host.saving import party_folder
 from turmbau.physics.engines import choose_engine
 from turmbau.play.worker import background_worker
 from turmbau.scene.model import Table
+
+_BLACK, _WHITE = 16, 231  # of the 256 colours, which no theme changes: a light terminal would invert the QR code
 
 
 @click.group()
@@ -78,18 +80,17 @@ def _host(
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     with party_folder(game) as folder, background_worker() as worker:
         try:
-            saved = None if new else folder.load()
-            if saved and not typed and (saved.wish or saved).choices.game == game:
-                asked = saved.asked  # with no choices given, any party at that game is meant
-            former = _cut_short(folder, saved, asked, wish, worker) if saved else None
-            party = former or folder.new_party(wish.choices, wish.bots, worker)
+            former = None if new else folder.former_party(worker)
+            if former and not typed and (former.wish or former).choices.game == game:
+                asked = former.asked  # with no choices given, any party at that game is meant
+            party = former if former and _goes_on(former, asked, wish) else folder.new_party(wish, worker, asked)
         except InputError as error:
             raise InputError(f"{error}. With --new, you begin afresh") from None
-        running = Host(party, folder, asked, site)
-        running.on_trouble, running.on_saved_again = complain, lambda: complain("The game is being saved again.")
+        party.on_trouble, party.on_saved_again = complain, lambda: complain("The game is being saved again.")
+        running = Host(party, folder, site)
         try:
-            running.start(address, port, saved.port if saved and former else 0)
-            _announce(running, address, former is not None, as_json)
+            running.start(address, port)
+            _announce(running, address, party is former, as_json)
             while not running.failure:
                 time.sleep(0.5)
             raise running.failure
@@ -108,12 +109,12 @@ def _choices(game: str, given: dict[str, Any]) -> Choices:
     return replace(choices_of(setup), table=table, grazing_touches=settings.grazing_touches)
 
 
-def _cut_short(folder: PartyFolder, saved: SavedParty, asked: str, wish: Wish, worker: Executor) -> Party | None:
-    """The party to go on with: that of the same command, or any whose game is unfinished."""
-    party = folder.restore(saved, worker)
-    if saved.asked != asked:
-        if not party.game or party.game.over:
-            return None
+def _goes_on(party: Party, asked: str, wish: Wish) -> bool:
+    """That of the same command does, and any whose game is unfinished."""
+    if party.asked != asked:
+        if not party.unfinished:
+            return False
+        party.asked = asked
         party.grant(wish)
     if party.wish:
         complain(
@@ -122,7 +123,7 @@ def _cut_short(folder: PartyFolder, saved: SavedParty, asked: str, wish: Wish, w
         )
     if party.recorder and (engine := party.recorder.missing_engine):
         complain(stand_in_line(engine))
-    return party
+    return True
 
 
 def _public_site(url: str | None) -> str | None:
@@ -142,12 +143,13 @@ def _announce(running: Host, address: str, resumed: bool, as_json: bool) -> None
     party = running.party
     if as_json:
         engine = party.game.view(None).engine if party.game else choose_engine(party.choices.engine)
-        links = {"url": running.link, "host_url": running.host_link, "address": address, "port": running.port}
+        links = {"url": running.link, "host_url": running.host_link, "address": address, "port": party.port}
         print_json(links | {"game": party.choices.game, "engine": engine, "resumed": resumed})
         return
     if sys.stdout.isatty() and "utf" in sys.stdout.encoding.lower():
-        for line in qr_lines(running.link):
-            click.secho(line, fg=16, bg=231)
+        segno.make_qr(running.link).terminal(code := io.StringIO(), border=QR_BORDER, compact=True)
+        for line in code.getvalue().splitlines():
+            click.secho(line, fg=_WHITE, bg=_BLACK)
     going_on = " This goes on with the last game; --new begins afresh." * resumed
     click.echo(f"Hosting {GAMES[party.choices.game]}.{going_on}")
     click.echo(f"Guests join at: {running.link}")

@@ -9,8 +9,7 @@ from turmbau.base.language import marked, tr
 from turmbau.host import messages
 from turmbau.host.choices import GAMES, Field
 from turmbau.host.guest import Guest
-from turmbau.host.news import unsaved_line
-from turmbau.host.party import Party
+from turmbau.host.party import Party, unsaved_line
 from turmbau.host.screens.parts import Offer
 from turmbau.host.seating import Place
 from turmbau.play.core import MOST_SEATS

@@ -71,29 +71,26 @@ class Hosting(QObject):
 
         with ExitStack() as held:
             folder = held.enter_context(party_folder())
-            party, former_port, asked = self._party(folder)
+            party = self._party(folder)
             if party.recorder and (engine := party.recorder.missing_engine) and not on_any_engine:
                 raise EngineMissing(stand_in_line(engine))
             self._window, self.address = party.open_window(language()), usual_address()
-            host = Host(party, folder, asked)
-            host.on_frame, host.on_trouble = self._note_frame, self.troubled.emit
+            host = Host(party, folder)
+            host.on_frame, party.on_trouble = self._note_frame, self.troubled.emit
             held.callback(host.stop)
-            host.start(self.address, former_port=former_port)
+            host.start(self.address)
             self._held.enter_context(held.pop_all())
         return host
 
-    def _party(self, folder: PartyFolder) -> tuple[Party, int, str]:
-        """With its former port, and how it was asked for."""
-        worker = self._shared.worker
+    def _party(self, folder: PartyFolder) -> Party:
         try:
-            if saved := folder.load():
-                party = folder.restore(saved, worker)
-                if saved.asked == _ASKED:
+            if party := folder.former_party(self._shared.worker):
+                if party.asked == _ASKED:
                     party.choices = self._at_this_table(party.choices)
-                return party, saved.port, saved.asked
+                return party
         except InputError as error:
             self.troubled.emit(error)
-        return folder.new_party(self._at_this_table(Choices()), 0, worker), 0, _ASKED
+        return folder.new_party(Wish(self._at_this_table(Choices())), self._shared.worker, _ASKED)
 
     def _at_this_table(self, choices: Choices) -> Choices:
         shared, grazing = self._shared, self._shared.settings.grazing_touches

@@ -1,18 +1,19 @@
 """The lobby on the big screen: the QR code and the link, the seats, and the host's choices."""
 
+import io
 from collections.abc import Callable
 from functools import partial
 
+import segno
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication, QPixmap
+from PySide6.QtGui import QGuiApplication, QImage, QPixmap
 from PySide6.QtWidgets import QComboBox, QFormLayout, QFrame, QLabel, QLineEdit, QPushButton, QScrollArea, QWidget
 
 from turmbau.base.errors import TurmbauError
 from turmbau.base.language import tr
 from turmbau.host import messages
-from turmbau.host.addresses import home_addresses, is_loopback
+from turmbau.host.addresses import QR_BORDER, home_addresses, is_loopback
 from turmbau.host.choices import Field
-from turmbau.host.invitation import qr_png
 from turmbau.host.screens.lobby import Lobby, LobbySeat
 from turmbau.host.screens.parts import Offer
 from turmbau.play.core import LONGEST_NAME
@@ -92,9 +93,10 @@ class InviteScreen(QWidget):
         self._fill(self._offers, lobby.offers, partial(self._button_row, lobby))
 
     def _show_link(self, link: str, address: str) -> None:
-        picture = QPixmap()
-        picture.loadFromData(qr_png(link, _CODE_PIXELS))
-        self.code.setPixmap(picture)
+        code = segno.make_qr(link)
+        scale = max(_CODE_PIXELS // int(code.symbol_size(border=QR_BORDER)[0]), 1)
+        code.save(png := io.BytesIO(), kind="png", border=QR_BORDER, scale=scale)
+        self.code.setPixmap(QPixmap.fromImage(QImage.fromData(png.getvalue())))
         self.link.setText(link)
         self.network.clear()
         self.network.addItems(list(dict.fromkeys([address, *home_addresses()])))
