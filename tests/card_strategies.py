@@ -51,3 +51,21 @@ narrowed_clauses = st.one_of(
     st.builds(c.Compare, _narrowed(_simple(_plain)), st.just("more"), _narrowed(_simple(_plain))),
     st.builds(c.Compare, _plain, st.sampled_from(get_args(c.Comparison)), _plain, st.integers(2, 3)),
 )
+
+# Any condition, whether or not a sentence can say it.
+_any_amounts = _amounts | st.builds(c.Amount, st.sampled_from(get_args(c.Bound)), st.integers(0, 5))
+_any_traits = _traits | _traits.map(c.Lacks)
+_bounds = st.sampled_from([*get_args(c.Bound), "over", "under"])
+_clauses = st.one_of(
+    narrowed_clauses,
+    st.builds(c.Count, _any_amounts, _subjects, _any_traits, st.booleans()),
+    st.builds(c.Count, _any_amounts, _plain, _simple(_plain), st.booleans()),
+    st.builds(c.Total, _any_amounts, _subjects | st.integers(1, 5).map(c.from_layer)),
+    st.builds(c.PerColor, _any_amounts, _any_amounts, _subjects, _colors),
+    st.builds(c.Compare, _subjects, st.sampled_from(get_args(c.Comparison)), _plain),
+    st.builds(c.Height, _bounds, st.sampled_from([25, 50, 74, 75, 76, 100, 130, 250])),
+    st.builds(c.Height, _bounds, st.integers(1, 5), st.sampled_from(["vertical", "horizontal"])),
+    st.sampled_from([c.Symmetric(), c.OneTower()]),
+)
+_several = st.lists(_clauses, max_size=2).map(tuple)
+any_conditions = _clauses | _clauses.map(c.Not) | _several.map(c.AllOf) | _several.map(c.AnyOf)

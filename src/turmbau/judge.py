@@ -12,7 +12,8 @@ from turmbau.base.tolerances import MOVING_MM_S, STANDS_DEG, STANDS_MM
 from turmbau.cards import demands
 from turmbau.cards.conditions import AllOf, Condition
 from turmbau.cards.decks import CardLike, DeckLike, as_cards, as_deck
-from turmbau.cards.meaning import Verdict, evaluate
+from turmbau.cards.formulas import lower
+from turmbau.cards.meaning import Verdict, evaluate, meets
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.facts import Facts, PieceFacts, find_facts
 from turmbau.geometry.loading import require_clear
@@ -104,7 +105,7 @@ def check(
 
 def _verdict(condition: Condition, facts: Facts, deck: str | None) -> Verdict:
     verdict = evaluate(condition, facts)
-    if deck and demands.is_ruled_out(condition, deck):
+    if deck and demands.is_ruled_out(lower(condition), deck):
         reason = say("{why}; no tower meets both this card and the brick rule", why=verdict.reason)
         return Verdict(verdict.holds, reason, verdict.meeting, verdict.breaking)
     return verdict
@@ -112,7 +113,7 @@ def _verdict(condition: Condition, facts: Facts, deck: str | None) -> Verdict:
 
 def bonus_points(facts: Facts, sizes: Sizes = ASSUMED) -> int:
     """For height, and for few bricks on the floor."""
-    return next(points for points, demand in demands.bonus_tiers(sizes) if evaluate(demand, facts).holds)
+    return next(points for points, demand in demands.bonus_tiers(sizes) if meets(demand, facts))
 
 
 def meets_challenge(
@@ -171,7 +172,7 @@ def _bridges(scene: Scene, count: int, facts: Facts, sizes: Sizes) -> Verdict:
 
 def _is_spare(scene: Scene, brick: PieceFacts, engine: str | None) -> bool:
     from turmbau.cards.challenges import SPARE_BRICK_NEIGHBOURS
-    from turmbau.geometry.gripping import ways_to_slide_out
+    from turmbau.geometry.placing import ways_to_slide_out
 
     rest = [piece for piece in scene.tower if piece.id != brick.id]
     return (

@@ -1,5 +1,6 @@
-"""What a card can ask of a tower, as composable data. `meaning.py` says when each holds."""
+"""What a card can ask of a tower, as composable data. `formulas.py` says what each form means."""
 
+import math
 from collections.abc import Iterator
 from typing import Any, Literal, TypeVar, cast, get_args
 
@@ -7,8 +8,11 @@ from msgspec import Struct
 from msgspec.structs import astuple, force_setattr
 
 from turmbau.base.errors import InputError, unknown
+from turmbau.base.tolerances import ROUNDING_MM, TOPMOST_MM
 from turmbau.geometry.orientation import ORIENTATIONS, Orientation
 from turmbau.scene.colors import COLORS, Color
+
+TIE_MM = TOPMOST_MM + ROUNDING_MM
 
 Level = Literal["bottom", "topmost"]
 Bound = Literal["at_least", "at_most", "exactly"]
@@ -56,7 +60,8 @@ class Amount(Struct, frozen=True):
         if self.kind == "at_most" and self.number == 0:
             force_setattr(self, "kind", "exactly")
 
-    def allows(self, count: int, out_of: int) -> bool:
+    def allows(self, count: Any, out_of: Any) -> Any:
+        """Takes numbers, or arrays of them."""
         match self.kind:
             case "at_least":
                 return count >= self.number
@@ -67,7 +72,7 @@ class Amount(Struct, frozen=True):
             case "every":
                 return count == out_of
             case "both":
-                return count == out_of == 2
+                return (count == out_of) & (count == 2)
 
 
 SOME = Amount("at_least", 1)
@@ -128,6 +133,9 @@ class HasAny(Struct, frozen=True):
 Trait = Is | Related | TouchesOwnColor | TouchesColors | Bridges | Lacks | HasAll | HasAny
 
 
+BRIDGES = Bricks(that=Bridges())
+
+
 class Count(Struct, frozen=True):
     """`amount` of `bricks` have `trait`, or lack it if `negated`."""
 
@@ -170,8 +178,19 @@ class Height(Struct, frozen=True):
     unit: Literal["mm", "vertical", "horizontal"] = "mm"
     """A millimetre, or one of the tower's own bricks in that orientation."""
 
-    def mm(self, brick_width_mm: Any, brick_length_mm: Any) -> Any:
+    def mm(self, brick_width_mm: float, brick_length_mm: float) -> float:
         return self.units * {"mm": 1, "vertical": brick_length_mm, "horizontal": brick_width_mm}[self.unit]
+
+    def range_mm(self, brick_width_mm: float, brick_length_mm: float) -> tuple[float, float]:
+        """From where to where the top may lie."""
+        mm = self.mm(brick_width_mm, brick_length_mm)
+        return {
+            "at_least": (mm - TIE_MM, math.inf),
+            "at_most": (-math.inf, mm + TIE_MM),
+            "exactly": (mm - TIE_MM, mm + TIE_MM),
+            "over": (mm + ROUNDING_MM, math.inf),
+            "under": (-math.inf, mm - ROUNDING_MM),
+        }[self.bound]
 
 
 class Symmetric(Struct, frozen=True):

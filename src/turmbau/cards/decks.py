@@ -1,6 +1,7 @@
 """Cards and decks: the two in assets/decks/, and a user's own. docs/files.md describes the file."""
 
 import json
+import random
 import re
 import warnings
 from collections import Counter
@@ -252,6 +253,20 @@ def _as_card(entry: Card | Condition) -> Card:
     written = Card("", write_sentence(entry))
     vars(written)["condition"] = entry  # fills the cache: it need not be read back
     return written
+
+
+def mixes_for(deck: Deck, total: int) -> list[tuple[int, int]]:
+    """The numbers of the deck's 3s and 2s that add up to `total`."""
+    threes, twos = (sum(card.value == value for card in deck.cards) for value in (3, 2))
+    return [(three, two) for three in range(threes + 1) for two in range(twos + 1) if 3 * three + 2 * two == total]
+
+
+def draw_cards(deck: Deck, total: int, rng: random.Random) -> list[Card]:
+    """A hand of that total value. Each mix is as likely as any other."""
+    drawn = []
+    for value, count in zip((3, 2), rng.choice(mixes_for(deck, total)), strict=True):
+        drawn += rng.sample([card for card in deck.cards if card.value == value], count)
+    return drawn
 
 
 def deck_for(cards: Iterable[Card]) -> str:

@@ -2,9 +2,9 @@
 
 from turmbau.base.errors import unknown
 from turmbau.base.sizes import Sizes
+from turmbau.cards import formulas
 from turmbau.cards.conditions import (
     NO,
-    SOME,
     AllOf,
     Amount,
     AnyOf,
@@ -12,29 +12,32 @@ from turmbau.cards.conditions import (
     Bricks,
     Condition,
     Count,
-    HasAll,
     Height,
     Is,
     OneTower,
     Related,
     Total,
 )
-from turmbau.scene.colors import COLORS
+from turmbau.scene.colors import COLORS, Color
 
-_PAIRED = [Bricks((color,)) for color in COLORS if color != "grey"]
-_GREY = Bricks(("grey",))
 BOTTOM = Bricks(level="bottom")
-
-BRICK_RULES: dict[str, Condition] = {
-    "green": AllOf((*(Total(Amount("exactly", 2), pair) for pair in _PAIRED), Total(NO, _GREY), OneTower())),
-    "pink": AllOf(
-        (
-            *(Total(amount, pair) for pair in _PAIRED for amount in (SOME, Amount("at_most", 2))),
-            Total(Amount("exactly", 1), _GREY),
-            OneTower(),
-        )
-    ),
+STOCK: dict[str, dict[Color, tuple[int, int]]] = {
+    "green": {color: (0, 0) if color == "grey" else (2, 2) for color in COLORS},
+    "pink": {color: (1, 1) if color == "grey" else (1, 2) for color in COLORS},
 }
+"""For each deck, the fewest and the most bricks of each colour that a tower may have."""
+_LOOSE = formulas.lower(Related("touches", NO))
+
+
+def _one_tower_of(stock: dict[Color, tuple[int, int]]) -> Condition:
+    totals: list[Condition] = []
+    for color, (fewest, most) in stock.items():
+        amounts = [Amount("exactly", most)] if fewest == most else [Amount("at_least", fewest), Amount("at_most", most)]
+        totals += [Total(amount, Bricks((color,))) for amount in amounts]
+    return AllOf((*totals, OneTower()))
+
+
+BRICK_RULES = {deck: _one_tower_of(stock) for deck, stock in STOCK.items()}
 
 
 def brick_rule(deck: str) -> Condition:
@@ -44,21 +47,20 @@ def brick_rule(deck: str) -> Condition:
     return BRICK_RULES[deck]
 
 
-def is_ruled_out(condition: Condition, deck: str) -> bool:
+def is_ruled_out(formula: formulas.Formula, deck: str) -> bool:
     """Whether it plainly asks for other bricks than the deck's, or for a brick outside the one tower."""
-    if isinstance(condition, AllOf):
-        return any(is_ruled_out(part, deck) for part in condition.parts)
-    if not isinstance(condition, Total | Count):
+    if isinstance(formula, formulas.And):
+        return any(is_ruled_out(part, deck) for part in formula.parts)
+    if not isinstance(formula, formulas.Count) or formula.per_color:
         return False
-    amount, colors = condition.amount, condition.bricks.colors or COLORS
-    is_plain, pairs = condition.bricks == Bricks(condition.bricks.colors), len(set(colors) - {"grey"})
-    greys = int(deck == "pink" and "grey" in colors)
-    counts = range((pairs * (1 if deck == "pink" else 2) + greys) * is_plain, 2 * pairs + greys + 1)
-    if isinstance(condition, Total):
-        return not any(amount.allows(count, count) for count in counts)
-    traits = condition.trait.traits if isinstance(condition.trait, HasAll) else (condition.trait,)
-    is_loose = not condition.negated and Related("touches", NO) in traits
-    return (is_loose or counts[-1] == 0) and not amount.allows(0, counts[0])
+    amount, bricks, trait = formula.amount, formula.among.called, formula.having
+    limits = [STOCK[deck][color] for color in bricks.colors or COLORS]
+    fewest = sum(low for low, _ in limits) if bricks == Bricks(bricks.colors) else 0
+    most = sum(high for _, high in limits)
+    if trait is None:
+        return not any(amount.allows(count, count) for count in range(fewest, most + 1))
+    is_loose = _LOOSE in (trait.parts if type(trait) is formulas.And else [trait])
+    return (is_loose or most == 0) and not amount.allows(0, fewest)
 
 
 def on_floor(bound: Bound, number: int) -> Condition:

@@ -1,142 +1,112 @@
-"""Which bricks of a tower a description fits, and whether one brick has a trait."""
+"""Where a formula holds in one tower of any size. A set of bricks is a bit mask, as a Python int."""
 
-from collections.abc import Callable, Iterable
-from itertools import combinations
+import operator
+from collections.abc import Iterable
+from functools import reduce
+from itertools import combinations, compress, repeat
+from typing import Any
 
-from msgspec.structs import replace
+import numpy as np
 
-from turmbau.base.language import listing, marked, tr
-from turmbau.base.message import Message, Pieces, Text, joined, named, say
-from turmbau.base.tolerances import ROUNDING_MM, TOPMOST_MM
-from turmbau.cards.conditions import (
-    NO,
-    Bricks,
-    Bridges,
-    HasAll,
-    HasAny,
-    Is,
-    Lacks,
-    Related,
-    Relation,
-    TouchesColors,
-    TouchesOwnColor,
-    Trait,
-)
-from turmbau.cards.reasons import Case, counted
+from turmbau.cards.conditions import TIE_MM, Height
+from turmbau.cards.formulas import COMPARISONS, OTHER, And, Compare, Count, Fact, Formula, Not, Or, Spans
 from turmbau.geometry.facts import Facts, PieceFacts
+from turmbau.scene.colors import COLORS
 
-TIE_MM = TOPMOST_MM + ROUNDING_MM
-_RELATIONS = {
-    "touches": marked("touches {what}"),
-    "rests_on": marked("rests on {what}"),
-    "carries": marked("carries {what}"),
-    "level": marked("is as high as {what}"),
-    "same_color": marked("has the same colour as {what}"),
-    "higher": marked("is higher than {what}"),
-    "lower": marked("is lower than {what}"),
-}
-_CASES: dict[str, Case] = {"touches": "accusative", "carries": "accusative", "rests_on": "dative"}
+_COLORS = tuple(map(Fact, COLORS))
 
 
-def _is(brick: PieceFacts, bricks: Bricks) -> bool:
-    return (
-        (not bricks.colors or brick.color in bricks.colors)
-        and (not bricks.orientations or brick.orientation in bricks.orientations)
-        and {None: True, "bottom": brick.on_floor, "topmost": brick.topmost}[bricks.level]
-    )
+class Tower:
+    def __init__(self, facts: Facts) -> None:
+        self.facts = facts.of_bricks
+        self._places = {id: place for place, id in enumerate(sorted(self.facts.pieces))}
+        self.bricks = [self.facts.pieces[id] for id in self._places]
+        self._bits = [1 << place for place in self._places.values()]
+        self._known: dict[Formula, Any] = self.facts._known
 
+    def holds(self, formula: Formula, brick: PieceFacts | None = None) -> bool:
+        value = self._value(formula)
+        return bool(value >> self._places[brick.id] & 1 if brick else value)
 
-def select(bricks: Bricks, facts: Facts) -> list[PieceFacts]:
-    chosen = [brick for _, brick in sorted(facts.pieces.items()) if _is(brick, bricks)]
-    if not bricks.that:
-        return chosen
-    examine = examiner(bricks.that, facts)
-    return [brick for brick in chosen if examine(brick)[0]]
+    def select(self, formula: Formula, seen_from: PieceFacts | None = None) -> list[PieceFacts]:
+        """In the order of their ids."""
+        value = self._value(formula)
+        mask = value[self._places[seen_from.id]] if seen_from else value
+        return [brick for brick, bit in zip(self.bricks, self._bits, strict=True) if mask & bit]
 
+    def numbers(self, count: Count, seen_from: PieceFacts | None = None) -> tuple[int, int]:
+        """How many bricks or colours count, and out of how many."""
+        found, among = self._value(count.found), self._value(count.among)
+        place = self._places[seen_from.id] if seen_from else 0
+        return self._numbers(count, *(masks if isinstance(masks, int) else masks[place] for masks in (found, among)))
 
-def _has_relation(brick: PieceFacts, relation: Relation, other: PieceFacts, facts: Facts) -> bool:
-    match relation:
-        case "touches":
-            return other.id in brick.touches
-        case "rests_on":
-            return other.id in facts.supports[brick.id]
-        case "carries":
-            return brick.id in facts.supports[other.id]
-        case "same_color":
-            return brick.color == other.color
-    excess = brick.top_mm - other.top_mm
-    return {"higher": excess > TIE_MM, "lower": excess < -TIE_MM, "level": abs(excess) <= TIE_MM}[relation]
+    def _numbers(self, count: Count, found: int, among: int) -> tuple[int, int]:
+        if not count.per_color:
+            return found.bit_count(), among.bit_count()
+        colors = [mask for color in _COLORS if (mask := among & self._value(color))]
+        return sum(count.per_color.allows((found & mask).bit_count(), mask.bit_count()) for mask in colors), len(colors)
 
+    def _value(self, formula: Formula) -> Any:
+        """A flag; or a mask, if it speaks of a brick; or, if of two, an array with a mask for each first brick."""
+        if (value := self._known.get(formula)) is None:
+            value = self._known[formula] = self._worked_out(formula)
+        return value
 
-Finding = tuple[bool, Message]
-"""Whether a brick has a trait, and the fact about it that decides."""
+    def _worked_out(self, formula: Formula) -> Any:
+        match formula:
+            case Fact():
+                return self._fact(formula.name)
+            case And():
+                return reduce(operator.and_, map(self._value, formula.parts)) if formula.parts else np.True_
+            case Count(amount, among):
+                found, out_of = self._value(formula.found), self._value(among)
+                if isinstance(found, int):
+                    return np.bool(amount.allows(*self._numbers(formula, found, out_of)))
+                rows = zip(found, repeat(out_of) if isinstance(out_of, int) else out_of, strict=False)
+                return self._mask([amount.allows(*self._numbers(formula, *row)) for row in rows])
+            case Or(parts):
+                return reduce(operator.or_, map(self._value, parts)) if parts else np.False_
+            case Not(part):
+                return ~self._value(part)
+            case Compare(left, comparison, right, times):
+                lefts, rights = self._value(left).bit_count(), self._value(right).bit_count()
+                return np.bool(COMPARISONS[comparison](lefts, times * rights))
+            case Height():
+                least, most = formula.range_mm(*self.facts.brick_mm)
+                return np.bool(least <= self.facts.height_mm <= most)
+            case Spans():
+                below = (self.select(formula.found, brick) for brick in self.bricks)
+                return self._mask(any(a.id not in b.touches for a, b in combinations(each, 2)) for each in below)
 
+    def _fact(self, name: str) -> Any:
+        match name:
+            case "symmetric" | "connected":
+                return np.bool(getattr(self.facts, name))
+            case "in_tower":
+                return sum(self._bits)
+            case "bottom":
+                return self._mask([brick.on_floor for brick in self.bricks])
+            case "topmost":
+                return self._mask([brick.topmost for brick in self.bricks])
+            case "other":
+                rows = [~bit for bit in self._bits]
+            case "touches" | "rests_on":
+                ids = (brick.touches if name == "touches" else self.facts.supports[brick.id] for brick in self.bricks)
+                rows = [sum([1 << self._places[id] for id in each]) for each in ids]
+            case "carries":
+                rests_on = self._value(Fact("rests_on"))
+                rows = [self._mask(rests_on & bit) for bit in self._bits]
+            case "same_color":
+                colors: dict[str | None, int] = {color.name: self._value(color) for color in _COLORS}
+                rows = [colors[brick.color] & ~bit for brick, bit in zip(self.bricks, self._bits, strict=True)]
+            case "higher" | "lower":
+                tops = [brick.top_mm if name == "higher" else -brick.top_mm for brick in self.bricks]
+                rows = [self._mask([top - other > TIE_MM for other in tops]) for top in tops]
+            case "level":
+                return self._value(OTHER) & ~self._value(Fact("higher")) & ~self._value(Fact("lower"))
+            case _:
+                return self._mask([name in (brick.color, brick.orientation) for brick in self.bricks])
+        return np.array(rows, dtype=object)
 
-def examiner(trait: Trait, facts: Facts) -> Callable[[PieceFacts], Finding]:
-    """What does not depend on the brick is worked out once."""
-    match trait:
-        case Lacks(lacked):
-            examine = examiner(lacked, facts)
-            return lambda brick: (not (found := examine(brick))[0], found[1])
-        case HasAll(traits) | HasAny(traits):
-            examiners = [examiner(each, facts) for each in traits]
-            return lambda brick: _combined(
-                all if isinstance(trait, HasAll) else any, [each(brick) for each in examiners]
-            )
-    chosen = select(trait.bricks if isinstance(trait, Is | Related | Bridges) else Bricks(), facts)
-    if isinstance(trait, Is):
-        return lambda brick: (brick in chosen, _described(brick, trait.bricks))
-    return lambda brick: _towards(brick, trait, [other for other in chosen if other is not brick], facts)
-
-
-def _combined(join: Callable[[Iterable[bool]], bool], findings: list[Finding]) -> Finding:
-    has = join(each for each, _ in findings)
-    return has, joined(dict.fromkeys(fact for each, fact in findings if each == has))
-
-
-def _described(brick: PieceFacts, bricks: Bricks) -> Message:
-    said = [say("is {what}", what=tr(str(brick.color)))] if bricks.colors else []
-    said += [say("is {what}", what=tr(brick.orientation))] if bricks.orientations else []
-    if bricks.level == "bottom":
-        said.append(say("touches the floor") if brick.on_floor else say("is off the floor"))
-    elif bricks.level:
-        said.append(say("is topmost") if brick.topmost else say("is not topmost"))
-    return joined(said) if said else say("is in the tower")
-
-
-def _towards(
-    brick: PieceFacts,
-    trait: Related | TouchesOwnColor | TouchesColors | Bridges,
-    others: list[PieceFacts],
-    facts: Facts,
-) -> Finding:
-    relation = trait.relation if isinstance(trait, Related) else "rests_on" if isinstance(trait, Bridges) else trait.how
-    found = [other for other in others if _has_relation(brick, relation, other, facts)]
-    case = _CASES.get(relation, "nominative")
-    what: Text | Pieces
-    match trait:
-        case Related(_, amount, bricks):
-            has = amount.allows(len(found), len(others))
-            if found and amount == NO:  # "only yellow" forbids four colours: name those that offend
-                offending = {other.color for other in found}
-                bricks = replace(bricks, colors=tuple(color for color in bricks.colors if color in offending))
-            what = counted(bricks, found, case)
-        case TouchesOwnColor():
-            found = [other for other in found if other.color == brick.color]
-            has = bool(found)
-            what = named(*found) if has else say("{none} of its own colour", none=counted(Bricks(), [], case))
-        case TouchesColors(amount, _, besides_own):
-            in_tower = {other.color for other in others if not (besides_own and other.color == brick.color)}
-            colors = sorted(tr(str(color)) for color in in_tower & {other.color for other in found})
-            has, what = amount.allows(len(colors), len(in_tower)), listing(colors) or counted(Bricks(), [], case)
-            what = tr("no other colour") if besides_own and not colors else what
-        case Bridges(bricks):
-            has = any(one.id not in other.touches for one, other in combinations(found, 2))
-            what = counted(bricks, found, case)
-            if len(found) > 1:
-                what = say("{bricks} with a gap", bricks=what) if has else say("{bricks} with no gap", bricks=what)
-    return has, say(_RELATIONS[relation], what=what)
-
-
-def ids_of(bricks: Iterable[PieceFacts]) -> tuple[str, ...]:
-    return tuple(sorted({brick.id for brick in bricks}))
+    def _mask(self, flags: Iterable[object]) -> int:
+        return sum(compress(self._bits, flags))

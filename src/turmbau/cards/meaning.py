@@ -1,46 +1,26 @@
-"""When a condition holds for a tower, why, and which bricks meet or break it."""
+"""Whether a condition holds for a tower, why, and which bricks meet or break it."""
 
-import operator
 from collections import Counter
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable
 
 import msgspec
 
-from turmbau.base.language import listing, tr
+from turmbau.base.language import listing, marked, tr
 from turmbau.base.message import Message, Text, joined, say
-from turmbau.base.tolerances import ROUNDING_MM
-from turmbau.cards.conditions import (
-    NO,
-    SOME,
-    AllOf,
-    Amount,
-    AnyOf,
-    Bricks,
-    Compare,
-    Condition,
-    Count,
-    Height,
-    Not,
-    OneTower,
-    PerColor,
-    Symmetric,
-    Total,
-    from_layer,
-    least_layer,
-)
-from turmbau.cards.examining import TIE_MM, Finding, examiner, ids_of, select
-from turmbau.cards.reasons import counted, said_of, wanted
+from turmbau.cards.conditions import NO, SOME, Amount, Condition, Height, from_layer, least_layer
+from turmbau.cards.examining import Tower
+from turmbau.cards.formulas import COMPARISONS as COMPARISONS
+from turmbau.cards.formulas import And, Compare, Count, Fact, Formula, Not, Or, Selection, lower, select
+from turmbau.cards.reasons import counted, deciding_fact, said_of, wanted
 from turmbau.geometry.facts import Facts, PieceFacts
 
-COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
-    "more": operator.gt,
-    "fewer": operator.lt,
-    "as_many": operator.eq,
-    "at_least_as_many": operator.ge,
-    "at_most_as_many": operator.le,
-}
 _MOST_FACTS = 3
+_OF_THE_TOWER = {
+    ("symmetric", True): marked("a vertical mirror maps the bricks onto each other"),
+    ("symmetric", False): marked("no vertical mirror maps the bricks onto each other"),
+    ("connected", True): marked("the bricks form one tower"),
+    ("connected", False): marked("the bricks do not form one tower"),
+}
 
 
 class Verdict(msgspec.Struct, frozen=True):
@@ -57,135 +37,104 @@ class Verdict(msgspec.Struct, frozen=True):
 
 
 def evaluate(condition: Condition, facts: Facts) -> Verdict:
-    facts = facts.of_bricks
-    match condition:
-        case Count():
-            return _count(condition, facts)
-        case Total(amount, bricks) if least_layer(bricks) > 2 and amount in (SOME, NO):
-            layers = next(layer for layer in range(len(facts.pieces) + 1) if not select(from_layer(layer + 1), facts))
-            return _tally(amount, select(bricks, facts), [], say("layers in the tower: {count}", count=layers))
-        case Total(amount, bricks):
-            found = select(bricks, facts)
-            return _tally(
-                amount,
-                found,
-                [],
-                say("{bricks}; it needs {amount}", bricks=counted(bricks, found), amount=wanted(amount)),
-            )
-        case Compare(left, relation, right, times):
-            lefts, rights = select(left, facts), select(right, facts)
-            holds = COMPARISONS[relation](len(lefts), times * len(rights))
-            return _whole(
-                holds,
-                say("{left}, against {right}", left=counted(left, lefts), right=counted(right, rights, "accusative")),
-                lefts + rights,
-            )
-        case PerColor():
-            return _per_color(condition, facts)
+    return _verdict(lower(condition), Tower(facts))
+
+
+def meets(condition: Condition, facts: Facts) -> bool:
+    """Several times as quick as `evaluate`, for it finds no words."""
+    return Tower(facts).holds(lower(condition))
+
+
+def _verdict(formula: Formula, tower: Tower) -> Verdict:
+    holds = tower.holds(formula)
+    match formula:
+        case Count(amount, among, having, per_color):
+            if per_color and isinstance(having, Selection):
+                return _of_colors(formula, per_color, having, tower)
+            if having:
+                return _of_bricks(formula, having, tower)
+            return _blaming(holds, _total(amount, among, tower), amount, tower.select(among), [])
+        case Compare(left, _, right):
+            lefts, rights = tower.select(left), tower.select(right)
+            sides = {"left": counted(left.called, lefts), "right": counted(right.called, rights, "accusative")}
+            return _alike(holds, say("{left}, against {right}", **sides), lefts + rights)
         case Height():
-            top = [brick for brick in facts.pieces.values() if brick.topmost]
-            why = tr("the tower is {mm:.1f} mm high", mm=facts.height_mm)
-            return _whole(bool(height_meets(condition, facts.height_mm, *facts.brick_mm)), why, top)
-        case Symmetric():
-            why = (
-                tr("a vertical mirror maps the bricks onto each other")
-                if facts.symmetric
-                else tr("no vertical mirror maps the bricks onto each other")
-            )
-            return _whole(facts.symmetric, why, facts.pieces.values())
-        case OneTower():
-            why = tr("the bricks form one tower") if facts.connected else tr("the bricks do not form one tower")
-            return _whole(facts.connected, why, facts.pieces.values())
+            why = tr("the tower is {mm:.1f} mm high", mm=tower.facts.height_mm)
+            return _alike(holds, why, tower.select(Fact("topmost")))
+        case Fact(name):
+            return _alike(holds, tr(_OF_THE_TOWER[name, holds]), tower.bricks)
         case Not(part):
-            verdict = evaluate(part, facts)
-            return Verdict(
-                not verdict.holds, verdict.reason, verdict.breaking, verdict.meeting if verdict.holds else ()
-            )
-        case AllOf(parts) | AnyOf(parts):
-            verdicts = [evaluate(part, facts) for part in parts]
-            holds = (all if isinstance(condition, AllOf) else any)(verdict.holds for verdict in verdicts)
-            deciding = [verdict for verdict in verdicts if verdict.holds == holds]
+            opposite = _verdict(part, tower)
+            return Verdict(holds, opposite.reason, opposite.breaking, () if holds else opposite.meeting)
+        case And(parts) | Or(parts):
+            deciding = [_verdict(part, tower) for part in parts if tower.holds(part) == holds]
             return Verdict(
                 holds,
                 joined((verdict.reason for verdict in deciding), "; "),
                 tuple(sorted({id for verdict in deciding for id in verdict.meeting})),
                 tuple(sorted({id for verdict in deciding for id in verdict.breaking})),
             )
+    raise TypeError(f"{formula} does not speak of a tower")
 
 
-def height_meets(condition: Height, height_mm: Any, brick_width_mm: Any, brick_length_mm: Any) -> Any:
-    """Takes one tower's measures, or arrays of them."""
-    excess = height_mm - condition.mm(brick_width_mm, brick_length_mm)
-    return {
-        "at_least": excess >= -TIE_MM,
-        "at_most": excess <= TIE_MM,
-        "exactly": abs(excess) <= TIE_MM,
-        "over": excess > ROUNDING_MM,
-        "under": excess < -ROUNDING_MM,
-    }[condition.bound]
+def _total(amount: Amount, among: Selection, tower: Tower) -> Message:
+    if least_layer(among.called) > 2 and amount in (SOME, NO):
+        empty = (layer for layer in range(len(tower.bricks) + 1) if not tower.select(select(from_layer(layer + 1))))
+        return say("layers in the tower: {count}", count=next(empty))
+    return say("{bricks}; it needs {amount}", bricks=counted(among.called, tower.select(among)), amount=wanted(amount))
 
 
-def examine_all(condition: Count, facts: Facts) -> dict[str, Finding]:
-    """For each brick that is counted."""
-    examine = examiner(condition.trait, facts)
-    return {brick.id: examine(brick) for brick in select(condition.bricks, facts)}
+def _of_colors(count: Count, per_color: Amount, chosen: Selection, tower: Tower) -> Verdict:
+    holds, bricks = tower.holds(count), tower.select(chosen)
+    in_tower = Counter(str(brick.color) for brick in tower.select(count.among))
+    found = Counter(str(brick.color) for brick in bricks)
+    why = counted(chosen.called, bricks)
+    if in_tower:
+        counts = listing([f"{found[color]} {tr(color)}" for color in in_tower])
+        why = say("{bricks}; by colour: {counts}", bricks=why, counts=counts)
+    if holds or count.amount.kind in ("at_most", "exactly"):
+        return _alike(holds, why, bricks)
+    lacking = {color for color in in_tower if not per_color.allows(found[color], in_tower[color])}
+    wrong = [brick for brick in tower.bricks if brick.color in lacking]
+    return Verdict(False, why, _ids(brick for brick in bricks if brick.color not in lacking), _ids(wrong))
 
 
-def by_color(condition: PerColor, facts: Facts) -> dict[str, tuple[bool, list[PieceFacts]]]:
-    """For each colour in the tower: whether it has the right number of the bricks, and those that it has."""
-    chosen = select(condition.bricks, facts)
-    colors = Counter(str(brick.color) for brick in select(Bricks(), facts) if brick.color not in condition.excepted)
-    found = {color: [brick for brick in chosen if brick.color == color] for color in colors}
-    return {color: (condition.amount.allows(len(found[color]), count), found[color]) for color, count in colors.items()}
-
-
-def _per_color(condition: PerColor, facts: Facts) -> Verdict:
-    colors = by_color(condition, facts)
-    holds = condition.colors.allows(sum(has for has, _ in colors.values()), len(colors))
-    chosen = select(condition.bricks, facts)
-    counts = listing([f"{len(found)} {tr(color)}" for color, (_, found) in colors.items()])
-    why = counted(condition.bricks, chosen)
-    why = say("{bricks}; by colour: {counts}", bricks=why, counts=counts) if counts else why
-    if holds or condition.colors.kind in ("at_most", "exactly"):
-        return _whole(holds, why, chosen)
-    lacking = {color for color, (has, _) in colors.items() if not has}
-    wrong = [brick for brick in select(Bricks(), facts) if brick.color in lacking]
-    return Verdict(False, why, ids_of(brick for brick in chosen if brick not in wrong), ids_of(wrong))
-
-
-def _count(condition: Count, facts: Facts) -> Verdict:
-    subjects, examined = select(condition.bricks, facts), examine_all(condition, facts)
-    having = [brick for brick in subjects if examined[brick.id][0] != condition.negated]
-    lacking = [brick for brick in subjects if examined[brick.id][0] == condition.negated]
-    verdict = _tally(condition.amount, having, lacking, "")
-
-    by_fact: dict[Message, list[PieceFacts]] = {}
-    for id in verdict.breaking or verdict.meeting or examined:
-        by_fact.setdefault(examined[id][1], []).append(facts.pieces[id])
-    told: list[Text] = [said_of(bricks, fact) for fact, bricks in list(by_fact.items())[:_MOST_FACTS]]
-    told += [tr("and so on")] * (len(by_fact) > _MOST_FACTS)
+def _of_bricks(count: Count, trait: Formula, tower: Tower) -> Verdict:
+    amount, subjects, having = count.amount, tower.select(count.among), tower.select(count.found)
+    lacking = [brick for brick in subjects if not tower.holds(trait, brick)]
+    verdict = _blaming(tower.holds(count), "", amount, having, lacking)
+    told: list[Text]
     if not subjects:
-        told = [say("there is {bricks}", bricks=counted(condition.bricks, [], "accusative"))]
-    elif condition.amount.kind == "both" and len(subjects) != 2:
-        told = [
-            say(
-                "“both” needs two, but the tower has {bricks}",
-                bricks=counted(condition.bricks, subjects, "accusative"),
-            )
-        ]
-    elif condition.amount.number > 1 or (condition.amount.number == 1 and condition.amount.kind != "at_least"):
-        told.append(tr("that makes {count}, and it needs {amount}", count=len(having), amount=wanted(condition.amount)))
-    return Verdict(verdict.holds, joined(told, "; "), verdict.meeting, verdict.breaking)
+        told = [say("there is {bricks}", bricks=counted(count.among.called, [], "accusative"))]
+    elif amount.kind == "both" and len(subjects) != 2:
+        present = counted(count.among.called, subjects, "accusative")
+        told = [say("“both” needs two, but the tower has {bricks}", bricks=present)]
+    else:
+        by_fact: dict[Message, list[PieceFacts]] = {}
+        for id in verdict.breaking or verdict.meeting or _ids(subjects):
+            brick = tower.facts.pieces[id]
+            by_fact.setdefault(deciding_fact(trait, brick, tower), []).append(brick)
+        told = [said_of(bricks, fact) for fact, bricks in list(by_fact.items())[:_MOST_FACTS]]
+        if len(by_fact) > _MOST_FACTS:
+            told.append(tr("and so on"))
+        if amount.number and amount != SOME:
+            told.append(tr("that makes {count}, and it needs {amount}", count=len(having), amount=wanted(amount)))
+    return msgspec.structs.replace(verdict, reason=joined(told, "; "))
 
 
-def _tally(amount: Amount, having: list[PieceFacts], lacking: list[PieceFacts], why: Text) -> Verdict:
-    if amount.allows(len(having), len(having) + len(lacking)):
-        return Verdict(True, why, ids_of(having or lacking))
+def _blaming(holds: bool, why: Text, amount: Amount, having: list[PieceFacts], lacking: list[PieceFacts]) -> Verdict:
+    """Too many are the fault of those that count, and too few of those that do not."""
+    if holds:
+        return Verdict(True, why, _ids(having or lacking))
     if amount.kind in ("at_most", "exactly") and len(having) > amount.number:
-        return Verdict(False, why, (), ids_of(having))
-    return Verdict(False, why, ids_of(having), ids_of(lacking))
+        return Verdict(False, why, (), _ids(having))
+    return Verdict(False, why, _ids(having), _ids(lacking))
 
 
-def _whole(holds: bool, why: Text, bricks: Iterable[PieceFacts]) -> Verdict:
-    ids = ids_of(bricks)
-    return Verdict(holds, why, ids if holds else (), () if holds else ids)
+def _alike(holds: bool, why: Text, bricks: Iterable[PieceFacts]) -> Verdict:
+    """All these bricks meet it, or all break it."""
+    return Verdict(True, why, _ids(bricks)) if holds else Verdict(False, why, (), _ids(bricks))
+
+
+def _ids(bricks: Iterable[PieceFacts]) -> tuple[str, ...]:
+    return tuple(sorted({brick.id for brick in bricks}))

@@ -1,30 +1,9 @@
 """How a card stands, in one short line that names no brick: "1 of 2 tilted"."""
 
 from turmbau.base.language import marked, tr
-from turmbau.cards.conditions import (
-    BOTH,
-    CONTACTS,
-    EVERY,
-    SOME,
-    AllOf,
-    Amount,
-    AnyOf,
-    Bricks,
-    Bridges,
-    Compare,
-    Condition,
-    Count,
-    Height,
-    Is,
-    PerColor,
-    Related,
-    Symmetric,
-    Total,
-    TouchesColors,
-    TouchesOwnColor,
-)
-from turmbau.cards.examining import select
-from turmbau.cards.meaning import by_color, evaluate, examine_all
+from turmbau.cards.conditions import BOTH, BRIDGES, CONTACTS, EVERY, SOME, Amount, Bricks, Condition, Height
+from turmbau.cards.examining import Tower
+from turmbau.cards.formulas import SAME_COLOR, And, Compare, Count, Fact, Formula, Not, Or, Selection, Spans, lower
 from turmbau.geometry.facts import Facts
 
 _LEVELS = {"bottom": marked("on the floor"), "topmost": marked("on top")}
@@ -40,72 +19,63 @@ _RELATIONS = {
 
 
 def progress_line(condition: Condition, facts: Facts) -> str:
-    facts = facts.of_bricks
-    match condition:
-        case Count():
-            return _nearest_brick(condition, facts) or _counted(condition, facts)
-        case Total(amount, bricks):
-            count = len(select(bricks, facts))
-            return _tally(count, amount, count, _kind(bricks))
+    return _line(lower(condition), Tower(facts))
+
+
+def _line(formula: Formula, tower: Tower) -> str:
+    holds, facts = tower.holds(formula), tower.facts
+    match formula:
+        case Count(amount):
+            count, out_of = tower.numbers(formula)
+            return _nearest_brick(formula, tower) or _tally(count, amount, out_of, _what_counts(formula))
         case Compare(left, _, right):
-            return ", ".join(f"{len(select(side, facts))} {_kind(side)}" for side in (left, right))
-        case PerColor(colors):
-            enough = [has for has, _ in by_color(condition, facts).values()]
-            return _tally(sum(enough), colors, len(enough), tr("of the colours"))
+            return ", ".join(f"{len(tower.select(side))} {_kind(side.called)}" for side in (left, right))
         case Height(_, _, "vertical" | "horizontal") if not facts.pieces:
             return tr("none built yet")
         case Height():
-            return tr(
-                "{mm:.0f} mm high, against {wanted:.0f}", mm=facts.height_mm, wanted=condition.mm(*facts.brick_mm)
-            )
-        case Symmetric():
-            return tr("symmetric") if facts.symmetric else tr("not symmetric")
-        case AllOf(parts) | AnyOf(parts) if parts:
-            holds = evaluate(condition, facts).holds
-            return progress_line(next(part for part in parts if evaluate(part, facts).holds == holds), facts)
-    return tr("met") if evaluate(condition, facts).holds else tr("not met")
+            return tr("{mm:.0f} mm high, against {wanted:.0f}", mm=facts.height_mm, wanted=formula.mm(*facts.brick_mm))
+        case Fact("symmetric"):
+            return tr("symmetric") if holds else tr("not symmetric")
+        case And(parts) | Or(parts) if parts:
+            return _line(next(part for part in parts if tower.holds(part) == holds), tower)
+    return tr("met") if holds else tr("not met")
 
 
 def _kind(bricks: Bricks) -> str:
     if bricks.that:
-        return tr("as a bridge") if bricks == Bricks(that=Bridges()) else tr("like this")
+        return tr("as a bridge") if bricks == BRIDGES else tr("like this")
     groups = (bricks.orientations, bricks.colors, [_LEVELS[bricks.level]] if bricks.level else [])
     return " ".join(tr(" or ").join(map(tr, group)) for group in groups if group) or tr("in the tower")
 
 
-def _counted(condition: Count, facts: Facts) -> str:
-    has_trait = [has for has, _ in examine_all(condition, facts).values()]
-    match condition.trait:
-        case Is(bricks) if not condition.negated:
-            what = _kind(bricks)
-        case Related(relation, amount) if not condition.negated and (relation not in CONTACTS or amount == SOME):
-            what = tr(_RELATIONS[relation])
-        case TouchesOwnColor(how) if not condition.negated:
-            what = tr(_RELATIONS[how])
-        case Bridges() if not condition.negated:
-            what = tr("as a bridge")
-        case _:
-            what = tr("like this")
-    return _tally(has_trait.count(not condition.negated), condition.amount, len(has_trait), what)
+def _what_counts(count: Count) -> str:
+    if count.per_color:
+        return tr("of the colours")
+    match count.having or count.among:
+        case Selection(_, called):
+            return _kind(called)
+        case Count(amount, _, Fact(relation), None) if relation not in CONTACTS or amount == SOME:
+            return tr(_RELATIONS[relation])
+        case Spans():
+            return tr("as a bridge")
+    return tr("like this")
 
 
-def _nearest_brick(condition: Count, facts: Facts) -> str | None:
+def _nearest_brick(count: Count, tower: Tower) -> str | None:
     """Where one brick must touch a number of things: how the brick that comes nearest does."""
-    trait, subjects = condition.trait, select(condition.bricks, facts)
-    one_will_do = condition.amount == SOME or (condition.amount == EVERY and len(subjects) == 1)
-    if condition.negated or not subjects or not one_will_do:
+    touched, subjects = count.having, tower.select(count.among)
+    one_will_do = count.amount == SOME or (count.amount == EVERY and len(subjects) == 1)
+    if not (subjects and one_will_do and isinstance(touched, Count) and touched.having == Fact("touches")):
         return None
-    match trait:
-        case Related("touches", amount, bricks) if amount == BOTH or (amount.number and amount != SOME):
-            wanted, what = {brick.id for brick in select(bricks, facts)}, tr("touched")
-            counts = [len(wanted.intersection(brick.touches)) for brick in subjects]
-        case TouchesColors(amount, "touches", False) if amount.number:
-            what = tr("colours touched")
-            counts = [len({facts.pieces[id].color for id in brick.touches}) for brick in subjects]
-        case _:
-            return None
-    goal = 2 if amount == BOTH else amount.number
-    nearest = min(counts, key=lambda count: (not amount.allows(count, count), abs(count - goal)))
+    amount, goal = touched.amount, 2 if touched.amount == BOTH else touched.amount.number
+    if touched.per_color:
+        what, is_a_number = tr("colours touched"), amount.number > 0 and Not(SAME_COLOR) not in touched.among.parts
+    else:
+        what, is_a_number = tr("touched"), goal > 0 and amount != SOME
+    if not is_a_number:
+        return None
+    numbers = [tower.numbers(touched, brick)[0] for brick in subjects]
+    nearest = min(numbers, key=lambda number: (not amount.allows(number, number), abs(number - goal)))
     return _tally(nearest, amount, nearest, what)
 
 

@@ -1,14 +1,29 @@
 """The phrases that a verdict's reason is made of, in the present language."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal
 
-from turmbau.base.language import language, marked, tr
-from turmbau.base.message import Message, joined, named, reworded, say
-from turmbau.cards.conditions import Amount, Bricks, Bridges
+from msgspec.structs import replace
+
+from turmbau.base.language import language, listing, marked, tr
+from turmbau.base.message import Message, Pieces, Text, joined, named, reworded, say
+from turmbau.cards.conditions import BRIDGES, NO, Amount, Bricks
+from turmbau.cards.examining import Tower
+from turmbau.cards.formulas import SAME_COLOR, And, Count, Fact, Formula, Not, Or, Selection, Spans
 from turmbau.geometry.facts import PieceFacts
 
 Case = Literal["nominative", "dative", "accusative"]
+_CASES: dict[str, Case] = {"touches": "accusative", "carries": "accusative", "rests_on": "dative"}
+_RELATIONS = {
+    "touches": marked("touches {what}"),
+    "rests_on": marked("rests on {what}"),
+    "carries": marked("carries {what}"),
+    "level": marked("is as high as {what}"),
+    "same_color": marked("has the same colour as {what}"),
+    "higher": marked("is higher than {what}"),
+    "lower": marked("is lower than {what}"),
+}
 _BOUNDS = {
     "at_least": marked("at least {number}"),
     "at_most": marked("at most {number}"),
@@ -36,6 +51,51 @@ _GERMAN_ENDINGS = {"nominative": ("er", "er", "e"), "dative": ("en", "em", "en")
 _GERMAN_LEVELS = {"bottom": "unterst", "topmost": "oberst"}
 
 
+def deciding_fact(formula: Formula, brick: PieceFacts, tower: Tower) -> Message:
+    """What it is about the brick that makes the formula hold for it, or fail."""
+    match formula:
+        case Selection(_, called):
+            return _described(brick, called)
+        case Count(having=Fact(relation)):
+            what = _related(formula, tower.select(formula.found, brick), _CASES.get(relation, "nominative"))
+            return say(_RELATIONS[relation], what=what)
+        case Spans(piers):
+            found = tower.select(formula.found, brick)
+            gap = marked("{bricks} with a gap") if tower.holds(formula, brick) else marked("{bricks} with no gap")
+            below = counted(piers.called, found, _CASES["rests_on"])
+            return say(_RELATIONS["rests_on"], what=say(gap, bricks=below) if len(found) > 1 else below)
+        case Not(part):
+            return deciding_fact(part, brick, tower)
+        case And(parts) | Or(parts):
+            deciding = (part for part in parts if tower.holds(part, brick) == tower.holds(formula, brick))
+            return joined(dict.fromkeys(deciding_fact(part, brick, tower) for part in deciding))
+    raise TypeError(f"{formula} does not speak of a brick")
+
+
+def _described(brick: PieceFacts, bricks: Bricks) -> Message:
+    said = [say("is {what}", what=tr(str(brick.color)))] if bricks.colors else []
+    said += [say("is {what}", what=tr(brick.orientation))] if bricks.orientations else []
+    if bricks.level == "bottom":
+        said.append(say("touches the floor") if brick.on_floor else say("is off the floor"))
+    elif bricks.level:
+        said.append(say("is topmost") if brick.topmost else say("is not topmost"))
+    return joined(said) if said else say("is in the tower")
+
+
+def _related(count: Count, found: list[PieceFacts], case: Case) -> Text | Pieces:
+    """The bricks or colours that one brick's count has found."""
+    bricks, colors = count.among.called, {str(other.color) for other in found}
+    if count.per_color and found:
+        return listing(sorted(map(tr, colors)))
+    if count.per_color and Not(SAME_COLOR) in count.among.parts:
+        return tr("no other colour")
+    if SAME_COLOR in count.among.parts:
+        return named(*found) if found else say("{none} of its own colour", none=counted(bricks, [], case))
+    if found and count.amount == NO:  # "only yellow" forbids four colours: name those that offend
+        bricks = replace(bricks, colors=tuple(color for color in bricks.colors if color in colors))
+    return counted(bricks, found, case)
+
+
 def said_of(bricks: Sequence[PieceFacts], fact: Message) -> Message:
     """The bricks, and a fact that is given in the singular."""
     return say("{bricks} {fact}", bricks=named(*bricks), fact=reworded(fact, _PLURALS) if len(bricks) > 1 else fact)
@@ -43,13 +103,14 @@ def said_of(bricks: Sequence[PieceFacts], fact: Message) -> Message:
 
 def counted(bricks: Bricks, found: Sequence[PieceFacts], case: Case = "nominative") -> Message:
     """Such as "2 red bricks (red-1 and red-2)"."""
-    return joined((_census(bricks, len(found), case), named(*found, aside=True)), "")
+    return joined((_census(bricks, len(found), case, language()), named(*found, aside=True)), "")
 
 
-def _census(bricks: Bricks, count: int, case: Case) -> str:
-    if bricks == Bricks(that=Bridges()):
+@lru_cache(maxsize=1024)
+def _census(bricks: Bricks, count: int, case: Case, spoken: str) -> str:
+    if bricks == BRIDGES:
         return tr("no bridge") if not count else tr("1 bridge") if count == 1 else tr("{count} bridges", count=count)
-    if language() == "de":
+    if spoken == "de":
         ending = _GERMAN_ENDINGS[case][min(count, 2)]
         groups = [
             [_GERMAN_LEVELS[bricks.level]] if bricks.level else [],

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from turmbau.base.tolerances import ROUNDING_MM, TOPMOST_MM, TOUCH_MM
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.graphs import components
 from turmbau.geometry.orientation import Orientation, orientations, tilted
-from turmbau.geometry.resting import resting
 from turmbau.geometry.separation import distances, separate
 from turmbau.geometry.symmetry import is_symmetric
 from turmbau.scene.pieces import Kind, Piece, with_bricks_of
@@ -40,6 +40,11 @@ class Facts:
     _tower: Sequence[Piece] = field(repr=False, compare=False)
     _boxes: Boxes = field(repr=False, compare=False)
     _grazing_touches: bool = field(repr=False, compare=False)
+
+    @cached_property
+    def _known(self) -> dict[Any, Any]:
+        """What the judge has worked out so far. The cards of a hand ask much the same."""
+        return {}
 
     @cached_property
     def brick_mm(self) -> tuple[float, float]:
@@ -117,7 +122,7 @@ def resting_pairs(boxes: Boxes, touching: Sequence[tuple[int, int]]) -> list[tup
         ways = stacked * np.sign(boxes.centres[second, 2] - boxes.centres[first, 2])
     else:
         leans = tilted(boxes)
-        ways = resting(separate(boxes[first], boxes[second]), leans[first] | leans[second])
+        ways = separate(boxes[first], boxes[second]).resting(leans[first] | leans[second])
     return [(b, a) if way > 0 else (a, b) for (a, b), way in zip(touching, ways.tolist(), strict=True) if way]
 
 

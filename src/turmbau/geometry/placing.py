@@ -1,4 +1,4 @@
-"""Where a piece in the hand would land."""
+"""Where a piece in the hand would land, and how one can be taken out."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -7,6 +7,7 @@ import numpy as np
 
 from turmbau.base.tolerances import (
     BEARING_GAP_MM,
+    FINGERTIP_MM,
     GLIDING_SINE,
     OVERLAP_MM,
     SIDE_COSINE,
@@ -128,6 +129,23 @@ def free_ways(piece: Piece, others: Sequence[Piece]) -> list[Vector]:
     enter, leave = blocked_spans(own[[0] * len(directions)], Boxes.of(others), directions)
     blocked = (np.isfinite(enter) & (leave > TOUCH_MM)).any(axis=1)
     return [vector(direction) for direction in directions[~blocked]]
+
+
+def ways_to_slide_out(piece: Piece, others: Sequence[Piece]) -> list[Vector]:
+    """The level directions that are free, and at whose end a thumb and a finger fit on either side."""
+    own, fixed, ways = Boxes.of([piece]), Boxes.of(others), []
+    for way in free_ways(piece, others):
+        if way[2]:
+            continue
+        axes = np.array([way, cross(np.array(Z), np.array(way)), Z])
+        ahead, aside, below = own.radii_along(axes[None])[0]
+        tip = FINGERTIP_MM / 2
+        offsets = np.array([(ahead - tip, side * (aside + tip), tip - below) for side in (-1, 1)])
+        fingers = Boxes(own.centres + offsets @ axes, np.array([axes, axes]), np.full((2, 3), tip))
+        finger, other = np.indices((2, len(fixed))).reshape(2, -1)
+        if (separate(fingers[finger], fixed[other]).widest > -TOUCH_MM).all():
+            ways.append(way)
+    return ways
 
 
 def level_directions(boxes: Boxes) -> Floats:

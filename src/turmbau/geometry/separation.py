@@ -5,10 +5,20 @@ import math
 import numpy as np
 from msgspec import Struct
 
-from turmbau.base.tolerances import CROSSED_SINE, GRAZE_DEG, NEARLY_PARALLEL_SINE, NEGLIGIBLE, TINY
-from turmbau.geometry.boxes import CORNER_SIGNS, Bools, Boxes, Floats, cross
+from turmbau.base.tolerances import (
+    BEARING_GAP_MM,
+    CROSSED_SINE,
+    GRAZE_DEG,
+    NEARLY_PARALLEL_SINE,
+    NEGLIGIBLE,
+    RESTS_DEG,
+    ROUNDING_DEG,
+    TINY,
+)
+from turmbau.geometry.boxes import CORNER_SIGNS, Bools, Boxes, Floats, Ints, cross
 
 FACE_AXES = 6
+_LEAST_LIFT = math.cos(math.radians(RESTS_DEG + ROUNDING_DEG))
 _EDGES = np.array([(a, b) for a in range(8) for b in range(a) if (CORNER_SIGNS[a] != CORNER_SIGNS[b]).sum() == 1])
 
 
@@ -34,6 +44,16 @@ class Separation(Struct, frozen=True, eq=False):
         separating = (self.gaps >= -tolerance_mm) & (self.sines > CROSSED_SINE)
         wide = self.normals @ self.normals.transpose(0, 2, 1) < math.cos(math.radians(GRAZE_DEG)) - NEGLIGIBLE
         return np.asarray((wide & separating[:, :, None] & separating[:, None, :]).any(axis=(1, 2)))
+
+    def resting(self, leaning: Bools) -> Ints:
+        """For each touching pair: 1 if the second rests on the first, -1 if the first on the second, and else 0.
+
+        They push each other along the axis that separates them best. Where a hair would choose another, all must agree.
+        """
+        gaps = np.where(leaning[:, None] | (self.sines > CROSSED_SINE), self.gaps, -np.inf)
+        possible = gaps >= gaps.max(axis=1, keepdims=True) - BEARING_GAP_MM / 4
+        up, down = ((~possible | (way * self.normals[..., 2] >= _LEAST_LIFT)).all(axis=1) for way in (1, -1))
+        return np.asarray(up.astype(int) - down)
 
 
 def separate(first: Boxes, second: Boxes) -> Separation:

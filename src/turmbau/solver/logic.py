@@ -50,6 +50,10 @@ class Logic:
         tally = self._tally(tuple(literal for literal in literals if literal != FALSE))
         return tally[number] if number < len(tally) else FALSE
 
+    def more(self, lefts: Sequence[int], rights: Sequence[int]) -> int:
+        numbers = range(1, len(lefts) + 1)
+        return self.any_of(self.all_of([self.at_least(k, lefts), -self.at_least(k, rights)]) for k in numbers)
+
     def _tally(self, literals: tuple[int, ...]) -> list[int]:
         """For each k, whether at least k of the literals are true."""
         if literals not in self._tallies:

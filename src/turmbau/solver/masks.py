@@ -1,8 +1,6 @@
-"""The meaning of conditions over many towers at once. A set of bricks is a bit mask.
+"""Where a formula holds, in many towers at once. A tower is a shape plus a colouring; a set of bricks is a bit mask."""
 
-A tower is a shape plus a colouring. The tests hold this to the judge's meaning.
-"""
-
+import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache, reduce
@@ -11,34 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from turmbau.cards.conditions import (
-    AllOf,
-    Amount,
-    AnyOf,
-    Bricks,
-    Bridges,
-    Compare,
-    Condition,
-    Count,
-    HasAll,
-    HasAny,
-    Height,
-    Is,
-    Lacks,
-    Not,
-    OneTower,
-    PerColor,
-    Related,
-    Relation,
-    Symmetric,
-    Total,
-    TouchesColors,
-    TouchesOwnColor,
-    Trait,
-    parts_of,
-)
-from turmbau.cards.examining import TIE_MM
-from turmbau.cards.meaning import COMPARISONS, height_meets
+from turmbau.cards import formulas
+from turmbau.cards.conditions import NO, SOME, TIE_MM, Amount, Condition, Height, parts_of
+from turmbau.cards.formulas import COMPARISONS, And, Compare, Count, Fact, Formula, Not, Or, Spans, lower
 from turmbau.geometry.boxes import Bools, Floats, Ints
 from turmbau.geometry.orientation import ORIENTATIONS
 from turmbau.scene.colors import COLORS, Color
@@ -46,6 +19,7 @@ from turmbau.scene.pieces import Piece
 
 Masks = NDArray[np.uint16]
 BITS: Masks = np.array([[1 << brick] for brick in range(16)], dtype=np.uint16)
+_KINDS = (*ORIENTATIONS, "bottom", "topmost")
 
 
 def pack(flags: Bools) -> Masks:
@@ -80,16 +54,7 @@ class Shapes:
 
     def __getitem__(self, index: int) -> "Shapes":
         """One of them, alone."""
-        one = slice(index, index + 1)
-        return Shapes(
-            self.brick_mm,
-            self.touches[:, one],
-            self.rests_on[:, one],
-            self.orientations[:, one],
-            self.on_floor[:, one],
-            self.tops_mm[:, one],
-            self.symmetric[one],
-        )
+        return Shapes(self.brick_mm, *(getattr(self, field.name)[..., index : index + 1] for field in fields(self)[1:]))
 
     @property
     def bricks(self) -> int:
@@ -142,79 +107,60 @@ class Towers:
     colors: Mapping[Color, Masks]
 
     def meet(self, condition: Condition) -> Bools:
-        return np.broadcast_to(self._meet(condition), self.shape_of.shape)
+        met: Bools = self._value(lower(condition))
+        return met if met.shape == self.shape_of.shape else np.broadcast_to(met, self.shape_of.shape)
 
-    def _meet(self, condition: Condition) -> Any:
-        count = np.bitwise_count
-        match condition:
-            case Count(amount, bricks, trait, negated):
-                subjects, having = self._select(bricks), self._having(trait)
-                return _allows(amount, subjects & (~having if negated else having), subjects)
-            case Total(amount, bricks):
-                return _allows(amount, self._select(bricks), self._select(bricks))
-            case Compare(left, relation, right, times):
-                return COMPARISONS[relation](count(self._select(left)), times * count(self._select(right)).astype(int))
-            case PerColor(colors, amount, bricks, excepted):
-                chosen = self._select(bricks)
-                present = pack(np.array([(mask != 0) & (color not in excepted) for color, mask in self.colors.items()]))
-                having = pack(np.array([_allows(amount, chosen & mask, mask) for mask in self.colors.values()]))
-                return _allows(colors, having & present, present)
-            case Height():
-                return height_meets(condition, self.shapes.height_mm[self.shape_of], *self.shapes.brick_mm)
-            case Symmetric():
-                return self.shapes.symmetric[self.shape_of]
-            case OneTower():
-                return self.shapes.connected[self.shape_of]
+    def _value(self, formula: Formula) -> Any:
+        """For each tower: a flag; or a mask, if it speaks of a brick; or, if of two, a mask for each first brick."""
+        shapes = self.shapes
+        match formula:
+            case Fact(name):
+                return self._fact(name)
+            case And(parts):
+                return reduce(operator.and_, map(self._value, parts)) if parts else np.True_
+            case Count():
+                return self._count(formula)
+            case Or(parts):
+                return reduce(operator.or_, map(self._value, parts)) if parts else np.False_
             case Not(part):
-                return ~self.meet(part)
-            case AllOf(parts):
-                return np.all([self.meet(part) for part in parts], axis=0)
-            case AnyOf(parts):
-                return np.any([self.meet(part) for part in parts], axis=0)
+                return ~self._value(part)
+            case Compare(left, comparison, right, times):
+                lefts, rights = np.bitwise_count(self._value(left)), np.bitwise_count(self._value(right))
+                return COMPARISONS[comparison](lefts, times * rights.astype(int))
+            case Height():
+                least, most = formula.range_mm(*shapes.brick_mm)
+                heights = shapes.height_mm.take(self.shape_of)
+                return (least <= heights) & (heights <= most)
+            case Spans(piers) if piers.parts == (formulas.IN_TOWER,):
+                return shapes.bridges.take(self.shape_of)
+            case Spans():
+                return _bridging(self._value(formula.found), self._fact("touches"))
 
-    def _select(self, bricks: Bricks) -> Any:
-        chosen: Any = np.uint16((1 << self.shapes.bricks) - 1)
-        if bricks.colors:
-            chosen = reduce(np.bitwise_or, (self.colors[color] for color in bricks.colors))
-        if bricks.orientations:
-            chosen = chosen & sum(self.shapes.kinds[name][self.shape_of] for name in bricks.orientations)
-        if bricks.level:
-            chosen = chosen & self.shapes.kinds[bricks.level][self.shape_of]
-        return chosen & self._having(bricks.that) if bricks.that else chosen
-
-    def _having(self, trait: Trait) -> Any:
+    def _fact(self, name: Any) -> Any:
+        if name in COLORS:
+            return self.colors[name]
         own = BITS[: self.shapes.bricks]
-        match trait:
-            case Is(bricks):
-                return self._select(bricks)
-            case Related(relation, amount, bricks):
-                related, others = self._related(relation), self._select(bricks)
-                return pack(_allows(amount, related & others, others & ~own if amount.kind in ("every", "both") else 0))
-            case TouchesOwnColor(how):
-                touches = self._related(how)
-                return reduce(np.bitwise_or, (pack(touches & mask != 0) & mask for mask in self.colors.values()))
-            case TouchesColors(amount, how, besides_own):
-                others = ~own & ~self._related("same_color") if besides_own else ~own
-                touched, present = (
-                    sum((among & mask != 0) * bit for bit, mask in zip(BITS[:, 0], self.colors.values(), strict=False))
-                    for among in (self._related(how) & others, others)
-                )
-                return pack(_allows(amount, touched, present))
-            case Bridges(bricks) if bricks == Bricks():
-                return self.shapes.bridges[self.shape_of]
-            case Bridges(bricks):
-                return _bridging(self._related("rests_on") & self._select(bricks), self._related("touches"))
-            case Lacks(lacked):
-                return ~self._having(lacked)
-            case HasAll(traits) | HasAny(traits):
-                return reduce(np.bitwise_and if isinstance(trait, HasAll) else np.bitwise_or, map(self._having, traits))
+        match name:
+            case "in_tower":
+                return np.uint16((1 << len(own)) - 1)
+            case "other":
+                return ~own
+            case "same_color":
+                return sum((mask & own != 0) * mask for mask in self.colors.values()) & ~own
+        of_shapes = self.shapes.kinds[name] if name in _KINDS else getattr(self.shapes, name)
+        return of_shapes.take(self.shape_of, axis=-1)
 
-    def _related(self, relation: Relation) -> Any:
-        """(bricks, towers): the others to which each brick has this relation."""
-        if relation == "same_color":
-            own = BITS[: self.shapes.bricks]
-            return sum((mask & own != 0) * mask for mask in self.colors.values()) & ~own
-        return getattr(self.shapes, relation).take(self.shape_of, axis=1)
+    def _count(self, count: Count) -> Any:
+        found = among = self._value(count.among)
+        if count.having:
+            found = among & self._value(count.having)
+        if per_color := count.per_color:
+            colors = [(bit, among & mask) for bit, mask in zip(BITS[:, 0], self.colors.values(), strict=False)]
+            enough = sum(_allows(per_color, found & members, members) * bit for bit, members in colors)
+            among = sum((members != 0) * bit for bit, members in colors)
+            found = enough & among
+        allowed = _allows(count.amount, found, among)
+        return pack(allowed) if allowed.ndim == 2 else allowed
 
 
 def _bridging(supports: Masks, touches: Masks) -> Masks:
@@ -224,23 +170,22 @@ def _bridging(supports: Masks, touches: Masks) -> Masks:
 
 
 def _allows(amount: Amount, found: Any, out_of: Any) -> Any:
-    match amount.kind:
-        case "at_least":
-            return found != 0 if amount.number == 1 else np.bitwise_count(found) >= amount.number
-        case "at_most":
-            return np.bitwise_count(found) <= amount.number
-        case "exactly":
-            return found == 0 if amount.number == 0 else np.bitwise_count(found) == amount.number
-        case "every":
-            return found == out_of
-        case "both":
-            return (found == out_of) & (np.bitwise_count(found) == 2)
+    """As `Amount.allows`, but for masks. Where that will do, they are compared and not counted."""
+    if amount == SOME:
+        return found != 0
+    if amount == NO:
+        return found == 0
+    if amount.kind == "every":
+        return found == out_of
+    if amount.kind == "both":
+        return (found == out_of) & (np.bitwise_count(found) == 2)
+    return amount.allows(np.bitwise_count(found), None)
 
 
 @lru_cache(maxsize=1024)
 def colors_named(condition: Condition) -> frozenset[Color]:
     """The colours that must be known to judge it."""
-    parts = list(parts_of(condition))
-    if "same_color" in parts or any(isinstance(part, TouchesOwnColor | TouchesColors | PerColor) for part in parts):
+    parts = list(parts_of(lower(condition)))
+    if formulas.SAME_COLOR in parts or any(isinstance(part, Count) and part.per_color for part in parts):
         return frozenset(COLORS)
     return frozenset(color for color in COLORS if color in parts)

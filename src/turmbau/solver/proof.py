@@ -6,42 +6,19 @@ The laws hold on any table, and whether or not bricks that graze are taken to to
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations, permutations
+from typing import Any
+
+import numpy as np
 
 from turmbau.base.sizes import Sizes
-from turmbau.base.tolerances import LEVEL_DEG, OVERLAP_MM, ROUNDING_MM, TOUCH_MM
-from turmbau.cards.conditions import (
-    SOME,
-    AllOf,
-    Amount,
-    AnyOf,
-    Bricks,
-    Bridges,
-    Compare,
-    Condition,
-    Contact,
-    Count,
-    HasAll,
-    HasAny,
-    Height,
-    Is,
-    Lacks,
-    Not,
-    OneTower,
-    PerColor,
-    Related,
-    Relation,
-    Symmetric,
-    Total,
-    TouchesColors,
-    TouchesOwnColor,
-    Trait,
-)
-from turmbau.cards.examining import TIE_MM
+from turmbau.base.tolerances import LEVEL_DEG, OVERLAP_MM, TOUCH_MM
+from turmbau.cards.conditions import TIE_MM, Amount, Comparison, Condition, Height
+from turmbau.cards.demands import STOCK
+from turmbau.cards.formulas import COMPARISONS, And, Compare, Count, Fact, Formula, Not, Or, Spans, lower
 from turmbau.geometry.orientation import ORIENTATIONS
-from turmbau.scene.colors import COLORS, Color
-from turmbau.solver.colouring import STOCK
+from turmbau.scene.colors import COLORS
 from turmbau.solver.logic import FALSE, TRUE, Logic
 
 
@@ -50,7 +27,7 @@ class Prover:
 
     def __init__(self, deck: str, sizes: Sizes) -> None:
         self._brick_mm = sizes.brick_width_mm, sizes.brick_length_mm
-        self._spans: dict[str, tuple[float, float]] = {name: _spans(name, *self._brick_mm) for name in ORIENTATIONS}
+        self._rises: dict[str, tuple[float, float]] = {name: _rises(name, *self._brick_mm) for name in ORIENTATIONS}
         self._logic = logic = Logic()
         # A brick that must be there comes first, for the law of one tower.
         stock = [(color, number < fewest) for color, (fewest, most) in STOCK[deck].items() for number in range(most)]
@@ -58,15 +35,15 @@ class Prover:
         self._bricks = bricks = range(len(stock))
         self._present = [TRUE if needed else logic.variable() for _, needed in stock]
         self._kinds = {name: [logic.variable() for _ in bricks] for name in (*ORIENTATIONS, "bottom", "topmost")}
-        touches = {pair: logic.variable() for pair in combinations(bricks, 2)}
+        touches = {frozenset(pair): logic.variable() for pair in combinations(bricks, 2)}
         higher = {pair: logic.variable() for pair in permutations(bricks, 2)}
         rests = {pair: logic.variable() for pair in permutations(bricks, 2)}
         self._relations = {
-            "rests_on": [[rests.get((a, b), FALSE) for b in bricks] for a in bricks],
-            "carries": [[rests.get((b, a), FALSE) for b in bricks] for a in bricks],
-            "touches": [[touches.get((min(a, b), max(a, b)), FALSE) for b in bricks] for a in bricks],
-            "higher": [[higher.get((a, b), FALSE) for b in bricks] for a in bricks],
-            "lower": [[higher.get((b, a), FALSE) for b in bricks] for a in bricks],
+            "rests_on": self._pairs(lambda a, b: rests[a, b]),
+            "carries": self._pairs(lambda a, b: rests[b, a]),
+            "touches": self._pairs(lambda a, b: touches[frozenset((a, b))]),
+            "higher": self._pairs(lambda a, b: higher[a, b]),
+            "lower": self._pairs(lambda a, b: higher[b, a]),
         }
         self._symmetric = logic.variable()
         self._heights: dict[float, int] = {}
@@ -119,7 +96,7 @@ class Prover:
 
     def _state_laws_of_height(self) -> None:
         require, higher, kinds = self._logic.require, self._relations["higher"], self._kinds
-        upright_is_higher = self._spans["vertical"][0] - OVERLAP_MM > self._spans["horizontal"][1] + TOUCH_MM + TIE_MM
+        upright_is_higher = self._rises["vertical"][0] - OVERLAP_MM > self._rises["horizontal"][1] + TOUCH_MM + TIE_MM
         require(*kinds["topmost"])
         for a in self._bricks:
             require(-self._present[a], kinds["topmost"][a], *self._relations["lower"][a])
@@ -150,16 +127,16 @@ class Prover:
         for other_mm, other in self._heights.items():
             logic.require(*((-reaches, other) if mm > other_mm else (reaches, -other)))
         for name in ORIENTATIONS:
-            if self._spans[name][0] - OVERLAP_MM >= mm:
+            if self._rises[name][0] - OVERLAP_MM >= mm:
                 logic.require(reaches, -logic.any_of(kinds[name]))
         # A chain of touching bricks leads from the floor to the top, and only its first is on the floor.
         aloft = [logic.all_of([self._present[brick], -kinds["bottom"][brick]]) for brick in self._bricks]
-        rises = [self._spans[name][1] + TOUCH_MM for name in ORIENTATIONS]
+        steps = [self._rises[name][1] + TOUCH_MM for name in ORIENTATIONS]
         for most_aloft in self._bricks:
             for most_tilted in range(most_aloft + 2):
                 for most_vertical in range(most_aloft + 2 - most_tilted):
                     counts = (most_vertical, most_aloft + 1 - most_tilted - most_vertical, most_tilted)
-                    if sum(count * rise for count, rise in zip(counts, rises, strict=True)) < mm:
+                    if sum(count * step for count, step in zip(counts, steps, strict=True)) < mm:
                         logic.require(
                             -reaches,
                             logic.at_least(most_aloft + 1, aloft),
@@ -172,101 +149,64 @@ class Prover:
     # The conditions
 
     def _holds(self, condition: Condition) -> int:
+        return int(self._value(lower(condition)))
+
+    def _value(self, formula: Formula) -> Any:
+        """An array of literals, with an axis for each brick that the formula speaks of."""
         logic = self._logic
-        match condition:
-            case Count(amount, bricks, trait, negated):
-                having = [self._has(brick, trait) * (-1 if negated else 1) for brick in self._bricks]
-                return self._amount(amount, having, self._select(bricks))
-            case Total(amount, bricks):
-                return self._amount(amount, self._select(bricks), self._select(bricks))
-            case Compare(left, relation, right, times):
-                lefts, rights = self._select(left), self._select(right) * times
-                more, fewer = self._more(lefts, rights), self._more(rights, lefts)
-                as_many = logic.all_of([-more, -fewer])
-                return {
-                    "more": more,
-                    "fewer": fewer,
-                    "as_many": as_many,
-                    "at_least_as_many": -fewer,
-                    "at_most_as_many": -more,
-                }[relation]
-            case PerColor(colors, amount, bricks, excepted):
-                members = [self._select(Bricks((color,))) for color in COLORS if color not in excepted]
-                chosen = self._select(bricks)
-                enough = [self._amount(amount, chosen, each) for each in members]
-                return self._amount(colors, enough, [logic.any_of(each) for each in members])
-            case Height(bound):
-                mm = condition.mm(*self._brick_mm)
-                slack = -ROUNDING_MM if bound in ("over", "under") else TIE_MM
-                low = self._at_least_as_high(mm - slack) if bound in ("at_least", "over", "exactly") else TRUE
-                high = self._at_least_as_high(mm + slack) if bound in ("at_most", "under", "exactly") else FALSE
-                return logic.all_of([low, -high])
-            case Symmetric():
-                return self._symmetric
-            case OneTower():
-                return TRUE
+        match formula:
+            case Fact(name):
+                return np.array(self._fact(name))
             case Not(part):
-                return -self._holds(part)
-            case AllOf(parts):
-                return logic.all_of(map(self._holds, parts))
-            case AnyOf(parts):
-                return logic.any_of(map(self._holds, parts))
+                return -self._value(part)
+            case And(parts):
+                return _joined(logic.all_of, [self._value(part) for part in parts])
+            case Or(parts):
+                return _joined(logic.any_of, [self._value(part) for part in parts])
+            case Count(_, among, having):
+                members, found = np.broadcast_arrays(self._value(among), self._value(having or among))
+                rows = zip(np.atleast_2d(found).tolist(), np.atleast_2d(members).tolist(), strict=True)
+                return np.reshape([self._count(formula, *row) for row in rows], found.shape[:-1])
+            case Compare(left, comparison, right, times):
+                return self._compare(self._value(left).tolist(), comparison, self._value(right).tolist() * times)
+            case Height():
+                least, most = formula.range_mm(*self._brick_mm)
+                high_enough = self._at_least_as_high(least) if math.isfinite(least) else TRUE
+                too_high = self._at_least_as_high(most) if math.isfinite(most) else FALSE
+                return logic.all_of([high_enough, -too_high])
+            case Spans():
+                return np.array([self._gap_in(row) for row in self._value(formula.found).tolist()])
 
-    def _select(self, bricks: Bricks) -> list[int]:
-        logic = self._logic
-        return [
-            logic.all_of(
-                [
-                    self._present[brick] if not bricks.colors or color in bricks.colors else FALSE,
-                    logic.any_of(self._kinds[name][brick] for name in bricks.orientations)
-                    if bricks.orientations
-                    else TRUE,
-                    self._kinds[bricks.level][brick] if bricks.level else TRUE,
-                    self._has(brick, bricks.that) if bricks.that else TRUE,
-                ]
-            )
-            for brick, color in enumerate(self._colors)
-        ]
+    def _fact(self, name: str) -> int | list[int] | list[list[int]]:
+        colors, higher = self._colors, self._relations["higher"]
+        if name in COLORS or name == "in_tower":
+            return [self._present[brick] if name in ("in_tower", colors[brick]) else FALSE for brick in self._bricks]
+        match name:
+            case "symmetric":
+                return self._symmetric
+            case "connected":
+                return TRUE
+            case "other":
+                return self._pairs(lambda a, b: TRUE)
+            case "same_color":
+                return self._pairs(lambda a, b: TRUE if colors[a] == colors[b] else FALSE)
+            case "level":
+                return self._pairs(lambda a, b: -self._logic.any_of([higher[a][b], higher[b][a]]))
+        return self._kinds.get(name) or self._relations[name]
 
-    def _has(self, brick: int, trait: Trait) -> int:
-        logic = self._logic
+    def _pairs(self, literal: Callable[[int, int], int]) -> list[list[int]]:
+        return [[FALSE if a == b else literal(a, b) for b in self._bricks] for a in self._bricks]
 
-        def among_others(bricks: Bricks) -> list[int]:
-            return [FALSE if other == brick else chosen for other, chosen in enumerate(self._select(bricks))]
+    def _gap_in(self, piers: list[int]) -> int:
+        logic, touches, pairs = self._logic, self._relations["touches"], combinations(self._bricks, 2)
+        return logic.any_of(logic.all_of([piers[a], piers[b], -touches[a][b]]) for a, b in pairs)
 
-        def meets(how: Contact, color: Color) -> int:
-            return self._has(brick, Related(how, SOME, Bricks((color,))))
-
-        match trait:
-            case Is(bricks):
-                return self._select(bricks)[brick]
-            case Related(relation, amount, bricks):
-                return self._amount(amount, self._related(brick, relation), among_others(bricks))
-            case TouchesOwnColor(how):
-                return meets(how, self._colors[brick])
-            case TouchesColors(amount, how, besides_own):
-                colors = [color for color in COLORS if not (besides_own and color == self._colors[brick])]
-                present = [logic.any_of(among_others(Bricks((color,)))) for color in colors]
-                return self._amount(amount, [meets(how, color) for color in colors], present)
-            case Bridges(bricks):
-                touches, rests = self._relations["touches"], self._relations["rests_on"][brick]
-                piers = list(map(logic.all_of, zip(rests, among_others(bricks), strict=True)))
-                pairs = combinations(self._bricks, 2)
-                return logic.any_of(logic.all_of([piers[a], piers[b], -touches[a][b]]) for a, b in pairs)
-            case Lacks(lacked):
-                return -self._has(brick, lacked)
-            case HasAll(traits):
-                return logic.all_of(self._has(brick, each) for each in traits)
-            case HasAny(traits):
-                return logic.any_of(self._has(brick, each) for each in traits)
-
-    def _related(self, brick: int, relation: Relation) -> list[int]:
-        if relation == "same_color":
-            return [TRUE if color == self._colors[brick] else FALSE for color in self._colors]
-        if relation == "level":
-            unequal = zip(self._relations["higher"][brick], self._relations["lower"][brick], strict=True)
-            return [-self._logic.any_of(either) for either in unequal]
-        return self._relations[relation][brick]
+    def _count(self, count: Count, having: list[int], among: list[int]) -> int:
+        if count.per_color:
+            groups = [[among[b] if self._colors[b] == color else FALSE for b in self._bricks] for color in COLORS]
+            having = [self._amount(count.per_color, having, group) for group in groups]
+            among = [self._logic.any_of(group) for group in groups]
+        return self._amount(count.amount, having, among)
 
     def _amount(self, amount: Amount, having: Sequence[int], out_of: Sequence[int]) -> int:
         logic, pairs = self._logic, list(zip(having, out_of, strict=True))
@@ -279,14 +219,21 @@ class Prover:
         too_many = FALSE if amount.kind == "at_least" else logic.at_least(amount.number + 1, counted)
         return logic.all_of([enough, -too_many])
 
-    def _more(self, lefts: list[int], rights: list[int]) -> int:
-        logic = self._logic
-        return logic.any_of(
-            logic.all_of([logic.at_least(k + 1, lefts), -logic.at_least(k + 1, rights)]) for k in range(len(lefts))
-        )
+    def _compare(self, lefts: list[int], comparison: Comparison, rights: list[int]) -> int:
+        more, fewer = self._logic.more(lefts, rights), self._logic.more(rights, lefts)
+        outcomes = {1: more, 0: self._logic.all_of([-more, -fewer]), -1: fewer}
+        return self._logic.all_of(-each for sign, each in outcomes.items() if not COMPARISONS[comparison](sign, 0))
 
 
-def _spans(orientation: str, width: float, length: float) -> tuple[float, float]:
+def _joined(gate: Callable[[list[int]], int], values: list[Any]) -> Any:
+    """The gate of the literals at each place of the arrays."""
+    if len(values) < 2:
+        return values[0] if values else gate([])
+    stacked = np.stack(np.broadcast_arrays(*values), axis=-1)
+    return np.reshape([gate(literals) for literals in stacked.reshape(-1, len(values)).tolist()], stacked.shape[:-1])
+
+
+def _rises(orientation: str, width: float, length: float) -> tuple[float, float]:
     """The least and the most that a brick in this orientation can measure from its lowest point to its highest."""
     sin, diagonal = math.sin(math.radians(LEVEL_DEG)), math.hypot(width, width, length)
     if orientation == "vertical":
