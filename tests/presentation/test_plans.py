@@ -15,10 +15,10 @@ from turmbau import card, draw
 from turmbau.base.language import speaking
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.facts import find_facts
-from turmbau.presentation.plans.grid import column_name
+from turmbau.presentation.plans.drawing import views_for
 from turmbau.presentation.plans.leaflet import save_leaflet
+from turmbau.presentation.plans.placement import column_name
 from turmbau.presentation.plans.plan import Plan
-from turmbau.presentation.plans.views import views_for
 from turmbau.render.camera import Camera
 from turmbau.scene import samples
 from turmbau.scene.model import Scene

@@ -1,17 +1,22 @@
 """A step as two SVG drawings. They need no OpenGL, and stay sharp in print. One unit is a millimetre."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
 from html import escape
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 
-from turmbau.base.language import tr
+from turmbau.base.language import marked, tr
+from turmbau.base.tolerances import OVERLAP_MM
 from turmbau.geometry.boxes import CORNER_SIGNS, Boxes, Floats
-from turmbau.presentation.plans.grid import Grid, column_name
-from turmbau.presentation.plans.placement import Placement
-from turmbau.presentation.plans.views import FROM_ABOVE, View
+from turmbau.geometry.orientation import tilted
+from turmbau.geometry.separation import separate
+from turmbau.presentation.plans.placement import Grid, Placement, column_name
 from turmbau.render.looks import TO_LIGHT, paint_of
+from turmbau.render.orbit import Orbit
 from turmbau.scene.model import Sheet
 from turmbau.scene.pieces import Piece
 
@@ -20,6 +25,74 @@ _PALENESS = 0.58
 _ARROW_MM, _MARGIN_MM, _LEAST_WIDTH_MM = 24.0, 11.0, 110.0
 _TO_BASELINE = np.array([0, 2.3])  # from the middle of a text
 _AROUND = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
+_FAR_MM = 2000.0
+_SAMPLES = np.array(list(product((-0.85, -0.3, 0.3, 0.85), repeat=3)))
+_ENOUGH_IN_SIGHT = 0.6
+_SIDE_ON_COSINE = 0.7
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    caption: str
+    heading_deg: float
+    pitch_deg: float = 27.0
+
+    @cached_property
+    def basis(self) -> Floats:
+        """Rows: right, up and forward."""
+        return Orbit(heading_deg=self.heading_deg, pitch_deg=self.pitch_deg).basis
+
+    def flat(self, points_mm: Floats) -> Floats:
+        """On the page, where y runs downwards."""
+        return np.asarray(points_mm @ self.basis[:2].T * (1, -1))
+
+    def in_sight(self, boxes: Boxes, index: int) -> float:
+        """The share of this box that no other hides."""
+        points = boxes.centres[index] + (_SAMPLES * boxes.halves[index]) @ boxes.axes[index]
+        entries = boxes.ray_entries(points - _FAR_MM * self.basis[2], self.basis[2])
+        return float((entries.argmin(axis=1) == index).mean())
+
+    def shows_tilt(self, boxes: Boxes, index: int) -> bool:
+        """A tilt is hard to judge from its front or its back."""
+        axes = boxes.axes[index]
+        hinge = axes[np.abs(axes[:, 2]).argmin()]
+        return not tilted(boxes)[index] or abs(hinge @ self.basis[0]) < _SIDE_ON_COSINE
+
+    def back_to_front(self, boxes: Boxes) -> list[int] | None:
+        """None if three boxes hide each other in a ring."""
+        order: TopologicalSorter[int] = TopologicalSorter(dict.fromkeys(range(len(boxes)), ()))
+        pairs = np.array(list(combinations(range(len(boxes)), 2)), dtype=int).reshape(-1, 2)
+        apart = separate(boxes[pairs[:, 0]], boxes[pairs[:, 1]])
+        along_sight = apart.normals @ self.basis[2]
+        for (first, second), gaps, depths in zip(pairs.tolist(), apart.gaps, along_sight, strict=True):
+            # If planes that part them disagree on which is nearer, neither hides the other.
+            farther = set(np.sign(depths[gaps > -OVERLAP_MM].round(6)).tolist())
+            if farther in ({1}, {-1}):
+                order.add(*((first, second) if farther == {1} else (second, first)))
+        try:
+            return list(order.static_order())
+        except CycleError:
+            return None
+
+
+FROM_ABOVE = View(marked("From above"), 90, 90)
+_USUAL = (View(marked("From the front right"), 122), View(marked("From the front left"), 58))
+_FROM_BEHIND = (View(marked("From the back right"), 238), View(marked("From the back left"), 302))
+_SIDEWAYS = (View(marked("From the right"), 155), View(marked("From the left"), 25))
+_STEEP = tuple(View(view.caption, view.heading_deg, 55) for view in (*_USUAL, *_FROM_BEHIND))
+
+
+def views_for(boxes: Boxes, steps: list[range]) -> list[View]:
+    """One for each step, whose boxes are the next in order. The view changes only if it would hide a new brick."""
+
+    def sight(view: View, step: range) -> float:
+        built = boxes[list(range(step.stop))]
+        shares = (view.in_sight(built, index) * (1 if view.shows_tilt(built, index) else 0.5) for index in step)
+        return min(shares) if view.back_to_front(built) else 0
+
+    usual = max(_USUAL, key=lambda view: sum(min(sight(view, step), 1.5 * _ENOUGH_IN_SIGHT) for step in steps))
+    choices = (usual, *_USUAL, *_SIDEWAYS, *_FROM_BEHIND, *_STEEP)
+    return [max(choices, key=lambda view: min(sight(view, step), _ENOUGH_IN_SIGHT)) for step in steps]
 
 
 class Sketch:
@@ -29,20 +102,21 @@ class Sketch:
         self._grid, self._foundations, self._corners = grid, foundations, Boxes.of(tower).corners.reshape(-1, 3)
         self._floor = _on_floor(grid.corner_mm + _AROUND * grid.size_mm)
 
-    def picture(self, view: View, earlier: Sequence[Piece], new: Sequence[Placement]) -> str:
+    def picture(self, view: View, new: Sequence[Placement]) -> str:
         """The new bricks are in full colour, each under an arrow."""
-        shapes = [*self._ground(view), *self._lines(view), *_bricks(view, earlier, [each.brick for each in new])]
+        earlier, bricks = new[0].earlier, [each.brick for each in new]
+        shapes = [*self._ground(view), *self._lines(view), *_bricks(view, earlier, bricks)]
         tips = [view.flat(_own_spot(each, new[number:])) for number, each in enumerate(new, 1)]
         shapes += [_arrow(tip, str(number) * (len(new) > 1)) for number, tip in enumerate(tips, 1)]
-        built = Boxes.of([*earlier, *(each.brick for each in new)]).corners.reshape(-1, 3)
+        built = Boxes.of([*earlier, *bricks]).corners.reshape(-1, 3)
         seen = np.vstack([view.flat(built), view.flat(self._floor), *(tip - (0, _ARROW_MM) for tip in tips)])
         widest = view.flat(np.vstack([self._corners, self._floor]))
         return _svg(shapes, (widest[:, 0].min(), seen[:, 1].min()), (widest[:, 0].max(), seen[:, 1].max()))
 
-    def from_above(self, earlier: Sequence[Piece], new: Sequence[Placement]) -> str:
+    def from_above(self, new: Sequence[Placement]) -> str:
         """The new bricks are drawn last, even where they go under another."""
         view, grid = FROM_ABOVE, self._grid
-        shapes = [*self._ground(view), *_bricks(view, earlier, [])]
+        shapes = [*self._ground(view), *_bricks(view, new[0].earlier, [])]
         for each in new:
             shapes += _bricks(view, [], [each.brick], opacity=0.8)
         shapes += self._lines(view)
@@ -51,14 +125,11 @@ class Sketch:
                 shapes.append(_line(view.flat(each.foot), _INK, 2.6, 'stroke-dasharray="3 1.6"'))
             if len(new) > 1:
                 shapes.append(_badge(view.flat(_own_spot(each, new[number:])), str(number)))
-        left, front = grid.corner_mm
+        (left, front), side = grid.corner_mm, grid.square_mm
         for column in range(grid.columns):
-            shapes.append(
-                _text((left + (column + 0.5) * grid.square_mm, -front - grid.size_mm[1] - 2), column_name(column))
-            )
-        shapes += [
-            _text((left - 5, 2.3 - front - (row + 0.5) * grid.square_mm), str(row + 1)) for row in range(grid.rows)
-        ]
+            shapes.append(_text((left + (column + 0.5) * side, -front - grid.size_mm[1] - 2), column_name(column)))
+        for row in range(grid.rows):
+            shapes.append(_text((left - 5, _TO_BASELINE[1] - front - (row + 0.5) * side), str(row + 1)))
         floor = view.flat(self._floor)
         return _svg(shapes, floor.min(axis=0), floor.max(axis=0))
 

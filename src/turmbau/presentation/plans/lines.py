@@ -9,8 +9,7 @@ from turmbau.base.tolerances import CLEAR_GAP_MM, SAME_POSE_DEG
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.facts import Facts
 from turmbau.geometry.placing import askew_deg
-from turmbau.presentation.plans.grid import Grid
-from turmbau.presentation.plans.placement import Placement, side_of
+from turmbau.presentation.plans.placement import Grid, Placement, side_of
 from turmbau.scene.pieces import Piece
 
 _NOTICEABLE_MM = 3.0
@@ -55,8 +54,7 @@ _ONE_OF_TWO = {
 def line_for(step: Sequence[Placement]) -> str:
     """Such as "Lay a red brick across the two yellow ones." A step has one brick, or two for two hands."""
     if len(step) == 1:
-        said = _instruction(step[0])
-        return f"{capitalized(said)}."
+        return f"{capitalized(_instruction(step[0]))}."
     held, second = step
     if held.brick in second.supports:
         text = tr("Use two hands: {first}, and hold it. As a counterweight, {second}. Then let go.")
@@ -67,9 +65,7 @@ def line_for(step: Sequence[Placement]) -> str:
 
 def _instruction(placing: Placement) -> str:
     color = _color(placing.brick)
-    brick = (
-        tr("the {color} brick", color=color) if placing.brick.color == "grey" else tr("a {color} brick", color=color)
-    )
+    brick = tr(marked("the {color} brick") if placing.brick.color == "grey" else marked("a {color} brick"), color=color)
     if placing.pose in _PUT:
         return tr(_PUT[placing.pose], brick=brick, where=_where(placing))
     base = tr("on {other}", other=_named(placing.supports, placing)) if placing.supports else tr("on the table")
@@ -122,9 +118,7 @@ def _on_one(box: Boxes, support: Boxes, other: str) -> str:
         return where
     if spare.min() < -_NOTICEABLE_MM:
         return tr("centred on {other}", other=other)
-    return (
-        tr("on the middle of {other}", other=other) if spare.max() > _NOTICEABLE_MM else tr("on {other}", other=other)
-    )
+    return tr("on the middle of {other}", other=other) if spare.max() > _NOTICEABLE_MM else where
 
 
 def _named(bricks: Sequence[Piece], placing: Placement) -> str:

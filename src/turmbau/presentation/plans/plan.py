@@ -12,11 +12,9 @@ from turmbau.base.language import listing, tr
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.foundations import foundations
-from turmbau.presentation.plans.drawing import Sketch
-from turmbau.presentation.plans.grid import Grid, facing_front
+from turmbau.presentation.plans.drawing import FROM_ABOVE, Sketch, views_for
 from turmbau.presentation.plans.lines import line_for, place_for
-from turmbau.presentation.plans.placement import Placement
-from turmbau.presentation.plans.views import FROM_ABOVE, views_for
+from turmbau.presentation.plans.placement import Grid, Placement, facing_front
 from turmbau.scene.colors import COLORS
 from turmbau.scene.pieces import Piece
 from turmbau.solver.building import Step, building_order
@@ -46,8 +44,8 @@ class Plan:
         order = order or building_order(tower) or [(piece.id,) for piece in sorted(tower, key=_height)]
         by_id = {piece.id: piece for piece in (tower if foundation_count else facing_front(tower))}
         self._tower = [by_id[id] for step in order for id in step]
-        self._steps = [range(*ends) for ends in pairwise(accumulate(map(len, order), initial=0))]
-        self._placements = [Placement(piece, self._tower[:at]) for at, piece in enumerate(self._tower)]
+        self._spans = [range(*ends) for ends in pairwise(accumulate(map(len, order), initial=0))]
+        self._steps = [[Placement(self._tower[at], self._tower[:at]) for at in span] for span in self._spans]
         layout = foundations(foundation_count, sizes) if foundation_count else None
         self._sheets = [layout.card, *layout.areas] if layout else []
         corners = [sheet.center_mm + np.outer((-0.5, 0.5), sheet.size_mm) for sheet in self._sheets]
@@ -72,14 +70,13 @@ class Plan:
     @property
     def about_the_drawings(self) -> str:
         told = [tr("The new brick is the bright one under the arrow.")]
-        if any(each.is_tilted for each in self._placements):
+        if any(each.is_tilted for step in self._steps for each in step):
             told.append(tr("A dashed line is the edge on which a tilted brick stands."))
         return " ".join(told + [tr("The grey areas are the foundations.")] * bool(self._sheets))
 
     @cached_property
     def instructions(self) -> list[Instruction]:
-        steps = [self._placements[step.start : step.stop] for step in self._steps]
-        return [Instruction(line_for(step), self._places(step), len(step) > 1) for step in steps]
+        return [Instruction(line_for(step), self._places(step), len(step) > 1) for step in self._steps]
 
     def _places(self, step: Sequence[Placement]) -> str:
         places = [place_for(each, self._grid) for each in step]
@@ -88,12 +85,12 @@ class Plan:
     @cached_property
     def drawings(self) -> list[tuple[Drawing, Drawing]]:
         """For each step: a picture, and the view from above."""
-        sketch, drawings = Sketch(self._tower, self._grid, self._sheets), []
-        for step, view in zip(self._steps, views_for(Boxes.of(self._tower), self._steps), strict=True):
-            earlier, new = self._tower[: step.start], self._placements[step.start : step.stop]
-            picture = Drawing(tr(view.caption), sketch.picture(view, earlier, new))
-            drawings.append((picture, Drawing(tr(FROM_ABOVE.caption), sketch.from_above(earlier, new))))
-        return drawings
+        sketch, views = Sketch(self._tower, self._grid, self._sheets), views_for(Boxes.of(self._tower), self._spans)
+        above = tr(FROM_ABOVE.caption)
+        return [
+            (Drawing(tr(view.caption), sketch.picture(view, step)), Drawing(above, sketch.from_above(step)))
+            for step, view in zip(self._steps, views, strict=True)
+        ]
 
 
 def _height(piece: Piece) -> float:
