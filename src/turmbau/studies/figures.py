@@ -3,9 +3,9 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from statistics import NormalDist
-from typing import Any
+from typing import Any, NamedTuple
 
 from turmbau.studies.design import ENGINE_TITLES, Figure, Measure, Seen, Study, Values
 
@@ -65,7 +65,8 @@ class Tally:
         named = (Seen(name, value) for name, value in row.items() if name in self._measures)
         for seen in (*named, *self._study.observe({**case, **row}), *_seen_in_sample(row, tuple(case))):
             if seen.value is not None:
-                where = {key: value for key, value in case.items() if key not in seen.over} | dict(seen.where)
+                where = {key: value for key, value in case.items() if key not in seen.over}
+                where.update(seen.where)
                 self._running[seen.measure, tuple(where.items())].add(float(seen.value))
 
     def figures(self) -> list[Figure]:
@@ -133,16 +134,16 @@ def shown(value: object) -> str:
 
 def told(figure: Figure, kind: str = "mean", unit: str = "") -> str:
     """Such as "52% (45–59)"."""
-    scale, sign = (100, "%") if kind == "share" else (1, "")
-    value, low, high = (
-        None if each is None else f"{each * scale:.0f}" if sign else f"{float(f'{each:.3g}'):g}".replace("-", "−")
-        for each in (figure.value, figure.low, figure.high)
-    )
-    return f"{value}{sign}{unit}" + ("" if low is None or low == high else f" ({low}–{high})")
+
+    def rounded(value: float) -> str:
+        return f"{100 * value:.0f}" if kind == "share" else f"{float(f'{value:.3g}'):g}".replace("-", "−")
+
+    ends = [rounded(end) for end in (figure.low, figure.high) if end is not None]
+    interval = f" ({'–'.join(ends)})" if len(set(ends)) > 1 else ""
+    return rounded(figure.value) + "%" * (kind == "share") + unit + interval
 
 
-@dataclass(frozen=True)
-class FigureTable:
+class FigureTable(NamedTuple):
     measures: list[Measure]
     headings: list[str]
     rows: list[list[str]]

@@ -110,16 +110,11 @@ def _named_entries(module: ModuleType, name: str) -> Mapping[str, Any]:
 def _parameter(name: str, default: Any) -> Parameter:
     values = plain_record({name: list(default) if isinstance(default, range) else default}).get(name)
     values = values if isinstance(values, list) else [values]
-    read: Callable[[Any], Any]
-    if values and all(type(each) is int for each in values):
-        read = whole(-_LARGEST, _LARGEST)
-    elif values and all(type(each) in (int, float) for each in values):
-        read = number(-_LARGEST, _LARGEST)
-    elif values and all(isinstance(each, str) for each in values):
-        read = str
-    else:
+    types = set(map(type, values))
+    if not values or not (types <= {int, float} or types == {str}):
         raise InputError(f"PARAMETERS: {name} must be numbers or texts, not {shortened(default)}")
-    return Parameter(name, "From the study's file.", read, values)
+    numeric = number if float in types else whole
+    return Parameter(name, "From the study's file.", str if str in types else numeric(-_LARGEST, _LARGEST), values)
 
 
 def _run(

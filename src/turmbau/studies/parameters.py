@@ -10,7 +10,7 @@ from turmbau.base.errors import InputError, located, require_between
 from turmbau.base.records import choice
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.base.spelling import as_number, as_whole
-from turmbau.cards.decks import as_deck
+from turmbau.cards.decks import Deck, as_deck
 from turmbau.play.dice import parse_steadiness
 
 MOST_VALUES, MOST_TRIALS = 200, 10**7
@@ -95,4 +95,11 @@ def hand_name(value: Any) -> str:
     return name
 
 
-DECK = Parameter("deck", "green, pink, or a deck file.", as_deck, "green", "one")
+def _deck_with_conditions(given: Any) -> Deck:
+    """A card keeps its condition once it is read, and takes it along; else each batch would read it again."""
+    for card in (deck := as_deck(given)).cards:
+        _ = card.condition
+    return deck
+
+
+DECK = Parameter("deck", "green, pink, or a deck file.", _deck_with_conditions, "green", "one")

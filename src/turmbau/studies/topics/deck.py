@@ -63,8 +63,8 @@ def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
         return Trial({"cards_met": cards_met, "by_card": cards}, setting.scene(tower))
     drawn = draw_cards(deck, given["total"], rng)
     solution = solve_repeatably(drawn, deck.bricks, setting=setting)
-    cards_drawn, conflict = ([card.id for card in group] for group in (drawn, solution.conflict))
-    row = {"cards": cards_drawn, "status": solution.status, "conflict": conflict}
+    conflict = [card.id for card in solution.conflict]
+    row = {"cards": [card.id for card in drawn], "status": solution.status, "conflict": conflict}
     return Trial(row, solution.scene or setting.bare_table)
 
 
