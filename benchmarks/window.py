@@ -59,6 +59,7 @@ def main() -> int:
     from turmbau.render.renderer import Overlay
     from turmbau.window.shell.application import application
     from turmbau.window.shell.main_window import MainWindow
+    from turmbau.window.widgets.shared import Shared
     from turmbau.window.widgets.viewport import Viewport
 
     def wait(seconds: float) -> None:
@@ -93,7 +94,7 @@ def main() -> int:
     view.hide()
 
     with background_worker() as worker:
-        window = MainWindow(worker, Settings(sound=False))
+        window = MainWindow(Shared(worker, Settings(sound=False)))
         window.show()
         screen = window.sandbox_screen
         window.go_to(screen)

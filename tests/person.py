@@ -9,9 +9,9 @@ from PySide6.QtGui import QAction, QWindow
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMessageBox, QPlainTextEdit
 
 from turmbau.base.language import tr
-from turmbau.base.settings import Settings
 from turmbau.window.shell.main_window import MainWindow
 from turmbau.window.shell.settings_dialog import SettingsDialog
+from turmbau.window.widgets.shared import Shared
 
 
 class Echo(QWindow):
@@ -34,7 +34,7 @@ class Echo(QWindow):
 class Person:
     def __init__(self, worker):
         self.echo = Echo()
-        self.window = MainWindow(worker, Settings())
+        self.window = MainWindow(Shared(worker))
         self.window.move(0, 0)
         self.window.show()
         self.focus(self.window)

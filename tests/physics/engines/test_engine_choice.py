@@ -153,17 +153,17 @@ def test_bots_plan_and_rehearse_a_finale_on_the_games_engine(opened):
 def test_the_window_gives_its_engine_to_the_sandbox_to_games_and_to_rematches(qt, opened, monkeypatch):
     import shiboken6
 
-    from turmbau.base.settings import Settings
     from turmbau.window.shell import current_game, main_window
+    from turmbau.window.widgets.shared import Shared
 
     monkeypatch.setattr(current_game, "confirm", lambda parent, question, yes, then: then())
-    window = main_window.MainWindow(qt, Settings(), "mujoco")
+    window = main_window.MainWindow(Shared(qt, engine="mujoco"))
     try:
         window.sandbox_screen.show_scene(samples.gate())
         for setup, screen in ((window.dice_setup, window.dice_screen), (window.brick_setup, window.brick_screen)):
             setup.started.emit()
             first = screen.game
-            window.result_screen.again.emit()
+            window.result_screen.again_button.click()
             assert screen.game is not first and screen.game.engine == first.engine == "mujoco"
     finally:
         shiboken6.delete(window)

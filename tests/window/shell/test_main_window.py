@@ -212,7 +212,7 @@ def test_a_dice_game_ends_with_its_standings(person):
     person.window.go_to(person.window.start_screen)
     assert not person.button("Go on with the last game")
 
-    person.window.start_screen.chosen.emit("resume")
+    person.window.start_screen.buttons["resume"].click()
     view = game.view(None)
     winner, loser = view.seats[view.winner], view.seats[1 - view.winner]
     standings = re.search(rf"1\. {winner.name}\n0\n(\d+)\n(\d+)\n2\. {loser.name}\n{loser.dice}\n", person.reads)

@@ -10,11 +10,11 @@ from turmbau.base.errors import InputError
 from turmbau.cli import options
 from turmbau.cli.output import complain, print_json, print_table, print_written
 from turmbau.studies.catalogue import NAMES, find_study, source_of
+from turmbau.studies.figures import tables
 from turmbau.studies.folder import REPORT
 from turmbau.studies.parameters import Parameter
 from turmbau.studies.result import figures_to_show
 from turmbau.studies.running import study
-from turmbau.studies.tables import tables
 from turmbau.studies.witnesses import SAMPLE_ENGINES
 
 _MOST_ROWS = 45

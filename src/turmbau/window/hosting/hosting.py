@@ -1,13 +1,15 @@
 """Starts and stops the window's host, and brings its changes over to the window's thread."""
 
 from contextlib import ExitStack, suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
+from PySide6.QtWidgets import QFrame, QWidget
 
-from turmbau.base.errors import InputError, SetupError
-from turmbau.base.language import language
+from turmbau.base.errors import InputError
+from turmbau.base.language import language, listing, tr
 from turmbau.games.saving import stand_in_line
 from turmbau.host.addresses import usual_address
 from turmbau.host.choices import Choices, Wish
@@ -17,6 +19,16 @@ from turmbau.host.party import Party
 from turmbau.host.saving import PartyFolder, party_folder
 from turmbau.host.screens.lobby import Lobby, lobby_for
 from turmbau.host.shared_game import SharedGame
+from turmbau.window.widgets.basics import (
+    button,
+    label,
+    row,
+)
+from turmbau.window.widgets.dialogs import (
+    confirm,
+    show_error,
+    showing_errors,
+)
 from turmbau.window.widgets.shared import Shared
 
 if TYPE_CHECKING:
@@ -25,38 +37,46 @@ if TYPE_CHECKING:
 _ASKED = "window"
 
 
-class EngineMissing(SetupError):
-    """The unfinished game could go on only with another engine than its own."""
-
-
 class Hosting(QObject):
     changed = Signal()
-    game_changed = Signal()
-    """Another game has begun, or the party is back in its lobby."""
+    table_wanted = Signal()
+    """Also when another game has begun, or the party is back in its lobby."""
+    lobby_wanted = Signal()
     stopped = Signal()
-    troubled = Signal(object)
+    _troubled = Signal(object)
     _frame_made = Signal()
 
-    def __init__(self, parent: QObject, shared: Shared) -> None:
+    def __init__(self, parent: QWidget, shared: Shared) -> None:
         super().__init__(parent)
         self.host: Host | None = None
         self.address = ""
         self.lobby: Lobby | None = None
         self.game: SharedGame | None = None
-        self._shared, self._window, self._behind = shared, Guest(), False
+        self._parent, self._shared, self._window, self._behind = parent, shared, Guest(), False
         self._held = held = ExitStack()
         self._frame_made.connect(self._follow, Qt.ConnectionType.QueuedConnection)
+        self._troubled.connect(self._show_trouble)
         self.destroyed.connect(lambda: held.close())
         if app := QCoreApplication.instance():
             app.aboutToQuit.connect(self._release)
 
     def begin(self, choices: Choices | None = None, on_any_engine: bool = False) -> None:
         """Nothing listens before this. The choices wait for the lobby; a hosted game stays as it is."""
-        self.host = self.host or self._start(on_any_engine)
-        with (party := self.host.party).lock:
+        with showing_errors(self._parent), ExitStack() as held:
+            if not self.host:
+                folder = held.enter_context(party_folder())
+                party = self._party(folder)
+                if party.recorder and (engine := party.recorder.missing_engine) and not on_any_engine:
+                    confirm(self._parent, stand_in_line(engine), tr("Go on"), partial(self.begin, choices, True))
+                    return
+                self.host = self._start(party, folder)
+                self._held.enter_context(held.pop_all())
+                self._held.callback(self.host.stop)
             if choices:
-                party.grant(Wish(self._at_this_table(choices)))
-        self._follow()
+                with self.host.party.lock:
+                    self.host.party.grant(Wish(self._at_this_table(choices)))
+            self._follow()
+            self.lobby_wanted.emit()
 
     def follow_settings(self) -> None:
         """They count from the next game."""
@@ -66,20 +86,12 @@ class Hosting(QObject):
                 party.wish = party.wish and replace(party.wish, choices=self._at_this_table(party.wish.choices))
                 party.on_change()
 
-    def _start(self, on_any_engine: bool) -> "Host":
+    def _start(self, party: Party, folder: PartyFolder) -> "Host":
         from turmbau.host.hosting import Host  # the server library is slow to import
 
-        with ExitStack() as held:
-            folder = held.enter_context(party_folder())
-            party = self._party(folder)
-            if party.recorder and (engine := party.recorder.missing_engine) and not on_any_engine:
-                raise EngineMissing(stand_in_line(engine))
-            self._window, self.address = party.open_window(language()), usual_address()
-            host = Host(party, folder)
-            host.on_frame, party.on_trouble = self._note_frame, self.troubled.emit
-            held.callback(host.stop)
-            host.start(self.address)
-            self._held.enter_context(held.pop_all())
+        self._window, self.address, host = party.open_window(language()), usual_address(), Host(party, folder)
+        host.on_frame, party.on_trouble = self._note_frame, self._troubled.emit
+        host.start(self.address)
         return host
 
     def _party(self, folder: PartyFolder) -> Party:
@@ -89,7 +101,7 @@ class Hosting(QObject):
                     party.choices = self._at_this_table(party.choices)
                 return party
         except InputError as error:
-            self.troubled.emit(error)
+            self._troubled.emit(error)
         return folder.new_party(Wish(self._at_this_table(Choices())), self._shared.worker, _ASKED)
 
     def _at_this_table(self, choices: Choices) -> Choices:
@@ -100,6 +112,12 @@ class Hosting(QObject):
         if self.host:
             self.host.start(address)
             self.address = address
+
+    def is_saved(self) -> bool:
+        return not (self.lobby and self.lobby.playing and self.lobby.warning)
+
+    def _show_trouble(self, error: Exception) -> None:
+        show_error(self._parent, error)
 
     def _release(self) -> None:
         self._held.close()
@@ -129,12 +147,49 @@ class Hosting(QObject):
             return
         if failure := self.host.failure:
             self.stop()
-            self.troubled.emit(failure)
+            self._troubled.emit(failure)
             return
         party = self.host.party
         with party.lock:
             self.lobby, core = lobby_for(party, self._window), party.game
         if core is not (self.game.core if self.game else None):
             self.game = SharedGame(party, self._window, core) if core else None
-            self.game_changed.emit()
+            self.table_wanted.emit()
         self.changed.emit()
+
+
+class HostBar(QFrame):
+    """Stays at the top of the window for as long as it listens, so that nobody forgets that it does."""
+
+    def __init__(self, hosting: Hosting) -> None:
+        super().__init__()
+        self.setProperty("role", "lesson")
+        self._hosting, self._words = hosting, label(wraps=False)
+        self._words.setMinimumWidth(1)  # long names must not widen the window
+        self._table, self._lobby = button("", hosting.table_wanted.emit), button("", hosting.lobby_wanted.emit)
+        self._stop = button("", self._ask_to_stop)
+        self.setLayout(line := row(self._words, self._table, self._lobby, self._stop, growing=0))
+        line.setContentsMargins(14, 4, 14, 4)
+        hosting.changed.connect(self._show)
+        self.hide()
+
+    def _show(self) -> None:
+        self.setVisible((lobby := self._hosting.lobby) is not None)
+        if not lobby:
+            return
+        away = [seat.name for seat in lobby.seats if seat.presence in ("away", "free")]
+        absence = tr("Away: {names}", names=listing(away)) if away else ""
+        parts = [tr("You are hosting"), lobby.warning, *lobby.news[-1:], absence, lobby.watching]
+        self._words.setText(" · ".join(filter(None, parts)))
+        self._table.setText(tr("To the table"))
+        self._table.setVisible(lobby.playing)
+        self._lobby.setText(tr("Seats and link"))
+        self._stop.setText(tr("Stop hosting"))
+
+    def _ask_to_stop(self) -> None:
+        game, lobby = self._hosting.game, self._hosting.lobby
+        if game and lobby and not game.view(None).over:
+            question = tr("Stop hosting? Invite goes on with this game later, with the same seats.")
+            confirm(self, f"{question} {lobby.warning}".strip(), tr("Stop hosting"), self._hosting.stop)
+        else:
+            self._hosting.stop()

@@ -6,28 +6,43 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
 
-from turmbau.base.errors import IllegalMove
+from turmbau.base.errors import IllegalMove, TurmbauError
 from turmbau.base.language import tr
 from turmbau.games import saving
-from turmbau.games.autosave import Autosave, autosave_is_unfinished, game_autosave
+from turmbau.games.autosave import RETRY_S, Autosave, autosave_is_unfinished, game_autosave
 from turmbau.games.starting import Setup, rematch, start_game
 from turmbau.play.bricks import BrickSetup
 from turmbau.play.core import Core
-from turmbau.window.widgets.basics import ask_where_to_save
-from turmbau.window.widgets.questions import confirm
+from turmbau.window.widgets.dialogs import (
+    ask_what_to_open,
+    ask_where_to_save,
+    confirm,
+    show_error,
+)
 from turmbau.window.widgets.shared import Shared
 
 
-class CurrentGame(QObject):
-    chosen = Signal(object)
-    """With the game that is to be shown."""
+class CurrentGame:
+    def __init__(self, window: QWidget, shared: Shared, show: Callable[[Core[Any]], None]) -> None:
+        self._window, self._shared, self._show, self._autosave = window, shared, show, Autosave(shared.folder)
+        self._retry = QTimer(window, interval=round(1000 * RETRY_S), singleShot=True)
+        self._retry.timeout.connect(partial(self.autosave, Autosave.retry))
 
-    def __init__(self, window: QWidget, shared: Shared, autosave: Autosave) -> None:
-        super().__init__(window)
-        self._window, self._shared, self._autosave = window, shared, autosave
+    def autosave(self, keep: Callable[[Autosave], Exception | None]) -> None:
+        """A failure is shown, and tried again."""
+        if error := keep(self._autosave):
+            told = tr("The autosave has failed: {error}. It is tried again.", error=error)
+            show_error(self._window, TurmbauError(told))
+        if self._autosave.failing and not self._retry.isActive():
+            self._retry.start()
+
+    def is_saved(self) -> bool:
+        """After one more try."""
+        self._autosave.retry()
+        return not self._autosave.game_is_unsaved
 
     @property
     def game(self) -> Core[Any] | None:
@@ -51,12 +66,13 @@ class CurrentGame(QObject):
 
     def go_on(self) -> None:
         if self.game:
-            self.chosen.emit(self.game)
+            self._show(self.game)
         else:
             self._resume(game_autosave(self._shared.folder), self._play)
 
-    def open(self, file: Path) -> None:
-        self._resume(file, self._replace_with)
+    def open(self) -> None:
+        if file := ask_what_to_open(self._window, tr("Open a game")):
+            self._resume(file, self._replace_with)
 
     def _resume(self, file: Path, then: Callable[[saving.Recorder], None]) -> None:
         recorder = saving.resume(file, self._shared.worker, watched=True)
@@ -71,10 +87,6 @@ class CurrentGame(QObject):
         if file := ask_where_to_save(self._window, tr("Save the game"), "json"):
             saving.save_game(saved, file)
 
-    def with_a_file(self, work: Callable[[Path], object]) -> None:
-        if name := QFileDialog.getOpenFileName(self._window, tr("Open a game"), "", "*.json")[0]:
-            work(Path(name))
-
     def _replace_with(self, recorder: saving.Recorder) -> None:
         """The new game is made first, so that a bad setup or file is refused before anything is asked."""
         if self.unfinished:
@@ -85,4 +97,4 @@ class CurrentGame(QObject):
 
     def _play(self, recorder: saving.Recorder) -> None:
         self._autosave.begin(recorder)
-        self.chosen.emit(recorder.game)
+        self._show(recorder.game)

@@ -1,18 +1,34 @@
 """Takes an owner's real cards as sentences, and shows mistakes as they are typed."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import pairwise
-from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QLineEdit, QMessageBox, QScrollArea, QWidget
+from PySide6.QtWidgets import QDialog, QLineEdit, QMessageBox, QWidget
 
 from turmbau.base.errors import InputError, TurmbauError
 from turmbau.base.language import language, tr
 from turmbau.cards.decks import Card, Deck, load_deck, save_deck
+from turmbau.presentation.options import DECKS
 from turmbau.window.shell.deck_draft import drop_draft, keep_draft, kept_draft
-from turmbau.window.widgets.basics import ask_where_to_save, button, column, label, restyle, row, show_error
+from turmbau.window.widgets.basics import (
+    button,
+    choice_box,
+    column,
+    discard,
+    label,
+    restyle,
+    row,
+    scrolling,
+)
+from turmbau.window.widgets.dialogs import (
+    ask_what_to_open,
+    ask_where_to_save,
+    showing_errors,
+)
 
 _DRAFT_AFTER_MS = 500
 
@@ -22,15 +38,11 @@ class CardRow(QWidget):
 
     def __init__(self, card: Card) -> None:
         super().__init__()
-        self.origin = card.origin
-        self.number, self.value = QLineEdit(card.id, placeholderText=tr("Number")), QComboBox()
-        self.text, self.reading = (
-            QLineEdit(card.text, placeholderText=tr("The card’s sentence, in English or German")),
-            label(role="quiet"),
-        )
+        self.origin, self.reading = card.origin, label(role="quiet")
+        self.number = QLineEdit(card.id, placeholderText=tr("Number"))
         self.number.setFixedWidth(90)
-        self.value.addItems(["2", "3"])
-        self.value.setCurrentText(str(card.value or 2))
+        self.value = choice_box({"2": "2", "3": "3"}, str(card.value))
+        self.text = QLineEdit(card.text, placeholderText=tr("The card’s sentence, in English or German"))
         self.text.textChanged.connect(self._read)
         for edited in (self.number.textChanged, self.value.currentIndexChanged, self.text.textChanged):
             edited.connect(self.changed)
@@ -39,13 +51,8 @@ class CardRow(QWidget):
 
     @property
     def card(self) -> Card:
-        return Card(
-            self.number.text().strip(),
-            " ".join(self.text.text().split()),
-            int(self.value.currentText()),
-            None,
-            self.origin,
-        )
+        sentence = " ".join(self.text.text().split())
+        return Card(self.number.text().strip(), sentence, int(self.value.currentText()), origin=self.origin)
 
     def _read(self) -> None:
         try:
@@ -62,13 +69,9 @@ class DeckEditor(QDialog):
         self.setWindowTitle(tr("Deck editor"))
         self.resize(860, 560)
         self.rows: list[CardRow] = []
-        self.name, self.bricks, self.status = QLineEdit(tr("My deck")), QComboBox(), label(role="error")
-        self.bricks.addItem(tr("Green: all eight bricks"), "green")
-        self.bricks.addItem(tr("Pink, harder: each of the five colours"), "pink")
-        self._list, content = column(), QWidget()
-        content.setLayout(column(self._list, None))
-        self._scroll = QScrollArea(widgetResizable=True)
-        self._scroll.setWidget(content)
+        self.name, self.status, self._list = QLineEdit(tr("My deck")), label(role="error"), column()
+        self.bricks = choice_box({name: tr(text) for name, text in DECKS.items()})
+        self._scroll = scrolling(column(self._list, None))
         self.save_button = button(tr("Save"), self._save, role="primary")
         about = label(
             tr("Type each card with its printed number and value. To drop a card, empty its sentence."), "quiet"
@@ -82,23 +85,22 @@ class DeckEditor(QDialog):
         self.bricks.currentIndexChanged.connect(self._note_change)
         self._add(Card("", ""))
         self._saved = self._typed
-        try:
+        with self._errors_in_status():
             if draft := kept_draft():
                 self._show(draft)
+
+    @contextmanager
+    def _errors_in_status(self) -> Iterator[None]:
+        try:
+            yield
         except TurmbauError as error:
             self.status.setText(str(error))
 
     @property
-    def deck(self) -> Deck:
-        return replace(typed := self._typed, cards=tuple(card for card in typed.cards if card.text))
-
-    @property
     def _typed(self) -> Deck:
         """With the cards that have only their number yet."""
-        cards = (each.card for each in self.rows)
-        return Deck(
-            self.name.text().strip(), self.bricks.currentData(), tuple(card for card in cards if card.id or card.text)
-        )
+        cards = tuple(card for each in self.rows if (card := each.card).id or card.text)
+        return Deck(self.name.text().strip(), self.bricks.currentData(), cards)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter in a field goes on to the next. It would otherwise press a button."""
@@ -111,8 +113,7 @@ class DeckEditor(QDialog):
             self._scroll.ensureWidgetVisible(following)
 
     def _show(self, deck: Deck) -> None:
-        for old in self.rows:
-            old.deleteLater()
+        discard(self.rows)
         self.rows = []
         self.name.setText(deck.name)
         self.bricks.setCurrentIndex(self.bricks.findData(deck.bricks))
@@ -133,12 +134,10 @@ class DeckEditor(QDialog):
         self._drafting.start()
 
     def _keep_draft(self) -> bool:
-        try:
+        with self._errors_in_status():
             keep_draft(self._typed) if self._typed != self._saved else drop_draft()
-        except TurmbauError as error:
-            self.status.setText(str(error))
-            return False
-        return True
+            return True
+        return False
 
     def _note_nothing_unsaved(self) -> None:
         self._saved = self._typed
@@ -160,23 +159,14 @@ class DeckEditor(QDialog):
             super().reject()
 
     def _open(self) -> None:
-        if not self._may_discard() or not (
-            name := QFileDialog.getOpenFileName(self, tr("Open a deck"), "", "*.json")[0]
-        ):
-            return
-        try:
-            deck = load_deck(Path(name))
-        except TurmbauError as error:
-            show_error(self, error)
-            return
-        self._show(deck)
-        self._note_nothing_unsaved()
+        if self._may_discard() and (file := ask_what_to_open(self, tr("Open a deck"))):
+            with showing_errors(self):
+                self._show(load_deck(file))
+                self._note_nothing_unsaved()
 
     def _save(self) -> None:
-        try:
-            if file := ask_where_to_save(self, tr("Save the deck"), "json"):
-                save_deck(self.deck, file)
+        self.status.clear()
+        if file := ask_where_to_save(self, tr("Save the deck"), "json"):
+            with self._errors_in_status():
+                save_deck(replace(self._typed, cards=tuple(card for card in self._typed.cards if card.text)), file)
                 self._note_nothing_unsaved()
-            self.status.clear()
-        except TurmbauError as error:
-            self.status.setText(str(error))

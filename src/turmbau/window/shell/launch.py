@@ -13,7 +13,6 @@ from turmbau.games.autosave import own_folder
 from turmbau.games.saving import SavedGame
 from turmbau.games.starting import Setup
 from turmbau.geometry.loading import load_scene
-from turmbau.play.dice import DiceSetup
 from turmbau.play.worker import background_worker
 from turmbau.scene.model import Scene
 
@@ -54,8 +53,9 @@ def run(
 
     from turmbau.window.shell.application import application, speak, stopped_by_signals
     from turmbau.window.shell.main_window import MainWindow
-    from turmbau.window.widgets.basics import show_error
+    from turmbau.window.widgets.dialogs import show_error
     from turmbau.window.widgets.opengl import require_opengl
+    from turmbau.window.widgets.shared import Shared
 
     app, unread = application(), None
     require_opengl()
@@ -65,19 +65,11 @@ def run(
         settings, unread = Settings(guide_seen=True), error
     speak(settings.language)
     with background_worker() as worker, own_folder() as folder, stopped_by_signals(app):
-        window = MainWindow(worker, settings, engine, None if sizes is ASSUMED else sizes, folder)
+        sizes = (settings.sizes or ASSUMED) if sizes is ASSUMED else sizes
+        window = MainWindow(Shared(worker, settings, engine=engine, sizes=sizes, folder=folder))
         window.show()
         if unread:
             show_error(window, unread)
-        if isinstance(setup, Scene):
-            window.go_to(window.sandbox_screen)
-            window.sandbox_screen.show_scene(setup, file)
-        elif isinstance(setup, DiceSetup):
-            window.dice_setup.show_setup(setup)
-            window.go_to(window.dice_setup)
-        elif isinstance(setup, SavedGame):
-            window.replay(setup)
-        elif setup:
-            window.brick_setup.show_setup(setup)
-            window.go_to(window.brick_setup)
+        if setup is not None:
+            window.begin_with(setup, file)
         return app.exec()

@@ -1,7 +1,7 @@
 """A saved game, move by move."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
@@ -14,7 +14,7 @@ from turmbau.games.saving import RecordedMove, told_of
 from turmbau.presentation.glows import POINTED_AT
 from turmbau.render.renderer import Overlay
 from turmbau.window.widgets.basics import button, column, label, row
-from turmbau.window.widgets.keys import bind_keys
+from turmbau.window.widgets.keys import Work, bind_keys
 from turmbau.window.widgets.viewport import Viewport
 
 _MOVED_MM = 3
@@ -25,20 +25,13 @@ class ReplayScreen(QWidget):
         super().__init__()
         self.moves: Sequence[RecordedMove] = ()
         self.viewport, self.told, self.slider = Viewport(), label(role="hint"), QSlider(Qt.Orientation.Horizontal)
-        self.play_button = button(tr("Play"), self._play)
-        self.play_button.setCheckable(True)
+        self.play_button = button(tr("Play"), self._play, checkable=True)
         self._timer = QTimer(self, interval=1100)
         self._timer.timeout.connect(partial(self._step, 1))
         self.slider.valueChanged.connect(self._show)
-        whole = column(self.viewport, self.told, row(self.play_button, self.slider, margin=8))
-        whole.setStretch(0, 1)
-        self.setLayout(whole)
-        keys: dict[str, Callable[[], object]] = {
-            "Space": self.play_button.click,
-            "Left": partial(self._step, -1),
-            "Right": partial(self._step, 1),
-        }
-        bind_keys(self, {**keys, **self.viewport.camera_keys()}, lambda work: work())
+        self.setLayout(column(self.viewport, self.told, row(self.play_button, self.slider, margin=8), growing=0))
+        keys: dict[str, Work] = {"Left": partial(self._step, -1), "Right": partial(self._step, 1)}
+        bind_keys(self, {"Space": self.play_button.click, **keys, **self.viewport.camera_keys()}, lambda work: work())
 
     def start(self, moves: Sequence[RecordedMove]) -> None:
         self.moves = moves
@@ -63,10 +56,10 @@ class ReplayScreen(QWidget):
             self._play()
 
     def _show(self) -> None:
-        move = self.moves[self.slider.value()]
-        told = for_players(told_of(self.moves, self.slider.value()))
-        self.told.setText(f"{self.slider.value() + 1}/{len(self.moves)}  {told}")
-        before = {piece.id: piece.position_mm for piece in self.moves[max(self.slider.value() - 1, 0)].scene.pieces}
+        number = self.slider.value()
+        move = self.moves[number]
+        self.told.setText(f"{number + 1}/{len(self.moves)}  {for_players(told_of(self.moves, number))}")
+        before = {piece.id: piece.position_mm for piece in self.moves[max(number - 1, 0)].scene.pieces}
         moved = {
             piece.id: POINTED_AT
             for piece in move.scene.pieces

@@ -1,10 +1,10 @@
 """The first screen: the table, and what to play, to learn or to go on with."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from turmbau.base.language import tr
 from turmbau.presentation.options import CREDIT
@@ -14,7 +14,14 @@ from turmbau.scene import samples
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import FACE_UP, carried, die
 from turmbau.scene.rotations import Z, then, turn
-from turmbau.window.widgets.basics import button, column, label, restyle, row
+from turmbau.window.widgets.basics import (
+    button,
+    column,
+    label,
+    panel,
+    restyle,
+    row,
+)
 from turmbau.window.widgets.viewport import Viewport
 
 _DICE_OFFSETS_MM = ((0, 0), (1, 0), (0, 1), (-1, 0), (1, -1), (2, 0), (0, 1), (1, 0), (-1, 1))
@@ -30,12 +37,10 @@ def _both_games() -> Scene:
 
 
 class StartScreen(QWidget):
-    chosen = Signal(str)
-
-    def __init__(self) -> None:
+    def __init__(self, choose: Callable[[str], None]) -> None:
         super().__init__()
         self.buttons = buttons = {
-            name: button(text, partial(self.chosen.emit, name), role=role)
+            name: button(text, partial(choose, name), role=role)
             for name, text, role in (
                 ("resume", tr("Go on with the last game"), "primary"),
                 ("recover", tr("Bring the last sandbox back"), ""),
@@ -57,8 +62,8 @@ class StartScreen(QWidget):
             label(tr("What would stand stands. What would fall falls."), "lead"),
             self._welcome,
             buttons["resume"],
-            self._with_lesson("bricks"),
-            self._with_lesson("dice"),
+            row(buttons["bricks"], buttons["learn_bricks"], growing=0),
+            row(buttons["dice"], buttons["learn_dice"], growing=0),
             buttons["invite"],
             buttons["sandbox"],
             buttons["recover"],
@@ -66,19 +71,11 @@ class StartScreen(QWidget):
             None,
             label(tr(CREDIT), "quiet"),
             margin=24,
+            spacing=10,
         )
-        choices.setSpacing(10)
-        menu = QWidget()
-        menu.setFixedWidth(560)
-        menu.setLayout(choices)
         self.viewport, self._table = Viewport(), _both_games()
         self.viewport.display(self._table, Overlay())
-        self.setLayout(row(menu, self.viewport))
-
-    def _with_lesson(self, game: str) -> QHBoxLayout:
-        line = row(self.buttons[game], self.buttons[f"learn_{game}"])
-        line.setStretch(0, 1)
-        return line
+        self.setLayout(row(panel(choices, width=560), self.viewport))
 
     def offer(self, newcomer: bool, has_game: bool, has_sandbox: bool) -> None:
         self._welcome.setVisible(newcomer)
