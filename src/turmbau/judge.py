@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from turmbau.base.display import as_html
-from turmbau.base.language import marked, tr
+from turmbau.base.language import tr
 from turmbau.base.message import named, say
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.base.tolerances import MOVING_MM_S, STANDS_DEG, STANDS_MM
@@ -139,9 +139,8 @@ def meets_challenge(
         spare = tuple(id for id in verdict.meeting if _is_spare(scene, facts.pieces[id], engine))
         if not spare:
             return Verdict(False, tr("no such floor brick can be slid out with the rest left standing"))
-        return Verdict(
-            True, say("{spare} can be slid out, and the rest stands", spare=named(facts.pieces[spare[0]])), spare
-        )
+        why = say("{spare} can be slid out, and the rest stands", spare=named(facts.pieces[spare[0]]))
+        return Verdict(True, why, meeting=spare)
     return verdict if wanted.demands else Verdict(True, tr("it asks nothing of the tower's shape"))
 
 
@@ -151,23 +150,12 @@ def _bridges(scene: Scene, count: int, facts: Facts, sizes: Sizes) -> Verdict:
     ids, layout = list(facts.pieces), foundations(count, with_bricks_of(scene.tower, sizes))
     areas = layout.areas_under(Boxes.of([scene.piece(id) for id in ids])).tolist()
     if misplaced := tuple(id for id, area in zip(ids, areas, strict=True) if area == MISPLACED):
-        return Verdict(
-            False,
-            say("neither in a foundation nor against one: {misplaced}", misplaced=named(*map(scene.piece, misplaced))),
-            (),
-            misplaced,
-        )
+        why = say("neither in a foundation nor against one: {misplaced}", misplaced=named(*map(scene.piece, misplaced)))
+        return Verdict(False, why, breaking=misplaced)
     touching = [(ids.index(id), ids.index(other)) for id in ids for other in facts.pieces[id].touches]
-    bridged = layout.bridged(areas, touching)
-    return Verdict(
-        bridged,
-        tr(
-            marked("a bridge joins the {count} foundations")
-            if bridged
-            else marked("no bridge joins the {count} foundations"),
-            count=count,
-        ),
-    )
+    if layout.bridged(areas, touching):
+        return Verdict(True, tr("a bridge joins the {count} foundations", count=count))
+    return Verdict(False, tr("no bridge joins the {count} foundations", count=count))
 
 
 def _is_spare(scene: Scene, brick: PieceFacts, engine: str | None) -> bool:

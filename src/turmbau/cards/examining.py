@@ -17,6 +17,8 @@ _COLORS = tuple(map(Fact, COLORS))
 
 
 class Tower:
+    """The bricks of some facts. For a formula of two bricks, `seen_from` is the first."""
+
     def __init__(self, facts: Facts) -> None:
         self.facts = facts.of_bricks
         self._places = {id: place for place, id in enumerate(sorted(self.facts.pieces))}

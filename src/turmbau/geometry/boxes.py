@@ -1,4 +1,7 @@
-"""Many oriented boxes as arrays, and the questions asked of one box at a time."""
+"""Many oriented boxes as arrays, and the questions asked of one box at a time.
+
+Of this package, only `separation`, `contacts`, `stacks` and `orientation` also rely on a piece being a box.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,11 +13,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from turmbau.base.tolerances import TINY
 from turmbau.scene.pieces import Piece
+from turmbau.scene.rotations import Z, axes
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
 
+UP: Floats = np.array(Z)
 CORNER_SIGNS: Floats = np.array(list(product((-1.0, 1.0), repeat=3)))
 
 _NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
@@ -27,15 +32,8 @@ def cross(a: Floats, b: Floats) -> Floats:
 
 def axes_of(rotations: ArrayLike) -> Floats:
     """For each quaternion, the turned x, y and z axes as rows."""
-    rows = [
-        (
-            (1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)),
-            (2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w)),
-            (2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)),
-        )
-        for x, y, z, w in np.asarray(rotations, dtype=float).reshape(-1, 4).tolist()
-    ]
-    return np.array(rows).reshape(-1, 3, 3)
+    rows = np.asarray(rotations, dtype=float).reshape(-1, 4).tolist()
+    return np.array([x + y + z for x, y, z in map(axes, rows)]).reshape(-1, 3, 3)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +55,9 @@ class Boxes:
 
     def __getitem__(self, chosen: Ints | Bools | list[int]) -> "Boxes":
         return Boxes(self.centres[chosen], self.axes[chosen], self.halves[chosen])
+
+    def at(self, centres: Floats) -> "Boxes":
+        return Boxes(centres, self.axes, self.halves)
 
     @cached_property
     def corners(self) -> Floats:
@@ -87,8 +88,25 @@ class Boxes:
     def tops(self) -> Floats:
         return self.centres[:, 2] + self.extents[:, 2]
 
+    @property
+    def lengths(self) -> Floats:
+        return np.asarray(2 * self.halves.max(axis=1))
+
+    @property
+    def thicknesses(self) -> Floats:
+        return np.asarray(2 * self.halves.min(axis=1))
+
+    def long_axis(self, index: int) -> Floats:
+        return np.asarray(self.axes[index, self.halves[index].argmax()])
+
+    def normal_at(self, index: int, point: Floats) -> Floats:
+        """Outwards, at a point on that box."""
+        local = self.axes[index] @ (point - self.centres[index]) / self.halves[index]
+        axis = int(np.abs(local).argmax())
+        return np.asarray(np.sign(local[axis]) * self.axes[index, axis])
+
     def radii_along(self, directions: Floats) -> Floats:
-        """How far each box reaches from its centre along each of its (n, k, 3) directions."""
+        """(n, k): how far each box reaches from its centre along (k, 3) directions, or along its own (n, k, 3)."""
         return (np.abs(directions @ self.axes.transpose(0, 2, 1)) @ self.halves[:, :, None])[..., 0]
 
     def near_pairs(self, reach_mm: float | Floats) -> tuple[Ints, Ints]:

@@ -7,15 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from turmbau.base.tolerances import CLEAR_GAP_MM, PARALLEL_COSINE, SIDE_COSINE, SNAP_MM, SQUARE_COSINE, TOUCH_MM
-from turmbau.geometry.boxes import Bools, Boxes, Floats, cross
+from turmbau.geometry.boxes import UP, Bools, Boxes, Floats, cross
 from turmbau.geometry.picking import Hit, pick
-from turmbau.geometry.placing import blocked_spans, is_clear, level_directions, near_in_plan
+from turmbau.geometry.placing import blocked_spans, is_clear, level_directions, near_in_plan, turned
 from turmbau.geometry.separation import separate
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import Z, then, turn, vector
+from turmbau.scene.rotations import vector
 
 LEAST_BEARING_MM = 2.0  # each end of a bridge lies at least this far on its post
-_UP = np.array(Z)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,12 +31,12 @@ class _Gap:
 
     @property
     def across(self) -> Floats:
-        return cross(_UP, self.along)
+        return cross(UP, self.along)
 
     def room(self, length_mm: float, bottom_mm: float, top_mm: float) -> Boxes:
         centre = (*self.middle[:2], (bottom_mm + top_mm) / 2)
         size = (length_mm, self.breadth_mm, top_mm - bottom_mm)
-        return Boxes(np.array([centre]), np.array([[self.along, self.across, _UP]]), np.array([size]) / 2)
+        return Boxes(np.array([centre]), np.array([[self.along, self.across, UP]]), np.array([size]) / 2)
 
 
 def bridging(piece: Piece, eye: Floats, direction: Floats, others: Sequence[Piece]) -> Piece | None:
@@ -50,10 +49,10 @@ def bridging(piece: Piece, eye: Floats, direction: Floats, others: Sequence[Piec
     entered = []
     for first, second in _pairs_near(boxes, own, eye, direction, reach_mm):
         gap = _gap_between(others[first], others[second])
-        spanned = CLEAR_GAP_MM < gap.span_mm <= max(piece.size_mm) - 2 * LEAST_BEARING_MM
+        spanned = CLEAR_GAP_MM < gap.span_mm <= own.lengths[0] - 2 * LEAST_BEARING_MM
         if not spanned or (hit and _means_a_post(hit, gap)):
             continue
-        depth_mm = min(float(boxes.ray_entries(gap.middle[None], -_UP).min()), float(gap.middle[2]))
+        depth_mm = min(float(boxes.ray_entries(gap.middle[None], -UP).min()), float(gap.middle[2]))
         entry_mm = _entry(gap, depth_mm, 2 * own.extents[0, 2], eye, direction)
         if entry_mm < reach_mm and not _fills(own, gap, depth_mm):
             entered.append((gap, entry_mm))
@@ -71,12 +70,12 @@ def _is_level(boxes: Boxes) -> Bools:
 
 
 def _lies(own: Boxes) -> bool:
-    return bool(_is_level(own)[0] and own.halves.max() > own.extents[0, 2] + TOUCH_MM)
+    return bool(_is_level(own)[0] and own.lengths[0] / 2 > own.extents[0, 2] + TOUCH_MM)
 
 
 def _pairs_near(boxes: Boxes, own: Boxes, eye: Floats, direction: Floats, reach_mm: float) -> list[list[int]]:
     """Level tops of one height with air between them, near the ray. A quick look, since a wall has thousands."""
-    half_length, level = own.halves.max(), np.flatnonzero(_is_level(boxes))
+    half_length, level = own.lengths[0] / 2, np.flatnonzero(_is_level(boxes))
     pairs = level[np.column_stack(boxes[level].near_pairs(np.array([half_length, half_length, 0])))]
     pairs = pairs[np.ptp(boxes.tops[pairs], axis=1) <= TOUCH_MM]
 
@@ -85,7 +84,7 @@ def _pairs_near(boxes: Boxes, own: Boxes, eye: Floats, direction: Floats, reach_
     edges = np.sort([low.max(axis=1), high.min(axis=1)], axis=0)
     tops = boxes.tops[pairs].max(axis=1)
     edges[0, :, 2], edges[1, :, 2] = 0, tops + 2 * own.extents[0, 2]
-    middles, halves = edges.mean(axis=0), np.ptp(edges, axis=0) / 2 + boxes.halves[pairs].min(axis=(1, 2))[:, None]
+    middles, halves = edges.mean(axis=0), (np.ptp(edges, axis=0) + boxes.thicknesses[pairs].min(axis=1)[:, None]) / 2
     between = Boxes(middles, np.tile(np.eye(3), (len(pairs), 1, 1)), halves)
     passed = between.ray_entries(eye[None], direction)[0] < reach_mm
     if not passed.any():
@@ -93,7 +92,7 @@ def _pairs_near(boxes: Boxes, own: Boxes, eye: Floats, direction: Floats, reach_
 
     pairs, lids = pairs[passed], np.column_stack([middles[:, :2], tops + TOUCH_MM])[passed]
     apart = separate(boxes[pairs[:, 0]], boxes[pairs[:, 1]]).widest > CLEAR_GAP_MM
-    pairs, drops = pairs[apart], boxes.ray_entries(lids[apart], -_UP)
+    pairs, drops = pairs[apart], boxes.ray_entries(lids[apart], -UP)
     np.put_along_axis(drops, pairs, np.inf, axis=1)  # the bounds of turned posts can meet over one of them
     return list(pairs[drops.min(axis=1) > 2 * TOUCH_MM].tolist())
 
@@ -106,24 +105,24 @@ def _gap_between(first: Piece, second: Piece) -> _Gap:
     along /= np.linalg.norm(along)
     low, high = _shared_breadth(posts, along)
     square = bool((np.abs(level_directions(posts) @ along).max(axis=1) > PARALLEL_COSINE).all())
-    if not (facing := square and high - low >= posts.halves.min()):
+    if not (facing := square and high - low >= posts.thicknesses.min() / 2):
         along = offset / np.linalg.norm(offset)
         low, high = _shared_breadth(posts, along)
-    across, just_under_the_tops = cross(_UP, along), posts.tops.min() - TOUCH_MM
+    across, just_under_the_tops = cross(UP, along), posts.tops.min() - TOUCH_MM
     aside = (low + high) / 2 if facing else posts.centres[0] @ across
-    on_the_line = aside * across + just_under_the_tops * _UP
+    on_the_line = aside * across + just_under_the_tops * UP
     ends = posts.centres @ along
     # From each post's middle towards the other, to where the line meets that one.
     start = ends[1] - posts[[0]].ray_entries((on_the_line + ends[1] * along)[None], -along)[0, 0]
     stop = ends[0] + posts[[1]].ray_entries((on_the_line + ends[0] * along)[None], along)[0, 0]
-    middle = aside * across + (start + stop) / 2 * along + posts.tops.max() * _UP
+    middle = aside * across + (start + stop) / 2 * along + posts.tops.max() * UP
     return _Gap((first, second), middle, along, float(stop - start), high - low, facing)
 
 
 def _shared_breadth(posts: Boxes, along: Floats) -> tuple[float, float]:
     """From where to where, seen along that direction, one post covers the other."""
-    across = cross(_UP, along)
-    middles, radii = posts.centres @ across, posts.radii_along(np.tile(across, (2, 1, 1)))[:, 0]
+    across = cross(UP, along)
+    middles, radii = posts.centres @ across, posts.radii_along(across[None])[:, 0]
     return float((middles - radii).max()), float((middles + radii).min())
 
 
@@ -148,28 +147,27 @@ def _entry(gap: _Gap, depth_mm: float, height_mm: float, eye: Floats, direction:
 
 def _fills(own: Boxes, gap: _Gap, depth_mm: float) -> bool:
     """Whether the piece, as it is held, would go into the gap and reach its top: one that is missing from a row."""
-    fits = 2 * own.radii_along(gap.along[None, None])[0, 0] <= gap.span_mm + TOUCH_MM
+    fits = 2 * own.radii_along(gap.along[None])[0, 0] <= gap.span_mm + TOUCH_MM
     return bool(fits and 2 * own.extents[0, 2] >= depth_mm - TOUCH_MM)
 
 
 def _laid_over(piece: Piece, gap: _Gap, pointed_mm: Floats, others: Sequence[Piece]) -> Piece | None:
     """On the gap's middle, or as near to it as other pieces allow."""
-    own = Boxes.of([piece])
-    lengthwise = own.axes[0, own.halves[0].argmax()]
+    lengthwise = Boxes.of([piece]).long_axis(0)
     degrees = math.degrees(math.atan2(cross(lengthwise, gap.along)[2], lengthwise @ gap.along))
-    turned = piece.moved(piece.position_mm, then(piece.rotation, turn(Z, (degrees + 90) % 180 - 90)))
-    half_length, half_width, half_height = Boxes.of([turned]).radii_along(np.array([[gap.along, gap.across, _UP]]))[0]
+    aligned = turned(piece, (degrees + 90) % 180 - 90)
+    half_length, half_width, half_height = Boxes.of([aligned]).radii_along(np.array([gap.along, gap.across, UP]))[0]
 
     # Along broad posts it follows the pointer, and snaps to their middle and their ends.
     leeway = max(gap.breadth_mm / 2 - half_width, 0) if gap.facing else 0
     aside = float(np.clip((pointed_mm - gap.middle) @ gap.across, -leeway, leeway))
     aside = next((line for line in (0, -leeway, leeway) if abs(line - aside) <= SNAP_MM), aside)
-    centre = gap.middle + aside * gap.across + half_height * _UP
+    centre = gap.middle + aside * gap.across + half_height * UP
 
-    centred = turned.moved(vector(centre))
+    centred = aligned.moved(vector(centre))
     near = near_in_plan(centred, others)
     contacts = np.concatenate(blocked_spans(Boxes.of([centred]), Boxes.of(near), gap.along[None]), axis=None)
     most_shift = half_length - gap.span_mm / 2 - LEAST_BEARING_MM
     shifts = sorted((0.0, *contacts[np.abs(contacts) <= most_shift]), key=abs)
-    poses = (turned.moved(vector(centre + shift * gap.along)) for shift in shifts)
+    poses = (aligned.moved(vector(centre + shift * gap.along)) for shift in shifts)
     return next((pose for pose in poses if is_clear(pose, others)), None)

@@ -8,12 +8,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from turmbau.base.tolerances import BEARING_GAP_MM, CLIPPING_MM, PARALLEL_COSINE
-from turmbau.geometry.boxes import Bools, Boxes, Floats, Ints
+from turmbau.geometry.boxes import UP, Bools, Boxes, Floats, Ints
 from turmbau.geometry.orientation import tilted
 from turmbau.geometry.separation import FACE_AXES, closest_points, separate
 
 FLOOR = -1
-_UP = np.array([0.0, 0.0, 1.0])
 _FACE_CORNERS = np.array([(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)])
 _OTHER_AXES = np.array([(1, 2), (2, 0), (0, 1)])
 
@@ -45,7 +44,7 @@ def find_contacts(boxes: Boxes, reach_mm: float = BEARING_GAP_MM, far_side_mm: f
     contacts = []
     for index in np.flatnonzero(boxes.bottoms <= reach_mm).tolist():
         corners = boxes.corners[index]
-        contacts.append(Contact(FLOOR, index, _UP, corners, corners[:, 2].tolist()))
+        contacts.append(Contact(FLOOR, index, UP, corners, corners[:, 2].tolist()))
 
     first, second = boxes.near_pairs(reach_mm / 2)
     apart = separate(boxes[first], boxes[second])

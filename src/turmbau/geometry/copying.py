@@ -9,7 +9,7 @@ from turmbau.base.tolerances import BEARING_GAP_MM, OVERLAP_MM, SLANTED_COSINE
 from turmbau.geometry.boxes import Bools, Boxes, Floats
 from turmbau.geometry.contacts import FLOOR, find_contacts
 from turmbau.geometry.orientation import tilted
-from turmbau.geometry.placing import blocked_spans, is_clear, lowered
+from turmbau.geometry.placing import blocked_spans, first_free, is_clear, lowered
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import vector
@@ -77,8 +77,6 @@ def _set_aside(piece: Piece, others: Sequence[Piece]) -> Piece:
     if is_clear(piece, others, BEARING_GAP_MM):
         return piece
     enter, leave = blocked_spans(Boxes.of([piece] * len(_WAYS_ASIDE)), Boxes.of(others), _WAYS_ASIDE)
-    travel = np.zeros((len(_WAYS_ASIDE), 1))
-    while (inside := (enter < travel) & (travel < leave)).any():
-        travel = np.where(inside, leave, travel).max(axis=1, keepdims=True)
+    travel = first_free(np.zeros((len(_WAYS_ASIDE), 1)), enter, leave)
     best = int(travel.argmin())
     return _moved(piece, travel[best] * _WAYS_ASIDE[best]) if travel[best] < _MOST_ASIDE_MM else piece

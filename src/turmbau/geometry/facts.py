@@ -43,7 +43,7 @@ class Facts:
 
     @cached_property
     def _known(self) -> dict[Any, Any]:
-        """What the judge has worked out so far. The cards of a hand ask much the same."""
+        """Where `cards/examining.py` keeps what it has worked out, since the cards of a hand ask much the same."""
         return {}
 
     @cached_property

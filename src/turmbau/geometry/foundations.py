@@ -26,7 +26,7 @@ class Foundations:
         for index in np.flatnonzero(result == MISPLACED):
             corners = boxes.corners[index]
             # A level brick stands on a face even when it is a little askew; a leaning one on an edge.
-            foot = corners[corners[:, 2] <= boxes.halves[index].min() * 2 / 5, :2]
+            foot = corners[corners[:, 2] <= boxes.thicknesses[index] / 5, :2]
             beside_card = _gap(self.card, foot) >= -TOUCH_MM
             for number, area in enumerate(self.areas):
                 inside = (np.abs(foot - area.center_mm) <= np.array(area.size_mm) / 2 + TOUCH_MM).all()

@@ -29,7 +29,7 @@ def eased_apart(pieces: Sequence[Piece]) -> list[Piece]:
         np.subtract.at(centres, first, shifts)
         np.add.at(centres, second, shifts)
         centres[:, 2] = np.maximum(centres[:, 2], boxes.extents[:, 2] - _LEFT_MM)
-        boxes = Boxes(centres, boxes.axes, boxes.halves)
+        boxes = boxes.at(centres)
     moved = (boxes.centres != given.centres).any(axis=1)
     return [
         msgspec.structs.replace(piece, position_mm=vector(centre)) if is_moved else piece

@@ -26,9 +26,7 @@ def pick(pieces: Sequence[Piece], origin: Floats, direction: Floats) -> Hit | No
     if np.isfinite(entries).any():
         index = int(entries.argmin())
         point = origin + entries[index] * direction
-        local = boxes.axes[index] @ (point - boxes.centres[index]) / boxes.halves[index]
-        axis = int(np.abs(local).argmax())
-        return Hit(pieces[index], vector(point), vector(np.sign(local[axis]) * boxes.axes[index, axis]))
+        return Hit(pieces[index], vector(point), vector(boxes.normal_at(index, point)))
     if origin[2] > -direction[2] * _HORIZON_MM:
         return None
     x, y, _ = origin - direction * origin[2] / direction[2]

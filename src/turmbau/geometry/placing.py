@@ -1,7 +1,7 @@
 """Where a piece in the hand would land, and how one can be taken out."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -15,28 +15,56 @@ from turmbau.base.tolerances import (
     SQUARE_COSINE,
     TOUCH_MM,
 )
-from turmbau.geometry.boxes import Boxes, Floats, cross
+from turmbau.geometry.boxes import UP, Boxes, Floats, cross
 from turmbau.geometry.picking import Hit
 from turmbau.geometry.separation import separate
-from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import Quaternion, Vector, Z, then, turn, vector
+from turmbau.scene.pieces import Piece, diameter_mm
+from turmbau.scene.rotations import Quaternion, Vector, Y, Z, then, turn, vector
 
 _NEIGHBOUR_MM = 60.0
 _ABOVE_ALL_MM = 1e4
-_UP = np.array([0.0, 0.0, 1.0])
+_LEANS_DEG = (40, 46, 52, 35, 57)
 
 
 def landing(piece: Piece, hit: Hit, others: Sequence[Piece], snap: bool = True) -> Piece:
     """The piece set down where the pointer is: on top of what it points at, or against its side."""
     own, point, normal = Boxes.of([piece]), np.array(hit.point_mm), np.array(hit.normal)
-    reach = float(own.radii_along(normal[None, None])[0, 0])
+    reach = float(own.radii_along(normal[None])[0, 0])
     beside = abs(normal[2]) < SIDE_COSINE
-    centre = point + (normal * reach if beside else _UP * own.extents[0, 2])
+    centre = point + (normal * reach if beside else UP * own.extents[0, 2])
     near = piece.moved(vector(centre))
     if snap:
         near = _snapped(near, others, hit.piece)
     # Against a side, the piece's foot starts below the pointer, so that it can go in under an overhang.
     return lowered(near, others, point[2] - own.extents[0, 2] * (1 if beside else -1))
+
+
+def leaning_poses(
+    piece: Piece, hit: Hit, others: Sequence[Piece], angles_deg: Sequence[float] = _LEANS_DEG
+) -> Iterator[Piece]:
+    """Against the side that is pointed at, or that is nearest to the pointer; the usual angle first."""
+    if not others:
+        return
+    point, boxes = np.array(hit.point_mm), Boxes.of(others)
+    wall = Boxes.of([hit.piece]) if hit.piece else boxes[[int(np.linalg.norm(boxes.centres - point, axis=1).argmin())]]
+    sides = np.vstack([level_directions(wall)[0], -level_directions(wall)[0]])
+    radii = wall.radii_along(sides)[0]
+    side = int((sides @ (point - wall.centres[0]) / radii).argmax())
+    inwards, length = -sides[side], Boxes.of([piece]).lengths[0]
+    for degrees in angles_deg:
+        rotation = then(turn(Y, degrees), turn(Z, math.degrees(math.atan2(inwards[1], inwards[0]))))
+        tilted = piece.moved(vector(wall.centres[0]), rotation)
+        # Its foot stands on whatever is below the place where the foot will be.
+        foot = wall.centres[0] - inwards * (radii[side] + length * math.sin(math.radians(degrees)))
+        drop = boxes.ray_entries(np.array([[*foot[:2], wall.tops[0] - 1]]), -UP)[0].min()
+        ledge = max(wall.tops[0] - 1 - drop, 0) if np.isfinite(drop) else 0
+        start = wall.centres[0] - inwards * (radii[side] + length)
+        start[2] = ledge + Boxes.of([tilted]).extents[0, 2]
+        enter, leave = blocked_spans(Boxes.of([tilted.moved(vector(start))]), boxes, inwards[None])
+        if np.isfinite(travel := np.where(leave > 0, enter, np.inf).min()):
+            slid = tilted.moved(vector(start + travel * inwards))
+            if is_clear(slid, others):
+                yield lowered(slid, others, slid.position_mm[2])
 
 
 def lowered(piece: Piece, others: Sequence[Piece], from_z_mm: float) -> Piece:
@@ -59,18 +87,23 @@ def let_down(piece: Piece, others: Sequence[Piece]) -> Piece:
 
 def near_in_plan(piece: Piece, others: Iterable[Piece]) -> list[Piece]:
     """Those that may be over, under or against it, seen from above. It errs towards yes."""
-    at, diagonal = piece.position_mm[:2], math.hypot(*piece.size_mm)
-    return [each for each in others if 2 * math.dist(each.position_mm[:2], at) < diagonal + math.hypot(*each.size_mm)]
+    at, own = piece.position_mm[:2], diameter_mm(piece)
+    return [each for each in others if 2 * math.dist(each.position_mm[:2], at) < own + diameter_mm(each)]
 
 
 def resting_heights(moving: Boxes, fixed: Boxes) -> Floats:
     """As `lowered`, for many boxes, each on its own: the heights of their centres."""
     start, floor = moving.centres[:, 2:], moving.extents[:, 2:]
-    enter, leave = (start + span for span in blocked_spans(moving, fixed, np.tile(_UP, (len(moving), 1))))
-    z = np.maximum(start, floor)
-    while (inside := (enter + BEARING_GAP_MM < z) & (z < leave)).any():
-        z = np.where(inside, leave, z).max(axis=1, keepdims=True)
+    enter, leave = (start + span for span in blocked_spans(moving, fixed, np.tile(UP, (len(moving), 1))))
+    z = first_free(np.maximum(start, floor), enter + BEARING_GAP_MM, leave)
     return np.asarray(np.hstack([floor, np.where(leave <= z, leave, floor)]).max(axis=1))
+
+
+def first_free(start: Floats, enter: Floats, leave: Floats) -> Floats:
+    """For each row of spans, the first place from its start on that is in none of them."""
+    while (inside := (enter < start) & (start < leave)).any():
+        start = np.where(inside, leave, start).max(axis=1, keepdims=True)
+    return start
 
 
 def blocked_spans(moving: Boxes, fixed: Boxes, directions: Floats) -> tuple[Floats, Floats]:
@@ -125,7 +158,7 @@ def free_ways(piece: Piece, others: Sequence[Piece]) -> list[Vector]:
     """The directions in which the piece can be taken right out: upwards, or level along one of its sides."""
     own = Boxes.of([piece])
     along, across = level_directions(own)[0]
-    directions = np.array([_UP, along, -along, across, -across])
+    directions = np.array([UP, along, -along, across, -across])
     enter, leave = blocked_spans(own[[0] * len(directions)], Boxes.of(others), directions)
     blocked = (np.isfinite(enter) & (leave > TOUCH_MM)).any(axis=1)
     return [vector(direction) for direction in directions[~blocked]]
@@ -137,8 +170,8 @@ def ways_to_slide_out(piece: Piece, others: Sequence[Piece]) -> list[Vector]:
     for way in free_ways(piece, others):
         if way[2]:
             continue
-        axes = np.array([way, cross(np.array(Z), np.array(way)), Z])
-        ahead, aside, below = own.radii_along(axes[None])[0]
+        axes = np.array([way, cross(UP, np.array(way)), Z])
+        ahead, aside, below = own.radii_along(axes)[0]
         tip = FINGERTIP_MM / 2
         offsets = np.array([(ahead - tip, side * (aside + tip), tip - below) for side in (-1, 1)])
         fingers = Boxes(own.centres + offsets @ axes, np.array([axes, axes]), np.full((2, 3), tip))
@@ -152,7 +185,7 @@ def level_directions(boxes: Boxes) -> Floats:
     """(n, 2, 3): for each box, the heading of its most level axis, and the heading square to that."""
     first = boxes.axes[np.arange(len(boxes)), np.abs(boxes.axes[:, :, 2]).argmin(axis=1)] * (1, 1, 0)
     first /= np.linalg.norm(first, axis=1, keepdims=True)
-    return np.stack([first, cross(_UP, first)], axis=1)
+    return np.stack([first, cross(UP, first)], axis=1)
 
 
 def _snapped(piece: Piece, others: Sequence[Piece], pointed_at: Piece | None) -> Piece:
@@ -164,8 +197,8 @@ def _snapped(piece: Piece, others: Sequence[Piece], pointed_at: Piece | None) ->
     centre = own.centres[0]
     for direction in level_directions(guide)[0]:
         square = near[np.abs(near.axes @ direction).max(axis=1, initial=0) > SQUARE_COSINE]
-        reach = float(own.radii_along(direction[None, None])[0, 0])
-        radii = square.radii_along(np.broadcast_to(direction, (len(square), 1, 3)))[:, 0]
+        reach = float(own.radii_along(direction[None])[0, 0])
+        radii = square.radii_along(direction[None])[:, 0]
         middles = (square.centres - centre) @ direction
         sides = np.concatenate([middles - radii, middles + radii])
         lines = np.concatenate([sides, middles])

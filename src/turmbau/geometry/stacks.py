@@ -12,7 +12,8 @@ from msgspec import Struct, field
 from turmbau.base.tolerances import BEARING_GAP_MM, OVERLAP_MM, ROUNDING_MM, STANDS_MM, UNEVENNESS
 from turmbau.geometry.graphs import components
 from turmbau.geometry.polygons import HalfPlane, Polygon, clipped
-from turmbau.scene.pieces import Piece
+from turmbau.scene.pieces import Piece, diameter_mm
+from turmbau.scene.rotations import axes
 
 _NARROWEST_SEAT_MM = 5 * BEARING_GAP_MM  # on less, the contact may be taken for one between edges or flanks
 _SEAT_PER_SWAY = 100  # a swaying piece needs this much more, or an edge might separate it better than its face
@@ -127,7 +128,7 @@ def level_stack(pieces: Sequence[Piece]) -> Stack | None:
             return None
         slabs.append(slab)
     slope = max([slab.slope for slab in slabs], default=0.0)
-    sway_mm = slope * max([math.hypot(*piece.size_mm) for piece in pieces], default=0.0) + ROUNDING_MM
+    sway_mm = slope * max(map(diameter_mm, pieces), default=0.0) + ROUNDING_MM
     if sway_mm > BEARING_GAP_MM:
         return None
     slabs.sort(key=lambda slab: slab.bottom)
@@ -136,18 +137,13 @@ def level_stack(pieces: Sequence[Piece]) -> Stack | None:
 
 
 def _slab(piece: Piece) -> Slab | None:
-    x, y, z, w = piece.rotation
-    a, b, c = piece.size_mm
-    # Each of the piece's own axes, seen from above.
-    first = 1 - 2 * (y * y + z * z), 2 * (x * y + z * w)
-    second = 2 * (x * y - z * w), 1 - 2 * (x * x + z * z)
-    third = 2 * (x * z + y * w), 2 * (y * z - x * w)
-    for plumb, (cos, sin), length, width, height in (
+    (first, second, third), (a, b, c) = axes(piece.rotation), piece.size_mm
+    for plumb, (cos, sin, _), length, width, height in (
         (third, first, a, b, c),
         (first, second, b, c, a),
         (second, third, c, a, b),
     ):
-        if (slope := math.hypot(*plumb)) <= UNEVENNESS:
+        if (slope := math.hypot(plumb[0], plumb[1])) <= UNEVENNESS:
             x, y, z = piece.position_mm
             unit = math.hypot(cos, sin)
             return Slab(

@@ -19,7 +19,7 @@ def is_symmetric(boxes: Boxes) -> bool:
     if not len(boxes):
         return False
     middle = np.append(boxes.centres[:, :2].mean(axis=0), 0)
-    centred = Boxes(boxes.centres - middle, boxes.axes, boxes.halves)
+    centred = boxes.at(boxes.centres - middle)
     if _lone_boxes_stray(centred.centres.tolist()):
         return False
     plumb = _on_one_plumb_line(centred.centres[:, :2])
