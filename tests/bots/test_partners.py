@@ -49,8 +49,8 @@ def dealt(*texts, team=None, challenge=None, bricks="green", seed=0, **options):
         BrickSetup(team, mode, Deck("test", bricks, cards), challenge, False, seed=seed, **options), AtOnce()
     )
     game.submit(0, Deal(6))
-    game.round.resume([[card] for card in cards[: len(team)]], [], game.round.table.scene)
-    game.round.observe()
+    game.state.shares, game.state.signals = tuple((card,) for card in cards[: len(team)]), ()
+    game.state.observe()
     return game
 
 
@@ -76,7 +76,7 @@ def brought(view):
 
 
 def moves(game):
-    return towers_proposed(game.events)
+    return towers_proposed(game.state.events)
 
 
 def test_partners_wait_until_everyone_has_read_and_someone_has_begun():
@@ -94,10 +94,10 @@ def test_partners_wait_until_everyone_has_read_and_someone_has_begun():
 def test_a_partner_makes_one_change_and_then_leaves_the_table_for_a_while():
     game = put(dealt(ANY, ANY, ANY), POLE[0])
     game.advance()
-    view, replied_s = game.view(0), game.round.elapsed_s
+    view, replied_s = game.view(0), game.state.elapsed_s
     assert brought(view) == [1, 1, 0] and not view.hands and POLE[0] in view.table.resting.pieces
     game.advance(until=lambda _: moves(game) == 2)
-    assert game.round.elapsed_s - replied_s >= partners.LONG_PAUSE_S - 0.02
+    assert game.state.elapsed_s - replied_s >= partners.LONG_PAUSE_S - 0.02
     view = left_alone(game)
     assert (brought(view), view.bots_wait_for, view.facts.connected) == ([1, 1, 1], "move", True)
 
@@ -144,7 +144,7 @@ def test_invited_partners_begin_and_use_the_whole_supply_until_the_round_ends():
 
 def test_a_partner_makes_way_at_once_and_puts_back_what_it_had_lifted():
     game = put(dealt(ANY, "The topmost brick is vertical"), *POLE[:7])
-    game.round.brought_by = dict.fromkeys(IDS[:4], 1) | dict.fromkeys(IDS[4:], 0)
+    game.state.brought_by = dict.fromkeys(IDS[:4], 1) | dict.fromkeys(IDS[4:], 0)
     while not game.view(0).hands:
         game.tick()
     game.submit(0, Take("blue-2"))
@@ -160,7 +160,7 @@ def test_a_partner_does_not_undo_the_persons_last_move():
     game = put(dealt(ANY, "The topmost brick is blue"), *POLE)
     game.submit(0, Swap("blue-2", "red-1"))
     for seed in range(4):
-        (move,) = plan_change(game.view(1), game.setup.deck.cards, seed, True, MENDING)
+        (move,) = plan_change(game.view(1), game.state.setup.deck.cards, seed, True, MENDING)
         assert not isinstance(move, Swap) or {move.first, move.second} != {"blue-2", "red-1"}
 
 
@@ -225,27 +225,27 @@ def test_no_bot_objects_to_its_own_move_or_to_the_solvers(level):
     texts = (ANY, "No brick is horizontal", "At most 1 brick is vertical", "At most 3 bricks touch a brick")
     game = dealt(*texts, bot_level=level)
     put(game, POLE[0])
-    assert game.round.signal.noes == (1,)
+    assert game.state.signal.noes == (1,)
     for _ in range(3):
         game.advance()
-    by_bots = [signal for signal in game.round.signals if set(signal.movers) - {0}]
+    by_bots = [signal for signal in game.state.signals if set(signal.movers) - {0}]
     assert by_bots and not any(set(signal.noes) & set(signal.movers) for signal in by_bots)
 
     shown = dealt(ANY, "Exactly 0 bricks touch exactly 1 brick", bot_level=level)
     for command in (GiveUp(), ShowSolution()):
         shown.submit(0, command)
         shown.advance()
-    assert any(was.thumbs[1] and not now.thumbs[1] for was, now in pairwise(shown.round.signals))
-    assert not any(signal.noes for signal in shown.round.signals)
+    assert any(was.thumbs[1] and not now.thumbs[1] for was, now in pairwise(shown.state.signals))
+    assert not any(signal.noes for signal in shown.state.signals)
 
 
 @pytest.mark.parametrize("challenge", [None, 3])
 def test_a_bot_that_breaks_its_own_card_neither_says_no_nor_points(challenge):
     game = put(dealt(ANY, "No brick touches a brick", challenge=challenge), POLE[0])
     game.submit(0, Invite())
-    while game.round.thumbs[1]:
+    while game.state.thumbs[1]:
         game.advance()
-    assert game.round.signal.movers == (1,) and (game.round.signal.noes, game.round.pointing) == ((), None)
+    assert game.state.signal.movers == (1,) and (game.state.signal.noes, game.state.pointing) == ((), None)
 
 
 def test_only_partners_can_be_invited_and_a_table_of_bots_plays_as_experts():
@@ -274,7 +274,7 @@ def test_the_natural_moves_end_a_round_with_partners(texts, challenge, last, mon
         if game.stage is not Stage.RESULT:
             game.submit(0, game.legal(0)[0])
             game.advance()
-    assert game.stage is Stage.RESULT and Did(0, last) in game.events
+    assert game.stage is Stage.RESULT and Did(0, last) in game.state.events
 
 
 def test_a_person_who_mends_only_their_own_cards_wins_with_partners():
@@ -292,6 +292,6 @@ def test_an_experts_rehearsals_are_bounded_by_work(monkeypatch):
     game = dealt(ANY, ANY, challenge=12, bot_level="expert")
     monkeypatch.setattr(finales, "_MOST_WORK", 40)
     monkeypatch.setattr(Episode, "step", lambda episode: (steps.append(episode), step(episode)))
-    assert planning.plan(game.view(0), game.setup.deck.cards, 0)
+    assert planning.plan(game.view(0), game.state.setup.deck.cards, 0)
     assert 0 < len(set(steps)) <= 2 * planning._MOST_REHEARSALS
     assert max(episode.world.work for episode in steps) <= 40 + len(IDS)

@@ -70,7 +70,7 @@ def test_two_phones_build_a_round_of_towerbrix_at_the_same_time_and_one_reloads(
     ana.press("Start the game")
     ben.press("Austeilen")
     hands = [each.until(lambda each=each: card_texts(each)) for each in (ana, ben)]
-    assert hands == [[card.text for card in share] for share in running.party.game.round.shares]
+    assert hands == [[card.text for card in share] for share in running.party.game.state.shares]
     assert "<i>Ben</i>" in ana.reads
 
     ben.take("blue-1")

@@ -31,8 +31,8 @@ def cards_in(text, cards):
 def test_no_byte_sent_to_a_guest_holds_the_card_or_key_of_another_seat(building, visit, choices):
     running, ana, ben = building(bots=1, thumbs="by hand", value=18, filtered=False, **choices)
     party, watcher = running.party, visit(running.link, language="de")
-    shares = [list(share) for share in party.game.round.shares]
-    deck = party.game.setup.deck.cards
+    shares = [list(share) for share in party.game.state.shares]
+    deck = party.game.state.setup.deck.cards
     ana.move("pause_bots")
     ben.say("speak", language="de")
     for number, brick in enumerate(BRICKS[::2]):
@@ -74,7 +74,7 @@ def test_the_judging_gives_away_one_card_at_a_time(building):
         each.press("Thumb")
     ana.until(lambda: all(seat["thumb"] for seat in ana.seats))
     ana.press("Finished!")
-    anas = running.party.game.round.shares[0]
+    anas = running.party.game.state.shares[0]
     for count in range(len(anas)):
         ben.until(lambda count=count: ben.cards["judging"] and len(ben.cards["cards"]) == count)
         assert cards_in(all_bytes(ben), anas) == {card.id for card in anas[:count]}

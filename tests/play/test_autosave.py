@@ -26,7 +26,7 @@ def test_each_failure_of_the_games_autosave_is_told_once_and_made_good_without_a
     assert autosave.keep_game() is None
     for name in ("Ana", "Ben"):
         block(game_autosave())
-        game.reseat(0, type(game.seats[0])(name))
+        game.reseat(0, type(game.state.seats[0])(name))
         assert "autosave.json" in str(autosave.keep_game())
         assert autosave.retry() is None and autosave.game_is_unsaved
         game_autosave().rmdir()

@@ -9,8 +9,6 @@ import pytest
 from turmbau import Card, Deck, IllegalMove, InputError, new_game
 from turmbau.base.language import language
 from turmbau.base.surroundings import using_set
-from turmbau.play.bricks.stages import NEXT_STAGES as BRICK_STAGES
-from turmbau.play.dice.stages import NEXT_STAGES as DICE_STAGES
 
 
 def first_moves_to_the_end(game, seat_of, most=600):
@@ -160,15 +158,3 @@ def test_two_games_in_one_process_keep_their_own_language_and_sizes():
     with pytest.raises(IllegalMove, match="noch im Bau"):
         small.submit(0, {"do": "deal"})
     assert language() == "en"
-
-
-@pytest.mark.parametrize("next_stages", [DICE_STAGES, BRICK_STAGES])
-def test_every_stage_can_be_reached_and_leads_to_the_end(next_stages):
-    def reached_from(stage):
-        found = {stage}
-        while more := {after for each in found for after in next_stages[each]} - found:
-            found |= more
-        return found
-
-    assert reached_from(next(iter(next_stages))) == set(type(next(iter(next_stages))))
-    assert all("over" in reached_from(stage) for stage in next_stages)

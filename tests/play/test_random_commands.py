@@ -9,9 +9,12 @@ import pytest
 
 from turmbau import Card, Deck, IllegalMove, InputError, hint, new_game, solve
 from turmbau.cards.challenges import challenges
+from turmbau.play.bricks import Stage as BrickStage
 from turmbau.play.bricks import dealer
-from turmbau.play.bricks.saving import store_bricks
+from turmbau.play.bricks.saving import SavedBricks
 from turmbau.play.dice import EDITIONS
+from turmbau.play.dice import Stage as DiceStage
+from turmbau.play.dice.saving import SavedDice
 from turmbau.play.messages import name_of
 
 GAMES = range(int(os.environ.get("TURMBAU_FUZZ", 1)))
@@ -41,11 +44,61 @@ KEYS = ["piece", "die", "position_mm", "rotation", "count", "aim_mm", "strength"
 DECK = Deck("easy", "green", tuple(Card(f"T{n}", f"At most {n} bricks are tilted", 2 + n % 2) for n in range(10, 40)))
 
 
+_AT_REST = {"throw", "stack", "bystander", "over"}
+NEXT_STAGES = {
+    DiceStage: {
+        "throw": {"settle"},
+        "stack": {"aim", "settle", "throw"},
+        "aim": {"settle"},
+        "settle": {"fallen", *_AT_REST},
+        "fallen": {"settle", *_AT_REST},
+        "bystander": {"settle", "throw", "stack"},
+        "over": set(),
+    },
+    BrickStage: {
+        "choose": {"dealing", "build"},
+        "dealing": {"build"},
+        "build": {"settle", "judge", "open", "result"},
+        "settle": {"judge", "result"},
+        "judge": {"finale", "result"},
+        "finale": {"performing", "result"},
+        "performing": {"result"},
+        "open": {"result"},
+        "result": {"choose", "over"},
+        "over": set(),
+    },
+}
+
+
+@pytest.mark.parametrize("stages", NEXT_STAGES)
+def test_every_stage_can_be_reached_and_leads_to_the_end(stages):
+    def reached_from(stage):
+        found = {stage}
+        while more := {after for each in found for after in NEXT_STAGES[stages][each]} - found:
+            found |= more
+        return found
+
+    assert reached_from(next(iter(stages))) == set(stages)
+    assert all("over" in reached_from(stage) for stage in stages)
+
+
+def hold_to_the_ways_between_stages(core):
+    last = core.stage
+
+    def look():
+        nonlocal last
+        assert core.stage in {last, *NEXT_STAGES[type(last)][last]}, (last, core.stage)
+        last = core.stage
+
+    def watched(step):
+        return lambda *arguments: (look(), step(*arguments), look())
+
+    core.tick, core._apply = watched(core.tick), watched(core._apply)
+
+
 def state_of(game, seats):
-    core = game._core
-    hidden = (
-        (store_bricks(core), core.round.builder.in_hands) if hasattr(core, "round") else (core.draws, core.dice_made)
-    )
+    core, state = game._core, game._core.state
+    hidden = (SavedBricks.of(state), state.builder.in_hands) if hasattr(state, "builder") else SavedDice.of(state)
     return [core.view(seat) for seat in seats], hidden
 
 
@@ -65,6 +118,7 @@ def random_command(game, seat, seats, rng):
 
 
 def play_at_random(game, seats, rng, steps, check_views):
+    hold_to_the_ways_between_stages(game._core)
     done = refused = 0
     while done + refused < steps and not game.over:
         seat = rng.choice(seats)
@@ -98,7 +152,7 @@ MODES = [{"mode": mode} for mode in ("intro", "base", "solo")] + [{"challenge": 
 def test_towerbrix_refuses_cleanly_and_keeps_its_secrets(options, number, monkeypatch):
     # The solver is not under test here, so it need not meet the challenge.
     monkeypatch.setattr(dealer, "solve_repeatably", lambda cards, *_, **__: solve(cards))
-    monkeypatch.setattr("turmbau.play.bricks.game.hint", lambda scene, cards, **_: hint(scene, cards, seconds=0.1))
+    monkeypatch.setattr("turmbau.play.bricks.moves.hint", lambda scene, cards, **_: hint(scene, cards, seconds=0.1))
     rng, solo = random.Random(f"{options} {number}"), options.get("mode") == "solo"
     players, bots = (["Ada"], 0) if solo else (["Ada", "Ben", "Cem"], int(rng.random() < 0.4))
     game = new_game(
@@ -116,22 +170,22 @@ def test_towerbrix_refuses_cleanly_and_keeps_its_secrets(options, number, monkey
 
     def check_views():
         shown = core.stage in ("open", "result", "over") or solo
-        read_out = core.round.cards[: core.judged]
+        read_out = core.state.cards[: core.state.judged]
         for seat in rng.sample(seats, 2):
             told = all_that_is_told(game, seat)
-            own = [] if seat is None else core.round.shares[seat]
-            known = {card.id for card in (core.round.cards if shown else [*own, *read_out])}
+            own = [] if seat is None else core.state.shares[seat]
+            known = {card.id for card in (core.state.cards if shown else [*own, *read_out])}
             assert set(re.findall(r"\bT\d+", told)) == known
             assert {f"T{count}" for count in re.findall(r"(?i)at most (\d\d)\b", told)} == known
-            assert str(SEED + number) not in told and str(core.match.seed) not in told
+            assert str(SEED + number) not in told and str(core.state.match.seed) not in told
         bricks = [
             piece.id
-            for piece in (*core.round.table.scene.pieces, *core.round.builder.in_hands, *core.round.builder.supply)
+            for piece in (*core.state.table.scene.pieces, *core.state.builder.in_hands, *core.state.builder.supply)
         ]
         assert len(bricks) == len(set(bricks)) == 8
         assert len({core.view(seat).bots_wait_for for seat in seats}) == 1
-        for signal in core.round.signals:
-            assert not any(core.setup.team[seat].bot and seat in signal.movers for seat in signal.noes)
+        for signal in core.state.signals:
+            assert not any(core.state.setup.team[seat].bot and seat in signal.movers for seat in signal.noes)
 
     play_at_random(game, seats, rng, 110, check_views)
 

@@ -23,13 +23,14 @@ from turmbau.play.building import Clear, PlaceHeld, Redo, Swap, Take, Undo
 from turmbau.play.core import Seat
 from turmbau.play.dice import DiceSeat, DiceSetup
 from turmbau.play.messages import GoOn
+from turmbau.rules.dice import face_at
 from turmbau.scene.rotations import Z
 
 
 def dice_game(moves, seed=0):
     recorder = Recorder(start_game(DiceSetup([DiceSeat(f"Bot {n}", True) for n in range(4)], seed=seed), AtOnce()))
-    while (moves := moves - recorder.follow()) and recorder.game.state.winner is None:
-        recorder.game.submit(None, GoOn()) if recorder.game.fall else recorder.game.tick()
+    while (moves := moves - recorder.follow()) and recorder.game.state.match.winner is None:
+        recorder.game.submit(None, GoOn()) if recorder.game.state.fall else recorder.game.tick()
     return recorder
 
 
@@ -41,14 +42,14 @@ def dealt_bricks(seed):
 
 
 def random_move(game, rng):
-    round = game.round
-    ids, kind = [piece.id for piece in round.table.scene.pieces], rng.random()
+    state = game.state
+    ids, kind = [piece.id for piece in state.table.scene.pieces], rng.random()
     if kind < 0.2 and len(ids) > 1:
         game.submit(0, Swap(*rng.sample(ids, 2)))
     else:
-        game.submit(0, Take(rng.choice(ids + [piece.id for piece in round.builder.supply])))
+        game.submit(0, Take(rng.choice(ids + [piece.id for piece in state.builder.supply])))
         hit = Hit(None, (rng.uniform(-40, 40), rng.uniform(-20, 20), 0), Z)
-        pose = landing(round.builder.hands[0].held, hit, round.table.scene.pieces)
+        pose = landing(state.builder.hands[0].held, hit, state.table.scene.pieces)
         game.submit(0, PlaceHeld(pose.position_mm, pose.rotation))
     while game.pending:
         game.tick()
@@ -67,17 +68,17 @@ def reopened(recorder, tmp_path):
 @settings(max_examples=8)
 def test_undo_redo_and_saving_return_the_exact_state(seed, tmp_path):
     rng, recorder = random.Random(seed), Recorder(dealt_bricks(seed))
-    states = [(recorder.game.round.table.scene, list(recorder.game.round.thumbs))]
+    states = [(recorder.game.state.table.scene, list(recorder.game.state.thumbs))]
     for _ in range(6):
         random_move(recorder.game, rng)
         recorder.follow()
-        states.append((recorder.game.round.table.scene, list(recorder.game.round.thumbs)))
+        states.append((recorder.game.state.table.scene, list(recorder.game.state.thumbs)))
     again = reopened(recorder, tmp_path)
     assert again.saved == recorder.saved
-    round = again.game.round
+    now = again.game.state
     for step, expected in [(Undo(), state) for state in states[-2::-1]] + [(Redo(), state) for state in states[1:]]:
         again.game.submit(1, step)
-        assert (round.table.scene, round.thumbs) == expected
+        assert (now.table.scene, list(now.thumbs)) == expected
 
 
 def test_a_brick_game_opens_the_same_at_every_stage(tmp_path):
@@ -103,7 +104,10 @@ def test_a_resumed_dice_game_goes_on_exactly_as_it_would_have(seed, tmp_path):
     assert again.saved == recorder.saved
     for each in (recorder, again):
         each.game.advance()
-    assert (again.game.state, again.game.table.scene) == (recorder.game.state, recorder.game.table.scene)
+    assert (again.game.state.match, again.game.state.table.scene) == (
+        recorder.game.state.match,
+        recorder.game.state.table.scene,
+    )
 
 
 SAVER = """
@@ -142,7 +146,7 @@ def test_a_stored_game_goes_on_with_a_card_whose_brackets_are_now_refused(tmp_pa
     (tmp_path / "game.json").write_text(stored.replace("exactly 1 brick.", "exactly 1 brick (edges count)."), "utf-8")
     with pytest.warns(UserWarning, match="may change the meaning"):
         game = resume(tmp_path / "game.json", AtOnce()).game
-    assert "At least 1 red brick touches exactly 1 brick {edges count}." in [card.text for card in game.round.cards]
+    assert "At least 1 red brick touches exactly 1 brick {edges count}." in [card.text for card in game.state.cards]
 
 
 @pytest.mark.parametrize("version", [1, 2, 3, 4])
@@ -151,7 +155,7 @@ def test_a_stored_brick_game_plays_to_its_end(version, tmp_path):
     game = recorder.game
     while not game.over:
         if game.stage is Stage.BUILD:
-            tower = renamed(solve(game.round.cards, seconds=100).scene.pieces, [])
+            tower = renamed(solve(game.state.cards, seconds=100).scene.pieces, [])
             game.submit(0, Clear()) if game.allows(0, Clear()) else None
             carrier = Carrier(0, transfers_between([], tower), "green")
             while not carrier.done:
@@ -199,10 +203,10 @@ def test_a_resumed_game_does_not_show_the_solution_again(tmp_path):
 
 def test_stored_version_1_files_open_whole():
     dice, bricks = (resume(STORED / f"{name}-game-1.json", AtOnce()).game for name in ("dice", "brick"))
-    assert (
-        sum(dice.state.owned) + len(dice.column) == 21 and tuple(die.face_up for die in dice.column) == dice.state.tower
-    )
-    assert (bricks.stage, [len(hand) for hand in bricks.round.shares], len(bricks.round.builder.earlier)) == (
+    match, column = dice.state.match, dice.state.column
+    assert sum(match.owned) + len(column) == 21
+    assert [die.face_up for die in column] == [face_at(level) for level in range(match.height)]
+    assert (bricks.stage, [len(hand) for hand in bricks.state.shares], len(bricks.state.builder.earlier)) == (
         Stage.BUILD,
         [2, 1],
         3,
@@ -246,7 +250,7 @@ def test_a_long_game_can_forget_its_beginning_and_is_still_saved_and_undone(tmp_
         recorder.follow()
         recorder.keep_only_last(10)
     save_game(recorder.saved, tmp_path / "game.json")
-    assert len(recorder.saved.moves) <= 11 and len(game.round.signals) <= 10 == len(game.round.builder.earlier)
+    assert len(recorder.saved.moves) <= 11 and len(game.state.signals) <= 10 == len(game.state.builder.earlier)
     again = resume(tmp_path / "game.json", AtOnce()).game
     again.submit(0, Undo())
     assert again.view(0).table.resting.piece("red-1").position_mm[0] == pytest.approx(12)

@@ -65,14 +65,17 @@ def test_a_collapse_stays_from_the_push_until_the_dice_are_handed_over(edition, 
     recorder, game = dice_table(edition, ("Ana", "Ben", "Cleo", "Dora"))
     game.submit(1, dice.PushTower(strength=1))
     reopened = [reopen(recorder)]
-    while not game.fall:
+    while not game.state.fall:
         game.tick()
         recorder.follow()
     reopened.append(reopen(recorder))
     game.submit(0, GoOn())
     for again in (game, *reopened):
         again.advance()
-        assert again.state.collapses == 1 and (again.state, again.events) == (game.state, game.events)
+        assert again.state.match.collapses == 1 and (again.state.match, again.state.events) == (
+            game.state.match,
+            game.state.events,
+        )
         assert pieces(again) == pieces(game)
 
 
@@ -80,19 +83,23 @@ def test_a_collapse_stays_from_the_push_until_the_dice_are_handed_over(edition, 
 def test_a_dice_game_saved_at_any_moment_of_a_move_ends_that_move_alike(seed, reopen):
     rng, (recorder, game), kinds = random.Random(seed), dice_table(seed=seed), set()
     while kinds < {"throw", "LetGo", "shake"} and not game.over:
-        turn = game.state.turn
+        turn = game.state.match.turn
         game.submit(turn, game.legal(turn)[0])
         for _ in range(rng.randrange(20)):
             game.tick()
-        if game.arm:
+        if game.state.arm:
             game.submit(turn, dice.Release())
             game.submit(turn - 1 if turn else 1, dice.ShakeTable(strength=rng.random()))
-        if game.table.moving:
+        if game.state.table.moving:
             again = reopen(recorder)
             kinds |= {type(action).__struct_config__.tag for action in recorder.saved.under_way.actions} - {"Carry"}
             game.advance()
             again.advance()
-            assert (again.state, again.events, pieces(again)) == (game.state, game.events, pieces(game))
+            assert (again.state.match, again.state.events, pieces(again)) == (
+                game.state.match,
+                game.state.events,
+                pieces(game),
+            )
         game.advance()
         assert recorder.follow() and recorder.saved.under_way is None
     assert kinds == {"throw", "LetGo", "shake"}
@@ -104,16 +111,16 @@ def test_blame_follows_a_seat_that_changed_hands_during_the_fall(reopen):
     game.reseat(1, Seat("Gus"))
     again = reopen(recorder)
     again.advance()
-    assert again.view(None).seats[1].name == "Gus" and again.state.owned[1] > game.state.owned[1]
+    assert again.view(None).seats[1].name == "Gus" and again.state.match.owned[1] > game.state.match.owned[1]
 
 
 def test_a_move_that_cannot_be_simulated_can_still_be_gone_back_from():
     recorder, game = dice_table()
-    before = game.state, pieces(game)
+    before = game.state.match, pieces(game)
     game.submit(1, dice.PushTower(strength=1))
     recorder.follow()
     again = restore(restore(recorder.saved, AtOnce()).last_move, AtOnce()).game
-    assert (again.state, pieces(again)) == before and not again.busy
+    assert (again.state.match, pieces(again)) == before and not again.busy
 
 
 def test_lifted_bricks_return_to_the_tower_whatever_else_has_happened_since(reopen):
@@ -146,7 +153,7 @@ def test_a_second_hand_holds_on_and_paused_bots_go_on_waiting(reopen):
     game.submit(0, Take("red-1"))
     game.submit(0, Steady((0, 0, 60)))
     again = reopen(recorder)
-    assert again.view(0) == game.view(0) and again.view(0).bots_paused and again.setup.value == 9
+    assert again.view(0) == game.view(0) and again.view(0).bots_paused and again.state.setup.value == 9
 
 
 def test_a_falling_brick_loses_a_challenge_in_which_bricks_stay(reopen):
@@ -170,7 +177,7 @@ def test_a_last_step_is_not_tried_again(reopen):
     again = reopen(recorder)
     for each in (game, again):
         settle(each)
-    assert again.result == game.result and again.result.reason == "slapped"
+    assert again.state.outcome == game.state.outcome and again.state.outcome.reason == "slapped"
 
 
 class Slow(AtOnce):
@@ -208,9 +215,9 @@ def test_each_scene_of_an_older_game_has_the_games_bounce_and_its_own_friction(k
 
 def test_the_stored_games_that_were_saved_mid_move_finish_it():
     game = resume(STORED / "dice-game-5.json", AtOnce()).game
-    assert game.stage == "settle" and game.table.scene.bounce == 0.4
+    assert game.stage == "settle" and game.state.table.scene.bounce == 0.4
     game.advance(until=lambda view: True)
-    assert isinstance(game.events[-1], Stacked)
+    assert isinstance(game.state.events[-1], Stacked)
     view = resume(STORED / "brick-game-5.json", AtOnce()).game.view(0)
     assert {piece.id for piece in view.table.resting.pieces} == {"red-1", "red-2", "blue-1"}
     assert view.bots_paused and not view.hands and view.table.resting.bounce == 0.4
@@ -252,7 +259,7 @@ def test_bricks_that_are_placed_at_once_each_count_toward_the_moves_that_are_kep
             settle(game)
         recorder.follow()
         recorder.keep_only_last(10)
-    assert len(recorder.saved.moves) == 6 and len(game.round.builder.earlier) == 5
+    assert len(recorder.saved.moves) == 6 and len(game.state.builder.earlier) == 5
 
 
 def test_an_endless_game_keeps_a_bounded_record_and_tells_each_move():
@@ -262,7 +269,7 @@ def test_an_endless_game_keeps_a_bounded_record_and_tells_each_move():
         game.submit(0, commands.Point("red-1"))
         recorder.follow()
         recorder.keep_only_last(10)
-    assert len(game.events) <= 23 and type(game.events[0]).__name__ == "Dealt"
+    assert len(game.state.events) <= 23 and type(game.state.events[0]).__name__ == "Dealt"
 
     recorder, game = dice_table()
     for _ in range(14):
@@ -270,4 +277,4 @@ def test_an_endless_game_keeps_a_bounded_record_and_tells_each_move():
         game.advance()
         assert recorder.follow() and recorder.saved.moves[-1].told.count("Ana") == 1
         recorder.keep_only_last(5)
-    assert len(game.events) <= 11
+    assert len(game.state.events) <= 11

@@ -98,8 +98,8 @@ def test_no_card_is_lost_or_doubled_through_discards_and_reshuffles(seed, seats)
         before, mix = match, rng.choice(match.mixes)
         match = match.deal(mix)
         dealt = [card for hand in match.shares for card in hand]
-        everywhere = [*dealt, *(card for pile in (match.twos, match.threes) for card in pile.stock + pile.discards)]
+        everywhere = [*dealt, *(card for pile in (*match.stocks, *match.discards) for card in pile)]
         assert sorted(card.id for card in everywhere) == sorted(card.id for card in GREEN)
-        assert set(before.twos.stock[: mix.twos]) <= set(dealt)
+        assert set(before.stocks[0][: mix.twos]) <= set(dealt)
         assert max(sizes(match)) - min(sizes(match)) <= 1 <= min(sizes(match))
         match = match.end_round(Ending.FELL)

@@ -14,8 +14,7 @@ from turmbau.base.language import tr
 from turmbau.base.settings import user_file
 from turmbau.cards.decks import Card
 from turmbau.games.saving import Recorder, SavedGame, load_game, save_game
-from turmbau.play.bricks import BrickView, Stage
-from turmbau.play.bricks.progress import remember
+from turmbau.play.bricks import BrickView, Stage, remember
 from turmbau.play.dice.saving import SavedDice
 from turmbau.play.sandbox import save_with_cards
 from turmbau.scene.model import Scene

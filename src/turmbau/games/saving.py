@@ -16,26 +16,19 @@ from turmbau.base.message import Text, named, say
 from turmbau.base.records import Record, as_record, build, choice, mend_names, open_versioned, require_fitting
 from turmbau.base.sizes import Sizes
 from turmbau.base.spelling import word
-from turmbau.bots.bricks.levels import crew_for
-from turmbau.bots.dice import DiceBot
+from turmbau.games.starting import with_bots
 from turmbau.geometry.loading import require_clear
 from turmbau.physics import engines
 from turmbau.physics.engines import ENGINES, choose_engine
-from turmbau.play.bricks import BrickView, result_line
+from turmbau.play.bricks import Did, result_line
 from turmbau.play.bricks.game import BrickGame
-from turmbau.play.bricks.saving import (
-    SavedBricks,
-    bricks_moment,
-    forget_early_events,
-    placings_since,
-    restore_bricks,
-    store_bricks,
-)
+from turmbau.play.bricks.saving import SavedBricks
 from turmbau.play.core import Core
-from turmbau.play.dice import DiceView, event_line
+from turmbau.play.dice import DiceView, Stacked, Took, event_line
 from turmbau.play.dice.game import DiceGame
-from turmbau.play.dice.saving import SavedDice, dice_moment, restore_dice, store_dice
-from turmbau.scene.actions import AnyAction
+from turmbau.play.dice.saving import SavedDice
+from turmbau.play.dice.state import DiceState
+from turmbau.play.storing import Actions, without_early
 from turmbau.scene.model import Scene
 
 FORMAT = "turmbau-game"
@@ -60,8 +53,7 @@ class UnderWay(msgspec.Struct, frozen=True):
     game: SavedDice | SavedBricks
     scene: Scene
     """As it last rested."""
-    actions: tuple[AnyAction, ...] | None
-    """Since then; None if nothing moves."""
+    actions: Actions
 
 
 class SavedGame(msgspec.Struct, frozen=True):
@@ -82,6 +74,7 @@ class Recorder:
     """Follows a game, and keeps its latest state."""
 
     def __init__(self, game: Core[Any], saved: SavedGame | None = None) -> None:
+        assert isinstance(game, DiceGame | BrickGame)
         self.game, self.saved = game, saved
         self._moves = saved.moves if saved else ()
         self._moment: object = None
@@ -98,16 +91,14 @@ class Recorder:
 
     def follow(self) -> bool:
         """Whether there is a new state to save."""
-        game = self.game
-        assert isinstance(game, DiceGame | BrickGame)
-        table = game.table if isinstance(game, DiceGame) else game.round.table
-        moment = dice_moment(game) if isinstance(game, DiceGame) else bricks_moment(game)
-        is_under_way = (table.moving and not game.over) or (isinstance(game, DiceGame) and game.fall is not None)
+        game, state = self.game, self.game.state
+        table, moment = state.table, state.moment
+        is_under_way = (table.moving and not game.over) or (isinstance(state, DiceState) and state.fall is not None)
         exact_moment = (moment, (table.last_rest, table.action_count) if is_under_way else None)
         if moment is None or exact_moment == self._moment:
             return False
         self._moment = exact_moment
-        stored = store_dice(game) if isinstance(game, DiceGame) else store_bricks(game)
+        stored = SavedDice.of(state) if isinstance(state, DiceState) else SavedBricks.of(state)
         if is_under_way or moment == self._calm_moment:
             under_way = UnderWay(stored, table.last_rest, table.actions_since_rest) if is_under_way else None
             self.saved = self.saved and replace(self.saved, under_way=under_way)
@@ -118,12 +109,15 @@ class Recorder:
         return self.saved is not None
 
     def _note_move(self) -> None:
-        view = self.game.view(None)
-        move = RecordedMove(self._told(view, view.table.resting), view.table.resting)
-        placings = placings_since(self.game, self._events_told) if isinstance(self.game, BrickGame) else 0
+        view, scene = self.game.view(None), self.game.state.table.last_rest
+        if isinstance(view, DiceView):
+            told = " ".join(event_line(event, view.seats) for event in view.events[self._events_told :])
+        else:
+            told = result_line(view.result, view.open_cards) if view.result and scene.pieces else ""
+        placings = sum(isinstance(event, Did) and event.do == "place" for event in view.events[self._events_told :])
         self._events_told = len(view.events)
-        if not self._moves or move.scene != self._moves[-1].scene or move.told not in ("", self._moves[-1].told):
-            self._moves = (*self._moves, move)
+        if not self._moves or scene != self._moves[-1].scene or told not in ("", self._moves[-1].told):
+            self._moves += (RecordedMove(told, scene),)
             self._placings.append(max(placings, 1))
 
     @property
@@ -136,16 +130,12 @@ class Recorder:
         kept = max(sum(total <= moves for total in accumulate(reversed(self._placings))), 1)
         is_full = sum(self._placings) >= moves
         self._moves, self._placings = self._moves[-kept:], self._placings[-kept:]
-        if isinstance(self.game, BrickGame):
-            self.game.round.keep_only_last(kept if is_full else moves)
-            self._events_told -= forget_early_events(self.game, _EVENTS_A_MOVE * moves)
-        elif isinstance(self.game, DiceGame):
-            self._events_told -= self.game.forget_early_events(_EVENTS_A_MOVE * moves)
-
-    def _told(self, view: DiceView | BrickView, scene: Scene) -> str:
-        if isinstance(view, DiceView):
-            return " ".join(event_line(event, view.seats) for event in view.events[self._events_told :])
-        return result_line(view.result, view.open_cards) if view.result and scene.pieces else ""
+        game, events_before = self.game, len(self.game.state.events)
+        if isinstance(game, BrickGame):
+            game.keep_only_last(kept if is_full else moves, _EVENTS_A_MOVE * moves)
+        else:  # the standings add these up
+            game.state.events = without_early(game.state.events, _EVENTS_A_MOVE * moves, Stacked, Took)
+        self._events_told -= events_before - len(game.state.events)
 
 
 def told_of(moves: Sequence[RecordedMove], index: int) -> Text:
@@ -250,12 +240,6 @@ def resume(path: Path, worker: Executor, watched: bool = False) -> Recorder:
 def restore(saved: SavedGame, worker: Executor, watched: bool = False) -> Recorder:
     engine = choose_engine(None) if saved.lacks_its_engine else saved.engine
     latest = saved.under_way or UnderWay(saved.game, saved.moves[-1].scene, None)
-    means = (latest.scene, latest.actions, worker, engine, watched, saved.sizes)
     with located("under_way" if saved.under_way else ""):
-        stored = latest.game
-        game = (
-            restore_dice(stored, *means, DiceBot(watched).act)
-            if isinstance(stored, SavedDice)
-            else restore_bricks(stored, *means, crew_for)
-        )
-    return Recorder(game, saved)
+        state = latest.game.restored(latest.scene, latest.actions, worker, watched, engine, saved.sizes)
+    return Recorder(with_bots(state), saved)

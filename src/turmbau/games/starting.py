@@ -18,10 +18,13 @@ from turmbau.cards.decks import Deck, as_deck
 from turmbau.play.bricks import BrickSetup, BrickView
 from turmbau.play.bricks.game import BrickGame
 from turmbau.play.bricks.setup import BotLevel
+from turmbau.play.bricks.state import BrickState
 from turmbau.play.core import Core, Seat
 from turmbau.play.dice import DiceSeat, DiceSetup, DiceView, parse_steadiness
 from turmbau.play.dice.game import DiceGame
-from turmbau.play.dice.quick_game import QuickDiceGame
+from turmbau.play.dice.settling import tidy
+from turmbau.play.dice.state import DiceState
+from turmbau.play.storing import by_name
 from turmbau.rules.seats import MOST_SEATS
 
 Setup = DiceSetup | BrickSetup
@@ -68,19 +71,10 @@ def make_setup(game: str, options: Record, deck: object = None, sizes: Sizes = A
         raise InputError(tr("a deck is a name, a path or a Deck, not {value}", value=shortened(deck)))
     require_between("value", bricks.value, 2, 54)
     mode = word(bricks.mode)
-    return BrickSetup(
-        team=bricks.seats,
-        mode="challenge" if bricks.challenge is not None and mode in ("base", "solo") else mode,
-        deck=as_deck(deck or "green"),
-        challenge=bricks.challenge,
-        filtered=bricks.filtered,
-        automatic_thumbs=bricks.automatic_thumbs,
-        seed=bricks.seed,
-        engine=bricks.engine,
-        value=bricks.value,
-        bot_level=bricks.bot_level,
-        sizes=sizes,
-    )
+    if bricks.challenge is not None and mode in ("base", "solo"):
+        mode = "challenge"
+    setup = BrickSetup(bricks.seats, deck=as_deck(deck or "green"), **by_name(BrickSetup.__match_args__, bricks))
+    return replace(setup, mode=mode, sizes=sizes)
 
 
 @overload
@@ -91,14 +85,20 @@ def start_game(setup: BrickSetup, worker: Executor, watched: bool = False) -> Co
 def start_game(setup: Setup, worker: Executor, watched: bool = False) -> Core[Any]: ...
 def start_game(setup: Setup, worker: Executor, watched: bool = False) -> Core[Any]:
     """If it is `watched`, the bots leave people time to follow, and falls are filmed."""
-    if isinstance(setup, DiceSetup):
-        return (QuickDiceGame if setup.quick else DiceGame)(setup, worker, watched, DiceBot(watched).act)
-    return BrickGame(setup, worker, watched, crew_for)
+    if isinstance(setup, BrickSetup):
+        return with_bots(BrickState(setup, worker, watched))
+    state = DiceState(setup, worker, watched)
+    tidy(state)  # dice that are left over begin the tower
+    return with_bots(state)
+
+
+def with_bots(state: DiceState | BrickState) -> DiceGame | BrickGame:
+    return BrickGame(state, crew_for) if isinstance(state, BrickState) else DiceGame(state, DiceBot(state.watched).act)
 
 
 def rematch(game: Core[Any]) -> Setup:
     """The same seats and rules, with new luck."""
-    if isinstance(game, BrickGame):
-        return replace(game.setup, seed=None)
-    assert isinstance(game, DiceGame)
-    return DiceSetup(tuple(game.seats), game.state.edition, game.allows_mischief, sizes=game.sizes)
+    if isinstance(game, DiceGame):
+        return replace(game.state.setup, seats=game.state.seats, seed=None)
+    assert isinstance(game, BrickGame)
+    return replace(game.state.setup, seed=None)

@@ -25,6 +25,7 @@ RATINGS = (
     marked("Living legends"),
 )
 RATING_STARTS = (43, 55, 67, 79, 90)
+Piles = tuple[tuple[Card, ...], ...]
 
 
 def rating(score: int) -> int:
@@ -43,6 +44,10 @@ class Mix:
     twos: int
     threes: int = 0
 
+    @staticmethod
+    def of(cards: Sequence[Card]) -> "Mix":
+        return Mix(*map(len, _by_value(cards)))
+
     @property
     def cards(self) -> int:
         return self.twos + self.threes
@@ -57,26 +62,16 @@ class Mix:
         return abs(self.twos - self.threes - 0.5)
 
 
-def share_out(cards: Sequence[Card], seats: int, extra_to: Sequence[int] = ()) -> tuple[tuple[Card, ...], ...]:
+def _by_value(cards: Sequence[Card]) -> Piles:
+    return tuple(tuple(card for card in cards if card.value == value) for value in (2, 3))
+
+
+def share_out(cards: Sequence[Card], seats: int, extra_to: Sequence[int] = ()) -> Piles:
     """As evenly as possible. The cards left over go to the seats in `extra_to` first."""
     if not set(extra_to) <= set(range(seats)):
         raise InputError(tr("the extra cards can only go to seats 0 to {last}", last=seats - 1))
     order = list(dict.fromkeys([*extra_to, *range(seats)]))
     return tuple(tuple(cards[order.index(seat) :: seats]) for seat in range(seats))
-
-
-@dataclass(frozen=True)
-class Pile:
-    """The cards of one value."""
-
-    stock: tuple[Card, ...]
-    discards: tuple[Card, ...] = ()
-
-    def draw(self, count: int, rng: random.Random) -> tuple[tuple[Card, ...], "Pile"]:
-        if count <= len(self.stock):
-            return self.stock[:count], Pile(self.stock[count:], self.discards)
-        cards = (*self.stock, *rng.sample(self.discards, len(self.discards)))
-        return cards[:count], Pile(cards[count:])
 
 
 class Ending(Enum):
@@ -96,14 +91,15 @@ class Attempt:
 
 @dataclass(frozen=True)
 class Match:
-    """Each move gives a new match, or raises IllegalMove with the reason."""
+    """The cards and the rounds so far. Each move gives a new match."""
 
     mode: str
     seats: int
-    twos: Pile
-    threes: Pile
     seed: int
-    shares: tuple[tuple[Card, ...], ...] = ()
+    stocks: Piles
+    """One for each value, as are the discards."""
+    discards: Piles = ((), ())
+    shares: Piles = ()
     """Each seat's cards; empty between rounds."""
     attempts: tuple[Attempt, ...] = ()
 
@@ -112,18 +108,12 @@ class Match:
         if mode not in MODES:
             raise unknown("mode", mode, MODES)
         if not 1 <= seats <= (1 if mode == "solo" else MOST_SEATS):
-            raise InputError(
-                tr(
-                    "{rule}, not {seats}",
-                    rule=tr("solo is for one player") if mode == "solo" else tr("TowerBrix is for 1 to 6 players"),
-                    seats=seats,
-                )
-            )
+            rule = tr("solo is for one player") if mode == "solo" else tr("TowerBrix is for 1 to 6 players")
+            raise InputError(tr("{rule}, not {seats}", rule=rule, seats=seats))
         rng = random.Random(seed)
-        shuffled = rng.sample(list(cards), len(cards))
-        twos, threes = (Pile(tuple(card for card in shuffled if card.value == value)) for value in (2, 3))
-        match = Match(mode, seats, twos, threes, rng.getrandbits(64))
-        if not match.mixes or (mode == "intro" and len(twos.stock) < seats + ROUNDS - 1):
+        stocks = _by_value(rng.sample(list(cards), len(cards)))
+        match = Match(mode, seats, rng.getrandbits(64), stocks)
+        if not match.mixes or (mode == "intro" and match._whole_deck.twos < seats + ROUNDS - 1):
             raise InputError(tr("the deck has too few cards for {seats} in the {mode} mode", seats=seats, mode=mode))
         return match
 
@@ -151,14 +141,14 @@ class Match:
         return sum(attempt.points for attempt in self.attempts)
 
     @cached_property
+    def _whole_deck(self) -> Mix:
+        return Mix.of([card for pile in (*self.stocks, *self.discards, *self.shares) for card in pile])
+
+    @cached_property
     def mixes(self) -> list[Mix]:
         """Those that the team may choose for the next round."""
-        held = [card.value for card in self.dealt]
-        twos, threes = (
-            len(pile.stock) + len(pile.discards) + held.count(value)
-            for pile, value in ((self.twos, 2), (self.threes, 3))
-        )
-        every = [Mix(two, three) for two in range(twos + 1) for three in range(threes + 1)]
+        most = self._whole_deck
+        every = [Mix(twos, threes) for twos in range(most.twos + 1) for threes in range(most.threes + 1)]
         return [mix for mix in every if self._objection(mix) is None]
 
     def _objection(self, mix: Mix) -> str | None:
@@ -176,39 +166,31 @@ class Match:
             return None if mix.total in CHALLENGE_TOTALS else tr("a challenge has a total value of 12, 15 or 18")
         if last and last.ending in (Ending.FAILED, Ending.GAVE_UP):
             # The same total will do once it cannot go lower.
-            most = max(last.mix.total - 1, self._least_total)
+            twos = min(self._whole_deck.twos, self.seats)
+            most = max(last.mix.total - 1, Mix(twos, self.seats - twos).total)
             return None if mix.total <= most else tr("after a failed round the total must be at most {most}", most=most)
         return None
 
-    @property
-    def _least_total(self) -> int:
-        held = sum(card.value == 2 for card in self.dealt)
-        twos = min(len(self.twos.stock) + len(self.twos.discards) + held, self.seats)
-        return Mix(twos, self.seats - twos).total
-
     def deal(self, mix: Mix, extra_to: Sequence[int] = ()) -> "Match":
-        if self.over or self.shares:
-            raise IllegalMove(tr("the game is over") if self.over else tr("the cards have been dealt"))
         if mix not in self.mixes:
             raise IllegalMove(self._objection(mix) or tr("the deck has not that many cards"))
-        rng = random.Random(self.seed)
-        (twos, two_pile), (threes, three_pile) = self.twos.draw(mix.twos, rng), self.threes.draw(mix.threes, rng)
-        shares = share_out(rng.sample([*twos, *threes], mix.cards), self.seats, extra_to)
-        return replace(self, twos=two_pile, threes=three_pile, shares=shares, seed=rng.getrandbits(64))
+        rng, drawn = random.Random(self.seed), list[Card]()
+        stocks, discards = list(self.stocks), list(self.discards)
+        for pile, count in enumerate((mix.twos, mix.threes)):
+            if count > len(stocks[pile]):
+                stocks[pile] += tuple(rng.sample(discards[pile], len(discards[pile])))
+                discards[pile] = ()
+            drawn += stocks[pile][:count]
+            stocks[pile] = stocks[pile][count:]
+        shares = share_out(rng.sample(drawn, mix.cards), self.seats, extra_to)
+        return replace(self, stocks=tuple(stocks), discards=tuple(discards), shares=shares, seed=rng.getrandbits(64))
 
     def end_round(self, ending: Ending, bonus: int = 0) -> "Match":
-        if not self.shares:
-            raise IllegalMove(tr("no round is being played"))
-        twos, threes = (tuple(card for card in self.dealt if card.value == value) for value in (2, 3))
-        mix = Mix(len(twos), len(threes))
+        mix = Mix.of(self.dealt)
         points = mix.total + bonus if ending is Ending.WON and self.mode in ("base", "solo") else 0
-        return replace(
-            self,
-            twos=Pile(self.twos.stock, self.twos.discards + twos),
-            threes=Pile(self.threes.stock, self.threes.discards + threes),
-            shares=(),
-            attempts=self.attempts if ending is Ending.REDRAWN else (*self.attempts, Attempt(mix, ending, points)),
-        )
+        discards = tuple(old + new for old, new in zip(self.discards, _by_value(self.dealt), strict=True))
+        attempts = self.attempts if ending is Ending.REDRAWN else (*self.attempts, Attempt(mix, ending, points))
+        return replace(self, discards=discards, shares=(), attempts=attempts)
 
     def mix_near(self, total: int) -> Mix:
         """The allowed mix whose total is nearest, with about as many 2s as 3s."""

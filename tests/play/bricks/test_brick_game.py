@@ -13,7 +13,7 @@ from turmbau.bots.bricks.planning import plan
 from turmbau.bots.bricks.transfers import Carrier, renamed, transfers_between
 from turmbau.games.starting import start_game
 from turmbau.physics.episode import replay
-from turmbau.play.bricks import BrickSetup, Stage, finales, play_rounds, progress, result_line
+from turmbau.play.bricks import BrickSetup, Crew, Stage, finales, play_rounds, progress, result_line
 from turmbau.play.bricks.commands import (
     AskHint,
     Deal,
@@ -30,6 +30,8 @@ from turmbau.play.bricks.commands import (
     Thumb,
     Waive,
 )
+from turmbau.play.bricks.game import BrickGame
+from turmbau.play.bricks.state import BrickState
 from turmbau.play.bricks.tower_words import tower_lines
 from turmbau.play.building import Clear, PlaceHeld, Stow, Take, Undo
 from turmbau.play.core import Seat
@@ -81,7 +83,7 @@ def rest(game):
 
 
 def build(game, pieces):
-    carrier = Carrier(0, transfers_between(game.round.table.scene.pieces, renamed(pieces, [])), "green")
+    carrier = Carrier(0, transfers_between(game.state.table.scene.pieces, renamed(pieces, [])), "green")
     while not carrier.done:
         if command := carrier.next_command(game.view(0)):
             game.submit(0, command)
@@ -103,7 +105,7 @@ def judged(game):
 
 
 def ending(game, pieces):
-    return judged(build(game, pieces)).result.ending
+    return judged(build(game, pieces)).state.outcome.ending
 
 
 def performed(challenge, pieces, last_step):
@@ -123,7 +125,7 @@ def test_a_round_of_17_points_is_judged_card_by_card():
     assert len(game.view(0).rulings) == 1 and game.view(0).rulings[0].verdict.meeting
     while game.stage is Stage.JUDGE:
         game.submit(0, JudgeNext())
-    assert game.match.score == 17 and "12 for the cards + 5 bonus" in told(game)
+    assert game.state.match.score == 17 and "12 for the cards + 5 bonus" in told(game)
 
 
 def test_a_thumb_raised_by_mistake_fails_the_round():
@@ -131,12 +133,12 @@ def test_a_thumb_raised_by_mistake_fails_the_round():
     with pytest.raises(IllegalMove, match="thumb"):
         game.submit(0, Finish())
     game.submit(0, Thumb())
-    assert judged(game).result.ending is Ending.FAILED and "T5" in told(game)
+    assert judged(game).state.outcome.ending is Ending.FAILED and "T5" in told(game)
 
 
 def test_bricks_in_the_supply_do_not_count():
     game = build(dealt(), POLE[:7])
-    assert [piece.id for piece in game.view(0).supply] == ["blue-2"] and len(game.round.facts.pieces) == 7
+    assert [piece.id for piece in game.view(0).supply] == ["blue-2"] and len(game.state.facts.pieces) == 7
     with pytest.raises(IllegalMove, match="all eight"):
         game.submit(0, Finish())
 
@@ -144,7 +146,7 @@ def test_bricks_in_the_supply_do_not_count():
 def test_a_tower_that_falls_while_being_judged_repeats_the_round():
     game = build(dealt(), POLE)
     place(game, "blue-2", POLE[7].moved((28, 0, 187.5)))
-    assert judged(game).result.ending is Ending.FELL and not game.match.over
+    assert judged(game).state.outcome.ending is Ending.FELL and not game.state.match.over
 
 
 def test_giving_up_opens_the_cards_and_shows_the_solvers_tower():
@@ -154,7 +156,7 @@ def test_giving_up_opens_the_cards_and_shows_the_solvers_tower():
     game.advance()
     assert len(game.view(None).open_cards) == 6 and game.view(None).unfinished is None
     game.submit(0, GoOn())
-    assert (game.result.ending, game.match.score) == (Ending.GAVE_UP, 0)
+    assert (game.state.outcome.ending, game.state.match.score) == (Ending.GAVE_UP, 0)
 
 
 CONTRADICTORY = [*EASY[:4], "No red brick touches the floor", "A red brick touches the floor"]
@@ -164,7 +166,7 @@ def test_a_contradictory_hand_is_redrawn_at_no_cost():
     game = dealt(texts=CONTRADICTORY)
     game.submit(0, GiveUp())
     rest(game).submit(0, GoOn())
-    assert (game.result.ending, game.match.attempts) == (Ending.REDRAWN, ())
+    assert (game.state.outcome.ending, game.state.match.attempts) == (Ending.REDRAWN, ())
 
 
 def test_the_dealer_passes_over_hands_that_cannot_be_built():
@@ -172,13 +174,13 @@ def test_the_dealer_passes_over_hands_that_cannot_be_built():
     for seed in range(4):
         game = start_game(BrickSetup([ADA], "solo", deck, seed=seed), AtOnce())
         game.submit(0, Deal(1))
-        assert [card.id for card in rest(game).round.shares[0]] == ["Y"] and game.examples["Y"].tower
+        assert [card.id for card in rest(game).state.shares[0]] == ["Y"] and game.state.examples["Y"].tower
 
 
 def test_hints_are_for_open_cards_only():
     solo = build(dealt(), POLE[:7])
     solo.submit(0, AskHint())
-    assert rest(solo).hint.text.startswith("Add blue-2")
+    assert rest(solo).state.hint.text.startswith("Add blue-2")
     with pytest.raises(IllegalMove, match="secret"):
         dealt(team=(ADA, BEN)).submit(0, AskHint())
 
@@ -188,9 +190,9 @@ def test_hints_are_for_open_cards_only():
 )
 def test_a_geometric_challenge_is_won_and_lost(challenge, loses):
     won = dealt(challenge)
-    assert ending(won, solve(EASY, challenge=challenge, seconds=100).scene.pieces) is Ending.WON and won.match.won
+    assert ending(won, solve(EASY, challenge=challenge, seconds=100).scene.pieces) is Ending.WON and won.state.match.won
     lost = dealt(challenge)
-    assert ending(lost, loses) is Ending.FAILED and lost.match.over and "the challenge" in told(lost)
+    assert ending(lost, loses) is Ending.FAILED and lost.state.match.over and "the challenge" in told(lost)
 
 
 def test_challenge_2_starts_when_all_have_read_and_ends_at_2_30():
@@ -199,7 +201,7 @@ def test_challenge_2_starts_when_all_have_read_and_ends_at_2_30():
     game.tick()
     with pytest.raises(IllegalMove, match="read their cards"):
         game.submit(0, Take("red-1"))
-    assert game.round.elapsed_s == 0
+    assert game.state.elapsed_s == 0
     game.submit(1, Ready())
     assert ending(game, POLE) is Ending.WON
 
@@ -207,7 +209,7 @@ def test_challenge_2_starts_when_all_have_read_and_ends_at_2_30():
     late.submit(0, Ready())
     while late.stage is Stage.BUILD:
         late.tick()
-    assert late.result.ending is Ending.FAILED and late.round.elapsed_s == pytest.approx(150, abs=0.02)
+    assert late.state.outcome.ending is Ending.FAILED and late.state.elapsed_s == pytest.approx(150, abs=0.02)
 
 
 def test_challenge_3_allows_only_thumbs_and_pointing():
@@ -219,13 +221,13 @@ def test_challenge_3_allows_only_thumbs_and_pointing():
 
     texts = ["No red brick is horizontal"] * 6
     silent, chatty = (
-        build(dealt(number, (ADA, BOTS[0]), texts, automatic_thumbs=False), POLE[:5]).round for number in (3, 1)
+        build(dealt(number, (ADA, BOTS[0]), texts, automatic_thumbs=False), POLE[:5]).state for number in (3, 1)
     )
     assert (silent.signal.noes, silent.pointing, chatty.signal.noes) == ((), (1, "red-1"), (1,))
 
     lost = build(dealt(3, texts=texts, automatic_thumbs=False), POLE)
     lost.submit(0, Thumb())
-    assert judged(lost).result.ending is Ending.FAILED
+    assert judged(lost).state.outcome.ending is Ending.FAILED
 
 
 def test_challenge_5_fells_a_frail_tower_and_spares_a_sturdy_one_however_hard_one_tries():
@@ -234,8 +236,8 @@ def test_challenge_5_fells_a_frail_tower_and_spares_a_sturdy_one_however_hard_on
         performed(5, BLOCK, SlapTable(99))
     with pytest.raises(IllegalMove, match="another last step"):
         performed(5, BLOCK, PullOutPaper())
-    assert performed(5, FRAIL, hardest).result.ending is Ending.WON
-    assert performed(5, BLOCK, hardest).result.ending is Ending.FAILED
+    assert performed(5, FRAIL, hardest).state.outcome.ending is Ending.WON
+    assert performed(5, BLOCK, hardest).state.outcome.ending is Ending.FAILED
     # The bricks hop, so from about one heading in fifty the top layer comes off.
     slapped = (
         replay(Scene(BLOCK), [finales.action_for(SlapTable(heading_deg=heading), "Ada", Scene(), False)]).fallen
@@ -261,7 +263,7 @@ def test_challenge_7_really_slides_the_brick_out():
 
     spare = solve(EASY, challenge=7, seconds=100).scene.pieces
     won = performed(7, spare, finales.rehearse("pull_brick", renamed(spare, []), USUAL)[0])
-    assert won.result.ending is Ending.WON and "the rest stands" in told(won)
+    assert won.state.outcome.ending is Ending.WON and "the rest stands" in told(won)
 
     keystone = tower(
         ((0, 0, 12.5), LYING),
@@ -271,7 +273,7 @@ def test_challenge_7_really_slides_the_brick_out():
         *(((0, 0, z), LYING) for z in (87.5, 112.5, 137.5, 162.5)),
     )
     lost = performed(7, keystone, PullBrick("yellow-1", heading_deg=180))
-    assert lost.result.ending is Ending.FAILED and "did not stay" in told(lost)
+    assert lost.state.outcome.ending is Ending.FAILED and "did not stay" in told(lost)
 
 
 def test_challenge_8_allows_no_second_move_and_no_collapse():
@@ -284,18 +286,18 @@ def test_challenge_8_allows_no_second_move_and_no_collapse():
         with pytest.raises(IllegalMove, match="not be moved again"):
             move()
     place(game, "red-1", POLE[3].moved((30, 0, 87.5)))
-    assert rest(game).result.ending is Ending.FAILED
+    assert rest(game).state.outcome.ending is Ending.FAILED
     assert ending(dealt(8), POLE) is Ending.WON
 
 
 def test_one_card_can_be_waived_in_challenges_9_and_13_only():
     game = build(dealt(9, texts=CONTRADICTORY), POLE)
-    assert game.round.thumbs == [False]
+    assert game.state.thumbs == (False,)
     game.submit(0, Waive(0, [card.verdict.holds for card in game.view(0).cards].index(False)))
     with pytest.raises(IllegalMove, match="only one"):
         game.submit(0, Waive(0, 0))
-    assert judged(game).result.ending is Ending.WON
-    assert dealt(13).round.may_waive and not dealt(1).round.may_waive
+    assert judged(game).state.outcome.ending is Ending.WON
+    assert dealt(13).state.may_waive and not dealt(1).state.may_waive
 
 
 @pytest.mark.parametrize(
@@ -303,17 +305,17 @@ def test_one_card_can_be_waived_in_challenges_9_and_13_only():
 )
 def test_in_challenge_10_the_blind_seat_does_not_build_but_its_cards_count(texts, expected):
     game = dealt(10, (ADA, BEN), texts)
-    game.round.resume([[], game.round.shares[1]], [], game.round.table.scene)
-    game.round.observe()
+    game.state.shares, game.state.signals = ((), game.state.shares[1]), ()
+    game.state.observe()
     with pytest.raises(IllegalMove, match="neither see nor build"):
         game.submit(1, Take("red-1"))
     build(game, POLE)
-    assert game.round.thumbs == [True, False]
+    assert game.state.thumbs == (True, False)
     blind = game.view(1)
     assert (blind.table, blind.signals, {card.verdict for card in blind.cards}) == (None, (), {None})
     assert "5. The first red brick lies flat on the second purple one." in tower_lines(blind.facts, blind.sizes)
     game.submit(1, Thumb())
-    assert judged(game).result.ending is expected
+    assert judged(game).state.outcome.ending is expected
     with pytest.raises(InputError, match="two seats"):
         dealt(10)
 
@@ -328,7 +330,7 @@ def test_in_challenge_10_the_blind_seat_does_not_build_but_its_cards_count(texts
 )
 def test_challenge_12_pulls_the_paper(pieces, strength, expected, words):
     game = performed(12, pieces, PullOutPaper(strength))
-    assert game.result.ending is expected and words in told(game)
+    assert game.state.outcome.ending is expected and words in told(game)
 
 
 def test_challenge_12_must_be_built_on_the_paper():
@@ -343,14 +345,22 @@ def secret_game(seed=5, **options):
 
 def test_a_seats_view_and_commands_do_not_depend_on_the_others_cards():
     game, twin = secret_game(), secret_game()
-    shares, deck = twin.round.shares, twin.setup.deck.cards
+    shares, deck = twin.state.shares, twin.state.setup.deck.cards
     swapped = [
-        [next(card for card in deck if card.value == own.value and card not in game.round.cards) for own in share]
+        [next(card for card in deck if card.value == own.value and card not in game.state.cards) for own in share]
         for share in shares[1:]
     ]
-    twin.round.resume([shares[0], *swapped], twin.round.signals, twin.round.table.scene)
+    twin.state.shares = (shares[0], *map(tuple, swapped))
     assert twin.view(1) != game.view(1)
     assert (twin.view(0), twin.view(None), twin.legal(0)) == (game.view(0), game.view(None), game.legal(0))
+
+
+def test_bots_are_shown_no_persons_view():
+    briefings = []
+    BrickGame(BrickState(BrickSetup([ADA, BOTS[0]]), AtOnce(), False), lambda given: briefings.append(given) or Crew())
+    assert briefings[0].view(1).seat == 1
+    with pytest.raises(AssertionError, match="person's cards"):
+        briefings[0].view(0)
 
 
 def test_a_bot_narrows_the_others_cards_down_and_never_rules_out_the_truth():
@@ -358,23 +368,23 @@ def test_a_bot_narrows_the_others_cards_down_and_never_rules_out_the_truth():
     game.submit(0, PauseBots())
     for pieces in (POLE, TWO_POSTS, samples.buttressed_tower().pieces):
         build(game, pieces)
-    deck = game.setup.deck.cards
-    for share, belief in zip(game.round.shares[1:], beliefs(game.view(0), deck, np.random.default_rng(0)), strict=True):
+    deck = game.state.setup.deck.cards
+    for share, belief in zip(game.state.shares[1:], beliefs(game.view(0), deck, np.random.default_rng(0)), strict=True):
         truth = (belief.shares == deck.index(share[0])).all(axis=1)
         assert belief.chances[truth].sum() >= max(0.1, 0.99 * belief.chances.max())
 
 
 def test_a_bot_prefers_a_small_change():
     game = build(dealt(texts=[*EASY[:5], "The topmost brick is vertical"]), POLE)
-    assert [move.id for move in plan(game.view(0), game.setup.deck.cards, 0)] == ["blue-2"]
+    assert [move.id for move in plan(game.view(0), game.state.setup.deck.cards, 0)] == ["blue-2"]
 
 
 def test_experts_leave_a_person_time_move_one_brick_at_a_time_and_make_way():
     game = secret_game(bot_level="expert")
     while not game.view(0).hands:
         game.tick()
-    assert game.round.elapsed_s >= 5
-    while len(game.round.table.scene.pieces) < 3 or not game.view(0).hands:
+    assert game.state.elapsed_s >= 5
+    while len(game.state.table.scene.pieces) < 3 or not game.view(0).hands:
         game.tick()
     assert [len(signal.tower) for signal in game.view(0).signals] == [0, 1, 2, 3]
     game.submit(0, Take(game.view(0).supply[0].id))
@@ -387,8 +397,8 @@ def test_experts_leave_a_person_time_move_one_brick_at_a_time_and_make_way():
 def test_bots_play_a_whole_game(mode, deck, seats):
     game = start_game(BrickSetup(BOTS[:seats], mode, load_deck(deck), filtered=False, seed=1), AtOnce())
     records = list(play_rounds(game))
-    assert game.match.won and sum(record.result.points for record in records) == game.match.score
-    assert game.match.score == 0 if mode == "intro" else 33 <= game.match.score <= 51
+    assert game.state.match.won and sum(record.result.points for record in records) == game.state.match.score
+    assert game.state.match.score == 0 if mode == "intro" else 33 <= game.state.match.score <= 51
 
 
 def test_the_headless_command(turmbau_command):
@@ -405,7 +415,7 @@ def test_mastered_challenges_and_best_scores_are_remembered():
     progress.remember(judged(build(dealt(1), POLE)).view(0))
     for pieces in (TWO_POSTS, SLAB):
         game = judged(build(dealt(), pieces))
-        game.match = replace(game.match, attempts=game.match.attempts * 3)
+        game.state.match = replace(game.state.match, attempts=game.state.match.attempts * 3)
         progress.remember(game.view(0))
     assert progress.load_progress() == progress.Progress({1: 12}, {"base test": 51})
 
@@ -424,4 +434,4 @@ def test_looking_through_the_supply_is_no_move_to_undo():
     game = build(dealt(), POLE[:2])
     for command in (Take("red-1"), Stow(), Undo()):
         game.submit(0, command)
-    assert len(game.round.table.scene.pieces) == 1
+    assert len(game.state.table.scene.pieces) == 1

@@ -9,7 +9,7 @@ from turmbau.base.language import speaking
 from turmbau.base.sizes import ASSUMED
 from turmbau.geometry.facts import find_facts
 from turmbau.play.bricks import tower_lines
-from turmbau.play.bricks.examples import examples
+from turmbau.play.bricks.dealer import examples
 from turmbau.play.description import Description
 from turmbau.scene import samples
 

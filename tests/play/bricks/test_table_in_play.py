@@ -39,19 +39,19 @@ def carry_out(game, change):
     for id in change.bricks:
         landing = PlaceHeld if id == change.bricks[-1] else Steady
         play(game, Take(id), landing(after[id].position_mm, after[id].rotation) if id in after else Stow())
-        assert not game.round.table.fell
+        assert not game.state.table.fell
 
 
 def test_hints_and_pictures_are_for_the_games_table():
     game = solo(["G27", "G39", "G1", "G20"], **ODD)
     for card in game.view(0).cards:
-        assert check(game.round.setting.scene(card.example.tower), [card.id], grazing_touches=True).ok
+        assert check(game.state.setting.scene(card.example.tower), [card.id], grazing_touches=True).ok
         assert {piece.size_mm for piece in card.example.tower} == {(20, 20, 60)}
     for _ in range(8):
         play(game, AskHint())
         if change := game.view(0).hint.change:
             carry_out(game, change)
-    assert game.round.unfinished is None
+    assert game.state.unfinished is None
 
 
 def test_the_dealer_asks_the_solver_about_this_table(monkeypatch):
@@ -59,10 +59,10 @@ def test_the_dealer_asks_the_solver_about_this_table(monkeypatch):
     monkeypatch.setattr(dealer, "solve_repeatably", lambda *given: towers.append(solve(*given)) or towers[-1])
     game = solo(["G27", "G39", "G1", "G20"], **ODD)
     assert {piece.size_mm for piece in towers[-1].scene.pieces} == {(20, 20, 60)}
-    assert check(game.round.setting.scene(towers[-1].scene.pieces), game.round.cards, grazing_touches=True).ok
+    assert check(game.state.setting.scene(towers[-1].scene.pieces), game.state.cards, grazing_touches=True).ok
 
 
 def test_bots_win_a_round_there():
     game = start_game(BrickSetup([Seat("One", bot=True), Seat("Two", bot=True)], "base", seed=0, **ODD), AtOnce())
     assert next(play_rounds(game)).result.ending is Ending.WON
-    assert {piece.size_mm for piece in game.round.table.last_rest.pieces} == {(20, 20, 60)}
+    assert {piece.size_mm for piece in game.state.table.last_rest.pieces} == {(20, 20, 60)}

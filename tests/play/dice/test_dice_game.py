@@ -1,10 +1,10 @@
 import json
 import math
 import random
-from dataclasses import replace
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from turmbau import Scene, die, turn
 from turmbau.base.errors import IllegalMove, InputError
@@ -12,14 +12,23 @@ from turmbau.base.processes import AtOnce
 from turmbau.games.starting import start_game
 from turmbau.physics.episode import replay
 from turmbau.play.core import Seat
-from turmbau.play.dice import STEADINESS_PRESETS, DiceSeat, DiceSetup, Stage, Steadiness, column, parse_steadiness
-from turmbau.play.dice import game as dice_game
+from turmbau.play.dice import (
+    STEADINESS_PRESETS,
+    DiceSeat,
+    DiceSetup,
+    Stage,
+    Steadiness,
+    column,
+    parse_steadiness,
+    settling,
+)
 from turmbau.play.dice.commands import (
     MISCHIEF,
     Aim,
     BlowAtTower,
     Decline,
     Join,
+    Pass,
     PickUp,
     PushTower,
     Release,
@@ -30,14 +39,14 @@ from turmbau.play.dice.commands import (
 from turmbau.play.dice.events import ThrownAgain
 from turmbau.play.dice.steadiness import Arm
 from turmbau.play.messages import GoOn
-from turmbau.rules.dice import BYSTANDER, EDITIONS, Phase
+from turmbau.rules.dice import BYSTANDER, EDITIONS, Phase, face_at
 from turmbau.scene import samples
 from turmbau.scene.actions import Carry, LetGo, Throw
 from turmbau.scene.pieces import FACE_UP, carried
 
 
 def rest(game):
-    while game.stage is Stage.SETTLE or game.arm:
+    while game.stage is Stage.SETTLE or game.state.arm:
         game.tick()
 
 
@@ -50,13 +59,13 @@ def nine_high(edition="de", **options):
     """Ada's turn, with six dice each and nine stacked."""
     seats = [DiceSeat(name, steadiness=STEADINESS_PRESETS["no-sway"]) for name in ("Ada", "Ben")]
     game = start_game(DiceSetup(seats, "en", seed=0, **options), AtOnce())
-    game.state = replace(game.state, edition=edition, turn=0)
+    game.state.match = replace(game.state.match, edition=edition, turn=0)
     return game
 
 
 def throw_until_it_fits(game):
-    while game.state.phase is not Phase.STACK:
-        game.state = replace(game.state, turn=0)
+    while game.state.match.phase is not Phase.STACK:
+        game.state.match = replace(game.state.match, turn=0)
         game.submit(0, ThrowDice())
         rest(game)
 
@@ -70,12 +79,12 @@ def holding(edition="de"):
 
 
 def assert_table_agrees_with_rules(game):
-    state = game.state
+    state = game.state.match
     assert sum(state.owned) + state.height + state.unclaimed == 21
-    assert tuple(piece.face_up for piece in game.column) == state.tower
-    assert column.standing(game.column, game.table.scene) == state.height
+    assert tuple(piece.face_up for piece in game.state.column) == tuple(map(face_at, range(state.height)))
+    assert column.standing(game.state.column, game.state.table.scene) == state.height
     if state.phase is Phase.STACK:
-        assert sorted(game.table.scene.piece(id).face_up for id in game.thrown) == sorted(state.thrown)
+        assert sorted(game.state.table.scene.piece(id).face_up for id in game.state.thrown) == sorted(state.faces)
 
 
 @pytest.mark.parametrize("edition", EDITIONS)
@@ -89,24 +98,24 @@ def test_games_with_mischief_keep_the_table_and_the_rules_in_step(edition, seed)
         if game.stage is Stage.FALLEN:
             game.submit(0, GoOn())
         if game.stage is Stage.BYSTANDER:
-            game.submit(BYSTANDER, Join(f"New {tricks}", True) if game.state.bystander_may_join else Decline())
+            game.submit(BYSTANDER, Join(f"New {tricks}", True) if len(game.state.seats) < 6 else Decline())
         if game.stage not in (Stage.AIM, Stage.SETTLE):
             assert_table_agrees_with_rules(game)
-        turn = game.state.turn
-        if turn < 2 and (game.stage in (Stage.THROW, Stage.STACK) or (game.arm and game.arm.held_s > 0.6)):
+        turn = game.state.match.turn
+        if turn < 2 and (game.stage in (Stage.THROW, Stage.STACK) or (game.state.arm and game.state.arm.held_s > 0.6)):
             game.submit(turn, game.legal(turn)[0])
         trick = rng.choice(MISCHIEF)(0.7, rng.uniform(0, 360))
         culprit = rng.choice([0, 1, BYSTANDER] if edition == "fr" else [0, 1])
-        if tricks and game.state.height > 2 and rng.random() < 0.004 and game.allows(culprit, trick):
+        if tricks and game.state.match.height > 2 and rng.random() < 0.004 and game.allows(culprit, trick):
             game.submit(culprit, trick)
             tricks -= 1
-    assert game.state.owned.count(0) == 1
+    assert game.state.match.owned.count(0) == 1
 
 
 def test_a_throw_is_read_from_where_the_dice_lie():
     game = nine_high()
     throw_until_it_fits(game)
-    assert len(game.thrown) == 6 and game.fitting_die
+    assert len(game.state.thrown) == 6 and game.state.fitting_die
     assert_table_agrees_with_rules(game)
     with pytest.raises(IllegalMove, match="needs a 4"):
         game.submit(0, PickUp(die=next(die.id for die in game.view(0).thrown if die.face_up != 4)))
@@ -119,18 +128,18 @@ def test_a_die_that_is_cocked_or_off_the_table_is_thrown_again():
     game.submit(0, ThrowDice(at_mm=(2000, 0)))
     rest(game)
     assert ThrownAgain(6) in game.view(1).events
-    assert all(column.is_readable(game.table.scene.piece(id)) for id in game.thrown)
+    assert all(column.is_readable(game.state.table.scene.piece(id)) for id in game.state.thrown)
 
 
 def test_a_thrown_die_that_fells_the_tower_is_the_throwers_fault(monkeypatch):
     def hurl(rng, by, ids, *_):
         return [Throw(by=by, piece=die(ids[0], (0, -60, 100)), velocity_mm_s=(0, 2000, 0))]
 
-    monkeypatch.setattr(dice_game, "toss", hurl)
+    monkeypatch.setattr(settling, "toss", hurl)
     game = nine_high()
     game.submit(0, ThrowDice(1))
     rest(game)
-    assert set(game.fall.takers.values()) == {0} and game.state.turn == 1
+    assert set(game.state.fall.takers.values()) == {0} and game.state.match.turn == 1
     game.submit(0, GoOn())
     assert_table_agrees_with_rules(game)
 
@@ -141,7 +150,11 @@ def test_a_die_set_too_far_out_slips_back_to_its_owner():
     wait(game, 0.4)
     game.submit(0, Release())
     rest(game)
-    assert game.fall.slip and (game.state.owned, game.state.height, game.state.turn) == ((6, 6), 9, 1)
+    assert game.state.fall.slip and (game.state.match.owned, game.state.match.height, game.state.match.turn) == (
+        (6, 6),
+        9,
+        1,
+    )
 
 
 @pytest.mark.parametrize("let_go", [True, False])
@@ -152,10 +165,49 @@ def test_a_shake_during_a_placement_lands_on_the_shaker(let_go):
     if let_go:
         game.submit(0, Release())
     rest(game)
-    assert set(game.fall.takers.values()) == {1}
-    assert game.state.owned[0] == 6 - let_go
+    assert set(game.state.fall.takers.values()) == {1}
+    assert game.state.match.owned[0] == 6 - let_go
     game.submit(0, GoOn())
     assert_table_agrees_with_rules(game)
+
+
+def test_a_move_out_of_turn_or_order_is_refused_with_its_reason():
+    def assert_refused(seat, command, reason, error=IllegalMove):
+        with pytest.raises(error, match=reason):
+            game.submit(seat, command)
+
+    game = nine_high()
+    assert_refused(1, ThrowDice(), "it is Ada's turn")
+    assert_refused(0, PickUp(), "must be thrown first")
+    assert_refused(BYSTANDER, ShakeTable(), "no seat", InputError)
+    for owned, most in (((10, 2), 6), ((5, 7), 5)):
+        game.state.match = replace(game.state.match, owned=owned)
+        assert_refused(0, ThrowDice(most + 1), f"from 1 to {most} dice")
+    throw_until_it_fits(game)
+    assert_refused(0, ThrowDice(), "have been thrown")
+    assert_refused(1, Pass(), "it is Ada's turn")
+    assert_refused(0, PickUp(die=game.state.tower[0]), "just thrown")
+    assert_refused(0, Release(), "no die is in the hand")
+    game.submit(0, PickUp())
+    game.submit(0, Release())
+    assert_refused(0, PickUp(), "come to rest")
+
+    game = start_game(DiceSetup([*map(DiceSeat, "ABCDEF")], "fr", seed=0), AtOnce())
+    assert_refused(BYSTANDER, Decline(), "must be thrown first")
+    game.submit(BYSTANDER, PushTower(1))
+    game.advance()
+    assert_refused(game.state.match.turn, ThrowDice(), "join or decline")
+    assert_refused(BYSTANDER, Join("Gus"), "seventh")
+    game.state.match = replace(game.state.match, phase=Phase.OVER)
+    assert_refused(0, ThrowDice(), "over")
+
+
+@pytest.mark.parametrize(
+    ("names", "told"), [("A", "2 to 6"), ("ABCDEFG", "2 to 6"), ("AA", "two players"), ("A ", "name")]
+)
+def test_bad_seats_are_refused(names, told):
+    with pytest.raises(InputError, match=told):
+        start_game(DiceSetup([*map(DiceSeat, names)]), AtOnce())
 
 
 def test_mischief_can_be_switched_off():
@@ -167,10 +219,10 @@ def test_a_declining_bystanders_dice_are_restacked():
     game = nine_high("fr")
     game.submit(BYSTANDER, BlowAtTower(0.8))
     rest(game)
-    assert game.state.unclaimed > 0
+    assert game.state.match.unclaimed > 0
     game.submit(0, GoOn())
     game.submit(BYSTANDER, Decline())
-    assert game.state.height == 9
+    assert game.state.match.height == 9
     assert_table_agrees_with_rules(game)
 
 
@@ -180,10 +232,10 @@ def test_straightening_slides_the_crooked_die_back():
     wait(game, 0.4)
     game.submit(0, Release())
     rest(game)
-    assert game.column[-1].position_mm[0] == pytest.approx(5, abs=0.3)
+    assert game.state.column[-1].position_mm[0] == pytest.approx(5, abs=0.3)
     game.submit(0, Straighten())
     rest(game)
-    assert abs(game.column[-1].position_mm[0] - game.column[-2].position_mm[0]) < 1 and not game.fall
+    assert abs(game.state.column[-1].position_mm[0] - game.state.column[-2].position_mm[0]) < 1 and not game.state.fall
 
 
 def test_what_counts_as_the_tower():
@@ -232,22 +284,25 @@ def test_the_headless_command_plays_the_same_game_as_the_library(turmbau_command
     done = turmbau_command("play", "dice", "--bots", 5, "--headless", "--edition", "en", "--seed", 3, "--json")
     game = start_game(DiceSetup([DiceSeat(f"Bot {number}", True) for number in range(1, 6)], "en", seed=3), AtOnce())
     game.advance()
-    record, state = json.loads(done.stdout), game.state
-    assert (done.returncode, record["winner"], record["turns"]) == (0, state.names[state.winner], state.turns)
-    assert (list(record["hands"].values()), record["tower"]) == (list(state.owned), list(state.tower))
+    record, state = json.loads(done.stdout), game.state.match
+    assert (done.returncode, record["winner"], record["turns"]) == (0, game.state.names[state.winner], state.turns)
+    assert (list(record["hands"].values()), record["tower"]) == (
+        list(state.owned),
+        [*map(face_at, range(state.height))],
+    )
     assert "2 to 6" in turmbau_command("play", "dice", "--bots", 1, "--headless").stderr
 
 
 def test_no_action_changes_while_a_die_is_aimed_and_the_record_has_the_whole_path():
     game = holding()
-    episode = game.table._episode
+    episode = game.state.table._episode
     [given] = episode.actions
     wait(game, 0.25)
     assert episode.actions == [given] and given.path_mm == ()
     assert len(episode.record.actions[0].path_mm) == 90
     game.submit(0, Release())
     rest(game)
-    assert replay(episode.start, episode.record.actions, engine=game.engine).world.scene == game.table.scene
+    assert replay(episode.start, episode.record.actions, engine=game.engine).world.scene == game.state.table.scene
 
 
 def test_a_push_is_blamed_on_its_seat_even_if_that_changes_hands_while_the_dice_fall():

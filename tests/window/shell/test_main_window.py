@@ -26,13 +26,13 @@ def test_a_crash_loses_nothing(person, qt):
     person.click(screen.team.bots_wait)
     person.press("n", "Up", "Return")
     person.until(lambda: not screen.game.pending and len(load_game(game_autosave()).moves) == 2)
-    before = (screen.game.round.table.scene, screen.game.match)
+    before = (screen.game.state.table.scene, screen.game.state.match)
 
     person.leave()
     person.__init__(qt)
     person.click(person.window.start_screen.buttons["resume"])
     game = person.window.brick_screen.game
-    assert person.window.brick_screen.isVisible() and (game.round.table.scene, game.match) == before
+    assert person.window.brick_screen.isVisible() and (game.state.table.scene, game.state.match) == before
     assert not person.window.brick_screen.cards.faces[0].picture.pixmap.isNull()
 
     person.window.replay(load_game(game_autosave()))
@@ -55,7 +55,11 @@ def test_settings_are_kept_and_ones_own_sizes_are_used(person):
     person.window.dice_setup.count.setValue(2)
     person.window.dice_setup.started.emit()
     game = person.window.dice_screen.game
-    assert (game.column[0].size_mm[0], game.table.scene.floor_friction, game.seats[0].steadiness.sway_mm) == (
+    assert (
+        game.state.column[0].size_mm[0],
+        game.state.table.scene.floor_friction,
+        game.state.seats[0].steadiness.sway_mm,
+    ) == (
         19,
         0.9,
         4.8,
@@ -86,7 +90,7 @@ def test_a_bad_file_gets_a_dialog_and_the_open_game_is_untouched(person, tmp_pat
     window.dice_setup.show_setup(DiceSetup([DiceSeat("Ada"), DiceSeat("Ben")], seed=1))
     window.dice_setup.started.emit()
     game, autosave = window.dice_screen.game, game_autosave().read_text()
-    before = (game.state, game.table.scene, window.shared.sizes)
+    before = (game.state.match, game.state.table.scene, window.shared.sizes)
     record = json.loads(autosave)
     record["sizes"]["die_edge_mm"], record["game"]["turn"] = 30, 7
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(bad), ""))
@@ -97,7 +101,10 @@ def test_a_bad_file_gets_a_dialog_and_the_open_game_is_untouched(person, tmp_pat
         [dialog] = [each for each in window.findChildren(QMessageBox) if each.isVisible()]
         assert told in dialog.text() and dialog.textFormat() == Qt.TextFormat.PlainText
         dialog.close()
-        assert window.dice_screen.game is game and (game.state, game.table.scene, window.shared.sizes) == before
+        assert (
+            window.dice_screen.game is game
+            and (game.state.match, game.state.table.scene, window.shared.sizes) == before
+        )
         assert game_autosave().read_text() == autosave
 
 
@@ -142,7 +149,7 @@ def test_a_diverged_step_breaks_a_game_off_and_it_goes_on_from_the_last_move(per
     window = person.window
     window.dice_setup.show_setup(DiceSetup([DiceSeat("Ada"), DiceSeat("Ben")], seed=1))
     window.dice_setup.started.emit()
-    before = (window.dice_screen.game.state, window.dice_screen.game.table.scene)
+    before = (window.dice_screen.game.state.match, window.dice_screen.game.state.table.scene)
     with monkeypatch.context() as patch:
         make_steps_diverge(patch)
         person.press("space")
@@ -152,7 +159,7 @@ def test_a_diverged_step_breaks_a_game_off_and_it_goes_on_from_the_last_move(per
     person.focus(window)
     person.click(window.start_screen.buttons["resume"])
     game = window.dice_screen.game
-    assert window.dice_screen.isVisible() and (game.state, game.table.scene) == before
+    assert window.dice_screen.isVisible() and (game.state.match, game.state.table.scene) == before
 
 
 def test_a_new_game_replaces_an_unfinished_one_only_if_the_player_says_so(person, qt):
@@ -174,7 +181,7 @@ def test_a_new_game_replaces_an_unfinished_one_only_if_the_player_says_so(person
     person.click(person.window.start_screen.buttons["learn_dice"])
     person.click_button("Leave the lesson")
     person.click_button("Go on with the last game")
-    assert person.window.brick_screen.game.match == game.match
+    assert person.window.brick_screen.game.state.match == game.state.match
 
     person.window.dice_setup.started.emit()
     person.answer("Replace it")
@@ -193,7 +200,7 @@ def test_a_new_language_shows_at_once_and_everything_goes_on_where_it_was(person
     assert person.button("Rückgängig") and not person.button("Zurück")
     assert window.brick_screen.game is game and window.sandbox_screen.sandbox.scene == gate
     person.press("ctrl+z")
-    assert not game.round.table.scene.pieces
+    assert not game.state.table.scene.pieces
     person.press("ctrl+Home")
     person.click_button("TowerBrix")
     assert person.button("Zurück") and window.brick_setup.rows[0].name.text() == "Ada"

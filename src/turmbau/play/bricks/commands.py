@@ -1,10 +1,26 @@
-"""What a seat can ask to do in TowerBrix, besides the commands of `play.building`."""
+"""What a seat can ask to do in TowerBrix, besides the commands of `play.building`, and at which stages."""
 
+from enum import StrEnum, auto
 from typing import Literal
 
-from turmbau.play.messages import Command
+from turmbau.base.language import marked
+from turmbau.play.building import BUILDING
+from turmbau.play.messages import Command, GoOn, Wait
 
 Activity = Literal["thinking", "building"]
+
+
+class Stage(StrEnum):
+    CHOOSE = auto()
+    DEALING = auto()
+    BUILD = auto()
+    SETTLE = auto()
+    JUDGE = auto()
+    FINALE = auto()
+    PERFORMING = auto()
+    OPEN = auto()
+    RESULT = auto()
+    OVER = auto()
 
 
 class Deal(Command, frozen=True):
@@ -89,3 +105,32 @@ class PullBrick(LastStep, frozen=True):
     """By whichever way is nearest to the heading."""
 
     piece: str
+
+
+PASSING = (Stage.DEALING, Stage.SETTLE, Stage.PERFORMING)
+"""These end by themselves."""
+AT_WORK = (Stage.BUILD, Stage.OPEN)
+
+COMMANDS: dict[type[Command], tuple[Stage, ...]] = {
+    Deal: (Stage.CHOOSE,),
+    **dict.fromkeys((*BUILDING, Point, AskHint, Wait), AT_WORK),
+    **dict.fromkeys((Ready, Thumb, SayNo, Waive, Finish, Invite), (Stage.BUILD,)),
+    **dict.fromkeys((PauseBots, Announce), tuple(Stage)[:-1]),
+    JudgeNext: (Stage.JUDGE,),
+    **dict.fromkeys((SlapTable, PullBrick, PullOutPaper), (Stage.FINALE,)),
+    GiveUp: (Stage.BUILD, Stage.FINALE),
+    ShowSolution: (Stage.OPEN,),
+    GoOn: (Stage.OPEN, Stage.RESULT),
+}
+WHY_NOT_NOW = {
+    Stage.CHOOSE: marked("the cards have not been dealt yet"),
+    Stage.DEALING: marked("the cards are being dealt"),
+    Stage.BUILD: marked("the tower is still being built"),
+    Stage.SETTLE: marked("the tower must come to rest first"),
+    Stage.JUDGE: marked("the tower is being judged"),
+    Stage.FINALE: marked("the challenge's last step comes first"),
+    Stage.PERFORMING: marked("there is only one try"),
+    Stage.OPEN: marked("the team has given up"),
+    Stage.RESULT: marked("the round is over"),
+    Stage.OVER: marked("the game is over"),
+}

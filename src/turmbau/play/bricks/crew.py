@@ -1,12 +1,14 @@
-"""What TowerBrix gives its bots, and what it asks of them."""
+"""What TowerBrix gives its bots, what it asks of them, and how their rounds come out."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 
 from turmbau.cards.decks import Card
+from turmbau.play.bricks.events import Result, RoundEnded, towers_proposed
 from turmbau.play.bricks.views import Awaited, BrickView
+from turmbau.play.core import Core
 from turmbau.play.messages import Command
 
 
@@ -52,3 +54,18 @@ class Crew:
 
     def skip_past_events(self) -> None:
         """Do not answer what has happened so far."""
+
+
+@dataclass(frozen=True)
+class PlayedRound:
+    cards: list[str]
+    result: Result
+    towers: int
+
+
+def play_rounds(game: Core[BrickView]) -> Iterator[PlayedRound]:
+    """Follows a table of bots. It ends with the game, or when a person must decide."""
+    while not game.over and game.busy:
+        game.advance(until=lambda view: isinstance(view.events[-1], RoundEnded))
+        if (view := game.view(None)).result and not view.over:
+            yield PlayedRound([card.id for card in view.open_cards], view.result, towers_proposed(view.events))

@@ -8,6 +8,8 @@ from typing import Literal
 from turmbau.play.messages import Event
 from turmbau.rules.bricks import Ending
 
+SOLVER = -1
+"""Stands for a seat: the hand that builds the solver's tower."""
 Reason = Literal[
     "met", "unmet", "fell", "time_up", "fell_for_good", "contradictory", "gave_up", "skipped",
     "slapped", "pulled", "rode_along", "shifted", "stuck", "slid_out", "noted",

@@ -1,18 +1,14 @@
 """Puts TowerBrix's results into words, in the reader's language."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from turmbau.base.language import capitalized, marked, tr
 from turmbau.base.message import for_players, say
 from turmbau.play.bricks.events import Reason, Result
 from turmbau.play.bricks.finales import FEWEST_FELLED, MOST_LEFT_ON_FLOOR
-from turmbau.play.bricks.round import Unfinished
+from turmbau.play.bricks.views import BrickView, CardView, Unfinished
 from turmbau.rules.bricks import RATINGS
 from turmbau.scene.pieces import bricks_called
-
-if TYPE_CHECKING:
-    from turmbau.play.bricks.views import BrickView, CardView
 
 _REASONS: dict[Reason, str] = {
     "met": marked("Every card is met."),
@@ -34,7 +30,7 @@ _REASONS: dict[Reason, str] = {
 _ABOUT_A_BRICK = ("shifted", "stuck", "slid_out")
 
 
-def result_line(result: Result, cards: Sequence["CardView"] | None = None) -> str:
+def result_line(result: Result, cards: Sequence[CardView] | None = None) -> str:
     """Given the round's cards, it is for players, and names no card or brick by its id."""
     about: object
     if result.reason in _ABOUT_A_BRICK:
@@ -59,7 +55,7 @@ def unfinished_line(unfinished: Unfinished, bricks: str) -> str:
     return tr("a brick is still in the hand") if unfinished == "held" else tr("not every thumb is up")
 
 
-def match_line(view: "BrickView") -> str:
+def match_line(view: BrickView) -> str:
     """How a game came out."""
     if view.challenge:
         return tr("The challenge is mastered!") if view.won else tr("The challenge is lost.")

@@ -1,9 +1,8 @@
 """TowerBrix, as it is stored. Cards are named by their ids, and the whole deck is kept with them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
-from itertools import takewhile
 
 import msgspec
 
@@ -12,28 +11,40 @@ from turmbau.base.records import choice, require_fitting
 from turmbau.base.sizes import Sizes
 from turmbau.base.spelling import word
 from turmbau.cards.decks import MOST_CARDS, Card, Deck, require_playable, with_former_readings
-from turmbau.play.bricks.crew import Briefing, Crew
-from turmbau.play.bricks.events import BrickEvent, Dealt, Did, Result, RoundEnded
-from turmbau.play.bricks.examples import examples
+from turmbau.play.bricks import moves
+from turmbau.play.bricks.commands import AT_WORK, PASSING, Stage
+from turmbau.play.bricks.dealer import examples
+from turmbau.play.bricks.events import SOLVER, BrickEvent, Result
 from turmbau.play.bricks.finales import Finale
-from turmbau.play.bricks.game import BrickGame
-from turmbau.play.bricks.held import SavedHand, restore_hands, store_hands
-from turmbau.play.bricks.round import SOLVER, Signal
-from turmbau.play.bricks.setup import BotLevel, BrickSetup
-from turmbau.play.bricks.stages import PASSING, Stage
-from turmbau.play.bricks.supply import full_supply
+from turmbau.play.bricks.setup import BotLevel, BrickSetup, full_supply
+from turmbau.play.bricks.state import BrickState
+from turmbau.play.bricks.views import Signal
+from turmbau.play.building import Hand, PutBack
 from turmbau.play.core import Seat
-from turmbau.play.motion import set_going
-from turmbau.rules.bricks import Attempt, Ending, Match, Pile
+from turmbau.play.storing import Actions, by_name, set_going
+from turmbau.rules.bricks import Attempt, Ending, Match, Piles
 from turmbau.scene.actions import AnyAction, Place, Remove
 from turmbau.scene.model import Scene
+from turmbau.scene.pieces import Piece
 
 _Ids = tuple[str, ...]
 _STAGES = [stage for stage in Stage if stage is not Stage.DEALING]
-_SAVING_EVERY_S = 1  # while a clock runs
+
+
+class SavedHand(msgspec.Struct, frozen=True, omit_defaults=True):
+    seat: int
+    lifted: Piece | None = None
+    """The held brick where it was in the tower. One from the supply is not stored, and so is back there."""
+    steadied: Piece | None = None
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return [piece for piece in (self.lifted, self.steadied) if piece]
 
 
 class SavedBricks(msgspec.Struct, frozen=True, tag_field="kind", tag="bricks", omit_defaults=True):
+    """Each field is that of the same name in the state, its match or its setup, unless `of` says otherwise."""
+
     team: tuple[Seat, ...]
     mode: str
     deck: Deck
@@ -70,77 +81,70 @@ class SavedBricks(msgspec.Struct, frozen=True, tag_field="kind", tag="bricks", o
     in_hands: tuple[SavedHand, ...] = ()
     value: int = 12
 
+    @staticmethod
+    def of(state: BrickState) -> "SavedBricks":
+        match, builder = state.match, state.builder
+        hands = (SavedHand(seat, hand.home, hand.steadied) for seat, hand in sorted(builder.hands.items()))
+        fields = by_name(SavedBricks.__struct_fields__, match, state.setup, state)
+        fields.update(
+            team=state.seats,
+            stocks=_ids(match.stocks),
+            discards=_ids(match.discards),
+            dealt=_ids(match.shares),
+            hands=_ids(state.shares),
+            waived=state.waived.id if state.waived else None,
+            earlier=tuple(builder.earlier),
+            undone=tuple(builder.undone),
+            in_hands=tuple(hand for hand in hands if hand.pieces),
+        )
+        return SavedBricks(**fields)
 
-def bricks_moment(game: BrickGame) -> object:
-    """Something that changes with every move; None while the cards are being dealt."""
-    if game.stage is Stage.DEALING:
-        return None
-    round = game.round
-    takes = takewhile(lambda event: isinstance(event, Did) and event.do == "take", reversed(game.events))
-    moves = len(game.events) - len(list(takes))
-    return (
-        game.match,
-        game.setup.team,
-        game.stage,
-        moves,
-        round.limits.time_s and int(round.elapsed_s / _SAVING_EVERY_S),
-    )
+    def restored(
+        self, scene: Scene, actions: Actions, worker: Executor, watched: bool, engine: str, sizes: Sizes
+    ) -> BrickState:
+        deck = with_former_readings(replace(self.deck, bricks=word(self.deck.bricks)))
+        stage = Stage(choice("stage", self.stage, _STAGES))
+        require_playable(deck)
+        stored = BrickSetup(**by_name(BrickSetup.__match_args__, self), table=scene.table, engine=engine, sizes=sizes)
+        state = BrickState(replace(stored, mode=word(self.mode), deck=deck, seed=None), worker, watched)
+        _require_consistent(self, scene, actions or (), deck, stage)
+
+        vars(state).update(by_name(vars(state), self), stage=stage)
+        stocks, discards, dealt = (_cards(ids, deck) for ids in (self.stocks, self.discards, self.dealt))
+        state.match = Match(state.setup.mode, len(self.team), self.seed, stocks, discards, dealt, self.attempts)
+        state.shares = _cards(self.hands, deck)
+        state.waived = None if self.waived is None else _card(self.waived, deck)
+        state.examples = examples(state.cards, deck.bricks, state.setting)
+        state.builder.earlier, state.builder.undone = list(self.earlier), list(self.undone)
+        if self.ending and not self.outcome:
+            state.outcome = Result(self.ending, "noted", (self.result,) if self.result else ())
+
+        set_going(state.table, scene, actions)
+        has_its_step = stage not in (Stage.FINALE, Stage.PERFORMING) or state.limits.last_step is not None
+        require_fitting(
+            attempts=not state.match.over or stage in (Stage.RESULT, Stage.OVER),
+            stage=has_its_step and (stage not in PASSING or state.table.moving),
+        )
+        state.finale = next(((each, scene) for each in actions or () if isinstance(each, Finale)), None)
+        if stage is Stage.OPEN:
+            moves.open_cards(state)
+        _restore_hands(state, self.in_hands)
+        return state
 
 
-def forget_early_events(game: BrickGame, kept: int) -> int:
-    """Many at once, while the bots are idle, since they know events by their places. It returns how many have gone."""
-    early = game.events[:-kept]
-    of_rounds = [event for event in early if isinstance(event, Dealt | RoundEnded)]
-    if len(early) - len(of_rounds) <= kept // 10 or game.setup.only_bots or game.bots.at_work:
-        return 0
-    game.events[:-kept] = of_rounds
-    game.bots.make_way()
-    game.bots.skip_past_events()
-    return len(early) - len(of_rounds)
+def _ids(piles: Piles) -> tuple[_Ids, ...]:
+    return tuple(tuple(card.id for card in pile) for pile in piles)
 
 
-def placings_since(game: BrickGame, event: int) -> int:
-    return sum(isinstance(each, Did) and each.do == "place" for each in game.events[event:])
+def _cards(piles: Sequence[_Ids], deck: Deck) -> Piles:
+    return tuple(tuple(_card(id, deck) for id in pile) for pile in piles)
 
 
-def store_bricks(game: BrickGame) -> SavedBricks:
-    def ids(cards: Iterable[Card]) -> _Ids:
-        return tuple(card.id for card in cards)
-
-    setup, match, round = game.setup, game.match, game.round
-    return SavedBricks(
-        team=tuple(setup.team),
-        mode=setup.mode,
-        deck=setup.deck,
-        challenge=setup.challenge,
-        filtered=setup.filtered,
-        automatic_thumbs=setup.automatic_thumbs,
-        grazing_touches=setup.grazing_touches,
-        seed=match.seed,
-        stocks=(ids(match.twos.stock), ids(match.threes.stock)),
-        discards=(ids(match.twos.discards), ids(match.threes.discards)),
-        dealt=tuple(map(ids, match.shares)),
-        attempts=match.attempts,
-        stage=game.stage.value,
-        hands=tuple(map(ids, round.shares)),
-        waived=round.waived.id if round.waived else None,
-        open=round.open,
-        unread=tuple(sorted(round.unread)),
-        elapsed_s=round.elapsed_s,
-        thumbs=tuple(round.thumbs),
-        judged=game.judged,
-        signals=tuple(round.signals),
-        earlier=tuple(round.builder.earlier),
-        undone=tuple(round.builder.undone),
-        outcome=game.result,
-        events=tuple(game.events),
-        bot_level=setup.bot_level,
-        invited=round.invited,
-        brought_by=dict(round.brought_by),
-        bots_paused=game.bots_paused,
-        in_hands=store_hands(round.builder),
-        value=setup.value,
-    )
+def _card(id: str, deck: Deck) -> Card:
+    for card in deck.cards:
+        if card.id == id:
+            return card
+    raise unknown("card", id, [card.id for card in deck.cards])
 
 
 def _require_consistent(
@@ -182,72 +186,34 @@ def _require_consistent(
     )
 
 
-def restore_bricks(
-    saved: SavedBricks,
-    scene: Scene,
-    actions: Sequence[AnyAction] | None,
-    worker: Executor,
-    engine: str,
-    watched: bool,
-    sizes: Sizes,
-    crew_for: Callable[[Briefing], Crew],
-) -> BrickGame:
-    deck = with_former_readings(replace(saved.deck, bricks=word(saved.deck.bricks)))
-    by_id = {card.id: card for card in deck.cards}
+def _restore_hands(state: BrickState, hands: Sequence[SavedHand]) -> None:
+    """A lifted brick returns to its place if it can stand there, and a person's second hand holds on."""
+    builder = state.builder
+    ids = [piece.id for piece in (*state.table.scene.pieces, *(piece for hand in hands for piece in hand.pieces))]
+    require_fitting(in_hands=len(set(ids)) == len(ids))
+    for hand in hands:
+        builder.hands[hand.seat] = Hand(hand.lifted)
+    lifted = [(hand.seat, hand.lifted) for hand in hands if hand.lifted]
+    for seat, home in sorted(lifted, key=lambda each: each[1].position_mm[2]):
+        _let_it_rest(state)
+        if state.stage in AT_WORK:
+            _put_back(state, seat, home)
+    builder.hands.clear()
+    for hand in hands:
+        if hand.steadied and state.stage in AT_WORK and not state.is_bot(hand.seat):
+            builder.hands[hand.seat] = Hand(steadied=hand.steadied)
 
-    def cards(ids: Iterable[str]) -> tuple[Card, ...]:
-        for id in ids:
-            if id not in by_id:
-                raise unknown("card", id, by_id)
-        return tuple(by_id[id] for id in ids)
 
-    stage = Stage(choice("stage", saved.stage, _STAGES))
-    require_playable(deck)
-    setup = BrickSetup(
-        saved.team,
-        word(saved.mode),
-        deck,
-        saved.challenge,
-        saved.filtered,
-        saved.automatic_thumbs,
-        None,
-        scene.table,
-        saved.grazing_touches,
-        engine,
-        value=saved.value,
-        bot_level=saved.bot_level,
-        sizes=sizes,
-    )
-    game = BrickGame(setup, worker, watched, crew_for)
-    _require_consistent(saved, scene, actions or (), deck, stage)
-    twos, threes = (
-        Pile(cards(stock), cards(discards)) for stock, discards in zip(saved.stocks, saved.discards, strict=True)
-    )
-    game.match = Match(
-        setup.mode, len(saved.team), twos, threes, saved.seed, tuple(map(cards, saved.dealt)), saved.attempts
-    )
-    noted = saved.ending and Result(saved.ending, "noted", (saved.result,) if saved.result else ())
-    game.result, game.events, game.judged = saved.outcome or noted, list(saved.events), saved.judged
+def _put_back(state: BrickState, seat: int, home: Piece) -> None:
+    builder, table = state.builder, state.table
+    before = next((scene for scene in reversed(builder.earlier) if home in scene.pieces), None)
+    builder.hands[seat] = Hand(home, lifted_from=before or table.last_rest.with_pieces([home]))
+    moves.build(state, seat, PutBack())
+    _let_it_rest(state)
+    if builder.earlier and set(builder.earlier[-1].pieces) == set(table.last_rest.pieces):
+        builder.earlier.pop()  # the lifting is no move any more
 
-    round = game.round
-    round.resume([list(cards(ids)) for ids in saved.hands], list(saved.signals), scene)
-    round.waived = None if saved.waived is None else cards([saved.waived])[0]
-    round.open, round.unread, round.elapsed_s = saved.open, set(saved.unread), saved.elapsed_s
-    round.invited, round.brought_by = saved.invited, dict(saved.brought_by)
-    round.thumbs, round.builder.earlier, round.builder.undone = (
-        list(saved.thumbs),
-        list(saved.earlier),
-        list(saved.undone),
-    )
-    game.examples = examples(round.cards, deck.bricks, round.setting)
-    game.bots_paused = saved.bots_paused
-    if actions is not None:
-        set_going(round.table, scene, actions)
-    has_its_step = stage not in (Stage.FINALE, Stage.PERFORMING) or round.limits.last_step is not None
-    require_fitting(
-        attempts=not game.match.over or stage in (Stage.RESULT, Stage.OVER),
-        stage=has_its_step and (stage not in PASSING or round.table.moving),
-    )
-    game.resume_at(stage, next((each for each in actions or () if isinstance(each, Finale)), None))
-    restore_hands(game, saved.in_hands)
-    return game
+
+def _let_it_rest(state: BrickState) -> None:
+    while state.table.moving and state.stage is not Stage.OVER:
+        moves.tick(state)

@@ -1,18 +1,25 @@
-"""Who plays TowerBrix, and how."""
+"""Who plays TowerBrix and how, and where the unused bricks wait."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, get_args
 
+import msgspec
+
 from turmbau.base.sizes import ASSUMED, Sizes
-from turmbau.cards.challenges import challenge
+from turmbau.cards.challenges import NO_LIMITS, Limits, challenge
 from turmbau.cards.decks import Deck, load_deck
 from turmbau.play.core import Seat
 from turmbau.scene.model import Sheet, Table, scene_of
+from turmbau.scene.pieces import Piece, brick
+from turmbau.scene.rotations import LYING_ACROSS
+from turmbau.solver.colouring import STOCK
 from turmbau.solver.setting import Setting
 
 BotLevel = Literal["partner", "expert"]
 BOT_LEVELS: tuple[BotLevel, ...] = get_args(BotLevel)
+_ROW_Y_MM = -150.0
 
 
 @dataclass(frozen=True)
@@ -38,10 +45,13 @@ class BrickSetup:
 
     def setting(self, engine: str) -> Setting:
         """With the engine that the game has chosen."""
-        on_paper = self.challenge is not None and challenge(self.challenge).limits.last_step == "pull_paper"
         # The paper lies crosswise, which keeps it clear of the supply.
-        paper = Sheet(size_mm=self.sizes.paper_mm[::-1]) if on_paper else None
+        paper = Sheet(size_mm=self.sizes.paper_mm[::-1]) if self.limits.last_step == "pull_paper" else None
         return Setting(self.sizes, scene_of(self.sizes, table=self.table, paper=paper), self.grazing_touches, engine)
+
+    @cached_property
+    def limits(self) -> Limits:
+        return NO_LIMITS if self.challenge is None else challenge(self.challenge).limits
 
     @property
     def only_bots(self) -> bool:
@@ -50,6 +60,25 @@ class BrickSetup:
     @property
     def has_partners(self) -> bool:
         """Whether a bot builds beside people as their partner. A blind one does not build."""
-        has_blind_seat = self.challenge is not None and challenge(self.challenge).limits.blind_seat
-        sighted = self.team[:-1] if has_blind_seat else self.team
+        sighted = self.team[:-1] if self.limits.blind_seat else self.team
         return self.bot_level == "partner" and not self.only_bots and any(mate.bot for mate in sighted)
+
+
+def _pitch_mm(sizes: Sizes) -> float:
+    return 1.25 * sizes.brick_width_mm
+
+
+def supply_area(sizes: Sizes) -> Sheet:
+    return Sheet(center_mm=(0, _ROW_Y_MM), size_mm=(9.5 * _pitch_mm(sizes), 1.3 * sizes.brick_length_mm))
+
+
+def full_supply(bricks: str, sizes: Sizes = ASSUMED) -> list[Piece]:
+    """Each brick of the deck's set, in its own place."""
+    named = [(f"{color}-{number + 1}", color) for color, (_, most) in STOCK[bricks].items() for number in range(most)]
+    places = (
+        ((index - (len(named) - 1) / 2) * _pitch_mm(sizes), _ROW_Y_MM, sizes.brick_width_mm / 2) for index in range(9)
+    )
+    return [
+        msgspec.structs.replace(brick(id, color, place, LYING_ACROSS, sizes=sizes), supply=True)
+        for (id, color), place in zip(named, places, strict=False)
+    ]

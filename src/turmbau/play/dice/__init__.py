@@ -1,14 +1,13 @@
 """Würfelturm. Clients use only the names here; the modules are its insides."""
 
 from turmbau.play.dice import commands
-from turmbau.play.dice.column import next_die, placement, sound_aim, standing
+from turmbau.play.dice.column import next_die, sound_aim, standing
+from turmbau.play.dice.commands import Stage
 from turmbau.play.dice.events import Stacked, Threw, Took
 from turmbau.play.dice.giving_way import first_giving_way
 from turmbau.play.dice.narration import deed_line, dice_count, event_line, fall_lines, seat_name
-from turmbau.play.dice.quick_model import PlayedGame, play_quickly
 from turmbau.play.dice.setup import DiceSeat, DiceSetup
-from turmbau.play.dice.stacking import Stacking
-from turmbau.play.dice.stages import Stage
+from turmbau.play.dice.stacking import PlayedGame, Stacking, placement, play_quickly
 from turmbau.play.dice.steadiness import AIMING_S, FIT_RANGE, STEADINESS_PRESETS, Steadiness, parse_steadiness
 from turmbau.play.dice.views import DiceView, Fall
 from turmbau.rules.dice import BYSTANDER, DICE, EDITIONS, FEWEST_SEATS, MOST_THROWN

@@ -13,9 +13,9 @@ from turmbau.geometry.orientation import tilted
 from turmbau.geometry.placing import squared_up
 from turmbau.physics.episode import Episode
 from turmbau.physics.ticks import TICK_HZ
-from turmbau.play.dice.steadiness import AIMING_S, Arm, Steadiness
+from turmbau.play.dice.steadiness import Arm, Steadiness
 from turmbau.rules.dice import face_at
-from turmbau.scene.actions import Carry, LetGo, Shift
+from turmbau.scene.actions import Shift
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import FACE_UP, Piece, die
 from turmbau.scene.rotations import Vector, vector
@@ -106,25 +106,3 @@ def laid_out(ids: Sequence[str], faces: Sequence[int], at_mm: Vector, sizes: Siz
         die(id, (at_mm[0], at_mm[1] + 1.5 * edge * (place - len(ids) / 2), edge / 2), FACE_UP[face], sizes=sizes)
         for place, (id, face) in enumerate(zip(ids, faces, strict=True))
     ]
-
-
-def placement(
-    by: str,
-    id: str,
-    column: Sequence[Piece],
-    steadiness: Steadiness,
-    rng: random.Random,
-    aim_mm: Sequence[float] = (),
-    sizes: Sizes = ASSUMED,
-) -> tuple[Carry, LetGo]:
-    """The next die, outside a game: the whole of the hand's path at once. Without an aim, it takes a bot's."""
-    wanted = next_die(id, column, sizes)
-    arm, path = Arm(steadiness, rng, wanted.position_mm), []
-    held = wanted.moved(arm.position_mm)
-    arm.aim_at(*(aim_mm or sound_aim(column)))
-    arm.steadying = True
-    while arm.held_s < AIMING_S:
-        arm.step()
-        path.append(arm.position_mm)
-    let_go = LetGo(by=by, at_s=arm.held_s, target=id, velocity_mm_s=arm.release_mm_s)
-    return Carry(by=by, piece=held, path_mm=tuple(path)), let_go

@@ -1,7 +1,20 @@
-"""What a seat can ask to do in Würfelturm."""
+"""What a seat can ask to do in Würfelturm, and at which stages."""
 
-from turmbau.play.messages import Command
+from enum import StrEnum, auto
+
+from turmbau.base.language import marked
+from turmbau.play.messages import Command, GoOn, Wait
 from turmbau.play.throwing import USUAL_HEADING_DEG, USUAL_STRENGTH
+
+
+class Stage(StrEnum):
+    THROW = auto()
+    STACK = auto()
+    AIM = auto()
+    SETTLE = auto()
+    FALLEN = auto()
+    BYSTANDER = auto()
+    OVER = auto()
 
 
 class ThrowDice(Command, frozen=True, tag="throw"):
@@ -73,3 +86,21 @@ class Decline(Command, frozen=True): ...
 
 
 MISCHIEF = (PushTower, BlowAtTower, ShakeTable)
+COMMANDS: dict[type[Command], tuple[Stage, ...]] = {
+    ThrowDice: (Stage.THROW,),
+    **dict.fromkeys((PickUp, Pass), (Stage.STACK,)),
+    **dict.fromkeys((Aim, Release, Withdraw), (Stage.AIM,)),
+    Straighten: (Stage.THROW, Stage.STACK),
+    **dict.fromkeys((*MISCHIEF, Wait), (Stage.THROW, Stage.STACK, Stage.AIM, Stage.SETTLE)),
+    GoOn: (Stage.FALLEN,),
+    **dict.fromkeys((Join, Decline), (Stage.BYSTANDER,)),
+}
+WHY_NOT_NOW = {
+    Stage.THROW: marked("the dice must be thrown first"),
+    Stage.STACK: marked("the dice have been thrown"),
+    Stage.AIM: marked("a die is in the hand"),
+    Stage.SETTLE: marked("the table must come to rest first"),
+    Stage.FALLEN: marked("the fallen dice must be handed over first"),
+    Stage.BYSTANDER: marked("the bystander must first join or decline"),
+    Stage.OVER: marked("the game is over"),
+}

@@ -1,9 +1,7 @@
 """Würfelturm, as it is stored."""
 
 import re
-from collections.abc import Sequence
 from concurrent.futures import Executor
-from typing import Literal
 
 import msgspec
 
@@ -13,25 +11,19 @@ from turmbau.base.records import require_fitting
 from turmbau.base.sizes import Sizes
 from turmbau.base.spelling import word
 from turmbau.play.dice.events import DiceEvent, Noted
-from turmbau.play.dice.game import Bot, DiceGame
 from turmbau.play.dice.narration import BYSTANDER_NAME
+from turmbau.play.dice.settling import tidy
 from turmbau.play.dice.setup import DiceSeat, DiceSetup
-from turmbau.play.dice.stages import Stage
-from turmbau.rules.dice import BYSTANDER, DICE, DiceState, Phase, face_at
-from turmbau.scene.actions import AnyAction, Carry, Place, Remove, Throw
+from turmbau.play.dice.state import DiceState
+from turmbau.play.storing import Actions, by_name, set_going
+from turmbau.rules.dice import BYSTANDER, DICE, Match, Phase, face_at
+from turmbau.scene.actions import Carry, Place, Remove, Throw
 from turmbau.scene.model import Scene
-
-_PhaseName = Literal["throw", "stack", "placing", "bystander", "over"]
-_PHASES: dict[_PhaseName, Phase] = {
-    "throw": Phase.THROW,
-    "stack": Phase.STACK,
-    "placing": Phase.PLACING,
-    "bystander": Phase.BYSTANDER,
-    "over": Phase.OVER,
-}
 
 
 class SavedDice(msgspec.Struct, frozen=True, tag_field="kind", tag="dice", omit_defaults=True):
+    """Each field is that of the same name in the state, its match or its setup."""
+
     seats: tuple[DiceSeat, ...]
     edition: str
     mischief: bool
@@ -40,7 +32,7 @@ class SavedDice(msgspec.Struct, frozen=True, tag_field="kind", tag="dice", omit_
     dice_made: int
     hands: tuple[int, ...]
     turn: int
-    phase: _PhaseName
+    phase: Phase
     faces: tuple[int, ...]
     stacked_from_throw: bool
     unclaimed: int
@@ -61,42 +53,27 @@ class SavedDice(msgspec.Struct, frozen=True, tag_field="kind", tag="dice", omit_
     def height(self) -> int:
         return DICE - sum(self.hands) - self.unclaimed
 
+    @staticmethod
+    def of(state: DiceState) -> "SavedDice":
+        fields = by_name(SavedDice.__struct_fields__, state, state.match, state.setup)
+        return SavedDice(hands=state.match.owned, fallen=state.fall is not None, **fields)
 
-def dice_moment(game: DiceGame) -> object:
-    """Something that changes with every move. None while a die can still be taken back, or blame is worked out."""
-    if game.stage is Stage.AIM or (game.stage is Stage.SETTLE and not game.table.moving):
-        return None
-    return (game.state, tuple(game.seats), game.table.last_rest, game.draws, game.stage, len(game.events))
-
-
-def store_dice(game: DiceGame) -> SavedDice:
-    state = game.state
-    return SavedDice(
-        seats=tuple(game.seats),
-        edition=state.edition,
-        mischief=game.allows_mischief,
-        seed=game.seed,
-        draws=game.draws,
-        dice_made=game.dice_made,
-        hands=state.owned,
-        turn=state.turn,
-        phase=next(name for name, phase in _PHASES.items() if phase is state.phase),
-        faces=state.thrown,
-        stacked_from_throw=state.stacked_from_throw,
-        unclaimed=state.unclaimed,
-        winner=state.winner,
-        turns=state.turns,
-        collapses=state.collapses,
-        tower=tuple(game.tower),
-        thrown=tuple(game.thrown),
-        throwing=game.throwing,
-        events=tuple(game.events),
-        fallen=game.fall is not None,
-        former_names=tuple(game.former_names.items()),
-    )
+    def restored(
+        self, scene: Scene, actions: Actions, worker: Executor, watched: bool, engine: str, sizes: Sizes
+    ) -> DiceState:
+        setup = DiceSetup(self.seats, word(self.edition), self.mischief, self.seed, engine=engine, sizes=sizes)
+        state = DiceState(setup, worker, watched)
+        _require_consistent(self, scene, actions)
+        vars(state).update(by_name(vars(state), self), events=(*map(Noted, self.news), *self.events))
+        state.match = Match(owned=self.hands, **by_name(Match.__struct_fields__, setup, self))
+        state.watch_tower()
+        set_going(state.table, scene, actions)
+        if self.fallen:
+            tidy(state)
+        return state
 
 
-def _require_consistent(saved: SavedDice, scene: Scene, actions: Sequence[AnyAction] | None) -> None:
+def _require_consistent(saved: SavedDice, scene: Scene, actions: Actions) -> None:
     seats, to_restack = range(len(saved.seats)), saved.height - len(saved.tower)
     if (to_restack and not saved.fallen) or min(*saved.hands, saved.unclaimed, to_restack) < 0:
         raise InputError(tr("hands: the dice do not add up to {dice}", dice=DICE))
@@ -129,42 +106,3 @@ def _require_consistent(saved: SavedDice, scene: Scene, actions: Sequence[AnyAct
         and all(getattr(event, "seat", 0) in (BYSTANDER, *seats) for event in saved.events),
         scene=len(on_table) == len(scene.pieces),
     )
-
-
-def restore_dice(
-    saved: SavedDice,
-    scene: Scene,
-    actions: Sequence[AnyAction] | None,
-    worker: Executor,
-    engine: str,
-    watched: bool,
-    sizes: Sizes,
-    bot: Bot,
-) -> DiceGame:
-    game = DiceGame(
-        DiceSetup(saved.seats, word(saved.edition), saved.mischief, saved.seed, engine=engine, sizes=sizes),
-        worker,
-        watched,
-        bot,
-    )
-    _require_consistent(saved, scene, actions)
-    state = DiceState(
-        edition=game.state.edition,
-        names=game.state.names,
-        owned=saved.hands,
-        height=saved.height,
-        turn=saved.turn,
-        phase=_PHASES[saved.phase],
-        thrown=saved.faces,
-        stacked_from_throw=saved.stacked_from_throw,
-        unclaimed=saved.unclaimed,
-        winner=saved.winner,
-        turns=saved.turns,
-        collapses=saved.collapses,
-    )
-    game.draws, game.dice_made, game.events = saved.draws, saved.dice_made, [*map(Noted, saved.news), *saved.events]
-    game.thrown, game.throwing, game.former_names = list(saved.thrown), saved.throwing, dict(saved.former_names)
-    game.resume(state, scene, saved.tower, actions)
-    if saved.fallen:
-        game.clear_saved_fall()
-    return game

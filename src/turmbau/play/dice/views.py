@@ -1,19 +1,13 @@
 """What a seat may know of Würfelturm. The game has no secret but its seed."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from turmbau.play.dice.column import beside
+from turmbau.play.dice.commands import Stage
 from turmbau.play.dice.events import DiceEvent
-from turmbau.play.dice.stages import Stage
 from turmbau.play.messages import View
 from turmbau.play.table import Collapse, Frame, TableView
-from turmbau.rules.dice import BYSTANDER, Phase, face_at
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector
-
-if TYPE_CHECKING:
-    from turmbau.play.dice.game import DiceGame
 
 
 @dataclass(frozen=True)
@@ -66,34 +60,3 @@ class DiceView(View, frozen=True, kw_only=True):
     turns: int
     collapses: int
     events: tuple[DiceEvent, ...]
-
-
-def view_for(game: "DiceGame", seat: int | None) -> DiceView:
-    state, arm, column, table = game.state, game.arm, game.column, game.table.view
-    held = HeldDie(table.scene.piece(game.held_id), arm.aim_mm, arm.steadying, arm.breath, arm.held_s) if arm else None
-    lying = () if game.throwing else game.thrown
-    return DiceView(
-        game="dice",
-        seat=seat,
-        over=game.over,
-        engine=game.engine,
-        sizes=game.sizes,
-        stage=game.stage,
-        edition=state.edition,
-        mischief=game.allows_mischief,
-        seats=tuple(SeatView(each.name, each.bot, count) for each, count in zip(game.seats, state.owned, strict=True)),
-        turn=BYSTANDER if game.stage is Stage.BYSTANDER else state.turn,
-        needed=face_at(state.height - 1) if state.phase is Phase.PLACING else state.needed,
-        most_to_throw=state.most_to_throw,
-        safe_throw_mm=beside(column),
-        tower=tuple(column),
-        thrown=tuple(piece for piece in table.resting.pieces if piece.id in lying),
-        held=held,
-        fall=game.fall,
-        table=table,
-        unclaimed=state.unclaimed if game.has_bystander else None,
-        winner=state.winner,
-        turns=state.turns,
-        collapses=state.collapses,
-        events=tuple(game.events),
-    )
