@@ -108,7 +108,7 @@ def _height(node: Node) -> Condition:
         if link.kind not in ("AND", "TO") or node.children[0] is not number:
             raise too_much(number)
         ends = (words_for(f"BOUND:{bound} _", end) for bound, end in (("at_least", low), ("at_most", high)))
-        return all_of([_height(Node(node.rule, (*end, *node.children[1:]))) for end in ends])
+        return all_of([_height(Node(node.rule, [*end, *node.children[1:]])) for end in ends])
     if (unit := node.word("UNIT")) and unit.value == "layers":
         return _layers(node, number)
     if unit:

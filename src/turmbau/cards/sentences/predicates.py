@@ -137,7 +137,7 @@ def _sharing(before: Predicate, complement: Node) -> tuple[Word, Node]:
         return replace(before.verb, kind="IS") if before.verb.kind == "HAS" else before.verb, complement
     lead = [word for word in before.complement.children if isinstance(word, Word)] if before.complement else []
     if first(lead, "RELATION", "HIGHER", "AS_HIGH_AS") and complement.nodes("phrase"):
-        return before.verb, Node("complement", (*lead, *complement.children))
+        return before.verb, Node("complement", [*lead, *complement.children])
     if own.kind == "FLOOR" and before.relation == "rests_on":
         return replace(before.verb, kind="TOUCH", value=""), complement
     return before.verb, complement

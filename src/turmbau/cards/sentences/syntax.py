@@ -1,17 +1,23 @@
 """Parses the words of one clause with assets/grammar/clause.lark."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from typing import Any
 
 from msgspec import Struct
 
+from turmbau.base.files import read_text
 from turmbau.base.language import tr
-from turmbau.cards.sentences.parse_table import END, ParseTable, State, parse_table
+from turmbau.base.resources import asset
 from turmbau.cards.sentences.words import Fault, Word, first
+
+GRAMMAR = asset("grammar", "clause.lark")
 
 
 class Node(Struct, frozen=True):
     rule: str
-    children: tuple["Node | Word", ...]
+    children: list["Node | Word"]
 
     def nodes(self, rule: str) -> list["Node"]:
         return [child for child in self.children if isinstance(child, Node) and child.rule == rule]
@@ -26,47 +32,29 @@ class Node(Struct, frozen=True):
 
 
 def parse(words: Sequence[Word]) -> Node:
-    parser = _Parser(parse_table())
-    for word in words:
-        if not parser.shift(word):
-            raise Fault(word, tr("does not fit here"), *[{word: "TOUCH _"}] * (word.kind == "FLOOR"))
-    if (tree := parser.finish()) is None:
-        raise Fault(words[-1], tr("leaves the sentence unfinished"))
+    from lark import UnexpectedToken  # late, as below: what reads no sentence starts quicker
+
+    parser = lark_parser().parse_interactive("")
+    try:
+        for word in words:
+            parser.feed_token(word)
+    except UnexpectedToken:
+        raise Fault(word, tr("does not fit here"), *[{word: "TOUCH _"}] * (word.kind == "FLOOR")) from None
+    try:
+        tree: Node = parser.feed_eof()
+    except UnexpectedToken:
+        raise Fault(words[-1], tr("leaves the sentence unfinished")) from None
     return tree
 
 
-class _Parser:
-    """Shifts and reduces as the table says."""
+@cache
+def lark_parser() -> Any:
+    """Lark builds its table anew if the cache is missing, broken or stale, and does without one it cannot write."""
+    from lark import Lark
+    from platformdirs import user_cache_path
 
-    def __init__(self, table: ParseTable) -> None:
-        self._table = table
-        self._stack: list[tuple[int, tuple[Node | Word, ...]]] = [(0, ())]
-        """Each state, with the words or nodes that led to it."""
-
-    def shift(self, word: Word) -> bool:
-        """Whether the word fits."""
-        self._reduce_before(word.kind)
-        if word.kind not in self._state.shifts:
-            return False
-        self._stack.append((self._state.shifts[word.kind], (word,)))
-        return True
-
-    def finish(self) -> Node | None:
-        self._reduce_before(END)
-        state, found = self._stack[-1]
-        return found[0] if state == self._table.final_state and isinstance(found[0], Node) else None
-
-    @property
-    def _state(self) -> State:
-        return self._table.states[self._stack[-1][0]]
-
-    def _reduce_before(self, kind: str) -> None:
-        while (number := self._state.reductions.get(kind)) is not None:
-            rule = self._table.rules[number]
-            start = len(self._stack) - rule.length
-            children = tuple(child for _, found in self._stack[start:] for child in found)
-            del self._stack[start:]
-            has_node = rule.node and not (rule.only_child_replaces_it and len(children) == 1)
-            self._stack.append(
-                (self._state.shifts[rule.symbol], (Node(rule.node, children),) if has_node else children)
-            )
+    # The cache is a pickle, so it must not lie where Lark would put it, among everyone's temporary files.
+    folder = user_cache_path("turmbau", appauthor=False)
+    with suppress(OSError):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return Lark(read_text(GRAMMAR), parser="lalr", lexer="basic", tree_class=Node, cache=str(folder / "clause.pickle"))

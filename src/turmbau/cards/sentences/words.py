@@ -36,6 +36,11 @@ class Word(Struct, frozen=True, eq=False):
     serial: int = field(default_factory=count().__next__)
     """Tells two like words apart, and stays when a word is renamed."""
 
+    @property
+    def type(self) -> str:
+        """All that Lark asks of a token."""
+        return self.kind
+
 
 class Group(Word, frozen=True, eq=False):
     """Several words that the grammar takes as one."""
