@@ -25,11 +25,10 @@ from turmbau.cards.conditions import (
 from turmbau.cards.sentences import counts
 from turmbau.cards.sentences.phrases import Phrase, bare_number, whole_number
 from turmbau.cards.sentences.predicates import phrase_of, predicates_of, trait_of
-from turmbau.cards.sentences.selections import fields_used, in_the_box
 from turmbau.cards.sentences.subjects import all_of, compared, subjects_of
 from turmbau.cards.sentences.syntax import Node, parse
 from turmbau.cards.sentences.totals import total
-from turmbau.cards.sentences.traits import restricted
+from turmbau.cards.sentences.traits import fields_used, in_the_box, restricted
 from turmbau.cards.sentences.words import Fault, Word, first, inside, too_much, words_for
 
 

@@ -30,10 +30,8 @@ from turmbau.cards.sentences.phrases import FORMS_OF_ALL, Phrase, whole_number
 from turmbau.cards.sentences.predicates import Predicate
 from turmbau.cards.sentences.rewriting.lists import and_in
 from turmbau.cards.sentences.rewriting.patterns import find
-from turmbau.cards.sentences.selections import ANY_BRICK, is_pair, union
 from turmbau.cards.sentences.subjects import all_of, each_kind, subject_amount, subject_bricks
-from turmbau.cards.sentences.traits import as_object
-from turmbau.cards.sentences.wording import ALL_DIFFERENT, ONE_COLOR
+from turmbau.cards.sentences.traits import ALL_DIFFERENT, ANY_BRICK, ONE_COLOR, as_object, is_pair, union
 from turmbau.cards.sentences.words import Fault, Word, first, inside
 from turmbau.geometry.orientation import ORIENTATIONS
 from turmbau.scene.colors import COLORS

@@ -27,9 +27,7 @@ from turmbau.cards.conditions import (
     parts_of,
 )
 from turmbau.cards.sentences.phrases import Phrase
-from turmbau.cards.sentences.selections import ANY_BRICK, GREY
-from turmbau.cards.sentences.traits import restricted
-from turmbau.cards.sentences.wording import ALL_DIFFERENT
+from turmbau.cards.sentences.traits import ALL_DIFFERENT, ANY_BRICK, GREY, restricted
 from turmbau.cards.sentences.words import Fault, first, words_for
 
 

@@ -14,9 +14,8 @@ from turmbau.cards.sentences.rewriting.gaps import with_verb
 from turmbau.cards.sentences.rewriting.order import in_plain_order
 from turmbau.cards.sentences.rewriting.patterns import Groups, find, rewritten
 from turmbau.cards.sentences.rewriting.verbs import main_clause, verb_second
-from turmbau.cards.sentences.selections import ANY_BRICK, is_pair
 from turmbau.cards.sentences.subjects import all_of, demand
-from turmbau.cards.sentences.traits import as_object, being, negation, restricted
+from turmbau.cards.sentences.traits import ANY_BRICK, as_object, being, is_pair, negation, restricted
 from turmbau.cards.sentences.words import VERBS, Fault, Word, first, too_much, words_for
 
 _CLAUSE = "(?:(?!THEN|finite).)* finite (?:(?!THEN|COMMA).|COMMA (?=joiner|amount adjective+ (?:COMMA|joiner)))*"

@@ -27,7 +27,6 @@ from turmbau.cards.sentences.phrases import FORMS_OF_ALL, Phrase, whole_number
 from turmbau.cards.sentences.predicates import Predicate, predicates_of, trait_of
 from turmbau.cards.sentences.rewriting.lists import and_in
 from turmbau.cards.sentences.rewriting.patterns import find
-from turmbau.cards.sentences.selections import ANY_BRICK, GREY
 from turmbau.cards.sentences.subjects import (
     all_of,
     demand,
@@ -40,7 +39,7 @@ from turmbau.cards.sentences.subjects import (
 )
 from turmbau.cards.sentences.syntax import Node
 from turmbau.cards.sentences.totals import number_of
-from turmbau.cards.sentences.traits import as_object, being, conjunction, negation, restricted
+from turmbau.cards.sentences.traits import ANY_BRICK, GREY, as_object, being, conjunction, negation, restricted
 from turmbau.cards.sentences.words import Fault, Word, first, too_much, words_for
 
 

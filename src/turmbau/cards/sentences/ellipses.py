@@ -9,9 +9,16 @@ from turmbau.cards.sentences.objects import the_rest
 from turmbau.cards.sentences.phrases import whole_number
 from turmbau.cards.sentences.rewriting.gaps import COUNT, THE_OTHER, THE_REST
 from turmbau.cards.sentences.rewriting.patterns import find
-from turmbau.cards.sentences.selections import ANY_BRICK, in_the_box
 from turmbau.cards.sentences.subjects import all_of, subject_amount, subject_bricks
-from turmbau.cards.sentences.traits import counted, disjunction, exclude_each_other, negation, restricted
+from turmbau.cards.sentences.traits import (
+    ANY_BRICK,
+    counted,
+    disjunction,
+    exclude_each_other,
+    in_the_box,
+    negation,
+    restricted,
+)
 from turmbau.cards.sentences.words import Fault, Word, first, too_much, words_for
 
 

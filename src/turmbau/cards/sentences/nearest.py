@@ -22,10 +22,9 @@ from turmbau.cards.conditions import (
     Total,
     parts_of,
 )
-from turmbau.cards.sentences.selections import GREY, in_the_box, intersection
 from turmbau.cards.sentences.statements import read_words
+from turmbau.cards.sentences.traits import GREY, in_the_box, intersection, literals
 from turmbau.cards.sentences.vocabulary import Language, fold, vocabulary
-from turmbau.cards.sentences.wording import literals
 from turmbau.cards.sentences.words import Fault, Word, edited, first, look_up, respelt
 from turmbau.cards.sentences.writing import write_sentence
 

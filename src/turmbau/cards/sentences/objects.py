@@ -26,8 +26,18 @@ from turmbau.cards.conditions import (
 from turmbau.cards.sentences.phrases import Phrase, bare_number, refuse_superlative, whole_number
 from turmbau.cards.sentences.rewriting.lists import and_in
 from turmbau.cards.sentences.rewriting.patterns import find
-from turmbau.cards.sentences.selections import ANY_BRICK, BOTTOM, GREY, TOPMOST, complement, is_pair
-from turmbau.cards.sentences.traits import as_object, being, negation, restricted
+from turmbau.cards.sentences.traits import (
+    ANY_BRICK,
+    BOTTOM,
+    GREY,
+    TOPMOST,
+    as_object,
+    being,
+    complement,
+    is_pair,
+    negation,
+    restricted,
+)
 from turmbau.cards.sentences.words import Fault, first, inside, unclear_denial
 from turmbau.scene.colors import COLORS
 

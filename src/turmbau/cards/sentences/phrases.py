@@ -9,8 +9,7 @@ from msgspec.structs import replace
 from turmbau.base.language import tr
 from turmbau.cards.conditions import BOTH, EVERY, NO, SOME, Amount, Bound, Bricks, Bridges, Is, Trait
 from turmbau.cards.sentences.rewriting.lists import and_in
-from turmbau.cards.sentences.selections import in_the_box
-from turmbau.cards.sentences.traits import restricted
+from turmbau.cards.sentences.traits import in_the_box, restricted
 from turmbau.cards.sentences.words import Fault, Word, first, inside, words_for
 from turmbau.scene.colors import COLORS, Color
 

@@ -16,9 +16,8 @@ from turmbau.cards.sentences.rewriting.lists import and_in
 from turmbau.cards.sentences.rewriting.order import in_plain_order
 from turmbau.cards.sentences.rewriting.patterns import find, rewritten
 from turmbau.cards.sentences.rewriting.scope import ANY_OF_THEM
-from turmbau.cards.sentences.selections import ANY_BRICK, BOTTOM
 from turmbau.cards.sentences.syntax import Node, parse
-from turmbau.cards.sentences.traits import as_object, conjunction, disjunction, negation
+from turmbau.cards.sentences.traits import ANY_BRICK, BOTTOM, as_object, conjunction, disjunction, negation
 from turmbau.cards.sentences.words import Fault, Word, first, inside, unclear_denial, words_for
 
 _APART = "^TOUCH NOT EACH_OTHER? $|^TOUCH EACH_OTHER NOT $"

@@ -14,7 +14,6 @@ from turmbau.cards.conditions import (
     Amount,
     Bricks,
     Compare,
-    Comparison,
     Condition,
     Count,
     Is,
@@ -27,20 +26,24 @@ from turmbau.cards.sentences.objects import none_of, the_rest
 from turmbau.cards.sentences.phrases import Phrase, refuse_superlative, whole_number
 from turmbau.cards.sentences.predicates import phrase_of
 from turmbau.cards.sentences.rewriting.lists import and_in
-from turmbau.cards.sentences.selections import ANY_BRICK, GREY, complement, fields_used, intersection
 from turmbau.cards.sentences.syntax import Node
-from turmbau.cards.sentences.traits import conjunction, counted, negation, required, restricted
+from turmbau.cards.sentences.traits import (
+    ANY_BRICK,
+    COMPARISONS,
+    GREY,
+    OPPOSITE_BOUNDS,
+    complement,
+    conjunction,
+    counted,
+    fields_used,
+    intersection,
+    negation,
+    required,
+    restricted,
+)
 from turmbau.cards.sentences.words import Fault, Word, first, refuse_mixed, too_much
 from turmbau.geometry.orientation import ORIENTATIONS
 from turmbau.scene.colors import COLORS
-
-_COMPARISONS: dict[str, tuple[Comparison, Comparison]] = {
-    "exactly": ("as_many", "as_many"),
-    "over": ("more", "fewer"),
-    "under": ("fewer", "more"),
-    "at_least": ("at_least_as_many", "at_most_as_many"),
-    "at_most": ("at_most_as_many", "at_least_as_many"),
-}
 
 
 def all_of(parts: list[Condition]) -> Condition:
@@ -148,8 +151,9 @@ def only_these(subjects: list[Phrase], trait: Trait, asks: bool) -> Condition:
 
 def compared(left: Bricks, bound: str, right: Bricks, times: int) -> Compare:
     """Negative `times` are a fraction: -2 is "half as many"."""
-    relation, opposite = _COMPARISONS[bound]
-    return Compare(left, relation, right, times) if times > 0 else Compare(right, opposite, left, -times)
+    if times < 0:
+        return compared(right, OPPOSITE_BOUNDS[bound], left, -times)
+    return Compare(left, COMPARISONS[bound], right, times)
 
 
 def _share(subject: Phrase, bricks: Bricks, trait: Trait) -> Condition:

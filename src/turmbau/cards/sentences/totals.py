@@ -23,9 +23,9 @@ from turmbau.cards.sentences import colors
 from turmbau.cards.sentences.objects import none_of
 from turmbau.cards.sentences.phrases import Phrase, bare_number, whole_number
 from turmbau.cards.sentences.rewriting.patterns import find
-from turmbau.cards.sentences.selections import GREY, in_the_box, is_pair
 from turmbau.cards.sentences.subjects import all_of, demand, refuse_overlap, subjects_of
 from turmbau.cards.sentences.syntax import Node
+from turmbau.cards.sentences.traits import GREY, in_the_box, is_pair
 from turmbau.cards.sentences.words import Fault, first, too_much, words_for
 from turmbau.scene.colors import COLORS
 

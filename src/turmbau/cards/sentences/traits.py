@@ -1,12 +1,95 @@
-"""Joins and denies traits, and keeps them flat enough to be written as a sentence."""
+"""Joins and denies selections of bricks and traits, and keeps them flat enough to be written as a sentence.
 
-from collections.abc import Iterable
+The set operations on `Bricks` give None where no `Bricks` can say the result.
+"""
 
-from msgspec.structs import replace
+from collections.abc import Iterable, Sequence
+from typing import Any
 
-from turmbau.cards.conditions import SOME, Amount, Bricks, Bridges, Count, HasAll, HasAny, Is, Lacks, Related, Trait
-from turmbau.cards.sentences.selections import ANY_BRICK, intersection, union
+from msgspec.structs import astuple, replace
+
+from turmbau.cards.conditions import (
+    EVERY,
+    SOME,
+    Amount,
+    Bricks,
+    Bridges,
+    Comparison,
+    Count,
+    HasAll,
+    HasAny,
+    Is,
+    Lacks,
+    Related,
+    Trait,
+)
 from turmbau.cards.sentences.words import Word, too_much
+from turmbau.geometry.orientation import ORIENTATIONS
+from turmbau.scene.colors import COLORS
+
+ANY_BRICK = Bricks()
+GREY = Bricks(("grey",))
+TOPMOST = Bricks(level="topmost")
+BOTTOM = Bricks(level="bottom")
+# The first two fields of a `PerColor`.
+ONE_COLOR = (Amount("at_most", 1), SOME)
+ALL_DIFFERENT = (EVERY, Amount("at_most", 1))
+COMPARISONS: dict[str, Comparison] = {
+    "exactly": "as_many",
+    "over": "more",
+    "under": "fewer",
+    "at_least": "at_least_as_many",
+    "at_most": "at_most_as_many",
+}
+OPPOSITE_BOUNDS = {"exactly": "exactly", "over": "under", "under": "over", "at_least": "at_most", "at_most": "at_least"}
+
+
+def fields_used(bricks: Bricks) -> int:
+    return sum(map(bool, (bricks.colors, bricks.orientations, bricks.level, bricks.that)))
+
+
+def is_pair(bricks: Bricks) -> bool:
+    """Whether these are just the two bricks of one colour."""
+    return fields_used(bricks) == 1 and len(bricks.colors) == 1 and bricks != GREY
+
+
+def in_the_box(colors: Sequence[str]) -> int:
+    """How many bricks of these colours a set has; of any colour, if none is named."""
+    return sum(1 if color == "grey" else 2 for color in colors or COLORS)
+
+
+def intersection(one: Bricks, other: Bricks) -> Bricks | None:
+    fields: list[Any] = []
+    for mine, theirs in zip(astuple(one), astuple(other), strict=True):
+        shared = tuple(name for name in mine if name in theirs) if isinstance(mine, tuple) else mine == theirs and mine
+        if mine and theirs and not shared:
+            return None
+        fields.append(shared or mine or theirs)
+    return Bricks(*fields)
+
+
+def union(one: Bricks, other: Bricks) -> Bricks | None:
+    if one.colors and other.colors and replace(one, colors=other.colors) == other:
+        return replace(one, colors=one.colors + other.colors)
+    if one.orientations and other.orientations and replace(one, orientations=other.orientations) == other:
+        return replace(one, orientations=one.orientations + other.orientations)
+    return None
+
+
+def complement(bricks: Bricks) -> Bricks | None:
+    if fields_used(bricks) != 1 or bricks.level or bricks.that:
+        return None
+    if bricks.colors:
+        rest = Bricks(tuple(color for color in COLORS if color not in bricks.colors))
+    else:
+        rest = Bricks(orientations=tuple(name for name in ORIENTATIONS if name not in bricks.orientations))
+    return None if rest == ANY_BRICK else rest
+
+
+def literals(trait: Trait) -> list[tuple[Trait, bool]]:
+    """Each simple trait in it, and whether it is denied."""
+    parts = trait.traits if isinstance(trait, HasAll | HasAny) else (trait,)
+    return [(part.trait, True) if isinstance(part, Lacks) else (part, False) for part in parts]
 
 
 def negation(trait: Trait) -> Trait:

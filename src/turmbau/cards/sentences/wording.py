@@ -1,11 +1,16 @@
-"""What the English and the German writer decide alike."""
+"""Words for bricks and their traits, in the present language, from the phrases in assets/grammar/writing.toml."""
 
-import math
+import tomllib
 from collections.abc import Sequence
-from decimal import Decimal
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from turmbau.base.errors import InputError
+from turmbau.base.files import read_text
+from turmbau.base.language import language
+from turmbau.base.resources import asset
 from turmbau.cards.conditions import (
     BOTH,
     EVERY,
@@ -13,21 +18,41 @@ from turmbau.cards.conditions import (
     SOME,
     Amount,
     Bricks,
-    Compare,
-    Count,
-    HasAll,
+    Bridges,
     HasAny,
-    Lacks,
+    Is,
     Related,
-    Total,
+    TouchesColors,
+    TouchesOwnColor,
     Trait,
-    least_layer,
 )
-from turmbau.cards.sentences.selections import ANY_BRICK, complement, fields_used, is_pair
-from turmbau.cards.sentences.traits import negation
+from turmbau.cards.sentences.traits import ANY_BRICK, BOTTOM, GREY, complement, fields_used, literals
 
-ONE_COLOR = (Amount("at_most", 1), SOME)
-ALL_DIFFERENT = (EVERY, Amount("at_most", 1))
+# Of a relation's object. The others take the nominative.
+_CASES = {"touches": "accusative", "carries": "accusative", "rests_on": "dative"}
+
+
+@cache
+def phrasebook() -> dict[str, dict[str, Any]]:
+    """For each language."""
+    return tomllib.loads(read_text(asset("grammar", "writing.toml")))
+
+
+def worded(key: str, /, *features: str, **values: object) -> str:
+    """That phrase, with the values filled in. The name of a value that is True counts as a feature."""
+    phrase: str | dict[str, str] = phrasebook()[language()][key]
+    if isinstance(phrase, dict):
+        holding = {"_", *features, *(name for name, value in values.items() if value is True)}
+        phrase = next(text for needs, text in reversed(phrase.items()) if holding.issuperset(needs.split()))
+    return " ".join(phrase.format_map(values).split()) if values else phrase
+
+
+def listed(names: Sequence[str], joiner: str) -> str:
+    return f"{', '.join(names[:-1])} {worded(joiner)} {names[-1]}" if names[1:] else "".join(names)
+
+
+def is_plural(amount: Amount) -> bool:
+    return amount == BOTH or amount.number > 1 or amount == Amount("at_least", 0)
 
 
 class Subject(NamedTuple):
@@ -35,104 +60,140 @@ class Subject(NamedTuple):
 
     bricks: Bricks
     plural: bool
-    is_none: bool = False
-    is_relative: bool = False
-    is_every_brick: bool = False
-    """Then "the grey brick" would be taken as left out of it."""
+    amount: Amount | None = None
+    """None in a relative clause."""
 
 
-def subject_of(count: Count, plural: bool) -> Subject:
-    is_every_brick = (count.amount, count.bricks) == (EVERY, ANY_BRICK)
-    return Subject(count.bricks, plural, count.amount == NO, is_every_brick=is_every_brick)
+class Kind(NamedTuple):
+    """Some bricks, as a phrase names them. Its format is the ending of its adjectives."""
+
+    bricks: Bricks
+    plural: bool
+    case: str = ""
+    other: bool = False
+    level_first: bool = False
+    has_noun: bool = True
+
+    def __format__(self, ending: str) -> str:
+        bricks, level = self.bricks, self.bricks.level
+        # "The topmost red brick" would suggest the highest of the red ones.
+        is_a_place = (level == "bottom" or bricks.colors or bricks.orientations) and not self.level_first
+        place = worded(level, "place") if level and is_a_place else ""
+        groups = ["other"] * self.other, bricks.orientations, bricks.colors, [level] if level and not place else []
+        adjectives = " ".join(_adjectives(names, ending) for names in groups)
+        if not self.has_noun:
+            return adjectives
+        said = bricks.that and predicates(bricks.that, Subject(replace(bricks, that=None), self.plural))
+        that = worded("that", plural=self.plural, predicates=said) if said else ""
+        is_bridge = bricks.that == Bridges()
+        return worded(
+            "kind", self.case, plural=self.plural, bridge=is_bridge, adjectives=adjectives, place=place, that=that
+        )
 
 
-def listed(names: Sequence[str], joiner: str) -> str:
-    return f" {joiner} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+def _adjectives(names: Sequence[str], ending: str = "") -> str:
+    return listed([worded(name, ending=ending) for name in names], "or")
 
 
-def joined(*parts: str | None) -> str:
-    return " ".join(filter(None, parts))
+def about(key: str, bricks: Bricks, case: str = "", other: bool = False, **values: object) -> str:
+    """A phrase that names these bricks, in the singular or the plural as it likes."""
+    one, several = (Kind(bricks, plural, case, other) for plural in (False, True))
+    return worded(key, case, other=other, brick=one, bricks=several, **values)
 
 
-def is_plural(amount: Amount) -> bool:
-    return amount == BOTH or amount.number > 1 or amount == Amount("at_least", 0)
+def count_of(amount: Amount) -> str:
+    """Such as "no" and "at least 2"."""
+    word = _word_for(amount)
+    return worded("count", word) if word else f"{worded('bound', amount.kind)} {amount.number}"
 
 
-def literals(trait: Trait) -> list[tuple[Trait, bool]]:
-    """Each simple trait in it, and whether it is denied."""
-    parts = trait.traits if isinstance(trait, HasAll | HasAny) else (trait,)
-    return [(part.trait, True) if isinstance(part, Lacks) else (part, False) for part in parts]
+def so_many(amount: Amount, bricks: Bricks, case: str = "", other: bool = False) -> str:
+    return about(_word_for(amount) or "number", bricks, case, other, plural=is_plural(amount), count=count_of(amount))
 
 
-def objects_of_one_verb(trait: Trait, subject: Subject) -> list[Related]:
+def _word_for(amount: Amount) -> str:
+    """Empty if it takes a number."""
+    return amount.kind if amount.kind in ("every", "both") else "no" if amount == NO else ""
+
+
+def predicates(trait: Trait, subject: Subject) -> str:
+    parts, joiner = literals(trait), "or" if isinstance(trait, HasAny) else "and"
+    said = [_in_agreement(_predicate(part, denied, subject), subject) for part, denied in parts]
+    if objects := _objects_of_one_verb(trait, subject):
+        return listed([said[0], *(_object(each, subject, False) for each in objects[1:])], joiner)
+    text = f" {worded(joiner)} ".join(said)
+    # Without "either", a "not" would reach past the "or".
+    needs_either = joiner == "or" and any(denied for _, denied in parts[:-1])
+    return f"{worded('either')} {text}".lstrip() if needs_either else text
+
+
+def _in_agreement(predicate: str, subject: Subject) -> str:
+    verb, rest = predicate.split(maxsplit=1)
+    verb = worded("plurals", verb) if subject.plural else verb
+    return f"{verb} {rest}" if subject.amount else worded("relative_predicate", verb=verb, rest=rest)
+
+
+def _objects_of_one_verb(trait: Trait, subject: Subject) -> list[Related]:
     """Its parts, if it can be said as in "touches a red brick, a blue brick and a yellow brick"."""
     parts = literals(trait)
     touched = [
         part
-        for part, negated in parts
-        if isinstance(part, Related) and not negated and part == Related("touches", SOME, Bricks(part.bricks.colors))
+        for part, denied in parts
+        if isinstance(part, Related) and not denied and part == Related("touches", SOME, Bricks(part.bricks.colors))
     ]
-    is_plain = len(touched) == len(parts) > 1 and not any(needs_other(each, subject.bricks) for each in touched)
-    return touched if is_plain and not (subject.is_none or subject.is_relative) else []
+    is_plain = len(touched) == len(parts) > 1 and not any(_needs_other(each, subject) for each in touched)
+    return touched if is_plain and subject.amount not in (NO, None) else []
 
 
-def claimed(count: Count) -> Trait:
-    return negation(count.trait) if count.negated else count.trait
+def _predicate(trait: Trait, denied: bool, subject: Subject) -> str:
+    match trait:
+        case Is(bricks) if bricks == BOTTOM:
+            return f"{worded('touches', denied=denied)} {worded('floor')}"
+        case Is(bricks) if fields_used(bricks) == 1 and not bricks.that:
+            return _quality(bricks, denied)
+        case Is(bricks):
+            return about("is_a", bricks, denied=denied, plural=subject.plural)
+        case Related(relation):
+            return f"{worded(relation, denied=denied)} {_object(trait, subject, denied)}"
+        case TouchesOwnColor(how):
+            verb, its = worded(how, denied=denied), worded("its", plural=subject.plural)
+            return worded("own_color", _CASES[how], denied=denied, verb=verb, affirmed=worded(how), its=its)
+        case TouchesColors(amount, how, other):
+            plain = Kind(ANY_BRICK, True, _CASES[how])
+            features = _word_for(amount), "other" * other, "plural" * is_plural(amount)
+            return f"{worded(how, denied=denied)} {worded('colors', *features, count=count_of(amount), bricks=plain)}"
+        case Bridges(bricks):
+            key = "is_bridge" if bricks == ANY_BRICK else "bridges"
+            return about(key, bricks, denied=denied, plural=subject.plural)
+    raise InputError("this condition is nested too deeply for a sentence")
 
 
-def is_alike_in_height(count: Count) -> bool:
-    of_both = count == Count(BOTH, count.bricks, Related("level", SOME, count.bricks))
-    return of_both or count == Count(EVERY, count.bricks, Related("level", EVERY, count.bricks))
+def _quality(bricks: Bricks, denied: bool) -> str:
+    """Such as "is red", "liegt waagerecht" and "is at the top"."""
+    names, poses = (*bricks.colors, *bricks.orientations), bricks.orientations
+    verb = worded("is", lying=poses == ("horizontal",), standing=bool(poses) and "horizontal" not in poses)
+    if denied and len(names) == 2:
+        return f"{verb} {worded('neither_nor', one=_adjectives(names[:1]), another=_adjectives(names[1:]))}"
+    said = _adjectives(names) or worded("topmost", "place")
+    return f"{verb} {worded('not')} {said}" if denied else f"{verb} {said}"
 
 
-def keeps_pair_apart(count: Count) -> bool:
-    return is_pair(count.bricks) and count == Count(NO, count.bricks, Related("touches", SOME, count.bricks))
+def _object(related: Related, subject: Subject, denied: bool) -> str:
+    amount, bricks, case = related.amount, related.bricks, _CASES.get(related.relation, "")
+    other, rest = _needs_other(related, subject, denied), complement(bricks)
+    if case == "accusative" and amount == NO and not denied and rest and len(rest.colors) == 1:
+        return about("only", rest, case)  # the one colour that is left
+    if amount.kind == "at_least" and amount.number > 1 and (denied or subject.amount == NO):
+        return about("or_more", bricks, case, other, number=amount.number)  # it reads better than "not at least"
+    if amount != SOME:
+        return so_many(amount, bricks, case, other)
+    # After "every brick", "the grey brick" would be taken as left out of it.
+    is_the_grey = bricks == GREY and not other and (subject.amount, subject.bricks) != (EVERY, ANY_BRICK)
+    return about("the" if is_the_grey else "a", bricks, case, other, denied=denied)
 
 
-def needs_other(related: Related, subject: Bricks, negated: bool = False) -> bool:
+def _needs_other(related: Related, subject: Subject, denied: bool = False) -> bool:
     """Whether to say "other", because a reader could take the subject for one of the objects."""
     if related.bricks == ANY_BRICK:
-        return related.amount in (EVERY, BOTH) or (related.amount == SOME and not negated)  # "no other" means "only"
-    return related.bricks == subject
-
-
-def only_color(related: Related, negated: bool) -> Bricks | None:
-    """The one colour that is left when a brick may touch none of the other four."""
-    rest = complement(related.bricks)
-    is_ban = related.relation in ("touches", "carries") and related.amount == NO and not negated
-    return rest if is_ban and rest and len(rest.colors) == 1 else None
-
-
-def says_or_more(amount: Amount, is_negative: bool) -> bool:
-    """After a negation, "4 or more" reads better than "at least 4"."""
-    return amount.kind == "at_least" and amount.number > 1 and is_negative
-
-
-def level_goes_last(bricks: Bricks) -> bool:
-    """Whether to say "red brick at the top", since "topmost red brick" suggests the highest of the red ones."""
-    return bricks.level == "bottom" or (bricks.level == "topmost" and bool(bricks.colors or bricks.orientations))
-
-
-def place_would_mislead(compare: Compare) -> bool:
-    """Whether an "on the floor" meant for one side could be read as meant for both."""
-    sides = compare.left, compare.right
-    return not all(side.level for side in sides) and all(
-        side.colors or side.orientations or side.that for side in sides
-    )
-
-
-def shares_noun(compare: Compare) -> bool:
-    return all(fields_used(side) == 1 and not (side.level or side.that) for side in (compare.left, compare.right))
-
-
-def layers(total: Total) -> Amount | None:
-    """Of the tower, if that is what it limits."""
-    if (layer := least_layer(total.bricks)) < 3:
-        return None
-    return {SOME: Amount("at_least", layer), NO: Amount("at_most", layer - 1)}.get(total.amount)
-
-
-def decimal(mm: float) -> str:
-    if not math.isfinite(mm):
-        raise InputError(f"a height cannot be {mm}")
-    return format(Decimal(repr(float(mm) + 0.0)).normalize(), "f")
+        return related.amount in (EVERY, BOTH) or (related.amount == SOME and not denied)  # "no other" means "only"
+    return related.bricks == subject.bricks

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from turmbau.cards.sentences.rewriting.patterns import Groups, Rule, find, rewritten
-from turmbau.cards.sentences.selections import in_the_box
+from turmbau.cards.sentences.traits import in_the_box
 from turmbau.cards.sentences.words import Word, first, grouped, inside, refuse_mixed, words_for
 
 _COUNT_OF_COLORS = (
