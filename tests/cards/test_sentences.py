@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from typed_cards import ENGLISH, GERMAN
 
 from turmbau.base.errors import InputError
+from turmbau.base.language import LANGUAGES
 from turmbau.cards.conditions import (
     BOTH,
     EVERY,
@@ -30,7 +31,7 @@ from turmbau.cards.conditions import (
     TouchesColors,
     TouchesOwnColor,
 )
-from turmbau.cards.sentences import LANGUAGES, SentenceError, read_sentence, write_sentence
+from turmbau.cards.sentences import SentenceError, read_sentence, write_sentence
 from turmbau.cards.sentences.vocabulary import vocabulary
 from turmbau.cards.sentences.writing import sayable
 from turmbau.geometry.orientation import ORIENTATIONS

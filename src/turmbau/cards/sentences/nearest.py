@@ -24,7 +24,7 @@ from turmbau.cards.conditions import (
 )
 from turmbau.cards.sentences.statements import read_words
 from turmbau.cards.sentences.traits import GREY, in_the_box, intersection, literals
-from turmbau.cards.sentences.vocabulary import Language, fold, vocabulary
+from turmbau.cards.sentences.vocabulary import fold, vocabulary
 from turmbau.cards.sentences.words import Fault, Word, edited, first, look_up, respelt
 from turmbau.cards.sentences.writing import write_sentence
 
@@ -37,7 +37,7 @@ _WITHOUT_ENDINGS = ("BOUND", "NUMBER", "HIGHER", "RELATION", "AND", "OR", "NOT",
 _NEGATIONS = ("NO", "NOT", "NEITHER", "EXCEPT", "EXCEPTED", "UNLESS")
 
 
-def nearest(text: str, language: Language) -> list[str]:
+def nearest(text: str, language: str) -> list[str]:
     """One sentence for each reading, after slips of the pen are mended. In standard wording, if that keeps all."""
     typed = look_up(text, language)
     text = _without_slips(text, typed, language)
@@ -59,7 +59,7 @@ def nearest(text: str, language: Language) -> list[str]:
     return list(found.values())[:_MOST_OFFERED]
 
 
-def _is_alike(meaning: Condition | None, condition: Condition, language: Language) -> bool:
+def _is_alike(meaning: Condition | None, condition: Condition, language: str) -> bool:
     """A sentence cannot show every detail of a condition's form, so the two are compared in writing, too."""
     return meaning is not None and meaning in (
         condition,
@@ -86,7 +86,7 @@ def _makes_sense(part: object) -> bool:
     return is_news and not is_alone and len(set(said)) == len(said)
 
 
-def _without_slips(text: str, words: Sequence[Word], language: Language) -> str:
+def _without_slips(text: str, words: Sequence[Word], language: str) -> str:
     spellings = sorted(vocabulary(language).spellings)
     strangers = [word for word in words if word.kind == "UNKNOWN" and word.typed.isalpha()]
     for word in reversed(strangers[:_MOST_RESPELT]):

@@ -3,8 +3,8 @@
 from turmbau.base.errors import InputError
 from turmbau.base.language import tr
 from turmbau.cards.conditions import Condition
-from turmbau.cards.sentences.rewriting.brackets import formerly_skipped
-from turmbau.cards.sentences.rewriting.patterns import find
+from turmbau.cards.sentences.brackets import formerly_skipped
+from turmbau.cards.sentences.patterns import find
 from turmbau.cards.sentences.statements import read_words
 from turmbau.cards.sentences.words import Fault, edited, language_of, look_up, respelt, tidied
 

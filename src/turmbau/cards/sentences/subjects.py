@@ -1,12 +1,14 @@
-"""What one subject and one trait ask of a tower."""
+"""What one subject and one trait ask of a tower, whether that subject counts bricks or colours."""
 
 from itertools import combinations
+from typing import Any, cast
 
 from msgspec.structs import replace
 
 from turmbau.base.language import tr
 from turmbau.cards.conditions import (
     BOTH,
+    CONTACTS,
     EVERY,
     NO,
     SOME,
@@ -15,19 +17,23 @@ from turmbau.cards.conditions import (
     Bricks,
     Compare,
     Condition,
+    Contact,
     Count,
     Is,
     Lacks,
+    PerColor,
     Related,
     Total,
+    TouchesColors,
     Trait,
+    inverse,
+    parts_of,
 )
-from turmbau.cards.sentences.objects import none_of, the_rest
-from turmbau.cards.sentences.phrases import Phrase, refuse_superlative, whole_number
+from turmbau.cards.sentences.phrases import Phrase, none_of, refuse_superlative, the_rest, whole_number
 from turmbau.cards.sentences.predicates import phrase_of
-from turmbau.cards.sentences.rewriting.lists import and_in
 from turmbau.cards.sentences.syntax import Node
 from turmbau.cards.sentences.traits import (
+    ALL_DIFFERENT,
     ANY_BRICK,
     COMPARISONS,
     GREY,
@@ -35,13 +41,24 @@ from turmbau.cards.sentences.traits import (
     complement,
     conjunction,
     counted,
+    differ,
     fields_used,
     intersection,
     negation,
     required,
     restricted,
 )
-from turmbau.cards.sentences.words import Fault, Word, first, refuse_mixed, too_much
+from turmbau.cards.sentences.words import (
+    Fault,
+    Word,
+    and_in,
+    colors_in,
+    first,
+    misfit,
+    refuse_mixed,
+    too_much,
+    words_for,
+)
 from turmbau.geometry.orientation import ORIENTATIONS
 from turmbau.scene.colors import COLORS
 
@@ -60,13 +77,12 @@ def subjects_of(clause: Node) -> tuple[list[Phrase], Word | None]:
 
 def refuse_overlap(subjects: list[Phrase], joiner: Word | None) -> None:
     """One brick could be both "a red brick" and "a vertical brick". "Only" would have to span both."""
-    for one, other in combinations(subjects, 2) if joiner else ():
+    if not joiner or joiner.kind != "AND":
+        return
+    for one, other in combinations(subjects, 2):
         left, right = subject_bricks(one, "PALETTE"), subject_bricks(other, "PALETTE")
-        apart = any(
-            mine and theirs and set(mine).isdisjoint(theirs)
-            for mine, theirs in ((left.colors, right.colors), (left.orientations, right.orientations))
-        )
-        if joiner and (one.form.startswith("ONLY") or (not apart and {one.form, other.form} <= {"A", "ONE"})):
+        apart = differ(left.colors, right.colors) or differ(left.orientations, right.orientations)
+        if one.form.startswith("ONLY") or (not apart and {one.form, other.form} <= {"A", "ONE"}):
             raise too_much(joiner)
 
 
@@ -75,8 +91,9 @@ def subject_bricks(subject: Phrase, *allowed: str) -> Bricks:
     return subject.bricks(*allowed, *["AND"] * (subject.form in ("", "THE", "EVERY", "ONLY", "NO")))
 
 
-def subject_amount(subject: Phrase, bricks: Bricks) -> Amount:
+def subject_amount(subject: Phrase) -> Amount:
     if subject.form in ("", "THE"):
+        bricks = subject_bricks(subject)
         is_a_level = bricks.level and fields_used(bricks) == 1 and subject.kind[0].kind != "PLACE"
         if subject.plural or is_a_level:
             return EVERY
@@ -106,7 +123,7 @@ def demand(subject: Phrase, trait: Trait) -> Condition:
     if subject.form == "EVERY NUMBER":
         there = Total(Amount("exactly", whole_number(subject.opening[1])), bricks)
         return all_of([there, demand(subject.opened("EVERY"), trait)])
-    amount = subject_amount(subject, bricks)
+    amount = subject_amount(subject)
     if subject.form == "NEITHER":
         amount, trait = BOTH, negation(trait)
     if subject.start.value == "generic":
@@ -168,3 +185,62 @@ def _share(subject: Phrase, bricks: Bricks, trait: Trait) -> Condition:
     parts = int(share.value)
     times = 1 if parts == 2 else 1 - parts if parts > 0 else -parts - 1
     return compared(having, "exactly" if bound.kind == "ONLY" else bound.value, lacking, times)
+
+
+def per_color(palette: Phrase, amount: Amount, bricks: Bricks) -> Condition:
+    """The colours of the palette each have `amount` of `bricks`."""
+    if stranger := first(palette.kind, "OTHER"):
+        raise misfit(stranger)
+    excepted = Bricks(cast(Any, colors_in(palette.kind))).colors
+    if palette.all_colors and not (bricks.colors or excepted):
+        return AllOf(tuple(Total(amount, replace(bricks, colors=(color,))) for color in palette.all_colors))
+    colors = palette.amount()
+    if colors == BOTH:
+        raise misfit(palette.start)
+    return PerColor(colors, amount, bricks, excepted)
+
+
+def colors_having(subject: Phrase, trait: Trait | None) -> Condition:
+    """For a subject with a palette. Without a trait, the bricks need only be there."""
+    palette = subject.palette
+    assert palette
+    bricks = subject.bricks("PALETTE", "OWN_COLOR")
+    if first(subject.kind, "BRICK"):
+        amount = _bricks_a_color(subject, palette)
+    elif subject.opening:
+        raise misfit(subject.start)
+    elif isinstance(trait, Related) and (trait.amount, trait.bricks) == (SOME, GREY) and not colors_in(palette.kind):
+        if trait.relation not in CONTACTS:
+            raise misfit(palette.start)
+        colors = Amount("exactly", 4) if len(palette.all_colors) == 4 else palette.amount()
+        return Count(SOME, GREY, TouchesColors(colors, inverse(cast(Contact, trait.relation))))
+    else:
+        amount, trait = (NO, trait.trait) if isinstance(trait, Lacks) else (SOME, trait)
+        if any(isinstance(part, Lacks) or (isinstance(part, Amount) and part != SOME) for part in parts_of(trait)):
+            raise Fault(palette.start, tr("could mean one brick of the colour or both together; say “a brick of”"))
+    if isinstance(trait, Related) and trait.bricks == GREY and palette.form == "EVERY":  # grey cannot touch itself
+        palette = replace(palette, kind=[*palette.kind, *words_for("COLOR:grey", palette.start)])
+    bricks = restricted(bricks, trait, subject.start) if trait else bricks
+    if (palette.form, amount, bricks) == ("EVERY", SOME, ANY_BRICK):
+        raise Fault(palette.start, tr("speaks only of the colours in the tower; say “all four” or “all five”"))
+    return per_color(palette, amount, bricks)
+
+
+def _bricks_a_color(subject: Phrase, palette: Phrase) -> Amount:
+    if not subject.opening and palette.form.split()[:1] in (["BOUND"], ["NUMBER"], ["EVERY"], ["ONLY"]):
+        return SOME
+    if subject.form == "BOTH":
+        return Amount("exactly", 2)
+    if (amount := subject.amount()) == EVERY or (amount == NO and palette.form != "EVERY") or not palette.opening:
+        raise misfit(subject.start)
+    return amount
+
+
+def of_one_color(subject: Phrase, trait: Trait) -> Condition:
+    """Such as "no two bricks of the same colour touch the floor"."""
+    bricks = restricted(subject.bricks("OWN_COLOR", "PALETTE"), trait, subject.start)
+    if subject.start.value == "pair":
+        return PerColor(*ALL_DIFFERENT, bricks)
+    if subject.is_two:
+        return PerColor(SOME, Amount("at_least", 2), bricks)
+    raise misfit(first(subject.kind, "OWN_COLOR") or subject.start)

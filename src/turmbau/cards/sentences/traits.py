@@ -58,6 +58,11 @@ def in_the_box(colors: Sequence[str]) -> int:
     return sum(1 if color == "grey" else 2 for color in colors or COLORS)
 
 
+def differ(names: Sequence[str], others: Sequence[str]) -> bool:
+    """Whether no brick can have one of each. No names allow any."""
+    return bool(names and others) and set(names).isdisjoint(others)
+
+
 def intersection(one: Bricks, other: Bricks) -> Bricks | None:
     fields: list[Any] = []
     for mine, theirs in zip(astuple(one), astuple(other), strict=True):
@@ -163,8 +168,7 @@ def counted(amount: Amount, bricks: Bricks, trait: Trait) -> Count:
 def exclude_each_other(one: Trait, other: Trait) -> bool:
     def clash(left: Trait, right: Trait) -> bool:
         if isinstance(left, Is) and isinstance(right, Is):
-            lies = left.bricks.orientations, right.bricks.orientations
-            return all(lies) and set(lies[0]).isdisjoint(lies[1])
+            return differ(left.bricks.orientations, right.bricks.orientations)
         return left == negation(right)
 
     return one == negation(other) or any(clash(left, right) for left in required(one) for right in required(other))

@@ -3,15 +3,11 @@
 import tomllib
 from functools import cache, cached_property
 from itertools import product
-from typing import Literal, get_args
 
 from msgspec import Struct
 
 from turmbau.base.files import read_text
 from turmbau.base.resources import asset
-
-Language = Literal["en", "de"]
-LANGUAGES: tuple[Language, ...] = get_args(Language)
 
 _ADJECTIVE_ENDINGS = ("", "e", "er", "es", "en", "em")
 _UMLAUTS_SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "’": "'"})
@@ -61,7 +57,7 @@ def fold(typed: str) -> str:
 
 
 @cache
-def vocabulary(language: Language) -> Vocabulary:
+def vocabulary(language: str) -> Vocabulary:
     listed = tomllib.loads(read_text(asset("grammar", f"{language}.toml")))
     numbers = {f"NUMBER:{number}": name for number, name in enumerate(listed["numbers"].split())}
     return Vocabulary(tuple(listed["singular_endings"]), numbers | listed["phrases"], listed["remarks"])

@@ -7,8 +7,8 @@ from itertools import count
 
 from msgspec import Struct, field
 
-from turmbau.base.language import tr
-from turmbau.cards.sentences.vocabulary import LANGUAGES, Language, fold, vocabulary
+from turmbau.base.language import LANGUAGES, tr
+from turmbau.cards.sentences.vocabulary import fold, vocabulary
 
 VERBS = ("IS", "TOUCH", "HAS")
 _NUMBER = re.compile(r"-?[0-9]+(?:[.,][0-9]+)?")
@@ -33,6 +33,8 @@ class Word(Struct, frozen=True, eq=False):
     """Where it was typed. The words of one phrase share it."""
     singular: bool = False
     """Whether a verb has the ending of "touches" or "berührt"."""
+    inner: tuple["Word", ...] = ()
+    """Of a group: several words that the grammar takes as one."""
     serial: int = field(default_factory=count().__next__)
     """Tells two like words apart, and stays when a word is renamed."""
 
@@ -40,12 +42,6 @@ class Word(Struct, frozen=True, eq=False):
     def type(self) -> str:
         """All that Lark asks of a token."""
         return self.kind
-
-
-class Group(Word, frozen=True, eq=False):
-    """Several words that the grammar takes as one."""
-
-    inner: tuple[Word, ...] = ()
 
 
 Edit = Mapping[Word, str]
@@ -70,6 +66,14 @@ def unclear_denial(joiner: Word, formerly: str | None = None) -> Fault:
     )
 
 
+def misfit(word: Word) -> Fault:
+    return Fault(word, tr("does not fit here"))
+
+
+def unclear_bricks(word: Word, formerly: Edit | None = None, until: int = 2) -> Fault:
+    return Fault(word, tr("leaves open which bricks are meant"), formerly=formerly, until=until)
+
+
 def too_much(word: Word) -> Fault:
     return Fault(word, tr("asks too much in one clause; write two sentences"))
 
@@ -91,12 +95,17 @@ def words_for(meaning: str, like: Word) -> list[Word]:
     ]
 
 
-def grouped(kind: str, inner: Sequence[Word], head: Word, value: str = "") -> Group:
-    return Group(kind, value, head.typed, head.span, serial=head.serial, inner=tuple(inner))
+def grouped(kind: str, inner: Sequence[Word], head: Word, value: str = "") -> Word:
+    return Word(kind, value, head.typed, head.span, serial=head.serial, inner=tuple(inner))
 
 
-def inside(word: Word) -> list[Word]:
-    return list(word.inner) if isinstance(word, Group) else []
+def and_in(kind: Sequence[Word]) -> Word | None:
+    """The "and" of "red and blue bricks"."""
+    return first((each for word in kind if word.kind in ("COLOR", "ORIENTATION") for each in word.inner), "AND")
+
+
+def colors_in(words: Iterable[Word]) -> list[str]:
+    return [color for word in words if word.kind == "COLOR" for color in word.value.split()]
 
 
 def edited(words: Sequence[Word], edit: Edit) -> list[Word]:
@@ -109,12 +118,12 @@ def tidied(text: str) -> str:
     return _BROKEN_WORD.sub("", unicodedata.normalize("NFC", text))
 
 
-def language_of(text: str) -> Language:
+def language_of(text: str) -> str:
     pieces = [fold(piece) for piece in _PIECE.findall(_IN_BRACKETS.sub(" ", text))]
     return max(LANGUAGES, key=lambda language: sum(piece in vocabulary(language).spellings for piece in pieces))
 
 
-def look_up(text: str, language: Language) -> list[Word]:
+def look_up(text: str, language: str) -> list[Word]:
     """What no phrase covers becomes a word of the kind UNKNOWN."""
     known = vocabulary(language)
     spans = [span for piece in _PIECE.finditer(text) for span in _unglued(piece, language)]
@@ -135,7 +144,7 @@ def look_up(text: str, language: Language) -> list[Word]:
     return words
 
 
-def respelt(text: str, language: Language, before: Sequence[Word], after: Sequence[Word]) -> str:
+def respelt(text: str, language: str, before: Sequence[Word], after: Sequence[Word]) -> str:
     """The text of `before`, changed only where `after` differs."""
     marks = {meaning: mark for mark, meaning in _MARKS.items()}
 
@@ -156,13 +165,13 @@ def respelt(text: str, language: Language, before: Sequence[Word], after: Sequen
     return " ".join(text.split())
 
 
-def _number_or_mark(piece: str, language: Language) -> str:
+def _number_or_mark(piece: str, language: str) -> str:
     if _NUMBER.fullmatch(piece) and not _THOUSANDS[language].search(piece):
         return f"NUMBER:{piece.replace(',', '.')}"
     return _MARKS.get(piece, "UNKNOWN")
 
 
-def _unglued(found: re.Match[str], language: Language) -> list[Span]:
+def _unglued(found: re.Match[str], language: str) -> list[Span]:
     """Text copied from a PDF loses spaces at line ends, as in "roterStein"."""
     piece, (start, end), spellings = found[0], found.span(), vocabulary(language).spellings
     if fold(piece) not in spellings:

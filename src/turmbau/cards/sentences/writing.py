@@ -7,8 +7,8 @@ from decimal import Decimal
 from msgspec.structs import replace
 
 from turmbau.base.errors import InputError, unknown
+from turmbau.base.language import LANGUAGES, speaking
 from turmbau.base.language import language as present_language
-from turmbau.base.language import speaking
 from turmbau.cards.conditions import (
     BOTH,
     EVERY,
@@ -34,7 +34,6 @@ from turmbau.cards.conditions import (
     least_layer,
 )
 from turmbau.cards.sentences import traits, wording
-from turmbau.cards.sentences.vocabulary import LANGUAGES, Language
 from turmbau.cards.sentences.wording import Kind, Subject, about, count_of, is_plural, so_many, worded
 
 _ALWAYS = Total(Amount("at_least", 0))
@@ -42,7 +41,7 @@ _FEWEST_LAYERS = 3
 """Below it, "a brick rests on another" is plainer."""
 
 
-def write_sentence(condition: Condition, language: Language = "en") -> str:
+def write_sentence(condition: Condition, language: str = "en") -> str:
     """
     >>> write_sentence(Not(Symmetric()), "de")
     'Der Turm ist nicht symmetrisch.'

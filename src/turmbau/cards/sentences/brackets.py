@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from turmbau.base.language import tr
-from turmbau.cards.sentences.rewriting.patterns import find
-from turmbau.cards.sentences.vocabulary import LANGUAGES, vocabulary
+from turmbau.base.language import LANGUAGES, tr
+from turmbau.cards.sentences.patterns import find
+from turmbau.cards.sentences.vocabulary import vocabulary
 from turmbau.cards.sentences.words import VERBS, Edit, Fault, Word, first, language_of, look_up, words_for
 
 _EXCUSING = frozenset({"EXCEPT", "EXCEPTED", "UNLESS", "COLOR", "FOREIGN_COLOR"})

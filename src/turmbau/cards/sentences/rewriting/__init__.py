@@ -1,1 +1,0 @@
-"""Rewrites the words of either language into the one form that the grammar knows."""
