@@ -1,20 +1,14 @@
 """What our engines cost over bare ones, and whether they agree. Usage: python benchmarks/engines.py [PART…]
 
-The parts are collapses, game, agreement and memory. The game needs the project's git history.
+The parts are collapses, game, agreement and memory.
 """
 
-import io
 import math
-import os
 import random
-import subprocess
 import sys
-import tarfile
-import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 
 import clear_scenes
 import msgspec
@@ -22,38 +16,16 @@ import psutil
 from peer_engines import tuned_mujoco
 from report import Report, in_parallel
 
-from turmbau import Push, Scene, Throw, die, simulate
+from turmbau import Push, Scene, Throw, die, new_game, simulate
 from turmbau.physics.engines import ENGINES
 from turmbau.physics.statics import static_verdict
 from turmbau.scene import samples
 from turmbau.scene.rotations import heading, vector
 from turmbau.studies.witnesses import stands_in_simulation
 
-RELEASE = "4f9c9c6"
 BARE = (0.002, 0.9999, "elliptic", 0.01)  # the margin is on each of two pieces
 REPEATS = 3
 GAMES = 40
-PLAYER = """
-import sys, time
-from turmbau import new_game
-for seed in sys.stdin:
-    began = time.process_time()
-    game = new_game("dice", bots=4, seed=int(seed))
-    game.advance()
-    print(time.process_time() - began, game.view(None)["turns"], flush=True)
-"""
-RELEASES_PLAYER = """
-import sys, time
-from turmbau.play.dice_bots import play_out
-from turmbau.play.dice_game import DiceGame, DiceSetup, Seat
-from turmbau.play.hand import HANDS
-from turmbau.processes import AtOnce
-for seed in sys.stdin:
-    began = time.process_time()
-    game = DiceGame(DiceSetup([Seat(f"Bot {n}", True, HANDS["normal"]) for n in range(4)], seed=int(seed)), AtOnce())
-    play_out(game)
-    print(time.process_time() - began, game.state.turns, flush=True)
-"""
 
 
 def flick(target: str, heading_deg: float) -> Push:
@@ -114,33 +86,14 @@ def collapses(report: Report) -> None:
 
 
 def game(report: Report) -> None:
-    """The two versions take turns, game by game. A seed gives them games of other lengths, so turns are compared."""
-    checkout = Path(__file__).parents[1]
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=checkout, capture_output=True, check=True).stdout
-    with tempfile.TemporaryDirectory() as release, tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(release, filter="data")
-        players = [
-            subprocess.Popen(
-                [sys.executable, "-c", script],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                text=True,
-                env=os.environ | {"PYTHONPATH": str(Path(root, "src"))},
-            )
-            for root, script in ((checkout, PLAYER), (release, RELEASES_PLAYER))
-        ]
-        seconds, turns = [0.0, 0.0], [0, 0]
-        for seed in range(GAMES):
-            for side, player in enumerate(players):
-                print(seed, file=player.stdin, flush=True)
-                took_s, count = player.stdout.readline().split()
-                seconds[side] += float(took_s)
-                turns[side] += int(count)
-        for player in players:
-            player.communicate()
-    ratio = seconds[0] / turns[0] / (seconds[1] / turns[1])
-    told = f"{ratio:.2f}× a turn; {seconds[0] / GAMES:.2f} s a game against {seconds[1] / GAMES:.2f} s"
-    report.figure(f"{GAMES} four-bot dice games on the default engine, over {RELEASE}", told, "0.5×", ratio <= 0.5)
+    began, turns = time.process_time(), 0
+    for seed in range(GAMES):
+        played = new_game("dice", bots=4, seed=seed)
+        played.advance()
+        turns += played.view(None)["turns"]
+    seconds = time.process_time() - began
+    told = f"{seconds / GAMES:.2f} s a game; {1000 * seconds / turns:.0f} ms a turn"
+    report.figure(f"{GAMES} four-bot dice games on the default engine", told)
 
 
 def verdicts(seed: int) -> tuple[str, bool, bool, bool]:

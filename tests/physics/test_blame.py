@@ -83,7 +83,7 @@ def test_one_actors_actions_are_not_replayed(monkeypatch):
 
 def counting_replays(monkeypatch):
     replays, replay = [], blame.Replay
-    monkeypatch.setattr(blame, "Replay", lambda record: replays.append(record) or replay(record))
+    monkeypatch.setattr(blame, "Replay", lambda record, reach: replays.append(record) or replay(record, reach))
     return replays
 
 

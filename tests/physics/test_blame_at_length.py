@@ -11,6 +11,7 @@ import pytest
 from turmbau import Blow, Place, Push, Remove, Scene, Shake, Throw, block, die, simulate
 from turmbau.physics import blame
 from turmbau.physics.episode import Episode, replay
+from turmbau.physics.grouping import Reach
 from turmbau.physics.world import World
 from turmbau.scene import samples
 
@@ -160,7 +161,7 @@ def test_the_ticks_that_blame_simulates_grow_no_faster_than_the_actions(episode,
 
 def test_branches_alone_find_the_cause_once_no_more_replays_can_be_afforded(monkeypatch):
     monkeypatch.setattr(blame, "_MOST_WHOLE_REPLAYS", 0)
-    monkeypatch.setattr(blame, "Replay", None)
+    monkeypatch.setattr(blame._Inquiry, "_replay", None)
     assert simulate(spoilt_placement(40)).fallen == {"n": "Eve"}
 
 
@@ -170,7 +171,7 @@ def test_a_branch_goes_on_like_its_trunk_and_leaves_it_alone(engine):
         trunk.act(shake)
         for _ in range(30):
             trunk.step()
-        with trunk.branch() as branch:
+        with trunk.branch(Reach()) as branch:
             end = branch.finish().piece("d1")
         assert trunk.finish() == replay(samples.column(1), [shake], engine=engine).world.scene
     assert abs(end.position_mm[0]) > 1

@@ -11,8 +11,7 @@ from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.separation import separate
 from turmbau.physics import grouping
 from turmbau.physics.bodies import Body, Motion, boxes_of
-from turmbau.physics.grouping import Grouping, awake_groups
-from turmbau.physics.sweeps import Sweep
+from turmbau.physics.grouping import Grouping, Sweep, awake_groups
 from turmbau.scene import samples
 from turmbau.studies.laws import scenes
 from turmbau.studies.laws.bench import Bench

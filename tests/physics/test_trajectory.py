@@ -5,13 +5,16 @@ import math
 import pickle
 import random
 import tracemalloc
+import weakref
 
 import numpy as np
 import pytest
 
 import turmbau
 from turmbau import InputError, Place, Push, Remove, Scene, Shake, Simulation, Throw, die, simulate
-from turmbau.physics import trajectory as recording
+from turmbau.physics import recording, world
+from turmbau.physics.engines import open_engine
+from turmbau.render.video import film
 from turmbau.scene import samples
 
 G = 9810.0
@@ -156,8 +159,8 @@ def test_the_arrays_the_file_and_the_scenes_all_show_what_was_simulated(hz, tmp_
         expected = np.array([piece.position_mm for piece in shown.pieces])
         assert trajectory.positions_mm[frame, places] == pytest.approx(expected)
     there = np.isfinite(trajectory.positions_mm[..., 0])
-    assert recording.arrival_frames(trajectory) == dict(zip(trajectory.ids, there.argmax(axis=0), strict=True))
-    assert {*map(tuple, recording.places_visited(trajectory))} == {*map(tuple, trajectory.positions_mm[there])}
+    assert film._arrival_frames(trajectory) == dict(zip(trajectory.ids, there.argmax(axis=0), strict=True))
+    assert {*map(tuple, film._places_visited(trajectory))} == {*map(tuple, trajectory.positions_mm[there])}
     trajectory.save(tmp_path / "t.npz")
     with np.load(tmp_path / "t.npz") as saved:
         for name in ("times_s", "positions_mm", "rotations", "velocities_mm_s", "spins_rad_s", "table_offsets_mm"):
@@ -176,12 +179,19 @@ def test_a_frames_scene_goes_on_as_the_run_did(engine):
         assert rest.scene.piece(piece.id).spin_rad_s == pytest.approx(piece.spin_rad_s, abs=0.1)
 
 
-def test_a_dropped_simulation_frees_its_engine(monkeypatch):
-    closed = []
-    monkeypatch.setattr("turmbau.physics.world.World.close", lambda world: closed.append(world))
+def test_a_dropped_simulation_frees_its_engine(engine, monkeypatch):
+    opened = []
+
+    def watched(*arguments):
+        opened.append(weakref.ref(mover := open_engine(*arguments)))
+        return mover
+
+    monkeypatch.setattr(world, "open_engine", watched)
+    pushes = [Push(by=by, target="d2", velocity_mm_s=(speed, 0, 0)) for by, speed in (("Ada", 1), ("Ben", 600))]
     gc.disable()
     try:
-        turmbau.simulate(Scene([die("d", (0, 0, 500))]), 0.05)
+        outcome = turmbau.simulate(samples.column(2).with_actions(*pushes), 0.1)
+        assert outcome.fallen and not outcome.at_rest
+        assert len(opened) > 1 and not any(mover() for mover in opened)  # those of blame's replays too
     finally:
         gc.enable()
-    assert len(closed) == 1

@@ -15,7 +15,7 @@ SMALL = (32, 32)
 @pytest.fixture(params=["av01", "avc1"])
 def codec(request, monkeypatch):
     if request.param == "av01":
-        monkeypatch.setattr("turmbau.render.video.find_spec", lambda name: None)
+        monkeypatch.setattr("turmbau.render.video.mp4.find_spec", lambda name: None)
     return request.param
 
 

@@ -1,19 +1,34 @@
-"""Who felled which piece: found by replaying an episode with fewer actions."""
+"""Who felled which piece: found by replaying an episode with fewer actions, each known by its place in the record.
+
+A later action may save a piece for a while, so the actions are tried one by one: not at all if one player did them, or
+if each had a part of the table to itself; by replays from the start if they are few; and otherwise on branches.
+"""
 
 import math
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
 
 from turmbau.base.errors import InputError
+from turmbau.geometry.boxes import Boxes
+from turmbau.physics.bodies import Body, Motion
 from turmbau.physics.episode import Episode, Record
-from turmbau.physics.reach import Reach, kept_apart
-from turmbau.physics.replays import Branches, Replay, run_through
+from turmbau.physics.grouping import Reach
+from turmbau.physics.ticks import tick_of
 from turmbau.scene.actions import AnyAction, Carry, LetGo, Place, Throw
+from turmbau.scene.pieces import Piece
+from turmbau.scene.rotations import degrees_between
 
 _MOST_WITHOUT_BRANCHES = 24  # actions; up to here it is cheap to make every replay from the start
 _MOST_WHOLE_REPLAYS = 20  # of a longer episode, to confirm what its branches show
+_LOOKING_TICKS = tick_of(0.05)
+_ALIKE_MM, _ALIKE_MM_S = 0.1, 2.0  # at a piece's corners; only a knife's edge tells such tables apart
+_MOST_REMEMBERED = 8  # for each look
 
 LostIn = Callable[[Episode], set[str]]
 """Says which pieces an episode has felled."""
@@ -46,6 +61,20 @@ def _handled(action: Place | Throw | Carry | LetGo) -> str:
     return action.target if isinstance(action, LetGo) else action.piece.id
 
 
+def _kept_apart(record: Record) -> bool:
+    """Whether each action had pieces and a part of the table to itself, so that it does the same without the others."""
+    reached: dict[tuple[int, ...], list[Piece]] = {}
+    for piece in record.poses:
+        if actions := record.reach.actions_on(piece.id):
+            reached.setdefault(actions, []).append(piece)
+    if len(reached) < len(record.actions):
+        return False
+    corners = [Boxes.of(pieces).corners.reshape(-1, 3)[:, :2] for pieces in reached.values()]
+    lows, highs = np.array([each.min(axis=0) for each in corners]), np.array([each.max(axis=0) for each in corners])
+    begins_before_end = (lows[:, None] <= highs).all(axis=2)
+    return bool((begins_before_end & begins_before_end.T).sum() == len(record.actions))
+
+
 def _lost_since(id: str, lost: Callable[[int], set[str]], count: int) -> int:
     """It is lost with `count` actions. Go back to a count with which it is lost, and with one fewer is not."""
     stride = 1
@@ -55,19 +84,15 @@ def _lost_since(id: str, lost: Callable[[int], set[str]], count: int) -> int:
 
 
 class _Inquiry:
-    """An action is known by its number, which is its place in the record."""
-
     def __init__(self, record: Record, lost_in: LostIn) -> None:
         self._record, self._actions, self._lost_in = record, record.actions, lost_in
-        self._numbers = range(len(record.actions))
         self._last_set_down = {
             _handled(action): number
             for number, action in enumerate(record.actions)
             if isinstance(action, Place | Throw | Carry | LetGo)
         }
-        self._reach = Reach()
+        self._reach = Reach(dict(record.reach.linked))
         """In the episode, or in any replay."""
-        self._reach.add(record.reach, self._numbers)
         self._is_long = len(record.actions) > _MOST_WITHOUT_BRANCHES
         self._actions_to_spend = _MOST_WHOLE_REPLAYS * len(record.actions) if self._is_long else math.inf
 
@@ -77,10 +102,9 @@ class _Inquiry:
             anyway = record.fallen_by_rest[0] if 0 in record.fallen_by_rest else self._replay((), untouched)
             fallen = fallen - (untouched & (anyway or set()))
         alone = len({action.by for action in actions}) == 1
-        if alone or (record.began_at_rest and kept_apart(record.reach, len(actions), record.poses)):
-            reaching = self._reach.actions_by_piece()
-            return {id: self._only_actor(reaching[id]) for id in fallen & reaching.keys()}
-        numbers = self._first_to_fell(fallen, self._numbers)
+        if alone or (record.began_at_rest and _kept_apart(record)):
+            return {id: self._only_actor(near) for id in fallen if (near := self._reach.actions_on(id))}
+        numbers = self._first_to_fell(fallen, range(len(actions)))
         for placement, felled in list(self._sound_placements(numbers)):
             own = self._without_others(actions[placement].by, self._last_rest(placement), placement + 1)
             others = sorted(set(range(placement)).difference(own))
@@ -101,21 +125,17 @@ class _Inquiry:
     def _replay(self, numbers: Sequence[int], awaited: set[str]) -> set[str] | None:
         """Those of the `awaited` that are lost with only these actions; None if the last has no room for its piece."""
         self._actions_to_spend -= max(numbers, default=0)
-        with suppress(InputError), Replay(self._record) as replay:  # a piece may leave the world
-            run_through(replay.playing_out(numbers, awaited))
-            replay.tell(self._reach)
-            if replay.done[-1:] == list(numbers[-1:]):
-                return self._lost_in(replay.episode) & awaited
+        with suppress(InputError):  # a piece may leave the world
+            replay = Replay(self._record, self._reach)
+            _run_through(replay.playing_out(numbers, awaited))
+            if replay.last_done == max(numbers, default=None):
+                return self._lost_in(replay) & awaited
         return None
-
-    def _branches(self, added: Sequence[int], fixed: Sequence[int] = ()) -> Branches:
-        return Branches(self._record, added, fixed, self._lost_in, self._reach)
 
     def _first_to_fell(self, pieces: set[str], added: Sequence[int], fixed: Sequence[int] = ()) -> dict[str, int]:
         """For each piece, the first of the `added` actions with which it falls, as it does with them all.
 
-        A later action may save a piece for a while, so every one is tried. In a long episode a branch tries it,
-        and a replay from the start has the last word on any fall that this shows.
+        In a long episode a branch tries each, and a replay from the start has the last word on any fall that it shows.
         """
         counts: dict[str, int] = {}
         on_table_from = {id: self._count_to_set_down(id, added) for id in pieces}
@@ -131,15 +151,15 @@ class _Inquiry:
                 replayed[count] = self._replay(sorted((*added[:count], *fixed)), awaited(count)) or set()
             return replayed.get(count, set())
 
-        with self._branches(added, fixed) as branches:
-            for count in range(1, len(added) + 1):
-                shown = awaited(count)
-                if shown and self._is_long and count not in replayed:
-                    shown = branches.lost(count, shown) or set()
-                if shown and self._actions_to_spend <= 0:
-                    replayed.setdefault(count, shown)
-                for id in sorted(lost(count) - counts.keys()) if shown else ():
-                    counts[id] = _lost_since(id, lost, count)
+        branches = _Branches(self._record, added, fixed, self._lost_in, self._reach)
+        for count in range(1, len(added) + 1):
+            shown = awaited(count)
+            if shown and self._is_long and count not in replayed:
+                shown = branches.lost(count, shown) or set()
+            if shown and self._actions_to_spend <= 0:
+                replayed.setdefault(count, shown)
+            for id in sorted(lost(count) - counts.keys()) if shown else ():
+                counts[id] = _lost_since(id, lost, count)
         return self._within_reach(counts, added)
 
     def _count_to_set_down(self, id: str, added: Sequence[int]) -> int:
@@ -149,8 +169,7 @@ class _Inquiry:
 
     def _within_reach(self, counts: dict[str, int], added: Sequence[int]) -> dict[str, int]:
         """In a heap, the rounding that a far action changes can decide a fall. Then the last near one is to blame."""
-        reaching = self._reach.actions_by_piece()
-        near = {id: set(added[:count]).intersection(reaching.get(id, ())) for id, count in counts.items()}
+        near = {id: set(added[:count]).intersection(self._reach.actions_on(id)) for id, count in counts.items()}
         return {id: max(numbers) for id, numbers in near.items() if numbers}
 
     def _sound_placements(self, numbers: dict[str, int]) -> Iterator[tuple[int, set[str]]]:
@@ -161,11 +180,116 @@ class _Inquiry:
             placements.setdefault((by, since), {}).setdefault(number, set()).add(id)
         for (by, since), felled_by in sorted(placements.items()):
             own = self._without_others(by, since, len(self._actions))
-            with self._branches(own) as branches:
-                for number, felled in sorted(felled_by.items()):
-                    action, count = self._actions[number], own.index(number) + 1
-                    if count > number or not isinstance(action, Place | Carry | LetGo):
-                        continue
-                    awaited, whole = felled | {_handled(action)}, self._actions_to_spend > 0
-                    if (self._replay(own[:count], awaited) if whole else branches.lost(count, awaited)) == set():
-                        yield number, felled
+            branches = _Branches(self._record, own, (), self._lost_in, self._reach)
+            for number, felled in sorted(felled_by.items()):
+                action, count = self._actions[number], own.index(number) + 1
+                if count > number or not isinstance(action, Place | Carry | LetGo):
+                    continue
+                awaited, whole = felled | {_handled(action)}, self._actions_to_spend > 0
+                if (self._replay(own[:count], awaited) if whole else branches.lost(count, awaited)) == set():
+                    yield number, felled
+
+
+def _run_through(ticks: Iterator[None]) -> None:
+    for _ in ticks:
+        pass
+
+
+class Replay(Episode):
+    """An episode that is given some of the record's actions, each at its time."""
+
+    def __init__(self, record: Record, reach: Reach) -> None:
+        super().__init__(record.start, holding=record.holding, engine=record.engine, reach=reach)
+        self._recorded = record.actions
+        self.last_done: int | None = None
+
+    def doing(self, numbers: Sequence[int]) -> Iterator[None]:
+        """It yields after each tick. An action that now has no room for its piece is left out."""
+        for number in numbers:
+            action = self._recorded[number]
+            while self.world.ticks < tick_of(action.at_s):
+                self.step()
+                yield
+            with suppress(InputError):
+                self.act(action, number)
+                self.last_done = number
+
+    def playing_out(self, numbers: Sequence[int], awaited: set[str]) -> Iterator[None]:
+        """As `doing`, and then on until the table rests or the `awaited` pieces are all down."""
+        yield from self.doing(numbers)
+        while not (self.over or self.are_down_for_good(awaited)):
+            self.step()
+            yield
+
+
+class _Ending(NamedTuple):
+    """A branch at one look, and what it had lost in the end."""
+
+    state: Hashable
+    motions: list[Motion]
+    lost: set[str]
+
+
+class _Branches:
+    """Replays with the `fixed` actions and ever more of the `added` ones.
+
+    They branch off one trunk, so none repeats their common past. One that becomes like an earlier one takes its
+    ending, so none repeats a common future.
+    """
+
+    def __init__(
+        self, record: Record, added: Sequence[int], fixed: Sequence[int], lost_in: LostIn, reach: Reach
+    ) -> None:
+        self._record, self._added, self._lost_in, self._reach = record, added, lost_in, reach
+        self._fixed, self._waiting = fixed, deque(sorted((*added, *fixed)))
+        self._trunk: Replay | None = None
+        self._endings: dict[int, deque[_Ending]] = {}
+
+    def lost(self, count: int, awaited: set[str]) -> set[str] | None:
+        """Of the `awaited`, with the first `count` added; None if the last had no room. The count may only grow."""
+        with suppress(InputError):  # a piece may leave the world
+            return self._lost_after(self._added[count - 1], awaited)
+        return None
+
+    def _lost_after(self, last: int, awaited: set[str]) -> set[str] | None:
+        trunk = self._trunk = self._trunk or Replay(self._record, Reach())
+        while self._waiting and self._waiting[0] <= last:
+            _run_through(trunk.doing([self._waiting.popleft()]))
+        if trunk.last_done != last:
+            return None
+        self._endings = {tick: each for tick, each in self._endings.items() if tick > trunk.world.ticks}
+        still_to_do = [number for number in self._fixed if number > last]
+        return self._play_out(trunk.branch(self._reach), still_to_do, awaited) & awaited
+
+    def _play_out(self, branch: Replay, numbers: Sequence[int], awaited: set[str]) -> set[str]:
+        world = branch.world
+        looks: dict[int, tuple[Hashable, list[Motion]]] = {}
+        for _ in branch.playing_out(numbers, awaited):
+            if world.ticks % _LOOKING_TICKS:
+                continue
+            state, bodies = _state(branch), list(world.bodies.values())
+            for ending in reversed(self._endings.get(world.ticks, ())):
+                if ending.state == state and all(map(_moves_like, bodies, ending.motions)):
+                    return ending.lost
+            looks[world.ticks] = (state, [body.motion for body in bodies])
+        lost = self._lost_in(branch)
+        for tick, look in looks.items() if branch.over else ():
+            self._endings.setdefault(tick, deque(maxlen=_MOST_REMEMBERED)).append(_Ending(*look, lost))
+        return lost
+
+
+def _state(episode: Episode) -> Hashable:
+    """All that the ending depends on, but for the motions."""
+    world = episode.world
+    pieces = tuple((body.piece, body.grip and body.grip.start_tick) for body in world.bodies.values())
+    return pieces, tuple(world.going_on), world.disturbances.paper, frozenset(episode.fallen)
+
+
+def _moves_like(body: Body, other: Motion) -> bool:
+    own, radius_mm = body.motion, body.radius_mm
+    turned_mm = radius_mm * math.radians(degrees_between(own.rotation, other.rotation))
+    spun_mm_s = radius_mm * math.dist(own.spin_rad_s, other.spin_rad_s)
+    return (
+        math.dist(own.position_mm, other.position_mm) + turned_mm <= _ALIKE_MM
+        and math.dist(own.velocity_mm_s, other.velocity_mm_s) + spun_mm_s <= _ALIKE_MM_S
+    )

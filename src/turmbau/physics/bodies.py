@@ -1,8 +1,8 @@
-"""A piece inside a running world, and the groups that pieces form."""
+"""A piece inside a running world: how it moves, whether it is still, and what holds or grips it."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -19,15 +19,18 @@ from turmbau.base.tolerances import (
     STILL_SHARE,
 )
 from turmbau.geometry.boxes import Boxes, Floats, axes_of
-from turmbau.physics.grip import FINGERS_G, Grip
+from turmbau.physics import shapes
 from turmbau.physics.statics import Structure
-from turmbau.physics.sweeps import Sweep
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S, tick_of
+from turmbau.scene.actions import Carry, Shift
 from turmbau.scene.pieces import TABLE_REACH_MM, Piece
-from turmbau.scene.rotations import ZERO, Quaternion, Vector, rotate
+from turmbau.scene.rotations import ZERO, Quaternion, Vector, rotate, then, vector
 
-_ANCHOR_TICKS = tick_of(STILL_ALONE_S)
+REST_TICKS = tick_of(STILL_ALONE_S)
 _MOST_FOR_MARGIN = 30  # pieces; a larger structure is quicker to simulate than to work out
+_FINGERS_G = 50.0  # moves with the piece while it is held, so a bump has a hand's weight behind it
+_GRIP_RAD_S = 45.0  # with that mass, about 110 N/m; any stiffer would be unstable, as it is set once a tick
+_MOST_GRIP_N = 1.5
 
 
 @dataclass(slots=True)
@@ -49,6 +52,42 @@ class Knock:
     piece: str
 
 
+@dataclass(frozen=True)
+class Grip:
+    """Fingers: a spring and damper of limited force that leads a piece along a path."""
+
+    action: Carry | Shift
+    piece: Piece  # as it was gripped: the fingers keep this rotation
+    start_tick: int
+    path_mm: list[Vector]  # the action's, and then the points that a live hand has added
+
+    def load(self, motion: Motion, tick: int, table_at_mm: Vector, gravity: Vector) -> tuple[Vector, Vector]:
+        """The force (N) and torque (N·mm) on the piece. The path is in the room, so a shaken table moves under it."""
+        path, index = self.path_mm, tick - self.start_tick
+        kilograms = (self.piece.mass_g + _FINGERS_G) / 1000
+        goals, last_goals = path[index], path[max(index - 1, 0)]
+        pulls_n = [
+            kilograms / 1000 * _spring(goal - table - at, (goal - last_goal) / TICK_S - speed)
+            for goal, last_goal, table, at, speed in zip(
+                goals, last_goals, table_at_mm, motion.position_mm, motion.velocity_mm_s, strict=True
+            )
+        ]
+        share = _MOST_GRIP_N / max(math.hypot(*pulls_n), _MOST_GRIP_N)
+        force = vector(share * pull - kilograms / 1000 * down for pull, down in zip(pulls_n, gravity, strict=True))
+
+        x, y, z, w = motion.rotation
+        *axis, cosine = then((-x, -y, -z, w), self.piece.rotation)
+        inertia = kilograms * shapes.width_mm(self.piece) ** 2 / 6 / 1000
+        radians = (math.copysign(2, cosine) * part for part in axis)
+        torque = vector(inertia * _spring(off, -spin) for off, spin in zip(radians, motion.spin_rad_s, strict=True))
+        return force, torque
+
+
+def _spring(way: float, lag_per_s: float) -> float:
+    """The acceleration towards a goal that is this far off, and this much faster."""
+    return _GRIP_RAD_S**2 * way + 1.6 * _GRIP_RAD_S * lag_per_s
+
+
 @dataclass(eq=False)
 class Hold:
     """Pieces that stay out of the engine, because statics vouches for them."""
@@ -56,46 +95,29 @@ class Hold:
     bodies: Sequence["Body"]
     parts: list[Structure]
 
-    def take(self) -> None:
-        for body in self.bodies:
-            body.hold, body.simulated = self, False
-            body.set_motion(Motion(body.motion.position_mm, body.motion.rotation))
-
-    @cached_property
-    def sweep(self) -> Sweep:
-        return Sweep.of(self.bodies)
-
     @cached_property
     def margin_deg(self) -> float:
         """Taken as 0 where it is not known."""
-        return min((part.margin_deg or 0.0) if len(part) <= _MOST_FOR_MARGIN else 0.0 for part in self.parts)
+        return min(part.limit.tilt_deg if len(part) <= _MOST_FOR_MARGIN and part.limit else 0.0 for part in self.parts)
 
 
-@dataclass(eq=False)
 class Body:
     """Held, in an engine, or (with neither) waiting for the next tick to decide which."""
 
-    piece: Piece
-    motion: Motion
-    hold: Hold | None = None
-    grip: Grip | None = None
-    still_ticks: int = 0
-    calm_ticks: int = 0
-    simulated: bool = False
-    """Whether it has been moved since it was added or last held."""
-    _anchor: Motion = field(init=False)
-    radius_mm: float = field(init=False)
-    speed_mm_s: float = field(init=False)
-    """Of its fastest corner, at most."""
-
-    def __post_init__(self) -> None:
-        self._anchor = self.motion
-        self.radius_mm = math.hypot(*self.piece.size_mm) / 2
-        self.set_motion(self.motion)
+    def __init__(self, piece: Piece, motion: Motion) -> None:
+        self.piece, self.radius_mm, self.width_mm = piece, shapes.radius_mm(piece), shapes.width_mm(piece)
+        self.hold: Hold | None = None
+        self.grip: Grip | None = None
+        self.still_ticks = self.calm_ticks = 0
+        self.simulated = False
+        """Whether it has been moved since it was added or last held."""
+        self._anchor = motion
+        self.set_motion(motion)
 
     def set_motion(self, motion: Motion) -> None:
         self.motion = motion
         self.speed_mm_s = math.hypot(*motion.velocity_mm_s) + math.hypot(*motion.spin_rad_s) * self.radius_mm
+        """Of its fastest corner, at most."""
 
     @property
     def posed(self) -> Piece:
@@ -110,7 +132,7 @@ class Body:
 
     @property
     def moving_mass_g(self) -> float:
-        return self.piece.mass_g + (FINGERS_G if self.grip else 0)
+        return self.piece.mass_g + (_FINGERS_G if self.grip else 0)
 
     @property
     def untouched(self) -> bool:
@@ -118,16 +140,15 @@ class Body:
         return not self.simulated and self.motion.velocity_mm_s == self.motion.spin_rad_s == ZERO
 
     def angular_momentum(self, motion: Motion) -> Floats:
-        squares, axes = np.square(self.piece.size_mm), axes_of(motion.rotation)[0]
-        inertias = self.piece.mass_g * (squares.sum() - squares) / 12
-        return np.asarray(inertias * (axes @ motion.spin_rad_s) @ axes)
+        axes = axes_of(motion.rotation)[0]
+        return np.asarray(shapes.inertias(self.piece.size_mm, self.piece.mass_g) * (axes @ motion.spin_rad_s) @ axes)
 
     def energy(self, motion: Motion, down: Vector) -> float:
         """In g·mm²/s², with heights from the origin."""
-        (x, y, z), (a, b, c) = motion.position_mm, self.piece.size_mm
-        qx, qy, qz, qw = motion.rotation
-        p, q, r = rotate((-qx, -qy, -qz, qw), motion.spin_rad_s)  # about its own axes
-        turning = (p * p * (b * b + c * c) + q * q * (a * a + c * c) + r * r * (a * a + b * b)) / 24
+        (x, y, z), (i, j, k, w) = motion.position_mm, motion.rotation
+        p, q, r = rotate((-i, -j, -k, w), motion.spin_rad_s)  # about its own axes
+        about_x, about_y, about_z = shapes.inertias(self.piece.size_mm, mass_g=1)
+        turning = (about_x * p * p + about_y * q * q + about_z * r * r) / 2
         depth_mm = x * down[0] + y * down[1] + z * down[2]
         return self.piece.mass_g * (math.hypot(*motion.velocity_mm_s) ** 2 / 2 + turning - GRAVITY_MM_S2 * depth_mm)
 
@@ -146,7 +167,7 @@ class Body:
             self.still_ticks = self.still_ticks + 1 if self._stays_at_anchor() else 0
         else:
             self.calm_ticks = self.still_ticks = 0
-        if self.still_ticks % _ANCHOR_TICKS == 0:
+        if self.still_ticks % REST_TICKS == 0:
             self._anchor = motion
 
     def _require_in_reach(self) -> None:
@@ -166,23 +187,16 @@ class Body:
     def _stays_at_anchor(self) -> bool:
         # Rigid pieces stop or speed up. What crawls on for seconds is the solver's creep, so ever more of it passes.
         patience = min(max(self.calm_ticks * TICK_S, 1) ** 3, MOST_PATIENCE)
-        creep_mm = STILL_MM_S * (self.still_ticks % _ANCHOR_TICKS + 1) * TICK_S
+        creep_mm = STILL_MM_S * (self.still_ticks % REST_TICKS + 1) * TICK_S
         height_mm = self.motion.position_mm[2]
         if height_mm - self._anchor.position_mm[2] > patience * STILL_RISE_MM:
             return False
         return self._mm_from_anchor() <= patience * (STILL_MM + creep_mm) + STILL_SHARE * height_mm
 
-    def position_after(self, seconds: float) -> Vector:
-        (x, y, z), (vx, vy, vz) = self.motion.position_mm, self.motion.velocity_mm_s
-        return (x + vx * seconds, y + vy * seconds, z + vz * seconds)
-
 
 def boxes_of(bodies: Sequence[Body]) -> Boxes:
-    return Boxes(
-        np.array([body.motion.position_mm for body in bodies]).reshape(-1, 3),
-        axes_of([body.motion.rotation for body in bodies]),
-        np.array([body.piece.size_mm for body in bodies]).reshape(-1, 3) / 2,
-    )
+    positions, rotations = [body.motion.position_mm for body in bodies], [body.motion.rotation for body in bodies]
+    return shapes.boxes_at([body.piece for body in bodies], positions, rotations)
 
 
 Group = tuple[Body, ...]

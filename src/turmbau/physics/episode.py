@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass
+from typing import Self
 
-import msgspec
+from msgspec.structs import replace
 
-from turmbau.base.tolerances import RESTLESS_S, STILL_ALONE_S
+from turmbau.base.tolerances import RESTLESS_S
 from turmbau.geometry.loading import require_clear
-from turmbau.physics.branch import Branch
+from turmbau.physics.bodies import REST_TICKS
 from turmbau.physics.falls import Falls
-from turmbau.physics.reach import Reach
+from turmbau.physics.grouping import Reach
 from turmbau.physics.ticks import TICK_HZ, tick_of
 from turmbau.physics.world import World
 from turmbau.scene.actions import AnyAction, Carry, LetGo, Place, Remove, Throw
@@ -19,7 +20,6 @@ from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector
 
 _MOST_WORK = 300_000  # 5 s for 500 pieces; it keeps hundreds of restless ones from hanging a command
-_REST_TICKS = tick_of(STILL_ALONE_S)
 
 
 @dataclass(frozen=True)
@@ -41,30 +41,35 @@ class Record:
 class Episode:
     """All that happens from one rest to the next, in a freshly built world. It is a context manager."""
 
-    def __init__(self, start: Scene, *, holding: bool = True, engine: str | None = None) -> None:
+    def __init__(
+        self, start: Scene, *, holding: bool = True, engine: str | None = None, reach: Reach | None = None
+    ) -> None:
         self.start = start.with_actions()
         self.actions: list[AnyAction] = []
-        self.holding = holding
-        self.world = World(self.start, holding=holding, engine=engine)
+        self.world = World(self.start, holding=holding, engine=engine, reach=reach)
         self._began_at_rest = self.world.at_rest
         self._falls = Falls(start.tower, {body.piece.id for body in self.world.newly_held})
         self._fallen_by_rest: dict[int, set[str]] = {}
-        self._led: dict[str, list[Vector]] = {}
+        self._paths_mm: dict[int, list[Vector]] = {}
+        """Of each piece that is carried, by the place of its action."""
         self._last_action_tick = self._work_by_then = 0
 
-    def __enter__(self) -> "Episode":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.world.close()
 
-    def act(self, action: AnyAction) -> None:
-        """Do it now, and record it with the present time. A piece inside another is refused, and changes nothing."""
-        world, number = self.world, len(self.actions)
+    def act(self, action: AnyAction, number: int | None = None) -> None:
+        """Do it now, and record it with the present time. A piece inside another is refused, and changes nothing.
+
+        The world's reach knows it by its `number`, or else by its place among the actions.
+        """
+        world, place = self.world, len(self.actions)
         if isinstance(action, Place | Throw):
             require_clear([action.piece], among=world.scene.tower)
-        if not self.holding and world.at_rest:
-            self._fallen_by_rest[number] = self.fallen
+        if not world.holding and world.at_rest:
+            self._fallen_by_rest[place] = self.fallen
         match action:
             case Place(piece=piece):
                 self._falls.let_go(piece, world.scene.tower)
@@ -74,30 +79,27 @@ class Episode:
                 self._falls.forget(piece.id)
             case Remove():
                 self._falls.forget(action.target)
-        self.actions.append(msgspec.structs.replace(action, at_s=world.time_s))
+        self.actions.append(replace(action, at_s=world.time_s))
         self._note_action()
-        world.apply(action, number)
+        world.apply(action, place if number is None else number)
+        if isinstance(action, Carry) and (grip := world.bodies[action.piece.id].grip):
+            self._paths_mm[place] = grip.path_mm
 
     def lead(self, id: str, point_mm: Vector) -> None:
         """Take a carried piece one point further. The record has the whole path, so a replay needs no hand."""
-        self._led.setdefault(id, []).append(point_mm)
-        self.world.lead(id, point_mm)
+        if grip := self.world.bodies[id].grip:
+            grip.path_mm.append(point_mm)
 
-    def _with_whole_path(self, action: AnyAction) -> AnyAction:
-        if not isinstance(action, Carry):
-            return action
-        return msgspec.structs.replace(action, path_mm=(*action.path_mm, *self._led.get(action.piece.id, ())))
-
-    def branch(self) -> "Episode":
+    def branch(self, reach: Reach) -> Self:
         """A copy that goes on by itself. No live hand may lead a piece in it."""
         twin = copy(self)
-        twin.world, twin.actions, twin._falls = Branch(self.world), list(self.actions), self._falls.copy()
-        twin._fallen_by_rest = dict(self._fallen_by_rest)
+        twin.world, twin.actions, twin._falls = self.world.branch(reach), list(self.actions), self._falls.copy()
+        twin._fallen_by_rest, twin._paths_mm = dict(self._fallen_by_rest), dict(self._paths_mm)
         return twin
 
     def step(self) -> None:
         self.world.step()
-        long_still = (body for body in self.world.bodies.values() if body.still_ticks == _REST_TICKS and not body.hold)
+        long_still = (body for body in self.world.bodies.values() if body.still_ticks == REST_TICKS and not body.hold)
         if rested := [body.posed for body in (*self.world.newly_held, *long_still)]:
             self._falls.come_to_rest(rested)
         if self.world.driven:
@@ -112,13 +114,9 @@ class Episode:
         return (self.world.ticks - self._last_action_tick) / TICK_HZ
 
     @property
-    def restless(self) -> bool:
-        """Whether it has moved for so long that it will never rest, as on a table that is too steep."""
-        return self.undriven_s >= RESTLESS_S or self.world.work - self._work_by_then >= _MOST_WORK
-
-    @property
     def over(self) -> bool:
-        return self.world.at_rest or self.restless
+        """Whether it rests, or has moved for so long that it never will, as on a table that is too steep."""
+        return self.world.at_rest or self.undriven_s >= RESTLESS_S or self.world.work - self._work_by_then >= _MOST_WORK
 
     def finish(self) -> Scene:
         while not self.over:
@@ -137,16 +135,20 @@ class Episode:
 
     @property
     def record(self) -> Record:
-        set_down = (action.piece for action in self.actions if isinstance(action, Place | Throw | Carry))
+        world, actions = self.world, list(self.actions)
+        for place, path_mm in self._paths_mm.items():
+            actions[place] = replace(actions[place], path_mm=tuple(path_mm))
+        set_down = (action.piece for action in actions if isinstance(action, Place | Throw | Carry))
+        poses = (*self.start.tower, *set_down, *world.scene.tower)
         return Record(
             self.start,
             self._began_at_rest,
-            self.holding,
-            self.world.engine,
-            tuple(map(self._with_whole_path, self.actions)),
+            world.holding,
+            world.engine,
+            tuple(actions),
             self._fallen_by_rest,
-            self.world.reach,
-            (*self.start.tower, *set_down, *self.world.scene.tower),
+            world.reach,
+            poses,
         )
 
 

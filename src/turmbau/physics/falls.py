@@ -10,6 +10,7 @@ from turmbau.base.tolerances import FALLEN_MM, FALLEN_SHARE, FOR_GOOD_SHARE, ROU
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.placing import lowered, near_in_plan
 from turmbau.physics.bodies import Body
+from turmbau.physics.shapes import radius_mm, width_mm
 from turmbau.scene.pieces import Piece, upwards
 
 
@@ -29,13 +30,13 @@ _NEVER_RESTED = _Rest(-math.inf, False)
 
 def _touches_table(piece: Piece) -> bool:
     most_mm, height_mm = TOUCH_MM + ROUNDING_MM, piece.position_mm[2]
-    if height_mm - math.hypot(*piece.size_mm) / 2 > most_mm:
+    if height_mm - radius_mm(piece) > most_mm:
         return False
-    return height_mm - min(piece.size_mm) / 2 <= most_mm or bool(Boxes.of([piece]).bottoms[0] <= most_mm)
+    return height_mm - width_mm(piece) / 2 <= most_mm or bool(Boxes.of([piece]).bottoms[0] <= most_mm)
 
 
 def _is_far_below(rest: _Rest, piece: Piece, height_mm: float, share: float) -> bool:
-    return rest.height_mm - height_mm > max(share * min(piece.size_mm), FALLEN_MM)
+    return rest.height_mm - height_mm > max(share * width_mm(piece), FALLEN_MM)
 
 
 def _at_most(height_mm: float, piece: Piece) -> Piece:
@@ -47,7 +48,7 @@ def _rest_when_let_go(piece: Piece, others: Iterable[Piece], rests: dict[str, _R
     z = piece.position_mm[2]
     under = [other for other in near_in_plan(piece, others) if other.position_mm[2] < z]
     touching_z = lowered(piece, under, z).position_mm[2]
-    if z - touching_z > min(piece.size_mm):
+    if z - touching_z > width_mm(piece):
         return _Rest(z, clear_of_table=False)
     settled = [_at_most(rests[other.id].height_mm, other) if other.id in rests else other for other in under]
     if settled != under:

@@ -1,18 +1,99 @@
-"""Which bodies could touch each other within a tick. That is worked out only when it may have changed."""
+"""What can reach what: the groups of bodies within a tick, and the pieces and actions within an episode."""
 
 import math
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
 
+from turmbau.base.tolerances import REACH_MM
 from turmbau.geometry.graphs import components
 from turmbau.physics.bodies import Body, Group, Hold
-from turmbau.physics.sweeps import AHEAD_S, Sweep
-from turmbau.physics.ticks import tick_of
+from turmbau.physics.shapes import extents_mm
+from turmbau.physics.ticks import TICK_S, tick_of
 
 _REVIEW_TICKS = tick_of(0.1)
+_AHEAD_S = 1.5 * TICK_S  # a piece may speed up within the tick
+
+Node = str | int
+"""A piece's id, or an action's number in its episode."""
+Bounds = tuple[float, float, float, float, float, float]
+"""The least x, y and z, then the greatest."""
+
+
+@dataclass
+class Reach:
+    """Pieces that could touch are linked, and so is an action with what it acts on."""
+
+    linked: dict[Node, frozenset[Node]] = field(default_factory=dict)
+
+    def link(self, nodes: Iterable[Node]) -> None:
+        parts = {self.linked.get(node) or frozenset([node]) for node in nodes}
+        if len(parts) > 1:
+            joined = frozenset().union(*parts)
+            self.linked.update(dict.fromkeys(joined, joined))
+
+    def actions_on(self, id: str) -> tuple[int, ...]:
+        """Those that can have had any effect on this piece. Two pieces have the same, or none in common."""
+        return tuple(sorted(node for node in self.linked.get(id, ()) if isinstance(node, int)))
+
+
+@dataclass(slots=True)
+class Sweep:
+    """The space that a group may take up within a tick: its bounds, and those of each body."""
+
+    bounds: Bounds
+    parts: list[Bounds]
+
+    @staticmethod
+    def of(bodies: Sequence[Body]) -> "Sweep":
+        if len(bodies) == 1:
+            return Sweep(bounds := _swept(bodies[0], bodies[0].speed_mm_s), [bounds])
+        fastest_mm_s = max(body.speed_mm_s for body in bodies)
+        parts = [_swept(body, fastest_mm_s) for body in bodies]
+        x0, y0, z0, x1, y1, z1 = zip(*parts, strict=True)
+        return Sweep((min(x0), min(y0), min(z0), max(x1), max(y1), max(z1)), parts)
+
+    def gap_mm(self, other: "Sweep") -> float:
+        """At most the distance between the two; 0 or less if they meet."""
+        least_mm = _gap_mm(self.bounds, other.bounds)
+        if least_mm > 0 or len(self.parts) == len(other.parts) == 1:
+            return least_mm
+        least_mm = math.inf
+        for own in self.parts:
+            for theirs in other.parts if _gap_mm(own, other.bounds) < least_mm else ():
+                if (least_mm := min(least_mm, _gap_mm(own, theirs))) <= 0:
+                    return least_mm
+        return least_mm
+
+
+_HELD_SWEEPS = WeakKeyDictionary[Hold, Sweep]()
+
+
+def _held_sweep(hold: Hold) -> Sweep:
+    """It never changes, so it is kept for as long as the hold lasts."""
+    return _HELD_SWEEPS.get(hold) or _HELD_SWEEPS.setdefault(hold, Sweep.of(hold.bodies))
+
+
+def _gap_mm(a: Bounds, b: Bounds) -> float:
+    return max(a[0] - b[3], a[1] - b[4], a[2] - b[5], b[0] - a[3], b[1] - a[4], b[2] - a[5])
+
+
+def _swept(body: Body, fastest_mm_s: float) -> Bounds:
+    """It sweeps along its path. What it may have of speed beyond that, by spin or by a hit, can go any way."""
+    (x, y, z), (vx, vy, vz) = body.motion.position_mm, body.motion.velocity_mm_s
+    half_x, half_y, half_z = extents_mm(body.piece, body.motion.rotation)
+    lands = z - half_z + _AHEAD_S * vz < REACH_MM  # the table may turn it any way, too
+    any_way = REACH_MM / 2 + _AHEAD_S * (fastest_mm_s if lands else fastest_mm_s - math.hypot(vx, vy, vz))
+    dx, dy, dz = _AHEAD_S / 2 * vx, _AHEAD_S / 2 * vy, _AHEAD_S / 2 * vz
+    half_x, half_y, half_z = half_x + any_way + abs(dx), half_y + any_way + abs(dy), half_z + any_way + abs(dz)
+    return (x + dx - half_x, y + dy - half_y, z + dz - half_z, x + dx + half_x, y + dy + half_y, z + dz + half_z)
 
 
 class Grouping:
-    """Groups join as soon as they could touch. That they have parted is looked for only now and then."""
+    """Works the groups out only when they may have changed.
+
+    They join as soon as they could touch. That they have parted is looked for only now and then.
+    """
 
     def __init__(self, bodies: Collection[Body]) -> None:
         self._bodies = bodies
@@ -35,7 +116,7 @@ class Grouping:
             return groups
         if self._ticks_since_review >= _REVIEW_TICKS and any(len(group) > 1 for group in groups):
             return self._regroup(())
-        self._clearance_mm -= 2 * AHEAD_S * max(body.speed_mm_s for group in groups for body in group)
+        self._clearance_mm -= 2 * _AHEAD_S * max(body.speed_mm_s for group in groups for body in group)
         return groups if self._clearance_mm > 0 else self._regroup(groups)
 
     def _regroup(self, kept: Sequence[Group]) -> list[Group]:
@@ -55,7 +136,7 @@ def awake_groups(bodies: Iterable[Body], kept: Sequence[Group] = ()) -> tuple[li
     groups = [tuple(part) for part in parts.values()]
     holds = [key if isinstance(key, Hold) else None for key in parts]
     while len(groups) > 1 and not all(holds):
-        sweeps = [hold.sweep if hold else Sweep.of(group) for group, hold in zip(groups, holds, strict=True)]
+        sweeps = [_held_sweep(hold) if hold else Sweep.of(group) for group, hold in zip(groups, holds, strict=True)]
         links, clearance_mm = _meetings(sweeps, holds)
         if not links:
             return [group for group, hold in zip(groups, holds, strict=True) if not hold], clearance_mm

@@ -1,15 +1,17 @@
 """What hit what. It is worked out from the motions just before a knock, so it is the same for any engine."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from turmbau.base.tolerances import CALM_MM_S, IMPACT_MM_S, TOUCH_MM
-from turmbau.geometry.boxes import Boxes, Floats, cross
+from turmbau.geometry.boxes import Bools, Floats, cross
 from turmbau.geometry.separation import separate
+from turmbau.physics.recording import POSITION, ROTATION, SPIN, VELOCITY, Motions
+from turmbau.physics.shapes import boxes_at, nearest_on, radius_mm
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
 from turmbau.scene.rotations import Vector, Z, vector
 
@@ -29,16 +31,17 @@ class Impact:
     at_mm: Vector
 
 
-class Moving(NamedTuple):
+class _Moving:
     """Pieces at the start of a tick."""
 
-    ids: Sequence[str]
-    boxes: Boxes
-    velocities: Floats
-    spins: Floats
+    def __init__(self, motions: Motions) -> None:
+        rows, radii = motions.rows, [radius_mm(piece) for piece in motions.pieces]
+        self.boxes = boxes_at(motions.pieces, rows[:, POSITION], rows[:, ROTATION])
+        self._velocities, self._spins = rows[:, VELOCITY], rows[:, SPIN]
+        self.speeds = np.linalg.norm(self._velocities, axis=1) + np.linalg.norm(self._spins, axis=1) * radii
 
     def velocity_at(self, index: int, points: Floats) -> Floats:
-        return np.asarray(self.velocities[index] + cross(self.spins[index], points - self.boxes.centres[index]))
+        return np.asarray(self._velocities[index] + cross(self._spins[index], points - self.boxes.centres[index]))
 
 
 class _Approach(NamedTuple):
@@ -50,12 +53,11 @@ class _Approach(NamedTuple):
     gap_mm: float
 
 
-def impacts_in_tick(moving: Moving, knocked: Collection[str], time_s: float, down: Vector) -> list[Impact]:
-    radii = np.linalg.norm(moving.boxes.halves, axis=1)
-    speeds = np.linalg.norm(moving.velocities, axis=1) + np.linalg.norm(moving.spins, axis=1) * radii
-    gravity = np.outer(speeds > CALM_MM_S, down) * GRAVITY_MM_S2  # a slower piece is taken to be supported
+def impacts_in_tick(tick: int, before: Motions, knocked: Collection[str], down: Vector) -> list[Impact]:
+    moving, ids = _Moving(before), [piece.id for piece in before.pieces]
+    gravity = np.outer(moving.speeds > CALM_MM_S, down) * GRAVITY_MM_S2  # a slower piece is taken to be supported
     impacts = []
-    for piece, other, point, normal, gap_mm in _approaches(moving, np.isin(moving.ids, list(knocked)), speeds):
+    for piece, other, point, normal, gap_mm in _approaches(moving, np.isin(ids, list(knocked))):
         velocity, pull = moving.velocity_at(piece, point), gravity[piece]
         if other is not None:
             velocity, pull = velocity - moving.velocity_at(other, point), pull - gravity[other]
@@ -64,13 +66,14 @@ def impacts_in_tick(moving: Moving, knocked: Collection[str], time_s: float, dow
         if closing > 0 and speed >= IMPACT_MM_S and gap_mm <= (closing + speed) / 2 * TICK_S + TOUCH_MM:
             flight_s = min(2 * gap_mm / (closing + speed), TICK_S)
             at_mm = point + moving.velocity_at(piece, point) * flight_s + gravity[piece] * flight_s**2 / 2
-            hit = None if other is None else moving.ids[other]
-            impacts.append(Impact(time_s + flight_s, moving.ids[piece], hit, speed, vector(at_mm)))
+            hit = None if other is None else ids[other]
+            impacts.append(Impact(tick * TICK_S + flight_s, ids[piece], hit, speed, vector(at_mm)))
     return sorted(impacts, key=lambda impact: impact.time_s)
 
 
-def _approaches(moving: Moving, knocked: np.ndarray, speeds: Floats) -> Iterator[_Approach]:
-    boxes, reaches = moving.boxes, (speeds + GRAVITY_MM_S2 * TICK_S) * TICK_S + TOUCH_MM
+def _approaches(moving: _Moving, knocked: Bools) -> Iterator[_Approach]:
+    boxes, speeds = moving.boxes, moving.speeds
+    reaches = (speeds + GRAVITY_MM_S2 * TICK_S) * TICK_S + TOUCH_MM
     for index in np.flatnonzero(knocked & (boxes.bottoms < reaches)).tolist():
         corners = boxes.corners[index]
         heights = corners[:, 2] + moving.velocity_at(index, corners)[:, 2] * TICK_S
@@ -82,11 +85,6 @@ def _approaches(moving: Moving, knocked: np.ndarray, speeds: Floats) -> Iterator
     own, others = boxes[faster], boxes[slower]
     apart, points = separate(others, own), own.centres
     for _ in range(_PROJECTIONS):  # to and fro between two boxes, a point closes in on where they are nearest
-        points = _nearest_on(own, _nearest_on(others, points))
+        points = nearest_on(own, nearest_on(others, points))
     gaps = np.maximum(apart.widest, 0).tolist()
     yield from map(_Approach, faster.tolist(), slower.tolist(), points, apart.widest_normals, gaps)
-
-
-def _nearest_on(boxes: Boxes, points: Floats) -> Floats:
-    local = np.clip((boxes.axes @ (points - boxes.centres)[:, :, None])[..., 0], -boxes.halves, boxes.halves)
-    return np.asarray(boxes.centres + (local[:, None] @ boxes.axes)[:, 0])

@@ -1,58 +1,122 @@
 """The states of a running world, kept so that only what moves takes memory."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
+from turmbau.base.errors import require_between
 from turmbau.geometry.boxes import Floats, Ints
 from turmbau.physics.bodies import Motion
+from turmbau.physics.disturbances import Lasting
+from turmbau.physics.episode import Episode
+from turmbau.physics.ticks import TICK_HZ
+from turmbau.physics.world import World
+from turmbau.scene.model import Scene, Sheet
 from turmbau.scene.pieces import Piece
+from turmbau.scene.rotations import Vector
 
 POSITION, ROTATION, VELOCITY, SPIN = slice(0, 3), slice(3, 7), slice(7, 10), slice(10, 13)
-_COLUMNS = SPIN.stop
-
-
-@dataclass(frozen=True, eq=False)
-class KeyFrame:
-    pieces: list[Piece]
-    rows: Floats
+_NONE_CHANGED, _NO_ROWS = np.zeros(0, int), np.zeros((0, SPIN.stop))
+_MOST_POSES = 10**7  # a gigabyte, if all the arrays are asked for
 
 
 class Motions(NamedTuple):
     """A row for each piece, kept as those that differ from a key frame."""
 
-    key: KeyFrame
-    changed: Ints
-    changed_rows: Floats
+    pieces: list[Piece]
+    key_rows: Floats
+    changed: Ints = _NONE_CHANGED
+    changed_rows: Floats = _NO_ROWS
+    changes_since_key: int = 0
 
     @property
     def rows(self) -> Floats:
-        rows = self.key.rows.copy()
+        rows = self.key_rows.copy()
         rows[self.changed] = self.changed_rows
         return rows
 
-
-_NONE_CHANGED, _NO_ROWS = np.zeros(0, int), np.zeros((0, _COLUMNS))
-
-
-class Packer:
-    """It begins a new key frame once the changes since the last have taken as much room as one."""
-
-    def __init__(self) -> None:
-        self._key, self._changes = KeyFrame([], _NO_ROWS), 0
-
-    def packed(self, motions: Sequence[tuple[Piece, Motion]]) -> Motions:
-        pieces = [piece for piece, _ in motions]
+    def followed_by(self, motions: Sequence[tuple[Piece, Motion]]) -> "Motions":
+        """A new key frame begins once the changes since the last have taken as much room as one."""
         values = [(*each.position_mm, *each.rotation, *each.velocity_mm_s, *each.spin_rad_s) for _, each in motions]
-        rows = np.array(values, dtype=float).reshape(-1, _COLUMNS)
-        if pieces == self._key.pieces:
-            pieces, changed = self._key.pieces, np.flatnonzero((rows != self._key.rows).any(axis=1))
-            if not len(changed):
-                return Motions(self._key, _NONE_CHANGED, _NO_ROWS)
-            self._changes += len(changed)
-            if self._changes < len(pieces):
-                return Motions(self._key, changed.copy(), rows[changed])
-        self._key, self._changes = KeyFrame(pieces, rows), 0
-        return Motions(self._key, _NONE_CHANGED, _NO_ROWS)
+        pieces, rows = [piece for piece, _ in motions], np.array(values, dtype=float).reshape(-1, SPIN.stop)
+        if pieces != self.pieces:
+            return Motions(pieces, rows)
+        changed = np.flatnonzero((rows != self.key_rows).any(axis=1))
+        if not len(changed):
+            return self._replace(changed=_NONE_CHANGED, changed_rows=_NO_ROWS)
+        if (changes := self.changes_since_key + len(changed)) >= len(pieces):
+            return Motions(self.pieces, rows)
+        return Motions(self.pieces, self.key_rows, changed.copy(), rows[changed], changes)
+
+
+class State(NamedTuple):
+    """It holds from its tick until that of the next."""
+
+    tick: int
+    motions: Motions
+    offset_mm: Vector
+    paper: Sheet | None
+    going_on: tuple[Lasting, ...]
+    at_rest: bool
+
+
+@dataclass
+class Recording:
+    """It gains a state only while the world runs, so a long rest costs nothing."""
+
+    start: Scene
+    hz: float
+    refusal: str | None = None
+    """Why nobody can ask for its trajectory. Nothing is then kept."""
+    last_tick: int = 0
+    ids: dict[str, None] = field(default_factory=dict)
+    """Of all the pieces that have been on the table, in order."""
+    states: list[State] = field(default_factory=list)
+    knocks: list[tuple[int, Motions, set[str]]] = field(default_factory=list)
+    """Each with its tick, the motions before it, and the ids of the pieces that felt it."""
+    _last: Motions = field(default_factory=lambda: Motions([], _NO_ROWS))
+
+    @staticmethod
+    def of(start: Scene, hz: float | None) -> "Recording":
+        if hz is None:
+            return Recording(start, TICK_HZ, refusal="no trajectory was recorded, since record_hz was None")
+        require_between("record_hz", hz, 0.001, TICK_HZ)
+        return Recording(start, hz, ids=dict.fromkeys(piece.id for piece in start.tower))
+
+    def copy(self) -> "Recording":
+        return replace(self, ids=dict(self.ids), states=list(self.states), knocks=list(self.knocks))
+
+    def tick_of(self, frame: int) -> int:
+        return round(frame * TICK_HZ / self.hz)
+
+    @property
+    def frames(self) -> int:
+        count = int((self.last_tick + 0.5) * self.hz / TICK_HZ) + 1
+        return count - (self.tick_of(count - 1) > self.last_tick)
+
+    def step(self, episode: Episode, tick: int) -> None:
+        world = episode.world
+        if self.tick_of(round(tick * self.hz / TICK_HZ)) == tick:
+            self.note(world, tick)
+        before = [] if self.refusal else _motions_in(world)
+        episode.step()
+        if world.knocks and not self.refusal:
+            self._last = self._last.followed_by(before)
+            self.knocks.append((tick, self._last, {knock.piece for knock in world.knocks}))
+
+    def note(self, world: World, tick: int) -> None:
+        if self.refusal:
+            return
+        self.last_tick = tick
+        self.ids |= dict.fromkeys(world.bodies)
+        self._last, paper = self._last.followed_by(_motions_in(world)), world.disturbances.paper
+        self.states.append(State(tick, self._last, world.table_offset_mm, paper, tuple(world.going_on), world.at_rest))
+        if self.frames * max(len(self.ids), 1) > _MOST_POSES:
+            self.refusal = f"a trajectory has at most {_MOST_POSES:,} poses; record fewer seconds or frames"
+            self.states, self.knocks = [], []
+
+
+def _motions_in(world: World) -> list[tuple[Piece, Motion]]:
+    return [(body.piece, body.motion) for body in world.bodies.values()]

@@ -3,7 +3,6 @@
 import hashlib
 import math
 import struct
-import weakref
 from bisect import insort
 from collections.abc import Iterable
 from contextlib import suppress
@@ -23,11 +22,11 @@ from turmbau.physics.blame import Cause, find_causes
 from turmbau.physics.engine_choice import engine_for
 from turmbau.physics.engines import choose_engine
 from turmbau.physics.episode import Episode
+from turmbau.physics.recording import Recording
 from turmbau.physics.ticks import TICK_HZ, TICK_S, tick_of
-from turmbau.physics.trajectory import Recorder, Trajectory
+from turmbau.physics.trajectory import Trajectory
 from turmbau.scene.actions import MAX_SECONDS, Action, Place, Throw
 from turmbau.scene.model import Scene, rehearse, require_possible, require_room
-from turmbau.scene.rotations import Vector
 
 RECORD_HZ = 30
 
@@ -44,15 +43,13 @@ class Outcome:
     at_rest: bool
     causes: dict[str, Cause | None]
     """For each fallen piece, the player and the action to blame; None if nobody is."""
-    engine: str = "pybullet"
+    engine: str
     """The one that moved the pieces."""
-    _recorder: Recorder | None = field(default=None, repr=False, compare=False)
+    _recording: Recording = field(repr=False, compare=False)
 
     @cached_property
     def trajectory(self) -> Trajectory:
-        if self._recorder is None:
-            raise InputError("no trajectory was recorded, since record_hz was None")
-        return self._recorder.trajectory(tick_of(self.seconds))
+        return Trajectory(self._recording)
 
     @property
     def fallen(self) -> dict[str, str | None]:
@@ -108,8 +105,8 @@ class Simulation:
         self._begin(sorted(enumerate(scene.actions, 1), key=lambda entry: entry[1].at_s))
 
     def _begin(self, waiting: list[tuple[int, Action]]) -> None:
-        self._recorder = None if self._record_hz is None else Recorder(self._start, self._record_hz)
-        self._origins: dict[str, Vector] = {piece.id: piece.position_mm for piece in self._start.tower}
+        self._recording = Recording.of(self._start, self._record_hz)
+        self._origins = {piece.id: piece.position_mm for piece in self._start.tower}
         self._waiting = waiting
         self._done: list[Action] = []
         """With their times, for as long as the other engine may take over."""
@@ -134,10 +131,9 @@ class Simulation:
     @property
     def outcome(self) -> Outcome:
         """What `simulate` would give for the time so far."""
-        scene, recorder = self.scene, self._recorder and self._recorder.copy()
-        causes = self._causes | self._causes_in_episode() if self._running.alive else self._causes
-        if recorder:
-            recorder.note(self._episode.world, self._now)
+        scene, recording = self.scene, self._recording.copy()
+        causes = self._causes | self._causes_in_episode() if self._running else self._causes
+        recording.note(self._episode.world, self._now)
         drifts_mm = (math.dist(piece.position_mm, self._origins[piece.id]) for piece in scene.tower)
         return Outcome(
             scene=scene,
@@ -147,7 +143,7 @@ class Simulation:
             seconds=self.seconds,
             at_rest=self.at_rest,
             engine=self._engine,
-            _recorder=recorder,
+            _recording=recording,
         )
 
     def step(self, seconds: float | None = None) -> None:
@@ -184,7 +180,6 @@ class Simulation:
         waiting, now = self._waiting, self._now
         actions = [*self._done, *(action for _, action in waiting)]
         if (engine := engine_for(self._start, None, self._holding, actions)) != self._engine:
-            self._running()
             self._engine, self._may_hand_over = engine, False
             self._begin(list(enumerate(self._done, 1)))
             self._run_until(now)
@@ -199,18 +194,15 @@ class Simulation:
         while self._now < end:
             self._do_due_actions()
             pause_until = min(end, self._next_action_tick)
-            if self._episode.over and self._holding:
+            if self._running and self._holding and self._episode.over:
                 self._end_episode()
             if self._episode.over and pause_until == math.inf:
                 return
-            if not self._running.alive:
-                self._now = int(pause_until)  # nothing happens on a resting table, so the wait is skipped
-                continue
-            if self._recorder:
-                self._recorder.step(self._episode, self._now)
+            if self._running:
+                self._recording.step(self._episode, self._now)
+                self._now += 1
             else:
-                self._episode.step()
-            self._now += 1
+                self._now = int(pause_until)  # nothing happens on a resting table, so the wait is skipped
 
     def _do_due_actions(self) -> None:
         while self._next_action_tick <= self._now:
@@ -220,8 +212,8 @@ class Simulation:
 
     def _do(self, action: Action) -> None:
         world = self._episode.world
-        require_possible(action, set(world.bodies), world.paper)
-        if not self._running.alive:
+        require_possible(action, set(world.bodies), world.disturbances.paper)
+        if not self._running:
             self._begin_episode(world.scene)
         self._episode.act(action)
         if self._may_hand_over:
@@ -231,15 +223,13 @@ class Simulation:
             self._causes.pop(action.piece.id, None)
 
     def _begin_episode(self, scene: Scene) -> None:
-        self._episode = Episode(scene, holding=self._holding, engine=self._engine)
-        self._running = weakref.finalize(self, self._episode.world.close)  # a dropped simulation frees its engine
+        self._episode, self._running = Episode(scene, holding=self._holding, engine=self._engine), True
 
     def _end_episode(self) -> None:
-        if self._running.alive:
-            self._running()
-            self._causes |= self._causes_in_episode()
-            if self._recorder:
-                self._recorder.note(self._episode.world, self._now)
+        self._episode.world.close()
+        self._running = False
+        self._causes |= self._causes_in_episode()
+        self._recording.note(self._episode.world, self._now)
 
     def _causes_in_episode(self) -> dict[str, Cause | None]:
         return find_causes(self._episode.record, self._episode.fallen)

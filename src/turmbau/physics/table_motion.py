@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-import msgspec
+from msgspec.structs import replace
 
 from turmbau.scene.actions import PullPaper, Shake, Slap
 from turmbau.scene.model import Sheet
@@ -49,17 +49,13 @@ class Jolt:
 
     def acceleration_mm_s2(self, time_s: float, step_s: float) -> Vector:
         """The mean over one step. Taken from velocities, it adds up rightly across sudden starts and stops."""
-
-        def velocity(at_s: float) -> Vector:
-            before, now = self.offset_mm(at_s - 1e-6), self.offset_mm(at_s - 1e-9)
-            return (
-                (now[0] - before[0]) / 0.999e-6,
-                (now[1] - before[1]) / 0.999e-6,
-                (now[2] - before[2]) / 0.999e-6,
-            )
-
-        first, last = velocity(time_s), velocity(time_s + step_s)
+        first, last = self._velocity_mm_s(time_s), self._velocity_mm_s(time_s + step_s)
         return ((last[0] - first[0]) / step_s, (last[1] - first[1]) / step_s, (last[2] - first[2]) / step_s)
+
+    def _velocity_mm_s(self, time_s: float) -> Vector:
+        """In the last microsecond, but for its very end."""
+        before, now = self.offset_mm(time_s - 1e-6), self.offset_mm(time_s - 1e-9)
+        return ((now[0] - before[0]) / 0.999e-6, (now[1] - before[1]) / 0.999e-6, (now[2] - before[2]) / 0.999e-6)
 
 
 @dataclass(frozen=True)
@@ -73,7 +69,7 @@ class Pull:
     @staticmethod
     def passing(action: PullPaper, sheet: Sheet, time_s: float) -> "Pull":
         """The one that has brought the sheet to where it is at `time_s`."""
-        backwards = msgspec.structs.replace(action, heading_deg=action.heading_deg % 360 - 180)
+        backwards = replace(action, heading_deg=action.heading_deg % 360 - 180)
         start_s = time_s - action.elapsed_s
         return Pull(action, Pull(backwards, sheet, start_s).sheet_at(time_s), start_s)
 
@@ -102,4 +98,4 @@ class Pull:
     def sheet_at(self, time_s: float) -> Sheet:
         x, y, _ = heading(self.action.heading_deg)
         travel, (start_x, start_y) = self.travel_mm(time_s), self.sheet.center_mm
-        return msgspec.structs.replace(self.sheet, center_mm=(start_x + travel * x, start_y + travel * y))
+        return replace(self.sheet, center_mm=(start_x + travel * x, start_y + travel * y))

@@ -2,47 +2,34 @@
 
 import math
 from bisect import bisect
+from copy import deepcopy
 from dataclasses import replace
 
 import msgspec
 import numpy as np
 
-from turmbau.base.tolerances import STILL_ALONE_S, STILL_BEFORE_HOLD_S
-from turmbau.physics.bodies import Body, Group, Hold, Knock, Motion
-from turmbau.physics.disturbances import Disturbances
+from turmbau.base.tolerances import STILL_BEFORE_HOLD_S
+from turmbau.physics.bodies import REST_TICKS, Body, Grip, Group, Hold, Knock, Motion
+from turmbau.physics.disturbances import Disturbances, Lasting
 from turmbau.physics.engines import choose_engine, open_engine
-from turmbau.physics.grip import Grip
-from turmbau.physics.grouping import Grouping, awake_groups
-from turmbau.physics.reach import Reach
+from turmbau.physics.grouping import Grouping, Reach, awake_groups
 from turmbau.physics.statics import structures
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S, tick_of
-from turmbau.scene.actions import (
-    AnyAction,
-    Blow,
-    Carry,
-    LetGo,
-    Place,
-    PullPaper,
-    Push,
-    Remove,
-    Shake,
-    Shift,
-    Slap,
-    Throw,
-)
-from turmbau.scene.model import Scene, Sheet
-from turmbau.scene.pieces import Piece, upwards
+from turmbau.scene.actions import AnyAction, Carry, LetGo, Place, Push, Remove, Shift, Throw
+from turmbau.scene.model import Scene
+from turmbau.scene.pieces import upwards
 from turmbau.scene.rotations import Vector, vector
 
-_REST_TICKS = tick_of(STILL_ALONE_S)
 # Asking ever more rarely keeps a group that statics cannot vouch for from costing an LP each tick.
-_ASKING_TICKS = (*(tick_of(times * STILL_BEFORE_HOLD_S) for times in (1, 2, 4)), _REST_TICKS)
+_ASKING_TICKS = (*(tick_of(times * STILL_BEFORE_HOLD_S) for times in (1, 2, 4)), REST_TICKS)
 _KNOCK_MM_S = 1.5 * GRAVITY_MM_S2 * TICK_S  # more than falling gives in a tick
 
 
 class World:
-    def __init__(self, scene: Scene, *, holding: bool = True, engine: str | None = None) -> None:
-        self.engine = choose_engine(engine)
+    def __init__(
+        self, scene: Scene, *, holding: bool = True, engine: str | None = None, reach: Reach | None = None
+    ) -> None:
+        self.holding, self.engine, self.reach = holding, choose_engine(engine), reach or Reach()
         self.ticks = 0
         self.work = 0
         """The ticks so far, times the pieces awake in each."""
@@ -50,21 +37,34 @@ class World:
         """The impacts in the last tick."""
         self.newly_held: list[Body] = []
         """Those found at rest in the last tick, or at the start."""
-        self.reach = Reach()
-        self._scene, self._holding = scene, holding
-        self._seen: Scene | None = None
-        self._disturbances = Disturbances(scene, self.reach)
-        self._mover = open_engine(self.engine, scene, self._disturbances)
-        self._listed = {piece.id: piece for piece in scene.pieces}
+        self.disturbances = Disturbances(scene, self.reach)
         self.bodies = {piece.id: Body(piece, Motion.of(piece)) for piece in upwards(scene.tower)}
+        self._start, self._listed = scene, {piece.id: piece for piece in scene.pieces}
+        self._seen: Scene | None = None
         self._gripped: list[Body] = []
+        self._mover = open_engine(self.engine, scene, self.disturbances)
         self._grouping = Grouping(self.bodies.values())
         self._asked: dict[Group, int] = {}
         """For each awake group, how many of the times for asking statics had come by the last tick."""
         self._awake_groups(set())
 
     def close(self) -> None:
-        self._mover.close()
+        """Free all that the engine holds. A fresh one takes its place, which holds nothing until it moves a piece."""
+        self._mover = open_engine(self.engine, self._start, self.disturbances)
+
+    def branch(self, reach: Reach) -> "World":
+        """A copy that goes on by itself.
+
+        An engine's memory of its contacts cannot be copied, so the two agree only to within a step's error.
+        """
+        shared: list[object] = [self._start, self._seen, self._mover, self._grouping, *self._listed.values()]
+        for body in self.bodies.values():
+            shared += [body.piece, body.motion, body.hold and body.hold.parts]
+            shared += [body.grip.action, body.grip.path_mm] if body.grip else []
+        twin = deepcopy(self, {id(each): each for each in shared} | {id(self.reach): reach, id(self._asked): {}})
+        twin._mover = open_engine(self.engine, self._start, twin.disturbances)
+        twin._grouping = Grouping(twin.bodies.values())
+        return twin
 
     @property
     def time_s(self) -> float:
@@ -73,38 +73,30 @@ class World:
     @property
     def driven(self) -> bool:
         """Whether a shake, slap, blow or pull is going on, or a hand is at work."""
-        return self._disturbances.active or bool(self._gripped)
+        return self.disturbances.active or bool(self._gripped)
 
     @property
     def at_rest(self) -> bool:
-        return not self.driven and all(body.hold or body.still_ticks > _REST_TICKS for body in self.bodies.values())
+        return not self.driven and all(body.hold or body.still_ticks > REST_TICKS for body in self.bodies.values())
 
     @property
     def table_offset_mm(self) -> Vector:
         """Where the table is in the room."""
-        return self._disturbances.table_offset_mm(self.time_s)
+        return self.disturbances.table_offset_mm
+
+    @property
+    def going_on(self) -> list[Lasting]:
+        """The actions that have begun and not ended, as a scene that starts now would have them."""
+        return self.disturbances.going_on
 
     @property
     def scene(self) -> Scene:
         if self._seen is None:
             at_rest = self.at_rest  # what is left of a motion then is the solver's creep
             now = {id: body.posed if at_rest else body.in_motion for id, body in self.bodies.items()}
-            pieces = (now.get(id, piece) for id, piece in self._listed.items())
-            self._seen = msgspec.structs.replace(self._scene, pieces=tuple(pieces), actions=(), paper=self.paper)
+            pieces = tuple(now.get(id, piece) for id, piece in self._listed.items())
+            self._seen = msgspec.structs.replace(self._start, pieces=pieces, actions=(), paper=self.disturbances.paper)
         return self._seen
-
-    @property
-    def paper(self) -> Sheet | None:
-        return self._disturbances.paper_at(self.time_s)
-
-    @property
-    def going_on(self) -> list[Shake | Slap | Blow | PullPaper]:
-        """The actions that have begun and not ended, as a scene that starts now would have them."""
-        return self._disturbances.going_on(self.time_s)
-
-    @property
-    def motions(self) -> list[tuple[Piece, Motion]]:
-        return [(body.piece, body.motion) for body in self.bodies.values()]
 
     def position_of(self, id: str) -> Vector:
         return self.bodies[id].motion.position_mm
@@ -122,12 +114,7 @@ class World:
                 if body := self.bodies.get(action.target):
                     self._handle(body, action)
             case _:
-                self._disturbances.start(action, number, self.time_s, self.bodies.values())
-
-    def lead(self, id: str, point_mm: Vector) -> None:
-        """Give the fingers that hold this piece one more point to lead it through."""
-        if grip := self.bodies[id].grip:
-            grip.path_mm.append(point_mm)
+                self.disturbances.start(action, number, self.bodies.values())
 
     def _add(self, action: Place | Throw | Carry) -> None:
         piece = msgspec.structs.replace(action.piece, supply=False)
@@ -144,12 +131,13 @@ class World:
 
     def _handle(self, body: Body, action: Remove | Push | Shift | LetGo) -> None:
         body.wake()
-        if isinstance(action, Remove):
-            self._remove(body)
-        if isinstance(action, Shift | LetGo):
-            self._set_grip(
-                body, Grip(action, body.posed, self.ticks, list(action.path_mm)) if isinstance(action, Shift) else None
-            )
+        match action:
+            case Remove():
+                self._remove(body)
+            case Shift():
+                self._set_grip(body, Grip(action, body.posed, self.ticks, list(action.path_mm)))
+            case LetGo():
+                self._set_grip(body, None)
         if isinstance(action, Push | LetGo):
             velocity = vector(np.add(body.motion.velocity_mm_s, action.velocity_mm_s))
             body.set_motion(replace(body.motion, velocity_mm_s=velocity))
@@ -162,7 +150,7 @@ class World:
         for neighbour in group:
             neighbour.still_ticks = 0
         del self.bodies[body.piece.id], self._listed[body.piece.id]
-        self._disturbances.riders.discard(body)
+        self.disturbances.riders.discard(body)
         self._set_grip(body, None)
         self._grouping.forget()
 
@@ -181,9 +169,8 @@ class World:
         """Advance by one tick."""
         self.knocks, self.newly_held, self._seen = [], [], None
         self._open_finished_grips()
-        loads, driven = self._disturbances.act_on(self.bodies.values(), self._gripped, self.ticks)
-        groups = self._awake_groups(driven)
-        motions = self._mover.advance(groups, loads, self.time_s)
+        driven = self.disturbances.begin_tick(self.bodies.values(), self._gripped, self.ticks)
+        motions = self._mover.advance(self._awake_groups(driven))
         self.work += len(motions)
         for body, now in motions.items():
             if (change := math.dist(now.velocity_mm_s, body.motion.velocity_mm_s)) > _KNOCK_MM_S:
@@ -192,11 +179,11 @@ class World:
         for body in driven:
             body.still_ticks = 0
         self.ticks += 1
-        self._disturbances.end_finished(self.time_s)
+        self.disturbances.end_tick(self.time_s)
 
     def _open_finished_grips(self) -> None:
         for body in self._gripped:
-            if body.grip and not body.grip.holds_at(self.ticks):
+            if body.grip and self.ticks >= body.grip.start_tick + len(body.grip.path_mm):
                 if isinstance(body.grip.action, Carry):
                     self._remove(body)
                 self._set_grip(body, None)
@@ -212,17 +199,19 @@ class World:
                 self._wake(group)
             still_ticks = min((body.still_ticks for body in group if not body.untouched), default=None)
             due = 1 if still_ticks is None else bisect(_ASKING_TICKS, still_ticks)
-            asks = self._holding and due > asked.get(group, 0) and driven.isdisjoint(group)
+            asks = self.holding and due > asked.get(group, 0) and driven.isdisjoint(group)
             if not (asks and self._try_to_hold(group, long_still=due == len(_ASKING_TICKS))):
                 self._asked[group] = due
         return list(self._asked)
 
     def _try_to_hold(self, group: Group, long_still: bool) -> bool:
-        parts = structures([body.posed for body in group], self._scene)
+        parts = structures([body.posed for body in group], self._start)
         if not all(part.might_stand if long_still and not part.huge else part.surely_stands for part in parts):
             return False
-        Hold(group, parts).take()
+        hold = Hold(group, parts)
         for body in group:
+            body.hold, body.simulated = hold, False
+            body.set_motion(Motion(body.motion.position_mm, body.motion.rotation))
             self._mover.remove(body)
         self.newly_held += group
         return True

@@ -1,26 +1,81 @@
 """Pictures without a display: colour, depth and masks."""
 
+import ctypes
 import io
+import os
+import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+import moderngl
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from turmbau.base.errors import InputError, require_between
+from turmbau.base.errors import InputError, SetupError, require_between
 from turmbau.base.files import encoded_arrays, require_suffix, write_atomically
 from turmbau.base.spelling import as_whole, shortened
+from turmbau.base.system import HEADLESS_GL, remedy
 from turmbau.geometry.boxes import Floats
 from turmbau.render.camera import Camera
 from turmbau.render.orbit import Orbit
-from turmbau.render.renderer import Overlay
-from turmbau.render.studio import Size, in_studio
+from turmbau.render.renderer import Overlay, Renderer, Size
 from turmbau.scene.model import Scene
 
 USUAL_SIZE = (1280, 720)
+_Result = TypeVar("_Result")
+
+
+class _Studio:
+    """OpenGL without a display. The context is kept, since making one takes far longer than a picture.
+
+    A thread has one context at a time, and the caller's may belong to a window. So this has a thread of its own.
+    """
+
+    def __init__(self) -> None:
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        self._thread = ThreadPoolExecutor(1, "turmbau-studio")
+        self._renderer: Renderer | None = None
+
+    def run(self, work: Callable[[Renderer], _Result]) -> _Result:
+        return self._thread.submit(lambda: work(self._renderer or self._open())).result()
+
+    def _open(self) -> Renderer:
+        try:
+            backend = {"backend": "egl"} if sys.platform == "linux" else {}
+            self._gl = moderngl.create_context(standalone=True, require=330, **backend)
+        except Exception as error:  # glcontext raises nothing more exact
+            told = f"pictures need OpenGL 3.3, which did not start ({error}). {remedy(HEADLESS_GL)}"
+            raise SetupError(told) from None
+        self._renderer = Renderer(self._gl)
+        return self._renderer
+
+    def close(self) -> None:
+        if self._renderer:
+            self._thread.submit(self._end_display).result()
+            self._thread.shutdown()
+            self.start_afresh()
+
+    def _end_display(self) -> None:
+        """Mesa's drawing threads end only with the display, which moderngl leaves open."""
+        egl = ctypes.CDLL("libEGL.so.1")
+        egl.eglGetCurrentDisplay.restype = ctypes.c_void_p
+        display = ctypes.c_void_p(egl.eglGetCurrentDisplay())
+        self._gl.__exit__(None, None, None)  # unbinds it
+        self._gl.release()
+        egl.eglReleaseThread()
+        egl.eglTerminate(display)
+
+
+_STUDIO = _Studio()
+if sys.platform == "linux":  # a forked worker has none of its parent's threads, and would wait for them for ever
+    os.register_at_fork(before=_STUDIO.close, after_in_child=_STUDIO.start_afresh)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -74,17 +129,15 @@ def colours(
 ) -> NDArray[np.uint8]:
     size = checked_size(size)
     chosen = _camera_for(scene, camera, size)
-    return in_studio(lambda studio: studio.colours(scene, chosen, size, overlay or Overlay(), smooth=True))
+    return _STUDIO.run(lambda renderer: renderer.colours(size, scene, chosen, overlay or Overlay(), smooth=True))
 
 
-def draw(
-    scene: Scene, camera: Camera | None = None, size: tuple[int, int] = USUAL_SIZE, *, smooth: bool = False
-) -> Picture:
+def draw(scene: Scene, camera: Camera | None = None, size: Size = USUAL_SIZE, *, smooth: bool = False) -> Picture:
     """Without a camera, one is chosen that shows every piece. `smooth` anti-aliases the colours, which takes longer."""
     size = checked_size(size)
     chosen = _camera_for(scene, camera, size)
-    rgb, labels = in_studio(
-        lambda studio: (studio.colours(scene, chosen, size, Overlay(), smooth), studio.labels(scene, chosen, size))
+    rgb, labels = _STUDIO.run(
+        lambda each: (each.colours(size, scene, chosen, Overlay(), smooth), each.labels(size, scene, chosen))
     )
     mask, depth_mm = labels[..., 1].astype(np.int32), _table_depths_mm(chosen, size)
     np.copyto(depth_mm, labels[..., 0], where=mask > 0)
@@ -107,7 +160,7 @@ def encoded_image(pixels: NDArray[np.uint8], format: str = "PNG") -> bytes:
 
 
 def save_picture(
-    scene: Scene, path: str | PathLike[str], *, size: tuple[int, int] = USUAL_SIZE, camera: Camera | None = None
+    scene: Scene, path: str | PathLike[str], *, size: Size = USUAL_SIZE, camera: Camera | None = None
 ) -> None:
     """Draw the scene as it is into a PNG or JPEG file, or as `draw`'s arrays into an .npz. No display is needed."""
     suffix = require_suffix(Path(path), "a picture", ".png", ".jpg", ".jpeg", ".npz")

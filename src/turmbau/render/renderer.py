@@ -1,16 +1,20 @@
-"""Draws a scene with OpenGL 3.3."""
+"""Draws a scene with OpenGL 3.3.
+
+Software OpenGL pays for each pixel that is shaded. So the table is one screen-filling triangle with a very cheap
+shader, and paper, marks and shadows are rectangles over it, no larger than they need be.
+"""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import product
 from typing import Any, NamedTuple
 
 import moderngl
 import numpy as np
+from numpy.typing import NDArray
 
 from turmbau.base.resources import asset
-from turmbau.geometry.boxes import Boxes, Floats, cross
+from turmbau.geometry.boxes import CORNER_SIGNS, Boxes, Floats, cross
 from turmbau.render import textures
 from turmbau.render.camera import Camera
 from turmbau.render.looks import BACKDROP, HINTED, PIP, TO_LIGHT, Rgb, paint_of, painted_sheets
@@ -23,17 +27,12 @@ from turmbau.scene.rotations import ZERO, Vector
 _SHADOW_PIXELS = (320, 768)  # few, and smoothed: that softens the shadows and costs little
 _TO_LIGHT = np.array(TO_LIGHT)
 _NEAR_SHARE, _LEAST_NEAR_MM = 0.05, 0.5
-_INSTANCE_LAYOUT = (
-    "3f 3f 3f 3f 3f 4f 4f 1f/i",
-    "centre",
-    "axis_x",
-    "axis_y",
-    "axis_z",
-    "half_size",
-    "paint",
-    "glow",
-    "marking",
-)
+_MOST_SAMPLES = 4  # in a pixel, against aliasing
+_INSTANCE_FORMAT = "3f 3f 3f 3f 3f 4f 4f 1f/i"
+_INSTANCE_FIELDS = ("centre", "axis_x", "axis_y", "axis_z", "half_size", "paint", "glow", "marking")
+_SOLID = moderngl.DEPTH_TEST | moderngl.CULL_FACE
+
+Size = tuple[int, int]
 
 
 class Marker(NamedTuple):
@@ -64,42 +63,33 @@ def _bytes(values: Floats) -> bytes:
     return values.astype("f4").tobytes()
 
 
-def _sheets(scene: Scene, overlay: Overlay, boxes: Boxes) -> list[tuple[tuple[float, ...], tuple[float, ...]]]:
+def _sheets(scene: Scene, overlay: Overlay, boxes: Boxes) -> Iterator[dict[str, tuple[float, ...]]]:
     """The rectangles on the table, each as its centre and half size, and its paint. The last holds the shadows."""
-    sheets = [
-        (rectangle, (*(part / 255 for part in paint), 1.0)) for rectangle, paint in painted_sheets(scene, overlay.marks)
-    ]
-    if not len(boxes):
-        return list(sheets)
-    corners = boxes.corners.reshape(-1, 3)
-    cast = (corners - corners[:, 2:] / _TO_LIGHT[2] * _TO_LIGHT)[:, :2]
-    low, high = cast.min(axis=0) - 4, cast.max(axis=0) + 4
-    return [*sheets, ((*(low + high) / 2, *(high - low) / 2), (0, 0, 0, 0))]
+    for rectangle, paint in painted_sheets(scene, overlay.marks):
+        yield {"rectangle": rectangle, "paint": (*(part / 255 for part in paint), 1.0)}
+    if len(boxes):
+        corners = boxes.corners.reshape(-1, 3)
+        cast = (corners - corners[:, 2:] / _TO_LIGHT[2] * _TO_LIGHT)[:, :2]
+        low, high = cast.min(axis=0) - 4, cast.max(axis=0) + 4
+        yield {"rectangle": (*(low + high) / 2, *(high - low) / 2), "paint": (0, 0, 0, 0)}
 
 
 class Renderer:
     def __init__(self, context: Any) -> None:
         self._gl = gl = context
-        self._piece_program = self._program("piece.vert", "piece.frag")
-        self._shadow_program = self._program("piece.vert", "shadow.frag")
-        self._table_program = self._program("table.vert", "table.frag")
         self._instances = gl.buffer(reserve=4, dynamic=True)
-        buffers = [
-            (gl.buffer(_bytes(np.hstack(bevelled_box()))), "3f 3f", "corner", "normal"),
-            (self._instances, *_INSTANCE_LAYOUT),
-        ]
-        self._pieces = gl.vertex_array(self._piece_program, buffers, skip_errors=True)
-        sharp = [(gl.buffer(_bytes(np.hstack(bevelled_box())[:FACE_VERTICES])), *buffers[0][1:]), buffers[1]]
-        self._casters = gl.vertex_array(self._shadow_program, sharp, skip_errors=True)
-        self._labelled = gl.vertex_array(self._program("piece.vert", "labels.frag"), sharp, skip_errors=True)
-        self._contact_program = self._program("contact.vert", "contact.frag")
-        patch = gl.buffer(_bytes(np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)])))
-        self._contacts = gl.vertex_array(self._contact_program, [(patch, "2f", "corner"), buffers[1]], skip_errors=True)
-        self._sheet_program = self._program("sheet.vert", "sheet.frag")
-        self._sheet = gl.vertex_array(self._sheet_program, [(patch, "2f", "corner")])
-        screen = gl.buffer(_bytes(np.array([(-1, -1), (3, -1), (-1, 3)])))
-        self._table = gl.vertex_array(self._table_program, [(screen, "2f", "on_screen")])
-
+        instances = (self._instances, _INSTANCE_FORMAT, *_INSTANCE_FIELDS)
+        meshes = (box := np.hstack(bevelled_box())), box[:FACE_VERTICES]
+        bevelled, sharp = ((gl.buffer(_bytes(each)), "3f 3f", "corner", "normal") for each in meshes)
+        patch = (gl.buffer(_bytes(np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)]))), "2f", "corner")
+        screen = (gl.buffer(_bytes(np.array([(-1, -1), (3, -1), (-1, 3)]))), "2f", "on_screen")
+        self._pieces = self._drawable("piece", "piece", bevelled, instances)
+        self._casters = self._drawable("piece", "shadow", sharp, instances)
+        self._labelled = self._drawable("piece", "labels", sharp, instances)
+        self._contacts = self._drawable("contact", "contact", patch, instances)
+        self._sheet = self._drawable("sheet", "sheet", patch)
+        self._table = self._drawable("table", "table", screen)
+        self._canvases: dict[str, Any] = {}
         self._shadow_maps = {pixels: self._shadow_map(pixels) for pixels in _SHADOW_PIXELS}
         self._textures = {"wood": self._texture(textures.wood()), "markings": self._texture(textures.markings())}
 
@@ -108,11 +98,12 @@ class Renderer:
         depth.repeat_x = depth.repeat_y = False
         return self._gl.framebuffer(depth_attachment=depth)
 
-    def _program(self, vertex: str, fragment: str) -> Any:
+    def _drawable(self, vertex_shader: str, fragment_shader: str, *buffers: tuple[Any, ...]) -> Any:
         def source(*names: str) -> str:
             return "#version 330 core\n" + "".join(asset("shaders", name).read_text("utf-8") for name in names)
 
-        return self._gl.program(vertex_shader=source(vertex), fragment_shader=source("light.glsl", fragment))
+        program = self._gl.program(source(f"{vertex_shader}.vert"), source("light.glsl", f"{fragment_shader}.frag"))
+        return self._gl.vertex_array(program, buffers, skip_errors=True)
 
     def _texture(self, pixels: textures.Pixels) -> Any:
         texture = self._gl.texture(pixels.shape[::-1], 1, pixels.tobytes())
@@ -120,7 +111,26 @@ class Renderer:
         texture.filter = (moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR)
         return texture
 
-    def draw(self, target: Any, size: tuple[int, int], scene: Scene, camera: Camera | Orbit, overlay: Overlay) -> None:
+    def _canvas(self, name: str, size: Size, **format: object) -> Any:
+        """A framebuffer, which is kept until one of another size is needed."""
+        if any(canvas.size != size for canvas in self._canvases.values()):
+            for canvas in self._canvases.values():
+                for part in (canvas, *canvas.color_attachments, canvas.depth_attachment):
+                    part.release()
+            self._canvases = {}
+        if name not in self._canvases:
+            self._canvases[name] = self._gl.simple_framebuffer(size, **format)
+        return self._canvases[name]
+
+    def draw_smoothly(self, target: Any, size: Size, scene: Scene, camera: Camera | Orbit, overlay: Overlay) -> None:
+        canvas = self._canvas("smooth", size, samples=min(_MOST_SAMPLES, self._gl.max_samples))
+        self.draw(canvas, size, scene, camera, overlay)
+        # OpenGL lets a driver refuse the whole copy if the depth formats differ, and Qt's differs from ours.
+        self._gl.copy_framebuffer(target, colours := self._gl.framebuffer(canvas.color_attachments))
+        target.use()
+        colours.release()
+
+    def draw(self, target: Any, size: Size, scene: Scene, camera: Camera | Orbit, overlay: Overlay) -> None:
         gl = self._gl
         if isinstance(camera, Orbit):
             camera = camera.camera_on(scene.table, overlay.table_offset_mm)
@@ -131,11 +141,10 @@ class Renderer:
         shadow_map = self._shadow_maps[shadow_pixels]
         instances = _instances(pieces, boxes, overlay)
 
-        gl.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
         shadow_map.use()
         shadow_map.clear(depth=1.0)
-        self._set(self._shadow_program, {"view": light, "bevel_mm": 0.0})
-        self._draw_boxes(self._casters, instances)
+        _set(self._casters, {"view": light, "bevel_mm": 0.0})
+        self._draw_boxes(self._casters, instances, _SOLID)
 
         target.viewport = (0, 0, *size)
         target.use()
@@ -156,8 +165,8 @@ class Renderer:
         for unit, (name, texture) in enumerate({"shadows": shadow_map.depth_attachment, **self._textures}.items()):
             texture.use(unit)
             shared[name] = unit
-        for program in (self._table_program, self._sheet_program, self._contact_program, self._piece_program):
-            self._set(program, shared)
+        for drawable in (self._table, self._sheet, self._contacts, self._pieces):
+            _set(drawable, shared)
         nearest_first = np.argsort(_gaps_mm(camera, boxes)[: len(scene.pieces)])  # what is hidden is then not shaded
         solid, ghosts = instances[nearest_first], instances[len(scene.pieces) :]
         gl.blend_func = (moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE)
@@ -166,45 +175,47 @@ class Renderer:
             gl.enable_only(moderngl.NOTHING)
             self._table.render()
             gl.enable_only(moderngl.BLEND)
-            for rectangle, paint in _sheets(scene, overlay, boxes):
-                self._set(self._sheet_program, {"rectangle": rectangle, "paint": paint})
+            for sheet in _sheets(scene, overlay, boxes):
+                _set(self._sheet, sheet)
                 self._sheet.render()
-            self._draw_boxes(self._contacts, solid)
-        for flags, array, drawn in (
-            (moderngl.DEPTH_TEST | moderngl.CULL_FACE, self._pieces, solid),
-            (moderngl.DEPTH_TEST | moderngl.CULL_FACE | moderngl.BLEND, self._pieces, ghosts),
-            (moderngl.CULL_FACE | moderngl.BLEND, self._pieces, _marker_instances(overlay.markers)),
-        ):
-            gl.enable_only(flags)
-            self._draw_boxes(array, drawn)
+            self._draw_boxes(self._contacts, solid, moderngl.BLEND)
+        self._draw_boxes(self._pieces, solid, _SOLID)
+        self._draw_boxes(self._pieces, ghosts, _SOLID | moderngl.BLEND)
+        self._draw_boxes(self._pieces, _marker_instances(overlay.markers), moderngl.CULL_FACE | moderngl.BLEND)
 
-    def draw_labels(self, target: Any, size: tuple[int, int], scene: Scene, camera: Camera) -> None:
-        """Each piece's depth and its index plus 1. The edges are sharp here, as they are in the physics."""
-        boxes = Boxes.of(scene.pieces)
+    def colours(self, size: Size, scene: Scene, camera: Camera, overlay: Overlay, smooth: bool) -> textures.Pixels:
+        """By row, from the top, and then by column."""
+        canvas, draw = self._canvas("colours", size), self.draw_smoothly if smooth else self.draw
+        draw(canvas, size, scene, camera, overlay)
+        return np.frombuffer(canvas.read(), np.uint8).reshape(size[1], size[0], 3)[::-1].copy()
+
+    def labels(self, size: Size, scene: Scene, camera: Camera) -> NDArray[np.float32]:
+        """For each pixel, a piece's depth and its index plus 1; or two zeros. Edges are sharp, as in the physics."""
+        canvas, boxes = self._canvas("labels", size, components=2, dtype="f4"), Boxes.of(scene.pieces)
         instances = _instances(scene.pieces, boxes, Overlay())
         instances[:, -1] = 1 + np.arange(len(boxes))
-        target.use()
-        target.clear(depth=1.0)
-        self._gl.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
-        self._set(self._labelled.program, {"view": _clip_matrix(camera, size, boxes), "bevel_mm": 0.0})
-        self._draw_boxes(self._labelled, instances)
+        canvas.use()
+        canvas.clear(depth=1.0)
+        _set(self._labelled, {"view": _clip_matrix(camera, size, boxes), "bevel_mm": 0.0})
+        self._draw_boxes(self._labelled, instances, _SOLID)
+        return np.frombuffer(canvas.read(components=2, dtype="f4"), np.float32).reshape(size[1], size[0], 2)[::-1]
 
-    def _draw_boxes(self, array: Any, instances: Floats) -> None:
+    def _draw_boxes(self, drawable: Any, instances: Floats, flags: int) -> None:
+        self._gl.enable_only(flags)
         if len(instances):
             data = _bytes(instances)
             self._instances.orphan(len(data))
             self._instances.write(data)
-            array.render(instances=len(instances))
+            drawable.render(instances=len(instances))
 
-    @staticmethod
-    def _set(program: Any, values: Mapping[str, object]) -> None:
-        for name, value in values.items():
-            if (uniform := program.get(name, None)) is None:
-                continue
-            if isinstance(value, np.ndarray):
-                uniform.write(_bytes(value.T))
-            else:
-                uniform.value = value
+
+def _set(drawable: Any, uniforms: Mapping[str, object]) -> None:
+    """Those of them that its shaders use."""
+    for name in uniforms.keys() & drawable.program:
+        if isinstance(value := uniforms[name], np.ndarray):
+            drawable.program[name].write(_bytes(value.T))
+        else:
+            drawable.program[name].value = value
 
 
 def _instances(pieces: Sequence[Piece], boxes: Boxes, overlay: Overlay) -> Floats:
@@ -242,7 +253,7 @@ def _sight_mm(camera: Camera, boxes: Boxes) -> float:
     return max(math.dist(camera.eye_mm, camera.target_mm), min(_gaps_mm(camera, boxes).tolist(), default=0))
 
 
-def _clip_matrix(camera: Camera, size: tuple[int, int], boxes: Boxes) -> Floats:
+def _clip_matrix(camera: Camera, size: Size, boxes: Boxes) -> Floats:
     """From the table's coordinates to clip space. Nothing is too far, and the near plane is short of all there is."""
     right, down, forward, one = camera.extrinsics
     nearest_mm = _gaps_mm(camera, boxes).min(initial=camera.eye_mm[2] if camera.eye_mm[2] > 0 else 1e4)
@@ -257,7 +268,7 @@ def _light_matrix(boxes: Boxes, camera: Camera) -> tuple[Floats, float]:
     basis = np.stack([right, cross(_TO_LIGHT, right), -_TO_LIGHT])
     target = np.array(camera.target_mm)
     near = boxes[np.linalg.norm(boxes.centres - target, axis=1) < 3 * _sight_mm(camera, boxes)]
-    points = np.vstack([near.corners.reshape(-1, 3), target + np.array(list(product((-1, 1), repeat=3)))]) @ basis.T
+    points = np.vstack([near.corners.reshape(-1, 3), target + CORNER_SIGNS]) @ basis.T
     # Rounded outwards, so that the shadows' edges do not crawl while a piece moves.
     low, high = np.floor(points.min(axis=0) / 64 - 0.2) * 64, np.ceil(points.max(axis=0) / 64 + 0.2) * 64
     half = np.array([*[(high - low)[:2].max() / 2] * 2, (high - low)[2] / 2])

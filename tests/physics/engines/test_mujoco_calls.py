@@ -9,10 +9,10 @@ import numpy as np
 from turmbau import Scene
 from turmbau.physics.bodies import Body, Motion
 from turmbau.physics.disturbances import Disturbances
-from turmbau.physics.engines.mujoco.arena import Arena
-from turmbau.physics.engines.mujoco.patches import find_contacts
+from turmbau.physics.engines.mujoco.engine import Arena
+from turmbau.physics.engines.mujoco.models import find_contacts
 from turmbau.physics.engines.mujoco.tuning import tuning_for
-from turmbau.physics.reach import Reach
+from turmbau.physics.grouping import Reach
 from turmbau.studies.laws.scenes import heap
 
 
@@ -20,7 +20,7 @@ def tumbling_heap():
     group = tuple(Body(piece, Motion.of(piece)) for piece in heap(random.Random(1), 8))
     arena = Arena(group, True, Scene(), Disturbances(Scene(), Reach()))
     for _ in range(10):
-        arena.advance(dict.fromkeys(group, tuning_for(group, 0)), {}, 0)
+        arena.advance(dict.fromkeys(group, tuning_for(group, 0)))
     return arena._model, arena._data
 
 

@@ -9,7 +9,7 @@ from turmbau.base.errors import SetupError, unknown
 
 if TYPE_CHECKING:  # a static check needs only the names
     from turmbau.physics.bodies import Body, Group, Motion
-    from turmbau.physics.disturbances import Disturbances, Loads
+    from turmbau.physics.disturbances import Disturbances
     from turmbau.scene.model import Scene
 
 ENGINES = ("pybullet", "mujoco")
@@ -21,18 +21,16 @@ _REMEDIES = {
 
 
 class Engine(Protocol):
-    """Moves the groups that are awake. It knows nothing of holding, actions or blame."""
+    """Moves the groups that are awake. It knows nothing of holding, actions or blame, and is freed when dropped."""
 
-    def advance(self, groups: "Sequence[Group]", loads: "Loads", time_s: float) -> "dict[Body, Motion]":
-        """Where each of their bodies is a tick later. No two groups can touch in that time."""
+    def advance(self, groups: "Sequence[Group]") -> "dict[Body, Motion]":
+        """Where each of their bodies is a tick later, under the disturbances. No two groups can touch in that time."""
 
     def set_velocity(self, body: "Body") -> None:
         """Take over the velocity that the body now has."""
 
     def remove(self, body: "Body") -> None:
         """Forget the body, if it is known. `advance` takes it in afresh."""
-
-    def close(self) -> None: ...
 
 
 @cache

@@ -1,16 +1,21 @@
 """The linear program behind statics: can contact forces within their friction cones balance every piece?"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 import highspy
 import numpy as np
-from msgspec import Struct
 
+from turmbau.base.language import tr
+from turmbau.base.message import Message, say
 from turmbau.base.tolerances import LEVEL_JOINT_COSINE, MARGIN_PRECISION, NEGLIGIBLE, SIDE_COSINE, SLOPE_ROUNDING, TINY
 from turmbau.geometry.boxes import Boxes, Floats, Ints, cross
 from turmbau.geometry.contacts import FLOOR, Contact
-from turmbau.physics.statics.programs import LEVER_MM, Undecided, program, solved, weight_rows, wrenches
+from turmbau.physics.statics.programs import LEVER_MM, program, solved, weight_rows, wrenches
+from turmbau.scene.pieces import Piece
+from turmbau.scene.rotations import Vector, vector
 
 _SLOPES = np.array([0, 1], dtype=np.int32)
 _STEEPEST_SLOPE = 100.0
@@ -18,53 +23,61 @@ _IDLE_LOAD = 1e-3  # added to each joint's, so that one that bears nothing can s
 _FLOOR_WINS_TIES = 1.001
 _SLIDING_SHARE = 0.1  # of a joint's rolling: with more slip than this, it is said to slide
 MOST_FOR_SIMPLEX = 40  # pieces; on a 100-brick wall the interior point method is twice as fast
-MOST_WITH_FRICTION = 120  # pieces
 
 
-def cone_sides(pieces: int) -> int:
-    return 16 if pieces <= MOST_FOR_SIMPLEX else 8
+@dataclass(frozen=True)
+class Joint:
+    """Where a structure gives way first."""
+
+    piece: str
+    support: str | None
+    """The id of the piece that it rests on; None for the table, or when nothing holds it."""
+    failure: Literal["tips", "slides", "drops"]
+    at_mm: Vector
+
+    def told(self, name: Callable[[str], object]) -> Message:
+        """`name` gives a piece for its id."""
+        if self.failure == "drops":
+            return say("nothing holds {piece}", piece=name(self.piece))
+        support = name(self.support) if self.support else tr("the table")
+        return say("{piece} {failure} on {support}", piece=name(self.piece), failure=tr(self.failure), support=support)
+
+    def __str__(self) -> str:
+        return str(self.told(str))
 
 
-def around_cone(sides: int) -> float:
-    """A pyramid with its edges on the friction cone lies inside it; with friction times this, it lies around it."""
-    return 1 / math.cos(math.pi / sides)
-
-
-class Failure(Struct, frozen=True, eq=False):
-    """How a structure starts to give way."""
-
-    contact: Contact | None  # the joint that moves most; None if the piece has none
-    piece: int
-    slides: bool
-
-
-class Limit(Struct, frozen=True, eq=False):
+class Limit(NamedTuple):
     tilt_deg: float
-    failure: Failure
+    joint: Joint
 
 
 class Equilibrium:
     """Six balance rows for each piece. The columns are two slopes of gravity, then the cones' edges."""
 
     def __init__(
-        self, boxes: Boxes, masses: Floats, contacts: Sequence[Contact], frictions: Floats, down: Floats, sides: int
+        self,
+        pieces: Sequence[Piece],
+        boxes: Boxes,
+        contacts: list[Contact],
+        frictions: Floats,
+        down: Vector,
+        sides: int,
     ) -> None:
-        self._boxes, self._contacts, self._sides = boxes, contacts, sides
-        across = np.array([0.0, 1.0, 0.0]) - down * down[1]
+        self._pieces, self._boxes, self._contacts, self._sides = pieces, boxes, contacts, sides
+        across = np.array([0.0, 1.0, 0.0]) - np.multiply(down, down[1])
         across /= np.linalg.norm(across)
-        weights = masses / masses.min()
 
         edge_counts = np.where(frictions > 0, sides, 1)
         point_counts = np.array([len(contact.points) for contact in contacts], dtype=int)
         self._contact_of_column = np.repeat(np.arange(len(contacts)), point_counts * edge_counts)
         rows, values = self._force_columns(frictions, point_counts, down)
-        slopes = [weight_rows(weights, direction).ravel() for direction in (cross(down, across), across)]
-        self._lp = program(-weight_rows(weights, down).ravel(), rows, values, np.zeros(2 + len(rows)), slopes)
+        slopes = [weight_rows(pieces, direction) for direction in (cross(np.array(down), across), across)]
+        self._lp = program(-weight_rows(pieces, down), rows, values, np.zeros(2 + len(rows)), slopes)
         self._lp.changeColsBounds(2, _SLOPES, np.zeros(2), np.zeros(2))
         if len(boxes) > MOST_FOR_SIMPLEX:
             self._lp.setOptionValue("solver", "ipm")
 
-    def _force_columns(self, frictions: Floats, point_counts: Ints, down: Floats) -> tuple[Ints, Floats]:
+    def _force_columns(self, frictions: Floats, point_counts: Ints, down: Vector) -> tuple[Ints, Floats]:
         """For a unit force along each edge of each cone: the 12 rows it enters, and its values there."""
         if not self._contacts:
             return np.zeros((0, 12), dtype=int), np.zeros((0, 12))
@@ -90,27 +103,23 @@ class Equilibrium:
         needed = ((frictions[owner, None] > 0) | (angles == 0)).ravel()
         return rows[needed], values[needed]
 
-    def balances(self) -> bool:
-        self._lp.changeColsBounds(2, _SLOPES, np.zeros(2), np.zeros(2))
+    def balances(self, slopes: Sequence[float] = (0.0, 0.0)) -> bool | None:
+        self._lp.changeColsBounds(2, _SLOPES, np.array(slopes), np.array(slopes))
         return solved(self._lp)
 
     def bears(self, tilt_deg: float) -> bool:
         """Whether it surely bears this tilt in every direction. Quicker than `limit`, and up to 30% too strict."""
         reach = math.sqrt(2) * math.tan(math.radians(tilt_deg))
-        for corner in np.array([(reach, 0), (-reach, 0), (0, reach), (0, -reach)]):
-            self._lp.changeColsBounds(2, _SLOPES, corner, corner)
-            if not solved(self._lp):
-                return False
-        return True
+        return all(map(self.balances, [(reach, 0), (-reach, 0), (0, reach), (0, -reach)]))
 
-    def limit(self) -> Limit:
+    def limit(self) -> Limit | None:
         """The least tilt that upsets a structure that balances.
 
         The slopes that it bears form a convex polygon. Each LP gives the polygon's farthest corner in one
         direction; the next direction is the normal of the nearest side of the corners found so far.
         """
-        if len(self._boxes) <= MOST_FOR_SIMPLEX:
-            self.balances()  # the primal simplex needs a feasible start
+        if len(self._boxes) <= MOST_FOR_SIMPLEX and self.balances() is None:  # the primal needs a feasible start
+            return None
         self._lp.changeColsBounds(2, _SLOPES, np.full(2, -_STEEPEST_SLOPE), np.full(2, _STEEPEST_SLOPE))
         self._lp.setOptionValue("simplex_strategy", 4)  # primal: only the objective changes
         corners: dict[float, Floats] = {}
@@ -121,7 +130,7 @@ class Equilibrium:
             direction = np.array([math.cos(angle), math.sin(angle)])
             self._lp.changeColsCost(2, _SLOPES, -direction)
             if not solved(self._lp):
-                raise Undecided  # it does balance, so this is rounding
+                return None  # it does balance, so this is rounding
             solution = self._lp.getSolution()
             corners[angle] = np.array(solution.col_value[:2])
             if (reach := float(corners[angle] @ direction)) < least:
@@ -131,10 +140,9 @@ class Equilibrium:
                 may_be_less = distance < least * (1 - MARGIN_PRECISION) - SLOPE_ROUNDING
                 if may_be_less and least > SLOPE_ROUNDING and angle not in corners:
                     waiting.append(angle)
-        tilt = math.degrees(math.atan(max(least, 0.0)))
-        return Limit(tilt, self._failure(least_solution))
+        return Limit(math.degrees(math.atan(max(least, 0.0))), self._failure(least_solution))
 
-    def collapse(self) -> Failure:
+    def collapse(self) -> Joint | None:
         """Where a structure that does not balance gives way: find the least outside help that would hold it."""
         rows = self._lp.getNumRow()
         count = 2 * rows
@@ -144,16 +152,15 @@ class Equilibrium:
             np.tile(np.arange(rows, dtype=np.int32), 2),
             np.repeat([1.0, -1.0], rows),
         )
-        solved(self._lp)
-        return self._failure(self._lp.getSolution())
+        return None if solved(self._lp) is None else self._failure(self._lp.getSolution())
 
-    def _failure(self, solution: "highspy.HighsSolution") -> Failure:
+    def _failure(self, solution: "highspy.HighsSolution") -> Joint:
         # The rows' duals are the velocities with which the pieces start to move; the floor's are zero.
         twists = np.append(solution.row_dual, np.zeros(6)).reshape(-1, 2, 3)
         forces = np.array(solution.col_value[2 : 2 + len(self._contact_of_column)])
         loads = np.bincount(self._contact_of_column, forces, len(self._contacts))
-        fastest = int(np.abs(twists[:-1]).sum(axis=(1, 2)).argmax())
-        worst, failure = TINY, Failure(None, fastest, slides=False)
+        fastest = self._pieces[np.abs(twists[:-1]).sum(axis=(1, 2)).argmax()]
+        worst, joint = TINY, Joint(fastest.id, None, "drops", fastest.position_mm)
         for contact, load in zip(self._contacts, loads, strict=True):
             middle = contact.points.mean(axis=0)
             upper, lower = (
@@ -167,9 +174,11 @@ class Equilibrium:
             motion = (slip + roll) * bearing * preference
             if motion > worst:
                 lower_moves = contact.normal[2] < SIDE_COSINE and np.linalg.norm(lower) > np.linalg.norm(upper)
-                mover = contact.lower if lower_moves else contact.upper
-                worst, failure = motion, Failure(contact, mover, slides=slip > _SLIDING_SHARE * roll)
-        return failure
+                mover, other = (contact.lower, contact.upper) if lower_moves else (contact.upper, contact.lower)
+                support, slides = None if other == FLOOR else self._pieces[other].id, slip > _SLIDING_SHARE * roll
+                worst = motion
+                joint = Joint(self._pieces[mover].id, support, "slides" if slides else "tips", vector(middle))
+        return joint
 
 
 def _nearest_side(corners: list[Floats]) -> tuple[float, float]:

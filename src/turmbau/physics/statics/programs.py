@@ -1,8 +1,8 @@
 """What the linear programs of statics share, and two small ones that settle most verdicts."""
 
+import inspect
 import math
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
 
 import highspy
 import numpy as np
@@ -10,19 +10,16 @@ import numpy as np
 from turmbau.base.tolerances import NEGLIGIBLE
 from turmbau.geometry.boxes import Boxes, Floats, Ints, cross
 from turmbau.geometry.contacts import Contact
-from turmbau.physics.statics.thread_pool import run_leaving_pool
+from turmbau.scene.pieces import Piece
+from turmbau.scene.rotations import Vector
 
 LEVER_MM = 25.0  # brings torques to the size of forces
-_ANSWERS = (highspy.HighsModelStatus.kOptimal, highspy.HighsModelStatus.kInfeasible)
+_ANSWERS = {highspy.HighsModelStatus.kOptimal: True, highspy.HighsModelStatus.kInfeasible: False}
 _SIMPLEX_S_PER_ROW = 0.002
 _MOST_ROWS_FOR_SIMPLEX = 720  # 120 pieces
 _OPTIONS = {"output_flag": False, "presolve": "off", "solver": "simplex", "run_crossover": "off"}
 _ACTION_AND_REACTION = np.array([[1.0], [-1.0]])
-_Answer = TypeVar("_Answer")
-
-
-class Undecided(Exception):
-    """HiGHS found neither a solution nor a proof that there is none."""
+_CALLBACK_ARGUMENTS = 5
 
 
 def wrenches(boxes: Boxes, pieces: Ints, points: Floats, forces: Floats) -> tuple[Ints, Floats]:
@@ -34,9 +31,10 @@ def wrenches(boxes: Boxes, pieces: Ints, points: Floats, forces: Floats) -> tupl
     return rows.reshape(-1, 12), values.reshape(-1, 12)
 
 
-def weight_rows(weights: Floats, direction: Floats) -> Floats:
-    """(pieces, 6): each piece's weight along `direction`, with no torque."""
-    return np.outer(weights, np.append(direction, np.zeros(3)))
+def weight_rows(pieces: Sequence[Piece], direction: Floats | Vector) -> Floats:
+    """Six for each piece: its weight along `direction`, in weights of the lightest, with no torque."""
+    masses = np.array([piece.mass_g for piece in pieces])
+    return np.outer(masses / masses.min(), np.append(direction, np.zeros(3))).ravel()
 
 
 def program(load: Floats, rows: Ints, values: Floats, lower: Floats, leading: Sequence[Floats] = ()) -> highspy.Highs:
@@ -61,8 +59,8 @@ def program(load: Floats, rows: Ints, values: Floats, lower: Floats, leading: Se
     return lp
 
 
-def solved(lp: highspy.Highs) -> bool:
-    """True if there is a solution, and False if there is none. Anything else raises `Undecided`."""
+def solved(lp: highspy.Highs) -> bool | None:
+    """Whether there is a solution. None if HiGHS finds neither one nor a proof that there is none."""
     status = _run(lp)
     # On the almost level, almost coinciding contacts of a settled scene, either method can stall or give up.
     if status not in _ANSWERS:
@@ -71,9 +69,7 @@ def solved(lp: highspy.Highs) -> bool:
         lp.setOptionValue("solver", "ipm" if method == "simplex" else "simplex")
         status = _run(lp)
         lp.setOptionValue("solver", method)
-    if status not in _ANSWERS:
-        raise Undecided
-    return bool(status == highspy.HighsModelStatus.kOptimal)
+    return _ANSWERS.get(status)
 
 
 def _run(lp: highspy.Highs) -> highspy.HighsModelStatus:
@@ -81,35 +77,50 @@ def _run(lp: highspy.Highs) -> highspy.HighsModelStatus:
     by_simplex = lp.getOptionValue("solver")[1] == "simplex"
     patience_s = _SIMPLEX_S_PER_ROW * max(lp.getNumRow(), 200) if by_simplex else math.inf
     lp.setOptionValue("time_limit", lp.getRunTime() + patience_s)
-    run_leaving_pool(lp)
+    # The first run on a thread fixes the size of HiGHS's pool of threads, and any run that asks for another size is
+    # refused. So the pool is left as it was, for a user's own models.
+    lp.setOptionValue("threads", 1)
+    if lp.run() == highspy.HighsStatus.kError:  # the user has a larger pool, and 0 takes it at any size
+        lp.setOptionValue("threads", 0)
+        lp.run()
+    elif not _inside_callback():
+        highspy.Highs.resetGlobalScheduler(False)
     return lp.getModelStatus()
 
 
-def unless_undecided(ask: Callable[[], _Answer], otherwise: _Answer) -> _Answer:
-    try:
-        return ask()
-    except Undecided:
-        return otherwise
+def _inside_callback() -> bool:
+    """Whether HiGHS has called the user's code, and that has called us. Then it would crash without its pool."""
+    frame = inspect.currentframe()
+    while frame := frame and frame.f_back:
+        fits = frame.f_code.co_argcount >= _CALLBACK_ARGUMENTS or frame.f_code.co_flags & inspect.CO_VARARGS
+        if fits and any(map(_is_callback_data, frame.f_locals.values())):
+            return True
+    return False
+
+
+def _is_callback_data(value: object) -> bool:
+    values = value[:_CALLBACK_ARGUMENTS] if type(value) is tuple else (value,)
+    return any(type(each).__module__ == highspy.cb.__name__ for each in values)
 
 
 def balances_at_extreme(
-    boxes: Boxes, masses: Floats, contacts: Sequence[Contact], down: Floats, *, rough: bool
-) -> bool:
+    pieces: Sequence[Piece], boxes: Boxes, contacts: Sequence[Contact], down: Vector, *, rough: bool
+) -> bool | None:
     """With no friction at all, or, if `rough`, with no limit to it. Real friction costs five times as much."""
     if not contacts:
         return False
     counts = [len(contact.points) for contact in contacts]
-    pieces = np.array([(contact.upper, contact.lower) for contact in contacts])
+    pairs = np.array([(contact.upper, contact.lower) for contact in contacts])
     normals = np.array([contact.normal for contact in contacts])
     points = np.concatenate([contact.points for contact in contacts])
-    rows, values = wrenches(boxes, pieces.repeat(counts, axis=0), points, normals.repeat(counts, axis=0)[:, None])
+    rows, values = wrenches(boxes, pairs.repeat(counts, axis=0), points, normals.repeat(counts, axis=0)[:, None])
     lower = np.zeros(len(rows))
     if rough:
         # Two forces along each joint, and a twist about its normal, all of either sign.
         along = cross(normals, np.eye(3)[np.abs(normals).argmin(axis=1)])
         forces = np.stack([along, cross(normals, along), np.zeros_like(along)], axis=1)
-        free_rows, free = wrenches(boxes, pieces, points[np.cumsum(counts) - 1], forces)
+        free_rows, free = wrenches(boxes, pairs, points[np.cumsum(counts) - 1], forces)
         free[2::3, 3:6], free[2::3, 9:] = normals, -normals
         rows, values = np.vstack([rows, free_rows]), np.vstack([values, free])
         lower = np.append(lower, np.full(len(free), -highspy.kHighsInf))
-    return solved(program(-weight_rows(masses / masses.min(), down).ravel(), rows, values, lower))
+    return solved(program(-weight_rows(pieces, down), rows, values, lower))

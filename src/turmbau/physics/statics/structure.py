@@ -1,59 +1,30 @@
 """Pieces that press on each other, and the questions that statics answers about them."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 from msgspec.structs import replace
 
-from turmbau.base.language import tr
-from turmbau.base.message import Message, say
 from turmbau.base.tolerances import FLANK_COSINE, PINCH_COSINE, STEEP_DEG, UNEVENNESS
 from turmbau.geometry.boxes import Boxes, Floats
 from turmbau.geometry.contacts import FLOOR, Contact, find_contacts
 from turmbau.geometry.graphs import components
 from turmbau.geometry.orientation import tilted
-from turmbau.physics.statics.equilibrium import (
-    MOST_FOR_SIMPLEX,
-    MOST_WITH_FRICTION,
-    Equilibrium,
-    Failure,
-    Limit,
-    around_cone,
-    cone_sides,
-)
-from turmbau.physics.statics.programs import balances_at_extreme, unless_undecided
-from turmbau.physics.statics.shortcut import Shortcut
+from turmbau.physics.statics.equilibrium import MOST_FOR_SIMPLEX, Equilibrium, Joint, Limit
+from turmbau.physics.statics.programs import balances_at_extreme
+from turmbau.physics.statics.shortcut import MOST_WITH_FRICTION, Shortcut
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import Vector, vector
 
 _COARSE_SIDES = 4
 _SLOPE_ALLOWANCE = 1.1  # a friction pyramid is up to 8% narrower than its cone
 
 
-@dataclass(frozen=True)
-class Joint:
-    """Where a structure gives way first."""
-
-    piece: str
-    support: str | None
-    """The id of the piece that it rests on; None for the table, or when nothing holds it."""
-    failure: Literal["tips", "slides", "drops"]
-    at_mm: Vector
-
-    def told(self, name: Callable[[str], object]) -> Message:
-        """`name` gives a piece for its id."""
-        if self.failure == "drops":
-            return say("nothing holds {piece}", piece=name(self.piece))
-        support = name(self.support) if self.support else tr("the table")
-        return say("{piece} {failure} on {support}", piece=name(self.piece), failure=tr(self.failure), support=support)
-
-    def __str__(self) -> str:
-        return str(self.told(str))
+def _around_cone(sides: int) -> float:
+    """A pyramid with its edges on the friction cone lies inside it; with friction times this, it lies around it."""
+    return 1 / math.cos(math.pi / sides)
 
 
 class Structure:
@@ -69,6 +40,7 @@ class Structure:
     ) -> None:
         """Without `contacts`, it finds the bearing ones when a program first needs them."""
         self._pieces, self._scene, self._shortcut, self._given_contacts = pieces, scene, shortcut, contacts
+        self._sides = 16 if len(pieces) <= MOST_FOR_SIMPLEX else 8
 
     def __len__(self) -> int:
         return len(self._pieces)
@@ -90,31 +62,20 @@ class Structure:
     def _contacts(self) -> list[Contact]:
         return [contact for contact in self._possible_contacts if not contact.doubtful]
 
-    @property
-    def _masses(self) -> Floats:
-        return np.array([piece.mass_g for piece in self._pieces])
-
-    @property
-    def _down(self) -> Floats:
-        return np.array(self._scene.table.down)
-
     def _frictions(self, contacts: list[Contact]) -> Floats:
         scene = self._scene
         return np.array([scene.floor_friction if contact.lower == FLOOR else scene.friction for contact in contacts])
 
     def _program(self, frictions: Floats) -> Equilibrium:
-        return Equilibrium(self._boxes, self._masses, self._contacts, frictions, self._down, cone_sides(len(self)))
+        return Equilibrium(self._pieces, self._boxes, self._contacts, frictions, self._scene.table.down, self._sides)
 
     def _hopeful_program(self, sides: int, friction_factor: float = 1.0) -> Equilibrium:
-        frictions = self._frictions(self._possible_contacts) * friction_factor * around_cone(sides)
-        return Equilibrium(self._boxes, self._masses, self._possible_contacts, frictions, self._down, sides)
+        frictions = self._frictions(self._possible_contacts) * friction_factor * _around_cone(sides)
+        return Equilibrium(self._pieces, self._boxes, self._possible_contacts, frictions, self._scene.table.down, sides)
 
-    def _balances_at_extreme(self, *, rough: bool) -> bool:
-        """If undecided, it settles nothing."""
+    def _balances_at_extreme(self, *, rough: bool) -> bool | None:
         contacts = self._possible_contacts if rough else self._contacts
-        return unless_undecided(
-            lambda: balances_at_extreme(self._boxes, self._masses, contacts, self._down, rough=rough), rough
-        )
+        return balances_at_extreme(self._pieces, self._boxes, contacts, self._scene.table.down, rough=rough)
 
     @cached_property
     def _hopeless(self) -> bool:
@@ -122,10 +83,9 @@ class Structure:
         if len(self) > MOST_FOR_SIMPLEX:
             return False
         if self._shortcut.stack is None:
-            return not self._balances_at_extreme(rough=True)
+            return self._balances_at_extreme(rough=True) is False
         # Unlimited friction would hold most of the level stacks that the shortcut leaves open.
-        around_hopeful = self._hopeful_program(_COARSE_SIDES, around_cone(cone_sides(len(self))))
-        return not unless_undecided(around_hopeful.balances, True)
+        return self._hopeful_program(_COARSE_SIDES, _around_cone(self._sides)).balances() is False
 
     @cached_property
     def _cautious_frictions(self) -> Floats:
@@ -139,7 +99,7 @@ class Structure:
         """
         if not self._contacts or tilted(self._boxes).any():
             return self._cautious_frictions
-        cosines = np.clip(-np.array([contact.normal for contact in self._contacts]) @ self._down, 1e-6, 1)
+        cosines = np.clip(-np.array([contact.normal for contact in self._contacts]) @ self._scene.table.down, 1e-6, 1)
         called_for = _SLOPE_ALLOWANCE * np.tan(np.arccos(cosines)) + UNEVENNESS
         return np.asarray(np.minimum(self._cautious_frictions, called_for))
 
@@ -149,7 +109,7 @@ class Structure:
 
     @cached_property
     def _hopeful(self) -> Equilibrium:
-        return self._hopeful_program(cone_sides(len(self)))
+        return self._hopeful_program(self._sides)
 
     def _could_be_squeezed(self) -> list[bool]:
         """Every steep joint, except where a tilted piece leans on one side only."""
@@ -177,53 +137,32 @@ class Structure:
             return self._shortcut.stands
         if self._balances_at_extreme(rough=False):
             return True
-        if self.huge or self._hopeless:
-            return False
-        return self.balances_cautiously()
+        return not (self.huge or self._hopeless) and self.balances_cautiously()
 
     def balances_cautiously(self) -> bool:
         """The cautious program alone. For a few pieces with a lean, the quicker steps before it only cost time."""
-        return unless_undecided(self._program(self._proving_frictions).balances, False)
+        return self._program(self._proving_frictions).balances() is True
 
     def surely_bears(self, tilt_deg: float) -> bool:
-        return unless_undecided(lambda: self._cautious.bears(tilt_deg), False)
+        return self._cautious.bears(tilt_deg)
 
     @cached_property
     def might_stand(self) -> bool:
         if self._shortcut.stands is not None:
             return self._shortcut.stands
-        if self.huge or self.surely_stands:
-            return True
-        return not self._hopeless and unless_undecided(self._hopeful.balances, True)
+        return self.huge or self.surely_stands or not (self._hopeless or self._hopeful.balances() is False)
 
     @cached_property
-    def _limit(self) -> Limit | None:
-        def limit() -> Limit | None:
-            return (self._cautious if self.surely_stands or self._cautious.balances() else self._hopeful).limit()
-
-        return unless_undecided(limit, None) if self.might_stand and not self.huge else None
-
-    @property
-    def margin_deg(self) -> float | None:
+    def limit(self) -> Limit | None:
         """None where it cannot be worked out."""
-        return self._limit.tilt_deg if self._limit else None
+        if self.huge or not self.might_stand:
+            return None
+        cautiously = self.surely_stands or self._cautious.balances()
+        return None if cautiously is None else (self._cautious if cautiously else self._hopeful).limit()
 
-    @property
-    def weakest_joint(self) -> Joint | None:
-        return self._joint(self._limit.failure) if self._limit else None
-
-    @cached_property
     def collapse(self) -> Joint | None:
         """Where it gives way, if it does not surely stand."""
-        return unless_undecided(lambda: self._joint(self._program(self._proving_frictions).collapse()), None)
-
-    def _joint(self, failure: Failure) -> Joint:
-        piece, contact = self._pieces[failure.piece], failure.contact
-        if contact is None:
-            return Joint(piece.id, None, "drops", piece.position_mm)
-        other = contact.lower if failure.piece == contact.upper else contact.upper
-        support = None if other == FLOOR else self._pieces[other].id
-        return Joint(piece.id, support, "slides" if failure.slides else "tips", vector(contact.points.mean(axis=0)))
+        return self._program(self._proving_frictions).collapse()
 
 
 def structures(pieces: Sequence[Piece], scene: Scene) -> list[Structure]:

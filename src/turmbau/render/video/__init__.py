@@ -1,6 +1,5 @@
 """A trajectory as MP4 or GIF, from a camera that stays put."""
 
-from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
 
@@ -9,10 +8,9 @@ from turmbau.base.files import require_suffix, writing
 from turmbau.physics.trajectory import Trajectory
 from turmbau.render.camera import Camera
 from turmbau.render.picture import checked_size
-from turmbau.render.video.av1 import write_av1
 from turmbau.render.video.film import Film
 from turmbau.render.video.gif import write_gif
-from turmbau.render.video.h264 import write_h264
+from turmbau.render.video.mp4 import write_mp4
 
 VIDEO_SIZE = (640, 480)
 SUFFIXES = (".mp4", ".gif")
@@ -38,10 +36,7 @@ def save_video(
     if count > _MOST_FRAMES:
         raise InputError(f"{path}: {count} frames are more than the limit of {_MOST_FRAMES}; film fewer seconds")
     if suffix == ".mp4":
-        write = write_h264 if find_spec("av") else write_av1
         width, height = width // 2 * 2, height // 2 * 2  # colours are kept for blocks of 2 × 2 pixels
-    else:
-        write = write_gif
-    film = Film(trajectory, camera, (width, height), speed)
+    write, film = write_mp4 if suffix == ".mp4" else write_gif, Film(trajectory, camera, (width, height), speed)
     with writing(Path(path)) as file:
         write(film, file)

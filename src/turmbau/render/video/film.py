@@ -6,13 +6,14 @@ from fractions import Fraction
 import numpy as np
 from PIL import Image
 
-from turmbau.geometry.boxes import Boxes
-from turmbau.physics.trajectory import Trajectory, arrival_frames, places_visited
+from turmbau.geometry.boxes import Boxes, Floats
+from turmbau.physics.recording import POSITION
+from turmbau.physics.trajectory import Trajectory, motions_by_frame
 from turmbau.render.camera import Camera
 from turmbau.render.looks import paint_of
 from turmbau.render.orbit import Orbit, on_table
 from turmbau.render.picture import colours, require_camera
-from turmbau.render.studio import Size
+from turmbau.render.renderer import Size
 from turmbau.scene.model import Table
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import vector
@@ -42,10 +43,28 @@ class Film:
             yield image
 
 
+def _arrival_frames(trajectory: Trajectory) -> dict[str, int]:
+    """For each piece that a frame shows, the first that does."""
+    arrivals: dict[str, int] = {}
+    for frame, motions in motions_by_frame(trajectory).items():
+        for piece in motions.pieces:
+            arrivals.setdefault(piece.id, frame)
+    return arrivals
+
+
 def _as_they_arrive(trajectory: Trajectory) -> list[Piece]:
-    arrivals = arrival_frames(trajectory)
+    arrivals = _arrival_frames(trajectory)
     scenes = {frame: trajectory.scene(frame) for frame in set(arrivals.values())}
     return [piece for id, frame in arrivals.items() for piece in scenes[frame].pieces if piece.id == id]
+
+
+def _places_visited(trajectory: Trajectory) -> Floats:
+    """The points of `positions_mm`, with a resting piece's only once."""
+    places, last = [], np.zeros((0, 3))
+    for now in (motions.rows[:, POSITION] for motions in motions_by_frame(trajectory).values()):
+        places.append(now[(now != last).any(axis=1)] if len(now) == len(last) else now)
+        last = now
+    return np.concatenate(places)
 
 
 def _steady_view(trajectory: Trajectory, firsts: list[Piece], aspect: float) -> Orbit:
@@ -54,7 +73,7 @@ def _steady_view(trajectory: Trajectory, firsts: list[Piece], aspect: float) -> 
         return Orbit().framing(trajectory.scene(0), aspect)
     corners = Boxes.of(firsts).corners.reshape(-1, 3)
     middle, size_mm = corners.mean(axis=0), max(float(np.ptp(corners, axis=0).max()), _LEAST_SCENE_MM)
-    centres = places_visited(trajectory)
+    centres = _places_visited(trajectory)
     straight_below = np.linalg.norm(centres[:, :2] - middle[:2], axis=1) < _FOLLOWED_SIZES * size_mm
     reach_mm = max(max(piece.size_mm) for piece in firsts) / 2
     near = centres[straight_below]

@@ -3,15 +3,14 @@
 import math
 import weakref
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from operator import sub
 
 from turmbau.base.tolerances import BOUNCE_MM_S
 from turmbau.geometry.boxes import axes_of
 from turmbau.physics.bodies import Body, Group, Motion
-from turmbau.physics.disturbances import Disturbances, Loads
+from turmbau.physics.disturbances import Disturbances
 from turmbau.physics.engines.bullet.clients import Client, bullet
-from turmbau.physics.engines.bullet.seating import EMBED_MM
+from turmbau.physics.engines.bullet.tuning import EMBED_MM, Tuning
 from turmbau.physics.ticks import TICK_HZ, TICK_S
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import TABLE_REACH_MM
@@ -39,28 +38,6 @@ _PAPER_G = 1e8  # only a body with mass drags others along; this much does not n
 _PIECES, _TABLE, _PAPER = 1, 2, 4  # collision groups
 
 
-@dataclass(frozen=True)
-class Tuning:
-    """How an arena steps. Groups with the same tuning can share one."""
-
-    direct: bool
-    hz: int
-    iterations: int
-    heaviest_g: float = 1.0
-    """To within a factor of ten; only the direct solver needs it."""
-    bounces: bool = True
-    dull: bool = False
-    """The iterative solver's joints are springs. This keeps a stack that is struck from bouncing on them."""
-    firmly: bool = False
-    """Whether anchors pull hard. A heap needs that, but it would make a tall stack flutter."""
-    anchored: bool = field(default=False, compare=False)
-    """A contact then springs back while its friction suffices, so it cannot creep. But it keeps its first normal."""
-    damped: bool = field(default=False, compare=False)
-    """This takes out the sway on those springs, which rigid pieces would not have."""
-    gliders: tuple[Body, ...] = field(default=(), compare=False)
-    """The pieces that slide over flush seams, with nothing in their way."""
-
-
 def _scaled(vector: Vector, factor: float) -> Vector:
     return (vector[0] * factor, vector[1] * factor, vector[2] * factor)
 
@@ -68,14 +45,12 @@ def _scaled(vector: Vector, factor: float) -> Vector:
 class Arena:
     """A table, and the bodies that have been added to it."""
 
-    def __init__(self, direct: bool, scene: Scene) -> None:
-        self.direct = direct
+    def __init__(self, direct: bool, scene: Scene, disturbances: Disturbances) -> None:
+        self.direct, self._disturbances, self._per_gram = direct, disturbances, _PER_GRAM[direct]
         self.handles: dict[Body, int] = {}
-        self._api, self._client = bullet(), Client.borrow(direct)
-        self._id = self._client.id
-        self.close = weakref.finalize(self, self._client.give_back)
-        self.close.atexit = False
-        self._per_gram = _PER_GRAM[direct]
+        self._client = Client.borrow(direct)
+        weakref.finalize(self, self._client.give_back).atexit = False
+        self._set = self._client.setPhysicsEngineParameter
         self._set(
             contactSlop=EMBED_MM * _PER_MM,
             useSplitImpulse=0,  # or deep overlaps would follow another law than shallow ones
@@ -96,21 +71,11 @@ class Arena:
         self._leaving: list[int] = []
         """They stay until the arena is used again, because a full client is the quickest to empty."""
 
-    def _set(self, **parameters: float) -> None:
-        self._api.setPhysicsEngineParameter(physicsClientId=self._id, **parameters)
-
     def _box(self, halves_mm: Vector, mass_g: float, at_mm: Vector, rotation: Quaternion, grip: float) -> int:
-        handle = self._client.add_box(
-            _scaled(halves_mm, _PER_MM), mass_g * self._per_gram, _scaled(at_mm, _PER_MM), rotation
-        )
-        self._api.changeDynamics(
-            handle,
-            -1,
-            lateralFriction=grip,
-            restitution=self._bounce,
-            linearDamping=0,
-            angularDamping=0,
-            physicsClientId=self._id,
+        halves, at = _scaled(halves_mm, _PER_MM), _scaled(at_mm, _PER_MM)
+        handle = self._client.add_box(halves, mass_g * self._per_gram, at, rotation)
+        self._client.changeDynamics(
+            handle, -1, lateralFriction=grip, restitution=self._bounce, linearDamping=0, angularDamping=0
         )
         return handle
 
@@ -135,51 +100,45 @@ class Arena:
 
     def _see_off(self) -> None:
         while self._leaving:
-            self._client.remove(self._leaving.pop())
+            self._client.removeBody(self._leaving.pop())
 
     def set_velocity(self, body: Body) -> None:
         velocity = _scaled(body.motion.velocity_mm_s, _PER_MM)
-        self._api.resetBaseVelocity(self.handles[body], velocity, body.motion.spin_rad_s, self._id)
+        self._client.resetBaseVelocity(self.handles[body], velocity, body.motion.spin_rad_s)
 
     def motion(self, body: Body) -> Motion:
-        position, rotation = self._api.getBasePositionAndOrientation(self.handles[body], self._id)
-        velocity, spin = self._api.getBaseVelocity(self.handles[body], self._id)
+        position, rotation = self._client.getBasePositionAndOrientation(self.handles[body])
+        velocity, spin = self._client.getBaseVelocity(self.handles[body])
         return Motion(_scaled(position, 1 / _PER_MM), rotation, _scaled(velocity, 1 / _PER_MM), spin)
 
     def steady(self, body: Body, tuning: Tuning) -> None:
         if self._steadied.get(body, (False, False)) != (tuning.anchored, tuning.damped):
             self._steadied[body] = (tuning.anchored, tuning.damped)
             loss = tuning.damped * (1 - math.exp(-_SWAY_DECAY_PER_S))
-            self._api.changeDynamics(
-                self.handles[body],
-                -1,
-                frictionAnchor=tuning.anchored,
-                linearDamping=loss,
-                angularDamping=loss,
-                physicsClientId=self._id,
-            )
+            damping = {"linearDamping": loss, "angularDamping": loss}
+            self._client.changeDynamics(self.handles[body], -1, frictionAnchor=tuning.anchored, **damping)
 
-    def advance(
-        self, tuning: Tuning, groups: Sequence[Group], forces: Disturbances, loads: Loads, time_s: float
-    ) -> None:
+    def advance(self, tuning: Tuning, groups: Sequence[Group]) -> None:
         """By one tick. The groups hold all of its bodies."""
         self._see_off()
-        step_s, steps, done = 1 / tuning.hz, tuning.hz // TICK_HZ, 0
-        loaded = [(body, load) for body, load in loads.items() if body in self.handles]
-        if not forces.pulling:
+        forces, step_s, steps, done = self._disturbances, 1 / tuning.hz, tuning.hz // TICK_HZ, 0
+        loaded = [(body, load) for body, load in forces.loads.items() if body in self.handles]
+        if not forces.pull:
             self._take_paper_away()
         while done < steps:
             # One call takes many steps much quicker. Bullet counts them by dividing, which is exact for powers of two.
             alike = 1 if forces.least_hz or tuning != self._tuning else 2 ** int(math.log2(steps - done))
-            now_s = time_s + done * step_s
+            now_s = forces.time_s + done * step_s
             gravity_mm_s2 = forces.gravity_during(now_s, step_s)
             for group in () if done else groups:
                 self._aim_friction(group, gravity_mm_s2, min(steps, 8) / alike)
             for body, load in loaded:
                 self._press(body, *load)
-            for body in self.handles if forces.pulling else ():
-                self._put_on_paper(body, forces.rides(body, time_s, (done + 0.5) * step_s))
-            self._step(tuning, alike, gravity_mm_s2, forces.paper_velocity_mm_s(now_s, step_s))
+            if forces.pull:
+                for body in self.handles:
+                    self._put_on_paper(body, forces.rides(body, (done + 0.5) * step_s))
+                self._move_paper(forces.pull.velocity_mm_s(now_s, step_s), gravity_mm_s2)
+            self._step(tuning, alike, gravity_mm_s2)
             done += alike
         for group in () if forces.least_hz else groups:
             if len(group) == 1:
@@ -187,21 +146,21 @@ class Arena:
 
     def _make_flight_exact(self, body: Body, step_s: float, gravity_mm_s2: Vector) -> None:
         """Bullet moves a piece at its speed after each step, not its mean speed, so a free fall would run ahead."""
-        api, handle = self._api, self.handles[body]
-        velocity, spin = api.getBaseVelocity(handle, self._id)
+        client, handle = self._client, self.handles[body]
+        velocity, spin = client.getBaseVelocity(handle)
         if_free = [was + pull * TICK_S for was, pull in zip(body.motion.velocity_mm_s, gravity_mm_s2, strict=True)]
         if math.dist(_scaled(velocity, 1 / _PER_MM), if_free) < _SETTLED_MM_S:
-            position, rotation = api.getBasePositionAndOrientation(handle, self._id)
+            position, rotation = client.getBasePositionAndOrientation(handle)
             ahead = _scaled(gravity_mm_s2, step_s * TICK_S / 2 * _PER_MM)
-            api.resetBasePositionAndOrientation(handle, tuple(map(sub, position, ahead)), rotation, self._id)
-            api.resetBaseVelocity(handle, velocity, spin, self._id)
+            client.resetBasePositionAndOrientation(handle, tuple(map(sub, position, ahead)), rotation)
+            client.resetBaseVelocity(handle, velocity, spin)
 
     def _press(self, body: Body, force_n: Vector, torque_n_mm: Vector) -> None:
         """Apply a load during the next call that steps. The torque is about the body's centre."""
-        api, handle, per_newton = self._api, self.handles[body], 1e6 * self._per_gram * _PER_MM
-        centre = api.getBasePositionAndOrientation(handle, self._id)[0]
-        api.applyExternalForce(handle, -1, _scaled(force_n, per_newton), centre, api.WORLD_FRAME, self._id)
-        api.applyExternalTorque(handle, -1, _scaled(torque_n_mm, per_newton * _PER_MM), api.WORLD_FRAME, self._id)
+        client, handle, per_newton = self._client, self.handles[body], 1e6 * self._per_gram * _PER_MM
+        centre = client.getBasePositionAndOrientation(handle)[0]
+        client.applyExternalForce(handle, -1, _scaled(force_n, per_newton), centre, bullet().WORLD_FRAME)
+        client.applyExternalTorque(handle, -1, _scaled(torque_n_mm, per_newton * _PER_MM), bullet().WORLD_FRAME)
 
     def _aim_friction(self, group: Group, gravity_mm_s2: Vector, times: float) -> None:
         """Make gravity grow very slightly with height, so many times over, during the next call that steps.
@@ -217,46 +176,42 @@ class Arena:
 
     def _pull(self, handle: int, mass_g: float, mm_s2: Vector, at_mm: Vector) -> None:
         force = _scaled(mm_s2, mass_g * self._per_gram * _PER_MM)
-        self._api.applyExternalForce(handle, -1, force, _scaled(at_mm, _PER_MM), self._api.WORLD_FRAME, self._id)
+        self._client.applyExternalForce(handle, -1, force, _scaled(at_mm, _PER_MM), bullet().WORLD_FRAME)
 
     def _put_on_paper(self, body: Body, riding: bool) -> None:
         """The paper is a second floor, which has a velocity but stays put."""
         if self._paper is None:
             self._paper = self._box(_SLAB_HALVES_MM, _PAPER_G, _SLAB_AT_MM, UPRIGHT, self._floor_grip)
-            self._let_collide(self._paper, _PAPER, 0)
-            self._let_collide(self._table, _TABLE, 0)
+            self._client.setCollisionFilterGroupMask(self._paper, -1, _PAPER, 0)
+            self._client.setCollisionFilterGroupMask(self._table, -1, _TABLE, 0)
         if self._on_paper.get(body) != riding:
             self._on_paper[body] = riding
-            self._let_collide(self.handles[body], _PIECES, _PIECES | (_PAPER if riding else _TABLE))
+            floor = _PAPER if riding else _TABLE
+            self._client.setCollisionFilterGroupMask(self.handles[body], -1, _PIECES, _PIECES | floor)
+
+    def _move_paper(self, velocity_mm_s: Vector, gravity_mm_s2: Vector) -> None:
+        if self._paper is not None:
+            self._client.resetBasePositionAndOrientation(self._paper, _scaled(_SLAB_AT_MM, _PER_MM), UPRIGHT)
+            self._client.resetBaseVelocity(self._paper, _scaled(velocity_mm_s, _PER_MM), ZERO)
+            self._pull(self._paper, -_PAPER_G, gravity_mm_s2, _SLAB_AT_MM)
 
     def _take_paper_away(self) -> None:
         if self._paper is not None:
             for body in self._on_paper:
                 self._put_on_paper(body, False)
-            self._client.remove(self._paper)
+            self._client.removeBody(self._paper)
             self._paper = None
 
-    def _let_collide(self, handle: int, group: int, others: int) -> None:
-        self._api.setCollisionFilterGroupMask(handle, -1, group, others, self._id)
-
-    def _step(self, tuning: Tuning, steps: int, gravity_mm_s2: Vector, paper_mm_s: Vector) -> None:
-        api = self._api
+    def _step(self, tuning: Tuning, steps: int, gravity_mm_s2: Vector) -> None:
         if gravity_mm_s2 != self._gravity:
             self._gravity = gravity_mm_s2
-            api.setGravity(*_scaled(gravity_mm_s2, _PER_MM), self._id)
-        if self._paper is not None:
-            api.resetBasePositionAndOrientation(self._paper, _scaled(_SLAB_AT_MM, _PER_MM), UPRIGHT, self._id)
-            api.resetBaseVelocity(self._paper, _scaled(paper_mm_s, _PER_MM), ZERO, self._id)
-            self._pull(self._paper, -_PAPER_G, gravity_mm_s2, _SLAB_AT_MM)
+            self._client.setGravity(*_scaled(gravity_mm_s2, _PER_MM))
         if (tuning.hz, steps) != self._pace:
             self._pace = (tuning.hz, steps)
             self._set(fixedTimeStep=steps / tuning.hz, numSubSteps=steps if steps > 1 else 0)
         if tuning == self._tuning:
-            api.stepSimulation(self._id)
-        else:
-            self._step_retuned(tuning)
-
-    def _step_retuned(self, tuning: Tuning) -> None:
+            self._client.stepSimulation()
+            return
         kept = 1 - (_DULL_FORCE_DECAY_PER_S if tuning.dull else _FORCE_DECAY_PER_S) / tuning.hz
         self._set(
             restitutionVelocityThreshold=BOUNCE_MM_S * _PER_MM if tuning.bounces else math.inf,
@@ -267,6 +222,6 @@ class Arena:
             # Bullet takes impulses over, and the same force gives another impulse in a step of another length.
             warmStartingFactor=kept * (self._tuning or tuning).hz / tuning.hz,
         )
-        self._api.stepSimulation(self._id)
+        self._client.stepSimulation()
         self._set(warmStartingFactor=kept)
         self._tuning = tuning

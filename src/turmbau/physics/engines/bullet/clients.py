@@ -6,7 +6,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from itertools import filterfalse
 from typing import Any
 
@@ -72,6 +72,11 @@ class Client:
             api.disconnect(0)
         self._reset()
 
+    def __getattr__(self, name: str) -> Any:
+        """PyBullet's function of that name, for this client. Its own `BulletClient` would bind it anew at each call."""
+        setattr(self, name, bound := partial(getattr(bullet(), name), physicsClientId=self.id))
+        return bound
+
     @staticmethod
     def borrow(direct: bool) -> "Client":
         try:
@@ -83,32 +88,24 @@ class Client:
         api = bullet()
         self._shapes: dict[Vector, int] = {}
         self._most_at_once = self._left_kb = 0
-        api.resetSimulation(api.RESET_USE_DISCRETE_DYNAMICS_WORLD | api.RESET_USE_SIMPLE_BROADPHASE, self.id)
+        self.resetSimulation(api.RESET_USE_DISCRETE_DYNAMICS_WORLD | api.RESET_USE_SIMPLE_BROADPHASE)
         if self.direct:
             with _silenced():
-                api.setPhysicsEngineParameter(
-                    constraintSolverType=api.CONSTRAINT_SOLVER_LCP_DANTZIG, physicsClientId=self.id
-                )
+                self.setPhysicsEngineParameter(constraintSolverType=api.CONSTRAINT_SOLVER_LCP_DANTZIG)
 
     def add_box(self, halves: Vector, mass: float, position: Vector, rotation: Quaternion) -> int:
-        api = bullet()
         if halves not in self._shapes:
-            self._shapes[halves] = api.createCollisionShape(api.GEOM_BOX, halfExtents=halves, physicsClientId=self.id)
+            self._shapes[halves] = self.createCollisionShape(bullet().GEOM_BOX, halfExtents=halves)
             self._left_kb += _SHAPE_KB
         # Plain rigid bodies take friction along the way they slide, and step several times as fast as multibodies.
-        body: int = api.createMultiBody(
-            mass, self._shapes[halves], -1, position, rotation, useMaximalCoordinates=True, physicsClientId=self.id
-        )
+        body: int = self.createMultiBody(mass, self._shapes[halves], -1, position, rotation, useMaximalCoordinates=True)
         self._left_kb += _BODY_KB
-        self._most_at_once = max(self._most_at_once, api.getNumBodies(self.id))
+        self._most_at_once = max(self._most_at_once, self.getNumBodies())
         return body
-
-    def remove(self, body: int) -> None:
-        bullet().removeBody(body, physicsClientId=self.id)
 
     def give_back(self) -> None:
         if not self.direct and len(_IDLE[False]) >= _MOST_IDLE:
-            bullet().disconnect(self.id)
+            self.disconnect()
             return
         if self._left_kb < _MOST_LEFT_KB[self.direct]:
             self._empty()
@@ -118,12 +115,10 @@ class Client:
 
     def _empty(self) -> None:
         """Places are handed out last freed first, so filling them all and freeing them backwards sorts them."""
-        api = bullet()
-        while api.getNumBodies(self.id) < self._most_at_once:
+        while self.getNumBodies() < self._most_at_once:
             self.add_box((1, 1, 1), 0, ZERO, UPRIGHT)
-        bodies = [api.getBodyUniqueId(index, self.id) for index in range(api.getNumBodies(self.id))]
-        for body in sorted(bodies, reverse=True):
-            self.remove(body)
+        for body in sorted(map(self.getBodyUniqueId, range(self.getNumBodies())), reverse=True):
+            self.removeBody(body)
         self._most_at_once = 0
 
 

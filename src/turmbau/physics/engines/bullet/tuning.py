@@ -6,17 +6,21 @@ in the joints. The iterative one gets friction right, and is as stiff as a group
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from statistics import median_low
 
-from turmbau.base.tolerances import BEARING_GAP_MM, CALM_MM_S, TOUCH_MM
-from turmbau.physics.bodies import Body, Group
-from turmbau.physics.disturbances import Disturbances
-from turmbau.physics.engines.bullet.arena import Tuning
-from turmbau.physics.engines.bullet.neighbours import Neighbours
-from turmbau.physics.engines.bullet.seating import EMBED_MM
-from turmbau.physics.ticks import TICK_HZ, tick_of
+import numpy as np
 
+from turmbau.base.tolerances import BEARING_GAP_MM, CALM_MM_S, STEEP_DEG, TOUCH_MM
+from turmbau.geometry.boxes import Floats
+from turmbau.geometry.orientation import tilted
+from turmbau.geometry.separation import separate
+from turmbau.physics.bodies import Body, Group, boxes_of
+from turmbau.physics.disturbances import Disturbances
+from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_HZ, TICK_S, tick_of
+
+EMBED_MM = 0.0001  # Bullet sees a contact only once two boxes overlap, and exact contact makes a column sway
 _RATES_HZ = [steps * TICK_HZ for steps in (1, 2, 4, 8, 12, 16, 24, 32, 48, 64)]  # few, so that groups share arenas
 _TRAVEL_MM = 1.5  # the farthest a piece moves in one step, and so the deepest it digs in
 _BOUNCE_HZ = 960  # a landing then digs in too little to spoil the bounce
@@ -42,7 +46,120 @@ _GLIDE_RADII = 0.018  # in a step; from 0.02 on, Bullet loses a sliding contact,
 _GLIDE_BUDGET = 3 * _BUDGET  # a glide is soon over
 _PATIENCE_TICKS = tick_of(0.25)
 _MOST_ITERATIONS = 192
+_BEARING = math.cos(math.radians(STEEP_DEG))  # the height of a unit normal
+_UPRIGHT = 0.05  # the same; upright flanks seldom press on each other
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """How an arena steps. Groups with the same tuning can share one."""
+
+    direct: bool
+    hz: int
+    iterations: int
+    heaviest_g: float = 1.0
+    """To within a factor of ten; only the direct solver needs it."""
+    bounces: bool = True
+    dull: bool = False
+    """The iterative solver's joints are springs. This keeps a stack that is struck from bouncing on them."""
+    firmly: bool = False
+    """Whether anchors pull hard. A heap needs that, but it would make a tall stack flutter."""
+    anchored: bool = field(default=False, compare=False)
+    """A contact then springs back while its friction suffices, so it cannot creep. But it keeps its first normal."""
+    damped: bool = field(default=False, compare=False)
+    """This takes out the sway on those springs, which rigid pieces would not have."""
+    gliders: tuple[Body, ...] = field(default=(), compare=False)
+    """The pieces that slide over flush seams, with nothing in their way."""
+
+
 _FLICKED = Tuning(False, _RATES_HZ[-1], _MOST_ITERATIONS)  # a load must reach its piece before that has gone far
+
+
+class Neighbours:
+    """How the pieces of a group bear on and move against each other: the near pairs, with the lower piece first."""
+
+    def __init__(self, group: Group) -> None:
+        self._group, self._boxes = group, boxes_of(group)
+        boxes, speeds = self._boxes, np.array([body.speed_mm_s for body in group])
+        first, second = boxes.near_pairs(TOUCH_MM + TICK_S * speeds[:, None])
+        apart = separate(boxes[first], boxes[second])
+        self._gaps, normals = apart.widest, apart.widest_normals
+        upwards = normals[:, 2] >= 0
+        self._lower, self._upper = np.where(upwards, (first, second), (second, first))
+        self._normals = np.where(upwards[:, None], normals, -normals)
+        self._touching = self._gaps < TOUCH_MM
+        self._bearing = self._touching & (self._normals[:, 2] > _BEARING)
+        self._leans = tilted(boxes)
+        self._radii = np.array([body.radius_mm for body in group])
+        self._velocities = np.array([body.motion.velocity_mm_s for body in group])
+        self._slips = self._velocities[self._upper] - self._velocities[self._lower]
+
+        pressed = (self._gaps < BEARING_GAP_MM) & (self._normals[:, 2] > _UPRIGHT)
+        self.joints = int(pressed.sum() + (boxes.bottoms < BEARING_GAP_MM).sum())
+        self.something_leans = bool(((self._leans[self._lower] | self._leans[self._upper]) & self._touching).any())
+
+    @cached_property
+    def softness(self) -> float:
+        """How hard the weight above bends the softest stack, per mm. It is about n³ / 96 for n dice.
+
+        The iterative solver makes each joint a spring, as stiff as its piece is heavy and wide.
+        """
+        masses, heights = [body.moving_mass_g for body in self._group], self._boxes.centres[:, 2].tolist()
+        widths = (2 * self._boxes.extents[:, :2].min(axis=1)).tolist()
+        supports: list[list[int]] = [[] for _ in masses]
+        for lower, upper in zip(self._lower[self._bearing].tolist(), self._upper[self._bearing].tolist(), strict=True):
+            supports[upper].append(lower)
+        loads, moments, softnesses = list(masses), [0.0] * len(masses), [0.0] * len(masses)
+        for upper in sorted(range(len(masses)), key=heights.__getitem__, reverse=True):
+            softnesses[upper] += moments[upper] / (masses[upper] * widths[upper] ** 2)
+            for lower in supports[upper]:
+                share = 1 / len(supports[upper])
+                loads[lower] += share * loads[upper]
+                moments[lower] += share * (moments[upper] + loads[upper] * (heights[upper] - heights[lower]))
+                softnesses[lower] = max(softnesses[lower], softnesses[upper])
+        return max(softnesses)
+
+    @property
+    def loaded(self) -> set[Body]:
+        """The pieces that bear another, and slip against it."""
+        slipping = np.linalg.norm(self._slips, axis=1) > CALM_MM_S
+        return {self._group[lower] for lower in self._lower[self._bearing & slipping].tolist()}
+
+    @property
+    def fastest_slip_mm_s(self) -> float:
+        return float(np.linalg.norm(self._slips, axis=1).max(initial=0))
+
+    @cached_property
+    def gliders(self) -> dict[Body, float]:
+        """The pieces that slide over flush tops with nothing else near them, and how fast."""
+        lower, upper, tops, bottoms = self._lower, self._upper, self._boxes.tops, self._boxes.bottoms
+        speeds = np.linalg.norm(self._slips, axis=1)
+        flush = (np.abs(bottoms[upper] - tops[lower]) < BEARING_GAP_MM) & ~(self._leans[lower] | self._leans[upper])
+        found = {}
+        for pair in np.flatnonzero(flush & self._bearing & (speeds > CALM_MM_S)).tolist():
+            glider = upper[pair]
+            has_seams = (np.abs(tops - bottoms[glider]) < BEARING_GAP_MM).sum() > 1
+            others = np.append(lower[upper == glider], upper[lower == glider])
+            if has_seams and (tops[others] < bottoms[glider] + TOUCH_MM).all():
+                found[self._group[glider]] = float(speeds[pair])
+        return found
+
+    def landings(self, closed_mm: float) -> tuple[Floats, int]:
+        """The speeds of the gaps that may close within this tick, and how many pieces have nothing under them."""
+        lower, upper, radii, bottoms = self._lower, self._upper, self._radii, self._boxes.bottoms
+        falling = np.array([not body.grip for body in self._group]) & (bottoms > closed_mm)
+        falling[upper[(self._gaps <= closed_mm) & self._bearing]] = False
+        drops_mm_s = falling * GRAVITY_MM_S2 * TICK_S
+
+        spins = np.array([body.motion.spin_rad_s for body in self._group])
+        whirls = np.linalg.norm(spins[upper] - spins[lower], axis=1) * np.maximum(radii[upper], radii[lower])
+        on_pieces = whirls - (self._slips * self._normals).sum(axis=1)
+        on_table = np.linalg.norm(spins, axis=1) * radii - self._velocities[:, 2]
+        gaps, closing_mm_s = np.append(self._gaps, bottoms), np.append(on_pieces, on_table)
+        gains_mm_s = np.append(drops_mm_s[upper] * self._normals[:, 2], drops_mm_s)
+        lands = (gaps > closed_mm) & (gaps < (closing_mm_s + gains_mm_s) * TICK_S)
+        speeds_mm_s = np.sqrt(closing_mm_s[lands] ** 2 + 2 * gains_mm_s[lands] / TICK_S * gaps[lands])
+        return speeds_mm_s, int(falling.sum())
 
 
 class Tuner:
@@ -56,10 +173,10 @@ class Tuner:
         self._calm_ticks: dict[Group, int] = {}
         self._good_for_ticks: dict[Group, int] = {}
 
-    def tunings(self, groups: Sequence[Group], time_s: float) -> dict[Group, Tuning]:
+    def tunings(self, groups: Sequence[Group]) -> dict[Group, Tuning]:
         calm = (group for group in groups if all(body.speed_mm_s < CALM_MM_S for body in group))
         self._calm_ticks = {group: self._calm_ticks.get(group, 0) + 1 for group in calm}
-        hammered, good_for_ticks, self._good_for_ticks = self._disturbances.hammering(time_s), self._good_for_ticks, {}
+        hammered, good_for_ticks, self._good_for_ticks = self._disturbances.hammering, self._good_for_ticks, {}
         flicked, chosen = {group: self._flicked_under_load(group) for group in groups}, {}
         for group in groups:
             if flicked[group]:
@@ -86,7 +203,7 @@ class Tuner:
         near = Neighbours(group)
         if near.gliders and not hammered and (gliding := _gliding(group, near, least_hz)):
             return gliding
-        level = not (near.something_leans or self._disturbances.pulling)  # paper would join all on it into one problem
+        level = not (near.something_leans or self._disturbances.pull)  # paper would join all on it into one problem
         if level and near.softness > _SOFT_FROM and near.joints <= _MOST_DIRECT_JOINTS:
             return _direct(group, near, least_hz, last.hz if last and last.direct else None)
         return replace(_iterative(group, near, least_hz, calm=calm_ticks > 0 and not hammered), dull=hammered)
@@ -100,7 +217,7 @@ class Tuner:
 
 def _lies_or_tumbles(body: Body) -> bool:
     """Then it is part of no stack, and glides on nothing."""
-    lies = body.motion.position_mm[2] < min(body.piece.size_mm) / 2 + TOUCH_MM
+    lies = body.motion.position_mm[2] < body.width_mm / 2 + TOUCH_MM
     return lies or math.hypot(*body.motion.spin_rad_s) > _TUMBLING_RAD_S
 
 
@@ -129,7 +246,7 @@ def _direct(group: Group, near: Neighbours, least_hz: float, last_hz: int | None
 
 
 def _iterative_hz(group: Group, least_hz: float) -> int:
-    travel_mm = min(_TRAVEL_MM, min(min(body.piece.size_mm) for body in group) / 2)
+    travel_mm = min(_TRAVEL_MM, min(body.width_mm for body in group) / 2)
     return _rate(max(_BOUNCE_HZ, least_hz, max(body.speed_mm_s for body in group) / travel_mm))
 
 

@@ -9,11 +9,9 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from turmbau.base.tolerances import BOUNCE_MM_S, CALM_MM_S
-from turmbau.geometry.boxes import Bools, Floats
+from turmbau.base.tolerances import BOUNCE_MM_S, CALM_MM_S, TINY
+from turmbau.geometry.boxes import Bools, Floats, Ints
 from turmbau.physics.engines.mujoco.models import TRIM_MM
-from turmbau.physics.engines.mujoco.near_misses import pass_by
-from turmbau.physics.engines.mujoco.slips import SlipSearch
 from turmbau.physics.ticks import GRAVITY_MM_S2
 
 _OVERLAP_DECAY_PER_S = 25.0  # any quicker, undoing overlaps would throw the top off a tall stack
@@ -35,6 +33,8 @@ _ARRIVED_MM = 0.05
 _FAR_MM = 1e3
 _UPRIGHT = 0.05  # the height of a unit normal
 _FLANK_PLAY_MM = 0.005  # upright faces press only once they overlap by this
+_SAME_FACE_COSINE = 0.99999
+_FARTHEST = 1000.0  # a guess leaps at most this many times the last change of the answer
 
 
 class ContactStep:
@@ -62,6 +62,7 @@ class ContactStep:
         np.multiply(self._before, -1 / step_s, out=self._wanted)
 
     def _ignore_near_misses(self, frames: Floats) -> None:
+        """Contacts across a gap that would stop a piece which only passes by, as at a seam or along a wall."""
         gaps, opening = self._gaps, self._before[:, 0]
         apart = gaps > -_SUNK_MM * self._slipping
         in_the_way = (opening < -_PASSING_MM_S) & apart & (gaps + self._step_s * opening < _BRUSHING_MM)
@@ -69,8 +70,22 @@ class ContactStep:
         if len(doubtful):
             axes = frames[doubtful].reshape(-1, 3, 3)
             travels_mm = self._step_s * (self._before[doubtful, None] @ axes)[:, 0]
-            passing = pass_by(self._model, self._data, self._bodies[doubtful], axes[:, 0], travels_mm)
+            passing = self._pass_by(self._bodies[doubtful], axes[:, 0], travels_mm)
             gaps[doubtful[passing]] = _FAR_MM
+
+    def _pass_by(self, pairs: Ints, normals: Floats, travels_mm: Floats) -> Bools:
+        """For pairs of bodies: whether a face keeps them apart while the second travels so far past the first.
+
+        The face at which they have their contact does not count, since other forces may yet close that gap.
+        """
+        axes = self._data.xmat[pairs].reshape(-1, 2, 3, 3).transpose(0, 1, 3, 2).reshape(-1, 6, 3)
+        centres, halves = self._data.xpos[pairs], self._model.geom_size[2 * pairs].reshape(-1, 6, 1)
+        reaches = (np.abs(axes @ axes.transpose(0, 2, 1)) @ halves)[..., 0]
+        before = (axes @ (centres[:, 1] - centres[:, 0])[:, :, None])[..., 0]
+        after = before + (axes @ travels_mm[:, :, None])[..., 0]
+        nearest = np.minimum(np.abs(before), np.sign(before) * after)
+        other_faces = np.abs(axes @ normals[:, :, None])[..., 0] < _SAME_FACE_COSINE
+        return np.asarray(np.logical_or.reduce((nearest - reaches > TRIM_MM / 4) & other_faces, axis=1))
 
     def close_gaps(self, trend: Floats, steady: Bools) -> Floats:
         """The accelerations that carry the pieces through the step, and no farther than into contact.
@@ -89,7 +104,8 @@ class ContactStep:
 
     def _search(self, rises_mm_s: Floats, guess: Floats, guesses: int, most_mm_s: Floats) -> Floats:
         """Solve until the guess of the slips lifts and sinks no contact by more than these two speeds."""
-        search, (most_lift, most_sinking) = SlipSearch(self._islands), most_mm_s
+        most_lift, most_sinking = most_mm_s
+        last: tuple[Floats, Floats] | None = None
         for _ in range(guesses):
             found = self._solve(rises_mm_s, guess)
             self._after = after = self._speeds_after(found)
@@ -100,10 +116,22 @@ class ContactStep:
             wrong = (lifts > most_lift) | (lifts < -most_sinking)
             if not np.count_nonzero(wrong):
                 break
+            better = self._secant_guess((guess, slips), last, lifts != 0) if last else slips
             # An island that keeps its guess costs the solver nothing more.
-            again = self._islands_with(wrong)[self._islands]
-            guess = np.where(again, search.next_guess(guess, slips, lifts != 0), guess)
+            last, guess = (guess, slips), np.where(self._islands_with(wrong)[self._islands], better, guess)
         return found
+
+    def _secant_guess(self, now: tuple[Floats, Floats], last: tuple[Floats, Floats], counting: Bools) -> Floats:
+        """From two guesses of the slips, each with the solver's answer to it, island by island.
+
+        Taking each answer for the next guess would do for a lone piece. But the answer for a light piece under a heavy
+        load hardly differs from the guess, however wrong that is.
+        """
+        (guess, answer), (last_guess, last_answer) = now, last
+        miss = answer - guess
+        gained = (last_answer - last_guess - miss) * counting
+        ahead = np.bincount(self._islands, miss * gained) / (np.bincount(self._islands, gained * gained) + TINY)
+        return np.asarray(np.maximum(answer + ahead.clip(0, _FARTHEST)[self._islands] * (answer - last_answer), 0))
 
     def _likely_slips(self, trend: Floats, steady: Bools) -> Floats:
         before = self._before[:, 1:]

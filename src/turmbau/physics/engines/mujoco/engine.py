@@ -1,13 +1,31 @@
 """Advances the awake groups by a tick. Groups with the same steps and solver share an arena."""
 
-from collections.abc import Sequence
+import math
+import weakref
+from collections.abc import Mapping, Sequence
 
+import mujoco
+import numpy as np
+
+from turmbau.base.errors import SimulationError
+from turmbau.base.language import tr
+from turmbau.geometry.boxes import Floats, cross
 from turmbau.physics.bodies import Body, Group, Motion
-from turmbau.physics.disturbances import Disturbances, Loads
-from turmbau.physics.engines.mujoco.arena import Arena
-from turmbau.physics.engines.mujoco.models import build_of
+from turmbau.physics.disturbances import Disturbances
+from turmbau.physics.engines.mujoco.contacts import ContactStep
+from turmbau.physics.engines.mujoco.models import TRIM_MM, build_of, find_contacts, give_back, model_and_data
 from turmbau.physics.engines.mujoco.tuning import Tuning, tuning_for
+from turmbau.physics.ticks import TICK_S
 from turmbau.scene.model import Scene
+
+_PER_NEWTON = 1e6
+_LEAST_MARGIN_MM = 2 * TRIM_MM + 0.05
+_GAIN_STEPS = 2.0  # of falling; the tip of a toppling piece gains speed faster than a falling one
+_PARTS, _MOST_SPLITS = 4, 2  # of a step that is too long, and how often over
+_MOST_BRAKING_MM = 0.2  # a slip's loss in a step, times its length; a slide ends at most half of this off
+_MOST_OVERLAP_MM, _LEAST_DIG_MM = 0.2, 0.05  # a piece has dug in if it is deeper than the one, and has gained the other
+_STACKED_TOLERANCE = 1e-2  # times the usual; the solver would else stop before a slip on hard contacts begins
+_W_FIRST = [3, 0, 1, 2]
 
 
 class MujocoEngine:
@@ -15,16 +33,13 @@ class MujocoEngine:
         self._scene, self._disturbances = scene, disturbances
         self._arenas: dict[tuple[frozenset[Body], bool], Arena] = {}
 
-    def close(self) -> None:
-        self._arenas = {}
-
     def remove(self, body: Body) -> None:
         self._arenas = {key: arena for key, arena in self._arenas.items() if body not in key[0]}
 
     def set_velocity(self, body: Body) -> None:
         self.remove(body)  # an arena holds nothing that its bodies do not
 
-    def advance(self, groups: Sequence[Group], loads: Loads, time_s: float) -> dict[Body, Motion]:
+    def advance(self, groups: Sequence[Group]) -> dict[Body, Motion]:
         sharing: dict[tuple[int, bool], dict[Body, Tuning]] = {}
         for group in groups:
             tuning = tuning_for(group, self._disturbances.least_hz)
@@ -35,5 +50,158 @@ class MujocoEngine:
             key = (frozenset(tunings), exact)
             arena = former.get(key) or Arena(sorted(tunings, key=build_of), exact, self._scene, self._disturbances)
             self._arenas[key] = arena
-            after |= arena.advance(tunings, loads, time_s)
+            after |= arena.advance(tunings)
         return after
+
+
+class Arena:
+    """Some bodies in one model. It runs MuJoCo's stages one by one; unlike `mj_step`, they reset no diverged state."""
+
+    def __init__(self, bodies: Sequence[Body], exact: bool, scene: Scene, disturbances: Disturbances) -> None:
+        self._bodies, self._disturbances, self._bounce = bodies, disturbances, scene.bounce
+        builds = tuple(map(build_of, bodies))
+        self._model, self._data = model, data = model_and_data(builds, exact, scene)
+        weakref.finalize(self, give_back, builds, model, data)
+        # Views of MuJoCo's own arrays, since each access through its bindings makes a new one.
+        self._places, self._speeds = data.qpos.reshape(-1, 7), data.qvel.reshape(-1, 6)
+        self._turns, self._applied = data.xmat[1:].reshape(-1, 3, 3), data.xfrc_applied[1:]
+        self._pressed, self._unhindered = data.qfrc_constraint.reshape(-1, 6), data.qacc_smooth.reshape(-1, 6)
+        self._twists, self._warnings = data.qfrc_applied.reshape(-1, 6)[:, 3:], data.warning.number
+        self._gravity, self._inertias = model.opt.gravity, model.dof_M0.reshape(-1, 6)
+        self._gives = model.body_invweight0[1:, 0]
+        self._geom_margins, self._body_margins = model.geom_margin[1:].reshape(-1, 2), model.body_margin[1:]
+        self._splits = _MOST_SPLITS * exact  # the rough solver itself leaves overlaps
+        self._tolerance = model.opt.tolerance
+        self._trend, self._steady = np.zeros(model.nv), np.zeros(model.nbody, bool)
+        self._levers = np.array([(1, body.radius_mm) for body in bodies])
+        self._place_levers = np.repeat(self._levers * (1, 2), (3, 4), axis=1)  # a quaternion holds half the angle
+        self._may_wobble = np.ptp(self._inertias[:, 3:], axis=1).any()  # a cube turns alike about any axis
+
+        motions = [body.motion for body in bodies]
+        self._places[:, :3] = [motion.position_mm for motion in motions]
+        self._places[:, 3:] = np.array([motion.rotation for motion in motions])[:, _W_FIRST]
+        mujoco.mj_kinematics(model, data)
+        self._speeds[:, :3] = [motion.velocity_mm_s for motion in motions]
+        self._speeds[:, 3:] = (np.array([motion.spin_rad_s for motion in motions])[:, None] @ self._turns)[:, 0]
+
+    def advance(self, tunings: Mapping[Body, Tuning]) -> dict[Body, Motion]:
+        """By one tick."""
+        steps, forces = tunings[self._bodies[0]].steps, self._disturbances
+        step_s, stacked = TICK_S / steps, any(tuning.stacked for tuning in tunings.values())
+        self._model.opt.tolerance = self._tolerance * (_STACKED_TOLERANCE if stacked else 1)
+        self._gives[:] = [tunings[body].gives[body] for body in self._bodies]
+        self._applied.fill(0)
+        for place, body in enumerate(self._bodies if forces.loads else ()):
+            if body in forces.loads:
+                force_n, torque_n_mm = forces.loads[body]
+                self._applied[place] = [_PER_NEWTON * part for part in (*force_n, *torque_n_mm)]
+        try:
+            for step in range(steps):
+                now_s, floor_mm_s = forces.time_s + step * step_s, None
+                self._gravity[:] = forces.gravity_during(now_s, step_s)
+                if forces.pull:
+                    riding = [forces.rides(body, (step + 0.5) * step_s) for body in self._bodies]
+                    floor_mm_s = np.outer([False, *np.repeat(riding, 2)], forces.pull.velocity_mm_s(now_s, step_s))
+                self._step_or_split(step_s, floor_mm_s, self._splits)
+            if np.count_nonzero(self._warnings):
+                raise mujoco.FatalError(mujoco.mju_warningText(int(self._warnings.argmax()), 0))
+        except mujoco.FatalError as error:
+            raise SimulationError(tr("MuJoCo could not take a step: {cause}", cause=error)) from None
+        return self._motions()
+
+    def _step_or_split(self, step_s: float, floor_mm_s: Floats | None, splits: int) -> None:
+        """A step is taken again in parts if a slide is braked too hard for it, or if a piece has dug into another.
+
+        The contacts at its start do not foresee all that a piece meets when it spins fast, or has only just been hit.
+        """
+        model, data = self._model, self._data
+        self._widen_margins(step_s)
+        find_contacts(model, data)
+        if not (splits and data.nefc):
+            self._step(step_s, floor_mm_s)
+            return
+        places, speeds, overlap_mm = self._places.copy(), self._speeds.copy(), self._deepest_overlap_mm()
+        braked_mm_s = self._step(step_s, floor_mm_s)
+        # On a shaken table, slips begin and end all the time, and are not worth the work.
+        cut_short = braked_mm_s * step_s > _MOST_BRAKING_MM and not self._disturbances.least_hz
+        if cut_short or self._has_dug_in(places, overlap_mm):
+            self._places[:], self._speeds[:] = places, speeds
+            self._steady.fill(False)
+            for _ in range(_PARTS):
+                self._step_or_split(step_s / _PARTS, floor_mm_s, splits - 1)
+
+    def _has_dug_in(self, former_places: Floats, former_overlap_mm: float) -> bool:
+        if np.maximum.reduce(np.abs(self._places - former_places) * self._place_levers, None) < _LEAST_DIG_MM:
+            return False
+        mujoco.mj_kinematics(self._model, self._data)
+        mujoco.mj_collision(self._model, self._data)
+        return self._deepest_overlap_mm() > max(_MOST_OVERLAP_MM, former_overlap_mm + _LEAST_DIG_MM)
+
+    def _deepest_overlap_mm(self) -> float:
+        """Among the contacts that were last found."""
+        return 2 * TRIM_MM - float(np.minimum.reduce(self._data.contact.dist)) if self._data.ncon else 0.0
+
+    def _widen_margins(self, step_s: float) -> None:
+        """Within its margin, a piece has a contact with all that it can reach in a step."""
+        squares = np.add.reduce(np.square(self._speeds).reshape(-1, 2, 3), axis=2)
+        speeds_mm_s = np.add.reduce(np.sqrt(squares) * self._levers, axis=1)
+        gain_mm_s = _GAIN_STEPS * step_s * math.hypot(*self._gravity.tolist())
+        self._body_margins[:] = step_s * speeds_mm_s + (_LEAST_MARGIN_MM + step_s * gain_mm_s)
+        self._geom_margins[:] = self._body_margins[:, None]
+
+    def _step(self, step_s: float, floor_mm_s: Floats | None) -> float:
+        """With the contacts that were last found. It gives the hardest braking of a slide, in mm/s."""
+        model, data, speeds, braked_mm_s = self._model, self._data, self._speeds, 0.0
+        if self._may_wobble:
+            self._centre_gyroscopic_torque(step_s)
+        mujoco.mj_fwdVelocity(model, data)
+        mujoco.mj_fwdAcceleration(model, data)
+        # Moving at the mean speed makes a fall or a slide exact. Any other piece moves as its contacts allow.
+        if data.nefc:
+            contacts = ContactStep(model, data, step_s, floor_mm_s)
+            self._trend = contacts.close_gaps(self._trend, self._steady)
+            gains = step_s * self._trend.reshape(-1, 6)
+            pressed, steady = np.logical_or.reduce(self._pressed, axis=1), self._steady[1:]
+            if contacts.sliding:
+                steady[:], braked_mm_s = contacts.steady_bodies() & pressed, contacts.hardest_braking_mm_s
+            else:
+                steady.fill(False)
+            during = speeds + np.where((pressed & ~steady)[:, None], gains, gains / 2)
+            if (bounce := contacts.bounce(self._bounce)) is not None:
+                gains = self._unless_it_adds_energy(step_s * bounce.reshape(-1, 6), gains, step_s)
+        else:
+            self._steady.fill(False)
+            gains = step_s * self._unhindered
+            during = speeds + gains / 2
+        # Given a force that is no number, the solver may hand back its last answer.
+        if not math.isfinite(np.vdot(self._unhindered, self._pressed)):
+            raise mujoco.FatalError(tr("its forces diverged"))
+        mujoco.mj_integratePos(model, data.qpos, during.ravel(), step_s)
+        speeds += gains
+        return braked_mm_s
+
+    def _unless_it_adds_energy(self, bouncing: Floats, otherwise: Floats, step_s: float) -> Floats:
+        """A wedged piece that is made to bounce would shoot out."""
+
+        def energy(gains: Floats) -> float:
+            return float(np.vdot(self._inertias, np.square(self._speeds + gains)))
+
+        with_bounce = energy(bouncing)
+        adds = with_bounce > energy(step_s * self._unhindered) and with_bounce > energy(otherwise)
+        return otherwise if adds else bouncing
+
+    def _centre_gyroscopic_torque(self, step_s: float) -> None:
+        """MuJoCo takes it at the start of a step, which would spin a tumbling block up."""
+        spins, inertias = self._speeds[:, 3:], self._inertias[:, 3:]
+        at_start = cross(spins, inertias * spins)
+        halfway = spins - step_s / 2 * at_start / inertias
+        self._twists[:] = at_start - cross(halfway, inertias * halfway)
+
+    def _motions(self) -> dict[Body, Motion]:
+        mujoco.mj_kinematics(self._model, self._data)
+        spins = (self._turns @ self._speeds[:, 3:, None])[..., 0]
+        rows = np.concatenate([self._places, self._speeds[:, :3], spins], axis=1).tolist()
+        return {
+            body: Motion((x, y, z), (i, j, k, w), (vx, vy, vz), (sx, sy, sz))
+            for body, (x, y, z, w, i, j, k, vx, vy, vz, sx, sy, sz) in zip(self._bodies, rows, strict=True)
+        }

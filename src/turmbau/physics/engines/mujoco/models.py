@@ -1,4 +1,9 @@
-"""MuJoCo's models of a table with boxes on it, in millimetres and grams."""
+"""MuJoCo's models of a table with boxes on it, in millimetres and grams; and the contacts in them.
+
+Between meshes, MuJoCo keeps at most four corners of a joint, and only the nearest one unless the faces are parallel. A
+sound tower could tip over the others, and they could dig in. Its boxes keep them all, but now and then only one of a
+flush joint. So each piece has both shapes, and for each pair of pieces, the shape that finds more corners counts.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,6 +13,7 @@ import numpy as np
 
 from turmbau.geometry.boxes import CORNER_SIGNS
 from turmbau.physics.bodies import Body
+from turmbau.physics.shapes import inertias
 from turmbau.scene.model import Scene
 from turmbau.scene.rotations import ZERO, Vector, vector
 
@@ -52,9 +58,7 @@ def _compiled(builds: Sequence[Build], exact: bool) -> Any:
         spec.add_mesh(name=str(size), uservert=(CORNER_SIGNS * half).ravel())
     boxes_collide = _BOXES_COLLIDE * exact  # the rough solver would not cope with all their corners
     for size, mass_g in builds:
-        squares = np.square(size)
-        inertia = mass_g * (squares.sum() - squares) / 12
-        body = spec.worldbody.add_body(explicitinertial=True, mass=mass_g, inertia=inertia, ipos=ZERO)
+        body = spec.worldbody.add_body(explicitinertial=True, mass=mass_g, inertia=inertias(size, mass_g), ipos=ZERO)
         body.add_freejoint()
         body.add_geom(type=shapes.mjGEOM_MESH, meshname=str(size))
         body.add_geom(type=shapes.mjGEOM_BOX, size=halves[size], contype=boxes_collide, conaffinity=boxes_collide)
@@ -80,3 +84,31 @@ def model_and_data(builds: tuple[Build, ...], exact: bool, scene: Scene) -> tupl
     # MuJoCo measures it against all inertia together, and would overlook a light piece on a heavy one.
     model.opt.tolerance = _TOLERANCE * model.body_mass[1:].min() / model.dof_M0.sum()
     return model, data
+
+
+def find_contacts(model: Any, data: Any) -> None:
+    """In place of `mj_fwdPosition`, whose other stages serve nothing that a table has."""
+    if model.nbody == 2:
+        mujoco.mj_fwdPosition(model, data)  # one call is quicker, and a lone piece meets no box
+        return
+    mujoco.mj_kinematics(model, data)
+    mujoco.mj_comPos(model, data)
+    mujoco.mj_makeM(model, data)
+    mujoco.mj_factorM(model, data)
+    mujoco.mj_collision(model, data)
+    if data.ncon:
+        _leave_out_spare_meshes(model, data.contact)
+    mujoco.mj_makeConstraint(model, data)
+    mujoco.mj_island(model, data)
+
+
+def _leave_out_spare_meshes(model: Any, contacts: Any) -> None:
+    """The contacts of one pair of bodies stand in a row."""
+    geoms = contacts.geom
+    of_boxes = model.geom_type[geoms[:, 1]] == mujoco.mjtGeom.mjGEOM_BOX.value
+    if np.count_nonzero(of_boxes):
+        bodies = model.geom_bodyid[geoms]
+        pairs = np.zeros(len(geoms), int)
+        np.logical_or.reduce(bodies[1:] != bodies[:-1], axis=1).cumsum(out=pairs[1:])
+        boxes_suffice = np.bincount(pairs, of_boxes - 0.5) >= 0
+        contacts.exclude[boxes_suffice[pairs] & ~of_boxes] = 1

@@ -1,14 +1,15 @@
 """A scene as a model for plain MuJoCo, in SI units."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import numpy as np
 
-from turmbau.geometry.boxes import CORNER_SIGNS, Boxes
+from turmbau.base.tolerances import NEGLIGIBLE, TOUCH_MM
+from turmbau.geometry.boxes import CORNER_SIGNS, Boxes, Floats
+from turmbau.geometry.contacts import FLOOR, find_contacts
 from turmbau.physics.ticks import GRAVITY_MM_S2
 from turmbau.render.looks import paint_of
-from turmbau.render.mjcf.joints import Joints
 from turmbau.render.names import free_name
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
@@ -34,21 +35,20 @@ def mjcf_of(scene: Scene) -> bytes:
 
     The keyframe `start` holds the pieces' motion.
     """
-    root, tower, joints = Element("mujoco", model="turmbau"), scene.tower, Joints(scene)
+    root, tower, boxes = Element("mujoco", model="turmbau"), scene.tower, Boxes.of(scene.tower)
     gravity = _numbers(np.multiply(scene.table.down, GRAVITY_MM_S2 / 1000))
     SubElement(root, "option", _SOLVER, timestep=f"{_STEP_S:g}", gravity=gravity)
     usual = {"friction": _numbers([scene.friction]), "solref": _solref(_LEAST_STIFFNESS, scene.bounce)}
     SubElement(SubElement(root, "default"), "geom", _CONTACT | usual)
     assets, world = SubElement(root, "asset"), SubElement(root, "worldbody")
     SubElement(world, "light", directional="true", dir="0.48 0.36 -0.8")
-    stiffnesses = np.clip(_LEAST_STIFFNESS * joints.leverages(), _LEAST_STIFFNESS, _MOST_STIFFNESS)
+    stiffnesses = np.clip(_LEAST_STIFFNESS * _leverages(tower, boxes), _LEAST_STIFFNESS, _MOST_STIFFNESS)
     floor = {"friction": _numbers([scene.floor_friction]), "rgba": _TABLE_RGBA}
-    if (
-        scene.floor_friction < scene.friction
-    ):  # a contact takes the greater friction and stiffness, or all from one geom
+    # A contact takes the greater friction and stiffness, or all from one geom.
+    if scene.floor_friction < scene.friction:
         floor |= {"priority": "1", "solref": _solref(stiffnesses.max(initial=_LEAST_STIFFNESS), scene.bounce)}
     SubElement(world, "geom", floor, type="plane", size="0 0 0.01")
-    ids, askew, edge_to_edge = {piece.id for piece in tower}, joints.askew(), joints.edge_to_edge()
+    ids, (askew, edge_to_edge) = {piece.id for piece in tower}, _needing_meshes(boxes)
     for place, (piece, stiffness) in enumerate(zip(tower, stiffnesses, strict=True)):
         name = free_name("world_", ids) if piece.id == "world" else piece.id  # MuJoCo has taken that name
         solref = _solref(stiffness, scene.bounce)
@@ -65,19 +65,39 @@ def mjcf_of(scene: Scene) -> bytes:
     return bytes(tostring(root, "utf-8")) + b"\n"
 
 
+def _leverages(pieces: Sequence[Piece], boxes: Boxes) -> Floats:
+    """For each piece: the masses over it times their heights over it, in units of its own mass and width."""
+    masses, offsets = np.array([piece.mass_g for piece in pieces]), boxes.centres - boxes.centres[:, None]
+    in_line = (np.abs(offsets) < boxes.extents + boxes.extents[:, None])[..., :2].all(axis=2)
+    moments = (in_line * np.maximum(offsets[..., 2], 0)) @ masses
+    return np.asarray(moments / masses / (2 * boxes.halves.min(axis=1)))
+
+
+def _needing_meshes(boxes: Boxes) -> tuple[set[int], set[int]]:
+    """The places of the pieces that lie face on face but askew, and of those that lean edge against edge.
+
+    Now and then MuJoCo's boxes touch askew faces at one point only, and that jolt fells a tower near its limit.
+    Two edges have no face to say which way they push. MuJoCo's boxes take one of the faces beside them, and slide
+    off it; round edges push straight at each other.
+    """
+    askew, edge_to_edge = set[int](), set[int]()
+    for contact in find_contacts(boxes, TOUCH_MM):
+        if contact.doubtful:
+            edge_to_edge |= {contact.lower, contact.upper}
+        elif contact.lower != FLOOR and len(contact.points) > 2:
+            cosines = np.abs(boxes.axes[contact.lower] @ boxes.axes[contact.upper].T)
+            if cosines.max(axis=1).min() < 1 - NEGLIGIBLE:
+                askew |= {contact.lower, contact.upper}
+    return askew, edge_to_edge
+
+
 def _body(piece: Piece, name: str, solref: str) -> Element:
     x, y, z, w = piece.rotation
     body = Element("body", name=name, pos=_numbers(np.divide(piece.position_mm, 1000)), quat=_numbers((w, x, y, z)))
     SubElement(body, "freejoint")
-    SubElement(
-        body,
-        "geom",
-        type="box",
-        size=_numbers(np.divide(piece.size_mm, 2000)),
-        mass=_numbers([piece.mass_g / 1000]),
-        solref=solref,
-        rgba=_numbers(round(part / 255, 4) for part in (*paint_of(piece), 255)),
-    )
+    halves_m, mass_kg = _numbers(np.divide(piece.size_mm, 2000)), _numbers([piece.mass_g / 1000])
+    rgba = _numbers(round(part / 255, 4) for part in (*paint_of(piece), 255))
+    SubElement(body, "geom", type="box", size=halves_m, mass=mass_kg, solref=solref, rgba=rgba)
     return body
 
 
