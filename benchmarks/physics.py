@@ -12,7 +12,8 @@ from turmbau.physics.engines import ENGINES
 from turmbau.physics.simulation import simulate
 from turmbau.physics.statics import stability, static_verdict
 from turmbau.scene import samples
-from turmbau.studies.experiments import tilt_limit
+from turmbau.studies.laws.bench import Bench
+from turmbau.studies.topics.fidelity import tilt_limit
 from turmbau.studies.witnesses import stands_in_simulation
 
 HEADINGS_DEG = (0, 15, 30, 45, 100, 203, 320)
@@ -27,7 +28,7 @@ def judge_column(engine: str, seed: int) -> tuple[bool, bool]:
 def angle_errors(engine: str, case: tuple[int, int]) -> tuple[float, float]:
     """The relative error of the tilt at which a column gives way: by statics, and by simulation."""
     count, heading = case
-    found = tilt_limit(count, heading, 0.5, random.Random(heading), engine)
+    found = tilt_limit(count, heading, random.Random(heading), Bench(holding=False, engine=engine))
     return abs(found.by_statics / found.exact - 1), abs(found.by_simulation / found.exact - 1)
 
 

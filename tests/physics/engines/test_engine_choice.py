@@ -208,7 +208,6 @@ def test_a_sample_compares_each_engine_with_statics_and_with_the_other(monkeypat
     monkeypatch.setattr(witnesses, "stands_in_simulation", lambda scene, engine: next(by_engine[engine]))
     result = study("towers", trials=4, engine="mujoco", sample_engine="both", **TOWERS)
     assert {each.measure: (round(each.value * each.n), each.n) for each in result.figures if not each.where} == {
-        "agreement": (1, 3),
         "agreement_pybullet": (3, 3),
         "agreement_mujoco": (1, 3),
         "engines_agree": (2, 4),
@@ -224,7 +223,7 @@ def test_a_sample_compares_each_engine_with_statics_and_with_the_other(monkeypat
 @needs_both
 def test_a_sample_of_both_runs_both_and_needs_both(opened, uninstall):
     [row] = study("towers", trials=1, sample_engine="both", **TOWERS).trials()
-    assert row["by_statics"] == row["by_simulation"] == row["by_pybullet"] == row["by_mujoco"]
+    assert row["by_statics"] == row["by_pybullet"] == row["by_mujoco"] and "by_simulation" not in row
     assert opened == set(ENGINES)
     uninstall("pybullet")
     with pytest.raises(SetupError, match="pybullet is not installed"):
@@ -261,9 +260,9 @@ def test_a_study_resumes_on_its_own_engine_and_on_no_other(command, opened, unin
 
 @needs_both
 def test_a_worker_needs_the_studys_engine_and_no_other(uninstall):
-    series = {name: plan.Plan.of("towers", TOWERS, 1, 0, 0, name).series[0] for name in ENGINES}
+    series = {name: plan.make_plan("towers", TOWERS, 1, 0, 0, name).series[0] for name in ENGINES}
     uninstall("pybullet")
-    assert len(plan.run_trials(series["mujoco"], [0]).entries) == 1
+    assert len(plan.run_trials(series["mujoco"], [0])[0]) == 1
     with pytest.raises(SetupError, match="a worker has no pybullet"):
         plan.run_trials(series["pybullet"], [0])
 
@@ -279,13 +278,13 @@ def test_a_stored_study_opens_without_its_engine(version, own, other, command, u
 def test_a_version_1_folder_takes_a_new_study_and_keeps_its_trials(tmp_path, uninstall):
     folder = shutil.copytree(STORED / "study-1", tmp_path / "study")
     with open_journal(folder) as journal:
-        [(key,)] = journal._database.execute("SELECT key FROM numbering")
-        before = list(journal.entries(key, 2))
+        before = set(journal._database.execute("SELECT * FROM trials"))
     uninstall("pybullet")
     result = study("towers", trials=2, sample=0, output=folder, **TOWERS)
     assert (result.engine, result.resumed) == ("mujoco", 0)
     with open_journal(folder) as journal:
-        assert list(journal.entries(key, 2)) == before and journal.numbered_trial(1)[1] == "mujoco"
+        assert before < set(journal._database.execute("SELECT * FROM trials"))
+        assert journal.numbered_trial(1)[1] == "mujoco"
 
 
 def test_a_saved_game_goes_on_exactly_as_it_would_have_on_its_engine(tmp_path, opened):
