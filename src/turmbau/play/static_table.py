@@ -11,8 +11,7 @@ from turmbau.geometry.graphs import components
 from turmbau.geometry.orientation import tilted
 from turmbau.geometry.separation import separate
 from turmbau.geometry.stacks import level_stack
-from turmbau.physics.statics import structures
-from turmbau.physics.statics.load_paths import carries_its_weight
+from turmbau.physics.statics import carries_its_weight, structures
 from turmbau.play.table import LiveTable
 from turmbau.scene.actions import AnyAction, Place, Remove
 from turmbau.scene.model import Scene

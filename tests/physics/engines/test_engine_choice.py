@@ -139,7 +139,7 @@ def test_the_dealer_hints_and_giving_up_use_the_games_engine(opened):
         opened.clear()
         game.submit(0, move)
         assert opened == {"mujoco"}
-    assert game.hint.engine == game.solution.engine == "mujoco"
+    assert game.state.hint.engine == game.state.solution.engine == "mujoco"
 
 
 def test_bots_plan_and_rehearse_a_finale_on_the_games_engine(opened):
@@ -294,7 +294,7 @@ def test_a_saved_game_goes_on_exactly_as_it_would_have_on_its_engine(tmp_path, o
     again = resume(tmp_path / "game.json", AtOnce()).game
     for game in (recorder.game, again):
         game.advance(until=lambda view: view.turns > 1)
-    assert (again.state, again.table.scene) == (recorder.game.state, recorder.game.table.scene)
+    assert (again.state.match, again.state.table.scene) == (recorder.game.state.match, recorder.game.state.table.scene)
     assert opened == {"mujoco"}
 
 

@@ -61,7 +61,9 @@ def test_shaky_bots_play_a_dice_game_through_its_collapses(engine):
     ]
     for game in games:
         game.advance()
-    assert all(game.state.phase is Phase.OVER for game in games) and any(game.state.collapses for game in games)
+    assert all(game.state.match.phase is Phase.OVER for game in games) and any(
+        game.state.match.collapses for game in games
+    )
 
 
 @pytest.mark.parametrize("seed", [*range(12), 132, 546, 860])
