@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
+from typing import Any
 
 from turmbau.base.errors import SetupError, TurmbauError
 from turmbau.base.language import tr
@@ -27,14 +28,15 @@ class Host:
     """It listens at its `link` from `start` until `stop`. `public_site` is where a proxy offers it, if one does."""
 
     def __init__(self, party: Party, folder: PartyFolder, public_site: str | None = None) -> None:
-        self.party, self._folder, self._public_site, self.link = party, folder, public_site, ""
+        self.party, self._folder, self._public_site = party, folder, public_site
+        self.address = self.link = ""
         self.on_frame: Callable[[], object] = lambda: None
         """It is called on the host's thread."""
         self.failure: SetupError | None = None
         """Why it has stopped by itself."""
         self._keeper = Keeper(party, folder)
-        self._changed, self._stopping = asyncio.Event(), asyncio.Event()
-        self._running: Future[tuple[asyncio.AbstractEventLoop, Server]] = Future()
+        self._changed = asyncio.Event()
+        self._running: Future[tuple[asyncio.Future[Any], Server]] = Future()
         in_this_language = contextvars.copy_context().run
         self._thread = threading.Thread(target=lambda: in_this_language(asyncio.run, self._run()), daemon=True)
 
@@ -49,18 +51,19 @@ class Host:
         page_files()
         if not self.link:
             self._thread.start()
-        loop, server = self._running.result()
+        work, server = self._running.result()
         self.link = server.link = f"{self._public_site or site_of(listener)}/{self.party.link_key}/"
-        self.party.port = listener.getsockname()[1]
-        asyncio.run_coroutine_threadsafe(server.listen(listener), loop).result()
+        self.address, self.party.port = address, listener.getsockname()[1]
+        asyncio.run_coroutine_threadsafe(server.listen(listener), work.get_loop()).result()
         self.party.on_change()
 
     def stop(self) -> None:
         """An unfinished game can be gone on with, under the same link. Otherwise the keys end here."""
         if not self.link:
             return
+        work, _ = self._running.result()
         with suppress(RuntimeError):  # the thread has ended by itself
-            self._running.result()[0].call_soon_threadsafe(self._stopping.set)
+            work.get_loop().call_soon_threadsafe(work.cancel)
         self._thread.join()
         self.link = ""
         self._keeper.write()
@@ -71,20 +74,17 @@ class Host:
     async def _run(self) -> None:
         loop, server = asyncio.get_running_loop(), Server(self.party)
         self.party.on_change = lambda: self._changed.is_set() or loop.call_soon_threadsafe(self._changed.set)
-        self._running.set_result((loop, server))
-        tasks = [asyncio.create_task(each) for each in (self._play(server), self._keeper.run(), self._stopping.wait())]
+        work = asyncio.gather(self._play(server), self._keeper.run())
+        self._running.set_result((work, server))
         try:
-            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            for task in done:
-                task.result()
+            with suppress(asyncio.CancelledError):
+                await work
             with self.party.lock:  # before the guests go, whose hands would take back a collapse as they empty
                 self._keeper.follow()
         except Exception as error:  # such as a worker process that was killed
             self.failure = SetupError(tr("the host has failed: {why}. Host again to go on with the game", why=error))
             self.on_frame()
         finally:
-            for task in tasks:
-                task.cancel()
             await server.close()
             self.party.on_change = lambda: None
 

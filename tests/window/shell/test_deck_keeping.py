@@ -2,8 +2,7 @@ import pytest
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from turmbau import load_deck
-from turmbau.window.shell.deck_draft import kept_draft
-from turmbau.window.shell.deck_editor import DeckEditor
+from turmbau.window.shell.deck_editor import DeckEditor, kept_draft
 
 
 def open_editor(person):

@@ -11,24 +11,17 @@ from PySide6.QtWidgets import QFrame, QWidget
 from turmbau.base.errors import InputError
 from turmbau.base.language import language, listing, tr
 from turmbau.games.saving import stand_in_line
+from turmbau.games.starting import Setup
 from turmbau.host.addresses import usual_address
-from turmbau.host.choices import Choices, Wish
+from turmbau.host.choices import Choices, Wish, choices_of
 from turmbau.host.guest import Guest
 from turmbau.host.messages import Message
 from turmbau.host.party import Party
 from turmbau.host.saving import PartyFolder, party_folder
 from turmbau.host.screens.lobby import Lobby, lobby_for
 from turmbau.host.shared_game import SharedGame
-from turmbau.window.widgets.basics import (
-    button,
-    label,
-    row,
-)
-from turmbau.window.widgets.dialogs import (
-    confirm,
-    show_error,
-    showing_errors,
-)
+from turmbau.window.widgets.basics import button, label, row
+from turmbau.window.widgets.dialogs import confirm, show_error, showing_errors
 from turmbau.window.widgets.shared import Shared
 
 if TYPE_CHECKING:
@@ -49,7 +42,6 @@ class Hosting(QObject):
     def __init__(self, parent: QWidget, shared: Shared) -> None:
         super().__init__(parent)
         self.host: Host | None = None
-        self.address = ""
         self.lobby: Lobby | None = None
         self.game: SharedGame | None = None
         self._parent, self._shared, self._window, self._behind = parent, shared, Guest(), False
@@ -60,21 +52,21 @@ class Hosting(QObject):
         if app := QCoreApplication.instance():
             app.aboutToQuit.connect(self._release)
 
-    def begin(self, choices: Choices | None = None, on_any_engine: bool = False) -> None:
-        """Nothing listens before this. The choices wait for the lobby; a hosted game stays as it is."""
+    def begin(self, setup: Setup | None = None, on_any_engine: bool = False) -> None:
+        """Nothing listens before this. The setup's rules wait for the lobby; a hosted game stays as it is."""
         with showing_errors(self._parent), ExitStack() as held:
             if not self.host:
                 folder = held.enter_context(party_folder())
                 party = self._party(folder)
                 if party.recorder and (engine := party.recorder.missing_engine) and not on_any_engine:
-                    confirm(self._parent, stand_in_line(engine), tr("Go on"), partial(self.begin, choices, True))
+                    confirm(self._parent, stand_in_line(engine), tr("Go on"), partial(self.begin, setup, True))
                     return
                 self.host = self._start(party, folder)
                 self._held.enter_context(held.pop_all())
                 self._held.callback(self.host.stop)
-            if choices:
+            if setup:
                 with self.host.party.lock:
-                    self.host.party.grant(Wish(self._at_this_table(choices)))
+                    self.host.party.grant(Wish(self._at_this_table(choices_of(setup))))
             self._follow()
             self.lobby_wanted.emit()
 
@@ -89,9 +81,9 @@ class Hosting(QObject):
     def _start(self, party: Party, folder: PartyFolder) -> "Host":
         from turmbau.host.hosting import Host  # the server library is slow to import
 
-        self._window, self.address, host = party.open_window(language()), usual_address(), Host(party, folder)
+        self._window, host = party.open_window(language()), Host(party, folder)
         host.on_frame, party.on_trouble = self._note_frame, self._troubled.emit
-        host.start(self.address)
+        host.start(usual_address())
         return host
 
     def _party(self, folder: PartyFolder) -> Party:
@@ -107,14 +99,6 @@ class Hosting(QObject):
     def _at_this_table(self, choices: Choices) -> Choices:
         shared, grazing = self._shared, self._shared.settings.grazing_touches
         return replace(choices, engine=shared.engine, table=shared.table, grazing_touches=grazing, sizes=shared.sizes)
-
-    def listen_at(self, address: str) -> None:
-        if self.host:
-            self.host.start(address)
-            self.address = address
-
-    def is_saved(self) -> bool:
-        return not (self.lobby and self.lobby.playing and self.lobby.warning)
 
     def _show_trouble(self, error: Exception) -> None:
         show_error(self._parent, error)

@@ -8,14 +8,7 @@ from typing import Generic, TypeVar
 import segno
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QImage, QPixmap
-from PySide6.QtWidgets import (
-    QComboBox,
-    QLabel,
-    QLayout,
-    QLineEdit,
-    QPushButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QLabel, QLayout, QLineEdit, QPushButton, QWidget
 
 from turmbau.base.errors import TurmbauError
 from turmbau.base.language import tr
@@ -38,9 +31,7 @@ from turmbau.window.widgets.basics import (
     row,
     scrolling,
 )
-from turmbau.window.widgets.dialogs import (
-    confirm,
-)
+from turmbau.window.widgets.dialogs import confirm
 
 _CODE_PIXELS = 380
 _Content = TypeVar("_Content")
@@ -69,7 +60,7 @@ class InviteScreen(QWidget):
         self.code, self.link, self.reach = QLabel(), label(role="name"), label(role="quiet")
         self.link.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.network = QComboBox()
-        self.network.textActivated.connect(lambda address: self._do(partial(hosting.listen_at, address)))
+        self.network.textActivated.connect(self._listen_at)
         copy = button(tr("Copy the link"), lambda: QGuiApplication.clipboard().setText(self.link.text()))
         scan = label(tr("Scan this with your phone"), "turn")
         invitation = column(scan, self.code, self.link, row(copy, self.network, None), self.reach, None, margin=16)
@@ -94,6 +85,10 @@ class InviteScreen(QWidget):
         except TurmbauError as error:
             self.problem.setText(tr("Not now: {error}.", error=error))
 
+    def _listen_at(self, address: str) -> None:
+        if host := self._hosting.host:
+            self._do(partial(host.start, address))
+
     def _say(self, message: messages.Message) -> None:
         self._do(partial(self._hosting.say, message))
 
@@ -106,7 +101,7 @@ class InviteScreen(QWidget):
         if not (host and lobby):
             return
         if host.link != self.link.text():
-            self._show_link(host.link, self._hosting.address)
+            self._show_link(host.link, host.address)
         self.title.setText(lobby.title)
         self.about.setText(lobby.about)
         self.advice.setText(" ".join(filter(None, [lobby.advice, lobby.watching])))

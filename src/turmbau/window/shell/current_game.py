@@ -16,12 +16,7 @@ from turmbau.games.autosave import RETRY_S, Autosave, autosave_is_unfinished, ga
 from turmbau.games.starting import Setup, rematch, start_game
 from turmbau.play.bricks import BrickSetup
 from turmbau.play.core import Core
-from turmbau.window.widgets.dialogs import (
-    ask_what_to_open,
-    ask_where_to_save,
-    confirm,
-    show_error,
-)
+from turmbau.window.widgets.dialogs import ask_what_to_open, ask_where_to_save, confirm, show_error
 from turmbau.window.widgets.shared import Shared
 
 

@@ -1,36 +1,61 @@
 """Takes an owner's real cards as sentences, and shows mistakes as they are typed."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import pairwise
+from typing import Literal
 
+import msgspec
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QMessageBox, QWidget
 
 from turmbau.base.errors import InputError, TurmbauError
 from turmbau.base.language import language, tr
-from turmbau.cards.decks import Card, Deck, load_deck, save_deck
+from turmbau.base.records import load_record, save_record
+from turmbau.base.settings import user_file
+from turmbau.cards.decks import FORMAT, VERSION, Card, Deck, Origin, load_deck, save_deck
 from turmbau.presentation.options import DECKS
-from turmbau.window.shell.deck_draft import drop_draft, keep_draft, kept_draft
-from turmbau.window.widgets.basics import (
-    button,
-    choice_box,
-    column,
-    discard,
-    label,
-    restyle,
-    row,
-    scrolling,
-)
-from turmbau.window.widgets.dialogs import (
-    ask_what_to_open,
-    ask_where_to_save,
-    showing_errors,
-)
+from turmbau.window.widgets.basics import button, choice_box, column, discard, label, restyle, row, scrolling
+from turmbau.window.widgets.dialogs import ask_what_to_open, ask_where_to_save, showing_errors
 
+_DRAFT_FILE = "deck-draft.json"
 _DRAFT_AFTER_MS = 500
+
+
+class _Entry(msgspec.Struct):
+    id: str = ""
+    text: str = ""
+    value: int | None = None
+    origin: Origin | None = None
+
+
+class _Draft(msgspec.Struct):
+    """The unsaved cards, in the user's folder. It is a deck file whose cards need not be right yet."""
+
+    name: str = ""
+    bricks: Literal["green", "pink"] = "green"
+    cards: tuple[_Entry, ...] = ()
+
+
+def _plain(text: str) -> str:
+    """With a control character, the draft would not open again."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def _write_draft(deck: Deck) -> None:
+    cards = tuple(_Entry(_plain(each.id), _plain(each.text), each.value, each.origin) for each in deck.cards)
+    draft = _Draft(_plain(deck.name), "pink" if deck.bricks == "pink" else "green", cards)
+    save_record(user_file(_DRAFT_FILE), draft, FORMAT, VERSION)
+
+
+def kept_draft() -> Deck | None:
+    if not (file := user_file(_DRAFT_FILE)).exists():
+        return None
+    draft = load_record(file, _Draft, FORMAT, VERSION)
+    cards = tuple(Card(each.id, each.text, each.value, origin=each.origin) for each in draft.cards)
+    return Deck(draft.name, draft.bricks, cards)
 
 
 class CardRow(QWidget):
@@ -73,12 +98,11 @@ class DeckEditor(QDialog):
         self.bricks = choice_box({name: tr(text) for name, text in DECKS.items()})
         self._scroll = scrolling(column(self._list, None))
         self.save_button = button(tr("Save"), self._save, role="primary")
-        about = label(
-            tr("Type each card with its printed number and value. To drop a card, empty its sentence."), "quiet"
-        )
+        about = tr("Type each card with its printed number and value. To drop a card, empty its sentence.")
         later = button(tr("Go on later"), self._put_off, tr("Keeps all that you have typed, mistakes too"))
         buttons = row(button(tr("Open…"), self._open), None, later, button(tr("Close"), self.reject), self.save_button)
-        self.setLayout(column(row(self.name, self.bricks), about, self._scroll, self.status, buttons, margin=14))
+        parts = (row(self.name, self.bricks), label(about, "quiet"), self._scroll, self.status, buttons)
+        self.setLayout(column(*parts, margin=14))
         self._drafting = QTimer(self, singleShot=True, interval=_DRAFT_AFTER_MS)
         self._drafting.timeout.connect(self._keep_draft)
         self.name.textChanged.connect(self._note_change)
@@ -135,13 +159,14 @@ class DeckEditor(QDialog):
 
     def _keep_draft(self) -> bool:
         with self._errors_in_status():
-            keep_draft(self._typed) if self._typed != self._saved else drop_draft()
+            _write_draft(self._typed) if self._typed != self._saved else self._note_nothing_unsaved()
             return True
         return False
 
     def _note_nothing_unsaved(self) -> None:
         self._saved = self._typed
-        drop_draft()
+        with suppress(OSError):  # at worst the draft is offered once more
+            user_file(_DRAFT_FILE).unlink()
 
     def _put_off(self) -> None:
         if self._keep_draft():

@@ -1,6 +1,6 @@
 """The window's frame, and the way from one screen to another."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -19,7 +19,6 @@ from turmbau.games.autosave import Autosave, sandbox_autosave
 from turmbau.games.saving import SavedGame, load_game, replay_line
 from turmbau.games.starting import Setup, start_game
 from turmbau.host import messages
-from turmbau.host.choices import choices_of
 from turmbau.play.access import Access
 from turmbau.play.dice import DiceSetup, DiceView, parse_steadiness
 from turmbau.presentation.bricks.outcome import brick_outcome
@@ -44,16 +43,8 @@ from turmbau.window.shell.replay_screen import ReplayScreen
 from turmbau.window.shell.result_screen import ResultScreen
 from turmbau.window.shell.settings_dialog import SettingsDialog
 from turmbau.window.shell.start_screen import StartScreen
-from turmbau.window.widgets.basics import (
-    column,
-    panel,
-)
-from turmbau.window.widgets.dialogs import (
-    ask_what_to_open,
-    confirm,
-    show_error,
-    showing_errors,
-)
+from turmbau.window.widgets.basics import column, panel
+from turmbau.window.widgets.dialogs import ask_what_to_open, confirm, show_error, showing_errors
 from turmbau.window.widgets.keys import Work
 from turmbau.window.widgets.shared import Shared
 
@@ -111,8 +102,8 @@ class MainWindow(QMainWindow):
         self.sandbox_screen.changed.connect(self._sandbox_changed)
         for setup, table in ((self.dice_setup, self.dice_screen), (self.brick_setup, self.brick_screen)):
             setup.left.connect(self._go_home)
-            setup.started.connect(partial(self._start_from, setup))
-            setup.invited.connect(partial(self._invite_from, setup))
+            setup.started.connect(partial(self._take_setup, setup, self._current.start))
+            setup.invited.connect(partial(self._take_setup, setup, self.hosting.begin))
             table.clock.failed.connect(self._break_off)
             table.shown.connect(partial(self._game_changed, table))
 
@@ -197,8 +188,9 @@ class MainWindow(QMainWindow):
 
     # Games
 
-    def _start_from(self, screen: DiceSetupScreen | BrickSetupScreen) -> None:
-        self._try(lambda: self._current.start(screen.take_setup()))
+    def _take_setup(self, screen: DiceSetupScreen | BrickSetupScreen, begin: Callable[[Setup], None]) -> None:
+        with showing_errors(self):
+            begin(screen.take_setup())
 
     def _play(self, game: Access[Any]) -> None:
         self.lesson.end()
@@ -242,9 +234,6 @@ class MainWindow(QMainWindow):
             show_error(self, TurmbauError(replay_line(saved.engine)))
 
     # Hosting
-
-    def _invite_from(self, screen: DiceSetupScreen | BrickSetupScreen) -> None:
-        self._try(lambda: self.hosting.begin(choices_of(screen.take_setup())))
 
     def _show_party(self) -> None:
         self._play(self.hosting.game) if self.hosting.game else self.go_to(self.invite_screen)
@@ -301,10 +290,8 @@ class MainWindow(QMainWindow):
 
     def _remake_screens(self) -> None:
         """In the present language, each going on where it was."""
-        old, showing = self._all_screens, self._screens.currentWidget()
-        place = self._screens.currentIndex()
-        sandbox, replay = self.sandbox_screen, self.replay_screen
-        dice_setup, brick_setup = self.dice_setup, self.brick_setup
+        old, showing, place = self._all_screens, self._screens.currentWidget(), self._screens.currentIndex()
+        sandbox, dice_setup, brick_setup = self.sandbox_screen, self.dice_setup, self.brick_setup
         game = showing.game if isinstance(showing, DiceScreen | BrickScreen) else None
         game = self._finished if showing is self.result_screen else game
         self._make_screens()
@@ -312,8 +299,8 @@ class MainWindow(QMainWindow):
         self.dice_setup.take_over(dice_setup)
         self.brick_setup.show_setup(brick_setup.take_setup())
         self._bring_up(self._all_screens[place])
-        if showing is replay:
-            self.replay_screen.start(replay.moves)
+        if isinstance(showing, ReplayScreen):
+            self.replay_screen.start(showing.moves)
         elif game and self.lesson.running:
             self.lesson.watch(self._show_game(game))
         elif game:
@@ -329,7 +316,9 @@ class MainWindow(QMainWindow):
             screen.do()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not (self._current.is_saved() and self.hosting.is_saved()) and not self._may_lose_moves:
+        lobby = self.hosting.lobby
+        is_unsaved = not self._current.is_saved() or (lobby and lobby.playing and lobby.warning)
+        if is_unsaved and not self._may_lose_moves:
             event.ignore()
             question = tr("The game cannot be saved. Quit, and lose its latest moves?")
             confirm(self, question, tr("Quit"), self._close_unsaved)

@@ -11,14 +11,7 @@ from turmbau.base.settings import Settings, save_settings
 from turmbau.base.sizes import ASSUMED
 from turmbau.play.dice import STEADINESS_PRESETS, parse_steadiness
 from turmbau.window.sandbox.tool_panel import surface_choice
-from turmbau.window.widgets.basics import (
-    button,
-    choice_box,
-    column,
-    form,
-    label,
-    row,
-)
+from turmbau.window.widgets.basics import button, choice_box, column, form, label, row
 
 
 class SettingsDialog(QDialog):

@@ -14,14 +14,7 @@ from turmbau.scene import samples
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import FACE_UP, carried, die
 from turmbau.scene.rotations import Z, then, turn
-from turmbau.window.widgets.basics import (
-    button,
-    column,
-    label,
-    panel,
-    restyle,
-    row,
-)
+from turmbau.window.widgets.basics import button, column, label, panel, restyle, row
 from turmbau.window.widgets.viewport import Viewport
 
 _DICE_OFFSETS_MM = ((0, 0), (1, 0), (0, 1), (-1, 0), (1, -1), (2, 0), (0, 1), (1, 0), (-1, 1))
