@@ -10,9 +10,8 @@ import numpy as np
 from turmbau.base.errors import InputError
 from turmbau.base.language import listing
 from turmbau.cards.conditions import Not
-from turmbau.cards.decks import Card, Deck
-from turmbau.cards.drawing import draw_cards, mixes_for
-from turmbau.cards.meaning import evaluate
+from turmbau.cards.decks import Card, Deck, draw_cards, mixes_for
+from turmbau.cards.meaning import meets
 from turmbau.geometry.boxes import Bools
 from turmbau.geometry.facts import find_facts
 from turmbau.scene.model import scene_of
@@ -58,7 +57,7 @@ def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
     if given["part"] == "difficulty":
         tower = random_tower(rng.getrandbits(62), deck.bricks, given["set"])
         facts = find_facts(tower)
-        cards = {card.id: [card.value, evaluate(card.condition, facts).holds] for card in deck.cards}
+        cards = {card.id: [card.value, meets(card.condition, facts)] for card in deck.cards}
         cards_met = [id for id, (_, met) in cards.items() if met]
         return Trial({"cards_met": cards_met, "by_card": cards}, setting.scene(tower))
     drawn = draw_cards(deck, given["total"], rng)
