@@ -39,7 +39,7 @@ def test_the_table_obeys(name, seed, engine):
         ("tumble", "pybullet", "bullet.arena._PER_GRAM", {False: 1e-9, True: 1e-9}),
         ("bounce", "mujoco", "mujoco.contacts.BOUNCE_MM_S", 1e9),
         ("settling", "mujoco", "mujoco.contacts._OVERLAP_DECAY_PER_S", 400.0),
-        ("flick", "mujoco", "mujoco.slips._FARTHEST", 0.0),
+        ("flick", "mujoco", "mujoco.contacts._FARTHEST", 0.0),
         ("brink", "mujoco", "mujoco.models._BOXES_COLLIDE", 0),
         ("seams", "mujoco", "mujoco.contacts._PASSING_MM_S", 1e9),
     ],
