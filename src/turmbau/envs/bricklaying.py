@@ -1,17 +1,19 @@
 """What the two TowerBrix environments share: a move in three steps, a seat's view as numbers, and the camera."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from turmbau.base.processes import AtOnce
 from turmbau.base.tolerances import TOUCH_MM
-from turmbau.cards.decks import Deck
 from turmbau.envs.common import Mask, Observation
+from turmbau.games.starting import start_game
 from turmbau.geometry.boxes import axes_of
-from turmbau.geometry.leaning import leaning_poses
 from turmbau.geometry.picking import Hit
-from turmbau.geometry.placing import is_clear, let_down
+from turmbau.geometry.placing import is_clear, leaning_poses, let_down
 from turmbau.play import building
-from turmbau.play.bricks import BrickView, Stage, commands
-from turmbau.play.core import Core
+from turmbau.play.bricks import BrickSetup, BrickView, Stage, commands
+from turmbau.play.messages import Command
 from turmbau.render.orbit import Orbit
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
@@ -38,17 +40,40 @@ _REACH_LENGTHS = 10  # the tallest tower is nine bricks high
 
 
 class Bricklayer:
-    """Collects an agent's choice of a brick, a place and a pose, and then makes that move in the game."""
+    """A game that is played by numbers. It collects a brick, a place and a pose, and then makes that move."""
 
-    def __init__(self, deck: Deck, quick: bool) -> None:
-        self._card_places = {card.id: place for place, card in enumerate(deck.cards)}
-        self._quick = quick
-        self.observed = len(BRICKS) * _NUMBERS_A_BRICK + 2 * len(deck.cards) + 3 + _STOW
-        self.chosen: list[int] = []
+    def __init__(self, setup: BrickSetup) -> None:
+        self.setup = setup
+        self._card_places = {card.id: place for place, card in enumerate(setup.deck.cards)}
+        self.observed = len(BRICKS) * _NUMBERS_A_BRICK + 2 * len(self._card_places) + 3 + _STOW
         self._last_seen: tuple[BrickView, Observation] | None = None
 
-    def mask(self, view: BrickView, length: int = ACTIONS) -> Mask:
-        mask = np.zeros(length, np.int8)
+    def begin(self, seed: int) -> None:
+        self.game = start_game(replace(self.setup, seed=seed), AtOnce())
+        self.chosen: list[int] = []
+        self._views: dict[int, BrickView] = {}
+
+    def view(self, seat: int | None = None) -> BrickView:
+        """With no seat, any that is at hand, for what every seat knows."""
+        seat = next(iter(self._views), 0) if seat is None else seat
+        if seat not in self._views:
+            self._views[seat] = self.game.view(seat)
+        return self._views[seat]
+
+    def submit(self, seat: int, command: Command) -> None:
+        self.game.submit(seat, command)
+        self._views = {}
+
+    def settle(self, seat: int) -> BrickView:
+        """Once the last command has taken effect, and a finished tower has been judged."""
+        self.game.advance()
+        self._views = {}
+        while self.game.stage is Stage.JUDGE:
+            self.submit(seat, commands.JudgeNext())
+        return self.view(seat)
+
+    def mask(self, seat: int, length: int = ACTIONS) -> Mask:
+        view, mask = self.view(seat), np.zeros(length, np.int8)
         if view.stage is not Stage.BUILD:
             return mask
         if not self.chosen:
@@ -63,8 +88,9 @@ class Bricklayer:
             mask[slice(_POSE, _LEAN) if self.chosen[1] < _WALL else slice(_LEAN, FINISH)] = 1
         return mask
 
-    def numbers(self, view: BrickView, choosing: bool = True) -> Observation:
-        """Only of what that view holds; and of the move so far, for the seat that is `choosing` it."""
+    def numbers(self, seat: int, choosing: bool = True) -> Observation:
+        """Only of what its view holds; and of the move so far, if it is `choosing` that."""
+        view = self.view(seat)
         if not self._last_seen or self._last_seen[0] is not view:
             self._last_seen = (view, self._numbers_of(view))
         numbers = self._last_seen[1].copy()
@@ -85,24 +111,29 @@ class Bricklayer:
         whole = (view.facts.connected, view.facts.symmetric, view.unfinished in (None, "thumbs"))
         return np.concatenate([rows.clip(-1, 1).ravel(), cards.ravel(), whole, np.zeros(_STOW)], dtype=np.float32)
 
-    def act(self, game: Core[BrickView], seat: int, view: BrickView, action: int) -> bool:
+    def act(self, seat: int, action: int) -> bool:
         """For an action that the mask allows. It says whether that completed a move, which has yet to settle."""
         if action < _STOW:
             self.chosen.append(action)
             return False
         chosen, self.chosen = self.chosen, []
         if action == FINISH:
-            game.submit(seat, commands.Finish())
+            self.submit(seat, commands.Finish())
             return True
-        id = BRICKS[chosen[0]]
+        id, view = BRICKS[chosen[0]], self.view(seat)
         held = next(piece for piece in (*view.supply, *_tower_in(view).pieces) if piece.id == id)
-        game.submit(seat, building.Take(id))
-        if not self._quick:
-            view = settled(game, seat)  # the tower may give way without the brick
+        self.submit(seat, building.Take(id))
+        if not self.setup.quick:
+            view = self.settle(seat)  # the tower may give way without the brick
         others = [piece for piece in _tower_in(view).pieces if piece.id != id]
         posed = None if action == _STOW else _posed(held, chosen[1], action, others)
-        game.submit(seat, building.PlaceHeld(posed.position_mm, posed.rotation) if posed else building.Stow())
+        self.submit(seat, building.PlaceHeld(posed.position_mm, posed.rotation) if posed else building.Stow())
         return True
+
+    def sight(self) -> tuple[Scene, Orbit]:
+        scene, length_mm = _tower_in(self.view()), self.setup.sizes.brick_length_mm
+        orbit = Orbit((0, -25, 1.2 * length_mm), 15 * length_mm, 100, 29)
+        return scene.with_pieces((*scene.pieces, *self.view().supply)), orbit
 
 
 def _tower_in(view: BrickView) -> Scene:
@@ -131,17 +162,3 @@ def _posed(held: Piece, place: int, pose: int, others: list[Piece]) -> Piece | N
     pointed_at = Hit(piece=wall, point_mm=vector(np.add(wall.position_mm, outwards)), normal=outwards)
     leant = next(leaning_poses(held, pointed_at, others, [_LEANS_DEG[angle]]), None)
     return leant if leant and is_clear(leant, others) else None
-
-
-def settled(game: Core[BrickView], seat: int) -> BrickView:
-    """Once the last command has taken effect, and a finished tower has been judged."""
-    game.advance()
-    while (view := game.view(seat)).stage is Stage.JUDGE:
-        game.submit(seat, commands.JudgeNext())
-    return view
-
-
-def sight(view: BrickView) -> tuple[Scene, Orbit]:
-    scene, length_mm = _tower_in(view), view.sizes.brick_length_mm
-    orbit = Orbit((0, -25, 1.2 * length_mm), 15 * length_mm, 100, 29)
-    return scene.with_pieces((*scene.pieces, *view.supply)), orbit

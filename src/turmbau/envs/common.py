@@ -2,8 +2,8 @@
 
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import gymnasium
 import numpy as np
@@ -12,7 +12,7 @@ from gymnasium.utils import seeding
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from turmbau.base.errors import InputError, located
+from turmbau.base.errors import InputError
 from turmbau.base.own_set import own_set
 from turmbau.base.records import choice
 from turmbau.base.spelling import shortened
@@ -27,8 +27,18 @@ Mask = NDArray[np.int8]
 RENDERING = {"render_modes": ["rgb_array"], "render_fps": 4}
 
 
-class Options:
-    """The keywords that every environment takes."""
+class Step(NamedTuple):
+    """How an episode stands after an action, or at its start."""
+
+    rewards: Sequence[float]
+    """For each agent."""
+    ended: bool = False
+    cut_off: bool = False
+    turn: int = 0
+
+
+class Environment(ABC):
+    """A game as numbers, for seats from 0. It takes the keywords that all four have."""
 
     def __init__(
         self,
@@ -41,15 +51,35 @@ class Options:
         if render_mode not in (None, "rgb_array"):  # both ecosystems expect no more than a warning
             gymnasium.logger.warn(f"the only render mode is rgb_array, so {render_mode!r} draws nothing")
         self.render_mode = render_mode
-        self.quick = choice("model", model, ("quick", "simulated")) == "quick"
-        self.engine, self._size = choose_engine(engine), checked_size(size)
-        self.sizes = own_set(set, set_in_use())
+        self._quick = choice("model", model, ("quick", "simulated")) == "quick"
+        self._engine, self._size = choose_engine(engine), checked_size(size)
+        self._sizes = own_set(set, set_in_use())
 
-    def picture(self, scene: Scene, orbit: Orbit) -> NDArray[np.uint8] | None:
+    def render(self) -> Any:
+        scene, orbit = self._sight()
         return colours(scene, self._size, orbit.camera_on(scene.table)) if self.render_mode == "rgb_array" else None
 
+    @abstractmethod
+    def _begin(self, seed: int) -> Step: ...
 
-def box(length: int) -> spaces.Space[Any]:
+    @abstractmethod
+    def _act(self, seat: int, action: int | None) -> Step:
+        """None is an action that the mask forbids."""
+
+    @abstractmethod
+    def _observe(self, seat: int) -> Observation: ...
+
+    @abstractmethod
+    def _mask(self, seat: int) -> Mask: ...
+
+    @abstractmethod
+    def _sight(self) -> tuple[Scene, Orbit]: ...
+
+
+Options = Environment
+
+
+def _box(length: int) -> spaces.Space[Any]:
     return spaces.Box(-1.0, 1.0, (length,), np.float32)
 
 
@@ -63,78 +93,61 @@ def _game_seed(rng: np.random.Generator) -> int:
     return int(rng.integers(2**62))
 
 
-class ForOne(gymnasium.Env[Observation, np.int64], ABC):
+class ForOne(Environment, gymnasium.Env[Observation, np.int64]):
     """An action that the mask forbids changes nothing, and `info["refused"]` says so."""
 
     metadata = RENDERING
 
-    def __init__(self, options: Options, observed: int, actions: int) -> None:
-        self._options, self.render_mode = options, options.render_mode
-        self.observation_space, self.action_space = box(observed), spaces.Discrete(actions)
+    def _set_spaces(self, observed: int, actions: int) -> None:
+        self.observation_space, self.action_space = _box(observed), spaces.Discrete(actions)
         self._actions, self._ended = actions, True
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        self._ended = False
         self._begin(_game_seed(self.np_random))
-        return self._seen(refused=False)
+        self._ended = False
+        return self._observe(0), self._info(refused=False)
 
     def step(self, action: np.int64) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         index = _index(action, self._actions)
-        refused = self._ended or not self._mask[index]
-        reward, terminated, truncated = self._act(None if refused else index)
-        self._ended = terminated or truncated
-        observation, info = self._seen(refused)
-        return observation, reward, terminated, truncated, info
+        refused = self._ended or not self._allowed[index]
+        step = self._act(0, None if refused else index)
+        self._ended = step.ended or step.cut_off
+        return self._observe(0), step.rewards[0], step.ended, step.cut_off and not step.ended, self._info(refused)
 
     def action_masks(self) -> NDArray[np.bool_]:
         """By the name that maskable learners ask for."""
-        return self._mask.astype(bool)
-
-    def render(self) -> Any:
-        return self._options.picture(*self._sight())
+        return self._allowed.astype(bool)
 
     def bot_return(self, seed: int) -> float:
         """What our bot earns in the episode that `reset(seed=seed)` begins. This environment is left as it is."""
         return self._bot_return(_game_seed(seeding.np_random(seed)[0]))
 
-    def _seen(self, refused: bool) -> tuple[Observation, dict[str, Any]]:
-        observation, self._mask, info = self._observe()
-        return observation, {"action_mask": self._mask.copy(), "refused": refused, **info}
+    def _info(self, refused: bool) -> dict[str, Any]:
+        self._allowed = self._mask(0)
+        return {"action_mask": self._allowed.copy(), "refused": refused, **self._own_info()}
 
     @abstractmethod
-    def _begin(self, seed: int) -> None: ...
-
-    @abstractmethod
-    def _act(self, action: int | None) -> tuple[float, bool, bool]:
-        """The reward, and whether the episode has ended or is cut off. None is a refused action."""
-
-    @abstractmethod
-    def _observe(self) -> tuple[Observation, Mask, dict[str, Any]]: ...
-
-    @abstractmethod
-    def _sight(self) -> tuple[Scene, Orbit]: ...
+    def _own_info(self) -> dict[str, Any]: ...
 
     @abstractmethod
     def _bot_return(self, seed: int) -> float: ...
 
 
-class ForSeveral(AECEnv, ABC):  # type: ignore[misc]
+class ForSeveral(Environment, AECEnv):  # type: ignore[misc]
     """The agents take the first seats, and our bots the rest. A forbidden action changes nothing, as in `ForOne`."""
 
-    def __init__(self, name: str, options: Options, players: int, observed: int, actions: int) -> None:
-        super().__init__()
+    def _set_spaces(self, name: str, players: int, observed: int, actions: int) -> None:
         self.metadata = {**RENDERING, "name": name, "is_parallelizable": False}
-        self._options, self.render_mode, self._actions = options, options.render_mode, actions
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
-            agent: spaces.Dict({"observation": box(observed), "action_mask": spaces.Box(0, 1, (actions,), np.int8)})
+            agent: spaces.Dict({"observation": _box(observed), "action_mask": spaces.Box(0, 1, (actions,), np.int8)})
             for agent in self.possible_agents
         }
-        self._rng = np.random.default_rng()
+        self._actions, self._rng = actions, np.random.default_rng()
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
@@ -147,8 +160,7 @@ class ForSeveral(AECEnv, ABC):  # type: ignore[misc]
             self._rng, _ = seeding.np_random(seed)
         self.agents, self._skip_agent_selection = list(self.possible_agents), None
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
-        self._begin(_game_seed(self._rng))
-        self._report(None)
+        self._report(self._begin(_game_seed(self._rng)), None)
 
     def step(self, action: Any) -> None:
         agent = self.agent_selection
@@ -158,63 +170,27 @@ class ForSeveral(AECEnv, ABC):  # type: ignore[misc]
         index, seat = _index(action, self._actions), self.possible_agents.index(agent)
         self._cumulative_rewards[agent] = 0.0
         refused = not self._allowed[index]
-        self._act(seat, None if refused else index)
-        self._report(agent if refused else None)
+        self._report(self._act(seat, None if refused else index), agent if refused else None)
 
     def observe(self, agent: str) -> dict[str, Observation | Mask]:
         seat = self.possible_agents.index(agent)
         return {"observation": self._observe(seat), "action_mask": self._allowed * (agent == self.agent_selection)}
 
-    def render(self) -> NDArray[np.uint8] | None:
-        return self._options.picture(*self._sight())
-
     def close(self) -> None:
         """Nothing is kept open between steps."""
 
-    def _report(self, refused: str | None) -> None:
-        ended, goes_on = self._ended, not (self._ended or self._cut_off)
-        self.rewards = dict(zip(self.agents, self._take_rewards(), strict=True))
-        self.terminations = dict.fromkeys(self.agents, ended)
-        self.truncations = dict.fromkeys(self.agents, not (ended or goes_on))
+    def _report(self, step: Step, refused: str | None) -> None:
+        goes_on = not (step.ended or step.cut_off)
+        self.rewards = dict(zip(self.agents, step.rewards, strict=True))
+        self.terminations = dict.fromkeys(self.agents, step.ended)
+        self.truncations = dict.fromkeys(self.agents, step.cut_off and not step.ended)
         self.infos = {agent: {"refused": agent == refused} for agent in self.agents}
-        self.agent_selection = self.agents[self._turn if goes_on else 0]
-        self._allowed = self._mask(self._turn) if goes_on else np.zeros(self._actions, np.int8)
+        self.agent_selection = self.agents[step.turn if goes_on else 0]
+        self._allowed = self._mask(step.turn) if goes_on else np.zeros(self._actions, np.int8)
         self._accumulate_rewards()
 
-    @abstractmethod
-    def _begin(self, seed: int) -> None: ...
 
-    @abstractmethod
-    def _act(self, seat: int, action: int | None) -> None: ...
-
-    @abstractmethod
-    def _take_rewards(self) -> list[float]:
-        """For each agent, since the last call."""
-
-    @property
-    @abstractmethod
-    def _turn(self) -> int: ...
-
-    @property
-    @abstractmethod
-    def _ended(self) -> bool: ...
-
-    @property
-    @abstractmethod
-    def _cut_off(self) -> bool: ...
-
-    @abstractmethod
-    def _observe(self, seat: int) -> Observation: ...
-
-    @abstractmethod
-    def _mask(self, seat: int) -> Mask: ...
-
-    @abstractmethod
-    def _sight(self) -> tuple[Scene, Orbit]: ...
-
-
-def counted(name: str, value: Any, least: int, most: int) -> int:
-    with located(name):
-        if not hasattr(value, "__index__") or not least <= value <= most:
-            raise InputError(f"must be a whole number from {least} to {most}, not {shortened(value)}")
+def counted(name: str, value: Any, least: int, most: int = 10**9) -> int:
+    if not hasattr(value, "__index__") or not least <= value <= most:
+        raise InputError(f"{name}: must be a whole number from {least} to {most}, not {shortened(value)}")
     return operator.index(value)

@@ -1,43 +1,79 @@
-"""`turmbau/DiceTower-v0`: stack 21 dice with an unsteady hand."""
+"""Dice as numbers: the aims, the column and the camera; and `turmbau/DiceTower-v0`, which needs no more."""
 
 import random
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from turmbau.envs.aiming import AIMS, COLUMN_NUMBERS, aim_mm, column_numbers, column_orbit
-from turmbau.envs.common import ForOne, Mask, Observation, Options
+from turmbau.base.sizes import Sizes
+from turmbau.envs.common import ForOne, Mask, Observation, Step
 from turmbau.play.dice import DICE, Stacking, parse_steadiness, sound_aim
 from turmbau.render.orbit import Orbit
 from turmbau.scene.model import Scene
+from turmbau.scene.pieces import Piece
+
+_STEPS_ASIDE, _STEPS_AN_EDGE = 4, 16
+_ACROSS = 2 * _STEPS_ASIDE + 1
+AIMS = _ACROSS**2
+COLUMN_NUMBERS = 1 + 2 * DICE
+
+
+def aim_mm(action: int, column: Sequence[Piece], sizes: Sizes) -> tuple[float, float]:
+    """On a square grid around the middle of the top die, or of the tray."""
+    x, y, _ = column[-1].position_mm if column else (0, 0, 0)
+    (across, along), step_mm = divmod(action, _ACROSS), sizes.die_edge_mm / _STEPS_AN_EDGE
+    return x + (across - _STEPS_ASIDE) * step_mm, y + (along - _STEPS_ASIDE) * step_mm
+
+
+def column_numbers(column: Sequence[Piece]) -> Observation:
+    """The height; then from the top down, each die's x and y from the top one, in edges."""
+    numbers = np.zeros(COLUMN_NUMBERS, np.float32)
+    if column:
+        places = np.array([die.position_mm[:2] for die in reversed(column)])
+        numbers[0] = len(column) / DICE
+        numbers[1 : 1 + places.size] = np.clip((places - places[0]).ravel() / column[0].size_mm[0], -1, 1)
+    return numbers
+
+
+def column_orbit(sizes: Sizes) -> Orbit:
+    """It holds the tallest tower, and the throw beside it."""
+    height_mm = DICE * sizes.die_edge_mm
+    return Orbit((40, 0, 0.42 * height_mm), max(2.3 * height_mm, 700), 104, 16)
 
 
 class DiceTower(ForOne):
     """A step sets one die, and earns 1 if it stays. The episode ends when a die falls, or with the last one."""
 
     def __init__(self, hand: str | float = "normal", **options: Any) -> None:
-        super().__init__(Options(**options), COLUMN_NUMBERS, AIMS)
+        super().__init__(**options)
+        self._set_spaces(COLUMN_NUMBERS, AIMS)
         self._steadiness = parse_steadiness(str(hand))
 
     def _stacking_for(self, seed: int) -> Stacking:
-        given = self._options
-        return Stacking(self._steadiness, random.Random(seed), None if given.quick else given.engine, given.sizes)
+        return Stacking(self._steadiness, random.Random(seed), None if self._quick else self._engine, self._sizes)
 
-    def _begin(self, seed: int) -> None:
+    def _begin(self, seed: int) -> Step:
         self._stacking = self._stacking_for(seed)
+        return Step([0.0])
 
-    def _act(self, action: int | None) -> tuple[float, bool, bool]:
+    def _act(self, seat: int, action: int | None) -> Step:
         if action is None:  # every aim is allowed, so the episode is over
-            return 0.0, True, False
-        stays = self._stacking.place(aim_mm(action, self._stacking.column, self._options.sizes))
-        return float(stays), not stays or len(self._stacking.column) == DICE, False
+            return Step([0.0], ended=True)
+        stays = self._stacking.place(aim_mm(action, self._stacking.column, self._sizes))
+        return Step([float(stays)], ended=not stays or len(self._stacking.column) == DICE)
 
-    def _observe(self) -> tuple[Observation, Mask, dict[str, Any]]:
-        column = self._stacking.column
-        return column_numbers(column), np.ones(AIMS, np.int8), {"height": len(column)}
+    def _observe(self, seat: int) -> Observation:
+        return column_numbers(self._stacking.column)
+
+    def _mask(self, seat: int) -> Mask:
+        return np.ones(AIMS, np.int8)
+
+    def _own_info(self) -> dict[str, Any]:
+        return {"height": len(self._stacking.column)}
 
     def _sight(self) -> tuple[Scene, Orbit]:
-        return self._stacking.scene, column_orbit(self._options.sizes)
+        return self._stacking.scene, column_orbit(self._sizes)
 
     def _bot_return(self, seed: int) -> float:
         stacking, earned = self._stacking_for(seed), 0

@@ -1,5 +1,6 @@
 """The whole of Würfelturm, for PettingZoo."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,8 +8,8 @@ from pettingzoo.utils import OrderEnforcingWrapper
 
 from turmbau.base.processes import AtOnce
 from turmbau.base.records import choice
-from turmbau.envs.aiming import AIMS, COLUMN_NUMBERS, aim_mm, column_numbers, column_orbit
-from turmbau.envs.common import ForSeveral, Mask, Observation, Options, counted
+from turmbau.envs.common import ForSeveral, Mask, Observation, Step, counted
+from turmbau.envs.dice_tower import AIMS, COLUMN_NUMBERS, aim_mm, column_numbers, column_orbit
 from turmbau.games.starting import start_game
 from turmbau.play.core import MOST_SEATS
 from turmbau.play.dice import DICE, EDITIONS, MOST_THROWN, DiceSeat, DiceSetup, Stage, commands, parse_steadiness
@@ -35,56 +36,38 @@ class raw_env(ForSeveral):
     ) -> None:
         players = counted("players", players, 1, MOST_SEATS)
         seats = players + counted("bots", bots, int(players == 1), MOST_SEATS - players)
-        observed = COLUMN_NUMBERS + 2 * _FACES + 1 + 2 * seats
-        super().__init__("wuerfelturm_v0", Options(**options), players, observed, _PASS + 1)
+        super().__init__(**options)
+        self._set_spaces("wuerfelturm_v0", players, COLUMN_NUMBERS + 2 * _FACES + 1 + 2 * seats, _PASS + 1)
         steadiness = parse_steadiness(str(hand))
-        self._seats = [DiceSeat(f"Seat {seat}", seat >= players, steadiness) for seat in range(seats)]
-        self._edition = choice("edition", edition, EDITIONS)
-        self._most_turns = counted("most_turns", most_turns, 1, 10**9)
+        seated = [DiceSeat(f"Seat {seat}", seat >= players, steadiness) for seat in range(seats)]
+        edition = choice("edition", edition, EDITIONS)
+        self._setup = DiceSetup(seated, edition, False, engine=self._engine, quick=self._quick, sizes=self._sizes)
+        self._most_turns = counted("most_turns", most_turns, 1)
 
-    def _begin(self, seed: int) -> None:
-        given = self._options
-        setup = DiceSetup(
-            self._seats, self._edition, False, seed, engine=given.engine, quick=given.quick, sizes=given.sizes
-        )
-        self._game = start_game(setup, AtOnce())
-        self._go_on()
+    def _begin(self, seed: int) -> Step:
+        self._game = start_game(replace(self._setup, seed=seed), AtOnce())
+        return self._go_on()
 
-    def _go_on(self) -> None:
-        self._game.advance()
-        self._view = self._game.view(None)  # the game has no secrets
-
-    def _act(self, seat: int, action: int | None) -> None:
+    def _act(self, seat: int, action: int | None) -> Step:
         game = self._game
-        if action is None:
-            return
-        if action >= _THROW:
+        if action is not None and action >= _THROW:
             game.submit(seat, commands.Pass() if action == _PASS else commands.ThrowDice(action - _THROW + 1))
-        else:
-            game.submit(seat, commands.PickUp(aim_mm(action, self._view.tower, self._view.sizes), steady=True))
+        elif action is not None:
+            game.submit(seat, commands.PickUp(aim_mm(action, self._view.tower, self._sizes), steady=True))
             game.advance()
             if game.allows(seat, commands.Release()):  # unless the hand has felled the tower already
                 game.submit(seat, commands.Release())
-        self._go_on()
+        return self._go_on()
 
-    def _take_rewards(self) -> list[float]:
-        winner, losing = self._view.winner, -1 / (len(self._seats) - 1)
-        return [0.0 if winner is None else 1.0 if seat == winner else losing for seat in range(len(self.agents))]
-
-    @property
-    def _turn(self) -> int:
-        return self._view.turn
-
-    @property
-    def _ended(self) -> bool:
-        return self._view.over
-
-    @property
-    def _cut_off(self) -> bool:
-        return self._view.turns > self._most_turns
+    def _go_on(self) -> Step:
+        self._game.advance()
+        view = self._view = self._game.view(None)  # the game has no secrets
+        losing = -1 / (len(view.seats) - 1) if view.over else 0.0
+        rewards = [1.0 if seat == view.winner else losing for seat in range(len(self.agents))]
+        return Step(rewards, view.over, view.turns > self._most_turns, view.turn)
 
     def _observe(self, seat: int) -> Observation:
-        view, count = self._view, len(self._seats)
+        view, count = self._view, len(self._view.seats)
         stacking, from_own = view.stage is Stage.STACK, [(seat + step) % count for step in range(count)]
         thrown = [die.face_up for die in view.thrown] if stacking else []
         numbers = [
@@ -105,7 +88,7 @@ class raw_env(ForSeveral):
         return mask
 
     def _sight(self) -> tuple[Scene, Orbit]:
-        return self._view.table.scene, column_orbit(self._options.sizes)
+        return self._view.table.scene, column_orbit(self._sizes)
 
 
 def env(**options: Any) -> Any:

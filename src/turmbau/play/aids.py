@@ -5,9 +5,8 @@ from concurrent.futures import Executor, Future
 
 from turmbau.geometry.boxes import Floats
 from turmbau.geometry.bridging import bridging
-from turmbau.geometry.leaning import leaning_poses
 from turmbau.geometry.picking import Hit, pick
-from turmbau.geometry.placing import landing
+from turmbau.geometry.placing import landing, leaning_poses
 from turmbau.physics.statics import Stability, stability, static_verdict
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece

@@ -11,7 +11,7 @@ from turmbau.base.message import named, say
 from turmbau.cards import challenges
 from turmbau.cards.challenges import SPARE_BRICK_NEIGHBOURS
 from turmbau.geometry.facts import find_facts
-from turmbau.geometry.gripping import ways_to_slide_out
+from turmbau.geometry.placing import ways_to_slide_out
 from turmbau.judge import stayed
 from turmbau.physics.episode import replay
 from turmbau.physics.ticks import TICK_HZ

@@ -13,7 +13,7 @@ from turmbau.base.message import say
 from turmbau.cards.challenges import NO_LIMITS, Challenge, Limits, challenge
 from turmbau.cards.decks import Card
 from turmbau.cards.demands import brick_rule
-from turmbau.cards.meaning import Verdict, evaluate
+from turmbau.cards.meaning import Verdict, evaluate, meets
 from turmbau.cards.progress import progress_line
 from turmbau.geometry.facts import Facts
 from turmbau.judge import meets_challenge
@@ -188,7 +188,7 @@ class BrickState:
             facts = self.facts
             cards = [[evaluate(card.condition, facts) for card in share] for share in self.shares]
             progress = [[self._progress(card) for card in share] for share in self.shares]
-            complete = facts.connected and evaluate(brick_rule(self.setup.deck.bricks), facts).holds
+            complete = facts.connected and meets(brick_rule(self.setup.deck.bricks), facts)
             known = self._judgements[language()] = Judgement(about, cards, progress, complete, self._demand())
         return known
 
