@@ -22,7 +22,7 @@ from turmbau.play.bricks.state import BrickState
 from turmbau.play.core import Core, Seat
 from turmbau.play.dice import DiceSeat, DiceSetup, DiceView, parse_steadiness
 from turmbau.play.dice.game import DiceGame
-from turmbau.play.dice.settling import tidy
+from turmbau.play.dice.moves import tidy
 from turmbau.play.dice.state import DiceState
 from turmbau.play.storing import by_name
 from turmbau.rules.seats import MOST_SEATS

@@ -1,6 +1,8 @@
-"""What goes into a game and what comes out of it: the bases of commands, events and views."""
+"""What goes into a game and what comes out of it: the bases of commands, stages, events and views."""
 
 import re
+from enum import StrEnum
+from typing import Self
 
 import msgspec
 
@@ -21,6 +23,17 @@ class Wait(Command, frozen=True):
 
 class GoOn(Command, frozen=True):
     """Leave a collapse or a result behind."""
+
+
+class AnyStage(StrEnum):
+    """A game's stages are each given with the reason why a command of another stage is refused in it."""
+
+    why_not_now: str
+
+    def __new__(cls, name: str, why_not_now: str = "") -> Self:
+        stage = str.__new__(cls, name)
+        stage._value_, stage.why_not_now = name, why_not_now
+        return stage
 
 
 class Event(msgspec.Struct, frozen=True, tag_field="event", tag=snake_case):

@@ -2,27 +2,24 @@
 
 from collections.abc import Callable
 
-from turmbau.base.language import listing, tr
+from turmbau.base.language import listing, marked, tr
 from turmbau.base.message import Text, first_few, for_players, named, say
 from turmbau.physics.blame import Cause
 from turmbau.physics.simulation import Outcome
 from turmbau.play.table import Collapse
-from turmbau.scene.actions import (
-    AnyAction,
-    Blow,
-    Carry,
-    LetGo,
-    Place,
-    PullPaper,
-    Push,
-    Remove,
-    Shake,
-    Shift,
-    Slap,
-    Throw,
-)
+from turmbau.scene import actions
+from turmbau.scene.actions import AnyAction, Carry, Place, Push, Remove, Throw
 
 _MOST_NAMED = 21
+_PLAIN_DEEDS = {
+    Carry: marked("bumped the tower"),
+    actions.LetGo: marked("set a die down"),
+    actions.Shift: marked("tried to straighten the tower"),
+    actions.Shake: marked("shook the table"),
+    actions.Slap: marked("slapped the table"),
+    actions.Blow: marked("blew"),
+    actions.PullPaper: marked("pulled the paper"),
+}
 
 
 def deed(action: AnyAction | None, name: Callable[[str], object] | None = None) -> Text:
@@ -32,26 +29,13 @@ def deed(action: AnyAction | None, name: Callable[[str], object] | None = None) 
             return tr("is to blame")
         case Place():
             return say("placed {id}", id=named(action.piece))
-        case Carry():
-            return tr("bumped the tower")
-        case LetGo():
-            return tr("set a die down")
-        case Shift():
-            return tr("tried to straighten the tower")
         case Throw():
             return say("threw {id}", id=name(action.piece.id)) if name else tr("threw the dice")
         case Remove():
             return say("took {target} away", target=name(action.target) if name else tr("1 die"))
         case Push():
             return say("pushed {what}", what=name(action.target) if name else tr("the tower"))
-        case Shake():
-            return tr("shook the table")
-        case Slap():
-            return tr("slapped the table")
-        case Blow():
-            return tr("blew")
-        case PullPaper():
-            return tr("pulled the paper")
+    return tr(_PLAIN_DEEDS[type(action)])
 
 
 def by_cause(causes: dict[str, Cause | None], told: Callable[[Cause], str]) -> dict[str, list[str]]:

@@ -19,8 +19,8 @@ from turmbau.play.dice import (
     Stage,
     Steadiness,
     column,
+    moves,
     parse_steadiness,
-    settling,
 )
 from turmbau.play.dice.commands import (
     MISCHIEF,
@@ -135,7 +135,7 @@ def test_a_thrown_die_that_fells_the_tower_is_the_throwers_fault(monkeypatch):
     def hurl(rng, by, ids, *_):
         return [Throw(by=by, piece=die(ids[0], (0, -60, 100)), velocity_mm_s=(0, 2000, 0))]
 
-    monkeypatch.setattr(settling, "toss", hurl)
+    monkeypatch.setattr(moves, "toss", hurl)
     game = nine_high()
     game.submit(0, ThrowDice(1))
     rest(game)

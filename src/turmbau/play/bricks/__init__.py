@@ -1,5 +1,8 @@
 """TowerBrix. Clients and bots use only the names here, none of which leads to the state."""
 
+# All that is imported here is passed on.
+# ruff: noqa: F401
+# mypy: implicit-reexport
 from turmbau.play.bricks import commands
 from turmbau.play.bricks.commands import AT_WORK, Stage
 from turmbau.play.bricks.crew import Briefing, Crew, play_rounds
@@ -11,42 +14,3 @@ from turmbau.play.bricks.setup import BOT_LEVELS, BrickSetup, full_supply
 from turmbau.play.bricks.tower_words import tower_lines
 from turmbau.play.bricks.views import Awaited, BrickView, CardView, facts_of, setting_of
 from turmbau.rules.bricks import CHALLENGE_TOTALS, RATING_STARTS, RATINGS, ROUNDS, Ending, Mix, difficulty, rating
-
-__all__ = [
-    "AT_WORK",
-    "BOT_LEVELS",
-    "CHALLENGE_TOTALS",
-    "RATINGS",
-    "RATING_STARTS",
-    "ROUNDS",
-    "SOLVER",
-    "Awaited",
-    "BrickEvent",
-    "BrickSetup",
-    "BrickView",
-    "Briefing",
-    "CardView",
-    "Crew",
-    "Dealt",
-    "Did",
-    "Ending",
-    "Mix",
-    "Progress",
-    "Proposed",
-    "Stage",
-    "commands",
-    "difficulty",
-    "facts_of",
-    "full_supply",
-    "load_progress",
-    "match_line",
-    "play_rounds",
-    "rating",
-    "rehearse",
-    "remember",
-    "result_line",
-    "setting_of",
-    "tower_lines",
-    "towers_proposed",
-    "unfinished_line",
-]  # fmt: skip

@@ -1,26 +1,25 @@
 """What a seat can ask to do in TowerBrix, besides the commands of `play.building`, and at which stages."""
 
-from enum import StrEnum, auto
 from typing import Literal
 
 from turmbau.base.language import marked
 from turmbau.play.building import BUILDING
-from turmbau.play.messages import Command, GoOn, Wait
+from turmbau.play.messages import AnyStage, Command, GoOn, Wait
 
 Activity = Literal["thinking", "building"]
 
 
-class Stage(StrEnum):
-    CHOOSE = auto()
-    DEALING = auto()
-    BUILD = auto()
-    SETTLE = auto()
-    JUDGE = auto()
-    FINALE = auto()
-    PERFORMING = auto()
-    OPEN = auto()
-    RESULT = auto()
-    OVER = auto()
+class Stage(AnyStage):
+    CHOOSE = "choose", marked("the cards have not been dealt yet")
+    DEALING = "dealing", marked("the cards are being dealt")
+    BUILD = "build", marked("the tower is still being built")
+    SETTLE = "settle", marked("the tower must come to rest first")
+    JUDGE = "judge", marked("the tower is being judged")
+    FINALE = "finale", marked("the challenge's last step comes first")
+    PERFORMING = "performing", marked("there is only one try")
+    OPEN = "open", marked("the team has given up")
+    RESULT = "result", marked("the round is over")
+    OVER = "over", marked("the game is over")
 
 
 class Deal(Command, frozen=True):
@@ -121,16 +120,4 @@ COMMANDS: dict[type[Command], tuple[Stage, ...]] = {
     GiveUp: (Stage.BUILD, Stage.FINALE),
     ShowSolution: (Stage.OPEN,),
     GoOn: (Stage.OPEN, Stage.RESULT),
-}
-WHY_NOT_NOW = {
-    Stage.CHOOSE: marked("the cards have not been dealt yet"),
-    Stage.DEALING: marked("the cards are being dealt"),
-    Stage.BUILD: marked("the tower is still being built"),
-    Stage.SETTLE: marked("the tower must come to rest first"),
-    Stage.JUDGE: marked("the tower is being judged"),
-    Stage.FINALE: marked("the challenge's last step comes first"),
-    Stage.PERFORMING: marked("there is only one try"),
-    Stage.OPEN: marked("the team has given up"),
-    Stage.RESULT: marked("the round is over"),
-    Stage.OVER: marked("the game is over"),
 }

@@ -12,7 +12,7 @@ from turmbau.judge import bonus_points
 from turmbau.physics.ticks import TICK_S
 from turmbau.play import building
 from turmbau.play.bricks import commands, dealer, finales
-from turmbau.play.bricks.commands import AT_WORK, COMMANDS, WHY_NOT_NOW, Stage
+from turmbau.play.bricks.commands import AT_WORK, COMMANDS, Stage
 from turmbau.play.bricks.crew import Crew
 from turmbau.play.bricks.events import SOLVER, Collapsed, Did, Proposed, Result, RoundEnded, towers_proposed
 from turmbau.play.bricks.narration import unfinished_line
@@ -33,7 +33,7 @@ _did = lru_cache(4096)(Did)  # a long game repeats a few events thousands of tim
 def check(state: BrickState, seat: int | None, command: Command) -> None:
     """It changes nothing."""
     if state.stage not in COMMANDS.get(type(command), ()):
-        raise IllegalMove(tr(WHY_NOT_NOW[state.stage]))
+        raise IllegalMove(tr(state.stage.why_not_now))
     if seat is None:
         raise IllegalMove(tr("someone who only watches cannot move"))
     team = state.seats

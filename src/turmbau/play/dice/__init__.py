@@ -1,5 +1,8 @@
-"""Würfelturm. Clients use only the names here; the modules are its insides."""
+"""Würfelturm. Clients and bots use only the names here, none of which leads to the state."""
 
+# All that is imported here is passed on.
+# ruff: noqa: F401
+# mypy: implicit-reexport
 from turmbau.play.dice import commands
 from turmbau.play.dice.column import next_die, sound_aim, standing
 from turmbau.play.dice.commands import Stage
@@ -11,38 +14,3 @@ from turmbau.play.dice.stacking import PlayedGame, Stacking, placement, play_qui
 from turmbau.play.dice.steadiness import AIMING_S, FIT_RANGE, STEADINESS_PRESETS, Steadiness, parse_steadiness
 from turmbau.play.dice.views import DiceView, Fall
 from turmbau.rules.dice import BYSTANDER, DICE, EDITIONS, FEWEST_SEATS, MOST_THROWN
-
-__all__ = [
-    "AIMING_S",
-    "BYSTANDER",
-    "DICE",
-    "EDITIONS",
-    "FEWEST_SEATS",
-    "FIT_RANGE",
-    "MOST_THROWN",
-    "STEADINESS_PRESETS",
-    "DiceSeat",
-    "DiceSetup",
-    "DiceView",
-    "Fall",
-    "PlayedGame",
-    "Stacked",
-    "Stacking",
-    "Stage",
-    "Steadiness",
-    "Threw",
-    "Took",
-    "commands",
-    "deed_line",
-    "dice_count",
-    "event_line",
-    "fall_lines",
-    "first_giving_way",
-    "next_die",
-    "parse_steadiness",
-    "placement",
-    "play_quickly",
-    "seat_name",
-    "sound_aim",
-    "standing",
-]  # fmt: skip

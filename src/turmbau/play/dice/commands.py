@@ -1,20 +1,18 @@
 """What a seat can ask to do in Würfelturm, and at which stages."""
 
-from enum import StrEnum, auto
-
 from turmbau.base.language import marked
-from turmbau.play.messages import Command, GoOn, Wait
+from turmbau.play.messages import AnyStage, Command, GoOn, Wait
 from turmbau.play.throwing import USUAL_HEADING_DEG, USUAL_STRENGTH
 
 
-class Stage(StrEnum):
-    THROW = auto()
-    STACK = auto()
-    AIM = auto()
-    SETTLE = auto()
-    FALLEN = auto()
-    BYSTANDER = auto()
-    OVER = auto()
+class Stage(AnyStage):
+    THROW = "throw", marked("the dice must be thrown first")
+    STACK = "stack", marked("the dice have been thrown")
+    AIM = "aim", marked("a die is in the hand")
+    SETTLE = "settle", marked("the table must come to rest first")
+    FALLEN = "fallen", marked("the fallen dice must be handed over first")
+    BYSTANDER = "bystander", marked("the bystander must first join or decline")
+    OVER = "over", marked("the game is over")
 
 
 class ThrowDice(Command, frozen=True, tag="throw"):
@@ -94,13 +92,4 @@ COMMANDS: dict[type[Command], tuple[Stage, ...]] = {
     **dict.fromkeys((*MISCHIEF, Wait), (Stage.THROW, Stage.STACK, Stage.AIM, Stage.SETTLE)),
     GoOn: (Stage.FALLEN,),
     **dict.fromkeys((Join, Decline), (Stage.BYSTANDER,)),
-}
-WHY_NOT_NOW = {
-    Stage.THROW: marked("the dice must be thrown first"),
-    Stage.STACK: marked("the dice have been thrown"),
-    Stage.AIM: marked("a die is in the hand"),
-    Stage.SETTLE: marked("the table must come to rest first"),
-    Stage.FALLEN: marked("the fallen dice must be handed over first"),
-    Stage.BYSTANDER: marked("the bystander must first join or decline"),
-    Stage.OVER: marked("the game is over"),
 }

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from turmbau.play.core import Core, Seat
-from turmbau.play.dice import moves, settling
+from turmbau.play.dice import moves
 from turmbau.play.dice.commands import COMMANDS, Stage
 from turmbau.play.dice.setup import DiceSeat
 from turmbau.play.dice.state import DiceState, require_unreserved
@@ -28,7 +28,7 @@ class DiceGame(Core[DiceView]):
         if self._bot_must_move:
             seat = self.state.match.turn
             self._bot(partial(self._view, seat), partial(self._play, seat))
-        settling.tick(self.state)
+        moves.tick(self.state)
 
     @property
     def busy(self) -> bool:
@@ -41,7 +41,7 @@ class DiceGame(Core[DiceView]):
     def _runs_on(self, first_event: int) -> bool:
         state = self.state
         while state.stage is Stage.FALLEN:  # looking at a collapse is no decision
-            settling.tidy(state)
+            moves.tidy(state)
         return self.busy and (not state.arm or state.player.bot or state.arm.held_s < state.arrives_s)
 
     def _reseat(self, seat: int, successor: Seat) -> None:

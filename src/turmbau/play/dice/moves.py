@@ -1,28 +1,42 @@
 """The moves of Würfelturm: whether a seat may give a command, which ones to offer it, and what each does."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import cast
 
 from turmbau.base.errors import IllegalMove, require_between
 from turmbau.base.language import marked, tr
+from turmbau.base.tolerances import FALLEN_SHARE
+from turmbau.geometry.placing import is_clear
 from turmbau.physics.blame import Cause
 from turmbau.play import mischief
 from turmbau.play.dice import commands
-from turmbau.play.dice.column import beside, most_crooked, next_die, sound_aim, straightening
-from turmbau.play.dice.commands import COMMANDS, WHY_NOT_NOW, Stage
-from turmbau.play.dice.events import Deed, Did
+from turmbau.play.dice.column import (
+    beside,
+    is_readable,
+    laid_out,
+    most_crooked,
+    next_die,
+    sound_aim,
+    standing,
+    straightening,
+)
+from turmbau.play.dice.commands import COMMANDS, Stage
+from turmbau.play.dice.events import Deed, Did, Stacked, Threw, ThrownAgain, Took
 from turmbau.play.dice.narration import BYSTANDER_NAME
-from turmbau.play.dice.settling import judge, keep_only, throw, tidy
 from turmbau.play.dice.setup import DiceSeat
 from turmbau.play.dice.stacking import balanced, landing_from
 from turmbau.play.dice.state import DiceState, require_unreserved
 from turmbau.play.dice.steadiness import AIMING_S, Arm
+from turmbau.play.dice.views import Fall
 from turmbau.play.messages import Command, GoOn, Wait, name_of
 from turmbau.play.table import Collapse, require_within_reach
-from turmbau.rules.dice import BYSTANDER, Phase
+from turmbau.play.throwing import toss
+from turmbau.rules.dice import BYSTANDER, Match, Phase, face_at
 from turmbau.rules.seats import MOST_SEATS, require_names
 from turmbau.scene.actions import Carry, LetGo
+from turmbau.scene.pieces import Piece
 
 _NEED_AN_ENGINE = (commands.Mischief, commands.Straighten, commands.Withdraw)
 _FOLLOWING_S = 0.3  # by then the arm has followed a new aim
@@ -33,7 +47,7 @@ def check(state: DiceState, seat: int | None, command: Command) -> None:
     stages = COMMANDS.get(type(command), ())
     if state.stage not in stages or (state.setup.quick and isinstance(command, _NEED_AN_ENGINE)):
         empty_handed = state.stage is Stage.STACK and stages == (Stage.AIM,)
-        raise IllegalMove(tr("no die is in the hand") if empty_handed else tr(WHY_NOT_NOW[state.stage]))
+        raise IllegalMove(tr("no die is in the hand") if empty_handed else tr(state.stage.why_not_now))
     if seat is None and not (isinstance(command, GoOn) and all(each.bot for each in state.seats)):
         raise IllegalMove(tr("someone who only watches cannot move"))
     match command:
@@ -99,13 +113,16 @@ def candidates(state: DiceState, seat: int | None) -> Iterator[Command]:
         yield from (kind() for kind in commands.MISCHIEF)
 
 
+# What a command does
+
+
 def apply(state: DiceState, seat: int | None, command: Command) -> None:
     """After `check`."""
     match, player = state.match, state.player
     match command:
         case commands.ThrowDice():
             state.thrown = tuple(state.new_id() for _ in range(command.count or match.most_to_throw))
-            throw(state, state.thrown, command)
+            _throw(state, state.thrown, command)
         case commands.PickUp():
             _pick_up(state, command.die or state.fitting_die)
             _aim(state, command, AIMING_S)
@@ -137,7 +154,7 @@ def apply(state: DiceState, seat: int | None, command: Command) -> None:
 
 
 def _pick_up(state: DiceState, id: str) -> None:
-    keep_only(state, [piece for piece in state.table.scene.pieces if piece.id != id])
+    _keep_only(state, [piece for piece in state.table.scene.pieces if piece.id != id])
     # Under a new id, or a replay without this action would find it on the table, and think it fallen.
     state.picked_id, state.held_id, state.arrives_s = id, state.new_id(), 0.0
     wanted = next_die(state.held_id, state.column, state.sizes)
@@ -145,7 +162,7 @@ def _pick_up(state: DiceState, id: str) -> None:
     state.watch_tower(wanted.id)
     held = wanted.moved(state.arm.position_mm)
     if state.setup.quick:
-        keep_only(state, [*state.table.scene.pieces, held])
+        _keep_only(state, [*state.table.scene.pieces, held])
     else:
         state.table.act(Carry(by=state.player.name, piece=held))
 
@@ -169,9 +186,9 @@ def _let_go(state: DiceState) -> None:
     # The die is set down where it would land, and statics says which dice fall.
     before, (*below, held), z = state.table.scene, state.column, arm.aim_mm[2]
     column = [*below, held.moved((*landing_from(arm, z), z))]
-    keep_only(state, [*column, *(piece for piece in before.pieces if piece.id not in state.tower)])
+    _keep_only(state, [*column, *(piece for piece in before.pieces if piece.id not in state.tower)])
     lost = state.tower[balanced([die.position_mm[:2] for die in column], state.sizes) :]
-    judge(state, Collapse(before, (), dict.fromkeys(lost, Cause(state.player.name, None))) if lost else None)
+    _judge(state, Collapse(before, (), dict.fromkeys(lost, Cause(state.player.name, None))) if lost else None)
 
 
 def _make_mischief(state: DiceState, seat: int, command: commands.Mischief) -> None:
@@ -184,3 +201,117 @@ def _make_mischief(state: DiceState, seat: int, command: commands.Mischief) -> N
     else:
         table.act(mischief.shake(by, *way))
     state.note(Did(seat, cast(Deed, name_of(type(command)))))
+
+
+# What time does, and how the table and the match are kept in step
+
+
+def tick(state: DiceState) -> None:
+    table, arm = state.table, state.arm
+    if state.setup.quick:  # nothing can happen while a die is on its way to the aim, so that takes one tick
+        while arm and arm.held_s < state.arrives_s:
+            arm.step()
+    elif arm:
+        arm.step()
+        table.lead(state.held_id, arm.position_mm)
+        table.step()
+        # Nobody goes on aiming at a tower that is coming down; and the table could never rest if they did.
+        if state.tower and _top_sank(state):
+            state.arm = None
+    elif state.stage is Stage.SETTLE:
+        table.step()
+        collapses = [] if table.moving else table.take_collapses()
+        if not table.moving and not table.explaining:
+            _judge(state, collapses[0] if collapses else None)
+
+
+def _top_sank(state: DiceState) -> bool:
+    lowest_mm = state.sizes.die_edge_mm * (len(state.tower) - 0.5 - FALLEN_SHARE)
+    return state.table.position_of(state.tower[-1])[2] < lowest_mm
+
+
+def _judge(state: DiceState, collapse: Collapse | None) -> None:
+    """The table has come to rest."""
+    before, causes = state.match, collapse.causes if collapse else {}
+    seat_of = {name: seat for seat, name in enumerate(state.names)} | {BYSTANDER_NAME: BYSTANDER}
+    seat_of.update(state.former_names)
+    state.former_names = ()
+    if before.phase in (Phase.BYSTANDER, Phase.OVER):  # only restacked dice have moved, and nobody is to blame
+        state.tower = state.tower[: standing(state.column, state.table.scene)]
+        tidy(state)
+        return
+    culprits = {id: seat_of[cause.by] if (cause := causes[id]) else None for id in state.tower if id in causes}
+    state.match = before.settle(list(culprits.values()))
+    if collapse:
+        _record_fall(state, collapse, before, culprits)
+    else:
+        if before.phase is Phase.PLACING:
+            state.note(Stacked(before.turn, face_at(before.height - 1)))
+        tidy(state, after_fall=False)
+    if state.match.winner is not None:
+        state.note(Did(state.match.winner, "win"))
+
+
+def _record_fall(state: DiceState, collapse: Collapse, before: Match, culprits: dict[str, int | None]) -> None:
+    slip = before.is_slip(list(culprits.values()))
+    takers = {id: seat for id, seat in culprits.items() if seat is not None}
+    if takers and not state.match.height:  # in the English edition, the standing dice go too
+        takers = dict.fromkeys(state.tower, next(iter(takers.values()))) | takers
+    state.fall = Fall(collapse, slip, takers, tuple(state.table.film))
+    state.tower = tuple(id for id in state.tower if id not in culprits and id not in takers)
+    if state.match.turns != before.turns:
+        state.throwing = False
+    for seat, taken in Counter(takers.values()).items():
+        state.note(Did(seat, "slip") if slip else Took(seat, taken))
+
+
+def tidy(state: DiceState, after_fall: bool = True) -> None:
+    """Make the table agree with the match, and then read a throw that is waiting to be read."""
+    match, column = state.match, state.column
+    while len(column) < match.height:
+        column.append(next_die(state.new_id(), column, state.sizes))
+    state.tower, state.fall = tuple(piece.id for piece in column), None
+    state.watch_tower()
+    if after_fall and not state.throwing and not match.faces:
+        state.thrown = ()
+    lying = state.lying
+    disturbed = after_fall or Counter(piece.face_up for piece in lying) != Counter(match.faces)
+    if not state.throwing and match.faces and disturbed:
+        lying = laid_out(state.thrown, match.faces, beside(column), state.sizes)
+    _keep_only(state, [*column, *(piece for piece in lying if is_clear(piece, column))])
+    if state.throwing and match.phase is Phase.THROW:
+        flat = {piece.id: piece.face_up for piece in state.lying if is_readable(piece)}
+        if again := [id for id in state.thrown if id not in flat]:
+            state.note(ThrownAgain(len(again)))
+            _throw(state, again, commands.ThrowDice())
+        else:
+            _count_throw(state, flat.values())
+
+
+def _keep_only(state: DiceState, pieces: list[Piece]) -> None:
+    scene = state.table.scene
+    if state.setup.quick:
+        state.table.restore(scene.with_pieces(pieces))
+    elif set(pieces) != set(scene.pieces):
+        state.table.reset(scene.with_pieces(pieces))
+
+
+def _throw(state: DiceState, ids: Sequence[str], how: commands.ThrowDice) -> None:
+    """These of the thrown dice. In the quick model, their faces are drawn."""
+    at_mm = (*how.at_mm, 0) if how.at_mm else beside(state.column)
+    if state.setup.quick:
+        faces = state.chance().choices(range(1, 7), k=len(ids))
+        _keep_only(state, [*state.column, *laid_out(ids, faces, at_mm, state.sizes)])
+        _count_throw(state, faces)
+        return
+    kept = {*state.tower, *state.thrown} - set(ids)
+    _keep_only(state, [piece for piece in state.table.scene.pieces if piece.id in kept])
+    state.throwing, by, others = True, state.player.name, state.table.scene.pieces
+    for action in toss(state.chance(), by, ids, at_mm, how.heading_deg, others, how.strength, state.sizes):
+        state.table.act(action)
+
+
+def _count_throw(state: DiceState, shown: Iterable[int]) -> None:
+    faces = tuple(sorted(shown))
+    state.note(Threw(state.match.turn, faces, state.match.needed))
+    state.match, state.throwing = state.match.throw(faces), False

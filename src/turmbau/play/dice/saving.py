@@ -11,8 +11,8 @@ from turmbau.base.records import require_fitting
 from turmbau.base.sizes import Sizes
 from turmbau.base.spelling import word
 from turmbau.play.dice.events import DiceEvent, Noted
+from turmbau.play.dice.moves import tidy
 from turmbau.play.dice.narration import BYSTANDER_NAME
-from turmbau.play.dice.settling import tidy
 from turmbau.play.dice.setup import DiceSeat, DiceSetup
 from turmbau.play.dice.state import DiceState
 from turmbau.play.storing import Actions, by_name, set_going

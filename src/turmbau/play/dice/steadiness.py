@@ -90,7 +90,7 @@ class Arm:
         self._steadiness = steadiness
         self._spent = False
         self._calm = 0.0
-        self._time_s = 0.0
+        self.held_s = 0.0
         self._followed = self._first_aim_mm = aim_mm
         self._error = (rng.gauss(0, steadiness.aim_error_mm), rng.gauss(0, steadiness.aim_error_mm))
         rates = [[2 * math.pi * rng.uniform(*band) for band in _WAVES_HZ] for _ in "xyz"]
@@ -107,7 +107,7 @@ class Arm:
 
     def wander_mm(self) -> Vector:
         """How far the hand is from its aim, just now."""
-        time_s, peak_mm = self._time_s, math.sqrt(2) * self._sway_mm
+        time_s, peak_mm = self.held_s, math.sqrt(2) * self._sway_mm
         x, y, z = (
             peak_mm * sum(share * math.sin(rate * time_s + phase) for share, rate, phase in waves)
             for waves in self._waves
@@ -121,7 +121,7 @@ class Arm:
     @property
     def position_mm(self) -> Vector:
         # A player keeps the die clear of most of the sway, but not of all: now and then it bumps the tower.
-        clearance = 0.7 + 2 * _UPWARD_SHARE * self._sway_mm + 12 * math.exp(-self._time_s / 0.08)
+        clearance = 0.7 + 2 * _UPWARD_SHARE * self._sway_mm + 12 * math.exp(-self.held_s / 0.08)
         (x, y, z), (off_x, off_y, off_z) = self._followed, self.wander_mm()
         return (x + off_x, y + off_y, z + off_z + clearance)
 
@@ -132,8 +132,4 @@ class Arm:
         self._calm += (steady - self._calm) * TICK_S / _CALMING_S
         (x, y, z), (aim_x, aim_y, aim_z) = self._followed, self.aim_mm
         self._followed = (_following(x, aim_x), _following(y, aim_y), _following(z, aim_z))
-        self._time_s += TICK_S
-
-    @property
-    def held_s(self) -> float:
-        return self._time_s
+        self.held_s += TICK_S

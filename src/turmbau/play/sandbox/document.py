@@ -1,12 +1,13 @@
-"""Which file a build belongs to, and what would be lost without saving."""
+"""Which file a build belongs to, the cards pinned in it, and what would be lost without saving."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from turmbau.base.errors import InputError
-from turmbau.base.files import read_text
-from turmbau.cards.decks import Card
+from turmbau.base.errors import InputError, located
+from turmbau.base.files import read_text, write_atomically
+from turmbau.cards.decks import Card, as_cards
+from turmbau.scene.file import cards_from_json, scene_to_json
 from turmbau.scene.model import Scene
 
 
@@ -50,3 +51,16 @@ def _text_of(file: Path) -> str | None:
         return read_text(file) if file.is_file() else None  # reading a pipe would wait for ever
     except (InputError, OSError):
         return None
+
+
+def load_pinned(path: Path) -> list[Card]:
+    text = read_text(path)
+    with located(path):
+        names = cards_from_json(text)
+        with located("cards"):
+            return list(dict.fromkeys(as_cards(names)))
+
+
+def save_with_cards(scene: Scene, cards: Sequence[Card], path: Path, make_folder: bool = False) -> None:
+    text = scene_to_json(scene, [card.id or card.text for card in cards])
+    write_atomically(path, text.encode(), make_folder=make_folder)
