@@ -10,7 +10,7 @@ FOR_DEVELOPING := .venv/.installed-dev
 NODE_BIN := .ci/node_modules/.bin
 FOR_THE_PAGE := .ci/node_modules/.installed
 
-.PHONY: run test lint platform-check wheel-check bounds-check figures lock system system-for-tests
+.PHONY: run test quick lint platform-check wheel-check bounds-check figures lock system system-for-tests
 
 run: system $(FOR_RUNNING)
 	@if $(BIN)/python -c 'import sys, turmbau.base.system as s; sys.exit(not s.has_display())'; then $(BIN)/turmbau; \
@@ -18,6 +18,10 @@ run: system $(FOR_RUNNING)
 
 test: system-for-tests $(FOR_DEVELOPING)
 	$(BIN)/pytest -q -n 2
+
+# For everyday work: under a minute.
+quick: system-for-tests $(FOR_DEVELOPING)
+	$(BIN)/pytest -q -n 2 -m "not slow"
 
 lint: $(FOR_DEVELOPING) $(FOR_THE_PAGE)
 	$(BIN)/ruff check .
