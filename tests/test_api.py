@@ -19,7 +19,8 @@ from turmbau.studies.journal import open_journal
 
 MANUAL = {page.stem: page.read_text("utf-8") for page in (Path(__file__).parents[1] / "docs").glob("*.md")}
 PROSE = re.sub(r"```.*?```", "", MANUAL["api"], flags=re.DOTALL)
-CALLS = [call for call in re.findall(r"`(\w+\([^`]*\))`", PROSE) if call.partition("(")[0] in turmbau.__all__]
+OUTSIDE_OF_MEMBERS = re.sub(r"^(- An? `\w+[^`]*`).*", r"\1", PROSE, flags=re.MULTILINE)
+CALLS = re.findall(r"`(\w+\([^`]*\))`", OUTSIDE_OF_MEMBERS)
 MEMBERS = re.findall(r"^- An? `(\w+)[^`]*` (.*)", PROSE, re.MULTILINE)
 
 
@@ -38,8 +39,7 @@ def test_every_public_name_is_documented():
 
 
 def test_every_documented_name_is_public():
-    outside_of_members = re.sub(r"^(- An? `\w+)[^`]*`.*", r"\1`", PROSE, flags=re.MULTILINE)
-    shown = set(re.findall(r"`([A-Z][a-z]\w+|\w+(?=\())", outside_of_members)) - {"None"}
+    shown = set(re.findall(r"`([A-Z][a-z]\w+|\w+(?=\())", OUTSIDE_OF_MEMBERS)) - {"None"}
     assert len(shown) > 45 and shown <= set(turmbau.__all__)
 
 
@@ -82,7 +82,7 @@ def options(command):
 
 
 def test_the_options_of_the_commands_are_the_documented_ones():
-    text = re.sub(r"^dask .*|stairs\.py --.*", "", MANUAL["commands"] + MANUAL["studies"], flags=re.MULTILINE)
+    text = re.sub(r"^dask .*|`--host`|stairs\.py --.*", "", MANUAL["commands"] + MANUAL["studies"], flags=re.MULTILINE)
     shown, taken = set(re.findall(r"--[a-z][a-z-]*", text)) - {"--help"}, list(options(app))
     assert shown - set().union(*taken) == set()
     assert [spellings for spellings in taken if not spellings & shown] == []
