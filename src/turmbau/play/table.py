@@ -3,7 +3,8 @@
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Executor, Future
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from turmbau.base.errors import require_between
 from turmbau.physics.blame import Cause, LostIn, fallen_in, find_causes
@@ -20,21 +21,18 @@ _REACH_MM = 6000.0  # beyond where a pointer can hit the table
 _SETTING_DOWN_MM_S = 200.0
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(Struct, frozen=True):
     scene: Scene
     offset_mm: Vector
 
 
-@dataclass(frozen=True)
-class Collapse:
+class Collapse(Struct, frozen=True):
     start: Scene
     actions: tuple[AnyAction, ...]
     causes: dict[str, Cause | None]
 
 
-@dataclass(frozen=True)
-class TableView:
+class TableView(Struct, frozen=True):
     scene: Scene
     resting: Scene
     """As it was when it last rested."""

@@ -3,7 +3,8 @@
 import random
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from turmbau.cards.decks import Card
 from turmbau.play.bricks.events import Result, RoundEnded, towers_proposed
@@ -12,8 +13,7 @@ from turmbau.play.core import Core
 from turmbau.play.messages import Command
 
 
-@dataclass(frozen=True)
-class Briefing:
+class Briefing(Struct, frozen=True):
     """All that bots get."""
 
     view: Callable[[int | None], BrickView]
@@ -56,8 +56,7 @@ class Crew:
         """Do not answer what has happened so far."""
 
 
-@dataclass(frozen=True)
-class PlayedRound:
+class PlayedRound(Struct, frozen=True):
     cards: list[str]
     result: Result
     towers: int

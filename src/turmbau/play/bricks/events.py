@@ -1,9 +1,10 @@
 """What happens in TowerBrix, and how a round comes out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal
+
+from msgspec import Struct
 
 from turmbau.play.messages import Event
 from turmbau.rules.bricks import Ending
@@ -16,8 +17,7 @@ Reason = Literal[
 ]  # fmt: skip
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(Struct, frozen=True):
     ending: Ending
     reason: Reason
     about: tuple[str, ...] = ()

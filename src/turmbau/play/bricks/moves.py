@@ -1,10 +1,11 @@
 """The moves of TowerBrix: whether a seat may give a command, which ones to offer it, and what each does."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import combinations
 from typing import Any
+
+from msgspec.structs import replace
 
 from turmbau.base.errors import IllegalMove, require_between
 from turmbau.base.language import tr

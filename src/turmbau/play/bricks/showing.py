@@ -1,6 +1,6 @@
 """What a seat may know of TowerBrix. Nothing else decides that."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from turmbau.base.language import tr
 from turmbau.base.message import for_players

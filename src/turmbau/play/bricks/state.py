@@ -3,9 +3,11 @@
 import random
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor, Future
-from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from turmbau.base.errors import InputError, unknown
 from turmbau.base.language import language, tr
@@ -37,8 +39,7 @@ from turmbau.solver.solving import Solution
 _SAVING_EVERY_S = 1  # while a clock runs
 
 
-@dataclass(frozen=True)
-class Judgement:
+class Judgement(Struct, frozen=True):
     about: object
     """The cards and the tower."""
     cards: list[list[Verdict]]

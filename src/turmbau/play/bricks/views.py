@@ -1,8 +1,9 @@
 """The records in which a seat is told about TowerBrix. `showing.py` fills them."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
+
+from msgspec import Struct
 
 from turmbau.base.message import Message
 from turmbau.cards.challenges import Limits
@@ -26,8 +27,7 @@ Unfinished = Literal["held", "bricks", "thumbs"]
 facts_of = lru_cache(64)(find_facts)  # every view asks again
 
 
-@dataclass(frozen=True)
-class Signal:
+class Signal(Struct, frozen=True):
     """What everyone saw while one tower rested."""
 
     tower: tuple[Piece, ...]
@@ -39,16 +39,14 @@ class Signal:
     """The seats that made that move."""
 
 
-@dataclass(frozen=True)
-class Example:
+class Example(Struct, frozen=True):
     """A small tower that meets one card alone."""
 
     tower: tuple[Piece, ...]
     meeting: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class CardView:
+class CardView(Struct, frozen=True):
     """Without an owner, it stands for the challenge's demand."""
 
     id: str
@@ -62,8 +60,7 @@ class CardView:
     """One plain line on how the card stands, such as "1 of 2 tilted"; empty without a verdict."""
 
 
-@dataclass(frozen=True)
-class SeatView:
+class SeatView(Struct, frozen=True):
     name: str
     bot: bool
     blind: bool
@@ -78,29 +75,25 @@ class SeatView:
     """How many of the tower's bricks it took from the supply."""
 
 
-@dataclass(frozen=True)
-class HandView:
+class HandView(Struct, frozen=True):
     seat: int
     held: Piece | None
     steadied: Piece | None
 
 
-@dataclass(frozen=True)
-class ChallengeView:
+class ChallengeView(Struct, frozen=True):
     number: int
     name: str
     text: str
     foundations: Foundations | None
 
 
-@dataclass(frozen=True)
-class HintView:
+class HintView(Struct, frozen=True):
     text: Message
     change: Change | None
 
 
-@dataclass(frozen=True)
-class SolutionView:
+class SolutionView(Struct, frozen=True):
     status: str
     conflict: tuple[str, ...]
     tower: tuple[Piece, ...]

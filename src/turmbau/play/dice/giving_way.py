@@ -1,7 +1,8 @@
 """Finds, in the film of a fall, the joint of the tower that gave way first."""
 
 import math
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from turmbau.base.tolerances import STANDS_DEG, STANDS_MM
 from turmbau.physics.ticks import tick_of
@@ -12,8 +13,7 @@ from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Quaternion, Vector, degrees_between, rotate, then, vector
 
 
-@dataclass(frozen=True)
-class GivingWay:
+class GivingWay(Struct, frozen=True):
     tick: int
     die: str
     """The one above the joint."""

@@ -3,7 +3,8 @@
 import math
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.physics.episode import replay
@@ -19,8 +20,7 @@ from turmbau.scene.samples import dice_at, joint_margins_mm
 _Offset = tuple[float, float]
 
 
-@dataclass(frozen=True)
-class PlayedGame:
+class PlayedGame(Struct, frozen=True):
     winner: int | None
     turns: int
     collapses: int

@@ -1,6 +1,6 @@
 """What a seat may know of Würfelturm. The game has no secret but its seed."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from turmbau.play.dice.commands import Stage
 from turmbau.play.dice.events import DiceEvent
@@ -10,15 +10,13 @@ from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector
 
 
-@dataclass(frozen=True)
-class SeatView:
+class SeatView(Struct, frozen=True):
     name: str
     bot: bool
     dice: int
 
 
-@dataclass(frozen=True)
-class HeldDie:
+class HeldDie(Struct, frozen=True):
     piece: Piece
     aim_mm: Vector
     steady: bool
@@ -26,8 +24,7 @@ class HeldDie:
     held_s: float
 
 
-@dataclass(frozen=True)
-class Fall:
+class Fall(Struct, frozen=True):
     """Dice have left the tower, and still lie where they fell."""
 
     collapse: Collapse
