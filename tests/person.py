@@ -4,7 +4,7 @@ import subprocess
 import time
 
 import shiboken6
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QAbstractAnimation, QEventLoop, QTimer
 from PySide6.QtGui import QAction, QWindow
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMessageBox, QPlainTextEdit
 
@@ -54,6 +54,12 @@ class Person:
             assert time.monotonic() < deadline, "the window never got there"
             self.pause(0.01)
         return result
+
+    def until_calm(self, screen):
+        """Nothing moves any more, not even the camera."""
+        self.until(
+            lambda: not (screen.clock.running or screen.viewport._glide.state() == QAbstractAnimation.State.Running)
+        )
 
     def xdotool(self, *arguments):
         """Returns once the window has handled the input, which Qt reads on a thread that may lag."""

@@ -104,7 +104,7 @@ async function checkLink() {
   }
 }
 
-/** @type {Message | null} */
+/** @type {(() => Message) | null} */
 let waiting = null;
 let streamedAt = -Infinity;
 
@@ -128,8 +128,8 @@ export function move(command) {
 }
 
 /**
- * For what follows a pointer: only the latest counts, but it goes before any other message.
- * @param {Message} message
+ * For what follows a pointer: only the latest is made and sent, but it goes before any other message.
+ * @param {() => Message} message
  */
 export function stream(message) {
   const due = streamedAt + LEAST_GAP_MS - performance.now();
@@ -143,6 +143,6 @@ function flush() {
   waiting = null;
   if (message) {
     streamedAt = performance.now();
-    send(message);
+    send(message());
   }
 }

@@ -11,6 +11,9 @@ from builders import easy_deck
 from delaying import delayed
 from PIL import Image
 
+from turmbau.play.bricks import BrickSetup
+from turmbau.play.building import PlaceHeld, Take
+from turmbau.play.core import Seat
 from turmbau.play.dice import commands
 from turmbau.render.orbit import Orbit
 from turmbau.render.picture import colours
@@ -100,6 +103,37 @@ def test_two_phones_build_a_round_of_towerbrix_at_the_same_time_and_one_reloads(
     ana.press("Go on")
     ben.until(lambda: ben.section("status")["banner"])
     assert running.party.game.view(None).result.ending.value == "won"
+
+
+TURNS = {"u": "Upright", "q": "15° left", "shift+q": "1° left", "shift+e": "1° right", "z": "Tilt left"}
+
+
+@pytest.mark.parametrize("size", [LAPTOP, PHONE])
+def test_the_same_gestures_give_the_same_pose_in_the_window_and_on_the_page(person, host, browse, size):
+    keys, top = ["u", "q", "shift+q", "shift+q", "shift+q", "shift+e", "z"], (1, 1, 25)
+    screen, _ = person.start_bricks(BrickSetup([Seat("Ada")], "solo", easy_deck(), filtered=False, seed=1))
+    for command in (Take("red-1"), PlaceHeld((0, 0)), Take("blue-1")):
+        screen.give(command)
+        person.until_calm(screen)
+    person.press(*keys)
+    person.point_at(screen.viewport, screen.viewport.pixel_of(top))
+    in_the_window = [*screen.grip.pose.position_mm, *screen.grip.pose.rotation]
+
+    running = host(mode="solo", deck="own", own_deck=easy_deck(), filtered=False)
+    ana = browse(running.link, size).sit("Ana")
+    ana.press("Start the game")
+    ana.press("Deal")
+    ana.until(lambda: ana.section("building")["bricks"])
+    with running.party.lock:
+        for command in (Take("red-1"), PlaceHeld((0, 0))):
+            running.party.move(running.party.guests[0], command)
+    ana.until(lambda: ana.section("building")["about"])
+    ana.take("blue-1")
+    for key in keys:
+        ana.press(TURNS[key]) if ana.touch else ana.page.keyboard.press(key.replace("shift+", "Shift+"))
+    ana.tap(top) if ana.touch else ana.page.mouse.move(*ana.pixel(top))
+    ana.until(lambda: ana.pose("blue-1") == pytest.approx(in_the_window, abs=0.01) and ana.section("hand")["aimed"])
+    assert ana.pose("blue-1")[3:] == pytest.approx(in_the_window[3:], abs=1e-4) and fits_its_screen(ana)
 
 
 def throw_until_a_die_fits(game, pages):

@@ -11,6 +11,7 @@ from turmbau.base.errors import TurmbauError
 from turmbau.base.language import speaking
 from turmbau.base.processes import AtOnce
 from turmbau.cards.challenges import challenges
+from turmbau.hand.gestures import Pointer, PutDown
 from turmbau.host import messages
 from turmbau.host.choices import Choices
 from turmbau.host.party import Party
@@ -49,8 +50,8 @@ def test_every_challenge_is_dealt_built_on_and_given_up_by_the_pages_own_buttons
     for guest in (ana, ben):
         press_if_offered(guest, "ready")
     party.hear(ana, messages.Move({"do": "take", "piece": "red-1"}))
-    party.hear(ana, messages.AimRay((0, 0, 500), (0, 0, -1)))
-    party.hear(ana, messages.PutDown())
+    party.hear(ana, Pointer((0, 0, 500), (0, 0, -1)))
+    party.hear(ana, PutDown())
     party.game.advance()
     screen = screens_of(party)[ana]
     assert json.loads(screen["poses/red-1"])[:3] == [0, 0, 12.5]
@@ -62,6 +63,9 @@ def test_the_lobby_translates_its_own_words_but_not_the_name_of_a_users_deck():
     with speaking("de"):
         decks = next(dict(field.options) for field in Choices(own_deck=easy_deck()).fields if field.name == "deck")
     assert decks["own"] == "easy" and decks["green"].startswith("Grün")
+
+
+WAY = {"heading_deg": 30, "strength": 0.3}
 
 
 def random_message(rng, party, guest, screen):
@@ -81,6 +85,8 @@ def random_message(rng, party, guest, screen):
             "direction": [rng.gauss(0, 0.1), rng.gauss(0, 0.1), rng.uniform(-1, 0.1)],
         },
         {"say": "turn", "how": rng.choice(["upright", "tip", "left", "tilt_left"])},
+        {"say": "nudge", "right_mm": point[0], "away_mm": point[1], "heading_deg": point[2]},
+        {"say": "stroke", "deed": rng.choice(["throw", "push", "slap"]), "from_mm": point, "piece": None, **WAY},
         {"say": "choose", "field": rng.choice(["twos", "extra_to", "game"]), "value": rng.choice(["1", "3", "dice"])},
     ]
     # Giving up starts the solver, which is slow; and a game that keeps being ended gets nowhere.
@@ -108,7 +114,7 @@ def test_whatever_guests_say_the_seats_and_the_game_agree_and_a_refusal_changes_
             try:
                 party.hear(guest, message)
             except TurmbauError:
-                assert isinstance(message, messages.PutDown) or screens_of(party) == before, message
+                assert isinstance(message, PutDown) or screens_of(party) == before, message
         for _ in range(rng.choice([0, 0, 20]) if party.game else 0):
             party.game.tick()
         party.follow_up()

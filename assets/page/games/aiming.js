@@ -3,24 +3,22 @@
 import { make, part } from "../dom.js";
 import { move, stream } from "../link.js";
 import { state } from "../state.js";
-import { basisOf } from "../table/camera.js";
+import { viewOf } from "../table/camera.js";
 import { camera, pieces } from "../table/table.js";
-import { clamped, cornersOf } from "../table/vectors.js";
+import { cornersOf, through } from "../table/vectors.js";
 import { tr } from "../words.js";
 
-const MOST_REACH_MM = 30; // the arm goes no further
 const LEAST_HELD_MS = 250; // the second half of a double tap must not drop the die
 const INSET_PIXELS_A_MM = 8.4;
 const inset = /** @type {HTMLCanvasElement} */ (part("inset"));
 
-/** @type {{ id: string, first: Pixel, aim: Pixel, steady: boolean, since: number } | null} */
+/** @type {{ id: string, unsent: Pixel, steady: boolean, since: number } | null} */
 let hand = null;
 
 export function followHand() {
   const { held, dice } = state;
   if (!held || !dice?.aiming) hand = null;
-  else if (held.id !== hand?.id)
-    hand = { id: held.id, first: held.aim, aim: held.aim, steady: false, since: performance.now() };
+  else if (held.id !== hand?.id) hand = { id: held.id, unsent: [0, 0], steady: false, since: performance.now() };
   inset.hidden = !held;
   if (held) paintInset(held);
 }
@@ -31,11 +29,7 @@ export function followHand() {
  */
 export function shiftAim(right, away) {
   if (!hand) return;
-  const [[x, y], { first, aim }] = [basisOf(camera)[0], hand];
-  const wanted = [aim[0] + right * x - away * y, aim[1] + right * y + away * x];
-  hand.aim = /** @type {Pixel} */ (
-    wanted.map((value, axis) => clamped(value, first[axis] - MOST_REACH_MM, first[axis] + MOST_REACH_MM))
-  );
+  hand.unsent = [hand.unsent[0] + right, hand.unsent[1] + away];
   tell();
 }
 
@@ -48,7 +42,13 @@ export function steady(on) {
 }
 
 function tell() {
-  if (hand) stream({ say: "move", command: { do: "aim", aim_mm: hand.aim, steady: hand.steady } });
+  const told = hand;
+  if (!told) return;
+  stream(() => {
+    const [right_mm, away_mm] = told.unsent;
+    told.unsent = [0, 0];
+    return { say: "nudge", right_mm, away_mm, heading_deg: camera.heading, steady: told.steady };
+  });
 }
 
 export function letGo() {
@@ -73,18 +73,19 @@ export function aimingButtons() {
 
 /** @param {NonNullable<Sections["held"]>} held */
 function paintInset(held) {
-  const [paper, all, [x, y]] = [inset.getContext("2d"), pieces(), basisOf(camera)[0]];
+  const [paper, all] = [inset.getContext("2d"), pieces()];
   const dice = [...(state.dice?.tower ?? []), held.id].flatMap((id) => all.filter((piece) => piece.id === id));
   if (!paper) return;
-  const [originX, originY] = dice.at(-2)?.pose ?? [0, 0];
+  const [x, y] = dice.at(-2)?.pose ?? [0, 0];
+  const fromAbove = viewOf({ ...camera, target: [x, y, 0], pitch: 90 });
   paper.clearRect(0, 0, inset.width, inset.height);
   dice.forEach((die, level) => {
     const lid = cornersOf(die).filter((corner) => corner[2] > die.pose[2]);
     const bearing = (/** @type {Vector} */ corner) => Math.atan2(corner[0] - die.pose[0], corner[1] - die.pose[1]);
     paper.beginPath();
     for (const corner of lid.sort((a, b) => bearing(a) - bearing(b))) {
-      const [east, north] = [(corner[0] - originX) * INSET_PIXELS_A_MM, (corner[1] - originY) * INSET_PIXELS_A_MM];
-      paper.lineTo(inset.width / 2 + east * x + north * y, inset.width / 2 + east * y - north * x);
+      const [right, away] = through(fromAbove, corner);
+      paper.lineTo(inset.width / 2 + right * INSET_PIXELS_A_MM, inset.width / 2 - away * INSET_PIXELS_A_MM);
     }
     paper.closePath();
     paper.fillStyle = ["#46e17846", "#f6f1e4"][dice.length - 1 - level] ?? "#6e665e";

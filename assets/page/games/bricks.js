@@ -93,7 +93,7 @@ export const handling = {
 
   drag(from) {
     const step = state.building?.last_step;
-    if (step?.stroke) return stroke(from, step.stroke, (way) => move({ do: step.do, ...way }));
+    if (step?.stroke) return stroke(from, step.stroke, { deed: step.do });
     if (state.hand?.held) return carry(from);
     if (tool || !isBrick(from.piece)) return null;
     take(from.piece);
@@ -120,7 +120,8 @@ export const handling = {
       escape: () => useTool(null),
       p: () => hovered && move({ do: "point", piece: hovered }),
     };
-    const work = withControl ? key === "z" && undo : (state.hand?.held ? KEYS : idle)[key];
+    const keys = state.hand?.held ? KEYS : idle;
+    const work = withControl ? key === "z" && undo : (event.shiftKey && keys[`shift+${key}`]) || keys[key];
     if (work) {
       event.preventDefault();
       if (!event.repeat || key !== " ") work();

@@ -14,7 +14,7 @@ let aimedAt = null;
 export function aim(pixel, snap = true) {
   const { eye, direction } = rayAt(pixel);
   aimedAt = pixel;
-  stream({ say: "aim", eye_mm: eye, direction, snap });
+  stream(() => ({ say: "aim", eye_mm: eye, direction, snap }));
 }
 
 /** @param {string} piece */
@@ -51,6 +51,8 @@ export const KEYS = {
   t: turning("tip"),
   q: turning("left"),
   e: turning("right"),
+  "shift+q": turning("fine_left"),
+  "shift+e": turning("fine_right"),
   z: turning("tilt_left"),
   x: turning("tilt_right"),
   k: lean,
@@ -69,6 +71,8 @@ export function tools(hand) {
     button(tr("Turn"), KEYS.r, { icon: "M19 13a7 7 0 1 1-7-7h5M14 3l3 3-3 3" }),
     button(tr("15° left"), KEYS.q, { icon: "M4 10c0 6 16 6 16 0M16 11l4-2 2 4" }),
     button(tr("15° right"), KEYS.e, { icon: "M20 10c0 6-16 6-16 0M8 11L4 9l-2 4" }),
+    button(tr("1° left"), KEYS["shift+q"], { icon: "M8 14c3 1 6 0 8-2M12 11l4 1-1 4" }),
+    button(tr("1° right"), KEYS["shift+e"], { icon: "M16 14c-3 1-6 0-8-2M12 11l-4 1 1 4" }),
     button(tr("Put back"), putBack, { icon: "M8 5L4 9l4 4M4 9h11a5 5 0 0 1 0 10h-4" }),
     button(tr("Tilt left"), KEYS.z, { icon: "M5 6l7-3 6 15-7 3z" }),
     button(tr("Tilt right"), KEYS.x, { icon: "M19 6l-7-3-6 15 7 3z" }),

@@ -3,7 +3,7 @@
 import { askForName, button, fieldRow } from "../controls.js";
 import { make } from "../dom.js";
 import { kit } from "../kit.js";
-import { move, send } from "../link.js";
+import { move } from "../link.js";
 import { showAgain, state } from "../state.js";
 import { stroke } from "../table/strokes.js";
 import { camera, own } from "../table/table.js";
@@ -128,22 +128,13 @@ export const handling = {
   },
 
   drag(from) {
-    const [{ dice }, mischief] = [state, readied];
-    if (mischief) {
-      const die = dice?.tower.find((id) => id === from.piece);
-      return stroke(from, mischief.text, (way) => {
-        move({ do: mischief.do, die, ...way });
-        ready(null);
-      });
-    }
+    const { dice } = state;
+    if (readied) return stroke(from, readied.text, { deed: readied.do }, () => ready(null));
     if (dice?.aiming) {
       pointer = from.pixel;
       return { move: ({ pixel }) => aimBy(pixel), end: ({ mouse }) => mouse && letGo() };
     }
-    if (!dice?.most_to_throw || !from.point) return null;
-    return stroke(from, tr("Throw"), (way) =>
-      send({ say: "throw", count: count ?? dice.most_to_throw, from_mm: from.point, ...way }),
-    );
+    return dice?.most_to_throw && from.point ? stroke(from, tr("Throw"), { deed: "throw", count }) : null;
   },
 
   hover(at) {

@@ -1,31 +1,29 @@
-// A camera that orbits a point, as in render/camera.py. Screen points run from (−1, −1) at the bottom left to (1, 1).
+// A camera that orbits a point, as in render/orbit.py. Screen points run from (−1, −1) at the bottom left to (1, 1).
 
 import { kit } from "../kit.js";
-import { bounds, clamped, dot, minus, plus, scaled, unit } from "./vectors.js";
+import { bounds, clamped, minus, plus, scaled, through } from "./vectors.js";
 
 const RADIANS = Math.PI / 180;
 const TAN_HALF_VIEW = Math.tan((kit.field_of_view / 2) * RADIANS);
 const LEAST_LOOK_DOWN = Math.sin(8 * RADIANS);
 
 /**
- * Right, up and forward.
+ * From the table's coordinates to the eye's: right, up and back.
  * @param {Camera} camera
- * @returns {Vector[]}
  */
-export function basisOf({ heading, pitch }) {
-  const [x, y] = [Math.cos(heading * RADIANS), Math.sin(heading * RADIANS)];
-  const [sin, cos] = [Math.sin(pitch * RADIANS), Math.cos(pitch * RADIANS)];
-  return [
-    [y, -x, 0],
-    [x * sin, y * sin, cos],
-    [x * cos, y * cos, -sin],
-  ];
+export function viewOf({ target, distance, heading, pitch }) {
+  return new DOMMatrix()
+    .translateSelf(0, 0, -distance)
+    .rotateAxisAngleSelf(1, 0, 0, pitch - 90)
+    .rotateAxisAngleSelf(0, 0, 1, 90 - heading)
+    .translateSelf(...scaled(target, -1));
 }
 
+/** @type {(camera: Camera, seen: Vector) => Vector} */
+const onTable = (camera, seen) => through(viewOf(camera).inverse(), seen);
+
 /** @param {Camera} camera */
-export function eyeOf(camera) {
-  return plus(camera.target, basisOf(camera)[2], -camera.distance);
-}
+export const eyeOf = (camera) => onTable(camera, [0, 0, 0]);
 
 /**
  * From the table's coordinates to clip space.
@@ -33,29 +31,16 @@ export function eyeOf(camera) {
  * @param {number} aspect
  */
 export function matrixOf(camera, aspect) {
-  const [right, up, forward] = basisOf(camera).map((axis) => [...axis, -dot(axis, eyeOf(camera))]);
   const [near, far] = [camera.distance / 50, camera.distance * 50];
-  const depth = forward.map(
-    (value, index) => (value * (far + near) - (index === 3 ? 2 * far * near : 0)) / (far - near),
-  );
-  return [
-    right.map((value) => value / (TAN_HALF_VIEW * aspect)),
-    up.map((value) => value / TAN_HALF_VIEW),
-    depth,
-    forward,
-  ];
-}
-
-/** @type {(camera: Camera, aspect: number, point: Vector) => Pixel} */
-export function project(camera, aspect, point) {
-  const [x, y, , w] = matrixOf(camera, aspect).map((row) => dot(row, point) + row[3]);
-  return [x / w, y / w];
+  const depth = { m33: (far + near) / (near - far), m43: (2 * far * near) / (near - far), m34: -1, m44: 0 };
+  const lens = DOMMatrix.fromMatrix({ m11: 1 / (TAN_HALF_VIEW * aspect), m22: 1 / TAN_HALF_VIEW, ...depth });
+  return lens.multiplySelf(viewOf(camera));
 }
 
 /** @type {(camera: Camera, aspect: number, onScreen: Pixel) => Vector} */
 export function rayThrough(camera, aspect, [x, y]) {
-  const [right, up, forward] = basisOf(camera);
-  return unit(plus(plus(forward, right, x * TAN_HALF_VIEW * aspect), up, y * TAN_HALF_VIEW));
+  const way = minus(onTable(camera, [x * TAN_HALF_VIEW * aspect, y * TAN_HALF_VIEW, -1]), eyeOf(camera));
+  return scaled(way, 1 / Math.hypot(...way));
 }
 
 /**
@@ -80,10 +65,9 @@ export function orbited(camera, left, down) {
  * @type {(camera: Camera, aspect: number, onScreen: Pixel, factor: number) => Camera}
  */
 export function zoomed(camera, aspect, [x, y], factor) {
-  const [right, up] = basisOf(camera);
   const distance = clamped(camera.distance / factor, 90, 4000);
   const shift = (camera.distance - distance) * TAN_HALF_VIEW;
-  const target = plus(plus(camera.target, right, shift * x * aspect), up, shift * y);
+  const target = onTable(camera, [shift * x * aspect, shift * y, -camera.distance]);
   return { ...camera, distance, target: [target[0], target[1], Math.max(target[2], 0)] };
 }
 
@@ -93,10 +77,11 @@ export function zoomed(camera, aspect, [x, y], factor) {
  */
 export function framing(camera, aspect, points, margin) {
   const [low, high] = bounds(points);
-  const [target, basis] = [scaled(plus(low, high), 0.5), basisOf(camera)];
+  const target = scaled(plus(low, high), 0.5);
+  const view = viewOf({ ...camera, target, distance: 0 });
   const distances = points.map((point) => {
-    const [right, up, forward] = basis.map((axis) => dot(axis, minus(point, target)));
-    return Math.max((Math.abs(right) + margin) / aspect, Math.abs(up) + margin) / TAN_HALF_VIEW - forward;
+    const [right, up, back] = through(view, point);
+    return Math.max((Math.abs(right) + margin) / aspect, Math.abs(up) + margin) / TAN_HALF_VIEW + back;
   });
   return { ...camera, target, distance: Math.max(...distances, 200) };
 }

@@ -1,8 +1,8 @@
 // Draws the table with WebGL2: the passes of render/renderer.py, with the very same shaders.
 
 import { kit, markings, wood } from "../kit.js";
-import { eyeOf, matrixOf } from "./camera.js";
-import { axesOf, bounds, centreOf, cornersOf, cross, dot, inverse, minus, plus, scaled, unit } from "./vectors.js";
+import { eyeOf, matrixOf, viewOf } from "./camera.js";
+import { bounds, centreOf, cornersOf, minus, placeOf, plus, scaled, through } from "./vectors.js";
 
 const SHADOW_PIXELS = 768;
 const HEADER =
@@ -11,7 +11,7 @@ const INSTANCE = { centre: 3, axis_x: 3, axis_y: 3, axis_z: 3, half_size: 3, pai
 const GHOST_OPACITY = 160 / 255;
 
 /** @typedef {{ pieces: Drawn[], camera: Camera, sheets?: Sheet[], offset?: Vector }} Picture */
-/** @typedef {Record<string, number | readonly number[] | number[][]>} Uniforms */
+/** @typedef {Record<string, number | readonly number[] | DOMMatrix>} Uniforms */
 /** @typedef {{ buffer: WebGLBuffer, layout: Record<string, number>, vertices: number }} Mesh */
 
 /** One pair of shaders with its mesh. */
@@ -60,10 +60,11 @@ class Pass {
     const { gl } = this;
     gl.useProgram(this.program);
     for (const { name, type, place } of this.uniforms) {
-      const numbers = [values[name] ?? []].flat(2);
+      const value = values[name] ?? [];
+      const numbers = value instanceof DOMMatrix ? value.toFloat32Array() : [value].flat();
       if (!numbers.length) continue;
-      if (type === gl.FLOAT_MAT4) gl.uniformMatrix4fv(place, true, numbers);
-      else if (type === gl.FLOAT_MAT3) gl.uniformMatrix3fv(place, true, numbers);
+      if (type === gl.FLOAT_MAT4) gl.uniformMatrix4fv(place, false, numbers);
+      else if (type === gl.FLOAT_MAT3) gl.uniformMatrix3fv(place, false, numbers);
       else if (type === gl.FLOAT_VEC4) gl.uniform4fv(place, numbers);
       else if (type === gl.FLOAT_VEC3) gl.uniform3fv(place, numbers);
       else if (type === gl.FLOAT_VEC2) gl.uniform2fv(place, numbers);
@@ -152,7 +153,7 @@ export class Renderer {
     const shared = {
       view,
       bevel_mm: kit.bevel,
-      floor_from_screen: inverse([0, 1, 3].map((row) => [view[row][0], view[row][1], view[row][3]])),
+      floor_from_screen: floorFromScreen(view),
       light_view: light.matrix,
       to_light: kit.to_light,
       shadow_texel: [1 / SHADOW_PIXELS, light.texel],
@@ -208,7 +209,18 @@ function instanceOf({ pose, size, paint, glow, marking, ghost }) {
     ...scaled(glow ?? paint, 1 / 255),
     glow ? 1 : 0,
   ];
-  return [...centreOf(pose), ...axesOf(pose).flat(), ...scaled(size, 0.5), ...paints, marking];
+  const { m11, m12, m13, m21, m22, m23, m31, m32, m33 } = placeOf(pose);
+  return [...centreOf(pose), m11, m12, m13, m21, m22, m23, m31, m32, m33, ...scaled(size, 0.5), ...paints, marking];
+}
+
+/**
+ * The view of the plane z = 0, undone: a 3 × 3 matrix, by columns.
+ * @param {DOMMatrix} view
+ */
+function floorFromScreen(view) {
+  const flat = Object.assign(DOMMatrix.fromMatrix(view), { m13: 0, m23: 0, m43: 0, m31: 0, m32: 0, m34: 0, m33: 1 });
+  const { m11, m12, m14, m21, m22, m24, m41, m42, m44 } = flat.inverse();
+  return [m11, m12, m14, m21, m22, m24, m41, m42, m44];
 }
 
 /**
@@ -227,18 +239,20 @@ function underShadows(pieces) {
  * @param {Camera} camera
  */
 function lightOn(pieces, { target, distance }) {
-  const right = unit(cross([0, 0, 1], kit.to_light));
-  const basis = [right, cross(kit.to_light, right), scaled(kit.to_light, -1)];
+  const [x, y, z] = scaled(kit.to_light, -1);
+  const [heading, pitch] = [Math.atan2(y, x), Math.asin(-z)].map((radians) => (radians * 180) / Math.PI);
+  const view = new DOMMatrix()
+    .scaleSelf(1, 1, -1)
+    .multiplySelf(viewOf({ target: [0, 0, 0], distance: 0, heading, pitch }));
   const near = pieces.filter(({ pose }) => Math.hypot(...minus(centreOf(pose), target)) < 3 * distance);
-  const seen = [target, ...near.flatMap(cornersOf)].map((point) => basis.map((axis) => dot(axis, point)));
-  const [least, most] = bounds(/** @type {Vector[]} */ (seen));
+  const [least, most] = bounds([target, ...near.flatMap(cornersOf)].map((point) => through(view, point)));
   // Rounded outwards, so that the shadows' edges do not crawl while a piece moves.
   const low = least.map((value) => Math.floor(value / 64 - 0.2) * 64);
   const high = most.map((value) => Math.ceil(value / 64 + 0.2) * 64);
   const wide = Math.max(high[0] - low[0], high[1] - low[1]) / 2;
-  const rows = [wide, wide, (high[2] - low[2]) / 2].map((half, axis) => [
-    ...scaled(basis[axis], 1 / half),
-    -(low[axis] + high[axis]) / 2 / half,
-  ]);
-  return { matrix: [...rows, [0, 0, 0, 1]], texel: (2 * wide) / SHADOW_PIXELS };
+  const matrix = new DOMMatrix()
+    .scaleSelf(1 / wide, 1 / wide, 2 / (high[2] - low[2]))
+    .translateSelf(...low.map((value, axis) => -(value + high[axis]) / 2))
+    .multiplySelf(view);
+  return { matrix, texel: (2 * wide) / SHADOW_PIXELS };
 }

@@ -1,6 +1,7 @@
 // A drag that stands for a move of the hand: where it starts, which way it goes, and how hard.
 
 import { make, part, show } from "../dom.js";
+import { send } from "../link.js";
 import { tr } from "../words.js";
 import { headingBetween } from "./camera.js";
 import { canvas } from "./canvas.js";
@@ -13,11 +14,12 @@ const FULL_SHARE = 0.5; // of the table's shorter side: a drag this long has ful
 
 /**
  * @param {Touched} from
- * @param {string} deed for its caption
- * @param {(stroke: { heading_deg: number, strength: number }) => void} finish
+ * @param {string} text for its caption
+ * @param {{ deed: string, count?: number | null }} what it does
+ * @param {() => void} [then]
  * @returns {Drag}
  */
-export function stroke(from, deed, finish) {
+export function stroke(from, text, what, then) {
   const full = FULL_SHARE * Math.min(canvas.clientWidth, canvas.clientHeight);
   /** @param {Touched} at */
   const percent = (at) =>
@@ -32,7 +34,7 @@ export function stroke(from, deed, finish) {
       const outline = `M0 ${shaft / 2}L${neck} ${shaft}V${2.4 * shaft}L${length} 0L${neck} ${-2.4 * shaft}V${-shaft}L0 ${-shaft / 2}z`;
       const along = `translate(${x} ${y}) rotate(${(Math.atan2(toY - y, toX - x) * 180) / Math.PI})`;
       const caption = percent(at)
-        ? tr("{deed} {percent}%", { deed, percent: percent(at) })
+        ? tr("{deed} {percent}%", { deed: text, percent: percent(at) })
         : tr("Let go here to cancel");
       show(
         part("stroke"),
@@ -44,8 +46,11 @@ export function stroke(from, deed, finish) {
     },
     end(at) {
       cancel();
+      if (!percent(at)) return;
       const [first, second] = [from, at].map(({ pixel }) => rayAt(pixel).direction);
-      if (percent(at)) finish({ heading_deg: headingBetween(first, second), strength: percent(at) / 100 });
+      const way = { heading_deg: headingBetween(first, second), strength: percent(at) / 100 };
+      send({ say: "stroke", ...what, from_mm: from.point ?? [0, 0, 0], piece: from.piece, ...way });
+      then?.();
     },
   };
 }

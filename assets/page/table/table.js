@@ -3,9 +3,9 @@
 import { make, part, show } from "../dom.js";
 import { poses, state } from "../state.js";
 import { tr } from "../words.js";
-import { eyeOf, framing, project, rayThrough, towards } from "./camera.js";
+import { eyeOf, framing, matrixOf, rayThrough, towards } from "./camera.js";
 import { cannotDraw, canvas, draw } from "./canvas.js";
-import { between, centreOf, cornersOf, minus } from "./vectors.js";
+import { between, centreOf, cornersOf, minus, through } from "./vectors.js";
 
 const GLIDE_MS = 35; // a little more than between two updates
 const MOST_GLIDE_MM = 40; // a piece that has come further has been put there
@@ -41,7 +41,7 @@ export const onScreen = ([x, y]) => [(2 * x) / canvas.clientWidth - 1, 1 - (2 * 
 
 /** @type {(point: Vector) => Pixel} */
 export function pixelOf(point) {
-  const [x, y] = project(camera, aspect(), point);
+  const [x, y] = through(matrixOf(camera, aspect()), point);
   return [((x + 1) / 2) * canvas.clientWidth, ((1 - y) / 2) * canvas.clientHeight];
 }
 

@@ -1,4 +1,4 @@
-// The little linear algebra that drawing needs. A matrix is a list of its rows.
+// Points and boxes. The matrices are the browser's own DOMMatrix, which knows neither sums nor quaternions.
 
 /** @type {(a: Vector, b: Vector, times?: number) => Vector} */
 export const plus = (a, b, times = 1) => [a[0] + times * b[0], a[1] + times * b[1], a[2] + times * b[2]];
@@ -9,20 +9,17 @@ export const minus = (a, b) => plus(a, b, -1);
 /** @type {(a: Vector, factor: number) => Vector} */
 export const scaled = (a, factor) => plus([0, 0, 0], a, factor);
 
-/** @type {(a: readonly number[], b: Vector) => number} */
-export const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-
-/** @type {(a: Vector, b: Vector) => Vector} */
-export const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
-
-/** @type {(a: Vector) => Vector} */
-export const unit = (a) => scaled(a, 1 / Math.hypot(...a));
-
 /** @type {(value: number, low: number, high: number) => number} */
 export const clamped = (value, low, high) => Math.min(Math.max(value, low), high);
 
 /** @type {(pose: Pose) => Vector} */
 export const centreOf = ([x, y, z]) => [x, y, z];
+
+/** @type {(matrix: DOMMatrix, point: Vector) => Vector} */
+export function through(matrix, point) {
+  const { x, y, z, w } = matrix.transformPoint(new DOMPoint(...point));
+  return [x / w, y / w, z / w];
+}
 
 /**
  * The lowest and the highest value along each axis.
@@ -35,28 +32,18 @@ export function bounds(points) {
 }
 
 /**
- * A posed box's own x, y and z.
+ * From a piece's own coordinates to the table's.
  * @param {Pose} pose
- * @returns {Vector[]}
  */
-export function axesOf([, , , x, y, z, w]) {
-  const s = 2 / (x * x + y * y + z * z + w * w);
-  return [
-    [1 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w)],
-    [s * (x * y - z * w), 1 - s * (x * x + z * z), s * (y * z + x * w)],
-    [s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y)],
-  ];
+export function placeOf([atX, atY, atZ, x, y, z, w]) {
+  const degrees = (360 / Math.PI) * Math.atan2(Math.hypot(x, y, z), w);
+  return new DOMMatrix().translateSelf(atX, atY, atZ).rotateAxisAngleSelf(x, y, z, degrees);
 }
 
 /** @param {{ pose: Pose, size: Vector }} box */
 export function cornersOf({ pose, size }) {
-  const axes = axesOf(pose);
-  return Array.from({ length: 8 }, (_, bits) =>
-    axes.reduce(
-      (corner, axis, index) => plus(corner, axis, size[index] * (((bits >> index) & 1) - 0.5)),
-      centreOf(pose),
-    ),
-  );
+  const [place, sides] = [placeOf(pose).scaleSelf(...size), [-0.5, 0.5]];
+  return sides.flatMap((x) => sides.flatMap((y) => sides.map((z) => through(place, [x, y, z]))));
 }
 
 /**
@@ -68,10 +55,4 @@ export function between(from, to, share) {
   return /** @type {Pose} */ (
     to.map((value, index) => share * value + (1 - share) * from[index] * (index < 3 ? 1 : way))
   );
-}
-
-/** @param {Vector[]} rows of a 3 × 3 matrix */
-export function inverse([a, b, c]) {
-  const columns = [cross(b, c), cross(c, a), cross(a, b)];
-  return [0, 1, 2].map((row) => columns.map((column) => column[row] / dot(a, columns[0])));
 }

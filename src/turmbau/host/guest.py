@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import dataclass, field
 
-from turmbau.host.grip import Grip
+from turmbau.host.grip import GuestGrip
 
 _MOST_NOTICES = 8
 
@@ -18,7 +18,7 @@ class Guest:
     """The window plays through the game's own commands, and takes the host's key for its seat's."""
     replaced: bool = False
     """Whether it has had to make way: for a newer screen with the same key, or for the host."""
-    grip: Grip | None = None
+    grip: GuestGrip | None = None
     picks: dict[str, str] = field(default_factory=dict)
     """What it has chosen for the next deal."""
     notices: deque[str] = field(default_factory=lambda: deque(maxlen=_MOST_NOTICES))

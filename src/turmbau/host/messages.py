@@ -1,19 +1,15 @@
 """What a guest can say. The host serves its own page, so the two always change together."""
 
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 import msgspec
 
 from turmbau.base.errors import InputError
 from turmbau.base.language import tr
+from turmbau.hand.gestures import AnyGesture, Gesture
 from turmbau.play.messages import snake_case
 
-_Coordinate = Annotated[float, msgspec.Meta(ge=-1e5, le=1e5)]
-_Point = tuple[_Coordinate, _Coordinate, _Coordinate]
-_Heading = Annotated[float, msgspec.Meta(ge=-360, le=360)]
-_Strength = Annotated[float, msgspec.Meta(ge=0, le=1)]
 Language = Literal["en", "de"]
-Turning = Literal["upright", "lying", "quarter", "left", "right", "tip", "tilt_left", "tilt_right"]
 
 
 class Message(msgspec.Struct, frozen=True, tag_field="say", tag=snake_case, forbid_unknown_fields=True): ...
@@ -92,51 +88,16 @@ class Move(Message, frozen=True):
     command: Any
 
 
-class Throw(Message, frozen=True):
-    """By a stroke that starts over this point."""
-
-    count: int
-    from_mm: _Point
-    heading_deg: _Heading
-    strength: _Strength
-
-
 class Rest(Message, frozen=True):
     """The page is out of sight, so what the seat holds is put back."""
 
 
-class Handling(Message, frozen=True):
-    """The base of what is done with a held brick."""
-
-
-class AimRay(Handling, frozen=True, tag="aim"):
-    eye_mm: _Point
-    direction: _Point
-    snap: bool = True
-
-
-class Turn(Handling, frozen=True):
-    how: Turning
-    heading_deg: _Heading = 90.0
-    """The way that the guest looks."""
-
-
-class Lean(Handling, frozen=True):
-    on: bool = True
-
-
-class PutDown(Handling, frozen=True):
-    """Where it is shown; over the supply, it goes back there."""
-
-    steady: bool = False
-
-
 _Seating = Sit | Stand | TakeBack | StandBy | Shift | AddBot | Free | HandToBot
-_Any = Hello | Seen | Speak | _Seating | Choose | Start | End | Move | Throw | Rest | AimRay | Turn | Lean | PutDown
-_DECODER: msgspec.json.Decoder[Message] = msgspec.json.Decoder(_Any)
+_Any = Hello | Seen | Speak | _Seating | Choose | Start | End | Move | Rest | AnyGesture
+_DECODER: msgspec.json.Decoder[Message | Gesture] = msgspec.json.Decoder(_Any)
 
 
-def read_message(text: str | bytes) -> Message:
+def read_message(text: str | bytes) -> Message | Gesture:
     try:
         return _DECODER.decode(text)
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:

@@ -13,10 +13,12 @@ from turmbau.base.language import speaking, tr
 from turmbau.games.game import read_command
 from turmbau.games.saving import Recorder, SavedGame, restore
 from turmbau.games.starting import start_game
+from turmbau.hand.dice import dice_command
+from turmbau.hand.gestures import Gesture
 from turmbau.host import messages
 from turmbau.host.choices import Choices, Wish, require_offered
 from turmbau.host.dealing import deal_fields
-from turmbau.host.grip import Grip
+from turmbau.host.grip import GuestGrip
 from turmbau.host.guest import Guest
 from turmbau.host.limits import MOST_WATCHERS
 from turmbau.host.seating import News, Seating, is_same_key, new_key
@@ -25,7 +27,6 @@ from turmbau.play.building import PutBack
 from turmbau.play.core import Core
 from turmbau.play.dice import BYSTANDER, DiceView, commands
 from turmbau.play.messages import Command
-from turmbau.play.throwing import stopping_place
 
 _MOST_NEWS = 20
 
@@ -151,7 +152,7 @@ class Party:
 
     # Messages
 
-    def hear(self, guest: Guest, message: messages.Message) -> None:
+    def hear(self, guest: Guest, message: messages.Message | Gesture) -> None:
         """Do it; or raise with the reason, and change nothing."""
         seating = self.seating
         match message:
@@ -198,12 +199,9 @@ class Party:
                 self._play(None)
             case messages.Move():
                 self.move(guest, read_command(self._require_game(), message.command))
-            case messages.Throw():
-                x, y, _ = stopping_place(message.from_mm, message.heading_deg, message.strength)
-                self.move(guest, commands.ThrowDice(message.count, (x, y), message.heading_deg, message.strength))
             case messages.Rest():
                 self._put_back(self.seat_of(guest))
-            case messages.Handling():
+            case Gesture():
                 self._handle(guest, message)
             case _:
                 raise InputError(tr("hello is said only once"))
@@ -283,21 +281,24 @@ class Party:
         if isinstance(command, commands.Join):
             self.announce(self.seating.seat_the_bystander(command.name, command.bot))
         if grip := self.grip_of(guest):
-            grip.follow(game.view(grip.seat))
+            grip.keep_up(game.view(grip.seat))
         self.on_change()
 
-    def grip_of(self, guest: Guest) -> Grip | None:
+    def grip_of(self, guest: Guest) -> GuestGrip | None:
         game, seat = self.game, self.seat_of(guest)
         if not game or seat is None or guest.is_window or PutBack not in game.COMMANDS:
             guest.grip = None
         elif not guest.grip or (guest.grip.game, guest.grip.seat) != (game, seat):
-            guest.grip = Grip(game, seat)
+            guest.grip = GuestGrip(game, seat)
         return guest.grip
 
-    def _handle(self, guest: Guest, message: messages.Handling) -> None:
-        if not (grip := self.grip_of(guest)):
+    def _handle(self, guest: Guest, gesture: Gesture) -> None:
+        if grip := self.grip_of(guest):
+            grip.handle(gesture)
+        elif self.game and isinstance(view := self.game.view(None), DiceView):
+            self.move(guest, dice_command(gesture, view))
+        else:
             raise IllegalMove(tr("take a piece into the hand first"))
-        grip.handle(message)
 
     def _pick(self, guest: Guest, choice: messages.Choose) -> None:
         view = self._require_game().view(self.seat_of(guest))
@@ -316,7 +317,7 @@ class Party:
         """After ticks or moves: hands follow the table, and a bystander who has gone declines."""
         for guest in self.guests:
             if grip := self.grip_of(guest):
-                grip.follow(view := grip.game.view(grip.seat))
+                grip.keep_up(view := grip.game.view(grip.seat))
                 guest.picks = guest.picks if view.suggested else {}
         game = self.game
         if game and not self.seating.bystander_key and game.allows(BYSTANDER, commands.Decline()):

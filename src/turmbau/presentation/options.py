@@ -1,6 +1,8 @@
 """The words for what can be chosen before a game."""
 
-from turmbau.base.language import marked
+from collections.abc import Mapping
+
+from turmbau.base.language import marked, tr
 
 BRICK_RULES = marked(
     "Together, build one tower that meets everyone's secret cards. Anyone may move any brick. "
@@ -38,3 +40,7 @@ HANDS = {
     "no-sway": marked("no sway"),
     OWN_FIGURES: marked("own figures"),
 }
+
+
+def translated(options: Mapping[str, str]) -> dict[str, str]:
+    return {value: tr(text) for value, text in options.items()}

@@ -98,7 +98,7 @@ def test_a_first_try_is_never_a_second_attempt(person):
     screen, game = person.start_bricks(BrickSetup([ADA], "intro", deck_of(*["No brick is tilted"] * 3, value=2)))
     build(person, screen, BLOCK)
     standings = []
-    while not (game.stage is Stage.BUILD and game.match.attempts):
+    while not (game.stage is Stage.BUILD and game.state.match.attempts):
         person.press("space")
         person.until(lambda: not game.pending)
         standings.append(screen.team.standing.text())
@@ -150,15 +150,15 @@ def test_a_hints_ghost_stays_while_its_brick_is_carried_and_takes_the_brick(pers
     screen, game = person.start_bricks(BrickSetup([ADA], "solo", deck, filtered=False, seed=1))
     build(person, screen, BLOCK)
     person.press("h")
-    ghost = person.until(lambda: screen.hint_ghost.piece)
+    ghost = person.until(lambda: screen.grip.hinted)
     screen.give(Take(ghost.id))
     person.until(lambda: not game.pending)
-    assert game.hint is None and screen.hint_ghost.piece is ghost
+    assert game.state.hint is None and screen.grip.hinted is ghost
 
     screen.viewport.look(replace(screen.viewport.camera, pitch_deg=89))
     person.click_at(screen, ghost.position_mm)
     person.until(lambda: screen.view.seats[0].thumb)
-    assert screen.hint_ghost.piece is None
+    assert screen.grip.hinted is None
 
 
 def test_a_click_on_the_ghost_of_a_hint_for_two_hands_holds_the_first_brick(person):
@@ -172,14 +172,14 @@ def test_a_click_on_the_ghost_of_a_hint_for_two_hands_holds_the_first_brick(pers
     screen.give(PlaceHeld(post.position_mm, post.rotation))
     person.until(lambda: not game.pending)
     change = Change("add", (beam.id, weight.id), (post, beam, weight))
-    game.hint = Hint(Solution(status="solved", deck="green", search_s=0), (change,))
+    game.state.hint = Hint(Solution(status="solved", deck="green", search_s=0), (change,))
     screen.viewport.look(replace(screen.viewport.camera, pitch_deg=89))
     for brick in (beam, weight):
         screen.give(Take(brick.id))
-        person.until(lambda brick=brick: screen.hint_ghost.piece == brick)
+        person.until(lambda brick=brick: screen.grip.hinted == brick)
         person.click_at(screen, brick.position_mm)
-        person.until(lambda: not game.round.builder.hands[0].held and not game.pending)
-    assert len(game.round.table.last_rest.pieces) == 3 and not game.round.table.fell
+        person.until(lambda: not game.state.builder.hands[0].held and not game.pending)
+    assert len(game.state.table.last_rest.pieces) == 3 and not game.state.table.fell
 
 
 def test_a_partner_waits_for_the_first_brick_and_its_answer_is_lit(person):
@@ -188,6 +188,6 @@ def test_a_partner_waits_for_the_first_brick_and_its_answer_is_lit(person):
     build(person, screen, BLOCK[:1])
     person.until(lambda: screen.footer.advice.text().startswith("Your move"))
     _, answer = screen.view.table.scene.pieces
-    assert highlighted(screen.view, None, None, {}) == {answer.id: SEAT_PAINTS[1]}
+    assert highlighted(screen.view, None) == {answer.id: SEAT_PAINTS[1]}
     person.click(screen.team.bots_help, QPointF(8, 8))
     person.until(lambda: len(screen.view.facts.pieces) > 3)

@@ -36,7 +36,7 @@ def seats_whose_cards_show(screen):
     written = everything_written(screen)
     return {
         seat
-        for seat, hand in enumerate(screen.game.match.shares)
+        for seat, hand in enumerate(screen.game.state.match.shares)
         if any(card.text in written or re.search(rf"\b{card.id}\b", written) for card in hand)
     }
 
@@ -53,7 +53,7 @@ def test_a_solo_game_by_mouse_and_keys_through_to_its_result_picture_and_rematch
                 person.press("space")
                 assert "all eight bricks" in screen.viewport.banner.text()
                 person.press("h")
-                person.until(lambda: game.hint)
+                person.until(lambda: game.state.hint)
                 assert screen.viewport.banner.text().startswith("Add blue so that")
             if level % 2:
                 person.press("n")
@@ -87,7 +87,11 @@ def test_a_solo_game_by_mouse_and_keys_through_to_its_result_picture_and_rematch
 
     person.window.brick_setup.show_setup(BrickSetup())
     person.click_button("Rematch")
-    assert screen.isVisible() and screen.game is not game and screen.game.setup == replace(game.setup, seed=None)
+    assert (
+        screen.isVisible()
+        and screen.game is not game
+        and screen.game.state.setup == replace(game.state.setup, seed=None)
+    )
 
 
 def test_no_secret_card_shows_for_the_wrong_seat(person):
@@ -113,7 +117,7 @@ def test_no_secret_card_shows_for_the_wrong_seat(person):
     assert "secret" in screen.viewport.banner.text()
     person.press("space")
     screen.team.mates[2].waive_menu.actions()[0].trigger()
-    assert game.round.waived and seats_whose_cards_show(screen) == set()
+    assert game.state.waived and seats_whose_cards_show(screen) == set()
 
     person.click_button("Give up")
     assert seats_whose_cards_show(screen) == set()
@@ -136,7 +140,7 @@ def test_the_blind_seat_gets_words_and_no_view(person):
     click_on(person, screen, (0, 0, 0))
     person.xdotool("keydown", 2)
     assert not screen.viewport.isVisible() and "1. The yellow brick lies flat on the table." in person.reads
-    assert [view.verdict for view in screen.cards.faces] == [None] * len(game.round.shares[1])
+    assert [view.verdict for view in screen.cards.faces] == [None] * len(game.state.shares[1])
     person.xdotool("keyup", 2)
     person.until(screen.viewport.isVisible)
 

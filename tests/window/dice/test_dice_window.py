@@ -18,17 +18,18 @@ def start(person, seats, edition="en", seed=2):
 
 
 def throw_until_it_fits(person, screen):
-    while screen.game.state.phase is not Phase.STACK:
+    while screen.game.state.match.phase is not Phase.STACK:
         person.press("space")
-        person.until(lambda: not screen.clock.running)
-        assert len(screen.game.thrown) == 6
+        person.until_calm(screen)
+        assert len(screen.game.state.thrown) == 6
 
 
 def scrub_through_the_replay(person, screen, culprit):
+    person.until_calm(screen)
     bar, wide = screen.replay_bar, screen.viewport.camera
     person.press("space", "space", "space", "space", "Left")
     replay = screen.showing
-    assert screen.game.fall and not replay.playing and replay.frame.scene != screen.game.table.scene
+    assert screen.game.state.fall and not replay.playing and replay.frame.scene != screen.game.state.table.scene
 
     person.click(bar.slider, QPoint(bar.slider.width() - 20, 17))
     late = replay.tick
@@ -36,7 +37,7 @@ def scrub_through_the_replay(person, screen, culprit):
     assert replay.giving_way.tick < replay.tick == late - 1 == bar.slider.value()
     assert f"{culprit} shook the table" in bar.caption.text() and "gives way first" in bar.caption.text()
 
-    person.until(lambda: not screen.clock.running)
+    person.until_calm(screen)
     close = screen.viewport.camera
     assert close.target_mm == replay.giving_way.at_mm and close.distance_mm < wide.distance_mm / 2
     person.press("c")
@@ -48,30 +49,32 @@ def test_turns_by_mouse_and_keys_with_a_shake_out_of_turn(person):
         person, [DiceSeat(name, steadiness=STEADINESS_PRESETS["no-sway"]) for name in ("Ada", "<b>=1+1")]
     )
     throw_until_it_fits(person, screen)
-    mover, other = game.state.turn, 1 - game.state.turn
-    assert screen.turn.title.text() == f"{game.seats[mover].name}’s turn"
+    mover, other = game.state.match.turn, 1 - game.state.match.turn
+    assert screen.turn.title.text() == f"{game.state.seats[mover].name}’s turn"
     assert screen.turn.needed.faces == (4,) and screen.turn.thrown.marked == 4
 
-    person.click(screen.viewport, screen.viewport.pixel_of(game.table.position_of(game.fitting_die)).toPoint())
+    person.click(
+        screen.viewport, screen.viewport.pixel_of(game.state.table.position_of(game.state.fitting_die)).toPoint()
+    )
     pointer = screen.viewport.pointer.toPoint()
     person.point_at(screen.viewport, pointer + QPoint(25, 0))
     person.xdotool("keydown", "Shift_L")
-    person.until(lambda: game.arm.steadying and game.arm.held_s > 0.6)
+    person.until(lambda: game.state.arm.steadying and game.state.arm.held_s > 0.6)
     person.xdotool("click", "--delay", 0, 1, "keyup", "Shift_L")
-    person.until(lambda: not screen.clock.running)
-    assert game.state.height == 10 and game.column[-1].position_mm[0] == pytest.approx(2, abs=0.4)
+    person.until_calm(screen)
+    assert game.state.match.height == 10 and game.state.column[-1].position_mm[0] == pytest.approx(2, abs=0.4)
     assert screen.seats.widgets[mover].count.text() == "5 dice"
 
-    assert game.state.turn == mover
+    assert game.state.match.turn == mover
     person.click(screen.seats.widgets[other].buttons["shake"])
-    person.until(lambda: game.fall and not screen.clock.running)
-    assert (game.state.owned[mover], game.state.owned[other]) == (5, 16)
-    assert screen.viewport.banner.text().startswith(f"{game.seats[other].name} shook the table: ")
+    person.until(lambda: game.state.fall and not screen.clock.running)
+    assert (game.state.match.owned[mover], game.state.match.owned[other]) == (5, 16)
+    assert screen.viewport.banner.text().startswith(f"{game.state.seats[other].name} shook the table: ")
 
-    scrub_through_the_replay(person, screen, game.seats[other].name)
+    scrub_through_the_replay(person, screen, game.state.seats[other].name)
     person.press("Return")
-    person.until(lambda: not screen.clock.running)
-    assert not game.fall and not game.column and screen.seats.widgets[other].count.text() == "16 dice"
+    person.until_calm(screen)
+    assert not game.state.fall and not game.state.column and screen.seats.widgets[other].count.text() == "16 dice"
     assert screen.turn.needed.faces == (1,) and screen.viewport.banner.isHidden()
 
 
@@ -80,16 +83,16 @@ def test_a_wrong_move_is_answered_with_its_reason(person):
     throw_until_it_fits(person, screen)
     wrong = next(index for index, face in enumerate(screen.turn.thrown.faces) if face != 4)
     person.click(screen.turn.thrown, screen.turn.thrown.square(wrong).center().toPoint())
-    assert "the tower needs a 4" in screen.viewport.banner.text() and game.arm is None
+    assert "the tower needs a 4" in screen.viewport.banner.text() and game.state.arm is None
 
 
 def test_a_bystander_joins_in_the_french_edition(person):
     screen, game = start(person, [DiceSeat(name) for name in "ABCD"], "fr")
     for _ in range(2):
         person.click(screen.seats.widgets[BYSTANDER].buttons["push"])
-    person.until(lambda: game.fall and not screen.clock.running)
+    person.until(lambda: game.state.fall and not screen.clock.running)
     person.press("Return")
-    person.until(lambda: not screen.clock.running)
+    person.until_calm(screen)
     person.press("space", "Return")
     assert game.stage is Stage.BYSTANDER
 
@@ -99,7 +102,7 @@ def test_a_bystander_joins_in_the_french_edition(person):
     person.press("Return")
     assert game.state.names[-1] == screen.seats.widgets[4].name.text() == "C 1 f0"
     assert screen.viewport.hasFocus()
-    assert (game.state.owned[4], game.state.height) == (1, 0)
+    assert (game.state.match.owned[4], game.state.match.height) == (1, 0)
 
 
 def test_bots_play_to_the_winner_and_a_new_game_can_start(person, monkeypatch):
@@ -108,15 +111,17 @@ def test_bots_play_to_the_winner_and_a_new_game_can_start(person, monkeypatch):
         person, [DiceSeat(f"Bot {n}", True, STEADINESS_PRESETS["no-sway"]) for n in range(1, 7)], seed=0
     )
     person.until(lambda: not screen.clock.running, 200)
-    assert person.window.result_screen.isVisible() and f"{game.state.names[game.state.winner]} wins!" in person.reads
+    assert (
+        person.window.result_screen.isVisible() and f"{game.state.names[game.state.match.winner]} wins!" in person.reads
+    )
     person.click_button("Rematch")
-    assert screen.game is not game and screen.game.state.winner is None
+    assert screen.game is not game and screen.game.state.match.winner is None
 
 
 def test_the_setup_fits_a_hand_and_refuses_twin_names(person):
     setup = person.window.dice_setup
     person.click(person.window.start_screen.buttons["dice"])
-    setup.rows[0].steadiness.setCurrentText("own figures")
+    setup.hands[0].setCurrentText("own figures")
     setup.falls_at.setValue(8)
     assert setup.falls_at.isVisible() and setup.take_setup().seats[0].steadiness == Steadiness.falling_at(8)
     for seat_row in setup.rows[:2]:
@@ -135,33 +140,33 @@ def test_nobody_makes_mischief_in_a_bots_name(person):
     assert [bool(widget.buttons) for widget in screen.seats.widgets.values()] == [True, True, False]
     person.press("3")
     assert "Bot 1 is a bot" in screen.viewport.banner.text()
-    assert "shake" not in [getattr(event, "do", "") for event in game.events]
+    assert "shake" not in [getattr(event, "do", "") for event in game.state.events]
 
 
 def test_strokes_throw_and_push_and_a_typed_count_shakes_nothing(person, monkeypatch):
     screen, game = start(person, [DiceSeat("Ada"), DiceSeat("Ben")])
-    view, mover, other, done = screen.viewport, game.state.turn, 1 - game.state.turn, []
-    act = game.table.act
-    monkeypatch.setattr(game.table, "act", lambda action: done.append(action) or act(action))
-    person.until(lambda: not screen.clock.running)
+    view, mover, other, done = screen.viewport, game.state.match.turn, 1 - game.state.match.turn, []
+    act = game.state.table.act
+    monkeypatch.setattr(game.state.table, "act", lambda action: done.append(action) or act(action))
+    person.until_calm(screen)
     person.click(screen.turn.dice_count, QPoint(10, 12))
     person.press("ctrl+a", "2")
     assert not done
 
     person.drag(view, view.pixel_of((70, 0, 0)), view.pixel_of((120, 0, 0)))
-    assert len(done) == 2 and done[0].by == game.seats[mover].name and view.hasFocus()
+    assert len(done) == 2 and done[0].by == game.state.seats[mover].name and view.hasFocus()
     assert done[0].piece.position_mm[:2] == pytest.approx((70, 0), abs=3)
     assert abs(done[0].velocity_mm_s[1]) < 0.1 * done[0].velocity_mm_s[0]
-    person.until(lambda: not screen.clock.running)
+    person.until_calm(screen)
 
     done.clear()
     person.click(screen.seats.widgets[other].buttons["blow"])
     person.press("Escape")
     person.click(screen.seats.widgets[other].buttons["push"])
-    assert not done and screen.turn.title.text() == f"{game.seats[other].name} is about to push"
-    target = game.column[2]
+    assert not done and screen.turn.title.text() == f"{game.state.seats[other].name} is about to push"
+    target = game.state.column[2]
     x, y, z = target.position_mm
     person.drag(view, view.pixel_of((x, y - 8, z)), view.pixel_of((x - 60, y - 8, z)))
     [push] = done
-    assert (push.by, push.target) == (game.seats[other].name, target.id)
+    assert (push.by, push.target) == (game.state.seats[other].name, target.id)
     assert abs(push.velocity_mm_s[1]) < -0.1 * push.velocity_mm_s[0]

@@ -33,12 +33,13 @@ def test_pinned_cards_are_saved_and_come_back(person, screen, tmp_path, monkeypa
     monkeypatch.setattr(QMessageBox, "question", lambda *_: ANSWERS.Discard)
     screen.keep(Autosave())
     recovered = SandboxScreen(person.window.shared)
+    recovered.setParent(person.window)
     recovered.recover()
     assert recovered.card_panel.cards == CARDS and recovered.sandbox.scene == screen.sandbox.scene and recovered.unsaved
 
     person.press("ctrl+s")
     assert "*" not in person.window.windowTitle() and load_scene(tmp_path / "mine.json") == screen.sandbox.scene
-    screen.card_panel.views[0].dismissed.emit()
+    screen.card_panel.views[0].unpin_button.click()
     assert "mine.json *" in person.window.windowTitle()
     person.press("ctrl+o")
     assert screen.card_panel.cards == CARDS and not screen.unsaved
@@ -69,6 +70,7 @@ def test_a_new_screen_takes_everything_over_in_its_own_language(person, screen):
     person.press("ctrl+s", "ctrl+Left")
     with speaking("de"):
         german = SandboxScreen(person.window.shared)
+        german.setParent(person.window)
         german.take_over(screen)
         assert german.shape.text().startswith("50,0 mm") and "den Boden" in german.card_panel.views[1].why.text()
         assert german.card_panel.cards == CARDS and german.document.file.name == "mine.json" and not german.unsaved

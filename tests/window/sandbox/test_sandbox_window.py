@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 from turmbau import card, check, load_scene
 from turmbau.render.orbit import Orbit
 from turmbau.scene import samples
-from turmbau.window.sandbox.tools import Tool
+from turmbau.window.sandbox.tool_panel import Tool
 from turmbau.window.widgets import plan_dialog
 from turmbau.window.widgets.plan_dialog import PlanDialog
 

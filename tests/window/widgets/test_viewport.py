@@ -4,7 +4,6 @@ from PySide6.QtCore import QPointF
 from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Overlay
 from turmbau.scene import samples
-from turmbau.window.widgets.strokes import caption_of
 from turmbau.window.widgets.viewport import Viewport
 
 
@@ -15,7 +14,7 @@ def view(person):
     view.heard = []
     view.stroked.connect(view.heard.append)
     view.clicked.connect(lambda: view.heard.append("click"))
-    view.stroke_caption = lambda stroke: caption_of("Slap", stroke)
+    view.expect_stroke("slap")
     view.display(samples.gate(), Overlay())
     view.show()
     person.focus(view)
@@ -44,7 +43,7 @@ def test_a_drag_is_a_stroke_that_shows_its_strength_and_can_be_cancelled(person,
     person.xdotool("mouseup", 1)
     [stroke] = view.heard
     assert shown == f"Slap {stroke.strength:.0%}" and 0.2 < stroke.strength < 0.6
-    assert stroke.start.piece.color == "red" and (stroke.heading_deg + 180) % 360 == pytest.approx(180, abs=3)
+    assert stroke.piece == "red-1" and (stroke.heading_deg + 180) % 360 == pytest.approx(180, abs=3)
 
     for cancel in (lambda: person.press("Escape"), lambda: person.point_at(view, start + QPointF(4, 0))):
         person.point_at(view, start)

@@ -7,21 +7,28 @@ import msgspec
 
 from turmbau.base.language import tr
 from turmbau.base.message import for_players
-from turmbau.cards.meaning import Verdict
+from turmbau.hand.bricks import BrickGrip, last_stroke
 from turmbau.host.dealing import deal_fields, picked_deal, picked_mix
-from turmbau.host.grip import Grip
 from turmbau.host.guest import Guest
 from turmbau.host.messages import Move
-from turmbau.host.screens.parts import Offer, Sections, Status, look_of, pose_of, rounded, table_sections
+from turmbau.host.screens.parts import (
+    Offer,
+    Sections,
+    Status,
+    camera_of,
+    focus_on,
+    look_of,
+    pose_of,
+    table_sections,
+)
 from turmbau.play.bricks import BrickView, CardView, Stage, commands, tower_lines
 from turmbau.play.building import Clear, Redo, Take
-from turmbau.play.description import shape_line
 from turmbau.play.messages import Command
 from turmbau.play.table import TableView
 from turmbau.presentation.bricks import moves, scenery, texts
-from turmbau.presentation.glows import POINTED_AT, STEADIED, WILL_FALL, seat_paint, verdict_glows
+from turmbau.presentation.glows import seat_paint, verdict_glows
+from turmbau.presentation.instructions import DEEDS, ON_THE_PAGE, grip_advice
 from turmbau.render.looks import HINTED
-from turmbau.scene.model import BARE_TABLE
 from turmbau.scene.pieces import Piece
 
 Allows = Callable[[Command], bool]
@@ -30,8 +37,7 @@ _LEAST_HEADROOM_MM, _HEADROOM_MM = 110, 55
 
 
 def brick_words(view: BrickView, allows: Allows, guest: Guest) -> Sections:
-    heading, cards, note = texts.listed_cards(view, texts.ON_THE_PAGE)
-    shape = shape_line(view.facts) if view.facts.pieces and not view.limits.silent else ""
+    heading, cards, note = texts.listed_cards(view, ON_THE_PAGE)
     about = view.challenge.text if view.challenge else ""
     return {
         "status": _status(view, allows, guest),
@@ -40,7 +46,7 @@ def brick_words(view: BrickView, allows: Allows, guest: Guest) -> Sections:
         "cards": {
             "heading": heading,
             "note": note,
-            "shape": shape,
+            "shape": texts.tower_line(view),
             "demand": "" if any(card.owner is None for card in cards) else about,
             "paint": scenery.DECK_PAINTS[view.bricks],
             "judging": view.stage is Stage.JUDGE,
@@ -53,28 +59,21 @@ def brick_words(view: BrickView, allows: Allows, guest: Guest) -> Sections:
 
 
 def _status(view: BrickView, allows: Allows, guest: Guest) -> Status:
-    title, advice = texts.headline(view, picked_mix(view, guest.picks), view.seat, texts.ON_THE_PAGE)
+    title, advice = texts.headline(view, picked_mix(view, guest.picks), view.seat, ON_THE_PAGE)
     if view.seat is None and not view.table:
         advice = tr("So that the blind player cannot peek, watchers do not see the table.")
     here = [] if view.seat is None else [view.seat]
     buttons = moves.buttons(view, allows, picked_deal(view, guest.picks), here)
-    offers = [_offer(view, allows, command, text) for command, text in buttons.items()]
+    offers = [*(_offer(view, allows, button) for button in buttons), *_signals(view, allows), *_waivers(view, allows)]
     banner = for_players(view.hint.text) if view.hint else title if view.result else ""
-    return Status(
-        title,
-        advice,
-        [*offers, *_signals(view, allows), *_waivers(view, allows)],
-        banner,
-        deal_fields(view, guest.picks),
-    )
+    return Status(title, advice, offers, banner, deal_fields(view, guest.picks))
 
 
-def _offer(view: BrickView, allows: Allows, command: Command, text: str) -> Offer:
+def _offer(view: BrickView, allows: Allows, button: moves.Button) -> Offer:
     """A button that stays only to say why not must not beckon."""
-    usual = allows(command) and (moves.is_usual(command, view) or command == commands.Ready())
-    question = moves.question_before(command, view) if allows(command) else None
-    rare = isinstance(command, Clear | commands.GiveUp) and view.stage is not Stage.FINALE
-    return Offer(text, Move(command), usual, question=question, rare=rare)
+    usual = allows(button.command) and (button.usual or button.command == commands.Ready())
+    rare = isinstance(button.command, Clear | commands.GiveUp) and view.stage is not Stage.FINALE
+    return Offer(button.text, Move(button.command), usual, question=button.question, rare=rare)
 
 
 def _signals(view: BrickView, allows: Allows) -> list[Offer]:
@@ -135,18 +134,9 @@ def _card(view: BrickView, card: CardView) -> dict[str, object]:
 
 @lru_cache(64)
 def _picture(tower: tuple[Piece, ...], meeting: tuple[str, ...]) -> msgspec.Raw:
-    camera = scenery.clearest_view(BARE_TABLE.with_pieces(tower))
-    glows = verdict_glows(Verdict(True, "", meeting))
-    picture = {
-        "camera": {
-            "target": rounded(camera.target_mm),
-            "distance": round(camera.distance_mm),
-            "heading": camera.heading_deg,
-            "pitch": camera.pitch_deg,
-        },
-        "pieces": [look_of(piece) | {"pose": pose_of(piece), "glow": glows.get(piece.id)} for piece in tower],
-    }
-    return msgspec.Raw(msgspec.json.encode(picture))
+    _, camera, glows = scenery.card_picture(tower, meeting)
+    pieces = [look_of(piece) | {"pose": pose_of(piece), "glow": glows.get(piece.id)} for piece in tower]
+    return msgspec.Raw(msgspec.json.encode({"camera": camera_of(camera), "pieces": pieces}))
 
 
 def _building(view: BrickView, allows: Allows) -> dict[str, object]:
@@ -156,56 +146,40 @@ def _building(view: BrickView, allows: Allows) -> dict[str, object]:
     step = view.limits.last_step if view.stage is Stage.FINALE and view.seat is not None else None
     return {
         "bricks": [piece.id for piece in (*placed, *view.supply)] if builds else [],
-        "may_swap": builds and len(placed) > 1 and allows(Take(placed[0].id)) if placed else False,
+        "may_swap": builds and len(placed) > 1 and allows(Take(placed[0].id)),
         "may_point": builds and len(view.seats) > 1,
         "about": {id: line for id in view.facts.pieces if view.table and (line := texts.brick_line(view, id))},
-        "last_step": step and {"do": step, "stroke": tr(texts.STROKES[step]) if step in texts.STROKES else None},
+        "last_step": step and {"do": step, "stroke": tr(DEEDS[step]) if last_stroke(view) else None},
     }
 
 
-def brick_table(view: BrickView, table: TableView, grip: Grip | None) -> Sections:
-    hand = next((hand for hand in view.hands if hand.seat == view.seat), None)
-    held, steadied = (hand.held, hand.steadied) if hand else (None, None)
-    poles = scenery.poles(view)
-    in_hands = [piece for each in view.hands for piece in (each.held, each.steadied) if piece]
-    pieces = [*poles, *view.supply, *table.scene.pieces, *in_hands]
-    glows = scenery.in_hands_of_others(view, view.seat)
-    if steadied:
-        glows[steadied.id] = STEADIED
-    if held:
-        glows[held.id] = WILL_FALL if grip and grip.falls else POINTED_AT
-    if grip and (ghost := grip.hint_ghost.piece):
-        pieces.append(msgspec.structs.replace(ghost, id=_HINT_ID))
+def brick_table(view: BrickView, table: TableView, grip: BrickGrip | None) -> Sections:
+    pieces, glows = scenery.pieces(view, table), scenery.highlighted(view, grip)
+    if grip and grip.hinted:
+        pieces.append(msgspec.structs.replace(grip.hinted, id=_HINT_ID))
         glows[_HINT_ID] = HINTED
-    tags: list[dict[str, object]] = [
-        {"on": pole.id, "text": text} for pole, text in zip(poles, scenery.POLE_LABELS, strict=False)
-    ]
+    poles = zip(scenery.poles(view), scenery.POLE_LABELS, strict=False)
+    tags: list[dict[str, object]] = [{"on": pole.id, "text": text} for pole, text in poles]
     tags += [
         {"on": each.held.id, "text": view.seats[each.seat].name, "paint": seat_paint(each.seat)}
         for each in view.hands
         if each.held and each.seat >= 0 and each.seat != view.seat
     ]
-    glows = scenery.highlighted(view, None, None, glows)
     return table_sections(table.scene, pieces, glows, scenery.marks(view), table.offset_mm) | {
-        "ghosts": [*([held.id] if held else []), _HINT_ID],
+        "ghosts": [*([grip.piece.id] if grip and grip.piece else []), _HINT_ID],
         "tags": tags,
         "focus": _focus(view, table),
-        "hand": _hand(held, steadied, grip) if grip and hand else None,
+        "hand": _hand(grip) if grip and grip.hand.pieces else None,
     }
 
 
-def _hand(held: Piece | None, steadied: Piece | None, grip: Grip) -> dict[str, object]:
-    advice = tr("Your second hand holds it until you place the next piece.") if steadied else ""
-    if grip.leaning and not grip.pose:
-        advice = tr("Show the side to lean it on.")
-    elif grip.falls:
-        advice = tr("This would fall. A second hand can hold it for a counterweight.")
+def _hand(grip: BrickGrip) -> dict[str, object]:
     return {
-        "held": held and held.id,
+        "held": grip.piece and grip.piece.id,
         "aimed": grip.pose is not None,
         "leaning": grip.leaning,
-        "steadying": steadied is not None,
-        "advice": advice,
+        "steadying": grip.hand.steadied is not None,
+        "advice": grip_advice(grip, ON_THE_PAGE),
     }
 
 
@@ -216,10 +190,4 @@ def _focus(view: BrickView, table: TableView) -> dict[str, object]:
     highest = max(table.resting.pieces, key=lambda piece: piece.position_mm[2], default=None)
     behind = _HEADROOM_MM * round(highest.position_mm[1] / _HEADROOM_MM) if highest else 0
     points = [(x - length / 2, y - width / 2, 0), (x + length / 2, y - width / 2, 0), (0, behind, top)]
-    home = scenery.HOME
-    return {
-        "points": [rounded(each) for each in points],
-        "margin": 4,
-        "heading": home.heading_deg,
-        "pitch": home.pitch_deg,
-    }
+    return focus_on(points, scenery.HOME, margin_mm=4)

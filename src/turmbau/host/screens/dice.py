@@ -2,27 +2,22 @@
 
 from collections.abc import Callable
 
-from turmbau.base.language import marked, tr
+from turmbau.base.language import tr
 from turmbau.host.messages import Move
-from turmbau.host.screens.parts import Offer, Sections, Status, rounded, table_sections
+from turmbau.host.screens.parts import Offer, Sections, Status, focus_on, rounded, table_sections
 from turmbau.play.core import MOST_SEATS
-from turmbau.play.dice import BYSTANDER, DiceView, Stage, commands, dice_count, event_line, fall_lines
+from turmbau.play.dice import BYSTANDER, DiceView, commands, dice_count, event_line, fall_lines
 from turmbau.play.messages import Command, GoOn, name_of
 from turmbau.presentation.dice import scenery, texts
 from turmbau.presentation.glows import seat_paint
+from turmbau.presentation.instructions import DEEDS, ON_THE_PAGE
 
-_ADVICE = {
-    Stage.THROW: marked("Drag over the table to throw, or press Throw."),
-    Stage.STACK: marked("Choose a marked die."),
-    Stage.AIM: marked("Drag to aim. Hold Steady to calm your hand, and let go."),
-}
 _NEWS_LINES = 8
-_HEADING_DEG, _PITCH_DEG = 104, 27
 
 
 def dice_words(view: DiceView, allows: Callable[[Command], bool]) -> Sections:
-    title, advice = texts.headline(view, _ADVICE if view.seat == view.turn else {})
-    if view.seat == view.turn and view.stage in _ADVICE:
+    title, advice = texts.headline(view, view.seat, ON_THE_PAGE)
+    if view.seat == view.turn and view.stage in ON_THE_PAGE.dice:
         title = tr("Your turn")
     buttons = texts.buttons(view, allows) | ({GoOn(): tr("Go on")} if allows(GoOn()) else {})
     offers = [
@@ -47,7 +42,7 @@ def dice_words(view: DiceView, allows: Callable[[Command], bool]) -> Sections:
             "mischief": [
                 {
                     "do": name_of(kind),
-                    "text": tr(name_of(kind).capitalize()),
+                    "text": tr(DEEDS[name_of(kind)]),
                     "aimed": issubclass(kind, commands.AimedMischief),
                     "allowed": allows(kind()),
                 }
@@ -60,15 +55,9 @@ def dice_words(view: DiceView, allows: Callable[[Command], bool]) -> Sections:
 
 def dice_table(view: DiceView) -> Sections:
     scene, held, target = view.table.scene, view.held, scenery.close_up_target(view)
+    points = [*scenery.points_in_view(view), *(die.position_mm for die in view.thrown)]
+    close_up = target and {"target": rounded(target), "distance": scenery.CLOSE_UP_MM}
     return table_sections(scene, scene.pieces, scenery.highlighted(view), offset_mm=view.table.offset_mm) | {
         "held": held and {"id": held.piece.id, "aim": rounded(held.aim_mm[:2]), "breath": round(held.breath, 2)},
-        "focus": {
-            "points": [
-                rounded(point) for point in (*scenery.points_in_view(view), *(die.position_mm for die in view.thrown))
-            ],
-            "margin": 24,
-            "heading": _HEADING_DEG,
-            "pitch": _PITCH_DEG,
-            "close_up": target and {"target": rounded(target), "distance": scenery.CLOSE_UP_MM},
-        },
+        "focus": focus_on(points, scenery.HOME, margin_mm=24) | {"close_up": close_up},
     }

@@ -8,6 +8,7 @@ from turmbau.host.choices import Field
 from turmbau.host.messages import Message
 from turmbau.presentation.outcome import Outcome
 from turmbau.render.looks import Rgb, paint_of, painted_sheets
+from turmbau.render.orbit import Orbit
 from turmbau.render.textures import marking_of
 from turmbau.scene.model import Scene, Sheet
 from turmbau.scene.pieces import Piece
@@ -51,6 +52,17 @@ def pose_of(piece: Piece) -> list[float]:
     return [*rounded(piece.position_mm), *(round(float(part), 4) + 0.0 for part in piece.rotation)]
 
 
+def camera_of(camera: Orbit) -> dict[str, object]:
+    place = {"target": rounded(camera.target_mm), "distance": round(camera.distance_mm)}
+    return {**place, "heading": camera.heading_deg, "pitch": camera.pitch_deg}
+
+
+def focus_on(points: Iterable[Iterable[float]], home: Orbit, margin_mm: float) -> dict[str, object]:
+    """The page frames the points to suit its own shape, at first from where `home` looks."""
+    shown = [rounded(point) for point in points]
+    return {"points": shown, "margin": margin_mm, "heading": home.heading_deg, "pitch": home.pitch_deg}
+
+
 def table_sections(
     scene: Scene,
     pieces: Sequence[Piece],
@@ -70,7 +82,6 @@ def table_sections(
 
 def outcome_sections(outcome: Outcome) -> Sections:
     tower = outcome.tower
-    points = [ZERO, *(piece.position_mm for piece in tower.pieces)]
     words = {name: getattr(outcome, name) for name in ("game", "title", "line", "sheet", "bold_row", "stars", "note")}
-    focus = {"points": [rounded(point) for point in points], "margin": 40, "heading": 112, "pitch": 18}
+    focus = focus_on([ZERO, *(piece.position_mm for piece in tower.pieces)], Orbit(pitch_deg=18), margin_mm=40)
     return {"outcome": words, "focus": focus, **table_sections(tower, tower.pieces, {})}

@@ -12,8 +12,7 @@ from turmbau.host.screens.dice import dice_table, dice_words
 from turmbau.host.screens.lobby import lobby_for
 from turmbau.host.screens.parts import Sections, outcome_sections
 from turmbau.play.dice import DiceView
-from turmbau.presentation.bricks.outcome import brick_outcome
-from turmbau.presentation.dice.outcome import dice_outcome
+from turmbau.presentation.outcome import outcome_of
 
 Screen = dict[str, bytes]
 """Each section as JSON, so that two screens are quickly compared. A piece's pose is one, under "poses/" and its id."""
@@ -40,7 +39,7 @@ def _game_sections(party: Party, guest: Guest) -> Sections:
     seat = party.seat_of(guest)
     view, allows = party.view_for(guest, game, seat), partial(game.allows, seat)
     if view.over:
-        return outcome_sections(dice_outcome(view) if isinstance(view, DiceView) else brick_outcome(view))
+        return outcome_sections(outcome_of(view))
     if isinstance(view, DiceView):
         return dice_words(view, allows) | dice_table(view)
     return brick_words(view, allows, guest) | (brick_table(view, view.table, guest.grip) if view.table else {})

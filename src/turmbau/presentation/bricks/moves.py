@@ -1,6 +1,7 @@
 """Which of TowerBrix's commands get a button, and which of them need a second thought."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from turmbau.base.language import marked, tr
 from turmbau.base.message import for_players
@@ -8,7 +9,7 @@ from turmbau.play.bricks import BrickView, Ending, Mix, Stage, commands
 from turmbau.play.building import Clear, Undo
 from turmbau.play.messages import Command, GoOn
 
-_BUTTONS: dict[Command, str] = {
+_OTHERS: dict[Command, str] = {
     commands.ShowSolution(): marked("Watch the solver"),
     commands.AskHint(): marked("Hint"),
     Undo(): marked("Undo"),
@@ -17,27 +18,40 @@ _BUTTONS: dict[Command, str] = {
 }
 
 
+class Button(NamedTuple):
+    command: Command
+    text: str
+    usual: bool
+    """Whether Space may give it. What loses a round or starts a clock needs a click."""
+    question: str | None = None
+    """To ask first."""
+
+
 def buttons(
     view: BrickView, allows: Callable[[Command], bool], deal: commands.Deal, seats_here: Sequence[int]
-) -> dict[Command, str]:
-    """With their texts; the usual one first. `seats_here` are those that play at this screen."""
+) -> list[Button]:
+    """The usual one comes first. `seats_here` are those that play at this screen."""
     alone = sum(not seat.bot for seat in view.seats) == 1
     awaited = len(seats_here) == 1 and (view.limits.time_s or view.seats[seats_here[0]].blind or not alone)
     if awaited and allows(commands.Ready()):
-        return {commands.Ready(): tr("Start the clock") if view.limits.time_s and alone else tr("I have read my cards")}
+        text = tr("Start the clock") if view.limits.time_s and alone else tr("I have read my cards")
+        return [Button(commands.Ready(), text, usual=not view.limits.time_s)]
     ends = view.won or (view.challenge and view.result and view.result.ending not in (Ending.FELL, Ending.REDRAWN))
-    texts: dict[Command, str] = {
+    onward: dict[Command, str] = {
         deal: marked("Deal"),
         commands.JudgeNext(): marked("Next card") if view.unjudged else marked("Go on"),
         commands.Finish(): marked("Finished!"),
         GoOn(): marked("See the result") if ends else marked("Go on"),
-        **_BUTTONS,
     }
     # These stay while they would be refused, and say why, so that no other button slides under the pointer.
     changes = () if view.limits.bricks_stay or not view.table else (Undo(), Clear())
     staying = {Stage.CHOOSE: [deal], Stage.BUILD: [commands.Finish(), *changes], Stage.OPEN: [GoOn(), *changes]}
     kept = staying.get(view.stage, []) if seats_here else []
-    return {command: tr(text) for command, text in texts.items() if command in kept or allows(command)}
+    return [
+        Button(command, tr(text), command in onward, _question_before(command, view) if allowed else None)
+        for command, text in (onward | _OTHERS).items()
+        if (allowed := allows(command)) or command in kept
+    ]
 
 
 def deal_of(view: BrickView, mix: Mix, first: int) -> commands.Deal:
@@ -46,13 +60,7 @@ def deal_of(view: BrickView, mix: Mix, first: int) -> commands.Deal:
     return commands.Deal(mix.twos, mix.threes, tuple((first + step) % seats for step in range(seats)))
 
 
-def is_usual(command: Command, view: BrickView) -> bool:
-    """Whether Space may give it. What loses a round or starts a clock needs a click."""
-    onward = isinstance(command, commands.Deal | commands.Finish | commands.JudgeNext | GoOn)
-    return onward or (command == commands.Ready() and not view.limits.time_s)
-
-
-def question_before(command: Command, view: BrickView) -> str | None:
+def _question_before(command: Command, view: BrickView) -> str | None:
     """For a command that would lose the round."""
     if command == commands.GiveUp():
         if view.stage is Stage.FINALE:

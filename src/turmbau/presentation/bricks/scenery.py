@@ -5,13 +5,15 @@ from itertools import combinations
 
 from turmbau.cards.meaning import Verdict
 from turmbau.geometry.boxes import Boxes
+from turmbau.hand.bricks import BrickGrip
 from turmbau.play.bricks import BrickView, Did, Stage
 from turmbau.play.building import BUILDING
 from turmbau.play.messages import name_of
-from turmbau.presentation.glows import POINTED_AT, verdict_glows
+from turmbau.play.table import TableView
+from turmbau.presentation.glows import POINTED_AT, grip_glows, verdict_glows
 from turmbau.render.looks import HINTED, SEAT_PAINTS, Rgb
 from turmbau.render.orbit import Orbit
-from turmbau.scene.model import Scene, Sheet
+from turmbau.scene.model import BARE_TABLE, Scene, Sheet
 from turmbau.scene.pieces import Piece, block
 
 HOME = Orbit(target_mm=(0, -25, 48), distance_mm=740, heading_deg=100, pitch_deg=29)
@@ -39,14 +41,19 @@ def poles(view: BrickView) -> list[Piece]:
     return [block(f"box side {x}", (7, 7, height), 1, (x, 20, height / 2)) for height, x in sides]
 
 
-def in_hands_of_others(view: BrickView, own_seat: int | None) -> dict[str, Rgb]:
-    """Each brick in its seat's colour. The solver's hand has none."""
-    others = (hand for hand in view.hands if hand.seat != own_seat and hand.seat >= 0)
-    return {piece.id: SEAT_PAINTS[hand.seat] for hand in others for piece in (hand.held, hand.steadied) if piece}
+def pieces(view: BrickView, table: TableView) -> list[Piece]:
+    """All that is drawn."""
+    in_hands = (piece for hand in view.hands for piece in (hand.held, hand.steadied) if piece)
+    return [*poles(view), *view.supply, *table.scene.pieces, *in_hands]
 
 
-def highlighted(view: BrickView, hovered: Verdict | None, pointed: str | None, glows: dict[str, Rgb]) -> dict[str, Rgb]:
-    """The hand's glows, with what a card, a hint, a teammate or the mouse points at."""
+def highlighted(
+    view: BrickView, grip: BrickGrip | None, hovered: Verdict | None = None, pointed: str | None = None
+) -> dict[str, Rgb]:
+    """What the hands hold, and what a card, a hint, a teammate or the mouse points at."""
+    seats_hands = (hand for hand in view.hands if hand.seat >= 0)  # the solver's has no colour
+    glows = {piece.id: SEAT_PAINTS[hand.seat] for hand in seats_hands for piece in (hand.held, hand.steadied) if piece}
+    glows |= grip_glows(grip) if grip else {}
     if verdict := hovered or (view.rulings[-1].verdict if view.stage is Stage.JUDGE and view.rulings else None):
         glows = verdict_glows(verdict)
     elif view.hint and (change := view.hint.change):
@@ -69,8 +76,9 @@ def _bots_last_move(view: BrickView) -> dict[str, Rgb]:
     return {}
 
 
-def clearest_view(example: Scene) -> Orbit:
-    """The one in which the bricks hide each other least, and show their long sides."""
+def card_picture(tower: tuple[Piece, ...], meeting: tuple[str, ...]) -> tuple[Scene, Orbit, dict[str, Rgb]]:
+    """With the bricks that matter lit, and seen so that they hide each other least and show their long sides."""
+    example, glows = BARE_TABLE.with_pieces(tower), verdict_glows(Verdict(True, "", meeting))
     lengthwise = Boxes.of(example.pieces).axes[:, 2] * max(example.pieces[0].size_mm)
 
     def clarity(camera: Orbit) -> float:
@@ -79,4 +87,4 @@ def clearest_view(example: Scene) -> Orbit:
         return round(least_gap_mm + float(abs(lengthwise @ camera.basis[0]).mean()))
 
     camera = max((Orbit(heading_deg=heading, pitch_deg=22) for heading in _PICTURE_HEADINGS_DEG), key=clarity)
-    return camera.framing(example, 1 / PICTURE_SHAPE, room=1.15, nearest_mm=100)
+    return example, camera.framing(example, 1 / PICTURE_SHAPE, room=1.15, nearest_mm=100), glows

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import takewhile
 
 from turmbau.base.language import capitalized, listing, marked, tr
@@ -19,34 +18,10 @@ from turmbau.play.bricks import (
     result_line,
     unfinished_line,
 )
-from turmbau.play.description import piece_line
+from turmbau.play.description import piece_line, shape_line
+from turmbau.presentation.instructions import Instructions
 
-
-@dataclass(frozen=True)
-class Instructions:
-    """The advice that depends on what the player holds: a mouse and keys, or a touch screen."""
-
-    begin: str
-    point: str
-    pull_brick: str
-    light_cards: str
-
-
-AT_THE_WINDOW = Instructions(
-    marked("You begin. Click a brick in the supply, or press N, and then click where it should go."),
-    marked("No talking. To point at a brick, move the mouse onto it and press P."),
-    marked("Click a brick that touches the floor and at least 3 bricks. You have one try."),
-    marked("The pictures are only examples. Point at a card to light its bricks."),
-)
-ON_THE_PAGE = Instructions(
-    marked("Anyone may begin. Drag a brick from the supply onto the table."),
-    marked("No talking. To point at a brick, choose Point, and then the brick."),
-    marked("Choose a brick that touches the floor and at least 3 bricks. You have one try."),
-    marked("The pictures are only examples. Choose a card to light its bricks."),
-)
 _DOINGS = {"thinking": marked("thinking"), "building": marked("building")}
-STROKES = {"slap": marked("Slap"), "pull_paper": marked("Pull the paper")}
-"""The last steps that are made with a drag."""
 _STROKE_ADVICE = {
     "slap": marked("Drag over the table to slap it: the longer, the harder. You have one slap."),
     "pull_paper": marked("Drag the paper out: the longer the drag, the faster. You have one try."),
@@ -197,6 +172,10 @@ def remark_line(view: BrickView, seat: int) -> str:
     mate = view.seats[seat]
     remark = tr("“No!”") if mate.said_no else tr("points") if mate.points_at else ""
     return remark if view.stage is Stage.BUILD else ""
+
+
+def tower_line(view: BrickView) -> str:
+    return shape_line(view.facts) if view.facts.pieces and not view.limits.silent else ""
 
 
 def brick_line(view: BrickView, id: str) -> str:

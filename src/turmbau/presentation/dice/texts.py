@@ -1,10 +1,11 @@
 """What is said and offered at each stage of Würfelturm."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from turmbau.base.language import marked, tr
 from turmbau.play.dice import DiceView, Stage, commands, event_line
 from turmbau.play.messages import Command
+from turmbau.presentation.instructions import Instructions
 
 _BUTTONS: dict[Command, str] = {
     commands.PickUp(): marked("Stack the {needed}"),
@@ -14,15 +15,15 @@ _BUTTONS: dict[Command, str] = {
 }
 
 
-def headline(view: DiceView, advice: Mapping[Stage, str]) -> tuple[str, str]:
-    """A title and a line. `advice` is for the player whose turn it is; all others get the news."""
+def headline(view: DiceView, seat: int | None, how: Instructions) -> tuple[str, str]:
+    """A title and a line. The seat whose turn it is gets advice, and all others get the news."""
     news = event_line(view.events[-1], view.seats)
     if view.fall:
         return tr("The die slips off") if view.fall.slip else tr("Collapse!"), news
     if view.stage is Stage.BYSTANDER:
         may_join = tr("They may join the game with the fallen dice, if a seat is free.")
         return tr("The bystander felled the tower"), may_join
-    line = tr(advice[view.stage]) if view.stage in advice else news
+    line = tr(how.dice[view.stage]) if seat == view.turn and view.stage in how.dice else news
     return tr("{name}’s turn", name=view.seats[view.turn].name), line
 
 

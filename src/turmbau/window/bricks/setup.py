@@ -1,8 +1,7 @@
 """Who plays TowerBrix, in which mode, and with which deck."""
 
-from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox
 
 from turmbau.base.errors import TurmbauError
 from turmbau.base.language import tr
@@ -10,109 +9,83 @@ from turmbau.cards.challenges import challenges
 from turmbau.cards.decks import Deck, built_in_decks, load_deck
 from turmbau.play.bricks import BrickSetup, Progress, load_progress
 from turmbau.play.core import MOST_SEATS, Seat
-from turmbau.presentation.options import BOT_LEVELS, BRICK_RULES, DECKS, MODES
-from turmbau.window.widgets.basics import button, centred, column, label, row, show_error
-from turmbau.window.widgets.seat_rows import SeatRow, number_unnamed
+from turmbau.presentation.options import BOT_LEVELS, BRICK_RULES, DECKS, MODES, translated
+from turmbau.window.widgets.basics import button, choice_box, choose, label, row
+from turmbau.window.widgets.dialogs import ask_what_to_open, showing_errors
+from turmbau.window.widgets.setup_screen import SeatRow, SetupScreen
 
 
 def _best_score(mode_and_deck: str, score: int) -> str:
     mode, _, deck = mode_and_deck.partition(" ")
-    deck = tr(deck.capitalize()) if deck in ("green", "pink") else deck
+    deck = tr(deck.capitalize()) if deck in DECKS else deck
     name = tr("solo") if mode == "solo" else tr("base game")
     return tr("{name}: {score} points", name=f"{name} ({deck})", score=score)
 
 
-class BrickSetupScreen(QWidget):
-    started = Signal()
-    invited = Signal()
-    left = Signal()
+def _record_line(progress: Progress) -> str:
+    best = [_best_score(key, score) for key, score in progress.best_scores.items()]
+    if progress.fewest_intro_attempts:
+        best.append(tr("intro: {count} attempts", count=progress.fewest_intro_attempts))
+    if progress.mastered:
+        best.append(tr("challenges mastered: {count} of {all}", count=len(progress.mastered), all=len(challenges())))
+    return tr("Your best · {best}", best=" · ".join(best)) if best else ""
 
+
+class BrickSetupScreen(SetupScreen):
     def __init__(self) -> None:
-        super().__init__()
-        self._seed: int | None = None
+        super().__init__(1, [SeatRow() for _ in range(MOST_SEATS)])
         self._decks = built_in_decks()
-        self.mode, self.challenge, self.deck = QComboBox(), QComboBox(), QComboBox()
-        for name, text in MODES.items():
-            self.mode.addItem(tr(text), name)
+        self.mode, self.deck, self.bot_level = (choice_box(translated(each)) for each in (MODES, DECKS, BOT_LEVELS))
+        self.challenge = QComboBox(maxVisibleItems=len(challenges()))
         self.challenge.addItems([""] * len(challenges()))
-        self.challenge.setMaxVisibleItems(len(challenges()))
-        self.deck.addItems([tr(text) for text in DECKS.values()])
         self.about, self.record = label(role="quiet"), label(role="quiet")
-        self.count = QSpinBox(minimum=1, maximum=MOST_SEATS)
-        self.rows = [SeatRow() for _ in range(MOST_SEATS)]
-        self.bot_level = QComboBox()
-        for level, text in BOT_LEVELS.items():
-            self.bot_level.addItem(tr(text), level)
         self.automatic = QCheckBox(tr("Thumbs go up and down by themselves"))
         self.filtered = QCheckBox(tr("The dealer passes over hands that the solver cannot build"))
-        self.invite_button = button(tr("Invite…"), self.invited.emit, tr("Others join from their phones"), "large")
-        self.start_button = button(tr("Start the game"), self.started.emit, role="primary")
-
-        self._form = form = QFormLayout()
-        self._deck_row = row(self.deck, button(tr("Your own…"), self._open_deck))
-        self._deck_row.setStretch(0, 1)
-        form.addRow(tr("Mode"), self.mode)
-        form.addRow(tr("Challenge"), self.challenge)
-        form.addRow("", self.about)
-        form.addRow(tr("Deck"), self._deck_row)
-        form.addRow(tr("Seats"), self.count)
-        for number, seat_row in enumerate(self.rows, 1):
-            form.addRow(tr("Seat {number}", number=number), seat_row)
-            seat_row.kind.activated.connect(self._show_rows)
-        form.addRow(tr("Bots"), self.bot_level)
-        form.addRow("", self.automatic)
-        form.addRow("", self.filtered)
-        buttons = row(button(tr("Back"), self.left.emit), None, self.invite_button, self.start_button)
-        self.setLayout(
-            centred(column(label("TowerBrix", "title"), label(tr(BRICK_RULES)), form, self.record, buttons), 640)
+        self._deck_row = row(self.deck, button(tr("Your own…"), self._open_deck), growing=0)
+        self._lay_out(
+            "TowerBrix",
+            BRICK_RULES,
+            [
+                (tr("Mode"), self.mode),
+                (tr("Challenge"), self.challenge),
+                ("", self.about),
+                (tr("Deck"), self._deck_row),
+            ],
+            [(tr("Bots"), self.bot_level), ("", self.automatic), ("", self.filtered)],
+            self.record,
         )
-        for changed in (self.mode.currentIndexChanged, self.challenge.currentIndexChanged, self.count.valueChanged):
-            changed.connect(self._show_rows)
+        for box in (self.mode, self.challenge):
+            box.currentIndexChanged.connect(self._show_rows)
         self.show_setup(BrickSetup())
 
     def showEvent(self, event: QShowEvent) -> None:
         try:
-            progress = load_progress()
+            self.record.setText(_record_line(progress := load_progress()))
         except TurmbauError as error:
             progress = Progress()
             self.record.setText(tr("Your records cannot be shown: {error}", error=error))
-        else:
-            best = [_best_score(key, score) for key, score in progress.best_scores.items()]
-            if progress.fewest_intro_attempts:
-                best.append(tr("intro: {count} attempts", count=progress.fewest_intro_attempts))
-            if mastered_count := len(progress.mastered):
-                best.append(tr("challenges mastered: {count} of {all}", count=mastered_count, all=len(challenges())))
-            self.record.setText(tr("Your best · {best}", best=" · ".join(best)) if best else "")
         for index, each in enumerate(challenges()):
-            mastered = (
-                tr("  ✓ at {number}", number=progress.mastered[each.number]) if each.number in progress.mastered else ""
-            )
-            self.challenge.setItemText(index, f"{each.number}. {tr(each.name)}{mastered}")
+            tick = tr("  ✓ at {number}", number=value) if (value := progress.mastered.get(each.number)) else ""
+            self.challenge.setItemText(index, f"{each.number}. {tr(each.name)}{tick}")
+
+    @property
+    def _seats(self) -> list[Seat]:
+        return super()._seats[: 1 if self.mode.currentData() == "solo" else None]
 
     def _show_rows(self) -> None:
+        super()._show_rows()
         mode, form = self.mode.currentData(), self._form
         for widget in (self.challenge, self.about):
             form.setRowVisible(widget, mode == "challenge")
         self.about.setText(tr(challenges()[self.challenge.currentIndex()].text))
         form.setRowVisible(self._deck_row, mode != "intro")
         form.setRowVisible(self.count, mode != "solo")
-        for index, seat_row in enumerate(self.rows):
-            form.setRowVisible(seat_row, index < self._seats)
-        kinds = {seat_row.seat[1] for seat_row in self.rows[: self._seats]}
-        form.setRowVisible(self.bot_level, len(kinds) == 2)
-        number_unnamed(self.rows)
-
-    @property
-    def _seats(self) -> int:
-        return 1 if self.mode.currentData() == "solo" else self.count.value()
+        form.setRowVisible(self.bot_level, {seat.bot for seat in self._seats} == {True, False})
 
     def _open_deck(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self, tr("Open a deck"), "", "*.json")
-        try:
-            if name:
-                self._choose_deck(load_deck(name))
-        except TurmbauError as error:
-            show_error(self, error)
+        if file := ask_what_to_open(self, tr("Open a deck")):
+            with showing_errors(self):
+                self._choose_deck(load_deck(file))
 
     def _choose_deck(self, deck: Deck) -> None:
         if deck not in self._decks:
@@ -122,28 +95,23 @@ class BrickSetupScreen(QWidget):
 
     def show_setup(self, setup: BrickSetup) -> None:
         self._seed = setup.seed
-        self.mode.setCurrentIndex(self.mode.findData(setup.mode))
+        choose(self.mode, setup.mode)
+        choose(self.bot_level, setup.bot_level)
         self.challenge.setCurrentIndex((setup.challenge or 1) - 1)
         self._choose_deck(setup.deck)
-        self.count.setValue(len(setup.team))
-        for seat_row, mate in zip(self.rows, setup.team, strict=False):
-            seat_row.show_seat(mate.name, mate.bot)
-        self.bot_level.setCurrentIndex(self.bot_level.findData(setup.bot_level))
         self.automatic.setChecked(setup.automatic_thumbs)
         self.filtered.setChecked(setup.filtered)
-        self._show_rows()
+        self._show_seats(setup.team)
 
     def take_setup(self) -> BrickSetup:
-        """A seed is used once, so that the next game is a new one."""
-        mode, seed, self._seed = self.mode.currentData(), self._seed, None
-        deck = self._decks[self.deck.currentIndex()]
+        mode, deck = self.mode.currentData(), self._decks[self.deck.currentIndex()]
         return BrickSetup(
-            team=[Seat(*seat_row.seat) for seat_row in self.rows[: self._seats]],
+            team=self._seats,
             mode=mode,
             deck=self._decks[0] if mode == "intro" and deck.bricks != "green" else deck,
             challenge=self.challenge.currentIndex() + 1 if mode == "challenge" else None,
             filtered=self.filtered.isChecked(),
             automatic_thumbs=self.automatic.isChecked(),
-            seed=seed,
+            seed=self._take_seed(),
             bot_level=self.bot_level.currentData(),
         )

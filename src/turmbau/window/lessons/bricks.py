@@ -59,7 +59,7 @@ def _turning(screen: BrickScreen) -> str:
 
 
 def _leaning(screen: BrickScreen) -> str:
-    if screen.controls.leaning:
+    if screen.grip.leaning:
         return marked("Point at a side of the upright brick. When the ghost leans on it and is not red, click.")
     if _holding(screen):
         return marked("Press “Lean” below the table.")

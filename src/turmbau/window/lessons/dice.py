@@ -2,8 +2,7 @@
 
 from turmbau.base.language import marked, tr
 from turmbau.play.dice import STEADINESS_PRESETS, DiceSeat, DiceSetup, Stacked, Stage, Threw
-from turmbau.window.dice.director import Handover
-from turmbau.window.dice.replay import Replay
+from turmbau.presentation.dice.aftermath import Handover, Replay
 from turmbau.window.dice.screen import DiceScreen
 from turmbau.window.lessons.steps import Chapter, Step
 

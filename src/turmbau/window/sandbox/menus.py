@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QFileDialog, QMenu, QMenuBar, QMessageBox
+from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
 
 from turmbau.base.errors import IllegalMove, TurmbauError
 from turmbau.base.language import tr
@@ -15,7 +14,8 @@ from turmbau.render.model import save_model
 from turmbau.scene.model import Scene, scene_of
 from turmbau.scene.samples import EXAMPLES
 from turmbau.window.sandbox.screen import SandboxScreen
-from turmbau.window.widgets.basics import ask_where_to_save, save_png, show_error
+from turmbau.window.widgets.dialogs import ask_what_to_open, ask_where_to_save, save_png, show_error, showing_errors
+from turmbau.window.widgets.keys import Work
 
 
 class SandboxMenus:
@@ -39,12 +39,10 @@ class SandboxMenus:
             for action in (menu.menuAction(), *menu.actions()):
                 action.setVisible(offered)
 
-    def _add(self, menu: QMenu, text: str, work: Callable[[], object], keys: str = "") -> None:
-        action = menu.addAction(text)
-        action.setShortcut(QKeySequence(keys))
-        action.triggered.connect(lambda: self._screen.do(partial(self._try, work)))
+    def _add(self, menu: QMenu, text: str, work: Work, keys: str = "") -> None:
+        menu.addAction(text, QKeySequence(keys), lambda: self._screen.do(partial(self._try, work)))
 
-    def _try(self, work: Callable[[], object]) -> None:
+    def _try(self, work: Work) -> None:
         """What is wrong with a file stays on show, word for word."""
         try:
             with self._screen.standing_still():
@@ -67,12 +65,11 @@ class SandboxMenus:
             screen.show_scene(make(sizes=screen.shared.sizes))
 
     def _open(self) -> None:
-        if name := QFileDialog.getOpenFileName(self._screen, tr("Open a scene"), "", "*.json")[0]:
-            load_scene(name, sizes=self._screen.shared.sizes)  # a bad file is refused before anything is asked
-            if self._is_safe() or self._may_drop(tr("Save your build first?")):
-                self._screen.show_scene(
-                    load_scene(name, sizes=self._screen.shared.sizes), Path(name)
-                )  # saving may just have changed it
+        screen = self._screen
+        if file := ask_what_to_open(screen, tr("Open a scene")):
+            load_scene(file, sizes=screen.shared.sizes)  # a bad file is refused before anything is asked
+            if self._may_leave(tr("Save your build first?")):
+                screen.show_scene(load_scene(file, sizes=screen.shared.sizes), file)  # saving may just have changed it
 
     def _save(self, ask: bool = False) -> bool:
         screen = self._screen
@@ -95,15 +92,15 @@ class SandboxMenus:
         """It also shows, and asks about, each unsaved build that a solver's tower has replaced."""
         while True:
             with self._screen.standing_still():
-                if not (self._is_safe() or self._may_drop(tr("Save the sandbox before closing?"))):
+                if not self._may_leave(tr("Save the sandbox before closing?")):
                     return False
                 if not self._screen.sandbox.undo_to_what_was_set_aside():
                     return True
 
-    def _is_safe(self) -> bool:
-        """Whether a file still has all that the sandbox holds."""
+    def _may_leave(self, question: str) -> bool:
+        """Unasked, if a file still has all that the sandbox holds."""
         self._screen.document.leave_a_changed_file()
-        return not self._screen.unsaved
+        return not self._screen.unsaved or self._may_drop(question)
 
     def _may_drop(self, question: str) -> bool:
         """Whether it has been saved, or given up in so many words."""
@@ -112,8 +109,6 @@ class SandboxMenus:
         answer = QMessageBox.question(self._screen, "turmbau", question, offered, choices.Save)
         if answer == choices.Discard:
             self._screen.document.set_aside = False
-        try:
+        with showing_errors(self._screen):
             return answer == choices.Discard or (answer == choices.Save and self._save())
-        except TurmbauError as error:
-            show_error(self._screen, error)
-            return False
+        return False

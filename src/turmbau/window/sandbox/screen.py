@@ -1,159 +1,122 @@
 """The sandbox: connects the panels, the keys and the view to a `Sandbox`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-import msgspec
-from PySide6.QtCore import Qt, Signal, Slot
-from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
+from msgspec.structs import replace
+from PySide6.QtCore import Slot
+from PySide6.QtWidgets import QApplication
 
-from turmbau.base.errors import IllegalMove, InputError, TurmbauError
+from turmbau.base.errors import TurmbauError
 from turmbau.base.language import marked, tr
 from turmbau.base.message import for_players
 from turmbau.cards.decks import MOST_CARDS, Card
 from turmbau.games.autosave import Autosave, sandbox_autosave
 from turmbau.geometry.loading import load_scene
-from turmbau.geometry.picking import Hit
+from turmbau.hand.gestures import Deed, Stroke
+from turmbau.hand.sandbox import PIECE_NAMES, SandboxGrip
 from turmbau.physics.statics import Stability
 from turmbau.play import mischief
 from turmbau.play.aids import Margins
-from turmbau.play.building import Stow, Take
 from turmbau.play.description import piece_line, shape_line, stability_line
 from turmbau.play.sandbox import Document, Sandbox, load_pinned, save_with_cards
-from turmbau.presentation.glows import POINTED_AT, WILL_FALL, verdict_glows
+from turmbau.presentation.glows import POINTED_AT, WILL_FALL, grip_glows, verdict_glows
+from turmbau.presentation.instructions import stroke_caption
 from turmbau.presentation.plans.plan import Plan
 from turmbau.render.renderer import Overlay
-from turmbau.scene.colors import COLORS
-from turmbau.scene.model import Scene, standard_paper
+from turmbau.scene.model import Scene
 from turmbau.solver.solving import Solution, solve
 from turmbau.window.sandbox.blame_log import BlameLog
 from turmbau.window.sandbox.card_panel import CardPanel
-from turmbau.window.sandbox.tool_panel import PIECE_NAMES, ToolPanel
-from turmbau.window.sandbox.tools import Tool
-from turmbau.window.widgets.basics import column, label, row, show_error
-from turmbau.window.widgets.building_controls import BuildingControls
-from turmbau.window.widgets.clock import Clock
+from turmbau.window.sandbox.tool_panel import Tool, ToolPanel
+from turmbau.window.widgets.basics import column, label, panel, row, scrolling
+from turmbau.window.widgets.building_screen import BuildingScreen
+from turmbau.window.widgets.dialogs import show_error, showing_errors
 from turmbau.window.widgets.key_names import with_native_keys
-from turmbau.window.widgets.keys import bind_keys, is_typing
+from turmbau.window.widgets.keys import Work, is_typing
 from turmbau.window.widgets.plan_dialog import PlanDialog
 from turmbau.window.widgets.shared import Shared
-from turmbau.window.widgets.strokes import Stroke
-from turmbau.window.widgets.viewport import Viewport
+from turmbau.window.widgets.verdict_frame import verdict_under_pointer
 
 _CAMERA_HINT = marked("Drag: orbit · Shift-drag: pan · Wheel: zoom · F: frame")
 _TYPING_HINT = marked("You are typing · Esc or a click on the table gives the keys back")
 
 
-class SandboxScreen(QWidget):
-    changed = Signal()
+class SandboxScreen(BuildingScreen):
+    grip: SandboxGrip
 
     def __init__(self, shared: Shared) -> None:
-        super().__init__()
-        self.shared = shared
+        super().__init__(shared)
+        self.grip = SandboxGrip(Sandbox(shared.bare_table, shared.worker, shared.engine, shared.sizes))
         self._solving: Future[Solution] | None = None
         self._solved: tuple[Solution, list[Card]] | None = None
         self._solvers_tower: Scene | None = None
-        self._rested: Scene | None = None
         self._advice = ""
         self._margins = Margins(shared.worker)
-        self.sandbox = Sandbox(shared.bare_table, shared.worker, shared.engine, shared.sizes)
         self._cards_of = self.document
         """The document whose cards are in the panel."""
         self._kept, self._kept_after = self.sandbox.snapshot(), self.sandbox.table.last_rest
         """What the autosave has, and the last rest before that."""
         self._standing_still = False
-        self.viewport, self.tools, self.card_panel = Viewport(), ToolPanel(), CardPanel()
-        self.stability, self.shape = label(), label(role="quiet")
-        self.log, self.hint = BlameLog(), label(role="hint")
-        # `take_over` replaces the sandbox, so nothing may hold on to one of its methods.
-        self.controls = BuildingControls(self.viewport, lambda command: self.sandbox.submit(command), self.do)
-        self.clock = Clock(self, self._step, self._show)
-        self._lay_out()
-        self._connect()
-        self._bind_keys()
-        self.refresh()
-
-    def _lay_out(self) -> None:
-        self.tools.setFixedWidth(228)
-        cards = QScrollArea(widgetResizable=True)
-        cards.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        cards.setWidget(self.card_panel)
-        side = QWidget()
-        side.setFixedWidth(290)
-        side.setLayout(
-            column(
-                label(tr("The tower"), "heading"),
-                self.stability,
-                self.shape,
-                cards,
-                label(tr("Blame"), "heading"),
-                self.log,
-                margin=10,
-            )
+        self.tools = ToolPanel(
+            self.guarded(self._shake), self.guarded(self._use_paper), self.guarded(self._step), self.do
         )
-        middle = row(self.tools, self.viewport, side)
-        middle.setSpacing(0)
-        whole = column(middle, self.hint)
-        whole.setSpacing(0)
-        whole.setStretch(0, 1)
-        self.setLayout(whole)
+        self.card_panel, self.log = CardPanel(self.guarded(self._solve), self._show_plan), BlameLog()
+        self.stability, self.shape, self.hint = label(), label(role="quiet"), label(role="hint")
+        tower, blame = label(tr("The tower"), "heading"), label(tr("Blame"), "heading")
+        side = column(tower, self.stability, self.shape, scrolling(column(self.card_panel)), blame, self.log, margin=10)
+        middle = row(self.tools, self.viewport, panel(side, width=290), spacing=0)
+        self.setLayout(column(middle, self.hint, spacing=0, growing=0))
         self.setFocusProxy(self.viewport)
+        self._connect()
+        self.refresh()
 
     def _connect(self) -> None:
+        self.viewport.caption_of = self._caption_of
         self.clock.failed.connect(self._show_failure)
-        self.viewport.pointed.connect(self._show_table)
-        self.viewport.clicked.connect(partial(self.do, self._click))
-        self.viewport.stroked.connect(lambda stroke: self.do(partial(self.tools.tool.use, self.sandbox, stroke)))
-        self.viewport.dragged_piece.connect(partial(self.do, self._start_carrying))
         self.log.hovered.connect(self._show_table)
         self.card_panel.changed.connect(self.refresh)
-        self.card_panel.solve_asked.connect(partial(self.do, self._solve))
-        self.card_panel.plan_asked.connect(self._show_plan)
-        self.tools.piece_chosen.connect(lambda name: self.do(partial(self._take, name)))
-        self.tools.tool_chosen.connect(partial(self.do, self._change_tool))
-        self.tools.shaken.connect(partial(self.do, self._shake))
-        self.tools.paper_used.connect(partial(self.do, self._use_paper))
-        self.tools.table_changed.connect(partial(self.do, lambda: self._change_scene(table=self.tools.table)))
-        self.tools.speed_changed.connect(self.do)
-        self.tools.stepped.connect(partial(self.do, self._step))
-        self.tools.player_picked.connect(self.viewport.setFocus)
+        self.tools.piece_chosen.connect(self.guarded(self._take))
+        self.tools.tool_chosen.connect(self.guarded(self._change_tool))
+        self.tools.table_changed.connect(self.guarded(self._change_table))
+        self.tools.players.picked.connect(self.viewport.setFocus)
         if isinstance(application := QApplication.instance(), QApplication):
             application.focusChanged.connect(self._show_hint)
+        self._bind_keys(
+            {
+                "Esc": lambda: self.sandbox.let_go(),  # `take_over` replaces the sandbox
+                "S": self._shake,
+                "J": self._slap,
+                "F": self.frame,
+                "Space": self.tools.pause_button.click,
+                ".": self._step,
+                **{str(number): partial(self._take, name) for number, name in enumerate(PIECE_NAMES, 1)},
+                **{tool.key: widget.click for tool, widget in self.tools.tool_buttons.items()},
+            }
+        )
 
-    def _bind_keys(self) -> None:
-        keys: dict[str, Callable[[], object]] = {
-            "Esc": lambda: self.sandbox.let_go(),
-            "Del": self._remove,
-            "Backspace": self._remove,
-            "S": self._shake,
-            "J": self._slap,
-            "F": self.frame,
-        }
-        keys |= {str(number): partial(self._take, name) for number, name in enumerate(PIECE_NAMES, 1)}
-        keys |= {tool.key: widget.click for tool, widget in self.tools.tool_buttons.items()}
-        keys |= {"Space": self.tools.pause_button.click, ".": self._step}
-        bind_keys(self, keys | self.controls.keys | self.viewport.camera_keys() | self.viewport.pointer_keys(), self.do)
-
-    def do(self, work: Callable[[], object] = lambda: None) -> None:
-        """Every change goes through here: as the chosen player, with errors shown and the view renewed."""
-        self.sandbox.player, self.sandbox.sizes, before = self.tools.player, self.shared.sizes, self.sandbox.scene
+    def do(self, work: Work = lambda: None) -> None:
+        """As the chosen player."""
+        self.sandbox.player, self.sandbox.sizes = self.tools.player, self.shared.sizes
         self._follow_document()
-        try:
+        self.grip.follow()
+        before = self.sandbox.scene
+
+        def change() -> None:
             work()
-        except (IllegalMove, InputError) as error:
-            self.viewport.announce(tr("Not now: {error}.", error=for_players(error)), 3)
-        except TurmbauError as error:
-            show_error(self, error)
-        if self.sandbox.scene != before:
-            self.log.dim()
-        if not is_typing():
-            self.viewport.setFocus()
-        self.refresh()
+            if self.sandbox.scene != before:
+                self.log.dim()
+
+        super().do(change)
 
     # What is on the table, and where it is kept
+
+    @property
+    def sandbox(self) -> Sandbox:
+        return self.grip.sandbox
 
     @property
     def document(self) -> Document:
@@ -177,13 +140,10 @@ class SandboxScreen(QWidget):
         self._open(scene, document, cards)
 
     def _cards_in(self, file: Path) -> tuple[Card, ...] | None:
-        if not file.is_file():  # a pipe can be read only once
-            return None
-        try:
-            return tuple(load_pinned(file))
-        except TurmbauError as error:
-            show_error(self, error)
-            return None
+        with showing_errors(self):
+            if file.is_file():  # a pipe can be read only once
+                return tuple(load_pinned(file))
+        return None
 
     def _open(self, scene: Scene, document: Document, cards: tuple[Card, ...] | None = None) -> None:
         """Without cards of its own, it takes over the pinned ones."""
@@ -209,8 +169,7 @@ class SandboxScreen(QWidget):
     @contextmanager
     def standing_still(self) -> Iterator[None]:
         """While a dialog is open, no time passes and no tower comes from the solver."""
-        self.clock.stop()
-        self._standing_still = True
+        self._standing_still, self.clock.speed = True, 0
         try:
             yield
         finally:
@@ -240,9 +199,8 @@ class SandboxScreen(QWidget):
     def take_over(self, other: "SandboxScreen") -> None:
         """Go on with all that another screen holds, which is not to be used again."""
         other.clock.stop()
-        self.sandbox, self._cards_of, self._solving = other.sandbox, other._cards_of, other._solving
-        self._solved, self._rested, self.viewport.camera = other._solved, other._rested, other.viewport.camera
-        self._solvers_tower = other._solvers_tower
+        self.grip, self._cards_of = other.grip, other._cards_of
+        self._solving, self._solved, self._solvers_tower = other._solving, other._solved, other._solvers_tower
         self.tools.take_over(other.tools)
         self.card_panel.show_cards(other.card_panel.cards)
         self.card_panel.entry.setText(other.card_panel.entry.text())
@@ -250,61 +208,48 @@ class SandboxScreen(QWidget):
             self.log.tell(collapse)
         self.log.dim()
         self.refresh()
+        self.viewport.look(other.viewport.camera)
 
     def frame(self) -> None:
         self.viewport.look(self.viewport.camera.framing(self.sandbox.scene, self.viewport.aspect, room=1.5))
 
     # The hand
 
-    def _hit(self) -> Hit | None:
-        scene = self.sandbox.scene
-        return self.viewport.hit(scene.tower if self.sandbox.hand.held else scene.pieces)
-
     def _take(self, name: str) -> None:
         self.tools.tool_buttons[Tool.MOVE].setChecked(True)
-        if name == "die":
-            self.sandbox.take_die()
-        elif name == "block":
-            self.sandbox.take_block(self.tools.block_size_mm)
-        else:
-            self.sandbox.take_brick(COLORS[PIECE_NAMES.index(name)])
+        self.grip.take_new(name, self.tools.block_size_mm)
+
+    @property
+    def _deed(self) -> Deed | None:
+        """What a click or a drag does, in place of moving a piece."""
+        return None if self.grip.piece else self.tools.tool.deed
 
     def _change_tool(self) -> None:
         self.sandbox.put_back()
-        if self.tools.tool is Tool.PULL and not self.sandbox.scene.paper:
-            self._change_scene(paper=standard_paper(self.shared.sizes))
-
-    def _remove(self) -> None:
-        if not self.sandbox.hand.held and (hit := self._hit()) and hit.piece:
-            self.sandbox.submit(Take(hit.piece.id))
-        if self.sandbox.hand.held:
-            self.sandbox.submit(Stow())
+        if self.tools.tool is Tool.PULL:
+            self.grip.lay_paper()
 
     def _start_carrying(self) -> None:
-        if self.tools.tool is Tool.MOVE and not self.sandbox.hand.held and (hit := self._hit()) and hit.piece:
-            self.sandbox.submit(Take(hit.piece.id))
-            self.viewport.carrying = True
+        if not self._deed:
+            super()._start_carrying()
 
     def _click(self) -> None:
-        box, tool, away = self.sandbox, self.tools.tool, self.viewport.camera.heading_deg
-        if not (hit := self._hit()):
-            return
-        if box.hand.held:
-            self.controls.put_down()
-        elif tool is Tool.THROW:
-            box.throw_die(hit.point_mm, away, self.tools.strength)
-        elif tool is not Tool.MOVE:
-            tool.use(box, Stroke(hit, away, self.tools.strength))
-        elif hit.piece:
-            box.submit(Take(hit.piece.id))
+        if self._deed:
+            self.grip.click_to(self._deed, self.viewport.camera.heading_deg, self.tools.strength)
+        else:
+            self.grip.click()
+
+    def _caption_of(self, stroke: Stroke) -> str:
+        misses = stroke.deed == "push" and not stroke.piece
+        return tr("Start on a piece") if misses else stroke_caption(stroke, self.tools.tool.text)
 
     # The table
 
     def _step(self) -> None:
         self.sandbox.step()
 
-    def _change_scene(self, **changes: object) -> None:
-        self.sandbox.change(msgspec.structs.replace(self.sandbox.scene, **changes))
+    def _change_table(self) -> None:
+        self.sandbox.change(replace(self.sandbox.scene, table=self.tools.table))
 
     @property
     def _rightwards_deg(self) -> float:
@@ -320,7 +265,7 @@ class SandboxScreen(QWidget):
         if self.sandbox.scene.paper:
             self.sandbox.act(mischief.pull_paper(self.sandbox.player, 0, self.tools.strength))
         else:
-            self._change_scene(paper=standard_paper(self.shared.sizes))
+            self.grip.lay_paper()
 
     def _solve(self) -> None:
         self._solved = None
@@ -342,9 +287,8 @@ class SandboxScreen(QWidget):
             self._open(solution.scene, Document(cards=self.document.cards))
             self.viewport.announce(with_native_keys(tr("Solved. Ctrl+Z brings your own tower back.")))
         elif solution.conflict:
-            self.viewport.announce(
-                "\n".join([tr("No tower meets these cards together:"), *(card.label for card in solution.conflict)]), 12
-            )
+            conflict = (card.label for card in solution.conflict)
+            self.viewport.announce("\n".join([tr("No tower meets these cards together:"), *conflict]), 12)
         else:
             self.viewport.announce(tr("No tower was found in the time given."))
 
@@ -363,11 +307,9 @@ class SandboxScreen(QWidget):
         show_error(self, error)
         self.refresh()
 
-    def refresh(self) -> None:
-        if not self._standing_still and self._show():
-            self.clock.wake()
-
     def _show(self) -> bool:
+        if self._standing_still:
+            return False
         box = self.sandbox
         self._follow_document()
         if (solving := self._solving) and solving.done():
@@ -377,47 +319,39 @@ class SandboxScreen(QWidget):
         self.shared.speaker.play(box.table.view.knocks)
         self.viewport.grid_mm = self.shared.sizes.brick_width_mm / 2
         self.tools.show_table(box.scene.table)
-        if box.table.last_rest is not self._rested:
-            self._rested = box.table.last_rest
-            self.viewport.keep_in_view(self._rested, self._rested.tower)
+        self.viewport.keep_in_view(box.table.last_rest)
         self.card_panel.show_verdicts(box.verdicts(self.card_panel.cards))
         self.card_panel.plan_button.setVisible(self._solved is not None)
         for collapse in box.table.take_collapses():
             self.viewport.announce(self.log.tell(collapse))
         stability, facts = self._stability, box.facts
-        self.stability.setText(
-            f"{for_players(stability_line(stability, facts.pieces))}."
-            if stability
-            else tr("In motion…")
-            if box.table.moving
-            else "…"
-        )
+        waiting = tr("In motion…") if box.table.moving else "…"
+        self.stability.setText(f"{for_players(stability_line(stability, facts.pieces))}." if stability else waiting)
         if not box.table.moving:
             self.shape.setText(shape_line(facts) if facts.pieces else "")
         self.tools.paper_button.setText(tr("Pull the paper") if box.scene.paper else tr("Lay paper"))
         self._show_table()
-        self.changed.emit()
-        waiting = box.table.explaining or self._solving is not None or (stability is None and not box.table.moving)
-        return waiting or (box.busy and self.tools.speed > 0)
+        self.shown.emit()
+        has_asked = box.table.explaining or self._solving is not None or (stability is None and not box.table.moving)
+        return has_asked or (box.busy and self.tools.speed > 0)
 
     @Slot()
     def _show_hint(self) -> None:
         self.hint.setText(tr(_TYPING_HINT) if is_typing() else self._advice)
 
     def _show_table(self) -> None:
-        box, tool, hit, resting = self.sandbox, self.tools.tool, self._hit(), not self.sandbox.table.moving
-        ghost, glows, hint = self.controls.show(box.scene, box.hand, warns=resting)
-        glows = dict.fromkeys(self.log.lit, WILL_FALL) | glows
-        if verdict := self.card_panel.hovered_verdict:
+        box, grip, tool, resting = self.sandbox, self.grip, self.tools.tool, not self.sandbox.table.moving
+        grip.follow()
+        hint, glows = self._show_grip(), dict.fromkeys(self.log.lit, WILL_FALL) | grip_glows(grip)
+        if verdict := verdict_under_pointer(self.card_panel.views):
             glows = verdict_glows(verdict)
-        elif hit and hit.piece and not box.hand.held:
-            glows.setdefault(hit.piece.id, POINTED_AT)
-            if resting and hit.piece.id in box.facts.pieces:
-                hint = hint or f"{for_players(piece_line(hit.piece.id, box.facts.pieces))} · {tr(tool.advice)}"
-        strokes = tool is not Tool.MOVE and not box.hand.held
-        self.viewport.stroke_caption = tool.caption if strokes else None
-        self._advice = hint or f"{tr(tool.advice)} · {tr('M: move pieces again') if strokes else tr(_CAMERA_HINT)}"
+        elif not grip.piece and (pointed := grip.pointed):
+            glows.setdefault(pointed, POINTED_AT)
+            if resting and pointed in box.facts.pieces:
+                hint = hint or f"{for_players(piece_line(pointed, box.facts.pieces))} · {tr(tool.advice)}"
+        self.viewport.expect_stroke(self._deed)
+        self._advice = hint or f"{tr(tool.advice)} · {tr('M: move pieces again') if self._deed else tr(_CAMERA_HINT)}"
         self._show_hint()
         markers = self.shared.markers.of(box.scene, self._stability) if resting else ()
         scene = box.scene.with_pieces((*box.scene.pieces, box.hand.steadied)) if box.hand.steadied else box.scene
-        self.viewport.display(scene, Overlay(ghost, glows, box.table.offset_mm, markers=markers))
+        self.viewport.display(scene, Overlay(grip.pose, glows, box.table.offset_mm, markers=markers))

@@ -1,40 +1,44 @@
 """The sandbox's left side: pieces to add, what a click does, and mischief."""
 
+from collections.abc import Iterable
+from enum import Enum
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPixmap
-from PySide6.QtWidgets import QButtonGroup, QComboBox, QGridLayout, QPushButton, QSlider, QSpinBox, QWidget
+from PySide6.QtWidgets import QButtonGroup, QComboBox, QGridLayout, QSpinBox, QWidget
 
-from turmbau.base.language import tr
+from turmbau.base.language import marked, tr
 from turmbau.base.settings import SURFACE_FRICTIONS
-from turmbau.render.looks import BARE_WOOD, IVORY, PAINT, Rgb
-from turmbau.scene.colors import COLORS
+from turmbau.hand.gestures import Deed
+from turmbau.hand.sandbox import PIECE_NAMES
+from turmbau.render.looks import BARE_WOOD, IVORY, PAINT
 from turmbau.scene.model import Table
 from turmbau.scene.rotations import Vector, vector
-from turmbau.window.sandbox.tools import Tool
-from turmbau.window.widgets.basics import button, column, label, row
+from turmbau.window.widgets.basics import button, choice_box, column, label, percent_slider, row
+from turmbau.window.widgets.keys import Work
 
-PIECE_NAMES = (*COLORS, "die", "block")
+
+class Tool(Enum):
+    MOVE = ("M", None, marked("Move"), marked("Click a piece to pick it up, or add one with 1–7"))
+    PUSH = ("P", "push", marked("Push"), marked("Drag from a piece to flick it that way, or click it"))
+    BLOW = ("B", "blow", marked("Blow"), marked("Drag the way to blow, or click where"))
+    THROW = ("W", "throw", marked("Throw"), marked("Drag the way to throw a die, or click where it should land"))
+    SLAP = ("H", "slap", marked("Slap"), marked("Drag to slap the table that way, or click it"))
+    PULL = ("O", "pull_paper", marked("Pull"), marked("Drag the way to pull the paper, or click it"))
+
+    def __init__(self, key: str, deed: Deed | None, text: str, advice: str) -> None:
+        self.key, self.deed, self.text, self.advice = key, deed, text, advice
 
 
 def surface_choice() -> QComboBox:
-    choice = QComboBox()
-    for text, name in zip((tr("Wood"), tr("Slippery"), tr("Cloth")), SURFACE_FRICTIONS, strict=True):
-        choice.addItem(text, name)
-    return choice
+    return choice_box(dict(zip(SURFACE_FRICTIONS, (tr("Wood"), tr("Slippery"), tr("Cloth")), strict=True)))
 
 
-def _swatch(paint: Rgb) -> QIcon:
-    pixels = QPixmap(14, 14)
-    pixels.fill(QColor(*paint))
-    return QIcon(pixels)
-
-
-def _two_columns(buttons: list[QPushButton]) -> QGridLayout:
+def _two_columns(widgets: Iterable[QWidget]) -> QGridLayout:
     grid = QGridLayout()
-    for index, widget in enumerate(buttons):
-        grid.addWidget(widget, index // 2, index % 2)
+    for index, widget in enumerate(widgets):
+        grid.addWidget(widget, *divmod(index, 2))
     return grid
 
 
@@ -52,68 +56,58 @@ class _Players(QComboBox):
 class ToolPanel(QWidget):
     piece_chosen = Signal(str)
     tool_chosen = Signal()
-    shaken = Signal()
-    paper_used = Signal()
     table_changed = Signal()
-    speed_changed = Signal()
-    stepped = Signal()
-    player_picked = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, shake: Work, use_paper: Work, step: Work, change_speed: Work) -> None:
         super().__init__()
-        self.piece_buttons: dict[str, QPushButton] = {}
-        for number, (name, paint) in enumerate(zip(PIECE_NAMES, (*PAINT.values(), IVORY, BARE_WOOD), strict=True), 1):
-            self.piece_buttons[name] = button(
-                tr(name.capitalize()), partial(self.piece_chosen.emit, name), tr("Key {number}", number=number)
-            )
-            self.piece_buttons[name].setIcon(_swatch(paint))
+        self.players = _Players(editable=True)
+        self.players.setToolTip(tr("Choose a player, or type a name"))
+        self.players.addItems([tr("Player {number}", number=number) for number in range(1, 7)])
+
+        self.piece_buttons = {
+            name: button(tr(name.capitalize()), partial(self.piece_chosen.emit, name), tr("Key {number}", number=key))
+            for key, name in enumerate(PIECE_NAMES, 1)
+        }
+        for widget, paint in zip(self.piece_buttons.values(), (*PAINT.values(), IVORY, BARE_WOOD), strict=True):
+            swatch = QPixmap(14, 14)
+            swatch.fill(QColor(*paint))
+            widget.setIcon(QIcon(swatch))
         self._block_sides = [QSpinBox(minimum=2, maximum=400, value=side) for side in (100, 40, 10)]
 
         self.tool_buttons = {
-            tool: button(tr(tool.deed), self.tool_chosen.emit, tr("Key {key}", key=tool.key)) for tool in Tool
+            tool: button(tr(tool.text), self.tool_chosen.emit, tr("Key {key}", key=tool.key), checkable=True)
+            for tool in Tool
         }
         group = QButtonGroup(self)
         for widget in self.tool_buttons.values():
-            widget.setCheckable(True)
             group.addButton(widget)
         self.tool_buttons[Tool.MOVE].setChecked(True)
 
-        self.players = _Players(editable=True)
-        self.players.picked.connect(self.player_picked)
-        self.players.setToolTip(tr("Choose a player, or type a name"))
-        self.players.addItems([tr("Player {number}", number=number) for number in range(1, 7)])
-        self._strength = QSlider(Qt.Orientation.Horizontal)
-        self._strength.setRange(1, 100)
-        self._strength.setValue(50)
-        self._strength.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.shake_button = button(tr("Shake"), self.shaken.emit, tr("Key S"))
-        self.paper_button = button(tr("Lay paper"), self.paper_used.emit)
-        self._table = Table()
-        self.surface, self.tilt = (
-            surface_choice(),
-            QSpinBox(maximum=45, prefix=tr("tilt "), suffix="°"),
-        )
+        self._table, self.surface = Table(), surface_choice()
+        self.tilt = QSpinBox(maximum=45, prefix=tr("tilt "), suffix="°")
         self.tilt.setKeyboardTracking(False)
-        self.surface.activated.connect(lambda _: self.table_changed.emit())
-        self.tilt.valueChanged.connect(lambda _: self.table_changed.emit())
-        self.pause_button = button(tr("Pause"), self.speed_changed.emit, tr("Space"))
-        self.slow_button = button(tr("Slow"), self.speed_changed.emit, tr("A fifth of the speed"))
-        for widget in (self.pause_button, self.slow_button):
-            widget.setCheckable(True)
+        for changed in (self.surface.activated, self.tilt.valueChanged):
+            changed.connect(lambda _: self.table_changed.emit())
+        self.shake_button, self.paper_button = button(tr("Shake"), shake, tr("Key S")), button("", use_paper)
+        self.pause_button = button(tr("Pause"), change_speed, tr("Space"), checkable=True)
+        self.slow_button = button(tr("Slow"), change_speed, tr("A fifth of the speed"), checkable=True)
+        self._strength = percent_slider(least=1, value=50)
+        self._strength.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setFixedWidth(228)
         self.setLayout(
             column(
                 label(tr("Acting as"), "heading"),
                 self.players,
                 label(tr("Add"), "heading"),
-                _two_columns(list(self.piece_buttons.values())),
+                _two_columns(self.piece_buttons.values()),
                 label(tr("A block's size, in mm"), "quiet"),
                 row(*self._block_sides),
                 label(tr("A click or a drag will"), "heading"),
-                _two_columns(list(self.tool_buttons.values())),
+                _two_columns(self.tool_buttons.values()),
                 label(tr("The table"), "heading"),
                 row(self.shake_button, self.paper_button),
                 row(self.surface, self.tilt),
-                row(self.pause_button, button(tr("Step"), self.stepped.emit, tr("Key .")), self.slow_button),
+                row(self.pause_button, button(tr("Step"), step, tr("Key .")), self.slow_button),
                 label(tr("Strength of a click or a key"), "heading"),
                 self._strength,
                 None,

@@ -21,8 +21,7 @@ from turmbau.games.starting import Setup, start_game
 from turmbau.host import messages
 from turmbau.play.access import Access
 from turmbau.play.dice import DiceSetup, DiceView, parse_steadiness
-from turmbau.presentation.bricks.outcome import brick_outcome
-from turmbau.presentation.dice.outcome import dice_outcome
+from turmbau.presentation.outcome import outcome_of
 from turmbau.scene.model import Scene
 from turmbau.window.bricks.screen import BrickScreen
 from turmbau.window.bricks.setup import BrickSetupScreen
@@ -99,7 +98,7 @@ class MainWindow(QMainWindow):
         for screen in self._all_screens:
             self._screens.addWidget(screen)
         self._make_menus()
-        self.sandbox_screen.changed.connect(self._sandbox_changed)
+        self.sandbox_screen.shown.connect(self._sandbox_changed)
         for setup, table in ((self.dice_setup, self.dice_screen), (self.brick_setup, self.brick_screen)):
             setup.left.connect(self._go_home)
             setup.started.connect(partial(self._take_setup, setup, self._current.start))
@@ -208,7 +207,7 @@ class MainWindow(QMainWindow):
         self._current.autosave(Autosave.keep_game)
         if screen.view.over and screen is self._screens.currentWidget():
             view, self._finished = screen.view, screen.game
-            self.result_screen.show_outcome(dice_outcome(view) if isinstance(view, DiceView) else brick_outcome(view))
+            self.result_screen.show_outcome(outcome_of(view))
             self.go_to(self.result_screen)
             self._try(self._stop_welcoming)
 

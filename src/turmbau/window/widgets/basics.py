@@ -17,22 +17,19 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QScrollArea,
+    QSlider,
     QVBoxLayout,
     QWidget,
 )
 
 from turmbau.render.looks import Rgb
-from turmbau.window.widgets.dialogs import ask_what_to_open as ask_what_to_open
-from turmbau.window.widgets.dialogs import ask_where_to_save as ask_where_to_save
-from turmbau.window.widgets.dialogs import save_png as save_png
-from turmbau.window.widgets.dialogs import show_error as show_error
-from turmbau.window.widgets.dialogs import showing_errors as showing_errors
 from turmbau.window.widgets.keys import Work, is_typing
 
 _Widget = TypeVar("_Widget", bound=QWidget)
 _Layout = TypeVar("_Layout", bound=QBoxLayout)
 Item = QWidget | QLayout | None
 """None stands for space that stretches."""
+FormRow = tuple[str, QWidget | QLayout]
 
 
 def label(text: str = "", role: str = "", wraps: bool = True) -> QLabel:
@@ -66,6 +63,17 @@ def choice_box(options: Mapping[str, str], value: str | None = None) -> QComboBo
     return box
 
 
+def choose(box: QComboBox, value: str | None) -> None:
+    box.setCurrentIndex(box.findData(value))
+
+
+def percent_slider(least: int, value: int) -> QSlider:
+    slider = QSlider(Qt.Orientation.Horizontal)
+    slider.setRange(least, 100)
+    slider.setValue(value)
+    return slider
+
+
 def row(*items: Item, margin: int = 0, spacing: int = 6, growing: int | None = None) -> QHBoxLayout:
     """`growing` is the index of the item that takes the spare room."""
     return _filled(QHBoxLayout(), items, margin, spacing, growing)
@@ -88,7 +96,7 @@ def _filled(layout: _Layout, items: Iterable[Item], margin: int, spacing: int, g
     return layout
 
 
-def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
+def form(*rows: FormRow) -> QFormLayout:
     layout = QFormLayout()
     for name, field in rows:
         layout.addRow(name, field)
@@ -154,3 +162,10 @@ def smooth_painter(widget: QWidget) -> QPainter:
     painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
     painter.setPen(Qt.PenStyle.NoPen)
     return painter
+
+
+def write_bold(painter: QPainter, pixels: int) -> None:
+    font = painter.font()
+    font.setBold(True)
+    font.setPixelSize(pixels)
+    painter.setFont(font)

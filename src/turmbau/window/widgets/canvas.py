@@ -1,6 +1,5 @@
 """Draws a scene in a widget, with a banner over it."""
 
-import math
 from typing import Any
 
 from PySide6.QtCore import QPointF, Qt, QTimer
@@ -9,10 +8,9 @@ from PySide6.QtOpenGLWidgets import QOpenGLWidget
 
 from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Overlay, Renderer
-from turmbau.render.smoothing import SmoothCanvas
 from turmbau.scene.model import BARE_TABLE, Scene
 from turmbau.scene.rotations import Vector
-from turmbau.window.widgets.basics import label
+from turmbau.window.widgets.basics import floating, label
 from turmbau.window.widgets.opengl import attach
 
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software")
@@ -26,19 +24,16 @@ class Canvas(QOpenGLWidget):
         self._scene, self._overlay = BARE_TABLE, Overlay()
         self._gl: Any = None
         self._scratch: Any = None
-        self._smooth: SmoothCanvas | None = None
         self._in_software = False
         self._drawn: object = None
         self._polish_timer = QTimer(self, singleShot=True, interval=150)
         self._polish_timer.timeout.connect(self.update)
         self._renderer: Renderer | None = None
-        self.banner = label(role="banner")
-        self.banner.setParent(self)
+        self.banner = floating(label(role="banner"), over=self)
         self.banner.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.banner.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.banner.hide()
+        self._posted = ""
         self._banner_timer = QTimer(self, singleShot=True)
-        self._banner_timer.timeout.connect(self.banner.hide)
+        self._banner_timer.timeout.connect(lambda: self._show_banner(self._posted))
 
     @property
     def aspect(self) -> float:
@@ -50,14 +45,19 @@ class Canvas(QOpenGLWidget):
             self.update()
 
     def announce(self, text: str, seconds: float = 6.0) -> None:
+        self._show_banner(text)
+        self._banner_timer.start(round(1000 * seconds))
+
+    def post(self, text: str) -> None:
+        """What the banner says whenever nothing is announced."""
+        if text != self._posted:
+            self._posted = text
+            self._show_banner(text)
+
+    def _show_banner(self, text: str) -> None:
         self.banner.setText(text)
         self._place_banner()
-        self.banner.show()
-        self.banner.setProperty("lasting", seconds == math.inf)
-        if seconds == math.inf:
-            self._banner_timer.stop()
-        else:
-            self._banner_timer.start(round(1000 * seconds))
+        self.banner.setVisible(bool(text))
 
     def _place_banner(self) -> None:
         self.banner.ensurePolished()
@@ -71,7 +71,7 @@ class Canvas(QOpenGLWidget):
 
     def initializeGL(self) -> None:
         self._gl = attach(self.context())
-        self._renderer, self._scratch, self._smooth = Renderer(self._gl), None, None
+        self._renderer, self._scratch = Renderer(self._gl), None
         self._in_software = any(name in self._gl.info["GL_RENDERER"].lower() for name in _SOFTWARE_RENDERERS)
 
     def paintGL(self) -> None:
@@ -84,14 +84,8 @@ class Canvas(QOpenGLWidget):
         if self._in_software and changed:
             self._renderer.draw(target, size, *now)
             self._polish_timer.start()
-            return
-        if not self._smooth or self._smooth.size != size:
-            if self._smooth:
-                self._smooth.release()
-            self._smooth = SmoothCanvas(self._gl, size)
-        self._renderer.draw(self._smooth.framebuffer, size, *now)
-        self._smooth.copy_to(target)
-        target.use()
+        else:
+            self._renderer.draw_smoothly(target, size, *now)
 
     def snapshot(self, scene: Scene, camera: Orbit, overlay: Overlay, side: int) -> QPixmap | None:
         """A square picture of another scene; None before the view has first been shown."""

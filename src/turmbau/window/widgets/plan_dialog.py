@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtSvgWidgets import QSvgWidget
-from PySide6.QtWidgets import QDialog, QFrame, QLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QDialog, QFrame, QLayout, QWidget
 
-from turmbau.base.errors import TurmbauError
 from turmbau.base.language import tr
 from turmbau.cards.decks import Card
 from turmbau.presentation.plans.leaflet import save_leaflet
 from turmbau.presentation.plans.plan import Drawing, Instruction, Plan
-from turmbau.window.widgets.basics import ask_where_to_save, button, column, label, row, show_error
+from turmbau.window.widgets.basics import button, column, label, panel, row, scrolling
+from turmbau.window.widgets.dialogs import ask_where_to_save, showing_errors
 
 _DRAWING_PIXELS = (250, 330)
 
@@ -24,27 +24,21 @@ class PlanDialog(QDialog):
         self.resize(600, 680)
         self._plan, self._cards = plan, cards
         steps = zip(plan.instructions, plan.drawings, strict=True)
-        content, self.scroll_area = QWidget(), QScrollArea(widgetResizable=True)
-        content.setLayout(column(*(_step(number, *step) for number, step in enumerate(steps, 1)), None))
-        self.scroll_area.setWidget(content)
+        scroll_area = scrolling(column(*(_step(number, *step) for number, step in enumerate(steps, 1)), None))
+        scroll_area.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         buttons = row(button(tr("Save for printing…"), self._save), None, button(tr("Close"), self.accept))
         about = label(plan.needs), label(f"{plan.about_the_drawings} {plan.about_the_grid}", "quiet")
-        self.setLayout(column(*about, self.scroll_area, buttons, margin=10))
+        self.setLayout(column(*about, scroll_area, buttons, margin=10))
 
     def _save(self) -> None:
-        try:
-            if file := ask_where_to_save(self, tr("Save the plan"), "html", "htm"):
+        if file := ask_where_to_save(self, tr("Save the plan"), "html", "htm"):
+            with showing_errors(self):
                 save_leaflet(self._plan, self._cards, file)
-        except TurmbauError as error:
-            show_error(self, error)
 
 
 def _step(number: int, instruction: Instruction, drawings: Sequence[Drawing]) -> QFrame:
-    frame = QFrame()
-    frame.setProperty("role", "leaflet")
     words = label(f"{number}. {instruction.line}", "step"), label(instruction.place)
-    frame.setLayout(column(*words, row(*map(_figure, drawings)), margin=10))
-    return frame
+    return panel(column(*words, row(*map(_figure, drawings)), margin=10), "leaflet")
 
 
 def _figure(drawing: Drawing) -> QLayout:

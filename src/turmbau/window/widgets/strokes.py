@@ -1,14 +1,12 @@
-"""A drag that stands for a move of the hand: where it starts, which way it goes, and how hard."""
+"""The arrow that shows a stroke while it is drawn."""
 
 import math
-from dataclasses import dataclass
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF, QTransform
 from PySide6.QtWidgets import QWidget
 
-from turmbau.base.language import tr
-from turmbau.geometry.picking import Hit
+from turmbau.window.widgets.basics import smooth_painter, write_bold
 
 _CANCEL_PIXELS = 14  # a drag that ends this near to its start does nothing
 _FULL_SHARE = 0.4  # of the view's shorter side: a drag this long has full strength
@@ -16,33 +14,16 @@ _GENTLE, _HARD = (255, 224, 120), (255, 80, 50)
 _INK = QColor(28, 25, 23, 230)
 
 
-@dataclass(frozen=True)
-class Stroke:
-    start: Hit
-    heading_deg: float
-    """On the table, counter-clockwise from +x."""
-    strength: float
-    """From 0.01 to 1."""
-
-
-def caption_of(deed: str, stroke: Stroke) -> str:
-    """Such as "Slap 60%"."""
-    return tr("{deed} {percent}%", deed=deed, percent=round(100 * stroke.strength))
-
-
 class StrokeArrow(QWidget):
-    """Lies over a view while a stroke is drawn."""
+    """It is as large as the view that it lies over."""
 
-    def __init__(self, view: QWidget) -> None:
-        super().__init__(view)
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self._view, self._drag = view, QLineF()
-        self.caption = ""
-        self.hide()
+    def __init__(self) -> None:
+        super().__init__()
+        self._drag, self.caption = QLineF(), ""
 
     @property
     def _full_pixels(self) -> float:
-        return _FULL_SHARE * min(self._view.width(), self._view.height())
+        return _FULL_SHARE * min(self.width(), self.height())
 
     def strength_of(self, drag: QLineF) -> float:
         """In whole percent, as its caption gives it; 0 near the start."""
@@ -51,14 +32,12 @@ class StrokeArrow(QWidget):
 
     def show_drag(self, drag: QLineF, caption: str) -> None:
         self._drag, self.caption = drag, caption
-        self.setGeometry(self._view.rect())
         self.show()
         self.raise_()
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             for pen in (QPen(_INK, 4), QPen(QColor(255, 255, 255), 2)):  # to show on wood and on paper
                 painter.setPen(pen)
                 painter.drawEllipse(self._drag.p1(), _CANCEL_PIXELS, _CANCEL_PIXELS)
@@ -82,10 +61,7 @@ class StrokeArrow(QWidget):
 
     def _paint_caption(self, painter: QPainter) -> None:
         """On the side of the start that the arrow leaves free, and always inside the view."""
-        font = painter.font()
-        font.setBold(True)
-        font.setPixelSize(15)
-        painter.setFont(font)
+        write_bold(painter, 15)
         plate = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(self.caption) + 20, 28)
         plate.moveCenter(self._drag.p1() + QPointF(0, -38 if self._drag.dy() > 0 else 38))
         plate.moveLeft(min(max(plate.left(), 4), self.width() - plate.width() - 4))

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QEvent, Signal
-from PySide6.QtGui import QEnterEvent
 from PySide6.QtWidgets import QFrame
 
 from turmbau.cards.meaning import Verdict
+from turmbau.window.widgets.basics import restyle
 
 
 class VerdictFrame(QFrame):
@@ -15,17 +15,19 @@ class VerdictFrame(QFrame):
     def __init__(self, role: str) -> None:
         super().__init__()
         self.verdict: Verdict | None = None
-        self.under_pointer = False
         self.setProperty("role", role)
 
-    def enterEvent(self, event: QEnterEvent) -> None:
-        self.under_pointer = True
+    def _mark(self, verdict: Verdict | None, text: str) -> str:
+        """The frame shows the verdict, and the text gets its tick or cross."""
+        self.verdict = verdict
+        restyle(self, "holds", verdict.holds if verdict else "")
+        return f"{'✓' if verdict.holds else '✗'} {text}" if verdict else text
+
+    def enterEvent(self, event: QEvent) -> None:
         self.hovered.emit()
 
-    def leaveEvent(self, event: QEvent) -> None:
-        self.under_pointer = False
-        self.hovered.emit()
+    leaveEvent = enterEvent
 
 
 def verdict_under_pointer(frames: Iterable[VerdictFrame]) -> Verdict | None:
-    return next((frame.verdict for frame in frames if frame.under_pointer), None)
+    return next((frame.verdict for frame in frames if frame.underMouse()), None)

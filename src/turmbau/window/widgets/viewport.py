@@ -1,25 +1,29 @@
 """The 3D view: moves the camera, and reports the pointer, its clicks and its strokes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QPointF, Qt, QVariantAnimation, Signal
+from PySide6.QtCore import QEasingCurve, QEvent, QLineF, QPointF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent, QNativeGestureEvent, QResizeEvent, QWheelEvent
 
 from turmbau.base.language import tr
-from turmbau.geometry.boxes import Boxes, Floats
-from turmbau.geometry.picking import Hit, pick
+from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.picking import Hit
+from turmbau.hand.gestures import Deed, Pointer, Stroke
+from turmbau.presentation.instructions import stroke_caption
 from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Marker, Overlay
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector, heading, vector
-from turmbau.window.widgets.basics import label
+from turmbau.window.widgets.basics import floating, label
 from turmbau.window.widgets.canvas import Canvas
-from turmbau.window.widgets.strokes import Stroke, StrokeArrow
+from turmbau.window.widgets.keys import Work
+from turmbau.window.widgets.strokes import StrokeArrow
 
+_ABOVE_ALL_MM = 4000.0
 _DRAG_PIXELS = 5
 _ORBIT_DEG_A_PIXEL = 0.35
 _RIM_PIXELS = 48  # a drag from this near to the view's edge always orbits
@@ -29,16 +33,14 @@ class Viewport(Canvas):
     pointed = Signal()
     clicked = Signal()
     stroked = Signal(Stroke)
-    camera_taken = Signal()
-    dragged_piece = Signal()
-    """A drag began on a piece. Set `carrying` in reply, and its end is a click instead of an orbit."""
+    dragged = Signal()
+    """A plain drag has begun. Set `carrying` in reply, and its end is a click instead of an orbit."""
 
     def __init__(self) -> None:
         super().__init__()
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.pointer: QPointF | None = None
-        self.modifiers = Qt.KeyboardModifier.NoModifier
         self.carrying = False
         self.keyed: tuple[float, float] | None = None
         """A place on the table that stands in for the pointer, moved with the arrows."""
@@ -46,26 +48,24 @@ class Viewport(Canvas):
         """Asked when the arrows take over from the mouse: where they start, if not at the pointer."""
         self.grid_mm = 12.5
         """How far an arrow moves it: half a brick."""
-        self._glide = QVariantAnimation(self, duration=450, startValue=0.0, endValue=1.0)
-        self._glide_between = (self.camera, self.camera)
-        self._glide.valueChanged.connect(
-            lambda share: self.look(self._glide_between[0].towards(self._glide_between[1], share))
-        )
         self.locked = False
         """While set, a press is a click at once, and only a drag with Ctrl moves the camera."""
+        self.caption_of: Callable[[Stroke], str] = stroke_caption
+        self.arrow = floating(StrokeArrow(), over=self)
+        self._rim_note = floating(label(tr("To look around, drag from the edge"), "tag", wraps=False), over=self)
+        self._modifiers = Qt.KeyboardModifier.NoModifier
         self._pressed_at: QPointF | None = None
         self._dragging = False
-        self._stroke_caption: Callable[[Stroke], str] | None = None
+        self._deed: Deed | None = None
         self._stroke_start: Hit | None = None
-        self.arrow = StrokeArrow(self)
-        self._rim_note = label(tr("To look around, drag from the edge"), "tag")
-        self._rim_note.setParent(self)
-        self._rim_note.setWordWrap(False)
-        self._rim_note.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self._rim_note.hide()
+        self._rested: Scene | None = None
+        self._glide_from = self._glide_to = self.camera
+        self._glide = QVariantAnimation(self, duration=600, startValue=0.0, endValue=1.0)
+        self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self._glide.valueChanged.connect(self._glide_on)
 
     def display(self, scene: Scene, overlay: Overlay) -> None:
-        if self.keyed and (hit := self.hit(scene.pieces)):
+        if self.keyed and (pointing := self.pointing) and (hit := pointing.hit(scene.pieces)):
             overlay = replace(overlay, markers=(*overlay.markers, Marker(hit.point_mm, (4, 4, 1), (255, 255, 255))))
         super().display(scene, overlay)
         self._show_cursor()
@@ -73,15 +73,22 @@ class Viewport(Canvas):
     # The camera
 
     def look(self, camera: Orbit) -> None:
+        self._glide.stop()
+        self._move_camera(camera)
+
+    def glide_to(self, camera: Orbit) -> None:
+        self._glide.stop()
+        self._glide_from, self._glide_to = self.camera, camera
+        self._glide.start()
+
+    def _glide_on(self, share: float) -> None:
+        self._move_camera(self._glide_from.towards(self._glide_to, share) if share < 1 else self._glide_to)
+
+    def _move_camera(self, camera: Orbit) -> None:
         if camera != self.camera:
             self.camera = camera
             self.update()
             self.pointed.emit()
-
-    def _steer(self, camera: Orbit) -> None:
-        self._glide.stop()
-        self.camera_taken.emit()
-        self.look(camera)
 
     @property
     def steering(self) -> bool:
@@ -94,28 +101,30 @@ class Viewport(Canvas):
         shift = QGuiApplication.queryKeyboardModifiers() & Qt.KeyboardModifier.ShiftModifier
         return bool(shift or QGuiApplication.mouseButtons() & Qt.MouseButton.RightButton)
 
-    def camera_keys(self) -> dict[str, Callable[[], object]]:
+    def camera_keys(self) -> dict[str, Work]:
         orbits = {"Ctrl+Left": (15, 0), "Ctrl+Right": (-15, 0), "Ctrl+Up": (0, 8), "Ctrl+Down": (0, -8)}
-        moves = {key: partial(Orbit.orbited, left_deg=left, down_deg=down) for key, (left, down) in orbits.items()}
-        moves |= {key: partial(Orbit.zoomed, factor=factor) for key, factor in (("+", 1.2), ("=", 1.2), ("-", 1 / 1.2))}
-        return {key: partial(self._steer_by, move) for key, move in moves.items()}
+        keys: dict[str, Work] = {key: partial(self._orbit, *way) for key, way in orbits.items()}
+        return keys | {key: partial(self._zoom, factor) for key, factor in {"+": 1.2, "=": 1.2, "-": 1 / 1.2}.items()}
 
-    def _steer_by(self, move: Callable[[Orbit], Orbit]) -> None:
-        self._steer(move(self.camera))
+    def _orbit(self, left_deg: float, down_deg: float) -> None:
+        self.look(self.camera.orbited(left_deg, down_deg))
 
-    def keep_in_view(self, scene: Scene, about: Sequence[Piece]) -> None:
-        """If the top of `about` has grown out of the picture, glide back until the whole scene shows."""
-        tops = Boxes.of(about).corners.reshape(-1, 3)
-        if len(about) and self.camera.project(vector(tops[tops[:, 2].argmax()]), self.aspect)[1] > 0.8:
-            wanted = self.camera.framing(scene, self.aspect, room=1.4)
-            self._glide_between = (self.camera, wanted)
-            self._glide.start()
+    def _zoom(self, factor: float) -> None:
+        self.look(self.camera.zoomed(factor))
+
+    def keep_in_view(self, resting: Scene, *beside: Piece) -> None:
+        """If the tower has grown out of the picture since its last rest, glide back until it all shows."""
+        before, self._rested = self._rested, resting
+        if resting is not before and resting.tower:
+            tops = Boxes.of(resting.tower).corners.reshape(-1, 3)
+            if self.camera.project(vector(tops[tops[:, 2].argmax()]), self.aspect)[1] > 0.8:
+                self.glide_to(self.camera.framing(resting.with_pieces((*resting.pieces, *beside)), self.aspect, 1.4))
 
     # The pointer
 
-    def pointer_keys(self) -> dict[str, Callable[[], object]]:
+    def pointer_keys(self) -> dict[str, Work]:
         """Arrows move by half a brick, or with Shift by a millimetre; Enter clicks."""
-        keys: dict[str, Callable[[], object]] = {"Return": self.clicked.emit, "Enter": self.clicked.emit}
+        keys: dict[str, Work] = {"Return": self.clicked.emit, "Enter": self.clicked.emit}
         for quarters, key in enumerate(("Up", "Left", "Down", "Right")):
             keys[key] = partial(self._step_pointer, quarters, None)
             keys[f"Shift+{key}"] = partial(self._step_pointer, quarters, 1.0)
@@ -123,7 +132,7 @@ class Viewport(Canvas):
 
     def _step_pointer(self, quarters: int, mm: float | None) -> None:
         dx, dy, _ = np.round(heading(90 * (round(self.camera.heading_deg / 90) + quarters))) * (mm or self.grid_mm)
-        start = self.keyed or self.take_aim() or ((hit := self.hit(self._scene.pieces)) and hit.point_mm)
+        start = self.keyed or self.take_aim() or (self.hit and self.hit.point_mm)
         # With nothing aimed at, the first press only shows the place, at the middle of the table.
         self.keyed = (start[0] + float(dx), start[1] + float(dy)) if start else (0.0, 0.0)
         self.pointed.emit()
@@ -132,50 +141,42 @@ class Viewport(Canvas):
         return 2 * pixel.x() / self.width() - 1, 1 - 2 * pixel.y() / self.height()
 
     @property
-    def ray(self) -> tuple[Floats, Floats] | None:
-        """Its origin and direction, through the pointer."""
+    def pointing(self) -> Pointer | None:
         if self.keyed:
-            return np.array([*self.keyed, 4000.0]), np.array([0.0, 0.0, -1.0])
+            return Pointer((*self.keyed, _ABOVE_ALL_MM), (0, 0, -1), snap=False)
         if self.pointer is None:
             return None
-        return self.camera.eye, self.camera.ray(*self._on_screen(self.pointer), self.aspect)
+        direction = self.camera.ray(*self._on_screen(self.pointer), self.aspect)
+        snap = not self._modifiers & Qt.KeyboardModifier.ShiftModifier
+        return Pointer(vector(self.camera.eye), vector(direction), snap)
 
-    def hit(self, pieces: Sequence[Piece]) -> Hit | None:
-        """What the pointer is on."""
-        return pick(pieces, *ray) if (ray := self.ray) else None
+    @property
+    def hit(self) -> Hit | None:
+        """What the pointer is on, of all that is drawn."""
+        return pointing.hit(self._scene.pieces) if (pointing := self.pointing) else None
 
     # Strokes
 
-    @property
-    def stroke_caption(self) -> Callable[[Stroke], str] | None:
-        """While set, a plain drag is a stroke with this caption. One from the view's edge or the sky still orbits."""
-        return self._stroke_caption
-
-    @stroke_caption.setter
-    def stroke_caption(self, caption: Callable[[Stroke], str] | None) -> None:
-        self._stroke_caption = caption
-        self._rim_note.setVisible(caption is not None)
-        if caption is None and self._stroke_start:
+    def expect_stroke(self, deed: Deed | None) -> None:
+        """With a deed, a plain drag is a stroke. One from the view's edge or the sky still orbits."""
+        self._deed = deed
+        self._rim_note.setVisible(deed is not None)
+        if deed is None and self._stroke_start:
             self._end_drag()
 
     def _stroke_start_at_pointer(self) -> Hit | None:
-        if self._stroke_caption is None or self.pointer is None or not (hit := self.hit(self._scene.pieces)):
+        if self._deed is None or self.pointer is None or not (hit := self.hit):
             return None
         inner = self.rect().adjusted(_RIM_PIXELS, _RIM_PIXELS, -_RIM_PIXELS, -_RIM_PIXELS)
         return hit if hit.piece or inner.contains(self.pointer.toPoint()) else None
 
     def _stroke(self) -> Stroke | None:
         """The one being drawn; None while the pointer is back at its start."""
-        if not self._stroke_start or self._pressed_at is None or self.pointer is None:
+        if not (self._deed and (start := self._stroke_start)) or self._pressed_at is None or self.pointer is None:
             return None
-        if not (strength := self.arrow.strength_of(QLineF(self._pressed_at, self.pointer))):
-            return None
-        start, end = self._on_screen(self._pressed_at), self._on_screen(self.pointer)
-        return Stroke(self._stroke_start, self.camera.heading_of_drag(start, end, self.aspect), strength)
-
-    def _show_stroke(self, drag: QLineF) -> None:
-        stroke, caption = self._stroke(), self._stroke_caption
-        self.arrow.show_drag(drag, caption(stroke) if stroke and caption else tr("Let go here to cancel"))
+        strength = self.arrow.strength_of(QLineF(self._pressed_at, self.pointer))
+        way = self.camera.heading_of_drag(self._on_screen(self._pressed_at), self._on_screen(self.pointer), self.aspect)
+        return Stroke.at(start, self._deed, way, strength) if strength else None
 
     def _end_drag(self) -> None:
         self._pressed_at, self._stroke_start, self._dragging, self.carrying = None, None, False, False
@@ -183,7 +184,7 @@ class Viewport(Canvas):
 
     def _show_cursor(self) -> None:
         shapes = Qt.CursorShape
-        if self.locked or self._stroke_caption is None:
+        if self.locked or self._deed is None:
             shape = shapes.BlankCursor if self.locked else shapes.ArrowCursor
         else:
             strokes = self._stroke_start if self._dragging else self._stroke_start_at_pointer()
@@ -195,6 +196,7 @@ class Viewport(Canvas):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self.arrow.resize(self.size())
         note = self._rim_note
         note.adjustSize()
         note.move(self.width() - note.width() - 8, self.height() - note.height() - 8)
@@ -208,22 +210,23 @@ class Viewport(Canvas):
                 self.clicked.emit()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.modifiers, self.keyed = event.modifiers(), None
+        self._modifiers, self.keyed = event.modifiers(), None
         if self._pressed_at is not None and not self._dragging:
             if (event.position() - self._pressed_at).manhattanLength() < _DRAG_PIXELS:
                 return
-            self._begin_drag(plain=event.buttons() == Qt.MouseButton.LeftButton and not self.modifiers)
+            self._begin_drag(plain=event.buttons() == Qt.MouseButton.LeftButton and not self._modifiers)
         moved = event.position() - (event.position() if self.pointer is None else self.pointer)
         self.pointer = event.position()
         self._show_cursor()
         if self._stroke_start and self._pressed_at is not None:
-            self._show_stroke(QLineF(self._pressed_at, self.pointer))
+            caption = self.caption_of(stroke) if (stroke := self._stroke()) else tr("Let go here to cancel")
+            self.arrow.show_drag(QLineF(self._pressed_at, self.pointer), caption)
         elif not self.steering:
             self.pointed.emit()
-        elif event.buttons() & Qt.MouseButton.MiddleButton or self.modifiers & Qt.KeyboardModifier.ShiftModifier:
-            self._steer(self.camera.panned(2 * moved.x() / self.height(), -2 * moved.y() / self.height()))
+        elif event.buttons() & Qt.MouseButton.MiddleButton or self._modifiers & Qt.KeyboardModifier.ShiftModifier:
+            self.look(self.camera.panned(2 * moved.x() / self.height(), -2 * moved.y() / self.height()))
         else:
-            self._steer(self.camera.orbited(-moved.x() * _ORBIT_DEG_A_PIXEL, moved.y() * _ORBIT_DEG_A_PIXEL))
+            self._orbit(-moved.x() * _ORBIT_DEG_A_PIXEL, moved.y() * _ORBIT_DEG_A_PIXEL)
 
     def _begin_drag(self, plain: bool) -> None:
         self._dragging = True
@@ -233,10 +236,10 @@ class Viewport(Canvas):
         if self._stroke_start:
             self.setFocus()  # to hear Esc
         else:
-            self.dragged_piece.emit()
+            self.dragged.emit()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self.modifiers, stroke = event.modifiers(), self._stroke()
+        self._modifiers, stroke = event.modifiers(), self._stroke()
         is_click = self._pressed_at is not None and (self.carrying or not self._dragging)
         self._end_drag()
         if stroke:
@@ -246,7 +249,7 @@ class Viewport(Canvas):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
-            self._steer(self.camera.zoomed(1 + event.value()))
+            self._zoom(1 + event.value())
             return True
         if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape and self._stroke_start:
             # Accepted as a shortcut's override too, so that the screen's own Esc does not fire.
@@ -260,11 +263,11 @@ class Viewport(Canvas):
 
     def notice_shift(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Shift:
-            self.modifiers = QGuiApplication.queryKeyboardModifiers()
+            self._modifiers = QGuiApplication.queryKeyboardModifiers()
             self.pointed.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._steer(self.camera.zoomed(1.12 ** (event.angleDelta().y() / 120)))
+        self._zoom(1.12 ** (event.angleDelta().y() / 120))
 
     def leaveEvent(self, event: QEvent) -> None:
         self.pointer = None

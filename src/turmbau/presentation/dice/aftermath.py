@@ -1,10 +1,9 @@
-"""The slow replay of a fall, and the bar with which one scrubs through it."""
+"""What is shown after a fall: its slow replay, and the dice changing hands."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QPointF, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPolygonF
-from PySide6.QtWidgets import QSlider, QStyle, QWidget
+import numpy as np
 
 from turmbau.base.language import tr
 from turmbau.physics.ticks import TICK_HZ, tick_of
@@ -14,10 +13,12 @@ from turmbau.presentation.glows import BYSTANDER_PAINT
 from turmbau.render.looks import SEAT_PAINTS, Rgb
 from turmbau.render.orbit import Orbit
 from turmbau.scene.actions import Carry
-from turmbau.window.widgets.basics import button, column, label, row
+from turmbau.scene.model import Scene
+from turmbau.scene.rotations import ZERO, Vector, vector
 
 GIVES_WAY: Rgb = (255, 255, 255)
 _SPEED = 0.25
+_HANDOVER_TICKS = round(0.7 * TICK_HZ)
 _LEAD_IN_TICKS, _RUN_OUT_TICKS = round(0.25 * TICK_HZ), round(1.6 * TICK_HZ)
 _CLOSE_IN_EDGES = 13  # the close view's distance; it shows about seven dice
 
@@ -83,67 +84,27 @@ class Replay:
         return replace(camera, target_mm=self.giving_way.at_mm, distance_mm=_CLOSE_IN_EDGES * self._die_edge_mm)
 
 
-class _Scrubber(QSlider):
-    """It jumps to where it is pressed, and has a mark over each moment."""
+class Handover:
+    """The fallen dice fly to the seats that take them. It is only a picture; they have left the table."""
 
-    _END_PIXELS = 7  # half its handle
-
-    def __init__(self) -> None:
-        super().__init__(Qt.Orientation.Horizontal)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setFixedHeight(34)
-        self.moments: list[Moment] = []
+    def __init__(self, fall: Fall, scene: Scene, place_of_seat: Callable[[int], Vector]) -> None:
+        self._scene, self._ticks = scene, 0
+        self._goals = {id: np.array(place_of_seat(seat)) for id, seat in fall.takers.items()}
 
     @property
-    def _span(self) -> int:
-        return self.width() - 2 * self._END_PIXELS
+    def playing(self) -> bool:
+        return self._ticks < _HANDOVER_TICKS
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        along = round(event.position().x()) - self._END_PIXELS
-        self.setValue(QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), along, self._span))
+    def step(self) -> None:
+        self._ticks += 1
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons():
-            self.mousePressEvent(event)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            for moment in (moment for moment in self.moments if moment.tick <= self.maximum()):
-                tick = max(moment.tick, self.minimum())
-                x = self._END_PIXELS + QStyle.sliderPositionFromValue(self.minimum(), self.maximum(), tick, self._span)
-                painter.setBrush(QColor(*moment.paint))
-                painter.drawPolygon(QPolygonF([QPointF(x - 6, 0), QPointF(x + 6, 0), QPointF(x, 10)]))
-
-
-class ReplayBar(QWidget):
-    played = Signal()
-    sought = Signal(int)
-    view_switched = Signal()
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.caption, self.slider = label(), _Scrubber()
-        self.caption.setWordWrap(False)
-        self.caption.setMinimumWidth(1)  # a long caption must not widen the window
-        self.play_button = button("", self.played.emit, tr("Space; the arrows step"))
-        self.play_button.setFixedWidth(96)
-        self.close_button = button(f"{tr('Close-up')} (C)", self.view_switched.emit, tr("Where it first gave way"))
-        self.close_button.setCheckable(True)
-        self.close_button.setChecked(True)
-        self.slider.valueChanged.connect(self.sought)
-        self.setLayout(row(self.play_button, column(self.caption, self.slider), self.close_button, margin=10))
-        self.setFixedHeight(76)
-        self.hide()
-
-    def show_replay(self, replay: Replay | None) -> None:
-        self.setVisible(replay is not None)
-        if replay:
-            self.slider.moments = replay.moments
-            with QSignalBlocker(self.slider):
-                self.slider.setRange(replay.first, replay.last)
-                self.slider.setValue(replay.tick)
-            self.caption.setText(replay.caption)
-            self.play_button.setText(tr("Pause") if replay.playing else tr("Play"))
+    @property
+    def frame(self) -> Frame:
+        share = min(self._ticks / _HANDOVER_TICKS, 1) ** 2
+        pieces = (
+            piece.moved(vector((1 - share) * np.array(piece.position_mm) + share * self._goals[piece.id]))
+            if piece.id in self._goals
+            else piece
+            for piece in self._scene.pieces
+        )
+        return Frame(self._scene.with_pieces(pieces), ZERO)

@@ -1,28 +1,18 @@
-"""What the dice game shows beside and over the table."""
+"""Dice drawn flat, beside and over the table."""
 
 import math
 from collections.abc import Sequence
-from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtGui import QColor, QMouseEvent, QPaintEvent, QPen, QPolygonF, QTransform
+from PySide6.QtWidgets import QWidget
 
-from turmbau.base.language import tr
-from turmbau.geometry.boxes import Boxes, Floats
-from turmbau.play.dice import commands, dice_count
-from turmbau.play.messages import name_of
+from turmbau.geometry.boxes import Boxes
+from turmbau.play.dice import DiceView
 from turmbau.presentation.glows import FITS
-from turmbau.render.looks import IVORY, PIP, PIP_RADIUS, PIPS, Rgb
-from turmbau.scene.pieces import Piece
-from turmbau.window.widgets.basics import button, column, label, restyle, row
-
-
-def _smooth_painter(widget: QWidget) -> QPainter:
-    painter = QPainter(widget)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(Qt.PenStyle.NoPen)
-    return painter
+from turmbau.render.looks import IVORY, PIP, PIP_RADIUS, PIPS
+from turmbau.render.orbit import Orbit
+from turmbau.window.widgets.basics import smooth_painter
 
 
 class DiceRow(QWidget):
@@ -49,7 +39,7 @@ class DiceRow(QWidget):
         return QRectF(place * self._pitch + inset, line * self._pitch + inset, self._side, self._side)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with _smooth_painter(self) as painter:
+        with smooth_painter(self) as painter:
             for index, face in enumerate(self.faces):
                 square, fits = self.square(index), face == self.marked
                 painter.setOpacity(1 if fits or self.marked is None else 0.5)
@@ -68,67 +58,32 @@ class DiceRow(QWidget):
                 self.chosen.emit(face)
 
 
-class SeatWidget(QFrame):
-    mischief = Signal(object)
-
-    def __init__(self, name: str, paint: Rgb, key: str, mischievous: bool) -> None:
-        super().__init__()
-        self.setProperty("role", "seat")
-        self.setStyleSheet(f"SeatWidget {{ border-left-color: rgb{paint}; }}")
-        self.name, self.count, self.dice = label(name, "name"), label(role="name"), DiceRow(8, 21)
-        self.count.setWordWrap(False)
-        self.buttons = {
-            name_of(kind): button(
-                tr(name_of(kind).capitalize()),
-                partial(self.mischief.emit, kind),
-                tr("Key {key}", key=key) if kind is commands.ShakeTable else "",
-                "small",
-            )
-            for kind in commands.MISCHIEF
-            if mischievous
-        }
-        top = row(self.name, self.count)
-        top.setStretch(0, 1)
-        whole = column(top, self.dice, row(*self.buttons.values()), margin=5)
-        whole.setSpacing(2)
-        self.setLayout(whole)
-
-    def show_dice(self, count: int | None, on_turn: bool) -> None:
-        self.count.setText("" if count is None else dice_count(count))
-        self.dice.setVisible(count is not None)
-        self.dice.show_faces([0] * (count or 0))
-        restyle(self, "turn", on_turn)
-
-
 class AimInset(QWidget):
     """The held die over the top of the tower, seen from above, and the breath that is left."""
 
     _PIXELS_A_MM = 4.2
 
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
+    def __init__(self) -> None:
+        super().__init__()
         self.setFixedSize(160, 176)
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._outlines: list[QPolygonF] = []
         self._breath = 1.0
 
-    def show_aim(self, held: Piece, column: Sequence[Piece], right: Floats, breath: float) -> None:
-        boxes = Boxes.of([*column, held])
-        origin = boxes.centres[-2, :2] if column else (0, 0)
-        self._outlines, self._breath = [], breath
+    def show_aim(self, view: DiceView, camera: Orbit) -> None:
+        self.setVisible(view.held is not None)
+        if not view.held:
+            return
+        boxes, (x, y, _) = Boxes.of([*view.tower, view.held.piece]), camera.basis[0] * self._PIXELS_A_MM
+        origin = boxes.centres[-2, :2] if view.tower else (0, 0)
+        as_seen = QTransform(x, y, y, -x, self.width() / 2, self.width() / 2)
+        self._outlines, self._breath = [], view.held.breath
         for corners, centre in zip(boxes.corners, boxes.centres, strict=True):
-            lid = corners[corners[:, 2] > centre[2], :2]
-            lid = sorted(lid, key=lambda point: math.atan2(*(point - centre[:2])))
-            offsets = [(point - origin) * self._PIXELS_A_MM for point in lid]
-            self._outlines.append(
-                QPolygonF(
-                    [QPointF(80 + x * right[0] + y * right[1], 80 + x * right[1] - y * right[0]) for x, y in offsets]
-                )
-            )
+            lid = sorted(corners[corners[:, 2] > centre[2], :2], key=lambda point: math.atan2(*(point - centre[:2])))
+            self._outlines.append(as_seen.map(QPolygonF([QPointF(*(point - origin)) for point in lid])))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with _smooth_painter(self) as painter:
+        with smooth_painter(self) as painter:
             painter.setBrush(QColor(28, 25, 23, 230))
             painter.drawRoundedRect(self.rect(), 8, 8)
             for level, outline in enumerate(self._outlines[:-1], 2):

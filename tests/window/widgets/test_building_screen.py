@@ -4,8 +4,7 @@ from PySide6.QtCore import QPointF
 
 from turmbau import Scene
 from turmbau.base.language import speaking
-from turmbau.play.building import Hand
-from turmbau.window.widgets.building_controls import BuildingControls
+from turmbau.window.widgets.building_screen import Toolbar
 from turmbau.window.widgets.viewport import Viewport
 
 POSTS = Scene([named("red-1", (-28, 0, 25)), named("blue-1", (28, 0, 25))])
@@ -19,7 +18,7 @@ def screen(person):
 
 
 def ghost(screen):
-    return screen.controls.show(screen.sandbox.scene, screen.sandbox.hand, warns=False)[0]
+    return screen.viewport._overlay.ghost
 
 
 def test_the_gap_between_two_posts_is_bridged_unless_shift_is_held(person, screen):
@@ -50,15 +49,15 @@ def test_an_arrow_goes_on_from_where_the_mouse_aimed(person, screen):
 
 
 def test_leaning_shows_its_ghost_first_by_key_or_button(person, screen):
-    box, controls = screen.sandbox, screen.controls
+    box, grip = screen.sandbox, screen.grip
     person.press("1")
     person.point_at(screen.viewport, screen.viewport.pixel_of((40.5, 0, 30)))
     person.press("k")
     shown = ghost(screen)
-    assert controls.leaning and box.hand.held and shown.rotation != box.hand.held.rotation
-    person.click(controls.buttons["K"])
-    assert not controls.leaning
-    person.click(controls.buttons["K"])
+    assert grip.leaning and box.hand.held and shown.rotation != grip.piece.rotation
+    person.click(screen.toolbar.buttons["K"])
+    assert not grip.leaning
+    person.click(screen.toolbar.buttons["K"])
     person.click(screen.viewport, screen.viewport.pixel_of((40.5, 0, 30)) + QPointF(0, 1))
     person.until(lambda: not screen.clock.running)
     assert box.scene.piece("yellow-1").position_mm == pytest.approx(shown.position_mm, abs=0.5)
@@ -66,21 +65,22 @@ def test_leaning_shows_its_ghost_first_by_key_or_button(person, screen):
 
 def test_the_toolbar_tilts_as_the_keys_do(person, screen):
     person.press("1", "t", "z", "z", "x")
-    by_keys = screen.sandbox.hand.held.rotation
+    by_keys = screen.grip.piece.rotation
     person.press("1")
-    assert screen.sandbox.hand.held.rotation != by_keys
+    assert screen.grip.piece.rotation != by_keys
     for key in "TZZX":
-        person.click(screen.controls.buttons[key])
-    assert screen.sandbox.hand.held.rotation == by_keys
+        person.click(screen.toolbar.buttons[key])
+    assert screen.grip.piece.rotation == by_keys
 
 
 @pytest.mark.parametrize("width", [640, 420])
 def test_the_german_toolbar_fits_a_narrow_view(qt, width):
     with speaking("de"):
         view = Viewport()
-        controls = BuildingControls(view, print, print)
+        toolbar = Toolbar(view, print)
     view.resize(width, 400)
-    controls.show(POSTS, Hand(named("grey-1", (0, 0, 0))), warns=False)
-    controls.bar.grab()  # lays it out
-    assert view.rect().contains(controls.bar.geometry())
-    assert all(each.width() >= each.sizeHint().width() for each in controls.buttons.values())
+    toolbar.place()
+    toolbar.show()
+    toolbar.grab()  # lays it out
+    assert view.rect().contains(toolbar.geometry())
+    assert all(each.width() >= each.sizeHint().width() for each in toolbar.buttons.values())

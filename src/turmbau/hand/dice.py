@@ -1,0 +1,27 @@
+"""Würfelturm's hand: it throws, aims, pushes and blows."""
+
+from turmbau.base.errors import IllegalMove
+from turmbau.base.language import tr
+from turmbau.hand.gestures import Gesture, Nudge, Stroke
+from turmbau.play.dice import DiceView, commands
+from turmbau.play.messages import Command
+from turmbau.play.throwing import stopping_place
+from turmbau.scene.rotations import heading
+
+
+def dice_command(gesture: Gesture, view: DiceView) -> Command:
+    match gesture:
+        case Nudge(right_mm, away_mm):
+            if not view.held:
+                return commands.Aim()  # which the game refuses with its own reason
+            (x, y, _), (away_x, away_y, _) = view.held.aim_mm, heading(gesture.heading_deg)
+            aim_mm = (x + right_mm * away_y + away_mm * away_x, y - right_mm * away_x + away_mm * away_y)
+            return commands.Aim(aim_mm, gesture.steady)
+        case Stroke("throw"):  # the dice leave the hand where the stroke starts
+            x, y, _ = stopping_place(gesture.from_mm, gesture.heading_deg, gesture.strength)
+            return commands.ThrowDice(gesture.count, (x, y), gesture.heading_deg, gesture.strength)
+        case Stroke("push" | "blow"):
+            kind = commands.PushTower if gesture.deed == "push" else commands.BlowAtTower
+            die = next((die.id for die in view.tower if die.id == gesture.piece), None)
+            return kind(gesture.strength, gesture.heading_deg, die)
+    raise IllegalMove(tr("take a piece into the hand first"))

@@ -1,0 +1,81 @@
+"""What a mouse, a key or a finger does over the table. The window makes these, and a page sends them as JSON."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+import msgspec
+import numpy as np
+
+from turmbau.geometry.boxes import Floats
+from turmbau.geometry.picking import Hit, pick
+from turmbau.play.messages import snake_case
+from turmbau.scene.pieces import Piece
+
+_Length = Annotated[float, msgspec.Meta(ge=-1e5, le=1e5)]
+_Vector = tuple[_Length, _Length, _Length]
+_Heading = Annotated[float, msgspec.Meta(ge=-360, le=360)]
+Deed = Literal["throw", "push", "blow", "slap", "pull_paper"]
+Turning = Literal[
+    "upright", "lying", "quarter", "left", "right", "fine_left", "fine_right", "tip", "tilt_left", "tilt_right"
+]
+
+
+class Gesture(msgspec.Struct, frozen=True, tag_field="say", tag=snake_case, forbid_unknown_fields=True): ...
+
+
+class Pointer(Gesture, frozen=True, tag="aim"):
+    eye_mm: _Vector
+    direction: _Vector
+    snap: bool = True
+
+    @property
+    def ray(self) -> tuple[Floats, Floats]:
+        return np.array(self.eye_mm), np.array(self.direction) / np.linalg.norm(self.direction)
+
+    def hit(self, pieces: Sequence[Piece]) -> Hit | None:
+        return pick(pieces, *self.ray)
+
+
+class Turn(Gesture, frozen=True):
+    how: Turning
+    heading_deg: _Heading = 90.0
+    """The way that the player looks."""
+
+
+class Lean(Gesture, frozen=True):
+    on: bool = True
+
+
+class PutDown(Gesture, frozen=True):
+    """Where it is shown; with `steady`, into the second hand."""
+
+    steady: bool = False
+
+
+class Nudge(Gesture, frozen=True):
+    """Of the hand that holds a die, as seen by a player who looks along the heading."""
+
+    right_mm: _Length
+    away_mm: _Length
+    heading_deg: _Heading
+    steady: bool = False
+
+
+class Stroke(Gesture, frozen=True):
+    """A drag that stands for a move of the hand: where it starts, which way it goes, and how hard."""
+
+    deed: Deed
+    from_mm: _Vector
+    piece: str | None
+    heading_deg: _Heading
+    """On the table, counter-clockwise from +x."""
+    strength: Annotated[float, msgspec.Meta(ge=0, le=1)]
+    count: int | None = None
+    """Of the dice to throw."""
+
+    @staticmethod
+    def at(start: Hit, deed: Deed, heading_deg: float, strength: float) -> "Stroke":
+        return Stroke(deed, start.point_mm, start.piece.id if start.piece else None, heading_deg, strength)
+
+
+AnyGesture = Pointer | Turn | Lean | PutDown | Nudge | Stroke

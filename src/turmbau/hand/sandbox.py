@@ -1,0 +1,66 @@
+"""The sandbox's hand. It also adds pieces, and makes mischief as the chosen player."""
+
+from msgspec.structs import replace
+
+from turmbau.base.errors import IllegalMove
+from turmbau.base.language import tr
+from turmbau.hand.gestures import Deed, Stroke
+from turmbau.hand.grip import Grip
+from turmbau.play import mischief
+from turmbau.play.building import Building
+from turmbau.play.sandbox import Sandbox
+from turmbau.play.throwing import stopping_place
+from turmbau.scene.colors import COLORS
+from turmbau.scene.model import standard_paper
+from turmbau.scene.rotations import Vector
+
+PIECE_NAMES = (*COLORS, "die", "block")
+
+
+class SandboxGrip(Grip):
+    def __init__(self, sandbox: Sandbox) -> None:
+        super().__init__()
+        self.sandbox = sandbox
+
+    def follow(self) -> None:
+        self._follow(self.sandbox.scene, self.sandbox.hand, warns=not self.sandbox.table.moving)
+
+    def submit(self, command: Building) -> None:
+        self.sandbox.submit(command)
+        self.follow()
+
+    def take_new(self, name: str, block_size_mm: Vector) -> None:
+        if name == "die":
+            self.sandbox.take_die()
+        elif name == "block":
+            self.sandbox.take_block(block_size_mm)
+        else:
+            self.sandbox.take_brick(COLORS[PIECE_NAMES.index(name)])
+        self._begin(self.sandbox.hand.held)  # it may have the id of the one that it replaces
+
+    def lay_paper(self) -> None:
+        if not self.sandbox.scene.paper:
+            self.sandbox.change(replace(self.sandbox.scene, paper=standard_paper(self.sandbox.sizes)))
+
+    def click_to(self, deed: Deed, heading_deg: float, strength: float) -> None:
+        """As a stroke from the pointer, but a thrown die is to stop there."""
+        if (hit := self.hit) and deed == "throw":
+            self.sandbox.throw_die(hit.point_mm, heading_deg, strength)
+        elif hit:
+            self._stroke(Stroke.at(hit, deed, heading_deg, strength))
+
+    def _stroke(self, stroke: Stroke) -> None:
+        box, way = self.sandbox, (stroke.heading_deg, stroke.strength)
+        match stroke.deed:
+            case "push" if stroke.piece in {piece.id for piece in box.scene.tower}:
+                box.act(mischief.push(box.player, stroke.piece, *way))
+            case "blow":
+                box.act(mischief.blow(box.player, stroke.from_mm, *way))
+            case "throw":
+                box.throw_die(stopping_place(stroke.from_mm, *way), *way)
+            case "slap":
+                box.act(mischief.slap(box.player, *way))
+            case "pull_paper" if not box.scene.paper:
+                raise IllegalMove(tr("there is no paper on the table"))
+            case "pull_paper":
+                box.act(mischief.pull_paper(box.player, *way))

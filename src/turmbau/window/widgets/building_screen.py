@@ -1,0 +1,127 @@
+"""The mouse, the keys and the toolbar of a hand that builds, in TowerBrix and in the sandbox."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from turmbau.base.errors import IllegalMove
+from turmbau.base.language import tr
+from turmbau.hand.gestures import Lean, PutDown, Stroke, Turn, Turning
+from turmbau.hand.grip import Grip
+from turmbau.presentation.instructions import AT_THE_WINDOW, grip_advice
+from turmbau.window.widgets.basics import button
+from turmbau.window.widgets.key_names import with_native_keys
+from turmbau.window.widgets.keys import Work, bind_keys
+from turmbau.window.widgets.shared import Shared
+from turmbau.window.widgets.table_screen import TableScreen
+
+TURN_KEYS: dict[str, Turning] = {
+    "U": "upright",
+    "L": "lying",
+    "R": "quarter",
+    "Q": "left",
+    "E": "right",
+    "Shift+Q": "fine_left",
+    "Shift+E": "fine_right",
+    "T": "tip",
+    "Z": "tilt_left",
+    "X": "tilt_right",
+}
+
+
+class Toolbar(QWidget):
+    """At the foot of a view: in one row, or in two where the view is too narrow."""
+
+    _MARGIN = 8
+
+    def __init__(self, view: QWidget, press: Callable[[str], object]) -> None:
+        super().__init__(view)
+        self._view, self._in_a_row = view, 0
+        self.buttons = {
+            key: button(f"{text}\n({key})", partial(press, key), tip, checkable=key not in TURN_KEYS)
+            for key, text, tip in (
+                ("U", tr("Upright"), ""),
+                ("L", tr("Lying"), ""),
+                ("R", tr("Turn"), tr("A quarter turn")),
+                ("T", tr("Tip over"), tr("A quarter turn to the right, onto its next side")),
+                ("Z", "↶ 5°", tr("Tilt it to the left")),
+                ("X", "↷ 5°", tr("Tilt it to the right")),
+                ("K", tr("Lean"), tr("Then click the side to lean it on")),
+                ("G", tr("Second hand"), tr("Then click: it is held there until the next piece is on")),
+            )
+        }
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(3)
+        self.place()
+        self.hide()
+
+    def place(self) -> None:
+        count, view = len(self.buttons), self._view
+        needed = sum(widget.sizeHint().width() + self._grid.spacing() for widget in self.buttons.values())
+        if (in_a_row := count if needed <= view.width() - self._MARGIN else count // 2) != self._in_a_row:
+            self._in_a_row = in_a_row
+            for index, widget in enumerate(self.buttons.values()):
+                self._grid.removeWidget(widget)
+                self._grid.addWidget(widget, *divmod(index, in_a_row))
+            self._grid.activate()
+        self.adjustSize()
+        self.move((view.width() - self.width()) // 2, view.height() - self.height() - self._MARGIN)
+
+
+class BuildingScreen(TableScreen):
+    grip: Grip
+
+    def __init__(self, shared: Shared) -> None:
+        super().__init__(shared)
+        self.toolbar = Toolbar(self.viewport, self.guarded(self._use_tool))
+        self.viewport.pointed.connect(self._show_table)
+        self.viewport.dragged.connect(self.guarded(self._start_carrying))
+        self.viewport.take_aim = lambda: self.grip.keep_pose()
+
+    def _show_table(self) -> None:
+        raise NotImplementedError
+
+    def _bind_keys(self, own: Mapping[str, Work]) -> None:
+        keys: dict[str, Work] = {
+            **{key: partial(self._use_tool, key) for key in (*TURN_KEYS, "K")},
+            "G": lambda: self.grip.handle(PutDown(steady=True)),
+            "C": lambda: self.grip.swap(),
+            "Del": lambda: self.grip.remove(),
+            "Backspace": lambda: self.grip.remove(),
+        }
+        bind_keys(self, {**keys, **own, **self.viewport.camera_keys(), **self.viewport.pointer_keys()}, self.do)
+
+    def do(self, work: Work = lambda: None) -> None:
+        self.grip.pointer = self.viewport.pointing
+        super().do(work)
+
+    def _use_tool(self, key: str) -> None:
+        if key == "G":  # its button waits for a click, since the mouse is on the button and not on the place
+            self.grip.steadying = not self.grip.steadying
+        elif key == "K":
+            self.grip.handle(Lean(not self.grip.leaning))
+        else:
+            self.grip.handle(Turn(TURN_KEYS[key], self.viewport.camera.heading_deg))
+
+    def _stroke(self, stroke: Stroke) -> None:
+        self.grip.handle(stroke)
+
+    def _start_carrying(self) -> None:
+        if not self.grip.piece:
+            with suppress(IllegalMove):  # the drag then orbits
+                self.grip.pick_up()
+            self.viewport.carrying = self.grip.piece is not None
+
+    def _show_grip(self) -> str:
+        """Let it follow the pointer. Returns its advice, if it has any."""
+        grip = self.grip
+        grip.pointer = self.viewport.pointing
+        grip.find_pose()
+        self.toolbar.buttons["K"].setChecked(grip.leaning)
+        self.toolbar.buttons["G"].setChecked(grip.steadying)
+        self.toolbar.place()
+        self.toolbar.setVisible(grip.piece is not None)
+        return with_native_keys(grip_advice(grip, AT_THE_WINDOW))

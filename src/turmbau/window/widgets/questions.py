@@ -1,3 +1,0 @@
-"""The former place of `confirm`."""
-
-from turmbau.window.widgets.dialogs import confirm as confirm
