@@ -1,10 +1,13 @@
 """The judge, the masks and the proofs all go by one lowering. Each is held to a reading that does not."""
 
 from functools import cache
+from itertools import product, starmap
+from typing import get_args
 
 import numpy as np
+import pytest
 from builders import random_pile, seeds
-from card_strategies import any_conditions
+from card_strategies import CONTACTS, RELATIONS, any_conditions
 from hypothesis import given
 from hypothesis import strategies as st
 from plain_reading import Reader
@@ -65,3 +68,27 @@ def test_what_a_real_tower_plainly_meets_is_never_proved_impossible(seed, deck, 
     hand += [c.Height("exactly", reader.facts.height_mm), *printed(deck)[seed::6]]
     with Prover(deck, ASSUMED) as prover:
         assert not prover.refutes([each if reader.holds(each) else c.Not(each) for each in hand])
+
+
+def every_simple_trait():
+    amounts = [c.SOME, c.NO, c.EVERY, c.BOTH, *(c.Amount(bound, 2) for bound in get_args(c.Bound))]
+    some_bricks = [c.Bricks(), c.Bricks(("red",)), c.Bricks(("red", "blue")), c.Bricks(level="bottom")]
+    yield from starmap(c.Related, product(RELATIONS, amounts, some_bricks))
+    yield from starmap(c.TouchesColors, product(amounts, CONTACTS, (False, True)))
+    yield from map(c.TouchesOwnColor, CONTACTS)
+    yield from map(c.Bridges, some_bricks)
+
+
+@pytest.mark.parametrize(("seed", "deck"), [(0, "green"), (1, "green"), (0, "pink"), (1, "pink")])
+def test_all_count_the_same_bricks_for_every_simple_trait(seed, deck):
+    """Most random cards are true or false by a wide margin. In an exact count, one brick that is misread shows."""
+    pieces = planted(seed, deck)
+    facts = find_facts(pieces)
+    towers = Towers(shape_of(pieces, USUAL), np.array([0]), dict(zip(COLORS, color_masks(pieces), strict=True)))
+    reader, truths = Reader(facts), []
+    for trait in every_simple_trait():
+        having = sum(reader.has(brick, trait) for brick in reader.bricks)
+        truths.append(c.Count(c.Amount("exactly", having), c.Bricks(), trait))
+    assert [each for each in truths if not (meets(each, facts) and towers.meet(each)[0])] == []
+    with Prover(deck, ASSUMED) as prover:
+        assert not prover.refutes(truths)

@@ -154,7 +154,7 @@ class Towers:
         found = among = self._value(count.among)
         if count.having:
             found = among & self._value(count.having)
-        if per_color := count.per_color:
+        if per_color := count.per_color:  # from here on, a bit stands for a colour
             colors = [(bit, among & mask) for bit, mask in zip(BITS[:, 0], self.colors.values(), strict=False)]
             enough = sum(_allows(per_color, found & members, members) * bit for bit, members in colors)
             among = sum((members != 0) * bit for bit, members in colors)

@@ -221,8 +221,8 @@ class Prover:
 
     def _compare(self, lefts: list[int], comparison: Comparison, rights: list[int]) -> int:
         more, fewer = self._logic.more(lefts, rights), self._logic.more(rights, lefts)
-        outcomes = {1: more, 0: self._logic.all_of([-more, -fewer]), -1: fewer}
-        return self._logic.all_of(-each for sign, each in outcomes.items() if not COMPARISONS[comparison](sign, 0))
+        by_lead = {1: more, 0: self._logic.all_of([-more, -fewer]), -1: fewer}
+        return self._logic.any_of(literal for lead, literal in by_lead.items() if COMPARISONS[comparison](lead, 0))
 
 
 def _joined(gate: Callable[[list[int]], int], values: list[Any]) -> Any:
