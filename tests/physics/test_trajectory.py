@@ -159,7 +159,8 @@ def test_the_arrays_the_file_and_the_scenes_all_show_what_was_simulated(hz, tmp_
         expected = np.array([piece.position_mm for piece in shown.pieces])
         assert trajectory.positions_mm[frame, places] == pytest.approx(expected)
     there = np.isfinite(trajectory.positions_mm[..., 0])
-    assert film._arrival_frames(trajectory) == dict(zip(trajectory.ids, there.argmax(axis=0), strict=True))
+    arriving = zip(trajectory.ids, there.argmax(axis=0), strict=True)
+    assert film._as_they_arrive(trajectory) == [trajectory.scene(frame).piece(id) for id, frame in arriving]
     assert {*map(tuple, film._places_visited(trajectory))} == {*map(tuple, trajectory.positions_mm[there])}
     trajectory.save(tmp_path / "t.npz")
     with np.load(tmp_path / "t.npz") as saved:

@@ -7,7 +7,7 @@ if each had a part of the table to itself; by replays from the start if they are
 import math
 from bisect import bisect_left
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -17,7 +17,7 @@ import numpy as np
 from turmbau.base.errors import InputError
 from turmbau.geometry.boxes import Boxes
 from turmbau.physics.bodies import Body, Motion
-from turmbau.physics.episode import Episode, Record
+from turmbau.physics.episode import Episode, Record, run_through
 from turmbau.physics.grouping import Reach
 from turmbau.physics.ticks import tick_of
 from turmbau.scene.actions import AnyAction, Carry, LetGo, Place, Throw
@@ -127,7 +127,7 @@ class _Inquiry:
         self._actions_to_spend -= max(numbers, default=0)
         with suppress(InputError):  # a piece may leave the world
             replay = Replay(self._record, self._reach)
-            _run_through(replay.playing_out(numbers, awaited))
+            run_through(replay.playing_out(numbers, awaited))
             if replay.last_done == max(numbers, default=None):
                 return self._lost_in(replay) & awaited
         return None
@@ -190,11 +190,6 @@ class _Inquiry:
                     yield number, felled
 
 
-def _run_through(ticks: Iterator[None]) -> None:
-    for _ in ticks:
-        pass
-
-
 class Replay(Episode):
     """An episode that is given some of the record's actions, each at its time."""
 
@@ -203,23 +198,16 @@ class Replay(Episode):
         self._recorded = record.actions
         self.last_done: int | None = None
 
-    def doing(self, numbers: Sequence[int]) -> Iterator[None]:
-        """It yields after each tick. An action that now has no room for its piece is left out."""
-        for number in numbers:
-            action = self._recorded[number]
-            while self.world.ticks < tick_of(action.at_s):
-                self.step()
-                yield
-            with suppress(InputError):
-                self.act(action, number)
-                self.last_done = number
+    def act(self, action: AnyAction, number: int | None = None) -> None:
+        """An action that now has no room for its piece is left out."""
+        with suppress(InputError):
+            super().act(action, number)
+            self.last_done = number
 
-    def playing_out(self, numbers: Sequence[int], awaited: set[str]) -> Iterator[None]:
-        """As `doing`, and then on until the table rests or the `awaited` pieces are all down."""
-        yield from self.doing(numbers)
-        while not (self.over or self.are_down_for_good(awaited)):
-            self.step()
-            yield
+    def playing_out(self, numbers: Sequence[int], awaited: Collection[str] = ()) -> Iterator[None]:
+        """These actions, and then on until the table rests or the `awaited` pieces are all down."""
+        actions = ((number, self._recorded[number]) for number in numbers)
+        return self.playing(actions, until=lambda replay: replay.are_down_for_good(awaited))
 
 
 class _Ending(NamedTuple):
@@ -247,19 +235,16 @@ class _Branches:
 
     def lost(self, count: int, awaited: set[str]) -> set[str] | None:
         """Of the `awaited`, with the first `count` added; None if the last had no room. The count may only grow."""
-        with suppress(InputError):  # a piece may leave the world
-            return self._lost_after(self._added[count - 1], awaited)
-        return None
-
-    def _lost_after(self, last: int, awaited: set[str]) -> set[str] | None:
+        last = self._added[count - 1]
         trunk = self._trunk = self._trunk or Replay(self._record, Reach())
-        while self._waiting and self._waiting[0] <= last:
-            _run_through(trunk.doing([self._waiting.popleft()]))
-        if trunk.last_done != last:
-            return None
-        self._endings = {tick: each for tick, each in self._endings.items() if tick > trunk.world.ticks}
-        still_to_do = [number for number in self._fixed if number > last]
-        return self._play_out(trunk.branch(self._reach), still_to_do, awaited) & awaited
+        with suppress(InputError):  # a piece may leave the world
+            while self._waiting and self._waiting[0] <= last:
+                run_through(trunk.playing_out([self._waiting.popleft()]))
+            if trunk.last_done == last:
+                self._endings = {tick: each for tick, each in self._endings.items() if tick > trunk.world.ticks}
+                still_to_do = [number for number in self._fixed if number > last]
+                return self._play_out(trunk.branch(self._reach), still_to_do, awaited) & awaited
+        return None
 
     def _play_out(self, branch: Replay, numbers: Sequence[int], awaited: set[str]) -> set[str]:
         world = branch.world

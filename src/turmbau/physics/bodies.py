@@ -23,7 +23,7 @@ from turmbau.physics import shapes
 from turmbau.physics.statics import Structure
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S, tick_of
 from turmbau.scene.actions import Carry, Shift
-from turmbau.scene.pieces import TABLE_REACH_MM, Piece
+from turmbau.scene.pieces import TABLE_REACH_MM, Piece, diameter_mm
 from turmbau.scene.rotations import ZERO, Quaternion, Vector, rotate, then, vector
 
 REST_TICKS = tick_of(STILL_ALONE_S)
@@ -105,7 +105,7 @@ class Body:
     """Held, in an engine, or (with neither) waiting for the next tick to decide which."""
 
     def __init__(self, piece: Piece, motion: Motion) -> None:
-        self.piece, self.radius_mm, self.width_mm = piece, shapes.radius_mm(piece), shapes.width_mm(piece)
+        self.piece, self.radius_mm, self.width_mm = piece, diameter_mm(piece) / 2, shapes.width_mm(piece)
         self.hold: Hold | None = None
         self.grip: Grip | None = None
         self.still_ticks = self.calm_ticks = 0

@@ -1,6 +1,6 @@
 """The one mechanism for time: a resting scene plus timed actions gives an episode."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from typing import Self
@@ -118,6 +118,17 @@ class Episode:
         """Whether it rests, or has moved for so long that it never will, as on a table that is too steep."""
         return self.world.at_rest or self.undriven_s >= RESTLESS_S or self.world.work - self._work_by_then >= _MOST_WORK
 
+    def playing(self, actions: Iterable[tuple[int, AnyAction]], until: Callable[[Self], bool]) -> Iterator[None]:
+        """Do numbered actions, each at its time, and go on until it is over or `until` holds. It yields each tick."""
+        for number, action in actions:
+            while self.world.ticks < tick_of(action.at_s):
+                self.step()
+                yield
+            self.act(action, number)
+        while not (self.over or until(self)):
+            self.step()
+            yield
+
     def finish(self) -> Scene:
         while not self.over:
             self.step()
@@ -130,8 +141,7 @@ class Episode:
 
     def are_down_for_good(self, ids: Iterable[str]) -> bool:
         """Whether all of these that are on the table have fallen so far that they cannot come back."""
-        bodies = self.world.bodies
-        return all(self._falls.is_down_for_good(bodies[id]) for id in ids if id in bodies)
+        return all(self._falls.is_down_for_good(body) for id in ids if (body := self.world.bodies.get(id)))
 
     @property
     def record(self) -> Record:
@@ -152,6 +162,11 @@ class Episode:
         )
 
 
+def run_through(ticks: Iterator[None]) -> None:
+    for _ in ticks:
+        pass
+
+
 def replay(
     start: Scene,
     actions: Sequence[AnyAction],
@@ -162,10 +177,5 @@ def replay(
 ) -> Episode:
     """Run recorded actions, each at its time, and then on until the table rests or `until` holds."""
     with Episode(start, holding=holding, engine=engine) as episode:
-        for action in actions:
-            while episode.world.ticks < tick_of(action.at_s):
-                episode.step()
-            episode.act(action)
-        while not (episode.over or until(episode)):
-            episode.step()
+        run_through(episode.playing(enumerate(actions), until))
     return episode

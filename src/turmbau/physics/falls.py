@@ -10,8 +10,8 @@ from turmbau.base.tolerances import FALLEN_MM, FALLEN_SHARE, FOR_GOOD_SHARE, ROU
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.placing import lowered, near_in_plan
 from turmbau.physics.bodies import Body
-from turmbau.physics.shapes import radius_mm, width_mm
-from turmbau.scene.pieces import Piece, upwards
+from turmbau.physics.shapes import width_mm
+from turmbau.scene.pieces import Piece, diameter_mm, upwards
 
 
 class _Rest(NamedTuple):
@@ -30,7 +30,7 @@ _NEVER_RESTED = _Rest(-math.inf, False)
 
 def _touches_table(piece: Piece) -> bool:
     most_mm, height_mm = TOUCH_MM + ROUNDING_MM, piece.position_mm[2]
-    if height_mm - radius_mm(piece) > most_mm:
+    if height_mm - diameter_mm(piece) / 2 > most_mm:
         return False
     return height_mm - width_mm(piece) / 2 <= most_mm or bool(Boxes.of([piece]).bottoms[0] <= most_mm)
 

@@ -92,7 +92,8 @@ def _swept(body: Body, fastest_mm_s: float) -> Bounds:
 class Grouping:
     """Works the groups out only when they may have changed.
 
-    They join as soon as they could touch. That they have parted is looked for only now and then.
+    It keeps the least gap between any two, and in each tick takes off what the fastest piece can travel. So they join
+    as soon as they could touch. That they have parted is looked for only now and then.
     """
 
     def __init__(self, bodies: Collection[Body]) -> None:

@@ -8,15 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from turmbau.base.tolerances import CALM_MM_S, IMPACT_MM_S, TOUCH_MM
-from turmbau.geometry.boxes import Bools, Floats, cross
+from turmbau.geometry.boxes import UP, Bools, Floats, cross
 from turmbau.geometry.separation import separate
 from turmbau.physics.recording import POSITION, ROTATION, SPIN, VELOCITY, Motions
-from turmbau.physics.shapes import boxes_at, nearest_on, radius_mm
+from turmbau.physics.shapes import boxes_at, nearest_on
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
-from turmbau.scene.rotations import Vector, Z, vector
+from turmbau.scene.pieces import diameter_mm
+from turmbau.scene.rotations import Vector, vector
 
 _PROJECTIONS = 12
-_UP = np.array(Z)
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class _Moving:
     """Pieces at the start of a tick."""
 
     def __init__(self, motions: Motions) -> None:
-        rows, radii = motions.rows, [radius_mm(piece) for piece in motions.pieces]
+        rows, radii = motions.rows, [diameter_mm(piece) / 2 for piece in motions.pieces]
         self.boxes = boxes_at(motions.pieces, rows[:, POSITION], rows[:, ROTATION])
         self._velocities, self._spins = rows[:, VELOCITY], rows[:, SPIN]
         self.speeds = np.linalg.norm(self._velocities, axis=1) + np.linalg.norm(self._spins, axis=1) * radii
@@ -78,7 +78,7 @@ def _approaches(moving: _Moving, knocked: Bools) -> Iterator[_Approach]:
         corners = boxes.corners[index]
         heights = corners[:, 2] + moving.velocity_at(index, corners)[:, 2] * TICK_S
         foot = corners[heights < heights.min() + TOUCH_MM].mean(axis=0)
-        yield _Approach(index, None, foot, _UP, max(float(foot[2]), 0))
+        yield _Approach(index, None, foot, UP, max(float(foot[2]), 0))
     first, second = boxes.near_pairs(reaches[:, None])
     first, second = (side[knocked[first] | knocked[second]] for side in (first, second))
     faster, slower = np.where(speeds[first] >= speeds[second], (first, second), (second, first))

@@ -1,6 +1,5 @@
 """All that the world knows of a piece's shape, which is a box of even density."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,11 +15,6 @@ AIR_KG_M3 = 1.2
 DRAG_COEFFICIENT = 1.05  # of a cube, face on
 _JET_RADII = 2.5  # farther out, the pressure is under a hundred-thousandth of the centre's
 _PATCHES = np.array([(u, v) for u in (-2 / 3, 0, 2 / 3) for v in (-2 / 3, 0, 2 / 3)])
-
-
-def radius_mm(piece: Piece) -> float:
-    """From its centre to its farthest point."""
-    return math.hypot(*piece.size_mm) / 2
 
 
 def width_mm(piece: Piece) -> float:

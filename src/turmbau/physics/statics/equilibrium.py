@@ -11,18 +11,22 @@ import numpy as np
 from turmbau.base.language import tr
 from turmbau.base.message import Message, say
 from turmbau.base.tolerances import LEVEL_JOINT_COSINE, MARGIN_PRECISION, NEGLIGIBLE, SIDE_COSINE, SLOPE_ROUNDING, TINY
-from turmbau.geometry.boxes import Boxes, Floats, Ints, cross
+from turmbau.geometry.boxes import Boxes, Floats, cross
 from turmbau.geometry.contacts import FLOOR, Contact
-from turmbau.physics.statics.programs import LEVER_MM, program, solved, weight_rows, wrenches
+from turmbau.physics.statics.programs import program, solved
+from turmbau.scene.model import Table
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector, vector
 
 _SLOPES = np.array([0, 1], dtype=np.int32)
+_LEVER_MM = 25.0  # brings torques to the size of forces
+_ACTION_AND_REACTION = np.array([[1.0], [-1.0]])
 _STEEPEST_SLOPE = 100.0
 _IDLE_LOAD = 1e-3  # added to each joint's, so that one that bears nothing can still be named
 _FLOOR_WINS_TIES = 1.001
 _SLIDING_SHARE = 0.1  # of a joint's rolling: with more slip than this, it is said to slide
 MOST_FOR_SIMPLEX = 40  # pieces; on a 100-brick wall the interior point method is twice as fast
+_MOST_FOR_SMOOTH_SIMPLEX = 120  # the same without friction
 
 
 @dataclass(frozen=True)
@@ -52,56 +56,37 @@ class Limit(NamedTuple):
 
 
 class Equilibrium:
-    """Six balance rows for each piece. The columns are two slopes of gravity, then the cones' edges."""
+    """Six balance rows for each piece. The columns are two slopes of gravity, then the edges of the friction pyramids.
+
+    With no `sides`, there is no friction, and the program costs a fifth as much.
+    """
 
     def __init__(
-        self,
-        pieces: Sequence[Piece],
-        boxes: Boxes,
-        contacts: list[Contact],
-        frictions: Floats,
-        down: Vector,
-        sides: int,
+        self, pieces: Sequence[Piece], table: Table, contacts: list[Contact], frictions: Floats, sides: int
     ) -> None:
-        self._pieces, self._boxes, self._contacts, self._sides = pieces, boxes, contacts, sides
-        across = np.array([0.0, 1.0, 0.0]) - np.multiply(down, down[1])
+        self._pieces, self._contacts, down = pieces, contacts, np.array(table.down)
+        self._boxes = boxes = Boxes.of(pieces)
+        across = np.array([0.0, 1.0, 0.0]) - down * down[1]
         across /= np.linalg.norm(across)
+        masses, accelerations = np.array([piece.mass_g for piece in pieces]), np.zeros((3, 1, 6))
+        accelerations[:, 0, :3] = -down, cross(down, across), across
+        load, *slopes = (masses[:, None] / masses.min() * accelerations).reshape(3, -1)
 
-        edge_counts = np.where(frictions > 0, sides, 1)
-        point_counts = np.array([len(contact.points) for contact in contacts], dtype=int)
-        self._contact_of_column = np.repeat(np.arange(len(contacts)), point_counts * edge_counts)
-        rows, values = self._force_columns(frictions, point_counts, down)
-        slopes = [weight_rows(pieces, direction) for direction in (cross(np.array(down), across), across)]
-        self._lp = program(-weight_rows(pieces, down), rows, values, np.zeros(2 + len(rows)), slopes)
-        self._lp.changeColsBounds(2, _SLOPES, np.zeros(2), np.zeros(2))
-        if len(boxes) > MOST_FOR_SIMPLEX:
-            self._lp.setOptionValue("solver", "ipm")
+        normals = np.array([contact.normal for contact in contacts]).reshape(-1, 3)
+        pairs = np.array([(contact.upper, contact.lower) for contact in contacts], dtype=int).reshape(-1, 2)
+        edges = _pyramids(normals, boxes.axes[pairs[:, 0]], frictions, down, sides) if sides else normals[:, None]
+        contact_of_point = np.repeat(np.arange(len(contacts)), [len(contact.points) for contact in contacts])
+        point, edge = np.nonzero((frictions[contact_of_point, None] > 0) | (np.arange(edges.shape[1]) == 0))
+        self._contact_of_column = owner = contact_of_point[point]
 
-    def _force_columns(self, frictions: Floats, point_counts: Ints, down: Vector) -> tuple[Ints, Floats]:
-        """For a unit force along each edge of each cone: the 12 rows it enters, and its values there."""
-        if not self._contacts:
-            return np.zeros((0, 12), dtype=int), np.zeros((0, 12))
-        normals = np.array([contact.normal for contact in self._contacts])
-        pieces = np.array([(contact.upper, contact.lower) for contact in self._contacts])
-        # One edge points down the slope, where the pyramid is then exact. On a level joint it follows
-        # the piece, so that turning the scene changes nothing.
-        axes = self._boxes.axes[pieces[:, 0]]
-        flattest = np.abs(axes @ normals[:, :, None])[..., 0].argmin(axis=1)
-        sloped = np.abs(normals @ down) < LEVEL_JOINT_COSINE
-        guides = np.where(sloped[:, None], down, axes[np.arange(len(axes)), flattest])
-        sideways = cross(normals, guides)
-        sideways /= np.linalg.norm(sideways, axis=1, keepdims=True)
-        tangents = np.stack([cross(sideways, normals), sideways], axis=1)
-        angles = np.linspace(0, 2 * math.pi, self._sides, endpoint=False)
-        edges = normals[:, None] + frictions[:, None, None] * (
-            np.stack([np.cos(angles), np.sin(angles)], axis=1) @ tangents
-        )
-
-        owner = np.repeat(np.arange(len(normals)), point_counts)
-        points = np.concatenate([contact.points for contact in self._contacts])
-        rows, values = wrenches(self._boxes, pieces[owner], points, edges[owner])
-        needed = ((frictions[owner, None] > 0) | (angles == 0)).ravel()
-        return rows[needed], values[needed]
+        # A unit force along an edge at a point enters 12 rows: force and torque, on the upper and on the lower piece.
+        points = np.concatenate([np.zeros((0, 3)), *(contact.points for contact in contacts)])
+        levers = (points[point, None] - boxes.centres[pairs[owner]]) / _LEVER_MM
+        forces = edges[owner, edge, None] * _ACTION_AND_REACTION
+        values = np.concatenate([forces, cross(levers, forces)], axis=2).reshape(-1, 12)
+        rows = (6 * pairs[owner, :, None] + np.arange(6)).reshape(-1, 12)
+        by_simplex = len(boxes) <= (MOST_FOR_SIMPLEX if sides else _MOST_FOR_SMOOTH_SIMPLEX)
+        self._lp = program(load, rows, values, slopes, "simplex" if by_simplex else "ipm")
 
     def balances(self, slopes: Sequence[float] = (0.0, 0.0)) -> bool | None:
         self._lp.changeColsBounds(2, _SLOPES, np.array(slopes), np.array(slopes))
@@ -144,6 +129,7 @@ class Equilibrium:
 
     def collapse(self) -> Joint | None:
         """Where a structure that does not balance gives way: find the least outside help that would hold it."""
+        self._lp.changeColsBounds(2, _SLOPES, np.zeros(2), np.zeros(2))
         rows = self._lp.getNumRow()
         count = 2 * rows
         self._lp.addCols(
@@ -164,7 +150,7 @@ class Equilibrium:
         for contact, load in zip(self._contacts, loads, strict=True):
             middle = contact.points.mean(axis=0)
             upper, lower = (
-                twists[side, 0] + cross(twists[side, 1], (middle - self._boxes.centres[side]) / LEVER_MM)
+                twists[side, 0] + cross(twists[side, 1], (middle - self._boxes.centres[side]) / _LEVER_MM)
                 for side in (contact.upper, contact.lower)
             )
             slip = float(np.linalg.norm(cross(upper - lower, contact.normal)))
@@ -179,6 +165,21 @@ class Equilibrium:
                 worst = motion
                 joint = Joint(self._pieces[mover].id, support, "slides" if slides else "tips", vector(middle))
         return joint
+
+
+def _pyramids(normals: Floats, upper_axes: Floats, frictions: Floats, down: Floats, sides: int) -> Floats:
+    """(contacts, sides, 3): their edges.
+
+    One points down the slope, where the pyramid is then exact. On a level joint it follows the piece, so that turning
+    the scene changes nothing.
+    """
+    flattest = np.abs(upper_axes @ normals[:, :, None])[..., 0].argmin(axis=1)
+    sloped = np.abs(normals @ down) < LEVEL_JOINT_COSINE
+    sideways = cross(normals, np.where(sloped[:, None], down, upper_axes[np.arange(len(normals)), flattest]))
+    sideways /= np.linalg.norm(sideways, axis=1, keepdims=True)
+    angles = np.linspace(0, 2 * math.pi, sides, endpoint=False)
+    around = np.stack([np.cos(angles), np.sin(angles)], axis=1) @ np.stack([cross(sideways, normals), sideways], axis=1)
+    return np.asarray(normals[:, None] + frictions[:, None, None] * around)
 
 
 def _nearest_side(corners: list[Floats]) -> tuple[float, float]:

@@ -1,4 +1,4 @@
-"""What the linear programs of statics share, and two small ones that settle most verdicts."""
+"""Linear programs in HiGHS: columns of forces, none negative, that must add up to a load."""
 
 import inspect
 import math
@@ -8,49 +8,26 @@ import highspy
 import numpy as np
 
 from turmbau.base.tolerances import NEGLIGIBLE
-from turmbau.geometry.boxes import Boxes, Floats, Ints, cross
-from turmbau.geometry.contacts import Contact
-from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import Vector
+from turmbau.geometry.boxes import Floats, Ints
 
-LEVER_MM = 25.0  # brings torques to the size of forces
 _ANSWERS = {highspy.HighsModelStatus.kOptimal: True, highspy.HighsModelStatus.kInfeasible: False}
 _SIMPLEX_S_PER_ROW = 0.002
-_MOST_ROWS_FOR_SIMPLEX = 720  # 120 pieces
-_OPTIONS = {"output_flag": False, "presolve": "off", "solver": "simplex", "run_crossover": "off"}
-_ACTION_AND_REACTION = np.array([[1.0], [-1.0]])
+_OPTIONS = {"output_flag": False, "presolve": "off", "run_crossover": "off"}
 _CALLBACK_ARGUMENTS = 5
 
 
-def wrenches(boxes: Boxes, pieces: Ints, points: Floats, forces: Floats) -> tuple[Ints, Floats]:
-    """For (points, k, 3) forces between each point's (upper, lower) pieces: the 12 rows that each enters, and how."""
-    levers = (points[:, None] - boxes.centres[pieces]) / LEVER_MM
-    on_both = forces[:, :, None] * _ACTION_AND_REACTION
-    values = np.concatenate([on_both, cross(levers[:, None], on_both)], axis=3)
-    rows = np.broadcast_to(6 * pieces[:, None, :, None] + np.arange(6), values.shape)
-    return rows.reshape(-1, 12), values.reshape(-1, 12)
-
-
-def weight_rows(pieces: Sequence[Piece], direction: Floats | Vector) -> Floats:
-    """Six for each piece: its weight along `direction`, in weights of the lightest, with no torque."""
-    masses = np.array([piece.mass_g for piece in pieces])
-    return np.outer(masses / masses.min(), np.append(direction, np.zeros(3))).ravel()
-
-
-def program(load: Floats, rows: Ints, values: Floats, lower: Floats, leading: Sequence[Floats] = ()) -> highspy.Highs:
-    """Columns that must add up to `load`: some dense `leading` ones, then the wrenches. The floor has no rows."""
+def program(load: Floats, rows: Ints, values: Floats, leading: Sequence[Floats], solver: str) -> highspy.Highs:
+    """Some dense `leading` columns come first, then those with `values` in `rows`. The floor has no rows."""
     used = (rows >= 0) & (np.abs(values) > NEGLIGIBLE)
     filled = [np.flatnonzero(column) for column in leading]
     lengths = np.concatenate([[0, *map(len, filled)], used.sum(axis=1)])
     indices = np.concatenate([*filled, rows[used]]).astype(np.int32)
-    lp, columns = highspy.Highs(), len(lower)
-    for option, value in _OPTIONS.items():
+    lp, columns = highspy.Highs(), len(leading) + len(rows)
+    for option, value in {**_OPTIONS, "solver": solver}.items():
         lp.setOptionValue(option, value)
-    if len(load) > _MOST_ROWS_FOR_SIMPLEX:
-        lp.setOptionValue("solver", "ipm")
     lp.passModel(
         *(columns, len(load), len(indices), int(highspy.MatrixFormat.kColwise), 1, 0.0),
-        *(np.zeros(columns), lower, np.full(columns, highspy.kHighsInf), load, load),
+        *(np.zeros(columns), np.zeros(columns), np.full(columns, highspy.kHighsInf), load, load),
         np.cumsum(lengths)[:-1].astype(np.int32),
         indices,
         np.concatenate([*(column[at] for column, at in zip(leading, filled, strict=True)), values[used]]),
@@ -101,26 +78,3 @@ def _inside_callback() -> bool:
 def _is_callback_data(value: object) -> bool:
     values = value[:_CALLBACK_ARGUMENTS] if type(value) is tuple else (value,)
     return any(type(each).__module__ == highspy.cb.__name__ for each in values)
-
-
-def balances_at_extreme(
-    pieces: Sequence[Piece], boxes: Boxes, contacts: Sequence[Contact], down: Vector, *, rough: bool
-) -> bool | None:
-    """With no friction at all, or, if `rough`, with no limit to it. Real friction costs five times as much."""
-    if not contacts:
-        return False
-    counts = [len(contact.points) for contact in contacts]
-    pairs = np.array([(contact.upper, contact.lower) for contact in contacts])
-    normals = np.array([contact.normal for contact in contacts])
-    points = np.concatenate([contact.points for contact in contacts])
-    rows, values = wrenches(boxes, pairs.repeat(counts, axis=0), points, normals.repeat(counts, axis=0)[:, None])
-    lower = np.zeros(len(rows))
-    if rough:
-        # Two forces along each joint, and a twist about its normal, all of either sign.
-        along = cross(normals, np.eye(3)[np.abs(normals).argmin(axis=1)])
-        forces = np.stack([along, cross(normals, along), np.zeros_like(along)], axis=1)
-        free_rows, free = wrenches(boxes, pairs, points[np.cumsum(counts) - 1], forces)
-        free[2::3, 3:6], free[2::3, 9:] = normals, -normals
-        rows, values = np.vstack([rows, free_rows]), np.vstack([values, free])
-        lower = np.append(lower, np.full(len(free), -highspy.kHighsInf))
-    return solved(program(-weight_rows(pieces, down), rows, values, lower))

@@ -8,12 +8,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from turmbau.base.tolerances import FLANK_COSINE, PINCH_COSINE, STEEP_DEG, UNEVENNESS
-from turmbau.geometry.boxes import Boxes, Floats
+from turmbau.geometry.boxes import Bools, Boxes, Floats
 from turmbau.geometry.contacts import FLOOR, Contact, find_contacts
 from turmbau.geometry.graphs import components
 from turmbau.geometry.orientation import tilted
 from turmbau.physics.statics.equilibrium import MOST_FOR_SIMPLEX, Equilibrium, Joint, Limit
-from turmbau.physics.statics.programs import balances_at_extreme
 from turmbau.physics.statics.shortcut import MOST_WITH_FRICTION, Shortcut
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
@@ -51,12 +50,12 @@ class Structure:
         return len(self) > MOST_WITH_FRICTION
 
     @cached_property
-    def _boxes(self) -> Boxes:
-        return Boxes.of(self._pieces)
+    def _leans(self) -> Bools:
+        return tilted(Boxes.of(self._pieces))
 
     @cached_property
     def _possible_contacts(self) -> list[Contact]:
-        return find_contacts(self._boxes) if self._given_contacts is None else self._given_contacts
+        return find_contacts(Boxes.of(self._pieces)) if self._given_contacts is None else self._given_contacts
 
     @cached_property
     def _contacts(self) -> list[Contact]:
@@ -66,25 +65,18 @@ class Structure:
         scene = self._scene
         return np.array([scene.floor_friction if contact.lower == FLOOR else scene.friction for contact in contacts])
 
-    def _program(self, frictions: Floats) -> Equilibrium:
-        return Equilibrium(self._pieces, self._boxes, self._contacts, frictions, self._scene.table.down, self._sides)
+    def _program(self, frictions: Floats, sides: int) -> Equilibrium:
+        return Equilibrium(self._pieces, self._scene.table, self._contacts, frictions, sides)
 
     def _hopeful_program(self, sides: int, friction_factor: float = 1.0) -> Equilibrium:
         frictions = self._frictions(self._possible_contacts) * friction_factor * _around_cone(sides)
-        return Equilibrium(self._pieces, self._boxes, self._possible_contacts, frictions, self._scene.table.down, sides)
-
-    def _balances_at_extreme(self, *, rough: bool) -> bool | None:
-        contacts = self._possible_contacts if rough else self._contacts
-        return balances_at_extreme(self._pieces, self._boxes, contacts, self._scene.table.down, rough=rough)
+        return Equilibrium(self._pieces, self._scene.table, self._possible_contacts, frictions, sides)
 
     @cached_property
     def _hopeless(self) -> bool:
         """Whether it fails in a small program that allows more than the hopeful one."""
         if len(self) > MOST_FOR_SIMPLEX:
             return False
-        if self._shortcut.stack is None:
-            return self._balances_at_extreme(rough=True) is False
-        # Unlimited friction would hold most of the level stacks that the shortcut leaves open.
         return self._hopeful_program(_COARSE_SIDES, _around_cone(self._sides)).balances() is False
 
     @cached_property
@@ -97,7 +89,7 @@ class Structure:
 
         With more, a post could be held upright by opposite pulls at its two ends, which nothing need produce.
         """
-        if not self._contacts or tilted(self._boxes).any():
+        if not self._contacts or self._leans.any():
             return self._cautious_frictions
         cosines = np.clip(-np.array([contact.normal for contact in self._contacts]) @ self._scene.table.down, 1e-6, 1)
         called_for = _SLOPE_ALLOWANCE * np.tan(np.arccos(cosines)) + UNEVENNESS
@@ -105,7 +97,7 @@ class Structure:
 
     @cached_property
     def _cautious(self) -> Equilibrium:
-        return self._program(self._cautious_frictions)
+        return self._program(self._cautious_frictions, self._sides)
 
     @cached_property
     def _hopeful(self) -> Equilibrium:
@@ -119,7 +111,7 @@ class Structure:
             if is_steep:
                 pushes[contact.upper].append(contact.normal)
                 pushes[contact.lower].append(-contact.normal)
-        leans = tilted(self._boxes)
+        leans = self._leans
 
         def is_lean(contact: Contact) -> bool:
             sides = ((contact.upper, contact.normal), (contact.lower, -contact.normal))
@@ -135,13 +127,14 @@ class Structure:
     def surely_stands(self) -> bool:
         if self._shortcut.stands is not None:
             return self._shortcut.stands
-        if self._balances_at_extreme(rough=False):
+        # A lean hardly ever stands without friction, so that is not worth trying first.
+        if (self.huge or not self._leans.any()) and self._program(np.zeros(len(self._contacts)), sides=0).balances():
             return True
         return not (self.huge or self._hopeless) and self.balances_cautiously()
 
     def balances_cautiously(self) -> bool:
         """The cautious program alone. For a few pieces with a lean, the quicker steps before it only cost time."""
-        return self._program(self._proving_frictions).balances() is True
+        return self._program(self._proving_frictions, self._sides).balances() is True
 
     def surely_bears(self, tilt_deg: float) -> bool:
         return self._cautious.bears(tilt_deg)
@@ -162,7 +155,7 @@ class Structure:
 
     def collapse(self) -> Joint | None:
         """Where it gives way, if it does not surely stand."""
-        return self._program(self._proving_frictions).collapse()
+        return self._program(self._proving_frictions, self._sides).collapse()
 
 
 def structures(pieces: Sequence[Piece], scene: Scene) -> list[Structure]:

@@ -43,19 +43,13 @@ class Film:
             yield image
 
 
-def _arrival_frames(trajectory: Trajectory) -> dict[str, int]:
-    """For each piece that a frame shows, the first that does."""
-    arrivals: dict[str, int] = {}
-    for frame, motions in motions_by_frame(trajectory).items():
-        for piece in motions.pieces:
-            arrivals.setdefault(piece.id, frame)
-    return arrivals
-
-
 def _as_they_arrive(trajectory: Trajectory) -> list[Piece]:
-    arrivals = _arrival_frames(trajectory)
-    scenes = {frame: trajectory.scene(frame) for frame in set(arrivals.values())}
-    return [piece for id, frame in arrivals.items() for piece in scenes[frame].pieces if piece.id == id]
+    """Each piece, in the first frame that shows it."""
+    firsts: dict[str, Piece] = {}
+    for frame, motions in motions_by_frame(trajectory).items():
+        if any(piece.id not in firsts for piece in motions.pieces):
+            firsts |= {piece.id: piece for piece in trajectory.scene(frame).tower if piece.id not in firsts}
+    return list(firsts.values())
 
 
 def _places_visited(trajectory: Trajectory) -> Floats:

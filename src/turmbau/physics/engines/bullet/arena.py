@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from operator import sub
 
 from turmbau.base.tolerances import BOUNCE_MM_S
-from turmbau.geometry.boxes import axes_of
 from turmbau.physics.bodies import Body, Group, Motion
 from turmbau.physics.disturbances import Disturbances
 from turmbau.physics.engines.bullet.clients import Client, bullet
@@ -14,7 +13,7 @@ from turmbau.physics.engines.bullet.tuning import EMBED_MM, Tuning
 from turmbau.physics.ticks import TICK_HZ, TICK_S
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import TABLE_REACH_MM
-from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector, vector
+from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector, axes, vector
 
 # Bullet's own thresholds are absolute. In metres and kilograms it would drop the gyroscopic term, and solve all
 # pieces within 40 mm of each other as one. The direct solver gives up on impulses of over 1,000 units.
@@ -86,7 +85,7 @@ class Arena:
         """
         self._see_off()
         motion, trim_mm = body.motion, _TRIMS_MM[place_in_group % len(_TRIMS_MM)]
-        plumb = [abs(axis[2]) > 0.99 for axis in axes_of(motion.rotation)[0].tolist()]
+        plumb = [abs(axis[2]) > 0.99 for axis in axes(motion.rotation)]
         halves = vector(
             side / 2 - trim_mm * (any(plumb) and not up) for side, up in zip(body.piece.size_mm, plumb, strict=True)
         )

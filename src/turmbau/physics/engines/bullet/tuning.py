@@ -72,7 +72,8 @@ class Tuning:
     """The pieces that slide over flush seams, with nothing in their way."""
 
 
-_FLICKED = Tuning(False, _RATES_HZ[-1], _MOST_ITERATIONS)  # a load must reach its piece before that has gone far
+# The solver needs hundreds of iterations to pass a load down, and until then a flicked piece feels too little friction.
+_FLICKED = Tuning(False, _RATES_HZ[-1], _MOST_ITERATIONS)
 
 
 class Neighbours:

@@ -1,7 +1,8 @@
 """Rigid contact with Coulomb friction and a coefficient of bounce, out of MuJoCo's solver.
 
 MuJoCo finds the contacts, and the accelerations that come nearest to a wanted one at each of them. By default it wants
-those of a spring. Here it wants those that end the step with each gap just closed and nothing slipping.
+those of a spring. Here it wants those that end the step with each gap just closed and nothing slipping. The impacts
+within one step count as one, and their bounce is then solved for in the same way.
 """
 
 from typing import Any

@@ -142,7 +142,10 @@ class Arena:
         return 2 * TRIM_MM - float(np.minimum.reduce(self._data.contact.dist)) if self._data.ncon else 0.0
 
     def _widen_margins(self, step_s: float) -> None:
-        """Within its margin, a piece has a contact with all that it can reach in a step."""
+        """Within its margin, a piece has a contact with all that it can reach in a step, and so stops at a surface.
+
+        The margins are set as `mj_setConst` would set them, which is too slow for every step.
+        """
         squares = np.add.reduce(np.square(self._speeds).reshape(-1, 2, 3), axis=2)
         speeds_mm_s = np.add.reduce(np.sqrt(squares) * self._levers, axis=1)
         gain_mm_s = _GAIN_STEPS * step_s * math.hypot(*self._gravity.tolist())
