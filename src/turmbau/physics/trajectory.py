@@ -134,9 +134,9 @@ class Trajectory:
     def _values(self, name: str, frames: Ints) -> Floats:
         if name == "times_s":
             return self._ticks(frames) / TICK_HZ
-        distinct, repeats = np.unique(self._states_shown(frames), return_counts=True)
-        values = [self._value(name, self._recording.states[place]) for place in distinct]
-        return np.array(values, dtype=float).repeat(repeats, axis=0)
+        places = self._states_shown(frames)
+        values = [self._value(name, state) for state in self._recording.states[places[0] : places[-1] + 1]]
+        return np.array(values, dtype=float).repeat(np.bincount(places - places[0]), axis=0)
 
     def _value(self, name: str, state: State) -> ArrayLike:
         if name == "table_offsets_mm":
