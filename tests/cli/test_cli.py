@@ -1,5 +1,8 @@
 import json
+import pkgutil
+from importlib import import_module
 
+import click
 import numpy as np
 import pytest
 import trimesh
@@ -7,6 +10,8 @@ from PIL import Image
 
 import turmbau
 from turmbau import Shake, load_scene, save_scene, simulate
+from turmbau.cli import commands
+from turmbau.cli.main import app
 from turmbau.scene import samples
 
 
@@ -135,3 +140,11 @@ def test_an_impossible_hand_exits_1_and_leaves_the_output_alone(turmbau_command,
     )
     assert (done.returncode, json.loads(done.stdout)["conflict"]) == (1, ["A30", "a blue touches the floor"])
     assert load_scene(tmp_path / "gate.json") == samples.gate()
+
+
+def test_every_command_is_listed_once_with_its_modules_docstring():
+    context = click.Context(app)
+    listed = " ".join(app.get_help(context).partition("Commands:")[2].split())
+    modules = {name: import_module(f"turmbau.cli.commands.{name}") for name in app.list_commands(context)}
+    assert listed == " ".join(f"{name} {module.__doc__}" for name, module in modules.items())
+    assert set(modules) == {each.name for each in pkgutil.iter_modules(commands.__path__)}

@@ -137,8 +137,8 @@ def test_a_stored_version_1_party_opens_whole():
 def test_the_terminals_code_is_dark_on_light_whatever_the_terminals_own_colours(capsys, monkeypatch):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     link = "http://127.0.0.1:8000/key/"
-    running = SimpleNamespace(party=Party(AtOnce(), Choices()), link=link, host_link=link)
-    hosting._announce(running, "127.0.0.1", resumed=False, as_json=False)
+    running = SimpleNamespace(party=Party(AtOnce(), Choices()), address="127.0.0.1", link=link, host_link=link)
+    hosting._announce(running, resumed=False, as_json=False)
     white_on_black = "\x1b[38;5;231m\x1b[48;5;16m"
     printed = [line for line in capsys.readouterr().out.splitlines() if line.startswith(white_on_black)]
     lines = [line.removeprefix(white_on_black).removesuffix("\x1b[0m") for line in printed]

@@ -33,7 +33,7 @@ WORK = [
     "solver.solving.solve",
     "solver.hints.hint",
     "studies.what_if.whatif",
-    "studies.plan.Plan.of",
+    "studies.running.make_plan",
     "studies.journal.Journal.numbered_trial",
     "cli.commands.render.save_picture",
     "cli.commands.export.save_model",

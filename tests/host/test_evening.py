@@ -194,7 +194,7 @@ def test_after_a_failed_simulation_the_game_goes_on_from_the_last_move(building,
     running, ana, ben = building()
     ana.put("red-1", 0, 0)
     cards, troubles = card_ids(ben), []
-    running.on_trouble = troubles.append
+    running.party.on_trouble = troubles.append
 
     def fail(episode):
         raise SimulationError("it blew up")

@@ -7,10 +7,8 @@ from typing import Any
 
 import click
 
-from turmbau.base.errors import InputError
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.physics.engines import ENGINES, choose_engine
-from turmbau.scene.model import Scene
 
 # Our own readers say what is wrong with a path.
 PATH = click.Path(readable=False, path_type=Path)
@@ -62,7 +60,7 @@ common = several(own_set, engine, as_json)
 
 
 def picture(width: int, height: int) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """The options that `shot` takes."""
+    """The options that `commands.render.shot` takes."""
     return several(
         click.option("--width", default=width, help="In pixels."),
         click.option("--height", default=height, help="In pixels."),
@@ -70,24 +68,6 @@ def picture(width: int, height: int) -> Callable[[Callable[..., None]], Callable
         click.option("--target-mm", metavar="X,Y,Z", help="What it looks at from there. By default, the pieces."),
         click.option("--fov-deg", type=float, help="Its vertical field of view. By default 32."),
     )
-
-
-def shot(
-    scene: Scene, width: int, height: int, eye_mm: str | None, target_mm: str | None, fov_deg: float | None
-) -> dict[str, Any]:
-    """The size and the camera, as keywords."""
-    from turmbau.render.camera import FIELD_OF_VIEW_DEG, Camera  # late: most commands draw nothing
-    from turmbau.render.orbit import Orbit
-    from turmbau.render.picture import checked_size
-
-    size = checked_size((width, height))
-    if eye_mm is None:
-        if target_mm is not None or fov_deg is not None:
-            raise InputError("--target-mm and --fov-deg need --eye-mm")
-        return {"size": size}
-    eye: Any = eye_mm.split(",")
-    target: Any = Orbit().framing(scene, 1).target_mm if target_mm is None else target_mm.split(",")
-    return {"size": size, "camera": Camera(eye, target, FIELD_OF_VIEW_DEG if fov_deg is None else fov_deg)}
 
 
 dice_game = several(

@@ -90,7 +90,7 @@ def _host(
         running = Host(party, folder, site)
         try:
             running.start(address, port)
-            _announce(running, address, party is former, as_json)
+            _announce(running, party is former, as_json)
             while not running.failure:
                 time.sleep(0.5)
             raise running.failure
@@ -139,8 +139,8 @@ def _public_site(url: str | None) -> str | None:
     return url.rstrip("/")
 
 
-def _announce(running: Host, address: str, resumed: bool, as_json: bool) -> None:
-    party = running.party
+def _announce(running: Host, resumed: bool, as_json: bool) -> None:
+    party, address = running.party, running.address
     if as_json:
         engine = party.game.view(None).engine if party.game else choose_engine(party.choices.engine)
         links = {"url": running.link, "host_url": running.host_link, "address": address, "port": party.port}

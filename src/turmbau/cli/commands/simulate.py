@@ -51,10 +51,11 @@ def simulate(
     if trajectory:
         require_suffix(trajectory, "a trajectory", ".npz")
     if video:
-        from turmbau.render.video import SUFFIXES, save_video  # late: only a video needs OpenGL
+        from turmbau.cli.commands.render import shot  # late: only a video needs OpenGL
+        from turmbau.render.video import SUFFIXES, save_video
 
         require_suffix(video, "a video", *SUFFIXES)
-        shot = options.shot(scene, **picture)
+        framing = shot(scene, **picture)
     if record_hz is None and (trajectory or video):
         record_hz = min(RECORD_HZ / min(speed, 1), TICK_HZ)
     with located(file):
@@ -64,7 +65,7 @@ def simulate(
     if trajectory:
         outcome.trajectory.save(trajectory)
     if video:
-        save_video(outcome.trajectory, video, speed=speed, **shot)
+        save_video(outcome.trajectory, video, speed=speed, **framing)
     written = {name: str(path) for name, path in (("trajectory", trajectory), ("video", video)) if path}
     if as_json:
         print_json(_record(outcome) | written)
