@@ -31,12 +31,8 @@ def _usable_engine(context: click.Context, option: click.Parameter, name: str | 
     return None if name is None else choose_engine(name.strip().lower())
 
 
-engine = click.option(
-    "--engine",
-    metavar="|".join(ENGINES),
-    callback=_usable_engine,
-    help="What moves the pieces. By default PyBullet where a few pieces only settle, and else MuJoCo.",
-)
+engine_with = partial(click.option, "--engine", metavar="|".join(ENGINES), callback=_usable_engine)
+engine = engine_with(help="What moves the pieces. By default PyBullet where a few pieces only settle, and else MuJoCo.")
 
 
 def _own_set(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> Sizes:

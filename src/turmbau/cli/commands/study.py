@@ -59,7 +59,7 @@ def _command(name: str) -> click.Command:
         "--sample-engine", metavar="|".join(SAMPLE_ENGINES), help="Which engine judges them. By default the study's."
     )
     @click.option("--set", metavar="FILE|KEY=LIST", multiple=True, help=options.SET_HELP)
-    @options.engine
+    @options.engine_with(help="What moves the pieces. By default that of the folder's trials, or else MuJoCo.")
     @click.option("--jobs", type=int, help="Local processes. By default one a core, up to 8.")
     @click.option("--scheduler", metavar="ADDRESS", help="Run the trials on this Dask cluster instead.")
     @options.output(default=f"{design.name}-study", help="The folder.")

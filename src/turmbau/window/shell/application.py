@@ -5,7 +5,7 @@ import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from PySide6.QtCore import QLibraryInfo, QLocale, QSocketNotifier, Qt, QTranslator
+from PySide6.QtCore import QLibraryInfo, QLocale, QSocketNotifier, Qt, QTimer, QTranslator
 from PySide6.QtGui import QColor, QPalette, QSurfaceFormat
 from PySide6.QtWidgets import QApplication
 
@@ -57,6 +57,10 @@ def speak(wanted: str) -> None:
 @contextmanager
 def stopped_by_signals(app: QApplication) -> Iterator[None]:
     """Ctrl-C ends the event loop. Python runs a handler only when it runs at all, so a socket wakes it."""
+
+    def exit_soon(caught: int, _: object) -> None:
+        QTimer.singleShot(0, lambda: app.exit(128 + caught))  # before the loop runs, `exit` itself does nothing
+
     reader, writer = socket.socketpair()
     with reader, writer:
         writer.setblocking(False)
@@ -64,7 +68,7 @@ def stopped_by_signals(app: QApplication) -> Iterator[None]:
         notifier.activated.connect(lambda: reader.recv(1))
         signal.set_wakeup_fd(writer.fileno())
         for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda caught, _: app.exit(128 + caught))
+            signal.signal(number, exit_soon)
         try:
             yield
         finally:
