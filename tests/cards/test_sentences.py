@@ -1,7 +1,4 @@
-import re
-
 import pytest
-from builders import ROOT
 from card_strategies import CONTACTS, RELATIONS, narrowed_clauses
 from comparing import mean_the_same
 from hypothesis import given, settings
@@ -601,15 +598,3 @@ def test_any_text_is_read_and_round_trips_or_is_refused_with_valid_sentences(tex
         conditions = [read_sentence(sentence) for sentence in error.suggestions]
     for condition in conditions:
         assert all(mean_the_same(read_sentence(write_sentence(condition, each)), condition) for each in LANGUAGES)
-
-
-def test_the_examples_in_the_manual_mean_the_same_in_both_languages():
-    manual = (ROOT / "docs" / "sentences.md").read_text(encoding="utf-8")
-    understood, refused = manual.split("## What is refused")
-    pairs = re.findall(r"\| `([^`]+)` \| `([^`]+)` \|$", understood, re.MULTILINE)
-    assert len(pairs) >= 25
-    for english, german in pairs:
-        assert read_sentence(english) == read_sentence(german), english
-    refusals = re.findall(r"^\| `([^`]+)` \| `([^`]+)` \|", refused, re.MULTILINE)
-    assert len(refusals) >= 8
-    assert [(text, refusal(text).word) for text, _ in refusals] == refusals

@@ -83,9 +83,8 @@ def _is_remark(content: list[Word], before: list[Word]) -> bool:
         return False
     if "advising" in lists:
         return not kinds & (_EXCUSING | {"IF", "ONLY", "MODAL", "BOUND"})
-    if "explaining" in lists and _restates(
-        [word for word in rest if word.kind not in ("COMMA", "COLON", "STOP")], before
-    ):
+    said = [word for word in rest if word.kind not in ("COMMA", "COLON", "STOP")]
+    if "explaining" in lists and _restates(said, before):
         return True
     if "indifferent" in lists:
         either = {"HUE", "BRICK", "MODAL", "IF"} | ({"ORIENTATION", "POSED", "OR", "IS"} if "OR" in kinds else set())

@@ -50,21 +50,15 @@ def nearest(text: str, language: str) -> list[str]:
         if not all(map(_makes_sense, parts_of(condition))):
             continue
         sentences = [write_sentence(condition, language)]
+        # A sentence cannot show every detail of a condition's form, so it may also mean what the standard one does.
+        meanings = {condition, _meaning(look_up(sentences[0], language)) or condition}
         if all(word.kind in _WITHOUT_ENDINGS for word in {*reading} - {*words}):
             sentences.append(respelt(text, language, words, reading))
         for sentence in sentences:
-            meaning = _meaning(again := look_up(sentence, language))
-            if _keeps([*typed, *named], again) and _is_alike(meaning, condition, language):
+            offered = look_up(sentence, language)
+            if _keeps([*typed, *named], offered) and _meaning(offered) in meanings:
                 found.setdefault(condition, sentence)
     return list(found.values())[:_MOST_OFFERED]
-
-
-def _is_alike(meaning: Condition | None, condition: Condition, language: str) -> bool:
-    """A sentence cannot show every detail of a condition's form, so the two are compared in writing, too."""
-    return meaning is not None and meaning in (
-        condition,
-        _meaning(look_up(write_sentence(condition, language), language)),
-    )
 
 
 def _makes_sense(part: object) -> bool:

@@ -6,6 +6,7 @@ KIND or KIND:value is one word, "." is any word, and a name in lower case is fro
 import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import count
 
 from turmbau.base.files import read_text
 from turmbau.base.resources import asset
@@ -13,7 +14,9 @@ from turmbau.cards.sentences.words import Word
 
 _TOKEN = re.compile(r"([A-Z_]+|[a-z_]+)(?::(\w*))?|\.| ")
 _INNERMOST = re.compile(r"\((?:(\?<?!)|\?<?[:=])?([^()]*)\)([?*]?)")
-_NOT_OPTIONAL = re.compile(r"\b[A-Z_]+(?::\w*)?(?![\w:?*])")
+_NOT_OPTIONAL = re.compile(r"(?:(\^) *)?\b([A-Z_]+)(?::(\w*))?(?![\w:?*])")
+_LETTERS: dict[str, str] = {}
+_FREE_CODES = count(0x80)  # beyond the signs of regular expressions
 
 Groups = list[list[Word]]
 """The words that matched, and then those of each group."""
@@ -27,9 +30,9 @@ def find(pattern: str, words: Sequence[Word]) -> Groups | None:
 
 def search(pattern: str, words: Sequence[Word], at: int) -> tuple[int, Groups] | None:
     """The first match from that word on, and where it starts."""
-    codes = [f"<{word.kind}:{word.value}>" for word in words]
+    codes = [f"<{_letter(word.kind)}{word.value}>" for word in words]
     text = "".join(codes)
-    if not all(code in text for code in _required(pattern)):
+    if not all(code in f"^{text}" for code in _required(pattern)):
         return None
     if not (found := _compiled(pattern).search(text, sum(map(len, codes[:at])))):
         return None
@@ -38,15 +41,22 @@ def search(pattern: str, words: Sequence[Word], at: int) -> tuple[int, Groups] |
 
 
 @cache
+def _letter(kind: str) -> str:
+    """Patterns compile far quicker with one letter for each kind. `setdefault` makes threads agree on it."""
+    return _LETTERS.setdefault(kind, chr(next(_FREE_CODES)))
+
+
+@cache
 def _required(pattern: str) -> list[str]:
-    """How the codes begin that any match holds. Looking for them first saves compiling most patterns."""
+    """How the codes begin that any match holds; "^" marks the first word. This saves compiling most patterns."""
 
     def opened(group: re.Match[str]) -> str:
-        return " " if group[1] or group[3] or "|" in group[2] else f" {group[2]} "
+        return " . " if group[1] or group[3] or "|" in group[2] else f" {group[2]} "
 
     while "(" in pattern:
         pattern = _INNERMOST.sub(opened, pattern)
-    return [] if "|" in pattern else [f"<{terminal}" for terminal in _NOT_OPTIONAL.findall(pattern)]
+    terminals = [] if "|" in pattern else _NOT_OPTIONAL.findall(pattern)
+    return [f"{start}<{_letter(kind)}{value}" for start, kind, value in terminals]
 
 
 @cache
@@ -57,7 +67,8 @@ def _compiled(pattern: str) -> re.Pattern[str]:
         named = _names().get(token[1], token[1])
         if not re.fullmatch("[A-Z_|]+", named):
             return f"(?:{_TOKEN.sub(translated, named)})"
-        return f"(?:<(?:{named}):{'[^>]*' if token[2] is None else token[2]}>)"
+        letters = "".join(map(_letter, named.split("|")))
+        return f"(?:<[{letters}]{'[^>]*' if token[2] is None else token[2]}>)"
 
     return re.compile(_TOKEN.sub(translated, pattern))
 

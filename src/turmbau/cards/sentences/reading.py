@@ -38,11 +38,8 @@ def read_sentence(text: str) -> Condition:
         suggestions = tuple(sentence for sentence in nearest(text, language) if len(sentence) <= LONGEST_TEXT)
         problem = f"{_quoted(fault.word.typed)} {fault.reason}" if fault.word.typed else tr("the card says nothing")
         advice = tr(" or ").join(f"“{sentence}”" for sentence in suggestions)
-        raise SentenceError(
-            tr("{problem}; try {advice}", problem=problem, advice=advice) if advice else problem,
-            fault.word.typed,
-            suggestions,
-        ) from None
+        message = tr("{problem}; try {advice}", problem=problem, advice=advice) if advice else problem
+        raise SentenceError(message, fault.word.typed, suggestions) from None
 
 
 def as_formerly_read(stored: str, version: int) -> str:

@@ -105,9 +105,7 @@ def _as_a_law(words: list[Word], modal: Word) -> list[Word]:
     is_a_ban = denial or modal.value == "may"
     if article.kind != "A" or not (is_a_ban or find("^. adjective* noun WHICH: verb", words)):
         return words
-    if is_a_ban and (
-        find("^. (?:ORIENTATION? noun PLACE?|adjective* noun WHICH) verb|^. COLOR:grey BRICK? verb", words)
-    ):
+    if is_a_ban and find("^. (?:ORIENTATION? noun PLACE?|adjective* noun WHICH|COLOR:grey BRICK?) verb", words):
         return [*words_for("THE" if words[1].value == "grey" else "EVERY:generic", article), *words[1:]]
     readings = {article: "EVERY:generic"}, {article: "SOME"}
     raise Fault(article, tr("could mean one brick or every brick"), *readings, formerly=None if denial else readings[1])
@@ -152,9 +150,7 @@ def _demands_in(words: list[Word], modals: Sequence[Word]) -> list[Word]:
     ends = [*(modal.span for modal in modals[1:]), (math.inf,)]
     for modal, end in zip(modals, ends, strict=False):
         governed = [word for word in words if (modal is modals[0] or modal.span < word.span) and word.span < end]
-        if modal.value == "need" and any(
-            word.kind == "NOT" and not word.value and modal.span < word.span for word in governed
-        ):
+        if modal.value == "need" and find("NOT:", [word for word in governed if modal.span < word.span]):
             raise Fault(modal, tr("with “nicht” demands nothing"), {modal: "MODAL:may"})
         if modal.value != "may" or is_limited:
             continue
@@ -185,17 +181,16 @@ def _with_exception_placed(words: list[Word], exception: Word) -> list[Word]:
     words = words[:at] + words[at + 1 :]
     if exception.value:
         return _all_but_a_number(words, exception)
-    inner = exception.inner
     phrases = _phrases(words)
     if not (0 < at == phrases[0][1]):
-        named = [word.kind for word in inner if word.kind == "COLOR"]
+        named = ["COLOR"] if first(exception.inner, "COLOR") else []
         phrases = [each for each in phrases if not first(words[slice(*each)], *named)]
         wide = [each for each in phrases if find("^(?:EVERY|NO|ANY|amount* OTHER? noun)", words[slice(*each)])]
         phrases = wide or [each for each in phrases[:1] if each[0] == 0]
     if not phrases or (len(phrases) > 1 and at != phrases[0][1]):
         raise Fault(exception, tr("could belong to either side; put it right after the bricks that it narrows"))
     end = phrases[0][1]
-    return [*words[:end], grouped("WHICH", inner, exception), *words[end:]]
+    return [*words[:end], grouped("WHICH", exception.inner, exception), *words[end:]]
 
 
 def _phrases(words: list[Word]) -> list[tuple[int, int]]:

@@ -62,18 +62,15 @@ def _filled(template: str, groups: Groups, needed: str) -> list[Word]:
     like = next((word for word in groups[0] if needed.startswith(word.kind)), groups[0][0])
     words: list[Word] = []
     for item in template.split():
-        number, _, renamed = item.partition("=")
+        number, _, renamed = item.rstrip("*~").partition("=")
+        group = groups[int(number)] if number.isdigit() else words_for(item, like)
         if item[-1] in "*~":
-            words += map(caseless if item[-1] == "*" else _turned_round, groups[int(item[:-1])])
-        elif not number.isdigit():
-            words += words_for(item, like)
+            words += map(caseless if item[-1] == "*" else _turned_round, group)
         elif not renamed:
-            words += groups[int(number)]
+            words += group
         else:
             kind, has_value, value = renamed.partition(":")
-            words += (
-                replace(word, kind=kind, value=value if has_value else word.value) for word in groups[int(number)]
-            )
+            words += (replace(word, kind=kind, value=value if has_value else word.value) for word in group)
     return words
 
 
@@ -91,7 +88,7 @@ def verbs_first(words: Sequence[Word]) -> list[Word]:
     """Turns "rot ist und den Boden berührt" into "ist rot und berührt den Boden"."""
     ordered: list[Word] = []
     rest = list(words)
-    while found := find("^((?:(?!finite).)* (?:verb (?=MODAL))?) (finite) ($|joiner)", rest):
+    while found := find("^(plain* (?:verb (?=MODAL))?) (finite) ($|joiner)", rest):
         whole, complement, verb, joiner = found
         is_a_kind = find("^amount adjective* noun PLACE? IS: $", complement + verb)
         if ordered and complement and complement[0].value == "subject" and not is_a_kind:
@@ -109,7 +106,7 @@ def verb_second(words: Sequence[Word]) -> list[Word]:
 
 def main_clause(words: list[Word]) -> list[Word]:
     """Turns "ein Stein schräg steht" into "ein Stein steht schräg"."""
-    is_verb_last = find("^(?:(?!finite).)+ finite+ (?:$|joiner)", words)
+    is_verb_last = find("^plain+ finite+ (?:$|joiner)", words)
     return verb_second(verbs_first(words)) if is_verb_last else words
 
 
@@ -162,26 +159,15 @@ def exception(found: Groups) -> list[Word]:
 
 
 def aside(pronoun: Word, formerly: Edit | None = None) -> Fault:
-    return Fault(
-        pronoun, tr("could narrow those bricks, or say more of them; write two sentences"), formerly=formerly, until=1
-    )
+    reason = tr("could narrow those bricks, or say more of them; write two sentences")
+    return Fault(pronoun, reason, formerly=formerly, until=1)
 
 
 def with_joiner(found: Groups) -> list[Word]:
-    joiner = found[2][-1]
-    joined = (
-        words_for(f"{joiner.kind}:{joiner.value}", joiner) if word.kind == "COMMA" else [word] for word in found[1]
-    )
-    return [*(word for words in joined for word in words), joiner]
-
-
-def with_shared_noun(found: Groups) -> list[Word]:
-    """Such as "the red and the blue bricks"."""
-    _, listed, last, noun = found
-    shared: list[Word] = []
-    for word in listed:
-        shared += [*map(replace, noun), word] if word.kind in ("AND", "OR") else [word]
-    return [*shared, *last, *noun]
+    """Puts the last joiner of a list in place of each comma."""
+    _, items, (*_, joiner) = found
+    spelt = f"{joiner.kind}:{joiner.value}"
+    return [*(words_for(spelt, joiner)[0] if word.kind == "COMMA" else word for word in items), joiner]
 
 
 def with_shared_bound(found: Groups) -> list[Word]:
@@ -226,10 +212,10 @@ def two_counts(found: Groups) -> list[Word]:
 
 
 def vague(found: Groups) -> list[Word]:
-    _, (vague,) = found
-    readings = _READINGS[vague.value]
+    _, (word,) = found
+    readings = _READINGS[word.value]
     reason = tr("could speak of height or of resting") if readings[1:] else tr("has no exact meaning")
-    raise Fault(vague, reason, *({vague: reading} for reading in readings))
+    raise Fault(word, reason, *({word: reading} for reading in readings))
 
 
 def bricks_high(found: Groups) -> list[Word]:

@@ -20,15 +20,13 @@ from turmbau.cards.sentences.subjects import all_of, demand
 from turmbau.cards.sentences.traits import ANY_BRICK, as_object, being, is_pair, negation, restricted
 from turmbau.cards.sentences.words import VERBS, Fault, Word, first, misfit, too_much, unclear_bricks, words_for
 
-_OPENERS = frozenset(
-    ["A", "ANY", "BOTH", "BOUND", "COMPARE", "EVERY", "NEITHER", "NO", "NOT", "NUMBER", "ONE", "ONLY", "SEVERAL"]
-) | {"SINGLE", "SOME", "THE", "THERE", "TOWER", "PALETTE", "COLOR", "PLACE", "RELATION", "SHARE", "TIMES", "SOLE"}
+_OPENERS = "(?!OR_MORE|OF|SAME|PARITY) amount|COMPARE|NOT|HAS? THERE|TOWER|PALETTE|COLOR|PLACE|RELATION|TIMES|SOLE"
 _DEEPEST = 40
 _CLAUSE = "(?:(?!THEN|finite).)* finite (?:(?!THEN|COMMA).|COMMA (?=joiner|amount adjective+ (?:COMMA|joiner)))*"
 _HALVES = (
     "(.+?) COMMA? THEN (.+)",
     f"({_CLAUSE}) COMMA (.+)",
-    "((?:(?!finite).)+ verb) (finite .+)",
+    "(plain+ verb) (finite .+)",
     "(.* finite .*?) ((?:IT|EVERY THEM) .+)",
     "(plain+ finite plain+?) (amount+ adjective* noun? finite .+)",
 )
@@ -39,9 +37,8 @@ def read_words(words: Sequence[Word]) -> Condition:
     words = without_brackets(words)
     if stranger := first(words, "UNKNOWN", "FOREIGN_COLOR"):
         is_color = stranger.kind == "FOREIGN_COLOR"
-        raise Fault(
-            stranger, tr("is no colour of the bricks") if is_color else tr("is not a word of the card language")
-        )
+        reason = tr("is no colour of the bricks") if is_color else tr("is not a word of the card language")
+        raise Fault(stranger, reason)
     parts, reader = [], _Reader()
     for sentence in _split(words, "STOP"):
         items = deque(_split(sentence, "SEMICOLON"))
@@ -117,17 +114,10 @@ def _cut(words: list[Word]) -> list[list[Word]]:
 
     Each later clause begins with its joiner, if it has one.
     """
-    starts = [
-        at
-        for at, (word, following) in enumerate(pairwise(words))
-        if at
-        and word.kind in ("AND", "OR", "COMMA")
-        and (
-            following.kind in _OPENERS
-            or (following.kind == "IT" and word.kind != "OR" and not first(words, "EXCEPTION"))
-            or (following.kind == "HAS" and first(words[at + 2 : at + 3], "THERE"))
-        )
-    ]
+    may_be_it = not first(words, "EXCEPTION")
+    opening = f"^(?:joiner|COMMA) (?:{_OPENERS})" + "|^(?:AND|COMMA) IT" * may_be_it
+    joints = [at for at, word in enumerate(words) if at and word.kind in ("AND", "OR", "COMMA")]
+    starts = [at for at in joints if find(opening, words[at : at + 3])]
     clauses: list[list[Word]] = []
     pending: list[list[Word]] = []  # stretches without a verb: further objects, or the first of several subjects
     for start, end in pairwise([0, *starts, len(words)]):
@@ -148,9 +138,8 @@ def _cut(words: list[Word]) -> list[list[Word]]:
 def _is_a_clause(stretch: list[Word], before: list[Word]) -> bool:
     if not (verb := first(stretch, *VERBS)) or find("^. NOT* verb (?!THERE)", stretch):
         return False
-    shares_a_modal = (
-        find("MODAL .* verb $", before) and not first(stretch, "MODAL") and verb is stretch[-1] and not verb.singular
-    )
+    ends_in_infinitive = verb is stretch[-1] and not verb.singular and not first(stretch, "MODAL")
+    shares_a_modal = ends_in_infinitive and find("MODAL .* verb $", before)
     return not shares_a_modal or bool(find("^. amount* adjective* noun? (?:IS:vertical|IS:horizontal) $", stretch))
 
 
@@ -221,7 +210,7 @@ def read_conditional(found: Conditional, read: Callable[[list[Word]], Condition]
         ways = [found, replace(found, only=True)] if runs_both_ways else [found]
         return all_of([_of_one_brick(way, read) for way in ways])
     premise = read(rewritten(found.premise, "premise"))
-    conclusion = read(_as_a_fact(said) if found.only else said)
+    conclusion = read(rewritten(said, "fact") if found.only else said)
     if otherwise or runs_both_ways:
         other = read(_subject_first(otherwise)) if otherwise else Not(conclusion)
         return AllOf((AnyOf((Not(premise), conclusion)), AnyOf((premise, other))))
@@ -234,13 +223,10 @@ def _of_one_brick(found: Conditional, read: Callable[[list[Word]], Condition]) -
     premise_words = in_plain_order(found.premise, is_demand=False)
     in_full = with_verb(found.conclusion, premise_words)
     conclusion_words = in_plain_order(in_full, is_demand=not found.only, bans=False)
-    if present := find(
-        "^THERE verb (amount* adjective* noun? PLACE? WHICH*) $", premise_words
-    ):  # "if grey is used, it …"
+    if present := find("^THERE verb (phrase PLACE? WHICH*) $", premise_words):  # "if grey is used, it …"
         premise_words = [*present[1], *words_for("IS A BRICK", found.word)]
-    if (pronoun := Pronoun.of(conclusion_words, premise_words)) and (
-        halves := find("^(plain+) (verb .*)", premise_words)
-    ):
+    pronoun = Pronoun.of(conclusion_words, premise_words)
+    if pronoun and (halves := find("^(plain+) (verb .*)", premise_words)):
         if pronoun.amount:
             raise unclear_bricks(pronoun.word)
         conclusion_words = [*words_for("IT", pronoun.word), *pronoun.predicates]
@@ -272,9 +258,8 @@ def _names_again(found: Conditional) -> bool:
 
 def _object_meant(pronoun: Pronoun, subject: list[Word], predicates: list[Word]) -> Groups | None:
     """After "if", "it" is the subject, unless that has a colour already."""
-    is_subject = pronoun.word.kind == "IT" and not (
-        first(subject, "COLOR") and find("^IS NOT? COLOR", pronoun.predicates)
-    )
+    has_its_color = first(subject, "COLOR") and find("^IS NOT? COLOR", pronoun.predicates)
+    is_subject = pronoun.word.kind == "IT" and not has_its_color
     return None if is_subject else pronoun.object_meant(subject, predicates)
 
 
@@ -287,7 +272,3 @@ def _said_of_pronoun(words: list[Word], subject: Phrase) -> tuple[Trait, Trait]:
     if first(pronoun[0], "IT"):
         return trait, being(meant.bricks(), words[0])
     return Related("same_color", SOME, as_object(restricted(meant.bricks(), trait, words[0]), words[0])), Is(ANY_BRICK)
-
-
-def _as_a_fact(words: list[Word]) -> list[Word]:
-    return [replace(word, value="do") if word.kind == "MODAL" else word for word in words]

@@ -120,6 +120,8 @@ def tidied(text: str) -> str:
 
 def language_of(text: str) -> str:
     pieces = [fold(piece) for piece in _PIECE.findall(_IN_BRACKETS.sub(" ", text))]
+    if all(piece in vocabulary("en").spellings for piece in pieces if piece.isalpha()):
+        return "en"  # without loading the German words
     return max(LANGUAGES, key=lambda language: sum(piece in vocabulary(language).spellings for piece in pieces))
 
 
@@ -135,9 +137,8 @@ def look_up(text: str, language: str) -> list[Word]:
     while at < len(typed):
         ends = range(min(at + known.longest_phrase, len(typed)), at, -1)
         end = next((end for end in ends if folded[at:end] in known.phrases), at + 1)
-        meaning = known.phrases.get(folded[at:end])
-        if meaning is None:
-            meaning = _number_or_mark(typed[at], language)
+        phrase = folded[at:end]
+        meaning = known.phrases[phrase] if phrase in known.phrases else _number_or_mark(typed[at], language)
         span, singular = (spans[at][0], spans[end - 1][1]), folded[at].endswith(known.singular_endings)
         words += words_for(meaning, Word("", "", " ".join(typed[at:end]), span, singular))
         at = end
@@ -176,10 +177,7 @@ def _unglued(found: re.Match[str], language: str) -> list[Span]:
     piece, (start, end), spellings = found[0], found.span(), vocabulary(language).spellings
     if fold(piece) not in spellings:
         for cut in range(1, len(piece)):
-            if (
-                piece[cut].isupper()
-                and piece[cut - 1].islower()
-                and {fold(piece[:cut]), fold(piece[cut:])} <= spellings
-            ):
+            is_a_seam = piece[cut - 1].islower() and piece[cut].isupper()
+            if is_a_seam and {fold(piece[:cut]), fold(piece[cut:])} <= spellings:
                 return [(start, start + cut), (start + cut, end)]
     return [(start, end)]
