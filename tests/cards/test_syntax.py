@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 
-import platformdirs
 import pytest
 
 from turmbau.base.files import read_text
@@ -16,7 +15,7 @@ SENTENCE = "The tower is symmetric."
 
 @pytest.fixture
 def cache_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(platformdirs, "user_cache_path", lambda name, appauthor: tmp_path / "cache" / name)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     yield tmp_path / "cache" / "turmbau"
     syntax.lark_parser.cache_clear()
 
@@ -50,6 +49,12 @@ def test_a_broken_cache_is_replaced_in_silence(damage, cache_folder, capfd):
 
 def test_sentences_are_read_where_no_cache_can_be_written(cache_folder, capfd):
     cache_folder.parent.write_text("a file is in the way")
+    assert read_afresh() == Symmetric()
+    assert capfd.readouterr() == ("", "")
+
+
+def test_sentences_are_read_where_the_cache_cannot_be_opened(cache_folder, capfd):
+    (cache_folder / "clause.pickle").mkdir(parents=True)
     assert read_afresh() == Symmetric()
     assert capfd.readouterr() == ("", "")
 

@@ -127,20 +127,25 @@ def _count(subjects: list[Phrase], joiner: Word | None, clause: Node) -> Conditi
         return all_of([*(_among(subjects, bond) for bond in bonds if bond), *rest])
     if predicates[0].phrase and predicates[0].phrase.form == "SAME":
         return _with_the_same(subjects, joiner, predicates)
-    if joiner and (only := first(subject.opening, "ONLY")) and (joiner.kind == "AND" or subject.form != "ONLY"):
-        if joiner.kind == "AND" or subject.form in ("ONLY THE", "ONLY BOTH"):
-            return only_these(subjects, trait_of(predicates), asks=joiner.kind == "AND" and only.value != "may")
-        raise too_much(joiner)
-    if joiner and subject.form == "ONLY" and len(_merged(subjects)) > 1:
-        return only_these(subjects, trait_of(predicates), asks=False)
-    if not joiner or joiner.kind == "AND":
+    if joiner:
+        return _joined(subjects, joiner, predicates, node)
+    return all_of([_each(each, predicates, node) for each in subjects])
+
+
+def _joined(subjects: list[Phrase], joiner: Word, predicates: list[Predicate], node: Node) -> Condition:
+    """An "only" or a "no" before the first subject reaches over all."""
+    subject, only = subjects[0], first(subjects[0].opening, "ONLY")
+    if joiner.kind == "AND":
+        if only:
+            return only_these(subjects, trait_of(predicates), asks=only.value != "may")
         refuse_overlap(subjects, joiner)
         return all_of([_each(each, predicates, node) for each in subjects])
+    if subject.form in ("ONLY THE", "ONLY BOTH") or (subject.form == "ONLY" and len(_merged(subjects)) > 1):
+        return only_these(subjects, trait_of(predicates), asks=False)
     if subject.form in ("NO", "ONLY"):
         subjects = [replace(each, opening=subject.opening) for each in subjects]
-        if subject.form == "NO" or len(_merged(subjects)) == 1:
-            return all_of([_each(each, predicates, node) for each in _merged(subjects)])
-    if subject.form == "ONLY" or denial:
+        return all_of([_each(each, predicates, node) for each in _merged(subjects)])
+    if only or predicates[0].denial:
         raise too_much(joiner)
     alike = all(each.form == "A" for each in subjects)
     parts = tuple(_each(each, predicates, node) for each in (_merged(subjects) if alike else subjects))
@@ -280,11 +285,9 @@ def _among(subjects: list[Phrase], bond: Bond) -> Condition:
         is_clear = subject.form == "NO" or bond.denied or subject.is_bare_color or bond.is_likeness
         if len(subjects) == 2 and not is_clear:
             raise _unclear(bond)
-    if len(subjects) == 2:
-        return _between(subjects[0], subjects[1], bond)
     if len(subjects) > 2:
         raise _unclear(bond)
-    return _within(subject, bond)
+    return _between(subjects[0], subjects[1], bond) if len(subjects) == 2 else _within(subject, bond)
 
 
 def _turned_alike(subjects: list[Phrase], bond: Bond) -> Condition:
@@ -319,7 +322,8 @@ def _between(one: Phrase, other: Phrase, bond: Bond) -> Condition:
     left, right = subject_bricks(one), subject_bricks(other)
     forms = {one.form, other.form}
     are_all_apart = forms <= {"", "THE"} or (bond.for_each_pair and forms <= {*FORMS_OF_ALL, "A"})
-    if are_all_apart if bond.denied else one.form == "NO" and other.form in ("NO", "A"):
+    is_no_pair = one.form == "NO" and other.form in ("NO", "A")
+    if (bond.denied and are_all_apart) or (is_no_pair and not bond.denied):
         return Count(NO, left, _to(bond, SOME, right, True))
     if bond.denied:
         raise _unclear(bond)

@@ -54,7 +54,7 @@ def lark_parser() -> Any:
     from platformdirs import user_cache_path
 
     # The cache is a pickle, so it must not lie where Lark would put it, among everyone's temporary files.
-    folder = user_cache_path("turmbau", appauthor=False)
-    with suppress(OSError):
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return Lark(read_text(GRAMMAR), parser="lalr", lexer="basic", tree_class=Node, cache=str(folder / "clause.pickle"))
+    cached: str | bool = False
+    with suppress(OSError, RuntimeError):  # the folder cannot be made, or the user has no home
+        cached = str(user_cache_path("turmbau", appauthor=False, ensure_exists=True) / "clause.pickle")
+    return Lark(read_text(GRAMMAR), parser="lalr", lexer="basic", tree_class=Node, cache=cached)

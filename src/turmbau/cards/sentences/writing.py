@@ -17,6 +17,7 @@ from turmbau.base.language import language as present_language
 from turmbau.base.resources import asset
 from turmbau.cards.conditions import (
     BOTH,
+    BRIDGES,
     EVERY,
     NO,
     SOME,
@@ -190,7 +191,7 @@ def _total(total: Total) -> str:
     if layer >= _FEWEST_LAYERS and amount in (SOME, NO):
         layers = Amount("at_least", layer) if amount == SOME else Amount("at_most", layer - 1)
         return worded("layers", count=count_of(layers))
-    phrase, is_bridge = so_many(amount, bricks, "accusative"), bricks == Bricks(that=Bridges())
+    phrase, is_bridge = so_many(amount, bricks, "accusative"), bricks == BRIDGES
     return worded("total", plural=is_plural(amount), bridge=is_bridge, count=count_of(amount), phrase=phrase)
 
 
