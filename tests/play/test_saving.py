@@ -9,7 +9,7 @@ import pytest
 from builders import STORED, seeds
 from hypothesis import given, settings
 
-from turmbau import InputError, solve
+from turmbau import Game, InputError, solve
 from turmbau.base.processes import AtOnce
 from turmbau.base.settings import Settings, load_settings
 from turmbau.bots.bricks.transfers import Carrier, renamed, transfers_between
@@ -66,14 +66,14 @@ def reopened(recorder, tmp_path):
 
 @given(seed=seeds)
 @settings(max_examples=8)
-def test_undo_redo_and_saving_return_the_exact_state(seed, tmp_path):
+def test_undo_redo_and_saving_return_the_exact_state(seed, tmp_path_factory):
     rng, recorder = random.Random(seed), Recorder(dealt_bricks(seed))
     states = [(recorder.game.state.table.scene, list(recorder.game.state.thumbs))]
     for _ in range(6):
         random_move(recorder.game, rng)
         recorder.follow()
         states.append((recorder.game.state.table.scene, list(recorder.game.state.thumbs)))
-    again = reopened(recorder, tmp_path)
+    again = reopened(recorder, tmp_path_factory.mktemp("saved"))
     assert again.saved == recorder.saved
     now = again.game.state
     for step, expected in [(Undo(), state) for state in states[-2::-1]] + [(Redo(), state) for state in states[1:]]:
@@ -179,6 +179,11 @@ def test_the_bots_level_their_shares_and_an_invitation_are_saved(tmp_path):
 def test_an_older_brick_game_goes_on_with_experts(version, tmp_path):
     recorder = resume(STORED / f"brick-game-{version}.json", AtOnce())
     assert recorder.follow() and reopened(recorder, tmp_path).game.view(0).bot_level == "expert"
+
+
+def test_the_signals_of_an_older_game_are_shown_with_all_their_keys():
+    view = Game(resume(STORED / "brick-game-3.json", AtOnce()).game, "en").view(0)
+    assert view["signals"] and all(signal["movers"] == [] for signal in view["signals"])
 
 
 @pytest.mark.parametrize("change", [{"bot_level": "genius"}, {"brought_by": {"red-1": 7}}, {"unread": [2]}])
