@@ -1,4 +1,4 @@
-"""A scene as a model for plain MuJoCo, in SI units."""
+"""A scene as a model for plain MuJoCo, in SI units. Its own `MjSpec.to_xml` would keep only six digits."""
 
 from collections.abc import Iterable, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from turmbau.base.resources import asset
-from turmbau.geometry.boxes import CORNER_SIGNS, Boxes, Floats, cross
+from turmbau.geometry.boxes import CORNER_SIGNS, UP, Boxes, Floats, cross
 from turmbau.render import textures
 from turmbau.render.camera import Camera
 from turmbau.render.looks import BACKDROP, HINTED, PIP, TO_LIGHT, Rgb, paint_of, painted_sheets
@@ -79,8 +79,9 @@ class Renderer:
         self._gl = gl = context
         self._instances = gl.buffer(reserve=4, dynamic=True)
         instances = (self._instances, _INSTANCE_FORMAT, *_INSTANCE_FIELDS)
-        meshes = (box := np.hstack(bevelled_box())), box[:FACE_VERTICES]
-        bevelled, sharp = ((gl.buffer(_bytes(each)), "3f 3f", "corner", "normal") for each in meshes)
+        box = np.hstack(bevelled_box())
+        bevelled = (gl.buffer(_bytes(box)), "3f 3f", "corner", "normal")
+        sharp = (gl.buffer(_bytes(box[:FACE_VERTICES])), "3f 3f", "corner", "normal")
         patch = (gl.buffer(_bytes(np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)]))), "2f", "corner")
         screen = (gl.buffer(_bytes(np.array([(-1, -1), (3, -1), (-1, 3)]))), "2f", "on_screen")
         self._pieces = self._drawable("piece", "piece", bevelled, instances)
@@ -263,7 +264,7 @@ def _clip_matrix(camera: Camera, size: Size, boxes: Boxes) -> Floats:
 
 def _light_matrix(boxes: Boxes, camera: Camera) -> tuple[Floats, float]:
     """A parallel view from the light that just holds the pieces near the camera's target; and its width."""
-    right = cross(np.array([0.0, 0.0, 1.0]), _TO_LIGHT)
+    right = cross(UP, _TO_LIGHT)
     right /= np.linalg.norm(right)
     basis = np.stack([right, cross(_TO_LIGHT, right), -_TO_LIGHT])
     target = np.array(camera.target_mm)

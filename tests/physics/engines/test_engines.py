@@ -15,7 +15,7 @@ from turmbau.base.processes import AtOnce
 from turmbau.cli.main import app
 from turmbau.games.starting import start_game
 from turmbau.physics.disturbances import Disturbances
-from turmbau.physics.episode import replay
+from turmbau.physics.episode import Episode, replay
 from turmbau.physics.statics import static_verdict
 from turmbau.play.dice import STEADINESS_PRESETS, DiceSeat, DiceSetup, column
 from turmbau.play.throwing import toss
@@ -35,6 +35,17 @@ def test_the_hand_carries_a_die_along_its_path_and_sets_it_down(engine):
     ]
     end = replay(samples.column(2), actions).world.scene
     assert end.piece("x").position_mm == pytest.approx((0, 0, 40), abs=0.1)
+
+
+def test_a_die_that_a_live_hand_carries_twice_is_replayed_as_it_went(engine):
+    with Episode(Scene()) as live:
+        for y_mm in (0, 30):
+            live.act(Carry(by="Ada", piece=die("x", (0, y_mm, 40))))
+            for x_mm in range(10):
+                live.lead("x", (x_mm, y_mm, 40))
+                live.step()
+        live.act(LetGo(by="Ada", target="x", velocity_mm_s=(0, 0, 0)))
+        assert live.finish() == replay(Scene(), live.record.actions).world.scene
 
 
 def test_the_hand_slides_a_die_out_slowly_over_a_seam(engine):

@@ -11,7 +11,7 @@ import numpy as np
 from turmbau.base.language import tr
 from turmbau.base.message import Message, say
 from turmbau.base.tolerances import LEVEL_JOINT_COSINE, MARGIN_PRECISION, NEGLIGIBLE, SIDE_COSINE, SLOPE_ROUNDING, TINY
-from turmbau.geometry.boxes import Boxes, Floats, cross
+from turmbau.geometry.boxes import Boxes, Floats, Ints, cross
 from turmbau.geometry.contacts import FLOOR, Contact
 from turmbau.physics.statics.programs import program, solved
 from turmbau.scene.model import Table
@@ -64,29 +64,31 @@ class Equilibrium:
     def __init__(
         self, pieces: Sequence[Piece], table: Table, contacts: list[Contact], frictions: Floats, sides: int
     ) -> None:
-        self._pieces, self._contacts, down = pieces, contacts, np.array(table.down)
-        self._boxes = boxes = Boxes.of(pieces)
+        self._pieces, self._boxes, self._contacts = pieces, Boxes.of(pieces), contacts
+        down, masses = np.array(table.down), np.array([piece.mass_g for piece in pieces])
         across = np.array([0.0, 1.0, 0.0]) - down * down[1]
         across /= np.linalg.norm(across)
-        masses, accelerations = np.array([piece.mass_g for piece in pieces]), np.zeros((3, 1, 6))
-        accelerations[:, 0, :3] = -down, cross(down, across), across
-        load, *slopes = (masses[:, None] / masses.min() * accelerations).reshape(3, -1)
+        directions, no_torque = (-down, cross(down, across), across), np.zeros(3)
+        load, *slopes = (np.outer(masses / masses.min(), np.append(way, no_torque)).ravel() for way in directions)
+        self._contact_of_column, rows, values = self._force_columns(frictions, down, sides)
+        by_simplex = len(pieces) <= (MOST_FOR_SIMPLEX if sides else _MOST_FOR_SMOOTH_SIMPLEX)
+        self._lp = program(load, rows, values, slopes, "simplex" if by_simplex else "ipm")
 
+    def _force_columns(self, frictions: Floats, down: Floats, sides: int) -> tuple[Ints, Ints, Floats]:
+        """For a unit force along each edge at each point: its contact, the 12 rows it enters, and its values there."""
+        contacts, boxes = self._contacts, self._boxes
         normals = np.array([contact.normal for contact in contacts]).reshape(-1, 3)
         pairs = np.array([(contact.upper, contact.lower) for contact in contacts], dtype=int).reshape(-1, 2)
-        edges = _pyramids(normals, boxes.axes[pairs[:, 0]], frictions, down, sides) if sides else normals[:, None]
-        contact_of_point = np.repeat(np.arange(len(contacts)), [len(contact.points) for contact in contacts])
-        point, edge = np.nonzero((frictions[contact_of_point, None] > 0) | (np.arange(edges.shape[1]) == 0))
-        self._contact_of_column = owner = contact_of_point[point]
-
-        # A unit force along an edge at a point enters 12 rows: force and torque, on the upper and on the lower piece.
         points = np.concatenate([np.zeros((0, 3)), *(contact.points for contact in contacts)])
-        levers = (points[point, None] - boxes.centres[pairs[owner]]) / _LEVER_MM
-        forces = edges[owner, edge, None] * _ACTION_AND_REACTION
-        values = np.concatenate([forces, cross(levers, forces)], axis=2).reshape(-1, 12)
-        rows = (6 * pairs[owner, :, None] + np.arange(6)).reshape(-1, 12)
-        by_simplex = len(boxes) <= (MOST_FOR_SIMPLEX if sides else _MOST_FOR_SMOOTH_SIMPLEX)
-        self._lp = program(load, rows, values, slopes, "simplex" if by_simplex else "ipm")
+        contact_of_point = np.repeat(np.arange(len(contacts)), [len(contact.points) for contact in contacts])
+        edges = _pyramids(normals, boxes.axes[pairs[:, 0]], frictions, down, sides) if sides else normals[:, None]
+        # Where a contact has no friction, all its edges are the same.
+        point, edge = np.nonzero((frictions[contact_of_point, None] > 0) | (np.arange(edges.shape[1]) == 0))
+        contact = contact_of_point[point]
+        levers = (points[point, None] - boxes.centres[pairs[contact]]) / _LEVER_MM
+        forces = edges[contact, edge, None] * _ACTION_AND_REACTION
+        values = np.concatenate([forces, cross(levers, forces)], axis=2)
+        return contact, (6 * pairs[contact, :, None] + np.arange(6)).reshape(-1, 12), values.reshape(-1, 12)
 
     def balances(self, slopes: Sequence[float] = (0.0, 0.0)) -> bool | None:
         self._lp.changeColsBounds(2, _SLOPES, np.array(slopes), np.array(slopes))

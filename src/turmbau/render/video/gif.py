@@ -1,4 +1,7 @@
-"""A film as a GIF, frame by frame. Pillow's `save` would join like frames until their time overflows."""
+"""A film as a GIF, frame by frame.
+
+Pillow's `save` would keep them all, which takes 94 MB for 300, and join like ones until their time overflows.
+"""
 
 import math
 from collections.abc import Iterator

@@ -58,8 +58,8 @@ def _write_h264(film: Film, file: BinaryIO) -> None:
 
 def _write_av1(film: Film, file: BinaryIO) -> None:
     """The index comes before the frames, so that a browser can play while it loads."""
-    step, size, rate = min(_MOST_FRAMES, _MOST_PIXELS // (film.size[0] * film.size[1])), film.size, film.frames_a_second
-    shots = []
+    size, rate, shots = film.size, film.frames_a_second, []
+    step = min(_MOST_FRAMES, _MOST_PIXELS // (size[0] * size[1]))
     for start in range(0, film.count, step):
         shot, settings = _encoded(list(film.images(range(film.count)[start : start + step])))
         shots.append(shot)
