@@ -5,7 +5,7 @@ KIND or KIND:value is one word, "." is any word, and a name in lower case is fro
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count
 
 from turmbau.base.files import read_text
@@ -30,14 +30,19 @@ def find(pattern: str, words: Sequence[Word]) -> Groups | None:
 
 def search(pattern: str, words: Sequence[Word], at: int) -> tuple[int, Groups] | None:
     """The first match from that word on, and where it starts."""
-    codes = [f"<{_letter(word.kind)}{word.value}>" for word in words]
-    text = "".join(codes)
+    codes, text = _encoded(tuple(words))
     if not all(code in f"^{text}" for code in _required(pattern)):
         return None
     if not (found := _compiled(pattern).search(text, sum(map(len, codes[:at])))):
         return None
     spans = [[text.count("<", 0, max(end, 0)) for end in found.span(group)] for group in range(found.re.groups + 1)]
     return spans[0][0], [list(words[start:end]) for start, end in spans]
+
+
+@lru_cache(maxsize=16)  # many patterns in a row are tried on the same words
+def _encoded(words: tuple[Word, ...]) -> tuple[list[str], str]:
+    codes = [f"<{_letter(word.kind)}{word.value}>" for word in words]
+    return codes, "".join(codes)
 
 
 @cache
