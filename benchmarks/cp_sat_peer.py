@@ -10,7 +10,7 @@ from ortools.sat.python import cp_model
 
 from turmbau.base.sizes import ASSUMED
 from turmbau.cards import conditions as c
-from turmbau.cards.meaning import COMPARISONS
+from turmbau.cards.formulas import COMPARISONS
 
 COLORS = ("yellow", "purple", "red", "blue")
 CELL_MM = 12.5

@@ -15,7 +15,7 @@ from report import Report, in_parallel
 
 import turmbau
 from turmbau.base.surroundings import set_in_use
-from turmbau.cards.drawing import draw_cards
+from turmbau.cards.decks import draw_cards
 from turmbau.physics.engines import ENGINES, choose_engine
 from turmbau.studies.random_towers import random_tower
 

@@ -16,12 +16,13 @@ from report import Report, in_parallel
 from scripted_person import add_a_brick, next_move
 
 from turmbau.base.processes import AtOnce
-from turmbau.bots.bricks.transfers import outline
+from turmbau.bots.bricks.levels import LEVELS
+from turmbau.bots.bricks.mind import outline
 from turmbau.cards.challenges import challenges
 from turmbau.cards.decks import load_deck
 from turmbau.games.starting import start_game
 from turmbau.physics.engines import ENGINES, choose_engine
-from turmbau.play.bricks import BOT_LEVELS, BrickSetup, BrickView, Ending, Stage, commands
+from turmbau.play.bricks import BrickSetup, BrickView, Ending, Stage, commands
 from turmbau.play.bricks.events import towers_proposed
 from turmbau.play.building import Building
 from turmbau.play.core import Core, Seat
@@ -159,7 +160,7 @@ def scripted(report: Report, rounds: int, engine: str) -> None:
 
 def times(report: Report, rounds: int, engine: str) -> None:
     games = range(min(GAMES_A_CHALLENGE, rounds))
-    for level in BOT_LEVELS:
+    for level in LEVELS:
         cases = [(level, each.number, seed, engine) for each in challenges() for seed in games]
         results = in_parallel(timed_challenge, cases)
         answers = [(each, case[1]) for case, (seconds, _) in zip(cases, results, strict=True) for each in seconds]

@@ -10,11 +10,11 @@ from itertools import islice
 import numpy as np
 
 from turmbau.base.tolerances import LEAST_MARGIN_DEG
+from turmbau.bots.bricks.mind import outline
 from turmbau.bots.bricks.partners import share_of_supply
-from turmbau.bots.bricks.transfers import outline
 from turmbau.cards.conditions import Condition
 from turmbau.cards.decks import as_cards
-from turmbau.cards.meaning import evaluate
+from turmbau.cards.meaning import meets
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.facts import find_facts
 from turmbau.play.bricks import BrickView
@@ -22,7 +22,9 @@ from turmbau.play.bricks.views import setting_of
 from turmbau.play.building import Building, PlaceHeld, Stow, Swap, Take
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import LYING, UPRIGHT
-from turmbau.solver.rebuilding import Change, Rebuilder
+from turmbau.solver.aims import CARD_COST, Aim
+from turmbau.solver.rebuilding import Change
+from turmbau.solver.search import Leeway, Search
 from turmbau.solver.spots import FIRST_WEDGED, find_spots
 from turmbau.solver.task import Task
 
@@ -56,7 +58,7 @@ def add_a_brick(view: BrickView, own: Sequence[Condition], rng: random.Random) -
 
     def cards_met(brick: Piece) -> int:
         facts = find_facts((*tower, brick), view.grazing_touches)
-        return sum(evaluate(condition, facts).holds for condition in own)
+        return sum(meets(condition, facts) for condition in own)
 
     best = max(standing, key=cards_met, default=None)
     return [Take(best.id), PlaceHeld(best.position_mm, best.rotation)] if best else []
@@ -65,11 +67,12 @@ def add_a_brick(view: BrickView, own: Sequence[Condition], rng: random.Random) -
 def _mend(view: BrickView, own: tuple[Condition, ...], rng: random.Random) -> list[Building]:
     """The first step of a short way to a tower that meets their cards, unless the team has seen that step before."""
     seen = {outline(signal.tower) for signal in view.signals}
-    search = Rebuilder(Task(own, view.bricks, setting_of(view)), change_cost=0.5, seed=rng.getrandbits(32))
-    search.start_from(view.table.resting.tower)
-    for _, changes in filter(None, islice(search.towers(), _IDEAS_CONSIDERED)):
-        if changes and outline(changes[0].after) not in seen:
-            return _commands(changes[0])
+    aim = Aim.of(Task(own, view.bricks, setting_of(view)), change_cost=CARD_COST / 2)
+    search = Search(aim, Leeway(fine_share=0.25), np.random.default_rng(rng.getrandbits(32)))
+    search.offer(aim.appraise([view.table.resting.tower]))
+    for idea in filter(None, islice(search.steps(), _IDEAS_CONSIDERED)):
+        if idea.changes and not idea.shortfall and outline(idea.changes[0].after) not in seen:
+            return _commands(idea.changes[0])
     return []
 
 

@@ -20,8 +20,7 @@ from statistics import median
 from report import Report, in_parallel
 
 from turmbau.base.sizes import ASSUMED
-from turmbau.cards.decks import Card, load_deck
-from turmbau.cards.drawing import draw_cards
+from turmbau.cards.decks import Card, draw_cards, load_deck
 from turmbau.physics.engines import ENGINES, choose_engine
 
 DECKS = ("green", "pink")
@@ -49,13 +48,13 @@ def solve_random(engine: str, case: tuple[int, str, int]) -> tuple[str, float, f
 
 def solve_planted(engine: str, case: tuple[int, str]) -> tuple[str, str]:
     """For seven of the cards that a random tower meets, and for all of them."""
-    from turmbau.cards.meaning import evaluate
+    from turmbau.cards.meaning import meets
     from turmbau.geometry.facts import find_facts
     from turmbau.studies.random_towers import random_tower
 
     seed, deck = case
     facts = find_facts(random_tower(seed, deck))
-    met = [card for card in load_deck(deck).cards if evaluate(card.condition, facts).holds]
+    met = [card for card in load_deck(deck).cards if meets(card.condition, facts)]
     return timed_solve(random.Random(seed).sample(met, min(7, len(met))), deck, engine)[0], proved_of(met, deck)
 
 

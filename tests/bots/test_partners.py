@@ -3,6 +3,7 @@
 import random
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from builders import named
 from scripted_person import next_move
@@ -11,8 +12,8 @@ from turmbau import Card, Deck, IllegalMove, InputError, load_deck, new_game
 from turmbau.base.processes import AtOnce
 from turmbau.base.sizes import ASSUMED
 from turmbau.bots.bricks import partners, planning
-from turmbau.bots.bricks.changes import Leeway, plan_change
-from turmbau.bots.bricks.transfers import outline
+from turmbau.bots.bricks.changes import plan_change
+from turmbau.bots.bricks.mind import Mind, outline
 from turmbau.games.starting import start_game
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.foundations import MISPLACED
@@ -31,7 +32,6 @@ ANY = "At most 8 bricks are tilted"
 NEVER = "No brick touches the floor"
 IDS = [f"{color}-{number}" for color in ("yellow", "purple", "red", "blue") for number in (1, 2)]
 POLE = [named(id, (0, 0, 12.5 + 25 * level), LYING) for level, id in enumerate(IDS)]
-MENDING = Leeway(may_add=False, may_complete=True)
 
 
 @pytest.fixture(autouse=True)
@@ -69,6 +69,10 @@ def left_alone(game):
         game.advance()
     assert not game.busy
     return game.view(0)
+
+
+def mind_of(game, seat, seed=0):
+    return Mind(game.view(seat), game.state.setup.deck.cards, np.random.default_rng(seed))
 
 
 def brought(view):
@@ -160,8 +164,8 @@ def test_a_partner_does_not_undo_the_persons_last_move():
     game = put(dealt(ANY, "The topmost brick is blue"), *POLE)
     game.submit(0, Swap("blue-2", "red-1"))
     for seed in range(4):
-        (move,) = plan_change(game.view(1), game.state.setup.deck.cards, seed, True, MENDING)
-        assert not isinstance(move, Swap) or {move.first, move.second} != {"blue-2", "red-1"}
+        (change,) = plan_change(mind_of(game, 1, seed), may_add=False, may_complete=True)
+        assert change.kind != "swap" or set(change.bricks) != {"blue-2", "red-1"}
 
 
 def test_a_partner_prefers_a_change_that_keeps_a_raised_thumb_up():
@@ -292,6 +296,6 @@ def test_an_experts_rehearsals_are_bounded_by_work(monkeypatch):
     game = dealt(ANY, ANY, challenge=12, bot_level="expert")
     monkeypatch.setattr(finales, "_MOST_WORK", 40)
     monkeypatch.setattr(Episode, "step", lambda episode: (steps.append(episode), step(episode)))
-    assert planning.plan(game.view(0), game.state.setup.deck.cards, 0)
+    assert planning.plan(mind_of(game, 0))
     assert 0 < len(set(steps)) <= 2 * planning._MOST_REHEARSALS
     assert max(episode.world.work for episode in steps) <= 40 + len(IDS)

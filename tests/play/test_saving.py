@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from turmbau import Game, InputError, solve
 from turmbau.base.processes import AtOnce
 from turmbau.base.settings import Settings, load_settings
-from turmbau.bots.bricks.transfers import Carrier, renamed, transfers_between
+from turmbau.bots.bricks.transfers import Carrier
 from turmbau.games.saving import Recorder, load_game, resume, save_game
 from turmbau.games.starting import start_game
 from turmbau.geometry.picking import Hit
@@ -25,6 +25,7 @@ from turmbau.play.dice import DiceSeat, DiceSetup
 from turmbau.play.messages import GoOn
 from turmbau.rules.dice import face_at
 from turmbau.scene.rotations import Z
+from turmbau.solver.rebuilding import changes_between, renamed
 
 
 def dice_game(moves, seed=0):
@@ -89,7 +90,7 @@ def test_a_brick_game_opens_the_same_at_every_stage(tmp_path):
     while game.stage is not Stage.OVER:
         recorder.follow()
         game.tick()
-        if recorder.follow():
+        if recorder.follow() and not recorder.saved.game.in_hands:  # opening puts a lifted brick back
             again = reopened(recorder, tmp_path)
             assert again.saved == recorder.saved and again.game.view(None).rulings == game.view(None).rulings
             stages.add(game.stage)
@@ -157,7 +158,7 @@ def test_a_stored_brick_game_plays_to_its_end(version, tmp_path):
         if game.stage is Stage.BUILD:
             tower = renamed(solve(game.state.cards, seconds=100).scene.pieces, [])
             game.submit(0, Clear()) if game.allows(0, Clear()) else None
-            carrier = Carrier(0, transfers_between([], tower), "green")
+            carrier = Carrier(0, changes_between([], tower))
             while not carrier.done:
                 game.submit(0, command) if (command := carrier.next_command(game.view(0))) else None
                 game.tick()

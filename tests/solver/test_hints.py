@@ -8,7 +8,7 @@ import pytest
 from builders import named
 
 from turmbau import Scene, Table, check, hint, load_deck
-from turmbau.cards.drawing import draw_cards
+from turmbau.cards.decks import draw_cards
 from turmbau.scene import samples
 from turmbau.scene.rotations import LYING
 from turmbau.solver import hints

@@ -14,7 +14,8 @@ from turmbau import InputError, Place, Scene, check, hint, load_deck, simulate, 
 from turmbau.base.sizes import ASSUMED
 from turmbau.cards import conditions as c
 from turmbau.cards.decks import built_in_decks
-from turmbau.cards.meaning import COMPARISONS, evaluate
+from turmbau.cards.formulas import COMPARISONS
+from turmbau.cards.meaning import evaluate
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.facts import find_facts
 from turmbau.geometry.loading import require_clear
@@ -31,9 +32,8 @@ from turmbau.solver.colouring import colourings
 from turmbau.solver.library import BRICK_COUNTS, shelf
 from turmbau.solver.masks import Towers, color_masks
 from turmbau.solver.proof import Prover
-from turmbau.solver.search import first_confirmed, from_near_misses
 from turmbau.solver.setting import USUAL
-from turmbau.solver.solving import make_task
+from turmbau.solver.solving import first_confirmed, from_near_misses, make_task
 from turmbau.solver.spots import extended, find_spots, shape_of
 from turmbau.solver.task import Examiner
 from turmbau.studies.random_towers import random_tower

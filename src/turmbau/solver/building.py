@@ -14,17 +14,17 @@ from turmbau.cards.challenges import SPARE_BRICK_NEIGHBOURS
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.contacts import FLOOR, find_contacts
 from turmbau.geometry.facts import touching_pairs
-from turmbau.geometry.gripping import ways_to_slide_out
 from turmbau.geometry.orientation import tilted
-from turmbau.geometry.placing import free_ways
+from turmbau.geometry.placing import free_ways, ways_to_slide_out
 from turmbau.judge import stayed
 from turmbau.physics.episode import Episode, replay
 from turmbau.physics.statics import static_verdict
 from turmbau.scene.actions import Place
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import Piece
+from turmbau.scene.pieces import Piece, upwards
 from turmbau.solver.setting import USUAL, Setting
 
+MOST_BRICKS = 12  # that are worth a search; it keeps a set of bricks in 16 bits
 _MOST_SETTLING_S = 2.0
 _IN_PLACE_MM = TOUCH_MM / 2  # two bricks that are each this far off still touch, or still do not
 
@@ -42,7 +42,7 @@ def building_order(
     ranks = [
         (round(bottom), leans, top) for bottom, leans, top in zip(boxes.bottoms, tilted(boxes), boxes.tops, strict=True)
     ]
-    upwards = sorted(range(len(pieces)), key=ranks.__getitem__)
+    lowest_first = sorted(range(len(pieces)), key=ranks.__getitem__)
     resting = {(contact.upper, contact.lower) for contact in find_contacts(boxes) if contact.normal[2] > SUPPORT_COSINE}
 
     def can_add(placed: frozenset[int], step: tuple[int, ...]) -> bool:
@@ -60,7 +60,7 @@ def building_order(
 
     @cache
     def rest_from(placed: frozenset[int]) -> tuple[Step, ...] | None:
-        waiting = [index for index in upwards if index not in placed]
+        waiting = [index for index in lowest_first if index not in placed]
         if not waiting:
             return ()
         for step in (*combinations(waiting, 1), *permutations(waiting, 2)):
@@ -97,9 +97,9 @@ def is_in_place(piece: Piece, wanted: Piece) -> bool:
     return bool(np.linalg.norm(corners[:, None] - wanted_corners, axis=2).min(axis=1).max() <= _IN_PLACE_MM)
 
 
-def stays_when_placed(scene: Scene, piece: Piece, engine: str | None = None) -> bool:
+def stays_when_placed(tower: Sequence[Piece], piece: Piece, setting: Setting) -> bool:
     """Whether, in the simulation, it stays where it is let go, and so does the tower."""
-    return _after_step(scene, [piece], scene.with_pieces((*scene.pieces, piece)), engine) is not None
+    return _after_step(setting.scene(tower), [piece], setting.scene((*tower, piece)), setting.engine) is not None
 
 
 def _after_step(built: Scene, bricks: Sequence[Piece], wanted: Scene, engine: str | None) -> Scene | None:
@@ -130,6 +130,8 @@ def next_to_lift(left: Sequence[Piece], wrong: Sequence[Piece], setting: Setting
 
     A counterweight waits until the rest stands without it.
     """
+    if len(left) > MOST_BRICKS:
+        return upwards(wrong or left)[-1]
     loose, buried = loose_bricks(left), wrong or left
     tops = dict(zip(left, Boxes.of(left).tops, strict=True))
     in_order = sorted(

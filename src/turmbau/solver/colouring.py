@@ -1,26 +1,28 @@
-"""Finds the colourings of shapes that meet a hand, one colour at a time, dropping failures early."""
+"""Finds the library's towers that meet a hand: shapes are coloured one colour at a time, dropping failures early."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import combinations, permutations
+from itertools import chain, combinations, permutations, zip_longest
 
 import numpy as np
 
+from turmbau.base.tolerances import LEAST_MARGIN_DEG
 from turmbau.cards.conditions import Condition
+from turmbau.cards.demands import STOCK
 from turmbau.geometry.boxes import Ints
 from turmbau.scene.colors import COLORS, Color
-from turmbau.solver.library import shelves
+from turmbau.solver.library import Shelf, all_stand, on_foundations, shelves
 from turmbau.solver.masks import Masks, Shapes, Towers, colors_named
+from turmbau.solver.rebuilding import Tower
 from turmbau.solver.setting import USUAL, Setting
+from turmbau.solver.task import Task
 
-# The fewest and the most bricks of each colour, by the deck's brick rule.
-STOCK: dict[str, dict[Color, tuple[int, int]]] = {
-    "green": {color: (0, 0) if color == "grey" else (2, 2) for color in COLORS},
-    "pink": {color: (1, 1) if color == "grey" else (1, 2) for color in COLORS},
-}
 _FIRST_BATCH = 32
 _MOST_TOWERS = 300_000  # at once; it bounds the memory, and the time between looks at the clock
+
+Candidates = Iterator[Tower | None]
+"""Towers worth confirming, with a None after each stretch of work, so that the caller can stop in time."""
 
 
 @cache
@@ -56,6 +58,30 @@ def random_towers(deck: str, bricks: int, count: int, rng: np.random.Generator, 
     return Towers(shapes, rng.integers(len(shapes), size=count), colors)
 
 
+def from_library(task: Task) -> Candidates:
+    sieve, setting, layout = _Sieve(task.conditions, task.deck), task.setting, task.site.foundations
+    is_sure = all_stand(setting)
+
+    def from_shelves(bricks: int) -> Iterator[Candidates]:
+        for part in shelves(bricks, setting):
+            content = on_foundations(part, layout) if layout else part
+            for batch in sieve.sift(content.shapes):
+                yield towers(content, batch)
+
+    def towers(content: Shelf, batch: list[tuple[int, list[Color]]]) -> Candidates:
+        for shape, colors in batch:
+            yield tuple(content.tower(shape, colors, setting)) if is_sure or _stands(content, shape, setting) else None
+
+    for batch in chain.from_iterable(zip_longest(*map(from_shelves, brick_counts(task.deck)))):
+        yield from batch or ()
+        yield None
+
+
+@lru_cache(maxsize=20_000)  # bots come upon the same shapes in plan after plan
+def _stands(content: Shelf, shape: int, setting: Setting) -> bool:
+    return setting.bears(content.tower(shape, ["grey"] * content.shapes.bricks, setting), LEAST_MARGIN_DEG)
+
+
 @dataclass(frozen=True, eq=False)
 class _Tree:
     """The colourings, sorted so that those that agree on the first colours lie together."""
@@ -73,7 +99,7 @@ def _tree(deck: str, bricks: int, order: tuple[Color, ...]) -> _Tree:
     return _Tree(dict(zip(order, table, strict=True)), starts)
 
 
-class Sieve:
+class _Sieve:
     def __init__(self, conditions: Sequence[Condition], deck: str) -> None:
         self._deck = deck
         absent = tuple(color for color, (_, most) in STOCK[deck].items() if not most)

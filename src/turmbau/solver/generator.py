@@ -10,20 +10,21 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from turmbau.base.tolerances import BEARING_GAP_MM, LEAST_MARGIN_DEG, ROUNDING_MM
 from turmbau.geometry.boxes import Boxes, Floats
-from turmbau.geometry.facts import touching_pairs
-from turmbau.geometry.foundations import MISPLACED, foundations
+from turmbau.geometry.foundations import foundations
 from turmbau.geometry.separation import separate
 from turmbau.geometry.symmetry import is_symmetric
-from turmbau.scene.pieces import Piece, brick
+from turmbau.scene.pieces import brick
 from turmbau.scene.rotations import vector
 from turmbau.solver.library import BRICK_COUNTS, GROWN_MM, Shelf, save_shelf, shelf_path
-from turmbau.solver.masks import Shapes
+from turmbau.solver.masks import BITS
 from turmbau.solver.setting import USUAL
+from turmbau.solver.site import Site
 from turmbau.solver.spots import FIRST_WEDGED, POSE_AXES, POSES, Spots, extended, find_spots, shape_of
 
 # Of a family's size, by the number of bricks. The green deck needs eight.
@@ -60,41 +61,34 @@ FAMILIES = (
 )
 
 
-@dataclass(frozen=True)
-class Grown:
-    pieces: tuple[Piece, ...]
-    poses: tuple[int, ...]
-    shape: Shapes
-    steady: bool = True
+_Place = tuple[Floats, int]
+"""A brick's centre and pose."""
 
-    @property
+
+class Grown:
+    def __init__(self, *places: _Place) -> None:
+        self.places, self.poses = places, tuple(pose for _, pose in places)
+        self.pieces = [brick(str(index), "grey", vector(at), POSES[pose]) for index, (at, pose) in enumerate(places)]
+        self.boxes, self.shape = Boxes.of(self.pieces), shape_of(self.pieces, USUAL)
+
+    @cached_property
+    def is_steady(self) -> bool:
+        return USUAL.bears(self.pieces, LEAST_MARGIN_DEG)
+
+    @cached_property
     def signature(self) -> int:
         """The same for shapes that agree in contacts, orientations, levels and the order of heights."""
         shape = self.shape
-        labels = list(
-            zip(
-                *(rows[:, 0].tolist() for rows in (shape.orientations, shape.on_floor, np.bitwise_count(shape.higher))),
-                strict=True,
-            )
-        )
-        hashes = [hash(label) for label in labels]
-        neighbours = [
-            [other for other in range(shape.bricks) if mask >> other & 1] for mask in shape.touches[:, 0].tolist()
-        ]
+        labels = (rows[:, 0].tolist() for rows in (shape.orientations, shape.on_floor, np.bitwise_count(shape.higher)))
+        hashes = [hash(label) for label in zip(*labels, strict=True)]
+        neighbours = [np.flatnonzero(mask & BITS) for mask in shape.touches]
         for _ in range(3):
-            hashes = [
-                hash((own, *sorted(hashes[other] for other in near)))
-                for own, near in zip(hashes, neighbours, strict=True)
-            ]
+            around = (sorted(hashes[other] for other in near) for near in neighbours)
+            hashes = [hash((own, *others)) for own, others in zip(hashes, around, strict=True)]
         return hash((round(float(shape.height_mm[0]) / _HALVES[0]), *sorted(hashes)))
 
 
-def _grown(placed: list[tuple[Floats, int]]) -> Grown:
-    pieces = tuple(brick(str(index), "grey", vector(at), POSES[pose]) for index, (at, pose) in enumerate(placed))
-    return Grown(pieces, tuple(pose for _, pose in placed), shape_of(pieces, USUAL))
-
-
-def _on_floor(x: float, y: float, pose: int) -> tuple[Floats, int]:
+def _on_floor(x: float, y: float, pose: int) -> _Place:
     return np.array([x, y, (_HALVES @ np.abs(POSE_AXES[pose]))[2]]), pose
 
 
@@ -104,18 +98,18 @@ def _seeds(family: Family, rng: np.random.Generator) -> Iterator[Grown]:
         layout = foundations(family.foundations)
         for _ in range(3000):
             cells = [np.round(np.array(area.center_mm) / half) + rng.integers(-1, 2, 2) for area in layout.areas]
-            seed = _grown([_on_floor(x * half, y * half, int(rng.integers(3))) for x, y in cells])
-            if layout.areas_under(Boxes.of(seed.pieces)).tolist() == list(range(family.foundations)):
+            seed = Grown(*(_on_floor(x * half, y * half, int(rng.integers(3))) for x, y in cells))
+            if layout.areas_under(seed.boxes).tolist() == list(range(family.foundations)):
                 yield seed
         return
     for pose in range(FIRST_WEDGED):
-        yield _grown([_on_floor(0, 0, pose)])
+        yield Grown(_on_floor(0, 0, pose))
         for gap in (0, half, 2 * half) if family.symmetric else ():
             x = gap / 2 + (_HALVES @ np.abs(POSE_AXES[pose]))[0]
-            yield _grown([_on_floor(x, 0, pose), _on_floor(-x, 0, pose)])
+            yield Grown(_on_floor(x, 0, pose), _on_floor(-x, 0, pose))
 
 
-def _mirrored(at: Floats, pose: int) -> list[tuple[Floats, int]]:
+def _mirrored(at: Floats, pose: int) -> list[_Place]:
     """A brick with its image in the plane x = 0; alone, if it is its own image; nothing, if they collide."""
     corners = Boxes(np.zeros((len(POSES), 3)), POSE_AXES, np.tile(_HALVES, (len(POSES), 1))).corners
     misfit = np.linalg.norm(corners[:, :, None] - corners[pose] * (-1, 1, 1), axis=3).min(axis=2).max(axis=1)
@@ -129,7 +123,7 @@ def _mirrored(at: Floats, pose: int) -> list[tuple[Floats, int]]:
 class _Nursery:
     def __init__(self, family: Family, seed: int) -> None:
         self._family, self._rng = family, np.random.default_rng(seed)
-        self._layout = foundations(family.foundations) if family.foundations else None
+        self._site = Site(foundations(family.foundations) if family.foundations else None)
         self._kinds: Counter[bytes] = Counter()
         self._seen: set[int] = set()
         self.shapes: dict[int, list[Grown]] = {count: [] for count in range(1, 11)}
@@ -147,63 +141,44 @@ class _Nursery:
     def _appeal(self, parent: Grown, spots: Spots) -> tuple[Floats, list[bytes]]:
         """How much each spot is wanted (0 if the family forbids it), and the kind of shape that it makes."""
         family, shapes = self._family, extended(parent.shape, spots)
-        degrees, leaning, on_floor = (
-            np.bitwise_count(shapes.touches),
-            (shapes.orientations == 2).sum(axis=0),
-            shapes.on_floor.sum(axis=0),
-        )
-        traits = [
-            *((shapes.orientations == 0).sum(axis=0), leaning, on_floor, shapes.height_mm // (4 * _HALVES[0])),
-            *(
-                degrees.max(axis=0),
-                degrees.min(axis=0),
-                degrees.sum(axis=0) // 4,
-                np.bitwise_count(shapes.kinds["topmost"]),
-            ),
-            np.full(len(spots), shapes.bricks),
-        ]
+        degrees, on_floor = np.bitwise_count(shapes.touches), shapes.on_floor.sum(axis=0)
+        upright, leaning, topmost = (np.bitwise_count(shapes.kinds[kind]) for kind in ("vertical", "tilted", "topmost"))
+        contacts = degrees.max(axis=0), degrees.min(axis=0), degrees.sum(axis=0) // 4
+        storeys = shapes.height_mm // (4 * _HALVES[0])
+        traits = [upright, leaning, topmost, on_floor, storeys, *contacts, np.full(len(spots), shapes.bricks)]
         kinds = [row.tobytes() for row in np.array(traits, dtype=np.int8).T]
         appeal = self._rng.random(len(spots)) ** 2 / (1 + np.array([self._kinds[kind] for kind in kinds]))
         appeal *= family.lean_appeal**leaning * np.where(spots.supported, 1, 0.1 * (spots.poses < FIRST_WEDGED))
         appeal *= (on_floor <= family.most_on_floor) & (leaning <= family.most_tilted)
         if family.tall:
             appeal *= 2.2 ** (shapes.height_mm / (2 * _HALVES[0]))
-        if self._layout:
-            appeal *= (self._layout.areas_under(spots.boxes) != MISPLACED) * np.where(shapes.connected, 300, 1)
+        if family.foundations:
+            appeal *= self._site.admits(spots.boxes) * np.where(shapes.connected, 300, 1)
             appeal *= np.where(parent.shape.connected, 1, 6.0 ** degrees[-1])
         return appeal, kinds
 
     def _breed(self, parent: Grown, count: int) -> None:
-        spots = find_spots(Boxes.of(parent.pieces), USUAL, self._rng, 70)
+        spots = find_spots(parent.boxes, USUAL, self._rng, 70)
         if not len(spots):
             return
         appeal, kinds = self._appeal(parent, spots)
-        placed = [(np.array(piece.position_mm), pose) for piece, pose in zip(parent.pieces, parent.poses, strict=True)]
         tried = 0
         for index in np.argsort(-appeal)[: 3 * _CHILDREN]:
-            added = [(spots.boxes.centres[index].round(6), int(spots.poses[index]))]
-            added = _mirrored(*added[0]) if self._family.symmetric else added
-            if (
-                not appeal[index]
-                or len(placed + added) != count
-                or (child := _grown(placed + added)).signature in self._seen
-            ):
+            place = spots.boxes.centres[index].round(6), int(spots.poses[index])
+            places = (*parent.places, *(_mirrored(*place) if self._family.symmetric else [place]))
+            if not appeal[index] or len(places) != count or (child := Grown(*places)).signature in self._seen:
                 continue
-            steady = USUAL.bears(child.pieces, LEAST_MARGIN_DEG)
             self._kinds[kinds[index]] += 1
-            if steady or (parent.steady and count < 8 and self._rng.random() < _UNSTEADY_SHARE):
-                self.shapes[count].append(Grown(child.pieces, child.poses, child.shape, steady))
+            if child.is_steady or (parent.is_steady and count < 8 and self._rng.random() < _UNSTEADY_SHARE):
+                self.shapes[count].append(child)
             # Small shapes that differ only in their offsets lead to different large ones.
-            if steady and count > 5:
+            if child.is_steady and count > 5:
                 self._seen.add(child.signature)
             if (tried := tried + 1) == _CHILDREN:
                 return
 
     def finished(self, grown: Grown) -> bool:
-        if not (grown.steady and grown.shape.connected[0]):
-            return False
-        boxes = Boxes.of(grown.pieces)
-        return not self._layout or self._layout.bridged(self._layout.areas_under(boxes).tolist(), touching_pairs(boxes))
+        return grown.is_steady and grown.shape.connected[0] and not self._site.faults(grown.shape, grown.boxes)[0]
 
 
 _Row = tuple[np.ndarray, tuple[int, ...], np.ndarray, np.ndarray, bool, int]
@@ -214,10 +189,9 @@ def grow_family(family: Family, seed: int, scale: float) -> dict[tuple[int, bool
     nursery.grow(scale)
     rows = {}
     for grown in filter(nursery.finished, (grown for count in BRICK_COUNTS for grown in nursery.shapes[count])):
-        boxes = Boxes.of(grown.pieces)
-        marks = (is_symmetric(boxes), family.foundations)
+        marks = (is_symmetric(grown.boxes), family.foundations)
         contacts = (grown.shape.touches[:, 0], grown.shape.rests_on[:, 0])
-        rows[(grown.signature, *marks)] = (boxes.centres.T, grown.poses, *contacts, *marks)
+        rows[(grown.signature, *marks)] = (grown.boxes.centres.T, grown.poses, *contacts, *marks)
     return rows
 
 

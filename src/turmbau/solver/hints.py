@@ -1,6 +1,6 @@
 """A way from the tower on the table to one that meets the hand, in few changes.
 
-Hints remember nothing, and yet following them ends. A small change always brings the tower nearer (`nearing.py`).
+Hints remember nothing, and yet following them ends. A small change always brings the tower nearer by one measure.
 When none is found, the way leads to the hand's one goal, which is the same at every asking; and from a tower that is
 a part of that goal, it leads nowhere else. Where placed bricks must stay, hints only add, and so there may be none.
 """
@@ -8,28 +8,31 @@ a part of that goal, it leads nowhere else. Where placed bricks must stay, hints
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from itertools import accumulate, count, islice, pairwise
+from functools import cache, lru_cache, partial
+from itertools import islice
 
-import msgspec
+import numpy as np
 
 from turmbau.base.errors import require_between
 from turmbau.base.language import tr
 from turmbau.base.message import Message, joined, named, say
 from turmbau.base.sizes import ASSUMED, Sizes
+from turmbau.base.tolerances import LEAST_MARGIN_DEG
 from turmbau.cards.decks import CardLike, DeckLike
 from turmbau.geometry.facts import find_facts, touched_by
 from turmbau.physics.engines import choose_engine
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import Piece, bricks_called, upwards, with_bricks_of
-from turmbau.solver.building import is_in_place, next_to_lift
-from turmbau.solver.nearing import nearing
-from turmbau.solver.rebuilding import Change, Rebuilder
+from turmbau.scene.pieces import Piece, bricks_called, with_bricks_of
+from turmbau.solver.aims import CARD_COST, Aim
+from turmbau.solver.building import MOST_BRICKS
+from turmbau.solver.colouring import colourings, miscount
+from turmbau.solver.masks import color_masks
+from turmbau.solver.rebuilding import Change, Tower, changes_between, colors_of, renamed
+from turmbau.solver.search import ALL_KINDS, Leeway, Search
 from turmbau.solver.setting import Setting
 from turmbau.solver.solving import DEFAULT_SECONDS, Solution, as_solution, find, make_task
 from turmbau.solver.task import Confirmed, Examiner, Task
 
-_MOST_BRICKS = 12  # the search keeps a set of bricks in 16 bits
 _STEPS_A_SECOND = 100  # of the search for small changes, about
 _MOST_STEPS = 1000  # what it finds later is no small change
 
@@ -117,7 +120,7 @@ def hint(
     task, given = make_task(cards, deck, challenge, setting)
     began, examiner = time.monotonic(), Examiner(seconds, counted=True)
     found, changes = _way(task, bricks, examiner, seconds)
-    is_stuck = task.bricks_stay and any(change.kind != "add" for change in changes)
+    is_stuck = task.limits.bricks_stay and any(change.kind != "add" for change in changes)
     solution = as_solution(task, given, None if is_stuck else found, examiner)
     solution = replace(solution, search_s=time.monotonic() - began)
     return Hint(replace(solution, advice=str(_stuck_line())), (), is_stuck) if is_stuck else Hint(solution, changes)
@@ -130,7 +133,7 @@ def _way(task: Task, scene: Scene, examiner: Examiner, seconds: float) -> tuple[
     tower, goal = report.scene.pieces, _goal(task, max(seconds, DEFAULT_SECONDS))
     if isinstance(goal, list):
         return goal, ()
-    afresh = _towards(goal, tower, task) if goal else (None, ())
+    afresh = _towards(goal, tower, task.setting) if goal else (None, ())
     steps = min(round(seconds * _STEPS_A_SECOND), _MOST_STEPS)
     is_under_way = goal and afresh[1][0].kind == "add"
     return afresh if is_under_way else _small_changes(task, tower, examiner, steps) or afresh
@@ -141,63 +144,48 @@ def _goal(task: Task, seconds: float) -> Confirmed | list[int] | None:
     return find(task, Examiner(seconds, counted=True))
 
 
-def _small_changes(
-    task: Task, tower: tuple[Piece, ...], examiner: Examiner, steps: int
-) -> tuple[Confirmed, _Changes] | None:
-    if not 0 < len(tower) <= _MOST_BRICKS:
+def _towards(goal: Confirmed, tower: Tower, setting: Setting) -> tuple[Confirmed, _Changes]:
+    """The goal comes back with the ids that its bricks have on this table."""
+    wanted = renamed(goal.scene.pieces, tower)
+    changes = changes_between(tower, wanted, setting)
+    if not changes:  # all is in place, and the judge was not content: it is too loose to tell which brick is off
+        changes = changes_between(tower, (), setting) + changes_between((), wanted, setting)
+    ids = {old.id: new.id for old, new in zip(goal.scene.pieces, wanted, strict=True)}
+    order = tuple(tuple(ids[id] for id in step) for step in goal.order)
+    return Confirmed(setting.scene(wanted), goal.report, order), changes
+
+
+def _small_changes(task: Task, tower: Tower, examiner: Examiner, steps: int) -> tuple[Confirmed, _Changes] | None:
+    if not 0 < len(tower) <= MOST_BRICKS:
         return None
-    rebuilder = Rebuilder(task, change_cost=0.5, admits=nearing(task), only_adding=task.bricks_stay)
-    rebuilder.start_from(tower)
-    for pieces, changes in filter(None, islice(rebuilder.towers(), steps)):
-        if changes and (confirmed := examiner.confirm(task, pieces)):
-            return confirmed, changes
+    aim = Aim.of(task, change_cost=CARD_COST / 2)
+    remoteness = cache(partial(_remoteness, aim))
+
+    def brings_it_nearer(before: Tower, change: Change) -> bool:
+        return remoteness(change.after) < remoteness(before)
+
+    leeway = Leeway(("add",) if task.limits.bricks_stay else ALL_KINDS, allows=brings_it_nearer, fine_share=0.25)
+    search = Search(aim, leeway, np.random.default_rng(0))
+    search.offer(aim.appraise([tower]))
+    for idea in filter(None, islice(search.steps(), steps)):
+        if idea.changes and not idea.shortfall and (confirmed := examiner.confirm(task, idea.tower)):
+            return confirmed, idea.changes
     return None
 
 
-def _towards(goal: Confirmed, tower: tuple[Piece, ...], task: Task) -> tuple[Confirmed, _Changes]:
-    """One change takes away all but the goal's first steps, and each further one is a step of its building order.
+def _remoteness(aim: Aim, tower: Tower) -> tuple[object, ...]:
+    """In this order: bricks too few or too many, the shortfall that no swaps would mend, frailty, bricks to be swapped.
 
-    The goal comes back with the ids that its bricks have on this table.
+    A last entry puts the rest in some order, since one card may take two moves. It all comes from what the judge sees,
+    so it has only so many values, and a tower that settles or is saved keeps its own.
     """
-    kept = _begun(goal, tower)
-    pieces = list(kept)
-    for piece in goal.scene.pieces[len(kept) :]:
-        used = {each.id for each in pieces}
-        free = next(id for number in count(1) if (id := f"{piece.color}-{number}") not in used)
-        pieces.append(msgspec.structs.replace(piece, id=free))
-    steps = [pieces[start:end] for start, end in pairwise(_step_ends(goal))]
-    changes = [Change("remove", _lifting_order(tower, kept, task.setting), kept)] if len(tower) > len(kept) else []
-    for step, end in zip(steps, _step_ends(goal)[1:], strict=True):
-        if added := tuple(piece.id for piece in step if piece not in kept):
-            changes.append(Change("add", added, tuple(pieces[:end])))
-    scene = task.setting.scene(pieces)
-    order = tuple(tuple(piece.id for piece in step) for step in steps)
-    return Confirmed(scene, goal.report, order), tuple(changes)
-
-
-def _step_ends(goal: Confirmed) -> list[int]:
-    return list(accumulate(map(len, goal.order), initial=0))
-
-
-def _begun(goal: Confirmed, tower: tuple[Piece, ...]) -> tuple[Piece, ...]:
-    """The bricks that are the goal's first ones, in its order."""
-    found: list[Piece] = []
-    for wanted in goal.scene.pieces:
-        if not (match := next((piece for piece in tower if is_in_place(piece, wanted)), None)):
-            break
-        found.append(match)
-    if len(found) == len(tower):
-        # All of them, and the judge was not content: it is built too loosely to tell which brick is off.
-        return () if len(found) == len(goal.scene.pieces) else tuple(found)
-    # Half of a step for two hands may need one of the bricks that are to go.
-    return tuple(found[: max(end for end in _step_ends(goal) if end <= len(found))])
-
-
-def _lifting_order(tower: Sequence[Piece], kept: Sequence[Piece], setting: Setting) -> tuple[str, ...]:
-    left, lifted = list(tower), list[str]()
-    while wrong := [piece for piece in left if piece not in kept]:
-        piece = next_to_lift(left, wrong, setting) if len(left) <= _MOST_BRICKS else upwards(wrong)[-1]
-        piece = piece if piece in wrong else upwards(wrong)[-1]
-        left.remove(piece)
-        lifted.append(piece.id)
-    return tuple(lifted)
+    wrong_count, shape = miscount(aim.task.deck, colors_of(tower)), aim.shape(tower)
+    table = own = color_masks(tower)
+    if not wrong_count:
+        table = colourings(aim.task.deck, len(tower))
+        table = table[:, (np.bitwise_count(table) == np.bitwise_count(own)).all(axis=0)]
+    (shortfall,), _ = aim.judge(shape, table, aim.flaws(shape, tower), 0.0)
+    misplaced = np.bitwise_count(table & ~own).sum(axis=0)[shortfall == shortfall.min()]
+    looks = (rows[:, 0].tolist() for rows in (shape.on_floor, shape.orientations, np.bitwise_count(shape.touches)))
+    is_frail = not aim.task.setting.bears(tower, LEAST_MARGIN_DEG)
+    return wrong_count, shortfall.min(), is_frail, misplaced.min(), sorted(zip(*looks, strict=True))

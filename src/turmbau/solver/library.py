@@ -3,23 +3,22 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property, lru_cache
-from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 
 from turmbau.base.files import encoded_arrays, write_atomically
 from turmbau.base.resources import asset
-from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.base.tolerances import ROUNDING_MM, TOUCH_MM
 from turmbau.geometry.boxes import Bools, Boxes, Floats, Ints
-from turmbau.geometry.foundations import MISPLACED, foundations
+from turmbau.geometry.foundations import Foundations, foundations
 from turmbau.scene.colors import Color
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import vector
 from turmbau.solver.masks import Masks, Shapes
 from turmbau.solver.refitting import contacts, refitted
 from turmbau.solver.setting import USUAL, Setting, halves_of
+from turmbau.solver.site import Site
 from turmbau.solver.spots import POSE_AXES, POSES, orientations_of
 
 BRICK_COUNTS = range(5, 10)
@@ -103,16 +102,14 @@ def _fitted(bricks: int, start: int, brick_mm: tuple[float, float], grazing_touc
 
 
 @lru_cache(maxsize=_MOST_PARTS_KEPT)
-def on_foundations(content: Shelf, count: int, sizes: Sizes) -> Shelf:
+def on_foundations(content: Shelf, layout: Foundations) -> Shelf:
     """Of the shapes that were grown on so many foundations, those that bridge this set's."""
-    grown, layout = content[content.foundations == count], foundations(count, sizes)
-    if content.brick_mm == GROWN_MM and layout == foundations(count, ASSUMED):
+    grown = content[content.foundations == len(layout.areas)]
+    if content.brick_mm == GROWN_MM and layout == foundations(len(layout.areas)):
         return grown
 
     def bridges(shape: int) -> bool:
-        areas, touches = layout.areas_under(grown.boxes(shape)).tolist(), grown.touches[:, shape].tolist()
-        touching = [(a, b) for a, b in combinations(range(len(areas)), 2) if touches[a] >> b & 1]
-        return MISPLACED not in areas and layout.bridged(areas, touching)
+        return not Site(layout).faults(grown.shapes[shape], grown.boxes(shape)).any()
 
     def is_placed(shape: int) -> bool:
         """Bricks that do not fit into the foundations may still stand against them, behind the card."""

@@ -7,7 +7,6 @@ import numpy as np
 
 from turmbau.base.tolerances import BEARING_GAP_MM, CLEAR_GAP_MM, ROUNDING_MM, TINY, TOUCH_MM
 from turmbau.geometry.boxes import Bools, Boxes, Floats, Ints
-from turmbau.geometry.resting import resting
 from turmbau.geometry.separation import Separation, separate
 from turmbau.solver.masks import BITS, Masks
 from turmbau.solver.spots import FIRST_WEDGED, POSE_AXES
@@ -102,7 +101,7 @@ def contacts(centres: Floats, poses: Ints, halves: Floats, grazing_touches: bool
     """Whom each brick touches and rests on; and for each shape, whether all its gaps are none or plain to see."""
     pairs = _Pairs(centres, poses, halves)
     apart, meets, firm = pairs.meetings()
-    touching, ways = meets if grazing_touches else firm, firm * resting(apart, pairs.leaning)
+    touching, ways = meets if grazing_touches else firm, firm * apart.resting(pairs.leaning)
     lifts = centres[..., 2] - pairs.extents[..., 2]
     is_clear = np.asarray(((np.abs(lifts) <= BEARING_GAP_MM) | (lifts > CLEAR_GAP_MM)).all(axis=1))
     is_clear[pairs.shape[~meets & (apart.widest <= CLEAR_GAP_MM)]] = False

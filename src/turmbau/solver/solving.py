@@ -2,9 +2,12 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from typing import Literal
+
+import numpy as np
 
 from turmbau.base.display import as_html
 from turmbau.base.errors import InputError, require_between
@@ -17,17 +20,20 @@ from turmbau.judge import bonus_points
 from turmbau.physics.engines import choose_engine
 from turmbau.scene.colors import COLORS
 from turmbau.scene.model import Scene, Table, scene_of
+from turmbau.solver.aims import CARD_COST, Aim
 from turmbau.solver.building import Step
-from turmbau.solver.colouring import brick_counts, colourings
+from turmbau.solver.colouring import Candidates, brick_counts, colourings, from_library
 from turmbau.solver.library import shelf
 from turmbau.solver.proof import Prover
-from turmbau.solver.search import first_confirmed, from_library, from_near_misses
+from turmbau.solver.search import Leeway, Search
 from turmbau.solver.setting import USUAL, Setting
 from turmbau.solver.task import Confirmed, Examiner, Task
 
 DEFAULT_SECONDS = 4.5
 _MOST_BRICKS = 9
 _BEFORE_PROOF_S = 0.05  # most hands are solved by then, and need not pay for the prover
+_STARTS_A_CARD = 6
+_BATCHES_FOR_STARTS = 60
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +50,7 @@ class Solution:
     bonus_points: int | None = None
     conflict: tuple[Card, ...] = ()
     """The cards at odds, given the brick rule and the challenge."""
-    engine: str = "pybullet"
+    engine: str
     """The one in which towers were confirmed."""
     advice: str | None = None
     """What may be in the way, if no tower was found on a tilted or slippery table."""
@@ -133,6 +139,32 @@ def find(task: Task, examiner: Examiner) -> Confirmed | list[int] | None:
     return first_confirmed(task, library, examiner, 0.6 * examiner.seconds_left) or first_confirmed(
         task, from_near_misses(task), examiner, math.inf
     )
+
+
+def from_near_misses(task: Task) -> Candidates:
+    """By small changes to the library's towers that meet all cards but one, and to a few that need meet none."""
+    aim = Aim.of(task, change_cost=CARD_COST / 10)
+    search = Search(aim, Leeway(fine_share=0.25), np.random.default_rng(0))
+    all_but_one = [task.cards[:left_out] + task.cards[left_out + 1 :] for left_out in range(len(task.cards))]
+    for cards in (*all_but_one, ()):
+        relaxed = from_library(replace(task, cards=cards))
+        for start in islice(filter(None, islice(relaxed, _BATCHES_FOR_STARTS if cards else None)), _STARTS_A_CARD):
+            search.offer(aim.appraise([start]))
+        yield None
+    for idea in search.steps():
+        yield idea.tower if idea and not idea.shortfall else None
+
+
+def first_confirmed(task: Task, candidates: Candidates, examiner: Examiner, seconds: float) -> Confirmed | None:
+    """Take candidates for at most `seconds`. The rest can be taken by a later call."""
+    stop_at = max(examiner.seconds_left - seconds, 0)
+    for pieces in candidates:
+        examiner.count_step()
+        if pieces and (confirmed := examiner.confirm(task, pieces)):
+            return confirmed
+        if examiner.seconds_left <= stop_at:
+            break
+    return None
 
 
 def _with_most_bonus(task: Task, found: Confirmed, examiner: Examiner) -> Confirmed:

@@ -11,7 +11,6 @@ from turmbau.geometry.boxes import Bools, Boxes, Floats, Ints, axes_of, cross
 from turmbau.geometry.facts import resting_pairs, touching_pairs
 from turmbau.geometry.orientation import ORIENTATIONS, orientations, tilted
 from turmbau.geometry.placing import blocked_spans, level_directions, resting_heights
-from turmbau.geometry.resting import resting
 from turmbau.geometry.separation import separate
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import LYING, LYING_ACROSS, UPRIGHT, Quaternion, X, Y, Z, heading, then, turn, vector
@@ -62,7 +61,7 @@ class Spots:
         return self.setting.brick(id, color, vector(self.boxes.centres[index].round(6) + 0.0), rotation)
 
 
-def floor_spots(places_mm: Sequence[tuple[float, float]], setting: Setting) -> Spots:
+def floor_spots(places_mm: Sequence[tuple[float, float]] | Floats, setting: Setting) -> Spots:
     """For a first brick: each level pose at each of these places."""
     poses, halves = np.tile(np.arange(FIRST_WEDGED), len(places_mm)), setting.brick_halves
     heights = (halves @ np.abs(POSE_AXES[poses]))[:, 2]
@@ -108,21 +107,22 @@ def find_spots(base: Boxes, setting: Setting, rng: np.random.Generator, tries: i
     centres[leaning] += np.minimum(slides, 1000)[:, None] * ways
 
     distinct = np.unique(np.column_stack([centres.round(2) + 0.0, poses]), axis=0, return_index=True)[1]
-    boxes = Boxes(centres, start.axes, start.halves)[distinct]
+    boxes = start.at(centres)[distinct]
     return _examine(base, setting, boxes, poses[distinct], turns_deg[distinct])
 
 
 def _examine(base: Boxes, setting: Setting, boxes: Boxes, poses: Ints, turns_deg: Floats) -> Spots:
-    shape = (len(base), len(boxes))
-    old, new = np.indices(shape).reshape(2, -1)
-    apart = separate(base[old], boxes[new])
-    gaps, leans = apart.widest, poses >= FIRST_WEDGED
-    meets = np.abs(gaps) <= BEARING_GAP_MM
+    bound_gaps = np.abs(base.centres[:, None] - boxes.centres) - base.extents[:, None] - boxes.extents
+    near: Any = (bound_gaps <= 2 * CLEAR_GAP_MM).all(axis=2)  # most pairs are not, and need no closer look
+    old, new = np.nonzero(near)
+    apart, leans = separate(base[old], boxes[new]), poses >= FIRST_WEDGED
     leaning = tilted(base)[old] | leans[new]
-    firm = (meets & (leaning | ~apart.grazes(TOUCH_MM))).reshape(shape)
-    touching = meets.reshape(shape) if setting.grazing_touches else firm
-    ways = firm * resting(apart, leaning).reshape(shape)
-    usable: Any = (meets | (gaps > CLEAR_GAP_MM)).reshape(shape).all(axis=0) & touching.any(axis=0)
+    gaps, ways, firm = np.full(near.shape, np.inf), np.zeros(near.shape), near.copy()
+    gaps[near], ways[near], firm[near] = apart.widest, apart.resting(leaning), leaning | ~apart.grazes(TOUCH_MM)
+    meets = np.abs(gaps) <= BEARING_GAP_MM
+    firm &= meets
+    touching = meets if setting.grazing_touches else firm
+    usable: Any = (meets | (gaps > CLEAR_GAP_MM)).all(axis=0) & touching.any(axis=0)
 
     # The box around all that lies under a spot should hold its centre, or a leaning brick's foot.
     under = (firm & (np.abs(base.tops[:, None] - boxes.bottoms) < TOUCH_MM))[:, :, None]
@@ -134,7 +134,8 @@ def _examine(base: Boxes, setting: Setting, boxes: Boxes, poses: Ints, turns_deg
     carried = ((lows + 1 < points) & (points < highs - 1))[:, :2].all(axis=1) | (boxes.bottoms < TOUCH_MM)
     wedged = leans & (poses < FIRST_LEANING)
     supported = np.where(wedged, touching.sum(axis=0) >= 2, carried)
-    return Spots(setting, boxes, poses, turns_deg, pack(touching), pack(ways > 0), pack(ways < 0), supported)[usable]
+    rests_on, carries = pack(firm & (ways > 0)), pack(firm & (ways < 0))
+    return Spots(setting, boxes, poses, turns_deg, pack(touching), rests_on, carries, supported)[usable]
 
 
 def shape_of(pieces: Sequence[Piece], setting: Setting, symmetric: bool = False) -> Shapes:

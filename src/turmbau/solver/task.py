@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from turmbau.base.tolerances import LEAST_MARGIN_DEG
-from turmbau.cards.challenges import Challenge
+from turmbau.cards.challenges import NO_LIMITS, Challenge, Limits
 from turmbau.cards.conditions import Condition
+from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.foundations import foundations
 from turmbau.geometry.loading import are_clear
 from turmbau.judge import Report, check, stayed
 from turmbau.physics.simulation import simulate
@@ -15,6 +17,7 @@ from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.solver.building import Step, building_order, spare_bricks, survives_building
 from turmbau.solver.setting import Setting
+from turmbau.solver.site import Site
 
 _STEP_S, _CONFIRMING_S = 0.004, 0.05  # about what each takes
 _WATCH_S = 0.4  # a piece that is not held would by then be well under way
@@ -37,13 +40,15 @@ class Task:
     def conditions(self) -> tuple[Condition, ...]:
         return (*self.given, *self.cards)
 
-    @property
-    def foundations(self) -> int:
-        return self.challenge.foundations if self.challenge else 0
+    @cached_property
+    def site(self) -> Site:
+        count = self.challenge.foundations if self.challenge else 0
+        paper = self.setting.bare_table.paper if self.limits.last_step == "pull_paper" else None
+        return Site(foundations(count, self.setting.sizes) if count else None, paper)
 
     @property
-    def bricks_stay(self) -> bool:
-        return bool(self.challenge and self.challenge.limits.bricks_stay)
+    def limits(self) -> Limits:
+        return self.challenge.limits if self.challenge else NO_LIMITS
 
     def asking_also(self, extra: Condition) -> "Task":
         return replace(self, extras=(*self.extras, extra))
@@ -61,8 +66,7 @@ class Task:
 
     def is_done_by(self, report: Report) -> bool:
         """Paper that is to be pulled out must be under the tower, which the judge does not ask."""
-        paper = report.scene.paper if self.challenge and self.challenge.limits.last_step == "pull_paper" else None
-        return report.ok and (not paper or all(paper.covers(piece.position_mm) for piece in report.scene.tower))
+        return report.ok and bool(self.site.admits(Boxes.of(report.scene.tower)).all())
 
 
 @dataclass(frozen=True)
@@ -99,7 +103,7 @@ class Examiner:
 
     def confirm(self, task: Task, pieces: Sequence[Piece]) -> Confirmed | None:
         setting = task.setting
-        needs_a_spare = task.challenge is not None and task.challenge.spare_brick
+        needs_a_spare = task.limits.last_step == "pull_brick"
         spare = {piece.id for piece in spare_bricks(pieces, setting)} if needs_a_spare else set()
         if needs_a_spare and not spare:
             return None

@@ -8,9 +8,9 @@ from builders import STORED, named
 from turmbau import Card, Deck, InputError, load_deck, solve
 from turmbau.base.errors import IllegalMove
 from turmbau.base.processes import AtOnce
-from turmbau.bots.bricks.inference import beliefs
+from turmbau.bots.bricks.mind import Mind
 from turmbau.bots.bricks.planning import plan
-from turmbau.bots.bricks.transfers import Carrier, renamed, transfers_between
+from turmbau.bots.bricks.transfers import Carrier
 from turmbau.games.starting import start_game
 from turmbau.physics.episode import replay
 from turmbau.play.bricks import BrickSetup, Crew, Stage, finales, play_rounds, progress, result_line
@@ -41,6 +41,7 @@ from turmbau.scene import samples
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import carried
 from turmbau.scene.rotations import LYING, LYING_ACROSS
+from turmbau.solver.rebuilding import changes_between, renamed
 from turmbau.solver.setting import USUAL
 
 ADA, BEN = Seat("Ada"), Seat("Ben")
@@ -83,7 +84,7 @@ def rest(game):
 
 
 def build(game, pieces):
-    carrier = Carrier(0, transfers_between(game.state.table.scene.pieces, renamed(pieces, [])), "green")
+    carrier = Carrier(0, changes_between(game.state.table.scene.pieces, renamed(pieces, [])))
     while not carrier.done:
         if command := carrier.next_command(game.view(0)):
             game.submit(0, command)
@@ -369,14 +370,16 @@ def test_a_bot_narrows_the_others_cards_down_and_never_rules_out_the_truth():
     for pieces in (POLE, TWO_POSTS, samples.buttressed_tower().pieces):
         build(game, pieces)
     deck = game.state.setup.deck.cards
-    for share, belief in zip(game.state.shares[1:], beliefs(game.view(0), deck, np.random.default_rng(0)), strict=True):
+    beliefs = Mind(game.view(0), deck, np.random.default_rng(0)).beliefs
+    for share, belief in zip(game.state.shares[1:], beliefs, strict=True):
         truth = (belief.shares == deck.index(share[0])).all(axis=1)
         assert belief.chances[truth].sum() >= max(0.1, 0.99 * belief.chances.max())
 
 
 def test_a_bot_prefers_a_small_change():
     game = build(dealt(texts=[*EASY[:5], "The topmost brick is vertical"]), POLE)
-    assert [move.id for move in plan(game.view(0), game.state.setup.deck.cards, 0)] == ["blue-2"]
+    changes = plan(Mind(game.view(0), game.state.setup.deck.cards, np.random.default_rng(0)))
+    assert [(change.kind, change.bricks) for change in changes] == [("remove", ("blue-2",)), ("add", ("blue-2",))]
 
 
 def test_experts_leave_a_person_time_move_one_brick_at_a_time_and_make_way():

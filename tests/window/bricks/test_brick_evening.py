@@ -172,7 +172,7 @@ def test_a_click_on_the_ghost_of_a_hint_for_two_hands_holds_the_first_brick(pers
     screen.give(PlaceHeld(post.position_mm, post.rotation))
     person.until(lambda: not game.pending)
     change = Change("add", (beam.id, weight.id), (post, beam, weight))
-    game.state.hint = Hint(Solution(status="solved", deck="green", search_s=0), (change,))
+    game.state.hint = Hint(Solution(status="solved", deck="green", search_s=0, engine="pybullet"), (change,))
     screen.viewport.look(replace(screen.viewport.camera, pitch_deg=89))
     for brick in (beam, weight):
         screen.give(Take(brick.id))

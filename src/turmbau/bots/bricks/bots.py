@@ -11,8 +11,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from turmbau.base.errors import IllegalMove, InputError
-from turmbau.bots.bricks.transfers import Carrier, Move, Transfer, renamed, transfers_between
+from turmbau.bots.bricks.mind import Mind
+from turmbau.bots.bricks.transfers import Carrier
 from turmbau.physics.ticks import TICK_S
 from turmbau.play.bricks import (
     AT_WORK,
@@ -29,8 +32,11 @@ from turmbau.play.bricks import (
 )
 from turmbau.play.building import BUILDING, Clear, Stow
 from turmbau.play.messages import name_of
+from turmbau.solver.rebuilding import Change, changes_between, renamed
 
 _INTERRUPTIONS = {name_of(kind) for kind in (*BUILDING, commands.PauseBots, commands.GiveUp, commands.ShowSolution)}
+
+Planner = Callable[[Mind], Sequence[Change]]
 
 
 @dataclass(frozen=True)
@@ -109,8 +115,7 @@ class Bots(Crew, ABC):
         if any(map(_asks_for_solution, news)) and view.solution and view.stage is Stage.OPEN:
             with suppress(IllegalMove):
                 self._submit(SOLVER, Clear())
-            moves = transfers_between([], renamed(view.solution.tower, []), setting_of(view))
-            self._carrier = Carrier(SOLVER, moves, view.bricks)
+            self._carrier = Carrier(SOLVER, changes_between((), renamed(view.solution.tower, ()), setting_of(view)))
         return self._view(None)
 
     def make_way(self) -> None:
@@ -139,24 +144,21 @@ class Bots(Crew, ABC):
     def _think(self, seat: int, work: Callable[[], Any], then: Callable[[BrickView, Any], None]) -> None:
         self._thought = _Thought(seat, self._worker.submit(work), then)
 
-    def _plan(self, seat: int, planner: Callable[..., Sequence[Move]]) -> None:
-        """The planner gets the seat's view, the deck's cards, a seed, and whether to learn from signals."""
+    def _plan(self, seat: int, planner: Planner) -> None:
         self._submit(seat, commands.Announce("thinking"))
         planned_for = self._view(seat)
 
-        def begin_unless_outdated(view: BrickView, moves: Sequence[Move]) -> None:
+        def begin_unless_outdated(view: BrickView, changes: Sequence[Change]) -> None:
             if self._would_act(view) and view.stage is Stage.BUILD and len(view.signals) == len(planned_for.signals):
-                self._begin(seat, moves, view)
+                self._begin(seat, changes, view)
 
-        work = partial(planner, planned_for, self._deck, self._rng.getrandbits(32), self._learns)
-        self._think(seat, work, begin_unless_outdated)
+        mind = Mind(planned_for, self._deck, np.random.default_rng(self._rng.getrandbits(32)), self._learns)
+        self._think(seat, partial(planner, mind), begin_unless_outdated)
 
-    def _begin(self, seat: int, moves: Sequence[Move], view: BrickView) -> None:
-        # Where nothing can be taken back, each brick is put up for thumbs before the next.
-        if view.limits.bricks_stay:
-            moves = moves[: 2 if moves and isinstance(moves[0], Transfer) and moves[0].with_next else 1]
+    def _begin(self, seat: int, changes: Sequence[Change], view: BrickView) -> None:
         self._submit(seat, commands.Announce("building"))
-        self._carrier = Carrier(seat, moves, view.bricks)
+        # Where nothing can be taken back, each step is put up for thumbs before the next.
+        self._carrier = Carrier(seat, changes[:1] if view.limits.bricks_stay else changes)
 
 
 def is_finished(view: BrickView) -> bool:

@@ -4,8 +4,8 @@ from turmbau.bots.bricks.experts import Experts
 from turmbau.bots.bricks.partners import Partners
 from turmbau.play.bricks import Briefing, Crew
 
-_BY_LEVEL = {"partner": Partners, "expert": Experts}
+LEVELS = {"partner": Partners, "expert": Experts}
 
 
 def crew_for(briefing: Briefing) -> Crew:
-    return _BY_LEVEL[briefing.level](briefing)
+    return LEVELS[briefing.level](briefing)

@@ -1,19 +1,19 @@
 """When partner bots act: turn about with the people, one change at a time. `changes.py` finds the change."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from turmbau.bots.bricks.bots import Bots, is_finished
-from turmbau.bots.bricks.changes import Leeway, plan_change
+from turmbau.bots.bricks.bots import Bots, Planner, is_finished
+from turmbau.bots.bricks.changes import plan_change
+from turmbau.bots.bricks.mind import Mind
 from turmbau.bots.bricks.planning import plan
-from turmbau.bots.bricks.transfers import Move
-from turmbau.cards.decks import Card
 from turmbau.play.bricks import Awaited, BrickView, Briefing, Dealt, Did, Proposed, Stage, commands
 from turmbau.play.building import Clear, PlaceHeld, PutBack, Redo, Stow, Swap, Undo
 from turmbau.play.messages import name_of
 from turmbau.solver.colouring import brick_counts
+from turmbau.solver.rebuilding import Change
 
 REPLY_S = 1.5  # after a person's move, or between the moves of invited partners
 SHORT_PAUSE_S = 5.0  # before a further move, if the people have nothing to do
@@ -32,7 +32,7 @@ _REQUESTS = {name_of(commands.Invite), name_of(commands.Waive)}
 class _Turn:
     seat: int
     after_s: float
-    planner: Callable[..., Sequence[Move]]
+    planner: Planner
 
 
 def share_of_supply(view: BrickView) -> int:
@@ -61,9 +61,9 @@ class Partners(Bots):
         if (turn := self._next_turn(view)) and self._idle_s >= turn.after_s:
             self._plan(turn.seat, turn.planner)
 
-    def _begin(self, seat: int, moves: Sequence[Move], view: BrickView) -> None:
-        if moves:
-            super()._begin(seat, moves, view)
+    def _begin(self, seat: int, changes: Sequence[Change], view: BrickView) -> None:
+        if changes:
+            super()._begin(seat, changes, view)
         else:
             self._blanks = (len(view.events), self._blanks_drawn(view) + Counter([seat]))
 
@@ -83,9 +83,6 @@ class Partners(Bots):
         movers = (seat for signal in view.signals for seat in signal.movers)
         return bool(view.signals[-1].tower) and any(not view.seats[seat].bot for seat in movers)
 
-    def _peoples_bricks(self, view: BrickView) -> int:
-        return sum(seat.brought for seat in view.seats if not seat.bot)
-
     def _next_turn(self, view: BrickView) -> _Turn | None:
         if not self._table_is_free(view):
             return None
@@ -104,20 +101,17 @@ class Partners(Bots):
         seat = self._longest_idle(view, [seat for seat in willing if blanks[seat] == fewest])
         people_are_done = view.unfinished != "bricks" and all(each.thumb for each in view.seats if not each.bot)
         pause_s = (SHORT_PAUSE_S if people_are_done else LONG_PAUSE_S) if movers or fewest else REPLY_S
-        return _Turn(seat, max(pause_s, self._looking_s(view)), partial(plan_change, leeway=self._leeway(view, seat)))
+        # It does not finish a tower that the people have barely begun.
+        may_complete = _peoples_bricks(view) >= max(share_of_supply(view), 2)
+        planner = partial(plan_change, may_add=_may_add(view, seat), may_complete=may_complete)
+        return _Turn(seat, max(pause_s, self._looking_s(view)), planner)
 
     def _is_willing(self, view: BrickView, seat: int, tries: int, blanks: int) -> bool:
-        may_add = self._leeway(view, seat).may_add
+        may_add = _may_add(view, seat)
         would_mend = not view.seats[seat].thumb and (may_add or not view.limits.bricks_stay)
         if view.unfinished == "bricks":
             return not blanks and (may_add or (would_mend and not tries))
         return would_mend and tries < MOST_TRIES and blanks < _MOST_BLANKS
-
-    def _leeway(self, view: BrickView, seat: int) -> Leeway:
-        """A bot never gets ahead of the people; nor does it finish a tower that they have barely begun."""
-        share, peoples = share_of_supply(view), self._peoples_bricks(view)
-        may_add = bool(view.supply) and view.seats[seat].brought < min(share, peoples)
-        return Leeway(may_add, may_complete=peoples >= max(share, 2))
 
     def _invited_turn(self, view: BrickView) -> _Turn | None:
         tries = len(self._movers_since(view, _REQUESTS))
@@ -151,6 +145,15 @@ class Partners(Bots):
         return max(seats, key=lambda seat: movers.index(seat) if seat in movers else len(movers))
 
 
+def _peoples_bricks(view: BrickView) -> int:
+    return sum(seat.brought for seat in view.seats if not seat.bot)
+
+
+def _may_add(view: BrickView, seat: int) -> bool:
+    """A bot never gets ahead of the people."""
+    return bool(view.supply) and view.seats[seat].brought < min(share_of_supply(view), _peoples_bricks(view))
+
+
 def _needs_a_whole_plan(view: BrickView, tries: int) -> bool:
     """Whether single changes have had their chance, or the challenge asks for what they seldom come upon."""
     if tries >= _SMALL_TRIES or view.limits.bricks_stay or view.limits.last_step:
@@ -161,6 +164,5 @@ def _needs_a_whole_plan(view: BrickView, tries: int) -> bool:
     return misses_the_demand and tries >= _SMALL_TRIES_AT_A_DEMAND
 
 
-def _small_change_or_plan(view: BrickView, deck: Sequence[Card], seed: int, learns: bool) -> Sequence[Move]:
-    leeway = Leeway(may_add=bool(view.supply), may_complete=True, invited=True)
-    return plan_change(view, deck, seed, learns, leeway) or plan(view, deck, seed, learns)
+def _small_change_or_plan(mind: Mind) -> Sequence[Change]:
+    return plan_change(mind, may_add=True, may_complete=True, invited=True) or plan(mind)

@@ -15,8 +15,8 @@ from turmbau.rules.bricks import Ending, Match, Mix
 from turmbau.scene.colors import COLORS
 from turmbau.scene.pieces import Piece
 from turmbau.solver.building import loose_bricks
+from turmbau.solver.colouring import from_library
 from turmbau.solver.masks import colors_named
-from turmbau.solver.search import from_library
 from turmbau.solver.setting import USUAL, Setting
 from turmbau.solver.solving import Solution, look_up, solve_repeatably
 from turmbau.solver.task import Task
@@ -60,7 +60,7 @@ def examples(cards: Sequence[Card], bricks: str, setting: Setting = USUAL) -> di
 @lru_cache(maxsize=1024)
 def _example(condition: Condition, bricks: str, setting: Setting) -> Example | None:
     towers = islice(filter(None, from_library(Task((condition,), bricks, setting))), _TOWERS_TRIED)
-    tower = min((_pared_down(tower, condition, setting) for tower in towers), key=len, default=None)
+    tower = min((_pared_down(list(tower), condition, setting) for tower in towers), key=len, default=None)
     if not tower:
         return None
     return Example(tuple(tower), evaluate(condition, find_facts(tower, setting.grazing_touches)).meeting)

@@ -10,11 +10,11 @@ import msgspec
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.cards.challenges import NO_LIMITS, Limits, challenge
 from turmbau.cards.decks import Deck, load_deck
+from turmbau.cards.demands import STOCK
 from turmbau.play.core import Seat
 from turmbau.scene.model import Sheet, Table, scene_of
 from turmbau.scene.pieces import Piece, brick
 from turmbau.scene.rotations import LYING_ACROSS
-from turmbau.solver.colouring import STOCK
 from turmbau.solver.setting import Setting
 
 BotLevel = Literal["partner", "expert"]

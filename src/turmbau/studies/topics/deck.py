@@ -15,11 +15,11 @@ from turmbau.cards.meaning import meets
 from turmbau.geometry.boxes import Bools
 from turmbau.geometry.facts import find_facts
 from turmbau.scene.model import scene_of
-from turmbau.solver.colouring import brick_counts, random_towers
+from turmbau.solver.colouring import brick_counts, from_library, random_towers
 from turmbau.solver.proof import Prover
-from turmbau.solver.search import first_example
 from turmbau.solver.setting import Setting
 from turmbau.solver.solving import solve_repeatably
+from turmbau.solver.task import Task
 from turmbau.studies.design import Case, Chart, Figure, Measure, Seen, Study, Trial, Values, sweep
 from turmbau.studies.figures import select, told
 from turmbau.studies.parameters import DECK, Parameter, one_of, whole
@@ -90,7 +90,7 @@ def _examine(deck: Deck, index: int, setting: Setting) -> Trial:
         others = [] if impossible or trivial else list(zip(deck.cards, met, strict=True))
         rivals = [other.id for other, its in others if not (its & met[index]).any() and contradicts(other)]
         twins = [other.id for other, its in others if (its == met[index]).all() and repeats(other)]
-    example = first_example(card.condition, deck.bricks, setting)
+    example = setting.scene(next(filter(None, from_library(Task((card.condition,), deck.bricks, setting))), ()))
     row = {"card": card.id, "text": card.text, "impossible": impossible, "always_true": trivial, "at_odds_with": rivals}
     return Trial(row | {"same_as": twins, "unsolved": not (impossible or example.pieces)}, example)
 
