@@ -22,7 +22,7 @@ from turmbau.physics.engines.bullet import clients
 from turmbau.scene import samples
 from turmbau.studies.workers import open_workers
 from turmbau.window.shell.help_pages import PAGES, page_text
-from turmbau.window.widgets import key_names
+from turmbau.window.widgets import keys
 
 LIBRARIES = {"libc.so.6": "libc6", "libturmbau-none.so.1": "some-package"}
 
@@ -152,7 +152,7 @@ def test_windows_and_macos_hear_nothing_of_apt(monkeypatch, name, told):
 def test_the_help_says_cmd_only_on_a_mac(monkeypatch, code, control):
     with speaking(code):
         elsewhere = "".join(map(page_text, PAGES))
-        pretend(monkeypatch, "darwin", key_names)
+        pretend(monkeypatch, "darwin", keys)
         on_a_mac = "".join(map(page_text, PAGES))
     assert on_a_mac.count("Cmd+") == elsewhere.count(control) > 0
     assert control not in on_a_mac and "Cmd" not in elsewhere and "| ⌫, Esc |" in on_a_mac

@@ -6,10 +6,11 @@ from builders import easy_deck
 from visitor import open_socket
 
 from turmbau.base.errors import SimulationError
+from turmbau.geometry.picking import pick
+from turmbau.geometry.placing import landing
 from turmbau.host import limits
 from turmbau.host.connection import REPLACED
 from turmbau.physics.episode import Episode
-from turmbau.play.aids import aimed
 from turmbau.render.looks import SEAT_PAINTS
 
 
@@ -57,7 +58,8 @@ def test_a_held_brick_snaps_as_in_the_window_and_moves_live_in_its_seats_colour(
     assert ben.refusal() == "Not now: show where it should go."
     held, eye = running.party.game.view(1).hands[0].held, np.array([60.0, -400.0, 300.0])
     direction = (np.array([2.0, 3.0, 25.0]) - eye) / np.linalg.norm(np.array([2.0, 3.0, 25.0]) - eye)
-    wanted = aimed(held, (eye, direction), running.party.game.view(1).table.scene, [], leaning=False, snap=True)
+    tower = running.party.game.view(1).table.scene.tower
+    wanted = landing(held, pick(tower, eye, direction), tower)
     ben.say("aim", eye_mm=list(eye), direction=list(3 * direction))
     ana.until(lambda: ana.poses["blue-1"][:3] == pytest.approx(wanted.position_mm, abs=0.01))
     assert wanted.position_mm == pytest.approx((0, 0, 37.5), abs=0.05)

@@ -104,10 +104,10 @@ class BrickGrip(Grip):
         self.follow(self.game.view(self.seat))  # others may have built meanwhile
         super()._put_down(steady)
 
-    def _landing(self, pose: Piece, steady: bool) -> Building:
+    def _command_for(self, pose: Piece, steady: bool) -> Building:
         if self._view.supply_area.covers(pose.position_mm):
             return Stow()
-        return super()._landing(pose, steady or (self.on_hint and self._hint_needs_holding))
+        return super()._command_for(pose, steady or (self.on_hint and self._hint_needs_holding))
 
     def _stroke(self, stroke: Stroke) -> None:
         if stroke.deed not in _BY_STROKE:

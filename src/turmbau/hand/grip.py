@@ -5,11 +5,11 @@ from abc import ABC, abstractmethod
 
 from turmbau.base.errors import IllegalMove, InputError
 from turmbau.base.language import tr
+from turmbau.geometry.bridging import bridging
 from turmbau.geometry.picking import Hit
-from turmbau.geometry.placing import squared_up, tipped, turned
+from turmbau.geometry.placing import landing, leaning_poses, squared_up, tipped, turned
 from turmbau.hand.gestures import Gesture, Lean, Pointer, PutDown, Stroke, Turn
-from turmbau.play.aids import aimed, would_fall
-from turmbau.play.building import Building, Hand, PlaceHeld, Steady, Stow, Swap, Take
+from turmbau.play.building import Building, Hand, PlaceHeld, Steady, Stow, Swap, Take, would_fall
 from turmbau.scene.model import BARE_TABLE, Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import LYING, UPRIGHT, Vector, heading
@@ -120,7 +120,16 @@ class Grip(ABC):
         self.falls = self.pose is not None and self._warns and not self.on_hint and self._would_fall(self.pose)
 
     def _aimed(self, piece: Piece, pointer: Pointer) -> Piece | None:
-        return aimed(piece, pointer.ray, self.scene, self._steadied, self.leaning, pointer.snap)
+        """None if the pointer is on nothing that would take it."""
+        others = (*self.scene.tower, *self._steadied)
+        if pointer.snap and not self.leaning and (bridge := bridging(piece, *pointer.ray, others)):
+            return bridge
+        if not (hit := pointer.hit(others)):
+            return None
+        if not self.leaning:
+            return landing(piece, hit, others, pointer.snap)
+        poses = list(leaning_poses(piece, hit, others))
+        return next((pose for pose in poses if not self._would_fall(pose)), poses[0] if poses else None)
 
     @property
     def _steadied(self) -> tuple[Piece, ...]:
@@ -145,7 +154,7 @@ class Grip(ABC):
         if not self.pose:
             leans = self.leaning and self.pointer
             raise IllegalMove(tr("there is nothing to lean it on there") if leans else tr("show where it should go"))
-        self.submit(self._landing(self.pose, steady))
+        self.submit(self._command_for(self.pose, steady))
 
-    def _landing(self, pose: Piece, steady: bool) -> Building:
+    def _command_for(self, pose: Piece, steady: bool) -> Building:
         return (Steady if steady else PlaceHeld)(pose.position_mm, pose.rotation)

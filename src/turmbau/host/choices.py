@@ -15,7 +15,7 @@ from turmbau.games.starting import Setup
 from turmbau.play.bricks import BrickSetup
 from turmbau.play.core import MOST_SEATS, Seat
 from turmbau.play.dice import STEADINESS_PRESETS, DiceSeat, DiceSetup, Steadiness
-from turmbau.presentation.options import BOT_LEVELS, DECKS, EDITIONS, HANDS, MODES, OWN_FIGURES
+from turmbau.presentation.options import BOT_LEVELS, DECKS, EDITIONS, HANDS, MODES, OWN_FIGURES, translated
 from turmbau.scene.model import Table
 
 GAMES = {"bricks": "TowerBrix", "dice": "Würfelturm"}
@@ -38,10 +38,6 @@ def require_offered(fields: Sequence[Field], name: str, value: str) -> None:
         raise unknown("key", name, [each.name for each in fields])
     if value not in dict(field.options):
         raise unknown(name, value, dict(field.options))
-
-
-def _translated(options: Mapping[str, str]) -> dict[str, str]:
-    return {value: tr(text) for value, text in options.items()}
 
 
 class Choices(msgspec.Struct, frozen=True):
@@ -78,14 +74,14 @@ class Choices(msgspec.Struct, frozen=True):
         bricks = self.game == "bricks"
         rows: list[tuple[str, str, Mapping[str, str], bool]] = [
             ("game", tr("Game"), GAMES, True),
-            ("mode", tr("Mode"), _translated(MODES), bricks),
+            ("mode", tr("Mode"), translated(MODES), bricks),
             ("challenge", tr("Challenge"), numbered, bricks and self.mode == "challenge"),
-            ("deck", tr("Deck"), _translated(DECKS) | own_deck, bricks and self.mode != "intro"),
-            ("thumbs", tr("Thumbs"), _translated(_THUMBS), bricks),
-            ("bot_level", tr("Bots"), _translated(BOT_LEVELS), bricks),
-            ("edition", tr("Edition"), _translated(EDITIONS), not bricks),
-            ("hand", tr("Hands"), _translated(hands), not bricks),
-            ("mischief", tr("Mischief"), _translated(_MISCHIEF), not bricks),
+            ("deck", tr("Deck"), translated(DECKS) | own_deck, bricks and self.mode != "intro"),
+            ("thumbs", tr("Thumbs"), translated(_THUMBS), bricks),
+            ("bot_level", tr("Bots"), translated(BOT_LEVELS), bricks),
+            ("edition", tr("Edition"), translated(EDITIONS), not bricks),
+            ("hand", tr("Hands"), translated(hands), not bricks),
+            ("mischief", tr("Mischief"), translated(_MISCHIEF), not bricks),
         ]
         return [
             Field(name, label, getattr(self, name), tuple(options.items()))

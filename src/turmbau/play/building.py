@@ -11,13 +11,15 @@ from turmbau.base.language import tr
 from turmbau.base.message import named, say
 from turmbau.geometry.loading import require_clear
 from turmbau.geometry.placing import is_clear, let_down
-from turmbau.play.aids import would_fall
+from turmbau.physics.statics import static_verdict
 from turmbau.play.messages import Command
 from turmbau.play.table import LiveTable
 from turmbau.scene.actions import Remove
 from turmbau.scene.model import Scene, require_room
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Quaternion, vector
+
+_MOST_WARNED_PIECES = 40  # beyond this, statics would make the pointer stutter
 
 
 class Building(Command, frozen=True):
@@ -265,6 +267,12 @@ class Builder:
                 self.hands[other] = Hand()
         self._lone_lifter = None
         self.table.reset(scene)
+
+
+def would_fall(scene: Scene, added: Sequence[Piece]) -> bool:
+    """Whether statics is sure that something falls if these are let go."""
+    pieces = (*scene.tower, *added)
+    return len(pieces) <= _MOST_WARNED_PIECES and static_verdict(scene.with_pieces(pieces)) is False
 
 
 def _swapped(scene: Scene, swap: Swap) -> Scene:

@@ -35,14 +35,18 @@ def test_pinned_cards_are_saved_and_come_back(person, screen, tmp_path, monkeypa
     recovered = SandboxScreen(person.window.shared)
     recovered.setParent(person.window)
     recovered.recover()
-    assert recovered.card_panel.cards == CARDS and recovered.sandbox.scene == screen.sandbox.scene and recovered.unsaved
+    assert (
+        recovered.card_panel.cards == CARDS
+        and recovered.sandbox.scene == screen.sandbox.scene
+        and recovered.sandbox.unsaved
+    )
 
     person.press("ctrl+s")
     assert "*" not in person.window.windowTitle() and load_scene(tmp_path / "mine.json") == screen.sandbox.scene
     screen.card_panel.views[0].unpin_button.click()
     assert "mine.json *" in person.window.windowTitle()
     person.press("ctrl+o")
-    assert screen.card_panel.cards == CARDS and not screen.unsaved
+    assert screen.card_panel.cards == CARDS and not screen.sandbox.unsaved
 
     unreadable = tmp_path / "newer.json"
     unreadable.write_bytes((STORED / "scene-2.json").read_bytes().replace(b"A5", b"A999"))
@@ -73,7 +77,9 @@ def test_a_new_screen_takes_everything_over_in_its_own_language(person, screen):
         german.setParent(person.window)
         german.take_over(screen)
         assert german.shape.text().startswith("50,0 mm") and "den Boden" in german.card_panel.views[1].why.text()
-        assert german.card_panel.cards == CARDS and german.document.file.name == "mine.json" and not german.unsaved
+        assert (
+            german.card_panel.cards == CARDS and german.document.file.name == "mine.json" and not german.sandbox.unsaved
+        )
         assert (german.viewport.camera, german.tools.player) == (screen.viewport.camera, "Ada")
         german.do(lambda: german.sandbox.submit(Undo()))
         assert german.sandbox.scene == samples.gate()

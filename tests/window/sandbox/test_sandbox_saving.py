@@ -120,11 +120,11 @@ def test_a_paused_scene_is_saved_as_it_is_seen(person, screen, dialogs, tmp_path
     person.press("space")
     screen.show_scene(falling)
     box = screen.sandbox
-    assert not screen.unsaved
+    assert not screen.sandbox.unsaved
     for dialogs.name in (None, "seen.json"):
         person.press("ctrl+shift+s")
         assert box.snapshot() == falling and screen.tools.speed == 0
-    assert load_scene(tmp_path / "seen.json") == falling and not screen.unsaved
+    assert load_scene(tmp_path / "seen.json") == falling and not screen.sandbox.unsaved
 
     person.press("period")
     lifted = falling.pieces[-1].id
@@ -133,7 +133,7 @@ def test_a_paused_scene_is_saved_as_it_is_seen(person, screen, dialogs, tmp_path
     dialogs.name = "model.xml"
     person.press("ctrl+s")
     choose(person, "Export a &model…")
-    assert (box.scene, box.hand) == (table, hand) and not screen.unsaved
+    assert (box.scene, box.hand) == (table, hand) and not screen.sandbox.unsaved
     for file in (tmp_path / "seen.json", sandbox_autosave()):
         assert load_scene(file).pieces[:-1] == table.pieces and load_scene(file).pieces[-1].id == lifted
     assert f'"{lifted}"' in (tmp_path / "model.xml").read_text()
@@ -166,7 +166,7 @@ def test_a_read_only_file_is_kept_and_the_build_stays_unsaved(person, screen, tm
     (tmp_path / "a.json").chmod(0o444)
     screen.card_panel.pin(card("A30"))
     person.press("ctrl+s")
-    assert "it is read-only" in person.question.text() and screen.unsaved and stored(tmp_path / "a.json") == A
+    assert "it is read-only" in person.question.text() and screen.sandbox.unsaved and stored(tmp_path / "a.json") == A
 
 
 @pytest.mark.parametrize(("answer", "kept"), [("No", B), ("Yes", A)])

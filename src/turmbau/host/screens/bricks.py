@@ -11,16 +11,7 @@ from turmbau.hand.bricks import BrickGrip, last_stroke
 from turmbau.host.dealing import deal_fields, picked_deal, picked_mix
 from turmbau.host.guest import Guest
 from turmbau.host.messages import Move
-from turmbau.host.screens.parts import (
-    Offer,
-    Sections,
-    Status,
-    camera_of,
-    focus_on,
-    look_of,
-    pose_of,
-    table_sections,
-)
+from turmbau.host.screens.parts import Offer, Sections, Status, focus_on, look_of, pose_of, rounded, table_sections
 from turmbau.play.bricks import BrickView, CardView, Stage, commands, tower_lines
 from turmbau.play.building import Clear, Redo, Take
 from turmbau.play.messages import Command
@@ -136,7 +127,9 @@ def _card(view: BrickView, card: CardView) -> dict[str, object]:
 def _picture(tower: tuple[Piece, ...], meeting: tuple[str, ...]) -> msgspec.Raw:
     _, camera, glows = scenery.card_picture(tower, meeting)
     pieces = [look_of(piece) | {"pose": pose_of(piece), "glow": glows.get(piece.id)} for piece in tower]
-    return msgspec.Raw(msgspec.json.encode({"camera": camera_of(camera), "pieces": pieces}))
+    place = {"target": rounded(camera.target_mm), "distance": round(camera.distance_mm)}
+    way = {"heading": camera.heading_deg, "pitch": camera.pitch_deg}
+    return msgspec.Raw(msgspec.json.encode({"camera": place | way, "pieces": pieces}))
 
 
 def _building(view: BrickView, allows: Allows) -> dict[str, object]:

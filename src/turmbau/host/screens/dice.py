@@ -8,7 +8,7 @@ from turmbau.host.screens.parts import Offer, Sections, Status, focus_on, rounde
 from turmbau.play.core import MOST_SEATS
 from turmbau.play.dice import BYSTANDER, DiceView, commands, dice_count, event_line, fall_lines
 from turmbau.play.messages import Command, GoOn, name_of
-from turmbau.presentation.dice import scenery, texts
+from turmbau.presentation import dice
 from turmbau.presentation.glows import seat_paint
 from turmbau.presentation.instructions import DEEDS, ON_THE_PAGE
 
@@ -16,10 +16,10 @@ _NEWS_LINES = 8
 
 
 def dice_words(view: DiceView, allows: Callable[[Command], bool]) -> Sections:
-    title, advice = texts.headline(view, view.seat, ON_THE_PAGE)
+    title, advice = dice.headline(view, view.seat, ON_THE_PAGE)
     if view.seat == view.turn and view.stage in ON_THE_PAGE.dice:
         title = tr("Your turn")
-    buttons = texts.buttons(view, allows) | ({GoOn(): tr("Go on")} if allows(GoOn()) else {})
+    buttons = dice.buttons(view, allows) | ({GoOn(): tr("Go on")} if allows(GoOn()) else {})
     offers = [
         Offer(text, Move(command), isinstance(command, commands.PickUp | GoOn)) for command, text in buttons.items()
     ]
@@ -54,10 +54,10 @@ def dice_words(view: DiceView, allows: Callable[[Command], bool]) -> Sections:
 
 
 def dice_table(view: DiceView) -> Sections:
-    scene, held, target = view.table.scene, view.held, scenery.close_up_target(view)
-    points = [*scenery.points_in_view(view), *(die.position_mm for die in view.thrown)]
-    close_up = target and {"target": rounded(target), "distance": scenery.CLOSE_UP_MM}
-    return table_sections(scene, scene.pieces, scenery.highlighted(view), offset_mm=view.table.offset_mm) | {
+    scene, held, target = view.table.scene, view.held, dice.close_up_target(view)
+    points = [*dice.points_in_view(view), *(die.position_mm for die in view.thrown)]
+    close_up = target and {"target": rounded(target), "distance": dice.CLOSE_UP_MM}
+    return table_sections(scene, scene.pieces, dice.highlighted(view), offset_mm=view.table.offset_mm) | {
         "held": held and {"id": held.piece.id, "aim": rounded(held.aim_mm[:2]), "breath": round(held.breath, 2)},
-        "focus": focus_on(points, scenery.HOME, margin_mm=24) | {"close_up": close_up},
+        "focus": focus_on(points, dice.HOME, margin_mm=24) | {"close_up": close_up},
     }

@@ -52,11 +52,6 @@ def pose_of(piece: Piece) -> list[float]:
     return [*rounded(piece.position_mm), *(round(float(part), 4) + 0.0 for part in piece.rotation)]
 
 
-def camera_of(camera: Orbit) -> dict[str, object]:
-    place = {"target": rounded(camera.target_mm), "distance": round(camera.distance_mm)}
-    return {**place, "heading": camera.heading_deg, "pitch": camera.pitch_deg}
-
-
 def focus_on(points: Iterable[Iterable[float]], home: Orbit, margin_mm: float) -> dict[str, object]:
     """The page frames the points to suit its own shape, at first from where `home` looks."""
     shown = [rounded(point) for point in points]

@@ -5,19 +5,20 @@ import random
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from itertools import count
+from pathlib import Path
 from typing import NamedTuple
 
 from turmbau.base.errors import InputError, SimulationError
 from turmbau.base.language import language
 from turmbau.base.sizes import ASSUMED, Sizes
-from turmbau.cards.decks import Card
+from turmbau.cards.decks import MOST_CARDS, Card
 from turmbau.cards.meaning import Verdict, evaluate
 from turmbau.geometry.facts import Facts, find_facts
 from turmbau.geometry.placing import is_clear, lowered
 from turmbau.physics.simulation import resumable
 from turmbau.physics.ticks import tick_of
 from turmbau.play.building import Builder, Building, Hand, Hold, PlaceHeld, Redo, Stow, Take, Undo
-from turmbau.play.sandbox.document import Document
+from turmbau.play.sandbox.document import Document, save_with_cards
 from turmbau.play.table import LiveTable
 from turmbau.play.throwing import USUAL_STRENGTH, toss
 from turmbau.scene.actions import Action, Place
@@ -47,6 +48,8 @@ class Sandbox:
         self.table = LiveTable(scene, worker, engine=engine)
         self._builder = Builder(self.table, lambda _: self.player)
         self.document = Document()
+        self.cards: tuple[Card, ...] = ()
+        """Those that are pinned."""
         self._before: list[_Left] = []
         self._after: list[_Left] = []
         self._rng = random.Random()
@@ -203,12 +206,21 @@ class Sandbox:
 
     # From one document to another
 
-    def open(self, scene: Scene, document: Document | None = None) -> None:
-        """Begin another document; the scene's actions are then played. This too can be undone."""
+    def open(self, scene: Scene, document: Document | None = None, cards: tuple[Card, ...] | None = None) -> None:
+        """Begin another document, by default with the same cards, and play the scene's actions. It can be undone."""
         self._leave(self._builder.earlier, self._before)
         self._builder.undone.clear()
         self._after.clear()
-        self._enter(document or Document(), scene)
+        self._enter(document or Document(), scene, self.cards if cards is None else cards)
+
+    @property
+    def unsaved(self) -> bool:
+        return self.document.lacks_build(self.build) or self.document.lacks_cards(self.cards)
+
+    def save(self, file: Path) -> None:
+        save_with_cards(self.snapshot(), self.cards, file)
+        self.document.scene, self.document.cards, self.document.set_aside = self.build, self.cards, False
+        self.document.belong_to(file)
 
     def undo_to_what_was_set_aside(self) -> bool:
         """Whether there is such a document."""
@@ -226,7 +238,9 @@ class Sandbox:
         if not documents or documents[-1].scene is not scenes[-1]:
             return False
         self._leave(*behind)
-        self._enter(documents.pop().document, scenes.pop())
+        document = documents.pop().document
+        cards = (*document.pinned, *self.document.unsaved_among(self.cards))  # those stored nowhere come along
+        self._enter(document, scenes.pop(), tuple(dict.fromkeys(cards))[:MOST_CARDS])
         self.document.leave_a_changed_file()
         return True
 
@@ -234,7 +248,8 @@ class Sandbox:
         scenes.append(self.snapshot())
         documents.append(_Left(self.document, scenes[-1]))
 
-    def _enter(self, document: Document, scene: Scene) -> None:
-        self.document = document
+    def _enter(self, document: Document, scene: Scene, cards: tuple[Card, ...]) -> None:
+        self.document.pinned, document.pinned = self.cards, cards
+        self.document, self.cards = document, cards
         self._builder.go_back(_SEAT, scene)
         self._script, self._script_ticks = sorted(scene.actions, key=lambda action: action.at_s), 0

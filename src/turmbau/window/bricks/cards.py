@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import shiboken6
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QGridLayout, QWidget
 
@@ -17,6 +17,7 @@ from turmbau.render.looks import IVORY, Rgb
 from turmbau.render.renderer import Overlay
 from turmbau.window.widgets.basics import column, label, restyle, scrolling, smooth_painter, write_bold
 from turmbau.window.widgets.canvas import Canvas
+from turmbau.window.widgets.keys import Work
 from turmbau.window.widgets.verdict_frame import VerdictFrame, verdict_under_pointer
 
 _LARGE_PIXELS, _GAP_PIXELS, _FRAME_PIXELS = 302, 6, 14
@@ -74,8 +75,8 @@ class _Picture(QWidget):
 
 
 class CardFace(VerdictFrame):
-    def __init__(self, view: BrickView, card: CardView, pixmap: QPixmap | None, large: bool) -> None:
-        super().__init__("face")
+    def __init__(self, view: BrickView, card: CardView, pixmap: QPixmap | None, large: bool, on_hover: Work) -> None:
+        super().__init__("face", on_hover)
         self.setFixedWidth(width := _LARGE_PIXELS if large else _SMALL_PIXELS)
         self.owner, self.line = label(owner_line(view, card), "owner"), label(role="standing")
         self.sentence = label(card.text, "sentence" if large else "small sentence")
@@ -93,14 +94,12 @@ class CardFace(VerdictFrame):
 
 
 class CardList(QWidget):
-    hovered = Signal()
-
-    def __init__(self, canvas: Canvas) -> None:
+    def __init__(self, canvas: Canvas, on_hover: Work) -> None:
         """The canvas draws the cards' pictures."""
         super().__init__()
         self.faces: list[CardFace] = []
         self.pictures: dict[object, QPixmap | None] = {}
-        self._canvas = canvas
+        self._canvas, self._on_hover = canvas, on_hover
         self._laid_out: object = None
         self.heading, self.note, self.tower = label(role="heading"), label(role="quiet"), label(role="quiet")
         self._grid = QGridLayout()
@@ -128,13 +127,11 @@ class CardList(QWidget):
 
     def _lay_out(self, view: BrickView, cards: Sequence[CardView], large: int) -> None:
         """The first few get the whole width, and the others half of it."""
-        old = self.faces
-        self.faces = [CardFace(view, card, self._picture_of(card), index < large) for index, card in enumerate(cards)]
+        old, self.faces = self.faces, []
         for face in old:
-            face.blockSignals(True)
             shiboken6.delete(face)
-        for index, face in enumerate(self.faces):
-            face.hovered.connect(self.hovered)
+        for index, card in enumerate(cards):
+            self.faces.append(face := CardFace(view, card, self._picture_of(card), index < large, self._on_hover))
             line, place = divmod(index - large, 2)
             self._grid.addWidget(face, *((index, 0, 1, 2) if index < large else (large + line, place, 1, 1)))
         self._scroll.verticalScrollBar().setValue(0)

@@ -4,28 +4,26 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent
+from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget
 
 from turmbau.base.language import tr
 from turmbau.base.message import for_players
 from turmbau.hand.bricks import BrickGrip, last_stroke
 from turmbau.physics.statics import Stability
 from turmbau.play.access import Access
-from turmbau.play.aids import Margins
-from turmbau.play.bricks import BrickView, Stage, commands
+from turmbau.play.bricks import BrickView, Stage, commands, tower_lines
 from turmbau.play.building import PutBack, Redo, Undo
 from turmbau.play.description import stability_line
 from turmbau.play.messages import Command
-from turmbau.presentation.bricks import moves, texts
-from turmbau.presentation.bricks.scenery import HOME, highlighted
+from turmbau.presentation.bricks import moves, scenery, texts
 from turmbau.presentation.instructions import AT_THE_WINDOW
 from turmbau.presentation.plans.plan import Plan
 from turmbau.render.renderer import Overlay
+from turmbau.scene.pieces import Piece, block
 from turmbau.window.bricks.cards import CardList
-from turmbau.window.bricks.footer import BrickFooter
+from turmbau.window.bricks.panels import BrickFooter, TeamPanel
 from turmbau.window.bricks.peeking import Peeking
-from turmbau.window.bricks.table_area import TableArea
-from turmbau.window.bricks.team_panel import TeamPanel
-from turmbau.window.widgets.basics import column, row
+from turmbau.window.widgets.basics import column, floating, label, row
 from turmbau.window.widgets.building_screen import BuildingScreen
 from turmbau.window.widgets.dialogs import confirm
 from turmbau.window.widgets.plan_dialog import PlanDialog
@@ -43,15 +41,20 @@ class BrickScreen(BuildingScreen):
         super().__init__(shared)
         self.withheld: tuple[type[Command], ...] = ()
         """The commands for which a lesson shows no button yet."""
-        self._peeking, self._margins = Peeking(self), Margins(shared.worker)
+        self._peeking = Peeking(self)
         self._seated: object = None
         self._stability: Stability | None = None
         self._advice = ""
-        self.team, self.cards, self.footer = TeamPanel(self.give, self._peeking), CardList(self.viewport), BrickFooter()
-        self._table_area = TableArea(self.viewport)
+        self.team, self.cards = TeamPanel(self.give, self._peeking), CardList(self.viewport, self._show_table)
+        self.footer = BrickFooter()
+        self._pole_tags = [floating(label(text, "tag"), over=self.viewport) for text in scenery.POLE_LABELS]
+        self._table_area, self._blind_words = QStackedWidget(), QPlainTextEdit(readOnly=True)
+        self._blind_words.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._blind_words.setProperty("role", "words")
+        self._table_area.addWidget(self.viewport)
+        self._table_area.addWidget(self._blind_words)
         self.setLayout(column(row(self.team, self._table_area, self.cards, spacing=0), self.footer, spacing=0))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.cards.hovered.connect(self._show_table)
         self.footer.changed.connect(self._show)
         self._peeking.changed.connect(self.guarded(self._note_reading))
         self._bind_keys(
@@ -63,7 +66,7 @@ class BrickScreen(BuildingScreen):
                 "Ctrl+Shift+Z": lambda: self.grip.submit(Redo()),
                 "H": lambda: self.grip.submit(commands.AskHint()),
                 "P": lambda: self.grip.point_out(),
-                "F": partial(self.viewport.look, HOME),
+                "F": partial(self.viewport.look, scenery.HOME),
             }
         )
 
@@ -73,7 +76,7 @@ class BrickScreen(BuildingScreen):
         self.footer.has_suggested = False
         self.cards.pictures.clear()
         self.viewport.grid_mm = self.view.sizes.brick_width_mm / 2
-        self.viewport.look(HOME)
+        self.viewport.look(scenery.HOME)
         self.do()
 
     def _follow_the_seats(self) -> None:
@@ -146,6 +149,7 @@ class BrickScreen(BuildingScreen):
         result = f"{title}\n{self._advice}" if view.result else ""
         self.viewport.post(for_players(view.hint.text) if view.hint else result)
         self.viewport.expect_stroke(None if self.grip.seat is None else last_stroke(view))
+        self._table_area.setCurrentWidget(self.viewport if view.table else self._blind_words)
         wants_margin = self._show_tower(view)
         self._show_table()
         self.shown.emit()
@@ -175,21 +179,38 @@ class BrickScreen(BuildingScreen):
         self.cards.tower.setText("\n".join(lines))
         if table:
             self.shared.speaker.play(table.knocks)
+            supply = block("supply", (*view.supply_area.size_mm, 1), 1, (*view.supply_area.center_mm, 0))
+            self.viewport.keep_in_view(table.resting, supply)
+        elif (words := "\n\n".join(tower_lines(view.facts, view.sizes))) != self._blind_words.toPlainText():
+            self._blind_words.setPlainText(words)
         return wanted and not self._stability
 
     def _show_table(self) -> None:
         if not hasattr(self, "view"):
             return
         view, grip = self.view, self.grip
-        if not view.table:
+        if not (table := view.table):
             self.footer.advice.setText(self._advice)
-            self._table_area.describe(view)
             return
         advice, pointed = self._show_grip(), None if grip.piece else grip.pointed
         about = texts.brick_line(view, pointed or "")
         self.footer.advice.setText(advice or "\n".join(filter(None, [self._advice, about])))
-        aided = view.limits.aided and not view.table.moving
-        markers = self.shared.markers.of(view.table.resting, self._stability) if aided else ()
-        glows = highlighted(view, grip, self.cards.hovered_verdict, pointed)
-        overlay = Overlay(None if grip.on_hint else grip.pose, glows, markers=markers, guide=grip.hinted)
-        self._table_area.draw(view, view.table, grip.piece, overlay)
+        self._tag_poles(scenery.poles(view))
+        aided = view.limits.aided and not table.moving
+        overlay = Overlay(
+            ghost=None if grip.on_hint else grip.pose,
+            glows=scenery.highlighted(view, grip, self.cards.hovered_verdict, pointed),
+            table_offset_mm=table.offset_mm,
+            marks=scenery.marks(view),
+            markers=self.shared.markers.of(table.resting, self._stability) if aided else (),
+            guide=grip.hinted,
+        )
+        solid = (piece for piece in scenery.pieces(view, table) if not (grip.piece and piece.id == grip.piece.id))
+        self.viewport.display(table.scene.with_pieces(solid), overlay)
+
+    def _tag_poles(self, poles: list[Piece]) -> None:
+        for tag in self._pole_tags:
+            tag.setVisible(bool(poles))
+        for tag, pole in zip(self._pole_tags, poles, strict=False):
+            top = self.viewport.pixel_of((*pole.position_mm[:2], pole.size_mm[2])).toPoint()
+            tag.move(top.x() - tag.width() // 2, top.y() - tag.height() - 5)

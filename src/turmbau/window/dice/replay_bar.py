@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QSlider, QStyle, QWidget
 
 from turmbau.base.language import tr
-from turmbau.presentation.dice.aftermath import Moment, Replay
+from turmbau.presentation.aftermath import Moment, Replay
 from turmbau.window.widgets.basics import button, column, label, row, smooth_painter
 from turmbau.window.widgets.keys import Work
 

@@ -16,9 +16,8 @@ from turmbau.play.core import MOST_SEATS
 from turmbau.play.dice import BYSTANDER, DiceView, Stage, commands, event_line, fall_lines, seat_name
 from turmbau.play.messages import Command, GoOn
 from turmbau.play.table import Frame
-from turmbau.presentation.dice.aftermath import GIVES_WAY, Handover, Replay
-from turmbau.presentation.dice.scenery import HOME, highlighted, wanted_camera
-from turmbau.presentation.dice.texts import buttons, headline
+from turmbau.presentation.aftermath import GIVES_WAY, Handover, Replay
+from turmbau.presentation.dice import HOME, buttons, headline, highlighted, wanted_camera
 from turmbau.presentation.instructions import AT_THE_WINDOW
 from turmbau.render.renderer import Overlay
 from turmbau.scene.rotations import Vector, vector

@@ -2,7 +2,7 @@
 
 from turmbau.base.language import marked, tr
 from turmbau.play.dice import STEADINESS_PRESETS, DiceSeat, DiceSetup, Stacked, Stage, Threw
-from turmbau.presentation.dice.aftermath import Handover, Replay
+from turmbau.presentation.aftermath import Handover, Replay
 from turmbau.window.dice.screen import DiceScreen
 from turmbau.window.lessons.steps import Chapter, Step
 

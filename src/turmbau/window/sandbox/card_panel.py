@@ -1,6 +1,6 @@
 """The pinned cards, each with its live verdict."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import product
 
@@ -18,10 +18,10 @@ from turmbau.window.widgets.verdict_frame import VerdictFrame
 
 
 class PinnedCard(VerdictFrame):
-    def __init__(self, card: Card, unpin: Work) -> None:
-        super().__init__("card")
+    def __init__(self, card: Card, unpin: Callable[[Card], None], on_hover: Work) -> None:
+        super().__init__("card", on_hover)
         self.card, self.title, self.why = card, label(card.label), label(role="quiet")
-        self.unpin_button = button("✕", unpin, tr("Unpin this card"), "flat")
+        self.unpin_button = button("✕", partial(unpin, card), tr("Unpin this card"), "flat")
         read_as = reading(card, language())
         notes = [label(tr("Read as: {text}", text=read_as), "quiet")] if read_as and read_as != card.text else []
         self.setLayout(row(column(self.title, *notes, self.why, None), self.unpin_button, margin=8, growing=0))
@@ -32,12 +32,13 @@ class PinnedCard(VerdictFrame):
 
 
 class CardPanel(QWidget):
-    changed = Signal()
+    changed = Signal(object)
+    """With the cards that are to be pinned now."""
 
-    def __init__(self, solve: Work, show_plan: Work) -> None:
+    def __init__(self, solve: Work, show_plan: Work, on_hover: Work) -> None:
         super().__init__()
         self.views: list[PinnedCard] = []
-        self.menu = QMenu(self)
+        self._on_hover, self.menu = on_hover, QMenu(self)
         for deck, value in product(built_in_decks(), (2, 3)):
             pile = self.menu.addMenu(tr("{deck}, value {value}", deck=tr(deck.name.capitalize()), value=value))
             for known in (known for known in deck.cards if known.value == value):
@@ -71,33 +72,21 @@ class CardPanel(QWidget):
         self.refusal.show()
 
     def pin(self, card: Card) -> None:
-        if card in self.cards:
-            return
-        if len(self.views) == MOST_CARDS:
-            self._refuse(tr("{count} cards are more than the limit of {most}", count=MOST_CARDS + 1, most=MOST_CARDS))
+        if len(cards := tuple(dict.fromkeys((*self.cards, card)))) > MOST_CARDS:
+            self._refuse(tr("{count} cards are more than the limit of {most}", count=len(cards), most=MOST_CARDS))
         else:
-            self._add(card)
-            self.changed.emit()
+            self.changed.emit(cards)
 
-    def show_cards(self, cards: Sequence[Card]) -> None:
-        """In place of those that are pinned. The caller renews the verdicts."""
-        discard(self.views)
-        self.views = []
-        for each in cards:
-            self._add(each)
+    def _unpin(self, card: Card) -> None:
+        self.changed.emit(tuple(other for other in self.cards if other != card))
 
-    def _add(self, card: Card) -> None:
-        view = PinnedCard(card, lambda: self._unpin(view))
-        view.hovered.connect(self.changed)
-        self.views.append(view)
-        self._list.addWidget(view)
-
-    def _unpin(self, view: PinnedCard) -> None:
-        self.views.remove(view)
-        discard([view])
-        self.changed.emit()
-
-    def show_verdicts(self, verdicts: Sequence[Verdict]) -> None:
-        self.solve_button.setVisible(bool(self.views))
+    def show_cards(self, cards: Sequence[Card], verdicts: Sequence[Verdict]) -> None:
+        if list(cards) != self.cards:
+            old = {view.card: view for view in self.views}
+            self.views = [old.get(card) or PinnedCard(card, self._unpin, self._on_hover) for card in cards]
+            discard(view for card, view in old.items() if card not in cards)
+            for view in self.views:
+                self._list.addWidget(view)  # one that is there already moves to the end
+        self.solve_button.setVisible(bool(cards))
         for view, verdict in zip(self.views, verdicts, strict=True):
             view.show_verdict(verdict)

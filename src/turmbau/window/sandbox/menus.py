@@ -55,7 +55,7 @@ class SandboxMenus:
     @property
     def title(self) -> str:
         file = self._screen.document.file
-        return f"{file.name if file else tr('Sandbox')}{' *' * self._screen.unsaved}"
+        return f"{file.name if file else tr('Sandbox')}{' *' * self._screen.sandbox.unsaved}"
 
     def _replace_build(self, make: Callable[..., Scene]) -> None:
         """The cards stay pinned."""
@@ -76,7 +76,7 @@ class SandboxMenus:
         screen.document.leave_a_changed_file()
         file = (not ask and screen.document.file) or ask_where_to_save(screen, tr("Save the scene"), "json")
         if file:
-            screen.save(file)
+            screen.sandbox.save(file)
         return file is not None
 
     def _photograph(self) -> None:
@@ -100,7 +100,7 @@ class SandboxMenus:
     def _may_leave(self, question: str) -> bool:
         """Unasked, if a file still has all that the sandbox holds."""
         self._screen.document.leave_a_changed_file()
-        return not self._screen.unsaved or self._may_drop(question)
+        return not self._screen.sandbox.unsaved or self._may_drop(question)
 
     def _may_drop(self, question: str) -> bool:
         """Whether it has been saved, or given up in so many words."""

@@ -13,16 +13,15 @@ from PySide6.QtWidgets import QApplication
 from turmbau.base.errors import TurmbauError
 from turmbau.base.language import marked, tr
 from turmbau.base.message import for_players
-from turmbau.cards.decks import MOST_CARDS, Card
+from turmbau.cards.decks import Card
 from turmbau.games.autosave import Autosave, sandbox_autosave
 from turmbau.geometry.loading import load_scene
 from turmbau.hand.gestures import Deed, Stroke
 from turmbau.hand.sandbox import PIECE_NAMES, SandboxGrip
 from turmbau.physics.statics import Stability
 from turmbau.play import mischief
-from turmbau.play.aids import Margins
 from turmbau.play.description import piece_line, shape_line, stability_line
-from turmbau.play.sandbox import Document, Sandbox, load_pinned, save_with_cards
+from turmbau.play.sandbox import Document, Sandbox, load_pinned
 from turmbau.presentation.glows import POINTED_AT, WILL_FALL, grip_glows, verdict_glows
 from turmbau.presentation.instructions import stroke_caption
 from turmbau.presentation.plans.plan import Plan
@@ -35,8 +34,7 @@ from turmbau.window.sandbox.tool_panel import Tool, ToolPanel
 from turmbau.window.widgets.basics import column, label, panel, row, scrolling
 from turmbau.window.widgets.building_screen import BuildingScreen
 from turmbau.window.widgets.dialogs import show_error, showing_errors
-from turmbau.window.widgets.key_names import with_native_keys
-from turmbau.window.widgets.keys import Work, is_typing
+from turmbau.window.widgets.keys import Work, is_typing, with_native_keys
 from turmbau.window.widgets.plan_dialog import PlanDialog
 from turmbau.window.widgets.shared import Shared
 from turmbau.window.widgets.verdict_frame import verdict_under_pointer
@@ -55,16 +53,13 @@ class SandboxScreen(BuildingScreen):
         self._solved: tuple[Solution, list[Card]] | None = None
         self._solvers_tower: Scene | None = None
         self._advice = ""
-        self._margins = Margins(shared.worker)
-        self._cards_of = self.document
-        """The document whose cards are in the panel."""
         self._kept, self._kept_after = self.sandbox.snapshot(), self.sandbox.table.last_rest
         """What the autosave has, and the last rest before that."""
         self._standing_still = False
         self.tools = ToolPanel(
             self.guarded(self._shake), self.guarded(self._use_paper), self.guarded(self._step), self.do
         )
-        self.card_panel, self.log = CardPanel(self.guarded(self._solve), self._show_plan), BlameLog()
+        self.card_panel, self.log = CardPanel(self.guarded(self._solve), self._show_plan, self._show_table), BlameLog()
         self.stability, self.shape, self.hint = label(), label(role="quiet"), label(role="hint")
         tower, blame = label(tr("The tower"), "heading"), label(tr("Blame"), "heading")
         side = column(tower, self.stability, self.shape, scrolling(column(self.card_panel)), blame, self.log, margin=10)
@@ -78,7 +73,7 @@ class SandboxScreen(BuildingScreen):
         self.viewport.caption_of = self._caption_of
         self.clock.failed.connect(self._show_failure)
         self.log.hovered.connect(self._show_table)
-        self.card_panel.changed.connect(self.refresh)
+        self.card_panel.changed.connect(self._pin)
         self.tools.piece_chosen.connect(self.guarded(self._take))
         self.tools.tool_chosen.connect(self.guarded(self._change_tool))
         self.tools.table_changed.connect(self.guarded(self._change_table))
@@ -101,16 +96,16 @@ class SandboxScreen(BuildingScreen):
     def do(self, work: Work = lambda: None) -> None:
         """As the chosen player."""
         self.sandbox.player, self.sandbox.sizes = self.tools.player, self.shared.sizes
-        self._follow_document()
         self.grip.follow()
-        before = self.sandbox.scene
+        super().do(partial(self._change, work))
 
-        def change() -> None:
-            work()
-            if self.sandbox.scene != before:
-                self.log.dim()
-
-        super().do(change)
+    def _change(self, work: Work) -> None:
+        scene, document = self.sandbox.scene, self.document
+        work()
+        if self.sandbox.scene != scene or self.document is not document:
+            self.log.dim()
+        if self.document is not document:
+            self.shape.clear()  # it is renewed only at rest
 
     # What is on the table, and where it is kept
 
@@ -124,11 +119,11 @@ class SandboxScreen(BuildingScreen):
 
     @property
     def is_empty(self) -> bool:
-        return not (self.sandbox.build.pieces or self.card_panel.cards)
+        return not (self.sandbox.build.pieces or self.sandbox.cards)
 
-    @property
-    def unsaved(self) -> bool:
-        return self.document.lacks_build(self.sandbox.build) or self.document.lacks_cards(self.card_panel.cards)
+    def _pin(self, cards: tuple[Card, ...]) -> None:
+        self.sandbox.cards = cards
+        self.refresh()
 
     def show_scene(self, scene: Scene, file: Path | None = None) -> None:
         """A file's own cards take the place of the pinned ones."""
@@ -146,25 +141,9 @@ class SandboxScreen(BuildingScreen):
         return None
 
     def _open(self, scene: Scene, document: Document, cards: tuple[Card, ...] | None = None) -> None:
-        """Without cards of its own, it takes over the pinned ones."""
-        self._follow_document()
-        self.sandbox.open(scene, document)
-        self._show_document(tuple(self.card_panel.cards) if cards is None else cards)
-        self.log.dim()
+        self._change(partial(self.sandbox.open, scene, document, cards))
         self.frame()
         self.refresh()
-
-    def _follow_document(self) -> None:
-        """After an undo or a redo that has brought another one back. Cards that are stored nowhere come along."""
-        if self._cards_of is not self.document:
-            along = self._cards_of.unsaved_among(self.card_panel.cards)
-            self._show_document(tuple(dict.fromkeys((*self.document.pinned, *along)))[:MOST_CARDS])
-
-    def _show_document(self, cards: tuple[Card, ...]) -> None:
-        self._cards_of.pinned, self.document.pinned = tuple(self.card_panel.cards), cards
-        self._cards_of = self.document
-        self.card_panel.show_cards(cards)
-        self.shape.clear()  # it is renewed only at rest
 
     @contextmanager
     def standing_still(self) -> Iterator[None]:
@@ -176,12 +155,6 @@ class SandboxScreen(BuildingScreen):
             self._standing_still = False
             self.refresh()
 
-    def save(self, file: Path) -> None:
-        document, cards = self.document, tuple(self.card_panel.cards)
-        save_with_cards(self.sandbox.snapshot(), cards, file)
-        document.scene, document.cards, document.set_aside = self.sandbox.build, cards, False
-        document.belong_to(file)
-
     def keep(self, autosave: Autosave) -> Exception | None:
         """While time runs, only once after each rest: writing every frame would stall the window."""
         box = self.sandbox
@@ -189,7 +162,7 @@ class SandboxScreen(BuildingScreen):
             self._kept_after = box.table.last_rest
             if (now := box.snapshot()) != self._kept:
                 self._kept = now
-        return autosave.keep_sandbox(self._kept, self.card_panel.cards)
+        return autosave.keep_sandbox(self._kept, box.cards)
 
     def recover(self) -> None:
         """Go on with the autosave, which counts as unsaved."""
@@ -199,10 +172,9 @@ class SandboxScreen(BuildingScreen):
     def take_over(self, other: "SandboxScreen") -> None:
         """Go on with all that another screen holds, which is not to be used again."""
         other.clock.stop()
-        self.grip, self._cards_of = other.grip, other._cards_of
+        self.grip = other.grip
         self._solving, self._solved, self._solvers_tower = other._solving, other._solved, other._solvers_tower
         self.tools.take_over(other.tools)
-        self.card_panel.show_cards(other.card_panel.cards)
         self.card_panel.entry.setText(other.card_panel.entry.text())
         for collapse in other.log.collapses:
             self.log.tell(collapse)
@@ -271,7 +243,7 @@ class SandboxScreen(BuildingScreen):
         self._solved = None
         self._solving = self.shared.worker.submit(
             solve,
-            self.card_panel.cards,
+            self.sandbox.cards,
             engine=self.shared.engine,
             table=self.sandbox.scene,
             grazing_touches=self.sandbox.grazing_touches,
@@ -283,7 +255,7 @@ class SandboxScreen(BuildingScreen):
         if solution.scene:
             build = self.sandbox.build
             self.document.set_aside = self.document.lacks_build(build) and build != self._solvers_tower
-            self._solved, self._solvers_tower = (solution, list(self.card_panel.cards)), solution.scene
+            self._solved, self._solvers_tower = (solution, list(self.sandbox.cards)), solution.scene
             self._open(solution.scene, Document(cards=self.document.cards))
             self.viewport.announce(with_native_keys(tr("Solved. Ctrl+Z brings your own tower back.")))
         elif solution.conflict:
@@ -311,7 +283,6 @@ class SandboxScreen(BuildingScreen):
         if self._standing_still:
             return False
         box = self.sandbox
-        self._follow_document()
         if (solving := self._solving) and solving.done():
             self._solving = None
             self.do(lambda: self._show_solution(solving.result()))
@@ -320,7 +291,7 @@ class SandboxScreen(BuildingScreen):
         self.viewport.grid_mm = self.shared.sizes.brick_width_mm / 2
         self.tools.show_table(box.scene.table)
         self.viewport.keep_in_view(box.table.last_rest)
-        self.card_panel.show_verdicts(box.verdicts(self.card_panel.cards))
+        self.card_panel.show_cards(box.cards, box.verdicts(box.cards))
         self.card_panel.plan_button.setVisible(self._solved is not None)
         for collapse in box.table.take_collapses():
             self.viewport.announce(self.log.tell(collapse))

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from turmbau.base.language import use_language
 from turmbau.base.resources import asset
-from turmbau.window.widgets.opengl import surface_format
+from turmbau.window.widgets.canvas import surface_format
 
 _PALETTE = {
     QPalette.ColorRole.Window: "#26221f",

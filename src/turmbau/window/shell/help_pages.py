@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QDialog, QTabWidget, QTextBrowser, QWidget
 from turmbau.base.language import language, tr
 from turmbau.base.resources import asset
 from turmbau.window.widgets.basics import button, column, row
-from turmbau.window.widgets.key_names import with_native_keys
+from turmbau.window.widgets.keys import with_native_keys
 
 PAGES = ("guide", "keys", "dice", "bricks")
 

@@ -53,8 +53,8 @@ def run(
 
     from turmbau.window.shell.application import application, speak, stopped_by_signals
     from turmbau.window.shell.main_window import MainWindow
+    from turmbau.window.widgets.canvas import require_opengl
     from turmbau.window.widgets.dialogs import show_error
-    from turmbau.window.widgets.opengl import require_opengl
     from turmbau.window.widgets.shared import Shared
 
     app, unread = application(), None

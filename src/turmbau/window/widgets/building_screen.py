@@ -12,9 +12,9 @@ from turmbau.hand.gestures import Lean, PutDown, Stroke, Turn, Turning
 from turmbau.hand.grip import Grip
 from turmbau.presentation.instructions import AT_THE_WINDOW, grip_advice
 from turmbau.window.widgets.basics import button
-from turmbau.window.widgets.key_names import with_native_keys
-from turmbau.window.widgets.keys import Work, bind_keys
+from turmbau.window.widgets.keys import Work, bind_keys, with_native_keys
 from turmbau.window.widgets.shared import Shared
+from turmbau.window.widgets.stability import Margins
 from turmbau.window.widgets.table_screen import TableScreen
 
 TURN_KEYS: dict[str, Turning] = {
@@ -76,6 +76,7 @@ class BuildingScreen(TableScreen):
 
     def __init__(self, shared: Shared) -> None:
         super().__init__(shared)
+        self._margins = Margins(shared.worker)
         self.toolbar = Toolbar(self.viewport, self.guarded(self._use_tool))
         self.viewport.pointed.connect(self._show_table)
         self.viewport.dragged.connect(self.guarded(self._start_carrying))

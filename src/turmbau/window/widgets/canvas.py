@@ -1,19 +1,48 @@
-"""Draws a scene in a widget, with a banner over it."""
+"""Draws a scene in a widget, with a banner over it. Qt provides the OpenGL, and lends it to moderngl."""
 
 from typing import Any
 
+import moderngl
 from PySide6.QtCore import QPointF, Qt, QTimer
-from PySide6.QtGui import QImage, QPixmap, QResizeEvent
+from PySide6.QtGui import QImage, QOpenGLContext, QPixmap, QResizeEvent, QSurfaceFormat
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 
+from turmbau.base.errors import SetupError
+from turmbau.base.system import remedy
 from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Overlay, Renderer
 from turmbau.scene.model import BARE_TABLE, Scene
 from turmbau.scene.rotations import Vector
 from turmbau.window.widgets.basics import floating, label
-from turmbau.window.widgets.opengl import attach
 
+_VERSION = (3, 3)
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software")
+
+
+def surface_format() -> QSurfaceFormat:
+    surface = QSurfaceFormat()
+    surface.setRenderableType(QSurfaceFormat.RenderableType.OpenGL)  # under EGL, Qt might choose OpenGL ES
+    surface.setVersion(*_VERSION)
+    surface.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)  # macOS has 3.3 in no other
+    surface.setDepthBufferSize(24)
+    return surface
+
+
+def require_opengl() -> None:
+    """Qt settles for an older version without a word."""
+    context = QOpenGLContext()
+    if not context.create() or (context.format().majorVersion(), context.format().minorVersion()) < _VERSION:
+        raise SetupError(f"the window needs OpenGL 3.3, which this display does not offer. {remedy({})}")
+
+
+class _Loader:
+    """Only Qt knows which library its context came from: GLX, EGL, the system's own or a software one."""
+
+    def __init__(self, context: QOpenGLContext) -> None:
+        self._context = context
+
+    def load_opengl_function(self, name: str) -> int:
+        return self._context.getProcAddress(name.encode())
 
 
 class Canvas(QOpenGLWidget):
@@ -70,7 +99,8 @@ class Canvas(QOpenGLWidget):
         return QPointF((x + 1) / 2 * self.width(), (1 - y) / 2 * self.height())
 
     def initializeGL(self) -> None:
-        self._gl = attach(self.context())
+        moderngl.init_context(_Loader(self.context()))  # each view needs a context of its own
+        self._gl = moderngl.get_context()
         self._renderer, self._scratch = Renderer(self._gl), None
         self._in_software = any(name in self._gl.info["GL_RENDERER"].lower() for name in _SOFTWARE_RENDERERS)
 

@@ -1,5 +1,7 @@
-"""A screen's keys, which keep quiet while someone types."""
+"""A screen's keys, which keep quiet while someone types, and their names on this platform."""
 
+import re
+import sys
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -8,6 +10,8 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QLineEdit, QWidget
 
 Work = Callable[[], object]
+_CONTROL = re.compile(r"\b(Ctrl|Strg)(?=\+)")
+_DELETE = re.compile(r"\b(Del|Entf)\b")
 
 
 def is_typing() -> bool:
@@ -46,3 +50,8 @@ class _Keys(QObject):
 def bind_keys(screen: QWidget, keys: Mapping[str, Work], do: Callable[[Work], object]) -> None:
     """A held Space does not repeat, or it would run through a game. In a text field only Esc works, and leaves it."""
     _Keys(screen, keys, do)
+
+
+def with_native_keys(text: str) -> str:
+    """On a Mac, Qt binds each Ctrl shortcut to Cmd, and most keyboards delete only backwards."""
+    return _DELETE.sub("⌫", _CONTROL.sub("Cmd", text)) if sys.platform == "darwin" else text

@@ -7,7 +7,7 @@ from turmbau.base.settings import SURFACE_FRICTIONS, Settings
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.scene.model import Scene, Table, scene_of
 from turmbau.window.widgets.sound import Speaker
-from turmbau.window.widgets.stability_markers import StabilityMarkers
+from turmbau.window.widgets.stability import StabilityMarkers
 
 
 @dataclass

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import QEvent, Signal
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QFrame
 
 from turmbau.cards.meaning import Verdict
 from turmbau.window.widgets.basics import restyle
+from turmbau.window.widgets.keys import Work
 
 
 class VerdictFrame(QFrame):
-    hovered = Signal()
-
-    def __init__(self, role: str) -> None:
+    def __init__(self, role: str, on_hover: Work) -> None:
+        """It is called when the pointer comes, and when it goes."""
         super().__init__()
+        self._on_hover = on_hover
         self.verdict: Verdict | None = None
         self.setProperty("role", role)
 
@@ -24,7 +25,7 @@ class VerdictFrame(QFrame):
         return f"{'✓' if verdict.holds else '✗'} {text}" if verdict else text
 
     def enterEvent(self, event: QEvent) -> None:
-        self.hovered.emit()
+        self._on_hover()
 
     leaveEvent = enterEvent
 

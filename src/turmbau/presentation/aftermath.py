@@ -1,4 +1,4 @@
-"""What is shown after a fall: its slow replay, and the dice changing hands."""
+"""What is shown after dice have fallen: the slow replay, and the dice changing hands."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

@@ -1,1 +1,0 @@
-"""How Würfelturm is shown."""
