@@ -223,10 +223,11 @@ def test_a_page_that_loses_its_host_says_so_and_returns_to_its_seat(host, browse
     ana.press("Deal")
     cards = ana.until(lambda: card_texts(ana))
     ana.take("red-1")
+    link = running.link
     running.stop()
     ana.sees("The connection is lost")
     again = host(resume=running)
-    assert again.link == running.link
+    assert again.link == link
     ana.until(lambda: "The connection is lost" not in ana.reads)
     assert card_texts(ana) == cards and not ana.section("hand")
     # After a few tries, the page asks whether its link still holds.

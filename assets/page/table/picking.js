@@ -1,7 +1,7 @@
 // What is under a pointer.
 
 import { pieces, pixelOf, rayAt } from "./table.js";
-import { centreOf, minus, placeOf, plus, through } from "./vectors.js";
+import { axesOf, centreOf, dot, minus, plus } from "./vectors.js";
 
 const FINGER_PIXELS = 24; // a finger that misses a piece's middle by less still means it
 
@@ -10,10 +10,10 @@ const FINGER_PIXELS = 24; // a finger that misses a piece's middle by less still
  * @type {(box: Drawn, eye: Vector, direction: Vector) => number}
  */
 function entry({ pose, size }, eye, direction) {
-  const inBox = placeOf(pose).inverse();
-  const start = through(inBox, eye);
-  const rates = minus(through(inBox, plus(eye, direction)), start);
-  const spans = rates.map((rate, axis) => [-0.5, 0.5].map((side) => (side * size[axis] - start[axis]) / rate));
+  const spans = axesOf(pose).map((axis, index) => {
+    const [start, rate] = [dot(axis, minus(eye, centreOf(pose))), dot(axis, direction)];
+    return [-0.5, 0.5].map((side) => (side * size[index] - start) / rate);
+  });
   const enters = Math.max(...spans.map((span) => Math.min(...span)));
   return enters > 0 && enters <= Math.min(...spans.map((span) => Math.max(...span))) ? enters : Infinity;
 }

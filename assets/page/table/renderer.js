@@ -2,7 +2,7 @@
 
 import { kit, markings, wood } from "../kit.js";
 import { eyeOf, matrixOf, viewOf } from "./camera.js";
-import { bounds, centreOf, cornersOf, minus, placeOf, plus, scaled, through } from "./vectors.js";
+import { axesOf, bounds, centreOf, cornersOf, dot, minus, plus, scaled } from "./vectors.js";
 
 const SHADOW_PIXELS = 768;
 const HEADER =
@@ -209,8 +209,7 @@ function instanceOf({ pose, size, paint, glow, marking, ghost }) {
     ...scaled(glow ?? paint, 1 / 255),
     glow ? 1 : 0,
   ];
-  const { m11, m12, m13, m21, m22, m23, m31, m32, m33 } = placeOf(pose);
-  return [...centreOf(pose), m11, m12, m13, m21, m22, m23, m31, m32, m33, ...scaled(size, 0.5), ...paints, marking];
+  return [...centreOf(pose), ...axesOf(pose).flat(), ...scaled(size, 0.5), ...paints, marking];
 }
 
 /**
@@ -245,7 +244,10 @@ function lightOn(pieces, { target, distance }) {
     .scaleSelf(1, 1, -1)
     .multiplySelf(viewOf({ target: [0, 0, 0], distance: 0, heading, pitch }));
   const near = pieces.filter(({ pose }) => Math.hypot(...minus(centreOf(pose), target)) < 3 * distance);
-  const [least, most] = bounds([target, ...near.flatMap(cornersOf)].map((point) => through(view, point)));
+  const columns = view.toFloat64Array();
+  const axes = [0, 1, 2].map((row) => [columns[row], columns[4 + row], columns[8 + row]]);
+  const seen = [target, ...near.flatMap(cornersOf)].map((point) => axes.map((axis) => dot(axis, point)));
+  const [least, most] = bounds(/** @type {Vector[]} */ (seen));
   // Rounded outwards, so that the shadows' edges do not crawl while a piece moves.
   const low = least.map((value) => Math.floor(value / 64 - 0.2) * 64);
   const high = most.map((value) => Math.ceil(value / 64 + 0.2) * 64);

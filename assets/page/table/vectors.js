@@ -1,4 +1,4 @@
-// Points and boxes. The matrices are the browser's own DOMMatrix, which knows neither sums nor quaternions.
+// Points and boxes. Cameras use the browser's DOMMatrix, but with it for each piece too a frame took 1.6 ms, not 0.3.
 
 /** @type {(a: Vector, b: Vector, times?: number) => Vector} */
 export const plus = (a, b, times = 1) => [a[0] + times * b[0], a[1] + times * b[1], a[2] + times * b[2]];
@@ -8,6 +8,9 @@ export const minus = (a, b) => plus(a, b, -1);
 
 /** @type {(a: Vector, factor: number) => Vector} */
 export const scaled = (a, factor) => plus([0, 0, 0], a, factor);
+
+/** @type {(a: readonly number[], b: Vector) => number} */
+export const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 
 /** @type {(value: number, low: number, high: number) => number} */
 export const clamped = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -32,18 +35,28 @@ export function bounds(points) {
 }
 
 /**
- * From a piece's own coordinates to the table's.
+ * A posed box's own x, y and z.
  * @param {Pose} pose
+ * @returns {Vector[]}
  */
-export function placeOf([atX, atY, atZ, x, y, z, w]) {
-  const degrees = (360 / Math.PI) * Math.atan2(Math.hypot(x, y, z), w);
-  return new DOMMatrix().translateSelf(atX, atY, atZ).rotateAxisAngleSelf(x, y, z, degrees);
+export function axesOf([, , , x, y, z, w]) {
+  const s = 2 / (x * x + y * y + z * z + w * w);
+  return [
+    [1 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w)],
+    [s * (x * y - z * w), 1 - s * (x * x + z * z), s * (y * z + x * w)],
+    [s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y)],
+  ];
 }
 
 /** @param {{ pose: Pose, size: Vector }} box */
 export function cornersOf({ pose, size }) {
-  const [place, sides] = [placeOf(pose).scaleSelf(...size), [-0.5, 0.5]];
-  return sides.flatMap((x) => sides.flatMap((y) => sides.map((z) => through(place, [x, y, z]))));
+  const axes = axesOf(pose);
+  return Array.from({ length: 8 }, (_, bits) =>
+    axes.reduce(
+      (corner, axis, index) => plus(corner, axis, size[index] * (((bits >> index) & 1) - 0.5)),
+      centreOf(pose),
+    ),
+  );
 }
 
 /**

@@ -182,7 +182,7 @@ class DiceScreen(TableScreen):
 
     def _nudge(self, right_mm: float, away_mm: float) -> None:
         if self._aiming:
-            nudge = Nudge(right_mm, away_mm, self.viewport.camera.heading_deg, self.viewport.gripping)
+            nudge = Nudge(right_mm, away_mm, self.viewport.camera.heading_deg, self.viewport.steadying)
             self._submit(dice_command(nudge, self.view))
 
     def _choose_mischief(self, seat: int, kind: type[commands.Mischief]) -> None:
@@ -259,7 +259,7 @@ class DiceScreen(TableScreen):
 
     def _step(self) -> None:
         if not self.showing:
-            if self._aiming and self.view.held and self.view.held.steady != self.viewport.gripping:
+            if self._aiming and self.view.held and self.view.held.steady != self.viewport.steadying:
                 self._nudge(0, 0)
             self.game.tick()
             return

@@ -96,7 +96,7 @@ class Viewport(Canvas):
         return self._dragging and not self.carrying and not self._stroke_start
 
     @property
-    def gripping(self) -> bool:
+    def steadying(self) -> bool:
         """Whether Shift or the right button is held."""
         shift = QGuiApplication.queryKeyboardModifiers() & Qt.KeyboardModifier.ShiftModifier
         return bool(shift or QGuiApplication.mouseButtons() & Qt.MouseButton.RightButton)
