@@ -115,6 +115,9 @@ def test_a_click_sets_down_and_picks_up_and_the_next_piece_starts_afresh(grip):
 def test_all_see_a_held_brick_and_over_the_supply_it_goes_back():
     grip = in_a_game()
     assert pose_after(grip, Turn("left"), above(60, 0)).position_mm == grip.game.view(None).hands[0].held.position_mm
+    grip.pointer = None
+    grip.find_pose()
+    assert grip.game.view(None).hands[0].held.position_mm == pytest.approx((60, 0, 42.5))
     pose_after(grip, above(*grip.game.view(None).supply_area.center_mm))
     grip.click()
     assert "blue-1" in [piece.id for piece in grip.supply]

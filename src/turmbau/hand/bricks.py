@@ -95,8 +95,8 @@ class BrickGrip(Grip):
         return super()._aimed(piece, pointer)
 
     def _hovering(self, piece: Piece) -> Piece:
-        """Over the pointer; before there is one, over where it was taken."""
-        at = hit.point_mm if (hit := self.hit) else piece.position_mm
+        """Over the pointer; without one, over where it was last seen."""
+        at = hit.point_mm if (hit := self.hit) else (self._shown or piece).position_mm
         x, y, z = lowered(piece.moved(at), self.scene.tower, at[2]).position_mm
         return piece.moved((x, y, z + _HOVER_MM))
 
