@@ -158,7 +158,7 @@ interface Sections {
   };
   hand?: { held: string | null; aimed: boolean; leaning: boolean; steadying: boolean; advice: string };
   dice?: Dice;
-  held?: { id: string; breath: number };
+  held?: { id: string; aim: [number, number]; breath: number };
   news?: string[];
 }
 

@@ -173,11 +173,11 @@ def test_wuerfelturm_is_played_by_finger_and_mouse_through_a_reload_and_a_collap
 
     page = throw_until_a_die_fits(game, pages)
     pick_up(page)
-    before = game.view(None).held.aim_mm[:2]
+    before = page.section("held")["aim"]
     x, y = page.pixel((0, 0, 16))
     page.drag((x, y), (x + 25, y))  # a mouse lets go where its drag ends
     if page.touch:
-        page.until(lambda: 1 < math.dist(game.view(None).held.aim_mm[:2], before) < 3)
+        page.until(lambda: 1 < math.dist(page.section("held")["aim"], before) < 3)
         page.press("Let go")
     page.until(lambda: len(page.section("dice")["tower"]) == 3 and game.stage != "settle")
 

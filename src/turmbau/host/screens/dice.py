@@ -58,6 +58,6 @@ def dice_table(view: DiceView) -> Sections:
     points = [*dice.points_in_view(view), *(die.position_mm for die in view.thrown)]
     close_up = target and {"target": rounded(target), "distance": dice.CLOSE_UP_MM}
     return table_sections(scene, scene.pieces, dice.highlighted(view), offset_mm=view.table.offset_mm) | {
-        "held": held and {"id": held.piece.id, "breath": round(held.breath, 2)},
+        "held": held and {"id": held.piece.id, "aim": rounded(held.aim_mm[:2]), "breath": round(held.breath, 2)},
         "focus": focus_on(points, dice.HOME, margin_mm=24) | {"close_up": close_up},
     }
