@@ -9,7 +9,6 @@ from turmbau.base.language import listing, marked, tr
 from turmbau.base.message import Message, Text, joined, say
 from turmbau.cards.conditions import NO, SOME, Amount, Condition, Height, from_layer, least_layer
 from turmbau.cards.examining import Tower
-from turmbau.cards.formulas import COMPARISONS as COMPARISONS
 from turmbau.cards.formulas import And, Compare, Count, Fact, Formula, Not, Or, Selection, lower, select
 from turmbau.cards.reasons import counted, deciding_fact, said_of, wanted
 from turmbau.geometry.facts import Facts, PieceFacts

@@ -1,3 +1,0 @@
-"""This now lives in `placing.py`."""
-
-from turmbau.geometry.placing import leaning_poses as leaning_poses
