@@ -16,6 +16,7 @@ from turmbau.base.message import Text, named, say
 from turmbau.base.records import Record, as_record, build, choice, mend_names, open_versioned, require_fitting
 from turmbau.base.sizes import Sizes
 from turmbau.base.spelling import word
+from turmbau.bots.bricks.levels import LEVELS
 from turmbau.games.starting import with_bots
 from turmbau.geometry.loading import require_clear
 from turmbau.physics import engines
@@ -240,6 +241,9 @@ def resume(path: Path, worker: Executor, watched: bool = False) -> Recorder:
 def restore(saved: SavedGame, worker: Executor, watched: bool = False) -> Recorder:
     engine = choose_engine(None) if saved.lacks_its_engine else saved.engine
     latest = saved.under_way or UnderWay(saved.game, saved.moves[-1].scene, None)
+    stored = latest.game
     with located("under_way" if saved.under_way else ""):
-        state = latest.game.restored(latest.scene, latest.actions, worker, watched, engine, saved.sizes)
+        if isinstance(stored, SavedBricks):
+            stored = replace(stored, bot_level=choice("bot_level", stored.bot_level, sorted(LEVELS)))
+        state = stored.restored(latest.scene, latest.actions, worker, watched, engine, saved.sizes)
     return Recorder(with_bots(state), saved)

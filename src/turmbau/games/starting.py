@@ -12,12 +12,11 @@ from turmbau.base.language import tr
 from turmbau.base.records import Record, build, choice
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.base.spelling import shortened, word
-from turmbau.bots.bricks.levels import crew_for
+from turmbau.bots.bricks.levels import LEVELS, crew_for
 from turmbau.bots.dice import DiceBot
 from turmbau.cards.decks import Deck, as_deck
 from turmbau.play.bricks import BrickSetup, BrickView
 from turmbau.play.bricks.game import BrickGame
-from turmbau.play.bricks.setup import BotLevel
 from turmbau.play.bricks.state import BrickState
 from turmbau.play.core import Core, Seat
 from turmbau.play.dice import DiceSeat, DiceSetup, DiceView, parse_steadiness
@@ -54,7 +53,7 @@ class _BrickOptions(_Options):
     value: int = 12
     filtered: bool = True
     automatic_thumbs: bool = True
-    bot_level: BotLevel = "partner"
+    bot_level: str = "partner"
 
 
 def make_setup(game: str, options: Record, deck: object = None, sizes: Sizes = ASSUMED) -> Setup:
@@ -74,7 +73,7 @@ def make_setup(game: str, options: Record, deck: object = None, sizes: Sizes = A
     if bricks.challenge is not None and mode in ("base", "solo"):
         mode = "challenge"
     setup = BrickSetup(bricks.seats, deck=as_deck(deck or "green"), **by_name(BrickSetup.__match_args__, bricks))
-    return replace(setup, mode=mode, sizes=sizes)
+    return replace(setup, mode=mode, bot_level=choice("bot_level", bricks.bot_level, sorted(LEVELS)), sizes=sizes)
 
 
 @overload

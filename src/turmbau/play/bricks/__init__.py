@@ -10,7 +10,7 @@ from turmbau.play.bricks.events import SOLVER, BrickEvent, Dealt, Did, Proposed,
 from turmbau.play.bricks.finales import rehearse
 from turmbau.play.bricks.narration import match_line, result_line, unfinished_line
 from turmbau.play.bricks.progress import Progress, load_progress, remember
-from turmbau.play.bricks.setup import BOT_LEVELS, BrickSetup, full_supply
+from turmbau.play.bricks.setup import BrickSetup, full_supply
 from turmbau.play.bricks.tower_words import tower_lines
 from turmbau.play.bricks.views import Awaited, BrickView, CardView, facts_of, setting_of
 from turmbau.rules.bricks import CHALLENGE_TOTALS, RATING_STARTS, RATINGS, ROUNDS, Ending, Mix, difficulty, rating

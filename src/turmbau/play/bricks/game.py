@@ -36,7 +36,7 @@ class BrickGame(Core[BrickView]):
             worker=self.state.worker,
             deck=setup.deck.cards,
             rng=random.Random(setup.seed),
-            level=setup.bot_level if setup.has_partners else "expert",
+            level=setup.playing_level,
             learns=setup.bots_learn,
             automatic_thumbs=setup.automatic_thumbs,
             watched=self.state.watched,

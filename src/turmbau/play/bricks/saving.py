@@ -16,7 +16,7 @@ from turmbau.play.bricks.commands import AT_WORK, PASSING, Stage
 from turmbau.play.bricks.dealer import examples
 from turmbau.play.bricks.events import SOLVER, BrickEvent, Result
 from turmbau.play.bricks.finales import Finale
-from turmbau.play.bricks.setup import BotLevel, BrickSetup, full_supply
+from turmbau.play.bricks.setup import BrickSetup, full_supply
 from turmbau.play.bricks.state import BrickState
 from turmbau.play.bricks.views import Signal
 from turmbau.play.building import Hand, PutBack
@@ -73,7 +73,7 @@ class SavedBricks(msgspec.Struct, frozen=True, tag_field="kind", tag="bricks", o
     ending: Ending | None = None
     result: str = ""
     """With `ending`, what versions 1 and 2 had in place of an outcome."""
-    bot_level: BotLevel = "expert"
+    bot_level: str = "expert"
     """Versions 1 to 3 have no such key, and knew only experts."""
     invited: bool = False
     brought_by: dict[str, int] = msgspec.field(default_factory=dict)

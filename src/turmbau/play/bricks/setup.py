@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, get_args
 
 import msgspec
 
@@ -17,8 +16,6 @@ from turmbau.scene.pieces import Piece, brick
 from turmbau.scene.rotations import LYING_ACROSS
 from turmbau.solver.setting import Setting
 
-BotLevel = Literal["partner", "expert"]
-BOT_LEVELS: tuple[BotLevel, ...] = get_args(BotLevel)
 _ROW_Y_MM = -150.0
 
 
@@ -37,8 +34,8 @@ class BrickSetup:
     value: int = 12
     """The total that is suggested for the first round, and that a table of bots goes for in each."""
     bots_learn: bool = True
-    bot_level: BotLevel = "partner"
-    """A table of only bots plays as experts, whatever this says."""
+    bot_level: str = "partner"
+    """One of `bots/bricks/levels.py`. A table of only bots plays as experts, whatever this says."""
     quick: bool = False
     """Statics in place of the engine, and no pictures or progress lines on the cards. It plays no challenge."""
     sizes: Sizes = ASSUMED
@@ -56,6 +53,11 @@ class BrickSetup:
     @property
     def only_bots(self) -> bool:
         return all(mate.bot for mate in self.team)
+
+    @property
+    def playing_level(self) -> str:
+        """Partners give way to experts where they have nobody to build with."""
+        return "expert" if self.only_bots or (self.bot_level == "partner" and not self.has_partners) else self.bot_level
 
     @property
     def has_partners(self) -> bool:

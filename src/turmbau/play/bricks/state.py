@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from turmbau.base.errors import InputError, unknown
+from turmbau.base.errors import InputError
 from turmbau.base.language import language, tr
 from turmbau.base.message import say
 from turmbau.cards.challenges import NO_LIMITS, Challenge, Limits, challenge
@@ -23,7 +23,7 @@ from turmbau.physics.engines import choose_engine
 from turmbau.play.bricks.commands import PASSING, Activity, Stage
 from turmbau.play.bricks.events import SOLVER, BrickEvent, Dealt, Did, Result
 from turmbau.play.bricks.finales import Finale
-from turmbau.play.bricks.setup import BOT_LEVELS, BrickSetup, full_supply
+from turmbau.play.bricks.setup import BrickSetup, full_supply
 from turmbau.play.bricks.views import Example, Signal, Unfinished, facts_of
 from turmbau.play.building import Builder
 from turmbau.play.core import Seat
@@ -61,8 +61,6 @@ class BrickState:
             raise InputError(tr("a challenge's number belongs with the challenge mode, and that mode needs one"))
         if setup.mode == "intro" and setup.deck.bricks != "green":
             raise InputError(tr("the intro is played with a green deck"))
-        if setup.bot_level not in BOT_LEVELS:
-            raise unknown("bot level", setup.bot_level, BOT_LEVELS)
         match = Match.start(setup.mode, len(setup.team), setup.deck.cards, random.Random(setup.seed).getrandbits(64))
         self.setting, self.watched = setup.setting(self.engine), watched
         self.events: tuple[BrickEvent, ...] = ()

@@ -12,7 +12,6 @@ from turmbau.geometry.facts import find_facts
 from turmbau.geometry.foundations import Foundations
 from turmbau.play.bricks.commands import Activity, Stage
 from turmbau.play.bricks.events import BrickEvent, Result
-from turmbau.play.bricks.setup import BotLevel
 from turmbau.play.description import Description
 from turmbau.play.messages import View
 from turmbau.play.table import TableView
@@ -132,7 +131,7 @@ class BrickView(View, frozen=True, kw_only=True):
     time_left_s: float | None
     may_waive: bool
     bots_paused: bool
-    bot_level: BotLevel
+    bot_level: str
     bots_invited: bool
     bots_wait_for: Awaited | None = None
     """Why partners do nothing: a person has not read their cards, none has placed a brick, or it is their move."""
