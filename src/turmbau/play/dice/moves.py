@@ -118,10 +118,10 @@ def candidates(state: DiceState, seat: int | None) -> Iterator[Command]:
 
 def apply(state: DiceState, seat: int | None, command: Command) -> None:
     """After `check`."""
-    match, player = state.match, state.player
+    turn, player = state.match.turn, state.player
     match command:
         case commands.ThrowDice():
-            state.thrown = tuple(state.new_id() for _ in range(command.count or match.most_to_throw))
+            state.thrown = tuple(state.new_id() for _ in range(command.count or state.match.most_to_throw))
             _throw(state, state.thrown, command)
         case commands.PickUp():
             _pick_up(state, command.die or state.fitting_die)
@@ -133,21 +133,22 @@ def apply(state: DiceState, seat: int | None, command: Command) -> None:
         case commands.Withdraw():
             state.arm = None
         case commands.Pass():
-            state.match = match.pass_on()
-            state.note(Did(match.turn, "pass"))
+            state.match = state.match.pass_on()
+            state.note(Did(turn, "pass"))
         case commands.Straighten():
             level = state.tower.index(command.die) if command.die else most_crooked(state.column)
             state.table.act(straightening(player.name, state.column, level, player.steadiness, state.chance()))
-            state.note(Did(match.turn, "straighten"))
+            state.note(Did(turn, "straighten"))
         case commands.Mischief() if seat is not None:
             _make_mischief(state, seat, command)
         case commands.Join():
             state.note(Did(len(state.seats), "join"))
-            state.match, state.seats = match.bystander_joins(), (*state.seats, DiceSeat(command.name, command.bot))
+            state.match = state.match.bystander_joins()
+            state.seats += (DiceSeat(command.name, command.bot),)
             tidy(state)
         case commands.Decline():
             state.note(Did(BYSTANDER, "decline"))
-            state.match = match.bystander_declines()
+            state.match = state.match.bystander_declines()
             tidy(state)
         case GoOn():
             tidy(state)
