@@ -9,7 +9,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from boltons.fileutils import atomic_save
 from charset_normalizer import from_bytes
 
 from turmbau.base.errors import InputError
@@ -133,6 +132,8 @@ def _draft_beside(target: Path) -> Path:
 
 @contextmanager
 def _draft_of(target: Path) -> Iterator[BinaryIO]:
+    from boltons.fileutils import atomic_save  # late: most commands write nothing
+
     draft = _draft_beside(target)
     try:
         with atomic_save(str(target), part_file=draft.name) as file:

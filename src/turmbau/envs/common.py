@@ -76,9 +76,6 @@ class Environment(ABC):
     def _sight(self) -> tuple[Scene, Orbit]: ...
 
 
-Options = Environment
-
-
 def _box(length: int) -> spaces.Space[Any]:
     return spaces.Box(-1.0, 1.0, (length,), np.float32)
 
