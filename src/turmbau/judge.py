@@ -9,7 +9,7 @@ from turmbau.base.language import tr
 from turmbau.base.message import named, say
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.base.tolerances import MOVING_MM_S, STANDS_DEG, STANDS_MM
-from turmbau.cards import demands
+from turmbau.cards import challenges, demands
 from turmbau.cards.conditions import AllOf, Condition
 from turmbau.cards.decks import CardLike, DeckLike, as_cards, as_deck
 from turmbau.cards.formulas import lower
@@ -129,8 +129,6 @@ def meets_challenge(
 
     In a game the spare brick is really pulled out, so there it is not `rehearsed`.
     """
-    from turmbau.cards import challenges  # late, as below: a check without a challenge starts quicker
-
     wanted, facts = challenges.challenge(number), (facts or find_facts(scene.tower)).of_bricks
     verdict = evaluate(AllOf(wanted.demands), facts)
     if verdict.holds and wanted.foundations:
@@ -145,7 +143,7 @@ def meets_challenge(
 
 
 def _bridges(scene: Scene, count: int, facts: Facts, sizes: Sizes) -> Verdict:
-    from turmbau.geometry.foundations import MISPLACED, foundations
+    from turmbau.geometry.foundations import MISPLACED, foundations  # late, as below: most checks start without it
 
     ids, layout = list(facts.pieces), foundations(count, with_bricks_of(scene.tower, sizes))
     areas = layout.areas_under(Boxes.of([scene.piece(id) for id in ids])).tolist()
@@ -159,13 +157,12 @@ def _bridges(scene: Scene, count: int, facts: Facts, sizes: Sizes) -> Verdict:
 
 
 def _is_spare(scene: Scene, brick: PieceFacts, engine: str | None) -> bool:
-    from turmbau.cards.challenges import SPARE_BRICK_NEIGHBOURS
     from turmbau.geometry.placing import ways_to_slide_out
 
     rest = [piece for piece in scene.tower if piece.id != brick.id]
     return (
         brick.on_floor
-        and len(brick.touches) >= SPARE_BRICK_NEIGHBOURS
+        and len(brick.touches) >= challenges.SPARE_BRICK_NEIGHBOURS
         and bool(ways_to_slide_out(scene.piece(brick.id), rest))
         and check(scene.with_pieces(rest), engine=engine).stands is True
     )

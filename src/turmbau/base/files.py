@@ -9,8 +9,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from charset_normalizer import from_bytes
-
 from turmbau.base.errors import InputError
 from turmbau.base.language import tr
 
@@ -20,6 +18,8 @@ _WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
+    from charset_normalizer import from_bytes  # late: what reads no user's file starts quicker
+
     try:
         with path.open("rb") as file:
             data = file.read(most_bytes + 1)

@@ -6,7 +6,6 @@ from typing import Annotated
 import msgspec
 
 from turmbau.base.errors import InputError
-from turmbau.base.files import read_text
 from turmbau.base.resources import asset
 
 MAX_BOUNCE = 0.7
@@ -30,7 +29,7 @@ class Sizes(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 def _read(path: Path) -> Sizes:
     try:
-        return msgspec.toml.decode(read_text(path), type=Sizes)
+        return msgspec.toml.decode(path.read_text("utf-8-sig"), type=Sizes)
     except msgspec.DecodeError as error:
         raise InputError(f"{path}: {error}") from None
 

@@ -1,8 +1,9 @@
 """TowerBrix's challenges, as data. No other module knows one by its number."""
 
-from dataclasses import dataclass
 from functools import cache
 from typing import Literal
+
+from msgspec import Struct
 
 from turmbau.base.errors import InputError
 from turmbau.base.language import marked, tr
@@ -12,8 +13,7 @@ from turmbau.cards.demands import BOTTOM, on_floor
 LastStep = Literal["slap", "pull_brick", "pull_paper"]
 
 
-@dataclass(frozen=True)
-class Limits:
+class Limits(Struct, frozen=True):
     """What a challenge changes in the play."""
 
     time_s: float | None = None
@@ -36,8 +36,7 @@ class Limits:
 NO_LIMITS = Limits()
 
 
-@dataclass(frozen=True)
-class Challenge:
+class Challenge(Struct, frozen=True):
     number: int
     name: str
     text: str

@@ -8,10 +8,11 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from itertools import chain
 from os import PathLike
 from os.path import lexists
 from pathlib import Path
-from typing import Any, Literal, cast
+from typing import Literal
 
 import msgspec
 
@@ -32,7 +33,7 @@ _NAMES_RULED_FROM = 3
 MOST_CARDS = 50
 MAX_DECK = 500
 Origin = Literal["printed", "reported", "own"]
-_LOOKS_LIKE_ID = re.compile(r"[^\W\d]{0,3}[ -]?\d+")
+_LOOKS_LIKE_ID = re.compile(r"[^\W\d]{0,3}\d+")
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class Card:
         """The card in standard wording: en or de."""
         from turmbau.cards.sentences import write_sentence
 
-        return write_sentence(self.condition, cast(Any, language))  # which refuses any other
+        return write_sentence(self.condition, language)
 
 
 def typed_language(card: Card) -> str | None:
@@ -99,8 +100,8 @@ DeckLike = str | PathLike[str] | Deck
 
 
 class _DeckRecord(msgspec.Struct):
-    name: str
     bricks: Literal["green", "pink"]
+    name: str = ""
     cards: tuple[object, ...] = ()
 
 
@@ -115,24 +116,20 @@ def _key(id: str) -> str:
     return re.sub(r"[\s-]", "", look_of(id)).casefold()
 
 
-def _read_deck(path: Path, text: str | None = None) -> tuple[Deck, int]:
+def _read_deck(text: str, path: Path) -> tuple[Deck, int]:
     """With the file's version."""
-    text = text or read_text(path)
-    with located(path):
-        record, version = open_versioned(text, FORMAT, VERSION)
-        if version < _NAMES_RULED_FROM:
-            mend_names(record, ("id",))
-            mend_names(record, ("name",))
-        head = build(_DeckRecord, {"name": ""} | record)
-        with located("name"):
-            require_visible(head.name)
-        if not 0 < len(head.cards) <= MAX_DECK:
-            raise InputError(
-                tr("cards: a deck has from 1 to {most}, not {count}", most=MAX_DECK, count=len(head.cards))
-            )
-        name = head.name or path.stem
-        cards = tuple(_read_card(entry, number, name) for number, entry in enumerate(head.cards, 1))
-        return Deck(name, head.bricks, cards), version
+    record, version = open_versioned(text, FORMAT, VERSION)
+    if version < _NAMES_RULED_FROM:
+        mend_names(record, ("id",))
+        mend_names(record, ("name",))
+    head = build(_DeckRecord, record)
+    with located("name"):
+        require_visible(head.name)
+    if not 0 < len(head.cards) <= MAX_DECK:
+        raise InputError(tr("cards: a deck has from 1 to {most}, not {count}", most=MAX_DECK, count=len(head.cards)))
+    name = head.name or path.stem
+    cards = tuple(_read_card(entry, number, name) for number, entry in enumerate(head.cards, 1))
+    return Deck(name, head.bricks, cards), version
 
 
 def _read_card(entry: object, number: int, deck: str) -> Card:
@@ -147,7 +144,8 @@ def _read_card(entry: object, number: int, deck: str) -> Card:
 
 @cache
 def _built_in(name: str) -> Deck:
-    return _read_deck(asset("decks", f"{name}.json"))[0]
+    with located(path := asset("decks", f"{name}.json")):
+        return _read_deck(path.read_text("utf-8-sig"), path)[0]
 
 
 def built_in_decks() -> list[Deck]:
@@ -161,8 +159,7 @@ def load_deck(name_or_path: str | PathLike[str]) -> Deck:
     path = Path(name_or_path)
     if path.name == str(name_or_path) and not path.suffix and not lexists(path):
         raise unknown("deck", path.name, (*BRICK_RULES, tr("or a deck file")))
-    deck, version = _read_deck(path)
-    return _checked(with_former_readings(deck, version) if version < VERSION else deck, path)
+    return _playable_deck(read_text(path), path)
 
 
 def with_former_readings(deck: Deck, version: int = 1) -> Deck:
@@ -175,15 +172,17 @@ def with_former_readings(deck: Deck, version: int = 1) -> Deck:
         except SentenceError as error:
             if (text := as_formerly_read(card.text, version)) != card.text:
                 told = tr("card {id}: {problem}. It is taken as “{text}”", id=card.id, problem=error, text=text)
-                warnings.warn(printable(told), stacklevel=4)
+                warnings.warn(printable(told), stacklevel=5)
                 return replace(card, text=text)
         return card
 
     return replace(deck, cards=tuple(map(kept, deck.cards)))
 
 
-def _checked(deck: Deck, path: Path) -> Deck:
+def _playable_deck(text: str, path: Path) -> Deck:
     with located(path):
+        deck, version = _read_deck(text, path)
+        deck = with_former_readings(deck, version) if version < VERSION else deck
         require_playable(deck)
     return deck
 
@@ -204,15 +203,9 @@ def require_playable(deck: Deck) -> None:
 def save_deck(deck: Deck, path: Path) -> None:
     """Refuses a deck that `load_deck` would refuse."""
     cards = [{"id": each.id, "value": each.value, "origin": each.origin, "text": each.text} for each in deck.cards]
-    record = {
-        "format": FORMAT,
-        "version": VERSION,
-        "name": deck.name or path.stem,
-        "bricks": deck.bricks,
-        "cards": cards,
-    }
-    text = json.dumps(record, ensure_ascii=False, indent=1)
-    _checked(_read_deck(path, text)[0], path)
+    content = {"name": deck.name or path.stem, "bricks": deck.bricks, "cards": cards}
+    text = json.dumps({"format": FORMAT, "version": VERSION} | content, ensure_ascii=False, indent=1)
+    _playable_deck(text, path)
     write_atomically(path, text.encode())
 
 
@@ -222,11 +215,14 @@ def as_deck(deck: DeckLike) -> Deck:
 
 def card(name: str, deck: DeckLike | None = None) -> Card:
     """The card with this id, in `deck` or else in the built-in decks; or a card for this sentence."""
-    decks = [*([] if deck is None else [as_deck(deck)]), *built_in_decks()]
-    for known in (known for each in decks for known in each.cards):
-        if _key(known.id) == _key(name):
-            return known
-    if _LOOKS_LIKE_ID.fullmatch(name.strip()):
+    key = _key(name)
+    is_id = bool(_LOOKS_LIKE_ID.fullmatch(key))
+    built_in = map(_built_in, BRICK_RULES if is_id else ())  # each is loaded only once it is reached
+    for searched in chain([] if deck is None else [as_deck(deck)], built_in):
+        for known in searched.cards:
+            if _key(known.id) == key:
+                return known
+    if is_id:
         raise InputError(
             tr(
                 "there is no card {name!r}. `turmbau cards` lists the ids; any other card can be given as its sentence",
@@ -267,8 +263,3 @@ def draw_cards(deck: Deck, total: int, rng: random.Random) -> list[Card]:
     for value, count in zip((3, 2), rng.choice(mixes_for(deck, total)), strict=True):
         drawn += rng.sample([card for card in deck.cards if card.value == value], count)
     return drawn
-
-
-def deck_for(cards: Iterable[Card]) -> str:
-    """pink if any of the cards is from that deck, else green."""
-    return "pink" if any(each.deck == "pink" for each in cards) else "green"

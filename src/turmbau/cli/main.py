@@ -1,6 +1,5 @@
 """The `turmbau` command. Only the module of the command that is given gets imported, so that each starts quickly."""
 
-import gc
 import os
 import sys
 import warnings
@@ -11,6 +10,7 @@ import click
 
 from turmbau.base.errors import TurmbauError, unknown
 from turmbau.cli.output import BAD_INPUT, checked_output, complain
+from turmbau.cli.starting import loading
 
 _FILES = {file.stem: file for file in Path(__file__).with_name("commands").glob("[a-z]*.py")}
 _LISTED_FIRST = ("open", "play", "host", "replay", "demo", "check", "simulate", "whatif", "render", "export")
@@ -23,10 +23,8 @@ class _LateGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in _FILES:
             raise unknown("command", cmd_name, self.list_commands(ctx))
-        gc.disable()  # imports make no garbage, and looking for it takes a tenth of their time
-        found = vars(import_module(f"turmbau.cli.commands.{cmd_name}")).values()
-        gc.freeze()
-        gc.enable()
+        with loading():
+            found = vars(import_module(f"turmbau.cli.commands.{cmd_name}")).values()
         return next(each for each in found if isinstance(each, click.Command) and each.name == cmd_name)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -15,7 +15,7 @@ from turmbau.base.language import tr
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.cards import challenges, demands
 from turmbau.cards.conditions import Bricks, parts_of
-from turmbau.cards.decks import Card, CardLike, DeckLike, as_cards, as_deck, deck_for
+from turmbau.cards.decks import Card, CardLike, DeckLike, as_cards, as_deck
 from turmbau.judge import bonus_points
 from turmbau.physics.engines import choose_engine
 from turmbau.scene.colors import COLORS
@@ -64,7 +64,8 @@ def make_task(
 ) -> tuple[Task, list[Card]]:
     chosen = None if deck is None else as_deck(deck)
     given = as_cards(cards, chosen)
-    bricks = chosen.bricks if chosen else "pink" if any(map(_names_grey, given)) else deck_for(given)
+    needs_pink = any(card.deck == "pink" or _names_grey(card) for card in given)
+    bricks = chosen.bricks if chosen else "pink" if needs_pink else "green"
     for count in brick_counts(bricks):
         shelf(count), colourings(bricks, count)  # loaded now, so that the time limit is for the search alone
     conditions = tuple(card.condition for card in given)

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import count
 
-from turmbau.base.files import read_text
 from turmbau.base.resources import asset
 from turmbau.cards.sentences.words import Word
 
@@ -84,5 +83,5 @@ def _names() -> dict[str, str]:
 
 
 def grammar_lines(name: str) -> list[str]:
-    lines = read_text(asset("grammar", name)).replace("\n    ", " ").splitlines()
+    lines = asset("grammar", name).read_text("utf-8-sig").replace("\n    ", " ").splitlines()
     return [line for line in lines if line and not line.startswith("#")]

@@ -7,7 +7,6 @@ from typing import Any
 
 from msgspec import Struct
 
-from turmbau.base.files import read_text
 from turmbau.base.language import tr
 from turmbau.base.resources import asset
 from turmbau.cards.sentences.words import Fault, Word, first
@@ -57,4 +56,4 @@ def lark_parser() -> Any:
     cached: str | bool = False
     with suppress(OSError, RuntimeError):  # the folder cannot be made, or the user has no home
         cached = str(user_cache_path("turmbau", appauthor=False, ensure_exists=True) / "clause.pickle")
-    return Lark(read_text(GRAMMAR), parser="lalr", lexer="basic", tree_class=Node, cache=cached)
+    return Lark(GRAMMAR.read_text("utf-8-sig"), parser="lalr", lexer="basic", tree_class=Node, cache=cached)

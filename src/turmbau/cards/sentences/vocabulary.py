@@ -6,7 +6,6 @@ from itertools import product
 
 from msgspec import Struct
 
-from turmbau.base.files import read_text
 from turmbau.base.resources import asset
 
 _ADJECTIVE_ENDINGS = ("", "e", "er", "es", "en", "em")
@@ -58,7 +57,7 @@ def fold(typed: str) -> str:
 
 @cache
 def vocabulary(language: str) -> Vocabulary:
-    listed = tomllib.loads(read_text(asset("grammar", f"{language}.toml")))
+    listed = tomllib.loads(asset("grammar", f"{language}.toml").read_text("utf-8-sig"))
     numbers = {f"NUMBER:{number}": name for number, name in enumerate(listed["numbers"].split())}
     return Vocabulary(tuple(listed["singular_endings"]), numbers | listed["phrases"], listed["remarks"])
 

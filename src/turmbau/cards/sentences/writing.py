@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from turmbau.base.errors import InputError, unknown
-from turmbau.base.files import read_text
 from turmbau.base.language import LANGUAGES, speaking
 from turmbau.base.language import language as present_language
 from turmbau.base.resources import asset
@@ -230,7 +229,7 @@ def _height(height: Height) -> str:
 @cache
 def phrasebook() -> dict[str, dict[str, Any]]:
     """For each language."""
-    return tomllib.loads(read_text(asset("grammar", "writing.toml")))
+    return tomllib.loads(asset("grammar", "writing.toml").read_text("utf-8-sig"))
 
 
 def worded(key: str, /, *features: str, **values: object) -> str:

@@ -10,11 +10,13 @@ import click
 from turmbau.base.errors import InputError, SimulationError, located
 from turmbau.base.language import listing
 from turmbau.base.message import first_few
+from turmbau.cards import challenges
 from turmbau.cards.decks import Card, as_cards, load_deck, reading
 from turmbau.cards.meaning import Verdict
 from turmbau.cli import options
 from turmbau.cli.commands.cards import with_reading
 from turmbau.cli.output import BAD_INPUT, DOES_NOT_HOLD, complain, mark, print_json, print_table
+from turmbau.cli.starting import loading
 from turmbau.geometry.facts import facts_record
 from turmbau.geometry.loading import load_scene
 from turmbau.judge import Report, check
@@ -32,11 +34,10 @@ from turmbau.play.description import shape_line, stability_line
 @options.common
 def check_files(files: Sequence[Path], cards: Sequence[str], deck: str | None, as_json: bool, **judging: Any) -> None:
     """Say whether each scene stands, and judge cards against it. With --deck it must be one tower of its bricks."""
-    chosen = None if deck is None else load_deck(deck)
-    given = as_cards(cards, chosen)
+    with loading():
+        chosen = None if deck is None else load_deck(deck)
+        given = as_cards(cards, chosen)
     if judging["challenge"] is not None:
-        from turmbau.cards import challenges  # late: a check without one starts quicker
-
         challenges.challenge(judging["challenge"])  # refuse a wrong number once, before any file
     exit_code = 0
     for file in files:

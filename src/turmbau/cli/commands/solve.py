@@ -21,6 +21,7 @@ from turmbau.cli import options
 from turmbau.cli.commands.cards import with_reading
 from turmbau.cli.output import DOES_NOT_HOLD, print_json
 from turmbau.cli.protecting import protect, save_scene_from
+from turmbau.cli.starting import loading
 from turmbau.geometry.loading import load_scene
 from turmbau.presentation.plans.leaflet import require_leaflet_name, save_leaflet
 from turmbau.presentation.plans.plan import Plan
@@ -62,7 +63,7 @@ def solve(
     protect(Use("-o", output, is_scene=True), Use("--plan", plan), scene=hint, inputs=[deck_file])
     asked_for = None if language is None else choice("language", language, LANGUAGES)
     chosen = None if deck is None else load_deck(deck)
-    with speaking(asked_for or "en"):
+    with loading(), speaking(asked_for or "en"):
         given = as_cards(cards, chosen)
     challenge, sizes = task["challenge"], task["sizes"]
     advice = hints.hint(load_scene(hint, sizes=sizes), given, deck=chosen, **task) if hint else None
