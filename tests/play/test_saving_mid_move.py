@@ -259,7 +259,7 @@ def test_bricks_that_are_placed_at_once_each_count_toward_the_moves_that_are_kep
             settle(game)
         recorder.follow()
         recorder.keep_only_last(10)
-    assert len(recorder.saved.moves) == 6 and len(game.state.builder.earlier) == 5
+    assert len(recorder.saved.moves) == len(game.state.builder.earlier) == 5
 
 
 def test_an_endless_game_keeps_a_bounded_record_and_tells_each_move():

@@ -13,15 +13,15 @@ from turmbau.base.errors import InputError, located
 from turmbau.base.files import read_text, writing
 from turmbau.base.language import tr
 from turmbau.base.message import Text, named, say
-from turmbau.base.records import Record, as_record, build, choice, mend_names, open_versioned, require_fitting
-from turmbau.base.sizes import Sizes
-from turmbau.base.spelling import word
+from turmbau.base.records import as_record, build, choice, mend_names, open_versioned, require_fitting
+from turmbau.base.sizes import ASSUMED, Sizes
+from turmbau.base.surroundings import using_sizes
 from turmbau.bots.bricks.levels import LEVELS
 from turmbau.games.starting import with_bots
 from turmbau.geometry.loading import require_clear
 from turmbau.physics import engines
 from turmbau.physics.engines import ENGINES, choose_engine
-from turmbau.play.bricks import Did, result_line
+from turmbau.play.bricks import BrickView, Did, result_line
 from turmbau.play.bricks.game import BrickGame
 from turmbau.play.bricks.saving import SavedBricks
 from turmbau.play.core import Core
@@ -38,8 +38,6 @@ _NAMES_RULED_FROM = 5
 _MOST_BYTES = 64 * 2**20
 _EVENTS_A_MOVE = 2
 _encode = msgspec.json.Encoder(enc_hook=float).encode
-_KEYS_OF_SCENES = {"scene", "earlier", "undone"}
-_WAYS_TO_SCENES = {"moves", "game", "under_way", *_KEYS_OF_SCENES}
 
 
 class RecordedMove(msgspec.Struct, frozen=True):
@@ -77,10 +75,9 @@ class Recorder:
     def __init__(self, game: Core[Any], saved: SavedGame | None = None) -> None:
         assert isinstance(game, DiceGame | BrickGame)
         self.game, self.saved = game, saved
-        self._moves = saved.moves if saved else ()
         self._moment: object = None
         self._calm_moment: object = None
-        self._placings = [1] * len(self._moves)
+        self._placings = [1] * len(saved.moves) if saved else []
         """For each of the moves. When several build at once, the table rests only after several."""
         news = saved.game.news if saved and isinstance(saved.game, SavedDice) else ()
         self._events_told = len(news) + len(saved.game.events) if saved else 0
@@ -89,6 +86,17 @@ class Recorder:
     def missing_engine(self) -> str | None:
         """The game's own, if another stands in for it."""
         return self.saved.engine if self.saved and self.saved.lacks_its_engine else None
+
+    @property
+    def last_move(self) -> SavedGame | None:
+        """To go back to, when the one that is under way cannot be simulated."""
+        return self.saved and replace(self.saved, under_way=None)
+
+    @property
+    def win(self) -> BrickView | None:
+        """The view of a game of TowerBrix that has been won."""
+        view = self.game.view(None)
+        return view if isinstance(view, BrickView) and view.won else None
 
     def follow(self) -> bool:
         """Whether there is a new state to save."""
@@ -105,32 +113,29 @@ class Recorder:
             self.saved = self.saved and replace(self.saved, under_way=under_way)
         else:
             self._calm_moment = moment
-            self._note_move()
-            self.saved = SavedGame(game.sizes, self._moves, stored, self.saved.engine if self.saved else game.engine)
+            moves, engine = (self.saved.moves, self.saved.engine) if self.saved else ((), game.engine)
+            self.saved = SavedGame(game.sizes, self._with_new_move(moves), stored, engine)
         return self.saved is not None
 
-    def _note_move(self) -> None:
+    def _with_new_move(self, moves: tuple[RecordedMove, ...]) -> tuple[RecordedMove, ...]:
+        """If there is one to see or to tell."""
         view, scene = self.game.view(None), self.game.state.table.last_rest
+        first_untold, self._events_told = self._events_told, len(view.events)
         if isinstance(view, DiceView):
-            told = " ".join(event_line(event, view.seats) for event in view.events[self._events_told :])
+            told = " ".join(event_line(event, view.seats) for event in view.events[first_untold:])
         else:
             told = result_line(view.result, view.open_cards) if view.result and scene.pieces else ""
-        placings = sum(isinstance(event, Did) and event.do == "place" for event in view.events[self._events_told :])
-        self._events_told = len(view.events)
-        if not self._moves or scene != self._moves[-1].scene or told not in ("", self._moves[-1].told):
-            self._moves += (RecordedMove(told, scene),)
-            self._placings.append(max(placings, 1))
-
-    @property
-    def last_move(self) -> SavedGame | None:
-        """To go back to, when the one that is under way cannot be simulated."""
-        return self.saved and replace(self.saved, under_way=None)
+        if moves and scene == moves[-1].scene and told in ("", moves[-1].told):
+            return moves
+        placings = sum(isinstance(event, Did) and event.do == "place" for event in view.events[first_untold:])
+        self._placings.append(max(placings, 1))
+        return (*moves, RecordedMove(told, scene))
 
     def keep_only_last(self, moves: int) -> None:
         """So that a game of any length takes bounded memory. Its replay, undo and bots then reach no further back."""
         kept = max(sum(total <= moves for total in accumulate(reversed(self._placings))), 1)
-        is_full = sum(self._placings) >= moves
-        self._moves, self._placings = self._moves[-kept:], self._placings[-kept:]
+        is_full, self._placings = sum(self._placings) >= moves, self._placings[-kept:]
+        self.saved = self.saved and replace(self.saved, moves=self.saved.moves[-kept:])
         game, events_before = self.game, len(self.game.state.events)
         if isinstance(game, BrickGame):
             game.keep_only_last(kept if is_full else moves, _EVENTS_A_MOVE * moves)
@@ -177,42 +182,18 @@ def load_game(path: Path) -> SavedGame:
         record, version = open_versioned(text, FORMAT, VERSION)
         if version == 1:  # it has no such key, and knew only one engine
             record.setdefault("engine", "pybullet")
-        if version < _NAMES_RULED_FROM:
-            mend_names({key: _entries(record.get("game")).get(key) for key in ("seats", "team")}, ("name",))
-        saved = build(SavedGame, _with_own_materials(record))
-    if not saved.moves:
-        raise InputError(tr("{path}: moves is empty", path=path))
-    with located(path), located(f"moves[{len(saved.moves) - 1}]"):
-        require_clear(saved.moves[-1].scene.tower)
-    with located(path):
-        if saved.under_way:
-            require_fitting(under_way=type(saved.under_way.game) is type(saved.game))
+        if version < _NAMES_RULED_FROM and isinstance(game := record.get("game"), dict):
+            mend_names({key: as_record(game).get(key) for key in ("seats", "team")}, ("name",))
+        with located("sizes"):
+            sizes = build(Sizes, record.get("sizes", ASSUMED))  # if they are missing, the next step says so
+        with using_sizes(sizes):  # up to version 4, a scene has no bounce, and takes that of the game's own set
+            saved = build(SavedGame, record)
+        if not saved.moves:
+            raise InputError(tr("moves is empty"))
+        with located(f"moves[{len(saved.moves) - 1}]"):
+            require_clear(saved.moves[-1].scene.tower)
+        require_fitting(under_way=not saved.under_way or type(saved.under_way.game) is type(saved.game))
         return replace(saved, engine=choice("engine", saved.engine, ENGINES))
-
-
-def _with_own_materials(record: Record) -> Record:
-    """Up to version 4, a scene has no bounce. It is that of the game's set, whatever set the reader uses."""
-    sizes = _entries(record.get("sizes"))
-    own = {key: sizes[name] for key, name in (("friction", "friction"), ("bounce", "restitution")) if name in sizes}
-
-    def completed(value: Any, holds_scenes: bool = False) -> Any:
-        if isinstance(value, list):
-            return [completed(each, holds_scenes) for each in value]
-        if not isinstance(value, dict):
-            return value
-        if holds_scenes:
-            return own | as_record(value)
-        return {
-            key: completed(entry, word(key) in _KEYS_OF_SCENES) if word(key) in _WAYS_TO_SCENES else entry
-            for key, entry in value.items()
-        }
-
-    return dict(completed(record))
-
-
-def _entries(value: object) -> Record:
-    """Anything but an object is left for `build` to name."""
-    return as_record(value) if isinstance(value, dict) else {}
 
 
 def stand_in_line(engine: str) -> str:
