@@ -28,7 +28,7 @@ def test_each_failure_of_the_games_autosave_is_told_once_and_made_good_without_a
         block(game_autosave())
         game.reseat(0, type(game.state.seats[0])(name))
         assert "autosave.json" in str(autosave.keep_game())
-        assert autosave.retry() is None and autosave.game_is_unsaved
+        assert autosave.retry() is None and autosave.game_file.failure
         game_autosave().rmdir()
         assert autosave.retry() is None and not autosave.failing
         assert load_game(game_autosave()).game.seats[0].name == name
@@ -59,3 +59,9 @@ def test_two_windows_at_once_do_not_save_over_each_other():
     with own_folder() as first, own_folder() as second:
         assert [len(load_scene(sandbox_autosave(folder)).pieces) for folder in (first, second)] == [2, 3]
     assert sandbox_autosave(first) == sandbox_autosave()
+
+
+def test_a_file_that_has_gone_is_written_again(autosave):
+    autosave.keep_game()
+    game_autosave().unlink()
+    assert autosave.retry() is None and load_game(game_autosave()) == autosave.recorder.saved

@@ -1,10 +1,10 @@
-"""Autosaves the game and the sandbox, and records what the players have achieved."""
+"""Keeps files up to date through a failing disk, in a folder that no other process saves into."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from filelock import FileLock, Timeout
 
@@ -13,13 +13,14 @@ from turmbau.base.files import copy_atomically
 from turmbau.base.language import tr
 from turmbau.base.settings import user_file
 from turmbau.cards.decks import Card
-from turmbau.games.saving import Recorder, SavedGame, load_game, save_game
-from turmbau.play.bricks import BrickView, Stage, remember
+from turmbau.games.saving import Recorder, load_game, save_game
+from turmbau.play.bricks import Stage, progress_path, remember
 from turmbau.play.dice.saving import SavedDice
 from turmbau.play.sandbox import save_with_cards
 from turmbau.scene.model import Scene
 
 RETRY_S = 2.0
+_Content = TypeVar("_Content")
 
 
 def game_autosave(folder: str = "") -> Path:
@@ -78,92 +79,78 @@ def _unwritable(path: object, error: OSError) -> InputError:
     return InputError(tr("{path}: cannot be written: {strerror}", path=path, strerror=error.strerror))
 
 
-class Chore:
-    """A writing that is kept until it succeeds. Its error is returned each time that it is a new one."""
+class KeptFile(Generic[_Content]):
+    """A full disk must not stop the game, so an error is returned for the caller to tell, each time that it is new."""
 
-    def __init__(self) -> None:
-        self._undone: Callable[[], object] | None = None
-        self._complaint = ""
+    def __init__(self, path: Path, save: Callable[[_Content, Path], object], holds_other_work: bool = False) -> None:
+        self.path, self._save = path, save
+        self.holds_other_work = holds_other_work
+        """Whether to put it aside before it is next written."""
+        self.content: _Content | None = None
+        """What it is to hold. With None, it stays as it is."""
+        self._written: _Content | None = None
+        self.failure = ""
 
-    @property
-    def failing(self) -> bool:
-        return bool(self._complaint)
+    def keep(self, content: _Content | None) -> TurmbauError | None:
+        """Only new content is written, so this may be called in every frame, even while the disk fails."""
+        if content is None or content == self.content:
+            return None
+        self.content = content
+        return self.write()
 
-    def do(self, write: Callable[[], object]) -> TurmbauError | None:
-        """In place of any that is still undone."""
-        self._undone = write
-        return self.retry()
-
-    def retry(self) -> TurmbauError | None:
+    def write(self) -> TurmbauError | None:
+        """Unless it has its content already."""
+        former_failure, self.failure = self.failure, ""
         try:
-            if self._undone:
-                self._undone()
-        except OSError as error:  # even asking whether a file exists can fail
-            return self._if_new(_unwritable(error.filename, error))
-        except TurmbauError as error:
-            return self._if_new(error)
-        self._undone, self._complaint = None, ""
+            if self.content is not None and (self.content != self._written or not self.path.exists()):
+                if self.holds_other_work:
+                    put_aside(self.path)
+                    self.holds_other_work = False
+                self._save(self.content, self.path)
+                self._written = self.content
+        except (OSError, TurmbauError) as raised:  # even asking whether a file exists can fail
+            error = _unwritable(self.path, raised) if isinstance(raised, OSError) else raised
+            self.failure = str(error)
+            return error if self.failure != former_failure else None
         return None
-
-    def _if_new(self, error: TurmbauError) -> TurmbauError | None:
-        before, self._complaint = self._complaint, str(error)
-        return error if self._complaint != before else None
 
 
 class Autosave:
-    """A full disk must not stop the game, so each method returns an error to show, as a `Chore` does."""
+    """A window's game, its sandbox, and what its players have achieved. Each method returns an error to tell."""
 
     def __init__(self, folder: str = "") -> None:
         self.recorder: Recorder | None = None
-        self._game_file, self._sandbox_file = game_autosave(folder), sandbox_autosave(folder)
-        self._to_put_aside = {self._sandbox_file}
-        self._kept_sandbox: tuple[Scene | None, tuple[Card, ...]] = (None, ())
-        self._chores = self._game_chore, self._progress_chore, self._sandbox_chore = Chore(), Chore(), Chore()
+        self.game_file = KeptFile(game_autosave(folder), save_game)
+        self._progress_file = KeptFile(progress_path(), remember)
+        self._sandbox_file = KeptFile(sandbox_autosave(folder), _save_sandbox, holds_other_work=True)
+        self._files = (self.game_file, self._progress_file, self._sandbox_file)
 
     @property
     def failing(self) -> bool:
-        return any(chore.failing for chore in self._chores)
-
-    @property
-    def game_is_unsaved(self) -> bool:
-        return self._game_chore.failing
+        return any(file.failure for file in self._files)
 
     def retry(self) -> Exception | None:
-        errors = [chore.retry() for chore in self._chores]
+        errors = [file.write() for file in self._files]
         return next(filter(None, errors), None)
 
     def begin(self, recorder: Recorder) -> None:
-        self.recorder = recorder
-        self._to_put_aside.add(self._game_file)
+        self.recorder, self.game_file.holds_other_work = recorder, True
 
     def keep_game(self) -> Exception | None:
-        if not (self.recorder and self.recorder.follow() and self.recorder.saved):
+        if not (self.recorder and self.recorder.follow()):
             return None
-        error = self._keep_game(self.recorder.saved)
-        if isinstance(view := self.recorder.game.view(None), BrickView) and view.won:
-            unremembered = self._progress_chore.do(partial(remember, view))
-            return error or unremembered
-        return error
+        unsaved, unremembered = self.game_file.keep(self.recorder.saved), self._progress_file.keep(self.recorder.win)
+        return unsaved or unremembered
 
     def break_off(self) -> Exception | None:
         """The move that is under way cannot be simulated, so the file must not lead into it again."""
-        saved, self.recorder = self.recorder.last_move if self.recorder else None, None
-        return self._keep_game(saved) if saved else None
+        recorder, self.recorder = self.recorder, None
+        return self.game_file.keep(recorder.last_move) if recorder else None
 
     def keep_sandbox(self, scene: Scene, cards: Sequence[Card] = ()) -> Exception | None:
-        kept_scene, kept_cards = self._kept_sandbox
-        # An empty table must not replace the one that a crash left.
-        if (scene is kept_scene and tuple(cards) == kept_cards) or not (scene.pieces or cards):
-            return None
-        self._kept_sandbox = (scene, tuple(cards))
-        save = partial(save_with_cards, scene, tuple(cards), make_folder=True)
-        return self._sandbox_chore.do(partial(self._write, self._sandbox_file, save))
+        """An empty table must not replace the one that a crash left."""
+        return self._sandbox_file.keep((scene, tuple(cards))) if scene.pieces or cards else None
 
-    def _keep_game(self, saved: SavedGame) -> Exception | None:
-        return self._game_chore.do(partial(self._write, self._game_file, partial(save_game, saved)))
 
-    def _write(self, file: Path, save: Callable[[Path], None]) -> None:
-        if file in self._to_put_aside:
-            put_aside(file)
-            self._to_put_aside.remove(file)
-        save(file)
+def _save_sandbox(content: tuple[Scene, Sequence[Card]], path: Path) -> None:
+    save_with_cards(*content, path, make_folder=True)

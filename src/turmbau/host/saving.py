@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
-from functools import partial
 from itertools import chain, count
 from pathlib import Path
 from typing import Annotated
@@ -21,13 +20,13 @@ from turmbau.base.settings import user_file
 from turmbau.base.sizes import ASSUMED
 from turmbau.cards.challenges import challenges
 from turmbau.cards.decks import require_playable
-from turmbau.games.autosave import RETRY_S, Chore, first_free_folder, put_aside
-from turmbau.games.saving import SavedGame, resume, save_game
+from turmbau.games.autosave import RETRY_S, KeptFile, first_free_folder, put_aside
+from turmbau.games.saving import resume, save_game
 from turmbau.host.choices import Choices, Wish
 from turmbau.host.party import Party, unsaved_line
 from turmbau.host.seating import Leaver, News, Place, Seating
 from turmbau.physics import engines
-from turmbau.play.bricks import BrickView, remember
+from turmbau.play.bricks import progress_path, remember
 from turmbau.play.core import MOST_SEATS, require_names
 
 FORMAT = "turmbau-party"
@@ -57,6 +56,10 @@ class SavedParty(msgspec.Struct, frozen=True):
 def store_party(party: Party) -> SavedParty:
     """Each field is the party's or its seating's attribute of the same name."""
     return msgspec.convert(vars(party) | vars(party.seating) | {"playing": party.saved_game is not None}, SavedParty)
+
+
+def _save_party(saved: SavedParty, path: Path) -> None:
+    save_record(path, saved, FORMAT, VERSION)
 
 
 class PartyFolder:
@@ -136,24 +139,25 @@ class Keeper:
     """
 
     def __init__(self, party: Party, folder: PartyFolder) -> None:
-        self._party, self._folder, self._games_begun = party, folder, party.games_begun
-        self._written_party: SavedParty | None = None
-        self._written_game: SavedGame | None = None
-        self._saving, self._remembering, self._due = Chore(), Chore(), asyncio.Event()
+        self._party, self._games_begun, self._due = party, party.games_begun, asyncio.Event()
+        self._party_file = KeptFile(folder.party_file, _save_party)
+        self._game_file = KeptFile(folder.game_file, save_game)
+        self._progress_file = KeptFile(progress_path(), remember)
 
     def follow(self) -> None:
         """With the party's lock."""
-        if (recorder := self._party.recorder) and recorder.follow():
-            recorder.keep_only_last(MOST_KEPT_MOVES)
-        has_moved = self._party.saved_game is not self._written_game
-        if not self._saving.failing and (has_moved or store_party(self._party) != self._written_party):
+        party = self._party
+        if party.recorder and party.recorder.follow():
+            party.recorder.keep_only_last(MOST_KEPT_MOVES)
+        has_moved = party.saved_game is not self._game_file.content
+        if not party.unsaved and (has_moved or store_party(party) != self._party_file.content):
             self._due.set()
 
     async def run(self) -> None:
         clock = asyncio.get_running_loop().time
         while True:
             with suppress(TimeoutError):
-                async with asyncio.timeout(RETRY_S if self._saving.failing or self._remembering.failing else None):
+                async with asyncio.timeout(RETRY_S if self._party.unsaved or self._progress_file.failure else None):
                     await self._due.wait()
             self._due.clear()
             began = clock()
@@ -161,35 +165,23 @@ class Keeper:
             await asyncio.sleep(min(max(_LEAST_GAP_S, _REST_FACTOR * (clock() - began)), _LONGEST_GAP_S))
 
     def write(self) -> None:
-        with (party := self._party).lock:
-            save = partial(self._save, store_party(party), party.saved_game, party.games_begun)
-            view = party.game and party.game.view(None)
-        if error := self._saving.do(save):
+        party, game_file, party_file = self._party, self._game_file, self._party_file
+        with party.lock:
+            game_file.content, party_file.content = party.saved_game, store_party(party)
+            win = party.recorder.win if party.recorder else None
+            if party.games_begun != self._games_begun:
+                self._games_begun, game_file.holds_other_work = party.games_begun, True
+        _made_private(party_file.path.parent)
+        error = game_file.write()
+        if not game_file.failure:  # a party must never speak of a game that is not there
+            error = party_file.write()
+        if error:
             party.on_trouble(TurmbauError(tr("The game is not being saved: {error}. It is tried again.", error=error)))
-        if self._saving.failing != party.unsaved:
+        if bool(game_file.failure or party_file.failure) != party.unsaved:
             with party.lock:
-                party.unsaved = self._saving.failing
+                party.unsaved = not party.unsaved
                 party.tell_all(unsaved_line if party.unsaved else lambda: tr("The game is being saved again."))
             if not party.unsaved:
                 party.on_saved_again()
-        if isinstance(view, BrickView) and view.won:
-            error = self._remembering.do(partial(remember, view))
-        else:
-            error = self._remembering.retry()
-        if error:
+        if error := self._progress_file.keep(win) or self._progress_file.write():
             party.on_trouble(error)
-
-    def _save(self, party: SavedParty, game: SavedGame | None, games_begun: int) -> None:
-        """The game comes first, so that a party never speaks of one that is not there."""
-        folder = self._folder
-        if self._saving.failing or not folder.party_file.exists():  # a failure may have cost either file
-            self._written_party = self._written_game = None
-        folder.party_file.parent.mkdir(_ONLY_THE_USER, parents=True, exist_ok=True)
-        if game and games_begun != self._games_begun:
-            put_aside(folder.game_file)
-            self._games_begun = games_begun
-        if game and game is not self._written_game:
-            save_game(game, folder.game_file)
-        if party != self._written_party:
-            save_record(folder.party_file, party, FORMAT, VERSION)
-        self._written_party, self._written_game = party, game

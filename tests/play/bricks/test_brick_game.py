@@ -413,18 +413,18 @@ def test_the_headless_command(turmbau_command):
 
 
 def test_mastered_challenges_and_best_scores_are_remembered():
-    progress.remember(judged(build(dealt(1), SLAB)).view(0))
+    progress.remember(judged(build(dealt(1), SLAB)).view(0), progress.progress_path())
     assert progress.load_progress() == progress.Progress()
-    progress.remember(judged(build(dealt(1), POLE)).view(0))
+    progress.remember(judged(build(dealt(1), POLE)).view(0), progress.progress_path())
     for pieces in (TWO_POSTS, SLAB):
         game = judged(build(dealt(), pieces))
         game.state.match = replace(game.state.match, attempts=game.state.match.attempts * 3)
-        progress.remember(game.view(0))
+        progress.remember(game.view(0), progress.progress_path())
     assert progress.load_progress() == progress.Progress({1: 12}, {"base test": 51})
 
     progress.progress_path().write_text("{broken")
     with pytest.raises(InputError, match=r"progress\.json"):
-        progress.remember(game.view(0))
+        progress.remember(game.view(0), progress.progress_path())
     assert progress.progress_path().read_text() == "{broken"
 
 

@@ -9,7 +9,7 @@ from turmbau.play.bricks.crew import Briefing, Crew, play_rounds
 from turmbau.play.bricks.events import SOLVER, BrickEvent, Dealt, Did, Proposed, towers_proposed
 from turmbau.play.bricks.finales import rehearse
 from turmbau.play.bricks.narration import match_line, result_line, unfinished_line
-from turmbau.play.bricks.progress import Progress, load_progress, remember
+from turmbau.play.bricks.progress import Progress, load_progress, progress_path, remember
 from turmbau.play.bricks.setup import BrickSetup, full_supply
 from turmbau.play.bricks.tower_words import tower_lines
 from turmbau.play.bricks.views import Awaited, BrickView, CardView, facts_of, setting_of

@@ -30,11 +30,11 @@ def load_progress(path: Path | None = None) -> Progress:
     return load_record(path, Progress, FORMAT, VERSION) if path.exists() else Progress()
 
 
-def remember(view: BrickView) -> None:
+def remember(view: BrickView, path: Path) -> None:
     """Note a won game in which a person played. A file that cannot be read is left as it is."""
     if not view.won or all(seat.bot for seat in view.seats):
         return
-    old, attempts = load_progress(), len(view.attempts)
+    old, attempts = load_progress(path), len(view.attempts)
     if view.mode == "intro":
         new = replace(old, fewest_intro_attempts=min(attempts, old.fewest_intro_attempts or attempts))
     elif view.challenge:
@@ -43,4 +43,4 @@ def remember(view: BrickView) -> None:
     else:
         key = f"{view.mode} {view.deck}".lower()
         new = replace(old, best_scores=old.best_scores | {key: max(view.score, old.best_scores.get(key, 0))})
-    save_record(progress_path(), new, FORMAT, VERSION)
+    save_record(path, new, FORMAT, VERSION)

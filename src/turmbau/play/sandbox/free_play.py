@@ -136,10 +136,8 @@ class Sandbox:
             self.put_back()
             self._lifted = self.scene.piece(command.piece)
         self._builder.check(_SEAT, command)
-        if not self._travel_to_another_document(command):
-            self._apply(command)
-
-    def _apply(self, command: Building) -> None:
+        if self._travel_to_another_document(command):
+            return
         self._builder.apply(_SEAT, command)
         if not isinstance(command, Hold | Stow):
             self._script.clear()  # a player who joins in could make the rest of it impossible

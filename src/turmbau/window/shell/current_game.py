@@ -37,7 +37,7 @@ class CurrentGame:
     def is_saved(self) -> bool:
         """After one more try."""
         self._autosave.retry()
-        return not self._autosave.game_is_unsaved
+        return not self._autosave.game_file.failure
 
     @property
     def game(self) -> Core[Any] | None:
