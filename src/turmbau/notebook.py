@@ -8,8 +8,7 @@ from turmbau.base.display import as_html, as_png
 from turmbau.base.errors import SetupError
 from turmbau.judge import Report
 from turmbau.physics.simulation import Outcome
-from turmbau.physics.statics import Stability
-from turmbau.play.description import shape_line, stability_line
+from turmbau.play.description import findings, shape_line
 from turmbau.play.narration import outcome_lines
 from turmbau.presentation.plans.plan import Plan
 from turmbau.render.picture import colours, encoded_image
@@ -40,11 +39,9 @@ def _html(pictures: Iterable[bytes | None], lines: Iterable[str], rows: Iterable
 
 @as_html.register
 def _report_html(report: Report) -> str:
-    stability = Stability(report.stands, report.tilt_margin_deg, report.weakest_joint)
-    verdicts = {f"card {number}": verdict for number, verdict in enumerate(report.cards, 1)}
-    verdicts |= {name: each for name, each in (("bricks", report.brick_rule), ("challenge", report.challenge)) if each}
-    lines = [f"{_MARKS[report.stands]} {stability_line(stability, report.facts.pieces)}.", shape_line(report.facts)]
-    return _html([_png_of(report.scene)], lines, ((_MARKS[v.holds], name, v.why) for name, v in verdicts.items()))
+    lines = [f"{_MARKS[holds]} {line}" for holds, line in findings(report)]
+    cards = ((_MARKS[verdict.holds], f"card {number}", verdict.why) for number, verdict in enumerate(report.cards, 1))
+    return _html([_png_of(report.scene)], [*lines, shape_line(report.facts)], cards)
 
 
 @as_html.register

@@ -89,7 +89,7 @@ def _of_colors(count: Count, per_color: Amount, chosen: Selection, tower: Tower)
     found = Counter(str(brick.color) for brick in bricks)
     why = counted(chosen.called, bricks)
     if in_tower:
-        counts = listing([f"{found[color]} {tr(color)}" for color in in_tower])
+        counts = listing([f"{found[color]} " + tr(color) for color in in_tower])
         why = say("{bricks}; by colour: {counts}", bricks=why, counts=counts)
     if holds or count.amount.kind in ("at_most", "exactly"):
         return _alike(holds, why, bricks)

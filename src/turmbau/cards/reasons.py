@@ -48,7 +48,7 @@ _PLURALS = {
 _GERMAN_NONE = {"nominative": "kein", "dative": "keinem", "accusative": "keinen"}
 # Of an adjective, after "kein", after 1 and after a larger number.
 _GERMAN_ENDINGS = {"nominative": ("er", "er", "e"), "dative": ("en", "em", "en"), "accusative": ("en", "en", "e")}
-_GERMAN_LEVELS = {"bottom": "unterst", "topmost": "oberst"}
+_LEVELS = {"bottom": marked("bottom"), "topmost": marked("topmost")}
 
 
 def deciding_fact(formula: Formula, brick: PieceFacts, tower: Tower) -> Message:
@@ -110,26 +110,22 @@ def counted(bricks: Bricks, found: Sequence[PieceFacts], case: Case = "nominativ
 def _census(bricks: Bricks, count: int, case: Case, spoken: str) -> str:
     if bricks == BRIDGES:
         return tr("no bridge") if not count else tr("1 bridge") if count == 1 else tr("{count} bridges", count=count)
-    if spoken == "de":
-        ending = _GERMAN_ENDINGS[case][min(count, 2)]
-        groups = [
-            [_GERMAN_LEVELS[bricks.level]] if bricks.level else [],
-            map(tr, bricks.orientations),
-            map(tr, bricks.colors),
-        ]
-        words = [" oder ".join(word + ending * (word != "lila") for word in group) for group in groups]
-        words.insert(0, f"solch{ending}" * bool(bricks.that))
-        noun = "Stein" if count < 2 else "Steinen" if case == "dative" else "Steine"
-        phrase = [str(count or _GERMAN_NONE[case]), *words, noun]
-    else:
-        words = [
-            "such" * bool(bricks.that),
-            bricks.level or "",
-            " or ".join(bricks.orientations),
-            " or ".join(bricks.colors),
-        ]
-        phrase = [str(count or "no"), *words, "brick" + "s" * (count > 1)]
-    return " ".join(filter(None, phrase))
+    groups = (
+        [marked("such")] if bricks.that else [],
+        [_LEVELS[bricks.level]] if bricks.level else [],
+        bricks.orientations,
+        bricks.colors,
+    )
+    ending = _GERMAN_ENDINGS[case][min(count, 2)]
+    adjectives = [tr(" or ").join(declined(name, ending) for name in group) for group in groups if group]
+    none = _GERMAN_NONE[case] if spoken == "de" else "no"
+    noun = tr("brick") if count < 2 else declined(marked("bricks"), "n" if case == "dative" else "")
+    return " ".join([str(count or none), *adjectives, noun])
+
+
+def declined(word: str, german_ending: str) -> str:
+    """In the present language. "Lila" takes no ending."""
+    return tr(word) + german_ending if language() == "de" and word != "purple" else tr(word)
 
 
 def wanted(amount: Amount) -> str:

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 import msgspec
 
-from turmbau.base.language import tr
-from turmbau.base.message import Message, named, say
+from turmbau.base.language import listing, tr
+from turmbau.base.message import Message, first_few, named, say
 from turmbau.geometry.facts import Facts, PieceFacts, touched_by
+from turmbau.judge import Report
 from turmbau.physics.statics import Stability
 
 
@@ -19,7 +20,21 @@ class Description(msgspec.Struct, frozen=True):
     symmetric: bool
 
 
-def stability_line(found: Stability, pieces: Mapping[str, PieceFacts]) -> Message:
+def findings(report: Report) -> list[tuple[bool | None, str]]:
+    """All but the cards' verdicts: whether each holds, and its line. In English, as the command line is."""
+    if report.moving:
+        found = [(report.stands, f"It is in motion: {listing(first_few(report.moving))}.")]
+    else:
+        found = [(report.stands, f"{stability_line(report, report.facts.pieces)}.")]
+    if rule := report.brick_rule:
+        said = "It is one tower of the deck's bricks" if rule.holds else f"The deck's brick rule is broken: {rule.why}"
+        found.append((rule.holds, f"{said}."))
+    if report.challenge:
+        found.append((report.challenge.holds, f"The challenge: {report.challenge.why}."))
+    return found
+
+
+def stability_line(found: Stability | Report, pieces: Mapping[str, PieceFacts]) -> Message:
     joint = found.weakest_joint and found.weakest_joint.told(lambda id: named(pieces[id]))
     if found.stands is None:
         return say("Only a simulation that comes to rest can tell whether it stands")

@@ -61,23 +61,16 @@ def plain_blame(collapse: Collapse) -> list[tuple[str, list[str]]]:
     ]
 
 
-def blame_lines(causes: dict[str, Cause | None]) -> list[str]:
-    """One line for each cause, such as "Ben shook the table: d3, d4 fell"."""
-    return [
-        tr(
-            "{cause}: {ids} fell",
-            cause=cause,
-            ids=", ".join(ids) if len(ids) <= _MOST_NAMED else listing(first_few(ids)),
-        )
-        for cause, ids in by_cause(causes, lambda cause: f"{cause.by} {deed(cause.action, str)}").items()
-    ]
-
-
 def outcome_lines(outcome: Outcome) -> list[str]:
-    """In English, as the command line is."""
+    """Such as "Ben shook the table: d3, d4 fell". In English, as the command line is."""
+    felled = by_cause(outcome.causes, lambda cause: f"{cause.by} {deed(cause.action, str)}")
+    falls = [
+        f"{cause}: {', '.join(ids) if len(ids) <= _MOST_NAMED else listing(first_few(ids))} fell."
+        for cause, ids in felled.items()
+    ]
     state = "rests" if outcome.at_rest else "is still in motion"
     return [
-        *(f"{line}." for line in blame_lines(outcome.causes) or ["Nothing fell"]),
+        *(falls or ["Nothing fell."]),
         f"After {outcome.seconds:.2f} s the table {state}. "
         f"The farthest piece moved {outcome.max_drift_mm:.3f} mm. State {outcome.state_hash}, on {outcome.engine}.",
     ]

@@ -14,7 +14,7 @@ def with_reading(card: Card, indent: int, language: str | None = None) -> str:
     read_as = reading(card, language)
     if read_as in (None, card.text):
         return card.label
-    return f"{card.label}\n{' ' * indent}{tr('Read as: {text}', text=read_as)}"
+    return f"{card.label}\n{' ' * indent}" + tr("Read as: {text}", text=read_as)
 
 
 @click.command()

@@ -8,8 +8,6 @@ from typing import Any
 import click
 
 from turmbau.base.errors import InputError, SimulationError, located
-from turmbau.base.language import listing
-from turmbau.base.message import first_few
 from turmbau.cards import challenges
 from turmbau.cards.decks import Card, as_cards, load_deck, reading
 from turmbau.cards.meaning import Verdict
@@ -20,8 +18,7 @@ from turmbau.cli.starting import loading
 from turmbau.geometry.facts import facts_record
 from turmbau.geometry.loading import load_scene
 from turmbau.judge import Report, check
-from turmbau.physics.statics import Stability
-from turmbau.play.description import shape_line, stability_line
+from turmbau.play.description import findings, shape_line
 
 
 @click.command("check")
@@ -83,18 +80,8 @@ def _verdict_record(verdict: Verdict) -> dict[str, object]:
 def print_report(title: str, report: Report, cards: Sequence[Card]) -> None:
     facts = report.facts
     click.echo(f"{title}: {'ok' if report.ok else 'not ok'}")
-    stability = Stability(report.stands, report.tilt_margin_deg, report.weakest_joint)
-    said = (
-        f"It is in motion: {listing(first_few(report.moving))}"
-        if report.moving
-        else stability_line(stability, facts.pieces)
-    )
-    click.echo(f"  {mark(report.stands)} {said}.")
-    if rule := report.brick_rule:
-        said = "It is one tower of the deck's bricks" if rule.holds else f"The deck's brick rule is broken: {rule.why}"
-        click.echo(f"  {mark(rule.holds)} {said}.")
-    if report.challenge:
-        click.echo(f"  {mark(report.challenge.holds)} The challenge: {report.challenge.why}.")
+    for holds, line in findings(report):
+        click.echo(f"  {mark(holds)} {line}")
     for card, verdict in zip(cards, report.cards, strict=True):
         click.echo(f"  {mark(verdict.holds)} {with_reading(card, indent=6)}\n      {verdict.why}")
     if facts.pieces:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+import msgspec
 
 from turmbau.base.errors import InputError
 from turmbau.base.language import LANGUAGES, speaking, tr
@@ -106,14 +107,12 @@ def _record(solution: Solution, advice: Hint | None) -> dict[str, object]:
             "order": solution.order,
             "scene": json.loads(scene_to_json(solution.scene)),
         }
-    if advice and solution.scene:
-        afters = (json.loads(scene_to_json(solution.scene.with_pieces(each.after))) for each in advice.changes)
+    if advice:
+        afters = msgspec.to_builtins([each.after for each in advice.changes], enc_hook=float)
         record["changes"] = [
-            {"kind": each.kind, "bricks": each.bricks, "text": str(describe(each)), "after": after["pieces"]}
+            {"kind": each.kind, "bricks": each.bricks, "text": str(describe(each)), "after": after}
             for each, after in zip(advice.changes, afters, strict=True)
         ]
-    elif advice:
-        record["changes"] = []
     return record
 
 
@@ -131,11 +130,12 @@ def _print(
             click.echo(f"  {card.label}")
     elif plan is None:
         unknown = tr("Unknown: no tower was found, and no proof that there is none.")
-        click.echo(f"{unknown} {solution.advice or tr('--seconds gives more time.')}")
+        advised = solution.advice or tr("--seconds gives more time.")
+        click.echo(f"{unknown} {advised}")
     elif advice:
         click.echo(advice.text)
         for change in advice.changes[1:]:
-            click.echo(f"  {tr('Then: {change}', change=describe(change))}")
+            click.echo("  " + tr("Then: {change}", change=describe(change)))
     else:
         _print_plan(solution, plan)
 

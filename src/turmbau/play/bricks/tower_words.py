@@ -5,24 +5,10 @@ from collections.abc import Sequence
 from turmbau.base.language import listing, marked, tr
 from turmbau.base.sizes import Sizes
 from turmbau.base.tolerances import TOPMOST_MM
+from turmbau.cards.reasons import declined
 from turmbau.geometry.facts import PieceFacts
 from turmbau.play.description import Description
 
-_AS_SUBJECT = {
-    "yellow": marked("yellow brick"),
-    "purple": marked("purple brick"),
-    "red": marked("red brick"),
-    "blue": marked("blue brick"),
-    "grey": marked("grey brick"),
-}
-# German needs the colour in two cases, so each has its own text.
-_AS_OBJECT = {
-    "yellow": marked("yellow one"),
-    "purple": marked("purple one"),
-    "red": marked("red one"),
-    "blue": marked("blue one"),
-    "grey": marked("grey one"),
-}
 _SUBJECTS = (marked("The {brick}"), marked("The first {brick}"), marked("The second {brick}"))
 _OBJECTS = (marked("the {brick}"), marked("the first {brick}"), marked("the second {brick}"))
 _POSES = {
@@ -73,8 +59,9 @@ def _in_building_order(waiting: list[PieceFacts], sizes: Sizes) -> list[PieceFac
 def _name(brick: PieceFacts, bricks: Sequence[PieceFacts], as_object: bool = False) -> str:
     alike = [other for other in bricks if other.color == brick.color]
     which = alike.index(brick) + 1 if alike[1:] else 0
-    articles, nouns = (_OBJECTS, _AS_OBJECT) if as_object else (_SUBJECTS, _AS_SUBJECT)
-    return tr(articles[which], brick=tr(nouns[str(brick.color)]))
+    if as_object:
+        return tr(_OBJECTS[which], brick=tr("{color} one", color=declined(str(brick.color), "en")))
+    return tr(_SUBJECTS[which], brick=tr("{color} brick", color=declined(str(brick.color), "e")))
 
 
 def _brick_line(bricks: Sequence[PieceFacts], index: int, sizes: Sizes) -> str:

@@ -55,7 +55,8 @@ def _actor(by: str) -> str:
 
 
 def deed_line(action: AnyAction) -> str:
-    return f"{_actor(action.by)} {tr('holds a die') if isinstance(action, Carry) else deed(action)}"
+    does = tr("holds a die") if isinstance(action, Carry) else deed(action)
+    return f"{_actor(action.by)} {does}"
 
 
 def fall_lines(fall: Fall) -> list[str]:

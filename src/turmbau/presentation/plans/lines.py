@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from turmbau.base.language import capitalized, language, listing, marked, tr
+from turmbau.base.language import capitalized, listing, marked, tr
 from turmbau.base.tolerances import CLEAR_GAP_MM, SAME_POSE_DEG
+from turmbau.cards.reasons import declined
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.facts import Facts
 from turmbau.geometry.placing import askew_deg
@@ -14,17 +15,11 @@ from turmbau.scene.pieces import Piece
 
 _NOTICEABLE_MM = 3.0
 _PUT = {"vertical": marked("stand {brick} {where}"), "horizontal": marked("lay {brick} {where}")}
-_AGAINST = {
-    "left": marked("against the left side of {other}"),
-    "right": marked("against the right side of {other}"),
-    "front": marked("against the front of {other}"),
-    "back": marked("against the back of {other}"),
-}
-_APART = {
-    "left": marked("to the left of {other}, with a gap"),
-    "right": marked("to the right of {other}, with a gap"),
-    "front": marked("in front of {other}, with a gap"),
-    "back": marked("behind {other}, with a gap"),
+_BESIDE = {
+    "left": marked("to the left of {other}"),
+    "right": marked("to the right of {other}"),
+    "front": marked("in front of {other}"),
+    "back": marked("behind {other}"),
 }
 _TOWARDS = {
     "left": marked("to the left"),
@@ -65,7 +60,8 @@ def line_for(step: Sequence[Placement]) -> str:
 
 def _instruction(placing: Placement) -> str:
     color = _color(placing.brick)
-    brick = tr(marked("the {color} brick") if placing.brick.color == "grey" else marked("a {color} brick"), color=color)
+    is_unique = placing.brick.color == "grey"
+    brick = tr(marked("the {color} brick") if is_unique else marked("a {color} brick"), color=color)
     if placing.pose in _PUT:
         return tr(_PUT[placing.pose], brick=brick, where=_where(placing))
     base = tr("on {other}", other=_named(placing.supports, placing)) if placing.supports else tr("on the table")
@@ -98,10 +94,12 @@ def _where(placing: Placement) -> str:
     offsets = box.centres - boxes.centres
     gaps = np.abs(offsets) - box.extents - boxes.extents
     nearest = int(np.argmin(np.linalg.norm(np.maximum(gaps, 0), axis=1) + boxes.bottoms))
+    other = _named([beside[nearest]], placing)
     if not placing.touched and np.abs(gaps[nearest, :2]).max() < CLEAR_GAP_MM:
-        return tr("on the table, corner to corner with {other}", other=_named([beside[nearest]], placing))
+        return tr("on the table, corner to corner with {other}", other=other)
     side = side_of(np.sign(offsets[nearest]) * (gaps[nearest] == gaps[nearest, :2].max()))
-    return tr((_AGAINST if placing.touched else _APART)[side], other=_named([beside[nearest]], placing))
+    told = marked("{beside}, touching it") if placing.touched else marked("{beside}, with a gap")
+    return tr(told, beside=tr(_BESIDE[side], other=other))
 
 
 def _on_one(box: Boxes, support: Boxes, other: str) -> str:
@@ -147,8 +145,7 @@ def _which(brick: Piece, alike: Sequence[Piece], facts: Facts) -> str:
 
 def _color(brick: Piece) -> str:
     """Every German phrase here wants the same ending."""
-    name = tr(str(brick.color))
-    return f"{name}en" if language() == "de" and brick.color != "purple" else name
+    return declined(str(brick.color), "en")
 
 
 def place_for(placing: Placement, grid: Grid) -> str:

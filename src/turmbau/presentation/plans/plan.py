@@ -59,13 +59,13 @@ class Plan:
     @property
     def needs(self) -> str:
         counts = Counter(piece.color for piece in self._tower)
-        bricks = listing([f"{counts[color]} × {tr(color)}" for color in COLORS if counts[color]])
+        bricks = listing([f"{counts[color]} × " + tr(color) for color in COLORS if counts[color]])
         return tr("You need {bricks}.", bricks=bricks)
 
     @property
     def about_the_grid(self) -> str:
         square = tr("A square is half as wide as a brick: {mm:g} mm.", mm=self._grid.square_mm)
-        return f"{square} {tr('Letters run from left to right, and numbers from front to back.')}"
+        return square + " " + tr("Letters run from left to right, and numbers from front to back.")
 
     @property
     def about_the_drawings(self) -> str:
