@@ -70,3 +70,8 @@ def test_a_hint_clears_a_table_of_more_bricks_than_any_deck_has():
     clearing = hint(Scene(row), HAND).changes[0]
     assert (clearing.kind, len(clearing.bricks), clearing.after) == ("remove", 20, ())
     assert changes_between(POLE, ())[0].bricks == tuple(reversed(IDS))
+
+
+def test_the_search_adds_no_more_bricks_than_it_can_count():
+    row = [named(f"red-{number}", (25 * number, 0, 25)) for number in range(12)]
+    assert hint(Scene(row), ["A4"], challenge=8, seconds=1).is_stuck

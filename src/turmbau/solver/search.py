@@ -23,14 +23,14 @@ from turmbau.scene.colors import COLORS
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import ZERO
 from turmbau.solver.aims import CARD_COST, Aim, Idea
-from turmbau.solver.building import loose_bricks
+from turmbau.solver.building import MOST_BRICKS, loose_bricks
 from turmbau.solver.masks import BITS, Masks, Shapes
 from turmbau.solver.rebuilding import Change, Kind, Tower, colors_of, free_id, swaps_towards
 from turmbau.solver.spots import FIRST_WEDGED, Spots, extended, find_spots, floor_spots, shape_of
 
 ALL_KINDS: tuple[Kind, ...] = get_args(Kind)
-_SPOTS_TRIED = 180
-_SPOTS_KEPT = 4  # for each brick
+_SPOTS_TRIED = 200
+_SPOTS_KEPT = 5  # for each brick
 _RECOLOURINGS_KEPT = 12
 _SECOND_LOOK_COST = 0.6 * CARD_COST
 _HEAD_START = 100 * CARD_COST  # of a tower without shortfall
@@ -80,15 +80,28 @@ class Search:
                 yield None
                 continue
             yield idea
-            self.offer(self.neighbours(idea))
+            self.offer(self.neighbours(idea, self._leeway.kinds))
             # Spots are sampled, so a second look finds others.
             heapq.heappush(self._queue, (max(priority, idea.cost) + _SECOND_LOOK_COST, arrival, idea))
 
     def explore(self, looks: int, is_enough: Callable[[Idea], bool] = lambda idea: False) -> list[Idea]:
-        """All ideas, feasible or not, after looking further from so many; or from fewer, if one is enough."""
-        for looked, idea in enumerate(filter(None, self.steps())):
-            if looked == looks or is_enough(idea):
+        """All ideas, feasible or not, after looking further from so many; or from fewer, if one is enough.
+
+        Few looks must not all go into recolouring. So each is from another shape, and swaps are left to the end.
+        """
+        kinds = set(self._leeway.kinds)
+        shapes: set[frozenset[object]] = set()
+        while self._queue and len(shapes) < looks:
+            *_, idea = heapq.heappop(self._queue)
+            shape = frozenset((piece.position_mm, piece.rotation) for piece in idea.tower)
+            if is_enough(idea) and self.is_feasible(idea):
                 break
+            if shape not in shapes and self.is_feasible(idea):
+                shapes.add(shape)
+                placings = tuple(change for change in idea.changes if change.kind != "swap")
+                swaps_price = self._aim.change_cost * (len(idea.changes) - len(placings))
+                self.offer(self.neighbours(Idea(idea.start, placings, idea.price - swaps_price), kinds))
+                kinds.discard("swap")
         return list(self._found.values())
 
     def is_feasible(self, idea: Idea) -> bool:
@@ -109,16 +122,16 @@ class Search:
             return self._setting.bears(tower, margin_deg)
         return static_verdict(self._setting.scene(tower)) is not False
 
-    def neighbours(self, idea: Idea) -> Iterator[Idea]:
-        """The best few of each kind of change to its tower."""
+    def neighbours(self, idea: Idea, kinds: Collection[Kind]) -> Iterator[Idea]:
+        """The best few of each of these kinds of change to its tower."""
         tower, leeway = idea.tower, self._leeway
-        if "swap" in leeway.kinds:
+        if "swap" in kinds:
             yield from self._swaps(idea, leeway.swaps + 1)
-        if "add" in leeway.kinds and (spare := self._spare_bricks(tower)):
+        if "add" in kinds and len(tower) < MOST_BRICKS and (spare := self._spare_bricks(tower)):
             yield from self._placements(idea, "add", tower, spare, most_swaps=0)
-        for brick, rest in self._liftable(idea) if "move" in leeway.kinds else ():
+        for brick, rest in self._liftable(idea) if "move" in kinds else ():
             yield from self._placements(idea, "move", rest, [brick], leeway.swaps)
-            if "remove" in leeway.kinds and rest:
+            if "remove" in kinds and rest:
                 changes = (*idea.changes, Change("remove", (brick.id,), rest))
                 yield from self._swaps(Idea(idea.start, changes, idea.price + self._aim.change_cost), most_swaps=0)
 

@@ -4,7 +4,7 @@ It looks a few changes ahead, for a tower that meets its own cards and keeps the
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice, takewhile
 
@@ -30,7 +30,7 @@ from turmbau.play.bricks import BrickView
 from turmbau.solver.aims import CARD_COST, Aim, Idea, Wish
 from turmbau.solver.building import stays_when_placed
 from turmbau.solver.colouring import miscount
-from turmbau.solver.rebuilding import Change, Kind, Tower, colors_of, swap
+from turmbau.solver.rebuilding import Change, Tower, colors_of, swap
 from turmbau.solver.search import Leeway, Search
 
 _DEMAND_COST = CARD_COST / 2
@@ -47,42 +47,43 @@ def plan_change(mind: Mind, may_add: bool, may_complete: bool, invited: bool = F
 
     `may_complete` is whether it may add the last brick that the brick rule asks for.
     """
-    tower, setting, manners, aim = mind.tower, mind.task.setting, _Manners.of(mind.view), _aim(mind, invited)
-    leeway = Leeway(
-        meddling_costs=dict.fromkeys(manners.touched, _MEDDLING_COST),
-        # People's towers may have no margin to keep. The simulation has the last word on any placement.
-        needs_margin=not tower or setting.bears(tower, LEAST_MARGIN_DEG),
-    )
+    tower, task, manners, aim = mind.tower, mind.task, _Manners.of(mind.view), _aim(mind, invited)
 
     def is_complete(pieces: Tower) -> bool:
-        return not miscount(mind.task.deck, colors_of(pieces))
+        return not miscount(task.deck, colors_of(pieces))
 
-    def first_change(search: Search, ideas: Iterable[Idea]) -> list[Change]:
+    leeway = Leeway(
+        kinds=[] if task.limits.bricks_stay else ["move", "swap"],
+        swaps=2 if is_complete(tower) else 1,
+        meddling_costs=dict.fromkeys(manners.touched, _MEDDLING_COST),
+        # People's towers may have no margin to keep. The simulation has the last word on any placement.
+        needs_margin=not tower or task.setting.bears(tower, LEAST_MARGIN_DEG),
+    )
+    search = Search(aim, leeway, mind.rng)
+
+    def first_change(ideas: Iterable[Idea]) -> list[Change]:
         best_first = sorted(ideas, key=lambda idea: idea.cost)
         allowed = ((idea, change) for idea in best_first for change in _openings(idea, aim, manners))
         for idea, change in islice(allowed, _MOST_EXAMINED):
             put, rest = change.split()
-            if search.is_feasible(idea) and (change.kind == "swap" or stays_when_placed(rest, put[0], setting)):
+            if search.is_feasible(idea) and (change.kind == "swap" or stays_when_placed(rest, put[0], task.setting)):
                 return [change]
         return []
 
-    adding = Search(aim, replace(leeway, kinds=["add"] if may_add else []), mind.rng)
-    additions = [idea for idea in adding.neighbours(Idea(tower)) if may_complete or not is_complete(idea.tower)]
+    additions = list(search.neighbours(Idea(tower), ["add"] if may_add else []))
     if not is_complete(tower):
-        if (change := first_change(adding, additions)) or invited or not tower:
+        change = first_change(idea for idea in additions if may_complete or not is_complete(idea.tower))
+        if change or invited or not tower:
             return change
-        additions = []
     (now,) = aim.appraise([tower])
 
     def is_progress(idea: Idea) -> bool:
         return bool(idea.changes) and (idea.shortfall < now.shortfall or (invited and not idea.shortfall))
 
-    kinds: tuple[Kind, ...] = () if mind.task.limits.bricks_stay else ("move", "swap")
-    search = Search(aim, replace(leeway, kinds=kinds, swaps=2 if is_complete(tower) else 1), mind.rng)
-    search.offer([now, *additions])
+    search.offer([now])
     looks = 1 + _LOOKS_AHEAD * is_complete(tower)
     ideas = search.explore(looks, is_enough=lambda idea: idea.cost < _GOOD_ENOUGH and is_progress(idea))
-    return first_change(search, filter(is_progress, ideas))
+    return first_change(filter(is_progress, ideas + additions if may_complete and is_complete(tower) else ideas))
 
 
 @dataclass(frozen=True)

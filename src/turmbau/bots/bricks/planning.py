@@ -59,13 +59,14 @@ def _nearby(mind: Mind, aim: Aim) -> list[Idea]:
     missing = miscount(deck, colors_of(tower))
     staying = {piece.id: inf for piece in tower if missing or mind.task.limits.bricks_stay}
 
-    def complete_ideas(starts: list[Idea], leeway: Leeway, looks: int) -> list[Idea]:
-        search = Search(aim, leeway, mind.rng)
-        search.offer(starts)
-        return [idea for idea in search.explore(looks) if not miscount(deck, colors_of(idea.tower))]
+    def is_complete(idea: Idea) -> bool:
+        return not miscount(deck, colors_of(idea.tower))
 
-    finished = complete_ideas(aim.appraise([tower]), Leeway(["add"]), looks=missing)
-    return complete_ideas(finished, Leeway(["add", "move", "swap"], swaps=2, meddling_costs=staying), looks=1)
+    finishing = Search(aim, Leeway(["add"]), mind.rng)
+    finishing.offer(aim.appraise([tower]))
+    improving = Search(aim, Leeway(["add", "move", "swap"], swaps=2, meddling_costs=staying), mind.rng)
+    improving.offer(filter(is_complete, finishing.explore(looks=2 * missing, is_enough=is_complete)))
+    return list(filter(is_complete, improving.explore(looks=1)))
 
 
 def _fresh_starts(mind: Mind, aim: Aim) -> Iterator[Idea]:
