@@ -1,5 +1,6 @@
 """Which bots play at a table."""
 
+from turmbau.base.records import choice
 from turmbau.bots.bricks.experts import Experts
 from turmbau.bots.bricks.partners import Partners
 from turmbau.play.bricks import Briefing, Crew
@@ -8,4 +9,4 @@ LEVELS = {"partner": Partners, "expert": Experts}
 
 
 def crew_for(briefing: Briefing) -> Crew:
-    return LEVELS[briefing.level](briefing)
+    return LEVELS[choice("bot_level", briefing.level, sorted(LEVELS))](briefing)
