@@ -124,7 +124,7 @@ def test_the_quick_model_keeps_only_what_statics_says_stands():
         for _ in range(3):
             _, _, _, _, info = env.step(rng.choice(np.flatnonzero(info["action_mask"])))
             assert not info["refused"]
-        tower = env._layer.view().table.resting
+        tower = env._view().table.resting
         assert turmbau.check(tower, static=True).stands and {piece.id for piece in tower.pieces} <= set(BRICKS)
 
 

@@ -1,12 +1,13 @@
 """What the two TowerBrix environments share: a move in three steps, a seat's view as numbers, and the camera."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from turmbau.base.processes import AtOnce
 from turmbau.base.tolerances import TOUCH_MM
-from turmbau.envs.common import Mask, Observation
+from turmbau.envs.common import Environment, Mask, Observation
 from turmbau.games.starting import start_game
 from turmbau.geometry.boxes import axes_of
 from turmbau.geometry.picking import Hit
@@ -39,62 +40,67 @@ _NUMBERS_A_BRICK = 9 + len(BRICKS)
 _REACH_LENGTHS = 10  # the tallest tower is nine bricks high
 
 
-class Bricklayer:
+class Bricklaying(Environment):
     """A game that is played by numbers. It collects a brick, a place and a pose, and then makes that move."""
 
-    def __init__(self, setup: BrickSetup) -> None:
-        self.setup = setup
+    def __init__(self, setup: BrickSetup, **options: Any) -> None:
+        super().__init__(**options)
+        self._setup = replace(setup, filtered=False, engine=self._engine, quick=self._quick, sizes=self._sizes)
         self._card_places = {card.id: place for place, card in enumerate(setup.deck.cards)}
-        self.observed = len(BRICKS) * _NUMBERS_A_BRICK + 2 * len(self._card_places) + 3 + _STOW
+        self._observed = len(BRICKS) * _NUMBERS_A_BRICK + 2 * len(self._card_places) + 3 + _STOW
         self._last_seen: tuple[BrickView, Observation] | None = None
 
-    def begin(self, seed: int) -> None:
-        self.game = start_game(replace(self.setup, seed=seed), AtOnce())
-        self.chosen: list[int] = []
+    def _start_game(self, seed: int) -> None:
+        self._game = start_game(replace(self._setup, seed=seed), AtOnce())
+        self._chosen: list[int] = []
         self._views: dict[int, BrickView] = {}
 
-    def view(self, seat: int | None = None) -> BrickView:
+    @property
+    def _turn(self) -> int:
+        return 0
+
+    def _view(self, seat: int | None = None) -> BrickView:
         """With no seat, any that is at hand, for what every seat knows."""
         seat = next(iter(self._views), 0) if seat is None else seat
         if seat not in self._views:
-            self._views[seat] = self.game.view(seat)
+            self._views[seat] = self._game.view(seat)
         return self._views[seat]
 
-    def submit(self, seat: int, command: Command) -> None:
-        self.game.submit(seat, command)
+    def _submit(self, seat: int, command: Command) -> None:
+        self._game.submit(seat, command)
         self._views = {}
 
-    def settle(self, seat: int) -> BrickView:
+    def _settle(self, seat: int) -> BrickView:
         """Once the last command has taken effect, and a finished tower has been judged."""
-        self.game.advance()
+        self._game.advance()
         self._views = {}
-        while self.game.stage is Stage.JUDGE:
-            self.submit(seat, commands.JudgeNext())
-        return self.view(seat)
+        while self._game.stage is Stage.JUDGE:
+            self._submit(seat, commands.JudgeNext())
+        return self._view(seat)
 
-    def mask(self, seat: int, length: int = ACTIONS) -> Mask:
-        view, mask = self.view(seat), np.zeros(length, np.int8)
+    def _mask(self, seat: int) -> Mask:
+        view, chosen, mask = self._view(seat), self._chosen, np.zeros(self._actions, np.int8)
         if view.stage is not Stage.BUILD:
             return mask
-        if not self.chosen:
+        if not chosen:
             mask[[_PLACE_OF[piece.id] for piece in (*view.supply, *_uncovered(view))]] = 1
             mask[FINISH] = view.unfinished is None
-        elif len(self.chosen) == 1:
+        elif len(chosen) == 1:
             mask[_CELL:_WALL] = 1
             placed = {_PLACE_OF[piece.id] for piece in _tower_in(view).pieces}
-            mask[[_WALL + place for place in placed - {self.chosen[0]}]] = 1
-            mask[_STOW] = self.chosen[0] in placed
+            mask[[_WALL + place for place in placed - {chosen[0]}]] = 1
+            mask[_STOW] = chosen[0] in placed
         else:
-            mask[slice(_POSE, _LEAN) if self.chosen[1] < _WALL else slice(_LEAN, FINISH)] = 1
+            mask[slice(_POSE, _LEAN) if chosen[1] < _WALL else slice(_LEAN, FINISH)] = 1
         return mask
 
-    def numbers(self, seat: int, choosing: bool = True) -> Observation:
-        """Only of what its view holds; and of the move so far, if it is `choosing` that."""
-        view = self.view(seat)
+    def _observe(self, seat: int) -> Observation:
+        """Only of what its view holds; and of the move so far, if it is its turn."""
+        view = self._view(seat)
         if not self._last_seen or self._last_seen[0] is not view:
             self._last_seen = (view, self._numbers_of(view))
         numbers = self._last_seen[1].copy()
-        numbers[[action - _STOW for action in self.chosen * choosing]] = 1
+        numbers[[action - _STOW for action in self._chosen if seat == self._turn]] = 1
         return numbers
 
     def _numbers_of(self, view: BrickView) -> Observation:
@@ -111,29 +117,29 @@ class Bricklayer:
         whole = (view.facts.connected, view.facts.symmetric, view.unfinished in (None, "thumbs"))
         return np.concatenate([rows.clip(-1, 1).ravel(), cards.ravel(), whole, np.zeros(_STOW)], dtype=np.float32)
 
-    def act(self, seat: int, action: int) -> bool:
+    def _choose(self, seat: int, action: int) -> bool:
         """For an action that the mask allows. It says whether that completed a move, which has yet to settle."""
         if action < _STOW:
-            self.chosen.append(action)
+            self._chosen.append(action)
             return False
-        chosen, self.chosen = self.chosen, []
+        chosen, self._chosen = self._chosen, []
         if action == FINISH:
-            self.submit(seat, commands.Finish())
+            self._submit(seat, commands.Finish())
             return True
-        id, view = BRICKS[chosen[0]], self.view(seat)
+        id, view = BRICKS[chosen[0]], self._view(seat)
         held = next(piece for piece in (*view.supply, *_tower_in(view).pieces) if piece.id == id)
-        self.submit(seat, building.Take(id))
-        if not self.setup.quick:
-            view = self.settle(seat)  # the tower may give way without the brick
+        self._submit(seat, building.Take(id))
+        if not self._quick:
+            view = self._settle(seat)  # the tower may give way without the brick
         others = [piece for piece in _tower_in(view).pieces if piece.id != id]
         posed = None if action == _STOW else _posed(held, chosen[1], action, others)
-        self.submit(seat, building.PlaceHeld(posed.position_mm, posed.rotation) if posed else building.Stow())
+        self._submit(seat, building.PlaceHeld(posed.position_mm, posed.rotation) if posed else building.Stow())
         return True
 
-    def sight(self) -> tuple[Scene, Orbit]:
-        scene, length_mm = _tower_in(self.view()), self.setup.sizes.brick_length_mm
+    def _sight(self) -> tuple[Scene, Orbit]:
+        scene, length_mm = _tower_in(self._view()), self._sizes.brick_length_mm
         orbit = Orbit((0, -25, 1.2 * length_mm), 15 * length_mm, 100, 29)
-        return scene.with_pieces((*scene.pieces, *self.view().supply)), orbit
+        return scene.with_pieces((*scene.pieces, *self._view().supply)), orbit
 
 
 def _tower_in(view: BrickView) -> Scene:

@@ -40,6 +40,8 @@ class Step(NamedTuple):
 class Environment(ABC):
     """A game as numbers, for seats from 0. It takes the keywords that all four have."""
 
+    _actions: int
+
     def __init__(
         self,
         render_mode: str | None = None,
@@ -80,12 +82,6 @@ def _box(length: int) -> spaces.Space[Any]:
     return spaces.Box(-1.0, 1.0, (length,), np.float32)
 
 
-def _index(action: Any, count: int) -> int:
-    if not hasattr(action, "__index__") or np.ndim(action) or not 0 <= operator.index(action) < count:
-        raise InputError(f"an action is a whole number from 0 to {count - 1}, not {shortened(action)}")
-    return operator.index(action)
-
-
 def _game_seed(rng: np.random.Generator) -> int:
     return int(rng.integers(2**62))
 
@@ -108,7 +104,7 @@ class ForOne(Environment, gymnasium.Env[Observation, np.int64]):
         return self._observe(0), self._info(refused=False)
 
     def step(self, action: np.int64) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        index = _index(action, self._actions)
+        index = counted("an action", action, 0, self._actions - 1)
         refused = self._ended or not self._allowed[index]
         step = self._act(0, None if refused else index)
         self._ended = step.ended or step.cut_off
@@ -164,7 +160,7 @@ class ForSeveral(Environment, AECEnv):  # type: ignore[misc]
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        index, seat = _index(action, self._actions), self.possible_agents.index(agent)
+        index, seat = counted("an action", action, 0, self._actions - 1), self.possible_agents.index(agent)
         self._cumulative_rewards[agent] = 0.0
         refused = not self._allowed[index]
         self._report(self._act(seat, None if refused else index), agent if refused else None)
@@ -188,6 +184,6 @@ class ForSeveral(Environment, AECEnv):  # type: ignore[misc]
 
 
 def counted(name: str, value: Any, least: int, most: int = 10**9) -> int:
-    if not hasattr(value, "__index__") or not least <= value <= most:
+    if not hasattr(value, "__index__") or np.ndim(value) or not least <= value <= most:
         raise InputError(f"{name}: must be a whole number from {least} to {most}, not {shortened(value)}")
     return operator.index(value)
