@@ -2,16 +2,19 @@
 
 import random
 from collections.abc import Sequence
+from copy import copy
 from typing import Any
 
 import numpy as np
 
 from turmbau.base.sizes import Sizes
 from turmbau.envs.common import ForOne, Mask, Observation, Step
-from turmbau.play.dice import DICE, Stacking, parse_steadiness, sound_aim
+from turmbau.physics.episode import replay
+from turmbau.play.dice import DICE, parse_steadiness, placement, set_down, sound_aim, standing
 from turmbau.render.orbit import Orbit
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
+from turmbau.scene.samples import dice_at
 
 _STEPS_ASIDE, _STEPS_AN_EDGE = 4, 16
 _ACROSS = 2 * _STEPS_ASIDE + 1
@@ -50,33 +53,45 @@ class DiceTower(ForOne):
         self._set_spaces(COLUMN_NUMBERS, AIMS)
         self._steadiness = parse_steadiness(str(hand))
 
-    def _stacking_for(self, seed: int) -> Stacking:
-        return Stacking(self._steadiness, random.Random(seed), None if self._quick else self._engine, self._sizes)
-
     def _begin(self, seed: int) -> Step:
-        self._stacking = self._stacking_for(seed)
+        self._rng, self._scene = random.Random(seed), dice_at([], sizes=self._sizes)
+        self._column = self._scene.pieces
         return Step([0.0])
 
     def _act(self, seat: int, action: int | None) -> Step:
         if action is None:  # every aim is allowed, so the episode is over
             return Step([0.0], ended=True)
-        stays = self._stacking.place(aim_mm(action, self._stacking.column, self._sizes))
-        return Step([float(stays)], ended=not stays or len(self._stacking.column) == DICE)
+        stays = self._stack(aim_mm(action, self._column, self._sizes))
+        return Step([float(stays)], ended=not stays or len(self._column) == DICE)
+
+    def _stack(self, aim: tuple[float, float]) -> bool:
+        """Whether the die stays, with all under it."""
+        below, sizes = self._column, self._sizes
+        if self._quick:
+            places = set_down([die.position_mm[:2] for die in below], aim, self._steadiness, self._rng, sizes)
+            self._scene = dice_at(places, sizes=sizes)
+            self._column = self._scene.pieces
+        else:
+            actions = placement("Builder", below, aim, self._steadiness, self._rng, sizes)
+            self._scene = replay(self._scene.with_pieces(below), actions, engine=self._engine).world.scene
+            self._column = self._scene.pieces[: standing(self._scene.pieces, self._scene)]
+        return len(self._column) > len(below)
 
     def _observe(self, seat: int) -> Observation:
-        return column_numbers(self._stacking.column)
+        return column_numbers(self._column)
 
     def _mask(self, seat: int) -> Mask:
         return np.ones(AIMS, np.int8)
 
     def _own_info(self) -> dict[str, Any]:
-        return {"height": len(self._stacking.column)}
+        return {"height": len(self._column)}
 
     def _sight(self) -> tuple[Scene, Orbit]:
-        return self._stacking.scene, column_orbit(self._sizes)
+        return self._scene, column_orbit(self._sizes)
 
     def _bot_return(self, seed: int) -> float:
-        stacking, earned = self._stacking_for(seed), 0
-        while earned < DICE and stacking.place(sound_aim(stacking.column)):
+        twin, earned = copy(self), 0
+        twin._begin(seed)
+        while earned < DICE and twin._stack(sound_aim(twin._column)):
             earned += 1
         return float(earned)

@@ -18,7 +18,7 @@ from turmbau.rules.dice import face_at
 from turmbau.scene.actions import Shift
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import FACE_UP, Piece, die
-from turmbau.scene.rotations import Vector, vector
+from turmbau.scene.rotations import ZERO, Vector, vector
 
 TABLE_RADIUS_MM = 450.0  # a thrown die farther than this from the tray is off the table
 _ASIDE_MM = 150.0
@@ -66,13 +66,14 @@ def next_die(id: str, column: Sequence[Piece], sizes: Sizes = ASSUMED) -> Piece:
     )
 
 
-def aim_between(foot_mm: Sequence[float], top_mm: Sequence[float]) -> tuple[float, float]:
+def aim_over(places_mm: Sequence[Sequence[float]]) -> tuple[float, float]:
     """Where a sensible player aims: at the top die, but a little back towards the foot of the tower."""
-    return (top_mm[0] + 0.2 * (foot_mm[0] - top_mm[0]), top_mm[1] + 0.2 * (foot_mm[1] - top_mm[1]))
+    foot, top = (places_mm[0], places_mm[-1]) if places_mm else (ZERO, ZERO)
+    return (top[0] + 0.2 * (foot[0] - top[0]), top[1] + 0.2 * (foot[1] - top[1]))
 
 
 def sound_aim(column: Sequence[Piece]) -> tuple[float, float]:
-    return aim_between(column[0].position_mm, column[-1].position_mm) if column else (0.0, 0.0)
+    return aim_over([piece.position_mm for piece in column])
 
 
 def most_crooked(column: Sequence[Piece]) -> int:

@@ -15,7 +15,7 @@ from turmbau.play.dice import (
     DiceSeat,
     DiceSetup,
     DiceView,
-    PlayedGame,
+    Match,
     Steadiness,
     parse_steadiness,
     play_quickly,
@@ -53,8 +53,8 @@ def _cases(given: Values) -> list[Case]:
     return [replace(case, trials=200 if case.values["model"] == "quick" else 2) for case in cases]
 
 
-def _simulate(given: Values, rng: random.Random, dice: int) -> PlayedGame:
-    """As in the quick model, the hands and the winner's place are counted from the seat that began."""
+def _simulate(given: Values, rng: random.Random, dice: int) -> tuple[DiceView, int]:
+    """The game at its end, and the seat that began. As in the quick model, that one has the first hand."""
     hands, players, seed = _hands(given), given["players"], rng.getrandbits(62)
 
     def start(first: int) -> Core[DiceView]:
@@ -64,29 +64,30 @@ def _simulate(given: Values, rng: random.Random, dice: int) -> PlayedGame:
 
     game = start(first := start(0).view(None).turn)  # the seed alone says who begins
     game.advance(until=lambda view: view.turns > _MOST_TURNS and not view.fall)
-    view = game.view(None)
-    place = None if view.winner is None else (view.winner - first) % players
-    return PlayedGame(place, view.turns, view.collapses, len(view.tower), view.table.resting)
+    return game.view(None), first
 
 
 def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
-    players, edition, dice = given["players"], given["edition"], given.get("dice", DICE)
+    players, dice = given["players"], given.get("dice", DICE)
+    game: Match | DiceView
     if given["model"] == "quick":
-        game = play_quickly(_hands(given), edition, rng, _MOST_TURNS, dice, given["set"])
+        game, scene = play_quickly(_hands(given), given["edition"], rng, _MOST_TURNS, dice, given["set"])
+        first, height = 0, game.height
     else:
-        game = _simulate(given, rng, dice)
-    place, names = game.winner, _names(given, players)
+        game, first = _simulate(given, rng, dice)
+        scene, height = game.table.resting, len(game.tower)
+    place, names = None if game.winner is None else (game.winner - first) % players, _names(given, players)
     row = {
         "turns": game.turns,
         "collapses": game.collapses,
         "any_collapse": game.collapses > 0,
-        "height": game.height,
+        "height": height,
         "finished": place is not None,
         "winning_seat": None if place is None else place + 1,
         "winner": None if place is None else names[place],
         "seats": names,
     }
-    return Trial(row, game.scene)
+    return Trial(row, scene)
 
 
 def _observe(row: Values) -> Iterator[Seen]:

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from turmbau.geometry.overlaps import eased_scene
 from turmbau.physics.episode import replay
-from turmbau.play.dice import next_die, parse_steadiness, placement, sound_aim, standing
+from turmbau.play.dice import aim_over, balanced, next_die, parse_steadiness, placement, sound_aim, standing
 from turmbau.scene.actions import Place, Throw
 from turmbau.scene.model import Scene, scene_of, standard_tray
-from turmbau.scene.pieces import Piece
-from turmbau.scene.samples import joint_margins_mm
+from turmbau.scene.samples import dice_at
 from turmbau.studies.design import Case, Chart, Figure, Measure, Seen, Study, Trial, Values, sweep
 from turmbau.studies.figures import label, select, told
 from turmbau.studies.parameters import Parameter, hand_name, number, whole
@@ -25,57 +24,56 @@ def _cases(given: Values) -> list[Case]:
     return [Case(case.values, 20 if case.values["release_mm_s"] else 1000) for case in cases]
 
 
-def _missed(dice: Sequence[Piece], given: Values, rng: random.Random) -> Piece:
-    die, (x, y), error_mm = next_die(f"d{len(dice) + 1}", dice, given["set"]), sound_aim(dice), given["error_mm"]
-    return die.moved((rng.gauss(x, error_mm), rng.gauss(y, error_mm), die.position_mm[2]))
+def _missed(aim_mm: Sequence[float], given: Values, rng: random.Random) -> tuple[float, float]:
+    return rng.gauss(aim_mm[0], given["error_mm"]), rng.gauss(aim_mm[1], given["error_mm"])
 
 
-def _set_down(given: Values, rng: random.Random, table: Scene) -> tuple[Scene, Piece | None]:
-    """The highest column that stood, and the die that felled it. Nothing moves, so statics is exact."""
-    dice: list[Piece] = []
-    while len(dice) < given["dice"]:
-        last = _missed(dice, given, rng)
-        if min(joint_margins_mm([piece.position_mm[:2] for piece in (*dice, last)], sizes=given["set"])) < 0:
-            return table.with_pieces(dice).with_actions(Place(by=_BY, piece=last)), last
-        dice.append(last)
-    return table.with_pieces(dice), None
+def _set_down(given: Values, rng: random.Random, table: Scene) -> Scene:
+    """The highest column that stood, with the action that felled it. Nothing moves, so statics is exact."""
+    places: list[tuple[float, float]] = []
+    while len(places) < given["dice"]:
+        places.append(_missed(aim_over(places), given, rng))
+        if balanced(places, given["set"]) < len(places):
+            *below, last = dice_at(places, sizes=given["set"]).pieces
+            return table.with_pieces(below).with_actions(Place(by=_BY, piece=last))
+    return table.with_pieces(dice_at(places, sizes=given["set"]).pieces)
 
 
-def _let_go(given: Values, rng: random.Random, scene: Scene) -> tuple[Scene, Piece | None]:
-    while len(scene.pieces) < given["dice"]:
-        last, speed = _missed(scene.pieces, given, rng), given["release_mm_s"]
+def _let_go(given: Values, rng: random.Random, scene: Scene) -> Scene:
+    while len(dice := scene.pieces) < given["dice"]:
+        die, speed = next_die(f"d{len(dice) + 1}", dice, given["set"]), given["release_mm_s"]
+        last = die.moved((*_missed(sound_aim(dice), given, rng), die.position_mm[2]))
         release = Throw(by=_BY, piece=last, velocity_mm_s=(rng.gauss(0, speed), rng.gauss(0, speed), 0))
         after = replay(scene, [release], engine=given["engine"]).world.scene
-        if standing(after.pieces, after) < len(after.pieces):
-            return scene.with_actions(release), last
+        if standing(after.pieces, after) <= len(dice):
+            return scene.with_actions(release)
         scene = after
-    return scene, None
+    return scene
 
 
-def _by_hand(given: Values, rng: random.Random, scene: Scene) -> tuple[Scene, Piece | None]:
+def _by_hand(given: Values, rng: random.Random, scene: Scene) -> Scene:
     """As a bot does it in the game, where a die that only slips off is set again."""
     steadiness, slips = parse_steadiness(given["hand"]), 0
-    while len(scene.pieces) < given["dice"] and slips < _MOST_SLIPS:
-        carry, let_go = placement(_BY, f"d{len(scene.pieces) + 1}", scene.pieces, steadiness, rng, sizes=given["set"])
-        after = replay(scene, [carry, let_go], engine=given["engine"]).world.scene
-        if (left := standing(after.pieces, after)) < len(scene.pieces):
+    while len(dice := scene.pieces) < given["dice"] and slips < _MOST_SLIPS:
+        actions = placement(_BY, dice, sound_aim(dice), steadiness, rng, given["set"])
+        after = replay(scene, actions, engine=given["engine"]).world.scene
+        if (left := standing(after.pieces, after)) < len(dice):
             # A scene file cannot hold a hand's path, so it begins when the fingers open, with all as it then moves.
-            opened = replay(scene, [carry, let_go], engine=given["engine"], until=lambda _: True)
+            opened = replay(scene, actions, engine=given["engine"], until=lambda _: True)
             *below, last = eased_scene(opened.world.scene).pieces
-            return scene.with_pieces(below).with_actions(Place(by=_BY, piece=last)), last
-        slips = slips + 1 if left == len(scene.pieces) else 0
+            return scene.with_pieces(below).with_actions(Place(by=_BY, piece=last))
+        slips = slips + 1 if left == len(dice) else 0
         scene = after.with_pieces(after.pieces[:left])
-    return scene, None
+    return scene
 
 
 def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
     build = _by_hand if "error_mm" not in given else _let_go if given["release_mm_s"] else _set_down
-    table = scene_of(given["set"], friction=given["friction"], tray=standard_tray(given["set"]))
-    scene, last = build(given, rng, table)
+    scene = build(given, rng, scene_of(given["set"], friction=given["friction"], tray=standard_tray(given["set"])))
     # The sample alternates between the last column that stood and the first that fell.
-    probed = (*scene.pieces, last) if last and repeat % 2 else scene.pieces
-    probe = scene.with_pieces(piece.moved(piece.position_mm) for piece in probed)  # at rest, as statics takes them
-    return Trial({"height": len(scene.pieces), "goal": given["dice"]}, scene, probe)
+    felling = [action.piece for action in scene.actions if isinstance(action, Place | Throw) and repeat % 2]
+    at_rest = (piece.moved(piece.position_mm) for piece in (*scene.pieces, *felling))  # as statics takes them
+    return Trial({"height": len(scene.pieces), "goal": given["dice"]}, scene, scene.with_pieces(at_rest))
 
 
 def _observe(row: Values) -> Iterator[Seen]:
