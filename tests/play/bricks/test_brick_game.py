@@ -36,7 +36,7 @@ from turmbau.play.bricks.tower_words import tower_lines
 from turmbau.play.building import Clear, PlaceHeld, Stow, Take, Undo
 from turmbau.play.core import Seat
 from turmbau.play.messages import GoOn
-from turmbau.rules.bricks import Ending
+from turmbau.rules.bricks import Ending, Match
 from turmbau.scene import samples
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import carried
@@ -336,6 +336,14 @@ def test_challenge_12_pulls_the_paper(pieces, strength, expected, words):
 
 def test_challenge_12_must_be_built_on_the_paper():
     assert ending(dealt(12), carried(BLOCK, (250, 0, 0))) is Ending.FAILED
+
+
+def test_the_bots_chance_is_seeded_but_does_not_lead_to_the_cards():
+    setup, briefings = BrickSetup([ADA, *BOTS[:3]], "base", seed=5), []
+    games = [BrickGame(BrickState(setup, AtOnce(), False), lambda each: briefings.append(each) or Crew()) for _ in "ab"]
+    first, second = (briefing.rng.getrandbits(64) for briefing in briefings)
+    assert first == second
+    assert Match.start("base", 4, setup.deck.cards, first).stocks != games[0].state.match.stocks
 
 
 def secret_game(seed=5, **options):

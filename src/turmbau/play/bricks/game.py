@@ -1,5 +1,6 @@
 """A running game of TowerBrix."""
 
+import hashlib
 import random
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -30,12 +31,14 @@ class BrickGame(Core[BrickView]):
 
     def _brief_bots(self) -> None:
         setup = self.state.setup
+        # The cards follow from the game's seed, so the bots get only a digest of it.
+        seed = None if setup.seed is None else hashlib.sha256(f"bots {setup.seed}".encode()).digest()
         briefing = Briefing(
             view=self._view_for_bots,
             submit=self._play,
             worker=self.state.worker,
             deck=setup.deck.cards,
-            rng=random.Random(setup.seed),
+            rng=random.Random(seed),
             level=setup.playing_level,
             learns=setup.bots_learn,
             automatic_thumbs=setup.automatic_thumbs,
