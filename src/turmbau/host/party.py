@@ -229,10 +229,8 @@ class Party:
         return is_vacant and not self.seating.knows(guest.key)
 
     def _free(self, seat: int, how: Literal["left", "freed"]) -> None:
-        if news := self.seating.free(seat, how):
-            if seat != BYSTANDER:
-                self._put_back(seat)
-            self.announce(news)
+        self.announce(self.seating.free(seat, how))
+        self._put_back(seat)
 
     # The game
 

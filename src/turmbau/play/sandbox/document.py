@@ -21,6 +21,8 @@ class Document:
     """As they were saved or opened."""
     pinned: tuple[Card, ...] = ()
     """As they were when it last came onto the table, or left it."""
+    left_as: Scene | None = None
+    """The very entry of the undo history that brings it back, once it has given way to another."""
     set_aside: bool = False
     """Whether its unsaved build has given way to another, with nobody being asked."""
     file: Path | None = None

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
 from turmbau.base.errors import InputError, SimulationError
 from turmbau.base.language import language
@@ -31,14 +30,6 @@ _SEAT = 0  # whoever is chosen as the player
 _MOST_JUDGED_IN_MOTION = 40
 
 
-class _Left(NamedTuple):
-    """A document that has given way to another."""
-
-    document: Document
-    scene: Scene
-    """The very entry of the undo history that brings it back."""
-
-
 class Sandbox:
     def __init__(self, scene: Scene, worker: Executor, engine: str | None = None, sizes: Sizes = ASSUMED) -> None:
         self.sizes = sizes
@@ -50,8 +41,8 @@ class Sandbox:
         self.document = Document()
         self.cards: tuple[Card, ...] = ()
         """Those that are pinned."""
-        self._before: list[_Left] = []
-        self._after: list[_Left] = []
+        self._before: list[Document] = []
+        self._after: list[Document] = []
         self._rng = random.Random()
         self._script: list[Action] = []
         self._script_ticks = 0
@@ -222,7 +213,7 @@ class Sandbox:
 
     def undo_to_what_was_set_aside(self) -> bool:
         """Whether there is such a document."""
-        wanted = next((left.document for left in reversed(self._before) if left.document.set_aside), None)
+        wanted = next((document for document in reversed(self._before) if document.set_aside), None)
         while wanted and self.document is not wanted:
             self.submit(Undo())
         return wanted is not None
@@ -233,21 +224,21 @@ class Sandbox:
             return False
         past, future = (self._builder.earlier, self._before), (self._builder.undone, self._after)
         (scenes, documents), behind = (past, future) if isinstance(command, Undo) else (future, past)
-        if not documents or documents[-1].scene is not scenes[-1]:
+        if not documents or documents[-1].left_as is not scenes[-1]:
             return False
-        self._leave(*behind)
-        document = documents.pop().document
+        document = documents.pop()
         cards = (*document.pinned, *self.document.unsaved_among(self.cards))  # those stored nowhere come along
+        self._leave(*behind)
         self._enter(document, scenes.pop(), tuple(dict.fromkeys(cards))[:MOST_CARDS])
         self.document.leave_a_changed_file()
         return True
 
-    def _leave(self, scenes: list[Scene], documents: list[_Left]) -> None:
-        scenes.append(self.snapshot())
-        documents.append(_Left(self.document, scenes[-1]))
+    def _leave(self, scenes: list[Scene], documents: list[Document]) -> None:
+        self.document.left_as, self.document.pinned = self.snapshot(), self.cards
+        scenes.append(self.document.left_as)
+        documents.append(self.document)
 
     def _enter(self, document: Document, scene: Scene, cards: tuple[Card, ...]) -> None:
-        self.document.pinned, document.pinned = self.cards, cards
-        self.document, self.cards = document, cards
+        self.document, self.cards, document.pinned = document, cards, cards
         self._builder.go_back(_SEAT, scene)
         self._script, self._script_ticks = sorted(scene.actions, key=lambda action: action.at_s), 0
