@@ -14,7 +14,7 @@ from turmbau.geometry.placing import is_clear, let_down
 from turmbau.physics.statics import static_verdict
 from turmbau.play.messages import Command
 from turmbau.play.table import LiveTable
-from turmbau.scene.actions import Remove
+from turmbau.scene.actions import Place, Remove
 from turmbau.scene.model import Scene, require_room
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Quaternion, vector
@@ -245,7 +245,8 @@ class Builder:
         # Lifting and placing are one move to undo, unless someone else has made a move in between.
         if not self.earlier or self.earlier[-1] is not hand.lifted_from:
             self.remember()
-        self.table.place(self._name_of(seat), hand.pieces)
+        for piece in hand.pieces:
+            self.table.act(Place(by=self._name_of(seat), piece=piece))
         self.hands[seat], self._lone_lifter = Hand(), None
 
     def remember(self) -> None:

@@ -66,6 +66,7 @@ def _what_stands(scene: Scene) -> Scene:
 
 def _stands(pieces: Sequence[Piece], scene: Scene) -> bool:
     """It errs towards no, as on a knife's edge. Only a group with a leaning piece needs a linear program."""
+    # With `static_verdict` in its place, an environment takes 2.4 times as long for a step.
     if stack := level_stack(pieces):
         return not pieces or carries_its_weight(stack, scene)
     boxes = Boxes.of(pieces)

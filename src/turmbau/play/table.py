@@ -13,7 +13,6 @@ from turmbau.physics.episode import Episode, Record
 from turmbau.physics.ticks import TICK_HZ
 from turmbau.scene.actions import Action, AnyAction, Place
 from turmbau.scene.model import Scene, require_possible
-from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import ZERO, Vector
 
 _FILM_S = 20
@@ -135,10 +134,6 @@ class LiveTable:
         self._episode = episode
         if isinstance(action, Place):
             self._knocks.append(Knock(action.piece.kind, _SETTING_DOWN_MM_S, action.piece.id))
-
-    def place(self, by: str, pieces: Sequence[Piece]) -> None:
-        for piece in pieces:
-            self.act(Place(by=by, piece=piece))
 
     def lead(self, id: str, point_mm: Vector) -> None:
         if self._episode:

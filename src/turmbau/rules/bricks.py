@@ -66,7 +66,7 @@ def _by_value(cards: Sequence[Card]) -> Piles:
     return tuple(tuple(card for card in cards if card.value == value) for value in (2, 3))
 
 
-def share_out(cards: Sequence[Card], seats: int, extra_to: Sequence[int] = ()) -> Piles:
+def _share_out(cards: Sequence[Card], seats: int, extra_to: Sequence[int] = ()) -> Piles:
     """As evenly as possible. The cards left over go to the seats in `extra_to` first."""
     if not set(extra_to) <= set(range(seats)):
         raise InputError(tr("the extra cards can only go to seats 0 to {last}", last=seats - 1))
@@ -182,7 +182,7 @@ class Match:
                 discards[pile] = ()
             drawn += stocks[pile][:count]
             stocks[pile] = stocks[pile][count:]
-        shares = share_out(rng.sample(drawn, mix.cards), self.seats, extra_to)
+        shares = _share_out(rng.sample(drawn, mix.cards), self.seats, extra_to)
         return replace(self, stocks=tuple(stocks), discards=tuple(discards), shares=shares, seed=rng.getrandbits(64))
 
     def end_round(self, ending: Ending, bonus: int = 0) -> "Match":

@@ -17,9 +17,9 @@ def source_of(name: str | PathLike[str]) -> Source | None:
     return Source(Path(name).name, read_text(Path(name))) if str(name).lower().endswith(".py") else None
 
 
-def find_study(name: str | PathLike[str], source: Source | None) -> Study:
-    """Only its own module is imported, so that a worker starts quickly."""
-    if source:
+def find_study(name: str | PathLike[str], source: Source | None = None) -> Study:
+    """Only its own module is imported, so that a worker starts quickly. With `source`, it needs no file."""
+    if source := source or source_of(name):
         return own_study(source)
     wanted = str(name).strip().lower().replace("_", "-")
     if wanted not in NAMES:

@@ -17,7 +17,7 @@ from turmbau.base.files import write_atomically, writing
 from turmbau.base.overwriting import Use, require_safe_outputs
 from turmbau.base.resources import asset
 from turmbau.base.sizes import ASSUMED
-from turmbau.studies.catalogue import find_study, source_of
+from turmbau.studies.catalogue import find_study
 from turmbau.studies.design import ENGINE_TITLES, Chart, Study, Values
 from turmbau.studies.figures import tables
 from turmbau.studies.journal import FILE_NAME, Journal
@@ -42,7 +42,7 @@ def stored_files(folder: Path) -> Iterator[Path]:
 
 def require_safe_folder(folder: Path, name: str | PathLike[str], parameters: Values) -> None:
     """The study's inputs are its own file, and whatever files its parameters name."""
-    study = find_study(name, source_of(name))
+    study = find_study(name)
     names = [*_OF_EVERY_STUDY, *dict.fromkeys(_chart_name(study, chart) for chart in study.charts)]
     files = [folder / each for each in (*names, study.data_set, study.data_card and DATA_CARD) if each]
     if study.data_set:

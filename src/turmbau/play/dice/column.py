@@ -20,7 +20,7 @@ from turmbau.scene.model import Scene
 from turmbau.scene.pieces import FACE_UP, Piece, die
 from turmbau.scene.rotations import ZERO, Vector, vector
 
-TABLE_RADIUS_MM = 450.0  # a thrown die farther than this from the tray is off the table
+_TABLE_RADIUS_MM = 450.0  # a thrown die farther than this from the tray is off the table
 _ASIDE_MM = 150.0
 _STRAIGHTENING_S = 1.0
 
@@ -49,7 +49,7 @@ def lost_from(ids: Sequence[str], episode: Episode) -> set[str]:
 def is_readable(thrown: Piece) -> bool:
     """Whether a thrown die lies flat on the table, and not cocked, on another die or off the table."""
     top = Boxes.of([thrown]).tops[0]
-    return bool(top < thrown.size_mm[2] + TOUCH_MM) and math.hypot(*thrown.position_mm[:2]) <= TABLE_RADIUS_MM
+    return bool(top < thrown.size_mm[2] + TOUCH_MM) and math.hypot(*thrown.position_mm[:2]) <= _TABLE_RADIUS_MM
 
 
 def next_die(id: str, column: Sequence[Piece], sizes: Sizes = ASSUMED) -> Piece:

@@ -65,7 +65,7 @@ def parse_steadiness(text: str) -> Steadiness:
 
 AIMING_S = 0.6  # how long a bot holds a die over the tower
 _MOST_REACH_MM = 30.0  # from the top of the tower; it keeps a stray pointer from flinging the die
-BREATH_S = 1.6  # how long the hand can be steadied
+_BREATH_S = 1.6  # how long the hand can be steadied
 _RECOVERY_S = 3.0
 _STEADIED_SHARE = 0.35
 _CALMING_S = 0.2
@@ -128,7 +128,7 @@ class Arm:
     def step(self) -> None:
         self._spent = self.steadying and (self._spent or self.breath <= 0)
         steady = self.steadying and not self._spent
-        self.breath = min(max(self.breath + TICK_S * (-1 / BREATH_S if steady else 1 / _RECOVERY_S), 0), 1)
+        self.breath = min(max(self.breath + TICK_S * (-1 / _BREATH_S if steady else 1 / _RECOVERY_S), 0), 1)
         self._calm += (steady - self._calm) * TICK_S / _CALMING_S
         (x, y, z), (aim_x, aim_y, aim_z) = self._followed, self.aim_mm
         self._followed = (_following(x, aim_x), _following(y, aim_y), _following(z, aim_z))

@@ -16,7 +16,7 @@ from turmbau.scene import samples
 from turmbau.scene.actions import Place, Throw
 from turmbau.scene.model import Scene, Table
 from turmbau.scene.pieces import FACE_UP, Piece, block, carried
-from turmbau.scene.rotations import ZERO, Vector, Z, turn, vector
+from turmbau.scene.rotations import ZERO, Vector, Z, degrees_between, turn, vector
 from turmbau.studies.laws import scenes
 from turmbau.studies.laws.bench import Bench, Finding, aside_mm, worst
 from turmbau.studies.laws.scenes import BY, SLAB_MM, along, push
@@ -175,7 +175,7 @@ def skid(rng: random.Random, bench: Bench) -> Finding:
 
 def _turn_deg(world: World, id: str) -> float:
     body = world.bodies[id]
-    return math.degrees(2 * math.acos(min(abs(float(np.dot(body.motion.rotation, body.piece.rotation))), 1)))
+    return degrees_between(body.piece.rotation, body.posed.rotation)
 
 
 def square_hit(rng: random.Random, bench: Bench) -> Finding:

@@ -179,8 +179,9 @@ def _findings(figures: Sequence[Figure]) -> Iterator[str]:
             for measure in _ERRORS
             if (errors := select(figures, measure, experiment=name))
         ]
-        drifts = [f"{max(each.most for each in drifts):.2g} mm" for drifts in [select(figures, "drift_mm")] if drifts]
-        yield f"{title}: the worst error is {' and '.join(worst or drifts)}."
+        if not worst:  # the exact answer is 0, so there is no share of it
+            worst = [f"{max(each.most for each in select(figures, 'drift_mm')):.2g} mm"]
+        yield f"{title}: the worst error is {' and '.join(worst)}."
 
 
 STUDY = Study(
