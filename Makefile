@@ -10,7 +10,7 @@ FOR_DEVELOPING := .venv/.installed-dev
 NODE_BIN := .ci/node_modules/.bin
 FOR_THE_PAGE := .ci/node_modules/.installed
 
-.PHONY: run test quick lint platform-check wheel-check bounds-check figures lock system system-for-tests
+.PHONY: run test quick lint platform-check wheel-check bounds-check figures picture translations lock system system-for-tests
 
 run: system $(FOR_RUNNING)
 	@if $(BIN)/python -c 'import sys, turmbau.base.system as s; sys.exit(not s.has_display())'; then $(BIN)/turmbau; \
@@ -48,6 +48,10 @@ bounds-check: system-for-tests $(FOR_DEVELOPING)
 figures: system-for-tests $(FOR_DEVELOPING)
 	$(BIN)/pip install -q -e ".[benchmarks]"
 	$(BIN)/python benchmarks/everything.py
+
+picture: system $(FOR_RUNNING)
+	$(BIN)/turmbau simulate docs/collapse.json --seconds 1.2 --speed 0.4 --record-hz 60 --width 560 --height 315 \
+		--eye-mm 0,-520,230 --target-mm 0,0,85 --fov-deg 30 --video docs/collapse.gif
 
 lock: | system
 	@test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(INSTALL) uv; }
