@@ -176,3 +176,12 @@ def test_a_branch_goes_on_like_its_trunk_and_leaves_it_alone(engine):
         assert trunk.finish() == replay(samples.column(1), [shake], engine=engine).world.scene
     assert abs(end.position_mm[0]) > 1
     assert end.position_mm == pytest.approx(trunk.world.position_of("d1"), abs=0.1)
+
+
+def test_a_branch_that_takes_a_piece_into_its_engine_leaves_the_trunk_as_it_was(engine):
+    with Episode(samples.column(2), engine=engine) as trunk:
+        trunk.act(Push(by="Ada", target="d2", velocity_mm_s=(100, 0, 0)))
+        before = [trunk.world.position_of(id) for id in ("d1", "d2")]
+        with trunk.branch(Reach()) as branch:
+            branch.step()
+        assert [trunk.world.position_of(id) for id in ("d1", "d2")] == before

@@ -1,8 +1,9 @@
-"""Many oriented boxes as arrays, and the questions asked of one box at a time.
+"""A piece's shape, which is a box of even density: the measures of one piece, and many pieces as arrays.
 
 Of this package, only `separation`, `contacts`, `stacks` and `orientation` also rely on a piece being a box.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from turmbau.base.tolerances import TINY
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import Z, axes
+from turmbau.scene.rotations import Quaternion, Vector, Z, axes
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
@@ -23,6 +24,7 @@ UP: Floats = np.array(Z)
 CORNER_SIGNS: Floats = np.array(list(product((-1.0, 1.0), repeat=3)))
 
 _NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
+_PATCH_MIDDLES = np.array(list(product((-2 / 3, 0, 2 / 3), repeat=2)))  # on a face that runs from −1 to 1
 
 
 def cross(a: Floats, b: Floats) -> Floats:
@@ -36,6 +38,39 @@ def axes_of(rotations: ArrayLike) -> Floats:
     return np.array([x + y + z for x, y, z in map(axes, rows)]).reshape(-1, 3, 3)
 
 
+def halves_mm(piece: Piece) -> Vector:
+    """Along its own axes. It is all that an engine, a mesh or an export needs to make the shape."""
+    a, b, c = piece.size_mm
+    return a / 2, b / 2, c / 2
+
+
+def width_mm(piece: Piece) -> float:
+    """Where it is thinnest."""
+    return min(piece.size_mm)
+
+
+def radius_mm(piece: Piece) -> float:
+    """Of the ball about its centre that holds it."""
+    return math.hypot(*piece.size_mm) / 2
+
+
+def inertias(piece: Piece, mass_g: float) -> Vector:
+    """About its own axes, in g·mm², if it has that mass."""
+    a, b, c = piece.size_mm
+    squares = a * a + b * b + c * c
+    return mass_g * (squares - a * a) / 12, mass_g * (squares - b * b) / 12, mass_g * (squares - c * c) / 12
+
+
+def extents_mm(piece: Piece, rotation: Quaternion) -> Vector:
+    """As `Boxes.extents`. For a few pieces, plain Python is quicker than numpy."""
+    (a, b, c), (i, j, k, w) = piece.size_mm, rotation
+    return (
+        a * abs(0.5 - j * j - k * k) + b * abs(i * j - k * w) + c * abs(i * k + j * w),
+        a * abs(i * j + k * w) + b * abs(0.5 - i * i - k * k) + c * abs(j * k - i * w),
+        a * abs(i * k - j * w) + b * abs(j * k + i * w) + c * abs(0.5 - i * i - j * j),
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class Boxes:
     centres: Floats  # (n, 3)
@@ -44,11 +79,12 @@ class Boxes:
 
     @staticmethod
     def of(pieces: Sequence[Piece]) -> "Boxes":
-        return Boxes(
-            np.array([piece.position_mm for piece in pieces], dtype=float).reshape(-1, 3),
-            axes_of([piece.rotation for piece in pieces]),
-            np.array([piece.size_mm for piece in pieces], dtype=float).reshape(-1, 3) / 2,
-        )
+        return Boxes.posed(pieces, [piece.position_mm for piece in pieces], [piece.rotation for piece in pieces])
+
+    @staticmethod
+    def posed(pieces: Sequence[Piece], positions_mm: ArrayLike, rotations: ArrayLike) -> "Boxes":
+        halves = np.array([piece.size_mm for piece in pieces], dtype=float).reshape(-1, 3) / 2
+        return Boxes(np.array(positions_mm, dtype=float).reshape(-1, 3), axes_of(rotations), halves)
 
     def __len__(self) -> int:
         return len(self.centres)
@@ -96,6 +132,10 @@ class Boxes:
     def thicknesses(self) -> Floats:
         return np.asarray(2 * self.halves.min(axis=1))
 
+    @property
+    def radii(self) -> Floats:
+        return np.asarray(np.linalg.norm(self.halves, axis=1))
+
     def long_axis(self, index: int) -> Floats:
         return np.asarray(self.axes[index, self.halves[index].argmax()])
 
@@ -104,6 +144,20 @@ class Boxes:
         local = self.axes[index] @ (point - self.centres[index]) / self.halves[index]
         axis = int(np.abs(local).argmax())
         return np.asarray(np.sign(local[axis]) * self.axes[index, axis])
+
+    def nearest_to(self, points: Floats) -> Floats:
+        """(n, k, 3): the points of each box that are nearest to its own (n, k, 3)."""
+        local = (points - self.centres[:, None]) @ self.axes.transpose(0, 2, 1)
+        return self.centres[:, None] + np.clip(local, -self.halves[:, None], self.halves[:, None]) @ self.axes
+
+    def patches_facing(self, wind: Floats) -> tuple[Floats, Floats]:
+        """Each box's windward side, in patches: (n, k, 3) levers from its centre, and (n, k) m² across the wind."""
+        facing, arms = self.axes @ wind, self.axes * self.halves[:, :, None]
+        spans = np.stack([np.roll(arms, 1, axis=1), np.roll(arms, 2, axis=1)], axis=2)
+        levers = (-np.sign(facing)[:, :, None] * arms)[:, :, None] + _PATCH_MIDDLES @ spans
+        face_areas = 4e-6 * self.halves.prod(axis=1, keepdims=True) / self.halves * np.abs(facing)
+        areas = np.repeat(face_areas / len(_PATCH_MIDDLES), len(_PATCH_MIDDLES), axis=1)
+        return levers.reshape(*areas.shape, 3), areas
 
     def radii_along(self, directions: Floats) -> Floats:
         """(n, k): how far each box reaches from its centre along (k, 3) directions, or along its own (n, k, 3)."""

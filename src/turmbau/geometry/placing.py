@@ -15,10 +15,10 @@ from turmbau.base.tolerances import (
     SQUARE_COSINE,
     TOUCH_MM,
 )
-from turmbau.geometry.boxes import UP, Boxes, Floats, cross
+from turmbau.geometry.boxes import UP, Boxes, Floats, cross, radius_mm
 from turmbau.geometry.picking import Hit
 from turmbau.geometry.separation import separate
-from turmbau.scene.pieces import Piece, diameter_mm
+from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Quaternion, Vector, Y, Z, then, turn, vector
 
 _NEIGHBOUR_MM = 60.0
@@ -87,8 +87,8 @@ def let_down(piece: Piece, others: Sequence[Piece]) -> Piece:
 
 def near_in_plan(piece: Piece, others: Iterable[Piece]) -> list[Piece]:
     """Those that may be over, under or against it, seen from above. It errs towards yes."""
-    at, own = piece.position_mm[:2], diameter_mm(piece)
-    return [each for each in others if 2 * math.dist(each.position_mm[:2], at) < own + diameter_mm(each)]
+    at, own = piece.position_mm[:2], radius_mm(piece)
+    return [each for each in others if math.dist(each.position_mm[:2], at) < own + radius_mm(each)]
 
 
 def resting_heights(moving: Boxes, fixed: Boxes) -> Floats:

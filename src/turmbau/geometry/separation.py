@@ -72,13 +72,9 @@ def distances(first: Boxes, second: Boxes) -> Floats:
     a, b = first.corners[:, _EDGES][:, :, None], second.corners[:, _EDGES][:, None, :]
     on_a, on_b = closest_points(a[..., 0, :], a[..., 1, :], b[..., 0, :], b[..., 1, :])
     by_edges = np.linalg.norm(on_a - on_b, axis=-1).min(axis=(1, 2))
-    return np.asarray(np.min([by_edges, _nearest_corner(first, second), _nearest_corner(second, first)], axis=0))
-
-
-def _nearest_corner(owner: Boxes, other: Boxes) -> Floats:
-    local = (owner.corners - other.centres[:, None]) @ other.axes.transpose(0, 2, 1)
-    outside = np.maximum(np.abs(local) - other.halves[:, None], 0)
-    return np.asarray(np.linalg.norm(outside, axis=2).min(axis=1))
+    ways = [one.corners - other.nearest_to(one.corners) for one, other in ((first, second), (second, first))]
+    by_corners = np.linalg.norm(ways, axis=-1).min(axis=(0, 2))
+    return np.asarray(np.minimum(by_edges, by_corners))
 
 
 def closest_points(a_start: Floats, a_end: Floats, b_start: Floats, b_end: Floats) -> tuple[Floats, Floats]:

@@ -10,9 +10,10 @@ from collections.abc import Sequence
 from msgspec import Struct, field
 
 from turmbau.base.tolerances import BEARING_GAP_MM, OVERLAP_MM, ROUNDING_MM, STANDS_MM, UNEVENNESS
+from turmbau.geometry.boxes import radius_mm
 from turmbau.geometry.graphs import components
 from turmbau.geometry.polygons import HalfPlane, Polygon, clipped
-from turmbau.scene.pieces import Piece, diameter_mm
+from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import axes
 
 _NARROWEST_SEAT_MM = 5 * BEARING_GAP_MM  # on less, the contact may be taken for one between edges or flanks
@@ -128,7 +129,7 @@ def level_stack(pieces: Sequence[Piece]) -> Stack | None:
             return None
         slabs.append(slab)
     slope = max([slab.slope for slab in slabs], default=0.0)
-    sway_mm = slope * max(map(diameter_mm, pieces), default=0.0) + ROUNDING_MM
+    sway_mm = slope * 2 * max(map(radius_mm, pieces), default=0.0) + ROUNDING_MM
     if sway_mm > BEARING_GAP_MM:
         return None
     slabs.sort(key=lambda slab: slab.bottom)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from turmbau.base.errors import InputError, SimulationError
 from turmbau.base.language import tr
@@ -18,12 +20,11 @@ from turmbau.base.tolerances import (
     STILL_RISE_MM,
     STILL_SHARE,
 )
-from turmbau.geometry.boxes import Boxes, Floats, axes_of
-from turmbau.physics import shapes
+from turmbau.geometry.boxes import Boxes, Floats, axes_of, inertias, radius_mm, width_mm
 from turmbau.physics.statics import Structure
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S, tick_of
 from turmbau.scene.actions import Carry, Shift
-from turmbau.scene.pieces import TABLE_REACH_MM, Piece, diameter_mm
+from turmbau.scene.pieces import TABLE_REACH_MM, Piece
 from turmbau.scene.rotations import ZERO, Quaternion, Vector, rotate, then, vector
 
 REST_TICKS = tick_of(STILL_ALONE_S)
@@ -33,8 +34,9 @@ _GRIP_RAD_S = 45.0  # with that mass, about 110 N/m; any stiffer would be unstab
 _MOST_GRIP_N = 1.5
 
 
-@dataclass(slots=True)
-class Motion:
+class Motion(Struct, frozen=True):
+    """A branch of a world shares these with its trunk."""
+
     position_mm: Vector
     rotation: Quaternion
     velocity_mm_s: Vector = ZERO
@@ -43,6 +45,11 @@ class Motion:
     @staticmethod
     def of(piece: Piece) -> "Motion":
         return Motion(piece.position_mm, piece.rotation, piece.velocity_mm_s, piece.spin_rad_s)
+
+    def given_to(self, piece: Piece) -> Piece:
+        return piece.moved(
+            self.position_mm, self.rotation, velocity_mm_s=self.velocity_mm_s, spin_rad_s=self.spin_rad_s
+        )
 
 
 @dataclass(frozen=True)
@@ -77,7 +84,7 @@ class Grip:
 
         x, y, z, w = motion.rotation
         *axis, cosine = then((-x, -y, -z, w), self.piece.rotation)
-        inertia = kilograms * shapes.width_mm(self.piece) ** 2 / 6 / 1000
+        inertia = kilograms * width_mm(self.piece) ** 2 / 6 / 1000
         radians = (math.copysign(2, cosine) * part for part in axis)
         torque = vector(inertia * _spring(off, -spin) for off, spin in zip(radians, motion.spin_rad_s, strict=True))
         return force, torque
@@ -105,7 +112,7 @@ class Body:
     """Held, in an engine, or (with neither) waiting for the next tick to decide which."""
 
     def __init__(self, piece: Piece, motion: Motion) -> None:
-        self.piece, self.radius_mm, self.width_mm = piece, diameter_mm(piece) / 2, shapes.width_mm(piece)
+        self.piece, self.radius_mm, self.width_mm = piece, radius_mm(piece), width_mm(piece)
         self.hold: Hold | None = None
         self.grip: Grip | None = None
         self.still_ticks = self.calm_ticks = 0
@@ -119,16 +126,16 @@ class Body:
         self.speed_mm_s = math.hypot(*motion.velocity_mm_s) + math.hypot(*motion.spin_rad_s) * self.radius_mm
         """Of its fastest corner, at most."""
 
+    def sink(self, by_mm: float) -> None:
+        """As an engine takes it in. For one that starts from here, that is no move."""
+        x, y, z = self.motion.position_mm
+        starts_here, self.motion = self._anchor is self.motion, replace(self.motion, position_mm=(x, y, z - by_mm))
+        if starts_here:
+            self._anchor = self.motion
+
     @property
     def posed(self) -> Piece:
         return self.piece.moved(self.motion.position_mm, self.motion.rotation)
-
-    @property
-    def in_motion(self) -> Piece:
-        now = self.motion
-        return self.piece.moved(
-            now.position_mm, now.rotation, velocity_mm_s=now.velocity_mm_s, spin_rad_s=now.spin_rad_s
-        )
 
     @property
     def moving_mass_g(self) -> float:
@@ -141,13 +148,13 @@ class Body:
 
     def angular_momentum(self, motion: Motion) -> Floats:
         axes = axes_of(motion.rotation)[0]
-        return np.asarray(shapes.inertias(self.piece.size_mm, self.piece.mass_g) * (axes @ motion.spin_rad_s) @ axes)
+        return np.asarray(inertias(self.piece, self.piece.mass_g) * (axes @ motion.spin_rad_s) @ axes)
 
     def energy(self, motion: Motion, down: Vector) -> float:
         """In g·mm²/s², with heights from the origin."""
         (x, y, z), (i, j, k, w) = motion.position_mm, motion.rotation
         p, q, r = rotate((-i, -j, -k, w), motion.spin_rad_s)  # about its own axes
-        about_x, about_y, about_z = shapes.inertias(self.piece.size_mm, mass_g=1)
+        about_x, about_y, about_z = inertias(self.piece, mass_g=1)
         turning = (about_x * p * p + about_y * q * q + about_z * r * r) / 2
         depth_mm = x * down[0] + y * down[1] + z * down[2]
         return self.piece.mass_g * (math.hypot(*motion.velocity_mm_s) ** 2 / 2 + turning - GRAVITY_MM_S2 * depth_mm)
@@ -196,7 +203,7 @@ class Body:
 
 def boxes_of(bodies: Sequence[Body]) -> Boxes:
     positions, rotations = [body.motion.position_mm for body in bodies], [body.motion.rotation for body in bodies]
-    return shapes.boxes_at([body.piece for body in bodies], positions, rotations)
+    return Boxes.posed([body.piece for body in bodies], positions, rotations)
 
 
 Group = tuple[Body, ...]

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from turmbau.base.tolerances import FAINTEST_DRAG, NEGLIGIBLE
 from turmbau.physics.bodies import Body, boxes_of
 from turmbau.physics.grouping import Reach
-from turmbau.physics.shapes import drag
 from turmbau.physics.table_motion import Jolt, Pull
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
+from turmbau.physics.wind import drag
 from turmbau.scene.actions import Blow, PullPaper, Shake, Slap
 from turmbau.scene.model import Scene
 from turmbau.scene.rotations import ZERO, Vector, vector
@@ -107,9 +107,9 @@ class Disturbances:
         weights_n = np.array([body.piece.mass_g for body in bodies]) * GRAVITY_MM_S2 * 1e-6
         total = np.zeros((len(bodies), 2, 3))
         for number, (blow, _) in self._blows.items():
-            forces, torques = drag(blow, boxes)
-            felt = np.linalg.norm(forces, axis=1) > FAINTEST_DRAG * weights_n
-            total[felt] += np.stack([forces, torques], axis=1)[felt]
+            loads = drag(blow, boxes)
+            felt = np.linalg.norm(loads[:, 0], axis=1) > FAINTEST_DRAG * weights_n
+            total[felt] += loads[felt]
             self._reach.link((number, *(body.piece.id for body in compress(bodies, felt))))
         return {
             body: (vector(load[0]), vector(load[1])) for body, load in zip(bodies, total, strict=True) if load.any()

@@ -7,11 +7,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from turmbau.base.tolerances import FALLEN_MM, FALLEN_SHARE, FOR_GOOD_SHARE, ROUNDING_MM, TOUCH_MM
-from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.boxes import extents_mm, width_mm
 from turmbau.geometry.placing import lowered, near_in_plan
 from turmbau.physics.bodies import Body
-from turmbau.physics.shapes import width_mm
-from turmbau.scene.pieces import Piece, diameter_mm, upwards
+from turmbau.scene.pieces import Piece, upwards
 
 
 class _Rest(NamedTuple):
@@ -29,10 +28,7 @@ _NEVER_RESTED = _Rest(-math.inf, False)
 
 
 def _touches_table(piece: Piece) -> bool:
-    most_mm, height_mm = TOUCH_MM + ROUNDING_MM, piece.position_mm[2]
-    if height_mm - diameter_mm(piece) / 2 > most_mm:
-        return False
-    return height_mm - width_mm(piece) / 2 <= most_mm or bool(Boxes.of([piece]).bottoms[0] <= most_mm)
+    return piece.position_mm[2] - extents_mm(piece, piece.rotation)[2] <= TOUCH_MM + ROUNDING_MM
 
 
 def _is_far_below(rest: _Rest, piece: Piece, height_mm: float, share: float) -> bool:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 from turmbau.base.tolerances import REACH_MM
+from turmbau.geometry.boxes import extents_mm
 from turmbau.geometry.graphs import components
 from turmbau.physics.bodies import Body, Group, Hold
-from turmbau.physics.shapes import extents_mm
 from turmbau.physics.ticks import TICK_S, tick_of
 
 _REVIEW_TICKS = tick_of(0.1)

@@ -3,10 +3,9 @@
 import math
 from bisect import bisect
 from copy import deepcopy
-from dataclasses import replace
 
-import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from turmbau.base.tolerances import STILL_BEFORE_HOLD_S
 from turmbau.physics.bodies import REST_TICKS, Body, Grip, Group, Hold, Knock, Motion
@@ -93,9 +92,9 @@ class World:
     def scene(self) -> Scene:
         if self._seen is None:
             at_rest = self.at_rest  # what is left of a motion then is the solver's creep
-            now = {id: body.posed if at_rest else body.in_motion for id, body in self.bodies.items()}
+            now = {id: body.posed if at_rest else body.motion.given_to(body.piece) for id, body in self.bodies.items()}
             pieces = tuple(now.get(id, piece) for id, piece in self._listed.items())
-            self._seen = msgspec.structs.replace(self._start, pieces=pieces, actions=(), paper=self.disturbances.paper)
+            self._seen = replace(self._start, pieces=pieces, actions=(), paper=self.disturbances.paper)
         return self._seen
 
     def position_of(self, id: str) -> Vector:
@@ -117,13 +116,13 @@ class World:
                 self.disturbances.start(action, number, self.bodies.values())
 
     def _add(self, action: Place | Throw | Carry) -> None:
-        piece = msgspec.structs.replace(action.piece, supply=False)
+        piece = replace(action.piece, supply=False)
         if twin := self.bodies.get(piece.id):
             self._remove(twin)
         motion = Motion.of(piece)
         if isinstance(action, Throw):
-            motion.velocity_mm_s = vector(np.add(piece.velocity_mm_s, action.velocity_mm_s))
-            motion.spin_rad_s = vector(np.add(piece.spin_rad_s, action.spin_rad_s))
+            velocity, spin = np.add((piece.velocity_mm_s, piece.spin_rad_s), (action.velocity_mm_s, action.spin_rad_s))
+            motion = replace(motion, velocity_mm_s=vector(velocity), spin_rad_s=vector(spin))
         self._listed[piece.id] = piece
         self.bodies[piece.id] = body = Body(piece, motion)
         if isinstance(action, Carry):

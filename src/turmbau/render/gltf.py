@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import trimesh
 
-from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.boxes import Boxes, halves_mm
 from turmbau.render.looks import PIP, PIP_RADIUS, PIPS, Rgb, paint_of
-from turmbau.render.meshes import BEVEL_MM, bevelled_box
+from turmbau.render.meshes import triangles_mm
 from turmbau.render.names import free_name
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import FACE_NORMALS, Piece
@@ -29,7 +29,9 @@ def gltf_of(scene: Scene, binary: bool) -> bytes:
     for piece, centre, axes in zip(scene.pieces, boxes.centres, boxes.axes, strict=True):
         pose = np.eye(4)
         pose[:3, :3], pose[:3, 3] = axes.T, centre / 1000
-        add(_body(piece), piece.id, paint_of(piece), transform=_TO_GLTF @ pose)
+        vertices = triangles_mm(piece) / 1000
+        body = trimesh.Trimesh(vertices, np.arange(len(vertices)).reshape(-1, 3))
+        add(body, piece.id, paint_of(piece), transform=_TO_GLTF @ pose)
         if piece.kind == "die":
             add(_pips(piece), free_name(f"{piece.id} pips", ids), PIP, parent_node_name=piece.id)
     gltf, painting = trimesh.exchange.gltf, partial(_paint, paints)
@@ -55,12 +57,6 @@ def _linear_light(part: int) -> float:
     return share / 12.92 if share <= 0.04045 else float(((share + 0.055) / 1.055) ** 2.4)
 
 
-def _body(piece: Piece) -> Any:
-    (corners, normals), bevel = bevelled_box(), min(BEVEL_MM, min(piece.size_mm) / 10)
-    vertices = corners * (np.array(piece.size_mm) / 2 - bevel) + normals * bevel
-    return trimesh.Trimesh(vertices / 1000, np.arange(len(vertices)).reshape(-1, 3))
-
-
 def _pips(piece: Piece) -> Any:
     discs = []
     for face, normal in FACE_NORMALS.items():
@@ -68,4 +64,4 @@ def _pips(piece: Piece) -> Any:
         for u, v in PIPS[face]:
             disc = trimesh.creation.cylinder(radius=PIP_RADIUS, height=0.004, sections=16)
             discs.append(disc.apply_translation((u, v, 1)).apply_transform(onto_face))
-    return trimesh.util.concatenate(discs).apply_scale(np.array(piece.size_mm) / 2000)
+    return trimesh.util.concatenate(discs).apply_scale(np.divide(halves_mm(piece), 1000))

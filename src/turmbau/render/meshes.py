@@ -4,7 +4,8 @@ from itertools import permutations, product
 
 import numpy as np
 
-from turmbau.geometry.boxes import Floats, cross
+from turmbau.geometry.boxes import Floats, cross, halves_mm, width_mm
+from turmbau.scene.pieces import Piece
 
 BEVEL_MM = 0.8  # for the eye alone; the simulation's edges are sharp
 FACE_VERTICES = 36  # these come first, and are all that a box with no bevel needs
@@ -32,3 +33,9 @@ def bevelled_box() -> tuple[Floats, Floats]:
             p, q, r = (corner + normal for corner, normal in triangle)
             vertices += triangle if cross(q - p, r - p) @ p > 0 else triangle[::-1]
     return np.array([corner for corner, _ in vertices]), np.array([normal for _, normal in vertices])
+
+
+def triangles_mm(piece: Piece) -> Floats:
+    """Their vertices, along its own axes."""
+    (corners, normals), bevel = bevelled_box(), min(BEVEL_MM, width_mm(piece) / 10)
+    return corners * np.subtract(halves_mm(piece), bevel) + normals * bevel

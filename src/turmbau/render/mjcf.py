@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 import numpy as np
 
 from turmbau.base.tolerances import NEGLIGIBLE, TOUCH_MM
-from turmbau.geometry.boxes import CORNER_SIGNS, Boxes, Floats
+from turmbau.geometry.boxes import CORNER_SIGNS, Boxes, Floats, halves_mm
 from turmbau.geometry.contacts import FLOOR, find_contacts
 from turmbau.physics.ticks import GRAVITY_MM_S2
 from turmbau.render.looks import paint_of
@@ -55,7 +55,7 @@ def mjcf_of(scene: Scene) -> bytes:
         world.append(body := _body(piece, name, solref))
         for needing, bit, inset_m in ((askew, _FACES_BIT, 0), (edge_to_edge, _ROUND_EDGES_BIT, _EDGE_M)):
             if place in needing:
-                mesh, corners = f"{name} {bit}", CORNER_SIGNS * (np.divide(piece.size_mm, 2000) - inset_m)
+                mesh, corners = f"{name} {bit}", CORNER_SIGNS * (np.divide(halves_mm(piece), 1000) - inset_m)
                 SubElement(assets, "mesh", name=mesh, vertex=_numbers(corners.ravel()))
                 meets = {"contype": str(bit), "conaffinity": str(bit), "margin": f"{inset_m * 2**0.5 + _MARGIN_M:.3g}"}
                 SubElement(body, "geom", meets, type="mesh", mesh=mesh, mass="0", solref=solref, group=_HIDDEN_GROUP)
@@ -70,7 +70,7 @@ def _leverages(pieces: Sequence[Piece], boxes: Boxes) -> Floats:
     masses, offsets = np.array([piece.mass_g for piece in pieces]), boxes.centres - boxes.centres[:, None]
     in_line = (np.abs(offsets) < boxes.extents + boxes.extents[:, None])[..., :2].all(axis=2)
     moments = (in_line * np.maximum(offsets[..., 2], 0)) @ masses
-    return np.asarray(moments / masses / (2 * boxes.halves.min(axis=1)))
+    return np.asarray(moments / masses / boxes.thicknesses)
 
 
 def _needing_meshes(boxes: Boxes) -> tuple[set[int], set[int]]:
@@ -95,7 +95,7 @@ def _body(piece: Piece, name: str, solref: str) -> Element:
     x, y, z, w = piece.rotation
     body = Element("body", name=name, pos=_numbers(np.divide(piece.position_mm, 1000)), quat=_numbers((w, x, y, z)))
     SubElement(body, "freejoint")
-    halves_m, mass_kg = _numbers(np.divide(piece.size_mm, 2000)), _numbers([piece.mass_g / 1000])
+    halves_m, mass_kg = _numbers(np.divide(halves_mm(piece), 1000)), _numbers([piece.mass_g / 1000])
     rgba = _numbers(round(part / 255, 4) for part in (*paint_of(piece), 255))
     SubElement(body, "geom", type="box", size=halves_m, mass=mass_kg, solref=solref, rgba=rgba)
     return body

@@ -246,7 +246,7 @@ def _marker_instances(markers: Sequence[Marker]) -> Floats:
 
 def _gaps_mm(camera: Camera, boxes: Boxes) -> Floats:
     """From the eye to each piece, at least."""
-    return np.asarray(np.linalg.norm(boxes.centres - camera.eye_mm, axis=1) - np.linalg.norm(boxes.halves, axis=1))
+    return np.asarray(np.linalg.norm(boxes.centres - camera.eye_mm, axis=1) - boxes.radii)
 
 
 def _sight_mm(camera: Camera, boxes: Boxes) -> float:

@@ -121,14 +121,9 @@ def _require_id(id: str) -> None:
         raise InputError(tr("id must not be empty"))
 
 
-def diameter_mm(piece: Piece) -> float:
-    """Of the ball about its centre that holds it."""
-    return math.hypot(*piece.size_mm)
-
-
 def fastest_corner_mm_s(piece: Piece) -> float:
     """At most."""
-    return math.hypot(*piece.velocity_mm_s) + math.hypot(*piece.spin_rad_s) * diameter_mm(piece) / 2
+    return math.hypot(*piece.velocity_mm_s) + math.hypot(*piece.spin_rad_s) * math.hypot(*piece.size_mm) / 2
 
 
 def bricks_called(*ids: str) -> Pieces:

@@ -65,10 +65,10 @@ def _steady_view(trajectory: Trajectory, firsts: list[Piece], aspect: float) -> 
     """It shows where every piece begins, and where it goes unless that is far off."""
     if not firsts:
         return Orbit().framing(trajectory.scene(0), aspect)
-    corners = Boxes.of(firsts).corners.reshape(-1, 3)
+    boxes = Boxes.of(firsts)
+    corners, reach_mm = boxes.corners.reshape(-1, 3), boxes.lengths.max() / 2
     middle, size_mm = corners.mean(axis=0), max(float(np.ptp(corners, axis=0).max()), _LEAST_SCENE_MM)
     centres = _places_visited(trajectory)
     straight_below = np.linalg.norm(centres[:, :2] - middle[:2], axis=1) < _FOLLOWED_SIZES * size_mm
-    reach_mm = max(max(piece.size_mm) for piece in firsts) / 2
     near = centres[straight_below]
     return Orbit().holding(np.vstack([corners, near - (0, 0, reach_mm), near + reach_mm]), aspect, room=1.12)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from operator import sub
 
 from turmbau.base.tolerances import BOUNCE_MM_S
+from turmbau.geometry.boxes import halves_mm
 from turmbau.physics.bodies import Body, Group, Motion
 from turmbau.physics.disturbances import Disturbances
 from turmbau.physics.engines.bullet.clients import Client, bullet
@@ -70,9 +71,9 @@ class Arena:
         self._leaving: list[int] = []
         """They stay until the arena is used again, because a full client is the quickest to empty."""
 
-    def _box(self, halves_mm: Vector, mass_g: float, at_mm: Vector, rotation: Quaternion, grip: float) -> int:
-        halves, at = _scaled(halves_mm, _PER_MM), _scaled(at_mm, _PER_MM)
-        handle = self._client.add_box(halves, mass_g * self._per_gram, at, rotation)
+    def _box(self, halves: Vector, mass_g: float, at_mm: Vector, rotation: Quaternion, grip: float) -> int:
+        at = _scaled(at_mm, _PER_MM)
+        handle = self._client.add_box(_scaled(halves, _PER_MM), mass_g * self._per_gram, at, rotation)
         self._client.changeDynamics(
             handle, -1, lateralFriction=grip, restitution=self._bounce, linearDamping=0, angularDamping=0
         )
@@ -86,9 +87,8 @@ class Arena:
         self._see_off()
         motion, trim_mm = body.motion, _TRIMS_MM[place_in_group % len(_TRIMS_MM)]
         plumb = [abs(axis[2]) > 0.99 for axis in axes(motion.rotation)]
-        halves = vector(
-            side / 2 - trim_mm * (any(plumb) and not up) for side, up in zip(body.piece.size_mm, plumb, strict=True)
-        )
+        trims_mm = [trim_mm if any(plumb) and not up else 0 for up in plumb]
+        halves = vector(map(sub, halves_mm(body.piece), trims_mm))
         self.handles[body] = self._box(halves, body.moving_mass_g, motion.position_mm, motion.rotation, self._grip)
         self.set_velocity(body)
 

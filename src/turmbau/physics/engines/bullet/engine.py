@@ -104,8 +104,7 @@ def _seat(group: Group) -> None:
         body = group[index]
         if _enters_level(body) and supports[index]:
             sinks[index] = min(sinks.get(lower, 0.0) + gap for lower, gap in supports[index]) + EMBED_MM
-            x, y, z = body.motion.position_mm
-            body.motion.position_mm = (x, y, z - sinks[index])
+            body.sink(sinks[index])
 
 
 def _remedy(group: Group, tuning: Tuning, after: dict[Body, Motion], scene: Scene) -> Tuning | None:

@@ -11,11 +11,10 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from turmbau.geometry.boxes import CORNER_SIGNS
+from turmbau.geometry.boxes import CORNER_SIGNS, halves_mm, inertias
 from turmbau.physics.bodies import Body
-from turmbau.physics.shapes import inertias
 from turmbau.scene.model import Scene
-from turmbau.scene.rotations import ZERO, Vector, vector
+from turmbau.scene.rotations import ZERO, Vector
 
 TRIM_MM = 0.02
 """Each face lies this far inside its piece, and others are kept that far off it. So a flush seam shows no wall."""
@@ -34,14 +33,14 @@ _UNUSED_STAGES = (
     mujoco.mjtDisableBit.mjDSBL_DAMPER,
 )
 
-Build = tuple[Vector, float]
-"""A body's size and mass, which is all that a model knows of it."""
+Build = tuple[Vector, float, Vector]
+"""A body's halves, mass and inertias, which is all that a model knows of it."""
 
 _IDLE: dict[tuple[Build, ...], tuple[Any, Any]] = {}
 
 
 def build_of(body: Body) -> Build:
-    return vector(body.piece.size_mm), body.moving_mass_g
+    return halves_mm(body.piece), body.moving_mass_g, inertias(body.piece, body.moving_mass_g)
 
 
 def _compiled(builds: Sequence[Build], exact: bool) -> Any:
@@ -53,15 +52,15 @@ def _compiled(builds: Sequence[Build], exact: bool) -> Any:
     spec.option.solver, spec.option.iterations = _SOLVERS[exact]
     spec.default.geom.solimp = _HARDEST
     spec.worldbody.add_geom(type=shapes.mjGEOM_PLANE, size=(0, 0, 1), pos=(0, 0, -TRIM_MM), priority=1)
-    halves = {size: np.array(size) / 2 - TRIM_MM for size, _ in builds}
-    for size, half in halves.items():
-        spec.add_mesh(name=str(size), uservert=(CORNER_SIGNS * half).ravel())
+    trimmed = {halves: np.array(halves) - TRIM_MM for halves, _, _ in builds}
+    for halves, size in trimmed.items():
+        spec.add_mesh(name=str(halves), uservert=(CORNER_SIGNS * size).ravel())
     boxes_collide = _BOXES_COLLIDE * exact  # the rough solver would not cope with all their corners
-    for size, mass_g in builds:
-        body = spec.worldbody.add_body(explicitinertial=True, mass=mass_g, inertia=inertias(size, mass_g), ipos=ZERO)
+    for halves, mass_g, inertia in builds:
+        body = spec.worldbody.add_body(explicitinertial=True, mass=mass_g, inertia=inertia, ipos=ZERO)
         body.add_freejoint()
-        body.add_geom(type=shapes.mjGEOM_MESH, meshname=str(size))
-        body.add_geom(type=shapes.mjGEOM_BOX, size=halves[size], contype=boxes_collide, conaffinity=boxes_collide)
+        body.add_geom(type=shapes.mjGEOM_MESH, meshname=str(halves))
+        body.add_geom(type=shapes.mjGEOM_BOX, size=trimmed[halves], contype=boxes_collide, conaffinity=boxes_collide)
     return spec.compile()
 
 
