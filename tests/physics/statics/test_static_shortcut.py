@@ -2,6 +2,8 @@
 
 import math
 import random
+import subprocess
+import sys
 from unittest.mock import patch
 
 import msgspec
@@ -149,6 +151,14 @@ def test_ordinary_stacks_need_no_program_even_when_they_have_settled(pieces, sta
     with patch.object(programs, "_run", side_effect=AssertionError("a program was run")):
         assert static_verdict(scene) is stands
         assert all(part.surely_stands for part in structures(pieces, scene)) is stands
+
+
+def test_a_verdict_that_needs_no_program_does_not_import_the_solver():
+    script = (
+        "import sys; from turmbau.physics.statics import static_verdict; from turmbau.scene.samples import gate\n"
+        "assert static_verdict(gate()) and 'highspy' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_a_scene_with_a_leaning_piece_is_left_to_the_programs():

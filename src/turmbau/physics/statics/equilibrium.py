@@ -3,9 +3,8 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-import highspy
 import numpy as np
 
 from turmbau.base.language import tr
@@ -13,10 +12,12 @@ from turmbau.base.message import Message, say
 from turmbau.base.tolerances import LEVEL_JOINT_COSINE, MARGIN_PRECISION, NEGLIGIBLE, SIDE_COSINE, SLOPE_ROUNDING, TINY
 from turmbau.geometry.boxes import Boxes, Floats, Ints, cross
 from turmbau.geometry.contacts import FLOOR, Contact
-from turmbau.physics.statics.programs import program, solved
 from turmbau.scene.model import Table
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector, vector
+
+if TYPE_CHECKING:
+    from highspy import HighsSolution
 
 _SLOPES = np.array([0, 1], dtype=np.int32)
 _LEVER_MM = 25.0  # brings torques to the size of forces
@@ -64,6 +65,8 @@ class Equilibrium:
     def __init__(
         self, pieces: Sequence[Piece], table: Table, contacts: list[Contact], frictions: Floats, sides: int
     ) -> None:
+        from turmbau.physics.statics.programs import Program  # late: HiGHS takes 9 ms, and most verdicts need none
+
         self._pieces, self._boxes, self._contacts = pieces, Boxes.of(pieces), contacts
         down, masses = np.array(table.down), np.array([piece.mass_g for piece in pieces])
         across = np.array([0.0, 1.0, 0.0]) - down * down[1]
@@ -72,7 +75,7 @@ class Equilibrium:
         load, *slopes = (np.outer(masses / masses.min(), np.append(way, no_torque)).ravel() for way in directions)
         self._contact_of_column, rows, values = self._force_columns(frictions, down, sides)
         by_simplex = len(pieces) <= (MOST_FOR_SIMPLEX if sides else _MOST_FOR_SMOOTH_SIMPLEX)
-        self._lp = program(load, rows, values, slopes, "simplex" if by_simplex else "ipm")
+        self._lp = Program(load, rows, values, slopes, "simplex" if by_simplex else "ipm")
 
     def _force_columns(self, frictions: Floats, down: Floats, sides: int) -> tuple[Ints, Ints, Floats]:
         """For a unit force along each edge at each point: its contact, the 12 rows it enters, and its values there."""
@@ -92,7 +95,7 @@ class Equilibrium:
 
     def balances(self, slopes: Sequence[float] = (0.0, 0.0)) -> bool | None:
         self._lp.changeColsBounds(2, _SLOPES, np.array(slopes), np.array(slopes))
-        return solved(self._lp)
+        return self._lp.solved()
 
     def bears(self, tilt_deg: float) -> bool:
         """Whether it surely bears this tilt in every direction. Quicker than `limit`, and up to 30% too strict."""
@@ -116,7 +119,7 @@ class Equilibrium:
             angle = waiting.pop()
             direction = np.array([math.cos(angle), math.sin(angle)])
             self._lp.changeColsCost(2, _SLOPES, -direction)
-            if not solved(self._lp):
+            if not self._lp.solved():
                 return None  # it does balance, so this is rounding
             solution = self._lp.getSolution()
             corners[angle] = np.array(solution.col_value[:2])
@@ -135,14 +138,14 @@ class Equilibrium:
         rows = self._lp.getNumRow()
         count = 2 * rows
         self._lp.addCols(
-            *(count, np.ones(count), np.zeros(count), np.full(count, highspy.kHighsInf), count),
+            *(count, np.ones(count), np.zeros(count), np.full(count, np.inf), count),
             np.arange(count, dtype=np.int32),
             np.tile(np.arange(rows, dtype=np.int32), 2),
             np.repeat([1.0, -1.0], rows),
         )
-        return None if solved(self._lp) is None else self._failure(self._lp.getSolution())
+        return None if self._lp.solved() is None else self._failure(self._lp.getSolution())
 
-    def _failure(self, solution: "highspy.HighsSolution") -> Joint:
+    def _failure(self, solution: "HighsSolution") -> Joint:
         # The rows' duals are the velocities with which the pieces start to move; the floor's are zero.
         twists = np.append(solution.row_dual, np.zeros(6)).reshape(-1, 2, 3)
         forces = np.array(solution.col_value[2 : 2 + len(self._contact_of_column)])

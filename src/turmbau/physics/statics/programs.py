@@ -16,37 +16,36 @@ _OPTIONS = {"output_flag": False, "presolve": "off", "run_crossover": "off"}
 _CALLBACK_ARGUMENTS = 5
 
 
-def program(load: Floats, rows: Ints, values: Floats, leading: Sequence[Floats], solver: str) -> highspy.Highs:
-    """Some dense `leading` columns come first, then those with `values` in `rows`. The floor has no rows."""
-    used = (rows >= 0) & (np.abs(values) > NEGLIGIBLE)
-    filled = [np.flatnonzero(column) for column in leading]
-    lengths = np.concatenate([[0, *map(len, filled)], used.sum(axis=1)])
-    indices = np.concatenate([*filled, rows[used]]).astype(np.int32)
-    lp, columns = highspy.Highs(), len(leading) + len(rows)
-    for option, value in {**_OPTIONS, "solver": solver}.items():
-        lp.setOptionValue(option, value)
-    lp.passModel(
-        *(columns, len(load), len(indices), int(highspy.MatrixFormat.kColwise), 1, 0.0),
-        *(np.zeros(columns), np.zeros(columns), np.full(columns, highspy.kHighsInf), load, load),
-        np.cumsum(lengths)[:-1].astype(np.int32),
-        indices,
-        np.concatenate([*(column[at] for column, at in zip(leading, filled, strict=True)), values[used]]),
-        np.zeros(columns, dtype=np.int32),
-    )
-    return lp
+class Program(highspy.Highs):  # type: ignore[misc]
+    def __init__(self, load: Floats, rows: Ints, values: Floats, leading: Sequence[Floats], solver: str) -> None:
+        """Some dense `leading` columns come first, then those with `values` in `rows`. The floor has no rows."""
+        super().__init__()
+        for option, value in {**_OPTIONS, "solver": solver}.items():
+            self.setOptionValue(option, value)
+        used, columns = (rows >= 0) & (np.abs(values) > NEGLIGIBLE), len(leading) + len(rows)
+        filled = [np.flatnonzero(column) for column in leading]
+        lengths = np.concatenate([[0, *map(len, filled)], used.sum(axis=1)])
+        indices = np.concatenate([*filled, rows[used]]).astype(np.int32)
+        self.passModel(
+            *(columns, len(load), len(indices), int(highspy.MatrixFormat.kColwise), 1, 0.0),
+            *(np.zeros(columns), np.zeros(columns), np.full(columns, np.inf), load, load),
+            np.cumsum(lengths)[:-1].astype(np.int32),
+            indices,
+            np.concatenate([*(column[at] for column, at in zip(leading, filled, strict=True)), values[used]]),
+            np.zeros(columns, dtype=np.int32),
+        )
 
-
-def solved(lp: highspy.Highs) -> bool | None:
-    """Whether there is a solution. None if HiGHS finds neither one nor a proof that there is none."""
-    status = _run(lp)
-    # On the almost level, almost coinciding contacts of a settled scene, either method can stall or give up.
-    if status not in _ANSWERS:
-        method = lp.getOptionValue("solver")[1]
-        lp.clearSolver()
-        lp.setOptionValue("solver", "ipm" if method == "simplex" else "simplex")
-        status = _run(lp)
-        lp.setOptionValue("solver", method)
-    return _ANSWERS.get(status)
+    def solved(self) -> bool | None:
+        """Whether there is a solution. None if HiGHS finds neither one nor a proof that there is none."""
+        status = _run(self)
+        # On the almost level, almost coinciding contacts of a settled scene, either method can stall or give up.
+        if status not in _ANSWERS:
+            method = self.getOptionValue("solver")[1]
+            self.clearSolver()
+            self.setOptionValue("solver", "ipm" if method == "simplex" else "simplex")
+            status = _run(self)
+            self.setOptionValue("solver", method)
+        return _ANSWERS.get(status)
 
 
 def _run(lp: highspy.Highs) -> highspy.HighsModelStatus:
