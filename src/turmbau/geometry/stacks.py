@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from msgspec import Struct, field
 
 from turmbau.base.tolerances import BEARING_GAP_MM, OVERLAP_MM, ROUNDING_MM, STANDS_MM, UNEVENNESS
-from turmbau.geometry.boxes import radius_mm
+from turmbau.geometry.boxes import halves_mm, radius_mm
 from turmbau.geometry.graphs import components
-from turmbau.geometry.polygons import HalfPlane, Polygon, clipped
+from turmbau.geometry.polygons import Point, Polygon, Rectangle
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import axes
 
@@ -21,67 +21,18 @@ _SEAT_PER_SWAY = 100  # a swaying piece needs this much more, or an edge might s
 _GAP_PER_SWAY = 3  # a gap is measured along a tilted normal, and that adds to the sway of the corners
 
 
-class Slab(Struct, eq=False):
+class Slab(Rectangle, eq=False):
     """A piece, set exactly level about its centre."""
 
     piece: Piece
     slope: float
     """The sine of the angle by which the piece itself is off level."""
-    x: float
-    y: float
-    cos: float
-    sin: float
-    """Of the heading of its length."""
-    half_length: float
-    half_width: float
     bottom: float
     top: float
     seats: list["Seat"] = field(default_factory=list)
     """All that it lies on, or could settle onto."""
     flanking: list["Slab"] = field(default_factory=list)
     """The pieces that it might touch in any other way."""
-
-    def room_around(self, x: float, y: float) -> float:
-        """How far a point is inside the outline's nearest side; negative outside."""
-        dx, dy = x - self.x, y - self.y
-        along, across = dx * self.cos + dy * self.sin, dy * self.cos - dx * self.sin
-        return min(self.half_length - abs(along), self.half_width - abs(across))
-
-    def outline(self, inset_mm: float) -> Polygon:
-        length, width = self.half_length - inset_mm, self.half_width - inset_mm
-        if min(length, width) <= 0:
-            return []
-        x, y = self.x, self.y
-        lx, ly, wx, wy = length * self.cos, length * self.sin, -width * self.sin, width * self.cos
-        return [
-            (x - lx - wx, y - ly - wy),
-            (x + lx - wx, y + ly - wy),
-            (x + lx + wx, y + ly + wy),
-            (x - lx + wx, y - ly + wy),
-        ]
-
-    def sides(self, inset_mm: float) -> tuple[HalfPlane, ...]:
-        cos, sin = self.cos, self.sin
-        along, across = self.x * cos + self.y * sin, self.y * cos - self.x * sin
-        length, width = self.half_length - inset_mm, self.half_width - inset_mm
-        return (
-            (cos, sin, length + along),
-            (-cos, -sin, length - along),
-            (-sin, cos, width + across),
-            (sin, -cos, width - across),
-        )
-
-    def gap_beside(self, other: "Slab") -> float:
-        """Between the two outlines, across the side that parts them best; negative for an overlap."""
-        dx, dy = other.x - self.x, other.y - self.y
-        cos = abs(self.cos * other.cos + self.sin * other.sin)
-        sin = abs(self.cos * other.sin - self.sin * other.cos)
-        return max(self._gap_to(other, dx, dy, cos, sin), other._gap_to(self, dx, dy, cos, sin))
-
-    def _gap_to(self, other: "Slab", dx: float, dy: float, cos: float, sin: float) -> float:
-        along = abs(dx * self.cos + dy * self.sin) - other.half_length * cos - other.half_width * sin
-        across = abs(dy * self.cos - dx * self.sin) - other.half_length * sin - other.half_width * cos
-        return max(along - self.half_length, across - self.half_width)
 
 
 class Seat(Struct, eq=False):
@@ -95,13 +46,13 @@ class Seat(Struct, eq=False):
     highest: float
     """The heights between which its contact lies."""
 
-    def room_around(self, x: float, y: float) -> float:
-        room = self.upper.room_around(x, y)
-        return min(room, self.lower.room_around(x, y)) if self.lower else room
+    def room_around(self, point: Point) -> float:
+        room = self.upper.room_around(point)
+        return min(room, self.lower.room_around(point)) if self.lower else room
 
     def patch(self, inset_mm: float) -> Polygon:
         outline = self.upper.outline(inset_mm)
-        return clipped(outline, self.lower.sides(inset_mm)) if self.lower else outline
+        return self.lower.clip(outline, inset_mm) if self.lower else outline
 
 
 class Stack(Struct, frozen=True, eq=False):
@@ -138,18 +89,15 @@ def level_stack(pieces: Sequence[Piece]) -> Stack | None:
 
 
 def _slab(piece: Piece) -> Slab | None:
-    (first, second, third), (a, b, c) = axes(piece.rotation), piece.size_mm
-    for plumb, (cos, sin, _), length, width, height in (
+    (first, second, third), (a, b, c) = axes(piece.rotation), halves_mm(piece)
+    for plumb, (cos, sin, _), half_length, half_width, half_height in (
         (third, first, a, b, c),
         (first, second, b, c, a),
         (second, third, c, a, b),
     ):
         if (slope := math.hypot(plumb[0], plumb[1])) <= UNEVENNESS:
-            x, y, z = piece.position_mm
-            unit = math.hypot(cos, sin)
-            return Slab(
-                piece, slope, x, y, cos / unit, sin / unit, length / 2, width / 2, z - height / 2, z + height / 2
-            )
+            (x, y, z), heading = piece.position_mm, Point(cos, sin) / math.hypot(cos, sin)
+            return Slab(Point(x, y), heading, half_length, half_width, piece, slope, z - half_height, z + half_height)
     return None
 
 

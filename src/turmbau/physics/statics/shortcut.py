@@ -41,30 +41,27 @@ class Shortcut:
 def _downhill(scene: Scene) -> Point:
     """How far a plumb line runs along the table for each millimetre that it drops."""
     x, y, z = scene.table.down
-    return -x / z, -y / z
+    return Point(x, y) / -z
 
 
 class _Load(Struct):
-    """A mass, and its moments about the origin when each part is lowered to the floor along a plumb line."""
+    """A mass, and its moment about the origin when each part is lowered to the floor along a plumb line."""
 
     mass_g: float
-    x_moment: float
-    y_moment: float
+    moment: Point
 
     @staticmethod
     def of(slab: Slab, downhill: Point) -> "_Load":
-        mass_g, (x, y, z) = slab.piece.mass_g, slab.piece.position_mm
-        return _Load(mass_g, mass_g * (x + z * downhill[0]), mass_g * (y + z * downhill[1]))
+        piece = slab.piece
+        return _Load(piece.mass_g, piece.mass_g * (slab.centre + piece.position_mm[2] * downhill))
 
     def add(self, other: "_Load") -> None:
         self.mass_g += other.mass_g
-        self.x_moment += other.x_moment
-        self.y_moment += other.y_moment
+        self.moment += other.moment
 
     def centre_at(self, height_mm: float, downhill: Point) -> Point:
         """Where its line of action passes that height."""
-        x, y = self.x_moment / self.mass_g, self.y_moment / self.mass_g
-        return x - height_mm * downhill[0], y - height_mm * downhill[1]
+        return self.moment / self.mass_g - height_mm * downhill
 
 
 class _Part(Struct, eq=False):
@@ -115,15 +112,15 @@ def _tips(part: _Part, downhill: Point, friction: float, sway_mm: float) -> bool
     if not part.seats:
         return True
     for seat in part.seats:  # the common case, which needs no polygons
-        if seat.room_around(*part.load.centre_at(seat.lowest, downhill)) >= 0:
+        if seat.room_around(part.load.centre_at(seat.lowest, downhill)) >= 0:
             return False
     lowest, highest = min(seat.lowest for seat in part.seats), max(seat.highest for seat in part.seats)
-    x, y = part.load.centre_at((lowest + highest) / 2, downhill)
+    centre = part.load.centre_at((lowest + highest) / 2, downhill)
     # A seat above or below the line of turning also slips, and must open by its friction times that.
     slip_mm = (highest - lowest) / 2 + sway_mm
     overhang_mm = friction * slip_mm + KNIFE_EDGE_MM
     base = convex_hull(corner for seat in part.seats for corner in seat.patch(inset_mm=-2 * sway_mm))
-    return distance_outside(base, x, y) > overhang_mm
+    return distance_outside(base, centre) > overhang_mm
 
 
 def carries_its_weight(stack: Stack, scene: Scene) -> bool:
@@ -146,7 +143,7 @@ def carries_its_weight(stack: Stack, scene: Scene) -> bool:
 def _inset_mm(seat: Seat, stack: Stack, downhill: Point) -> float:
     """A plumb line that passes this far inside a seat surely meets the true contact."""
     uneven_mm = seat.highest - seat.lowest + stack.sway_mm
-    return 2 * stack.sway_mm + uneven_mm * math.hypot(*downhill)
+    return 2 * stack.sway_mm + uneven_mm * abs(downhill)
 
 
 def _each_seat_is_under_its_load(stack: Stack, seats: list[Seat], downhill: Point) -> bool:
@@ -154,7 +151,7 @@ def _each_seat_is_under_its_load(stack: Stack, seats: list[Seat], downhill: Poin
     loads = {slab: _Load.of(slab, downhill) for slab in stack.slabs}
     for seat in seats:
         load = loads[seat.upper]
-        if seat.room_around(*load.centre_at(seat.lowest, downhill)) < _inset_mm(seat, stack, downhill):
+        if seat.room_around(load.centre_at(seat.lowest, downhill)) < _inset_mm(seat, stack, downhill):
             return False
         if seat.lower:
             loads[seat.lower].add(load)
@@ -176,8 +173,8 @@ def _seats_can_share_the_load(stack: Stack, seats: list[list[Seat]], downhill: P
         for seat, patch in zip(own, patches, strict=True):
             lower = number[seat.lower]
             carried[lower] += guess * len(patch)
-            for x, y in patch:
-                corners += (upper, lower, guess, x, y, seat.lowest)
+            for corner in patch:
+                corners += (upper, lower, guess, corner.real, corner.imag, seat.lowest)
     columns = np.array(corners).reshape(-1, 6)
     pairs, guesses, points = columns[:, :2].astype(np.intp), columns[:, 2], columns[:, 3:]
     needed = np.zeros((len(weights), 3))
@@ -190,7 +187,7 @@ def _effects(stack: Stack, pairs: Ints, points: Floats, downhill: Point) -> Floa
     centres = np.array([*(slab.piece.position_mm for slab in stack.slabs), ZERO])
     levers = points[:, None] - centres[pairs]
     on_pair = np.ones((len(points), 2, 3))
-    on_pair[..., 1:] = levers[..., :2] + levers[..., 2:] * downhill
+    on_pair[..., 1:] = levers[..., :2] + levers[..., 2:] * (downhill.real, downhill.imag)
     on_pair[:, 1] *= -1
     on_all = np.zeros((len(points), len(centres), 3))
     on_all[np.arange(len(points))[:, None], pairs] = on_pair
