@@ -27,7 +27,7 @@ from turmbau import (
 )
 from turmbau.base.processes import AtOnce
 from turmbau.geometry.loading import require_clear
-from turmbau.geometry.overlaps import eased_apart
+from turmbau.geometry.overlaps import eased_scene
 from turmbau.play.building import PlaceHeld, Steady
 from turmbau.play.sandbox.free_play import Sandbox
 from turmbau.scene import samples
@@ -128,7 +128,7 @@ def test_a_scene_that_is_cut_off_in_an_impact_opens_again(tmp_path, engine):
 
 def test_easing_apart_moves_only_what_overlaps_too_deeply():
     pieces = [*(die(f"d{level}", (0, 0, 6 + 14 * level)) for level in range(8)), die("clear", (50, 0, 7.6))]
-    eased = eased_apart(pieces)
+    eased = eased_scene(Scene(pieces)).pieces
     require_clear(eased)
     assert eased[-1] is pieces[-1] and eased[-2].position_mm[2] < 120
 

@@ -54,6 +54,11 @@ def radius_mm(piece: Piece) -> float:
     return math.hypot(*piece.size_mm) / 2
 
 
+def fastest_corner_mm_s(piece: Piece) -> float:
+    """At most."""
+    return math.hypot(*piece.velocity_mm_s) + math.hypot(*piece.spin_rad_s) * radius_mm(piece)
+
+
 def inertias(piece: Piece, mass_g: float) -> Vector:
     """About its own axes, in g·mm², if it has that mass."""
     a, b, c = piece.size_mm

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import msgspec
 import numpy as np
 
-from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.boxes import Boxes, halves_mm
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece, carried
 from turmbau.scene.rotations import ZERO, Vector, quaternion, vector
@@ -51,7 +51,7 @@ class Frame:
         return min(frames, key=lambda frame: frame._description(tower))
 
     def _description(self, pieces: Sequence[Piece]) -> list[tuple[Vector, tuple[float, ...], Vector, float]]:
-        return sorted((each.position_mm, each.rotation, each.size_mm, each.mass_g) for each in self._inside(pieces))
+        return sorted((each.position_mm, each.rotation, halves_mm(each), each.mass_g) for each in self._inside(pieces))
 
     def _inside(self, pieces: Sequence[Piece]) -> list[Piece]:
         centred = carried(pieces, vector(-part for part in self.origin_mm))

@@ -22,7 +22,6 @@ from turmbau.physics.grouping import Reach
 from turmbau.physics.ticks import tick_of
 from turmbau.scene.actions import AnyAction, Carry, LetGo, Place, Throw
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import degrees_between
 
 _MOST_WITHOUT_BRANCHES = 24  # actions; up to here it is cheap to make every replay from the start
 _MOST_WHOLE_REPLAYS = 20  # of a longer episode, to confirm what its branches show
@@ -272,9 +271,4 @@ def _state(episode: Episode) -> Hashable:
 
 def _moves_like(body: Body, other: Motion) -> bool:
     own, radius_mm = body.motion, body.radius_mm
-    turned_mm = radius_mm * math.radians(degrees_between(own.rotation, other.rotation))
-    spun_mm_s = radius_mm * math.dist(own.spin_rad_s, other.spin_rad_s)
-    return (
-        math.dist(own.position_mm, other.position_mm) + turned_mm <= _ALIKE_MM
-        and math.dist(own.velocity_mm_s, other.velocity_mm_s) + spun_mm_s <= _ALIKE_MM_S
-    )
+    return own.mm_from(other, radius_mm) <= _ALIKE_MM and own.mm_s_from(other, radius_mm) <= _ALIKE_MM_S

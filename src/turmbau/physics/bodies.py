@@ -46,6 +46,18 @@ class Motion(Struct, frozen=True):
     def of(piece: Piece) -> "Motion":
         return Motion(piece.position_mm, piece.rotation, piece.velocity_mm_s, piece.spin_rad_s)
 
+    def mm_from(self, other: "Motion", radius_mm: float) -> float:
+        """At most, for any point within that radius of the centre."""
+        # An engine may give either of the two quaternions of one rotation.
+        apart = math.dist(self.rotation, other.rotation)
+        turned = 2 * min(apart, math.sqrt(max(4 - apart**2, 0)))
+        return math.dist(self.position_mm, other.position_mm) + turned * radius_mm
+
+    def mm_s_from(self, other: "Motion", radius_mm: float) -> float:
+        """The same, for its velocity."""
+        spun = math.dist(self.spin_rad_s, other.spin_rad_s)
+        return math.dist(self.velocity_mm_s, other.velocity_mm_s) + spun * radius_mm
+
     def given_to(self, piece: Piece) -> Piece:
         return piece.moved(
             self.position_mm, self.rotation, velocity_mm_s=self.velocity_mm_s, spin_rad_s=self.spin_rad_s
@@ -184,13 +196,6 @@ class Body:
         if max(map(abs, motion.position_mm)) > TABLE_REACH_MM:
             raise InputError(tr("piece {id!r} has got over 10 km away, which cannot be simulated", id=id))
 
-    def _mm_from_anchor(self) -> float:
-        """Of its farthest corner, at most."""
-        # The engine may give either of the two quaternions of one rotation.
-        apart = math.dist(self.motion.rotation, self._anchor.rotation)
-        turned = 2 * min(apart, math.sqrt(max(4 - apart**2, 0)))
-        return math.dist(self.motion.position_mm, self._anchor.position_mm) + turned * self.radius_mm
-
     def _stays_at_anchor(self) -> bool:
         # Rigid pieces stop or speed up. What crawls on for seconds is the solver's creep, so ever more of it passes.
         patience = min(max(self.calm_ticks * TICK_S, 1) ** 3, MOST_PATIENCE)
@@ -198,7 +203,8 @@ class Body:
         height_mm = self.motion.position_mm[2]
         if height_mm - self._anchor.position_mm[2] > patience * STILL_RISE_MM:
             return False
-        return self._mm_from_anchor() <= patience * (STILL_MM + creep_mm) + STILL_SHARE * height_mm
+        strayed_mm = self.motion.mm_from(self._anchor, self.radius_mm)
+        return strayed_mm <= patience * (STILL_MM + creep_mm) + STILL_SHARE * height_mm
 
 
 def boxes_of(bodies: Sequence[Body]) -> Boxes:

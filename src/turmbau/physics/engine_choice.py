@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from turmbau.base.tolerances import LEAST_MARGIN_DEG, TOUCH_MM
+from turmbau.geometry.boxes import fastest_corner_mm_s
 from turmbau.geometry.placing import lowered
 from turmbau.physics.engines import MOST_FOR_PYBULLET, choose_engine
 from turmbau.physics.statics import static_verdict, structures
 from turmbau.scene.actions import Action, Place, Remove
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import Piece, fastest_corner_mm_s, upwards
+from turmbau.scene.pieces import Piece, upwards
 
 
 def engine_for(scene: Scene, wanted: str | None, holding: bool = True, further: Sequence[Action] = ()) -> str:

@@ -52,14 +52,22 @@ class Motions(NamedTuple):
 
 
 class State(NamedTuple):
-    """It holds from its tick until that of the next."""
+    """It is shown from its frame until that of the next."""
 
-    tick: int
+    frame: int
     motions: Motions
     offset_mm: Vector
     paper: Sheet | None
     going_on: tuple[Lasting, ...]
     at_rest: bool
+
+    @property
+    def tower(self) -> list[Piece]:
+        rows = self.motions.rows
+        if self.at_rest:  # what is left of a motion then is the solver's creep
+            rows[:, VELOCITY] = rows[:, SPIN] = 0
+        motions = (Motion(row[POSITION], row[ROTATION], row[VELOCITY], row[SPIN]) for row in map(tuple, rows.tolist()))
+        return list(map(Motion.given_to, motions, self.motions.pieces))
 
 
 @dataclass
@@ -70,7 +78,7 @@ class Recording:
     hz: float
     refusal: str | None = None
     """Why nobody can ask for its trajectory. Nothing is then kept."""
-    last_tick: int = 0
+    frames: int = 0
     ids: dict[str, None] = field(default_factory=dict)
     """Of all the pieces that have been on the table, in order."""
     states: list[State] = field(default_factory=list)
@@ -91,10 +99,9 @@ class Recording:
     def tick_of(self, frame: int) -> int:
         return round(frame * TICK_HZ / self.hz)
 
-    @property
-    def frames(self) -> int:
-        count = int((self.last_tick + 0.5) * self.hz / TICK_HZ) + 1
-        return count - (self.tick_of(count - 1) > self.last_tick)
+    def _frames_before(self, tick: int) -> int:
+        count = int((tick - 0.5) * self.hz / TICK_HZ) + 1
+        return count - (self.tick_of(count - 1) >= tick)
 
     def step(self, episode: Episode, tick: int) -> None:
         world = episode.world
@@ -109,10 +116,12 @@ class Recording:
     def note(self, world: World, tick: int) -> None:
         if self.refusal:
             return
-        self.last_tick = tick
+        frame, self.frames = self._frames_before(tick), self._frames_before(tick + 1)
         self.ids |= dict.fromkeys(world.bodies)
         self._last, paper = self._last.followed_by(_motions_in(world)), world.disturbances.paper
-        self.states.append(State(tick, self._last, world.table_offset_mm, paper, tuple(world.going_on), world.at_rest))
+        if self.states and self.states[-1].frame == frame:
+            self.states.pop()
+        self.states.append(State(frame, self._last, world.table_offset_mm, paper, tuple(world.going_on), world.at_rest))
         if self.frames * max(len(self.ids), 1) > _MOST_POSES:
             self.refusal = f"a trajectory has at most {_MOST_POSES:,} poses; record fewer seconds or frames"
             self.states, self.knocks = [], []

@@ -1,28 +1,28 @@
 """The motion of a simulation, as arrays by time and piece."""
 
 import io
+from bisect import bisect
 from collections.abc import Iterator
 from functools import cached_property
+from operator import attrgetter
 from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-import msgspec
 import numpy as np
-from numpy.typing import ArrayLike
+from msgspec.structs import replace
 
 from turmbau.base.errors import InputError, require_between
 from turmbau.base.files import require_suffix, writing
-from turmbau.geometry.boxes import Floats, Ints
+from turmbau.geometry.boxes import Floats
 from turmbau.geometry.overlaps import eased_scene
 from turmbau.physics.impacts import Impact, impacts_in_tick
-from turmbau.physics.recording import POSITION, ROTATION, SPIN, VELOCITY, Motions, Recording, State
+from turmbau.physics.recording import POSITION, ROTATION, SPIN, VELOCITY, Recording, State
 from turmbau.physics.ticks import TICK_HZ
 from turmbau.scene.model import Scene
-from turmbau.scene.rotations import quaternion, vector
 
-_POSES_AT_ONCE = 2**13  # in an array that is being built or written
+_POSES_AT_ONCE = 2**13  # in an array that is being written
 _PARTS = {"positions_mm": POSITION, "rotations": ROTATION, "velocities_mm_s": VELOCITY, "spins_rad_s": SPIN}
 
 
@@ -39,7 +39,7 @@ class Trajectory:
         if recording.refusal:
             raise InputError(recording.refusal)
         self.ids, self.record_hz, self._frames = tuple(recording.ids), recording.hz, recording.frames
-        self._recording, self._state_ticks = recording, np.array([state.tick for state in recording.states])
+        self._recording = recording
         self._place_of = {id: place for place, id in enumerate(self.ids)}
 
     def __repr__(self) -> str:
@@ -48,7 +48,7 @@ class Trajectory:
 
     @cached_property
     def times_s(self) -> Floats:
-        return self._array("times_s")
+        return self._times_s(range(self._frames))
 
     @cached_property
     def positions_mm(self) -> Floats:
@@ -83,22 +83,12 @@ class Trajectory:
         Its pieces are in the order of `ids`, and then come any spare ones.
         """
         require_between("frame", frame, -self._frames, self._frames - 1)
-        start, state = self._recording.start, self._recording.states[self._states_shown(range(self._frames)[frame])]
-        rows = state.motions.rows
-        if state.at_rest:  # what is left of a motion then is the solver's creep
-            rows[:, VELOCITY] = rows[:, SPIN] = 0
-        by_id = {
-            piece.id: piece.moved(
-                vector(row[POSITION]),
-                quaternion(row[ROTATION]),
-                velocity_mm_s=vector(row[VELOCITY]),
-                spin_rad_s=vector(row[SPIN]),
-            )
-            for piece, row in zip(state.motions.pieces, rows.tolist(), strict=True)
-        }
+        start, states = self._recording.start, self._recording.states
+        state = states[bisect(states, range(self._frames)[frame], key=attrgetter("frame")) - 1]
+        by_id = {piece.id: piece for piece in state.tower}
         spare = (piece for piece in start.pieces if piece.supply and piece.id not in self.ids)
         present = (by_id[id] for id in self.ids if id in by_id)
-        scene = msgspec.structs.replace(start, pieces=(*present, *spare), actions=(), paper=state.paper)
+        scene = replace(start, pieces=(*present, *spare), actions=(), paper=state.paper)
         # In an impact, pieces are deeper in each other than a scene allows.
         return eased_scene(scene).with_actions(*state.going_on)
 
@@ -108,49 +98,45 @@ class Trajectory:
         with writing(Path(path)) as file:
             _write(self, file)
 
-    def _ticks(self, frames: ArrayLike) -> Floats:
-        return np.asarray(np.rint(np.multiply(frames, TICK_HZ) / self.record_hz))
+    def _times_s(self, frames: range) -> Floats:
+        return np.asarray(np.rint(np.arange(frames.start, frames.stop) * TICK_HZ / self.record_hz) / TICK_HZ)
 
-    def _states_shown(self, frames: ArrayLike) -> Ints:
-        """For each frame, the place of its state in the recording."""
-        return np.asarray(self._state_ticks.searchsorted(self._ticks(frames).astype(int), side="right") - 1)
+    def _value(self, name: str, state: State) -> Floats:
+        """An array's entry for each frame that shows this state."""
+        if name == "table_offsets_mm":
+            return np.array(state.offset_mm, dtype=float)
+        present = state.motions.rows[:, _PARTS[name]]
+        value = np.full((len(self.ids), present.shape[1]), np.nan)
+        value[[self._place_of[piece.id] for piece in state.motions.pieces]] = present
+        return value
 
     def _shape(self, name: str) -> tuple[int, ...]:
-        if part := _PARTS.get(name):
-            return (self._frames, len(self.ids), part.stop - part.start)
-        return (self._frames,) if name == "times_s" else (self._frames, 3)
+        entry = () if name == "times_s" else self._value(name, self._recording.states[0]).shape
+        return (self._frames, *entry)
 
     def _array(self, name: str) -> Floats:
         array = np.empty(self._shape(name))
-        for frames in self._stretches():
-            array[frames[0] : frames[-1] + 1] = self._values(name, frames)
+        for frames, state in states_shown(self):
+            array[frames.start : frames.stop] = self._value(name, state)
         return array
 
-    def _stretches(self) -> Iterator[Ints]:
-        """All the frames, a few at a time."""
+    def _chunks(self, name: str) -> Iterator[bytes]:
+        """The array, a few frames at a time."""
         at_once = _POSES_AT_ONCE // max(len(self.ids), 1) + 1
-        return (np.arange(first, min(first + at_once, self._frames)) for first in range(0, self._frames, at_once))
-
-    def _values(self, name: str, frames: Ints) -> Floats:
-        if name == "times_s":
-            return self._ticks(frames) / TICK_HZ
-        places = self._states_shown(frames)
-        values = [self._value(name, state) for state in self._recording.states[places[0] : places[-1] + 1]]
-        return np.array(values, dtype=float).repeat(np.bincount(places - places[0]), axis=0)
-
-    def _value(self, name: str, state: State) -> ArrayLike:
-        if name == "table_offsets_mm":
-            return state.offset_mm
-        value = np.full(self._shape(name)[1:], np.nan)
-        value[[self._place_of[piece.id] for piece in state.motions.pieces]] = state.motions.rows[:, _PARTS[name]]
-        return value
+        for frames, state in states_shown(self):
+            for first in range(0, len(frames), at_once):
+                few = frames[first : first + at_once]
+                if name == "times_s":
+                    yield self._times_s(few).tobytes()
+                else:
+                    yield self._value(name, state).tobytes() * len(few)
 
 
-def motions_by_frame(trajectory: Trajectory) -> dict[int, Motions]:
-    """Each by the first frame that shows it, so a rest has only one."""
-    places, frames = np.unique(trajectory._states_shown(range(trajectory._frames)), return_index=True)
+def states_shown(trajectory: Trajectory) -> list[tuple[range, State]]:
+    """Each with the frames that show it, so a rest has only one."""
     states = trajectory._recording.states
-    return {frame: states[place].motions for frame, place in zip(frames.tolist(), places, strict=True)}
+    ends = [*(state.frame for state in states[1:]), trajectory._frames]
+    return [(frames, state) for state, end in zip(states, ends, strict=True) if (frames := range(state.frame, end))]
 
 
 def encoded_trajectory(trajectory: Trajectory) -> bytes:
@@ -177,4 +163,4 @@ def _write(trajectory: Trajectory, file: BinaryIO) -> None:
                 else:
                     header = {"descr": np.dtype(float).str, "fortran_order": False, "shape": trajectory._shape(name)}
                     np.lib.format.write_array_header_1_0(member, header)
-                    member.writelines(trajectory._values(name, frames).tobytes() for frames in trajectory._stretches())
+                    member.writelines(trajectory._chunks(name))

@@ -8,7 +8,7 @@ from PIL import Image
 
 from turmbau.geometry.boxes import Boxes, Floats
 from turmbau.physics.recording import POSITION
-from turmbau.physics.trajectory import Trajectory, motions_by_frame
+from turmbau.physics.trajectory import Trajectory, states_shown
 from turmbau.render.camera import Camera
 from turmbau.render.looks import paint_of
 from turmbau.render.orbit import Orbit, on_table
@@ -46,16 +46,16 @@ class Film:
 def _as_they_arrive(trajectory: Trajectory) -> list[Piece]:
     """Each piece, in the first frame that shows it."""
     firsts: dict[str, Piece] = {}
-    for frame, motions in motions_by_frame(trajectory).items():
-        if any(piece.id not in firsts for piece in motions.pieces):
-            firsts |= {piece.id: piece for piece in trajectory.scene(frame).tower if piece.id not in firsts}
+    for frames, state in states_shown(trajectory):
+        if any(piece.id not in firsts for piece in state.motions.pieces):
+            firsts |= {piece.id: piece for piece in trajectory.scene(frames.start).tower if piece.id not in firsts}
     return list(firsts.values())
 
 
 def _places_visited(trajectory: Trajectory) -> Floats:
     """The points of `positions_mm`, with a resting piece's only once."""
     places, last = [], np.zeros((0, 3))
-    for now in (motions.rows[:, POSITION] for motions in motions_by_frame(trajectory).values()):
+    for now in (state.motions.rows[:, POSITION] for _, state in states_shown(trajectory)):
         places.append(now[(now != last).any(axis=1)] if len(now) == len(last) else now)
         last = now
     return np.concatenate(places)

@@ -62,9 +62,7 @@ def _unrests_mm_s(group: Group) -> dict[Body, float]:
     """Each body's speed against the table, or against the next one up or down if that is less."""
     unrests = {body: body.speed_mm_s for body in group}
     for lower, upper in pairwise(sorted(group, key=lambda body: body.motion.position_mm[2])):
-        below, above = lower.motion, upper.motion
-        turning = math.dist(below.spin_rad_s, above.spin_rad_s) * max(lower.radius_mm, upper.radius_mm)
-        if (apart := math.dist(below.velocity_mm_s, above.velocity_mm_s) + turning) < _STACKED_MM_S:
+        if (apart := lower.motion.mm_s_from(upper.motion, max(lower.radius_mm, upper.radius_mm))) < _STACKED_MM_S:
             unrests[lower], unrests[upper] = min(unrests[lower], apart), min(unrests[upper], apart)
     return unrests
 
