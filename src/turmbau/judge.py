@@ -14,13 +14,13 @@ from turmbau.cards.conditions import AllOf, Condition
 from turmbau.cards.decks import CardLike, DeckLike, as_cards, as_deck
 from turmbau.cards.formulas import lower
 from turmbau.cards.meaning import Verdict, evaluate, meets
-from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.boxes import Boxes, fastest_corner_mm_s
 from turmbau.geometry.facts import Facts, PieceFacts, find_facts
 from turmbau.geometry.loading import require_clear
 from turmbau.physics.engines import choose_engine
 from turmbau.physics.statics import Joint, Stability, stability
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import fastest_corner_mm_s, with_bricks_of
+from turmbau.scene.pieces import with_bricks_of
 from turmbau.scene.rotations import degrees_between
 
 

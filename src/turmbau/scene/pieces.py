@@ -121,11 +121,6 @@ def _require_id(id: str) -> None:
         raise InputError(tr("id must not be empty"))
 
 
-def fastest_corner_mm_s(piece: Piece) -> float:
-    """At most."""
-    return math.hypot(*piece.velocity_mm_s) + math.hypot(*piece.spin_rad_s) * math.hypot(*piece.size_mm) / 2
-
-
 def bricks_called(*ids: str) -> Pieces:
     """For a message, where only the ids are left. Those of a game's bricks begin with their colour."""
     stems = (id.partition("-")[0] for id in ids)
