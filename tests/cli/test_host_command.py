@@ -17,10 +17,10 @@ from turmbau.base.sizes import ASSUMED
 from turmbau.cli.commands import host as hosting
 from turmbau.cli.commands.replay import replay
 from turmbau.games.saving import load_game
-from turmbau.host.choices import Choices, Wish
 from turmbau.host.party import Party
 from turmbau.host.saving import PartyFolder
 from turmbau.physics import engines
+from turmbau.presentation.choices import Choices, Wish
 
 STORED = Path(__file__).parents[1] / "stored" / "party-1"
 

@@ -4,9 +4,9 @@ import pytest
 from visitor import Visitor
 
 from turmbau.base.processes import AtOnce
-from turmbau.host.choices import Choices, Wish
 from turmbau.host.hosting import Host
 from turmbau.host.saving import party_folder
+from turmbau.presentation.choices import Choices, Wish
 
 
 @pytest.fixture

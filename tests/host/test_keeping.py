@@ -11,8 +11,8 @@ from turmbau.base.settings import user_file
 from turmbau.base.sizes import ASSUMED
 from turmbau.games.saving import load_game
 from turmbau.host import messages, saving
-from turmbau.host.choices import Choices, Wish
 from turmbau.host.saving import PartyFolder, party_folder
+from turmbau.presentation.choices import Choices, Wish
 
 QUICK = {"deck": "own", "own_deck": easy_deck(), "filtered": False}
 

@@ -13,9 +13,9 @@ from turmbau.base.processes import AtOnce
 from turmbau.cards.challenges import challenges
 from turmbau.hand.gestures import Pointer, PutDown
 from turmbau.host import messages
-from turmbau.host.choices import Choices
 from turmbau.host.party import Party
 from turmbau.host.screens.screens import screens_of
+from turmbau.presentation.choices import Choices
 
 
 def new_party(**choices):

@@ -8,11 +8,11 @@ from builders import easy_deck
 from turmbau.base.errors import IllegalMove
 from turmbau.base.processes import AtOnce
 from turmbau.host import messages
-from turmbau.host.choices import Choices, Wish
 from turmbau.host.messages import Free, HandToBot, Hello, Move, Sit, Stand, StandBy, TakeBack
 from turmbau.host.saving import Keeper, party_folder
 from turmbau.host.screens.screens import screens_of
 from turmbau.host.shared_game import SharedGame
+from turmbau.presentation.choices import Choices, Wish
 
 
 @pytest.fixture

@@ -64,25 +64,3 @@ def picture(width: int, height: int) -> Callable[[Callable[..., None]], Callable
         click.option("--target-mm", metavar="X,Y,Z", help="What it looks at from there. By default, the pieces."),
         click.option("--fov-deg", type=float, help="Its vertical field of view. By default 32."),
     )
-
-
-dice_game = several(
-    click.option("--edition", default="de", help="de, en or fr."),
-    click.option(
-        "--hand",
-        default="normal",
-        help="steady, normal, shaky, no-sway; the height at which your towers fall; or SWAY,AIM,RELEASE.",
-    ),
-    click.option("--mischief/--no-mischief", default=True, help="Allow pushing, blowing and shaking."),
-)
-brick_game = several(
-    click.option(
-        "--bot-level",
-        default="partner",
-        help="Beside people: a partner makes one change at a time, and an expert builds whole towers.",
-    ),
-    click.option("--mode", default="base", help="intro, base or solo."),
-    click.option("--challenge", type=int, help="Play the challenge with this number instead."),
-    deck,
-)
-filtered = click.option("--filtered/--no-filtered", default=True, help="Pass over hands that the solver cannot build.")

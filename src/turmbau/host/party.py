@@ -16,8 +16,6 @@ from turmbau.games.starting import start_game
 from turmbau.hand.dice import dice_command
 from turmbau.hand.gestures import Gesture
 from turmbau.host import messages
-from turmbau.host.choices import Choices, Wish, require_offered
-from turmbau.host.dealing import deal_fields
 from turmbau.host.grip import GuestGrip
 from turmbau.host.guest import Guest
 from turmbau.host.limits import MOST_WATCHERS
@@ -27,6 +25,9 @@ from turmbau.play.building import PutBack
 from turmbau.play.core import Core
 from turmbau.play.dice import BYSTANDER, DiceView, commands
 from turmbau.play.messages import Command
+from turmbau.presentation.bricks.dealing import deal_fields
+from turmbau.presentation.choices import Choices, Wish
+from turmbau.presentation.parts import require_offered
 
 _MOST_NEWS = 20
 
@@ -300,7 +301,7 @@ class Party:
 
     def _pick(self, guest: Guest, choice: messages.Choose) -> None:
         view = self._require_game().view(self.seat_of(guest))
-        if not (fields := deal_fields(view, guest.picks) if isinstance(view, BrickView) else []):
+        if not (fields := deal_fields(view, guest.picks, view.seat) if isinstance(view, BrickView) else []):
             self._require_lobby()
         require_offered(fields, choice.field, choice.value)
         guest.picks[choice.field] = choice.value

@@ -22,12 +22,12 @@ from turmbau.cards.challenges import challenges
 from turmbau.cards.decks import require_playable
 from turmbau.games.autosave import RETRY_S, KeptFile, first_free_folder, put_aside
 from turmbau.games.saving import resume, save_game
-from turmbau.host.choices import Choices, Wish
 from turmbau.host.party import Party, unsaved_line
 from turmbau.host.seating import Leaver, News, Place, Seating
 from turmbau.physics import engines
 from turmbau.play.bricks import progress_path, remember
 from turmbau.play.core import MOST_SEATS, require_names
+from turmbau.presentation.choices import Choices, Wish
 
 FORMAT = "turmbau-party"
 VERSION = 2

@@ -1,14 +1,14 @@
 """Würfelturm at each stage: what is said, offered and lit up, and what the camera must show."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 
 from turmbau.base.language import marked, tr
-from turmbau.play.dice import DiceView, Stage, commands, event_line
-from turmbau.play.messages import Command
+from turmbau.play.dice import DiceView, Stage, commands, dice_count, event_line, fall_lines
+from turmbau.play.messages import Command, GoOn
 from turmbau.presentation.glows import FITS, seat_paint
 from turmbau.presentation.instructions import Instructions
+from turmbau.presentation.parts import Allows, Offer, SeatLine, Status
 from turmbau.render.looks import Rgb
 from turmbau.render.orbit import Orbit
 from turmbau.scene.model import BARE_TABLE
@@ -20,12 +20,36 @@ _BUTTONS: dict[Command, str] = {
     commands.Pass(): marked("Pass"),
     commands.Straighten(): marked("Straighten"),
     commands.Decline(): marked("Decline"),
+    GoOn(): marked("Go on"),
 }
 HOME = Orbit(heading_deg=104, pitch_deg=27)
 CLOSE_UP_MM = 270.0
 
 
-def headline(view: DiceView, seat: int | None, how: Instructions) -> tuple[str, str]:
+class PlayerLine(SeatLine, frozen=True):
+    dice: int
+    turn: bool
+
+
+def player_lines(view: DiceView) -> list[PlayerLine]:
+    on_turn = view.turn if view.winner is None else view.winner
+    return [
+        PlayerLine(seat, player.name, seat_paint(seat), dice_count(player.dice), player.dice, seat == on_turn)
+        for seat, player in enumerate(view.seats)
+    ]
+
+
+def status(view: DiceView, allows: Allows, seat: int | None, how: Instructions) -> Status:
+    """It offers the commands that need nothing but a press."""
+    offers = [
+        Offer(tr(text, needed=view.needed), command, usual=command in (commands.PickUp(), GoOn()))
+        for command, text in _BUTTONS.items()
+        if allows(command)
+    ]
+    return Status(*_headline(view, seat, how), offers, "\n".join(fall_lines(view.fall)) if view.fall else "")
+
+
+def _headline(view: DiceView, seat: int | None, how: Instructions) -> tuple[str, str]:
     """A title and a line. The seat whose turn it is gets advice, and all others get the news."""
     news = event_line(view.events[-1], view.seats)
     if view.fall:
@@ -35,11 +59,6 @@ def headline(view: DiceView, seat: int | None, how: Instructions) -> tuple[str, 
         return tr("The bystander felled the tower"), may_join
     line = tr(how.dice[view.stage]) if seat == view.turn and view.stage in how.dice else news
     return tr("{name}’s turn", name=view.seats[view.turn].name), line
-
-
-def buttons(view: DiceView, allows: Callable[[Command], bool]) -> dict[Command, str]:
-    """The commands that need nothing but a press, with their texts; the usual one first."""
-    return {command: tr(text, needed=view.needed) for command, text in _BUTTONS.items() if allows(command)}
 
 
 def highlighted(view: DiceView) -> dict[str, Rgb]:

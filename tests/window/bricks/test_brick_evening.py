@@ -115,12 +115,12 @@ def test_a_first_try_is_never_a_second_attempt(person):
 def test_cards_have_a_picture_a_value_a_line_and_an_owner_and_nothing_shows_an_id(person):
     deck = deck_of("At least 2 bricks are tilted", *["No red brick touches a blue brick"] * 3)
     screen, game = person.start_bricks(BrickSetup([ADA, BEN], "base", deck, None, False, False, seed=1))
-    assert [tuple(mate.backs.values) for mate in screen.team.mates] == [(3, 3), (3, 3)]
+    assert [tuple(mate.backs.values) for mate in screen.team.mates.widgets] == [(3, 3), (3, 3)]
     build(person, screen, BLOCK)
     person.point_at(screen.viewport, screen.viewport.pixel_of((0, 12.5, 100)))
     assert screen.footer.advice.text().endswith("\nBlue: horizontal, topmost; touches blue and 2 reds")
-    for mate in screen.team.mates:
-        person.click(mate.thumb_button)
+    for mate in screen.team.mates.widgets:
+        person.click(person.button("Thumb", mate))
     person.press("space")
     while game.stage is not Stage.RESULT:
         person.press("space")
@@ -189,5 +189,5 @@ def test_a_partner_waits_for_the_first_brick_and_its_answer_is_lit(person):
     person.until(lambda: screen.footer.advice.text().startswith("Your move"))
     _, answer = screen.view.table.scene.pieces
     assert highlighted(screen.view, None) == {answer.id: SEAT_PAINTS[1]}
-    person.click(screen.team.bots_help, QPointF(8, 8))
+    person.click(person.button("The bots help out"), QPointF(8, 8))
     person.until(lambda: len(screen.view.facts.pieces) > 3)

@@ -1,6 +1,7 @@
 import re
 from dataclasses import replace
 
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QAction, QImage
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QPlainTextEdit
 
@@ -60,7 +61,7 @@ def test_a_solo_game_by_mouse_and_keys_through_to_its_result_picture_and_rematch
             else:
                 click_on(person, screen, screen.view.supply[0].position_mm)
             click_on(person, screen, (0, 0, 25 * level))
-        assert screen.team.mates[0].thumb.text() == "▲ thumb up"
+        assert screen.team.mates.widgets[0].thumb.text() == "▲ thumb up"
         person.click_button("Finished!")
         person.until(lambda: not game.pending)
         for judged in range(1, 4):
@@ -97,7 +98,7 @@ def test_a_solo_game_by_mouse_and_keys_through_to_its_result_picture_and_rematch
 def test_no_secret_card_shows_for_the_wrong_seat(person):
     team = [Seat("Ada"), Seat("Ben"), Seat("Bot 1", bot=True)]
     screen, game = person.start_bricks(BrickSetup(team, "challenge", challenge=9, seed=4))
-    person.click(screen.team.bots_wait)
+    person.click(person.button("The bots wait"), QPointF(8, 8))
     assert seats_whose_cards_show(screen) == set()
 
     for seat, expected in ((0, {0}), (1, {1}), (2, set())):
@@ -106,7 +107,7 @@ def test_no_secret_card_shows_for_the_wrong_seat(person):
         person.xdotool("keyup", seat + 1)
         person.until(lambda: seats_whose_cards_show(screen) == set())
 
-    person.point_at(screen.team.mates[1].peek_button)
+    person.point_at(screen.team.mates.widgets[1].peek_button)
     person.xdotool("mousedown", 1)
     assert seats_whose_cards_show(screen) == {1}
     person.xdotool("mouseup", 1)
@@ -116,7 +117,7 @@ def test_no_secret_card_shows_for_the_wrong_seat(person):
     person.press("h")
     assert "secret" in screen.viewport.banner.text()
     person.press("space")
-    screen.team.mates[2].waive_menu.actions()[0].trigger()
+    screen.team.mates.widgets[2].waive_menu.actions()[0].trigger()
     assert game.state.waived and seats_whose_cards_show(screen) == set()
 
     person.click_button("Give up")

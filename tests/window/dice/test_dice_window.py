@@ -63,10 +63,10 @@ def test_turns_by_mouse_and_keys_with_a_shake_out_of_turn(person):
     person.xdotool("click", "--delay", 0, 1, "keyup", "Shift_L")
     person.until_calm(screen)
     assert game.state.match.height == 10 and game.state.column[-1].position_mm[0] == pytest.approx(2, abs=0.4)
-    assert screen.seats.widgets[mover].count.text() == "5 dice"
+    assert screen.seats.frames[mover].note.text() == "5 dice"
 
     assert game.state.match.turn == mover
-    person.click(screen.seats.widgets[other].buttons["shake"])
+    person.click(person.button("Shake", screen.seats.frames[other]))
     person.until(lambda: game.state.fall and not screen.clock.running)
     assert (game.state.match.owned[mover], game.state.match.owned[other]) == (5, 16)
     assert screen.viewport.banner.text().startswith(f"{game.state.seats[other].name} shook the table: ")
@@ -74,7 +74,7 @@ def test_turns_by_mouse_and_keys_with_a_shake_out_of_turn(person):
     scrub_through_the_replay(person, screen, game.state.seats[other].name)
     person.press("Return")
     person.until_calm(screen)
-    assert not game.state.fall and not game.state.column and screen.seats.widgets[other].count.text() == "16 dice"
+    assert not game.state.fall and not game.state.column and screen.seats.frames[other].note.text() == "16 dice"
     assert screen.turn.needed.faces == (1,) and screen.viewport.banner.isHidden()
 
 
@@ -89,7 +89,7 @@ def test_a_wrong_move_is_answered_with_its_reason(person):
 def test_a_bystander_joins_in_the_french_edition(person):
     screen, game = start(person, [DiceSeat(name) for name in "ABCD"], "fr")
     for _ in range(2):
-        person.click(screen.seats.widgets[BYSTANDER].buttons["push"])
+        person.click(person.button("Push", screen.seats.frames[BYSTANDER]))
     person.until(lambda: game.state.fall and not screen.clock.running)
     person.press("Return")
     person.until_calm(screen)
@@ -100,7 +100,7 @@ def test_a_bystander_joins_in_the_french_edition(person):
     person.press("ctrl+a", "Up")
     person.type("C 1 f0")
     person.press("Return")
-    assert game.state.names[-1] == screen.seats.widgets[4].name.text() == "C 1 f0"
+    assert game.state.names[-1] == screen.seats.frames[4].name.text() == "C 1 f0"
     assert screen.viewport.hasFocus()
     assert (game.state.match.owned[4], game.state.match.height) == (1, 0)
 
@@ -137,7 +137,7 @@ def test_the_setup_fits_a_hand_and_refuses_twin_names(person):
 
 def test_nobody_makes_mischief_in_a_bots_name(person):
     screen, game = start(person, [DiceSeat("Ada"), DiceSeat("Ben"), DiceSeat("Bot 1", True)], seed=1)
-    assert [bool(widget.buttons) for widget in screen.seats.widgets.values()] == [True, True, False]
+    assert [bool(widget.buttons.widgets) for widget in screen.seats.frames.values()] == [True, True, False]
     person.press("3")
     assert "Bot 1 is a bot" in screen.viewport.banner.text()
     assert "shake" not in [getattr(event, "do", "") for event in game.state.events]
@@ -160,9 +160,9 @@ def test_strokes_throw_and_push_and_a_typed_count_shakes_nothing(person, monkeyp
     person.until_calm(screen)
 
     done.clear()
-    person.click(screen.seats.widgets[other].buttons["blow"])
+    person.click(person.button("Blow", screen.seats.frames[other]))
     person.press("Escape")
-    person.click(screen.seats.widgets[other].buttons["push"])
+    person.click(person.button("Push", screen.seats.frames[other]))
     assert not done and screen.turn.title.text() == f"{game.state.seats[other].name} is about to push"
     target = game.state.column[2]
     x, y, z = target.position_mm

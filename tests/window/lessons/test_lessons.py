@@ -94,8 +94,8 @@ class BrickLearner(Learner):
         self.person.press("Return")
 
     def ask_for_help(self):
-        if not self.screen.team.bots_help.isChecked():
-            self.person.click(self.screen.team.bots_help, QPointF(8, 8))
+        if not (box := self.person.button("The bots help out")).isChecked():
+            self.person.click(box, QPointF(8, 8))
         self.wait()
 
     def deeds(self):

@@ -2,7 +2,7 @@ import json
 import math
 import re
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox, QWidget
 
@@ -23,7 +23,7 @@ from turmbau.window.shell.settings_dialog import SettingsDialog
 
 def test_a_crash_loses_nothing(person, qt):
     screen, _ = person.start_bricks(BrickSetup([Seat("Ada"), Seat("Bot 1", bot=True)], seed=1))
-    person.click(screen.team.bots_wait)
+    person.click(person.button("The bots wait"), QPointF(8, 8))
     person.press("n", "Up", "Return")
     person.until(lambda: not screen.game.pending and len(load_game(game_autosave()).moves) == 2)
     before = (screen.game.state.table.scene, screen.game.state.match)

@@ -20,16 +20,17 @@ from turmbau.base.settings import SURFACE_FRICTIONS, load_settings
 from turmbau.base.sizes import ASSUMED
 from turmbau.base.spelling import shortened, word
 from turmbau.cli import options
+from turmbau.cli.commands.play import brick_choices, dice_choices
 from turmbau.cli.output import complain, print_json
 from turmbau.games.saving import stand_in_line
 from turmbau.games.starting import make_setup, start_game
 from turmbau.host.addresses import QR_BORDER, as_address, home_addresses, is_loopback, usual_address
-from turmbau.host.choices import GAMES, Choices, Wish, choices_of
 from turmbau.host.hosting import Host
 from turmbau.host.party import Party
 from turmbau.host.saving import party_folder
 from turmbau.physics.engines import choose_engine
 from turmbau.play.worker import background_worker
+from turmbau.presentation.choices import GAMES, Choices, Wish, choices_of
 from turmbau.scene.model import Table
 
 _BLACK, _WHITE = 16, 231  # of the 256 colours, which no theme changes: a light terminal would invert the QR code
@@ -54,7 +55,7 @@ _hosting_options = options.several(
 
 
 @host.command()
-@options.dice_game
+@dice_choices
 @_hosting_options
 def dice(**given: Any) -> None:
     """Würfelturm. The lobby can change every choice."""
@@ -62,8 +63,7 @@ def dice(**given: Any) -> None:
 
 
 @host.command()
-@options.brick_game
-@options.filtered
+@brick_choices
 @_hosting_options
 def bricks(**given: Any) -> None:
     """TowerBrix. The lobby can change every choice."""

@@ -10,6 +10,7 @@ from turmbau.base.errors import InputError
 from turmbau.base.processes import AtOnce
 from turmbau.base.sizes import Sizes
 from turmbau.base.spelling import word
+from turmbau.bots.bricks.levels import LEVELS
 from turmbau.cli import options
 from turmbau.cli.output import DOES_NOT_HOLD, print_json
 from turmbau.games.starting import make_setup, start_game
@@ -23,6 +24,23 @@ _seats = options.several(
         "--bots", type=click.IntRange(0, 6), help="How many bots. By default 2 beside one person, or 4 headless."
     ),
     click.option("--player", "players", multiple=True, help="A person's name. Repeat it for more people."),
+)
+dice_choices = options.several(
+    click.option("--edition", default="de", help="de, en or fr."),
+    click.option(
+        "--hand",
+        default="normal",
+        help="steady, normal, shaky, no-sway; the height at which your towers fall; or SWAY,AIM,RELEASE.",
+    ),
+    click.option("--mischief/--no-mischief", default=True, help="Allow pushing, blowing and shaking."),
+)
+_LEVELS = " ".join(f"{level.text}." for level in LEVELS.values())
+brick_choices = options.several(
+    click.option("--bot-level", default="partner", metavar="|".join(LEVELS), help=f"Beside people. {_LEVELS}"),
+    click.option("--mode", default="base", help="intro, base or solo."),
+    click.option("--challenge", type=int, help="Play the challenge with this number instead."),
+    options.deck,
+    click.option("--filtered/--no-filtered", default=True, help="Pass over hands that the solver cannot build."),
 )
 _playing = options.several(
     click.option(
@@ -61,7 +79,7 @@ def _start(game: str, headless: bool, as_json: bool, sizes: Sizes, deck: str | N
 
 @play.command()
 @_seats
-@options.dice_game
+@dice_choices
 @_playing
 def dice(**given: Any) -> None:
     """Würfelturm: throw dice and stack them; whoever makes them fall takes them."""
@@ -91,11 +109,10 @@ def dice(**given: Any) -> None:
 
 @play.command()
 @_seats
-@options.brick_game
+@brick_choices
 @click.option(
     "--value", type=click.IntRange(2, 54), default=12, help="The total value that headless bots go for in a round."
 )
-@options.filtered
 @_playing
 def bricks(bots: int | None, **given: Any) -> None:
     """TowerBrix: together, build one tower that meets everyone's secret cards."""

@@ -1,28 +1,24 @@
 """TowerBrix on the page."""
 
-from collections.abc import Callable
 from functools import lru_cache
 
 import msgspec
+from msgspec.structs import replace
 
 from turmbau.base.language import tr
-from turmbau.base.message import for_players
 from turmbau.hand.bricks import BrickGrip, last_stroke
-from turmbau.host.dealing import deal_fields, picked_deal, picked_mix
 from turmbau.host.guest import Guest
-from turmbau.host.messages import Move
-from turmbau.host.screens.parts import Offer, Sections, Status, focus_on, look_of, pose_of, rounded, table_sections
+from turmbau.host.screens.parts import Sections, as_moves, focus_on, look_of, pose_of, rounded, table_sections
 from turmbau.play.bricks import BrickView, CardView, Stage, commands, tower_lines
-from turmbau.play.building import Clear, Redo, Take
-from turmbau.play.messages import Command
+from turmbau.play.building import Redo, Take
 from turmbau.play.table import TableView
-from turmbau.presentation.bricks import moves, scenery, texts
+from turmbau.presentation.bricks import moves, scenery, seats, texts
 from turmbau.presentation.glows import seat_paint, verdict_glows
 from turmbau.presentation.instructions import DEEDS, ON_THE_PAGE, grip_advice
+from turmbau.presentation.parts import Allows, Offer, Status
 from turmbau.render.looks import HINTED
 from turmbau.scene.pieces import Piece
 
-Allows = Callable[[Command], bool]
 _HINT_ID = "hint"
 _LEAST_HEADROOM_MM, _HEADROOM_MM = 110, 55
 
@@ -33,7 +29,7 @@ def brick_words(view: BrickView, allows: Allows, guest: Guest) -> Sections:
     return {
         "status": _status(view, allows, guest),
         "standing": {"line": texts.standing_line(view), "about": about},
-        "seats": [_seat(view, seat) for seat in range(len(view.seats))],
+        "seats": seats.mate_lines(view),
         "cards": {
             "heading": heading,
             "note": note,
@@ -50,65 +46,20 @@ def brick_words(view: BrickView, allows: Allows, guest: Guest) -> Sections:
 
 
 def _status(view: BrickView, allows: Allows, guest: Guest) -> Status:
-    title, advice = texts.headline(view, picked_mix(view, guest.picks), view.seat, ON_THE_PAGE)
+    """A page has no buttons at the seats, and no keys, so it offers all that here."""
+    status = moves.status(view, allows, guest.picks, [] if view.seat is None else [view.seat], ON_THE_PAGE)
+    # A button that stays only to say why not must not beckon.
+    offers = [
+        replace(offer, usual=allows(offer.send) and (offer.usual or offer.send == commands.Ready()))
+        for offer in status.offers
+    ]
+    if view.seat is not None and view.stage is Stage.BUILD:
+        redo = [Offer(tr("Redo"), Redo(), rare=True)] if allows(Redo()) else []
+        offers += [*seats.signals(view, allows, view.seat), *redo, *seats.bot_switches(view, allows)]
+    offers += [offer for seat in range(len(view.seats)) for offer in seats.waivers(view, allows, seat)]
     if view.seat is None and not view.table:
-        advice = tr("So that the blind player cannot peek, watchers do not see the table.")
-    here = [] if view.seat is None else [view.seat]
-    buttons = moves.buttons(view, allows, picked_deal(view, guest.picks), here)
-    offers = [*(_offer(view, allows, button) for button in buttons), *_signals(view, allows), *_waivers(view, allows)]
-    banner = for_players(view.hint.text) if view.hint else title if view.result else ""
-    return Status(title, advice, offers, banner, deal_fields(view, guest.picks))
-
-
-def _offer(view: BrickView, allows: Allows, button: moves.Button) -> Offer:
-    """A button that stays only to say why not must not beckon."""
-    usual = allows(button.command) and (button.usual or button.command == commands.Ready())
-    rare = isinstance(button.command, Clear | commands.GiveUp) and view.stage is not Stage.FINALE
-    return Offer(button.text, Move(button.command), usual, question=button.question, rare=rare)
-
-
-def _signals(view: BrickView, allows: Allows) -> list[Offer]:
-    up = view.seat is not None and view.seats[view.seat].thumb
-    wanted: list[tuple[str, Command, bool | None]] = [
-        (tr("Thumb"), commands.Thumb(not up), up),
-        (tr("No!"), commands.SayNo(), None),
-        (tr("Redo"), Redo(), None),
-        (tr("The bots help out"), commands.Invite(not view.bots_invited), view.bots_invited),
-        (tr("The bots wait"), commands.PauseBots(not view.bots_paused), view.bots_paused),
-    ]
-    building = view.stage is Stage.BUILD
-    return [
-        Offer(text, Move(command), on=on, rare=isinstance(command, Redo | commands.Invite | commands.PauseBots))
-        for text, command, on in wanted
-        if building and allows(command)
-    ]
-
-
-def _waivers(view: BrickView, allows: Allows) -> list[Offer]:
-    return [
-        Offer(
-            tr("Waive {name}’s card {index} (value {value})", name=mate.name, index=index + 1, value=value),
-            Move(commands.Waive(seat, index)),
-            rare=True,
-            question=tr("Waive this card of {name}’s? The team may waive only one.", name=mate.name),
-        )
-        for seat, mate in enumerate(view.seats)
-        for index, value in enumerate(mate.backs)
-        if view.may_waive and allows(commands.Waive(seat, index))
-    ]
-
-
-def _seat(view: BrickView, seat: int) -> dict[str, object]:
-    mate = view.seats[seat]
-    reads = tr("reading") if not mate.ready and view.stage is Stage.BUILD else ""
-    return {
-        "name": mate.name,
-        "paint": seat_paint(seat),
-        "backs": mate.backs,
-        "thumb": mate.thumb if texts.thumb_line(view, seat) else None,
-        "note": texts.doing_line(view, seat) or reads,
-        "remark": texts.remark_line(view, seat),
-    }
+        status = replace(status, advice=tr("So that the blind player cannot peek, watchers do not see the table."))
+    return replace(status, offers=as_moves(offers))
 
 
 def _card(view: BrickView, card: CardView) -> dict[str, object]:
@@ -149,7 +100,7 @@ def _building(view: BrickView, allows: Allows) -> dict[str, object]:
 def brick_table(view: BrickView, table: TableView, grip: BrickGrip | None) -> Sections:
     pieces, glows = scenery.pieces(view, table), scenery.highlighted(view, grip)
     if grip and grip.hinted:
-        pieces.append(msgspec.structs.replace(grip.hinted, id=_HINT_ID))
+        pieces.append(replace(grip.hinted, id=_HINT_ID))
         glows[_HINT_ID] = HINTED
     poles = zip(scenery.poles(view), scenery.POLE_LABELS, strict=False)
     tags: list[dict[str, object]] = [{"on": pole.id, "text": text} for pole, text in poles]

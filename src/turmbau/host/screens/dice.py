@@ -1,35 +1,26 @@
 """Würfelturm on the page."""
 
-from collections.abc import Callable
+from msgspec.structs import replace
 
 from turmbau.base.language import tr
-from turmbau.host.messages import Move
-from turmbau.host.screens.parts import Offer, Sections, Status, focus_on, rounded, table_sections
+from turmbau.host.screens.parts import Sections, as_moves, focus_on, rounded, table_sections
 from turmbau.play.core import MOST_SEATS
-from turmbau.play.dice import BYSTANDER, DiceView, commands, dice_count, event_line, fall_lines
-from turmbau.play.messages import Command, GoOn, name_of
+from turmbau.play.dice import BYSTANDER, DiceView, commands, event_line
+from turmbau.play.messages import name_of
 from turmbau.presentation import dice
-from turmbau.presentation.glows import seat_paint
 from turmbau.presentation.instructions import DEEDS, ON_THE_PAGE
+from turmbau.presentation.parts import Allows
 
 _NEWS_LINES = 8
 
 
-def dice_words(view: DiceView, allows: Callable[[Command], bool]) -> Sections:
-    title, advice = dice.headline(view, view.seat, ON_THE_PAGE)
-    if view.seat == view.turn and view.stage in ON_THE_PAGE.dice:
-        title = tr("Your turn")
-    buttons = dice.buttons(view, allows) | ({GoOn(): tr("Go on")} if allows(GoOn()) else {})
-    offers = [
-        Offer(text, Move(command), isinstance(command, commands.PickUp | GoOn)) for command, text in buttons.items()
-    ]
+def dice_words(view: DiceView, allows: Allows) -> Sections:
+    status = dice.status(view, allows, view.seat, ON_THE_PAGE)
+    title = tr("Your turn") if view.seat == view.turn and view.stage in ON_THE_PAGE.dice else status.title
     makes_mischief = view.mischief and view.seat is not None
     return {
-        "status": Status(title, advice, offers, "\n".join(fall_lines(view.fall)) if view.fall else ""),
-        "seats": [
-            {"name": seat.name, "paint": seat_paint(index), "note": dice_count(seat.dice), "turn": index == view.turn}
-            for index, seat in enumerate(view.seats)
-        ],
+        "status": replace(status, title=title, offers=as_moves(status.offers)),
+        "seats": dice.player_lines(view),
         "dice": {
             "needed": view.needed,
             "thrown": [] if view.fall else sorted((die.face_up, die.id) for die in view.thrown),

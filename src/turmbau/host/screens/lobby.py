@@ -7,27 +7,21 @@ import msgspec
 
 from turmbau.base.language import marked, tr
 from turmbau.host import messages
-from turmbau.host.choices import GAMES, Field
 from turmbau.host.guest import Guest
 from turmbau.host.party import Party, unsaved_line
-from turmbau.host.screens.parts import Offer
 from turmbau.host.seating import Place
 from turmbau.play.core import MOST_SEATS
 from turmbau.play.dice import BYSTANDER, seat_name
+from turmbau.presentation.choices import GAMES
 from turmbau.presentation.glows import seat_paint
-from turmbau.presentation.options import BRICK_RULES, DICE_RULES
-from turmbau.render.looks import Rgb
+from turmbau.presentation.parts import Field, Offer, SeatLine
 
 Presence = Literal["here", "away", "free", "bot"]
 _NOTES = {"here": "", "away": marked("away"), "free": marked("free"), "bot": marked("bot")}
 
 
-class LobbySeat(msgspec.Struct, frozen=True):
-    seat: int
-    name: str
-    paint: Rgb
+class LobbySeat(SeatLine, frozen=True):
     presence: Presence
-    note: str
     own: bool
     may_take: bool
     offers: Sequence[Offer]
@@ -55,7 +49,6 @@ class Lobby(msgspec.Struct, frozen=True):
 
 def lobby_for(party: Party, guest: Guest) -> Lobby:
     choices, seating, leads = party.choices, party.seating, party.leads(guest)
-    rules = tr(BRICK_RULES if choices.game == "bricks" else DICE_RULES)
     has_room = len(seating.places) < MOST_SEATS or seating.spare_bot is not None
     places = list(enumerate(seating.places))
     if seating.bystander_key:
@@ -63,7 +56,7 @@ def lobby_for(party: Party, guest: Guest) -> Lobby:
     return Lobby(
         game=choices.game,
         title=GAMES[choices.game],
-        about=tr(choices.chosen_challenge.text) if choices.chosen_challenge else rules,
+        about=choices.about,
         playing=party.game is not None,
         games_begun=party.games_begun,
         seats=[_seat(party, guest, seat, place, leads) for seat, place in places],
@@ -95,9 +88,8 @@ def _seat(party: Party, guest: Guest, seat: int, place: Place, leads: bool) -> L
         asked = tr("Free {name}’s seat? Any watcher can then take it.", name=place.name)
         text, question = (tr("Free the seat"), asked) if party.game else (tr("Remove"), None)
         offers.append(Offer(text, messages.Free(seat), question=question))
-    return LobbySeat(
-        seat, place.name, seat_paint(seat), presence, " · ".join(filter(None, notes)), own, may_take, offers
-    )
+    note = " · ".join(filter(None, notes))
+    return LobbySeat(seat, place.name, seat_paint(seat), note, presence, own, may_take, offers)
 
 
 def _own_offers(party: Party, place: Place) -> list[Offer]:

@@ -1,12 +1,12 @@
-"""What the screens of the lobby and of both games are made of. assets/page/types.d.ts has the same shapes."""
+"""What the screens of both games share. assets/page/types.d.ts has the same shapes."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
 import msgspec
 
-from turmbau.host.choices import Field
-from turmbau.host.messages import Message
+from turmbau.host.messages import Move
 from turmbau.presentation.outcome import Outcome
+from turmbau.presentation.parts import Offer
 from turmbau.render.looks import Rgb, paint_of, painted_sheets
 from turmbau.render.orbit import Orbit
 from turmbau.render.textures import marking_of
@@ -17,26 +17,9 @@ from turmbau.scene.rotations import ZERO, Vector
 Sections = dict[str, object]
 
 
-class Offer(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A button. The page sends its message back as it is."""
-
-    text: str
-    send: Message
-    usual: bool = False
-    on: bool | None = None
-    """For a switch."""
-    question: str | None = None
-    """To ask first."""
-    rare: bool = False
-    """Whether a small screen may tuck it away."""
-
-
-class Status(msgspec.Struct, frozen=True):
-    title: str
-    advice: str
-    offers: Sequence[Offer]
-    banner: str = ""
-    fields: Sequence[Field] = ()
+def as_moves(offers: Iterable[Offer]) -> list[Offer]:
+    """A page sends back what its button came with, so a command is wrapped as a message."""
+    return [msgspec.structs.replace(offer, send=Move(offer.send)) for offer in offers]
 
 
 def rounded(point_mm: Iterable[float]) -> list[float]:

@@ -1,13 +1,16 @@
-"""Which of TowerBrix's commands get a button, and which of them need a second thought."""
+"""TowerBrix's status: which commands get a button, and which of them need a second thought."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
 
 from turmbau.base.language import marked, tr
 from turmbau.base.message import for_players
-from turmbau.play.bricks import BrickView, Ending, Mix, Stage, commands
+from turmbau.play.bricks import BrickView, Ending, Stage, commands
 from turmbau.play.building import Clear, Undo
 from turmbau.play.messages import Command, GoOn
+from turmbau.presentation.bricks.dealing import deal_fields, picked_deal, picked_mix
+from turmbau.presentation.bricks.texts import headline
+from turmbau.presentation.instructions import Instructions
+from turmbau.presentation.parts import Allows, Offer, Status
 
 _OTHERS: dict[Command, str] = {
     commands.ShowSolution(): marked("Watch the solver"),
@@ -18,24 +21,23 @@ _OTHERS: dict[Command, str] = {
 }
 
 
-class Button(NamedTuple):
-    command: Command
-    text: str
-    usual: bool
-    """Whether Space may give it. What loses a round or starts a clock needs a click."""
-    question: str | None = None
-    """To ask first."""
+def status(
+    view: BrickView, allows: Allows, picks: Mapping[str, str], seats_here: Sequence[int], how: Instructions
+) -> Status:
+    """`seats_here` are those that play at this screen."""
+    seat = next(iter(seats_here), None)
+    title, advice = headline(view, picked_mix(view, picks), seat, how)
+    banner = for_players(view.hint.text) if view.hint else title if view.result else ""
+    offers = _offers(view, allows, picked_deal(view, picks), seats_here)
+    return Status(title, advice, offers, banner, deal_fields(view, picks, seat))
 
 
-def buttons(
-    view: BrickView, allows: Callable[[Command], bool], deal: commands.Deal, seats_here: Sequence[int]
-) -> list[Button]:
-    """The usual one comes first. `seats_here` are those that play at this screen."""
+def _offers(view: BrickView, allows: Allows, deal: commands.Deal, seats_here: Sequence[int]) -> list[Offer]:
     alone = sum(not seat.bot for seat in view.seats) == 1
     awaited = len(seats_here) == 1 and (view.limits.time_s or view.seats[seats_here[0]].blind or not alone)
     if awaited and allows(commands.Ready()):
         text = tr("Start the clock") if view.limits.time_s and alone else tr("I have read my cards")
-        return [Button(commands.Ready(), text, usual=not view.limits.time_s)]
+        return [Offer(text, commands.Ready(), usual=not view.limits.time_s)]
     ends = view.won or (view.challenge and view.result and view.result.ending not in (Ending.FELL, Ending.REDRAWN))
     onward: dict[Command, str] = {
         deal: marked("Deal"),
@@ -47,17 +49,13 @@ def buttons(
     changes = () if view.limits.bricks_stay or not view.table else (Undo(), Clear())
     staying = {Stage.CHOOSE: [deal], Stage.BUILD: [commands.Finish(), *changes], Stage.OPEN: [GoOn(), *changes]}
     kept = staying.get(view.stage, []) if seats_here else []
-    return [
-        Button(command, tr(text), command in onward, _question_before(command, view) if allowed else None)
-        for command, text in (onward | _OTHERS).items()
-        if (allowed := allows(command)) or command in kept
-    ]
-
-
-def deal_of(view: BrickView, mix: Mix, first: int) -> commands.Deal:
-    """Extra cards go to the `first` seat, and then to those on its left."""
-    seats = len(view.seats)
-    return commands.Deal(mix.twos, mix.threes, tuple((first + step) % seats for step in range(seats)))
+    rare = () if view.stage is Stage.FINALE else (Clear(), commands.GiveUp())
+    offers = []
+    for command, text in (onward | _OTHERS).items():
+        if (allowed := allows(command)) or command in kept:
+            question = _question_before(command, view) if allowed else None
+            offers.append(Offer(tr(text), command, usual=command in onward, question=question, rare=command in rare))
+    return offers
 
 
 def _question_before(command: Command, view: BrickView) -> str | None:

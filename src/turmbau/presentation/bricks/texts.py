@@ -21,7 +21,6 @@ from turmbau.play.bricks import (
 from turmbau.play.description import piece_line, shape_line
 from turmbau.presentation.instructions import Instructions
 
-_DOINGS = {"thinking": marked("thinking"), "building": marked("building")}
 _STROKE_ADVICE = {
     "slap": marked("Drag over the table to slap it: the longer, the harder. You have one slap."),
     "pull_paper": marked("Drag the paper out: the longer the drag, the faster. You have one try."),
@@ -98,7 +97,7 @@ def _thumb_advice(view: BrickView) -> str:
     if any(card.verdict and not card.verdict.holds for card in view.cards):
         stuck = view.bots_wait_for == "move" and not view.bots_invited
         mend = tr("Move a brick so that your cards are met.")
-        return f"{mend} {tr('If you are stuck, let the bots help out.')}" if stuck else mend
+        return " ".join([mend, tr("If you are stuck, let the bots help out.")]) if stuck else mend
     if view.seat is not None and not view.seats[view.seat].thumb:
         return tr("Your cards are met. Raise your thumb.")
     return tr("Not content yet: {names}.", names=listing([seat.name for seat in view.seats if not seat.thumb]))
@@ -155,23 +154,6 @@ def standing_line(view: BrickView) -> str:
         tr("{score} points", score=view.score) if view.mode != "intro" else "",
     ]
     return " · ".join(filter(None, parts))
-
-
-def thumb_line(view: BrickView, seat: int) -> str:
-    if view.stage in (Stage.CHOOSE, Stage.DEALING, Stage.RESULT, Stage.OVER):
-        return ""
-    return tr("▲ thumb up") if view.seats[seat].thumb else tr("▼ not yet")
-
-
-def doing_line(view: BrickView, seat: int) -> str:
-    mate = view.seats[seat]
-    return tr(_DOINGS[mate.doing]) if mate.doing else tr("blind") if mate.blind else ""
-
-
-def remark_line(view: BrickView, seat: int) -> str:
-    mate = view.seats[seat]
-    remark = tr("“No!”") if mate.said_no else tr("points") if mate.points_at else ""
-    return remark if view.stage is Stage.BUILD else ""
 
 
 def tower_line(view: BrickView) -> str:

@@ -15,7 +15,7 @@ from turmbau.presentation.bricks.texts import listed_cards, owner_line
 from turmbau.presentation.instructions import AT_THE_WINDOW
 from turmbau.render.looks import IVORY, Rgb
 from turmbau.render.renderer import Overlay
-from turmbau.window.widgets.basics import column, label, restyle, scrolling, smooth_painter, write_bold
+from turmbau.window.widgets.basics import column, label, restyle, scrolling, show_text, smooth_painter, write_bold
 from turmbau.window.widgets.canvas import Canvas
 from turmbau.window.widgets.keys import Work
 from turmbau.window.widgets.verdict_frame import VerdictFrame, verdict_under_pointer
@@ -36,16 +36,17 @@ def _paint_value(painter: QPainter, place: QRectF, value: int, paint: Rgb, radiu
 class CardBacks(QWidget):
     _WIDTH, _HEIGHT, _PITCH = 22, 31, 26
 
-    def __init__(self, paint: Rgb) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.values: Sequence[int] = ()
-        self._paint = paint
+        self._paint = IVORY
         self.setFixedHeight(self._HEIGHT + 2)
 
-    def show_backs(self, values: Sequence[int]) -> None:
-        self.values = values
-        self.setAccessibleName(tr("cards: {values}", values=" ".join(map(str, values))))
-        self.update()
+    def show_backs(self, values: Sequence[int], paint: Rgb) -> None:
+        if (values, paint) != (self.values, self._paint):
+            self.values, self._paint = values, paint
+            self.setAccessibleName(tr("cards: {values}", values=" ".join(map(str, values))))
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         pitch = min(self._PITCH, (self.width() - self._WIDTH - 2) / max(len(self.values) - 1, 1))
@@ -88,8 +89,7 @@ class CardFace(VerdictFrame):
         self.sentence.setMinimumHeight(self.sentence.heightForWidth(width - _FRAME_PIXELS))
 
     def show_card(self, card: CardView) -> None:
-        self.line.setText(self._mark(card.verdict, card.progress))
-        self.line.setVisible(bool(self.line.text()))
+        show_text(self.line, self._mark(card.verdict, card.progress))
         restyle(self.line, "holds", self.property("holds"))
 
 

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget
@@ -21,11 +22,11 @@ from turmbau.presentation.plans.plan import Plan
 from turmbau.render.renderer import Overlay
 from turmbau.scene.pieces import Piece, block
 from turmbau.window.bricks.cards import CardList
-from turmbau.window.bricks.panels import BrickFooter, TeamPanel
+from turmbau.window.bricks.panels import TeamPanel
 from turmbau.window.bricks.peeking import Peeking
-from turmbau.window.widgets.basics import column, floating, label, row
+from turmbau.window.widgets.basics import button, column, floating, label, panel, percent_slider, row
 from turmbau.window.widgets.building_screen import BuildingScreen
-from turmbau.window.widgets.dialogs import confirm
+from turmbau.window.widgets.parts import Direction, FieldBox, Footer, Repeated
 from turmbau.window.widgets.plan_dialog import PlanDialog
 from turmbau.window.widgets.shared import Shared
 
@@ -46,7 +47,15 @@ class BrickScreen(BuildingScreen):
         self._stability: Stability | None = None
         self._advice = ""
         self.team, self.cards = TeamPanel(self.give, self._peeking), CardList(self.viewport, self._show_table)
-        self.footer = BrickFooter()
+        self._picks: dict[str, str] = {}
+        self.fields = Repeated(partial(FieldBox, self.guarded(self._pick), label_above=True), Direction.LeftToRight)
+        self.fields.setSpacing(16)
+        self._strength = percent_slider(least=5, value=100)
+        self._strength.setFixedWidth(160)
+        strength_label = label(tr("Or click, with this strength:"), "quiet", wraps=False)
+        self._strength_row = panel(row(strength_label, self._strength))
+        self._plan_button = button(tr("Building plan"), self._show_plan)
+        self.footer = Footer(self.give, [], [self.fields, self._strength_row, self._plan_button])
         self._pole_tags = [floating(label(text, "tag"), over=self.viewport) for text in scenery.POLE_LABELS]
         self._table_area, self._blind_words = QStackedWidget(), QPlainTextEdit(readOnly=True)
         self._blind_words.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -55,11 +64,10 @@ class BrickScreen(BuildingScreen):
         self._table_area.addWidget(self._blind_words)
         self.setLayout(column(row(self.team, self._table_area, self.cards, spacing=0), self.footer, spacing=0))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.footer.changed.connect(self._show)
         self._peeking.changed.connect(self.guarded(self._note_reading))
         self._bind_keys(
             {
-                "Space": self.footer.choose_usual,
+                "Space": self.footer.buttons.press_usual,
                 "N": lambda: self.grip.take_next(),
                 "Esc": lambda: self.grip.submit(PutBack()) if self.grip.hand.pieces else None,
                 "Ctrl+Z": lambda: self.grip.submit(Undo()),
@@ -73,7 +81,7 @@ class BrickScreen(BuildingScreen):
     def start(self, game: Access[BrickView]) -> None:
         self.game, self.view, self.withheld, self._seated = game, game.view(None), (), None
         self._follow_the_seats()
-        self.footer.has_suggested = False
+        self._picks.clear()
         self.cards.pictures.clear()
         self.viewport.grid_mm = self.view.sizes.brick_width_mm / 2
         self.viewport.look(scenery.HOME)
@@ -85,7 +93,6 @@ class BrickScreen(BuildingScreen):
         if (seated := (people, [(seat.name, seat.bot) for seat in view.seats])) != self._seated:
             self._seated = seated
             self._peeking.seat(people, has_company=sum(not seat.bot for seat in view.seats) > 1)
-            self.team.seat(view)
             builder = min(people, key=lambda seat: view.seats[seat].blind, default=None)
             self.grip = BrickGrip(self.game, builder)
 
@@ -118,16 +125,15 @@ class BrickScreen(BuildingScreen):
         """For that seat, if a person has it here; else for the team."""
         self.do(partial(self.game.submit, seat if seat in self._peeking.people else self.grip.seat, command))
 
-    def _press(self, button: moves.Button) -> None:
-        give = partial(self.give, button.command)
-        confirm(self, button.question, button.text, give) if button.question else give()
+    def _pick(self, field: str, value: str) -> None:
+        self._picks[field] = value
 
     def _offered(self, seat: int | None, command: Command) -> bool:
         return not isinstance(command, self.withheld) and self.game.allows(seat, command)
 
     def _click(self) -> None:
         if self.view.stage is Stage.FINALE:
-            self.grip.click_last_step(self.viewport.camera.heading_deg, self.footer.strength.value() / 100)
+            self.grip.click_last_step(self.viewport.camera.heading_deg, self._strength.value() / 100)
         else:
             self.grip.click()
 
@@ -140,14 +146,9 @@ class BrickScreen(BuildingScreen):
         self._follow_the_seats()
         self.view = view = self.game.view(self._peeking.viewer)
         self.grip.follow(view)
-        self.footer.show_choices(view)
         self.team.show_view(view, self._offered, self.grip.seat)
         self.cards.show_view(view, self._peeking.peekers)
-        title, self._advice = texts.headline(view, self.footer.mix, self.grip.seat, AT_THE_WINDOW)
-        self.footer.title.setText(title)
-        self._show_offers(view)
-        result = f"{title}\n{self._advice}" if view.result else ""
-        self.viewport.post(for_players(view.hint.text) if view.hint else result)
+        self._show_status(view)
         self.viewport.expect_stroke(None if self.grip.seat is None else last_stroke(view))
         self._table_area.setCurrentWidget(self.viewport if view.table else self._blind_words)
         wants_margin = self._show_tower(view)
@@ -155,16 +156,21 @@ class BrickScreen(BuildingScreen):
         self.shown.emit()
         return self.game.busy or wants_margin
 
-    def _show_offers(self, view: BrickView) -> None:
-        deal = moves.deal_of(view, self.footer.mix, self.footer.extra_to.currentIndex())
-        every = moves.buttons(view, partial(self.game.allows, self.grip.seat), deal, self._peeking.people)
-        shown = [button for button in every if not isinstance(button.command, self.withheld)]
-        offers = [(button.text, partial(self._press, button)) for button in shown]
-        if view.stage is Stage.OPEN and view.solution and view.solution.tower:
-            offers.insert(1, (tr("Building plan"), partial(self._show_plan, view)))
-        self.footer.offer(offers, has_usual=bool(shown) and shown[0].usual)
+    def _show_status(self, view: BrickView) -> None:
+        self._picks = self._picks if view.suggested else {}
+        allows = partial(self.game.allows, self.grip.seat)
+        status = moves.status(view, allows, self._picks, self._peeking.people, AT_THE_WINDOW)
+        offers = [offer for offer in status.offers if not isinstance(offer.send, self.withheld)]
+        self.footer.show_status(replace(status, offers=offers))
+        self._advice = status.advice
+        self.viewport.post(f"{status.title}\n{status.advice}" if view.result and not view.hint else status.banner)
+        for box, field in self.fields.paired(status.fields):
+            box.show_field(field)
+        self._strength_row.setVisible(last_stroke(view) is not None)
+        self._plan_button.setVisible(bool(view.stage is Stage.OPEN and view.solution and view.solution.tower))
 
-    def _show_plan(self, view: BrickView) -> None:
+    def _show_plan(self) -> None:
+        view = self.view
         assert view.solution
         foundations = len(view.challenge.foundations.areas) if view.challenge and view.challenge.foundations else 0
         PlanDialog(self, Plan(view.solution.tower, view.solution.order, foundations, view.sizes), []).show()
@@ -186,12 +192,9 @@ class BrickScreen(BuildingScreen):
         return wanted and not self._stability
 
     def _show_table(self) -> None:
-        if not hasattr(self, "view"):
+        if not (hasattr(self, "view") and (table := self.view.table)):
             return
         view, grip = self.view, self.grip
-        if not (table := view.table):
-            self.footer.advice.setText(self._advice)
-            return
         advice, pointed = self._show_grip(), None if grip.piece else grip.pointed
         about = texts.brick_line(view, pointed or "")
         self.footer.advice.setText(advice or "\n".join(filter(None, [self._advice, about])))

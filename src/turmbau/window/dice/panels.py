@@ -2,78 +2,85 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 
 from turmbau.base.language import tr
+from turmbau.hand.gestures import Deed
 from turmbau.play.core import LONGEST_NAME
 from turmbau.play.dice import BYSTANDER, MOST_THROWN, DiceView, Stage, commands, dice_count, event_line, seat_name
 from turmbau.play.messages import name_of
-from turmbau.presentation.glows import seat_paint
+from turmbau.presentation.dice import PlayerLine, player_lines
+from turmbau.presentation.glows import BYSTANDER_PAINT
 from turmbau.presentation.instructions import DEEDS
+from turmbau.presentation.parts import Offer
 from turmbau.window.dice.drawings import DiceRow
-from turmbau.window.widgets.basics import SeatFrame, button, column, discard, label, restyle, row, scrolling
-from turmbau.window.widgets.footer import Footer
+from turmbau.window.widgets.basics import column, label, restyle, row, scrolling
+from turmbau.window.widgets.parts import Footer, Repeated, SeatFrame, Send
 
-MakeMischief = Callable[[int, type[commands.Mischief]], None]
+
+class Mischief(NamedTuple):
+    seat: int
+    kind: type[commands.Mischief]
+
+    @property
+    def deed(self) -> Deed:
+        """Of one that is aimed."""
+        return "push" if self.kind is commands.PushTower else "blow"
 
 
 def shake_key(seat: int) -> str:
     return "0" if seat == BYSTANDER else str(seat + 1)
 
 
-class SeatWidget(SeatFrame):
-    def __init__(self, view: DiceView, seat: int, make_mischief: MakeMischief | None) -> None:
-        self.name, self.count = label(seat_name(seat, view.seats), "name"), label(role="name", wraps=False)
-        self.dice = DiceRow(8, 21)
-        self.buttons = {
-            name_of(kind): button(tr(DEEDS[name_of(kind)]), partial(make_mischief, seat, kind), role="small")
-            for kind in commands.MISCHIEF
-            if make_mischief
-        }
-        if make_mischief:
-            self.buttons["shake"].setToolTip(tr("Key {key}", key=shake_key(seat)))
-        top = row(self.name, self.count, growing=0)
-        super().__init__(seat_paint(seat), column(top, self.dice, row(*self.buttons.values()), margin=5, spacing=2))
+def _mischief_offers(seat: int) -> list[Offer]:
+    kinds, tips = {name_of(kind): kind for kind in commands.MISCHIEF}, {"shake": tr("Key {key}", key=shake_key(seat))}
+    return [Offer(tr(DEEDS[name]), Mischief(seat, kind), tip=tips.get(name, "")) for name, kind in kinds.items()]
 
-    def show_dice(self, count: int | None, on_turn: bool) -> None:
-        self.count.setText("" if count is None else dice_count(count))
-        self.dice.setVisible(count is not None)
-        self.dice.show_faces([0] * (count or 0))
-        restyle(self, "turn", on_turn)
+
+class PlayerFrame(SeatFrame):
+    def __init__(self, send: Send) -> None:
+        super().__init__(send, button_role="small", note_role="name")
+        self._dice = DiceRow(8, 21)
+        self.setLayout(column(row(self.name, self.note, growing=0), self._dice, self.buttons, margin=5, spacing=2))
+
+    def show_player(self, line: PlayerLine, mischievous: bool) -> None:
+        self.show_line(line, _mischief_offers(line.seat) if mischievous else ())
+        self._dice.setVisible(bool(line.note))
+        self._dice.show_faces([0] * line.dice)
+        restyle(self, "turn", line.turn)
 
 
 class SeatPanel(QWidget):
-    def __init__(self, make_mischief: MakeMischief) -> None:
+    def __init__(self, make_mischief: Callable[[Mischief], None]) -> None:
         super().__init__()
-        self.widgets: dict[int, SeatWidget] = {}
-        self._make_mischief, self._seats = make_mischief, column(spacing=4)
-        self._seated: object = None
+        self._frames = Repeated(partial(PlayerFrame, make_mischief))
         self._news, self._news_shown = QPlainTextEdit(readOnly=True), 0
         self._news.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._news.setMinimumHeight(48)
-        self.setLayout(column(scrolling(column(self._seats, self._news, margin=8))))
+        self.setLayout(column(scrolling(column(self._frames, self._news, margin=8))))
         self.setFixedWidth(262)
 
-    def seat(self, view: DiceView, seats_here: Sequence[int]) -> None:
-        discard(self.widgets.values())
-        self.widgets = {}
-        for seat in (*range(len(view.seats)), *([] if view.unclaimed is None else [BYSTANDER])):
-            mischievous = seat in seats_here and (view.mischief or seat == BYSTANDER)
-            self.widgets[seat] = SeatWidget(view, seat, self._make_mischief if mischievous else None)
-            self._seats.addWidget(self.widgets[seat])
+    @property
+    def frames(self) -> dict[int | None, PlayerFrame]:
+        return {frame.seat: frame for frame in self._frames.widgets}
+
+    def forget_news(self) -> None:
         self._news.clear()
-        self._seated, self._news_shown = (seats_here, [seat.name for seat in view.seats]), 0
+        self._news_shown = 0
 
     def show_view(self, view: DiceView, seats_here: Sequence[int]) -> None:
-        has_forgotten = len(view.events) < self._news_shown  # as a long hosted game does
-        if has_forgotten or self._seated != (seats_here, [seat.name for seat in view.seats]):
-            self.seat(view, seats_here)
-        for seat, widget in self.widgets.items():
-            count = view.unclaimed or None if seat == BYSTANDER else view.seats[seat].dice
-            widget.show_dice(count, seat == (view.turn if view.winner is None else view.winner))
+        lines = player_lines(view)
+        if (dice := view.unclaimed) is not None:
+            name, count = seat_name(BYSTANDER, ()), dice_count(dice) if dice else ""
+            lines.append(PlayerLine(BYSTANDER, name, BYSTANDER_PAINT, count, dice, view.turn == BYSTANDER))
+        for frame, line in self._frames.paired(lines):
+            frame.show_player(line, line.seat in seats_here and (view.mischief or line.seat == BYSTANDER))
+        if len(view.events) < self._news_shown:  # a long hosted game forgets its oldest events
+            self.forget_news()
         for event in view.events[self._news_shown :]:
             self._news.appendPlainText(event_line(event, view.seats))
         self._news_shown = len(view.events)
@@ -91,16 +98,14 @@ class _DiceCount(QSpinBox):
 
 
 class TurnPanel(Footer):
-    def __init__(self) -> None:
-        super().__init__(height=92, most_offers=3)
+    def __init__(self, send: Send) -> None:
         self.needed, self.thrown = DiceRow(40, 1), DiceRow(34, MOST_THROWN)
         self.dice_count = _DiceCount(minimum=1, suffix=tr(" dice"))
         self._count_is_for: object = None
         self.newcomer = QLineEdit(tr("Newcomer"), maxLength=LONGEST_NAME)
         self.newcomer.setFixedWidth(120)
         needed = column(label(tr("Needed"), "quiet"), self.needed)
-        parts = (needed, self.words, self.thrown, self.dice_count, self.newcomer, self.button_row)
-        self.setLayout(row(*parts, margin=10, spacing=10, growing=1))
+        super().__init__(send, [needed], [self.thrown, self.dice_count, self.newcomer])
 
     def show_view(self, view: DiceView, may_throw: bool, may_join: bool) -> None:
         self.needed.show_faces([view.needed])

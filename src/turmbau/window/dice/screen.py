@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
 
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint, QPointF
@@ -10,22 +9,22 @@ from PySide6.QtCore import QPoint, QPointF
 from turmbau.base.errors import IllegalMove
 from turmbau.base.language import tr
 from turmbau.hand.dice import dice_command
-from turmbau.hand.gestures import Deed, Nudge, Stroke
+from turmbau.hand.gestures import Nudge, Stroke
 from turmbau.play.access import Access
 from turmbau.play.core import MOST_SEATS
-from turmbau.play.dice import BYSTANDER, DiceView, Stage, commands, event_line, fall_lines, seat_name
+from turmbau.play.dice import BYSTANDER, DiceView, Stage, commands, event_line, seat_name
 from turmbau.play.messages import Command, GoOn
 from turmbau.play.table import Frame
 from turmbau.presentation.aftermath import GIVES_WAY, Handover, Replay
-from turmbau.presentation.dice import HOME, buttons, headline, highlighted, wanted_camera
+from turmbau.presentation.dice import HOME, highlighted, status, wanted_camera
 from turmbau.presentation.instructions import AT_THE_WINDOW
+from turmbau.presentation.parts import Offer, Status
 from turmbau.render.renderer import Overlay
 from turmbau.scene.rotations import Vector, vector
 from turmbau.window.dice.drawings import AimInset
-from turmbau.window.dice.panels import SeatPanel, TurnPanel, shake_key
+from turmbau.window.dice.panels import Mischief, SeatPanel, TurnPanel, shake_key
 from turmbau.window.dice.replay_bar import ReplayBar
 from turmbau.window.widgets.basics import column, floating, row
-from turmbau.window.widgets.footer import Offer
 from turmbau.window.widgets.keys import Work, bind_keys
 from turmbau.window.widgets.shared import Shared
 from turmbau.window.widgets.table_screen import TableScreen
@@ -35,17 +34,6 @@ _AIM_MM_A_KEY = 0.5
 _LEAST_HELD_S = 0.25  # the second half of a double click must not drop the die
 
 
-class _Readied(NamedTuple):
-    """A seat has pressed Push or Blow, and has yet to show which way and how hard."""
-
-    seat: int
-    kind: type[commands.Mischief]
-
-    @property
-    def deed(self) -> Deed:
-        return "push" if self.kind is commands.PushTower else "blow"
-
-
 class DiceScreen(TableScreen):
     game: Access[DiceView]
     view: DiceView
@@ -53,10 +41,11 @@ class DiceScreen(TableScreen):
     def __init__(self, shared: Shared) -> None:
         super().__init__(shared)
         self.showing: Replay | Handover | None = None
-        self.readied: _Readied | None = None
+        self.readied: Mischief | None = None
+        """A seat has pressed Push or Blow, and has yet to show which way and how hard."""
         self._mood: object = None
         self._pointer: QPointF | None = None
-        self.seats, self.turn = SeatPanel(self.guarded(self._choose_mischief)), TurnPanel()
+        self.seats, self.turn = SeatPanel(self.guarded(self._choose_mischief)), TurnPanel(self.do)
         self.replay_bar = ReplayBar(self.guarded(self._play_or_pause), self.guarded(self._direct_camera))
         self.aim_inset = floating(AimInset(), over=self.viewport)
         self.aim_inset.move(14, 14)
@@ -89,7 +78,7 @@ class DiceScreen(TableScreen):
     def start(self, game: Access[DiceView]) -> None:
         self.game, self.view = game, game.view(None)
         self.showing = self.readied = self._mood = None
-        self.seats.seat(self.view, game.seats_here)
+        self.seats.forget_news()
         self.viewport.look(wanted_camera(self.view, HOME, self.viewport.aspect))
         self.do()
 
@@ -185,16 +174,19 @@ class DiceScreen(TableScreen):
             nudge = Nudge(right_mm, away_mm, self.viewport.camera.heading_deg, self.viewport.steadying)
             self._submit(dice_command(nudge, self.view))
 
-    def _choose_mischief(self, seat: int, kind: type[commands.Mischief]) -> None:
+    def _choose_mischief(self, chosen: Mischief) -> None:
         """A push or a puff waits for its stroke, or for a second press of its button."""
-        if issubclass(kind, commands.AimedMischief) and self.readied != (seat, kind) and self.game.allows(seat, kind()):
-            self.readied = _Readied(seat, kind)
+        if issubclass(chosen.kind, commands.AimedMischief) and self.readied != chosen and self._may_make(chosen):
+            self.readied = chosen
         else:
-            self._make_mischief(seat, kind)
+            self._make_mischief(*chosen)
+
+    def _may_make(self, mischief: Mischief) -> bool:
+        return self.game.allows(mischief.seat, mischief.kind())
 
     def _make_mischief(self, seat: int, kind: type[commands.Mischief]) -> None:
         self.readied = None
-        if seat in self.seats.widgets and (seat in self.game.seats_here or not self.game.has_guests):
+        if seat in self.seats.frames and (seat in self.game.seats_here or not self.game.has_guests):
             self.game.submit(seat, kind(heading_deg=(self.viewport.camera.heading_deg + 90) % 360))
 
     # After a fall
@@ -219,38 +211,39 @@ class DiceScreen(TableScreen):
 
     def _place_of_seat(self, seat: int) -> Vector:
         """A point just outside the view, beside that seat's panel."""
-        panel, camera = self.seats.widgets[seat], self.viewport.camera
+        panel, camera = self.seats.frames[seat], self.viewport.camera
         y = self.viewport.mapFromGlobal(panel.mapToGlobal(QPoint(0, panel.height() // 2))).y()
         ray = camera.ray(-1.15, 1 - 2 * y / self.viewport.height(), self.viewport.aspect)
         return vector(camera.eye + 0.7 * camera.distance_mm * ray)
 
     # What is said and offered
 
-    def _headline(self) -> tuple[str, str]:
-        if self.readied:
-            name, pushes = seat_name(self.readied.seat, self.view.seats), self.readied.deed == "push"
-            title = tr("{name} is about to push", name=name) if pushes else tr("{name} is about to blow", name=name)
-            return title, tr("Drag for direction and strength · click or Enter: half strength · Esc: leave it")
+    def _status(self, may_throw: bool, may_join: bool) -> Status:
+        """Its offers send the work that they stand for."""
+        view, usual = self.view, status(self.view, self._allows, self._mover, AT_THE_WINDOW)
         if isinstance(self.showing, Handover):
-            return event_line(self.view.events[-1], self.view.seats), ""
-        return headline(self.view, self._mover, AT_THE_WINDOW)
-
-    def _show_turn(self) -> None:
-        fallen = self.view.fall and not isinstance(self.showing, Handover)
-        may_throw = self._allows(commands.ThrowDice())
-        may_join = self._mover == BYSTANDER and isinstance(self.game.legal(BYSTANDER)[0], commands.Join)
-        own = [
-            (fallen and self._allows(GoOn()), tr("Go on (Enter)"), self._hand_over),
-            (fallen and not self._replay, tr("Slow replay (Space)"), self._play_or_pause),
+            return Status(event_line(view.events[-1], view.seats), "", (), usual.banner)
+        works = [
+            (self._allows(GoOn()), tr("Go on (Enter)"), self._hand_over),
+            (view.fall and not self._replay, tr("Slow replay (Space)"), self._play_or_pause),
             (may_throw, tr("Throw"), self._throw),
             (may_join, tr("Join in"), self._join),
+            *((offer.send != GoOn(), offer.text, partial(self._submit, offer.send)) for offer in usual.offers),
         ]
-        offers: list[Offer] = [(text, work) for offered, text, work in own if offered]
-        offers += [(text, partial(self._submit, command)) for command, text in buttons(self.view, self._allows).items()]
-        self.turn.offer([(text, self.guarded(work)) for text, work in offers])
-        title, advice = self._headline()
-        self.turn.title.setText(title)
-        self.turn.advice.setText(advice)
+        offers = [Offer(text, work) for offered, text, work in works if offered]
+        offers = [replace(offer, usual=offer is offers[0]) for offer in offers]
+        if not self.readied:
+            return replace(usual, offers=offers)
+        name, pushes = seat_name(self.readied.seat, view.seats), self.readied.deed == "push"
+        title = tr("{name} is about to push", name=name) if pushes else tr("{name} is about to blow", name=name)
+        advice = tr("Drag for direction and strength · click or Enter: half strength · Esc: leave it")
+        return Status(title, advice, offers, usual.banner)
+
+    def _show_turn(self) -> None:
+        may_throw = self._allows(commands.ThrowDice())
+        may_join = self._mover == BYSTANDER and isinstance(self.game.legal(BYSTANDER)[0], commands.Join)
+        self.turn.show_status(shown := self._status(may_throw, may_join))
+        self.viewport.post(shown.banner)
         self.turn.show_view(self.view, may_throw, may_join)
         self.viewport.expect_stroke(self.readied.deed if self.readied else "throw" if may_throw else None)
         self.viewport.locked = self._aiming and not self.readied
@@ -278,14 +271,13 @@ class DiceScreen(TableScreen):
     def _show(self) -> bool:
         self.view = view = self.game.view(None)
         self.showing = self.showing if view.fall else None
-        if self.readied and not self.game.allows(self.readied.seat, self.readied.kind()):
+        if self.readied and not self._may_make(self.readied):
             self.readied = None
         viewport, replay = self.viewport, self._replay
         if (mood := (view.held is None, view.fall is None, len(view.tower), viewport.aspect, replay)) != self._mood:
             self._mood = mood
             # While a die just let go may still bring the tower down, the view widens to show all of it.
             self._direct_camera()
-            viewport.post("\n".join(fall_lines(view.fall)) if view.fall else "")
         self._show_turn()
         self.replay_bar.show_replay(replay)
         self.shared.speaker.play(view.table.knocks)

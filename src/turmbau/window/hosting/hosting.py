@@ -13,13 +13,13 @@ from turmbau.base.language import language, listing, tr
 from turmbau.games.saving import stand_in_line
 from turmbau.games.starting import Setup
 from turmbau.host.addresses import usual_address
-from turmbau.host.choices import Choices, Wish, choices_of
 from turmbau.host.guest import Guest
 from turmbau.host.messages import Message
 from turmbau.host.party import Party
 from turmbau.host.saving import PartyFolder, party_folder
 from turmbau.host.screens.lobby import Lobby, lobby_for
 from turmbau.host.shared_game import SharedGame
+from turmbau.presentation.choices import Choices, Wish, choices_of
 from turmbau.window.widgets.basics import button, label, row
 from turmbau.window.widgets.dialogs import confirm, show_error, showing_errors
 from turmbau.window.widgets.shared import Shared

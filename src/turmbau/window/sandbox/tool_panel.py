@@ -31,8 +31,8 @@ class Tool(Enum):
         self.key, self.deed, self.text, self.advice = key, deed, text, advice
 
 
-def surface_choice() -> QComboBox:
-    return choice_box(dict(zip(SURFACE_FRICTIONS, (tr("Wood"), tr("Slippery"), tr("Cloth")), strict=True)))
+def surface_choice(value: str | None = None) -> QComboBox:
+    return choice_box(dict(zip(SURFACE_FRICTIONS, (tr("Wood"), tr("Slippery"), tr("Cloth")), strict=True)), value)
 
 
 def _two_columns(widgets: Iterable[QWidget]) -> QGridLayout:

@@ -16,7 +16,7 @@ from turmbau.base.language import language, tr
 from turmbau.base.records import load_record, save_record
 from turmbau.base.settings import user_file
 from turmbau.cards.decks import FORMAT, VERSION, Card, Deck, Origin, load_deck, save_deck
-from turmbau.presentation.options import DECKS
+from turmbau.presentation.choices import DECKS, translated
 from turmbau.window.widgets.basics import button, choice_box, column, discard, label, restyle, row, scrolling
 from turmbau.window.widgets.dialogs import ask_what_to_open, ask_where_to_save, showing_errors
 
@@ -95,7 +95,7 @@ class DeckEditor(QDialog):
         self.resize(860, 560)
         self.rows: list[CardRow] = []
         self.name, self.status, self._list = QLineEdit(tr("My deck")), label(role="error"), column()
-        self.bricks = choice_box({name: tr(text) for name, text in DECKS.items()})
+        self.bricks = choice_box(translated(DECKS))
         self._scroll = scrolling(column(self._list, None))
         self.save_button = button(tr("Save"), self._save, role="primary")
         about = tr("Type each card with its printed number and value. To drop a card, empty its sentence.")

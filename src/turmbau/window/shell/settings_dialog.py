@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDoubleSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDoubleSpinBox, QFormLayout, QWidget
 
 from turmbau.base.errors import TurmbauError
 from turmbau.base.language import tr
@@ -11,7 +11,7 @@ from turmbau.base.settings import Settings, save_settings
 from turmbau.base.sizes import ASSUMED
 from turmbau.play.dice import STEADINESS_PRESETS, parse_steadiness
 from turmbau.window.sandbox.tool_panel import surface_choice
-from turmbau.window.widgets.basics import button, choice_box, column, form, label, row
+from turmbau.window.widgets.basics import button, choice_box, column, label, row
 
 
 class SettingsDialog(QDialog):
@@ -20,8 +20,7 @@ class SettingsDialog(QDialog):
         self._settings, self._use = settings, use
         self.setWindowTitle(tr("Settings"))
         self.language = choice_box({"system": tr("As the system"), "en": "English", "de": "Deutsch"}, settings.language)
-        self.surface, self.hand = surface_choice(), QComboBox(editable=True)
-        self.surface.setCurrentIndex(self.surface.findData(settings.surface))
+        self.surface, self.hand = surface_choice(settings.surface), QComboBox(editable=True)
         self.hand.addItems(list(STEADINESS_PRESETS))
         self.hand.setEditText(settings.hand)
         self.sound = QCheckBox(tr("Pieces knock"))
@@ -34,7 +33,8 @@ class SettingsDialog(QDialog):
             for name in ("die_edge_mm", "die_mass_g", "brick_width_mm", "brick_mass_g")
         }
         boxes, self.refusal = list(self.sizes.values()), label(role="error")
-        fields = form(
+        fields = QFormLayout()
+        for name, field in (
             (tr("Language"), self.language),
             (tr("Sound"), self.sound),
             (tr("Table"), self.surface),
@@ -43,7 +43,8 @@ class SettingsDialog(QDialog):
             ("", label(tr("A preset, the height at which your towers fall, or sway, aim, release."), "quiet")),
             (tr("A die: edge, mass"), row(*boxes[:2])),
             (tr("A brick: width, mass"), row(*boxes[2:])),
-        )
+        ):
+            fields.addRow(name, field)
         self.save_button = button(tr("Save"), self._save, role="primary")
         note = label(tr("The table, the house rule, the hand and the sizes apply from the next game."), "quiet")
         buttons = row(None, button(tr("Cancel"), self.reject), self.save_button)

@@ -6,8 +6,7 @@ from functools import partial
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from turmbau.base.language import tr
-from turmbau.presentation.options import CREDIT
+from turmbau.base.language import marked, tr
 from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Overlay
 from turmbau.scene import samples
@@ -17,6 +16,10 @@ from turmbau.scene.rotations import Z, then, turn
 from turmbau.window.widgets.basics import button, column, label, panel, restyle, row
 from turmbau.window.widgets.viewport import Viewport
 
+_CREDIT = marked(
+    "turmbau is unofficial. Würfelturm was invented by Georg Rönnau. "
+    "TowerBrix was invented by Simon Thomas and is published by Kosmos."
+)
 _DICE_OFFSETS_MM = ((0, 0), (1, 0), (0, 1), (-1, 0), (1, -1), (2, 0), (0, 1), (1, 0), (-1, 1))
 _THROWN = ((4, 52, -45, 20), (2, 84, -18, 65), (6, 20, -72, 40))  # the face, x, y and the turn
 
@@ -62,7 +65,7 @@ class StartScreen(QWidget):
             buttons["recover"],
             row(buttons["guide"], buttons["decks"], buttons["settings"]),
             None,
-            label(tr(CREDIT), "quiet"),
+            label(tr(_CREDIT), "quiet"),
             margin=24,
             spacing=10,
         )

@@ -9,8 +9,8 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
+    QCheckBox,
     QComboBox,
-    QFormLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -22,20 +22,25 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from turmbau.render.looks import Rgb
 from turmbau.window.widgets.keys import Work, is_typing
 
 _Widget = TypeVar("_Widget", bound=QWidget)
 _Layout = TypeVar("_Layout", bound=QBoxLayout)
 Item = QWidget | QLayout | None
 """None stands for space that stretches."""
-FormRow = tuple[str, QWidget | QLayout]
+_LABEL_PIXELS = 132
 
 
 def label(text: str = "", role: str = "", wraps: bool = True) -> QLabel:
     widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wraps)
     widget.setProperty("role", role)
     return widget
+
+
+def show_text(widget: QLabel, text: str) -> None:
+    """Without any, it takes no room."""
+    widget.setText(text)
+    widget.setVisible(bool(text))
 
 
 def button(text: str, on_click: Work, tip: str = "", role: str = "", checkable: bool = False) -> QPushButton:
@@ -47,6 +52,13 @@ def button(text: str, on_click: Work, tip: str = "", role: str = "", checkable: 
     widget.pressed.connect(partial(_end_typing, widget))
     widget.clicked.connect(lambda: on_click())
     return widget
+
+
+def check_box(text: str, on_click: Work) -> QCheckBox:
+    box = QCheckBox(text)
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    box.clicked.connect(lambda: on_click())
+    return box
 
 
 def _end_typing(pressed: QPushButton) -> None:
@@ -96,11 +108,10 @@ def _filled(layout: _Layout, items: Iterable[Item], margin: int, spacing: int, g
     return layout
 
 
-def form(*rows: FormRow) -> QFormLayout:
-    layout = QFormLayout()
-    for name, field in rows:
-        layout.addRow(name, field)
-    return layout
+def labelled(name: QLabel, *fields: QWidget) -> QHBoxLayout:
+    """A row of a form."""
+    name.setFixedWidth(_LABEL_PIXELS)
+    return row(name, *fields, growing=1)
 
 
 def panel(content: QLayout, role: str = "", width: int | None = None) -> QFrame:
@@ -117,20 +128,6 @@ def scrolling(content: QLayout) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(panel(content))
     return area
-
-
-def centred(content: QLayout, width: int) -> QBoxLayout:
-    return column(None, row(None, panel(content, width=width), None), None)
-
-
-class SeatFrame(QFrame):
-    """With a stripe in the seat's colour."""
-
-    def __init__(self, paint: Rgb, content: QLayout) -> None:
-        super().__init__()
-        self.setProperty("role", "seat")
-        self.setStyleSheet(f'QFrame[role="seat"] {{ border-left-color: rgb{paint}; }}')
-        self.setLayout(content)
 
 
 def floating(widget: _Widget, over: QWidget) -> _Widget:

@@ -1,11 +1,10 @@
-"""What a guest chooses before dealing a round of TowerBrix."""
+"""What a screen chooses before dealing a round of TowerBrix. Its `picks` are the values of the fields it has set."""
 
 from collections.abc import Mapping
 
 from turmbau.base.language import tr
-from turmbau.host.choices import Field
 from turmbau.play.bricks import BrickView, Mix, commands
-from turmbau.presentation.bricks.moves import deal_of
+from turmbau.presentation.parts import Field
 
 _COUNTS = tuple((str(count), str(count)) for count in range(19))
 
@@ -16,17 +15,19 @@ def picked_mix(view: BrickView, picks: Mapping[str, str]) -> Mix:
 
 
 def picked_deal(view: BrickView, picks: Mapping[str, str]) -> commands.Deal:
-    return deal_of(view, picked_mix(view, picks), int(picks.get("extra_to", 0)))
+    """Extra cards go to the seat that was picked, and then to those on its left."""
+    mix, first, seats = picked_mix(view, picks), int(picks.get("extra_to", 0)), len(view.seats)
+    return commands.Deal(mix.twos, mix.threes, tuple((first + step) % seats for step in range(seats)))
 
 
-def deal_fields(view: BrickView, picks: Mapping[str, str]) -> list[Field]:
-    if not view.suggested or view.seat is None:
+def deal_fields(view: BrickView, picks: Mapping[str, str], seat: int | None) -> list[Field]:
+    if not view.suggested or seat is None:
         return []
     mix, fields = picked_mix(view, picks), []
     if view.mode != "intro":
         for name, value, count in (("twos", 2, mix.twos), ("threes", 3, mix.threes)):
             fields.append(Field(name, tr("Cards of value {value}", value=value), str(count), _COUNTS))
     if mix.cards % len(view.seats):
-        names = tuple((str(index), seat.name) for index, seat in enumerate(view.seats))
+        names = tuple((str(index), mate.name) for index, mate in enumerate(view.seats))
         fields.append(Field("extra_to", tr("Extra cards go first to"), picks.get("extra_to", "0"), names))
     return fields

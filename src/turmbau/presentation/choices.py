@@ -1,4 +1,4 @@
-"""What the lobby chooses, apart from the seats."""
+"""What can be chosen before a game, apart from the seats. The window's setups and the lobby both show this."""
 
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal
@@ -9,35 +9,56 @@ from msgspec.structs import replace
 from turmbau.base.errors import unknown
 from turmbau.base.language import marked, tr
 from turmbau.base.sizes import ASSUMED, Sizes
+from turmbau.bots.bricks.levels import LEVELS
 from turmbau.cards.challenges import Challenge, challenge, challenges
 from turmbau.cards.decks import Deck, built_in_decks, load_deck
 from turmbau.games.starting import Setup
 from turmbau.play.bricks import BrickSetup
 from turmbau.play.core import MOST_SEATS, Seat
 from turmbau.play.dice import STEADINESS_PRESETS, DiceSeat, DiceSetup, Steadiness
-from turmbau.presentation.options import BOT_LEVELS, DECKS, EDITIONS, HANDS, MODES, OWN_FIGURES, translated
+from turmbau.presentation.parts import Field, require_offered
 from turmbau.scene.model import Table
 
 GAMES = {"bricks": "TowerBrix", "dice": "Würfelturm"}
+_BRICK_RULES = marked(
+    "Together, build one tower that meets everyone's secret cards. Anyone may move any brick. "
+    "You may not tell your cards; you show a thumb while they all hold."
+)
+_DICE_RULES = marked(
+    "Throw up to six dice, and stack those that continue the count: 1 to 6, then 1 again. "
+    "Whoever makes dice fall takes them. The first with none left wins."
+)
+_MODES = {
+    "intro": marked("Intro: three easy rounds, each with one more card"),
+    "base": marked("Base game: three rounds for points"),
+    "solo": marked("Solo: the base game alone, with open cards and hints"),
+    "challenge": marked("A challenge: one round with a twist"),
+}
+DECKS = {"green": marked("Green: all eight bricks"), "pink": marked("Pink, harder: each of the five colours")}
+_EDITIONS = {
+    "de": marked("German: one throw a turn; the culprit takes what fell"),
+    "en": marked("English: throw until nothing fits; the culprit takes the whole tower"),
+    "fr": marked("French: as the German, but a bystander may join in"),
+}
+OWN_FIGURES = "own"
+HANDS = {
+    "steady": marked("steady hand"),
+    "normal": marked("normal hand"),
+    "shaky": marked("shaky hand"),
+    "no-sway": marked("no sway"),
+    OWN_FIGURES: marked("own figures"),
+}
 _OWN_DECK = "own"
 _THUMBS = {"automatic": marked("They go up and down by themselves"), "by hand": marked("Everyone shows their own")}
 _MISCHIEF = {"on": marked("Anyone may push, blow or shake, and takes what falls"), "off": marked("None")}
 
 
-class Field(msgspec.Struct, frozen=True):
-    """A choice among a few values, each with its text. The window and the page show any field alike."""
-
-    name: str
-    label: str
-    value: str
-    options: tuple[tuple[str, str], ...]
+def translated(options: Mapping[str, str]) -> dict[str, str]:
+    return {value: tr(text) for value, text in options.items()}
 
 
-def require_offered(fields: Sequence[Field], name: str, value: str) -> None:
-    if not (field := next((each for each in fields if each.name == name), None)):
-        raise unknown("key", name, [each.name for each in fields])
-    if value not in dict(field.options):
-        raise unknown(name, value, dict(field.options))
+def hand_name(hand: Steadiness) -> str:
+    return next((name for name, preset in STEADINESS_PRESETS.items() if preset == hand), OWN_FIGURES)
 
 
 class Choices(msgspec.Struct, frozen=True):
@@ -48,7 +69,7 @@ class Choices(msgspec.Struct, frozen=True):
     challenge: str = "1"
     deck: Literal["green", "pink", "own"] = "green"
     thumbs: Literal["automatic", "by hand"] = "automatic"
-    bot_level: Literal["partner", "expert"] = "partner"
+    bot_level: str = "partner"
     edition: Literal["de", "en", "fr"] = "de"
     hand: Literal["steady", "normal", "shaky", "no-sway", "own"] = "normal"
     mischief: Literal["on", "off"] = "on"
@@ -62,9 +83,18 @@ class Choices(msgspec.Struct, frozen=True):
     seed: int | None = None
     sizes: Sizes = ASSUMED
 
+    def __post_init__(self) -> None:
+        if self.bot_level not in LEVELS:
+            raise unknown("bot_level", self.bot_level, LEVELS)
+
     @property
     def chosen_challenge(self) -> Challenge | None:
         return challenge(int(self.challenge)) if (self.game, self.mode) == ("bricks", "challenge") else None
+
+    @property
+    def about(self) -> str:
+        rules = _BRICK_RULES if self.game == "bricks" else _DICE_RULES
+        return tr(self.chosen_challenge.text if self.chosen_challenge else rules)
 
     @property
     def fields(self) -> list[Field]:
@@ -74,12 +104,12 @@ class Choices(msgspec.Struct, frozen=True):
         bricks = self.game == "bricks"
         rows: list[tuple[str, str, Mapping[str, str], bool]] = [
             ("game", tr("Game"), GAMES, True),
-            ("mode", tr("Mode"), translated(MODES), bricks),
+            ("mode", tr("Mode"), translated(_MODES), bricks),
             ("challenge", tr("Challenge"), numbered, bricks and self.mode == "challenge"),
             ("deck", tr("Deck"), translated(DECKS) | own_deck, bricks and self.mode != "intro"),
             ("thumbs", tr("Thumbs"), translated(_THUMBS), bricks),
-            ("bot_level", tr("Bots"), translated(BOT_LEVELS), bricks),
-            ("edition", tr("Edition"), translated(EDITIONS), not bricks),
+            ("bot_level", tr("Bots"), {name: tr(level.text) for name, level in LEVELS.items()}, bricks),
+            ("edition", tr("Edition"), translated(_EDITIONS), not bricks),
             ("hand", tr("Hands"), translated(hands), not bricks),
             ("mischief", tr("Mischief"), translated(_MISCHIEF), not bricks),
         ]
@@ -128,8 +158,7 @@ def choices_of(setup: Setup) -> Choices:
     """All of a setup but its seats."""
     common = Choices(table=setup.table, engine=setup.engine, seed=setup.seed, sizes=setup.sizes)
     if isinstance(setup, DiceSetup):
-        hand = setup.seats[0].steadiness
-        name = next((name for name, preset in STEADINESS_PRESETS.items() if preset == hand), OWN_FIGURES)
+        name = hand_name(hand := setup.seats[0].steadiness)
         own_hand, mischief = hand if name == OWN_FIGURES else None, "on" if setup.mischief else "off"
         return replace(common, game="dice", edition=setup.edition, hand=name, own_hand=own_hand, mischief=mischief)
     built_in = setup.deck in built_in_decks()
