@@ -1,4 +1,5 @@
-// What the host sends. src/turmbau/host/screens/ makes it. Lengths are millimetres, and angles degrees.
+// What the host sends. src/turmbau/host/screens/ makes it, from what src/turmbau/presentation/ gives the window too.
+// Lengths are millimetres, and angles degrees.
 
 type Vector = [number, number, number];
 type Rgb = [number, number, number];

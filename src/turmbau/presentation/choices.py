@@ -99,7 +99,7 @@ class Choices(msgspec.Struct, frozen=True):
     @property
     def fields(self) -> list[Field]:
         own_deck = {_OWN_DECK: self.own_deck.name} if self.own_deck else {}
-        numbered = {str(each.number): f"{each.number}. {tr(each.name)}" for each in challenges()}
+        numbered = {str(each.number): f"{each.number}. " + tr(each.name) for each in challenges()}
         hands = {name: text for name, text in HANDS.items() if name != OWN_FIGURES or self.own_hand}
         bricks = self.game == "bricks"
         rows: list[tuple[str, str, Mapping[str, str], bool]] = [

@@ -43,7 +43,7 @@ def test_pinned_cards_are_saved_and_come_back(person, screen, tmp_path, monkeypa
 
     person.press("ctrl+s")
     assert "*" not in person.window.windowTitle() and load_scene(tmp_path / "mine.json") == screen.sandbox.scene
-    screen.card_panel.views[0].unpin_button.click()
+    screen.card_panel.pinned.widgets[0].unpin_button.click()
     assert "mine.json *" in person.window.windowTitle()
     person.press("ctrl+o")
     assert screen.card_panel.cards == CARDS and not screen.sandbox.unsaved
@@ -76,7 +76,8 @@ def test_a_new_screen_takes_everything_over_in_its_own_language(person, screen):
         german = SandboxScreen(person.window.shared)
         german.setParent(person.window)
         german.take_over(screen)
-        assert german.shape.text().startswith("50,0 mm") and "den Boden" in german.card_panel.views[1].why.text()
+        assert german.shape.text().startswith("50,0 mm")
+        assert "den Boden" in german.card_panel.pinned.widgets[1].why.text()
         assert (
             german.card_panel.cards == CARDS and german.document.file.name == "mine.json" and not german.sandbox.unsaved
         )

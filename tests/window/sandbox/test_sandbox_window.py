@@ -27,7 +27,7 @@ def test_a_gate_built_by_mouse_turns_a_card_false(person, screen):
     person.click(screen.card_panel.entry)
     person.type("A5")
     person.press("Return")
-    [pinned] = screen.card_panel.views
+    [pinned] = screen.card_panel.pinned.widgets
 
     for color, x in (("red", -17), ("blue", 17)):
         person.click(screen.tools.piece_buttons[color])
@@ -126,7 +126,7 @@ def test_a_pinned_card_lights_its_bricks(person, screen):
     spot = screen.viewport.pixel_of((18, -12.5, 0.8)).toPoint()
     person.point_at(screen.tools)
     plain = screen.viewport.grabFramebuffer().pixelColor(spot)
-    person.point_at(screen.card_panel.views[0])
+    person.point_at(screen.card_panel.pinned.widgets[0])
     assert screen.viewport.grabFramebuffer().pixelColor(spot).red() > plain.red() + 100
 
 
@@ -180,7 +180,7 @@ def test_pause_step_tilt_and_solve(person, screen):
 
     screen.card_panel.pin(card("A21"))
     person.click(screen.card_panel.solve_button)
-    person.until(lambda: screen.card_panel.views[0].verdict.holds)
+    person.until(lambda: screen.card_panel.pinned.widgets[0].verdict.holds)
 
 
 def test_a_typed_card_shows_its_reading_and_its_solution_a_plan(person, screen, tmp_path, monkeypatch):

@@ -161,8 +161,10 @@ class BrickScreen(BuildingScreen):
         allows = partial(self.game.allows, self.grip.seat)
         status = moves.status(view, allows, self._picks, self._peeking.people, AT_THE_WINDOW)
         offers = [offer for offer in status.offers if not isinstance(offer.send, self.withheld)]
-        self.footer.show_status(replace(status, offers=offers))
         self._advice = status.advice
+        # `_show_table` words the advice at a table. Setting it twice a frame would repaint the window each time.
+        advice = self.footer.advice.text() if view.table else status.advice
+        self.footer.show_status(replace(status, advice=advice, offers=offers))
         self.viewport.post(f"{status.title}\n{status.advice}" if view.result and not view.hint else status.banner)
         for box, field in self.fields.paired(status.fields):
             box.show_field(field)

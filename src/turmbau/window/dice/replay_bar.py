@@ -50,7 +50,7 @@ class ReplayBar(QWidget):
         self.caption.setMinimumWidth(1)  # a long caption must not widen the window
         self.play_button = button("", play_or_pause, tr("Space; the arrows step"))
         self.play_button.setFixedWidth(96)
-        self.close_button = button(f"{tr('Close-up')} (C)", switch_view, tr("Where it first gave way"), checkable=True)
+        self.close_button = button(tr("Close-up") + " (C)", switch_view, tr("Where it first gave way"), checkable=True)
         self.close_button.setChecked(True)
         self.setLayout(row(self.play_button, column(self.caption, self.slider), self.close_button, margin=10))
         self.setFixedHeight(76)

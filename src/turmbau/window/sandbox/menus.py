@@ -55,7 +55,7 @@ class SandboxMenus:
     @property
     def title(self) -> str:
         file = self._screen.document.file
-        return f"{file.name if file else tr('Sandbox')}{' *' * self._screen.sandbox.unsaved}"
+        return (file.name if file else tr("Sandbox")) + " *" * self._screen.sandbox.unsaved
 
     def _replace_build(self, make: Callable[..., Scene]) -> None:
         """The cards stay pinned."""

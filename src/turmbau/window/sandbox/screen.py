@@ -311,17 +311,17 @@ class SandboxScreen(BuildingScreen):
         self.hint.setText(tr(_TYPING_HINT) if is_typing() else self._advice)
 
     def _show_table(self) -> None:
-        box, grip, tool, resting = self.sandbox, self.grip, self.tools.tool, not self.sandbox.table.moving
+        box, grip, advice, resting = self.sandbox, self.grip, tr(self.tools.tool.advice), not self.sandbox.table.moving
         grip.follow()
         hint, glows = self._show_grip(), dict.fromkeys(self.log.lit, WILL_FALL) | grip_glows(grip)
-        if verdict := verdict_under_pointer(self.card_panel.views):
+        if verdict := verdict_under_pointer(self.card_panel.pinned.widgets):
             glows = verdict_glows(verdict)
         elif not grip.piece and (pointed := grip.pointed):
             glows.setdefault(pointed, POINTED_AT)
             if resting and pointed in box.facts.pieces:
-                hint = hint or f"{for_players(piece_line(pointed, box.facts.pieces))} · {tr(tool.advice)}"
+                hint = hint or f"{for_players(piece_line(pointed, box.facts.pieces))} · {advice}"
         self.viewport.expect_stroke(self._deed)
-        self._advice = hint or f"{tr(tool.advice)} · {tr('M: move pieces again') if self._deed else tr(_CAMERA_HINT)}"
+        self._advice = hint or " · ".join([advice, tr("M: move pieces again") if self._deed else tr(_CAMERA_HINT)])
         self._show_hint()
         markers = self.shared.markers.of(box.scene, self._stability) if resting else ()
         scene = box.scene.with_pieces((*box.scene.pieces, box.hand.steadied)) if box.hand.steadied else box.scene

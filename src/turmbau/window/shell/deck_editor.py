@@ -1,7 +1,6 @@
 """Takes an owner's real cards as sentences, and shows mistakes as they are typed."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 from typing import Literal
@@ -9,16 +8,16 @@ from typing import Literal
 import msgspec
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QDialog, QLineEdit, QMessageBox, QWidget
+from PySide6.QtWidgets import QLineEdit, QMessageBox, QWidget
 
-from turmbau.base.errors import InputError, TurmbauError
+from turmbau.base.errors import InputError
 from turmbau.base.language import language, tr
 from turmbau.base.records import load_record, save_record
 from turmbau.base.settings import user_file
 from turmbau.cards.decks import FORMAT, VERSION, Card, Deck, Origin, load_deck, save_deck
 from turmbau.presentation.choices import DECKS, translated
-from turmbau.window.widgets.basics import button, choice_box, column, discard, label, restyle, row, scrolling
-from turmbau.window.widgets.dialogs import ask_what_to_open, ask_where_to_save, showing_errors
+from turmbau.window.widgets.basics import button, choice_box, choose, column, discard, label, restyle, row, scrolling
+from turmbau.window.widgets.dialogs import Dialog, Refusal, ask_what_to_open, ask_where_to_save, showing_errors
 
 _DRAFT_FILE = "deck-draft.json"
 _DRAFT_AFTER_MS = 500
@@ -53,9 +52,7 @@ def _write_draft(deck: Deck) -> None:
 def kept_draft() -> Deck | None:
     if not (file := user_file(_DRAFT_FILE)).exists():
         return None
-    draft = load_record(file, _Draft, FORMAT, VERSION)
-    cards = tuple(Card(each.id, each.text, each.value, origin=each.origin) for each in draft.cards)
-    return Deck(draft.name, draft.bricks, cards)
+    return msgspec.convert(load_record(file, _Draft, FORMAT, VERSION), Deck, from_attributes=True)
 
 
 class CardRow(QWidget):
@@ -88,13 +85,12 @@ class CardRow(QWidget):
             restyle(self.reading, "role", "error")
 
 
-class DeckEditor(QDialog):
+class DeckEditor(Dialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(tr("Deck editor"))
+        super().__init__(parent, tr("Deck editor"))
         self.resize(860, 560)
         self.rows: list[CardRow] = []
-        self.name, self.status, self._list = QLineEdit(tr("My deck")), label(role="error"), column()
+        self.name, self.status, self._list = QLineEdit(tr("My deck")), Refusal(), column()
         self.bricks = choice_box(translated(DECKS))
         self._scroll = scrolling(column(self._list, None))
         self.save_button = button(tr("Save"), self._save, role="primary")
@@ -109,16 +105,9 @@ class DeckEditor(QDialog):
         self.bricks.currentIndexChanged.connect(self._note_change)
         self._add(Card("", ""))
         self._saved = self._typed
-        with self._errors_in_status():
+        with self.status.catching():
             if draft := kept_draft():
                 self._show(draft)
-
-    @contextmanager
-    def _errors_in_status(self) -> Iterator[None]:
-        try:
-            yield
-        except TurmbauError as error:
-            self.status.setText(str(error))
 
     @property
     def _typed(self) -> Deck:
@@ -140,7 +129,7 @@ class DeckEditor(QDialog):
         discard(self.rows)
         self.rows = []
         self.name.setText(deck.name)
-        self.bricks.setCurrentIndex(self.bricks.findData(deck.bricks))
+        choose(self.bricks, deck.bricks)
         for card in (*deck.cards, Card("", "")):
             self._add(card)
 
@@ -158,7 +147,7 @@ class DeckEditor(QDialog):
         self._drafting.start()
 
     def _keep_draft(self) -> bool:
-        with self._errors_in_status():
+        with self.status.catching():
             _write_draft(self._typed) if self._typed != self._saved else self._note_nothing_unsaved()
             return True
         return False
@@ -190,8 +179,8 @@ class DeckEditor(QDialog):
                 self._note_nothing_unsaved()
 
     def _save(self) -> None:
-        self.status.clear()
+        self.status.hide()
         if file := ask_where_to_save(self, tr("Save the deck"), "json"):
-            with self._errors_in_status():
+            with self.status.catching():
                 save_deck(replace(self._typed, cards=tuple(card for card in self._typed.cards if card.text)), file)
                 self._note_nothing_unsaved()

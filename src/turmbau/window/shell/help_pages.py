@@ -1,10 +1,11 @@
 """The guide, the key sheet and the rules, from assets/help/."""
 
-from PySide6.QtWidgets import QDialog, QTabWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QTabWidget, QTextBrowser, QWidget
 
 from turmbau.base.language import language, tr
 from turmbau.base.resources import asset
 from turmbau.window.widgets.basics import button, column, row
+from turmbau.window.widgets.dialogs import Dialog
 from turmbau.window.widgets.keys import with_native_keys
 
 PAGES = ("guide", "keys", "dice", "bricks")
@@ -14,10 +15,9 @@ def page_text(name: str) -> str:
     return with_native_keys(asset("help", language(), f"{name}.md").read_text("utf-8"))
 
 
-class HelpDialog(QDialog):
+class HelpDialog(Dialog):
     def __init__(self, parent: QWidget, first: str) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(tr("Help"))
+        super().__init__(parent, tr("Help"))
         self.resize(760, 600)
         self.tabs = QTabWidget()
         for name in PAGES:

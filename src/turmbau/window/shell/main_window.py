@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QKeySequence
-from PySide6.QtWidgets import QDialog, QMainWindow, QMenuBar, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenuBar, QSizePolicy, QStackedWidget, QWidget
 
 from turmbau.base.errors import TurmbauError
 from turmbau.base.language import tr
@@ -77,12 +76,10 @@ class MainWindow(QMainWindow):
         elif isinstance(given, Scene):
             self.go_to(self.sandbox_screen)
             self.sandbox_screen.show_scene(given, file)
-        elif isinstance(given, DiceSetup):
-            self.dice_setup.show_setup(given)
-            self.go_to(self.dice_setup)
         else:
-            self.brick_setup.show_setup(given)
-            self.go_to(self.brick_setup)
+            screen = self.dice_setup if isinstance(given, DiceSetup) else self.brick_setup
+            screen.show_setup(given)
+            self.go_to(screen)
 
     # Screens
 
@@ -262,18 +259,14 @@ class MainWindow(QMainWindow):
 
     # Settings and help
 
-    def _open(self, dialog: QDialog) -> None:
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.open()
-
     def _show_help(self, page: str) -> None:
-        self._open(HelpDialog(self, page))
+        HelpDialog(self, page).open()
 
     def _edit_deck(self) -> None:
-        self._open(DeckEditor(self))
+        DeckEditor(self).open()
 
     def _edit_settings(self) -> None:
-        self._open(SettingsDialog(self, self.shared.settings, self._use))
+        SettingsDialog(self, self.shared.settings, self._use).open()
 
     def _use(self, settings: Settings) -> None:
         before, self.shared.settings = self.shared.settings, settings

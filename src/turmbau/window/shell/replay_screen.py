@@ -25,9 +25,10 @@ class ReplayScreen(QWidget):
         super().__init__()
         self.moves: Sequence[RecordedMove] = ()
         self.viewport, self.told, self.slider = Viewport(), label(role="hint"), QSlider(Qt.Orientation.Horizontal)
-        self.play_button = button(tr("Play"), self._play, checkable=True)
+        self.play_button = button(tr("Play"), lambda: None, checkable=True)
         self._timer = QTimer(self, interval=1100)
         self._timer.timeout.connect(partial(self._step, 1))
+        self.play_button.toggled.connect(self._play)
         self.slider.valueChanged.connect(self._show)
         self.setLayout(column(self.viewport, self.told, row(self.play_button, self.slider, margin=8), growing=0))
         keys: dict[str, Work] = {"Left": partial(self._step, -1), "Right": partial(self._step, 1)}
@@ -40,20 +41,18 @@ class ReplayScreen(QWidget):
         tallest = max(moves, key=lambda move: max((piece.position_mm[2] for piece in move.scene.pieces), default=0))
         self.viewport.look(self.viewport.camera.framing(tallest.scene, self.viewport.aspect, room=1.8))
         self.play_button.setChecked(True)
-        self._play()
         self._show()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._timer.stop()
+        self.play_button.setChecked(False)
 
-    def _play(self) -> None:
-        self._timer.start() if self.play_button.isChecked() else self._timer.stop()
+    def _play(self, on: bool) -> None:
+        self._timer.start() if on else self._timer.stop()
 
     def _step(self, by: int) -> None:
         self.slider.setValue(self.slider.value() + by)
         if self.slider.value() == self.slider.maximum():
             self.play_button.setChecked(False)
-            self._play()
 
     def _show(self) -> None:
         number = self.slider.value()

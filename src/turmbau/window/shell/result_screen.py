@@ -9,7 +9,7 @@ from turmbau.presentation.outcome import Outcome
 from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Overlay
 from turmbau.scene.model import BARE_TABLE
-from turmbau.window.widgets.basics import button, column, label, panel, row, scrolling
+from turmbau.window.widgets.basics import button, column, label, panel, row, scrolling, show_text
 from turmbau.window.widgets.dialogs import ask_where_to_save, save_png, showing_errors
 from turmbau.window.widgets.keys import Work, bind_keys
 from turmbau.window.widgets.viewport import Viewport
@@ -40,8 +40,7 @@ class ResultScreen(QWidget):
 
     def show_outcome(self, outcome: Outcome) -> None:
         for name, widget in self._texts.items():
-            widget.setText(getattr(outcome, name))
-            widget.setVisible(bool(widget.text()))
+            show_text(widget, getattr(outcome, name))
         self._saved.clear()
         self._sheet.setWidget(_sheet(outcome))
         self._tower = outcome.tower

@@ -3,22 +3,21 @@
 from collections.abc import Callable
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDoubleSpinBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QWidget
 
-from turmbau.base.errors import TurmbauError
 from turmbau.base.language import tr
 from turmbau.base.settings import Settings, save_settings
 from turmbau.base.sizes import ASSUMED
 from turmbau.play.dice import STEADINESS_PRESETS, parse_steadiness
 from turmbau.window.sandbox.tool_panel import surface_choice
 from turmbau.window.widgets.basics import button, choice_box, column, label, row
+from turmbau.window.widgets.dialogs import Dialog, Refusal
 
 
-class SettingsDialog(QDialog):
+class SettingsDialog(Dialog):
     def __init__(self, parent: QWidget, settings: Settings, use: Callable[[Settings], None]) -> None:
-        super().__init__(parent)
+        super().__init__(parent, tr("Settings"))
         self._settings, self._use = settings, use
-        self.setWindowTitle(tr("Settings"))
         self.language = choice_box({"system": tr("As the system"), "en": "English", "de": "Deutsch"}, settings.language)
         self.surface, self.hand = surface_choice(settings.surface), QComboBox(editable=True)
         self.hand.addItems(list(STEADINESS_PRESETS))
@@ -32,7 +31,7 @@ class SettingsDialog(QDialog):
             name: QDoubleSpinBox(minimum=1, maximum=200, suffix=f" {name.rsplit('_', 1)[1]}", value=getattr(own, name))
             for name in ("die_edge_mm", "die_mass_g", "brick_width_mm", "brick_mass_g")
         }
-        boxes, self.refusal = list(self.sizes.values()), label(role="error")
+        boxes, self.refusal = list(self.sizes.values()), Refusal()
         fields = QFormLayout()
         for name, field in (
             (tr("Language"), self.language),
@@ -64,11 +63,9 @@ class SettingsDialog(QDialog):
             hand=self.hand.currentText(),
             sizes=None if own == ASSUMED else own,
         )
-        try:
+        with self.refusal.catching():
             parse_steadiness(chosen.hand)
             save_settings(chosen)
-        except TurmbauError as error:
-            self.refusal.setText(str(error))
-        else:
             self.accept()
+        if self.result():
             self._use(chosen)

@@ -7,11 +7,35 @@ from pathlib import Path
 
 from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QImage, QImageWriter
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QLabel, QMessageBox, QWidget
 
 from turmbau.base.errors import TurmbauError
 from turmbau.base.files import write_atomically
 from turmbau.base.language import tr
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+
+class Refusal(QLabel):
+    """Says in its place in a form why the last attempt failed."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setProperty("role", "error")
+        self.hide()
+
+    @contextmanager
+    def catching(self) -> Iterator[None]:
+        try:
+            yield
+        except TurmbauError as error:
+            self.setText(str(error))
+            self.show()
 
 
 def _message_box(parent: QWidget, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning) -> QMessageBox:

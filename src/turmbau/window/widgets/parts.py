@@ -80,6 +80,7 @@ class FieldBox(QWidget):
         self._label, self.box = label(role="quiet" if label_above else "", wraps=False), QComboBox()
         self.box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.setFocusProxy(self.box)
+        self.setFocusPolicy(self.box.focusPolicy())  # or it has no place in the order of Tab
         self.box.activated.connect(self._pick)
         self.setLayout(column(None, self._label, self.box, None) if label_above else labelled(self._label, self.box))
 

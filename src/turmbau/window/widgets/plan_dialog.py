@@ -4,23 +4,21 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtSvgWidgets import QSvgWidget
-from PySide6.QtWidgets import QDialog, QFrame, QLayout, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
 from turmbau.base.language import tr
 from turmbau.cards.decks import Card
 from turmbau.presentation.plans.leaflet import save_leaflet
 from turmbau.presentation.plans.plan import Drawing, Instruction, Plan
 from turmbau.window.widgets.basics import button, column, label, panel, row, scrolling
-from turmbau.window.widgets.dialogs import ask_where_to_save, showing_errors
+from turmbau.window.widgets.dialogs import Dialog, ask_where_to_save, showing_errors
 
 _DRAWING_PIXELS = (250, 330)
 
 
-class PlanDialog(QDialog):
+class PlanDialog(Dialog):
     def __init__(self, parent: QWidget, plan: Plan, cards: Sequence[Card]) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(tr("Building plan"))
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, tr("Building plan"))
         self.resize(600, 680)
         self._plan, self._cards = plan, cards
         steps = zip(plan.instructions, plan.drawings, strict=True)

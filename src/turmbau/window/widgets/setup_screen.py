@@ -81,7 +81,7 @@ class SetupScreen(QWidget):
             stem = "Bot" if seat_row.seat.bot else "Player"
             counts[stem] += 1
             if seat_row.seat.name.rstrip("0123456789 ") in (*counts, tr("Player")):
-                seat_row.name.setText(f"{tr(stem)} {counts[stem]}")
+                seat_row.name.setText(tr(stem) + f" {counts[stem]}")
 
     def show_setup(self, setup: Setup) -> None:
         self._choices, seats = choices_of(setup), setup.seats if isinstance(setup, DiceSetup) else setup.team
