@@ -31,15 +31,15 @@ class Rectangle(Struct, eq=False):
 
     def clip(self, polygon: Polygon, inset: float) -> Polygon:
         """Sutherland–Hodgman: the part of the polygon that is within the outline."""
-        length, width, ahead = self.half_length - inset, self.half_width - inset, self.heading
-        for outwards, limit in ((ahead, length), (-ahead, length), (1j * ahead, width), (-1j * ahead, width)):
+        length, width, back = self.half_length - inset, self.half_width - inset, self.heading.conjugate()
+        for turn, limit in ((back, length), (-back, length), (-1j * back, width), (1j * back, width)):
             if not polygon:
                 break
             kept, last = [], polygon[-1]
-            limit += (self.centre / outwards).real
-            last_beyond = (last / outwards).real - limit
+            limit += (self.centre * turn).real  # so turned, this side faces +x
+            last_beyond = (last * turn).real - limit
             for point in polygon:
-                beyond = (point / outwards).real - limit
+                beyond = (point * turn).real - limit
                 if (beyond > 0) != (last_beyond > 0):
                     kept.append(point + beyond / (beyond - last_beyond) * (last - point))
                 if beyond <= 0:
