@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
+from msgspec.structs import replace
 
 from turmbau.base.tolerances import BEARING_GAP_MM, FLANK_COSINE
 from turmbau.geometry.boxes import Bools, Boxes
@@ -15,7 +16,7 @@ from turmbau.physics.statics import carries_its_weight, structures
 from turmbau.play.table import LiveTable
 from turmbau.scene.actions import AnyAction, Place, Remove
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import Piece, block, upwards
+from turmbau.scene.pieces import Piece, upwards
 from turmbau.scene.rotations import vector
 
 
@@ -89,16 +90,10 @@ def _bearing_pairs(boxes: Boxes, leans: Bools) -> Iterator[tuple[int, int]]:
 
 def _group_stands(pieces: list[Piece], scene: Scene) -> bool:
     x, y, _ = (ordered := upwards(pieces))[0].position_mm
-    anonymous = (
-        block(
-            str(place),
-            piece.size_mm,
-            piece.mass_g,
-            vector(np.subtract(piece.position_mm, (x, y, 0)).round(9)),
-            piece.rotation,
-        )
-        for place, piece in enumerate(ordered)
-    )
+    anonymous = []
+    for place, piece in enumerate(ordered):
+        centred = piece.moved(vector(np.subtract(piece.position_mm, (x, y, 0)).round(9)))
+        anonymous.append(replace(centred, id=str(place), kind="block", color=None))
     return _lean_holds(scene.with_pieces(anonymous))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.base.tolerances import FALLEN_SHARE, TOUCH_MM
-from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.boxes import Boxes, width_mm
 from turmbau.geometry.orientation import tilted
 from turmbau.geometry.placing import squared_up
 from turmbau.physics.episode import Episode
@@ -29,7 +29,7 @@ def standing(column: Sequence[Piece], scene: Scene) -> int:
     """How many of these dice, bottom first, are still a tower."""
     count = 0
     for level, (piece, leans) in enumerate(zip(column, tilted(Boxes.of(column)), strict=True)):
-        edge = piece.size_mm[2]
+        edge = width_mm(piece)
         in_place = abs(piece.position_mm[2] - edge * (level + 0.5)) < FALLEN_SHARE * edge
         on_top = not level or math.dist(piece.position_mm[:2], column[level - 1].position_mm[:2]) < edge
         if leans or not in_place or not on_top or piece.face_up != face_at(level):
@@ -49,7 +49,7 @@ def lost_from(ids: Sequence[str], episode: Episode) -> set[str]:
 def is_readable(thrown: Piece) -> bool:
     """Whether a thrown die lies flat on the table, and not cocked, on another die or off the table."""
     top = Boxes.of([thrown]).tops[0]
-    return bool(top < thrown.size_mm[2] + TOUCH_MM) and math.hypot(*thrown.position_mm[:2]) <= _TABLE_RADIUS_MM
+    return bool(top < width_mm(thrown) + TOUCH_MM) and math.hypot(*thrown.position_mm[:2]) <= _TABLE_RADIUS_MM
 
 
 def next_die(id: str, column: Sequence[Piece], sizes: Sizes = ASSUMED) -> Piece:
