@@ -69,3 +69,5 @@ class SettingsDialog(Dialog):
             self.accept()
         if self.result():
             self._use(chosen)
+        else:
+            self.adjustSize()
