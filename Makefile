@@ -7,6 +7,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/pip install -q -c requirements.lock
 FOR_RUNNING := .venv/.installed
 FOR_DEVELOPING := .venv/.installed-dev
+TEXTS := assets/translations
 NODE_BIN := .ci/node_modules/.bin
 FOR_THE_PAGE := .ci/node_modules/.installed
 
@@ -52,6 +53,14 @@ figures: system-for-tests $(FOR_DEVELOPING)
 picture: system $(FOR_RUNNING)
 	$(BIN)/turmbau simulate docs/collapse.json --seconds 1.2 --speed 0.4 --record-hz 60 --width 560 --height 315 \
 		--eye-mm 0,-520,230 --target-mm 0,0,85 --fov-deg 30 --video docs/collapse.gif
+
+# Collects the texts, merges them into the catalogue, and compiles that.
+translations: $(FOR_DEVELOPING)
+	$(BIN)/pybabel -q extract -F $(TEXTS)/babel.toml --no-default-keywords -k tr --no-location --sort-output \
+		--project turmbau --msgid-bugs-address turmbau -o .venv/turmbau.pot .
+	$(BIN)/pybabel -q update -D turmbau -d $(TEXTS) -i .venv/turmbau.pot --no-wrap --no-fuzzy-matching \
+		--ignore-obsolete --ignore-pot-creation-date
+	$(BIN)/pybabel -q compile -D turmbau -d $(TEXTS)
 
 lock: | system
 	@test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(INSTALL) uv; }

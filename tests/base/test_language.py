@@ -1,14 +1,14 @@
 import ast
-import json
 import re
 from pathlib import Path
 from string import Formatter
 
 import pytest
+from babel.messages.pofile import read_po
 
 import turmbau
 from turmbau import card, check
-from turmbau.base.language import speaking, tr
+from turmbau.base.language import catalogue, speaking, tr
 from turmbau.base.resources import asset
 from turmbau.scene import samples
 
@@ -33,12 +33,17 @@ def german():
 
 
 def test_every_text_has_its_german_with_the_same_blanks():
-    catalogue = json.loads(asset("translations", "de.json").read_text("utf-8"))
-    assert set(texts_in_the_source()) - catalogue.keys() == set()
-    assert [text for text, german in catalogue.items() if fields(text) != fields(german)] == []
+    german = catalogue("de")
+    assert set(texts_in_the_source()) - german.keys() == set()
+    assert [text for text, translated in german.items() if fields(text) != fields(translated)] == []
     assert {page.name for page in asset("help", "de").iterdir()} == {
         page.name for page in asset("help", "en").iterdir()
     }
+
+
+def test_the_compiled_catalogue_is_up_to_date():
+    with asset("translations", "de", "LC_MESSAGES", "turmbau.po").open("rb") as file:
+        assert {entry.id: entry.string for entry in read_po(file) if entry.id} == catalogue("de"), "make translations"
 
 
 def test_cards_and_their_reasons_are_in_german(german):

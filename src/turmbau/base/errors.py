@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from turmbau.base.language import tr
+from turmbau.base.language import marked, tr
 
 
 class TurmbauError(Exception):
@@ -44,11 +44,12 @@ def unknown(what: str, given: object, choices: Iterable[str]) -> InputError:
     near = get_close_matches(str(given)[:100].lower(), names, n=1)
     guess = tr(" (did you mean {near!r}?)", near=near[0]) if near else ""
     listed = ", ".join(names[:20]) + (", …" if len(names) > 20 else "")
+    shown = given if len(str(given)) <= 100 else f"{str(given)[:100]}…"
     return InputError(
         tr(
             "unknown {what} {given!r}{guess}; the choices are: {listed}",
             what=what,
-            given=given if len(str(given)) <= 100 else f"{str(given)[:100]}…",
+            given=shown,
             guess=guess,
             listed=listed or "none",
         )
@@ -57,12 +58,6 @@ def unknown(what: str, given: object, choices: Iterable[str]) -> InputError:
 
 def require_between(field: str, value: float, low: float, high: float) -> None:
     if not low <= value <= high:  # also refuses NaN
-        raise InputError(
-            tr(
-                "{field} must be between {low:g} and {high:g}, not {value}",
-                field=field,
-                low=low,
-                high=high,
-                value=f"{value:g}" if isinstance(value, float) else value,
-            )
-        )
+        shown = f"{value:g}" if isinstance(value, float) else value
+        told = marked("{field} must be between {low:g} and {high:g}, not {value}")
+        raise InputError(tr(told, field=field, low=low, high=high, value=shown))

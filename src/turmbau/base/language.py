@@ -1,9 +1,9 @@
-"""English and German. A text is its own key in assets/translations/.
+"""English and German. A text is its own key in the gettext catalogue in assets/translations/.
 
 The language is that of whoever is being served: it holds for one thread or task, and never for the process.
 """
 
-import json
+import gettext
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -40,7 +40,9 @@ class _WithComma(float):
 
 @cache
 def catalogue(code: str) -> dict[str, str]:
-    return {} if code == "en" else dict(json.loads(asset("translations", f"{code}.json").read_text("utf-8")))
+    """Each text with its translation. gettext has no public name for that, and the page needs all of it."""
+    found = gettext.translation("turmbau", asset("translations"), [code], fallback=code == "en")
+    return {text: translated for text, translated in vars(found).get("_catalog", {}).items() if text}
 
 
 def tr(text: str, /, **values: object) -> str:

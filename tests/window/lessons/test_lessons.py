@@ -1,12 +1,11 @@
 """A learner who knows nothing of the lessons' order: they read the bar, look at the table, and do as it says."""
 
-import json
 import re
 
 import pytest
 from PySide6.QtCore import QPointF
 
-from turmbau.base.resources import asset
+from turmbau.base.language import catalogue
 from turmbau.base.settings import load_settings
 from turmbau.games.autosave import game_autosave
 
@@ -168,7 +167,7 @@ def test_a_lesson_is_finished_by_doing_only_what_the_screen_says(person, game, l
 
 
 def test_the_german_lessons_name_the_buttons_as_they_are_written():
-    german = json.loads(asset("translations", "de.json").read_text("utf-8"))
+    german = catalogue("de")
     named = [(text, name) for text in german for name in re.findall("(?:[Pp]ress|tick) “(.+?)”", text)]
     assert len(named) > 10 and [text for text, name in named if f"„{german[name]}“" not in german[text]] == []
 

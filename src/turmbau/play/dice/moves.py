@@ -101,7 +101,8 @@ def _check_stroke(command: commands.Mischief | commands.ThrowDice) -> None:
 
 def candidates(state: DiceState, seat: int | None) -> Iterator[Command]:
     aim_mm, (x, y, _) = sound_aim(column := state.column), beside(column)
-    names = (f"{tr('Newcomer')} {number}".removesuffix(" 1") for number in count(1))
+    newcomer = tr("Newcomer")
+    names = (f"{newcomer} {number}".removesuffix(" 1") for number in count(1))
     yield from (GoOn(), commands.Join(next(name for name in names if name not in state.names)), commands.Decline())
     yield from (commands.ThrowDice(dice, (x, y)) for dice in range(state.match.most_to_throw, 0, -1))
     yield commands.PickUp(aim_mm, steady=True, die=state.fitting_die)

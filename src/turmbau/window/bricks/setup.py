@@ -23,7 +23,8 @@ def _best_score(mode_and_deck: str, score: int) -> str:
     mode, _, deck = mode_and_deck.partition(" ")
     deck = tr(deck.capitalize()) if deck in DECKS else deck
     name = tr("solo") if mode == "solo" else tr("base game")
-    return tr("{name}: {score} points", name=f"{name} ({deck})", score=score)
+    title = f"{name} ({deck})"
+    return tr("{name}: {score} points", name=title, score=score)
 
 
 def _record_line(progress: Progress) -> str:
