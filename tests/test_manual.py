@@ -95,6 +95,7 @@ def test_each_refused_example_names_its_word(row):
     assert refusal.value.word == row["word at fault"]
 
 
+@pytest.mark.slow
 def test_the_example_of_a_new_challenge_needs_no_other_change(monkeypatch):
     source, _ = examples(ROOT / "docs" / "architecture.md", "python")
     listed = (*challenges.challenges(), eval(source.rstrip(",\n"), vars(challenges)))

@@ -101,6 +101,7 @@ def loosely(value, key=""):
     return value if value is None else str(value)
 
 
+@pytest.mark.slow
 @every_format
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
 def test_a_file_as_people_save_it_reads_like_the_clean_one(name, encoding, tmp_path):
@@ -146,6 +147,7 @@ def test_what_looks_like_a_comment_or_a_last_comma_inside_text_stays(tmp_path):
     assert load_scene(tmp_path / "a.json") == scene
 
 
+@pytest.mark.slow
 @every_format
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_a_file_that_is_cut_off_anywhere_says_so(name, encoding, tmp_path):
@@ -196,6 +198,7 @@ def use(name, path):
         READERS[name](path)
 
 
+@pytest.mark.slow
 @every_format
 def test_a_damaged_file_works_or_is_refused_with_its_name(name, tmp_path):
     rng, path, refused = random.Random(name), tmp_path / "fuzzed.json", 0
@@ -220,6 +223,7 @@ def test_a_damaged_file_works_or_is_refused_with_its_name(name, tmp_path):
     assert 0 < refused < 100 * EFFORT
 
 
+@pytest.mark.slow
 def test_a_shuffled_sentence_is_refused_or_can_be_judged_and_solved():
     rng, read = random.Random(0), 0
     sentences = [

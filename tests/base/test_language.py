@@ -32,6 +32,7 @@ def german():
         yield
 
 
+@pytest.mark.slow
 def test_every_text_has_its_german_with_the_same_blanks():
     german = catalogue("de")
     assert set(texts_in_the_source()) - german.keys() == set()

@@ -226,6 +226,7 @@ main()
 """
 
 
+@pytest.mark.slow
 def test_a_command_works_with_no_standard_streams_as_under_pythonw(tmp_path):
     save_scene(samples.lean(72), tmp_path / "falls.json")
     done = python(WITHOUT_STREAMS, "simulate", tmp_path / "falls.json", "-o", tmp_path / "after.json")

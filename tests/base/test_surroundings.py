@@ -8,6 +8,8 @@ import pytest
 import turmbau
 from turmbau import Scene, brick, check, new_game, using_set
 
+pytestmark = pytest.mark.slow
+
 SMALL = {"brick_width_mm": 20, "die_edge_mm": 12, "friction": 0.6, "bounce": 0.1}
 
 

@@ -112,6 +112,7 @@ def test_partners_take_only_their_share(seats, share):
     assert brought(view) == [3, *[share] * (seats - 1)] and len(view.supply) == 1
 
 
+@pytest.mark.slow
 def test_partners_leave_the_last_pink_colour_to_people_who_have_barely_begun():
     view = left_alone(put(dealt(*[ANY] * 6, bricks="pink"), POLE[0]))
     assert view.unfinished == "bricks" and len({piece.color for piece in view.table.resting.pieces}) == 4
@@ -181,6 +182,7 @@ def test_a_partner_that_cannot_be_content_leaves_the_table_in_the_end():
     assert left_alone(game).bots_wait_for == "move" and moves(game) <= partners.MOST_TRIES
 
 
+@pytest.mark.slow
 def test_the_towers_vary_with_the_seed_and_from_round_to_round():
     def reply(game):
         put(game, POLE[0]).advance()
@@ -196,6 +198,7 @@ def test_the_towers_vary_with_the_seed_and_from_round_to_round():
     assert len(replies) >= 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("challenge", [1, 8, 11, 12])
 def test_a_partners_bricks_keep_to_the_challenge_and_never_fall(challenge):
     papers_edge_mm = min(ASSUMED.paper_mm) / 2 - 1
@@ -210,6 +213,7 @@ def test_a_partners_bricks_keep_to_the_challenge_and_never_fall(challenge):
         assert view.demand.holds
 
 
+@pytest.mark.slow
 def test_partners_build_everything_for_a_blind_person_once_that_person_is_ready():
     game = start_game(BrickSetup([BOTS[0], ADA], "challenge", challenge=10, filtered=False, seed=0), AtOnce())
     game.submit(1, Deal())
@@ -224,6 +228,7 @@ def test_partners_build_everything_for_a_blind_person_once_that_person_is_ready(
     assert not game.busy and game.view(1).unfinished is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", ["partner", "expert"])
 def test_no_bot_objects_to_its_own_move_or_to_the_solvers(level):
     texts = (ANY, "No brick is horizontal", "At most 1 brick is vertical", "At most 3 bricks touch a brick")
@@ -262,6 +267,7 @@ def test_only_partners_can_be_invited_and_a_table_of_bots_plays_as_experts():
         start_game(BrickSetup(bot_level="friend"), AtOnce())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("texts", "challenge", "last"),
     [
@@ -281,6 +287,7 @@ def test_the_natural_moves_end_a_round_with_partners(texts, challenge, last, mon
     assert game.stage is Stage.RESULT and Did(0, last) in game.state.events
 
 
+@pytest.mark.slow
 def test_a_person_who_mends_only_their_own_cards_wins_with_partners():
     game, rng = start_game(BrickSetup([ADA, *BOTS[:2]], "base", load_deck("green"), seed=1), AtOnce()), random.Random(1)
     game.submit(0, Deal())
@@ -291,6 +298,7 @@ def test_a_person_who_mends_only_their_own_cards_wins_with_partners():
     assert game.view(0).unfinished is None and brought(game.view(0)) == [4, 2, 2]
 
 
+@pytest.mark.slow
 def test_an_experts_rehearsals_are_bounded_by_work(monkeypatch):
     steps, step = [], Episode.step
     game = dealt(ANY, ANY, challenge=12, bot_level="expert")

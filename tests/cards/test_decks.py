@@ -29,6 +29,7 @@ def test_the_decks_have_the_games_counts_and_mark_our_cards(name, values, printe
     assert all(read_sentence(each.sentence("de")) == each.condition for each in cards)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["green", "pink"])
 def test_no_card_is_always_true_or_a_duplicate_and_no_two_contradict(name):
     rng = np.random.default_rng(0)

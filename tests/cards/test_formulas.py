@@ -35,6 +35,7 @@ def printed(deck):
     return [card.condition for card in load_deck(deck).cards]
 
 
+@pytest.mark.slow
 @given(seeds, hands)
 def test_the_judge_reads_a_card_plainly_and_has_words_for_it(seed, hand):
     facts = find_facts(random_pile(seed, seed % 10).pieces)
@@ -51,6 +52,7 @@ def test_the_judge_takes_more_bricks_than_a_machine_word_has_bits():
         assert evaluate(condition, facts).holds is Reader(facts).holds(condition)
 
 
+@pytest.mark.slow
 @given(seeds, hands)
 def test_the_masks_read_a_card_plainly_from_the_colours_that_it_names(seed, hand):
     piles = [random_pile(seed + number, 5 + seed % 5).pieces for number in range(3)]
@@ -62,6 +64,7 @@ def test_the_masks_read_a_card_plainly_from_the_colours_that_it_names(seed, hand
         assert towers.meet(condition).tolist() == [Reader(each).holds(condition) for each in facts]
 
 
+@pytest.mark.slow
 @given(st.integers(0, 5), st.sampled_from(["green", "pink"]), hands)
 def test_what_a_real_tower_plainly_meets_is_never_proved_impossible(seed, deck, hand):
     reader = Reader(find_facts(planted(seed, deck)))
@@ -79,6 +82,7 @@ def every_simple_trait():
     yield from map(c.Bridges, some_bricks)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "deck"), [(0, "green"), (1, "green"), (0, "pink"), (1, "pink")])
 def test_all_count_the_same_bricks_for_every_simple_trait(seed, deck):
     """Most random cards are true or false by a wide margin. In an exact count, one brick that is misread shows."""

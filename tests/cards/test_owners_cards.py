@@ -14,12 +14,14 @@ ROWS = [line.split("\t") for line in Path(__file__).with_name("owners_cards.tsv"
 PARTS = 8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("part", range(PARTS))
 def test_each_card_means_what_its_author_meant(part):
     cards = [(text, meaning) for text, meaning in ROWS[part::PARTS] if meaning != "?"]
     assert [text for text, meaning in cards if not mean_the_same(read_sentence(text), read_sentence(meaning))] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", [text for text, meaning in ROWS if meaning == "?"])
 def test_an_unclear_card_is_refused_and_its_offers_differ(text):
     with pytest.raises(SentenceError) as caught:

@@ -26,6 +26,7 @@ def planted(meant, rival):
     return [(facts, verdicts) for verdicts, each in found.items() for facts in each[:8]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("text", "frame", "meant", "rival"), CARDS, ids=[text for text, *_ in CARDS])
 def test_a_card_has_the_scope_that_was_meant_or_is_offered_both(text, frame, meant, rival):
     samples = planted(meant, rival)

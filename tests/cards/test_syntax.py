@@ -33,6 +33,7 @@ def test_the_table_is_built_once_and_kept_in_the_users_own_folder(cache_folder):
     assert cached.stat().st_mtime == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "damage",
     [lambda data: b"", lambda data: data[: len(data) // 2], lambda data: b"[1, 2]", lambda data: data[:99] + data],
@@ -68,6 +69,7 @@ def test_an_edited_grammar_counts_at_once(cache_folder, tmp_path, monkeypatch):
         read_afresh()
 
 
+@pytest.mark.slow
 def test_processes_that_start_together_share_the_cache(tmp_path):
     program = f"from turmbau.cards.sentences import read_sentence; print(read_sentence({SENTENCE!r}))"
 

@@ -164,6 +164,7 @@ OFFERS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", ENGLISH | GERMAN)
 def test_a_typed_card_means_what_its_author_meant(text):
     condition, meant = read_sentence(text), (ENGLISH | GERMAN)[text]
@@ -203,6 +204,7 @@ def test_an_unclear_card_is_offered_its_readings_or_nothing(case):
     assert (error.word, *error.suggestions) == case[1:]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", ENGLISH | GERMAN)
 def test_a_suggestion_keeps_each_colour_number_and_negation(text):
     def told(sentence):

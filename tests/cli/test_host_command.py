@@ -77,6 +77,7 @@ def test_other_options_drop_no_unfinished_game_and_the_set_is_the_options_or_the
     assert load_game(user_file("hosted/game.json")).sizes.die_edge_mm == 20
 
 
+@pytest.mark.slow
 def test_the_terminal_is_told_of_a_missing_engine(capsys, monkeypatch):
     monkeypatch.setattr(engines, "installed_engines", lambda: ("pybullet",))
     folder = PartyFolder(STORED)
@@ -120,6 +121,7 @@ def test_a_spoilt_autosave_is_named_and_left_as_it_is(turmbau_command):
     assert user_file("hosted/party.json").read_bytes() == (STORED / "party.json").read_bytes()
 
 
+@pytest.mark.slow
 def test_a_stored_version_1_party_opens_whole():
     folder = PartyFolder(STORED)
     saved = folder.load()

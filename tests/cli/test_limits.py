@@ -15,6 +15,7 @@ from turmbau.scene import samples
 from turmbau.scene.pieces import carried
 
 
+@pytest.mark.slow
 def test_a_large_wall_gets_its_margin_and_a_huge_one_its_verdict():
     large, huge = (
         check(samples.wall(7, 7)),
@@ -25,6 +26,7 @@ def test_a_large_wall_gets_its_margin_and_a_huge_one_its_verdict():
     assert check(Scene(samples.wall(13, 10).pieces, table=Table(tilt_deg=1)), static=True).stands is None
 
 
+@pytest.mark.slow
 def test_a_heap_of_dice_comes_to_rest():
     columns = [carried(samples.column(12).pieces, (17 * n, 0, 0)) for n in range(5)]
     dice = [msgspec.structs.replace(die, id=f"{n}{die.id}") for n, column in enumerate(columns) for die in column]
@@ -87,6 +89,7 @@ for _ in range(3):
 """
 
 
+@pytest.mark.slow
 def test_ctrl_c_in_the_middle_of_a_proof_is_an_ordinary_interrupt_each_time():
     done = subprocess.run([sys.executable, "-c", INTERRUPTED_PROOF], capture_output=True, text=True, timeout=60)
     assert (done.stdout, done.stderr) == ("stopped\n" * 3, "")
@@ -113,6 +116,7 @@ def test_a_command_that_fails_leaves_its_output_file_alone(arguments, turmbau_co
     assert (tmp_path / arguments[-1]).read_text() == "precious"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "arguments", [("check", "gate.json"), ("simulate", "gate.json", "--json"), ("cards",), ("-h",)]
 )

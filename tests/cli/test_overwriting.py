@@ -82,6 +82,7 @@ def refused(tmp_path, monkeypatch):
     return require
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("command", "suffix"), WRITERS)
 def test_an_output_that_cannot_be_written_is_refused(refused, tmp_path, command, suffix):
     (tmp_path / f"folder{suffix}").mkdir()

@@ -29,6 +29,7 @@ def deck_of(tmp_path, *sentences):
     return path
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize("name", ["turmbau/DiceTower-v0", "turmbau/BrickSolo-v0"])
@@ -40,6 +41,7 @@ def test_gymnasium_accepts_it(name, model):
     assert env.render().shape == (24, 32, 3) and env.render().std() > 10
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:Observation (is not a NumPy array|space for each agent probably)")
 @pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize("game", [wuerfelturm_v0, towerbrix_v0])
@@ -117,6 +119,7 @@ def test_what_would_fall_goes_back_in_the_quick_model_and_a_forbidden_action_cha
         env.unwrapped.step(156)
 
 
+@pytest.mark.slow
 def test_the_quick_model_keeps_only_what_statics_says_stands():
     env, rng = gymnasium.make("turmbau/BrickSolo-v0", deck="pink").unwrapped, np.random.default_rng(0)
     _, info = env.reset(seed=0)
@@ -128,6 +131,7 @@ def test_the_quick_model_keeps_only_what_statics_says_stands():
         assert turmbau.check(tower, static=True).stands and {piece.id for piece in tower.pieces} <= set(BRICKS)
 
 
+@pytest.mark.slow
 def test_bricks_can_be_let_down_on_a_tower_that_the_engine_has_left_uneven():
     env = gymnasium.make("turmbau/BrickSolo-v0", model="simulated").unwrapped
     _, info = env.reset(seed=0)

@@ -90,6 +90,7 @@ def test_floor_and_topmost(lift, on_floor, tie):
 BASE = named("yellow-1", (0, 0, 12.5), LYING)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("pieces", "expected"),
     [

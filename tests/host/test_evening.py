@@ -50,6 +50,7 @@ def test_a_person_replaces_a_bot_in_a_full_lobby_and_a_bad_setup_says_why(host, 
     assert names(ana)[4:] == ["Bot 5", "Ana"]
 
 
+@pytest.mark.slow
 def test_a_held_brick_snaps_as_in_the_window_and_moves_live_in_its_seats_colour(building):
     running, ana, ben = building()
     ana.put("red-1", 0, 0)
@@ -76,6 +77,7 @@ def test_a_held_brick_snaps_as_in_the_window_and_moves_live_in_its_seats_colour(
     ana.until(lambda: "blue-1" not in ana.glows and ana.poses["blue-1"][1] == -150)
 
 
+@pytest.mark.slow
 def test_a_brick_is_leant_and_another_is_steadied_for_its_counterweight(building):
     running, ana, _ = building()
     ana.take("red-1")
@@ -96,6 +98,7 @@ def test_a_brick_is_leant_and_another_is_steadied_for_its_counterweight(building
     assert len(running.party.game.view(0).table.resting.pieces) == 4
 
 
+@pytest.mark.slow
 def test_a_guest_who_drops_out_comes_back_to_the_same_cards_and_the_brick_is_put_back(building, visit):
     running, ana, ben = building()
     ben.put("red-1", 0, 0)
@@ -119,6 +122,7 @@ def test_a_guest_who_drops_out_comes_back_to_the_same_cards_and_the_brick_is_put
     assert card_ids(newer) == card_ids(ben) and not newer.hand
 
 
+@pytest.mark.slow
 def test_the_host_hands_a_seat_to_a_bot_and_frees_it_for_a_latecomer(building, visit):
     running, ana, ben = building(deck="own", own_deck=easy_deck())
     cards, key = card_ids(ben), ben.key
@@ -138,6 +142,7 @@ def test_the_host_hands_a_seat_to_a_bot_and_frees_it_for_a_latecomer(building, v
     assert card_ids(late) == cards and late.key != key and [seat["name"] for seat in late.seats] == ["Ana", "Cleo"]
 
 
+@pytest.mark.slow
 def test_a_guest_who_reads_nothing_delays_nobody_and_is_sent_only_the_latest(building):
     running, ana, _ = building()
     with open_socket(running.link) as slow:
@@ -153,6 +158,7 @@ def test_a_guest_who_reads_nothing_delays_nobody_and_is_sent_only_the_latest(bui
         assert json.loads(slow.recv(60))["changes"]["poses/red-1"][0] == x
 
 
+@pytest.mark.slow
 def test_the_last_step_and_the_outcome_and_a_rematch(building):
     running, ana, ben = building(mode="challenge", challenge="5", deck="own", own_deck=easy_deck())
     for color in ("red", "blue", "yellow", "purple"):
@@ -176,6 +182,7 @@ def test_the_last_step_and_the_outcome_and_a_rematch(building):
     assert running.party.game is not finished
 
 
+@pytest.mark.slow
 def test_a_watcher_becomes_the_bystander_and_joins_with_the_dice_they_felled(host, visit):
     running = host(bots=3, game="dice", edition="fr")
     ana, watcher = visit(running.link).sit("Ana"), visit(running.link)
@@ -192,6 +199,7 @@ def test_a_watcher_becomes_the_bystander_and_joins_with_the_dice_they_felled(hos
     assert visit(running.link, seat_key=watcher.key).lobby["seats"][4]["own"]
 
 
+@pytest.mark.slow
 def test_after_a_failed_simulation_the_game_goes_on_from_the_last_move(building, monkeypatch):
     running, ana, ben = building()
     ana.put("red-1", 0, 0)

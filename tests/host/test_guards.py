@@ -67,6 +67,7 @@ def test_a_foreign_origin_is_refused(host, origin):
     assert running.party.guests == []
 
 
+@pytest.mark.slow
 def test_a_wrong_key_gives_neither_a_seat_nor_the_hosts_rights(building, visit):
     running, ana, ben = building()
     stranger = visit(running.link, seat_key=ben.key[:-1], host_key=ana.key)
@@ -83,6 +84,7 @@ def test_a_wrong_key_gives_neither_a_seat_nor_the_hosts_rights(building, visit):
     assert [(seat["name"], seat["presence"]) for seat in ben.lobby["seats"]] == [("Ana", "here"), ("Ben", "here")]
 
 
+@pytest.mark.slow
 def test_a_guest_acts_only_as_their_own_seat(building):
     running, ana, ben = building()
     ana.take("red-1")
@@ -129,6 +131,7 @@ MALFORMED = [
 ]
 
 
+@pytest.mark.slow
 def test_each_malformed_message_gets_a_refusal_and_harms_no_game(building, caplog):
     running, ana, _ = building()
     ana.take("red-1")
@@ -142,6 +145,7 @@ def test_each_malformed_message_gets_a_refusal_and_harms_no_game(building, caplo
     ana.until(lambda: "red-1" in ana.building["about"])
 
 
+@pytest.mark.slow
 def test_a_message_over_the_limit_ends_only_that_connection(building, visit):
     running, ana, ben = building()
     message = json.dumps({"say": "move", "command": {"do": "take", "piece": "red-1"}})
@@ -175,6 +179,7 @@ def test_the_first_message_must_be_a_timely_hello(host, monkeypatch):
     assert running.party.guests == []
 
 
+@pytest.mark.slow
 def test_watchers_cannot_crowd_out_a_player_or_the_host(host, visit):
     running = host()
     ana = visit(running.link).sit("Ana")

@@ -22,6 +22,7 @@ def saved_bricks():
     return {piece.id for piece in load_game(file).moves[-1].scene.pieces} if file.is_file() else set()
 
 
+@pytest.mark.slow
 def test_each_failure_to_save_is_told_to_all_and_made_good_while_the_table_is_idle(building, visit, monkeypatch):
     monkeypatch.setattr(saving, "RETRY_S", 0.05)
     running, ana, ben = building(**QUICK)

@@ -18,6 +18,8 @@ from turmbau.play.dice import commands
 from turmbau.render.orbit import Orbit
 from turmbau.render.picture import colours
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def browser():

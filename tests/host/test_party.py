@@ -17,6 +17,8 @@ from turmbau.host.party import Party
 from turmbau.host.screens.screens import screens_of
 from turmbau.presentation.choices import Choices
 
+pytestmark = pytest.mark.slow
+
 
 def new_party(**choices):
     party = Party(AtOnce(), Choices(seed=2, filtered=False, **choices))

@@ -50,6 +50,7 @@ def is_refused(party, guest, seat, **known):
     return party.seat_of(guest) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("freed", [2, 3], ids=["a guest's", "a bot's"])
 @pytest.mark.parametrize("way_out", ["stands", "is freed", "stands behind a bot"])
 def test_whoever_has_seen_a_seats_cards_can_take_only_that_seat(table, way_out, freed):
@@ -84,6 +85,7 @@ def test_that_holds_for_the_hosts_window_and_after_a_restart(table, folder):
     assert again.news == party.news
 
 
+@pytest.mark.slow
 def test_once_the_cards_have_been_shown_any_free_seat_can_be_taken(table):
     party, ana, ben, cleo = table()
     for guest in (ben, cleo):

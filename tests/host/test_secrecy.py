@@ -7,6 +7,8 @@ from turmbau.base.language import speaking
 from turmbau.cards.decks import shown_text
 from turmbau.host.page_files import page_files
 
+pytestmark = pytest.mark.slow
+
 BRICKS = [f"{color}-{number}" for color in ("red", "blue", "yellow", "purple") for number in (1, 2)]
 
 

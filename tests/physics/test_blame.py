@@ -40,11 +40,13 @@ def test_a_shake_after_a_sound_placement():
     assert "d8" in result and set(result.values()) == {"Ben"}
 
 
+@pytest.mark.slow
 def test_a_sound_placement_during_a_shake_goes_to_the_first_other_action_with_which_it_falls():
     result = fallen(7, brush("Cy", 0), shake("Ben", 0.01), brush("Dee", 0.02), placed("Ada", 8, at_s=0.03))
     assert "d8" in result and set(result.values()) == {"Ben"}
 
 
+@pytest.mark.slow
 def test_blame_is_split_die_by_die():
     result = fallen(7, placed("Ada", 8, x=11), shake("Ben", 0.1))
     assert result.pop("d8") == "Ada"
@@ -100,6 +102,7 @@ def test_a_touch_that_changes_nothing_is_not_blamed(target):
     assert simulate(scene).fallen == {"n": "Ben"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "far",
     [

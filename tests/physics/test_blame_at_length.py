@@ -89,6 +89,7 @@ def blamed_and_ruled(scene, engine):
     return {id: cause and cause.action for id, cause in causes.items()}, by_the_letter(recorded, engine, causes)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_blame_follows_the_ruling_in_random_episodes(seed, engine):
     count = (26, 12, 40, 60)[seed % 4]
@@ -137,6 +138,7 @@ def spoilt_placement(count):
 SLIDES = (("Eve", 0.4, 220), ("Ben", 0.6, -220), ("Cy", 0.8, 220))
 
 
+@pytest.mark.slow
 def test_a_sound_placement_goes_to_the_first_of_many_actions_with_which_it_falls(engine):
     assert simulate(spoilt_placement(40)).fallen == {"n": "Eve"}
 
@@ -146,6 +148,7 @@ def last_push(count):
     return in_order(samples.column(2).pieces, *actions)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("episode", [last_push, spoilt_placement])
 def test_the_ticks_that_blame_simulates_grow_no_faster_than_the_actions(episode, monkeypatch):
     ticks, step = [], World.step

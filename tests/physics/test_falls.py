@@ -77,12 +77,14 @@ def test_a_die_let_go_up_to_its_own_size_above_a_support_has_not_fallen_onto_it(
     assert whatif(Scene([*samples.column(2).pieces, let_go]), trials=1).falls_anyway == ("n",) * falls
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("count", "thick", "gap"), [(10, 1, 0.1), (20, 1, 0.3), (21, 16, 0.3)])
 def test_a_stack_that_closes_its_gaps_has_not_fallen(count, thick, gap):
     stack = [block(f"c{n}", (87, 56, thick), 3.4 * thick, (0, 0, thick / 2 + n * (thick + gap))) for n in range(count)]
     assert simulate(Scene(stack)).fallen == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("holding", [True, False])
 def test_a_thrown_die_that_has_come_to_rest_can_fall_while_the_table_is_still_busy(holding):
     landing = Throw(by="Ada", piece=die("x", (0, 0, 24.1)), velocity_mm_s=(0, 0, 0))

@@ -30,6 +30,7 @@ def test_a_saved_scene_keeps_its_bounce_under_any_set(saved_with, opened_with, t
     assert math.sqrt(rebound_mm / 200) == pytest.approx(saved_with, abs=0.03)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("scene", "cut_s", "end_s"),
     [

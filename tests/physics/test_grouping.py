@@ -38,6 +38,7 @@ def test_at_rest_the_groups_and_their_clearance_follow_from_the_bounds(seed):
     assert 0 < clearance_mm <= gaps[~joined].min() + 1e-9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_pieces_of_different_groups_never_touch(seed, engine, monkeypatch):
     rng, groups, awake = random.Random(seed), [], Grouping.awake

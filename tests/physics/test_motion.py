@@ -53,6 +53,7 @@ def highest_rise_mm(scene, seconds):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("built", "gap_mm"),
     [(samples.column(15), 0.05), (samples.plank_tower(), 0.1), (samples.jenga(gap_mm=0.5), 0.05)],
@@ -65,11 +66,13 @@ def test_small_gaps_close_and_nothing_rises(built, gap_mm):
     assert all(math.dist(piece.position_mm, built.piece(piece.id).position_mm) < 0.2 for piece in outcome.scene.pieces)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [3, 21, 40])
 def test_a_slap_makes_dice_hop_by_millimetres(count):
     assert 1 < highest_rise_mm(samples.column(count).with_actions(Slap(by="Ada")), 0.01) < 7.3
 
 
+@pytest.mark.slow
 def test_a_draught_leaves_a_jenga_tower_standing():
     outcome = simulate(samples.jenga().with_actions(Blow(by="Ada", at_mm=(0, 0, 200), speed_mm_s=1000)))
     assert outcome.fallen == {} and outcome.max_drift_mm < 0.3 and outcome.seconds < 1
@@ -136,6 +139,7 @@ def test_easing_apart_moves_only_what_overlaps_too_deeply():
 SHAKEN = samples.column(9).with_actions(Shake(by="Ada", amplitude_mm=25, hz=3, seconds=0.5))
 
 
+@pytest.mark.slow
 def test_a_run_repeats_whatever_its_engines_did_before():
     hashes = set()
     for count in (5, 14, 7):
@@ -145,6 +149,7 @@ def test_a_run_repeats_whatever_its_engines_did_before():
     assert len(hashes) == 1
 
 
+@pytest.mark.slow
 def test_ids_have_no_say_in_a_collapse():
     renamed = [msgspec.structs.replace(piece, id=f"x{99 - n}") for n, piece in enumerate(SHAKEN.pieces)]
     ends = [simulate(scene).scene for scene in (SHAKEN, msgspec.structs.replace(SHAKEN, pieces=renamed))]
@@ -174,10 +179,12 @@ def printed_by(program, engine):
     return subprocess.run([sys.executable, "-c", program, engine], capture_output=True, text=True, check=True).stdout
 
 
+@pytest.mark.slow
 def test_a_world_leaves_no_memory_behind(engine):
     assert float(printed_by(LEAK, engine)) < 5  # a new direct solver for each run would keep 60 MB
 
 
+@pytest.mark.slow
 def test_a_program_that_uses_pybullet_itself_still_gets_the_default_client(engine):
     pytest.importorskip("pybullet")
     assert printed_by(OWN_CLIENT, engine).split() == ["0", "0"]

@@ -49,6 +49,7 @@ def test_a_pushed_die_slides_as_far_as_friction_allows(degrees):
     assert math.dist(end[:2], (distance * x, distance * y)) < 0.04 * distance
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("count", "degrees"), [(1, 0), (1, 45), (1, 110), (6, 0), (6, 25)])
 def test_the_simulation_alone_slides_and_tips_within_three_percent(count, degrees):
     exact = math.degrees(math.atan(min(0.5, 1 / count / max(map(abs, heading(degrees))))))
@@ -62,17 +63,20 @@ def test_a_column_stands_for_an_hour_without_creep():
     assert (outcome.max_drift_mm, outcome.fallen, outcome.seconds) == (0, {}, 3600)
 
 
+@pytest.mark.slow
 def test_a_column_and_a_shallow_lean_stand_together_even_without_holding():
     assert simulate(samples.column_and_lean()).max_drift_mm == 0
     assert 0 < simulate(samples.column_and_lean(), 2, holding=False).max_drift_mm < 0.1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_the_simulation_alone_judges_columns(seed):
     stands = seed % 2 == 0
     assert (simulate(samples.random_column(seed, stands), 1.5, holding=False).fallen == {}) is stands
 
 
+@pytest.mark.slow
 def test_a_thrown_die_wakes_a_held_column_and_is_not_itself_fallen():
     throw = Throw(by="Ada", piece=die("x", (-120, 0, 130)), velocity_mm_s=(2500, 0, 0))
     fallen = simulate(samples.column(10).with_actions(throw)).fallen
@@ -86,6 +90,7 @@ def test_what_is_out_of_reach_does_not_move_at_all():
     assert after.scene.piece("red-1") == scene.piece("red-1")
 
 
+@pytest.mark.slow
 def test_a_collapse_never_gains_energy():
     def energy(scene_world):
         total = 0
@@ -103,6 +108,7 @@ def test_a_collapse_never_gains_energy():
     assert len(episode.fallen) > 5 and highest < 1.001 * start
 
 
+@pytest.mark.slow
 def test_a_shake_moves_the_table_under_a_frictionless_die():
     scene = Scene(ONE_DIE.pieces, [Shake(by="Ada", amplitude_mm=20, hz=1.25, seconds=1)], friction=0)
     table_x = 20 * math.sin(2 * math.pi * 1.25 * 0.6) * math.sin(math.pi * 0.6)
@@ -110,6 +116,7 @@ def test_a_shake_moves_the_table_under_a_frictionless_die():
     assert position(simulate(scene, 2))[0] == pytest.approx(0, abs=0.5)  # the table's sudden stop is felt too
 
 
+@pytest.mark.slow
 def test_a_blow_moves_a_die_once_drag_beats_friction_but_not_behind_a_wall():
     threshold = 1000 * math.sqrt(0.5 * 0.0049 * 9.81 / (0.5 * 1.2 * 1.05 * 0.016**2))
 
@@ -121,6 +128,7 @@ def test_a_blow_moves_a_die_once_drag_beats_friction_but_not_behind_a_wall():
     assert abs(drift(1.5, block("wall", (30, 60, 40), 2000, (-40, 0, 20)))) < 0.01
 
 
+@pytest.mark.slow
 def test_a_slap_fells_a_frail_tower_and_spares_a_sturdy_one():
     assert simulate(samples.staircase(5, 0.97).with_actions(Slap(by="Ada"))).fallen
     assert not simulate(samples.gate().with_actions(Slap(by="Ada"))).fallen
@@ -136,6 +144,7 @@ def test_paper_drags_a_die_as_far_as_theory_says(speed):
     assert outcome.scene.paper is None
 
 
+@pytest.mark.slow
 def test_a_tower_rides_along_on_slow_paper():
     outcome = simulate(samples.gate_on_paper().with_actions(PullPaper(by="Ada", speed_mm_s=140, heading_deg=90)))
     assert not outcome.fallen
@@ -143,6 +152,7 @@ def test_a_tower_rides_along_on_slow_paper():
     assert outcome.scene.paper.center_mm[1] == pytest.approx(600)
 
 
+@pytest.mark.slow
 def test_the_same_scene_and_actions_give_the_same_hash_in_any_order():
     scene = samples.column(8).with_actions(Shake(by="Ada", amplitude_mm=25, hz=3, seconds=0.5))
     first = simulate(scene)
@@ -154,6 +164,7 @@ def test_the_same_scene_and_actions_give_the_same_hash_in_any_order():
     )
 
 
+@pytest.mark.slow
 def test_a_table_that_never_rests_ends_and_says_so():
     outcome = simulate(Scene(ONE_DIE.pieces, table=Table(tilt_deg=1), friction=0))
     assert not outcome.at_rest and outcome.seconds == 30

@@ -59,6 +59,7 @@ def test_a_shake_moves_the_table_and_a_removed_piece_is_gone():
     assert pickle.loads(pickle.dumps(outcome)).trajectory.ids == trajectory.ids
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("holding", [True, False])
 def test_stepping_and_acting_give_exactly_what_one_run_gives(engine, holding):
     rng, column = random.Random(1), samples.column(3)
@@ -138,6 +139,7 @@ def test_a_run_past_the_limit_keeps_no_states(monkeypatch):
         simulation.outcome.trajectory  # noqa: B018
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hz", [7, 48])
 def test_the_arrays_the_file_and_the_scenes_all_show_what_was_simulated(hz, tmp_path):
     actions = [

@@ -17,6 +17,8 @@ from turmbau.play.dice import Stage as DiceStage
 from turmbau.play.dice.saving import SavedDice
 from turmbau.play.messages import name_of
 
+pytestmark = pytest.mark.slow
+
 GAMES = range(int(os.environ.get("TURMBAU_FUZZ", 1)))
 SEED = 7_654_321_987
 JUNK = [

@@ -65,6 +65,7 @@ def reopened(recorder, tmp_path):
     return again
 
 
+@pytest.mark.slow
 @given(seed=seeds)
 @settings(max_examples=8)
 def test_undo_redo_and_saving_return_the_exact_state(seed, tmp_path_factory):
@@ -82,6 +83,7 @@ def test_undo_redo_and_saving_return_the_exact_state(seed, tmp_path_factory):
         assert (now.table.scene, list(now.thumbs)) == expected
 
 
+@pytest.mark.slow
 def test_a_brick_game_opens_the_same_at_every_stage(tmp_path):
     game = start_game(
         BrickSetup([Seat(f"Bot {n}", True) for n in range(2)], "challenge", challenge=1, seed=1), AtOnce()
@@ -98,6 +100,7 @@ def test_a_brick_game_opens_the_same_at_every_stage(tmp_path):
     assert again.game.over and again.game.view(None).result == game.view(None).result
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_a_resumed_dice_game_goes_on_exactly_as_it_would_have(seed, tmp_path):
     recorder = dice_game(7, seed)
@@ -125,6 +128,7 @@ while True:
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("saves", [3, 17, 40])
 def test_killing_the_process_while_it_saves_loses_at_most_the_last_move(saves, tmp_path):
     (tmp_path / "game.json").write_bytes((STORED / "dice-game-1.json").read_bytes())
@@ -135,6 +139,7 @@ def test_killing_the_process_while_it_saves_loses_at_most_the_last_move(saves, t
     assert len(load_game(tmp_path / "game.json").moves) in (finished, finished + 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", [1, 2, 3, 4, 5])
 def test_a_stored_dice_game_plays_to_its_end(version):
     game = resume(STORED / f"dice-game-{version}.json", AtOnce()).game
@@ -150,6 +155,7 @@ def test_a_stored_game_goes_on_with_a_card_whose_brackets_are_now_refused(tmp_pa
     assert "At least 1 red brick touches exactly 1 brick {edges count}." in [card.text for card in game.state.cards]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", [1, 2, 3, 4])
 def test_a_stored_brick_game_plays_to_its_end(version, tmp_path):
     recorder = resume(STORED / f"brick-game-{version}.json", AtOnce())
@@ -168,6 +174,7 @@ def test_a_stored_brick_game_plays_to_its_end(version, tmp_path):
     assert recorder.follow() and reopened(recorder, tmp_path).game.view(0).won
 
 
+@pytest.mark.slow
 def test_the_bots_level_their_shares_and_an_invitation_are_saved(tmp_path):
     recorder = resume(STORED / "brick-game-4.json", AtOnce())
     assert recorder.follow()
@@ -176,6 +183,7 @@ def test_the_bots_level_their_shares_and_an_invitation_are_saved(tmp_path):
     assert view == recorder.game.view(0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", [1, 2, 3])
 def test_an_older_brick_game_goes_on_with_experts(version, tmp_path):
     recorder = resume(STORED / f"brick-game-{version}.json", AtOnce())
@@ -196,6 +204,7 @@ def test_a_damaged_brick_save_is_refused_with_its_key(change, tmp_path):
         resume(tmp_path / "bad.json", AtOnce())
 
 
+@pytest.mark.slow
 def test_a_resumed_game_does_not_show_the_solution_again(tmp_path):
     recorder = Recorder(game := dealt_bricks(1))
     for command in (commands.GiveUp(), commands.ShowSolution(), Clear()):

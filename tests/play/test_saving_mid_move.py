@@ -79,6 +79,7 @@ def test_a_collapse_stays_from_the_push_until_the_dice_are_handed_over(edition, 
         assert pieces(again) == pieces(game)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_a_dice_game_saved_at_any_moment_of_a_move_ends_that_move_alike(seed, reopen):
     rng, (recorder, game), kinds = random.Random(seed), dice_table(seed=seed), set()
@@ -123,6 +124,7 @@ def test_a_move_that_cannot_be_simulated_can_still_be_gone_back_from():
     assert (again.state.match, pieces(again)) == before and not again.busy
 
 
+@pytest.mark.slow
 def test_lifted_bricks_return_to_the_tower_whatever_else_has_happened_since(reopen):
     recorder, game = brick_table()
     for brick in ("red-1", "red-2", "blue-1"):
@@ -213,6 +215,7 @@ def test_each_scene_of_an_older_game_has_the_games_bounce_and_its_own_friction(k
     assert {(scene.bounce, scene.friction) for scene in scenes} == {(0.6, 0.5)}
 
 
+@pytest.mark.slow
 def test_the_stored_games_that_were_saved_mid_move_finish_it():
     game = resume(STORED / "dice-game-5.json", AtOnce()).game
     assert game.stage == "settle" and game.state.table.scene.bounce == 0.4

@@ -71,6 +71,7 @@ def test_a_lean_is_measured_from_its_foot():
     assert place.endswith(f"{50 * sin:.0f} mm from what it leans on, 40° from upright.")
 
 
+@pytest.mark.slow
 @given(shapes)
 def test_the_level_bricks_can_be_rebuilt_from_the_words_alone(shape):
     pieces = tower(shape)
@@ -98,6 +99,7 @@ def overlaps(box, low, high):
     return (np.minimum(box.corners[0, :, :2].max(0), high) - np.maximum(box.corners[0, :, :2].min(0), low) > 1).all()
 
 
+@pytest.mark.slow
 @settings(max_examples=8)
 @given(shapes)
 def test_the_renderer_agrees_that_each_new_brick_is_in_sight(shape):
@@ -111,6 +113,7 @@ def test_the_renderer_agrees_that_each_new_brick_is_in_sight(shape):
         assert (among == count).sum() > 0.4 * (alone == 1).sum()
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(st.integers(0, 1000), st.sampled_from(["en", "de"]))
 def test_any_standing_tower_gets_a_whole_plan(seed, language):
@@ -127,6 +130,7 @@ def test_columns_go_on_after_z():
     assert [column_name(number) for number in (0, 25, 26, 27)] == ["A", "Z", "AA", "AB"]
 
 
+@pytest.mark.slow
 def test_the_leaflet_fits_a_phone_prints_on_two_pages_and_keeps_a_card_as_text(tmp_path):
     file = tmp_path / "plan.html"
     save_leaflet(Plan(samples.buttressed_tower().pieces), [card("No brick is grey {<img src=x>}")], file)

@@ -78,6 +78,7 @@ def test_pieces_in_the_supply_are_left_out(exported):
     assert model.nbody == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "scene",
     [
@@ -100,11 +101,13 @@ def test_what_stands_here_stands_in_plain_mujoco(exported, scene):
     assert turmbau.check(scene).stands and moved_mm(*exported(scene)) < 0.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [11, 21, 43, 65, 119, 18, 42, 108])
 def test_towers_with_leans_and_narrow_seats_stand_in_plain_mujoco(exported, seed):
     assert moved_mm(*exported(Scene(random_tower(seed, "pink" if seed % 2 else "green")))) < 0.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "scene",
     [
@@ -128,6 +131,7 @@ def test_askew_blocks_near_their_limit_stand_in_plain_mujoco(exported):
     assert 0 < turmbau.check(scene).tilt_margin_deg < 0.05 and moved_mm(*exported(scene), seconds=0.6) < 0.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("degrees", "gap_mm", "stands"), [(30, 0, True), (40, 0.2, True), (50, 0, False)])
 def test_a_ridge_has_the_same_verdict_in_plain_mujoco(exported, degrees, gap_mm, stands):
     scene = Scene(carried(samples.ridge(degrees, gap_mm).pieces, (0, 0, 0), 33))
@@ -145,6 +149,7 @@ def test_a_dropped_die_bounces_as_the_scene_says(exported, bounce, drop_mm):
     assert max(rising_m_s[10:]) / -min(rising_m_s) == pytest.approx(bounce, abs=0.01)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", [".gltf", ".glb"])
 def test_every_level_of_a_colour_comes_back_from_gltf(tmp_path, suffix):
     paints = {f"b{n}": (3 * n, 3 * n + 1, 3 * n + 2) for n in range(85)} | {"d pips": (255, 0, 255)}

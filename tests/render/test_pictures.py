@@ -28,6 +28,7 @@ def random_camera(rng):
     return Camera(eye, (rng.gauss(0, 20), rng.gauss(0, 20), 80), rng.uniform(25, 70), (rng.gauss(0, 0.3), 0, 1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "camera",
     [
@@ -54,6 +55,7 @@ def test_depth_mask_and_matrices_agree_with_cast_rays(camera):
     assert np.abs(heights).max() < 0.1 and (directions[np.isinf(picture.depth_mm), 2] >= -1e-6).all()
 
 
+@pytest.mark.slow
 def test_a_face_on_block_has_its_closed_form_size_depth_and_colour():
     wall = block("wall", (10, 100, 60), 1, (0, 0, 30), color=(0, 200, 0))
     picture = draw(
@@ -95,12 +97,14 @@ def test_the_usual_camera_sees_pieces_at_the_ends_of_the_table():
     assert np.isfinite(draw(ends, size=(16, 4096)).depth_mm).any()
 
 
+@pytest.mark.slow
 def test_a_forked_worker_can_draw_after_its_parent():
     wanted = draw(TOWER, size=(32, 32)).mask
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert (pool.apply_async(draw, (TOWER, None, (32, 32))).get(100).mask == wanted).all()
 
 
+@pytest.mark.slow
 def test_scenes_and_results_show_themselves_in_a_notebook():
     scene = Scene([replace(piece, id=f"<i>{piece.id}") for piece in random_blocks(random.Random(1), 2, 1)])
     assert scene._repr_png_()[:4] == draw(scene, size=(16, 16))._repr_png_()[:4] == b"\x89PNG"

@@ -33,6 +33,7 @@ def durations_ms(path):
         return [frame.info["duration"] for frame in ImageSequence.Iterator(gif)]
 
 
+@pytest.mark.slow
 def test_a_video_has_every_frame_and_a_camera_that_stays_put(tmp_path, codec):
     scene = samples.column(3).with_actions(Push(by="Ada", target="d3", velocity_mm_s=(500, 0, 0)))
     trajectory = turmbau.simulate(scene, 0.4).trajectory
@@ -67,6 +68,7 @@ def test_an_mp4_says_what_its_colours_mean(tmp_path, codec):
         assert np.abs(np.median(errors[drawn.mask == number + 1], axis=0)).max() < 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("seconds", "record_hz", "speed"), [(0, 30, 1), (1, 1, 0.01), (3, 7, 0.0123), (2, 120, 10), (16, 30, 1)]
 )

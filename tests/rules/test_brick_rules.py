@@ -91,6 +91,7 @@ def test_bad_setups_are_refused(mode, seats, cards, told):
         Match.start(mode, seats, cards, 0)
 
 
+@pytest.mark.slow
 @given(seeds, st.integers(1, 6))
 def test_no_card_is_lost_or_doubled_through_discards_and_reshuffles(seed, seats):
     rng, match = random.Random(seed), Match.start("base", seats, GREEN, seed)

@@ -16,6 +16,8 @@ from turmbau.solver.hints import describe
 from turmbau.solver.rebuilding import Change
 from turmbau.studies.random_towers import random_tower
 
+pytestmark = pytest.mark.slow
+
 ONCE_ENDLESS = [["G12", "G32", "G39", "A21", "G1"], ["A21", "G10", "G19", "G36", "G37"]]
 
 

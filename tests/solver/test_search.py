@@ -31,6 +31,7 @@ def explored(tower, leeway, looks=3):
     return list(filter(search.is_feasible, search.explore(looks)))
 
 
+@pytest.mark.slow
 def test_a_feasible_idea_stands_and_falls_short_by_what_the_judge_finds():
     complete = [idea for idea in explored(random_tower(1, "green"), Leeway()) if len(idea.tower) == 8]
     for idea in random.Random(0).sample(complete, 10):
@@ -65,6 +66,7 @@ def test_the_way_to_another_tower_leaves_what_is_in_place():
     assert len(building) == 3 and building[-1].after == wanted
 
 
+@pytest.mark.slow
 def test_a_hint_clears_a_table_of_more_bricks_than_any_deck_has():
     row = [named(f"red-{number}", (100 + 25 * number, 0, 25)) for number in range(20)]
     clearing = hint(Scene(row), HAND).changes[0]

@@ -39,6 +39,7 @@ def touched(masks, pieces):
     return [tuple(sorted(other.id for at, other in enumerate(pieces) if mask >> at & 1)) for mask in masks.tolist()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", [Table(friction=0.2), Table(tilt_deg=8, downhill_deg=30)], ids=["slippery", "tilted"])
 def test_a_tower_stands_on_the_table_that_it_is_for(table):
     hand = ["G27", "G39", "G1", "G20"]
@@ -57,6 +58,7 @@ def test_a_scene_gives_its_table_and_nothing_else_is_a_table():
         turmbau.solve(["A4"], table="cloth")
 
 
+@pytest.mark.slow
 def test_the_house_rule_is_the_one_by_which_a_tower_is_found():
     hand = ["G20", "G11", "A21", "G1", "G7"]
     assert not check(turmbau.solve(hand, seconds=PATIENT).scene, hand, grazing_touches=True).ok
@@ -73,6 +75,7 @@ def test_what_a_tower_meets_under_the_house_rule_is_never_proved_impossible():
             assert not prover.refutes([each if evaluate(each, facts).holds else Not(each) for each in cards])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("length_mm", [30, 48, 60])
 def test_the_rulebooks_hand_is_built_with_bricks_of_other_proportions(length_mm):
     with using_set(brick_width_mm=20, brick_length_mm=length_mm):
@@ -81,6 +84,7 @@ def test_the_rulebooks_hand_is_built_with_bricks_of_other_proportions(length_mm)
     assert check(scene, LEANING_HAND, deck="green").ok
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("width_mm", "length_mm", "challenge"), [(25, 37.5, 14), (35, 70, 11)])
 def test_short_bricks_and_wide_ones_bridge_the_foundations(width_mm, length_mm, challenge):
     with using_set(brick_width_mm=width_mm, brick_length_mm=length_mm):
@@ -94,6 +98,7 @@ def test_bricks_that_were_flush_with_the_ends_of_a_beam_stay_so():
     assert moved == pytest.approx(np.array([(-12.5, 0, 40), (42.5, 0, 145), (15, 0, 92.5)]), abs=1e-4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "setting", [with_bricks(25, 50, True), with_bricks(20, 60), with_bricks(25, 37.5, True), with_bricks(25, 25)]
 )

@@ -82,6 +82,7 @@ def assert_sound(solution, cards, **rules):
     assert sorted(id for step in solution.order for id in step) == sorted(report.facts.pieces)
 
 
+@pytest.mark.slow
 @given(seeds, st.lists(conditions, min_size=10, max_size=10))
 def test_masks_mean_what_the_judge_means(seed, hand):
     pieces = random_pile(seed, 5 + seed % 5).pieces
@@ -93,6 +94,7 @@ def test_masks_mean_what_the_judge_means(seed, hand):
     ]
 
 
+@pytest.mark.slow
 @given(st.integers(0, 14), st.sampled_from(["green", "pink"]), st.lists(conditions, min_size=15, max_size=15))
 def test_what_a_real_tower_meets_is_never_proved_impossible(seed, deck, drawn):
     facts = find_facts(planted(seed, deck))
@@ -101,6 +103,7 @@ def test_what_a_real_tower_meets_is_never_proved_impossible(seed, deck, drawn):
         assert prover.conflict([each if evaluate(each, facts).holds else c.Not(each) for each in drawn]) is None
 
 
+@pytest.mark.slow
 @given(st.integers(0, 14), seeds)
 def test_a_further_brick_rests_and_carries_as_in_the_whole_tower(tower, seed):
     pieces = planted(tower, "green")[:6]
@@ -120,6 +123,7 @@ def test_the_number_of_colourings():
     assert [colourings(*case).shape[1] for case in (("green", 8), ("pink", 5), ("pink", 9))] == [2520, 120, 22680]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bricks", BRICK_COUNTS)
 def test_the_library_holds_what_it_says(bricks):
     content = shelf(bricks)
@@ -133,6 +137,7 @@ def test_the_library_holds_what_it_says(bricks):
         assert stability(Scene(pieces)).tilt_margin_deg >= 1
 
 
+@pytest.mark.slow
 def test_the_generator_repeats_and_keeps_to_its_family():
     family = generator.Family(12, symmetric=True)
     first, second = (generator.grow_family(family, 3, 1.0) for _ in range(2))
@@ -140,6 +145,7 @@ def test_the_generator_repeats_and_keeps_to_its_family():
     assert all(symmetric for _, symmetric, _ in first)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("card", [card for deck in built_in_decks() for card in deck.cards], ids=lambda card: card.id)
 def test_every_card_alone_has_a_tower(card):
     solution = solve([card.id], seconds=PATIENT)
@@ -147,6 +153,7 @@ def test_every_card_alone_has_a_tower(card):
     assert_sound(solution, [card])
 
 
+@pytest.mark.slow
 def test_the_rulebooks_hand_needs_leaning_bricks_and_stands_without_holding():
     solution = solve(RULEBOOK_HAND, seconds=PATIENT)
     assert_sound(solution, RULEBOOK_HAND)
@@ -157,6 +164,7 @@ def test_the_rulebooks_hand_needs_leaning_bricks_and_stands_without_holding():
         assert check(Scene(built)).stands
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "deck"), [(seed, deck) for seed in range(3) for deck in ("green", "pink")])
 def test_planted_hands_are_solved(seed, deck):
     facts = find_facts(planted(seed, deck))
@@ -166,6 +174,7 @@ def test_planted_hands_are_solved(seed, deck):
     assert_sound(solve(hand, deck=deck, seconds=PATIENT), hand)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "deck"), [(seed, deck) for seed in range(2) for deck in ("green", "pink")])
 def test_planted_hands_of_house_cards_are_solved(seed, deck):
     hand, _ = planted_hand(seed, deck)
@@ -206,12 +215,14 @@ def test_without_a_proof_the_answer_is_unknown():
     assert solve(["Every brick touches at least 7 bricks"], seconds=0.3).status == "unknown"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", range(1, 15))
 @pytest.mark.parametrize("hand", [["A4", "A15", "A33"], ["B4", "The grey brick touches the floor"]])
 def test_every_challenge_is_met(number, hand):
     assert_sound(solve(hand, challenge=number, seconds=PATIENT), hand, challenge=number)
 
 
+@pytest.mark.slow
 def test_the_judge_of_challenges():
     def met(scene):
         return {number for number in range(1, 15) if check(scene, challenge=number).challenge.holds} - {2, 3, 8, 10}
@@ -225,6 +236,7 @@ def test_the_judge_of_challenges():
     assert met(Scene([named(f"red-{level}", (0, 0, 25 + 50 * level)) for level in range(5)])) == {1, 6, 9, 12, 13}
 
 
+@pytest.mark.slow
 def test_bonus_points_are_maximised():
     assert solve(["A4", "A33"], bonus=True, seconds=PATIENT).bonus_points == 5
     wide = solve(["At least 4 bricks touch the floor"], bonus=True, seconds=PATIENT)
@@ -238,6 +250,7 @@ def test_a_counterweight_takes_two_hands():
     assert building_order(pieces) == (("red-1",), ("blue-1", "grey-1"))
 
 
+@pytest.mark.slow
 def test_hints_are_small_changes_that_lead_to_a_solution():
     tower = samples.buttressed_tower()
     assert hint(tower, RULEBOOK_HAND).text == "The tower already meets every card."
@@ -255,6 +268,7 @@ def test_hints_are_small_changes_that_lead_to_a_solution():
     assert len(hint(Scene(), RULEBOOK_HAND, seconds=PATIENT).changes) == 8
 
 
+@pytest.mark.slow
 @given(st.integers(0, 14))
 @settings(max_examples=5)
 def test_every_step_of_a_hint_stands(seed):
@@ -276,6 +290,7 @@ def test_a_set_of_another_size_uses_the_same_library():
     assert {piece.size_mm for piece in solution.scene.pieces} == {(21.3, 21.3, 42.6)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hand", [RULEBOOK_HAND, ["A21", "B2"], ["A21", "A30", "A1"], ["B48", "A21", "B4"]])
 def test_a_solved_tower_survives_being_built_with_each_brick_let_go_a_little_high(hand):
     solution = solve(hand, seconds=PATIENT)

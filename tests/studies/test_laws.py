@@ -19,6 +19,7 @@ CASES += [("solid", 13), ("solid", 34), ("solid", 41)]  # a corner comes down th
 CASES += [("energy", 20016), ("energy", 20053), ("settling", 20084), ("seams", 72)]  # these are hard for MuJoCo
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "seed", "engine"),
     [(*case, None) for case in CASES] + [(*case, "pybullet") for case in CASES if case[0] not in BEYOND_PYBULLET],
@@ -30,6 +31,7 @@ def test_the_table_obeys(name, seed, engine):
     assert not found.violated, f"{found.quantity}: {found.value} is over {found.limit}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "engine", "setting", "wrong"),
     [

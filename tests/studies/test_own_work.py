@@ -77,6 +77,7 @@ def test_solve_builds_with_bricks_of_other_proportions(tmp_path):
     assert run("check", tmp_path / "tower.json", *hand, "--deck", "green").exit_code == 0
 
 
+@pytest.mark.slow
 def test_people_and_bots_play_with_bricks_of_other_proportions():
     game = turmbau.new_game("bricks", ["Ada"], bots=1, seed=1, set={"brick_width_mm": 20, "brick_length_mm": 60})
     while not game.view(0)["table"]["scene"]["pieces"]:
@@ -85,6 +86,7 @@ def test_people_and_bots_play_with_bricks_of_other_proportions():
     assert game.view(0)["table"]["scene"]["pieces"][0]["size_mm"] == [20, 20, 60]
 
 
+@pytest.mark.slow
 def test_a_swept_set_scales_as_similarity_says_it_must():
     """A die half as large, missed by half as much, makes the very same columns."""
     given = {"release_mm_s": 0, "friction": 0.5, "set": {"die_edge_mm": [8, 16]}, **QUICK}
@@ -108,6 +110,7 @@ def test_a_shaky_seat_loses_among_steady_ones_and_the_plot_has_the_fair_share():
             study("dice-game", **given)
 
 
+@pytest.mark.slow
 def test_the_simulated_game_gives_each_hand_to_its_seat_in_the_order_of_play():
     given = {"players": 2, "hand": "no-sway+10/10/200", "dice": 4, "edition": "de", "model": "simulated"}
     assert {
@@ -126,6 +129,7 @@ def trial(given, rng):
 '''
 
 
+@pytest.mark.slow
 def test_a_study_runs_from_a_file_and_an_edit_starts_it_afresh(tmp_path):
     (file := tmp_path / "weigh.py").write_text(OWN, "utf-8")
     result = study(file, count=[1, 3], set="die_mass_g=2", output=tmp_path / "out", **QUICK)
@@ -154,6 +158,7 @@ def test_a_fault_in_a_users_study_is_named(tmp_path, old, new, cause):
         study(tmp_path / "weigh.py", trials=1)
 
 
+@pytest.mark.slow
 def test_a_balanced_data_set_has_all_that_its_card_says(tmp_path):
     flags = dict.fromkeys(("balanced", "depth", "masks", "trajectories", "colors"), True)
     given = {"pieces": 4, "spread_mm": 6, "views": 2, "pixels": 48, "test_share": 0.5, "set": "die_edge_mm=12"}
@@ -179,6 +184,7 @@ def test_a_balanced_data_set_has_all_that_its_card_says(tmp_path):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(installed_engines() != ENGINES, reason="PyBullet is not installed")
 @pytest.mark.parametrize("sample_engine", ["pybullet", "both"])
 def test_a_data_cards_command_asks_the_same_engines(sample_engine, tmp_path):

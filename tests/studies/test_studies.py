@@ -47,6 +47,7 @@ def test_a_means_interval_is_students():
     )
 
 
+@pytest.mark.slow
 def test_two_dice_stand_as_often_as_the_normal_distribution_says():
     result = study("dice-height", error_mm=6, release_mm_s=0, friction="0.2,0.9", dice=2, trials=1500, sample=0)
     slippery, rough = select(result.figures, "survives", dice=2)
@@ -54,12 +55,14 @@ def test_two_dice_stand_as_often_as_the_normal_distribution_says():
     assert slippery.value == rough.value
 
 
+@pytest.mark.slow
 def test_a_die_that_is_let_go_moving_slides_off_a_slippery_column():
     result = study("dice-height", error_mm=0, release_mm_s=100, friction=[0.05, 0.9], dice=3, trials=5, sample=0)
     assert one(result, "height", friction=0.05).value < 2 and one(result, "height", friction=0.9).value == 3
     assert simulate(result.scene(1)).max_drift_mm > 8
 
 
+@pytest.mark.slow
 def test_the_scene_of_a_column_that_a_hand_felled_falls_too():
     result = study("dice-height", hand="6/5/60", friction=0.5, trials=3, sample=0)
     for row in result.trials():
@@ -68,6 +71,7 @@ def test_the_scene_of_a_column_that_a_hand_felled_falls_too():
         assert set(simulate(scene).fallen) & {piece.id for piece in scene.pieces}
 
 
+@pytest.mark.slow
 def test_the_games_hands_can_stack():
     result = study("dice-height", hand="no-sway,9/9/90", friction=0.5, dice=7, trials=1, sample=0)
     assert [row["height"] == 7 for row in result.trials()] == [True, False]
@@ -81,6 +85,7 @@ def test_the_closed_form_for_a_column_is_statics(seed):
     assert abs(margin) < 0.01 or (static_verdict(samples.dice_at(offsets)) is True) == (margin > 0)
 
 
+@pytest.mark.slow
 def test_a_columns_robustness_is_what_closed_form_says():
     result = study("robustness", scene=samples.column(5), test="tilt,shake,placement", error_mm="0,12", trials=3)
     for row in result.trials():
@@ -94,6 +99,7 @@ def test_a_columns_robustness_is_what_closed_form_says():
     assert one(result, f"agreement_{result.engine}").value == 1
 
 
+@pytest.mark.slow
 def test_a_short_column_falls_to_a_blow_and_a_middling_pull_but_not_to_a_quick_one():
     pole = samples.column(3)
     blown, pulled = study("robustness", scene=pole, test="blow,paper", trials=1).trials()
@@ -107,6 +113,7 @@ def test_robustness_refuses_a_scene_that_falls():
         study("robustness", scene=samples.lean(72))
 
 
+@pytest.mark.slow
 @given(seeds)
 @settings(max_examples=12)
 def test_a_rebuilt_tower_is_the_same_without_error_and_never_overlaps(seed):
@@ -133,6 +140,7 @@ def test_with_a_perfect_hand_the_dice_game_is_the_bare_rules():
     assert sum(each.value for each in select(result.figures, "wins")) == pytest.approx(1)
 
 
+@pytest.mark.slow
 def test_both_models_of_the_dice_game_end_in_a_standing_tower():
     result = study("dice-game", model="quick,simulated", edition="en", players=6, hand="normal", trials=1, sample=0)
     for row in result.trials():
@@ -141,6 +149,7 @@ def test_both_models_of_the_dice_game_end_in_a_standing_tower():
         assert len(scene.pieces) >= row["height"] >= 1
 
 
+@pytest.mark.slow
 def test_the_brick_game_scores_its_cards_and_its_tower_meets_them():
     result = study("brick-game", players=2, total=4, challenge=1, challenge_total=12, trials=1, sample=0)
     base, challenge = result.trials()
@@ -198,12 +207,14 @@ def test_the_deck_study_leads_with_what_to_mend(tmp_path, turmbau_command):
     assert "Rot darf Blau nicht berühren" in (tmp_path / "out" / "figures.csv").read_text("utf-8-sig")
 
 
+@pytest.mark.slow
 def test_a_repeatable_solve_never_looks_at_the_clock(monkeypatch):
     monkeypatch.setattr("turmbau.solver.task.time", None)
     assert solve_repeatably(["A21"], "green").status == "solved"
     assert solve_repeatably(["Every brick touches exactly seven bricks"], "green", about_s=0.1).status == "unknown"
 
 
+@pytest.mark.slow
 def test_the_towers_data_set_holds_scenes_facts_and_pictures(tmp_path):
     study("towers", spread_mm=6, pieces=5, trials=2, sample=1, pictures=True, output=tmp_path)
     records = [json.loads(line) for line in (tmp_path / "towers.jsonl").read_text().splitlines()]
@@ -219,6 +230,7 @@ def test_the_towers_data_set_holds_scenes_facts_and_pictures(tmp_path):
         assert np.asarray(Image.open(tmp_path / record["picture"])).std() > 10
 
 
+@pytest.mark.slow
 @given(seeds)
 def test_verdicts_on_random_blocks_match_a_method_that_shares_no_code(seed):
     pieces = random_blocks(random.Random(seed), 10, 7.5)
@@ -227,6 +239,7 @@ def test_verdicts_on_random_blocks_match_a_method_that_shares_no_code(seed):
         assert (static_verdict(Scene(pieces)) is True) is right
 
 
+@pytest.mark.slow
 def test_the_table_is_within_three_per_cent_of_closed_form():
     result = turmbau.study("fidelity", friction=0.5, trials=1, sample=0)
     errors = [each.most for each in result.figures if each.measure.endswith("error_percent")]

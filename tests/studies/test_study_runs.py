@@ -115,6 +115,7 @@ def test_a_game_with_sets_and_a_solver_in_it_comes_out_the_same_in_any_process(t
     assert json.loads(done.stdout)["result_hash"] == here.result_hash
 
 
+@pytest.mark.slow
 def test_more_trials_and_a_wider_sweep_reuse_what_is_there(tmp_path):
     study("dice-height", trials=4, output=tmp_path, **QUICK)
     wider = {**QUICK, "error_mm": "1,2,3"}
@@ -128,6 +129,7 @@ def stored_trials(folder):
         return database.execute("PRAGMA user_version").fetchone()[0], set(database.execute("SELECT * FROM trials"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", range(1, VERSION + 1))
 def test_a_stored_folder_opens_and_is_upgraded_by_a_study_that_keeps_its_trials_and_resumes(version, tmp_path):
     folder = shutil.copytree(STORED / f"study-{version}", tmp_path / "study")
@@ -160,6 +162,7 @@ def test_a_stopped_study_resumes_with_no_trial_lost_or_doubled(how, under_way, u
     assert_whole(tmp_path, undisturbed)
 
 
+@pytest.mark.slow
 def test_a_study_goes_on_when_a_worker_is_killed(under_way, undisturbed, tmp_path):
     process = under_way("--jobs", "2")
     next(each for each in psutil.Process(process.pid).children() if "spawn_main" in " ".join(each.cmdline())).kill()
@@ -176,6 +179,7 @@ def trial(given, rng):
 """
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_survives_a_lost_worker_and_runs_a_users_own_study(under_way, undisturbed, tmp_path):
     from distributed import LocalCluster
 

@@ -31,6 +31,7 @@ def test_a_counterweight_is_missed_by_what_it_holds_down():
     assert whatif(Scene([die("post", (0, 0, 8)), plank, weight]), trials=1).pieces["weight"].falls_without == ("plank",)
 
 
+@pytest.mark.slow
 def test_the_chance_to_fall_is_that_of_the_centre_missing_its_support():
     error_mm, offset_mm = 2.0, 6.0
     answer = whatif(Scene([die("low", (0, 0, 8)), die("top", (offset_mm, 0, 24))]), error_mm=error_mm, trials=120)

@@ -24,6 +24,7 @@ def placed(x_mm, drop_mm, **timing):
     return Place(by="Ada", piece=die("new", (x_mm, 0, 56 + drop_mm)), **timing)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", [None, pytest.param("pybullet", marks=needs_both)])
 def test_a_jenga_block_that_bears_42_is_braked_by_them_at_once(engine):
     """The formula leaves out that the tower begins to rock, and so presses a little harder."""
@@ -53,6 +54,7 @@ def test_a_slide_ends_where_it_should(speed_mm_s):
     assert simulate(pushed).max_drift_mm == pytest.approx(speed_mm_s**2 / (2 * 0.5 * 9810), abs=0.1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("share", [0.97, 1.03])
 def test_a_large_structure_tips_when_its_weight_passes_its_foot(share):
     dice = [die(f"d{row}-{level}", (0, 16.3 * row, 8 + 16 * level)) for row in range(11) for level in range(12)]
@@ -60,6 +62,7 @@ def test_a_large_structure_tips_when_its_weight_passes_its_foot(share):
     assert (simulate(scene, 0.3, holding=False, record_hz=None).max_drift_mm < 0.1) is (share < 1)
 
 
+@pytest.mark.slow
 def test_a_cube_follows_real_tosses():
     """Every tenth toss, whose mean is known only to a standard error or two. benchmarks/tosses.py runs them all."""
     percents = [tosses.errors(None, toss)[0] for toss in tosses.real_tosses()[::10]]
@@ -97,6 +100,7 @@ def test_a_game_gets_the_engine_that_is_right_on_throws_and_pushes(game):
     assert turmbau.new_game(game, ["Ada", "Ben"], seed=1).view(None)["engine"] == "mujoco"
 
 
+@pytest.mark.slow
 @needs_both
 @pytest.mark.parametrize("holding", [True, False])
 @pytest.mark.parametrize("applied_at_s", [0.2, 0.5])

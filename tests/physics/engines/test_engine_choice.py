@@ -77,6 +77,7 @@ def command(tmp_path, monkeypatch):
     return lambda *arguments: CliRunner().invoke(app, [*map(str, arguments)], catch_exceptions=False).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line",
     [
@@ -93,6 +94,7 @@ def test_a_command_simulates_only_on_its_engine_and_names_it(line, command, open
     assert opened == {"mujoco"}
 
 
+@pytest.mark.slow
 @needs_both
 def test_without_a_choice_the_default_is_used_and_named(command, opened):
     assert json.loads(command("check", "falling.json", "--json"))["engine"] == "pybullet"
@@ -104,6 +106,7 @@ def test_without_a_choice_the_default_is_used_and_named(command, opened):
     assert opened == {"mujoco"}  # blame's replays too
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "given"),
     [
@@ -125,6 +128,7 @@ def test_a_study_simulates_only_on_its_engine(name, given, opened, monkeypatch):
     assert opened == {"mujoco"}
 
 
+@pytest.mark.slow
 @needs_both
 def test_a_real_worker_process_uses_the_engine():
     def result_hash(**given):
@@ -133,6 +137,7 @@ def test_a_real_worker_process_uses_the_engine():
     assert result_hash(engine="mujoco", jobs=1) == result_hash(engine="mujoco") != result_hash(engine="pybullet")
 
 
+@pytest.mark.slow
 def test_the_dealer_hints_and_giving_up_use_the_games_engine(opened):
     game = start_game(BrickSetup([Seat("Ada")], "solo", seed=1, engine="mujoco"), ByPickle())
     for move in (commands.Deal(1, 2), commands.AskHint(), commands.GiveUp()):
@@ -142,6 +147,7 @@ def test_the_dealer_hints_and_giving_up_use_the_games_engine(opened):
     assert game.state.hint.engine == game.state.solution.engine == "mujoco"
 
 
+@pytest.mark.slow
 def test_bots_plan_and_rehearse_a_finale_on_the_games_engine(opened):
     team = [Seat("Bot", bot=True)]
     setup = BrickSetup(team, "challenge", challenge=12, filtered=False, seed=1, engine="mujoco")
@@ -220,6 +226,7 @@ def test_a_sample_compares_each_engine_with_statics_and_with_the_other(monkeypat
     ]
 
 
+@pytest.mark.slow
 @needs_both
 def test_a_sample_of_both_runs_both_and_needs_both(opened, uninstall):
     [row] = study("towers", trials=1, sample_engine="both", **TOWERS).trials()
@@ -230,12 +237,14 @@ def test_a_sample_of_both_runs_both_and_needs_both(opened, uninstall):
         study("towers", trials=1, sample_engine="both", **TOWERS)
 
 
+@pytest.mark.slow
 def test_a_study_and_a_doubt_of_statics_get_the_engine_that_is_right_in_motion():
     assert study("robustness", scene=samples.column(2), test="slap", trials=1, sample=0).engine == "mujoco"
     hovering = turmbau.Scene([turmbau.die("d", (0, 0, 9))])
     assert turmbau.check(hovering, static=True).stands is None and turmbau.check(hovering).engine == "mujoco"
 
 
+@pytest.mark.slow
 @needs_both
 def test_a_study_resumes_on_its_own_engine_and_on_no_other(command, opened, uninstall, monkeypatch):
     study("towers", trials=1, engine="mujoco", output="out", **TOWERS)
@@ -298,6 +307,7 @@ def test_a_saved_game_goes_on_exactly_as_it_would_have_on_its_engine(tmp_path, o
     assert opened == {"mujoco"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["dice", "brick"])
 @pytest.mark.parametrize(("version", "own", "other"), [(1, "pybullet", "mujoco"), (2, "mujoco", "pybullet")])
 @needs_both

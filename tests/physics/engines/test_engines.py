@@ -48,6 +48,7 @@ def test_a_die_that_a_live_hand_carries_twice_is_replayed_as_it_went(engine):
         assert live.finish() == replay(Scene(), live.record.actions).world.scene
 
 
+@pytest.mark.slow
 def test_the_hand_slides_a_die_out_slowly_over_a_seam(engine):
     row = [block(f"b{n}", (40, 40, 10), 200, (40 * n, 0, 5)) for n in range(2)]
     shift = Shift(by="Ada", target="x", path_mm=[(min(tick / 4, 40), 0, 18) for tick in range(200)])
@@ -56,6 +57,7 @@ def test_the_hand_slides_a_die_out_slowly_over_a_seam(engine):
     assert end.piece("b1").position_mm == pytest.approx((40, 0, 5), abs=0.05)
 
 
+@pytest.mark.slow
 def test_throws_are_fair(engine):
     throws = (toss(random.Random(seed), "Ada", list("abcdef"), (150, 0, 0), 90, []) for seed in range(40))
     dice = [piece for each in throws for piece in replay(Scene(), each).world.scene.pieces]
@@ -63,6 +65,7 @@ def test_throws_are_fair(engine):
     assert faces.total() > 220 and len(faces) == 6 and chisquare(list(faces.values())).pvalue > 0.001
 
 
+@pytest.mark.slow
 def test_shaky_bots_play_a_dice_game_through_its_collapses(engine):
     games = [
         start_game(
@@ -77,12 +80,14 @@ def test_shaky_bots_play_a_dice_game_through_its_collapses(engine):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [*range(12), 132, 546, 860])
 def test_a_scene_that_is_clear_of_its_limit_does_what_statics_says(seed, engine):
     _, scene = clear_scenes.draw(seed)
     assert stands_in_simulation(scene, 1.5) is static_verdict(scene)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("heading_deg", range(0, 360, 45))
 @pytest.mark.parametrize("turn_deg", [10, 45])
 def test_a_joint_with_eight_corners_bears_a_load_over_any_of_them(turn_deg, heading_deg, engine):
@@ -119,6 +124,7 @@ def test_mujoco_keeps_a_column_of_a_hundred_dice_stiff():
     assert simulate(touched, 1, holding=False, engine="mujoco").max_drift_mm < 0.05
 
 
+@pytest.mark.slow
 def test_mujoco_lands_a_huge_stack_with_its_rough_solver_and_rests_it_with_the_exact_one():
     dice = [die(f"d{n}", (16.2 * (n % 8), 16.2 * (n // 8 % 8), 10 + 16 * (n // 64))) for n in range(128)]
     outcome = simulate(Scene(dice), 2, holding=False, engine="mujoco")
@@ -127,6 +133,7 @@ def test_mujoco_lands_a_huge_stack_with_its_rough_solver_and_rests_it_with_the_e
         assert np.subtract(after.position_mm, before.position_mm) == pytest.approx((0, 0, -2), abs=0.1)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:invalid value")
 @pytest.mark.parametrize("bad", [math.nan, math.inf])
 @pytest.mark.parametrize("count", [1, 5])

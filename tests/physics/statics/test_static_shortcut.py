@@ -115,6 +115,7 @@ def knife_edges(rng):
             yield changed(sure)
 
 
+@pytest.mark.slow
 def test_the_shortcut_and_the_programs_agree_on_awkward_stacks():
     scenes = [awkward_stack(random.Random(seed)) for seed in range(150)]
     assert {by_shortcut(scene) for scene in scenes} == {True, False, None}
@@ -122,6 +123,7 @@ def test_the_shortcut_and_the_programs_agree_on_awkward_stacks():
         assert answers(scene) == answers_of_the_programs(scene), seed
 
 
+@pytest.mark.slow
 def test_they_agree_where_the_shortcut_is_only_just_sure():
     edges = [(seed, scene) for seed in range(100) for scene in knife_edges(random.Random(seed))]
     assert {by_shortcut(scene) for _, scene in edges} == {True, False}

@@ -90,6 +90,7 @@ def test_statics_does_not_invent_a_squeeze(pieces, engine):
     assert check(scene).stands is False
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [33, 152, 1373])
 def test_statics_does_not_vouch_for_a_level_stack_that_only_friction_could_hold(seed):
     scene = Scene(random_blocks(random.Random(seed), 10, 7.5))
@@ -124,6 +125,7 @@ def test_stability_does_not_change_when_a_scene_is_moved_turned_or_reordered(see
     assert first.tilt_margin_deg == pytest.approx(second.tilt_margin_deg, rel=0.005, abs=1e-3)
 
 
+@pytest.mark.slow
 @given(seeds)
 @settings(max_examples=40)
 def test_the_two_witnesses_agree_on_random_piles(seed):
@@ -140,6 +142,7 @@ def test_supply_pieces_do_not_count():
     assert report.scene.piece("grey-1") == spare
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("degrees", [12, 20, 30, 45])
 def test_a_ridge_has_one_verdict_whatever_its_ids_place_and_heading(degrees):
     left, right = samples.ridge(degrees).pieces

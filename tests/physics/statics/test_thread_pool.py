@@ -44,6 +44,7 @@ def from_callbacks():
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "steps",
     [

@@ -119,6 +119,7 @@ def told(game):
     return result_line(game.view(0).result)
 
 
+@pytest.mark.slow
 def test_a_round_of_17_points_is_judged_card_by_card():
     game = build(dealt(), TWO_POSTS)
     game.submit(0, Finish())
@@ -170,6 +171,7 @@ def test_a_contradictory_hand_is_redrawn_at_no_cost():
     assert (game.state.outcome.ending, game.state.match.attempts) == (Ending.REDRAWN, ())
 
 
+@pytest.mark.slow
 def test_the_dealer_passes_over_hands_that_cannot_be_built():
     deck = Deck("test", "green", (Card("X", "No brick touches the floor", 2), Card("Y", EASY[0], 2)))
     for seed in range(4):
@@ -178,6 +180,7 @@ def test_the_dealer_passes_over_hands_that_cannot_be_built():
         assert [card.id for card in rest(game).state.shares[0]] == ["Y"] and game.state.examples["Y"].tower
 
 
+@pytest.mark.slow
 def test_hints_are_for_open_cards_only():
     solo = build(dealt(), POLE[:7])
     solo.submit(0, AskHint())
@@ -186,6 +189,7 @@ def test_hints_are_for_open_cards_only():
         dealt(team=(ADA, BEN)).submit(0, AskHint())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("challenge", "loses"), [(1, SLAB), (4, POLE), (6, STAIRS), (9, TWO_POSTS), (11, TWO_POSTS), (13, POLE), (14, SLAB)]
 )
@@ -196,6 +200,7 @@ def test_a_geometric_challenge_is_won_and_lost(challenge, loses):
     assert ending(lost, loses) is Ending.FAILED and lost.state.match.over and "the challenge" in told(lost)
 
 
+@pytest.mark.slow
 def test_challenge_2_starts_when_all_have_read_and_ends_at_2_30():
     game = dealt(2, (ADA, BEN))
     game.submit(0, Ready())
@@ -231,6 +236,7 @@ def test_challenge_3_allows_only_thumbs_and_pointing():
     assert judged(lost).state.outcome.ending is Ending.FAILED
 
 
+@pytest.mark.slow
 def test_challenge_5_fells_a_frail_tower_and_spares_a_sturdy_one_however_hard_one_tries():
     hardest = SlapTable(1, heading_deg=180)
     with pytest.raises(InputError, match="strength"):
@@ -247,6 +253,7 @@ def test_challenge_5_fells_a_frail_tower_and_spares_a_sturdy_one_however_hard_on
     assert sorted(map(len, slapped))[:-1] == [0] * 8
 
 
+@pytest.mark.slow
 def test_challenge_7_really_slides_the_brick_out():
     wall = [((x, 0, z),) for z in (25, 75) for x in (-25, 25)]
     bridged = tower(
@@ -321,6 +328,7 @@ def test_in_challenge_10_the_blind_seat_does_not_build_but_its_cards_count(texts
         dealt(10)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("pieces", "strength", "expected", "words"),
     [
@@ -372,6 +380,7 @@ def test_bots_are_shown_no_persons_view():
         briefings[0].view(0)
 
 
+@pytest.mark.slow
 def test_a_bot_narrows_the_others_cards_down_and_never_rules_out_the_truth():
     game = secret_game()
     game.submit(0, PauseBots())
@@ -404,6 +413,7 @@ def test_experts_leave_a_person_time_move_one_brick_at_a_time_and_make_way():
     assert [hand.seat for hand in view.hands] == [0] and len(view.supply) == 4 and not game.busy
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("mode", "deck", "seats"), [("intro", "green", 2), ("base", "pink", 4), ("solo", "green", 1)])
 def test_bots_play_a_whole_game(mode, deck, seats):
     game = start_game(BrickSetup(BOTS[:seats], mode, load_deck(deck), filtered=False, seed=1), AtOnce())
@@ -420,6 +430,7 @@ def test_the_headless_command(turmbau_command):
     assert "1 to 14" in turmbau_command("play", "bricks", "--headless", "--challenge", 15).stderr
 
 
+@pytest.mark.slow
 def test_mastered_challenges_and_best_scores_are_remembered():
     progress.remember(judged(build(dealt(1), SLAB)).view(0), progress.progress_path())
     assert progress.load_progress() == progress.Progress()

@@ -13,6 +13,8 @@ from turmbau.play.bricks.dealer import examples
 from turmbau.play.description import Description
 from turmbau.scene import samples
 
+pytestmark = pytest.mark.slow
+
 
 def told(tower):
     facts = find_facts(tower)

@@ -1,5 +1,7 @@
 """The deal, the cards' pictures, the hints and the bots go by the game's own table, house rule and set."""
 
+import pytest
+
 from turmbau import Deck, Table, check, load_deck
 from turmbau.base.own_set import own_set
 from turmbau.base.processes import AtOnce
@@ -10,6 +12,8 @@ from turmbau.play.bricks.commands import AskHint, Deal
 from turmbau.play.building import PlaceHeld, Steady, Stow, Swap, Take
 from turmbau.play.core import Seat
 from turmbau.rules.bricks import Ending
+
+pytestmark = pytest.mark.slow
 
 ODD = {
     "table": Table(friction=0.2, tilt_deg=2),

@@ -87,6 +87,7 @@ def assert_table_agrees_with_rules(game):
         assert sorted(game.state.table.scene.piece(id).face_up for id in game.state.thrown) == sorted(state.faces)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edition", EDITIONS)
 @pytest.mark.parametrize("seed", range(3))
 def test_games_with_mischief_keep_the_table_and_the_rules_in_step(edition, seed):
@@ -157,6 +158,7 @@ def test_a_die_set_too_far_out_slips_back_to_its_owner():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("let_go", [True, False])
 def test_a_shake_during_a_placement_lands_on_the_shaker(let_go):
     game = holding()

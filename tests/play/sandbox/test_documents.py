@@ -34,6 +34,7 @@ def run(box):
     return box.scene
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("script", SCRIPTS)
 def test_a_save_in_mid_motion_changes_nothing_and_goes_on_as_it_would_have(script, tmp_path):
     scene = scene_of(ASSUMED, [die("d1", (0, 0, 8))], actions=SCRIPTS[script], paper=standard_paper(ASSUMED))
