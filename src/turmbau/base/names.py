@@ -17,26 +17,27 @@ _BLANK = (
     "\U000e01f0-\U000e0fff"
 )
 _NO_CHARACTERS = "\ufdd0-\ufdef" + "".join(chr(plane << 16 | last) for plane in range(17) for last in (0xFFFE, 0xFFFF))
-_CONTROL = re.compile(f"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff{_NO_CHARACTERS}]")
-_INVISIBLE = re.compile(f"[{_BLANK}{_SHAPING}]")
-_NEEDLESS = re.compile(f"[{_BLANK}][{_BLANK}{_SHAPING}]*|(?<![^\x00-\x7f])[{_SHAPING}]+(?!\u20e3)")
+# Not compiled here: that takes milliseconds of every start, and plain names need none of them.
+_CONTROL = f"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff{_NO_CHARACTERS}]"
+_INVISIBLE = f"[{_BLANK}{_SHAPING}]"
+_NEEDLESS = f"[{_BLANK}][{_BLANK}{_SHAPING}]*|(?<![^\x00-\x7f])[{_SHAPING}]+(?!\u20e3)"
 _STAND_IN = "\ufffd"
 
 
 def without_invisibles(text: str) -> str:
     """Such as a zero-width space, which comes along with pasted text."""
-    return text if text.isascii() else _NEEDLESS.sub("", text)
+    return text if text.isascii() else re.sub(_NEEDLESS, "", text)
 
 
 def look_of(name: str) -> str:
     """The same for two names that differ only in what cannot be seen."""
-    return " ".join((name if name.isascii() else unicodedata.normalize("NFC", _INVISIBLE.sub("", name))).split())
+    return " ".join((name if name.isascii() else unicodedata.normalize("NFC", re.sub(_INVISIBLE, "", name))).split())
 
 
 def require_visible(name: str) -> None:
     if name.isascii() and name.isprintable():
         return
-    if found := _CONTROL.search(name) or _NEEDLESS.search(name):
+    if found := re.search(_CONTROL, name) or re.search(_NEEDLESS, name):
         raise InputError(tr("holds a character that cannot be printed, {character!a}", character=found[0][0]))
 
 
@@ -47,7 +48,7 @@ def doubled(names: Iterable[str]) -> tuple[str, int] | None:
 
 def mended(names: Iterable[str]) -> dict[str, str]:
     """For a file from before this rule: a name for each that breaks it, with a visible sign in place of the fault."""
-    plain = {name: _CONTROL.sub(_STAND_IN, without_invisibles(name).strip()) for name in names if name.strip()}
+    plain = {name: re.sub(_CONTROL, _STAND_IN, without_invisibles(name).strip()) for name in names if name.strip()}
     new: dict[str, str] = {}
     taken = {""}
     for name in sorted(plain, key=lambda name: plain[name] != name):  # a sound name stays as it is

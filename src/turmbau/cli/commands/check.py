@@ -34,6 +34,7 @@ def check_files(files: Sequence[Path], cards: Sequence[str], deck: str | None, a
     with loading():
         chosen = None if deck is None else load_deck(deck)
         given = as_cards(cards, chosen)
+        _ = [each.condition for each in given]  # a deck's card is read on first use, which loads the grammar
     if judging["challenge"] is not None:
         challenges.challenge(judging["challenge"])  # refuse a wrong number once, before any file
     exit_code = 0
