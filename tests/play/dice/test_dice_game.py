@@ -1,6 +1,8 @@
 import json
 import math
 import random
+from concurrent.futures import Executor, Future
+from concurrent.futures.process import BrokenProcessPool
 
 import numpy as np
 import pytest
@@ -316,3 +318,19 @@ def test_a_push_is_blamed_on_its_seat_even_if_that_changes_hands_while_the_dice_
     while not game.view(None).fall:
         game.tick()
     assert [(seat.name, seat.dice) for seat in game.view(None).seats][1] == ("Cleo", before + 1)
+
+
+def test_a_game_can_still_be_looked_at_when_the_worker_dies_over_a_slipped_die():
+    class Dead(Executor):
+        def submit(self, *_):
+            (future := Future()).set_exception(BrokenProcessPool())
+            return future
+
+    game = start_game(DiceSetup([DiceSeat("Ada"), DiceSeat("Ben")], "en", seed=0), Dead())
+    throw_until_it_fits(game)
+    game.submit(0, PickUp((14, 0)))
+    game.advance()
+    game.submit(0, Release())
+    with pytest.raises(BrokenProcessPool):
+        game.advance()
+    assert not game.over and game.view(None).stage is Stage.SETTLE

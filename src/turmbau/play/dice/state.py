@@ -59,7 +59,8 @@ class DiceState:
     def stage(self) -> Stage:
         if self.arm:
             return Stage.AIM
-        if self.table.moving or self.table.explaining:
+        # A die that was let go stays unjudged, on a resting table, if the worker has failed over its blame.
+        if self.table.moving or self.table.explaining or self.match.phase is Phase.PLACING:
             return Stage.SETTLE
         return Stage.FALLEN if self.fall else Stage(self.match.phase)
 
