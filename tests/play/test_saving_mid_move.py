@@ -281,3 +281,14 @@ def test_an_endless_game_keeps_a_bounded_record_and_tells_each_move():
         assert recorder.follow() and recorder.saved.moves[-1].told.count("Ana") == 1
         recorder.keep_only_last(5)
     assert len(game.state.events) <= 11
+
+
+def test_a_bystanders_push_is_refused_in_a_game_that_has_no_bystander(tmp_path):
+    recorder, game = dice_table("fr", ("Ana", "Ben", "Cleo", "Dora"))
+    game.submit(-1, dice.PushTower(strength=1))
+    recorder.follow()
+    save_game(recorder.saved, file := tmp_path / "game.json")
+    assert resume(file, AtOnce()).game.busy
+    file.write_text(file.read_text().replace('"edition":"fr"', '"edition":"de"'))
+    with pytest.raises(InputError, match="actions"):
+        resume(file, AtOnce())

@@ -77,7 +77,10 @@ def _require_consistent(saved: SavedDice, scene: Scene, actions: Actions) -> Non
     seats, to_restack = range(len(saved.seats)), saved.height - len(saved.tower)
     if (to_restack and not saved.fallen) or min(*saved.hands, saved.unclaimed, to_restack) < 0:
         raise InputError(tr("hands: the dice do not add up to {dice}", dice=DICE))
-    names = {BYSTANDER_NAME, *dict(saved.former_names), *(seat.name for seat in saved.seats)}
+    has_bystander = word(saved.edition) == "fr" and saved.mischief
+    names = {*dict(saved.former_names), *(seat.name for seat in saved.seats)}
+    if has_bystander:
+        names.add(BYSTANDER_NAME)
     scene = scene.with_pieces(
         (*scene.pieces, *(each.piece for each in actions or () if isinstance(each, Throw | Carry)))
     )
@@ -93,8 +96,7 @@ def _require_consistent(saved: SavedDice, scene: Scene, actions: Actions) -> Non
         winner=saved.winner in seats
         if saved.phase == "over"
         else saved.winner is None and (0 not in saved.hands or may_have_none),
-        unclaimed=bool(saved.unclaimed) == (saved.phase == "bystander")
-        and (not saved.unclaimed or (word(saved.edition) == "fr" and saved.mischief)),
+        unclaimed=bool(saved.unclaimed) == (saved.phase == "bystander") and (not saved.unclaimed or has_bystander),
         tower=len(on_table.intersection(saved.tower)) == len(saved.tower),
         faces=set(saved.faces) <= set(range(1, 7)) and (not stacking or face_at(saved.height) in saved.faces),
         thrown=not set(saved.thrown) & set(saved.tower)
