@@ -11,6 +11,7 @@ from builders import STORED
 import turmbau
 from turmbau import InputError, load_deck, load_scene, save_scene
 from turmbau.base.errors import IllegalMove
+from turmbau.base.files import read_text
 from turmbau.base.processes import AtOnce
 from turmbau.base.settings import Settings, load_settings, save_settings, user_file
 from turmbau.base.sizes import ASSUMED
@@ -120,6 +121,14 @@ def test_rare_signs_are_not_taken_for_another_encoding(name, encoding, tmp_path)
     for padding in ("", " "):  # an even number of bytes could be UTF-16
         path.write_bytes((text + padding).encode(encoding))
         assert load_scene(path) == scene
+
+
+@pytest.mark.parametrize("text", ['{"name":"€5"}', '{"name":"ÄÖÜ"}', "# ½\nfriction = 1", "# 25°\nfriction = 1", "{}"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "cp1252"])
+def test_rare_signs_may_stand_at_the_start_of_a_file(text, encoding, tmp_path):
+    for padded in (text, text + " "):
+        (path := tmp_path / "a").write_bytes(padded.encode(encoding))
+        assert read_text(path) == padded
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import errno
 import io
+import json
 import os
 import stat
 from collections.abc import Iterator
@@ -13,13 +14,10 @@ from turmbau.base.errors import InputError
 from turmbau.base.language import tr
 
 MAX_FILE_BYTES = 5 * 1024 * 1024
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
 _WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
-    from charset_normalizer import from_bytes  # late: what reads no user's file starts quicker
-
     try:
         with path.open("rb") as file:
             data = file.read(most_bytes + 1)
@@ -29,11 +27,13 @@ def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
         raise InputError(
             tr("{path}: is larger than the limit of {megabytes} MB", path=path, megabytes=most_bytes // 2**20)
         )
-    # Only the start is weighed: a rare sign further on, such as €, would make sound UTF-8 look less likely.
-    found = from_bytes(data, steps=1, chunk_size=16, threshold=1, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
-    if (best := found.best()) is None or "\0" in str(best):
-        raise InputError(tr("{path}: is not a text file, or is cut off; save it as UTF-8", path=path))
-    return str(best)
+    # charset-normalizer only guesses: it garbled 23 of 630 small files with a sign such as € or Ä near their start.
+    detected = json.detect_encoding(data)
+    for encoding in (detected, "cp1252") if detected == "utf-8" else (detected,):
+        with suppress(UnicodeDecodeError):
+            if "\0" not in (text := data.decode(encoding)):
+                return text
+    raise InputError(tr("{path}: is not a text file, or is cut off; save it as UTF-8", path=path))
 
 
 def require_suffix(path: Path, what: str, *suffixes: str) -> str:
