@@ -175,3 +175,13 @@ def test_a_name_that_gets_its_suffix_replaces_no_file_unasked(person, screen, di
     QTimer.singleShot(0, lambda: person.question.button(getattr(QMessageBox.StandardButton, answer)).click())
     choose(person, "Save &as…")
     assert stored(tmp_path / "b.json") == kept and not (tmp_path / "b").exists()
+
+
+def test_a_clock_that_is_behind_does_not_catch_up_behind_a_dialog(person, screen, monkeypatch):
+    steps = []
+    monkeypatch.setattr(screen.sandbox, "step", lambda: steps.append(1))
+    screen.clock.wake()
+    screen.clock._owed_s = 0.1  # as on a machine that cannot keep up
+    with screen.standing_still():
+        person.until(lambda: not screen.clock.running)
+        assert not steps

@@ -148,6 +148,7 @@ class SandboxScreen(BuildingScreen):
     @contextmanager
     def standing_still(self) -> Iterator[None]:
         """While a dialog is open, no time passes and no tower comes from the solver."""
+        self.clock.stop()  # or it would catch up on the time that it owes
         self._standing_still, self.clock.speed = True, 0
         try:
             yield
