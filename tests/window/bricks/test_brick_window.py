@@ -172,3 +172,10 @@ def test_a_lone_person_reads_their_cards_and_then_starts_the_clock(person):
     assert not game.busy
     person.click_button("Start the clock")
     person.until(lambda: screen.footer.title.text() < "Time left: 2:30")
+
+
+def test_an_ampersand_in_a_name_is_no_shortcut_in_the_waive_menu(person):
+    team = [Seat("Ada"), Seat("Ben&Jo"), Seat("Bot 1", bot=True)]
+    screen, _ = person.start_bricks(BrickSetup(team, "challenge", challenge=9, seed=4))
+    menu = screen.team.mates.widgets[1].waive_menu
+    assert "Ben&Jo" in menu.actions()[0].iconText()  # the text as it is drawn

@@ -51,7 +51,8 @@ class MateFrame(SeatFrame):
             self._waivers = waivers
             self.waive_menu.clear()
             for offer in waivers:
-                self.waive_menu.addAction(offer.text, partial(self._send, offer.send))
+                text = offer.text.replace("&", "&&")  # or one in a name would mark a shortcut
+                self.waive_menu.addAction(text, partial(self._send, offer.send))
 
 
 class TeamPanel(QWidget):
