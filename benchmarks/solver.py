@@ -1,6 +1,6 @@
 """The solver on random and planted hands, beside CP-SAT.
 
-Usage: python benchmarks/solver.py [STEADINESS_PRESETS [PEER_HANDS]] [--engine ENGINE]
+Usage: python benchmarks/solver.py [HANDS [PEER_HANDS]] [--engine ENGINE]
 
 The peer needs OR-Tools: pip install ".[benchmarks]"
 """

@@ -28,6 +28,7 @@ def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
             tr("{path}: is larger than the limit of {megabytes} MB", path=path, megabytes=most_bytes // 2**20)
         )
     # charset-normalizer only guesses: it garbled 23 of 630 small files with a sign such as € or Ä near their start.
+    # chardet adds 0.1 s to a check of 0.2 s.
     detected = json.detect_encoding(data)
     for encoding in (detected, "cp1252") if detected == "utf-8" else (detected,):
         with suppress(UnicodeDecodeError):
