@@ -69,6 +69,8 @@ def trajectory_memory(report: Report, folder: Path) -> None:
 
 def main() -> int:
     report = Report("Limits")
+    with tempfile.TemporaryDirectory() as folder:
+        trajectory_memory(report, Path(folder))  # first, since a child's peak starts at that of this process
     works = {"check": (check, 5), "a shake that fells them": (lambda scene: simulate(scene.with_actions(SHAKE)), 1)}
     for name, (work, runs) in works.items():
         one = least_s(work, columns(1, 0), runs + 2)
@@ -92,7 +94,6 @@ def main() -> int:
     }
     with tempfile.TemporaryDirectory() as folder:
         refusals(report, Path(folder))
-        trajectory_memory(report, Path(folder))
         for name, scene in scenes.items():
             save_scene(scene, file := Path(folder, "scene.json"))
             command = "simulate" if scene.actions else "check"
