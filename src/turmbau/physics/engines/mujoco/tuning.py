@@ -39,9 +39,8 @@ class Tuning:
 def tuning_for(group: Group, least_hz: float) -> Tuning:
     turning_hz = max(body.speed_mm_s / body.radius_mm for body in group) / _TRAVEL_RADII
     hz = max(least_hz, turning_hz, _STRIKING_HZ if _may_strike_in_a_slide(group) else 0)
-    small = len(group) <= _MOST_EXACT  # a larger one would take minutes to settle on harder contacts
-    exact = small or median_low(body.speed_mm_s for body in group) < _SLOW_MM_S
-    unrests = _unrests_mm_s(group) if small else {body: max(body.speed_mm_s, _STACKED_MM_S) for body in group}
+    exact = len(group) <= _MOST_EXACT or median_low(body.speed_mm_s for body in group) < _SLOW_MM_S
+    unrests = _unrests_mm_s(group) if exact else {body: max(body.speed_mm_s, _STACKED_MM_S) for body in group}
     levels = max(body.motion.position_mm[2] / body.width_mm for body in group)
     give = _GIVE * (_SOFT_FROM_LEVELS / max(levels, _SOFT_FROM_LEVELS)) ** 3
     as_if_g = max(body.piece.mass_g for body in group) / _MOST_LOAD
