@@ -18,8 +18,9 @@ from report import Report, in_parallel
 
 from turmbau.physics.statics import static_verdict
 from turmbau.scene import samples
+from turmbau.scene.builders import block
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import block, carried
+from turmbau.scene.pieces import carried
 from turmbau.studies.random_towers import random_blocks
 
 WATCH_S = 1.5

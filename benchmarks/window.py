@@ -15,8 +15,9 @@ from report import Report
 
 from turmbau.play.building import PlaceHeld, Take
 from turmbau.scene import samples
+from turmbau.scene.builders import brick
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import brick, carried
+from turmbau.scene.pieces import carried
 
 SIZE = (1280, 720)
 FRAMES = 60

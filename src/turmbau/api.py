@@ -20,11 +20,12 @@ from turmbau.render.camera import Camera
 from turmbau.render.model import save_model
 from turmbau.render.picture import Picture, draw, save_picture
 from turmbau.render.video import save_video
-from turmbau.scene import pieces
+from turmbau.scene import builders
 from turmbau.scene.actions import Blow, Place, PullPaper, Push, Remove, Shake, Slap, Throw
+from turmbau.scene.builders import ball, block, compound, convex, cylinder
 from turmbau.scene.file import save_scene
 from turmbau.scene.model import Scene, Sheet, Table
-from turmbau.scene.pieces import Piece, block
+from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import turn
 from turmbau.solver import hints, solving
 from turmbau.solver.hints import Hint
@@ -53,8 +54,8 @@ def _with_set_in_use(function: Callable[_Given, _Result], keyword: str = "sizes"
     return public
 
 
-brick = _with_set_in_use(pieces.brick)
-die = _with_set_in_use(pieces.die)
+brick = _with_set_in_use(builders.brick)
+die = _with_set_in_use(builders.die)
 load_scene = _with_set_in_use(loading.load_scene)
 check = _with_set_in_use(judge.check)
 solve = _with_set_in_use(solving.solve)
@@ -95,10 +96,14 @@ __all__ = [
     "Trajectory",
     "TurmbauError",
     "WhatIf",
+    "ball",
     "block",
     "brick",
     "card",
     "check",
+    "compound",
+    "convex",
+    "cylinder",
     "die",
     "draw",
     "hint",

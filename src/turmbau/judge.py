@@ -14,9 +14,9 @@ from turmbau.cards.conditions import AllOf, Condition
 from turmbau.cards.decks import CardLike, DeckLike, as_cards, as_deck
 from turmbau.cards.formulas import lower
 from turmbau.cards.meaning import Verdict, evaluate, meets
-from turmbau.geometry.boxes import Boxes, fastest_corner_mm_s
 from turmbau.geometry.facts import Facts, PieceFacts, find_facts
 from turmbau.geometry.loading import require_clear
+from turmbau.geometry.posing import solids_of
 from turmbau.physics.engines import choose_engine
 from turmbau.physics.statics import Joint, Stability, stability
 from turmbau.scene.model import Scene
@@ -55,7 +55,7 @@ class Report:
 
 
 def moving_pieces(scene: Scene) -> tuple[str, ...]:
-    return tuple(piece.id for piece in scene.tower if fastest_corner_mm_s(piece) > MOVING_MM_S)
+    return tuple(piece.id for piece in scene.tower if piece.fastest_corner_mm_s > MOVING_MM_S)
 
 
 def stayed(before: Scene, after: Scene) -> bool:
@@ -146,7 +146,7 @@ def _bridges(scene: Scene, count: int, facts: Facts, sizes: Sizes) -> Verdict:
     from turmbau.geometry.foundations import MISPLACED, foundations  # late, as below: most checks start without it
 
     ids, layout = list(facts.pieces), foundations(count, with_bricks_of(scene.tower, sizes))
-    areas = layout.areas_under(Boxes.of([scene.piece(id) for id in ids])).tolist()
+    areas = layout.areas_under(solids_of([scene.piece(id) for id in ids])).tolist()
     if misplaced := tuple(id for id, area in zip(ids, areas, strict=True) if area == MISPLACED):
         why = say("neither in a foundation nor against one: {misplaced}", misplaced=named(*map(scene.piece, misplaced)))
         return Verdict(False, why, breaking=misplaced)

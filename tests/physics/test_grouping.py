@@ -10,7 +10,7 @@ from turmbau.base.tolerances import REACH_MM
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.separation import separate
 from turmbau.physics import grouping
-from turmbau.physics.bodies import Body, Motion, boxes_of
+from turmbau.physics.bodies import Body, Motion, posed_solids
 from turmbau.physics.grouping import Grouping, Sweep, awake_groups
 from turmbau.scene import samples
 from turmbau.studies.laws import scenes
@@ -57,7 +57,7 @@ def test_pieces_of_different_groups_never_touch(seed, engine, monkeypatch):
     for world in Bench(holding=True).watch(Scene(columns, throws), 1):
         bodies = list(world.bodies.values())
         group_of = {body: number for number, group in enumerate(groups[-1]) for body in group}
-        boxes = boxes_of(bodies)
+        boxes = posed_solids(bodies)
         first, second = boxes.near_pairs(0)
         touching = separate(boxes[first], boxes[second]).widest < 0
         pairs = zip(first[touching], second[touching], strict=True)

@@ -1,7 +1,7 @@
 """A set: the sizes of the game material, its friction and its bounce. The assumed one is in assets/sizes.toml."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal, get_args
 
 import msgspec
 
@@ -9,6 +9,9 @@ from turmbau.base.errors import InputError
 from turmbau.base.resources import asset
 
 MAX_BOUNCE = 0.7
+DieStyle = Literal["casino", "rounded", "cut_corners"]
+DIE_STYLES: tuple[DieStyle, ...] = get_args(DieStyle)
+_Radius = Annotated[float, msgspec.Meta(ge=0, le=500)]
 _Positive = Annotated[float, msgspec.Meta(ge=1, le=1000)]
 _Mass = Annotated[float, msgspec.Meta(ge=0.001, le=1e5)]
 
@@ -25,6 +28,11 @@ class Sizes(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     foundation_card_mm: tuple[_Positive, _Positive]
     friction: Annotated[float, msgspec.Meta(ge=0, le=5)]
     restitution: Annotated[float, msgspec.Meta(ge=0, le=MAX_BOUNCE)]
+    # Sets in older files do not state these.
+    die_style: DieStyle = "casino"
+    die_edge_radius_mm: _Radius = 2.0
+    """Of a rounded die."""
+    brick_edge_radius_mm: _Radius = 0.0
 
 
 def _read(path: Path) -> Sizes:

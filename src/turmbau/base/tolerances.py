@@ -56,6 +56,9 @@ SLOPED_SEAT = 0.01  # as friction: more than a seat can gain by not being quite 
 KNIFE_EDGE_MM = 0.001  # any nearer to the edge, the programs' own rounding has a say
 MOST_IMBALANCE = 1e-8  # in weights of the lightest piece; the programs allow ten times as much
 
+# Rolling: a round surface resists as if it stood on a flat spot that reaches this share of its radius from the contact.
+ROLLING_RESISTANCE = 0.002  # as for hard things on a hard table; a ball stays put on a slope of up to 0.11°
+
 # Simulation, in either engine. Each has its own settings too.
 REACH_MM = 0.5  # added to a tick's travel: a group wakes before anything can enter it
 FAINTEST_DRAG = 1e-4  # of a piece's weight: a fainter breath does not wake it

@@ -9,9 +9,9 @@ from turmbau.base.processes import AtOnce
 from turmbau.base.tolerances import TOUCH_MM
 from turmbau.envs.common import Environment, Mask, Observation
 from turmbau.games.starting import start_game
-from turmbau.geometry.boxes import axes_of, width_mm
 from turmbau.geometry.picking import Hit
 from turmbau.geometry.placing import is_clear, leaning_poses, let_down
+from turmbau.geometry.solids import axes_of
 from turmbau.play import building
 from turmbau.play.bricks import BrickSetup, BrickView, Stage, commands
 from turmbau.play.messages import Command
@@ -161,7 +161,7 @@ def _uncovered(view: BrickView) -> list[Piece]:
 def _posed(held: Piece, place: int, pose: int, others: list[Piece]) -> Piece | None:
     """None where there is no room to lean."""
     if place < _WALL:
-        x, y = ((steps - _STEPS_ASIDE) * width_mm(held) / 2 for steps in divmod(place - _CELL, _ACROSS))
+        x, y = ((steps - _STEPS_ASIDE) * held.solid.width_mm / 2 for steps in divmod(place - _CELL, _ACROSS))
         return let_down(held.moved((x, y, 0), _POSES[pose - _POSE]), others)
     side, angle = divmod(pose - _LEAN, len(_LEANS_DEG))
     wall, outwards = next(piece for piece in others if piece.id == BRICKS[place - _WALL]), heading(90 * side)

@@ -9,7 +9,6 @@ import numpy as np
 
 from turmbau.base.sizes import Sizes
 from turmbau.envs.common import ForOne, Mask, Observation, Step
-from turmbau.geometry.boxes import width_mm
 from turmbau.physics.episode import replay
 from turmbau.play.dice import DICE, parse_steadiness, placement, set_down, sound_aim, standing
 from turmbau.render.orbit import Orbit
@@ -36,7 +35,7 @@ def column_numbers(column: Sequence[Piece]) -> Observation:
     if column:
         places = np.array([die.position_mm[:2] for die in reversed(column)])
         numbers[0] = len(column) / DICE
-        numbers[1 : 1 + places.size] = np.clip((places - places[0]).ravel() / width_mm(column[0]), -1, 1)
+        numbers[1 : 1 + places.size] = np.clip((places - places[0]).ravel() / column[0].solid.width_mm, -1, 1)
     return numbers
 
 

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from turmbau.base.arrays import UP, Bools, Floats, cross
 from turmbau.base.tolerances import CLEAR_GAP_MM, PARALLEL_COSINE, SIDE_COSINE, SNAP_MM, SQUARE_COSINE, TOUCH_MM
-from turmbau.geometry.boxes import UP, Bools, Boxes, Floats, cross
+from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.picking import Hit, pick
 from turmbau.geometry.placing import blocked_spans, is_clear, level_directions, near_in_plan, turned
+from turmbau.geometry.posing import solids_of
 from turmbau.geometry.separation import separate
+from turmbau.geometry.solids import Solids
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import vector
 
@@ -33,7 +36,7 @@ class _Gap:
     def across(self) -> Floats:
         return cross(UP, self.along)
 
-    def room(self, length_mm: float, bottom_mm: float, top_mm: float) -> Boxes:
+    def room(self, length_mm: float, bottom_mm: float, top_mm: float) -> Solids:
         centre = (*self.middle[:2], (bottom_mm + top_mm) / 2)
         size = (length_mm, self.breadth_mm, top_mm - bottom_mm)
         return Boxes(np.array([centre]), np.array([[self.along, self.across, UP]]), np.array([size]) / 2)
@@ -41,18 +44,18 @@ class _Gap:
 
 def bridging(piece: Piece, eye: Floats, direction: Floats, others: Sequence[Piece]) -> Piece | None:
     """The piece on both posts of the gap that the ray enters, turned if need be; None if that is not what is meant."""
-    own = Boxes.of([piece])
+    own = solids_of([piece])
     if not _lies(own):
         return None
-    boxes, hit = Boxes.of(others), pick(others, eye, direction)
+    solids, hit = solids_of(others), pick(others, eye, direction)
     reach_mm = math.dist(eye.tolist(), hit.point_mm) + TOUCH_MM if hit else math.inf
     entered = []
-    for first, second in _pairs_near(boxes, own, eye, direction, reach_mm):
+    for first, second in _pairs_near(solids, own, eye, direction, reach_mm):
         gap = _gap_between(others[first], others[second])
         spanned = CLEAR_GAP_MM < gap.span_mm <= own.lengths[0] - 2 * LEAST_BEARING_MM
         if not spanned or (hit and _means_a_post(hit, gap)):
             continue
-        depth_mm = min(float(boxes.ray_entries(gap.middle[None], -UP).min()), float(gap.middle[2]))
+        depth_mm = min(float(solids.ray_entries(gap.middle[None], -UP).min()), float(gap.middle[2]))
         entry_mm = _entry(gap, depth_mm, 2 * own.extents[0, 2], eye, direction)
         if entry_mm < reach_mm and not _fills(own, gap, depth_mm):
             entered.append((gap, entry_mm))
@@ -65,41 +68,41 @@ def bridging(piece: Piece, eye: Floats, direction: Floats, others: Sequence[Piec
     return None
 
 
-def _is_level(boxes: Boxes) -> Bools:
-    return np.asarray(np.abs(boxes.axes[:, :, 2]).max(axis=1) > SQUARE_COSINE)
+def _is_level(solids: Solids) -> Bools:
+    return np.asarray(np.abs(solids.axes[:, :, 2]).max(axis=1) > SQUARE_COSINE)
 
 
-def _lies(own: Boxes) -> bool:
+def _lies(own: Solids) -> bool:
     return bool(_is_level(own)[0] and own.lengths[0] / 2 > own.extents[0, 2] + TOUCH_MM)
 
 
-def _pairs_near(boxes: Boxes, own: Boxes, eye: Floats, direction: Floats, reach_mm: float) -> list[list[int]]:
+def _pairs_near(solids: Solids, own: Solids, eye: Floats, direction: Floats, reach_mm: float) -> list[list[int]]:
     """Level tops of one height with air between them, near the ray. A quick look, since a wall has thousands."""
-    half_length, level = own.lengths[0] / 2, np.flatnonzero(_is_level(boxes))
-    pairs = level[np.column_stack(boxes[level].near_pairs(np.array([half_length, half_length, 0])))]
-    pairs = pairs[np.ptp(boxes.tops[pairs], axis=1) <= TOUCH_MM]
+    half_length, level = own.lengths[0] / 2, np.flatnonzero(_is_level(solids))
+    pairs = level[np.column_stack(solids[level].near_pairs(np.array([half_length, half_length, 0])))]
+    pairs = pairs[np.ptp(solids.tops[pairs], axis=1) <= TOUCH_MM]
 
     # All that lies between the two, from the table up to the bridge's top.
-    low, high = (boxes.centres - boxes.extents)[pairs], (boxes.centres + boxes.extents)[pairs]
+    low, high = (solids.centres - solids.extents)[pairs], (solids.centres + solids.extents)[pairs]
     edges = np.sort([low.max(axis=1), high.min(axis=1)], axis=0)
-    tops = boxes.tops[pairs].max(axis=1)
+    tops = solids.tops[pairs].max(axis=1)
     edges[0, :, 2], edges[1, :, 2] = 0, tops + 2 * own.extents[0, 2]
-    middles, halves = edges.mean(axis=0), (np.ptp(edges, axis=0) + boxes.thicknesses[pairs].min(axis=1)[:, None]) / 2
+    middles, halves = edges.mean(axis=0), (np.ptp(edges, axis=0) + solids.thicknesses[pairs].min(axis=1)[:, None]) / 2
     between = Boxes(middles, np.tile(np.eye(3), (len(pairs), 1, 1)), halves)
     passed = between.ray_entries(eye[None], direction)[0] < reach_mm
     if not passed.any():
         return []
 
     pairs, lids = pairs[passed], np.column_stack([middles[:, :2], tops + TOUCH_MM])[passed]
-    apart = separate(boxes[pairs[:, 0]], boxes[pairs[:, 1]]).widest > CLEAR_GAP_MM
-    pairs, drops = pairs[apart], boxes.ray_entries(lids[apart], -UP)
+    apart = separate(solids[pairs[:, 0]], solids[pairs[:, 1]]).widest > CLEAR_GAP_MM
+    pairs, drops = pairs[apart], solids.ray_entries(lids[apart], -UP)
     np.put_along_axis(drops, pairs, np.inf, axis=1)  # the bounds of turned posts can meet over one of them
     return list(pairs[drops.min(axis=1) > 2 * TOUCH_MM].tolist())
 
 
 def _gap_between(first: Piece, second: Piece) -> _Gap:
     """Square to their faces if they stand face to face; else on the line through their centres."""
-    posts = Boxes.of([first, second])
+    posts = solids_of([first, second])
     offset = (posts.centres[1] - posts.centres[0]) * (1, 1, 0)
     along = separate(posts[[0]], posts[[1]]).widest_normals[0] * (1, 1, 0)
     along /= np.linalg.norm(along)
@@ -119,10 +122,10 @@ def _gap_between(first: Piece, second: Piece) -> _Gap:
     return _Gap((first, second), middle, along, float(stop - start), high - low, facing)
 
 
-def _shared_breadth(posts: Boxes, along: Floats) -> tuple[float, float]:
+def _shared_breadth(posts: Solids, along: Floats) -> tuple[float, float]:
     """From where to where, seen along that direction, one post covers the other."""
     across = cross(UP, along)
-    middles, radii = posts.centres @ across, posts.radii_along(across[None])[:, 0]
+    middles, radii = posts.centres @ across, posts.reach_along(across[None])[:, 0]
     return float((middles - radii).max()), float((middles + radii).min())
 
 
@@ -145,18 +148,18 @@ def _entry(gap: _Gap, depth_mm: float, height_mm: float, eye: Floats, direction:
     return min(float(room.ray_entries(eye[None], direction)[0, 0]) for room in rooms)
 
 
-def _fills(own: Boxes, gap: _Gap, depth_mm: float) -> bool:
+def _fills(own: Solids, gap: _Gap, depth_mm: float) -> bool:
     """Whether the piece, as it is held, would go into the gap and reach its top: one that is missing from a row."""
-    fits = 2 * own.radii_along(gap.along[None])[0, 0] <= gap.span_mm + TOUCH_MM
+    fits = 2 * own.reach_along(gap.along[None])[0, 0] <= gap.span_mm + TOUCH_MM
     return bool(fits and 2 * own.extents[0, 2] >= depth_mm - TOUCH_MM)
 
 
 def _laid_over(piece: Piece, gap: _Gap, pointed_mm: Floats, others: Sequence[Piece]) -> Piece | None:
     """On the gap's middle, or as near to it as other pieces allow."""
-    lengthwise = Boxes.of([piece]).long_axis(0)
+    lengthwise = solids_of([piece]).long_axis(0)
     degrees = math.degrees(math.atan2(cross(lengthwise, gap.along)[2], lengthwise @ gap.along))
     aligned = turned(piece, (degrees + 90) % 180 - 90)
-    half_length, half_width, half_height = Boxes.of([aligned]).radii_along(np.array([gap.along, gap.across, UP]))[0]
+    half_length, half_width, half_height = solids_of([aligned]).reach_along(np.array([gap.along, gap.across, UP]))[0]
 
     # Along broad posts it follows the pointer, and snaps to their middle and their ends.
     leeway = max(gap.breadth_mm / 2 - half_width, 0) if gap.facing else 0
@@ -166,7 +169,7 @@ def _laid_over(piece: Piece, gap: _Gap, pointed_mm: Floats, others: Sequence[Pie
 
     centred = aligned.moved(vector(centre))
     near = near_in_plan(centred, others)
-    contacts = np.concatenate(blocked_spans(Boxes.of([centred]), Boxes.of(near), gap.along[None]), axis=None)
+    contacts = np.concatenate(blocked_spans(solids_of([centred]), solids_of(near), gap.along[None]), axis=None)
     most_shift = half_length - gap.span_mm / 2 - LEAST_BEARING_MM
     shifts = sorted((0.0, *contacts[np.abs(contacts) <= most_shift]), key=abs)
     poses = (aligned.moved(vector(centre + shift * gap.along)) for shift in shifts)

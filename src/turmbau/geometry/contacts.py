@@ -7,10 +7,11 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from turmbau.base.arrays import UP, Bools, Floats, Ints
 from turmbau.base.tolerances import BEARING_GAP_MM, CLIPPING_MM, PARALLEL_COSINE
-from turmbau.geometry.boxes import UP, Bools, Boxes, Floats, Ints
 from turmbau.geometry.orientation import tilted
 from turmbau.geometry.separation import FACE_AXES, closest_points, separate
+from turmbau.geometry.solids import Solids
 
 FLOOR = -1
 _FACE_CORNERS = np.array([(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)])
@@ -36,19 +37,19 @@ class Contact(Struct, frozen=True, eq=False):
         return replace(self, points=self.points[near], gaps_mm=gaps) if near else None
 
 
-def find_contacts(boxes: Boxes, reach_mm: float = BEARING_GAP_MM, far_side_mm: float = 0.0) -> list[Contact]:
+def find_contacts(solids: Solids, reach_mm: float = BEARING_GAP_MM, far_side_mm: float = 0.0) -> list[Contact]:
     """Wherever surfaces are within `reach_mm`, except where level pieces meet only along an edge.
 
     A patch that is in reach keeps its corners up to `far_side_mm` farther away.
     """
     contacts = []
-    for index in np.flatnonzero(boxes.bottoms <= reach_mm).tolist():
-        corners = boxes.corners[index]
+    for index in np.flatnonzero(solids.bottoms <= reach_mm).tolist():
+        corners = solids.corners[index]
         contacts.append(Contact(FLOOR, index, UP, corners, corners[:, 2].tolist()))
 
-    first, second = boxes.near_pairs(reach_mm / 2)
-    apart = separate(boxes[first], boxes[second])
-    leans = tilted(boxes)
+    first, second = solids.near_pairs(reach_mm / 2)
+    apart = separate(solids[first], solids[second])
+    leans = tilted(solids)
     bearing = (apart.widest <= reach_mm) & (leans[first] | leans[second] | ~apart.grazes(BEARING_GAP_MM))
     pairs, axes = _contact_axes(apart.normals[bearing], apart.gaps[bearing], (leans[first] | leans[second])[bearing])
     doubtful = np.bincount(pairs)[pairs] > 1
@@ -59,11 +60,11 @@ def find_contacts(boxes: Boxes, reach_mm: float = BEARING_GAP_MM, far_side_mm: f
     outwards = np.where(by_second[:, None], -normals, normals)[by_face]
     # At an edge, the other piece may lie just beside the face.
     overhangs = np.where(doubtful, np.maximum(apart.widest[pairs], 0) + BEARING_GAP_MM, 0)[by_face]
-    patches = _clipped_faces(boxes[owners], boxes[others], axes[by_face] % 3, outwards, overhangs)
+    patches = _clipped_faces(solids[owners], solids[others], axes[by_face] % 3, outwards, overhangs)
     for a, b, axis, normal, in_doubt in zip(
         first.tolist(), second.tolist(), axes.tolist(), normals, doubtful.tolist(), strict=True
     ):
-        points, gaps = next(patches) if axis < FACE_AXES else _crossed_edges(boxes, a, b, axis - FACE_AXES, normal)
+        points, gaps = next(patches) if axis < FACE_AXES else _crossed_edges(solids, a, b, axis - FACE_AXES, normal)
         lower, upper, normal = (a, b, normal) if normal[2] >= 0 else (b, a, -normal)
         contacts.append(Contact(lower, upper, normal, points, gaps, in_doubt))
     in_reach = (contact for contact in contacts if min(contact.gaps_mm, default=math.inf) <= reach_mm)
@@ -92,7 +93,7 @@ def _contact_axes(normals: Floats, gaps: Floats, leaning: Bools) -> tuple[Ints, 
     return np.append(pairs, tied_pairs), np.append(chosen, tied_faces)
 
 
-def _clipped_faces(owners: Boxes, others: Boxes, axes: Ints, outwards: Floats, overhangs: Floats) -> Iterator[_Patch]:
+def _clipped_faces(owners: Solids, others: Solids, axes: Ints, outwards: Floats, overhangs: Floats) -> Iterator[_Patch]:
     """For each pair, the part of the other's nearest face that lies over the owner's face, and its corners' gaps."""
     pairs, facing = np.arange(len(axes)), (others.axes @ outwards[:, :, None])[..., 0]
     near, arms = np.abs(facing).argmax(axis=1), others.axes * others.halves[:, :, None]
@@ -124,12 +125,12 @@ def _clip(polygon: list[list[float]], axis: int, sign: float, limit: float) -> l
     return kept
 
 
-def _crossed_edges(boxes: Boxes, a: int, b: int, edge_pair: int, normal: Floats) -> _Patch:
+def _crossed_edges(solids: Solids, a: int, b: int, edge_pair: int, normal: Floats) -> _Patch:
     def edge(index: int, along: int, outward: Floats) -> tuple[Floats, Floats]:
-        arms = boxes.axes[index] * boxes.halves[index][:, None]
+        arms = solids.axes[index] * solids.halves[index][:, None]
         signs = np.sign(arms @ outward)
         signs[along] = 0
-        middle = boxes.centres[index] + signs @ arms
+        middle = solids.centres[index] + signs @ arms
         return middle - arms[along], middle + arms[along]
 
     on_a, on_b = closest_points(*edge(a, edge_pair // 3, normal), *edge(b, edge_pair % 3, -normal))

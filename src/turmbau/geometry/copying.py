@@ -5,11 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from turmbau.base.arrays import Bools, Floats
 from turmbau.base.tolerances import BEARING_GAP_MM, OVERLAP_MM, SLANTED_COSINE
-from turmbau.geometry.boxes import Bools, Boxes, Floats
 from turmbau.geometry.contacts import FLOOR, find_contacts
 from turmbau.geometry.orientation import tilted
 from turmbau.geometry.placing import blocked_spans, first_free, is_clear, lowered
+from turmbau.geometry.posing import solids_of
+from turmbau.geometry.solids import Solids
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import vector
@@ -22,11 +24,11 @@ _WAYS_ASIDE = np.array([(np.cos(angle), np.sin(angle), 0) for angle in np.arange
 
 def jittered(scene: Scene, error_mm: float, rng: random.Random) -> Scene:
     """A builder leaves room for each piece. So if one would have to go far aside, the misses are drawn again."""
-    places = Boxes.of(scene.tower).centres
+    places = solids_of(scene.tower).centres
     for attempt in range(_MOST_ATTEMPTS):
         spread_mm = error_mm / 2 ** (attempt // _ATTEMPTS_A_SPREAD)
         copy = rebuilt(scene.tower, [(rng.gauss(0, spread_mm), rng.gauss(0, spread_mm)) for _ in scene.tower])
-        shifts = Boxes.of(copy).centres - places
+        shifts = solids_of(copy).centres - places
         aside_or_up_mm = np.maximum(np.hypot(shifts[:, 0], shifts[:, 1]), shifts[:, 2]).max(initial=0)
         if aside_or_up_mm <= _FAR_ERRORS * error_mm + 2 * OVERLAP_MM:
             break
@@ -36,14 +38,14 @@ def jittered(scene: Scene, error_mm: float, rng: random.Random) -> Scene:
 
 def rebuilt(tower: Sequence[Piece], misses_mm: Sequence[tuple[float, float]]) -> list[Piece]:
     """Each piece off its place by its miss, as far as its neighbours allow, and let down. Supports come first."""
-    boxes = Boxes.of(tower)
-    leans, towards = tilted(boxes), np.zeros((len(tower), 3))
-    for contact in find_contacts(boxes):
+    solids = solids_of(tower)
+    leans, towards = tilted(solids), np.zeros((len(tower), 3))
+    for contact in find_contacts(solids):
         if contact.lower != FLOOR and contact.normal[2] < SLANTED_COSINE:
             towards[contact.upper] -= contact.normal * (1, 1, 0) * leans[contact.upper]
             towards[contact.lower] += contact.normal * (1, 1, 0) * leans[contact.lower]
     placed: dict[int, Piece] = {}
-    for index in _building_order(boxes, leans):
+    for index in _building_order(solids, leans):
         others = list(placed.values())
         piece = _moved(tower[index], np.array([*misses_mm[index], 0]))
         if (length := np.linalg.norm(towards[index])) > 0.1:
@@ -54,9 +56,9 @@ def rebuilt(tower: Sequence[Piece], misses_mm: Sequence[tuple[float, float]]) ->
     return [placed[index] for index in range(len(tower))]
 
 
-def _building_order(boxes: Boxes, leans: Bools) -> list[int]:
+def _building_order(solids: Solids, leans: Bools) -> list[int]:
     """Upwards, and in each level from the middle outwards, so that no piece has to fit between two others."""
-    levels, places = np.where(leans, boxes.tops, boxes.bottoms).round(1), boxes.centres[:, :2]
+    levels, places = np.where(leans, solids.tops, solids.bottoms).round(1), solids.centres[:, :2]
     middles = np.array([places[levels == level].mean(axis=0) for level in levels]).reshape(-1, 2)
     return [int(index) for index in np.lexsort((np.linalg.norm(places - middles, axis=1).round(1), levels))]
 
@@ -67,7 +69,7 @@ def _moved(piece: Piece, by_mm: Floats) -> Piece:
 
 def _leant(piece: Piece, way: Floats, others: Sequence[Piece]) -> Piece:
     """Slid along `way`, forwards or back, until it just meets what it leans on."""
-    enter, _ = blocked_spans(Boxes.of([piece]), Boxes.of(others), way[None])
+    enter, _ = blocked_spans(solids_of([piece]), solids_of(others), way[None])
     near = enter[np.abs(enter) < _MOST_ASIDE_MM]
     return _moved(piece, near.min() * way) if len(near) else piece
 
@@ -76,7 +78,7 @@ def _set_aside(piece: Piece, others: Sequence[Piece]) -> Piece:
     """By the shortest level way out of the others; if there is none near, `lowered` puts it on top."""
     if is_clear(piece, others, BEARING_GAP_MM):
         return piece
-    enter, leave = blocked_spans(Boxes.of([piece] * len(_WAYS_ASIDE)), Boxes.of(others), _WAYS_ASIDE)
+    enter, leave = blocked_spans(solids_of([piece] * len(_WAYS_ASIDE)), solids_of(others), _WAYS_ASIDE)
     travel = first_free(np.zeros((len(_WAYS_ASIDE), 1)), enter, leave)
     best = int(travel.argmin())
     return _moved(piece, travel[best] * _WAYS_ASIDE[best]) if travel[best] < _MOST_ASIDE_MM else piece

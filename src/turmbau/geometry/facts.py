@@ -11,10 +11,11 @@ from turmbau.base.language import tr
 from turmbau.base.message import Message, joined, named, say
 from turmbau.base.sizes import ASSUMED
 from turmbau.base.tolerances import ROUNDING_MM, TOPMOST_MM, TOUCH_MM
-from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.graphs import components
 from turmbau.geometry.orientation import Orientation, orientations, tilted
+from turmbau.geometry.posing import solids_of
 from turmbau.geometry.separation import distances, separate
+from turmbau.geometry.solids import Solids
 from turmbau.geometry.symmetry import is_symmetric
 from turmbau.scene.pieces import Kind, Piece, with_bricks_of
 
@@ -38,7 +39,7 @@ class Facts:
     height_mm: float
     connected: bool
     _tower: Sequence[Piece] = field(repr=False, compare=False)
-    _boxes: Boxes = field(repr=False, compare=False)
+    _solids: Solids = field(repr=False, compare=False)
     _grazing_touches: bool = field(repr=False, compare=False)
 
     @cached_property
@@ -54,13 +55,13 @@ class Facts:
 
     @cached_property
     def symmetric(self) -> bool:
-        return is_symmetric(self._boxes)
+        return is_symmetric(self._solids)
 
     @cached_property
     def supports(self) -> dict[str, list[str]]:
         """For each piece, the sorted ids of those that it rests on."""
         below: dict[str, list[str]] = {id: [] for id in self.pieces}
-        for upper, lower in resting_pairs(self._boxes, touching_pairs(self._boxes)):
+        for upper, lower in resting_pairs(self._solids, touching_pairs(self._solids)):
             below[self._tower[upper].id].append(self._tower[lower].id)
         return {id: sorted(ids) for id, ids in below.items()}
 
@@ -89,13 +90,13 @@ def facts_record(facts: Facts) -> dict[str, object]:
 
 
 def find_facts(tower: Sequence[Piece], grazing_touches: bool = False) -> Facts:
-    boxes = Boxes.of(tower)
-    pairs = touching_pairs(boxes, grazing_touches)
+    solids = solids_of(tower)
+    pairs = touching_pairs(solids, grazing_touches)
     neighbours: list[list[str]] = [[] for _ in tower]
     for a, b in pairs:
         neighbours[a].append(tower[b].id)
         neighbours[b].append(tower[a].id)
-    height = float(boxes.tops.max(initial=0))
+    height = float(solids.tops.max(initial=0))
     pieces = {
         piece.id: PieceFacts(
             id=piece.id,
@@ -108,37 +109,37 @@ def find_facts(tower: Sequence[Piece], grazing_touches: bool = False) -> Facts:
             touches=tuple(sorted(touched)),
         )
         for piece, orientation, bottom, top, touched in zip(
-            tower, orientations(boxes), boxes.bottoms.tolist(), boxes.tops.tolist(), neighbours, strict=True
+            tower, orientations(solids), solids.bottoms.tolist(), solids.tops.tolist(), neighbours, strict=True
         )
     }
-    return Facts(pieces, height, len(components(len(tower), pairs)) == 1, tower, boxes, grazing_touches)
+    return Facts(pieces, height, len(components(len(tower), pairs)) == 1, tower, solids, grazing_touches)
 
 
-def resting_pairs(boxes: Boxes, touching: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+def resting_pairs(solids: Solids, touching: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
     """Of these pairs, each in which one rests on the other, with the upper first."""
     first, second = np.array(touching, dtype=int).reshape(-1, 2).T
-    if boxes.squared:
-        stacked = boxes.bound_gaps(first, second)[:, 2] >= -TOUCH_MM - ROUNDING_MM
-        ways = stacked * np.sign(boxes.centres[second, 2] - boxes.centres[first, 2])
+    if solids.squared:
+        stacked = solids.bound_gaps(first, second)[:, 2] >= -TOUCH_MM - ROUNDING_MM
+        ways = stacked * np.sign(solids.centres[second, 2] - solids.centres[first, 2])
     else:
-        leans = tilted(boxes)
-        ways = separate(boxes[first], boxes[second]).resting(leans[first] | leans[second])
+        leans = tilted(solids)
+        ways = separate(solids[first], solids[second]).resting(leans[first] | leans[second])
     return [(b, a) if way > 0 else (a, b) for (a, b), way in zip(touching, ways.tolist(), strict=True) if way]
 
 
-def touching_pairs(boxes: Boxes, grazing_touches: bool = False) -> list[tuple[int, int]]:
+def touching_pairs(solids: Solids, grazing_touches: bool = False) -> list[tuple[int, int]]:
     limit = TOUCH_MM + ROUNDING_MM
-    first, second = boxes.near_pairs(limit / 2)
-    if boxes.squared and not grazing_touches:  # they then graze if their bounds are near along two axes
-        touching = (boxes.bound_gaps(first, second) >= -limit).sum(axis=1) <= 1
+    first, second = solids.near_pairs(limit / 2)
+    if solids.squared and not grazing_touches:  # they then graze if their bounds are near along two axes
+        touching = (solids.bound_gaps(first, second) >= -limit).sum(axis=1) <= 1
         return list(zip(first[touching].tolist(), second[touching].tolist(), strict=True))
-    apart = separate(boxes[first], boxes[second])
+    apart = separate(solids[first], solids[second])
     touching = apart.widest <= limit
     if not grazing_touches:
-        leans = tilted(boxes)
+        leans = tilted(solids)
         touching &= leans[first] | leans[second] | ~apart.grazes(limit)
     # Past a corner, the widest gap along an axis is less than the distance.
     unsure = np.flatnonzero(touching & (apart.widest > limit / 10))
     if len(unsure):
-        touching[unsure] = distances(boxes[first[unsure]], boxes[second[unsure]]) <= limit
+        touching[unsure] = distances(solids[first[unsure]], solids[second[unsure]]) <= limit
     return list(zip(first[touching].tolist(), second[touching].tolist(), strict=True))

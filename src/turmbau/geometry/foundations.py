@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from turmbau.base.arrays import Floats, Ints
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.base.tolerances import ADJOINS_MM, ROUNDING_MM, TOUCH_MM
-from turmbau.geometry.boxes import Boxes, Floats, Ints
 from turmbau.geometry.graphs import components
+from turmbau.geometry.solids import Solids
 from turmbau.scene.model import Sheet
 
 OFF_THE_FLOOR = -1
@@ -20,13 +21,13 @@ class Foundations:
     card: Sheet
     areas: tuple[Sheet, ...]
 
-    def areas_under(self, boxes: Boxes) -> Ints:
+    def areas_under(self, solids: Solids) -> Ints:
         """For each box, the index of the area that it stands in or adjoins, or OFF_THE_FLOOR, or MISPLACED."""
-        result = np.where(boxes.bottoms <= TOUCH_MM, MISPLACED, OFF_THE_FLOOR)
+        result = np.where(solids.bottoms <= TOUCH_MM, MISPLACED, OFF_THE_FLOOR)
         for index in np.flatnonzero(result == MISPLACED):
-            corners = boxes.corners[index]
+            corners = solids.corners[index]
             # A level brick stands on a face even when it is a little askew; a leaning one on an edge.
-            foot = corners[corners[:, 2] <= boxes.thicknesses[index] / 5, :2]
+            foot = corners[corners[:, 2] <= solids.thicknesses[index] / 5, :2]
             beside_card = _gap(self.card, foot) >= -TOUCH_MM
             for number, area in enumerate(self.areas):
                 inside = (np.abs(foot - area.center_mm) <= np.array(area.size_mm) / 2 + TOUCH_MM).all()

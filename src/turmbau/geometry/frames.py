@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import msgspec
 import numpy as np
 
-from turmbau.geometry.boxes import Boxes, halves_mm
+from turmbau.geometry.posing import solids_of
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece, carried
 from turmbau.scene.rotations import ZERO, Vector, quaternion, vector
@@ -38,20 +38,20 @@ class Frame:
     @staticmethod
     def of(scene: Scene) -> "Frame":
         """From the middle of the pieces: downhill, or else along the lowest and innermost of them."""
-        tower, boxes = scene.tower, Boxes.of(scene.tower)
-        origin = vector((*boxes.centres[:, :2].mean(axis=0), 0))
+        tower, solids = scene.tower, solids_of(scene.tower)
+        origin = vector((*solids.centres[:, :2].mean(axis=0), 0))
         if scene.table.tilt_deg:
             return Frame(origin, scene.table.downhill_deg)
         ranks = [_on_grid((piece.position_mm[2], math.dist(piece.position_mm, origin)), _GRID_MM) for piece in tower]
         lowest, frames = min(ranks), []
-        for axes, rank in zip(boxes.axes, ranks, strict=True):
+        for axes, rank in zip(solids.axes, ranks, strict=True):
             if rank == lowest:
                 x, y, _ = axes[np.argmax(np.abs(axes[:, 2]) < 0.81)]  # its first axis that is not steep
                 frames.append(Frame(origin, math.degrees(math.atan2(y, x))))
         return min(frames, key=lambda frame: frame._description(tower))
 
     def _description(self, pieces: Sequence[Piece]) -> list[tuple[Vector, tuple[float, ...], Vector, float]]:
-        return sorted((each.position_mm, each.rotation, halves_mm(each), each.mass_g) for each in self._inside(pieces))
+        return sorted((each.position_mm, each.rotation, each.size_mm, each.mass_g) for each in self._inside(pieces))
 
     def _inside(self, pieces: Sequence[Piece]) -> list[Piece]:
         centred = carried(pieces, vector(-part for part in self.origin_mm))

@@ -13,7 +13,7 @@ from turmbau.base.language import tr
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.base.spelling import shortened
 from turmbau.base.tolerances import OVERLAP_MM, ROUNDING_MM
-from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.posing import solids_of
 from turmbau.geometry.separation import separate
 from turmbau.scene.actions import Place, Throw
 from turmbau.scene.file import as_scene_json, scene_from_json
@@ -47,24 +47,24 @@ def are_clear(pieces: Sequence[Piece]) -> bool:
 def require_clear(pieces: Sequence[Piece], among: Sequence[Piece] = ()) -> None:
     """Refuse a piece that reaches into the table, into another, or into one of those that it comes `among`."""
     tower = [*among, *pieces]
-    boxes, limit = Boxes.of(tower), OVERLAP_MM + ROUNDING_MM
+    solids, limit = solids_of(tower), OVERLAP_MM + ROUNDING_MM
     is_new = np.arange(len(tower)) >= len(among)
-    for index in np.flatnonzero(is_new & (boxes.bottoms < -limit)).tolist():
-        in_metres = boxes.centres[index, 2] > 0 and np.abs(boxes.centres).max() < 2
+    for index in np.flatnonzero(is_new & (solids.bottoms < -limit)).tolist():
+        in_metres = solids.centres[index, 2] > 0 and np.abs(solids.centres).max() < 2
         hint = tr(IN_METRES) if in_metres else tr("it gives the centre")
         raise InputError(
             tr(
                 "piece {id!r}: position_mm puts it {mm:.3g} mm under the table top; {hint}",
                 id=tower[index].id,
-                mm=-boxes.bottoms[index],
+                mm=-solids.bottoms[index],
                 hint=hint,
             )
         )
-    first, second = boxes.near_pairs(-OVERLAP_MM / 2)  # two boxes overlap no deeper than their bounds do
+    first, second = solids.near_pairs(-OVERLAP_MM / 2)  # two solids overlap no deeper than their bounds do
     first, second = first[is_new[second]], second[is_new[second]]
     if not len(first):
         return
-    depths = -separate(boxes[first], boxes[second]).widest
+    depths = -separate(solids[first], solids[second]).widest
     for pair in np.flatnonzero(depths > limit).tolist():
         raise InputError(
             tr(

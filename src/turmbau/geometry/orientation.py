@@ -5,25 +5,26 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from turmbau.base.arrays import Bools
 from turmbau.base.tolerances import LEVEL_DEG, NEGLIGIBLE
-from turmbau.geometry.boxes import Bools, Boxes
+from turmbau.geometry.solids import Solids
 
 Orientation = Literal["vertical", "horizontal", "tilted"]
 ORIENTATIONS: tuple[Orientation, ...] = get_args(Orientation)
 
 
-def _plumb_axes(boxes: Boxes) -> Bools:
-    return np.abs(boxes.axes[:, :, 2]) >= math.cos(math.radians(LEVEL_DEG)) - NEGLIGIBLE
+def _plumb_axes(solids: Solids) -> Bools:
+    return np.abs(solids.axes[:, :, 2]) >= math.cos(math.radians(LEVEL_DEG)) - NEGLIGIBLE
 
 
-def tilted(boxes: Boxes) -> Bools:
-    return np.asarray(~_plumb_axes(boxes).any(axis=1))
+def tilted(solids: Solids) -> Bools:
+    return np.asarray(~_plumb_axes(solids).any(axis=1))
 
 
-def orientations(boxes: Boxes) -> list[Orientation]:
+def orientations(solids: Solids) -> list[Orientation]:
     """A box is vertical when its one longest side is plumb; so a level die counts as horizontal."""
     result: list[Orientation] = []
-    for plumb, halves in zip(_plumb_axes(boxes).tolist(), boxes.halves.tolist(), strict=True):
+    for plumb, halves in zip(_plumb_axes(solids).tolist(), solids.halves.tolist(), strict=True):
         if not any(plumb):
             result.append("tilted")
         else:

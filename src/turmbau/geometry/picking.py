@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from turmbau.geometry.boxes import Boxes, Floats
+from turmbau.base.arrays import Floats
+from turmbau.geometry.posing import solids_of
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector, Z, vector
 
@@ -21,12 +22,12 @@ class Hit:
 
 def pick(pieces: Sequence[Piece], origin: Floats, direction: Floats) -> Hit | None:
     """The first piece along a unit `direction`, or else the table; None for the sky."""
-    boxes = Boxes.of(pieces)
-    entries = boxes.ray_entries(origin[None], direction)[0]
+    solids = solids_of(pieces)
+    entries = solids.ray_entries(origin[None], direction)[0]
     if np.isfinite(entries).any():
         index = int(entries.argmin())
         point = origin + entries[index] * direction
-        return Hit(pieces[index], vector(point), vector(boxes.normal_at(index, point)))
+        return Hit(pieces[index], vector(point), vector(solids.normal_at(index, point)))
     if origin[2] > -direction[2] * _HORIZON_MM:
         return None
     x, y, _ = origin - direction * origin[2] / direction[2]

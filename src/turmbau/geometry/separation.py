@@ -5,6 +5,7 @@ import math
 import numpy as np
 from msgspec import Struct
 
+from turmbau.base.arrays import Bools, Floats, Ints, cross
 from turmbau.base.tolerances import (
     BEARING_GAP_MM,
     CROSSED_SINE,
@@ -15,7 +16,8 @@ from turmbau.base.tolerances import (
     ROUNDING_DEG,
     TINY,
 )
-from turmbau.geometry.boxes import CORNER_SIGNS, Bools, Boxes, Floats, Ints, cross
+from turmbau.geometry.boxes import Boxes
+from turmbau.scene.shapes.parts import CORNER_SIGNS
 
 FACE_AXES = 6
 _LEAST_LIFT = math.cos(math.radians(RESTS_DEG + ROUNDING_DEG))
@@ -62,7 +64,7 @@ def separate(first: Boxes, second: Boxes) -> Separation:
     sines = np.sqrt((normals * normals).sum(axis=2))
     normals /= np.maximum(sines, TINY)[..., None]
     along = (normals @ (second.centres - first.centres)[:, :, None])[..., 0]
-    gaps = np.abs(along) - first.radii_along(normals) - second.radii_along(normals)
+    gaps = np.abs(along) - first.reach_along(normals) - second.reach_along(normals)
     normals[along < 0] *= -1
     return Separation(normals, np.where(sines > NEARLY_PARALLEL_SINE, gaps, -np.inf), sines)
 

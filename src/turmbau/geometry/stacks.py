@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from msgspec import Struct, field
 
 from turmbau.base.tolerances import BEARING_GAP_MM, OVERLAP_MM, ROUNDING_MM, STANDS_MM, UNEVENNESS
-from turmbau.geometry.boxes import halves_mm, radius_mm
 from turmbau.geometry.graphs import components
 from turmbau.geometry.polygons import Point, Polygon, Rectangle
 from turmbau.scene.pieces import Piece
@@ -80,7 +79,7 @@ def level_stack(pieces: Sequence[Piece]) -> Stack | None:
             return None
         slabs.append(slab)
     slope = max([slab.slope for slab in slabs], default=0.0)
-    sway_mm = slope * 2 * max(map(radius_mm, pieces), default=0.0) + ROUNDING_MM
+    sway_mm = slope * 2 * max((piece.solid.radius_mm for piece in pieces), default=0.0) + ROUNDING_MM
     if sway_mm > BEARING_GAP_MM:
         return None
     slabs.sort(key=lambda slab: slab.bottom)
@@ -89,7 +88,7 @@ def level_stack(pieces: Sequence[Piece]) -> Stack | None:
 
 
 def _slab(piece: Piece) -> Slab | None:
-    (first, second, third), (a, b, c) = axes(piece.rotation), halves_mm(piece)
+    (first, second, third), (a, b, c) = axes(piece.rotation), piece.solid.box_halves
     for plumb, (cos, sin, _), half_length, half_width, half_height in (
         (third, first, a, b, c),
         (first, second, b, c, a),

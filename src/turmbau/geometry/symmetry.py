@@ -1,4 +1,4 @@
-"""Whether some vertical mirror maps the boxes onto each other."""
+"""Whether some vertical mirror maps the solids onto each other."""
 
 import math
 from collections.abc import Iterator
@@ -6,20 +6,21 @@ from itertools import combinations
 
 import numpy as np
 
+from turmbau.base.arrays import Floats, Ints
 from turmbau.base.tolerances import ROUNDING_MM, SYMMETRY_MM
-from turmbau.geometry.boxes import Boxes, Floats, Ints
+from turmbau.geometry.solids import Solids
 
-# A guessed mirror only has to be good enough to pair the boxes; it is then fitted to those pairs.
+# A guessed mirror only has to be good enough to pair the solids; it is then fitted to those pairs.
 _PAIRING_MM = 4 * SYMMETRY_MM
 _ZOOM_GRID = np.linspace(-1, 1, 9)
 
 
-def is_symmetric(boxes: Boxes) -> bool:
+def is_symmetric(solids: Solids) -> bool:
     """A mirror that maps every box onto itself counts only for a plumb column: any flat wall has one."""
-    if not len(boxes):
+    if not len(solids):
         return False
-    middle = np.append(boxes.centres[:, :2].mean(axis=0), 0)
-    centred = boxes.at(boxes.centres - middle)
+    middle = np.append(solids.centres[:, :2].mean(axis=0), 0)
+    centred = solids.at(solids.centres - middle)
     if _lone_boxes_stray(centred.centres.tolist()):
         return False
     plumb = _on_one_plumb_line(centred.centres[:, :2])
@@ -30,7 +31,7 @@ def is_symmetric(boxes: Boxes) -> bool:
             continue
         partners, corner_order = paired
         key = partners.tobytes() + corner_order.tobytes()
-        if key in tried or (not plumb and (partners == np.arange(len(boxes))).all()):
+        if key in tried or (not plumb and (partners == np.arange(len(solids))).all()):
             continue
         tried.add(key)
         images = centred.corners[partners[:, None], corner_order]
@@ -54,9 +55,9 @@ def _on_one_plumb_line(points: Floats) -> bool:
     return bool(np.linalg.norm(points[:, None] - points, axis=2).max() <= SYMMETRY_MM + ROUNDING_MM)
 
 
-def _guesses(boxes: Boxes) -> Iterator[float]:
+def _guesses(solids: Solids) -> Iterator[float]:
     """Headings of the mirror's normal. The outermost corner must map to some corner like it."""
-    corners = boxes.corners.reshape(-1, 3)
+    corners = solids.corners.reshape(-1, 3)
     radii = np.hypot(corners[:, 0], corners[:, 1])
     bearings = np.arctan2(corners[:, 1], corners[:, 0])
     outermost = radii.argmax()
@@ -67,15 +68,15 @@ def _guesses(boxes: Boxes) -> Iterator[float]:
         yield float((bearing + bearings[outermost] + np.pi) / 2)
 
 
-def _pair_up(boxes: Boxes, angle: float) -> tuple[Ints, Ints] | None:
+def _pair_up(solids: Solids, angle: float) -> tuple[Ints, Ints] | None:
     """Each box's partner in this mirror, and for each of its corners the partner's corner."""
     normal = np.array([np.cos(angle), np.sin(angle), 0])
     mirror = np.eye(3) - 2 * np.outer(normal, normal)
-    apart = np.linalg.norm((boxes.centres @ mirror)[:, None] - boxes.centres, axis=2)
+    apart = np.linalg.norm((solids.centres @ mirror)[:, None] - solids.centres, axis=2)
     partners = apart.argmin(axis=1)
-    if apart.min(axis=1).max() > _PAIRING_MM or (partners[partners] != np.arange(len(boxes))).any():
+    if apart.min(axis=1).max() > _PAIRING_MM or (partners[partners] != np.arange(len(solids))).any():
         return None
-    arms = boxes.corners - boxes.centres[:, None]
+    arms = solids.corners - solids.centres[:, None]
     return partners, np.linalg.norm((arms @ mirror)[:, :, None] - arms[partners][:, None], axis=3).argmin(axis=2)
 
 

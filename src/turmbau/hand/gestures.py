@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import msgspec
 import numpy as np
 
-from turmbau.geometry.boxes import Floats
+from turmbau.base.arrays import Floats
 from turmbau.geometry.picking import Hit, pick
 from turmbau.play.messages import snake_case
 from turmbau.scene.pieces import Piece

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from turmbau.base.errors import InputError
-from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.posing import solids_of
 from turmbau.physics.bodies import Body, Motion
 from turmbau.physics.episode import Episode, Record, run_through
 from turmbau.physics.grouping import Reach
@@ -68,7 +68,7 @@ def _kept_apart(record: Record) -> bool:
             reached.setdefault(actions, []).append(piece)
     if len(reached) < len(record.actions):
         return False
-    corners = [Boxes.of(pieces).corners.reshape(-1, 3)[:, :2] for pieces in reached.values()]
+    corners = [solids_of(pieces).corners.reshape(-1, 3)[:, :2] for pieces in reached.values()]
     lows, highs = np.array([each.min(axis=0) for each in corners]), np.array([each.max(axis=0) for each in corners])
     begins_before_end = (lows[:, None] <= highs).all(axis=2)
     return bool((begins_before_end & begins_before_end.T).sum() == len(record.actions))

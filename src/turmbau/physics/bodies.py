@@ -4,11 +4,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import add, sub
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from turmbau.base.arrays import Floats
 from turmbau.base.errors import InputError, SimulationError
 from turmbau.base.language import tr
 from turmbau.base.tolerances import (
@@ -20,7 +22,8 @@ from turmbau.base.tolerances import (
     STILL_RISE_MM,
     STILL_SHARE,
 )
-from turmbau.geometry.boxes import Boxes, Floats, axes_of, inertias, radius_mm, width_mm
+from turmbau.geometry.posing import solids_at
+from turmbau.geometry.solids import Solids, axes_of
 from turmbau.physics.statics import Structure
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S, tick_of
 from turmbau.scene.actions import Carry, Shift
@@ -35,7 +38,7 @@ _MOST_GRIP_N = 1.5
 
 
 class Motion(Struct, frozen=True):
-    """A branch of a world shares these with its trunk."""
+    """The pose of a piece's own frame, and the velocity of its centre of mass. A branch of a world shares these."""
 
     position_mm: Vector
     rotation: Quaternion
@@ -96,7 +99,7 @@ class Grip:
 
         x, y, z, w = motion.rotation
         *axis, cosine = then((-x, -y, -z, w), self.piece.rotation)
-        inertia = kilograms * width_mm(self.piece) ** 2 / 6 / 1000
+        inertia = kilograms * self.piece.solid.width_mm**2 / 6 / 1000
         radians = (math.copysign(2, cosine) * part for part in axis)
         torque = vector(inertia * _spring(off, -spin) for off, spin in zip(radians, motion.spin_rad_s, strict=True))
         return force, torque
@@ -124,7 +127,10 @@ class Body:
     """Held, in an engine, or (with neither) waiting for the next tick to decide which."""
 
     def __init__(self, piece: Piece, motion: Motion) -> None:
-        self.piece, self.radius_mm, self.width_mm = piece, radius_mm(piece), width_mm(piece)
+        self.piece, self.solid, self.mass_frame = piece, piece.solid, piece.mass_frame
+        self.width_mm = self.solid.width_mm
+        self.radius_mm = self.solid.radius_mm + math.hypot(*piece.center_of_mass_mm)
+        """No point of it is farther from its centre, or from its centre of mass."""
         self.hold: Hold | None = None
         self.grip: Grip | None = None
         self.still_ticks = self.calm_ticks = 0
@@ -154,19 +160,41 @@ class Body:
         return self.piece.mass_g + (_FINGERS_G if self.grip else 0)
 
     @property
+    def moving_inertias(self) -> Vector:
+        """About its principal axes, in g·mm²."""
+        return vector(self.moving_mass_g * each for each in self.mass_frame.gyration_mm2)
+
+    def principal(self, motion: Motion) -> Motion:
+        """The same motion, with the pose of its mass frame. That is the frame in which an engine moves it."""
+        if self.mass_frame.is_own:
+            return motion
+        centre_mm = vector(map(add, motion.position_mm, rotate(motion.rotation, self.mass_frame.centre_mm)))
+        return replace(motion, position_mm=centre_mm, rotation=then(self.mass_frame.rotation, motion.rotation))
+
+    def own(self, principal: Motion) -> Motion:
+        """The way back."""
+        if self.mass_frame.is_own:
+            return principal
+        i, j, k, w = self.mass_frame.rotation
+        rotation = then((-i, -j, -k, w), principal.rotation)
+        centre_mm = vector(map(sub, principal.position_mm, rotate(rotation, self.mass_frame.centre_mm)))
+        return replace(principal, position_mm=centre_mm, rotation=rotation)
+
+    @property
     def untouched(self) -> bool:
         """At rest, and not yet in an engine."""
         return not self.simulated and self.motion.velocity_mm_s == self.motion.spin_rad_s == ZERO
 
     def angular_momentum(self, motion: Motion) -> Floats:
-        axes = axes_of(motion.rotation)[0]
-        return np.asarray(inertias(self.piece, self.piece.mass_g) * (axes @ motion.spin_rad_s) @ axes)
+        axes = axes_of(self.principal(motion).rotation)[0]
+        return np.asarray(self.piece.mass_g * (self.mass_frame.gyration_mm2 * (axes @ motion.spin_rad_s)) @ axes)
 
     def energy(self, motion: Motion, down: Vector) -> float:
         """In g·mm²/s², with heights from the origin."""
+        motion = self.principal(motion)
         (x, y, z), (i, j, k, w) = motion.position_mm, motion.rotation
-        p, q, r = rotate((-i, -j, -k, w), motion.spin_rad_s)  # about its own axes
-        about_x, about_y, about_z = inertias(self.piece, mass_g=1)
+        p, q, r = rotate((-i, -j, -k, w), motion.spin_rad_s)  # about its principal axes
+        about_x, about_y, about_z = self.mass_frame.gyration_mm2
         turning = (about_x * p * p + about_y * q * q + about_z * r * r) / 2
         depth_mm = x * down[0] + y * down[1] + z * down[2]
         return self.piece.mass_g * (math.hypot(*motion.velocity_mm_s) ** 2 / 2 + turning - GRAVITY_MM_S2 * depth_mm)
@@ -207,9 +235,9 @@ class Body:
         return strayed_mm <= patience * (STILL_MM + creep_mm) + STILL_SHARE * height_mm
 
 
-def boxes_of(bodies: Sequence[Body]) -> Boxes:
+def posed_solids(bodies: Sequence[Body]) -> Solids:
     positions, rotations = [body.motion.position_mm for body in bodies], [body.motion.rotation for body in bodies]
-    return Boxes.posed([body.piece for body in bodies], positions, rotations)
+    return solids_at([body.piece for body in bodies], positions, rotations)
 
 
 Group = tuple[Body, ...]

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from turmbau.base.tolerances import FAINTEST_DRAG, NEGLIGIBLE
-from turmbau.physics.bodies import Body, boxes_of
+from turmbau.physics.bodies import Body, posed_solids
 from turmbau.physics.grouping import Reach
 from turmbau.physics.table_motion import Jolt, Pull
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
@@ -103,7 +103,7 @@ class Disturbances:
                 self.pull, self.riders = None, set()
 
     def _air_loads(self, bodies: Collection[Body]) -> dict[Body, tuple[Vector, Vector]]:
-        boxes = boxes_of(list(bodies))
+        boxes = posed_solids(list(bodies))
         weights_n = np.array([body.piece.mass_g for body in bodies]) * GRAVITY_MM_S2 * 1e-6
         total = np.zeros((len(bodies), 2, 3))
         for number, (blow, _) in self._blows.items():

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from turmbau.base.tolerances import LEAST_MARGIN_DEG, TOUCH_MM
-from turmbau.geometry.boxes import fastest_corner_mm_s
 from turmbau.geometry.placing import lowered
 from turmbau.physics.engines import MOST_FOR_PYBULLET, choose_engine
 from turmbau.physics.statics import static_verdict, structures
@@ -25,7 +24,7 @@ def _settling_pieces(scene: Scene, actions: Sequence[Action], holding: bool) -> 
     if (
         max(len(scene.tower), len(actions)) > MOST_FOR_PYBULLET
         or not all(isinstance(action, Place | Remove) for action in actions)
-        or any(map(fastest_corner_mm_s, (*scene.tower, *placed)))
+        or any(piece.fastest_corner_mm_s for piece in (*scene.tower, *placed))
     ):
         return 0
     if holding and not actions:  # what stands is then held, however narrowly it stands

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from turmbau.base.tolerances import FALLEN_MM, FALLEN_SHARE, FOR_GOOD_SHARE, ROUNDING_MM, TOUCH_MM
-from turmbau.geometry.boxes import extents_mm, width_mm
 from turmbau.geometry.placing import lowered, near_in_plan
 from turmbau.physics.bodies import Body
 from turmbau.scene.pieces import Piece, upwards
@@ -28,11 +27,11 @@ _NEVER_RESTED = _Rest(-math.inf, False)
 
 
 def _touches_table(piece: Piece) -> bool:
-    return piece.position_mm[2] - extents_mm(piece, piece.rotation)[2] <= TOUCH_MM + ROUNDING_MM
+    return piece.position_mm[2] + piece.solid.bounds(piece.rotation)[2] <= TOUCH_MM + ROUNDING_MM
 
 
 def _is_far_below(rest: _Rest, piece: Piece, height_mm: float, share: float) -> bool:
-    return rest.height_mm - height_mm > max(share * width_mm(piece), FALLEN_MM)
+    return rest.height_mm - height_mm > max(share * piece.solid.width_mm, FALLEN_MM)
 
 
 def _at_most(height_mm: float, piece: Piece) -> Piece:
@@ -44,7 +43,7 @@ def _rest_when_let_go(piece: Piece, others: Iterable[Piece], rests: dict[str, _R
     z = piece.position_mm[2]
     under = [other for other in near_in_plan(piece, others) if other.position_mm[2] < z]
     touching_z = lowered(piece, under, z).position_mm[2]
-    if z - touching_z > width_mm(piece):
+    if z - touching_z > piece.solid.width_mm:
         return _Rest(z, clear_of_table=False)
     settled = [_at_most(rests[other.id].height_mm, other) if other.id in rests else other for other in under]
     if settled != under:

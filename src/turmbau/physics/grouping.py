@@ -6,18 +6,16 @@ from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 from turmbau.base.tolerances import REACH_MM
-from turmbau.geometry.boxes import extents_mm
 from turmbau.geometry.graphs import components
 from turmbau.physics.bodies import Body, Group, Hold
 from turmbau.physics.ticks import TICK_S, tick_of
+from turmbau.scene.shapes.solid import Bounds
 
 _REVIEW_TICKS = tick_of(0.1)
 _AHEAD_S = 1.5 * TICK_S  # a piece may speed up within the tick
 
 Node = str | int
 """A piece's id, or an action's number in its episode."""
-Bounds = tuple[float, float, float, float, float, float]
-"""The least x, y and z, then the greatest."""
 
 
 @dataclass
@@ -81,12 +79,12 @@ def _gap_mm(a: Bounds, b: Bounds) -> float:
 def _swept(body: Body, fastest_mm_s: float) -> Bounds:
     """It sweeps along its path. What it may have of speed beyond that, by spin or by a hit, can go any way."""
     (x, y, z), (vx, vy, vz) = body.motion.position_mm, body.motion.velocity_mm_s
-    half_x, half_y, half_z = extents_mm(body.piece, body.motion.rotation)
-    lands = z - half_z + _AHEAD_S * vz < REACH_MM  # the table may turn it any way, too
+    x0, y0, z0, x1, y1, z1 = body.solid.bounds(body.motion.rotation)
+    lands = z + z0 + _AHEAD_S * vz < REACH_MM  # the table may turn it any way, too
     any_way = REACH_MM / 2 + _AHEAD_S * (fastest_mm_s if lands else fastest_mm_s - math.hypot(vx, vy, vz))
     dx, dy, dz = _AHEAD_S / 2 * vx, _AHEAD_S / 2 * vy, _AHEAD_S / 2 * vz
-    half_x, half_y, half_z = half_x + any_way + abs(dx), half_y + any_way + abs(dy), half_z + any_way + abs(dz)
-    return (x + dx - half_x, y + dy - half_y, z + dz - half_z, x + dx + half_x, y + dy + half_y, z + dz + half_z)
+    x, y, z, dx, dy, dz = x + dx, y + dy, z + dz, any_way + abs(dx), any_way + abs(dy), any_way + abs(dz)
+    return (x + x0 - dx, y + y0 - dy, z + z0 - dz, x + x1 + dx, y + y1 + dy, z + z1 + dz)
 
 
 class Grouping:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from turmbau.base.arrays import UP, Floats, cross
 from turmbau.base.tolerances import CALM_MM_S, IMPACT_MM_S, TOUCH_MM
-from turmbau.geometry.boxes import UP, Boxes, Floats, cross
+from turmbau.geometry.posing import solids_at
 from turmbau.geometry.separation import separate
 from turmbau.physics.recording import POSITION, ROTATION, SPIN, VELOCITY, Motions
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
@@ -30,13 +31,13 @@ class Impact:
 
 def impacts_in_tick(tick: int, before: Motions, knocked: Collection[str], down: Vector) -> list[Impact]:
     ids, rows = [piece.id for piece in before.pieces], before.rows
-    boxes, felt = Boxes.posed(before.pieces, rows[:, POSITION], rows[:, ROTATION]), np.isin(ids, list(knocked))
-    speeds = np.linalg.norm(rows[:, VELOCITY], axis=1) + np.linalg.norm(rows[:, SPIN], axis=1) * boxes.radii
+    solids, felt = solids_at(before.pieces, rows[:, POSITION], rows[:, ROTATION]), np.isin(ids, list(knocked))
+    speeds = np.linalg.norm(rows[:, VELOCITY], axis=1) + np.linalg.norm(rows[:, SPIN], axis=1) * solids.radii
     reaches = (speeds + GRAVITY_MM_S2 * TICK_S) * TICK_S + TOUCH_MM
     gravity = np.outer(speeds > CALM_MM_S, down) * GRAVITY_MM_S2  # a slower piece is taken to be supported
 
     def velocity_at(index: int, points: Floats) -> Floats:
-        return np.asarray(rows[index, VELOCITY] + cross(rows[index, SPIN], points - boxes.centres[index]))
+        return np.asarray(rows[index, VELOCITY] + cross(rows[index, SPIN], points - solids.centres[index]))
 
     def impact(piece: int, other: int | None, point: Floats, normal: Floats, gap_mm: float) -> Impact | None:
         """If they close that gap hard enough. The normal points from the other to the piece."""
@@ -52,18 +53,18 @@ def impacts_in_tick(tick: int, before: Motions, knocked: Collection[str], down: 
         return Impact(tick * TICK_S + flight_s, ids[piece], None if other is None else ids[other], speed, vector(at_mm))
 
     impacts = []
-    for index in np.flatnonzero(felt & (boxes.bottoms < reaches)).tolist():
-        corners = boxes.corners[index]
+    for index in np.flatnonzero(felt & (solids.bottoms < reaches)).tolist():
+        corners = solids.corners[index]
         heights = corners[:, 2] + velocity_at(index, corners)[:, 2] * TICK_S
         foot = corners[heights < heights.min() + TOUCH_MM].mean(axis=0)
         impacts.append(impact(index, None, foot, UP, max(float(foot[2]), 0)))
 
-    first, second = boxes.near_pairs(reaches[:, None])
+    first, second = solids.near_pairs(reaches[:, None])
     first, second = (side[felt[first] | felt[second]] for side in (first, second))
     faster, slower = np.where(speeds[first] >= speeds[second], (first, second), (second, first))
-    own, others = boxes[faster], boxes[slower]
+    own, others = solids[faster], solids[slower]
     apart, points = separate(others, own), own.centres[:, None]
-    for _ in range(_PROJECTIONS):  # to and fro between two boxes, a point closes in on where they are nearest
+    for _ in range(_PROJECTIONS):  # to and fro between two solids, a point closes in on where they are nearest
         points = own.nearest_to(others.nearest_to(points))
     gaps_mm = np.maximum(apart.widest, 0).tolist()
     impacts += map(impact, faster.tolist(), slower.tolist(), points[:, 0], apart.widest_normals, gaps_mm)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from turmbau.base.arrays import Floats, Ints
 from turmbau.base.errors import require_between
-from turmbau.geometry.boxes import Floats, Ints
 from turmbau.physics.bodies import Motion
 from turmbau.physics.disturbances import Lasting
 from turmbau.physics.episode import Episode

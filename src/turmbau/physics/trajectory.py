@@ -13,9 +13,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import numpy as np
 from msgspec.structs import replace
 
+from turmbau.base.arrays import Floats
 from turmbau.base.errors import InputError, require_between
 from turmbau.base.files import require_suffix, writing
-from turmbau.geometry.boxes import Floats
 from turmbau.geometry.overlaps import eased_scene
 from turmbau.physics.impacts import Impact, impacts_in_tick
 from turmbau.physics.recording import POSITION, ROTATION, SPIN, VELOCITY, Recording, State

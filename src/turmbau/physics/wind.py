@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from turmbau.base.arrays import Floats, cross
 from turmbau.base.tolerances import NEGLIGIBLE
-from turmbau.geometry.boxes import Boxes, Floats, cross
+from turmbau.geometry.solids import Solids
 from turmbau.scene.actions import Blow
 from turmbau.scene.rotations import heading
 
@@ -12,15 +13,15 @@ _DRAG_COEFFICIENT = 1.05  # of a cube, face on
 _JET_RADII = 2.5  # farther out, the pressure is under a hundred-thousandth of the centre's
 
 
-def drag(blow: Blow, boxes: Boxes) -> Floats:
+def drag(blow: Blow, solids: Solids) -> Floats:
     """(n, 2, 3): the force (N) and the torque about its centre (N·mm) on each box. Boxes shelter each other."""
-    wind, loads = np.array(heading(blow.heading_deg)), np.zeros((len(boxes), 2, 3))
+    wind, loads = np.array(heading(blow.heading_deg)), np.zeros((len(solids), 2, 3))
 
     def off_axis(points: Floats) -> Floats:
         return np.asarray(np.linalg.norm(cross(points - np.array(blow.at_mm), wind), axis=-1))
 
-    inside = off_axis(boxes.centres) < _JET_RADII * blow.radius_mm + boxes.radii
-    near = boxes[inside]
+    inside = off_axis(solids.centres) < _JET_RADII * blow.radius_mm + solids.radii
+    near = solids[inside]
     if not len(near):
         return loads
     levers, areas_m2 = near.patches_facing(wind)

@@ -58,7 +58,7 @@ class World:
         """
         shared: list[object] = [self._start, self._seen, self._mover, self._grouping, *self._listed.values()]
         for body in self.bodies.values():
-            shared += [body.piece, body.motion, body.hold and body.hold.parts]
+            shared += [body.piece, body.solid, body.mass_frame, body.motion, body.hold and body.hold.parts]
             shared += [body.grip.action, body.grip.path_mm] if body.grip else []
         twin = deepcopy(self, {id(each): each for each in shared} | {id(self.reach): reach, id(self._asked): {}})
         twin._mover = open_engine(self.engine, self._start, twin.disturbances)

@@ -6,11 +6,13 @@ from functools import lru_cache
 import numpy as np
 from msgspec.structs import replace
 
+from turmbau.base.arrays import Bools
 from turmbau.base.tolerances import BEARING_GAP_MM, FLANK_COSINE
-from turmbau.geometry.boxes import Bools, Boxes
 from turmbau.geometry.graphs import components
 from turmbau.geometry.orientation import tilted
+from turmbau.geometry.posing import solids_of
 from turmbau.geometry.separation import separate
+from turmbau.geometry.solids import Solids
 from turmbau.geometry.stacks import level_stack
 from turmbau.physics.statics import carries_its_weight, structures
 from turmbau.play.table import LiveTable
@@ -70,19 +72,19 @@ def _stands(pieces: Sequence[Piece], scene: Scene) -> bool:
     # With `static_verdict` in its place, an environment takes 2.4 times as long for a step.
     if stack := level_stack(pieces):
         return not pieces or carries_its_weight(stack, scene)
-    boxes = Boxes.of(pieces)
-    leans = tilted(boxes)
-    groups = [group for group in components(len(pieces), _bearing_pairs(boxes, leans)) if leans[group].any()]
+    solids = solids_of(pieces)
+    leans = tilted(solids)
+    groups = [group for group in components(len(pieces), _bearing_pairs(solids, leans)) if leans[group].any()]
     rest = [piece for index, piece in enumerate(pieces) if not any(index in group for group in groups)]
     if rest and not ((stack := level_stack(rest)) and carries_its_weight(stack, scene)):
         return False
     return all(_group_stands([pieces[index] for index in group], scene) for group in groups)
 
 
-def _bearing_pairs(boxes: Boxes, leans: Bools) -> Iterator[tuple[int, int]]:
+def _bearing_pairs(solids: Solids, leans: Bools) -> Iterator[tuple[int, int]]:
     """Level pieces that stand side by side are not counted on to hold each other."""
-    first, second = boxes.near_pairs(BEARING_GAP_MM)
-    apart = separate(boxes[first], boxes[second])
+    first, second = solids.near_pairs(BEARING_GAP_MM)
+    apart = separate(solids[first], solids[second])
     side_by_side = (apart.gaps >= -BEARING_GAP_MM) & (np.abs(apart.normals[..., 2]) < FLANK_COSINE)
     bearing = (apart.widest <= BEARING_GAP_MM) & (leans[first] | leans[second] | ~side_by_side.any(axis=1))
     return zip(first[bearing].tolist(), second[bearing].tolist(), strict=True)

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.geometry.placing import lowered
 from turmbau.scene.actions import Throw
-from turmbau.scene.pieces import Piece, die
+from turmbau.scene.builders import die
+from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector, heading, vector
 
 USUAL_HEADING_DEG, USUAL_STRENGTH = 90.0, 0.5

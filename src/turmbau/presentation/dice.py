@@ -11,8 +11,8 @@ from turmbau.presentation.instructions import Instructions
 from turmbau.presentation.parts import Allows, Offer, SeatLine, Status
 from turmbau.render.looks import Rgb
 from turmbau.render.orbit import Orbit
+from turmbau.scene.builders import die
 from turmbau.scene.model import BARE_TABLE
-from turmbau.scene.pieces import die
 from turmbau.scene.rotations import ZERO, Vector
 
 _BUTTONS: dict[Command, str] = {

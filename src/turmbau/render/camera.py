@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from turmbau.base.arrays import Floats, cross
 from turmbau.base.errors import InputError, require_between
 from turmbau.base.spelling import shortened
 from turmbau.base.tolerances import NEARLY_PARALLEL_SINE, ROUNDING_MM
-from turmbau.geometry.boxes import Floats, cross
 from turmbau.scene.rotations import Vector, X, Y, Z, vector
 
 FIELD_OF_VIEW_DEG = 32.0

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import trimesh
 
-from turmbau.geometry.boxes import Boxes, halves_mm
+from turmbau.geometry.posing import solids_of
 from turmbau.render.looks import PIP, PIP_RADIUS, PIPS, Rgb, paint_of
 from turmbau.render.meshes import triangles_mm
 from turmbau.render.names import free_name
@@ -18,7 +18,7 @@ _MATT = {"metallicFactor": 0.0, "roughnessFactor": 0.6}
 
 
 def gltf_of(scene: Scene, binary: bool) -> bytes:
-    ids, boxes = {piece.id for piece in scene.pieces}, Boxes.of(scene.pieces)
+    ids, solids = {piece.id for piece in scene.pieces}, solids_of(scene.pieces)
     model, paints = trimesh.Scene(base_frame=free_name(" table", ids)), {}
 
     def add(mesh: Any, name: str, paint: Rgb, **placing: Any) -> None:
@@ -26,7 +26,7 @@ def gltf_of(scene: Scene, binary: bool) -> bytes:
         model.add_geometry(mesh, node_name=name, geom_name=name, **placing)
         paints[name] = paint
 
-    for piece, centre, axes in zip(scene.pieces, boxes.centres, boxes.axes, strict=True):
+    for piece, centre, axes in zip(scene.pieces, solids.centres, solids.axes, strict=True):
         pose = np.eye(4)
         pose[:3, :3], pose[:3, 3] = axes.T, centre / 1000
         vertices = triangles_mm(piece) / 1000
@@ -64,4 +64,4 @@ def _pips(piece: Piece) -> Any:
         for u, v in PIPS[face]:
             disc = trimesh.creation.cylinder(radius=PIP_RADIUS, height=0.004, sections=16)
             discs.append(disc.apply_translation((u, v, 1)).apply_transform(onto_face))
-    return trimesh.util.concatenate(discs).apply_scale(np.divide(halves_mm(piece), 1000))
+    return trimesh.util.concatenate(discs).apply_scale(np.divide(piece.solid.box_halves, 1000))

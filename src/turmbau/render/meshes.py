@@ -4,7 +4,7 @@ from itertools import permutations, product
 
 import numpy as np
 
-from turmbau.geometry.boxes import Floats, cross, halves_mm, width_mm
+from turmbau.base.arrays import Floats, cross
 from turmbau.scene.pieces import Piece
 
 BEVEL_MM = 0.8  # for the eye alone; the simulation's edges are sharp
@@ -37,5 +37,5 @@ def bevelled_box() -> tuple[Floats, Floats]:
 
 def triangles_mm(piece: Piece) -> Floats:
     """Their vertices, along its own axes."""
-    (corners, normals), bevel = bevelled_box(), min(BEVEL_MM, width_mm(piece) / 10)
-    return corners * np.subtract(halves_mm(piece), bevel) + normals * bevel
+    (corners, normals), bevel = bevelled_box(), min(BEVEL_MM, piece.solid.width_mm / 10)
+    return corners * np.subtract(piece.solid.box_halves, bevel) + normals * bevel

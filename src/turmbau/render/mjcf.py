@@ -5,14 +5,17 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import numpy as np
 
+from turmbau.base.arrays import Floats
 from turmbau.base.tolerances import NEGLIGIBLE, TOUCH_MM
-from turmbau.geometry.boxes import CORNER_SIGNS, Boxes, Floats, halves_mm
 from turmbau.geometry.contacts import FLOOR, find_contacts
+from turmbau.geometry.posing import solids_of
+from turmbau.geometry.solids import Solids
 from turmbau.physics.ticks import GRAVITY_MM_S2
 from turmbau.render.looks import paint_of
 from turmbau.render.names import free_name
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
+from turmbau.scene.shapes.parts import CORNER_SIGNS
 
 # MuJoCo's contact is a spring and a damper. On a stiff spring, a contact opens and shuts from one step to the next, and
 # a piece that needs its friction slips while it is open. On a weak one, a tall stack bends until it falls. So each
@@ -35,27 +38,27 @@ def mjcf_of(scene: Scene) -> bytes:
 
     The keyframe `start` holds the pieces' motion.
     """
-    root, tower, boxes = Element("mujoco", model="turmbau"), scene.tower, Boxes.of(scene.tower)
+    root, tower, solids = Element("mujoco", model="turmbau"), scene.tower, solids_of(scene.tower)
     gravity = _numbers(np.multiply(scene.table.down, GRAVITY_MM_S2 / 1000))
     SubElement(root, "option", _SOLVER, timestep=f"{_STEP_S:g}", gravity=gravity)
     usual = {"friction": _numbers([scene.friction]), "solref": _solref(_LEAST_STIFFNESS, scene.bounce)}
     SubElement(SubElement(root, "default"), "geom", _CONTACT | usual)
     assets, world = SubElement(root, "asset"), SubElement(root, "worldbody")
     SubElement(world, "light", directional="true", dir="0.48 0.36 -0.8")
-    stiffnesses = np.clip(_LEAST_STIFFNESS * _leverages(tower, boxes), _LEAST_STIFFNESS, _MOST_STIFFNESS)
+    stiffnesses = np.clip(_LEAST_STIFFNESS * _leverages(tower, solids), _LEAST_STIFFNESS, _MOST_STIFFNESS)
     floor = {"friction": _numbers([scene.floor_friction]), "rgba": _TABLE_RGBA}
     # A contact takes the greater friction and stiffness, or all from one geom.
     if scene.floor_friction < scene.friction:
         floor |= {"priority": "1", "solref": _solref(stiffnesses.max(initial=_LEAST_STIFFNESS), scene.bounce)}
     SubElement(world, "geom", floor, type="plane", size="0 0 0.01")
-    ids, (askew, edge_to_edge) = {piece.id for piece in tower}, _needing_meshes(boxes)
+    ids, (askew, edge_to_edge) = {piece.id for piece in tower}, _needing_meshes(solids)
     for place, (piece, stiffness) in enumerate(zip(tower, stiffnesses, strict=True)):
         name = free_name("world_", ids) if piece.id == "world" else piece.id  # MuJoCo has taken that name
         solref = _solref(stiffness, scene.bounce)
         world.append(body := _body(piece, name, solref))
         for needing, bit, inset_m in ((askew, _FACES_BIT, 0), (edge_to_edge, _ROUND_EDGES_BIT, _EDGE_M)):
             if place in needing:
-                mesh, corners = f"{name} {bit}", CORNER_SIGNS * (np.divide(halves_mm(piece), 1000) - inset_m)
+                mesh, corners = f"{name} {bit}", CORNER_SIGNS * (np.divide(piece.solid.box_halves, 1000) - inset_m)
                 SubElement(assets, "mesh", name=mesh, vertex=_numbers(corners.ravel()))
                 meets = {"contype": str(bit), "conaffinity": str(bit), "margin": f"{inset_m * 2**0.5 + _MARGIN_M:.3g}"}
                 SubElement(body, "geom", meets, type="mesh", mesh=mesh, mass="0", solref=solref, group=_HIDDEN_GROUP)
@@ -65,27 +68,27 @@ def mjcf_of(scene: Scene) -> bytes:
     return bytes(tostring(root, "utf-8")) + b"\n"
 
 
-def _leverages(pieces: Sequence[Piece], boxes: Boxes) -> Floats:
+def _leverages(pieces: Sequence[Piece], solids: Solids) -> Floats:
     """For each piece: the masses over it times their heights over it, in units of its own mass and width."""
-    masses, offsets = np.array([piece.mass_g for piece in pieces]), boxes.centres - boxes.centres[:, None]
-    in_line = (np.abs(offsets) < boxes.extents + boxes.extents[:, None])[..., :2].all(axis=2)
+    masses, offsets = np.array([piece.mass_g for piece in pieces]), solids.centres - solids.centres[:, None]
+    in_line = (np.abs(offsets) < solids.extents + solids.extents[:, None])[..., :2].all(axis=2)
     moments = (in_line * np.maximum(offsets[..., 2], 0)) @ masses
-    return np.asarray(moments / masses / boxes.thicknesses)
+    return np.asarray(moments / masses / solids.thicknesses)
 
 
-def _needing_meshes(boxes: Boxes) -> tuple[set[int], set[int]]:
+def _needing_meshes(solids: Solids) -> tuple[set[int], set[int]]:
     """The places of the pieces that lie face on face but askew, and of those that lean edge against edge.
 
-    Now and then MuJoCo's boxes touch askew faces at one point only, and that jolt fells a tower near its limit.
-    Two edges have no face to say which way they push. MuJoCo's boxes take one of the faces beside them, and slide
+    Now and then MuJoCo's solids touch askew faces at one point only, and that jolt fells a tower near its limit.
+    Two edges have no face to say which way they push. MuJoCo's solids take one of the faces beside them, and slide
     off it; round edges push straight at each other.
     """
     askew, edge_to_edge = set[int](), set[int]()
-    for contact in find_contacts(boxes, TOUCH_MM):
+    for contact in find_contacts(solids, TOUCH_MM):
         if contact.doubtful:
             edge_to_edge |= {contact.lower, contact.upper}
         elif contact.lower != FLOOR and len(contact.points) > 2:
-            cosines = np.abs(boxes.axes[contact.lower] @ boxes.axes[contact.upper].T)
+            cosines = np.abs(solids.axes[contact.lower] @ solids.axes[contact.upper].T)
             if cosines.max(axis=1).min() < 1 - NEGLIGIBLE:
                 askew |= {contact.lower, contact.upper}
     return askew, edge_to_edge
@@ -95,7 +98,7 @@ def _body(piece: Piece, name: str, solref: str) -> Element:
     x, y, z, w = piece.rotation
     body = Element("body", name=name, pos=_numbers(np.divide(piece.position_mm, 1000)), quat=_numbers((w, x, y, z)))
     SubElement(body, "freejoint")
-    halves_m, mass_kg = _numbers(np.divide(halves_mm(piece), 1000)), _numbers([piece.mass_g / 1000])
+    halves_m, mass_kg = _numbers(np.divide(piece.solid.box_halves, 1000)), _numbers([piece.mass_g / 1000])
     rgba = _numbers(round(part / 255, 4) for part in (*paint_of(piece), 255))
     SubElement(body, "geom", type="box", size=halves_m, mass=mass_kg, solref=solref, rgba=rgba)
     return body
@@ -103,7 +106,7 @@ def _body(piece: Piece, name: str, solref: str) -> Element:
 
 def _speeds(piece: Piece) -> list[float]:
     """A free joint moves along the table's axes, but spins about its own."""
-    return [*np.divide(piece.velocity_mm_s, 1000), *(Boxes.of([piece]).axes[0] @ piece.spin_rad_s)]
+    return [*np.divide(piece.velocity_mm_s, 1000), *(solids_of([piece]).axes[0] @ piece.spin_rad_s)]
 
 
 def _solref(stiffness: float, bounce: float) -> str:

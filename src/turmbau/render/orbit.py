@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from turmbau.geometry.boxes import Boxes, Floats
+from turmbau.base.arrays import Floats
+from turmbau.geometry.posing import solids_of
 from turmbau.render.camera import FIELD_OF_VIEW_DEG, Camera
 from turmbau.scene.model import Scene, Table
 from turmbau.scene.rotations import UPRIGHT, ZERO, Vector, rotate, turn, vector
@@ -78,7 +79,7 @@ class Orbit:
         """From the same direction, at the distance that shows every piece."""
         if not scene.pieces:
             return Orbit(heading_deg=self.heading_deg, pitch_deg=self.pitch_deg)
-        return self.holding(Boxes.of(scene.pieces).corners.reshape(-1, 3), aspect, room, nearest_mm)
+        return self.holding(solids_of(scene.pieces).corners.reshape(-1, 3), aspect, room, nearest_mm)
 
     def holding(self, points: Floats, aspect: float, room: float = 1.25, nearest_mm: float = 200) -> "Orbit":
         middle = (points.min(axis=0) + points.max(axis=0)) / 2

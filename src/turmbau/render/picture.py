@@ -16,11 +16,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from turmbau.base.arrays import Floats
 from turmbau.base.errors import InputError, SetupError, require_between
 from turmbau.base.files import encoded_arrays, require_suffix, write_atomically
 from turmbau.base.spelling import as_whole, shortened
 from turmbau.base.system import HEADLESS_GL, remedy
-from turmbau.geometry.boxes import Floats
 from turmbau.render.camera import Camera
 from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Overlay, Renderer, Size

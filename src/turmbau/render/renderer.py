@@ -13,8 +13,10 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from turmbau.base.arrays import UP, Floats, cross
 from turmbau.base.resources import asset
-from turmbau.geometry.boxes import CORNER_SIGNS, UP, Boxes, Floats, cross
+from turmbau.geometry.posing import solids_of
+from turmbau.geometry.solids import Solids
 from turmbau.render import textures
 from turmbau.render.camera import Camera
 from turmbau.render.looks import BACKDROP, HINTED, PIP, TO_LIGHT, Rgb, paint_of, painted_sheets
@@ -23,6 +25,7 @@ from turmbau.render.orbit import Orbit
 from turmbau.scene.model import Scene, Sheet
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import ZERO, Vector
+from turmbau.scene.shapes.parts import CORNER_SIGNS
 
 _SHADOW_PIXELS = (320, 768)  # few, and smoothed: that softens the shadows and costs little
 _TO_LIGHT = np.array(TO_LIGHT)
@@ -63,12 +66,12 @@ def _bytes(values: Floats) -> bytes:
     return values.astype("f4").tobytes()
 
 
-def _sheets(scene: Scene, overlay: Overlay, boxes: Boxes) -> Iterator[dict[str, tuple[float, ...]]]:
+def _sheets(scene: Scene, overlay: Overlay, solids: Solids) -> Iterator[dict[str, tuple[float, ...]]]:
     """The rectangles on the table, each as its centre and half size, and its paint. The last holds the shadows."""
     for rectangle, paint in painted_sheets(scene, overlay.marks):
         yield {"rectangle": rectangle, "paint": (*(part / 255 for part in paint), 1.0)}
-    if len(boxes):
-        corners = boxes.corners.reshape(-1, 3)
+    if len(solids):
+        corners = solids.corners.reshape(-1, 3)
         cast = (corners - corners[:, 2:] / _TO_LIGHT[2] * _TO_LIGHT)[:, :2]
         low, high = cast.min(axis=0) - 4, cast.max(axis=0) + 4
         yield {"rectangle": (*(low + high) / 2, *(high - low) / 2), "paint": (0, 0, 0, 0)}
@@ -136,11 +139,11 @@ class Renderer:
         if isinstance(camera, Orbit):
             camera = camera.camera_on(scene.table, overlay.table_offset_mm)
         pieces = [*scene.pieces, *filter(None, [overlay.guide, overlay.ghost])]
-        boxes = Boxes.of(pieces)
-        light, lit_width_mm = _light_matrix(boxes, camera)
+        solids = solids_of(pieces)
+        light, lit_width_mm = _light_matrix(solids, camera)
         shadow_pixels = _SHADOW_PIXELS[max(size) > _SHADOW_PIXELS[0]]
         shadow_map = self._shadow_maps[shadow_pixels]
-        instances = _instances(pieces, boxes, overlay)
+        instances = _instances(pieces, solids, overlay)
 
         shadow_map.use()
         shadow_map.clear(depth=1.0)
@@ -150,7 +153,7 @@ class Renderer:
         target.viewport = (0, 0, *size)
         target.use()
         target.clear(*BACKDROP, 1.0, depth=1.0)
-        view, sees_table = _clip_matrix(camera, size, boxes), camera.eye_mm[2] > 0
+        view, sees_table = _clip_matrix(camera, size, solids), camera.eye_mm[2] > 0
         shared = {
             "view": view,
             "bevel_mm": BEVEL_MM,
@@ -159,7 +162,7 @@ class Renderer:
             "to_light": tuple(_TO_LIGHT),
             "shadow_texel": (1 / shadow_pixels, lit_width_mm / shadow_pixels),
             "eye": camera.eye_mm,
-            "focus": (*camera.target_mm[:2], 450 + 0.9 * _sight_mm(camera, boxes)),
+            "focus": (*camera.target_mm[:2], 450 + 0.9 * _sight_mm(camera, solids)),
             "backdrop": BACKDROP,
             "pip_paint": tuple(part / 255 for part in PIP),
         }
@@ -168,7 +171,7 @@ class Renderer:
             shared[name] = unit
         for drawable in (self._table, self._sheet, self._contacts, self._pieces):
             _set(drawable, shared)
-        nearest_first = np.argsort(_gaps_mm(camera, boxes)[: len(scene.pieces)])  # what is hidden is then not shaded
+        nearest_first = np.argsort(_gaps_mm(camera, solids)[: len(scene.pieces)])  # what is hidden is then not shaded
         solid, ghosts = instances[nearest_first], instances[len(scene.pieces) :]
         gl.blend_func = (moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE)
         # Nothing is ever under the table, so it is the background and needs no depth.
@@ -176,7 +179,7 @@ class Renderer:
             gl.enable_only(moderngl.NOTHING)
             self._table.render()
             gl.enable_only(moderngl.BLEND)
-            for sheet in _sheets(scene, overlay, boxes):
+            for sheet in _sheets(scene, overlay, solids):
                 _set(self._sheet, sheet)
                 self._sheet.render()
             self._draw_boxes(self._contacts, solid, moderngl.BLEND)
@@ -192,12 +195,12 @@ class Renderer:
 
     def labels(self, size: Size, scene: Scene, camera: Camera) -> NDArray[np.float32]:
         """For each pixel, a piece's depth and its index plus 1; or two zeros. Edges are sharp, as in the physics."""
-        canvas, boxes = self._canvas("labels", size, components=2, dtype="f4"), Boxes.of(scene.pieces)
-        instances = _instances(scene.pieces, boxes, Overlay())
-        instances[:, -1] = 1 + np.arange(len(boxes))
+        canvas, solids = self._canvas("labels", size, components=2, dtype="f4"), solids_of(scene.pieces)
+        instances = _instances(scene.pieces, solids, Overlay())
+        instances[:, -1] = 1 + np.arange(len(solids))
         canvas.use()
         canvas.clear(depth=1.0)
-        _set(self._labelled, {"view": _clip_matrix(camera, size, boxes), "bevel_mm": 0.0})
+        _set(self._labelled, {"view": _clip_matrix(camera, size, solids), "bevel_mm": 0.0})
         self._draw_boxes(self._labelled, instances, _SOLID)
         return np.frombuffer(canvas.read(components=2, dtype="f4"), np.float32).reshape(size[1], size[0], 2)[::-1]
 
@@ -219,7 +222,7 @@ def _set(drawable: Any, uniforms: Mapping[str, object]) -> None:
             drawable.program[name].value = value
 
 
-def _instances(pieces: Sequence[Piece], boxes: Boxes, overlay: Overlay) -> Floats:
+def _instances(pieces: Sequence[Piece], solids: Solids, overlay: Overlay) -> Floats:
     glows = [HINTED if piece is overlay.guide else overlay.glows.get(piece.id) for piece in pieces]
     looks = [
         (
@@ -230,7 +233,7 @@ def _instances(pieces: Sequence[Piece], boxes: Boxes, overlay: Overlay) -> Float
         for piece, glow in zip(pieces, glows, strict=True)
     ]
     markings = [[textures.marking_of(piece)] for piece in pieces]
-    poses = [boxes.centres, boxes.axes.reshape(-1, 9), boxes.halves]
+    poses = [solids.centres, solids.axes.reshape(-1, 9), solids.halves]
     return np.hstack([*poses, np.reshape(looks, (-1, 8)) / 255, np.reshape(markings, (-1, 1))])
 
 
@@ -244,31 +247,31 @@ def _marker_instances(markers: Sequence[Marker]) -> Floats:
     )
 
 
-def _gaps_mm(camera: Camera, boxes: Boxes) -> Floats:
+def _gaps_mm(camera: Camera, solids: Solids) -> Floats:
     """From the eye to each piece, at least."""
-    return np.asarray(np.linalg.norm(boxes.centres - camera.eye_mm, axis=1) - boxes.radii)
+    return np.asarray(np.linalg.norm(solids.centres - camera.eye_mm, axis=1) - solids.radii)
 
 
-def _sight_mm(camera: Camera, boxes: Boxes) -> float:
+def _sight_mm(camera: Camera, solids: Solids) -> float:
     """How far off the things of interest are. A target may be given only for its direction."""
-    return max(math.dist(camera.eye_mm, camera.target_mm), min(_gaps_mm(camera, boxes).tolist(), default=0))
+    return max(math.dist(camera.eye_mm, camera.target_mm), min(_gaps_mm(camera, solids).tolist(), default=0))
 
 
-def _clip_matrix(camera: Camera, size: Size, boxes: Boxes) -> Floats:
+def _clip_matrix(camera: Camera, size: Size, solids: Solids) -> Floats:
     """From the table's coordinates to clip space. Nothing is too far, and the near plane is short of all there is."""
     right, down, forward, one = camera.extrinsics
-    nearest_mm = _gaps_mm(camera, boxes).min(initial=camera.eye_mm[2] if camera.eye_mm[2] > 0 else 1e4)
+    nearest_mm = _gaps_mm(camera, solids).min(initial=camera.eye_mm[2] if camera.eye_mm[2] > 0 else 1e4)
     near_mm, focal = max(nearest_mm * _NEAR_SHARE, _LEAST_NEAR_MM), camera.intrinsics(size)[0, 0]
     return np.stack([2 * focal / size[0] * right, -2 * focal / size[1] * down, forward - 2 * near_mm * one, forward])
 
 
-def _light_matrix(boxes: Boxes, camera: Camera) -> tuple[Floats, float]:
+def _light_matrix(solids: Solids, camera: Camera) -> tuple[Floats, float]:
     """A parallel view from the light that just holds the pieces near the camera's target; and its width."""
     right = cross(UP, _TO_LIGHT)
     right /= np.linalg.norm(right)
     basis = np.stack([right, cross(_TO_LIGHT, right), -_TO_LIGHT])
     target = np.array(camera.target_mm)
-    near = boxes[np.linalg.norm(boxes.centres - target, axis=1) < 3 * _sight_mm(camera, boxes)]
+    near = solids[np.linalg.norm(solids.centres - target, axis=1) < 3 * _sight_mm(camera, solids)]
     points = np.vstack([near.corners.reshape(-1, 3), target + CORNER_SIGNS]) @ basis.T
     # Rounded outwards, so that the shadows' edges do not crawl while a piece moves.
     low, high = np.floor(points.min(axis=0) / 64 - 0.2) * 64, np.ceil(points.max(axis=0) / 64 + 0.2) * 64

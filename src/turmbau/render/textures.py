@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from turmbau.geometry.boxes import Floats
+from turmbau.base.arrays import Floats
 from turmbau.render.looks import PIP_RADIUS, PIPS
 from turmbau.scene.colors import COLORS
 from turmbau.scene.pieces import Piece

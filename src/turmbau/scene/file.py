@@ -26,9 +26,10 @@ from turmbau.base.records import (
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.base.spelling import shortened
 from turmbau.scene.actions import Action
+from turmbau.scene.builders import standard_keys
 from turmbau.scene.colors import any_color
 from turmbau.scene.model import Scene, Sheet, require_room, standard_paper, standard_tray
-from turmbau.scene.pieces import KINDS, Piece, standard_size_and_mass
+from turmbau.scene.pieces import KINDS, Piece
 
 FORMAT = "turmbau-scene"
 VERSION = 4
@@ -91,8 +92,10 @@ def _piece(entry: object, unnamed: str, sizes: Sizes) -> Piece:
     with located(unnamed if id in (None, "") else tr("piece {id}", id=shortened(id))):
         record = as_record(entry)
         if "kind" in record and (kind := choice("kind", record["kind"], KINDS)) != "block":
-            size, mass = standard_size_and_mass("die" if kind == "die" else "brick", sizes)
-            record = {"size_mm": size, "mass_g": mass} | record
+            style = record.pop("style", None) if kind == "die" else None
+            standard = standard_keys("die" if kind == "die" else "brick", sizes, style)
+            # A piece that states its size, as every saved one does, is sharp unless it says otherwise.
+            record = ({"mass_g": standard["mass_g"]} if "size_mm" in record and not style else standard) | record
         if isinstance(record.get("color"), list):
             record["color"] = any_color(record["color"])
         return build(Piece, record)

@@ -1,9 +1,10 @@
-"""Bricks, dice and blocks: boxes with a pose and a motion."""
+"""Bricks, dice and blocks: shapes with a pose and a motion."""
 
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal, get_args
+from operator import add
+from typing import Literal, get_args
 
 import msgspec
 
@@ -11,14 +12,20 @@ from turmbau.base.errors import InputError, located, require_between, unknown
 from turmbau.base.language import marked, tr
 from turmbau.base.message import Mention, Pieces
 from turmbau.base.names import look_of, require_visible
-from turmbau.base.sizes import ASSUMED, Sizes
+from turmbau.base.sizes import Sizes
 from turmbau.scene.colors import COLORS, any_color, brick_color
+from turmbau.scene.masses import MassFrame, mass_frame
 from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector, X, Y, Z, quaternion, rotate, then, turn, vector
+from turmbau.scene.shapes.kinds import Shape, solid_of
+from turmbau.scene.shapes.solid import Solid
 
 Kind = Literal["brick", "die", "block"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 TABLE_REACH_MM = 1e7
+MOST_SIDE_MM = 2000
+_MOST_BOUNCE = 0.95
+_SHARP = 0.0
 _MOST_A_SECOND = 1e6  # millimetres or radians; a fall from the table's reach gives less
 IN_METRES = marked("these look like metres, but the unit is millimetres")
 
@@ -41,7 +48,7 @@ FACE_UP: dict[int, Quaternion] = {
 
 
 class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """A box of even density. `position_mm` is its centre; `rotation` is a quaternion (x, y, z, w)."""
+    """`position_mm` is its centre: that of mass, at even density. `rotation` is a quaternion (x, y, z, w)."""
 
     id: str
     kind: Kind
@@ -50,10 +57,21 @@ class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     position_mm: Vector
     rotation: Quaternion = UPRIGHT
     size_mm: Vector
+    """Of the box that just holds it, along its own axes."""
+    shape: Shape = "box"
+    edge_radius_mm: float = _SHARP
     mass_g: float
+    center_of_mass_mm: Vector = ZERO
+    """From its centre, along its own axes."""
+    inertia_g_mm2: tuple[float, ...] = ()
+    """About its centre of mass: xx, yy and zz, and maybe xy, xz and yz. By default, that of even density."""
+    friction: float | None = None
+    bounce: float | None = None
+    """None for the scene's; `materials.py` has the rule for a pair."""
     supply: bool = False
     """True for a piece that waits beside the table: it is neither simulated nor judged."""
     velocity_mm_s: Vector = ZERO
+    """Of its centre of mass."""
     spin_rad_s: Vector = ZERO
     """About the table's axes."""
 
@@ -72,8 +90,14 @@ class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         if all(0 < side < 1 for side in self.size_mm):
             raise InputError(f"size_mm: {tr(IN_METRES)}")
         for side in self.size_mm:
-            require_between("size_mm", side, 1, 2000)
+            require_between("size_mm", side, 1, MOST_SIDE_MM)
         require_between("mass_g", self.mass_g, 0.001, 1e5)
+        if self.shape != "box" or self.edge_radius_mm is not _SHARP:
+            self._check_shape()
+        if self.center_of_mass_mm is not ZERO or self.inertia_g_mm2 != ():
+            self._check_mass()
+        if self.friction is not None or self.bounce is not None:
+            self._check_material()
         if self.velocity_mm_s is not ZERO or self.spin_rad_s is not ZERO:
             self._check_motion()
         length = math.hypot(*self.rotation)
@@ -82,6 +106,24 @@ class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         # Leaving a unit quaternion alone keeps a saved scene the same bit for bit.
         if abs(length - 1) > 1e-12:
             msgspec.structs.force_setattr(self, "rotation", tuple(part / length for part in self.rotation))
+
+    def _check_shape(self) -> None:
+        if self.kind != "block" and self.shape not in (("box", "cut_corners") if self.kind == "die" else ("box",)):
+            raise InputError(tr("only a block can have this shape"))
+        msgspec.structs.force_setattr(self, "edge_radius_mm", float(self.edge_radius_mm) or _SHARP)
+        solid_of(self.shape, self.size_mm, self.edge_radius_mm)
+
+    def _check_mass(self) -> None:
+        centre_mm = vector(self.center_of_mass_mm)
+        msgspec.structs.force_setattr(self, "center_of_mass_mm", centre_mm if any(centre_mm) else ZERO)
+        msgspec.structs.force_setattr(self, "inertia_g_mm2", tuple(map(float, self.inertia_g_mm2)))
+        _ = self.mass_frame
+
+    def _check_material(self) -> None:
+        for field, most in (("friction", 5), ("bounce", _MOST_BOUNCE)):
+            if (value := getattr(self, field)) is not None:
+                require_between(field, value, 0, most)
+                msgspec.structs.force_setattr(self, field, float(value))
 
     def _check_motion(self) -> None:
         for field in ("velocity_mm_s", "spin_rad_s"):
@@ -109,6 +151,32 @@ class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         )
 
     @property
+    def solid(self) -> Solid:
+        return solid_of(self.shape, self.size_mm, self.edge_radius_mm)
+
+    @property
+    def is_sharp_box(self) -> bool:
+        return self.shape == "box" and not self.edge_radius_mm
+
+    @property
+    def mass_frame(self) -> MassFrame:
+        for_each_gram = tuple(entry / self.mass_g for entry in self.inertia_g_mm2)
+        return mass_frame(self.solid, self.center_of_mass_mm, for_each_gram)
+
+    @property
+    def mass_centre_mm(self) -> Vector:
+        """Where its centre of mass is on the table."""
+        if self.center_of_mass_mm is ZERO:
+            return self.position_mm
+        return vector(map(add, self.position_mm, rotate(self.rotation, self.center_of_mass_mm)))
+
+    @property
+    def fastest_corner_mm_s(self) -> float:
+        """At most."""
+        farthest_mm = self.solid.radius_mm + math.hypot(*self.center_of_mass_mm)
+        return math.hypot(*self.velocity_mm_s) + math.hypot(*self.spin_rad_s) * farthest_mm
+
+    @property
     def face_up(self) -> int:
         """The number that a die in this pose shows."""
         return max(FACE_NORMALS, key=lambda face: rotate(self.rotation, FACE_NORMALS[face])[2])
@@ -134,11 +202,8 @@ def upwards(pieces: Iterable[Piece]) -> list[Piece]:
     return sorted(pieces, key=lambda piece: piece.position_mm[::-1])
 
 
-def standard_size_and_mass(kind: Kind, sizes: Sizes = ASSUMED) -> tuple[Vector, float]:
-    """Of a die or a brick; a block has none."""
-    if kind == "die":
-        return (sizes.die_edge_mm, sizes.die_edge_mm, sizes.die_edge_mm), sizes.die_mass_g
-    return (sizes.brick_width_mm, sizes.brick_width_mm, sizes.brick_length_mm), sizes.brick_mass_g
+def box_solid(size_mm: Vector) -> Solid:
+    return solid_of("box", size_mm, 0.0)
 
 
 def with_bricks_of(pieces: Iterable[Piece], sizes: Sizes) -> Sizes:
@@ -148,40 +213,6 @@ def with_bricks_of(pieces: Iterable[Piece], sizes: Sizes) -> Sizes:
         return sizes
     width_mm, length_mm, mass_g = Counter(bricks).most_common(1)[0][0]
     return msgspec.structs.replace(sizes, brick_width_mm=width_mm, brick_length_mm=length_mm, brick_mass_g=mass_g)
-
-
-def _piece(id: str, kind: Kind, color: Any, at: Vector, rotation: Quaternion, size: Vector, mass: float) -> Piece:
-    return Piece(
-        id=id,
-        kind=kind,
-        color=color,
-        position_mm=vector(at),
-        rotation=quaternion(rotation),
-        size_mm=vector(size),
-        mass_g=float(mass),
-    )
-
-
-def brick(id: str, color: str, position_mm: Vector, rotation: Quaternion = UPRIGHT, *, sizes: Sizes = ASSUMED) -> Piece:
-    """A brick of the set. Unrotated, it is upright."""
-    return _piece(id, "brick", color, position_mm, rotation, *standard_size_and_mass("brick", sizes))
-
-
-def die(id: str, position_mm: Vector, rotation: Quaternion = UPRIGHT, *, sizes: Sizes = ASSUMED) -> Piece:
-    """A die of the set. Unrotated, it shows 1 on +z, 2 on +x and 3 on +y."""
-    return _piece(id, "die", None, position_mm, rotation, *standard_size_and_mass("die", sizes))
-
-
-def block(
-    id: str,
-    size_mm: Vector,
-    mass_g: float,
-    position_mm: Vector,
-    rotation: Quaternion = UPRIGHT,
-    color: str | Sequence[int] | None = None,
-) -> Piece:
-    """A box of any size, and of any colour: a name, #rrggbb, or red, green and blue. It is no brick to the cards."""
-    return _piece(id, "block", color, position_mm, rotation, size_mm, mass_g)
 
 
 def carried(pieces: Sequence[Piece], by_mm: Vector, turn_deg: float = 0.0) -> list[Piece]:

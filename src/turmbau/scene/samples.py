@@ -7,9 +7,10 @@ from itertools import product
 
 from turmbau.base.language import marked
 from turmbau.base.sizes import ASSUMED, Sizes
+from turmbau.scene.builders import block, brick, die
 from turmbau.scene.colors import COLORS, Color
 from turmbau.scene.model import Scene, scene_of, standard_paper, standard_tray
-from turmbau.scene.pieces import FACE_UP, Piece, block, brick, carried, die
+from turmbau.scene.pieces import FACE_UP, Piece, carried
 from turmbau.scene.rotations import LYING, ZERO, Y, turn
 
 

@@ -7,8 +7,9 @@ from math import inf
 
 import numpy as np
 
+from turmbau.base.arrays import Floats
 from turmbau.cards.conditions import Condition, OneTower, Symmetric, parts_of
-from turmbau.geometry.boxes import Boxes, Floats
+from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.symmetry import is_symmetric
 from turmbau.scene.colors import COLORS
 from turmbau.solver.colouring import miscount

@@ -7,10 +7,10 @@ from itertools import chain, combinations, permutations, zip_longest
 
 import numpy as np
 
+from turmbau.base.arrays import Ints
 from turmbau.base.tolerances import LEAST_MARGIN_DEG
 from turmbau.cards.conditions import Condition
 from turmbau.cards.demands import STOCK
-from turmbau.geometry.boxes import Ints
 from turmbau.scene.colors import COLORS, Color
 from turmbau.solver.library import Shelf, all_stand, on_foundations, shelves
 from turmbau.solver.masks import Masks, Shapes, Towers, colors_named

@@ -14,12 +14,13 @@ from functools import cached_property
 
 import numpy as np
 
+from turmbau.base.arrays import Floats
 from turmbau.base.tolerances import BEARING_GAP_MM, LEAST_MARGIN_DEG, ROUNDING_MM
-from turmbau.geometry.boxes import Boxes, Floats
+from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.foundations import foundations
 from turmbau.geometry.separation import separate
 from turmbau.geometry.symmetry import is_symmetric
-from turmbau.scene.pieces import brick
+from turmbau.scene.builders import brick
 from turmbau.scene.rotations import vector
 from turmbau.solver.library import BRICK_COUNTS, GROWN_MM, Shelf, save_shelf, shelf_path
 from turmbau.solver.masks import BITS

@@ -7,10 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
+from turmbau.base.arrays import Bools, Floats, Ints
 from turmbau.base.files import encoded_arrays, write_atomically
 from turmbau.base.resources import asset
 from turmbau.base.tolerances import ROUNDING_MM, TOUCH_MM
-from turmbau.geometry.boxes import Bools, Boxes, Floats, Ints
+from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.foundations import Foundations, foundations
 from turmbau.scene.colors import Color
 from turmbau.scene.pieces import Piece

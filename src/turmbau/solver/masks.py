@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from turmbau.base.arrays import Bools, Floats, Ints
 from turmbau.cards import formulas
 from turmbau.cards.conditions import NO, SOME, TIE_MM, Amount, Condition, Height, parts_of
 from turmbau.cards.formulas import COMPARISONS, And, Compare, Count, Fact, Formula, Not, Or, Spans, lower
-from turmbau.geometry.boxes import Bools, Floats, Ints
 from turmbau.geometry.orientation import ORIENTATIONS
 from turmbau.scene.colors import COLORS, Color
 from turmbau.scene.pieces import Piece

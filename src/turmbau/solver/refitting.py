@@ -5,8 +5,9 @@ Arrays are (shapes, bricks), and centres have x, y and z last.
 
 import numpy as np
 
+from turmbau.base.arrays import Bools, Floats, Ints
 from turmbau.base.tolerances import BEARING_GAP_MM, CLEAR_GAP_MM, ROUNDING_MM, TINY, TOUCH_MM
-from turmbau.geometry.boxes import Bools, Boxes, Floats, Ints
+from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.separation import Separation, separate
 from turmbau.solver.masks import BITS, Masks
 from turmbau.solver.spots import FIRST_WEDGED, POSE_AXES
@@ -65,7 +66,7 @@ def refitted(centres: Floats, poses: Ints, old_halves: Floats, halves: Floats, p
     pairs = _Pairs(centres, poses, old_halves)
     apart, _, firm = pairs.meetings()
     extents, normals = (halves @ np.abs(POSE_AXES))[poses], apart.widest_normals
-    reach = sum(boxes.radii_along(normals[:, None])[:, 0] for boxes in pairs.boxes(halves))
+    reach = sum(boxes.reach_along(normals[:, None])[:, 0] for boxes in pairs.boxes(halves))
     first, second = pairs.of_both(centres)
     offsets = _stretched(second - first, pairs.of_both(pairs.extents), pairs.of_both(extents))
     stiffness = (_CONTACT * normals[:, :, None] * normals[:, None] + _OFFSET * np.eye(3))[firm]

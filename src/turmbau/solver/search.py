@@ -13,9 +13,10 @@ from typing import get_args
 
 import numpy as np
 
+from turmbau.base.arrays import Floats
 from turmbau.base.tolerances import LEAST_BUILDING_MARGIN_DEG, LEAST_MARGIN_DEG
 from turmbau.cards.demands import STOCK
-from turmbau.geometry.boxes import Boxes, Floats
+from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.placing import free_ways
 from turmbau.geometry.symmetry import is_symmetric
 from turmbau.physics.statics import static_verdict

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from turmbau.base.arrays import Floats
 from turmbau.base.sizes import ASSUMED, Sizes
-from turmbau.geometry.boxes import Floats
 from turmbau.physics.statics import structures
+from turmbau.scene.builders import brick
 from turmbau.scene.model import BARE_TABLE, Scene
-from turmbau.scene.pieces import Piece, brick
+from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import UPRIGHT, Quaternion, Vector
 
 

@@ -5,7 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
-from turmbau.geometry.boxes import Bools, Boxes, Floats
+from turmbau.base.arrays import Bools, Floats
+from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.foundations import MISPLACED, Foundations
 from turmbau.scene.model import Sheet
 from turmbau.scene.rotations import vector

@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from turmbau.base.arrays import Bools, Floats, Ints, cross
 from turmbau.base.tolerances import BEARING_GAP_MM, CLEAR_GAP_MM, TOUCH_MM
-from turmbau.geometry.boxes import Bools, Boxes, Floats, Ints, axes_of, cross
+from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.facts import resting_pairs, touching_pairs
 from turmbau.geometry.orientation import ORIENTATIONS, orientations, tilted
 from turmbau.geometry.placing import blocked_spans, level_directions, resting_heights
 from turmbau.geometry.separation import separate
+from turmbau.geometry.solids import axes_of
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import LYING, LYING_ACROSS, UPRIGHT, Quaternion, X, Y, Z, heading, then, turn, vector
 from turmbau.solver.masks import BITS, Masks, Shapes, pack
@@ -84,7 +86,7 @@ def find_spots(base: Boxes, setting: Setting, rng: np.random.Generator, tries: i
 
     extents = halves @ np.abs(POSE_AXES[poses])
     steps = halves[0] / np.where(rng.random((tries, 1)) < fine_share, 2, 1)
-    end_to_end = extents + base[anchors].radii_along(frames)
+    end_to_end = extents + base[anchors].reach_along(frames)
     most = np.floor(end_to_end / steps + 0.01).astype(int)
     offsets = rng.integers(-most, most + 1) * steps
     # Between level bricks the grid starts from either end, as a length need not be a whole number of steps.

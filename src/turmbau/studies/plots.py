@@ -14,7 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from turmbau.geometry.boxes import Floats
+from turmbau.base.arrays import Floats
 from turmbau.studies.design import Chart, Figure, Study
 from turmbau.studies.figures import label, measures_of
 

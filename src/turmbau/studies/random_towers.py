@@ -9,12 +9,13 @@ import random
 import numpy as np
 
 from turmbau.base.sizes import ASSUMED, Sizes
-from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.facts import find_facts
 from turmbau.geometry.placing import blocked_spans, level_directions, lowered
+from turmbau.geometry.posing import solids_of
+from turmbau.scene.builders import block, brick
 from turmbau.scene.colors import COLORS
 from turmbau.scene.model import scene_of
-from turmbau.scene.pieces import Piece, block, brick
+from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import LYING, UPRIGHT, Y, Z, heading, then, turn, vector
 from turmbau.solver.setting import Setting
 
@@ -26,12 +27,12 @@ _PAIRED_SHARE = 0.35
 def _slid_in(piece: Piece, way_deg: float, tower: list[Piece]) -> Piece | None:
     way = np.array(heading(way_deg))
     start = piece.moved(vector(np.array(piece.position_mm) - 200 * way))
-    travel = blocked_spans(Boxes.of([start]), Boxes.of(tower), way[None])[0].min()
+    travel = blocked_spans(solids_of([start]), solids_of(tower), way[None])[0].min()
     return start.moved(vector(np.array(start.position_mm) + travel * way)) if np.isfinite(travel) else None
 
 
 def _try_brick(rng: random.Random, style: str, piece: Piece, tower: list[Piece]) -> Piece | None:
-    near = Boxes.of([rng.choice(tower)])
+    near = solids_of([rng.choice(tower)])
     x, y, _ = near.centres[0] + (rng.gauss(0, 8), rng.gauss(0, 8), 0)
     along = level_directions(near)[0, 0]
     way_deg = np.degrees(np.arctan2(along[1], along[0])) + 90 * rng.randrange(4)
@@ -41,7 +42,7 @@ def _try_brick(rng: random.Random, style: str, piece: Piece, tower: list[Piece])
     if style == "on top":
         return lowered(piece, tower, 1000)
     foot = rng.choice([0, max(near.bottoms[0], 0)])
-    slid = _slid_in(piece.moved((x, y, foot + Boxes.of([piece]).extents[0, 2])), way_deg, tower)
+    slid = _slid_in(piece.moved((x, y, foot + solids_of([piece]).extents[0, 2])), way_deg, tower)
     return slid and lowered(slid, tower, slid.position_mm[2])
 
 

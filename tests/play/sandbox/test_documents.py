@@ -11,8 +11,8 @@ from turmbau.base.sizes import ASSUMED
 from turmbau.play.building import PlaceHeld, Redo, Steady, Take, Undo
 from turmbau.play.sandbox import Document, Sandbox, save_with_cards
 from turmbau.scene import samples
+from turmbau.scene.builders import die
 from turmbau.scene.model import BARE_TABLE, MAX_PIECES, scene_of, standard_paper
-from turmbau.scene.pieces import die
 
 SCRIPTS = {
     "shake": [Shake(by="Ben", amplitude_mm=30, hz=5, seconds=0.4)],

@@ -8,11 +8,11 @@ from math import comb, prod
 
 import numpy as np
 
+from turmbau.base.arrays import Bools, Floats, Ints
 from turmbau.cards import challenges
 from turmbau.cards.conditions import Condition, Height
 from turmbau.cards.decks import Card
 from turmbau.cards.meaning import meets
-from turmbau.geometry.boxes import Bools, Floats, Ints
 from turmbau.play.bricks import BrickView, facts_of, setting_of
 from turmbau.scene.pieces import Piece
 from turmbau.solver.masks import Towers

@@ -17,7 +17,8 @@ from turmbau.physics.simulation import simulate
 from turmbau.render.picture import save_picture
 from turmbau.scene import samples
 from turmbau.scene.actions import Place, Shake
-from turmbau.scene.pieces import carried, die
+from turmbau.scene.builders import die
+from turmbau.scene.pieces import carried
 
 
 @click.command()

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from turmbau.base.tolerances import BEARING_GAP_MM, STANDS_MM
-from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.contacts import find_contacts, narrowed
+from turmbau.geometry.posing import solids_of
 from turmbau.physics.statics.equilibrium import Joint
 from turmbau.physics.statics.shortcut import Shortcut, carries_its_weight
 from turmbau.physics.statics.structure import Structure, split, structures
@@ -29,7 +29,7 @@ class Stability:
 def _judge(scene: Scene, shortcut: Shortcut) -> tuple[bool | None, list[Structure]]:
     pieces = upwards(scene.tower)
     # A piece may close a small gap and still count as having stood; about a near edge, its far side closes twice that.
-    loose = find_contacts(Boxes.of(pieces), STANDS_MM, far_side_mm=STANDS_MM)
+    loose = find_contacts(solids_of(pieces), STANDS_MM, far_side_mm=STANDS_MM)
     bearing = narrowed(loose, BEARING_GAP_MM)
     parts = split(pieces, scene, shortcut, bearing)
     if all(part.surely_stands for part in parts):

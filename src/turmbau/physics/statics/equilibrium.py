@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
+from turmbau.base.arrays import Floats, Ints, cross
 from turmbau.base.language import tr
 from turmbau.base.message import Message, say
 from turmbau.base.tolerances import LEVEL_JOINT_COSINE, MARGIN_PRECISION, NEGLIGIBLE, SIDE_COSINE, SLOPE_ROUNDING, TINY
-from turmbau.geometry.boxes import Boxes, Floats, Ints, cross
 from turmbau.geometry.contacts import FLOOR, Contact
+from turmbau.geometry.posing import solids_of
 from turmbau.scene.model import Table
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector, vector
@@ -67,7 +68,7 @@ class Equilibrium:
     ) -> None:
         from turmbau.physics.statics.programs import Program  # late: HiGHS takes 9 ms, and most verdicts need none
 
-        self._pieces, self._boxes, self._contacts = pieces, Boxes.of(pieces), contacts
+        self._pieces, self._solids, self._contacts = pieces, solids_of(pieces), contacts
         down, masses = np.array(table.down), np.array([piece.mass_g for piece in pieces])
         across = np.array([0.0, 1.0, 0.0]) - down * down[1]
         across /= np.linalg.norm(across)
@@ -79,16 +80,16 @@ class Equilibrium:
 
     def _force_columns(self, frictions: Floats, down: Floats, sides: int) -> tuple[Ints, Ints, Floats]:
         """For a unit force along each edge at each point: its contact, the 12 rows it enters, and its values there."""
-        contacts, boxes = self._contacts, self._boxes
+        contacts, solids = self._contacts, self._solids
         normals = np.array([contact.normal for contact in contacts]).reshape(-1, 3)
         pairs = np.array([(contact.upper, contact.lower) for contact in contacts], dtype=int).reshape(-1, 2)
         points = np.concatenate([np.zeros((0, 3)), *(contact.points for contact in contacts)])
         contact_of_point = np.repeat(np.arange(len(contacts)), [len(contact.points) for contact in contacts])
-        edges = _pyramids(normals, boxes.axes[pairs[:, 0]], frictions, down, sides) if sides else normals[:, None]
+        edges = _pyramids(normals, solids.axes[pairs[:, 0]], frictions, down, sides) if sides else normals[:, None]
         # Where a contact has no friction, all its edges are the same.
         point, edge = np.nonzero((frictions[contact_of_point, None] > 0) | (np.arange(edges.shape[1]) == 0))
         contact = contact_of_point[point]
-        levers = (points[point, None] - boxes.centres[pairs[contact]]) / _LEVER_MM
+        levers = (points[point, None] - solids.centres[pairs[contact]]) / _LEVER_MM
         forces = edges[contact, edge, None] * _ACTION_AND_REACTION
         values = np.concatenate([forces, cross(levers, forces)], axis=2)
         return contact, (6 * pairs[contact, :, None] + np.arange(6)).reshape(-1, 12), values.reshape(-1, 12)
@@ -108,7 +109,7 @@ class Equilibrium:
         The slopes that it bears form a convex polygon. Each LP gives the polygon's farthest corner in one
         direction; the next direction is the normal of the nearest side of the corners found so far.
         """
-        if len(self._boxes) <= MOST_FOR_SIMPLEX and self.balances() is None:  # the primal needs a feasible start
+        if len(self._solids) <= MOST_FOR_SIMPLEX and self.balances() is None:  # the primal needs a feasible start
             return None
         self._lp.changeColsBounds(2, _SLOPES, np.full(2, -_STEEPEST_SLOPE), np.full(2, _STEEPEST_SLOPE))
         self._lp.setOptionValue("simplex_strategy", 4)  # primal: only the objective changes
@@ -155,7 +156,7 @@ class Equilibrium:
         for contact, load in zip(self._contacts, loads, strict=True):
             middle = contact.points.mean(axis=0)
             upper, lower = (
-                twists[side, 0] + cross(twists[side, 1], (middle - self._boxes.centres[side]) / _LEVER_MM)
+                twists[side, 0] + cross(twists[side, 1], (middle - self._solids.centres[side]) / _LEVER_MM)
                 for side in (contact.upper, contact.lower)
             )
             slip = float(np.linalg.norm(cross(upper - lower, contact.normal)))

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import highspy
 import numpy as np
 
+from turmbau.base.arrays import Floats, Ints
 from turmbau.base.tolerances import NEGLIGIBLE
-from turmbau.geometry.boxes import Floats, Ints
 
 _ANSWERS = {highspy.HighsModelStatus.kOptimal: True, highspy.HighsModelStatus.kInfeasible: False}
 _SIMPLEX_S_PER_ROW = 0.002

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from msgspec import Struct
 
+from turmbau.base.arrays import Floats, Ints
 from turmbau.base.tolerances import KNIFE_EDGE_MM, MOST_IMBALANCE, SLOPED_SEAT, TINY
-from turmbau.geometry.boxes import Floats, Ints
 from turmbau.geometry.polygons import Point, convex_hull, distance_outside
 from turmbau.geometry.stacks import Seat, Slab, Stack, level_stack
 from turmbau.scene.model import Scene

@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 from msgspec.structs import replace
 
+from turmbau.base.arrays import Bools, Floats
 from turmbau.base.tolerances import FLANK_COSINE, PINCH_COSINE, STEEP_DEG, UNEVENNESS
-from turmbau.geometry.boxes import Bools, Boxes, Floats
 from turmbau.geometry.contacts import FLOOR, Contact, find_contacts
 from turmbau.geometry.graphs import components
 from turmbau.geometry.orientation import tilted
+from turmbau.geometry.posing import solids_of
 from turmbau.physics.statics.equilibrium import MOST_FOR_SIMPLEX, Equilibrium, Joint, Limit
 from turmbau.physics.statics.shortcut import MOST_WITH_FRICTION, Shortcut
 from turmbau.scene.model import Scene
@@ -51,11 +52,11 @@ class Structure:
 
     @cached_property
     def _leans(self) -> Bools:
-        return tilted(Boxes.of(self._pieces))
+        return tilted(solids_of(self._pieces))
 
     @cached_property
     def _possible_contacts(self) -> list[Contact]:
-        return find_contacts(Boxes.of(self._pieces)) if self._given_contacts is None else self._given_contacts
+        return find_contacts(solids_of(self._pieces)) if self._given_contacts is None else self._given_contacts
 
     @cached_property
     def _contacts(self) -> list[Contact]:
@@ -163,7 +164,7 @@ def structures(pieces: Sequence[Piece], scene: Scene) -> list[Structure]:
     shortcut = Shortcut(pieces, scene)
     if shortcut.stack and shortcut.stack.is_one_structure:
         return [Structure(pieces, scene, shortcut)]
-    return split(pieces, scene, shortcut, find_contacts(Boxes.of(pieces)))
+    return split(pieces, scene, shortcut, find_contacts(solids_of(pieces)))
 
 
 def split(pieces: Sequence[Piece], scene: Scene, shortcut: Shortcut, contacts: list[Contact]) -> list[Structure]:

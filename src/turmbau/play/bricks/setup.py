@@ -11,8 +11,9 @@ from turmbau.cards.challenges import NO_LIMITS, Limits, challenge
 from turmbau.cards.decks import Deck, load_deck
 from turmbau.cards.demands import STOCK
 from turmbau.play.core import Seat
+from turmbau.scene.builders import brick
 from turmbau.scene.model import Sheet, Table, scene_of
-from turmbau.scene.pieces import Piece, brick
+from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import LYING_ACROSS
 from turmbau.solver.setting import Setting
 

@@ -8,16 +8,17 @@ import numpy as np
 
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.base.tolerances import FALLEN_SHARE, TOUCH_MM
-from turmbau.geometry.boxes import Boxes, width_mm
 from turmbau.geometry.orientation import tilted
 from turmbau.geometry.placing import squared_up
+from turmbau.geometry.posing import solids_of
 from turmbau.physics.episode import Episode
 from turmbau.physics.ticks import TICK_HZ
 from turmbau.play.dice.steadiness import Arm, Steadiness
 from turmbau.rules.dice import face_at
 from turmbau.scene.actions import Shift
+from turmbau.scene.builders import die
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import FACE_UP, Piece, die
+from turmbau.scene.pieces import FACE_UP, Piece
 from turmbau.scene.rotations import ZERO, Vector, vector
 
 _TABLE_RADIUS_MM = 450.0  # a thrown die farther than this from the tray is off the table
@@ -28,8 +29,8 @@ _STRAIGHTENING_S = 1.0
 def standing(column: Sequence[Piece], scene: Scene) -> int:
     """How many of these dice, bottom first, are still a tower."""
     count = 0
-    for level, (piece, leans) in enumerate(zip(column, tilted(Boxes.of(column)), strict=True)):
-        edge = width_mm(piece)
+    for level, (piece, leans) in enumerate(zip(column, tilted(solids_of(column)), strict=True)):
+        edge = piece.solid.width_mm
         in_place = abs(piece.position_mm[2] - edge * (level + 0.5)) < FALLEN_SHARE * edge
         on_top = not level or math.dist(piece.position_mm[:2], column[level - 1].position_mm[:2]) < edge
         if leans or not in_place or not on_top or piece.face_up != face_at(level):
@@ -48,8 +49,8 @@ def lost_from(ids: Sequence[str], episode: Episode) -> set[str]:
 
 def is_readable(thrown: Piece) -> bool:
     """Whether a thrown die lies flat on the table, and not cocked, on another die or off the table."""
-    top = Boxes.of([thrown]).tops[0]
-    return bool(top < width_mm(thrown) + TOUCH_MM) and math.hypot(*thrown.position_mm[:2]) <= _TABLE_RADIUS_MM
+    top = solids_of([thrown]).tops[0]
+    return bool(top < thrown.solid.width_mm + TOUCH_MM) and math.hypot(*thrown.position_mm[:2]) <= _TABLE_RADIUS_MM
 
 
 def next_die(id: str, column: Sequence[Piece], sizes: Sizes = ASSUMED) -> Piece:
@@ -60,7 +61,7 @@ def next_die(id: str, column: Sequence[Piece], sizes: Sizes = ASSUMED) -> Piece:
     top = column[-1]
     return die(
         id,
-        (*top.position_mm[:2], float(Boxes.of([top]).tops[0]) + edge / 2),
+        (*top.position_mm[:2], float(solids_of([top]).tops[0]) + edge / 2),
         squared_up(top, rotation).rotation,
         sizes=sizes,
     )

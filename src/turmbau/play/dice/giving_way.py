@@ -5,7 +5,6 @@ import math
 from msgspec import Struct
 
 from turmbau.base.tolerances import STANDS_DEG, STANDS_MM
-from turmbau.geometry.boxes import width_mm
 from turmbau.physics.ticks import tick_of
 from turmbau.play.dice.views import Fall
 from turmbau.scene.actions import Carry, LetGo
@@ -44,7 +43,7 @@ def first_giving_way(fall: Fall) -> GivingWay:
 
 def _at_foot_of(die: Piece, tick: int) -> GivingWay:
     x, y, z = die.position_mm
-    return GivingWay(tick, die.id, (x, y, z - width_mm(die) / 2))
+    return GivingWay(tick, die.id, (x, y, z - die.solid.width_mm / 2))
 
 
 def _under(die: Piece, scene: Scene) -> Piece | None:
@@ -52,7 +51,7 @@ def _under(die: Piece, scene: Scene) -> Piece | None:
     below = (
         other
         for other in scene.pieces
-        if other.position_mm[2] < height and math.dist(other.position_mm[:2], place) < width_mm(die)
+        if other.position_mm[2] < height and math.dist(other.position_mm[:2], place) < die.solid.width_mm
     )
     return max(below, key=lambda other: other.position_mm[2], default=None)
 

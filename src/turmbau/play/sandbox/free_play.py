@@ -21,9 +21,10 @@ from turmbau.play.sandbox.document import Document, save_with_cards
 from turmbau.play.table import LiveTable
 from turmbau.play.throwing import USUAL_STRENGTH, toss
 from turmbau.scene.actions import Action, Place
+from turmbau.scene.builders import block, brick, die
 from turmbau.scene.colors import Color
 from turmbau.scene.model import Scene, require_room
-from turmbau.scene.pieces import Piece, block, brick, die
+from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import ZERO, Vector
 
 _SEAT = 0  # whoever is chosen as the player

@@ -4,7 +4,7 @@ import math
 from itertools import combinations
 
 from turmbau.cards.meaning import Verdict
-from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.posing import solids_of
 from turmbau.hand.bricks import BrickGrip
 from turmbau.play.bricks import BrickView, Did, Stage
 from turmbau.play.building import BUILDING
@@ -13,8 +13,9 @@ from turmbau.play.table import TableView
 from turmbau.presentation.glows import POINTED_AT, grip_glows, verdict_glows
 from turmbau.render.looks import HINTED, SEAT_PAINTS, Rgb
 from turmbau.render.orbit import Orbit
+from turmbau.scene.builders import block
 from turmbau.scene.model import BARE_TABLE, Scene, Sheet
-from turmbau.scene.pieces import Piece, block
+from turmbau.scene.pieces import Piece
 
 HOME = Orbit(target_mm=(0, -25, 48), distance_mm=740, heading_deg=100, pitch_deg=29)
 DECK_PAINTS: dict[str, Rgb] = {"green": (58, 140, 84), "pink": (206, 84, 140)}
@@ -79,7 +80,7 @@ def _bots_last_move(view: BrickView) -> dict[str, Rgb]:
 def card_picture(tower: tuple[Piece, ...], meeting: tuple[str, ...]) -> tuple[Scene, Orbit, dict[str, Rgb]]:
     """With the bricks that matter lit, and seen so that they hide each other least and show their long sides."""
     example, glows = BARE_TABLE.with_pieces(tower), verdict_glows(Verdict(True, "", meeting))
-    lengthwise = Boxes.of(example.pieces).axes[:, 2] * max(example.pieces[0].size_mm)
+    lengthwise = solids_of(example.pieces).axes[:, 2] * max(example.pieces[0].size_mm)
 
     def clarity(camera: Orbit) -> float:
         seen = [camera.basis[:2] @ piece.position_mm for piece in example.pieces]

@@ -9,9 +9,10 @@ from itertools import combinations, product
 
 import numpy as np
 
+from turmbau.base.arrays import Floats
 from turmbau.base.language import marked, tr
 from turmbau.base.tolerances import OVERLAP_MM
-from turmbau.geometry.boxes import CORNER_SIGNS, Boxes, Floats
+from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.orientation import tilted
 from turmbau.geometry.separation import separate
 from turmbau.presentation.plans.placement import Grid, Placement, column_name
@@ -19,6 +20,7 @@ from turmbau.render.looks import TO_LIGHT, paint_of
 from turmbau.render.orbit import Orbit
 from turmbau.scene.model import Sheet
 from turmbau.scene.pieces import Piece
+from turmbau.scene.shapes.parts import CORNER_SIGNS
 
 _INK, _FAINT_INK, _PAPER = "#1c1917", "#77706a", "#f6f3ee"
 _PALENESS = 0.58

@@ -9,8 +9,9 @@ from typing import Literal
 
 import numpy as np
 
+from turmbau.base.arrays import Floats
 from turmbau.base.tolerances import LEVEL_DEG, TOUCH_MM
-from turmbau.geometry.boxes import Boxes, Floats
+from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.contacts import FLOOR, find_contacts
 from turmbau.geometry.facts import Facts, find_facts
 from turmbau.geometry.orientation import tilted

@@ -6,7 +6,8 @@ from fractions import Fraction
 import numpy as np
 from PIL import Image
 
-from turmbau.geometry.boxes import Boxes, Floats
+from turmbau.base.arrays import Floats
+from turmbau.geometry.posing import solids_of
 from turmbau.physics.recording import POSITION
 from turmbau.physics.trajectory import Trajectory, states_shown
 from turmbau.render.camera import Camera
@@ -65,8 +66,8 @@ def _steady_view(trajectory: Trajectory, firsts: list[Piece], aspect: float) -> 
     """It shows where every piece begins, and where it goes unless that is far off."""
     if not firsts:
         return Orbit().framing(trajectory.scene(0), aspect)
-    boxes = Boxes.of(firsts)
-    corners, reach_mm = boxes.corners.reshape(-1, 3), boxes.lengths.max() / 2
+    solids = solids_of(firsts)
+    corners, reach_mm = solids.corners.reshape(-1, 3), solids.lengths.max() / 2
     middle, size_mm = corners.mean(axis=0), max(float(np.ptp(corners, axis=0).max()), _LEAST_SCENE_MM)
     centres = _places_visited(trajectory)
     straight_below = np.linalg.norm(centres[:, :2] - middle[:2], axis=1) < _FOLLOWED_SIZES * size_mm

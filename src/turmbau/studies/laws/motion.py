@@ -9,13 +9,14 @@ import numpy as np
 
 from turmbau.base.tolerances import BOUNCE_MM_S, OVERLAP_MM
 from turmbau.geometry.separation import separate
-from turmbau.physics.bodies import boxes_of
+from turmbau.physics.bodies import posed_solids
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
 from turmbau.physics.world import World
 from turmbau.scene import samples
 from turmbau.scene.actions import Place, Throw
+from turmbau.scene.builders import block
 from turmbau.scene.model import Scene, Table
-from turmbau.scene.pieces import FACE_UP, Piece, block, carried
+from turmbau.scene.pieces import FACE_UP, Piece, carried
 from turmbau.scene.rotations import ZERO, Vector, Z, degrees_between, turn, vector
 from turmbau.studies.laws import scenes
 from turmbau.studies.laws.bench import Bench, Finding, aside_mm, worst
@@ -220,7 +221,7 @@ def level_drop(rng: random.Random, bench: Bench) -> Finding:
 
 
 def _deepest_mm(world: World) -> float:
-    boxes = boxes_of(list(world.bodies.values()))
+    boxes = posed_solids(list(world.bodies.values()))
     first, second = boxes.near_pairs(0)
     return -float(np.append(separate(boxes[first], boxes[second]).widest, boxes.bottoms).min())
 

@@ -7,14 +7,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from turmbau.base.tolerances import STANDS_MM
-from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.posing import solids_of
 from turmbau.physics.table_motion import SLAP_HZ
 from turmbau.physics.ticks import GRAVITY_MM_S2
 from turmbau.physics.world import World
 from turmbau.scene import samples
 from turmbau.scene.actions import Action, Blow, Slap
+from turmbau.scene.builders import block
 from turmbau.scene.model import Table
-from turmbau.scene.pieces import Piece, block, carried
+from turmbau.scene.pieces import Piece, carried
 from turmbau.scene.rotations import ZERO, heading, vector
 from turmbau.studies.laws import scenes
 from turmbau.studies.laws.bench import Bench, Finding, aside_mm, worst
@@ -62,12 +63,12 @@ def jolt(rng: random.Random, bench: Bench) -> Finding:
 def settling(rng: random.Random, bench: Bench) -> Finding:
     """With gaps or overlaps of up to 0.3 mm between its layers, a structure goes quietly to where it belongs."""
     built = scenes.anywhere(rng, scenes.sturdy_structure(rng))
-    bottoms = Boxes.of(built).bottoms.round(3).tolist()
+    bottoms = solids_of(built).bottoms.round(3).tolist()
     widest = rng.choice([-1, 1, 1]) * rng.uniform(0.02, _WIDEST_GAP_MM)
     evenly, lift_mm, lifts = rng.random() < 0.5, 0.0, {}
     for bottom in sorted(set(bottoms)):
         lifts[bottom] = lift_mm = lift_mm + (widest if evenly else rng.uniform(-1, 1) * widest)
-    places = Boxes.of(built).centres + [(0, 0, lifts[bottom]) for bottom in bottoms]
+    places = solids_of(built).centres + [(0, 0, lifts[bottom]) for bottom in bottoms]
     scene = bench.scene(piece.moved(vector(place)) for piece, place in zip(built, places, strict=True))
     ceilings = {a.id: max(a.position_mm[2], b.position_mm[2]) for a, b in zip(built, scene.pieces, strict=True)}
     rise_mm = 0.0

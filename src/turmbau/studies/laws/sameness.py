@@ -8,7 +8,8 @@ import msgspec
 from turmbau.physics.statics import static_verdict
 from turmbau.physics.ticks import TICK_S
 from turmbau.scene import samples
-from turmbau.scene.pieces import Piece, block, carried
+from turmbau.scene.builders import block
+from turmbau.scene.pieces import Piece, carried
 from turmbau.studies.laws import scenes
 from turmbau.studies.laws.bench import Bench, Finding
 from turmbau.studies.random_towers import random_blocks

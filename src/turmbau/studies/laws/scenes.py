@@ -10,8 +10,9 @@ from turmbau.geometry.placing import lowered
 from turmbau.physics.statics import stability, structures
 from turmbau.scene import samples
 from turmbau.scene.actions import Push
+from turmbau.scene.builders import block
 from turmbau.scene.model import BARE_TABLE, Scene
-from turmbau.scene.pieces import Piece, block, carried
+from turmbau.scene.pieces import Piece, carried
 from turmbau.scene.rotations import ZERO, Quaternion, Vector, Z, heading, turn, vector
 
 BY = "Tester"

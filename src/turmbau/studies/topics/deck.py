@@ -7,12 +7,12 @@ from itertools import combinations
 
 import numpy as np
 
+from turmbau.base.arrays import Bools
 from turmbau.base.errors import InputError
 from turmbau.base.language import listing
 from turmbau.cards.conditions import Not
 from turmbau.cards.decks import Card, Deck, draw_cards, mixes_for
 from turmbau.cards.meaning import meets
-from turmbau.geometry.boxes import Bools
 from turmbau.geometry.facts import find_facts
 from turmbau.scene.model import scene_of
 from turmbau.solver.colouring import brick_counts, from_library, random_towers

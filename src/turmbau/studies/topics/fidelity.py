@@ -15,8 +15,9 @@ from turmbau.physics.table_motion import ARM_RAMP_S
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
 from turmbau.scene import samples
 from turmbau.scene.actions import PullPaper
+from turmbau.scene.builders import block, die
 from turmbau.scene.model import BARE_TABLE, Scene, Sheet, Table
-from turmbau.scene.pieces import block, carried, die
+from turmbau.scene.pieces import carried
 from turmbau.scene.rotations import ZERO, heading
 from turmbau.studies.design import Case, Chart, Figure, Measure, Study, Trial, Values, sweep
 from turmbau.studies.figures import select, tidy

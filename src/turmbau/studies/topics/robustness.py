@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 from turmbau.base.errors import InputError
 from turmbau.base.sizes import Sizes
-from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.copying import jittered
 from turmbau.geometry.loading import load_scene
+from turmbau.geometry.posing import solids_of
 from turmbau.judge import check
 from turmbau.physics.episode import Episode
 from turmbau.physics.statics import Stability, static_verdict
@@ -62,7 +62,7 @@ def _cases(given: Values) -> list[Case]:
 
 def _paper_under(scene: Scene, sizes: Sizes) -> Sheet:
     """The standard sheet, centred, and larger if it must be."""
-    corners = Boxes.of(scene.tower).corners.reshape(-1, 3)[:, :2]
+    corners = solids_of(scene.tower).corners.reshape(-1, 3)[:, :2]
     centre = (corners.min(axis=0) + corners.max(axis=0)) / 2
     size = np.clip(np.ptp(corners, axis=0), sizes.paper_mm, 2000)
     return Sheet(center_mm=tuple(centre.tolist()), size_mm=tuple(size.tolist()))
@@ -78,7 +78,7 @@ def _disturbed(given: Values, heading_deg: float, strength: float) -> Scene:
             shake = Shake(by=_BY, amplitude_mm=strength, hz=given["hz"], seconds=1, heading_deg=heading_deg)
             return scene.with_actions(shake)
         case "blow":
-            top = scene.tower[int(Boxes.of(scene.tower).tops.argmax())].position_mm
+            top = scene.tower[int(solids_of(scene.tower).tops.argmax())].position_mm
             return scene.with_actions(Blow(by=_BY, at_mm=top, speed_mm_s=1000 * strength, heading_deg=heading_deg))
         case "slap":
             return scene.with_actions(Slap(by=_BY, amplitude_mm=strength, heading_deg=heading_deg))

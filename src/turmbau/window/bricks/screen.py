@@ -20,7 +20,8 @@ from turmbau.presentation.bricks import moves, scenery, texts
 from turmbau.presentation.instructions import AT_THE_WINDOW
 from turmbau.presentation.plans.plan import Plan
 from turmbau.render.renderer import Overlay
-from turmbau.scene.pieces import Piece, block
+from turmbau.scene.builders import block
+from turmbau.scene.pieces import Piece
 from turmbau.window.bricks.cards import CardList
 from turmbau.window.bricks.panels import TeamPanel
 from turmbau.window.bricks.peeking import Peeking

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPaintEvent, QPen, QPolygonF, QTransform
 from PySide6.QtWidgets import QWidget
 
-from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.posing import solids_of
 from turmbau.play.dice import DiceView
 from turmbau.presentation.glows import FITS
 from turmbau.render.looks import IVORY, PIP, PIP_RADIUS, PIPS
@@ -73,11 +73,11 @@ class AimInset(QWidget):
         self.setVisible(view.held is not None)
         if not view.held:
             return
-        boxes, (x, y, _) = Boxes.of([*view.tower, view.held.piece]), camera.basis[0] * self._PIXELS_A_MM
-        origin = boxes.centres[-2, :2] if view.tower else (0, 0)
+        solids, (x, y, _) = solids_of([*view.tower, view.held.piece]), camera.basis[0] * self._PIXELS_A_MM
+        origin = solids.centres[-2, :2] if view.tower else (0, 0)
         as_seen = QTransform(x, y, y, -x, self.width() / 2, self.width() / 2)
         self._outlines, self._breath = [], view.held.breath
-        for corners, centre in zip(boxes.corners, boxes.centres, strict=True):
+        for corners, centre in zip(solids.corners, solids.centres, strict=True):
             lid = sorted(corners[corners[:, 2] > centre[2], :2], key=lambda point: math.atan2(*(point - centre[:2])))
             self._outlines.append(as_seen.map(QPolygonF([QPointF(*(point - origin)) for point in lid])))
         self.update()

@@ -10,8 +10,9 @@ from turmbau.base.language import marked, tr
 from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Overlay
 from turmbau.scene import samples
+from turmbau.scene.builders import die
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import FACE_UP, carried, die
+from turmbau.scene.pieces import FACE_UP, carried
 from turmbau.scene.rotations import Z, then, turn
 from turmbau.window.widgets.basics import button, column, label, panel, restyle, row
 from turmbau.window.widgets.viewport import Viewport

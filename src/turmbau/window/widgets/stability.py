@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.contacts import find_contacts
+from turmbau.geometry.posing import solids_of
 from turmbau.physics.statics import Stability, stability
 from turmbau.render.renderer import Marker
 from turmbau.scene.model import Scene
@@ -48,15 +48,15 @@ class StabilityMarkers:
         return self._last[1]
 
     def _find(self, scene: Scene, found: Stability | None) -> list[Marker]:
-        boxes, markers = Boxes.of(scene.tower), []
+        solids, markers = solids_of(scene.tower), []
         if self.contacts:
             markers += [
                 Marker(vector(point), (2, 2, 2), _CONTACT)
-                for contact in find_contacts(boxes)
+                for contact in find_contacts(solids)
                 for point in contact.points
             ]
         if self.centre_of_mass:
-            x, y, z = np.average(boxes.centres, axis=0, weights=[piece.mass_g for piece in scene.tower])
+            x, y, z = np.average(solids.centres, axis=0, weights=[piece.mass_g for piece in scene.tower])
             markers += [
                 Marker(vector((x, y, z)), (5, 5, 5), _MASS),
                 Marker(vector((x, y, z / 2)), (0.8, 0.8, float(z)), _MASS),

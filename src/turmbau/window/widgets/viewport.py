@@ -9,8 +9,8 @@ from PySide6.QtCore import QEasingCurve, QEvent, QLineF, QPointF, Qt, QVariantAn
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent, QNativeGestureEvent, QResizeEvent, QWheelEvent
 
 from turmbau.base.language import tr
-from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.picking import Hit
+from turmbau.geometry.posing import solids_of
 from turmbau.hand.gestures import Deed, Pointer, Stroke
 from turmbau.presentation.instructions import stroke_caption
 from turmbau.render.orbit import Orbit
@@ -116,7 +116,7 @@ class Viewport(Canvas):
         """If the tower has grown out of the picture since its last rest, glide back until it all shows."""
         before, self._rested = self._rested, resting
         if resting is not before and resting.tower:
-            tops = Boxes.of(resting.tower).corners.reshape(-1, 3)
+            tops = solids_of(resting.tower).corners.reshape(-1, 3)
             if self.camera.project(vector(tops[tops[:, 2].argmax()]), self.aspect)[1] > 0.8:
                 self.glide_to(self.camera.framing(resting.with_pieces((*resting.pieces, *beside)), self.aspect, 1.4))
 

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from operator import sub
 
 from turmbau.base.tolerances import BOUNCE_MM_S
-from turmbau.geometry.boxes import halves_mm
 from turmbau.physics.bodies import Body, Group, Motion
 from turmbau.physics.disturbances import Disturbances
 from turmbau.physics.engines.bullet.clients import Client, bullet
@@ -88,7 +87,7 @@ class Arena:
         motion, trim_mm = body.motion, _TRIMS_MM[place_in_group % len(_TRIMS_MM)]
         plumb = [abs(axis[2]) > 0.99 for axis in axes(motion.rotation)]
         trims_mm = [trim_mm if any(plumb) and not up else 0 for up in plumb]
-        halves = vector(map(sub, halves_mm(body.piece), trims_mm))
+        halves = vector(map(sub, body.piece.solid.box_halves, trims_mm))
         self.handles[body] = self._box(halves, body.moving_mass_g, motion.position_mm, motion.rotation, self._grip)
         self.set_velocity(body)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from turmbau.base.tolerances import BOUNCE_MM_S
 from turmbau.geometry.contacts import FLOOR, find_contacts
-from turmbau.physics.bodies import Body, Group, Motion, boxes_of
+from turmbau.physics.bodies import Body, Group, Motion, posed_solids
 from turmbau.physics.disturbances import Disturbances
 from turmbau.physics.engines.bullet.arena import Arena
 from turmbau.physics.engines.bullet.tuning import EMBED_MM, Tuner, Tuning
@@ -94,7 +94,7 @@ def _seat(group: Group) -> None:
     """
     if not any(map(_enters_level, group)):
         return
-    boxes = boxes_of(group)
+    boxes = posed_solids(group)
     supports: list[list[tuple[int, float]]] = [[] for _ in group]
     for contact in find_contacts(boxes):
         if contact.normal[2] > 0.99:

@@ -12,11 +12,11 @@ from statistics import median_low
 
 import numpy as np
 
+from turmbau.base.arrays import Floats
 from turmbau.base.tolerances import BEARING_GAP_MM, CALM_MM_S, STEEP_DEG, TOUCH_MM
-from turmbau.geometry.boxes import Floats
 from turmbau.geometry.orientation import tilted
 from turmbau.geometry.separation import separate
-from turmbau.physics.bodies import Body, Group, boxes_of
+from turmbau.physics.bodies import Body, Group, posed_solids
 from turmbau.physics.disturbances import Disturbances
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_HZ, TICK_S, tick_of
 
@@ -80,7 +80,7 @@ class Neighbours:
     """How the pieces of a group bear on and move against each other: the near pairs, with the lower piece first."""
 
     def __init__(self, group: Group) -> None:
-        self._group, self._boxes = group, boxes_of(group)
+        self._group, self._boxes = group, posed_solids(group)
         boxes, speeds = self._boxes, np.array([body.speed_mm_s for body in group])
         first, second = boxes.near_pairs(TOUCH_MM + TICK_S * speeds[:, None])
         apart = separate(boxes[first], boxes[second])

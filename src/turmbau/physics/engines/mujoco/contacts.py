@@ -10,8 +10,8 @@ from typing import Any
 import mujoco
 import numpy as np
 
+from turmbau.base.arrays import Bools, Floats, Ints
 from turmbau.base.tolerances import BOUNCE_MM_S, CALM_MM_S, TINY
-from turmbau.geometry.boxes import Bools, Floats, Ints
 from turmbau.physics.engines.mujoco.models import TRIM_MM
 from turmbau.physics.ticks import GRAVITY_MM_S2
 

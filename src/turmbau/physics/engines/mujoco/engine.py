@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 import mujoco
 import numpy as np
 
+from turmbau.base.arrays import Floats, cross
 from turmbau.base.errors import SimulationError
 from turmbau.base.language import tr
-from turmbau.geometry.boxes import Floats, cross
 from turmbau.physics.bodies import Body, Group, Motion
 from turmbau.physics.disturbances import Disturbances
 from turmbau.physics.engines.mujoco.contacts import ContactStep

@@ -11,10 +11,10 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from turmbau.geometry.boxes import CORNER_SIGNS, halves_mm, inertias
 from turmbau.physics.bodies import Body
 from turmbau.scene.model import Scene
 from turmbau.scene.rotations import ZERO, Vector
+from turmbau.scene.shapes.parts import CORNER_SIGNS
 
 TRIM_MM = 0.02
 """Each face lies this far inside its piece, and others are kept that far off it. So a flush seam shows no wall."""
@@ -40,7 +40,7 @@ _IDLE: dict[tuple[Build, ...], tuple[Any, Any]] = {}
 
 
 def build_of(body: Body) -> Build:
-    return halves_mm(body.piece), body.moving_mass_g, inertias(body.piece, body.moving_mass_g)
+    return body.piece.solid.box_halves, body.moving_mass_g, body.moving_inertias
 
 
 def _compiled(builds: Sequence[Build], exact: bool) -> Any:

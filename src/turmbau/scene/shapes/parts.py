@@ -1,0 +1,112 @@
+"""The convex parts of a solid, along the piece's own axes and from its centre."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from turmbau.base.arrays import Floats, Ints, cross
+from turmbau.base.tolerances import TINY
+from turmbau.scene.rotations import Vector
+
+CORNER_SIGNS: Floats = np.array(list(product((-1.0, 1.0), repeat=3)))
+_BOX_FACES = np.array([(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)])
+_FLAT_MM = 1e-5  # a corner this near to a face's plane belongs to it, so that typed numbers give whole faces
+
+
+@dataclass(frozen=True, eq=False)
+class Hull:
+    """All that is within `rounding_mm` of the hull of these corners. With a single one, that is a ball."""
+
+    corners: Floats
+    rounding_mm: float = 0.0
+    halves: Vector | None = None
+    """Where the corners are those of a box about the centre, for which there are quicker ways."""
+
+    @staticmethod
+    def box(halves: Vector, rounding_mm: float = 0.0) -> "Hull":
+        return Hull(CORNER_SIGNS * halves, rounding_mm, halves)
+
+    @staticmethod
+    def around(points: Floats) -> "Hull":
+        """It keeps only those that are its corners. They must span a volume."""
+        return Hull(points[_qhull(points).vertices])
+
+    def reach(self, directions: Floats) -> Floats:
+        """How far it goes along each of (..., 3) unit directions."""
+        return np.asarray((directions @ self.corners.T).max(axis=-1) + self.rounding_mm)
+
+    def support(self, directions: Floats) -> Floats:
+        """A point that goes that far."""
+        return np.asarray(self.corners[(directions @ self.corners.T).argmax(axis=-1)] + self.rounding_mm * directions)
+
+    @property
+    def radius_mm(self) -> float:
+        """Of the ball about the piece's centre that holds it."""
+        return float(np.linalg.norm(self.corners, axis=1).max()) + self.rounding_mm
+
+    @cached_property
+    def faces(self) -> list[Ints]:
+        """The corners of each, counter-clockwise from outside."""
+        if self.halves:
+            return list(_BOX_FACES)
+        return _whole_faces(self.corners) if len(self.corners) > 1 else []
+
+    @cached_property
+    def normals(self) -> Floats:
+        """(faces, 3), outwards."""
+        loops = [self.corners[face] - self.corners[face[0]] for face in self.faces]
+        areas = np.array([cross(loop[:-1], loop[1:]).sum(axis=0) for loop in loops]).reshape(-1, 3)
+        return np.asarray(areas / np.linalg.norm(areas, axis=1, keepdims=True))
+
+    @cached_property
+    def triangles(self) -> Ints:
+        """(n, 3): the faces, each as a fan."""
+        fans = [(face[0], face[at], face[at + 1]) for face in self.faces for at in range(1, len(face) - 1)]
+        return np.array(fans, dtype=np.intp).reshape(-1, 3)
+
+
+@dataclass(frozen=True, eq=False)
+class Cylinder:
+    """About the piece's own z axis."""
+
+    rim_radius_mm: float
+    half_height_mm: float
+
+    def reach(self, directions: Floats) -> Floats:
+        across = np.hypot(directions[..., 0], directions[..., 1])
+        return np.asarray(self.rim_radius_mm * across + self.half_height_mm * np.abs(directions[..., 2]))
+
+    def support(self, directions: Floats) -> Floats:
+        across = np.maximum(np.hypot(directions[..., :1], directions[..., 1:2]), TINY)
+        on_rim = self.rim_radius_mm * directions[..., :2] / across
+        return np.concatenate([on_rim, np.copysign(self.half_height_mm, directions[..., 2:])], axis=-1)
+
+    @property
+    def radius_mm(self) -> float:
+        return float(np.hypot(self.rim_radius_mm, self.half_height_mm))
+
+
+Part = Hull | Cylinder
+
+
+def _qhull(points: Floats) -> Any:
+    from scipy.spatial import ConvexHull  # late: it takes as long to import as a check of boxes takes in all
+
+    return ConvexHull(points)
+
+
+def _whole_faces(corners: Floats) -> list[Ints]:
+    hull, faces = _qhull(corners), []
+    in_plane = np.abs(hull.equations[:, :3] @ corners.T + hull.equations[:, 3:]) < _FLAT_MM
+    waiting = np.ones(len(in_plane), bool)
+    for triangle in np.argsort(-in_plane.sum(axis=1), kind="stable"):
+        if waiting[triangle]:
+            members = np.flatnonzero(in_plane[triangle])
+            waiting &= ~in_plane[triangle][hull.simplices].all(axis=1)
+            arms = corners[members] - corners[members].mean(axis=0)
+            angles = np.arctan2(cross(arms[0], arms) @ hull.equations[triangle, :3], arms @ arms[0])
+            faces.append(members[np.argsort(angles)])
+    return faces
