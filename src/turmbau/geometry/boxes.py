@@ -45,7 +45,6 @@ class Boxes(Solids):
 
     @cached_property
     def corners(self) -> Floats:
-        """(n, 8, 3)"""
         return self.centres[:, None] + (CORNER_SIGNS * self.halves[:, None]) @ self.axes
 
     @cached_property
@@ -92,19 +91,12 @@ class Boxes(Solids):
     def radii(self) -> Floats:
         return np.asarray(np.linalg.norm(self.halves, axis=1))
 
-    def normal_at(self, index: int, point: Floats) -> Floats:
-        """Outwards, at a point on that box."""
-        local = self.axes[index] @ (point - self.centres[index]) / self.halves[index]
-        axis = int(np.abs(local).argmax())
-        return np.asarray(np.sign(local[axis]) * self.axes[index, axis])
-
     def nearest_to(self, points: Floats) -> Floats:
         """(n, k, 3): the points of each box that are nearest to its own (n, k, 3)."""
         local = (points - self.centres[:, None]) @ self.axes.transpose(0, 2, 1)
         return self.centres[:, None] + np.clip(local, -self.halves[:, None], self.halves[:, None]) @ self.axes
 
     def patches_facing(self, wind: Floats) -> tuple[Floats, Floats]:
-        """Each box's windward side, in patches: (n, k, 3) levers from its centre, and (n, k) m² across the wind."""
         facing, arms = self.axes @ wind, self.axes * self.halves[:, :, None]
         spans = np.stack([np.roll(arms, 1, axis=1), np.roll(arms, 2, axis=1)], axis=2)
         levers = (-np.sign(facing)[:, :, None] * arms)[:, :, None] + _PATCH_MIDDLES @ spans
@@ -116,7 +108,6 @@ class Boxes(Solids):
         return (np.abs(directions @ self.axes.transpose(0, 2, 1)) @ self.halves[:, :, None])[..., 0]
 
     def ray_entries(self, origins: Floats, direction: Floats) -> Floats:
-        """(rays, n): how far along `direction` each ray enters each box; infinite where it does not."""
         starts = np.einsum("rnk,nak->rna", origins[:, None] - self.centres, self.axes)
         slopes = self.axes @ direction
         slopes = np.where(np.abs(slopes) < TINY, TINY, slopes)

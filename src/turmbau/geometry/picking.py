@@ -27,7 +27,7 @@ def pick(pieces: Sequence[Piece], origin: Floats, direction: Floats) -> Hit | No
     if np.isfinite(entries).any():
         index = int(entries.argmin())
         point = origin + entries[index] * direction
-        return Hit(pieces[index], vector(point), vector(solids.normal_at(index, point)))
+        return Hit(pieces[index], vector(point), vector(solids.normal_met(index, origin, direction)))
     if origin[2] > -direction[2] * _HORIZON_MM:
         return None
     x, y, _ = origin - direction * origin[2] / direction[2]

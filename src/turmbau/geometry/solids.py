@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from turmbau.base.arrays import Bools, Floats, Ints
+from turmbau.geometry.rays import passes_ball, ray_hits, wind_patches
 from turmbau.scene.rotations import axes
 from turmbau.scene.shapes.solid import Solid
 
@@ -56,12 +57,16 @@ class Solids:
         return self.centres[:, None] + self._by_shape(Solid.support, local, np.empty(local.shape)) @ self.axes
 
     def _by_shape(self, ask: Callable[[Solid, Floats], Floats], local: Floats, answers: Floats) -> Floats:
+        for shape, indices in self._alike.items():
+            answers[indices] = ask(shape, local[indices])
+        return answers
+
+    @cached_property
+    def _alike(self) -> dict[Solid, list[int]]:
         alike: dict[Solid, list[int]] = {}
         for index, shape in enumerate(self.shapes):
             alike.setdefault(shape, []).append(index)
-        for shape, indices in alike.items():
-            answers[indices] = ask(shape, local[indices])
-        return answers
+        return alike
 
     @cached_property
     def _reaches(self) -> Floats:
@@ -118,3 +123,25 @@ class Solids:
         first, second = np.nonzero(starts_before_end & starts_before_end.T)
         ordered = first < second
         return first[ordered], second[ordered]
+
+    def ray_entries(self, origins: Floats, direction: Floats) -> Floats:
+        """(rays, n): how far along a unit `direction` each ray enters each piece; infinite where it does not."""
+        entries, to_centres = np.full((len(origins), len(self)), np.inf), self.centres - origins[:, None]
+        near, ways = passes_ball(to_centres, direction, self.radii), self.axes @ direction
+        for shape, indices in self._alike.items():
+            rays, places = np.nonzero(near[:, indices])
+            if len(pieces := np.take(indices, places)):
+                starts = -(self.axes[pieces] @ to_centres[rays, pieces, :, None])[..., 0]
+                entries[rays, pieces] = ray_hits(shape, starts, ways[pieces])[0]
+        return entries
+
+    def normal_met(self, index: int, origin: Floats, direction: Floats) -> Floats:
+        """Outwards, where that ray enters that piece."""
+        own = self.axes[index]
+        _, normals = ray_hits(self.shapes[index], (origin - self.centres[[index]]) @ own.T, direction[None] @ own.T)
+        return np.asarray(normals[0] @ own)
+
+    def patches_facing(self, wind: Floats) -> tuple[Floats, Floats]:
+        """Each one's windward side, in patches: (n, k, 3) levers from its centre, and (n, k) m² across the wind."""
+        points, areas_mm2 = map(np.array, zip(*map(wind_patches, self.shapes), strict=True))
+        return points @ self.axes, 1e-6 * np.maximum(areas_mm2 @ self.axes @ -wind, 0)

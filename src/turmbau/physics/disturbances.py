@@ -7,6 +7,7 @@ from itertools import compress
 import numpy as np
 from msgspec.structs import replace
 
+from turmbau.base.arrays import cross
 from turmbau.base.tolerances import FAINTEST_DRAG, NEGLIGIBLE
 from turmbau.physics.bodies import Body, posed_solids
 from turmbau.physics.grouping import Reach
@@ -33,7 +34,7 @@ class Disturbances:
         self.time_s, self.paper = 0.0, scene.paper
         self.pull: Pull | None = None
         self.loads: dict[Body, tuple[Vector, Vector]] = {}
-        """The force (N), and the torque about its centre (N·mm), of air and fingers on a body."""
+        """The force (N), and the torque about its centre of mass (N·mm), of air and fingers on a body."""
         self.riders: set[Body] = set()
         """The bodies on the paper, while it is pulled."""
         self._gravity, self._reach = vector(GRAVITY_MM_S2 * part for part in scene.table.down), reach
@@ -103,14 +104,16 @@ class Disturbances:
                 self.pull, self.riders = None, set()
 
     def _air_loads(self, bodies: Collection[Body]) -> dict[Body, tuple[Vector, Vector]]:
-        boxes = posed_solids(list(bodies))
+        solids = posed_solids(list(bodies))
         weights_n = np.array([body.piece.mass_g for body in bodies]) * GRAVITY_MM_S2 * 1e-6
         total = np.zeros((len(bodies), 2, 3))
         for number, (blow, _) in self._blows.items():
-            loads = drag(blow, boxes)
+            loads = drag(blow, solids)
             felt = np.linalg.norm(loads[:, 0], axis=1) > FAINTEST_DRAG * weights_n
             total[felt] += loads[felt]
             self._reach.link((number, *(body.piece.id for body in compress(bodies, felt))))
+        to_mass_centres = np.reshape([body.piece.center_of_mass_mm for body in bodies], (-1, 1, 3)) @ solids.axes
+        total[:, 1] -= cross(to_mass_centres[:, 0], total[:, 0])
         return {
             body: (vector(load[0]), vector(load[1])) for body, load in zip(bodies, total, strict=True) if load.any()
         }

@@ -14,7 +14,7 @@ _JET_RADII = 2.5  # farther out, the pressure is under a hundred-thousandth of t
 
 
 def drag(blow: Blow, solids: Solids) -> Floats:
-    """(n, 2, 3): the force (N) and the torque about its centre (N·mm) on each box. Boxes shelter each other."""
+    """(n, 2, 3): the force (N) and the torque about its centre (N·mm) on each piece. Pieces shelter each other."""
     wind, loads = np.array(heading(blow.heading_deg)), np.zeros((len(solids), 2, 3))
 
     def off_axis(points: Floats) -> Floats:
