@@ -9,8 +9,9 @@ import numpy as np
 from turmbau.base.arrays import UP, Bools, Floats, cross
 from turmbau.base.tolerances import CLEAR_GAP_MM, PARALLEL_COSINE, SIDE_COSINE, SNAP_MM, SQUARE_COSINE, TOUCH_MM
 from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.casting import blocked_spans
 from turmbau.geometry.picking import Hit, pick
-from turmbau.geometry.placing import blocked_spans, is_clear, level_directions, near_in_plan, turned
+from turmbau.geometry.placing import is_clear, level_directions, near_in_plan, turned
 from turmbau.geometry.posing import solids_of
 from turmbau.geometry.separation import separate
 from turmbau.geometry.solids import Solids

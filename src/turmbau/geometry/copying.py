@@ -7,9 +7,10 @@ import numpy as np
 
 from turmbau.base.arrays import Bools, Floats
 from turmbau.base.tolerances import BEARING_GAP_MM, OVERLAP_MM, SLANTED_COSINE
+from turmbau.geometry.casting import blocked_spans
 from turmbau.geometry.contacts import FLOOR, find_contacts
 from turmbau.geometry.orientation import tilted
-from turmbau.geometry.placing import blocked_spans, first_free, is_clear, lowered
+from turmbau.geometry.placing import first_free, is_clear, lowered
 from turmbau.geometry.posing import solids_of
 from turmbau.geometry.solids import Solids
 from turmbau.scene.model import Scene

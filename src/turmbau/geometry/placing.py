@@ -9,7 +9,6 @@ from turmbau.base.arrays import UP, Floats, cross
 from turmbau.base.tolerances import (
     BEARING_GAP_MM,
     FINGERTIP_MM,
-    GLIDING_SINE,
     OVERLAP_MM,
     SIDE_COSINE,
     SNAP_MM,
@@ -17,6 +16,7 @@ from turmbau.base.tolerances import (
     TOUCH_MM,
 )
 from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.casting import blocked_spans
 from turmbau.geometry.picking import Hit
 from turmbau.geometry.posing import solids_of
 from turmbau.geometry.separation import separate
@@ -109,25 +109,6 @@ def first_free(start: Floats, enter: Floats, leave: Floats) -> Floats:
     while (inside := (enter < start) & (start < leave)).any():
         start = np.where(inside, leave, start).max(axis=1, keepdims=True)
     return start
-
-
-def blocked_spans(moving: Solids, fixed: Solids, directions: Floats) -> tuple[Floats, Floats]:
-    """(moving, fixed): from where to where along its direction a box would be inside another; else infinite."""
-    movers, obstacles = np.indices((len(moving), len(fixed))).reshape(2, -1)
-    apart = separate(fixed[obstacles], moving[movers])
-    offsets = (apart.normals @ (moving.centres[movers] - fixed.centres[obstacles])[:, :, None])[..., 0]
-    radii = offsets - apart.gaps
-    rates = (apart.normals @ directions[movers][:, :, None])[..., 0]
-    gliding = np.abs(rates) < GLIDING_SINE
-    divisors = np.where(gliding, 1.0, rates)
-    middles, spreads = -offsets / divisors, np.where(gliding, np.inf, radii / np.abs(divisors))
-    enter, leave = (middles - spreads).max(axis=1), (middles + spreads).min(axis=1)
-    # Sliding along a face, give or take a settled scene's unevenness, is not being inside.
-    # That gap is taken where the two meet, since the slightest slope adds up over a long way.
-    to_meeting = np.minimum(np.maximum(enter, 0), leave)[:, None]
-    passes = (gliding & (np.abs(offsets + to_meeting * rates) - radii > -BEARING_GAP_MM)).any(axis=1)
-    blocked, shape = ~passes & (leave - enter > BEARING_GAP_MM), (len(moving), len(fixed))
-    return np.where(blocked, enter, np.inf).reshape(shape), np.where(blocked, leave, np.inf).reshape(shape)
 
 
 def askew_deg(solids: Solids, index: int = 0) -> float:

@@ -9,9 +9,10 @@ import numpy as np
 from turmbau.base.arrays import Bools, Floats, Ints, cross
 from turmbau.base.tolerances import BEARING_GAP_MM, CLEAR_GAP_MM, TOUCH_MM
 from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.casting import blocked_spans
 from turmbau.geometry.facts import resting_pairs, touching_pairs
 from turmbau.geometry.orientation import ORIENTATIONS, orientations, tilted
-from turmbau.geometry.placing import blocked_spans, level_directions, resting_heights
+from turmbau.geometry.placing import level_directions, resting_heights
 from turmbau.geometry.separation import separate
 from turmbau.geometry.solids import axes_of
 from turmbau.scene.pieces import Piece

@@ -9,8 +9,9 @@ import random
 import numpy as np
 
 from turmbau.base.sizes import ASSUMED, Sizes
+from turmbau.geometry.casting import blocked_spans
 from turmbau.geometry.facts import find_facts
-from turmbau.geometry.placing import blocked_spans, level_directions, lowered
+from turmbau.geometry.placing import level_directions, lowered
 from turmbau.geometry.posing import solids_of
 from turmbau.scene.builders import block, brick
 from turmbau.scene.colors import COLORS
