@@ -17,7 +17,7 @@ from turmbau.cards.meaning import Verdict, evaluate, meets
 from turmbau.geometry.facts import Facts, PieceFacts, find_facts
 from turmbau.geometry.loading import require_clear
 from turmbau.geometry.posing import solids_of
-from turmbau.physics.engines import choose_engine
+from turmbau.physics.engines import choose_engine, suit_pybullet
 from turmbau.physics.statics import Joint, Stability, stability
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import with_bricks_of
@@ -86,7 +86,8 @@ def check(
     moving = moving_pieces(scene)
     by_statics = Stability(False, 0.0, None) if moving else stability(scene)
     # Where statics gives the verdict, either engine is right. Its doubts are about slides and narrow margins.
-    engine = choose_engine(wanted, 0 if moving or by_statics.stands is None else len(scene.tower))
+    either_will_do = not moving and by_statics.stands is not None and suit_pybullet(scene.tower)
+    engine = choose_engine(wanted, len(scene.tower) if either_will_do else 0)
     settled, found = _settle(scene, by_statics, None if static else engine)
     facts = find_facts(settled.tower, grazing_touches)
     return Report(

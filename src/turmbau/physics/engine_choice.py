@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from turmbau.base.tolerances import LEAST_MARGIN_DEG, TOUCH_MM
 from turmbau.geometry.placing import lowered
-from turmbau.physics.engines import MOST_FOR_PYBULLET, choose_engine
+from turmbau.physics.engines import MOST_FOR_PYBULLET, choose_engine, suit_pybullet
 from turmbau.physics.statics import static_verdict, structures
 from turmbau.scene.actions import Action, Place, Remove
 from turmbau.scene.model import Scene
@@ -25,6 +25,7 @@ def _settling_pieces(scene: Scene, actions: Sequence[Action], holding: bool) -> 
         max(len(scene.tower), len(actions)) > MOST_FOR_PYBULLET
         or not all(isinstance(action, Place | Remove) for action in actions)
         or any(piece.fastest_corner_mm_s for piece in (*scene.tower, *placed))
+        or not suit_pybullet((*scene.tower, *placed))
     ):
         return 0
     if holding and not actions:  # what stands is then held, however narrowly it stands

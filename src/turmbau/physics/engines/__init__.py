@@ -1,6 +1,6 @@
 """The seam between the world and the engines that move its pieces."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Protocol
@@ -11,6 +11,7 @@ if TYPE_CHECKING:  # a static check needs only the names
     from turmbau.physics.bodies import Body, Group, Motion
     from turmbau.physics.disturbances import Disturbances
     from turmbau.scene.model import Scene
+    from turmbau.scene.pieces import Piece
 
 ENGINES = ("pybullet", "mujoco")
 MOST_FOR_PYBULLET = 30  # pieces; with more, MuJoCo is much quicker and stiffer
@@ -36,6 +37,16 @@ class Engine(Protocol):
 @cache
 def installed_engines() -> tuple[str, ...]:
     return tuple(name for name in ENGINES if find_spec(name))
+
+
+def suit_pybullet(pieces: "Iterable[Piece]") -> bool:
+    """Whether all are such as it is proven on: sharp boxes of even density and of the scene's material."""
+    return all(
+        piece.is_sharp_box
+        and (piece.friction, piece.bounce) == (None, None)
+        and not (any(piece.center_of_mass_mm) or piece.inertia_g_mm2)
+        for piece in pieces
+    )
 
 
 def choose_engine(wanted: str | None, settling: int = 0) -> str:
