@@ -1,4 +1,4 @@
-"""Level pieces as rectangles between two heights, and which of them lie on which.
+"""Level pieces as outlines between two heights, and which of them lie on which.
 
 This is a quick and cautious view of what `contacts.py` finds exactly: it promises no contact that is not found there,
 and rules out none that is.
@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from msgspec import Struct, field
 
 from turmbau.base.tolerances import BEARING_GAP_MM, OVERLAP_MM, ROUNDING_MM, STANDS_MM, UNEVENNESS
+from turmbau.geometry.flats import Build, Disc, Flat, build_of, overlap_of
 from turmbau.geometry.graphs import components
 from turmbau.geometry.polygons import Point, Polygon, Rectangle
 from turmbau.scene.pieces import Piece
@@ -20,10 +21,14 @@ _SEAT_PER_SWAY = 100  # a swaying piece needs this much more, or an edge might s
 _GAP_PER_SWAY = 3  # a gap is measured along a tilted normal, and that adds to the sway of the corners
 
 
-class Slab(Rectangle, eq=False):
+class Slab(Struct, eq=False):
     """A piece, set exactly level about its centre."""
 
     piece: Piece
+    outline: Rectangle
+    """It holds all of the piece."""
+    flat: Flat
+    """It lies within the underside and the top face. For a sharp box, it is the outline itself."""
     slope: float
     """The sine of the angle by which the piece itself is off level."""
     bottom: float
@@ -35,7 +40,7 @@ class Slab(Rectangle, eq=False):
 
 
 class Seat(Struct, eq=False):
-    """Where a slab's underside is over a top face, or over the floor."""
+    """Where a slab's flat is over another's, or over the floor."""
 
     upper: Slab
     lower: Slab | None
@@ -46,12 +51,18 @@ class Seat(Struct, eq=False):
     """The heights between which its contact lies."""
 
     def room_around(self, point: Point) -> float:
-        room = self.upper.room_around(point)
-        return min(room, self.lower.room_around(point)) if self.lower else room
+        room = self.upper.flat.room_around(point)
+        return min(room, self.lower.flat.room_around(point)) if self.lower else room
 
     def patch(self, inset_mm: float) -> Polygon:
-        outline = self.upper.outline(inset_mm)
-        return self.lower.clip(outline, inset_mm) if self.lower else outline
+        """It lies within the contact."""
+        patch = self.upper.flat.outline(inset_mm)
+        return self.lower.flat.clip(patch, inset_mm) if self.lower else patch
+
+    def bounds(self, outset_mm: float) -> Polygon:
+        """They hold the contact, wherever a round edge might roll."""
+        bounds = self.upper.outline.outline(-outset_mm)
+        return self.lower.outline.clip(bounds, -outset_mm) if self.lower else bounds
 
 
 class Stack(Struct, frozen=True, eq=False):
@@ -72,14 +83,16 @@ class Stack(Struct, frozen=True, eq=False):
 
 
 def level_stack(pieces: Sequence[Piece]) -> Stack | None:
-    """None unless every piece is level, or as nearly so as a settled one."""
-    slabs = []
+    """None unless every piece has a flat below and above, and is level, or as nearly so as a settled one."""
+    slabs, radius_mm = [], 0.0
     for piece in pieces:
-        if not (slab := _slab(piece)):
+        if not ((build := build_of(piece.solid)) and (slab := _slab(piece, build))):
             return None
         slabs.append(slab)
+        if build.radius_mm > radius_mm:
+            radius_mm = build.radius_mm
     slope = max([slab.slope for slab in slabs], default=0.0)
-    sway_mm = slope * 2 * max((piece.solid.radius_mm for piece in pieces), default=0.0) + ROUNDING_MM
+    sway_mm = slope * 2 * radius_mm + ROUNDING_MM
     if sway_mm > BEARING_GAP_MM:
         return None
     slabs.sort(key=lambda slab: slab.bottom)
@@ -87,16 +100,24 @@ def level_stack(pieces: Sequence[Piece]) -> Stack | None:
     return Stack(slabs[::-1], slope, sway_mm)
 
 
-def _slab(piece: Piece) -> Slab | None:
-    (first, second, third), (a, b, c) = axes(piece.rotation), piece.solid.box_halves
-    for plumb, (cos, sin, _), half_length, half_width, half_height in (
-        (third, first, a, b, c),
-        (first, second, b, c, a),
-        (second, third, c, a, b),
+def _slab(piece: Piece, build: Build) -> Slab | None:
+    (first, second, third), ((a, b, c), _, edge_mm, discs_mm) = axes(piece.rotation), build
+    for axis, plumb, (cos, sin, _), half_length, half_width, half_height in (
+        (2, third, first, a, b, c),
+        (0, first, second, b, c, a),
+        (1, second, third, c, a, b),
     ):
         if (slope := math.hypot(plumb[0], plumb[1])) <= UNEVENNESS:
             (x, y, z), heading = piece.position_mm, Point(cos, sin) / math.hypot(cos, sin)
-            return Slab(Point(x, y), heading, half_length, half_width, piece, slope, z - half_height, z + half_height)
+            outline = Rectangle(centre := Point(x, y), heading, half_length, half_width)
+            flat: Flat = outline
+            if discs_mm:
+                if not discs_mm[axis]:
+                    return None
+                flat = Disc(centre, discs_mm[axis])
+            elif edge_mm:
+                flat = Rectangle(centre, heading, half_length - edge_mm, half_width - edge_mm)
+            return Slab(piece, outline, flat, slope, z - half_height, z + half_height)
     return None
 
 
@@ -113,11 +134,13 @@ def _find_neighbours(upwards: list[Slab], sway_mm: float) -> None:
             above = upper.bottom - lower.top
             if above > reach_mm:
                 break
-            beside = lower.gap_beside(upper)
-            only_edges_meet = min(above, beside) >= doubt_mm - BEARING_GAP_MM
+            beside = lower.outline.gap_beside(upper.outline)
+            sharp = lower.flat is lower.outline and upper.flat is upper.outline
+            only_edges_meet = sharp and min(above, beside) >= doubt_mm - BEARING_GAP_MM
             if beside > reach_mm or only_edges_meet:
                 continue
-            if above >= -OVERLAP_MM and beside + narrowest_mm <= min(above, 0):
+            overlap = -beside if sharp else overlap_of(lower.flat, upper.flat)
+            if above >= -OVERLAP_MM and narrowest_mm - overlap <= min(above, 0):
                 upper.seats.append(Seat(upper, lower, above <= bearing_mm, *sorted((lower.top, upper.bottom))))
             else:
                 upper.flanking.append(lower)

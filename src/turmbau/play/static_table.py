@@ -68,12 +68,12 @@ def _what_stands(scene: Scene) -> Scene:
 
 
 def _stands(pieces: Sequence[Piece], scene: Scene) -> bool:
-    """It errs towards no, as on a knife's edge. Only a group with a leaning piece needs a linear program."""
+    """It errs towards no, as on a knife's edge. Only a group with a piece on no level flat needs a program."""
     # With `static_verdict` in its place, an environment takes 2.4 times as long for a step.
     if stack := level_stack(pieces):
         return not pieces or carries_its_weight(stack, scene)
     solids = solids_of(pieces)
-    leans = tilted(solids)
+    leans = tilted(solids) | [not (piece.is_sharp_box or level_stack([piece])) for piece in pieces]
     groups = [group for group in components(len(pieces), _bearing_pairs(solids, leans)) if leans[group].any()]
     rest = [piece for index, piece in enumerate(pieces) if not any(index in group for group in groups)]
     if rest and not ((stack := level_stack(rest)) and carries_its_weight(stack, scene)):

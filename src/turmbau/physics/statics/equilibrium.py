@@ -69,6 +69,7 @@ class Equilibrium:
         from turmbau.physics.statics.programs import Program  # late: HiGHS takes 9 ms, and most verdicts need none
 
         self._pieces, self._solids, self._contacts = pieces, solids_of(pieces), contacts
+        self._centres = np.array([piece.mass_centre_mm for piece in pieces])
         down, masses = np.array(table.down), np.array([piece.mass_g for piece in pieces])
         across = np.array([0.0, 1.0, 0.0]) - down * down[1]
         across /= np.linalg.norm(across)
@@ -89,7 +90,7 @@ class Equilibrium:
         # Where a contact has no friction, all its edges are the same.
         point, edge = np.nonzero((frictions[contact_of_point, None] > 0) | (np.arange(edges.shape[1]) == 0))
         contact = contact_of_point[point]
-        levers = (points[point, None] - solids.centres[pairs[contact]]) / _LEVER_MM
+        levers = (points[point, None] - self._centres[pairs[contact]]) / _LEVER_MM
         forces = edges[contact, edge, None] * _ACTION_AND_REACTION
         values = np.concatenate([forces, cross(levers, forces)], axis=2)
         return contact, (6 * pairs[contact, :, None] + np.arange(6)).reshape(-1, 12), values.reshape(-1, 12)
@@ -156,7 +157,7 @@ class Equilibrium:
         for contact, load in zip(self._contacts, loads, strict=True):
             middle = contact.points.mean(axis=0)
             upper, lower = (
-                twists[side, 0] + cross(twists[side, 1], (middle - self._solids.centres[side]) / _LEVER_MM)
+                twists[side, 0] + cross(twists[side, 1], (middle - self._centres[side]) / _LEVER_MM)
                 for side in (contact.upper, contact.lower)
             )
             slip = float(np.linalg.norm(cross(upper - lower, contact.normal)))

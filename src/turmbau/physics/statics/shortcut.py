@@ -11,6 +11,7 @@ from turmbau.base.arrays import Floats, Ints
 from turmbau.base.tolerances import KNIFE_EDGE_MM, MOST_IMBALANCE, SLOPED_SEAT, TINY
 from turmbau.geometry.polygons import Point, convex_hull, distance_outside
 from turmbau.geometry.stacks import Seat, Slab, Stack, level_stack
+from turmbau.scene.materials import friction_between
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import ZERO
@@ -44,6 +45,12 @@ def _downhill(scene: Scene) -> Point:
     return Point(x, y) / -z
 
 
+def _frictions(stack: Stack, scene: Scene) -> list[float]:
+    """Of each material on itself and on the table. That of a mixed pair lies between them."""
+    samples = {slab.piece.friction: slab.piece for slab in stack.slabs}.values()
+    return [friction_between(scene, piece, other) for piece in samples for other in (piece, None)] or [scene.friction]
+
+
 class _Load(Struct):
     """A mass, and its moment about the origin when each part is lowered to the floor along a plumb line."""
 
@@ -52,8 +59,8 @@ class _Load(Struct):
 
     @staticmethod
     def of(slab: Slab, downhill: Point) -> "_Load":
-        piece = slab.piece
-        return _Load(piece.mass_g, piece.mass_g * (slab.centre + piece.position_mm[2] * downhill))
+        mass_g, (x, y, z) = slab.piece.mass_g, slab.piece.mass_centre_mm
+        return _Load(mass_g, mass_g * (Point(x, y) + z * downhill))
 
     def add(self, other: "_Load") -> None:
         self.mass_g += other.mass_g
@@ -84,7 +91,7 @@ def _has_a_part_that_falls(stack: Stack, scene: Scene) -> bool:
     if any(not (slab.seats or slab.flanking) for slab in stack.slabs):
         return True
     slope = _downhill(scene)
-    friction = _MOST_FRICTION * max(scene.friction, scene.floor_friction) + SLOPED_SEAT
+    friction = _MOST_FRICTION * max(_frictions(stack, scene)) + SLOPED_SEAT
     return any(_tips(part, slope, friction, stack.sway_mm) for part in _upper_parts(stack, slope))
 
 
@@ -119,7 +126,7 @@ def _tips(part: _Part, downhill: Point, friction: float, sway_mm: float) -> bool
     # A seat above or below the line of turning also slips, and must open by its friction times that.
     slip_mm = (highest - lowest) / 2 + sway_mm
     overhang_mm = friction * slip_mm + KNIFE_EDGE_MM
-    base = convex_hull(corner for seat in part.seats for corner in seat.patch(inset_mm=-2 * sway_mm))
+    base = convex_hull(corner for seat in part.seats for corner in seat.bounds(outset_mm=2 * sway_mm))
     return distance_outside(base, centre) > overhang_mm
 
 
@@ -130,7 +137,7 @@ def carries_its_weight(stack: Stack, scene: Scene) -> bool:
     centre as its weight and the forces on it. Any such set of forces solves the cautious program too.
     """
     steepest = math.tan(math.radians(scene.table.tilt_deg) + stack.slope)
-    if steepest > _SURE_FRICTION * min(scene.friction, scene.floor_friction) + TINY:
+    if steepest > _SURE_FRICTION * min(_frictions(stack, scene)) + TINY:
         return False
     seats = [[seat for seat in slab.seats if seat.bearing] for slab in stack.slabs]
     if not all(seats):
@@ -184,7 +191,7 @@ def _seats_can_share_the_load(stack: Stack, seats: list[list[Seat]], downhill: P
 
 def _effects(stack: Stack, pairs: Ints, points: Floats, downhill: Point) -> Floats:
     """(points, 3 × pieces): the lift and the two moments that a unit force between (upper, lower) gives each piece."""
-    centres = np.array([*(slab.piece.position_mm for slab in stack.slabs), ZERO])
+    centres = np.array([*(slab.piece.mass_centre_mm for slab in stack.slabs), ZERO])
     levers = points[:, None] - centres[pairs]
     on_pair = np.ones((len(points), 2, 3))
     on_pair[..., 1:] = levers[..., :2] + levers[..., 2:] * (downhill.real, downhill.imag)

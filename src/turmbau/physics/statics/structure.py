@@ -15,6 +15,7 @@ from turmbau.geometry.orientation import tilted
 from turmbau.geometry.posing import solids_of
 from turmbau.physics.statics.equilibrium import MOST_FOR_SIMPLEX, Equilibrium, Joint, Limit
 from turmbau.physics.statics.shortcut import MOST_WITH_FRICTION, Shortcut
+from turmbau.scene.materials import friction_between
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 
@@ -63,8 +64,9 @@ class Structure:
         return [contact for contact in self._possible_contacts if not contact.doubtful]
 
     def _frictions(self, contacts: list[Contact]) -> Floats:
-        scene = self._scene
-        return np.array([scene.floor_friction if contact.lower == FLOOR else scene.friction for contact in contacts])
+        scene, pieces = self._scene, self._pieces
+        pairs = ((pieces[each.upper], None if each.lower == FLOOR else pieces[each.lower]) for each in contacts)
+        return np.array([friction_between(scene, *pair) for pair in pairs])
 
     def _program(self, frictions: Floats, sides: int) -> Equilibrium:
         return Equilibrium(self._pieces, self._scene.table, self._contacts, frictions, sides)
