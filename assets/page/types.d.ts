@@ -112,6 +112,7 @@ interface Card {
 }
 
 interface Dice {
+  kind: string;
   needed: number;
   thrown: [number, string][];
   tower: string[];

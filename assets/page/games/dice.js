@@ -52,6 +52,7 @@ export function side() {
   return [
     make("div.faces", {}, make("div.needed", {}, make("span.quiet", {}, tr("Needed")), dieFace(dice.needed)), thrown),
     make("div.row.mischief", {}, mischief),
+    make("p.kind.quiet.aside", {}, dice.kind),
     make(
       "ol.news.aside",
       {},

@@ -14,7 +14,7 @@ from turmbau.base.errors import InputError, located
 from turmbau.base.files import read_text
 from turmbau.base.json_text import parse_json
 from turmbau.base.records import Record, as_record, build, plain_record, require_known_keys
-from turmbau.base.sizes import Sizes
+from turmbau.base.sizes import Sizes, require_flats
 from turmbau.base.spelling import shortened, word
 
 PAIRS = ("paper_mm", "box_sides_mm", "foundation_card_mm")
@@ -51,23 +51,33 @@ def _read_set_file(path: Path) -> Record:
 
 
 def changed_sizes(entries: Record, usual: Sizes) -> Sizes:
-    """Unless they are given too, a brick's length follows its width, and each mass follows its piece's volume."""
+    """Unless they are given too, a brick's length and each radius follow the width, and each mass the volume.
+
+    Dice that are given a radius and no style are rounded, and those with a radius of 0 are sharp.
+    """
     for key, value in entries.items():
         if key not in PAIRS and (isinstance(value, list) or re.search("[,:]", str(value))):
-            raise InputError(f"{key}: give one number, such as 12.5; only a study sweeps several")
+            one = "one style, such as rounded" if key == "die_style" else "one number, such as 12.5"
+            raise InputError(f"{key}: give {one}; only a study sweeps several")
     pairs = {key: re.split("[x×,]", value) for key, value in entries.items() if key in PAIRS and isinstance(value, str)}
     given = msgspec.to_builtins(usual) | entries | pairs
     own = build(Sizes, given)
-    widening = own.brick_width_mm / usual.brick_width_mm
+    widening, growth = own.brick_width_mm / usual.brick_width_mm, own.die_edge_mm / usual.die_edge_mm
     length_mm = own.brick_length_mm if "brick_length_mm" in entries else usual.brick_length_mm * widening
     if length_mm < own.brick_width_mm:
         raise InputError("brick_length_mm must be at least brick_width_mm")
     following = {
         "brick_length_mm": length_mm,
         "brick_mass_g": usual.brick_mass_g * widening**2 * length_mm / usual.brick_length_mm,
-        "die_mass_g": usual.die_mass_g * (own.die_edge_mm / usual.die_edge_mm) ** 3,
+        "die_mass_g": usual.die_mass_g * growth**3,
+        "brick_edge_radius_mm": usual.brick_edge_radius_mm * widening,
+        "die_edge_radius_mm": usual.with_dice("rounded").die_edge_radius_mm * growth,
     }
-    return build(Sizes, given | {key: round(value, 9) for key, value in following.items() if key not in entries})
+    if "die_edge_radius_mm" in entries and ("die_style" not in entries or own.die_style == "rounded"):
+        given["die_style"] = "rounded" if own.die_edge_radius_mm else "casino"
+    own = build(Sizes, given | {key: round(value, 9) for key, value in following.items() if key not in entries})
+    require_flats(own)
+    return own
 
 
 def own_set(given: Any, usual: Sizes, called: str = "set") -> Sizes:

@@ -8,7 +8,7 @@ import msgspec
 from turmbau.base.errors import InputError, located
 from turmbau.base.files import copy_atomically, read_text
 from turmbau.base.records import as_record, build, open_record, save_record
-from turmbau.base.sizes import ASSUMED, Sizes
+from turmbau.base.sizes import ASSUMED, Sizes, require_flats
 
 FORMAT = "turmbau-settings"
 VERSION = 1
@@ -43,8 +43,12 @@ def load_settings(path: Path | None = None) -> Settings:
         record = open_record(text, FORMAT, VERSION)
         if "sizes" in record:  # one's own set may differ in only some of them
             with located("sizes"):
-                record["sizes"] = msgspec.to_builtins(ASSUMED) | as_record(record["sizes"])
-        return build(Settings, record)
+                assumed = msgspec.to_builtins(ASSUMED)
+                del assumed["die_edge_radius_mm"]  # it follows the die's edge
+                record["sizes"] = assumed | as_record(record["sizes"])
+        settings = build(Settings, record)
+        require_flats(settings.sizes or ASSUMED)
+        return settings
 
 
 def save_settings(settings: Settings) -> None:

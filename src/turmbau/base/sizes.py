@@ -6,11 +6,16 @@ from typing import Annotated, Literal, get_args
 import msgspec
 
 from turmbau.base.errors import InputError
+from turmbau.base.language import marked, tr
 from turmbau.base.resources import asset
+from turmbau.base.tolerances import ROUNDING_MM
 
 MAX_BOUNCE = 0.7
 DieStyle = Literal["casino", "rounded", "cut_corners"]
 DIE_STYLES: tuple[DieStyle, ...] = get_args(DieStyle)
+_USUAL_DIE_RADIUS_EDGES = 1 / 16
+_MOST_RADIUS_WIDTHS = 1 / 3  # it leaves a flat as wide as that; on a narrower one nothing can be stacked
+_UNSTATED = -1.0
 _Radius = Annotated[float, msgspec.Meta(ge=0, le=500)]
 _Positive = Annotated[float, msgspec.Meta(ge=1, le=1000)]
 _Mass = Annotated[float, msgspec.Meta(ge=0.001, le=1e5)]
@@ -30,9 +35,29 @@ class Sizes(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     restitution: Annotated[float, msgspec.Meta(ge=0, le=MAX_BOUNCE)]
     # Sets in older files do not state these.
     die_style: DieStyle = "casino"
-    die_edge_radius_mm: _Radius = 2.0
-    """Of a rounded die."""
+    die_edge_radius_mm: _Radius = _UNSTATED
+    """Of a rounded die. By default, the usual share of its edge."""
     brick_edge_radius_mm: _Radius = 0.0
+
+    def __post_init__(self) -> None:
+        if self.die_edge_radius_mm == _UNSTATED:
+            msgspec.structs.force_setattr(self, "die_edge_radius_mm", _USUAL_DIE_RADIUS_EDGES * self.die_edge_mm)
+
+    def with_dice(self, style: DieStyle | None) -> "Sizes":
+        """None keeps its own. Where its own have a radius of 0, rounded ones get the usual one."""
+        if style is None:
+            return self
+        radius_mm = self.die_edge_radius_mm or _USUAL_DIE_RADIUS_EDGES * self.die_edge_mm
+        return msgspec.structs.replace(self, die_style=style, die_edge_radius_mm=radius_mm)
+
+
+def require_flats(sizes: Sizes) -> None:
+    """Refuse a set whose pieces are too round to play with."""
+    for key, width in (("die_edge_radius_mm", "die_edge_mm"), ("brick_edge_radius_mm", "brick_width_mm")):
+        radius_mm, most_mm = getattr(sizes, key), _MOST_RADIUS_WIDTHS * getattr(sizes, width)
+        if radius_mm > most_mm + ROUNDING_MM:
+            told = marked("{key}: {radius:g} is too large; it can be at most a third of {width} ({size:g})")
+            raise InputError(tr(told, key=key, radius=radius_mm, width=width, size=getattr(sizes, width)))
 
 
 def _read(path: Path) -> Sizes:

@@ -44,7 +44,7 @@ def _own_set(context: click.Context, option: click.Parameter, given: tuple[str, 
     return own_set.own_set(given, ASSUMED, "--set")
 
 
-SET_HELP = "Your own set: a file, or a size, a mass, the friction or the bounce, such as die_edge_mm=12. Repeat it."
+SET_HELP = "Your own set: a file, or a size, a radius, a mass, friction or bounce, such as die_edge_mm=12. Repeat it."
 own_set = click.option("--set", "sizes", metavar="FILE|KEY=VALUE", multiple=True, callback=_own_set, help=SET_HELP)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from turmbau.base.own_set import own_set
 from turmbau.base.sizes import Sizes
 from turmbau.envs.common import ForOne, Mask, Observation, Step
 from turmbau.physics.episode import replay
@@ -20,6 +21,10 @@ _STEPS_ASIDE, _STEPS_AN_EDGE = 4, 16
 _ACROSS = 2 * _STEPS_ASIDE + 1
 AIMS = _ACROSS**2
 COLUMN_NUMBERS = 1 + 2 * DICE
+
+
+def with_named_dice(sizes: Sizes, dice: str | None) -> Sizes:
+    return own_set({"die_style": dice}, sizes, "dice")
 
 
 def aim_mm(action: int, column: Sequence[Piece], sizes: Sizes) -> tuple[float, float]:
@@ -48,10 +53,11 @@ def column_orbit(sizes: Sizes) -> Orbit:
 class DiceTower(ForOne):
     """A step sets one die, and earns 1 if it stays. The episode ends when a die falls, or with the last one."""
 
-    def __init__(self, hand: str | float = "normal", **options: Any) -> None:
+    def __init__(self, hand: str | float = "normal", dice: str | None = None, **options: Any) -> None:
         super().__init__(**options)
+        self._sizes = with_named_dice(self._sizes, dice)
         self._set_spaces(COLUMN_NUMBERS, AIMS)
-        self._steadiness = parse_steadiness(str(hand))
+        self._steadiness = parse_steadiness(str(hand), self._sizes)
 
     def _begin(self, seed: int) -> Step:
         self._rng, self._scene = random.Random(seed), dice_at([], sizes=self._sizes)

@@ -9,7 +9,7 @@ from pettingzoo.utils import OrderEnforcingWrapper
 from turmbau.base.processes import AtOnce
 from turmbau.base.records import choice
 from turmbau.envs.common import ForSeveral, Mask, Observation, Step, counted
-from turmbau.envs.dice_tower import AIMS, COLUMN_NUMBERS, aim_mm, column_numbers, column_orbit
+from turmbau.envs.dice_tower import AIMS, COLUMN_NUMBERS, aim_mm, column_numbers, column_orbit, with_named_dice
 from turmbau.games.starting import start_game
 from turmbau.play.core import MOST_SEATS
 from turmbau.play.dice import DICE, EDITIONS, MOST_THROWN, DiceSeat, DiceSetup, Stage, commands, parse_steadiness
@@ -32,13 +32,15 @@ class raw_env(ForSeveral):
         edition: str = "de",
         hand: str | float = "normal",
         most_turns: int = 500,
+        dice: str | None = None,
         **options: Any,
     ) -> None:
         players = counted("players", players, 1, MOST_SEATS)
         seats = players + counted("bots", bots, int(players == 1), MOST_SEATS - players)
         super().__init__(**options)
         self._set_spaces("wuerfelturm_v0", players, COLUMN_NUMBERS + 2 * _FACES + 1 + 2 * seats, _PASS + 1)
-        steadiness = parse_steadiness(str(hand))
+        self._sizes = with_named_dice(self._sizes, dice)
+        steadiness = parse_steadiness(str(hand), self._sizes)
         seated = [DiceSeat(f"Seat {seat}", seat >= players, steadiness) for seat in range(seats)]
         edition = choice("edition", edition, EDITIONS)
         self._setup = DiceSetup(seated, edition, False, engine=self._engine, quick=self._quick, sizes=self._sizes)

@@ -10,7 +10,7 @@ import msgspec
 from turmbau.base.errors import InputError, require_between, unknown
 from turmbau.base.language import tr
 from turmbau.base.records import Record, build, choice
-from turmbau.base.sizes import ASSUMED, Sizes
+from turmbau.base.sizes import ASSUMED, DieStyle, Sizes
 from turmbau.base.spelling import shortened, word
 from turmbau.bots.bricks.levels import LEVELS, crew_for
 from turmbau.bots.dice import DiceBot
@@ -45,6 +45,8 @@ class _DiceOptions(_Options):
     edition: str = "de"
     hand: Any = "normal"
     mischief: bool = True
+    dice: DieStyle | None = None
+    """None for those of the set."""
 
 
 class _BrickOptions(_Options):
@@ -62,9 +64,13 @@ def make_setup(game: str, options: Record, deck: object = None, sizes: Sizes = A
         if deck is not None:
             raise unknown("key", "deck", _DiceOptions.__struct_fields__)
         dice = build(_DiceOptions, options)
-        steadiness = parse_steadiness(",".join(map(str, dice.hand)) if isinstance(dice.hand, list) else str(dice.hand))
+        sizes = sizes.with_dice(dice.dice)
+        hand = ",".join(map(str, dice.hand)) if isinstance(dice.hand, list) else str(dice.hand)
+        steadiness = parse_steadiness(hand, sizes)
         seats = [DiceSeat(seat.name, seat.bot, steadiness) for seat in dice.seats]
         return DiceSetup(seats, word(dice.edition), dice.mischief, dice.seed, engine=dice.engine, sizes=sizes)
+    if options.get("dice") is not None:
+        raise InputError(tr("dice: only Würfelturm has dice; TowerBrix is played with bricks"))
     bricks = build(_BrickOptions, options)
     if not isinstance(deck, str | PathLike | Deck | None):
         raise InputError(tr("a deck is a name, a path or a Deck, not {value}", value=shortened(deck)))

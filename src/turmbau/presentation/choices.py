@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from turmbau.base.errors import unknown
 from turmbau.base.language import marked, tr
-from turmbau.base.sizes import ASSUMED, Sizes
+from turmbau.base.sizes import ASSUMED, DieStyle, Sizes
 from turmbau.bots.bricks.levels import LEVELS
 from turmbau.cards.challenges import Challenge, challenge, challenges
 from turmbau.cards.decks import Deck, built_in_decks, load_deck
@@ -39,6 +39,11 @@ _EDITIONS = {
     "de": marked("German: one throw a turn; the culprit takes what fell"),
     "en": marked("English: throw until nothing fits; the culprit takes the whole tower"),
     "fr": marked("French: as the German, but a bystander may join in"),
+}
+_DICE = {
+    "casino": marked("Casino dice: sharp edges, and the easiest to stack"),
+    "rounded": marked("Rounded dice: they roll on, and tip sooner"),
+    "cut_corners": marked("Dice with cut corners: each stands on a disc"),
 }
 OWN_FIGURES = "own"
 HANDS = {
@@ -73,6 +78,8 @@ class Choices(msgspec.Struct, frozen=True):
     edition: Literal["de", "en", "fr"] = "de"
     hand: Literal["steady", "normal", "shaky", "no-sway", "own"] = "normal"
     mischief: Literal["on", "off"] = "on"
+    dice: DieStyle | None = None
+    """None for those of the set."""
     own_deck: Deck | None = None
     own_hand: Steadiness | None = None
     value: int = 12
@@ -110,11 +117,13 @@ class Choices(msgspec.Struct, frozen=True):
             ("thumbs", tr("Thumbs"), translated(_THUMBS), bricks),
             ("bot_level", tr("Bots"), {name: tr(level.text) for name, level in LEVELS.items()}, bricks),
             ("edition", tr("Edition"), translated(_EDITIONS), not bricks),
+            ("dice", tr("Dice"), translated(_DICE), not bricks),
             ("hand", tr("Hands"), translated(hands), not bricks),
             ("mischief", tr("Mischief"), translated(_MISCHIEF), not bricks),
         ]
+        settled = replace(self, dice=self.dice or self.sizes.die_style)
         return [
-            Field(name, label, getattr(self, name), tuple(options.items()))
+            Field(name, label, getattr(settled, name), tuple(options.items()))
             for name, label, options, shown in rows
             if shown
         ]
@@ -127,8 +136,8 @@ class Choices(msgspec.Struct, frozen=True):
         if self.game == "dice":
             hand = STEADINESS_PRESETS.get(self.hand, self.own_hand or STEADINESS_PRESETS["normal"])
             players = [DiceSeat(seat.name, seat.bot, hand) for seat in seats]
-            mischief = self.mischief == "on"
-            return DiceSetup(players, self.edition, mischief, self.seed, self.table, self.engine, sizes=self.sizes)
+            mischief, sizes = self.mischief == "on", self.sizes.with_dice(self.dice)
+            return DiceSetup(players, self.edition, mischief, self.seed, self.table, self.engine, sizes=sizes)
         deck = self.own_deck if self.deck == _OWN_DECK and self.own_deck else load_deck(self.deck)
         return BrickSetup(
             team=tuple(seats),
@@ -160,7 +169,8 @@ def choices_of(setup: Setup) -> Choices:
     if isinstance(setup, DiceSetup):
         name = hand_name(hand := setup.seats[0].steadiness)
         own_hand, mischief = hand if name == OWN_FIGURES else None, "on" if setup.mischief else "off"
-        return replace(common, game="dice", edition=setup.edition, hand=name, own_hand=own_hand, mischief=mischief)
+        dice = replace(common, game="dice", edition=setup.edition, dice=setup.sizes.die_style)
+        return replace(dice, hand=name, own_hand=own_hand, mischief=mischief)
     built_in = setup.deck in built_in_decks()
     return replace(
         common,

@@ -22,6 +22,11 @@ _BUTTONS: dict[Command, str] = {
     commands.Decline(): marked("Decline"),
     GoOn(): marked("Go on"),
 }
+_KINDS = {
+    "casino": marked("Casino dice"),
+    "rounded": marked("Rounded dice"),
+    "cut_corners": marked("Dice with cut corners"),
+}
 HOME = Orbit(heading_deg=104, pitch_deg=27)
 CLOSE_UP_MM = 270.0
 
@@ -29,6 +34,10 @@ CLOSE_UP_MM = 270.0
 class PlayerLine(SeatLine, frozen=True):
     dice: int
     turn: bool
+
+
+def kind_of_dice(view: DiceView) -> str:
+    return tr(_KINDS[view.sizes.die_style])
 
 
 def player_lines(view: DiceView) -> list[PlayerLine]:

@@ -208,11 +208,15 @@ def box_solid(size_mm: Vector) -> Solid:
 
 def with_bricks_of(pieces: Iterable[Piece], sizes: Sizes) -> Sizes:
     """The set, with the commonest of these bricks in place of its own."""
-    bricks = sorted((min(each.size_mm), max(each.size_mm), each.mass_g) for each in pieces if each.kind == "brick")
+    bricks = sorted(
+        (min(each.size_mm), max(each.size_mm), each.mass_g, each.edge_radius_mm)
+        for each in pieces
+        if each.kind == "brick"
+    )
     if not bricks:
         return sizes
-    width_mm, length_mm, mass_g = Counter(bricks).most_common(1)[0][0]
-    return msgspec.structs.replace(sizes, brick_width_mm=width_mm, brick_length_mm=length_mm, brick_mass_g=mass_g)
+    keys = ("brick_width_mm", "brick_length_mm", "brick_mass_g", "brick_edge_radius_mm")
+    return msgspec.structs.replace(sizes, **dict(zip(keys, Counter(bricks).most_common(1)[0][0], strict=True)))
 
 
 def carried(pieces: Sequence[Piece], by_mm: Vector, turn_deg: float = 0.0) -> list[Piece]:

@@ -9,6 +9,7 @@ from turmbau.base.language import marked
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.scene.builders import block, brick, die
 from turmbau.scene.colors import COLORS, Color
+from turmbau.scene.flats import flat_of_die
 from turmbau.scene.model import Scene, scene_of, standard_paper, standard_tray
 from turmbau.scene.pieces import FACE_UP, Piece, carried
 from turmbau.scene.rotations import LYING, ZERO, Y, turn
@@ -31,10 +32,12 @@ def column(count: int = 21, *, sizes: Sizes = ASSUMED) -> Scene:
 
 def joint_margins_mm(offsets_mm: Sequence[Sequence[float]], *, sizes: Sizes = ASSUMED) -> list[float]:
     """In closed form, for each die of a column: how far the centre of mass from it up lies inside the joint below."""
-    half, margins = sizes.die_edge_mm / 2, [math.inf] * len(offsets_mm)
-    for line in zip(*offsets_mm, strict=True):
-        for level, here in enumerate(line):
-            below, centre = line[max(level - 1, 0)], sum(line[level:]) / (len(line) - level)
+    margins = [math.inf] * len(offsets_mm)
+    for along_x, along_y, half in flat_of_die(sizes).slabs:
+        line, total = [along_x * x + along_y * y for x, y in offsets_mm], 0.0
+        for count, level in enumerate(reversed(range(len(line))), 1):
+            total += line[level]
+            here, below, centre = line[level], line[max(level - 1, 0)], total / count
             margins[level] = min(margins[level], half - abs(centre - here), half - abs(centre - below))
     return margins
 

@@ -138,12 +138,23 @@ def _command(plan: Plan) -> str:
         flag, value = f"--{parameter.name.replace('_', '-')}", plan.parameters[parameter.name]
         if value != parameter.settle(None):
             words += [flag] if value is True else [flag, _listed(value, ",")]
+    for key, values in _set_of(plan).items():
+        words += ["--set", f"{key}={','.join(_listed(each, 'x') for each in values)}"]
+    return shlex.join(words)
+
+
+def _set_of(plan: Plan) -> dict[str, list[Any]]:
+    """The keys that are swept, and those that all its sets share but the assumed one does not."""
+    swept, stated = plan.sets[0][0], {}
     for key in ASSUMED.__struct_fields__:
         values = list(dict.fromkeys(getattr(sizes, key) for _, sizes in plan.sets))
-        is_swept = key in plan.sets[0][0]
-        if is_swept or (len(values) == 1 and values != [getattr(ASSUMED, key)]):
-            words += ["--set", f"{key}={','.join(_listed(each, 'x') for each in values)}"]
-    return shlex.join(words)
+        if key in swept:
+            stated[key] = plan.parameters[key]
+        elif len(values) == 1 and values != [getattr(ASSUMED, key)]:
+            stated[key] = values
+    if "die_edge_radius_mm" in stated and len(styles := {sizes.die_style for _, sizes in plan.sets}) == 1:
+        stated.setdefault("die_style", list(styles))  # a radius alone would round the dice
+    return stated
 
 
 def _listed(value: Any, between: str) -> str:

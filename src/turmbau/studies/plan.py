@@ -19,14 +19,14 @@ import msgspec
 from turmbau.base.errors import InputError, SetupError, located, unknown
 from turmbau.base.own_set import PAIRS, changed_sizes, set_entries
 from turmbau.base.resources import asset
-from turmbau.base.sizes import ASSUMED, Sizes
+from turmbau.base.sizes import ASSUMED, DIE_STYLES, Sizes
 from turmbau.physics.engines import ENGINES, choose_engine, installed_engines
 from turmbau.scene.file import scene_to_json
 from turmbau.scene.model import Scene
 from turmbau.studies.catalogue import find_study, source_of
 from turmbau.studies.design import Study, Values, sweep
 from turmbau.studies.own_study import Source
-from turmbau.studies.parameters import MOST_TRIALS, Parameter, count_of, number
+from turmbau.studies.parameters import MOST_TRIALS, Parameter, count_of, number, one_of
 from turmbau.studies.witnesses import choose_sample_engines, sample_verdicts
 
 _MOST_CASES, _MOST_SETS = 2000, 200
@@ -151,7 +151,8 @@ def make_plan(
 
 def _swept_sets(entries: dict[str, Any], usual: Sizes) -> tuple[dict[str, Any], list[tuple[Values, Sizes]]]:
     """The keys that have several values; and a set for every combination of those."""
-    lists = {key: Parameter(key, "", number(0, 1e5)).settle(entries[key]) for key in entries if key not in PAIRS}
+    readers = {key: one_of(DIE_STYLES) if key == "die_style" else number(0, 1e5) for key in entries if key not in PAIRS}
+    lists = {key: Parameter(key, "", read).settle(entries[key]) for key, read in readers.items()}
     combinations = [case.values for case in sweep(0, **lists)]
     if not 0 < len(combinations) <= _MOST_SETS:
         raise InputError(f"the sweep has {len(combinations)} sets; it needs from 1 to {_MOST_SETS}")

@@ -43,7 +43,7 @@ def _try_brick(rng: random.Random, style: str, piece: Piece, tower: list[Piece])
     if style == "on top":
         return lowered(piece, tower, 1000)
     foot = rng.choice([0, max(near.bottoms[0], 0)])
-    slid = _slid_in(piece.moved((x, y, foot + solids_of([piece]).extents[0, 2])), way_deg, tower)
+    slid = _slid_in(piece.moved((x, y, foot - solids_of([piece]).bottoms[0])), way_deg, tower)
     return slid and lowered(slid, tower, slid.position_mm[2])
 
 

@@ -8,7 +8,7 @@ import click
 
 from turmbau.base.errors import InputError
 from turmbau.base.processes import AtOnce
-from turmbau.base.sizes import Sizes
+from turmbau.base.sizes import DIE_STYLES, Sizes
 from turmbau.base.spelling import word
 from turmbau.bots.bricks.levels import LEVELS
 from turmbau.cli import options
@@ -32,6 +32,7 @@ dice_choices = options.several(
         default="normal",
         help="steady, normal, shaky, no-sway; the height at which your towers fall; or SWAY,AIM,RELEASE.",
     ),
+    click.option("--dice", metavar="|".join(DIE_STYLES), help="The kind of dice. By default your set's, or casino."),
     click.option("--mischief/--no-mischief", default=True, help="Allow pushing, blowing and shaking."),
 )
 _LEVELS = " ".join(f"{level.text}." for level in LEVELS.values())
@@ -41,6 +42,7 @@ brick_choices = options.several(
     click.option("--challenge", type=int, help="Play the challenge with this number instead."),
     options.deck,
     click.option("--filtered/--no-filtered", default=True, help="Pass over hands that the solver cannot build."),
+    click.option("--dice", hidden=True),  # so that the refusal can say why
 )
 _playing = options.several(
     click.option(
@@ -95,6 +97,7 @@ def dice(**given: Any) -> None:
                 "hands": {seat.name: seat.dice for seat in view.seats},
                 "tower": [die.face_up for die in view.tower],
                 "edition": view.edition,
+                "dice": view.sizes.die_style,
                 "seed": given["seed"],
                 "engine": view.engine,
             }
@@ -103,7 +106,7 @@ def dice(**given: Any) -> None:
         click.echo("\n".join(event_line(event, view.seats) for event in view.events))
         click.echo(
             f"Turns: {view.turns}. Collapses: {view.collapses}. Dice in the tower: {len(view.tower)}. "
-            f"Engine: {view.engine}. Seed: {given['seed']}."
+            f"Kind of dice: {view.sizes.die_style}. Engine: {view.engine}. Seed: {given['seed']}."
         )
 
 

@@ -22,6 +22,7 @@ def dice_words(view: DiceView, allows: Allows) -> Sections:
         "status": replace(status, title=title, offers=as_moves(status.offers)),
         "seats": dice.player_lines(view),
         "dice": {
+            "kind": dice.kind_of_dice(view),
             "needed": view.needed,
             "thrown": [] if view.fall else sorted((die.face_up, die.id) for die in view.thrown),
             "tower": [die.id for die in view.tower],

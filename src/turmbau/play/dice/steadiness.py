@@ -8,7 +8,9 @@ import numpy as np
 
 from turmbau.base.errors import InputError, require_between, unknown
 from turmbau.base.language import tr
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.physics.ticks import TICK_S
+from turmbau.scene.flats import flat_of_die
 from turmbau.scene.rotations import Vector
 
 
@@ -31,14 +33,15 @@ class Steadiness:
         return Steadiness(round(3.2 * factor, 2), round(2.4 * factor, 2), round(32.0 * factor, 1))
 
     @staticmethod
-    def falling_at(dice: float) -> "Steadiness":
-        """That of a player whose towers typically fall at about this height."""
+    def falling_at(dice: float, sizes: Sizes = ASSUMED) -> "Steadiness":
+        """That of a player whose towers typically fall at about this height, with the set's kind of dice."""
         require_between(tr("the height at which towers fall"), dice, FIT_RANGE[0], FIT_RANGE[1])
         heights, factors = zip(*_FALL_HEIGHTS, strict=True)
-        return Steadiness.scaled(math.exp(np.interp(math.log(dice), np.log(heights), np.log(factors))))
+        with_sharp_dice = math.exp(np.interp(math.log(dice), np.log(heights), np.log(factors)))
+        return Steadiness.scaled(with_sharp_dice * math.sqrt(flat_of_die(sizes).area_mm2) / sizes.die_edge_mm)
 
 
-# The median die at which a bot's tower falls, against `Steadiness.scaled`'s factor; benchmarks/dice.py checks it.
+# The median sharp die at which a bot's tower falls, by `Steadiness.scaled`'s factor; benchmarks/dice.py checks it.
 _FALL_HEIGHTS = ((5, 1.7), (9, 1.26), (11, 1.1), (14, 0.97), (21, 0.82))
 FIT_RANGE = (_FALL_HEIGHTS[0][0], _FALL_HEIGHTS[-1][0])
 STEADINESS_PRESETS = {
@@ -49,7 +52,7 @@ STEADINESS_PRESETS = {
 }
 
 
-def parse_steadiness(text: str) -> Steadiness:
+def parse_steadiness(text: str, sizes: Sizes = ASSUMED) -> Steadiness:
     """A preset's name, the height at which one's towers fall, or three figures between commas or slashes."""
     name = text.strip().lower().replace(" ", "-")
     if name in STEADINESS_PRESETS:
@@ -60,7 +63,7 @@ def parse_steadiness(text: str) -> Steadiness:
         raise unknown("hand", text, (*STEADINESS_PRESETS, tr("a number of dice"), "SWAY,AIM,RELEASE")) from None
     if len(numbers) not in (1, 3):
         raise InputError(tr("hand {text!r}: give one number of dice, or three figures: SWAY,AIM,RELEASE", text=text))
-    return Steadiness(*numbers) if len(numbers) == 3 else Steadiness.falling_at(numbers[0])
+    return Steadiness(*numbers) if len(numbers) == 3 else Steadiness.falling_at(numbers[0], sizes)
 
 
 AIMING_S = 0.6  # how long a bot holds a die over the tower

@@ -38,7 +38,7 @@ def _hand_names(value: object) -> str:
 
 def _hands(given: Values) -> list[Steadiness]:
     """In the order of play. The last one named also goes to the seats after it."""
-    named = [parse_steadiness(name) for name in given["hand"].split("+")]
+    named = [parse_steadiness(name, given["set"]) for name in given["hand"].split("+")]
     return named + named[-1:] * int(given["players"] - len(named))
 
 

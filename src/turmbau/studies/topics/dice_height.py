@@ -53,7 +53,7 @@ def _let_go(given: Values, rng: random.Random, scene: Scene) -> Scene:
 
 def _by_hand(given: Values, rng: random.Random, scene: Scene) -> Scene:
     """As a bot does it in the game, where a die that only slips off is set again."""
-    steadiness, slips = parse_steadiness(given["hand"]), 0
+    steadiness, slips = parse_steadiness(given["hand"], given["set"]), 0
     while len(dice := scene.pieces) < given["dice"] and slips < _MOST_SLIPS:
         actions = placement(_BY, dice, sound_aim(dice), steadiness, rng, given["set"])
         after = replay(scene, actions, engine=given["engine"]).world.scene

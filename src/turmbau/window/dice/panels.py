@@ -13,7 +13,7 @@ from turmbau.hand.gestures import Deed
 from turmbau.play.core import LONGEST_NAME
 from turmbau.play.dice import BYSTANDER, MOST_THROWN, DiceView, Stage, commands, dice_count, event_line, seat_name
 from turmbau.play.messages import name_of
-from turmbau.presentation.dice import PlayerLine, player_lines
+from turmbau.presentation.dice import PlayerLine, kind_of_dice, player_lines
 from turmbau.presentation.glows import BYSTANDER_PAINT
 from turmbau.presentation.instructions import DEEDS
 from turmbau.presentation.parts import Offer
@@ -61,7 +61,8 @@ class SeatPanel(QWidget):
         self._news, self._news_shown = QPlainTextEdit(readOnly=True), 0
         self._news.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._news.setMinimumHeight(48)
-        self.setLayout(column(scrolling(column(self._frames, self._news, margin=8))))
+        self.kind = label(role="quiet")
+        self.setLayout(column(scrolling(column(self._frames, self.kind, self._news, margin=8))))
         self.setFixedWidth(262)
 
     @property
@@ -73,6 +74,7 @@ class SeatPanel(QWidget):
         self._news_shown = 0
 
     def show_view(self, view: DiceView, seats_here: Sequence[int]) -> None:
+        self.kind.setText(kind_of_dice(view))
         lines = player_lines(view)
         if (dice := view.unclaimed) is not None:
             name, count = seat_name(BYSTANDER, ()), dice_count(dice) if dice else ""

@@ -6,6 +6,7 @@ from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QDoubleSpinBox, QSpinBox
 
 from turmbau.base.language import language, tr
+from turmbau.base.sizes import Sizes
 from turmbau.games.starting import Setup
 from turmbau.play.core import MOST_SEATS
 from turmbau.play.dice import FEWEST_SEATS, FIT_RANGE, STEADINESS_PRESETS, DiceSeat, DiceSetup, Steadiness
@@ -15,7 +16,8 @@ from turmbau.window.widgets.setup_screen import SeatRow, SetupScreen
 
 
 class DiceSetupScreen(SetupScreen):
-    def __init__(self) -> None:
+    def __init__(self, sizes: Sizes) -> None:
+        self._own_set = sizes
         self.hands = [choice_box(translated(HANDS), "normal") for _ in range(MOST_SEATS)]
         self.figures = [
             QDoubleSpinBox(prefix=f"{name} ", suffix=f" {unit}", maximum=most, singleStep=most / 100)
@@ -31,9 +33,26 @@ class DiceSetupScreen(SetupScreen):
         super().__init__(FEWEST_SEATS, rows, self._figure_rows)
         for hand in self.hands:
             hand.currentIndexChanged.connect(self._show)
-        self.falls_at.valueChanged.connect(lambda dice: self._show_figures(Steadiness.falling_at(dice)))
+        self.falls_at.valueChanged.connect(lambda: self._show_figures(self._fitted))
+        self.show_setup(DiceSetup(sizes=sizes))
         self.falls_at.setValue(12)
-        self.show_setup(DiceSetup())
+
+    @property
+    def _fitted(self) -> Steadiness:
+        return Steadiness.falling_at(self.falls_at.value(), self._own_set.with_dice(self._choices.dice))
+
+    def _choose(self, name: str, value: str) -> None:
+        """Figures that were fitted stay so, with other dice."""
+        were_fitted = self._own_figures == self._fitted
+        super()._choose(name, value)
+        if were_fitted:
+            self._show_figures(self._fitted)
+
+    def follow_set(self, sizes: Sizes) -> None:
+        """If it has another kind of dice than before, those are chosen."""
+        before, self._own_set = self._own_set, sizes
+        if sizes.die_style != before.die_style:
+            self._choose("dice", sizes.die_style)
 
     @property
     def _own_figures(self) -> Steadiness:

@@ -49,10 +49,12 @@ class CurrentGame:
         return not self.game.over if self.game else autosave_is_unfinished(self._shared.folder)
 
     def start(self, setup: Setup) -> None:
-        shared = self._shared
+        shared, style = self._shared, setup.sizes.die_style
         setup = replace(setup, engine=shared.engine, table=shared.table, sizes=shared.sizes)
         if isinstance(setup, BrickSetup):
             setup = replace(setup, grazing_touches=shared.settings.grazing_touches)
+        else:
+            setup = replace(setup, sizes=shared.sizes.with_dice(style))
         self._replace_with(saving.Recorder(start_game(setup, shared.worker, watched=True)))
 
     def rematch(self) -> None:

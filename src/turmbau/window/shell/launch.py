@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from turmbau.base import system
@@ -13,6 +14,7 @@ from turmbau.games.autosave import own_folder
 from turmbau.games.saving import SavedGame
 from turmbau.games.starting import Setup
 from turmbau.geometry.loading import load_scene
+from turmbau.play.dice import DiceSetup
 from turmbau.play.worker import background_worker
 from turmbau.scene.model import Scene
 
@@ -66,6 +68,8 @@ def run(
     speak(settings.language)
     with background_worker() as worker, own_folder() as folder, stopped_by_signals(app):
         sizes = (settings.sizes or ASSUMED) if sizes is ASSUMED else sizes
+        if isinstance(setup, DiceSetup) and setup.sizes is ASSUMED:  # neither a set nor a kind of dice was given
+            setup = replace(setup, sizes=sizes)
         window = MainWindow(Shared(worker, settings, engine=engine, sizes=sizes, folder=folder))
         window.show()
         if unread:

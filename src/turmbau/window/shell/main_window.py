@@ -85,7 +85,7 @@ class MainWindow(QMainWindow):
 
     def _make_screens(self) -> None:
         self.sandbox_screen, self.invite_screen = SandboxScreen(self.shared), InviteScreen(self.hosting)
-        self.dice_setup, self.dice_screen = DiceSetupScreen(), DiceScreen(self.shared)
+        self.dice_setup, self.dice_screen = DiceSetupScreen(self.shared.sizes), DiceScreen(self.shared)
         self.brick_setup, self.brick_screen = BrickSetupScreen(), BrickScreen(self.shared)
         self.replay_screen = ReplayScreen()
         self.result_screen = ResultScreen(partial(self._try, self._rematch), self._go_home)
@@ -273,12 +273,13 @@ class MainWindow(QMainWindow):
         self.shared.speaker.muted = not settings.sound
         if settings.sizes != before.sizes:  # until then, a set from the command line stands in for them
             self.shared.sizes = settings.sizes or ASSUMED
+            self.dice_setup.follow_set(self.shared.sizes)
         if any(getattr(settings, name) != getattr(before, name) for name in ("sizes", "surface", "grazing_touches")):
             self.hosting.follow_settings()
         if settings.language != before.language:
             speak(settings.language)
             self._remake_screens()
-        self.dice_setup.show_steadiness(parse_steadiness(settings.hand))
+        self.dice_setup.show_steadiness(parse_steadiness(settings.hand, self.shared.sizes))
 
     def _remake_screens(self) -> None:
         """In the present language, each going on where it was."""

@@ -6,12 +6,20 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QWidget
 
 from turmbau.base.language import tr
+from turmbau.base.own_set import changed_sizes
 from turmbau.base.settings import Settings, save_settings
-from turmbau.base.sizes import ASSUMED
+from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.play.dice import STEADINESS_PRESETS, parse_steadiness
 from turmbau.window.sandbox.tool_panel import surface_choice
 from turmbau.window.widgets.basics import button, choice_box, column, label, row
 from turmbau.window.widgets.dialogs import Dialog, Refusal
+
+_SIZES = ("die_edge_mm", "die_mass_g", "brick_width_mm", "brick_mass_g", "die_edge_radius_mm", "brick_edge_radius_mm")
+
+
+def _size_box(name: str, value: float) -> QDoubleSpinBox:
+    least, step = (0, 0.1) if "radius" in name else (1, 1)
+    return QDoubleSpinBox(minimum=least, maximum=200, singleStep=step, suffix=f" {name.rsplit('_', 1)[1]}", value=value)
 
 
 class SettingsDialog(Dialog):
@@ -27,10 +35,8 @@ class SettingsDialog(Dialog):
         self.grazing = QCheckBox(tr("Bricks that meet only along an edge do touch"))
         self.grazing.setChecked(settings.grazing_touches)
         own = settings.sizes or ASSUMED
-        self.sizes = {
-            name: QDoubleSpinBox(minimum=1, maximum=200, suffix=f" {name.rsplit('_', 1)[1]}", value=getattr(own, name))
-            for name in ("die_edge_mm", "die_mass_g", "brick_width_mm", "brick_mass_g")
-        }
+        self.sizes = {name: _size_box(name, getattr(own, name)) for name in _SIZES}
+        self._shown = {name: box.value() for name, box in self.sizes.items()}
         boxes, self.refusal = list(self.sizes.values()), Refusal()
         fields = QFormLayout()
         for name, field in (
@@ -41,7 +47,8 @@ class SettingsDialog(Dialog):
             (tr("Hand"), self.hand),
             ("", label(tr("A preset, the height at which your towers fall, or sway, aim, release."), "quiet")),
             (tr("A die: edge, mass"), row(*boxes[:2])),
-            (tr("A brick: width, mass"), row(*boxes[2:])),
+            (tr("A brick: width, mass"), row(*boxes[2:4])),
+            (tr("Edge radius: rounded die, brick"), row(*boxes[4:])),
         ):
             fields.addRow(name, field)
         self.save_button = button(tr("Save"), self._save, role="primary")
@@ -49,11 +56,13 @@ class SettingsDialog(Dialog):
         buttons = row(None, button(tr("Cancel"), self.reject), self.save_button)
         self.setLayout(column(fields, note, self.refusal, buttons, margin=16))
 
+    def _own_set(self) -> Sizes:
+        """A radius that was left alone follows its piece's size."""
+        values = {name: box.value() for name, box in self.sizes.items()}
+        entries = {name: value for name, value in values.items() if "radius" not in name or value != self._shown[name]}
+        return changed_sizes(entries, self._settings.sizes or ASSUMED)
+
     def _save(self) -> None:
-        before = self._settings.sizes or ASSUMED
-        own = replace(before, **{name: box.value() for name, box in self.sizes.items()})
-        length_mm = own.brick_width_mm * (before.brick_length_mm / before.brick_width_mm)
-        own = replace(own, brick_length_mm=round(length_mm, 9))
         chosen = replace(
             self._settings,
             language=self.language.currentData(),
@@ -61,10 +70,10 @@ class SettingsDialog(Dialog):
             surface=self.surface.currentData(),
             grazing_touches=self.grazing.isChecked(),
             hand=self.hand.currentText(),
-            sizes=None if own == ASSUMED else own,
         )
         with self.refusal.catching():
             parse_steadiness(chosen.hand)
+            chosen = replace(chosen, sizes=None if (own := self._own_set()) == ASSUMED else own)
             save_settings(chosen)
             self.accept()
         if self.result():
