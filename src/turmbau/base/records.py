@@ -188,10 +188,12 @@ def _tidied_single(shape: inspect.Type, value: Any) -> Any:
 
 
 def _member(shape: inspect.UnionType, value: Any, path: str) -> inspect.Type:
-    """Our unions are either optional values or tagged structs."""
-    tagged = {str(each.tag): each for each in shape.types if isinstance(each, inspect.StructType) and each.tag}
-    if not tagged or not isinstance(value, dict):
+    """Our unions are optional values, tagged structs, or a name and a struct."""
+    structs = [each for each in shape.types if isinstance(each, inspect.StructType)]
+    if not structs or not isinstance(value, dict):
         return shape.types[0]
+    if not (tagged := {str(each.tag): each for each in structs if each.tag}):
+        return structs[0]
     field = str(next(iter(tagged.values())).tag_field)
     with located(path):
         return tagged[choice(field, value.get(field), tagged)]

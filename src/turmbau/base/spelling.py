@@ -23,6 +23,7 @@ _SYNONYMS = {
     "en": ("english", "englisch"),
     "color": ("colour",),
     "center_mm": ("centre_mm",),
+    "center_of_mass_mm": ("centre_of_mass_mm",),
 }
 _STANDARD = {other: standard for standard, others in _SYNONYMS.items() for other in others}
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from turmbau.base.files import read_text, write_atomically
+from turmbau.base.files import read_text
 from turmbau.base.overwriting import Use, is_same_file, require_safe_outputs
 from turmbau.cli import options
-from turmbau.scene.file import cards_from_json, scene_to_json
+from turmbau.scene.file import cards_from_json, write_scene
 from turmbau.scene.model import Scene
 
 
@@ -21,4 +21,4 @@ def protect(*outputs: Use, scene: Path | None = None, inputs: Iterable[Use] = ()
 def save_scene_from(source: Path | None, scene: Scene, output: Path) -> None:
     """Written over the file that it came from, it keeps the cards that are pinned there."""
     cards = cards_from_json(read_text(output)) if source and is_same_file(source, output) else ()
-    write_atomically(output, scene_to_json(scene, cards).encode())
+    write_scene(scene, output, cards)

@@ -1,14 +1,20 @@
 """Makes pieces: the games' bricks and dice, and blocks of any shape."""
 
 from collections.abc import Sequence
-from typing import Any, TypedDict, Unpack
+from typing import TypedDict, Unpack
 
-from turmbau.base.errors import require_between
+from numpy.typing import ArrayLike
+
+from turmbau.base.errors import InputError, unknown
+from turmbau.base.language import tr
 from turmbau.base.records import choice
 from turmbau.base.sizes import ASSUMED, DIE_STYLES, Sizes
-from turmbau.scene.pieces import MOST_SIDE_MM, Kind, Piece
-from turmbau.scene.rotations import UPRIGHT, Quaternion, Vector, quaternion, vector
-from turmbau.scene.shapes.polyhedra import Polyhedron, centred, polyhedral_solid
+from turmbau.base.spelling import shortened
+from turmbau.scene.arguments import four, number, point_lists, points, three
+from turmbau.scene.pieces import Kind, Piece
+from turmbau.scene.rotations import UPRIGHT, Quaternion, Vector, vector
+from turmbau.scene.shape_keys import Keys, ball_keys, cylinder_keys, polyhedron_keys
+from turmbau.scene.shapes.polyhedra import polyhedron
 
 Paint = str | Sequence[int] | None
 """A name, #rrggbb, or red, green and blue."""
@@ -20,10 +26,12 @@ class Material(TypedDict, total=False):
     friction: float | None
     bounce: float | None
     center_of_mass_mm: Vector
-    inertia_g_mm2: tuple[float, ...]
+    inertia_g_mm2: ArrayLike
+    velocity_mm_s: Vector
+    spin_rad_s: Vector
 
 
-def standard_keys(kind: Kind, sizes: Sizes, style: str | None = None) -> dict[str, Any]:
+def standard_keys(kind: Kind, sizes: Sizes, style: str | None = None) -> Keys:
     """What the set says of a brick, or of a die in that style or else its own."""
     if kind == "brick":
         size_mm = (sizes.brick_width_mm, sizes.brick_width_mm, sizes.brick_length_mm)
@@ -37,8 +45,21 @@ def standard_keys(kind: Kind, sizes: Sizes, style: str | None = None) -> dict[st
     }
 
 
-def _piece(id: str, kind: Kind, at: Vector, rotation: Quaternion, mass_g: float, **keys: Any) -> Piece:
-    return Piece(id=id, kind=kind, position_mm=vector(at), rotation=quaternion(rotation), mass_g=float(mass_g), **keys)
+def piece_of(id: str, kind: Kind, keys: Keys, position_mm: Vector | None, rotation: Quaternion, own: Material) -> Piece:
+    """From arguments as users give them. Without a position, that of the keys counts."""
+    if not isinstance(id, str):
+        raise InputError(tr("id must be text, not {value}", value=shortened(id)))
+    read: Keys = {
+        "position_mm": three("position_mm", keys.get("position_mm") if position_mm is None else position_mm),
+        "rotation": four("rotation", rotation),
+        "mass_g": number("mass_g", keys["mass_g"]),
+    }
+    for keyword, value in own.items():
+        if keyword not in Material.__annotations__:
+            raise unknown("keyword", keyword, Material.__annotations__)
+        if value is not None:
+            keys = keys | {keyword: value}
+    return Piece(id=id, kind=kind, **keys | read)
 
 
 def brick(
@@ -51,7 +72,7 @@ def brick(
     **material: Unpack[Material],
 ) -> Piece:
     """A brick of the set. Unrotated, it is upright."""
-    return _piece(id, "brick", position_mm, rotation, color=color, **standard_keys("brick", sizes), **material)
+    return piece_of(id, "brick", standard_keys("brick", sizes) | {"color": color}, position_mm, rotation, material)
 
 
 def die(
@@ -64,7 +85,7 @@ def die(
     **material: Unpack[Material],
 ) -> Piece:
     """A die of the set: `casino`, `rounded` or `cut_corners`. Unrotated, it shows 1 on +z, 2 on +x and 3 on +y."""
-    return _piece(id, "die", position_mm, rotation, **standard_keys("die", sizes, style), **material)
+    return piece_of(id, "die", standard_keys("die", sizes, style), position_mm, rotation, material)
 
 
 def block(
@@ -78,8 +99,8 @@ def block(
     **material: Unpack[Material],
 ) -> Piece:
     """A box of any size, and of any colour: a name, #rrggbb, or red, green and blue. It is no brick to the cards."""
-    keys = {"size_mm": vector(size_mm), "edge_radius_mm": float(edge_radius_mm), **material}
-    return _piece(id, "block", position_mm, rotation, mass_g, color=color, **keys)
+    keys = {"size_mm": three("size_mm", size_mm), "edge_radius_mm": edge_radius_mm}
+    return piece_of(id, "block", keys | {"mass_g": mass_g, "color": color}, position_mm, rotation, material)
 
 
 def cylinder(
@@ -93,10 +114,8 @@ def cylinder(
     **material: Unpack[Material],
 ) -> Piece:
     """Unrotated, it is upright."""
-    require_between("radius_mm", radius_mm, 0.5, MOST_SIDE_MM / 2)
-    require_between("height_mm", height_mm, 1, MOST_SIDE_MM)
-    keys = {"size_mm": vector((2 * radius_mm, 2 * radius_mm, height_mm)), "shape": "cylinder", **material}
-    return _piece(id, "block", position_mm, rotation, mass_g, color=color, **keys)
+    keys = cylinder_keys(radius_mm, height_mm)
+    return piece_of(id, "block", keys | {"mass_g": mass_g, "color": color}, position_mm, rotation, material)
 
 
 def ball(
@@ -108,14 +127,13 @@ def ball(
     color: Paint = None,
     **material: Unpack[Material],
 ) -> Piece:
-    require_between("radius_mm", radius_mm, 0.5, MOST_SIDE_MM / 2)
-    keys = {"size_mm": vector([2 * radius_mm] * 3), "shape": "ball", **material}
-    return _piece(id, "block", position_mm, rotation, mass_g, color=color, **keys)
+    keys = ball_keys(radius_mm)
+    return piece_of(id, "block", keys | {"mass_g": mass_g, "color": color}, position_mm, rotation, material)
 
 
 def convex(
     id: str,
-    vertices_mm: Sequence[Vector],
+    vertices_mm: ArrayLike,
     mass_g: float,
     position_mm: Vector | None = None,
     rotation: Quaternion = UPRIGHT,
@@ -123,19 +141,22 @@ def convex(
     **material: Unpack[Material],
 ) -> Piece:
     """The hull of these points. It stands where they are, unless its centre is given a position."""
-    return compound(id, [vertices_mm], mass_g, position_mm, rotation, color, **material)
+    keys = polyhedron_keys(polyhedron([points("vertices_mm", vertices_mm)]))
+    return piece_of(id, "block", keys | {"mass_g": mass_g, "color": color}, position_mm, rotation, material)
 
 
 def compound(
     id: str,
-    parts_mm: Sequence[Sequence[Vector]],
+    parts_mm: Sequence[ArrayLike],
     mass_g: float,
     position_mm: Vector | None = None,
     rotation: Quaternion = UPRIGHT,
     color: Paint = None,
     **material: Unpack[Material],
 ) -> Piece:
-    """One hollow or bent piece, from the points of each of its convex parts. It stands as a `convex` does."""
-    shape, centre_mm = centred(Polyhedron(tuple(tuple(map(vector, points)) for points in parts_mm)))
-    keys = {"size_mm": polyhedral_solid(shape).size_mm, "shape": shape, **material}
-    return _piece(id, "block", centre_mm if position_mm is None else position_mm, rotation, mass_g, color=color, **keys)
+    """One hollow or bent piece, from the points of each of its convex parts, which must touch and may overlap.
+
+    It stands as a `convex` does.
+    """
+    keys = polyhedron_keys(polyhedron(point_lists("parts_mm", parts_mm)))
+    return piece_of(id, "block", keys | {"mass_g": mass_g, "color": color}, position_mm, rotation, material)

@@ -1,5 +1,6 @@
 """The scene file: JSON, described in docs/files.md."""
 
+import copy
 import json
 from collections.abc import Mapping, Sequence
 from os import PathLike
@@ -9,8 +10,8 @@ from typing import Any, get_args
 import msgspec
 
 from turmbau.base.errors import InputError, located
-from turmbau.base.files import write_atomically
-from turmbau.base.language import tr
+from turmbau.base.files import MAX_FILE_BYTES, write_atomically
+from turmbau.base.language import marked, tr
 from turmbau.base.records import (
     Record,
     as_record,
@@ -25,17 +26,22 @@ from turmbau.base.records import (
 )
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.base.spelling import shortened
-from turmbau.scene.actions import Action
+from turmbau.scene.actions import Action, Place, Throw
 from turmbau.scene.builders import standard_keys
 from turmbau.scene.colors import any_color
+from turmbau.scene.masses import inertia_entries
 from turmbau.scene.model import Scene, Sheet, require_room, standard_paper, standard_tray
-from turmbau.scene.pieces import KINDS, Piece
+from turmbau.scene.pieces import KINDS, Kind, Piece
+from turmbau.scene.shape_keys import read_shapes, with_shape_read
+from turmbau.scene.shapes.polyhedra import Polyhedron
 
 FORMAT = "turmbau-scene"
 VERSION = 4
 _NAMES_RULED_FROM = 4
+_SHAPES_FROM = 4
 
 _ACTIONS: dict[str, type[Action]] = {kind.__struct_config__.tag: kind for kind in get_args(Action)}
+_encode = msgspec.json.Encoder(enc_hook=float).encode
 
 
 class _Pinned(msgspec.Struct):
@@ -62,16 +68,20 @@ def scene_from_json(text: str, sizes: Sizes = ASSUMED) -> Scene:
     if version < _NAMES_RULED_FROM and _is_as_saved(record):
         mend_names(record, ("id", "target"))
         mend_names(record, ("by",))
-    require_known_keys(record, (*Scene.__struct_fields__, "cards"))
+    if version < _SHAPES_FROM:
+        sizes = msgspec.structs.replace(sizes, die_style="casino", brick_edge_radius_mm=0.0)
+    require_known_keys(record, (*Scene.__struct_fields__, "cards", "shapes"))
     _take_cards(record)
     if "pieces" not in record and "actions" not in record:
         raise InputError(tr("{key} is missing", key="pieces"))
     pieces, actions = take_list(record, "pieces"), take_list(record, "actions")
     require_room(len(pieces), len(actions))
+    with located("shapes"):
+        shapes = read_shapes(record.pop("shapes", {}))
     record["pieces"] = [
-        _piece(entry, tr("piece {number}", number=number), sizes) for number, entry in enumerate(pieces, 1)
+        _piece(entry, tr("piece {number}", number=number), sizes, shapes) for number, entry in enumerate(pieces, 1)
     ]
-    record["actions"] = [_action(entry, number, sizes) for number, entry in enumerate(actions, 1)]
+    record["actions"] = [_action(entry, number, sizes, shapes) for number, entry in enumerate(actions, 1)]
     for key, standard in (("tray", standard_tray(sizes)), ("paper", standard_paper(sizes))):
         if key in record:
             with located(key):
@@ -87,34 +97,46 @@ def _is_as_saved(record: Record) -> bool:
     return all(isinstance(piece, dict) and {"size_mm", "mass_g"} <= piece.keys() for piece in pieces)
 
 
-def _piece(entry: object, unnamed: str, sizes: Sizes) -> Piece:
+def _piece(entry: object, unnamed: str, sizes: Sizes, shapes: Mapping[str, Polyhedron]) -> Piece:
     id = entry.get("id") if isinstance(entry, dict) else None
     with located(unnamed if id in (None, "") else tr("piece {id}", id=shortened(id))):
         record = as_record(entry)
         if "kind" in record and (kind := choice("kind", record["kind"], KINDS)) != "block":
-            style = record.pop("style", None) if kind == "die" else None
-            standard = standard_keys("die" if kind == "die" else "brick", sizes, style)
-            # A piece that states its size, as every saved one does, is sharp unless it says otherwise.
-            record = ({"mass_g": standard["mass_g"]} if "size_mm" in record and not style else standard) | record
+            record = _with_the_sets_keys(record, "die" if kind == "die" else "brick", sizes)
         if isinstance(record.get("color"), list):
             record["color"] = any_color(record["color"])
-        return build(Piece, record)
+        if "inertia_g_mm2" in record and _is_nested(record["inertia_g_mm2"]):
+            record["inertia_g_mm2"] = inertia_entries(record["inertia_g_mm2"])
+        return build(Piece, with_shape_read(record, shapes))
 
 
-def _action(entry: object, number: int, sizes: Sizes) -> Action:
+def _is_nested(value: object) -> bool:
+    return isinstance(value, list) and any(isinstance(row, list) for row in value)
+
+
+def _with_the_sets_keys(record: Record, kind: Kind, sizes: Sizes) -> Record:
+    style = record.pop("style", None) if kind == "die" else None
+    standard = standard_keys(kind, sizes, style)
+    # A piece that states its size, as every saved one does, is sharp unless it says otherwise.
+    if style is None and not record.keys().isdisjoint(("size_mm", "shape", "edge_radius_mm")):
+        standard = {key: standard[key] for key in ("size_mm", "mass_g")}
+    return standard | record
+
+
+def _action(entry: object, number: int, sizes: Sizes, shapes: Mapping[str, Polyhedron]) -> Action:
     with located(tr("action {number}", number=number)):
         record = as_record(entry)
         if "do" not in record:
             raise InputError(tr("do is missing; the choices are: {actions}", actions=", ".join(_ACTIONS)))
         if "piece" in record:
-            record["piece"] = _piece(record["piece"], "piece", sizes)
+            record["piece"] = _piece(record["piece"], "piece", sizes, shapes)
         return build(_ACTIONS[choice("do", record["do"], _ACTIONS)], record)
 
 
 def scene_to_json(scene: Scene, cards: Sequence[str] = ()) -> str:
-    """One line for each piece, action and card, so that files read and compare well."""
-    head = {"format": FORMAT, "version": VERSION}
-    record = head | msgspec.to_builtins(scene, enc_hook=float) | {"cards": cards}
+    """One line for each piece, action, card and shape, so that files read and compare well."""
+    head, (stated, names) = {"format": FORMAT, "version": VERSION}, _with_shapes_named(scene)
+    record = head | msgspec.to_builtins(stated, enc_hook=float) | {"cards": cards}
     lines = []
     for key, value in record.items():
         if key in ("pieces", "actions", "cards") and value:
@@ -122,9 +144,39 @@ def scene_to_json(scene: Scene, cards: Sequence[str] = ()) -> str:
             lines.append(f' "{key}": [\n{rows}\n ]')
         elif key == "pieces" or value not in (None, (), [], {}):
             lines.append(f' "{key}": {json.dumps(value)}')
+    if names:
+        rows = ",\n".join(f'  "{name}": {_encode(shape).decode()}' for shape, name in names.items())
+        lines.append(f' "shapes": {{\n{rows}\n }}')
     return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def _with_shapes_named(scene: Scene) -> tuple[Scene, dict[Polyhedron, str]]:
+    """Fit only for writing: a name stands in place of each polyhedron."""
+    names: dict[Polyhedron, str] = {}
+
+    def named(piece: Piece) -> Piece:
+        if isinstance(shape := piece.shape, Polyhedron):
+            piece = copy.copy(piece)
+            msgspec.structs.force_setattr(piece, "shape", names.setdefault(shape, f"shape_{len(names) + 1}"))
+        return piece
+
+    pieces = tuple(map(named, scene.pieces))
+    actions = tuple(
+        msgspec.structs.replace(action, piece=named(action.piece)) if isinstance(action, Place | Throw) else action
+        for action in scene.actions
+    )
+    return msgspec.structs.replace(scene, pieces=pieces, actions=actions) if names else scene, names
+
+
+def write_scene(scene: Scene, path: Path, cards: Sequence[str] = (), make_folder: bool = False) -> None:
+    """What could not be opened again is refused, and leaves the old file as it was."""
+    data = scene_to_json(scene, cards).encode()
+    if len(data) > MAX_FILE_BYTES:
+        told = marked("{path}: the scene takes {size:.1f} MB, and the limit is {most} MB; use fewer different meshes")
+        raise InputError(tr(told, path=path, size=len(data) / 2**20, most=MAX_FILE_BYTES // 2**20))
+    write_atomically(path, data, make_folder)
 
 
 def save_scene(scene: Scene, path: str | PathLike[str]) -> None:
     """Write a scene file. It states all that its simulation depends on, so it opens the same with any set."""
-    write_atomically(Path(path), scene_to_json(scene).encode())
+    write_scene(scene, Path(path))

@@ -1,19 +1,20 @@
 """Where a piece's mass lies, and how it resists turning."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from turmbau.base.arrays import Floats
 from turmbau.base.errors import InputError
 from turmbau.base.language import tr
-from turmbau.base.tolerances import NEGLIGIBLE
+from turmbau.base.tolerances import NEGLIGIBLE, TINY
 from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector, quaternion, vector
 from turmbau.scene.shapes.parts import Hull
 from turmbau.scene.shapes.solid import Solid
 
 _LEAST_GYRATION = 0.02  # of the radius, about the axis that resists most; a finer point of mass would spin out of hand
+_ASYMMETRY = 1e-6  # of the largest entry: what single precision leaves
 
 
 class MassFrame(NamedTuple):
@@ -28,6 +29,22 @@ class MassFrame(NamedTuple):
     def is_own(self) -> bool:
         """Whether it is the piece's own frame, as for any box of even density."""
         return self.centre_mm == ZERO and self.rotation == UPRIGHT
+
+
+def inertia_entries(given: Any) -> tuple[float, ...]:
+    """From those entries, from the whole 3 × 3 tensor, or from None."""
+    try:
+        entries = np.array(() if given is None else given, dtype=float)
+    except (TypeError, ValueError, OverflowError):
+        entries = np.array(np.nan)
+    if entries.shape not in ((0,), (3,), (6,), (3, 3)) or not np.isfinite(entries).all():
+        raise InputError(tr("inertia_g_mm2 is three numbers (xx, yy, zz), six (then xy, xz, yz), or a 3 × 3 tensor"))
+    if entries.ndim == 1:
+        return tuple(entries.tolist())
+    if np.abs(entries - entries.T).max() > _ASYMMETRY * np.abs(entries).max():
+        raise InputError(tr("inertia_g_mm2: a tensor must be symmetric"))
+    products = entries[np.triu_indices(3, 1)].tolist()
+    return (*entries.diagonal().tolist(), *(products if any(products) else ()))
 
 
 @lru_cache(maxsize=4096)
@@ -49,16 +66,24 @@ def mass_frame(solid: Solid, centre_mm: Vector, inertia_mm2: tuple[float, ...]) 
 
 
 def _require_inside(solid: Solid, centre: Floats) -> None:
-    outwards = [centre, centre * (1, 1, 0), *np.eye(3), *-np.eye(3)]
-    outwards += [normal for part in solid.parts[:1] if isinstance(part, Hull) for normal in part.normals]
-    ways = np.array([way / np.linalg.norm(way) for way in outwards if way.any()])
-    if not np.isfinite(centre).all() or (ways @ centre >= solid.reach(ways)).any():
+    if not (np.abs(centre).max() < solid.radius_mm and _is_inside(solid, centre)):
         raise InputError(tr("center_of_mass_mm lies outside the piece; it is measured from the piece's centre"))
 
 
+def _is_inside(solid: Solid, point: Floats) -> bool:
+    """Inside its hull: the centre of a ring lies in its hole."""
+    hulls = [part for part in solid.parts if isinstance(part, Hull)]
+    outwards = [point, point * (1, 1, 0), *np.eye(3), *-np.eye(3)]
+    if len(hulls) > 1:
+        outwards += list(Hull.around(np.concatenate([hull.corners for hull in hulls])).normals)
+    elif hulls:
+        beyond_core = point - np.clip(point, hulls[0].corners.min(axis=0), hulls[0].corners.max(axis=0))
+        outwards += [beyond_core, *hulls[0].normals]
+    ways = np.array([way / np.linalg.norm(way) for way in outwards if np.linalg.norm(way) > TINY])
+    return bool((ways @ point < solid.reach(ways)).all())
+
+
 def _possible_tensor(entries: tuple[float, ...], farthest_mm: float) -> Floats:
-    if len(entries) not in (3, 6) or not np.isfinite(entries).all():
-        raise InputError(tr("inertia_g_mm2 is three numbers (xx, yy, zz), or six (then xy, xz, yz)"))
     xx, yy, zz, xy, xz, yz = (*entries, 0.0, 0.0, 0.0)[:6]
     tensor = np.array([(xx, xy, xz), (xy, yy, yz), (xz, yz, zz)])
     least, middle, most = np.linalg.eigvalsh(tensor)

@@ -13,8 +13,9 @@ from turmbau.base.language import marked, tr
 from turmbau.base.message import Mention, Pieces
 from turmbau.base.names import look_of, require_visible
 from turmbau.base.sizes import Sizes
+from turmbau.scene.arguments import number, three
 from turmbau.scene.colors import COLORS, any_color, brick_color
-from turmbau.scene.masses import MassFrame, mass_frame
+from turmbau.scene.masses import MassFrame, inertia_entries, mass_frame
 from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector, X, Y, Z, quaternion, rotate, then, turn, vector
 from turmbau.scene.shapes.kinds import Shape, solid_of
 from turmbau.scene.shapes.solid import Solid
@@ -26,6 +27,7 @@ TABLE_REACH_MM = 1e7
 MOST_SIDE_MM = 2000
 _MOST_BOUNCE = 0.95
 _SHARP = 0.0
+_EVEN = ()
 _MOST_A_SECOND = 1e6  # millimetres or radians; a fall from the table's reach gives less
 IN_METRES = marked("these look like metres, but the unit is millimetres")
 
@@ -63,7 +65,7 @@ class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     mass_g: float
     center_of_mass_mm: Vector = ZERO
     """From its centre, along its own axes."""
-    inertia_g_mm2: tuple[float, ...] = ()
+    inertia_g_mm2: tuple[float, ...] = _EVEN
     """About its centre of mass: xx, yy and zz, and maybe xy, xz and yz. By default, that of even density."""
     friction: float | None = None
     bounce: float | None = None
@@ -94,7 +96,7 @@ class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         require_between("mass_g", self.mass_g, 0.001, 1e5)
         if self.shape != "box" or self.edge_radius_mm is not _SHARP:
             self._check_shape()
-        if self.center_of_mass_mm is not ZERO or self.inertia_g_mm2 != ():
+        if self.center_of_mass_mm is not ZERO or self.inertia_g_mm2 is not _EVEN:
             self._check_mass()
         if self.friction is not None or self.bounce is not None:
             self._check_material()
@@ -110,24 +112,25 @@ class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     def _check_shape(self) -> None:
         if self.kind != "block" and self.shape not in (("box", "cut_corners") if self.kind == "die" else ("box",)):
             raise InputError(tr("only a block can have this shape"))
-        msgspec.structs.force_setattr(self, "edge_radius_mm", float(self.edge_radius_mm) or _SHARP)
+        msgspec.structs.force_setattr(self, "edge_radius_mm", number("edge_radius_mm", self.edge_radius_mm) or _SHARP)
+        msgspec.structs.force_setattr(self, "size_mm", vector(self.size_mm))
         solid_of(self.shape, self.size_mm, self.edge_radius_mm)
 
     def _check_mass(self) -> None:
-        centre_mm = vector(self.center_of_mass_mm)
+        centre_mm = three("center_of_mass_mm", self.center_of_mass_mm)
         msgspec.structs.force_setattr(self, "center_of_mass_mm", centre_mm if any(centre_mm) else ZERO)
-        msgspec.structs.force_setattr(self, "inertia_g_mm2", tuple(map(float, self.inertia_g_mm2)))
+        msgspec.structs.force_setattr(self, "inertia_g_mm2", inertia_entries(self.inertia_g_mm2))
         _ = self.mass_frame
 
     def _check_material(self) -> None:
         for field, most in (("friction", 5), ("bounce", _MOST_BOUNCE)):
-            if (value := getattr(self, field)) is not None:
-                require_between(field, value, 0, most)
-                msgspec.structs.force_setattr(self, field, float(value))
+            if (given := getattr(self, field)) is not None:
+                require_between(field, value := number(field, given), 0, most)
+                msgspec.structs.force_setattr(self, field, value)
 
     def _check_motion(self) -> None:
         for field in ("velocity_mm_s", "spin_rad_s"):
-            values = vector(getattr(self, field))
+            values = three(field, getattr(self, field))
             for value in values:
                 require_between(field, value, -_MOST_A_SECOND, _MOST_A_SECOND)
             # A file leaves out only the default itself, not its equal.

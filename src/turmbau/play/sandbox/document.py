@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from turmbau.base.errors import InputError, located
-from turmbau.base.files import read_text, write_atomically
+from turmbau.base.files import read_text
 from turmbau.cards.decks import Card, as_cards
-from turmbau.scene.file import cards_from_json, scene_to_json
+from turmbau.scene.file import cards_from_json, write_scene
 from turmbau.scene.model import Scene
 
 
@@ -64,5 +64,4 @@ def load_pinned(path: Path) -> list[Card]:
 
 
 def save_with_cards(scene: Scene, cards: Sequence[Card], path: Path, make_folder: bool = False) -> None:
-    text = scene_to_json(scene, [card.id or card.text for card in cards])
-    write_atomically(path, text.encode(), make_folder=make_folder)
+    write_scene(scene, path, [card.id or card.text for card in cards], make_folder)

@@ -12,8 +12,9 @@ from turmbau.base.language import tr
 from turmbau.base.tolerances import ROUNDING_MM
 from turmbau.scene.rotations import Vector, vector
 from turmbau.scene.shapes.parts import CORNER_SIGNS, Cylinder, Hull
-from turmbau.scene.shapes.polyhedra import Polyhedron, measures, polyhedral_solid
+from turmbau.scene.shapes.polyhedra import Polyhedron, polyhedral_solid
 from turmbau.scene.shapes.solid import Solid
+from turmbau.scene.shapes.volumes import JOINT_MM, measures
 
 Named = Literal["box", "cylinder", "ball", "cut_corners"]
 NAMED: tuple[Named, ...] = get_args(Named)
@@ -34,7 +35,11 @@ def solid_of(shape: Shape, size_mm: Vector, edge_radius_mm: float) -> Solid:
     if edge_radius_mm:
         raise InputError(tr("only a box has an edge_radius_mm"))
     if isinstance(shape, Polyhedron):
-        return polyhedral_solid(shape)
+        solid = polyhedral_solid(shape)
+        if np.abs(np.subtract(solid.size_mm, size_mm)).max() > JOINT_MM:
+            told = tr("size_mm does not fit the shape, which measures {size}; leave it out", size=spelt(solid.size_mm))
+            raise InputError(told)
+        return solid
     if shape not in NAMED:
         raise unknown("shape", shape, NAMED)
     width, depth, height = size_mm
@@ -47,6 +52,10 @@ def solid_of(shape: Shape, size_mm: Vector, edge_radius_mm: float) -> Solid:
     if shape == "ball":
         return Solid((Hull(np.zeros((1, 3)), radius),), 4 / 3 * math.pi * radius**3, np.eye(3) * radius**2 / 5)
     return _cut_cube(width)
+
+
+def spelt(size_mm: Vector) -> str:
+    return " × ".join(f"{side:.4g}" for side in size_mm)
 
 
 def _box(size_mm: Vector, r: float) -> Solid:
