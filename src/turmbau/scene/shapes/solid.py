@@ -31,23 +31,23 @@ class Solid:
         return part.halves if isinstance(part, Hull) and not part.rounding_mm else None
 
     @cached_property
-    def _envelope(self) -> Part:
+    def envelope(self) -> Part:
         """A part that reaches as far as they all do, in every direction. Only hulls come in numbers."""
         hulls = [part.corners for part in self.parts if isinstance(part, Hull)]
         return self.parts[0] if len(self.parts) == 1 else Hull.around(np.concatenate(hulls))
 
     def reach(self, directions: Floats) -> Floats:
         """How far it goes along each of (..., 3) unit directions."""
-        return self._envelope.reach(directions)
+        return self.envelope.reach(directions)
 
     def support(self, directions: Floats) -> Floats:
         """A point that goes that far."""
-        return self._envelope.support(directions)
+        return self.envelope.support(directions)
 
     @cached_property
     def radius_mm(self) -> float:
         """Of the ball about its centre that holds it."""
-        return self._envelope.radius_mm
+        return self.envelope.radius_mm
 
     @cached_property
     def lows_and_highs(self) -> Floats:
@@ -67,14 +67,14 @@ class Solid:
     @cached_property
     def width_mm(self) -> float:
         """Where it is thinnest."""
-        envelope = self._envelope
+        envelope = self.envelope
         if not isinstance(envelope, Hull) or envelope.halves or not envelope.faces:
             return min(self.size_mm)
         return float(np.ptp(envelope.normals @ envelope.corners.T, axis=1).min())
 
     def bounds(self, rotation: Quaternion) -> Bounds:
         """From its centre and along the table's axes, once it is turned."""
-        part = self._envelope
+        part = self.envelope
         if isinstance(part, Hull) and part.halves:  # for a few pieces, plain Python is quicker than numpy
             (a, b, c), (i, j, k, w), rounding = part.halves, rotation, part.rounding_mm
             x = 2 * (a * abs(0.5 - j * j - k * k) + b * abs(i * j - k * w) + c * abs(i * k + j * w)) + rounding
