@@ -11,12 +11,13 @@ from turmbau.base.tolerances import CLEAR_GAP_MM, PARALLEL_COSINE, SIDE_COSINE, 
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.casting import blocked_spans
 from turmbau.geometry.picking import Hit, pick
-from turmbau.geometry.placing import is_clear, level_directions, near_in_plan, turned
+from turmbau.geometry.placing import is_clear, level_directions, lowered, near_in_plan, turned
 from turmbau.geometry.posing import solids_of
 from turmbau.geometry.separation import separate
 from turmbau.geometry.solids import Solids
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import vector
+from turmbau.scene.shapes.parts import Cylinder
 
 LEAST_BEARING_MM = 2.0  # each end of a bridge lies at least this far on its post
 
@@ -53,11 +54,12 @@ def bridging(piece: Piece, eye: Floats, direction: Floats, others: Sequence[Piec
     entered = []
     for first, second in _pairs_near(solids, own, eye, direction, reach_mm):
         gap = _gap_between(others[first], others[second])
-        spanned = CLEAR_GAP_MM < gap.span_mm <= own.lengths[0] - 2 * LEAST_BEARING_MM
-        if not spanned or (hit and _means_a_post(hit, gap)):
+        if not gap or not CLEAR_GAP_MM < gap.span_mm <= own.lengths[0] - 2 * LEAST_BEARING_MM:
+            continue
+        if hit and _means_a_post(hit, gap):
             continue
         depth_mm = min(float(solids.ray_entries(gap.middle[None], -UP).min()), float(gap.middle[2]))
-        entry_mm = _entry(gap, depth_mm, 2 * own.extents[0, 2], eye, direction)
+        entry_mm = _entry(gap, depth_mm, _height_mm(own), eye, direction)
         if entry_mm < reach_mm and not _fills(own, gap, depth_mm):
             entered.append((gap, entry_mm))
     for gap, entry_mm in sorted(entered, key=lambda each: (not each[0].facing, each[1])):
@@ -70,11 +72,20 @@ def bridging(piece: Piece, eye: Floats, direction: Floats, others: Sequence[Piec
 
 
 def _is_level(solids: Solids) -> Bools:
-    return np.asarray(np.abs(solids.axes[:, :, 2]).max(axis=1) > SQUARE_COSINE)
+    """Whether each has one of its own axes plumb, or is a log, which is as level however far it has rolled."""
+    plumb = np.abs(solids.axes[:, :, 2]).max(axis=1) > SQUARE_COSINE
+    if isinstance(solids, Boxes):
+        return np.asarray(plumb)
+    round_about_z = np.array([isinstance(shape.envelope, Cylinder) for shape in solids.shapes], bool)
+    return np.asarray(plumb | round_about_z & (np.hypot(*solids.axes[:, 2, :2].T) > SQUARE_COSINE))
+
+
+def _height_mm(own: Solids) -> float:
+    return float(own.reach_along(np.array([UP, -UP])).sum())
 
 
 def _lies(own: Solids) -> bool:
-    return bool(_is_level(own)[0] and own.lengths[0] / 2 > own.extents[0, 2] + TOUCH_MM)
+    return bool(_is_level(own)[0] and own.lengths[0] > _height_mm(own) + 2 * TOUCH_MM)
 
 
 def _pairs_near(solids: Solids, own: Solids, eye: Floats, direction: Floats, reach_mm: float) -> list[list[int]]:
@@ -84,10 +95,10 @@ def _pairs_near(solids: Solids, own: Solids, eye: Floats, direction: Floats, rea
     pairs = pairs[np.ptp(solids.tops[pairs], axis=1) <= TOUCH_MM]
 
     # All that lies between the two, from the table up to the bridge's top.
-    low, high = (solids.centres - solids.extents)[pairs], (solids.centres + solids.extents)[pairs]
+    low, high = solids.lows[pairs], solids.highs[pairs]
     edges = np.sort([low.max(axis=1), high.min(axis=1)], axis=0)
     tops = solids.tops[pairs].max(axis=1)
-    edges[0, :, 2], edges[1, :, 2] = 0, tops + 2 * own.extents[0, 2]
+    edges[0, :, 2], edges[1, :, 2] = 0, tops + _height_mm(own)
     middles, halves = edges.mean(axis=0), (np.ptp(edges, axis=0) + solids.thicknesses[pairs].min(axis=1)[:, None]) / 2
     between = Boxes(middles, np.tile(np.eye(3), (len(pairs), 1, 1)), halves)
     passed = between.ray_entries(eye[None], direction)[0] < reach_mm
@@ -101,11 +112,16 @@ def _pairs_near(solids: Solids, own: Solids, eye: Floats, direction: Floats, rea
     return list(pairs[drops.min(axis=1) > 2 * TOUCH_MM].tolist())
 
 
-def _gap_between(first: Piece, second: Piece) -> _Gap:
-    """Square to their faces if they stand face to face; else on the line through their centres."""
+def _gap_between(first: Piece, second: Piece) -> _Gap | None:
+    """Square to their faces if they stand face to face; else on the line through their centres.
+
+    None if that line misses a top, as it may the ridge of a roof.
+    """
     posts = solids_of([first, second])
     offset = (posts.centres[1] - posts.centres[0]) * (1, 1, 0)
     along = separate(posts[[0]], posts[[1]]).widest_normals[0] * (1, 1, 0)
+    if not (along.any() and offset.any()):  # one is in the other's hollow
+        return None
     along /= np.linalg.norm(along)
     low, high = _shared_breadth(posts, along)
     square = bool((np.abs(level_directions(posts) @ along).max(axis=1) > PARALLEL_COSINE).all())
@@ -119,6 +135,8 @@ def _gap_between(first: Piece, second: Piece) -> _Gap:
     # From each post's middle towards the other, to where the line meets that one.
     start = ends[1] - posts[[0]].ray_entries((on_the_line + ends[1] * along)[None], -along)[0, 0]
     stop = ends[0] + posts[[1]].ray_entries((on_the_line + ends[0] * along)[None], along)[0, 0]
+    if not np.isfinite([start, stop]).all():
+        return None
     middle = aside * across + (start + stop) / 2 * along + posts.tops.max() * UP
     return _Gap((first, second), middle, along, float(stop - start), high - low, facing)
 
@@ -126,8 +144,8 @@ def _gap_between(first: Piece, second: Piece) -> _Gap:
 def _shared_breadth(posts: Solids, along: Floats) -> tuple[float, float]:
     """From where to where, seen along that direction, one post covers the other."""
     across = cross(UP, along)
-    middles, radii = posts.centres @ across, posts.reach_along(across[None])[:, 0]
-    return float((middles - radii).max()), float((middles + radii).min())
+    centres, (lefts, rights) = posts.centres @ across, posts.reach_along(np.array([across, -across])).T
+    return float((centres - rights).max()), float((centres + lefts).min())
 
 
 def _means_a_post(hit: Hit, gap: _Gap) -> bool:
@@ -151,8 +169,8 @@ def _entry(gap: _Gap, depth_mm: float, height_mm: float, eye: Floats, direction:
 
 def _fills(own: Solids, gap: _Gap, depth_mm: float) -> bool:
     """Whether the piece, as it is held, would go into the gap and reach its top: one that is missing from a row."""
-    fits = 2 * own.reach_along(gap.along[None])[0, 0] <= gap.span_mm + TOUCH_MM
-    return bool(fits and 2 * own.extents[0, 2] >= depth_mm - TOUCH_MM)
+    fits = own.reach_along(np.array([gap.along, -gap.along])).sum() <= gap.span_mm + TOUCH_MM
+    return bool(fits and _height_mm(own) >= depth_mm - TOUCH_MM)
 
 
 def _laid_over(piece: Piece, gap: _Gap, pointed_mm: Floats, others: Sequence[Piece]) -> Piece | None:
@@ -160,13 +178,15 @@ def _laid_over(piece: Piece, gap: _Gap, pointed_mm: Floats, others: Sequence[Pie
     lengthwise = solids_of([piece]).long_axis(0)
     degrees = math.degrees(math.atan2(cross(lengthwise, gap.along)[2], lengthwise @ gap.along))
     aligned = turned(piece, (degrees + 90) % 180 - 90)
-    half_length, half_width, half_height = solids_of([aligned]).reach_along(np.array([gap.along, gap.across, UP]))[0]
+    ways, own = np.array([gap.along, gap.across, UP]), solids_of([aligned])
+    fronts, backs = own.reach_along(ways)[0], own.reach_along(-ways)[0]
+    half_length, half_width, half_height = (fronts + backs) / 2
 
     # Along broad posts it follows the pointer, and snaps to their middle and their ends.
     leeway = max(gap.breadth_mm / 2 - half_width, 0) if gap.facing else 0
     aside = float(np.clip((pointed_mm - gap.middle) @ gap.across, -leeway, leeway))
     aside = next((line for line in (0, -leeway, leeway) if abs(line - aside) <= SNAP_MM), aside)
-    centre = gap.middle + aside * gap.across + half_height * UP
+    centre = gap.middle + aside * gap.across + half_height * UP + (backs - fronts) / 2 @ ways
 
     centred = aligned.moved(vector(centre))
     near = near_in_plan(centred, others)
@@ -174,4 +194,12 @@ def _laid_over(piece: Piece, gap: _Gap, pointed_mm: Floats, others: Sequence[Pie
     most_shift = half_length - gap.span_mm / 2 - LEAST_BEARING_MM
     shifts = sorted((0.0, *contacts[np.abs(contacts) <= most_shift]), key=abs)
     poses = (aligned.moved(vector(centre + shift * gap.along)) for shift in shifts)
-    return next((pose for pose in poses if is_clear(pose, others)), None)
+    return next((pose for pose in poses if is_clear(pose, others) and _rests_on(pose, gap.posts)), None)
+
+
+def _rests_on(pose: Piece, posts: Sequence[Piece]) -> bool:
+    """The feet of an arch may miss posts that a plank of its length would lie on."""
+    if pose.is_sharp_box and all(post.is_sharp_box for post in posts):
+        return True
+    height_mm = pose.position_mm[2]
+    return all(height_mm - lowered(pose, [post], height_mm).position_mm[2] <= 2 * TOUCH_MM for post in posts)

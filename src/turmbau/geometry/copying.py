@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from turmbau.base.arrays import Bools, Floats
-from turmbau.base.tolerances import BEARING_GAP_MM, OVERLAP_MM, SLANTED_COSINE
+from turmbau.base.arrays import Floats
+from turmbau.base.tolerances import BEARING_GAP_MM, OVERLAP_MM, SLANTED_COSINE, SUPPORT_COSINE
 from turmbau.geometry.casting import blocked_spans
 from turmbau.geometry.contacts import FLOOR, find_contacts
 from turmbau.geometry.orientation import tilted
@@ -40,13 +40,15 @@ def jittered(scene: Scene, error_mm: float, rng: random.Random) -> Scene:
 def rebuilt(tower: Sequence[Piece], misses_mm: Sequence[tuple[float, float]]) -> list[Piece]:
     """Each piece off its place by its miss, as far as its neighbours allow, and let down. Supports come first."""
     solids = solids_of(tower)
-    leans, towards = tilted(solids), np.zeros((len(tower), 3))
+    leans, towards, seats_mm = tilted(solids), np.zeros((len(tower), 3)), solids.bottoms.copy()
     for contact in find_contacts(solids):
+        if not tower[contact.upper].is_sharp_box and contact.normal[2] > SUPPORT_COSINE:  # it may hang from a hook
+            seats_mm[contact.upper] = max(seats_mm[contact.upper], contact.points[:, 2].max())
         if contact.lower != FLOOR and contact.normal[2] < SLANTED_COSINE:
             towards[contact.upper] -= contact.normal * (1, 1, 0) * leans[contact.upper]
             towards[contact.lower] += contact.normal * (1, 1, 0) * leans[contact.lower]
     placed: dict[int, Piece] = {}
-    for index in _building_order(solids, leans):
+    for index in _building_order(solids, np.where(leans, solids.tops, seats_mm)):
         others = list(placed.values())
         piece = _moved(tower[index], np.array([*misses_mm[index], 0]))
         if (length := np.linalg.norm(towards[index])) > 0.1:
@@ -57,9 +59,9 @@ def rebuilt(tower: Sequence[Piece], misses_mm: Sequence[tuple[float, float]]) ->
     return [placed[index] for index in range(len(tower))]
 
 
-def _building_order(solids: Solids, leans: Bools) -> list[int]:
+def _building_order(solids: Solids, heights_mm: Floats) -> list[int]:
     """Upwards, and in each level from the middle outwards, so that no piece has to fit between two others."""
-    levels, places = np.where(leans, solids.tops, solids.bottoms).round(1), solids.centres[:, :2]
+    levels, places = heights_mm.round(1), solids.centres[:, :2]
     middles = np.array([places[levels == level].mean(axis=0) for level in levels]).reshape(-1, 2)
     return [int(index) for index in np.lexsort((np.linalg.norm(places - middles, axis=1).round(1), levels))]
 
@@ -70,8 +72,9 @@ def _moved(piece: Piece, by_mm: Floats) -> Piece:
 
 def _leant(piece: Piece, way: Floats, others: Sequence[Piece]) -> Piece:
     """Slid along `way`, forwards or back, until it just meets what it leans on."""
-    enter, _ = blocked_spans(solids_of([piece]), solids_of(others), way[None])
-    near = enter[np.abs(enter) < _MOST_ASIDE_MM]
+    enter, leave = blocked_spans(solids_of([piece]), solids_of(others), way[None])
+    ahead = piece.is_sharp_box | (leave > -enter)  # an arch's stone leans away from the one that it sits on
+    near = enter[ahead & (np.abs(enter) < _MOST_ASIDE_MM)]
     return _moved(piece, near.min() * way) if len(near) else piece
 
 

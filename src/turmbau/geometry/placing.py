@@ -18,11 +18,13 @@ from turmbau.base.tolerances import (
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.casting import blocked_spans
 from turmbau.geometry.picking import Hit
+from turmbau.geometry.poses import on_end, round_in_plan
 from turmbau.geometry.posing import solids_of
+from turmbau.geometry.seating import face_on_face, flush_on, slope_under
 from turmbau.geometry.separation import separate
 from turmbau.geometry.solids import Solids
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import Quaternion, Vector, Y, Z, then, turn, vector
+from turmbau.scene.rotations import Quaternion, Vector, X, Y, Z, then, turn, vector
 
 _NEIGHBOUR_MM = 60.0
 _ABOVE_ALL_MM = 1e4
@@ -31,15 +33,50 @@ _LEANS_DEG = (40, 46, 52, 35, 57)
 
 def landing(piece: Piece, hit: Hit, others: Sequence[Piece], snap: bool = True) -> Piece:
     """The piece set down where the pointer is: on top of what it points at, or against its side."""
+    if snap and (seated := _seated(piece, hit, others)):
+        return seated
     own, point, normal = solids_of([piece]), np.array(hit.point_mm), np.array(hit.normal)
-    reach = float(own.reach_along(normal[None])[0, 0])
+    behind, below, above = own.reach_along(np.array([-normal, -UP, UP]))[0]
     beside = abs(normal[2]) < SIDE_COSINE
-    centre = point + (normal * reach if beside else UP * own.extents[0, 2])
-    near = piece.moved(vector(centre))
+    near = piece.moved(vector(point + (normal * behind if beside else UP * below)))
     if snap:
-        near = _snapped(near, others, hit.piece)
+        near = _snapped(near, others, hit)
+    if not beside:
+        return lowered(near, others, point[2] + below)
+    if hit.piece and not (piece.is_sharp_box and hit.piece.is_sharp_box):
+        near = _set_against(near, hit.piece, normal, others, point[2] - above, snap)
     # Against a side, the piece's foot starts below the pointer, so that it can go in under an overhang.
-    return lowered(near, others, point[2] - own.extents[0, 2] * (1 if beside else -1))
+    return lowered(near, others, point[2] - above)
+
+
+def _seated(piece: Piece, hit: Hit, others: Sequence[Piece]) -> Piece | None:
+    """Flush on the sloped face that is pointed at; None if there is none, or the piece does not suit it."""
+    if not (hit.piece and (slope := slope_under(piece, hit))):
+        return None
+    for pose in face_on_face(piece, slope, hit.piece):
+        # A keystone rides up in a gap that is a little too narrow. Under an overhang, a stone stays where it fits.
+        x, y, z = pose.position_mm
+        if (clear_z := lowered(pose, others, z).position_mm[2]) <= z + SNAP_MM:
+            return pose.moved((x, y, max(z, clear_z)))
+    if flush := flush_on(piece, slope, np.array(hit.point_mm)):
+        return lowered(_snapped(flush, others, hit), others, flush.position_mm[2])
+    return None
+
+
+def _set_against(
+    piece: Piece, wall: Piece, normal: Floats, others: Sequence[Piece], from_z_mm: float, snap: bool
+) -> Piece:
+    """Slid at the height of its rest until it just touches a side that may be curved or sloped."""
+    standing = lowered(piece, [other for other in others if other.id != wall.id], from_z_mm)
+    outwards = normal * (1, 1, 0) / math.hypot(*normal[:2])
+    if snap:
+        ways = _snapping_directions(piece, wall)
+        outwards = max((*ways, *-ways), key=lambda way: way @ normal)
+    enter, leave = blocked_spans(solids_of([standing]), solids_of([wall]), outwards[None])
+    free = first_free(np.zeros((1, 1)), enter, leave)
+    travel = leave[leave <= free].max(initial=-np.inf)
+    # A long way out would lead right through a bowl.
+    return piece.moved(vector(piece.position_mm + travel * outwards)) if abs(travel) <= piece.solid.radius_mm else piece
 
 
 def leaning_poses(
@@ -57,16 +94,16 @@ def leaning_poses(
     side = int((sides @ (point - wall.centres[0]) / radii).argmax())
     inwards, length = -sides[side], solids_of([piece]).lengths[0]
     for degrees in angles_deg:
-        rotation = then(turn(Y, degrees), turn(Z, math.degrees(math.atan2(inwards[1], inwards[0]))))
-        tilted = piece.moved(vector(wall.centres[0]), rotation)
+        lean = then(turn(Y, degrees), turn(Z, math.degrees(math.atan2(inwards[1], inwards[0]))))
+        tilted = piece.moved(vector(wall.centres[0]), then(on_end(piece.solid), lean))
         # Its foot stands on whatever is below the place where the foot will be.
         foot = wall.centres[0] - inwards * (radii[side] + length * math.sin(math.radians(degrees)))
         drop = solids.ray_entries(np.array([[*foot[:2], wall.tops[0] - 1]]), -UP)[0].min()
         ledge = max(wall.tops[0] - 1 - drop, 0) if np.isfinite(drop) else 0
         start = wall.centres[0] - inwards * (radii[side] + length)
-        start[2] = ledge + solids_of([tilted]).extents[0, 2]
+        start[2] = ledge + _heights_on_table(solids_of([tilted]))[0]
         enter, leave = blocked_spans(solids_of([tilted.moved(vector(start))]), solids, inwards[None])
-        if np.isfinite(travel := np.where(leave > 0, enter, np.inf).min()):
+        if np.isfinite(travel := np.where(leave > 0, enter, np.inf).min(initial=np.inf)):
             slid = tilted.moved(vector(start + travel * inwards))
             if is_clear(slid, others):
                 yield lowered(slid, others, slid.position_mm[2])
@@ -76,18 +113,23 @@ def lowered(piece: Piece, others: Sequence[Piece], from_z_mm: float) -> Piece:
     """The piece lifted from that height of its centre until it is clear, then let down until it touches."""
     x, y, _ = piece.position_mm
     own, near = solids_of([piece.moved((x, y, from_z_mm))]), near_in_plan(piece, others)
-    heights = resting_heights(own, solids_of(near)) if near else own.extents[:, 2]
+    heights = resting_heights(own, solids_of(near)) if near else _heights_on_table(own)
     return piece.moved((x, y, float(heights[0])))
 
 
 def let_down(piece: Piece, others: Sequence[Piece]) -> Piece:
-    """The piece lowered from above them all. Where all lie along the table's axes, their bounds settle it."""
+    """The piece lowered from above them all. Where all are boxes along the table's axes, their bounds settle it."""
     solids = solids_of([piece, *near_in_plan(piece, others)])
-    if not solids.squared:
+    if not (isinstance(solids, Boxes) and solids.squared):
         return lowered(piece, others, _ABOVE_ALL_MM)
     gaps = solids.bound_gaps(0, np.arange(1, len(solids)))
     ledge_mm = solids.tops[1:][gaps[:, :2].max(axis=1) <= -BEARING_GAP_MM].max(initial=0)
     return piece.moved((*piece.position_mm[:2], ledge_mm + solids.extents[0, 2]))
+
+
+def _heights_on_table(solids: Solids) -> Floats:
+    """Of their centres, if they stood on it as they are turned."""
+    return solids.extents[:, 2] if isinstance(solids, Boxes) else solids.reach_along(-UP[None])[:, 0]
 
 
 def near_in_plan(piece: Piece, others: Iterable[Piece]) -> list[Piece]:
@@ -98,7 +140,7 @@ def near_in_plan(piece: Piece, others: Iterable[Piece]) -> list[Piece]:
 
 def resting_heights(moving: Solids, fixed: Solids) -> Floats:
     """As `lowered`, for many solids, each on its own: the heights of their centres."""
-    start, floor = moving.centres[:, 2:], moving.extents[:, 2:]
+    start, floor = moving.centres[:, 2:], _heights_on_table(moving)[:, None]
     enter, leave = (start + span for span in blocked_spans(moving, fixed, np.tile(UP, (len(moving), 1))))
     z = first_free(np.maximum(start, floor), enter + BEARING_GAP_MM, leave)
     return np.asarray(np.hstack([floor, np.where(leave <= z, leave, floor)]).max(axis=1))
@@ -112,7 +154,7 @@ def first_free(start: Floats, enter: Floats, leave: Floats) -> Floats:
 
 
 def askew_deg(solids: Solids, index: int = 0) -> float:
-    """How far that box is turned counter-clockwise from the nearest of the table's axes."""
+    """How far that piece is turned counter-clockwise from the nearest of the table's axes."""
     x, y, _ = level_directions(solids)[index, 0]
     return (math.degrees(math.atan2(y, x)) + 45) % 90 - 45
 
@@ -125,13 +167,6 @@ def squared_up(piece: Piece, pose: Quaternion) -> Piece:
 def turned(piece: Piece, degrees: float) -> Piece:
     """Counter-clockwise, seen from above."""
     return piece.moved(piece.position_mm, then(piece.rotation, turn(Z, degrees)))
-
-
-def tipped(piece: Piece, away: Vector, degrees: float) -> Piece:
-    """Turned about whichever of its own level axes points most nearly `away`, with its top to the right."""
-    axes = solids_of([piece]).axes[0]
-    axis = max((*axes, *-axes), key=lambda axis: axis @ away - 10 * abs(axis[2]))
-    return piece.moved(piece.position_mm, then(piece.rotation, turn(vector(axis), degrees)))
 
 
 def is_clear(piece: Piece, others: Sequence[Piece], most_mm: float = OVERLAP_MM) -> bool:
@@ -157,9 +192,9 @@ def ways_to_slide_out(piece: Piece, others: Sequence[Piece]) -> list[Vector]:
         if way[2]:
             continue
         axes = np.array([way, cross(UP, np.array(way)), Z])
-        ahead, aside, below = own.reach_along(axes)[0]
+        ahead, left, right, below = own.reach_along(np.array([axes[0], axes[1], -axes[1], -UP]))[0]
         tip = FINGERTIP_MM / 2
-        offsets = np.array([(ahead - tip, side * (aside + tip), tip - below) for side in (-1, 1)])
+        offsets = np.array([(ahead - tip, aside, tip - below) for aside in (-right - tip, left + tip)])
         fingers = Boxes(own.centres + offsets @ axes, np.array([axes, axes]), np.full((2, 3), tip))
         finger, other = np.indices((2, len(fixed))).reshape(2, -1)
         if (separate(fingers[finger], fixed[other]).widest > -TOUCH_MM).all():
@@ -168,27 +203,55 @@ def ways_to_slide_out(piece: Piece, others: Sequence[Piece]) -> list[Vector]:
 
 
 def level_directions(solids: Solids) -> Floats:
-    """(n, 2, 3): for each box, the heading of its most level axis, and the heading square to that."""
+    """(n, 2, 3): for each, the heading of its most level axis, and that square to it. A round one has the table's."""
     first = solids.axes[np.arange(len(solids)), np.abs(solids.axes[:, :, 2]).argmin(axis=1)] * (1, 1, 0)
     first /= np.linalg.norm(first, axis=1, keepdims=True)
+    if not isinstance(solids, Boxes):
+        first[round_in_plan(solids)] = X
     return np.stack([first, cross(UP, first)], axis=1)
 
 
-def _snapped(piece: Piece, others: Sequence[Piece], pointed_at: Piece | None) -> Piece:
-    """Line the piece's sides or middle up with those of its neighbours."""
+def _snapping_directions(piece: Piece, pointed_at: Piece | None) -> Floats:
+    guide = solids_of([pointed_at or piece])
+    return np.asarray(level_directions(solids_of([piece]) if round_in_plan(guide)[0] else guide)[0])
+
+
+def _snapped(piece: Piece, others: Sequence[Piece], hit: Hit) -> Piece:
+    """Line the piece's sides or middle up with those of its neighbours, or its centre with a pillar's axis."""
+    if hit.piece and hit.normal[2] > SIDE_COSINE and round_in_plan(solids_of([hit.piece]))[0]:
+        axis = hit.piece.position_mm[:2]
+        if math.dist(axis, piece.position_mm[:2]) <= SNAP_MM:
+            return piece.moved((*axis, piece.position_mm[2]))
     own, solids = solids_of([piece]), solids_of(others)
-    clearances = np.maximum(np.abs(solids.centres - own.centres) - solids.extents - own.extents, 0)
-    near = solids[np.linalg.norm(clearances, axis=1) < _NEIGHBOUR_MM]
-    guide = own if pointed_at is None else solids_of([pointed_at])
-    centre = own.centres[0]
-    for direction in level_directions(guide)[0]:
-        square = near[np.abs(near.axes @ direction).max(axis=1, initial=0) > SQUARE_COSINE]
-        reach = float(own.reach_along(direction[None])[0, 0])
-        radii = square.reach_along(direction[None])[:, 0]
-        middles = (square.centres - centre) @ direction
-        sides = np.concatenate([middles - radii, middles + radii])
-        lines = np.concatenate([sides, middles])
-        shifts = np.concatenate([middles, lines - reach, lines + reach])
+    clearances = np.linalg.norm(np.maximum(np.maximum(solids.lows - own.highs, own.lows - solids.highs), 0), axis=1)
+    # Pillars stand farther apart than bricks do.
+    near = solids[clearances < (_NEIGHBOUR_MM if piece.is_sharp_box else max(_NEIGHBOUR_MM, own.lengths[0]))]
+    close, only_boxes = solids[clearances <= 2 * SNAP_MM], piece.is_sharp_box and isinstance(solids, Boxes)
+    feels_its_way = len(close) and hit.normal[2] > SQUARE_COSINE and not only_boxes
+    for direction in _snapping_directions(piece, hit.piece):
+        shifts = _shifts_into_line(own, near, direction)
+        if feels_its_way:
+            shifts = _with_true_sides(shifts, own, close, direction)
         if len(shifts) and abs(shift := shifts[np.abs(shifts).argmin()]) <= SNAP_MM:
-            centre = centre + shift * direction
-    return piece.moved(vector(centre))
+            own = own.at(own.centres + shift * direction)
+    return piece.moved(vector(own.centres[0]))
+
+
+def _shifts_into_line(own: Solids, near: Solids, direction: Floats) -> Floats:
+    """Those that put its middle on a neighbour's, or one of its sides on a neighbour's side or middle."""
+    square = near[(np.abs(near.axes @ direction).max(axis=1, initial=0) > SQUARE_COSINE) | round_in_plan(near)]
+    both_ways = np.array([direction, -direction])
+    (own_front, own_back), (fronts, backs) = own.reach_along(both_ways)[0], square.reach_along(both_ways).T
+    centres = (square.centres - own.centres[0]) @ direction
+    middles = centres + (fronts - backs) / 2
+    lines = np.concatenate([centres - backs, centres + fronts, middles])
+    return np.concatenate([middles - (own_front - own_back) / 2, lines - own_front, lines + own_back])
+
+
+def _with_true_sides(shifts: Floats, own: Solids, close: Solids, direction: Floats) -> Floats:
+    """A curved, sloped or hollow side is not where its bounds are. So add where it touches, and drop what overlaps."""
+    enter, leave = (span[0] for span in blocked_spans(own, close, direction[None]))
+    tried = np.concatenate([shifts, enter, leave])
+    tried = tried[np.abs(tried) <= SNAP_MM, None]
+    clear = tried[~((enter + BEARING_GAP_MM < tried) & (tried < leave - BEARING_GAP_MM)).any(axis=1), 0]
+    return np.asarray(clear) if len(clear) else shifts

@@ -7,24 +7,27 @@ from turmbau.base.errors import IllegalMove, InputError
 from turmbau.base.language import tr
 from turmbau.geometry.bridging import bridging
 from turmbau.geometry.picking import Hit
-from turmbau.geometry.placing import landing, leaning_poses, squared_up, tipped, turned
+from turmbau.geometry.placing import landing, leaning_poses, squared_up, turned
+from turmbau.geometry.poses import lying, tipped, tipped_over, upright
 from turmbau.hand.gestures import Gesture, Lean, Pointer, PutDown, Stroke, Turn
 from turmbau.play.building import Building, Hand, PlaceHeld, Steady, Stow, Swap, Take, would_fall
 from turmbau.scene.model import BARE_TABLE, Scene
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import LYING, UPRIGHT, Vector, heading
+from turmbau.scene.rotations import Vector, heading
 
-_POSES = {"upright": UPRIGHT, "lying": LYING}
+_POSES = {"upright": upright, "lying": lying}
 _TURNS_DEG = {"quarter": 90, "left": 15, "right": -15, "fine_left": 1, "fine_right": -1}
-_TIPS_DEG = {"tip": 90, "tilt_left": -5, "tilt_right": 5}
+_TILTS_DEG = {"tilt_left": -5, "tilt_right": 5}
 
 
 def _after_turn(piece: Piece, turn: Turn) -> Piece:
     if turn.how in _POSES:
-        return squared_up(piece, _POSES[turn.how])
+        return squared_up(piece, _POSES[turn.how](piece.solid))
     if turn.how in _TURNS_DEG:
         return turned(piece, _TURNS_DEG[turn.how])
-    return tipped(piece, heading(turn.heading_deg), _TIPS_DEG[turn.how])
+    if turn.how in _TILTS_DEG:
+        return tipped(piece, heading(turn.heading_deg), _TILTS_DEG[turn.how])
+    return tipped_over(piece, heading(turn.heading_deg))
 
 
 class Grip(ABC):
