@@ -31,6 +31,14 @@ class Collapse(Struct, frozen=True):
     causes: dict[str, Cause | None]
 
 
+class Move(Struct, frozen=True):
+    """An episode so far, or a whole one."""
+
+    start: Scene
+    actions: tuple[AnyAction, ...]
+    ticks: int
+
+
 class TableView(Struct, frozen=True):
     scene: Scene
     resting: Scene
@@ -69,6 +77,7 @@ class LiveTable:
         """The end of the last episode, by tick, while `filming`."""
         self._worker, self._blames = worker, blames
         self._episode: Episode | None = None
+        self._latest: Episode | None = None
         self._explaining: list[Future[Collapse]] = []
         self.reset(scene)
 
@@ -78,6 +87,7 @@ class LiveTable:
         self.last_rest = scene.with_actions()
         self._episode = Episode(self.last_rest, engine=self.engine)
         self._end_if_over()
+        self._latest = self._episode
 
     def restore(self, scene: Scene) -> None:
         """As `reset`, for a scene that is known to have been at rest: it is taken exactly as it is."""
@@ -112,6 +122,11 @@ class LiveTable:
         return self._episode.record.actions if self._episode else None
 
     @property
+    def last_move(self) -> Move | None:
+        """None if nothing has moved since the table was reset."""
+        return self._latest and Move(self._latest.start, tuple(self._latest.actions), self._latest.world.ticks)
+
+    @property
     def action_count(self) -> int:
         return len(self._episode.actions) if self._episode else 0
 
@@ -131,7 +146,7 @@ class LiveTable:
         require_possible(action, {piece.id for piece in scene.tower}, scene.paper)
         episode = self._episode or Episode(self.last_rest, engine=self.engine)
         episode.act(action)
-        self._episode = episode
+        self._episode = self._latest = episode
         if isinstance(action, Place):
             self._knocks.append(Knock(action.piece.kind, _SETTING_DOWN_MM_S, action.piece.id))
 
