@@ -4,17 +4,49 @@ import numpy as np
 
 from turmbau.base.arrays import Floats
 from turmbau.base.tolerances import BEARING_GAP_MM, GLIDING_SINE
-from turmbau.geometry.separation import separate
+from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.convex.approach import PRECISION_MM
+from turmbau.geometry.convex.pairs import Pair
+from turmbau.geometry.convex.spans import MOST_ADVANCES, spans
+from turmbau.geometry.separation import box_cores, separate, separate_rounded_boxes
 from turmbau.geometry.solids import Solids
 
 
 def blocked_spans(moving: Solids, fixed: Solids, directions: Floats) -> tuple[Floats, Floats]:
-    """(moving, fixed): from where to where along its direction a box would be inside another; else infinite."""
+    """(moving, spans): from where to where along its unit direction a piece would be inside another; else infinite.
+
+    There is a column for each fixed piece. Where a hollow one is met again, more columns follow.
+    """
     movers, obstacles = np.indices((len(moving), len(fixed))).reshape(2, -1)
-    apart = separate(fixed[obstacles], moving[movers])
-    offsets = (apart.normals @ (moving.centres[movers] - fixed.centres[obstacles])[:, :, None])[..., 0]
-    radii = offsets - apart.gaps
-    rates = (apart.normals @ directions[movers][:, :, None])[..., 0]
+    shape, ways = (len(moving), len(fixed)), directions[movers]
+    if isinstance(moving, Boxes) and isinstance(fixed, Boxes):
+        enter, leave = _box_spans(fixed[obstacles], moving[movers], ways)
+        return enter.reshape(shape), leave.reshape(shape)
+
+    found = np.full((2, *shape), np.inf)
+    between = moving.centres[movers] - fixed.centres[obstacles]
+    aside = np.linalg.norm(between - (between * ways).sum(axis=1, keepdims=True) * ways, axis=1)
+    near = aside < moving.radii[movers] + fixed.radii[obstacles]
+    movers, obstacles, ways = movers[near], obstacles[near], ways[near]
+    boxy, cores, roundings = box_cores(fixed[obstacles], moving[movers])
+    found[:, movers[boxy], obstacles[boxy]] = _rounded_box_spans(*cores, roundings.sum(axis=0), ways[boxy])
+    further: list[list[tuple[float, float]]] = [[] for _ in range(len(moving))]
+    for mover, obstacle in zip(movers[~boxy].tolist(), obstacles[~boxy].tolist(), strict=True):
+        if met := spans(Pair(fixed, obstacle, moving, mover), directions[mover]):
+            found[:, mover, obstacle] = met[0]
+            further[mover] += met[1:]
+    if most := max(map(len, further), default=0):
+        padded = [each + [(np.inf, np.inf)] * (most - len(each)) for each in further]
+        found = np.concatenate([found, np.transpose(padded, (2, 0, 1))], axis=2)
+    return found[0], found[1]
+
+
+def _box_spans(fixed: Boxes, moving: Boxes, ways: Floats, roundings: Floats | float = 0.0) -> tuple[Floats, Floats]:
+    """Pair by pair. With (pairs, 1) roundings, they are those of boxes that hold the rounded ones."""
+    apart = separate(fixed, moving)
+    offsets = (apart.normals @ (moving.centres - fixed.centres)[:, :, None])[..., 0]
+    radii = offsets - apart.gaps + roundings
+    rates = (apart.normals @ ways[:, :, None])[..., 0]
     gliding = np.abs(rates) < GLIDING_SINE
     divisors = np.where(gliding, 1.0, rates)
     middles, spreads = -offsets / divisors, np.where(gliding, np.inf, radii / np.abs(divisors))
@@ -23,5 +55,24 @@ def blocked_spans(moving: Solids, fixed: Solids, directions: Floats) -> tuple[Fl
     # That gap is taken where the two meet, since the slightest slope adds up over a long way.
     to_meeting = np.minimum(np.maximum(enter, 0), leave)[:, None]
     passes = (gliding & (np.abs(offsets + to_meeting * rates) - radii > -BEARING_GAP_MM)).any(axis=1)
-    blocked, shape = ~passes & (leave - enter > BEARING_GAP_MM), (len(moving), len(fixed))
-    return np.where(blocked, enter, np.inf).reshape(shape), np.where(blocked, leave, np.inf).reshape(shape)
+    blocked = ~passes & (leave - enter > BEARING_GAP_MM)
+    return np.where(blocked, enter, np.inf), np.where(blocked, leave, np.inf)
+
+
+def _rounded_box_spans(fixed: Boxes, moving: Boxes, roundings: Floats, ways: Floats) -> Floats:
+    """(2, pairs), from their cores. Each end advances to the plane that parts the two there, until they touch."""
+    found = np.array(_box_spans(fixed, moving, ways, roundings[:, None]))
+    ends, pairs = np.nonzero(np.isfinite(found) & (roundings > 0))
+    for _ in range(MOST_ADVANCES):
+        if not len(pairs):
+            break
+        moved = moving[pairs].at(moving.centres[pairs] + found[ends, pairs, None] * ways[pairs])
+        apart = separate_rounded_boxes(fixed[pairs], moved, roundings[pairs])
+        signs, gaps = 1 - 2 * ends, apart.widest
+        closing = -signs * (apart.widest_normals * ways[pairs]).sum(axis=1)
+        is_apart = gaps > PRECISION_MM
+        found[ends, pairs] += is_apart * signs * gaps / np.maximum(closing, GLIDING_SINE)
+        found[:, pairs[is_apart & (closing < GLIDING_SINE)]] = np.inf
+        going = is_apart & np.isfinite(found[0, pairs])
+        ends, pairs = ends[going], pairs[going]
+    return np.where(found[1] > found[0] + BEARING_GAP_MM, found, np.inf)

@@ -11,6 +11,7 @@ from turmbau.base.language import tr
 from turmbau.base.message import Message, joined, named, say
 from turmbau.base.sizes import ASSUMED
 from turmbau.base.tolerances import ROUNDING_MM, TOPMOST_MM, TOUCH_MM
+from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.graphs import components
 from turmbau.geometry.orientation import Orientation, orientations, tilted
 from turmbau.geometry.posing import solids_of
@@ -118,7 +119,7 @@ def find_facts(tower: Sequence[Piece], grazing_touches: bool = False) -> Facts:
 def resting_pairs(solids: Solids, touching: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
     """Of these pairs, each in which one rests on the other, with the upper first."""
     first, second = np.array(touching, dtype=int).reshape(-1, 2).T
-    if solids.squared:
+    if isinstance(solids, Boxes) and solids.squared:
         stacked = solids.bound_gaps(first, second)[:, 2] >= -TOUCH_MM - ROUNDING_MM
         ways = stacked * np.sign(solids.centres[second, 2] - solids.centres[first, 2])
     else:
@@ -130,7 +131,9 @@ def resting_pairs(solids: Solids, touching: Sequence[tuple[int, int]]) -> list[t
 def touching_pairs(solids: Solids, grazing_touches: bool = False) -> list[tuple[int, int]]:
     limit = TOUCH_MM + ROUNDING_MM
     first, second = solids.near_pairs(limit / 2)
-    if solids.squared and not grazing_touches:  # they then graze if their bounds are near along two axes
+    if (
+        isinstance(solids, Boxes) and solids.squared and not grazing_touches
+    ):  # they then graze if their bounds are near along two axes
         touching = (solids.bound_gaps(first, second) >= -limit).sum(axis=1) <= 1
         return list(zip(first[touching].tolist(), second[touching].tolist(), strict=True))
     apart = separate(solids[first], solids[second])

@@ -25,7 +25,7 @@ def eased_scene(scene: Scene) -> Scene:
         centres = solids.centres.copy()
         np.subtract.at(centres, first, shifts)
         np.add.at(centres, second, shifts)
-        centres[:, 2] = np.maximum(centres[:, 2], solids.extents[:, 2] - _LEFT_MM)
+        centres[:, 2] = np.maximum(centres[:, 2], solids.centres[:, 2] - solids.bottoms - _LEFT_MM)
         solids = solids.at(centres)
     places = zip(scene.tower, map(vector, solids.centres.tolist()), strict=True)
     moved = {piece.id: replace(piece, position_mm=place) for piece, place in places if place != piece.position_mm}

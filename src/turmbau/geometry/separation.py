@@ -1,4 +1,4 @@
-"""How far apart pairs of boxes are. Each function takes two equally long sets, pair by pair."""
+"""How far apart pairs of pieces are. Each function takes two equally long sets, pair by pair."""
 
 import math
 
@@ -7,29 +7,38 @@ from msgspec import Struct
 
 from turmbau.base.arrays import Bools, Floats, Ints, cross
 from turmbau.base.tolerances import (
-    BEARING_GAP_MM,
     CROSSED_SINE,
     GRAZE_DEG,
     NEARLY_PARALLEL_SINE,
     NEGLIGIBLE,
     RESTS_DEG,
     ROUNDING_DEG,
+    TIE_MM,
     TINY,
+    TOUCH_MM,
 )
 from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.convex.approach import Approach
+from turmbau.geometry.convex.pairs import Pair
+from turmbau.geometry.convex.patches import is_on_a_seam
+from turmbau.geometry.solids import Solids
 from turmbau.scene.shapes.parts import CORNER_SIGNS
 
 FACE_AXES = 6
+_BOX_AXES = 15
 _LEAST_LIFT = math.cos(math.radians(RESTS_DEG + ROUNDING_DEG))
 _EDGES = np.array([(a, b) for a in range(8) for b in range(a) if (CORNER_SIGNS[a] != CORNER_SIGNS[b]).sum() == 1])
 
 
 class Separation(Struct, frozen=True, eq=False):
-    """The 15 axes that can separate two boxes: 3 + 3 face normals, then 9 across pairs of edges."""
+    """The 15 axes that can separate two boxes: 3 + 3 face normals, then 9 across pairs of edges.
 
-    normals: Floats  # (pairs, 15, 3), from the first box to the second
-    gaps: Floats  # (pairs, 15); negative where the boxes overlap along that axis
-    sines: Floats  # (pairs, 15): how far from parallel the two edges are; 1 for a face
+    Other shapes have the normals of their flats there, and a 16th axis along which they are nearest.
+    """
+
+    normals: Floats  # (pairs, axes, 3), from the first to the second
+    gaps: Floats  # (pairs, axes); negative where they overlap along that axis
+    sines: Floats  # (pairs, axes): how far from parallel the two edges are; 1 for a face
 
     @property
     def widest(self) -> Floats:
@@ -44,6 +53,7 @@ class Separation(Struct, frozen=True, eq=False):
         """Whether two planes at a wide angle both separate the pair."""
         # Across nearly parallel edges, a hair's turn would swing the plane anywhere.
         separating = (self.gaps >= -tolerance_mm) & (self.sines > CROSSED_SINE)
+        separating[:, _BOX_AXES:] = False
         wide = self.normals @ self.normals.transpose(0, 2, 1) < math.cos(math.radians(GRAZE_DEG)) - NEGLIGIBLE
         return np.asarray((wide & separating[:, :, None] & separating[:, None, :]).any(axis=(1, 2)))
 
@@ -53,12 +63,77 @@ class Separation(Struct, frozen=True, eq=False):
         They push each other along the axis that separates them best. Where a hair would choose another, all must agree.
         """
         gaps = np.where(leaning[:, None] | (self.sines > CROSSED_SINE), self.gaps, -np.inf)
-        possible = gaps >= gaps.max(axis=1, keepdims=True) - BEARING_GAP_MM / 4
+        possible = gaps >= gaps.max(axis=1, keepdims=True) - TIE_MM
         up, down = ((~possible | (way * self.normals[..., 2] >= _LEAST_LIFT)).all(axis=1) for way in (1, -1))
         return np.asarray(up.astype(int) - down)
 
 
-def separate(first: Boxes, second: Boxes) -> Separation:
+def separate(first: Solids, second: Solids) -> Separation:
+    if isinstance(first, Boxes) and isinstance(second, Boxes):
+        return _separate_boxes(first, second)
+    shape = (len(first), _BOX_AXES + 1)
+    apart = Separation(np.zeros((*shape, 3)), np.full(shape, -np.inf), np.ones(shape))
+    boxy, cores, roundings = box_cores(first, second)
+    if boxy.any():
+        boxes = separate_rounded_boxes(*cores, roundings.sum(axis=0))
+        apart.normals[boxy], apart.gaps[boxy], apart.sines[boxy] = boxes.normals, boxes.gaps, boxes.sines
+    for index in np.flatnonzero(~boxy).tolist():
+        pair = Pair(first, index, second, index)
+        normals, gaps = pair.widest_flats(_BOX_AXES)
+        apart.normals[index, : len(gaps)], apart.gaps[index, : len(gaps)] = normals, gaps
+        near = _nearest(pair)
+        apart.gaps[index] = np.minimum(apart.gaps[index], near.gap_mm - NEGLIGIBLE)
+        apart.normals[index, -1], apart.gaps[index, -1] = near.normal, near.gap_mm
+    return apart
+
+
+def distances(first: Solids, second: Solids) -> Floats:
+    """The exact distance between pieces that do not overlap."""
+    return np.asarray(np.linalg.norm(np.subtract(*nearest_points(first, second)), axis=1))
+
+
+def nearest_points(first: Solids, second: Solids) -> tuple[Floats, Floats]:
+    """(pairs, 3) on the first, and on the second. Where they overlap, both are in or on the overlap."""
+    points = np.empty((2, len(first), 3))
+    boxy, cores, roundings = box_cores(first, second)
+    if boxy.any():
+        ends = np.array(_nearest_on_boxes(*cores))
+        between = ends[1] - ends[0]
+        lengths = np.linalg.norm(between, axis=1, keepdims=True)
+        points[:, boxy] = ends + (roundings * [[1], [-1]])[..., None] * between / np.maximum(lengths, TINY)
+        boxy[boxy] = _separate_boxes(*cores).widest > -TIE_MM  # deeper, no edge or corner need be at the surface
+    for index in np.flatnonzero(~boxy).tolist():
+        pair = Pair(first, index, second, index)
+        near = _nearest(pair)
+        points[:, index] = pair.origin + np.array([near.on_first, near.on_second])
+    return points[0], points[1]
+
+
+def box_cores(first: Solids, second: Solids) -> tuple[Bools, tuple[Boxes, Boxes], Floats]:
+    """In which pairs both are boxes or balls; and for those, their sharp cores and their (2, pairs) roundings."""
+    if isinstance(first, Boxes) and isinstance(second, Boxes):
+        return np.ones(len(first), bool), (first, second), np.zeros((2, len(first)))
+    measures = np.array([[each.rounded_box or (-1.0,) * 4 for each in side.shapes] for side in (first, second)])
+    measures = measures.reshape(2, -1, 4)
+    boxy = measures[..., 3].min(axis=0) >= 0
+    a, b = (
+        Boxes(side.centres[boxy], side.axes[boxy], own[boxy, :3])
+        for side, own in zip((first, second), measures, strict=True)
+    )
+    return boxy, (a, b), measures[:, boxy, 3]
+
+
+def _nearest(pair: Pair) -> Approach:
+    """Of parts that are as near, those that meet on the outside, and of them the pair that pushes most upright."""
+    tied = pair.nearest(TIE_MM)
+    if len(tied) == 1 or tied[0][2].gap_mm > TOUCH_MM:
+        return tied[0][2]
+    upright_first = sorted(tied, key=lambda each: -round(abs(each[2].normal[2]), 6))
+    chosen = next((each for each in upright_first if not is_on_a_seam(pair, *each)), tied[0])
+    return chosen[2]._replace(gap_mm=tied[0][2].gap_mm)
+
+
+def _separate_boxes(first: Boxes, second: Boxes) -> Separation:
     across = cross(first.axes[:, :, None], second.axes[:, None, :]).reshape(-1, 9, 3)
     normals = np.concatenate([first.axes, second.axes, across], axis=1)
     sines = np.sqrt((normals * normals).sum(axis=2))
@@ -69,14 +144,41 @@ def separate(first: Boxes, second: Boxes) -> Separation:
     return Separation(normals, np.where(sines > NEARLY_PARALLEL_SINE, gaps, -np.inf), sines)
 
 
-def distances(first: Boxes, second: Boxes) -> Floats:
-    """The exact distance between boxes that do not overlap."""
+def separate_rounded_boxes(first: Boxes, second: Boxes, roundings: Floats) -> Separation:
+    """Of these cores. Where two are apart, their roundings meet on the line between their nearest points."""
+    cores = _separate_boxes(first, second)
+    normals, widest = cores.widest_normals, cores.widest
+    rounded = np.flatnonzero((roundings > 0) & (widest > 0))
+    if len(rounded):
+        here, there = _nearest_on_boxes(first[rounded], second[rounded], widest[rounded])
+        lengths = np.linalg.norm(there - here, axis=1)
+        wider = lengths > widest[rounded] + NEGLIGIBLE
+        normals[rounded[wider]], widest[rounded] = (there - here)[wider] / lengths[wider, None], lengths
+    has_ball = ~(first.halves[:, :1] > 0) | ~(second.halves[:, :1] > 0)
+    gaps = np.column_stack([np.where(has_ball, -np.inf, cores.gaps), np.where(roundings > 0, widest, -np.inf)])
+    sines = np.column_stack([cores.sines, np.ones(len(gaps))])
+    return Separation(np.concatenate([cores.normals, normals[:, None]], axis=1), gaps - roundings[:, None], sines)
+
+
+def _nearest_on_boxes(first: Boxes, second: Boxes, least_mm: Floats | float = -1.0) -> tuple[Floats, Floats]:
+    """Going to and fro finds them for a ball, and wherever that reaches the least distance that there can be."""
+    there = second.nearest_to(first.nearest_to(second.centres[:, None]))
+    here, there = first.nearest_to(there)[:, 0], there[:, 0]
+    open_ones = (first.halves[:, 0] > 0) & (second.halves[:, 0] > 0)
+    open_ones &= np.linalg.norm(there - here, axis=1) > least_mm + NEGLIGIBLE
+    if open_ones.any():
+        here[open_ones], there[open_ones] = _nearest_edges_or_corners(first[open_ones], second[open_ones])
+    return here, there
+
+
+def _nearest_edges_or_corners(first: Boxes, second: Boxes) -> tuple[Floats, Floats]:
     a, b = first.corners[:, _EDGES][:, :, None], second.corners[:, _EDGES][:, None, :]
     on_a, on_b = closest_points(a[..., 0, :], a[..., 1, :], b[..., 0, :], b[..., 1, :])
-    by_edges = np.linalg.norm(on_a - on_b, axis=-1).min(axis=(1, 2))
-    ways = [one.corners - other.nearest_to(one.corners) for one, other in ((first, second), (second, first))]
-    by_corners = np.linalg.norm(ways, axis=-1).min(axis=(0, 2))
-    return np.asarray(np.minimum(by_edges, by_corners))
+    pairs = np.arange(len(first))
+    here = np.concatenate([first.corners, first.nearest_to(second.corners), on_a.reshape(len(pairs), -1, 3)], axis=1)
+    there = np.concatenate([second.nearest_to(first.corners), second.corners, on_b.reshape(len(pairs), -1, 3)], axis=1)
+    nearest = np.linalg.norm(there - here, axis=2).argmin(axis=1)
+    return here[pairs, nearest], there[pairs, nearest]
 
 
 def closest_points(a_start: Floats, a_end: Floats, b_start: Floats, b_end: Floats) -> tuple[Floats, Floats]:

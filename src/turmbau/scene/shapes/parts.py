@@ -1,8 +1,9 @@
 """The convex parts of a solid, along the piece's own axes and from its centre."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
+from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,11 @@ from turmbau.scene.rotations import Vector
 CORNER_SIGNS: Floats = np.array(list(product((-1.0, 1.0), repeat=3)))
 _BOX_FACES = np.array([(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)])
 _FLAT_MM = 1e-5  # a corner this near to a face's plane belongs to it, so that typed numbers give whole faces
+_MOST_PLAIN_FACES = 12  # so few make no curve
+_MOST_FLATS = 64
+_CREASE_COSINE = math.cos(math.radians(25))
+_SAME_FACE_COSINE = math.cos(math.radians(1))
+_LIKE_AREA_SHARE = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,11 +61,46 @@ class Hull:
         return _whole_faces(self.corners) if len(self.corners) > 1 else []
 
     @cached_property
+    def _area_vectors(self) -> Floats:
+        if not self.faces:
+            return np.zeros((0, 3))
+        a, b, c = self.corners[self.triangles].transpose(1, 0, 2)
+        counts = np.array([len(face) - 2 for face in self.faces])
+        return np.add.reduceat(cross(b - a, c - a), counts.cumsum() - counts) / 2
+
+    @cached_property
+    def areas(self) -> Floats:
+        return np.asarray(np.linalg.norm(self._area_vectors, axis=1))
+
+    @cached_property
     def normals(self) -> Floats:
         """(faces, 3), outwards."""
-        loops = [self.corners[face] - self.corners[face[0]] for face in self.faces]
-        areas = np.array([cross(loop[:-1], loop[1:]).sum(axis=0) for loop in loops]).reshape(-1, 3)
-        return np.asarray(areas / np.linalg.norm(areas, axis=1, keepdims=True))
+        return self._area_vectors / self.areas[:, None]
+
+    @cached_property
+    def offsets(self) -> Floats:
+        """How far along its normal each face of the core is."""
+        return np.asarray((self.normals * self.corners[[face[0] for face in self.faces]]).sum(axis=1))
+
+    @cached_property
+    def edges(self) -> list[dict[int, int]]:
+        """For each corner, those that an edge leads to, each with the face on that edge's left."""
+        edges: list[dict[int, int]] = [{} for _ in self.corners]
+        for number, face in enumerate(self.faces):
+            for start, end in pairwise([*face.tolist(), int(face[0])]):
+                edges[start][end] = number
+        return edges
+
+    @cached_property
+    def flats(self) -> list[int]:
+        """The faces that are not facets of a curved surface. A facet has one like itself at a slight angle."""
+        if len(self.faces) <= _MOST_PLAIN_FACES:
+            return list(range(len(self.faces)))
+        largest = np.argsort(-self.areas, kind="stable")[:_MOST_FLATS]
+        cosines = self.normals[largest] @ self.normals.T
+        slight = (cosines > _CREASE_COSINE) & (cosines < _SAME_FACE_COSINE)
+        is_facet = (slight & (self.areas > _LIKE_AREA_SHARE * self.areas[largest, None])).any(axis=1)
+        return sorted(largest[~is_facet].tolist())
 
     @cached_property
     def triangles(self) -> Ints:

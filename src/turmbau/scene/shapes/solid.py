@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from turmbau.base.arrays import Floats, Ints
-from turmbau.scene.rotations import Quaternion, Vector, axes
+from turmbau.scene.rotations import ZERO, Quaternion, Vector, axes
 from turmbau.scene.shapes.parts import CORNER_SIGNS, Hull, Part
 
 Bounds = tuple[float, float, float, float, float, float]
@@ -31,10 +31,55 @@ class Solid:
         return part.halves if isinstance(part, Hull) and not part.rounding_mm else None
 
     @cached_property
+    def rounded_box(self) -> tuple[float, float, float, float] | None:
+        """The three halves and the rounding of a box, be that none. A ball is one with no halves."""
+        part = self.parts[0]
+        if isinstance(part, Hull) and (part.halves or len(part.corners) == 1):
+            return *(part.halves or ZERO), part.rounding_mm
+        return None
+
+    @cached_property
+    def hulls(self) -> list[Hull]:
+        """Only they come in numbers, and they are then sharp."""
+        return [part for part in self.parts if isinstance(part, Hull)]
+
+    @cached_property
     def envelope(self) -> Part:
-        """A part that reaches as far as they all do, in every direction. Only hulls come in numbers."""
-        hulls = [part.corners for part in self.parts if isinstance(part, Hull)]
-        return self.parts[0] if len(self.parts) == 1 else Hull.around(np.concatenate(hulls))
+        """A part that reaches as far as they all do, in every direction."""
+        return self.parts[0] if len(self.parts) == 1 else Hull.around(self._all_corners[0])
+
+    @cached_property
+    def _all_corners(self) -> tuple[Floats, Ints, Ints]:
+        """Those of all hulls, where each hull's begin, and how many it has."""
+        counts = np.array([len(hull.corners) for hull in self.hulls])
+        return np.concatenate([hull.corners for hull in self.hulls]), counts.cumsum() - counts, counts
+
+    @cached_property
+    def part_bounds(self) -> tuple[Floats, Floats]:
+        """(parts, 3) lows, and highs."""
+        if len(self.parts) == 1:
+            return self.lows_and_highs[:1], self.lows_and_highs[1:]
+        corners, starts, _ = self._all_corners
+        return np.minimum.reduceat(corners, starts), np.maximum.reduceat(corners, starts)
+
+    @cached_property
+    def part_balls(self) -> tuple[Floats, Floats]:
+        """The (parts, 3) middles and the radii of balls that hold the parts."""
+        if len(self.parts) == 1:
+            return np.zeros((1, 3)), np.array([self.radius_mm])
+        (corners, starts, counts), (lows, highs) = self._all_corners, self.part_bounds
+        middles = (lows + highs) / 2
+        return middles, np.maximum.reduceat(np.linalg.norm(corners - middles.repeat(counts, axis=0), axis=1), starts)
+
+    def part_reaches(self, parts: Ints, directions: Floats) -> Floats:
+        """How far each of these parts goes along its own of (n, 3) unit directions."""
+        if len(self.parts) == 1 or not len(parts):
+            return self.parts[0].reach(directions)
+        corners, starts, counts = self._all_corners
+        starts, counts = starts[parts], counts[parts]
+        firsts = counts.cumsum() - counts
+        chosen = corners[np.arange(counts.sum()) + (starts - firsts).repeat(counts)]
+        return np.maximum.reduceat(np.einsum("ij,ij->i", chosen, directions.repeat(counts, axis=0)), firsts)
 
     def reach(self, directions: Floats) -> Floats:
         """How far it goes along each of (..., 3) unit directions."""
