@@ -27,6 +27,7 @@ from turmbau.scene.file import save_scene
 from turmbau.scene.model import Scene, Sheet, Table
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import turn
+from turmbau.scene.toys import toy
 from turmbau.solver import hints, solving
 from turmbau.solver.hints import Hint
 from turmbau.solver.solving import Solution
@@ -118,6 +119,7 @@ __all__ = [
     "simulate",
     "solve",
     "study",
+    "toy",
     "turn",
     "using_set",
     "whatif",

@@ -34,6 +34,7 @@ from turmbau.scene.model import Scene, Sheet, require_room, standard_paper, stan
 from turmbau.scene.pieces import KINDS, Kind, Piece
 from turmbau.scene.shape_keys import read_shapes, with_shape_read
 from turmbau.scene.shapes.polyhedra import Polyhedron
+from turmbau.scene.toys import toy_called
 
 FORMAT = "turmbau-scene"
 VERSION = 4
@@ -107,7 +108,8 @@ def _piece(entry: object, unnamed: str, sizes: Sizes, shapes: Mapping[str, Polyh
             record["color"] = any_color(record["color"])
         if "inertia_g_mm2" in record and _is_nested(record["inertia_g_mm2"]):
             record["inertia_g_mm2"] = inertia_entries(record["inertia_g_mm2"])
-        return build(Piece, with_shape_read(record, shapes))
+        of_the_toy = {"kind": "block"} | toy_called(record.pop("toy")).piece_keys if "toy" in record else {}
+        return build(Piece, of_the_toy | with_shape_read(record, shapes))
 
 
 def _is_nested(value: object) -> bool:
