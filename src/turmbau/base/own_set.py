@@ -15,7 +15,7 @@ from turmbau.base.files import read_text
 from turmbau.base.json_text import parse_json
 from turmbau.base.records import Record, as_record, build, plain_record, require_known_keys
 from turmbau.base.sizes import Sizes, require_flats
-from turmbau.base.spelling import shortened, word
+from turmbau.base.spelling import as_number, shortened, word
 
 PAIRS = ("paper_mm", "box_sides_mm", "foundation_card_mm")
 _SYNONYMS = {"bounce": "restitution"}
@@ -71,10 +71,10 @@ def changed_sizes(entries: Record, usual: Sizes) -> Sizes:
         "brick_mass_g": usual.brick_mass_g * widening**2 * length_mm / usual.brick_length_mm,
         "die_mass_g": usual.die_mass_g * growth**3,
         "brick_edge_radius_mm": usual.brick_edge_radius_mm * widening,
-        "die_edge_radius_mm": usual.with_dice("rounded").die_edge_radius_mm * growth,
+        "die_edge_radius_mm": usual.die_edge_radius_mm * growth,
     }
     if "die_edge_radius_mm" in entries and ("die_style" not in entries or own.die_style == "rounded"):
-        given["die_style"] = "rounded" if own.die_edge_radius_mm else "casino"
+        given["die_style"] = "rounded" if as_number(entries["die_edge_radius_mm"]) else "casino"
     own = build(Sizes, given | {key: round(value, 9) for key, value in following.items() if key not in entries})
     require_flats(own)
     return own

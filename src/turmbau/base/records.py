@@ -205,6 +205,8 @@ def _tidied_object(shape: inspect.StructType | inspect.DataclassType, value: Rec
     nulls = {name: None for name, field in fields.items() if getattr(field.type, "includes_none", False)}
     with located(path):
         record = {key: entry for key, entry in as_record(value).items() if key not in tag}
+        if "dice" in fields and "die" in record:  # they are one word to a reader
+            record["dice"] = record.pop("die")
         require_known_keys(record, fields)
     given = nulls | {
         key: _tidied(fields[key].type, entry, f"{path}.{key}".lstrip(".")) for key, entry in record.items()

@@ -15,7 +15,6 @@ DieStyle = Literal["casino", "rounded", "cut_corners"]
 DIE_STYLES: tuple[DieStyle, ...] = get_args(DieStyle)
 _USUAL_DIE_RADIUS_EDGES = 1 / 16
 _MOST_RADIUS_WIDTHS = 1 / 3  # it leaves a flat as wide as that; on a narrower one nothing can be stacked
-_UNSTATED = -1.0
 _Radius = Annotated[float, msgspec.Meta(ge=0, le=500)]
 _Positive = Annotated[float, msgspec.Meta(ge=1, le=1000)]
 _Mass = Annotated[float, msgspec.Meta(ge=0.001, le=1e5)]
@@ -35,20 +34,17 @@ class Sizes(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     restitution: Annotated[float, msgspec.Meta(ge=0, le=MAX_BOUNCE)]
     # Sets in older files do not state these.
     die_style: DieStyle = "casino"
-    die_edge_radius_mm: _Radius = _UNSTATED
-    """Of a rounded die. By default, the usual share of its edge."""
+    die_edge_radius_mm: _Radius = 0.0
+    """Of a rounded die. 0 gives it the usual share of its edge, since an owner of sharp dice may choose others."""
     brick_edge_radius_mm: _Radius = 0.0
 
     def __post_init__(self) -> None:
-        if self.die_edge_radius_mm == _UNSTATED:
+        if not self.die_edge_radius_mm:
             msgspec.structs.force_setattr(self, "die_edge_radius_mm", _USUAL_DIE_RADIUS_EDGES * self.die_edge_mm)
 
     def with_dice(self, style: DieStyle | None) -> "Sizes":
-        """None keeps its own. Where its own have a radius of 0, rounded ones get the usual one."""
-        if style is None:
-            return self
-        radius_mm = self.die_edge_radius_mm or _USUAL_DIE_RADIUS_EDGES * self.die_edge_mm
-        return msgspec.structs.replace(self, die_style=style, die_edge_radius_mm=radius_mm)
+        """None keeps its own."""
+        return self if style is None else msgspec.structs.replace(self, die_style=style)
 
 
 def require_flats(sizes: Sizes) -> None:

@@ -9,7 +9,7 @@ import msgspec
 
 from turmbau.base.errors import InputError, require_between, unknown
 from turmbau.base.language import tr
-from turmbau.base.records import Record, build, choice
+from turmbau.base.records import Record, as_record, build, choice
 from turmbau.base.sizes import ASSUMED, DieStyle, Sizes
 from turmbau.base.spelling import shortened, word
 from turmbau.bots.bricks.levels import LEVELS, crew_for
@@ -69,7 +69,7 @@ def make_setup(game: str, options: Record, deck: object = None, sizes: Sizes = A
         steadiness = parse_steadiness(hand, sizes)
         seats = [DiceSeat(seat.name, seat.bot, steadiness) for seat in dice.seats]
         return DiceSetup(seats, word(dice.edition), dice.mischief, dice.seed, engine=dice.engine, sizes=sizes)
-    if options.get("dice") is not None:
+    if word("dice") in as_record(options):
         raise InputError(tr("dice: only Würfelturm has dice; TowerBrix is played with bricks"))
     bricks = build(_BrickOptions, options)
     if not isinstance(deck, str | PathLike | Deck | None):

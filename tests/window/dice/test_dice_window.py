@@ -1,8 +1,9 @@
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QComboBox, QMessageBox
 
 from turmbau.base.language import speaking
+from turmbau.base.sizes import ASSUMED
 from turmbau.bots import dice as bots
 from turmbau.play.dice import STEADINESS_PRESETS, DiceSeat, DiceSetup, Stage, Steadiness
 from turmbau.rules.dice import BYSTANDER, Phase
@@ -128,7 +129,7 @@ def test_the_setup_fits_a_hand_and_refuses_twin_names(person):
         seat_row.name.setText("Ada")
     setup.figures[0].setValue(3.5)
     with speaking("de"):
-        german = DiceSetupScreen()
+        german = DiceSetupScreen(ASSUMED)
         german.take_over(setup)
     assert german.take_setup().seats[:2] == setup.take_setup().seats[:2] and "3,50 mm" in german.figures[0].text()
     person.click(setup.start_button)
@@ -170,3 +171,14 @@ def test_strokes_throw_and_push_and_a_typed_count_shakes_nothing(person, monkeyp
     [push] = done
     assert (push.by, push.target) == (game.state.seats[other].name, target.id)
     assert abs(push.velocity_mm_s[1]) < -0.1 * push.velocity_mm_s[0]
+
+
+def test_the_kind_of_dice_is_chosen_shown_and_kept_for_the_next_setup(person):
+    window = person.window
+    person.click(window.start_screen.buttons["dice"])
+    person.click(next(box for box in window.dice_setup.findChildren(QComboBox) if box.findData("rounded") >= 0))
+    person.press("Down", "Return")
+    person.click(window.dice_setup.start_button)
+    assert window.dice_screen.game.sizes.die_style == "rounded" and "Rounded dice" in person.reads
+    person.choose_language("de")
+    assert window.dice_setup.take_setup().sizes.die_style == "rounded"
