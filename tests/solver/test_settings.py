@@ -19,10 +19,11 @@ from turmbau.geometry.orientation import ORIENTATIONS
 from turmbau.judge import stayed
 from turmbau.scene.colors import COLORS
 from turmbau.scene.model import BARE_TABLE
+from turmbau.solver.bricks import BrickForm
 from turmbau.solver.library import shelf, shelves
 from turmbau.solver.proof import Prover
 from turmbau.solver.refitting import refitted
-from turmbau.solver.setting import USUAL, Setting, halves_of
+from turmbau.solver.setting import USUAL, Setting
 from turmbau.solver.spots import extended, find_spots, shape_of
 
 PATIENT = 120
@@ -94,7 +95,7 @@ def test_short_bricks_and_wide_ones_bridge_the_foundations(width_mm, length_mm, 
 
 def test_bricks_that_were_flush_with_the_ends_of_a_beam_stay_so():
     crank, poses = np.array([[(-12.5, 0, 25), (12.5, 0, 100), (0, 0, 62.5)]]), np.array([[0, 0, 1]])
-    moved = refitted(crank, poses, USUAL.brick_halves, halves_of((25, 80)), pinned=np.array([False]))[0]
+    moved = refitted(crank, poses, USUAL.form, BrickForm(25, 80), pinned=np.array([False]))[0]
     assert moved == pytest.approx(np.array([(-12.5, 0, 40), (42.5, 0, 145), (15, 0, 92.5)]), abs=1e-4)
 
 

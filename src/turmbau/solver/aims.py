@@ -12,6 +12,7 @@ from turmbau.cards.conditions import Condition, OneTower, Symmetric, parts_of
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.symmetry import is_symmetric
 from turmbau.scene.colors import COLORS
+from turmbau.solver.bricks import brick_boxes
 from turmbau.solver.colouring import miscount
 from turmbau.solver.masks import Masks, Shapes, Towers, color_masks
 from turmbau.solver.rebuilding import Change, Tower, colors_of
@@ -74,7 +75,7 @@ class Aim:
 
     def flaws(self, shapes: Shapes, tower: Tower, spots: Boxes | None = None) -> Floats:
         """The costs that no swap changes. With `spots`, each shape has the tower's last brick in one of them."""
-        site_faults = self.task.site.faults(shapes, Boxes.of(tower if spots is None else tower[:-1]), spots)
+        site_faults = self.task.site.faults(shapes, brick_boxes(tower if spots is None else tower[:-1]), spots)
         return _MISSING_BRICK_COST * miscount(self.task.deck, colors_of(tower)) + _SITE_FAULT_COST * site_faults
 
     def judge(self, shapes: Shapes, table: Masks, flaws: Floats, price: Floats | float) -> tuple[Floats, Floats]:

@@ -11,11 +11,11 @@ import numpy as np
 from turmbau.base.errors import InputError
 from turmbau.base.tolerances import LEAST_BUILDING_MARGIN_DEG, LET_GO_MM, SUPPORT_COSINE, TOUCH_MM
 from turmbau.cards.challenges import SPARE_BRICK_NEIGHBOURS
-from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.contacts import FLOOR, find_contacts
 from turmbau.geometry.facts import touching_pairs
 from turmbau.geometry.orientation import tilted
 from turmbau.geometry.placing import free_ways, ways_to_slide_out
+from turmbau.geometry.posing import solids_of
 from turmbau.judge import stayed
 from turmbau.physics.episode import Episode, replay
 from turmbau.physics.statics import static_verdict
@@ -38,12 +38,15 @@ def building_order(
 
     Each brick has a free way in and something to rest on, and the tower stands after each step.
     """
-    boxes = Boxes.of(pieces)
+    solids = solids_of(pieces)
     ranks = [
-        (round(bottom), leans, top) for bottom, leans, top in zip(boxes.bottoms, tilted(boxes), boxes.tops, strict=True)
+        (round(bottom), leans, top)
+        for bottom, leans, top in zip(solids.bottoms, tilted(solids), solids.tops, strict=True)
     ]
     lowest_first = sorted(range(len(pieces)), key=ranks.__getitem__)
-    resting = {(contact.upper, contact.lower) for contact in find_contacts(boxes) if contact.normal[2] > SUPPORT_COSINE}
+    resting = {
+        (contact.upper, contact.lower) for contact in find_contacts(solids) if contact.normal[2] > SUPPORT_COSINE
+    }
 
     def can_add(placed: frozenset[int], step: tuple[int, ...]) -> bool:
         for brick in step:
@@ -93,7 +96,7 @@ def is_in_place(piece: Piece, wanted: Piece) -> bool:
     """Whichever of its ends and faces is where."""
     if piece.color != wanted.color or math.dist(piece.position_mm, wanted.position_mm) > _IN_PLACE_MM:
         return False
-    corners, wanted_corners = Boxes.of([piece, wanted]).corners
+    corners, wanted_corners = solids_of([piece, wanted]).corners
     return bool(np.linalg.norm(corners[:, None] - wanted_corners, axis=2).min(axis=1).max() <= _IN_PLACE_MM)
 
 
@@ -115,9 +118,9 @@ def _after_step(built: Scene, bricks: Sequence[Piece], wanted: Scene, engine: st
 
 def loose_bricks(pieces: Sequence[Piece]) -> list[Piece]:
     """The bricks that nothing rests or leans on."""
-    boxes = Boxes.of(pieces)
-    leans, needed = tilted(boxes), set()
-    for contact in find_contacts(boxes):
+    solids = solids_of(pieces)
+    leans, needed = tilted(solids), set()
+    for contact in find_contacts(solids):
         if contact.normal[2] > SUPPORT_COSINE:
             needed.add(contact.lower)
         elif leans[contact.upper] != leans[contact.lower]:
@@ -133,7 +136,7 @@ def next_to_lift(left: Sequence[Piece], wrong: Sequence[Piece], setting: Setting
     if len(left) > MOST_BRICKS:
         return upwards(wrong or left)[-1]
     loose, buried = loose_bricks(left), wrong or left
-    tops = dict(zip(left, Boxes.of(left).tops, strict=True))
+    tops = dict(zip(left, solids_of(left).tops, strict=True))
     in_order = sorted(
         left,
         key=lambda piece: (
@@ -156,12 +159,12 @@ def spare_bricks(pieces: Sequence[Piece], setting: Setting) -> list[Piece]:
 
     One that bears another does not count: it would drag that along.
     """
-    boxes = Boxes.of(pieces)
-    neighbours = Counter(chain.from_iterable(touching_pairs(boxes, setting.grazing_touches)))
+    solids = solids_of(pieces)
+    neighbours = Counter(chain.from_iterable(touching_pairs(solids, setting.grazing_touches)))
     placed_well = [
         piece
         for index, piece in enumerate(pieces)
-        if boxes.bottoms[index] <= TOUCH_MM and neighbours[index] >= SPARE_BRICK_NEIGHBOURS
+        if solids.bottoms[index] <= TOUCH_MM and neighbours[index] >= SPARE_BRICK_NEIGHBOURS
     ]
 
     def comes_out(piece: Piece) -> bool:

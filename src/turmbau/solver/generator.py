@@ -22,7 +22,7 @@ from turmbau.geometry.separation import separate
 from turmbau.geometry.symmetry import is_symmetric
 from turmbau.scene.builders import brick
 from turmbau.scene.rotations import vector
-from turmbau.solver.library import BRICK_COUNTS, GROWN_MM, Shelf, save_shelf, shelf_path
+from turmbau.solver.library import BRICK_COUNTS, GROWN, Shelf, save_shelf, shelf_path
 from turmbau.solver.masks import BITS
 from turmbau.solver.setting import USUAL
 from turmbau.solver.site import Site
@@ -31,7 +31,7 @@ from turmbau.solver.spots import FIRST_WEDGED, POSE_AXES, POSES, Spots, extended
 # Of a family's size, by the number of bricks. The green deck needs eight.
 _SHARES = {2: 0.01, 3: 0.03, 4: 0.06, 5: 0.1, 6: 0.17, 7: 0.33, 8: 1.0, 9: 0.45}
 _CHILDREN = 4
-_HALVES = USUAL.brick_halves
+_HALVES = USUAL.form.halves
 _UNSTEADY_SHARE = 0.12  # of the growing shapes: they wait, held by a second hand, for a counterweight
 
 
@@ -201,7 +201,7 @@ def make_shelf(rows: list[_Row]) -> Shelf:
     rng = np.random.default_rng(0)
     rows = sorted(rows, key=lambda row: rng.random() * 4.0 ** sum(pose >= FIRST_WEDGED for pose in row[1]))
     centres, poses, touches, rests_on, symmetric, bridged = (np.stack(each, -1) for each in zip(*rows, strict=True))
-    return Shelf(GROWN_MM, centres, poses.astype(np.uint8), touches, rests_on, symmetric, bridged.astype(np.uint8))
+    return Shelf(GROWN, centres, poses.astype(np.uint8), touches, rests_on, symmetric, bridged.astype(np.uint8))
 
 
 def main(scale: float = 1.0) -> None:

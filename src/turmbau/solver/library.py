@@ -16,14 +16,15 @@ from turmbau.geometry.foundations import Foundations, foundations
 from turmbau.scene.colors import Color
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import vector
+from turmbau.solver.bricks import BrickForm
 from turmbau.solver.masks import Masks, Shapes
 from turmbau.solver.refitting import contacts, refitted
-from turmbau.solver.setting import USUAL, Setting, halves_of
+from turmbau.solver.setting import USUAL, Setting
 from turmbau.solver.site import Site
 from turmbau.solver.spots import POSE_AXES, POSES, orientations_of
 
 BRICK_COUNTS = range(5, 10)
-GROWN_MM = (25.0, 50.0)  # the width and the length of the stored shapes' bricks
+GROWN = BrickForm(25.0, 50.0)  # the stored shapes' bricks
 _STEP_MM = 0.001  # of the stored centres
 _FITTED_AT_ONCE = 2048  # an easy hand then waits for few
 _MOST_PARTS_KEPT = 200  # those of three or four settings
@@ -33,7 +34,7 @@ _MOST_PARTS_KEPT = 200  # those of three or four settings
 class Shelf:
     """Shapes of one number of bricks. Arrays are (bricks, shapes), so that a brick's row is one block."""
 
-    brick_mm: tuple[float, float]
+    form: BrickForm
     centres: Floats  # (3, bricks, shapes)
     poses: Ints
     touches: Masks
@@ -46,17 +47,17 @@ class Shelf:
         return {field.name: getattr(self, field.name) for field in fields(self)[1:]}
 
     def __getitem__(self, chosen: slice | Bools) -> "Shelf":
-        return Shelf(self.brick_mm, **{name: array[..., chosen] for name, array in self.arrays.items()})
+        return Shelf(self.form, **{name: array[..., chosen] for name, array in self.arrays.items()})
 
     @cached_property
     def shapes(self) -> Shapes:
-        heights, reach = self.centres[2], (halves_of(self.brick_mm) @ np.abs(POSE_AXES))[self.poses, 2]
-        on_floor, kinds = heights - reach <= TOUCH_MM, orientations_of(self.poses, self.brick_mm)
-        return Shapes(self.brick_mm, self.touches, self.rests_on, kinds, on_floor, heights + reach, self.symmetric)
+        heights, reach = self.centres[2], self.form.extents(POSE_AXES)[self.poses, 2]
+        brick_mm = self.form.width_mm, self.form.length_mm
+        on_floor, kinds = heights - reach <= TOUCH_MM, orientations_of(self.poses, brick_mm)
+        return Shapes(brick_mm, self.touches, self.rests_on, kinds, on_floor, heights + reach, self.symmetric)
 
     def boxes(self, shape: int) -> Boxes:
-        poses = self.poses[:, shape]
-        return Boxes(self.centres[:, :, shape].T, POSE_AXES[poses], np.tile(halves_of(self.brick_mm), (len(poses), 1)))
+        return self.form.boxes(self.centres[:, :, shape].T, POSE_AXES[self.poses[:, shape]])
 
     def tower(self, shape: int, colors: Sequence[Color], setting: Setting = USUAL) -> list[Piece]:
         """Of two bricks of a colour, the first in the shape is number 1."""
@@ -72,33 +73,34 @@ class Shelf:
         ]
 
 
-def _is_in_proportion(brick_mm: tuple[float, float]) -> bool:
-    return abs(brick_mm[1] - brick_mm[0] * GROWN_MM[1] / GROWN_MM[0]) <= ROUNDING_MM
+def _is_in_proportion(form: BrickForm) -> bool:
+    return not form.radius_mm and abs(form.length_mm - form.width_mm * GROWN.length_mm / GROWN.width_mm) <= ROUNDING_MM
 
 
 def all_stand(setting: Setting) -> bool:
     """Whether the shapes stand there as they did when they were grown."""
-    return _is_in_proportion(setting.brick_mm) and not setting.is_harsh
+    return _is_in_proportion(setting.form) and not setting.is_harsh
 
 
 def shelves(bricks: int, setting: Setting) -> Iterator[Shelf]:
     """The shapes for those bricks and that house rule. They are fitted a part at a time, as they are asked for."""
-    if setting.brick_mm == GROWN_MM and not setting.grazing_touches:
+    if setting.form == GROWN and not setting.grazes_count:
         yield shelf(bricks)
         return
     for start in range(0, len(shelf(bricks).symmetric), _FITTED_AT_ONCE):
-        yield _fitted(bricks, start, setting.brick_mm, setting.grazing_touches)
+        yield _fitted(bricks, start, setting.form, setting.grazes_count)
 
 
 @lru_cache(maxsize=_MOST_PARTS_KEPT)
-def _fitted(bricks: int, start: int, brick_mm: tuple[float, float], grazing_touches: bool) -> Shelf:
-    part, widening = shelf(bricks)[start : start + _FITTED_AT_ONCE], brick_mm[0] / GROWN_MM[0]
+def _fitted(bricks: int, start: int, form: BrickForm, grazing_touches: bool) -> Shelf:
+    part, widening = shelf(bricks)[start : start + _FITTED_AT_ONCE], form.width_mm / GROWN.width_mm
     centres, poses = part.centres.T * widening, part.poses.T
-    if not _is_in_proportion(brick_mm):
-        centres = refitted(centres, poses, halves_of(GROWN_MM) * widening, halves_of(brick_mm), part.foundations > 0)
-    touches, rests_on, is_clear = contacts(centres, poses, halves_of(brick_mm), grazing_touches)
+    if not _is_in_proportion(form):
+        widened = BrickForm(form.width_mm, GROWN.length_mm * widening)
+        centres = refitted(centres, poses, widened, form, part.foundations > 0)
+    touches, rests_on, is_clear = contacts(centres, poses, form, grazing_touches)
     keeps_its_contacts = (touches.T & part.touches == part.touches).all(axis=0)
-    fitted = replace(part, brick_mm=brick_mm, centres=centres.T, touches=touches.T, rests_on=rests_on.T)
+    fitted = replace(part, form=form, centres=centres.T, touches=touches.T, rests_on=rests_on.T)
     return fitted[is_clear & keeps_its_contacts]
 
 
@@ -106,7 +108,7 @@ def _fitted(bricks: int, start: int, brick_mm: tuple[float, float], grazing_touc
 def on_foundations(content: Shelf, layout: Foundations) -> Shelf:
     """Of the shapes that were grown on so many foundations, those that bridge this set's."""
     grown = content[content.foundations == len(layout.areas)]
-    if content.brick_mm == GROWN_MM and layout == foundations(len(layout.areas)):
+    if content.form == GROWN and layout == foundations(len(layout.areas)):
         return grown
 
     def bridges(shape: int) -> bool:
@@ -131,7 +133,7 @@ def shelf_path(bricks: int) -> Path:
 def shelf(bricks: int) -> Shelf:
     """As it is stored."""
     with np.load(shelf_path(bricks)) as arrays:
-        return Shelf(GROWN_MM, **{**arrays, "centres": arrays["centres"] * _STEP_MM})
+        return Shelf(GROWN, **{**arrays, "centres": arrays["centres"] * _STEP_MM})
 
 
 def save_shelf(content: Shelf, path: Path) -> None:

@@ -27,6 +27,7 @@ class Prover:
 
     def __init__(self, deck: str, sizes: Sizes) -> None:
         self._brick_mm = sizes.brick_width_mm, sizes.brick_length_mm
+        self._edge_radius_mm = sizes.brick_edge_radius_mm
         self._rises: dict[str, tuple[float, float]] = {name: _rises(name, *self._brick_mm) for name in ORIENTATIONS}
         self._logic = logic = Logic()
         # A brick that must be there comes first, for the law of one tower.
@@ -112,7 +113,8 @@ class Prover:
         require, rests, kinds = self._logic.require, self._relations["rests_on"], self._kinds
         width, length = self._brick_mm
         unevenness = math.sin(math.radians(LEVEL_DEG)) * math.hypot(width, width, length)
-        level_bricks_stack = min(width, length) - 2 * unevenness > OVERLAP_MM + TOUCH_MM + TIE_MM
+        sinking = 2 * self._edge_radius_mm  # at most, between the rounded edges of two others
+        level_bricks_stack = min(width, length) - 2 * unevenness - sinking > OVERLAP_MM + TOUCH_MM + TIE_MM
         for a, b in permutations(self._bricks, 2):
             require(-rests[a][b], self._relations["touches"][a][b])
             require(-rests[a][b], -rests[b][a])

@@ -1,4 +1,4 @@
-"""Many shapes at once: moved to fit bricks of other proportions, and who then touches whom.
+"""Many shapes at once: moved to fit bricks of other proportions or with rounded edges, and who then touches whom.
 
 Arrays are (shapes, bricks), and centres have x, y and z last.
 """
@@ -9,6 +9,7 @@ from turmbau.base.arrays import Bools, Floats, Ints
 from turmbau.base.tolerances import BEARING_GAP_MM, CLEAR_GAP_MM, ROUNDING_MM, TINY, TOUCH_MM
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.separation import Separation, separate
+from turmbau.solver.bricks import BrickForm
 from turmbau.solver.masks import BITS, Masks
 from turmbau.solver.spots import FIRST_WEDGED, POSE_AXES
 
@@ -19,21 +20,20 @@ _CONTACT, _PINNED_PLACE, _OFFSET, _PLACE = 1e7, 1e2, 1.0, 1e-3
 class _Pairs:
     """The pairs of bricks of each shape whose bounds are near each other."""
 
-    def __init__(self, centres: Floats, poses: Ints, halves: Floats) -> None:
-        self.extents = (halves @ np.abs(POSE_AXES))[poses]
+    def __init__(self, centres: Floats, poses: Ints, form: BrickForm) -> None:
+        self.extents = form.extents(POSE_AXES)[poses]
         first, second = np.triu_indices(poses.shape[1], 1)
         gaps = np.abs(centres[:, first] - centres[:, second]) - self.extents[:, first] - self.extents[:, second]
         self.shape, pair = np.nonzero((gaps <= CLEAR_GAP_MM).all(axis=2))
         self.first, self.second = first[pair], second[pair]
-        self._centres, self._poses, self._halves = centres, poses, halves
+        self._centres, self._poses, self._form = centres, poses, form
 
     def of_both(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return values[self.shape, self.first], values[self.shape, self.second]
 
-    def boxes(self, halves: Floats) -> list[Boxes]:
-        each_halves = np.broadcast_to(halves, (len(self.shape), 3))
+    def boxes(self, form: BrickForm) -> list[Boxes]:
         both = zip(self.of_both(self._centres), self.of_both(self._poses), strict=True)
-        return [Boxes(centres, POSE_AXES[poses], each_halves) for centres, poses in both]
+        return [form.boxes(centres, POSE_AXES[poses]) for centres, poses in both]
 
     @property
     def leaning(self) -> Bools:
@@ -41,7 +41,7 @@ class _Pairs:
 
     def meetings(self) -> tuple[Separation, Bools, Bools]:
         """How they lie apart, which of them meet, and which of those do more than graze."""
-        apart = separate(*self.boxes(self._halves))
+        apart = separate(*self.boxes(self._form))
         meets = np.abs(apart.widest) <= BEARING_GAP_MM
         firm, level = meets.copy(), meets & ~self.leaning
         first, second = self.of_both(self._centres)
@@ -57,16 +57,16 @@ class _Pairs:
         return masks
 
 
-def refitted(centres: Floats, poses: Ints, old_halves: Floats, halves: Floats, pinned: Bools) -> Floats:
+def refitted(centres: Floats, poses: Ints, old_form: BrickForm, form: BrickForm, pinned: Bools) -> Floats:
     """Each brick keeps its pose, the floor and its contacts, and lies along its neighbours as nearly as can be.
 
     A contact is one linear equation, since its normal follows from the poses. Not every shape can keep them all.
     In a `pinned` shape, as on foundations, the floor bricks keep their distance from the table's middle.
     """
-    pairs = _Pairs(centres, poses, old_halves)
+    pairs = _Pairs(centres, poses, old_form)
     apart, _, firm = pairs.meetings()
-    extents, normals = (halves @ np.abs(POSE_AXES))[poses], apart.widest_normals
-    reach = sum(boxes.reach_along(normals[:, None])[:, 0] for boxes in pairs.boxes(halves))
+    extents, normals = form.extents(POSE_AXES)[poses], apart.widest_normals
+    reach = sum(boxes.reach_along(normals[:, None])[:, 0] for boxes in pairs.boxes(form))
     first, second = pairs.of_both(centres)
     offsets = _stretched(second - first, pairs.of_both(pairs.extents), pairs.of_both(extents))
     stiffness = (_CONTACT * normals[:, :, None] * normals[:, None] + _OFFSET * np.eye(3))[firm]
@@ -98,9 +98,9 @@ def _stretched(offsets: Floats, old: tuple[Floats, Floats], new: tuple[Floats, F
     return np.asarray(np.sign(offsets) * np.where(size < was_flush - ROUNDING_MM, inner, outer))
 
 
-def contacts(centres: Floats, poses: Ints, halves: Floats, grazing_touches: bool) -> tuple[Masks, Masks, Bools]:
+def contacts(centres: Floats, poses: Ints, form: BrickForm, grazing_touches: bool) -> tuple[Masks, Masks, Bools]:
     """Whom each brick touches and rests on; and for each shape, whether all its gaps are none or plain to see."""
-    pairs = _Pairs(centres, poses, halves)
+    pairs = _Pairs(centres, poses, form)
     apart, meets, firm = pairs.meetings()
     touching, ways = meets if grazing_touches else firm, firm * apart.resting(pairs.leaning)
     lifts = centres[..., 2] - pairs.extents[..., 2]

@@ -24,6 +24,7 @@ from turmbau.scene.colors import COLORS
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import ZERO
 from turmbau.solver.aims import CARD_COST, Aim, Idea
+from turmbau.solver.bricks import brick_boxes
 from turmbau.solver.building import MOST_BRICKS, loose_bricks
 from turmbau.solver.masks import BITS, Masks, Shapes
 from turmbau.solver.rebuilding import Change, Kind, Tower, colors_of, free_id, swaps_towards
@@ -187,11 +188,11 @@ class Search:
         """A first brick goes on a foundation, or else near the table's middle."""
         site, setting = self._aim.task.site, self._setting
         if rest:
-            spots = find_spots(Boxes.of(rest), setting, self._rng, _SPOTS_TRIED, self._leeway.fine_share)
+            spots = find_spots(brick_boxes(rest), setting, self._rng, _SPOTS_TRIED, self._leeway.fine_share)
         elif site.foundations:
             spots = floor_spots([area.center_mm for area in site.foundations.areas], setting)
         else:
-            spots = floor_spots(self._rng.integers(-1, 2, (1, 2)) * setting.brick_halves[0], setting)
+            spots = floor_spots(self._rng.integers(-1, 2, (1, 2)) * setting.form.halves[0], setting)
         return spots[spots.supported & site.admits(spots.boxes)]
 
     def _shapes(self, rest: Tower, spots: Spots) -> Shapes:

@@ -1,22 +1,17 @@
 """What is in play besides the cards: the set, the table, the house rule and the engine."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from turmbau.base.arrays import Floats
 from turmbau.base.sizes import ASSUMED, Sizes
+from turmbau.base.tolerances import TOUCH_MM
 from turmbau.physics.statics import structures
 from turmbau.scene.builders import brick
 from turmbau.scene.model import BARE_TABLE, Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import UPRIGHT, Quaternion, Vector
-
-
-def halves_of(brick_mm: tuple[float, float]) -> Floats:
-    width, length = brick_mm
-    return np.array([width / 2, width / 2, length / 2])
+from turmbau.solver.bricks import BrickForm
 
 
 @dataclass(frozen=True)
@@ -32,8 +27,13 @@ class Setting:
         return self.sizes.brick_width_mm, self.sizes.brick_length_mm
 
     @property
-    def brick_halves(self) -> Floats:
-        return halves_of(self.brick_mm)
+    def form(self) -> BrickForm:
+        return BrickForm(*self.brick_mm, self.sizes.brick_edge_radius_mm)
+
+    @property
+    def grazes_count(self) -> bool:
+        """Whether bricks that lie edge to edge touch. Rounded edges keep them apart, whatever the house rule."""
+        return self.grazing_touches and 2 * (math.sqrt(2) - 1) * self.form.radius_mm <= TOUCH_MM
 
     @property
     def is_harsh(self) -> bool:

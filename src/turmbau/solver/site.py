@@ -8,6 +8,7 @@ import numpy as np
 from turmbau.base.arrays import Bools, Floats
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.foundations import MISPLACED, Foundations
+from turmbau.geometry.solids import Solids
 from turmbau.scene.model import Sheet
 from turmbau.scene.rotations import vector
 from turmbau.solver.masks import Shapes
@@ -18,10 +19,10 @@ class Site:
     foundations: Foundations | None
     paper: Sheet | None = None
 
-    def admits(self, boxes: Boxes) -> Bools:
+    def admits(self, bricks: Solids) -> Bools:
         if self.foundations:
-            return np.asarray(self.foundations.areas_under(boxes) != MISPLACED)
-        return np.array([not self.paper or self.paper.covers(vector(centre)) for centre in boxes.centres], dtype=bool)
+            return np.asarray(self.foundations.areas_under(bricks) != MISPLACED)
+        return np.array([not self.paper or self.paper.covers(vector(centre)) for centre in bricks.centres], dtype=bool)
 
     def faults(self, shapes: Shapes, boxes: Boxes, last: Boxes | None = None) -> Floats:
         """For each shape, which is these boxes, and perhaps its own one of `last`."""

@@ -17,6 +17,7 @@ from turmbau.geometry.separation import separate
 from turmbau.geometry.solids import axes_of
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import LYING, LYING_ACROSS, UPRIGHT, Quaternion, X, Y, Z, heading, then, turn, vector
+from turmbau.solver.bricks import brick_boxes
 from turmbau.solver.masks import BITS, Masks, Shapes, pack
 from turmbau.solver.setting import Setting
 
@@ -66,17 +67,17 @@ class Spots:
 
 def floor_spots(places_mm: Sequence[tuple[float, float]] | Floats, setting: Setting) -> Spots:
     """For a first brick: each level pose at each of these places."""
-    poses, halves = np.tile(np.arange(FIRST_WEDGED), len(places_mm)), setting.brick_halves
-    heights = (halves @ np.abs(POSE_AXES[poses]))[:, 2]
+    poses = np.tile(np.arange(FIRST_WEDGED), len(places_mm))
+    heights = setting.form.extents(POSE_AXES[poses])[:, 2]
     centres, count = np.column_stack([np.repeat(places_mm, FIRST_WEDGED, axis=0), heights]), len(poses)
-    boxes = Boxes(centres, POSE_AXES[poses], np.tile(halves, (count, 1)))
+    boxes = setting.form.boxes(centres, POSE_AXES[poses])
     none = np.zeros(count, dtype=np.uint16)
     return Spots(setting, boxes, poses, np.zeros(count), none, none, none, np.ones(count, dtype=bool))
 
 
 def find_spots(base: Boxes, setting: Setting, rng: np.random.Generator, tries: int, fine_share: float = 0.0) -> Spots:
     """Random spots on a half-brick grid around bricks of `base`; `fine_share` of them on a quarter-brick grid."""
-    halves = setting.brick_halves
+    halves = setting.form.halves
     level = np.flatnonzero(~tilted(base))
     anchors = rng.choice(level if len(level) else np.arange(len(base)), tries)
     poses = rng.choice(len(POSES), tries, p=_POSE_ODDS)
@@ -85,7 +86,7 @@ def find_spots(base: Boxes, setting: Setting, rng: np.random.Generator, tries: i
     along = np.stack([np.cos(np.radians(turns_deg)), np.sin(np.radians(turns_deg)), 0 * turns_deg], axis=1)
     frames = np.stack([along, cross(np.array(Z), along), np.tile(Z, (tries, 1))], axis=1)
 
-    extents = halves @ np.abs(POSE_AXES[poses])
+    extents = setting.form.extents(POSE_AXES[poses])
     steps = halves[0] / np.where(rng.random((tries, 1)) < fine_share, 2, 1)
     end_to_end = extents + base[anchors].reach_along(frames)
     most = np.floor(end_to_end / steps + 0.01).astype(int)
@@ -102,7 +103,7 @@ def find_spots(base: Boxes, setting: Setting, rng: np.random.Generator, tries: i
     dropped_from = np.where(rng.random(tries) < 0.6, 0, base.tops.max())
     centres[:, 2] = extents[:, 2] + np.where(leaning, rng.choice(ledges, tries), dropped_from)
 
-    start = Boxes(centres.copy(), POSE_AXES[poses] @ frames, np.tile(halves, (tries, 1)))
+    start = setting.form.boxes(centres.copy(), POSE_AXES[poses] @ frames)
     centres[~leaning, 2] = resting_heights(start[~leaning], base)
     ways = (ways[:, None] @ frames)[leaning, 0]
     enter, leave = blocked_spans(start[leaning], base, ways)
@@ -124,7 +125,7 @@ def _examine(base: Boxes, setting: Setting, boxes: Boxes, poses: Ints, turns_deg
     gaps[near], ways[near], firm[near] = apart.widest, apart.resting(leaning), leaning | ~apart.grazes(TOUCH_MM)
     meets = np.abs(gaps) <= BEARING_GAP_MM
     firm &= meets
-    touching = meets if setting.grazing_touches else firm
+    touching = meets if setting.grazes_count else firm
     usable: Any = (meets | (gaps > CLEAR_GAP_MM)).all(axis=0) & touching.any(axis=0)
 
     # The box around all that lies under a spot should hold its centre, or a leaning brick's foot.
@@ -142,10 +143,10 @@ def _examine(base: Boxes, setting: Setting, boxes: Boxes, poses: Ints, turns_deg
 
 
 def shape_of(pieces: Sequence[Piece], setting: Setting, symmetric: bool = False) -> Shapes:
-    boxes = Boxes.of(pieces)
+    boxes = brick_boxes(pieces)
     touches, rests_on = np.zeros((2, len(boxes), 1), dtype=np.uint16)
     pairs = touching_pairs(boxes)
-    for a, b in touching_pairs(boxes, grazing_touches=True) if setting.grazing_touches else pairs:
+    for a, b in touching_pairs(boxes, grazing_touches=True) if setting.grazes_count else pairs:
         touches[a] |= BITS[b]
         touches[b] |= BITS[a]
     for upper, lower in resting_pairs(boxes, pairs):

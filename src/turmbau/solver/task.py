@@ -8,9 +8,9 @@ from functools import cached_property
 from turmbau.base.tolerances import LEAST_MARGIN_DEG
 from turmbau.cards.challenges import NO_LIMITS, Challenge, Limits
 from turmbau.cards.conditions import Condition
-from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.foundations import foundations
 from turmbau.geometry.loading import are_clear
+from turmbau.geometry.posing import solids_of
 from turmbau.judge import Report, check, stayed
 from turmbau.physics.simulation import simulate
 from turmbau.scene.model import Scene
@@ -66,7 +66,7 @@ class Task:
 
     def is_done_by(self, report: Report) -> bool:
         """Paper that is to be pulled out must be under the tower, which the judge does not ask."""
-        return report.ok and bool(self.site.admits(Boxes.of(report.scene.tower)).all())
+        return report.ok and bool(self.site.admits(solids_of(report.scene.tower)).all())
 
 
 @dataclass(frozen=True)

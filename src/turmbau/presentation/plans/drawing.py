@@ -21,6 +21,7 @@ from turmbau.render.orbit import Orbit
 from turmbau.scene.model import Sheet
 from turmbau.scene.pieces import Piece
 from turmbau.scene.shapes.parts import CORNER_SIGNS
+from turmbau.solver.bricks import brick_boxes
 
 _INK, _FAINT_INK, _PAPER = "#1c1917", "#77706a", "#f6f3ee"
 _PALENESS = 0.58
@@ -170,7 +171,7 @@ def _own_spot(placing: Placement, later: Sequence[Placement]) -> Floats:
 
 def _bricks(view: View, earlier: Sequence[Piece], new: Sequence[Piece], opacity: float = 1) -> list[str]:
     pieces = [*earlier, *new]
-    boxes = Boxes.of(pieces)
+    boxes = brick_boxes(pieces)
     shapes = []
     for index in view.back_to_front(boxes) or np.argsort(-boxes.centres @ view.basis[2]).tolist():
         is_new = index >= len(earlier)

@@ -16,8 +16,10 @@ from turmbau.geometry.contacts import FLOOR, find_contacts
 from turmbau.geometry.facts import Facts, find_facts
 from turmbau.geometry.orientation import tilted
 from turmbau.geometry.placing import askew_deg
+from turmbau.geometry.posing import solids_of
 from turmbau.scene.pieces import Piece, carried
 from turmbau.scene.rotations import ZERO
+from turmbau.solver.bricks import brick_boxes
 
 Side = Literal["left", "right", "front", "back"]
 Pose = Literal["vertical", "horizontal", "leaning", "on_edge"]
@@ -31,7 +33,7 @@ class Placement:
 
     @cached_property
     def box(self) -> Boxes:
-        return Boxes.of([self.brick])
+        return brick_boxes([self.brick])
 
     @cached_property
     def facts(self) -> Facts:
@@ -79,9 +81,9 @@ class Placement:
     def rests(self) -> dict[Piece, Floats]:
         """What a leaning brick leans on, each with a point at which it does. One that only flanks it is left out."""
         sideways, met = (self.foot[1] - self.foot[0]) / math.dist(*self.foot), {}
-        boxes = Boxes.of([self.brick, *self.earlier])
-        reach = boxes.corners @ sideways
-        for contact in find_contacts(boxes, TOUCH_MM):
+        solids = solids_of([self.brick, *self.earlier])
+        reach = solids.corners @ sideways
+        for contact in find_contacts(solids, TOUCH_MM):
             other, lowest = contact.lower or contact.upper, contact.points[contact.points[:, 2].argmin()]
             if contact.lower == FLOOR or 0 not in (contact.lower, contact.upper):
                 continue

@@ -17,6 +17,7 @@ from turmbau.presentation.plans.lines import line_for, place_for
 from turmbau.presentation.plans.placement import Grid, Placement, facing_front
 from turmbau.scene.colors import COLORS
 from turmbau.scene.pieces import Piece
+from turmbau.solver.bricks import brick_boxes
 from turmbau.solver.building import Step, building_order
 
 _MOST_COLUMNS_ON_A_PHONE = 9
@@ -85,7 +86,7 @@ class Plan:
     @cached_property
     def drawings(self) -> list[tuple[Drawing, Drawing]]:
         """For each step: a picture, and the view from above."""
-        sketch, views = Sketch(self._tower, self._grid, self._sheets), views_for(Boxes.of(self._tower), self._spans)
+        sketch, views = Sketch(self._tower, self._grid, self._sheets), views_for(brick_boxes(self._tower), self._spans)
         above = tr(FROM_ABOVE.caption)
         return [
             (Drawing(tr(view.caption), sketch.picture(view, step)), Drawing(above, sketch.from_above(step)))
