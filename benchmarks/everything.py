@@ -21,6 +21,7 @@ SCRIPTS = (
     "solver",
     "hints",
     "dice",
+    "dice_kinds",
     "bricks",
     "partners",
     "pictures",

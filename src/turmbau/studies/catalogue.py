@@ -9,7 +9,7 @@ from turmbau.base.files import read_text
 from turmbau.studies.design import Study
 from turmbau.studies.own_study import Source, own_study
 
-NAMES = ("dice-height", "robustness", "dice-game", "brick-game", "deck", "towers", "fidelity")
+NAMES = ("dice-height", "robustness", "dice-game", "dice-kinds", "brick-game", "deck", "towers", "fidelity")
 
 
 def source_of(name: str | PathLike[str]) -> Source | None:

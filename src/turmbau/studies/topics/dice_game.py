@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from turmbau.base.errors import InputError
 from turmbau.base.processes import AtOnce
@@ -15,17 +16,27 @@ from turmbau.play.dice import (
     DiceSeat,
     DiceSetup,
     DiceView,
-    Match,
     Steadiness,
     parse_steadiness,
     play_quickly,
 )
+from turmbau.scene.model import Scene
 from turmbau.studies.design import Case, Chart, Figure, Measure, Seen, Study, Trial, Values, sweep
 from turmbau.studies.figures import label, select, told
 from turmbau.studies.parameters import Parameter, hand_name, one_of, whole
 
-_MOST_TURNS = 1000
+MOST_TURNS = 1000
+MODELS = ("quick", "simulated")
 _MOST_DICE = 60
+
+
+class Played(NamedTuple):
+    turns: int
+    collapses: int
+    height: int
+    winning_place: int | None
+    """In the order of play, from 0."""
+    scene: Scene
 
 
 def _names(given: Values, count: int) -> list[str]:
@@ -53,9 +64,9 @@ def _cases(given: Values) -> list[Case]:
     return [replace(case, trials=200 if case.values["model"] == "quick" else 2) for case in cases]
 
 
-def _simulate(given: Values, rng: random.Random, dice: int) -> tuple[DiceView, int]:
+def _simulate(given: Values, hands: Sequence[Steadiness], rng: random.Random, dice: int) -> tuple[DiceView, int]:
     """The game at its end, and the seat that began. As in the quick model, that one has the first hand."""
-    hands, players, seed = _hands(given), given["players"], rng.getrandbits(62)
+    players, seed = len(hands), rng.getrandbits(62)
 
     def start(first: int) -> Core[DiceView]:
         seats = [DiceSeat(f"Bot {seat}", True, hands[(seat - first) % players]) for seat in range(players)]
@@ -63,31 +74,34 @@ def _simulate(given: Values, rng: random.Random, dice: int) -> tuple[DiceView, i
         return start_game(setup, AtOnce())
 
     game = start(first := start(0).view(None).turn)  # the seed alone says who begins
-    game.advance(until=lambda view: view.turns > _MOST_TURNS and not view.fall)
+    game.advance(until=lambda view: view.turns > MOST_TURNS and not view.fall)
     return game.view(None), first
 
 
-def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
-    players, dice = given["players"], given.get("dice", DICE)
-    game: Match | DiceView
+def played(given: Values, hands: Sequence[Steadiness], rng: random.Random, dice: int = DICE) -> Played:
+    """A game of bots with these hands, by the given model, edition, set and engine."""
     if given["model"] == "quick":
-        game, scene = play_quickly(_hands(given), given["edition"], rng, _MOST_TURNS, dice, given["set"])
-        first, height = 0, game.height
-    else:
-        game, first = _simulate(given, rng, dice)
-        scene, height = game.table.resting, len(game.tower)
-    place, names = None if game.winner is None else (game.winner - first) % players, _names(given, players)
+        match, scene = play_quickly(hands, given["edition"], rng, MOST_TURNS, dice, given["set"])
+        return Played(match.turns, match.collapses, match.height, match.winner, scene)
+    view, first = _simulate(given, hands, rng, dice)
+    place = None if view.winner is None else (view.winner - first) % len(hands)
+    return Played(view.turns, view.collapses, len(view.tower), place, view.table.resting)
+
+
+def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
+    game = played(given, _hands(given), rng, given.get("dice", DICE))
+    place, names = game.winning_place, _names(given, given["players"])
     row = {
         "turns": game.turns,
         "collapses": game.collapses,
         "any_collapse": game.collapses > 0,
-        "height": height,
+        "height": game.height,
         "finished": place is not None,
         "winning_seat": None if place is None else place + 1,
         "winner": None if place is None else names[place],
         "seats": names,
     }
-    return Trial(row, scene)
+    return Trial(row, game.scene)
 
 
 def _observe(row: Values) -> Iterator[Seen]:
@@ -112,7 +126,7 @@ def _findings(figures: Sequence[Figure]) -> Iterator[str]:
     longest = max(select(figures, "turns"), key=lambda figure: figure.value)
     yield f"Games last longest with {label(longest.where)}: {told(longest)} turns."
     if any(each.value < 1 for each in select(figures, "finished")):
-        yield f"Some games were broken off after {_MOST_TURNS} turns."
+        yield f"Some games were broken off after {MOST_TURNS} turns."
 
 
 STUDY = Study(
@@ -134,7 +148,7 @@ STUDY = Study(
             "steady,normal,shaky",
         ),
         Parameter("dice", f"How many there are. By default {DICE}.", whole(FEWEST_SEATS, _MOST_DICE)),
-        Parameter("model", "quick, or simulated, which takes seconds a game.", one_of(("quick", "simulated")), "quick"),
+        Parameter("model", "quick, or simulated, which takes seconds a game.", one_of(MODELS), "quick"),
         Parameter("player", "A seat's name, in the order of play. Repeat it for more.", str, takes="several"),
     ),
     cases=_cases,
@@ -143,7 +157,7 @@ STUDY = Study(
         Measure("turns", "the length of a game"),
         Measure("collapses", "in a game; a die that only slips off is none"),
         Measure("any_collapse", "the game had one", "share"),
-        Measure("finished", f"it ended within {_MOST_TURNS} turns", "share"),
+        Measure("finished", f"it ended within {MOST_TURNS} turns", "share"),
         Measure("wins", "this seat won", "share"),
         Measure("wins_overall", "this seat won, over all editions, and over all hands that every seat shares", "share"),
     ),

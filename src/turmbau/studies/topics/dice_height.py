@@ -3,9 +3,10 @@
 import random
 from collections.abc import Iterator, Sequence
 
+from turmbau.base.sizes import Sizes
 from turmbau.geometry.overlaps import eased_scene
 from turmbau.physics.episode import replay
-from turmbau.play.dice import aim_over, balanced, next_die, parse_steadiness, placement, sound_aim, standing
+from turmbau.play.dice import Steadiness, aim_over, balanced, next_die, parse_steadiness, placement, sound_aim, standing
 from turmbau.scene.actions import Place, Throw
 from turmbau.scene.model import Scene, scene_of, standard_tray
 from turmbau.scene.samples import dice_at
@@ -14,7 +15,7 @@ from turmbau.studies.figures import label, select, told
 from turmbau.studies.parameters import Parameter, hand_name, number, whole
 
 _BY = "Builder"
-_MOST_SLIPS = 10  # in a row; a hand that cannot set a die at all must end somewhere
+MOST_SLIPS = 10  # in a row; a hand that cannot set a die at all must end somewhere
 
 
 def _cases(given: Values) -> list[Case]:
@@ -52,14 +53,19 @@ def _let_go(given: Values, rng: random.Random, scene: Scene) -> Scene:
 
 
 def _by_hand(given: Values, rng: random.Random, scene: Scene) -> Scene:
+    hand = parse_steadiness(given["hand"], given["set"])
+    return built_by_hand(scene, hand, given["dice"], rng, given["set"], given["engine"])
+
+
+def built_by_hand(scene: Scene, hand: Steadiness, most: int, rng: random.Random, sizes: Sizes, engine: str) -> Scene:
     """As a bot does it in the game, where a die that only slips off is set again."""
-    steadiness, slips = parse_steadiness(given["hand"], given["set"]), 0
-    while len(dice := scene.pieces) < given["dice"] and slips < _MOST_SLIPS:
-        actions = placement(_BY, dice, sound_aim(dice), steadiness, rng, given["set"])
-        after = replay(scene, actions, engine=given["engine"]).world.scene
+    slips = 0
+    while len(dice := scene.pieces) < most and slips < MOST_SLIPS:
+        actions = placement(_BY, dice, sound_aim(dice), hand, rng, sizes)
+        after = replay(scene, actions, engine=engine).world.scene
         if (left := standing(after.pieces, after)) < len(dice):
             # A scene file cannot hold a hand's path, so it begins when the fingers open, with all as it then moves.
-            opened = replay(scene, actions, engine=given["engine"], until=lambda _: True)
+            opened = replay(scene, actions, engine=engine, until=lambda _: True)
             *below, last = eased_scene(opened.world.scene).pieces
             return scene.with_pieces(below).with_actions(Place(by=_BY, piece=last))
         slips = slips + 1 if left == len(dice) else 0
