@@ -48,6 +48,7 @@ TINY = 1e-12  # stands in for zero in a divisor or a least value
 
 # Statics.
 BEARING_GAP_MM = 0.02  # only a gap this small carries load; with TOUCH_MM, air would hold pieces up
+TIE_MM = BEARING_GAP_MM / 4  # two planes that part a pair this equally well may each be the one that bears
 STEEP_DEG = 45.0  # a joint steeper than this is not pressed shut by the weight on it
 UNEVENNESS = 0.002  # a slope; the joints of a settled stack are not quite level, and need this much friction
 MARGIN_PRECISION = 0.002  # relative; far finer than the friction pyramid's own 2% error
