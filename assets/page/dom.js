@@ -1,6 +1,6 @@
 // Makes and renews elements. Text goes in only as text nodes, so a name is never read as markup.
 
-const SVG_TAGS = new Set(["svg", "path", "circle", "line", "text"]);
+const SVG_TAGS = new Set(["svg", "path", "polygon", "circle", "line", "text"]);
 
 /** @typedef {Record<string, string | number | boolean | null | undefined | Rgb | ((event: Event) => void)>} Traits */
 

@@ -1,4 +1,4 @@
-// What the page needs before it can show anything: the shaders, the mesh and the textures.
+// What the page needs before it can show anything: the shaders and the textures.
 
 /** @param {string} name */
 async function picture(name) {

@@ -71,7 +71,30 @@ interface Mate {
   turn?: boolean;
 }
 
+/** As `Mesh` in render/meshes.py has it, with each array's bytes in base64. */
+interface SentMesh {
+  is_box: boolean;
+  rolls: boolean;
+  uniforms: { middle: Vector } & Record<string, number | Vector>;
+  vertices: string;
+  triangles: string;
+  bands: string;
+  gaps: string;
+  /** Of the gaps, along x, y and z. */
+  cells: Vector;
+}
+
+interface Mesh extends Omit<SentMesh, "vertices" | "triangles" | "bands" | "gaps"> {
+  name: string;
+  vertices: Float32Array<ArrayBuffer>;
+  triangles: Uint32Array<ArrayBuffer>;
+  bands: Float32Array<ArrayBuffer>;
+  gaps: Uint8Array<ArrayBuffer> | null;
+}
+
 interface Look {
+  /** The name under which it was sent. */
+  mesh: string;
   size: Vector;
   paint: Rgb;
   marking: number;
@@ -160,6 +183,8 @@ interface Sections {
   };
   hand?: { held: string | null; aimed: boolean; leaning: boolean; steadying: boolean; advice: string };
   dice?: Dice;
+  /** The x and y of its corners in turn, from −1 to 1; and the scale of its pips. */
+  die_face?: { outline: number[]; pips: number };
   held?: { id: string; aim: [number, number]; breath: number };
   news?: string[];
 }
@@ -173,8 +198,7 @@ interface Update {
 /** What the page draws with; src/turmbau/host/page_files.py makes it. */
 interface Kit {
   shaders: Record<string, string>;
-  box: number[];
-  bevel: number;
+  contact_shadow: number;
   field_of_view: number;
   to_light: Vector;
   backdrop: Vector;

@@ -1,5 +1,7 @@
 // A patch of table around each piece, which `contact.frag` darkens.
 uniform mat4 view;
+uniform vec3 middle;
+uniform float contact_mm;
 
 in vec2 corner;
 in vec3 centre, axis_x, axis_y, axis_z, half_size;
@@ -9,10 +11,11 @@ flat out vec3 half_mm;
 
 void main() {
     mat3 axes = mat3(axis_x, axis_y, axis_z);
+    vec3 at = centre + axes * middle;
     vec3 reach = abs(axis_x) * half_size.x + abs(axis_y) * half_size.y + abs(axis_z) * half_size.z;
-    float near_table = float(centre.z - reach.z < 12.0);
-    vec3 point = vec3(centre.xy + corner * (reach.xy + 12.0) * near_table, 0.0);
-    local = (point - centre) * axes;
+    float near_table = float(at.z - reach.z < contact_mm);
+    vec3 point = vec3(at.xy + corner * (reach.xy + contact_mm) * near_table, 0.0);
+    local = (point - at) * axes;
     half_mm = half_size;
     gl_Position = view * vec4(point, 1.0);
 }

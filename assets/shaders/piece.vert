@@ -1,5 +1,6 @@
+// Each shader of pieces is built twice: for sharp boxes, with BOX defined, and for all other meshes.
 uniform mat4 view;
-uniform float bevel_mm;
+uniform vec3 middle;  // of the box that just holds the piece, from its centre
 
 in vec3 corner, normal;
 in vec3 centre, axis_x, axis_y, axis_z, half_size;
@@ -7,16 +8,20 @@ in vec4 paint, glow;
 in float marking;
 
 out vec3 point, local, surface_normal;
+out vec2 on_wood;
 flat out vec3 half_mm;
 flat out vec4 base_paint, glow_paint;
 flat out float kind;
 
 void main() {
     mat3 axes = mat3(axis_x, axis_y, axis_z);
-    float bevel = min(bevel_mm, 0.2 * min(half_size.x, min(half_size.y, half_size.z)));
-    local = corner * (half_size - bevel) + normal * bevel;
-    point = centre + axes * local;
+    local = corner * half_size;
+    point = centre + axes * (middle + local);
     surface_normal = axes * normal;
+    // The grain runs along the longest side, which comes last here.
+    vec3 grained = half_size.z >= max(half_size.x, half_size.y) ? local
+        : half_size.x >= half_size.y ? local.yzx : local.zxy;
+    on_wood = vec2(grained.z + 0.3 * grained.x, grained.x + grained.y) / 210.0 + paint.rg * 3.0;
     half_mm = half_size;
     base_paint = paint;
     glow_paint = glow;

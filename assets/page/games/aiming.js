@@ -4,12 +4,15 @@ import { make, part } from "../dom.js";
 import { move, stream } from "../link.js";
 import { state } from "../state.js";
 import { viewOf } from "../table/camera.js";
+import { verticesOf } from "../table/meshes.js";
 import { camera, pieces } from "../table/table.js";
-import { cornersOf, through } from "../table/vectors.js";
+import { axesOf, dot, through } from "../table/vectors.js";
 import { tr } from "../words.js";
 
 const LEAST_HELD_MS = 250; // the second half of a double tap must not drop the die
 const INSET_PIXELS_A_MM = 8.4;
+const OUTLINE_WAYS = 48;
+const FLAT_MM = 0.01;
 const inset = /** @type {HTMLCanvasElement} */ (part("inset"));
 
 /** @type {{ id: string, unsent: Pixel, steady: boolean, since: number } | null} */
@@ -79,19 +82,46 @@ function paintInset(held) {
   const [x, y] = dice.at(-2)?.pose ?? [0, 0];
   const fromAbove = viewOf({ ...camera, target: [x, y, 0], pitch: 90 });
   paper.clearRect(0, 0, inset.width, inset.height);
-  dice.forEach((die, level) => {
-    const lid = cornersOf(die).filter((corner) => corner[2] > die.pose[2]);
-    const bearing = (/** @type {Vector} */ corner) => Math.atan2(corner[0] - die.pose[0], corner[1] - die.pose[1]);
+  /** @type {(points: Vector[], paint: string) => void} */
+  const fill = (points, paint) => {
     paper.beginPath();
-    for (const corner of lid.sort((a, b) => bearing(a) - bearing(b))) {
+    for (const corner of outlineOf(points)) {
       const [right, away] = through(fromAbove, corner);
       paper.lineTo(inset.width / 2 + right * INSET_PIXELS_A_MM, inset.width / 2 - away * INSET_PIXELS_A_MM);
     }
     paper.closePath();
-    paper.fillStyle = ["#46e17846", "#f6f1e4"][dice.length - 1 - level] ?? "#6e665e";
+    paper.fillStyle = paint;
     paper.fill();
+  };
+  dice.forEach((die, level) => {
+    const [vertices, below] = [verticesOf(die), dice.length - 1 - level];
+    fill(vertices, ["#46e17846", "#bab2a4"][below] ?? "#6e665e");
+    if (below === 1) fill(topFlat(die, vertices), "#f6f1e4");
   });
   Object.assign(paper, { strokeStyle: "#46e178", lineWidth: 4, fillStyle: "#e0a83c" });
   paper.stroke();
   paper.fillRect(20, inset.height - 30, (inset.width - 40) * held.breath, 12);
+}
+
+/**
+ * From above.
+ * @param {Vector[]} points
+ */
+function outlineOf(points) {
+  return Array.from({ length: OUTLINE_WAYS }, (_, step) => {
+    const angle = (2 * Math.PI * step) / OUTLINE_WAYS;
+    const way = [Math.cos(angle), Math.sin(angle), 0];
+    return points.reduce((farthest, point) => (dot(way, point) > dot(way, farthest) ? point : farthest));
+  });
+}
+
+/**
+ * What the next die can stand on.
+ * @type {(die: Drawn, vertices: Vector[]) => Vector[]}
+ */
+function topFlat(die, vertices) {
+  const [upright] = axesOf(die.pose).sort((a, b) => Math.abs(b[2]) - Math.abs(a[2]));
+  const heights = vertices.map((vertex) => Math.sign(upright[2]) * dot(upright, vertex));
+  const top = Math.max(...heights);
+  return vertices.filter((_, index) => heights[index] > top - FLAT_MM);
 }

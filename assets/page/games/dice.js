@@ -34,8 +34,10 @@ export function follow() {
 
 /** @param {number} face */
 function dieFace(face) {
-  const pips = kit.pips[face].map(([cx, cy]) => make("circle", { cx, cy, r: 0.19 }));
-  return make("svg.die", { viewBox: "-1 -1 2 2", role: "img", "aria-label": face }, pips);
+  const { outline = [], pips: scale = 1 } = state.die_face ?? {};
+  const pips = kit.pips[face].map(([x, y]) => make("circle", { cx: scale * x, cy: scale * y, r: scale * 0.19 }));
+  const shapes = [make("polygon", { points: outline.join(" ") }), ...pips];
+  return make("svg.die", { viewBox: "-1 -1 2 2", role: "img", "aria-label": face }, shapes);
 }
 
 export function side() {

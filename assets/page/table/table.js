@@ -5,7 +5,8 @@ import { poses, state } from "../state.js";
 import { tr } from "../words.js";
 import { eyeOf, framing, matrixOf, rayThrough, towards } from "./camera.js";
 import { cannotDraw, canvas, draw } from "./canvas.js";
-import { between, centreOf, cornersOf, minus, through } from "./vectors.js";
+import { cornersOf } from "./meshes.js";
+import { between, centreOf, minus, through } from "./vectors.js";
 
 const GLIDE_MS = 35; // a little more than between two updates
 const MOST_GLIDE_MM = 40; // a piece that has come further has been put there

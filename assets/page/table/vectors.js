@@ -1,4 +1,4 @@
-// Points and boxes. Cameras use the browser's DOMMatrix, but with it for each piece too a frame took 1.6 ms, not 0.3.
+// Points and poses. Cameras use the browser's DOMMatrix, but with it for each piece too a frame took 1.6 ms, not 0.3.
 
 /** @type {(a: Vector, b: Vector, times?: number) => Vector} */
 export const plus = (a, b, times = 1) => [a[0] + times * b[0], a[1] + times * b[1], a[2] + times * b[2]];
@@ -11,6 +11,9 @@ export const scaled = (a, factor) => plus([0, 0, 0], a, factor);
 
 /** @type {(a: readonly number[], b: Vector) => number} */
 export const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+
+/** @type {(a: Vector, b: Vector) => Vector} */
+export const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
 
 /** @type {(value: number, low: number, high: number) => number} */
 export const clamped = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -35,7 +38,7 @@ export function bounds(points) {
 }
 
 /**
- * A posed box's own x, y and z.
+ * A posed piece's own x, y and z.
  * @param {Pose} pose
  * @returns {Vector[]}
  */
@@ -46,17 +49,6 @@ export function axesOf([, , , x, y, z, w]) {
     [s * (x * y - z * w), 1 - s * (x * x + z * z), s * (y * z + x * w)],
     [s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y)],
   ];
-}
-
-/** @param {{ pose: Pose, size: Vector }} box */
-export function cornersOf({ pose, size }) {
-  const axes = axesOf(pose);
-  return Array.from({ length: 8 }, (_, bits) =>
-    axes.reduce(
-      (corner, axis, index) => plus(corner, axis, size[index] * (((bits >> index) & 1) - 0.5)),
-      centreOf(pose),
-    ),
-  );
 }
 
 /**

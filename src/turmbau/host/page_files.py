@@ -1,11 +1,10 @@
-"""The files of the guests' page: those in assets/page/, and our shaders, meshes, textures and translations."""
+"""The files of the guests' page: those in assets/page/, and our shaders, textures and translations."""
 
 import io
 from functools import cache
 from typing import NamedTuple
 
 import msgspec
-import numpy as np
 from PIL import Image
 
 from turmbau.base.language import LANGUAGES, catalogue
@@ -43,8 +42,7 @@ def page_files() -> dict[str, PageFile]:
     }
     drawing = {
         "shaders": {path.name: path.read_text("utf-8") for path in asset("shaders").iterdir() if path.is_file()},
-        "box": np.hstack(meshes.bevelled_box()).ravel().tolist(),
-        "bevel": meshes.BEVEL_MM,
+        "contact_shadow": meshes.CONTACT_SHADOW_MM,
         "field_of_view": FIELD_OF_VIEW_DEG,
         "to_light": looks.TO_LIGHT,
         "backdrop": looks.BACKDROP,

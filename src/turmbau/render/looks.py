@@ -1,9 +1,19 @@
 """The colours and markings of the pieces and of the table, for the renderer, the guests' page and the model export."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
+import numpy as np
+
+from turmbau.base.arrays import Floats
+from turmbau.base.sizes import Sizes
+from turmbau.base.tolerances import ROUNDING_MM
+from turmbau.scene.builders import die
 from turmbau.scene.model import Scene, Sheet
 from turmbau.scene.pieces import Piece
+from turmbau.scene.rotations import ZERO, heading
+from turmbau.scene.shapes.solid import Solid
+from turmbau.scene.shapes.surfaces import surface_of
 
 Rgb = tuple[int, int, int]
 
@@ -21,6 +31,8 @@ HINTED: Rgb = (255, 210, 90)
 _PAPER, _TRAY, _TRAY_RIM = (237, 237, 232), (33, 92, 69), (209, 184, 107)
 BACKDROP = (0.11, 0.1, 0.105)
 TO_LIGHT = (-0.48, -0.36, 0.8)
+LEVEL_WAYS = np.array([heading(degrees + 2.5) for degrees in range(0, 360, 5)])
+"""For outlines from above. None is square to a side, along which any point would be the farthest."""
 
 # On a face that runs from −1 to 1.
 PIP_RADIUS = 0.19
@@ -35,6 +47,7 @@ PIPS: dict[int, list[tuple[float, float]]] = {
     5: [*_FOUR, (0, 0)],
     6: [*_FOUR, (-_STEP, 0), (_STEP, 0)],
 }
+_PIP_MARGIN, _LEAST_PIP_SCALE = 0.07, 0.6
 SEAT_PAINTS: tuple[Rgb, ...] = (
     (240, 110, 90),
     (90, 170, 245),
@@ -52,6 +65,27 @@ def paint_of(piece: Piece) -> Rgb:
         red, green, blue = bytes.fromhex(piece.color[1:])
         return red, green, blue
     return IVORY if piece.kind == "die" else BARE_WOOD
+
+
+@lru_cache(maxsize=16)
+def die_solid(sizes: Sizes) -> Solid:
+    return die("die", ZERO, sizes=sizes).solid
+
+
+@lru_cache(maxsize=16)
+def pip_scale(solid: Solid) -> float:
+    """How far pips shrink towards the middle of a face to stay on its flat, unless hardly any is left."""
+    corners = surface_of(solid).corners.reshape(-1, 3)
+    flat = corners[corners[:, 2] > corners[:, 2].max() - ROUNDING_MM, :2] / min(solid.size_mm) * 2
+    ways = np.array([(1, 0), (0.5**0.5, 0.5**0.5)])
+    needed = ways @ (_STEP, _STEP) + PIP_RADIUS + _PIP_MARGIN
+    return float(np.clip(((flat @ ways.T).max(axis=0) / needed).min(), _LEAST_PIP_SCALE, 1))
+
+
+@lru_cache(maxsize=16)
+def face_outline(solid: Solid) -> Floats:
+    """(n, 2): of a die, seen straight onto a face, from −1 to 1."""
+    return np.asarray(2 * solid.support(LEVEL_WAYS)[:, :2] / solid.width_mm)
 
 
 def painted_sheets(scene: Scene, marks: Sequence[tuple[Sheet, Rgb]]) -> list[tuple[tuple[float, ...], Rgb]]:

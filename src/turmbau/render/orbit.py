@@ -1,6 +1,7 @@
 """A camera that orbits a point. It stands in the room, where the table may be tilted or shaken."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,7 +9,9 @@ import numpy as np
 from turmbau.base.arrays import Floats
 from turmbau.geometry.posing import solids_of
 from turmbau.render.camera import FIELD_OF_VIEW_DEG, Camera
+from turmbau.render.strays import without_strays
 from turmbau.scene.model import Scene, Table
+from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import UPRIGHT, ZERO, Vector, rotate, turn, vector
 
 _TAN_HALF_VIEW = math.tan(math.radians(FIELD_OF_VIEW_DEG / 2))
@@ -76,10 +79,13 @@ class Orbit:
         return replace(self, distance_mm=min(max(self.distance_mm / factor, 60.0), 20_000.0))
 
     def framing(self, scene: Scene, aspect: float, room: float = 1.25, nearest_mm: float = 200) -> "Orbit":
-        """From the same direction, at the distance that shows every piece."""
-        if not scene.pieces:
+        """From the same direction, at the distance that shows all but the pieces that have rolled far away."""
+        return self.showing(without_strays(scene.pieces), aspect, room, nearest_mm)
+
+    def showing(self, pieces: Sequence[Piece], aspect: float, room: float = 1.25, nearest_mm: float = 200) -> "Orbit":
+        if not pieces:
             return Orbit(heading_deg=self.heading_deg, pitch_deg=self.pitch_deg)
-        return self.holding(solids_of(scene.pieces).corners.reshape(-1, 3), aspect, room, nearest_mm)
+        return self.holding(solids_of(pieces).corners.reshape(-1, 3), aspect, room, nearest_mm)
 
     def holding(self, points: Floats, aspect: float, room: float = 1.25, nearest_mm: float = 200) -> "Orbit":
         middle = (points.min(axis=0) + points.max(axis=0)) / 2

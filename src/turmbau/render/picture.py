@@ -121,7 +121,7 @@ def require_camera(camera: Any) -> None:
 
 def _camera_for(scene: Scene, camera: Camera | None, size: Size) -> Camera:
     require_camera(camera)
-    return camera or Orbit().framing(scene, size[0] / size[1]).camera_on(scene.table)
+    return camera or Orbit().showing(scene.pieces, size[0] / size[1]).camera_on(scene.table)
 
 
 def colours(

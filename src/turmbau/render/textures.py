@@ -50,4 +50,7 @@ def markings(size: int = 128) -> Pixels:
 
 def marking_of(piece: Piece) -> int:
     """Its cell in `markings`; a die takes one for each face."""
-    return 0 if piece.kind == "die" else 6 + (COLORS.index(piece.color) if piece.color in COLORS else len(COLORS))
+    if piece.kind == "die":
+        return 0
+    has_faces = piece.kind == "brick" or piece.is_sharp_box
+    return 6 + (COLORS.index(piece.color) if has_faces and piece.color in COLORS else len(COLORS))

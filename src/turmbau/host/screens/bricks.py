@@ -8,7 +8,16 @@ from msgspec.structs import replace
 from turmbau.base.language import tr
 from turmbau.hand.bricks import BrickGrip, last_stroke
 from turmbau.host.guest import Guest
-from turmbau.host.screens.parts import Sections, as_moves, focus_on, look_of, pose_of, rounded, table_sections
+from turmbau.host.screens.parts import (
+    Sections,
+    as_moves,
+    focus_on,
+    look_of,
+    mesh_sections,
+    pose_of,
+    rounded,
+    table_sections,
+)
 from turmbau.play.bricks import BrickView, CardView, Stage, commands, tower_lines
 from turmbau.play.building import Redo, Take
 from turmbau.play.table import TableView
@@ -40,6 +49,7 @@ def brick_words(view: BrickView, allows: Allows, guest: Guest) -> Sections:
             "cards": [_card(view, card) for card in cards],
         },
         "pictures": {card.id: _picture(card.example.tower, card.example.meeting) for card in cards if card.example},
+        **mesh_sections(piece for card in cards if card.example for piece in card.example.tower),
         "blind": None if view.table else tower_lines(view.facts, view.sizes),
         "building": _building(view, allows),
     }

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from turmbau.base.language import tr
-from turmbau.host.screens.parts import Sections, as_moves, focus_on, rounded, table_sections
+from turmbau.host.screens.parts import Sections, as_moves, die_face, focus_on, rounded, table_sections
 from turmbau.play.core import MOST_SEATS
 from turmbau.play.dice import BYSTANDER, DiceView, commands, event_line
 from turmbau.play.messages import name_of
@@ -41,6 +41,7 @@ def dice_words(view: DiceView, allows: Allows) -> Sections:
                 for kind in commands.MISCHIEF * makes_mischief
             ],
         },
+        "die_face": die_face(view.sizes),
         "news": [event_line(event, view.seats) for event in reversed(view.events[-_NEWS_LINES:])],
     }
 

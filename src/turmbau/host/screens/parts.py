@@ -1,13 +1,17 @@
 """What the screens of both games share. assets/page/types.d.ts has the same shapes."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from hashlib import blake2b
 
 import msgspec
 
+from turmbau.base.sizes import Sizes
 from turmbau.host.messages import Move
 from turmbau.presentation.outcome import Outcome
 from turmbau.presentation.parts import Offer
-from turmbau.render.looks import Rgb, paint_of, painted_sheets
+from turmbau.render.looks import Rgb, die_solid, face_outline, paint_of, painted_sheets, pip_scale
+from turmbau.render.meshes import Mesh, mesh_of
 from turmbau.render.orbit import Orbit
 from turmbau.render.textures import marking_of
 from turmbau.scene.model import Scene, Sheet
@@ -28,7 +32,30 @@ def rounded(point_mm: Iterable[float]) -> list[float]:
 
 
 def look_of(piece: Piece) -> dict[str, object]:
-    return {"size": piece.size_mm, "paint": paint_of(piece), "marking": marking_of(piece)}
+    """Its mesh must be sent too."""
+    name, _ = _packed(mesh_of(piece))
+    return {"mesh": name, "size": piece.size_mm, "paint": paint_of(piece), "marking": marking_of(piece)}
+
+
+def mesh_sections(pieces: Iterable[Piece]) -> Sections:
+    """One for each mesh. It never changes, so a guest is sent it once."""
+    return {f"meshes/{name}": packed for name, packed in map(_packed, set(map(mesh_of, pieces)))}
+
+
+@lru_cache(maxsize=512)
+def _packed(mesh: Mesh) -> tuple[str, msgspec.Raw]:
+    """With a name that only an equal mesh has."""
+    arrays = {name: getattr(mesh, name).tobytes() for name in ("vertices", "triangles", "bands", "gaps")}
+    facts = {"is_box": mesh.is_box, "rolls": mesh.rolls, "uniforms": mesh.uniforms, "cells": mesh.gaps.shape[::-1]}
+    packed = msgspec.json.encode(facts | arrays)
+    return blake2b(packed, digest_size=6).hexdigest(), msgspec.Raw(packed)
+
+
+@lru_cache(maxsize=16)
+def die_face(sizes: Sizes) -> msgspec.Raw:
+    """For the page's flat dice."""
+    solid = die_solid(sizes)
+    return msgspec.Raw(msgspec.json.encode({"outline": rounded(face_outline(solid).ravel()), "pips": pip_scale(solid)}))
 
 
 def pose_of(piece: Piece) -> list[float]:
@@ -55,6 +82,7 @@ def table_sections(
         "glows": glows,
         "sheets": [(rounded(rectangle), paint) for rectangle, paint in painted_sheets(scene, marks)],
         "offset": rounded(offset_mm),
+        **mesh_sections(pieces),
     }
 
 

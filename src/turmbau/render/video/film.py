@@ -15,6 +15,7 @@ from turmbau.render.looks import paint_of
 from turmbau.render.orbit import Orbit, on_table
 from turmbau.render.picture import colours, require_camera
 from turmbau.render.renderer import Size
+from turmbau.render.strays import without_strays
 from turmbau.scene.model import Table
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import vector
@@ -63,10 +64,10 @@ def _places_visited(trajectory: Trajectory) -> Floats:
 
 
 def _steady_view(trajectory: Trajectory, firsts: list[Piece], aspect: float) -> Orbit:
-    """It shows where every piece begins, and where it goes unless that is far off."""
+    """It shows where every piece begins and where it goes, unless that is far off."""
     if not firsts:
         return Orbit().framing(trajectory.scene(0), aspect)
-    solids = solids_of(firsts)
+    solids = solids_of(without_strays(firsts))
     corners, reach_mm = solids.corners.reshape(-1, 3), solids.lengths.max() / 2
     middle, size_mm = corners.mean(axis=0), max(float(np.ptp(corners, axis=0).max()), _LEAST_SCENE_MM)
     centres = _places_visited(trajectory)

@@ -17,6 +17,8 @@ from turmbau.presentation.dice import PlayerLine, kind_of_dice, player_lines
 from turmbau.presentation.glows import BYSTANDER_PAINT
 from turmbau.presentation.instructions import DEEDS
 from turmbau.presentation.parts import Offer
+from turmbau.render.looks import die_solid
+from turmbau.scene.shapes.solid import Solid
 from turmbau.window.dice.drawings import DiceRow
 from turmbau.window.widgets.basics import column, label, restyle, row, scrolling
 from turmbau.window.widgets.parts import Footer, Repeated, SeatFrame, Send
@@ -47,10 +49,10 @@ class PlayerFrame(SeatFrame):
         self._dice = DiceRow(8, 21)
         self.setLayout(column(row(self.name, self.note, growing=0), self._dice, self.buttons, margin=5, spacing=2))
 
-    def show_player(self, line: PlayerLine, mischievous: bool) -> None:
+    def show_player(self, line: PlayerLine, solid: Solid, mischievous: bool) -> None:
         self.show_line(line, _mischief_offers(line.seat) if mischievous else ())
         self._dice.setVisible(bool(line.note))
-        self._dice.show_faces([0] * line.dice)
+        self._dice.show_faces(solid, [0] * line.dice)
         restyle(self, "turn", line.turn)
 
 
@@ -80,7 +82,9 @@ class SeatPanel(QWidget):
             name, count = seat_name(BYSTANDER, ()), dice_count(dice) if dice else ""
             lines.append(PlayerLine(BYSTANDER, name, BYSTANDER_PAINT, count, dice, view.turn == BYSTANDER))
         for frame, line in self._frames.paired(lines):
-            frame.show_player(line, line.seat in seats_here and (view.mischief or line.seat == BYSTANDER))
+            frame.show_player(
+                line, die_solid(view.sizes), line.seat in seats_here and (view.mischief or line.seat == BYSTANDER)
+            )
         if len(view.events) < self._news_shown:  # a long hosted game forgets its oldest events
             self.forget_news()
         for event in view.events[self._news_shown :]:
@@ -110,9 +114,9 @@ class TurnPanel(Footer):
         super().__init__(send, [needed], [self.thrown, self.dice_count, self.newcomer])
 
     def show_view(self, view: DiceView, may_throw: bool, may_join: bool) -> None:
-        self.needed.show_faces([view.needed])
+        self.needed.show_faces(die_solid(view.sizes), [view.needed])
         faces = [] if view.fall else sorted(die.face_up for die in view.thrown)
-        self.thrown.show_faces(faces, view.needed if view.stage is Stage.STACK else 0)
+        self.thrown.show_faces(die_solid(view.sizes), faces, view.needed if view.stage is Stage.STACK else 0)
         self.thrown.setVisible(bool(faces))
         if may_throw and self._count_is_for != (asked := (view.events, view.most_to_throw)):
             self._count_is_for = asked

@@ -56,7 +56,8 @@ class StabilityMarkers:
                 for point in contact.points
             ]
         if self.centre_of_mass:
-            x, y, z = np.average(solids.centres, axis=0, weights=[piece.mass_g for piece in scene.tower])
+            centres_mm = [piece.mass_centre_mm for piece in scene.tower]
+            x, y, z = np.average(centres_mm, axis=0, weights=[piece.mass_g for piece in scene.tower])
             markers += [
                 Marker(vector((x, y, z)), (5, 5, 5), _MASS),
                 Marker(vector((x, y, z / 2)), (0.8, 0.8, float(z)), _MASS),

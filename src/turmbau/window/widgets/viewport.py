@@ -15,6 +15,7 @@ from turmbau.hand.gestures import Deed, Pointer, Stroke
 from turmbau.presentation.instructions import stroke_caption
 from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Marker, Overlay
+from turmbau.render.strays import without_strays
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector, heading, vector
@@ -116,7 +117,7 @@ class Viewport(Canvas):
         """If the tower has grown out of the picture since its last rest, glide back until it all shows."""
         before, self._rested = self._rested, resting
         if resting is not before and resting.tower:
-            tops = solids_of(resting.tower).corners.reshape(-1, 3)
+            tops = solids_of(without_strays(resting.tower)).corners.reshape(-1, 3)
             if self.camera.project(vector(tops[tops[:, 2].argmax()]), self.aspect)[1] > 0.8:
                 self.glide_to(self.camera.framing(resting.with_pieces((*resting.pieces, *beside)), self.aspect, 1.4))
 

@@ -1,0 +1,145 @@
+"""Runs the shaders over meshes, and keeps both in OpenGL for as long as they are needed."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from turmbau.base.arrays import Floats
+from turmbau.base.resources import asset
+from turmbau.render.meshes import Mesh
+
+Batches = Mapping[Mesh, Floats]
+"""The pieces that share each mesh, as rows of _INSTANCE."""
+
+_INSTANCE = (
+    "3f 3f 3f 3f 3f 4f 4f 1f/i",
+    "centre",
+    "axis_x",
+    "axis_y",
+    "axis_z",
+    "half_size",
+    "paint",
+    "glow",
+    "marking",
+)
+_GAPS_UNIT = 3  # after the textures that all meshes share
+_KEPT_PICTURES = 200  # a mesh is let go when so many have been drawn without it
+
+
+class _Program:
+    def __init__(self, gl: Any, vertex_shader: str, fragment_shader: str, for_boxes: bool) -> None:
+        def source(*names: str) -> str:
+            header = "#version 330 core\n" + "#define BOX\n" * for_boxes
+            return header + "".join(asset("shaders", name).read_text("utf-8") for name in names)
+
+        self.linked = gl.program(source(f"{vertex_shader}.vert"), source("light.glsl", f"{fragment_shader}.frag"))
+        self._members = {name: self.linked[name] for name in self.linked}
+        self.shared: Mapping[str, object] | None = None
+
+    def set(self, uniforms: Mapping[str, object]) -> None:
+        """Those of them that it uses."""
+        for name in uniforms.keys() & self._members.keys():
+            if isinstance(value := uniforms[name], np.ndarray):
+                self._members[name].write(_bytes(value.T))
+            else:
+                self._members[name].value = value
+
+
+class _Upload:
+    """What OpenGL holds of one mesh."""
+
+    def __init__(self, gl: Any, mesh: Mesh) -> None:
+        self.vertices, self.triangles = gl.buffer(mesh.vertices), gl.buffer(mesh.triangles)
+        self.bands = gl.buffer(mesh.bands) if len(mesh.bands) else None
+        self.gaps = None
+        if not mesh.is_box:
+            self.gaps = gl.texture3d(mesh.gaps.shape[::-1], 1, mesh.gaps)
+            self.gaps.repeat_x = self.gaps.repeat_y = self.gaps.repeat_z = False
+        self.arrays: dict[_Program, Any] = {}
+        self.last_drawn = 0
+
+    def release(self) -> None:
+        for each in filter(None, [*self.arrays.values(), self.vertices, self.triangles, self.bands, self.gaps]):
+            each.release()
+
+
+class Passes:
+    """Each draws into the framebuffer in use, with the flags that are on."""
+
+    def __init__(self, gl: Any) -> None:
+        self._gl = gl
+        self._programs: dict[tuple[str, str, bool], _Program] = {}
+        self._uploads: dict[Mesh, _Upload] = {}
+        self._shared: Mapping[str, object] = {}
+        self._pictures = 0
+        self._instances = gl.buffer(reserve=4, dynamic=True)
+        square = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)])
+        self._square = (gl.buffer(_bytes(square)), "2f", "corner")
+        screen = (gl.buffer(_bytes(np.array([(-1, -1), (3, -1), (-1, 3)]))), "2f", "on_screen")
+        self._table = gl.vertex_array(self._program("table", "table").linked, [screen])
+        self._sheet = gl.vertex_array(self._program("sheet", "sheet").linked, [self._square])
+
+    def share(self, uniforms: Mapping[str, object]) -> None:
+        """Begins a picture. They hold for all its passes."""
+        self._shared, self._pictures = {**uniforms, "gaps": _GAPS_UNIT}, self._pictures + 1
+        for mesh in [mesh for mesh, each in self._uploads.items() if each.last_drawn < self._pictures - _KEPT_PICTURES]:
+            self._uploads.pop(mesh).release()
+
+    def table(self) -> None:
+        self._program("table", "table")
+        self._table.render()
+
+    def sheet(self, rectangle: tuple[float, ...], paint: tuple[float, ...]) -> None:
+        self._program("sheet", "sheet").set({"rectangle": rectangle, "paint": paint})
+        self._sheet.render()
+
+    def surfaces(self, fragment_shader: str, batches: Batches) -> None:
+        for program, upload, count in self._prepared("piece", fragment_shader, batches):
+            self._render(program, upload, count, (upload.vertices, "3f 3f", "corner", "normal"), upload.triangles)
+
+    def bands(self, batches: Batches) -> None:
+        banded = {mesh: instances for mesh, instances in batches.items() if len(mesh.bands)}
+        for program, upload, count in self._prepared("band", "band", banded):
+            self._render(program, upload, count, (upload.bands, "3f 1f", "corner", "from_edge"))
+
+    def contact_shadows(self, batches: Batches) -> None:
+        for program, upload, count in self._prepared("contact", "contact", batches):
+            if upload.gaps:
+                upload.gaps.use(_GAPS_UNIT)
+            self._render(program, upload, count, self._square)
+
+    def _program(self, vertex_shader: str, fragment_shader: str, for_boxes: bool = False) -> _Program:
+        """With the shared uniforms set."""
+        if (key := (vertex_shader, fragment_shader, for_boxes)) not in self._programs:
+            self._programs[key] = _Program(self._gl, *key)
+        program = self._programs[key]
+        if program.shared is not self._shared:
+            program.shared = self._shared
+            program.set(self._shared)
+        return program
+
+    def _prepared(
+        self, vertex_shader: str, fragment_shader: str, batches: Batches
+    ) -> Iterator[tuple[_Program, _Upload, int]]:
+        for mesh, instances in batches.items():
+            program = self._program(vertex_shader, fragment_shader, mesh.is_box)
+            program.set(mesh.uniforms)
+            if mesh not in self._uploads:
+                self._uploads[mesh] = _Upload(self._gl, mesh)
+            self._uploads[mesh].last_drawn = self._pictures
+            self._instances.orphan(len(data := _bytes(instances)))
+            self._instances.write(data)
+            yield program, self._uploads[mesh], len(instances)
+
+    def _render(
+        self, program: _Program, upload: _Upload, count: int, vertices: tuple[Any, ...], triangles: Any = None
+    ) -> None:
+        if program not in upload.arrays:
+            buffers = [vertices, (self._instances, *_INSTANCE)]
+            upload.arrays[program] = self._gl.vertex_array(program.linked, buffers, triangles, skip_errors=True)
+        upload.arrays[program].render(instances=count)
+
+
+def _bytes(values: Floats) -> bytes:
+    return values.astype("f4").tobytes()

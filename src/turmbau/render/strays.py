@@ -1,0 +1,36 @@
+"""Tells a building from the pieces that have rolled away from it, which a camera should not follow."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from turmbau.base.arrays import Floats
+from turmbau.base.tolerances import TOUCH_MM
+from turmbau.geometry.posing import solids_of
+from turmbau.render.meshes import mesh_of
+from turmbau.scene.pieces import Piece
+
+_LEAST_STRAY_MM = 450.0  # or the building's own size, if that is more
+
+
+def without_strays(pieces: Sequence[Piece]) -> Sequence[Piece]:
+    """A stray can roll, lies far from the building, and is neither on nor under another piece."""
+    loose = np.array([mesh_of(piece).rolls for piece in pieces], bool)
+    if not loose.any():
+        return pieces
+    solids = solids_of(pieces)
+    lows, highs = solids.lows, solids.highs
+    for index in np.flatnonzero(loose):
+        meeting = _gaps_mm(lows, highs, lows[index], highs[index]) <= TOUCH_MM
+        loose[index] = np.ptp(lows[meeting, 2]) <= TOUCH_MM
+    if loose.all():  # as skittles are; the table's middle breaks a tie
+        middle = np.median(np.vstack([solids.centres, np.zeros(3)]), axis=0)
+        loose[np.linalg.norm(solids.centres - middle, axis=1).argmin()] = False
+    low, high = lows[~loose].min(axis=0), highs[~loose].max(axis=0)
+    near = _gaps_mm(lows, highs, low, high) < max(_LEAST_STRAY_MM, (high - low).max())
+    return [piece for piece, kept in zip(pieces, near, strict=True) if kept]
+
+
+def _gaps_mm(lows: Floats, highs: Floats, low: Floats, high: Floats) -> Floats:
+    """From each of many bounds to one."""
+    return np.asarray(np.linalg.norm(np.maximum(np.maximum(lows - high, low - highs), 0), axis=1))
