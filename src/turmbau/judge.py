@@ -16,12 +16,12 @@ from turmbau.cards.formulas import lower
 from turmbau.cards.meaning import Verdict, evaluate, meets
 from turmbau.geometry.facts import Facts, PieceFacts, find_facts
 from turmbau.geometry.loading import require_clear
+from turmbau.geometry.orientation import turned_deg
 from turmbau.geometry.posing import solids_of
 from turmbau.physics.engines import choose_engine, suit_pybullet
 from turmbau.physics.statics import Joint, Stability, stability
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import with_bricks_of
-from turmbau.scene.rotations import degrees_between
 
 
 @dataclass(frozen=True)
@@ -61,8 +61,7 @@ def moving_pieces(scene: Scene) -> tuple[str, ...]:
 def stayed(before: Scene, after: Scene) -> bool:
     """Whether no piece has moved or turned more than a standing one may."""
     return all(
-        math.dist(was.position_mm, now.position_mm) <= STANDS_MM
-        and degrees_between(was.rotation, now.rotation) <= STANDS_DEG
+        math.dist(was.position_mm, now.position_mm) <= STANDS_MM and turned_deg(was, now) <= STANDS_DEG
         for was, now in zip(before.tower, after.tower, strict=True)
     )
 

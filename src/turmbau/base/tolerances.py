@@ -30,6 +30,7 @@ LEAST_BUILDING_MARGIN_DEG = 0.3  # ...and each step towards it this, or it would
 
 # Directions, as cosines and sines.
 PARALLEL_COSINE = 0.999  # faces within 2.6° meet in a patch, not along an edge
+FLAT_ON_COSINE = 0.99999  # a round piece within 0.25° of a flat of its own lies on that, and cannot roll
 SQUARE_COSINE = 0.9999  # a neighbour within 0.8° of square offers its faces for snapping
 LEVEL_JOINT_COSINE = 0.9998  # a joint within 1.1° of level has no downhill for its friction pyramid to follow
 SLANTED_COSINE = 0.99  # a contact more than 8° off level is a lean

@@ -1,13 +1,13 @@
-"""The patches in which sharp boxes meet, many pairs at a time."""
+"""The patches in which boxes meet, many pairs at a time."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from turmbau.base.arrays import Bools, Floats, Ints
-from turmbau.base.tolerances import BEARING_GAP_MM, CLIPPING_MM, PARALLEL_COSINE, TIE_MM
+from turmbau.base.tolerances import BEARING_GAP_MM, CLIPPING_MM, FLAT_ON_COSINE, PARALLEL_COSINE, TIE_MM
 from turmbau.geometry.boxes import Boxes
-from turmbau.geometry.separation import FACE_AXES, closest_points, separate
+from turmbau.geometry.separation import FACE_AXES, closest_points, separate, separate_rounded_boxes
 
 _FACE_CORNERS = np.array([(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)])
 _OTHER_AXES = np.array([(1, 2), (2, 0), (0, 1)])
@@ -18,7 +18,7 @@ _Patch = tuple[Floats, list[float]]
 def box_patches(
     boxes: Boxes, first: Ints, second: Ints, leaning: Bools, reach_mm: float
 ) -> Iterator[tuple[int, int, Floats, Floats, list[float], bool]]:
-    """For each: its two boxes, the normal from one to the other, its corners, their gaps, and whether in doubt."""
+    """Of sharp ones. For each: its two boxes, the normal between them, its corners, their gaps, and any doubt."""
     apart = separate(boxes[first], boxes[second])
     bearing = (apart.widest <= reach_mm) & (leaning | ~apart.grazes(BEARING_GAP_MM))
     pairs, axes = _contact_axes(apart.normals[bearing], apart.gaps[bearing], leaning[bearing])
@@ -36,6 +36,30 @@ def box_patches(
     ):
         points, gaps = next(patches) if axis < FACE_AXES else _crossed_edges(boxes, a, b, axis - FACE_AXES, normal)
         yield a, b, normal, points, gaps, in_doubt
+
+
+def flat_patches(
+    cores: Boxes, roundings: Floats, first: Ints, second: Ints, leaning: Bools, reach_mm: float
+) -> tuple[list[tuple[int, int, Floats, Floats, list[float], bool, float]], Bools]:
+    """As `box_patches`, each with its roundness, where rounded boxes meet on a flat; and which pairs meet otherwise."""
+    apart = separate_rounded_boxes(cores[first], cores[second], roundings[first] + roundings[second])
+    widest, pairs, axes = apart.widest, np.arange(len(first)), apart.gaps[:, :FACE_AXES].argmax(axis=1)
+    is_open = (widest <= reach_mm) & (leaning | ~apart.grazes(BEARING_GAP_MM))
+    parallel = (apart.normals[pairs, axes] * apart.widest_normals).sum(axis=1) > PARALLEL_COSINE
+    pairs = np.flatnonzero(is_open & parallel & np.isfinite(apart.gaps[:, 0]))  # a ball has no faces
+    axes, found = axes[pairs], []
+    owners, others = np.where(axes >= 3, (second[pairs], first[pairs]), (first[pairs], second[pairs]))
+    outwards = np.where(axes[:, None] >= 3, -1, 1) * apart.normals[pairs, axes]
+    is_round = np.abs(cores.axes[others] @ outwards[:, :, None]).max(axis=(1, 2), initial=0) < FLAT_ON_COSINE
+    clipped = _clipped_faces(cores[owners], cores[others], axes % 3, outwards, np.zeros(len(pairs)))
+    for at, (points, core_gaps) in enumerate(clipped):
+        owner, other = int(owners[at]), int(others[at])
+        own_mm, other_mm = float(roundings[owner]), float(roundings[other])
+        gaps = [gap - own_mm - other_mm for gap in core_gaps]
+        if gaps and min(gaps) <= widest[pairs[at]] + TIE_MM:
+            is_open[pairs[at]], points = False, points - other_mm * outwards[at]
+            found.append((owner, other, outwards[at], points, gaps, False, other_mm if is_round[at] else 0.0))
+    return found, is_open
 
 
 def _contact_axes(normals: Floats, gaps: Floats, leaning: Bools) -> tuple[Ints, Ints]:

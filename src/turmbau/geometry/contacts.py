@@ -10,12 +10,12 @@ from msgspec.structs import replace
 
 from turmbau.base.arrays import UP, Bools, Floats, Ints
 from turmbau.base.tolerances import BEARING_GAP_MM
-from turmbau.geometry.box_patches import box_patches
+from turmbau.geometry.box_patches import box_patches, flat_patches
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.convex.pairs import Body, Pair
 from turmbau.geometry.convex.patches import floor_patch, patches
 from turmbau.geometry.orientation import tilted
-from turmbau.geometry.separation import Separation
+from turmbau.geometry.separation import Separation, cores_of
 from turmbau.geometry.solids import Solids
 
 FLOOR = -1
@@ -51,12 +51,7 @@ def find_contacts(solids: Solids, reach_mm: float = BEARING_GAP_MM, far_side_mm:
     if isinstance(solids, Boxes):
         contacts = [_on_corners(solids, index) for index in low] + _of_boxes(solids, first, second, leaning, reach_mm)
     else:
-        sharp = np.array([shape.box_halves is not None for shape in solids.shapes], dtype=bool)
-        boxes, both = Boxes(solids.centres, solids.axes, solids.sizes / 2), sharp[first] & sharp[second]
-        contacts = [_on_corners(boxes, index) if sharp[index] else _on_floor(solids, index) for index in low]
-        contacts += _of_boxes(boxes, first[both], second[both], leaning[both], reach_mm)
-        for a, b, is_leaning in zip(*(each[~both].tolist() for each in (first, second, leaning)), strict=True):
-            contacts += _of_any_shapes(solids, a, b, is_leaning, reach_mm)
+        contacts = [_on_floor(solids, index) for index in low] + _of_solids(solids, first, second, leaning, reach_mm)
     in_reach = (contact for contact in contacts if min(contact.gaps_mm, default=math.inf) <= reach_mm)
     return narrowed(in_reach, reach_mm + far_side_mm)
 
@@ -73,8 +68,8 @@ def _upwards(
     return Contact(lower, upper, normal, points, gaps_mm, doubtful, roundness_mm)
 
 
-def _on_corners(boxes: Boxes, index: int) -> Contact:
-    corners = boxes.corners[index]
+def _on_corners(solids: Solids, index: int) -> Contact:
+    corners = solids.corners[index]
     return Contact(FLOOR, index, UP, corners, corners[:, 2].tolist())
 
 
@@ -83,9 +78,28 @@ def _of_boxes(boxes: Boxes, first: Ints, second: Ints, leaning: Bools, reach_mm:
 
 
 def _on_floor(solids: Solids, index: int) -> Contact:
+    if solids.shapes[index].box_halves:
+        return _on_corners(solids, index)
     origin = solids.centres[index] * (1, 1, 0)
     patch = floor_patch(Body(solids, index, origin))
     return Contact(FLOOR, index, UP, patch.points + origin, patch.gaps_mm.tolist(), roundness_mm=patch.roundness_mm)
+
+
+def _of_solids(solids: Solids, first: Ints, second: Ints, leaning: Bools, reach_mm: float) -> list[Contact]:
+    """Each pair by the quickest way that serves it."""
+    boxy, cores, roundings = cores_of(solids)
+    is_open, is_sharp = ~(boxy[first] & boxy[second]), roundings[first] + roundings[second] == 0
+    sharp, rounded, contacts = ~is_open & is_sharp, ~is_open & ~is_sharp, []
+    if sharp.any():
+        contacts += _of_boxes(cores, first[sharp], second[sharp], leaning[sharp], reach_mm)
+    if rounded.any():
+        on_flats, is_open[rounded] = flat_patches(
+            cores, roundings, first[rounded], second[rounded], leaning[rounded], reach_mm
+        )
+        contacts += starmap(_upwards, on_flats)
+    for a, b, is_leaning in zip(*(each[is_open].tolist() for each in (first, second, leaning)), strict=True):
+        contacts += _of_any_shapes(solids, a, b, is_leaning, reach_mm)
+    return contacts
 
 
 def _of_any_shapes(solids: Solids, a: int, b: int, leaning: bool, reach_mm: float) -> list[Contact]:

@@ -22,7 +22,7 @@ class Foundations:
     areas: tuple[Sheet, ...]
 
     def areas_under(self, solids: Solids) -> Ints:
-        """For each box, the index of the area that it stands in or adjoins, or OFF_THE_FLOOR, or MISPLACED."""
+        """For each brick, the index of the area that it stands in or adjoins, or OFF_THE_FLOOR, or MISPLACED."""
         result = np.where(solids.bottoms <= TOUCH_MM, MISPLACED, OFF_THE_FLOOR)
         for index in np.flatnonzero(result == MISPLACED):
             corners = solids.corners[index]

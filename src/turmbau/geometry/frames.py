@@ -30,6 +30,13 @@ def _rounded(piece: Piece) -> Piece:
     return piece.moved(place, quaternion(rotation), velocity_mm_s=velocity, spin_rad_s=spin)
 
 
+def _all_but_names(piece: Piece) -> tuple[float, ...]:
+    own = [-1.0 if value is None else value for value in (piece.friction, piece.bounce)]
+    shape = (piece.solid.volume_mm3, *piece.solid.spread_mm2.ravel().tolist())
+    masses = (*piece.center_of_mass_mm, *piece.inertia_g_mm2)
+    return (*piece.position_mm, *piece.rotation, *piece.size_mm, piece.mass_g, *own, *shape, *masses)
+
+
 @dataclass(frozen=True)
 class Frame:
     origin_mm: Vector
@@ -50,8 +57,8 @@ class Frame:
                 frames.append(Frame(origin, math.degrees(math.atan2(y, x))))
         return min(frames, key=lambda frame: frame._description(tower))
 
-    def _description(self, pieces: Sequence[Piece]) -> list[tuple[Vector, tuple[float, ...], Vector, float]]:
-        return sorted((each.position_mm, each.rotation, each.size_mm, each.mass_g) for each in self._inside(pieces))
+    def _description(self, pieces: Sequence[Piece]) -> list[tuple[float, ...]]:
+        return sorted(map(_all_but_names, self._inside(pieces)))
 
     def _inside(self, pieces: Sequence[Piece]) -> list[Piece]:
         centred = carried(pieces, vector(-part for part in self.origin_mm))

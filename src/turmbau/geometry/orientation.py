@@ -10,6 +10,8 @@ from turmbau.base.arrays import Bools, Floats
 from turmbau.base.tolerances import LEVEL_DEG, NEGLIGIBLE, ROUNDING_MM
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.solids import Solids
+from turmbau.scene.pieces import Piece
+from turmbau.scene.rotations import Z, degrees_between, rotate
 from turmbau.scene.shapes.parts import Cylinder, Hull
 from turmbau.scene.shapes.solid import Solid
 
@@ -47,6 +49,14 @@ def _bases(hull: Hull) -> Floats:
     broad = hull.areas >= _BROAD_SHARE * hull.areas.max()
     broad[hull.flats] = True
     return np.asarray(hull.normals[broad])
+
+
+def turned_deg(was: Piece, now: Piece) -> float:
+    """As far as its shape shows: a ball is never turned, and a cylinder is not about its axis."""
+    part = was.solid.envelope
+    if isinstance(part, Cylinder):
+        return 2 * math.degrees(math.asin(min(math.dist(rotate(was.rotation, Z), rotate(now.rotation, Z)) / 2, 1)))
+    return degrees_between(was.rotation, now.rotation) if len(part.corners) > 1 else 0.0
 
 
 def orientations(solids: Solids) -> list[Orientation]:

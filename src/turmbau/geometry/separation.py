@@ -89,11 +89,13 @@ def separate(first: Solids, second: Solids) -> Separation:
 
 def distances(first: Solids, second: Solids) -> Floats:
     """The exact distance between pieces that do not overlap."""
+    if isinstance(first, Boxes) and isinstance(second, Boxes):
+        return np.asarray(np.linalg.norm(np.subtract(*_nearest_edges_or_corners(first, second)), axis=1))
     return np.asarray(np.linalg.norm(np.subtract(*nearest_points(first, second)), axis=1))
 
 
 def nearest_points(first: Solids, second: Solids) -> tuple[Floats, Floats]:
-    """(pairs, 3) on the first, and on the second. Where they overlap, both are in or on the overlap."""
+    """(pairs, 3) on the first, and on the second. Where they overlap, both are in or at the overlap."""
     points = np.empty((2, len(first), 3))
     boxy, cores, roundings = box_cores(first, second)
     if boxy.any():
@@ -101,7 +103,7 @@ def nearest_points(first: Solids, second: Solids) -> tuple[Floats, Floats]:
         between = ends[1] - ends[0]
         lengths = np.linalg.norm(between, axis=1, keepdims=True)
         points[:, boxy] = ends + (roundings * [[1], [-1]])[..., None] * between / np.maximum(lengths, TINY)
-        boxy[boxy] = _separate_boxes(*cores).widest > -TIE_MM  # deeper, no edge or corner need be at the surface
+        boxy[boxy] = (roundings.sum(axis=0) == 0) | (lengths[:, 0] > TIE_MM)  # else the cores give no direction
     for index in np.flatnonzero(~boxy).tolist():
         pair = Pair(first, index, second, index)
         near = _nearest(pair)
@@ -109,18 +111,19 @@ def nearest_points(first: Solids, second: Solids) -> tuple[Floats, Floats]:
     return points[0], points[1]
 
 
+def cores_of(solids: Solids) -> tuple[Bools, Boxes, Floats]:
+    """Which are boxes or balls, and the sharp core and the rounding of each; for the others, those mean nothing."""
+    if isinstance(solids, Boxes):
+        return np.ones(len(solids), bool), solids, np.zeros(len(solids))
+    measures = np.array([shape.rounded_box or (0.0,) * 4 for shape in solids.shapes]).reshape(-1, 4)
+    return measures.sum(axis=1) > 0, Boxes(solids.centres, solids.axes, measures[:, :3]), measures[:, 3]
+
+
 def box_cores(first: Solids, second: Solids) -> tuple[Bools, tuple[Boxes, Boxes], Floats]:
     """In which pairs both are boxes or balls; and for those, their sharp cores and their (2, pairs) roundings."""
-    if isinstance(first, Boxes) and isinstance(second, Boxes):
-        return np.ones(len(first), bool), (first, second), np.zeros((2, len(first)))
-    measures = np.array([[each.rounded_box or (-1.0,) * 4 for each in side.shapes] for side in (first, second)])
-    measures = measures.reshape(2, -1, 4)
-    boxy = measures[..., 3].min(axis=0) >= 0
-    a, b = (
-        Boxes(side.centres[boxy], side.axes[boxy], own[boxy, :3])
-        for side, own in zip((first, second), measures, strict=True)
-    )
-    return boxy, (a, b), measures[:, boxy, 3]
+    (boxy, cores, roundings), (other_boxy, other_cores, other_roundings) = cores_of(first), cores_of(second)
+    both = boxy & other_boxy
+    return both, (cores[both], other_cores[both]), np.array([roundings[both], other_roundings[both]])
 
 
 def _nearest(pair: Pair) -> Approach:
@@ -175,8 +178,12 @@ def _nearest_edges_or_corners(first: Boxes, second: Boxes) -> tuple[Floats, Floa
     a, b = first.corners[:, _EDGES][:, :, None], second.corners[:, _EDGES][:, None, :]
     on_a, on_b = closest_points(a[..., 0, :], a[..., 1, :], b[..., 0, :], b[..., 1, :])
     pairs = np.arange(len(first))
-    here = np.concatenate([first.corners, first.nearest_to(second.corners), on_a.reshape(len(pairs), -1, 3)], axis=1)
-    there = np.concatenate([second.nearest_to(first.corners), second.corners, on_b.reshape(len(pairs), -1, 3)], axis=1)
+    here = np.concatenate(
+        [first.corners, first.nearest_to(second.corners), on_a.reshape(-1, len(_EDGES) ** 2, 3)], axis=1
+    )
+    there = np.concatenate(
+        [second.nearest_to(first.corners), second.corners, on_b.reshape(-1, len(_EDGES) ** 2, 3)], axis=1
+    )
     nearest = np.linalg.norm(there - here, axis=2).argmin(axis=1)
     return here[pairs, nearest], there[pairs, nearest]
 

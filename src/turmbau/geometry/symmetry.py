@@ -8,6 +8,8 @@ import numpy as np
 
 from turmbau.base.arrays import Floats, Ints
 from turmbau.base.tolerances import ROUNDING_MM, SYMMETRY_MM
+from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.convex.mirrors import has_a_mirror
 from turmbau.geometry.solids import Solids
 
 # A guessed mirror only has to be good enough to pair the solids; it is then fitted to those pairs.
@@ -16,14 +18,16 @@ _ZOOM_GRID = np.linspace(-1, 1, 9)
 
 
 def is_symmetric(solids: Solids) -> bool:
-    """A mirror that maps every box onto itself counts only for a plumb column: any flat wall has one."""
+    """A mirror that maps every piece onto itself counts only for a plumb column: any flat wall has one."""
     if not len(solids):
         return False
     middle = np.append(solids.centres[:, :2].mean(axis=0), 0)
     centred = solids.at(solids.centres - middle)
-    if _lone_boxes_stray(centred.centres.tolist()):
+    if _lone_pieces_stray(centred.centres.tolist()):
         return False
     plumb = _on_one_plumb_line(centred.centres[:, :2])
+    if not _are_like_boxes(solids):
+        return has_a_mirror(centred, needs_a_swap=not plumb)
     tried = set()
     for angle in _guesses(centred):
         paired = _pair_up(centred, angle)
@@ -40,8 +44,16 @@ def is_symmetric(solids: Solids) -> bool:
     return False
 
 
-def _lone_boxes_stray(centres: list[list[float]]) -> bool:
-    """A quick no. A box with no other at its height and radius lies on the mirror, and two such may not both."""
+def _are_like_boxes(solids: Solids) -> bool:
+    """Whether all are boxes with the same edges, so that their corners say all."""
+    if isinstance(solids, Boxes):
+        return True
+    edges = {box[3] if (box := shape.rounded_box) and box[0] else None for shape in solids.shapes}
+    return len(edges) == 1 and None not in edges
+
+
+def _lone_pieces_stray(centres: list[list[float]]) -> bool:
+    """A quick no. A piece with no other at its height and radius lies on the mirror, and two such may not both."""
     rings = [(math.hypot(x, y), z) for x, y, z in centres]
     lone = [
         (x, y, ring[0])

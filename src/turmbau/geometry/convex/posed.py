@@ -7,17 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from turmbau.base.arrays import Floats, cross
-from turmbau.base.tolerances import NEARLY_PARALLEL_SINE, STANDS_DEG, TINY
+from turmbau.base.tolerances import FLAT_ON_COSINE, NEARLY_PARALLEL_SINE, STANDS_DEG, TINY
 from turmbau.geometry.convex.triples import dot, square_to, stepped, unit
 from turmbau.scene.rotations import Vector, vector
 from turmbau.scene.shapes.parts import Cylinder, Hull, Part
 
 _DISC_CORNERS = 48  # its sides lie 0.2% inside the rim, which is the precision of a tilt margin
 _DISC = np.array([(math.cos(at), math.sin(at)) for at in np.arange(_DISC_CORNERS) * math.tau / _DISC_CORNERS])
-_FLAT_ON_COSINE = math.cos(math.radians(0.25))  # a settled piece is not this far off the flat that it lies on
 _SETTLING_COSINE = math.cos(math.radians(STANDS_DEG + 1))  # a piece may turn onto such a face and still have stood
 _SAME_FLAT_COSINE = math.cos(math.radians(1))  # rounded coordinates break one flat into faces this much alike
 _END_ON_COSINE = math.sqrt(0.5)
+_UNTILTED_SINE = 1e-5  # a disc that is tilted less has no lowest point worth a corner
 
 
 class Outline(NamedTuple):
@@ -85,7 +85,7 @@ class PosedHull:
         return Line(vector(start), vector(end), self.rounding_mm)
 
     def roundness_mm(self, direction: Floats) -> float:
-        is_round = self.rounding_mm and (self.is_ball or (self.normals @ direction).max() < _FLAT_ON_COSINE)
+        is_round = self.rounding_mm and (self.is_ball or (self.normals @ direction).max() < FLAT_ON_COSINE)
         return self.rounding_mm if is_round else 0.0
 
     def _outline(self, face: int, outwards: Floats) -> Outline:
@@ -139,7 +139,7 @@ class PosedCylinder:
         outwards = np.array(self.outwards(vector(direction)))
         if abs(along) < _END_ON_COSINE:
             return [Outline(np.array(self.spine[:2]) + self.part.rim_radius_mm * outwards, outwards)]
-        is_flat_on = 1 - along**2 < NEARLY_PARALLEL_SINE**2 * 100
+        is_flat_on = 1 - along**2 < _UNTILTED_SINE**2
         return [self._disc(self.normals[int(along < 0)], self.axes[0] if is_flat_on else outwards)]
 
     @cached_property
@@ -151,7 +151,7 @@ class PosedCylinder:
         return self.spine if (direction @ self.axes[2]) ** 2 < 1 - _SETTLING_COSINE**2 else None
 
     def roundness_mm(self, direction: Floats) -> float:
-        return self.part.rim_radius_mm if abs(direction @ self.axes[2]) < _FLAT_ON_COSINE else 0.0
+        return self.part.rim_radius_mm if abs(direction @ self.axes[2]) < FLAT_ON_COSINE else 0.0
 
     def _disc(self, normal: Floats, to_corner: Floats) -> Outline:
         spokes = self.part.rim_radius_mm * np.array([to_corner, cross(normal, to_corner)])
