@@ -24,6 +24,7 @@ from turmbau.scene import builders
 from turmbau.scene.actions import Blow, Place, PullPaper, Push, Remove, Shake, Slap, Throw
 from turmbau.scene.builders import ball, block, compound, convex, cylinder
 from turmbau.scene.file import save_scene
+from turmbau.scene.meshes import mesh
 from turmbau.scene.model import Scene, Sheet, Table
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import turn
@@ -111,6 +112,7 @@ __all__ = [
     "jitter",
     "load_deck",
     "load_scene",
+    "mesh",
     "new_game",
     "save_model",
     "save_picture",

@@ -10,14 +10,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from turmbau.base.errors import InputError
+from turmbau.base.errors import InputError, located
 from turmbau.base.language import tr
 
 MAX_FILE_BYTES = 5 * 1024 * 1024
 _WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
-def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
+def read_bytes(path: Path, most_bytes: int = MAX_FILE_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(most_bytes + 1)
@@ -27,6 +27,16 @@ def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
         raise InputError(
             tr("{path}: is larger than the limit of {megabytes} MB", path=path, megabytes=most_bytes // 2**20)
         )
+    return data
+
+
+def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
+    data = read_bytes(path, most_bytes)
+    with located(path):
+        return decoded(data)
+
+
+def decoded(data: bytes) -> str:
     # charset-normalizer only guesses: it garbled 23 of 630 small files with a sign such as € or Ä near their start.
     # chardet adds 0.1 s to a check of 0.2 s.
     detected = json.detect_encoding(data)
@@ -34,7 +44,7 @@ def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
         with suppress(UnicodeDecodeError):
             if "\0" not in (text := data.decode(encoding)):
                 return text
-    raise InputError(tr("{path}: is not a text file, or is cut off; save it as UTF-8", path=path))
+    raise InputError(tr("is not a text file, or is cut off; save it as UTF-8"))
 
 
 def require_suffix(path: Path, what: str, *suffixes: str) -> str:

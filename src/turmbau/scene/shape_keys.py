@@ -33,9 +33,9 @@ def _width_mm(radius_mm: float) -> float:
     return 2 * radius_mm
 
 
-def polyhedron_keys(given: Polyhedron) -> Keys:
+def polyhedron_keys(given: Polyhedron, decimals: int | None = None) -> Keys:
     """With the `position_mm` at which it stands where its points are."""
-    shape, centre_mm = centred(given)
+    shape, centre_mm = centred(given, decimals)
     size_mm = polyhedral_solid(shape).size_mm
     return {"shape": "box" if is_box(shape) else shape, "size_mm": size_mm, "position_mm": centre_mm}
 

@@ -60,11 +60,15 @@ def polyhedron(parts_mm: Sequence[Floats], skin: Surface | None = None) -> Polyh
     return _shared(tuple(map(rows, parts_mm)), vertices, triangles)
 
 
-def centred(shape: Polyhedron) -> tuple[Polyhedron, Vector]:
+def centred(shape: Polyhedron, decimals: int | None = None) -> tuple[Polyhedron, Vector]:
     """The shape about its own centre, with no points but its corners, and where that centre was."""
     solid, centre = _measured(shape)
-    skin = (solid.skin[0] - centre, solid.skin[1]) if solid.skin and shape.triangles else None
-    return polyhedron([part.corners - centre for part in solid.parts if isinstance(part, Hull)], skin), vector(centre)
+
+    def shifted(points: Floats) -> Floats:
+        return points - centre if decimals is None else (points - centre).round(decimals)
+
+    skin = (shifted(solid.skin[0]), solid.skin[1]) if solid.skin and shape.triangles else None
+    return polyhedron([shifted(part.corners) for part in solid.parts if isinstance(part, Hull)], skin), vector(centre)
 
 
 def if_centred(shape: Polyhedron) -> Polyhedron | None:

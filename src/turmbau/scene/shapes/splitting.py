@@ -11,8 +11,8 @@ from turmbau.base.arrays import Floats
 from turmbau.base.errors import InputError
 from turmbau.base.language import tr
 from turmbau.scene.shapes.creases import Creases, Plane
-from turmbau.scene.shapes.polyhedra import MOST_PARTS, THINNEST_PART_MM
-from turmbau.scene.shapes.volumes import surface_of, thickness_mm
+from turmbau.scene.shapes.polyhedra import MOST_CORNERS, MOST_PARTS, THINNEST_PART_MM
+from turmbau.scene.shapes.volumes import simplified, snapped, surface_of, thickness_mm
 
 if TYPE_CHECKING:
     from manifold3d import Manifold
@@ -32,9 +32,10 @@ class _Chunk:
         self.mean_depth_mm = (hull.volume() - volume.volume()) / volume.surface_area()
         self.depth_mm = max(self.depths_mm.max(initial=0), self.mean_depth_mm)
 
-    def corners(self, blur_mm: float) -> Floats:
+    def corners(self, tolerance_mm: float, blur_mm: float) -> Floats:
         """Without those that a cut has left along a straight edge."""
-        return surface_of(self.volume.hull().as_original().simplify(blur_mm / 4))[0]
+        hull = self.volume.hull().as_original().simplify(blur_mm / 4)
+        return surface_of(simplified(hull, 2 * MOST_CORNERS - 4, _LOOSER * tolerance_mm))[0]
 
     def cut(self, blur_mm: float) -> Plane:
         if self.depth_mm > self.mean_depth_mm:
@@ -62,8 +63,11 @@ def convex_parts(volume: "Manifold", tolerance_mm: float, blur_mm: float) -> lis
         if not waiting or len(waiting) > MOST_PARTS:
             break
         if waiting[0][2].depth_mm <= tolerance_mm * (1 if len(waiting) < _AMPLE_PARTS else _LOOSER):
-            corners = [chunk.corners(blur_mm) for _, _, chunk in sorted(waiting, key=lambda entry: entry[1])]
-            return _snapped(corners, surface_of(volume)[0], _SNAPPING_BLURS * blur_mm)
+            chunks = [chunk for _, _, chunk in sorted(waiting, key=lambda entry: entry[1])]
+            corners = [chunk.corners(tolerance_mm, blur_mm) for chunk in chunks]
+            # Back onto the vertices that a cut has just missed, so that no seam is left open.
+            parts = snapped(corners, surface_of(volume)[0], _SNAPPING_BLURS * blur_mm)
+            return [part for part in parts if thickness_mm(part) > 2 * THINNEST_PART_MM]
         chunk = heapq.heappop(waiting)[2]
         normal, offset = chunk.cut(blur_mm)
         for side in (1, -1):
@@ -75,16 +79,3 @@ def _chunks(pieces: "Manifold") -> Iterator[_Chunk]:
     for piece in pieces.decompose():
         if piece.volume() > THINNEST_PART_MM * piece.surface_area():  # a thinner one is a shaving
             yield _Chunk(piece)
-
-
-def _snapped(parts: list[Floats], vertices: Floats, reach_mm: float) -> list[Floats]:
-    """With their corners back on the vertices that a cut has just missed."""
-    from scipy.spatial import KDTree
-
-    tree, snapped = KDTree(vertices), []
-    for corners in parts:
-        distances, nearest = tree.query(corners)
-        moved = np.unique(np.where(distances[:, None] < reach_mm, vertices[nearest], corners), axis=0)
-        if len(moved) > 3 and thickness_mm(moved) > 2 * THINNEST_PART_MM:
-            snapped.append(moved)
-    return snapped

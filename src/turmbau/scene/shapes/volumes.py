@@ -17,7 +17,8 @@ Surface = tuple[Floats, Ints]
 
 JOINT_MM = 0.01  # parts that were typed with two decimals, or saved in single precision, touch across this gap
 _SWELLING_MM = 1e-7  # more than the rounding of a double, so that faces which meet surely overlap
-_SAME_POINT_MM = 1e-5
+_SAME_POINT_SWELLINGS = 10
+_ERROR_SHARES = 2.0 ** np.arange(-7, 0.5, 0.5)
 
 
 def measures(triangles_mm: Floats) -> tuple[float, Floats, Floats]:
@@ -70,14 +71,36 @@ def _swollen(volume: "Manifold", by_mm: float) -> "Manifold":
     return volume.translate(-middle).scale(1 + 2 * by_mm / (high - low)).translate(middle)
 
 
-def one_body(volumes: Sequence["Manifold"]) -> Surface:
-    """Their common surface, without the faces between them. They must hang together."""
-    from scipy.spatial import KDTree
-
-    whole = joined(volumes)
+def one_body(
+    volumes: Sequence["Manifold"], hollows: Sequence["Manifold"] = (), swelling_mm: float = _SWELLING_MM
+) -> Surface:
+    """The surface of them all less the hollows, without the faces between them. They must hang together."""
+    whole, same_point_mm = joined(volumes, swelling_mm), _SAME_POINT_SWELLINGS * swelling_mm
     if len(whole.decompose()) > 1 and (count := len(joined(volumes, JOINT_MM).decompose())) > 1:
         raise InputError(tr("it falls into {count} pieces that do not touch; make a piece of each", count=count))
-    vertices, triangles = surface_of(whole.as_original().simplify(_SAME_POINT_MM))
-    corners = np.concatenate([surface_of(volume)[0] for volume in volumes])
-    distances, nearest = KDTree(corners).query(vertices)
-    return np.where(distances[:, None] < _SAME_POINT_MM, corners[nearest], vertices), triangles
+    if hollows:
+        whole -= joined(hollows, 0)
+    vertices, triangles = surface_of(whole.as_original().simplify(swelling_mm))
+    corners = np.concatenate([surface_of(volume)[0] for volume in (*volumes, *hollows)])
+    return snapped([vertices], corners, same_point_mm)[0], triangles
+
+
+def snapped(groups: Sequence[Floats], targets: Floats, reach_mm: float) -> list[Floats]:
+    """Each point that is so near to a target is moved onto it."""
+    from scipy.spatial import KDTree
+
+    points = np.concatenate(groups)
+    distances, nearest = KDTree(targets).query(points)
+    moved = np.where(distances[:, None] < reach_mm, targets[nearest], points)
+    return np.split(moved, np.cumsum([len(group) for group in groups])[:-1])
+
+
+def simplified(volume: "Manifold", most_triangles: int, most_error_mm: float) -> "Manifold":
+    """With no more triangles than that, and as little changed as that allows."""
+    errors_mm = iter(most_error_mm * _ERROR_SHARES)
+    simpler = volume
+    while simpler.num_tri() > most_triangles:
+        if (error_mm := next(errors_mm, None)) is None:
+            raise InputError(tr("it is too intricate; simplify it to {most} triangles", most=most_triangles))
+        simpler = simpler.simplify(error_mm)
+    return simpler
