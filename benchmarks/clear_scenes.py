@@ -2,13 +2,16 @@
 
 import math
 import random
+from collections.abc import Sequence
 
 import msgspec
 
-from turmbau import Scene, Table
+from turmbau import Piece, Scene, Table, block
+from turmbau.geometry.placing import lowered
 from turmbau.physics.statics import stability, static_verdict
-from turmbau.scene import samples
+from turmbau.scene import samples, specimens
 from turmbau.studies.laws import scenes
+from turmbau.studies.laws.shapes import CUTS, recut
 from turmbau.studies.random_towers import random_blocks, random_tower
 
 SPARE_DEG = 0.5
@@ -23,7 +26,24 @@ KINDS = {
     "wall or planks": lambda rng: (
         rng.choice([samples.wall(rng.randint(2, 4), rng.randint(2, 5)), samples.plank_tower(rng.randint(2, 10))]).pieces
     ),
+    "stack of other shapes": lambda rng: _recut(rng, KINDS[rng.choice(["blocks", "dice", "stairs"])](rng)),
+    "arch": lambda rng: specimens.arch(rng.randint(5, 15), rng.uniform(0.07, 0.25)).pieces,
+    "temple": lambda rng: specimens.temple(rng.randint(2, 4)).pieces,
+    "logs": lambda rng: specimens.logs(0.5, rng.uniform(8, 30)).pieces,
+    "piece on a plinth": lambda rng: _on_a_plinth(rng),
 }
+
+
+def _recut(rng: random.Random, pieces: Sequence[Piece]) -> list[Piece]:
+    return [recut(piece, rng.choice(list(CUTS)), pieces) for piece in pieces]
+
+
+def _on_a_plinth(rng: random.Random) -> list[Piece]:
+    plinth, piece = (
+        block("plinth", (40, 40, 20), 30, (0, 0, 10)),
+        specimens.specimen(rng.choice(list(specimens.SHAPES))),
+    )
+    return [plinth, lowered(piece.moved((rng.uniform(0, 28), rng.uniform(0, 20), 0)), [plinth], 1000)]
 
 
 def _tilted(scene: Scene, x_deg: float, y_deg: float) -> Scene:

@@ -13,21 +13,27 @@ from report import Report, in_parallel
 from turmbau.physics.engines import ENGINES
 from turmbau.studies.laws import LAWS
 from turmbau.studies.laws.bench import Bench, Finding
+from turmbau.studies.laws.shapes import CUTS
+
+
+def cut_of(seed: int) -> str:
+    return list(CUTS)[seed // 2 % len(CUTS)]
 
 
 def try_law(case: tuple[str, int, str]) -> Finding:
     name, seed, engine = case
-    return LAWS[name](random.Random(seed), Bench(holding=seed % 2 == 0, engine=None if engine == "default" else engine))
+    bench = Bench(holding=seed % 2 == 0, engine=None if engine == "default" else engine, cut=cut_of(seed))
+    return LAWS[name](random.Random(seed), bench)
 
 
 def main(scenes: int = 2100, first_seed: int = 10_000, *engines: str) -> int:
     seeds = range(first_seed, first_seed + math.ceil(scenes / len(LAWS)))
     report = Report(
-        f"{len(seeds) * len(LAWS)} random scenes an engine, half of them with holding off, with seeds from {first_seed}"
+        f"{len(seeds) * len(LAWS)} scenes of all shapes an engine, half with holding off, from seed {first_seed}"
     )
     for engine, name in product(engines or ("default", *ENGINES), LAWS):
         findings = in_parallel(try_law, [(name, seed, engine) for seed in seeds])
-        violating = [seed for seed, found in zip(seeds, findings, strict=True) if found.violated]
+        violating = [(seed, cut_of(seed)) for seed, found in zip(seeds, findings, strict=True) if found.violated]
         worst = max(findings, key=lambda found: found.value / found.limit)
         which = f", first with seeds {violating[:5]}" if violating else ""
         told = f"{len(violating)} of {len(seeds)} violate it{which}; "

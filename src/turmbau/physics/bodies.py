@@ -99,7 +99,7 @@ class Grip:
 
         x, y, z, w = motion.rotation
         *axis, cosine = then((-x, -y, -z, w), self.piece.rotation)
-        inertia = kilograms * self.piece.solid.width_mm**2 / 6 / 1000
+        inertia = kilograms * min(self.piece.solid.width_mm**2 / 6, *self.piece.mass_frame.gyration_mm2) / 1000
         radians = (math.copysign(2, cosine) * part for part in axis)
         torque = vector(inertia * _spring(off, -spin) for off, spin in zip(radians, motion.spin_rad_s, strict=True))
         return force, torque

@@ -52,7 +52,7 @@ class Episode:
         self._fallen_by_rest: dict[int, set[str]] = {}
         self._paths_mm: dict[int, list[Vector]] = {}
         """Of each piece that is carried, by the place of its action."""
-        self._last_action_tick = self._work_by_then = 0
+        self._last_action_tick = self._work_by_then = self._restless_since = 0
 
     def __enter__(self) -> Self:
         return self
@@ -104,9 +104,18 @@ class Episode:
             self._falls.come_to_rest(rested)
         if self.world.driven:
             self._note_action()
+        elif self.world.only_rolls:  # that does end, however long it takes
+            self._restless_since = self.world.ticks
+
+    def hurry(self) -> None:
+        """As `step`, where nobody watches and no action is to come: pieces that only roll away get there at once."""
+        self.world.roll_out()
+        self._restless_since = self.world.ticks if self.world.only_rolls else self._restless_since
+        self.step()
 
     def _note_action(self) -> None:
-        self._last_action_tick, self._work_by_then = self.world.ticks, self.world.work
+        self._last_action_tick = self._restless_since = self.world.ticks
+        self._work_by_then = self.world.work
 
     @property
     def undriven_s(self) -> float:
@@ -116,7 +125,8 @@ class Episode:
     @property
     def over(self) -> bool:
         """Whether it rests, or has moved for so long that it never will, as on a table that is too steep."""
-        return self.world.at_rest or self.undriven_s >= RESTLESS_S or self.world.work - self._work_by_then >= _MOST_WORK
+        restless = self.world.ticks - self._restless_since >= RESTLESS_S * TICK_HZ
+        return self.world.at_rest or restless or self.world.work - self._work_by_then >= _MOST_WORK
 
     def playing(self, actions: Iterable[tuple[int, AnyAction]], until: Callable[[Self], bool]) -> Iterator[None]:
         """Do numbered actions, each at its time, and go on until it is over or `until` holds. It yields each tick."""
@@ -126,12 +136,12 @@ class Episode:
                 yield
             self.act(action, number)
         while not (self.over or until(self)):
-            self.step()
+            self.hurry()
             yield
 
     def finish(self) -> Scene:
         while not self.over:
-            self.step()
+            self.hurry()
         return self.world.scene
 
     @property

@@ -12,6 +12,7 @@ from turmbau.physics.bodies import REST_TICKS, Body, Grip, Group, Hold, Knock, M
 from turmbau.physics.disturbances import Disturbances, Lasting
 from turmbau.physics.engines import choose_engine, open_engine
 from turmbau.physics.grouping import Grouping, Reach, awake_groups
+from turmbau.physics.rolling import Roller, have_clear_ways
 from turmbau.physics.statics import structures
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S, tick_of
 from turmbau.scene.actions import AnyAction, Carry, LetGo, Place, Push, Remove, Shift, Throw
@@ -36,6 +37,10 @@ class World:
         """The impacts in the last tick."""
         self.newly_held: list[Body] = []
         """Those found at rest in the last tick, or at the start."""
+        self.rolling: dict[Body, Roller] = {}
+        """Those that rolled freely in the last tick, and so needed no engine."""
+        self.only_rolls = False
+        """Whether nothing else moved then."""
         self.disturbances = Disturbances(scene, self.reach)
         self.bodies = {piece.id: Body(piece, Motion.of(piece)) for piece in upwards(scene.tower)}
         self._start, self._listed = scene, {piece.id: piece for piece in scene.pieces}
@@ -102,7 +107,7 @@ class World:
 
     def apply(self, action: AnyAction, number: int) -> None:
         """Start an action now; `reach` knows it by `number`. In a replay its target may be missing."""
-        self._seen = None
+        self._seen, self.only_rolls = None, False
         self._grouping.forget()
         match action:
             case Place() | Throw() | Carry():
@@ -169,8 +174,12 @@ class World:
         self.knocks, self.newly_held, self._seen = [], [], None
         self._open_finished_grips()
         driven = self.disturbances.begin_tick(self.bodies.values(), self._gripped, self.ticks)
-        motions = self._mover.advance(self._awake_groups(driven))
-        self.work += len(motions)
+        groups = self._awake_groups(driven)
+        self.rolling = self._rolling_alone(groups)
+        motions = self._mover.advance([group for group in groups if group[0] not in self.rolling])
+        self.work, self.only_rolls = self.work + len(motions), bool(self.rolling) and not motions
+        for body, roller in self.rolling.items():
+            motions[body] = roller.a_tick_later(body.motion)
         for body, now in motions.items():
             if (change := math.dist(now.velocity_mm_s, body.motion.velocity_mm_s)) > _KNOCK_MM_S:
                 self.knocks.append(Knock(body.piece.kind, change, body.piece.id))
@@ -179,6 +188,26 @@ class World:
             body.still_ticks = 0
         self.ticks += 1
         self.disturbances.end_tick(self.time_s)
+
+    def _rolling_alone(self, groups: list[Group]) -> dict[Body, Roller]:
+        rolling = {}
+        for body, *others in groups if self.holding and not self.driven else ():
+            roller = None if others or body.solid.box_halves else Roller.of(body, self._start)
+            if roller and roller.rolls(body.motion):
+                self._mover.remove(body)
+                rolling[body] = roller
+        return rolling
+
+    def roll_out(self) -> None:
+        """If all that moves is rolling, and will meet nothing, skip to just before the first of them stops."""
+        if not (self.only_rolls and have_clear_ways(self.rolling, self.bodies.values())):
+            return
+        if ticks := min(roller.ticks_left(body.motion) for body, roller in self.rolling.items()):
+            for body, roller in self.rolling.items():
+                body.moved_to(roller.after(body.motion, ticks))
+            self.ticks, self._seen = self.ticks + ticks, None
+            self.disturbances.end_tick(self.time_s)
+            self._grouping.forget()
 
     def _open_finished_grips(self) -> None:
         for body in self._gripped:

@@ -1,5 +1,6 @@
 """A table that is played on in real time."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Executor, Future
@@ -11,6 +12,7 @@ from turmbau.physics.blame import Cause, LostIn, fallen_in, find_causes
 from turmbau.physics.bodies import Knock
 from turmbau.physics.episode import Episode, Record
 from turmbau.physics.ticks import TICK_HZ
+from turmbau.physics.world import World
 from turmbau.scene.actions import Action, AnyAction, Place
 from turmbau.scene.model import Scene, require_possible
 from turmbau.scene.rotations import ZERO, Vector
@@ -18,6 +20,7 @@ from turmbau.scene.rotations import ZERO, Vector
 _FILM_S = 20
 _REACH_MM = 6000.0  # beyond where a pointer can hit the table
 _SETTING_DOWN_MM_S = 200.0
+_SIGHT_MM = 500.0  # from the nearest piece that rests; nobody waits for a ball that has rolled farther
 
 
 class Frame(Struct, frozen=True):
@@ -57,6 +60,13 @@ def require_within_reach(field: str, point_mm: Sequence[float]) -> None:
 
 def _explain(record: Record, fallen: set[str], lost_in: LostIn) -> Collapse:
     return Collapse(record.start, record.actions, find_causes(record, fallen, lost_in))
+
+
+def _has_rolled_out_of_sight(world: World) -> bool:
+    if not world.only_rolls:
+        return False
+    resting = [body.motion.position_mm for body in world.bodies.values() if body not in world.rolling] or [ZERO]
+    return all(math.dist(body.motion.position_mm, place) > _SIGHT_MM for body in world.rolling for place in resting)
 
 
 class LiveTable:
@@ -159,7 +169,10 @@ class LiveTable:
             if not self._episode.world.ticks:
                 self.film.clear()
                 self._film_frame(0)
-            self._episode.step()
+            if _has_rolled_out_of_sight(self._episode.world):
+                self._episode.hurry()
+            else:
+                self._episode.step()
             self._knocks += self._episode.world.knocks
             self._film_frame(self._episode.world.ticks)
             self._end_if_over()

@@ -3,6 +3,6 @@
 They know no engine: all that moves goes through a `Bench`.
 """
 
-from turmbau.studies.laws import motion, rest, sameness
+from turmbau.studies.laws import motion, rest, rolling, sameness
 
-LAWS = {law.__name__.replace("_", "-"): law for law in (*rest.LAWS, *motion.LAWS, *sameness.LAWS)}
+LAWS = {law.__name__.replace("_", "-"): law for part in (rest, motion, rolling, sameness) for law in part.LAWS}

@@ -1,18 +1,22 @@
 """What a law is run on, and what it finds."""
 
 import math
+import random
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
+
+from msgspec.structs import replace
 
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.judge import check
 from turmbau.physics.engine_choice import engine_for
 from turmbau.physics.episode import Episode
 from turmbau.physics.world import World
-from turmbau.scene.actions import Action
+from turmbau.scene.actions import Action, Place, Throw
 from turmbau.scene.model import Scene, scene_of
 from turmbau.scene.pieces import Piece
+from turmbau.studies.laws.shapes import any_shape, recut
 
 
 @dataclass(frozen=True)
@@ -21,9 +25,20 @@ class Bench:
     engine: str | None = None
     """With None, each scene gets its default."""
     sizes: Sizes = ASSUMED
+    cut: str = "box"
+    """One of the CUTS, which takes the place of every sharp box. With any other, loose pieces have all shapes."""
 
     def scene(self, pieces: Iterable[Piece], *actions: Action, **keys: Any) -> Scene:
-        return scene_of(self.sizes, pieces, actions=actions, **keys)
+        given = list(pieces)
+        bringing = [
+            replace(each, piece=recut(each.piece, self.cut, ())) if isinstance(each, Place | Throw) else each
+            for each in actions
+        ]
+        return scene_of(self.sizes, (recut(piece, self.cut, given) for piece in given), actions=bringing, **keys)
+
+    def loose(self, rng: random.Random, box: Piece) -> Piece:
+        """For a piece that no closed form needs to be flat."""
+        return box if self.cut == "box" else recut(any_shape(rng, box), "rounded", ())
 
     def watch(self, scene: Scene, seconds: float) -> Iterator[World]:
         """Start all the scene's actions at once. Show the world then and after each tick, until it rests."""

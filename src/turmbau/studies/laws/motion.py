@@ -52,7 +52,7 @@ def _spun(rng: random.Random, piece: Piece, velocity_mm_s: Vector, most_rad_s: f
 
 def tumble(rng: random.Random, bench: Bench) -> Finding:
     """In half a second of flight, a block keeps its angular momentum."""
-    piece = scenes.random_block(rng, vector(rng.uniform(8, longest) for longest in (25, 50, 120)), 200)
+    piece = scenes.random_block(rng, bench, vector(rng.uniform(8, longest) for longest in (25, 50, 120)), 200)
     scene = bench.scene((), _spun(rng, piece, (0, 0, 2500), 25))
     flight = (world.bodies["block"] for world in bench.watch(scene, 0.5))
     momenta = np.array([body.angular_momentum(body.motion) for body in flight])
@@ -164,7 +164,7 @@ def convoy(rng: random.Random, bench: Bench) -> Finding:
 def skid(rng: random.Random, bench: Bench) -> Finding:
     """The table never pushes a tumbling block aside by more than the friction times what it pushes it up."""
     size, friction = vector(rng.uniform(16, 100) for _ in range(3)), rng.uniform(0.1, 0.5)
-    piece = scenes.random_block(rng, size, math.hypot(*size) / 2 + rng.uniform(0, 100))
+    piece = scenes.random_block(rng, bench, size, math.hypot(*size) / 2 + rng.uniform(0, 100))
     velocity = along(rng.uniform(0, 360), rng.uniform(0, 1500))
     scene = bench.scene((), _spun(rng, piece, velocity, 15), friction=friction)
     changes = np.diff([world.bodies["block"].motion.velocity_mm_s for world in bench.watch(scene, 1)], axis=0)
@@ -221,16 +221,16 @@ def level_drop(rng: random.Random, bench: Bench) -> Finding:
 
 
 def _deepest_mm(world: World) -> float:
-    boxes = posed_solids(list(world.bodies.values()))
-    first, second = boxes.near_pairs(0)
-    return -float(np.append(separate(boxes[first], boxes[second]).widest, boxes.bottoms).min())
+    solids = posed_solids(list(world.bodies.values()))
+    first, second = solids.near_pairs(0)
+    return -float(np.append(separate(solids[first], solids[second]).widest, solids.bottoms).min())
 
 
 def solid(rng: random.Random, bench: Bench) -> Finding:
     """A block that lands spinning, on the table or a slab, never digs in deeper than a scene file allows."""
     slabs = rng.choice([[], [block("slab", (1000, 1000, SLAB_MM), 9000, (0, 0, SLAB_MM / 2))]])
     size = vector(rng.uniform(10, longest) for longest in (25, 50, 120))
-    piece = scenes.random_block(rng, size, SLAB_MM + math.hypot(*size) / 2 + rng.uniform(0, 50))
+    piece = scenes.random_block(rng, bench, size, SLAB_MM + math.hypot(*size) / 2 + rng.uniform(0, 50))
     velocity = (rng.uniform(-500, 500), rng.uniform(-500, 500), rng.uniform(-2000, 0))
     scene = bench.scene(slabs, _spun(rng, piece, velocity, 60))
     return Finding("deepest overlap, in mm", max(map(_deepest_mm, bench.watch(scene, 0.6))), OVERLAP_MM, scene)

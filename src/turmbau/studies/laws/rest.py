@@ -22,6 +22,8 @@ from turmbau.studies.laws.bench import Bench, Finding, aside_mm, worst
 from turmbau.studies.laws.scenes import BY, along, push
 
 _WATCH_S, _REST_S, _HEAP_REST_S = 1.0, 2.0, 5.0
+_ROLLING_REST_S = 120.0  # a ball that leaves a heap at 1.5 m/s rolls nearly so long
+_STEEP = 1e4  # a direction so nearly down finds the rim of a flat foot
 _WIDEST_GAP_MM = 0.3
 
 
@@ -33,7 +35,7 @@ def energy(rng: random.Random, bench: Bench) -> Finding:
     """In a collapse, it never grows by over 1% of what there was at first."""
     match rng.randrange(3):
         case 0:
-            pieces = scenes.heap(rng, rng.randint(3, 16))
+            pieces = scenes.heap(rng, rng.randint(3, 16), bench)
         case 1:
             pieces = list(samples.dice_at(samples.random_walk(rng, rng.randint(3, 36), 2.5), sizes=bench.sizes).pieces)
         case _:
@@ -116,9 +118,19 @@ def heavy_on_light(rng: random.Random, bench: Bench) -> Finding:
 
 def heap(rng: random.Random, bench: Bench) -> Finding:
     """Blocks that are dumped on each other come to rest."""
-    scene = bench.scene(scenes.anywhere(rng, scenes.heap(rng, rng.choice([12, rng.randint(4, 36)]))))
-    world = bench.run(scene, _HEAP_REST_S)
-    return Finding("seconds until rest", world.time_s if world.at_rest else math.inf, _HEAP_REST_S, scene)
+    scene = bench.scene(scenes.anywhere(rng, scenes.heap(rng, rng.choice([12, rng.randint(4, 36)]), bench)))
+    most_s = _HEAP_REST_S if bench.cut == "box" else _ROLLING_REST_S
+    world = bench.run(scene, most_s)
+    return Finding("seconds until rest", world.time_s if world.at_rest else math.inf, most_s, scene)
+
+
+def _foot_share(cube: Piece, heading_deg: float) -> float:
+    """How far the rim of its foot is from its middle, that way, as a share of half its edge."""
+    around = np.radians(heading_deg + np.arange(-89.5, 90, 0.5))
+    ways = np.stack([np.cos(around), np.sin(around), np.full_like(around, -_STEEP)], axis=1)
+    own = ways / np.linalg.norm(ways, axis=1, keepdims=True)
+    reaches = (cube.solid.support(own)[:, :2] * ways[:, :2]).sum(axis=1)
+    return float((reaches / np.cos(around - math.radians(heading_deg))).min()) / (cube.size_mm[0] / 2)
 
 
 def brink(rng: random.Random, bench: Bench) -> Finding:
@@ -128,7 +140,7 @@ def brink(rng: random.Random, bench: Bench) -> Finding:
     mass_g = scenes.random_mass_g(rng, size)
     cubes = (block(f"cube{level}", size, mass_g, (0, 0, edge * (level + 0.5))) for level in range(count))
     column = [carried([cube], ZERO, level % 2 * twist_deg)[0] for level, cube in enumerate(cubes)]
-    slope = rng.uniform(0.95, 0.98) / (count * max(map(abs, heading(heading_deg))))
+    slope = rng.uniform(0.95, 0.98) / count * _foot_share(bench.scene(column).pieces[0], heading_deg)
     if rng.random() < 0.5:
         # It passes so near that the column is awake, and on the downhill side, so that it curves away.
         beside_mm = math.copysign(edge + 0.4, heading(heading_deg)[1])

@@ -53,7 +53,7 @@ def one_verdict(rng: random.Random, bench: Bench) -> Finding:
         case 1:
             pieces = list(samples.lean(rng.choice([26.57, 65.2]) + rng.uniform(-1, 1)).pieces)  # its two limits
         case 2:
-            dumped = bench.run(bench.scene(scenes.heap(rng, rng.randint(3, 6))), 1)
+            dumped = bench.run(bench.scene(scenes.heap(rng, rng.randint(3, 6), bench)), 1)
             pieces = [dumped.bodies[piece.id].posed for piece in dumped.scene.pieces]  # a moving scene never stands
         case _:
             pieces = random_blocks(rng, rng.randint(3, 10), 7.5)

@@ -14,6 +14,7 @@ from turmbau.scene.builders import block
 from turmbau.scene.model import BARE_TABLE, Scene
 from turmbau.scene.pieces import Piece, carried
 from turmbau.scene.rotations import ZERO, Quaternion, Vector, Z, heading, turn, vector
+from turmbau.studies.laws.bench import Bench
 
 BY = "Tester"
 LEAST_MARGIN_DEG = 3.0
@@ -37,9 +38,10 @@ def random_rotation(rng: random.Random) -> Quaternion:
     return turn(vector(rng.gauss(0, 1) for _ in range(3)), rng.uniform(0, 180))
 
 
-def random_block(rng: random.Random, size_mm: Vector, height_mm: float) -> Piece:
+def random_block(rng: random.Random, bench: Bench, size_mm: Vector, height_mm: float) -> Piece:
     """In the air, and turned any way."""
-    return block("block", size_mm, random_mass_g(rng, size_mm), (0, 0, height_mm), random_rotation(rng))
+    box = block("block", size_mm, random_mass_g(rng, size_mm), (0, 0, height_mm), random_rotation(rng))
+    return bench.loose(rng, box)
 
 
 def anywhere(rng: random.Random, pieces: Sequence[Piece]) -> tuple[Piece, ...]:
@@ -102,13 +104,14 @@ def _is_sturdy(pieces: Sequence[Piece]) -> bool:
     return (stability(scene).tilt_margin_deg or 0) >= LEAST_MARGIN_DEG
 
 
-def heap(rng: random.Random, count: int) -> list[Piece]:
+def heap(rng: random.Random, count: int, bench: Bench | None = None) -> list[Piece]:
     """Blocks of many sizes and masses, let down on each other, most of them at a slant."""
     pieces: list[Piece] = []
     for number in range(count):
         size = vector(rng.uniform(10, longest) for longest in (30, 40, 100))
         rotation = random_rotation(rng) if rng.random() < 0.7 else turn(Z, rng.uniform(0, 90))
-        loose = block(f"b{number}", size, rng.uniform(0.4, 2) * math.prod(size) / 1000, ZERO, rotation)
+        box = block(f"b{number}", size, rng.uniform(0.4, 2) * math.prod(size) / 1000, ZERO, rotation)
+        loose = bench.loose(rng, box) if bench else box
         spread_mm = 12 * math.sqrt(count)
         pieces.append(lowered(loose.moved((rng.gauss(0, spread_mm / 2), rng.gauss(0, spread_mm / 2), 0)), pieces, 1e4))
     return pieces

@@ -13,16 +13,17 @@ from turmbau.physics.simulation import simulate
 from turmbau.physics.statics import static_verdict
 from turmbau.physics.table_motion import ARM_RAMP_S
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
-from turmbau.scene import samples
+from turmbau.scene import samples, specimens
 from turmbau.scene.actions import PullPaper
-from turmbau.scene.builders import block, die
+from turmbau.scene.builders import block, cylinder, die
 from turmbau.scene.model import BARE_TABLE, Scene, Sheet, Table
-from turmbau.scene.pieces import carried
+from turmbau.scene.pieces import Piece, carried
 from turmbau.scene.rotations import ZERO, heading
 from turmbau.studies.design import Case, Chart, Figure, Measure, Study, Trial, Values, sweep
 from turmbau.studies.figures import select, tidy
 from turmbau.studies.laws import LAWS
 from turmbau.studies.laws.bench import Bench
+from turmbau.studies.laws.shapes import CUTS
 from turmbau.studies.parameters import Parameter, number, one_of
 from turmbau.studies.witnesses import stands_in_simulation, threshold
 
@@ -96,6 +97,61 @@ def leaning(rng: random.Random, bench: Bench) -> Comparison:
     return _limit("lean of a brick on a wall, in degrees", exact, ladder, rng, bench)
 
 
+def _tips(what: str, piece: Piece, foot_mm: float, downhill_deg: float, rng: random.Random, bench: Bench) -> Comparison:
+    """`foot_mm` is from under its centre of mass to the rim of its foot. The table is too rough for it to slide."""
+
+    def tilted(degrees: float) -> Scene:
+        return bench.scene([piece], table=Table(tilt_deg=degrees, downhill_deg=downhill_deg, friction=3))
+
+    return _limit(
+        f"tilt of {what}, in degrees", math.degrees(math.atan(foot_mm / piece.mass_centre_mm[2])), tilted, rng, bench
+    )
+
+
+def round_tipping(rng: random.Random, bench: Bench) -> Comparison:
+    """A rounded block tips over the rim of its flat, and an upright cylinder over its own."""
+    width, height = rng.uniform(15, 30), rng.uniform(40, 100)
+    if rng.random() < 0.5:
+        pillar = cylinder("pillar", width / 2, height, 20, (0, 0, height / 2))
+        return _tips("a cylinder", pillar, width / 2, rng.uniform(0, 360), rng, bench)
+    radius = rng.uniform(0.05, 0.25) * width
+    rounded = block("block", (width, width, height), 20, (0, 0, height / 2), edge_radius_mm=radius)
+    return _tips("a rounded block", rounded, width / 2 - radius, 90 * rng.randrange(4), rng, bench)
+
+
+def lopsided(rng: random.Random, bench: Bench) -> Comparison:
+    """An L and a loaded block tip by their true centres of mass."""
+    post, off = rng.uniform(15, 30), rng.uniform(0.1, 0.3)
+    if rng.random() < 0.5:
+        ell = specimens.ell("ell", post, 2 * off * post)
+        return _tips("an L", ell, post - ell.position_mm[0], 0, rng, bench)
+    loaded = block("loaded", (post, post, 2 * post), 20, (0, 0, post), center_of_mass_mm=(off * post, 0, off * post))
+    return _tips("a loaded block", loaded, (0.5 - off) * post, 0, rng, bench)
+
+
+def arch(rng: random.Random, bench: Bench) -> Comparison:
+    """A half circle of wedges stands up to a radius of about 9.3 times its thickness."""
+    count, turn_deg = rng.randint(6, 20), rng.uniform(0, 360)
+
+    def thinned(slenderness: float) -> Scene:
+        built = specimens.arch(count, 1 / slenderness, sizes=bench.sizes)
+        return built.with_pieces(carried(built.pieces, ZERO, turn_deg))
+
+    exact = 1 / specimens.least_arch_thickness(count)
+    return _limit(f"radius over thickness of an arch of {count}", exact, thinned, rng, bench)
+
+
+def logs(rng: random.Random, bench: Bench) -> Comparison:
+    """One log lies on two only with a friction of over 2 − √3 between them."""
+    radius_mm, turn_deg = rng.uniform(8, 30), rng.uniform(0, 360)
+
+    def smoothed(smoothness: float) -> Scene:
+        built = specimens.logs(1 / smoothness, radius_mm, sizes=bench.sizes)
+        return built.with_pieces(carried(built.pieces, ZERO, turn_deg))
+
+    return _limit("1 over the friction between three logs", 1 / specimens.LEAST_LOG_FRICTION, smoothed, rng, bench)
+
+
 def free_fall(rng: random.Random, bench: Bench) -> Comparison:
     drop_mm = rng.uniform(100, 1000)
     start_z = drop_mm + 3 * bench.sizes.die_edge_mm
@@ -125,7 +181,19 @@ def creep(rng: random.Random, bench: Bench) -> Comparison:
     return Comparison(f"drift of {count} dice, in mm", 0.0, None, drift, scene)
 
 
-_IN_CLOSED_FORM = (tipping, sliding, overhang, leaning, free_fall, paper_pull, creep)
+_IN_CLOSED_FORM = (
+    tipping,
+    sliding,
+    overhang,
+    leaning,
+    round_tipping,
+    lopsided,
+    arch,
+    logs,
+    free_fall,
+    paper_pull,
+    creep,
+)
 _EXPERIMENTS = {experiment.__name__.replace("_", "-"): experiment for experiment in _IN_CLOSED_FORM}
 _NAMES = (*_EXPERIMENTS, *LAWS)
 
@@ -139,7 +207,8 @@ def _cases(given: Values) -> list[Case]:
 
 def _law_trial(name: str, rng: random.Random, bench: Bench) -> Trial:
     found = LAWS[name](rng, bench)
-    row = {"holding": bench.holding, "quantity": found.quantity, "limit": tidy(found.limit), "violated": found.violated}
+    row: dict[str, object] = {"holding": bench.holding, "shape": bench.cut, "quantity": found.quantity}
+    row |= {"limit": tidy(found.limit), "violated": found.violated}
     if math.isfinite(found.value):
         row |= {"simulation": tidy(found.value), "percent_of_limit": round(100 * found.value / found.limit, 4)}
     return Trial(row, found.scene, probe=BARE_TABLE)
@@ -148,7 +217,7 @@ def _law_trial(name: str, rng: random.Random, bench: Bench) -> Trial:
 def _trial(given: Values, rng: random.Random, repeat: int) -> Trial:
     name, engine, sizes = given["experiment"], given["engine"], given["set"]
     if name in LAWS:
-        return _law_trial(name, rng, Bench(repeat % 2 == 0, engine, sizes))
+        return _law_trial(name, rng, Bench(repeat % 2 == 0, engine, sizes, rng.choice(list(CUTS))))
     found = _EXPERIMENTS[name](rng, Bench(False, engine, replace(sizes, friction=given["friction"])))
     row: dict[str, object] = {"quantity": found.quantity, "exact": tidy(found.exact)}
     for witness, value in (("statics", found.by_statics), ("simulation", found.by_simulation)):
@@ -193,7 +262,7 @@ STUDY = Study(
         "statics and once by {engine} with holding off, where a scene stands if it has stayed for two seconds. Free "
         "fall is the time to the table, the paper pull is how far a tile is dragged along, and creep is the drift of "
         "a column in five seconds. The other experiments are laws: each draws a scene and measures it against a "
-        "limit, with holding on and off by turns."
+        "limit, with pieces of a drawn shape, and with holding on and off by turns."
     ),
     parameters=(
         Parameter("experiment", f"Of {', '.join(_NAMES)}.", one_of(_NAMES), ",".join(_NAMES)),
