@@ -106,7 +106,8 @@ def _pairs_near(solids: Solids, own: Solids, eye: Floats, direction: Floats, rea
         return []
 
     pairs, lids = pairs[passed], np.column_stack([middles[:, :2], tops + TOUCH_MM])[passed]
-    apart = separate(solids[pairs[:, 0]], solids[pairs[:, 1]]).widest > CLEAR_GAP_MM
+    apart = (low.max(axis=1) - high.min(axis=1))[passed].max(axis=1) > CLEAR_GAP_MM  # their bounds may settle it
+    apart[~apart] = separate(solids[pairs[~apart, 0]], solids[pairs[~apart, 1]]).widest > CLEAR_GAP_MM
     pairs, drops = pairs[apart], solids.ray_entries(lids[apart], -UP)
     np.put_along_axis(drops, pairs, np.inf, axis=1)  # the bounds of turned posts can meet over one of them
     return list(pairs[drops.min(axis=1) > 2 * TOUCH_MM].tolist())

@@ -7,6 +7,7 @@ from turmbau.base.tolerances import BEARING_GAP_MM, GLIDING_SINE
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.convex.approach import PRECISION_MM
 from turmbau.geometry.convex.pairs import Pair
+from turmbau.geometry.convex.polytopes import spans_along_axes
 from turmbau.geometry.convex.spans import MOST_ADVANCES, spans
 from turmbau.geometry.separation import box_cores, separate, separate_rounded_boxes
 from turmbau.geometry.solids import Solids
@@ -47,16 +48,7 @@ def _box_spans(fixed: Boxes, moving: Boxes, ways: Floats, roundings: Floats | fl
     offsets = (apart.normals @ (moving.centres - fixed.centres)[:, :, None])[..., 0]
     radii = offsets - apart.gaps + roundings
     rates = (apart.normals @ ways[:, :, None])[..., 0]
-    gliding = np.abs(rates) < GLIDING_SINE
-    divisors = np.where(gliding, 1.0, rates)
-    middles, spreads = -offsets / divisors, np.where(gliding, np.inf, radii / np.abs(divisors))
-    enter, leave = (middles - spreads).max(axis=1), (middles + spreads).min(axis=1)
-    # Sliding along a face, give or take a settled scene's unevenness, is not being inside.
-    # That gap is taken where the two meet, since the slightest slope adds up over a long way.
-    to_meeting = np.minimum(np.maximum(enter, 0), leave)[:, None]
-    passes = (gliding & (np.abs(offsets + to_meeting * rates) - radii > -BEARING_GAP_MM)).any(axis=1)
-    blocked = ~passes & (leave - enter > BEARING_GAP_MM)
-    return np.where(blocked, enter, np.inf), np.where(blocked, leave, np.inf)
+    return spans_along_axes(offsets, radii, rates)
 
 
 def _rounded_box_spans(fixed: Boxes, moving: Boxes, roundings: Floats, ways: Floats) -> Floats:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from turmbau.base.arrays import Floats
-from turmbau.base.tolerances import BEARING_GAP_MM, OVERLAP_MM, SLANTED_COSINE, SUPPORT_COSINE
+from turmbau.base.tolerances import BEARING_GAP_MM, FLANK_COSINE, OVERLAP_MM, SLANTED_COSINE
 from turmbau.geometry.casting import blocked_spans
 from turmbau.geometry.contacts import FLOOR, find_contacts
 from turmbau.geometry.orientation import tilted
@@ -18,6 +18,7 @@ from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import vector
 
 _MOST_ASIDE_MM = 40.0
+_FACE_CORNERS = 3  # at least
 _FAR_ERRORS = 8  # standard deviations; a row of flush pieces adds up a few
 _ATTEMPTS_A_SPREAD, _MOST_ATTEMPTS = 10, 50
 _WAYS_ASIDE = np.array([(np.cos(angle), np.sin(angle), 0) for angle in np.arange(16) * np.pi / 8])
@@ -41,9 +42,14 @@ def rebuilt(tower: Sequence[Piece], misses_mm: Sequence[tuple[float, float]]) ->
     """Each piece off its place by its miss, as far as its neighbours allow, and let down. Supports come first."""
     solids = solids_of(tower)
     leans, towards, seats_mm = tilted(solids), np.zeros((len(tower), 3)), solids.bottoms.copy()
-    for contact in find_contacts(solids):
-        if not tower[contact.upper].is_sharp_box and contact.normal[2] > SUPPORT_COSINE:  # it may hang from a hook
+    contacts = find_contacts(solids)
+    for contact in contacts:
+        # An arch's stone sits on a slope without leaning, and an arch may reach lower than what it rests on.
+        of_boxes = tower[contact.upper].is_sharp_box and (contact.lower == FLOOR or tower[contact.lower].is_sharp_box)
+        if not of_boxes and contact.normal[2] > FLANK_COSINE:
             seats_mm[contact.upper] = max(seats_mm[contact.upper], contact.points[:, 2].max())
+            leans[contact.upper] &= len(contact.points) < _FACE_CORNERS
+    for contact in contacts:
         if contact.lower != FLOOR and contact.normal[2] < SLANTED_COSINE:
             towards[contact.upper] -= contact.normal * (1, 1, 0) * leans[contact.upper]
             towards[contact.lower] += contact.normal * (1, 1, 0) * leans[contact.lower]
@@ -72,9 +78,8 @@ def _moved(piece: Piece, by_mm: Floats) -> Piece:
 
 def _leant(piece: Piece, way: Floats, others: Sequence[Piece]) -> Piece:
     """Slid along `way`, forwards or back, until it just meets what it leans on."""
-    enter, leave = blocked_spans(solids_of([piece]), solids_of(others), way[None])
-    ahead = piece.is_sharp_box | (leave > -enter)  # an arch's stone leans away from the one that it sits on
-    near = enter[ahead & (np.abs(enter) < _MOST_ASIDE_MM)]
+    enter, _ = blocked_spans(solids_of([piece]), solids_of(others), way[None])
+    near = enter[np.abs(enter) < _MOST_ASIDE_MM]
     return _moved(piece, near.min() * way) if len(near) else piece
 
 

@@ -113,8 +113,27 @@ def lowered(piece: Piece, others: Sequence[Piece], from_z_mm: float) -> Piece:
     """The piece lifted from that height of its centre until it is clear, then let down until it touches."""
     x, y, _ = piece.position_mm
     own, near = solids_of([piece.moved((x, y, from_z_mm))]), near_in_plan(piece, others)
-    heights = resting_heights(own, solids_of(near)) if near else _heights_on_table(own)
-    return piece.moved((x, y, float(heights[0])))
+    if not near:
+        return piece.moved((x, y, float(_heights_on_table(own)[0])))
+    solids = solids_of(near)
+    only_boxes = isinstance(own, Boxes) and isinstance(solids, Boxes)
+    return piece.moved((x, y, float(resting_heights(own, solids)[0] if only_boxes else _resting_height(own, solids))))
+
+
+def _resting_height(own: Solids, solids: Solids) -> float:
+    """As `resting_heights`. Other shapes than boxes are costly, so it asks only about those that can have a say."""
+    over = (np.minimum(own.highs, solids.highs) - np.maximum(own.lows, solids.lows))[:, :2].min(axis=1) > 0
+    start, floor = float(own.centres[0, 2]), float(_heights_on_table(own)[0])
+    lowest, highest = solids.bottoms - (own.tops[0] - start), solids.tops + floor  # of each one's spans, at most
+    waiting, enter, leave = np.flatnonzero(over).tolist(), np.zeros((1, 0)), np.zeros((1, 0))
+    while True:
+        z = first_free(np.array([[max(start, floor)]]), enter + BEARING_GAP_MM, leave)[0, 0]
+        rest = leave[leave <= z].max(initial=floor)
+        if not (matter := [index for index in waiting if lowest[index] < z and highest[index] > rest]):
+            return float(rest)
+        waiting.remove(index := max(matter, key=highest.__getitem__))
+        entered, left = blocked_spans(own, solids[[index]], UP[None])
+        enter, leave = np.hstack([enter, start + entered]), np.hstack([leave, start + left])
 
 
 def let_down(piece: Piece, others: Sequence[Piece]) -> Piece:
@@ -226,7 +245,8 @@ def _snapped(piece: Piece, others: Sequence[Piece], hit: Hit) -> Piece:
     clearances = np.linalg.norm(np.maximum(np.maximum(solids.lows - own.highs, own.lows - solids.highs), 0), axis=1)
     # Pillars stand farther apart than bricks do.
     near = solids[clearances < (_NEIGHBOUR_MM if piece.is_sharp_box else max(_NEIGHBOUR_MM, own.lengths[0]))]
-    close, only_boxes = solids[clearances <= 2 * SNAP_MM], piece.is_sharp_box and isinstance(solids, Boxes)
+    abreast = np.minimum(solids.tops, own.tops) - np.maximum(solids.bottoms, own.bottoms) > TOUCH_MM
+    close, only_boxes = solids[abreast & (clearances <= SNAP_MM)], piece.is_sharp_box and isinstance(solids, Boxes)
     feels_its_way = len(close) and hit.normal[2] > SQUARE_COSINE and not only_boxes
     for direction in _snapping_directions(piece, hit.piece):
         shifts = _shifts_into_line(own, near, direction)

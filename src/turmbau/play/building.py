@@ -9,8 +9,11 @@ import msgspec
 from turmbau.base.errors import IllegalMove, InputError, unknown
 from turmbau.base.language import tr
 from turmbau.base.message import named, say
+from turmbau.base.tolerances import STANDS_MM
+from turmbau.geometry.graphs import components
 from turmbau.geometry.loading import require_clear
 from turmbau.geometry.placing import is_clear, let_down
+from turmbau.geometry.posing import solids_of
 from turmbau.physics.statics import static_verdict
 from turmbau.play.messages import Command
 from turmbau.play.table import LiveTable
@@ -273,6 +276,10 @@ class Builder:
 def would_fall(scene: Scene, added: Sequence[Piece]) -> bool:
     """Whether statics is sure that something falls if these are let go."""
     pieces = (*scene.tower, *added)
+    if not all(piece.is_sharp_box for piece in pieces):  # their contacts are costly, so only those near are asked about
+        first, second = solids_of(pieces).near_pairs(STANDS_MM)
+        groups = components(len(pieces), zip(first.tolist(), second.tolist(), strict=True))
+        pieces = tuple(pieces[index] for group in groups if group[-1] >= len(scene.tower) for index in group)
     return len(pieces) <= _MOST_WARNED_PIECES and static_verdict(scene.with_pieces(pieces)) is False
 
 
@@ -280,6 +287,8 @@ def _swapped(scene: Scene, swap: Swap) -> Scene:
     a, b = scene.piece(swap.first), scene.piece(swap.second)
     if a is b or a.size_mm != b.size_mm or a.supply or b.supply:
         raise IllegalMove(tr("only two pieces of one size, both on the table, can be swapped"))
+    if a.solid is not b.solid:
+        raise IllegalMove(tr("only two pieces of one shape can be swapped"))
     other = {a: b, b: a}
     return scene.with_pieces(
         p.moved(other[p].position_mm, other[p].rotation) if p in other else p for p in scene.pieces

@@ -1,14 +1,15 @@
 """Over which stretches of a straight way one solid of any shape would be inside another."""
 
 import math
-from collections.abc import Iterator
+from functools import reduce
 
 import numpy as np
 
-from turmbau.base.arrays import Floats, cross
+from turmbau.base.arrays import Floats, Ints, cross
 from turmbau.base.tolerances import BEARING_GAP_MM, GLIDING_SINE, TINY
 from turmbau.geometry.convex.approach import PRECISION_MM, approach
 from turmbau.geometry.convex.pairs import Pair
+from turmbau.geometry.convex.polytopes import polytope_spans
 from turmbau.geometry.convex.posed import Posed
 from turmbau.geometry.convex.triples import dot, scaled, square_to
 from turmbau.scene.rotations import Vector, vector
@@ -20,15 +21,23 @@ Span = tuple[float, float]
 def spans(pair: Pair, direction: Floats) -> list[Span]:
     """The second moves. They are in order, and overlap by no more than a piece that just fits between them."""
     way, found = vector(direction), list[Span]()
-    for a, b, enter, leave in _candidates(pair, direction):
-        if span := _span(pair.first.part(a), pair.second.part(b), way, [enter, leave], found):
-            joined = [each for each in found if min(each[1], span[1]) - max(each[0], span[0]) > BEARING_GAP_MM]
-            starts, ends = zip(span, *joined, strict=True)
-            found = sorted([*(each for each in found if each not in joined), (min(starts), max(ends))])
+    firsts, seconds, bounds = _candidates(pair, direction)
+    at_once = polytope_spans(pair, firsts, seconds, direction) if len(firsts) > 1 else None
+    if at_once is not None:
+        return reduce(_joined, at_once, found)
+    for a, b, ends in zip(firsts.tolist(), seconds.tolist(), bounds.tolist(), strict=True):
+        if span := _span(pair.first.part(a), pair.second.part(b), way, ends, found):
+            found = _joined(found, span)
     return found
 
 
-def _candidates(pair: Pair, direction: Floats) -> Iterator[tuple[int, int, float, float]]:
+def _joined(found: list[Span], span: Span) -> list[Span]:
+    overlapped = [each for each in found if min(each[1], span[1]) - max(each[0], span[0]) > BEARING_GAP_MM]
+    starts, ends = zip(span, *overlapped, strict=True)
+    return sorted([*(each for each in found if each not in overlapped), (min(starts), max(ends))])
+
+
+def _candidates(pair: Pair, direction: Floats) -> tuple[Ints, Ints, Floats]:
     """Parts that may run into each other, the most head-on first, with a span that holds theirs."""
     first, second, across = pair.first, pair.second, np.array(square_to(vector(direction)))
     plane = np.array([across, cross(direction, across)])
@@ -42,7 +51,7 @@ def _candidates(pair: Pair, direction: Floats) -> Iterator[tuple[int, int, float
     ahead = np.broadcast_to(direction, outwards.shape)
     beside, before, behind = (first.reaches(a, way) + second.reaches(b, -way) for way in (outwards, -ahead, ahead))
     met = beside > BEARING_GAP_MM
-    return zip(a[met].tolist(), b[met].tolist(), (-before[met]).tolist(), behind[met].tolist(), strict=True)
+    return a[met], b[met], np.column_stack([-before, behind])[met]
 
 
 def _span(fixed: Posed, moving: Posed, way: Vector, ends: list[float], known: list[Span]) -> Span | None:
