@@ -6,6 +6,7 @@ from turmbau.base.language import listing, marked, tr
 from turmbau.base.message import Text, first_few, for_players, named, say
 from turmbau.physics.blame import Cause
 from turmbau.physics.simulation import Outcome
+from turmbau.play.rolling import rolled_ball
 from turmbau.play.table import Collapse
 from turmbau.scene import actions
 from turmbau.scene.actions import AnyAction, Carry, Place, Push, Remove, Throw
@@ -29,6 +30,8 @@ def deed(action: AnyAction | None, name: Callable[[str], object] | None = None) 
             return tr("is to blame")
         case Place():
             return say("placed {id}", id=named(action.piece))
+        case Throw() if rolled_ball(action):
+            return tr("rolled a ball")
         case Throw():
             return say("threw {id}", id=name(action.piece.id)) if name else tr("threw the dice")
         case Remove():

@@ -12,6 +12,7 @@ from turmbau.scene.rotations import ZERO, Vector
 
 MAX_SECONDS = 1e7
 MAX_SPEED_MM_S = 10_000.0
+MAX_SPIN_RAD_S = 200.0
 
 # A field's two annotations are the least and the most that it, or each of its parts, may be.
 _Heading = Annotated[float, -360, 360]
@@ -50,7 +51,7 @@ class Throw(_Action, frozen=True, kw_only=True, tag="throw"):
 
     piece: Piece
     velocity_mm_s: _Velocity
-    spin_rad_s: Annotated[Vector, -200, 200] = ZERO
+    spin_rad_s: Annotated[Vector, -MAX_SPIN_RAD_S, MAX_SPIN_RAD_S] = ZERO
 
 
 class Remove(_Action, frozen=True, kw_only=True, tag="remove"):

@@ -25,7 +25,8 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 
 TABLE_REACH_MM = 1e7
 MOST_SIDE_MM = 2000
-_MOST_BOUNCE = 0.95
+MOST_FRICTION, MOST_BOUNCE = 5.0, 0.95
+LIGHTEST_G, HEAVIEST_G = 0.001, 1e5
 _SHARP = 0.0
 _EVEN = ()
 _MOST_A_SECOND = 1e6  # millimetres or radians; a fall from the table's reach gives less
@@ -93,7 +94,7 @@ class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
             raise InputError(f"size_mm: {tr(IN_METRES)}")
         for side in self.size_mm:
             require_between("size_mm", side, 1, MOST_SIDE_MM)
-        require_between("mass_g", self.mass_g, 0.001, 1e5)
+        require_between("mass_g", self.mass_g, LIGHTEST_G, HEAVIEST_G)
         if self.shape != "box" or self.edge_radius_mm is not _SHARP:
             self._check_shape()
         if self.center_of_mass_mm is not ZERO or self.inertia_g_mm2 is not _EVEN:
@@ -123,7 +124,7 @@ class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         _ = self.mass_frame
 
     def _check_material(self) -> None:
-        for field, most in (("friction", 5), ("bounce", _MOST_BOUNCE)):
+        for field, most in (("friction", MOST_FRICTION), ("bounce", MOST_BOUNCE)):
             if (given := getattr(self, field)) is not None:
                 require_between(field, value := number(field, given), 0, most)
                 msgspec.structs.force_setattr(self, field, value)
