@@ -10,7 +10,6 @@ from turmbau import Scene
 from turmbau.physics.bodies import Body, Motion
 from turmbau.physics.disturbances import Disturbances
 from turmbau.physics.engines.mujoco.engine import Arena
-from turmbau.physics.engines.mujoco.models import find_contacts
 from turmbau.physics.engines.mujoco.tuning import tuning_for
 from turmbau.physics.grouping import Reach
 from turmbau.studies.laws.scenes import heap
@@ -21,11 +20,11 @@ def tumbling_heap():
     arena = Arena(group, True, Scene(), Disturbances(Scene(), Reach()))
     for _ in range(10):
         arena.advance(dict.fromkeys(group, tuning_for(group, 0)))
-    return arena._model, arena._data
+    return arena._model, arena._data, arena._collisions
 
 
 def test_margins_are_set_as_mj_setconst_would_set_them():
-    model, _ = tumbling_heap()
+    model, _, _ = tumbling_heap()
     derived = copy.copy(model)
     mujoco.mj_setConst(derived, mujoco.MjData(derived))
     assert model.body_margin.max() > 0.2
@@ -34,10 +33,10 @@ def test_margins_are_set_as_mj_setconst_would_set_them():
 
 
 def test_its_stages_find_the_contacts_of_mj_fwdposition_and_leave_out_only_meshes():
-    model, data = tumbling_heap()
+    model, data, collisions = tumbling_heap()
     whole = copy.copy(data)
     mujoco.mj_fwdPosition(model, whole)
-    find_contacts(model, data)
+    collisions.find(0.001, np.zeros(8))
     np.testing.assert_array_equal(data.contact.pos, whole.contact.pos)
     left_out = np.setdiff1d(whole.efc_id, data.efc_id)
     assert len(left_out) and (model.geom_type[data.contact.geom[left_out]] == mujoco.mjtGeom.mjGEOM_MESH.value).all()

@@ -5,14 +5,15 @@ those of a spring. Here it wants those that end the step with each gap just clos
 within one step count as one, and their bounce is then solved for in the same way.
 """
 
-from typing import Any
-
 import mujoco
 import numpy as np
 
-from turmbau.base.arrays import Bools, Floats, Ints
-from turmbau.base.tolerances import BOUNCE_MM_S, CALM_MM_S, TINY
-from turmbau.physics.engines.mujoco.models import TRIM_MM
+from turmbau.base.arrays import Bools, Floats
+from turmbau.base.tolerances import BOUNCE_MM_S, CALM_MM_S, ROLLING_RESISTANCE, TINY
+from turmbau.physics.engines.mujoco.courses import BRUSHING_MM, PASSING_MM_S, boxes_pass
+from turmbau.physics.engines.mujoco.geoms import TRIM_MM
+from turmbau.physics.engines.mujoco.models import Model
+from turmbau.physics.engines.mujoco.surfaces import Surfaces
 from turmbau.physics.ticks import GRAVITY_MM_S2
 
 _OVERLAP_DECAY_PER_S = 25.0  # any quicker, undoing overlaps would throw the top off a tall stack
@@ -27,66 +28,69 @@ _SMOOTH_MM_S2 = 0.25 * GRAVITY_MM_S2  # ...unless a guess that is nearly right e
 _MOST_GUESSES, _LANDING_GUESSES = 8, 4
 _HANDFUL = 100  # contacts; among more, a bounce gets one guess
 _CROWD = 1200  # contacts; in a landing among so many, some guess is always bad, so they get half as many
-_PASSING_MM_S = 5.0  # a slower piece feels its way over a seam
 _SUNK_MM = TRIM_MM / 2  # a piece that slides this deep in its support still clears a seam
-_BRUSHING_MM = 0.2  # a contact that is to end this near may yet press
 _ARRIVED_MM = 0.05
 _FAR_MM = 1e3
 _UPRIGHT = 0.05  # the height of a unit normal
 _FLANK_PLAY_MM = 0.005  # upright faces press only once they overlap by this
-_SAME_FACE_COSINE = 0.99999
 _FARTHEST = 1000.0  # a guess leaps at most this many times the last change of the answer
 
 
 class ContactStep:
-    """One step, once MuJoCo has found its contacts. A contact's speeds are one along its normal, then two across."""
+    """One step, once MuJoCo has found its contacts. A contact's speeds are one along its normal, then two across.
 
-    def __init__(self, model: Any, data: Any, step_s: float, floor_mm_s: Floats | None) -> None:
-        """`floor_mm_s` is the velocity of the floor under each geom, while paper is pulled."""
-        self._model, self._data, self._step_s = model, data, step_s
-        contacts = data.contact
-        used = data.efc_id[::3]
-        geoms, frames, self._frictions = contacts.geom[used], contacts.frame[used], contacts.friction[used, 0]
+    Where anything can roll, three of turning follow. They count as slips, by their share of the contact's friction.
+    """
+
+    def __init__(self, built: Model, step_s: float, floor_mm_s: Floats | None, idle: Floats | None) -> None:
+        """`floor_mm_s` is the velocity of the floor under each body, while paper is pulled.
+
+        The `idle` speeds close no gap, though a rim's point that is off the ground moves towards it.
+        """
+        self._built, self._model, self._data, self._step_s = built, built.model, built.data, step_s
+        data, self._rows = built.data, 6 if built.rolls else 3
+        contacts, used = data.contact, data.efc_id[:: self._rows]
+        self._geoms, frames, self._frictions = contacts.geom[used], contacts.frame[used], contacts.friction[used, 0]
+        self._bodies, self._islands = built.bodies[self._geoms], data.efc_island[:: self._rows]
         flanks = abs(frames[:, 2]) < _UPRIGHT
         self._gaps = contacts.dist[used] + np.where(flanks, _FLANK_PLAY_MM - 2 * TRIM_MM, -2 * TRIM_MM)
         self._loose_flanks = flanks & (self._gaps > _FLANK_PLAY_MM / 2)
-        self._before = data.efc_vel.reshape(-1, 3)
+        self._before = before = data.efc_vel.reshape(-1, self._rows)
         if floor_mm_s is not None:
-            dragging = floor_mm_s[geoms[:, 1]] * (geoms[:, :1] == 0)
-            self._before = self._before - (frames.reshape(-1, 3, 3) @ dragging[:, :, None])[..., 0]
-        self._slips_before = np.hypot(self._before[:, 1], self._before[:, 2])
+            dragging = floor_mm_s[self._bodies[:, 1]] * (self._bodies[:, :1] == 0)
+            self._before = before = before.copy()
+            before[:, :3] -= (frames.reshape(-1, 3, 3) @ dragging[:, :, None])[..., 0]
+        if idle is not None:
+            before[:, 0] -= self._at_contacts(idle.ravel())[:, 0]
+        self._slips_before = np.hypot(before[:, 1], before[:, 2])
         self._slipping = self._slips_before > CALM_MM_S
+        if built.rolls:
+            self._weights = np.square(contacts.friction[used] / self._frictions[:, None])
+            self._rolls_before = np.sqrt(np.add.reduce(self._weights[:, 2:] * np.square(before[:, 3:]), axis=1))
+            self._slipping |= self._rolls_before * self._frictions > ROLLING_RESISTANCE * CALM_MM_S
         self.sliding = bool(np.count_nonzero(self._slipping))
-        self._bodies, self._islands = model.geom_bodyid[geoms], data.efc_island[::3]
         self._ignore_near_misses(frames)
-        self._wanted = data.efc_aref.reshape(-1, 3)
-        np.multiply(self._before, -1 / step_s, out=self._wanted)
+        self._wanted = data.efc_aref.reshape(-1, self._rows)
+        np.multiply(before, -1 / step_s, out=self._wanted)
 
     def _ignore_near_misses(self, frames: Floats) -> None:
-        """Contacts across a gap that would stop a piece which only passes by, as at a seam or along a wall."""
+        """Contacts between boxes, across a gap, that would stop one which only passes by."""
         gaps, opening = self._gaps, self._before[:, 0]
         apart = gaps > -_SUNK_MM * self._slipping
-        in_the_way = (opening < -_PASSING_MM_S) & apart & (gaps + self._step_s * opening < _BRUSHING_MM)
+        in_the_way = (opening < -PASSING_MM_S) & apart & (gaps + self._step_s * opening < BRUSHING_MM)
+        if not self._built.only_boxes:
+            in_the_way &= np.logical_and.reduce(self._built.boxes[self._geoms], axis=1)
         doubtful = (in_the_way & (self._bodies[:, 0] > 0)).nonzero()[0]
         if len(doubtful):
             axes = frames[doubtful].reshape(-1, 3, 3)
-            travels_mm = self._step_s * (self._before[doubtful, None] @ axes)[:, 0]
-            passing = self._pass_by(self._bodies[doubtful], axes[:, 0], travels_mm)
+            travels_mm = self._step_s * (self._before[doubtful, None, :3] @ axes)[:, 0]
+            passing = boxes_pass(self._built, self._bodies[doubtful], axes[:, 0], travels_mm)
             gaps[doubtful[passing]] = _FAR_MM
 
-    def _pass_by(self, pairs: Ints, normals: Floats, travels_mm: Floats) -> Bools:
-        """For pairs of bodies: whether a face keeps them apart while the second travels so far past the first.
-
-        The face at which they have their contact does not count, since other forces may yet close that gap.
-        """
-        axes = self._data.xmat[pairs].reshape(-1, 2, 3, 3).transpose(0, 1, 3, 2).reshape(-1, 6, 3)
-        centres, halves = self._data.xpos[pairs], self._model.geom_size[2 * pairs].reshape(-1, 6, 1)
-        reaches = (np.abs(axes @ axes.transpose(0, 2, 1)) @ halves)[..., 0]
-        before = (axes @ (centres[:, 1] - centres[:, 0])[:, :, None])[..., 0]
-        after = before + (axes @ travels_mm[:, :, None])[..., 0]
-        nearest = np.minimum(np.abs(before), np.sign(before) * after)
-        other_faces = np.abs(axes @ normals[:, :, None])[..., 0] < _SAME_FACE_COSINE
-        return np.asarray(np.logical_or.reduce((nearest - reaches > TRIM_MM / 4) & other_faces, axis=1))
+    def _slips_in(self, speeds: Floats) -> Floats:
+        if self._built.rolls:
+            return np.asarray(np.sqrt(np.add.reduce(self._weights * np.square(speeds[:, 1:]), axis=1)))
+        return np.asarray(np.hypot(speeds[:, 1], speeds[:, 2]))
 
     def close_gaps(self, trend: Floats, steady: Bools) -> Floats:
         """The accelerations that carry the pieces through the step, and no farther than into contact.
@@ -101,6 +105,8 @@ class ContactStep:
         landing_guesses = _LANDING_GUESSES if len(before) < _CROWD else _LANDING_GUESSES // 2
         guesses = landing_guesses if np.count_nonzero(jarred) else _MOST_GUESSES
         guess = self._braked(self._likely_slips(trend, steady), np.maximum(rises, 0))
+        if self._built.rolls:
+            guess = np.hypot(guess, self._rolls_before)
         return self._search(rises, guess, guesses, np.where(self._gliding, _FINE_MM_S2 * step_s, _ROUGH_MM / step_s))
 
     def _search(self, rises_mm_s: Floats, guess: Floats, guesses: int, most_mm_s: Floats) -> Floats:
@@ -110,8 +116,8 @@ class ContactStep:
         for _ in range(guesses):
             found = self._solve(rises_mm_s, guess)
             self._after = after = self._speeds_after(found)
-            self._pressing = self._data.efc_force[::3] > 0
-            self._slips = slips = np.hypot(after[:, 1], after[:, 2])
+            self._pressing = self._data.efc_force[:: self._rows] > 0
+            self._slips = slips = self._slips_in(after)
             shortfalls = np.minimum(after[:, 0] - self._before[:, 0] - rises_mm_s, 0)
             lifts = np.where(self._pressing, (slips - guess) * self._frictions, shortfalls)
             wrong = (lifts > most_lift) | (lifts < -most_sinking)
@@ -135,21 +141,24 @@ class ContactStep:
         return np.asarray(np.maximum(answer + ahead.clip(0, _FARTHEST)[self._islands] * (answer - last_answer), 0))
 
     def _likely_slips(self, trend: Floats, steady: Bools) -> Floats:
-        before = self._before[:, 1:]
         # Weight brakes a slip, but along a loose flank it speeds it up. Two walls would else hold a brick between them.
         by_weight = np.where(self._loose_flanks, 1, -_BRAKING * self._frictions) * (GRAVITY_MM_S2 * self._step_s)
         # The trend of a slow slip may be the solver's own creep, which it would then keep up.
         follows_trend = steady[self._bodies[:, 1]] & self._slipping
         if not np.count_nonzero(follows_trend):
             return np.asarray(self._slips_before + by_weight)
-        expected = self._speeds_after(trend)[:, 1:]
-        going_on = np.hypot(*expected.T) * (np.add.reduce(expected * before, axis=1) > 0)
+        expected = self._speeds_after(trend)
+        onwards = np.add.reduce(expected[:, 1:3] * self._before[:, 1:3], axis=1) > 0
+        going_on = np.hypot(expected[:, 1], expected[:, 2]) * onwards
         return np.asarray(np.where(follows_trend, going_on, self._slips_before + by_weight))
 
     def _speeds_after(self, accelerations: Floats) -> Floats:
-        changes = np.empty(self._before.size)
-        mujoco.mj_mulJacVec(self._model, self._data, changes, accelerations)
-        return np.asarray(self._before + self._step_s * changes.reshape(-1, 3))
+        return np.asarray(self._before + self._step_s * self._at_contacts(accelerations))
+
+    def _at_contacts(self, of_bodies: Floats) -> Floats:
+        found = np.empty(self._before.shape)
+        mujoco.mj_mulJacVec(self._model, self._data, found.reshape(-1), of_bodies)
+        return found
 
     def _islands_with(self, contacts: Bools) -> Bools:
         """An island is of bodies that have contacts with each other. A last entry serves those that are in none."""
@@ -167,8 +176,11 @@ class ContactStep:
         """After `close_gaps`: the most that a slip loses in this step, where nothing lands."""
         return float(np.maximum.reduce((self._slips_before - self._slips) * self._gliding))
 
-    def bounce(self, share: float) -> Floats | None:
-        """After `close_gaps`: the accelerations that give the speeds at the step's end, if anything has hit hard."""
+    def bounce(self, surfaces: Surfaces, trend: Floats | None) -> Floats | None:
+        """After `close_gaps`: the accelerations that give the speeds at the step's end, if anything has hit hard.
+
+        Given the `trend` of the last step, it heeds what a piece gains in falling through the rest of its gap.
+        """
         opening, during = self._before[:, 0], self._after[:, 0]
         fast = opening < -BOUNCE_MM_S
         if not np.count_nonzero(fast & self._pressing):
@@ -177,13 +189,19 @@ class ContactStep:
         # Where faces meet just as the step ends, only some of their corners press yet.
         struck = self._islands_with(fast & self._pressing)[self._islands]
         hits = fast & (self._pressing | struck & (may_close < _ARRIVED_MM / self._step_s))
-        parting = np.where(hits, -share * opening, -may_close)
+        share, meeting = surfaces.bounces(self._geoms), -opening if trend is None else self._meeting_speeds(trend)
+        parting = np.where(hits, share * meeting, -may_close)
         # The bounce adds its share of what the impact has done so far, also to the slips on which the pieces stand.
-        passed_on = share * (struck & ~hits)[:, None] * (self._after - self._before)
-        slips = np.hypot(*(self._after + passed_on)[:, 1:].T)
+        passed_on = (share * (struck & ~hits))[:, None] * (self._after - self._before)
+        slips = self._slips_in(self._after + passed_on)
         guess = self._braked(slips, np.maximum(parting - during, 0))
         guesses = _LANDING_GUESSES if len(guess) < _HANDFUL else 1
         return self._search(parting - opening, guess, guesses, _ROUGH_MM / self._step_s)
+
+    def _meeting_speeds(self, trend: Floats) -> Floats:
+        opening = self._before[:, 0]
+        falling = ((opening - self._speeds_after(trend)[:, 0]) / self._step_s).clip(-GRAVITY_MM_S2, GRAVITY_MM_S2)
+        return np.asarray(np.sqrt(np.maximum(opening**2 + 2 * falling * np.maximum(self._gaps, 0), 0)))
 
     def _braked(self, slips_mm_s: Floats, rises_mm_s: Floats) -> Floats:
         return np.asarray(np.maximum(slips_mm_s - _BRAKING * self._frictions * rises_mm_s, 0))

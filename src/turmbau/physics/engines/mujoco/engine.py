@@ -1,19 +1,24 @@
-"""Advances the awake groups by a tick. Groups with the same steps and solver share an arena."""
+"""Advances the awake groups by a tick. Groups with the same steps, solver and kind of model share an arena."""
 
 import math
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 
 import mujoco
 import numpy as np
 
-from turmbau.base.arrays import Floats, cross
+from turmbau.base.arrays import Floats
 from turmbau.base.errors import SimulationError
 from turmbau.base.language import tr
+from turmbau.base.tolerances import TINY
 from turmbau.physics.bodies import Body, Group, Motion
 from turmbau.physics.disturbances import Disturbances
+from turmbau.physics.engines.mujoco.collisions import Collisions
 from turmbau.physics.engines.mujoco.contacts import ContactStep
-from turmbau.physics.engines.mujoco.models import TRIM_MM, build_of, find_contacts, give_back, model_and_data
+from turmbau.physics.engines.mujoco.geoms import TRIM_MM
+from turmbau.physics.engines.mujoco.models import build_of, build_order, give_back, take_model
+from turmbau.physics.engines.mujoco.spins import Spins
+from turmbau.physics.engines.mujoco.surfaces import Surfaces
 from turmbau.physics.engines.mujoco.tuning import Tuning, tuning_for
 from turmbau.physics.ticks import TICK_S
 from turmbau.scene.model import Scene
@@ -40,15 +45,15 @@ class MujocoEngine:
         self.remove(body)  # an arena holds nothing that its bodies do not
 
     def advance(self, groups: Sequence[Group]) -> dict[Body, Motion]:
-        sharing: dict[tuple[int, bool], dict[Body, Tuning]] = {}
+        sharing: dict[tuple[int, bool, Hashable], dict[Body, Tuning]] = {}
         for group in groups:
             tuning = tuning_for(group, self._disturbances.least_hz)
-            sharing.setdefault((tuning.steps, tuning.exact), {}).update(dict.fromkeys(group, tuning))
+            sharing.setdefault((tuning.steps, tuning.exact, tuning.kind), {}).update(dict.fromkeys(group, tuning))
         former, self._arenas = self._arenas, {}
         after: dict[Body, Motion] = {}
-        for (_, exact), tunings in sharing.items():
+        for (_, exact, _), tunings in sharing.items():
             key = (frozenset(tunings), exact)
-            arena = former.get(key) or Arena(sorted(tunings, key=build_of), exact, self._scene, self._disturbances)
+            arena = former.get(key) or Arena(sorted(tunings, key=build_order), exact, self._scene, self._disturbances)
             self._arenas[key] = arena
             after |= arena.advance(tunings)
         return after
@@ -58,26 +63,31 @@ class Arena:
     """Some bodies in one model. It runs MuJoCo's stages one by one; unlike `mj_step`, they reset no diverged state."""
 
     def __init__(self, bodies: Sequence[Body], exact: bool, scene: Scene, disturbances: Disturbances) -> None:
-        self._bodies, self._disturbances, self._bounce = bodies, disturbances, scene.bounce
+        self._bodies, self._disturbances = bodies, disturbances
         builds = tuple(map(build_of, bodies))
-        self._model, self._data = model, data = model_and_data(builds, exact, scene)
-        weakref.finalize(self, give_back, builds, model, data)
+        self._built = built = take_model(builds, exact)
+        self._model, self._data = model, data = built.model, built.data
+        weakref.finalize(self, give_back, builds, built)
+        self._surfaces = Surfaces(built, [body.piece for body in bodies], scene)
+        self._collisions = Collisions(built, self._surfaces)
         # Views of MuJoCo's own arrays, since each access through its bindings makes a new one.
         self._places, self._speeds = data.qpos.reshape(-1, 7), data.qvel.reshape(-1, 6)
         self._turns, self._applied = data.xmat[1:].reshape(-1, 3, 3), data.xfrc_applied[1:]
         self._pressed, self._unhindered = data.qfrc_constraint.reshape(-1, 6), data.qacc_smooth.reshape(-1, 6)
-        self._twists, self._warnings = data.qfrc_applied.reshape(-1, 6)[:, 3:], data.warning.number
+        self._warnings, self._spins = data.warning.number, Spins(bodies, model, data)
         self._gravity, self._inertias = model.opt.gravity, model.dof_M0.reshape(-1, 6)
         self._gives = model.body_invweight0[1:, 0]
-        self._geom_margins, self._body_margins = model.geom_margin[1:].reshape(-1, 2), model.body_margin[1:]
         self._splits = _MOST_SPLITS * exact  # the rough solver itself leaves overlaps
         self._tolerance = model.opt.tolerance
         self._trend, self._steady = np.zeros(model.nv), np.zeros(model.nbody, bool)
         self._levers = np.array([(1, body.radius_mm) for body in bodies])
+        self._levers[self._spins.balls, 1] = 0
         self._place_levers = np.repeat(self._levers * (1, 2), (3, 4), axis=1)  # a quaternion holds half the angle
-        self._may_wobble = np.ptp(self._inertias[:, 3:], axis=1).any()  # a cube turns alike about any axis
+        self._off_centre = [body for body in bodies if not body.mass_frame.is_own]
+        self._lively = not built.only_boxes or any(body.piece.bounce for body in bodies)
+        self._may_dig_in = len(bodies) > 1 or not self._spins.balls
 
-        motions = [body.motion for body in bodies]
+        motions = [body.principal(body.motion) for body in bodies]
         self._places[:, :3] = [motion.position_mm for motion in motions]
         self._places[:, 3:] = np.array([motion.rotation for motion in motions])[:, _W_FIRST]
         mujoco.mj_kinematics(model, data)
@@ -101,7 +111,7 @@ class Arena:
                 self._gravity[:] = forces.gravity_during(now_s, step_s)
                 if forces.pull:
                     riding = [forces.rides(body, (step + 0.5) * step_s) for body in self._bodies]
-                    floor_mm_s = np.outer([False, *np.repeat(riding, 2)], forces.pull.velocity_mm_s(now_s, step_s))
+                    floor_mm_s = np.outer([False, *riding], forces.pull.velocity_mm_s(now_s, step_s))
                 self._step_or_split(step_s, floor_mm_s, self._splits)
             if np.count_nonzero(self._warnings):
                 raise mujoco.FatalError(mujoco.mju_warningText(int(self._warnings.argmax()), 0))
@@ -114,55 +124,55 @@ class Arena:
 
         The contacts at its start do not foresee all that a piece meets when it spins fast, or has only just been hit.
         """
-        model, data = self._model, self._data
-        self._widen_margins(step_s)
-        find_contacts(model, data)
-        if not (splits and data.nefc):
+        self._find_contacts(step_s)
+        if not (splits and self._data.nefc):
             self._step(step_s, floor_mm_s)
             return
-        places, speeds, overlap_mm = self._places.copy(), self._speeds.copy(), self._deepest_overlap_mm()
+        if self._collisions.askew:
+            self._split(step_s, floor_mm_s, splits)
+            return
+        places, speeds, overlap_mm = self._places.copy(), self._speeds.copy(), self._collisions.deepest_overlap_mm()
+        wheel_angles = self._spins.wheel_angles
         braked_mm_s = self._step(step_s, floor_mm_s)
         # On a shaken table, slips begin and end all the time, and are not worth the work.
         cut_short = braked_mm_s * step_s > _MOST_BRAKING_MM and not self._disturbances.least_hz
-        if cut_short or self._has_dug_in(places, overlap_mm):
-            self._places[:], self._speeds[:] = places, speeds
-            self._steady.fill(False)
-            for _ in range(_PARTS):
-                self._step_or_split(step_s / _PARTS, floor_mm_s, splits - 1)
+        if cut_short or (self._may_dig_in and self._has_dug_in(places, overlap_mm)):
+            self._places[:], self._speeds[:], self._spins.wheel_angles = places, speeds, wheel_angles
+            self._split(step_s, floor_mm_s, splits)
+
+    def _split(self, step_s: float, floor_mm_s: Floats | None, splits: int) -> None:
+        self._steady.fill(False)
+        for _ in range(_PARTS):
+            self._step_or_split(step_s / _PARTS, floor_mm_s, splits - 1)
 
     def _has_dug_in(self, former_places: Floats, former_overlap_mm: float) -> bool:
         if np.maximum.reduce(np.abs(self._places - former_places) * self._place_levers, None) < _LEAST_DIG_MM:
             return False
-        mujoco.mj_kinematics(self._model, self._data)
-        mujoco.mj_collision(self._model, self._data)
-        return self._deepest_overlap_mm() > max(_MOST_OVERLAP_MM, former_overlap_mm + _LEAST_DIG_MM)
+        return self._collisions.overlap_now_mm() > max(_MOST_OVERLAP_MM, former_overlap_mm + _LEAST_DIG_MM)
 
-    def _deepest_overlap_mm(self) -> float:
-        """Among the contacts that were last found."""
-        return 2 * TRIM_MM - float(np.minimum.reduce(self._data.contact.dist)) if self._data.ncon else 0.0
-
-    def _widen_margins(self, step_s: float) -> None:
-        """Within its margin, a piece has a contact with all that it can reach in a step, and so stops at a surface.
-
-        The margins are set as `mj_setConst` would set them, which is too slow for every step.
-        """
-        squares = np.add.reduce(np.square(self._speeds).reshape(-1, 2, 3), axis=2)
-        speeds_mm_s = np.add.reduce(np.sqrt(squares) * self._levers, axis=1)
+    def _find_contacts(self, step_s: float) -> None:
+        """Within its margin, a piece has a contact with all that it can reach in a step, and so stops at a surface."""
+        idle = self._spins.idle()
+        squares = np.add.reduce(
+            np.square(self._speeds if idle is None else self._speeds - idle).reshape(-1, 2, 3), axis=2
+        )
+        speeds_mm_s = np.sqrt(squares) * self._levers  # of its centre, and by its turning
         gain_mm_s = _GAIN_STEPS * step_s * math.hypot(*self._gravity.tolist())
-        self._body_margins[:] = step_s * speeds_mm_s + (_LEAST_MARGIN_MM + step_s * gain_mm_s)
-        self._geom_margins[:] = self._body_margins[:, None]
+        self._collisions.set_margins(
+            step_s * np.add.reduce(speeds_mm_s, axis=1) + (_LEAST_MARGIN_MM + step_s * gain_mm_s)
+        )
+        self._collisions.find(step_s, speeds_mm_s[:, 1])
 
     def _step(self, step_s: float, floor_mm_s: Floats | None) -> float:
         """With the contacts that were last found. It gives the hardest braking of a slide, in mm/s."""
         model, data, speeds, braked_mm_s = self._model, self._data, self._speeds, 0.0
-        if self._may_wobble:
-            self._centre_gyroscopic_torque(step_s)
+        self._spins.centre_gyroscopic_torques(step_s)
         mujoco.mj_fwdVelocity(model, data)
         mujoco.mj_fwdAcceleration(model, data)
         # Moving at the mean speed makes a fall or a slide exact. Any other piece moves as its contacts allow.
         if data.nefc:
-            contacts = ContactStep(model, data, step_s, floor_mm_s)
-            self._trend = contacts.close_gaps(self._trend, self._steady)
+            contacts = ContactStep(self._built, step_s, floor_mm_s, self._spins.idle())
+            trend, self._trend = self._trend, contacts.close_gaps(self._trend, self._steady)
             gains = step_s * self._trend.reshape(-1, 6)
             pressed, steady = np.logical_or.reduce(self._pressed, axis=1), self._steady[1:]
             if contacts.sliding:
@@ -170,15 +180,22 @@ class Arena:
             else:
                 steady.fill(False)
             during = speeds + np.where((pressed & ~steady)[:, None], gains, gains / 2)
-            if (bounce := contacts.bounce(self._bounce)) is not None:
-                gains = self._unless_it_adds_energy(step_s * bounce.reshape(-1, 6), gains, step_s)
+            if (bounce := contacts.bounce(self._surfaces, trend if self._lively else None)) is not None:
+                bouncing = step_s * bounce.reshape(-1, 6)
+                if self._lively:
+                    gains = self._as_far_as_energy_lasts(bouncing, gains, during * step_s)
+                else:
+                    gains = self._unless_it_adds_energy(bouncing, gains, step_s)
         else:
             self._steady.fill(False)
             gains = step_s * self._unhindered
             during = speeds + gains / 2
+            if self._lively:
+                self._trend = self._unhindered.flatten()
         # Given a force that is no number, the solver may hand back its last answer.
         if not math.isfinite(np.vdot(self._unhindered, self._pressed)):
             raise mujoco.FatalError(tr("its forces diverged"))
+        self._spins.take_over(during, gains, step_s)
         mujoco.mj_integratePos(model, data.qpos, during.ravel(), step_s)
         speeds += gains
         return braked_mm_s
@@ -193,18 +210,30 @@ class Arena:
         adds = with_bounce > energy(step_s * self._unhindered) and with_bounce > energy(otherwise)
         return otherwise if adds else bouncing
 
-    def _centre_gyroscopic_torque(self, step_s: float) -> None:
-        """MuJoCo takes it at the start of a step, which would spin a tumbling block up."""
-        spins, inertias = self._speeds[:, 3:], self._inertias[:, 3:]
-        at_start = cross(spins, inertias * spins)
-        halfway = spins - step_s / 2 * at_start / inertias
-        self._twists[:] = at_start - cross(halfway, inertias * halfway)
+    def _as_far_as_energy_lasts(self, bouncing: Floats, otherwise: Floats, moves: Floats) -> Floats:
+        """With friction, a lively bounce may ask for more than its island has, and then gets the share that it has."""
+        islands = self._data.dof_island[::6] + 1
+
+        def summed(first: Floats, second: Floats) -> Floats:
+            return np.asarray(np.bincount(islands, np.add.reduce(self._inertias * first * second, axis=1)))
+
+        # Twice the energy that is gained with a share x of the bounce is a·x² + 2·b·x − spare.
+        dead, kick = self._speeds + otherwise, bouncing - otherwise
+        a, b = summed(kick, kick), summed(kick, dead)
+        spare = summed(self._speeds, self._speeds) + 2 * summed(self._unhindered, moves) - summed(dead, dead)
+        shares = np.minimum((np.sqrt(b * b + a * np.maximum(spare, 0)) - b) / (a + TINY), 1)
+        return np.asarray(otherwise + shares[islands, None] * kick)
 
     def _motions(self) -> dict[Body, Motion]:
         mujoco.mj_kinematics(self._model, self._data)
         spins = (self._turns @ self._speeds[:, 3:, None])[..., 0]
-        rows = np.concatenate([self._places, self._speeds[:, :3], spins], axis=1).tolist()
-        return {
+        rows = np.concatenate([self._places, self._speeds[:, :3], spins], axis=1)
+        if self._spins.wheels:
+            self._spins.turn_wheels(rows[:, 3:7])
+        motions = {
             body: Motion((x, y, z), (i, j, k, w), (vx, vy, vz), (sx, sy, sz))
-            for body, (x, y, z, w, i, j, k, vx, vy, vz, sx, sy, sz) in zip(self._bodies, rows, strict=True)
+            for body, (x, y, z, w, i, j, k, vx, vy, vz, sx, sy, sz) in zip(self._bodies, rows.tolist(), strict=True)
         }
+        for body in self._off_centre:
+            motions[body] = body.own(motions[body])
+        return motions

@@ -1,113 +1,144 @@
-"""MuJoCo's models of a table with boxes on it, in millimetres and grams; and the contacts in them.
-
-Between meshes, MuJoCo keeps at most four corners of a joint, and only the nearest one unless the faces are parallel. A
-sound tower could tip over the others, and they could dig in. Its boxes keep them all, but now and then only one of a
-flush joint. So each piece has both shapes, and for each pair of pieces, the shape that finds more corners counts.
-"""
+"""MuJoCo's models of a table with pieces on it, in millimetres and grams."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import mujoco
 import numpy as np
 
+from turmbau.base.errors import SimulationError
+from turmbau.base.language import tr
 from turmbau.physics.bodies import Body
-from turmbau.scene.model import Scene
-from turmbau.scene.rotations import ZERO, Vector
-from turmbau.scene.shapes.parts import CORNER_SIGNS
+from turmbau.physics.engines.mujoco.geoms import TABLE, TRIM_MM, Geom, geoms_of, is_ball, is_box, rolling_radius_mm
+from turmbau.scene.masses import MassFrame
+from turmbau.scene.rotations import ZERO, Vector, rotate, vector
+from turmbau.scene.shapes.parts import Part
+from turmbau.scene.shapes.solid import Solid
 
-TRIM_MM = 0.02
-"""Each face lies this far inside its piece, and others are kept that far off it. So a flush seam shows no wall."""
-
-_BOXES_COLLIDE = 2  # the bit by which boxes collide with each other, and with nothing else
 _SOLVERS = {True: (mujoco.mjtSolver.mjSOL_NEWTON, 100), False: (mujoco.mjtSolver.mjSOL_CG, 50)}  # and their iterations
 _TOLERANCE = 10.0  # of the solver's cost, for each gram of the lightest piece
+_ROLLING_TOLERANCE = 0.1  # rolling resistance is so faint that the solver would else overlook it
 _MOST_KEPT = 32  # pieces in a model that is kept for the next arena of its kind; so few are always solved exactly
 _MOST_IDLE = 16  # such models
 _LEAST_MB = 33  # mostly unused; glibc would put a smaller block on its heap, which then grows
+_PARTS_A_MB = 20
 _HARDEST = (0.9999, 0.9999, 0.001, 0.5, 2)
 _UNUSED_STAGES = (
-    mujoco.mjtDisableBit.mjDSBL_MIDPHASE,
     mujoco.mjtDisableBit.mjDSBL_ACTUATION,
     mujoco.mjtDisableBit.mjDSBL_SPRING,
     mujoco.mjtDisableBit.mjDSBL_DAMPER,
 )
 
-Build = tuple[Vector, float, Vector]
-"""A body's halves, mass and inertias, which is all that a model knows of it."""
 
-_IDLE: dict[tuple[Build, ...], tuple[Any, Any]] = {}
+class Build(NamedTuple):
+    """All that a model knows of a body."""
+
+    solid: Solid
+    mass_frame: MassFrame
+    mass_g: float
+    inertias: Vector
 
 
 def build_of(body: Body) -> Build:
-    return body.piece.solid.box_halves, body.moving_mass_g, body.moving_inertias
+    return Build(body.solid, body.mass_frame, body.moving_mass_g, body.moving_inertias)
 
 
-def _compiled(builds: Sequence[Build], exact: bool) -> Any:
-    spec, shapes = mujoco.MjSpec(), mujoco.mjtGeom
-    spec.memory = (len(builds) // 2 + _LEAST_MB) * 2**20
+def build_order(body: Body) -> tuple[Vector, float, Vector]:
+    """In this order, like bodies find the same model again."""
+    return body.solid.size_mm, body.moving_mass_g, body.moving_inertias
+
+
+class Model:
+    """Body, site and geom 0 are the table. A body's frame is its mass frame, and its site is its piece's own frame."""
+
+    def __init__(self, builds: Sequence[Build], exact: bool) -> None:
+        solids = [build.solid for build in builds]
+        # The rough solver would not cope with all the corners that boxes find.
+        geoms = [[geom for geom in geoms_of(solid) if exact or not _is_twin(geom)] for solid in solids]
+        self.rolls = any(rolling_radius_mm(solid.parts[0]) and not is_box(solid) for solid in solids)
+        self.model = model = _compiled(builds, geoms, exact, self.rolls)
+        self.data = mujoco.MjData(model)
+
+        def each_geom(values: Sequence[Any], of_table: Any) -> Any:
+            return np.array([of_table, *values])
+
+        flat = [geom for own in geoms for geom in own]
+        self.parts: dict[int, Part] = {number: geom.part for number, geom in enumerate(flat, 1)}
+        self.bodies = model.geom_bodyid.astype(np.intp)
+        self.paddings_mm = each_geom([geom.padding_mm for geom in flat], 0.0)
+        self.swellings = each_geom([geom.swelling for geom in flat], 0.0)
+        self.rolling_radii_mm = each_geom([rolling_radius_mm(geom.part) for geom in flat], 0.0)
+        self.twins = each_geom([_is_twin(geom) for geom in flat], False)
+        self.balls = each_geom([is_ball(geom.part) for geom in flat], False)
+        self.boxes = each_geom([is_box(solid) for solid in solids], True)[self.bodies]
+        self.part_counts = each_geom([len(solid.parts) for solid in solids], 1)[self.bodies]
+        self.only_boxes, self.padded = bool(self.boxes.all()), bool(self.paddings_mm.any())
+        # For each body that is a box.
+        cores = [ZERO if own[0].corners is None else own[0].corners[-1] for own in geoms]
+        self.core_halves_mm = each_geom(cores, ZERO)
+        self.body_paddings_mm = each_geom([max(own[0].padding_mm, 0.0) for own in geoms], 0.0)
+
+
+_IDLE: dict[tuple[Build, ...], Model] = {}
+
+
+def _is_twin(geom: Geom) -> bool:
+    return bool(geom.kind == mujoco.mjtGeom.mjGEOM_BOX)
+
+
+def _compiled(builds: Sequence[Build], geoms: Sequence[Sequence[Geom]], exact: bool, rolls: bool) -> Any:
+    spec, further_parts = mujoco.MjSpec(), sum(len(build.solid.parts) - 1 for build in builds)
+    spec.memory = (len(builds) // 2 + further_parts // _PARTS_A_MB + _LEAST_MB) * 2**20
     spec.compiler.usethread = False
     spec.option.cone = mujoco.mjtCone.mjCONE_ELLIPTIC
-    spec.option.disableflags = sum(map(int, _UNUSED_STAGES))
+    unused = _UNUSED_STAGES if further_parts else (*_UNUSED_STAGES, mujoco.mjtDisableBit.mjDSBL_MIDPHASE)
+    spec.option.disableflags = sum(map(int, unused))
     spec.option.solver, spec.option.iterations = _SOLVERS[exact]
     spec.default.geom.solimp = _HARDEST
-    spec.worldbody.add_geom(type=shapes.mjGEOM_PLANE, size=(0, 0, 1), pos=(0, 0, -TRIM_MM), priority=1)
-    trimmed = {halves: np.array(halves) - TRIM_MM for halves, _, _ in builds}
-    for halves, size in trimmed.items():
-        spec.add_mesh(name=str(halves), uservert=(CORNER_SIGNS * size).ravel())
-    boxes_collide = _BOXES_COLLIDE * exact  # the rough solver would not cope with all their corners
-    for halves, mass_g, inertia in builds:
-        body = spec.worldbody.add_body(explicitinertial=True, mass=mass_g, inertia=inertia, ipos=ZERO)
+    spec.default.geom.condim = 6 if rolls else 3  # the further three resist spinning and rolling
+    table = {"size": (0, 0, 1), "pos": (0, 0, -TRIM_MM), "priority": 1, "contype": TABLE, "conaffinity": 0}
+    spec.worldbody.add_geom(type=mujoco.mjtGeom.mjGEOM_PLANE, **table)
+    spec.worldbody.add_site()
+    meshes: dict[Geom, str] = {}
+    for build, own in zip(builds, geoms, strict=True):
+        body = spec.worldbody.add_body(explicitinertial=True, mass=build.mass_g, inertia=build.inertias, ipos=ZERO)
         body.add_freejoint()
-        body.add_geom(type=shapes.mjGEOM_MESH, meshname=str(halves))
-        body.add_geom(type=shapes.mjGEOM_BOX, size=trimmed[halves], contype=boxes_collide, conaffinity=boxes_collide)
-    return spec.compile()
+        body.add_site(**_pose_in(build.mass_frame, ZERO))
+        for geom in own:
+            if geom.corners is not None and geom not in meshes:
+                meshes[geom] = spec.add_mesh(name=str(len(meshes)), uservert=geom.corners.ravel()).name
+            shape = {"meshname": meshes[geom]} if geom in meshes else {"size": geom.size_mm}
+            contype, conaffinity = geom.meets
+            pose = _pose_in(build.mass_frame, geom.at_mm)
+            body.add_geom(type=geom.kind, contype=contype, conaffinity=conaffinity, **shape, **pose)
+    try:
+        return spec.compile()
+    except ValueError as error:
+        raise SimulationError(tr("MuJoCo could not take a step: {cause}", cause=error)) from None
 
 
-def give_back(builds: tuple[Build, ...], model: Any, data: Any) -> None:
+def _pose_in(frame: MassFrame, at_mm: Vector) -> dict[str, Any]:
+    """Of the piece's own axes at that point of it."""
+    if frame.is_own:
+        return {"pos": at_mm}
+    i, j, k, w = frame.rotation
+    return {"pos": rotate((-i, -j, -k, w), vector(np.subtract(at_mm, frame.centre_mm))), "quat": (w, -i, -j, -k)}
+
+
+def give_back(builds: tuple[Build, ...], built: Model) -> None:
     if len(builds) <= _MOST_KEPT:
-        _IDLE[builds] = (model, data)
+        _IDLE[builds] = built
         for oldest in list(_IDLE)[:-_MOST_IDLE]:
             _IDLE.pop(oldest, None)
 
 
-def model_and_data(builds: tuple[Build, ...], exact: bool, scene: Scene) -> tuple[Any, Any]:
-    """Body and geom 0 are the table. A body of each build follows with a mesh and a box, yet to be put in its place."""
-    if idle := _IDLE.pop(builds, None):
-        model, data = idle
-        mujoco.mj_resetData(model, data)
+def take_model(builds: tuple[Build, ...], exact: bool) -> Model:
+    """With a body of each build, yet to be put in its place."""
+    if built := _IDLE.pop(builds, None):
+        mujoco.mj_resetData(built.model, built.data)
     else:
-        model = _compiled(builds, exact)
-        data = mujoco.MjData(model)
-    model.geom_friction[0, 0], model.geom_friction[1:, 0] = scene.floor_friction, scene.friction
+        built = Model(builds, exact)
+    model, tolerance = built.model, _ROLLING_TOLERANCE if built.rolls else _TOLERANCE
     # MuJoCo measures it against all inertia together, and would overlook a light piece on a heavy one.
-    model.opt.tolerance = _TOLERANCE * model.body_mass[1:].min() / model.dof_M0.sum()
-    return model, data
-
-
-def find_contacts(model: Any, data: Any) -> None:
-    """In place of `mj_fwdPosition`, whose other stages serve nothing that a table has."""
-    if model.nbody == 2:
-        mujoco.mj_fwdPosition(model, data)  # one call is quicker, and a lone piece meets no box
-        return
-    mujoco.mj_kinematics(model, data)
-    mujoco.mj_comPos(model, data)
-    mujoco.mj_makeM(model, data)
-    mujoco.mj_factorM(model, data)
-    mujoco.mj_collision(model, data)
-    if data.ncon:
-        _leave_out_spare_meshes(model, data.contact)
-    mujoco.mj_makeConstraint(model, data)
-    mujoco.mj_island(model, data)
-
-
-def _leave_out_spare_meshes(model: Any, contacts: Any) -> None:
-    """The contacts of one pair of bodies stand in a row."""
-    geoms = contacts.geom
-    of_boxes = model.geom_type[geoms[:, 1]] == mujoco.mjtGeom.mjGEOM_BOX.value
-    if np.count_nonzero(of_boxes):
-        bodies = model.geom_bodyid[geoms]
-        pairs = np.zeros(len(geoms), int)
-        np.logical_or.reduce(bodies[1:] != bodies[:-1], axis=1).cumsum(out=pairs[1:])
-        boxes_suffice = np.bincount(pairs, of_boxes - 0.5) >= 0
-        contacts.exclude[boxes_suffice[pairs] & ~of_boxes] = 1
+    model.opt.tolerance = tolerance * model.body_mass[1:].min() / model.dof_M0.sum()
+    return built

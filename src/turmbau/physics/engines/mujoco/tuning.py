@@ -1,14 +1,18 @@
 """How finely MuJoCo steps a group, and how hard its contacts are."""
 
 import math
+from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import pairwise
 from operator import attrgetter
 from statistics import median_low
 
-from turmbau.base.tolerances import BOUNCE_MM_S
+from turmbau.base.tolerances import BOUNCE_MM_S, CALM_MM_S
 from turmbau.physics.bodies import Body, Group
+from turmbau.physics.engines.mujoco.geoms import is_box
+from turmbau.physics.engines.mujoco.spins import is_even_ball, is_wheel
 from turmbau.physics.ticks import TICK_HZ
+from turmbau.scene.rotations import rotate
 
 _STEPS = (2, 4, 8, 16, 32, 64)  # in a tick; few, so that groups share arenas
 _TRAVEL_RADII = 0.8  # in a step; gaps are closed along straight lines, and corners move on arcs
@@ -22,6 +26,8 @@ _SOFTENING_MM_S = 100.0  # a fast piece is in no stack, so its give grows with t
 _MOST_SOFTENING = 50.0  # ...by up to this
 _MOST_LOAD = 20.0  # times a piece's own weight; under more, it would sag
 _SOFT_FROM_LEVELS = 21  # a stack that is more pieces high sways unless its contacts are harder
+_MOST_SHARED_PARTS = 32  # a model with a solid of more takes long to make, so it is not made anew for other groups
+_WOBBLE = 1e-3  # of a cylinder's spin; with more across its axis, the steps must follow how that goes round
 _MOST_EXACT = 120  # pieces; the exact solver would take minutes over more that all move
 
 
@@ -30,6 +36,8 @@ class Tuning:
     steps: int
     exact: bool
     """The other solver costs the same for each contact, but nothing comes to rest in it."""
+    kind: Hashable
+    """Only groups of one kind share a model, so that boxes keep their quicker ways."""
     stacked: bool
     """Whether most of it lies still, or moves as one."""
     gives: dict[Body, float]
@@ -37,19 +45,42 @@ class Tuning:
 
 
 def tuning_for(group: Group, least_hz: float) -> Tuning:
-    turning_hz = max(body.speed_mm_s / body.radius_mm for body in group) / _TRAVEL_RADII
+    boxes = all(is_box(body.solid) for body in group)
+    rolls_alone = not boxes and len(group) == 1 and _spins_in_place(group[0])
+    speeds_mm_s = (body.speed_mm_s if boxes else _sweeping_mm_s(body) for body in group)
+    turning_hz = max(speed / body.radius_mm for speed, body in zip(speeds_mm_s, group, strict=True)) / _TRAVEL_RADII
+    if rolls_alone:  # the table is the same everywhere
+        turning_hz = 0
     hz = max(least_hz, turning_hz, _STRIKING_HZ if _may_strike_in_a_slide(group) else 0)
     exact = len(group) <= _MOST_EXACT or median_low(body.speed_mm_s for body in group) < _SLOW_MM_S
     unrests = _unrests_mm_s(group) if exact else {body: max(body.speed_mm_s, _STACKED_MM_S) for body in group}
     levels = max(body.motion.position_mm[2] / body.width_mm for body in group)
     give = _GIVE * (_SOFT_FROM_LEVELS / max(levels, _SOFT_FROM_LEVELS)) ** 3
     as_if_g = max(body.piece.mass_g for body in group) / _MOST_LOAD
+    if not boxes or any(body.piece.bounce for body in group):  # a softened contact would take from a bounce
+        lively = (body for body in group if body.piece.bounce or is_even_ball(body))
+        unrests |= {body: min(unrests[body], _STACKED_MM_S) for body in lively}
+    choices = (1, *_STEPS) if rolls_alone and abs(group[0].motion.velocity_mm_s[2]) < CALM_MM_S else _STEPS
     return Tuning(
-        steps=next((steps for steps in _STEPS if steps * TICK_HZ >= hz), _STEPS[-1]),
+        steps=next((steps for steps in choices if steps * TICK_HZ >= hz), _STEPS[-1]),
         exact=exact,
+        kind=boxes or (any(len(body.solid.parts) > _MOST_SHARED_PARTS for body in group) and group),
         stacked=median_low(unrests.values()) < _STACKED_MM_S,
         gives={body: _softened(give, unrest) / max(body.piece.mass_g, as_if_g) for body, unrest in unrests.items()},
     )
+
+
+def _spins_in_place(body: Body) -> bool:
+    if not is_wheel(body):
+        return is_even_ball(body)
+    i, j, k, w = body.motion.rotation
+    *across, about_axis = rotate((-i, -j, -k, w), body.motion.spin_rad_s)
+    return math.hypot(*across) < _WOBBLE * abs(about_axis)
+
+
+def _sweeping_mm_s(body: Body) -> float:
+    """The speed at which it takes up new space."""
+    return math.hypot(*body.motion.velocity_mm_s) if _spins_in_place(body) else body.speed_mm_s
 
 
 def _may_strike_in_a_slide(group: Group) -> bool:

@@ -1,0 +1,115 @@
+"""Finds an arena's contacts, and puts them on the true surfaces of its pieces.
+
+The `dist` of each is then its gap plus both trims, whatever its geoms are.
+"""
+
+import mujoco
+import numpy as np
+
+from turmbau.base.arrays import Bools, Floats, Ints
+from turmbau.physics.engines.mujoco.geoms import TRIM_MM
+from turmbau.physics.engines.mujoco.models import Model
+from turmbau.physics.engines.mujoco.shaped import ShapedContacts
+from turmbau.physics.engines.mujoco.surfaces import Surfaces
+
+_TRUE_NORMAL_COSINE = 0.999
+_FAR_MM = 1e3
+
+
+class Collisions:
+    def __init__(self, built: Model, surfaces: Surfaces) -> None:
+        self._built, self._surfaces, self._model, self._data = built, surfaces, built.model, built.data
+        self._shaped = None if built.only_boxes else ShapedContacts(built)
+        self._plain = built.only_boxes and surfaces.usual
+        self._alone = built.model.nbody == 2
+        self._geom_margins, self._body_margins = built.model.geom_margin[1:], built.model.body_margin[1:]
+        self._owners, self._paddings_mm = built.bodies[1:] - 1, np.maximum(built.paddings_mm[1:], 0)
+        # MuJoCo's boxes are too near each other across a corner, which shows only once they are padded.
+        self._trusted_paddings_mm = np.where(built.twins & (built.paddings_mm > 0), -_FAR_MM, built.paddings_mm)
+        self._trusted_paddings_mm += TRIM_MM * (built.swellings > 0)
+        self.askew = False
+        """Whether a round piece is about to strike another elsewhere than at their present contact."""
+
+    def set_margins(self, margins_mm: Floats) -> None:
+        """For each body. They are set as `mj_setConst` would set them, which is too slow for every step."""
+        if self._built.padded:
+            np.add(margins_mm, self._built.body_paddings_mm[1:], out=self._body_margins)
+            np.add(margins_mm[self._owners], self._paddings_mm, out=self._geom_margins)
+        else:
+            self._body_margins[:], self._geom_margins[:] = margins_mm, margins_mm[self._owners]
+
+    def find(self, step_s: float, turning_mm_s: Floats) -> None:
+        """In place of `mj_fwdPosition`, whose other stages serve nothing that a table has.
+
+        It takes the speed at which each body's turning moves its surface, at most.
+        """
+        model, data = self._model, self._data
+        if self._alone and self._plain:
+            mujoco.mj_fwdPosition(model, data)  # one call is quicker, and a lone piece meets no box
+            return
+        mujoco.mj_kinematics(model, data)
+        mujoco.mj_comPos(model, data)
+        mujoco.mj_makeM(model, data)
+        mujoco.mj_factorM(model, data)
+        mujoco.mj_collision(model, data)
+        self.askew = False
+        if data.ncon:
+            if self._built.padded:
+                self._pad()
+            elif not self._alone:
+                self._choose_among_twins()
+            if self._shaped:
+                self.askew = self._shaped.mend(step_s, turning_mm_s)
+            if not self._surfaces.usual:
+                self._surfaces.set_frictions(data.contact)
+        mujoco.mj_makeConstraint(model, data)
+        mujoco.mj_island(model, data)
+
+    def _pad(self) -> None:
+        contacts = self._data.contact
+        paddings_mm = self._built.paddings_mm[contacts.geom]
+        if np.count_nonzero(paddings_mm):
+            contacts.dist[:] -= paddings_mm[:, 0] + paddings_mm[:, 1]
+            contacts.pos[:] += contacts.frame[:, :3] * ((paddings_mm[:, :1] - paddings_mm[:, 1:]) / 2)
+            self._choose_among_twins(np.logical_or.reduce(paddings_mm, axis=1))
+        elif not self._alone:
+            self._choose_among_twins()
+
+    def _choose_among_twins(self, padded: Bools | None = None) -> None:
+        """The contacts of one pair of bodies stand in a row."""
+        contacts = self._data.contact
+        geoms = contacts.geom
+        of_boxes = self._built.twins[geoms[:, 1]]
+        if not np.count_nonzero(of_boxes):
+            return
+        bodies = self._built.bodies[geoms]
+        pairs = np.zeros(len(geoms), int)
+        np.logical_or.reduce(bodies[1:] != bodies[:-1], axis=1).cumsum(out=pairs[1:])
+        if padded is None:
+            boxes_suffice = np.bincount(pairs, of_boxes - 0.5) >= 0
+            contacts.exclude[boxes_suffice[pairs] & ~of_boxes] = 1
+            return
+        sound = of_boxes & (~padded | _agree(contacts.frame[:, :3], pairs, ~of_boxes))
+        boxes_suffice = np.bincount(pairs, np.where(of_boxes, sound, -1)) >= 0
+        spare = np.where(of_boxes, ~sound, boxes_suffice[pairs])
+        contacts.exclude[spare], contacts.dist[spare] = 1, _FAR_MM
+
+    def deepest_overlap_mm(self) -> float:
+        """Among the contacts that were last found."""
+        return 2 * TRIM_MM - float(np.minimum.reduce(self._data.contact.dist)) if self._data.ncon else 0.0
+
+    def overlap_now_mm(self) -> float:
+        """The deepest, to within the trim. The contacts that this leaves are not fit for a step."""
+        mujoco.mj_kinematics(self._model, self._data)
+        mujoco.mj_collision(self._model, self._data)
+        if self._built.padded and self._data.ncon and not self._alone:
+            contacts = self._data.contact
+            contacts.dist[:] -= np.add.reduce(self._trusted_paddings_mm[contacts.geom], axis=1)
+        return self.deepest_overlap_mm()
+
+
+def _agree(normals: Floats, pairs: Ints, of_meshes: Bools) -> Bools:
+    """Whether each contact has the normal that its pair's meshes have, which is the true one."""
+    true_normals = np.zeros_like(normals)
+    true_normals[pairs[of_meshes]] = normals[of_meshes]
+    return np.asarray(np.add.reduce(true_normals[pairs] * normals, axis=1) > _TRUE_NORMAL_COSINE)

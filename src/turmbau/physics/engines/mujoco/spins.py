@@ -1,0 +1,79 @@
+"""How bodies turn within a step. MuJoCo keeps a spin along its body's own axes, which is sound only for slow ones."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from turmbau.base.arrays import Floats, cross
+from turmbau.base.tolerances import NEGLIGIBLE
+from turmbau.physics.bodies import Body
+from turmbau.physics.engines.mujoco.geoms import is_ball
+from turmbau.scene.shapes.parts import Cylinder
+
+
+def is_even_ball(body: Body) -> bool:
+    """However it is turned, it takes up the same space and resists the same."""
+    return is_ball(body.solid.parts[0]) and _is_even(body, axes=3)
+
+
+def is_wheel(body: Body) -> bool:
+    """The same, for turns about its own z axis."""
+    return isinstance(body.solid.parts[0], Cylinder) and _is_even(body, axes=2)
+
+
+def _is_even(body: Body, axes: int) -> bool:
+    gyrations = body.mass_frame.gyration_mm2[:axes]
+    return body.mass_frame.is_own and math.isclose(min(gyrations), max(gyrations), rel_tol=NEGLIGIBLE)
+
+
+class Spins:
+    """In MuJoCo a wheel never turns about its axis, however fast it spins. Those turns are counted here."""
+
+    def __init__(self, bodies: Sequence[Body], model: Any, data: Any) -> None:
+        self.balls = [place for place, body in enumerate(bodies) if is_even_ball(body)]
+        self.wheels = [place for place, body in enumerate(bodies) if is_wheel(body)]
+        self.wheel_angles = np.zeros(len(self.wheels))
+        self._spins, self._twists = data.qvel.reshape(-1, 6)[:, 3:], data.qfrc_applied.reshape(-1, 6)[:, 3:]
+        self._inertias = model.dof_M0.reshape(-1, 6)[:, 3:]
+        self._may_wobble = np.ptp(np.delete(self._inertias, self.wheels, axis=0), axis=1).any()  # a cube does not
+        self._across, _, self._along = self._inertias[self.wheels].T
+
+    def centre_gyroscopic_torques(self, step_s: float) -> None:
+        """MuJoCo takes them at the start of a step, which would spin a tumbling block up."""
+        spins, inertias = self._spins, self._inertias
+        if self._may_wobble:
+            at_start = cross(spins, inertias * spins)
+            halfway = spins - step_s / 2 * at_start / inertias
+            self._twists[:] = at_start - cross(halfway, inertias * halfway)
+        if self.wheels:  # a wheel's spin across its axis, here a complex number, goes round that axis evenly
+            x, y, z = spins[self.wheels].T
+            gone_round = np.exp(1j * step_s * z * self._along / self._across) - 1
+            twists = (x + 1j * y) * (gone_round * self._across / step_s - 1j * z * (self._along - self._across))
+            self._twists[self.wheels, 0], self._twists[self.wheels, 1] = twists.real, twists.imag
+            self._twists[self.wheels, 2] = 0
+
+    def idle(self) -> Floats | None:
+        """The part of all speeds that moves no surface, but for the balls': the wheels' spins about their axes."""
+        if not self.wheels:
+            return None
+        speeds = np.zeros((len(self._spins), 6))
+        speeds[self.wheels, 5] = self._spins[self.wheels, 2]
+        return speeds
+
+    def take_over(self, during: Floats, gains: Floats, step_s: float) -> None:
+        """Change the speeds at which the bodies move `during` a step, at whose end they will have these gains."""
+        if self.balls:  # the spin at the end stays true if the axes turn about it
+            during[self.balls, 3:] = (self._spins + gains[:, 3:])[self.balls]
+        if self.wheels:
+            self.wheel_angles = self.wheel_angles + step_s * during[self.wheels, 5]
+            during[self.wheels, 5] = 0
+
+    def turn_wheels(self, rotations: Floats) -> None:
+        """Add their own turns to MuJoCo's quaternions (w, x, y, z) of all bodies."""
+        w, x, y, z = rotations[self.wheels].T
+        cos, sin = np.cos(self.wheel_angles / 2), np.sin(self.wheel_angles / 2)
+        rotations[self.wheels] = np.array(
+            [w * cos - z * sin, x * cos + y * sin, y * cos - x * sin, z * cos + w * sin]
+        ).T
