@@ -4,11 +4,11 @@ import ctypes
 import os
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, partial
 from itertools import filterfalse
-from typing import Any
+from typing import Any, NamedTuple
 
 from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector
 
@@ -56,8 +56,20 @@ def bullet() -> Any:
     return pybullet
 
 
+class Shape(NamedTuple):
+    handle: int
+    mass_centre: Vector = ZERO
+    mass_rotation: Quaternion = UPRIGHT
+    """With that centre, the frame in which Bullet moves a body of this shape."""
+    kb: float = _SHAPE_KB
+
+    @property
+    def is_offset(self) -> bool:
+        return self.mass_centre != ZERO or self.mass_rotation != UPRIGHT
+
+
 class Client:
-    """A world of boxes, in PyBullet's own units. After `give_back` it repeats a run bit for bit.
+    """A world of bodies, in PyBullet's own units. After `give_back` it repeats a run bit for bit.
 
     A reset is slow, and PyBullet never frees the direct solver that it replaces. So a client is emptied instead.
     It uses the simple broadphase, whose only memory is the order of its free places.
@@ -86,19 +98,44 @@ class Client:
 
     def _reset(self) -> None:
         api = bullet()
-        self._shapes: dict[Vector, int] = {}
-        self._most_at_once = self._left_kb = 0
+        self._shapes: dict[Hashable, Shape] = {}
+        self._most_at_once, self._left_kb = 0, 0.0
         self.resetSimulation(api.RESET_USE_DISCRETE_DYNAMICS_WORLD | api.RESET_USE_SIMPLE_BROADPHASE)
+        # Without a look of its own, each new body would have its shape made into a mesh for pictures.
+        self._look: int = self.createVisualShape(api.GEOM_BOX, halfExtents=(1, 1, 1))
         if self.direct:
             with _silenced():
                 self.setPhysicsEngineParameter(constraintSolverType=api.CONSTRAINT_SOLVER_LCP_DANTZIG)
 
-    def add_box(self, halves: Vector, mass: float, position: Vector, rotation: Quaternion) -> int:
-        if halves not in self._shapes:
-            self._shapes[halves] = self.createCollisionShape(bullet().GEOM_BOX, halfExtents=halves)
-            self._left_kb += _SHAPE_KB
+    def shape(self, key: Hashable, make: Callable[[], Shape]) -> Shape:
+        """PyBullet cannot free a shape that a body has had, so each is made only once."""
+        if key not in self._shapes:
+            self._shapes[key] = make()
+            self._left_kb += self._shapes[key].kb
+        return self._shapes[key]
+
+    def box(self, halves: Vector) -> Shape:
+        return self.shape(halves, lambda: Shape(self.createCollisionShape(bullet().GEOM_BOX, halfExtents=halves)))
+
+    def set_margin(self, shape: Shape, margin: float) -> None:
+        """It is set through a body that has the shape, and only a multibody hands it on to a compound's parts."""
+        body = self.createMultiBody(0, shape.handle, self._look)
+        self.changeDynamics(body, -1, collisionMargin=margin)
+        self.removeBody(body)
+
+    def add(self, shape: Shape, mass: float, position: Vector, rotation: Quaternion) -> int:
+        """The pose is the shape's."""
         # Plain rigid bodies take friction along the way they slide, and step several times as fast as multibodies.
-        body: int = self.createMultiBody(mass, self._shapes[halves], -1, position, rotation, useMaximalCoordinates=True)
+        body: int = self.createMultiBody(
+            mass,
+            shape.handle,
+            self._look,
+            position,
+            rotation,
+            shape.mass_centre,
+            shape.mass_rotation,
+            useMaximalCoordinates=True,
+        )
         self._left_kb += _BODY_KB
         self._most_at_once = max(self._most_at_once, self.getNumBodies())
         return body
@@ -116,7 +153,7 @@ class Client:
     def _empty(self) -> None:
         """Places are handed out last freed first, so filling them all and freeing them backwards sorts them."""
         while self.getNumBodies() < self._most_at_once:
-            self.add_box((1, 1, 1), 0, ZERO, UPRIGHT)
+            self.add(self.box((1, 1, 1)), 0, ZERO, UPRIGHT)
         for body in sorted(map(self.getBodyUniqueId, range(self.getNumBodies())), reverse=True):
             self.removeBody(body)
         self._most_at_once = 0

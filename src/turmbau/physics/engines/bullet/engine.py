@@ -13,6 +13,7 @@ from turmbau.physics.disturbances import Disturbances
 from turmbau.physics.engines.bullet.arena import Arena
 from turmbau.physics.engines.bullet.tuning import EMBED_MM, Tuner, Tuning
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_HZ, TICK_S
+from turmbau.scene.materials import friction_of
 from turmbau.scene.model import Scene
 from turmbau.scene.rotations import ZERO
 
@@ -94,13 +95,13 @@ def _seat(group: Group) -> None:
     """
     if not any(map(_enters_level, group)):
         return
-    boxes = posed_solids(group)
+    solids = posed_solids(group)
     supports: list[list[tuple[int, float]]] = [[] for _ in group]
-    for contact in find_contacts(boxes):
+    for contact in find_contacts(solids):
         if contact.normal[2] > 0.99:
             supports[contact.upper].append((contact.lower, min(contact.gaps_mm)))
     sinks = {FLOOR: 0.0}
-    for index in np.argsort(boxes.bottoms, kind="stable").tolist():
+    for index in np.argsort(solids.bottoms, kind="stable").tolist():
         body = group[index]
         if _enters_level(body) and supports[index]:
             sinks[index] = min(sinks.get(lower, 0.0) + gap for lower, gap in supports[index]) + EMBED_MM
@@ -117,7 +118,8 @@ def _remedy(group: Group, tuning: Tuning, after: dict[Body, Motion], scene: Scen
         return math.dist(after[body].velocity_mm_s, body.motion.velocity_mm_s)
 
     # A step that ends a hair past a seam makes Bullet see a wall. Steps of another length end elsewhere.
-    if any(change_mm_s(body) > (scene.friction + _TRIP_GRAVITIES) * GRAVITY_MM_S2 * TICK_S for body in tuning.gliders):
+    roughest = max(friction_of(scene, body.piece) for body in group) if tuning.gliders else 0
+    if any(change_mm_s(body) > (roughest + _TRIP_GRAVITIES) * GRAVITY_MM_S2 * TICK_S for body in tuning.gliders):
         return replace(tuning, hz=tuning.hz + TICK_HZ)
 
     # A piece that is made to bounce while it is wedged shoots out with energy from nowhere.

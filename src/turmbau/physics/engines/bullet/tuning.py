@@ -7,18 +7,15 @@ in the joints. The iterative one gets friction right, and is as stiff as a group
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from statistics import median_low
 
-import numpy as np
-
-from turmbau.base.arrays import Floats
-from turmbau.base.tolerances import BEARING_GAP_MM, CALM_MM_S, STEEP_DEG, TOUCH_MM
-from turmbau.geometry.orientation import tilted
-from turmbau.geometry.separation import separate
-from turmbau.physics.bodies import Body, Group, posed_solids
+from turmbau.base.tolerances import BEARING_GAP_MM, BOUNCE_MM_S, CALM_MM_S, TOUCH_MM
+from turmbau.physics.bodies import Body, Group
 from turmbau.physics.disturbances import Disturbances
+from turmbau.physics.engines.bullet.neighbours import Neighbours
+from turmbau.physics.engines.bullet.rolling import may_roll
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_HZ, TICK_S, tick_of
+from turmbau.scene.shapes.parts import Hull
 
 EMBED_MM = 0.0001  # Bullet sees a contact only once two boxes overlap, and exact contact makes a column sway
 _RATES_HZ = [steps * TICK_HZ for steps in (1, 2, 4, 8, 12, 16, 24, 32, 48, 64)]  # few, so that groups share arenas
@@ -46,8 +43,13 @@ _GLIDE_RADII = 0.018  # in a step; from 0.02 on, Bullet loses a sliding contact,
 _GLIDE_BUDGET = 3 * _BUDGET  # a glide is soon over
 _PATIENCE_TICKS = tick_of(0.25)
 _MOST_ITERATIONS = 192
-_BEARING = math.cos(math.radians(STEEP_DEG))  # the height of a unit normal
-_UPRIGHT = 0.05  # the same; upright flanks seldom press on each other
+
+# Of any contact but that of two sharp boxes, Bullet finds one point a step, and remembers it for a while.
+_SHAPED_HZ = 3840
+_SHAPED_DIRECT_HZ = 480
+_INTERLOCKED_HZ = 3840  # an arch near its limit topples from the least jolt
+_SHAPED_BUDGET = 2 * _BUDGET
+_LIVELY_BOUNCE = 0.5  # undoing an impact's overlap adds to the rebound, which from here on needs the finest steps
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,8 @@ class Tuning:
     """The iterative solver's joints are springs. This keeps a stack that is struck from bouncing on them."""
     firmly: bool = False
     """Whether anchors pull hard. A heap needs that, but it would make a tall stack flutter."""
+    shaped: bool = False
+    """Whether there may be other pieces than sharp boxes."""
     anchored: bool = field(default=False, compare=False)
     """A contact then springs back while its friction suffices, so it cannot creep. But it keeps its first normal."""
     damped: bool = field(default=False, compare=False)
@@ -74,93 +78,6 @@ class Tuning:
 
 # The solver needs hundreds of iterations to pass a load down, and until then a flicked piece feels too little friction.
 _FLICKED = Tuning(False, _RATES_HZ[-1], _MOST_ITERATIONS)
-
-
-class Neighbours:
-    """How the pieces of a group bear on and move against each other: the near pairs, with the lower piece first."""
-
-    def __init__(self, group: Group) -> None:
-        self._group, self._boxes = group, posed_solids(group)
-        boxes, speeds = self._boxes, np.array([body.speed_mm_s for body in group])
-        first, second = boxes.near_pairs(TOUCH_MM + TICK_S * speeds[:, None])
-        apart = separate(boxes[first], boxes[second])
-        self._gaps, normals = apart.widest, apart.widest_normals
-        upwards = normals[:, 2] >= 0
-        self._lower, self._upper = np.where(upwards, (first, second), (second, first))
-        self._normals = np.where(upwards[:, None], normals, -normals)
-        self._touching = self._gaps < TOUCH_MM
-        self._bearing = self._touching & (self._normals[:, 2] > _BEARING)
-        self._leans = tilted(boxes)
-        self._radii = np.array([body.radius_mm for body in group])
-        self._velocities = np.array([body.motion.velocity_mm_s for body in group])
-        self._slips = self._velocities[self._upper] - self._velocities[self._lower]
-
-        pressed = (self._gaps < BEARING_GAP_MM) & (self._normals[:, 2] > _UPRIGHT)
-        self.joints = int(pressed.sum() + (boxes.bottoms < BEARING_GAP_MM).sum())
-        self.something_leans = bool(((self._leans[self._lower] | self._leans[self._upper]) & self._touching).any())
-
-    @cached_property
-    def softness(self) -> float:
-        """How hard the weight above bends the softest stack, per mm. It is about n³ / 96 for n dice.
-
-        The iterative solver makes each joint a spring, as stiff as its piece is heavy and wide.
-        """
-        masses, heights = [body.moving_mass_g for body in self._group], self._boxes.centres[:, 2].tolist()
-        widths = (2 * self._boxes.extents[:, :2].min(axis=1)).tolist()
-        supports: list[list[int]] = [[] for _ in masses]
-        for lower, upper in zip(self._lower[self._bearing].tolist(), self._upper[self._bearing].tolist(), strict=True):
-            supports[upper].append(lower)
-        loads, moments, softnesses = list(masses), [0.0] * len(masses), [0.0] * len(masses)
-        for upper in sorted(range(len(masses)), key=heights.__getitem__, reverse=True):
-            softnesses[upper] += moments[upper] / (masses[upper] * widths[upper] ** 2)
-            for lower in supports[upper]:
-                share = 1 / len(supports[upper])
-                loads[lower] += share * loads[upper]
-                moments[lower] += share * (moments[upper] + loads[upper] * (heights[upper] - heights[lower]))
-                softnesses[lower] = max(softnesses[lower], softnesses[upper])
-        return max(softnesses)
-
-    @property
-    def loaded(self) -> set[Body]:
-        """The pieces that bear another, and slip against it."""
-        slipping = np.linalg.norm(self._slips, axis=1) > CALM_MM_S
-        return {self._group[lower] for lower in self._lower[self._bearing & slipping].tolist()}
-
-    @property
-    def fastest_slip_mm_s(self) -> float:
-        return float(np.linalg.norm(self._slips, axis=1).max(initial=0))
-
-    @cached_property
-    def gliders(self) -> dict[Body, float]:
-        """The pieces that slide over flush tops with nothing else near them, and how fast."""
-        lower, upper, tops, bottoms = self._lower, self._upper, self._boxes.tops, self._boxes.bottoms
-        speeds = np.linalg.norm(self._slips, axis=1)
-        flush = (np.abs(bottoms[upper] - tops[lower]) < BEARING_GAP_MM) & ~(self._leans[lower] | self._leans[upper])
-        found = {}
-        for pair in np.flatnonzero(flush & self._bearing & (speeds > CALM_MM_S)).tolist():
-            glider = upper[pair]
-            has_seams = (np.abs(tops - bottoms[glider]) < BEARING_GAP_MM).sum() > 1
-            others = np.append(lower[upper == glider], upper[lower == glider])
-            if has_seams and (tops[others] < bottoms[glider] + TOUCH_MM).all():
-                found[self._group[glider]] = float(speeds[pair])
-        return found
-
-    def landings(self, closed_mm: float) -> tuple[Floats, int]:
-        """The speeds of the gaps that may close within this tick, and how many pieces have nothing under them."""
-        lower, upper, radii, bottoms = self._lower, self._upper, self._radii, self._boxes.bottoms
-        falling = np.array([not body.grip for body in self._group]) & (bottoms > closed_mm)
-        falling[upper[(self._gaps <= closed_mm) & self._bearing]] = False
-        drops_mm_s = falling * GRAVITY_MM_S2 * TICK_S
-
-        spins = np.array([body.motion.spin_rad_s for body in self._group])
-        whirls = np.linalg.norm(spins[upper] - spins[lower], axis=1) * np.maximum(radii[upper], radii[lower])
-        on_pieces = whirls - (self._slips * self._normals).sum(axis=1)
-        on_table = np.linalg.norm(spins, axis=1) * radii - self._velocities[:, 2]
-        gaps, closing_mm_s = np.append(self._gaps, bottoms), np.append(on_pieces, on_table)
-        gains_mm_s = np.append(drops_mm_s[upper] * self._normals[:, 2], drops_mm_s)
-        lands = (gaps > closed_mm) & (gaps < (closing_mm_s + gains_mm_s) * TICK_S)
-        speeds_mm_s = np.sqrt(closing_mm_s[lands] ** 2 + 2 * gains_mm_s[lands] / TICK_S * gaps[lands])
-        return speeds_mm_s, int(falling.sum())
 
 
 class Tuner:
@@ -181,7 +98,7 @@ class Tuner:
         flicked, chosen = {group: self._flicked_under_load(group) for group in groups}, {}
         for group in groups:
             if flicked[group]:
-                chosen[group] = _FLICKED
+                chosen[group] = replace(_FLICKED, shaped=_is_shaped(group))
                 continue
             last = self._last.get(group[0]) if all(body.simulated for body in group) else None
             if last and good_for_ticks.get(group) and _only_sways(group):
@@ -199,6 +116,10 @@ class Tuner:
         if last and last.anchored and calm_ticks > 1 and last.hz >= least_hz and not hammered:
             # Any change of stiffness would stir it up again, so only a heap that goes on creeping gets one.
             return _against_creep(group, last) if last.firmly and calm_ticks % _PATIENCE_TICKS == 0 else last
+        least_hz = max(least_hz, _lively_hz(group))
+        if _is_shaped(group):
+            calm = calm_ticks > 0 and not hammered
+            return replace(self._for_shapes(group, last, least_hz, calm), dull=hammered, shaped=True)
         if len(group) == 1 or (len(group) <= _HANDFUL and not calm_ticks and all(map(_lies_or_tumbles, group))):
             return Tuning(False, _iterative_hz(group, least_hz), _ITERATIONS[-1])
         near = Neighbours(group)
@@ -209,11 +130,46 @@ class Tuner:
             return _direct(group, near, least_hz, last.hz if last and last.direct else None)
         return replace(_iterative(group, near, least_hz, calm=calm_ticks > 0 and not hammered), dull=hammered)
 
+    def _for_shapes(self, group: Group, last: Tuning | None, least_hz: float, calm: bool) -> Tuning:
+        fine_hz = max(_SHAPED_HZ, *(body.speed_mm_s / (_GLIDE_RADII * body.radius_mm) for body in group))
+        if len(group) == 1:
+            return Tuning(False, _iterative_hz(group, max(least_hz, fine_hz)), _ITERATIONS[-1])
+        near, rolls = Neighbours(group), any(map(may_roll, group))
+        level = not (rolls or near.interlock or near.something_leans or self._disturbances.pull)
+        # With its long steps, a joint that loses a point plunges. Between discs, that happens all the time.
+        suits_direct = level and all(map(_is_boxy, group)) and not near.gliders
+        if suits_direct and near.softness > _SOFT_FROM and near.joints <= _MOST_DIRECT_JOINTS:
+            return _direct(group, near, max(least_hz, _SHAPED_DIRECT_HZ), last.hz if last and last.direct else None)
+        stiff_hz = _INTERLOCKED_HZ if near.interlock else _HZ_PER_ROOT_SOFTNESS * math.sqrt(near.softness)
+        joints = max(near.joints, len(group))
+        affordable_hz = _SHAPED_BUDGET / (joints * (_SETUP_ITERATIONS + _ITERATIONS[0])) / 2
+        hz = _iterative_hz(group, max(least_hz, min(max(fine_hz, stiff_hz), affordable_hz)))
+        affordable = _SHAPED_BUDGET / (joints * hz) - _SETUP_ITERATIONS
+        iterations = max((each for each in _ITERATIONS if each <= affordable), default=_ITERATIONS[0])
+        steady = calm and not rolls  # an anchor would be a flat spot, and damping a brake
+        damped = steady and (near.interlock or near.softness > _SOFT_FROM)
+        return Tuning(False, hz, iterations, firmly=steady and not level, anchored=steady, damped=damped)
+
     def _flicked_under_load(self, group: Group) -> set[Body]:
         set_off = {
             body for body in group if (body in self.pushed or not body.simulated) and body.speed_mm_s > CALM_MM_S
         }
         return set_off & Neighbours(group).loaded if set_off and len(group) > 1 else set()
+
+
+def _is_shaped(group: Group) -> bool:
+    return not all(body.solid.box_halves for body in group)
+
+
+def _is_boxy(body: Body) -> bool:
+    return all(isinstance(part, Hull) and part.halves for part in body.solid.parts)
+
+
+def _lively_hz(group: Group) -> int:
+    """For a group in which a piece may bounce high within this tick."""
+    lively = any((body.piece.bounce or 0) >= _LIVELY_BOUNCE for body in group)
+    fast = lively and max(body.speed_mm_s for body in group) + GRAVITY_MM_S2 * TICK_S > BOUNCE_MM_S
+    return _RATES_HZ[-1] if fast else 0
 
 
 def _lies_or_tumbles(body: Body) -> bool:

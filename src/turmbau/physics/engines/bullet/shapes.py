@@ -1,0 +1,97 @@
+"""A solid as PyBullet's collision shape."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from turmbau.base.arrays import Floats
+from turmbau.geometry.solids import axes_of
+from turmbau.physics.engines.bullet.clients import Client, Shape, bullet
+from turmbau.physics.engines.bullet.units import PER_MM, scaled
+from turmbau.scene.masses import MassFrame
+from turmbau.scene.rotations import ZERO, heading
+from turmbau.scene.shapes.parts import Cylinder, Hull
+from turmbau.scene.shapes.solid import Solid
+
+_GRID_CELLS = 10216  # along each side of a hull's bounds
+_SKIN_MM = 0.001  # a sharp hull's margin; Bullet finds a distance quicker and better than a depth
+_DISC_RADII = 0.03  # Bullet heeds a gap of up to 0.028 of them, and what lies behind a disc should not count
+_FEET_RADII = 0.85  # from the axis; they stay clear of the side
+_KB_A_CORNER = 0.1
+
+
+def shape_of(client: Client, solid: Solid, frame: MassFrame) -> Shape:
+    """The client keeps it for all pieces that are alike."""
+    return client.shape((solid, frame.centre_mm, frame.rotation), lambda: _new_shape(client, solid, frame))
+
+
+def offset(shape: Shape, frame: MassFrame) -> Shape:
+    return shape._replace(mass_centre=scaled(frame.centre_mm, PER_MM), mass_rotation=frame.rotation)
+
+
+def _new_shape(client: Client, solid: Solid, frame: MassFrame) -> Shape:
+    api, part = bullet(), solid.parts[0]
+    if isinstance(part, Cylinder):
+        return offset(Shape(_cylinder(client, part)), frame)
+    if len(part.corners) == 1:
+        return offset(Shape(client.createCollisionShape(api.GEOM_SPHERE, radius=part.rounding_mm * PER_MM)), frame)
+    hulls = [part.corners for part in solid.parts if isinstance(part, Hull)]
+    kb = _KB_A_CORNER * sum(map(len, hulls)) + len(hulls)
+    if len(hulls) > 1:
+        shape = offset(Shape(_compound(client, hulls), kb=kb), frame)
+    else:
+        # Moved as a whole, it would be a compound, and forget its contacts whenever its bounds part from another's.
+        corners = (part.corners - frame.centre_mm) @ axes_of(frame.rotation)[0].T
+        shape = Shape(client.createCollisionShape(api.GEOM_MESH, vertices=_on_grid(corners * PER_MM).tolist()), kb=kb)
+    client.set_margin(shape, (part.rounding_mm or _SKIN_MM) * PER_MM)
+    return shape
+
+
+def _cylinder(client: Client, part: Cylinder) -> int:
+    """Bullet finds one point a step for each part. So it is put together of parts that bear where a whole one would.
+
+    A disc at each end bears one that lies. Three balls, which are sunk flush into each end, bear one that stands.
+    """
+    api, radius, half = bullet(), part.rim_radius_mm, part.half_height_mm
+    disc, foot = min(_DISC_RADII * part.radius_mm, half / 2), min(radius / 8, half / 2)
+    parts = [(api.GEOM_CYLINDER, radius, 2 * (half - disc), ZERO)]
+    for end in (1, -1):
+        parts.append((api.GEOM_CYLINDER, radius, disc, (0, 0, end * (half - disc / 2))))
+        for degrees in (0, 120, 240):  # those of the two ends do not meet in a column
+            x, y, _ = scaled(heading(degrees + 20 * end), _FEET_RADII * radius)
+            parts.append((api.GEOM_SPHERE, foot, 0, (x, y, end * (half - foot))))
+    kinds, *sizes = zip(*parts, strict=True)
+    radii, lengths, places = ((np.array(each) * PER_MM).tolist() for each in sizes)
+    return int(client.createCollisionShapeArray(kinds, radii=radii, lengths=lengths, collisionFramePositions=places))
+
+
+def _compound(client: Client, hulls_mm: Sequence[Floats]) -> int:
+    """PyBullet takes several hulls only from a file."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "parts.obj"
+        path.write_text("\n".join(_obj_lines(hulls_mm)) + "\n", encoding="ascii")
+        shape: int = client.createCollisionShape(bullet().GEOM_MESH, fileName=str(path))
+    return shape
+
+
+def _obj_lines(hulls_mm: Sequence[Floats]) -> Iterator[str]:
+    """It makes a hull of the corners that an object's triangles name, whichever triangles those are."""
+    for number, corners in enumerate(hulls_mm):
+        yield f"o part{number}"
+        yield from (f"v {x!r} {y!r} {z!r}" for x, y, z in _on_grid(corners * PER_MM).tolist())
+        yield from (f"f {-last} {1 - last} {2 - last}" for last in (*range(3, len(corners), 3), len(corners)))
+
+
+def _on_grid(corners: Floats) -> Floats:
+    """Bullet cuts corners down to a grid over their bounds. Given these, it ends at the nearest crossing instead."""
+    lows, highs = corners.min(axis=0).astype(np.float32), corners.max(axis=0).astype(np.float32)  # as from a file
+    while True:
+        middle, cell = (highs.astype(float) + lows) / 2, (highs.astype(float) - lows) / _GRID_CELLS
+        falls_short = (highs - middle) * (1 / cell) < _GRID_CELLS / 2
+        if not falls_short.any():
+            break
+        highs = np.where(falls_short, np.nextafter(highs, np.float32(np.inf)), highs)
+    cells = np.round((corners - middle) / cell)
+    return np.asarray(np.clip(middle + (cells + np.sign(cells) / 4) * cell, lows, highs))
