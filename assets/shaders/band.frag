@@ -1,4 +1,4 @@
-centroid in float edge_mm;
+in float edge_mm;
 flat in float half_width, kind;
 flat in vec4 base_paint, glow_paint;
 

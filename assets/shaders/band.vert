@@ -8,7 +8,7 @@ in vec3 centre, axis_x, axis_y, axis_z, half_size;
 in vec4 paint, glow;
 in float marking;
 
-centroid out float edge_mm;
+out float edge_mm;
 flat out float half_width, kind;
 flat out vec4 base_paint, glow_paint;
 

@@ -40,7 +40,8 @@ void main() {
     vec2 on_face = clamp(face.xy / (half_width * pip_scale), -1.0, 1.0);
     float die = float(kind == 0.0);
     vec2 cell = vec2((mix(kind, face.z, die) + 0.5 + 0.49 * on_face.x) / 12.0, 0.5 + 0.49 * on_face.y);
-    float marked = texture(markings, cell, -1.0).r * smoothstep(0.0, 0.2, edge_mm / half_width);
+    float within_face = smoothstep(0.1, 0.2, (edge_mm - nearest) / half_width);  // between two, the cell jumps
+    float marked = texture(markings, cell, -1.0).r * within_face;
 
     vec3 wooden = base_paint.rgb * (1.0 + grain * (texture(wood, on_wood).r - 0.5)) * (1.0 - 0.36 * marked);
     float gloss = 0.1 + 0.1 * die;
