@@ -14,15 +14,19 @@ from collections.abc import Callable
 
 import mujoco
 import numpy as np
+from msgspec.structs import replace
 from report import Report
 
 import turmbau
 from turmbau.base.tolerances import STANDS_MM
+from turmbau.geometry.placing import let_down
 from turmbau.physics.engines.bullet.clients import bullet
 from turmbau.render.mjcf import mjcf_of
 from turmbau.render.orbit import Orbit
 from turmbau.scene import samples
 from turmbau.scene.pieces import carried
+from turmbau.scene.rotations import LYING, UPRIGHT, Z, then, turn
+from turmbau.scene.specimens import SHAPES, specimen
 from turmbau.studies.random_towers import random_blocks, random_tower
 
 SIZE = (224, 224)
@@ -110,12 +114,24 @@ def ridge(rng: random.Random) -> turmbau.Scene:
     return turmbau.Scene(carried(planks, (0, 0, 0), rng.uniform(0, 360)))
 
 
+def stack_of_shapes(rng: random.Random) -> turmbau.Scene:
+    """Some lie on their side, and some have a material of their own."""
+    pieces: list[turmbau.Piece] = []
+    for level in range(rng.randint(2, 4)):
+        rotation = then(rng.choice([UPRIGHT, UPRIGHT, LYING]), turn(Z, rng.uniform(0, 360)))
+        piece = specimen(rng.choice(list(SHAPES)), rng.uniform(40, 60) - 9 * level, f"p{level}", rotation)
+        piece = replace(piece, friction=rng.choice([None, 0.3, 0.9]), bounce=rng.choice([None, 0.8]))
+        pieces.append(let_down(piece.moved((rng.gauss(0, 2), rng.gauss(0, 2), 0)), pieces))
+    return turmbau.Scene(pieces, table=turmbau.Table(tilt_deg=rng.choice([0, 3]), downhill_deg=rng.uniform(0, 360)))
+
+
 KINDS: dict[str, Callable[[random.Random], turmbau.Scene]] = {
     "columns of dice": lambda rng: samples.random_column(rng.getrandbits(32), rng.random() < 0.5),
     "stacks of ten blocks": lambda rng: turmbau.Scene(random_blocks(rng, 10, 7.5)),
     "towers of bricks, most with a lean": lambda rng: turmbau.Scene(random_tower(rng.getrandbits(32), "pink")),
     "such towers with any friction and bounce, on a tilted table": tower_in_doubt,
     "two planks that lean edge against edge": ridge,
+    "stacks of any shapes": stack_of_shapes,
 }
 
 

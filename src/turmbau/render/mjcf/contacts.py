@@ -32,7 +32,7 @@ def geom_name(place: int, number: int) -> str:
 
 
 class Contacts:
-    """MuJoCo takes the greater of two geoms' values, or all from one. Where that breaks our rule, it is given a pair."""
+    """MuJoCo takes the greater of two geoms' values, or all from one. Where that breaks our rule, it gets a pair."""
 
     def __init__(self, scene: Scene, solids: Solids) -> None:
         self._scene, self._pieces, self._centres = scene, scene.tower, solids.centres
