@@ -9,10 +9,11 @@ from turmbau.base.tolerances import TINY
 from turmbau.geometry.convex.pairs import Body
 from turmbau.scene.shapes.parts import Hull
 from turmbau.scene.shapes.solid import Solid
+from turmbau.scene.shapes.volumes import JOINT_MM
 
-_JOINED_MM = 2e-4  # parts this near to each other are joined: a mesh file has only seven digits
-_OFF_MM = 1e-3  # a probe lies this far off a face...
-_ASIDE_MM = 0.05  # ...and this far from the point in question, which may well be on the face's border
+_OFF_MM = 2 * JOINT_MM  # a probe lies this far off a face...
+_ASIDE_MM = 0.25  # ...and this far from the point in question, which may well be on the face's border
+_LEAST_RISE_MM = 1e-3
 
 
 def is_inner(body: Body, part: int, face: int) -> bool:
@@ -41,10 +42,10 @@ def covers_face(body: Body, part: int, face: int, points: Floats) -> bool:
 def covers_edge(body: Body, part: int, point: Floats, outwards: Floats, least_sine: float) -> bool:
     """Whether another part rises from that point of an edge or a corner, more steeply than that."""
     own, way = body.axes @ (point - body.centre), body.axes @ outwards
-    for hull in _others_near(body.solid, part, own[None], _OFF_MM):
+    for hull in _others_near(body.solid, part, own[None]):
         arms = hull.corners - own
-        rises = arms @ way > least_sine * np.linalg.norm(arms, axis=1) + _OFF_MM
-        if rises.any() and _holds(hull, own[None], _OFF_MM)[0]:
+        rises = arms @ way > least_sine * np.linalg.norm(arms, axis=1) + _LEAST_RISE_MM
+        if rises.any() and _holds(hull, own[None])[0]:
             return True
     return False
 
@@ -61,19 +62,19 @@ def _towards(points: Floats, targets: Floats) -> Floats:
 
 def _covers(solid: Solid, part: int, face: int, points: Floats) -> bool:
     probes = points + _OFF_MM * solid.hulls[part].normals[face]
-    for hull in _others_near(solid, part, probes, _JOINED_MM):
-        probes = probes[~_holds(hull, probes, _JOINED_MM)]
+    for hull in _others_near(solid, part, probes):
+        probes = probes[~_holds(hull, probes)]
         if not len(probes):
             return True
     return False
 
 
-def _others_near(solid: Solid, part: int, points: Floats, slack_mm: float) -> list[Hull]:
+def _others_near(solid: Solid, part: int, points: Floats) -> list[Hull]:
     lows, highs = solid.part_bounds
-    near = np.flatnonzero(((lows <= points.max(axis=0) + slack_mm) & (highs >= points.min(axis=0) - slack_mm)).all(1))
-    holding = (lows[near, None] <= points + slack_mm) & (highs[near, None] >= points - slack_mm)
+    near = np.flatnonzero(((lows <= points.max(axis=0) + JOINT_MM) & (highs >= points.min(axis=0) - JOINT_MM)).all(1))
+    holding = (lows[near, None] <= points + JOINT_MM) & (highs[near, None] >= points - JOINT_MM)
     return [solid.hulls[other] for other in near[np.any(holding.all(axis=2), axis=1)].tolist() if other != part]
 
 
-def _holds(hull: Hull, points: Floats, slack_mm: float) -> Bools:
-    return np.asarray((points @ hull.normals.T <= hull.offsets + slack_mm).all(axis=1))
+def _holds(hull: Hull, points: Floats) -> Bools:
+    return np.asarray((points @ hull.normals.T <= hull.offsets + JOINT_MM).all(axis=1))
