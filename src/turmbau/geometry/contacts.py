@@ -12,8 +12,6 @@ from turmbau.base.arrays import UP, Bools, Floats, Ints
 from turmbau.base.tolerances import BEARING_GAP_MM
 from turmbau.geometry.box_patches import box_patches, flat_patches
 from turmbau.geometry.boxes import Boxes
-from turmbau.geometry.convex.pairs import Body, Pair
-from turmbau.geometry.convex.patches import floor_patch, patches
 from turmbau.geometry.orientation import tilted
 from turmbau.geometry.separation import Separation, cores_of
 from turmbau.geometry.solids import Solids
@@ -80,8 +78,11 @@ def _of_boxes(boxes: Boxes, first: Ints, second: Ints, leaning: Bools, reach_mm:
 def _on_floor(solids: Solids, index: int) -> Contact:
     if solids.shapes[index].box_halves:
         return _on_corners(solids, index)
+
+    from turmbau.geometry.convex import pairs, patches  # late, as below: a check of boxes starts quicker without them
+
     origin = solids.centres[index] * (1, 1, 0)
-    patch = floor_patch(Body(solids, index, origin))
+    patch = patches.floor_patch(pairs.Body(solids, index, origin))
     return Contact(FLOOR, index, UP, patch.points + origin, patch.gaps_mm.tolist(), roundness_mm=patch.roundness_mm)
 
 
@@ -103,7 +104,9 @@ def _of_solids(solids: Solids, first: Ints, second: Ints, leaning: Bools, reach_
 
 
 def _of_any_shapes(solids: Solids, a: int, b: int, leaning: bool, reach_mm: float) -> list[Contact]:
-    pair = Pair(solids, a, solids, b)
+    from turmbau.geometry.convex import pairs, patches
+
+    pair = pairs.Pair(solids, a, solids, b)
     normals, gaps = pair.widest_flats()
     if gaps.max(initial=0) > reach_mm:
         return []
@@ -111,5 +114,5 @@ def _of_any_shapes(solids: Solids, a: int, b: int, leaning: bool, reach_mm: floa
         return []
     return [
         _upwards(a, b, normal, points + pair.origin, gaps_mm.tolist(), doubtful, roundness_mm)
-        for normal, points, gaps_mm, roundness_mm, doubtful in patches(pair, reach_mm)
+        for normal, points, gaps_mm, roundness_mm, doubtful in patches.patches_within(pair, reach_mm)
     ]

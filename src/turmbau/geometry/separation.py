@@ -1,6 +1,8 @@
 """How far apart pairs of pieces are. Each function takes two equally long sets, pair by pair."""
 
 import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 from msgspec import Struct
@@ -15,14 +17,14 @@ from turmbau.base.tolerances import (
     ROUNDING_DEG,
     TIE_MM,
     TINY,
-    TOUCH_MM,
 )
 from turmbau.geometry.boxes import Boxes
-from turmbau.geometry.convex.approach import Approach
-from turmbau.geometry.convex.pairs import Pair
-from turmbau.geometry.convex.patches import is_on_a_seam
 from turmbau.geometry.solids import Solids
 from turmbau.scene.shapes.parts import CORNER_SIGNS
+
+if TYPE_CHECKING:
+    from turmbau.geometry.convex.approach import Approach
+    from turmbau.geometry.convex.pairs import Pair
 
 FACE_AXES = 6
 _BOX_AXES = 15
@@ -77,11 +79,9 @@ def separate(first: Solids, second: Solids) -> Separation:
     if boxy.any():
         boxes = separate_rounded_boxes(*cores, roundings.sum(axis=0))
         apart.normals[boxy], apart.gaps[boxy], apart.sines[boxy] = boxes.normals, boxes.gaps, boxes.sines
-    for index in np.flatnonzero(~boxy).tolist():
-        pair = Pair(first, index, second, index)
+    for index, pair, near in _part_by_part(first, second, ~boxy):
         normals, gaps = pair.widest_flats(_BOX_AXES)
         apart.normals[index, : len(gaps)], apart.gaps[index, : len(gaps)] = normals, gaps
-        near = _nearest(pair)
         apart.gaps[index] = np.minimum(apart.gaps[index], near.gap_mm - NEGLIGIBLE)
         apart.normals[index, -1], apart.gaps[index, -1] = near.normal, near.gap_mm
     return apart
@@ -104,9 +104,7 @@ def nearest_points(first: Solids, second: Solids) -> tuple[Floats, Floats]:
         lengths = np.linalg.norm(between, axis=1, keepdims=True)
         points[:, boxy] = ends + (roundings * [[1], [-1]])[..., None] * between / np.maximum(lengths, TINY)
         boxy[boxy] = (roundings.sum(axis=0) == 0) | (lengths[:, 0] > TIE_MM)  # else the cores give no direction
-    for index in np.flatnonzero(~boxy).tolist():
-        pair = Pair(first, index, second, index)
-        near = _nearest(pair)
+    for index, pair, near in _part_by_part(first, second, ~boxy):
         points[:, index] = pair.origin + np.array([near.on_first, near.on_second])
     return points[0], points[1]
 
@@ -126,14 +124,12 @@ def box_cores(first: Solids, second: Solids) -> tuple[Bools, tuple[Boxes, Boxes]
     return both, (cores[both], other_cores[both]), np.array([roundings[both], other_roundings[both]])
 
 
-def _nearest(pair: Pair) -> Approach:
-    """Of parts that are as near, those that meet on the outside, and of them the pair that pushes most upright."""
-    tied = pair.nearest(TIE_MM)
-    if len(tied) == 1 or tied[0][2].gap_mm > TOUCH_MM:
-        return tied[0][2]
-    upright_first = sorted(tied, key=lambda each: -round(abs(each[2].normal[2]), 6))
-    chosen = next((each for each in upright_first if not is_on_a_seam(pair, *each)), tied[0])
-    return chosen[2]._replace(gap_mm=tied[0][2].gap_mm)
+def _part_by_part(first: Solids, second: Solids, chosen: Bools) -> Iterator[tuple[int, "Pair", "Approach"]]:
+    for index in np.flatnonzero(chosen).tolist():
+        from turmbau.geometry.convex import pairs, patches  # late: a check of boxes starts quicker without them
+
+        pair = pairs.Pair(first, index, second, index)
+        yield index, pair, patches.nearest_approach(pair)
 
 
 def _separate_boxes(first: Boxes, second: Boxes) -> Separation:

@@ -9,7 +9,6 @@ import numpy as np
 from turmbau.base.arrays import Floats, Ints
 from turmbau.base.tolerances import ROUNDING_MM, SYMMETRY_MM
 from turmbau.geometry.boxes import Boxes
-from turmbau.geometry.convex.mirrors import has_a_mirror
 from turmbau.geometry.solids import Solids
 
 # A guessed mirror only has to be good enough to pair the solids; it is then fitted to those pairs.
@@ -27,6 +26,8 @@ def is_symmetric(solids: Solids) -> bool:
         return False
     plumb = _on_one_plumb_line(centred.centres[:, :2])
     if not _are_like_boxes(solids):
+        from turmbau.geometry.convex.mirrors import has_a_mirror  # late: a check of bricks starts quicker without it
+
         return has_a_mirror(centred, needs_a_swap=not plumb)
     tried = set()
     for angle in _guesses(centred):

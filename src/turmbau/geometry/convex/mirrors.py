@@ -13,6 +13,7 @@ import numpy as np
 from turmbau.base.arrays import UP, Floats, Ints
 from turmbau.base.tolerances import ROUNDING_MM, SYMMETRY_MM
 from turmbau.geometry.convex.pairs import Pair
+from turmbau.geometry.convex.seams import lie_in
 from turmbau.geometry.solids import Solids
 from turmbau.scene.shapes.parts import Hull
 from turmbau.scene.shapes.solid import Solid
@@ -99,8 +100,13 @@ def _hollows_match(solids: Solids, partners: Ints, angle: float, offset_mm: floa
     """How far a solid reaches says nothing of its hollows. So the image of its partner must not lie in them."""
     for index, partner in enumerate(partners.tolist()):
         if len(solids.shapes[partner].parts) > 1:
-            own = _probes(solids.shapes[index]) @ solids.axes[index] + solids.centres[index]
-            points = Solids(_mirrored(own, angle, offset_mm), np.tile(np.eye(3), (len(own), 1, 1)), [_POINT] * len(own))
+            images = _mirrored(
+                _probes(solids.shapes[index]) @ solids.axes[index] + solids.centres[index], angle, offset_mm
+            )
+            images = images[
+                ~lie_in(solids.shapes[partner], (images - solids.centres[partner]) @ solids.axes[partner].T)
+            ]
+            points = Solids(images, np.tile(np.eye(3), (len(images), 1, 1)), [_POINT] * len(images))
             if not all(any(Pair(solids, partner, points, at).within(_MOST_MM)) for at in range(len(points))):
                 return False
     return True

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from turmbau.base.arrays import UP, Floats
-from turmbau.base.tolerances import BEARING_GAP_MM, CROSSED_SINE, OVERLAP_MM, PARALLEL_COSINE, TIE_MM
+from turmbau.base.tolerances import BEARING_GAP_MM, CROSSED_SINE, OVERLAP_MM, PARALLEL_COSINE, TIE_MM, TOUCH_MM
 from turmbau.geometry.convex import seams
 from turmbau.geometry.convex.approach import Approach
 from turmbau.geometry.convex.clipping import in_a_ring, over_faces
@@ -43,12 +43,22 @@ def floor_patch(body: Body) -> Patch:
     return Patch(UP, points, points[:, 2], body.envelope.roundness_mm(-UP))
 
 
-def patches(pair: Pair, reach_mm: float) -> list[Patch]:
+def patches_within(pair: Pair, reach_mm: float) -> list[Patch]:
     found = (_Meeting(pair, a, b, near).patches(reach_mm) for a, b, near in pair.within(reach_mm))
     return [patch for each in found for patch in each]
 
 
-def is_on_a_seam(pair: Pair, a: int, b: int, near: Approach) -> bool:
+def nearest_approach(pair: Pair) -> Approach:
+    """Of parts that are as near, those that meet on the outside, and of them the pair that pushes most upright."""
+    tied = pair.nearest(TIE_MM)
+    if len(tied) == 1 or tied[0][2].gap_mm > TOUCH_MM:
+        return tied[0][2]
+    upright_first = sorted(tied, key=lambda each: -round(abs(each[2].normal[2]), 6))
+    chosen = next((each for each in upright_first if not _is_on_a_seam(pair, *each)), tied[0])
+    return chosen[2]._replace(gap_mm=tied[0][2].gap_mm)
+
+
+def _is_on_a_seam(pair: Pair, a: int, b: int, near: Approach) -> bool:
     meeting, normal = _Meeting(pair, a, b, near), np.array(near.normal)
     return meeting.is_hidden(normal, np.array([near.on_first]), np.array([near.gap_mm]), _LEAST_RISE_SINE)
 

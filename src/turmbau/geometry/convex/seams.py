@@ -61,15 +61,20 @@ def _towards(points: Floats, targets: Floats) -> Floats:
 
 
 def _covers(solid: Solid, part: int, face: int, points: Floats) -> bool:
-    probes = points + _OFF_MM * solid.hulls[part].normals[face]
-    for hull in _others_near(solid, part, probes):
-        probes = probes[~_holds(hull, probes)]
-        if not len(probes):
-            return True
-    return False
+    return bool(lie_in(solid, points + _OFF_MM * solid.hulls[part].normals[face], but_for=part).all())
 
 
-def _others_near(solid: Solid, part: int, points: Floats) -> list[Hull]:
+def lie_in(solid: Solid, points: Floats, but_for: int | None = None) -> Bools:
+    """Which of these points, along its own axes, some part holds."""
+    held = np.zeros(len(points), bool)
+    for hull in _others_near(solid, but_for, points):
+        held |= _holds(hull, points)
+        if held.all():
+            break
+    return held
+
+
+def _others_near(solid: Solid, part: int | None, points: Floats) -> list[Hull]:
     lows, highs = solid.part_bounds
     near = np.flatnonzero(((lows <= points.max(axis=0) + JOINT_MM) & (highs >= points.min(axis=0) - JOINT_MM)).all(1))
     holding = (lows[near, None] <= points + JOINT_MM) & (highs[near, None] >= points - JOINT_MM)

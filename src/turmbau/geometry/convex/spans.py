@@ -15,6 +15,7 @@ from turmbau.geometry.convex.triples import dot, scaled, square_to
 from turmbau.scene.rotations import Vector, vector
 
 MOST_ADVANCES = 40  # only a tangent takes over a handful, since each then just halves the way
+_MOST_AT_ONCE = 2000  # pairs of parts; more would fill the memory, and in turn most are soon ruled out
 Span = tuple[float, float]
 
 
@@ -22,7 +23,7 @@ def spans(pair: Pair, direction: Floats) -> list[Span]:
     """The second moves. They are in order, and overlap by no more than a piece that just fits between them."""
     way, found = vector(direction), list[Span]()
     firsts, seconds, bounds = _candidates(pair, direction)
-    at_once = polytope_spans(pair, firsts, seconds, direction) if len(firsts) > 1 else None
+    at_once = polytope_spans(pair, firsts, seconds, direction) if 1 < len(firsts) <= _MOST_AT_ONCE else None
     if at_once is not None:
         return reduce(_joined, at_once, found)
     for a, b, ends in zip(firsts.tolist(), seconds.tolist(), bounds.tolist(), strict=True):
