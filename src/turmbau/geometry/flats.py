@@ -84,6 +84,12 @@ def build_of(solid: Solid) -> Build | None:
     return Build(halves, solid.radius_mm, 0.0, discs_mm) if any(discs_mm) else None
 
 
+def is_box(solid: Solid) -> bool:
+    """Sharp or rounded."""
+    build = build_of(solid)
+    return build is not None and build.discs_mm is None
+
+
 def _disc_mm(hull: Hull, outwards: Floats) -> float:
     """The radius of the largest disc about that axis within the face that looks along it."""
     for face in np.flatnonzero(np.linalg.norm(hull.normals - outwards, axis=1) < NEGLIGIBLE):

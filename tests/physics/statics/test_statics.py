@@ -148,8 +148,9 @@ def test_a_ridge_has_one_verdict_whatever_its_ids_place_and_heading(degrees):
     left, right = samples.ridge(degrees).pieces
     swapped = [msgspec.structs.replace(left, id="z"), msgspec.structs.replace(right, id="a")]
     scenes = [Scene(carried(pair, (7 * by, -by, 0), by)) for pair in ([left, right], swapped) for by in (0, 137)]
-    assert {static_verdict(scene) for scene in scenes} == {None}  # a hair decides which edge is on which face
-    assert len({check(scene).stands for scene in scenes}) == 1
+    assert {static_verdict(scene) for scene in scenes} == {True}
+    margins = [stability(scene).tilt_margin_deg for scene in scenes]
+    assert margins == pytest.approx([margins[0]] * 4, rel=0.03)
 
 
 def test_a_plank_that_only_drops_flat_is_not_called_a_sure_fall():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from turmbau.base.tolerances import BEARING_GAP_MM, STANDS_MM
 from turmbau.geometry.contacts import find_contacts, narrowed
 from turmbau.geometry.posing import solids_of
-from turmbau.physics.statics.equilibrium import Joint
+from turmbau.physics.statics.failures import Joint
 from turmbau.physics.statics.shortcut import Shortcut, carries_its_weight
 from turmbau.physics.statics.structure import Structure, split, structures
 from turmbau.scene.model import Scene

@@ -1,6 +1,5 @@
 """Pieces that press on each other, and the questions that statics answers about them."""
 
-import math
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -8,32 +7,33 @@ import numpy as np
 from msgspec.structs import replace
 
 from turmbau.base.arrays import Bools, Floats
-from turmbau.base.tolerances import FLANK_COSINE, PINCH_COSINE, STEEP_DEG, UNEVENNESS
 from turmbau.geometry.contacts import FLOOR, Contact, find_contacts
+from turmbau.geometry.flats import is_box
 from turmbau.geometry.graphs import components
 from turmbau.geometry.orientation import tilted
 from turmbau.geometry.posing import solids_of
-from turmbau.physics.statics.equilibrium import MOST_FOR_SIMPLEX, Equilibrium, Joint, Limit
+from turmbau.physics.statics.determinate import determinate_limit
+from turmbau.physics.statics.doubts import as_they_might_rock, ridges
+from turmbau.physics.statics.equilibrium import MOST_FOR_SIMPLEX, Equilibrium
+from turmbau.physics.statics.failures import Joint, Limit
+from turmbau.physics.statics.forces import Forces, Grips, around_circle, spots_mm
+from turmbau.physics.statics.leans import could_be_squeezed, frictions_called_for
 from turmbau.physics.statics.shortcut import MOST_WITH_FRICTION, Shortcut
+from turmbau.physics.statics.thrust import Thrust
 from turmbau.scene.materials import friction_between
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 
 _COARSE_SIDES = 4
-_SLOPE_ALLOWANCE = 1.1  # a friction pyramid is up to 8% narrower than its cone
-
-
-def _around_cone(sides: int) -> float:
-    """A pyramid with its edges on the friction cone lies inside it; with friction times this, it lies around it."""
-    return 1 / math.cos(math.pi / sides)
+_MOST_FOR_SMOOTH_SIMPLEX = 120  # pieces; without friction, a program costs a fifth as much
 
 
 class Structure:
     """Pieces that press on each other.
 
-    Friction statics may invent a squeeze that nothing produces. So there are two programs: a cautious one
-    without friction wherever a squeeze could be, and a hopeful one with friction everywhere. Only the hopeful one
-    has the doubtful contacts. A program that ends undecided proves nothing, either way.
+    Friction statics may invent a squeeze that nothing produces. So there are two kinds of program: cautious ones, with
+    only the friction that can be counted on, and a hopeful one with friction everywhere. Only the hopeful one has the
+    doubtful contacts. A program that ends undecided proves nothing, either way.
     """
 
     def __init__(
@@ -52,8 +52,17 @@ class Structure:
         return len(self) > MOST_WITH_FRICTION
 
     @cached_property
+    def _down(self) -> Floats:
+        return np.array(self._scene.table.down)
+
+    @cached_property
     def _leans(self) -> Bools:
         return tilted(solids_of(self._pieces))
+
+    @cached_property
+    def _is_plain(self) -> bool:
+        """Whether the quick rule of `leans.py` holds for it."""
+        return self._shortcut.stands is True or all(is_box(piece.solid) for piece in self._pieces)
 
     @cached_property
     def _possible_contacts(self) -> list[Contact]:
@@ -63,84 +72,93 @@ class Structure:
     def _contacts(self) -> list[Contact]:
         return [contact for contact in self._possible_contacts if not contact.doubtful]
 
-    def _frictions(self, contacts: list[Contact]) -> Floats:
+    @cached_property
+    def _ridges(self) -> list[Contact]:
+        return ridges(self._possible_contacts)
+
+    @cached_property
+    def _forces(self) -> Forces:
+        return Forces(self._pieces, self._contacts)
+
+    def _grips(self, contacts: list[Contact]) -> Grips:
         scene, pieces = self._scene, self._pieces
         pairs = ((pieces[each.upper], None if each.lower == FLOOR else pieces[each.lower]) for each in contacts)
-        return np.array([friction_between(scene, *pair) for pair in pairs])
+        return Grips(np.array([friction_between(scene, *pair) for pair in pairs]), spots_mm(contacts))
 
-    def _program(self, frictions: Floats, sides: int) -> Equilibrium:
-        return Equilibrium(self._pieces, self._scene.table, self._contacts, frictions, sides)
+    def _program(self, grips: Grips) -> Equilibrium:
+        return Equilibrium(self._forces, self._down, self._forces.edges(grips, self._down, self._sides))
 
-    def _hopeful_program(self, sides: int, friction_factor: float = 1.0) -> Equilibrium:
-        frictions = self._frictions(self._possible_contacts) * friction_factor * _around_cone(sides)
-        return Equilibrium(self._pieces, self._scene.table, self._possible_contacts, frictions, sides)
+    def _hopeful_program(self, sides: int, factor: float = 1.0) -> Equilibrium:
+        contacts = as_they_might_rock(self._pieces, self._possible_contacts)
+        forces, (frictions, spots) = Forces(self._pieces, contacts), self._grips(contacts)
+        spots = spots * factor * around_circle(forces.spot_sides(sides))
+        grips = Grips(frictions * factor * around_circle(sides), spots)
+        return Equilibrium(forces, self._down, forces.edges(grips, self._down, sides))
 
     @cached_property
     def _hopeless(self) -> bool:
         """Whether it fails in a small program that allows more than the hopeful one."""
         if len(self) > MOST_FOR_SIMPLEX:
             return False
-        return self._hopeful_program(_COARSE_SIDES, _around_cone(self._sides)).balances() is False
-
-    @cached_property
-    def _cautious_frictions(self) -> Floats:
-        return np.where(self._could_be_squeezed(), 0.0, self._frictions(self._contacts))
-
-    @cached_property
-    def _proving_frictions(self) -> Floats:
-        """Where nothing leans, a joint gets only the friction that its slope calls for.
-
-        With more, a post could be held upright by opposite pulls at its two ends, which nothing need produce.
-        """
-        if not self._contacts or self._leans.any():
-            return self._cautious_frictions
-        cosines = np.clip(-np.array([contact.normal for contact in self._contacts]) @ self._scene.table.down, 1e-6, 1)
-        called_for = _SLOPE_ALLOWANCE * np.tan(np.arccos(cosines)) + UNEVENNESS
-        return np.asarray(np.minimum(self._cautious_frictions, called_for))
-
-    @cached_property
-    def _cautious(self) -> Equilibrium:
-        return self._program(self._cautious_frictions, self._sides)
+        return self._hopeful_program(_COARSE_SIDES, around_circle(self._sides)).balances() is False
 
     @cached_property
     def _hopeful(self) -> Equilibrium:
         return self._hopeful_program(self._sides)
 
-    def _could_be_squeezed(self) -> list[bool]:
-        """Every steep joint, except where a tilted piece leans on one side only."""
-        steep = [contact.normal[2] < math.cos(math.radians(STEEP_DEG)) for contact in self._contacts]
-        pushes: list[list[Floats]] = [[] for _ in self._pieces]
-        for contact, is_steep in zip(self._contacts, steep, strict=True):
-            if is_steep:
-                pushes[contact.upper].append(contact.normal)
-                pushes[contact.lower].append(-contact.normal)
-        leans = self._leans
+    @cached_property
+    def _squeezable(self) -> list[bool]:
+        return could_be_squeezed(self._contacts, self._leans)
 
-        def is_lean(contact: Contact) -> bool:
-            sides = ((contact.upper, contact.normal), (contact.lower, -contact.normal))
-            pinched = any(
-                push @ other < PINCH_COSINE for piece, push in sides if leans[piece] for other in pushes[piece]
-            )
-            flank_on_flank = contact.normal[2] < FLANK_COSINE and len(contact.points) > 2
-            return bool(leans[contact.upper] or leans[contact.lower]) and not pinched and not flank_on_flank
+    @cached_property
+    def _plain_grips(self) -> Grips:
+        return Grips(*(np.where(self._squeezable, 0.0, each) for each in self._grips(self._contacts)))
 
-        return [is_steep and not is_lean(contact) for contact, is_steep in zip(self._contacts, steep, strict=True)]
+    @cached_property
+    def _plain(self) -> Equilibrium:
+        return self._program(self._plain_grips)
+
+    def _plain_proof(self) -> Equilibrium:
+        frictions, spots = self._plain_grips
+        if not self._leans.any():
+            frictions = np.minimum(frictions, frictions_called_for(self._contacts, self._down))
+        return self._program(Grips(frictions, spots))
+
+    @cached_property
+    def _thrust(self) -> Thrust:
+        contacts = self._contacts + self._ridges
+        return Thrust(Forces(self._pieces, contacts), self._grips(contacts), self._down, self._sides)
+
+    @cached_property
+    def _stands_smoothly(self) -> bool:
+        # A lean of boxes hardly ever stands without friction, so that is not worth trying first.
+        if not self.huge and self._is_plain and self._leans.any():
+            return False
+        return Equilibrium(self._forces, self._down, self._forces.pushes(), _MOST_FOR_SMOOTH_SIMPLEX).balances() is True
+
+    @cached_property
+    def _stands_plainly(self) -> bool:
+        return self._is_plain and self._plain_proof().balances() is True
+
+    @cached_property
+    def _stands_by_thrust(self) -> bool:
+        """Boxes are asked only for what the quick rule has taken from a lean."""
+        if self._is_plain and not (self._leans.any() and (any(self._squeezable) or self._ridges)):
+            return False
+        return not self._stands_plainly and self._thrust.balances()
 
     @cached_property
     def surely_stands(self) -> bool:
         if self._shortcut.stands is not None:
             return self._shortcut.stands
-        # A lean hardly ever stands without friction, so that is not worth trying first.
-        if (self.huge or not self._leans.any()) and self._program(np.zeros(len(self._contacts)), sides=0).balances():
-            return True
-        return not (self.huge or self._hopeless) and self.balances_cautiously()
+        return self._stands_smoothly or (not (self.huge or self._hopeless) and self.balances_cautiously())
 
     def balances_cautiously(self) -> bool:
-        """The cautious program alone. For a few pieces with a lean, the quicker steps before it only cost time."""
-        return self._program(self._proving_frictions, self._sides).balances() is True
+        """The cautious programs alone. For a few pieces with a lean, the quicker steps before them only cost time."""
+        return self._stands_plainly or self._stands_by_thrust
 
     def surely_bears(self, tilt_deg: float) -> bool:
-        return self._cautious.bears(tilt_deg)
+        return (self._plain if self._is_plain else self._thrust).bears(tilt_deg)
 
     @cached_property
     def might_stand(self) -> bool:
@@ -153,12 +171,22 @@ class Structure:
         """None where it cannot be worked out."""
         if self.huge or not self.might_stand:
             return None
-        cautiously = self.surely_stands or self._cautious.balances()
-        return None if cautiously is None else (self._cautious if cautiously else self._hopeful).limit()
+        if self.surely_stands and not all(piece.is_sharp_box for piece in self._pieces):
+            contacts = self._contacts
+            if not self._ridges and (
+                limit := determinate_limit(self._pieces, contacts, self._grips(contacts), self._down)
+            ):
+                return limit
+        if not self._is_plain:
+            return (self._thrust if self.surely_stands else self._hopeful).limit()
+        if self._stands_by_thrust:
+            return self._thrust.limit()
+        cautiously = self.surely_stands or self._plain.balances()
+        return None if cautiously is None else (self._plain if cautiously else self._hopeful).limit()
 
     def collapse(self) -> Joint | None:
         """Where it gives way, if it does not surely stand."""
-        return self._program(self._proving_frictions, self._sides).collapse()
+        return (self._plain_proof() if self._is_plain and not self._ridges else self._thrust).collapse()
 
 
 def structures(pieces: Sequence[Piece], scene: Scene) -> list[Structure]:
