@@ -33,7 +33,7 @@ _GRAVITY_GROWTH_PER_MM = 1.25e-6  # on average over a tick, at most
 
 _TRIMS_MM = [0.001 + 0.0006 * (5 * place % 13) for place in range(13)]  # neighbours get very different ones
 _BRISK_MM_S = BOUNCE_MM_S - 1.25 * GRAVITY_MM_S2 * TICK_S  # a slower piece cannot bounce within a tick
-_HEEDED_GAP = {False: 1e18, True: 0.001 * PER_MM}  # by whether the piece is brisk
+_TOUCHING = 0.001 * PER_MM
 _TRIAL_STEPS = 16
 _TRIAL_HZ = 7680
 
@@ -55,8 +55,9 @@ class Arena:
         )
         self._scene, self._floors, self._brakes = scene, Floors(self._client, scene, self._per_gram), Brakes(scene)
         self._round: list[Body] = []
-        self._brisk: dict[Body, bool] = {}
-        """For those that are no sharp boxes."""
+        self._brisk: set[Body] = set()
+        self._untried = False
+        """Whether it has a new piece whose contacts Bullet finds one by one."""
         self._has_paper = False
         self._tuning: Tuning | None = None
         self._pace: tuple[int, int] | None = None
@@ -67,6 +68,11 @@ class Arena:
 
     def add(self, body: Body, place_in_group: int) -> None:
         self._see_off()
+        if not body.solid.box_halves:
+            if body.speed_mm_s > _BRISK_MM_S:
+                self._brisk.add(body)
+            else:
+                self._untried = True
         client, mass, shape = self._client, body.moving_mass_g * self._per_gram, self._shape(body, place_in_group)
         motion = body.motion if shape.is_offset else body.principal(body.motion)
         self.handles[body] = handle = client.add(shape, mass, scaled(motion.position_mm, PER_MM), motion.rotation)
@@ -74,10 +80,22 @@ class Arena:
         if not body.piece.is_sharp_box or body.piece.inertia_g_mm2 or shape.is_offset:  # Bullet guesses from the bounds
             inertias = scaled(body.moving_inertias, self._per_gram * PER_MM**2)
             client.changeDynamics(handle, -1, mass=mass, localInertiaDiagonal=inertias)
+        if body in self._brisk:
+            client.changeDynamics(handle, -1, contactProcessingThreshold=_TOUCHING)
         self._floors.receive(body, handle)
         self.set_velocity(body)
         if has_round_surface(body):
             self._round.append(body)
+
+    def suits(self, body: Body) -> bool:
+        """Whether it has the body, in the form that its speed calls for.
+
+        Bullet brakes other shapes than boxes as a gap closes. That keeps a stack quiet, but eats up a bounce. So for a
+        brisk piece it is told to wait for the touch.
+        """
+        if body in self._brisk:
+            return body.speed_mm_s > CALM_MM_S
+        return body in self.handles and (body.solid.box_halves is not None or body.speed_mm_s <= _BRISK_MM_S)
 
     def _shape(self, body: Body, place_in_group: int) -> Shape:
         """A level box is made a few micrometres slimmer, and each in a group by another amount.
@@ -85,7 +103,7 @@ class Arena:
         Where two edges coincide, Bullet finds other contact points at each step, and the joint jitters.
         """
         if not (halves := body.solid.box_halves):
-            return shape_of(self._client, body.solid, body.mass_frame)
+            return shape_of(self._client, body.solid, body.mass_frame, body in self._brisk)
         trim_mm = _TRIMS_MM[place_in_group % len(_TRIMS_MM)]
         plumb = [abs(axis[2]) > 0.99 for axis in axes(body.motion.rotation)]
         trims_mm = [trim_mm if any(plumb) and not up else 0 for up in plumb]
@@ -96,7 +114,7 @@ class Arena:
         self._floors.forget(self.handles[body])
         self._leaving.append(self.handles.pop(body))
         self._steadied.pop(body, None)
-        self._brisk.pop(body, None)
+        self._brisk.discard(body)
         if body in self._round:
             self._round.remove(body)
 
@@ -130,7 +148,7 @@ class Arena:
         if self._has_paper and not forces.pull:
             self._floors.take_paper_away()
         self._has_paper = forces.pull is not None
-        if tuning.shaped and self._sort_by_speed():
+        if self._untried:
             self._try_out(tuning)
         while done < steps:
             # One call takes many steps much quicker. Bullet counts them by dividing, which is exact for powers of two.
@@ -151,28 +169,12 @@ class Arena:
             if len(group) == 1:
                 self._make_flight_exact(group[0], step_s, gravity_mm_s2)
 
-    def _sort_by_speed(self) -> bool:
-        """Gives whether a piece that is not brisk is now without its contacts.
-
-        Bullet brakes a piece as a gap closes, which keeps a stack quiet, but eats up a bounce. So for a brisk piece it
-        is told to wait for the touch.
-        """
-        bare = False
-        for body, handle in self.handles.items():
-            was = self._brisk.get(body)
-            brisk = body.speed_mm_s > (CALM_MM_S if was else _BRISK_MM_S)
-            if brisk != was and not body.solid.box_halves:
-                self._brisk[body], bare = brisk, bare or not brisk
-                self._client.changeDynamics(handle, -1, contactProcessingThreshold=_HEEDED_GAP[brisk])
-                self._floors.renew_contacts(handle)
-        return bare
-
     def _try_out(self, tuning: Tuning) -> None:
         """Take some short steps from rest, and go back. Bullet then knows the contacts, which it finds one by one.
 
         Without that, pieces would drop for those steps, and the jolt would topple what only just stands.
         """
-        client = self._client
+        client, self._untried = self._client, False
         states = [
             (handle, client.getBasePositionAndOrientation(handle), client.getBaseVelocity(handle))
             for handle in self.handles.values()
@@ -202,8 +204,8 @@ class Arena:
         # PyBullet divides the last step's impulse by the time of all steps in the call.
         per_unit = self._pace[1] / (self._per_gram * PER_MM)
         bodies = {handle: body for body, handle in self.handles.items()}
-        for _, first, second, _, _, _, _, normal, _, force, *_ in self._client.getContactPoints():
-            if force > 0:
+        for _, first, second, _, _, _, _, normal, gap, force, *_ in self._client.getContactPoints():
+            if force > 0 and gap <= _TOUCHING:  # a point that is not heeded keeps its last force
                 body, other = bodies.get(first), bodies.get(second)
                 if body:
                     yield Push((body, other), normal, force * per_unit)

@@ -76,7 +76,7 @@ class BulletEngine:
             # Bullet follows a contact on the piece that came first. The small, upper ones are those that slide.
             smallest_first = sorted(group, key=lambda body: (body.radius_mm, -body.motion.position_mm[2]))
             for place, body in enumerate(smallest_first):
-                if body not in arena.handles:
+                if not arena.suits(body):
                     self.remove(body)
                     arena.add(body, place)
                     self._homes[body] = arena

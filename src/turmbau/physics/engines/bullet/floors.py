@@ -89,10 +89,6 @@ class Floors:
         if (kind := _Kind(surface, piece.is_sharp_box)) != self._first:
             self._put(handle, kind)
 
-    def renew_contacts(self, handle: int) -> None:
-        """Make Bullet forget all that the piece touches."""
-        self._put(handle, self._under.pop(handle, self._first))
-
     def forget(self, handle: int) -> None:
         self._under.pop(handle, None)
 

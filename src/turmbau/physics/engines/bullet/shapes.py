@@ -2,11 +2,12 @@
 
 import tempfile
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
-from turmbau.base.arrays import Floats
+from turmbau.base.arrays import Floats, cross
 from turmbau.geometry.solids import axes_of
 from turmbau.physics.engines.bullet.clients import Client, Shape, bullet
 from turmbau.physics.engines.bullet.units import PER_MM, scaled
@@ -19,25 +20,31 @@ _GRID_CELLS = 10216  # along each side of a hull's bounds
 _SKIN_MM = 0.001  # a sharp hull's margin; Bullet finds a distance quicker and better than a depth
 _DISC_RADII = 0.03  # Bullet heeds a gap of up to 0.028 of them, and what lies behind a disc should not count
 _FEET_RADII = 0.85  # from the axis; they stay clear of the side
+_LARGE_FACE_SHARE = 0.05  # of the whole surface
+_MOST_FOOTED_CORNERS = 500  # more take long to sort into faces
 _KB_A_CORNER = 0.1
 
 
-def shape_of(client: Client, solid: Solid, frame: MassFrame) -> Shape:
+def shape_of(client: Client, solid: Solid, frame: MassFrame, brisk: bool) -> Shape:
     """The client keeps it for all pieces that are alike."""
-    return client.shape((solid, frame.centre_mm, frame.rotation), lambda: _new_shape(client, solid, frame))
+    footed = brisk and isinstance(solid.parts[0], Hull)
+    key = (solid, frame.centre_mm, frame.rotation, footed)
+    return client.shape(key, lambda: _new_shape(client, solid, frame, footed))
 
 
 def offset(shape: Shape, frame: MassFrame) -> Shape:
     return shape._replace(mass_centre=scaled(frame.centre_mm, PER_MM), mass_rotation=frame.rotation)
 
 
-def _new_shape(client: Client, solid: Solid, frame: MassFrame) -> Shape:
+def _new_shape(client: Client, solid: Solid, frame: MassFrame, footed: bool) -> Shape:
     api, part = bullet(), solid.parts[0]
     if isinstance(part, Cylinder):
         return offset(Shape(_cylinder(client, part)), frame)
     if len(part.corners) == 1:
         return offset(Shape(client.createCollisionShape(api.GEOM_SPHERE, radius=part.rounding_mm * PER_MM)), frame)
     hulls = [part.corners for part in solid.parts if isinstance(part, Hull)]
+    if footed:
+        hulls += list(_feet(solid)[:, None])
     kb = _KB_A_CORNER * sum(map(len, hulls)) + len(hulls)
     if len(hulls) > 1:
         shape = offset(Shape(_compound(client, hulls), kb=kb), frame)
@@ -47,6 +54,18 @@ def _new_shape(client: Client, solid: Solid, frame: MassFrame) -> Shape:
         shape = Shape(client.createCollisionShape(api.GEOM_MESH, vertices=_on_grid(corners * PER_MM).tolist()), kb=kb)
     client.set_margin(shape, (part.rounding_mm or _SKIN_MM) * PER_MM)
     return shape
+
+
+def _feet(solid: Solid) -> Floats:
+    """Some corners of each large face. As parts of their own they all land at once, where the hull would find one."""
+    hull = solid.envelope
+    if not isinstance(hull, Hull) or len(hull.corners) > _MOST_FOOTED_CORNERS:
+        return np.empty((0, 3))
+    loops = [hull.corners[face] - hull.corners[face[0]] for face in hull.faces]
+    areas = np.array([np.linalg.norm(cross(loop[:-1], loop[1:]).sum(axis=0)) for loop in loops])
+    large = compress(hull.faces, areas > _LARGE_FACE_SHARE * areas.sum())
+    chosen = {corner for face in large for corner in face[np.arange(4) * len(face) // 4].tolist()}
+    return hull.corners[sorted(chosen)]
 
 
 def _cylinder(client: Client, part: Cylinder) -> int:
@@ -81,11 +100,14 @@ def _obj_lines(hulls_mm: Sequence[Floats]) -> Iterator[str]:
     for number, corners in enumerate(hulls_mm):
         yield f"o part{number}"
         yield from (f"v {x!r} {y!r} {z!r}" for x, y, z in _on_grid(corners * PER_MM).tolist())
-        yield from (f"f {-last} {1 - last} {2 - last}" for last in (*range(3, len(corners), 3), len(corners)))
+        for first in range(0, len(corners), 3):  # counted backwards from the last one
+            yield "f " + " ".join(str(-1 - each % len(corners)) for each in range(first, first + 3))
 
 
 def _on_grid(corners: Floats) -> Floats:
     """Bullet cuts corners down to a grid over their bounds. Given these, it ends at the nearest crossing instead."""
+    if len(corners) == 1:
+        return corners
     lows, highs = corners.min(axis=0).astype(np.float32), corners.max(axis=0).astype(np.float32)  # as from a file
     while True:
         middle, cell = (highs.astype(float) + lows) / 2, (highs.astype(float) - lows) / _GRID_CELLS
