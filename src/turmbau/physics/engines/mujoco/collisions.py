@@ -7,8 +7,11 @@ import mujoco
 import numpy as np
 
 from turmbau.base.arrays import Bools, Floats, Ints
+from turmbau.base.tolerances import FLANK_COSINE, SIDE_COSINE, SQUARE_COSINE, TOUCH_MM
+from turmbau.physics.engines.mujoco.faces import FACING_COSINE
 from turmbau.physics.engines.mujoco.geoms import TRIM_MM
 from turmbau.physics.engines.mujoco.models import Model
+from turmbau.physics.engines.mujoco.patches import put_patches
 from turmbau.physics.engines.mujoco.shaped import ShapedContacts
 from turmbau.physics.engines.mujoco.surfaces import Surfaces
 
@@ -17,7 +20,9 @@ _FAR_MM = 1e3
 
 
 class Collisions:
-    def __init__(self, built: Model, surfaces: Surfaces) -> None:
+    def __init__(self, built: Model, surfaces: Surfaces, leaning: bool) -> None:
+        """Only where pieces are `leaning` does it look for boxes that meet edge to edge."""
+        self._leaning = leaning
         self._built, self._surfaces, self._model, self._data = built, surfaces, built.model, built.data
         self._shaped = None if built.only_boxes else ShapedContacts(built)
         self._plain = built.only_boxes and surfaces.usual
@@ -58,6 +63,8 @@ class Collisions:
                 self._pad()
             elif not self._alone:
                 self._choose_among_twins()
+            if self._leaning:
+                self._complete_ridges()
             if self._shaped:
                 self.askew = self._shaped.mend(step_s, turning_mm_s)
             if not self._surfaces.usual:
@@ -93,6 +100,26 @@ class Collisions:
         boxes_suffice = np.bincount(pairs, np.where(of_boxes, sound, -1)) >= 0
         spare = np.where(of_boxes, ~sound, boxes_suffice[pairs])
         contacts.exclude[spare], contacts.dist[spare] = 1, _FAR_MM
+
+    def _complete_ridges(self) -> None:
+        """Where level, parallel edges of two boxes meet, as atop an A-frame, MuJoCo gives only one end of that line."""
+        built, contacts = self._built, self._data.contact
+        geoms = contacts.geom
+        found = ((np.abs(contacts.frame[:, 2]) < SIDE_COSINE) & (contacts.exclude == 0)).nonzero()[0]
+        if not len(found):
+            return
+        bodies = built.bodies[geoms[found]]
+        codes = bodies[:, 0] * self._model.nbody + bodies[:, 1]
+        lone = (np.bincount(codes)[codes] == 1) & np.logical_and.reduce(built.boxes[geoms[found]], axis=1)
+        if not np.count_nonzero(lone):
+            return
+        found, axes = found[lone], self._data.site_xmat[bodies[lone]].reshape(-1, 2, 3, 3)
+        level_axes = axes[:, 0] * (np.abs(axes[:, 0, 2:]) < FLANK_COSINE)
+        parallel = np.abs(level_axes.transpose(0, 2, 1) @ axes[:, 1]).max(axis=(1, 2)) > SQUARE_COSINE
+        off_faces = np.abs(contacts.frame[found, None, None, :3] @ axes).max(axis=(1, 2, 3)) < FACING_COSINE
+        ridges = parallel & off_faces & (contacts.dist[found] < 2 * TRIM_MM + TOUCH_MM)
+        if np.count_nonzero(ridges):
+            put_patches(built, found[ridges])
 
     def deepest_overlap_mm(self) -> float:
         """Among the contacts that were last found."""

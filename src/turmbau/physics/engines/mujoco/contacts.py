@@ -33,6 +33,7 @@ _ARRIVED_MM = 0.05
 _FAR_MM = 1e3
 _UPRIGHT = 0.05  # the height of a unit normal
 _FLANK_PLAY_MM = 0.005  # upright faces press only once they overlap by this
+_LEAST_LEAN = 0.02  # a sine; a cylinder that leans less is about to stand on its flat
 _FARTHEST = 1000.0  # a guess leaps at most this many times the last change of the answer
 
 
@@ -52,6 +53,7 @@ class ContactStep:
         contacts, used = data.contact, data.efc_id[:: self._rows]
         self._geoms, frames, self._frictions = contacts.geom[used], contacts.frame[used], contacts.friction[used, 0]
         self._bodies, self._islands = built.bodies[self._geoms], data.efc_island[:: self._rows]
+        self._normals = frames[:, :3]
         flanks = abs(frames[:, 2]) < _UPRIGHT
         self._gaps = contacts.dist[used] + np.where(flanks, _FLANK_PLAY_MM - 2 * TRIM_MM, -2 * TRIM_MM)
         self._loose_flanks = flanks & (self._gaps > _FLANK_PLAY_MM / 2)
@@ -175,6 +177,22 @@ class ContactStep:
     def hardest_braking_mm_s(self) -> float:
         """After `close_gaps`: the most that a slip loses in this step, where nothing lands."""
         return float(np.maximum.reduce((self._slips_before - self._slips) * self._gliding))
+
+    def wobble_losses(self) -> Floats:
+        """After `close_gaps`: for each body, the energy that it must yet lose if it is round and wobbles.
+
+        Each step begins on a new point of it, which seems to slip, and friction may have pushed along that slip. And a
+        contact races round a rim that hardly turns. That costs as much for each millimetre as any other rolling.
+        """
+        data, forces = self._data, self._data.efc_force.reshape(-1, self._rows)
+        false_powers = np.maximum(np.add.reduce(forces[:, 1:3] * self._before[:, 1:3], axis=1), 0)
+        normals = (self._normals[:, None, None] @ data.xmat[self._bodies].reshape(-1, 2, 3, 3))[:, :, 0]
+        spins = data.qvel.reshape(-1, 6)[self._bodies - 1, 3:5]
+        leans = np.maximum(1 - np.square(normals[..., 2]), _LEAST_LEAN**2)
+        racing_rad_s = np.abs(np.add.reduce(spins * normals[..., :2], axis=2) * normals[..., 2]) / leans
+        racing_mm_s = racing_rad_s * (self._built.rolling_radii_mm * self._built.cylinders)[self._geoms]
+        powers = false_powers[:, None] + ROLLING_RESISTANCE * forces[:, :1] * racing_mm_s
+        return self._step_s * np.bincount(self._bodies.ravel(), powers.ravel(), self._model.nbody)[1:]
 
     def bounce(self, surfaces: Surfaces, trend: Floats | None) -> Floats | None:
         """After `close_gaps`: the accelerations that give the speeds at the step's end, if anything has hit hard.

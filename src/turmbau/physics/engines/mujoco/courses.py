@@ -8,7 +8,7 @@ import numpy as np
 
 from turmbau.base.arrays import Bools, Floats, Ints
 from turmbau.base.tolerances import NEGLIGIBLE, TINY
-from turmbau.physics.engines.mujoco.geoms import TRIM_MM
+from turmbau.physics.engines.mujoco.geoms import SIDES, TRIM_MM
 from turmbau.physics.engines.mujoco.models import Model
 
 PASSING_MM_S = 5.0  # a slower piece feels its way over a seam
@@ -18,7 +18,6 @@ _LEAST_TRAVEL_MM = 0.2  # a slow piece looks this far ahead, to get past the tri
 _PROBING_MM = 3 * TRIM_MM  # a part is led this deep into a wall; if it only skims a seam, the floor is nearer by then
 _MOST_ROUNDS = 6
 _FARTHEST_MM = 1e4
-_SIDES = np.array([1.0, -1.0])
 
 
 def boxes_pass(built: Model, pairs: Ints, normals: Floats, travels_mm: Floats) -> Bools:
@@ -41,7 +40,7 @@ def boxes_pass(built: Model, pairs: Ints, normals: Floats, travels_mm: Floats) -
 def swellings_mm(built: Model, geoms: Ints, normals: Floats, points: Floats) -> Floats:
     """(n, 2): by how much the parts reach farther along each normal than their geoms, at these (n, 2, 3) points."""
     arms = points - built.data.site_xpos[built.bodies[geoms]]
-    return np.asarray(built.swellings[geoms] * _SIDES * (arms @ normals[:, :, None])[..., 0])
+    return np.asarray(built.swellings[geoms] * SIDES * (arms @ normals[:, :, None])[..., 0])
 
 
 def parting_planes(built: Model, geoms: Ints, normals: Floats, gaps_mm: Floats, travels_mm: Floats) -> None:

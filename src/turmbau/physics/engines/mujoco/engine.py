@@ -10,11 +10,12 @@ import numpy as np
 from turmbau.base.arrays import Floats
 from turmbau.base.errors import SimulationError
 from turmbau.base.language import tr
-from turmbau.base.tolerances import TINY
+from turmbau.base.tolerances import CALM_MM_S, PARALLEL_COSINE
 from turmbau.physics.bodies import Body, Group, Motion
 from turmbau.physics.disturbances import Disturbances
 from turmbau.physics.engines.mujoco.collisions import Collisions
 from turmbau.physics.engines.mujoco.contacts import ContactStep
+from turmbau.physics.engines.mujoco.energies import adds_energy, affordable, drained
 from turmbau.physics.engines.mujoco.geoms import TRIM_MM
 from turmbau.physics.engines.mujoco.models import build_of, build_order, give_back, take_model
 from turmbau.physics.engines.mujoco.spins import Spins
@@ -22,6 +23,7 @@ from turmbau.physics.engines.mujoco.surfaces import Surfaces
 from turmbau.physics.engines.mujoco.tuning import Tuning, tuning_for
 from turmbau.physics.ticks import TICK_S
 from turmbau.scene.model import Scene
+from turmbau.scene.rotations import axes
 
 _PER_NEWTON = 1e6
 _LEAST_MARGIN_MM = 2 * TRIM_MM + 0.05
@@ -30,6 +32,7 @@ _PARTS, _MOST_SPLITS = 4, 2  # of a step that is too long, and how often over
 _MOST_BRAKING_MM = 0.2  # a slip's loss in a step, times its length; a slide ends at most half of this off
 _MOST_OVERLAP_MM, _LEAST_DIG_MM = 0.2, 0.05  # a piece has dug in if it is deeper than the one, and has gained the other
 _STACKED_TOLERANCE = 1e-2  # times the usual; the solver would else stop before a slip on hard contacts begins
+_WOBBLING_MM_S = 1.0
 _W_FIRST = [3, 0, 1, 2]
 
 
@@ -59,6 +62,10 @@ class MujocoEngine:
         return after
 
 
+def _leans(body: Body) -> bool:
+    return body.speed_mm_s < CALM_MM_S and max(abs(z) for _, _, z in axes(body.motion.rotation)) < PARALLEL_COSINE
+
+
 class Arena:
     """Some bodies in one model. It runs MuJoCo's stages one by one; unlike `mj_step`, they reset no diverged state."""
 
@@ -69,7 +76,7 @@ class Arena:
         self._model, self._data = model, data = built.model, built.data
         weakref.finalize(self, give_back, builds, built)
         self._surfaces = Surfaces(built, [body.piece for body in bodies], scene)
-        self._collisions = Collisions(built, self._surfaces)
+        self._collisions = Collisions(built, self._surfaces, sum(map(_leans, bodies)) > 1)
         # Views of MuJoCo's own arrays, since each access through its bindings makes a new one.
         self._places, self._speeds = data.qpos.reshape(-1, 7), data.qvel.reshape(-1, 6)
         self._turns, self._applied = data.xmat[1:].reshape(-1, 3, 3), data.xfrc_applied[1:]
@@ -152,44 +159,28 @@ class Arena:
 
     def _find_contacts(self, step_s: float) -> None:
         """Within its margin, a piece has a contact with all that it can reach in a step, and so stops at a surface."""
-        idle = self._spins.idle()
-        squares = np.add.reduce(
-            np.square(self._speeds if idle is None else self._speeds - idle).reshape(-1, 2, 3), axis=2
-        )
+        self._idle = self._spins.idle()
+        moving = self._speeds if self._idle is None else self._speeds - self._idle
+        squares = np.add.reduce(np.square(moving).reshape(-1, 2, 3), axis=2)
         speeds_mm_s = np.sqrt(squares) * self._levers  # of its centre, and by its turning
         gain_mm_s = _GAIN_STEPS * step_s * math.hypot(*self._gravity.tolist())
-        self._collisions.set_margins(
-            step_s * np.add.reduce(speeds_mm_s, axis=1) + (_LEAST_MARGIN_MM + step_s * gain_mm_s)
-        )
-        self._collisions.find(step_s, speeds_mm_s[:, 1])
+        least_mm = _LEAST_MARGIN_MM + step_s * gain_mm_s
+        self._collisions.set_margins(step_s * np.add.reduce(speeds_mm_s, axis=1) + least_mm)
+        self._turning_mm_s = speeds_mm_s[:, 1]
+        self._collisions.find(step_s, self._turning_mm_s)
 
     def _step(self, step_s: float, floor_mm_s: Floats | None) -> float:
         """With the contacts that were last found. It gives the hardest braking of a slide, in mm/s."""
-        model, data, speeds, braked_mm_s = self._model, self._data, self._speeds, 0.0
+        model, data = self._model, self._data
         self._spins.centre_gyroscopic_torques(step_s)
         mujoco.mj_fwdVelocity(model, data)
         mujoco.mj_fwdAcceleration(model, data)
-        # Moving at the mean speed makes a fall or a slide exact. Any other piece moves as its contacts allow.
         if data.nefc:
-            contacts = ContactStep(self._built, step_s, floor_mm_s, self._spins.idle())
-            trend, self._trend = self._trend, contacts.close_gaps(self._trend, self._steady)
-            gains = step_s * self._trend.reshape(-1, 6)
-            pressed, steady = np.logical_or.reduce(self._pressed, axis=1), self._steady[1:]
-            if contacts.sliding:
-                steady[:], braked_mm_s = contacts.steady_bodies() & pressed, contacts.hardest_braking_mm_s
-            else:
-                steady.fill(False)
-            during = speeds + np.where((pressed & ~steady)[:, None], gains, gains / 2)
-            if (bounce := contacts.bounce(self._surfaces, trend if self._lively else None)) is not None:
-                bouncing = step_s * bounce.reshape(-1, 6)
-                if self._lively:
-                    gains = self._as_far_as_energy_lasts(bouncing, gains, during * step_s)
-                else:
-                    gains = self._unless_it_adds_energy(bouncing, gains, step_s)
+            during, gains, braked_mm_s = self._speeds_in_contact(step_s, floor_mm_s)
         else:
             self._steady.fill(False)
-            gains = step_s * self._unhindered
-            during = speeds + gains / 2
+            gains, braked_mm_s = step_s * self._unhindered, 0.0
+            during = self._speeds + gains / 2
             if self._lively:
                 self._trend = self._unhindered.flatten()
         # Given a force that is no number, the solver may hand back its last answer.
@@ -197,32 +188,38 @@ class Arena:
             raise mujoco.FatalError(tr("its forces diverged"))
         self._spins.take_over(during, gains, step_s)
         mujoco.mj_integratePos(model, data.qpos, during.ravel(), step_s)
-        speeds += gains
+        self._speeds += gains
         return braked_mm_s
 
-    def _unless_it_adds_energy(self, bouncing: Floats, otherwise: Floats, step_s: float) -> Floats:
-        """A wedged piece that is made to bounce would shoot out."""
+    def _speeds_in_contact(self, step_s: float, floor_mm_s: Floats | None) -> tuple[Floats, Floats, float]:
+        """Those during the step, what they have gained at its end, and the hardest braking of a slide.
 
-        def energy(gains: Floats) -> float:
-            return float(np.vdot(self._inertias, np.square(self._speeds + gains)))
-
-        with_bounce = energy(bouncing)
-        adds = with_bounce > energy(step_s * self._unhindered) and with_bounce > energy(otherwise)
-        return otherwise if adds else bouncing
-
-    def _as_far_as_energy_lasts(self, bouncing: Floats, otherwise: Floats, moves: Floats) -> Floats:
-        """With friction, a lively bounce may ask for more than its island has, and then gets the share that it has."""
-        islands = self._data.dof_island[::6] + 1
-
-        def summed(first: Floats, second: Floats) -> Floats:
-            return np.asarray(np.bincount(islands, np.add.reduce(self._inertias * first * second, axis=1)))
-
-        # Twice the energy that is gained with a share x of the bounce is a·x² + 2·b·x − spare.
-        dead, kick = self._speeds + otherwise, bouncing - otherwise
-        a, b = summed(kick, kick), summed(kick, dead)
-        spare = summed(self._speeds, self._speeds) + 2 * summed(self._unhindered, moves) - summed(dead, dead)
-        shares = np.minimum((np.sqrt(b * b + a * np.maximum(spare, 0)) - b) / (a + TINY), 1)
-        return np.asarray(otherwise + shares[islands, None] * kick)
+        Moving at the mean speed makes a fall, a slide or a roll exact. Any other piece moves as its contacts allow.
+        """
+        speeds, inertias, braked_mm_s = self._speeds, self._inertias, 0.0
+        contacts = ContactStep(self._built, step_s, floor_mm_s, self._idle)
+        last_trend, self._trend = self._trend, contacts.close_gaps(self._trend, self._steady)
+        gains = step_s * self._trend.reshape(-1, 6)
+        pressed, steady = np.logical_or.reduce(self._pressed, axis=1), self._steady[1:]
+        if contacts.sliding:
+            steady[:], braked_mm_s = contacts.steady_bodies() & pressed, contacts.hardest_braking_mm_s
+        else:
+            steady.fill(False)
+        at_end_speed = pressed & ~steady
+        if self._built.rolls:
+            wobbling = pressed & self._built.rollers & (self._turning_mm_s > _WOBBLING_MM_S)
+            if np.count_nonzero(wobbling):
+                at_end_speed |= wobbling  # at its mean speed, it would be pumped up
+                gains = drained(inertias, speeds, gains, contacts.wobble_losses() * wobbling)
+        during = speeds + np.where(at_end_speed[:, None], gains, gains / 2)
+        if (bounce := contacts.bounce(self._surfaces, last_trend if self._lively else None)) is not None:
+            bouncing = step_s * bounce.reshape(-1, 6)
+            if self._lively:
+                works = step_s * np.add.reduce(inertias * self._unhindered * during, axis=1)
+                gains = affordable(inertias, speeds, bouncing, gains, works, self._data.dof_island[::6] + 1)
+            elif not adds_energy(inertias, speeds, bouncing, step_s * self._unhindered, gains):
+                gains = bouncing
+        return during, gains, braked_mm_s
 
     def _motions(self) -> dict[Body, Motion]:
         mujoco.mj_kinematics(self._model, self._data)

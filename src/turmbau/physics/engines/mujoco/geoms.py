@@ -20,6 +20,9 @@ from turmbau.scene.shapes.solid import Solid
 TRIM_MM = 0.02
 """Each face lies this far inside its piece, and others are kept that far off it. So a flush seam shows no wall."""
 
+SIDES = np.array([1.0, -1.0])
+"""Along a contact's normal, the way in which its first and its second geom face."""
+
 # What a geom is, and what it meets, as bits.
 _PIECES, _BOXES, TABLE = 1, 2, 4
 _MEETS_ALL, _MEETS_PIECES, _MEETS_BOXES = (_PIECES, _PIECES | TABLE), (_PIECES, _PIECES), (_BOXES, _BOXES)

@@ -12,7 +12,7 @@ from turmbau.physics.bodies import Body
 from turmbau.physics.engines.mujoco.geoms import TABLE, TRIM_MM, Geom, geoms_of, is_ball, is_box, rolling_radius_mm
 from turmbau.scene.masses import MassFrame
 from turmbau.scene.rotations import ZERO, Vector, rotate, vector
-from turmbau.scene.shapes.parts import Part
+from turmbau.scene.shapes.parts import Cylinder, Part
 from turmbau.scene.shapes.solid import Solid
 
 _SOLVERS = {True: (mujoco.mjtSolver.mjSOL_NEWTON, 100), False: (mujoco.mjtSolver.mjSOL_CG, 50)}  # and their iterations
@@ -55,7 +55,8 @@ class Model:
         solids = [build.solid for build in builds]
         # The rough solver would not cope with all the corners that boxes find.
         geoms = [[geom for geom in geoms_of(solid) if exact or not _is_twin(geom)] for solid in solids]
-        self.rolls = any(rolling_radius_mm(solid.parts[0]) and not is_box(solid) for solid in solids)
+        self.rollers = np.array([rolling_radius_mm(solid.parts[0]) > 0 and not is_box(solid) for solid in solids])
+        self.rolls = bool(self.rollers.any())
         self.model = model = _compiled(builds, geoms, exact, self.rolls)
         self.data = mujoco.MjData(model)
 
@@ -69,6 +70,7 @@ class Model:
         self.swellings = each_geom([geom.swelling for geom in flat], 0.0)
         self.rolling_radii_mm = each_geom([rolling_radius_mm(geom.part) for geom in flat], 0.0)
         self.twins = each_geom([_is_twin(geom) for geom in flat], False)
+        self.cylinders = each_geom([isinstance(geom.part, Cylinder) for geom in flat], False)
         self.balls = each_geom([is_ball(geom.part) for geom in flat], False)
         self.boxes = each_geom([is_box(solid) for solid in solids], True)[self.bodies]
         self.part_counts = each_geom([len(solid.parts) for solid in solids], 1)[self.bodies]

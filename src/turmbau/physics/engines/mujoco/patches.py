@@ -4,78 +4,48 @@ MuJoCo keeps four of them at most, and one where two cylinders lie side by side.
 its radius, and a log on one rocks for ever.
 """
 
-import math
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import NamedTuple
 
+import mujoco
 import numpy as np
 
 from turmbau.base.arrays import Bools, Floats, Ints
-from turmbau.base.tolerances import NEGLIGIBLE, TINY
-from turmbau.scene.pieces import TABLE_REACH_MM
-from turmbau.scene.shapes.parts import Cylinder, Hull, Part
+from turmbau.base.tolerances import TINY
+from turmbau.physics.engines.mujoco.faces import Face, circle, facing
+from turmbau.physics.engines.mujoco.geoms import SIDES, TRIM_MM
+from turmbau.physics.engines.mujoco.models import Model
 
-_MOST_CORNERS = 32  # of a face, and of a rim; such a polygon stays within 0.5% of its circle
-_MOST_POINTS = 16  # of a patch
-_STRIP_RADII = 0.02  # a cylinder's side is clipped as a strip that reaches this far from its line
+_WAYS = circle(16)  # in each of them, a patch keeps its outermost point
 _ON_BORDER_MM = 1e-4  # flush borders lie within each other
 _DISTINCT_MM = 0.05
+_DEEPER_MM = 0.002  # a contact that is nearer than its patch by this lies off the two faces
 
 
-def _circle(count: int) -> Floats:
-    angles = np.arange(count) * 2 * math.pi / count
-    return np.column_stack([np.cos(angles), np.sin(angles)])
-
-
-_RIM, _WAYS = _circle(_MOST_CORNERS), _circle(_MOST_POINTS)
-_STRIP = np.array([(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)])
-
-
-class Face(NamedTuple):
-    corners: Floats
-    """Counter-clockwise from outside."""
-    normal: Sequence[float]
-    across: Sequence[float] = (0.0, 0.0, 0.0)
-    """For a line, the way in which it has been widened."""
-    rounding_mm: float = 0.0
-
-
-_TABLE = Face(np.column_stack([10 * TABLE_REACH_MM * _STRIP, np.zeros(4)]), (0, 0, 1))
-
-
-def has_wide_faces(part: Part) -> bool:
-    """With more corners than MuJoCo keeps."""
-    return isinstance(part, Cylinder) or any(len(face) > 4 for face in part.faces)
-
-
-def face_towards(part: Part | None, way: Floats) -> Face:
-    """The one that faces most nearly along this unit vector. None is the table."""
-    if part is None:
-        return _TABLE
-    if not isinstance(part, Cylinder):
-        return _face_of(part, int((part.normals @ way).argmax()))
-    (x, y, z), radius, half = way.tolist(), part.rim_radius_mm, part.half_height_mm
-    aside = math.hypot(x, y)
-    x, y = (x / aside, y / aside) if aside > NEGLIGIBLE else (1.0, 0.0)
-    if abs(z) > aside:  # a corner of the cap lies on the foremost point of the rim
-        up = math.copysign(1, z)
-        rim = _RIM @ ((radius * x, radius * y, 0), (-up * radius * y, up * radius * x, 0))
-        rim[:, 2] = up * half
-        return Face(rim, (0, 0, up))
-    wide = _STRIP_RADII * radius
-    strip = _STRIP @ ((-wide * y, wide * x, 0), (0, 0, half)) + (radius * x, radius * y, 0)
-    return Face(strip, (x, y, 0), (-y, x, 0))
-
-
-@lru_cache(maxsize=4096)
-def _face_of(hull: Hull, number: int) -> Face:
-    corners = hull.corners[hull.faces[number]]
-    while len(corners) > _MOST_CORNERS:  # those go first that stand out least
-        before, after = np.roll(corners, 1, axis=0) - corners, np.roll(corners, -1, axis=0) - corners
-        least = np.linalg.norm(np.cross(before, after), axis=1).argmin()
-        corners = np.delete(corners, least, axis=0)
-    return Face(corners, hull.normals[number].tolist(), rounding_mm=hull.rounding_mm)
+def put_patches(built: Model, nearest: Ints) -> None:
+    """In place of each of these contacts, others like it all round the faces at it."""
+    model, data, contacts = built.model, built.data, built.data.contact
+    geoms, frames, origins = contacts.geom[nearest], contacts.frame[nearest].reshape(-1, 3, 3), contacts.pos[nearest]
+    bodies = built.bodies[geoms]
+    turns = (frames[:, None] @ data.site_xmat[bodies].reshape(-1, 2, 3, 3)).transpose(0, 1, 3, 2)
+    centres = (data.site_xpos[bodies] - origins[:, None]) @ frames.transpose(0, 2, 1)
+    faces = [
+        face
+        for (first, second), ways in zip(geoms.tolist(), turns[..., 0] * SIDES[:, None], strict=True)
+        for face in facing(built.parts.get(first), built.parts[second], ways)
+    ]
+    pairs, points, gaps_mm = patches(faces, turns.reshape(-1, 3, 3), centres.reshape(-1, 3))
+    dists = gaps_mm + 2 * TRIM_MM
+    near = dists < contacts.includemargin[nearest[pairs]]
+    pairs, points, dists = pairs[near], points[near], dists[near]
+    least = np.full(len(nearest), np.inf)
+    np.minimum.at(least, pairs, dists)
+    patterns, first_new = [contacts[number] for number in nearest.tolist()], data.ncon
+    if any(mujoco.mj_addContact(model, data, patterns[pair]) for pair in pairs.tolist()):
+        raise mujoco.FatalError(mujoco.mju_warningText(int(mujoco.mjtWarning.mjWARN_CONTACTFULL), data.ncon))
+    contacts = data.contact
+    contacts.exclude[nearest], contacts.exclude[first_new:] = least < contacts.dist[nearest] + _DEEPER_MM, 0
+    contacts.pos[first_new:] = origins[pairs] + (points[:, None] @ frames[pairs])[:, 0]
+    contacts.dist[first_new:] = dists
 
 
 def patches(faces: Sequence[Face], turns: Floats, centres: Floats) -> tuple[Ints, Floats, Floats]:

@@ -2,7 +2,6 @@
 
 import math
 
-import mujoco
 import numpy as np
 
 from turmbau.base.arrays import Bools, Floats, Ints, cross
@@ -14,21 +13,19 @@ from turmbau.physics.engines.mujoco.courses import (
     parting_planes,
     swellings_mm,
 )
-from turmbau.physics.engines.mujoco.geoms import TABLE, TRIM_MM
+from turmbau.physics.engines.mujoco.faces import has_wide_faces
+from turmbau.physics.engines.mujoco.geoms import SIDES, TABLE, TRIM_MM
 from turmbau.physics.engines.mujoco.models import Model
-from turmbau.physics.engines.mujoco.patches import face_towards, has_wide_faces, patches
+from turmbau.physics.engines.mujoco.patches import put_patches
 
 _ASKEW_COSINE = math.cos(math.radians(1))
 _MOST_PATCHED_PARTS = 64  # a solid of more has small faces, and so many contacts that MuJoCo's own will do
-_DEEPER_MM = 0.002  # a nearest point that is nearer than its patch by this lies off the two faces
-_SIDES = np.array([1.0, -1.0])
 
 
 class ShapedContacts:
     def __init__(self, built: Model) -> None:
-        self._built, self._model, self._data = built, built.model, built.data
+        self._built, self._data = built, built.data
         self._swollen = bool(built.swellings.any())
-        self._cylinders = built.model.geom_type == mujoco.mjtGeom.mjGEOM_CYLINDER.value
         self._round = (built.rolling_radii_mm > 0) & ~built.boxes
         self._patched = ~built.balls & (built.part_counts <= _MOST_PATCHED_PARTS)
         on_table = np.flatnonzero(built.model.geom_conaffinity & TABLE).tolist()
@@ -44,7 +41,7 @@ class ShapedContacts:
         built, contacts = self._built, self._data.contact
         geoms, normals, dists, points = contacts.geom, contacts.frame[:, :3], contacts.dist, contacts.pos
         if self._swollen:
-            ends = points[:, None] - normals[:, None] * (dists[:, None] * _SIDES / 2)[..., None]
+            ends = points[:, None] - normals[:, None] * (dists[:, None] * SIDES / 2)[..., None]
             dists -= np.add.reduce(swellings_mm(built, geoms, normals, ends), axis=1)
         ranks = self._ranks[geoms]
         points += normals * (np.sign(ranks[:, 1] - ranks[:, 0]) * (dists / 2 - TRIM_MM))[:, None]
@@ -66,11 +63,9 @@ class ShapedContacts:
             passing[of_pieces], askew = self._look_ahead(nearest[of_pieces], step_s)
         patched = np.logical_and.reduce(self._patched[geoms[nearest]], axis=1) & ~passing
         patched &= of_pieces | (np.bincount(pairs) > 2)  # a log on the table has its two ends, and needs no more
-        replaced = self._add_patches(nearest[patched]) if np.count_nonzero(patched) else None
-        exclude = self._data.contact.exclude
-        exclude[between[(passing | patched)[pairs]]] = 1
-        if replaced is not None:
-            exclude[nearest[patched][~replaced]] = 0
+        contacts.exclude[between[(passing | patched)[pairs]]] = 1
+        if np.count_nonzero(patched):
+            put_patches(built, nearest[patched])
         return askew
 
     def _look_ahead(self, nearest: Ints, step_s: float) -> tuple[Bools, bool]:
@@ -105,8 +100,8 @@ class ShapedContacts:
         speeds = data.qvel.reshape(-1, 6)[bodies - 1]
         spins = (data.xmat[bodies].reshape(-1, 2, 3, 3) @ speeds[..., 3:, None])[..., 0]
         centres = data.site_xpos[bodies]
-        cores = points[:, None] - normals[:, None] * (built.paddings_mm[geoms] * _SIDES)[..., None]
-        axes = data.site_xmat[bodies][..., 2::3] * self._cylinders[geoms][..., None]
+        cores = points[:, None] - normals[:, None] * (built.paddings_mm[geoms] * SIDES)[..., None]
+        axes = data.site_xmat[bodies][..., 2::3] * built.cylinders[geoms][..., None]
         turning = spins - axes * np.add.reduce(axes * spins, axis=2, keepdims=True)
         velocities = speeds[..., :3] + cross(spins, centres - data.xpos[bodies])
         velocities += cross(turning, cores - centres) * ~built.balls[geoms][..., None]
@@ -121,32 +116,3 @@ class ShapedContacts:
         contacts.frame[chosen] = np.concatenate([normals, across, cross(normals, across)], axis=1)
         contacts.pos[chosen] = self._data.geom_xpos[balls] + self._built.rolling_radii_mm[balls, None] * normals
         contacts.dist[chosen] = gaps_mm + 2 * TRIM_MM
-
-    def _add_patches(self, nearest: Ints) -> Bools:
-        """Contacts like each of these, all round the faces at it. It gives those that are needless now."""
-        built, model, data, contacts = self._built, self._model, self._data, self._data.contact
-        geoms, frames, origins = (
-            contacts.geom[nearest],
-            contacts.frame[nearest].reshape(-1, 3, 3),
-            contacts.pos[nearest],
-        )
-        bodies = built.bodies[geoms]
-        turns = (frames[:, None] @ data.site_xmat[bodies].reshape(-1, 2, 3, 3)).transpose(0, 1, 3, 2)
-        centres = (data.site_xpos[bodies] - origins[:, None]) @ frames.transpose(0, 2, 1)
-        ways = (turns[..., 0] * _SIDES[:, None]).reshape(-1, 3)
-        faces = [
-            face_towards(built.parts.get(geom), way) for geom, way in zip(geoms.ravel().tolist(), ways, strict=True)
-        ]
-        pairs, points, gaps_mm = patches(faces, turns.reshape(-1, 3, 3), centres.reshape(-1, 3))
-        dists = gaps_mm + 2 * TRIM_MM
-        near = dists < contacts.includemargin[nearest[pairs]]
-        pairs, points, dists = pairs[near], points[near], dists[near]
-        least = np.full(len(nearest), np.inf)
-        np.minimum.at(least, pairs, dists)
-        replaced = least < contacts.dist[nearest] + _DEEPER_MM
-        models, first = [contacts[number] for number in nearest.tolist()], data.ncon
-        if any(mujoco.mj_addContact(model, data, models[pair]) for pair in pairs.tolist()):
-            raise mujoco.FatalError(mujoco.mju_warningText(mujoco.mjtWarning.mjWARN_CONTACTFULL, data.ncon))
-        data.contact.pos[first:] = origins[pairs] + (points[:, None] @ frames[pairs])[:, 0]
-        data.contact.dist[first:] = dists
-        return np.asarray(replaced)
