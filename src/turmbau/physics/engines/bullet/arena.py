@@ -93,9 +93,10 @@ class Arena:
         Bullet brakes other shapes than boxes as a gap closes. That keeps a stack quiet, but eats up a bounce. So for a
         brisk piece it is told to wait for the touch.
         """
-        if body in self._brisk:
-            return body.speed_mm_s > CALM_MM_S
-        return body in self.handles and (body.solid.box_halves is not None or body.speed_mm_s <= _BRISK_MM_S)
+        if body not in self.handles or body.solid.box_halves:
+            return body in self.handles
+        keeps_pace = body.speed_mm_s > CALM_MM_S if body in self._brisk else body.speed_mm_s <= _BRISK_MM_S
+        return keeps_pace and self._floors.suit(body, self.handles[body])
 
     def _shape(self, body: Body, place_in_group: int) -> Shape:
         """A level box is made a few micrometres slimmer, and each in a group by another amount.

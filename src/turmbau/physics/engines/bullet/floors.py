@@ -13,6 +13,8 @@ from turmbau.scene.pieces import TABLE_REACH_MM, Piece
 from turmbau.scene.rotations import UPRIGHT, ZERO, Vector
 
 _SLAB_HALVES_MM = (2 * TABLE_REACH_MM, 2 * TABLE_REACH_MM, 1e4)
+_SMALL_SLAB_HALVES_MM = (1e4, 1e4, 1e3)
+_MOST_PARTS_ON_PLANE = 16
 _PAPER_G = 1e8  # only a body with mass drags others along; this much does not notice them
 _LEAST_GRIP = 1e-3
 
@@ -47,13 +49,24 @@ class Surface(NamedTuple):
 
 class _Kind(NamedTuple):
     surface: Surface
-    slab: bool
-    """Bullet finds all corners of a box on a box at once. For other shapes, only a plane is exact."""
+    halves_mm: Vector | None
+    """None for a plane."""
     paper: bool = False
 
     @property
     def position(self) -> Vector:
-        return (0.0, 0.0, -_SLAB_HALVES_MM[2] * PER_MM) if self.slab else ZERO
+        return (0.0, 0.0, -self.halves_mm[2] * PER_MM) if self.halves_mm else ZERO
+
+
+def _halves_under(body: Body) -> Vector | None:
+    """Bullet finds all corners of a box on a box at once. For other shapes, so large a box would be inexact.
+
+    A plane is exact, but every part is tried against it at every step.
+    """
+    if body.solid.box_halves:
+        return _SLAB_HALVES_MM
+    near = math.hypot(*body.motion.position_mm[:2]) + body.radius_mm < _SMALL_SLAB_HALVES_MM[0] / 2
+    return _SMALL_SLAB_HALVES_MM if near and len(body.solid.parts) > _MOST_PARTS_ON_PLANE else None
 
 
 class _Floor(NamedTuple):
@@ -68,15 +81,15 @@ class Floors:
     def __init__(self, client: Client, scene: Scene, per_gram: float) -> None:
         self._client, self._scene, self._paper_mass = client, scene, _PAPER_G * per_gram
         client.setPhysicsEngineParameter(collisionFilterMode=0)  # each, not either, must have a bit of the other's
-        self._first = _Kind(Surface.of(scene.friction, scene.bounce).table_for(scene.floor_friction), slab=True)
+        self._first = _Kind(Surface.of(scene.friction, scene.bounce).table_for(scene.floor_friction), _SLAB_HALVES_MM)
         self._floors = {self._first: _Floor(self._build(self._first), _FIRST_FLOOR_BIT, _PIECE_BIT)}
         self._under: dict[int, _Kind] = {}
         """By the handle of a piece, once it has been told."""
 
     def _build(self, kind: _Kind) -> int:
         client = self._client
-        if kind.slab:
-            shape = client.box(scaled(_SLAB_HALVES_MM, PER_MM))
+        if kind.halves_mm:
+            shape = client.box(scaled(kind.halves_mm, PER_MM))
         else:
             shape = client.shape("plane", lambda: Shape(client.createCollisionShape(bullet().GEOM_PLANE)))
         handle = client.add(shape, kind.paper * self._paper_mass, kind.position, UPRIGHT)
@@ -86,8 +99,11 @@ class Floors:
     def receive(self, body: Body, handle: int) -> None:
         piece = body.piece
         surface = Surface.of_piece(self._scene, piece).table_for(friction_between(self._scene, piece, None))
-        if (kind := _Kind(surface, piece.is_sharp_box)) != self._first:
+        if (kind := _Kind(surface, _halves_under(body))) != self._first:
             self._put(handle, kind)
+
+    def suit(self, body: Body, handle: int) -> bool:
+        return self._under.get(handle, self._first).halves_mm == _halves_under(body)
 
     def forget(self, handle: int) -> None:
         self._under.pop(handle, None)
@@ -109,8 +125,8 @@ class Floors:
 
     def put_on_paper(self, handle: int, riding: bool) -> None:
         """The paper is one more floor, which has a velocity but stays put."""
-        surface, slab, _ = self._under.get(handle, self._first)
-        self._put(handle, _Kind(surface, slab, riding))
+        surface, halves_mm, _ = self._under.get(handle, self._first)
+        self._put(handle, _Kind(surface, halves_mm, riding))
 
     def _papers(self) -> Iterator[tuple[_Kind, int]]:
         return ((kind, floor.handle) for kind, floor in self._floors.items() if kind.paper)
@@ -130,5 +146,5 @@ class Floors:
             del self._floors[kind]
 
 
-def _unlikeness(kind: _Kind, other: _Kind) -> tuple[bool, float, bool]:
-    return kind.paper != other.paper, math.dist(kind.surface, other.surface), kind.slab != other.slab
+def _unlikeness(kind: _Kind, other: _Kind) -> tuple[bool, bool, float]:
+    return kind.paper != other.paper, kind.halves_mm != other.halves_mm, math.dist(kind.surface, other.surface)

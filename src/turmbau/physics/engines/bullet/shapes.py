@@ -17,6 +17,7 @@ from turmbau.scene.shapes.parts import Cylinder, Hull
 from turmbau.scene.shapes.solid import Solid
 
 _GRID_CELLS = 10216  # along each side of a hull's bounds
+_GRID_TRIES = 20
 _SKIN_MM = 0.001  # a sharp hull's margin; Bullet finds a distance quicker and better than a depth
 _DISC_RADII = 0.03  # Bullet heeds a gap of up to 0.028 of them, and what lies behind a disc should not count
 _FEET_RADII = 0.85  # from the axis; they stay clear of the side
@@ -109,11 +110,13 @@ def _on_grid(corners: Floats) -> Floats:
     if len(corners) == 1:
         return corners
     lows, highs = corners.min(axis=0).astype(np.float32), corners.max(axis=0).astype(np.float32)  # as from a file
-    while True:
+    last_digit = np.spacing(np.maximum(np.abs(lows), np.abs(highs)))
+    highs = np.maximum(highs, lows + last_digit)
+    for _ in range(_GRID_TRIES):  # by Bullet's own rounding, the outermost corners may fall short of the last crossing
         middle, cell = (highs.astype(float) + lows) / 2, (highs.astype(float) - lows) / _GRID_CELLS
         falls_short = (highs - middle) * (1 / cell) < _GRID_CELLS / 2
         if not falls_short.any():
             break
-        highs = np.where(falls_short, np.nextafter(highs, np.float32(np.inf)), highs)
+        highs = highs + falls_short * last_digit
     cells = np.round((corners - middle) / cell)
     return np.asarray(np.clip(middle + (cells + np.sign(cells) / 4) * cell, lows, highs))
