@@ -16,6 +16,7 @@ SCRIPTS = (
     "peers",
     "studies",
     "limits",
+    "meshes",
     "sentences",
     "decks",
     "solver",

@@ -77,9 +77,9 @@ def test_a_scene_holds_the_mesh_itself(tmp_path):
 @pytest.mark.parametrize(
     ("make", "most_parts"),
     [
-        (lambda: bowl(sections=24, rings=6), 220),
+        (lambda: bowl(sections=24, rings=6), 160),
         (lambda: bowl(5, 1, sections=32, rings=8), 300),
-        (lambda: trimesh.creation.torus(30, 10, 64, 16), 32),
+        (lambda: trimesh.creation.torus(30, 10, 64, 16), 40),
         (lambda: trimesh.creation.annulus(20, 25, 60, 200), 40),
     ],
 )
@@ -205,6 +205,8 @@ def stl(shell):
 
 
 GLB = BOX.export(file_type="glb")
+FOLDED = trimesh.creation.icosphere(1, 40)
+FOLDED.vertices[FOLDED.vertices[:, 2] > 30, 2] -= 90
 SHEET = b"v 0 0 0\nv 30 0 9\nv 0 30 9\nf 1 2 3\n"
 
 
@@ -227,6 +229,7 @@ SHEET = b"v 0 0 0\nv 30 0 9\nv 0 30 9\nf 1 2 3\n"
         ("a.stl", stl(bar((0, 0, 0), (2, 1, 0.5))), 'unit="cm" and unit="in"'),
         ("a.stl", stl(bar((0, 0, 0), (4e4, 3e4, 2e4))), "from 1 mm to 2 m$"),
         ("a.stl", stl(concatenate([BOX, bar((41, 0, 0), (50, 9, 9))])), "2 pieces that do not touch"),
+        ("a.stl", stl(FOLDED), "crosses itself"),
         ("a.obj", b"# nothing\nv 0 0 0\n", "holds no triangles"),
         ("a.obj", SHEET, "not closed"),
         ("a.obj", SHEET + b"f 3 2 1", "encloses nothing"),

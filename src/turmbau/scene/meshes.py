@@ -18,7 +18,7 @@ from turmbau.scene.rotations import UPRIGHT, Quaternion, Vector, vector
 from turmbau.scene.shape_keys import polyhedron_keys
 from turmbau.scene.shapes.kinds import spelt
 from turmbau.scene.shapes.polyhedra import MOST_TRIANGLES, Polyhedron, polyhedron
-from turmbau.scene.shapes.shells import enclosed
+from turmbau.scene.shapes.shells import enclosed, require_an_inside
 from turmbau.scene.shapes.splitting import convex_parts
 from turmbau.scene.shapes.volumes import hull_volume, simplified, surface_of
 
@@ -84,6 +84,7 @@ def _shape_within(triangles_mm: Floats) -> Polyhedron:
     fit_mm = float(np.clip(_FIT_MM, *np.multiply(_FIT_SHARES, longest_mm)))
     blur_mm = min(max(_BLUR_SHARE * longest_mm, _SINGLE_PRECISION * np.abs(triangles_mm).max()), fit_mm / 10)
     volume = simplified(enclosed(triangles_mm, blur_mm).as_original().simplify(blur_mm / 20), MOST_TRIANGLES, fit_mm)
+    require_an_inside(volume, blur_mm)
     parts = convex_parts(volume, fit_mm, blur_mm)
     is_convex = len(parts) == 1 and abs(hull_volume(parts[0]).volume() / volume.volume() - 1) < _BLUR_SHARE
     return polyhedron(parts, None if is_convex else surface_of(volume))

@@ -10,13 +10,16 @@ import numpy as np
 from turmbau.base.arrays import Bools, Floats, Ints, cross
 from turmbau.base.errors import InputError
 from turmbau.base.language import tr
-from turmbau.scene.shapes.volumes import joined, one_body, volume_within
+from turmbau.scene.shapes.volumes import joined, one_body, surface_of, unit_normals, volume_within
 
 if TYPE_CHECKING:
     from manifold3d import Manifold
 
 _MOST_SHELLS = 500
 _CLEAR_MAJORITY = 0.9  # of a shell's triangles; with fewer wound one way, the winding says nothing
+_PROBES = 2000
+_OFF_MIDDLE = np.array([0.31, 0.33, 0.36])  # of a triangle, as its very middle may line up with other edges
+_MOST_CROSSED_SHARE = 0.01  # of the surface; many a scan has a few triangles that cross
 
 
 class _Shell(NamedTuple):
@@ -44,6 +47,17 @@ def enclosed(triangles_mm: Floats, blur_mm: float) -> "Manifold":
     # What is smaller than a hollow and lies in it, such as a strut, stays.
     emptied = [hollow - joined(solids[larger:], 0) for hollow, larger in hollows]
     return volume_within(*one_body(solids, [each for each in emptied if not each.is_empty()], blur_mm / 10))
+
+
+def require_an_inside(volume: "Manifold", blur_mm: float) -> None:
+    """Its surface must have the volume on one side, and air on the other."""
+    vertices, triangles = surface_of(volume)
+    corners = vertices[triangles]
+    areas = np.linalg.norm(cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1)
+    probed = corners[np.searchsorted(areas.cumsum(), (np.arange(_PROBES) + 0.5) / _PROBES * areas.sum())]
+    just_inside = _OFF_MIDDLE @ probed - blur_mm * unit_normals(probed)
+    if np.mean(np.array(volume.winding_number(just_inside)) != 1) > _MOST_CROSSED_SHARE:
+        raise InputError(tr("its surface crosses itself, so that it has no inside"))
 
 
 def _is_within(inner: "Manifold", outer: "Manifold", blur_mm: float) -> bool:

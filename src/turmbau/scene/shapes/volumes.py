@@ -8,6 +8,7 @@ import numpy as np
 from turmbau.base.arrays import Floats, Ints, cross
 from turmbau.base.errors import InputError
 from turmbau.base.language import tr
+from turmbau.base.tolerances import NEGLIGIBLE
 
 if TYPE_CHECKING:
     from manifold3d import Manifold
@@ -30,6 +31,14 @@ def measures(triangles_mm: Floats) -> tuple[float, Floats, Floats]:
     centre = shares @ sums / 4
     squares = np.einsum("n,nki,nkj->ij", shares, arms, arms) + np.einsum("n,ni,nj->ij", shares, sums, sums)
     return float(volumes.sum()), apex + centre, squares / 20 - np.outer(centre, centre)
+
+
+def unit_normals(triangles_mm: Floats) -> Floats:
+    """Zero for a triangle that is too thin to face any way."""
+    first, second = triangles_mm[:, 1] - triangles_mm[:, 0], triangles_mm[:, 2] - triangles_mm[:, 0]
+    normals = cross(first, second)
+    areas, sides = np.linalg.norm(normals, axis=1, keepdims=True), np.abs(first) + np.abs(second)
+    return np.asarray(normals / np.where(areas > NEGLIGIBLE * sides.max(axis=1, keepdims=True), areas, np.inf))
 
 
 def thickness_mm(points: Floats) -> float:
