@@ -49,6 +49,10 @@ void main() {
     if (has_swirl > 0.0) {
         wooden = swirled(base_paint.rgb, local / half_mm);
         gloss = 0.45;
+    } else if (has_bands == 0.0) {
+        // Rounded edges are a little darker, or two such pieces would look like one in the shade.
+        float near_edge = 1.0 - smoothstep(0.2, 0.5, edge_mm / half_width);
+        wooden *= 1.0 - 0.2 * near_edge * smoothstep(0.0, 0.3, nearest / max(edge_mm, 1e-3));
     }
 #endif
     vec3 paint = mix(wooden, mix(base_paint.rgb, pip_paint, marked), die);

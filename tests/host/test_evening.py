@@ -216,3 +216,16 @@ def test_after_a_failed_simulation_the_game_goes_on_from_the_last_move(building,
         assert "goes on from the last move" in ben.refusal()
     ben.put("blue-1", 0, 0)
     assert card_ids(ben) == cards and len(ben.building["about"]) == 2 and len(troubles) == 1
+
+
+def test_a_guest_is_sent_a_mesh_once_however_the_dice_roll(host, visit):
+    running = host(game="dice", dice="rounded")
+    guests = [visit(running.link, host_key=running.party.host_key).sit("Ana"), visit(running.link).sit("Ben")]
+    ana = guests[0]
+    ana.press("Start the game")
+    ana.until(lambda: ana.dice and running.party.game.stage == "throw")
+    guests[running.party.game.view(None).turn].move("throw_dice")
+    ana.until(lambda: ana.dice["thrown"])
+    [mesh] = {look["mesh"] for look in ana.looks.values()}
+    assert not ana.sections[f"meshes/{mesh}"]["is_box"]
+    assert sum("meshes/" in text for text in ana.received) == 1 < sum("poses/" in text for text in ana.received)

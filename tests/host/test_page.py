@@ -1,9 +1,11 @@
 """The page, in a real browser."""
 
 import io
+import json
 import math
 from contextlib import ExitStack
 
+import msgspec
 import numpy as np
 import pytest
 from browsing import LAPTOP, PHONE, SIDEWAYS, Browsing, chromium
@@ -11,12 +13,16 @@ from builders import easy_deck
 from delaying import delayed
 from PIL import Image
 
+from turmbau.geometry.posing import solids_of
+from turmbau.host.screens.parts import table_sections
 from turmbau.play.bricks import BrickSetup
 from turmbau.play.building import PlaceHeld, Take
 from turmbau.play.core import Seat
 from turmbau.play.dice import commands
 from turmbau.render.orbit import Orbit
 from turmbau.render.picture import colours
+from turmbau.scene.model import BARE_TABLE
+from turmbau.scene.specimens import SHAPES, specimen
 
 pytestmark = pytest.mark.slow
 
@@ -197,8 +203,9 @@ def test_wuerfelturm_is_played_by_finger_and_mouse_through_a_reload_and_a_collap
     ben.until(lambda: not ben.section("dice")["fallen"] and game.stage in ("throw", "stack"))
 
 
-def test_the_page_draws_the_table_as_the_window_does(host, browse, visit):
-    running = host(game="dice")
+@pytest.mark.parametrize("style", ["casino", "cut_corners"])
+def test_the_page_draws_the_table_as_the_window_does(host, browse, visit, style):
+    running = host(game="dice", dice=style)
     ana = browse(running.link, LAPTOP).sit("Ana")
     visit(running.link).sit("Ben")
     ana.press("Start the game")
@@ -216,6 +223,25 @@ def test_the_page_draws_the_table_as_the_window_does(host, browse, visit):
     of_the_die = np.abs(window - bare).max(axis=2) > 10
     assert of_the_die.sum() > 5000
     assert np.abs(page - window).mean() < 2 and np.abs(page - window)[of_the_die].mean() < 5
+
+
+ENTRIES = """async ([changes, eye, ways]) => {
+    const modules = ["./state.js", "./table/table.js", "./table/picking.js"];
+    const [{ take }, { pieces }, { entry }] = await Promise.all(modules.map((name) => import(name)));
+    take({ update: 2, changes });
+    return ways.map((way) => pieces().map((piece) => Math.min(entry(piece, eye, way), 9999)));
+}"""
+
+
+def test_the_page_picks_every_shape_by_its_true_surface(host, browse):
+    pieces = [specimen(shape, 40, rotation=(1, 2, 3, n)) for n, shape in enumerate(SHAPES)]
+    sections = json.loads(msgspec.json.encode(table_sections(BARE_TABLE, pieces, {})))
+    sections |= {f"poses/{id}": pose for id, pose in sections.pop("poses").items()}
+    eye, ways = np.array([0.0, -200, 20]), np.random.default_rng(1).normal((0, 1, 0), 0.06, (150, 3))
+    ways /= np.linalg.norm(ways, axis=1, keepdims=True)
+    theirs = np.array(browse(host().link).page.evaluate(ENTRIES, [sections, eye.tolist(), ways.tolist()]))
+    ours = np.minimum([solids_of(pieces).ray_entries(eye[None], way)[0] for way in ways], 9999)
+    assert (ours < 9999).sum(axis=0).min() > 20 and (np.abs(ours - theirs) > 0.3).sum(axis=0).max() <= 2
 
 
 def test_a_page_that_loses_its_host_says_so_and_returns_to_its_seat(host, browse):

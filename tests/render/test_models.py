@@ -12,11 +12,14 @@ from scipy.spatial.transform import Rotation
 
 import turmbau
 from turmbau import Scene, Table, block, brick, die
-from turmbau.base.tolerances import STANDS_MM
+from turmbau.base.tolerances import ROLLING_RESISTANCE, STANDS_MM
+from turmbau.geometry.posing import solids_of
 from turmbau.render.looks import PIP
-from turmbau.scene import samples
+from turmbau.scene import samples, specimens
+from turmbau.scene.builders import ball, cylinder
+from turmbau.scene.materials import bounce_between, friction_between
 from turmbau.scene.pieces import carried
-from turmbau.scene.rotations import LYING
+from turmbau.scene.rotations import LYING, LYING_ACROSS, Z, turn
 from turmbau.studies.random_towers import random_blocks, random_tower
 
 
@@ -147,6 +150,80 @@ def test_a_dropped_die_bounces_as_the_scene_says(exported, bounce, drop_mm):
         mujoco.mj_step(model, data)
         rising_m_s.append(data.qvel[2])
     assert max(rising_m_s[10:]) / -min(rising_m_s) == pytest.approx(bounce, abs=0.01)
+
+
+@pytest.mark.parametrize("shape", specimens.SHAPES)
+def test_each_shape_has_its_surface_centre_inertia_and_motion(exported, shape):
+    piece = specimens.specimen(shape).moved((5, 6, 90), (1, 2, 3, 4), velocity_mm_s=(9, 0, 3), spin_rad_s=(1, -5, 9))
+    model, data = exported(Scene([piece]))
+    speeds, axes = np.zeros(6), data.xmat[1].reshape(3, 3).T @ data.ximat[1].reshape(3, 3)
+    mujoco.mj_objectVelocity(model, data, mujoco.mjtObj.mjOBJ_BODY, 1, speeds, 0)
+    assert [*speeds[:3], *1000 * speeds[3:]] == pytest.approx([*piece.spin_rad_s, *piece.velocity_mm_s], abs=1e-6)
+    assert 1000 * data.xipos[1] == pytest.approx(piece.mass_centre_mm)
+    spread = piece.mass_g * piece.solid.spread_mm2
+    inertia = 1e9 * axes * model.body_inertia[1] @ axes.T
+    assert inertia == pytest.approx(np.eye(3) * spread.trace() - spread, abs=1e-4 * spread.trace())
+    down, starts = np.array([0, 0, -1.0]), np.array([(x, y, 200.0) for x in range(-9, 21, 4) for y in range(-9, 21, 4)])
+    cast = np.minimum(solids_of([piece]).ray_entries(starts, down)[:, 0], 200)
+    theirs = [1000 * mujoco.mj_ray(model, data, start / 1000, down, None, 1, -1, None) for start in starts]
+    assert np.quantile(np.abs(cast - theirs), 0.95) < 0.1
+
+
+def tipping(pieces, slope):
+    return Scene(pieces, friction=1.5, table=Table(tilt_deg=math.degrees(math.atan(slope))))
+
+
+def logs_at(share, length_mm):
+    scene = specimens.logs(specimens.LEAST_LOG_FRICTION / share)
+    return scene.with_pieces(
+        carried([replace(log, size_mm=(30, 30, length_mm)) for log in scene.pieces], (3, 4, 0), 33)
+    )
+
+
+AT_A_SHARE_OF_THE_LIMIT = {
+    "rounded": lambda share: tipping([block("b", (20, 20, 60), 9, (0, 0, 30), edge_radius_mm=3)], share * 14 / 60),
+    "pillar": lambda share: tipping([cylinder("c", 10, 60, 9, (0, 0, 30))], share * 20 / 60),
+    "cut_corners": lambda share: tipping([die("d", (0, 0, 8), style="cut_corners")], share * 2 * 0.2124**0.5),
+    "loaded": lambda share: tipping([block("b", (20, 20, 60), 9, (0, 0, 30), center_of_mass_mm=(0, 0, 20))], share / 5),
+    "arch": lambda share: specimens.arch(9, specimens.least_arch_thickness(9) / share**2),
+    "logs": lambda share: logs_at(share, 75),
+    "discs": lambda share: logs_at(share, 20),
+}
+
+
+@pytest.mark.parametrize("name", AT_A_SHARE_OF_THE_LIMIT)
+def test_other_shapes_stand_and_fall_by_closed_form_in_plain_mujoco(exported, name):
+    within, beyond = (moved_mm(*exported(AT_A_SHARE_OF_THE_LIMIT[name](share)), 0.5) for share in (0.95, 1.05))
+    assert within < 0.5 and beyond > STANDS_MM
+
+
+@pytest.mark.parametrize(
+    ("piece", "share"),
+    [(ball("b", 10, 5, (0, 0, 10)), 5 / 7), (cylinder("c", 9, 40, 5, (0, 0, 9), LYING_ACROSS), 2 / 3)],
+)
+@pytest.mark.parametrize("degrees", [0.1, 0.5, 10])
+def test_a_ball_and_a_log_roll_against_their_resistance_in_plain_mujoco(exported, piece, share, degrees):
+    model, data = exported(Scene([piece], table=Table(tilt_deg=degrees, downhill_deg=0, friction=0.2)))
+    mujoco.mj_step(model, data, 600)
+    slope = math.radians(degrees)
+    wanted = share * 9.81 * max(math.sin(slope) - ROLLING_RESISTANCE * math.cos(slope), 0)
+    assert data.qvel[0] / data.time == pytest.approx(wanted, rel=0.01, abs=5e-4)
+
+
+@pytest.mark.parametrize("table", [Table(), Table(friction=0.2), Table(friction=1.0)])
+def test_each_contact_has_the_friction_and_bounce_of_its_pair(exported, table):
+    materials = [{"friction": 0.9}, {"friction": 0.1, "bounce": 0.9}, {}, {"bounce": 0.0}, {"bounce": 0.0}]
+    stack = [
+        block(f"b{n}", (30, 30, 10), 9, (0, 0, 5 + 10 * n), turn(Z, 9 * n), **own) for n, own in enumerate(materials)
+    ]
+    scene = Scene([*stack, ball("marble", 5, 1, (0, 0, 55), bounce=0.95), die("d", (50, 0, 8))], table=table)
+    model, data = exported(scene)
+    pairs = [sorted(model.geom_bodyid[contact.geom], reverse=True) for contact in data.contact]
+    assert len(set(map(tuple, pairs))) == len(scene.pieces)
+    for contact, (upper, lower) in zip(data.contact, pairs, strict=True):
+        between = scene, scene.pieces[upper - 1], scene.pieces[lower - 1] if lower else None
+        assert contact.friction[0] == pytest.approx(friction_between(*between))
+        assert -contact.solref[1] * model.opt.timestep - 1 == pytest.approx(bounce_between(*between), abs=1e-9)
 
 
 @pytest.mark.slow

@@ -6,6 +6,7 @@ import random
 import numpy as np
 import pytest
 from msgspec.structs import replace
+from picturing import rays
 
 import turmbau
 from turmbau import Camera, InputError, Scene, Table, block, draw
@@ -14,13 +15,6 @@ from turmbau.scene import samples
 from turmbau.studies.random_towers import random_blocks
 
 TOWER = samples.buttressed_tower()
-
-
-def rays(picture):
-    """From the matrices alone: for each pixel, the step on the table that one millimetre of depth makes."""
-    rows, columns = np.indices(picture.mask.shape) + 0.5
-    pixels = np.stack([columns, rows, np.ones_like(rows)], axis=-1)
-    return pixels @ np.linalg.inv(picture.intrinsics).T @ picture.extrinsics[:3, :3]
 
 
 def random_camera(rng):

@@ -123,3 +123,14 @@ def test_a_bad_camera_is_named_and_the_old_file_stays(tmp_path):
     with pytest.raises(InputError, match="must be a Camera"):
         turmbau.save_video(still(0, 30), tmp_path / "old.gif", camera=(0, 0, 500))
     assert (tmp_path / "old.gif").read_text() == "old"
+
+
+@pytest.mark.slow
+def test_a_video_stays_on_the_building_when_a_ball_rolls_far_away(tmp_path):
+    rolling = turmbau.ball("ball", 10, 5, (0, 0, 10)).moved((0, 60, 10), velocity_mm_s=(3000, 0, 0))
+    resting = turmbau.ball("resting", 10, 5, (-9000, 0, 10))
+    scene = Scene([block("tower", (40, 40, 120), 90, (0, 0, 60), color=(0, 0, 255)), rolling, resting])
+    result = turmbau.simulate(scene, 5, record_hz=1)
+    turmbau.save_video(result.trajectory, tmp_path / "roll.gif", size=(64, 64))
+    last = frames_of(tmp_path / "roll.gif")[-1]
+    assert result.scene.pieces[1].position_mm[0] > 9000 and (last[..., 2] > last[..., 0] + 50).mean() > 0.08

@@ -19,6 +19,8 @@ CONTACT_SHADOW_MM = 12.0  # how far from a piece it darkens the table
 _BAND_MM = 2.0  # as wide as the widest line that `edge_tint` in light.glsl draws
 _LEAST_CURVING = 0.05  # radians
 _CELL_MM, _MOST_CELLS = 2.5, 40
+_POINTS_AT_ONCE = 512  # their heights over all planes then stay in the processor's cache
+_MOST_PLAIN_PARTS = 64  # more are small, and finding their faces would take seconds
 _ROLLING_ROUNDNESS, _MARBLE_ROUNDNESS = 0.02, 0.95  # a thin coin has more than the first
 _GRAIN, _BOLD_GRAIN = 0.28, 0.9  # bold on a log, which is then seen to roll
 
@@ -77,7 +79,7 @@ class Mesh:
         # Where the surface curves away from the edge, a band ends with its triangle, or it would stand off.
         curving = np.abs(((normals[others] - normals[starts]) * inwards).sum(axis=1)) > _LEAST_CURVING
         heights = np.where(curving, ((places[others] - places[starts]) * inwards).sum(axis=1), np.inf)
-        width = np.minimum(heights, min(_BAND_MM, self.solid.width_mm / 4))[:, None]
+        width = np.minimum(heights, min(_BAND_MM, min(self.solid.size_mm) / 4))[:, None]
 
         def inner(own: NDArray[np.intp], meeting: NDArray[np.intp], way: Floats) -> Floats:
             """Mitred with the band that it meets there, so that it neither juts out nor leaves a gap."""
@@ -107,13 +109,14 @@ class Mesh:
         ]
         points = np.stack(np.meshgrid(*rulers, indexing="ij"), axis=-1).astype(np.float32)
         gaps_mm = np.full(points.shape[:3], CONTACT_SHADOW_MM)
+        is_plain = len(self.solid.parts) <= _MOST_PLAIN_PARTS
         for part in self.solid.parts:
             reach = part.reach(np.array([-np.eye(3), np.eye(3)])) + CONTACT_SHADOW_MM
             near = tuple(
                 slice(*np.searchsorted(ruler, (-back, ahead)))
                 for ruler, back, ahead in zip(rulers, *reach, strict=True)
             )
-            gaps_mm[near] = np.minimum(gaps_mm[near], _gaps_mm(part, points[near]))
+            gaps_mm[near] = np.minimum(gaps_mm[near], _gaps_mm(part, points[near], is_plain))
         shares = np.clip(gaps_mm.T / CONTACT_SHADOW_MM / 2 + 0.5, 0, 1)
         return np.ascontiguousarray((255 * shares).round(), dtype=np.uint8)
 
@@ -123,20 +126,23 @@ class Mesh:
 
 
 BOX = Mesh(box_solid((2.0, 2.0, 2.0)))
-_mesh_of = lru_cache(maxsize=512)(Mesh)
+_mesh_of = lru_cache(maxsize=4096)(Mesh)
 
 
 def mesh_of(piece: Piece) -> Mesh:
     return BOX if piece.is_sharp_box else _mesh_of(piece.solid)
 
 
-def _gaps_mm(part: Part, points: NDArray[np.float32]) -> Floats:
+def _gaps_mm(part: Part, points: NDArray[np.float32], with_own_faces: bool) -> Floats:
     """A point is as far from a convex part as from the farthest of the planes that touch it."""
     ways = _all_ways()
-    if isinstance(part, Hull) and len(part.faces) < len(ways):
+    if with_own_faces and isinstance(part, Hull) and len(part.corners) < len(ways):
         ways = np.vstack([ways, part.normals])
-    heights = points.reshape(-1, 3) @ ways.T.astype(np.float32) - part.reach(ways).astype(np.float32)
-    return np.asarray(heights.max(axis=1).reshape(points.shape[:-1]))
+    planes = np.column_stack([ways, -part.reach(ways)]).astype(np.float32)
+    flat = points.reshape(-1, 3)
+    runs = np.array_split(flat, len(flat) // _POINTS_AT_ONCE + 1)
+    gaps_mm = [(planes[:, :3] @ run.T + planes[:, 3:]).max(axis=0) for run in runs]
+    return np.concatenate(gaps_mm).reshape(points.shape[:-1])
 
 
 @cache

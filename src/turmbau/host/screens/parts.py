@@ -42,7 +42,7 @@ def mesh_sections(pieces: Iterable[Piece]) -> Sections:
     return {f"meshes/{name}": packed for name, packed in map(_packed, set(map(mesh_of, pieces)))}
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=4096)
 def _packed(mesh: Mesh) -> tuple[str, msgspec.Raw]:
     """With a name that only an equal mesh has."""
     arrays = {name: getattr(mesh, name).tobytes() for name in ("vertices", "triangles", "bands", "gaps")}

@@ -10,6 +10,7 @@ import numpy as np
 from turmbau.base.arrays import Bools, Floats, Ints, cross
 from turmbau.base.errors import InputError
 from turmbau.base.language import tr
+from turmbau.scene.shapes.links import linked_groups
 from turmbau.scene.shapes.volumes import joined, one_body, surface_of, unit_normals, volume_within
 
 if TYPE_CHECKING:
@@ -73,7 +74,7 @@ def _welded(triangles_mm: Floats, blur_mm: float) -> tuple[Floats, Ints]:
     if len(loose := np.unique(_open_edges(triangles))):  # the two sides of a seam may differ in their last digit
         nearest = KDTree(vertices[loose]).query(vertices[loose], k=[2, 3, 4], distance_upper_bound=blur_mm)[1]
         rows, columns = np.nonzero(nearest < len(loose))
-        groups = _groups(len(vertices), loose[rows], loose[nearest[rows, columns]])
+        groups = linked_groups(len(vertices), loose[rows], loose[nearest[rows, columns]])
         triangles = _with_area(np.unique(groups, return_index=True)[1][groups][triangles])
     if len(_open_edges(triangles)):  # a triangle may stand twice
         triangles = triangles[np.sort(np.unique(np.sort(triangles, axis=1), axis=0, return_index=True)[1])]
@@ -108,15 +109,6 @@ def _open_edges(triangles: Ints) -> Ints:
     return np.column_stack(np.divmod(edges[counts % 2 == 1], 1 << 32))
 
 
-def _groups(count: int, first: Ints, second: Ints) -> Ints:
-    """For each of so many things, the number of the group into which these links join it."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    links = coo_array((np.ones(len(first), bool), (first, second)), shape=(count, count))
-    return np.asarray(connected_components(links, directed=False)[1], dtype=np.intp)
-
-
 def _twins(triangles: Ints) -> tuple[Ints, Ints, Bools]:
     """The corners whose edges pair up, and whether a pair runs the same way, as only a wrongly wound one does.
 
@@ -137,7 +129,9 @@ def _shells(vertices: Floats, triangles: Ints, blur_mm: float) -> list[_Shell]:
     first, second, clashes = _twins(triangles)
     # Each triangle has a front and a back, and the faces that run into each other form one side of a shell.
     fronts, met = 2 * (first // 3), 2 * (second // 3) + clashes
-    sides = _groups(2 * count, np.concatenate([fronts, fronts + 1]), np.concatenate([met, met ^ 1])).reshape(-1, 2)
+    sides = linked_groups(2 * count, np.concatenate([fronts, fronts + 1]), np.concatenate([met, met ^ 1])).reshape(
+        -1, 2
+    )
     if (sides[:, 0] == sides[:, 1]).any():
         raise InputError(tr("its surface crosses itself, so that it has no inside"))
     is_flipped, numbers = sides[:, 0] > sides[:, 1], np.unique(sides.min(axis=1), return_inverse=True)[1]
@@ -162,5 +156,5 @@ def _unshared(vertices: Floats, triangles: Ints, first: Ints, second: Ints, clas
     """With a vertex of its own for each fan of triangles, where several meet in one point."""
     after_first, after_second = (corners - corners % 3 + (corners + 1) % 3 for corners in (first, second))
     partners = [np.where(clashes, second, after_second), np.where(clashes, after_second, second)]
-    fans = _groups(triangles.size, np.concatenate([first, after_first]), np.concatenate(partners))
+    fans = linked_groups(triangles.size, np.concatenate([first, after_first]), np.concatenate(partners))
     return vertices[triangles.ravel()[np.unique(fans, return_index=True)[1]]], fans.reshape(-1, 3)

@@ -9,15 +9,14 @@ import numpy as np
 from turmbau.base.arrays import UP, Floats, Ints, cross
 from turmbau.base.tolerances import NEGLIGIBLE, TINY
 from turmbau.scene.rotations import ZERO, Vector
+from turmbau.scene.shapes.links import linked_groups
 from turmbau.scene.shapes.parts import Cylinder, Hull
-from turmbau.scene.shapes.skins import groups, skin_around, welded
 from turmbau.scene.shapes.solid import Solid
 
 _MOST_SAG_MM = 0.04  # of a triangle under the round surface that its corners lie on
 _STEPS_AN_EIGHTH = (2, 20)  # of a turn; the most keep that sag on a ball of 100 mm, and on a cylinder of 400 mm
 _SHALLOW_CREASE = math.radians(25)
 _MOST_BULGE = 0.025  # of a solid's radius; smoothing a crease between wider faces would make them look bent
-_SAME_PLACE_MM = 1e-5
 _LEAST_OUTWARDS = math.cos(math.radians(40))  # a normal that strays further from its triangle's is that of a cone's tip
 _NEXT = [1, 2, 0]
 
@@ -47,7 +46,7 @@ class Surface:
         return float(areas @ (np.ptp(self.normals, axis=1).max(axis=1) > 1e-4) / areas.sum())
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=4096)
 def surface_of(solid: Solid) -> Surface:
     part = solid.parts[0]
     if solid.skin:
@@ -56,11 +55,7 @@ def surface_of(solid: Solid) -> Surface:
         return _cylinder(part)
     if part.rounding_mm:
         return _rounded(part.halves or ZERO, part.rounding_mm)
-    if part.halves:
-        return _sharp_box(part)
-    if len(solid.parts) == 1:
-        return _creased(part.corners, part.triangles)
-    return _creased(*skin_around([each for each in solid.parts if isinstance(each, Hull)]))
+    return _sharp_box(part) if part.halves else _creased(part.corners, part.triangles)
 
 
 def _area_vectors(corners: Floats) -> Floats:
@@ -125,8 +120,6 @@ def _rounded(core_mm: Vector, radius_mm: float) -> Surface:
 
 def _creased(vertices: Floats, triangles: Ints) -> Surface:
     """Smooth across shallow creases. A side goes by the number of the corner at which it starts."""
-    vertices, places = welded(vertices, _SAME_PLACE_MM)
-    triangles = places[triangles]
     triangles = triangles[_lengths(_area_vectors(vertices[triangles])) > TINY]
     corners = vertices[triangles]
     sides, area_vectors = corners[:, _NEXT] - corners, _area_vectors(corners)
@@ -140,10 +133,12 @@ def _creased(vertices: Floats, triangles: Ints) -> Surface:
     smooth = (bends < _SHALLOW_CREASE) & (bulges < _MOST_BULGE * _lengths(vertices).max())
 
     # Each corner counts by its angle and by the area of its whole flat, so that a wide flat stays flat.
-    flats = groups(len(triangles), np.stack([ones, twins], axis=1)[cosines > 1 - NEGLIGIBLE] // 3)
+    level = cosines > 1 - NEGLIGIBLE
+    flats = linked_groups(len(triangles), ones[level] // 3, twins[level] // 3)
     angles = np.arccos(np.clip(-(_unit(sides) * _unit(np.roll(sides, 1, axis=1))).sum(axis=2), -1, 1))
     weights = angles * np.bincount(flats, areas)[flats, None]
-    fans = groups(triangles.size, np.stack([ones, twins - twins % 3 + (twins + 1) % 3], axis=1)[smooth])
+    twins_ends = twins - twins % 3 + (twins + 1) % 3
+    fans = linked_groups(triangles.size, ones[smooth], twins_ends[smooth])
     sums = np.zeros((fans.max() + 1, 3))
     np.add.at(sums, fans, (weights[..., None] * facing[:, None]).reshape(-1, 3))
     normals = _unit(sums)[fans].reshape(-1, 3, 3)
