@@ -224,7 +224,7 @@ def test_a_guest_is_sent_a_mesh_once_however_the_dice_roll(host, visit):
     ana = guests[0]
     ana.press("Start the game")
     ana.until(lambda: ana.dice and running.party.game.stage == "throw")
-    guests[running.party.game.view(None).turn].move("throw_dice")
+    guests[running.party.game.view(None).turn].move("throw")
     ana.until(lambda: ana.dice["thrown"])
     [mesh] = {look["mesh"] for look in ana.looks.values()}
     assert not ana.sections[f"meshes/{mesh}"]["is_box"]

@@ -234,7 +234,7 @@ ENTRIES = """async ([changes, eye, ways]) => {
 
 
 def test_the_page_picks_every_shape_by_its_true_surface(host, browse):
-    pieces = [specimen(shape, 40, rotation=(1, 2, 3, n)) for n, shape in enumerate(SHAPES)]
+    pieces = [specimen(shape, 40).moved((0, 0, 20), (1, 2, 3, n)) for n, shape in enumerate(SHAPES)]
     sections = json.loads(msgspec.json.encode(table_sections(BARE_TABLE, pieces, {})))
     sections |= {f"poses/{id}": pose for id, pose in sections.pop("poses").items()}
     eye, ways = np.array([0.0, -200, 20]), np.random.default_rng(1).normal((0, 1, 0), 0.06, (150, 3))

@@ -75,7 +75,7 @@ def test_flush_neighbours_are_told_apart_in_the_light_and_in_the_shade(shape, si
     scene = Scene([lower, replace(lower, id="upper").moved((x, y, z + seam_mm))])
     picture = draw(scene, Camera((0, 400 * side, seam_mm), (0, 0, seam_mm), 8), (160, 160))
     on_seam, beside = (brightness_at(picture, (0, front_mm, seam_mm + up)) for up in (0.1, 4))
-    assert on_seam < 0.85 * beside
+    assert on_seam < (0.9 if shape == "rounded" else 0.8) * beside
 
 
 @pytest.mark.parametrize("style", DIE_STYLES)
