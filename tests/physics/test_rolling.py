@@ -90,3 +90,12 @@ def test_a_slope_speeds_it_up():
     after = simulate(Scene([], [rolled(50)], table=Table(tilt_deg=2)), 0.5).scene.piece("ball")
     gain = 5 / 7 * GRAVITY_MM_S2 * math.sin(math.radians(2)) - BRAKING_MM_S2
     assert after.velocity_mm_s[0] == pytest.approx(50 + gain / 2, rel=0.02)
+
+
+def test_a_ball_s_impacts_are_on_its_surface():
+    dropped = ball("ball", 20, 30, (0, 0, 120), turn((1, 2, 3), 50))
+    first = simulate(Scene([dropped]), 0.2).trajectory.impacts[0]
+    assert first.speed_mm_s == pytest.approx(math.sqrt(2 * GRAVITY_MM_S2 * 100), rel=0.01)
+    assert first.at_mm == pytest.approx((0, 0, 0), abs=0.5)
+    hit = next(each for each in simulate(Scene([POST], [rolled(900)]), 0.4).trajectory.impacts if each.other)
+    assert (hit.piece, hit.other, hit.at_mm[0]) == ("ball", "post", pytest.approx(296, abs=0.5))

@@ -5,10 +5,12 @@ import random
 import pytest
 
 from turmbau.physics.engines import installed_engines
-from turmbau.studies.laws import LAWS
+from turmbau.studies.laws import LAWS, rolling
 from turmbau.studies.laws.bench import Bench
+from turmbau.studies.laws.shapes import CUTS
 
-SLOW = {"energy", "jolt", "settling", "rest", "heap", "brink", "flick", "swerve", "convoy"}
+SLOW = {"energy", "jolt", "settling", "rest", "heap", "brink", "flick", "swerve", "convoy", "wobble"}
+SLOW |= {"roll", "straight", "own-bounce", "own-friction"}
 BEYOND_PYBULLET = {"brink", "swerve", "convoy", "skid", "square-hit", "level-drop", "solid", "resume"}
 CASES = [(name, seed) for name in LAWS for seed in range(4 if name in SLOW else 12)]
 CASES += [("energy", 10056)]  # a wedged block is made to bounce
@@ -28,6 +30,15 @@ def test_the_table_obeys(name, seed, engine):
     if engine and engine not in installed_engines():
         pytest.skip(f"{engine} is not installed")
     found = LAWS[name](random.Random(seed), Bench(holding=seed % 2 == 0, engine=engine))
+    assert not found.violated, f"{found.quantity}: {found.value} is over {found.limit}"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("cut", list(CUTS)[1:])
+@pytest.mark.parametrize("name", [name for name in LAWS if LAWS[name] not in rolling.LAWS])
+def test_other_shapes_obey(name, cut):
+    seed = list(CUTS).index(cut)
+    found = LAWS[name](random.Random(seed), Bench(holding=seed % 2 == 0, cut=cut))
     assert not found.violated, f"{found.quantity}: {found.value} is over {found.limit}"
 
 

@@ -9,12 +9,11 @@ import numpy as np
 from turmbau.base.arrays import UP, Floats, cross
 from turmbau.base.tolerances import CALM_MM_S, IMPACT_MM_S, TOUCH_MM
 from turmbau.geometry.posing import solids_at
-from turmbau.geometry.separation import separate
+from turmbau.geometry.separation import nearest_points, separate
 from turmbau.physics.recording import POSITION, ROTATION, SPIN, VELOCITY, Motions
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
 from turmbau.scene.rotations import Vector, vector
-
-_PROJECTIONS = 12
+from turmbau.scene.shapes.parts import CORNER_SIGNS
 
 
 @dataclass(frozen=True)
@@ -33,11 +32,13 @@ def impacts_in_tick(tick: int, before: Motions, knocked: Collection[str], down: 
     ids, rows = [piece.id for piece in before.pieces], before.rows
     solids, felt = solids_at(before.pieces, rows[:, POSITION], rows[:, ROTATION]), np.isin(ids, list(knocked))
     speeds = np.linalg.norm(rows[:, VELOCITY], axis=1) + np.linalg.norm(rows[:, SPIN], axis=1) * solids.radii
+    loads_mm = np.array([piece.center_of_mass_mm for piece in before.pieces])
+    mass_centres = solids.centres + (loads_mm[:, None] @ solids.axes)[:, 0]
     reaches = (speeds + GRAVITY_MM_S2 * TICK_S) * TICK_S + TOUCH_MM
     gravity = np.outer(speeds > CALM_MM_S, down) * GRAVITY_MM_S2  # a slower piece is taken to be supported
 
     def velocity_at(index: int, points: Floats) -> Floats:
-        return np.asarray(rows[index, VELOCITY] + cross(rows[index, SPIN], points - solids.centres[index]))
+        return np.asarray(rows[index, VELOCITY] + cross(rows[index, SPIN], points - mass_centres[index]))
 
     def impact(piece: int, other: int | None, point: Floats, normal: Floats, gap_mm: float) -> Impact | None:
         """If they close that gap hard enough. The normal points from the other to the piece."""
@@ -54,7 +55,8 @@ def impacts_in_tick(tick: int, before: Motions, knocked: Collection[str], down: 
 
     impacts = []
     for index in np.flatnonzero(felt & (solids.bottoms < reaches)).tolist():
-        corners = solids.corners[index]
+        outwards = np.vstack([CORNER_SIGNS @ solids.axes[index] / math.sqrt(3), -UP])
+        corners = np.unique(solids[[index]].farthest_along(outwards)[0], axis=0)
         heights = corners[:, 2] + velocity_at(index, corners)[:, 2] * TICK_S
         foot = corners[heights < heights.min() + TOUCH_MM].mean(axis=0)
         impacts.append(impact(index, None, foot, UP, max(float(foot[2]), 0)))
@@ -63,9 +65,7 @@ def impacts_in_tick(tick: int, before: Motions, knocked: Collection[str], down: 
     first, second = (side[felt[first] | felt[second]] for side in (first, second))
     faster, slower = np.where(speeds[first] >= speeds[second], (first, second), (second, first))
     own, others = solids[faster], solids[slower]
-    apart, points = separate(others, own), own.centres[:, None]
-    for _ in range(_PROJECTIONS):  # to and fro between two solids, a point closes in on where they are nearest
-        points = own.nearest_to(others.nearest_to(points))
+    apart, (_, points) = separate(others, own), nearest_points(others, own)
     gaps_mm = np.maximum(apart.widest, 0).tolist()
-    impacts += map(impact, faster.tolist(), slower.tolist(), points[:, 0], apart.widest_normals, gaps_mm)
+    impacts += map(impact, faster.tolist(), slower.tolist(), points, apart.widest_normals, gaps_mm)
     return sorted(filter(None, impacts), key=lambda impact: impact.time_s)
