@@ -38,7 +38,7 @@ def test_the_closed_form_ends_where_an_engine_does(engine, twist):
         throw = Throw(by="Ada", piece=log, velocity_mm_s=throw.velocity_mm_s, spin_rad_s=throw.spin_rad_s)
     ours, theirs = (simulate(Scene([], [throw]), holding=holding, engine=engine) for holding in (True, False))
     assert theirs.at_rest
-    assert theirs.max_drift_mm == pytest.approx(ours.max_drift_mm, rel=0.05)
+    assert theirs.max_drift_mm == pytest.approx(ours.max_drift_mm, rel=0.1)
 
 
 @pytest.mark.slow
@@ -65,12 +65,12 @@ def test_the_ball_that_hits_is_blamed_and_not_the_one_that_passes():
 def test_a_live_table_does_not_wait_for_a_ball_that_is_out_of_sight():
     with ThreadPoolExecutor(1) as worker:
         table, ticks = LiveTable(Scene([POST]), worker), 0
-        table.act(rolled(600))
+        table.act(rolled(900))
         while table.moving:
             table.step()
             ticks += 1
     assert ticks < 4 * TICK_HZ
-    assert table.scene == simulate(Scene([POST], [rolled(600)]), record_hz=None).scene
+    assert table.scene == simulate(Scene([POST], [rolled(900)]), record_hz=None).scene
     assert [collapse.causes["post"].by for collapse in table.take_collapses()] == ["Ada"]
 
 

@@ -77,11 +77,6 @@ class Roller:
             (-kept * vy / radius, kept * vx / radius, twist_kept * twist),
         )
 
-    def after(self, motion: Motion, ticks: int) -> Motion:
-        for _ in range(ticks):
-            motion = self.a_tick_later(motion)
-        return motion
-
     def ticks_left(self, motion: Motion) -> int:
         """In which it surely goes on rolling or twisting."""
         twisting_s = 0.0 if self.has_axle else abs(motion.spin_rad_s[2]) / self.twist_braking_rad_s2

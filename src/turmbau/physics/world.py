@@ -204,7 +204,8 @@ class World:
             return
         if ticks := min(roller.ticks_left(body.motion) for body, roller in self.rolling.items()):
             for body, roller in self.rolling.items():
-                body.moved_to(roller.after(body.motion, ticks))
+                for _ in range(ticks):
+                    body.moved_to(roller.a_tick_later(body.motion))
             self.ticks, self._seen = self.ticks + ticks, None
             self.disturbances.end_tick(self.time_s)
             self._grouping.forget()

@@ -8,6 +8,7 @@ import numpy as np
 
 from turmbau.base.tolerances import STANDS_MM
 from turmbau.geometry.posing import solids_of
+from turmbau.physics.bodies import REST_TICKS
 from turmbau.physics.table_motion import SLAP_HZ
 from turmbau.physics.ticks import GRAVITY_MM_S2
 from turmbau.physics.world import World
@@ -22,7 +23,7 @@ from turmbau.studies.laws.bench import Bench, Finding, aside_mm, worst
 from turmbau.studies.laws.scenes import BY, along, push
 
 _WATCH_S, _REST_S, _HEAP_REST_S = 1.0, 2.0, 5.0
-_ROLLING_REST_S = 120.0  # a ball that leaves a heap at 1.5 m/s rolls nearly so long
+_ROUND_HEAP_REST_S, _ROLLED_AWAY_MM = 15.0, 500.0  # a ball that stops just short of that rolls for 8 s
 _STEEP = 1e4  # a direction so nearly down finds the rim of a flat foot
 _WIDEST_GAP_MM = 0.3
 
@@ -117,11 +118,14 @@ def heavy_on_light(rng: random.Random, bench: Bench) -> Finding:
 
 
 def heap(rng: random.Random, bench: Bench) -> Finding:
-    """Blocks that are dumped on each other come to rest."""
+    """Blocks that are dumped on each other come to rest, or roll away."""
     scene = bench.scene(scenes.anywhere(rng, scenes.heap(rng, rng.choice([12, rng.randint(4, 36)]), bench)))
-    most_s = _HEAP_REST_S if bench.cut == "box" else _ROLLING_REST_S
-    world = bench.run(scene, most_s)
-    return Finding("seconds until rest", world.time_s if world.at_rest else math.inf, most_s, scene)
+    most_s = _HEAP_REST_S if bench.cut == "box" else _ROUND_HEAP_REST_S
+    for world in bench.watch(scene, most_s):
+        near = (body for body in world.bodies.values() if aside_mm(world, [body.piece]) < _ROLLED_AWAY_MM)
+        if all(body.hold or body.still_ticks > REST_TICKS for body in near):
+            return Finding("seconds until rest", world.time_s, most_s, scene)
+    return Finding("seconds until rest", math.inf, most_s, scene)
 
 
 def _foot_share(cube: Piece, heading_deg: float) -> float:

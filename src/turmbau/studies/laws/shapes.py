@@ -74,7 +74,7 @@ def recut(piece: Piece, cut: str, among: Sequence[Piece]) -> Piece:
     if cut == "box" or not piece.is_sharp_box or piece.center_of_mass_mm != ZERO:
         return piece
     lone = not any(other is not piece and other.position_mm[2] == piece.position_mm[2] for other in among)
-    return CUTS[cut](piece, lone)
+    return CUTS[cut](replace(piece, kind="block"), lone)
 
 
 def any_shape(rng: random.Random, box: Piece) -> Piece:
