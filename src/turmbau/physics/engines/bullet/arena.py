@@ -6,18 +6,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from operator import sub
 
-from turmbau.base.tolerances import BOUNCE_MM_S, CALM_MM_S
+from turmbau.base.tolerances import BOUNCE_MM_S
 from turmbau.physics.bodies import Body, Group, Motion
 from turmbau.physics.disturbances import Disturbances
-from turmbau.physics.engines.bullet.clients import Client, Shape, bullet
+from turmbau.physics.engines.bullet.clients import Client, bullet
 from turmbau.physics.engines.bullet.floors import Floors, Surface
+from turmbau.physics.engines.bullet.forms import Form
 from turmbau.physics.engines.bullet.rolling import Brakes, Push, has_round_surface
-from turmbau.physics.engines.bullet.shapes import offset, shape_of
+from turmbau.physics.engines.bullet.shapes import shape_of
 from turmbau.physics.engines.bullet.tuning import EMBED_MM, Tuning
 from turmbau.physics.engines.bullet.units import PER_MM, scaled
-from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_HZ, TICK_S
+from turmbau.physics.ticks import TICK_HZ, TICK_S
 from turmbau.scene.model import Scene
-from turmbau.scene.rotations import ZERO, Vector, axes, vector
+from turmbau.scene.rotations import ZERO, Vector
 
 # By whether the solver is direct; that one gives up on impulses of over 1,000 units.
 _PER_GRAM = {False: 1e3, True: 1e-5}
@@ -31,11 +32,8 @@ _SETTLED_MM_S = 1e-4  # the iterative solver stops once no contact is off by mor
 _DIRECT_GIVE = 5e-7  # over the heaviest piece's mass; without any, four corners could share a load in many ways
 _GRAVITY_GROWTH_PER_MM = 1.25e-6  # on average over a tick, at most
 
-_TRIMS_MM = [0.001 + 0.0006 * (5 * place % 13) for place in range(13)]  # neighbours get very different ones
-_BRISK_MM_S = BOUNCE_MM_S - 1.25 * GRAVITY_MM_S2 * TICK_S  # a slower piece cannot bounce within a tick
-_TOUCHING = 0.001 * PER_MM
-_TRIAL_STEPS = 16
-_TRIAL_HZ = 7680
+_TOUCHING_MM = 0.001  # a brisk piece is stopped across no wider gap
+_TRIAL_STEPS, _TRIAL_HZ = 16, 7680  # in which a piece falls by BEARING_GAP_MM
 
 
 class Arena:
@@ -44,6 +42,7 @@ class Arena:
     def __init__(self, direct: bool, scene: Scene, disturbances: Disturbances) -> None:
         self.direct, self._disturbances, self._per_gram = direct, disturbances, _PER_GRAM[direct]
         self.handles: dict[Body, int] = {}
+        self.forms: dict[Body, Form] = {}
         self._client = Client.borrow(direct)
         weakref.finalize(self, self._client.give_back).atexit = False
         self._set = self._client.setPhysicsEngineParameter
@@ -54,8 +53,6 @@ class Arena:
             solverResidualThreshold=(_SETTLED_MM_S * PER_MM) ** 2,
         )
         self._scene, self._floors, self._brakes = scene, Floors(self._client, scene, self._per_gram), Brakes(scene)
-        self._round: list[Body] = []
-        self._brisk: set[Body] = set()
         self._untried = False
         """Whether it has a new piece whose contacts Bullet finds one by one."""
         self._has_paper = False
@@ -66,58 +63,28 @@ class Arena:
         self._leaving: list[int] = []
         """They stay until the arena is used again, because a full client is the quickest to empty."""
 
-    def add(self, body: Body, place_in_group: int) -> None:
+    def add(self, body: Body, form: Form, place_in_group: int) -> None:
         self._see_off()
-        if not body.solid.box_halves:
-            if body.speed_mm_s > _BRISK_MM_S:
-                self._brisk.add(body)
-            else:
-                self._untried = True
-        client, mass, shape = self._client, body.moving_mass_g * self._per_gram, self._shape(body, place_in_group)
+        client, mass, is_box = self._client, body.moving_mass_g * self._per_gram, form.solid.box_halves is not None
+        shape = shape_of(client, body, form, place_in_group)
         motion = body.motion if shape.is_offset else body.principal(body.motion)
         self.handles[body] = handle = client.add(shape, mass, scaled(motion.position_mm, PER_MM), motion.rotation)
+        self.forms[body] = form
         Surface.of_piece(self._scene, body.piece).give_to(client, handle)
-        if not body.piece.is_sharp_box or body.piece.inertia_g_mm2 or shape.is_offset:  # Bullet guesses from the bounds
+        if not is_box or body.piece.inertia_g_mm2 or shape.is_offset:  # Bullet takes the inertia of the bounds
             inertias = scaled(body.moving_inertias, self._per_gram * PER_MM**2)
             client.changeDynamics(handle, -1, mass=mass, localInertiaDiagonal=inertias)
-        if body in self._brisk:
-            client.changeDynamics(handle, -1, contactProcessingThreshold=_TOUCHING)
-        self._floors.receive(body, handle)
+        if form.brisk:
+            client.changeDynamics(handle, -1, contactProcessingThreshold=_TOUCHING_MM * PER_MM)
+        self._untried |= not (is_box or form.brisk)
+        self._floors.receive(body.piece, form.floor_halves_mm, handle)
         self.set_velocity(body)
-        if has_round_surface(body):
-            self._round.append(body)
-
-    def suits(self, body: Body) -> bool:
-        """Whether it has the body, in the form that its speed calls for.
-
-        Bullet brakes other shapes than boxes as a gap closes. That keeps a stack quiet, but eats up a bounce. So for a
-        brisk piece it is told to wait for the touch.
-        """
-        if body not in self.handles or body.solid.box_halves:
-            return body in self.handles
-        keeps_pace = body.speed_mm_s > CALM_MM_S if body in self._brisk else body.speed_mm_s <= _BRISK_MM_S
-        return keeps_pace and self._floors.suit(body, self.handles[body])
-
-    def _shape(self, body: Body, place_in_group: int) -> Shape:
-        """A level box is made a few micrometres slimmer, and each in a group by another amount.
-
-        Where two edges coincide, Bullet finds other contact points at each step, and the joint jitters.
-        """
-        if not (halves := body.solid.box_halves):
-            return shape_of(self._client, body.solid, body.mass_frame, body in self._brisk)
-        trim_mm = _TRIMS_MM[place_in_group % len(_TRIMS_MM)]
-        plumb = [abs(axis[2]) > 0.99 for axis in axes(body.motion.rotation)]
-        trims_mm = [trim_mm if any(plumb) and not up else 0 for up in plumb]
-        box = self._client.box(scaled(vector(map(sub, halves, trims_mm)), PER_MM))
-        return box if body.mass_frame.is_own else offset(box, body.mass_frame)
 
     def remove(self, body: Body) -> None:
         self._floors.forget(self.handles[body])
         self._leaving.append(self.handles.pop(body))
         self._steadied.pop(body, None)
-        self._brisk.discard(body)
-        if body in self._round:
-            self._round.remove(body)
+        del self.forms[body]
 
     def _see_off(self) -> None:
         while self._leaving:
@@ -144,13 +111,13 @@ class Arena:
         self._see_off()
         forces, step_s, steps, done = self._disturbances, 1 / tuning.hz, tuning.hz // TICK_HZ, 0
         loaded = [(body, load) for body, load in forces.loads.items() if body in self.handles]
-        if self._round:
-            loaded += self._braking(groups)
         if self._has_paper and not forces.pull:
             self._floors.take_paper_away()
         self._has_paper = forces.pull is not None
         if self._untried:
             self._try_out(tuning)
+        if tuning.shaped and any(map(has_round_surface, self.handles)):
+            loaded += self._braking(groups)
         while done < steps:
             # One call takes many steps much quicker. Bullet counts them by dividing, which is exact for powers of two.
             alike = 1 if forces.least_hz or tuning != self._tuning else 2 ** int(math.log2(steps - done))
@@ -206,7 +173,7 @@ class Arena:
         per_unit = self._pace[1] / (self._per_gram * PER_MM)
         bodies = {handle: body for body, handle in self.handles.items()}
         for _, first, second, _, _, _, _, normal, gap, force, *_ in self._client.getContactPoints():
-            if force > 0 and gap <= _TOUCHING:  # a point that is not heeded keeps its last force
+            if force > 0 and gap <= _TOUCHING_MM * PER_MM:  # a point that is not heeded keeps its last force
                 body, other = bodies.get(first), bodies.get(second)
                 if body:
                     yield Push((body, other), normal, force * per_unit)

@@ -11,6 +11,7 @@ from turmbau.geometry.contacts import FLOOR, find_contacts
 from turmbau.physics.bodies import Body, Group, Motion, posed_solids
 from turmbau.physics.disturbances import Disturbances
 from turmbau.physics.engines.bullet.arena import Arena
+from turmbau.physics.engines.bullet.forms import Forms
 from turmbau.physics.engines.bullet.tuning import EMBED_MM, Tuner, Tuning
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_HZ, TICK_S
 from turmbau.scene.materials import friction_of
@@ -24,7 +25,8 @@ _MOST_GAIN = 0.002  # of the group's energy; undoing the overlaps of an impact g
 class BulletEngine:
     def __init__(self, scene: Scene, disturbances: Disturbances) -> None:
         self._scene, self._disturbances = scene, disturbances
-        self._tuner = Tuner(disturbances)
+        self._forms = Forms()
+        self._tuner = Tuner(disturbances, self._forms.shaped)
         self._arenas: list[Arena] = []
         self._homes: dict[Body, Arena] = {}
         self._tunings: dict[Group, Tuning] = {}
@@ -35,12 +37,17 @@ class BulletEngine:
             arena.set_velocity(body)
 
     def remove(self, body: Body) -> None:
+        self._forms.forget(body)
+        self._evict(body)
+
+    def _evict(self, body: Body) -> None:
         if arena := self._homes.pop(body, None):
             arena.remove(body)
 
     def advance(self, groups: Sequence[Group]) -> dict[Body, Motion]:
         for group in groups:
             _seat(group)
+        self._forms.update(groups)
         self._tunings = self._tuner.tunings(groups)
         sharing: dict[Tuning, list[Group]] = {}
         for group in sorted(groups, key=len, reverse=True):
@@ -61,7 +68,7 @@ class BulletEngine:
     def _redo(self, group: Group, tuning: Tuning) -> None:
         """In an arena that has no other group, since those have had their tick."""
         for body in group:
-            self.remove(body)
+            self._evict(body)
         arena = self._book(tuning, [group], [arena for arena in self._arenas if arena.handles])
         arena.advance(tuning, [group])
 
@@ -76,9 +83,9 @@ class BulletEngine:
             # Bullet follows a contact on the piece that came first. The small, upper ones are those that slide.
             smallest_first = sorted(group, key=lambda body: (body.radius_mm, -body.motion.position_mm[2]))
             for place, body in enumerate(smallest_first):
-                if not arena.suits(body):
-                    self.remove(body)
-                    arena.add(body, place)
+                if arena.forms.get(body) != (form := self._forms.of[body]):
+                    self._evict(body)
+                    arena.add(body, form, place)
                     self._homes[body] = arena
                 arena.steady(body, self._tunings[group])
         return arena

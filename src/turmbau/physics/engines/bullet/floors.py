@@ -4,17 +4,14 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from turmbau.physics.bodies import Body
 from turmbau.physics.engines.bullet.clients import Client, Shape, bullet
+from turmbau.physics.engines.bullet.forms import SLAB_HALVES_MM
 from turmbau.physics.engines.bullet.units import PER_MM, scaled
 from turmbau.scene.materials import bounce_of, friction_between, friction_of
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import TABLE_REACH_MM, Piece
+from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import UPRIGHT, ZERO, Vector
 
-_SLAB_HALVES_MM = (2 * TABLE_REACH_MM, 2 * TABLE_REACH_MM, 1e4)
-_SMALL_SLAB_HALVES_MM = (1e4, 1e4, 1e3)
-_MOST_PARTS_ON_PLANE = 16
 _PAPER_G = 1e8  # only a body with mass drags others along; this much does not notice them
 _LEAST_GRIP = 1e-3
 
@@ -58,17 +55,6 @@ class _Kind(NamedTuple):
         return (0.0, 0.0, -self.halves_mm[2] * PER_MM) if self.halves_mm else ZERO
 
 
-def _halves_under(body: Body) -> Vector | None:
-    """Bullet finds all corners of a box on a box at once. For other shapes, so large a box would be inexact.
-
-    A plane is exact, but every part is tried against it at every step.
-    """
-    if body.solid.box_halves:
-        return _SLAB_HALVES_MM
-    near = math.hypot(*body.motion.position_mm[:2]) + body.radius_mm < _SMALL_SLAB_HALVES_MM[0] / 2
-    return _SMALL_SLAB_HALVES_MM if near and len(body.solid.parts) > _MOST_PARTS_ON_PLANE else None
-
-
 class _Floor(NamedTuple):
     handle: int
     bit: int
@@ -81,7 +67,7 @@ class Floors:
     def __init__(self, client: Client, scene: Scene, per_gram: float) -> None:
         self._client, self._scene, self._paper_mass = client, scene, _PAPER_G * per_gram
         client.setPhysicsEngineParameter(collisionFilterMode=0)  # each, not either, must have a bit of the other's
-        self._first = _Kind(Surface.of(scene.friction, scene.bounce).table_for(scene.floor_friction), _SLAB_HALVES_MM)
+        self._first = _Kind(Surface.of(scene.friction, scene.bounce).table_for(scene.floor_friction), SLAB_HALVES_MM)
         self._floors = {self._first: _Floor(self._build(self._first), _FIRST_FLOOR_BIT, _PIECE_BIT)}
         self._under: dict[int, _Kind] = {}
         """By the handle of a piece, once it has been told."""
@@ -96,14 +82,10 @@ class Floors:
         kind.surface.give_to(client, handle)
         return handle
 
-    def receive(self, body: Body, handle: int) -> None:
-        piece = body.piece
+    def receive(self, piece: Piece, halves_mm: Vector | None, handle: int) -> None:
         surface = Surface.of_piece(self._scene, piece).table_for(friction_between(self._scene, piece, None))
-        if (kind := _Kind(surface, _halves_under(body))) != self._first:
+        if (kind := _Kind(surface, halves_mm)) != self._first:
             self._put(handle, kind)
-
-    def suit(self, body: Body, handle: int) -> bool:
-        return self._under.get(handle, self._first).halves_mm == _halves_under(body)
 
     def forget(self, handle: int) -> None:
         self._under.pop(handle, None)

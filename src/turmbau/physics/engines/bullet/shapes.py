@@ -3,19 +3,23 @@
 import tempfile
 from collections.abc import Iterator, Sequence
 from itertools import compress
+from operator import sub
 from pathlib import Path
 
 import numpy as np
 
 from turmbau.base.arrays import Floats, cross
 from turmbau.geometry.solids import axes_of
+from turmbau.physics.bodies import Body
 from turmbau.physics.engines.bullet.clients import Client, Shape, bullet
+from turmbau.physics.engines.bullet.forms import Form
 from turmbau.physics.engines.bullet.units import PER_MM, scaled
 from turmbau.scene.masses import MassFrame
-from turmbau.scene.rotations import ZERO, heading
+from turmbau.scene.rotations import ZERO, Quaternion, Vector, axes, heading, vector
 from turmbau.scene.shapes.parts import Cylinder, Hull
 from turmbau.scene.shapes.solid import Solid
 
+_TRIMS_MM = [0.001 + 0.0006 * (5 * place % 13) for place in range(13)]  # neighbours get very different ones
 _GRID_CELLS = 10216  # along each side of a hull's bounds
 _GRID_TRIES = 20
 _SKIN_MM = 0.001  # a sharp hull's margin; Bullet finds a distance quicker and better than a depth
@@ -26,29 +30,42 @@ _MOST_FOOTED_CORNERS = 500  # more take long to sort into faces
 _KB_A_CORNER = 0.1
 
 
-def shape_of(client: Client, solid: Solid, frame: MassFrame, brisk: bool) -> Shape:
-    """The client keeps it for all pieces that are alike."""
-    footed = brisk and isinstance(solid.parts[0], Hull)
+def shape_of(client: Client, body: Body, form: Form, place_in_group: int) -> Shape:
+    solid, frame = form.solid, body.mass_frame
+    if solid.box_halves:
+        box = client.box(scaled(_trimmed(solid.box_halves, body.motion.rotation, place_in_group), PER_MM))
+        return box if frame.is_own else _offset(box, frame)
+    footed = form.brisk and isinstance(solid.parts[0], Hull)
     key = (solid, frame.centre_mm, frame.rotation, footed)
     return client.shape(key, lambda: _new_shape(client, solid, frame, footed))
 
 
-def offset(shape: Shape, frame: MassFrame) -> Shape:
+def _trimmed(halves_mm: Vector, rotation: Quaternion, place_in_group: int) -> Vector:
+    """A level box is made a few micrometres slimmer, and each in a group by another amount.
+
+    Where two edges coincide, Bullet finds other contact points at each step, and the joint jitters.
+    """
+    trim_mm = _TRIMS_MM[place_in_group % len(_TRIMS_MM)]
+    plumb = [abs(axis[2]) > 0.99 for axis in axes(rotation)]
+    return vector(map(sub, halves_mm, [trim_mm if any(plumb) and not up else 0 for up in plumb]))
+
+
+def _offset(shape: Shape, frame: MassFrame) -> Shape:
     return shape._replace(mass_centre=scaled(frame.centre_mm, PER_MM), mass_rotation=frame.rotation)
 
 
 def _new_shape(client: Client, solid: Solid, frame: MassFrame, footed: bool) -> Shape:
     api, part = bullet(), solid.parts[0]
     if isinstance(part, Cylinder):
-        return offset(Shape(_cylinder(client, part)), frame)
+        return _offset(Shape(_cylinder(client, part)), frame)
     if len(part.corners) == 1:
-        return offset(Shape(client.createCollisionShape(api.GEOM_SPHERE, radius=part.rounding_mm * PER_MM)), frame)
+        return _offset(Shape(client.createCollisionShape(api.GEOM_SPHERE, radius=part.rounding_mm * PER_MM)), frame)
     hulls = [part.corners for part in solid.parts if isinstance(part, Hull)]
     if footed:
         hulls += list(_feet(solid)[:, None])
     kb = _KB_A_CORNER * sum(map(len, hulls)) + len(hulls)
     if len(hulls) > 1:
-        shape = offset(Shape(_compound(client, hulls), kb=kb), frame)
+        shape = _offset(Shape(_compound(client, hulls), kb=kb), frame)
     else:
         # Moved as a whole, it would be a compound, and forget its contacts whenever its bounds part from another's.
         corners = (part.corners - frame.centre_mm) @ axes_of(frame.rotation)[0].T

@@ -5,7 +5,7 @@ in the joints. The iterative one gets friction right, and is as stiff as a group
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import median_low
 
@@ -83,8 +83,8 @@ _FLICKED = Tuning(False, _RATES_HZ[-1], _MOST_ITERATIONS)
 class Tuner:
     """Chooses each group's tuning, tick by tick."""
 
-    def __init__(self, disturbances: Disturbances) -> None:
-        self._disturbances = disturbances
+    def __init__(self, disturbances: Disturbances, shaped: Container[Group]) -> None:
+        self._disturbances, self._shaped = disturbances, shaped
         self.pushed: set[Body] = set()
         """Since the last tick, or earlier if they still slip under a load."""
         self._last: dict[Body, Tuning] = {}
@@ -98,7 +98,7 @@ class Tuner:
         flicked, chosen = {group: self._flicked_under_load(group) for group in groups}, {}
         for group in groups:
             if flicked[group]:
-                chosen[group] = replace(_FLICKED, shaped=_is_shaped(group))
+                chosen[group] = replace(_FLICKED, shaped=group in self._shaped)
                 continue
             last = self._last.get(group[0]) if all(body.simulated for body in group) else None
             if last and good_for_ticks.get(group) and _only_sways(group):
@@ -113,11 +113,13 @@ class Tuner:
 
     def _tuning(self, group: Group, last: Tuning | None, hammered: bool) -> Tuning:
         least_hz, calm_ticks = self._disturbances.least_hz, self._calm_ticks.get(group, 0)
-        if last and last.anchored and calm_ticks > 1 and last.hz >= least_hz and not hammered:
+        shaped = group in self._shaped
+        may_stay = last and last.anchored and last.shaped == shaped and not (shaped and any(map(may_roll, group)))
+        if last and may_stay and calm_ticks > 1 and last.hz >= least_hz and not hammered:
             # Any change of stiffness would stir it up again, so only a heap that goes on creeping gets one.
             return _against_creep(group, last) if last.firmly and calm_ticks % _PATIENCE_TICKS == 0 else last
         least_hz = max(least_hz, _lively_hz(group))
-        if _is_shaped(group):
+        if shaped:
             calm = calm_ticks > 0 and not hammered
             return replace(self._for_shapes(group, last, least_hz, calm), dull=hammered, shaped=True)
         if len(group) == 1 or (len(group) <= _HANDFUL and not calm_ticks and all(map(_lies_or_tumbles, group))):
@@ -155,10 +157,6 @@ class Tuner:
             body for body in group if (body in self.pushed or not body.simulated) and body.speed_mm_s > CALM_MM_S
         }
         return set_off & Neighbours(group).loaded if set_off and len(group) > 1 else set()
-
-
-def _is_shaped(group: Group) -> bool:
-    return not all(body.solid.box_halves for body in group)
 
 
 def _is_boxy(body: Body) -> bool:
