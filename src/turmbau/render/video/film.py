@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 from PIL import Image
 
-from turmbau.base.arrays import Floats
+from turmbau.base.arrays import UP, Floats
 from turmbau.geometry.posing import solids_of
 from turmbau.physics.recording import POSITION
 from turmbau.physics.trajectory import Trajectory, states_shown
@@ -55,9 +55,11 @@ def _as_they_arrive(trajectory: Trajectory) -> list[Piece]:
 
 
 def _places_visited(trajectory: Trajectory) -> Floats:
-    """The points of `positions_mm`, with a resting piece's only once."""
-    places, last = [], np.zeros((0, 3))
-    for now in (state.motions.rows[:, POSITION] for _, state in states_shown(trajectory)):
+    """(n, 4): the points of `positions_mm`, with a resting piece's only once; and half of that piece's length."""
+    places, last = [], np.zeros((0, 4))
+    for _, state in states_shown(trajectory):
+        reaches_mm = [max(piece.size_mm) / 2 for piece in state.motions.pieces]
+        now = np.column_stack([state.motions.rows[:, POSITION], reaches_mm])
         places.append(now[(now != last).any(axis=1)] if len(now) == len(last) else now)
         last = now
     return np.concatenate(places)
@@ -67,10 +69,9 @@ def _steady_view(trajectory: Trajectory, firsts: list[Piece], aspect: float) -> 
     """It shows where every piece begins and where it goes, unless that is far off."""
     if not firsts:
         return Orbit().framing(trajectory.scene(0), aspect)
-    solids = solids_of(without_strays(firsts))
-    corners, reach_mm = solids.corners.reshape(-1, 3), solids.lengths.max() / 2
+    corners = solids_of(without_strays(firsts)).corners.reshape(-1, 3)
     middle, size_mm = corners.mean(axis=0), max(float(np.ptp(corners, axis=0).max()), _LEAST_SCENE_MM)
-    centres = _places_visited(trajectory)
-    straight_below = np.linalg.norm(centres[:, :2] - middle[:2], axis=1) < _FOLLOWED_SIZES * size_mm
-    near = centres[straight_below]
-    return Orbit().holding(np.vstack([corners, near - (0, 0, reach_mm), near + reach_mm]), aspect, room=1.12)
+    places = _places_visited(trajectory)
+    straight_below = np.linalg.norm(places[:, :2] - middle[:2], axis=1) < _FOLLOWED_SIZES * size_mm
+    near, reaches_mm = np.hsplit(places[straight_below], [3])
+    return Orbit().holding(np.vstack([corners, near - reaches_mm * UP, near + reaches_mm]), aspect, room=1.12)
