@@ -30,10 +30,10 @@ class _RoundedBoxes(Boxes):
 
     @cached_property
     def extents(self) -> Floats:
-        return self._cores.extents + self._radii_mm
+        return np.asarray(self._cores.extents + self._radii_mm)
 
     def reach_along(self, directions: Floats) -> Floats:
-        return self._cores.reach_along(directions) + self._radii_mm
+        return np.asarray(self._cores.reach_along(directions) + self._radii_mm)
 
 
 class BrickForm(NamedTuple):
@@ -44,7 +44,7 @@ class BrickForm(NamedTuple):
 
     @property
     def halves(self) -> Floats:
-        return np.array([self.width_mm, self.width_mm, self.length_mm]) / 2
+        return np.array([self.width_mm / 2, self.width_mm / 2, self.length_mm / 2])
 
     def extents(self, axes: Floats) -> Floats:
         """Half its size along the table's axes, in each of these (..., 3, 3) poses."""
