@@ -1,6 +1,7 @@
 """Each kind of dice in each engine: whether throws are fair, how they roll, and what a game costs.
 
-Usage: python benchmarks/dice_kinds.py [--throws 6000] [--games 60] [--seed FIRST] [--engine ENGINE] [--set KEY=VALUE]
+Usage: python benchmarks/dice_kinds.py [--throws 6000] [--games 60] [--seed FIRST] [--engine ENGINE] [--dice STYLE]
+[--set KEY=VALUE]
 """
 
 import argparse
@@ -10,7 +11,8 @@ import secrets
 import sys
 import time
 from collections import Counter
-from functools import partial
+from functools import cache, partial
+from itertools import chain
 from statistics import fmean
 from typing import NamedTuple
 
@@ -21,36 +23,46 @@ from scipy.stats import chisquare
 
 from turmbau import new_game
 from turmbau.base.own_set import own_set
-from turmbau.base.sizes import ASSUMED, DIE_STYLES, Sizes
+from turmbau.base.sizes import ASSUMED, DIE_STYLES, DieStyle, Sizes
 from turmbau.physics.engines import ENGINES, choose_engine, installed_engines
-from turmbau.physics.episode import Episode
+from turmbau.physics.episode import Episode, replay
 from turmbau.physics.ticks import TICK_S
 from turmbau.play.dice import MOST_THROWN
 from turmbau.play.dice.column import beside, is_readable
 from turmbau.play.throwing import USUAL_HEADING_DEG, toss
+from turmbau.scene.actions import Throw
 from turmbau.scene.model import scene_of
 from turmbau.scene.rotations import degrees_between
 
 LEAST_CHANCE = 0.01
 MOST_COST = 1.5  # of a game with rounded dice, over one with sharp dice
 _MOVING_MM_S = 5.0
+_HANDFULS_FOLLOWED = 40
 _RESAMPLINGS = 2000
 
 
 class Rolled(NamedTuple):
-    face: int | None
-    """None if it must be thrown again."""
     distance_mm: float
     turns: float
     seconds: float
 
 
-def throw(engine: str, sizes: Sizes, seed: int) -> list[Rolled]:
-    """A handful, as the game throws it."""
+def handful(sizes: Sizes, seed: int) -> list[Throw]:
+    """As the game throws it."""
     ids = [f"d{number}" for number in range(MOST_THROWN)]
-    throws = toss(random.Random(seed), "bot", ids, beside([]), USUAL_HEADING_DEG, [], sizes=sizes)
+    return toss(random.Random(seed), "bot", ids, beside([]), USUAL_HEADING_DEG, [], sizes=sizes)
+
+
+def throw(engine: str, sizes: Sizes, seed: int) -> list[int | None]:
+    """The faces; None for a die that must be thrown again."""
+    dice = replay(scene_of(sizes), handful(sizes, seed), engine=engine).world.scene.pieces
+    return [die.face_up if is_readable(die) else None for die in dice]
+
+
+def follow(engine: str, sizes: Sizes, seed: int) -> list[Rolled]:
+    throws = handful(sizes, seed)
     starts = {each.piece.id: each.piece for each in throws}
-    dice, turns, seconds = dict(starts), dict.fromkeys(ids, 0.0), dict.fromkeys(ids, 0.0)
+    dice, turns, seconds = dict(starts), dict.fromkeys(starts, 0.0), dict.fromkeys(starts, 0.0)
     with Episode(scene_of(sizes), engine=engine) as episode:
         for each in throws:
             episode.act(each)
@@ -62,40 +74,41 @@ def throw(engine: str, sizes: Sizes, seed: int) -> list[Rolled]:
                     seconds[die.id] = episode.world.time_s
                 dice[die.id] = die
     return [
-        Rolled(
-            die.face_up if is_readable(die) else None,
-            math.dist(die.position_mm[:2], starts[id].position_mm[:2]),
-            turns[id],
-            seconds[id],
-        )
+        Rolled(math.dist(die.position_mm[:2], starts[id].position_mm[:2]), turns[id], seconds[id])
         for id, die in dice.items()
     ]
 
 
 def report_throws(report: Report, engine: str, sizes: Sizes, count: int, seed: int) -> None:
-    rolls: list[Rolled] = []
-    while (missing := count - sum(roll.face is not None for roll in rolls)) > 0:
+    followed = in_parallel(partial(follow, engine, sizes), range(seed, seed + _HANDFULS_FOLLOWED))
+    thrown: list[int | None] = []
+    while (missing := count - sum(map(bool, thrown))) > 0:
         seeds = range(seed, seed := seed + math.ceil(missing / MOST_THROWN))
-        rolls += [roll for handful in in_parallel(partial(throw, engine, sizes), seeds) for roll in handful]
-    faces = Counter([roll.face for roll in rolls if roll.face][:count])
+        thrown += chain.from_iterable(in_parallel(partial(throw, engine, sizes), seeds))
+    faces = Counter([face for face in thrown if face][:count])
     shown = [faces[face] for face in range(1, 7)]
     test = chisquare(shown)
     told = f"{shown}, χ² = {test.statistic:.1f}, p = {test.pvalue:.2f}"
     name = f"{count} throws of {sizes.die_style} dice on {engine}"
     report.figure(name, told, f"p > {LEAST_CHANCE}", test.pvalue > LEAST_CHANCE)
-    _, *columns = zip(*rolls, strict=True)
-    distance_mm, turns, seconds = map(fmean, columns)
+    distance_mm, turns, seconds = map(fmean, zip(*chain.from_iterable(followed), strict=True))
     report.figure(
         "  on average a die", f"goes {distance_mm:.0f} mm, turns {turns:.1f} times, and moves for {seconds:.2f} s"
     )
-    report.figure("  cocked or off the table", f"{fmean(roll.face is None for roll in rolls):.1%}")
+    report.figure("  cocked or off the table", f"{thrown.count(None) / len(thrown):.1%}")
 
 
-def play(engine: str, sizes: Sizes, seed: int) -> list[tuple[float, int]]:
+@cache
+def _warm_up(engine: str, sizes: Sizes) -> None:
+    """What is loaded or built once is no part of a game."""
+    throw(engine, sizes, 0)
+
+
+def play(engine: str, sizes: Sizes, styles: list[DieStyle], seed: int) -> list[tuple[float, int]]:
     """For each kind, the seconds and the turns of a game of four bots. In one process, so that they share its load."""
     found = []
-    for style in DIE_STYLES:
-        throw(engine, sizes.with_dice(style), seed)  # what is loaded or built once is no part of a game
+    for style in styles:
+        _warm_up(engine, sizes.with_dice(style))
         began = time.process_time()
         game = new_game("dice", bots=4, seed=seed, dice=style, engine=engine, set=msgspec.to_builtins(sizes))
         game.advance()
@@ -103,11 +116,11 @@ def play(engine: str, sizes: Sizes, seed: int) -> list[tuple[float, int]]:
     return found
 
 
-def report_costs(report: Report, engine: str, sizes: Sizes, seeds: range) -> None:
-    seconds, turns = np.array(in_parallel(partial(play, engine, sizes), seeds)).transpose(2, 1, 0)
+def report_costs(report: Report, engine: str, sizes: Sizes, others: list[DieStyle], seeds: range) -> None:
+    seconds, turns = np.array(in_parallel(partial(play, engine, sizes, ["casino", *others]), seeds)).transpose(2, 1, 0)
     report.figure(f"a game with casino dice on {engine}", f"{seconds[0].mean():.2f} s, {turns[0].mean():.1f} turns")
     resampled = seconds[:, np.random.default_rng(0).integers(len(seeds), size=(_RESAMPLINGS, len(seeds)))].sum(axis=2)
-    for index, style in list(enumerate(DIE_STYLES))[1:]:
+    for index, style in enumerate(others, 1):
         ratio, (low, high) = (
             seconds[index].sum() / seconds[0].sum(),
             np.quantile(resampled[index] / resampled[0], (0.025, 0.975)),
@@ -117,14 +130,24 @@ def report_costs(report: Report, engine: str, sizes: Sizes, seeds: range) -> Non
         report.figure(f"  with {style} dice", told, *((f"{MOST_COST}", ratio <= MOST_COST) if is_bound else ()))
 
 
-def main(throws: int, games: int, seed: int | None, engine: str | None, changes: list[str] | None) -> int:
+def main(
+    throws: int,
+    games: int,
+    seed: int | None,
+    engine: str | None,
+    dice: list[DieStyle] | None,
+    changes: list[str] | None,
+) -> int:
+    styles = dice or DIE_STYLES
     first, sizes = secrets.randbelow(10**9) if seed is None else seed, own_set(changes, ASSUMED)
     report = Report(f"Kinds of dice, with seeds from {first}")
     for each in [engine] if engine else installed_engines():
-        for style in DIE_STYLES if throws else ():
+        for style in styles if throws else ():
             report_throws(report, each, sizes.with_dice(style), throws, first)
         if games:
-            report_costs(report, each, sizes, range(first, first + games))
+            report_costs(
+                report, each, sizes, [style for style in styles if style != "casino"], range(first, first + games)
+            )
     return report.exit_code
 
 
@@ -134,5 +157,6 @@ if __name__ == "__main__":
     parser.add_argument("--games", type=int, default=60)
     parser.add_argument("--seed", type=int)
     parser.add_argument("--engine", choices=ENGINES)
+    parser.add_argument("--dice", action="append", choices=DIE_STYLES)
     parser.add_argument("--set", action="append", dest="changes")
     sys.exit(main(**vars(parser.parse_args())))
