@@ -55,6 +55,20 @@ def test_a_killed_host_goes_on_under_the_same_link_with_the_same_seats_and_cards
     assert user_file("hosted/party-before.json").exists()
 
 
+def test_the_lobby_begins_with_the_dice_of_the_command_and_a_restart_keeps_those_it_chose(host_command):
+    process, told = host_command("dice", "--bots", "1", "--dice", "cut_corners")
+    ana = Visitor(told["url"]).sit("Ana")
+    assert [field["value"] for field in ana.lobby["fields"] if field["name"] == "dice"] == ["cut_corners"]
+    ana.say("choose", field="dice", value="rounded")
+    ana.press("Start the game")
+    ana.until(lambda: ana.dice)
+    process.terminate()
+    process.wait()
+    _, again = host_command("dice", "--bots", "1", "--dice", "cut_corners")
+    back = Visitor(again["url"], seat_key=ana.key)
+    assert again["resumed"] and back.until(lambda: back.dice)["kind"] == "Rounded dice"
+
+
 def test_other_options_drop_no_unfinished_game_and_the_set_is_the_options_or_the_settings(host_command):
     save_settings(Settings(sizes=replace(ASSUMED, die_edge_mm=20)))
     process, told = host_command("dice", "--bots", "2", "--set", "die_edge_mm=12")

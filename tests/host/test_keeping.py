@@ -100,6 +100,11 @@ def test_the_stored_version_2_party_opens_whole_and_its_wish_waits_for_the_lobby
     assert party.choices.game == "dice" and [place.name for place in party.seating.places] == ["Ana", "Bot 1", "Bot 2"]
 
 
+def test_the_stored_version_3_party_goes_on_with_its_kind_of_dice():
+    party = PartyFolder(STORED / "party-3").former_party(AtOnce())
+    assert party.choices.dice == party.game.sizes.die_style == "cut_corners"
+
+
 def test_a_version_1_party_takes_its_set_from_its_game(tmp_path):
     folder = PartyFolder(shutil.copytree(STORED / "party-1", tmp_path / "party"))
     folder.game_file.write_text(folder.game_file.read_text().replace('"die_edge_mm":16.0', '"die_edge_mm":12.0'))

@@ -140,7 +140,7 @@ def test_killing_the_process_while_it_saves_loses_at_most_the_last_move(saves, t
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("version", [1, 2, 3, 4, 5])
+@pytest.mark.parametrize("version", [1, 2, 3, 4, 5, 6])
 def test_a_stored_dice_game_plays_to_its_end(version):
     game = resume(STORED / f"dice-game-{version}.json", AtOnce()).game
     game.advance()

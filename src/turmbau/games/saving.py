@@ -33,7 +33,7 @@ from turmbau.play.storing import Actions, without_early
 from turmbau.scene.model import Scene
 
 FORMAT = "turmbau-game"
-VERSION = 5
+VERSION = 6
 _NAMES_RULED_FROM = 5
 _MOST_BYTES = 64 * 2**20
 _EVENTS_A_MOVE = 2

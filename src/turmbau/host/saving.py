@@ -30,7 +30,7 @@ from turmbau.play.core import MOST_SEATS, require_names
 from turmbau.presentation.choices import Choices, Wish
 
 FORMAT = "turmbau-party"
-VERSION = 2
+VERSION = 3
 MOST_KEPT_MOVES = 500
 _LEAST_GAP_S, _LONGEST_GAP_S = 0.05, 2.0
 _REST_FACTOR = 20  # a long game's file takes longer to write, and so is written less often
