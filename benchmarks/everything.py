@@ -9,6 +9,7 @@ from pathlib import Path
 SCRIPTS = (
     "physics",
     "laws",
+    "shapes",
     "tosses",
     "motion",
     "blame",

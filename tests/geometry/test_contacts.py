@@ -5,11 +5,11 @@ import pytest
 import trimesh
 from builders import random_pile
 from mesh_samples import bowl, saved
-from pairs_of_shapes import error_mm, meeting_pair, outside_mm
+from pairs_of_shapes import error_mm, meeting_pair, outside_mm, true_gap
 from shapely import MultiPoint
 
 from turmbau import ball, block, convex, cylinder, die, mesh, turn
-from turmbau.base.tolerances import BEARING_GAP_MM, STANDS_MM, TIE_MM
+from turmbau.base.tolerances import BEARING_GAP_MM, PARALLEL_COSINE, STANDS_MM, TIE_MM
 from turmbau.geometry.contacts import FLOOR, find_contacts, narrowed
 from turmbau.geometry.orientation import tilted
 from turmbau.geometry.placing import lowered
@@ -22,6 +22,7 @@ from turmbau.scene.shapes.parts import Hull
 from turmbau.scene.shapes.solid import Solid
 from turmbau.scene.specimens import arch, logs, on_table, prism
 
+MESH_FIT_MM = 0.1  # how near a mesh's parts keep to its surface
 SLAB = block("slab", (100, 100, 10), 1, (0, 0, 5))
 
 
@@ -160,9 +161,10 @@ def test_a_ball_in_a_bowl_is_pushed_only_by_its_inside(tmp_path):
     for x, y in ((0, 0), (1, 0), (19, 0), (12, 9), (30, 1)):
         marble = lowered(ball("marble", 10, 1, (x, y, 0)), [hollow], 100)
         nearest = trimesh.triangles.closest_point(surface.triangles, [marble.position_mm] * len(surface.faces))
-        assert np.linalg.norm(nearest - marble.position_mm, axis=1).min() == pytest.approx(10, abs=0.01)
+        assert np.linalg.norm(nearest - marble.position_mm, axis=1).min() == pytest.approx(10, abs=MESH_FIT_MM)
+        assert true_gap(hollow, marble) == pytest.approx(0, abs=1e-6)
         contacts = joints(hollow, marble, reach_mm=STANDS_MM)
         assert narrowed(contacts, BEARING_GAP_MM)
-        assert all((surface.face_normals @ contact.normal).max() > 0.9999 for contact in contacts)
+        assert all((surface.face_normals @ contact.normal).max() > PARALLEL_COSINE for contact in contacts)
         if x < 2:  # it could settle onto the far side
             assert min(contact.normal[0] for contact in contacts) < 0 < max(contact.normal[0] for contact in contacts)

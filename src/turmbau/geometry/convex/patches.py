@@ -18,6 +18,9 @@ from turmbau.scene.rotations import Vector
 
 _PARALLEL_SINE = math.sqrt(1 - PARALLEL_COSINE**2)
 _LEAST_RISE_SINE = 1e-3  # half of what a ball needs to start rolling
+_MOST_FACETS = 8  # as many as meet at a corner of a mesh
+_SAME_PLACE_MM = 0.1
+_LEAST_AGREEMENT = math.cos(math.radians(20))  # normals that spread wider are those of the seam itself
 _SAME_NORMAL_COSINE = 1 - 1e-5  # a search that is exact in the gap is only so good in the normal of a round surface
 
 
@@ -44,8 +47,26 @@ def floor_patch(body: Body) -> Patch:
 
 
 def patches_within(pair: Pair, reach_mm: float) -> list[Patch]:
-    found = (_Meeting(pair, a, b, near).patches(reach_mm) for a, b, near in pair.within(reach_mm))
-    return [patch for each in found for patch in each]
+    found, hidden = [], []
+    for a, b, near in pair.within(reach_mm):
+        own = _Meeting(pair, a, b, near).patches(reach_mm)
+        found += own
+        if near.gap_mm <= BEARING_GAP_MM and all(patch.gaps_mm.min() > BEARING_GAP_MM for patch in own):
+            hidden.append(near)
+    return found + list(_on_seams(pair, hidden))
+
+
+def _on_seams(pair: Pair, hidden: list[Approach]) -> Iterator[Patch]:
+    """On a ridge, two parts may each hide the other's nearest point. The ridge then pushes between their normals."""
+    while hidden:
+        together = [near for near in hidden if math.dist(near.on_first, hidden[0].on_first) < _SAME_PLACE_MM]
+        hidden = [near for near in hidden if near not in together]
+        normal, deepest = np.mean([near.normal for near in together], axis=0), min(together)
+        agreement = float(np.linalg.norm(normal))
+        if _LEAST_AGREEMENT < agreement < _SAME_NORMAL_COSINE:
+            normal = normal / agreement
+            roundness_mm = max(pair.first.envelope.roundness_mm(normal), pair.second.envelope.roundness_mm(-normal))
+            yield Patch(normal, np.array([deepest.on_first]), np.array([deepest.gap_mm]), roundness_mm, doubtful=True)
 
 
 def nearest_approach(pair: Pair) -> Approach:
@@ -87,31 +108,33 @@ class _Meeting:
             return found
         if edge := self._on_edges():
             return [*found, edge]
-        # The nearest point is on a seam. The surface may still be overlapped beside it, or be settled onto.
-        outer = [face for face in faces if face.gap_mm >= min(gap_mm, 0) - OVERLAP_MM]
-        found = found or self._on_any(outer, 0)
+        return found if found and gap_mm >= 0 else self._beside_a_seam(reach_mm)
+
+    def _beside_a_seam(self, reach_mm: float) -> list[Patch]:
+        """The nearest point is hidden. The surface next to it may still be overlapped, or be settled onto."""
+        gap_mm = self._near.gap_mm
+        faces = [face for face in self._faces(every_facet=gap_mm < 0) if face.gap_mm >= min(gap_mm, 0) - OVERLAP_MM]
+        over = (patch for face in faces[:_MOST_FACETS] if (patch := self._on_face(face, 0)))
+        found = sorted(over, key=lambda patch: patch.gaps_mm.min())[:1] if gap_mm < 0 else self._on_any(faces, 0)
         if found or gap_mm <= BEARING_GAP_MM:
             return found
-        return [
-            patch._replace(gaps_mm=np.maximum(patch.gaps_mm, gap_mm), doubtful=True)
-            for patch in self._on_any(outer, reach_mm)
-        ]
+        later = self._on_any(faces, reach_mm)
+        return [patch._replace(gaps_mm=np.maximum(patch.gaps_mm, gap_mm), doubtful=True) for patch in later]
 
-    def _faces(self) -> list[_Face]:
-        """Widest first: the flats of both, and the facet of each that is nearest to the normal."""
-        faces = []
+    def _faces(self, every_facet: bool = False) -> list[_Face]:
+        """Widest first, those that are near: the flats of both, and the facet of each that is most like the normal."""
+        faces, least_mm = [], min(self._near.gap_mm, 0) - OVERLAP_MM
         for side, sign in enumerate((1, -1)):
             own, other = self._parts[side], self._parts[1 - side]
             if own.is_ball:
                 continue
-            numbers = sorted({*own.flats, int((own.normals @ (sign * self._normal)).argmax())})
+            cosines = own.normals @ (sign * self._normal)
+            numbers = np.arange(len(cosines)) if every_facet else np.array(sorted({*own.flats, int(cosines.argmax())}))
             normals = own.normals[numbers]
-            gaps = (-own.reach(normals) - other.reach(-normals)).tolist()
-            least_mm = min(self._near.gap_mm, 0) - OVERLAP_MM
-            for gap, number, normal in zip(gaps, numbers, sign * normals, strict=True):
-                is_near = gap >= least_mm or normal @ self._normal > PARALLEL_COSINE
-                if is_near and not seams.is_inner(self._bodies[side], self._numbers[side], number):
-                    faces.append(_Face(gap, side, number, normal))
+            gaps = -own.reach(normals) - other.reach(-normals)
+            for at in np.flatnonzero((gaps >= least_mm) | (cosines[numbers] > PARALLEL_COSINE)).tolist():
+                if not seams.is_inner(self._bodies[side], self._numbers[side], int(numbers[at])):
+                    faces.append(_Face(float(gaps[at]), side, int(numbers[at]), sign * normals[at]))
         return sorted(faces, key=lambda face: -face.gap_mm)
 
     def _on_any(self, faces: list[_Face], overhang_mm: float) -> list[Patch]:

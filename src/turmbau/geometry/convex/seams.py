@@ -1,5 +1,6 @@
 """Where one part of a solid goes on into another. Nothing can press on a solid there."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
@@ -11,7 +12,9 @@ from turmbau.scene.shapes.parts import Hull
 from turmbau.scene.shapes.solid import Solid
 from turmbau.scene.shapes.volumes import JOINT_MM
 
-_OFF_MM = 2 * JOINT_MM  # a probe lies this far off a face...
+_OFF_MM = (
+    0.95 * JOINT_MM
+)  # a probe lies this far off a face, which takes back most of the slack that a part is given...
 _ASIDE_MM = 0.25  # ...and this far from the point in question, which may well be on the face's border
 _LEAST_RISE_MM = 1e-3
 
@@ -61,13 +64,21 @@ def _towards(points: Floats, targets: Floats) -> Floats:
 
 
 def _covers(solid: Solid, part: int, face: int, points: Floats) -> bool:
-    return bool(lie_in(solid, points + _OFF_MM * solid.hulls[part].normals[face], but_for=part).all())
+    """A part that covers a face may begin as thin as a knife there. One that is only flush with it covers nothing."""
+    normal, offset = solid.hulls[part].normals[face], solid.hulls[part].offsets[face]
+    probes = points + _OFF_MM * normal
+    rising = (hull for hull in _others_near(solid, part, probes) if hull.reach(normal) > offset + JOINT_MM)
+    return bool(_lie_in(rising, probes).all())
 
 
-def lie_in(solid: Solid, points: Floats, but_for: int | None = None) -> Bools:
+def lie_in(solid: Solid, points: Floats) -> Bools:
     """Which of these points, along its own axes, some part holds."""
+    return _lie_in(_others_near(solid, None, points), points)
+
+
+def _lie_in(hulls: Iterable[Hull], points: Floats) -> Bools:
     held = np.zeros(len(points), bool)
-    for hull in _others_near(solid, but_for, points):
+    for hull in hulls:
         held |= _holds(hull, points)
         if held.all():
             break
