@@ -12,11 +12,11 @@ from turmbau.physics.disturbances import Disturbances
 from turmbau.physics.engines.bullet.clients import Client, bullet
 from turmbau.physics.engines.bullet.floors import Floors, Surface
 from turmbau.physics.engines.bullet.forms import Form
-from turmbau.physics.engines.bullet.rolling import Brakes, Push, has_round_surface
+from turmbau.physics.engines.bullet.rolling import Brakes, Push, is_braked, speeds_kept
 from turmbau.physics.engines.bullet.shapes import shape_of
 from turmbau.physics.engines.bullet.tuning import EMBED_MM, Tuning
 from turmbau.physics.engines.bullet.units import PER_MM, scaled
-from turmbau.physics.ticks import TICK_HZ, TICK_S
+from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_HZ, TICK_S
 from turmbau.scene.model import Scene
 from turmbau.scene.rotations import ZERO, Vector
 
@@ -32,6 +32,7 @@ _SETTLED_MM_S = 1e-4  # the iterative solver stops once no contact is off by mor
 _DIRECT_GIVE = 5e-7  # over the heaviest piece's mass; without any, four corners could share a load in many ways
 _GRAVITY_GROWTH_PER_MM = 1.25e-6  # on average over a tick, at most
 
+_MOST_WEIGHTS = 4  # of its group; a harder push is an impact, which does not brake for a whole tick
 _TOUCHING_MM = 0.001  # a brisk piece is stopped across no wider gap
 _TRIAL_STEPS, _TRIAL_HZ = 16, 7680  # in which a piece falls by BEARING_GAP_MM
 
@@ -116,8 +117,8 @@ class Arena:
         self._has_paper = forces.pull is not None
         if self._untried:
             self._try_out(tuning)
-        if tuning.shaped and any(map(has_round_surface, self.handles)):
-            loaded += self._braking(groups)
+        if tuning.shaped and any(map(is_braked, self.handles)):
+            loaded += self._brake(groups)
         while done < steps:
             # One call takes many steps much quicker. Bullet counts them by dividing, which is exact for powers of two.
             alike = 1 if forces.least_hz or tuning != self._tuning else 2 ** int(math.log2(steps - done))
@@ -157,28 +158,31 @@ class Arena:
             client.resetBasePositionAndOrientation(handle, *pose)
             client.resetBaseVelocity(handle, *velocities)
 
-    def _braking(self, groups: Sequence[Group]) -> list[tuple[Body, tuple[Vector, Vector]]]:
-        """Rolling resistance, as loads."""
-        groups_g: dict[Body, float] = {}
-        for group in groups:
-            groups_g |= dict.fromkeys(group, sum(body.moving_mass_g for body in group))
-        torques = self._brakes.torques(self._pushes(), groups_g)
-        return [(body, (ZERO, scaled(torque, 1e-6))) for body, torque in torques.items()]
+    def _brake(self, groups: Sequence[Group]) -> list[tuple[Body, tuple[Vector, Vector]]]:
+        """Slow down what wobbles, and give the rolling resistance as loads."""
+        pushes = list(self._pushes(groups))
+        for body, share in speeds_kept(pushes).items():
+            velocity, spin = scaled(body.motion.velocity_mm_s, share * PER_MM), scaled(body.motion.spin_rad_s, share)
+            self._client.resetBaseVelocity(self.handles[body], velocity, spin)
+        return [(body, (ZERO, scaled(torque, 1e-6))) for body, torque in self._brakes.torques(pushes).items()]
 
-    def _pushes(self) -> Iterator[Push]:
-        """On the round pieces, in the last step."""
+    def _pushes(self, groups: Sequence[Group]) -> Iterator[Push]:
+        """In the last step."""
         if not self._pace:
             return
         # PyBullet divides the last step's impulse by the time of all steps in the call.
         per_unit = self._pace[1] / (self._per_gram * PER_MM)
         bodies = {handle: body for body, handle in self.handles.items()}
+        hardest: dict[Body, float] = {}
+        for group in groups:
+            hardest |= dict.fromkeys(group, _MOST_WEIGHTS * GRAVITY_MM_S2 * sum(body.moving_mass_g for body in group))
         for _, first, second, _, _, _, _, normal, gap, force, *_ in self._client.getContactPoints():
             if force > 0 and gap <= _TOUCHING_MM * PER_MM:  # a point that is not heeded keeps its last force
                 body, other = bodies.get(first), bodies.get(second)
                 if body:
-                    yield Push((body, other), normal, force * per_unit)
+                    yield Push((body, other), normal, min(force * per_unit, hardest[body]))
                 elif other:
-                    yield Push((other, None), scaled(normal, -1), force * per_unit)
+                    yield Push((other, None), scaled(normal, -1), min(force * per_unit, hardest[other]))
 
     def _make_flight_exact(self, body: Body, step_s: float, gravity_mm_s2: Vector) -> None:
         """Bullet moves a piece at its speed after each step, not its mean speed, so a free fall would run ahead."""

@@ -19,6 +19,7 @@ from turmbau.scene.model import Scene
 from turmbau.scene.rotations import ZERO
 
 _TRIP_GRAVITIES = 0.15  # braking beyond what friction can do
+_MOST_REDOS = {False: 1, True: 4}  # by whether there are other shapes, whose many corners trip more often
 _MOST_GAIN = 0.002  # of the group's energy; undoing the overlaps of an impact gives less
 
 
@@ -60,8 +61,11 @@ class BulletEngine:
         after = {body: arena.motion(body) for body, arena in self._homes.items()}
         for group, tuning in self._tunings.items():
             driven = self._disturbances.least_hz or not self._disturbances.loads.keys().isdisjoint(group)
-            if not driven and (better := _remedy(group, tuning, after, self._scene)):
-                self._redo(group, better)
+            for _ in range(0 if driven else _MOST_REDOS[tuning.shaped]):
+                better = _remedy(group, tuning, after, self._scene)
+                if better is None or better == tuning:
+                    break
+                self._redo(group, tuning := better)
                 after |= {body: self._homes[body].motion(body) for body in group}
         return after
 

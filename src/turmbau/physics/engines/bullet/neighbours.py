@@ -51,10 +51,6 @@ class Neighbours:
         """Whether a piece reaches into the box around another. The boxes then say nothing of how those two meet."""
         return bool((self._gaps < -TOUCH_MM).any())
 
-    @property
-    def pairs(self) -> int:
-        return len(self._gaps)
-
     @cached_property
     def softness(self) -> float:
         """How hard the weight above bends the softest stack, per mm. It is about n³ / 96 for n dice.

@@ -9,9 +9,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from turmbau.base.tolerances import LEVEL_DEG, ROLLING_RESISTANCE
+from turmbau.base.tolerances import CALM_MM_S, GLIDING_SINE, LEVEL_DEG, ROLLING_RESISTANCE
 from turmbau.physics.bodies import Body
-from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
+from turmbau.physics.ticks import TICK_S
 from turmbau.scene.materials import friction_between
 from turmbau.scene.model import Scene
 from turmbau.scene.rotations import ZERO, Vector, axes, vector
@@ -19,7 +19,6 @@ from turmbau.scene.shapes.parts import Cylinder
 
 _FLAT_COSINE = math.cos(ROLLING_RESISTANCE)  # tilted by less, a piece is still on its flat
 _UPRIGHT_COSINE = math.cos(math.radians(LEVEL_DEG))
-_MOST_WEIGHTS = 4  # of the whole group; a harder push is an impact, which is over long before the tick is
 _GRIPPING = 10 * ROLLING_RESISTANCE  # with this much friction, a piece that is braked does not skid
 
 Pair = tuple[Body, Body | None]
@@ -43,9 +42,10 @@ class _Brake:
     torque: Vector
 
 
-def has_round_surface(body: Body) -> bool:
+def is_braked(body: Body) -> bool:
+    """A box that tumbles over narrow edges loses a hundred times as much in its knocks."""
     part = body.solid.parts[0]
-    return isinstance(part, Cylinder) or part.rounding_mm > 0
+    return isinstance(part, Cylinder) or may_roll(body) or (part.rounding_mm > 0 and body.speed_mm_s < CALM_MM_S)
 
 
 def may_roll(body: Body) -> bool:
@@ -58,7 +58,7 @@ def may_roll(body: Body) -> bool:
 
 def _radius_mm(body: Body | None, normal: Vector) -> float:
     """Of its surface where that has this normal; 0 if it is not round there."""
-    if body is None or not has_round_surface(body):
+    if body is None:
         return 0.0
     part = body.solid.parts[0]
     facing = [abs(_dot(axis, normal)) > _FLAT_COSINE for axis in axes(body.motion.rotation)]
@@ -74,14 +74,13 @@ class Brakes:
         self._scene = scene
         self._last: dict[Pair, _Brake] = {}
 
-    def torques(self, pushes: Iterable[Push], groups_g: Mapping[Body, float]) -> dict[Body, Vector]:
+    def torques(self, pushes: Iterable[Push]) -> dict[Body, Vector]:
         """In g·mm²/s², for the tick after those pushes."""
         spots: dict[Pair, Vector] = {}
         for push in pushes:
-            force = min(push.force, _MOST_WEIGHTS * groups_g[push.pair[0]] * GRAVITY_MM_S2)
             if radius_mm := max(_radius_mm(body, push.normal) for body in push.pair):
                 spots[push.pair] = _plus(
-                    spots.get(push.pair, ZERO), push.normal, ROLLING_RESISTANCE * radius_mm * force
+                    spots.get(push.pair, ZERO), push.normal, ROLLING_RESISTANCE * radius_mm * push.force
                 )
         sharing = Counter(body for pair in spots for body in pair)
         self._last = {pair: self._brake(pair, spot, sharing) for pair, spot in spots.items() if any(spot)}
@@ -112,6 +111,30 @@ class Brakes:
         twist = min(max(last_twist - spun * twist / TICK_S, -friction * most), friction * most)
         roll = _plus(last_roll, roll, -rolled / TICK_S)
         return _Brake(spin, _plus(_plus(ZERO, roll, most / max(math.hypot(*roll), most)), normal, twist))
+
+
+def speeds_kept(pushes: Iterable[Push]) -> dict[Body, float]:
+    """For each cylinder that wobbles on something still, the share of its motion that it keeps through a tick.
+
+    Its contact races round a rim that hardly turns, which costs as much for each millimetre as any other rolling.
+    A torque that is set once a tick could not follow it.
+    """
+    losses: dict[Body, float] = {}
+    for push in pushes:
+        for body, other in (push.pair, push.pair[::-1]):
+            if body and (other is None or other.speed_mm_s < CALM_MM_S) and (mm_s := _racing_mm_s(body, push.normal)):
+                losses[body] = losses.get(body, 0) + ROLLING_RESISTANCE * push.force * mm_s * TICK_S
+    return {body: math.sqrt(1 - loss / max(body.energy(body.motion, ZERO), loss)) for body, loss in losses.items()}
+
+
+def _racing_mm_s(body: Body, normal: Vector) -> float:
+    part = body.solid.parts[0]
+    if not isinstance(part, Cylinder):
+        return 0.0
+    cosine, across = _split(normal, axes(body.motion.rotation)[2])
+    if not GLIDING_SINE < abs(cosine) < _FLAT_COSINE:  # it lies or stands
+        return 0.0
+    return part.rim_radius_mm * abs(cosine * _dot(body.motion.spin_rad_s, across)) / (1 - cosine**2)
 
 
 def _dot(a: Vector, b: Vector) -> float:

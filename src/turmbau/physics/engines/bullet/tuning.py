@@ -45,9 +45,9 @@ _PATIENCE_TICKS = tick_of(0.25)
 _MOST_ITERATIONS = 192
 
 # Of any contact but that of two sharp boxes, Bullet finds one point a step, and remembers it for a while.
-_SHAPED_HZ = 3840
+_SHAPED_HZ = 3840  # a pillar then stands to within 1% of its limit
 _SHAPED_DIRECT_HZ = 480
-_INTERLOCKED_HZ = 3840  # an arch near its limit topples from the least jolt
+_SHAPED_TUMBLING_HZ = 1920
 _SHAPED_BUDGET = 2 * _BUDGET
 _LIVELY_BOUNCE = 0.5  # undoing an impact's overlap adds to the rebound, which from here on needs the finest steps
 
@@ -133,24 +133,30 @@ class Tuner:
         return replace(_iterative(group, near, least_hz, calm=calm_ticks > 0 and not hammered), dull=hammered)
 
     def _for_shapes(self, group: Group, last: Tuning | None, least_hz: float, calm: bool) -> Tuning:
+        if len(group) <= _HANDFUL and any(map(_tumbles, group)) and all(map(_lies_or_tumbles, group)):
+            return Tuning(False, _iterative_hz(group, max(least_hz, _SHAPED_TUMBLING_HZ)), _ITERATIONS[-1])
         fine_hz = max(_SHAPED_HZ, *(body.speed_mm_s / (_GLIDE_RADII * body.radius_mm) for body in group))
         if len(group) == 1:
             return Tuning(False, _iterative_hz(group, max(least_hz, fine_hz)), _ITERATIONS[-1])
         near, rolls = Neighbours(group), any(map(may_roll, group))
         level = not (rolls or near.interlock or near.something_leans or self._disturbances.pull)
-        # With its long steps, a joint that loses a point plunges. Between discs, that happens all the time.
-        suits_direct = level and all(map(_is_boxy, group)) and not near.gliders
-        if suits_direct and near.softness > _SOFT_FROM and near.joints <= _MOST_DIRECT_JOINTS:
-            return _direct(group, near, max(least_hz, _SHAPED_DIRECT_HZ), last.hz if last and last.direct else None)
-        stiff_hz = _INTERLOCKED_HZ if near.interlock else _HZ_PER_ROOT_SOFTNESS * math.sqrt(near.softness)
+        if level and near.softness > _SOFT_FROM and near.joints <= _MOST_DIRECT_JOINTS and not near.gliders:
+            if near.landings(BEARING_GAP_MM)[0].max(initial=0) > BOUNCE_MM_S:
+                return Tuning(False, _rate(max(least_hz, fine_hz)), _IMPACT_FALLBACK_ITERATIONS)
+            # With its long steps, a joint that loses a point plunges. Between discs, that happens all the time.
+            if all(map(_is_boxy, group)):
+                return _direct(group, near, max(least_hz, _SHAPED_DIRECT_HZ), last.hz if last and last.direct else None)
         joints = max(near.joints, len(group))
-        affordable_hz = _SHAPED_BUDGET / (joints * (_SETUP_ITERATIONS + _ITERATIONS[0])) / 2
-        hz = _iterative_hz(group, max(least_hz, min(max(fine_hz, stiff_hz), affordable_hz)))
+        affordable_hz = _BUDGET / (joints * (_SETUP_ITERATIONS + _ITERATIONS[0]))
+        hz = _iterative_hz(group, max(least_hz, min(fine_hz, affordable_hz)))
         affordable = _SHAPED_BUDGET / (joints * hz) - _SETUP_ITERATIONS
         iterations = max((each for each in _ITERATIONS if each <= affordable), default=_ITERATIONS[0])
         steady = calm and not rolls  # an anchor would be a flat spot, and damping a brake
         damped = steady and (near.interlock or near.softness > _SOFT_FROM)
-        return Tuning(False, hz, iterations, firmly=steady and not level, anchored=steady, damped=damped)
+        gliders = tuple(near.gliders)
+        return Tuning(
+            False, hz, iterations, firmly=steady and not level, anchored=steady, damped=damped, gliders=gliders
+        )
 
     def _flicked_under_load(self, group: Group) -> set[Body]:
         set_off = {
@@ -170,10 +176,17 @@ def _lively_hz(group: Group) -> int:
     return _RATES_HZ[-1] if fast else 0
 
 
+def _tumbles(body: Body) -> bool:
+    return math.hypot(*body.motion.spin_rad_s) > _TUMBLING_RAD_S
+
+
+def _lies(body: Body) -> bool:
+    return body.motion.position_mm[2] < body.width_mm / 2 + TOUCH_MM
+
+
 def _lies_or_tumbles(body: Body) -> bool:
     """Then it is part of no stack, and glides on nothing."""
-    lies = body.motion.position_mm[2] < body.width_mm / 2 + TOUCH_MM
-    return lies or math.hypot(*body.motion.spin_rad_s) > _TUMBLING_RAD_S
+    return _lies(body) or _tumbles(body)
 
 
 def _only_sways(group: Group) -> bool:
