@@ -7,7 +7,7 @@ from collections.abc import Hashable, Mapping, Sequence
 import mujoco
 import numpy as np
 
-from turmbau.base.arrays import Floats
+from turmbau.base.arrays import Bools, Floats
 from turmbau.base.errors import SimulationError
 from turmbau.base.language import tr
 from turmbau.base.tolerances import CALM_MM_S, PARALLEL_COSINE
@@ -16,7 +16,7 @@ from turmbau.physics.disturbances import Disturbances
 from turmbau.physics.engines.mujoco.collisions import Collisions
 from turmbau.physics.engines.mujoco.contacts import ContactStep
 from turmbau.physics.engines.mujoco.energies import adds_energy, affordable, drained
-from turmbau.physics.engines.mujoco.geoms import TRIM_MM
+from turmbau.physics.engines.mujoco.geoms import TRIM_MM, is_box
 from turmbau.physics.engines.mujoco.models import build_of, build_order, give_back, take_model
 from turmbau.physics.engines.mujoco.spins import Spins
 from turmbau.physics.engines.mujoco.surfaces import Surfaces
@@ -90,6 +90,7 @@ class Arena:
         self._levers = np.array([(1, body.radius_mm) for body in bodies])
         self._levers[self._spins.balls, 1] = 0
         self._place_levers = np.repeat(self._levers * (1, 2), (3, 4), axis=1)  # a quaternion holds half the angle
+        self._tilting_levers = self._levers[:, 1] * [not is_box(body.solid) for body in bodies]
         self._off_centre = [body for body in bodies if not body.mass_frame.is_own]
         self._lively = not built.only_boxes or any(body.piece.bounce for body in bodies)
         self._may_dig_in = len(bodies) > 1 or not self._spins.balls
@@ -166,8 +167,7 @@ class Arena:
         gain_mm_s = _GAIN_STEPS * step_s * math.hypot(*self._gravity.tolist())
         least_mm = _LEAST_MARGIN_MM + step_s * gain_mm_s
         self._collisions.set_margins(step_s * np.add.reduce(speeds_mm_s, axis=1) + least_mm)
-        self._turning_mm_s = speeds_mm_s[:, 1]
-        self._collisions.find(step_s, self._turning_mm_s)
+        self._collisions.find(step_s, speeds_mm_s[:, 1])
 
     def _step(self, step_s: float, floor_mm_s: Floats | None) -> float:
         """With the contacts that were last found. It gives the hardest braking of a slide, in mm/s."""
@@ -206,8 +206,8 @@ class Arena:
         else:
             steady.fill(False)
         at_end_speed = pressed & ~steady
-        if self._built.rolls:
-            wobbling = pressed & self._built.rollers & (self._turning_mm_s > _WOBBLING_MM_S)
+        if not self._built.only_boxes:
+            wobbling = pressed & self._tilting()
             if np.count_nonzero(wobbling):
                 at_end_speed |= wobbling  # at its mean speed, it would be pumped up
                 gains = drained(inertias, speeds, gains, contacts.wobble_losses() * wobbling)
@@ -220,6 +220,12 @@ class Arena:
             elif not adds_energy(inertias, speeds, bouncing, step_s * self._unhindered, gains):
                 gains = bouncing
         return during, gains, braked_mm_s
+
+    def _tilting(self) -> Bools:
+        """The bodies that are no boxes, and turn about a level axis in a way that moves their surface."""
+        moving = self._speeds if self._idle is None else self._speeds - self._idle
+        x, y = (self._turns[:, :2] @ moving[:, 3:, None])[..., 0].T
+        return np.asarray(np.hypot(x, y) * self._tilting_levers > _WOBBLING_MM_S)
 
     def _motions(self) -> dict[Body, Motion]:
         mujoco.mj_kinematics(self._model, self._data)

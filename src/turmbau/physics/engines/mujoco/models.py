@@ -55,8 +55,7 @@ class Model:
         solids = [build.solid for build in builds]
         # The rough solver would not cope with all the corners that boxes find.
         geoms = [[geom for geom in geoms_of(solid) if exact or not _is_twin(geom)] for solid in solids]
-        self.rollers = np.array([rolling_radius_mm(solid.parts[0]) > 0 and not is_box(solid) for solid in solids])
-        self.rolls = bool(self.rollers.any())
+        self.rolls = any(rolling_radius_mm(solid.parts[0]) and not is_box(solid) for solid in solids)
         self.model = model = _compiled(builds, geoms, exact, self.rolls)
         self.data = mujoco.MjData(model)
 

@@ -18,6 +18,7 @@ from turmbau.physics.engines.mujoco.geoms import SIDES, TABLE, TRIM_MM
 from turmbau.physics.engines.mujoco.models import Model
 from turmbau.physics.engines.mujoco.patches import put_patches
 
+_SKIMMING = 0.005  # a sine; a contact that is met at a flatter angle costs a piece nothing
 _ASKEW_COSINE = math.cos(math.radians(1))
 _MOST_PATCHED_PARTS = 64  # a solid of more has small faces, and so many contacts that MuJoCo's own will do
 
@@ -75,7 +76,9 @@ class ShapedContacts:
         gaps_mm -= 2 * TRIM_MM
         travels_mm = step_s * self._velocities(geoms, contacts.pos[nearest], normals)
         closings_mm = -np.add.reduce(normals * travels_mm, axis=1)
-        passing = (closings_mm > PASSING_MM_S * step_s) & (gaps_mm - closings_mm < BRUSHING_MM)
+        lengths_mm = np.sqrt(np.add.reduce(np.square(travels_mm), axis=1))
+        passing = (lengths_mm > PASSING_MM_S * step_s) & (closings_mm > _SKIMMING * lengths_mm)
+        passing &= gaps_mm - closings_mm < BRUSHING_MM
         doubtful = passing.nonzero()[0]
         if not len(doubtful):
             return passing, False
