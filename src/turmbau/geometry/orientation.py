@@ -62,12 +62,9 @@ def turned_deg(was: Piece, now: Piece) -> float:
 def orientations(solids: Solids) -> list[Orientation]:
     """A level piece is vertical when its one longest side is plumb; so a die or a ball counts as horizontal."""
     result: list[Orientation] = []
-    for leans, plumb, sizes in zip(
-        tilted(solids).tolist(), _plumb_axes(solids).tolist(), solids.sizes.tolist(), strict=True
-    ):
-        if leans:
-            result.append("tilted")
-        else:
-            is_tall = any(plumb) and sizes[plumb.index(True)] > sorted(sizes)[1] + ROUNDING_MM
-            result.append("vertical" if is_tall else "horizontal")
+    plumbs = _plumb_axes(solids).tolist()
+    levels = map(any, plumbs) if isinstance(solids, Boxes) else (~tilted(solids)).tolist()
+    for is_level, plumb, sizes in zip(levels, plumbs, solids.sizes.tolist(), strict=True):
+        is_tall = any(plumb) and sizes[plumb.index(True)] > sorted(sizes)[1] + ROUNDING_MM
+        result.append(("vertical" if is_tall else "horizontal") if is_level else "tilted")
     return result
