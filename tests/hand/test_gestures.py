@@ -125,10 +125,10 @@ def test_all_see_a_held_brick_and_over_the_supply_it_goes_back():
 
 def test_a_new_piece_in_the_sandbox_is_not_turned_like_the_one_that_it_replaces():
     grip = in_the_sandbox()
-    grip.take_new("yellow", (1, 1, 1))
+    grip.take_new(POST)
     fresh = grip.piece
     grip.handle(Turn("tip"))
-    grip.take_new("yellow", (1, 1, 1))
+    grip.take_new(POST)
     assert grip.piece == fresh
 
 

@@ -110,9 +110,9 @@ def test_a_piece_is_refused_inside_another_while_things_move():
 def test_the_sandbox_keeps_both_pieces_in_hand_when_one_has_no_room():
     sandbox = Sandbox(samples.column(2), AtOnce())
     sandbox.act(Throw(by="Ben", piece=die("far", (500, 0, 80)), velocity_mm_s=(0, 0, 0)))
-    sandbox.take_die()
+    sandbox.take_new(die("sample", (0, 0, 0)))
     sandbox.submit(Steady((40, 0, 8)))
-    sandbox.take_die()
+    sandbox.take_new(die("sample", (0, 0, 0)))
     with pytest.raises(InputError, match="overlap"):
         sandbox.submit(PlaceHeld((1, 0, 24)))
     assert len(sandbox.hand.pieces) == 2 and len(sandbox.scene.pieces) == 3

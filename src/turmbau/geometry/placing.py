@@ -20,7 +20,7 @@ from turmbau.geometry.casting import blocked_spans
 from turmbau.geometry.picking import Hit
 from turmbau.geometry.poses import on_end, round_in_plan
 from turmbau.geometry.posing import solids_of
-from turmbau.geometry.seating import face_on_face, flush_on, slope_under
+from turmbau.geometry.seating import face_on_face, far_foot, flush_on, slope_under
 from turmbau.geometry.separation import separate
 from turmbau.geometry.solids import Solids
 from turmbau.scene.pieces import Piece
@@ -33,7 +33,7 @@ _LEANS_DEG = (40, 46, 52, 35, 57)
 
 def landing(piece: Piece, hit: Hit, others: Sequence[Piece], snap: bool = True) -> Piece:
     """The piece set down where the pointer is: on top of what it points at, or against its side."""
-    if snap and (seated := _seated(piece, hit, others)):
+    if snap and (seated := _seated(piece, hit, others) or _closing_an_arch(piece, hit, others)):
         return seated
     own, point, normal = solids_of([piece]), np.array(hit.point_mm), np.array(hit.normal)
     behind, below, above = own.reach_along(np.array([-normal, -UP, UP]))[0]
@@ -60,6 +60,16 @@ def _seated(piece: Piece, hit: Hit, others: Sequence[Piece]) -> Piece | None:
             return pose.moved((x, y, max(z, clear_z)))
     if flush := flush_on(piece, slope, np.array(hit.point_mm)):
         return lowered(_snapped(flush, others, hit), others, flush.position_mm[2])
+    return None
+
+
+def _closing_an_arch(piece: Piece, hit: Hit, others: Sequence[Piece]) -> Piece | None:
+    """As the other foot of an arch of stones like it, if the pointer is where that belongs."""
+    for stone in () if piece.is_sharp_box else (other for other in others if other.solid is piece.solid):
+        if (foot := far_foot(stone)) and math.dist(foot.position_mm, hit.point_mm) <= piece.solid.radius_mm:
+            pose = lowered(piece.moved(foot.position_mm, foot.rotation), others, foot.position_mm[2])
+            if math.dist(pose.position_mm, foot.position_mm) <= TOUCH_MM:
+                return pose
     return None
 
 

@@ -14,7 +14,7 @@ from turmbau.scene.pieces import Piece
 _Length = Annotated[float, msgspec.Meta(ge=-1e5, le=1e5)]
 _Vector = tuple[_Length, _Length, _Length]
 _Heading = Annotated[float, msgspec.Meta(ge=-360, le=360)]
-Deed = Literal["throw", "push", "blow", "slap", "pull_paper"]
+Deed = Literal["throw", "push", "blow", "slap", "pull_paper", "roll"]
 Turning = Literal[
     "upright", "lying", "quarter", "left", "right", "fine_left", "fine_right", "tip", "tilt_left", "tilt_right"
 ]

@@ -134,7 +134,8 @@ class LiveTable:
     @property
     def last_move(self) -> Move | None:
         """None if nothing has moved since the table was reset."""
-        return self._latest and Move(self._latest.start, tuple(self._latest.actions), self._latest.world.ticks)
+        latest = self._latest
+        return Move(latest.start, tuple(latest.actions), latest.world.ticks) if latest else None
 
     @property
     def action_count(self) -> int:

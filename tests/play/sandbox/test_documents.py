@@ -14,6 +14,7 @@ from turmbau.scene import samples
 from turmbau.scene.builders import die
 from turmbau.scene.model import BARE_TABLE, MAX_PIECES, scene_of, standard_paper
 
+DIE = die("sample", (0, 0, 0))
 SCRIPTS = {
     "shake": [Shake(by="Ben", amplitude_mm=30, hz=5, seconds=0.4)],
     "blow": [Blow(by="Ben", at_mm=(0, 0, 8), speed_mm_s=20_000, seconds=0.3)],
@@ -75,7 +76,7 @@ def test_the_second_hands_piece_is_saved_where_it_is_seen_and_a_ghost_is_not():
     box = opened(samples.gate())
     box.submit(Take("yellow-1"))
     box.submit(Steady((100, 0, 40)))
-    box.take_die()
+    box.take_new(DIE)
     assert box.snapshot().pieces == (*box.scene.pieces, box.hand.steadied)
 
 
@@ -113,14 +114,14 @@ def test_the_table_is_always_that_of_the_document(seed):
         box.open(scene_of(ASSUMED, [die("d1", (0, 0, rng.choice([8, 30])))], friction=frictions[document]), document)
 
     def place():
-        box.take_die()
+        box.take_new(DIE)
         box.submit(PlaceHeld((rng.uniform(-900, 900), 0)))
 
     def lift():
         if box.scene.pieces:
             box.submit(Take(rng.choice(box.scene.pieces).id))
 
-    moves = [open_another, place, lift, box.take_die, box.step, box.finish, lambda: box.change(box.scene)]
+    moves = [open_another, place, lift, lambda: box.take_new(DIE), box.step, box.finish, lambda: box.change(box.scene)]
     moves += [lambda: box.submit(Undo())] * 5 + [lambda: box.submit(Redo())] * 3
     for _ in range(150):
         with suppress(IllegalMove):

@@ -42,7 +42,7 @@ def test_moving_a_piece_is_one_step_to_undo():
 def test_taking_a_new_piece_puts_the_held_one_back():
     box = Sandbox(samples.gate(), AtOnce())
     box.submit(Take("yellow-1"))
-    box.take_brick("yellow")
+    box.take_new(box.hand.held)
     run(box)
     assert box.hand.held.id == "yellow-2"
     assert box.scene.piece("yellow-1").position_mm == pytest.approx((0, 0, 62.5))

@@ -36,7 +36,7 @@ def test_letters_stay_text_in_every_field_until_esc_or_a_click(person, screen):
     person.type("s 1")
     assert entry.text() == "s 1" and "Esc" in screen.hint.text()
 
-    person.click(tools.players, QPoint(150, 12))
+    person.click(tools.players, QPoint(100, 12))
     person.press("Return", "Left")
     person.type("js")
     assert tools.player == "Player js1"

@@ -30,11 +30,11 @@ def test_a_gate_built_by_mouse_turns_a_card_false(person, screen):
     [pinned] = screen.card_panel.pinned.widgets
 
     for color, x in (("red", -17), ("blue", 17)):
-        person.click(screen.tools.piece_buttons[color])
+        person.click(screen.pieces.buttons[color])
         click_on(person, screen, (x, 0, 0))
     assert pinned.title.text().startswith("✓ A5")
 
-    person.click(screen.tools.piece_buttons["yellow"])
+    person.click(screen.pieces.buttons["yellow"])
     person.press("t")
     click_on(person, screen, (-5.5, 0, 50))
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from turmbau.base.errors import InputError, located
 from turmbau.base.files import read_text
 from turmbau.cards.decks import Card, as_cards
+from turmbau.play.table import Move
 from turmbau.scene.file import cards_from_json, write_scene
 from turmbau.scene.model import Scene
 
@@ -25,6 +26,8 @@ class Document:
     """The very entry of the undo history that brings it back, once it has given way to another."""
     set_aside: bool = False
     """Whether its unsaved build has given way to another, with nobody being asked."""
+    move: Move | None = None
+    """The move that its file holds, if that was saved in place of the build."""
     file: Path | None = None
     _text: str | None = None
 
@@ -35,7 +38,7 @@ class Document:
     def leave_a_changed_file(self) -> None:
         """What another build or program has written there since is not this one's to replace."""
         if self.file and _text_of(self.file) != self._text:
-            self.file, self.scene, self.cards = None, None, ()
+            self.file, self.scene, self.move, self.cards = None, None, None, ()
 
     def lacks_build(self, scene: Scene) -> bool:
         return bool(scene.pieces) and scene != self.scene

@@ -1,11 +1,12 @@
 """Free play: one hand, any pieces, any player's mischief, and cards that are judged live."""
 
-import math
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from itertools import count
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from turmbau.base.errors import InputError, SimulationError
 from turmbau.base.language import language
@@ -15,17 +16,17 @@ from turmbau.cards.meaning import Verdict, evaluate
 from turmbau.geometry.facts import Facts, find_facts
 from turmbau.geometry.placing import is_clear, lowered
 from turmbau.physics.simulation import resumable
-from turmbau.physics.ticks import tick_of
+from turmbau.physics.ticks import TICK_S, tick_of
 from turmbau.play.building import Builder, Building, Hand, Hold, PlaceHeld, Redo, Stow, Take, Undo
+from turmbau.play.rolling import roll
 from turmbau.play.sandbox.document import Document, save_with_cards
-from turmbau.play.table import LiveTable
+from turmbau.play.sandbox.moves import as_scene, balls_of, rolled_away
+from turmbau.play.table import LiveTable, Move
 from turmbau.play.throwing import USUAL_STRENGTH, toss
 from turmbau.scene.actions import Action, Place
-from turmbau.scene.builders import block, brick, die
-from turmbau.scene.colors import Color
 from turmbau.scene.model import Scene, require_room
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import ZERO, Vector
+from turmbau.scene.rotations import Vector
 
 _SEAT = 0  # whoever is chosen as the player
 _MOST_JUDGED_IN_MOTION = 40
@@ -42,6 +43,8 @@ class Sandbox:
         self.document = Document()
         self.cards: tuple[Card, ...] = ()
         """Those that are pinned."""
+        self.put_away: list[Piece] = []
+        """Pieces of the build that have rolled out of reach. A client empties it once it has said so."""
         self._before: list[Document] = []
         self._after: list[Document] = []
         self._rng = random.Random()
@@ -63,11 +66,21 @@ class Sandbox:
             while self._script and tick_of(self._script[0].at_s) <= self._script_ticks:
                 self.table.act(self._script.pop(0))
             self._script_ticks += 1
+            was_moving = self.table.moving
             self.table.step()
         except (InputError, SimulationError):
             self._script.clear()
             self.table.restore(self.table.last_rest)
             raise
+        if was_moving and not self.busy:
+            self._put_away_what_has_rolled_off()
+
+    def _put_away_what_has_rolled_off(self) -> None:
+        scene, move = self.scene, self.table.last_move
+        if move and (gone := rolled_away(scene.pieces, move)):
+            self.table.restore(scene.with_pieces(piece for piece in scene.pieces if piece not in gone))
+            balls = {ball.id for ball in balls_of(move)}
+            self.put_away += [piece for piece in gone if piece.id not in balls]
 
     def finish(self) -> Scene:
         """Skip to the next rest."""
@@ -94,8 +107,10 @@ class Sandbox:
 
     def _unlifted(self, scene: Scene) -> Scene | None:
         """The table as it was before the lifting, if nothing else has changed."""
-        was, id = self.hand.lifted_from, self.hand.held and self.hand.held.id
-        return was if was and was.with_pieces(piece for piece in was.pieces if piece.id != id) == scene else None
+        was, held, home = self.hand.lifted_from, self.hand.held, self.hand.home
+        if not (was and held) or (home and (home.friction, home.bounce) != (held.friction, held.bounce)):
+            return None
+        return was if was.with_pieces(piece for piece in was.pieces if piece.id != held.id) == scene else None
 
     def snapshot(self) -> Scene:
         """The build with all that is still to happen, as a file can hold it. Opening it goes on from here."""
@@ -134,26 +149,26 @@ class Sandbox:
         if not isinstance(command, Hold | Stow):
             self._script.clear()  # a player who joins in could make the rest of it impossible
 
-    def _hold_new(self, stem: str, make: Callable[[str], Piece]) -> None:
+    def take_new(self, sample: Piece) -> None:
+        """A piece like that one."""
         self.put_back()
-        self._builder.hands[_SEAT] = Hand(make(self._free_id(stem)), self.hand.steadied)
+        self._builder.hands[_SEAT] = Hand(self._like(sample), self.hand.steadied)
+
+    def _like(self, sample: Piece) -> Piece:
+        stem = {"brick": f"{sample.color}-", "die": "d", "block": "block-"}[sample.kind]
+        return replace(sample, id=self._free_id(stem))
 
     def _free_id(self, stem: str) -> str:
         require_room(len(self.scene.pieces) + len(self.hand.pieces) + 1)
         used = {piece.id for piece in (*self.scene.pieces, *self.hand.pieces)}
         return next(id for number in count(1) if (id := f"{stem}{number}") not in used)
 
-    def take_brick(self, color: Color) -> None:
-        self._hold_new(f"{color}-", lambda id: brick(id, color, ZERO, sizes=self.sizes))
-
-    def take_die(self) -> None:
-        self._hold_new("d", lambda id: die(id, ZERO, sizes=self.sizes))
-
-    def take_block(self, size_mm: Vector) -> None:
-        """A block of the bricks' wood."""
-        known = self.sizes
-        mass = known.brick_mass_g * math.prod(size_mm) / (known.brick_width_mm**2 * known.brick_length_mm)
-        self._hold_new("block-", lambda id: block(id, size_mm, max(round(mass, 3), 0.001), ZERO))
+    def set_material(self, friction: float | None, bounce: float | None) -> None:
+        """Of the held piece. It keeps them even if it is then put back."""
+        if held := self.hand.held:
+            held = replace(held, friction=friction, bounce=bounce)
+            self._builder.hands[_SEAT] = Hand(held, self.hand.steadied, self.hand.lifted_from)
+            self._lifted = self._lifted and replace(self._lifted, friction=friction, bounce=bounce)
 
     def let_go(self) -> None:
         """Empty the first hand; or, if it is empty, open the second."""
@@ -189,6 +204,11 @@ class Sandbox:
         ids = [self._free_id("d")]
         self.act(*toss(self._rng, self.player, ids, target_mm, heading_deg, self.scene.tower, strength, self.sizes))
 
+    def roll_ball(
+        self, sample: Piece, through_mm: Vector, heading_deg: float, strength: float, run_up_mm: float
+    ) -> None:
+        self.act(roll(self.player, self._like(sample), through_mm, heading_deg, strength, self.scene.tower, run_up_mm))
+
     def change(self, scene: Scene) -> None:
         """Another table for the same document. A piece in the hand stays there."""
         self._builder.change(scene)
@@ -205,12 +225,43 @@ class Sandbox:
 
     @property
     def unsaved(self) -> bool:
-        return self.document.lacks_build(self.build) or self.document.lacks_cards(self.cards)
+        return self.build_is_unsaved or self.document.lacks_cards(self.cards)
+
+    @property
+    def build_is_unsaved(self) -> bool:
+        return self.document.lacks_build(self.build) and not self._last_move_is_saved
+
+    @property
+    def _last_move_is_saved(self) -> bool:
+        """In the document's file, and with nothing done since."""
+        saved, last = self.document.move, None if self.hand.steadied else self.table.last_move
+        return bool(saved and last and saved.start is last.start and saved.actions == last.actions)
 
     def save(self, file: Path) -> None:
-        save_with_cards(self.snapshot(), self.cards, file)
+        """What is seen; but while a ball rolls the whole move, or the file could not say who rolled it."""
+        move = self.table.last_move
+        rolls = move is not None and self.table.moving and bool(balls_of(move))
+        move = move if rolls or (self._last_move_is_saved and file == self.document.file) else None
+        save_with_cards(self._with_the_hands(move) if move else self.snapshot(), self.cards, file)
         self.document.scene, self.document.cards, self.document.set_aside = self.build, self.cards, False
+        self.document.move = move
         self.document.belong_to(file)
+
+    def _with_the_hands(self, move: Move) -> Scene:
+        """What they hold is set down in it, as it is in the build."""
+        on_table = {piece.id for piece in self.scene.pieces}
+        in_hands = [Place(by=self.player, piece=piece) for piece in self.build.tower if piece.id not in on_table]
+        return as_scene(move, [*in_hands, *self._waiting])
+
+    def save_last_move(self, file: Path) -> None:
+        """The table before it, with its actions. That is a copy: the document stays with its own file."""
+        if move := self.table.last_move:
+            save_with_cards(as_scene(move, self._waiting if self.table.moving else ()), self.cards, file)
+
+    @property
+    def _waiting(self) -> list[Action]:
+        """Timed from now."""
+        return [replace(each, at_s=(tick_of(each.at_s) - self._script_ticks) * TICK_S) for each in self._script]
 
     def undo_to_what_was_set_aside(self) -> bool:
         """Whether there is such a document."""

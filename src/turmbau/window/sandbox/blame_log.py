@@ -39,6 +39,10 @@ class BlameLog(QPlainTextEdit):
         self.appendPlainText(told)
         return told
 
+    def note(self, line: str) -> None:
+        self._fallen_by_line.append([])
+        self.appendPlainText(line)
+
     def dim(self) -> None:
         self._latest = []
 

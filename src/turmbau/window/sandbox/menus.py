@@ -29,6 +29,8 @@ class SandboxMenus:
             self._add(examples, tr(name), partial(self._replace_build, make))
         self._add(file, tr("&Save"), self._save, "Ctrl+S")
         self._add(file, tr("Save &as…"), partial(self._save, ask=True), "Ctrl+Shift+S")
+        self._add(file, tr("Save the &last move…"), self._save_move)
+        screen.move_wanted.connect(lambda: screen.do(partial(self._try, self._save_move)))
         self._add(file, tr("Export a &model…"), self._export)
         self._add(file, tr("Save a s&creenshot…"), self._photograph)
         self._add(edit, tr("&Undo"), lambda: screen.sandbox.submit(Undo()), "Ctrl+Z")
@@ -61,7 +63,7 @@ class SandboxMenus:
         """The cards stay pinned."""
         screen = self._screen
         screen.document.leave_a_changed_file()
-        if not screen.document.lacks_build(screen.sandbox.build) or self._may_drop(tr("Save your build first?")):
+        if not screen.sandbox.build_is_unsaved or self._may_drop(tr("Save your build first?")):
             screen.show_scene(make(sizes=screen.shared.sizes))
 
     def _open(self) -> None:
@@ -77,7 +79,17 @@ class SandboxMenus:
         file = (not ask and screen.document.file) or ask_where_to_save(screen, tr("Save the scene"), "json")
         if file:
             screen.sandbox.save(file)
+            if screen.document.move:
+                screen.viewport.announce(tr("Saved from before the roll, with the roll and its blame."))
+            elif screen.log.lit:
+                screen.viewport.announce(tr("Saved as it lies. To keep the fall and its blame, save the last move."))
         return file is not None
+
+    def _save_move(self) -> None:
+        if not self._screen.sandbox.table.last_move:
+            raise IllegalMove(tr("nothing has moved yet"))
+        if file := ask_where_to_save(self._screen, tr("Save the last move"), "json"):
+            self._screen.sandbox.save_last_move(file)
 
     def _photograph(self) -> None:
         seen = self._screen.viewport.grabFramebuffer()

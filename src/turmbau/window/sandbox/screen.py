@@ -7,17 +7,17 @@ from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import Slot
+from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QApplication
 
 from turmbau.base.errors import TurmbauError
 from turmbau.base.language import marked, tr
-from turmbau.base.message import for_players
+from turmbau.base.message import for_players, named, say
 from turmbau.cards.decks import Card
 from turmbau.games.autosave import Autosave, sandbox_autosave
 from turmbau.geometry.loading import load_scene
 from turmbau.hand.gestures import Deed, Stroke
-from turmbau.hand.sandbox import PIECE_NAMES, SandboxGrip
+from turmbau.hand.sandbox import SandboxGrip
 from turmbau.physics.statics import Stability
 from turmbau.play import mischief
 from turmbau.play.description import piece_line, shape_line, stability_line
@@ -27,14 +27,17 @@ from turmbau.presentation.instructions import stroke_caption
 from turmbau.presentation.plans.plan import Plan
 from turmbau.render.renderer import Overlay
 from turmbau.scene.model import Scene
+from turmbau.scene.pieces import Piece
 from turmbau.solver.solving import Solution, solve
 from turmbau.window.sandbox.blame_log import BlameLog
 from turmbau.window.sandbox.card_panel import CardPanel
+from turmbau.window.sandbox.palette import KEYED, Palette
 from turmbau.window.sandbox.tool_panel import Tool, ToolPanel
-from turmbau.window.widgets.basics import column, label, panel, row, scrolling
+from turmbau.window.widgets.basics import button, column, label, panel, row, scrolling
 from turmbau.window.widgets.building_screen import BuildingScreen
 from turmbau.window.widgets.dialogs import show_error, showing_errors
 from turmbau.window.widgets.keys import Work, is_typing, with_native_keys
+from turmbau.window.widgets.numbers import NumberField
 from turmbau.window.widgets.plan_dialog import PlanDialog
 from turmbau.window.widgets.shared import Shared
 from turmbau.window.widgets.verdict_frame import verdict_under_pointer
@@ -44,6 +47,8 @@ _TYPING_HINT = marked("You are typing · Esc or a click on the table gives the k
 
 
 class SandboxScreen(BuildingScreen):
+    move_wanted = Signal()
+    """The last move is to be saved."""
     grip: SandboxGrip
 
     def __init__(self, shared: Shared) -> None:
@@ -56,15 +61,21 @@ class SandboxScreen(BuildingScreen):
         self._kept, self._kept_after = self.sandbox.snapshot(), self.sandbox.table.last_rest
         """What the autosave has, and the last rest before that."""
         self._standing_still = False
+        self.pieces = Palette(shared, self.viewport)
         self.tools = ToolPanel(
-            self.guarded(self._shake), self.guarded(self._use_paper), self.guarded(self._step), self.do
+            self.pieces, self.guarded(self._shake), self.guarded(self._use_paper), self.guarded(self._step), self.do
         )
         self.card_panel, self.log = CardPanel(self.guarded(self._solve), self._show_plan, self._show_table), BlameLog()
         self.stability, self.shape, self.hint = label(), label(role="quiet"), label(role="hint")
         tower, blame = label(tr("The tower"), "heading"), label(tr("Blame"), "heading")
-        side = column(tower, self.stability, self.shape, scrolling(column(self.card_panel)), blame, self.log, margin=10)
+        tip = tr("The table before it, and what was done. Opening or simulating the file plays it again.")
+        self.move_button = button(tr("Save the last move…"), self.move_wanted.emit, tip)
+        cards = scrolling(column(self.card_panel))
+        side = column(tower, self.stability, self.shape, cards, blame, self.log, self.move_button, margin=10)
         middle = row(self.tools, self.viewport, panel(side, width=290), spacing=0)
         self.setLayout(column(middle, self.hint, spacing=0, growing=0))
+        # In a narrow window the hint takes a second line, which its layout does not foresee.
+        self.setMinimumHeight(self.minimumSizeHint().height() + self.hint.fontMetrics().lineSpacing())
         self.setFocusProxy(self.viewport)
         self._connect()
         self.refresh()
@@ -74,7 +85,10 @@ class SandboxScreen(BuildingScreen):
         self.clock.failed.connect(self._show_failure)
         self.log.hovered.connect(self._show_table)
         self.card_panel.changed.connect(self._pin)
-        self.tools.piece_chosen.connect(self.guarded(self._take))
+        self.pieces.chosen.connect(self.guarded(self._take))
+        self.pieces.material_changed.connect(self.guarded(lambda *material: self.grip.set_material(*material)))
+        for field in self.pieces.findChildren(NumberField):
+            field.entered.connect(self.viewport.setFocus)
         self.tools.tool_chosen.connect(self.guarded(self._change_tool))
         self.tools.table_changed.connect(self.guarded(self._change_table))
         self.tools.players.picked.connect(self.viewport.setFocus)
@@ -88,14 +102,15 @@ class SandboxScreen(BuildingScreen):
                 "F": self.frame,
                 "Space": self.tools.pause_button.click,
                 ".": self._step,
-                **{str(number): partial(self._take, name) for number, name in enumerate(PIECE_NAMES, 1)},
+                **{str(number): partial(self.pieces.choose, name) for number, name in enumerate(KEYED, 1)},
                 **{tool.key: widget.click for tool, widget in self.tools.tool_buttons.items()},
             }
         )
 
     def do(self, work: Work = lambda: None) -> None:
         """As the chosen player."""
-        self.sandbox.player, self.sandbox.sizes = self.tools.player, self.shared.sizes
+        self.sandbox.player, self.sandbox.sizes = self.tools.player, self.pieces.sizes
+        self.grip.ball = self.pieces.sample("ball")
         self.grip.follow()
         super().do(partial(self._change, work))
 
@@ -188,9 +203,9 @@ class SandboxScreen(BuildingScreen):
 
     # The hand
 
-    def _take(self, name: str) -> None:
+    def _take(self, sample: Piece) -> None:
         self.tools.tool_buttons[Tool.MOVE].setChecked(True)
-        self.grip.take_new(name, self.tools.block_size_mm)
+        self.grip.take_new(sample)
 
     @property
     def _deed(self) -> Deed | None:
@@ -254,8 +269,7 @@ class SandboxScreen(BuildingScreen):
 
     def _show_solution(self, solution: Solution) -> None:
         if solution.scene:
-            build = self.sandbox.build
-            self.document.set_aside = self.document.lacks_build(build) and build != self._solvers_tower
+            self.document.set_aside = self.sandbox.build_is_unsaved and self.sandbox.build != self._solvers_tower
             self._solved, self._solvers_tower = (solution, list(self.sandbox.cards)), solution.scene
             self._open(solution.scene, Document(cards=self.document.cards))
             self.viewport.announce(with_native_keys(tr("Solved. Ctrl+Z brings your own tower back.")))
@@ -296,12 +310,17 @@ class SandboxScreen(BuildingScreen):
         self.card_panel.plan_button.setVisible(self._solved is not None)
         for collapse in box.table.take_collapses():
             self.viewport.announce(self.log.tell(collapse))
+        if box.put_away and not box.table.explaining:
+            self.log.note(for_players(say("Rolled out of reach, and put away: {ids}.", ids=named(*box.put_away))))
+            box.put_away.clear()
         stability, facts = self._stability, box.facts
         waiting = tr("In motion…") if box.table.moving else "…"
         self.stability.setText(f"{for_players(stability_line(stability, facts.pieces))}." if stability else waiting)
         if not box.table.moving:
             self.shape.setText(shape_line(facts) if facts.pieces else "")
         self.tools.paper_button.setText(tr("Pull the paper") if box.scene.paper else tr("Lay paper"))
+        self.move_button.setEnabled(box.table.last_move is not None)
+        self.pieces.show_hand(box.hand.held, is_lifted=box.hand.lifted_from is not None)
         self._show_table()
         self.shown.emit()
         has_asked = box.table.explaining or self._solving is not None or (stability is None and not box.table.moving)

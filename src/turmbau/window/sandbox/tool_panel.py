@@ -1,21 +1,16 @@
 """The sandbox's left side: pieces to add, what a click does, and mischief."""
 
-from collections.abc import Iterable
 from enum import Enum
-from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QPixmap
-from PySide6.QtWidgets import QButtonGroup, QComboBox, QGridLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QButtonGroup, QComboBox, QSpinBox, QWidget
 
 from turmbau.base.language import marked, tr
 from turmbau.base.settings import SURFACE_FRICTIONS
 from turmbau.hand.gestures import Deed
-from turmbau.hand.sandbox import PIECE_NAMES
-from turmbau.render.looks import BARE_WOOD, IVORY, PAINT
 from turmbau.scene.model import Table
-from turmbau.scene.rotations import Vector, vector
-from turmbau.window.widgets.basics import button, choice_box, column, label, percent_slider, row
+from turmbau.window.sandbox.palette import Palette
+from turmbau.window.widgets.basics import button, choice_box, column, grid, label, percent_slider, row
 from turmbau.window.widgets.keys import Work
 
 
@@ -24,6 +19,7 @@ class Tool(Enum):
     PUSH = ("P", "push", marked("Push"), marked("Drag from a piece to flick it that way, or click it"))
     BLOW = ("B", "blow", marked("Blow"), marked("Drag the way to blow, or click where"))
     THROW = ("W", "throw", marked("Throw"), marked("Drag the way to throw a die, or click where it should land"))
+    ROLL = ("V", "roll", marked("Roll"), marked("Click what a ball should hit, or drag the way to roll it"))
     SLAP = ("H", "slap", marked("Slap"), marked("Drag to slap the table that way, or click it"))
     PULL = ("O", "pull_paper", marked("Pull"), marked("Drag the way to pull the paper, or click it"))
 
@@ -33,13 +29,6 @@ class Tool(Enum):
 
 def surface_choice(value: str | None = None) -> QComboBox:
     return choice_box(dict(zip(SURFACE_FRICTIONS, (tr("Wood"), tr("Slippery"), tr("Cloth")), strict=True)), value)
-
-
-def _two_columns(widgets: Iterable[QWidget]) -> QGridLayout:
-    grid = QGridLayout()
-    for index, widget in enumerate(widgets):
-        grid.addWidget(widget, *divmod(index, 2))
-    return grid
 
 
 class _Players(QComboBox):
@@ -54,34 +43,27 @@ class _Players(QComboBox):
 
 
 class ToolPanel(QWidget):
-    piece_chosen = Signal(str)
     tool_chosen = Signal()
     table_changed = Signal()
 
-    def __init__(self, shake: Work, use_paper: Work, step: Work, change_speed: Work) -> None:
+    def __init__(self, pieces: Palette, shake: Work, use_paper: Work, step: Work, change_speed: Work) -> None:
         super().__init__()
         self.players = _Players(editable=True)
         self.players.setToolTip(tr("Choose a player, or type a name"))
         self.players.addItems([tr("Player {number}", number=number) for number in range(1, 7)])
 
-        self.piece_buttons = {
-            name: button(tr(name.capitalize()), partial(self.piece_chosen.emit, name), tr("Key {number}", number=key))
-            for key, name in enumerate(PIECE_NAMES, 1)
-        }
-        for widget, paint in zip(self.piece_buttons.values(), (*PAINT.values(), IVORY, BARE_WOOD), strict=True):
-            swatch = QPixmap(14, 14)
-            swatch.fill(QColor(*paint))
-            widget.setIcon(QIcon(swatch))
-        self._block_sides = [QSpinBox(minimum=2, maximum=400, value=side) for side in (100, 40, 10)]
-
+        self.pieces = pieces
         self.tool_buttons = {
-            tool: button(tr(tool.text), self.tool_chosen.emit, tr("Key {key}", key=tool.key), checkable=True)
+            tool: button(
+                tr(tool.text), self.tool_chosen.emit, tr("Key {key}", key=tool.key), role="tool", checkable=True
+            )
             for tool in Tool
         }
         group = QButtonGroup(self)
         for widget in self.tool_buttons.values():
             group.addButton(widget)
-        self.tool_buttons[Tool.MOVE].setChecked(True)
+        move_button, *deed_buttons = self.tool_buttons.values()
+        move_button.setChecked(True)
 
         self._table, self.surface = Table(), surface_choice()
         self.tilt = QSpinBox(maximum=45, prefix=tr("tilt "), suffix="°")
@@ -96,14 +78,11 @@ class ToolPanel(QWidget):
         self.setFixedWidth(228)
         self.setLayout(
             column(
-                label(tr("Acting as"), "heading"),
-                self.players,
-                label(tr("Add"), "heading"),
-                _two_columns(self.piece_buttons.values()),
-                label(tr("A block's size, in mm"), "quiet"),
-                row(*self._block_sides),
+                row(label(tr("Acting as"), "name", wraps=False), self.players, growing=1),
+                self.pieces,
                 label(tr("A click or a drag will"), "heading"),
-                _two_columns(self.tool_buttons.values()),
+                move_button,
+                grid(deed_buttons, 3),
                 label(tr("The table"), "heading"),
                 row(self.shake_button, self.paper_button),
                 row(self.surface, self.tilt),
@@ -112,6 +91,7 @@ class ToolPanel(QWidget):
                 self._strength,
                 None,
                 margin=10,
+                spacing=5,
             )
         )
 
@@ -127,8 +107,7 @@ class ToolPanel(QWidget):
         self._strength.setValue(other._strength.value())
         self.pause_button.setChecked(other.pause_button.isChecked())
         self.slow_button.setChecked(other.slow_button.isChecked())
-        for side, old in zip(self._block_sides, other._block_sides, strict=True):
-            side.setValue(old.value())
+        self.pieces.take_over(other.pieces)
 
     @property
     def tool(self) -> Tool:
@@ -160,7 +139,3 @@ class ToolPanel(QWidget):
     def strength(self) -> float:
         """From just above 0 to 1."""
         return self._strength.value() / 100
-
-    @property
-    def block_size_mm(self) -> Vector:
-        return vector(side.value() for side in self._block_sides)

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QFrame,
+    QGridLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -93,6 +94,15 @@ def row(*items: Item, margin: int = 0, spacing: int = 6, growing: int | None = N
 
 def column(*items: Item, margin: int = 0, spacing: int = 6, growing: int | None = None) -> QVBoxLayout:
     return _filled(QVBoxLayout(), items, margin, spacing, growing)
+
+
+def grid(widgets: Iterable[QWidget], columns: int, spacing: int = 6) -> QGridLayout:
+    layout = QGridLayout()
+    layout.setSpacing(spacing)
+    for index, widget in enumerate(widgets):
+        layout.addWidget(widget, *divmod(index, columns))
+        layout.setColumnStretch(index % columns, 1)
+    return layout
 
 
 def _filled(layout: _Layout, items: Iterable[Item], margin: int, spacing: int, growing: int | None) -> _Layout:

@@ -67,8 +67,10 @@ def confirm(parent: QWidget, question: str, yes: str, then: Callable[[], object]
     declining.setFocus()
 
 
-def ask_what_to_open(parent: QWidget, title: str) -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(parent, title, "", "*.json")
+def ask_what_to_open(parent: QWidget, title: str, *suffixes: str) -> Path | None:
+    """By default, a JSON file."""
+    patterns = " ".join(f"*.{suffix}" for suffix in suffixes or ["json"])
+    name, _ = QFileDialog.getOpenFileName(parent, title, "", patterns)
     return Path(name) if name else None
 
 
