@@ -150,7 +150,7 @@ class Arena:
         ]
         for handle, _, _ in states:
             client.resetBaseVelocity(handle, ZERO, ZERO)
-        trial, forces = replace(tuning, hz=_TRIAL_HZ), self._disturbances
+        trial, forces = replace(tuning, hz=_TRIAL_HZ, forgetful=False), self._disturbances
         gravity_mm_s2 = forces.gravity_during(forces.time_s, TICK_S)
         self._step(trial, 1, gravity_mm_s2)
         self._step(trial, _TRIAL_STEPS, gravity_mm_s2)
@@ -226,7 +226,7 @@ class Arena:
             self._pace = (tuning.hz, steps)
             self._set(fixedTimeStep=steps / tuning.hz, numSubSteps=steps if steps > 1 else 0)
         if tuning == self._tuning:
-            self._client.stepSimulation()
+            self._client.step(tuning.forgetful)
             return
         kept = 1 - (_DULL_FORCE_DECAY_PER_S if tuning.dull else _FORCE_DECAY_PER_S) / tuning.hz
         self._set(
@@ -238,6 +238,6 @@ class Arena:
             # Bullet takes impulses over, and the same force gives another impulse in a step of another length.
             warmStartingFactor=kept * (self._tuning or tuning).hz / tuning.hz,
         )
-        self._client.stepSimulation()
+        self._client.step(tuning.forgetful)
         self._set(warmStartingFactor=kept)
         self._tuning = tuning

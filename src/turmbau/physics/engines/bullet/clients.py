@@ -15,6 +15,8 @@ from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector
 _MOST_IDLE = 4  # iterative ones; a direct one is never closed
 _BODY_KB, _SHAPE_KB = 1, 3  # each leaves so much behind, until the client is reset
 _MOST_LEFT_KB = {False: 1_000, True: 12_000}  # by whether it is direct; then a reset itself loses up to 1 MB
+_MEMORY_RADII = {False: 0.02, True: 1e-4}  # how far off Bullet keeps a contact point; the first is its own default
+_STEP_LOCK = threading.Lock()  # that is one setting for all clients
 _OUTPUT_LOCK = threading.Lock()
 
 
@@ -139,6 +141,18 @@ class Client:
         self._left_kb += _BODY_KB
         self._most_at_once = max(self._most_at_once, self.getNumBodies())
         return body
+
+    def step(self, forgetful: bool) -> None:
+        """If `forgetful`, the contacts that begin in this call will keep no points from one step to the next."""
+        with _STEP_LOCK:
+            if not forgetful:
+                self.stepSimulation()
+                return
+            self.setPhysicsEngineParameter(contactBreakingThreshold=_MEMORY_RADII[True])
+            try:
+                self.stepSimulation()
+            finally:
+                self.setPhysicsEngineParameter(contactBreakingThreshold=_MEMORY_RADII[False])
 
     def give_back(self) -> None:
         if not self.direct and len(_IDLE[False]) >= _MOST_IDLE:

@@ -15,7 +15,7 @@ from turmbau.scene.shapes.solid import Solid
 SLAB_HALVES_MM = (2 * TABLE_REACH_MM, 2 * TABLE_REACH_MM, 1e4)
 _SMALL_SLAB_HALVES_MM = (1e4, 1e4, 1e3)
 _MOST_PARTS_ON_PLANE = 16
-_BRISK_MM_S = BOUNCE_MM_S - 1.25 * GRAVITY_MM_S2 * TICK_S  # a slower piece cannot bounce within a tick
+BRISK_MM_S = BOUNCE_MM_S - 1.25 * GRAVITY_MM_S2 * TICK_S  # a slower piece cannot bounce within a tick
 
 
 class Form(NamedTuple):
@@ -48,7 +48,7 @@ class Forms:
         for group in self.shaped:
             for body in group:
                 solid, _, was_brisk = self.of[body]
-                brisk = body.speed_mm_s > (CALM_MM_S if was_brisk else _BRISK_MM_S)
+                brisk = body.speed_mm_s > (CALM_MM_S if was_brisk else BRISK_MM_S)
                 self.of[body] = Form(solid, _floor_halves_mm(body, solid), brisk)
 
     def _receive(self, group: Group) -> None:

@@ -12,6 +12,7 @@ from statistics import median_low
 from turmbau.base.tolerances import BEARING_GAP_MM, BOUNCE_MM_S, CALM_MM_S, TOUCH_MM
 from turmbau.physics.bodies import Body, Group
 from turmbau.physics.disturbances import Disturbances
+from turmbau.physics.engines.bullet.forms import BRISK_MM_S
 from turmbau.physics.engines.bullet.neighbours import Neighbours
 from turmbau.physics.engines.bullet.rolling import may_roll
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_HZ, TICK_S, tick_of
@@ -68,6 +69,8 @@ class Tuning:
     """Whether anchors pull hard. A heap needs that, but it would make a tall stack flutter."""
     shaped: bool = False
     """Whether there may be other pieces than sharp boxes."""
+    forgetful: bool = False
+    """A point that such a piece finds on its way to a flush seam would stay in its way, as a wall."""
     anchored: bool = field(default=False, compare=False)
     """A contact then springs back while its friction suffices, so it cannot creep. But it keeps its first normal."""
     damped: bool = field(default=False, compare=False)
@@ -153,10 +156,10 @@ class Tuner:
         iterations = max((each for each in _ITERATIONS if each <= affordable), default=_ITERATIONS[0])
         steady = calm and not rolls  # an anchor would be a flat spot, and damping a brake
         damped = steady and (near.interlock or near.softness > _SOFT_FROM)
-        gliders = tuple(near.gliders)
-        return Tuning(
-            False, hz, iterations, firmly=steady and not level, anchored=steady, damped=damped, gliders=gliders
-        )
+        if near.gliders and not calm:
+            forgetful = max(near.gliders.values()) > BRISK_MM_S or bool(last and last.forgetful)
+            return Tuning(False, hz, iterations, forgetful=forgetful, gliders=tuple(near.gliders))
+        return Tuning(False, hz, iterations, firmly=steady and not level, anchored=steady, damped=damped)
 
     def _flicked_under_load(self, group: Group) -> set[Body]:
         set_off = {
