@@ -92,9 +92,17 @@ def test_an_inertia_may_be_a_whole_tensor():
     assert die("d", AT, inertia_g_mm2=None, center_of_mass_mm=None, friction=None) == die("d", AT)
 
 
-def many_corners():
-    points = np.random.default_rng(0).normal(size=(1100, 3))
+def on_a_ball(count):
+    points = np.random.default_rng(0).normal(size=(count, 3))
     return 50 * points / np.linalg.norm(points, axis=1, keepdims=True)
+
+
+@pytest.mark.slow
+def test_many_corners_are_thinned_out():
+    points = on_a_ball(1500)
+    (part,) = (piece := convex("c", points, 1)).solid.parts
+    assert len(part.corners) <= 1024 and part.reach(points / 50) == pytest.approx(50, abs=0.3)
+    assert piece.solid.volume_mm3 == pytest.approx(trimesh.convex.convex_hull(points).volume, rel=3e-3)
 
 
 @pytest.mark.parametrize(
@@ -112,7 +120,7 @@ def many_corners():
         (lambda: convex("c", [*TETRAHEDRON, (0, 0)], 1), "each of three numbers"),
         (lambda: convex("c", TETRAHEDRON.T, 1), "each of three numbers"),
         (lambda: convex("c", None, 1), "each of three numbers"),
-        (lambda: convex("c", many_corners(), 1), "1100 corners"),
+        (lambda: convex("c", on_a_ball(20_001), 1), "20001 corners"),
         (lambda: convex("c", TETRAHEDRON, 0), "mass_g must be between"),
         (lambda: compound("c", [], 1), "parts_mm is missing"),
         (lambda: compound("c", 5, 1), "list of lists"),

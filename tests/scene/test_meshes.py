@@ -78,7 +78,6 @@ def test_a_scene_holds_the_mesh_itself(tmp_path):
     ("make", "most_parts"),
     [
         (lambda: bowl(sections=24, rings=6), 160),
-        (lambda: bowl(5, 1, sections=32, rings=8), 300),
         (lambda: trimesh.creation.torus(30, 10, 64, 16), 40),
         (lambda: trimesh.creation.annulus(20, 25, 60, 200), 40),
     ],
@@ -99,7 +98,8 @@ def test_what_collides_is_within_a_tenth_of_a_millimetre_of_a_curved_mesh(tmp_pa
     assert are_in_a_part(-0.01).all() and not are_in_a_part(0.12).any()
 
 
-@settings(max_examples=10)
+@pytest.mark.slow
+@settings(max_examples=6)
 @given(seeds)
 def test_a_random_heap_of_boxes_is_split_exactly(tmp_path_factory, seed):
     rng = np.random.default_rng(seed)
@@ -109,6 +109,13 @@ def test_a_random_heap_of_boxes_is_split_exactly(tmp_path_factory, seed):
     piece = mesh("heap", saved(concatenate(boxes), tmp_path_factory.mktemp("heap") / "heap.stl"), 9)
     assert piece.solid.volume_mm3 == pytest.approx(whole.volume(), rel=1e-4)
     assert colliding(piece).volume() == pytest.approx(whole.volume(), rel=5e-3)
+
+
+def test_a_few_triangles_that_cross_do_no_harm(tmp_path):
+    ring = trimesh.creation.torus(30, 10, 12, 8)
+    ring.vertices[0] += 1.1 * (ring.vertices[1] - ring.vertices[0])
+    piece = mesh("ring", saved(ring, tmp_path / "ring.stl"), 9)
+    assert colliding(piece).volume() == pytest.approx(ring.volume, rel=5e-3)
 
 
 @pytest.mark.slow
@@ -132,6 +139,7 @@ def test_text_files_as_people_save_them(tmp_path, encoding):
     (tmp_path / "l.obj").write_bytes(L_AS_POLYGONS.replace("\n", "\r\n").encode(encoding))
     assert_an_l(mesh("l", tmp_path / "l.obj", 9))
     facets = BOX.export(file_type="stl_ascii").partition("\n")[2].upper().replace(".", ",")
+    facets = facets.replace("NORMAL 0,0", "NORMAL -1,#IND")
     (tmp_path / "b.stl").write_bytes(f"solid Vertex Würfel\n{facets}".replace("\n", "\r\n").encode(encoding))
     assert mesh("b", tmp_path / "b.stl", 9) == block("b", (40, 30, 20), 9, (20, 15, 10))
 

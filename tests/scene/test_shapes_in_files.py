@@ -4,6 +4,7 @@ import pickle
 import msgspec
 import numpy as np
 import pytest
+from builders import STORED
 
 import turmbau
 from turmbau import InputError, Place, Scene, Throw, load_scene, save_scene, turn
@@ -49,6 +50,17 @@ def test_every_shape_comes_back_bit_for_bit_with_any_set(sizes):
     text = scene_to_json(scene)
     again = scene_from_json(text, sizes)
     assert again == scene and scene_to_json(again) == text
+
+
+def test_the_stored_file_with_every_shape_opens_whole():
+    scene = load_scene(STORED / "scene-4-shapes.json")
+    assert scene_from_json(scene_to_json(scene)) == scene
+    volumes = {id: scene.piece(id).solid.volume_mm3 for id in ("ball", "l", "cup", "bridge")}
+    cup_mm3 = 3 * np.sin(np.pi / 3) * (34**2 * 50 - 30**2 * 46)
+    assert volumes == pytest.approx({"ball": 4 / 3 * np.pi * 7.7**3, "l": 40_000, "cup": cup_mm3, "bridge": 6 * 35**3})
+    soft = scene.piece("soft")
+    assert (soft.edge_radius_mm, soft.friction, soft.bounce, soft.inertia_g_mm2) == (1 / 3, 0.3, 0.9, (900, 800, 700))
+    assert scene.actions[0].piece.shape is scene.piece("bridge").shape
 
 
 def test_shapes_survive_a_saved_game_and_the_way_to_a_worker():

@@ -22,7 +22,7 @@ UNITS = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "in": 25.4}
 MOST_READ_TRIANGLES = 250_000
 _MOST_BYTES = 64 * 2**20
 _STL_TITLE_BYTES, _STL_HEAD_BYTES, _STL_TRIANGLE_BYTES = 80, 84, 50
-_STL_NAMING = re.compile(r"^[ \t]*(end)?solid.*", re.IGNORECASE | re.MULTILINE)
+_STL_NEEDLESS = re.compile(r"(solid|normal).*")
 _COMPRESSIONS = (b"KHR_draco_mesh_compression", b"_meshopt_compression")
 
 
@@ -85,8 +85,8 @@ def _text_stl(text: str) -> Floats:
     text = text.replace("\r", "\n").lower()
     if not text.rfind("endsolid") > text.rfind("endfacet"):
         raise InputError(tr("is cut off, or is not an STL file"))
-    # trimesh would take a word in a solid's name for a keyword. A German locale may have put commas for points.
-    facets = _STL_NAMING.sub("", text).replace(",", ".")
+    # trimesh trips over a keyword in a solid's name, and over a normal such as -1.#IND. Some locales write commas.
+    facets = _STL_NEEDLESS.sub("", text).replace(",", ".")
     _require_few(count := facets.count("endfacet"))
     if not count:
         return np.empty((0, 3, 3))
@@ -99,7 +99,8 @@ def _obj(data: bytes) -> Floats:
     """Not by trimesh, which fans every polygon, so that a bent one such as the side of an L folds over itself."""
     vertices: list[tuple[float, float, float]] = []
     faces: list[list[int]] = []
-    lines = re.sub(r"\\\r?\n", " ", decoded(data)).splitlines()
+    _require_few(data.count(b"\nf "))  # spares a huge file the reading
+    lines = re.sub(r"\\(\r\n?|\n)", " ", decoded(data)).splitlines()
     for number, line in enumerate(lines, 1):
         keyword, *words = line.partition("#")[0].split() or [""]
         try:
@@ -109,7 +110,6 @@ def _obj(data: bytes) -> Floats:
             elif keyword == "f":
                 first, second, third, *more = (int(word.partition("/")[0]) for word in words)
                 faces.append([at - 1 if at >= 0 else len(vertices) + at for at in (first, second, third, *more)])
-                _require_few(len(faces))
         except ValueError:
             raise InputError(tr("line {number} is broken: {line}", number=number, line=shortened(line))) from None
     _require_few(sum(len(face) - 2 for face in faces))
@@ -123,10 +123,12 @@ def _triangulated(vertices: Floats, faces: list[list[int]]) -> Floats:
 
     if not np.isfinite(vertices).all():
         raise InputError(tr("holds a coordinate that is not a finite number"))
+    a, b, c, d = vertices[np.array([face for face in faces if len(face) == 4], dtype=np.intp).reshape(-1, 4).T]
+    fans_out = iter(((cross(b - a, c - a) * cross(c - a, d - a)).sum(axis=1) > 0).tolist())
     triangles = []
     for face in faces:
-        if len(face) == 3:
-            triangles.append(face)
+        if len(face) == 3 or (len(face) == 4 and next(fans_out)):
+            triangles += [(face[0], face[at], face[at + 1]) for at in range(1, len(face) - 1)]
             continue
         arms = vertices[face] - vertices[face[0]]
         normal = cross(arms[:-1], arms[1:]).sum(axis=0)

@@ -17,7 +17,7 @@ from turmbau.scene.pieces import MOST_SIDE_MM, TABLE_REACH_MM, Piece
 from turmbau.scene.rotations import UPRIGHT, Quaternion, Vector, vector
 from turmbau.scene.shape_keys import polyhedron_keys
 from turmbau.scene.shapes.kinds import spelt
-from turmbau.scene.shapes.polyhedra import MOST_TRIANGLES, Polyhedron, polyhedron
+from turmbau.scene.shapes.polyhedra import MOST_CORNERS, MOST_TRIANGLES, Polyhedron, polyhedron
 from turmbau.scene.shapes.shells import enclosed, require_an_inside
 from turmbau.scene.shapes.splitting import convex_parts
 from turmbau.scene.shapes.volumes import hull_volume, simplified, surface_of
@@ -86,5 +86,6 @@ def _shape_within(triangles_mm: Floats) -> Polyhedron:
     volume = simplified(enclosed(triangles_mm, blur_mm).as_original().simplify(blur_mm / 20), MOST_TRIANGLES, fit_mm)
     require_an_inside(volume, blur_mm)
     parts = convex_parts(volume, fit_mm, blur_mm)
-    is_convex = len(parts) == 1 and abs(hull_volume(parts[0]).volume() / volume.volume() - 1) < _BLUR_SHARE
-    return polyhedron(parts, None if is_convex else surface_of(volume))
+    is_one_hull = len(parts) == 1 and len(parts[0]) <= MOST_CORNERS
+    is_exact = is_one_hull and abs(hull_volume(parts[0]).volume() / volume.volume() - 1) < _BLUR_SHARE
+    return polyhedron(parts, None if is_exact else surface_of(volume))

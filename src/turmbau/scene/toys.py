@@ -16,7 +16,6 @@ from turmbau.scene.builders import Material, Paint, piece_of
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector
 from turmbau.scene.shape_keys import Keys, polyhedron_keys, with_shape_read
-from turmbau.scene.shapes.outlines import Outline
 
 _FILE = asset("toys.toml")
 _NOT_THE_TOYS = ("id", "kind", "position_mm", "rotation")
@@ -52,6 +51,8 @@ class Toy:
 
     @cached_property
     def _piece(self) -> Piece:
+        from turmbau.scene.shapes.outlines import Outline  # late: each command reads scenes, and few have a toy
+
         with located(_FILE), located(self.name):
             record = dict(self._record)
             outline = {key: record.pop(key) for key in Outline.__struct_fields__ if key in record}

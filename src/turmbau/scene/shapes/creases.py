@@ -85,14 +85,23 @@ class Creases:
             rooms = offsets - (points.reshape(-1, 3) @ walls.T).reshape(len(chosen), len(_PROBED), -1)
             # Straight out from a crease, the wall that comes first is the one that nears fastest for its room.
             depths[chosen] = 1 / (rates[:, None] / np.maximum(rooms, ROUNDING_MM)).max(axis=2).min(axis=1).clip(TINY)
+            depths[chosen] *= ~self[chosen]._border_on(hull[0])
             if depths.max() > deep_mm:
                 break
         return depths
 
+    def _border_on(self, hull_corners: Floats) -> Bools:
+        """Whether a face lies in the hull. Such a crease comes of triangles that cross, and no cut would open it."""
+        normals = self.normals.reshape(-1, 3)
+        heights = normals @ hull_corners.T - (normals * self.centres_mm.reshape(-1, 3)).sum(axis=1, keepdims=True)
+        beyond = np.minimum(heights.max(axis=1), -heights.min(axis=1))
+        return np.asarray(beyond.reshape(-1, 2).min(axis=1) < ROUNDING_MM)
+
     def best_cut(self, depths_mm: Floats, blur_mm: float) -> Plane:
         """A plane along some of them. What is within `blur_mm` of a plane lies in it."""
         is_deep = depths_mm > depths_mm.max() / 4
-        deepest, deep = np.argsort(-depths_mm, kind="stable")[:_SEEDS], np.flatnonzero(is_deep)
+        deep = np.flatnonzero(is_deep)
+        deepest = deep[np.argsort(-depths_mm[deep], kind="stable")[:_SEEDS]]
         sharp = np.flatnonzero(is_deep & (self.folds_rad > _SHARP_RAD))
         seeds = np.unique(np.concatenate([deepest, _spread(deep), _spread(sharp)]))
         normals, through = self._planes_along(seeds)

@@ -16,10 +16,22 @@ from turmbau.base.tolerances import NEGLIGIBLE
 from turmbau.scene.rotations import Vector, vector
 from turmbau.scene.shapes.parts import Hull
 from turmbau.scene.shapes.solid import Solid
-from turmbau.scene.shapes.volumes import Surface, hull_volume, joined, measures, one_body, thickness_mm, volume_within
+from turmbau.scene.shapes.volumes import (
+    Surface,
+    hull_volume,
+    joined,
+    measures,
+    one_body,
+    simplified,
+    surface_of,
+    thickness_mm,
+    volume_within,
+)
 
 MOST_PARTS = 2000
-MOST_CORNERS = 1024  # of one part
+MOST_CORNERS = 1024  # of one part; more are thinned out
+_MOST_GIVEN_CORNERS = 20_000
+_THINNING = 0.003  # of its longest side: how far that may move its surface, which even a ball does not need
 MOST_POINTS = 100_000  # of all parts together
 MOST_TRIANGLES = 20_000
 THINNEST_PART_MM = 0.001  # an engine needs a hull with a volume
@@ -140,10 +152,12 @@ def _hull(points: Floats) -> Hull:
     if thickness_mm(points) < THINNEST_PART_MM:
         raise InputError(tr("it is flat: its points lie in one plane"))
     hull = Hull.around(points)
-    if len(hull.corners) > MOST_CORNERS:
-        told = tr("it has {count} corners, and the limit is {most}", count=len(hull.corners), most=MOST_CORNERS)
-        raise InputError(told)
-    return hull
+    if (count := len(hull.corners)) <= MOST_CORNERS:
+        return hull
+    if count > _MOST_GIVEN_CORNERS:
+        raise InputError(tr("it has {count} corners, and the limit is {most}", count=count, most=_MOST_GIVEN_CORNERS))
+    most_error_mm = _THINNING * np.ptp(points, axis=0).max()
+    return Hull.around(surface_of(simplified(hull_volume(hull.corners), 2 * MOST_CORNERS - 4, most_error_mm))[0])
 
 
 def _stated_skin(shape: Polyhedron, hulls: Sequence[Hull]) -> Surface:
