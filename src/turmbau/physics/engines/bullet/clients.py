@@ -14,6 +14,7 @@ from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector
 
 _MOST_IDLE = 4  # iterative ones; a direct one is never closed
 _BODY_KB, _SHAPE_KB = 1, 3  # each leaves so much behind, until the client is reset
+_PART_KB, _CORNER_KB = 0.5, 0.1  # and so does each further part of a body, and each corner of a shape
 _MOST_LEFT_KB = {False: 1_000, True: 12_000}  # by whether it is direct; then a reset itself loses up to 1 MB
 _MEMORY_RADII = {False: 0.02, True: 1e-4}  # how far off Bullet keeps a contact point; the first is its own default
 _STEP_LOCK = threading.Lock()  # that is one setting for all clients
@@ -63,7 +64,8 @@ class Shape(NamedTuple):
     mass_centre: Vector = ZERO
     mass_rotation: Quaternion = UPRIGHT
     """With that centre, the frame in which Bullet moves a body of this shape."""
-    kb: float = _SHAPE_KB
+    parts: int = 1
+    corners: int = 0
 
     @property
     def is_offset(self) -> bool:
@@ -113,7 +115,7 @@ class Client:
         """PyBullet cannot free a shape that a body has had, so each is made only once."""
         if key not in self._shapes:
             self._shapes[key] = make()
-            self._left_kb += self._shapes[key].kb
+            self._left_kb += _SHAPE_KB * self._shapes[key].parts + _CORNER_KB * self._shapes[key].corners
         return self._shapes[key]
 
     def box(self, halves: Vector) -> Shape:
@@ -138,7 +140,7 @@ class Client:
             shape.mass_rotation,
             useMaximalCoordinates=True,
         )
-        self._left_kb += _BODY_KB
+        self._left_kb += _BODY_KB + _PART_KB * (shape.parts - 1)
         self._most_at_once = max(self._most_at_once, self.getNumBodies())
         return body
 

@@ -27,7 +27,6 @@ _DISC_RADII = 0.03  # Bullet heeds a gap of up to 0.028 of them, and what lies b
 _FEET_RADII = 0.85  # from the axis; they stay clear of the side
 _LARGE_FACE_SHARE = 0.05  # of the whole surface
 _MOST_FOOTED_CORNERS = 500  # more take long to sort into faces
-_KB_A_CORNER = 0.1
 
 
 def shape_of(client: Client, body: Body, form: Form, place_in_group: int) -> Shape:
@@ -57,21 +56,20 @@ def _offset(shape: Shape, frame: MassFrame) -> Shape:
 def _new_shape(client: Client, solid: Solid, frame: MassFrame, footed: bool) -> Shape:
     api, part = bullet(), solid.parts[0]
     if isinstance(part, Cylinder):
-        return _offset(Shape(_cylinder(client, part)), frame)
+        return _offset(_cylinder(client, part), frame)
     if len(part.corners) == 1:
         return _offset(Shape(client.createCollisionShape(api.GEOM_SPHERE, radius=part.rounding_mm * PER_MM)), frame)
     hulls = [part.corners for part in solid.parts if isinstance(part, Hull)]
     if footed:
         hulls += list(_feet(solid)[:, None])
-    kb = _KB_A_CORNER * sum(map(len, hulls)) + len(hulls)
     if len(hulls) > 1:
-        shape = _offset(Shape(_compound(client, hulls), kb=kb), frame)
+        shape = _offset(Shape(_compound(client, hulls)), frame)
     else:
         # Moved as a whole, it would be a compound, and forget its contacts whenever its bounds part from another's.
         corners = (part.corners - frame.centre_mm) @ axes_of(frame.rotation)[0].T
-        shape = Shape(client.createCollisionShape(api.GEOM_MESH, vertices=_on_grid(corners * PER_MM).tolist()), kb=kb)
+        shape = Shape(client.createCollisionShape(api.GEOM_MESH, vertices=_on_grid(corners * PER_MM).tolist()))
     client.set_margin(shape, (part.rounding_mm or _SKIN_MM) * PER_MM)
-    return shape
+    return shape._replace(parts=len(hulls), corners=sum(map(len, hulls)))
 
 
 def _feet(solid: Solid) -> Floats:
@@ -86,7 +84,7 @@ def _feet(solid: Solid) -> Floats:
     return hull.corners[sorted(chosen)]
 
 
-def _cylinder(client: Client, part: Cylinder) -> int:
+def _cylinder(client: Client, part: Cylinder) -> Shape:
     """Bullet finds one point a step for each part. So it is put together of parts that bear where a whole one would.
 
     A disc at each end bears one that lies. Three balls, which are sunk flush into each end, bear one that stands.
@@ -101,7 +99,8 @@ def _cylinder(client: Client, part: Cylinder) -> int:
             parts.append((api.GEOM_SPHERE, foot, 0, (x, y, end * (half - foot))))
     kinds, *sizes = zip(*parts, strict=True)
     radii, lengths, places = ((np.array(each) * PER_MM).tolist() for each in sizes)
-    return int(client.createCollisionShapeArray(kinds, radii=radii, lengths=lengths, collisionFramePositions=places))
+    handle = client.createCollisionShapeArray(kinds, radii=radii, lengths=lengths, collisionFramePositions=places)
+    return Shape(handle, parts=len(parts))
 
 
 def _compound(client: Client, hulls_mm: Sequence[Floats]) -> int:
