@@ -99,3 +99,12 @@ def test_a_ball_s_impacts_are_on_its_surface():
     assert first.at_mm == pytest.approx((0, 0, 0), abs=0.5)
     hit = next(each for each in simulate(Scene([POST], [rolled(900)]), 0.4).trajectory.impacts if each.other)
     assert (hit.piece, hit.other, hit.at_mm[0]) == ("ball", "post", pytest.approx(296, abs=0.5))
+
+
+@pytest.mark.slow
+def test_a_heap_that_statics_cannot_vouch_for_does_not_keep_the_table_waiting(monkeypatch):
+    for verdict in ("surely_stands", "might_stand"):
+        monkeypatch.setattr(f"turmbau.physics.statics.structure.Structure.{verdict}", False)
+    episode = replay(Scene([POST]), [rolled(600, y=100)], engine="mujoco")
+    assert episode.world.at_rest
+    assert episode.world.work < 2 * TICK_HZ

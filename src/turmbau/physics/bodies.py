@@ -181,6 +181,11 @@ class Body:
         return replace(principal, position_mm=centre_mm, rotation=rotation)
 
     @property
+    def rests(self) -> bool:
+        """By the word of statics, or by having been still for long."""
+        return self.hold is not None or self.still_ticks > REST_TICKS
+
+    @property
     def untouched(self) -> bool:
         """At rest, and not yet in an engine."""
         return not self.simulated and self.motion.velocity_mm_s == self.motion.spin_rad_s == ZERO

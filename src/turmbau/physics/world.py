@@ -81,7 +81,7 @@ class World:
 
     @property
     def at_rest(self) -> bool:
-        return not self.driven and all(body.hold or body.still_ticks > REST_TICKS for body in self.bodies.values())
+        return not self.driven and all(body.rests for body in self.bodies.values())
 
     @property
     def table_offset_mm(self) -> Vector:
@@ -176,8 +176,11 @@ class World:
         driven = self.disturbances.begin_tick(self.bodies.values(), self._gripped, self.ticks)
         groups = self._awake_groups(driven)
         self.rolling = self._rolling_alone(groups)
-        motions = self._mover.advance([group for group in groups if group[0] not in self.rolling])
-        self.work, self.only_rolls = self.work + len(motions), bool(self.rolling) and not motions
+        others = [group for group in groups if group[0] not in self.rolling]
+        # What counts as resting would have ended the episode, and need not creep on while a ball rolls elsewhere.
+        self.only_rolls = bool(self.rolling) and all(body.rests for group in others for body in group)
+        motions = {} if self.only_rolls else self._mover.advance(others)
+        self.work += len(motions)
         for body, roller in self.rolling.items():
             motions[body] = roller.a_tick_later(body.motion)
         for body, now in motions.items():

@@ -8,7 +8,6 @@ import numpy as np
 
 from turmbau.base.tolerances import STANDS_MM
 from turmbau.geometry.posing import solids_of
-from turmbau.physics.bodies import REST_TICKS
 from turmbau.physics.table_motion import SLAP_HZ
 from turmbau.physics.ticks import GRAVITY_MM_S2
 from turmbau.physics.world import World
@@ -123,7 +122,7 @@ def heap(rng: random.Random, bench: Bench) -> Finding:
     most_s = _HEAP_REST_S if bench.cut == "box" else _ROUND_HEAP_REST_S
     for world in bench.watch(scene, most_s):
         near = (body for body in world.bodies.values() if aside_mm(world, [body.piece]) < _ROLLED_AWAY_MM)
-        if all(body.hold or body.still_ticks > REST_TICKS for body in near):
+        if all(body.rests for body in near):
             return Finding("seconds until rest", world.time_s, most_s, scene)
     return Finding("seconds until rest", math.inf, most_s, scene)
 
