@@ -36,7 +36,7 @@ def test_its_stages_find_the_contacts_of_mj_fwdposition_and_leave_out_only_meshe
     model, data, collisions = tumbling_heap()
     whole = copy.copy(data)
     mujoco.mj_fwdPosition(model, whole)
-    collisions.find(0.001, np.zeros(8))
+    collisions.find(0.001, np.zeros((8, 2)))
     np.testing.assert_array_equal(data.contact.pos, whole.contact.pos)
     left_out = np.setdiff1d(whole.efc_id, data.efc_id)
     assert len(left_out) and (model.geom_type[data.contact.geom[left_out]] == mujoco.mjtGeom.mjGEOM_MESH.value).all()

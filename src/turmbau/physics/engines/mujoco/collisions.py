@@ -20,18 +20,15 @@ _FAR_MM = 1e3
 
 
 class Collisions:
-    def __init__(self, built: Model, surfaces: Surfaces, leaning: bool) -> None:
-        """Only where pieces are `leaning` does it look for boxes that meet edge to edge."""
-        self._leaning = leaning
+    def __init__(self, built: Model, surfaces: Surfaces) -> None:
         self._built, self._surfaces, self._model, self._data = built, surfaces, built.model, built.data
         self._shaped = None if built.only_boxes else ShapedContacts(built)
         self._plain = built.only_boxes and surfaces.usual
         self._alone = built.model.nbody == 2
         self._geom_margins, self._body_margins = built.model.geom_margin[1:], built.model.body_margin[1:]
-        self._owners, self._paddings_mm = built.bodies[1:] - 1, np.maximum(built.paddings_mm[1:], 0)
-        # MuJoCo's boxes are too near each other across a corner, which shows only once they are padded.
-        self._trusted_paddings_mm = np.where(built.twins & (built.paddings_mm > 0), -_FAR_MM, built.paddings_mm)
-        self._trusted_paddings_mm += TRIM_MM * (built.swellings > 0)
+        self._owners = built.bodies[1:] - 1
+        self.with_ridges = False
+        """Whether to look for boxes that lean on each other edge to edge."""
         self.askew = False
         """Whether a round piece is about to strike another elsewhere than at their present contact."""
 
@@ -39,14 +36,15 @@ class Collisions:
         """For each body. They are set as `mj_setConst` would set them, which is too slow for every step."""
         if self._built.padded:
             np.add(margins_mm, self._built.body_paddings_mm[1:], out=self._body_margins)
-            np.add(margins_mm[self._owners], self._paddings_mm, out=self._geom_margins)
+            np.add(margins_mm[self._owners], self._built.margin_paddings_mm, out=self._geom_margins)
         else:
-            self._body_margins[:], self._geom_margins[:] = margins_mm, margins_mm[self._owners]
+            self._body_margins[:] = margins_mm
+            margins_mm.take(self._owners, out=self._geom_margins, mode="clip")
 
-    def find(self, step_s: float, turning_mm_s: Floats) -> None:
+    def find(self, step_s: float, speeds_mm_s: Floats) -> None:
         """In place of `mj_fwdPosition`, whose other stages serve nothing that a table has.
 
-        It takes the speed at which each body's turning moves its surface, at most.
+        For each body it takes the speed of its centre, and the most that its turning adds at its surface.
         """
         model, data = self._model, self._data
         if self._alone and self._plain:
@@ -63,10 +61,10 @@ class Collisions:
                 self._pad()
             elif not self._alone:
                 self._choose_among_twins()
-            if self._leaning:
+            if self.with_ridges:
                 self._complete_ridges()
             if self._shaped:
-                self.askew = self._shaped.mend(step_s, turning_mm_s)
+                self.askew = self._shaped.mend(step_s, speeds_mm_s)
             if not self._surfaces.usual:
                 self._surfaces.set_frictions(data.contact)
         mujoco.mj_makeConstraint(model, data)
@@ -131,7 +129,7 @@ class Collisions:
         mujoco.mj_collision(self._model, self._data)
         if self._built.padded and self._data.ncon and not self._alone:
             contacts = self._data.contact
-            contacts.dist[:] -= np.add.reduce(self._trusted_paddings_mm[contacts.geom], axis=1)
+            contacts.dist[:] -= np.add.reduce(self._built.trusted_paddings_mm[contacts.geom], axis=1)
         return self.deepest_overlap_mm()
 
 

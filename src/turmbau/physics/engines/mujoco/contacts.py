@@ -53,10 +53,14 @@ class ContactStep:
         contacts, used = data.contact, data.efc_id[:: self._rows]
         self._geoms, frames, self._frictions = contacts.geom[used], contacts.frame[used], contacts.friction[used, 0]
         self._bodies, self._islands = built.bodies[self._geoms], data.efc_island[:: self._rows]
-        self._normals = frames[:, :3]
-        flanks = abs(frames[:, 2]) < _UPRIGHT
-        self._gaps = contacts.dist[used] + np.where(flanks, _FLANK_PLAY_MM - 2 * TRIM_MM, -2 * TRIM_MM)
-        self._loose_flanks = flanks & (self._gaps > _FLANK_PLAY_MM / 2)
+        self._frames = frames
+        among_pieces, self._loose_flanks = np.count_nonzero(self._bodies[:, 0]), None
+        if among_pieces:
+            flanks = abs(frames[:, 2]) < _UPRIGHT
+            self._gaps = contacts.dist[used] + np.where(flanks, _FLANK_PLAY_MM - 2 * TRIM_MM, -2 * TRIM_MM)
+            self._loose_flanks = flanks & (self._gaps > _FLANK_PLAY_MM / 2)
+        else:
+            self._gaps = contacts.dist[used] - 2 * TRIM_MM
         self._before = before = data.efc_vel.reshape(-1, self._rows)
         if floor_mm_s is not None:
             dragging = floor_mm_s[self._bodies[:, 1]] * (self._bodies[:, :1] == 0)
@@ -71,7 +75,8 @@ class ContactStep:
             self._rolls_before = np.sqrt(np.add.reduce(self._weights[:, 2:] * np.square(before[:, 3:]), axis=1))
             self._slipping |= self._rolls_before * self._frictions > ROLLING_RESISTANCE * CALM_MM_S
         self.sliding = bool(np.count_nonzero(self._slipping))
-        self._ignore_near_misses(frames)
+        if among_pieces:
+            self._ignore_near_misses(frames)
         self._wanted = data.efc_aref.reshape(-1, self._rows)
         np.multiply(before, -1 / step_s, out=self._wanted)
 
@@ -115,11 +120,13 @@ class ContactStep:
         """Solve until the guess of the slips lifts and sinks no contact by more than these two speeds."""
         most_lift, most_sinking = most_mm_s
         last: tuple[Floats, Floats] | None = None
-        for _ in range(guesses):
+        for left in reversed(range(guesses)):
             found = self._solve(rises_mm_s, guess)
             self._after = after = self._speeds_after(found)
             self._pressing = self._data.efc_force[:: self._rows] > 0
             self._slips = slips = self._slips_in(after)
+            if not left:
+                break
             shortfalls = np.minimum(after[:, 0] - self._before[:, 0] - rises_mm_s, 0)
             lifts = np.where(self._pressing, (slips - guess) * self._frictions, shortfalls)
             wrong = (lifts > most_lift) | (lifts < -most_sinking)
@@ -144,10 +151,12 @@ class ContactStep:
 
     def _likely_slips(self, trend: Floats, steady: Bools) -> Floats:
         # Weight brakes a slip, but along a loose flank it speeds it up. Two walls would else hold a brick between them.
-        by_weight = np.where(self._loose_flanks, 1, -_BRAKING * self._frictions) * (GRAVITY_MM_S2 * self._step_s)
+        by_weight = -_BRAKING * self._frictions
+        if self._loose_flanks is not None:
+            by_weight[self._loose_flanks] = 1
+        by_weight *= GRAVITY_MM_S2 * self._step_s
         # The trend of a slow slip may be the solver's own creep, which it would then keep up.
-        follows_trend = steady[self._bodies[:, 1]] & self._slipping
-        if not np.count_nonzero(follows_trend):
+        if not (self.sliding and np.count_nonzero(follows_trend := steady[self._bodies[:, 1]] & self._slipping)):
             return np.asarray(self._slips_before + by_weight)
         expected = self._speeds_after(trend)
         onwards = np.add.reduce(expected[:, 1:3] * self._before[:, 1:3], axis=1) > 0
@@ -158,9 +167,9 @@ class ContactStep:
         return np.asarray(self._before + self._step_s * self._at_contacts(accelerations))
 
     def _at_contacts(self, of_bodies: Floats) -> Floats:
-        found = np.empty(self._before.shape)
-        mujoco.mj_mulJacVec(self._model, self._data, found.reshape(-1), of_bodies)
-        return found
+        found = np.empty(self._before.size)
+        mujoco.mj_mulJacVec(self._model, self._data, found, of_bodies)
+        return found.reshape(-1, self._rows)
 
     def _islands_with(self, contacts: Bools) -> Bools:
         """An island is of bodies that have contacts with each other. A last entry serves those that are in none."""
@@ -186,7 +195,7 @@ class ContactStep:
         """
         data, forces = self._data, self._data.efc_force.reshape(-1, self._rows)
         false_powers = np.maximum(np.add.reduce(forces[:, 1:3] * self._before[:, 1:3], axis=1), 0)
-        normals = (self._normals[:, None, None] @ data.xmat[self._bodies].reshape(-1, 2, 3, 3))[:, :, 0]
+        normals = (self._frames[:, None, None, :3] @ data.xmat[self._bodies].reshape(-1, 2, 3, 3))[:, :, 0]
         spins = data.qvel.reshape(-1, 6)[self._bodies - 1, 3:5]
         leans = np.maximum(1 - np.square(normals[..., 2]), _LEAST_LEAN**2)
         racing_rad_s = np.abs(np.add.reduce(spins * normals[..., :2], axis=2) * normals[..., 2]) / leans
@@ -199,13 +208,14 @@ class ContactStep:
 
         Given the `trend` of the last step, it heeds what a piece gains in falling through the rest of its gap.
         """
-        opening, during = self._before[:, 0], self._after[:, 0]
+        opening = self._before[:, 0]
         fast = opening < -BOUNCE_MM_S
-        if not np.count_nonzero(fast & self._pressing):
+        if not np.count_nonzero(striking := fast & self._pressing):
             return None
+        during = self._after[:, 0]
         may_close = np.maximum(self._gaps / self._step_s + during, 0)
         # Where faces meet just as the step ends, only some of their corners press yet.
-        struck = self._islands_with(fast & self._pressing)[self._islands]
+        struck = self._islands_with(striking)[self._islands]
         hits = fast & (self._pressing | struck & (may_close < _ARRIVED_MM / self._step_s))
         share, meeting = surfaces.bounces(self._geoms), -opening if trend is None else self._meeting_speeds(trend)
         parting = np.where(hits, share * meeting, -may_close)

@@ -16,9 +16,9 @@ from turmbau.physics.disturbances import Disturbances
 from turmbau.physics.engines.mujoco.collisions import Collisions
 from turmbau.physics.engines.mujoco.contacts import ContactStep
 from turmbau.physics.engines.mujoco.energies import adds_energy, affordable, drained
-from turmbau.physics.engines.mujoco.geoms import TRIM_MM, is_box
+from turmbau.physics.engines.mujoco.geoms import TRIM_MM
 from turmbau.physics.engines.mujoco.models import build_of, build_order, give_back, take_model
-from turmbau.physics.engines.mujoco.spins import Spins
+from turmbau.physics.engines.mujoco.spins import Spins, is_even_ball
 from turmbau.physics.engines.mujoco.surfaces import Surfaces
 from turmbau.physics.engines.mujoco.tuning import Tuning, tuning_for
 from turmbau.physics.ticks import TICK_S
@@ -76,7 +76,7 @@ class Arena:
         self._model, self._data = model, data = built.model, built.data
         weakref.finalize(self, give_back, builds, built)
         self._surfaces = Surfaces(built, [body.piece for body in bodies], scene)
-        self._collisions = Collisions(built, self._surfaces, sum(map(_leans, bodies)) > 1)
+        self._collisions = Collisions(built, self._surfaces)
         # Views of MuJoCo's own arrays, since each access through its bindings makes a new one.
         self._places, self._speeds = data.qpos.reshape(-1, 7), data.qvel.reshape(-1, 6)
         self._turns, self._applied = data.xmat[1:].reshape(-1, 3, 3), data.xfrc_applied[1:]
@@ -87,10 +87,10 @@ class Arena:
         self._splits = _MOST_SPLITS * exact  # the rough solver itself leaves overlaps
         self._tolerance = model.opt.tolerance
         self._trend, self._steady = np.zeros(model.nv), np.zeros(model.nbody, bool)
-        self._levers = np.array([(1, body.radius_mm) for body in bodies])
-        self._levers[self._spins.balls, 1] = 0
+        self._levers = np.array([(1, 0 if is_even_ball(body) else body.radius_mm) for body in bodies])
         self._place_levers = np.repeat(self._levers * (1, 2), (3, 4), axis=1)  # a quaternion holds half the angle
-        self._tilting_levers = self._levers[:, 1] * [not is_box(body.solid) for body in bodies]
+        self._tilting_levers = self._levers[:, 1] * built.shaped_bodies
+        self._leaning = len(bodies) > 1 and sum(map(_leans, bodies)) > 1
         self._off_centre = [body for body in bodies if not body.mass_frame.is_own]
         self._lively = not built.only_boxes or any(body.piece.bounce for body in bodies)
         self._may_dig_in = len(bodies) > 1 or not self._spins.balls
@@ -107,6 +107,7 @@ class Arena:
         steps, forces = tunings[self._bodies[0]].steps, self._disturbances
         step_s, stacked = TICK_S / steps, any(tuning.stacked for tuning in tunings.values())
         self._model.opt.tolerance = self._tolerance * (_STACKED_TOLERANCE if stacked else 1)
+        self._collisions.with_ridges = stacked and self._leaning
         self._gives[:] = [tunings[body].gives[body] for body in self._bodies]
         self._applied.fill(0)
         for place, body in enumerate(self._bodies if forces.loads else ()):
@@ -166,8 +167,8 @@ class Arena:
         speeds_mm_s = np.sqrt(squares) * self._levers  # of its centre, and by its turning
         gain_mm_s = _GAIN_STEPS * step_s * math.hypot(*self._gravity.tolist())
         least_mm = _LEAST_MARGIN_MM + step_s * gain_mm_s
-        self._collisions.set_margins(step_s * np.add.reduce(speeds_mm_s, axis=1) + least_mm)
-        self._collisions.find(step_s, speeds_mm_s[:, 1])
+        self._collisions.set_margins(step_s * (speeds_mm_s[:, 0] + speeds_mm_s[:, 1]) + least_mm)
+        self._collisions.find(step_s, speeds_mm_s)
 
     def _step(self, step_s: float, floor_mm_s: Floats | None) -> float:
         """With the contacts that were last found. It gives the hardest braking of a slide, in mm/s."""

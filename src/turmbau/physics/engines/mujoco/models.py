@@ -71,9 +71,15 @@ class Model:
         self.twins = each_geom([_is_twin(geom) for geom in flat], False)
         self.cylinders = each_geom([isinstance(geom.part, Cylinder) for geom in flat], False)
         self.balls = each_geom([is_ball(geom.part) for geom in flat], False)
-        self.boxes = each_geom([is_box(solid) for solid in solids], True)[self.bodies]
+        self.shaped_bodies = np.array([not is_box(solid) for solid in solids])
+        self.boxes = ~np.append(False, self.shaped_bodies)[self.bodies]
+        self.lopsided = each_geom([not build.mass_frame.is_own for build in builds], False)[self.bodies]
         self.part_counts = each_geom([len(solid.parts) for solid in solids], 1)[self.bodies]
         self.only_boxes, self.padded = bool(self.boxes.all()), bool(self.paddings_mm.any())
+        outwards_mm = np.maximum(self.paddings_mm, 0)
+        self.margin_paddings_mm = outwards_mm[1:]
+        # MuJoCo's boxes are too near each other across a corner, which shows only once they are padded.
+        self.trusted_paddings_mm = np.where(self.twins & (outwards_mm > 0), -np.inf, outwards_mm)
         # For each body that is a box.
         cores = [ZERO if own[0].corners is None else own[0].corners[-1] for own in geoms]
         self.core_halves_mm = each_geom(cores, ZERO)

@@ -88,10 +88,12 @@ def _overlaps(outlines: Floats) -> tuple[Floats, Bools]:
     borders = np.add.reduce(inwards * outlines, axis=2) - _ON_BORDER_MM
     others = np.arange(count) ^ 1
     starts = inwards[others] @ outlines.transpose(0, 2, 1) - borders[others, :, None]  # outline, border, edge
-    gains = starts[..., following] - starts
-    crossings = -starts / np.where(gains == 0, TINY, gains)
-    enters = np.maximum.reduce(crossings, axis=1, where=gains >= 0, initial=0)
-    leaves = np.minimum.reduce(crossings, axis=1, where=gains < 0, initial=1)
+    gains = inwards[others] @ edges.transpose(0, 2, 1)
+    gains[gains == 0] = TINY
+    crossings = -starts / gains
+    entering = gains > 0
+    enters = np.maximum.reduce(crossings * entering, axis=1, initial=0)
+    leaves = np.minimum.reduce(np.where(entering, 1, crossings), axis=1, initial=1)
     points = outlines + np.minimum(enters, 1)[..., None] * edges
     return points.reshape(count // 2, -1, 2), (enters <= leaves).reshape(count // 2, -1)
 

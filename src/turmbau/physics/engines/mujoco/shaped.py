@@ -25,7 +25,7 @@ _MOST_PATCHED_PARTS = 64  # a solid of more has small faces, and so many contact
 
 class ShapedContacts:
     def __init__(self, built: Model) -> None:
-        self._built, self._data = built, built.data
+        self._built, self._data, self._gravity = built, built.data, built.model.opt.gravity
         self._swollen = bool(built.swellings.any())
         self._round = (built.rolling_radii_mm > 0) & ~built.boxes
         self._patched = ~built.balls & (built.part_counts <= _MOST_PATCHED_PARTS)
@@ -37,7 +37,7 @@ class ShapedContacts:
         # A contact across a gap lies on the surface of the geom with the higher rank, so that a ball keeps its lever.
         self._ranks = np.sign(built.bodies) + built.balls
 
-    def mend(self, step_s: float, turning_mm_s: Floats) -> bool:
+    def mend(self, step_s: float, speeds_mm_s: Floats) -> bool:
         """Whether a round piece is about to strike another elsewhere than at their present contact."""
         built, contacts = self._built, self._data.contact
         geoms, normals, dists, points = contacts.geom, contacts.frame[:, :3], contacts.dist, contacts.pos
@@ -48,10 +48,8 @@ class ShapedContacts:
         points += normals * (np.sign(ranks[:, 1] - ranks[:, 0]) * (dists / 2 - TRIM_MM))[:, None]
         if self._only_table:
             return False
-        # While a piece tumbles over the table, MuJoCo's points follow its lowest one well enough.
-        standing = self._wide_feet[geoms[:, 1]] & (turning_mm_s[built.bodies[geoms[:, 1]] - 1] < CALM_MM_S)
-        shaped = ~np.logical_and.reduce(built.boxes[geoms], axis=1)
-        between = np.where(geoms[:, 0], shaped, standing).nonzero()[0]
+        of_pieces, shaped = geoms[:, 0] > 0, ~np.logical_and.reduce(built.boxes[geoms], axis=1)
+        between = np.where(of_pieces, shaped, self._may_tip(geoms[:, 1], speeds_mm_s, of_pieces.any())).nonzero()[0]
         if not len(between):
             return False
         # The contacts of one pair of geoms stand in a row.
@@ -60,7 +58,7 @@ class ShapedContacts:
         pairs = starts.cumsum() - 1
         nearest = between[np.lexsort((dists[between], pairs))[starts]]
         passing, askew = np.zeros(len(nearest), bool), False
-        if np.count_nonzero(of_pieces := geoms[nearest, 0] > 0):
+        if np.count_nonzero(of_pieces := of_pieces[nearest]):
             passing[of_pieces], askew = self._look_ahead(nearest[of_pieces], step_s)
         patched = np.logical_and.reduce(self._patched[geoms[nearest]], axis=1) & ~passing
         patched &= of_pieces | (np.bincount(pairs) > 2)  # a log on the table has its two ends, and needs no more
@@ -68,6 +66,16 @@ class ShapedContacts:
         if np.count_nonzero(patched):
             put_patches(built, nearest[patched])
         return askew
+
+    def _may_tip(self, feet: Ints, speeds_mm_s: Floats, burdened: bool) -> Bools:
+        """Which of these geoms need their whole patch, if they are on the table.
+
+        MuJoCo's points follow the lowest one of a piece that tumbles, and carry one that bears only its own even weight.
+        """
+        sliding, tumbling = (speeds_mm_s[self._built.bodies[feet] - 1] > CALM_MM_S).T
+        if burdened or self._gravity[0] or self._gravity[1] or np.count_nonzero(self._data.xfrc_applied):
+            return np.asarray(self._wide_feet[feet] & ~tumbling)
+        return np.asarray(self._wide_feet[feet] & ~tumbling & (sliding | self._built.lopsided[feet]))
 
     def _look_ahead(self, nearest: Ints, step_s: float) -> tuple[Bools, bool]:
         """Which of these contacts are only passed by, and whether any is askew."""

@@ -37,7 +37,8 @@ class Spins:
         self.wheel_angles = np.zeros(len(self.wheels))
         self._spins, self._twists = data.qvel.reshape(-1, 6)[:, 3:], data.qfrc_applied.reshape(-1, 6)[:, 3:]
         self._inertias = model.dof_M0.reshape(-1, 6)[:, 3:]
-        self._may_wobble = np.ptp(np.delete(self._inertias, self.wheels, axis=0), axis=1).any()  # a cube does not
+        uneven = (body for body in bodies if len(set(body.mass_frame.gyration_mm2)) > 1)  # a cube turns alike every way
+        self._may_wobble = not all(map(is_wheel, uneven))
         self._across, _, self._along = self._inertias[self.wheels].T
 
     def centre_gyroscopic_torques(self, step_s: float) -> None:

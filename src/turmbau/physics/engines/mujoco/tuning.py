@@ -14,7 +14,7 @@ from turmbau.physics.engines.mujoco.spins import is_even_ball, is_wheel
 from turmbau.physics.ticks import TICK_HZ
 from turmbau.scene.rotations import rotate
 
-_STEPS = (2, 4, 8, 16, 32, 64)  # in a tick; few, so that groups share arenas
+_STEPS: tuple[int, ...] = (2, 4, 8, 16, 32, 64)  # in a tick; few, so that groups share arenas
 _TRAVEL_RADII = 0.8  # in a step; gaps are closed along straight lines, and corners move on arcs
 _STRIKING_HZ = 480  # the bounce begins only as its step ends, which shows where both pieces slide on
 _SLOW_MM_S = 50.0
@@ -45,22 +45,20 @@ class Tuning:
 
 
 def tuning_for(group: Group, least_hz: float) -> Tuning:
-    boxes = all(is_box(body.solid) for body in group)
-    rolls_alone = not boxes and len(group) == 1 and _spins_in_place(group[0])
-    speeds_mm_s = (body.speed_mm_s if boxes else _sweeping_mm_s(body) for body in group)
-    turning_hz = max(speed / body.radius_mm for speed, body in zip(speeds_mm_s, group, strict=True)) / _TRAVEL_RADII
-    if rolls_alone:  # the table is the same everywhere
-        turning_hz = 0
+    lively = [body for body in group if body.piece.bounce]
+    if boxes := all(is_box(body.solid) for body in group):
+        choices, turning_hz = _STEPS, max(body.speed_mm_s / body.radius_mm for body in group) / _TRAVEL_RADII
+    else:
+        choices, turning_hz = _steps_for_shapes(group)
+        lively += filter(is_even_ball, group)
     hz = max(least_hz, turning_hz, _STRIKING_HZ if _may_strike_in_a_slide(group) else 0)
     exact = len(group) <= _MOST_EXACT or median_low(body.speed_mm_s for body in group) < _SLOW_MM_S
     unrests = _unrests_mm_s(group) if exact else {body: max(body.speed_mm_s, _STACKED_MM_S) for body in group}
     levels = max(body.motion.position_mm[2] / body.width_mm for body in group)
     give = _GIVE * (_SOFT_FROM_LEVELS / max(levels, _SOFT_FROM_LEVELS)) ** 3
     as_if_g = max(body.piece.mass_g for body in group) / _MOST_LOAD
-    if not boxes or any(body.piece.bounce for body in group):  # a softened contact would take from a bounce
-        lively = (body for body in group if body.piece.bounce or is_even_ball(body))
-        unrests |= {body: min(unrests[body], _STACKED_MM_S) for body in lively}
-    choices = (1, *_STEPS) if rolls_alone and abs(group[0].motion.velocity_mm_s[2]) < CALM_MM_S else _STEPS
+    for body in lively:  # a softened contact would take from its bounce
+        unrests[body] = min(unrests[body], _STACKED_MM_S)
     return Tuning(
         steps=next((steps for steps in choices if steps * TICK_HZ >= hz), _STEPS[-1]),
         exact=exact,
@@ -78,9 +76,14 @@ def _spins_in_place(body: Body) -> bool:
     return math.hypot(*across) < _WOBBLE * abs(about_axis)
 
 
-def _sweeping_mm_s(body: Body) -> float:
-    """The speed at which it takes up new space."""
-    return math.hypot(*body.motion.velocity_mm_s) if _spins_in_place(body) else body.speed_mm_s
+def _steps_for_shapes(group: Group) -> tuple[tuple[int, ...], float]:
+    """The steps that it may have in a tick, and the rate that it needs. A spin that moves no surface needs none."""
+    if len(group) == 1 and _spins_in_place(group[0]):  # nor does travel, since the table is the same everywhere
+        return ((1, *_STEPS) if abs(group[0].motion.velocity_mm_s[2]) < CALM_MM_S else _STEPS), 0.0
+    speeds_mm_s = {
+        body: math.hypot(*body.motion.velocity_mm_s) if _spins_in_place(body) else body.speed_mm_s for body in group
+    }
+    return _STEPS, max(speed / body.radius_mm for body, speed in speeds_mm_s.items()) / _TRAVEL_RADII
 
 
 def _may_strike_in_a_slide(group: Group) -> bool:
