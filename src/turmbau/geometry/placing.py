@@ -247,20 +247,21 @@ def _snapping_directions(piece: Piece, pointed_at: Piece | None) -> Floats:
 
 def _snapped(piece: Piece, others: Sequence[Piece], hit: Hit) -> Piece:
     """Line the piece's sides or middle up with those of its neighbours, or its centre with a pillar's axis."""
-    if hit.piece and hit.normal[2] > SIDE_COSINE and round_in_plan(solids_of([hit.piece]))[0]:
+    if hit.piece and hit.normal[2] > SIDE_COSINE:
         axis = hit.piece.position_mm[:2]
-        if math.dist(axis, piece.position_mm[:2]) <= SNAP_MM:
+        if math.dist(axis, piece.position_mm[:2]) <= SNAP_MM and round_in_plan(solids_of([hit.piece]))[0]:
             return piece.moved((*axis, piece.position_mm[2]))
     own, solids = solids_of([piece]), solids_of(others)
     clearances = np.linalg.norm(np.maximum(np.maximum(solids.lows - own.highs, own.lows - solids.highs), 0), axis=1)
     # Pillars stand farther apart than bricks do.
     near = solids[clearances < (_NEIGHBOUR_MM if piece.is_sharp_box else max(_NEIGHBOUR_MM, own.lengths[0]))]
-    abreast = np.minimum(solids.tops, own.tops) - np.maximum(solids.bottoms, own.bottoms) > TOUCH_MM
-    close, only_boxes = solids[abreast & (clearances <= SNAP_MM)], piece.is_sharp_box and isinstance(solids, Boxes)
-    feels_its_way = len(close) and hit.normal[2] > SQUARE_COSINE and not only_boxes
+    close = None
+    if hit.normal[2] > SQUARE_COSINE and not (piece.is_sharp_box and isinstance(solids, Boxes)):
+        abreast = np.minimum(solids.tops, own.tops) - np.maximum(solids.bottoms, own.bottoms) > TOUCH_MM
+        close = solids[abreast & (clearances <= SNAP_MM)]
     for direction in _snapping_directions(piece, hit.piece):
         shifts = _shifts_into_line(own, near, direction)
-        if feels_its_way:
+        if close:
             shifts = _with_true_sides(shifts, own, close, direction)
         if len(shifts) and abs(shift := shifts[np.abs(shifts).argmin()]) <= SNAP_MM:
             own = own.at(own.centres + shift * direction)

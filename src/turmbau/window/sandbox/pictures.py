@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QSize, QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QAbstractButton
 
 from turmbau.render.orbit import Orbit
@@ -16,6 +16,7 @@ PICTURE_PIXELS = 36
 _VIEW = Orbit(heading_deg=115, pitch_deg=25)
 _SHOWN_MM = 40.0
 _BACKDROP = Overlay(marks=((Sheet(size_mm=(2000, 2000)), (58, 52, 47)),))
+_drawn: dict[tuple[Piece, float], QImage] = {}  # by the screen's scale too; the screens are made anew for each language
 
 
 class Pictures(QObject):
@@ -41,9 +42,15 @@ class Pictures(QObject):
     def _draw_next(self) -> None:
         if button := next((button for button in self._wanted if button.isVisible()), None):
             piece = self._wanted[button]()
-            scene = BARE_TABLE.with_pieces([piece.moved((0, 0, -piece.solid.bounds(piece.rotation)[2]))])
-            camera = _VIEW.framing(scene, aspect=1, room=1.05, nearest_mm=_SHOWN_MM)
-            if picture := self._canvas.snapshot(scene, camera, _BACKDROP, PICTURE_PIXELS):
-                button.setIcon(QIcon(picture))
+            key = (piece, self._canvas.devicePixelRatio())
+            if key not in _drawn and (picture := self._draw(piece)):
+                _drawn[key] = picture.toImage()
+            if key in _drawn:
+                button.setIcon(QIcon(QPixmap.fromImage(_drawn[key])))
                 del self._wanted[button]
                 self.catch_up()
+
+    def _draw(self, piece: Piece) -> QPixmap | None:
+        scene = BARE_TABLE.with_pieces([piece.moved((0, 0, -piece.solid.bounds(piece.rotation)[2]))])
+        camera = _VIEW.framing(scene, aspect=1, room=1.05, nearest_mm=_SHOWN_MM)
+        return self._canvas.snapshot(scene, camera, _BACKDROP, PICTURE_PIXELS)
