@@ -100,12 +100,14 @@ class Arena:
         velocity, spin = self._client.getBaseVelocity(self.handles[body])
         return body.own(Motion(scaled(position, 1 / PER_MM), rotation, scaled(velocity, 1 / PER_MM), spin))
 
-    def steady(self, body: Body, tuning: Tuning) -> None:
-        if self._steadied.get(body, (False, False)) != (tuning.anchored, tuning.damped):
-            self._steadied[body] = (tuning.anchored, tuning.damped)
-            loss = tuning.damped * (1 - math.exp(-_SWAY_DECAY_PER_S))
-            damping = {"linearDamping": loss, "angularDamping": loss}
-            self._client.changeDynamics(self.handles[body], -1, frictionAnchor=tuning.anchored, **damping)
+    def steady(self, group: Group, tuning: Tuning) -> None:
+        wanted = (tuning.anchored, tuning.damped)
+        for body in group:
+            if self._steadied.get(body, (False, False)) != wanted:
+                self._steadied[body] = wanted
+                loss = tuning.damped * (1 - math.exp(-_SWAY_DECAY_PER_S))
+                damping = {"linearDamping": loss, "angularDamping": loss}
+                self._client.changeDynamics(self.handles[body], -1, frictionAnchor=tuning.anchored, **damping)
 
     def advance(self, tuning: Tuning, groups: Sequence[Group]) -> None:
         """By one tick. The groups hold all of its bodies."""
@@ -125,7 +127,8 @@ class Arena:
             now_s = forces.time_s + done * step_s
             gravity_mm_s2 = forces.gravity_during(now_s, step_s)
             for group in () if done else groups:
-                self._aim_friction(group, gravity_mm_s2, min(steps, 8) / alike)
+                if len(group) > 1:
+                    self._aim_friction(group, gravity_mm_s2, min(steps, 8) / alike)
             for body, load in loaded:
                 self._press(body, *load)
             if forces.pull:

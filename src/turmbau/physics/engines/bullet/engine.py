@@ -61,7 +61,7 @@ class BulletEngine:
         after = {body: arena.motion(body) for body, arena in self._homes.items()}
         for group, tuning in self._tunings.items():
             driven = self._disturbances.least_hz or not self._disturbances.loads.keys().isdisjoint(group)
-            for _ in range(0 if driven else _MOST_REDOS[tuning.shaped]):
+            for _ in range(0 if driven or len(group) == 1 else _MOST_REDOS[tuning.shaped]):
                 better = _remedy(group, tuning, after, self._scene)
                 if better is None or better == tuning:
                     break
@@ -84,15 +84,19 @@ class BulletEngine:
             self._arenas += free
         arena = max(free, key=lambda arena: len(arena.handles.keys() & groups[0]))
         for group in groups:
-            # Bullet follows a contact on the piece that came first. The small, upper ones are those that slide.
-            smallest_first = sorted(group, key=lambda body: (body.radius_mm, -body.motion.position_mm[2]))
-            for place, body in enumerate(smallest_first):
-                if arena.forms.get(body) != (form := self._forms.of[body]):
-                    self._evict(body)
-                    arena.add(body, form, place)
-                    self._homes[body] = arena
-                arena.steady(body, self._tunings[group])
+            if any(arena.forms.get(body) != self._forms.of[body] for body in group):
+                self._move_in(group, arena)
+            arena.steady(group, self._tunings[group])
         return arena
+
+    def _move_in(self, group: Group, arena: Arena) -> None:
+        # Bullet follows a contact on the piece that came first. The small, upper ones are those that slide.
+        smallest_first = sorted(group, key=lambda body: (body.radius_mm, -body.motion.position_mm[2]))
+        for place, body in enumerate(smallest_first):
+            if arena.forms.get(body) != (form := self._forms.of[body]):
+                self._evict(body)
+                arena.add(body, form, place)
+                self._homes[body] = arena
 
 
 def _enters_level(body: Body) -> bool:
@@ -134,7 +138,7 @@ def _remedy(group: Group, tuning: Tuning, after: dict[Body, Motion], scene: Scen
         return replace(tuning, hz=tuning.hz + TICK_HZ)
 
     # A piece that is made to bounce while it is wedged shoots out with energy from nowhere.
-    if len(group) > 1 and any(change_mm_s(body) > BOUNCE_MM_S / 2 for body in group):
+    if any(change_mm_s(body) > BOUNCE_MM_S / 2 for body in group):
         down = scene.table.down
         gain = sum(body.energy(after[body], down) - body.energy(body.motion, down) for body in group)
         if gain > _MOST_GAIN * sum(body.energy(body.motion, (0, 0, -1)) for body in group):
