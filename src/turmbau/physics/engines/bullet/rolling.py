@@ -14,7 +14,7 @@ from turmbau.physics.bodies import Body
 from turmbau.physics.ticks import TICK_S
 from turmbau.scene.materials import friction_between
 from turmbau.scene.model import Scene
-from turmbau.scene.rotations import ZERO, Vector, axes, vector
+from turmbau.scene.rotations import ZERO, Vector, Z, axes, vector
 from turmbau.scene.shapes.parts import Cylinder
 
 _FLAT_COSINE = math.cos(ROLLING_RESISTANCE)  # tilted by less, a piece is still on its flat
@@ -43,9 +43,11 @@ class _Brake:
 
 
 def is_braked(body: Body) -> bool:
-    """A box that tumbles over narrow edges loses a hundred times as much in its knocks."""
+    """Not a box that lies flat, or tumbles over narrow edges: that loses a hundred times as much in its knocks."""
     part = body.solid.parts[0]
-    return isinstance(part, Cylinder) or may_roll(body) or (part.rounding_mm > 0 and body.speed_mm_s < CALM_MM_S)
+    if isinstance(part, Cylinder) or may_roll(body):
+        return True
+    return body.speed_mm_s < CALM_MM_S and _radius_mm(body, Z) > 0
 
 
 def may_roll(body: Body) -> bool:

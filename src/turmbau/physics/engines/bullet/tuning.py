@@ -137,7 +137,8 @@ class Tuner:
 
     def _for_shapes(self, group: Group, last: Tuning | None, least_hz: float, calm: bool) -> Tuning:
         if len(group) <= _HANDFUL and any(map(_tumbles, group)) and all(map(_lies_or_tumbles, group)):
-            return Tuning(False, _iterative_hz(group, max(least_hz, _SHAPED_TUMBLING_HZ)), _ITERATIONS[-1])
+            tumbling_hz = _BOUNCE_HZ if all(map(_is_boxy, group)) else _SHAPED_TUMBLING_HZ
+            return Tuning(False, _iterative_hz(group, max(least_hz, tumbling_hz)), _ITERATIONS[-1])
         fine_hz = max(_SHAPED_HZ, *(body.speed_mm_s / (_GLIDE_RADII * body.radius_mm) for body in group))
         if len(group) == 1:
             return Tuning(False, _iterative_hz(group, max(least_hz, fine_hz)), _ITERATIONS[-1])
