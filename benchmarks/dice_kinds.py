@@ -50,7 +50,7 @@ class Rolled(NamedTuple):
 def handful(sizes: Sizes, seed: int) -> list[Throw]:
     """As the game throws it."""
     ids = [f"d{number}" for number in range(MOST_THROWN)]
-    return toss(random.Random(seed), "bot", ids, beside([]), USUAL_HEADING_DEG, [], sizes=sizes)
+    return toss(random.Random(seed), "bot", ids, beside([], sizes), USUAL_HEADING_DEG, [], sizes=sizes)
 
 
 def throw(engine: str, sizes: Sizes, seed: int) -> list[int | None]:

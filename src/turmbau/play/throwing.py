@@ -3,16 +3,18 @@
 import math
 import random
 from collections.abc import Sequence
+from functools import lru_cache
 
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.geometry.placing import lowered
 from turmbau.scene.actions import Throw
 from turmbau.scene.builders import die
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import Vector, heading, vector
+from turmbau.scene.rotations import ZERO, Vector, heading, vector
 
 USUAL_HEADING_DEG, USUAL_STRENGTH = 90.0, 0.5
 _USUAL_CARRY_MM = 110.0  # about how far a die travels at the usual strength
+_STRAYING_OF_A_BALL_MM = 200.0  # so that dice with cut corners, which scatter by 45 mm, stay clear of the tower
 _CARRY_POWER = 1.2  # a faster die flies farther and also rolls farther; this fits to about a sixth
 
 
@@ -23,6 +25,14 @@ def _pace(strength: float) -> float:
 
 def _carry_mm(strength: float) -> float:
     return _USUAL_CARRY_MM * math.pow(_pace(strength), _CARRY_POWER)
+
+
+@lru_cache(maxsize=16)
+def straying_mm(sizes: Sizes) -> float:
+    """About how much farther than sharp dice these may roll aside. It goes by how much of their corners is gone."""
+    corner_mm, ball_mm = math.sqrt(3) * sizes.die_edge_mm / 2, sizes.die_edge_mm / 2
+    roundness = (corner_mm - die("die", ZERO, sizes=sizes).solid.radius_mm) / (corner_mm - ball_mm)
+    return round(_STRAYING_OF_A_BALL_MM * roundness**2)
 
 
 def stopping_place(start_mm: Vector, heading_deg: float, strength: float) -> Vector:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from turmbau.base.language import marked, tr
 from turmbau.play.dice import DiceView, Stage, commands, dice_count, event_line, fall_lines
 from turmbau.play.messages import Command, GoOn
+from turmbau.play.throwing import straying_mm
 from turmbau.presentation.glows import FITS, seat_paint
 from turmbau.presentation.instructions import Instructions
 from turmbau.presentation.parts import Allows, Offer, SeatLine, Status
@@ -88,7 +89,8 @@ def points_in_view(view: DiceView) -> list[Vector]:
     """The tower and the place of the throw; after a fall, the fallen dice too."""
     x, y, _ = view.safe_throw_mm
     top = view.sizes.die_edge_mm * max(len(view.tower), 3)
-    points: list[Vector] = [(x + 45, y + 50, 0), (x, y - 90, 0), (-45, 0, 0), (0, 0, top)]
+    further_mm = straying_mm(view.sizes)
+    points: list[Vector] = [(x + 45 + further_mm, y + 50 + further_mm, 0), (x, y - 90, 0), (-45, 0, 0), (0, 0, top)]
     if view.fall:
         points += [piece.position_mm for piece in view.table.scene.pieces if math.hypot(*piece.position_mm) < 600]
         points += [piece.position_mm for piece in view.fall.collapse.start.pieces]

@@ -95,6 +95,12 @@ def test_a_stored_game_has_the_dice_that_it_was_played_with(version, style):
     assert view.sizes.die_style == style and all(has_style(piece, style) for piece in view.tower)
 
 
+def test_dice_that_stray_are_thrown_farther_from_the_tower():
+    views = (new_game("dice", ["Ada", "Ben"], dice=style).view(0) for style in DIE_STYLES)
+    sharp, rounded, cut = (view["safe_throw_mm"][0] for view in views)
+    assert sharp == 150 < rounded < 160 and cut >= 200
+
+
 def test_the_option_overrides_the_set_and_keeps_its_radius():
     def sizes(**options):
         found = new_game("dice", ["Ada", "Ben"], **options).view(0)["sizes"]

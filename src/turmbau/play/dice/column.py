@@ -14,6 +14,7 @@ from turmbau.geometry.posing import solids_of
 from turmbau.physics.episode import Episode
 from turmbau.physics.ticks import TICK_HZ
 from turmbau.play.dice.steadiness import Arm, Steadiness
+from turmbau.play.throwing import straying_mm
 from turmbau.rules.dice import face_at
 from turmbau.scene.actions import Shift
 from turmbau.scene.builders import die
@@ -95,10 +96,11 @@ def straightening(by: str, column: Sequence[Piece], level: int, steadiness: Stea
     return Shift(by=by, target=column[level].id, path_mm=tuple(path))
 
 
-def beside(column: Sequence[Piece]) -> Vector:
+def beside(column: Sequence[Piece], sizes: Sizes) -> Vector:
     """A place for a throw that is well clear of the tower, wherever that has slid to."""
     x, y, _ = column[0].position_mm if column else (0, 0, 0)
-    return (x + _ASIDE_MM * (1 if x < _ASIDE_MM else -1), y / 2, 0)
+    aside_mm = _ASIDE_MM + straying_mm(sizes)
+    return (x + aside_mm * (1 if x < _ASIDE_MM else -1), y / 2, 0)
 
 
 def laid_out(ids: Sequence[str], faces: Sequence[int], at_mm: Vector, sizes: Sizes) -> list[Piece]:

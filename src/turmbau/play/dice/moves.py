@@ -100,7 +100,7 @@ def _check_stroke(command: commands.Mischief | commands.ThrowDice) -> None:
 
 
 def candidates(state: DiceState, seat: int | None) -> Iterator[Command]:
-    aim_mm, (x, y, _) = sound_aim(column := state.column), beside(column)
+    aim_mm, (x, y, _) = sound_aim(column := state.column), beside(column, state.sizes)
     newcomer = tr("Newcomer")
     names = (f"{newcomer} {number}".removesuffix(" 1") for number in count(1))
     yield from (GoOn(), commands.Join(next(name for name in names if name not in state.names)), commands.Decline())
@@ -279,7 +279,7 @@ def tidy(state: DiceState, after_fall: bool = True) -> None:
     lying = state.lying
     disturbed = after_fall or Counter(piece.face_up for piece in lying) != Counter(match.faces)
     if not state.throwing and match.faces and disturbed:
-        lying = laid_out(state.thrown, match.faces, beside(column), state.sizes)
+        lying = laid_out(state.thrown, match.faces, beside(column, state.sizes), state.sizes)
     _keep_only(state, [*column, *(piece for piece in lying if is_clear(piece, column))])
     if state.throwing and match.phase is Phase.THROW:
         flat = {piece.id: piece.face_up for piece in state.lying if is_readable(piece)}
@@ -300,7 +300,7 @@ def _keep_only(state: DiceState, pieces: list[Piece]) -> None:
 
 def _throw(state: DiceState, ids: Sequence[str], how: commands.ThrowDice) -> None:
     """These of the thrown dice. In the quick model, their faces are drawn."""
-    at_mm = (*how.at_mm, 0) if how.at_mm else beside(state.column)
+    at_mm = (*how.at_mm, 0) if how.at_mm else beside(state.column, state.sizes)
     if state.setup.quick:
         faces = state.chance().choices(range(1, 7), k=len(ids))
         _keep_only(state, [*state.column, *laid_out(ids, faces, at_mm, state.sizes)])

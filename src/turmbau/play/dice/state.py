@@ -134,7 +134,7 @@ class DiceState:
             turn=BYSTANDER if stage is Stage.BYSTANDER else match.turn,
             needed=face_at(match.height - 1) if match.phase is Phase.PLACING else match.needed,
             most_to_throw=match.most_to_throw,
-            safe_throw_mm=beside(column),
+            safe_throw_mm=beside(column, self.sizes),
             tower=tuple(column),
             thrown=tuple(piece for piece in table.resting.pieces if piece.id in read),
             held=held,
