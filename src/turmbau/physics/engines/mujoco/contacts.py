@@ -201,7 +201,7 @@ class ContactStep:
         racing_rad_s = np.abs(np.add.reduce(spins * normals[..., :2], axis=2) * normals[..., 2]) / leans
         racing_mm_s = racing_rad_s * (self._built.rolling_radii_mm * self._built.cylinders)[self._geoms]
         powers = false_powers[:, None] + ROLLING_RESISTANCE * forces[:, :1] * racing_mm_s
-        return self._step_s * np.bincount(self._bodies.ravel(), powers.ravel(), self._model.nbody)[1:]
+        return np.asarray(self._step_s * np.bincount(self._bodies.ravel(), powers.ravel(), self._model.nbody)[1:])
 
     def bounce(self, surfaces: Surfaces, trend: Floats | None) -> Floats | None:
         """After `close_gaps`: the accelerations that give the speeds at the step's end, if anything has hit hard.

@@ -31,6 +31,7 @@ _GAIN_STEPS = 2.0  # of falling; the tip of a toppling piece gains speed faster 
 _PARTS, _MOST_SPLITS = 4, 2  # of a step that is too long, and how often over
 _MOST_BRAKING_MM = 0.2  # a slip's loss in a step, times its length; a slide ends at most half of this off
 _MOST_OVERLAP_MM, _LEAST_DIG_MM = 0.2, 0.05  # a piece has dug in if it is deeper than the one, and has gained the other
+_LEAST_RIM_DIG_MM = 0.005  # a rim that wobbles digs on in every step
 _STACKED_TOLERANCE = 1e-2  # times the usual; the solver would else stop before a slip on hard contacts begins
 _WOBBLING_MM_S = 1.0
 _W_FIRST = [3, 0, 1, 2]
@@ -157,7 +158,8 @@ class Arena:
     def _has_dug_in(self, former_places: Floats, former_overlap_mm: float) -> bool:
         if np.maximum.reduce(np.abs(self._places - former_places) * self._place_levers, None) < _LEAST_DIG_MM:
             return False
-        return self._collisions.overlap_now_mm() > max(_MOST_OVERLAP_MM, former_overlap_mm + _LEAST_DIG_MM)
+        least_mm = _LEAST_DIG_MM if self._built.only_boxes else _LEAST_RIM_DIG_MM
+        return self._collisions.overlap_now_mm() > max(_MOST_OVERLAP_MM, former_overlap_mm + least_mm)
 
     def _find_contacts(self, step_s: float) -> None:
         """Within its margin, a piece has a contact with all that it can reach in a step, and so stops at a surface."""

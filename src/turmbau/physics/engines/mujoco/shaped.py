@@ -70,7 +70,7 @@ class ShapedContacts:
     def _may_tip(self, feet: Ints, speeds_mm_s: Floats, burdened: bool) -> Bools:
         """Which of these geoms need their whole patch, if they are on the table.
 
-        MuJoCo's points follow the lowest one of a piece that tumbles, and carry one that bears only its own even weight.
+        MuJoCo's points follow the lowest one of a piece that tumbles, and carry an even one that only lies there.
         """
         sliding, tumbling = (speeds_mm_s[self._built.bodies[feet] - 1] > CALM_MM_S).T
         if burdened or self._gravity[0] or self._gravity[1] or np.count_nonzero(self._data.xfrc_applied):
