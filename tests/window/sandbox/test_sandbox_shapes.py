@@ -69,6 +69,7 @@ def test_an_arch_and_a_temple_get_the_same_verdict_and_blame_from_the_command_li
     assert sorted(solids_of(built.pieces).tops)[-1] == pytest.approx(280, abs=0.5)
 
     screen.tools.players.setEditText("Ada")
+    screen.pieces.own.masses["ball"].setValue(500)
     person.press("v", "space")
     view = screen.viewport
     person.drag(view, view.pixel_of((-150, -150, 0)), view.pixel_of((78, 54, 0)))

@@ -35,7 +35,7 @@ _MOST_JUDGED_IN_MOTION = 40
 class Sandbox:
     def __init__(self, scene: Scene, worker: Executor, engine: str | None = None, sizes: Sizes = ASSUMED) -> None:
         self.sizes = sizes
-        """Of the pieces that are taken from now on."""
+        """Of the dice that are thrown from now on, and of the paper."""
         self.player = "Player 1"
         self.grazing_touches = False
         self.table = LiveTable(scene, worker, engine=engine)

@@ -306,18 +306,18 @@ class SandboxScreen(BuildingScreen):
         self.viewport.grid_mm = self.shared.sizes.brick_width_mm / 2
         self.tools.show_table(box.scene.table)
         self.viewport.keep_in_view(box.table.last_rest)
-        self.card_panel.show_cards(box.cards, box.verdicts(box.cards))
+        self.card_panel.show_cards(box.cards, box.verdicts(box.cards) if box.cards else ())
         self.card_panel.plan_button.setVisible(self._solved is not None)
         for collapse in box.table.take_collapses():
             self.viewport.announce(self.log.tell(collapse))
         if box.put_away and not box.table.explaining:
             self.log.note(for_players(say("Rolled out of reach, and put away: {ids}.", ids=named(*box.put_away))))
             box.put_away.clear()
-        stability, facts = self._stability, box.facts
+        stability = self._stability
         waiting = tr("In motion…") if box.table.moving else "…"
-        self.stability.setText(f"{for_players(stability_line(stability, facts.pieces))}." if stability else waiting)
+        self.stability.setText(f"{for_players(stability_line(stability, box.facts.pieces))}." if stability else waiting)
         if not box.table.moving:
-            self.shape.setText(shape_line(facts) if facts.pieces else "")
+            self.shape.setText(shape_line(box.facts) if box.facts.pieces else "")
         self.tools.paper_button.setText(tr("Pull the paper") if box.scene.paper else tr("Lay paper"))
         self.move_button.setEnabled(box.table.last_move is not None)
         self.pieces.show_hand(box.hand.held, is_lifted=box.hand.lifted_from is not None)
