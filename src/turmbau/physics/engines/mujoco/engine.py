@@ -33,7 +33,7 @@ _MOST_BRAKING_MM = 0.2  # a slip's loss in a step, times its length; a slide end
 _MOST_OVERLAP_MM, _LEAST_DIG_MM = 0.2, 0.05  # a piece has dug in if it is deeper than the one, and has gained the other
 _LEAST_RIM_DIG_MM = 0.005  # a rim that wobbles digs on in every step
 _STACKED_TOLERANCE = 1e-2  # times the usual; the solver would else stop before a slip on hard contacts begins
-_WOBBLING_MM_S = 1.0
+_WOBBLING_MM_S = 1.0  # at the surface of a piece that tilts; any slower, it only creeps
 _W_FIRST = [3, 0, 1, 2]
 
 

@@ -22,6 +22,7 @@ _GIVE = 5.0  # times MuJoCo's hardest contact; the solver needs fewer iterations
 # A stack that takes up its load swings past its sag, so it tips early by the square root of its give.
 _STACKED_SHARE = 0.01  # of that give
 _STACKED_MM_S = 10.0  # the give grows smoothly up to this speed, since a jump would jolt the stack
+_LIVELY_MM_S = 2.0  # what bounces or rolls is never softer than at this speed, which would blunt both
 _SOFTENING_MM_S = 100.0  # a fast piece is in no stack, so its give grows with the square of its speed...
 _MOST_SOFTENING = 50.0  # ...by up to this
 _MOST_LOAD = 20.0  # times a piece's own weight; under more, it would sag
@@ -50,20 +51,21 @@ def tuning_for(group: Group, least_hz: float) -> Tuning:
         choices, turning_hz = _STEPS, max(body.speed_mm_s / body.radius_mm for body in group) / _TRAVEL_RADII
     else:
         choices, turning_hz = _steps_for_shapes(group)
-        lively += filter(is_even_ball, group)
+        lively += filter(_spins_in_place, group)
     hz = max(least_hz, turning_hz, _STRIKING_HZ if _may_strike_in_a_slide(group) else 0)
     exact = len(group) <= _MOST_EXACT or median_low(body.speed_mm_s for body in group) < _SLOW_MM_S
     unrests = _unrests_mm_s(group) if exact else {body: max(body.speed_mm_s, _STACKED_MM_S) for body in group}
     levels = max(body.motion.position_mm[2] / body.width_mm for body in group)
     give = _GIVE * (_SOFT_FROM_LEVELS / max(levels, _SOFT_FROM_LEVELS)) ** 3
     as_if_g = max(body.piece.mass_g for body in group) / _MOST_LOAD
-    for body in lively:  # a softened contact would take from its bounce
-        unrests[body] = min(unrests[body], _STACKED_MM_S)
+    stacked = median_low(unrests.values()) < _STACKED_MM_S
+    for body in lively:
+        unrests[body] = min(unrests[body], _LIVELY_MM_S)
     return Tuning(
         steps=next((steps for steps in choices if steps * TICK_HZ >= hz), _STEPS[-1]),
         exact=exact,
         kind=boxes or (any(len(body.solid.parts) > _MOST_SHARED_PARTS for body in group) and group),
-        stacked=median_low(unrests.values()) < _STACKED_MM_S,
+        stacked=stacked,
         gives={body: _softened(give, unrest) / max(body.piece.mass_g, as_if_g) for body, unrest in unrests.items()},
     )
 
@@ -77,13 +79,16 @@ def _spins_in_place(body: Body) -> bool:
 
 
 def _steps_for_shapes(group: Group) -> tuple[tuple[int, ...], float]:
-    """The steps that it may have in a tick, and the rate that it needs. A spin that moves no surface needs none."""
-    if len(group) == 1 and _spins_in_place(group[0]):  # nor does travel, since the table is the same everywhere
+    """The steps that it may have in a tick, and the rate that it needs."""
+    if len(group) == 1 and _spins_in_place(group[0]):  # its travel needs none, since the table is the same everywhere
         return ((1, *_STEPS) if abs(group[0].motion.velocity_mm_s[2]) < CALM_MM_S else _STEPS), 0.0
-    speeds_mm_s = {
-        body: math.hypot(*body.motion.velocity_mm_s) if _spins_in_place(body) else body.speed_mm_s for body in group
-    }
-    return _STEPS, max(speed / body.radius_mm for body, speed in speeds_mm_s.items()) / _TRAVEL_RADII
+    return _STEPS, max(map(_turning_hz, group))
+
+
+def _turning_hz(body: Body) -> float:
+    """A spin that moves no surface needs no steps."""
+    speed_mm_s = math.hypot(*body.motion.velocity_mm_s) if _spins_in_place(body) else body.speed_mm_s
+    return speed_mm_s / body.radius_mm / _TRAVEL_RADII
 
 
 def _may_strike_in_a_slide(group: Group) -> bool:

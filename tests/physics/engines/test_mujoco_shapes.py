@@ -1,0 +1,132 @@
+"""What MuJoCo's engine does for shapes beyond the closed forms that both engines share."""
+
+import math
+import random
+
+import numpy as np
+import pytest
+import shapely
+from msgspec.structs import replace
+
+from turmbau.physics.engines.mujoco.faces import Face, circle
+from turmbau.physics.engines.mujoco.patches import patches
+from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_HZ
+from turmbau.physics.world import World
+from turmbau.scene import specimens
+from turmbau.scene.builders import ball, block, compound, convex, cylinder, die
+from turmbau.scene.model import Scene
+from turmbau.scene.pieces import carried
+from turmbau.scene.rotations import LYING_ACROSS, ZERO, X, Y, turn
+from turmbau.scene.specimens import on_table
+
+slow = pytest.mark.slow
+
+
+def run(scene, seconds):
+    """The world at the end or at rest, and the most energy that it has gained, as a height of all pieces."""
+    world, heads_mm = World(scene, holding=False, engine="mujoco"), []
+    weight = GRAVITY_MM_S2 * sum(piece.mass_g for piece in scene.pieces)
+    while world.ticks < seconds * TICK_HZ and not world.at_rest:
+        world.step()
+        heads_mm.append(sum(body.energy(body.motion, scene.table.down) for body in world.bodies.values()) / weight)
+    return world, (heads_mm - np.minimum.accumulate(heads_mm)).max()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_patch_lies_within_both_faces_and_reaches_the_lowest_point_of_their_overlap(seed):
+    rng = np.random.default_rng(seed)
+    near, far = (circle(rng.integers(3, 33)) * rng.uniform(3, 10, 2) + rng.uniform(-2, 2, 2) for _ in range(2))
+    slope = rng.normal(0, 0.02, 2)
+    faces = [
+        Face(np.column_stack([np.zeros(len(near)), near]), (1, 0, 0)),
+        Face(np.column_stack([1 + far @ slope, far])[::-1], (-1, *slope)),
+    ]
+    _, points, gaps_mm = patches(faces, np.array([np.eye(3)] * 2), np.zeros((2, 3)))
+    overlap = shapely.Polygon(near) & shapely.Polygon(far)
+    assert shapely.distance(overlap.exterior, shapely.points(points[:, 1:])).max() < 1e-3
+    assert shapely.MultiPoint(points[:, 1:]).convex_hull.area > 0.9 * overlap.area
+    assert gaps_mm == pytest.approx(1 + points[:, 1:] @ slope)
+    assert gaps_mm.min() == pytest.approx(1 + (np.array(overlap.exterior.coords) @ slope).min(), abs=1e-3)
+
+
+def test_a_model_is_used_again_only_for_its_own_shapes_and_passes_on_no_material():
+    alike = {"inertia_g_mm2": (200.0, 200.0, 200.0), "velocity_mm_s": (300, 0, 0)}
+    cube = replace(block("x", (20, 20, 20), 5, (0, 0, 10)), **alike)
+    others = [replace(cube, friction=0.1), replace(cube, shape="ball"), replace(cube, center_of_mass_mm=(5, 0, 8))]
+    ends = [run(Scene([piece]), 0.2)[0].position_of("x") for piece in (cube, *others, cube)]
+    assert ends[0] == ends[-1] and len(set(ends)) == 4
+
+
+@pytest.mark.parametrize("speed_mm_s", [60, 800])
+@pytest.mark.parametrize("floor", ["blocks", "one solid", "disc"])
+def test_a_ball_rolls_over_seams_and_flats_as_over_the_table(floor, speed_mm_s):
+    bars = [specimens.prism([(x, 0), (x + 40, 0), (x, 10), (x + 40, 10)], 40) for x in range(-35, 200, 40)]
+    below = {
+        "blocks": [block(f"{x}", (40, 40, 10), 50, (x, 0, 5)) for x in range(-15, 200, 40)],
+        "one solid": [compound("floor", bars, 300)],
+        "disc": [cylinder("floor", 300, 10, 2000, (0, 0, 5))],
+    }[floor]
+    rolling = ball("x", 6, 5, ZERO).moved(
+        (0, 0, 6), velocity_mm_s=(speed_mm_s, 0, 0), spin_rad_s=(0, speed_mm_s / 6, 0)
+    )
+    scenes = Scene([rolling]), Scene([*below, replace(rolling, position_mm=(0, 0, 16))])
+    on_the_table, above = (run(scene, 0.2)[0].bodies["x"].motion.velocity_mm_s for scene in scenes)
+    assert above == pytest.approx(on_the_table, abs=0.5)
+
+
+@pytest.mark.parametrize("aside_mm", [5, 17, 20.3])
+def test_a_struck_ball_leaves_along_the_line_of_the_centres(aside_mm):
+    target = ball("target", 10, 5, (0, 0, 10), bounce=0.95, friction=0)
+    cue = replace(target, id="cue", position_mm=(-41, aside_mm, 10), velocity_mm_s=(2000, 0, 0))
+    sine = min(aside_mm / 20, 1)
+    cosine = math.sqrt(1 - sine**2)
+    wanted = 2000 * 1.95 / 2 * cosine * np.array([cosine, -sine, 0])
+    assert run(Scene([target, cue]), 0.05)[0].bodies["target"].motion.velocity_mm_s == pytest.approx(wanted, abs=35)
+
+
+def test_a_shot_marble_does_not_pass_through_a_card():
+    shot = replace(ball("x", 2, 0.1, (-50, 0, 100)), velocity_mm_s=(10_000, 0, 0))
+    world, _ = run(Scene([block("card", (1, 200, 200), 2000, (0, 0, 100)), shot]), 0.03)
+    assert world.bodies["x"].motion.velocity_mm_s[0] == pytest.approx(-3000, rel=0.02)
+
+
+def test_a_plank_on_two_logs_goes_twice_as_far_as_they_do():
+    logs = [cylinder(f"{x}", 8, 60, 9, (x, 0, 8), LYING_ACROSS) for x in (-20, 20)]
+    plank = replace(block("plank", (120, 40, 8), 30, (0, 0, 20)), velocity_mm_s=(100, 0, 0))
+    world, _ = run(Scene([*logs, plank]), 0.3)
+    assert world.position_of("plank")[0] == pytest.approx(2 * (world.position_of("20")[0] - 20), rel=0.02)
+
+
+@pytest.mark.parametrize(("degrees", "stands"), [(54, True), (59, False)])
+def test_an_a_frame_of_sharp_bricks_stands_until_its_feet_slip(degrees, stands):
+    """They need a friction of tan/2 − 1/4, which is 0.5 at 56.3°."""
+    left = block("left", (25, 25, 50), 22, ZERO, turn(Y, degrees))
+    left = on_table(left, -left.solid.bounds(left.rotation)[3])
+    world, _ = run(Scene([left, replace(carried([left], ZERO, 180)[0], id="right")], friction=0.5), 0.6)
+    assert (math.dist(world.position_of("left"), left.position_mm) < 0.1) == stands
+
+
+@slow
+@pytest.mark.parametrize("faceted", [False, True])
+def test_a_pillar_that_rolls_round_its_rim_gains_no_energy(faceted):
+    corners = [(x, y, z) for x, y in (18 * circle(64)).tolist() for z in (-20, 20)]
+    pillar = on_table(convex("x", corners, 5) if faceted else cylinder("x", 18, 40, 5, ZERO), rotation=turn(X, 12))
+    world, gained_mm = run(Scene([replace(pillar, spin_rad_s=(0, 2, -12))]), 5)
+    assert world.at_rest and gained_mm < 0.1 and world.position_of("x")[2] == pytest.approx(20, abs=0.05)
+
+
+def test_a_rubber_die_that_lands_on_a_corner_bounces_on_and_gains_no_energy():
+    world, gained_mm = run(Scene([die("x", (0, 0, 100), turn((1, 2, 3), 40), bounce=0.95)]), 0.7)
+    assert gained_mm < 0.05 and world.bodies["x"].speed_mm_s > 200
+
+
+@slow
+@pytest.mark.parametrize("seed", range(3))
+def test_mixed_shapes_that_fall_on_each_other_gain_no_energy(seed):
+    rng, pieces = random.Random(seed), []
+    for level, shape in enumerate(rng.sample(list(specimens.SHAPES), 5)):
+        piece = replace(specimens.specimen(shape, rng.uniform(15, 25)), bounce=rng.choice([None, 0.95]))
+        pieces.append(piece.moved((rng.uniform(-5, 5), 0, 25 + 45 * level), [rng.gauss(0, 1) for _ in range(4)]))
+    world, gained_mm = run(Scene(pieces), 0.4)
+    assert gained_mm < 0.05
+    assert min(piece.position_mm[2] + piece.solid.bounds(piece.rotation)[2] for piece in world.scene.pieces) > -0.4
