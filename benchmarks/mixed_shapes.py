@@ -31,13 +31,17 @@ def stack(rng: random.Random) -> Scene:
     pieces: list[Piece] = []
     for number in range(rng.randint(2, 4)):
         rotation = then(FACE_UP[rng.choice([1, 1, 1, rng.randint(1, 6)])], turn(Z, rng.uniform(0, 360)))
-        pieces.append(lowered(any_piece(rng, number).moved((rng.gauss(0, 3), rng.gauss(0, 3), 0), rotation), pieces, 500))
+        pieces.append(
+            lowered(any_piece(rng, number).moved((rng.gauss(0, 3), rng.gauss(0, 3), 0), rotation), pieces, 500)
+        )
     return Scene(pieces)
 
 
 def heap(rng: random.Random) -> Scene:
     """Poured between heavy blocks, and then maybe made smoother."""
-    walls = [carried([block(f"w{n}", (40, 60, 40), 300, (52, 0, 20))], ZERO, 90 * n)[0] for n in range(rng.randint(2, 4))]
+    walls = [
+        carried([block(f"w{n}", (40, 60, 40), 300, (52, 0, 20))], ZERO, 90 * n)[0] for n in range(rng.randint(2, 4))
+    ]
     pieces = list(walls)
     for number in range(rng.randint(2, 4)):
         place, rotation = (rng.gauss(0, 8), rng.gauss(0, 8), 0), turn(heading(rng.uniform(0, 360)), rng.uniform(0, 180))

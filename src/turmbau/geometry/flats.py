@@ -85,9 +85,9 @@ def build_of(solid: Solid) -> Build | None:
 
 
 def is_box(solid: Solid) -> bool:
-    """Sharp or rounded."""
+    """Sharp, or rounded by less than would make it roll like a log."""
     build = build_of(solid)
-    return build is not None and build.discs_mm is None
+    return build is not None and build.discs_mm is None and build.edge_mm <= min(build.halves) / 2
 
 
 def _disc_mm(hull: Hull, outwards: Floats) -> float:

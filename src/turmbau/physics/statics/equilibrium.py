@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from turmbau.base.arrays import Floats, cross
+from turmbau.base.arrays import Floats, Ints, cross
 from turmbau.base.tolerances import MARGIN_PRECISION, NEGLIGIBLE, SLOPE_ROUNDING
 from turmbau.physics.statics.failures import Joint, Limit, weakest_joint
 from turmbau.physics.statics.forces import Columns, Forces
@@ -58,13 +58,13 @@ class Equilibrium:
         """One for each force. From now on, a balance is the cheapest one."""
         self._lp.changeColsCost(len(costs), 2 + np.arange(len(costs), dtype=np.int32), costs)
 
-    def ration(self, first: int, most: Floats) -> None:
-        """From that force on, those at each point may add up to only so much."""
-        points, starts = np.unique(self._columns.points[first:], return_index=True)
-        count = len(self) - first
+    def ration(self, owners: Ints, most: Floats) -> None:
+        """The last forces have these owners, in order. Those of each may add up to only so much."""
+        each, starts = np.unique(owners, return_index=True)
+        rationed = 2 + np.arange(len(self) - len(owners), len(self), dtype=np.int32)
         self._lp.addRows(
-            *(len(points), np.full(len(points), -np.inf), most[points], count, starts.astype(np.int32)),
-            *(2 + first + np.arange(count, dtype=np.int32), np.ones(count)),
+            *(len(each), np.full(len(each), -np.inf), most[each]),
+            *(len(owners), starts.astype(np.int32), rationed, np.ones(len(owners))),
         )
 
     def forces(self, slopes: Slopes) -> Floats | None:

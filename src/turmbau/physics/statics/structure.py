@@ -142,10 +142,16 @@ class Structure:
 
     @cached_property
     def _stands_by_thrust(self) -> bool:
-        """Boxes are asked only for what the quick rule has taken from a lean."""
-        if self._is_plain and not (self._leans.any() and (any(self._squeezable) or self._ridges)):
-            return False
-        return not self._stands_plainly and self._thrust.balances()
+        """Boxes are asked only where the quick rule has withheld friction from a lean, or from a round edge."""
+        if self._is_plain:
+            withheld = (any(self._squeezable) or self._ridges) if self._leans.any() else self._has_round_contacts
+            if not withheld or self._stands_plainly:
+                return False
+        return self._thrust.balances()
+
+    @property
+    def _has_round_contacts(self) -> bool:
+        return any(contact.roundness_mm for contact in self._contacts)
 
     @cached_property
     def surely_stands(self) -> bool:

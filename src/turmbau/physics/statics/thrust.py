@@ -10,14 +10,16 @@ slip. So there are three programs:
    load that several points could share moves to those that a slip would press.
 3. Balance the pieces with no more friction at any point than its remaining pressure gives.
 
-Resistance to rolling goes the way of friction.
+Where that fails, the last two are repeated with a glue that follows the pressure, since the second may have several
+answers. Resistance to rolling goes the way of friction.
 """
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
-from turmbau.base.arrays import Floats
+from turmbau.base.arrays import Floats, Ints
 from turmbau.base.tolerances import SLOPE_ROUNDING
 from turmbau.physics.statics.equilibrium import UNTILTED, Equilibrium, Slopes, slopes_around
 from turmbau.physics.statics.failures import Joint, Limit
@@ -26,6 +28,7 @@ from turmbau.physics.statics.forces import Columns, Forces, Grips
 _SLACK = 1 + 1e-5  # on a pressure that one program hands to the next, for their rounding
 _PUSH_COST = 1e-3  # against 1 for the glue: it only takes away the pressure that serves no end
 _MOST_FOR_SIMPLEX = 120  # pieces, in a program that has friction at only a few points
+_ROUNDS = 4
 _PRECISION = 0.01  # of a margin that an invented squeeze would have made larger
 _LEAST_SLOPE = 1e-5
 _HEADINGS = 8
@@ -43,31 +46,43 @@ class Thrust:
     def _within_cones(self) -> Equilibrium:
         return Equilibrium(self._forces, self._down, self._edges)
 
-    def _rationed(self, grips: Columns, pressures: Floats) -> Equilibrium:
-        """Any point may push without limit, but has its `grips` only up to its pressure."""
-        given = pressures[grips.points] > SLOPE_ROUNDING
+    def _rationed(self, grips: Columns, owners: Ints, pressures: Floats) -> Equilibrium:
+        """Any point may push without limit. The `grips` of each owner may add up only to its pressure."""
+        given = pressures[owners] > SLOPE_ROUNDING
         program = Equilibrium(self._forces, self._down, self._pushes.followed_by(grips, given), _MOST_FOR_SIMPLEX)
-        program.ration(len(pressures), _SLACK * pressures)
+        program.ration(owners[given], _SLACK * pressures)
         return program
 
-    def _backed(self, slopes: Slopes) -> Equilibrium | None:
-        """The third program. None if there is no balance even within the cones."""
+    def _backed(self, slopes: Slopes, owner_of_point: Ints) -> Iterator[Equilibrium]:
+        """The third program, round by round. A pressure belongs to a point, or to a whole contact."""
         if (forces := self._least_pressed.forces(slopes)) is None:
-            return None
-        needed = np.bincount(self._edges.points, forces).astype(float)
-        glued = self._rationed(self._glue, needed)
-        glued.set_costs(np.where(np.arange(len(glued)) < len(needed), _PUSH_COST, 1.0))
-        forces = glued.forces(slopes)
-        return None if forces is None else self._rationed(self._edges, forces[: len(needed)])
+            return
+        owners, points = owner_of_point[self._edges.points], len(owner_of_point)
+        strengths = np.bincount(owners, forces).astype(float)
+        most_left = np.zeros_like(strengths)
+        for _ in range(_ROUNDS):
+            glued = self._rationed(self._glue, owners, strengths)
+            glued.set_costs(np.where(np.arange(len(glued)) < points, _PUSH_COST, 1.0))
+            if (forces := glued.forces(slopes)) is None:
+                return
+            left = np.bincount(owner_of_point, forces[:points])
+            strengths, most_left = (strengths + left) / 2, np.maximum(most_left, left)
+            yield self._rationed(self._edges, owners, most_left)
 
     def balances(self, slopes: Slopes = UNTILTED) -> bool:
-        return (backed := self._backed(slopes)) is not None and backed.balances(slopes) is True
+        return any(program.balances(slopes) for program in self._backed(slopes, self._pushes.points))
+
+    def _needs_no_squeeze(self, slopes: Slopes) -> bool:
+        """It is more lenient than `balances`, which near the limit gives up a tenth too early, and a margin with it."""
+        by_contacts = self._backed(slopes, self._pushes.contacts)
+        return any(program.balances(slopes) for program in by_contacts) or self.balances(slopes)
 
     def bears(self, tilt_deg: float) -> bool:
         return all(map(self.balances, slopes_around(tilt_deg)))
 
     def collapse(self, slopes: Slopes = UNTILTED) -> Joint | None:
-        return (self._backed(slopes) or self._within_cones()).collapse(slopes)
+        programs = list(self._backed(slopes, self._pushes.points)) or [self._within_cones()]
+        return programs[-1].collapse(slopes)
 
     def limit(self) -> Limit | None:
         """That within the cones, unless a lesser tilt in some heading already calls for an invented squeeze."""
@@ -77,24 +92,24 @@ class Thrust:
         headings = [step * number for number in range(_HEADINGS)]
         for _ in range(1 + _REFINEMENTS):
             for heading in headings:
-                if (lesser := self._lesser_limit(heading, slope)) is not None:
+                if (lesser := self._least_failing(heading, slope)) is not None:
                     slope, worst = lesser, heading
             if worst is None:
                 return outer
             step /= 2
             headings = [worst - step, worst + step]
-        joint = self.collapse(_towards(worst or 0.0, (1 + 2 * _PRECISION) * slope + _LEAST_SLOPE))
-        return Limit(math.degrees(math.atan(slope)), joint or outer.joint)
+        joint = self.collapse(_towards(worst or 0.0, slope))
+        return Limit(math.degrees(math.atan(slope)), joint if joint and joint.failure != "drops" else outer.joint)
 
-    def _lesser_limit(self, heading: float, slope: float) -> float | None:
-        """The steepest slope that it bears in that heading, if that is clearly less than this one."""
-        borne, too_steep = 0.0, (1 - _PRECISION) * slope
-        if too_steep < _LEAST_SLOPE or self.balances(_towards(heading, too_steep)):
+    def _least_failing(self, heading: float, slope: float) -> float | None:
+        """The least slope in that heading that calls for a squeeze, if it is clearly less than this one."""
+        borne, failing = 0.0, (1 - _PRECISION) * slope
+        if failing < _LEAST_SLOPE or self._needs_no_squeeze(_towards(heading, failing)):
             return None
-        while too_steep - borne > _PRECISION * too_steep + _LEAST_SLOPE:
-            middle = (borne + too_steep) / 2
-            borne, too_steep = (middle, too_steep) if self.balances(_towards(heading, middle)) else (borne, middle)
-        return borne
+        while failing - borne > _PRECISION * failing + _LEAST_SLOPE:
+            middle = (borne + failing) / 2
+            borne, failing = (middle, failing) if self._needs_no_squeeze(_towards(heading, middle)) else (borne, middle)
+        return failing
 
 
 def _towards(heading: float, slope: float) -> Slopes:
