@@ -7,16 +7,17 @@ import math
 import random
 import sys
 from collections import Counter
+from itertools import product
 
 from msgspec.structs import replace
 from report import Report, in_parallel
 
-from turmbau import Scene, Table, ball, block, convex, simulate, turn
+from turmbau import Scene, Table, ball, block, convex, cylinder, simulate, turn
 from turmbau.geometry.placing import lowered
 from turmbau.physics.statics import stability
 from turmbau.scene import specimens
 from turmbau.scene.pieces import FACE_UP, Piece, carried
-from turmbau.scene.rotations import ZERO, Y, Z, heading, then
+from turmbau.scene.rotations import LYING_ACROSS, ZERO, Y, Z, heading, then
 from turmbau.studies.witnesses import stands_in_simulation
 
 LEAST_MARGIN_DEG = 0.05
@@ -75,6 +76,26 @@ def groove(degrees: float, friction: float = 0.5, radius_mm: float = 10.0) -> Sc
     return Scene([left, *carried([replace(left, id="right")], ZERO, 180), marble], friction=friction)
 
 
+def pile(rng: random.Random) -> Scene:
+    """Balls or logs in a pyramid, which can roll away as a whole. So its table is tilted a little."""
+    layers, radius_mm = rng.randint(2, 3), 10.0
+    pitch_mm = 2 * radius_mm * rng.choice([1, 1, rng.uniform(1, 1.2)])
+    places = [(layer, x, y) for layer in range(layers) for x, y in product(range(layers - layer), repeat=2)]
+    if of_balls := rng.random() < 0.5:
+        one, places = ball("one", radius_mm, 10, ZERO), [place for place in places if sum(place) < layers]
+    else:
+        one = cylinder("one", radius_mm, 50, 10, ZERO, LYING_ACROSS)
+        places = [place for place in places if not place[2]]
+    sideways = math.sqrt(1 / 12) if of_balls else 0.0
+    rise_mm = math.sqrt(4 * radius_mm**2 - pitch_mm**2 * (1 / 4 + sideways**2))
+    pieces = []
+    for number, (layer, x, y) in enumerate(places):
+        place = (pitch_mm * (x + (y + layer) / 2), pitch_mm * sideways * (3 * y + layer), radius_mm + rise_mm * layer)
+        pieces.append(replace(one.moved(place), id=f"p{number}"))
+    table = Table(tilt_deg=rng.choice([0, rng.uniform(0, 1.5)]), downhill_deg=rng.uniform(0, 360))
+    return Scene(pieces, friction=rng.uniform(0.3, 1), table=table)
+
+
 def temple(rng: random.Random) -> Scene:
     pieces = specimens.temple(rng.randint(2, 4)).pieces
     return Scene([carried([piece], (0, rng.gauss(0, 3), 0))[0] for piece in pieces], friction=rng.uniform(0.2, 0.8))
@@ -88,6 +109,7 @@ KINDS = {
     "rounded A-frames": lambda rng: a_frame(rng, rng.uniform(0.5, 4)),
     "sharp A-frames": lambda rng: a_frame(rng, 0),
     "grooves": lambda rng: groove(rng.uniform(15, 70), rng.uniform(0.1, 0.9)),
+    "piles": pile,
     "temples": temple,
 }
 

@@ -1,14 +1,24 @@
 """Contacts that are not quite what they seem: what statics may count on there, and what it must allow for."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 from msgspec.structs import replace
 
-from turmbau.base.arrays import cross
-from turmbau.base.tolerances import FLANK_COSINE, OVERLAP_MM, PARALLEL_COSINE, ROLLING_RESISTANCE, STANDS_DEG
+from turmbau.base.arrays import Floats, cross
+from turmbau.base.tolerances import (
+    BEARING_GAP_MM,
+    FLANK_COSINE,
+    OVERLAP_MM,
+    PARALLEL_COSINE,
+    ROLLING_RESISTANCE,
+    SLANTED_COSINE,
+    STANDS_DEG,
+)
 from turmbau.geometry.contacts import Contact
+from turmbau.geometry.polygons import convex_hull, distance_outside
 from turmbau.scene.pieces import Piece
 from turmbau.scene.shapes.parts import Hull
 from turmbau.scene.shapes.solid import Solid
@@ -36,6 +46,36 @@ def ridges(contacts: list[Contact]) -> list[Contact]:
     return found
 
 
+def without_filled_gaps(contacts: list[Contact]) -> list[Contact]:
+    """A gap cannot close where a third piece fills it, as each thin wedge of an arch does for its neighbours."""
+    bearing: dict[int, dict[int, Contact]] = defaultdict(dict)
+    for contact in contacts:
+        if max(contact.gaps_mm) <= BEARING_GAP_MM and len(contact.points) > 2:
+            bearing[contact.lower][contact.upper] = bearing[contact.upper][contact.lower] = contact
+
+    def is_filled(gap: Contact) -> bool:
+        below, above = bearing[gap.lower], bearing[gap.upper]
+        return any(_spans(below[third], gap) and _spans(above[third], gap) for third in below.keys() & above.keys())
+
+    return [contact for contact in contacts if min(contact.gaps_mm) <= BEARING_GAP_MM or not is_filled(contact)]
+
+
+def _spans(contact: Contact, gap: Contact) -> bool:
+    """Whether it lies across all of that gap."""
+    if abs(contact.normal @ gap.normal) < SLANTED_COSINE:
+        return False
+    across, along = _tangents(contact)
+    patch = convex_hull((contact.points @ (across + 1j * along)).tolist())
+    beside_mm = max(gap.gaps_mm) * math.tan(math.acos(SLANTED_COSINE))
+    return all(distance_outside(patch, point) <= beside_mm for point in (gap.points @ (across + 1j * along)).tolist())
+
+
+def _tangents(contact: Contact) -> tuple[Floats, Floats]:
+    across = cross(contact.normal, np.eye(3)[np.abs(contact.normal).argmin()])
+    across /= np.linalg.norm(across)
+    return across, cross(contact.normal, across)
+
+
 def as_they_might_rock(pieces: Sequence[Piece], contacts: list[Contact]) -> list[Contact]:
     """Each grown by as much as it can wander while its piece rocks a little, and is caught.
 
@@ -58,8 +98,6 @@ def _rounding_mm(solid: Solid) -> float:
 
 
 def _grown(contact: Contact, by_mm: float) -> Contact:
-    across = cross(contact.normal, np.eye(3)[np.abs(contact.normal).argmin()])
-    across *= math.sqrt(2) * by_mm / np.linalg.norm(across)
-    along = cross(contact.normal, across)
+    across, along = (math.sqrt(2) * by_mm * way for way in _tangents(contact))
     points = np.concatenate([contact.points + way for way in (across, along, -across, -along)])
     return replace(contact, points=points, gaps_mm=contact.gaps_mm * 4, roundness_mm=0.0)

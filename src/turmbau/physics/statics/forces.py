@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from turmbau.base.arrays import Bools, Floats, Ints, cross
 from turmbau.base.tolerances import BEARING_GAP_MM, LEVEL_JOINT_COSINE, ROLLING_RESISTANCE
@@ -14,6 +15,9 @@ from turmbau.scene.pieces import Piece
 
 LEVER_MM = 25.0  # brings torques to the size of forces
 _ACTION_AND_REACTION = np.array([[1.0], [-1.0]])
+_MOST_RIM_CORNERS = 400  # in all; a margin then takes about half a second
+_FEW_CORNERS = 16  # they lie up to 3.5% inside a rim
+_AREA_DECIMALS = 6  # so that equal corners go in turn
 _FEW_SPOTS = 12  # among more, each gets half as many corners as a friction pyramid has sides
 
 
@@ -27,6 +31,23 @@ class Grips(NamedTuple):
 
 def spots_mm(contacts: list[Contact]) -> Floats:
     return np.array([ROLLING_RESISTANCE * contact.roundness_mm for contact in contacts])
+
+
+def affordable(contacts: list[Contact]) -> list[Contact]:
+    """Where round rims would make a program large, each keeps only the corners that matter most."""
+    if sum(len(each.points) for each in contacts if len(each.points) > _FEW_CORNERS) <= _MOST_RIM_CORNERS:
+        return contacts
+    return list(map(_thinned, contacts))
+
+
+def _thinned(contact: Contact) -> Contact:
+    """By Visvalingam's method: the corner that adds the least area goes first."""
+    kept = np.arange(len(contact.points))
+    while len(kept) > _FEW_CORNERS:
+        corners = contact.points[kept]
+        areas = cross(corners - np.roll(corners, 1, axis=0), np.roll(corners, -1, axis=0) - corners) @ contact.normal
+        kept = np.delete(kept, np.abs(areas).round(_AREA_DECIMALS).argmin())
+    return replace(contact, points=contact.points[kept], gaps_mm=[contact.gaps_mm[at] for at in kept.tolist()])
 
 
 def around_circle(sides: int) -> float:

@@ -44,7 +44,8 @@ class Program(highspy.Highs):  # type: ignore[misc]
             self.clearSolver()
             self.setOptionValue("solver", "ipm" if method == "simplex" else "simplex")
             status = _run(self)
-            self.setOptionValue("solver", method)
+            if method != "simplex" or status not in _ANSWERS:  # a simplex that has stalled would stall again
+                self.setOptionValue("solver", method)
         return _ANSWERS.get(status)
 
 

@@ -1,17 +1,20 @@
 """Which friction can be counted on: that which is backed by a pressure that weight itself produces.
 
 A program that is free to press any contact would hang a brick between two walls, by a squeeze that nothing exerts. But
-an arch needs friction on its steep joints too. The two differ in what is left of the pressure once the pieces begin to
-slip. So there are three programs:
+an arch needs friction on its steep joints too. The two differ in what is left of the pressure once friction no longer
+depends on it. So a trial has three programs:
 
 1. Find the balance with the least pressure, within the friction cones.
-2. Turn the friction at each point into a glue of that strength, and find the balance that asks least of the glue. The
-   brick's squeeze is now needless, and vanishes. The arch's thrust remains, since without it the arch would fold. A
-   load that several points could share moves to those that a slip would press.
-3. Balance the pieces with no more friction at any point than its remaining pressure gives.
+2. Turn each friction into a glue of that strength, and let the pressures relax.
+3. Balance the pieces with no more friction than the remaining pressures give.
 
-Where that fails, the last two are repeated with a glue that follows the pressure, since the second may have several
-answers. Resistance to rolling goes the way of friction.
+The second may have several answers, so where the third fails, both are repeated with a glue that follows the pressure.
+Resistance to rolling goes the way of friction. A structure must pass two trials, which relax differently:
+
+- To the least pressure. The brick's squeeze is now needless, and vanishes. The arch's thrust remains, since without it
+  the arch would fold.
+- To the least use of the glue, point by point. A load that several points could share then moves to those that a slip
+  would press, which need not be those where its friction is wanted.
 """
 
 import math
@@ -26,7 +29,7 @@ from turmbau.physics.statics.failures import Joint, Limit
 from turmbau.physics.statics.forces import Columns, Forces, Grips
 
 _SLACK = 1 + 1e-5  # on a pressure that one program hands to the next, for their rounding
-_PUSH_COST = 1e-3  # against 1 for the glue: it only takes away the pressure that serves no end
+_LEAST_PRESSURE, _LEAST_GLUE = (1.0, 1e-3), (1e-3, 1.0)  # the costs of a push and of glue; the lesser breaks ties
 _MOST_FOR_SIMPLEX = 120  # pieces, in a program that has friction at only a few points
 _ROUNDS = 4
 _PRECISION = 0.01  # of a margin that an invented squeeze would have made larger
@@ -53,7 +56,7 @@ class Thrust:
         program.ration(owners[given], _SLACK * pressures)
         return program
 
-    def _backed(self, slopes: Slopes, owner_of_point: Ints) -> Iterator[Equilibrium]:
+    def _trial(self, slopes: Slopes, owner_of_point: Ints, costs: tuple[float, float]) -> Iterator[Equilibrium]:
         """The third program, round by round. A pressure belongs to a point, or to a whole contact."""
         if (forces := self._least_pressed.forces(slopes)) is None:
             return
@@ -62,30 +65,38 @@ class Thrust:
         most_left = np.zeros_like(strengths)
         for _ in range(_ROUNDS):
             glued = self._rationed(self._glue, owners, strengths)
-            glued.set_costs(np.where(np.arange(len(glued)) < points, _PUSH_COST, 1.0))
+            glued.set_costs(np.repeat(costs, [points, len(glued) - points]))
             if (forces := glued.forces(slopes)) is None:
                 return
             left = np.bincount(owner_of_point, forces[:points])
             strengths, most_left = (strengths + left) / 2, np.maximum(most_left, left)
             yield self._rationed(self._edges, owners, most_left)
 
-    def balances(self, slopes: Slopes = UNTILTED) -> bool:
-        return any(program.balances(slopes) for program in self._backed(slopes, self._pushes.points))
+    def _squeeze_trial(self, slopes: Slopes) -> Iterator[Equilibrium]:
+        return self._trial(slopes, self._pushes.contacts, _LEAST_PRESSURE)
+
+    def _slip_trial(self, slopes: Slopes) -> Iterator[Equilibrium]:
+        return self._trial(slopes, self._pushes.points, _LEAST_GLUE)
 
     def _needs_no_squeeze(self, slopes: Slopes) -> bool:
-        """It is more lenient than `balances`, which near the limit gives up a tenth too early, and a margin with it."""
-        by_contacts = self._backed(slopes, self._pushes.contacts)
-        return any(program.balances(slopes) for program in by_contacts) or self.balances(slopes)
+        return any(program.balances(slopes) for program in self._squeeze_trial(slopes))
+
+    def balances(self, slopes: Slopes = UNTILTED) -> bool:
+        return self._needs_no_squeeze(slopes) and any(program.balances(slopes) for program in self._slip_trial(slopes))
 
     def bears(self, tilt_deg: float) -> bool:
         return all(map(self.balances, slopes_around(tilt_deg)))
 
     def collapse(self, slopes: Slopes = UNTILTED) -> Joint | None:
-        programs = list(self._backed(slopes, self._pushes.points)) or [self._within_cones()]
+        trial = self._slip_trial if self._needs_no_squeeze(slopes) else self._squeeze_trial
+        programs = list(trial(slopes)) or [self._within_cones()]
         return programs[-1].collapse(slopes)
 
     def limit(self) -> Limit | None:
-        """That within the cones, unless a lesser tilt in some heading already calls for an invented squeeze."""
+        """That within the cones, unless a lesser tilt in some heading already calls for an invented squeeze.
+
+        The trial by slip has no say. Near the limit, it gives up about a tenth too early.
+        """
         if not (outer := self._within_cones().limit()):
             return None
         slope, worst, step = math.tan(math.radians(outer.tilt_deg)), None, 2 * math.pi / _HEADINGS
