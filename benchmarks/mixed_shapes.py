@@ -18,7 +18,7 @@ from turmbau.physics.statics import stability
 from turmbau.scene import specimens
 from turmbau.scene.pieces import FACE_UP, Piece, carried
 from turmbau.scene.rotations import LYING_ACROSS, ZERO, Y, Z, heading, then
-from turmbau.studies.witnesses import stands_in_simulation
+from turmbau.studies.witnesses import WATCH_S, stands_in_simulation
 
 LEAST_MARGIN_DEG = 0.05
 
@@ -60,12 +60,11 @@ def arch(rng: random.Random) -> Scene:
     return Scene([*stones, *map(specimens.wooden, piers)], friction=rng.uniform(0.25, 0.9))
 
 
-def a_frame(rng: random.Random, edge_radius_mm: float) -> Scene:
+def a_frame(degrees: float, edge_radius_mm: float, friction: float = 0.5) -> Scene:
     """Two bricks, edge against edge."""
-    degrees = rng.uniform(22, 60)
     leg = block("left", (25, 25, 50), 22, ZERO, turn(Y, degrees), edge_radius_mm=edge_radius_mm)
     left = specimens.on_table(leg, -leg.solid.bounds(leg.rotation)[3])
-    return Scene([left, *carried([replace(left, id="right")], ZERO, 180)], friction=rng.uniform(0.3, 0.9))
+    return Scene([left, *carried([replace(left, id="right")], ZERO, 180)], friction=friction)
 
 
 def groove(degrees: float, friction: float = 0.5, radius_mm: float = 10.0) -> Scene:
@@ -106,8 +105,8 @@ KINDS = {
     "heaps": heap,
     "arches": arch,
     "logs": lambda rng: specimens.logs(rng.uniform(0.15, 0.5), rng.uniform(8, 25)),
-    "rounded A-frames": lambda rng: a_frame(rng, rng.uniform(0.5, 4)),
-    "sharp A-frames": lambda rng: a_frame(rng, 0),
+    "rounded A-frames": lambda rng: a_frame(rng.uniform(22, 60), rng.uniform(0.5, 4), rng.uniform(0.3, 0.9)),
+    "sharp A-frames": lambda rng: a_frame(rng.uniform(22, 60), 0, rng.uniform(0.3, 0.9)),
     "grooves": lambda rng: groove(rng.uniform(15, 70), rng.uniform(0.1, 0.9)),
     "piles": pile,
     "temples": temple,
@@ -124,12 +123,12 @@ def draw(kind: str, seed: int) -> Scene:
     return scene
 
 
-def verdicts(case: tuple[str, int]) -> tuple[bool | None, bool]:
+def verdicts(case: tuple[str, int], seconds: float = WATCH_S) -> tuple[bool | None, bool]:
     """By statics and by the engine. A balance with next to no margin counts as open."""
     scene = draw(*case)
     found = stability(scene)
     is_clear = found.stands is False or (found.tilt_margin_deg or 0) > LEAST_MARGIN_DEG
-    return found.stands if is_clear else None, stands_in_simulation(scene, engine="mujoco")
+    return found.stands if is_clear else None, stands_in_simulation(scene, seconds, "mujoco")
 
 
 def main(scenes: int = 100) -> int:

@@ -9,11 +9,11 @@ from unittest.mock import patch
 import msgspec
 import pytest
 
-from turmbau import Scene, Table, block, turn
+from turmbau import Scene, Table, block, cylinder, die, turn
 from turmbau.geometry.placing import lowered
 from turmbau.physics.statics import programs, shortcut, static_verdict, structures
 from turmbau.physics.statics.shortcut import Shortcut
-from turmbau.scene import samples
+from turmbau.scene import samples, specimens
 from turmbau.scene.pieces import FACE_UP, carried
 from turmbau.scene.rotations import Z, heading, then
 from turmbau.studies.random_towers import random_blocks
@@ -81,6 +81,25 @@ def awkward_stack(rng):
     return Scene(pieces, friction=rng.choice(FRICTIONS), table=table)
 
 
+def reshaped(rng, piece):
+    """With other edges, another material or a load, in the same outline."""
+    size_mm = piece.size_mm
+    changes = [{"edge_radius_mm": min(size_mm) * rng.uniform(0.02, 0.45)}] * 2 + [{}]
+    changes += [{"shape": "cylinder"}] * 2 * (size_mm[0] == size_mm[1]) + [{"shape": "cut_corners"}] * (
+        len({*size_mm}) == 1
+    )
+    load_mm = rng.choice([(0, 0, 0), tuple(side * rng.uniform(-0.2, 0.2) for side in size_mm)])
+    friction = rng.choice([None, None, rng.choice(FRICTIONS)])
+    return msgspec.structs.replace(
+        piece, kind="block", center_of_mass_mm=load_mm, friction=friction, **rng.choice(changes)
+    )
+
+
+def stack_of_any_flats(rng):
+    scene = awkward_stack(rng)
+    return scene.with_pieces(reshaped(rng, piece) for piece in scene.pieces)
+
+
 def by_shortcut(scene):
     return Shortcut(scene.tower, scene).stands
 
@@ -95,9 +114,9 @@ def answers_of_the_programs(scene):
         return answers(scene)
 
 
-def knife_edges(rng):
+def knife_edges(rng, draw=awkward_stack):
     """The scenes in which the shortcut only just says "stands", and only just "falls", as one is pushed or tilted."""
-    scene = awkward_stack(rng)
+    scene = draw(rng)
     height_mm, (x, y, _) = rng.choice(scene.pieces).position_mm[2], heading(rng.choice([0, rng.uniform(0, 360)]))
 
     def pushed(share):
@@ -131,6 +150,19 @@ def test_they_agree_where_the_shortcut_is_only_just_sure():
         assert answers(scene) == answers_of_the_programs(scene), seed
 
 
+@pytest.mark.slow
+def test_they_agree_on_round_loaded_and_mixed_pieces():
+    scenes = [stack_of_any_flats(random.Random(seed)) for seed in range(30)]
+    scenes += [scene for seed in range(30) for scene in knife_edges(random.Random(seed), stack_of_any_flats)]
+    assert {by_shortcut(scene) for scene in scenes} == {True, False, None}
+    for number, scene in enumerate(scenes):
+        assert answers(scene) == answers_of_the_programs(scene), number
+
+
+def column_of(style, step_mm):
+    return [die(f"d{at}", (step_mm * at, 0, 8 + 16 * at), FACE_UP[at % 6 + 1], style) for at in range(9)]
+
+
 @pytest.mark.parametrize(
     ("pieces", "stands"),
     [
@@ -143,6 +175,12 @@ def test_they_agree_where_the_shortcut_is_only_just_sure():
         (samples.jenga([(-1, 0, 1), (0,), (-1, 1), (-1, 0, 1)]).pieces, True),
         (samples.jenga([(-1, 0, 1), (1,), (-1, 1), (-1, 0, 1)]).pieces, False),
         (samples.wall(3, 3).pieces, True),
+        (column_of("rounded", 1), True),
+        (column_of("rounded", 2.5), False),
+        (column_of("cut_corners", 1), True),
+        (column_of("cut_corners", 2.5), False),
+        ([cylinder(f"c{at}", 12, 2, 5, (0.5 * at, 0, 1 + 2 * at)) for at in range(21)], True),
+        (specimens.temple().pieces[:-1], True),
         ([block("hovering", (20, 20, 20), 5, (0, 0, 15))], False),
     ],
 )

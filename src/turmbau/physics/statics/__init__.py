@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from turmbau.base.tolerances import BEARING_GAP_MM, STANDS_MM
 from turmbau.geometry.contacts import find_contacts, narrowed
 from turmbau.geometry.posing import solids_of
+from turmbau.physics.statics.doubts import without_filled_gaps
 from turmbau.physics.statics.failures import Joint
 from turmbau.physics.statics.shortcut import Shortcut, carries_its_weight
 from turmbau.physics.statics.structure import Structure, split, structures
@@ -34,6 +35,8 @@ def _judge(scene: Scene, shortcut: Shortcut) -> tuple[bool | None, list[Structur
     parts = split(pieces, scene, shortcut, bearing)
     if all(part.surely_stands for part in parts):
         return True, parts
+    if bearing != loose:
+        loose = without_filled_gaps(loose)
     hopeful = parts if bearing == loose else split(pieces, scene, shortcut, loose)
     return None if all(part.might_stand for part in hopeful) else False, parts
 

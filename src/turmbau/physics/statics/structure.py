@@ -13,7 +13,7 @@ from turmbau.geometry.graphs import components
 from turmbau.geometry.orientation import tilted
 from turmbau.geometry.posing import solids_of
 from turmbau.physics.statics.determinate import determinate_limit
-from turmbau.physics.statics.doubts import as_they_might_rock, ridges, without_filled_gaps
+from turmbau.physics.statics.doubts import as_they_might_rock, ridges
 from turmbau.physics.statics.equilibrium import MOST_FOR_SIMPLEX, Equilibrium
 from turmbau.physics.statics.failures import Joint, Limit
 from turmbau.physics.statics.forces import Forces, Grips, affordable, around_circle, spots_mm
@@ -88,8 +88,8 @@ class Structure:
     def _program(self, grips: Grips) -> Equilibrium:
         return Equilibrium(self._forces, self._down, self._forces.edges(grips, self._down, self._sides))
 
-    def _hopeful_program(self, possible: list[Contact], sides: int, factor: float = 1.0) -> Equilibrium:
-        contacts = as_they_might_rock(self._pieces, possible)
+    def _hopeful_program(self, sides: int, factor: float = 1.0) -> Equilibrium:
+        contacts = as_they_might_rock(self._pieces, self._possible_contacts)
         forces, (frictions, spots) = Forces(self._pieces, contacts), self._grips(contacts)
         spots = spots * factor * around_circle(forces.spot_sides(sides))
         grips = Grips(frictions * factor * around_circle(sides), spots)
@@ -100,14 +100,11 @@ class Structure:
         """Whether it fails in a small program that allows more than the hopeful one."""
         if len(self) > MOST_FOR_SIMPLEX:
             return False
-        return (
-            self._hopeful_program(self._possible_contacts, _COARSE_SIDES, around_circle(self._sides)).balances()
-            is False
-        )
+        return self._hopeful_program(_COARSE_SIDES, around_circle(self._sides)).balances() is False
 
     @cached_property
     def _hopeful(self) -> Equilibrium:
-        return self._hopeful_program(without_filled_gaps(self._possible_contacts), self._sides)
+        return self._hopeful_program(self._sides)
 
     @cached_property
     def _squeezable(self) -> list[bool]:
