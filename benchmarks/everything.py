@@ -10,6 +10,7 @@ SCRIPTS = (
     "physics",
     "laws",
     "shapes",
+    "mixed_shapes",
     "tosses",
     "motion",
     "blame",

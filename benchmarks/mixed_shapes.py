@@ -135,8 +135,9 @@ def main(scenes: int = 100) -> int:
     report = Report("Statics against MuJoCo, on all shapes")
     for kind in KINDS:
         count = Counter(in_parallel(verdicts, [(kind, seed) for seed in range(scenes)]))
+        still_open = count[None, True] + count[None, False]
         told = (
-            f"{count[True, True]} stand, {count[False, False]} fall, {count[None, True] + count[None, False]} are open; "
+            f"{count[True, True]} stand, {count[False, False]} fall, {still_open} are open; "
             f"{count[True, False]} wrongly vouched for, {count[False, True]} wrongly condemned"
         )
         report.figure(kind, told, "none wrong", not count[True, False] + count[False, True])

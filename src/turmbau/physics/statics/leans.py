@@ -1,7 +1,7 @@
 """Which friction can be counted on among boxes, told from the slopes of their joints alone.
 
-It takes one program where `thrust.py` takes three, and vouches for stacks and simple leans. It is not sound for other
-shapes, which can clamp a piece between level faces, or rest on slopes while they are upright.
+It takes one program where `thrust.py` takes three, and vouches for stacks and simple leans. Other convex pieces are
+as good as boxes while all their joints are level or upright. A hollow one could clamp a piece between level faces.
 """
 
 import math
@@ -9,10 +9,14 @@ import math
 import numpy as np
 
 from turmbau.base.arrays import Bools, Floats
-from turmbau.base.tolerances import FLANK_COSINE, PINCH_COSINE, STEEP_DEG, UNEVENNESS
+from turmbau.base.tolerances import FLANK_COSINE, LEVEL_JOINT_COSINE, PINCH_COSINE, STEEP_DEG, UNEVENNESS
 from turmbau.geometry.contacts import Contact
 
 _SLOPE_ALLOWANCE = 1.1  # a friction pyramid is up to 8% narrower than its cone
+
+
+def is_level_or_upright(contact: Contact) -> bool:
+    return not FLANK_COSINE <= contact.normal[2] <= LEVEL_JOINT_COSINE
 
 
 def could_be_squeezed(contacts: list[Contact], leans: Bools) -> list[bool]:

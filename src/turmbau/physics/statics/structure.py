@@ -17,7 +17,7 @@ from turmbau.physics.statics.doubts import as_they_might_rock, ridges
 from turmbau.physics.statics.equilibrium import MOST_FOR_SIMPLEX, Equilibrium
 from turmbau.physics.statics.failures import Joint, Limit
 from turmbau.physics.statics.forces import Forces, Grips, affordable, around_circle, spots_mm
-from turmbau.physics.statics.leans import could_be_squeezed, frictions_called_for
+from turmbau.physics.statics.leans import could_be_squeezed, frictions_called_for, is_level_or_upright
 from turmbau.physics.statics.shortcut import MOST_WITH_FRICTION, Shortcut
 from turmbau.physics.statics.thrust import Thrust
 from turmbau.scene.materials import friction_between
@@ -60,9 +60,16 @@ class Structure:
         return tilted(solids_of(self._pieces))
 
     @cached_property
+    def _is_of_boxes(self) -> bool:
+        return all(is_box(piece.solid) for piece in self._pieces)
+
+    @cached_property
     def _is_plain(self) -> bool:
         """Whether the quick rule of `leans.py` holds for it."""
-        return self._shortcut.stands is True or all(is_box(piece.solid) for piece in self._pieces)
+        if self._is_of_boxes or self._shortcut.stands:
+            return True
+        convex = all(len(piece.solid.parts) == 1 for piece in self._pieces)
+        return convex and all(map(is_level_or_upright, self._contacts)) and not self._leans.any()
 
     @cached_property
     def _possible_contacts(self) -> list[Contact]:
@@ -142,16 +149,11 @@ class Structure:
 
     @cached_property
     def _stands_by_thrust(self) -> bool:
-        """Boxes are asked only where the quick rule has withheld friction from a lean, or from a round edge."""
-        if self._is_plain:
-            withheld = (any(self._squeezable) or self._ridges) if self._leans.any() else self._has_round_contacts
-            if not withheld or self._stands_plainly:
+        if self._is_of_boxes:  # they are asked only where the quick rule withholds friction from a lean or a round edge
+            leaning = self._leans.any() and (any(self._squeezable) or self._ridges)
+            if not (leaning or any(contact.roundness_mm for contact in self._contacts)):
                 return False
-        return self._thrust.balances()
-
-    @property
-    def _has_round_contacts(self) -> bool:
-        return any(contact.roundness_mm for contact in self._contacts)
+        return not self._stands_plainly and self._thrust.balances()
 
     @cached_property
     def surely_stands(self) -> bool:
@@ -177,15 +179,14 @@ class Structure:
         """None where it cannot be worked out."""
         if self.huge or not self.might_stand:
             return None
-        if self.surely_stands and not all(piece.is_sharp_box for piece in self._pieces):
-            contacts = self._contacts
-            if not self._ridges and (
-                limit := determinate_limit(self._pieces, contacts, self._grips(contacts), self._down)
-            ):
+        all_sharp_boxes = all(piece.is_sharp_box for piece in self._pieces)
+        if self.surely_stands and not (all_sharp_boxes or self._ridges):
+            grips = self._grips(self._contacts)
+            if limit := determinate_limit(self._pieces, self._contacts, grips, self._down):
                 return limit
         if not self._is_plain:
             return (self._thrust if self.surely_stands else self._hopeful).limit()
-        if self._stands_by_thrust:
+        if not (self._shortcut.stands or self._stands_smoothly) and self._stands_by_thrust:
             return self._thrust.limit()
         cautiously = self.surely_stands or self._plain.balances()
         return None if cautiously is None else (self._plain if cautiously else self._hopeful).limit()
