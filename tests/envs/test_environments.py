@@ -68,6 +68,14 @@ def test_a_steady_hand_stacks_until_the_overhang_says_no(model):
     assert steps[2][0][:7] == pytest.approx([3 / 21, 0, 0, -3 / 16, 0, -6 / 16, 0], abs=0.01)
 
 
+def test_both_environments_of_dice_take_their_kind():
+    tower, game = gymnasium.make("turmbau/DiceTower-v0", dice="rounded"), wuerfelturm_v0.raw_env(dice="cut_corners")
+    tower.reset(seed=1)
+    tower.step(40)
+    game.reset(seed=1)
+    assert tower.unwrapped._sight()[0].pieces[0].edge_radius_mm and game._sight()[0].pieces[0].shape == "cut_corners"
+
+
 def test_our_bot_is_a_baseline_that_beats_random_aims():
     env = gymnasium.make("turmbau/DiceTower-v0").unwrapped
     env.action_space.seed(0)

@@ -14,7 +14,7 @@ from turmbau.base.files import read_text, writing
 from turmbau.base.language import tr
 from turmbau.base.message import Text, named, say
 from turmbau.base.records import as_record, build, choice, mend_names, open_versioned, require_fitting
-from turmbau.base.sizes import ASSUMED, Sizes
+from turmbau.base.sizes import ASSUMED, Sizes, require_flats
 from turmbau.base.surroundings import using_sizes
 from turmbau.bots.bricks.levels import LEVELS
 from turmbau.games.starting import with_bots
@@ -186,6 +186,7 @@ def load_game(path: Path) -> SavedGame:
             mend_names({key: as_record(game).get(key) for key in ("seats", "team")}, ("name",))
         with located("sizes"):
             sizes = build(Sizes, record.get("sizes", ASSUMED))  # if they are missing, the next step says so
+            require_flats(sizes)
         with using_sizes(sizes):  # up to version 4, a scene has no bounce, and takes that of the game's own set
             saved = build(SavedGame, record)
         if not saved.moves:

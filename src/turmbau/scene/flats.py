@@ -1,5 +1,6 @@
 """The flat of a die's face, which alone carries in a column: the whole face of a sharp die, and less of any other."""
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,6 +17,11 @@ class Flat(NamedTuple):
     slabs: tuple[tuple[float, float, float], ...]
     """For each pair of opposite sides: the x and y of their normal, and how far they are from the middle."""
     area_mm2: float
+
+    @property
+    def like_square_mm(self) -> float:
+        """The side of a square that a hand misses as often. Most misses are near, so the nearest sides count extra."""
+        return (2 * math.sqrt(self.area_mm2) + 2 * min(half for _, _, half in self.slabs)) / 3
 
 
 @lru_cache(maxsize=256)

@@ -38,7 +38,7 @@ class Steadiness:
         require_between(tr("the height at which towers fall"), dice, FIT_RANGE[0], FIT_RANGE[1])
         heights, factors = zip(*_FALL_HEIGHTS, strict=True)
         with_sharp_dice = math.exp(np.interp(math.log(dice), np.log(heights), np.log(factors)))
-        return Steadiness.scaled(with_sharp_dice * math.sqrt(flat_of_die(sizes).area_mm2) / sizes.die_edge_mm)
+        return Steadiness.scaled(with_sharp_dice * flat_of_die(sizes).like_square_mm / sizes.die_edge_mm)
 
 
 # The median sharp die at which a bot's tower falls, by `Steadiness.scaled`'s factor; benchmarks/dice.py checks it.
