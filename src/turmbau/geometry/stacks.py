@@ -14,7 +14,7 @@ from turmbau.geometry.flats import Build, Disc, Flat, build_of, overlap_of
 from turmbau.geometry.graphs import components
 from turmbau.geometry.polygons import Point, Polygon, Rectangle
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import axes
+from turmbau.scene.rotations import ZERO, axes
 
 _NARROWEST_SEAT_MM = 5 * BEARING_GAP_MM  # on less, the contact may be taken for one between edges or flanks
 _SEAT_PER_SWAY = 100  # a swaying piece needs this much more, or an edge might separate it better than its face
@@ -33,6 +33,8 @@ class Slab(Struct, eq=False):
     """The sine of the angle by which the piece itself is off level."""
     bottom: float
     top: float
+    mass_centre: Point
+    mass_height: float
     seats: list["Seat"] = field(default_factory=list)
     """All that it lies on, or could settle onto."""
     flanking: list["Slab"] = field(default_factory=list)
@@ -84,14 +86,15 @@ class Stack(Struct, frozen=True, eq=False):
 
 def level_stack(pieces: Sequence[Piece]) -> Stack | None:
     """None unless every piece has a flat below and above, and is level, or as nearly so as a settled one."""
-    slabs, radius_mm = [], 0.0
+    slabs, radius_mm, slope = [], 0.0, 0.0
     for piece in pieces:
         if not ((build := build_of(piece.solid)) and (slab := _slab(piece, build))):
             return None
         slabs.append(slab)
         if build.radius_mm > radius_mm:
             radius_mm = build.radius_mm
-    slope = max([slab.slope for slab in slabs], default=0.0)
+        if slab.slope > slope:
+            slope = slab.slope
     sway_mm = slope * 2 * radius_mm + ROUNDING_MM
     if sway_mm > BEARING_GAP_MM:
         return None
@@ -117,7 +120,11 @@ def _slab(piece: Piece, build: Build) -> Slab | None:
                 flat = Disc(centre, discs_mm[axis])
             elif edge_mm:
                 flat = Rectangle(centre, heading, half_length - edge_mm, half_width - edge_mm)
-            return Slab(piece, outline, flat, slope, z - half_height, z + half_height)
+            bottom, top = z - half_height, z + half_height
+            if piece.center_of_mass_mm is not ZERO:
+                x, y, z = piece.mass_centre_mm
+                centre = Point(x, y)
+            return Slab(piece, outline, flat, slope, bottom, top, centre, z)
     return None
 
 

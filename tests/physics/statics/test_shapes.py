@@ -111,7 +111,7 @@ def test_an_arch_gives_way_in_the_engine_at_its_margin(friction):
     assert seen == [True, False]
 
 
-@pytest.mark.parametrize(("share", "stands"), [(0.95, False), (1.01, True), (3, True)])
+@pytest.mark.parametrize(("share", "stands"), [(0.98, False), (1.01, True), (3, True)])
 def test_three_logs_need_friction(share, stands):
     assert static_verdict(specimens.logs(share * specimens.LEAST_LOG_FRICTION)) is stands
 

@@ -72,17 +72,17 @@ def spot_corners(contact: Contact, radius_mm: float, ring: Floats) -> Floats:
     return radius_mm * (cross(line, contact.normal) * _ACTION_AND_REACTION if line.any() else ring)
 
 
-def rings(normals: Floats, upper_axes: Floats, down: Floats, sides: int) -> Floats:
+def rings(normals: Floats, upper_axes: Floats, down: Floats, sides: int, offset: float = 0.0) -> Floats:
     """(contacts, sides, 3): unit directions all around each normal.
 
     One points down the slope, where a pyramid is then exact. On a level joint it follows the piece, so that turning
-    the scene changes nothing.
+    the scene changes nothing. An `offset` turns them all by that share of a side.
     """
     flattest = np.abs(upper_axes @ normals[:, :, None])[..., 0].argmin(axis=1)
     sloped = np.abs(normals @ down) < LEVEL_JOINT_COSINE
     sideways = cross(normals, np.where(sloped[:, None], down, upper_axes[np.arange(len(normals)), flattest]))
     sideways /= np.linalg.norm(sideways, axis=1, keepdims=True)
-    angles = np.linspace(0, 2 * math.pi, sides, endpoint=False)
+    angles = (np.arange(sides) + offset) * (2 * math.pi / sides)
     circle = np.stack([np.cos(angles), np.sin(angles)], axis=1)
     return np.asarray(circle @ np.stack([cross(sideways, normals), sideways], axis=1))
 
@@ -114,10 +114,10 @@ class Forces:
         """One along the normal at each point."""
         return self._columns(np.arange(len(self._points)), self._points, self._normals[self._contact_of_point])
 
-    def edges(self, grips: Grips, down: Floats, sides: int) -> Columns:
+    def edges(self, grips: Grips, down: Floats, sides: int, offset: float = 0.0) -> Columns:
         """Those of a friction pyramid at each point, or at each corner of its spot."""
         upper_axes = axes_of([piece.rotation for piece in self.pieces])[self._pairs[:, 0]]
-        around = rings(self._normals, upper_axes, down, sides)
+        around = rings(self._normals, upper_axes, down, sides, offset)
         edges = self._normals[:, None] + grips.frictions[:, None, None] * around
         points, places = np.arange(len(self._points)), self._points
         if grips.spots_mm.any():

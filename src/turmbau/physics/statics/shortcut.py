@@ -59,8 +59,8 @@ class _Load(Struct):
 
     @staticmethod
     def of(slab: Slab, downhill: Point) -> "_Load":
-        mass_g, (x, y, z) = slab.piece.mass_g, slab.piece.mass_centre_mm
-        return _Load(mass_g, mass_g * (Point(x, y) + z * downhill))
+        mass_g = slab.piece.mass_g
+        return _Load(mass_g, mass_g * (slab.mass_centre + slab.mass_height * downhill))
 
     def add(self, other: "_Load") -> None:
         self.mass_g += other.mass_g
@@ -91,8 +91,7 @@ def _has_a_part_that_falls(stack: Stack, scene: Scene) -> bool:
     if any(not (slab.seats or slab.flanking) for slab in stack.slabs):
         return True
     slope = _downhill(scene)
-    friction = _MOST_FRICTION * max(_frictions(stack, scene)) + SLOPED_SEAT
-    return any(_tips(part, slope, friction, stack.sway_mm) for part in _upper_parts(stack, slope))
+    return any(_tips(part, slope, stack, scene) for part in _upper_parts(stack, slope))
 
 
 def _upper_parts(stack: Stack, downhill: Point) -> Iterator[_Part]:
@@ -115,7 +114,7 @@ def _upper_parts(stack: Stack, downhill: Point) -> Iterator[_Part]:
             yield grown
 
 
-def _tips(part: _Part, downhill: Point, friction: float, sway_mm: float) -> bool:
+def _tips(part: _Part, downhill: Point, stack: Stack, scene: Scene) -> bool:
     if not part.seats:
         return True
     for seat in part.seats:  # the common case, which needs no polygons
@@ -124,9 +123,10 @@ def _tips(part: _Part, downhill: Point, friction: float, sway_mm: float) -> bool
     lowest, highest = min(seat.lowest for seat in part.seats), max(seat.highest for seat in part.seats)
     centre = part.load.centre_at((lowest + highest) / 2, downhill)
     # A seat above or below the line of turning also slips, and must open by its friction times that.
-    slip_mm = (highest - lowest) / 2 + sway_mm
+    slip_mm = (highest - lowest) / 2 + stack.sway_mm
+    friction = _MOST_FRICTION * max(_frictions(stack, scene)) + SLOPED_SEAT
     overhang_mm = friction * slip_mm + KNIFE_EDGE_MM
-    base = convex_hull(corner for seat in part.seats for corner in seat.bounds(outset_mm=2 * sway_mm))
+    base = convex_hull(corner for seat in part.seats for corner in seat.bounds(outset_mm=2 * stack.sway_mm))
     return distance_outside(base, centre) > overhang_mm
 
 
@@ -137,7 +137,7 @@ def carries_its_weight(stack: Stack, scene: Scene) -> bool:
     centre as its weight and the forces on it. Any such set of forces solves the cautious program too.
     """
     steepest = math.tan(math.radians(scene.table.tilt_deg) + stack.slope)
-    if steepest > _SURE_FRICTION * min(_frictions(stack, scene)) + TINY:
+    if steepest > TINY and steepest > _SURE_FRICTION * min(_frictions(stack, scene)) + TINY:
         return False
     seats = [[seat for seat in slab.seats if seat.bearing] for slab in stack.slabs]
     if not all(seats):

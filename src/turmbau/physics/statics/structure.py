@@ -97,10 +97,13 @@ class Structure:
 
     def _hopeful_program(self, sides: int, factor: float = 1.0) -> Equilibrium:
         contacts = as_they_might_rock(self._pieces, self._possible_contacts)
-        forces, (frictions, spots) = Forces(self._pieces, contacts), self._grips(contacts)
+        forces = self._forces if contacts == self._forces.contacts else Forces(self._pieces, contacts)
+        frictions, spots = self._grips(contacts)
         spots = spots * factor * around_circle(forces.spot_sides(sides))
         grips = Grips(frictions * factor * around_circle(sides), spots)
-        return Equilibrium(forces, self._down, forces.edges(grips, self._down, sides))
+        # Around its cone, a pyramid is exact in the middle of a side. What is round gives way straight down a slope.
+        offset = 0.5 if spots.any() else 0.0
+        return Equilibrium(forces, self._down, forces.edges(grips, self._down, sides, offset))
 
     @cached_property
     def _hopeless(self) -> bool:
