@@ -43,7 +43,7 @@ class _Brake:
 
 
 def is_braked(body: Body) -> bool:
-    """Not a box that lies flat, or tumbles over narrow edges: that loses a hundred times as much in its knocks."""
+    """A box is not while it lies flat, or tumbles over narrow edges, where its knocks take far more."""
     part = body.solid.parts[0]
     if isinstance(part, Cylinder) or may_roll(body):
         return True
@@ -81,9 +81,8 @@ class Brakes:
         spots: dict[Pair, Vector] = {}
         for push in pushes:
             if radius_mm := max(_radius_mm(body, push.normal) for body in push.pair):
-                spots[push.pair] = _plus(
-                    spots.get(push.pair, ZERO), push.normal, ROLLING_RESISTANCE * radius_mm * push.force
-                )
+                most = ROLLING_RESISTANCE * radius_mm * push.force
+                spots[push.pair] = _plus(spots.get(push.pair, ZERO), push.normal, most)
         sharing = Counter(body for pair in spots for body in pair)
         self._last = {pair: self._brake(pair, spot, sharing) for pair, spot in spots.items() if any(spot)}
         torques: dict[Body, Vector] = {}
@@ -96,10 +95,8 @@ class Brakes:
     def _brake(self, pair: Pair, spot: Vector, sharing: Mapping[Body | None, int]) -> _Brake:
         """The spot is the normal, as long as the greatest torque against rolling."""
         (body, other), most = pair, math.hypot(*spot)
-        normal, friction = (
-            _plus(ZERO, spot, 1 / most),
-            friction_between(self._scene, body.piece, other.piece if other else None),
-        )
+        normal = _plus(ZERO, spot, 1 / most)
+        friction = friction_between(self._scene, body.piece, other.piece if other else None)
         spin = _plus(body.motion.spin_rad_s, other.motion.spin_rad_s if other else ZERO, -1)
         last = self._last.get(pair) or _Brake(spin, ZERO)
         coming = vector(2 * now - was for now, was in zip(spin, last.spin_rad_s, strict=True))  # under the last torque

@@ -15,7 +15,7 @@ from turmbau.physics.disturbances import Disturbances
 from turmbau.physics.engines.bullet.forms import BRISK_MM_S
 from turmbau.physics.engines.bullet.neighbours import Neighbours
 from turmbau.physics.engines.bullet.rolling import may_roll
-from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_HZ, TICK_S, tick_of
+from turmbau.physics.ticks import TICK_HZ, tick_of
 from turmbau.scene.shapes.parts import Hull
 
 EMBED_MM = 0.0001  # Bullet sees a contact only once two boxes overlap, and exact contact makes a column sway
@@ -50,6 +50,7 @@ _SHAPED_HZ = 3840  # a pillar then stands to within 1% of its limit
 _SHAPED_DIRECT_HZ = 480
 _SHAPED_TUMBLING_HZ = 1920
 _SHAPED_BUDGET = 2 * _BUDGET
+_PARTS_A_JOINT, _MOST_JOINTS_A_PIECE = 2, 150
 _LIVELY_BOUNCE = 0.5  # undoing an impact's overlap adds to the rebound, which from here on needs the finest steps
 
 
@@ -138,35 +139,40 @@ class Tuner:
     def _for_shapes(self, group: Group, last: Tuning | None, least_hz: float, calm: bool) -> Tuning:
         if len(group) <= _HANDFUL and any(map(_tumbles, group)) and all(map(_lies_or_tumbles, group)):
             tumbling_hz = _BOUNCE_HZ if all(map(_is_boxy, group)) else _SHAPED_TUMBLING_HZ
-            return Tuning(False, _iterative_hz(group, max(least_hz, tumbling_hz)), _ITERATIONS[-1])
+            return _affordable(group, len(group), least_hz, tumbling_hz)
         fine_hz = max(_SHAPED_HZ, *(body.speed_mm_s / (_GLIDE_RADII * body.radius_mm) for body in group))
         if len(group) == 1:
-            return Tuning(False, _iterative_hz(group, max(least_hz, fine_hz)), _ITERATIONS[-1])
+            return _affordable(group, 1, least_hz, fine_hz)
         near, rolls = Neighbours(group), any(map(may_roll, group))
+        tuning = _affordable(group, max(near.joints, len(group)), least_hz, fine_hz)
+        if near.gliders and not calm:
+            forgetful = max(near.gliders.values()) > BRISK_MM_S or bool(last and last.forgetful)
+            return replace(tuning, forgetful=forgetful, gliders=tuple(near.gliders))
         level = not (rolls or near.interlock or near.something_leans or self._disturbances.pull)
-        if level and near.softness > _SOFT_FROM and near.joints <= _MOST_DIRECT_JOINTS and not near.gliders:
+        if level and near.softness > _SOFT_FROM and near.joints <= _MOST_DIRECT_JOINTS:
             if near.landings(BEARING_GAP_MM)[0].max(initial=0) > BOUNCE_MM_S:
-                return Tuning(False, _rate(max(least_hz, fine_hz)), _IMPACT_FALLBACK_ITERATIONS)
+                return replace(tuning, iterations=_IMPACT_FALLBACK_ITERATIONS)
             # With its long steps, a joint that loses a point plunges. Between discs, that happens all the time.
             if all(map(_is_boxy, group)):
                 return _direct(group, near, max(least_hz, _SHAPED_DIRECT_HZ), last.hz if last and last.direct else None)
-        joints = max(near.joints, len(group))
-        affordable_hz = _BUDGET / (joints * (_SETUP_ITERATIONS + _ITERATIONS[0]))
-        hz = _iterative_hz(group, max(least_hz, min(fine_hz, affordable_hz)))
-        affordable = _SHAPED_BUDGET / (joints * hz) - _SETUP_ITERATIONS
-        iterations = max((each for each in _ITERATIONS if each <= affordable), default=_ITERATIONS[0])
         steady = calm and not rolls  # an anchor would be a flat spot, and damping a brake
         damped = steady and (near.interlock or near.softness > _SOFT_FROM)
-        if near.gliders and not calm:
-            forgetful = max(near.gliders.values()) > BRISK_MM_S or bool(last and last.forgetful)
-            return Tuning(False, hz, iterations, forgetful=forgetful, gliders=tuple(near.gliders))
-        return Tuning(False, hz, iterations, firmly=steady and not level, anchored=steady, damped=damped)
+        return replace(tuning, firmly=steady and not level, anchored=steady, damped=damped)
 
     def _flicked_under_load(self, group: Group) -> set[Body]:
         set_off = {
             body for body in group if (body in self.pushed or not body.simulated) and body.speed_mm_s > CALM_MM_S
         }
         return set_off & Neighbours(group).loaded if set_off and len(group) > 1 else set()
+
+
+def _affordable(group: Group, joints: int, least_hz: float, wanted_hz: float) -> Tuning:
+    """For other shapes than boxes. A bowl stands on many of its parts, each of which is a joint to Bullet."""
+    joints += sum(min(len(body.solid.parts) // _PARTS_A_JOINT, _MOST_JOINTS_A_PIECE) for body in group)
+    affordable_hz = _BUDGET / (joints * (_SETUP_ITERATIONS + _ITERATIONS[0]))
+    hz = _iterative_hz(group, max(least_hz, min(wanted_hz, affordable_hz)))
+    affordable = _SHAPED_BUDGET / (joints * hz) - _SETUP_ITERATIONS
+    return Tuning(False, hz, max((each for each in _ITERATIONS if each <= affordable), default=_ITERATIONS[0]))
 
 
 def _is_boxy(body: Body) -> bool:
@@ -176,8 +182,14 @@ def _is_boxy(body: Body) -> bool:
 def _lively_hz(group: Group) -> int:
     """For a group in which a piece may bounce high within this tick."""
     lively = any((body.piece.bounce or 0) >= _LIVELY_BOUNCE for body in group)
-    fast = lively and max(body.speed_mm_s for body in group) + GRAVITY_MM_S2 * TICK_S > BOUNCE_MM_S
-    return _RATES_HZ[-1] if fast else 0
+    return _RATES_HZ[-1] if lively and max(map(_hitting_mm_s, group)) > BRISK_MM_S else 0
+
+
+def _hitting_mm_s(body: Body) -> float:
+    """A ball hits nothing by its spin."""
+    part = body.solid.parts[0]
+    is_ball = isinstance(part, Hull) and len(part.corners) == 1
+    return math.hypot(*body.motion.velocity_mm_s) if is_ball else body.speed_mm_s
 
 
 def _tumbles(body: Body) -> bool:
