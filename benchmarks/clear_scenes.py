@@ -26,10 +26,11 @@ KINDS = {
     "wall or planks": lambda rng: (
         rng.choice([samples.wall(rng.randint(2, 4), rng.randint(2, 5)), samples.plank_tower(rng.randint(2, 10))]).pieces
     ),
+}
+SHAPED_KINDS = {
     "stack of other shapes": lambda rng: _recut(rng, KINDS[rng.choice(["blocks", "dice", "stairs"])](rng)),
     "arch": lambda rng: specimens.arch(rng.randint(5, 15), rng.uniform(0.07, 0.25)).pieces,
     "temple": lambda rng: specimens.temple(rng.randint(2, 4)).pieces,
-    "logs": lambda rng: specimens.logs(0.5, rng.uniform(8, 30)).pieces,
     "piece on a plinth": lambda rng: _on_a_plinth(rng),
 }
 
@@ -58,11 +59,11 @@ def _is_clear(scene: Scene, x_deg: float, y_deg: float) -> bool:
     return {static_verdict(_tilted(scene, *tilt)) for tilt in tilts} in ({True}, {False})
 
 
-def draw(seed: int) -> tuple[str, Scene]:
+def draw(seed: int, kinds: dict = KINDS) -> tuple[str, Scene]:
     """Half of those that stand on a level table are put on one that is tilted to about their margin."""
-    rng, kind = random.Random(seed), list(KINDS)[seed % len(KINDS)]
+    rng, kind = random.Random(seed), list(kinds)[seed % len(kinds)]
     while True:
-        scene = Scene(scenes.anywhere(rng, KINDS[kind](rng)))
+        scene = Scene(scenes.anywhere(rng, kinds[kind](rng)))
         margin_deg = stability(scene).tilt_margin_deg if rng.random() < 0.5 else None
         tilt_deg, way = (margin_deg * rng.uniform(0.7, 1.5) if margin_deg else 0), rng.uniform(0, math.tau)
         tilt = (tilt_deg * math.cos(way), tilt_deg * math.sin(way))

@@ -97,7 +97,7 @@ def game(report: Report) -> None:
 
 
 def verdicts(seed: int) -> tuple[str, bool, bool, bool]:
-    kind, scene = clear_scenes.draw(seed)
+    kind, scene = clear_scenes.draw(seed, clear_scenes.KINDS | clear_scenes.SHAPED_KINDS)
     return kind, static_verdict(scene), *(stands_in_simulation(scene, engine=engine) for engine in ENGINES)
 
 

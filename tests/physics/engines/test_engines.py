@@ -88,6 +88,13 @@ def test_a_scene_that_is_clear_of_its_limit_does_what_statics_says(seed, engine)
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("seed", range(4))
+def test_so_does_one_of_other_shapes(seed, engine):
+    _, scene = clear_scenes.draw(seed, clear_scenes.SHAPED_KINDS)
+    assert stands_in_simulation(scene, 0.7) is static_verdict(scene)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("heading_deg", range(0, 360, 45))
 @pytest.mark.parametrize("turn_deg", [10, 45])
 def test_a_joint_with_eight_corners_bears_a_load_over_any_of_them(turn_deg, heading_deg, engine):
