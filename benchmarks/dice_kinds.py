@@ -37,6 +37,7 @@ from turmbau.scene.rotations import degrees_between
 LEAST_CHANCE = 0.01
 MOST_COST = 1.5  # of a game with rounded dice, over one with sharp dice
 _MOVING_MM_S = 5.0
+_BOTS = (2, 4)
 _HANDFULS_FOLLOWED = 40
 _RESAMPLINGS = 2000
 
@@ -104,21 +105,25 @@ def _warm_up(engine: str, sizes: Sizes) -> None:
     throw(engine, sizes, 0)
 
 
-def play(engine: str, sizes: Sizes, styles: list[DieStyle], seed: int) -> list[tuple[float, int]]:
-    """For each kind, the seconds and the turns of a game of four bots. In one process, so that they share its load."""
+def play(engine: str, sizes: Sizes, bots: int, styles: list[DieStyle], seed: int) -> list[tuple[float, int]]:
+    """For each kind, the seconds and the turns of a game of bots. In one process, so that they share its load."""
     found = []
     for style in styles:
         _warm_up(engine, sizes.with_dice(style))
         began = time.process_time()
-        game = new_game("dice", bots=4, seed=seed, dice=style, engine=engine, set=msgspec.to_builtins(sizes))
+        game = new_game("dice", bots=bots, seed=seed, dice=style, engine=engine, set=msgspec.to_builtins(sizes))
         game.advance()
         found.append((time.process_time() - began, game.view(None)["turns"]))
     return found
 
 
-def report_costs(report: Report, engine: str, sizes: Sizes, others: list[DieStyle], seeds: range) -> None:
-    seconds, turns = np.array(in_parallel(partial(play, engine, sizes, ["casino", *others]), seeds)).transpose(2, 1, 0)
-    report.figure(f"a game with casino dice on {engine}", f"{seconds[0].mean():.2f} s, {turns[0].mean():.1f} turns")
+def report_costs(report: Report, engine: str, sizes: Sizes, bots: int, others: list[DieStyle], seeds: range) -> None:
+    seconds, turns = np.array(in_parallel(partial(play, engine, sizes, bots, ["casino", *others]), seeds)).transpose(
+        2, 1, 0
+    )
+    report.figure(
+        f"a game of {bots} with casino dice on {engine}", f"{seconds[0].mean():.2f} s, {turns[0].mean():.1f} turns"
+    )
     resampled = seconds[:, np.random.default_rng(0).integers(len(seeds), size=(_RESAMPLINGS, len(seeds)))].sum(axis=2)
     for index, style in enumerate(others, 1):
         ratio, (low, high) = (
@@ -144,9 +149,9 @@ def main(
     for each in [engine] if engine else installed_engines():
         for style in styles if throws else ():
             report_throws(report, each, sizes.with_dice(style), throws, first)
-        if games:
+        for bots in _BOTS if games else ():
             report_costs(
-                report, each, sizes, [style for style in styles if style != "casino"], range(first, first + games)
+                report, each, sizes, bots, [style for style in styles if style != "casino"], range(first, first + games)
             )
     return report.exit_code
 
