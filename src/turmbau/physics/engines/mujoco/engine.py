@@ -49,6 +49,16 @@ class MujocoEngine:
         self.remove(body)  # an arena holds nothing that its bodies do not
 
     def advance(self, groups: Sequence[Group]) -> dict[Body, Motion]:
+        """MuJoCo would print and file even the warning that a search has ended early. A failed step raises anyway."""
+        if mujoco.get_mju_user_warning() is not None:
+            return self._advance(groups)
+        mujoco.set_mju_user_warning(lambda warning: None)  # it holds for the whole process
+        try:
+            return self._advance(groups)
+        finally:
+            mujoco.set_mju_user_warning(None)
+
+    def _advance(self, groups: Sequence[Group]) -> dict[Body, Motion]:
         sharing: dict[tuple[int, bool, Hashable], dict[Body, Tuning]] = {}
         for group in groups:
             tuning = tuning_for(group, self._disturbances.least_hz)

@@ -30,11 +30,6 @@ _UNUSED_STAGES = (
 )
 
 
-# MuJoCo would print a warning and write it to a file, even that a search has ended early. A failed step raises anyway.
-if mujoco.get_mju_user_warning() is None:
-    mujoco.set_mju_user_warning(lambda warning: None)
-
-
 class Build(NamedTuple):
     """All that a model knows of a body."""
 
