@@ -3,6 +3,7 @@
 import math
 import random
 
+import mujoco
 import numpy as np
 import pytest
 import shapely
@@ -113,6 +114,27 @@ def test_a_pillar_that_rolls_round_its_rim_gains_no_energy(faceted):
     pillar = on_table(convex("x", corners, 5) if faceted else cylinder("x", 18, 40, 5, ZERO), rotation=turn(X, 12))
     world, gained_mm = run(Scene([replace(pillar, spin_rad_s=(0, 2, -12))]), 5)
     assert world.at_rest and gained_mm < 0.1 and world.position_of("x")[2] == pytest.approx(20, abs=0.05)
+
+
+def test_a_die_with_cut_corners_rolls_on_the_table_and_not_in_it():
+    rolling = on_table(die("x", ZERO, style="cut_corners"), rotation=turn((1, 2, 3), 40))
+    scene = Scene([replace(rolling, velocity_mm_s=(300, 0, 0), spin_rad_s=(0, 28, 0))])
+    world, lowest_mm = World(scene, holding=False, engine="mujoco"), []
+    for _ in range(30):
+        world.step()
+        piece = world.scene.piece("x")
+        lowest_mm.append(piece.position_mm[2] + piece.solid.bounds(piece.rotation)[2])
+    assert np.median(lowest_mm) > -0.05 and piece.position_mm[0] > 40
+
+
+@pytest.mark.parametrize("handler", [None, print])
+def test_other_users_of_mujoco_keep_their_warnings(handler):
+    mujoco.set_mju_user_warning(handler)
+    try:
+        run(Scene([die("x", (0, 0, 20))]), 0.02)
+        assert mujoco.get_mju_user_warning() is handler
+    finally:
+        mujoco.set_mju_user_warning(None)
 
 
 def test_a_rubber_die_that_lands_on_a_corner_bounces_on_and_gains_no_energy():

@@ -43,6 +43,11 @@ def has_wide_faces(part: Part) -> bool:
     return isinstance(part, Cylinder) or any(len(face) > 4 for face in part.faces)
 
 
+def is_faceted(part: Part) -> bool:
+    """With so many corners that it stands for something round."""
+    return isinstance(part, Hull) and len(part.corners) > 2 * _MOST_CORNERS
+
+
 def facing(first: Part | None, second: Part, ways: Floats) -> tuple[Face, Face]:
     """Each meets the other along its own of the two unit `ways`. None is the table."""
     (near, near_cosine), (far, far_cosine) = _face_towards(first, ways[0]), _face_towards(second, ways[1])

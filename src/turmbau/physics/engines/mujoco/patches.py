@@ -5,6 +5,7 @@ its radius, and a log on one rocks for ever.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import mujoco
 import numpy as np
@@ -23,7 +24,7 @@ _DEEPER_MM = 0.002  # a contact that is nearer than its patch by this lies off t
 
 def put_patches(built: Model, nearest: Ints) -> None:
     """In place of each of these contacts, others like it all round the faces at it."""
-    model, data, contacts = built.model, built.data, built.data.contact
+    data, contacts = built.data, built.data.contact
     geoms, frames, origins = contacts.geom[nearest], contacts.frame[nearest].reshape(-1, 3, 3), contacts.pos[nearest]
     bodies = built.bodies[geoms]
     turns = (frames[:, None] @ data.site_xmat[bodies].reshape(-1, 2, 3, 3)).transpose(0, 1, 3, 2)
@@ -40,12 +41,32 @@ def put_patches(built: Model, nearest: Ints) -> None:
     least = np.full(len(nearest), np.inf)
     np.minimum.at(least, pairs, dists)
     patterns, first_new = [contacts[number] for number in nearest.tolist()], data.ncon
-    if any(mujoco.mj_addContact(model, data, patterns[pair]) for pair in pairs.tolist()):
-        raise mujoco.FatalError(mujoco.mju_warningText(int(mujoco.mjtWarning.mjWARN_CONTACTFULL), data.ncon))
+    for pair in pairs.tolist():
+        _add(built, patterns[pair])
     contacts = data.contact
     contacts.exclude[nearest], contacts.exclude[first_new:] = least < contacts.dist[nearest] + _DEEPER_MM, 0
     contacts.pos[first_new:] = origins[pairs] + (points[:, None] @ frames[pairs])[:, 0]
     contacts.dist[first_new:] = dists
+
+
+def put_next_corner(built: Model, number: int, step_s: float) -> None:
+    """Beside this contact of a hull with the table, one at the corner that will be the lowest halfway through the step.
+
+    MuJoCo leaves out those near the present one, so the hull would dig in with each.
+    """
+    data, pattern = built.data, built.data.contact[number]
+    body, hull = built.bodies[pattern.geom2], built.parts[pattern.geom2]
+    x, y, _ = (step_s / 2 * (data.xmat[body].reshape(3, 3) @ data.qvel[6 * body - 3 : 6 * body])).tolist()
+    turn = data.site_xmat[body].reshape(3, 3)
+    point = data.site_xpos[body] + turn @ hull.corners[(hull.corners @ ((-y, x, 1) @ turn)).argmin()]
+    _add(built, pattern)
+    added = data.contact[data.ncon - 1]
+    added.pos, added.dist = point, point[2] + 2 * TRIM_MM
+
+
+def _add(built: Model, pattern: Any) -> None:
+    if mujoco.mj_addContact(built.model, built.data, pattern):
+        raise mujoco.FatalError(mujoco.mju_warningText(int(mujoco.mjtWarning.mjWARN_CONTACTFULL), built.data.ncon))
 
 
 def patches(faces: Sequence[Face], turns: Floats, centres: Floats) -> tuple[Ints, Floats, Floats]:

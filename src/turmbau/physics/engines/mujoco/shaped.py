@@ -13,13 +13,14 @@ from turmbau.physics.engines.mujoco.courses import (
     parting_planes,
     swellings_mm,
 )
-from turmbau.physics.engines.mujoco.faces import has_wide_faces
+from turmbau.physics.engines.mujoco.faces import has_wide_faces, is_faceted
 from turmbau.physics.engines.mujoco.geoms import SIDES, TABLE, TRIM_MM
 from turmbau.physics.engines.mujoco.models import Model
-from turmbau.physics.engines.mujoco.patches import put_patches
+from turmbau.physics.engines.mujoco.patches import put_next_corner, put_patches
 
 _SKIMMING = 0.005  # a sine; a contact that is met at a flatter angle costs a piece nothing
 _ASKEW_COSINE = math.cos(math.radians(1))
+_ROLLING_MM_S = 30.0  # at its surface; a faceted piece that turns faster goes from corner to corner, and needs no patch
 _MOST_PATCHED_PARTS = 64  # a solid of more has small faces, and so many contacts that MuJoCo's own will do
 
 
@@ -33,7 +34,8 @@ class ShapedContacts:
         self._wide_feet = np.zeros(len(built.bodies), bool)
         self._wide_feet[on_table] = [has_wide_faces(built.parts[geom]) for geom in on_table]
         self._patched[on_table] = ~built.balls[on_table]
-        self._only_table = built.model.nbody == 2 and not self._wide_feet.any()
+        self._faceted = np.array([False, *map(is_faceted, built.parts.values())])
+        self._only_table = built.model.nbody == 2 and not (self._wide_feet | self._faceted).any()
         # A contact across a gap lies on the surface of the geom with the higher rank, so that a ball keeps its lever.
         self._ranks = np.sign(built.bodies) + built.balls
 
@@ -48,8 +50,13 @@ class ShapedContacts:
         points += normals * (np.sign(ranks[:, 1] - ranks[:, 0]) * (dists / 2 - TRIM_MM))[:, None]
         if self._only_table:
             return False
+        rolling = self._faceted & (speeds_mm_s[built.bodies - 1, 1] > _ROLLING_MM_S)
+        rollers = {second: at for at, (first, second) in enumerate(geoms.tolist()) if not first and rolling[second]}
+        for number in rollers.values():
+            put_next_corner(built, number, step_s)
         of_pieces, shaped = geoms[:, 0] > 0, ~np.logical_and.reduce(built.boxes[geoms], axis=1)
-        between = np.where(of_pieces, shaped, self._may_tip(geoms[:, 1], speeds_mm_s, of_pieces.any())).nonzero()[0]
+        touching = geoms[of_pieces & (dists < 2 * TRIM_MM + BRUSHING_MM)]
+        between = np.where(of_pieces, shaped, self._may_tip(speeds_mm_s, touching)[geoms[:, 1]]).nonzero()[0]
         if not len(between):
             return False
         # The contacts of one pair of geoms stand in a row.
@@ -60,22 +67,24 @@ class ShapedContacts:
         passing, askew = np.zeros(len(nearest), bool), False
         if np.count_nonzero(of_pieces := of_pieces[nearest]):
             passing[of_pieces], askew = self._look_ahead(nearest[of_pieces], step_s)
-        patched = np.logical_and.reduce(self._patched[geoms[nearest]], axis=1) & ~passing
+        patched = np.logical_and.reduce((self._patched & ~rolling)[geoms[nearest]], axis=1) & ~passing
         patched &= of_pieces | (np.bincount(pairs) > 2)  # a log on the table has its two ends, and needs no more
         contacts.exclude[between[(passing | patched)[pairs]]] = 1
         if np.count_nonzero(patched):
             put_patches(built, nearest[patched])
         return askew
 
-    def _may_tip(self, feet: Ints, speeds_mm_s: Floats, burdened: bool) -> Bools:
-        """Which of these geoms need their whole patch, if they are on the table.
+    def _may_tip(self, speeds_mm_s: Floats, touching: Ints) -> Bools:
+        """Which geoms need their whole patch, if they are on the table. Those `touching` meet another piece.
 
         MuJoCo's points follow the lowest one of a piece that tumbles, and carry an even one that only lies there.
         """
-        sliding, tumbling = (speeds_mm_s[self._built.bodies[feet] - 1] > CALM_MM_S).T
-        if burdened or self._gravity[0] or self._gravity[1] or np.count_nonzero(self._data.xfrc_applied):
-            return np.asarray(self._wide_feet[feet] & ~tumbling)
-        return np.asarray(self._wide_feet[feet] & ~tumbling & (sliding | self._built.lopsided[feet]))
+        bodies = self._built.bodies
+        sliding, tumbling = (speeds_mm_s[bodies - 1] > CALM_MM_S).T
+        if self._gravity[0] or self._gravity[1] or np.count_nonzero(self._data.xfrc_applied):
+            return np.asarray(self._wide_feet & ~tumbling)
+        burdened = np.bincount(bodies[touching].ravel(), minlength=len(speeds_mm_s) + 1)[bodies] > 0
+        return np.asarray(self._wide_feet & ~tumbling & (sliding | burdened | self._built.lopsided))
 
     def _look_ahead(self, nearest: Ints, step_s: float) -> tuple[Bools, bool]:
         """Which of these contacts are only passed by, and whether any is askew."""
