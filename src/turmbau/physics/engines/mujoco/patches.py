@@ -15,6 +15,7 @@ from turmbau.base.tolerances import TINY
 from turmbau.physics.engines.mujoco.faces import Face, circle, facing
 from turmbau.physics.engines.mujoco.geoms import SIDES, TRIM_MM
 from turmbau.physics.engines.mujoco.models import Model
+from turmbau.scene.shapes.parts import Hull
 
 _WAYS = circle(16)  # in each of them, a patch keeps its outermost point
 _ON_BORDER_MM = 1e-4  # flush borders lie within each other
@@ -56,6 +57,7 @@ def put_next_corner(built: Model, number: int, step_s: float) -> None:
     """
     data, pattern = built.data, built.data.contact[number]
     body, hull = built.bodies[pattern.geom2], built.parts[pattern.geom2]
+    assert isinstance(hull, Hull)
     x, y, _ = (step_s / 2 * (data.xmat[body].reshape(3, 3) @ data.qvel[6 * body - 3 : 6 * body])).tolist()
     turn = data.site_xmat[body].reshape(3, 3)
     point = data.site_xpos[body] + turn @ hull.corners[(hull.corners @ ((-y, x, 1) @ turn)).argmin()]
