@@ -22,8 +22,8 @@ AT = (0, 0, 30)
         ({"die_edge_radius_mm": 1.5, "die_style": "Cut corners"}, "cut_corners", 0),
         ({"die_edge_radius_mm": 0}, "box", 0),
         ({"die_edge_radius_mm": 0, "die_style": "rounded"}, "box", 0),
-        ({"die_style": "rounded"}, "box", 1),
-        ({"die_style": "rounded", "die_edge_mm": 40}, "box", 2.5),
+        ({"die_style": "rounded"}, "box", 1.5),
+        ({"die_style": "rounded", "die_edge_mm": 40}, "box", 3.75),
     ],
 )
 def test_a_set_says_what_its_dice_are(given, shape, radius_mm):
@@ -67,4 +67,4 @@ def test_older_settings_have_sharp_dice_and_a_radius_that_fits_them(tmp_path):
     file = tmp_path / "settings.json"
     file.write_text('{"format": "turmbau-settings", "version": 1, "sizes": {"die_edge_mm": 2}}')
     sizes = load_settings(file).sizes
-    assert (sizes.die_style, sizes.die_edge_radius_mm, sizes.brick_edge_radius_mm) == ("casino", 0.125, 0)
+    assert (sizes.die_style, sizes.die_edge_radius_mm, sizes.brick_edge_radius_mm) == ("casino", 0.1875, 0)

@@ -13,7 +13,7 @@ from turmbau.base.tolerances import ROUNDING_MM
 MAX_BOUNCE = 0.7
 DieStyle = Literal["casino", "rounded", "cut_corners"]
 DIE_STYLES: tuple[DieStyle, ...] = get_args(DieStyle)
-_USUAL_DIE_RADIUS_EDGES = 1 / 16
+_USUAL_DIE_RADIUS_EDGES = 3 / 32
 _MOST_RADIUS_WIDTHS = 1 / 3  # it leaves a flat as wide as that; on a narrower one nothing can be stacked
 _Radius = Annotated[float, msgspec.Meta(ge=0, le=500)]
 _Positive = Annotated[float, msgspec.Meta(ge=1, le=1000)]

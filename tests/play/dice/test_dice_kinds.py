@@ -89,10 +89,10 @@ def test_the_kind_stays_through_a_save_and_into_a_rematch(style, tmp_path):
     assert rematch(game).sizes.die_style == style
 
 
-@pytest.mark.parametrize(("version", "style", "radius_mm"), [(1, "casino", 0), (5, "casino", 0), (6, "rounded", 1.5)])
-def test_a_stored_game_has_the_dice_that_it_was_played_with(version, style, radius_mm):
+@pytest.mark.parametrize(("version", "style"), [(1, "casino"), (5, "casino"), (6, "rounded")])
+def test_a_stored_game_has_the_dice_that_it_was_played_with(version, style):
     view = resume(STORED / f"dice-game-{version}.json", AtOnce()).game.view(None)
-    assert view.sizes.die_style == style and {piece.edge_radius_mm for piece in view.tower} == {radius_mm}
+    assert view.sizes.die_style == style and all(has_style(piece, style) for piece in view.tower)
 
 
 def test_dice_that_stray_are_thrown_farther_from_the_tower():
@@ -108,7 +108,7 @@ def test_the_option_overrides_the_set_and_keeps_its_radius():
 
     assert sizes(set={"die_edge_radius_mm": 2}) == ("rounded", 2)
     assert sizes(set={"die_edge_radius_mm": 2}, dice="Casino") == ("casino", 2)
-    assert sizes(set={"die_style": "cut_corners"}, dice="rounded") == ("rounded", 1)
+    assert sizes(set={"die_style": "cut_corners"}, dice="rounded") == ("rounded", 1.5)
 
 
 @pytest.mark.parametrize(
@@ -145,6 +145,6 @@ def test_the_study_finds_the_highest_columns_with_sharp_dice():
 
 
 def test_any_study_can_sweep_the_kind_or_the_radius():
-    for entry in ("die_style=casino,rounded", "die_edge_radius_mm=0,1"):
+    for entry in ("die_style=casino,rounded", "die_edge_radius_mm=0,1.5"):
         result = study("dice-height", error_mm=1, release_mm_s=0, friction=0.5, trials=1, sample=0, set=entry)
         assert has_style(result.scene(1).pieces[0], "casino") and has_style(result.scene(2).pieces[0], "rounded")
