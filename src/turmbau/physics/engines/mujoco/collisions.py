@@ -3,11 +3,13 @@
 The `dist` of each is then its gap plus both trims, whatever its geoms are.
 """
 
+import math
+
 import mujoco
 import numpy as np
 
-from turmbau.base.arrays import Bools, Floats, Ints
-from turmbau.base.tolerances import FLANK_COSINE, SIDE_COSINE, SQUARE_COSINE, TOUCH_MM
+from turmbau.base.arrays import Bools, Floats, Ints, cross
+from turmbau.base.tolerances import FLANK_COSINE, SIDE_COSINE, SQUARE_COSINE, TINY, TOUCH_MM
 from turmbau.physics.engines.mujoco.faces import FACING_COSINE
 from turmbau.physics.engines.mujoco.geoms import TRIM_MM
 from turmbau.physics.engines.mujoco.models import Model
@@ -17,6 +19,7 @@ from turmbau.physics.engines.mujoco.surfaces import Surfaces
 
 _TRUE_NORMAL_COSINE = 0.999
 _FAR_MM = 1e3
+_ON_EDGE_MM = 0.05
 
 
 class Collisions:
@@ -27,6 +30,7 @@ class Collisions:
         self._alone = built.model.nbody == 2
         self._geom_margins, self._body_margins = built.model.geom_margin[1:], built.model.body_margin[1:]
         self._owners = built.bodies[1:] - 1
+        self._sharp_ridges = True
         self.with_ridges = False
         """Whether to look for boxes that lean on each other edge to edge."""
         self.askew = False
@@ -62,6 +66,8 @@ class Collisions:
             elif not self._alone:
                 self._choose_among_twins()
             if self.with_ridges:
+                # Sharp edges meet so exactly only where they have been put, so one look in vain ends the search.
+                self._sharp_ridges = self._sharp_ridges and self._level_sharp_ridges()
                 self._complete_ridges()
             if self._shaped:
                 self.askew = self._shaped.mend(step_s, speeds_mm_s)
@@ -98,6 +104,34 @@ class Collisions:
         boxes_suffice = np.bincount(pairs, np.where(of_boxes, sound, -1)) >= 0
         spare = np.where(of_boxes, ~sound, boxes_suffice[pairs])
         contacts.exclude[spare], contacts.dist[spare] = 1, _FAR_MM
+
+    def _level_sharp_ridges(self) -> bool:
+        """Give each one contact that presses midway between its faces, as in statics. Whether there are any.
+
+        MuJoCo would take either face, or the line between the trimmed edges, which the least shift swings round.
+        """
+        built, data, contacts = self._built, self._data, self._data.contact
+        sharp = np.logical_and.reduce((built.boxes & (built.paddings_mm == 0))[contacts.geom], axis=1)
+        found = (sharp & (contacts.exclude == 0) & (contacts.dist < 2 * TRIM_MM + TOUCH_MM)).nonzero()[0]
+        bodies = built.bodies[contacts.geom[found]]
+        axes = data.site_xmat[bodies].reshape(-1, 2, 3, 3)
+        places = ((contacts.pos[found, None] - data.site_xpos[bodies])[:, :, None] @ axes)[:, :, 0]
+        level = np.abs(axes[:, :, 2]) < FLANK_COSINE
+        sides = np.sign(places) * (np.abs(places) > built.core_halves_mm[bodies] - _ON_EDGE_MM) * ~level
+        # For each box, the line of its edge, and the way in which that points.
+        along, outwards = (axes @ level[..., None])[..., 0], (axes @ sides[..., None])[..., 0] / math.sqrt(2)
+        normals = outwards[:, 0] - outwards[:, 1]
+        normals /= np.linalg.norm(normals, axis=1, keepdims=True) + TINY
+        ridges = (np.count_nonzero(sides, axis=2) == 2).all(axis=1) & (np.abs(normals[:, 2]) < FLANK_COSINE)
+        ridges &= np.abs(np.vecdot(along[:, 0], along[:, 1])) > SQUARE_COSINE
+        ridges &= np.vecdot(outwards[:, 0], outwards[:, 1]) < -FLANK_COSINE  # else two of the faces lie flush
+        for row in ridges.nonzero()[0][np.unique(bodies[ridges], axis=0, return_index=True)[1]]:
+            normal, across = normals[row], cross(normals[row], along[row, 0])
+            across /= np.linalg.norm(across)
+            contacts.exclude[found[(bodies == bodies[row]).all(axis=1)]] = 1
+            contacts.exclude[found[row]] = 0
+            contacts.frame[found[row]] = *normal, *across, *cross(normal, across)
+        return bool(ridges.any())
 
     def _complete_ridges(self) -> None:
         """Where level, parallel edges of two boxes meet, as atop an A-frame, MuJoCo gives only one end of that line."""
