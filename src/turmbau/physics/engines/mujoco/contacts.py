@@ -33,6 +33,7 @@ _ARRIVED_MM = 0.05
 _FAR_MM = 1e3
 _UPRIGHT = 0.05  # the height of a unit normal
 _FLANK_PLAY_MM = 0.005  # upright faces press only once they overlap by this
+_CREEP_LIFT_MM = 0.001  # creep lifts a round piece; if it fell back through so small a gap, a pile would work loose
 _LEAST_LEAN = 0.02  # a sine; a cylinder that leans less is about to stand on its flat
 _FARTHEST = 1000.0  # a guess leaps at most this many times the last change of the answer
 
@@ -71,6 +72,7 @@ class ContactStep:
         self._slips_before = np.hypot(before[:, 1], before[:, 2])
         self._slipping = self._slips_before > CALM_MM_S
         if built.rolls:
+            self._gaps -= self._gaps.clip(0, _CREEP_LIFT_MM)
             self._weights = np.square(contacts.friction[used] / self._frictions[:, None])
             self._rolls_before = np.sqrt(np.add.reduce(self._weights[:, 2:] * np.square(before[:, 3:]), axis=1))
             self._slipping |= self._rolls_before * self._frictions > ROLLING_RESISTANCE * CALM_MM_S
