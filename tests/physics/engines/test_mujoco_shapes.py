@@ -11,13 +11,14 @@ from msgspec.structs import replace
 
 from turmbau.physics.engines.mujoco.faces import Face, circle
 from turmbau.physics.engines.mujoco.patches import patches
+from turmbau.physics.statics import stability
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_HZ
 from turmbau.physics.world import World
-from turmbau.scene import specimens
+from turmbau.scene import samples, specimens
 from turmbau.scene.builders import ball, block, compound, convex, cylinder, die
-from turmbau.scene.model import Scene
+from turmbau.scene.model import Scene, Table
 from turmbau.scene.pieces import carried
-from turmbau.scene.rotations import LYING_ACROSS, ZERO, X, Y, turn
+from turmbau.scene.rotations import LYING_ACROSS, ZERO, X, Y, Z, rotate, turn
 from turmbau.scene.specimens import on_table
 
 slow = pytest.mark.slow
@@ -105,6 +106,38 @@ def test_an_a_frame_of_sharp_bricks_stands_until_its_feet_slip(degrees, stands):
     left = on_table(left, -left.solid.bounds(left.rotation)[3])
     world, _ = run(Scene([left, replace(carried([left], ZERO, 180)[0], id="right")], friction=0.5), 0.6)
     assert (math.dist(world.position_of("left"), left.position_mm) < 0.1) == stands
+
+
+@pytest.mark.parametrize("degrees", [12, 19, 35, 45])
+def test_a_sharp_a_frame_stands_on_a_slope_that_statics_allows(degrees):
+    level = replace(samples.ridge(degrees), friction=0.8)
+    scene = replace(level, table=Table(tilt_deg=0.9 * stability(level).tilt_margin_deg, downhill_deg=10))
+    assert scene.table.tilt_deg > 0.5
+    assert math.dist(run(scene, 0.5)[0].position_of("left"), scene.piece("left").position_mm) < 0.1
+
+
+@slow
+def test_six_logs_with_gaps_between_them_stay_piled_on_a_slight_slope():
+    rise_mm = math.sqrt(20**2 - 11.5**2)
+    places = [(23 * (x + row / 2), 0, 10 + row * rise_mm) for row in range(3) for x in range(3 - row)]
+    logs = [cylinder(f"{number}", 10, 50, 10, at, LYING_ACROSS) for number, at in enumerate(places)]
+    scene = Scene(logs, friction=0.84, table=Table(tilt_deg=0.15))
+    assert stability(scene).stands and math.dist(run(scene, 0.6)[0].position_of("5"), places[5]) < 0.1
+
+
+@pytest.mark.parametrize(("lean_deg", "speed_mm_s"), [(10, 500), (20, 700)])
+def test_a_coin_that_rolls_aslant_goes_round_as_a_rolling_disc_does(lean_deg, speed_mm_s):
+    """A thin disc that circles steadily at Ω has 3/2 · v · Ω ≈ g · (tan θ − h / 2R)."""
+    lean, radius_mm = math.radians(lean_deg), 12
+    circling = GRAVITY_MM_S2 * (math.tan(lean) - 0.5 / radius_mm) / (1.5 * speed_mm_s)
+    coin = on_table(cylinder("x", radius_mm, 1, 6, ZERO), rotation=turn(X, 90 - lean_deg))
+    axis = np.array(rotate(coin.rotation, Z))
+    spin = (0, 0, circling) - (speed_mm_s / radius_mm + circling * math.sin(lean)) * axis
+    world, _ = run(Scene([replace(coin, velocity_mm_s=(speed_mm_s, 0, 0), spin_rad_s=tuple(spin.tolist()))]), 1)
+    end = world.bodies["x"].motion
+    assert math.degrees(math.asin(rotate(end.rotation, Z)[2])) == pytest.approx(lean_deg, rel=0.1)
+    assert math.atan2(end.velocity_mm_s[1], end.velocity_mm_s[0]) == pytest.approx(circling, rel=0.1)
+    assert math.hypot(*end.velocity_mm_s) == pytest.approx(speed_mm_s - 0.002 * GRAVITY_MM_S2 / 1.5, rel=0.02)
 
 
 @slow

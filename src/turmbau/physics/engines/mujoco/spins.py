@@ -10,7 +10,11 @@ from turmbau.base.arrays import Floats, cross
 from turmbau.base.tolerances import NEGLIGIBLE
 from turmbau.physics.bodies import Body
 from turmbau.physics.engines.mujoco.geoms import is_ball
+from turmbau.physics.ticks import GRAVITY_MM_S2
 from turmbau.scene.shapes.parts import Cylinder
+
+_BEARING_STEPS = 10  # a mean over fewer would follow a rolling coin's shimmy, late, and so feed it
+_STRUCK_WEIGHTS = 2.0  # a wheel that is pressed harder than this has been struck
 
 
 def is_even_ball(body: Body) -> bool:
@@ -40,6 +44,8 @@ class Spins:
         uneven = (body for body in bodies if len(set(body.mass_frame.gyration_mm2)) > 1)  # a cube turns alike every way
         self._may_wobble = not all(map(is_wheel, uneven))
         self._across, _, self._along = self._inertias[self.wheels].T
+        self._bearing, self._borne_steps = np.zeros(len(self.wheels), complex), 0
+        self._data, self._most_bearing = data, _STRUCK_WEIGHTS * GRAVITY_MM_S2 * model.body_mass[1:][self.wheels]
 
     def centre_gyroscopic_torques(self, step_s: float) -> None:
         """MuJoCo takes them at the start of a step, which would spin a tumbling block up."""
@@ -50,10 +56,24 @@ class Spins:
             self._twists[:] = at_start - cross(halfway, inertias * halfway)
         if self.wheels:  # a wheel's spin across its axis, here a complex number, goes round that axis evenly
             x, y, z = spins[self.wheels].T
-            gone_round = np.exp(1j * step_s * z * self._along / self._across) - 1
+            angles = step_s * z * self._along / self._across
+            gone_round = np.exp(1j * angles) - 1
             twists = (x + 1j * y) * (gone_round * self._across / step_s - 1j * z * (self._along - self._across))
+            if self._data.nefc:
+                twists += self._bearing_torques() * (np.exp(0.5j * angles) * np.sinc(angles / (2 * math.pi)) - 1)
             self._twists[self.wheels, 0], self._twists[self.wheels, 1] = twists.real, twists.imag
             self._twists[self.wheels, 2] = 0
+
+    def _bearing_torques(self) -> Any:
+        """The mean of those that contacts have lately put across each wheel's axis, but for blows.
+
+        The spin that they give goes round within the step too. Else a coin that leans would sink instead of turning.
+        """
+        pressed = self._data.qfrc_constraint.reshape(-1, 6)[self.wheels]
+        torques = (pressed[:, 3] + 1j * pressed[:, 4]) * (np.linalg.norm(pressed[:, :3], axis=1) < self._most_bearing)
+        self._borne_steps += 1
+        self._bearing += (torques - self._bearing) / min(max(self._borne_steps - 1, 1), _BEARING_STEPS)
+        return self._bearing
 
     def idle(self) -> Floats | None:
         """The part of all speeds that moves no surface, but for the balls': the wheels' spins about their axes."""
