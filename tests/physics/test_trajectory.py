@@ -163,7 +163,7 @@ def test_the_arrays_the_file_and_the_scenes_all_show_what_was_simulated(hz, tmp_
     there = np.isfinite(trajectory.positions_mm[..., 0])
     arriving = zip(trajectory.ids, there.argmax(axis=0), strict=True)
     assert film._as_they_arrive(trajectory) == [trajectory.scene(frame).piece(id) for id, frame in arriving]
-    assert {*map(tuple, film._places_visited(trajectory))} == {*map(tuple, trajectory.positions_mm[there])}
+    assert {*map(tuple, film._places_visited(trajectory))} == {(*at, 8) for at in trajectory.positions_mm[there]}
     trajectory.save(tmp_path / "t.npz")
     with np.load(tmp_path / "t.npz") as saved:
         for name in ("times_s", "positions_mm", "rotations", "velocities_mm_s", "spins_rad_s", "table_offsets_mm"):

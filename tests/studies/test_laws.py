@@ -5,6 +5,7 @@ import random
 import pytest
 
 from turmbau.physics.engines import installed_engines
+from turmbau.physics.engines.mujoco.geoms import geoms_of
 from turmbau.studies.laws import LAWS, rolling
 from turmbau.studies.laws.bench import Bench
 from turmbau.studies.laws.shapes import CUTS
@@ -42,6 +43,10 @@ def test_other_shapes_obey(name, cut):
     assert not found.violated, f"{found.quantity}: {found.value} is over {found.limit}"
 
 
+def without_twins(solid):
+    return geoms_of(solid)[:1]
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "engine", "setting", "wrong"),
@@ -53,12 +58,13 @@ def test_other_shapes_obey(name, cut):
         ("bounce", "mujoco", "mujoco.contacts.BOUNCE_MM_S", 1e9),
         ("settling", "mujoco", "mujoco.contacts._OVERLAP_DECAY_PER_S", 400.0),
         ("flick", "mujoco", "mujoco.contacts._FARTHEST", 0.0),
-        ("brink", "mujoco", "mujoco.models._BOXES_COLLIDE", 0),
-        ("seams", "mujoco", "mujoco.contacts._PASSING_MM_S", 1e9),
+        ("brink", "mujoco", "mujoco.models.geoms_of", without_twins),
+        ("seams", "mujoco", "mujoco.contacts.PASSING_MM_S", 1e9),
     ],
 )
 def test_the_laws_catch_an_engine_that_is_set_up_badly(name, engine, setting, wrong, monkeypatch):
     if engine not in installed_engines():
         pytest.skip(f"{engine} is not installed")
+    monkeypatch.setattr("turmbau.physics.engines.mujoco.models._IDLE", {})  # no badly built model may outlive the test
     monkeypatch.setattr(f"turmbau.physics.engines.{setting}", wrong)
     assert any(LAWS[name](random.Random(seed), Bench(False, engine)).violated for seed in range(12))

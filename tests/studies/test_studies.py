@@ -243,7 +243,7 @@ def test_verdicts_on_random_blocks_match_a_method_that_shares_no_code(seed):
 def test_the_table_is_within_three_per_cent_of_closed_form():
     result = turmbau.study("fidelity", friction=0.5, trials=1, sample=0)
     errors = [each.most for each in result.figures if each.measure.endswith("error_percent")]
-    assert len(errors) == 4 + 6 and max(errors) < 3
+    assert len(errors) == 8 + 10 and max(errors) < 3
     assert one(result, "drift_mm").most < 0.1
     assert [each.value for each in result.figures if each.measure == "violated"] == [0] * len(LAWS)
     assert "Bounce: the law holds in all 1 scenes" in " ".join(result.findings)

@@ -114,6 +114,7 @@ def test_without_a_choice_the_default_is_used_and_named(command, opened):
         ("dice-height", {"hand": "steady", "friction": 0.5, "dice": 2}),
         ("robustness", {"scene": samples.column(2), "test": "slap"}),
         ("dice-game", {"model": "simulated", "edition": "de", "players": 6, "hand": "steady"}),
+        ("dice-kinds", {"model": "simulated", "die_style": "rounded", "players": 6, "hand": "shaky"}),
         ("brick-game", {"mode": "challenge", "challenge": 1, "challenge_total": 12, "players": 1}),
         ("deck", {"part": "hands", "total": 8}),
         ("towers", {**TOWERS, "sample": 1}),
@@ -122,7 +123,7 @@ def test_without_a_choice_the_default_is_used_and_named(command, opened):
 )
 def test_a_study_simulates_only_on_its_engine(name, given, opened, monkeypatch):
     monkeypatch.setattr("turmbau.studies.workers.AtOnce", ByPickle)
-    monkeypatch.setattr("turmbau.studies.topics.dice_game._MOST_TURNS", 2)
+    monkeypatch.setattr("turmbau.studies.topics.dice_game.MOST_TURNS", 2)
     result = study(name, trials=1, engine="mujoco", **{"sample": 0, **given})
     assert result.engine == result.as_dict()["engine"] == "mujoco"
     assert opened == {"mujoco"}

@@ -195,15 +195,21 @@ class ContactStep:
         Each step begins on a new point of it, which seems to slip, and friction may have pushed along that slip. And a
         contact races round a rim that hardly turns. That costs as much for each millimetre as any other rolling.
         """
-        data, forces = self._data, self._data.efc_force.reshape(-1, self._rows)
+        forces = self._data.efc_force.reshape(-1, self._rows)
         false_powers = np.maximum(np.add.reduce(forces[:, 1:3] * self._before[:, 1:3], axis=1), 0)
+        powers = false_powers.repeat(2)
+        if self._built.rolls:
+            powers += (ROLLING_RESISTANCE * forces[:, :1] * self._racing_mm_s()).ravel()
+        return np.asarray(self._step_s * np.bincount(self._bodies.ravel(), powers, self._model.nbody)[1:])
+
+    def _racing_mm_s(self) -> Floats:
+        """How fast each contact goes round the rim of each of its geoms."""
+        data = self._data
         normals = (self._frames[:, None, None, :3] @ data.xmat[self._bodies].reshape(-1, 2, 3, 3))[:, :, 0]
         spins = data.qvel.reshape(-1, 6)[self._bodies - 1, 3:5]
         leans = np.maximum(1 - np.square(normals[..., 2]), _LEAST_LEAN**2)
         racing_rad_s = np.abs(np.add.reduce(spins * normals[..., :2], axis=2) * normals[..., 2]) / leans
-        racing_mm_s = racing_rad_s * (self._built.rolling_radii_mm * self._built.cylinders)[self._geoms]
-        powers = false_powers[:, None] + ROLLING_RESISTANCE * forces[:, :1] * racing_mm_s
-        return np.asarray(self._step_s * np.bincount(self._bodies.ravel(), powers.ravel(), self._model.nbody)[1:])
+        return np.asarray(racing_rad_s * (self._built.rolling_radii_mm * self._built.cylinders)[self._geoms])
 
     def bounce(self, surfaces: Surfaces, trend: Floats | None) -> Floats | None:
         """After `close_gaps`: the accelerations that give the speeds at the step's end, if anything has hit hard.
