@@ -81,7 +81,8 @@ class World:
 
     @property
     def at_rest(self) -> bool:
-        return not self.driven and all(body.rests for body in self.bodies.values())
+        # What moves has mostly come last.
+        return not self.driven and all(body.rests for body in reversed(self.bodies.values()))
 
     @property
     def table_offset_mm(self) -> Vector:

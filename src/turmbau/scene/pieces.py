@@ -88,12 +88,11 @@ class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         if self.color is not None and not (isinstance(self.color, str) and self.color in COLORS):
             read = brick_color if self.kind == "brick" else any_color
             msgspec.structs.force_setattr(self, "color", read(self.color))
-        for coordinate in self.position_mm:
-            require_between("position_mm", coordinate, -TABLE_REACH_MM, TABLE_REACH_MM)
-        if all(0 < side < 1 for side in self.size_mm):
-            raise InputError(f"size_mm: {tr(IN_METRES)}")
-        for side in self.size_mm:
-            require_between("size_mm", side, 1, MOST_SIDE_MM)
+        if not math.hypot(*self.position_mm) <= TABLE_REACH_MM:
+            for coordinate in self.position_mm:
+                require_between("position_mm", coordinate, -TABLE_REACH_MM, TABLE_REACH_MM)
+        if not (math.hypot(*self.size_mm) <= MOST_SIDE_MM and min(self.size_mm) >= 1):
+            self._check_size()
         require_between("mass_g", self.mass_g, LIGHTEST_G, HEAVIEST_G)
         if self.shape != "box" or self.edge_radius_mm is not _SHARP:
             self._check_shape()
@@ -109,6 +108,12 @@ class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         # Leaving a unit quaternion alone keeps a saved scene the same bit for bit.
         if abs(length - 1) > 1e-12:
             msgspec.structs.force_setattr(self, "rotation", tuple(part / length for part in self.rotation))
+
+    def _check_size(self) -> None:
+        if all(0 < side < 1 for side in self.size_mm):
+            raise InputError(f"size_mm: {tr(IN_METRES)}")
+        for side in self.size_mm:
+            require_between("size_mm", side, 1, MOST_SIDE_MM)
 
     def _check_shape(self) -> None:
         if self.kind != "block" and self.shape not in (("box", "cut_corners") if self.kind == "die" else ("box",)):
