@@ -10,6 +10,8 @@ FOR_DEVELOPING := .venv/.installed-dev
 TEXTS := assets/translations
 NODE_BIN := .ci/node_modules/.bin
 FOR_THE_PAGE := .ci/node_modules/.installed
+# Idle BLAS threads spin, and would take the other worker's core.
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal
 
 .PHONY: run test quick lint platform-check wheel-check bounds-check figures picture translations lock system system-for-tests
 
@@ -18,11 +20,11 @@ run: system $(FOR_RUNNING)
 	else echo "There is no display, so here is the demo."; $(BIN)/turmbau demo; fi
 
 test: system-for-tests $(FOR_DEVELOPING)
-	$(BIN)/pytest -q -n 2
+	$(PYTEST)
 
 # For everyday work: under a minute.
 quick: system-for-tests $(FOR_DEVELOPING)
-	$(BIN)/pytest -q -n 2 -m "not slow"
+	$(PYTEST) -m "not slow"
 
 lint: $(FOR_DEVELOPING) $(FOR_THE_PAGE)
 	$(BIN)/ruff check .

@@ -88,7 +88,7 @@ def test_a_scene_that_is_clear_of_its_limit_does_what_statics_says(seed, engine)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(1, 5))
 def test_so_does_one_of_other_shapes(seed, engine):
     _, scene = clear_scenes.draw(seed, clear_scenes.SHAPED_KINDS)
     assert stands_in_simulation(scene, 0.7) is static_verdict(scene)
