@@ -36,7 +36,8 @@ def affordable(
 
 
 def drained(inertias: Floats, speeds: Floats, gains: Floats, losses: Floats) -> Floats:
-    """The gains with which each body ends with so much less energy. They never reverse its motion."""
+    """The gains with which each body's spin ends with so much less energy. Only friction may brake its travel."""
     ends = speeds + gains
-    kinetic = np.add.reduce(inertias * np.square(ends), axis=1) / 2
-    return np.asarray(ends * np.sqrt(np.maximum(1 - losses / (kinetic + TINY), 0))[:, None] - speeds)
+    turning = np.add.reduce((inertias * np.square(ends))[:, 3:], axis=1) / 2
+    ends[:, 3:] *= np.sqrt(np.maximum(1 - losses / (turning + TINY), 0))[:, None]
+    return np.asarray(ends - speeds)
