@@ -49,6 +49,10 @@ def test_other_shapes_obey(name, cut):
     assert not found.violated, f"{found.quantity}: {found.value} is over {found.limit}"
 
 
+def test_a_coin_that_wobbles_as_it_skids_is_braked_by_friction_alone():
+    assert not LAWS["skid"](random.Random(900_031), Bench(holding=False, cut="cylinder")).violated
+
+
 def without_twins(solid):
     return geoms_of(solid)[:1]
 

@@ -162,6 +162,14 @@ def test_a_wobbling_coin_or_pillar_comes_to_rest(height_mm, lean_deg, spin_rad_s
     assert end.piece("x").position_mm[2] == pytest.approx(height_mm / 2, abs=0.1)
 
 
+@slow
+@pytest.mark.parametrize("edge_radius_mm", [0, 2])
+def test_a_block_that_rocks_on_the_rim_of_a_disc_comes_to_rest(edge_radius_mm):
+    rocking = block("x", (50, 30, 18), 20, (43, 0, 18), turn(Z, 12), edge_radius_mm=edge_radius_mm)
+    end = rested(Scene([cylinder("disc", 33, 8, 29, (0, 0, 4)), rocking]), 5)
+    assert 10 < end.piece("x").position_mm[2] < 17  # it leans
+
+
 @pytest.mark.parametrize(("bounce", "drop_mm", "floor"), [(0.5, 150, None), (0.95, 60, None), (0.9, 100, 0.4)])
 def test_a_ball_rises_to_the_square_of_its_bounce(bounce, drop_mm, floor):
     below = [block("floor", (90, 90, 10), 500, (0, 0, 5), bounce=floor)] if floor else []

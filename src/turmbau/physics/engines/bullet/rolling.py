@@ -113,7 +113,7 @@ class Brakes:
 
 
 def speeds_kept(pushes: Iterable[Push]) -> dict[Body, float]:
-    """For each cylinder that wobbles on something still, the share of its motion that it keeps through a tick.
+    """For each piece that wobbles on something still, by its rim or on one, the share of its motion kept in a tick.
 
     Its contact races round a rim that hardly turns, which costs as much for each millimetre as any other rolling.
     A torque that is set once a tick could not follow it.
@@ -121,19 +121,21 @@ def speeds_kept(pushes: Iterable[Push]) -> dict[Body, float]:
     losses: dict[Body, float] = {}
     for push in pushes:
         for body, other in (push.pair, push.pair[::-1]):
-            if body and (other is None or other.speed_mm_s < CALM_MM_S) and (mm_s := _racing_mm_s(body, push.normal)):
+            if not body or (other and other.speed_mm_s >= CALM_MM_S):
+                continue
+            if mm_s := max(_racing_mm_s(each, push.normal, body.motion.spin_rad_s) for each in push.pair if each):
                 losses[body] = losses.get(body, 0) + ROLLING_RESISTANCE * push.force * mm_s * TICK_S
     return {body: math.sqrt(1 - loss / max(body.energy(body.motion, ZERO), loss)) for body, loss in losses.items()}
 
 
-def _racing_mm_s(body: Body, normal: Vector) -> float:
+def _racing_mm_s(body: Body, normal: Vector, spin_rad_s: Vector) -> float:
     part = body.solid.parts[0]
     if not isinstance(part, Cylinder):
         return 0.0
     cosine, across = _split(normal, axes(body.motion.rotation)[2])
     if not GLIDING_SINE < abs(cosine) < _FLAT_COSINE:  # it lies or stands
         return 0.0
-    return part.rim_radius_mm * abs(cosine * _dot(body.motion.spin_rad_s, across)) / (1 - cosine**2)
+    return part.rim_radius_mm * abs(cosine * _dot(spin_rad_s, across)) / (1 - cosine**2)
 
 
 def _dot(a: Vector, b: Vector) -> float:

@@ -100,7 +100,6 @@ class Arena:
         self._trend, self._steady = np.zeros(model.nv), np.zeros(model.nbody, bool)
         self._levers = np.array([(1, 0 if is_even_ball(body) else body.radius_mm) for body in bodies])
         self._place_levers = np.repeat(self._levers * (1, 2), (3, 4), axis=1)  # a quaternion holds half the angle
-        self._tilting_levers = self._levers[:, 1] * built.shaped_bodies
         self._leaning = len(bodies) > 1 and sum(map(_leans, bodies)) > 1
         self._off_centre = [body for body in bodies if not body.mass_frame.is_own]
         self._lively = not built.only_boxes or any(body.piece.bounce for body in bodies)
@@ -235,10 +234,10 @@ class Arena:
         return during, gains, braked_mm_s
 
     def _tilting(self) -> Bools:
-        """The bodies that are no boxes, and turn about a level axis in a way that moves their surface."""
+        """The bodies that turn about a level axis in a way that moves their surface. A box can rock on a rim too."""
         moving = self._speeds if self._idle is None else self._speeds - self._idle
         x, y = (self._turns[:, :2] @ moving[:, 3:, None])[..., 0].T
-        return np.asarray(np.hypot(x, y) * self._tilting_levers > _WOBBLING_MM_S)
+        return np.asarray(np.hypot(x, y) * self._levers[:, 1] > _WOBBLING_MM_S)
 
     def _motions(self) -> dict[Body, Motion]:
         mujoco.mj_kinematics(self._model, self._data)

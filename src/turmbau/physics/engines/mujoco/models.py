@@ -71,8 +71,7 @@ class Model:
         self.twins = each_geom([_is_twin(geom) for geom in flat], False)
         self.cylinders = each_geom([isinstance(geom.part, Cylinder) for geom in flat], False)
         self.balls = each_geom([is_ball(geom.part) for geom in flat], False)
-        self.shaped_bodies = np.array([not is_box(solid) for solid in solids])
-        self.boxes = ~np.append(False, self.shaped_bodies)[self.bodies]
+        self.boxes = each_geom([is_box(solid) for solid in solids], True)[self.bodies]
         self.lopsided = each_geom([not build.mass_frame.is_own for build in builds], False)[self.bodies]
         self.part_counts = each_geom([len(solid.parts) for solid in solids], 1)[self.bodies]
         self.only_boxes, self.padded = bool(self.boxes.all()), bool(self.paddings_mm.any())
