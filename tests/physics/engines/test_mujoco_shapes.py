@@ -20,6 +20,7 @@ from turmbau.scene.model import Scene, Table
 from turmbau.scene.pieces import carried
 from turmbau.scene.rotations import LYING_ACROSS, ZERO, X, Y, Z, rotate, turn
 from turmbau.scene.specimens import on_table
+from turmbau.scene.toys import toy
 
 slow = pytest.mark.slow
 
@@ -168,6 +169,13 @@ def test_other_users_of_mujoco_keep_their_warnings(handler):
         assert mujoco.get_mju_user_warning() is handler
     finally:
         mujoco.set_mju_user_warning(None)
+
+
+def test_a_hull_that_leans_on_a_short_edge_of_a_wide_face_has_both_its_ends_and_rests():
+    pillar = toy("pillar", "pillar").moved((35.3679, -118.2047, 17.5), (-0.70305874, -0.0755541, 0.2293255, 0.668887))
+    hull = toy("hull", "centring").moved((29.572, -30.8244, 41.2897), (0.395492, 0.806067, 0.395209, 0.1940411))
+    world, gained_mm = run(Scene([pillar, hull]), 2)
+    assert world.at_rest and gained_mm < 0.05
 
 
 def test_a_rubber_die_that_lands_on_a_corner_bounces_on_and_gains_no_energy():

@@ -17,7 +17,8 @@ from turmbau.physics.engines.mujoco.geoms import SIDES, TRIM_MM
 from turmbau.physics.engines.mujoco.models import Model
 from turmbau.scene.shapes.parts import Hull
 
-_WAYS = circle(16)  # in each of them, a patch keeps its outermost point
+# In each way, a patch keeps its outermost point. The two beside the first find both ends of an edge that it leans on.
+_WAYS = np.insert(circle(16), (1, 16), [(1, 0.02), (1, -0.02)], axis=0)
 _ON_BORDER_MM = 1e-4  # flush borders lie within each other
 _DISTINCT_MM = 0.05
 _DEEPER_MM = 0.002  # a contact that is nearer than its patch by this lies off the two faces

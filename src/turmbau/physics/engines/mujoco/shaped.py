@@ -68,7 +68,8 @@ class ShapedContacts:
         if np.count_nonzero(of_pieces := of_pieces[nearest]):
             passing[of_pieces], askew = self._look_ahead(nearest[of_pieces], step_s)
         patched = np.logical_and.reduce((self._patched & ~rolling)[geoms[nearest]], axis=1) & ~passing
-        patched &= of_pieces | (np.bincount(pairs) > 2)  # a log on the table has its two ends, and needs no more
+        # A log on the table has its two ends, and needs no more.
+        patched &= of_pieces | ~built.cylinders[geoms[nearest, 1]] | (np.bincount(pairs) > 2)
         contacts.exclude[between[(passing | patched)[pairs]]] = 1
         if np.count_nonzero(patched):
             put_patches(built, nearest[patched])
