@@ -212,8 +212,8 @@ def test_the_page_draws_the_table_as_the_window_does(host, browse, visit, style)
     ana.until(lambda: ana.section("dice") and running.party.game.stage == "throw")
     scene = running.party.game.view(None).table.scene
     ana.page.mouse.move(*ana.pixel((0, 0, 8)))
-    ana.page.mouse.wheel(0, -900)
-    ana.until(lambda: ana.camera["distance"] < 250)
+    ana.page.mouse.wheel(0, -1000)
+    ana.until(lambda: ana.camera["distance"] < 200)
     ana.pixel((0, 0, 0))
     seen = ana.camera
     camera = Orbit(tuple(seen["target"]), seen["distance"], seen["heading"], seen["pitch"])

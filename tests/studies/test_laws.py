@@ -20,13 +20,6 @@ CASES += [("seams", 700_065)]  # a step ends four micrometres before a seam
 CASES += [("square-hit", 196)]  # with friction, the faces meet just as a step ends
 CASES += [("solid", 13), ("solid", 34), ("solid", 41)]  # a corner comes down that is not the nearest
 CASES += [("energy", 20016), ("energy", 20053), ("settling", 20084), ("seams", 72)]  # these are hard for MuJoCo
-ONLY_CUT = {"energy": "cylinder", "heap": "cut_corners", "seams": "convex"}  # each of these takes seconds
-CUT_CASES = [
-    (name, cut)
-    for name in LAWS
-    for cut in ([ONLY_CUT[name]] if name in ONLY_CUT else list(CUTS)[1:])
-    if LAWS[name] not in rolling.LAWS
-]
 
 
 @pytest.mark.slow
@@ -42,7 +35,8 @@ def test_the_table_obeys(name, seed, engine):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "cut"), CUT_CASES)
+@pytest.mark.parametrize("cut", list(CUTS)[1:])
+@pytest.mark.parametrize("name", [name for name in LAWS if LAWS[name] not in rolling.LAWS])
 def test_other_shapes_obey(name, cut):
     seed = list(CUTS).index(cut)
     found = LAWS[name](random.Random(seed), Bench(holding=seed % 2 == 0, cut=cut))

@@ -22,8 +22,8 @@ from turmbau.scene import samples
 from turmbau.scene.file import scene_from_json
 from turmbau.solver.solving import solve_repeatably
 from turmbau.studies.figures import select, wilson
+from turmbau.studies.laws import LAWS
 from turmbau.studies.random_towers import random_blocks, random_tower
-from turmbau.studies.topics import fidelity
 
 
 def one(result, measure, **where):
@@ -241,10 +241,9 @@ def test_verdicts_on_random_blocks_match_a_method_that_shares_no_code(seed):
 
 @pytest.mark.slow
 def test_the_table_is_within_three_per_cent_of_closed_form():
-    chosen = [*fidelity._EXPERIMENTS, "bounce", "roll"]  # test_laws.py has all the laws
-    result = turmbau.study("fidelity", experiment=",".join(chosen), friction=0.5, trials=1, sample=0)
+    result = turmbau.study("fidelity", friction=0.5, trials=1, sample=0)
     errors = [each.most for each in result.figures if each.measure.endswith("error_percent")]
     assert len(errors) == 8 + 10 and max(errors) < 3
     assert one(result, "drift_mm").most < 0.1
-    assert [each.value for each in result.figures if each.measure == "violated"] == [0, 0]
+    assert [each.value for each in result.figures if each.measure == "violated"] == [0] * len(LAWS)
     assert "Bounce: the law holds in all 1 scenes" in " ".join(result.findings)

@@ -91,7 +91,7 @@ def assert_table_agrees_with_rules(game):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("edition", EDITIONS)
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(3))
 def test_games_with_mischief_keep_the_table_and_the_rules_in_step(edition, seed):
     rng = random.Random(seed)
     seats = [DiceSeat(f"Seat {number}", number > 1, STEADINESS_PRESETS["shaky"]) for number in range(4 + seed)]
