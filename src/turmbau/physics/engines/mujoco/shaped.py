@@ -51,10 +51,10 @@ class ShapedContacts:
         if self._only_table:
             return False
         rolling = self._faceted & (speeds_mm_s[built.bodies - 1, 1] > _ROLLING_MM_S)
-        rollers = {second: at for at, (first, second) in enumerate(geoms.tolist()) if not first and rolling[second]}
-        for number in rollers.values():
-            put_next_corner(built, number, step_s)
         of_pieces, shaped = geoms[:, 0] > 0, ~np.logical_and.reduce(built.boxes[geoms], axis=1)
+        feet = (rolling[geoms[:, 1]] & ~of_pieces).nonzero()[0].tolist()
+        for number in {geoms[at, 1]: at for at in feet}.values():  # one for each geom
+            put_next_corner(built, number, step_s)
         touching = geoms[of_pieces & (dists < 2 * TRIM_MM + BRUSHING_MM)]
         between = np.where(of_pieces, shaped, self._may_tip(speeds_mm_s, touching)[geoms[:, 1]]).nonzero()[0]
         if not len(between):
