@@ -56,7 +56,7 @@ def turned_deg(was: Piece, now: Piece) -> float:
     part = was.solid.envelope
     if isinstance(part, Cylinder):
         return 2 * math.degrees(math.asin(min(math.dist(rotate(was.rotation, Z), rotate(now.rotation, Z)) / 2, 1)))
-    return degrees_between(was.rotation, now.rotation) if len(part.corners) > 1 else 0.0
+    return 0.0 if part.is_ball else degrees_between(was.rotation, now.rotation)
 
 
 def orientations(solids: Solids) -> list[Orientation]:

@@ -95,5 +95,5 @@ def wind_patches(solid: Solid) -> tuple[Floats, Floats]:
 
 def _drag_share(part: Part, axis: int) -> float:
     if isinstance(part, Hull):
-        return _BALL_DRAG if len(part.corners) == 1 else 1.0
+        return _BALL_DRAG if part.is_ball else 1.0
     return 1.0 if axis == 2 else _ROD_DRAG

@@ -35,7 +35,7 @@ class Roller:
         has_axle = isinstance(part, Cylinder)
         if isinstance(part, Cylinder):
             radius_mm = part.rim_radius_mm
-        elif len(part.corners) == 1 and len(set(frame.gyration_mm2)) == 1:
+        elif part.is_ball and len(set(frame.gyration_mm2)) == 1:
             radius_mm = part.rounding_mm
         else:
             return None

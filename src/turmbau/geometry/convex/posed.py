@@ -39,7 +39,7 @@ class PosedHull:
     def __init__(self, part: Hull, centre: Floats, axes: Floats) -> None:
         self.part, self.axes, self.rounding_mm = part, axes, part.rounding_mm
         self.corners: Floats = part.corners @ axes + centre
-        self.is_ball = len(part.corners) == 1
+        self.is_ball = part.is_ball
 
     @property
     def middle(self) -> Vector:

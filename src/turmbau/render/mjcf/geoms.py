@@ -46,7 +46,7 @@ def rolling_radius_mm(solid: Solid) -> float:
 def _geom(part: Part, solid: Solid) -> Geom:
     if isinstance(part, Cylinder):
         return Geom("cylinder", metres((part.rim_radius_mm, part.half_height_mm)))
-    if len(part.corners) == 1:
+    if part.is_ball:
         return Geom("sphere", metres([part.rounding_mm]))
     if part.rounding_mm:
         return _mesh(np.unique(surface_of(solid).corners.reshape(-1, 3).round(6), axis=0))

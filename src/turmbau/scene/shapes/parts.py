@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise, product
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -40,6 +40,10 @@ class Hull:
         """It keeps only those that are its corners. They must span a volume."""
         return Hull(points[_qhull(points).vertices])
 
+    @property
+    def is_ball(self) -> bool:
+        return len(self.corners) == 1
+
     def reach(self, directions: Floats) -> Floats:
         """How far it goes along each of (..., 3) unit directions."""
         return np.asarray((directions @ self.corners.T).max(axis=-1) + self.rounding_mm)
@@ -58,7 +62,7 @@ class Hull:
         """The corners of each, counter-clockwise from outside."""
         if self.halves:
             return list(_BOX_FACES)
-        return _whole_faces(self.corners) if len(self.corners) > 1 else []
+        return [] if self.is_ball else _whole_faces(self.corners)
 
     @cached_property
     def _area_vectors(self) -> Floats:
@@ -115,6 +119,7 @@ class Cylinder:
 
     rim_radius_mm: float
     half_height_mm: float
+    is_ball: ClassVar[bool] = False
 
     def reach(self, directions: Floats) -> Floats:
         across = np.hypot(directions[..., 0], directions[..., 1])

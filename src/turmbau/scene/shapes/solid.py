@@ -34,7 +34,7 @@ class Solid:
     def rounded_box(self) -> tuple[float, float, float, float] | None:
         """The three halves and the rounding of a box, be that none. A ball is one with no halves."""
         part = self.parts[0]
-        if isinstance(part, Hull) and (part.halves or len(part.corners) == 1):
+        if isinstance(part, Hull) and (part.halves or part.is_ball):
             return *(part.halves or ZERO), part.rounding_mm
         return None
 

@@ -57,7 +57,7 @@ def _new_shape(client: Client, solid: Solid, frame: MassFrame, footed: bool) -> 
     api, part = bullet(), solid.parts[0]
     if isinstance(part, Cylinder):
         return _offset(_cylinder(client, part), frame)
-    if len(part.corners) == 1:
+    if part.is_ball:
         return _offset(Shape(client.createCollisionShape(api.GEOM_SPHERE, radius=part.rounding_mm * PER_MM)), frame)
     hulls = [part.corners for part in solid.parts if isinstance(part, Hull)]
     if footed:

@@ -187,9 +187,7 @@ def _lively_hz(group: Group) -> int:
 
 def _hitting_mm_s(body: Body) -> float:
     """A ball hits nothing by its spin."""
-    part = body.solid.parts[0]
-    is_ball = isinstance(part, Hull) and len(part.corners) == 1
-    return math.hypot(*body.motion.velocity_mm_s) if is_ball else body.speed_mm_s
+    return math.hypot(*body.motion.velocity_mm_s) if body.solid.parts[0].is_ball else body.speed_mm_s
 
 
 def _tumbles(body: Body) -> bool:

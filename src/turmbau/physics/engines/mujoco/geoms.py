@@ -45,10 +45,6 @@ class Geom:
     """...and then this share of a point's way from the piece's centre."""
 
 
-def is_ball(part: Part) -> bool:
-    return isinstance(part, Hull) and len(part.corners) == 1
-
-
 def rolling_radius_mm(part: Part) -> float:
     """That of its round surface, or 0."""
     return part.rim_radius_mm if isinstance(part, Cylinder) else part.rounding_mm
@@ -67,7 +63,7 @@ def geoms_of(solid: Solid) -> list[Geom]:
     if isinstance(part, Cylinder):
         size_mm = (part.rim_radius_mm - TRIM_MM, part.half_height_mm - TRIM_MM, 0.0)
         return [Geom(part, _KINDS.mjGEOM_CYLINDER, _MEETS_ALL, size_mm)]
-    if is_ball(part):
+    if part.is_ball:
         return [_sphere(part, ZERO, _MEETS_ALL)]
     if part.halves:
         return _of_box(part, part.halves, twinned=is_box(solid))

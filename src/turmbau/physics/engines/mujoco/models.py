@@ -9,7 +9,7 @@ import numpy as np
 from turmbau.base.errors import SimulationError
 from turmbau.base.language import tr
 from turmbau.physics.bodies import Body
-from turmbau.physics.engines.mujoco.geoms import TABLE, TRIM_MM, Geom, geoms_of, is_ball, is_box, rolling_radius_mm
+from turmbau.physics.engines.mujoco.geoms import TABLE, TRIM_MM, Geom, geoms_of, is_box, rolling_radius_mm
 from turmbau.scene.masses import MassFrame
 from turmbau.scene.rotations import ZERO, Vector, rotate, vector
 from turmbau.scene.shapes.parts import Cylinder, Part
@@ -70,7 +70,7 @@ class Model:
         self.rolling_radii_mm = each_geom([rolling_radius_mm(geom.part) for geom in flat], 0.0)
         self.twins = each_geom([_is_twin(geom) for geom in flat], False)
         self.cylinders = each_geom([isinstance(geom.part, Cylinder) for geom in flat], False)
-        self.balls = each_geom([is_ball(geom.part) for geom in flat], False)
+        self.balls = each_geom([geom.part.is_ball for geom in flat], False)
         self.boxes = each_geom([is_box(solid) for solid in solids], True)[self.bodies]
         self.lopsided = each_geom([not build.mass_frame.is_own for build in builds], False)[self.bodies]
         self.part_counts = each_geom([len(solid.parts) for solid in solids], 1)[self.bodies]

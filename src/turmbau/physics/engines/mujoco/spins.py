@@ -9,7 +9,6 @@ import numpy as np
 from turmbau.base.arrays import Floats, cross
 from turmbau.base.tolerances import NEGLIGIBLE
 from turmbau.physics.bodies import Body
-from turmbau.physics.engines.mujoco.geoms import is_ball
 from turmbau.physics.ticks import GRAVITY_MM_S2
 from turmbau.scene.shapes.parts import Cylinder
 
@@ -19,7 +18,7 @@ _STRUCK_WEIGHTS = 2.0  # a wheel that is pressed harder than this has been struc
 
 def is_even_ball(body: Body) -> bool:
     """However it is turned, it takes up the same space and resists the same."""
-    return is_ball(body.solid.parts[0]) and _is_even(body, axes=3)
+    return body.solid.parts[0].is_ball and _is_even(body, axes=3)
 
 
 def is_wheel(body: Body) -> bool:
