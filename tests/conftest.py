@@ -44,9 +44,9 @@ def user_folder(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.getbasetemp() / f"user-{next(_USERS)}"))
 
 
-@pytest.fixture(params=engines.ENGINES)
+@pytest.fixture(params=engines.ENGINES_FOR_FEW)
 def engine(request, monkeypatch):
-    """Runs a test once with each engine as the only one, and so as the default."""
+    """Runs a test once with each engine for few pieces as the only one, and so as the default."""
     if request.param not in engines.installed_engines():
         pytest.skip(f"{request.param} is not installed")
     monkeypatch.setattr(engines, "installed_engines", lambda: (request.param,))

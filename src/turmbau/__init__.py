@@ -2,8 +2,8 @@
 
 >>> import turmbau
 >>> tower = turmbau.Scene([turmbau.brick("red-1", "red", (0, 0, 25))])
->>> round(turmbau.check(tower).tilt_margin_deg)
-26
+>>> round(turmbau.check(tower).tilt_margin_deg, 1)
+26.6
 """
 
 from importlib import import_module

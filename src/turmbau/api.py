@@ -6,7 +6,8 @@ from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
 from turmbau import judge, notebook  # noqa: F401 (it registers how results look)
-from turmbau.base.errors import IllegalMove, InputError, SetupError, SimulationError, TurmbauError
+from turmbau.base.errors import Cancelled, IllegalMove, InputError, SetupError, SimulationError, TurmbauError
+from turmbau.base.progress import watching_progress
 from turmbau.base.surroundings import set_in_use, using_set
 from turmbau.cards.decks import Card, Deck, card, load_deck
 from turmbau.games import game
@@ -20,9 +21,10 @@ from turmbau.render.camera import Camera
 from turmbau.render.model import save_model
 from turmbau.render.picture import Picture, draw, save_picture
 from turmbau.render.video import save_video
-from turmbau.scene import builders
+from turmbau.scene import builders, buildings
 from turmbau.scene.actions import Blow, Place, PullPaper, Push, Remove, Shake, Slap, Throw
 from turmbau.scene.builders import ball, block, compound, convex, cylinder
+from turmbau.scene.buildings import knocked_down, toppled
 from turmbau.scene.file import save_scene
 from turmbau.scene.meshes import mesh
 from turmbau.scene.model import Scene, Sheet, Table
@@ -58,6 +60,12 @@ def _with_set_in_use(function: Callable[_Given, _Result], keyword: str = "sizes"
 
 brick = _with_set_in_use(builders.brick)
 die = _with_set_in_use(builders.die)
+square_tower = _with_set_in_use(buildings.square_tower)
+round_tower = _with_set_in_use(buildings.round_tower)
+wall = _with_set_in_use(buildings.wall)
+pyramid = _with_set_in_use(buildings.pyramid)
+corbelled_dome = _with_set_in_use(buildings.corbelled_dome)
+domino_run = _with_set_in_use(buildings.domino_run)
 load_scene = _with_set_in_use(loading.load_scene)
 check = _with_set_in_use(judge.check)
 solve = _with_set_in_use(solving.solve)
@@ -68,6 +76,7 @@ study = _with_set_in_use(running.study, "_sizes")
 __all__ = [
     "Blow",
     "Camera",
+    "Cancelled",
     "Card",
     "Deck",
     "Figure",
@@ -105,24 +114,33 @@ __all__ = [
     "check",
     "compound",
     "convex",
+    "corbelled_dome",
     "cylinder",
     "die",
+    "domino_run",
     "draw",
     "hint",
     "jitter",
+    "knocked_down",
     "load_deck",
     "load_scene",
     "mesh",
     "new_game",
+    "pyramid",
+    "round_tower",
     "save_model",
     "save_picture",
     "save_scene",
     "save_video",
     "simulate",
     "solve",
+    "square_tower",
     "study",
+    "toppled",
     "toy",
     "turn",
     "using_set",
+    "wall",
+    "watching_progress",
     "whatif",
 ]

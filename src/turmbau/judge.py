@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from turmbau.base.display import as_html
 from turmbau.base.language import tr
@@ -19,7 +20,7 @@ from turmbau.geometry.loading import require_clear
 from turmbau.geometry.orientation import turned_deg
 from turmbau.geometry.posing import solids_of
 from turmbau.physics.engines import choose_engine, suit_pybullet
-from turmbau.physics.statics import Joint, Stability, stability
+from turmbau.physics.statics import ContactForce, Doubt, Joint, Stability, contact_forces, stability
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import with_bricks_of
 
@@ -44,6 +45,18 @@ class Report:
     """The one that simulates whatever statics leaves open; None from a static check."""
     moving: tuple[str, ...] = ()
     """The pieces that were in motion in the scene as given. With any, it does not stand."""
+    first_to_move: tuple[str, ...] = ()
+    """If it falls: the pieces that start to move at once."""
+    doubt: Doubt | None = None
+    """Why statics does not vouch for it, and gives no margin."""
+    _judged: Scene | None = field(default=None, repr=False, compare=False)
+    """The scene that the verdict is about, where that is not `scene`."""
+
+    @cached_property
+    def contact_forces(self) -> tuple[ContactForce, ...]:
+        """The set of least squares; of what still stands, if it falls. They are worked out when first asked for."""
+        judged, moving = self._judged or self.scene, set(self.moving)
+        return contact_forces(judged.with_pieces(piece for piece in judged.tower if piece.id not in moving))
 
     @property
     def ok(self) -> bool:
@@ -83,10 +96,10 @@ def check(
     wanted = None if engine is None else choose_engine(engine)
     require_clear(scene.tower)
     moving = moving_pieces(scene)
-    by_statics = Stability(False, 0.0, None) if moving else stability(scene)
+    by_statics = Stability(False, 0.0, None, moving) if moving else stability(scene)
     # Where statics gives the verdict, either engine is right. Its doubts are about slides and narrow margins.
     either_will_do = not moving and by_statics.stands is not None and suit_pybullet(scene.tower)
-    engine = choose_engine(wanted, len(scene.tower) if either_will_do else 0)
+    engine = choose_engine(wanted, len(scene.tower) if either_will_do else 0, scene.tower)
     settled, found = _settle(scene, by_statics, None if static else engine)
     facts = find_facts(settled.tower, grazing_touches)
     return Report(
@@ -100,6 +113,9 @@ def check(
         scene=settled,
         engine=None if static else engine,
         moving=moving,
+        first_to_move=found.first_to_move,
+        doubt=found.doubt,
+        _judged=None if found.stands else scene.with_actions(),
     )
 
 

@@ -16,14 +16,14 @@ from turmbau.scene.pieces import carried
 
 
 @pytest.mark.slow
-def test_a_large_wall_gets_its_margin_and_a_huge_one_its_verdict():
+def test_a_wall_gets_its_margin_at_any_size():
     large, huge = (
         check(samples.wall(7, 7)),
         check(samples.wall(25, 20), ["Every red brick is higher than a blue brick"]),
     )
     assert (large.stands, large.tilt_margin_deg) == (True, pytest.approx(8.13, abs=0.02))  # atan(1 / 7)
-    assert (huge.stands, huge.tilt_margin_deg, huge.cards[0].holds) == (True, None, False)
-    assert check(Scene(samples.wall(13, 10).pieces, table=Table(tilt_deg=1)), static=True).stands is None
+    assert (huge.stands, huge.tilt_margin_deg, huge.cards[0].holds) == (True, pytest.approx(2.862, abs=0.02), False)
+    assert check(Scene(samples.wall(13, 10).pieces, table=Table(tilt_deg=1)), static=True).stands is True
 
 
 @pytest.mark.slow
@@ -42,7 +42,7 @@ def test_a_rotations_other_quaternion_is_no_motion():
 
 def test_the_work_on_a_restless_table_is_bounded_and_leaves_the_verdict_open(monkeypatch):
     monkeypatch.setattr(episode, "_MOST_WORK", 6)
-    assert check(Scene([die("d", (0, 0, 8))], table=Table(tilt_deg=27))).stands is None
+    assert check(Scene([die("d", (0, 0, 8.5))], table=Table(tilt_deg=26))).stands is None
 
 
 def test_a_piece_that_leaves_the_world_is_named():

@@ -31,6 +31,7 @@ from turmbau.geometry.overlaps import eased_scene
 from turmbau.play.building import PlaceHeld, Steady
 from turmbau.play.sandbox.free_play import Sandbox
 from turmbau.scene import samples
+from turmbau.scene.buildings import square_tower
 from turmbau.scene.rotations import Z
 from turmbau.studies.laws.bench import Bench
 
@@ -56,7 +57,7 @@ def highest_rise_mm(scene, seconds):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("built", "gap_mm"),
-    [(samples.column(15), 0.05), (samples.plank_tower(), 0.1), (samples.jenga(gap_mm=0.5), 0.05)],
+    [(samples.column(15), 0.05), (square_tower(10), 0.1), (samples.jenga(gap_mm=0.5), 0.05)],
     ids=["dice", "planks", "jenga"],
 )
 def test_small_gaps_close_and_nothing_rises(built, gap_mm):

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from turmbau import Blow, Push, Scene, Simulation, Table, Throw, ball, block, cylinder, simulate, turn
-from turmbau.physics.engines import installed_engines
+from turmbau.physics.engines import ENGINES_FOR_FEW, installed_engines
 from turmbau.physics.episode import replay
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_HZ
 from turmbau.play.table import LiveTable
@@ -29,7 +29,7 @@ def test_a_ball_that_rolls_for_over_half_a_minute_comes_to_rest_where_it_should(
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("engine", installed_engines())
+@pytest.mark.parametrize("engine", [name for name in ENGINES_FOR_FEW if name in installed_engines()])
 @pytest.mark.parametrize("twist", [0, 1, None])
 def test_the_closed_form_ends_where_an_engine_does(engine, twist):
     log = cylinder("log", 20, 50, 30, (0, 0, 20), turn((1, 0, 0), 90))

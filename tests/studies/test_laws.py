@@ -20,12 +20,19 @@ CASES += [("seams", 700_065)]  # a step ends four micrometres before a seam
 CASES += [("square-hit", 196)]  # with friction, the faces meet just as a step ends
 CASES += [("solid", 13), ("solid", 34), ("solid", 41)]  # a corner comes down that is not the nearest
 CASES += [("energy", 20016), ("energy", 20053), ("settling", 20084), ("seams", 72)]  # these are hard for MuJoCo
+ON_RAPIER = [(name, seed) for name in LAWS if name != "straight" for seed in (2, 7)]
+ON_RAPIER += [("solid", 5), ("solid", 17)]  # a spinning block only seems to pass by the slab
+ON_RAPIER += [("rest", 98), ("settling", 95)]  # easing the overlaps out sets them ringing
+ON_RAPIER += [("level-drop", 11), ("level-drop", 13)]  # with few passes, one corner lands first
+ON_RAPIER += [("heap", 4), ("heap", 227)]  # with coarse steps, a piece rocks for ever
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "seed", "engine"),
-    [(*case, None) for case in CASES] + [(*case, "pybullet") for case in CASES if case[0] not in BEYOND_PYBULLET],
+    [(*case, None) for case in CASES]
+    + [(*case, "pybullet") for case in CASES if case[0] not in BEYOND_PYBULLET]
+    + [(*case, "rapier") for case in ON_RAPIER],
 )
 def test_the_table_obeys(name, seed, engine):
     if engine and engine not in installed_engines():

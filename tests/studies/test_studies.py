@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import truth
 from builders import seeds
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from PIL import Image
 from scipy import stats
 
@@ -116,6 +116,7 @@ def test_robustness_refuses_a_scene_that_falls():
 @pytest.mark.slow
 @given(seeds)
 @settings(max_examples=12)
+@example(124)  # one brick leans on another that leans
 def test_a_rebuilt_tower_is_the_same_without_error_and_never_overlaps(seed):
     tower, rng = random_tower(seed, "green"), random.Random(seed)
     same = rebuilt(tower, [(0, 0)] * len(tower))

@@ -26,6 +26,10 @@ class SetupError(TurmbauError):
     """The machine lacks a display or a library."""
 
 
+class Cancelled(TurmbauError):
+    """Raised by whoever watches the progress of long work, to stop it."""
+
+
 @contextmanager
 def located(place: object) -> Iterator[None]:
     """Put `place` (a file, a piece) in front of any InputError or SimulationError raised inside."""

@@ -13,7 +13,7 @@ from typing import Any, BinaryIO
 from turmbau.base.errors import InputError, located
 from turmbau.base.language import tr
 
-MAX_FILE_BYTES = 5 * 1024 * 1024
+MAX_FILE_BYTES = 16 * 2**20  # 5,000 moving pieces take up to 4 MB, and 10,000 actions up to 6
 _WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 

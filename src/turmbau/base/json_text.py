@@ -3,6 +3,7 @@
 No JSON5 reader serves: json5 takes 20 s a megabyte, where this takes 0.02 s, and pyjson5 passes over a doubled key.
 """
 
+import gc
 import json
 import re
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 from turmbau.base.errors import InputError
 from turmbau.base.language import tr
 
+_LONG_TEXT = 2**20
 _TEXT = r'("(?:[^"\\]|\\.)*+"?)'
 _REMARK = re.compile(_TEXT + r"|//[^\n]*|/\*.*?(?:\*/|\Z)|```\w*|[\ufeff\xa0\u200b\x1a]", re.DOTALL)
 _LAST_COMMA = re.compile(_TEXT + r"|,(?=\s*+[]}])", re.DOTALL)
@@ -44,7 +46,14 @@ def parse_json(text: str) -> object:
 
 
 def _parse(text: str) -> object:
-    return json.loads(text, object_pairs_hook=_with_plain_keys, strict=False)
+    pause = len(text) > _LONG_TEXT and gc.isenabled()
+    try:
+        if pause:  # parsing makes no garbage, and looking for it doubles the time
+            gc.disable()
+        return json.loads(text, object_pairs_hook=_with_plain_keys, strict=False)
+    finally:
+        if pause:
+            gc.enable()
 
 
 def _problem(error: json.JSONDecodeError) -> str:

@@ -24,7 +24,7 @@ class AtOnce(Executor):
         return future
 
 
-def _serve_until_parent_ends() -> None:
+def serve_until_parent_ends() -> None:
     def watch() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
@@ -35,7 +35,7 @@ def _serve_until_parent_ends() -> None:
 
 
 @contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
+def deaf_to_ctrl_c() -> Iterator[None]:
     """A process that starts meanwhile inherits this, so Ctrl-C cannot reach it even while it imports."""
     if sys.platform == "win32":
         ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
@@ -53,7 +53,7 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
 
 class _Pool(ProcessPoolExecutor):
     def submit(self, work: Callable[..., _Result], /, *arguments: Any, **keywords: Any) -> Future[_Result]:
-        with _deaf_to_ctrl_c():  # a worker may start here
+        with deaf_to_ctrl_c():  # a worker may start here
             return super().submit(work, *arguments, **keywords)
 
 
@@ -64,7 +64,7 @@ def possible_workers(wanted: int) -> int:
 @contextmanager
 def worker_processes(count: int) -> Iterator[Executor]:
     others = set(multiprocessing.active_children())
-    pool = _Pool(possible_workers(count), multiprocessing.get_context("spawn"), _serve_until_parent_ends)
+    pool = _Pool(possible_workers(count), multiprocessing.get_context("spawn"), serve_until_parent_ends)
     try:
         yield pool
     finally:

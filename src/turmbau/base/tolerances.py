@@ -32,12 +32,11 @@ LEAST_BUILDING_MARGIN_DEG = 0.3  # ...and each step towards it this, or it would
 PARALLEL_COSINE = 0.999  # faces within 2.6° meet in a patch, not along an edge
 FLAT_ON_COSINE = 0.99999  # a round piece within 0.25° of a flat of its own lies on that, and cannot roll
 SQUARE_COSINE = 0.9999  # a neighbour within 0.8° of square offers its faces for snapping
-LEVEL_JOINT_COSINE = 0.9998  # a joint within 1.1° of level has no downhill for its friction pyramid to follow
+LEVEL_JOINT_COSINE = 0.9998  # a joint within 1.1° of level is a seat, and one as near to upright a flank
 SLANTED_COSINE = 0.99  # a contact more than 8° off level is a lean
 SUPPORT_COSINE = 0.3  # a contact within 73° of level can bear part of a brick's weight
 SIDE_COSINE = 0.5  # a face more than 60° off level is a side
 FLANK_COSINE = 0.1  # a face within 6° of upright is a flank
-PINCH_COSINE = -0.7  # pushes more than 134° apart squeeze a piece between them
 CROSSED_SINE = 0.2  # edges less than 12° apart give no reliable separating plane
 GLIDING_SINE = 1e-3  # a piece that moves this nearly along a face does not run into it
 
@@ -51,12 +50,14 @@ TINY = 1e-12  # stands in for zero in a divisor or a least value
 BEARING_GAP_MM = 0.02  # only a gap this small carries load; with TOUCH_MM, air would hold pieces up
 TIE_MM = BEARING_GAP_MM / 4  # two planes that part a pair this equally well may each be the one that bears
 STEEP_DEG = 45.0  # a joint steeper than this is not pressed shut by the weight on it
-UNEVENNESS = 0.002  # a slope; the joints of a settled stack are not quite level, and need this much friction
-MARGIN_PRECISION = 0.002  # relative; far finer than the friction pyramid's own 2% error
-SLOPE_ROUNDING = 1e-7  # a program's own tolerance, on the slope of gravity
+UNEVENNESS = 0.002  # a slope; the joints of a settled stack are not quite level
+MARGIN_DEG = 0.08  # a tilt margin is known at least this well...
+MARGIN_PRECISION = 0.002  # ...and to this share of itself, where a few programs can do that
+SLOPE_ROUNDING = 1e-6  # a program's own tolerance, on the slope of gravity
+MOST_SQUEEZE = 1e-4  # of what a joint bears: a pressure this small is rounding, whether weight produces it or not
 SLOPED_SEAT = 0.01  # as friction: more than a seat can gain by not being quite level
 KNIFE_EDGE_MM = 0.001  # any nearer to the edge, the programs' own rounding has a say
-MOST_IMBALANCE = 1e-8  # in weights of the lightest piece; the programs allow ten times as much
+MOST_IMBALANCE = 1e-7  # of the weight that a piece bears: forces that miss it by more are no balance
 
 # Rolling: a round surface resists as if it stood on a flat spot that reaches this share of its radius from the contact.
 ROLLING_RESISTANCE = 0.002  # as for hard things on a hard table; a ball stays put on a slope of up to 0.11°

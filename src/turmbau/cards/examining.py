@@ -2,7 +2,9 @@
 
 import operator
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import reduce
+from graphlib import CycleError, TopologicalSorter
 from itertools import combinations, compress, repeat
 from typing import Any
 
@@ -14,6 +16,7 @@ from turmbau.geometry.facts import Facts, PieceFacts
 from turmbau.scene.colors import COLORS
 
 _COLORS = tuple(map(Fact, COLORS))
+_FEW = 32  # up to so many bricks, it is quicker to look at each than to find the set bits
 
 
 class Tower:
@@ -34,13 +37,29 @@ class Tower:
         """In the order of their ids."""
         value = self._value(formula)
         mask = value[self._places[seen_from.id]] if seen_from else value
-        return [brick for brick, bit in zip(self.bricks, self._bits, strict=True) if mask & bit]
+        if len(self.bricks) <= _FEW:
+            return [brick for brick, bit in zip(self.bricks, self._bits, strict=True) if mask & bit]
+        left, found = mask & (1 << len(self.bricks)) - 1, []
+        while left:
+            found.append(self.bricks[place := left.bit_length() - 1])
+            left ^= self._bits[place]
+        return found[::-1]
 
     def numbers(self, count: Count, seen_from: PieceFacts | None = None) -> tuple[int, int]:
         """How many bricks or colours count, and out of how many."""
         found, among = self._value(count.found), self._value(count.among)
         place = self._places[seen_from.id] if seen_from else 0
         return self._numbers(count, *(masks if isinstance(masks, int) else masks[place] for masks in (found, among)))
+
+    def layers(self) -> int:
+        """Each brick is one layer above the highest that it rests on."""
+        bricks, layers = TopologicalSorter(self.facts.supports), 0
+        with suppress(CycleError):  # bricks that rest on each other in a ring are in no layer
+            bricks.prepare()
+        while layer := bricks.get_ready():
+            bricks.done(*layer)
+            layers += 1
+        return layers
 
     def _numbers(self, count: Count, found: int, among: int) -> tuple[int, int]:
         if not count.per_color:
@@ -96,19 +115,31 @@ class Tower:
                 ids = (brick.touches if name == "touches" else self.facts.supports[brick.id] for brick in self.bricks)
                 rows = [sum([1 << self._places[id] for id in each]) for each in ids]
             case "carries":
-                rests_on = self._value(Fact("rests_on"))
-                rows = [self._mask(rests_on & bit) for bit in self._bits]
+                rows = [0] * len(self.bricks)
+                for brick, bit in zip(self.bricks, self._bits, strict=True):
+                    for id in self.facts.supports[brick.id]:
+                        rows[self._places[id]] |= bit
             case "same_color":
                 colors: dict[str | None, int] = {color.name: self._value(color) for color in _COLORS}
                 rows = [colors[brick.color] & ~bit for brick, bit in zip(self.bricks, self._bits, strict=True)]
             case "higher" | "lower":
-                tops = [brick.top_mm if name == "higher" else -brick.top_mm for brick in self.bricks]
-                rows = [self._mask([top - other > TIE_MM for other in tops]) for top in tops]
+                rows = self._exceeded([brick.top_mm if name == "higher" else -brick.top_mm for brick in self.bricks])
             case "level":
                 return self._value(OTHER) & ~self._value(Fact("higher")) & ~self._value(Fact("lower"))
             case _:
                 return self._mask([name in (brick.color, brick.orientation) for brick in self.bricks])
         return np.array(rows, dtype=object)
+
+    def _exceeded(self, values: list[float]) -> list[int]:
+        """For each brick, those whose value is less than its own by more than a tie."""
+        order, rows = sorted(range(len(values)), key=values.__getitem__), [0] * len(values)
+        below, passed = 0, 0
+        for place in order:
+            while values[place] - values[order[passed]] > TIE_MM:
+                below |= self._bits[order[passed]]
+                passed += 1
+            rows[place] = below
+        return rows
 
     def _mask(self, flags: Iterable[object]) -> int:
         return sum(compress(self._bits, flags))

@@ -7,13 +7,14 @@ import msgspec
 
 from turmbau.base.language import listing, marked, tr
 from turmbau.base.message import Message, Text, joined, say
-from turmbau.cards.conditions import NO, SOME, Amount, Condition, Height, from_layer, least_layer
+from turmbau.cards.conditions import NO, SOME, Amount, Condition, Height, least_layer
 from turmbau.cards.examining import Tower
-from turmbau.cards.formulas import And, Compare, Count, Fact, Formula, Not, Or, Selection, lower, select
+from turmbau.cards.formulas import And, Compare, Count, Fact, Formula, Not, Or, Selection, lower
 from turmbau.cards.reasons import counted, deciding_fact, said_of, wanted
 from turmbau.geometry.facts import Facts, PieceFacts
 
 _MOST_FACTS = 3
+_MOST_EXPLAINED = 100  # bricks; the fact about each may speak of all the others
 _OF_THE_TOWER = {
     ("symmetric", True): marked("a vertical mirror maps the bricks onto each other"),
     ("symmetric", False): marked("no vertical mirror maps the bricks onto each other"),
@@ -78,8 +79,7 @@ def _verdict(formula: Formula, tower: Tower) -> Verdict:
 
 def _total(amount: Amount, among: Selection, tower: Tower) -> Message:
     if least_layer(among.called) > 2 and amount in (SOME, NO):
-        empty = (layer for layer in range(len(tower.bricks) + 1) if not tower.select(select(from_layer(layer + 1))))
-        return say("layers in the tower: {count}", count=next(empty))
+        return say("layers in the tower: {count}", count=tower.layers())
     return say("{bricks}; it needs {amount}", bricks=counted(among.called, tower.select(among)), amount=wanted(amount))
 
 
@@ -110,11 +110,12 @@ def _of_bricks(count: Count, trait: Formula, tower: Tower) -> Verdict:
         told = [say("“both” needs two, but the tower has {bricks}", bricks=present)]
     else:
         by_fact: dict[Message, list[PieceFacts]] = {}
-        for id in verdict.breaking or verdict.meeting or _ids(subjects):
+        deciding = verdict.breaking or verdict.meeting or _ids(subjects)
+        for id in deciding[:_MOST_EXPLAINED]:
             brick = tower.facts.pieces[id]
             by_fact.setdefault(deciding_fact(trait, brick, tower), []).append(brick)
         told = [said_of(bricks, fact) for fact, bricks in list(by_fact.items())[:_MOST_FACTS]]
-        if len(by_fact) > _MOST_FACTS:
+        if len(by_fact) > _MOST_FACTS or len(deciding) > _MOST_EXPLAINED:
             told.append(tr("and so on"))
         if amount.number and amount != SOME:
             told.append(tr("that makes {count}, and it needs {amount}", count=len(having), amount=wanted(amount)))

@@ -13,7 +13,7 @@ from turmbau.cli.output import BAD_INPUT, checked_output, complain
 from turmbau.cli.starting import loading
 
 _FILES = {file.stem: file for file in Path(__file__).with_name("commands").glob("[a-z]*.py")}
-_LISTED_FIRST = ("open", "play", "host", "replay", "demo", "check", "simulate", "whatif", "render", "export")
+_LISTED_FIRST = ("open", "play", "host", "replay", "demo", "build", "check", "simulate", "whatif", "render", "export")
 
 
 class _LateGroup(click.Group):

@@ -32,7 +32,7 @@ def _usable_engine(context: click.Context, option: click.Parameter, name: str | 
 
 
 engine_with = partial(click.option, "--engine", metavar="|".join(ENGINES), callback=_usable_engine)
-engine = engine_with(help="What moves the pieces. By default PyBullet where a few pieces only settle, and else MuJoCo.")
+engine = engine_with(help="What moves the pieces. By default MuJoCo, Rapier for many, or PyBullet if few only settle.")
 
 
 def _own_set(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> Sizes:

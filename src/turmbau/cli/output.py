@@ -15,6 +15,7 @@ from turmbau.base.errors import TurmbauError
 
 DOES_NOT_HOLD = 1
 BAD_INPUT = 2
+MOST_ROWS = 60  # a longer table of pieces would push the verdict off the screen
 
 _WRITING_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
 _STAND_INS = {

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 from filelock import FileLock, Timeout
 
 from turmbau.base.errors import InputError, TurmbauError
-from turmbau.base.files import copy_atomically
+from turmbau.base.files import copy_atomically, write_atomically
 from turmbau.base.language import tr
 from turmbau.base.settings import user_file
 from turmbau.cards.decks import Card
@@ -151,6 +151,12 @@ class Autosave:
         """An empty table must not replace the one that a crash left."""
         return self._sandbox_file.keep((scene, tuple(cards))) if scene.pieces or cards else None
 
+    def keep_encoded_sandbox(self, data: bytes) -> Exception | None:
+        return self._sandbox_file.keep(data)
 
-def _save_sandbox(content: tuple[Scene, Sequence[Card]], path: Path) -> None:
-    save_with_cards(*content, path, make_folder=True)
+
+def _save_sandbox(content: tuple[Scene, Sequence[Card]] | bytes, path: Path) -> None:
+    if isinstance(content, bytes):
+        write_atomically(path, content, make_folder=True)
+    else:
+        save_with_cards(*content, path, make_folder=True)

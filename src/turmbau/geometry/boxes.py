@@ -109,8 +109,15 @@ class Boxes(Solids):
 
     def ray_entries(self, origins: Floats, direction: Floats) -> Floats:
         starts = np.einsum("rnk,nak->rna", origins[:, None] - self.centres, self.axes)
+        return self._entries(starts, direction)
+
+    def are_hit(self, origins: Floats, direction: Floats) -> Bools:
+        return np.isfinite(self._entries(np.einsum("nk,nak->na", origins - self.centres, self.axes), direction))
+
+    def _entries(self, starts: Floats, direction: Floats) -> Floats:
+        """`starts` are along each box's own axes."""
         slopes = self.axes @ direction
         slopes = np.where(np.abs(slopes) < TINY, TINY, slopes)
         middle, spread = -starts / slopes, self.halves / np.abs(slopes)
-        enter, leave = (middle - spread).max(axis=2), (middle + spread).min(axis=2)
+        enter, leave = (middle - spread).max(axis=-1), (middle + spread).min(axis=-1)
         return np.where((enter <= leave) & (leave > 0), np.maximum(enter, 0), np.inf)

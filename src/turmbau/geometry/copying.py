@@ -1,11 +1,14 @@
 """A tower built again by a hand that misses."""
 
+import math
 import random
 from collections.abc import Sequence
 
 import numpy as np
 
 from turmbau.base.arrays import Floats
+from turmbau.base.language import marked
+from turmbau.base.progress import report
 from turmbau.base.tolerances import BEARING_GAP_MM, FLANK_COSINE, OVERLAP_MM, SLANTED_COSINE
 from turmbau.geometry.casting import blocked_spans
 from turmbau.geometry.contacts import FLOOR, find_contacts
@@ -18,6 +21,8 @@ from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import vector
 
 _MOST_ASIDE_MM = 40.0
+_NEAR_MM = 3 * _MOST_ASIDE_MM + OVERLAP_MM  # a piece is leant, set aside and let down
+_FEW = 100  # up to so many, each piece is held against all before it
 _FACE_CORNERS = 3  # at least
 _FAR_ERRORS = 8  # standard deviations; a row of flush pieces adds up a few
 _ATTEMPTS_A_SPREAD, _MOST_ATTEMPTS = 10, 50
@@ -49,26 +54,41 @@ def rebuilt(tower: Sequence[Piece], misses_mm: Sequence[tuple[float, float]]) ->
         if not of_boxes and contact.normal[2] > FLANK_COSINE:
             seats_mm[contact.upper] = max(seats_mm[contact.upper], contact.points[:, 2].max())
             leans[contact.upper] &= len(contact.points) < _FACE_CORNERS
+    order = _building_order(solids, np.where(leans, solids.tops, seats_mm))
+    turns, props = np.argsort(order).tolist(), dict[int, list[int]]()
     for contact in contacts:
         if contact.lower != FLOOR and contact.normal[2] < SLANTED_COSINE:
-            towards[contact.upper] -= contact.normal * (1, 1, 0) * leans[contact.upper]
-            towards[contact.lower] += contact.normal * (1, 1, 0) * leans[contact.lower]
-    placed: dict[int, Piece] = {}
-    for index in _building_order(solids, np.where(leans, solids.tops, seats_mm)):
-        others = list(placed.values())
-        piece = _moved(tower[index], np.array([*misses_mm[index], 0]))
+            earlier, later = sorted((contact.upper, contact.lower), key=turns.__getitem__)
+            way = contact.normal * (1, 1, 0) * (-1 if later == contact.upper else 1)
+            if leans[later] and towards[later] @ way >= 0:  # two opposite ways would add up to a sideways one
+                towards[later] += way
+                props.setdefault(later, []).append(turns[earlier])
+    placed: list[Piece] = []
+    centres, radii = np.empty((len(tower), 3)), solids.radii[order]
+    for done, index in enumerate(order):
+        piece, others = _moved(tower[index], np.array([*misses_mm[index], 0])), placed
+        if done > _FEW:
+            report(marked("rebuilding"), done, len(tower))
+            gaps_mm = np.linalg.norm(centres[:done] - piece.position_mm, axis=1) - radii[:done] - radii[done]
+            others = [placed[near] for near in np.flatnonzero(gaps_mm < _NEAR_MM).tolist()]
         if (length := np.linalg.norm(towards[index])) > 0.1:
-            piece = _leant(piece, towards[index] / length, others)
-        # Just off its supports, all that it still overlaps is beside it; and even a hair would get it lifted on top.
-        piece = _set_aside(_moved(piece, np.array([0, 0, OVERLAP_MM])), others)
-        placed[index] = lowered(piece, others, piece.position_mm[2])
-    return [placed[index] for index in range(len(tower))]
+            piece = _leant(piece, towards[index] / length, [placed[turn] for turn in props[index]])
+        if not is_clear(piece, others, BEARING_GAP_MM):
+            # Just off its supports, all that it still overlaps is beside it; even a hair would get it lifted on top.
+            piece = _set_aside(_moved(piece, np.array([0, 0, OVERLAP_MM])), others)
+        rested = lowered(piece, others, piece.position_mm[2])
+        if others is not placed and math.dist(rested.position_mm, piece.position_mm) > _MOST_ASIDE_MM:
+            rested = lowered(piece, placed, piece.position_mm[2])
+        placed.append(rested)
+        centres[done] = rested.position_mm
+    return [placed[done] for done in turns]
 
 
 def _building_order(solids: Solids, heights_mm: Floats) -> list[int]:
     """Upwards, and in each level from the middle outwards, so that no piece has to fit between two others."""
     levels, places = heights_mm.round(1), solids.centres[:, :2]
-    middles = np.array([places[levels == level].mean(axis=0) for level in levels]).reshape(-1, 2)
+    middle_of = {level: places[levels == level].mean(axis=0) for level in set(levels.tolist())}
+    middles = np.array([middle_of[level] for level in levels.tolist()]).reshape(-1, 2)
     return [int(index) for index in np.lexsort((np.linalg.norm(places - middles, axis=1).round(1), levels))]
 
 

@@ -73,21 +73,17 @@ class Build(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def build_of(solid: Solid) -> Build | None:
-    (part, *others), halves = solid.parts, vector(side / 2 for side in solid.size_mm)
+    part, *others = solid.parts
+    if isinstance(part, Hull) and part.halves:
+        (a, b, c), edge_mm = part.halves, part.rounding_mm
+        return Build((a + edge_mm, b + edge_mm, c + edge_mm), math.hypot(a, b, c) + edge_mm, edge_mm)
     if others or np.abs(solid.lows_and_highs.sum(axis=0)).max() > ROUNDING_MM:
         return None
+    halves = vector(side / 2 for side in solid.size_mm)
     if isinstance(part, Cylinder):
         return Build(halves, solid.radius_mm, 0.0, (0.0, 0.0, _SURE_RIM * part.rim_radius_mm))
-    if part.halves:
-        return Build(halves, solid.radius_mm, part.rounding_mm)
     discs_mm = vector(min(_disc_mm(part, axis), _disc_mm(part, -axis)) for axis in np.eye(3))
     return Build(halves, solid.radius_mm, 0.0, discs_mm) if any(discs_mm) else None
-
-
-def is_box(solid: Solid) -> bool:
-    """Sharp, or rounded by less than would make it roll like a log."""
-    build = build_of(solid)
-    return build is not None and build.discs_mm is None and build.edge_mm <= min(build.halves) / 2
 
 
 def _disc_mm(hull: Hull, outwards: Floats) -> float:

@@ -7,14 +7,16 @@ from dataclasses import dataclass
 import msgspec
 import numpy as np
 
+from turmbau.base.arrays import Floats
 from turmbau.geometry.posing import solids_of
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece, carried
-from turmbau.scene.rotations import ZERO, Vector, quaternion, vector
+from turmbau.scene.rotations import ZERO, Vector, Z, axes, quaternion, then, turn, vector
 
 # Far below anything physical and far above rounding errors. Powers of two, so that no typed number lies on a tie.
 _GRID_MM = 2.0**-20
 _GRID_OF_QUATERNION = 2.0**-30
+_UNIT_QUATERNIONS = [quaternion(row) for row in np.eye(4)]
 
 
 def _on_grid(values: Sequence[float], grid: float) -> list[float]:
@@ -30,11 +32,29 @@ def _rounded(piece: Piece) -> Piece:
     return piece.moved(place, quaternion(rotation), velocity_mm_s=velocity, spin_rad_s=spin)
 
 
-def _all_but_names(piece: Piece) -> tuple[float, ...]:
+def _make(piece: Piece) -> tuple[float, ...]:
+    """All that it is, but for its name and its pose."""
     own = [-1.0 if value is None else value for value in (piece.friction, piece.bounce)]
     shape = (piece.solid.volume_mm3, *piece.solid.spread_mm2.ravel().tolist())
-    masses = (*piece.center_of_mass_mm, *piece.inertia_g_mm2)
-    return (*piece.position_mm, *piece.rotation, *piece.size_mm, piece.mass_g, *own, *shape, *masses)
+    return (*piece.size_mm, piece.mass_g, *own, *shape, *piece.center_of_mass_mm, *piece.inertia_g_mm2)
+
+
+def _first_heading(tower: Sequence[Piece], centres: Floats, headings_deg: Sequence[float]) -> float:
+    """The one from which the sorted poses and makes come first in a dictionary."""
+    makes = [_make(piece) for piece in tower]
+    rank_of = {make: rank for rank, make in enumerate(sorted(set(makes)))}
+    ranks, rotations = [rank_of[make] for make in makes], np.array([piece.rotation for piece in tower])
+
+    def description(heading_deg: float) -> bytes:
+        back = turn(Z, -heading_deg)
+        turned = rotations @ np.array([then(unit, back) for unit in _UNIT_QUATERNIONS])
+        turned *= np.sign(turned[np.arange(len(tower)), (np.abs(turned) > 0.1).argmax(axis=1)])[:, None]
+        rows = np.rint(np.column_stack([centres @ axes(back) / _GRID_MM, turned / _GRID_OF_QUATERNION, ranks]))
+        # Without a sign, and with the highest byte first, numbers compare as their bytes do.
+        digits = (rows.astype(np.int64) + 2**62).astype(">u8")
+        return np.sort(digits.view(f"S{digits[0].nbytes}"), axis=0).tobytes()
+
+    return min(headings_deg, key=description)
 
 
 @dataclass(frozen=True)
@@ -49,16 +69,14 @@ class Frame:
         origin = vector((*solids.centres[:, :2].mean(axis=0), 0))
         if scene.table.tilt_deg:
             return Frame(origin, scene.table.downhill_deg)
-        ranks = [_on_grid((piece.position_mm[2], math.dist(piece.position_mm, origin)), _GRID_MM) for piece in tower]
-        lowest, frames = min(ranks), []
-        for axes, rank in zip(solids.axes, ranks, strict=True):
-            if rank == lowest:
-                x, y, _ = axes[np.argmax(np.abs(axes[:, 2]) < 0.81)]  # its first axis that is not steep
-                frames.append(Frame(origin, math.degrees(math.atan2(y, x))))
-        return min(frames, key=lambda frame: frame._description(tower))
-
-    def _description(self, pieces: Sequence[Piece]) -> list[tuple[float, ...]]:
-        return sorted(map(_all_but_names, self._inside(pieces)))
+        centres = solids.centres - origin
+        heights, distances = np.rint(np.array([centres[:, 2], np.linalg.norm(centres, axis=1)]) / _GRID_MM)
+        lowest = heights == heights.min()
+        headings = []
+        for own in solids.axes[lowest & (distances == distances[lowest].min())]:
+            x, y, _ = own[np.argmax(np.abs(own[:, 2]) < 0.81)]  # its first axis that is not steep
+            headings.append(math.degrees(math.atan2(y, x)))
+        return Frame(origin, headings[0] if len(set(headings)) == 1 else _first_heading(tower, centres, headings))
 
     def _inside(self, pieces: Sequence[Piece]) -> list[Piece]:
         centred = carried(pieces, vector(-part for part in self.origin_mm))

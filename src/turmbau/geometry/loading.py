@@ -13,8 +13,8 @@ from turmbau.base.language import tr
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.base.spelling import shortened
 from turmbau.base.tolerances import OVERLAP_MM, ROUNDING_MM
+from turmbau.geometry.overlaps import overlaps
 from turmbau.geometry.posing import solids_of
-from turmbau.geometry.separation import separate
 from turmbau.scene.actions import Place, Throw
 from turmbau.scene.file import as_scene_json, scene_from_json
 from turmbau.scene.model import Scene
@@ -60,12 +60,10 @@ def require_clear(pieces: Sequence[Piece], among: Sequence[Piece] = ()) -> None:
                 hint=hint,
             )
         )
-    first, second = solids.near_pairs(-OVERLAP_MM / 2)  # two solids overlap no deeper than their bounds do
-    first, second = first[is_new[second]], second[is_new[second]]
-    if not len(first):
+    if len(tower) < 2:
         return
-    depths = -separate(solids[first], solids[second]).widest
-    for pair in np.flatnonzero(depths > limit).tolist():
+    for first, second, depths, _ in overlaps(solids, limit, is_new if among else None):
+        pair = np.lexsort((second, first))[0]
         raise InputError(
             tr(
                 "piece {id!r}: position_mm makes it overlap {other!r} by {mm:.3g} mm; at most {most} mm is allowed",

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 FACE_AXES = 6
 _BOX_AXES = 15
+_FEW_PAIRS = 64
+_MEASURED_AT_ONCE = 128  # pairs; an exact distance takes 40 kB for each
 _LEAST_LIFT = math.cos(math.radians(RESTS_DEG + ROUNDING_DEG))
 _EDGES = np.array([(a, b) for a in range(8) for b in range(a) if (CORNER_SIGNS[a] != CORNER_SIGNS[b]).sum() == 1])
 
@@ -85,6 +87,20 @@ def separate(first: Solids, second: Solids) -> Separation:
         apart.gaps[index] = np.minimum(apart.gaps[index], near.gap_mm - NEGLIGIBLE)
         apart.normals[index, -1], apart.gaps[index, -1] = near.normal, near.gap_mm
     return apart
+
+
+def may_be_within(solids: Solids, first: Ints, second: Ints, gap_mm: float) -> tuple[Ints, Ints]:
+    """Of these pairs, at least all whose widest gap is no more. Of many boxes, it drops those that a face parts."""
+    if len(first) <= _FEW_PAIRS or not isinstance(solids, Boxes):
+        return first, second
+    for own_first in (True, False):
+        own, other = (first, second) if own_first else (second, first)
+        axes = solids.axes[own]
+        along = np.einsum("pak,pk->pa", axes, solids.centres[other] - solids.centres[own])
+        reaches = np.einsum("pab,pb->pa", np.abs(axes @ solids.axes[other].transpose(0, 2, 1)), solids.halves[other])
+        near = (np.abs(along) - solids.halves[own] - reaches <= gap_mm + NEGLIGIBLE).all(axis=1)
+        first, second = first[near], second[near]
+    return first, second
 
 
 def distances(first: Solids, second: Solids) -> Floats:
@@ -171,6 +187,10 @@ def _nearest_on_boxes(first: Boxes, second: Boxes, least_mm: Floats | float = -1
 
 
 def _nearest_edges_or_corners(first: Boxes, second: Boxes) -> tuple[Floats, Floats]:
+    if len(first) > _MEASURED_AT_ONCE:
+        batches = np.array_split(np.arange(len(first)), math.ceil(len(first) / _MEASURED_AT_ONCE))
+        here, there = np.hstack([np.array(_nearest_edges_or_corners(first[few], second[few])) for few in batches])
+        return here, there
     a, b = first.corners[:, _EDGES][:, :, None], second.corners[:, _EDGES][:, None, :]
     on_a, on_b = closest_points(a[..., 0, :], a[..., 1, :], b[..., 0, :], b[..., 1, :])
     pairs = np.arange(len(first))

@@ -8,17 +8,21 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from turmbau.base.arrays import Bools, Floats, Ints
+from turmbau.geometry.bounds import meeting_pairs
 from turmbau.geometry.rays import passes_ball, ray_hits, wind_patches
 from turmbau.scene.rotations import axes
 from turmbau.scene.shapes.solid import Solid
 
 _TABLE_WAYS = np.concatenate([-np.eye(3), np.eye(3)])
+_FEW_ROTATIONS = 24  # up to so many, plain numbers are quicker than arrays
 
 
 def axes_of(rotations: ArrayLike) -> Floats:
     """For each quaternion, the turned x, y and z axes as rows."""
-    rows = np.asarray(rotations, dtype=float).reshape(-1, 4).tolist()
-    return np.array([x + y + z for x, y, z in map(axes, rows)]).reshape(-1, 3, 3)
+    rows = np.asarray(rotations, dtype=float).reshape(-1, 4)
+    if len(rows) > _FEW_ROTATIONS:
+        return np.array(axes(rows.T)).transpose(2, 0, 1).copy()  # type: ignore[arg-type]
+    return np.array([x + y + z for x, y, z in map(axes, rows.tolist())]).reshape(-1, 3, 3)
 
 
 class Solids:
@@ -118,11 +122,7 @@ class Solids:
 
     def near_pairs(self, reach_mm: float | Floats) -> tuple[Ints, Ints]:
         """The pairs i < j whose bounds meet when each is grown by its reach: one, or (n, 3)."""
-        lows, highs = (self.lows - reach_mm).T, (self.highs + reach_mm).T
-        starts_before_end = (lows[:, :, None] <= highs[:, None, :]).all(axis=0)
-        first, second = np.nonzero(starts_before_end & starts_before_end.T)
-        ordered = first < second
-        return first[ordered], second[ordered]
+        return meeting_pairs(self.lows - reach_mm, self.highs + reach_mm)
 
     def ray_entries(self, origins: Floats, direction: Floats) -> Floats:
         """(rays, n): how far along a unit `direction` each ray enters each piece; infinite where it does not."""
@@ -134,6 +134,14 @@ class Solids:
                 starts = -(self.axes[pieces] @ to_centres[rays, pieces, :, None])[..., 0]
                 entries[rays, pieces] = ray_hits(shape, starts, ways[pieces])[0]
         return entries
+
+    def are_hit(self, origins: Floats, direction: Floats) -> Bools:
+        """Whether each is met by a ray of its own, along a unit `direction`."""
+        starts, ways = (self.axes @ (origins - self.centres)[..., None])[..., 0], self.axes @ direction
+        hit = np.zeros(len(self), bool)
+        for shape, indices in self._alike.items():
+            hit[indices] = np.isfinite(ray_hits(shape, starts[indices], ways[indices])[0])
+        return hit
 
     def normal_met(self, index: int, origin: Floats, direction: Floats) -> Floats:
         """Outwards, where that ray enters that piece."""

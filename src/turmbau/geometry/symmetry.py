@@ -9,10 +9,12 @@ import numpy as np
 from turmbau.base.arrays import Floats, Ints
 from turmbau.base.tolerances import ROUNDING_MM, SYMMETRY_MM
 from turmbau.geometry.boxes import Boxes
+from turmbau.geometry.images import Images
 from turmbau.geometry.solids import Solids
 
 # A guessed mirror only has to be good enough to pair the solids; it is then fitted to those pairs.
 _PAIRING_MM = 4 * SYMMETRY_MM
+_FEW = 60  # up to so many, each is held against each
 _ZOOM_GRID = np.linspace(-1, 1, 9)
 
 
@@ -22,16 +24,16 @@ def is_symmetric(solids: Solids) -> bool:
         return False
     middle = np.append(solids.centres[:, :2].mean(axis=0), 0)
     centred = solids.at(solids.centres - middle)
-    if _lone_pieces_stray(centred.centres.tolist()):
+    if len(solids) <= _FEW and _lone_pieces_stray(centred.centres.tolist()):
         return False
     plumb = _on_one_plumb_line(centred.centres[:, :2])
     if not _are_like_boxes(solids):
         from turmbau.geometry.convex.mirrors import has_a_mirror  # late: a check of bricks starts quicker without it
 
         return has_a_mirror(centred, needs_a_swap=not plumb)
-    tried = set()
+    tried, images_of = set(), Images(centred.centres, _PAIRING_MM)
     for angle in _guesses(centred):
-        paired = _pair_up(centred, angle)
+        paired = _pair_up(centred, angle, images_of)
         if paired is None:
             continue
         partners, corner_order = paired
@@ -65,7 +67,9 @@ def _lone_pieces_stray(centres: list[list[float]]) -> bool:
 
 
 def _on_one_plumb_line(points: Floats) -> bool:
-    return bool(np.linalg.norm(points[:, None] - points, axis=2).max() <= SYMMETRY_MM + ROUNDING_MM)
+    most_mm = SYMMETRY_MM + ROUNDING_MM
+    outer = points[np.hypot(*points.T) > most_mm / 2]  # two that are too far apart cannot both be nearer the middle
+    return all(np.hypot(*(points - point).T).max() <= most_mm for point in outer)
 
 
 def _guesses(solids: Solids) -> Iterator[float]:
@@ -81,13 +85,12 @@ def _guesses(solids: Solids) -> Iterator[float]:
         yield float((bearing + bearings[outermost] + np.pi) / 2)
 
 
-def _pair_up(solids: Solids, angle: float) -> tuple[Ints, Ints] | None:
+def _pair_up(solids: Solids, angle: float, images: Images) -> tuple[Ints, Ints] | None:
     """Each box's partner in this mirror, and for each of its corners the partner's corner."""
     normal = np.array([np.cos(angle), np.sin(angle), 0])
     mirror = np.eye(3) - 2 * np.outer(normal, normal)
-    apart = np.linalg.norm((solids.centres @ mirror)[:, None] - solids.centres, axis=2)
-    partners = apart.argmin(axis=1)
-    if apart.min(axis=1).max() > _PAIRING_MM or (partners[partners] != np.arange(len(solids))).any():
+    partners = images.nearest(solids.centres @ mirror)
+    if partners is None or (partners[partners] != np.arange(len(solids))).any():
         return None
     arms = solids.corners - solids.centres[:, None]
     return partners, np.linalg.norm((arms @ mirror)[:, :, None] - arms[partners][:, None], axis=3).argmin(axis=2)

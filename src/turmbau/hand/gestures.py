@@ -32,8 +32,8 @@ class Pointer(Gesture, frozen=True, tag="aim"):
     def ray(self) -> tuple[Floats, Floats]:
         return np.array(self.eye_mm), np.array(self.direction) / np.linalg.norm(self.direction)
 
-    def hit(self, pieces: Sequence[Piece]) -> Hit | None:
-        return pick(pieces, *self.ray)
+    def hit(self, pieces: Sequence[Piece], poses: Floats | None = None) -> Hit | None:
+        return pick(pieces, *self.ray, poses)
 
 
 class Turn(Gesture, frozen=True):

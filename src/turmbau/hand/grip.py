@@ -2,15 +2,18 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
 from turmbau.base.errors import IllegalMove, InputError
 from turmbau.base.language import tr
 from turmbau.geometry.bridging import bridging
 from turmbau.geometry.picking import Hit
-from turmbau.geometry.placing import landing, leaning_poses, squared_up, turned
+from turmbau.geometry.placing import landing, leaning_poses, lowered, squared_up, turned
 from turmbau.geometry.poses import lying, tipped, tipped_over, upright
 from turmbau.hand.gestures import Gesture, Lean, Pointer, PutDown, Stroke, Turn
+from turmbau.hand.vicinity import Vicinity
 from turmbau.play.building import Building, Hand, PlaceHeld, Steady, Stow, Swap, Take, would_fall
+from turmbau.play.crew import is_large
 from turmbau.scene.model import BARE_TABLE, Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector, heading
@@ -125,6 +128,17 @@ class Grip(ABC):
     def _aimed(self, piece: Piece, pointer: Pointer) -> Piece | None:
         """None if the pointer is on nothing that would take it."""
         others = (*self.scene.tower, *self._steadied)
+        if not is_large(self.scene):
+            return self._aimed_among(piece, pointer, others)
+        if not (hit := pointer.hit(others)):
+            return None
+        vicinity = Vicinity(piece, hit, others)
+        pose = self._aimed_among(piece, pointer, vicinity.around)
+        if pose is None or vicinity.covers(pose):
+            return pose
+        return lowered(pose, vicinity.over_and_under, pose.position_mm[2])
+
+    def _aimed_among(self, piece: Piece, pointer: Pointer, others: Sequence[Piece]) -> Piece | None:
         if pointer.snap and not self.leaning and (bridge := bridging(piece, *pointer.ray, others)):
             return bridge
         if not (hit := pointer.hit(others)):

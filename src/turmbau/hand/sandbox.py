@@ -2,8 +2,10 @@
 
 from msgspec.structs import replace
 
+from turmbau.base.arrays import Floats
 from turmbau.base.errors import IllegalMove
 from turmbau.base.language import tr
+from turmbau.geometry.picking import Hit
 from turmbau.hand.gestures import Deed, Stroke
 from turmbau.hand.grip import Grip
 from turmbau.play import mischief
@@ -23,11 +25,18 @@ class SandboxGrip(Grip):
     def __init__(self, sandbox: Sandbox) -> None:
         super().__init__()
         self.sandbox = sandbox
+        self._poses: Floats | None = None
         self.ball = USUAL_BALL
         """Each that is rolled is like this one."""
 
     def follow(self) -> None:
-        self._follow(self.sandbox.scene, self.sandbox.hand, warns=not self.sandbox.table.moving)
+        box = self.sandbox
+        scene, self._poses = (box.scene, None) if box.hand.pieces else box.table.sight
+        self._follow(scene, box.hand, warns=not box.table.moving)
+
+    @property
+    def hit(self) -> Hit | None:
+        return self.pointer.hit(self.scene.pieces, self._poses) if self.pointer else None
 
     def submit(self, command: Building) -> None:
         self.sandbox.submit(command)
@@ -58,7 +67,7 @@ class SandboxGrip(Grip):
         box, way = self.sandbox, (stroke.heading_deg, stroke.strength)
         match stroke.deed:
             case "push" if stroke.piece in {piece.id for piece in box.scene.tower}:
-                box.act(mischief.push(box.player, stroke.piece, *way))
+                box.act(*mischief.shove(box.player, box.scene, stroke.piece, stroke.from_mm, *way))
             case "blow":
                 box.act(mischief.blow(box.player, stroke.from_mm, *way))
             case "throw":

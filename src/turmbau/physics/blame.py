@@ -10,17 +10,20 @@ from collections import deque
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
 
 from turmbau.base.errors import InputError
+from turmbau.base.language import marked
+from turmbau.base.progress import report
 from turmbau.geometry.posing import solids_of
 from turmbau.physics.bodies import Body, Motion
 from turmbau.physics.episode import Episode, Record, run_through
 from turmbau.physics.grouping import Reach
 from turmbau.physics.ticks import tick_of
-from turmbau.scene.actions import AnyAction, Carry, LetGo, Place, Throw
+from turmbau.scene.actions import AnyAction, Carry, LetGo, Place, Push, Throw
 from turmbau.scene.pieces import Piece
 
 _MOST_WITHOUT_BRANCHES = 24  # actions; up to here it is cheap to make every replay from the start
@@ -54,6 +57,11 @@ def _is_one_deed(actions: Sequence[AnyAction]) -> bool:
     """A handful of dice is one throw, and holding a die and letting it go are one placement."""
     kinds = [type(action) for action in actions]
     return len(kinds) == 1 or set(kinds) == {Throw} or kinds == [Carry, LetGo]
+
+
+def _are_one_blow(action: AnyAction, following: AnyAction) -> bool:
+    """A hand that strikes several pieces at once."""
+    return type(action) is type(following) is Push and (action.by, action.at_s) == (following.by, following.at_s)
 
 
 def _handled(action: Place | Throw | Carry | LetGo) -> str:
@@ -92,7 +100,8 @@ class _Inquiry:
         }
         self._reach = Reach(dict(record.reach.linked))
         """In the episode, or in any replay."""
-        self._is_long = len(record.actions) > _MOST_WITHOUT_BRANCHES
+        joined = sum(starmap(_are_one_blow, pairwise(record.actions)))
+        self._is_long = len(record.actions) - joined > _MOST_WITHOUT_BRANCHES
         self._actions_to_spend = _MOST_WHOLE_REPLAYS * len(record.actions) if self._is_long else math.inf
 
     def causes(self, fallen: set[str]) -> dict[str, Cause]:
@@ -126,7 +135,8 @@ class _Inquiry:
         self._actions_to_spend -= max(numbers, default=0)
         with suppress(InputError):  # a piece may leave the world
             replay = Replay(self._record, self._reach)
-            run_through(replay.playing_out(numbers, awaited))
+            for _ in replay.playing_out(numbers, awaited):
+                report(marked("finding who did it"), replay.world.time_s)
             if replay.last_done == max(numbers, default=None):
                 return self._lost_in(replay) & awaited
         return None
@@ -145,14 +155,21 @@ class _Inquiry:
         def awaited(count: int) -> set[str]:
             return {id for id in pieces - counts.keys() if on_table_from[id] <= count}
 
+        def is_partial(count: int) -> bool:
+            return 0 < count < len(added) and _are_one_blow(
+                *(self._actions[each] for each in added[count - 1 : count + 1])
+            )
+
         def lost(count: int) -> set[str]:
-            if count not in replayed and self._actions_to_spend > 0 and awaited(count):
+            while is_partial(count):
+                count -= 1
+            if count and count not in replayed and self._actions_to_spend > 0 and awaited(count):
                 replayed[count] = self._replay(sorted((*added[:count], *fixed)), awaited(count)) or set()
             return replayed.get(count, set())
 
         branches = _Branches(self._record, added, fixed, self._lost_in, self._reach)
         for count in range(1, len(added) + 1):
-            shown = awaited(count)
+            shown = set() if is_partial(count) else awaited(count)
             if shown and self._is_long and count not in replayed:
                 shown = branches.lost(count, shown) or set()
             if shown and self._actions_to_spend <= 0:

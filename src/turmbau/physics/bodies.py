@@ -1,8 +1,9 @@
 """A piece inside a running world: how it moves, whether it is still, and what holds or grips it."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from copy import copy
+from dataclasses import dataclass, field
 from functools import cached_property
 from operator import add, sub
 
@@ -31,6 +32,10 @@ from turmbau.scene.pieces import TABLE_REACH_MM, Piece
 from turmbau.scene.rotations import ZERO, Quaternion, Vector, rotate, then, vector
 
 REST_TICKS = tick_of(STILL_ALONE_S)
+POSITION, ROTATION, VELOCITY, SPIN = slice(0, 3), slice(3, 7), slice(7, 10), slice(10, 13)
+"""In a row that holds a motion."""
+_MOST_SHIFT_MM = 0.1  # of a body that a hold leans on; more than it creeps before it is held too
+_MOST_RATTLE_MM_S = 10 * CALM_MM_S
 _MOST_FOR_MARGIN = 30  # pieces; a larger structure is quicker to simulate than to work out
 _FINGERS_G = 50.0  # moves with the piece while it is held, so a bump has a hand's weight behind it
 _GRIP_RAD_S = 45.0  # with that mass, about 110 N/m; any stiffer would be unstable, as it is set once a tick
@@ -116,11 +121,23 @@ class Hold:
 
     bodies: Sequence["Body"]
     parts: list[Structure]
+    footing: dict["Body", Motion] = field(default_factory=dict)
+    """If it leans on other bodies: where those were."""
+
+    def begin(self) -> Sequence["Body"]:
+        for body in self.bodies:
+            body.be_held(self)
+        return self.bodies
+
+    @property
+    def has_lost_its_footing(self) -> bool:
+        return any(body.motion.mm_from(was, body.radius_mm) > _MOST_SHIFT_MM for body, was in self.footing.items())
 
     @cached_property
     def margin_deg(self) -> float:
         """Taken as 0 where it is not known."""
-        return min(part.limit.tilt_deg if len(part) <= _MOST_FOR_MARGIN and part.limit else 0.0 for part in self.parts)
+        limits = (part.limit if len(part) <= _MOST_FOR_MARGIN else None for part in self.parts)
+        return min((limit.tilt_deg if limit else 0.0 for limit in limits), default=0.0)
 
 
 class Body:
@@ -136,7 +153,7 @@ class Body:
         self.still_ticks = self.calm_ticks = 0
         self.simulated = False
         """Whether it has been moved since it was added or last held."""
-        self._anchor = motion
+        self._anchor = self._held_at = self._last = motion
         self.set_motion(motion)
 
     def set_motion(self, motion: Motion) -> None:
@@ -204,6 +221,17 @@ class Body:
         depth_mm = x * down[0] + y * down[1] + z * down[2]
         return self.piece.mass_g * (math.hypot(*motion.velocity_mm_s) ** 2 / 2 + turning - GRAVITY_MM_S2 * depth_mm)
 
+    def be_held(self, hold: Hold) -> None:
+        self.hold, self.simulated = hold, False
+        self._held_at = Motion(self.motion.position_mm, self.motion.rotation)
+        self.set_motion(self._held_at)
+
+    @property
+    def has_left_its_hold(self) -> bool:
+        """A held body may be in an engine, in case something reaches it."""
+        strayed_mm = self.motion.mm_from(self._held_at, self.radius_mm)
+        return self.speed_mm_s > CALM_MM_S or strayed_mm > STILL_MM + STILL_SHARE * self.motion.position_mm[2]
+
     def wake(self) -> None:
         """With all that are held together with it."""
         for body in self.hold.bodies if self.hold else (self,):
@@ -211,16 +239,29 @@ class Body:
 
     def moved_to(self, motion: Motion) -> None:
         self.set_motion(motion)
-        if not math.hypot(*motion.position_mm, self.speed_mm_s) <= TABLE_REACH_MM:
+        self.has_moved(1)
+
+    def has_moved(self, ticks: int) -> None:
+        """Its present motion is what the last so many ticks have led to."""
+        if self.hold:
+            self.set_motion(self._held_at)
+            return
+        if not math.hypot(*self.motion.position_mm, self.speed_mm_s) <= TABLE_REACH_MM:
             self._require_in_reach()
         self.simulated = True
-        if self.speed_mm_s < CALM_MM_S:
-            self.calm_ticks += 1
-            self.still_ticks = self.still_ticks + 1 if self._stays_at_anchor() else 0
+        last, self._last = self._last, self.motion
+        if self.speed_mm_s < CALM_MM_S or (ticks > 1 and self._only_rattles(last, ticks)):
+            self.calm_ticks += ticks
+            self.still_ticks = self.still_ticks + ticks if self._stays_at_anchor(ticks) else 0
         else:
             self.calm_ticks = self.still_ticks = 0
-        if self.still_ticks % REST_TICKS == 0:
-            self._anchor = motion
+        if self.still_ticks % REST_TICKS < ticks:
+            self._anchor = self.motion
+
+    def _only_rattles(self, last: Motion, ticks: int) -> bool:
+        """In a heap of hundreds, some piece always does. It is quick at times, and gets nowhere."""
+        way_mm = self.motion.mm_from(last, self.radius_mm)
+        return self.speed_mm_s < _MOST_RATTLE_MM_S and way_mm < CALM_MM_S / 2 * ticks * TICK_S
 
     def _require_in_reach(self) -> None:
         id, motion = self.piece.id, self.motion
@@ -229,15 +270,38 @@ class Body:
         if max(map(abs, motion.position_mm)) > TABLE_REACH_MM:
             raise InputError(tr("piece {id!r} has got over 10 km away, which cannot be simulated", id=id))
 
-    def _stays_at_anchor(self) -> bool:
+    def _stays_at_anchor(self, ticks: int) -> bool:
         # Rigid pieces stop or speed up. What crawls on for seconds is the solver's creep, so ever more of it passes.
         patience = min(max(self.calm_ticks * TICK_S, 1) ** 3, MOST_PATIENCE)
-        creep_mm = STILL_MM_S * (self.still_ticks % REST_TICKS + 1) * TICK_S
+        creep_mm = STILL_MM_S * (self.still_ticks % REST_TICKS + ticks) * TICK_S
         height_mm = self.motion.position_mm[2]
         if height_mm - self._anchor.position_mm[2] > patience * STILL_RISE_MM:
             return False
         strayed_mm = self.motion.mm_from(self._anchor, self.radius_mm)
         return strayed_mm <= patience * (STILL_MM + creep_mm) + STILL_SHARE * height_mm
+
+
+def copies_of(bodies: Iterable[Body]) -> dict[Body, Body]:
+    """Held as these are, in holds of their own."""
+    copies = {body: copy(body) for body in bodies}
+    for hold in filter(None, {body.hold for body in copies}):
+        footing = {copies[body]: was for body, was in hold.footing.items()}
+        twin = Hold([copies[body] for body in hold.bodies], hold.parts, footing)
+        for body in twin.bodies:
+            body.hold = twin
+    return copies
+
+
+def rows_of(bodies: Iterable[Body]) -> Floats:
+    motions = (body.motion for body in bodies)
+    values = [(*each.position_mm, *each.rotation, *each.velocity_mm_s, *each.spin_rad_s) for each in motions]
+    return np.array(values, dtype=float).reshape(-1, SPIN.stop)
+
+
+def motions_in(rows: Floats) -> list[Motion]:
+    columns = rows.T.tolist()
+    parts = (zip(*columns[part], strict=True) for part in (POSITION, ROTATION, VELOCITY, SPIN))
+    return list(map(Motion, *parts))
 
 
 def posed_solids(bodies: Sequence[Body]) -> Solids:

@@ -46,6 +46,11 @@ class Disturbances:
         return bool(self._jolts or self._blows or self.pull)
 
     @property
+    def needs_every_tick(self) -> bool:
+        """Whether what it does depends on where the bodies are."""
+        return bool(self._blows or self.pull)
+
+    @property
     def least_hz(self) -> float:
         """The rate at which an engine must step to follow them."""
         paper_hz = _PAPER_HZ if self.pull else 0
@@ -82,15 +87,15 @@ class Disturbances:
                 self.pull = Pull.passing(action, self.paper, self.time_s)
                 self.paper = self.pull.sheet_at(self.time_s)
 
-    def begin_tick(self, bodies: Collection[Body], gripped: Collection[Body], tick: int) -> set[Body]:
-        """Work out the loads, and give all the bodies that something drives in this tick."""
+    def begin_leg(self, bodies: Collection[Body], gripped: Collection[Body], tick: int, ticks: int) -> set[Body]:
+        """Work out the loads, and give all the bodies that something drives in the next so many ticks."""
         self.loads = loads = self._air_loads(bodies) if self._blows else {}
         for body in gripped:
             if body.grip:
                 fingers = body.grip.load(body.motion, tick, self.table_offset_mm, self._gravity)
                 force, torque = map(vector, np.add(fingers, loads[body])) if body in loads else fingers
                 loads[body] = (force, torque)
-        return {*loads, *self.riders, *(self._jolted(bodies) if self._jolts else ())}
+        return {*loads, *self.riders, *(self._jolted(bodies, ticks) if self._jolts else ())}
 
     def end_tick(self, time_s: float) -> None:
         self.time_s, now = time_s, time_s - NEGLIGIBLE
@@ -118,17 +123,20 @@ class Disturbances:
             body: (vector(load[0]), vector(load[1])) for body, load in zip(bodies, total, strict=True) if load.any()
         }
 
-    def _jolted(self, bodies: Collection[Body]) -> list[Body]:
-        """All but those held ones for which this tick's jolts turn gravity by less than their margin."""
-        steps = math.ceil(self.least_hz * TICK_S) or 1
-        starts_s = (self.time_s + step * TICK_S / steps for step in range(steps))
-        felt = np.array([self.gravity_during(start_s, TICK_S / steps) for start_s in starts_s])
-        cosines = felt @ self._gravity / (GRAVITY_MM_S2 * np.maximum(np.linalg.norm(felt, axis=1), NEGLIGIBLE))
-        turned_deg = math.degrees(math.acos(np.clip(cosines.min(), -1, 1)))
+    def _jolted(self, bodies: Collection[Body], ticks: int) -> list[Body]:
+        """All but those held ones for which the jolts turn gravity by less than their margin."""
+        turned_deg = self._most_turned_deg(ticks) if any(body.hold for body in bodies) else 0
         jolted = [body for body in bodies if not body.hold or turned_deg >= body.hold.margin_deg]
         if jolted:
             self._reach.link((*self._jolts, *(body.piece.id for body in jolted)))
         return jolted
+
+    def _most_turned_deg(self, ticks: int) -> float:
+        steps = math.ceil(self.least_hz * TICK_S) or 1
+        starts_s = (self.time_s + step * TICK_S / steps for step in range(steps * ticks))
+        felt = np.array([self.gravity_during(start_s, TICK_S / steps) for start_s in starts_s])
+        cosines = felt @ self._gravity / (GRAVITY_MM_S2 * np.maximum(np.linalg.norm(felt, axis=1), NEGLIGIBLE))
+        return math.degrees(math.acos(np.clip(cosines.min(), -1, 1)))
 
     def gravity_during(self, time_s: float, step_s: float) -> Vector:
         x, y, z = self._gravity

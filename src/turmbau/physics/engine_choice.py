@@ -6,16 +6,36 @@ from turmbau.base.tolerances import LEAST_MARGIN_DEG, TOUCH_MM
 from turmbau.geometry.placing import lowered
 from turmbau.physics.engines import MOST_FOR_PYBULLET, choose_engine, suit_pybullet
 from turmbau.physics.statics import static_verdict, structures
-from turmbau.scene.actions import Action, Place, Remove
+from turmbau.scene.actions import Action, Place, Remove, Throw
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece, upwards
 
 
 def engine_for(scene: Scene, wanted: str | None, holding: bool = True, further: Sequence[Action] = ()) -> str:
     """The engine that is `wanted`, or else the default for the scene with its own and any `further` actions."""
-    if wanted is None and (count := _settling_pieces(scene, [*scene.actions, *further], holding)):
-        return choose_engine(None, count)
-    return choose_engine(wanted)
+    if wanted is not None:
+        return choose_engine(wanted)
+    actions = [*scene.actions, *further]
+    return choose_engine(None, _settling_pieces(scene, actions, holding), _most_at_once(scene, actions))
+
+
+def _most_at_once(scene: Scene, actions: Sequence[Action]) -> list[Piece]:
+    """The pieces on the table when it is fullest. If a die is thrown and taken away a thousand times, that is one."""
+    ordered, ids = sorted(actions, key=lambda action: action.at_s), {piece.id for piece in scene.tower}
+    counts = [len(ids)]
+    for action in ordered:
+        if isinstance(action, Place | Throw):
+            ids.add(action.piece.id)
+        elif isinstance(action, Remove):
+            ids.discard(action.target)
+        counts.append(len(ids))
+    pieces = {piece.id: piece for piece in scene.tower}
+    for action in ordered[: counts.index(max(counts))]:
+        if isinstance(action, Place | Throw):
+            pieces[action.piece.id] = action.piece
+        elif isinstance(action, Remove):
+            pieces.pop(action.target, None)
+    return list(pieces.values())
 
 
 def _settling_pieces(scene: Scene, actions: Sequence[Action], holding: bool) -> int:

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from turmbau.base.tolerances import RESTLESS_S
 from turmbau.geometry.loading import require_clear
-from turmbau.physics.bodies import REST_TICKS
 from turmbau.physics.falls import Falls
 from turmbau.physics.grouping import Reach
 from turmbau.physics.ticks import TICK_HZ, tick_of
@@ -19,7 +18,8 @@ from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector
 
-_MOST_WORK = 300_000  # 5 s for 500 pieces; it keeps hundreds of restless ones from hanging a command
+# Ticks times pieces. These keep a restless crowd from hanging a command: 5 s for 500 pieces, or in bulk 10 s for 5,000.
+_MOST_WORK, _MOST_WORK_IN_BULK = 300_000, 6_000_000
 
 
 @dataclass(frozen=True)
@@ -48,10 +48,11 @@ class Episode:
         self.actions: list[AnyAction] = []
         self.world = World(self.start, holding=holding, engine=engine, reach=reach)
         self._began_at_rest = self.world.at_rest
-        self._falls = Falls(start.tower, {body.piece.id for body in self.world.newly_held})
+        self._falls = Falls(start.tower, {body.piece.id for body in self.world.newly_resting})
         self._fallen_by_rest: dict[int, set[str]] = {}
         self._paths_mm: dict[int, list[Vector]] = {}
         """Of each piece that is carried, by the place of its action."""
+        self._hit = frozenset[str]()
         self._last_action_tick = self._work_by_then = self._restless_since = 0
 
     def __enter__(self) -> Self:
@@ -99,13 +100,15 @@ class Episode:
 
     def step(self) -> None:
         self.world.step()
-        long_still = (body for body in self.world.bodies.values() if body.still_ticks == REST_TICKS and not body.hold)
-        if rested := [body.posed for body in (*self.world.newly_held, *long_still)]:
-            self._falls.come_to_rest(rested)
+        if self.world.newly_resting:
+            self._falls.come_to_rest([body.posed for body in self.world.newly_resting])
         if self.world.driven:
             self._note_action()
         elif self.world.only_rolls:  # that does end, however long it takes
             self._restless_since = self.world.ticks
+        elif not self._hit.issuperset(hit := [body.piece.id for body in self.world.newly_hit]):  # so does a domino run
+            self._hit = self._hit.union(hit)
+            self._restless_since, self._work_by_then = self.world.ticks, self.world.work
 
     def hurry(self) -> None:
         """As `step`, where nobody watches and no action is to come: pieces that only roll away get there at once."""
@@ -126,7 +129,8 @@ class Episode:
     def over(self) -> bool:
         """Whether it rests, or has moved for so long that it never will, as on a table that is too steep."""
         restless = self.world.ticks - self._restless_since >= RESTLESS_S * TICK_HZ
-        return self.world.at_rest or restless or self.world.work - self._work_by_then >= _MOST_WORK
+        most_work = _MOST_WORK_IN_BULK if self.world.in_bulk else _MOST_WORK
+        return self.world.at_rest or restless or self.world.work - self._work_by_then >= most_work
 
     def playing(self, actions: Iterable[tuple[int, AnyAction]], until: Callable[[Self], bool]) -> Iterator[None]:
         """Do numbered actions, each at its time, and go on until it is over or `until` holds. It yields each tick."""
@@ -135,7 +139,7 @@ class Episode:
                 self.step()
                 yield
             self.act(action, number)
-        while not (self.over or until(self)):
+        while not (self.over or (self.world.between_legs and until(self))):
             self.hurry()
             yield
 

@@ -6,8 +6,12 @@ from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
+from turmbau.base.arrays import UP
 from turmbau.base.tolerances import FALLEN_MM, FALLEN_SHARE, FOR_GOOD_SHARE, ROUNDING_MM, TOUCH_MM
 from turmbau.geometry.placing import lowered, near_in_plan
+from turmbau.geometry.posing import solids_of
 from turmbau.physics.bodies import Body
 from turmbau.scene.pieces import Piece, upwards
 
@@ -51,6 +55,15 @@ def _rest_when_let_go(piece: Piece, others: Iterable[Piece], rests: dict[str, _R
     return _Rest.at(_at_most(touching_z, piece))
 
 
+def _close_below(pieces: Sequence[Piece]) -> dict[int, list[Piece]]:
+    """Among pieces in upward order, those on which each might settle."""
+    solids, below = solids_of(pieces), dict[int, list[Piece]]()
+    lowers, uppers = solids.near_pairs(np.outer(solids.thicknesses, UP) + TOUCH_MM)
+    for lower, upper in zip(lowers.tolist(), uppers.tolist(), strict=True):
+        below.setdefault(upper, []).append(pieces[lower])
+    return below
+
+
 class Falls:
     """The one judge of what has fallen. A piece of `start` that is not `resting` counts as just let go."""
 
@@ -62,9 +75,11 @@ class Falls:
     def _rests(self) -> dict[str, _Rest]:
         """A piece that is thrown or carried has no entry."""
         rests: dict[str, _Rest] = {}
-        for piece in upwards(self._start):
+        pieces = upwards(self._start)
+        below = _close_below(pieces) if len(self._resting) < len(pieces) else {}
+        for number, piece in enumerate(pieces):
             resting = piece.id in self._resting
-            rests[piece.id] = _Rest.at(piece) if resting else _rest_when_let_go(piece, self._start, rests)
+            rests[piece.id] = _Rest.at(piece) if resting else _rest_when_let_go(piece, below.get(number, ()), rests)
         return rests
 
     def copy(self) -> "Falls":

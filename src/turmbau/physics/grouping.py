@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 from turmbau.base.tolerances import REACH_MM
@@ -30,9 +31,18 @@ class Reach:
             joined = frozenset().union(*parts)
             self.linked.update(dict.fromkeys(joined, joined))
 
+    def are_linked(self, nodes: Iterable[Node]) -> bool:
+        parts = set(map(self.linked.get, nodes))
+        return len(parts) == 1 and None not in parts
+
     def actions_on(self, id: str) -> tuple[int, ...]:
         """Those that can have had any effect on this piece. Two pieces have the same, or none in common."""
-        return tuple(sorted(node for node in self.linked.get(id, ()) if isinstance(node, int)))
+        return _actions_among(self.linked.get(id, frozenset()))
+
+
+@lru_cache(maxsize=16)
+def _actions_among(nodes: frozenset[Node]) -> tuple[int, ...]:
+    return tuple(sorted(node for node in nodes if isinstance(node, int)))
 
 
 @dataclass(slots=True)

@@ -10,7 +10,8 @@ from turmbau.base.arrays import UP, Floats, cross
 from turmbau.base.tolerances import CALM_MM_S, IMPACT_MM_S, TOUCH_MM
 from turmbau.geometry.posing import solids_at
 from turmbau.geometry.separation import nearest_points, separate
-from turmbau.physics.recording import POSITION, ROTATION, SPIN, VELOCITY, Motions
+from turmbau.physics.bodies import POSITION, ROTATION, SPIN, VELOCITY
+from turmbau.physics.recording import Motions
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
 from turmbau.scene.rotations import Vector, vector
 from turmbau.scene.shapes.parts import CORNER_SIGNS

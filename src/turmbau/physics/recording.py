@@ -1,6 +1,7 @@
 """The states of a running world, kept so that only what moves takes memory."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -8,16 +9,18 @@ import numpy as np
 
 from turmbau.base.arrays import Floats, Ints
 from turmbau.base.errors import require_between
-from turmbau.physics.bodies import Motion
+from turmbau.base.language import marked
+from turmbau.base.progress import report
+from turmbau.physics.bodies import SPIN, VELOCITY, Motion, motions_in
 from turmbau.physics.disturbances import Lasting
 from turmbau.physics.episode import Episode
-from turmbau.physics.ticks import TICK_HZ
+from turmbau.physics.ticks import TICK_HZ, tick_of
 from turmbau.physics.world import World
+from turmbau.scene.actions import AnyAction
 from turmbau.scene.model import Scene, Sheet
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector
 
-POSITION, ROTATION, VELOCITY, SPIN = slice(0, 3), slice(3, 7), slice(7, 10), slice(10, 13)
 _NONE_CHANGED, _NO_ROWS = np.zeros(0, int), np.zeros((0, SPIN.stop))
 _MOST_POSES = 10**7  # a gigabyte, if all the arrays are asked for
 
@@ -37,10 +40,8 @@ class Motions(NamedTuple):
         rows[self.changed] = self.changed_rows
         return rows
 
-    def followed_by(self, motions: Sequence[tuple[Piece, Motion]]) -> "Motions":
+    def followed_by(self, pieces: list[Piece], rows: Floats) -> "Motions":
         """A new key frame begins once the changes since the last have taken as much room as one."""
-        values = [(*each.position_mm, *each.rotation, *each.velocity_mm_s, *each.spin_rad_s) for _, each in motions]
-        pieces, rows = [piece for piece, _ in motions], np.array(values, dtype=float).reshape(-1, SPIN.stop)
         if pieces != self.pieces:
             return Motions(pieces, rows)
         changed = np.flatnonzero((rows != self.key_rows).any(axis=1))
@@ -66,8 +67,31 @@ class State(NamedTuple):
         rows = self.motions.rows
         if self.at_rest:  # what is left of a motion then is the solver's creep
             rows[:, VELOCITY] = rows[:, SPIN] = 0
-        motions = (Motion(row[POSITION], row[ROTATION], row[VELOCITY], row[SPIN]) for row in map(tuple, rows.tolist()))
-        return list(map(Motion.given_to, motions, self.motions.pieces))
+        return list(map(Motion.given_to, motions_in(rows), self.motions.pieces))
+
+
+class Run(NamedTuple):
+    """What it takes to run an episode again."""
+
+    first_tick: int
+    ticks: int
+    start: Scene
+    actions: tuple[AnyAction, ...]
+    holding: bool
+    engine: str
+
+    def knocks(self) -> Iterator[tuple[int, Motions, set[str]]]:
+        """Each with its tick, the motions before it, and the ids of the pieces that felt it."""
+        waiting = deque(self.actions)
+        with Episode(self.start, holding=self.holding, engine=self.engine) as episode:
+            for tick in range(self.ticks):
+                report(marked("finding impacts"), tick, self.ticks)
+                while waiting and tick_of(waiting[0].at_s) <= tick:
+                    episode.act(waiting.popleft())
+                before = Motions(*episode.world.rows)
+                episode.step()
+                if knocks := episode.world.knocks:
+                    yield self.first_tick + tick, before, {knock.piece for knock in knocks}
 
 
 @dataclass
@@ -82,8 +106,8 @@ class Recording:
     ids: dict[str, None] = field(default_factory=dict)
     """Of all the pieces that have been on the table, in order."""
     states: list[State] = field(default_factory=list)
-    knocks: list[tuple[int, Motions, set[str]]] = field(default_factory=list)
-    """Each with its tick, the motions before it, and the ids of the pieces that felt it."""
+    runs: list[Run] = field(default_factory=list)
+    """Impacts need a look at every tick, so they are found by running these again, if anybody asks."""
     _last: Motions = field(default_factory=lambda: Motions([], _NO_ROWS))
 
     @staticmethod
@@ -94,7 +118,7 @@ class Recording:
         return Recording(start, hz, ids=dict.fromkeys(piece.id for piece in start.tower))
 
     def copy(self) -> "Recording":
-        return replace(self, ids=dict(self.ids), states=list(self.states), knocks=list(self.knocks))
+        return replace(self, ids=dict(self.ids), states=list(self.states), runs=list(self.runs))
 
     def tick_of(self, frame: int) -> int:
         return round(frame * TICK_HZ / self.hz)
@@ -104,28 +128,28 @@ class Recording:
         return count - (self.tick_of(count - 1) >= tick)
 
     def step(self, episode: Episode, tick: int) -> None:
-        world = episode.world
         if self.tick_of(round(tick * self.hz / TICK_HZ)) == tick:
-            self.note(world, tick)
-        before = [] if self.refusal else _motions_in(world)
+            self.note(episode.world, tick)
         episode.step()
-        if world.knocks and not self.refusal:
-            self._last = self._last.followed_by(before)
-            self.knocks.append((tick, self._last, {knock.piece for knock in world.knocks}))
+
+    def end(self, episode: Episode, tick: int) -> None:
+        world = episode.world
+        self.note(world, tick)
+        if not self.refusal:
+            actions = tuple(episode.actions)
+            self.runs.append(Run(tick - world.ticks, world.ticks, episode.start, actions, world.holding, world.engine))
 
     def note(self, world: World, tick: int) -> None:
         if self.refusal:
             return
         frame, self.frames = self._frames_before(tick), self._frames_before(tick + 1)
-        self.ids |= dict.fromkeys(world.bodies)
-        self._last, paper = self._last.followed_by(_motions_in(world)), world.disturbances.paper
+        pieces, rows = world.rows
+        if pieces != self._last.pieces:
+            self.ids |= dict.fromkeys(piece.id for piece in pieces)
+        self._last, paper = self._last.followed_by(pieces, rows), world.disturbances.paper
         if self.states and self.states[-1].frame == frame:
             self.states.pop()
         self.states.append(State(frame, self._last, world.table_offset_mm, paper, tuple(world.going_on), world.at_rest))
         if self.frames * max(len(self.ids), 1) > _MOST_POSES:
             self.refusal = f"a trajectory has at most {_MOST_POSES:,} poses; record fewer seconds or frames"
-            self.states, self.knocks = [], []
-
-
-def _motions_in(world: World) -> list[tuple[Piece, Motion]]:
-    return [(body.piece, body.motion) for body in world.bodies.values()]
+            self.states, self.runs = [], []

@@ -14,19 +14,22 @@ from msgspec.structs import replace
 
 from turmbau.base.display import as_html
 from turmbau.base.errors import InputError, located, require_between
+from turmbau.base.language import marked
+from turmbau.base.progress import report
 from turmbau.base.spelling import shortened
+from turmbau.base.tolerances import STANDS_MM
 from turmbau.geometry.frames import Frame
 from turmbau.geometry.loading import require_clear
 from turmbau.geometry.overlaps import eased_scene
 from turmbau.physics.blame import Cause, find_causes
 from turmbau.physics.engine_choice import engine_for
-from turmbau.physics.engines import choose_engine
+from turmbau.physics.engines import MOST_BEARABLE_IN_MUJOCO, MOST_FOR_MUJOCO
 from turmbau.physics.episode import Episode
 from turmbau.physics.recording import Recording
 from turmbau.physics.ticks import TICK_HZ, TICK_S, tick_of
 from turmbau.physics.trajectory import Trajectory
 from turmbau.scene.actions import MAX_SECONDS, Action, Place, Throw
-from turmbau.scene.model import Scene, rehearse, require_possible, require_room
+from turmbau.scene.model import Rehearsal, Scene, require_possible, require_room
 
 RECORD_HZ = 30
 
@@ -81,10 +84,10 @@ def left_alone(scene: Scene, engine: str) -> tuple[Scene, bool]:
 def resumable(table: Scene, going_on: Iterable[Action], waiting: Iterable[Action], tick: int) -> Scene:
     """The table at that tick, as a file can hold it, with the actions that are not over yet timed from then."""
     scene = eased_scene(table)  # in an impact, pieces are deeper in each other than a file allows
-    actions, present = list(going_on), {piece.id for piece in scene.tower}
+    actions, rehearsal = list(going_on), Rehearsal(scene)
     for action in waiting:
         with suppress(InputError):  # it would be refused when its time comes
-            rehearse(action, present, scene.paper)
+            rehearsal.do(action)
             actions.append(replace(action, at_s=(tick_of(action.at_s) - tick) * TICK_S))
     return scene.with_actions(*actions)
 
@@ -97,8 +100,9 @@ class Simulation:
     ) -> None:
         require_clear(scene.tower)
         self._start, self._record_hz, self._holding = scene.with_actions(), record_hz, holding
-        self._engine = engine_for(scene, engine, holding)
-        self._may_hand_over = engine is None and self._engine != choose_engine(None)
+        self._engine = self._next_engine = engine_for(scene, engine, holding)
+        self._may_hand_over = engine is None and len(scene.tower) <= MOST_BEARABLE_IN_MUJOCO
+        self._may_run_again = True
         self._action_count = len(scene.actions)
         self._asked_s = Fraction()
         """The steps so far, added up exactly, so that many short ones end in the same tick as one long one."""
@@ -109,7 +113,7 @@ class Simulation:
         self._origins = {piece.id: piece.position_mm for piece in self._start.tower}
         self._waiting = waiting
         self._done: list[Action] = []
-        """With their times, for as long as the other engine may take over."""
+        """With their times, for as long as another engine may take over."""
         self._causes: dict[str, Cause | None] = {}
         self._now = 0
         self._begin_episode(self._start)
@@ -133,7 +137,10 @@ class Simulation:
         """What `simulate` would give for the time so far."""
         scene, recording = self.scene, self._recording.copy()
         causes = self._causes | self._causes_in_episode() if self._running else self._causes
-        recording.note(self._episode.world, self._now)
+        if self._running:
+            recording.end(self._episode, self._now)
+        else:
+            recording.note(self._episode.world, self._now)
         drifts_mm = (math.dist(piece.position_mm, self._origins[piece.id]) for piece in scene.tower)
         return Outcome(
             scene=scene,
@@ -169,22 +176,35 @@ class Simulation:
             self._do_due_actions()
             self._do(action)
         self._action_count += 1
-        if self._may_hand_over:
+        if self._may_hand_over and self._could_change_engine(action):
             self._review_engine()
 
-    def _review_engine(self) -> None:
-        """Where `simulate` would take the other engine for all these actions, the time so far is run again on that.
+    def _could_change_engine(self, action: Action) -> bool:
+        most_pieces = len(self._episode.world.bodies) + len(self._waiting)
+        return self._engine == "pybullet" or (isinstance(action, Place | Throw) and most_pieces > MOST_FOR_MUJOCO)
 
-        Until now the pieces have only settled, so nothing changes that can be seen.
+    def _review_engine(self) -> None:
+        """Where `simulate` would take another engine for all these actions, the time so far is run again on that.
+
+        If pieces have done more than settle, that would change what has been seen. It then begins at the next rest.
         """
         waiting, now = self._waiting, self._now
         actions = [*self._done, *(action for _, action in waiting)]
-        if (engine := engine_for(self._start, None, self._holding, actions)) != self._engine:
-            self._engine, self._may_hand_over = engine, False
+        self._next_engine = engine_for(self._start, None, self._holding, actions)
+        self._may_hand_over = len(self._episode.world.bodies) <= MOST_BEARABLE_IN_MUJOCO
+        if self._next_engine == self._engine:
+            return
+        self._may_run_again &= self._engine == "pybullet" or self._has_only_settled
+        if self._may_run_again:
             self._begin(list(enumerate(self._done, 1)))
             self._run_until(now)
             self._do_due_actions()
             self._waiting = waiting
+
+    @property
+    def _has_only_settled(self) -> bool:
+        bodies = self._episode.world.bodies
+        return all(math.dist(body.motion.position_mm, self._origins[id]) <= STANDS_MM for id, body in bodies.items())
 
     @property
     def _next_action_tick(self) -> float:
@@ -199,6 +219,7 @@ class Simulation:
             if self._episode.over and pause_until == math.inf:
                 return
             if self._running:
+                report(marked("simulating"), self.seconds, None if end == math.inf else end * TICK_S)
                 self._recording.step(self._episode, self._now)
                 self._now += 1
             else:
@@ -223,13 +244,14 @@ class Simulation:
             self._causes.pop(action.piece.id, None)
 
     def _begin_episode(self, scene: Scene) -> None:
+        self._engine = self._next_engine
         self._episode, self._running = Episode(scene, holding=self._holding, engine=self._engine), True
 
     def _end_episode(self) -> None:
         self._episode.world.close()
         self._running = False
         self._causes |= self._causes_in_episode()
-        self._recording.note(self._episode.world, self._now)
+        self._recording.end(self._episode, self._now)
 
     def _causes_in_episode(self) -> dict[str, Cause | None]:
         return find_causes(self._episode.record, self._episode.fallen)
@@ -246,7 +268,8 @@ def simulate(
     """Run the scene's actions for `seconds`, or else until all are done and the table rests.
 
     With `holding` off, statics has no say: the engine moves every piece for the whole time.
-    `engine` is "pybullet" or "mujoco". By default it is PyBullet where a few pieces only settle, and MuJoCo elsewhere.
+    `engine` is "pybullet", "mujoco" or "rapier". By default it is PyBullet where a few pieces only settle, Rapier for
+    more than 48, and MuJoCo elsewhere.
     """
     simulation = Simulation(scene, record_hz=record_hz, holding=holding, engine=engine)
     simulation.step(seconds)

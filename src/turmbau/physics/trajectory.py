@@ -16,14 +16,18 @@ from msgspec.structs import replace
 from turmbau.base.arrays import Floats
 from turmbau.base.errors import InputError, require_between
 from turmbau.base.files import require_suffix, writing
+from turmbau.base.language import marked
+from turmbau.base.progress import report
 from turmbau.geometry.overlaps import eased_scene
+from turmbau.physics.bodies import POSITION, ROTATION, SPIN, VELOCITY
 from turmbau.physics.impacts import Impact, impacts_in_tick
-from turmbau.physics.recording import POSITION, ROTATION, SPIN, VELOCITY, Recording, State
+from turmbau.physics.recording import Recording, State
 from turmbau.physics.ticks import TICK_HZ
 from turmbau.scene.model import Scene
 
 _POSES_AT_ONCE = 2**13  # in an array that is being written
 _PARTS = {"positions_mm": POSITION, "rotations": ROTATION, "velocities_mm_s": VELOCITY, "spins_rad_s": SPIN}
+_ARRAYS = ("times_s", *_PARTS, "table_offsets_mm")
 
 
 class Trajectory:
@@ -73,9 +77,10 @@ class Trajectory:
 
     @cached_property
     def impacts(self) -> tuple[Impact, ...]:
-        """In order of time. They are looked for in every tick, however few are recorded."""
+        """In order of time. They are looked for in every tick, by simulating once more when first read."""
         down = self._recording.start.table.down
-        return tuple(impact for knock in self._recording.knocks for impact in impacts_in_tick(*knock, down))
+        knocks = (knock for run in self._recording.runs for knock in run.knocks())
+        return tuple(impact for knock in knocks for impact in impacts_in_tick(*knock, down))
 
     def scene(self, frame: int) -> Scene:
         """The table at `times_s[frame]`, with its motion and any action that is under way.
@@ -125,6 +130,8 @@ class Trajectory:
         at_once = _POSES_AT_ONCE // max(len(self.ids), 1) + 1
         for frames, state in states_shown(self):
             for first in range(0, len(frames), at_once):
+                done = _ARRAYS.index(name) + frames[first] / self._frames
+                report(marked("saving the trajectory"), done, len(_ARRAYS))
                 few = frames[first : first + at_once]
                 if name == "times_s":
                     yield self._times_s(few).tobytes()
@@ -156,7 +163,7 @@ def _write(trajectory: Trajectory, file: BinaryIO) -> None:
         "impact_points_mm": np.array([each.at_mm for each in impacts]).reshape(-1, 3),
     }
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-        for name in (*small, "times_s", *_PARTS, "table_offsets_mm"):
+        for name in (*small, *_ARRAYS):
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 if name in small:
                     np.save(member, small[name])

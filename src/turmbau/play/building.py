@@ -12,9 +12,10 @@ from turmbau.base.message import named, say
 from turmbau.base.tolerances import STANDS_MM
 from turmbau.geometry.graphs import components
 from turmbau.geometry.loading import require_clear
-from turmbau.geometry.placing import is_clear, let_down
+from turmbau.geometry.placing import is_clear, let_down, near_in_plan
 from turmbau.geometry.posing import solids_of
 from turmbau.physics.statics import static_verdict
+from turmbau.play.crew import is_large
 from turmbau.play.messages import Command
 from turmbau.play.table import LiveTable
 from turmbau.scene.actions import Place, Remove
@@ -166,7 +167,8 @@ class Builder:
             case Steady() if hand.steadied:
                 raise IllegalMove(tr("the second hand already holds a piece"))
             case Posing():
-                require_clear([self.posed(seat, command)], among=self._obstacles())
+                posed = self.posed(seat, command)
+                require_clear([posed], among=near_in_plan(posed, self._obstacles()))
                 if hand.steadied:  # the tower may have moved into it since
                     require_clear([hand.steadied], among=scene.tower)
                 require_room(len(scene.pieces) + len(hand.pieces))
@@ -259,6 +261,15 @@ class Builder:
         self.undone.clear()
         self._lone_lifter = None
 
+    def call_off(self, seat: int) -> None:
+        """The table drops the move that is under way, which must leave nothing to undo, or in the hand."""
+        scene, held = self.table.last_rest, self.hands[seat].held
+        if self.earlier and self.earlier[-1] is scene:
+            self.earlier.pop()
+        if held and any(piece.id == held.id for piece in scene.pieces):
+            self.hands[seat] = Hand(steadied=self.hands[seat].steadied)
+        self._lone_lifter = None
+
     def change(self, scene: Scene) -> None:
         self.remember()
         self.table.reset(scene)
@@ -275,6 +286,8 @@ class Builder:
 
 def would_fall(scene: Scene, added: Sequence[Piece]) -> bool:
     """Whether statics is sure that something falls if these are let go."""
+    if is_large(scene):
+        return False
     pieces = (*scene.tower, *added)
     if not all(piece.is_sharp_box for piece in pieces):  # their contacts are costly, so only those near are asked about
         first, second = solids_of(pieces).near_pairs(STANDS_MM)

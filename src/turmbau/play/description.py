@@ -10,6 +10,11 @@ from turmbau.geometry.facts import Facts, PieceFacts, touched_by
 from turmbau.judge import Report
 from turmbau.physics.statics import Stability
 
+_DOUBTS = {
+    "wedged": "Statics balances it only by forces that no gentle building puts there, as in a wedge.",
+    "unseated": "Statics cannot balance it as it lies: a piece must first close a gap, rock, or slip off an edge.",
+}
+
 
 class Description(msgspec.Struct, frozen=True):
     """A tower's facts, without the poses that they came from."""
@@ -26,6 +31,10 @@ def findings(report: Report) -> list[tuple[bool | None, str]]:
         found = [(report.stands, f"It is in motion: {listing(first_few(report.moving))}.")]
     else:
         found = [(report.stands, f"{stability_line(report, report.facts.pieces)}.")]
+        if report.first_to_move:
+            found.append((False, f"First to move: {listing(first_few(report.first_to_move))}."))
+        if report.doubt:
+            found.append((None, _DOUBTS[report.doubt]))
     if rule := report.brick_rule:
         said = "It is one tower of the deck's bricks" if rule.holds else f"The deck's brick rule is broken: {rule.why}"
         found.append((rule.holds, f"{said}."))

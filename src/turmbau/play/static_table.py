@@ -49,7 +49,7 @@ class StaticTable(LiveTable):
             assert isinstance(action, Remove)
             self._changed = scene.with_pieces(piece for piece in scene.pieces if piece.id != action.target)
 
-    def step(self) -> None:
+    def step(self, listening: bool = True) -> None:
         if changed := self._changed:
             self.fell = not _stands(changed.pieces, changed)
             if self.fell:
@@ -101,4 +101,4 @@ def _group_stands(pieces: list[Piece], scene: Scene) -> bool:
 
 @lru_cache(4096)  # the same few leans come up again and again, in other places and colours
 def _lean_holds(group: Scene) -> bool:
-    return all(part.balances_cautiously() for part in structures(group.pieces, group))
+    return all(part.surely_stands for part in structures(group.pieces, group))

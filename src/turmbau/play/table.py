@@ -146,15 +146,22 @@ class LiveTable:
         return self._episode.world.table_offset_mm if self._episode else ZERO
 
     @property
+    def knocks(self) -> tuple[Knock, ...]:
+        """The latest impacts, oldest first."""
+        return tuple(self._knocks)
+
+    @property
     def view(self) -> TableView:
-        return TableView(self.scene, self.last_rest, self.moving, self.offset_mm, tuple(self._knocks))
+        return TableView(self.scene, self.last_rest, self.moving, self.offset_mm, self.knocks)
 
     def position_of(self, id: str) -> Vector:
         return self._episode.world.position_of(id) if self._episode else self.last_rest.piece(id).position_mm
 
     def act(self, action: AnyAction) -> None:
-        scene = self.scene
-        require_possible(action, {piece.id for piece in scene.tower}, scene.paper)
+        if world := self._episode and self._episode.world:  # its scene takes long to make
+            require_possible(action, set(world.bodies), world.disturbances.paper)
+        else:
+            require_possible(action, {piece.id for piece in self.last_rest.tower}, self.last_rest.paper)
         episode = self._episode or Episode(self.last_rest, engine=self.engine)
         episode.act(action)
         self._episode = self._latest = episode
@@ -165,7 +172,8 @@ class LiveTable:
         if self._episode:
             self._episode.lead(id, point_mm)
 
-    def step(self) -> None:
+    def step(self, listening: bool = True) -> None:
+        """Listening for knocks takes a look at every piece that moves."""
         if self._episode:
             if not self._episode.world.ticks:
                 self.film.clear()
@@ -174,7 +182,7 @@ class LiveTable:
                 self._episode.hurry()
             else:
                 self._episode.step()
-            self._knocks += self._episode.world.knocks
+            self._knocks += self._episode.world.knocks if listening else ()
             self._film_frame(self._episode.world.ticks)
             self._end_if_over()
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from turmbau.base.arrays import Floats
-from turmbau.geometry.posing import solids_of
+from turmbau.geometry.picking import solids_in_sight
 from turmbau.render.camera import FIELD_OF_VIEW_DEG, Camera
 from turmbau.render.strays import without_strays
 from turmbau.scene.model import Scene, Table
@@ -76,7 +76,7 @@ class Orbit:
         return replace(other, target_mm=vector((x, y, z)), distance_mm=float(distance))
 
     def zoomed(self, factor: float) -> "Orbit":
-        return replace(self, distance_mm=min(max(self.distance_mm / factor, 60.0), 20_000.0))
+        return replace(self, distance_mm=min(max(self.distance_mm / factor, 60.0), 60_000.0))
 
     def framing(self, scene: Scene, aspect: float, room: float = 1.25, nearest_mm: float = 200) -> "Orbit":
         """From the same direction, at the distance that shows all but the pieces that have rolled far away."""
@@ -85,7 +85,7 @@ class Orbit:
     def showing(self, pieces: Sequence[Piece], aspect: float, room: float = 1.25, nearest_mm: float = 200) -> "Orbit":
         if not pieces:
             return Orbit(heading_deg=self.heading_deg, pitch_deg=self.pitch_deg)
-        return self.holding(solids_of(pieces).corners.reshape(-1, 3), aspect, room, nearest_mm)
+        return self.holding(solids_in_sight(pieces).corners.reshape(-1, 3), aspect, room, nearest_mm)
 
     def holding(self, points: Floats, aspect: float, room: float = 1.25, nearest_mm: float = 200) -> "Orbit":
         middle = (points.min(axis=0) + points.max(axis=0)) / 2

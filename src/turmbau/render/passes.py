@@ -7,22 +7,10 @@ import numpy as np
 
 from turmbau.base.arrays import Floats
 from turmbau.base.resources import asset
+from turmbau.render.instances import LAYOUT, Batches
 from turmbau.render.meshes import Mesh
 
-Batches = Mapping[Mesh, Floats]
-"""The pieces that share each mesh, as rows of _INSTANCE."""
-
-_INSTANCE = (
-    "3f 3f 3f 3f 3f 4f 4f 1f/i",
-    "centre",
-    "axis_x",
-    "axis_y",
-    "axis_z",
-    "half_size",
-    "paint",
-    "glow",
-    "marking",
-)
+_INSTANCE = (" ".join(f"{count}f" for count in LAYOUT.values()) + "/i", *LAYOUT)
 _GAPS_UNIT = 3  # after the textures that all meshes share
 _KEPT_PICTURES = 200  # a mesh is let go when so many have been drawn without it
 
@@ -128,8 +116,8 @@ class Passes:
             if mesh not in self._uploads:
                 self._uploads[mesh] = _Upload(self._gl, mesh)
             self._uploads[mesh].last_drawn = self._pictures
-            self._instances.orphan(len(data := _bytes(instances)))
-            self._instances.write(data)
+            self._instances.orphan(instances.nbytes)
+            self._instances.write(instances)
             yield program, self._uploads[mesh], len(instances)
 
     def _render(

@@ -13,21 +13,22 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from turmbau.base.arrays import Floats, Ints
-from turmbau.geometry.posing import solids_of
-from turmbau.geometry.solids import Solids
+from turmbau.base.arrays import Floats
 from turmbau.render import textures
 from turmbau.render.camera import Camera
-from turmbau.render.light import light_on
-from turmbau.render.looks import BACKDROP, HINTED, PIP, TO_LIGHT, Rgb, paint_of, painted_sheets
-from turmbau.render.meshes import BOX, CONTACT_SHADOW_MM, Mesh, mesh_of
+from turmbau.render.instances import Batches, Instances, Looks, Rows
+from turmbau.render.light import Light, light_on
+from turmbau.render.looks import BACKDROP, HINTED, PIP, TO_LIGHT, Rgb, painted_sheets
+from turmbau.render.meshes import BOX, CONTACT_SHADOW_MM
 from turmbau.render.orbit import Orbit
-from turmbau.render.passes import Batches, Passes
+from turmbau.render.passes import Passes
 from turmbau.scene.model import Scene, Sheet
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import ZERO, Vector
 
 _SHADOW_PIXELS = (320, 768)  # few, and smoothed: that softens the shadows and costs little
+_WIDE_LIGHT_MM = 1200.0  # a wider view gets twice as many, or a plank would be thinner than one
+_GHOST_OPACITY = 160 / 255
 _NEAR_SHARE, _LEAST_NEAR_MM = 0.05, 0.5
 _MOST_SAMPLES = 4  # in a pixel, against aliasing
 _SOLID = moderngl.DEPTH_TEST | moderngl.CULL_FACE
@@ -59,19 +60,46 @@ class Overlay:
     """A second ghost, where a hint wants a piece."""
     paints: Mapping[str, Rgb] = field(default_factory=dict)
     """By id, in place of the pieces' own."""
+    poses: Floats | None = field(default=None, compare=False)
+    """(n, 7): positions and rotations, in place of the pieces' own. They are told apart by identity."""
 
 
 class Renderer:
     def __init__(self, context: Any) -> None:
         self._gl, self._passes = context, Passes(context)
         self._canvases: dict[str, Any] = {}
-        self._shadow_maps = {pixels: self._shadow_map(pixels) for pixels in _SHADOW_PIXELS}
+        self._shadow_maps: dict[int, Any] = {}
+        self._shadowed: object = None
+        self._instances = Instances(Looks(()))
         self._textures = {"wood": self._texture(textures.wood()), "markings": self._texture(textures.markings())}
 
-    def _shadow_map(self, pixels: int) -> Any:
-        depth = self._gl.depth_texture((pixels, pixels))
-        depth.repeat_x = depth.repeat_y = False
-        return self._gl.framebuffer(depth_attachment=depth)
+    def _instances_of(self, scene: Scene, overlay: Overlay) -> Instances:
+        """They are kept for the next picture."""
+        kept = self._instances
+        looks = kept.looks if kept.looks.pieces == scene.pieces else Looks(scene.pieces)
+        if looks is not kept.looks or overlay.poses is not kept.poses:
+            self._instances = Instances(looks, overlay.poses)
+        self._instances.colour(overlay.paints, overlay.glows)
+        return self._instances
+
+    def _shadow_map(self, pixels: int, light: Light, solid: Instances, ghosts: Instances) -> Any:
+        """It is drawn again only if the light or a piece has moved."""
+        if pixels not in self._shadow_maps:
+            depth = self._gl.depth_texture((pixels, pixels))
+            depth.repeat_x = depth.repeat_y = False
+            self._shadow_maps[pixels] = self._gl.framebuffer(depth_attachment=depth)
+        shadow_map, count = self._shadow_maps[pixels], len(solid.rows)
+        if (
+            shadowed := (pixels, light.view.tobytes(), light.casters.tobytes(), solid, ghosts.looks.pieces)
+        ) != self._shadowed:
+            self._shadowed = shadowed
+            shadow_map.use()
+            shadow_map.clear(depth=1.0)
+            self._passes.share({"view": light.view})
+            self._gl.enable_only(_SOLID)
+            self._passes.surfaces("shadow", solid.batches(light.casters[light.casters < count]))
+            self._passes.surfaces("shadow", ghosts.batches(light.casters[light.casters >= count] - count))
+        return shadow_map.depth_attachment
 
     def _texture(self, pixels: textures.Pixels) -> Any:
         texture = self._gl.texture(pixels.shape[::-1], 1, pixels.tobytes())
@@ -102,19 +130,14 @@ class Renderer:
         gl, passes = self._gl, self._passes
         if isinstance(camera, Orbit):
             camera = camera.camera_on(scene.table, overlay.table_offset_mm)
-        pieces = [*scene.pieces, *filter(None, [overlay.guide, overlay.ghost])]
-        solids, meshes = solids_of(pieces), [mesh_of(piece) for piece in pieces]
-        gaps_mm, instances = _gaps_mm(camera, solids), _instances(pieces, solids, overlay)
+        instances, ghosts = self._instances_of(scene, overlay), _ghosts(overlay)
+        gaps_mm = np.concatenate([instances.gaps_mm(camera.eye_mm), ghosts.gaps_mm(camera.eye_mm)])
         sight_mm = _sight_mm(camera, gaps_mm)
-        light = light_on(solids, meshes, camera.target_mm, sight_mm)
+        light = light_on(instances.outlines.beside(ghosts.outlines), camera.target_mm, sight_mm)
         shadow_pixels = _SHADOW_PIXELS[max(size) > _SHADOW_PIXELS[0]]
-        shadow_map = self._shadow_maps[shadow_pixels]
-
-        shadow_map.use()
-        shadow_map.clear(depth=1.0)
-        passes.share({"view": light.view})
-        gl.enable_only(_SOLID)
-        passes.surfaces("shadow", _batches(meshes, instances, light.casters))
+        if light.width_mm > _WIDE_LIGHT_MM and overlay.poses is None:  # in a fall, speed counts for more
+            shadow_pixels *= 2
+        shadows = self._shadow_map(shadow_pixels, light, instances, ghosts)
 
         target.viewport = (0, 0, *size)
         target.use()
@@ -132,12 +155,12 @@ class Renderer:
             "backdrop": BACKDROP,
             "pip_paint": tuple(part / 255 for part in PIP),
         }
-        for unit, (name, texture) in enumerate({"shadows": shadow_map.depth_attachment, **self._textures}.items()):
+        for unit, (name, texture) in enumerate({"shadows": shadows, **self._textures}.items()):
             texture.use(unit)
             shared[name] = unit
         passes.share(shared)
         nearest_first = np.argsort(gaps_mm[: len(scene.pieces)])  # what is hidden is then not shaded
-        solid = _batches(meshes, instances, nearest_first)
+        solid = instances.batches(nearest_first)
         gl.blend_func = _BLENDED
         # Nothing is ever under the table, so it is the background and needs no depth.
         if sees_table:
@@ -148,12 +171,12 @@ class Renderer:
                 passes.sheet(rectangle, (*(part / 255 for part in paint), 1.0))
             if light.shaded:
                 passes.sheet(light.shaded, _SHADOWS_ONLY)
-            passes.contact_shadows(solid)
+            passes.contact_shadows(instances.batches(np.flatnonzero(instances.bottoms < CONTACT_SHADOW_MM)))
         gl.enable_only(_SOLID)
         passes.surfaces("piece", solid)
         gl.enable_only(_SOLID | moderngl.BLEND)
         passes.bands(solid)
-        self._draw_ghosts(_batches(meshes, instances, np.arange(len(scene.pieces), len(pieces))))
+        self._draw_ghosts(ghosts.batches())
         if overlay.markers:
             gl.enable_only(moderngl.CULL_FACE | moderngl.BLEND)
             passes.surfaces("piece", {BOX: _marker_instances(overlay.markers)})
@@ -175,57 +198,38 @@ class Renderer:
 
     def labels(self, size: Size, scene: Scene, camera: Camera) -> NDArray[np.float32]:
         """For each pixel, a piece's depth and its index plus 1; or two zeros."""
-        canvas, solids = self._canvas("labels", size, components=2, dtype="f4"), solids_of(scene.pieces)
-        instances, indices = _instances(scene.pieces, solids, Overlay()), np.arange(len(solids))
-        instances[:, -1] = 1 + indices
+        canvas = self._canvas("labels", size, components=2, dtype="f4")
+        instances = self._instances_of(scene, Overlay())
         canvas.use()
         canvas.clear(depth=1.0)
-        self._passes.share({"view": _clip_matrix(camera, size, _gaps_mm(camera, solids))})
+        self._passes.share({"view": _clip_matrix(camera, size, instances.gaps_mm(camera.eye_mm))})
         self._gl.enable_only(_SOLID)
-        self._passes.surfaces("labels", _batches([mesh_of(piece) for piece in scene.pieces], instances, indices))
+        self._passes.surfaces("labels", instances.numbered())
         return np.frombuffer(canvas.read(components=2, dtype="f4"), np.float32).reshape(size[1], size[0], 2)[::-1]
 
 
-def _batches(meshes: Sequence[Mesh], instances: Floats, chosen: Ints) -> Batches:
-    alike: dict[Mesh, list[int]] = {}
-    for index in chosen.tolist():
-        alike.setdefault(meshes[index], []).append(index)
-    return {mesh: instances[indices] for mesh, indices in alike.items()}
+def _ghosts(overlay: Overlay) -> Instances:
+    ghosts = Instances(Looks(tuple(filter(None, [overlay.guide, overlay.ghost])), _GHOST_OPACITY))
+    ghosts.colour(overlay.paints, overlay.glows)
+    if overlay.guide:  # it may have the id of the other
+        ghosts.light_up(0, HINTED)
+    return ghosts
 
 
-def _instances(pieces: Sequence[Piece], solids: Solids, overlay: Overlay) -> Floats:
-    glows = [HINTED if piece is overlay.guide else overlay.glows.get(piece.id) for piece in pieces]
-    looks = [
-        (
-            *(overlay.paints.get(piece.id) or paint_of(piece)),
-            160 if piece is overlay.ghost or piece is overlay.guide else 255,
-            *((*glow, 255) if glow else (0, 0, 0, 0)),
-        )
-        for piece, glow in zip(pieces, glows, strict=True)
-    ]
-    markings = [[textures.marking_of(piece)] for piece in pieces]
-    poses = [solids.centres, solids.axes.reshape(-1, 9), solids.sizes / 2]
-    return np.hstack([*poses, np.reshape(looks, (-1, 8)) / 255, np.reshape(markings, (-1, 1))])
-
-
-def _marker_instances(markers: Sequence[Marker]) -> Floats:
+def _marker_instances(markers: Sequence[Marker]) -> Rows:
     no_glow_or_marking = (0, 0, 0, 0, -1)
     return np.array(
         [
             [*at_mm, *np.eye(3).ravel(), *np.divide(size_mm, 2), *np.divide(paint, 255), 0.9, *no_glow_or_marking]
             for at_mm, size_mm, paint in markers
-        ]
+        ],
+        np.float32,
     )
-
-
-def _gaps_mm(camera: Camera, solids: Solids) -> Floats:
-    """From the eye to each piece, at least."""
-    return np.asarray(np.linalg.norm(solids.centres - camera.eye_mm, axis=1) - solids.radii)
 
 
 def _sight_mm(camera: Camera, gaps_mm: Floats) -> float:
     """How far off the things of interest are. A target may be given only for its direction."""
-    return max(math.dist(camera.eye_mm, camera.target_mm), min(gaps_mm.tolist(), default=0))
+    return max(math.dist(camera.eye_mm, camera.target_mm), float(gaps_mm.min()) if len(gaps_mm) else 0.0)
 
 
 def _clip_matrix(camera: Camera, size: Size, gaps_mm: Floats) -> Floats:

@@ -6,11 +6,13 @@ import numpy as np
 
 from turmbau.base.arrays import Floats
 from turmbau.base.tolerances import TOUCH_MM
+from turmbau.geometry.picking import solids_in_sight
 from turmbau.geometry.posing import solids_of
 from turmbau.render.meshes import mesh_of
 from turmbau.scene.pieces import Piece
 
 _LEAST_STRAY_MM = 450.0  # or the building's own size, if that is more
+_BULK, _DEBRIS_BEYOND = 0.65, 2.5  # debris is so many times as far from the middle as the last of that share
 
 
 def without_strays(pieces: Sequence[Piece]) -> Sequence[Piece]:
@@ -29,6 +31,14 @@ def without_strays(pieces: Sequence[Piece]) -> Sequence[Piece]:
     low, high = lows[~loose].min(axis=0), highs[~loose].max(axis=0)
     near = _gaps_mm(lows, highs, low, high) < max(_LEAST_STRAY_MM, (high - low).max())
     return [piece for piece, kept in zip(pieces, near, strict=True) if kept]
+
+
+def without_debris(pieces: Sequence[Piece]) -> Sequence[Piece]:
+    """Of hundreds of pieces, all but the few that a blow has sent far beyond the rest."""
+    places = solids_in_sight(pieces).centres[:, :2]
+    distances_mm = np.linalg.norm(places - np.median(places, axis=0), axis=1)
+    near = distances_mm <= _DEBRIS_BEYOND * np.quantile(distances_mm, _BULK)
+    return [piece for piece, kept in zip(pieces, near.tolist(), strict=True) if kept]
 
 
 def _gaps_mm(lows: Floats, highs: Floats, low: Floats, high: Floats) -> Floats:

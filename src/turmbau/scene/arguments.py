@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from turmbau.base.arrays import Floats
-from turmbau.base.errors import InputError
+from turmbau.base.errors import InputError, require_between
 from turmbau.base.language import tr
 from turmbau.base.spelling import shortened
 from turmbau.scene.rotations import Quaternion, Vector, quaternion, vector
@@ -18,6 +18,16 @@ def number(name: str, given: Any) -> float:
         return float(given)
     except _MALFORMED:
         raise InputError(tr("{name} must be a number, not {value}", name=name, value=shortened(given))) from None
+
+
+def whole(name: str, given: Any, least: int, most: int | None = None) -> int:
+    if isinstance(given, bool) or not isinstance(given, int | np.integer):
+        raise InputError(tr("{name} must be a whole number, not {value}", name=name, value=shortened(given)))
+    if most is not None:
+        require_between(name, int(given), least, most)
+    elif given < least:
+        raise InputError(tr("{name} must be at least {least}, not {value}", name=name, least=least, value=given))
+    return int(given)
 
 
 def three(name: str, given: Any) -> Vector:

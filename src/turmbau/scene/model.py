@@ -1,7 +1,8 @@
 """A scene: pieces on a table, and the actions that are to follow."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -16,8 +17,8 @@ from turmbau.scene.actions import Action, AnyAction, Place, PullPaper, Push, Rem
 from turmbau.scene.pieces import TABLE_REACH_MM, Piece
 from turmbau.scene.rotations import Vector, heading
 
-MAX_PIECES = 500
-MAX_ACTIONS = 1000
+MAX_PIECES = 5000
+MAX_ACTIONS = 10_000
 
 
 class Table(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -65,7 +66,7 @@ def standard_paper(sizes: Sizes) -> Sheet:
     return Sheet(size_mm=sizes.paper_mm)
 
 
-class Scene(msgspec.Struct, frozen=True):
+class Scene(msgspec.Struct, frozen=True, dict=True):
     """Pieces, actions and all that their motion depends on. Friction and bounce are by default those of `using_set`."""
 
     pieces: tuple[Piece, ...] = ()
@@ -86,15 +87,16 @@ class Scene(msgspec.Struct, frozen=True):
         if twice := doubled(piece.id for piece in self.pieces):
             told = tr("piece {id!r}: id is used {count} times; each piece needs its own", id=twice[0], count=twice[1])
             raise InputError(told)
-        self._validate_actions()
+        if self.actions:
+            self._validate_actions()
 
     def _validate_actions(self) -> None:
-        present = {piece.id for piece in self.tower}
+        rehearsal = Rehearsal(self)
         for number, action in sorted(enumerate(self.actions, 1), key=lambda entry: entry[1].at_s):
             with located(tr("action {number}", number=number)):
-                rehearse(action, present, self.paper)
+                rehearsal.do(action)
 
-    @property
+    @cached_property
     def tower(self) -> tuple[Piece, ...]:
         """Every piece that is not in the supply."""
         return tuple(piece for piece in self.pieces if not piece.supply)
@@ -103,11 +105,14 @@ class Scene(msgspec.Struct, frozen=True):
     def floor_friction(self) -> float:
         return self.friction if self.table.friction is None else self.table.friction
 
+    @cached_property
+    def _by_id(self) -> dict[str, Piece]:
+        return {piece.id: piece for piece in self.pieces}
+
     def piece(self, id: str) -> Piece:
-        for piece in self.pieces:
-            if piece.id == id:
-                return piece
-        raise unknown("piece", id, (piece.id for piece in self.pieces))
+        if not isinstance(id, str) or id not in self._by_id:
+            raise unknown("piece", id, self._by_id)
+        return self._by_id[id]
 
     def with_pieces(self, pieces: Iterable[Piece]) -> "Scene":
         """The same table with these pieces on it, and no actions."""
@@ -131,19 +136,30 @@ def require_room(pieces: int, actions: int = 0) -> None:
             raise InputError(tr("{key}: {count} are more than the limit of {most}", key=key, count=count, most=most))
 
 
-def rehearse(action: Action, present: set[str], paper: Sheet | None) -> None:
-    """As `require_possible`, and then change `present` as the action would."""
-    require_possible(action, present, paper)
-    if isinstance(action, Place | Throw):
-        present.add(action.piece.id)
-    elif isinstance(action, Remove):
-        present.remove(action.target)
+class Rehearsal:
+    """Follows which pieces are on a scene's table, from one action to the next."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._present, self._paper = {piece.id for piece in scene.tower}, scene.paper
+        self._looks = set(map(look_of, self._present))
+
+    def do(self, action: Action) -> None:
+        """One that cannot be done is refused, and changes nothing."""
+        require_possible(action, self._present, self._paper, self._looks)
+        if isinstance(action, Place | Throw):
+            self._present.add(action.piece.id)
+            self._looks.add(look_of(action.piece.id))
+        elif isinstance(action, Remove):
+            self._present.remove(action.target)
+            self._looks.remove(look_of(action.target))
 
 
-def require_possible(action: AnyAction, present: set[str], paper: Sheet | None) -> None:
-    """Refuse an action that cannot be done with the pieces `present` on the table."""
+def require_possible(
+    action: AnyAction, present: Collection[str], paper: Sheet | None, looks: Collection[str] | None = None
+) -> None:
+    """Refuse an action that cannot be done with the pieces `present` on the table. Knowing their `looks` saves time."""
     if isinstance(action, Place | Throw):
-        if look_of(action.piece.id) in map(look_of, present):
+        if look_of(action.piece.id) in (map(look_of, present) if looks is None else looks):
             raise InputError(tr("piece {id!r}: id is already on the table", id=action.piece.id))
         require_room(len(present) + 1)
     elif isinstance(action, Remove | Push) and action.target not in present:

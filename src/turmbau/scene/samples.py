@@ -96,15 +96,6 @@ def jenga(
     return scene_of(sizes, blocks)
 
 
-def plank_tower(layers: int = 10, *, sizes: Sizes = ASSUMED) -> Scene:
-    """Crossed pairs of flat planks, like a log cabin."""
-    planks = []
-    for level in range(layers):
-        pair = [block(f"k{level}-{n}", (117, 23.4, 7.8), 15, (0, 80 * n - 40, 7.8 * (level + 0.5))) for n in (0, 1)]
-        planks += carried(pair, ZERO, 90 * (level % 2))
-    return scene_of(sizes, planks)
-
-
 def ridge(degrees: float = 30.0, gap_mm: float = 0.0, *, sizes: Sizes = ASSUMED) -> Scene:
     """Two planks that lean on each other, edge against edge, each `degrees` off upright."""
     sin, cos = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))

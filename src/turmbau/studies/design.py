@@ -12,7 +12,7 @@ from turmbau.studies.parameters import Parameter
 
 Values = Mapping[str, Any]
 
-ENGINE_TITLES = {"pybullet": "PyBullet", "mujoco": "MuJoCo"}
+ENGINE_TITLES = {"pybullet": "PyBullet", "mujoco": "MuJoCo", "rapier": "Rapier"}
 
 
 @dataclass(frozen=True)

@@ -113,7 +113,7 @@ def select(figures: Iterable[Figure], measure: str, **where: Any) -> list[Figure
 def sample_findings(figures: Sequence[Figure], engines: Sequence[str]) -> list[str]:
     """How often the witnesses agree, pair by pair."""
     pairs = {f"agreement_{engine}": f"Statics and {ENGINE_TITLES[engine]}" for engine in engines}
-    pairs["engines_agree"] = " and ".join(ENGINE_TITLES.values())
+    pairs["engines_agree"] = " and ".join(title for engine, title in ENGINE_TITLES.items() if engine in engines)
     return [
         f"{who} agree on {told(each, 'share')} of a sample of {each.n} scenes."
         for measure, who in pairs.items()

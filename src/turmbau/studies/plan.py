@@ -30,7 +30,7 @@ from turmbau.studies.parameters import MOST_TRIALS, Parameter, count_of, number,
 from turmbau.studies.witnesses import choose_sample_engines, sample_verdicts
 
 _MOST_CASES, _MOST_SETS = 2000, 200
-_PACKAGES = {"mujoco": "mujoco-core"}
+_PACKAGES = {"mujoco": "mujoco-core", "rapier": "rapier3d"}
 
 
 def _version_of(library: str) -> str:
@@ -46,7 +46,7 @@ def versions() -> dict[str, str]:
     package, digest = Path(__file__).parents[1], hashlib.sha256()
     for path in (*sorted(package.rglob("*.py")), *sorted(asset().glob("[dgs]*/*"))):
         digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
-    libraries = ("turmbau", *installed_engines(), "highspy", "numpy", "python-sat")
+    libraries = ("turmbau", *installed_engines(), "clarabel", "numpy", "python-sat")
     python = ".".join(platform.python_version_tuple()[:2])
     return {name: _version_of(name) for name in libraries} | {"python": python, "code": digest.hexdigest()[:12]}
 

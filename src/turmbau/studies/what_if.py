@@ -4,12 +4,15 @@ import random
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import count
 from os import PathLike
 from pathlib import Path
 
+from turmbau.base import progress
 from turmbau.base.display import as_html
 from turmbau.base.errors import InputError, require_between
 from turmbau.base.files import require_suffix, write_atomically
+from turmbau.base.language import marked
 from turmbau.geometry.copying import jittered
 from turmbau.geometry.loading import require_clear
 from turmbau.judge import check, moving_pieces
@@ -25,6 +28,7 @@ ERROR_MM, TRIALS = 1.0, 100
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg")
 HEADINGS = ("piece", "chance to fall", "what falls without it")
 _MOST_ERROR_MM, _MOST_TRIALS, _MOST_SEED, _MOST_NAMED = 50, 10**6, 2**53, 6
+_MOST_PIECES = 500
 
 
 @dataclass(frozen=True)
@@ -75,18 +79,26 @@ def whatif(
     require_between("error_mm", error_mm, 0, _MOST_ERROR_MM)
     trials = count_of("trials", trials, 1, _MOST_TRIALS)
     rng = random.Random(seed := count_of("seed", seed, 0, _MOST_SEED))
-    engine = choose_engine(engine)
+    engine = choose_engine(engine, among=scene.tower)
     if not scene.tower:
         raise InputError("there are no pieces to ask about")
+    if len(scene.tower) > _MOST_PIECES:
+        raise InputError(
+            f"whatif runs the scene once for each piece, so it takes at most {_MOST_PIECES} pieces, "
+            f"not {len(scene.tower)}; try one change with `check` or `simulate`"
+        )
     require_clear(scene.tower)
     report = check(scene, engine=engine)
     scene = report.scene if report.stands else scene.with_actions()
     ids = [piece.id for piece in scene.tower]
     judge = Falls(scene.tower, resting=set(ids) if report.stands else ())
 
+    tried = count()
+
     def fallen_in(variant: Scene) -> tuple[str, ...]:
-        stands = not moving_pieces(variant) and static_verdict(variant)
-        fallen = judge.among((variant if stands else left_alone(variant, engine)[0]).tower)
+        with progress.as_step(marked("trying changes"), next(tried), trials + len(ids) + 1):
+            stands = not moving_pieces(variant) and static_verdict(variant)
+            fallen = judge.among((variant if stands else left_alone(variant, engine)[0]).tower)
         return tuple(id for id in ids if id in fallen)
 
     falls = [fallen_in(_with_motion_of(scene, jittered(scene, error_mm, rng))) for _ in range(trials)]

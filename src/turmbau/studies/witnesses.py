@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from turmbau.base.records import choice
 from turmbau.judge import stayed
-from turmbau.physics.engines import ENGINES, choose_engine
+from turmbau.physics.engines import ENGINES, ENGINES_FOR_FEW, choose_engine
 from turmbau.physics.episode import Episode
 from turmbau.physics.statics import static_verdict
 from turmbau.scene.model import Scene
@@ -16,9 +16,10 @@ _TICKS_BETWEEN_LOOKS = 12
 
 
 def choose_sample_engines(wanted: str | None, own: str) -> tuple[str, ...]:
-    """Those that judge the sample. Of both, the study's `own` comes first."""
+    """Those that judge the sample. Of both PyBullet and MuJoCo, the study's `own` comes first."""
     name = own if wanted is None else choice("sample engine", wanted, SAMPLE_ENGINES)
-    return tuple(map(choose_engine, dict.fromkeys((own, *ENGINES)) if name == "both" else [name]))
+    both = sorted(ENGINES_FOR_FEW, key=lambda each: each != own)
+    return tuple(map(choose_engine, both if name == "both" else [name]))
 
 
 def stands_in_simulation(scene: Scene, seconds: float = WATCH_S, engine: str | None = None) -> bool:

@@ -232,7 +232,7 @@ def test_a_sample_compares_each_engine_with_statics_and_with_the_other(monkeypat
 def test_a_sample_of_both_runs_both_and_needs_both(opened, uninstall):
     [row] = study("towers", trials=1, sample_engine="both", **TOWERS).trials()
     assert row["by_statics"] == row["by_pybullet"] == row["by_mujoco"] and "by_simulation" not in row
-    assert opened == set(ENGINES)
+    assert opened == {"pybullet", "mujoco"}
     uninstall("pybullet")
     with pytest.raises(SetupError, match="pybullet is not installed"):
         study("towers", trials=1, sample_engine="both", **TOWERS)
@@ -282,7 +282,7 @@ def test_a_stored_study_opens_without_its_engine(version, own, other, command, u
     uninstall(own)
     told = json.loads(command("trial", STORED / f"study-{version}", 2, "-o", "second.json", "--json"))
     assert told["engine"] == own and len(turmbau.load_scene("second.json").pieces) == 3
-    assert engines.installed_engines() == (other,)
+    assert engines.installed_engines() == (other, "rapier")
 
 
 def test_a_version_1_folder_takes_a_new_study_and_keeps_its_trials(tmp_path, uninstall):

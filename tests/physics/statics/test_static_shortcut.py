@@ -1,4 +1,4 @@
-"""The shortcut of statics must say what the linear programs say, or nothing."""
+"""The shortcut of statics must say what the programs say, or nothing."""
 
 import math
 import random
@@ -196,7 +196,7 @@ def test_ordinary_stacks_need_no_program_even_when_they_have_settled(pieces, sta
 def test_a_verdict_that_needs_no_program_does_not_import_the_solver():
     script = (
         "import sys; from turmbau.physics.statics import static_verdict; from turmbau.scene.samples import gate\n"
-        "assert static_verdict(gate()) and 'highspy' not in sys.modules"
+        "assert static_verdict(gate()) and 'clarabel' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
 

@@ -1,7 +1,7 @@
 import math
 import random
+from types import SimpleNamespace
 
-import highspy
 import msgspec
 import numpy as np
 import pytest
@@ -10,7 +10,7 @@ from hypothesis import given, settings
 
 from turmbau import Scene, Table, block, check, simulate, turn
 from turmbau.judge import stayed
-from turmbau.physics.statics import programs, stability, static_verdict
+from turmbau.physics.statics import programs, rulings, stability, static_verdict
 from turmbau.scene import samples
 from turmbau.scene.pieces import carried
 from turmbau.scene.rotations import LYING
@@ -27,7 +27,7 @@ def test_a_column_tips_at_its_foot_at_the_closed_form_angle(count):
 @pytest.mark.parametrize("friction", [0.1, 0.5, 0.9])
 def test_a_die_slides_at_the_friction_angle(friction):
     found = stability(Scene(samples.column(1).pieces, friction=friction))
-    assert found.tilt_margin_deg == pytest.approx(math.degrees(math.atan(friction)), rel=0.021)
+    assert found.tilt_margin_deg == pytest.approx(math.degrees(math.atan(friction)), abs=0.001)
     assert found.weakest_joint.failure == "slides"
 
 
@@ -164,7 +164,8 @@ def test_check_keeps_a_sure_fall_that_is_too_slow_for_the_simulation_to_see():
 
 
 def test_a_program_that_ends_undecided_is_no_fall(monkeypatch):
-    monkeypatch.setattr(programs, "_run", lambda lp: highspy.HighsModelStatus.kUnknown)
+    rulings.forget()
+    monkeypatch.setattr(programs, "_run", lambda solver: SimpleNamespace(status=None))
     assert check(samples.lean(), static=True).stands is None
     for report in (check(samples.lean()), check(samples.gate(), static=True)):
         assert (report.stands, report.tilt_margin_deg) == (True, None)

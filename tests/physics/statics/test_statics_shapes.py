@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from turmbau import Scene, Table, ball, block, check, cylinder, die, turn
-from turmbau.physics.statics import stability, static_verdict, structure
+from turmbau.physics.statics import rulings, stability, static_verdict
 from turmbau.scene import samples, specimens
 from turmbau.scene.builders import compound
 from turmbau.scene.pieces import carried
@@ -54,7 +54,7 @@ def test_a_joint_has_the_friction_of_its_pair():
     pair = [die("a", (0, 0, 8), friction=0.4), die("b", (0, 0, 24), friction=0.1)]
     found = stability(Scene(pair))
     assert str(found.weakest_joint) == "b slides on a"
-    assert found.tilt_margin_deg == pytest.approx(degrees(0.2), rel=0.021)
+    assert found.tilt_margin_deg == pytest.approx(degrees(0.2), abs=0.001)
     assert [static_verdict(tilted(Scene(pair), degrees(slope))) for slope in (0.17, 0.23)] == [True, False]
 
 
@@ -171,7 +171,7 @@ def test_a_slot_does_not_clamp_a_plank():
     plank = block("plank", (30, 30, 10), 5, (10, 0, 15))
     scene = Scene([compound("slot", parts, 900), plank], friction=0.2, table=Table(friction=2))
     assert [static_verdict(tilted(scene, degrees(slope))) for slope in (0.18, 0.25)] == [True, None]
-    assert stability(scene).tilt_margin_deg == pytest.approx(degrees(0.2), rel=0.03)
+    assert stability(scene).tilt_margin_deg == pytest.approx(degrees(0.2), abs=0.1)
 
 
 @pytest.mark.slow
@@ -190,7 +190,7 @@ def test_a_temple_tips_sideways_as_one_body(pillars):
         each.mass_g for each in temple.pieces
     )
     report = check(temple, static=True)
-    assert report.stands and report.tilt_margin_deg == pytest.approx(degrees(14 / height_mm), rel=0.04)
+    assert report.stands and report.tilt_margin_deg == pytest.approx(degrees(14 / height_mm), abs=0.1)
 
 
 @pytest.mark.parametrize("style", ["rounded", "cut_corners"])
@@ -198,7 +198,8 @@ def test_the_closed_form_for_a_column_agrees_with_the_programs(style, monkeypatc
     dice = [die(f"d{at}", (at % 2, 0.4 * at, 8 + 16 * at), turn(Z, 20 * at), style) for at in range(3)]
     scene = tilted(Scene(dice), 2, 70)
     quick = stability(scene)
-    monkeypatch.setattr(structure, "determinate_limit", lambda *_: None)
+    monkeypatch.setattr(rulings, "_is_determinate", lambda _: False)
+    monkeypatch.setattr(rulings, "_memory", lambda *_: [])
     slow = stability(scene)
     assert quick.tilt_margin_deg == pytest.approx(slow.tilt_margin_deg, rel=0.005)
     assert str(quick.weakest_joint) == str(slow.weakest_joint)

@@ -12,7 +12,7 @@ from turmbau.play.building import PlaceHeld, Redo, Steady, Take, Undo
 from turmbau.play.sandbox import Document, Sandbox, save_with_cards
 from turmbau.scene import samples
 from turmbau.scene.builders import die
-from turmbau.scene.model import BARE_TABLE, MAX_PIECES, scene_of, standard_paper
+from turmbau.scene.model import BARE_TABLE, scene_of, standard_paper
 
 DIE = die("sample", (0, 0, 0))
 SCRIPTS = {
@@ -80,13 +80,14 @@ def test_the_second_hands_piece_is_saved_where_it_is_seen_and_a_ghost_is_not():
     assert box.snapshot().pieces == (*box.scene.pieces, box.hand.steadied)
 
 
-def test_a_full_table_keeps_room_for_the_lifted_piece():
-    dice = [die(f"d{n}", (n % 25 * 40, n // 25 * 40, 8)) for n in range(MAX_PIECES)]
+def test_a_full_table_keeps_room_for_the_lifted_piece(monkeypatch):
+    monkeypatch.setattr("turmbau.scene.model.MAX_PIECES", most := 50)
+    dice = [die(f"d{n}", (n % 25 * 40, n // 25 * 40, 8)) for n in range(most)]
     box = opened(scene_of(ASSUMED, dice))
     box.submit(Take("d0"))
     with pytest.raises(InputError, match="more than the limit"):
         box.throw_die((-500, 0, 0), 0)
-    assert len(box.snapshot().pieces) == MAX_PIECES
+    assert len(box.snapshot().pieces) == most
 
 
 def test_undo_and_redo_bring_a_document_back_as_it_was_left():

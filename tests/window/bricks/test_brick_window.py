@@ -6,7 +6,7 @@ from PySide6.QtGui import QAction, QImage
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QPlainTextEdit
 
 from turmbau import Card, Deck
-from turmbau.physics.statics.equilibrium import Equilibrium
+from turmbau.physics.statics import Structure
 from turmbau.play.bricks import BrickSetup, Stage
 from turmbau.play.bricks.progress import load_progress
 from turmbau.play.core import Seat
@@ -148,7 +148,7 @@ def test_the_blind_seat_gets_words_and_no_view(person):
 
 def test_the_margin_is_worked_out_off_the_windows_thread(person, monkeypatch):
     screen, _ = person.start_bricks(BrickSetup([Seat("Ada")], "solo", filtered=False, seed=1))
-    monkeypatch.setattr(Equilibrium, "limit", None)  # only in this process
+    monkeypatch.setattr(Structure, "limit", None)  # only in this process
     person.press("n")
     click_on(person, screen, (0, 0, 0))
     person.press("F4")

@@ -13,7 +13,8 @@ from turmbau.cards.decks import Card, as_cards, load_deck, reading
 from turmbau.cards.meaning import Verdict
 from turmbau.cli import options
 from turmbau.cli.commands.cards import with_reading
-from turmbau.cli.output import BAD_INPUT, DOES_NOT_HOLD, complain, mark, print_json, print_table
+from turmbau.cli.output import BAD_INPUT, DOES_NOT_HOLD, MOST_ROWS, complain, mark, print_json, print_table
+from turmbau.cli.progress import showing_progress
 from turmbau.cli.starting import loading
 from turmbau.geometry.facts import facts_record
 from turmbau.geometry.loading import load_scene
@@ -27,9 +28,12 @@ from turmbau.play.description import findings, shape_line
 @options.deck
 @options.challenge
 @click.option("--static", is_flag=True, help="Use statics alone, with no simulation.")
+@click.option("--forces", is_flag=True, help="Also list the forces at the joints.")
 @options.grazing
 @options.common
-def check_files(files: Sequence[Path], cards: Sequence[str], deck: str | None, as_json: bool, **judging: Any) -> None:
+def check_files(
+    files: Sequence[Path], cards: Sequence[str], deck: str | None, as_json: bool, forces: bool, **judging: Any
+) -> None:
     """Say whether each scene stands, and judge cards against it. With --deck it must be one tower of its bricks."""
     with loading():
         chosen = None if deck is None else load_deck(deck)
@@ -41,16 +45,18 @@ def check_files(files: Sequence[Path], cards: Sequence[str], deck: str | None, a
     for file in files:
         try:
             scene = load_scene(file, sizes=judging["sizes"])
-            with located(file):
+            with located(file), showing_progress(unless=as_json):
                 report = check(scene, given, deck=chosen, **judging)
         except (InputError, SimulationError) as error:
             complain(error)
             exit_code = BAD_INPUT
             continue
         if as_json:
-            print_json({"file": str(file)} | _record(report, given, cards))
+            print_json({"file": str(file)} | _record(report, given, cards) | (_forces_record(report) if forces else {}))
         else:
             print_report(str(file), report, given)
+            if forces:
+                _print_forces(report)
         exit_code = max(exit_code, 0 if report.ok else DOES_NOT_HOLD)
     sys.exit(exit_code)
 
@@ -63,6 +69,8 @@ def _record(report: Report, cards: Sequence[Card], asked: Sequence[str]) -> dict
         "moving": report.moving,
         "tilt_margin_deg": None if margin is None else round(margin, 3),
         "weakest_joint": joint and {"piece": joint.piece, "support": joint.support, "failure": joint.failure},
+        "first_to_move": report.first_to_move,
+        "doubt": report.doubt,
         **facts_record(facts),
         "cards": [
             {"card": card.id or name, "text": card.text, "read_as": reading(card)} | _verdict_record(verdict)
@@ -72,6 +80,20 @@ def _record(report: Report, cards: Sequence[Card], asked: Sequence[str]) -> dict
         "challenge": report.challenge and _verdict_record(report.challenge),
         "engine": report.engine,
     }
+
+
+def _forces_record(report: Report) -> dict[str, object]:
+    return {"contact_forces": [vars(force) for force in report.contact_forces]}
+
+
+def _print_forces(report: Report) -> None:
+    def spelled(vector: Sequence[float], decimals: int) -> str:
+        return " ".join(f"{part:z.{decimals}f}" for part in vector)
+
+    rows = [
+        (at.a, at.b or "the table", spelled(at.point_mm, 1), spelled(at.force_n, 4)) for at in report.contact_forces
+    ]
+    print_table(("on", "from", "point_mm", "force_n"), rows)
 
 
 def _verdict_record(verdict: Verdict) -> dict[str, object]:
@@ -85,7 +107,9 @@ def print_report(title: str, report: Report, cards: Sequence[Card]) -> None:
         click.echo(f"  {mark(holds)} {line}")
     for card, verdict in zip(cards, report.cards, strict=True):
         click.echo(f"  {mark(verdict.holds)} {with_reading(card, indent=6)}\n      {verdict.why}")
-    if facts.pieces:
+    if len(facts.pieces) > MOST_ROWS:
+        click.echo(f"  {len(facts.pieces):,} pieces, {shape_line(facts)}. --json lists each piece.")
+    elif facts.pieces:
         click.echo(f"  {shape_line(facts)}")
         rows = []
         for id, piece in facts.pieces.items():

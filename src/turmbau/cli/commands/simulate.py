@@ -11,6 +11,7 @@ from turmbau.base.overwriting import Use
 from turmbau.base.sizes import Sizes
 from turmbau.cli import options
 from turmbau.cli.output import print_json
+from turmbau.cli.progress import showing_progress
 from turmbau.cli.protecting import protect, save_scene_from
 from turmbau.geometry.loading import load_scene
 from turmbau.physics import simulation
@@ -58,14 +59,15 @@ def simulate(
         framing = shot(scene, **picture)
     if record_hz is None and (trajectory or video):
         record_hz = min(RECORD_HZ / min(speed, 1), TICK_HZ)
-    with located(file):
-        outcome = simulation.simulate(scene, seconds, holding=holding, engine=engine, record_hz=record_hz)
-    if output:
-        save_scene_from(file, outcome.scene, output)
-    if trajectory:
-        outcome.trajectory.save(trajectory)
-    if video:
-        save_video(outcome.trajectory, video, speed=speed, **framing)
+    with showing_progress(unless=as_json):
+        with located(file):
+            outcome = simulation.simulate(scene, seconds, holding=holding, engine=engine, record_hz=record_hz)
+        if output:
+            save_scene_from(file, outcome.scene, output)
+        if trajectory:
+            outcome.trajectory.save(trajectory)
+        if video:
+            save_video(outcome.trajectory, video, speed=speed, **framing)
     written = {name: str(path) for name, path in (("trajectory", trajectory), ("video", video)) if path}
     if as_json:
         print_json(_record(outcome) | written)

@@ -12,6 +12,7 @@ from turmbau.base.overwriting import Use
 from turmbau.base.sizes import Sizes
 from turmbau.cli import options
 from turmbau.cli.output import print_json, print_table, print_written
+from turmbau.cli.progress import showing_progress
 from turmbau.cli.protecting import protect
 from turmbau.geometry.loading import load_scene
 from turmbau.studies import what_if
@@ -30,7 +31,7 @@ def whatif(file: Path, output: Path | None, sizes: Sizes, as_json: bool, **tryin
     scene = load_scene(file, sizes=sizes)
     if output:
         require_suffix(output, "a picture", *what_if.PICTURE_SUFFIXES)
-    with located(file):
+    with located(file), showing_progress(unless=as_json):
         answer = what_if.whatif(scene, **trying)
     if output:
         answer.save_picture(output)

@@ -12,8 +12,10 @@ import numpy as np
 
 from turmbau.base.arrays import UP, Floats, Ints
 from turmbau.base.tolerances import ROUNDING_MM, SYMMETRY_MM
+from turmbau.geometry.bounds import close_points
 from turmbau.geometry.convex.pairs import Pair
 from turmbau.geometry.convex.seams import lie_in
+from turmbau.geometry.images import Images, cheapest
 from turmbau.geometry.solids import Solids
 from turmbau.scene.shapes.parts import Hull
 from turmbau.scene.shapes.solid import Solid
@@ -38,10 +40,12 @@ _IMAGES = (_WAYS * (-1, 1, 1) @ _WAYS.T).argmax(axis=1)
 def has_a_mirror(solids: Solids, needs_a_swap: bool) -> bool:
     """They lie around the origin. With `needs_a_swap`, a mirror that maps each onto itself does not count."""
     step = _STEP_MM / float((np.hypot(*solids.centres[:, :2].T) + solids.radii).max())
-    rough = []
+    rough, all_convex = [], all(len(shape.parts) == 1 for shape in solids.shapes)
     for angle, partners in _pairings(solids, np.arange(0, math.pi, step)):
         if not (needs_a_swap and (partners == np.arange(len(solids))).all()):
             rough.append((_misfit(solids, partners, angle)[0], angle, partners))
+            if all_convex and rough[-1][0] <= _MOST_MM:
+                return True
     for misfit_mm, angle, partners in sorted(rough, key=lambda each: each[0]):
         if misfit_mm > _MOST_MM + _STEP_MM:
             break
@@ -71,13 +75,11 @@ def _pairings(solids: Solids, angles: Floats) -> Iterator[tuple[float, Ints]]:
     outermost = centres[np.hypot(*centres[:, :2].T).argmax()]
     normals = np.column_stack([np.cos(angles), np.sin(angles), np.zeros(len(angles))])
     images = outermost - 2 * (normals @ outermost)[:, None] * normals
-    for angle in angles[np.linalg.norm(images[:, None] - centres, axis=2).min(axis=1) <= _PAIRING_MM].tolist():
-        near = np.linalg.norm(_mirrored(centres, angle)[:, None] - centres, axis=2) <= _PAIRING_MM
-        if near.any(axis=1).all():
-            own, other = np.nonzero(near)
-            reaches, misfits = _reaches(solids, angle), np.full(near.shape, np.inf)
-            misfits[own, other] = np.abs(reaches[own][:, _IMAGES] - reaches[other]).max(axis=1)
-            yield angle, misfits.argmin(axis=1)
+    possible, images_of = np.unique(close_points(images, centres, _PAIRING_MM)[0]), Images(centres, _PAIRING_MM)
+    for angle in angles[possible].tolist():
+        if found := images_of.candidates(_mirrored(centres, angle)):
+            (own, other, _), reaches = found, _reaches(solids, angle)
+            yield angle, cheapest(own, other, np.abs(reaches[own][:, _IMAGES] - reaches[other]).max(axis=1))
 
 
 def _misfit(solids: Solids, partners: Ints, angle: float) -> tuple[float, float]:

@@ -1,18 +1,35 @@
 """Whether pieces can stand as they are, by what margin, and where they would give way."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from turmbau.base.tolerances import BEARING_GAP_MM, STANDS_MM
 from turmbau.geometry.contacts import find_contacts, narrowed
 from turmbau.geometry.posing import solids_of
+from turmbau.physics.statics.collapse import collapse_of
+from turmbau.physics.statics.contact_forces import ContactForce, contact_forces
 from turmbau.physics.statics.doubts import without_filled_gaps
 from turmbau.physics.statics.failures import Joint
 from turmbau.physics.statics.shortcut import Shortcut, carries_its_weight
-from turmbau.physics.statics.structure import Structure, split, structures
+from turmbau.physics.statics.structure import Structure, split, stands_on, structures
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import upwards
 
-__all__ = ["Joint", "Stability", "Structure", "carries_its_weight", "stability", "static_verdict", "structures"]
+__all__ = [
+    "ContactForce",
+    "Doubt",
+    "Joint",
+    "Stability",
+    "Structure",
+    "carries_its_weight",
+    "contact_forces",
+    "stability",
+    "stands_on",
+    "static_verdict",
+    "structures",
+]
+
+Doubt = Literal["wedged", "unseated"]
 
 
 @dataclass(frozen=True)
@@ -22,23 +39,31 @@ class Stability:
     tilt_margin_deg: float | None
     """The least tilt of the table, in the worst direction, that tips or slides something; 0 if it falls.
 
-    None with `stands`, for a huge structure, and where statics cannot see how it stands.
+    None where statics cannot see how it stands.
     """
     weakest_joint: Joint | None
+    first_to_move: tuple[str, ...] = ()
+    """If it falls: the pieces that start to move at once, from the bottom up."""
+    doubt: Doubt | None = None
+    """Why statics does not vouch for it, though it may stand.
+
+    "wedged": it balances only by forces that no gentle building puts there. "unseated": a piece must first close a
+    gap, rock, or slip off an edge.
+    """
 
 
 def _judge(scene: Scene, shortcut: Shortcut) -> tuple[bool | None, list[Structure]]:
     pieces = upwards(scene.tower)
-    # A piece may close a small gap and still count as having stood; about a near edge, its far side closes twice that.
-    loose = find_contacts(solids_of(pieces), STANDS_MM, far_side_mm=STANDS_MM)
-    bearing = narrowed(loose, BEARING_GAP_MM)
-    parts = split(pieces, scene, shortcut, bearing)
+    parts = structures(pieces, scene, shortcut)
+    if shortcut.stands is not None:
+        return shortcut.stands, parts
     if all(part.surely_stands for part in parts):
         return True, parts
-    if bearing != loose:
-        loose = without_filled_gaps(loose)
-    hopeful = parts if bearing == loose else split(pieces, scene, shortcut, loose)
-    return None if all(part.might_stand for part in hopeful) else False, parts
+    # A piece may close a small gap and still count as having stood; about a near edge, its far side closes twice that.
+    loose = find_contacts(solids_of(pieces), STANDS_MM, far_side_mm=STANDS_MM)
+    is_tight = narrowed(loose, BEARING_GAP_MM) == loose
+    hopeful = parts if is_tight else split(pieces, scene, shortcut, without_filled_gaps(loose))
+    return None if all(part.can_balance for part in hopeful) else False, parts
 
 
 def static_verdict(scene: Scene) -> bool | None:
@@ -53,12 +78,15 @@ def stability(scene: Scene, *, seen: bool | None = None) -> Stability:
         stands, parts = _judge(scene, Shortcut(scene.tower, scene))
     else:
         stands, parts = seen, structures(upwards(scene.tower), scene)
-    if stands is None:
-        return Stability(None, None, None)
-    if not stands:
-        falling = (part for part in parts if not (part.huge or part.surely_stands))
-        return Stability(False, 0.0, next((part.collapse() for part in falling), None))
-    if any(part.huge for part in parts) or not all(part.limit for part in parts):
+    unsure = [part for part in parts if not part.surely_stands]
+    if stands is False:
+        collapses = [collapse_of(part) for part in unsure]
+        movers = upwards(piece for collapse in collapses for piece in collapse.first_to_move)
+        joint = next((collapse.joint for collapse in collapses if collapse.joint), None)
+        return Stability(False, 0.0, joint, tuple(piece.id for piece in movers))
+    if unsure:
+        return Stability(stands, None, None, doubt="wedged" if any(part.is_wedged for part in unsure) else "unseated")
+    if not all(part.limit for part in parts):
         return Stability(True, None, None)
     weakest = min((part.limit for part in parts if part.limit), key=lambda limit: limit.tilt_deg, default=(90.0, None))
     return Stability(True, *weakest)

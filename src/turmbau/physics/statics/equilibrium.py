@@ -1,136 +1,147 @@
-"""The linear program behind statics: can some forces at the contacts, none of them pulling, balance every piece?"""
+"""The cone program behind statics: can forces at the contacts, each within its friction cone, balance every piece?"""
 
-import math
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from turmbau.base.arrays import Floats, Ints, cross
-from turmbau.base.tolerances import MARGIN_PRECISION, NEGLIGIBLE, SLOPE_ROUNDING
-from turmbau.physics.statics.failures import Joint, Limit, weakest_joint
-from turmbau.physics.statics.forces import Columns, Forces
+from turmbau.base.arrays import Bools, Floats, Ints, cross
+from turmbau.base.tolerances import SLOPE_ROUNDING
+from turmbau.physics.statics.assemblies import GROUND, Assembly
+from turmbau.physics.statics.programs import Entries, Program, Solution
 
-if TYPE_CHECKING:
-    from highspy import HighsSolution
-
-Slopes = Sequence[float]
-"""Of gravity, in two directions across that which it has in the scene."""
-UNTILTED = (0.0, 0.0)
-
-_SLOPES = np.array([0, 1], dtype=np.int32)
-_STEEPEST_SLOPE = 100.0
-MOST_FOR_SIMPLEX = 40  # pieces; on a 100-brick wall the interior point method is twice as fast
+LEVER_MM = 25.0  # brings torques to the size of forces
+_ACTION_AND_REACTION = np.array([1.0, -1.0])
+_STEEPEST_SLOPE = 20.0
+_AXES = np.eye(3)
 
 
-def slopes_around(tilt_deg: float) -> list[Slopes]:
-    """The corners of a square that holds this tilt in every direction."""
-    reach = math.sqrt(2) * math.tan(math.radians(tilt_deg))
-    return [(reach, 0), (-reach, 0), (0, reach), (0, -reach)]
+def tangents(normals: Floats) -> Floats:
+    """(n, 2, 3): with each normal, they make a right-handed frame."""
+    first = cross(normals, _AXES[np.abs(normals).argmin(axis=1)])
+    first /= np.sqrt((first * first).sum(axis=1, keepdims=True))
+    return np.stack([first, cross(normals, first)], axis=1)
+
+
+class Reach(NamedTuple):
+    """A slope of gravity, and how the pieces start to move there."""
+
+    slope: complex
+    pressures: Floats
+    """At each contact."""
+    twists: Floats
+    """(pieces, 2, 3): velocities, and spins times `LEVER_MM`."""
 
 
 class Equilibrium:
-    """Six balance rows for each piece. The columns are two slopes of gravity, then the forces."""
+    """Each piece has six rows. Each point has a push, and in a cone with that, its friction.
 
-    def __init__(
-        self, forces: Forces, down: Floats, columns: Columns, most_for_simplex: int = MOST_FOR_SIMPLEX
-    ) -> None:
-        from turmbau.physics.statics.programs import Program  # late: HiGHS takes 9 ms, and most verdicts need none
+    A point on a round surface has a second cone, for its resistance to rolling, and a row that gives both one push.
+    """
 
-        self._pieces, self._contacts, self._columns = forces.pieces, forces.contacts, columns
-        masses = np.array([piece.mass_g for piece in self._pieces])
-        across = np.array([0.0, 1.0, 0.0]) - down * down[1]
-        across /= np.linalg.norm(across)
-        directions, no_torque = (-down, cross(down, across), across), np.zeros(3)
-        load, *slopes = (np.outer(masses / masses.min(), np.append(way, no_torque)).ravel() for way in directions)
-        self._by_simplex = len(masses) <= most_for_simplex
-        self._lp = Program(load, columns.rows, columns.values, slopes, "simplex" if self._by_simplex else "ipm")
+    def __init__(self, assembly: Assembly, gripping: bool | None = None) -> None:
+        """Whether every contact is `gripping`, or none is. By default all but the flanks have friction."""
+        grips = ~assembly.flanks if gripping is None else gripping
+        self.assembly, owners = assembly, assembly.owners
+        frictions, spots = ((each * grips)[owners] for each in (assembly.frictions, assembly.spots_mm))
+        normals, across = assembly.normals[owners], tangents(assembly.normals)[owners]
+        # For each point and each of its seven possible unknowns: the force, and the couple.
+        wrenches = np.zeros((len(owners), 7, 2, 3))
+        wrenches[:, 0, 0], wrenches[:, 1:3, 0] = normals, frictions[:, None, None] * across
+        wrenches[:, 3, 1], wrenches[:, 5:, 1] = (frictions * spots)[:, None] * normals, spots[:, None, None] * across
+        rough, round_ = frictions > 0, spots > 0
+        runs = [(~rough, 0, 1), (rough & ~round_, 0, 3), (rough & round_, 0, 4), (round_, 4, 3)]
+        chosen = [(np.flatnonzero(which), first, size) for which, first, size in runs]
+        self._cones = [(size, len(points)) for points, _, size in chosen if len(points)]
+        self._points: Ints = np.concatenate([points.repeat(size) for points, _, size in chosen])
+        self.contacts: Ints = owners[self._points]
+        """That of each unknown."""
+        kinds = np.concatenate([first + np.arange(size * len(points)) % size for points, first, size in chosen])
+        self.pushes: Bools = kinds == 0
+        """Which unknowns they are."""
+        self._wrenches = wrenches[self._points, kinds]
+        self._effects, self._rows = self._on_pieces(), 6 * len(assembly.masses)
+        if round_.any():
+            tied = np.flatnonzero(round_[self._points] & (kinds % 4 == 0))
+            rows = self._rows + round_.cumsum()[self._points[tied]] - 1
+            self._effects = Entries.joined(self._effects, Entries(rows, tied, np.where(kinds[tied], -1.0, 1.0)))
+            self._rows += int(round_.sum())
 
-    def __len__(self) -> int:
-        """The count of its forces."""
-        return len(self._columns.points)
+    def _on_pieces(self) -> Entries:
+        assembly, forces = self.assembly, self._wrenches[:, None, 0]
+        pairs = assembly.pairs[self.contacts]
+        values = np.empty((len(pairs), 2, 6))
+        levers = assembly.points[self._points, None] - assembly.centres[pairs]
+        values[..., :3], values[..., 3:] = forces, (cross(levers, forces) + self._wrenches[:, None, 1]) / LEVER_MM
+        values *= (_ACTION_AND_REACTION * assembly.units[self._points, None] / assembly.loads[pairs])[..., None]
+        values[pairs == GROUND] = 0
+        columns, sides, axes = np.nonzero(values)
+        return Entries(6 * pairs[columns, sides] + axes, columns, values[columns, sides, axes])
 
-    def balances(self, slopes: Slopes = UNTILTED) -> bool | None:
-        self._lp.changeColsBounds(2, _SLOPES, np.array(slopes), np.array(slopes))
-        return self._lp.solved()
+    def load(self, gravity: Floats) -> Floats:
+        """What the forces must add up to."""
+        load, weights = np.zeros(self._rows), self.assembly.masses / self.assembly.loads
+        load[: 6 * len(weights)].reshape(-1, 6)[:, :3] = -weights[:, None] * gravity
+        return load
 
-    def set_costs(self, costs: Floats) -> None:
-        """One for each force. From now on, a balance is the cheapest one."""
-        self._lp.changeColsCost(len(costs), 2 + np.arange(len(costs), dtype=np.int32), costs)
+    def balances(self) -> bool | None:
+        """None if the solver finds neither forces nor a proof that there are none."""
+        program = Program(self._effects, self._rows, self._cones)
+        if program.solve(self.load(self.assembly.down)):
+            return True
+        return False if program.refuted else None
 
-    def ration(self, owners: Ints, most: Floats) -> None:
-        """The last forces have these owners, in order. Those of each may add up to only so much."""
-        each, starts = np.unique(owners, return_index=True)
-        rationed = 2 + np.arange(len(self) - len(owners), len(self), dtype=np.int32)
-        self._lp.addRows(
-            *(len(each), np.full(len(each), -np.inf), most[each]),
-            *(len(owners), starts.astype(np.int32), rationed, np.ones(len(owners))),
-        )
+    def softness(self, alike: bool) -> Floats:
+        """Of a spring behind each unknown. Unless they are all `alike`, those that bear more are stiffer."""
+        softness: Floats = np.sqrt((self._wrenches**2).sum(axis=2) @ (1, LEVER_MM**-2))
+        return softness * self.assembly.units[self._points] / self.assembly.units.mean() if alike else softness
 
-    def forces(self, slopes: Slopes) -> Floats | None:
-        """None without a balance."""
-        return np.array(self._lp.getSolution().col_value[2:]) if self.balances(slopes) else None
+    def on_springs(self, softness: Floats) -> Program:
+        return Program(self._effects, self._rows, self._cones, softness)
 
-    def bears(self, tilt_deg: float) -> bool:
-        """Whether it surely bears this tilt in every direction. Quicker than `limit`, and up to 30% too strict."""
-        return all(map(self.balances, slopes_around(tilt_deg)))
+    def of_pieces(self, motions: Floats) -> Floats:
+        """Without those of the other rows."""
+        return np.asarray(motions * (np.arange(len(motions)) < 6 * len(self.assembly.masses)))
 
-    def limit(self) -> Limit | None:
-        """The least tilt that upsets a structure that balances.
+    def forces(self, solution: Solution) -> Floats:
+        """(points, 2, 3): the force on the upper piece and its couple, as weights of so many grams."""
+        total = np.zeros((len(self.assembly.points), 2, 3))
+        np.add.at(total, self._points, solution.forces[:, None, None] * self._wrenches)
+        return np.asarray(total * self.assembly.units[:, None, None])
 
-        The slopes that it bears form a convex polygon. Each LP gives the polygon's farthest corner in one
-        direction; the next direction is the normal of the nearest side of the corners found so far.
+    @cached_property
+    def _tilting(self) -> Program:
+        """The two slopes of gravity are unknowns too. They lie in one more cone, whose height is fixed."""
+        first, rows = len(self._points), np.arange(self._rows)
+        height = Entries.diagonal(np.array([1 / _STEEPEST_SLOPE]), self._rows, first)
+        ways = enumerate(self.assembly.across, first + 1)
+        slopes = (Entries(rows, np.full(self._rows, column), -self.load(way)) for column, way in ways)
+        return Program(Entries.joined(self._effects, height, *slopes), self._rows + 1, [*self._cones, (3, 1)])
+
+    def reach(self, heading: complex) -> Reach | None:
+        costs = np.zeros(self._tilting.columns)
+        costs[-2:] = -heading.real, -heading.imag
+        found = self._tilting.solve(np.append(self.load(self.assembly.down), 1), costs, SLOPE_ROUNDING)
+        return found and self.mechanism(complex(*found.forces[-2:]), found)
+
+    def giving_way(self, inertias_mm2: Floats) -> Reach | None:
+        """The first accelerations, in g, by Gauss's principle: as near to free fall as the contacts allow.
+
+        `inertias_mm2` is (pieces, 3, 3), for each gram.
         """
-        if self._by_simplex and self.balances() is None:  # the primal needs a feasible start
-            return None
-        self._lp.changeColsBounds(2, _SLOPES, np.full(2, -_STEEPEST_SLOPE), np.full(2, _STEEPEST_SLOPE))
-        self._lp.setOptionValue("simplex_strategy", 4)  # primal: only the objective changes
-        corners: dict[float, Floats] = {}
-        least, least_solution = math.inf, None
-        waiting = [0.0, 2 * math.pi / 3, -2 * math.pi / 3]
-        while waiting:
-            angle = waiting.pop()
-            direction = np.array([math.cos(angle), math.sin(angle)])
-            self._lp.changeColsCost(2, _SLOPES, -direction)
-            if not self._lp.solved():
-                return None  # it does balance, so this is rounding
-            solution = self._lp.getSolution()
-            corners[angle] = np.array(solution.col_value[:2])
-            if (reach := float(corners[angle] @ direction)) < least:
-                least, least_solution = reach, solution
-            if not waiting:
-                distance, angle = _nearest_side([corners[key] for key in sorted(corners)])
-                may_be_less = distance < least * (1 - MARGIN_PRECISION) - SLOPE_ROUNDING
-                if may_be_less and least > SLOPE_ROUNDING and angle not in corners:
-                    waiting.append(angle)
-        return Limit(math.degrees(math.atan(max(least, 0.0))), self._failure(least_solution))
+        assembly = self.assembly
+        blocks = np.zeros((len(assembly.masses), 6, 6))
+        blocks[:, :3, :3], blocks[:, 3:, 3:] = _AXES, inertias_mm2 / LEVER_MM**2
+        # A row's motion is the piece's, times its load.
+        blocks *= (assembly.masses / assembly.loads**2 * assembly.loads.min())[:, None, None]
+        pieces, rows, columns = np.nonzero(np.tril(blocks))
+        inertia = Entries(6 * pieces + rows, 6 * pieces + columns, blocks[pieces, rows, columns])
+        found = Program(self._effects, self._rows, self._cones, inertia=inertia).solve(self.load(assembly.down))
+        return found and self.mechanism(0, found)
 
-    def collapse(self, slopes: Slopes = UNTILTED) -> Joint | None:
-        """Where a structure that does not balance gives way: find the least outside help that would hold it."""
-        self._lp.changeColsBounds(2, _SLOPES, np.array(slopes), np.array(slopes))
-        rows = 6 * len(self._pieces)
-        count = 2 * rows
-        self._lp.addCols(
-            *(count, np.ones(count), np.zeros(count), np.full(count, np.inf), count),
-            np.arange(count, dtype=np.int32),
-            np.tile(np.arange(rows, dtype=np.int32), 2),
-            np.repeat([1.0, -1.0], rows),
-        )
-        return None if self._lp.solved() is None else self._failure(self._lp.getSolution())
-
-    def _failure(self, solution: "HighsSolution") -> Joint:
-        # The rows' duals are the velocities with which the pieces start to move.
-        twists = np.reshape(solution.row_dual[: 6 * len(self._pieces)], (-1, 2, 3))
-        of_contacts = self._columns.contacts
-        loads = np.bincount(of_contacts, solution.col_value[2 : 2 + len(of_contacts)], len(self._contacts))
-        return weakest_joint(self._pieces, self._contacts, loads.astype(float), twists)
-
-
-def _nearest_side(corners: list[Floats]) -> tuple[float, float]:
-    """The signed distance from the origin to a counter-clockwise polygon's nearest side, and its normal."""
-    sides = []
-    for start, end in zip(corners, corners[1:] + corners[:1], strict=True):
-        dx, dy = end - start
-        if (length := math.hypot(dx, dy)) > NEGLIGIBLE:
-            sides.append((float(start[0] * dy - start[1] * dx) / length, math.atan2(-dx, dy)))
-    return min(sides, default=(math.inf, 0.0))
+    def mechanism(self, slope: complex, found: Solution) -> Reach:
+        assembly, points = self.assembly, self._points[self.pushes]
+        pushes = found.forces[: len(self._points)][self.pushes] * assembly.units[points]
+        pressures = np.asarray(np.bincount(assembly.owners[points], pushes, len(assembly.pairs)), dtype=float)
+        motions = found.motions[: 6 * len(assembly.masses)].reshape(-1, 2, 3)
+        return Reach(slope, pressures, motions * (assembly.loads.min() / assembly.loads)[:, None, None])

@@ -9,9 +9,10 @@ import numpy as np
 from turmbau.base.arrays import Floats, cross
 from turmbau.base.language import tr
 from turmbau.base.message import Message, say
-from turmbau.base.tolerances import SIDE_COSINE, TINY
+from turmbau.base.tolerances import SIDE_COSINE
 from turmbau.geometry.contacts import FLOOR, Contact
-from turmbau.physics.statics.forces import LEVER_MM, line_of
+from turmbau.physics.statics.assemblies import GROUND, Assembly, line_of
+from turmbau.physics.statics.equilibrium import LEVER_MM, Reach
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector, vector
 from turmbau.scene.shapes.parts import Cylinder
@@ -19,7 +20,8 @@ from turmbau.scene.shapes.parts import Cylinder
 Failure = Literal["tips", "slides", "rolls", "drops"]
 
 _IDLE_LOAD = 1e-3  # added to each joint's, so that one that bears nothing can still be named
-_FLOOR_WINS_TIES = 1.001
+_GROUND_WINS_TIES = 1.001
+_AT_REST = 1e-3  # of the other piece's motion
 _SLIDING_SHARE = 0.1  # of a joint's turning: with more slip than this, it is said to slide
 _HUB_SHARE = 0.1  # of its radius: a surface that curves about a point this near to the piece's centre makes it a wheel
 
@@ -50,32 +52,44 @@ class Limit(NamedTuple):
     joint: Joint
 
 
-def weakest_joint(pieces: Sequence[Piece], contacts: list[Contact], loads: Floats, twists: Floats) -> Joint:
-    """The one that moves most under its load, as the pieces start to move with (pieces, 2, 3) velocities and spins."""
-    fastest = pieces[np.abs(twists).sum(axis=(1, 2)).argmax()]
-    twists = np.append(twists, np.zeros((1, 2, 3)), axis=0)  # the floor's
-    centres = np.array([piece.mass_centre_mm for piece in pieces])
-    worst, joint = TINY, Joint(fastest.id, None, "drops", fastest.position_mm)
-    for contact, load in zip(contacts, loads, strict=True):
-        middle = contact.points.mean(axis=0)
-        upper, lower = (
-            twists[side, 0] + cross(twists[side, 1], (middle - centres[side]) / LEVER_MM)
-            for side in (contact.upper, contact.lower)
-        )
-        spin = twists[contact.upper, 1] - twists[contact.lower, 1]
-        slip, turning = (float(np.linalg.norm(cross(each, contact.normal))) for each in (upper - lower, spin))
-        bearing = load + _IDLE_LOAD  # a joint that bears little is only being dragged along
-        preference = _FLOOR_WINS_TIES if contact.lower == FLOOR else 1
-        if (motion := (slip + turning) * bearing * preference) > worst:
-            lower_moves = contact.normal[2] < SIDE_COSINE and np.linalg.norm(lower) > np.linalg.norm(upper)
-            mover, other = (contact.lower, contact.upper) if lower_moves else (contact.upper, contact.lower)
-            failure = "slides" if slip > _SLIDING_SHARE * turning else turning_failure(pieces[mover], contact, spin)
-            worst = motion
-            joint = Joint(pieces[mover].id, None if other == FLOOR else pieces[other].id, failure, vector(middle))
-    return joint
+class Weakness(NamedTuple):
+    """A `Limit` of an assembly, which knows no names."""
+
+    tilt_deg: float
+    contact: int
+    upper_moves: bool
+    axis: Vector | None
+    """About which it turns; None if it slides."""
 
 
-def turning_failure(piece: Piece, contact: Contact, axis: Floats) -> Failure:
+def weakest_contact(assembly: Assembly, reach: Reach, may_slide: bool = True) -> Weakness:
+    """The one that moves most under its load, as the pieces start to move. Its tilt is left at 0."""
+    pairs, normals = assembly.pairs, assembly.normals
+    twists = np.append(reach.twists, np.zeros((1, 2, 3)), axis=0)[pairs]  # the ground's is last
+    middles = np.add.reduceat(assembly.points, assembly.counts.cumsum() - assembly.counts) / assembly.counts[:, None]
+    velocities = twists[:, :, 0] + cross(twists[:, :, 1], (middles[:, None] - assembly.centres[pairs]) / LEVER_MM)
+    spins = twists[:, 0, 1] - twists[:, 1, 1]
+    slips, turns = (
+        np.linalg.norm(cross(each, normals), axis=1) for each in (velocities[:, 0] - velocities[:, 1], spins)
+    )
+    bearing = reach.pressures + _IDLE_LOAD * assembly.masses.min()  # a joint that bears little is only dragged along
+    worst = int(((slips + turns) * bearing * np.where(pairs[:, 1] == GROUND, _GROUND_WINS_TIES, 1)).argmax())
+    upper_speed, lower_speed = np.linalg.norm(velocities[worst], axis=1)
+    upper_stirs, lower_stirs = np.abs(twists[worst]).sum(axis=(1, 2))
+    is_side = normals[worst, 2] < SIDE_COSINE
+    lower_moves = upper_stirs < _AT_REST * lower_stirs or (is_side and lower_speed > upper_speed)
+    slides = may_slide and slips[worst] > _SLIDING_SHARE * turns[worst]
+    return Weakness(0.0, worst, not lower_moves, None if slides else vector(spins[worst].tolist()))
+
+
+def joint_of(pieces: Sequence[Piece], contact: Contact, weakness: Weakness) -> Joint:
+    mover, other = (contact.upper, contact.lower) if weakness.upper_moves else (contact.lower, contact.upper)
+    failure = "slides" if weakness.axis is None else _turning_failure(pieces[mover], contact, np.array(weakness.axis))
+    support = None if other == FLOOR else pieces[other].id
+    return Joint(pieces[mover].id, support, failure, vector(contact.points.mean(axis=0).tolist()))
+
+
+def _turning_failure(piece: Piece, contact: Contact, axis: Floats) -> Failure:
     """A ball rolls, and so does a log unless it goes over its end. Anything else tips, even over a round edge."""
     part = piece.solid.parts[0]
     radius_mm = part.rim_radius_mm if isinstance(part, Cylinder) else part.rounding_mm

@@ -1,4 +1,4 @@
-"""Decides most level stacks without a linear program, and always as the programs would."""
+"""Decides most level stacks without a program, and always as the programs would."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -16,9 +16,7 @@ from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import ZERO
 
-MOST_WITH_FRICTION = 120  # pieces
-_MOST_FRICTION = 1.1  # times the cone's: even the coarsest pyramid around it has less
-_SURE_FRICTION = 0.92  # the share of its cone that even the coarsest friction pyramid holds
+_MOST_PIECES = 60  # its work grows with their cube, so for more the general way is quicker
 _MOST_ROUNDS = 12
 _LEAST_KEPT = 0.03  # the share of its force that a corner keeps when a round would have it pull
 
@@ -26,8 +24,7 @@ _LEAST_KEPT = 0.03  # the share of its force that a corner keeps when a round wo
 class Shortcut:
     def __init__(self, pieces: Sequence[Piece], scene: Scene) -> None:
         self._scene = scene
-        # Both proofs stand in for programs with friction, which a huge structure does not get.
-        self.stack = level_stack(pieces) if len(pieces) <= MOST_WITH_FRICTION else None
+        self.stack = level_stack(pieces) if len(pieces) <= _MOST_PIECES else None
 
     @cached_property
     def stands(self) -> bool | None:
@@ -124,7 +121,7 @@ def _tips(part: _Part, downhill: Point, stack: Stack, scene: Scene) -> bool:
     centre = part.load.centre_at((lowest + highest) / 2, downhill)
     # A seat above or below the line of turning also slips, and must open by its friction times that.
     slip_mm = (highest - lowest) / 2 + stack.sway_mm
-    friction = _MOST_FRICTION * max(_frictions(stack, scene)) + SLOPED_SEAT
+    friction = max(_frictions(stack, scene)) + SLOPED_SEAT
     overhang_mm = friction * slip_mm + KNIFE_EDGE_MM
     base = convex_hull(corner for seat in part.seats for corner in seat.bounds(outset_mm=2 * stack.sway_mm))
     return distance_outside(base, centre) > overhang_mm
@@ -134,10 +131,10 @@ def carries_its_weight(stack: Stack, scene: Scene) -> bool:
     """Looks for plumb forces that pass every weight down to the floor. False proves nothing.
 
     Seen along gravity, a plumb force is a point. A piece is balanced if the forces under it have the same sum and
-    centre as its weight and the forces on it. Any such set of forces solves the cautious program too.
+    centre as its weight and the forces on it. Any such set of forces solves the program of `plumb.py` too.
     """
     steepest = math.tan(math.radians(scene.table.tilt_deg) + stack.slope)
-    if steepest > TINY and steepest > _SURE_FRICTION * min(_frictions(stack, scene)) + TINY:
+    if steepest > TINY and steepest > min(_frictions(stack, scene)) + TINY:
         return False
     seats = [[seat for seat in slab.seats if seat.bearing] for slab in stack.slabs]
     if not all(seats):
@@ -214,6 +211,6 @@ def _can_push(effects: Floats, needed: Floats, forces: Floats) -> bool:
             return False
         if compressions.min() >= 0:
             imbalance = (forces * compressions) @ effects - needed
-            return bool(np.abs(imbalance).max() < MOST_IMBALANCE)
+            return bool(np.abs(imbalance).max() < MOST_IMBALANCE / 10)
         forces = forces * np.maximum(compressions, _LEAST_KEPT)
     return False

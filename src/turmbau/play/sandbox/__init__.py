@@ -1,7 +1,18 @@
 """Free play."""
 
-from turmbau.play.sandbox.document import Document, load_pinned, save_with_cards
+from turmbau.play.sandbox.document import Document, Draft, encoded_with_cards, load_pinned, save_with_cards
 from turmbau.play.sandbox.free_play import Sandbox
 from turmbau.play.sandbox.masses import weighing
+from turmbau.play.sandbox.surveying import Survey, survey
 
-__all__ = ["Document", "Sandbox", "load_pinned", "save_with_cards", "weighing"]
+__all__ = [
+    "Document",
+    "Draft",
+    "Sandbox",
+    "Survey",
+    "encoded_with_cards",
+    "load_pinned",
+    "save_with_cards",
+    "survey",
+    "weighing",
+]

@@ -1,6 +1,6 @@
 """Which file a build belongs to, the cards pinned in it, and what would be lost without saving."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,8 +8,11 @@ from turmbau.base.errors import InputError, located
 from turmbau.base.files import read_text
 from turmbau.cards.decks import Card, as_cards
 from turmbau.play.table import Move
-from turmbau.scene.file import cards_from_json, write_scene
+from turmbau.scene.file import cards_from_json, encoded_scene, write_scene
 from turmbau.scene.model import Scene
+
+Draft = Callable[[], Scene]
+"""Makes the scene that a file is to hold. That takes long for a large build, so it can go to another process."""
 
 
 @dataclass(eq=False)
@@ -67,4 +70,16 @@ def load_pinned(path: Path) -> list[Card]:
 
 
 def save_with_cards(scene: Scene, cards: Sequence[Card], path: Path, make_folder: bool = False) -> None:
-    write_scene(scene, path, [card.id or card.text for card in cards], make_folder)
+    write_scene(scene, path, _names(cards), make_folder)
+
+
+def save_draft(draft: Draft, cards: Sequence[Card], path: Path) -> None:
+    save_with_cards(draft(), cards, path)
+
+
+def encoded_with_cards(draft: Draft, cards: Sequence[Card], path: Path) -> bytes:
+    return encoded_scene(draft(), path, _names(cards))
+
+
+def _names(cards: Sequence[Card]) -> list[str]:
+    return [card.id or card.text for card in cards]

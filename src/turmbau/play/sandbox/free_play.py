@@ -1,8 +1,10 @@
 """Free play: one hand, any pieces, any player's mischief, and cards that are judged live."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
+from contextlib import contextmanager
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -18,10 +20,12 @@ from turmbau.geometry.placing import is_clear, lowered
 from turmbau.physics.simulation import resumable
 from turmbau.physics.ticks import TICK_S, tick_of
 from turmbau.play.building import Builder, Building, Hand, Hold, PlaceHeld, Redo, Stow, Take, Undo
+from turmbau.play.crew import Crew
 from turmbau.play.rolling import roll
-from turmbau.play.sandbox.document import Document, save_with_cards
+from turmbau.play.sandbox.crewed_table import CrewedTable
+from turmbau.play.sandbox.document import Document, Draft, save_draft
 from turmbau.play.sandbox.moves import as_scene, balls_of, rolled_away
-from turmbau.play.table import LiveTable, Move
+from turmbau.play.table import Move
 from turmbau.play.throwing import USUAL_STRENGTH, toss
 from turmbau.scene.actions import Action, Place
 from turmbau.scene.model import Scene, require_room
@@ -31,14 +35,28 @@ from turmbau.scene.rotations import Vector
 _SEAT = 0  # whoever is chosen as the player
 _MOST_JUDGED_IN_MOTION = 40
 
+Runner = Callable[[Callable[[], None]], object]
+"""Does some work, here or in another process, and returns when it is done."""
+
+
+def _here(work: Callable[[], None]) -> None:
+    work()
+
 
 class Sandbox:
-    def __init__(self, scene: Scene, worker: Executor, engine: str | None = None, sizes: Sizes = ASSUMED) -> None:
+    def __init__(
+        self,
+        scene: Scene,
+        worker: Executor,
+        engine: str | None = None,
+        sizes: Sizes = ASSUMED,
+        crew: Crew | None = None,
+    ) -> None:
         self.sizes = sizes
         """Of the dice that are thrown from now on, and of the paper."""
         self.player = "Player 1"
         self.grazing_touches = False
-        self.table = LiveTable(scene, worker, engine=engine)
+        self.table = CrewedTable(scene, worker, engine, crew)
         self._builder = Builder(self.table, lambda _: self.player)
         self.document = Document()
         self.cards: tuple[Card, ...] = ()
@@ -62,18 +80,35 @@ class Sandbox:
 
     def step(self) -> None:
         """Advance by one tick."""
-        try:
+        with self._watching():
             while self._script and tick_of(self._script[0].at_s) <= self._script_ticks:
                 self.table.act(self._script.pop(0))
             self._script_ticks += 1
-            was_moving = self.table.moving
             self.table.step()
+
+    def catch_up(self) -> None:
+        """With a large build's motion, which the crew works out."""
+        with self._watching():
+            self.table.catch_up()
+
+    @contextmanager
+    def _watching(self) -> Iterator[None]:
+        """A failure goes back to the last rest."""
+        was_busy = self.busy
+        try:
+            yield
         except (InputError, SimulationError):
             self._script.clear()
             self.table.restore(self.table.last_rest)
             raise
-        if was_moving and not self.busy:
+        if was_busy and not self.busy:
             self._put_away_what_has_rolled_off()
+
+    def call_off(self) -> None:
+        """Back to the last rest, as if the move had never been made."""
+        self._script.clear()
+        self._builder.call_off(_SEAT)
+        self.table.call_off()
 
     def _put_away_what_has_rolled_off(self) -> None:
         scene, move = self.scene, self.table.last_move
@@ -114,7 +149,10 @@ class Sandbox:
 
     def snapshot(self) -> Scene:
         """The build with all that is still to happen, as a file can hold it. Opening it goes on from here."""
-        return resumable(self.build, self.table.going_on, self._script, self._script_ticks)
+        return self.draft()()
+
+    def draft(self) -> Draft:
+        return partial(resumable, self.build, tuple(self.table.going_on), tuple(self._script), self._script_ticks)
 
     @property
     def facts(self) -> Facts:
@@ -195,8 +233,9 @@ class Sandbox:
 
     # Everything else that changes the table
 
-    def act(self, action: Action) -> None:
-        self.table.act(action)
+    def act(self, *actions: Action) -> None:
+        for action in actions:
+            self.table.act(action)
         self._builder.remember()
         self._script.clear()
 
@@ -237,26 +276,31 @@ class Sandbox:
         saved, last = self.document.move, None if self.hand.steadied else self.table.last_move
         return bool(saved and last and saved.start is last.start and saved.actions == last.actions)
 
-    def save(self, file: Path) -> None:
+    def save(self, file: Path, run: Runner = _here) -> None:
         """What is seen; but while a ball rolls the whole move, or the file could not say who rolled it."""
         move = self.table.last_move
         rolls = move is not None and self.table.moving and bool(balls_of(move))
         move = move if rolls or (self._last_move_is_saved and file == self.document.file) else None
-        save_with_cards(self._with_the_hands(move) if move else self.snapshot(), self.cards, file)
-        self.document.scene, self.document.cards, self.document.set_aside = self.build, self.cards, False
+        build = self.build
+        run(partial(save_draft, self._with_the_hands(move) if move else self.draft(), self.cards, file))
+        self.document.scene, self.document.cards, self.document.set_aside = build, self.cards, False
         self.document.move = move
         self.document.belong_to(file)
 
-    def _with_the_hands(self, move: Move) -> Scene:
+    def _with_the_hands(self, move: Move) -> Draft:
         """What they hold is set down in it, as it is in the build."""
         on_table = {piece.id for piece in self.scene.pieces}
         in_hands = [Place(by=self.player, piece=piece) for piece in self.build.tower if piece.id not in on_table]
-        return as_scene(move, [*in_hands, *self._waiting])
+        return partial(as_scene, move, [*in_hands, *self._waiting])
 
-    def save_last_move(self, file: Path) -> None:
+    def save_last_move(self, file: Path, run: Runner = _here) -> None:
         """The table before it, with its actions. That is a copy: the document stays with its own file."""
         if move := self.table.last_move:
-            save_with_cards(as_scene(move, self._waiting if self.table.moving else ()), self.cards, file)
+            run(
+                partial(
+                    save_draft, partial(as_scene, move, self._waiting if self.table.moving else ()), self.cards, file
+                )
+            )
 
     @property
     def _waiting(self) -> list[Action]:
@@ -286,7 +330,10 @@ class Sandbox:
         return True
 
     def _leave(self, scenes: list[Scene], documents: list[Document]) -> None:
-        self.document.left_as, self.document.pinned = self.snapshot(), self.cards
+        # Easing thousands of pieces apart takes long, and only a file needs it.
+        is_large = self.table.needs_crew(self.table.last_rest)
+        left_as = self.build.with_actions(*self.table.going_on, *self._waiting) if is_large else self.snapshot()
+        self.document.left_as, self.document.pinned = left_as, self.cards
         scenes.append(self.document.left_as)
         documents.append(self.document)
 

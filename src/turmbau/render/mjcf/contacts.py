@@ -6,7 +6,8 @@ from itertools import islice
 import numpy as np
 
 from turmbau.base.arrays import Floats
-from turmbau.base.tolerances import ROLLING_RESISTANCE
+from turmbau.base.tolerances import ROLLING_RESISTANCE, ROUNDING_MM
+from turmbau.geometry.bounds import meeting_batches, points_within
 from turmbau.geometry.solids import Solids
 from turmbau.render.mjcf.geoms import MARGIN_M, PARTS_BIT, Geom, rolling_radius_mm
 from turmbau.render.mjcf.writing import numbers
@@ -25,6 +26,7 @@ _MOST_STIFFNESS = 0.1 / STEP_S**2  # a stiffer one would add to the bounce
 UNYIELDING = {"solimp": "0.9999 0.9999 0.001"}  # as far as MuJoCo allows
 TABLE = "table"  # the name of its geom
 _MOST_PAIRS = 100_000  # MuJoCo looks at each in every step
+_FIRST_REACH_MM = 100.0
 
 
 def geom_name(place: int, number: int) -> str:
@@ -66,9 +68,7 @@ class Contacts:
     def _mixed_pairs(self, geoms: Sequence[Sequence[Geom]]) -> Iterator[Attributes]:
         """The nearest pieces come first."""
         materials = np.reshape([self._material(place) for place in range(len(geoms))], (-1, 2))
-        firsts, seconds = np.nonzero(np.triu((materials[:, None] != materials).any(axis=2)))
-        order = np.linalg.norm(self._centres[firsts] - self._centres[seconds], axis=1).argsort(kind="stable")
-        for first, second in zip(firsts[order].tolist(), seconds[order].tolist(), strict=True):
+        for first, second in _nearest_unlike(self._centres, materials):
             between = self._between(first, second)
             for number, geom in enumerate(geoms[first]):
                 for other_number, other in enumerate(geoms[second]):
@@ -91,6 +91,27 @@ class Contacts:
         }
 
 
+def _nearest_unlike(centres: Floats, materials: Floats) -> list[list[int]]:
+    """The pairs of different materials, nearest first; at least as many as a model may have."""
+    _, kinds, counts = np.unique(materials, axis=0, return_inverse=True, return_counts=True)
+    if len(counts) < 2:
+        return []
+    kinds = kinds.ravel()
+    ranks = np.argsort(counts.argsort())[kinds]  # each pair is found from the piece of the rarer material
+    rarer, reach_mm = np.flatnonzero(ranks < len(counts) - 1), _FIRST_REACH_MM
+    wanted = min(_MOST_PAIRS, (len(kinds) ** 2 - int(counts @ counts)) // 2)
+    while True:
+        batches = points_within(centres[rarer], centres - reach_mm, centres + reach_mm)
+        pairs = np.hstack(
+            [np.array([rarer[one], other])[:, ranks[rarer[one]] < ranks[other]] for one, other in batches]
+        )
+        first, second = np.sort(pairs, axis=0)
+        apart = np.linalg.norm(centres[first] - centres[second], axis=1)
+        if np.count_nonzero(apart <= reach_mm) >= wanted:
+            return list(np.column_stack([first, second])[np.lexsort((second, first, apart))[:wanted]].tolist())
+        reach_mm *= 2
+
+
 def _condim(friction: float, spot_m: float) -> str:
     return "6" if friction and spot_m else "3"
 
@@ -98,8 +119,11 @@ def _condim(friction: float, spot_m: float) -> str:
 def _leverages(pieces: Sequence[Piece], solids: Solids) -> Floats:
     """For each piece: the masses over it times their heights over it, in units of its own mass and width."""
     masses, heights = np.array([piece.mass_g for piece in pieces]), solids.centres[:, 2]
-    starts_before_end = (solids.lows[:, None, :2] < solids.highs[:, :2]).all(axis=2)
-    moments = ((starts_before_end & starts_before_end.T) * np.maximum(heights - heights[:, None], 0)) @ masses
+    lows, highs, moments = solids.lows[:, :2], solids.highs[:, :2], np.zeros(len(pieces))
+    for first, second in meeting_batches(lows + ROUNDING_MM, highs - ROUNDING_MM):
+        rises = heights[second] - heights[first]
+        lower, upper = np.where(rises > 0, first, second), np.where(rises > 0, second, first)
+        moments += np.bincount(lower, np.abs(rises) * masses[upper], len(pieces))
     return np.asarray(moments / masses / solids.thicknesses)
 
 

@@ -7,8 +7,10 @@ import numpy as np
 from PIL import Image
 
 from turmbau.base.arrays import UP, Floats
+from turmbau.base.language import marked
+from turmbau.base.progress import report
 from turmbau.geometry.posing import solids_of
-from turmbau.physics.recording import POSITION
+from turmbau.physics.bodies import POSITION
 from turmbau.physics.trajectory import Trajectory, states_shown
 from turmbau.render.camera import Camera
 from turmbau.render.looks import paint_of
@@ -38,6 +40,8 @@ class Film:
         """The camera stands in the room, so a shaken table is seen to move."""
         last = None
         for frame in frames:
+            if frame < self.count - 1:  # a GIF asks for the last one early, for its palette
+                report(marked("filming"), frame, self.count)
             scene = self._trajectory.scene(frame)
             camera = on_table(self._camera, Table(), vector(self._trajectory.table_offsets_mm[frame]))
             if (scene, camera) != last:

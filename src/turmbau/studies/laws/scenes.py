@@ -11,6 +11,7 @@ from turmbau.physics.statics import stability, structures
 from turmbau.scene import samples
 from turmbau.scene.actions import Push
 from turmbau.scene.builders import block
+from turmbau.scene.buildings import square_tower
 from turmbau.scene.model import BARE_TABLE, Scene
 from turmbau.scene.pieces import Piece, carried
 from turmbau.scene.rotations import ZERO, Quaternion, Vector, Z, heading, turn, vector
@@ -72,7 +73,7 @@ def _wall(rng: random.Random) -> Scene:
 
 
 def _plank_tower(rng: random.Random) -> Scene:
-    return samples.plank_tower(rng.randint(2, 20))
+    return square_tower(rng.randint(2, 20))
 
 
 def _jenga(rng: random.Random) -> Scene:

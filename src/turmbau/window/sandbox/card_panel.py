@@ -26,12 +26,12 @@ class PinnedCard(VerdictFrame):
         self.unpin_button = button("✕", lambda: unpin(self.card), tr("Unpin this card"), "flat")
         self.setLayout(row(column(self.title, self._reading, self.why, None), self.unpin_button, margin=8, growing=0))
 
-    def show_card(self, card: Card, verdict: Verdict) -> None:
+    def show_card(self, card: Card, verdict: Verdict | None) -> None:
         if card != self.card:
             self.card, read_as = card, reading(card, language())
             show_text(self._reading, tr("Read as: {text}", text=read_as) if read_as and read_as != card.text else "")
         self.title.setText(self._mark(verdict, card.label))
-        self.why.setText(for_players(verdict.reason))
+        self.why.setText(for_players(verdict.reason) if verdict else "…")
 
 
 class CardPanel(QWidget):
@@ -75,7 +75,7 @@ class CardPanel(QWidget):
     def _unpin(self, card: Card) -> None:
         self.changed.emit(tuple(other for other in self.cards if other != card))
 
-    def show_cards(self, cards: Sequence[Card], verdicts: Sequence[Verdict]) -> None:
+    def show_cards(self, cards: Sequence[Card], verdicts: Sequence[Verdict | None]) -> None:
         self.solve_button.setVisible(bool(cards))
         for (frame, each), verdict in zip(self.pinned.paired(cards), verdicts, strict=True):
             frame.show_card(each, verdict)

@@ -1,27 +1,37 @@
-"""The sandbox's menus: its files, its examples, and undo."""
+"""The sandbox's menus: its files, its examples, its buildings, and undo."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
 
-from turmbau.base.errors import IllegalMove, TurmbauError
+from turmbau.base.errors import Cancelled, IllegalMove, TurmbauError
 from turmbau.base.language import tr
-from turmbau.geometry.loading import load_scene
+from turmbau.base.sizes import Sizes
 from turmbau.play.building import Redo, Undo
+from turmbau.play.crew import MOST_WITHOUT_CREW, is_large
+from turmbau.play.sandbox import Draft
+from turmbau.presentation.buildings import BUILDINGS, Building
 from turmbau.render.model import save_model
 from turmbau.scene.model import Scene, scene_of
 from turmbau.scene.samples import EXAMPLES
+from turmbau.window.sandbox.building_dialog import ask_for_dimensions
 from turmbau.window.sandbox.screen import SandboxScreen
 from turmbau.window.widgets.dialogs import ask_what_to_open, ask_where_to_save, save_png, show_error, showing_errors
 from turmbau.window.widgets.keys import Work
 
 
+def _export(draft: Draft, file: Path) -> None:
+    save_model(draft(), file)
+
+
 class SandboxMenus:
     def __init__(self, bar: QMenuBar, screen: SandboxScreen) -> None:
         self._screen = screen
-        self._menus = file, edit = bar.addMenu(tr("&File")), bar.addMenu(tr("&Edit"))
+        self._menus = file, edit, build = [bar.addMenu(name) for name in (tr("&File"), tr("&Edit"), tr("&Buildings"))]
         self._add(file, tr("&Clear the table"), partial(self._replace_build, scene_of), "Ctrl+N")
         self._add(file, tr("&Open…"), self._open, "Ctrl+O")
         examples = file.addMenu(tr("&Examples"))
@@ -35,6 +45,8 @@ class SandboxMenus:
         self._add(file, tr("Save a s&creenshot…"), self._photograph)
         self._add(edit, tr("&Undo"), lambda: screen.sandbox.submit(Undo()), "Ctrl+Z")
         self._add(edit, tr("&Redo"), lambda: screen.sandbox.submit(Redo()), "Ctrl+Shift+Z")
+        for building in BUILDINGS:
+            self._add(build, tr(building.name) + "…", partial(self._build, building))
 
     def offer(self, offered: bool) -> None:
         for menu in self._menus:
@@ -49,15 +61,26 @@ class SandboxMenus:
         try:
             with self._screen.standing_still():
                 work()
-        except IllegalMove:
+        except (IllegalMove, Cancelled):
             raise
         except TurmbauError as error:
             show_error(self._screen, error)
 
     @property
     def title(self) -> str:
-        file = self._screen.document.file
-        return (file.name if file else tr("Sandbox")) + " *" * self._screen.sandbox.unsaved
+        file, box = self._screen.document.file, self._screen.sandbox
+        is_moving_a_lot = box.table.sight[1] is not None  # its scene would take long to make
+        return (file.name if file else tr("Sandbox")) + " *" * (is_moving_a_lot or box.unsaved)
+
+    def _build(self, building: Building) -> None:
+        screen = self._screen
+        if dimensions := ask_for_dimensions(screen, building):
+            is_long = building.count(*dimensions) > MOST_WITHOUT_CREW
+
+            def make(sizes: Sizes) -> Scene:
+                return screen.wait_for(tr("Building…"), partial(building.make, *dimensions, sizes=sizes), is_long)
+
+            self._replace_build(make)
 
     def _replace_build(self, make: Callable[..., Scene]) -> None:
         """The cards stay pinned."""
@@ -69,16 +92,21 @@ class SandboxMenus:
     def _open(self) -> None:
         screen = self._screen
         if file := ask_what_to_open(screen, tr("Open a scene")):
-            load_scene(file, sizes=screen.shared.sizes)  # a bad file is refused before anything is asked
+            scene = screen.load(file)  # a bad file is refused before anything is asked
+            screen.document.leave_a_changed_file()
+            may_be_saved = screen.sandbox.unsaved
             if self._may_leave(tr("Save your build first?")):
-                screen.show_scene(load_scene(file, sizes=screen.shared.sizes), file)  # saving may just have changed it
+                screen.show_scene(screen.load(file) if may_be_saved else scene, file)  # saving may have changed it
+
+    def _write(self, work: Callable[[], None]) -> None:
+        self._screen.wait_for(tr("Saving…"), work, is_large(self._screen.sandbox.table.last_rest))
 
     def _save(self, ask: bool = False) -> bool:
         screen = self._screen
         screen.document.leave_a_changed_file()
         file = (not ask and screen.document.file) or ask_where_to_save(screen, tr("Save the scene"), "json")
         if file:
-            screen.sandbox.save(file)
+            screen.sandbox.save(file, self._write)
             if screen.document.move:
                 screen.viewport.announce(tr("Saved from before the roll, with the roll and its blame."))
             elif screen.log.lit:
@@ -89,7 +117,7 @@ class SandboxMenus:
         if not self._screen.sandbox.table.last_move:
             raise IllegalMove(tr("nothing has moved yet"))
         if file := ask_where_to_save(self._screen, tr("Save the last move"), "json"):
-            self._screen.sandbox.save_last_move(file)
+            self._screen.sandbox.save_last_move(file, self._write)
 
     def _photograph(self) -> None:
         seen = self._screen.viewport.grabFramebuffer()
@@ -98,10 +126,13 @@ class SandboxMenus:
 
     def _export(self) -> None:
         if file := ask_where_to_save(self._screen, tr("Export a model"), "glb", "gltf", "xml", "mjcf"):
-            save_model(self._screen.sandbox.snapshot(), file)
+            self._write(partial(_export, self._screen.sandbox.draft(), file))
 
     def may_close(self) -> bool:
         """It also shows, and asks about, each unsaved build that a solver's tower has replaced."""
+        if self._screen.chores.busy:
+            self._screen.chores.cancel_button.click()
+            return False
         while True:
             with self._screen.standing_still():
                 if not self._may_leave(tr("Save the sandbox before closing?")):
@@ -121,6 +152,6 @@ class SandboxMenus:
         answer = QMessageBox.question(self._screen, "turmbau", question, offered, choices.Save)
         if answer == choices.Discard:
             self._screen.document.set_aside = False
-        with showing_errors(self._screen):
+        with showing_errors(self._screen), suppress(Cancelled):
             return answer == choices.Discard or (answer == choices.Save and self._save())
         return False

@@ -1,16 +1,18 @@
 """The sandbox: connects the panels, the keys and the view to a `Sandbox`."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec.structs import replace
 from PySide6.QtCore import Signal, Slot
 from PySide6.QtWidgets import QApplication
 
-from turmbau.base.errors import TurmbauError
+from turmbau.base.errors import Cancelled, TurmbauError
 from turmbau.base.language import marked, tr
 from turmbau.base.message import for_players, named, say
 from turmbau.cards.decks import Card
@@ -18,21 +20,29 @@ from turmbau.games.autosave import Autosave, sandbox_autosave
 from turmbau.geometry.loading import load_scene
 from turmbau.hand.gestures import Deed, Stroke
 from turmbau.hand.sandbox import SandboxGrip
-from turmbau.physics.statics import Stability
 from turmbau.play import mischief
-from turmbau.play.description import piece_line, shape_line, stability_line
+from turmbau.play.crew import is_large
+from turmbau.play.description import piece_line
 from turmbau.play.sandbox import Document, Sandbox, load_pinned
 from turmbau.presentation.glows import POINTED_AT, WILL_FALL, grip_glows, verdict_glows
 from turmbau.presentation.instructions import stroke_caption
 from turmbau.presentation.plans.plan import Plan
+from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Overlay
+from turmbau.render.strays import without_debris
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.solver.solving import Solution, solve
 from turmbau.window.sandbox.blame_log import BlameLog
 from turmbau.window.sandbox.card_panel import CardPanel
+from turmbau.window.sandbox.chores import Chores
+from turmbau.window.sandbox.findings import Findings
+from turmbau.window.sandbox.keeping import Keeping
 from turmbau.window.sandbox.palette import KEYED, Palette
+from turmbau.window.sandbox.smoothing import Smoother
 from turmbau.window.sandbox.tool_panel import Tool, ToolPanel
+from turmbau.window.sandbox.tower_panel import TowerPanel
+from turmbau.window.widgets.activity import Activity
 from turmbau.window.widgets.basics import button, column, label, panel, row, scrolling
 from turmbau.window.widgets.building_screen import BuildingScreen
 from turmbau.window.widgets.dialogs import show_error, showing_errors
@@ -44,6 +54,8 @@ from turmbau.window.widgets.verdict_frame import verdict_under_pointer
 
 _CAMERA_HINT = marked("Drag: orbit · Shift-drag: pan · Wheel: zoom · F: frame")
 _TYPING_HINT = marked("You are typing · Esc or a click on the table gives the keys back")
+_MOST_QUICK_BYTES = 50_000  # of a scene file that is read at once; about 150 pieces
+_Result = TypeVar("_Result")
 
 
 class SandboxScreen(BuildingScreen):
@@ -53,25 +65,29 @@ class SandboxScreen(BuildingScreen):
 
     def __init__(self, shared: Shared) -> None:
         super().__init__(shared)
-        self.grip = SandboxGrip(Sandbox(shared.bare_table, shared.worker, shared.engine, shared.sizes))
+        self.grip = SandboxGrip(Sandbox(shared.bare_table, shared.worker, shared.engine, shared.sizes, shared.crew))
         self._solving: Future[Solution] | None = None
         self._solved: tuple[Solution, list[Card]] | None = None
         self._solvers_tower: Scene | None = None
         self._advice = ""
-        self._kept, self._kept_after = self.sandbox.snapshot(), self.sandbox.table.last_rest
-        """What the autosave has, and the last rest before that."""
+        self._keeping, self._smoother = Keeping(shared, self.sandbox), Smoother()
+        self.findings, self.chores = Findings(shared, self._margins), Chores(shared.crew.files)
         self._standing_still = False
         self.pieces = Palette(shared, self.viewport)
         self.tools = ToolPanel(
             self.pieces, self.guarded(self._shake), self.guarded(self._use_paper), self.guarded(self._step), self.do
         )
         self.card_panel, self.log = CardPanel(self.guarded(self._solve), self._show_plan, self._show_table), BlameLog()
-        self.stability, self.shape, self.hint = label(), label(role="quiet"), label(role="hint")
+        self.tower = TowerPanel(
+            shared.crew, *map(self.guarded, (self._call_off, self.findings.stop, self.findings.resume))
+        )
+        self.stability, self.shape, self.hint = self.tower.stability, self.tower.shape, label(role="hint")
+        self.blaming = Activity(self.guarded(lambda: self.sandbox.table.forget_blame()))
         tower, blame = label(tr("The tower"), "heading"), label(tr("Blame"), "heading")
         tip = tr("The table before it, and what was done. Opening or simulating the file plays it again.")
         self.move_button = button(tr("Save the last move…"), self.move_wanted.emit, tip)
         cards = scrolling(column(self.card_panel))
-        side = column(tower, self.stability, self.shape, cards, blame, self.log, self.move_button, margin=10)
+        side = column(self.chores, tower, self.tower, cards, blame, self.blaming, self.log, self.move_button, margin=10)
         middle = row(self.tools, self.viewport, panel(side, width=290), spacing=0)
         self.setLayout(column(middle, self.hint, spacing=0, growing=0))
         # In a narrow window the hint takes a second line, which its layout does not foresee.
@@ -83,6 +99,8 @@ class SandboxScreen(BuildingScreen):
     def _connect(self) -> None:
         self.viewport.caption_of = self._caption_of
         self.clock.failed.connect(self._show_failure)
+        for panel_that_acts in (self.tools, self.tower, self.card_panel, self.blaming, self.move_button):
+            self.chores.busy_changed.connect(panel_that_acts.setDisabled)
         self.log.hovered.connect(self._show_table)
         self.card_panel.changed.connect(self._pin)
         self.pieces.chosen.connect(self.guarded(self._take))
@@ -108,16 +126,19 @@ class SandboxScreen(BuildingScreen):
         )
 
     def do(self, work: Work = lambda: None) -> None:
-        """As the chosen player."""
+        """As the chosen player. During a chore, nothing is done."""
+        if self.chores.busy:
+            return
         self.sandbox.player, self.sandbox.sizes = self.tools.player, self.pieces.sizes
         self.grip.ball = self.pieces.sample("ball")
         self.grip.follow()
         super().do(partial(self._change, work))
 
     def _change(self, work: Work) -> None:
-        scene, document = self.sandbox.scene, self.document
-        work()
-        if self.sandbox.scene != scene or self.document is not document:
+        scene, document = self.sandbox.table.sight[0], self.document
+        with suppress(Cancelled):
+            work()
+        if self.sandbox.table.sight[0] != scene or self.document is not document:
             self.log.dim()
         if self.document is not document:
             self.shape.clear()  # it is renewed only at rest
@@ -139,6 +160,20 @@ class SandboxScreen(BuildingScreen):
     def _pin(self, cards: tuple[Card, ...]) -> None:
         self.sandbox.cards = cards
         self.refresh()
+
+    def wait_for(self, text: str, work: Callable[[], _Result], is_long: bool) -> _Result:
+        """Long work is a chore, which the player may cancel."""
+        if not is_long:
+            return work()
+        with self.standing_still():
+            return self.chores.run(text, work)
+
+    def load(self, file: Path) -> Scene:
+        is_long = False
+        with suppress(OSError):  # loading says what is wrong
+            is_long = file.stat().st_size > _MOST_QUICK_BYTES
+        work = partial(load_scene, file, sizes=self.shared.sizes)
+        return self.wait_for(tr("Opening {name}…", name=file.name), work, is_long)
 
     def show_scene(self, scene: Scene, file: Path | None = None) -> None:
         """A file's own cards take the place of the pinned ones."""
@@ -164,30 +199,26 @@ class SandboxScreen(BuildingScreen):
     def standing_still(self) -> Iterator[None]:
         """While a dialog is open, no time passes and no tower comes from the solver."""
         self.clock.stop()  # or it would catch up on the time that it owes
-        self._standing_still, self.clock.speed = True, 0
+        before, self._standing_still, self.clock.speed = self._standing_still, True, 0
         try:
             yield
         finally:
-            self._standing_still = False
+            self._standing_still = before
             self.refresh()
 
     def keep(self, autosave: Autosave) -> Exception | None:
-        """While time runs, only once after each rest: writing every frame would stall the window."""
-        box = self.sandbox
-        if not (box.busy and self.tools.speed > 0) or self._kept_after is not box.table.last_rest:
-            self._kept_after = box.table.last_rest
-            if (now := box.snapshot()) != self._kept:
-                self._kept = now
-        return autosave.keep_sandbox(self._kept, box.cards)
+        return self._keeping.keep(autosave, self.sandbox, time_runs=self.tools.speed > 0)
 
     def recover(self) -> None:
         """Go on with the autosave, which counts as unsaved."""
-        scene = load_scene(sandbox_autosave(self.shared.folder), sizes=self.shared.sizes)
-        self._open(scene, Document(), self._cards_in(sandbox_autosave(self.shared.folder)))
+        file = sandbox_autosave(self.shared.folder)
+        with suppress(Cancelled):
+            self._open(self.load(file), Document(), self._cards_in(file))
 
     def take_over(self, other: "SandboxScreen") -> None:
         """Go on with all that another screen holds, which is not to be used again."""
         other.clock.stop()
+        other.findings.leave()
         self.grip = other.grip
         self._solving, self._solved, self._solvers_tower = other._solving, other._solved, other._solvers_tower
         self.tools.take_over(other.tools)
@@ -199,7 +230,15 @@ class SandboxScreen(BuildingScreen):
         self.viewport.look(other.viewport.camera)
 
     def frame(self) -> None:
-        self.viewport.look(self.viewport.camera.framing(self.sandbox.scene, self.viewport.aspect, room=1.5))
+        self.viewport.look(self._framing)
+
+    @property
+    def _framing(self) -> Orbit:
+        """A small build is given room to grow."""
+        scene, view = self.sandbox.scene, self.viewport
+        if is_large(scene):
+            return view.camera.showing(without_debris(scene.pieces), view.aspect, room=1.2)
+        return view.camera.framing(scene, view.aspect, room=1.5)
 
     # The hand
 
@@ -234,7 +273,15 @@ class SandboxScreen(BuildingScreen):
     # The table
 
     def _step(self) -> None:
-        self.sandbox.step()
+        """Time waits for a worker that cannot keep up."""
+        if not self.sandbox.table.behind:
+            self.sandbox.step()
+
+    def _call_off(self) -> None:
+        self.sandbox.call_off()
+        if not self.sandbox.table.has_rested:  # whoever will not wait for that, will not wait for the verdict either
+            self.findings.follow(self.sandbox)
+            self.findings.stop()
 
     def _change_table(self) -> None:
         self.sandbox.change(replace(self.sandbox.scene, table=self.tools.table))
@@ -286,10 +333,6 @@ class SandboxScreen(BuildingScreen):
 
     # Showing
 
-    @property
-    def _stability(self) -> Stability | None:
-        return None if self.sandbox.table.moving else self._margins.of(self.sandbox.scene)
-
     def _show_failure(self, error: TurmbauError) -> None:
         show_error(self, error)
         self.refresh()
@@ -302,29 +345,43 @@ class SandboxScreen(BuildingScreen):
             self._solving = None
             self.do(lambda: self._show_solution(solving.result()))
         self.clock.speed, box.grazing_touches = self.tools.speed, self.shared.settings.grazing_touches
-        self.shared.speaker.play(box.table.view.knocks)
+        try:
+            box.catch_up()
+            self.findings.follow(box)
+            self._show_blame()
+        except TurmbauError as error:
+            self._show_failure(error)
+        while box.table.refusals:
+            self._refuse(box.table.refusals.pop())
+        seen, _ = box.table.sight
+        self.shared.speaker.play(box.table.knocks)
         self.viewport.grid_mm = self.shared.sizes.brick_width_mm / 2
-        self.tools.show_table(box.scene.table)
+        self.tools.show_table(seen.table)
         self.viewport.keep_in_view(box.table.last_rest)
-        self.card_panel.show_cards(box.cards, box.verdicts(box.cards) if box.cards else ())
+        self.card_panel.show_cards(box.cards, self.findings.verdicts)
         self.card_panel.plan_button.setVisible(self._solved is not None)
-        for collapse in box.table.take_collapses():
-            self.viewport.announce(self.log.tell(collapse))
-        if box.put_away and not box.table.explaining:
-            self.log.note(for_players(say("Rolled out of reach, and put away: {ids}.", ids=named(*box.put_away))))
-            box.put_away.clear()
-        stability = self._stability
-        waiting = tr("In motion…") if box.table.moving else "…"
-        self.stability.setText(f"{for_players(stability_line(stability, box.facts.pieces))}." if stability else waiting)
-        if not box.table.moving:
-            self.shape.setText(shape_line(box.facts) if box.facts.pieces else "")
-        self.tools.paper_button.setText(tr("Pull the paper") if box.scene.paper else tr("Lay paper"))
+        self.tower.show_tower(box, self.findings)
+        self.tools.paper_button.setText(tr("Pull the paper") if seen.paper else tr("Lay paper"))
         self.move_button.setEnabled(box.table.last_move is not None)
         self.pieces.show_hand(box.hand.held, is_lifted=box.hand.lifted_from is not None)
         self._show_table()
         self.shown.emit()
-        has_asked = box.table.explaining or self._solving is not None or (stability is None and not box.table.moving)
-        return has_asked or (box.busy and self.tools.speed > 0)
+        self.clock.only_waits(box.table.settling or (is_large(seen) and not box.busy))
+        has_asked = box.table.explaining or self._solving is not None or self.findings.awaited or self._keeping.pending
+        return has_asked or box.table.awaits_worker or self._smoother.gliding or (box.busy and self.tools.speed > 0)
+
+    def _show_blame(self) -> None:
+        box = self.sandbox
+        for collapse in box.table.take_collapses():
+            self.viewport.announce(self.log.tell(collapse))
+            is_in_ruins = is_large(collapse.start) and 2 * len(collapse.causes) > len(collapse.start.pieces)
+            if is_in_ruins and not (box.busy or self.viewport.steering or self.grip.piece):
+                self.viewport.glide_to(self._framing)
+        if box.put_away and not box.table.explaining:
+            self.log.note(for_players(say("Rolled out of reach, and put away: {ids}.", ids=named(*box.put_away))))
+            box.put_away.clear()
+        takes_long = box.table.explaining and is_large(box.table.last_rest)
+        self.blaming.show_work(tr("Finding out who did it…") * takes_long, self.shared.crew.blame.progress)
 
     @Slot()
     def _show_hint(self) -> None:
@@ -334,15 +391,19 @@ class SandboxScreen(BuildingScreen):
         box, grip, advice, resting = self.sandbox, self.grip, tr(self.tools.tool.advice), not self.sandbox.table.moving
         grip.follow()
         hint, glows = self._show_grip(), dict.fromkeys(self.log.lit, WILL_FALL) | grip_glows(grip)
+        pointed = None if grip.piece else grip.pointed
         if verdict := verdict_under_pointer(self.card_panel.pinned.widgets):
             glows = verdict_glows(verdict)
-        elif not grip.piece and (pointed := grip.pointed):
+        elif pointed:
             glows.setdefault(pointed, POINTED_AT)
-            if resting and pointed in box.facts.pieces:
-                hint = hint or f"{for_players(piece_line(pointed, box.facts.pieces))} · {advice}"
+            if resting and pointed in (pieces := self.findings.pieces):
+                hint = hint or f"{for_players(piece_line(pointed, pieces))} · {advice}"
         self.viewport.expect_stroke(self._deed)
         self._advice = hint or " · ".join([advice, tr("M: move pieces again") if self._deed else tr(_CAMERA_HINT)])
         self._show_hint()
-        markers = self.shared.markers.of(box.scene, self._stability) if resting else ()
-        scene = box.scene.with_pieces((*box.scene.pieces, box.hand.steadied)) if box.hand.steadied else box.scene
-        self.viewport.display(scene, Overlay(grip.pose, glows, box.table.offset_mm, markers=markers))
+        markers = self.shared.markers.of(box.scene, self.findings.stability, pointed) if resting else ()
+        scene, poses = box.table.sight
+        if box.hand.steadied:
+            scene, poses = box.scene.with_pieces((*box.scene.pieces, box.hand.steadied)), None
+        poses = self._smoother.poses(scene, poses, time.perf_counter())
+        self.viewport.display(scene, Overlay(grip.pose, glows, box.table.offset_mm, markers=markers, poses=poses))

@@ -1,5 +1,6 @@
 """The Qt application and its theme."""
 
+import gc
 import signal
 import socket
 from collections.abc import Iterator
@@ -37,6 +38,7 @@ def application() -> QApplication:
         palette.setColor(role, QColor(color))
     app.setPalette(palette)
     app.setStyleSheet(asset("theme.qss").read_text("utf-8"))
+    gc.freeze()  # or each full collection, which thousands of pieces set off, would go through all that is imported
     return app
 
 

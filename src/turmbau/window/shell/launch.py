@@ -76,4 +76,7 @@ def run(
             show_error(window, unread)
         if setup is not None:
             window.begin_with(setup, file)
-        return app.exec()
+        try:
+            return app.exec()
+        finally:
+            window.shared.crew.stop()

@@ -61,6 +61,7 @@ class MainWindow(QMainWindow):
         self.hosting.lobby_wanted.connect(lambda: self.go_to(self.invite_screen))
         self.hosting.stopped.connect(self._go_home)
         self.setCentralWidget(panel(column(HostBar(self.hosting), self.lesson, self._screens, spacing=0)))
+        self.destroyed.connect(lambda: shared.crew.stop())
         self.resize(1280, 720)
         self._make_screens()
         self._try(partial(self._use, shared.settings))
@@ -96,6 +97,7 @@ class MainWindow(QMainWindow):
             self._screens.addWidget(screen)
         self._make_menus()
         self.sandbox_screen.shown.connect(self._sandbox_changed)
+        self.sandbox_screen.chores.busy_changed.connect(self.menuBar().setDisabled)
         for setup, table in ((self.dice_setup, self.dice_screen), (self.brick_setup, self.brick_screen)):
             setup.left.connect(self._go_home)
             setup.started.connect(partial(self._take_setup, setup, self._current.start))

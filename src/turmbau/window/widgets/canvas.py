@@ -55,6 +55,7 @@ class Canvas(QOpenGLWidget):
         self._scratch: Any = None
         self._in_software = False
         self._drawn: object = None
+        self._drawn_poses: object = None
         self._polish_timer = QTimer(self, singleShot=True, interval=150)
         self._polish_timer.timeout.connect(self.update)
         self._renderer: Renderer | None = None
@@ -69,7 +70,7 @@ class Canvas(QOpenGLWidget):
         return self.width() / self.height()
 
     def display(self, scene: Scene, overlay: Overlay) -> None:
-        if (scene, overlay) != (self._scene, self._overlay):
+        if (scene, overlay) != (self._scene, self._overlay) or overlay.poses is not self._overlay.poses:
             self._scene, self._overlay = scene, overlay
             self.update()
 
@@ -109,11 +110,14 @@ class Canvas(QOpenGLWidget):
             return
         size = (round(self.width() * self.devicePixelRatio()), round(self.height() * self.devicePixelRatio()))
         target = self._gl.detect_framebuffer(self.defaultFramebufferObject())
-        changed, self._drawn = self._drawn != (now := (self._scene, self.camera, self._overlay)), now
+        now = (self._scene, self.camera, self._overlay)
+        changed = self._drawn != now or self._drawn_poses is not self._overlay.poses
+        self._drawn, self._drawn_poses = now, self._overlay.poses
         # Without a graphics card, anti-aliasing waits until the motion has stopped.
-        if self._in_software and changed:
+        if self._in_software and (changed or self._overlay.poses is not None):
             self._renderer.draw(target, size, *now)
-            self._polish_timer.start()
+            if changed:
+                self._polish_timer.start()
         else:
             self._renderer.draw_smoothly(target, size, *now)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from turmbau.base.settings import SURFACE_FRICTIONS, Settings
 from turmbau.base.sizes import ASSUMED, Sizes
+from turmbau.play.crew import Crew
 from turmbau.scene.model import Scene, Table, scene_of
 from turmbau.window.widgets.sound import Speaker
 from turmbau.window.widgets.stability import StabilityMarkers
@@ -22,6 +23,7 @@ class Shared:
     """Likewise."""
     folder: str = ""
     """Where in the user's folder this window's autosaves are."""
+    crew: Crew = field(default_factory=Crew)
 
     @property
     def table(self) -> Table:

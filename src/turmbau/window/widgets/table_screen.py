@@ -20,6 +20,7 @@ from turmbau.window.widgets.viewport import Viewport
 
 _MOST_WORK_S = 0.04  # a frame; on a machine that cannot keep up, time slows down and the window stays alive
 _MOST_OWED_S = 0.15
+_FRAME_MS, _WAITING_MS = 12, 80
 _Arguments = ParamSpec("_Arguments")
 
 
@@ -35,7 +36,7 @@ class Clock(QObject):
         self.speed = 1.0
         self._step, self._show = step, show
         self._owed_s = self._last_s = 0.0
-        self._timer = QTimer(self, interval=12)
+        self._timer = QTimer(self, interval=_FRAME_MS)
         self._timer.timeout.connect(self._advance)
 
     @property
@@ -46,6 +47,11 @@ class Clock(QObject):
         if not self.running:
             self._owed_s, self._last_s = 0.0, time.perf_counter()
             self._timer.start()
+
+    def only_waits(self, waits: bool) -> None:
+        """For a worker's answer. It then asks less often, and leaves the processor to that worker."""
+        if (interval := _WAITING_MS if waits else _FRAME_MS) != self._timer.interval():
+            self._timer.setInterval(interval)
 
     def stop(self) -> None:
         self._timer.stop()
@@ -96,10 +102,13 @@ class TableScreen(QWidget):
             try:
                 work()
             except (IllegalMove, InputError) as error:
-                self.viewport.announce(tr("Not now: {error}.", error=for_players(error)), 3)
+                self._refuse(error)
         if not is_typing():
             self.setFocus()
         self.refresh()
+
+    def _refuse(self, error: TurmbauError) -> None:
+        self.viewport.announce(tr("Not now: {error}.", error=for_players(error)), 3)
 
     def guarded(self, work: Callable[_Arguments, object]) -> Callable[_Arguments, None]:
         """The work as a move, for a signal or a button."""

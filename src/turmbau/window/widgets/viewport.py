@@ -9,9 +9,9 @@ from PySide6.QtCore import QEasingCurve, QEvent, QLineF, QPointF, Qt, QVariantAn
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent, QNativeGestureEvent, QResizeEvent, QWheelEvent
 
 from turmbau.base.language import tr
-from turmbau.geometry.picking import Hit
-from turmbau.geometry.posing import solids_of
+from turmbau.geometry.picking import Hit, solids_in_sight
 from turmbau.hand.gestures import Deed, Pointer, Stroke
+from turmbau.play.crew import is_large
 from turmbau.presentation.instructions import stroke_caption
 from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Marker, Overlay
@@ -60,13 +60,14 @@ class Viewport(Canvas):
         self._deed: Deed | None = None
         self._stroke_start: Hit | None = None
         self._rested: Scene | None = None
+        self._height_mm = 0.0
         self._glide_from = self._glide_to = self.camera
         self._glide = QVariantAnimation(self, duration=600, startValue=0.0, endValue=1.0)
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
         self._glide.valueChanged.connect(self._glide_on)
 
     def display(self, scene: Scene, overlay: Overlay) -> None:
-        if self.keyed and (pointing := self.pointing) and (hit := pointing.hit(scene.pieces)):
+        if self.keyed and (pointing := self.pointing) and (hit := pointing.hit(scene.pieces, overlay.poses)):
             overlay = replace(overlay, markers=(*overlay.markers, Marker(hit.point_mm, (4, 4, 1), (255, 255, 255))))
         super().display(scene, overlay)
         self._show_cursor()
@@ -116,10 +117,14 @@ class Viewport(Canvas):
     def keep_in_view(self, resting: Scene, *beside: Piece) -> None:
         """If the tower has grown out of the picture since its last rest, glide back until it all shows."""
         before, self._rested = self._rested, resting
-        if resting is not before and resting.tower:
-            tops = solids_of(without_strays(resting.tower)).corners.reshape(-1, 3)
-            if self.camera.project(vector(tops[tops[:, 2].argmax()]), self.aspect)[1] > 0.8:
-                self.glide_to(self.camera.framing(resting.with_pieces((*resting.pieces, *beside)), self.aspect, 1.4))
+        if resting is before or not resting.tower:
+            return
+        tops = solids_in_sight(without_strays(resting.tower)).corners.reshape(-1, 3)
+        top, height_before_mm = vector(tops[tops[:, 2].argmax()]), self._height_mm
+        self._height_mm = top[2]
+        # A large build is worked on from close by, with its top far out of the picture.
+        if self.camera.project(top, self.aspect)[1] > 0.8 and not (is_large(resting) and top[2] < height_before_mm + 1):
+            self.glide_to(self.camera.framing(resting.with_pieces((*resting.pieces, *beside)), self.aspect, 1.4))
 
     # The pointer
 
@@ -154,7 +159,7 @@ class Viewport(Canvas):
     @property
     def hit(self) -> Hit | None:
         """What the pointer is on, of all that is drawn."""
-        return pointing.hit(self._scene.pieces) if (pointing := self.pointing) else None
+        return pointing.hit(self._scene.pieces, self._overlay.poses) if (pointing := self.pointing) else None
 
     # Strokes
 

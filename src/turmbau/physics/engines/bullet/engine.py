@@ -31,6 +31,10 @@ class BulletEngine:
         self._arenas: list[Arena] = []
         self._homes: dict[Body, Arena] = {}
         self._tunings: dict[Group, Tuning] = {}
+        self._after: dict[Body, Motion] = {}
+
+    def motions(self) -> dict[Body, Motion]:
+        return self._after
 
     def set_velocity(self, body: Body) -> None:
         self._tuner.pushed.add(body)
@@ -45,7 +49,7 @@ class BulletEngine:
         if arena := self._homes.pop(body, None):
             arena.remove(body)
 
-    def advance(self, groups: Sequence[Group]) -> dict[Body, Motion]:
+    def advance(self, groups: Sequence[Group]) -> None:
         for group in groups:
             _seat(group)
         self._forms.update(groups)
@@ -67,7 +71,7 @@ class BulletEngine:
                     break
                 self._redo(group, tuning := better)
                 after |= {body: self._homes[body].motion(body) for body in group}
-        return after
+        self._after = after
 
     def _redo(self, group: Group, tuning: Tuning) -> None:
         """In an arena that has no other group, since those have had their tick."""

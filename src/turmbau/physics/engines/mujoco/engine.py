@@ -41,6 +41,10 @@ class MujocoEngine:
     def __init__(self, scene: Scene, disturbances: Disturbances) -> None:
         self._scene, self._disturbances = scene, disturbances
         self._arenas: dict[tuple[frozenset[Body], bool], Arena] = {}
+        self._after: dict[Body, Motion] = {}
+
+    def motions(self) -> dict[Body, Motion]:
+        return self._after
 
     def remove(self, body: Body) -> None:
         self._arenas = {key: arena for key, arena in self._arenas.items() if body not in key[0]}
@@ -48,13 +52,14 @@ class MujocoEngine:
     def set_velocity(self, body: Body) -> None:
         self.remove(body)  # an arena holds nothing that its bodies do not
 
-    def advance(self, groups: Sequence[Group]) -> dict[Body, Motion]:
+    def advance(self, groups: Sequence[Group]) -> None:
         """MuJoCo would print and file even the warning that a search has ended early. A failed step raises anyway."""
         if mujoco.get_mju_user_warning() is not None:
-            return self._advance(groups)
+            self._after = self._advance(groups)
+            return
         mujoco.set_mju_user_warning(lambda warning: None)  # it holds for the whole process
         try:
-            return self._advance(groups)
+            self._after = self._advance(groups)
         finally:
             mujoco.set_mju_user_warning(None)
 

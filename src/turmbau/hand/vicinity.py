@@ -1,0 +1,38 @@
+"""The few pieces of a large build that can have a say in where the ghost goes, so that it keeps up with the pointer."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from turmbau.base.arrays import Floats
+from turmbau.geometry.picking import Hit, solids_in_sight
+from turmbau.scene.pieces import Piece
+
+_NEIGHBOUR_MM = 60.0  # a ghost snaps to none that is farther off
+
+
+class Vicinity:
+    """Around what is pointed at."""
+
+    def __init__(self, held: Piece, hit: Hit, pieces: Sequence[Piece]) -> None:
+        self._pieces, self._hit, solids = pieces, hit, solids_in_sight(pieces)
+        self._own_mm = held.solid.radius_mm
+        self._gaps_mm = np.maximum(solids.lows - hit.point_mm, hit.point_mm - solids.highs).clip(min=0)
+
+    @property
+    def around(self) -> list[Piece]:
+        return self._within(self._gaps_mm)
+
+    @property
+    def over_and_under(self) -> list[Piece]:
+        """At any height, for a piece that is not `covered`."""
+        return self._within(self._gaps_mm[:, :2])
+
+    def covers(self, pose: Piece) -> bool:
+        """Whether all that could touch it there is `around`."""
+        return math.dist(pose.position_mm, self._hit.point_mm) <= self._own_mm + _NEIGHBOUR_MM / 2
+
+    def _within(self, gaps_mm: Floats) -> list[Piece]:
+        near = np.linalg.norm(gaps_mm, axis=1) <= 2 * self._own_mm + _NEIGHBOUR_MM
+        return [self._pieces[index] for index in np.flatnonzero(near).tolist()]

@@ -1,0 +1,1 @@
+"""Which bodies are held, and which an engine must move: `groups.py` for a few, and `bulk.py` for thousands."""
