@@ -10,6 +10,7 @@ from turmbau import Piece, Scene, Table, block
 from turmbau.geometry.placing import lowered
 from turmbau.physics.statics import stability, static_verdict
 from turmbau.scene import samples, specimens
+from turmbau.scene.buildings import square_tower
 from turmbau.studies.laws import scenes
 from turmbau.studies.laws.shapes import CUTS, recut
 from turmbau.studies.random_towers import random_blocks, random_tower
@@ -24,7 +25,7 @@ KINDS = {
     "stairs": lambda rng: samples.staircase(rng.randint(2, 8), rng.uniform(0.7, 1.3)).pieces,
     "lean": lambda rng: samples.lean(rng.uniform(15, 80)).pieces,
     "wall or planks": lambda rng: (
-        rng.choice([samples.wall(rng.randint(2, 4), rng.randint(2, 5)), samples.plank_tower(rng.randint(2, 10))]).pieces
+        rng.choice([samples.wall(rng.randint(2, 4), rng.randint(2, 5)), square_tower(rng.randint(2, 10))]).pieces
     ),
 }
 SHAPED_KINDS = {

@@ -1,7 +1,4 @@
-"""The peer for the solver: a plain CP-SAT model on the half-brick grid, with no leaning and no statics.
-
-It runs in a process of its own, since OR-Tools ships another build of HiGHS.
-"""
+"""The peer for the solver: a plain CP-SAT model on the half-brick grid, with no leaning and no statics."""
 
 import time
 from itertools import combinations

@@ -46,17 +46,6 @@ def jenga_collapses() -> Iterator[Scene]:
         yield tower.with_pieces(piece for place, piece in enumerate(tower.pieces) if place not in taken)
 
 
-def one_of_ten_columns() -> Iterator[Scene]:
-    """They stand so far apart that no die flies from one to another."""
-    dice = [
-        msgspec.structs.replace(piece, id=f"{piece.id}-{n}", position_mm=(1000 * n, *piece.position_mm[1:]))
-        for n in range(10)
-        for piece in samples.column().pieces
-    ]
-    for target, heading_deg in (("d3-4", 130), ("d5-4", 45), ("d8-4", 75), ("d11-4", 200)):
-        yield Scene(dice, [flick(target, heading_deg)])
-
-
 def ours_and_bare_s(scene: Scene) -> tuple[float, float, int]:
     """All of `simulate`, against the stepping alone for as long. Each is its best of a few runs, taken in turns."""
     ours_s = bare_s = math.inf
@@ -76,7 +65,6 @@ def collapses(report: Report) -> None:
     for name, scenes, most in (
         ("21 dice collapsing", dice_collapses(), 2),
         ("a Jenga tower collapsing", jenga_collapses(), 2),
-        ("one of ten columns felled", one_of_ten_columns(), 0.5),
     ):
         ours_s, bare_s, fallen = zip(*map(ours_and_bare_s, scenes), strict=True)
         ratio, ratios = sum(ours_s) / sum(bare_s), [ours / bare for ours, bare in zip(ours_s, bare_s, strict=True)]
@@ -103,10 +91,10 @@ def verdicts(seed: int) -> tuple[str, bool, bool, bool]:
 
 def agreement(report: Report, count: int = 1000) -> None:
     found = in_parallel(verdicts, range(count))
-    apart = [(seed, kind) for seed, (kind, _, bullet, mujoco) in enumerate(found) if bullet != mujoco]
+    apart = [(seed, kind) for seed, (kind, _, bullet, mujoco, _) in enumerate(found) if bullet != mujoco]
     report.figure("scenes over 0.5° from their limit", str(dict(Counter(kind for kind, *_ in found))))
     told = f"{count - len(apart)} of {count}, of which {sum(row[1] for row in found)} stand; not on {apart}"
-    report.figure("  the engines agree, with holding off", told, "99%", len(apart) <= count / 100)
+    report.figure("  MuJoCo and PyBullet agree, with holding off", told, "99%", len(apart) <= count / 100)
     for place, engine in enumerate(ENGINES, 2):
         report.figure(f"  {engine} agrees with statics", f"{sum(row[1] == row[place] for row in found)} of {count}")
 

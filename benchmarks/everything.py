@@ -7,6 +7,8 @@ import time
 from pathlib import Path
 
 SCRIPTS = (
+    "collapses",
+    "statics",
     "physics",
     "laws",
     "shapes",
@@ -30,6 +32,7 @@ SCRIPTS = (
     "pictures",
     "environments",
     "window",
+    "drawing",
     "hosting",
 )
 _ON_A_SCREEN = ("xvfb-run", "-a", "-s", "-screen 0 1920x1080x24")
@@ -40,7 +43,11 @@ def main(names: list[str]) -> int:
     missed = []
     for name in names or SCRIPTS:
         began = time.monotonic()
-        command = [*_ON_A_SCREEN * (name == "window"), sys.executable, Path(__file__).with_name(f"{name}.py")]
+        command = [
+            *_ON_A_SCREEN * (name in ("window", "drawing")),
+            sys.executable,
+            Path(__file__).with_name(f"{name}.py"),
+        ]
         missed += [name] * bool(subprocess.run(command, check=False).returncode)
         print(f"({name}.py took {time.monotonic() - began:.0f} s)\n", flush=True)
     print(f"Missed or failed: {', '.join(missed)}" if missed else "Every target is met.")

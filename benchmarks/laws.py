@@ -1,6 +1,6 @@
 """The laws of motion, by default and in each engine. Usage: python benchmarks/laws.py [SCENES [FIRST_SEED [ENGINE…]]]
 
-An engine is `default`, `pybullet` or `mujoco`. PyBullet has no target, since it gets only the scenes that suit it.
+An engine is `default`, `pybullet`, `mujoco` or `rapier`. PyBullet has no target: it gets only what suits it.
 """
 
 import math

@@ -35,49 +35,51 @@ class Mujoco:
             f'<geom type="box" size="{numbers(p.size_mm, 0.0005)}" mass="{p.mass_g / 1000}"/></body>'
             for p in scene.tower
         )
-        self._model = mujoco.MjModel.from_xml_string(
+        self.model = mujoco.MjModel.from_xml_string(
             f'<mujoco><option timestep="{step_s}" gravity="{numbers(scene.table.down, 9.81)}" {option}/>'
             f'<default><geom friction="{scene.friction}" {contact}/></default>'
             f'<worldbody><geom type="plane" size="0 0 1"/>{bodies}</worldbody></mujoco>'
         )
-        self._data, self._step, self._step_s = mujoco.MjData(self._model), mujoco.mj_step, step_s
+        self.data, self._step, self._step_s = mujoco.MjData(self.model), mujoco.mj_step, step_s
         for push in scene.actions:
-            self._data.qvel.reshape(-1, 6)[scene.tower.index(scene.piece(push.target)), :3] = np.divide(
+            self.data.qvel.reshape(-1, 6)[scene.tower.index(scene.piece(push.target)), :3] = np.divide(
                 push.velocity_mm_s, 1000
             )
 
     def advance(self, seconds):
-        self._step(self._model, self._data, round(seconds / self._step_s))
+        self._step(self.model, self.data, round(seconds / self._step_s))
 
     def poses(self):
-        return self._data.qpos.reshape(-1, 7).copy()
+        return self.data.qpos.reshape(-1, 7).copy()
 
 
-def tuned_mujoco(setting, scene):
+def tuned_mujoco(setting, scene, option=""):
     """With the shortest stable time constant. The margin makes contacts exist from the first step."""
     step_s, impedance, cone, margin_mm = setting
     contact = f'solimp="{impedance} {impedance} 0.001" solref="{2 * step_s} 1" margin="{margin_mm / 1000}"'
-    return Mujoco(scene, step_s, f'cone="{cone}"', contact)
+    return Mujoco(scene, step_s, f'cone="{cone}" {option}', contact)
 
 
 class DefaultBullet:
-    def __init__(self, scene):
+    def __init__(self, scene, rigid=False):
+        """`rigid` bodies are quicker than its default ones, which are made for robots."""
         self._bullet = bullet = clients.bullet()  # imported without its banner
         if not bullet.isConnected():
             bullet.connect(bullet.DIRECT)
         bullet.resetSimulation()
         bullet.setGravity(*(9.81 * part for part in scene.table.down))
         floor = bullet.createMultiBody(0, bullet.createCollisionShape(bullet.GEOM_PLANE))
-        self._bodies = [
+        self.bodies = [
             bullet.createMultiBody(
                 piece.mass_g / 1000,
                 bullet.createCollisionShape(bullet.GEOM_BOX, halfExtents=[side / 2000 for side in piece.size_mm]),
                 basePosition=[part / 1000 for part in piece.position_mm],
                 baseOrientation=piece.rotation,
+                useMaximalCoordinates=rigid,
             )
             for piece in scene.tower
         ]
-        for body in (floor, *self._bodies):
+        for body in (floor, *self.bodies):
             bullet.changeDynamics(body, -1, lateralFriction=math.sqrt(scene.friction))  # Bullet multiplies two
 
     def advance(self, seconds):
@@ -85,7 +87,7 @@ class DefaultBullet:
             self._bullet.stepSimulation()
 
     def poses(self):
-        return np.array([sum(self._bullet.getBasePositionAndOrientation(body), ()) for body in self._bodies])
+        return np.array([sum(self._bullet.getBasePositionAndOrientation(body), ()) for body in self.bodies])
 
 
 class Ours:
