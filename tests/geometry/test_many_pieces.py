@@ -54,10 +54,8 @@ def test_many_distances_are_those_of_each_pair():
 
 
 def test_thousands_of_pieces_in_one_place_are_refused_at_the_first_few(monkeypatch):
-    asked = []
-    monkeypatch.setattr(
-        "turmbau.geometry.overlaps.separate", lambda *both: asked.append(both) or separation.separate(*both)
-    )
+    asked, separate = [], separation.separate
+    monkeypatch.setattr(separation, "separate", lambda *both: asked.append(both) or separate(*both))
     with pytest.raises(InputError, match="overlap"):
         require_clear([die(f"d{number}", (0, 0, 8)) for number in range(2000)])
     assert len(asked) == 1

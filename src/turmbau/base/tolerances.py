@@ -22,6 +22,7 @@ ROUNDING_DEG = 0.01  # the same for an angle, whose quaternion may be typed with
 
 # Building.
 SNAP_MM = 4.0  # a ghost this near to a neighbour's face, edge or middle jumps to it
+NEIGHBOUR_MM = 60.0  # a piece this near to a ghost offers those for snapping
 FINGERTIP_MM = 12.0  # the room that a finger needs beside a brick
 SAME_POSE_DEG = 1.0  # a brick turned by less, and moved by less than TOUCH_MM, is already in place
 CLEAR_GAP_MM = 2 * TOUCH_MM  # a solved tower's gaps are none or wider than this, so that a hand can rebuild it

@@ -16,12 +16,10 @@ from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.graphs import components
 from turmbau.geometry.orientation import Orientation, orientations, tilted
 from turmbau.geometry.posing import solids_of
-from turmbau.geometry.separation import distances, may_be_within, separate
+from turmbau.geometry.separation import Separation, distances, separate, separations_within
 from turmbau.geometry.solids import Solids
 from turmbau.geometry.symmetry import is_symmetric
 from turmbau.scene.pieces import Kind, Piece, with_bricks_of
-
-_PAIRS_AT_ONCE = 2048  # this bounds the memory
 
 
 @dataclass(frozen=True)
@@ -139,16 +137,16 @@ def touching_pairs(solids: Solids, grazing_touches: bool = False) -> list[tuple[
     ):  # they then graze if their bounds are near along two axes
         touching = (solids.bound_gaps(first, second) >= -limit).sum(axis=1) <= 1
         return list(zip(first[touching].tolist(), second[touching].tolist(), strict=True))
-    batches = (slice(start, start + _PAIRS_AT_ONCE) for start in range(0, len(first), _PAIRS_AT_ONCE))
+    batches = separations_within(solids, first, second, limit)
     leans = None if grazing_touches else tilted(solids)
-    return [pair for few in batches for pair in _touching(solids, first[few], second[few], leans)]
+    return [pair for few in batches for pair in _touching(solids, *few, leans)]
 
 
-def _touching(solids: Solids, first: Ints, second: Ints, leans: Bools | None) -> list[tuple[int, int]]:
+def _touching(
+    solids: Solids, first: Ints, second: Ints, apart: Separation, leans: Bools | None
+) -> list[tuple[int, int]]:
     """Where it is given which pieces lean, the others do not touch by grazing."""
     limit = TOUCH_MM + ROUNDING_MM
-    first, second = may_be_within(solids, first, second, limit)
-    apart = separate(solids[first], solids[second])
     touching = apart.widest <= limit
     if leans is not None:
         touching &= leans[first] | leans[second] | ~apart.grazes(limit)

@@ -9,14 +9,13 @@ from turmbau.base.arrays import Bools, Floats, Ints
 from turmbau.base.tolerances import OVERLAP_MM, SIDE_COSINE
 from turmbau.geometry.bounds import meeting_batches
 from turmbau.geometry.posing import solids_of
-from turmbau.geometry.separation import may_be_within, separate
+from turmbau.geometry.separation import separations_within
 from turmbau.geometry.solids import Solids
 from turmbau.scene.model import Scene
 from turmbau.scene.rotations import vector
 
 _LEFT_MM = 0.8 * OVERLAP_MM
 _EVEN_ROUNDS, _MOST_ROUNDS = 30, 2000
-_PAIRS_AT_ONCE = 2048
 
 
 def overlaps(solids: Solids, over_mm: float, new: Bools | None = None) -> Iterator[tuple[Ints, Ints, Floats, Floats]]:
@@ -29,10 +28,7 @@ def overlaps(solids: Solids, over_mm: float, new: Bools | None = None) -> Iterat
         if new is not None:
             wanted = new[firsts] | new[seconds]
             firsts, seconds = firsts[wanted], seconds[wanted]
-        for start in range(0, len(firsts), _PAIRS_AT_ONCE):
-            few = slice(start, start + _PAIRS_AT_ONCE)
-            first, second = may_be_within(solids, firsts[few], seconds[few], -over_mm)
-            apart = separate(solids[first], solids[second])
+        for first, second, apart in separations_within(solids, firsts, seconds, -over_mm):
             if (deep := apart.widest < -over_mm).any():
                 yield first[deep], second[deep], -apart.widest[deep], apart.widest_normals[deep]
 

@@ -9,6 +9,7 @@ from turmbau.base.arrays import UP, Floats, cross
 from turmbau.base.tolerances import (
     BEARING_GAP_MM,
     FINGERTIP_MM,
+    NEIGHBOUR_MM,
     OVERLAP_MM,
     SIDE_COSINE,
     SNAP_MM,
@@ -26,7 +27,6 @@ from turmbau.geometry.solids import Solids
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Quaternion, Vector, X, Y, Z, then, turn, vector
 
-_NEIGHBOUR_MM = 60.0
 _ABOVE_ALL_MM = 1e4
 _LEANS_DEG = (40, 46, 52, 35, 57)
 
@@ -254,7 +254,7 @@ def _snapped(piece: Piece, others: Sequence[Piece], hit: Hit) -> Piece:
     own, solids = solids_of([piece]), solids_of(others)
     clearances = np.linalg.norm(np.maximum(np.maximum(solids.lows - own.highs, own.lows - solids.highs), 0), axis=1)
     # Pillars stand farther apart than bricks do.
-    near = solids[clearances < (_NEIGHBOUR_MM if piece.is_sharp_box else max(_NEIGHBOUR_MM, own.lengths[0]))]
+    near = solids[clearances < (NEIGHBOUR_MM if piece.is_sharp_box else max(NEIGHBOUR_MM, own.lengths[0]))]
     close = None
     if hit.normal[2] > SQUARE_COSINE and not (piece.is_sharp_box and isinstance(solids, Boxes)):
         abreast = np.minimum(solids.tops, own.tops) - np.maximum(solids.bottoms, own.bottoms) > TOUCH_MM

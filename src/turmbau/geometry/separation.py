@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 FACE_AXES = 6
 _BOX_AXES = 15
 _FEW_PAIRS = 64
+_SEPARATED_AT_ONCE = 2048  # pairs; this bounds the memory
 _MEASURED_AT_ONCE = 128  # pairs; an exact distance takes 40 kB for each
 _LEAST_LIFT = math.cos(math.radians(RESTS_DEG + ROUNDING_DEG))
 _EDGES = np.array([(a, b) for a in range(8) for b in range(a) if (CORNER_SIGNS[a] != CORNER_SIGNS[b]).sum() == 1])
@@ -89,8 +90,18 @@ def separate(first: Solids, second: Solids) -> Separation:
     return apart
 
 
-def may_be_within(solids: Solids, first: Ints, second: Ints, gap_mm: float) -> tuple[Ints, Ints]:
-    """Of these pairs, at least all whose widest gap is no more. Of many boxes, it drops those that a face parts."""
+def separations_within(
+    solids: Solids, firsts: Ints, seconds: Ints, gap_mm: float
+) -> Iterator[tuple[Ints, Ints, Separation]]:
+    """Of these pairs, a few at a time: at least all whose widest gap is no more, and their separation."""
+    for start in range(0, len(firsts), _SEPARATED_AT_ONCE):
+        few = slice(start, start + _SEPARATED_AT_ONCE)
+        first, second = _may_be_within(solids, firsts[few], seconds[few], gap_mm)
+        yield first, second, separate(solids[first], solids[second])
+
+
+def _may_be_within(solids: Solids, first: Ints, second: Ints, gap_mm: float) -> tuple[Ints, Ints]:
+    """Of many boxes, it drops the pairs that a face parts by more."""
     if len(first) <= _FEW_PAIRS or not isinstance(solids, Boxes):
         return first, second
     for own_first in (True, False):

@@ -6,10 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from turmbau.base.arrays import Floats
+from turmbau.base.tolerances import NEIGHBOUR_MM
 from turmbau.geometry.picking import Hit, solids_in_sight
 from turmbau.scene.pieces import Piece
-
-_NEIGHBOUR_MM = 60.0  # a ghost snaps to none that is farther off
 
 
 class Vicinity:
@@ -31,8 +30,8 @@ class Vicinity:
 
     def covers(self, pose: Piece) -> bool:
         """Whether all that could touch it there is `around`."""
-        return math.dist(pose.position_mm, self._hit.point_mm) <= self._own_mm + _NEIGHBOUR_MM / 2
+        return math.dist(pose.position_mm, self._hit.point_mm) <= self._own_mm + NEIGHBOUR_MM / 2
 
     def _within(self, gaps_mm: Floats) -> list[Piece]:
-        near = np.linalg.norm(gaps_mm, axis=1) <= 2 * self._own_mm + _NEIGHBOUR_MM
+        near = np.linalg.norm(gaps_mm, axis=1) <= 2 * self._own_mm + NEIGHBOUR_MM
         return [self._pieces[index] for index in np.flatnonzero(near).tolist()]

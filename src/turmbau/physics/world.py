@@ -240,7 +240,7 @@ class World:
         if self._read_at < self.ticks:
             self._before = (self._read_at, {body: body.motion for body in self._moved})
             self._read_at = self.ticks
-            for body, motion in self._keeper.motions().items() if self._moved else ():
+            for body, motion in self._mover.motions().items() if self._moved else ():
                 body.set_motion(motion)
 
     def _end_leg(self) -> None:

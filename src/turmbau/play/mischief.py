@@ -20,12 +20,14 @@ def push(by: str, target: str, heading_deg: float, strength: float) -> Push:
 
 def shove(by: str, scene: Scene, target: str, at_mm: Vector, heading_deg: float, strength: float) -> list[Push]:
     """A flick; but deep in a large build, an arm's blow, which takes more pieces along the harder it is."""
-    tower = scene.tower
+    tower, flick = scene.tower, [push(by, target, heading_deg, strength)]
+    if not is_large(scene):
+        return flick
     solids, own = solids_in_sight(tower), [piece.id for piece in tower].index(target)
     offsets = solids.centres - at_mm
     in_other_layers = (solids.bottoms > solids.centres[own, 2]) | (solids.tops < solids.centres[own, 2])
-    if not is_large(scene) or (in_other_layers & (np.linalg.norm(offsets, axis=1) < _CLOSE_MM)).sum() < _BURIED:
-        return [push(by, target, heading_deg, strength)]
+    if (in_other_layers & (np.linalg.norm(offsets, axis=1) < _CLOSE_MM)).sum() < _BURIED:
+        return flick
     ways = np.array([heading(heading_deg), heading(heading_deg + 90), Z])
     shares = np.linalg.norm(offsets @ ways.T / _SWATH_MM, axis=1)
     shares[own] = 0

@@ -11,7 +11,6 @@ from turmbau.base.sizes import Sizes
 from turmbau.scene import buildings
 from turmbau.scene.model import Scene
 
-_SPACING_MM = 28.0
 _LANE_MM = 260.0  # between two lanes of a winding run; a domino still hits the next in a bend so wide
 
 
@@ -33,14 +32,14 @@ class Building(NamedTuple):
 
 def winding_run(count: int, *, sizes: Sizes) -> Scene:
     """To and fro in straight lanes, which fill about a square."""
-    length_mm, bend_mm = count * _SPACING_MM, math.pi * _LANE_MM / 2
+    length_mm, bend_mm = count * buildings.SPACING_MM, math.pi * _LANE_MM / 2
     straight_mm = max(math.sqrt(length_mm * _LANE_MM) - bend_mm, _LANE_MM)
-    lanes, within = np.divmod(np.arange(count + 1) * _SPACING_MM, straight_mm + bend_mm)
+    lanes, within = np.divmod(np.arange(count + 1) * buildings.SPACING_MM, straight_mm + bend_mm)
     angles = np.maximum(within - straight_mm, 0) / bend_mm * math.pi
     along = np.minimum(within, straight_mm) - straight_mm / 2 + np.sin(angles) * _LANE_MM / 2
     path = np.column_stack([along * (-1) ** lanes, _LANE_MM * (lanes + (1 - np.cos(angles)) / 2)])
     path[-1] = (path[-2] + path[-1]) / 2  # half a place more, so that rounding neither adds a domino nor drops one
-    return buildings.domino_run(path - (path.min(axis=0) + path.max(axis=0)) / 2, _SPACING_MM, sizes=sizes)
+    return buildings.domino_run(path - (path.min(axis=0) + path.max(axis=0)) / 2, sizes=sizes)
 
 
 _LAYERS, _DOMINOES = marked("Layers"), marked("Dominoes")
@@ -66,13 +65,13 @@ BUILDINGS = (
     Building(
         marked("Pyramid"),
         (Dimension(_LAYERS, 1, 50, 10),),
-        lambda layers: layers * (layers + 1) * (2 * layers + 1) // 6,
+        buildings.pieces_in_pyramid,
         buildings.pyramid,
     ),
     Building(
         marked("Corbelled dome"),
         (Dimension(_LAYERS, 30, 700, 40),),
-        lambda layers: 8 * layers + 1,
+        buildings.pieces_in_dome,
         buildings.corbelled_dome,
     ),
     Building(marked("Domino spiral"), (Dimension(_DOMINOES, 2, 9999, 400),), int, buildings.domino_run),

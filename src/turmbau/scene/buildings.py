@@ -25,6 +25,7 @@ PLANK_MM: Vector = (117.4, 23.5, 7.8)
 PLANK_G = 15.0
 DOMINO_MM: Vector = (8.0, 24.0, 48.0)
 DOMINO_G = 9.0
+SPACING_MM = 28.0  # from one domino's middle to the next
 STONE_MM: Vector = (30.0, 30.0, 20.0)
 JOINT_MM = 2.0
 _LENGTH_MM, _WIDTH_MM, _ = PLANK_MM
@@ -78,15 +79,23 @@ def wall(across: int, high: int, *, sizes: Sizes = ASSUMED) -> Scene:
     return scene_of(sizes, planks)
 
 
+def pieces_in_pyramid(layers: int) -> int:
+    return layers * (layers + 1) * (2 * layers + 1) // 6
+
+
 def pyramid(layers: int, *, sizes: Sizes = ASSUMED) -> Scene:
     """Square layers of wooden stones, each stone on four others. 14 layers have 1,015."""
     layers = whole("layers", layers, 1)
-    require_room(layers * (layers + 1) * (2 * layers + 1) // 6)
+    require_room(pieces_in_pyramid(layers))
     stones = []
     for layer, side in enumerate(range(layers, 0, -1)):
         line = [(STONE_MM[0] + JOINT_MM) * (place - (side - 1) / 2) for place in range(side)]
         stones += [_laid("stone", layer, place, at, 0, STONE_MM) for place, at in enumerate(product(line, line))]
     return scene_of(sizes, stones)
+
+
+def pieces_in_dome(layers: int) -> int:
+    return layers * _DOME_AROUND + 1
 
 
 def corbelled_dome(layers: int = _DOME_LAYERS, *, sizes: Sizes = ASSUMED) -> Scene:
@@ -95,7 +104,7 @@ def corbelled_dome(layers: int = _DOME_LAYERS, *, sizes: Sizes = ASSUMED) -> Sce
     At 40 layers it begins with whole planks. A higher dome is also wider, and begins with longer ones.
     """
     layers = whole("layers", layers, 2)
-    require_room(layers * _DOME_AROUND + 1)
+    require_room(pieces_in_dome(layers))
     eye_length_mm = 2 * _DOME_EYE_MM * math.tan(math.pi / _DOME_AROUND) - JOINT_MM
     taper_mm = (_LENGTH_MM - eye_length_mm) * (layers - 1) / (_DOME_LAYERS - 1)
     planks: list[Piece] = []
@@ -106,7 +115,7 @@ def corbelled_dome(layers: int = _DOME_LAYERS, *, sizes: Sizes = ASSUMED) -> Sce
     return scene_of(sizes, [*planks, msgspec.structs.replace(capstone, id="capstone")])
 
 
-def domino_run(path_mm: ArrayLike | int, spacing_mm: float = 28.0, *, sizes: Sizes = ASSUMED) -> Scene:
+def domino_run(path_mm: ArrayLike | int, spacing_mm: float = SPACING_MM, *, sizes: Sizes = ASSUMED) -> Scene:
     """Dominoes along a smooth curve through the points (x, y) of `path_mm`; or so many, along a spiral."""
     require_between("spacing_mm", spacing_mm := number("spacing_mm", spacing_mm), *_SPACINGS_MM)
     if isinstance(path_mm, int | float | np.number):

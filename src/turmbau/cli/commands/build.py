@@ -98,6 +98,6 @@ _offer(
     _domino_run,
     click.option("--count", default=200, help="Dominoes in the spiral."),
     click.option("--through", metavar="X,Y", multiple=True, help="A point of the curve, in mm. Repeat it."),
-    click.option("--spacing-mm", default=28.0, help="From one domino's middle to the next: 20 to 40."),
+    click.option("--spacing-mm", default=buildings.SPACING_MM, help="From one domino's middle to the next: 20 to 40."),
     knock_down=buildings.toppled,
 )

@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from turmbau.base.arrays import Floats, Ints
-from turmbau.physics.bodies import Body, Group, Motion
+from turmbau.physics.bodies import Body, Group
 from turmbau.physics.engines import BulkEngine
 from turmbau.physics.grouping import Reach
 from turmbau.physics.keeping.asking import Asker
@@ -97,9 +97,6 @@ class BulkKeeper:
         for group in groups:
             self._reach.link(body.piece.id for body in group)
         return groups if only_round else [tuple(self._moved)]
-
-    def motions(self) -> dict[Body, Motion]:
-        return self._mover.motions()
 
     def end_leg(self) -> None:
         self._crowd.update(self._crowd.numbers(self._moved))

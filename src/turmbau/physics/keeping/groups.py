@@ -4,7 +4,7 @@ from bisect import bisect
 from collections.abc import Collection, Sequence
 
 from turmbau.base.arrays import Floats
-from turmbau.physics.bodies import Body, Group, Motion, rows_of
+from turmbau.physics.bodies import Body, Group, rows_of
 from turmbau.physics.engines import Engine
 from turmbau.physics.grouping import Grouping, Reach, awake_groups
 from turmbau.physics.keeping.holding import ASKING_TICKS, hold_whole
@@ -52,9 +52,6 @@ class GroupKeeper:
         for body in group:
             if body.hold:
                 body.wake()
-
-    def motions(self) -> dict[Body, Motion]:
-        return self._mover.motions()
 
     def end_leg(self) -> None:
         """It keeps no copy of their motions."""

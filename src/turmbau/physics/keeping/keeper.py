@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from turmbau.base.arrays import Floats
-from turmbau.physics.bodies import Body, Group, Motion
+from turmbau.physics.bodies import Body, Group
 from turmbau.scene.pieces import Piece
 
 
@@ -22,9 +22,6 @@ class Keeper(Protocol):
 
     def plan(self, driven: set[Body], tick: int, ticks: int) -> tuple[list[Group], Sequence[Body]]:
         """Wake and hold for a leg of so many ticks. It gives the groups that move in it, and the newly held bodies."""
-
-    def motions(self) -> dict[Body, Motion]:
-        """Where the engine has its bodies now."""
 
     def end_leg(self) -> None:
         """All bodies are up to date."""

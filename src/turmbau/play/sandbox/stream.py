@@ -3,12 +3,13 @@
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, wait
+from itertools import starmap
 
 from msgspec.structs import replace
 
 from turmbau.base.arrays import Floats
 from turmbau.base.stoppable import StoppableWorker
-from turmbau.physics.bodies import POSITION, ROTATION, SPIN, VELOCITY
+from turmbau.physics.bodies import ROTATION, Motion, motions_in
 from turmbau.play.sandbox.backstage import Order, Report, carry_out
 from turmbau.scene.actions import AnyAction, Place, Remove, Throw
 from turmbau.scene.model import Scene
@@ -36,8 +37,7 @@ class Stream:
         if self._scene is None:
             assert self._rows is not None
             self._scene = self.cast.with_pieces(
-                piece.moved(row[POSITION], row[ROTATION], velocity_mm_s=row[VELOCITY], spin_rad_s=row[SPIN])
-                for piece, row in zip(self.cast.pieces, map(tuple, self._rows.tolist()), strict=True)
+                starmap(Motion.given_to, zip(motions_in(self._rows), self.cast.pieces, strict=True))
             )
         return self._scene
 
