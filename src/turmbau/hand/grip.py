@@ -12,8 +12,9 @@ from turmbau.geometry.placing import landing, leaning_poses, lowered, squared_up
 from turmbau.geometry.poses import lying, tipped, tipped_over, upright
 from turmbau.hand.gestures import Gesture, Lean, Pointer, PutDown, Stroke, Turn
 from turmbau.hand.vicinity import Vicinity
-from turmbau.play.building import Building, Hand, PlaceHeld, Steady, Stow, Swap, Take, would_fall
+from turmbau.play.building import Building, Hand, PlaceHeld, Steady, Stow, Swap, Take
 from turmbau.play.crew import is_large
+from turmbau.play.warning import would_fall
 from turmbau.scene.model import BARE_TABLE, Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector, heading

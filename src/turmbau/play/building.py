@@ -9,21 +9,15 @@ import msgspec
 from turmbau.base.errors import IllegalMove, InputError, unknown
 from turmbau.base.language import tr
 from turmbau.base.message import named, say
-from turmbau.base.tolerances import STANDS_MM
-from turmbau.geometry.graphs import components
 from turmbau.geometry.loading import require_clear
 from turmbau.geometry.placing import is_clear, let_down, near_in_plan
-from turmbau.geometry.posing import solids_of
-from turmbau.physics.statics import static_verdict
-from turmbau.play.crew import is_large
 from turmbau.play.messages import Command
 from turmbau.play.table import LiveTable
+from turmbau.play.warning import would_fall
 from turmbau.scene.actions import Place, Remove
 from turmbau.scene.model import Scene, require_room
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Quaternion, vector
-
-_MOST_WARNED_PIECES = 40  # beyond this, statics would make the pointer stutter
 
 
 class Building(Command, frozen=True):
@@ -282,18 +276,6 @@ class Builder:
                 self.hands[other] = Hand()
         self._lone_lifter = None
         self.table.reset(scene)
-
-
-def would_fall(scene: Scene, added: Sequence[Piece]) -> bool:
-    """Whether statics is sure that something falls if these are let go."""
-    if is_large(scene):
-        return False
-    pieces = (*scene.tower, *added)
-    if not all(piece.is_sharp_box for piece in pieces):  # their contacts are costly, so only those near are asked about
-        first, second = solids_of(pieces).near_pairs(STANDS_MM)
-        groups = components(len(pieces), zip(first.tolist(), second.tolist(), strict=True))
-        pieces = tuple(pieces[index] for group in groups if group[-1] >= len(scene.tower) for index in group)
-    return len(pieces) <= _MOST_WARNED_PIECES and static_verdict(scene.with_pieces(pieces)) is False
 
 
 def _swapped(scene: Scene, swap: Swap) -> Scene:

@@ -63,6 +63,12 @@ class Sandbox:
         """Those that are pinned."""
         self.put_away: list[Piece] = []
         """Pieces of the build that have rolled out of reach. A client empties it once it has said so."""
+        self.locked: frozenset[str] = frozenset()
+        """The pieces that the hand may not take, such as those that a puzzle gives."""
+        self.drafting = False
+        """While set, nothing moves."""
+        self.rewinds = 0
+        """How often an undo, a redo or another document has replaced the table."""
         self._before: list[Document] = []
         self._after: list[Document] = []
         self._rng = random.Random()
@@ -181,6 +187,7 @@ class Sandbox:
             self.put_back()
             self._lifted = self.scene.piece(command.piece)
         self._builder.check(_SEAT, command)
+        self.rewinds += isinstance(command, Undo | Redo) and self._builder.changes_placed_pieces(_SEAT, command)
         if self._travel_to_another_document(command):
             return
         self._builder.apply(_SEAT, command)
@@ -260,6 +267,7 @@ class Sandbox:
         self._leave(self._builder.earlier, self._before)
         self._builder.undone.clear()
         self._after.clear()
+        self.rewinds += 1
         self._enter(document or Document(), scene, self.cards if cards is None else cards)
 
     @property

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import get_args
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
 
 from turmbau.base.errors import Cancelled, IllegalMove, TurmbauError
@@ -20,6 +21,7 @@ from turmbau.scene.model import Scene, scene_of
 from turmbau.scene.samples import EXAMPLES
 from turmbau.window.sandbox.building_dialog import ask_for_dimensions
 from turmbau.window.sandbox.screen import SandboxScreen
+from turmbau.window.sandbox.stage import Command, Menu
 from turmbau.window.widgets.dialogs import ask_what_to_open, ask_where_to_save, save_png, show_error, showing_errors
 from turmbau.window.widgets.keys import Work
 
@@ -31,7 +33,11 @@ def _export(draft: Draft, file: Path) -> None:
 class SandboxMenus:
     def __init__(self, bar: QMenuBar, screen: SandboxScreen) -> None:
         self._screen = screen
-        self._menus = file, edit, build = [bar.addMenu(name) for name in (tr("&File"), tr("&Edit"), tr("&Buildings"))]
+        names = (tr("&File"), tr("&Edit"), tr("&Buildings"), tr("&Puzzles"))
+        self._menus = file, edit, build, _ = [bar.addMenu(name) for name in names]
+        self._commands: list[tuple[Command, QAction]] = []
+        screen.may_replace_build = self._may_replace_build
+        screen.shown.connect(self._show_switches)
         self._add(file, tr("&Clear the table"), partial(self._replace_build, scene_of), "Ctrl+N")
         self._add(file, tr("&Open…"), self._open, "Ctrl+O")
         examples = file.addMenu(tr("&Examples"))
@@ -48,7 +54,27 @@ class SandboxMenus:
         for building in BUILDINGS:
             self._add(build, tr(building.name) + "…", partial(self._build, building))
 
+    def add_commands(self, view: QMenu, help: QMenu) -> None:
+        menus = dict(zip(get_args(Menu), (*self._menus, view, help), strict=True))
+        for feature in self._screen.features:
+            commands = feature.commands()
+            for name in {command.menu for command in commands}:
+                menus[name].addSeparator()
+            for command in commands:
+                work = partial(self._screen.do, command.work)
+                action = menus[command.menu].addAction(command.text, QKeySequence(command.keys), work)
+                action.setToolTip(command.tip)
+                action.setCheckable(command.checked is not None)
+                self._commands.append((command, action))
+
+    def _show_switches(self) -> None:
+        for command, action in self._commands:
+            if command.checked:
+                action.setChecked(command.checked())
+
     def offer(self, offered: bool) -> None:
+        for _, action in self._commands:
+            action.setVisible(offered)
         for menu in self._menus:
             for action in (menu.menuAction(), *menu.actions()):
                 action.setVisible(offered)
@@ -84,10 +110,13 @@ class SandboxMenus:
 
     def _replace_build(self, make: Callable[..., Scene]) -> None:
         """The cards stay pinned."""
-        screen = self._screen
-        screen.document.leave_a_changed_file()
-        if not screen.sandbox.build_is_unsaved or self._may_drop(tr("Save your build first?")):
-            screen.show_scene(make(sizes=screen.shared.sizes))
+        if self._may_replace_build():
+            self._screen.show_scene(make(sizes=self._screen.shared.sizes))
+
+    def _may_replace_build(self) -> bool:
+        self._screen.document.leave_a_changed_file()
+        with self._screen.standing_still():
+            return not self._screen.sandbox.build_is_unsaved or self._may_drop(tr("Save your build first?"))
 
     def _open(self) -> None:
         screen = self._screen

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TypeVar
 
 from msgspec.structs import replace
-from PySide6.QtCore import Signal, Slot
+from PySide6.QtCore import QPointF, Signal, Slot
 from PySide6.QtWidgets import QApplication
 
 from turmbau.base.errors import Cancelled, TurmbauError
 from turmbau.base.language import marked, tr
-from turmbau.base.message import for_players, named, say
+from turmbau.base.message import for_players
 from turmbau.cards.decks import Card
 from turmbau.games.autosave import Autosave, sandbox_autosave
 from turmbau.geometry.loading import load_scene
@@ -24,7 +24,7 @@ from turmbau.play import mischief
 from turmbau.play.crew import is_large
 from turmbau.play.description import piece_line
 from turmbau.play.sandbox import Document, Sandbox, load_pinned
-from turmbau.presentation.glows import POINTED_AT, WILL_FALL, grip_glows, verdict_glows
+from turmbau.presentation.glows import POINTED_AT, grip_glows, verdict_glows
 from turmbau.presentation.instructions import stroke_caption
 from turmbau.presentation.plans.plan import Plan
 from turmbau.render.orbit import Orbit
@@ -33,16 +33,23 @@ from turmbau.render.strays import without_debris
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.solver.solving import Solution, solve
-from turmbau.window.sandbox.blame_log import BlameLog
+from turmbau.window.sandbox.blaming import Blaming
 from turmbau.window.sandbox.card_panel import CardPanel
 from turmbau.window.sandbox.chores import Chores
 from turmbau.window.sandbox.findings import Findings
+from turmbau.window.sandbox.guidance import Guidance
 from turmbau.window.sandbox.keeping import Keeping
 from turmbau.window.sandbox.palette import KEYED, Palette
+from turmbau.window.sandbox.placing_aids import PlacingAids
+from turmbau.window.sandbox.puzzling import Puzzling
 from turmbau.window.sandbox.smoothing import Smoother
+from turmbau.window.sandbox.stage import Feature
+from turmbau.window.sandbox.timeline import Timeline
 from turmbau.window.sandbox.tool_panel import Tool, ToolPanel
+from turmbau.window.sandbox.touch import Touch
 from turmbau.window.sandbox.tower_panel import TowerPanel
-from turmbau.window.widgets.activity import Activity
+from turmbau.window.sandbox.views import Views
+from turmbau.window.sandbox.xray import Xray
 from turmbau.window.widgets.basics import button, column, label, panel, row, scrolling
 from turmbau.window.widgets.building_screen import BuildingScreen
 from turmbau.window.widgets.dialogs import show_error, showing_errors
@@ -51,6 +58,7 @@ from turmbau.window.widgets.numbers import NumberField
 from turmbau.window.widgets.plan_dialog import PlanDialog
 from turmbau.window.widgets.shared import Shared
 from turmbau.window.widgets.verdict_frame import verdict_under_pointer
+from turmbau.window.widgets.viewport import Dragging
 
 _CAMERA_HINT = marked("Drag: orbit · Shift-drag: pan · Wheel: zoom · F: frame")
 _TYPING_HINT = marked("You are typing · Esc or a click on the table gives the keys back")
@@ -77,18 +85,28 @@ class SandboxScreen(BuildingScreen):
         self.tools = ToolPanel(
             self.pieces, self.guarded(self._shake), self.guarded(self._use_paper), self.guarded(self._step), self.do
         )
-        self.card_panel, self.log = CardPanel(self.guarded(self._solve), self._show_plan, self._show_table), BlameLog()
+        self.card_panel = CardPanel(self.guarded(self._solve), self._show_plan, self._show_table)
         self.tower = TowerPanel(
             shared.crew, *map(self.guarded, (self._call_off, self.findings.stop, self.findings.resume))
         )
         self.stability, self.shape, self.hint = self.tower.stability, self.tower.shape, label(role="hint")
-        self.blaming = Activity(self.guarded(lambda: self.sandbox.table.forget_blame()))
-        tower, blame = label(tr("The tower"), "heading"), label(tr("Blame"), "heading")
+        self.may_replace_build: Callable[[], bool] = lambda: True
+        """Asks whether to save first, if there is anything to lose."""
+        self.blaming, self.puzzling, self.touch, self.xray = Blaming(self), Puzzling(self), Touch(self), Xray(self)
+        self.timeline, self.aids = Timeline(self, self.blaming), PlacingAids(self)
+        self.views, self.guidance = Views(self), Guidance(self)
+        self.features: tuple[Feature, ...] = (
+            *(self.guidance, self.timeline, self.puzzling, self.touch),
+            *(self.aids, self.xray, self.views, self.blaming),
+        )
+        self.log, tower = self.blaming.log, label(tr("The tower"), "heading")
         tip = tr("The table before it, and what was done. Opening or simulating the file plays it again.")
         self.move_button = button(tr("Save the last move…"), self.move_wanted.emit, tip)
-        cards = scrolling(column(self.card_panel))
-        side = column(self.chores, tower, self.tower, cards, blame, self.blaming, self.log, self.move_button, margin=10)
-        middle = row(self.tools, self.viewport, panel(side, width=290), spacing=0)
+        *sides, blame = (feature.side for feature in self.features if feature.side)
+        upper = scrolling(column(*sides, tower, self.tower, self.card_panel))
+        side = column(self.chores, upper, blame, self.move_button, margin=10, growing=1)
+        view = column(self.viewport, *(each.foot for each in self.features if each.foot), spacing=0, growing=0)
+        middle = row(self.tools, view, panel(side, width=290), spacing=0, growing=1)
         self.setLayout(column(middle, self.hint, spacing=0, growing=0))
         # In a narrow window the hint takes a second line, which its layout does not foresee.
         self.setMinimumHeight(self.minimumSizeHint().height() + self.hint.fontMetrics().lineSpacing())
@@ -97,11 +115,11 @@ class SandboxScreen(BuildingScreen):
         self.refresh()
 
     def _connect(self) -> None:
-        self.viewport.caption_of = self._caption_of
+        self.viewport.caption_of, self.viewport.take_drag = self._caption_of, self._take_drag
         self.clock.failed.connect(self._show_failure)
-        for panel_that_acts in (self.tools, self.tower, self.card_panel, self.blaming, self.move_button):
+        of_features = [widget for each in self.features for widget in (each.side, each.foot) if widget]
+        for panel_that_acts in (self.tools, self.tower, self.card_panel, self.move_button, *of_features):
             self.chores.busy_changed.connect(panel_that_acts.setDisabled)
-        self.log.hovered.connect(self._show_table)
         self.card_panel.changed.connect(self._pin)
         self.pieces.chosen.connect(self.guarded(self._take))
         self.pieces.material_changed.connect(self.guarded(lambda *material: self.grip.set_material(*material)))
@@ -135,11 +153,15 @@ class SandboxScreen(BuildingScreen):
         super().do(partial(self._change, work))
 
     def _change(self, work: Work) -> None:
-        scene, document = self.sandbox.table.sight[0], self.document
+        scene, document, rewinds = self.sandbox.table.sight[0], self.document, self.sandbox.rewinds
         with suppress(Cancelled):
             work()
         if self.sandbox.table.sight[0] != scene or self.document is not document:
-            self.log.dim()
+            for feature in self.features:
+                feature.changed()
+        if self.sandbox.rewinds != rewinds:
+            for feature in self.features:
+                feature.rewound()
         if self.document is not document:
             self.shape.clear()  # it is renewed only at rest
 
@@ -223,17 +245,16 @@ class SandboxScreen(BuildingScreen):
         self._solving, self._solved, self._solvers_tower = other._solving, other._solved, other._solvers_tower
         self.tools.take_over(other.tools)
         self.card_panel.entry.setText(other.card_panel.entry.text())
-        for collapse in other.log.collapses:
-            self.log.tell(collapse)
-        self.log.dim()
+        for feature, earlier in zip(self.features, other.features, strict=True):
+            feature.take_over(earlier)
         self.refresh()
         self.viewport.look(other.viewport.camera)
 
     def frame(self) -> None:
-        self.viewport.look(self._framing)
+        self.viewport.look(self.framing)
 
     @property
-    def _framing(self) -> Orbit:
+    def framing(self) -> Orbit:
         """A small build is given room to grow."""
         scene, view = self.sandbox.scene, self.viewport
         if is_large(scene):
@@ -257,10 +278,19 @@ class SandboxScreen(BuildingScreen):
             self.grip.lay_paper()
 
     def _start_carrying(self) -> None:
-        if not self._deed:
+        if self.tools.tool is Tool.MOVE:
             super()._start_carrying()
 
+    def _take_drag(self, start: QPointF) -> Dragging | None:
+        return None if self.chores.busy else next(filter(None, (each.take_drag(start) for each in self.features)), None)
+
+    def _press(self, key: str, usual: Work) -> None:
+        if not any(feature.press(key) for feature in self.features):
+            usual()
+
     def _click(self) -> None:
+        if any(feature.click() for feature in self.features):
+            return
         if self._deed:
             self.grip.click_to(self._deed, self.viewport.camera.heading_deg, self.tools.strength)
         else:
@@ -345,10 +375,11 @@ class SandboxScreen(BuildingScreen):
             self._solving = None
             self.do(lambda: self._show_solution(solving.result()))
         self.clock.speed, box.grazing_touches = self.tools.speed, self.shared.settings.grazing_touches
+        awaited = []
         try:
             box.catch_up()
             self.findings.follow(box)
-            self._show_blame()
+            awaited = [feature.follow() for feature in self.features]
         except TurmbauError as error:
             self._show_failure(error)
         while box.table.refusals:
@@ -367,21 +398,8 @@ class SandboxScreen(BuildingScreen):
         self._show_table()
         self.shown.emit()
         self.clock.only_waits(box.table.settling or (is_large(seen) and not box.busy))
-        has_asked = box.table.explaining or self._solving is not None or self.findings.awaited or self._keeping.pending
+        has_asked = any(awaited) or self._solving is not None or self.findings.awaited or self._keeping.pending
         return has_asked or box.table.awaits_worker or self._smoother.gliding or (box.busy and self.tools.speed > 0)
-
-    def _show_blame(self) -> None:
-        box = self.sandbox
-        for collapse in box.table.take_collapses():
-            self.viewport.announce(self.log.tell(collapse))
-            is_in_ruins = is_large(collapse.start) and 2 * len(collapse.causes) > len(collapse.start.pieces)
-            if is_in_ruins and not (box.busy or self.viewport.steering or self.grip.piece):
-                self.viewport.glide_to(self._framing)
-        if box.put_away and not box.table.explaining:
-            self.log.note(for_players(say("Rolled out of reach, and put away: {ids}.", ids=named(*box.put_away))))
-            box.put_away.clear()
-        takes_long = box.table.explaining and is_large(box.table.last_rest)
-        self.blaming.show_work(tr("Finding out who did it…") * takes_long, self.shared.crew.blame.progress)
 
     @Slot()
     def _show_hint(self) -> None:
@@ -390,7 +408,7 @@ class SandboxScreen(BuildingScreen):
     def _show_table(self) -> None:
         box, grip, advice, resting = self.sandbox, self.grip, tr(self.tools.tool.advice), not self.sandbox.table.moving
         grip.follow()
-        hint, glows = self._show_grip(), dict.fromkeys(self.log.lit, WILL_FALL) | grip_glows(grip)
+        hint, glows = self._show_grip(), grip_glows(grip)
         pointed = None if grip.piece else grip.pointed
         if verdict := verdict_under_pointer(self.card_panel.pinned.widgets):
             glows = verdict_glows(verdict)
@@ -399,11 +417,15 @@ class SandboxScreen(BuildingScreen):
             if resting and pointed in (pieces := self.findings.pieces):
                 hint = hint or f"{for_players(piece_line(pointed, pieces))} · {advice}"
         self.viewport.expect_stroke(self._deed)
-        self._advice = hint or " · ".join([advice, tr("M: move pieces again") if self._deed else tr(_CAMERA_HINT)])
-        self._show_hint()
         markers = self.shared.markers.of(box.scene, self.findings.stability, pointed) if resting else ()
         scene, poses = box.table.sight
         if box.hand.steadied:
             scene, poses = box.scene.with_pieces((*box.scene.pieces, box.hand.steadied)), None
         poses = self._smoother.poses(scene, poses, time.perf_counter())
-        self.viewport.display(scene, Overlay(grip.pose, glows, box.table.offset_mm, markers=markers, poses=poses))
+        picture = scene, Overlay(grip.pose, glows, box.table.offset_mm, markers=markers, poses=poses)
+        for feature in reversed(self.features):
+            picture = feature.dress(picture)
+        self.viewport.display(*picture)
+        hint = next(filter(None, (feature.advice for feature in self.features)), hint)
+        self._advice = hint or " · ".join([advice, tr("M: move pieces again") if self._deed else tr(_CAMERA_HINT)])
+        self._show_hint()

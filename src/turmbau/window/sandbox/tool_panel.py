@@ -16,6 +16,9 @@ from turmbau.window.widgets.keys import Work
 
 class Tool(Enum):
     MOVE = ("M", None, marked("Move"), marked("Click a piece to pick it up, or add one with 1–7"))
+    SELECT = ("A", None, marked("Select"), marked("Click pieces, or drag a box around them"))
+    LINE = ("D", None, marked("Dominoes"), marked("Draw a line on the table to set dominoes along it"))
+    GRAB = ("N", None, marked("Grab"), marked("Drag a piece to draw it by hand, or click to tap it"))
     PUSH = ("P", "push", marked("Push"), marked("Drag from a piece to flick it that way, or click it"))
     BLOW = ("B", "blow", marked("Blow"), marked("Drag the way to blow, or click where"))
     THROW = ("W", "throw", marked("Throw"), marked("Drag the way to throw a die, or click where it should land"))
@@ -81,8 +84,7 @@ class ToolPanel(QWidget):
                 row(label(tr("Acting as"), "name", wraps=False), self.players, growing=1),
                 self.pieces,
                 label(tr("A click or a drag will"), "heading"),
-                move_button,
-                grid(deed_buttons, 3),
+                grid([move_button, *deed_buttons], 3),
                 label(tr("The table"), "heading"),
                 row(self.shake_button, self.paper_button),
                 row(self.surface, self.tilt),

@@ -148,6 +148,7 @@ class MainWindow(QMainWindow):
         pages = bar.addMenu(tr("&Help"))
         for page, text in zip(PAGES, (tr("Guide"), tr("Keys"), "Würfelturm", "TowerBrix"), strict=True):
             pages.addAction(text, QKeySequence("F1" if page == "keys" else ""), partial(self._show_help, page))
+        self._sandbox_menus.add_commands(view, pages)
 
     def _go_home(self) -> None:
         self.go_to(self.start_screen)

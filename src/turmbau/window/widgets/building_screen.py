@@ -93,7 +93,11 @@ class BuildingScreen(TableScreen):
             "Del": lambda: self.grip.remove(),
             "Backspace": lambda: self.grip.remove(),
         }
-        bind_keys(self, {**keys, **own, **self.viewport.camera_keys(), **self.viewport.pointer_keys()}, self.do)
+        keys |= {**own, **self.viewport.camera_keys(), **self.viewport.pointer_keys()}
+        bind_keys(self, {key: partial(self._press, key, work) for key, work in keys.items()}, self.do)
+
+    def _press(self, key: str, usual: Work) -> None:
+        usual()
 
     def do(self, work: Work = lambda: None) -> None:
         self.grip.pointer = self.viewport.pointing

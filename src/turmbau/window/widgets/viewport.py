@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Protocol
 
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QEvent, QLineF, QPointF, Qt, QVariantAnimation, Signal
@@ -30,6 +31,16 @@ _ORBIT_DEG_A_PIXEL = 0.35
 _RIM_PIXELS = 48  # a drag from this near to the view's edge always orbits
 
 
+class Dragging(Protocol):
+    """A drag that a screen has taken for itself. It finds the pointer in the view."""
+
+    def move(self) -> None: ...
+
+    def end(self) -> None: ...
+
+    def cancel(self) -> None: ...
+
+
 class Viewport(Canvas):
     pointed = Signal()
     clicked = Signal()
@@ -47,6 +58,9 @@ class Viewport(Canvas):
         """A place on the table that stands in for the pointer, moved with the arrows."""
         self.take_aim: Callable[[], Vector | None] = lambda: None
         """Asked when the arrows take over from the mouse: where they start, if not at the pointer."""
+        self.take_drag: Callable[[QPointF], Dragging | None] = lambda start: None
+        """Asked first when a drag with the left button begins."""
+        self._taken: Dragging | None = None
         self.grid_mm = 12.5
         """How far an arrow moves it: half a brick."""
         self.locked = False
@@ -95,7 +109,7 @@ class Viewport(Canvas):
     @property
     def steering(self) -> bool:
         """Whether a drag is moving the camera."""
-        return self._dragging and not self.carrying and not self._stroke_start
+        return self._dragging and not (self.carrying or self._stroke_start or self._taken)
 
     @property
     def steadying(self) -> bool:
@@ -150,9 +164,10 @@ class Viewport(Canvas):
     def pointing(self) -> Pointer | None:
         if self.keyed:
             return Pointer((*self.keyed, _ABOVE_ALL_MM), (0, 0, -1), snap=False)
-        if self.pointer is None:
-            return None
-        direction = self.camera.ray(*self._on_screen(self.pointer), self.aspect)
+        return None if self.pointer is None else self.pointing_at(self.pointer)
+
+    def pointing_at(self, pixel: QPointF) -> Pointer:
+        direction = self.camera.ray(*self._on_screen(pixel), self.aspect)
         snap = not self._modifiers & Qt.KeyboardModifier.ShiftModifier
         return Pointer(vector(self.camera.eye), vector(direction), snap)
 
@@ -187,6 +202,9 @@ class Viewport(Canvas):
     def _end_drag(self) -> None:
         self._pressed_at, self._stroke_start, self._dragging, self.carrying = None, None, False, False
         self.arrow.hide()
+        if taken := self._taken:
+            self._taken = None
+            taken.cancel()
 
     def _show_cursor(self) -> None:
         shapes = Qt.CursorShape
@@ -220,11 +238,13 @@ class Viewport(Canvas):
         if self._pressed_at is not None and not self._dragging:
             if (event.position() - self._pressed_at).manhattanLength() < _DRAG_PIXELS:
                 return
-            self._begin_drag(plain=event.buttons() == Qt.MouseButton.LeftButton and not self._modifiers)
+            self._begin_drag(self._pressed_at, left=event.buttons() == Qt.MouseButton.LeftButton)
         moved = event.position() - (event.position() if self.pointer is None else self.pointer)
         self.pointer = event.position()
         self._show_cursor()
-        if self._stroke_start and self._pressed_at is not None:
+        if self._taken:
+            self._taken.move()
+        elif self._stroke_start and self._pressed_at is not None:
             caption = self.caption_of(stroke) if (stroke := self._stroke()) else tr("Let go here to cancel")
             self.arrow.show_drag(QLineF(self._pressed_at, self.pointer), caption)
         elif not self.steering:
@@ -234,21 +254,23 @@ class Viewport(Canvas):
         else:
             self._orbit(-moved.x() * _ORBIT_DEG_A_PIXEL, moved.y() * _ORBIT_DEG_A_PIXEL)
 
-    def _begin_drag(self, plain: bool) -> None:
-        self._dragging = True
-        if not plain:
-            return
-        self._stroke_start = self._stroke_start_at_pointer()
-        if self._stroke_start:
+    def _begin_drag(self, start: QPointF, left: bool) -> None:
+        self._dragging, self._taken = True, self.take_drag(start) if left else None
+        plain = left and not (self._modifiers or self._taken)
+        self._stroke_start = self._stroke_start_at_pointer() if plain else None
+        if self._stroke_start or self._taken:
             self.setFocus()  # to hear Esc
-        else:
+        elif plain:
             self.dragged.emit()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._modifiers, stroke = event.modifiers(), self._stroke()
         is_click = self._pressed_at is not None and (self.carrying or not self._dragging)
+        taken, self._taken = self._taken, None
         self._end_drag()
-        if stroke:
+        if taken:
+            taken.end()
+        elif stroke:
             self.stroked.emit(stroke)
         elif is_click and event.button() == Qt.MouseButton.LeftButton:
             self.clicked.emit()
@@ -257,7 +279,7 @@ class Viewport(Canvas):
         if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
             self._zoom(1 + event.value())
             return True
-        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape and self._stroke_start:
+        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape and (self._stroke_start or self._taken):
             # Accepted as a shortcut's override too, so that the screen's own Esc does not fire.
             if event.type() == QEvent.Type.KeyPress:
                 self._end_drag()

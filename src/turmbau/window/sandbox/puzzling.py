@@ -1,0 +1,6 @@
+"""The puzzles."""
+
+from turmbau.window.sandbox.stage import Feature
+
+
+class Puzzling(Feature): ...

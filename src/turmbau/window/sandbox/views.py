@@ -1,0 +1,6 @@
+"""Side and top views."""
+
+from turmbau.window.sandbox.stage import Feature
+
+
+class Views(Feature): ...
