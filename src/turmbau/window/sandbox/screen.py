@@ -105,7 +105,9 @@ class SandboxScreen(BuildingScreen):
         *sides, blame = (feature.side for feature in self.features if feature.side)
         upper = scrolling(column(*sides, tower, self.tower, self.card_panel))
         side = column(self.chores, upper, blame, self.move_button, margin=10, growing=1)
-        view = column(self.viewport, *(each.foot for each in self.features if each.foot), spacing=0, growing=0)
+        heads = [feature.head for feature in self.features if feature.head]
+        feet = [feature.foot for feature in self.features if feature.foot]
+        view = column(*heads, self.viewport, *feet, spacing=0, growing=len(heads))
         middle = row(self.tools, view, panel(side, width=290), spacing=0, growing=1)
         self.setLayout(column(middle, self.hint, spacing=0, growing=0))
         # In a narrow window the hint takes a second line, which its layout does not foresee.
@@ -117,7 +119,7 @@ class SandboxScreen(BuildingScreen):
     def _connect(self) -> None:
         self.viewport.caption_of, self.viewport.take_drag = self._caption_of, self._take_drag
         self.clock.failed.connect(self._show_failure)
-        of_features = [widget for each in self.features for widget in (each.side, each.foot) if widget]
+        of_features = [widget for each in self.features for widget in (each.side, each.head, each.foot) if widget]
         for panel_that_acts in (self.tools, self.tower, self.card_panel, self.move_button, *of_features):
             self.chores.busy_changed.connect(panel_that_acts.setDisabled)
         self.card_panel.changed.connect(self._pin)

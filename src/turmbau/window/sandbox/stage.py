@@ -73,6 +73,8 @@ class Feature:
 
     side: QWidget | None = None
     """Its part of the right panel."""
+    head: QWidget | None = None
+    """Its bar over the view."""
     foot: QWidget | None = None
     """Its bar under the view."""
 
