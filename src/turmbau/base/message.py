@@ -1,6 +1,7 @@
 """Messages that speak of pieces. They keep their arguments, and become words once, for whoever reads them.
 
-`str` gives a program's words, which name each piece by its id. `for_players` names it as a player knows it.
+`str` gives a program's words, which name each piece by its id. `for_players` names it as a game's player knows it.
+`phrases` gives each piece a name of its own, and says which words stand for which pieces.
 
 >>> held = say("{name} is holding {piece}", name="d20", piece=Pieces((Mention("red-1", "brick", "red"),)))
 >>> str(held), for_players(held)
@@ -8,7 +9,7 @@
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import NamedTuple, Protocol
@@ -16,6 +17,8 @@ from typing import NamedTuple, Protocol
 from turmbau.base.language import language, listing, speaking, tr
 
 _MOST_NAMED = 9
+_MOST_TOLD_APART = 4
+_FENCE = "\0"  # around the number of a phrase; no name may hold it
 
 
 class _Known(Protocol):
@@ -60,7 +63,7 @@ class Message:
     language: str
 
     def __str__(self) -> str:
-        return _words(self, players=False)
+        return _words(self, _by_id)
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,14 @@ class _Joined:
     between: str | None
 
 
+class Phrase(NamedTuple):
+    words: str
+    ids: tuple[str, ...] = ()
+    """Of the pieces that they stand for."""
+
+
 Text = str | Message
+_Naming = Callable[[Pieces], list[str]]
 
 
 def say(text: str, /, **values: object) -> Message:
@@ -99,38 +109,64 @@ def reworded(message: Message, texts: Mapping[str, str]) -> Message:
 
 
 def for_players(text: Text | Exception) -> str:
+    return _words(text, _by_sort)
+
+
+def phrases(text: Text | Exception, name: Callable[[Mention], str]) -> list[Phrase]:
+    """Its words in order, with each piece's `name` as a phrase of its own. A crowd is one phrase: "12 pieces"."""
+    names: list[Phrase] = []
+
+    def fenced(pieces: Pieces) -> list[str]:
+        first, mentions = len(names), pieces.mentions
+        if len(mentions) <= _MOST_TOLD_APART:
+            names.extend(Phrase(name(each), (each.id,)) for each in mentions)
+        elif not pieces.aside:
+            names.append(Phrase(_crowd(mentions), tuple(each.id for each in mentions)))
+        return [f"{_FENCE}{number}{_FENCE}" for number in range(first, len(names))]
+
+    words = _words(text, fenced)
+    parts = words.split(_FENCE) if names else [words]
+    return [names[int(part)] if place % 2 else Phrase(part) for place, part in enumerate(parts) if part]
+
+
+def _words(text: Text | Exception, names: _Naming) -> str:
     if isinstance(text, Exception) and len(text.args) == 1 and isinstance(text.args[0], Message):
         text = text.args[0]
-    return _words(text, players=True) if isinstance(text, Message) else str(text)
+    if not isinstance(text, Message):
+        return str(text)
 
-
-def _words(message: Message, players: bool) -> str:
     def filled(value: object) -> object:
         match value:
             case Message():
-                return _words(value, players)
+                return _words(value, names)
             case _Joined(parts, None):
-                items = (_names(part, players) if isinstance(part, Pieces) else [filled(part)] for part in parts)
+                items = (names(part) if isinstance(part, Pieces) else [filled(part)] for part in parts)
                 return listing([str(item) for item in chain.from_iterable(items)])
             case _Joined(parts, str(between)):
                 return between.join(str(filled(part)) for part in parts)
-            case Pieces(mentions, aside=True):
-                own = Pieces(tuple(each for each in mentions if not (players and each.sort)))
-                return f" ({filled(own)})" if own.mentions else ""
             case Pieces():
-                return listing(_names(value, players))
+                listed = listing(names(value))
+                return f" ({listed})" if value.aside and listed else listed
         return value
 
-    with speaking(message.language):
-        return tr(message.text, **{name: filled(value) for name, value in message.values})
+    with speaking(text.language):
+        return tr(text.text, **{name: filled(value) for name, value in text.values})
 
 
-def _names(pieces: Pieces, players: bool) -> list[str]:
-    """For players such as "red", "2 blues" and "1 die"."""
-    if not players:
-        return first_few([each.spoken_id for each in pieces.mentions])
-    counts = Counter((each.sort, "" if each.sort else each.id) for each in pieces.mentions)
+def _by_id(pieces: Pieces) -> list[str]:
+    return first_few([each.spoken_id for each in pieces.mentions])
+
+
+def _by_sort(pieces: Pieces) -> list[str]:
+    """Such as "red", "2 blues" and "1 die"."""
+    needed = (each for each in pieces.mentions if not (pieces.aside and each.sort))
+    counts = Counter((each.sort, "" if each.sort else each.id) for each in needed)
     return first_few([_counted(sort, count) if sort else id for (sort, id), count in counts.items()])
+
+
+def _crowd(mentions: Sequence[Mention]) -> str:
+    sort, *others = {each.sort for each in mentions}
+    return _counted(sort, len(mentions)) if sort and not others else tr("{count} pieces", count=len(mentions))
 
 
 def first_few(names: Sequence[str]) -> list[str]:
