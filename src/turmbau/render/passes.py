@@ -66,6 +66,7 @@ class Passes:
         self._square = (gl.buffer(_bytes(square)), "2f", "corner")
         screen = (gl.buffer(_bytes(np.array([(-1, -1), (3, -1), (-1, 3)]))), "2f", "on_screen")
         self._table = gl.vertex_array(self._program("table", "table").linked, [screen])
+        self._grid = gl.vertex_array(self._program("table", "grid").linked, [screen])
         self._sheet = gl.vertex_array(self._program("sheet", "sheet").linked, [self._square])
 
     def share(self, uniforms: Mapping[str, object]) -> None:
@@ -77,6 +78,10 @@ class Passes:
     def table(self) -> None:
         self._program("table", "table")
         self._table.render()
+
+    def grid(self, step_mm: float) -> None:
+        self._program("table", "grid").set({"grid_mm": step_mm})
+        self._grid.render()
 
     def sheet(self, rectangle: tuple[float, ...], paint: tuple[float, ...]) -> None:
         self._program("sheet", "sheet").set({"rectangle": rectangle, "paint": paint})

@@ -62,6 +62,10 @@ class Overlay:
     """By id, in place of the pieces' own."""
     poses: Floats | None = field(default=None, compare=False)
     """(n, 7): positions and rotations, in place of the pieces' own. They are told apart by identity."""
+    ghosts: tuple[Piece, ...] = ()
+    """Any number more, for a preview. They cast no shadow."""
+    grid_mm: float = 0.0
+    """Lines on the table, at the multiples of this; 0 for none."""
 
 
 class Renderer:
@@ -70,7 +74,7 @@ class Renderer:
         self._canvases: dict[str, Any] = {}
         self._shadow_maps: dict[int, Any] = {}
         self._shadowed: object = None
-        self._instances = Instances(Looks(()))
+        self._instances = self._preview = Instances(Looks(()))
         self._textures = {"wood": self._texture(textures.wood()), "markings": self._texture(textures.markings())}
 
     def _instances_of(self, scene: Scene, overlay: Overlay) -> Instances:
@@ -81,6 +85,13 @@ class Renderer:
             self._instances = Instances(looks, overlay.poses)
         self._instances.colour(overlay.paints, overlay.glows)
         return self._instances
+
+    def _preview_of(self, overlay: Overlay) -> Instances:
+        """Likewise."""
+        if self._preview.looks.pieces != overlay.ghosts:
+            self._preview = Instances(Looks(overlay.ghosts, _GHOST_OPACITY))
+        self._preview.colour(overlay.paints, overlay.glows)
+        return self._preview
 
     def _shadow_map(self, pixels: int, light: Light, solid: Instances, ghosts: Instances) -> Any:
         """It is drawn again only if the light or a piece has moved."""
@@ -130,8 +141,8 @@ class Renderer:
         gl, passes = self._gl, self._passes
         if isinstance(camera, Orbit):
             camera = camera.camera_on(scene.table, overlay.table_offset_mm)
-        instances, ghosts = self._instances_of(scene, overlay), _ghosts(overlay)
-        gaps_mm = np.concatenate([instances.gaps_mm(camera.eye_mm), ghosts.gaps_mm(camera.eye_mm)])
+        instances, ghosts, preview = self._instances_of(scene, overlay), _ghosts(overlay), self._preview_of(overlay)
+        gaps_mm = np.concatenate([each.gaps_mm(camera.eye_mm) for each in (instances, ghosts, preview)])
         sight_mm = _sight_mm(camera, gaps_mm)
         light = light_on(instances.outlines.beside(ghosts.outlines), camera.target_mm, sight_mm)
         shadow_pixels = _SHADOW_PIXELS[max(size) > _SHADOW_PIXELS[0]]
@@ -169,6 +180,8 @@ class Renderer:
             gl.enable_only(moderngl.BLEND)
             for rectangle, paint in painted_sheets(scene, overlay.marks):
                 passes.sheet(rectangle, (*(part / 255 for part in paint), 1.0))
+            if overlay.grid_mm > 0:
+                passes.grid(overlay.grid_mm)
             if light.shaded:
                 passes.sheet(light.shaded, _SHADOWS_ONLY)
             passes.contact_shadows(instances.batches(np.flatnonzero(instances.bottoms < CONTACT_SHADOW_MM)))
@@ -177,14 +190,15 @@ class Renderer:
         gl.enable_only(_SOLID | moderngl.BLEND)
         passes.bands(solid)
         self._draw_ghosts(ghosts.batches())
+        self._draw_ghosts(preview.batches())
         if overlay.markers:
             gl.enable_only(moderngl.CULL_FACE | moderngl.BLEND)
             passes.surfaces("piece", {BOX: _marker_instances(overlay.markers)})
 
     def _draw_ghosts(self, ghosts: Batches) -> None:
-        """A hollow one can hide part of itself, so it lays down its depth first."""
+        """They lay down their depth first, so that only their nearest surface shows."""
         self._gl.depth_func, self._gl.blend_func = "<=", (moderngl.ZERO, moderngl.ONE)
-        self._passes.surfaces("piece", {mesh: each for mesh, each in ghosts.items() if not mesh.is_box})
+        self._passes.surfaces("piece", ghosts)
         self._gl.blend_func = _BLENDED
         self._passes.surfaces("piece", ghosts)
         self._passes.bands(ghosts)
