@@ -28,18 +28,36 @@ def blocked_spans(moving: Solids, fixed: Solids, directions: Floats) -> tuple[Fl
     between = moving.centres[movers] - fixed.centres[obstacles]
     aside = np.linalg.norm(between - (between * ways).sum(axis=1, keepdims=True) * ways, axis=1)
     near = aside < moving.radii[movers] + fixed.radii[obstacles]
-    movers, obstacles, ways = movers[near], obstacles[near], ways[near]
-    boxy, cores, roundings = box_cores(fixed[obstacles], moving[movers])
-    found[:, movers[boxy], obstacles[boxy]] = _rounded_box_spans(*cores, roundings.sum(axis=0), ways[boxy])
+    movers, obstacles = movers[near], obstacles[near]
+    found[:, movers, obstacles], again = _spans_of_any(moving[movers], fixed[obstacles], ways[near])
     further: list[list[tuple[float, float]]] = [[] for _ in range(len(moving))]
-    for mover, obstacle in zip(movers[~boxy].tolist(), obstacles[~boxy].tolist(), strict=True):
-        if met := spans(Pair(fixed, obstacle, moving, mover), directions[mover]):
-            found[:, mover, obstacle] = met[0]
-            further[mover] += met[1:]
+    for pair, span in again:
+        further[movers[pair]].append(span)
     if most := max(map(len, further), default=0):
         padded = [each + [(np.inf, np.inf)] * (most - len(each)) for each in further]
         found = np.concatenate([found, np.transpose(padded, (2, 0, 1))], axis=2)
     return found[0], found[1]
+
+
+def paired_spans(moving: Solids, fixed: Solids, directions: Floats) -> tuple[Floats, Floats]:
+    """As `blocked_spans`, for each moving piece with its own fixed one: all the spans in a row."""
+    if isinstance(moving, Boxes) and isinstance(fixed, Boxes):
+        return _box_spans(fixed, moving, directions)
+    first, again = _spans_of_any(moving, fixed, directions)
+    enter, leave = np.hstack([first, np.reshape([span for _, span in again], (-1, 2)).T])
+    return enter, leave
+
+
+def _spans_of_any(moving: Solids, fixed: Solids, ways: Floats) -> tuple[Floats, list[tuple[int, tuple[float, float]]]]:
+    """Pair by pair: the (2, pairs) first spans, and the further ones with the number of their pair."""
+    first, again = np.full((2, len(moving)), np.inf), []
+    boxy, cores, roundings = box_cores(fixed, moving)
+    first[:, boxy] = _rounded_box_spans(*cores, roundings.sum(axis=0), ways[boxy])
+    for pair in np.flatnonzero(~boxy).tolist():
+        if met := spans(Pair(fixed, pair, moving, pair), ways[pair]):
+            first[:, pair] = met[0]
+            again += [(pair, span) for span in met[1:]]
+    return first, again
 
 
 def _box_spans(fixed: Boxes, moving: Boxes, ways: Floats, roundings: Floats | float = 0.0) -> tuple[Floats, Floats]:

@@ -36,9 +36,9 @@ def load_scene(path: str | PathLike[str] | Mapping[str, Any], *, sizes: Sizes = 
     return scene
 
 
-def are_clear(pieces: Sequence[Piece]) -> bool:
+def are_clear(pieces: Sequence[Piece], among: Sequence[Piece] = ()) -> bool:
     try:
-        require_clear(pieces)
+        require_clear(pieces, among)
     except InputError:
         return False
     return True

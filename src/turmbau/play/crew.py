@@ -20,7 +20,12 @@ class Crew:
     blame: StoppableWorker = field(default_factory=StoppableWorker)
     verdict: StoppableWorker = field(default_factory=StoppableWorker)
     files: StoppableWorker = field(default_factory=StoppableWorker)
+    replays: StoppableWorker = field(default_factory=StoppableWorker)
+    clips: StoppableWorker = field(default_factory=StoppableWorker)
+    preview: StoppableWorker = field(default_factory=StoppableWorker)
+    xray: StoppableWorker = field(default_factory=StoppableWorker)
+    film: StoppableWorker = field(default_factory=StoppableWorker)
 
     def stop(self) -> None:
-        for worker in (self.motion, self.blame, self.verdict, self.files):
+        for worker in vars(self).values():
             worker.stop()

@@ -15,8 +15,9 @@ from turmbau.scene.pieces import TABLE_REACH_MM
 _SPIRAL_START_MM = 150.0
 _SPIRAL_LANE_MM = 60.0
 _SAMPLES_A_PLACE = 16
+_DRAWN_STEP_MM = 4.0
 _SAME_POINT_MM = 0.001
-_SHARPEST_DEG = 20.0  # from one domino to the next
+SHARPEST_DEG = 20.0  # from one domino to the next
 _LEAST_LANE_MM = 32.0  # nearer, a falling domino may brush the other lane
 
 
@@ -64,10 +65,10 @@ def _knots(path_mm: ArrayLike) -> Floats:
 
 def _require_gentle_bends(places: Floats, spacing_mm: float) -> None:
     turns_deg = np.abs(np.diff(places[:, 2]))
-    if turns_deg.max(initial=0) > _SHARPEST_DEG:
+    if turns_deg.max(initial=0) > SHARPEST_DEG:
         x, y, _ = places[turns_deg.argmax()]
         told = marked("path_mm: the bend near ({x}, {y}) is too sharp; it needs a radius of {radius} mm")
-        raise InputError(tr(told, x=round(x), y=round(y), radius=math.ceil(spacing_mm / math.radians(_SHARPEST_DEG))))
+        raise InputError(tr(told, x=round(x), y=round(y), radius=math.ceil(spacing_mm / math.radians(SHARPEST_DEG))))
 
 
 def _require_no_crossing(places: Floats, spacing_mm: float, loop_mm: float) -> None:
@@ -85,9 +86,27 @@ def _distances_along(line: Floats) -> Floats:
     return np.concatenate([[0.0], np.cumsum(np.hypot(*np.diff(line, axis=0).T))])
 
 
+def smoothed(drawn_mm: Floats, smoothing_mm: float) -> tuple[Floats, float]:
+    """A line without a hand's trembling, and its length. It keeps its ends, and their directions."""
+    from scipy.ndimage import gaussian_filter1d  # late: it is slow to import
+
+    reached = _distances_along(drawn_mm)
+    wanted = np.linspace(0, reached[-1], int(reached[-1] / _DRAWN_STEP_MM) + 3)
+    line = np.column_stack([np.interp(wanted, reached, values) for values in drawn_mm.T])
+    steps = smoothing_mm / _DRAWN_STEP_MM
+    beyond = math.ceil(4 * steps)
+    longer = np.pad(line, ((beyond, beyond), (0, 0)), "reflect", reflect_type="odd")
+    line = gaussian_filter1d(longer, steps, axis=0)[beyond:-beyond]
+    return line, float(_distances_along(line)[-1])
+
+
 def _spaced(line: Floats, spacing_mm: float, count: int) -> Floats:
+    return places_at(line, spacing_mm * np.arange(count))
+
+
+def places_at(line: Floats, wanted_mm: Floats) -> Floats:
+    """So far along a line of closely set points."""
     reached = _distances_along(line)
-    wanted = spacing_mm * np.arange(count)
     along = np.gradient(line, axis=0, edge_order=2)
     headings = np.degrees(np.unwrap(np.arctan2(along[:, 1], along[:, 0])))
-    return np.column_stack([np.interp(wanted, reached, values) for values in (*line.T, headings)])
+    return np.column_stack([np.interp(wanted_mm, reached, values) for values in (*line.T, headings)])

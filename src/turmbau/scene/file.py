@@ -158,7 +158,7 @@ def scene_to_json(scene: Scene, cards: Sequence[str] = ()) -> str:
         if key in ("pieces", "actions", "cards") and value:
             rows = ",\n".join(f"  {json.dumps(row, ensure_ascii=False)}" for row in value)
             lines.append(f' "{key}": [\n{rows}\n ]')
-        elif key == "pieces" or value not in (None, (), [], {}):
+        elif key == "pieces" or (value is not False and value not in (None, (), [], {})):
             lines.append(f' "{key}": {json.dumps(value)}')
     if names:
         rows = ",\n".join(f'  "{name}": {_encode(shape).decode()}' for shape, name in names.items())

@@ -77,6 +77,8 @@ class Scene(msgspec.Struct, frozen=True, dict=True):
     paper: Sheet | None = None
     bounce: float = msgspec.field(default_factory=lambda: set_in_use().restitution)
     """The share of its speed that a piece keeps in an impact."""
+    draft: bool = False
+    """Unfinished: in the sandbox nothing moves until it is let go. A simulation lets go at once."""
 
     def __post_init__(self) -> None:
         msgspec.structs.force_setattr(self, "pieces", tuple(self.pieces))

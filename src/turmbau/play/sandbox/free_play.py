@@ -1,39 +1,47 @@
 """Free play: one hand, any pieces, any player's mischief, and cards that are judged live."""
 
+import math
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from turmbau.base.errors import InputError, SimulationError
-from turmbau.base.language import language
+from turmbau.base.errors import IllegalMove, InputError, SimulationError
+from turmbau.base.language import language, tr
+from turmbau.base.message import named, say
 from turmbau.base.sizes import ASSUMED, Sizes
+from turmbau.base.tolerances import FALLEN_MM
 from turmbau.cards.decks import MOST_CARDS, Card
 from turmbau.cards.meaning import Verdict, evaluate
 from turmbau.geometry.facts import Facts, find_facts
+from turmbau.geometry.loading import are_clear
+from turmbau.geometry.overlaps import eased_scene
 from turmbau.geometry.placing import is_clear, lowered
 from turmbau.physics.simulation import resumable
 from turmbau.physics.ticks import TICK_S, tick_of
-from turmbau.play.building import Builder, Building, Hand, Hold, PlaceHeld, Redo, Stow, Take, Undo
+from turmbau.play.building import Builder, Building, Clear, Hand, Hold, PlaceHeld, Redo, Stow, Swap, Take, Undo
 from turmbau.play.crew import Crew
 from turmbau.play.rolling import roll
-from turmbau.play.sandbox.crewed_table import CrewedTable
 from turmbau.play.sandbox.document import Document, Draft, save_draft
+from turmbau.play.sandbox.drafting_table import DraftingTable
+from turmbau.play.sandbox.edits import Edit
 from turmbau.play.sandbox.moves import as_scene, balls_of, rolled_away
+from turmbau.play.sandbox.numbering import Numbering
+from turmbau.play.sandbox.table_edge import EDGE_ID
 from turmbau.play.table import Move
 from turmbau.play.throwing import USUAL_STRENGTH, toss
-from turmbau.scene.actions import Action, Place
-from turmbau.scene.model import Scene, require_room
-from turmbau.scene.pieces import Piece
+from turmbau.scene.actions import Action, Place, Remove
+from turmbau.scene.model import MAX_PIECES, Scene, require_room
+from turmbau.scene.pieces import Piece, upwards
 from turmbau.scene.rotations import Vector
 
 _SEAT = 0  # whoever is chosen as the player
 _MOST_JUDGED_IN_MOTION = 40
+_MOST_ACTIONS_OF_AN_EDIT = 100  # each takes a look at every piece; a larger edit is made at once, and blames nobody
 
 Runner = Callable[[Callable[[], None]], object]
 """Does some work, here or in another process, and returns when it is done."""
@@ -56,17 +64,14 @@ class Sandbox:
         """Of the dice that are thrown from now on, and of the paper."""
         self.player = "Player 1"
         self.grazing_touches = False
-        self.table = CrewedTable(scene, worker, engine, crew)
+        self.table = DraftingTable(scene, worker, engine, crew)
         self._builder = Builder(self.table, lambda _: self.player)
         self.document = Document()
         self.cards: tuple[Card, ...] = ()
         """Those that are pinned."""
         self.put_away: list[Piece] = []
         """Pieces of the build that have rolled out of reach. A client empties it once it has said so."""
-        self.locked: frozenset[str] = frozenset()
-        """The pieces that the hand may not take, such as those that a puzzle gives."""
-        self.drafting = False
-        """While set, nothing moves."""
+        self._locked = frozenset({EDGE_ID})
         self.rewinds = 0
         """How often an undo, a redo or another document has replaced the table."""
         self._before: list[Document] = []
@@ -75,6 +80,10 @@ class Sandbox:
         self._script: list[Action] = []
         self._script_ticks = 0
         self._lifted: Piece | None = None
+        self._before_lifting: Scene | None = None
+        """The table at rest, if the lifting of a piece is all that has been done to it since."""
+        self._unasked: str | None = None
+        """The id of a held piece that came to hand by itself."""
         self._facts: tuple[object, Facts] | None = None
         self._verdicts: dict[tuple[Card, str], Verdict] = {}
 
@@ -113,6 +122,7 @@ class Sandbox:
     def call_off(self) -> None:
         """Back to the last rest, as if the move had never been made."""
         self._script.clear()
+        self._before_lifting = None
         self._builder.call_off(_SEAT)
         self.table.call_off()
 
@@ -138,27 +148,41 @@ class Sandbox:
     @property
     def build(self) -> Scene:
         """The table, with the second hand's piece where it is held, and a lifted one where it would be put back."""
-        scene = self.scene
+        restored = self._restored
+        scene = restored or self.scene
         if held := self.hand.steadied:
             in_place = held if is_clear(held, scene.tower) else lowered(held, scene.tower, held.position_mm[2])
             scene = scene.with_pieces((*scene.pieces, in_place))
-        if returned := self._returned_to(scene):
-            scene = self._unlifted(scene) or scene.with_pieces((*scene.pieces, returned))
+        if not restored and (returned := self._returned_to(scene)):
+            scene = scene.with_pieces((*scene.pieces, returned))
         return scene
 
-    def _unlifted(self, scene: Scene) -> Scene | None:
-        """The table as it was before the lifting, if nothing else has changed."""
-        was, held, home = self.hand.lifted_from, self.hand.held, self.hand.home
-        if not (was and held) or (home and (home.friction, home.bounce) != (held.friction, held.bounce)):
+    @property
+    def _restored(self) -> Scene | None:
+        """The table before the lifting. The piece keeps a material that it has been given since."""
+        was, lifted = self._before_lifting, self._lifted
+        if not (was and lifted and self.hand.lifted_from):
             return None
-        return was if was.with_pieces(piece for piece in was.pieces if piece.id != held.id) == scene else None
+        if was.piece(lifted.id) == lifted:
+            return was
+        return was.with_pieces(lifted if piece.id == lifted.id else piece for piece in was.pieces)
+
+    @property
+    def locked(self) -> frozenset[str]:
+        """The pieces that the hand may not take: the table's edge, and those that a puzzle gives."""
+        return self._locked
+
+    @locked.setter
+    def locked(self, ids: frozenset[str]) -> None:
+        self._locked = ids | {EDGE_ID}
 
     def snapshot(self) -> Scene:
         """The build with all that is still to happen, as a file can hold it. Opening it goes on from here."""
         return self.draft()()
 
     def draft(self) -> Draft:
-        return partial(resumable, self.build, tuple(self.table.going_on), tuple(self._script), self._script_ticks)
+        going_on = () if self._restored else tuple(self.table.going_on)
+        return partial(resumable, self.build, going_on, tuple(self._script), self._script_ticks)
 
     @property
     def facts(self) -> Facts:
@@ -183,30 +207,61 @@ class Sandbox:
 
     def submit(self, command: Building) -> None:
         """Taking a piece first puts back one that is held."""
+        if isinstance(command, Undo | Redo):
+            self._travel(command)
+            return
+        if isinstance(command, Swap):
+            self._require_unlocked({command.first, command.second})
         if isinstance(command, Take):
+            self._require_unlocked({command.piece})
             self.put_back()
             self._lifted = self.scene.piece(command.piece)
         self._builder.check(_SEAT, command)
-        self.rewinds += isinstance(command, Undo | Redo) and self._builder.changes_placed_pieces(_SEAT, command)
-        if self._travel_to_another_document(command):
-            return
+        if not isinstance(command, Hold):
+            rests = self.table.settling or not self.busy
+            self._before_lifting = self.table.last_rest if isinstance(command, Take) and rests else None
+            self._unasked = None
+        self.rewinds += isinstance(command, Clear)
         self._builder.apply(_SEAT, command)
         if not isinstance(command, Hold | Stow):
             self._script.clear()  # a player who joins in could make the rest of it impossible
 
-    def take_new(self, sample: Piece) -> None:
+    def _require_unlocked(self, ids: Set[str]) -> None:
+        if fixed := [piece for piece in self.table.sight[0].pieces if piece.id in ids and piece.id in self.locked]:
+            raise IllegalMove(say("{piece} must stay where it is", piece=named(fixed[0])))
+
+    def _travel(self, command: Undo | Redo) -> None:
+        """A piece that came to hand by itself is no step to undo, and stays there."""
+        held, document = self.hand.held, self.document
+        spare = held if held and held.id == self._unasked and not self.hand.steadied else None
+        if spare:
+            self._builder.hands[_SEAT] = Hand()
+        try:
+            self._builder.check(_SEAT, command)
+            self.rewinds += self._builder.changes_placed_pieces(_SEAT, command)
+            self._before_lifting = None
+            if not self._travel_to_another_document(command):
+                self._builder.apply(_SEAT, command)
+                self._script.clear()
+        finally:
+            if spare and self.document is document and len(self.scene.pieces) < MAX_PIECES:
+                self.take_new(spare, unasked=True)
+
+    def take_new(self, sample: Piece, unasked: bool = False) -> None:
         """A piece like that one."""
         self.put_back()
-        self._builder.hands[_SEAT] = Hand(self._like(sample), self.hand.steadied)
+        piece = self._numbering(1).named(sample)
+        self._builder.hands[_SEAT], self._unasked = Hand(piece, self.hand.steadied), piece.id if unasked else None
 
-    def _like(self, sample: Piece) -> Piece:
-        stem = {"brick": f"{sample.color}-", "die": "d", "block": "block-"}[sample.kind]
-        return replace(sample, id=self._free_id(stem))
+    def _numbering(self, count: int) -> Numbering:
+        """For so many new pieces."""
+        present = (*self.table.sight[0].pieces, *self.hand.pieces)
+        require_room(len(present) + count)
+        return Numbering(present)
 
-    def _free_id(self, stem: str) -> str:
-        require_room(len(self.scene.pieces) + len(self.hand.pieces) + 1)
-        used = {piece.id for piece in (*self.scene.pieces, *self.hand.pieces)}
-        return next(id for number in count(1) if (id := f"{stem}{number}") not in used)
+    def new_pieces(self, samples: Sequence[Piece]) -> tuple[Piece, ...]:
+        """Like these, with ids that are free."""
+        return tuple(map(self._numbering(len(samples)).named, samples))
 
     def set_material(self, friction: float | None, bounce: float | None) -> None:
         """Of the held piece. It keeps them even if it is then put back."""
@@ -224,14 +279,27 @@ class Sandbox:
             self.submit(PlaceHeld(lowered(pose, self.scene.tower, pose.position_mm[2]).position_mm))
 
     def put_back(self) -> None:
-        """Empty the hand. A piece that was picked up goes back where it was, or on top of what is there now."""
-        if piece := self._returned_to(self.scene):
+        """Empty the hand, as if its piece had never been lifted.
+
+        If more has been done since, the piece goes back where it was, or on top of what is there now.
+        """
+        if restored := self._restored:
+            self._restore(restored)
+        elif piece := self._returned_to(self.scene):
             if piece.supply:
                 self.table.reset(self.scene.with_pieces([*self.scene.pieces, piece]))
             else:
                 self.table.act(Place(by=self.player, piece=piece))
         if self.hand.held:
             self.submit(Stow())
+
+    def _restore(self, scene: Scene) -> None:
+        table, earlier = self.table, self._builder.earlier
+        shifts_mm = (math.dist(piece.position_mm, scene.piece(piece.id).position_mm) for piece in self.scene.pieces)
+        self.rewinds += table.explaining or max(shifts_mm, default=0) > FALLEN_MM
+        if earlier and earlier[-1] is scene:
+            earlier.pop()
+        table.reset(scene)
 
     def _returned_to(self, scene: Scene) -> Piece | None:
         if not (self.hand.lifted_from and (was := self._lifted)):
@@ -245,20 +313,60 @@ class Sandbox:
             self.table.act(action)
         self._builder.remember()
         self._script.clear()
+        self._before_lifting = None
 
     def throw_die(self, target_mm: Vector, heading_deg: float, strength: float = USUAL_STRENGTH) -> None:
-        ids = [self._free_id("d")]
+        ids = [self._numbering(1).next_id("d")]
         self.act(*toss(self._rng, self.player, ids, target_mm, heading_deg, self.scene.tower, strength, self.sizes))
 
     def roll_ball(
         self, sample: Piece, through_mm: Vector, heading_deg: float, strength: float, run_up_mm: float
     ) -> None:
-        self.act(roll(self.player, self._like(sample), through_mm, heading_deg, strength, self.scene.tower, run_up_mm))
+        ball = self._numbering(1).named(sample)
+        self.act(roll(self.player, ball, through_mm, heading_deg, strength, self.scene.tower, run_up_mm))
 
     def change(self, scene: Scene) -> None:
         """Another table for the same document. A piece in the hand stays there."""
         self._builder.change(scene)
         self._script.clear()
+        self._before_lifting = None
+
+    def edit(self, edit: Edit) -> None:
+        """As one move of the player's."""
+        self._require_unlocked(edit.removed)
+        self.put_back()
+        scene = self.scene
+        after, kept = edit.made_to(scene), edit.kept_of(scene.tower)
+        if not are_clear(edit.added, among=(*kept, *self.hand.pieces)):
+            raise IllegalMove(tr("the pieces would overlap"))
+        gone = [piece for piece in scene.pieces if piece.id in edit.removed]
+        if self.busy or self.drafting or len(gone) + len(edit.added) > _MOST_ACTIONS_OF_AN_EDIT:
+            self.change(after)
+        elif gone or edit.added:
+            removals = (Remove(by=self.player, target=piece.id) for piece in gone)
+            self.act(*removals, *(Place(by=self.player, piece=piece) for piece in upwards(edit.added)))
+
+    # Drafting
+
+    @property
+    def drafting(self) -> bool:
+        return self.table.last_rest.draft
+
+    def begin_draft(self) -> None:
+        """What is in motion stops where it is."""
+        if self.drafting:
+            return
+        scene = self.scene
+        if self.table.moving and not self.table.settling:
+            scene = eased_scene(scene.with_pieces(piece.moved(piece.position_mm) for piece in scene.pieces))
+        self.change(replace(scene, draft=True))
+
+    def end_draft(self) -> None:
+        """Let go, with both hands."""
+        if self.drafting:
+            self.put_back()
+            scene, self._builder.hands[_SEAT] = self.build, Hand()
+            self.change(replace(scene, draft=False))
 
     # From one document to another
 
@@ -347,5 +455,6 @@ class Sandbox:
 
     def _enter(self, document: Document, scene: Scene, cards: tuple[Card, ...]) -> None:
         self.document, self.cards, document.pinned = document, cards, cards
-        self._builder.go_back(_SEAT, scene)
+        self._builder.go_back(_SEAT, replace(scene, draft=False) if scene.draft and scene.actions else scene)
+        self._before_lifting = None
         self._script, self._script_ticks = sorted(scene.actions, key=lambda action: action.at_s), 0

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from turmbau.base.errors import TurmbauError
 from turmbau.base.language import language
+from turmbau.base.latest import Latest
 from turmbau.cards.meaning import Verdict
 from turmbau.geometry.facts import Facts, PieceFacts
 from turmbau.physics.statics import Stability, stability
@@ -35,6 +36,7 @@ class _Case:
 class Findings:
     def __init__(self, shared: Shared, margins: Margins) -> None:
         self._worker, self._margins = shared.crew.verdict, margins
+        self._shared, self._of_draft = shared, Latest[Stability]()
         self._cases: deque[_Case] = deque(maxlen=_MOST_REMEMBERED)
         self._case: _Case | None = None
         self.stability: Stability | None = None
@@ -68,8 +70,12 @@ class Findings:
         elif not large:
             self.verdicts = list(box.verdicts(box.cards)) if box.cards else []
             if not moving:
-                self.stability, self.shape = self._margins.of(box.scene), box.facts
+                self.stability, self.shape = self._of_small(box.scene), box.facts
                 self.awaited = self.stability is None
+
+    def _of_small(self, scene: Scene) -> Stability | None:
+        """Unlike a table at rest, a draft has not been seen to stand."""
+        return self._of_draft.answer(self._shared.worker, stability, scene) if scene.draft else self._margins.of(scene)
 
     def _turn_to(self, scene: Scene | None) -> None:
         if self._case and self._case.scene is scene:

@@ -3,22 +3,22 @@
 from PySide6.QtWidgets import QFrame
 
 from turmbau.base.language import tr
-from turmbau.base.message import for_players
 from turmbau.physics.ticks import TICK_S
 from turmbau.play.crew import Crew
 from turmbau.play.description import shape_line, stability_line
 from turmbau.play.sandbox import Sandbox
 from turmbau.window.sandbox.findings import Findings
 from turmbau.window.widgets.activity import Activity
-from turmbau.window.widgets.basics import button, column, label, show_text
+from turmbau.window.widgets.basics import button, column, label
 from turmbau.window.widgets.keys import Work
+from turmbau.window.widgets.names import NamesLabel
 
 
 class TowerPanel(QFrame):
     def __init__(self, crew: Crew, call_off: Work, stop_judging: Work, judge: Work) -> None:
         super().__init__()
         self._crew = crew
-        self.stability, self.shape = label(), label(role="quiet")
+        self.stability, self.shape = NamesLabel(), label(role="quiet")
         self.motion = Activity(call_off, tr("Back to the table before this move"))
         self.judging = Activity(stop_judging)
         self.judge_button = button(tr("Work out the verdict"), judge)
@@ -27,12 +27,12 @@ class TowerPanel(QFrame):
     def show_tower(self, box: Sandbox, found: Findings) -> None:
         table = box.table
         if found.stability:
-            told = f"{for_players(stability_line(found.stability, found.pieces))}."
+            self.stability.tell(stability_line(found.stability, found.pieces), end=".")
         elif table.streaming or found.takes_long:
-            told = ""
+            self.stability.clear()
         else:
-            told = tr("In motion…") if table.moving else tr("Not judged.") if found.stopped else "…"
-        show_text(self.stability, told)
+            self.stability.setText(tr("In motion…") if table.moving else tr("Not judged.") if found.stopped else "…")
+        self.stability.setVisible(bool(self.stability.text()))
         if found.shape or table.streaming or not table.moving:
             self.shape.setText(shape_line(found.shape) if found.shape and found.pieces else "")
         self.motion.show_work(_motion_line(box), self._crew.motion.progress if table.settling else None)
