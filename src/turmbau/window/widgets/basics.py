@@ -7,6 +7,7 @@ from typing import TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QApplication,
     QBoxLayout,
     QCheckBox,
@@ -19,11 +20,13 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSlider,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
-from turmbau.window.widgets.keys import Work, is_typing
+from turmbau.window.widgets.icons import icon
+from turmbau.window.widgets.keys import Work, explain, is_typing
 
 _Widget = TypeVar("_Widget", bound=QWidget)
 _Layout = TypeVar("_Layout", bound=QBoxLayout)
@@ -44,15 +47,29 @@ def show_text(widget: QLabel, text: str) -> None:
     widget.setVisible(bool(text))
 
 
-def button(text: str, on_click: Work, tip: str = "", role: str = "", checkable: bool = False) -> QPushButton:
+def button(
+    text: str, on_click: Work, tip: str = "", role: str = "", checkable: bool = False, keys: str = ""
+) -> QPushButton:
+    """Its keys are only shown in its tip."""
     widget = QPushButton(text, autoDefault=True)  # so that Enter presses it once Tab has reached it
-    widget.setToolTip(tip)
+    explain(widget, tip, keys)
     widget.setCheckable(checkable)
+    widget.clicked.connect(lambda: on_click())
+    _style_button(widget, role)
+    return widget
+
+
+def icon_button(name: str, role: str) -> QToolButton:
+    widget = QToolButton()
+    widget.setIcon(icon(name))
+    _style_button(widget, role)
+    return widget
+
+
+def _style_button(widget: QAbstractButton, role: str) -> None:
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the table
     widget.setProperty("role", role)
     widget.pressed.connect(partial(_end_typing, widget))
-    widget.clicked.connect(lambda: on_click())
-    return widget
 
 
 def check_box(text: str, on_click: Work) -> QCheckBox:
@@ -62,7 +79,7 @@ def check_box(text: str, on_click: Work) -> QCheckBox:
     return box
 
 
-def _end_typing(pressed: QPushButton) -> None:
+def _end_typing(pressed: QAbstractButton) -> None:
     if pressed.underMouse() and is_typing() and (field := QApplication.focusWidget()):
         field.clearFocus()
 
