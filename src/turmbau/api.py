@@ -22,7 +22,7 @@ from turmbau.render.model import save_model
 from turmbau.render.picture import Picture, draw, save_picture
 from turmbau.render.video import save_video
 from turmbau.scene import builders, buildings
-from turmbau.scene.actions import Blow, Place, PullPaper, Push, Remove, Shake, Slap, Throw
+from turmbau.scene.actions import Blow, Drag, Place, PullPaper, Push, Remove, Shake, Slap, Throw
 from turmbau.scene.builders import ball, block, compound, convex, cylinder
 from turmbau.scene.buildings import knocked_down, toppled
 from turmbau.scene.file import save_scene
@@ -62,6 +62,7 @@ brick = _with_set_in_use(builders.brick)
 die = _with_set_in_use(builders.die)
 square_tower = _with_set_in_use(buildings.square_tower)
 round_tower = _with_set_in_use(buildings.round_tower)
+jenga_tower = _with_set_in_use(buildings.jenga_tower)
 wall = _with_set_in_use(buildings.wall)
 pyramid = _with_set_in_use(buildings.pyramid)
 corbelled_dome = _with_set_in_use(buildings.corbelled_dome)
@@ -79,6 +80,7 @@ __all__ = [
     "Cancelled",
     "Card",
     "Deck",
+    "Drag",
     "Figure",
     "Game",
     "Hint",
@@ -121,6 +123,7 @@ __all__ = [
     "draw",
     "hint",
     "jitter",
+    "jenga_tower",
     "knocked_down",
     "load_deck",
     "load_scene",

@@ -23,7 +23,7 @@ from turmbau.physics.bodies import Body, Motion
 from turmbau.physics.episode import Episode, Record, run_through
 from turmbau.physics.grouping import Reach
 from turmbau.physics.ticks import tick_of
-from turmbau.scene.actions import AnyAction, Carry, LetGo, Place, Push, Throw
+from turmbau.scene.actions import AnyAction, Carry, Drag, LetGo, Place, Push, Throw
 from turmbau.scene.pieces import Piece
 
 _MOST_WITHOUT_BRANCHES = 24  # actions; up to here it is cheap to make every replay from the start
@@ -56,12 +56,19 @@ def find_causes(record: Record, fallen: set[str], lost_in: LostIn = fallen_in) -
 def _is_one_deed(actions: Sequence[AnyAction]) -> bool:
     """A handful of dice is one throw, and holding a die and letting it go are one placement."""
     kinds = [type(action) for action in actions]
-    return len(kinds) == 1 or set(kinds) == {Throw} or kinds == [Carry, LetGo]
+    return all(starmap(_are_one_drag, pairwise(actions))) or set(kinds) == {Throw} or kinds == [Carry, LetGo]
+
+
+def _are_one_drag(action: AnyAction, following: AnyAction) -> bool:
+    if not (isinstance(action, Drag) and isinstance(following, Drag) and following.grip_mm):
+        return False
+    return (action.by, action.target, action.grip_mm) == (following.by, following.target, following.grip_mm)
 
 
 def _are_one_blow(action: AnyAction, following: AnyAction) -> bool:
-    """A hand that strikes several pieces at once."""
-    return type(action) is type(following) is Push and (action.by, action.at_s) == (following.by, following.at_s)
+    """A hand that strikes several pieces at once, or goes on with the piece that it has gripped."""
+    at_once = type(action) is type(following) is Push and (action.by, action.at_s) == (following.by, following.at_s)
+    return at_once or _are_one_drag(action, following)
 
 
 def _handled(action: Place | Throw | Carry | LetGo) -> str:

@@ -150,6 +150,8 @@ class Body:
         """No point of it is farther from its centre, or from its centre of mass."""
         self.hold: Hold | None = None
         self.grip: Grip | None = None
+        self.gain_mm_s = 0.0
+        """The most speed that a hand may give it within this tick."""
         self.still_ticks = self.calm_ticks = 0
         self.simulated = False
         """Whether it has been moved since it was added or last held."""

@@ -9,18 +9,19 @@ from msgspec.structs import replace
 
 from turmbau.base.arrays import cross
 from turmbau.base.tolerances import FAINTEST_DRAG, NEGLIGIBLE
-from turmbau.physics.bodies import Body, posed_solids
+from turmbau.physics.bodies import Body, Motion, posed_solids
+from turmbau.physics.dragging import Fingers
 from turmbau.physics.grouping import Reach
 from turmbau.physics.table_motion import Jolt, Pull
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
 from turmbau.physics.wind import drag
-from turmbau.scene.actions import Blow, PullPaper, Shake, Slap
+from turmbau.scene.actions import Blow, Drag, PullPaper, Shake, Slap
 from turmbau.scene.model import Scene
 from turmbau.scene.rotations import ZERO, Vector, vector
 
 _PAPER_HZ = 960
 
-Lasting = Shake | Slap | Blow | PullPaper
+Lasting = Shake | Slap | Blow | PullPaper | Drag
 
 
 class Disturbances:
@@ -37,24 +38,30 @@ class Disturbances:
         """The force (N), and the torque about its centre of mass (N·mm), of air and fingers on a body."""
         self.riders: set[Body] = set()
         """The bodies on the paper, while it is pulled."""
+        self.fingers: list[Fingers] = []
+        """Of the drags. Their loads change from step to step, so an engine asks `load_on` for them."""
+        self.released: list[Body] = []
+        """Those that a hand bore until the end of the last tick."""
         self._gravity, self._reach = vector(GRAVITY_MM_S2 * part for part in scene.table.down), reach
         self._jolts: dict[int, Jolt] = {}
         self._blows: dict[int, tuple[Blow, float]] = {}
 
     @property
     def active(self) -> bool:
-        return bool(self._jolts or self._blows or self.pull)
+        return bool(self._jolts or self._blows or self.pull or self.fingers)
 
     @property
     def needs_every_tick(self) -> bool:
         """Whether what it does depends on where the bodies are."""
-        return bool(self._blows or self.pull)
+        return bool(self._blows or self.pull or self.fingers)
 
     @property
     def least_hz(self) -> float:
         """The rate at which an engine must step to follow them."""
-        paper_hz = _PAPER_HZ if self.pull else 0
-        return max(paper_hz, *(jolt.steps_per_second for jolt in self._jolts.values())) if self._jolts else paper_hz
+        if not self.active:
+            return 0
+        of_jolts = (jolt.steps_per_second for jolt in self._jolts.values())
+        return max([_PAPER_HZ if self.pull else 0, *of_jolts, *(fingers.hz for fingers in self.fingers)])
 
     @property
     def hammering(self) -> bool:
@@ -72,9 +79,37 @@ class Disturbances:
             *((each.action, each.start_s) for each in (*self._jolts.values(), self.pull) if each),
             *((blow, end_s - blow.seconds) for blow, end_s in self._blows.values()),
         ]
-        return [replace(action, at_s=0.0, elapsed_s=max(self.time_s - start_s, 0.0)) for action, start_s in began_s]
+        begun = [replace(action, at_s=0.0, elapsed_s=max(self.time_s - start_s, 0.0)) for action, start_s in began_s]
+        return [*begun, *(fingers.going_on(self.time_s) for fingers in self.fingers)]
 
-    def start(self, action: Lasting, number: int, bodies: Collection[Body]) -> None:
+    @property
+    def dragged(self) -> list[Body]:
+        return list(dict.fromkeys(fingers.body for fingers in self.fingers))
+
+    @property
+    def borne(self) -> list[Body]:
+        """Those that a drag has in hand, and so have not fallen, wherever they are."""
+        return [fingers.body for fingers in self.fingers if fingers.bears(fingers.body.motion, self.time_s)]
+
+    def continue_drag(self, drag: Drag) -> bool:
+        """Whether a hand already has that grip, and so goes on with it."""
+        if fingers := next((each for each in self.fingers if each.is_continued_by(drag)), None):
+            fingers.go_on(drag, self.time_s)
+        return fingers is not None
+
+    def forget(self, body: Body) -> None:
+        """It is no longer on the table."""
+        self.riders.discard(body)
+        self.fingers = [fingers for fingers in self.fingers if fingers.body is not body]
+
+    def load_on(self, body: Body, motion: Motion, since_s: float, step_s: float) -> tuple[Vector, Vector]:
+        """Of the drags on it, for the step that begins so long into the tick. Several hands share its stiffness."""
+        own = [fingers for fingers in self.fingers if fingers.body is body]
+        loads = [fingers.load(motion, self.time_s + since_s, step_s, 1 / len(own)) for fingers in own]
+        force, torque = loads[0] if len(own) == 1 else map(vector, np.sum(loads, axis=0))
+        return force, torque
+
+    def start(self, action: Shake | Slap | Blow | PullPaper, number: int, bodies: Collection[Body]) -> None:
         began_s = self.time_s - action.elapsed_s
         match action:
             case Shake() | Slap():
@@ -95,12 +130,19 @@ class Disturbances:
                 fingers = body.grip.load(body.motion, tick, self.table_offset_mm, self._gravity)
                 force, torque = map(vector, np.add(fingers, loads[body])) if body in loads else fingers
                 loads[body] = (force, torque)
-        return {*loads, *self.riders, *(self._jolted(bodies, ticks) if self._jolts else ())}
+        for body in self.dragged:
+            body.gain_mm_s = sum(fingers.gain_mm_s(self.time_s) for fingers in self.fingers if fingers.body is body)
+        return {*loads, *self.dragged, *self.riders, *(self._jolted(bodies, ticks) if self._jolts else ())}
 
     def end_tick(self, time_s: float) -> None:
         self.time_s, now = time_s, time_s - NEGLIGIBLE
+        self.released = []
         if not self.active:
             return
+        for fingers in [each for each in self.fingers if now + TICK_S / 2 >= each.end_s]:
+            self.fingers.remove(fingers)
+            fingers.body.gain_mm_s = 0.0
+            self.released += [fingers.body] * fingers.bears(fingers.body.motion, time_s)
         self._jolts = {number: jolt for number, jolt in self._jolts.items() if now < jolt.end_s}
         self._blows = {number: blow for number, blow in self._blows.items() if now + TICK_S / 2 < blow[1]}
         if self.pull:

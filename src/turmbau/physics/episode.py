@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from turmbau.base.tolerances import RESTLESS_S
 from turmbau.geometry.loading import require_clear
+from turmbau.physics.dragging import grip_on
 from turmbau.physics.falls import Falls
 from turmbau.physics.grouping import Reach
 from turmbau.physics.ticks import TICK_HZ, tick_of
 from turmbau.physics.world import World
-from turmbau.scene.actions import AnyAction, Carry, LetGo, Place, Remove, Throw
+from turmbau.scene.actions import AnyAction, Carry, Drag, LetGo, Place, Remove, Throw
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector
@@ -62,13 +63,15 @@ class Episode:
         self.world.close()
 
     def act(self, action: AnyAction, number: int | None = None) -> None:
-        """Do it now, and record it with the present time. A piece inside another is refused, and changes nothing.
+        """Do it now, and record it with the present time. A piece inside another, or a grip beside one, is refused.
 
         The world's reach knows it by its `number`, or else by its place among the actions.
         """
         world, place = self.world, len(self.actions)
         if isinstance(action, Place | Throw):
             require_clear([action.piece], among=world.scene.tower)
+        elif isinstance(action, Drag) and (gripped := world.bodies.get(action.target)):
+            grip_on(gripped, action)
         if not world.holding and world.at_rest:
             self._fallen_by_rest[place] = self.fallen
         match action:
@@ -100,6 +103,8 @@ class Episode:
 
     def step(self) -> None:
         self.world.step()
+        for body in self.world.disturbances.released:
+            self._falls.set_down(body.posed, self.world.scene.tower)
         if self.world.newly_resting:
             self._falls.come_to_rest([body.posed for body in self.world.newly_resting])
         if self.world.driven:
@@ -151,11 +156,13 @@ class Episode:
     @property
     def fallen(self) -> set[str]:
         """Those that have fallen, if they end where they are now."""
-        return self._falls.among(body.posed for body in self.world.bodies.values())
+        borne = self.world.disturbances.borne
+        return self._falls.among(body.posed for body in self.world.bodies.values() if body not in borne)
 
     def are_down_for_good(self, ids: Iterable[str]) -> bool:
         """Whether all of these that are on the table have fallen so far that they cannot come back."""
-        return all(self._falls.is_down_for_good(body) for id in ids if (body := self.world.bodies.get(id)))
+        bodies, dragged = filter(None, map(self.world.bodies.get, ids)), self.world.disturbances.dragged
+        return all(body not in dragged and self._falls.is_down_for_good(body) for body in bodies)
 
     @property
     def record(self) -> Record:

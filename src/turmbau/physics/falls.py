@@ -95,6 +95,11 @@ class Falls:
         self.forget(piece.id)
         self._rests[piece.id] = _rest_when_let_go(piece, others, self._rests)
 
+    def set_down(self, piece: Piece, others: Iterable[Piece]) -> None:
+        """By a hand that has dragged it. If it had fallen before, that stands."""
+        if piece.id not in self._lying:
+            self.let_go(piece, others)
+
     def come_to_rest(self, pieces: Collection[Piece]) -> None:
         self._lying |= self.among(pieces)
         self._rests.update((piece.id, _Rest.at(piece)) for piece in pieces)

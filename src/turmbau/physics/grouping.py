@@ -55,8 +55,8 @@ class Sweep:
     @staticmethod
     def of(bodies: Sequence[Body]) -> "Sweep":
         if len(bodies) == 1:
-            return Sweep(bounds := _swept(bodies[0], bodies[0].speed_mm_s), [bounds])
-        fastest_mm_s = max(body.speed_mm_s for body in bodies)
+            return Sweep(bounds := _swept(bodies[0], bodies[0].speed_mm_s + bodies[0].gain_mm_s), [bounds])
+        fastest_mm_s = max(body.speed_mm_s + body.gain_mm_s for body in bodies)
         parts = [_swept(body, fastest_mm_s) for body in bodies]
         x0, y0, z0, x1, y1, z1 = zip(*parts, strict=True)
         return Sweep((min(x0), min(y0), min(z0), max(x1), max(y1), max(z1)), parts)
@@ -125,7 +125,7 @@ class Grouping:
             return groups
         if self._ticks_since_review >= _REVIEW_TICKS and any(len(group) > 1 for group in groups):
             return self._regroup(())
-        self._clearance_mm -= 2 * _AHEAD_S * max(body.speed_mm_s for group in groups for body in group)
+        self._clearance_mm -= 2 * _AHEAD_S * max(body.speed_mm_s + body.gain_mm_s for group in groups for body in group)
         return groups if self._clearance_mm > 0 else self._regroup(groups)
 
     def _regroup(self, kept: Sequence[Group]) -> list[Group]:

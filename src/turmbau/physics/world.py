@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from turmbau.base.arrays import Floats
 from turmbau.physics.bodies import REST_TICKS, Body, Grip, Group, Knock, Motion, copies_of
 from turmbau.physics.disturbances import Disturbances, Lasting
+from turmbau.physics.dragging import Fingers, Tug
 from turmbau.physics.engines import BulkEngine, choose_engine, open_engine
 from turmbau.physics.grouping import Reach
 from turmbau.physics.keeping.bulk import BulkKeeper
@@ -17,7 +18,7 @@ from turmbau.physics.keeping.groups import GroupKeeper
 from turmbau.physics.keeping.keeper import Keeper
 from turmbau.physics.rolling import Roller, have_clear_ways
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S
-from turmbau.scene.actions import AnyAction, Carry, LetGo, Place, Push, Remove, Shift, Throw
+from turmbau.scene.actions import AnyAction, Carry, Drag, LetGo, Place, Push, Remove, Shift, Throw
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece, upwards
 from turmbau.scene.rotations import Vector, vector
@@ -134,6 +135,11 @@ class World:
         return self.disturbances.going_on
 
     @property
+    def tugs(self) -> tuple[Tug, ...]:
+        """A drag makes each leg one tick, so its piece's motion is up to date."""
+        return tuple(fingers.tug(fingers.body.motion) for fingers in self.disturbances.fingers)
+
+    @property
     def scene(self) -> Scene:
         if self._seen is None:
             self._read()
@@ -149,6 +155,9 @@ class World:
     def apply(self, action: AnyAction, number: int) -> None:
         """Start an action now; `reach` knows it by `number`. In a replay its target may be missing."""
         self._end_leg()
+        if isinstance(action, Drag):
+            self._drag(action, number)
+            return
         self._seen, self.only_rolls = None, False
         self._forget()
         match action:
@@ -161,6 +170,14 @@ class World:
                     self._handle(body, action)
             case _:
                 self.disturbances.start(action, number, self._bodies.values())
+
+    def _drag(self, drag: Drag, number: int) -> None:
+        self.reach.link((number, drag.target))
+        if (body := self._bodies.get(drag.target)) and not self.disturbances.continue_drag(drag):
+            self.disturbances.fingers.append(Fingers(drag, body, self.time_s))
+            self._seen, self.only_rolls = None, False
+            body.wake()
+            self._forget()
 
     def _add(self, action: Place | Throw | Carry) -> None:
         piece = replace(action.piece, supply=False)
@@ -193,7 +210,7 @@ class World:
         body.wake()
         self._keeper.wake_around(body)
         del self._bodies[body.piece.id], self._listed[body.piece.id]
-        self.disturbances.riders.discard(body)
+        self.disturbances.forget(body)
         self._set_grip(body, None)
 
     def _set_grip(self, body: Body, grip: Grip | None) -> None:

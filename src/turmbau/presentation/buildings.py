@@ -74,6 +74,12 @@ BUILDINGS = (
         buildings.pieces_in_dome,
         buildings.corbelled_dome,
     ),
+    Building(
+        marked("Jenga tower"),
+        (Dimension(_LAYERS, 2, 40, 18), Dimension(marked("Set of blocks"), 1, 9999, 1)),
+        lambda layers, seed: 3 * layers,
+        buildings.jenga_tower,
+    ),
     Building(marked("Domino spiral"), (Dimension(_DOMINOES, 2, 9999, 400),), int, buildings.domino_run),
     Building(marked("Winding domino run"), (Dimension(_DOMINOES, 2, 9999, 300),), int, winding_run),
 )

@@ -1,22 +1,27 @@
 """What a player can do to the table. Headings are in degrees, counter-clockwise from +x."""
 
+import math
 from functools import cache
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 import msgspec
 
 from turmbau.base.errors import InputError, located, require_between
+from turmbau.base.language import tr
 from turmbau.base.names import look_of, require_visible
-from turmbau.scene.pieces import TABLE_REACH_MM, Piece
-from turmbau.scene.rotations import ZERO, Vector
+from turmbau.scene.pieces import MOST_SIDE_MM, TABLE_REACH_MM, Piece
+from turmbau.scene.rotations import ZERO, Quaternion, Vector, quaternion, vector
 
 MAX_SECONDS = 1e7
 MAX_SPEED_MM_S = 10_000.0
 MAX_SPIN_RAD_S = 200.0
+MAX_FORCE_N = 1000.0
+BRAKING_S = 0.1  # in which a hand that drags comes to a stop
 
 # A field's two annotations are the least and the most that it, or each of its parts, may be.
 _Heading = Annotated[float, -360, 360]
 _Seconds = Annotated[float, 0.01, 60]
+_Point = Annotated[Vector, -TABLE_REACH_MM, TABLE_REACH_MM]
 _Velocity = Annotated[Vector, -MAX_SPEED_MM_S, MAX_SPEED_MM_S]
 
 
@@ -91,7 +96,7 @@ class Slap(_Lasting, frozen=True, kw_only=True, tag="slap"):
 class Blow(_Lasting, frozen=True, kw_only=True, tag="blow"):
     """A level jet of air through `at_mm`. Its speed falls to 1/e at `radius_mm` from its axis."""
 
-    at_mm: Annotated[Vector, -TABLE_REACH_MM, TABLE_REACH_MM]
+    at_mm: _Point
     heading_deg: _Heading = 0.0
     speed_mm_s: Annotated[float, 0, 50_000] = 10_000.0
     radius_mm: Annotated[float, 1, 10_000] = 40.0
@@ -105,7 +110,66 @@ class PullPaper(_Lasting, frozen=True, kw_only=True, tag="pull_paper"):
     heading_deg: _Heading = 0.0
 
 
-Action = Place | Throw | Remove | Push | Shake | Slap | Blow | PullPaper
+class Drag(_Lasting, frozen=True, kw_only=True, tag="drag"):
+    """A hand grips the piece at `at_mm`, goes straight to `to_mm`, and lets go. Its force may not be enough."""
+
+    target: str
+    at_mm: _Point
+    to_mm: _Point
+    seconds: _Seconds = 1.0
+    max_force_n: Annotated[float, 0, MAX_FORCE_N] = 5.0
+    hold_s: Annotated[float, 0, 60] = 0.0
+    """How long the hand stays at `to_mm` before it lets go."""
+    max_torque_n_mm: Annotated[float, 0, 100 * MAX_FORCE_N] = 0.0
+    """With which the fingers hold the piece against turning. Without, it swivels about the gripped point."""
+    rotation: Quaternion | None = None
+    """To which they turn it; by default, as it was gripped."""
+    grip_mm: Vector | None = None
+    """The gripped point along the piece's own axes, wherever the piece is. `at_mm` is then only where the hand starts.
+
+    Such a drag takes over from one by the same player that has the same grip on the same piece.
+    """
+    elapsed_s: Annotated[float, 0, 120] = 0.0
+
+    def __post_init__(self) -> None:
+        for field, count in (("at_mm", 3), ("to_mm", 3), ("grip_mm", 3), ("rotation", 4)):
+            if (given := getattr(self, field)) is not None or field in ("at_mm", "to_mm"):
+                msgspec.structs.force_setattr(self, field, _numbers(field, given, count))
+        super().__post_init__()
+        for coordinate in self.grip_mm or ():
+            require_between("grip_mm", coordinate, -MOST_SIDE_MM, MOST_SIDE_MM)
+        if self.rotation:
+            msgspec.structs.force_setattr(self, "rotation", _unit(self.rotation))
+        if math.dist(self.at_mm, self.to_mm) > MAX_SPEED_MM_S * self.seconds:
+            raise InputError(tr("a hand goes at most {most:g} mm/s; give it more seconds", most=MAX_SPEED_MM_S))
+
+    def hand_after(self, elapsed_s: float) -> tuple[Vector, Vector]:
+        """Its place and velocity. It goes evenly, and brakes at the end, so that it throws nothing."""
+        braking_s, left_s = min(BRAKING_S, self.seconds), self.seconds - elapsed_s
+        if left_s <= 0:
+            return self.to_mm, ZERO
+        pace = min(left_s / braking_s, 1) / (self.seconds - braking_s / 2)
+        left = pace * (left_s - min(left_s, braking_s) / 2)
+        x, y, z = (to - at for at, to in zip(self.at_mm, self.to_mm, strict=True))
+        to_x, to_y, to_z = self.to_mm
+        return (to_x - left * x, to_y - left * y, to_z - left * z), (pace * x, pace * y, pace * z)
+
+
+def _numbers(field: str, given: Any, count: int) -> tuple[float, ...]:
+    try:
+        return vector(given) if count == 3 else quaternion(given)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(tr("{field} must be {count} numbers", field=field, count=count)) from None
+
+
+def _unit(rotation: Quaternion) -> Quaternion:
+    """One that is already is left alone, so that a saved scene stays the same bit for bit."""
+    if not 1e-6 < (length := math.hypot(*rotation)) < math.inf:
+        raise InputError("rotation must be four finite numbers (x, y, z, w), not all zero")
+    return rotation if abs(length - 1) <= 1e-12 else quaternion(part / length for part in rotation)
+
+
+Action = Place | Throw | Remove | Push | Shake | Slap | Blow | PullPaper | Drag
 
 
 # A hand's actions. They exist only in a running game, and are not part of the scene file.

@@ -4,6 +4,7 @@ Layers touch exactly. Neighbours in a layer keep a joint open, so that nothing i
 """
 
 import math
+import random
 from collections.abc import Iterator, Sequence
 from itertools import product
 
@@ -28,6 +29,8 @@ DOMINO_G = 9.0
 SPACING_MM = 28.0  # from one domino's middle to the next
 STONE_MM: Vector = (30.0, 30.0, 20.0)
 JOINT_MM = 2.0
+JENGA_MM: Vector = (75.0, 25.0, 15.0)
+JENGA_G = 18.0
 _LENGTH_MM, _WIDTH_MM, _ = PLANK_MM
 _OUTERMOST_MM = 45.0  # from a square tower's axis to its outer planks' middles; the ends stick out by 2 mm
 
@@ -35,6 +38,10 @@ _WOODS = ("#e3c08d", "#d9b27c", "#e9cb9d", "#d2a970", "#dfba85")
 _RAINBOW = ("#d9534f", "#e8853d", "#edc34a", "#6db36b", "#45a5b5", "#4f7cc9", "#8a63b8")
 _DOMINOES_OF_A_COLOR = 10
 _SPACINGS_MM = (20.0, 40.0)  # nearer, they prop each other up; farther, each hits the next too low to tip it
+
+_JENGA_JOINT_MM = 0.4
+_JENGA_SPREAD_MM, _JENGA_THINNER_MM = 0.1, (0.15, 0.4)  # of a layer's height; and a loose block's, below that
+_LOOSE_IN_A_LAYER = ((1,), (1,), (1,), (0,), (2,), ())  # drawn evenly
 
 _DOME_AROUND = 8
 _DOME_EYE_MM = 36.0  # from the axis to the inside of the last ring
@@ -77,6 +84,25 @@ def wall(across: int, high: int, *, sizes: Sizes = ASSUMED) -> Scene:
             planks.append(_laid("plank", layer, place, (start + length / 2, 0), 0, (length, *PLANK_MM[1:])))
             start += length + JOINT_MM
     return scene_of(sizes, planks)
+
+
+def jenga_tower(layers: int = 18, seed: int = 1, *, sizes: Sizes = ASSUMED) -> Scene:
+    """Crossed layers of three blocks. Their heights differ by tenths of a millimetre, so some bear nothing."""
+    layers, rng = whole("layers", layers, 1), random.Random(whole("seed", seed, 0))
+    require_room(3 * layers)
+    length_mm, width_mm, usual_mm = JENGA_MM
+    blocks, floor_mm = [], 0.0
+    for layer in range(layers):
+        full_mm, loose = round(usual_mm + rng.uniform(-1, 1) * _JENGA_SPREAD_MM, 2), rng.choice(_LOOSE_IN_A_LAYER)
+        for place in range(3):
+            height_mm = round(full_mm - rng.uniform(*_JENGA_THINNER_MM), 2) if place in loose else full_mm
+            aside = (place - 1) * (width_mm + _JENGA_JOINT_MM)
+            at_mm, size_mm = (aside, 0) if layer % 2 else (0, aside), (length_mm, width_mm, height_mm)
+            block = _laid("block", layer, place, at_mm, 90 * (layer % 2), size_mm)
+            mass_g = round(JENGA_G * height_mm / usual_mm, 3)
+            blocks.append(msgspec.structs.replace(block.moved((*at_mm, floor_mm + height_mm / 2)), mass_g=mass_g))
+        floor_mm += full_mm
+    return scene_of(sizes, blocks)
 
 
 def pieces_in_pyramid(layers: int) -> int:

@@ -13,7 +13,7 @@ from turmbau.base.language import tr
 from turmbau.base.names import doubled, look_of
 from turmbau.base.sizes import ASSUMED, MAX_BOUNCE, Sizes
 from turmbau.base.surroundings import set_in_use
-from turmbau.scene.actions import Action, AnyAction, Place, PullPaper, Push, Remove, Throw
+from turmbau.scene.actions import Action, AnyAction, Drag, Place, PullPaper, Push, Remove, Throw
 from turmbau.scene.pieces import TABLE_REACH_MM, Piece
 from turmbau.scene.rotations import Vector, heading
 
@@ -164,7 +164,7 @@ def require_possible(
         if look_of(action.piece.id) in (map(look_of, present) if looks is None else looks):
             raise InputError(tr("piece {id!r}: id is already on the table", id=action.piece.id))
         require_room(len(present) + 1)
-    elif isinstance(action, Remove | Push) and action.target not in present:
+    elif isinstance(action, Remove | Push | Drag) and action.target not in present:
         raise unknown("target", action.target, sorted(present))
     elif isinstance(action, PullPaper) and paper is None:
         raise InputError(tr('pull_paper needs paper on the table; add "paper": {} to the scene'))

@@ -14,7 +14,7 @@ from turmbau.physics.engines import BulkEngine
 from turmbau.physics.grouping import Reach
 from turmbau.physics.keeping.asking import Asker
 from turmbau.physics.keeping.crowd import Crowd
-from turmbau.physics.ticks import tick_of
+from turmbau.physics.ticks import TICK_S, tick_of
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 
@@ -54,7 +54,8 @@ class BulkKeeper:
 
     def plan(self, driven: set[Body], tick: int, ticks: int) -> tuple[list[Group], Sequence[Body]]:
         crowd, newly_held = self._crowd, list[Body]()
-        way_mm = crowd.farthest_way_mm(ticks)
+        drawn_mm = ticks * TICK_S * max((body.gain_mm_s for body in driven), default=0.0)
+        way_mm = crowd.farthest_way_mm(ticks) + drawn_mm
         ready, props = crowd.within_reach(way_mm)
         while self._wake_those_without_footing(near := np.concatenate([ready, props])):
             ready, props = crowd.within_reach(way_mm)
@@ -62,7 +63,7 @@ class BulkKeeper:
             newly_held = self._asker.hold_what_is_still(crowd, near, driven, tick, way_mm)
         if newly_held:
             crowd.update(crowd.numbers(newly_held))
-            ready, props = crowd.within_reach(crowd.farthest_way_mm(ticks))
+            ready, props = crowd.within_reach(crowd.farthest_way_mm(ticks) + drawn_mm)
         moved = np.sort(np.concatenate([crowd.awake, ready]))
         self._hand_over(crowd.at(moved), crowd.at(props))
         return self._groups(moved, ticks), newly_held

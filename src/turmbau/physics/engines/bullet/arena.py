@@ -131,6 +131,8 @@ class Arena:
                     self._aim_friction(group, gravity_mm_s2, min(steps, 8) / alike)
             for body, load in loaded:
                 self._press(body, *load)
+            for body in filter(self.handles.__contains__, forces.dragged):
+                self._press(body, *forces.load_on(body, self.motion(body), done * step_s, step_s))
             if forces.pull:
                 for body, handle in self.handles.items():
                     self._floors.put_on_paper(handle, forces.rides(body, (done + 0.5) * step_s))

@@ -23,7 +23,7 @@ from turmbau.physics.engines.mujoco.surfaces import Surfaces
 from turmbau.physics.engines.mujoco.tuning import Tuning, tuning_for
 from turmbau.physics.ticks import TICK_S
 from turmbau.scene.model import Scene
-from turmbau.scene.rotations import axes
+from turmbau.scene.rotations import axes, rotate, vector
 
 _PER_NEWTON = 1e6
 _LEAST_MARGIN_MM = 2 * TRIM_MM + 0.05
@@ -129,8 +129,13 @@ class Arena:
             if body in forces.loads:
                 force_n, torque_n_mm = forces.loads[body]
                 self._applied[place] = [_PER_NEWTON * part for part in (*force_n, *torque_n_mm)]
+        dragged = {self._bodies.index(body): body for body in forces.dragged if body in tunings}
+        others = self._applied.copy() if dragged else self._applied
         try:
             for step in range(steps):
+                for place, body in dragged.items():
+                    force_n, torque_n_mm = forces.load_on(body, self._motion_at(place), step * step_s, step_s)
+                    self._applied[place] = others[place] + np.multiply(_PER_NEWTON, (*force_n, *torque_n_mm))
                 now_s, floor_mm_s = forces.time_s + step * step_s, None
                 self._gravity[:] = forces.gravity_during(now_s, step_s)
                 if forces.pull:
@@ -243,6 +248,12 @@ class Arena:
         moving = self._speeds if self._idle is None else self._speeds - self._idle
         x, y = (self._turns[:, :2] @ moving[:, 3:, None])[..., 0].T
         return np.asarray(np.hypot(x, y) * self._levers[:, 1] > _WOBBLING_MM_S)
+
+    def _motion_at(self, place: int) -> Motion:
+        x, y, z, w, i, j, k = self._places[place].tolist()
+        vx, vy, vz, *own_spin = self._speeds[place].tolist()
+        spin = rotate((i, j, k, w), vector(own_spin))
+        return self._bodies[place].own(Motion((x, y, z), (i, j, k, w), (vx, vy, vz), spin))
 
     def _motions(self) -> dict[Body, Motion]:
         mujoco.mj_kinematics(self._model, self._data)

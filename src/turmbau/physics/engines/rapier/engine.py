@@ -1,6 +1,6 @@
 """Advances all awake bodies by a tick, in one world that lasts."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -150,8 +150,11 @@ class RapierEngine:
             time = FrozenTime(space, list(self._awake), tuning, vector(GRAVITY_MM_S2 * part for part in table.down))
             time.preload(levels, self._need.slenderness, stretch)
             stretch = 1.0
-        self._load()
+        dragged = [body for body in disturbances.dragged if body in self._awake]
+        self._load(disturbances.loads)
         for step in range(tuning.steps):
+            for body in dragged:
+                self._drag(body, step * step_s, step_s)
             space.world.gravity = from_table(disturbances.gravity_during(disturbances.time_s + step * step_s, step_s))
             self._bouncing.before_step()
             if step == 0 and stretch != 1:
@@ -177,8 +180,16 @@ class RapierEngine:
             id = next(body.piece.id for body, handle in self._space.handles.items() if handle in broken)
             raise SimulationError(tr("the simulation diverged at piece {id!r}; try the other engine", id=id))
 
-    def _load(self) -> None:
-        for body, (force_n, torque_n_mm) in self._disturbances.loads.items():
+    def _drag(self, body: Body, since_s: float, step_s: float) -> None:
+        disturbances, rigid = self._disturbances, self._awake[body]
+        rigid.reset_forces()
+        rigid.reset_torques()
+        self._load({body: disturbances.load_on(body, motions_in(self._space.rows([rigid]))[0], since_s, step_s)})
+        if body in disturbances.loads:
+            self._load({body: disturbances.loads[body]})
+
+    def _load(self, loads: Mapping[Body, tuple[Vector, Vector]]) -> None:
+        for body, (force_n, torque_n_mm) in loads.items():
             if rigid := self._awake.get(body):
                 rigid.add_force(from_table(force_n) * _PER_NEWTON)
                 rigid.add_torque(from_table(torque_n_mm) * (_PER_NEWTON / UNIT_MM))
