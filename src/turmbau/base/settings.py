@@ -1,17 +1,20 @@
 """The user's settings for the window, and the folder that holds what is theirs."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 
 from turmbau.base.errors import InputError, located
-from turmbau.base.files import copy_atomically, read_text
+from turmbau.base.files import copy_atomically, read_text, write_atomically
 from turmbau.base.records import as_record, build, open_record, save_record
 from turmbau.base.sizes import ASSUMED, Sizes, require_flats
 
 FORMAT = "turmbau-settings"
 VERSION = 1
+_TOUR_SEEN = "tour-seen"
 
 Surface = Literal["wood", "slippery", "cloth"]
 SURFACE_FRICTIONS: dict[Surface, float | None] = {"wood": None, "slippery": 0.2, "cloth": 0.9}
@@ -32,6 +35,16 @@ def user_file(name: str) -> Path:
     from platformdirs import user_data_path
 
     return user_data_path("turmbau", appauthor=False) / name
+
+
+def has_seen_tour() -> bool:
+    return os.path.exists(user_file(_TOUR_SEEN))
+
+
+def remember_tour() -> None:
+    """In a file of its own, so that the settings are never written unasked. If that fails, the tour comes again."""
+    with suppress(InputError):
+        write_atomically(user_file(_TOUR_SEEN), b"", make_folder=True)
 
 
 def load_settings(path: Path | None = None) -> Settings:

@@ -1,4 +1,4 @@
-"""The sandbox's menus: its files, its examples, its buildings, and undo."""
+"""The sandbox's menus: its files, its examples, its buildings, undo, and its features' commands."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import get_args
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
 
 from turmbau.base.errors import Cancelled, IllegalMove, TurmbauError
@@ -21,7 +21,8 @@ from turmbau.scene.model import Scene, scene_of
 from turmbau.scene.samples import EXAMPLES
 from turmbau.window.sandbox.building_dialog import ask_for_dimensions
 from turmbau.window.sandbox.screen import SandboxScreen
-from turmbau.window.sandbox.stage import Command, Menu
+from turmbau.window.sandbox.stage import Menu
+from turmbau.window.widgets.basics import add_action, add_menu
 from turmbau.window.widgets.dialogs import ask_what_to_open, ask_where_to_save, save_png, show_error, showing_errors
 from turmbau.window.widgets.keys import Work
 
@@ -32,55 +33,68 @@ def _export(draft: Draft, file: Path) -> None:
 
 class SandboxMenus:
     def __init__(self, bar: QMenuBar, screen: SandboxScreen) -> None:
-        self._screen = screen
-        names = (tr("&File"), tr("&Edit"), tr("&Buildings"), tr("&Puzzles"))
-        self._menus = file, edit, build, _ = [bar.addMenu(name) for name in names]
-        self._commands: list[tuple[Command, QAction]] = []
+        self._bar, self._screen = bar, screen
+        names = (tr("&File"), tr("&Edit"), tr("&Build"), tr("&Puzzles"))
+        self._menus = file, edit, _, _ = [add_menu(bar, name) for name in names]
+        self._actions: list[QAction] = []
+        self._switches: list[tuple[QAction, Callable[[], bool]]] = []
         screen.may_replace_build = self._may_replace_build
         screen.shown.connect(self._show_switches)
-        self._add(file, tr("&Clear the table"), partial(self._replace_build, scene_of), "Ctrl+N")
-        self._add(file, tr("&Open…"), self._open, "Ctrl+O")
-        examples = file.addMenu(tr("&Examples"))
-        for name, make in EXAMPLES.items():
-            self._add(examples, tr(name), partial(self._replace_build, make))
-        self._add(file, tr("&Save"), self._save, "Ctrl+S")
-        self._add(file, tr("Save &as…"), partial(self._save, ask=True), "Ctrl+Shift+S")
-        self._add(file, tr("Save the &last move…"), self._save_move)
         screen.move_wanted.connect(lambda: screen.do(partial(self._try, self._save_move)))
-        self._add(file, tr("Export a &model…"), self._export)
-        self._add(file, tr("Save a s&creenshot…"), self._photograph)
-        self._add(edit, tr("&Undo"), lambda: screen.sandbox.submit(Undo()), "Ctrl+Z")
-        self._add(edit, tr("&Redo"), lambda: screen.sandbox.submit(Redo()), "Ctrl+Shift+Z")
-        for building in BUILDINGS:
-            self._add(build, tr(building.name) + "…", partial(self._build, building))
+        self._fill_file_menu(file)
+        self._add(edit, tr("&Undo"), lambda: screen.sandbox.submit(Undo()), "Ctrl+Z", tr("Take the last step back"))
+        self._add(edit, tr("&Redo"), lambda: screen.sandbox.submit(Redo()), "Ctrl+Shift+Z", tr("Redo what was undone"))
+
+    def _fill_file_menu(self, file: QMenu) -> None:
+        add = partial(self._add_asking, file)
+        add(tr("&Clear the table"), partial(self._replace_build, scene_of), "Ctrl+N", tr("Begin a new build"))
+        add(tr("&Open…"), self._open, "Ctrl+O", tr("Open a scene"))
+        examples = add_menu(file, tr("&Examples"))
+        for name, make in EXAMPLES.items():
+            self._add_asking(examples, tr(name), partial(self._replace_build, make), "", tr("In place of your build"))
+        file.addSeparator()
+        add(tr("&Save"), self._save, "Ctrl+S", tr("The table and its cards, as a scene file"))
+        add(tr("Save &as…"), partial(self._save, ask=True), "Ctrl+Shift+S", tr("Under another name"))
+        add(tr("Save the &last move…"), self._save_move, "", self._screen.move_button.toolTip())
+        file.addSeparator()
+        add(tr("Export a &model…"), self._export, "", tr("As glTF for 3D programs, or as MJCF for MuJoCo"))
+        add(tr("Save a s&creenshot…"), self._photograph, "", tr("The view as it is, as a PNG file"))
 
     def add_commands(self, view: QMenu, help: QMenu) -> None:
+        """Each feature's stand together."""
         menus = dict(zip(get_args(Menu), (*self._menus, view, help), strict=True))
         for feature in self._screen.features:
             commands = feature.commands()
             for name in {command.menu for command in commands}:
-                menus[name].addSeparator()
+                self._actions.append(menus[name].addSeparator())
             for command in commands:
-                work = partial(self._screen.do, command.work)
-                action = menus[command.menu].addAction(command.text, QKeySequence(command.keys), work)
-                action.setToolTip(command.tip)
-                action.setCheckable(command.checked is not None)
-                self._commands.append((command, action))
+                action = self._add(menus[command.menu], command.text, command.work, command.keys, command.tip)
+                if command.checked:
+                    action.setCheckable(True)
+                    action.setAutoRepeat(False)
+                    self._switches.append((action, command.checked))
+        menus["build"].addSeparator()
+        tip = tr("Of the size that you choose, in place of your build")
+        for building in BUILDINGS:
+            self._add_asking(menus["build"], tr(building.name) + "…", partial(self._build, building), "", tip)
+        self._screen.guidance.offer(self._bar, self._screen)
 
     def _show_switches(self) -> None:
-        for command, action in self._commands:
-            if command.checked:
-                action.setChecked(command.checked())
+        for action, is_on in self._switches:
+            action.setChecked(is_on())
 
     def offer(self, offered: bool) -> None:
-        for _, action in self._commands:
+        """Hidden, their keys do nothing."""
+        for action in (*self._actions, *(menu.menuAction() for menu in self._menus)):
             action.setVisible(offered)
-        for menu in self._menus:
-            for action in (menu.menuAction(), *menu.actions()):
-                action.setVisible(offered)
 
-    def _add(self, menu: QMenu, text: str, work: Work, keys: str = "") -> None:
-        menu.addAction(text, QKeySequence(keys), lambda: self._screen.do(partial(self._try, work)))
+    def _add(self, menu: QMenu, text: str, work: Work, keys: str, tip: str) -> QAction:
+        self._actions.append(action := add_action(menu, text, partial(self._screen.do, work), keys, tip))
+        return action
+
+    def _add_asking(self, menu: QMenu, text: str, work: Work, keys: str, tip: str) -> None:
+        """Work that may open a dialog."""
+        self._add(menu, text, partial(self._try, work), keys, tip)
 
     def _try(self, work: Work) -> None:
         """What is wrong with a file stays on show, word for word."""

@@ -1,21 +1,35 @@
-"""The sandbox's left side: pieces to add, what a click does, and mischief."""
+"""The sandbox's left side: what builds, what touches, and the table."""
 
 from enum import Enum
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QButtonGroup, QComboBox, QSpinBox, QWidget
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QAbstractButton, QButtonGroup, QComboBox, QLabel, QSizePolicy, QSpinBox, QWidget
 
 from turmbau.base.language import marked, tr
 from turmbau.base.settings import SURFACE_FRICTIONS
 from turmbau.hand.gestures import Deed
 from turmbau.scene.model import Table
 from turmbau.window.sandbox.palette import Palette
-from turmbau.window.widgets.basics import button, choice_box, column, grid, label, percent_slider, row
-from turmbau.window.widgets.keys import Work
+from turmbau.window.widgets.basics import (
+    button,
+    choice_box,
+    column,
+    grid,
+    icon_button,
+    label,
+    percent_slider,
+    row,
+    scrolling,
+)
+from turmbau.window.widgets.keys import Work, explain
+
+_WIDTH, _GAP = 240, 4
+_LEAST_TOOL_WIDTH = 56  # the style would pad its word more widely than there is room for
 
 
 class Tool(Enum):
-    MOVE = ("M", None, marked("Move"), marked("Click a piece to pick it up, or add one with 1–7"))
+    MOVE = ("M", None, marked("Move"), marked("Click a piece to pick it up, or take a new one from the left"))
     SELECT = ("A", None, marked("Select"), marked("Click pieces, or drag a box around them"))
     LINE = ("D", None, marked("Dominoes"), marked("Draw a line on the table to set dominoes along it"))
     GRAB = ("N", None, marked("Grab"), marked("Drag a piece to draw it by hand, or click to tap it"))
@@ -28,6 +42,9 @@ class Tool(Enum):
 
     def __init__(self, key: str, deed: Deed | None, text: str, advice: str) -> None:
         self.key, self.deed, self.text, self.advice = key, deed, text, advice
+
+
+_BUILDING = (Tool.MOVE, Tool.SELECT, Tool.LINE)
 
 
 def surface_choice(value: str | None = None) -> QComboBox:
@@ -45,57 +62,81 @@ class _Players(QComboBox):
             self.picked.emit()
 
 
+def _heading(text: str) -> QLabel:
+    return label(text, "section", wraps=False)
+
+
 class ToolPanel(QWidget):
     tool_chosen = Signal()
     table_changed = Signal()
 
     def __init__(self, pieces: Palette, shake: Work, use_paper: Work, step: Work, change_speed: Work) -> None:
         super().__init__()
-        self.players = _Players(editable=True)
-        self.players.setToolTip(tr("Choose a player, or type a name"))
+        self.pieces, self.players = pieces, _Players(editable=True)
+        self.players.setToolTip(tr("Whom the blame names. Choose a player, or type a name"))
         self.players.addItems([tr("Player {number}", number=number) for number in range(1, 7)])
-
-        self.pieces = pieces
-        self.tool_buttons = {
-            tool: button(
-                tr(tool.text), self.tool_chosen.emit, tr("Key {key}", key=tool.key), role="tool", checkable=True
-            )
-            for tool in Tool
-        }
-        group = QButtonGroup(self)
-        for widget in self.tool_buttons.values():
-            group.addButton(widget)
-        move_button, *deed_buttons = self.tool_buttons.values()
-        move_button.setChecked(True)
+        self._tool_group = QButtonGroup(self)
+        self.tool_buttons = {tool: self._tool_button(tool) for tool in Tool}
+        self.tool_buttons[Tool.MOVE].setChecked(True)
 
         self._table, self.surface = Table(), surface_choice()
-        self.tilt = QSpinBox(maximum=45, prefix=tr("tilt "), suffix="°")
-        self.tilt.setKeyboardTracking(False)
+        self.surface.setToolTip(tr("The table’s surface, which sets how easily pieces slide on it"))
+        self.tilt = QSpinBox(maximum=45, prefix=tr("tilt "), suffix="°", keyboardTracking=False)
+        self.tilt.setToolTip(tr("Tilt the table"))
         for changed in (self.surface.activated, self.tilt.valueChanged):
             changed.connect(lambda _: self.table_changed.emit())
-        self.shake_button, self.paper_button = button(tr("Shake"), shake, tr("Key S")), button("", use_paper)
-        self.pause_button = button(tr("Pause"), change_speed, tr("Space"), checkable=True)
-        self.slow_button = button(tr("Slow"), change_speed, tr("A fifth of the speed"), checkable=True)
+        self.shake_button = button(tr("Shake"), shake, tr("Shake the table from side to side"), "tool", keys="S")
+        self.paper_button = button("", use_paper, tr("Lay a sheet under the build, then pull it away"), "tool")
+        self.edge_button = icon_button("", "tool")
+        self.pause_button = button(tr("Pause"), change_speed, tr("Stop time"), "tool", checkable=True, keys="Space")
+        self.slow_button = button(tr("Slow"), change_speed, tr("A fifth of the speed"), "tool", checkable=True)
+        step_button = button(tr("Step"), step, tr("Let one instant pass"), "tool", keys=".")
+        self.table_buttons = (self.shake_button, self.paper_button, self.pause_button, step_button, self.slow_button)
         self._strength = percent_slider(least=1, value=50)
         self._strength.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setFixedWidth(228)
-        self.setLayout(
-            column(
-                row(label(tr("Acting as"), "name", wraps=False), self.players, growing=1),
-                self.pieces,
-                label(tr("A click or a drag will"), "heading"),
-                grid([move_button, *deed_buttons], 3),
-                label(tr("The table"), "heading"),
-                row(self.shake_button, self.paper_button),
-                row(self.surface, self.tilt),
-                row(self.pause_button, button(tr("Step"), step, tr("Key .")), self.slow_button),
-                label(tr("Strength of a click or a key"), "heading"),
-                self._strength,
-                None,
-                margin=10,
-                spacing=5,
-            )
+        self._strength.setToolTip(tr("Strength of a click or a key"))
+
+        building = [self.tool_buttons[tool] for tool in _BUILDING]
+        touching = [widget for tool, widget in self.tool_buttons.items() if tool not in _BUILDING]
+        content = column(
+            row(*building, spacing=_GAP),
+            self.pieces,
+            _heading(tr("Touch it")),
+            grid([*touching, self.shake_button], 3, _GAP),
+            row(label(tr("Strength"), "quiet", wraps=False), self._strength, growing=1),
+            row(label(tr("Acting as"), "quiet", wraps=False), self.players, growing=1),
+            _heading(tr("The table")),
+            row(self.edge_button, self.paper_button, spacing=_GAP),
+            row(self.surface, self.tilt, spacing=_GAP),
+            row(self.pause_button, step_button, self.slow_button, spacing=_GAP),
+            None,
+            spacing=_GAP,
         )
+        content.setContentsMargins(10, 6, 8, 4)
+        self.area = scrolling(content)
+        self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFixedWidth(_WIDTH)
+        self.setLayout(column(self.area))
+
+    def _tool_button(self, tool: Tool) -> QAbstractButton:
+        widget: QAbstractButton
+        if tool in _BUILDING:
+            widget = icon_button(tool.name.lower(), "main tool")
+            widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+            widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+            widget.setMinimumWidth(_LEAST_TOOL_WIDTH)
+            widget.clicked.connect(lambda: self.tool_chosen.emit())
+        else:
+            widget = button("", self.tool_chosen.emit, role="tool")
+        widget.setText(tr(tool.text))
+        widget.setCheckable(True)
+        explain(widget, tr(tool.advice), tool.key)
+        self._tool_group.addButton(widget)
+        return widget
+
+    def offer_edge(self, action: QAction) -> None:
+        self.edge_button.setDefaultAction(action)
+        self.edge_button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
 
     def take_over(self, other: "ToolPanel") -> None:
         """Names that were typed stay as they are; the numbered players follow the language."""

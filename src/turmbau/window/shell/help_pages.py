@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QTabWidget, QTextBrowser, QWidget
 
 from turmbau.base.language import language, tr
 from turmbau.base.resources import asset
-from turmbau.window.widgets.basics import button, column, row
+from turmbau.window.widgets.basics import button, column, resize_on_screen, row
 from turmbau.window.widgets.dialogs import Dialog
 from turmbau.window.widgets.keys import with_native_keys
 
@@ -18,7 +18,7 @@ def page_text(name: str) -> str:
 class HelpDialog(Dialog):
     def __init__(self, parent: QWidget, first: str) -> None:
         super().__init__(parent, tr("Help"))
-        self.resize(760, 600)
+        resize_on_screen(self, 760, 600)
         self.tabs = QTabWidget()
         for name in PAGES:
             title, _, text = page_text(name).partition("\n")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from turmbau.base import system
 from turmbau.base.errors import InputError, SetupError
-from turmbau.base.settings import Settings, load_settings
+from turmbau.base.settings import Settings, has_seen_tour, load_settings
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.games.autosave import own_folder
 from turmbau.games.saving import SavedGame
@@ -70,7 +70,8 @@ def run(
         sizes = (settings.sizes or ASSUMED) if sizes is ASSUMED else sizes
         if isinstance(setup, DiceSetup) and setup.sizes is ASSUMED:  # neither a set nor a kind of dice was given
             setup = replace(setup, sizes=sizes)
-        window = MainWindow(Shared(worker, settings, engine=engine, sizes=sizes, folder=folder))
+        shared = Shared(worker, settings, engine=engine, sizes=sizes, folder=folder, tour_is_due=not has_seen_tour())
+        window = MainWindow(shared)
         window.show()
         if unread:
             show_error(window, unread)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from PySide6.QtGui import QCloseEvent, QKeySequence
+from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QMenuBar, QSizePolicy, QStackedWidget, QWidget
 
 from turmbau.base.errors import TurmbauError
@@ -36,12 +36,12 @@ from turmbau.window.sandbox.screen import SandboxScreen
 from turmbau.window.shell.application import speak
 from turmbau.window.shell.current_game import CurrentGame
 from turmbau.window.shell.deck_editor import DeckEditor
-from turmbau.window.shell.help_pages import PAGES, HelpDialog
+from turmbau.window.shell.help_pages import HelpDialog
 from turmbau.window.shell.replay_screen import ReplayScreen
 from turmbau.window.shell.result_screen import ResultScreen
 from turmbau.window.shell.settings_dialog import SettingsDialog
 from turmbau.window.shell.start_screen import StartScreen
-from turmbau.window.widgets.basics import column, panel
+from turmbau.window.widgets.basics import add_action, add_menu, column, panel, resize_on_screen
 from turmbau.window.widgets.dialogs import ask_what_to_open, confirm, show_error, showing_errors
 from turmbau.window.widgets.keys import Work
 from turmbau.window.widgets.shared import Shared
@@ -62,7 +62,7 @@ class MainWindow(QMainWindow):
         self.hosting.stopped.connect(self._go_home)
         self.setCentralWidget(panel(column(HostBar(self.hosting), self.lesson, self._screens, spacing=0)))
         self.destroyed.connect(lambda: shared.crew.stop())
-        self.resize(1280, 720)
+        resize_on_screen(self, 1280, 720)
         self._make_screens()
         self._try(partial(self._use, shared.settings))
         self._go_home()
@@ -123,31 +123,36 @@ class MainWindow(QMainWindow):
 
     def _make_menus(self) -> None:
         self.setMenuBar(bar := QMenuBar())
-        game = bar.addMenu(tr("&Game"))
-        for text, keys, work in (
-            (tr("&Start screen"), "Ctrl+Home", self._go_home),
-            (tr("&Invite…"), "", self.hosting.begin),
-            (tr("S&ave the game…"), "Ctrl+G", self._current.save),
-            (tr("&Open a game…"), "", self._current.open),
-            (tr("&Replay a game…"), "", self._open_replay),
-            (tr("&Deck editor…"), "", self._edit_deck),
-            (tr("Se&ttings…"), "", self._edit_settings),
-            (tr("&Quit"), "Ctrl+Q", self.close),
+        game = add_menu(bar, tr("&Game"))
+        for text, keys, work, tip in (
+            (tr("&Start screen"), "Ctrl+Home", self._go_home, tr("Choose another game. This one is kept")),
+            (tr("&Invite…"), "", self.hosting.begin, tr("Play together, each with their own phone or laptop")),
+            (tr("S&ave the game…"), "Ctrl+G", self._current.save, tr("The game of Würfelturm or TowerBrix")),
+            (tr("&Open a game…"), "", self._current.open, tr("Go on with a saved game")),
+            (tr("&Replay a game…"), "", self._open_replay, tr("Step through a saved game")),
+            (tr("&Deck editor…"), "", self._edit_deck, tr("Write cards of your own")),
+            (tr("Se&ttings…"), "", self._edit_settings, tr("Language, sound and sizes")),
+            (tr("&Quit"), "Ctrl+Q", self.close, tr("Close the window")),
         ):
-            game.addAction(text, QKeySequence(keys), partial(self._try, work))
+            add_action(game, text, partial(self._try, work), keys, tip)
         self._sandbox_menus = SandboxMenus(bar, self.sandbox_screen)
-        view = bar.addMenu(tr("&View"))
-        for text, keys, marker in (
-            (tr("Contacts"), "F2", "contacts"),
-            (tr("Centre of mass"), "F3", "centre_of_mass"),
-            (tr("Weakest joint and tilt margin"), "F4", "weakest_joint"),
+        view = add_menu(bar, tr("&View"))
+        for text, keys, marker, tip in (
+            (tr("Contacts"), "F2", "contacts", tr("Mark where pieces touch")),
+            (tr("Centre of mass"), "F3", "centre_of_mass", tr("Mark the centre of mass")),
+            (tr("Weakest joint and tilt margin"), "F4", "weakest_joint", tr("Mark where it would give way first")),
         ):
-            action = view.addAction(text, QKeySequence(keys), partial(self._toggle_marker, marker))
+            action = add_action(view, text, partial(self._toggle_marker, marker), keys, tip)
             action.setCheckable(True)
             action.setChecked(getattr(self.shared.markers, marker))
-        pages = bar.addMenu(tr("&Help"))
-        for page, text in zip(PAGES, (tr("Guide"), tr("Keys"), "Würfelturm", "TowerBrix"), strict=True):
-            pages.addAction(text, QKeySequence("F1" if page == "keys" else ""), partial(self._show_help, page))
+        pages = add_menu(bar, tr("&Help"))
+        for page, text, keys, tip in (
+            ("guide", tr("Guide"), "", tr("The basics, on one page")),
+            ("keys", tr("Keys"), "F1", tr("All keys and gestures")),
+            ("dice", "Würfelturm", "", tr("The rules")),
+            ("bricks", "TowerBrix", "", tr("The rules")),
+        ):
+            add_action(pages, text, partial(self._show_help, page), keys, tip)
         self._sandbox_menus.add_commands(view, pages)
 
     def _go_home(self) -> None:

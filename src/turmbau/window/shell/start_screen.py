@@ -14,7 +14,7 @@ from turmbau.scene.builders import die
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import FACE_UP, carried
 from turmbau.scene.rotations import Z, then, turn
-from turmbau.window.widgets.basics import button, column, label, panel, restyle, row
+from turmbau.window.widgets.basics import button, column, label, restyle, row, scrolling
 from turmbau.window.widgets.viewport import Viewport
 
 _CREDIT = marked(
@@ -46,7 +46,7 @@ class StartScreen(QWidget):
                 ("dice", tr("Würfelturm\nThrow dice and stack them, for 2–6"), "choice"),
                 ("learn_dice", tr("Lesson"), "large"),
                 ("invite", tr("Invite\nPlay together, each with their own phone or laptop"), "choice"),
-                ("sandbox", tr("Sandbox\nBuild freely, and try cards"), "choice"),
+                ("sandbox", tr("Sandbox\nBuild freely, see why it stands, and solve puzzles"), "choice"),
                 ("guide", tr("Guide"), ""),
                 ("decks", tr("Deck editor"), ""),
                 ("settings", tr("Settings"), ""),
@@ -72,7 +72,9 @@ class StartScreen(QWidget):
         )
         self.viewport, self._table = Viewport(), _both_games()
         self.viewport.display(self._table, Overlay())
-        self.setLayout(row(panel(choices, width=560), self.viewport))
+        side = scrolling(choices)
+        side.setFixedWidth(560)
+        self.setLayout(row(side, self.viewport))
 
     def offer(self, newcomer: bool, has_game: bool, has_sandbox: bool) -> None:
         self._welcome.setVisible(newcomer)

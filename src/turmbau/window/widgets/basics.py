@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QIcon, QKeySequence, QPainter
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
@@ -17,6 +17,8 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
+    QMenuBar,
     QPushButton,
     QScrollArea,
     QSlider,
@@ -25,14 +27,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from turmbau.window.widgets.icons import icon
+from turmbau.window.widgets.icons import ICON_PIXELS, icon
 from turmbau.window.widgets.keys import Work, explain, is_typing
 
 _Widget = TypeVar("_Widget", bound=QWidget)
 _Layout = TypeVar("_Layout", bound=QBoxLayout)
 Item = QWidget | QLayout | None
 """None stands for space that stretches."""
-_LABEL_PIXELS = 132
+_LABEL_PIXELS, _TITLE_BAR_PIXELS = 132, 38
 
 
 def label(text: str = "", role: str = "", wraps: bool = True) -> QLabel:
@@ -61,7 +63,8 @@ def button(
 
 def icon_button(name: str, role: str) -> QToolButton:
     widget = QToolButton()
-    widget.setIcon(icon(name))
+    widget.setIcon(icon(name) if name else QIcon())
+    widget.setIconSize(QSize(ICON_PIXELS, ICON_PIXELS))
     _style_button(widget, role)
     return widget
 
@@ -70,6 +73,18 @@ def _style_button(widget: QAbstractButton, role: str) -> None:
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the table
     widget.setProperty("role", role)
     widget.pressed.connect(partial(_end_typing, widget))
+
+
+def add_menu(parent: QMenuBar | QMenu, title: str) -> QMenu:
+    menu = parent.addMenu(title)
+    menu.setToolTipsVisible(True)
+    return menu
+
+
+def add_action(menu: QMenu, text: str, work: Work, keys: str, tip: str) -> QAction:
+    action = menu.addAction(text, QKeySequence(keys), lambda: work())
+    explain(action, tip, keys)
+    return action
 
 
 def check_box(text: str, on_click: Work) -> QCheckBox:
@@ -155,6 +170,11 @@ def scrolling(content: QLayout) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(panel(content))
     return area
+
+
+def resize_on_screen(window: QWidget, width: int, height: int) -> None:
+    """No larger than the screen has room for, with a title bar."""
+    window.resize(QSize(width, height).boundedTo(window.screen().availableSize() - QSize(0, _TITLE_BAR_PIXELS)))
 
 
 def floating(widget: _Widget, over: QWidget) -> _Widget:

@@ -24,6 +24,8 @@ class Shared:
     folder: str = ""
     """Where in the user's folder this window's autosaves are."""
     crew: Crew = field(default_factory=Crew)
+    tour_is_due: bool = False
+    """Whether the sandbox begins with its tour."""
 
     @property
     def table(self) -> Table:
