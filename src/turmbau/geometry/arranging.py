@@ -5,8 +5,17 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from turmbau.base.arrays import UP, Floats, Ints
-from turmbau.base.tolerances import BEARING_GAP_MM, SUPPORT_COSINE, TOPMOST_MM, TOUCH_MM
+from turmbau.base.arrays import UP, Ints
+from turmbau.base.tolerances import (
+    BEARING_GAP_MM,
+    NEIGHBOUR_MM,
+    OVERLAP_MM,
+    ROUNDING_MM,
+    SNAP_MM,
+    SUPPORT_COSINE,
+    TOPMOST_MM,
+    TOUCH_MM,
+)
 from turmbau.geometry.casting import paired_spans
 from turmbau.geometry.contacts import find_contacts
 from turmbau.geometry.graphs import components
@@ -16,7 +25,7 @@ from turmbau.geometry.solids import Solids
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector, axes, then, vector
 
-_SAME_HEIGHT_MM = 1e-6
+_SUNK_MM = OVERLAP_MM / 2  # settled pieces lie a little in each other, and are not stuck for that
 _PAIRS_AT_ONCE = 200
 _MOST_PAIRS_CLIMBED = 2000  # a group that is stuck deeper than this comes down from above
 
@@ -100,10 +109,10 @@ def _rise_to_rest(own: Solids, fixed: Solids, movers: Ints, obstacles: Ints, flo
     unknown, enter, leave = np.ones(len(movers), bool), np.zeros(0), np.zeros(0)
     rise = max(floor_mm, 0.0)
     while True:
-        while (inside := (enter + BEARING_GAP_MM < rise) & (rise < leave - BEARING_GAP_MM)).any():
+        while (inside := (enter + _SUNK_MM < rise) & (rise < leave - _SUNK_MM)).any():
             rise = float(leave[inside].max())
-        rest = float(leave[leave <= rise + BEARING_GAP_MM].max(initial=floor_mm))
-        matter = np.flatnonzero(unknown & (lowest + BEARING_GAP_MM < rise) & (highest > rest + _SAME_HEIGHT_MM))
+        rest = float(leave[leave <= rise + _SUNK_MM].max(initial=floor_mm))
+        matter = np.flatnonzero(unknown & (lowest + _SUNK_MM < rise) & (highest > rest + ROUNDING_MM))
         if not len(matter):
             return rest
         if rise > max(floor_mm, 0) and len(enter) > _MOST_PAIRS_CLIMBED and rise < highest.max():
@@ -111,9 +120,24 @@ def _rise_to_rest(own: Solids, fixed: Solids, movers: Ints, obstacles: Ints, flo
             continue
         batch = matter[np.argsort(-highest[matter])[:_PAIRS_AT_ONCE]]
         unknown[batch] = False
-        entered, left = _spans_upwards(own, fixed, movers[batch], obstacles[batch])
+        entered, left = paired_spans(own[movers[batch]], fixed[obstacles[batch]], np.tile(UP, (len(batch), 1)))
         enter, leave = np.concatenate([enter, entered]), np.concatenate([leave, left])
 
 
-def _spans_upwards(own: Solids, fixed: Solids, movers: Ints, obstacles: Ints) -> tuple[Floats, Floats]:
-    return paired_spans(own[movers], fixed[obstacles], np.tile(UP, (len(movers), 1)))
+def snapped_shift(group: Sequence[Piece], others: Sequence[Piece], by_mm: Vector, grid_mm: float = 0.0) -> Vector:
+    """Along x and y: with its foot on the grid, or else its sides or middle in line with a neighbour's, if one is near.
+
+    What does not snap is rounded to a millimetre. Along an axis on which it has not moved, it stays.
+    """
+    own, fixed, shift = solids_in_sight(group), solids_in_sight(others), np.round(by_mm)
+    low, high, foot = own.lows.min(axis=0) + by_mm, own.highs.max(axis=0) + by_mm, foot_of(group)
+    near = (np.maximum(fixed.lows - high, low - fixed.highs) < NEIGHBOUR_MM).all(axis=1)
+    for axis in np.flatnonzero(by_mm[:2]).tolist():
+        lows, highs = fixed.lows[near, axis], fixed.highs[near, axis]
+        sides, middles = np.concatenate([lows, highs]), (lows + highs) / 2
+        into_line = np.concatenate([sides - low[axis], sides - high[axis], middles - (low[axis] + high[axis]) / 2])
+        if grid_mm:
+            shift[axis] = grid_mm * round((foot[axis] + by_mm[axis]) / grid_mm) - foot[axis]
+        elif np.abs(into_line).min(initial=np.inf) <= SNAP_MM:
+            shift[axis] = by_mm[axis] + into_line[np.abs(into_line).argmin()]
+    return vector(shift)

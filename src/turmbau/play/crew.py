@@ -20,7 +20,6 @@ class Crew:
     blame: StoppableWorker = field(default_factory=StoppableWorker)
     verdict: StoppableWorker = field(default_factory=StoppableWorker)
     files: StoppableWorker = field(default_factory=StoppableWorker)
-    replays: StoppableWorker = field(default_factory=StoppableWorker)
     clips: StoppableWorker = field(default_factory=StoppableWorker)
     preview: StoppableWorker = field(default_factory=StoppableWorker)
     xray: StoppableWorker = field(default_factory=StoppableWorker)

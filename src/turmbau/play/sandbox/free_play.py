@@ -259,9 +259,9 @@ class Sandbox:
         require_room(len(present) + count)
         return Numbering(present)
 
-    def new_pieces(self, samples: Sequence[Piece]) -> tuple[Piece, ...]:
+    def new_pieces(self, samples: Sequence[Piece], replacing: int = 0) -> tuple[Piece, ...]:
         """Like these, with ids that are free."""
-        return tuple(map(self._numbering(len(samples)).named, samples))
+        return tuple(map(self._numbering(len(samples) - replacing).named, samples))
 
     def set_material(self, friction: float | None, bounce: float | None) -> None:
         """Of the held piece. It keeps them even if it is then put back."""

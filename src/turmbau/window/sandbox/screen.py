@@ -14,7 +14,6 @@ from PySide6.QtWidgets import QApplication
 
 from turmbau.base.errors import Cancelled, TurmbauError
 from turmbau.base.language import marked, tr
-from turmbau.base.message import for_players
 from turmbau.cards.decks import Card
 from turmbau.games.autosave import Autosave, sandbox_autosave
 from turmbau.geometry.loading import load_scene
@@ -24,6 +23,7 @@ from turmbau.play import mischief
 from turmbau.play.crew import is_large
 from turmbau.play.description import piece_line
 from turmbau.play.sandbox import Document, Sandbox, load_pinned
+from turmbau.play.sandbox.naming import by_name
 from turmbau.presentation.glows import POINTED_AT, grip_glows, verdict_glows
 from turmbau.presentation.instructions import stroke_caption
 from turmbau.presentation.plans.plan import Plan
@@ -36,14 +36,19 @@ from turmbau.solver.solving import Solution, solve
 from turmbau.window.sandbox.blaming import Blaming
 from turmbau.window.sandbox.card_panel import CardPanel
 from turmbau.window.sandbox.chores import Chores
+from turmbau.window.sandbox.domino_drawing import DominoDrawing
+from turmbau.window.sandbox.drafting import Drafting
 from turmbau.window.sandbox.findings import Findings
 from turmbau.window.sandbox.guidance import Guidance
 from turmbau.window.sandbox.keeping import Keeping
 from turmbau.window.sandbox.palette import KEYED, Palette
 from turmbau.window.sandbox.placing_aids import PlacingAids
+from turmbau.window.sandbox.previewing import Previewing
 from turmbau.window.sandbox.puzzling import Puzzling
+from turmbau.window.sandbox.repeating import Repeating
+from turmbau.window.sandbox.selecting import Selecting
 from turmbau.window.sandbox.smoothing import Smoother
-from turmbau.window.sandbox.stage import Feature
+from turmbau.window.sandbox.stage import Command, Feature
 from turmbau.window.sandbox.timeline import Timeline
 from turmbau.window.sandbox.tool_panel import Tool, ToolPanel
 from turmbau.window.sandbox.touch import Touch
@@ -61,6 +66,7 @@ from turmbau.window.widgets.verdict_frame import verdict_under_pointer
 from turmbau.window.widgets.viewport import Dragging
 
 _CAMERA_HINT = marked("Drag: orbit · Shift-drag: pan · Wheel: zoom · F: frame")
+_TOOL_HINT = marked("Right-drag: orbit · M: move pieces again")
 _TYPING_HINT = marked("You are typing · Esc or a click on the table gives the keys back")
 _MOST_QUICK_BYTES = 50_000  # of a scene file that is read at once; about 150 pieces
 _Result = TypeVar("_Result")
@@ -95,8 +101,15 @@ class SandboxScreen(BuildingScreen):
         self.blaming, self.puzzling, self.touch, self.xray = Blaming(self), Puzzling(self), Touch(self), Xray(self)
         self.timeline, self.aids = Timeline(self, self.blaming), PlacingAids(self)
         self.views, self.guidance = Views(self), Guidance(self)
+        self.preview, self.drafting = Previewing(self), Drafting(self)
+        about_repeating = tr("Copies of the selection in a row, in a ring, mirrored, or upward with a twist")
+        repeat = Command("edit", tr("Repeat…"), lambda: self.repeating.begin(), "Ctrl+R", about_repeating)
+        self.selecting = Selecting(self, self.preview, repeat)
+        self.repeating = Repeating(self, self.preview, self.selecting)
+        self.dominoes = DominoDrawing(self, self.preview)
         self.features: tuple[Feature, ...] = (
             *(self.guidance, self.timeline, self.puzzling, self.touch),
+            *(self.repeating, self.selecting, self.dominoes, self.preview, self.drafting),
             *(self.aids, self.xray, self.views, self.blaming),
         )
         self.log, tower = self.blaming.log, label(tr("The tower"), "heading")
@@ -365,6 +378,9 @@ class SandboxScreen(BuildingScreen):
 
     # Showing
 
+    def _refuse(self, error: TurmbauError) -> None:
+        self.viewport.announce(tr("Not now: {error}.", error=by_name(error)), 3)
+
     def _show_failure(self, error: TurmbauError) -> None:
         show_error(self, error)
         self.refresh()
@@ -405,7 +421,7 @@ class SandboxScreen(BuildingScreen):
 
     @Slot()
     def _show_hint(self) -> None:
-        self.hint.setText(tr(_TYPING_HINT) if is_typing() else self._advice)
+        self.hint.setText(tr(_TYPING_HINT) if is_typing() and not self.preview.is_modal else self._advice)
 
     def _show_table(self) -> None:
         box, grip, advice, resting = self.sandbox, self.grip, tr(self.tools.tool.advice), not self.sandbox.table.moving
@@ -417,7 +433,7 @@ class SandboxScreen(BuildingScreen):
         elif pointed:
             glows.setdefault(pointed, POINTED_AT)
             if resting and pointed in (pieces := self.findings.pieces):
-                hint = hint or f"{for_players(piece_line(pointed, pieces))} · {advice}"
+                hint = hint or f"{by_name(piece_line(pointed, pieces))} · {advice}"
         self.viewport.expect_stroke(self._deed)
         markers = self.shared.markers.of(box.scene, self.findings.stability, pointed) if resting else ()
         scene, poses = box.table.sight
@@ -429,5 +445,6 @@ class SandboxScreen(BuildingScreen):
             picture = feature.dress(picture)
         self.viewport.display(*picture)
         hint = next(filter(None, (feature.advice for feature in self.features)), hint)
-        self._advice = hint or " · ".join([advice, tr("M: move pieces again") if self._deed else tr(_CAMERA_HINT)])
+        about_camera = _CAMERA_HINT if self.tools.tool is Tool.MOVE else _TOOL_HINT
+        self._advice = hint or f"{advice} · {tr(about_camera)}"
         self._show_hint()

@@ -39,6 +39,10 @@ class Command:
     """For a switch: whether it is on."""
 
 
+class Explaining(Protocol):
+    def explain(self, picture: Picture, still: bool) -> Picture: ...
+
+
 class Stage(Protocol):
     shared: Shared
     viewport: Viewport
@@ -52,6 +56,11 @@ class Stage(Protocol):
 
     @property
     def framing(self) -> Orbit: ...
+
+    @property
+    def xray(self) -> Explaining: ...
+
+    def load(self, file: Path) -> Scene: ...
 
     def do(self, work: Work = ...) -> None: ...
 
