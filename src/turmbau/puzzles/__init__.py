@@ -1,0 +1,1 @@
+"""Puzzles for the sandbox: their file, their judge, and the best scores."""
