@@ -1,5 +1,5 @@
 // Faint lines on the table. Those that come too close together on the screen fade, and every tenth outlasts them.
-uniform vec3 focus;
+uniform vec3 focus, paint;
 uniform float grid_mm;
 
 in vec3 on_floor;
@@ -15,5 +15,5 @@ float lines(vec2 point, float step_mm) {
 void main() {
     vec2 point = on_floor.xy / max(on_floor.z, 1e-7);
     float lamplight = 1.0 - smoothstep(0.1, 0.8, distance(point, focus.xy) / focus.z);
-    color = vec4(0.1, 0.06, 0.03, lamplight * max(0.3 * lines(point, grid_mm), 0.5 * lines(point, 10.0 * grid_mm)));
+    color = vec4(paint, lamplight * max(0.3 * lines(point, grid_mm), 0.5 * lines(point, 10.0 * grid_mm)));
 }

@@ -7,6 +7,7 @@ in vec3 centre, axis_x, axis_y, axis_z, half_size;
 in vec4 paint, glow;
 in float marking;
 
+invariant gl_Position;  // two passes over a piece must agree on its depth
 out vec3 point, local, surface_normal;
 out vec2 on_wood;
 flat out vec3 half_mm;

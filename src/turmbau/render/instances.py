@@ -37,13 +37,13 @@ class Looks:
         self._rows[:, _MARKING] = [marking_of(piece) for piece in pieces]
 
     @cached_property
-    def _places(self) -> dict[str, int]:
+    def places(self) -> dict[str, int]:
         return {piece.id: place for place, piece in enumerate(self.pieces)}
 
     def rows(self, paints: Mapping[str, Rgb], glows: Mapping[str, Rgb]) -> Rows:
         rows = self._rows.copy()
         for columns, colours in ((_PAINT, paints), (_GLOW, {id: (*glow, 255) for id, glow in glows.items()})):
-            if shown := {self._places[id]: colour for id, colour in colours.items() if id in self._places}:
+            if shown := {self.places[id]: colour for id, colour in colours.items() if id in self.places}:
                 rows[list(shown), columns] = np.array(list(shown.values())) / 255
         return rows
 
@@ -85,6 +85,15 @@ class Instances:
         rows, places = self.rows.copy(), np.arange(len(self.rows))
         rows[:, -1] = 1 + places
         return self._by_mesh(rows, places)
+
+    def glazed(self, usual: Rgb, glazings: Mapping[str, tuple[Rgb, int]], chosen: Ints) -> Batches:
+        """For the X-ray: with these paints and patterns, by id, instead of their paints and markings."""
+        rows, looks = self.rows.copy(), slice(self._placings.shape[1], None)
+        rows[:, looks][:, _PAINT], rows[:, -1] = np.divide(usual, 255), 0
+        if shown := {self.looks.places[id]: each for id, each in glazings.items() if id in self.looks.places}:
+            paints, patterns = zip(*shown.values(), strict=True)
+            rows[:, looks][list(shown), _PAINT], rows[list(shown), -1] = np.divide(paints, 255), patterns
+        return self._by_mesh(rows, chosen)
 
     def _by_mesh(self, rows: Rows, chosen: Ints) -> Batches:
         numbers = self.looks.mesh_numbers[chosen]

@@ -1,8 +1,10 @@
 """Runs the shaders over meshes, and keeps both in OpenGL for as long as they are needed."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
+import moderngl
 import numpy as np
 
 from turmbau.base.arrays import Floats
@@ -10,6 +12,7 @@ from turmbau.base.resources import asset
 from turmbau.render.instances import LAYOUT, Batches
 from turmbau.render.meshes import Mesh
 
+BLENDED = (moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE)
 _INSTANCE = (" ".join(f"{count}f" for count in LAYOUT.values()) + "/i", *LAYOUT)
 _GAPS_UNIT = 3  # after the textures that all meshes share
 _KEPT_PICTURES = 200  # a mesh is let go when so many have been drawn without it
@@ -63,11 +66,11 @@ class Passes:
         self._pictures = 0
         self._instances = gl.buffer(reserve=4, dynamic=True)
         square = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)])
-        self._square = (gl.buffer(_bytes(square)), "2f", "corner")
+        self.square = (gl.buffer(_bytes(square)), "2f", "corner")
         screen = (gl.buffer(_bytes(np.array([(-1, -1), (3, -1), (-1, 3)]))), "2f", "on_screen")
-        self._table = gl.vertex_array(self._program("table", "table").linked, [screen])
-        self._grid = gl.vertex_array(self._program("table", "grid").linked, [screen])
-        self._sheet = gl.vertex_array(self._program("sheet", "sheet").linked, [self._square])
+        self._table = gl.vertex_array(self.program("table", "table").linked, [screen])
+        self._grid = gl.vertex_array(self.program("table", "grid").linked, [screen])
+        self._sheet = gl.vertex_array(self.program("sheet", "sheet").linked, [self.square])
 
     def share(self, uniforms: Mapping[str, object]) -> None:
         """Begins a picture. They hold for all its passes."""
@@ -76,33 +79,43 @@ class Passes:
             self._uploads.pop(mesh).release()
 
     def table(self) -> None:
-        self._program("table", "table")
+        self.program("table", "table")
         self._table.render()
 
-    def grid(self, step_mm: float) -> None:
-        self._program("table", "grid").set({"grid_mm": step_mm})
+    def grid(self, step_mm: float, paint: tuple[float, ...]) -> None:
+        self.program("table", "grid").set({"grid_mm": step_mm, "paint": paint})
         self._grid.render()
 
     def sheet(self, rectangle: tuple[float, ...], paint: tuple[float, ...]) -> None:
-        self._program("sheet", "sheet").set({"rectangle": rectangle, "paint": paint})
+        self.program("sheet", "sheet").set({"rectangle": rectangle, "paint": paint})
         self._sheet.render()
 
-    def surfaces(self, fragment_shader: str, batches: Batches) -> None:
+    def surfaces(self, fragment_shader: str, batches: Batches, **uniforms: float) -> None:
         for program, upload, count in self._prepared("piece", fragment_shader, batches):
+            program.set(uniforms)
             self._render(program, upload, count, (upload.vertices, "3f 3f", "corner", "normal"), upload.triangles)
 
-    def bands(self, batches: Batches) -> None:
+    @contextmanager
+    def nearest_only(self, batches: Batches) -> Iterator[None]:
+        """Lays down their depth, so that of what is see-through only the nearest surface shows."""
+        self._gl.blend_func = (moderngl.ZERO, moderngl.ONE)
+        self.surfaces("depth", batches)
+        self._gl.depth_func, self._gl.blend_func = "<=", BLENDED
+        yield
+        self._gl.depth_func = "<"
+
+    def bands(self, batches: Batches, fragment_shader: str = "band") -> None:
         banded = {mesh: instances for mesh, instances in batches.items() if len(mesh.bands)}
-        for program, upload, count in self._prepared("band", "band", banded):
+        for program, upload, count in self._prepared("band", fragment_shader, banded):
             self._render(program, upload, count, (upload.bands, "3f 1f", "corner", "from_edge"))
 
     def contact_shadows(self, batches: Batches) -> None:
         for program, upload, count in self._prepared("contact", "contact", batches):
             if upload.gaps:
                 upload.gaps.use(_GAPS_UNIT)
-            self._render(program, upload, count, self._square)
+            self._render(program, upload, count, self.square)
 
-    def _program(self, vertex_shader: str, fragment_shader: str, for_boxes: bool = False) -> _Program:
+    def program(self, vertex_shader: str, fragment_shader: str, for_boxes: bool = False) -> _Program:
         """With the shared uniforms set."""
         if (key := (vertex_shader, fragment_shader, for_boxes)) not in self._programs:
             self._programs[key] = _Program(self._gl, *key)
@@ -116,7 +129,7 @@ class Passes:
         self, vertex_shader: str, fragment_shader: str, batches: Batches
     ) -> Iterator[tuple[_Program, _Upload, int]]:
         for mesh, instances in batches.items():
-            program = self._program(vertex_shader, fragment_shader, mesh.is_box)
+            program = self.program(vertex_shader, fragment_shader, mesh.is_box)
             program.set(mesh.uniforms)
             if mesh not in self._uploads:
                 self._uploads[mesh] = _Upload(self._gl, mesh)

@@ -24,6 +24,7 @@ from turmbau.base.system import HEADLESS_GL, remedy
 from turmbau.render.camera import Camera
 from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Overlay, Renderer, Size
+from turmbau.render.xray.explaining import diagram_of
 from turmbau.scene.model import Scene
 
 USUAL_SIZE = (1280, 720)
@@ -132,12 +133,21 @@ def colours(
     return _STUDIO.run(lambda renderer: renderer.colours(size, scene, chosen, overlay or Overlay(), smooth=True))
 
 
-def draw(scene: Scene, camera: Camera | None = None, size: Size = USUAL_SIZE, *, smooth: bool = False) -> Picture:
-    """Without a camera, one is chosen that shows every piece. `smooth` anti-aliases the colours, which takes longer."""
+def _overlay(scene: Scene, xray: bool) -> Overlay:
+    return Overlay(diagram=diagram_of(scene) if xray else None)
+
+
+def draw(
+    scene: Scene, camera: Camera | None = None, size: Size = USUAL_SIZE, *, smooth: bool = False, xray: bool = False
+) -> Picture:
+    """Without a camera, one is chosen that shows every piece. `smooth` anti-aliases the colours, which takes longer.
+
+    With `xray`, the colours show why it stands or falls.
+    """
     size = checked_size(size)
-    chosen = _camera_for(scene, camera, size)
+    chosen, overlay = _camera_for(scene, camera, size), _overlay(scene, xray)
     rgb, labels = _STUDIO.run(
-        lambda each: (each.colours(size, scene, chosen, Overlay(), smooth), each.labels(size, scene, chosen))
+        lambda each: (each.colours(size, scene, chosen, overlay, smooth), each.labels(size, scene, chosen))
     )
     mask, depth_mm = labels[..., 1].astype(np.int32), _table_depths_mm(chosen, size)
     np.copyto(depth_mm, labels[..., 0], where=mask > 0)
@@ -160,14 +170,20 @@ def encoded_image(pixels: NDArray[np.uint8], format: str = "PNG") -> bytes:
 
 
 def save_picture(
-    scene: Scene, path: str | PathLike[str], *, size: Size = USUAL_SIZE, camera: Camera | None = None
+    scene: Scene,
+    path: str | PathLike[str],
+    *,
+    size: Size = USUAL_SIZE,
+    camera: Camera | None = None,
+    xray: bool = False,
 ) -> None:
     """Draw the scene as it is into a PNG or JPEG file, or as `draw`'s arrays into an .npz. No display is needed."""
     suffix = require_suffix(Path(path), "a picture", ".png", ".jpg", ".jpeg", ".npz")
     if suffix == ".npz":
-        picture = draw(scene, camera, size)
+        picture = draw(scene, camera, size, xray=xray)
         arrays = {name: getattr(picture, name) for name in ("rgb", "depth_mm", "mask", "intrinsics", "extrinsics")}
         data = encoded_arrays(ids=np.array([piece.id for piece in scene.pieces], dtype=str), **arrays)
     else:
-        data = encoded_image(colours(scene, size, camera), "PNG" if suffix == ".png" else "JPEG")
+        pixels = colours(scene, size, _camera_for(scene, camera, checked_size(size)), _overlay(scene, xray))
+        data = encoded_image(pixels, "PNG" if suffix == ".png" else "JPEG")
     write_atomically(Path(path), data)

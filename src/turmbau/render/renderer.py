@@ -7,6 +7,7 @@ shader, and paper, marks and shadows are rectangles over it, no larger than they
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import moderngl
@@ -21,7 +22,11 @@ from turmbau.render.light import Light, light_on
 from turmbau.render.looks import BACKDROP, HINTED, PIP, TO_LIGHT, Rgb, painted_sheets
 from turmbau.render.meshes import BOX, CONTACT_SHADOW_MM
 from turmbau.render.orbit import Orbit
-from turmbau.render.passes import Passes
+from turmbau.render.passes import BLENDED, Passes
+from turmbau.render.xray.diagram import Diagram
+from turmbau.render.xray.painter import Painter
+from turmbau.render.xray.palette import NIGHT
+from turmbau.render.xray.sketch import Sketch
 from turmbau.scene.model import Scene, Sheet
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import ZERO, Vector
@@ -32,7 +37,9 @@ _GHOST_OPACITY = 160 / 255
 _NEAR_SHARE, _LEAST_NEAR_MM = 0.05, 0.5
 _MOST_SAMPLES = 4  # in a pixel, against aliasing
 _SOLID = moderngl.DEPTH_TEST | moderngl.CULL_FACE
-_BLENDED = (moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE)
+_GRID_PAINT, _XRAY_GRID_PAINT = (0.1, 0.06, 0.03), (0.3, 0.4, 0.55)
+_USUAL_PICTURE = (800, 600)  # a larger one gets larger labels, and a smaller one smaller...
+_LEAST_SCALE = 0.8  # ...as far as they can be read
 _SHADOWS_ONLY = (0.0, 0.0, 0.0, 0.0)  # as a sheet's paint
 
 Size = tuple[int, int]
@@ -66,16 +73,26 @@ class Overlay:
     """Any number more, for a preview. They cast no shadow."""
     grid_mm: float = 0.0
     """Lines on the table, at the multiples of this; 0 for none."""
+    diagram: Diagram | None = None
+    """With one, the scene is seen in X-ray."""
+    pointed: str | None = None
+    """The piece whose forces the X-ray gives in numbers."""
 
 
 class Renderer:
     def __init__(self, context: Any) -> None:
+        self.pixels_a_point: float | None = None
+        """A screen's. Without it, labels grow with the picture."""
         self._gl, self._passes = context, Passes(context)
         self._canvases: dict[str, Any] = {}
         self._shadow_maps: dict[int, Any] = {}
         self._shadowed: object = None
         self._instances = self._preview = Instances(Looks(()))
         self._textures = {"wood": self._texture(textures.wood()), "markings": self._texture(textures.markings())}
+
+    @cached_property
+    def _painter(self) -> Painter:
+        return Painter(self._gl, self._passes)
 
     def _instances_of(self, scene: Scene, overlay: Overlay) -> Instances:
         """They are kept for the next picture."""
@@ -150,6 +167,10 @@ class Renderer:
             shadow_pixels *= 2
         shadows = self._shadow_map(shadow_pixels, light, instances, ghosts)
 
+        diagram, scale = (
+            overlay.diagram,
+            self.pixels_a_point or max(float(min(np.divide(size, _USUAL_PICTURE))), _LEAST_SCALE),
+        )
         target.viewport = (0, 0, *size)
         target.use()
         target.clear(*BACKDROP, 1.0, depth=1.0)
@@ -165,44 +186,58 @@ class Renderer:
             "focus": (*camera.target_mm[:2], 450 + 0.9 * sight_mm),
             "backdrop": BACKDROP,
             "pip_paint": tuple(part / 255 for part in PIP),
+            "picture": size,
+            "pixels_a_point": scale,
+            "night": tuple(part / 255 for part in NIGHT),
         }
         for unit, (name, texture) in enumerate({"shadows": shadows, **self._textures}.items()):
             texture.use(unit)
             shared[name] = unit
         passes.share(shared)
         nearest_first = np.argsort(gaps_mm[: len(scene.pieces)])  # what is hidden is then not shaded
-        solid = instances.batches(nearest_first)
-        gl.blend_func = _BLENDED
-        # Nothing is ever under the table, so it is the background and needs no depth.
+        gl.blend_func = BLENDED
         if sees_table:
-            gl.enable_only(moderngl.NOTHING)
-            passes.table()
-            gl.enable_only(moderngl.BLEND)
-            for rectangle, paint in painted_sheets(scene, overlay.marks):
-                passes.sheet(rectangle, (*(part / 255 for part in paint), 1.0))
-            if overlay.grid_mm > 0:
-                passes.grid(overlay.grid_mm)
-            if light.shaded:
-                passes.sheet(light.shaded, _SHADOWS_ONLY)
-            passes.contact_shadows(instances.batches(np.flatnonzero(instances.bottoms < CONTACT_SHADOW_MM)))
-        gl.enable_only(_SOLID)
-        passes.surfaces("piece", solid)
-        gl.enable_only(_SOLID | moderngl.BLEND)
-        passes.bands(solid)
+            self._draw_table(scene, overlay, instances, light)
+        if diagram:
+            self._painter.glass(diagram, instances, nearest_first)
+        else:
+            gl.enable_only(_SOLID)
+            passes.surfaces("piece", solid := instances.batches(nearest_first))
+            gl.enable_only(_SOLID | moderngl.BLEND)
+            passes.bands(solid)
         self._draw_ghosts(ghosts.batches())
         self._draw_ghosts(preview.batches())
         if overlay.markers:
             gl.enable_only(moderngl.CULL_FACE | moderngl.BLEND)
             passes.surfaces("piece", {BOX: _marker_instances(overlay.markers)})
+        if diagram:
+            pointed = next(
+                (each for each in (overlay.ghost, *scene.pieces) if each and each.id == overlay.pointed), None
+            )
+            corners_mm = np.concatenate([instances.solids.corners, ghosts.solids.corners])
+            self._painter.annotate(Sketch(diagram, camera, size, scale).drawn(corners_mm, pointed))
+
+    def _draw_table(self, scene: Scene, overlay: Overlay, instances: Instances, light: Light) -> None:
+        """Nothing is ever under it, so it is the background and needs no depth."""
+        gl, passes = self._gl, self._passes
+        gl.enable_only(moderngl.NOTHING)
+        passes.table()
+        gl.enable_only(moderngl.BLEND)
+        for rectangle, paint in painted_sheets(scene, overlay.marks):
+            passes.sheet(rectangle, (*(part / 255 for part in paint), 1.0))
+        if overlay.diagram:
+            self._painter.darken_table()
+        if overlay.grid_mm > 0:
+            passes.grid(overlay.grid_mm, _XRAY_GRID_PAINT if overlay.diagram else _GRID_PAINT)
+        if not overlay.diagram:
+            if light.shaded:
+                passes.sheet(light.shaded, _SHADOWS_ONLY)
+            passes.contact_shadows(instances.batches(np.flatnonzero(instances.bottoms < CONTACT_SHADOW_MM)))
 
     def _draw_ghosts(self, ghosts: Batches) -> None:
-        """They lay down their depth first, so that only their nearest surface shows."""
-        self._gl.depth_func, self._gl.blend_func = "<=", (moderngl.ZERO, moderngl.ONE)
-        self._passes.surfaces("piece", ghosts)
-        self._gl.blend_func = _BLENDED
-        self._passes.surfaces("piece", ghosts)
-        self._passes.bands(ghosts)
-        self._gl.depth_func = "<"
+        with self._passes.nearest_only(ghosts):
+            self._passes.surfaces("piece", ghosts)
+            self._passes.bands(ghosts)
 
     def colours(self, size: Size, scene: Scene, camera: Camera, overlay: Overlay, smooth: bool) -> textures.Pixels:
         """By row, from the top, and then by column."""

@@ -9,9 +9,9 @@ from turmbau.base.arrays import Bools, Floats
 from turmbau.geometry.solids import axes_of
 from turmbau.physics.statics.assemblies import Assembly, as_one
 from turmbau.physics.statics.equilibrium import Equilibrium, Reach
-from turmbau.physics.statics.failures import Joint, joint_of, weakest_contact
+from turmbau.physics.statics.failures import Joint, Weakness, joint_of, weakest_contact
 from turmbau.physics.statics.settling import unwedged_motion
-from turmbau.physics.statics.structure import Structure
+from turmbau.physics.statics.structure import Structure, structures
 from turmbau.scene.pieces import Piece
 
 _LEAST_ACCELERATION = 1e-4  # in g; the solver leaves less in a piece at rest...
@@ -23,6 +23,8 @@ _FREE_FALL = 1e-3  # in g
 class Collapse(NamedTuple):
     joint: Joint | None
     first_to_move: list[Piece]
+    motion: tuple[Assembly, Reach, Weakness] | None = None
+    """Of the whole structure. None if nothing holds what moves."""
 
 
 def collapse_of(structure: Structure) -> Collapse:
@@ -39,8 +41,22 @@ def collapse_of(structure: Structure) -> Collapse:
         return Collapse(_dropping(movers[0]), movers)
     # On a level table, nothing in a stack is drawn sideways. It may only skid as it tips.
     may_slide = not (assembly.is_stacked and assembly.is_on_the_level)
-    weakness = weakest_contact(assembly, reach._replace(twists=reach.twists * moving[:, None, None]), may_slide)
-    return Collapse(joint_of(pieces, joining.contacts[weakness.contact], weakness), movers)
+    reach = reach._replace(twists=reach.twists * moving[:, None, None])
+    weakness = weakest_contact(assembly, reach, may_slide)
+    return Collapse(joint_of(pieces, joining.contacts[weakness.contact], weakness), movers, (assembly, reach, weakness))
+
+
+def remains(parts: Sequence[Structure]) -> tuple[list[Structure], list[tuple[Structure, Collapse]]]:
+    """What surely stands once all that moves has been taken away, and each step of that."""
+    waiting, standing, collapses = list(parts), [], []
+    for part in waiting:
+        if part.surely_stands:
+            standing.append(part)
+            continue
+        collapses.append((part, collapse := collapse_of(part)))
+        if gone := {piece.id for piece in collapse.first_to_move}:
+            waiting += structures([piece for piece in part.pieces if piece.id not in gone], part.scene)
+    return standing, collapses
 
 
 def _first_motion(structure: Structure, assembly: Assembly) -> tuple[Reach | None, Bools]:

@@ -1,22 +1,23 @@
 """The forces at the joints of what stands."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
 from turmbau.base.arrays import Floats, cross
 from turmbau.base.tolerances import TINY
-from turmbau.geometry.contacts import FLOOR
+from turmbau.geometry.contacts import FLOOR, Contact
 from turmbau.physics.statics import rulings
-from turmbau.physics.statics.collapse import collapse_of
+from turmbau.physics.statics.collapse import remains
 from turmbau.physics.statics.structure import Structure, structures
 from turmbau.physics.ticks import GRAVITY_MM_S2
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import Piece, upwards
+from turmbau.scene.pieces import upwards
 from turmbau.scene.rotations import Vector, vector
 
-_NEWTONS_PER_GRAM = GRAVITY_MM_S2 * 1e-6
+NEWTONS_PER_GRAM = GRAVITY_MM_S2 * 1e-6
 _IDLE = 1e-7  # of what a point is likely to bear: a lesser force is the solver's rounding
 
 
@@ -37,30 +38,39 @@ def contact_forces(scene: Scene) -> tuple[ContactForce, ...]:
 
     Where several sets of forces would do, it is the one of least squares, as if every corner were the same spring.
     """
-    return tuple(force for part in _standing(upwards(scene.tower), scene) for force in _forces_in(part))
+    standing, _ = remains(structures(upwards(scene.tower), scene))
+    return tuple(
+        ContactForce(*_ids(part, contact), vector(point), vector(force))
+        for part in standing
+        for contact, points, forces_n in _forces_in(part)
+        for point, force in zip(points.tolist(), forces_n.tolist(), strict=True)
+    )
 
 
-def _standing(pieces: Sequence[Piece], scene: Scene) -> Iterator[Structure]:
-    waiting = structures(pieces, scene)
-    for part in waiting:
-        if part.surely_stands:
-            yield part
-        elif gone := {piece.id for piece in collapse_of(part).first_to_move}:
-            waiting += structures([piece for piece in part.pieces if piece.id not in gone], scene)
+def joint_forces(structure: Structure) -> Iterator[ContactForce]:
+    """Of one that surely stands: the sum for each joint, at its centre of pressure."""
+    for contact, points, forces_n in _forces_in(structure):
+        pushes = np.maximum(forces_n @ contact.normal, TINY)
+        centre, total = pushes @ points / pushes.sum(), forces_n.sum(axis=0)
+        yield ContactForce(*_ids(structure, contact), vector(centre.tolist()), vector(total.tolist()))
 
 
-def _forces_in(structure: Structure) -> Iterator[ContactForce]:
-    pieces = structure.pieces
+def _ids(structure: Structure, contact: Contact) -> tuple[str, str | None]:
+    return structure.pieces[contact.upper].id, None if contact.lower == FLOOR else structure.pieces[contact.lower].id
+
+
+def _forces_in(structure: Structure) -> Iterator[tuple[Contact, Floats, Floats]]:
+    """Each joint that bears, with its corners that do, and their forces in newtons."""
     for assembly, _, chosen in reversed(structure.path or []):
         if (found := rulings.forces(assembly)) is None:
             continue
         contacts = [structure.joining.contacts[at] for at in chosen]
         forces, normals = found[:, 0], assembly.normals[assembly.owners]
         points = np.concatenate([contact.points for contact in contacts]) + _shifts_mm(forces, found[:, 1], normals)
-        for at in np.flatnonzero(np.abs(forces).max(axis=1) > _IDLE * assembly.units).tolist():
-            contact, force_n = contacts[assembly.owners[at]], _NEWTONS_PER_GRAM * forces[at]
-            lower = None if contact.lower == FLOOR else pieces[contact.lower].id
-            yield ContactForce(pieces[contact.upper].id, lower, vector(points[at].tolist()), vector(force_n.tolist()))
+        bearing = np.flatnonzero(np.abs(forces).max(axis=1) > _IDLE * assembly.units)
+        for owner, run in groupby(bearing.tolist(), assembly.owners.tolist().__getitem__):
+            corners = list(run)
+            yield contacts[owner], points[corners], NEWTONS_PER_GRAM * forces[corners]
 
 
 def _shifts_mm(forces: Floats, couples: Floats, normals: Floats) -> Floats:

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from turmbau.base.tolerances import ROUNDING_MM, TINY
+from turmbau.base.tolerances import NEGLIGIBLE, ROUNDING_MM, TINY
 from turmbau.geometry.polygons import convex_hull
 from turmbau.physics.statics.assemblies import GROUND, Assembly
 from turmbau.physics.statics.equilibrium import tangents
@@ -34,7 +34,10 @@ def determinate_weakness(assembly: Assembly) -> Weakness:
     sines = leeways / np.maximum(np.hypot(rooms_mm, height_mm), TINY)
     turning, side = math.asin(min(max(sines.min(), -1), 1)), complex(1j * outwards[sines.argmin()])
     axis = None if sliding < turning else vector((side.real * first + side.imag * second).tolist())
-    return Weakness(math.degrees(min(sliding, turning)), 0, on_top, axis)
+    downhill = pulling if axis is None else -1j * side
+    heading = complex(*assembly.across @ (downhill.real * first + downhill.imag * second))
+    heading = heading / abs(heading) if abs(heading) > NEGLIGIBLE else 0
+    return Weakness(math.degrees(min(sliding, turning)), 0, on_top, axis, heading)
 
 
 def _outward_normals(corners: list[complex], to_plumb_line: complex) -> list[complex]:

@@ -60,12 +60,18 @@ class Weakness(NamedTuple):
     upper_moves: bool
     axis: Vector | None
     """About which it turns; None if it slides."""
+    heading: complex = 0
+    """Of the slope that upsets it, as `Assembly.gravity` takes it; 0 if any will do."""
+
+
+def twists_at_contacts(assembly: Assembly, reach: Reach) -> Floats:
+    """(contacts, 2, 2, 3): those of the upper piece and of the lower."""
+    return np.asarray(np.append(reach.twists, np.zeros((1, 2, 3)), axis=0)[assembly.pairs])  # the ground's is last
 
 
 def weakest_contact(assembly: Assembly, reach: Reach, may_slide: bool = True) -> Weakness:
     """The one that moves most under its load, as the pieces start to move. Its tilt is left at 0."""
-    pairs, normals = assembly.pairs, assembly.normals
-    twists = np.append(reach.twists, np.zeros((1, 2, 3)), axis=0)[pairs]  # the ground's is last
+    pairs, normals, twists = assembly.pairs, assembly.normals, twists_at_contacts(assembly, reach)
     middles = np.add.reduceat(assembly.points, assembly.counts.cumsum() - assembly.counts) / assembly.counts[:, None]
     velocities = twists[:, :, 0] + cross(twists[:, :, 1], (middles[:, None] - assembly.centres[pairs]) / LEVER_MM)
     spins = twists[:, 0, 1] - twists[:, 1, 1]

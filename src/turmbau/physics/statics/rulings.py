@@ -1,5 +1,6 @@
 """What statics says of one assembly. Each answer depends on the assembly alone, and is remembered by its digest."""
 
+import cmath
 import math
 from collections.abc import Callable
 from functools import lru_cache, partial, wraps
@@ -103,11 +104,12 @@ def weakness(assembly: Assembly) -> Weakness | None:
         return sliding
     if not (border := nearest_border(assembly, surely_borne)):
         return None
-    slope, weakest = border.slope, border.weakness
+    slope, weakest, heading = border.slope, border.weakness, border.heading
     if not border.is_plumb and (lesser := least_failing(partial(_is_borne, assembly), border)) is not None:
         slope, slipping = abs(lesser), unwedged_motion(Equilibrium(assembly), lesser)
         weakest = weakest_contact(assembly, slipping) if slipping else weakest
-    return weakest._replace(tilt_deg=degrees_of(slope))
+        heading = cmath.rect(1, cmath.phase(lesser))
+    return weakest._replace(tilt_deg=degrees_of(slope), heading=heading)
 
 
 def _gripping_slope(assembly: Assembly) -> float:

@@ -14,7 +14,7 @@ from turmbau.geometry.posing import solids_of
 from turmbau.physics.statics import rulings
 from turmbau.physics.statics.assemblies import GROUND, Joining, Placed, load_path
 from turmbau.physics.statics.doubts import as_they_might_rock, ridges
-from turmbau.physics.statics.failures import Limit, joint_of
+from turmbau.physics.statics.failures import Limit, Weakness, joint_of
 from turmbau.physics.statics.shortcut import Shortcut
 from turmbau.scene.materials import friction_between
 from turmbau.scene.model import Scene
@@ -87,16 +87,39 @@ class Structure:
     @cached_property
     def limit(self) -> Limit | None:
         """None unless it surely stands."""
-        if not (self.surely_stands and self.path):
+        if not (self.surely_stands and self.path and (found := weakest_assembly(self.path))):
             return None
-        found = []
-        for placed in sorted(self.path, key=lambda each: -each.assembly.masses.sum()):
-            if not (weakness := rulings.weakness(placed.assembly)):
-                return None
-            found.append((weakness, placed.contacts[weakness.contact]))
-        least_deg = min(weakness.tilt_deg for weakness, _ in found)
-        weakness, contact = next(each for each in found if each[0].tilt_deg <= least_deg + _TIE_DEG)
-        return Limit(max(least_deg, 0.0), joint_of(self.pieces, self.joining.contacts[contact], weakness))
+        placed, weakness = found
+        contact = self.joining.contacts[placed.contacts[weakness.contact]]
+        return Limit(weakness.tilt_deg, joint_of(self.pieces, contact, weakness))
+
+    def stands_without(self, gone: int) -> bool:
+        """Whether all but the piece at that place surely stand."""
+        whole = self.joining
+        if len(self) == 1:
+            return True
+        kept = [at for at, pair in enumerate(whole.pairs) if gone not in pair]
+        rest = whole._replace(
+            masses=[*whole.masses[:gone], *whole.masses[gone + 1 :]],
+            centres=np.delete(whole.centres, gone, axis=0),
+            contacts=[whole.contacts[at] for at in kept],
+            pairs=[(up - (up > gone), low - (low > gone)) for up, low in (whole.pairs[at] for at in kept)],
+            frictions=[whole.frictions[at] for at in kept],
+            plain=[whole.plain[at] for at in kept],
+        )
+        return _stands(load_path(rest))
+
+
+def weakest_assembly(path: Sequence[Placed]) -> tuple[Placed, Weakness] | None:
+    """Of some that stand. None if the solver fails."""
+    found = []
+    for placed in sorted(path, key=lambda each: -each.assembly.masses.sum()):
+        if not (weakness := rulings.weakness(placed.assembly)):
+            return None
+        found.append((placed, weakness))
+    least_deg = min(weakness.tilt_deg for _, weakness in found)
+    placed, weakness = next(each for each in found if each[1].tilt_deg <= least_deg + _TIE_DEG)
+    return placed, weakness._replace(tilt_deg=max(least_deg, 0.0))
 
 
 def _sure(contacts: list[Contact]) -> list[Contact]:

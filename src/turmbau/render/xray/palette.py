@@ -1,0 +1,25 @@
+"""The X-ray's colours and patterns. Each meaning has a shape or a pattern of its own too, and words."""
+
+from enum import IntFlag
+
+from turmbau.render.looks import Rgb
+
+NIGHT: Rgb = (10, 17, 30)
+WHITE: Rgb = (255, 255, 255)
+FORCE: Rgb = (80, 190, 255)
+SUPPORT: Rgb = (255, 236, 70)
+WEAK: Rgb = (255, 110, 66)
+GLASS: Rgb = (38, 58, 108)
+FALLING_GLASS: Rgb = (150, 92, 36)
+WEAK_GLASS: Rgb = (58, 122, 150)
+DOUBTFUL_GLASS: Rgb = (150, 150, 150)
+
+
+class Pattern(IntFlag):
+    """As `pattern_at` in light.glsl draws them."""
+
+    PLAIN = 0
+    RISING = 1
+    FALLING = 2
+    DOTS = 4
+    CROSSED = RISING | FALLING

@@ -1,0 +1,159 @@
+"""A diagram as one camera sees it."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from turmbau.base.arrays import Floats, Ints
+from turmbau.base.language import speaking
+from turmbau.base.tolerances import NEGLIGIBLE
+from turmbau.physics.statics.leverage import Balance
+from turmbau.render.camera import Camera
+from turmbau.render.looks import Rgb
+from turmbau.render.xray.arrows import arrows_for, thinned
+from turmbau.render.xray.diagram import Diagram
+from turmbau.render.xray.explaining import newtons
+from turmbau.render.xray.ink import Box, Ink, Shape
+from turmbau.render.xray.legend import legend_of
+from turmbau.render.xray.lettering import lettered
+from turmbau.render.xray.palette import FORCE, NIGHT, SUPPORT, WEAK, WHITE
+from turmbau.render.xray.placing import Room
+from turmbau.scene.pieces import Piece
+
+_NEAREST_MM = 1.0
+_MOST_NUMBERED = 12  # of more forces, only those of the piece that is pointed at have their numbers
+_MOST_AVOIDED = 80  # more pieces are avoided as one
+_WAY_LENGTH, _LEAST_WAY_SHARE = 76.0, 0.55  # in points; an arrow that points at the eye is still this long
+_PADDING = (5.0, 2.0)
+_COST_OF_PIECES, _COST_OF_MARKS = 200.0, 500.0
+
+
+class _Style(NamedTuple):
+    """Of a label, in points."""
+
+    points: float
+    gaps: tuple[float, ...]
+    """The lengths that its leader may have."""
+    shyness: float
+    """How much it minds covering pieces and marks."""
+    clearance: float
+    """Between its leader and what it names."""
+
+
+_APART = _Style(13, (16, 32, 56, 90, 130, 180, 240), 1.0, 10)
+_BESIDE = _Style(13, (10, 24, 48, 80, 120), 0.2, 3)
+_NUMBER = _Style(11.5, (9, 20, 36, 60, 90), 0.08, 0)
+
+
+class Sketch:
+    def __init__(self, diagram: Diagram, camera: Camera, size: tuple[int, int], scale: float) -> None:
+        self._diagram, self._size, self._scale = diagram, size, scale
+        self._matrix = camera.intrinsics(size) @ camera.extrinsics[:3]
+        self._ink, self._marks = Ink(scale), [np.zeros((0, 4))]
+
+    def drawn(self, corners_mm: Floats, pointed: Piece | None = None) -> Ink:
+        """`corners_mm` is (n, 8, 3), of the pieces, which labels keep off."""
+        diagram, ink, scale = self._diagram, self._ink, self._scale
+        forces_n, places = np.linalg.norm(diagram.loads_n, axis=1), self._seen(diagram.points_mm)
+        arrows = arrows_for(forces_n, places / scale) if len(forces_n) else None
+        shown, is_thinned = thinned(forces_n, places / scale, np.divide(self._size, scale))
+        own = diagram.joints_of.get(pointed.id, [])[:_MOST_NUMBERED] if pointed else []
+        for balance in diagram.other_balances:
+            self._support(balance, 1.2, 0.6)
+        middles = places
+        if arrows:
+            tails = places - scale * arrows.lengths(forces_n)[:, None] * self._ways(diagram.points_mm, diagram.loads_n)
+            others: Ints = np.setdiff1d(shown, own).astype(int)
+            for chosen, paint in ((others, FORCE), (own, WHITE)):
+                ink.add(Shape.ARROW, tails[chosen], places[chosen], arrows.widths(forces_n[chosen]), paint)
+            middles = (places + tails) / 2
+        numbered = list(range(len(forces_n))) if len(forces_n) <= _MOST_NUMBERED else own
+        if arrows:
+            self._keep_clear(tails[numbered], places[numbered], 5)
+        tip = self._weak_spot()
+
+        legend, top = legend_of(diagram, arrows, is_thinned, self._size, scale)
+        room = Room(Box(2, 2, self._size[0] - 2, top - 2), scale)
+        room.avoid(self._boxes_around(corners_mm), _COST_OF_PIECES)
+        room.avoid(np.concatenate(self._marks), _COST_OF_MARKS)
+        tags = Ink(scale)
+        for place in numbered:
+            with speaking(diagram.language):
+                text, paint = newtons(float(forces_n[place])), WHITE if place in own else FORCE
+            self._label(room, tags, text, middles[place], paint, _NUMBER)
+        for text, at_mm, paint in diagram.labels:
+            self._label(room, tags, text, self._seen(at_mm)[0], paint)
+        if diagram.way and tip is not None:
+            self._label(room, tags, diagram.way[2], tip, WEAK, _BESIDE)
+        if pointed and pointed.id in diagram.remarks:
+            self._label(room, tags, diagram.remarks[pointed.id], self._seen(pointed.position_mm)[0], WHITE)
+        ink.lay_over(tags)
+        ink.lay_over(legend)
+        return ink
+
+    def _seen(self, points_mm: ArrayLike) -> Floats:
+        """(n, 2): in pixels; NaN for those behind the camera."""
+        seen = np.reshape(points_mm, (-1, 3)) @ self._matrix[:, :3].T + self._matrix[:, 3]
+        return np.asarray(seen[:, :2] / np.where(seen[:, 2:] > _NEAREST_MM, seen[:, 2:], np.nan))
+
+    def _ways(self, points_mm: ArrayLike, ways: ArrayLike) -> Floats:
+        """(n, 2): how directions from these points look, as unit vectors."""
+        steps = np.reshape(ways, (-1, 3)) @ self._matrix[:, :3].T
+        seen = steps[:, :2] - self._seen(points_mm) * steps[:, 2:] + (0, NEGLIGIBLE)
+        return np.asarray(seen / np.linalg.norm(seen, axis=1, keepdims=True))
+
+    def _boxes_around(self, corners_mm: Floats) -> Floats:
+        if len(corners_mm) > _MOST_AVOIDED:
+            corners_mm = corners_mm.reshape(1, -1, 3)
+        seen = self._seen(corners_mm).reshape(*corners_mm.shape[:2], 2)
+        return np.hstack([np.fmin.reduce(seen, axis=1), np.fmax.reduce(seen, axis=1)])
+
+    def _keep_clear(self, starts: Floats, ends: Floats, points: float) -> None:
+        margin = points * self._scale
+        self._marks.append(np.hstack([np.minimum(starts, ends) - margin, np.maximum(starts, ends) + margin]))
+
+    def _support(self, balance: Balance, width: float, opacity: float) -> None:
+        outline = self._seen(balance.outline_mm)
+        self._ink.add(Shape.LINE, outline, np.roll(outline, 1, axis=0), width, SUPPORT, opacity)
+
+    def _plumb_line(self, balance: Balance, size: float) -> None:
+        centre, foot = self._seen(balance.centre_mm), self._seen(balance.foot_mm)
+        self._ink.add(Shape.DASHES, centre, foot, size / 9, WHITE)
+        self._ink.add(Shape.LINE, foot, foot, size / 2.8, WHITE)
+        self._ink.add(Shape.CENTRE, centre, centre, size, WHITE)
+        self._keep_clear(centre, foot, size / 2)
+
+    def _weak_spot(self) -> Floats | None:
+        """Returns where the arrow of its way ends."""
+        diagram, ink, tip = self._diagram, self._ink, None
+        if diagram.balance:
+            self._support(diagram.balance, 2, 1)
+        for balance in diagram.other_balances:
+            self._plumb_line(balance, 12)
+        for start, end in map(self._seen, diagram.pivots_mm):
+            ink.add(Shape.LINE, start, end, 5 if np.abs(end - start).max() > 5 * self._scale else 10, WEAK)
+            self._keep_clear(start[None], end[None], 3)
+        if diagram.joint_mm:
+            ink.add(Shape.RING, joint := self._seen(diagram.joint_mm), joint, 22, WEAK)
+            self._keep_clear(joint, joint, 12)
+        if diagram.way:
+            start, way = self._seen(diagram.way[0]), self._ways(*diagram.way[:2])
+            facing = abs(self._matrix[2, :3] @ diagram.way[1])
+            end = start + way * self._scale * _WAY_LENGTH * max(np.sqrt(max(1 - facing**2, 0)), _LEAST_WAY_SHARE)
+            ink.add(Shape.ARROW, start + way * 12 * self._scale, end, 7, WEAK)
+            self._keep_clear(start, end, 8)
+            tip = end[0]
+        if diagram.balance:
+            self._plumb_line(diagram.balance, 19)
+        return tip
+
+    def _label(self, room: Room, tags: Ink, text: str, anchor: Floats, paint: Rgb, style: _Style = _APART) -> None:
+        words, padding = tags.words(text, style.points), np.multiply(_PADDING, self._scale)
+        size = lettered(words).size + 2 * padding
+        if box := room.place(anchor, size, style.gaps, style.shyness):
+            end = np.clip(anchor, box[:2], box[2:])
+            clear = style.clearance * self._scale / max(float(np.linalg.norm(end - anchor)), NEGLIGIBLE)
+            self._ink.add(Shape.LINE, anchor + min(clear, 1) * (end - anchor), end, 1, paint, 0.85)
+            tags.fill(box, NIGHT, 0.88)
+            tags.write(words, box.left + padding[0], box.top + padding[1], paint)
