@@ -29,7 +29,7 @@ from turmbau.base.processes import AtOnce
 from turmbau.geometry.loading import require_clear
 from turmbau.geometry.overlaps import eased_scene
 from turmbau.play.building import PlaceHeld, Steady
-from turmbau.play.sandbox.free_play import Sandbox
+from turmbau.play.sandbox import Sandbox
 from turmbau.scene import samples
 from turmbau.scene.buildings import square_tower
 from turmbau.scene.rotations import Z

@@ -101,7 +101,7 @@ def smoothed(drawn_mm: Floats, smoothing_mm: float) -> tuple[Floats, float]:
 
 
 def _spaced(line: Floats, spacing_mm: float, count: int) -> Floats:
-    return places_at(line, spacing_mm * np.arange(count))
+    return places_at(line, spacing_mm * np.arange(count, dtype=float))
 
 
 def places_at(line: Floats, wanted_mm: Floats) -> Floats:

@@ -79,7 +79,7 @@ def test_undo_and_redo_take_the_file_and_the_cards_along(person, screen, dialogs
 @pytest.mark.parametrize("way", ["&Clear the table", "Gate on paper", "solver", "recovery"])
 def test_a_build_from_elsewhere_has_its_own_file(person, screen, dialogs, tmp_path, way):
     if way == "solver":
-        screen._solving = solved(A[1])
+        screen.solving.search = solved(A[1])
         screen.refresh()
     elif way == "recovery":
         save_with_cards(*B, sandbox_autosave())
@@ -143,7 +143,7 @@ def test_a_paused_scene_is_saved_as_it_is_seen(person, screen, dialogs, tmp_path
 
 def test_nothing_happens_behind_a_dialog(person, screen, dialogs, tmp_path):
     screen.show_scene(samples.gate().with_actions(Shake(by="Ben", amplitude_mm=1, hz=1, seconds=60)))
-    seen, screen._solving = screen.sandbox.snapshot(), solved(A[1])
+    seen, screen.solving.search = screen.sandbox.snapshot(), solved(A[1])
     dialogs.name, dialogs.meanwhile = "seen.json", lambda: (screen.refresh(), person.pause(0.1))
     choose(person, "Save &as…")
     assert load_scene(tmp_path / "seen.json") == seen
@@ -155,7 +155,7 @@ def test_closing_asks_about_the_build_that_the_solver_has_replaced(person, scree
     screen.sandbox.submit(Stow())
     own, tower = screen.sandbox.finish(), solved(A[1])
     for _ in range(2):
-        screen._solving = tower
+        screen.solving.search = tower
         screen.refresh()
     answers = [QMessageBox.StandardButton.Discard, QMessageBox.StandardButton.Save]
     monkeypatch.setattr(QMessageBox, "question", lambda *_: answers.pop(0))

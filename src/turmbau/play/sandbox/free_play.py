@@ -1,57 +1,44 @@
-"""Free play: one hand, any pieces, any player's mischief, and cards that are judged live."""
+"""Free play: one hand, any pieces, and any player's mischief."""
 
 import math
 import random
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 
 from msgspec.structs import replace
 
 from turmbau.base.errors import IllegalMove, InputError, SimulationError
-from turmbau.base.language import language, tr
+from turmbau.base.language import tr
 from turmbau.base.message import named, say
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.base.tolerances import FALLEN_MM
-from turmbau.cards.decks import MOST_CARDS, Card
-from turmbau.cards.meaning import Verdict, evaluate
-from turmbau.geometry.facts import Facts, find_facts
 from turmbau.geometry.loading import are_clear
 from turmbau.geometry.overlaps import eased_scene
 from turmbau.geometry.placing import is_clear, lowered
 from turmbau.physics.simulation import resumable
-from turmbau.physics.ticks import TICK_S, tick_of
+from turmbau.physics.ticks import tick_of
 from turmbau.play.building import Builder, Building, Clear, Hand, Hold, PlaceHeld, Redo, Stow, Swap, Take, Undo
 from turmbau.play.crew import Crew
 from turmbau.play.rolling import roll
-from turmbau.play.sandbox.document import Document, Draft, save_draft
+from turmbau.play.sandbox.document import Draft
 from turmbau.play.sandbox.drafting_table import DraftingTable
 from turmbau.play.sandbox.edits import Edit
-from turmbau.play.sandbox.moves import as_scene, balls_of, rolled_away
+from turmbau.play.sandbox.moves import balls_of, rolled_away
 from turmbau.play.sandbox.numbering import Numbering
 from turmbau.play.sandbox.table_edge import EDGE_ID
-from turmbau.play.table import Move
 from turmbau.play.throwing import USUAL_STRENGTH, toss
 from turmbau.scene.actions import Action, Place, Remove
 from turmbau.scene.model import MAX_PIECES, Scene, require_room
 from turmbau.scene.pieces import Piece, upwards
 from turmbau.scene.rotations import Vector
 
-_SEAT = 0  # whoever is chosen as the player
-_MOST_JUDGED_IN_MOTION = 40
+SEAT = 0  # whoever is chosen as the player
 _MOST_ACTIONS_OF_AN_EDIT = 100  # each takes a look at every piece; a larger edit is made at once, and blames nobody
 
-Runner = Callable[[Callable[[], None]], object]
-"""Does some work, here or in another process, and returns when it is done."""
 
-
-def _here(work: Callable[[], None]) -> None:
-    work()
-
-
-class Sandbox:
+class FreePlay:
     def __init__(
         self,
         scene: Scene,
@@ -63,19 +50,13 @@ class Sandbox:
         self.sizes = sizes
         """Of the dice that are thrown from now on, and of the paper."""
         self.player = "Player 1"
-        self.grazing_touches = False
         self.table = DraftingTable(scene, worker, engine, crew)
         self._builder = Builder(self.table, lambda _: self.player)
-        self.document = Document()
-        self.cards: tuple[Card, ...] = ()
-        """Those that are pinned."""
         self.put_away: list[Piece] = []
         """Pieces of the build that have rolled out of reach. A client empties it once it has said so."""
         self._locked = frozenset({EDGE_ID})
         self.rewinds = 0
         """How often an undo, a redo or another document has replaced the table."""
-        self._before: list[Document] = []
-        self._after: list[Document] = []
         self._rng = random.Random()
         self._script: list[Action] = []
         self._script_ticks = 0
@@ -84,8 +65,6 @@ class Sandbox:
         """The table at rest, if the lifting of a piece is all that has been done to it since."""
         self._unasked: str | None = None
         """The id of a held piece that came to hand by itself."""
-        self._facts: tuple[object, Facts] | None = None
-        self._verdicts: dict[tuple[Card, str], Verdict] = {}
 
     # Time
 
@@ -123,7 +102,7 @@ class Sandbox:
         """Back to the last rest, as if the move had never been made."""
         self._script.clear()
         self._before_lifting = None
-        self._builder.call_off(_SEAT)
+        self._builder.call_off(SEAT)
         self.table.call_off()
 
     def _put_away_what_has_rolled_off(self) -> None:
@@ -184,26 +163,11 @@ class Sandbox:
         going_on = () if self._restored else tuple(self.table.going_on)
         return partial(resumable, self.build, going_on, tuple(self._script), self._script_ticks)
 
-    @property
-    def facts(self) -> Facts:
-        """With many pieces, those of the last rest: finding them for every frame would stall the window."""
-        scene = self.scene if len(self.scene.pieces) <= _MOST_JUDGED_IN_MOTION else self.table.last_rest
-        if self._facts is None or self._facts[0] != (scene, self.grazing_touches):
-            self._facts = ((scene, self.grazing_touches), find_facts(scene.tower, self.grazing_touches))
-            self._verdicts.clear()
-        return self._facts[1]
-
-    def verdicts(self, cards: Sequence[Card]) -> list[Verdict]:
-        """With their reasons in the caller's language."""
-        facts, asked = self.facts, [(card, language()) for card in cards]
-        self._verdicts = {key: self._verdicts.get(key) or evaluate(key[0].condition, facts) for key in asked}
-        return [self._verdicts[key] for key in asked]
-
     # The hand
 
     @property
     def hand(self) -> Hand:
-        return self._builder.hands[_SEAT]
+        return self._builder.hands[SEAT]
 
     def submit(self, command: Building) -> None:
         """Taking a piece first puts back one that is held."""
@@ -216,13 +180,13 @@ class Sandbox:
             self._require_unlocked({command.piece})
             self.put_back()
             self._lifted = self.scene.piece(command.piece)
-        self._builder.check(_SEAT, command)
+        self._builder.check(SEAT, command)
         if not isinstance(command, Hold):
             rests = self.table.settling or not self.busy
             self._before_lifting = self.table.last_rest if isinstance(command, Take) and rests else None
             self._unasked = None
         self.rewinds += isinstance(command, Clear)
-        self._builder.apply(_SEAT, command)
+        self._builder.apply(SEAT, command)
         if not isinstance(command, Hold | Stow):
             self._script.clear()  # a player who joins in could make the rest of it impossible
 
@@ -232,26 +196,28 @@ class Sandbox:
 
     def _travel(self, command: Undo | Redo) -> None:
         """A piece that came to hand by itself is no step to undo, and stays there."""
-        held, document = self.hand.held, self.document
+        held = self.hand.held
         spare = held if held and held.id == self._unasked and not self.hand.steadied else None
         if spare:
-            self._builder.hands[_SEAT] = Hand()
+            self._builder.hands[SEAT] = Hand()
         try:
-            self._builder.check(_SEAT, command)
-            self.rewinds += self._builder.changes_placed_pieces(_SEAT, command)
+            self._builder.check(SEAT, command)
+            self.rewinds += self._builder.changes_placed_pieces(SEAT, command)
             self._before_lifting = None
-            if not self._travel_to_another_document(command):
-                self._builder.apply(_SEAT, command)
-                self._script.clear()
+            self._undo_or_redo(command)
         finally:
-            if spare and self.document is document and len(self.scene.pieces) < MAX_PIECES:
+            if spare and len(self.scene.pieces) < MAX_PIECES:
                 self.take_new(spare, unasked=True)
+
+    def _undo_or_redo(self, command: Undo | Redo) -> None:
+        self._builder.apply(SEAT, command)
+        self._script.clear()
 
     def take_new(self, sample: Piece, unasked: bool = False) -> None:
         """A piece like that one."""
         self.put_back()
         piece = self._numbering(1).named(sample)
-        self._builder.hands[_SEAT], self._unasked = Hand(piece, self.hand.steadied), piece.id if unasked else None
+        self._builder.hands[SEAT], self._unasked = Hand(piece, self.hand.steadied), piece.id if unasked else None
 
     def _numbering(self, count: int) -> Numbering:
         """For so many new pieces."""
@@ -267,7 +233,7 @@ class Sandbox:
         """Of the held piece. It keeps them even if it is then put back."""
         if held := self.hand.held:
             held = replace(held, friction=friction, bounce=bounce)
-            self._builder.hands[_SEAT] = Hand(held, self.hand.steadied, self.hand.lifted_from)
+            self._builder.hands[SEAT] = Hand(held, self.hand.steadied, self.hand.lifted_from)
             self._lifted = self._lifted and replace(self._lifted, friction=friction, bounce=bounce)
 
     def let_go(self) -> None:
@@ -275,7 +241,7 @@ class Sandbox:
         if self.hand.held or not (pose := self.hand.steadied):
             self.put_back()
         else:
-            self._builder.hands[_SEAT] = Hand(pose)
+            self._builder.hands[SEAT] = Hand(pose)
             self.submit(PlaceHeld(lowered(pose, self.scene.tower, pose.position_mm[2]).position_mm))
 
     def put_back(self) -> None:
@@ -365,96 +331,5 @@ class Sandbox:
         """Let go, with both hands."""
         if self.drafting:
             self.put_back()
-            scene, self._builder.hands[_SEAT] = self.build, Hand()
+            scene, self._builder.hands[SEAT] = self.build, Hand()
             self.change(replace(scene, draft=False))
-
-    # From one document to another
-
-    def open(self, scene: Scene, document: Document | None = None, cards: tuple[Card, ...] | None = None) -> None:
-        """Begin another document, by default with the same cards, and play the scene's actions. It can be undone."""
-        self._leave(self._builder.earlier, self._before)
-        self._builder.undone.clear()
-        self._after.clear()
-        self.rewinds += 1
-        self._enter(document or Document(), scene, self.cards if cards is None else cards)
-
-    @property
-    def unsaved(self) -> bool:
-        return self.build_is_unsaved or self.document.lacks_cards(self.cards)
-
-    @property
-    def build_is_unsaved(self) -> bool:
-        return self.document.lacks_build(self.build) and not self._last_move_is_saved
-
-    @property
-    def _last_move_is_saved(self) -> bool:
-        """In the document's file, and with nothing done since."""
-        saved, last = self.document.move, None if self.hand.steadied else self.table.last_move
-        return bool(saved and last and saved.start is last.start and saved.actions == last.actions)
-
-    def save(self, file: Path, run: Runner = _here) -> None:
-        """What is seen; but while a ball rolls the whole move, or the file could not say who rolled it."""
-        move = self.table.last_move
-        rolls = move is not None and self.table.moving and bool(balls_of(move))
-        move = move if rolls or (self._last_move_is_saved and file == self.document.file) else None
-        build = self.build
-        run(partial(save_draft, self._with_the_hands(move) if move else self.draft(), self.cards, file))
-        self.document.scene, self.document.cards, self.document.set_aside = build, self.cards, False
-        self.document.move = move
-        self.document.belong_to(file)
-
-    def _with_the_hands(self, move: Move) -> Draft:
-        """What they hold is set down in it, as it is in the build."""
-        on_table = {piece.id for piece in self.scene.pieces}
-        in_hands = [Place(by=self.player, piece=piece) for piece in self.build.tower if piece.id not in on_table]
-        return partial(as_scene, move, [*in_hands, *self._waiting])
-
-    def save_last_move(self, file: Path, run: Runner = _here) -> None:
-        """The table before it, with its actions. That is a copy: the document stays with its own file."""
-        if move := self.table.last_move:
-            run(
-                partial(
-                    save_draft, partial(as_scene, move, self._waiting if self.table.moving else ()), self.cards, file
-                )
-            )
-
-    @property
-    def _waiting(self) -> list[Action]:
-        """Timed from now."""
-        return [replace(each, at_s=(tick_of(each.at_s) - self._script_ticks) * TICK_S) for each in self._script]
-
-    def undo_to_what_was_set_aside(self) -> bool:
-        """Whether there is such a document."""
-        wanted = next((document for document in reversed(self._before) if document.set_aside), None)
-        while wanted and self.document is not wanted:
-            self.submit(Undo())
-        return wanted is not None
-
-    def _travel_to_another_document(self, command: Building) -> bool:
-        """Whether it is an undo or a redo that does so."""
-        if not (isinstance(command, Undo | Redo) and self._builder.changes_placed_pieces(_SEAT, command)):
-            return False
-        past, future = (self._builder.earlier, self._before), (self._builder.undone, self._after)
-        (scenes, documents), behind = (past, future) if isinstance(command, Undo) else (future, past)
-        if not documents or documents[-1].left_as is not scenes[-1]:
-            return False
-        document = documents.pop()
-        cards = (*document.pinned, *self.document.unsaved_among(self.cards))  # those stored nowhere come along
-        self._leave(*behind)
-        self._enter(document, scenes.pop(), tuple(dict.fromkeys(cards))[:MOST_CARDS])
-        self.document.leave_a_changed_file()
-        return True
-
-    def _leave(self, scenes: list[Scene], documents: list[Document]) -> None:
-        # Easing thousands of pieces apart takes long, and only a file needs it.
-        is_large = self.table.needs_crew(self.table.last_rest)
-        left_as = self.build.with_actions(*self.table.going_on, *self._waiting) if is_large else self.snapshot()
-        self.document.left_as, self.document.pinned = left_as, self.cards
-        scenes.append(self.document.left_as)
-        documents.append(self.document)
-
-    def _enter(self, document: Document, scene: Scene, cards: tuple[Card, ...]) -> None:
-        self.document, self.cards, document.pinned = document, cards, cards
-        self._builder.go_back(_SEAT, replace(scene, draft=False) if scene.draft and scene.actions else scene)
-        self._before_lifting = None
-        self._script, self._script_ticks = sorted(scene.actions, key=lambda action: action.at_s), 0

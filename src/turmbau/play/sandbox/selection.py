@@ -9,14 +9,14 @@ from turmbau.base.errors import IllegalMove
 from turmbau.base.language import tr
 from turmbau.geometry.arranging import foot_of, layer_of, moved_as_one, set_down, with_all_that_rests_on
 from turmbau.play.sandbox.edits import Edit
-from turmbau.play.sandbox.free_play import Sandbox
+from turmbau.play.sandbox.free_play import FreePlay
 from turmbau.scene.colors import COLORS
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector, vector
 
 
 class Selection:
-    def __init__(self, box: Sandbox) -> None:
+    def __init__(self, box: FreePlay) -> None:
         self._box = box
         self.ids: frozenset[str] = frozenset()
         self.copied: Sequence[Piece] = ()

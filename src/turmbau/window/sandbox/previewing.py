@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QTimer
 
@@ -14,6 +15,7 @@ from turmbau.presentation.glows import FITS, POINTED_AT, WILL_FALL
 from turmbau.render.looks import Rgb
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
+from turmbau.scene.rotations import vector
 from turmbau.window.sandbox.stage import Feature, Picture, Stage
 from turmbau.window.widgets.basics import floating, label
 from turmbau.window.widgets.keys import Work
@@ -56,7 +58,7 @@ class Previewing(Feature):
         solids = solids_in_sight(pieces)
         outermost = [*solids.lows.argmin(axis=0), *solids.highs.argmax(axis=0)]
         corners = solids.corners[outermost].reshape(-1, 3)
-        if not all(view.rect().contains(view.pixel_of(corner).toPoint()) for corner in corners):
+        if not all(view.rect().contains(view.pixel_of(vector(corner)).toPoint()) for corner in corners):
             view.glide_to(view.camera.showing(pieces, view.aspect, room=1.35))
 
     def commit(self) -> None:
@@ -70,7 +72,7 @@ class Previewing(Feature):
         self.stage.do(self.catch_up)
         edit = self.edit
         self.show(None)
-        self.stage.do(lambda: edit and self.stage.sandbox.edit(edit))
+        self.stage.do(partial(self.stage.sandbox.edit, edit)) if edit else self.stage.refresh()
 
     def follow(self) -> bool:
         box, shared = self.stage.sandbox, self.stage.shared

@@ -20,7 +20,7 @@ from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import heading
 from turmbau.window.sandbox.previewing import Previewing
 from turmbau.window.sandbox.selecting import Selecting
-from turmbau.window.sandbox.stage import Feature, Stage
+from turmbau.window.sandbox.stage import Command, Feature, Stage
 from turmbau.window.sandbox.tool_panel import Tool
 from turmbau.window.widgets.basics import button, column, grid, label, labelled, panel, row
 from turmbau.window.widgets.numbers import NumberField
@@ -68,8 +68,10 @@ class Repeating(Feature):
             tr("Place"), stage.guarded(self._place), tr("Put the copies on the table"), "primary", keys="Return"
         )
         cancel = button(tr("Cancel"), stage.guarded(self._end), tr("Leave the table as it is"), keys="Esc")
-        parts = (label(tr("Repeat"), "heading"), grid(self.buttons.values(), 2, 4), *self._rows.values())
-        self._panel = self.side = panel(column(*parts, row(cancel, place), spacing=4))
+        heading_label, patterns = label(tr("Repeat"), "heading"), grid(self.buttons.values(), 2, 4)
+        self._panel = self.side = panel(
+            column(heading_label, patterns, *self._rows.values(), row(cancel, place), spacing=4)
+        )
         self._button_group = QButtonGroup(self._panel)
         for widget in self.buttons.values():
             self._button_group.addButton(widget)
@@ -77,6 +79,10 @@ class Repeating(Feature):
     @property
     def _selection(self) -> Selection:
         return self._selecting.selection
+
+    def commands(self) -> Sequence[Command]:
+        tip = tr("Copies of the selection in a row, in a ring, mirrored, or upward with a twist")
+        return [Command("edit", tr("Repeat…"), self.begin, "Ctrl+R", tip)]
 
     def begin(self) -> None:
         self._selecting.take_up()

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -24,17 +23,14 @@ from turmbau.play.crew import is_large
 from turmbau.play.description import piece_line
 from turmbau.play.sandbox import Document, Sandbox, load_pinned
 from turmbau.play.sandbox.naming import by_name
-from turmbau.presentation.glows import POINTED_AT, grip_glows, verdict_glows
+from turmbau.presentation.glows import POINTED_AT, grip_glows
 from turmbau.presentation.instructions import stroke_caption
-from turmbau.presentation.plans.plan import Plan
 from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Overlay
 from turmbau.render.strays import without_debris
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
-from turmbau.solver.solving import Solution, solve
 from turmbau.window.sandbox.blaming import Blaming
-from turmbau.window.sandbox.card_panel import CardPanel
 from turmbau.window.sandbox.chores import Chores
 from turmbau.window.sandbox.domino_drawing import DominoDrawing
 from turmbau.window.sandbox.drafting import Drafting
@@ -48,7 +44,8 @@ from turmbau.window.sandbox.puzzling import Puzzling
 from turmbau.window.sandbox.repeating import Repeating
 from turmbau.window.sandbox.selecting import Selecting
 from turmbau.window.sandbox.smoothing import Smoother
-from turmbau.window.sandbox.stage import Command, Feature
+from turmbau.window.sandbox.solving import Solving
+from turmbau.window.sandbox.stage import Feature
 from turmbau.window.sandbox.timeline import Timeline
 from turmbau.window.sandbox.tool_panel import Tool, ToolPanel
 from turmbau.window.sandbox.touch import Touch
@@ -58,11 +55,9 @@ from turmbau.window.sandbox.xray import Xray
 from turmbau.window.widgets.basics import button, column, label, panel, row, scrolling
 from turmbau.window.widgets.building_screen import BuildingScreen
 from turmbau.window.widgets.dialogs import show_error, showing_errors
-from turmbau.window.widgets.keys import Work, is_typing, with_native_keys
+from turmbau.window.widgets.keys import Work, is_typing
 from turmbau.window.widgets.numbers import NumberField
-from turmbau.window.widgets.plan_dialog import PlanDialog
 from turmbau.window.widgets.shared import Shared
-from turmbau.window.widgets.verdict_frame import verdict_under_pointer
 from turmbau.window.widgets.viewport import Dragging
 
 _CAMERA_HINT = marked("Drag: orbit · Shift-drag: pan · Wheel: zoom · F: frame")
@@ -80,9 +75,6 @@ class SandboxScreen(BuildingScreen):
     def __init__(self, shared: Shared) -> None:
         super().__init__(shared)
         self.grip = SandboxGrip(Sandbox(shared.bare_table, shared.worker, shared.engine, shared.sizes, shared.crew))
-        self._solving: Future[Solution] | None = None
-        self._solved: tuple[Solution, list[Card]] | None = None
-        self._solvers_tower: Scene | None = None
         self._advice = ""
         self._keeping, self._smoother = Keeping(shared, self.sandbox), Smoother()
         self.findings, self.chores = Findings(shared, self._margins), Chores(shared.crew.files)
@@ -91,7 +83,8 @@ class SandboxScreen(BuildingScreen):
         self.tools = ToolPanel(
             self.pieces, self.guarded(self._shake), self.guarded(self._use_paper), self.guarded(self._step), self.do
         )
-        self.card_panel = CardPanel(self.guarded(self._solve), self._show_plan, self._show_table)
+        self.solving = Solving(self)
+        self.card_panel = self.solving.panel
         self.tower = TowerPanel(
             shared.crew, *map(self.guarded, (self._call_off, self.findings.stop, self.findings.resume))
         )
@@ -102,21 +95,25 @@ class SandboxScreen(BuildingScreen):
         self.timeline, self.aids = Timeline(self, self.blaming), PlacingAids(self)
         self.views, self.guidance = Views(self), Guidance(self)
         self.preview, self.drafting = Previewing(self), Drafting(self)
-        about_repeating = tr("Copies of the selection in a row, in a ring, mirrored, or upward with a twist")
-        repeat = Command("edit", tr("Repeat…"), lambda: self.repeating.begin(), "Ctrl+R", about_repeating)
-        self.selecting = Selecting(self, self.preview, repeat)
+        self.selecting = Selecting(self, self.preview)
         self.repeating = Repeating(self, self.preview, self.selecting)
         self.dominoes = DominoDrawing(self, self.preview)
         self.features: tuple[Feature, ...] = (
-            *(self.guidance, self.timeline, self.puzzling, self.touch),
+            *(self.solving, self.guidance, self.timeline, self.puzzling, self.touch),
             *(self.repeating, self.selecting, self.dominoes, self.preview, self.drafting),
             *(self.aids, self.xray, self.views, self.blaming),
         )
-        self.log, tower = self.blaming.log, label(tr("The tower"), "heading")
+        self.log = self.blaming.log
         tip = tr("The table before it, and what was done. Opening or simulating the file plays it again.")
         self.move_button = button(tr("Save the last move…"), self.move_wanted.emit, tip)
+        self._lay_out()
+        self.setFocusProxy(self.viewport)
+        self._connect()
+        self.refresh()
+
+    def _lay_out(self) -> None:
         *sides, blame = (feature.side for feature in self.features if feature.side)
-        upper = scrolling(column(*sides, tower, self.tower, self.card_panel))
+        upper = scrolling(column(*sides, label(tr("The tower"), "heading"), self.tower, self.card_panel))
         side = column(self.chores, upper, blame, self.move_button, margin=10, growing=1)
         heads = [feature.head for feature in self.features if feature.head]
         feet = [feature.foot for feature in self.features if feature.foot]
@@ -125,9 +122,6 @@ class SandboxScreen(BuildingScreen):
         self.setLayout(column(middle, self.hint, spacing=0, growing=0))
         # In a narrow window the hint takes a second line, which its layout does not foresee.
         self.setMinimumHeight(self.minimumSizeHint().height() + self.hint.fontMetrics().lineSpacing())
-        self.setFocusProxy(self.viewport)
-        self._connect()
-        self.refresh()
 
     def _connect(self) -> None:
         self.viewport.caption_of, self.viewport.take_drag = self._caption_of, self._take_drag
@@ -135,7 +129,6 @@ class SandboxScreen(BuildingScreen):
         of_features = [widget for each in self.features for widget in (each.side, each.head, each.foot) if widget]
         for panel_that_acts in (self.tools, self.tower, self.card_panel, self.move_button, *of_features):
             self.chores.busy_changed.connect(panel_that_acts.setDisabled)
-        self.card_panel.changed.connect(self._pin)
         self.pieces.chosen.connect(self.guarded(self._take))
         self.pieces.material_changed.connect(self.guarded(lambda *material: self.grip.set_material(*material)))
         for field in self.pieces.findChildren(NumberField):
@@ -194,10 +187,6 @@ class SandboxScreen(BuildingScreen):
     def is_empty(self) -> bool:
         return not (self.sandbox.build.pieces or self.sandbox.cards)
 
-    def _pin(self, cards: tuple[Card, ...]) -> None:
-        self.sandbox.cards = cards
-        self.refresh()
-
     def wait_for(self, text: str, work: Callable[[], _Result], is_long: bool) -> _Result:
         """Long work is a chore, which the player may cancel."""
         if not is_long:
@@ -219,7 +208,7 @@ class SandboxScreen(BuildingScreen):
         # Actions that have been played are not saved, nor cards that could not be read. So such a file is not its own.
         if file and cards is not None and not scene.actions:
             document.belong_to(file)
-        self._open(scene, document, cards)
+        self.open(scene, document, cards)
 
     def _cards_in(self, file: Path) -> tuple[Card, ...] | None:
         with showing_errors(self):
@@ -227,7 +216,7 @@ class SandboxScreen(BuildingScreen):
                 return tuple(load_pinned(file))
         return None
 
-    def _open(self, scene: Scene, document: Document, cards: tuple[Card, ...] | None = None) -> None:
+    def open(self, scene: Scene, document: Document, cards: tuple[Card, ...] | None = None) -> None:
         self._change(partial(self.sandbox.open, scene, document, cards))
         self.frame()
         self.refresh()
@@ -250,16 +239,14 @@ class SandboxScreen(BuildingScreen):
         """Go on with the autosave, which counts as unsaved."""
         file = sandbox_autosave(self.shared.folder)
         with suppress(Cancelled):
-            self._open(self.load(file), Document(), self._cards_in(file))
+            self.open(self.load(file), Document(), self._cards_in(file))
 
     def take_over(self, other: "SandboxScreen") -> None:
         """Go on with all that another screen holds, which is not to be used again."""
         other.clock.stop()
         other.findings.leave()
         self.grip = other.grip
-        self._solving, self._solved, self._solvers_tower = other._solving, other._solved, other._solvers_tower
         self.tools.take_over(other.tools)
-        self.card_panel.entry.setText(other.card_panel.entry.text())
         for feature, earlier in zip(self.features, other.features, strict=True):
             feature.take_over(earlier)
         self.refresh()
@@ -347,35 +334,6 @@ class SandboxScreen(BuildingScreen):
         else:
             self.grip.lay_paper()
 
-    def _solve(self) -> None:
-        self._solved = None
-        self._solving = self.shared.worker.submit(
-            solve,
-            self.sandbox.cards,
-            engine=self.shared.engine,
-            table=self.sandbox.scene,
-            grazing_touches=self.sandbox.grazing_touches,
-            sizes=self.shared.sizes,
-        )
-        self.viewport.announce(tr("The solver is looking for a tower…"))
-
-    def _show_solution(self, solution: Solution) -> None:
-        if solution.scene:
-            self.document.set_aside = self.sandbox.build_is_unsaved and self.sandbox.build != self._solvers_tower
-            self._solved, self._solvers_tower = (solution, list(self.sandbox.cards)), solution.scene
-            self._open(solution.scene, Document(cards=self.document.cards))
-            self.viewport.announce(with_native_keys(tr("Solved. Ctrl+Z brings your own tower back.")))
-        elif solution.conflict:
-            conflict = (card.label for card in solution.conflict)
-            self.viewport.announce("\n".join([tr("No tower meets these cards together:"), *conflict]), 12)
-        else:
-            self.viewport.announce(tr("No tower was found in the time given."))
-
-    def _show_plan(self) -> None:
-        solution, cards = self._solved or (None, [])
-        if solution and solution.scene:
-            PlanDialog(self, Plan(solution.scene.pieces, solution.order), cards).show()
-
     # Showing
 
     def _refuse(self, error: TurmbauError) -> None:
@@ -389,9 +347,6 @@ class SandboxScreen(BuildingScreen):
         if self._standing_still:
             return False
         box = self.sandbox
-        if (solving := self._solving) and solving.done():
-            self._solving = None
-            self.do(lambda: self._show_solution(solving.result()))
         self.clock.speed, box.grazing_touches = self.tools.speed, self.shared.settings.grazing_touches
         awaited = []
         try:
@@ -407,8 +362,6 @@ class SandboxScreen(BuildingScreen):
         self.viewport.grid_mm = self.shared.sizes.brick_width_mm / 2
         self.tools.show_table(seen.table)
         self.viewport.keep_in_view(box.table.last_rest)
-        self.card_panel.show_cards(box.cards, self.findings.verdicts)
-        self.card_panel.plan_button.setVisible(self._solved is not None)
         self.tower.show_tower(box, self.findings)
         self.tools.paper_button.setText(tr("Pull the paper") if seen.paper else tr("Lay paper"))
         self.move_button.setEnabled(box.table.last_move is not None)
@@ -416,7 +369,7 @@ class SandboxScreen(BuildingScreen):
         self._show_table()
         self.shown.emit()
         self.clock.only_waits(box.table.settling or (is_large(seen) and not box.busy))
-        has_asked = any(awaited) or self._solving is not None or self.findings.awaited or self._keeping.pending
+        has_asked = any(awaited) or self.findings.awaited or self._keeping.pending
         return has_asked or box.table.awaits_worker or self._smoother.gliding or (box.busy and self.tools.speed > 0)
 
     @Slot()
@@ -428,9 +381,7 @@ class SandboxScreen(BuildingScreen):
         grip.follow()
         hint, glows = self._show_grip(), grip_glows(grip)
         pointed = None if grip.piece else grip.pointed
-        if verdict := verdict_under_pointer(self.card_panel.pinned.widgets):
-            glows = verdict_glows(verdict)
-        elif pointed:
+        if pointed:
             glows.setdefault(pointed, POINTED_AT)
             if resting and pointed in (pieces := self.findings.pieces):
                 hint = hint or f"{by_name(piece_line(pointed, pieces))} · {advice}"

@@ -32,7 +32,7 @@ _NUDGES_MM = {"": 1.0, "Shift": 0.1}
 
 
 class Selecting(Feature):
-    def __init__(self, stage: Stage, preview: Previewing, repeat: Command) -> None:
+    def __init__(self, stage: Stage, preview: Previewing) -> None:
         super().__init__(stage)
         self._preview, self.selection = preview, Selection(stage.sandbox)
         self.handles = Handles(stage.viewport)
@@ -42,9 +42,9 @@ class Selecting(Feature):
         self._before_box: frozenset[str] = frozenset()
         self._on_screen: dict[str, QPointF] = {}
         self._measured: tuple[object, Vector | None, Vector | None] = (None, None, None)
-        self._commands = [*self._make_commands(), repeat]
-        _, layer, above, _, copy, paste, delete, _ = self._commands
-        self.panel = self.side = SelectionPanel((layer, above, copy, paste, delete, repeat), stage.do)
+        self._commands = self._make_commands()
+        _, layer, above, cut, copy, paste, delete = self._commands
+        self.panel = self.side = SelectionPanel((layer, above, copy, paste, cut, delete), stage.do)
         self.panel.shifted.connect(stage.guarded(lambda axis, mm: self.selection.move(vector(mm * np.eye(3)[axis]))))
         self.panel.turned.connect(stage.guarded(lambda degrees: self.selection.move(ZERO, turn(Z, degrees))))
         self.panel.painted.connect(stage.guarded(lambda color: self.selection.recolour(color)))
@@ -134,7 +134,7 @@ class Selecting(Feature):
                 self._end_pasting()
                 self.selection.choose(edit.ids)
         elif self._is_on:
-            pointed = {id} if (id := self.stage.grip.pointed) else set()
+            pointed = set(filter(None, [self.stage.grip.pointed]))
             self.selection.choose(self.selection.ids ^ pointed if self._adds else pointed)
         return self._is_on
 

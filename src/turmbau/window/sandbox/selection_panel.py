@@ -45,7 +45,7 @@ class SelectionPanel(QFrame):
         self.turn.valueChanged.connect(self._turn_typed)
         for field in (*self.places, self.turn):
             field.entered.connect(self.entered)
-        colors = {**_FREE_COLORS, **{color: color.capitalize() for color in COLORS}}
+        colors = _FREE_COLORS | {str(color): color.capitalize() for color in COLORS}
         self.swatches = {color: self._swatch(color, tr(name)) for color, name in colors.items()}
         buttons = [
             button(each.text, partial(do, each.work), each.tip, "tool", keys=each.keys or "Del") for each in commands
@@ -58,9 +58,7 @@ class SelectionPanel(QFrame):
         swatch.setAccessibleName(name)
         swatch.setMinimumWidth(_SWATCH_PIXELS)
         paint = f"rgb{PAINT[color]}" if color in COLORS else color
-        swatch.setStyleSheet(
-            f"QPushButton {{ background: {paint}; padding: 2px 0; max-width: {2 * _SWATCH_PIXELS}px; border-radius: 3px; }}"
-        )
+        swatch.setStyleSheet(f"QPushButton {{ background: {paint}; padding: 2px 0; border-radius: 3px; }}")
         return swatch
 
     def _place_typed(self, axis: int, mm: float) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QWidget
 
 from turmbau.hand.sandbox import SandboxGrip
-from turmbau.play.sandbox import Sandbox
+from turmbau.play.sandbox import Document, Sandbox
 from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Overlay
 from turmbau.scene.model import Scene
@@ -61,6 +61,8 @@ class Stage(Protocol):
     def xray(self) -> Explaining: ...
 
     def load(self, file: Path) -> Scene: ...
+
+    def open(self, scene: Scene, document: Document) -> None: ...
 
     def do(self, work: Work = ...) -> None: ...
 
