@@ -19,6 +19,7 @@ STONE, PROP = toy("stone", "arch_stone"), block("prop", (20, 40, 58), 30, (0, 0,
 @pytest.mark.slow
 def test_an_arch_closes_and_stands_once_its_prop_is_gone():
     grip = SandboxGrip(box := Sandbox(BARE_TABLE, AtOnce()))
+    grip.repeats = False
 
     def point(at_mm, eye_mm):
         grip.handle(Pointer(eye_mm, tuple(np.subtract(at_mm, eye_mm))))

@@ -28,7 +28,7 @@ from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Quaternion, Vector, X, Y, Z, then, turn, vector
 
 _ABOVE_ALL_MM = 1e4
-_LEANS_DEG = (40, 46, 52, 35, 57)
+_LEANS_DEG = (40, 46, 52, 35, 57, 25, 15)
 
 
 def landing(piece: Piece, hit: Hit, others: Sequence[Piece], snap: bool = True) -> Piece:
@@ -40,7 +40,7 @@ def landing(piece: Piece, hit: Hit, others: Sequence[Piece], snap: bool = True) 
     beside = abs(normal[2]) < SIDE_COSINE
     near = piece.moved(vector(point + (normal * behind if beside else UP * below)))
     if snap:
-        near = _snapped(near, others, hit)
+        near = snapped(near, others, hit)
     if not beside:
         return lowered(near, others, point[2] + below)
     if hit.piece and not (piece.is_sharp_box and hit.piece.is_sharp_box):
@@ -59,7 +59,7 @@ def _seated(piece: Piece, hit: Hit, others: Sequence[Piece]) -> Piece | None:
         if (clear_z := lowered(pose, others, z).position_mm[2]) <= z + SNAP_MM:
             return pose.moved((x, y, max(z, clear_z)))
     if flush := flush_on(piece, slope, np.array(hit.point_mm)):
-        return lowered(_snapped(flush, others, hit), others, flush.position_mm[2])
+        return lowered(snapped(flush, others, hit), others, flush.position_mm[2])
     return None
 
 
@@ -89,6 +89,12 @@ def _set_against(
     return piece.moved(vector(piece.position_mm + travel * outwards)) if abs(travel) <= piece.solid.radius_mm else piece
 
 
+def leant(piece: Piece, towards: Floats, degrees: float) -> Piece:
+    """On end, with its broad side and its top inclined that level way."""
+    lean = then(turn(Y, degrees), turn(Z, math.degrees(math.atan2(towards[1], towards[0]))))
+    return piece.moved(piece.position_mm, then(on_end(piece.solid), lean))
+
+
 def leaning_poses(
     piece: Piece, hit: Hit, others: Sequence[Piece], angles_deg: Sequence[float] = _LEANS_DEG
 ) -> Iterator[Piece]:
@@ -104,8 +110,7 @@ def leaning_poses(
     side = int((sides @ (point - wall.centres[0]) / radii).argmax())
     inwards, length = -sides[side], solids_of([piece]).lengths[0]
     for degrees in angles_deg:
-        lean = then(turn(Y, degrees), turn(Z, math.degrees(math.atan2(inwards[1], inwards[0]))))
-        tilted = piece.moved(vector(wall.centres[0]), then(on_end(piece.solid), lean))
+        tilted = leant(piece, inwards, degrees)
         # Its foot stands on whatever is below the place where the foot will be.
         foot = wall.centres[0] - inwards * (radii[side] + length * math.sin(math.radians(degrees)))
         drop = solids.ray_entries(np.array([[*foot[:2], wall.tops[0] - 1]]), -UP)[0].min()
@@ -161,9 +166,9 @@ def _heights_on_table(solids: Solids) -> Floats:
     return solids.extents[:, 2] if isinstance(solids, Boxes) else solids.reach_along(-UP[None])[:, 0]
 
 
-def near_in_plan(piece: Piece, others: Iterable[Piece]) -> list[Piece]:
+def near_in_plan(piece: Piece, others: Iterable[Piece], beyond_mm: float = 0) -> list[Piece]:
     """Those that may be over, under or against it, seen from above. It errs towards yes."""
-    at, own = piece.position_mm[:2], piece.solid.radius_mm
+    at, own = piece.position_mm[:2], piece.solid.radius_mm + beyond_mm
     return [each for each in others if math.dist(each.position_mm[:2], at) < own + each.solid.radius_mm]
 
 
@@ -245,7 +250,7 @@ def _snapping_directions(piece: Piece, pointed_at: Piece | None) -> Floats:
     return np.asarray(level_directions(solids_of([piece]) if round_in_plan(guide)[0] else guide)[0])
 
 
-def _snapped(piece: Piece, others: Sequence[Piece], hit: Hit) -> Piece:
+def snapped(piece: Piece, others: Sequence[Piece], hit: Hit, reach_mm: float = SNAP_MM) -> Piece:
     """Line the piece's sides or middle up with those of its neighbours, or its centre with a pillar's axis."""
     if hit.piece and hit.normal[2] > SIDE_COSINE:
         axis = hit.piece.position_mm[:2]
@@ -263,7 +268,7 @@ def _snapped(piece: Piece, others: Sequence[Piece], hit: Hit) -> Piece:
         shifts = _shifts_into_line(own, near, direction)
         if close:
             shifts = _with_true_sides(shifts, own, close, direction)
-        if len(shifts) and abs(shift := shifts[np.abs(shifts).argmin()]) <= SNAP_MM:
+        if len(shifts) and abs(shift := shifts[np.abs(shifts).argmin()]) <= reach_mm:
             own = own.at(own.centres + shift * direction)
     return piece.moved(vector(own.centres[0]))
 

@@ -35,16 +35,20 @@ class BrickGrip(Grip):
         self._hint_needs_holding = False
         self.follow(game.view(seat))
 
-    def _begin(self, piece: Piece | None) -> None:
-        super()._begin(piece)
+    def _begin(self, piece: Piece | None, home: Piece | None = None) -> None:
+        super()._begin(piece, home)
         self._shown = piece
+
+    def _was_lifted(self, hand: Hand) -> bool:
+        """A view does not tell, but the last one still has it on the table."""
+        return any(hand.held and piece.id == hand.held.id for piece in self.scene.tower)
 
     def follow(self, view: BrickView) -> None:
         """Any seat's view will do. A blind one's changes nothing in the hand."""
         self._view = view
         if view.table:
             own = (Hand(hand.held, hand.steadied) for hand in view.hands if hand.seat == self.seat)
-            self._follow(view.table.scene, next(own, Hand()), warns=view.limits.aided and not view.table.moving)
+            self._follow(view.table.scene, next(own, Hand()), not view.table.moving, view.limits.aided)
             self.supply = view.supply
             self._follow_hint(view)
 

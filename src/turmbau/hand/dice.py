@@ -6,17 +6,14 @@ from turmbau.hand.gestures import Gesture, Nudge, Stroke
 from turmbau.play.dice import DiceView, commands
 from turmbau.play.messages import Command
 from turmbau.play.throwing import stopping_place
-from turmbau.scene.rotations import heading
 
 
 def dice_command(gesture: Gesture, view: DiceView) -> Command:
     match gesture:
-        case Nudge(right_mm, away_mm):
+        case Nudge():
             if not view.held:
                 return commands.Aim()  # which the game refuses with its own reason
-            (x, y, _), (away_x, away_y, _) = view.held.aim_mm, heading(gesture.heading_deg)
-            aim_mm = (x + right_mm * away_y + away_mm * away_x, y - right_mm * away_x + away_mm * away_y)
-            return commands.Aim(aim_mm, gesture.steady)
+            return commands.Aim(gesture.moved(view.held.aim_mm)[:2], gesture.steady)
         case Stroke("throw"):  # the dice leave the hand where the stroke starts
             x, y, _ = stopping_place(gesture.from_mm, gesture.heading_deg, gesture.strength)
             return commands.ThrowDice(gesture.count, (x, y), gesture.heading_deg, gesture.strength)

@@ -7,9 +7,10 @@ import msgspec
 import numpy as np
 
 from turmbau.base.arrays import Floats
-from turmbau.geometry.picking import Hit, pick
+from turmbau.geometry.picking import Hit, at_the_builds_depth, pick
 from turmbau.play.messages import snake_case
 from turmbau.scene.pieces import Piece
+from turmbau.scene.rotations import Vector, Z, heading, vector
 
 _Length = Annotated[float, msgspec.Meta(ge=-1e5, le=1e5)]
 _Vector = tuple[_Length, _Length, _Length]
@@ -27,13 +28,20 @@ class Pointer(Gesture, frozen=True, tag="aim"):
     eye_mm: _Vector
     direction: _Vector
     snap: bool = True
+    sideways: bool = False
+    """Whether the view is so level that no top can be pointed at."""
 
     @property
     def ray(self) -> tuple[Floats, Floats]:
         return np.array(self.eye_mm), np.array(self.direction) / np.linalg.norm(self.direction)
 
     def hit(self, pieces: Sequence[Piece], poses: Floats | None = None) -> Hit | None:
-        return pick(pieces, *self.ray, poses)
+        """Seen from the side, all the air stands for the table under it, at the build's depth."""
+        hit = pick(pieces, *self.ray, poses)
+        if not self.sideways or (hit and hit.piece):
+            return hit
+        x, y, _ = at_the_builds_depth(pieces, *self.ray, poses)
+        return Hit(None, vector((x, y, 0)), Z)
 
 
 class Turn(Gesture, frozen=True):
@@ -53,12 +61,16 @@ class PutDown(Gesture, frozen=True):
 
 
 class Nudge(Gesture, frozen=True):
-    """Of the hand that holds a die, as seen by a player who looks along the heading."""
+    """Of the hand that holds a piece, as seen by a player who looks along the heading."""
 
     right_mm: _Length
     away_mm: _Length
     heading_deg: _Heading
     steady: bool = False
+
+    def moved(self, point_mm: Vector) -> Vector:
+        (x, y, z), (away_x, away_y, _) = point_mm, heading(self.heading_deg)
+        return x + self.right_mm * away_y + self.away_mm * away_x, y - self.right_mm * away_x + self.away_mm * away_y, z
 
 
 class Stroke(Gesture, frozen=True):

@@ -6,18 +6,23 @@ from collections.abc import Sequence
 
 from turmbau.base.errors import IllegalMove, InputError
 from turmbau.base.language import tr
-from turmbau.geometry.bridging import bridging
+from turmbau.base.tolerances import TOUCH_MM
+from turmbau.geometry.measures import within
 from turmbau.geometry.picking import Hit
-from turmbau.geometry.placing import landing, leaning_poses, lowered, squared_up, turned
+from turmbau.geometry.placing import lowered, squared_up, turned
 from turmbau.geometry.poses import lying, tipped, tipped_over, upright
-from turmbau.hand.gestures import Gesture, Lean, Pointer, PutDown, Stroke, Turn
+from turmbau.geometry.posing import solids_of
+from turmbau.hand.aiming import bridged, place_meant, set_down, ways_to_lean
+from turmbau.hand.carrying import Carrying
+from turmbau.hand.gestures import Gesture, Lean, Nudge, Pointer, PutDown, Stroke, Turn
 from turmbau.hand.vicinity import Vicinity
-from turmbau.play.building import Building, Hand, PlaceHeld, Steady, Stow, Swap, Take
+from turmbau.physics.statics import stands_on
+from turmbau.play.building import Building, Hand, PlaceHeld, PutBack, Steady, Stow, Swap, Take
 from turmbau.play.crew import is_large
-from turmbau.play.warning import would_fall
+from turmbau.play.warning import Forecast, Outlook, is_quickly_judged, outlook
 from turmbau.scene.model import BARE_TABLE, Scene
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import Vector, heading
+from turmbau.scene.rotations import ZERO, heading
 
 _POSES = {"upright": upright, "lying": lying}
 _TURNS_DEG = {"quarter": 90, "left": 15, "right": -15, "fine_left": 1, "fine_right": -1}
@@ -37,29 +42,57 @@ def _after_turn(piece: Piece, turn: Turn) -> Piece:
 class Grip(ABC):
     """Gestures only note what is wanted. The costly part is `find_pose`, which a client calls when it has time."""
 
+    nudges_finely = False
+    """Whether the arrows move a held piece by millimetres, and only with Alt by coarse steps."""
+
     def __init__(self) -> None:
         self.scene, self.hand = BARE_TABLE, Hand()
         self.supply: tuple[Piece, ...] = ()
         self.pointer: Pointer | None = None
         self.marked: str | None = None
         """The first piece of a swap."""
-        self._warns = False
-        self._warned: tuple[object, bool] = (None, False)
+        self.grid_mm = 0.0
+        """The spacing to which a piece's centre snaps; 0 for none."""
+        self.forecast = Forecast()
+        self._warns, self._rests = False, True
         self._begin(None)
 
-    def _begin(self, piece: Piece | None) -> None:
+    def _begin(self, piece: Piece | None, home: Piece | None = None) -> None:
         self.piece = piece
         """The held one, as the player has turned it. Snapping may show it otherwise."""
         self.pose: Piece | None = None
         """Where it would be put down."""
-        self.leaning = self.falls = self.on_hint = False
+        self.outlook: Outlook | None = None
+        """For that pose; None where the game gives no warning."""
+        self.leaning = self.on_hint = False
         self.steadying = False
         """Whether it goes into the second hand when it is put down."""
+        self.nudged = False
+        """Whether it stays where nudges have brought it, whatever the pointer is on."""
+        self._home, self._awaits_grip = home, home is not None
+        self._carrying: Carrying | None = None
+        self._aim: tuple[object, Piece | None] = (None, None)
 
-    def _follow(self, scene: Scene, hand: Hand, warns: bool) -> None:
-        if (hand.held and hand.held.id) != (self.piece and self.piece.id):
-            self._begin(hand.held)
-        self.scene, self.hand, self._warns = scene, hand, warns
+    def _follow(self, scene: Scene, hand: Hand, rests: bool, warns: bool = True) -> None:
+        if (held := hand.held) and held.id != (self.piece and self.piece.id):
+            self._begin(held, home=held if self._was_lifted(hand) else None)
+        elif self.piece and not held:
+            self._begin(None)
+        self.scene, self.hand, self._rests, self._warns = scene, hand, rests, warns
+        self._note_grip()
+
+    def _was_lifted(self, hand: Hand) -> bool:
+        return hand.lifted_from is not None
+
+    def _note_grip(self) -> None:
+        """A page names the piece that it takes, and only then aims."""
+        if self._awaits_grip and self._home and self.pointer:
+            hit, self._awaits_grip = self.pointer.hit([self._home]), False
+            self._carrying = Carrying(self._home, hit.point_mm) if hit and hit.piece else None
+
+    @property
+    def falls(self) -> bool:
+        return self.outlook == "falls"
 
     @abstractmethod
     def submit(self, command: Building) -> None:
@@ -73,13 +106,16 @@ class Grip(ABC):
             case Pointer():
                 if math.hypot(*gesture.direction) < 1e-6 or gesture.eye_mm[2] <= 0:
                     raise InputError(tr("an aim needs a direction, and an eye above the table"))
-                self.pointer = gesture
+                self.pointer, self.nudged = gesture, False
+                self._note_grip()
             case Stroke():
                 self._stroke(gesture)
             case Turn() if self.piece:
                 self.piece = _after_turn(self.piece, gesture)
             case Lean() if self.piece:
-                self.leaning = gesture.on
+                self.leaning, self.nudged = gesture.on, False
+            case Nudge() if self.piece:
+                self._nudge(gesture)
             case PutDown() if self.piece:
                 self._put_down(gesture.steady or self.steadying)
             case _:
@@ -123,56 +159,93 @@ class Grip(ABC):
     # Setting down
 
     def find_pose(self) -> None:
-        self.pose = self._aimed(self.piece, self.pointer) if self.piece and self.pointer else None
-        self.falls = self.pose is not None and self._warns and not self.on_hint and self._would_fall(self.pose)
-
-    def _aimed(self, piece: Piece, pointer: Pointer) -> Piece | None:
-        """None if the pointer is on nothing that would take it."""
-        others = (*self.scene.tower, *self._steadied)
-        if not is_large(self.scene):
-            return self._aimed_among(piece, pointer, others)
-        if not (hit := pointer.hit(others)):
-            return None
-        vicinity = Vicinity(piece, hit, others)
-        pose = self._aimed_among(piece, pointer, vicinity.around)
-        if pose is None or vicinity.covers(pose):
-            return pose
-        return lowered(pose, vicinity.over_and_under, pose.position_mm[2])
-
-    def _aimed_among(self, piece: Piece, pointer: Pointer, others: Sequence[Piece]) -> Piece | None:
-        if pointer.snap and not self.leaning and (bridge := bridging(piece, *pointer.ray, others)):
-            return bridge
-        if not (hit := pointer.hit(others)):
-            return None
-        if not self.leaning:
-            return landing(piece, hit, others, pointer.snap)
-        poses = list(leaning_poses(piece, hit, others))
-        return next((pose for pose in poses if not self._would_fall(pose)), poses[0] if poses else None)
+        if self.piece and self.nudged:
+            self.pose = lowered(self.piece, self.others, self.piece.position_mm[2])
+        else:
+            self.pose = self._aimed(self.piece, self.pointer) if self.piece and self.pointer else None
+        if not (self.pose and self._warns) or self.on_hint:
+            self.outlook = None
+        elif self._goes_back and not self.hand.steadied and not self.scene.draft:
+            self.outlook = "stays"
+        else:
+            self.outlook = self.forecast.of(self.scene, (*self._steadied, self.pose)) if self._rests else "awaited"
 
     @property
     def _steadied(self) -> tuple[Piece, ...]:
         return (self.hand.steadied,) if self.hand.steadied else ()
 
-    def _would_fall(self, pose: Piece) -> bool:
-        """A snapped pose stays the same over many moves of the pointer, so statics is asked only once."""
-        asked = (self.scene, (*self._steadied, pose))
-        if asked != self._warned[0]:
-            self._warned = (asked, would_fall(*asked))
-        return self._warned[1]
+    @property
+    def others(self) -> tuple[Piece, ...]:
+        """All that the held piece can be set on."""
+        return (*self.scene.tower, *self._steadied)
 
-    def keep_pose(self) -> Vector | None:
-        """The piece stays as it has snapped and turned, for keys to move it on from there."""
-        if self.leaning or not self.pose:
-            return None
-        self.piece = self.pose
-        return self.pose.position_mm
+    @property
+    def _goes_back(self) -> bool:
+        """Whether it is shown exactly where it came from."""
+        pose, home = self.pose, self._home
+        return bool(pose and home and (pose.position_mm, pose.rotation) == (home.position_mm, home.rotation))
+
+    def _aimed(self, piece: Piece, pointer: Pointer) -> Piece | None:
+        """None if the pointer is on nothing that would take it. Every frame asks again, so the answer is kept."""
+        others = self.others
+        if self._aim[0] != (asked := (piece, pointer, self.leaning, self.grid_mm, others)):
+            self._aim = (asked, self._aimed_anew(piece, pointer, others))
+        return self._aim[1]
+
+    def _aimed_anew(self, piece: Piece, pointer: Pointer, others: Sequence[Piece]) -> Piece | None:
+        hit, carrying = place_meant(pointer, others), None if self.leaning else self._carrying
+        if carrying and carrying.is_little(pointer):
+            return carrying.slid(piece, pointer, hit, others, self.grid_mm)
+        vicinity = Vicinity(piece, hit, others) if hit and is_large(self.scene) else None
+        near = vicinity.around if vicinity else () if is_large(self.scene) else others
+        if self.leaning:
+            pose = hit and self._leant(piece, hit, near)
+        elif not (pose := bridged(piece, pointer, near)):
+            if carrying and (slid := carrying.slid(piece, pointer, hit, others, self.grid_mm)):
+                return slid
+            pose = hit and set_down(
+                piece, pointer, hit, near, self.grid_mm, carrying.arm_mm(piece) if carrying else ZERO
+            )
+        if pose and vicinity and not vicinity.covers(pose):
+            return lowered(pose, others, pose.position_mm[2])
+        return pose
+
+    def _leant(self, piece: Piece, hit: Hit, near: Sequence[Piece]) -> Piece | None:
+        """The first way that holds. A wall of many pieces is taken to stay where it is."""
+        first = None
+        for pose in ways_to_lean(piece, hit, near):
+            first, added = first or pose, (*self._steadied, pose)
+            if is_quickly_judged(self.scene, added):
+                if outlook(self.scene, added) == "stays":
+                    return pose
+            elif stands_on([pose], within(TOUCH_MM, solids_of([pose]), near), self.scene):
+                return pose
+        return first
+
+    def _nudge(self, nudge: Nudge) -> None:
+        """From where it is shown. It climbs onto what is in its way."""
+        self.find_pose()
+        if not (pose := self.pose or self._home):
+            raise IllegalMove(tr("show where it should go"))
+        self.piece = self.pose = lowered(pose.moved(nudge.moved(pose.position_mm)), self.others, pose.position_mm[2])
+        self.nudged, self.leaning = True, False
 
     def _put_down(self, steady: bool) -> None:
         self.find_pose()
         if not self.pose:
             leans = self.leaning and self.pointer
             raise IllegalMove(tr("there is nothing to lean it on there") if leans else tr("show where it should go"))
-        self.submit(self._command_for(self.pose, steady))
+        if self._goes_back and not (steady or self.hand.steadied):
+            self._put_back()
+        else:
+            self._place(self.pose, steady)
+
+    def _put_back(self) -> None:
+        """With all that has sunk since it was lifted."""
+        self.submit(PutBack())
+
+    def _place(self, pose: Piece, steady: bool) -> None:
+        self.submit(self._command_for(pose, steady))
 
     def _command_for(self, pose: Piece, steady: bool) -> Building:
         return (Steady if steady else PlaceHeld)(pose.position_mm, pose.rotation)

@@ -1,10 +1,13 @@
 """The sandbox's hand. It also adds pieces, and makes mischief as the chosen player."""
 
+import math
+
 from msgspec.structs import replace
 
 from turmbau.base.arrays import Floats
 from turmbau.base.errors import IllegalMove
 from turmbau.base.language import tr
+from turmbau.base.tolerances import NEARLY_PARALLEL_SINE
 from turmbau.geometry.picking import Hit
 from turmbau.hand.gestures import Deed, Stroke
 from turmbau.hand.grip import Grip
@@ -14,25 +17,29 @@ from turmbau.play.rolling import RUN_UP_MM
 from turmbau.play.sandbox import Sandbox
 from turmbau.play.throwing import stopping_place
 from turmbau.scene.builders import ball
-from turmbau.scene.model import standard_paper
+from turmbau.scene.model import MAX_PIECES, standard_paper
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import ZERO
+from turmbau.scene.rotations import ZERO, axes
 
 USUAL_BALL = ball("ball", 40, 190, ZERO, color="red")
 
 
 class SandboxGrip(Grip):
+    nudges_finely = True
+
     def __init__(self, sandbox: Sandbox) -> None:
         super().__init__()
         self.sandbox = sandbox
         self._poses: Floats | None = None
         self.ball = USUAL_BALL
         """Each that is rolled is like this one."""
+        self.repeats = True
+        """Whether a new piece that is put down is followed by another like it."""
 
     def follow(self) -> None:
         box = self.sandbox
         scene, self._poses = (box.scene, None) if box.hand.pieces else box.table.sight
-        self._follow(scene, box.hand, warns=not box.table.moving)
+        self._follow(scene, box.hand, rests=not box.table.moving)
 
     @property
     def hit(self) -> Hit | None:
@@ -42,9 +49,23 @@ class SandboxGrip(Grip):
         self.sandbox.submit(command)
         self.follow()
 
-    def take_new(self, sample: Piece) -> None:
-        self.sandbox.take_new(sample)
+    def take_new(self, sample: Piece, unasked: bool = False) -> None:
+        self.sandbox.take_new(sample, unasked)
         self._begin(self.sandbox.hand.held)  # it may have the id of the one that it replaces
+
+    def _put_back(self) -> None:
+        self.sandbox.put_back()
+        self.follow()
+
+    def _place(self, pose: Piece, steady: bool) -> None:
+        """The next piece keeps a turn that snapping has made, but not the slope of what this one lies on."""
+        held, leaning, is_new = self.piece, self.leaning, self.hand.lifted_from is None
+        super()._place(pose, steady)
+        if self.repeats and is_new and held and len(self.scene.pieces) + len(self.hand.pieces) < MAX_PIECES:
+            ups = [[z for _, _, z in axes(each.rotation)] for each in (held, pose)]
+            self.take_new(pose if math.dist(*ups) < NEARLY_PARALLEL_SINE else held, unasked=True)
+            self.leaning = leaning
+            self.follow()
 
     def set_material(self, friction: float | None, bounce: float | None) -> None:
         self.sandbox.set_material(friction, bounce)

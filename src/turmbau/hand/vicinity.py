@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from turmbau.base.arrays import Floats
 from turmbau.base.tolerances import NEIGHBOUR_MM
 from turmbau.geometry.picking import Hit, solids_in_sight
 from turmbau.scene.pieces import Piece
@@ -21,17 +20,9 @@ class Vicinity:
 
     @property
     def around(self) -> list[Piece]:
-        return self._within(self._gaps_mm)
-
-    @property
-    def over_and_under(self) -> list[Piece]:
-        """At any height, for a piece that is not `covered`."""
-        return self._within(self._gaps_mm[:, :2])
+        near = np.linalg.norm(self._gaps_mm, axis=1) <= 2 * self._own_mm + NEIGHBOUR_MM
+        return [self._pieces[index] for index in np.flatnonzero(near).tolist()]
 
     def covers(self, pose: Piece) -> bool:
         """Whether all that could touch it there is `around`."""
         return math.dist(pose.position_mm, self._hit.point_mm) <= self._own_mm + NEIGHBOUR_MM / 2
-
-    def _within(self, gaps_mm: Floats) -> list[Piece]:
-        near = np.linalg.norm(gaps_mm, axis=1) <= 2 * self._own_mm + NEIGHBOUR_MM
-        return [self._pieces[index] for index in np.flatnonzero(near).tolist()]

@@ -13,8 +13,8 @@ _LONGEST_REST_S = 0.25
 class GuestGrip(BrickGrip):
     _free_at = 0.0
 
-    def _begin(self, piece: Piece | None) -> None:
-        super()._begin(piece)
+    def _begin(self, piece: Piece | None, home: Piece | None = None) -> None:
+        super()._begin(piece, home)
         self.pointer = None  # a finger has long left the place where it last aimed
         self._answered: object = None
 

@@ -7,6 +7,7 @@ from turmbau.base.language import marked, tr
 from turmbau.hand.gestures import Stroke
 from turmbau.hand.grip import Grip
 from turmbau.play.dice import Stage
+from turmbau.play.warning import Outlook
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,9 @@ class Instructions:
 
 
 _LEAN_BY_MOUSE = marked("Point at the side to lean it on, and click · K: stop leaning")
+_HOLD_IN_THE_SANDBOX = marked(
+    "Click to place it · Arrows: 1 mm (Shift: 0.1, Alt: more) · Shift: no snapping · Del: remove · Esc: empty the hand"
+)
 AT_THE_WINDOW = Instructions(
     dice={
         Stage.THROW: marked("Drag the way to throw, click where, or press Space."),
@@ -62,6 +66,12 @@ DEEDS = {
     "slap": marked("Slap"),
     "pull_paper": marked("Pull the paper"),
 }
+OUTLOOKS: dict[Outlook, str] = {
+    "stays": marked("✓ It will stay"),
+    "falls": marked("✗ It would fall"),
+    "doubtful": marked("? It may fall"),
+    "awaited": marked("… Not known yet"),
+}
 
 
 def stroke_caption(stroke: Stroke, deed: str = "") -> str:
@@ -74,7 +84,9 @@ def grip_advice(grip: Grip, how: Instructions) -> str:
     advice = [
         (grip.on_hint, how.on_hint),
         (grip.falls, how.would_fall),
+        (grip.outlook == "doubtful", marked("This may fall: it only just balances, or must settle first.")),
         (grip.leaning, how.leant if grip.pose else how.lean),
+        (grip.piece and grip.nudges_finely, _HOLD_IN_THE_SANDBOX),
         (grip.piece, how.hold),
         (grip.hand.steadied, marked("Your second hand holds it until you place the next piece.")),
         (grip.marked, marked("Point at the piece to swap it with, and press C again.")),

@@ -86,9 +86,5 @@ class MeshDialog(Dialog):
             control.setEnabled(self._reading is None)
 
 
-def ask_for_a_mesh(parent: QWidget, shared: Shared) -> MeshDialog | None:
-    if not (file := ask_what_to_open(parent, tr("Your own shape"), *(suffix.lstrip(".") for suffix in SUFFIXES))):
-        return None
-    dialog = MeshDialog(parent, shared, file)
-    dialog.show()
-    return dialog
+def ask_for_a_mesh(parent: QWidget) -> Path | None:
+    return ask_what_to_open(parent, tr("Your own shape"), *(suffix.lstrip(".") for suffix in SUFFIXES))

@@ -1,6 +1,7 @@
 """The palette's page for a block, a cylinder or a ball of any size, and for a mesh from a file."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QLayout, QPushButton, QStackedWidget, QWidget
@@ -11,7 +12,7 @@ from turmbau.play.sandbox import weighing
 from turmbau.scene.builders import ball, block, cylinder
 from turmbau.scene.pieces import MOST_SIDE_MM, Piece
 from turmbau.scene.rotations import ZERO, vector
-from turmbau.window.sandbox.mesh_dialog import ask_for_a_mesh, mass_field
+from turmbau.window.sandbox.mesh_dialog import MeshDialog, ask_for_a_mesh, mass_field
 from turmbau.window.sandbox.pictures import Pictures
 from turmbau.window.widgets.basics import button, column, label, panel, row
 from turmbau.window.widgets.numbers import NumberField
@@ -52,18 +53,21 @@ class OwnShapes(QWidget):
             ),
             "mesh": panel(column(self._mesh_line, None)),
         }
-        tips = (tr("A block of any size (key 7)"), tr("A cylinder of any size"), tr("A ball of any size"), "")
+        tips = (tr("A block of any size"), tr("A cylinder of any size"), tr("A ball of any size"), "")
         self.buttons: dict[str, QPushButton] = {}
         self._stack, group = QStackedWidget(), QButtonGroup(self)
         for (name, form), tip in zip(self._forms.items(), tips, strict=True):
-            self.buttons[name] = button("", partial(self.chosen.emit, name), tip, "picture", checkable=True)
+            keys = "7" if name == "block" else ""
+            self.buttons[name] = button("", partial(self.chosen.emit, name), tip, "picture", checkable=True, keys=keys)
+            self.buttons[name].setAccessibleName(tip or tr("Your own shape"))
             group.addButton(self.buttons[name])
             self._stack.addWidget(form)
             for field in form.findChildren(NumberField):
                 field.valueChanged.connect(partial(self._resize, name))
         for name in self.masses:
             pictures.want(self.buttons[name], partial(self.sample, name))
-        self.file_button = button(tr("A shape from a file…"), self._ask_for_a_mesh, tr("STL, OBJ or GLB"))
+        tip = tr("STL, OBJ or GLB. You can also drop the file on the window.")
+        self.file_button = button(tr("A shape from a file…"), self._ask_for_a_mesh, tip)
         self.buttons["mesh"].hide()
         self.show_form("block")
         self.setLayout(column(row(*self.buttons.values(), spacing=4), self._stack, self.file_button, growing=1))
@@ -91,8 +95,14 @@ class OwnShapes(QWidget):
         self.resized.emit(name)
 
     def _ask_for_a_mesh(self) -> None:
-        if dialog := ask_for_a_mesh(self, self._shared):
-            dialog.loaded.connect(self._take_mesh)
+        if file := ask_for_a_mesh(self):
+            self.read_mesh(file)
+
+    def read_mesh(self, file: Path) -> None:
+        """Once the player has said its unit."""
+        dialog = MeshDialog(self, self._shared, file)
+        dialog.loaded.connect(self._take_mesh)
+        dialog.show()
 
     def _take_mesh(self, piece: Piece, file_name: str) -> None:
         self._offer_mesh(piece, file_name)

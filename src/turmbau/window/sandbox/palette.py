@@ -1,4 +1,4 @@
-"""The pieces that can be added: the games' own, the toy box and shapes of any size; and their material."""
+"""The pieces that can be added: the toy box, the games' own and shapes of any size; and their material."""
 
 from collections.abc import Callable
 from functools import partial
@@ -58,7 +58,7 @@ class Palette(QWidget):
             **{name: partial(self.own.sample, name) for name in self.own.buttons},
         }
         bricks: dict[str, QPushButton] = {
-            color: self._button(color, tr(color.capitalize()), tr("Key {number}", number=key))
+            color: self._button(color, tr(color.capitalize()), tr("A brick of TowerBrix"), str(key))
             for key, color in enumerate(COLORS, 1)
         }
         dice = {style: self._button(style, "", tr(text)) for style, text in _DICE.items()}
@@ -68,18 +68,18 @@ class Palette(QWidget):
         about_dice = label(tr("Key 6 and Throw take the kind of die that you chose last."), "quiet")
         toy_page = scrolling(column(grid(toys.values(), _TOYS_IN_A_ROW, spacing=2), None))
         toy_page.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        pages = {
-            tr("Games"): panel(
-                column(grid(bricks.values(), 2, 4), row(*dice.values(), spacing=4), about_dice, None, spacing=4)
-            ),
-            tr("Toy box"): toy_page,
-            tr("Any size"): self.own,
-        }
+        games_page = column(grid(bricks.values(), 2, 4), row(*dice.values(), spacing=4), about_dice, None, spacing=4)
+        pages = [
+            (tr("Toy box"), tr("Planks, dominoes and other toys"), toy_page),
+            (tr("Games"), tr("The bricks and dice of the games"), panel(games_page)),
+            (tr("Any size"), tr("A block, a cylinder or a ball of any size, or a shape from a file"), self.own),
+        ]
         self._pages, self._tab_group = QStackedWidget(), QButtonGroup(self)
         self.tabs = [
-            button(text, partial(self._show_page, at), role="tab", checkable=True) for at, text in enumerate(pages)
+            button(text, partial(self._show_page, at), tip, "tab", checkable=True)
+            for at, (text, tip, _) in enumerate(pages)
         ]
-        for tab, page in zip(self.tabs, pages.values(), strict=True):
+        for tab, (_, _, page) in zip(self.tabs, pages, strict=True):
             self._tab_group.addButton(tab)
             self._pages.addWidget(page)
         self._pages.setFixedHeight(_PAGE_PIXELS)
@@ -93,8 +93,8 @@ class Palette(QWidget):
             field.valueChanged.connect(self._change_material)
         self.setLayout(column(row(*self.tabs, spacing=0), self._pages, row(self.friction, self.bounce), spacing=4))
 
-    def _button(self, name: str, text: str, tip: str) -> QPushButton:
-        widget = button(text, partial(self.choose, name), tip, "piece" if text else "picture")
+    def _button(self, name: str, text: str, tip: str, keys: str = "") -> QPushButton:
+        widget = button(text, partial(self.choose, name), tip, "piece" if text else "picture", keys=keys)
         widget.setAccessibleName(text or tip)
         self._pictures.want(widget, self._samples[name], _BESIDE_TEXT_PIXELS if text else PICTURE_PIXELS)
         return widget

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from turmbau.base.errors import IllegalMove
 from turmbau.base.language import tr
-from turmbau.hand.gestures import Lean, PutDown, Stroke, Turn, Turning
+from turmbau.hand.gestures import Lean, Nudge, PutDown, Stroke, Turn, Turning
 from turmbau.hand.grip import Grip
 from turmbau.presentation.instructions import AT_THE_WINDOW, grip_advice
 from turmbau.window.widgets.basics import button
@@ -29,6 +29,10 @@ TURN_KEYS: dict[str, Turning] = {
     "Z": "tilt_left",
     "X": "tilt_right",
 }
+_ARROWS = {"Up": (0, 1), "Left": (-1, 0), "Down": (0, -1), "Right": (1, 0)}
+# By the key that is held with an arrow. None is a coarse step.
+_NUDGES_MM = {"": 1.0, "Shift+": 0.1, "Alt+": None}
+_STEPS_MM = {"": None, "Shift+": 1.0, "Alt+": None}
 
 
 class Toolbar(QWidget):
@@ -42,13 +46,13 @@ class Toolbar(QWidget):
         self.buttons = {
             key: button(f"{text}\n({key})", partial(press, key), tip, checkable=key not in TURN_KEYS)
             for key, text, tip in (
-                ("U", tr("Upright"), ""),
-                ("L", tr("Lying"), ""),
+                ("U", tr("Upright"), tr("Stand it on its smallest face")),
+                ("L", tr("Lying"), tr("Lay it on its largest face")),
                 ("R", tr("Turn"), tr("A quarter turn")),
                 ("T", tr("Tip over"), tr("A quarter turn to the right, onto its next side")),
                 ("Z", "↶ 5°", tr("Tilt it to the left")),
                 ("X", "↷ 5°", tr("Tilt it to the right")),
-                ("K", tr("Lean"), tr("Then click the side to lean it on")),
+                ("K", tr("Lean"), tr("Then click the side to lean it on, or a tilted piece to make an A")),
                 ("G", tr("Second hand"), tr("Then click: it is held there until the next piece is on")),
             )
         }
@@ -80,7 +84,7 @@ class BuildingScreen(TableScreen):
         self.toolbar = Toolbar(self.viewport, self.guarded(self._use_tool))
         self.viewport.pointed.connect(self._show_table)
         self.viewport.dragged.connect(self.guarded(self._start_carrying))
-        self.viewport.take_aim = lambda: self.grip.keep_pose()
+        self._nudged_to: tuple[float, float] | None = None
 
     def _show_table(self) -> None:
         raise NotImplementedError
@@ -93,15 +97,32 @@ class BuildingScreen(TableScreen):
             "Del": lambda: self.grip.remove(),
             "Backspace": lambda: self.grip.remove(),
         }
-        keys |= {**own, **self.viewport.camera_keys(), **self.viewport.pointer_keys()}
+        keys |= {**own, **self.viewport.camera_keys(), **dict.fromkeys(("Return", "Enter"), self.viewport.clicked.emit)}
+        keys |= {held + arrow: partial(self._step_aim, held, arrow) for held in _NUDGES_MM for arrow in _ARROWS}
         bind_keys(self, {key: partial(self._press, key, work) for key, work in keys.items()}, self.do)
 
     def _press(self, key: str, usual: Work) -> None:
         usual()
 
     def do(self, work: Work = lambda: None) -> None:
-        self.grip.pointer = self.viewport.pointing
+        self._point()
         super().do(work)
+
+    def _point(self) -> None:
+        self.grip.pointer = self.viewport.pointing
+        self.grip.nudged &= self.viewport.keyed == self._nudged_to
+
+    def _step_aim(self, modifier: str, arrow: str) -> None:
+        """Along the table's axis that is nearest to the arrow."""
+        grip, view = self.grip, self.viewport
+        step_mm = _NUDGES_MM[modifier] if grip.piece and grip.nudges_finely else _STEPS_MM[modifier]
+        right_mm, away_mm = (share * (step_mm or grip.grid_mm or view.grid_mm) for share in _ARROWS[arrow])
+        nudge = Nudge(right_mm, away_mm, 90 * round(view.camera.heading_deg / 90))
+        if grip.piece and grip.pose:
+            grip.handle(nudge)
+            view.keyed = self._nudged_to = grip.pose.position_mm[:2]
+        else:
+            view.step_pointer(nudge)
 
     def _use_tool(self, key: str) -> None:
         if key == "G":  # its button waits for a click, since the mouse is on the button and not on the place
@@ -123,7 +144,7 @@ class BuildingScreen(TableScreen):
     def _show_grip(self) -> str:
         """Let it follow the pointer. Returns its advice, if it has any."""
         grip = self.grip
-        grip.pointer = self.viewport.pointing
+        self._point()
         grip.find_pose()
         self.toolbar.buttons["K"].setChecked(grip.leaning)
         self.toolbar.buttons["G"].setChecked(grip.steadying)

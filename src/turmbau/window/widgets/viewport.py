@@ -1,5 +1,6 @@
 """The 3D view: moves the camera, and reports the pointer, its clicks and its strokes."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -7,19 +8,26 @@ from typing import Protocol
 
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QEvent, QLineF, QPointF, Qt, QVariantAnimation, Signal
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QMouseEvent, QNativeGestureEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import (
+    QGuiApplication,
+    QInputDevice,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
 
 from turmbau.base.language import tr
 from turmbau.geometry.picking import Hit, solids_in_sight
-from turmbau.hand.gestures import Deed, Pointer, Stroke
-from turmbau.play.crew import is_large
+from turmbau.hand.gestures import Deed, Nudge, Pointer, Stroke
 from turmbau.presentation.instructions import stroke_caption
 from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Marker, Overlay
 from turmbau.render.strays import without_strays
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import Vector, heading, vector
+from turmbau.scene.rotations import UPRIGHT, Quaternion, Vector, rotate, turn, vector
 from turmbau.window.widgets.basics import floating, label
 from turmbau.window.widgets.canvas import Canvas
 from turmbau.window.widgets.keys import Work
@@ -28,6 +36,8 @@ from turmbau.window.widgets.strokes import StrokeArrow
 _ABOVE_ALL_MM = 4000.0
 _DRAG_PIXELS = 5
 _ORBIT_DEG_A_PIXEL = 0.35
+_SIDEWAYS_DEG = 6  # a camera that looks down by less shows no top well enough to point at
+_ZOOM_A_NOTCH, _NOTCH = 1.12, 120
 _RIM_PIXELS = 48  # a drag from this near to the view's edge always orbits
 
 
@@ -56,13 +66,11 @@ class Viewport(Canvas):
         self.carrying = False
         self.keyed: tuple[float, float] | None = None
         """A place on the table that stands in for the pointer, moved with the arrows."""
-        self.take_aim: Callable[[], Vector | None] = lambda: None
-        """Asked when the arrows take over from the mouse: where they start, if not at the pointer."""
         self.take_drag: Callable[[QPointF], Dragging | None] = lambda start: None
         """Asked first when a drag with the left button begins."""
         self._taken: Dragging | None = None
         self.grid_mm = 12.5
-        """How far an arrow moves it: half a brick."""
+        """A coarse step of the arrows: half a brick."""
         self.locked = False
         """While set, a press is a click at once, and only a drag with Ctrl moves the camera."""
         self.caption_of: Callable[[Stroke], str] = stroke_caption
@@ -120,42 +128,53 @@ class Viewport(Canvas):
     def camera_keys(self) -> dict[str, Work]:
         orbits = {"Ctrl+Left": (15, 0), "Ctrl+Right": (-15, 0), "Ctrl+Up": (0, 8), "Ctrl+Down": (0, -8)}
         keys: dict[str, Work] = {key: partial(self._orbit, *way) for key, way in orbits.items()}
+        pans = {"Left": (40, 0), "Right": (-40, 0), "Up": (0, 40), "Down": (0, -40)}
+        keys |= {f"Ctrl+Shift+{key}": partial(self._steer, QPointF(*way), pans=True) for key, way in pans.items()}
         return keys | {key: partial(self._zoom, factor) for key, factor in {"+": 1.2, "=": 1.2, "-": 1 / 1.2}.items()}
 
     def _orbit(self, left_deg: float, down_deg: float) -> None:
         self.look(self.camera.orbited(left_deg, down_deg))
 
-    def _zoom(self, factor: float) -> None:
-        self.look(self.camera.zoomed(factor))
+    def _steer(self, pixels: QPointF, pans: bool) -> None:
+        """The table follows a hand that moves so far."""
+        if pans:
+            self.look(self.camera.panned(2 * pixels.x() / self.height(), -2 * pixels.y() / self.height()))
+        else:
+            self._orbit(-pixels.x() * _ORBIT_DEG_A_PIXEL, pixels.y() * _ORBIT_DEG_A_PIXEL)
+
+    def _zoom(self, factor: float, at: QPointF | None = None) -> None:
+        """What is seen at that pixel stays there."""
+        camera, closer = self.camera, self.camera.zoomed(factor)
+        if at is not None and not self.locked:
+            pointer, target = self.pointing_at(at), np.array(camera.target_mm)
+            eye, direction = camera.eye, camera.ray(*self._on_screen(at), self.aspect)
+            depth_mm = (target - eye) @ camera.basis[2] / (direction @ camera.basis[2])
+            if hit := pointer.hit(self._scene.pieces, self._overlay.poses):  # but not far behind the build
+                depth_mm = min(math.dist(hit.point_mm, pointer.eye_mm), depth_mm + camera.distance_mm)
+            fixed = eye + depth_mm * direction
+            x, y, z = fixed + (target - fixed) * closer.distance_mm / camera.distance_mm
+            closer = replace(closer, target_mm=vector((x, y, max(z, 0))))
+        self.look(closer)
 
     def keep_in_view(self, resting: Scene, *beside: Piece) -> None:
         """If the tower has grown out of the picture since its last rest, glide back until it all shows."""
         before, self._rested = self._rested, resting
         if resting is before or not resting.tower:
+            self._height_mm *= bool(resting.tower)
             return
         tops = solids_in_sight(without_strays(resting.tower)).corners.reshape(-1, 3)
         top, height_before_mm = vector(tops[tops[:, 2].argmax()]), self._height_mm
         self._height_mm = top[2]
-        # A large build is worked on from close by, with its top far out of the picture.
-        if self.camera.project(top, self.aspect)[1] > 0.8 and not (is_large(resting) and top[2] < height_before_mm + 1):
+        # Whoever works from close by, with the top out of the picture, is left there.
+        if self.camera.project(top, self.aspect)[1] > 0.8 and top[2] >= height_before_mm + 1:
             self.glide_to(self.camera.framing(resting.with_pieces((*resting.pieces, *beside)), self.aspect, 1.4))
 
     # The pointer
 
-    def pointer_keys(self) -> dict[str, Work]:
-        """Arrows move by half a brick, or with Shift by a millimetre; Enter clicks."""
-        keys: dict[str, Work] = {"Return": self.clicked.emit, "Enter": self.clicked.emit}
-        for quarters, key in enumerate(("Up", "Left", "Down", "Right")):
-            keys[key] = partial(self._step_pointer, quarters, None)
-            keys[f"Shift+{key}"] = partial(self._step_pointer, quarters, 1.0)
-        return keys
-
-    def _step_pointer(self, quarters: int, mm: float | None) -> None:
-        dx, dy, _ = np.round(heading(90 * (round(self.camera.heading_deg / 90) + quarters))) * (mm or self.grid_mm)
-        start = self.keyed or self.take_aim() or (self.hit and self.hit.point_mm)
-        # With nothing aimed at, the first press only shows the place, at the middle of the table.
-        self.keyed = (start[0] + float(dx), start[1] + float(dy)) if start else (0.0, 0.0)
-        self.pointed.emit()
+    def step_pointer(self, nudge: Nudge) -> None:
+        """With nothing aimed at, the first step only shows the place, at the middle of the table."""
+        start = (*self.keyed, 0.0) if self.keyed else self.hit and self.hit.point_mm
+        self.keyed = nudge.moved(start)[:2] if start else (0.0, 0.0)
 
     def _on_screen(self, pixel: QPointF) -> tuple[float, float]:
         return 2 * pixel.x() / self.width() - 1, 1 - 2 * pixel.y() / self.height()
@@ -167,9 +186,19 @@ class Viewport(Canvas):
         return None if self.pointer is None else self.pointing_at(self.pointer)
 
     def pointing_at(self, pixel: QPointF) -> Pointer:
-        direction = self.camera.ray(*self._on_screen(pixel), self.aspect)
+        in_room = (self.camera.eye, self.camera.ray(*self._on_screen(pixel), self.aspect))
+        eye, direction = (rotate(self._table_turn(-1), vector(each)) for each in in_room)
         snap = not self._modifiers & Qt.KeyboardModifier.ShiftModifier
-        return Pointer(vector(self.camera.eye), vector(direction), snap)
+        return Pointer(eye, direction, snap, self.camera.pitch_deg <= _SIDEWAYS_DEG)
+
+    def pixel_of(self, point_mm: Vector) -> QPointF:
+        return super().pixel_of(rotate(self._table_turn(1), point_mm))
+
+    def _table_turn(self, sign: int) -> Quaternion:
+        """The camera stands in the room, where the table may be tilted."""
+        table = self._scene.table
+        x, y, _ = table.down
+        return turn((-y, x, 0), sign * table.tilt_deg) if table.tilt_deg else UPRIGHT
 
     @property
     def hit(self) -> Hit | None:
@@ -234,13 +263,19 @@ class Viewport(Canvas):
                 self.clicked.emit()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._modifiers, self.keyed = event.modifiers(), None
+        self._modifiers = event.modifiers()
+        if (
+            self.keyed
+            and self.pointer is not None
+            and (event.position() - self.pointer).manhattanLength() < _DRAG_PIXELS
+        ):
+            return  # a hand that rests on the mouse does not undo what the arrows have done
         if self._pressed_at is not None and not self._dragging:
             if (event.position() - self._pressed_at).manhattanLength() < _DRAG_PIXELS:
                 return
             self._begin_drag(self._pressed_at, left=event.buttons() == Qt.MouseButton.LeftButton)
         moved = event.position() - (event.position() if self.pointer is None else self.pointer)
-        self.pointer = event.position()
+        self.pointer, self.keyed = event.position(), self.keyed if self.steering else None
         self._show_cursor()
         if self._taken:
             self._taken.move()
@@ -249,10 +284,10 @@ class Viewport(Canvas):
             self.arrow.show_drag(QLineF(self._pressed_at, self.pointer), caption)
         elif not self.steering:
             self.pointed.emit()
-        elif event.buttons() & Qt.MouseButton.MiddleButton or self._modifiers & Qt.KeyboardModifier.ShiftModifier:
-            self.look(self.camera.panned(2 * moved.x() / self.height(), -2 * moved.y() / self.height()))
         else:
-            self._orbit(-moved.x() * _ORBIT_DEG_A_PIXEL, moved.y() * _ORBIT_DEG_A_PIXEL)
+            buttons, shift = event.buttons(), self._modifiers & Qt.KeyboardModifier.ShiftModifier
+            pans = buttons & Qt.MouseButton.MiddleButton or (shift and not buttons & Qt.MouseButton.RightButton)
+            self._steer(moved, bool(pans))
 
     def _begin_drag(self, start: QPointF, left: bool) -> None:
         self._dragging, self._taken = True, self.take_drag(start) if left else None
@@ -277,7 +312,7 @@ class Viewport(Canvas):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
-            self._zoom(1 + event.value())
+            self._zoom(max(1 + event.value(), 0.1), event.position())
             return True
         if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape and (self._stroke_start or self._taken):
             # Accepted as a shortcut's override too, so that the screen's own Esc does not fire.
@@ -295,7 +330,16 @@ class Viewport(Canvas):
             self.pointed.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._zoom(1.12 ** (event.angleDelta().y() / 120))
+        """A wheel zooms, and two fingers on a trackpad steer. Some systems send a pinch as a scroll with Ctrl."""
+        is_trackpad = event.deviceType() == QInputDevice.DeviceType.TouchPad
+        has_fingers = is_trackpad or event.phase() != Qt.ScrollPhase.NoScrollPhase
+        notches, modifiers = event.angleDelta(), event.modifiers()
+        if (has_fingers or not notches.y()) and not modifiers & Qt.KeyboardModifier.ControlModifier:
+            pixels = QPointF(notches) / 4 if event.pixelDelta().isNull() else QPointF(event.pixelDelta())
+            if not pixels.isNull():
+                self._steer(pixels, pans=bool(modifiers & Qt.KeyboardModifier.ShiftModifier))
+        else:
+            self._zoom(_ZOOM_A_NOTCH ** (notches.y() / _NOTCH), event.position())
 
     def leaveEvent(self, event: QEvent) -> None:
         self.pointer = None
