@@ -11,7 +11,7 @@ from turmbau.base.language import tr
 from turmbau.base.tolerances import LEVEL_JOINT_COSINE
 from turmbau.geometry.domino_lines import HEIGHT_MM, TALLEST_MM, dominoes_along
 from turmbau.geometry.pointing import on_level
-from turmbau.play.sandbox.edits import Edit
+from turmbau.play.sandbox import Edit
 from turmbau.scene.buildings import SPACING_MM, SPACINGS_MM
 from turmbau.window.sandbox.previewing import Previewing
 from turmbau.window.sandbox.stage import Feature, Stage

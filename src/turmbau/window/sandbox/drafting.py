@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from turmbau.base.language import tr
 from turmbau.base.message import Text, named, say
-from turmbau.play.sandbox.table_edge import edge_of, with_edge, without_edge
+from turmbau.play.sandbox import edge_of, with_edge, without_edge
 from turmbau.presentation.glows import WILL_FALL
 from turmbau.window.sandbox.stage import Command, Feature, Picture, Stage
 from turmbau.window.widgets.basics import button, column, floating, label, panel, row

@@ -10,7 +10,7 @@ from turmbau.base.language import tr
 from turmbau.base.latest import Latest
 from turmbau.geometry.picking import solids_in_sight
 from turmbau.play.crew import MOST_WITHOUT_CREW
-from turmbau.play.sandbox.edits import Edit, Outlook, foresee
+from turmbau.play.sandbox import Edit, Outlook, foresee
 from turmbau.presentation.glows import FITS, POINTED_AT, WILL_FALL
 from turmbau.render.looks import Rgb
 from turmbau.scene.model import Scene

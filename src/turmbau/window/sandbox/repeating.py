@@ -13,8 +13,7 @@ from turmbau.base.language import marked, tr
 from turmbau.geometry import repeating
 from turmbau.geometry.arranging import foot_of
 from turmbau.geometry.picking import solids_in_sight
-from turmbau.play.sandbox.edits import Edit
-from turmbau.play.sandbox.selection import Selection
+from turmbau.play.sandbox import Edit, Selection
 from turmbau.scene.model import MAX_PIECES
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import heading

@@ -21,8 +21,7 @@ from turmbau.hand.sandbox import SandboxGrip
 from turmbau.play import mischief
 from turmbau.play.crew import is_large
 from turmbau.play.description import piece_line
-from turmbau.play.sandbox import Document, Sandbox, load_pinned
-from turmbau.play.sandbox.naming import by_name
+from turmbau.play.sandbox import Document, Sandbox, by_name, load_pinned
 from turmbau.presentation.glows import POINTED_AT, grip_glows
 from turmbau.presentation.instructions import stroke_caption
 from turmbau.render.orbit import Orbit

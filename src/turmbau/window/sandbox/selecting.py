@@ -13,7 +13,7 @@ from turmbau.base.errors import IllegalMove
 from turmbau.base.language import tr
 from turmbau.geometry.arranging import foot_of, moved_as_one, snapped_shift
 from turmbau.geometry.picking import solids_in_sight
-from turmbau.play.sandbox.selection import Selection
+from turmbau.play.sandbox import Selection
 from turmbau.scene.rotations import ZERO, Quaternion, Vector, Z, heading, turn, vector
 from turmbau.window.sandbox.handles import Handles
 from turmbau.window.sandbox.previewing import Previewing

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF
 from turmbau.base.language import tr
 from turmbau.geometry.arranging import foot_of, moved_as_one, set_down, snapped_shift
 from turmbau.geometry.pointing import along_line, on_level, on_plane
-from turmbau.play.sandbox.edits import Edit
+from turmbau.play.sandbox import Edit
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import ZERO, Vector, Z, heading, turn, vector
 from turmbau.window.sandbox.handles import WAYS, Handle
