@@ -37,15 +37,21 @@ vec2 box_edge(vec3 local, vec3 half_mm) {
         : pixels.y <= pixels.z ? vec2(inside.y, pixel_mm.y) : vec2(inside.z, pixel_mm.z);
 }
 
-// What is laid over a piece so far from an edge: its glow, or else a thin line that tells it from a flush neighbour.
-// From afar that line stays a pixel wide, and fades instead.
-vec4 edge_tint(float edge_mm, float half_width, vec3 paint, vec4 glow, float glow_mm) {
-    float thin_mm = min(0.4, 0.25 * half_width);
-    float width_mm = clamp(1.1 * fwidth(edge_mm), thin_mm, 4.5 * thin_mm);
-    float line = (1.0 - smoothstep(0.0, width_mm, edge_mm)) * sqrt(thin_mm / width_mm);
-    float black = float(max(paint.r, max(paint.g, paint.b)) < 0.25);
-    float glowing = 1.0 - smoothstep(0.75 * glow_mm, glow_mm, edge_mm);
-    return glow.a > 0.0 ? vec4(glow.rgb, glowing) : vec4(vec3(0.6 * black), 0.46 * line);
+float brightness(vec3 paint) {
+    return dot(paint, vec3(0.3, 0.59, 0.11));
+}
+
+// The thin line that tells a piece from a flush neighbour. It is bolder on a dim `surface`, so that it shows as well in
+// the shade as in the light. From afar it stays a pixel wide, and fades once the piece is hardly thicker than that.
+vec4 seam_tint(vec2 edge, float half_width, vec3 paint, vec3 surface) {
+    float line = clamp(1.0 - edge.x / max(min(0.45, 0.25 * half_width), 1.2 * edge.y), 0.0, 1.0);
+    float fading = clamp(0.3 * half_width / edge.y, 0.3, 1.0), tint = 0.7 * float(brightness(paint) < 0.33);
+    return vec4(vec3(tint), line * fading * min(0.33 / max(abs(brightness(surface) - tint), 0.01), 0.9));
+}
+
+// What is laid over a piece so far from an edge: its glow, or else its seam.
+vec4 edge_tint(float edge_mm, vec4 seam, vec4 glow, float glow_mm) {
+    return glow.a > 0.0 ? vec4(glow.rgb, 1.0 - smoothstep(0.75 * glow_mm, glow_mm, edge_mm)) : seam;
 }
 
 // The X-ray's edges are light, and about a point wide. They fade where a piece is hardly thicker than that.

@@ -70,7 +70,8 @@ void main() {
     glowing = max(glowing, die * has_bands * step(0.01, nearest));  // all but its flats
 #endif
     shaded = mix(shaded, glow_paint.rgb, glow_paint.a * glowing);
-    vec4 tint = edge_tint(edge_mm, half_width, base_paint.rgb, glow_paint, GLOW_MM);
+    vec4 seam = seam_tint(box_edge(local, half_mm), half_width, base_paint.rgb, shaded);
+    vec4 tint = edge_tint(edge_mm, seam, glow_paint, GLOW_MM);
     shaded = mix(shaded, tint.rgb, tint.a * (1.0 - has_bands));
     color = vec4(kind < 0.0 ? base_paint.rgb : shaded, base_paint.a);
 }

@@ -63,4 +63,7 @@ def picture(width: int, height: int) -> Callable[[Callable[..., None]], Callable
         click.option("--eye-mm", metavar="X,Y,Z", help="Where the camera stands. By default, where it sees all."),
         click.option("--target-mm", metavar="X,Y,Z", help="What it looks at from there. By default, the pieces."),
         click.option("--fov-deg", type=float, help="Its vertical field of view. By default 32."),
+        click.option(
+            "--xray", is_flag=True, help="Show why it stands or falls: forces, centre of mass, weakest joint."
+        ),
     )

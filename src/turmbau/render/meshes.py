@@ -16,7 +16,7 @@ from turmbau.scene.shapes.solid import Solid
 from turmbau.scene.shapes.surfaces import surface_of
 
 CONTACT_SHADOW_MM = 12.0  # how far from a piece it darkens the table
-_BAND_MM = 2.0  # as wide as the widest line that `edge_tint` in light.glsl draws
+_BAND_MM = 2.0  # as wide as the widest line that `seam_tint` in light.glsl draws
 _LEAST_CURVING = 0.05  # radians
 _CELL_MM, _MOST_CELLS = 2.5, 40
 _POINTS_AT_ONCE = 512  # their heights over all planes then stay in the processor's cache

@@ -25,6 +25,7 @@ from turmbau.render.camera import Camera
 from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Overlay, Renderer, Size
 from turmbau.render.xray.explaining import diagram_of
+from turmbau.render.xray.legend import clear_of_legend
 from turmbau.scene.model import Scene
 
 USUAL_SIZE = (1280, 720)
@@ -120,9 +121,12 @@ def require_camera(camera: Any) -> None:
         raise InputError(f"camera must be a Camera, not {shortened(camera)}")
 
 
-def _camera_for(scene: Scene, camera: Camera | None, size: Size) -> Camera:
+def _camera_for(scene: Scene, camera: Camera | None, size: Size, xray: bool = False) -> Camera:
     require_camera(camera)
-    return camera or Orbit().showing(scene.pieces, size[0] / size[1]).camera_on(scene.table)
+    if camera:
+        return camera
+    view = Orbit().showing(scene.pieces, size[0] / size[1])
+    return (clear_of_legend(view) if xray else view).camera_on(scene.table)
 
 
 def colours(
@@ -145,7 +149,7 @@ def draw(
     With `xray`, the colours show why it stands or falls.
     """
     size = checked_size(size)
-    chosen, overlay = _camera_for(scene, camera, size), _overlay(scene, xray)
+    chosen, overlay = _camera_for(scene, camera, size, xray), _overlay(scene, xray)
     rgb, labels = _STUDIO.run(
         lambda each: (each.colours(size, scene, chosen, overlay, smooth), each.labels(size, scene, chosen))
     )
@@ -184,6 +188,6 @@ def save_picture(
         arrays = {name: getattr(picture, name) for name in ("rgb", "depth_mm", "mask", "intrinsics", "extrinsics")}
         data = encoded_arrays(ids=np.array([piece.id for piece in scene.pieces], dtype=str), **arrays)
     else:
-        pixels = colours(scene, size, _camera_for(scene, camera, checked_size(size)), _overlay(scene, xray))
+        pixels = colours(scene, size, _camera_for(scene, camera, checked_size(size), xray), _overlay(scene, xray))
         data = encoded_image(pixels, "PNG" if suffix == ".png" else "JPEG")
     write_atomically(Path(path), data)

@@ -19,17 +19,21 @@ from turmbau.scene.model import Scene
 
 
 def shot(
-    scene: Scene, width: int, height: int, eye_mm: str | None, target_mm: str | None, fov_deg: float | None
+    scene: Scene, width: int, height: int, eye_mm: str | None, target_mm: str | None, fov_deg: float | None, xray: bool
 ) -> dict[str, Any]:
-    """The size and the camera, as keywords."""
+    """The size, the camera and the look, as keywords."""
     size = checked_size((width, height))
     if eye_mm is None:
         if target_mm is not None or fov_deg is not None:
             raise InputError("--target-mm and --fov-deg need --eye-mm")
-        return {"size": size}
+        return {"size": size, "xray": xray}
     eye: Any = eye_mm.split(",")
     target: Any = Orbit().framing(scene, 1).target_mm if target_mm is None else target_mm.split(",")
-    return {"size": size, "camera": Camera(eye, target, FIELD_OF_VIEW_DEG if fov_deg is None else fov_deg)}
+    return {
+        "size": size,
+        "xray": xray,
+        "camera": Camera(eye, target, FIELD_OF_VIEW_DEG if fov_deg is None else fov_deg),
+    }
 
 
 @click.command()

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from turmbau.base.errors import located, require_between
+from turmbau.base.errors import InputError, located, require_between
 from turmbau.base.files import require_suffix
 from turmbau.base.overwriting import Use
 from turmbau.base.sizes import Sizes
@@ -51,6 +51,8 @@ def simulate(
     require_between("speed", speed, 0.01, 10)
     if trajectory:
         require_suffix(trajectory, "a trajectory", ".npz")
+    if picture["xray"] and not video:
+        raise InputError("--xray needs --video")
     if video:
         from turmbau.cli.commands.render import shot  # late: only a video needs OpenGL
         from turmbau.render.video import SUFFIXES, save_video

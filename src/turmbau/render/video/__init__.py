@@ -24,10 +24,12 @@ def save_video(
     camera: Camera | None = None,
     size: tuple[int, int] = VIDEO_SIZE,
     speed: float = 1.0,
+    xray: bool = False,
 ) -> None:
     """Each recorded frame is a frame of the video. A `speed` below 1 is slow motion.
 
-    An MP4 holds AV1, or H.264 where PyAV is installed.
+    An MP4 holds AV1, or H.264 where PyAV is installed. With `xray`, it shows why the table stands or falls whenever
+    that is at rest, and may begin by holding its first frame.
     """
     suffix, (width, height) = require_suffix(Path(path), "a video", *SUFFIXES), checked_size(size)
     require_between("speed", speed, 0.01, 10)
@@ -37,6 +39,6 @@ def save_video(
         raise InputError(f"{path}: {count} frames are more than the limit of {_MOST_FRAMES}; film fewer seconds")
     if suffix == ".mp4":
         width, height = width // 2 * 2, height // 2 * 2  # colours are kept for blocks of 2 × 2 pixels
-    write, film = write_mp4 if suffix == ".mp4" else write_gif, Film(trajectory, camera, (width, height), speed)
+    write, film = write_mp4 if suffix == ".mp4" else write_gif, Film(trajectory, camera, (width, height), speed, xray)
     with writing(Path(path)) as file:
         write(film, file)

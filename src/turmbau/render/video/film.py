@@ -1,5 +1,6 @@
 """The frames of a video, and how quickly they follow each other."""
 
+import math
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
@@ -16,25 +17,38 @@ from turmbau.render.camera import Camera
 from turmbau.render.looks import paint_of
 from turmbau.render.orbit import Orbit, on_table
 from turmbau.render.picture import colours, require_camera
-from turmbau.render.renderer import Size
+from turmbau.render.renderer import Overlay, Size
 from turmbau.render.strays import without_strays
+from turmbau.render.video.rests import Rests
+from turmbau.render.xray.legend import clear_of_legend
+from turmbau.render.xray.palette import PAINTS
 from turmbau.scene.model import Table
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import vector
 
 _FOLLOWED_SIZES = 1.2  # a piece may leave the picture once it is this many times the scene's size from its middle
 _LEAST_SCENE_MM = 100.0
+_READING_S = 2  # for which a first X-ray is held that would else flash by
 _MOST_TICKS_A_FRAME = 10_000  # of an MP4's clock; the longest video's still fit its 32 bits
 
 
 class Film:
-    def __init__(self, trajectory: Trajectory, camera: Camera | None, size: Size, speed: float) -> None:
+    def __init__(
+        self, trajectory: Trajectory, camera: Camera | None, size: Size, speed: float, xray: bool = False
+    ) -> None:
         require_camera(camera)
         self.size, self.count = size, len(trajectory.times_s)
         self.frames_a_second = Fraction(float(trajectory.record_hz * speed)).limit_denominator(_MOST_TICKS_A_FRAME)
         self._trajectory, start, firsts = trajectory, trajectory.scene(0), _as_they_arrive(trajectory)
         self.paints = sorted({paint_of(piece) for piece in (*start.pieces, *firsts)})
-        self._camera = camera or _steady_view(trajectory, firsts, size[0] / size[1]).camera_on(start.table)
+        if not camera:
+            view = _steady_view(trajectory, firsts, size[0] / size[1])
+            camera = (clear_of_legend(view.zoomed(0.9)) if xray else view).camera_on(start.table)
+        self._camera, self._rests, self._lead_in = camera, Rests(trajectory) if xray else None, 0
+        if self._rests:
+            self.paints = list(PAINTS)
+            self._lead_in = math.ceil(_READING_S * self.frames_a_second) if self._rests.begins_briefly else 0
+            self.count += self._lead_in
 
     def images(self, frames: Iterable[int]) -> Iterator[Image.Image]:
         """The camera stands in the room, so a shaken table is seen to move."""
@@ -42,10 +56,12 @@ class Film:
         for frame in frames:
             if frame < self.count - 1:  # a GIF asks for the last one early, for its palette
                 report(marked("filming"), frame, self.count)
-            scene = self._trajectory.scene(frame)
-            camera = on_table(self._camera, Table(), vector(self._trajectory.table_offsets_mm[frame]))
-            if (scene, camera) != last:
-                last, image = (scene, camera), Image.fromarray(colours(scene, self.size, camera))
+            recorded = max(frame - self._lead_in, 0)
+            scene = self._trajectory.scene(recorded)
+            camera = on_table(self._camera, Table(), vector(self._trajectory.table_offsets_mm[recorded]))
+            overlay = Overlay(diagram=self._rests.diagram_at(recorded, scene) if self._rests else None)
+            if (now := (scene, camera, overlay)) != last:
+                last, image = now, Image.fromarray(colours(scene, self.size, camera, overlay))
             yield image
 
 

@@ -6,13 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from turmbau.base.arrays import Floats
 from turmbau.base.language import language, marked, tr
 from turmbau.physics.statics.anatomy import Anatomy, anatomy_of
 from turmbau.physics.statics.weak_spots import WeakSpot
 from turmbau.render.xray.diagram import Diagram, Glazing, Label, Symbol
-from turmbau.render.xray.palette import DOUBTFUL_GLASS, GLASS, FALLING_GLASS, WEAK, WEAK_GLASS, WHITE, Pattern
+from turmbau.render.xray.palette import DOUBTFUL_GLASS, FALLING_GLASS, GLASS, WEAK, WEAK_GLASS, WHITE, Pattern
 from turmbau.scene.model import Scene
-from turmbau.scene.rotations import Vector, vector
+from turmbau.scene.rotations import Vector, quaternion, vector
 
 _WAYS = {"tips": marked("Tips this way"), "slides": marked("Slides this way"), "rolls": marked("Rolls this way")}
 _FEARED_WAYS = {
@@ -58,13 +59,22 @@ def unexplained(headline: str) -> Diagram:
     return Diagram(headline, language=language())
 
 
-def in_motion(scene: Scene, before: Anatomy | None = None) -> Diagram:
+def in_motion(scene: Scene, before: Anatomy | None = None, poses: Floats | None = None) -> Diagram:
     """Forces are known only at rest. Of a fall that was foreseen, the pivot stays and the centre of mass moves on."""
     diagram = unexplained(tr("In motion. Forces are shown at rest."))
     if not (before and before.stands is False and (spot := before.weak_spot)):
         return diagram
     moving, balance = set(spot.moving), None
-    if spot.balance and (body := [piece for piece in scene.tower if piece.id in moving]):
+    places = [place for place, piece in enumerate(scene.pieces) if piece.id in moving]
+    if len(places) < len(moving):  # it was of a piece that stayed in the hand
+        return diagram
+    if spot.balance:
+        body = [scene.pieces[place] for place in places]
+        if poses is not None:
+            body = [
+                piece.moved(vector(pose[:3]), quaternion(pose[3:]))
+                for piece, pose in zip(body, poses[places].tolist(), strict=True)
+            ]
         centre = np.average([piece.mass_centre_mm for piece in body], axis=0, weights=[piece.mass_g for piece in body])
         foot = centre - np.multiply(scene.table.down, centre[2] / scene.table.down[2])
         balance = replace(spot.balance, centre_mm=vector(centre), foot_mm=vector(foot), outline_mm=())

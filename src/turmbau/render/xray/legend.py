@@ -1,10 +1,11 @@
-"""The strip at the foot of the picture: the verdict in words, and what each mark means."""
+"""The strip at the head of the picture: the verdict in words, and what each mark means."""
 
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from turmbau.base.language import speaking, tr
+from turmbau.render.orbit import Orbit
 from turmbau.render.xray.arrows import Arrows
 from turmbau.render.xray.diagram import Diagram, Glazing, Symbol
 from turmbau.render.xray.explaining import newtons
@@ -25,10 +26,15 @@ class _Part(NamedTuple):
     words: Words
 
 
+def clear_of_legend(view: Orbit) -> Orbit:
+    """One that shows the same below the legend."""
+    return view.zoomed(0.88).panned(0, -0.13)
+
+
 def legend_of(
     diagram: Diagram, arrows: Arrows | None, is_thinned: bool, size: tuple[int, int], scale: float
 ) -> tuple[Ink, float]:
-    """And its top."""
+    """And its height."""
     ink = Ink(scale)
     with speaking(diagram.language):
         entries = list(_entries(ink, diagram, arrows, is_thinned))
@@ -56,15 +62,15 @@ def legend_of(
         x += scale * (_BETWEEN - _GAP)
     rows = min(placed[-1][0] + 1, int((_MOST_SHARE * size[1] / scale - _MARGIN) / _ROW))
     if rows < 1:
-        return ink, size[1]
-    top = size[1] - scale * (rows * _ROW + _MARGIN)
-    ink.fill(Box(-left, top, size[0] + left, size[1] + left), NIGHT, 0.88)
+        return ink, 0
+    height = scale * (rows * _ROW + _MARGIN)
+    ink.fill(Box(-left, -left, size[0] + left, height), NIGHT, 0.88)
     for row, x, part in (each for each in placed if each[0] < rows):
-        y = top + scale * (_MARGIN / 2 + (row + 0.5) * _ROW)
+        y = scale * (_MARGIN / 2 + (row + 0.5) * _ROW)
         _draw(ink, part.symbol, arrows, (x, y), (x + symbol_width(part) - scale * _GAP, y))
         paint = WHITE if part.words.is_bold else _QUIET
         ink.write(part.words, x + symbol_width(part), y - lettered(part.words).height / 2, paint)
-    return ink, top
+    return ink, height
 
 
 @lru_cache(maxsize=16)

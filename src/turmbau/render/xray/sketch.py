@@ -25,6 +25,7 @@ _NEAREST_MM = 1.0
 _MOST_NUMBERED = 12  # of more forces, only those of the piece that is pointed at have their numbers
 _MOST_AVOIDED = 80  # more pieces are avoided as one
 _WAY_LENGTH, _LEAST_WAY_SHARE = 76.0, 0.55  # in points; an arrow that points at the eye is still this long
+_FOOT = 56.0  # in points; there the window has the hand's buttons
 _PADDING = (5.0, 2.0)
 _COST_OF_PIECES, _COST_OF_MARKS = 200.0, 500.0
 
@@ -73,8 +74,9 @@ class Sketch:
             self._keep_clear(tails[numbered], places[numbered], 5)
         tip = self._weak_spot()
 
-        legend, top = legend_of(diagram, arrows, is_thinned, self._size, scale)
-        room = Room(Box(2, 2, self._size[0] - 2, top - 2), scale)
+        legend, legend_height = legend_of(diagram, arrows, is_thinned, self._size, scale)
+        room = Room(Box(2, legend_height + 2, self._size[0] - 2, self._size[1] - 2), scale)
+        room.avoid(np.array([(0, self._size[1] - _FOOT * scale, *self._size)]), _COST_OF_PIECES)
         room.avoid(self._boxes_around(corners_mm), _COST_OF_PIECES)
         room.avoid(np.concatenate(self._marks), _COST_OF_MARKS)
         tags = Ink(scale)

@@ -109,6 +109,7 @@ class Canvas(QOpenGLWidget):
         if not self._renderer:
             return
         size = (round(self.width() * self.devicePixelRatio()), round(self.height() * self.devicePixelRatio()))
+        self._renderer.pixels_a_point = self.devicePixelRatio()
         target = self._gl.detect_framebuffer(self.defaultFramebufferObject())
         now = (self._scene, self.camera, self._overlay)
         changed = self._drawn != now or self._drawn_poses is not self._overlay.poses
