@@ -31,9 +31,8 @@ def test_a_players_name_is_never_taken_for_a_piece(name, language, id, color):
 def test_blame_names_the_player_as_typed_and_counts_the_dice():
     push = Push(by="d20", target="d1", velocity_mm_s=(900, 0, 0))
     causes = simulate(samples.column(3).with_actions(push)).causes
-    assert plain_blame(Collapse(samples.column(3), (push,), causes)) == [
-        ("d20 pushed 1 die: 2 dice fell", ["d2", "d3"])
-    ]
+    [(line, fallen)] = plain_blame(Collapse(samples.column(3), (push,), causes))
+    assert (for_players(line), fallen) == ("d20 pushed 1 die: 2 dice fell", ["d2", "d3"])
 
 
 def test_players_read_kinds_in_place_of_serial_ids_and_keep_the_names_that_they_gave():

@@ -1,16 +1,17 @@
 """Says in words what happened on the table."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 
 from turmbau.base.language import listing, marked, tr
-from turmbau.base.message import Text, first_few, for_players, named, say
+from turmbau.base.message import Message, Text, first_few, joined, named, say
 from turmbau.physics.blame import Cause
 from turmbau.physics.simulation import Outcome
 from turmbau.play.rolling import rolled_ball
 from turmbau.play.table import Collapse
 from turmbau.scene import actions
-from turmbau.scene.actions import AnyAction, Carry, Place, Push, Remove, Throw
+from turmbau.scene.actions import AnyAction, Carry, Drag, Place, Push, Remove, Throw
+from turmbau.scene.pieces import Piece
 
 _MOST_NAMED = 21
 _MOST_CAUSES = 8
@@ -40,6 +41,8 @@ def deed(action: AnyAction | None, name: Callable[[str], object] | None = None) 
             return say("took {target} away", target=name(action.target) if name else tr("1 die"))
         case Push():
             return say("pushed {what}", what=name(action.target) if name else tr("the tower"))
+        case Drag():
+            return say("drew {what} by hand", what=name(action.target) if name else tr("the tower"))
     return tr(_PLAIN_DEEDS[type(action)])
 
 
@@ -54,27 +57,44 @@ def by_cause(causes: dict[str, Cause | None], told: Callable[[Cause], str]) -> d
     return felled
 
 
-def plain_blame(collapse: Collapse) -> list[tuple[str, list[str]]]:
-    """For players: each line, such as "Ben shook the table: 2 dice fell", with the pieces that it speaks of."""
+def pieces_in(collapse: Collapse) -> dict[str, Piece]:
+    """All that took part, by id."""
     added = (action.piece for action in collapse.actions if isinstance(action, Place | Throw | Carry))
-    pieces = {piece.id: piece for piece in (*collapse.start.pieces, *added)}
+    return {piece.id: piece for piece in (*collapse.start.pieces, *added)}
 
-    def told(cause: Cause) -> str:
-        own = {type(action) for action in collapse.actions if action.by == cause.by}
-        if cause.action is None and own == {Push}:
-            return " ".join([cause.by, tr("pushed {what}", what=tr("the tower"))])
-        return f"{cause.by} {for_players(deed(cause.action, lambda id: named(pieces[id])))}"
 
-    def fallen(ids: list[str]) -> object:
-        """Many that have names of their own are only counted."""
-        many = named(*(pieces[id] for id in ids))
-        is_long = len(ids) > _MOST_NAMED and not all(mention.sort for mention in many.mentions)
-        return tr("{count} pieces", count=len(ids)) if is_long else many
+def move_line(move: Sequence[AnyAction], pieces: Mapping[str, Piece]) -> Message:
+    """Such as "Ben pushed plank-3", for actions that one player does as one."""
+    last = move[-1]
+    if isinstance(last, Push | Remove):
+        targets = named(*(pieces[each.target] for each in move if isinstance(each, Push | Remove)))
+        return joined([last.by, deed(last, lambda _: targets)], " ")
+    if isinstance(last, Place):
+        placed = named(*(each.piece for each in move if isinstance(each, Place)))
+        return joined([last.by, say("placed {id}", id=placed)], " ")
+    return joined([last.by, deed(last, lambda id: named(pieces[id]))], " ")
 
-    return [
-        (for_players(say("{cause}: {ids} fell", cause=cause, ids=fallen(ids))), ids)
-        for cause, ids in by_cause(collapse.causes, told).items()
-    ]
+
+def plain_blame(collapse: Collapse) -> list[tuple[Message, list[str]]]:
+    """Each line, such as "Ben shook the table: d3 and d4 fell", with the pieces that fell."""
+    pieces = pieces_in(collapse)
+
+    def told(cause: Cause) -> Message:
+        if cause.action:
+            return move_line([cause.action], pieces)
+        own = [action for action in collapse.actions if action.by == cause.by]
+        kinds = set(map(type, own))
+        if kinds <= {Place, Remove} and len({action.at_s for action in own}) == 1:  # a selection, changed at once
+            return move_line(own, pieces)
+        if kinds == {Push}:
+            return joined([cause.by, tr("pushed {what}", what=tr("the tower"))], " ")
+        return joined([cause.by, tr("moved pieces by hand") if kinds == {Drag} else deed(None)], " ")
+
+    def line(ids: list[str]) -> Message:
+        culprit = told(cause) if (cause := collapse.causes[ids[0]]) else tr("Nobody is to blame")
+        return say("{cause}: {ids} fell", cause=culprit, ids=named(*(pieces[id] for id in ids)))
+
+    return [(line(ids), ids) for ids in by_cause(collapse.causes, lambda cause: str(told(cause))).values()]
 
 
 def outcome_lines(outcome: Outcome) -> list[str]:

@@ -12,6 +12,7 @@ from turmbau.play import crew, mischief
 from turmbau.play.building import PlaceHeld, Take, Undo
 from turmbau.play.narration import plain_blame
 from turmbau.play.sandbox import Sandbox
+from turmbau.play.sandbox.naming import by_name
 from turmbau.play.table import Collapse
 from turmbau.scene import buildings
 from turmbau.scene.actions import Place
@@ -103,4 +104,4 @@ def test_a_push_is_a_blow_only_deep_in_a_large_build():
 def test_hundreds_of_fallen_pieces_are_one_short_line():
     tower = buildings.knocked_down(buildings.round_tower(25), "Ada")
     collapse = Collapse(tower, tower.actions, {piece.id: Cause("Ada", None) for piece in tower.pieces})
-    assert [line for line, _ in plain_blame(collapse)] == ["Ada pushed the tower: 200 pieces fell"]
+    assert [by_name(line) for line, _ in plain_blame(collapse)] == ["Ada pushed the tower: 200 pieces fell"]

@@ -52,7 +52,7 @@ def test_a_save_while_the_ball_rolls_and_the_last_move_both_keep_the_blame(tmp_p
     box.finish()
     box.save_last_move(last)
     [collapse] = box.table.take_collapses()
-    assert plain_blame(collapse)[0][0].startswith("Ben rolled a ball: ")
+    assert str(plain_blame(collapse)[0][0]).startswith("Ben rolled a ball: ")
     assert load_scene(rolling) == load_scene(last) and load_scene(last).pieces == samples.column(4).pieces
     assert simulate(load_scene(last)).causes == collapse.causes
 

@@ -7,16 +7,16 @@
 """
 
 import re
+from collections.abc import Hashable
 from functools import lru_cache
 
 from turmbau.base.language import language, marked, tr
 from turmbau.base.message import Mention, Phrase, Text, phrases
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector
-from turmbau.scene.shapes.kinds import Shape
 from turmbau.scene.toys import toy_box
 
-_SERIAL = re.compile(r"(.*[^0-9])([1-9][0-9]*)")
+_SERIAL = re.compile(r"([^0-9]+)([1-9][0-9]*(?:-[0-9]+)?)")  # a building's pieces have a layer and a place
 _SHAPE_TITLES = {"block": marked("Block"), "cylinder": marked("Cylinder"), "ball": marked("Ball")}
 
 
@@ -28,7 +28,7 @@ def stem_of(piece: Piece) -> str:
 
 
 @lru_cache(maxsize=256)
-def _block_called(shape: Shape, size_mm: Vector) -> str:
+def _block_called(shape: Hashable, size_mm: Vector) -> str:
     """A toy is known by its form, so it stays one in another colour or material."""
     for name, toy in toy_box().items():
         if (keys := toy.piece_keys)["size_mm"] == size_mm and keys["shape"] == shape:

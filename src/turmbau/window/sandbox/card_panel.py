@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from turmbau.base.errors import InputError
 from turmbau.base.language import language, tr
-from turmbau.base.message import for_players
 from turmbau.cards.decks import MOST_CARDS, Card, built_in_decks, card, reading
 from turmbau.cards.meaning import Verdict
 from turmbau.window.widgets.basics import button, column, label, row, show_text
 from turmbau.window.widgets.dialogs import Refusal
 from turmbau.window.widgets.keys import Work
+from turmbau.window.widgets.names import NamesLabel
 from turmbau.window.widgets.parts import Repeated
 from turmbau.window.widgets.verdict_frame import VerdictFrame
 
@@ -22,7 +22,7 @@ from turmbau.window.widgets.verdict_frame import VerdictFrame
 class PinnedCard(VerdictFrame):
     def __init__(self, unpin: Callable[[Card], None], on_hover: Work) -> None:
         super().__init__("card", on_hover)
-        self.card, self.title, self._reading, self.why = Card("", ""), label(), label(role="quiet"), label(role="quiet")
+        self.card, self.title, self._reading, self.why = Card("", ""), label(), label(role="quiet"), NamesLabel("quiet")
         self.unpin_button = button("✕", lambda: unpin(self.card), tr("Unpin this card"), "flat")
         self.setLayout(row(column(self.title, self._reading, self.why, None), self.unpin_button, margin=8, growing=0))
 
@@ -31,7 +31,7 @@ class PinnedCard(VerdictFrame):
             self.card, read_as = card, reading(card, language())
             show_text(self._reading, tr("Read as: {text}", text=read_as) if read_as and read_as != card.text else "")
         self.title.setText(self._mark(verdict, card.label))
-        self.why.setText(for_players(verdict.reason) if verdict else "…")
+        self.why.tell(verdict.reason if verdict else "…")
 
 
 class CardPanel(QWidget):

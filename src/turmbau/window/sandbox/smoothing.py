@@ -1,8 +1,7 @@
 """Fills in the poses between a worker's reports, so that a slow simulation looks like slow motion."""
 
-import numpy as np
-
 from turmbau.base.arrays import Floats
+from turmbau.play.hindsight.frames import between
 from turmbau.scene.model import Scene
 
 _LONGEST_S = 0.6  # a longer wait was a pause, not a slow tick
@@ -37,13 +36,5 @@ class Smoother:
         frame_s = min(max(self._expected_s / _FRAMES_A_REPORT, _FRAME_S), _SLOWEST_FRAME_S)
         if self._start is not None and self._goal is not None and self.gliding and now_s - self._shown_s >= frame_s:
             share = (now_s - self._start_s) / (self._reported_s + self._expected_s - self._start_s)
-            self._shown, self._shown_s = self._goal if share >= 1 else _between(self._start, self._goal, share), now_s
+            self._shown, self._shown_s = self._goal if share >= 1 else between(self._start, self._goal, share), now_s
         return self._shown
-
-
-def _between(start: Floats, goal: Floats, share: float) -> Floats:
-    near_side = goal.copy()
-    near_side[(start[:, 3:] * goal[:, 3:]).sum(axis=1) < 0, 3:] *= -1  # a rotation has two quaternions
-    poses = start + share * (near_side - start)
-    poses[:, 3:] /= np.linalg.norm(poses[:, 3:], axis=1, keepdims=True)
-    return np.asarray(poses)

@@ -8,9 +8,11 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from turmbau.base.message import Phrase, Text
-from turmbau.play.sandbox.naming import named_phrases
+from turmbau.play.sandbox import named_phrases
+from turmbau.render.looks import Rgb
 
-_NAME_COLOUR = "#8fd8ff"
+NAME_PAINT: Rgb = (120, 210, 255)
+"""Of a name, and of its piece while it is pointed at."""
 
 
 class Spotlight(QObject):
@@ -79,6 +81,11 @@ class NamesLabel(QLabel):
         self._point_at("")
 
 
+def unbroken(phrase: Phrase) -> str:
+    """Its words, so that no line ends between a piece and its number."""
+    return "\N{NO-BREAK SPACE}".join(phrase.words.rsplit(" ", 1)) if phrase.ids else phrase.words
+
+
 def _marked_up(phrase: Phrase, number: int) -> str:
-    words = escape(phrase.words)
-    return f'<a href="{number}" style="color: {_NAME_COLOUR}">{words}</a>' if phrase.ids else words
+    words = escape(unbroken(phrase))
+    return f'<a href="{number}" style="color: rgb{NAME_PAINT}">{words}</a>' if phrase.ids else words
