@@ -33,6 +33,7 @@ SCRIPTS = (
     "environments",
     "window",
     "drawing",
+    "building",
     "hosting",
 )
 _ON_A_SCREEN = ("xvfb-run", "-a", "-s", "-screen 0 1920x1080x24")
@@ -44,7 +45,7 @@ def main(names: list[str]) -> int:
     for name in names or SCRIPTS:
         began = time.monotonic()
         command = [
-            *_ON_A_SCREEN * (name in ("window", "drawing")),
+            *_ON_A_SCREEN * (name in ("window", "drawing", "building")),
             sys.executable,
             Path(__file__).with_name(f"{name}.py"),
         ]

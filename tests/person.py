@@ -89,7 +89,7 @@ class Person:
             self.xdotool("key", key)
 
     def type(self, text):
-        self.xdotool("type", "--delay", 3, text)
+        self.xdotool("type", "--delay", 3, "--", text)
 
     def drag(self, view, start, end, button=1):
         self.point_at(view, start)

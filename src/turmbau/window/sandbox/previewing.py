@@ -77,7 +77,7 @@ class Previewing(Feature):
     def follow(self) -> bool:
         box, shared = self.stage.sandbox, self.stage.shared
         self.outlook = None
-        if not self.edit or (box.busy and not box.table.settling):
+        if not self.edit or not self.stage.is_still:
             return False
         is_large = len(box.scene.pieces) + len(self.edit.added) > MOST_WITHOUT_CREW
         worker = shared.crew.preview if is_large else shared.worker

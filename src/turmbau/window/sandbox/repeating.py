@@ -84,7 +84,9 @@ class Repeating(Feature):
         return [Command("edit", tr("Repeat…"), self.begin, "Ctrl+R", tip)]
 
     def begin(self) -> None:
+        """With nothing selected or pointed at, it takes the newest piece."""
         self._selecting.take_up()
+        self._selection.choose(self._selection.ids or [piece.id for piece in self.stage.sandbox.scene.tower[-1:]])
         self._group = self._selection.required()
         is_a_layer = len(self._group) > 1 and repeating.bonding_twist_deg(self._group)
         self._choose("upward" if is_a_layer else "row")

@@ -91,7 +91,7 @@ class SandboxScreen(BuildingScreen):
         self.may_replace_build: Callable[[], bool] = lambda: True
         """Asks whether to save first, if there is anything to lose."""
         self.blaming, self.puzzling, self.touch, self.xray = Blaming(self), Puzzling(self), Touch(self), Xray(self)
-        self.timeline, self.aids = Timeline(self, self.blaming), PlacingAids(self)
+        self.timeline, self.aids = Timeline(self, self.blaming, self.xray), PlacingAids(self)
         self.views, self.guidance = Views(self), Guidance(self)
         self.preview, self.drafting = Previewing(self), Drafting(self)
         self.selecting = Selecting(self, self.preview)
@@ -185,6 +185,11 @@ class SandboxScreen(BuildingScreen):
     @property
     def is_empty(self) -> bool:
         return not (self.sandbox.build.pieces or self.sandbox.cards)
+
+    @property
+    def is_still(self) -> bool:
+        """Whether the pieces stay where they are for now, even if they are not known to rest."""
+        return not self.sandbox.busy or self.sandbox.table.settling or self.tools.speed == 0
 
     def wait_for(self, text: str, work: Callable[[], _Result], is_long: bool) -> _Result:
         """Long work is a chore, which the player may cancel."""

@@ -77,12 +77,12 @@ class Selecting(Feature):
         return self.stage.tools.tool is Tool.SELECT
 
     def take_up(self) -> None:
-        """With nothing selected, it takes the piece under the pointer, or else the newest."""
+        """With nothing selected, it takes the piece under the pointer."""
         box, pointed = self.stage.sandbox, None if self.stage.grip.piece else self.stage.grip.pointed
         box.put_back()
         self.stage.tools.tool_buttons[Tool.SELECT].setChecked(True)
         if not self.selection.ids:
-            self.selection.choose([pointed] if pointed else [piece.id for piece in box.scene.tower[-1:]])
+            self.selection.choose(filter(None, [pointed]))
 
     def _as_the_tool(self, work: Work) -> None:
         self._end_pasting()
@@ -203,7 +203,7 @@ class Selecting(Feature):
         if not self._is_on:
             self._end_pasting()
         selection.choose(selection.ids if self._is_on else ())
-        resting = box.scene if selection.ids and (box.table.settling or not box.busy) else None
+        resting = box.scene if selection.ids and self.stage.is_still else None
         if self._measured[0] != (key := (resting, selection.ids)):
             self._measured = (key, *_foot_and_top(selection)) if resting else (key, None, None)
         self.panel.setVisible(bool(selection.ids) and not self._preview.is_modal)

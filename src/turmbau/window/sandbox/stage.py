@@ -39,10 +39,6 @@ class Command:
     """For a switch: whether it is on."""
 
 
-class Explaining(Protocol):
-    def explain(self, picture: Picture, still: bool) -> Picture: ...
-
-
 class Stage(Protocol):
     shared: Shared
     viewport: Viewport
@@ -58,7 +54,7 @@ class Stage(Protocol):
     def framing(self) -> Orbit: ...
 
     @property
-    def xray(self) -> Explaining: ...
+    def is_still(self) -> bool: ...
 
     def load(self, file: Path) -> Scene: ...
 
