@@ -48,7 +48,12 @@ class Disturbances:
 
     @property
     def active(self) -> bool:
-        return bool(self._jolts or self._blows or self.pull or self.fingers)
+        return self.stirring or bool(self.fingers)
+
+    @property
+    def stirring(self) -> bool:
+        """Whether it may move a stack to and fro. Beside a hand that draws one piece, a stack must keep still."""
+        return bool(self._jolts or self._blows or self.pull)
 
     @property
     def needs_every_tick(self) -> bool:
@@ -89,7 +94,7 @@ class Disturbances:
     @property
     def borne(self) -> list[Body]:
         """Those that a drag has in hand, and so have not fallen, wherever they are."""
-        return [fingers.body for fingers in self.fingers if fingers.bears(fingers.body.motion, self.time_s)]
+        return [fingers.body for fingers in self.fingers if fingers.bears(self.time_s)]
 
     def continue_drag(self, drag: Drag) -> bool:
         """Whether a hand already has that grip, and so goes on with it."""
@@ -142,7 +147,7 @@ class Disturbances:
         for fingers in [each for each in self.fingers if now + TICK_S / 2 >= each.end_s]:
             self.fingers.remove(fingers)
             fingers.body.gain_mm_s = 0.0
-            self.released += [fingers.body] * fingers.bears(fingers.body.motion, time_s)
+            self.released += [fingers.body] * fingers.bears(time_s)
         self._jolts = {number: jolt for number, jolt in self._jolts.items() if now < jolt.end_s}
         self._blows = {number: blow for number, blow in self._blows.items() if now + TICK_S / 2 < blow[1]}
         if self.pull:

@@ -36,7 +36,9 @@ class Tug(NamedTuple):
     point_mm: Vector
     """Where the gripped point is."""
     rotation: Quaternion
+    hand_mm: Vector
     force_n: float
+    most_n: float
 
 
 def own_point(point_mm: Vector, position_mm: Vector, rotation: Quaternion) -> Vector:
@@ -96,14 +98,15 @@ class Fingers:
         elapsed_s = max(now_s - self._began_s, 0.0)
         return replace(self.drag, at_s=0.0, elapsed_s=elapsed_s, grip_mm=self.grip_mm, rotation=rotation)
 
-    def tug(self, motion: Motion) -> Tug:
-        force_n = math.hypot(*self._force) / _PER_NEWTON
-        return Tug(self.drag.by, self.drag.target, self._point_mm(motion), motion.rotation, force_n)
+    def tug(self, now_s: float) -> Tug:
+        drag, motion, force_n = self.drag, self.body.motion, math.hypot(*self._force) / _PER_NEWTON
+        hand_mm = drag.hand_after(now_s - self._began_s)[0]
+        return Tug(drag.by, drag.target, self._point_mm(motion), motion.rotation, hand_mm, force_n, drag.max_force_n)
 
-    def bears(self, motion: Motion, now_s: float) -> bool:
+    def bears(self, now_s: float) -> bool:
         """False if the piece has sunk away under a hand that is too weak for it."""
         hand_mm = self.drag.hand_after(now_s - self._began_s)[0]
-        return self._most_force > 0 and self._point_mm(motion)[2] > hand_mm[2] - FALLEN_MM
+        return self._most_force > 0 and self._point_mm(self.body.motion)[2] > hand_mm[2] - FALLEN_MM
 
     def gain_mm_s(self, now_s: float) -> float:
         """The most speed that it can give the piece in this tick."""

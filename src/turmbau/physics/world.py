@@ -137,7 +137,7 @@ class World:
     @property
     def tugs(self) -> tuple[Tug, ...]:
         """A drag makes each leg one tick, so its piece's motion is up to date."""
-        return tuple(fingers.tug(fingers.body.motion) for fingers in self.disturbances.fingers)
+        return tuple(fingers.tug(self.time_s) for fingers in self.disturbances.fingers)
 
     @property
     def scene(self) -> Scene:

@@ -10,6 +10,7 @@ from msgspec import Struct
 from turmbau.base.errors import require_between
 from turmbau.physics.blame import Cause, LostIn, fallen_in, find_causes
 from turmbau.physics.bodies import Knock
+from turmbau.physics.dragging import Tug
 from turmbau.physics.episode import Episode, Record
 from turmbau.physics.ticks import TICK_HZ
 from turmbau.physics.world import World
@@ -125,6 +126,11 @@ class LiveTable:
     def going_on(self) -> Sequence[Action]:
         """The actions that have begun and not ended."""
         return self._episode.world.going_on if self._episode else ()
+
+    @property
+    def tugs(self) -> tuple[Tug, ...]:
+        """What the hands that drag a piece feel."""
+        return self._episode.world.tugs if self._episode else ()
 
     @property
     def actions_since_rest(self) -> tuple[AnyAction, ...] | None:

@@ -37,7 +37,7 @@ _OUTERMOST_MM = 45.0  # from a square tower's axis to its outer planks' middles;
 _WOODS = ("#e3c08d", "#d9b27c", "#e9cb9d", "#d2a970", "#dfba85")
 _RAINBOW = ("#d9534f", "#e8853d", "#edc34a", "#6db36b", "#45a5b5", "#4f7cc9", "#8a63b8")
 _DOMINOES_OF_A_COLOR = 10
-_SPACINGS_MM = (20.0, 40.0)  # nearer, they prop each other up; farther, each hits the next too low to tip it
+SPACINGS_MM = (20.0, 40.0)  # nearer, they prop each other up; farther, each hits the next too low to tip it
 
 _JENGA_JOINT_MM = 0.4
 _JENGA_SPREAD_MM, _JENGA_THINNER_MM = 0.1, (0.15, 0.4)  # of a layer's height; and a loose block's, below that
@@ -143,7 +143,7 @@ def corbelled_dome(layers: int = _DOME_LAYERS, *, sizes: Sizes = ASSUMED) -> Sce
 
 def domino_run(path_mm: ArrayLike | int, spacing_mm: float = SPACING_MM, *, sizes: Sizes = ASSUMED) -> Scene:
     """Dominoes along a smooth curve through the points (x, y) of `path_mm`; or so many, along a spiral."""
-    require_between("spacing_mm", spacing_mm := number("spacing_mm", spacing_mm), *_SPACINGS_MM)
+    require_between("spacing_mm", spacing_mm := number("spacing_mm", spacing_mm), *SPACINGS_MM)
     if isinstance(path_mm, int | float | np.number):
         places = spiral(whole("count", path_mm, 1), spacing_mm)
     else:

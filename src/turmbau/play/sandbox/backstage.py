@@ -13,8 +13,9 @@ import numpy as np
 from turmbau.base.arrays import Floats
 from turmbau.base.errors import InputError
 from turmbau.physics.bodies import Knock
+from turmbau.physics.dragging import Tug
 from turmbau.play.table import Collapse, LiveTable
-from turmbau.scene.actions import Action, AnyAction
+from turmbau.scene.actions import Action, AnyAction, Drag
 from turmbau.scene.model import Scene, Sheet
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import ZERO, Vector
@@ -48,6 +49,7 @@ class Report:
     took_s: float
     refusal: tuple[InputError, Scene] | None
     """For a piece whose place had been taken by the time it came; with the table as it is without it."""
+    tugs: tuple[Tug, ...]
 
 
 class _Packer(Executor):
@@ -75,7 +77,7 @@ class _Backstage(LiveTable):
                 self.act(action)
             except InputError as error:
                 refused = error
-        if order.actions:
+        if not all(isinstance(action, Drag) for action in order.actions):
             self._cast = self.scene.pieces
         began_s = time.perf_counter()
         for left in reversed(range(order.ticks)):
@@ -89,8 +91,9 @@ class _Backstage(LiveTable):
         actions, ticks = (move.actions, move.ticks) if move else ((), 0)
         took_s = time.perf_counter() - began_s
         refusal = (refused, self.scene) if refused else None
+        going_on = tuple(self.going_on)
         return Report(
-            rows, rest, actions, ticks, tuple(self.going_on), self.offset_mm, paper, knocks, inquiries, took_s, refusal
+            rows, rest, actions, ticks, going_on, self.offset_mm, paper, knocks, inquiries, took_s, refusal, self.tugs
         )
 
     def _rows(self) -> Floats | None:

@@ -5,6 +5,7 @@ from concurrent.futures import Executor
 
 from turmbau.base.arrays import Floats
 from turmbau.base.errors import InputError
+from turmbau.physics.dragging import Tug
 from turmbau.play.crew import Crew, is_large
 from turmbau.play.sandbox.backstage import inquire
 from turmbau.play.sandbox.stream import Stream
@@ -23,6 +24,10 @@ class CrewedTable(LiveTable):
         """False from when a large build is put on the table until it has been seen to rest."""
         self.refusals: list[InputError] = []
         """Of actions that the worker found impossible. A client empties it once it has said so."""
+        self.ticks = 0
+        """All that have passed, at rest or not. An action is done at that tick, however far the worker lags."""
+        self.resets = 0
+        """How often it has been given another scene."""
         super().__init__(scene, worker, engine=engine)
 
     def needs_crew(self, scene: Scene) -> bool:
@@ -52,7 +57,17 @@ class CrewedTable(LiveTable):
         """The scene, quickly: with (n, 7) poses, those hold in place of its pieces' own."""
         return (self._stream.cast, self._stream.poses) if self._stream else (self.scene, None)
 
+    @property
+    def ticks_seen(self) -> int:
+        """Those up to what `sight` shows."""
+        return self.ticks - (self._stream.ticks_to_come if self._stream else 0)
+
+    def restore(self, scene: Scene) -> None:
+        self.resets += 1
+        super().restore(scene)
+
     def reset(self, scene: Scene) -> None:
+        self.resets += 1
         self._streamed_move, self.has_rested = None, not self.needs_crew(scene)
         if self.has_rested:
             super().reset(scene)
@@ -85,6 +100,7 @@ class CrewedTable(LiveTable):
         while self._stream and self._stream.behind:
             self._stream.wait()
             self.catch_up()
+        self.ticks += 1
         if self._stream:
             self._stream.step()
             if self._stream.has_a_full_order:
@@ -131,6 +147,14 @@ class CrewedTable(LiveTable):
     @property
     def going_on(self) -> Sequence[Action]:
         return self._stream.latest.going_on if self._stream and self._stream.latest else super().going_on
+
+    @property
+    def tugs(self) -> tuple[Tug, ...]:
+        return self._stream.latest.tugs if self._stream and self._stream.latest else super().tugs
+
+    @property
+    def action_count(self) -> int:
+        return len(self._stream.latest.actions) if self._stream and self._stream.latest else super().action_count
 
     @property
     def offset_mm(self) -> Vector:

@@ -50,6 +50,11 @@ class Stream:
         return [action for order in (*(order for order, _ in self._sent), *self._unsent) for action in order.actions]
 
     @property
+    def ticks_to_come(self) -> int:
+        """Ordered, and not yet reported on."""
+        return sum(order.ticks for order in (*(order for order, _ in self._sent), *self._unsent))
+
+    @property
     def over(self) -> bool:
         return self.latest is not None and self.latest.rows is None and not self._actions_to_come
 

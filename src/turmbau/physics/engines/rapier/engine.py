@@ -134,7 +134,7 @@ class RapierEngine:
             self._set_chaotic(self._ticks < self._chaos_until)
             self._surfaces.set_passers(watch.passers(rows))
             watch.renew_turned_contacts(rows)
-            if due and not self._disturbances.active:
+            if due and not self._disturbances.stirring:
                 watch.damp_ringing(rows, self._need.levels, _WATCH_TICKS * TICK_S)
 
     def _move(self, newcomers: Sequence[Body]) -> None:

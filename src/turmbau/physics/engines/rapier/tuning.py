@@ -120,7 +120,7 @@ def tuning_for(need: Need, disturbances: Disturbances, struck: bool, chaotic: bo
         easing_per_s = _LEAST_EASING_PER_S * max(_EASING_LEVELS / max(need.levels, 1), 1) ** 2
         damping_ratio = spring_rad_s / min(easing_per_s, _MOST_EASING_IN_CHAOS if chaotic else _MOST_EASING_PER_S) / 2
     if need.bodies > FEW or chaotic:
-        passes = 1 if chaotic or struck or disturbances.active else _PASSES_IN_PEACE
+        passes = 1 if chaotic or struck or disturbances.stirring else _PASSES_IN_PEACE
     elif need.fastest_mm_s > BOUNCE_MM_S and not need.tumbling and not hammered:
         passes, steps, substeps = _PASSES_FOR_A_HIT, _STEPS_FOR_A_HIT, _SUBSTEPS_FOR_A_HIT
     else:
