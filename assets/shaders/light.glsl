@@ -44,9 +44,9 @@ float brightness(vec3 paint) {
 // The thin line that tells a piece from a flush neighbour. It is bolder on a dim `surface`, so that it shows as well in
 // the shade as in the light. From afar it stays a pixel wide, and fades once the piece is hardly thicker than that.
 vec4 seam_tint(vec2 edge, float half_width, vec3 paint, vec3 surface) {
-    float line = clamp(1.0 - edge.x / max(min(0.45, 0.25 * half_width), 1.2 * edge.y), 0.0, 1.0);
+    float line = clamp(1.2 - 1.2 * edge.x / max(min(0.45, 0.25 * half_width), 1.15 * edge.y), 0.0, 1.0);
     float fading = clamp(0.3 * half_width / edge.y, 0.3, 1.0), tint = 0.7 * float(brightness(paint) < 0.33);
-    return vec4(vec3(tint), line * fading * min(0.33 / max(abs(brightness(surface) - tint), 0.01), 0.9));
+    return vec4(vec3(tint), line * fading * min(0.3 / max(abs(brightness(surface) - tint), 0.01), 0.9));
 }
 
 // What is laid over a piece so far from an edge: its glow, or else its seam.

@@ -24,6 +24,7 @@ from turmbau.render.meshes import BOX, CONTACT_SHADOW_MM
 from turmbau.render.orbit import Orbit
 from turmbau.render.passes import BLENDED, Passes
 from turmbau.render.xray.diagram import Diagram
+from turmbau.render.xray.ink import Box
 from turmbau.render.xray.painter import Painter
 from turmbau.render.xray.palette import NIGHT
 from turmbau.render.xray.sketch import Sketch
@@ -83,6 +84,8 @@ class Renderer:
     def __init__(self, context: Any) -> None:
         self.pixels_a_point: float | None = None
         """A screen's. Without it, labels grow with the picture."""
+        self.covered: Sequence[Box] = ()
+        """What a window lays over the picture, in points."""
         self._gl, self._passes = context, Passes(context)
         self._canvases: dict[str, Any] = {}
         self._shadow_maps: dict[int, Any] = {}
@@ -167,10 +170,8 @@ class Renderer:
             shadow_pixels *= 2
         shadows = self._shadow_map(shadow_pixels, light, instances, ghosts)
 
-        diagram, scale = (
-            overlay.diagram,
-            self.pixels_a_point or max(float(min(np.divide(size, _USUAL_PICTURE))), _LEAST_SCALE),
-        )
+        diagram = overlay.diagram
+        scale = self.pixels_a_point or max(float(min(np.divide(size, _USUAL_PICTURE))), _LEAST_SCALE)
         target.viewport = (0, 0, *size)
         target.use()
         target.clear(*BACKDROP, 1.0, depth=1.0)
@@ -200,12 +201,13 @@ class Renderer:
             self._draw_table(scene, overlay, instances, light)
         if diagram:
             self._painter.glass(diagram, instances, nearest_first)
+            self._painter.glass(diagram, ghosts, np.arange(len(ghosts.rows)))
         else:
             gl.enable_only(_SOLID)
             passes.surfaces("piece", solid := instances.batches(nearest_first))
             gl.enable_only(_SOLID | moderngl.BLEND)
             passes.bands(solid)
-        self._draw_ghosts(ghosts.batches())
+            self._draw_ghosts(ghosts.batches())
         self._draw_ghosts(preview.batches())
         if overlay.markers:
             gl.enable_only(moderngl.CULL_FACE | moderngl.BLEND)
@@ -215,7 +217,7 @@ class Renderer:
                 (each for each in (overlay.ghost, *scene.pieces) if each and each.id == overlay.pointed), None
             )
             corners_mm = np.concatenate([instances.solids.corners, ghosts.solids.corners])
-            self._painter.annotate(Sketch(diagram, camera, size, scale).drawn(corners_mm, pointed))
+            self._painter.annotate(Sketch(diagram, camera, size, scale).drawn(corners_mm, pointed, self.covered))
 
     def _draw_table(self, scene: Scene, overlay: Overlay, instances: Instances, light: Light) -> None:
         """Nothing is ever under it, so it is the background and needs no depth."""

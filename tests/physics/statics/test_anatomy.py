@@ -83,6 +83,12 @@ def test_what_slides_goes_downhill_and_has_no_pivot(tilt_deg):
     assert spot.way == (pytest.approx(heading(20), abs=1e-3) if tilt_deg else None)
 
 
+@pytest.mark.parametrize(("friction", "failure"), [(0.2, "slides"), (0.3, "tips")])
+def test_a_skidding_post_tips_only_if_its_friction_exceeds_its_width_over_its_height(friction, failure):
+    post = block("post", (30, 30, 120), 50, (0, 0, 60))
+    assert anatomy_of(Scene([post], friction=friction, table=Table(tilt_deg=25))).weak_spot.joint.failure == failure
+
+
 @pytest.mark.parametrize("thickness_share", [0.09, 0.2])
 def test_an_arch_folds_on_hinges_that_lie_inside_and_outside_by_turns(thickness_share):
     scene = specimens.arch(9, thickness_share)

@@ -58,11 +58,15 @@ def where_it_falls(structure: Structure, collapse: Collapse) -> WeakSpot | None:
     contact, falling = structure.joining.contacts[weakness.contact], set(spot.moving)
     mover = contact.upper if weakness.upper_moves else contact.lower
     movers = _joined(structure, mover, {at for at, piece in enumerate(structure.pieces) if piece.id in falling})
-    # What tips may skid as it goes, so a body is looked for even then.
-    for members in (*_likely_bodies(structure, contact, mover), movers):
-        if (tipping := Body(structure, members).tipping()) and tipping.tilt_deg < 0:
-            return _over_an_edge(spot, tipping)
     spot = replace(spot, friction=structure.joining.frictions[weakness.contact])
+    for members in (*_likely_bodies(structure, contact, mover), movers):
+        tipping = Body(structure, members).tipping()
+        if (
+            tipping
+            and tipping.tilt_deg < 0
+            and (weakness.axis is not None or _tips_as_it_skids(tipping, spot.friction))
+        ):
+            return _over_an_edge(spot, tipping)
     if weakness.axis is not None:
         return _on_hinges(replace(spot, way=_unit(reach.twists[mover, 0])), structure, whole, reach, weakness)
     upper, lower = _velocities(assembly, reach, weakness.contact).mean(axis=1)
@@ -104,6 +108,12 @@ def where_it_would_fall(structure: Structure, placed: Placed, weakness: Weakness
     if tipping and abs(tipping.tilt_deg - weakness.tilt_deg) <= MARGIN_DEG:
         return _over_an_edge(spot, tipping)
     return _on_hinges(spot, structure, placed, reach, weakness)
+
+
+def _tips_as_it_skids(tipping: Tipping, friction: float) -> bool:
+    """With little friction, a body slides down upright, wherever its plumb line is."""
+    to_pivot = np.mean(tipping.pivot_mm, axis=0) - tipping.balance.centre_mm
+    return bool(to_pivot @ tipping.way < friction * -to_pivot[2])
 
 
 def _over_an_edge(spot: WeakSpot, tipping: Tipping) -> WeakSpot:

@@ -32,26 +32,25 @@ def explained(anatomy: Anatomy) -> Diagram:
     spot, falls = anatomy.weak_spot, anatomy.stands is False
     own = spot.balance if spot else None
     others = [each for each in anatomy.balances if not own or each.pieces != own.pieces]
-    if not (own or falls) and others:
-        others.remove(own := max(others, key=lambda each: bool(spot and spot.joint.piece in each.pieces)))
+    if not (own or falls) and others:  # where no one body gives way, the whole structure's is the one to label
+        own = next((each for each in others if spot and spot.joint.piece in each.pieces), others[0])
+        others.remove(own)
     pivots = (*filter(None, [spot.pivot_mm]), *spot.hinges_mm) if spot and spot.joint.failure == "tips" else ()
-    glazings, remarks = _glazings(anatomy), _remarks(anatomy)
     diagram = Diagram(
         _headline(anatomy),
-        glazings=glazings,
+        glazings=_glazings(anatomy),
         forces=anatomy.forces,
         balance=own,
         other_balances=tuple(others),
         joint_mm=spot.joint.at_mm if spot else None,
         pivots_mm=pivots,
-        remarks=remarks,
+        remarks=_remarks(anatomy),
         language=language(),
     )
     if spot and spot.way:
         words = (_WAYS if falls else _FEARED_WAYS).get(spot.joint.failure, marked("Drops"))
-        diagram = replace(
-            diagram, way=((spot.balance.centre_mm if spot.balance else spot.joint.at_mm), spot.way, tr(words))
-        )
+        start_mm = spot.balance.centre_mm if spot.balance else spot.joint.at_mm
+        diagram = replace(diagram, way=(start_mm, spot.way, tr(words)))
     return replace(diagram, labels=tuple(_labels(diagram, spot, falls)), legend=tuple(_legend(diagram, anatomy)))
 
 
@@ -189,4 +188,4 @@ def _legend(diagram: Diagram, anatomy: Anatomy) -> Iterator[tuple[Symbol | Glazi
         yield "pivot", tr("Hinge")
     if anatomy.untried:
         tried, count = len(anatomy.is_spare), len(anatomy.is_spare) + len(anatomy.untried)
-        yield Glazing(GLASS), tr("Needed, or not tried: {tried} of {count} are tried", tried=tried, count=count)
+        yield Glazing(GLASS), tr("Needed, or not yet tried ({tried} of {count} tried)", tried=tried, count=count)

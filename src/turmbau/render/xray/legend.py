@@ -88,7 +88,7 @@ def _entries(ink: Ink, diagram: Diagram, arrows: Arrows | None, is_thinned: bool
     for symbol, text in diagram.legend:
         if symbol == "forces" and arrows:
             samples = (_Part(force_n, ink.words(newtons(force_n), _TEXT)) for force_n in arrows.samples_n)
-            title = tr("{forces} (the greatest of each spot)", forces=text) if is_thinned else text
+            title = tr("{forces} (the greatest only)", forces=text) if is_thinned else text
             yield [_Part(None, ink.words(f"{title}:", _TEXT)), *samples]
         else:
             yield [_Part(symbol, ink.words(text, _TEXT))]

@@ -1,5 +1,6 @@
 """A diagram as one camera sees it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -25,9 +26,8 @@ _NEAREST_MM = 1.0
 _MOST_NUMBERED = 12  # of more forces, only those of the piece that is pointed at have their numbers
 _MOST_AVOIDED = 80  # more pieces are avoided as one
 _WAY_LENGTH, _LEAST_WAY_SHARE = 76.0, 0.55  # in points; an arrow that points at the eye is still this long
-_FOOT = 56.0  # in points; there the window has the hand's buttons
 _PADDING = (5.0, 2.0)
-_COST_OF_PIECES, _COST_OF_MARKS = 200.0, 500.0
+_COST_OF_PIECES, _COST_OF_MARKS, _COST_OF_HIDING = 200.0, 500.0, 1e4
 
 
 class _Style(NamedTuple):
@@ -53,8 +53,8 @@ class Sketch:
         self._matrix = camera.intrinsics(size) @ camera.extrinsics[:3]
         self._ink, self._marks = Ink(scale), [np.zeros((0, 4))]
 
-    def drawn(self, corners_mm: Floats, pointed: Piece | None = None) -> Ink:
-        """`corners_mm` is (n, 8, 3), of the pieces, which labels keep off."""
+    def drawn(self, corners_mm: Floats, pointed: Piece | None = None, covered: Sequence[Box] = ()) -> Ink:
+        """`corners_mm` is (n, 8, 3), of the pieces. Labels keep off them, and off the boxes in points that are `covered`."""
         diagram, ink, scale = self._diagram, self._ink, self._scale
         forces_n, places = np.linalg.norm(diagram.loads_n, axis=1), self._seen(diagram.points_mm)
         arrows = arrows_for(forces_n, places / scale) if len(forces_n) else None
@@ -76,7 +76,7 @@ class Sketch:
 
         legend, legend_height = legend_of(diagram, arrows, is_thinned, self._size, scale)
         room = Room(Box(2, legend_height + 2, self._size[0] - 2, self._size[1] - 2), scale)
-        room.avoid(np.array([(0, self._size[1] - _FOOT * scale, *self._size)]), _COST_OF_PIECES)
+        room.avoid(np.reshape(covered, (-1, 4)) * scale, _COST_OF_HIDING)
         room.avoid(self._boxes_around(corners_mm), _COST_OF_PIECES)
         room.avoid(np.concatenate(self._marks), _COST_OF_MARKS)
         tags = Ink(scale)

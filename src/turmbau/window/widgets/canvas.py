@@ -6,16 +6,19 @@ import moderngl
 from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtGui import QImage, QOpenGLContext, QPixmap, QResizeEvent, QSurfaceFormat
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
+from PySide6.QtWidgets import QWidget
 
 from turmbau.base.errors import SetupError
 from turmbau.base.system import remedy
 from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Overlay, Renderer
+from turmbau.render.xray.ink import Box
 from turmbau.scene.model import BARE_TABLE, Scene
 from turmbau.scene.rotations import Vector
 from turmbau.window.widgets.basics import floating, label
 
 _VERSION = (3, 3)
+_BELOW_LEGEND = 100  # pixels from the top, where the X-ray has it
 _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software")
 
 
@@ -93,7 +96,8 @@ class Canvas(QOpenGLWidget):
         self.banner.ensurePolished()
         text_width = self.banner.fontMetrics().size(0, self.banner.text()).width()
         width = min(self.width() - 32, text_width + 56)
-        self.banner.setGeometry((self.width() - width) // 2, 14, width, self.banner.heightForWidth(width))
+        top = _BELOW_LEGEND if self._overlay.diagram else 14
+        self.banner.setGeometry((self.width() - width) // 2, top, width, self.banner.heightForWidth(width))
 
     def pixel_of(self, point_mm: Vector) -> QPointF:
         x, y = self.camera.project(point_mm, self.aspect)
@@ -105,11 +109,16 @@ class Canvas(QOpenGLWidget):
         self._renderer, self._scratch = Renderer(self._gl), None
         self._in_software = any(name in self._gl.info["GL_RENDERER"].lower() for name in _SOFTWARE_RENDERERS)
 
+    def _covered(self) -> list[Box]:
+        """By the widgets that float over it. One as wide as the view is see-through."""
+        places = (each.geometry() for each in self.children() if isinstance(each, QWidget) and each.isVisible())
+        return [Box(at.left(), at.top(), at.right(), at.bottom()) for at in places if at.width() < self.width()]
+
     def paintGL(self) -> None:
         if not self._renderer:
             return
         size = (round(self.width() * self.devicePixelRatio()), round(self.height() * self.devicePixelRatio()))
-        self._renderer.pixels_a_point = self.devicePixelRatio()
+        self._renderer.pixels_a_point, self._renderer.covered = self.devicePixelRatio(), self._covered()
         target = self._gl.detect_framebuffer(self.defaultFramebufferObject())
         now = (self._scene, self.camera, self._overlay)
         changed = self._drawn != now or self._drawn_poses is not self._overlay.poses
