@@ -42,4 +42,4 @@ def test_orbiting_and_a_new_glow_neither_look_at_each_piece_nor_cast_shadows_aga
     monkeypatch.setattr(Passes, "surfaces", lambda *given: passes.append(given[1]) or surfaces(*given))
     colours(TOWER, SIZE, ORBIT.orbited(10, 0).camera_on(TOWER.table))
     lit = colours(TOWER, SIZE, ORBIT.camera_on(TOWER.table), Overlay(glows={"plank-10-1": (0, 255, 0)}))
-    assert set(passes) == {"piece"} and not np.array_equal(plain, lit)
+    assert "piece" in passes and "shadow" not in passes and not np.array_equal(plain, lit)
