@@ -57,8 +57,11 @@ def test_every_frame_is_what_the_table_showed(engine):
     moves = {0: buildings.toppled(run, "Ada").actions, 9: [Place(by="Ben", piece=cube(1, -300, 10))]}
     collapse, scenes = played(run, moves, engine)
     reel = record(collapse, engine)
-    assert reel.frames.last_tick == len(scenes) - 1
-    for tick, scene in enumerate(scenes):
+    last = reel.frames.last_tick
+    assert last < len(scenes) - 1  # the wait for rest is cut, and nothing else
+    for piece in scenes[-1].pieces:
+        assert all(math.dist(piece.position_mm, each.piece(piece.id).position_mm) < 1 for each in scenes[last:])
+    for tick, scene in enumerate([*scenes[:last], scenes[-1]]):
         sight = reel.frames.at(tick)
         expected = [(*scene.piece(each.id).position_mm, *scene.piece(each.id).rotation) for each in sight.pieces]
         assert len(sight.pieces) == len(scene.pieces)

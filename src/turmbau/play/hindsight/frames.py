@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from turmbau.base.arrays import Floats
+from turmbau.physics.bodies import POSITION, ROTATION
 from turmbau.scene.model import Sheet
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector, vector
@@ -56,6 +57,13 @@ def between(start: Floats, goal: Floats, share: float) -> Floats:
     return np.asarray(poses)
 
 
+def moved_mm(start: Floats, now: Floats, radii_mm: Floats) -> Floats:
+    """How far each piece's corners are, at most, from where they were."""
+    half_cosines = (now[:, ROTATION] * start[:, ROTATION]).sum(axis=1)
+    chords_mm = 2 * radii_mm * np.sqrt(np.maximum(1 - half_cosines**2, 0))
+    return np.asarray(np.linalg.norm(now[:, POSITION] - start[:, POSITION], axis=1) + chords_mm)
+
+
 class Frames:
     """One for each tick at first. Whenever they outgrow their room, every other one is dropped."""
 
@@ -93,6 +101,19 @@ class Frames:
             self._bytes, self._moved_since_key = self._bytes + key.nbytes, 0
         self._frames.append(frame := _Frame(tick, pieces, key, moved, poses[moved], sight.offset_mm, sight.paper))
         self._bytes += _FRAME_BYTES + moved.nbytes + frame.moved_to.nbytes
+
+    def trim(self, from_tick: int, within_mm: float) -> None:
+        """Drop the end, in which all is as good as where it stays. A heap creeps for far longer than it fell."""
+        end, last = self._frames[-1].sight, len(self._frames) - 1
+        radii_mm = np.array([piece.solid.radius_mm for piece in end.pieces])
+
+        def is_as_at_the_end(sight: Sight) -> bool:
+            is_the_same_table = sight.pieces is end.pieces and sight.paper == end.paper
+            return is_the_same_table and moved_mm(end.poses, sight.poses, radii_mm).max(initial=0) < within_mm
+
+        while last and (earlier := self._frames[last - 1]).tick >= from_tick and is_as_at_the_end(earlier.sight):
+            last -= 1
+        self._frames[last:] = [self._frames[-1]._replace(tick=self._frames[last].tick)]
 
     def at(self, tick: float) -> Sight:
         """Between two frames the pieces glide, so that slow motion is smooth."""

@@ -15,16 +15,17 @@ from turmbau.base.progress import report
 from turmbau.physics.bodies import POSITION, ROTATION, VELOCITY
 from turmbau.physics.statics import stability
 from turmbau.physics.ticks import TICK_S, tick_of
-from turmbau.play.hindsight.frames import MOST_BYTES, Frames, Sight
+from turmbau.play.hindsight.frames import MOST_BYTES, Frames, Sight, moved_mm
 from turmbau.play.hindsight.turning_point import TurningPoint, moves_in, turning_point
 from turmbau.play.narration import move_line, pieces_in
 from turmbau.play.table import Collapse, LiveTable
 from turmbau.scene.actions import AnyAction, Drag, Place, Remove, Throw
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import Piece
+from turmbau.scene.pieces import Piece, upwards
 from turmbau.scene.rotations import quaternion, vector
 
 _MOVED_MM = 0.5  # at a corner; more than a piece sinks or sways when it wakes
+_SETTLED_MM = 1.0
 _UNDER_WAY_MM_S = 2.0
 
 
@@ -98,7 +99,10 @@ class _Rerun(LiveTable):
 
     @property
     def rows(self) -> tuple[Sequence[Piece], Floats]:
-        return self._episode.world.rows if self._episode else (self.last_rest.tower, _rows_of(self.last_rest.tower))
+        if self._latest:
+            return self._latest.world.rows
+        tower = upwards(self.last_rest.tower)  # as a world will list them
+        return tower, _rows_of(tower)
 
     @property
     def sight(self) -> Sight:
@@ -129,11 +133,8 @@ class _Lookout:
             return None
         if list(pieces) != self._pieces:
             self._recast(pieces, rows)
-        shifts_mm = np.linalg.norm(rows[:, POSITION] - self._poses[:, POSITION], axis=1)
-        half_cosines = (rows[:, ROTATION] * self._poses[:, ROTATION]).sum(axis=1)
-        chords_mm = 2 * self._radii_mm * np.sqrt(np.maximum(1 - half_cosines**2, 0))
-        moved_mm = (shifts_mm + chords_mm) * self._watched
-        return pieces[int(moved_mm.argmax())] if moved_mm.max() > _MOVED_MM else None
+        ways_mm = moved_mm(self._poses, rows, self._radii_mm) * self._watched
+        return pieces[int(ways_mm.argmax())] if ways_mm.max() > _MOVED_MM else None
 
     def _recast(self, pieces: Sequence[Piece], rows: Floats) -> None:
         are_still = np.linalg.norm(rows[:, VELOCITY], axis=1) < _UNDER_WAY_MM_S
@@ -190,4 +191,5 @@ def record(collapse: Collapse, engine: str | None, most_bytes: int = MOST_BYTES)
         for move in moves_in(actions)
     )
     first = first or FirstMover(tick, pieces[min(collapse.causes)])
+    frames.trim(max([first.tick, *done_in]) + 1, _SETTLED_MM)
     return Reel(collapse.start, frames, marks, turn, first, brink, _failing_joint(brink) if brink else None)

@@ -30,7 +30,6 @@ from turmbau.window.widgets.viewport import Dragging, Viewport
 
 _FRAME_MS = 16
 _LONGEST_FRAME_S = 0.1  # on a machine that cannot keep up, it plays more slowly
-_ORBIT_DEG_A_PIXEL = 0.35
 _AIMED_KEYS = ("Del", "Backspace", "C", "G")  # they act on what the pointer is on, which was not what is shown
 
 
@@ -41,12 +40,9 @@ class _Looking:
         self._view, self._last = view, start
 
     def move(self) -> None:
-        view, now = self._view, self._view.pointer or self._last
-        moved, self._last = now - self._last, now
-        if QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier:
-            view.look(view.camera.panned(2 * moved.x() / view.height(), -2 * moved.y() / view.height()))
-        else:
-            view.look(view.camera.orbited(-moved.x() * _ORBIT_DEG_A_PIXEL, moved.y() * _ORBIT_DEG_A_PIXEL))
+        before, self._last = self._last, self._view.pointer or self._last
+        pans = QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier
+        self._view.steer(self._last - before, bool(pans))
 
     def end(self) -> None:
         pass
@@ -55,7 +51,7 @@ class _Looking:
 
 
 class Timeline(Feature):
-    def __init__(self, stage: Stage, blaming: Blaming, xray: Xray | None = None) -> None:
+    def __init__(self, stage: Stage, blaming: Blaming, xray: Xray) -> None:
         super().__init__(stage)
         self._blaming, self._xray = blaming, xray
         self.bar, self.past, self.clips = TimelineBar(), PastFrame(stage.viewport), Clips(stage)
@@ -113,7 +109,7 @@ class Timeline(Feature):
     def _save_clip(self) -> None:
         def ask(playback: Playback) -> None:
             playback.seek(playback.tick)
-            self.clips.ask_for_one(playback.reel, self.bar.speed, bool(self._xray and self._xray.on))
+            self.clips.ask_for_one(playback.reel, self.bar.speed, self._xray.on)
 
         self._watch(ask)
 
@@ -234,11 +230,10 @@ class Timeline(Feature):
         if not (playback := self.playback):
             return picture
         reel, shown, xray = playback.reel, playback.shown, self._xray
-        at_rest = reel.at_rest(playback.tick) if xray and xray.on and not playback.playing else None
+        at_rest = reel.at_rest(playback.tick) if xray.on and not playback.playing else None
         scene, poses = (at_rest, None) if at_rest else (shown.scene, shown.poses)
         picture = scene, Overlay(table_offset_mm=shown.offset_mm, poses=poses, grid_mm=picture[1].grid_mm)
-        if xray:
-            picture = xray.explain(picture, still=at_rest is not None)
+        picture = xray.explain(picture, still=at_rest is not None)
         return self._blaming.with_spotlight(picture, otherwise=(reel.first.piece.id,))
 
     @property

@@ -17,7 +17,8 @@ from turmbau.window.widgets.names import NamesLabel
 _SPEEDS = {"1": "× 1", "0.5": "× ½", "0.25": "× ¼", "0.1": "× ⅒"}
 _USUAL_SPEED = "0.5"
 _BAR_PIXELS = 38
-_LEAST_WORDY_PIXELS = 700  # in a narrower bar the buttons have only their icons
+_LEAST_WORDY_PIXELS = 760  # in a narrower bar the buttons have only their icons
+_LEAST_FULL_PIXELS = 520  # and here the steps are left to the keys
 
 
 def _button(drawing: str, tip: str, keys: str = "") -> QPushButton:
@@ -54,7 +55,7 @@ class TimelineBar(QFrame):
         explain(self.speeds, tr("How quickly it is played"))
         self._words = {self.first: tr("First to move"), self.go_back: tr("Go back"), self.clip: tr("Clip…")}
         self._icons = {False: icon("play"), True: icon("pause")}
-        self._state: object = None
+        self._state = (False, False, False, False)
         policy = self.leave.sizePolicy()
         policy.setRetainSizeWhenHidden(True)  # or another button would slide under the pointer
         self.leave.setSizePolicy(policy)
@@ -63,6 +64,7 @@ class TimelineBar(QFrame):
         middle = (self.note, self.scrubber, self.time, self.speeds)
         self.setLayout(layout := row(*transport, *middle, *self._words, self.leave, margin=4, spacing=4))
         layout.setStretchFactor(self.note, 1)
+        self._arrange()
 
     @property
     def speed(self) -> float:
@@ -76,30 +78,34 @@ class TimelineBar(QFrame):
             self.scrubber.show_moment(None, 0)
         self.note.setText(waiting_for or ("" if offered else tr("When something falls, you can watch it again.")))
         watching, playing = playback is not None, playback is not None and playback.playing
-        if (state := (offered, watching, playing, bool(waiting_for))) == self._state:
-            return
-        self._state = state
+        if (state := (offered, watching, playing, bool(waiting_for))) != self._state:
+            self._state = state
+            self._arrange()
+
+    def _arrange(self) -> None:
+        offered, watching, playing, waiting = self._state
         self.play.setIcon(self._icons[playing])
         for widget in (self.watch, self.note):
             widget.setVisible(not watching)
-        for widget in (self.play, self.earlier, self.later, self.scrubber, self.time, self.speeds):
+        for widget in (self.play, self.scrubber, self.speeds):
             widget.setVisible(watching)
-        for widget in self._words:
+        for widget in (self.earlier, self.later, self.time):
+            widget.setVisible(watching and self.width() >= _LEAST_FULL_PIXELS)
+        for widget, words in self._words.items():
+            widget.setText(words * (self.width() >= _LEAST_WORDY_PIXELS))
             widget.setVisible(offered)
-        self.watch.setEnabled(offered and not waiting_for)
-        self.leave.setVisible(watching or bool(waiting_for))
+        self.watch.setEnabled(offered and not waiting)
+        self.leave.setVisible(watching or waiting)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        is_wide = self.width() >= _LEAST_WORDY_PIXELS
-        for widget, words in self._words.items():
-            widget.setText(words * is_wide)
+        self._arrange()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.hidden.emit()
 
 
 class PastFrame(QObject):
-    """A border around the view, and a caption along its top."""
+    """A border around the view, and a caption along its foot."""
 
     def __init__(self, view: QWidget) -> None:
         super().__init__(view)
@@ -107,7 +113,7 @@ class PastFrame(QObject):
         self._border.setProperty("role", "past")
         self.caption.setProperty("role", "past caption")
         self.cause = NamesLabel()
-        self.caption.setLayout(row(label(tr("Replay"), "past", False), self.cause, margin=6, spacing=10, growing=1))
+        self.caption.setLayout(row(label(tr("Replay"), "past", False), self.cause, margin=8, spacing=10, growing=1))
         self.caption.hide()
         view.installEventFilter(self)
 
@@ -122,7 +128,8 @@ class PastFrame(QObject):
     def _place(self) -> None:
         width = self._view.width()
         self._border.resize(self._view.size())
-        self.caption.setGeometry(0, 0, width, self.caption.heightForWidth(width))
+        height = self.caption.heightForWidth(width)
+        self.caption.setGeometry(0, self._view.height() - height, width, height)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
