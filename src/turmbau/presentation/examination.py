@@ -81,7 +81,7 @@ class Examination:
             self.anatomy, self._known = None, (self._asked, unexplained(tr("No X-ray: {error}.", error=error)))
             return
         self.anatomy = found if isinstance(found, Anatomy) else self.anatomy and self.anatomy.with_trials(found)
-        self._known = self.anatomy and (self._asked, explained(self.anatomy))
+        self._known = (self._asked, explained(self.anatomy)) if self.anatomy else None
 
     def is_overdue(self, table: Scene) -> bool:
         """Whether the worker has long been busy with another table, so that a new one would answer sooner."""

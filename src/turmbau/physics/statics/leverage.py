@@ -117,7 +117,7 @@ class Body:
     def _tilt_deg(self, side: _Side) -> float:
         """Gravity's angle to the plane through the centre and that side."""
         onwards = cross(self._axis(side), self.centre - self._corners[side.start])
-        sine = -(onwards @ self._down) / max(math.hypot(*onwards), NEGLIGIBLE)
+        sine = -float(onwards @ self._down) / max(math.hypot(*onwards), NEGLIGIBLE)
         return math.degrees(math.asin(min(max(sine, -1), 1)))
 
     def _balance_about(self, side: _Side) -> Balance:

@@ -10,7 +10,7 @@ from turmbau.base.arrays import Floats, Ints
 
 _LONGEST, _SHORTEST_LONGEST, _SHORTEST = 50.0, 24.0, 5.0  # in points
 _SLENDERNESS = 8.0
-_SPACING_SHARE = 1.1  # of the distance between joints, for the longest arrow
+_SPACING_SHARE, _CROWDED_SPACING_SHARE = 1.1, 0.5  # of the distance between joints, for the longest arrow
 _CELL = 20.0  # in points; in a crowd, each such square has one arrow
 _FEW = 60
 
@@ -39,7 +39,8 @@ def arrows_for(forces_n: Floats, places: Floats) -> Arrows:
     """`places` are in points."""
     seen = places[np.isfinite(places).all(axis=1)]
     spacing = math.hypot(*np.ptp(seen, axis=0)) / math.sqrt(len(seen)) if len(seen) > 1 else _LONGEST
-    return Arrows(float(forces_n.max()), min(max(_SPACING_SHARE * spacing, _SHORTEST_LONGEST), _LONGEST))
+    share = _SPACING_SHARE if len(seen) <= _FEW else _CROWDED_SPACING_SHARE
+    return Arrows(float(forces_n.max()), min(max(share * spacing, _SHORTEST_LONGEST), _LONGEST))
 
 
 def thinned(forces_n: Floats, places: Floats, size: Floats) -> tuple[Ints, bool]:

@@ -1,5 +1,6 @@
 """A diagram as one camera sees it."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -54,7 +55,7 @@ class Sketch:
         self._ink, self._marks = Ink(scale), [np.zeros((0, 4))]
 
     def drawn(self, corners_mm: Floats, pointed: Piece | None = None, covered: Sequence[Box] = ()) -> Ink:
-        """`corners_mm` is (n, 8, 3), of the pieces. Labels keep off them, and off the boxes in points that are `covered`."""
+        """`corners_mm` is (n, 8, 3), of the pieces. Labels keep off them, and off what is `covered`, in points."""
         diagram, ink, scale = self._diagram, self._ink, self._scale
         forces_n, places = np.linalg.norm(diagram.loads_n, axis=1), self._seen(diagram.points_mm)
         arrows = arrows_for(forces_n, places / scale) if len(forces_n) else None
@@ -141,8 +142,8 @@ class Sketch:
             self._keep_clear(joint, joint, 12)
         if diagram.way:
             start, way = self._seen(diagram.way[0]), self._ways(*diagram.way[:2])
-            facing = abs(self._matrix[2, :3] @ diagram.way[1])
-            end = start + way * self._scale * _WAY_LENGTH * max(np.sqrt(max(1 - facing**2, 0)), _LEAST_WAY_SHARE)
+            facing = float(self._matrix[2, :3] @ diagram.way[1])
+            end = start + way * self._scale * _WAY_LENGTH * max(math.sqrt(max(1 - facing**2, 0)), _LEAST_WAY_SHARE)
             ink.add(Shape.ARROW, start + way * 12 * self._scale, end, 7, WEAK)
             self._keep_clear(start, end, 8)
             tip = end[0]
