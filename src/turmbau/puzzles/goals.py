@@ -31,7 +31,7 @@ class InOneRow(_Goal, frozen=True, tag="in_one_row"):
     """It makes the problem a plane one: a block that is turned would reach out with its diagonal."""
 
     def __str__(self) -> str:
-        return tr("The pieces are not turned, and lie in one row")
+        return tr("They lie in one row, none turned")
 
 
 class KeepClear(_Goal, frozen=True, tag="keep_clear"):

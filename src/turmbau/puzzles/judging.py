@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from turmbau.base.language import language, marked, tr
-from turmbau.base.message import named, say
+from turmbau.base.message import Text, named, say
 from turmbau.base.tolerances import ROUNDING_MM, STANDS_DEG, STANDS_MM, TOUCH_MM
 from turmbau.cards.meaning import Verdict
 from turmbau.geometry.facts import Facts
@@ -25,7 +25,7 @@ from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 
 _HOLDS = Verdict(True, "")
-_ASKEW_MM = 1.0  # a piece whose bounds differ by more from those in the stock has been turned
+_ASKEW_MM = 0.5  # a piece that reaches this much farther than in the stock has been turned
 
 
 class Line(NamedTuple):
@@ -51,6 +51,19 @@ class Judgement:
         """The first thing that keeps it from counting."""
         verdicts = (self.foul, *(line.verdict for line in self.lines))
         return next((verdict for verdict in verdicts if verdict and not verdict.holds), None)
+
+
+def shortfall(puzzle: Puzzle, judgement: Judgement) -> Text:
+    """Why it has no star; nothing if it has one."""
+    if obstacle := judgement.obstacle:
+        return obstacle.reason
+    if judgement.stars:
+        return ""
+    if puzzle.score and judgement.score is None:
+        return tr("there is no tilt margin that statics vouches for")
+    if puzzle.score and not puzzle.stars(judgement.score):
+        return tr("the first star is at {score}", score=puzzle.score.spelled(puzzle.score.marks[0]))
+    return tr("it has not been tested")
 
 
 def demands(puzzle: Puzzle) -> list[str]:
@@ -80,7 +93,7 @@ def judge(puzzle: Puzzle, scene: Scene, testing: bool = True, engine: str | None
             film += frames
         else:
             verdicts.append(None)
-    score = puzzle.score and _measured(puzzle.score, puzzle, found, report)
+    score = _measured(puzzle.score, puzzle, found, report) if puzzle.score else None
     meets_all = all(verdict and verdict.holds for verdict in verdicts) and (score is None) == (puzzle.score is None)
     stars = puzzle.stars(score) if meets_all else 0
     return Judgement(tuple(map(Line, texts, verdicts)), None, score, stars, standing, tuple(film))
@@ -105,11 +118,11 @@ def _fouls(puzzle: Puzzle, scene: Scene) -> Iterator[Verdict]:
         yield Verdict(False, tr("the table's tilt and surface must stay as they were"))
     present = {piece.id for piece in found.given}
     if missing := [piece for piece in start.pieces if piece.id in puzzle.fixed - present]:
-        yield _none_of(missing, marked("missing or changed: {pieces}"))
+        yield _none_of(missing, marked("it needs {pieces}, as given"))
     if moved := [piece for piece in found.given if _has_moved(start.piece(piece.id), piece, piece.id in puzzle.fixed)]:
-        yield _none_of(moved, marked("moved from the given place: {pieces}"))
+        yield _none_of(moved, marked("{pieces} must stay in place"))
     if found.foreign:
-        yield _none_of(found.foreign, marked("not from the stock: {pieces}"))
+        yield _none_of(found.foreign, marked("the stock does not allow for {pieces}"))
 
 
 def _ground(scene: Scene) -> object:
@@ -137,17 +150,19 @@ def _looked_at(goal: goals.Look, puzzle: Puzzle, found: Inventory, facts: Facts)
     match goal:
         case goals.OffTheTable():
             down = [piece for piece in found.built if facts.pieces[piece.id].on_floor]
-            return _none_of(down, marked("on the table: {pieces}"))
+            return _none_of(down, marked("{pieces} must not touch the table"))
         case goals.UseAll():
             return Verdict(False, tr("{count} left in the stock", count=sum(found.left))) if any(found.left) else _HOLDS
         case goals.InOneRow():
             return _in_one_row(puzzle, found.built)
         case goals.KeepClear():
             inside = [piece for piece in (*found.given, *found.built) if not is_clear(piece, [goal.space])]
-            return _none_of(inside, marked("in the marked space: {pieces}"))
+            return _none_of(inside, marked("{pieces} must be out of the marked space"))
         case goals.Join():
             ids = list(dict.fromkeys([*goal.pieces, *(piece.id for piece in found.built)]))
-            touching = ((at, ids.index(id)) for at, own in enumerate(ids) for id in facts.pieces[own].touches if id in ids)
+            touching = (
+                (at, ids.index(id)) for at, own in enumerate(ids) for id in facts.pieces[own].touches if id in ids
+            )
             is_joined = ids.index(goal.pieces[1]) in components(len(ids), touching)[0]
             return _HOLDS if is_joined else Verdict(False, tr("the two sides are not joined yet"))
         case goals.Reach():
@@ -160,14 +175,14 @@ def _in_one_row(puzzle: Puzzle, built: Sequence[Piece]) -> Verdict:
     def is_turned(piece: Piece) -> bool:
         sample = puzzle.stock[puzzle.entry_of(piece) or 0].piece
         change_mm = np.subtract(piece.solid.bounds(piece.rotation), sample.solid.bounds(sample.rotation))
-        return bool(np.abs(change_mm).max() > _ASKEW_MM / 2)
+        return bool(np.abs(change_mm).max() > _ASKEW_MM)
 
     if turned := [piece for piece in built if is_turned(piece)]:
-        return _none_of(turned, marked("turned: {pieces}"))
+        return _none_of(turned, marked("{pieces} must not be turned"))
     solids = solids_of(built)
     if built and solids.lows[:, 1].max() > solids.highs[:, 1].min() - TOUCH_MM:
-        outermost = [built[solids.lows[:, 1].argmax()], built[solids.highs[:, 1].argmin()]]
-        return _none_of(outermost, marked("not in one row: {pieces}"))
+        outermost = [built[int(solids.lows[:, 1].argmax())], built[int(solids.highs[:, 1].argmin())]]
+        return _none_of(outermost, marked("{pieces} must be in one row"))
     return _HOLDS
 
 
@@ -184,7 +199,8 @@ def _measured(score: goals.Score, puzzle: Puzzle, found: Inventory, report: Repo
     match score:
         case goals.Overhang():
             edge = edge_mm(next(piece for piece in found.given if piece.id == score.beyond))
-            return _tenths(max([edge, *map(edge_mm, found.built)]) - edge)
+            aloft = (piece for piece in found.built if not report.facts.pieces[piece.id].on_floor)
+            return _tenths(max([edge, *map(edge_mm, aloft)]) - edge)
         case goals.Height():
             return round(_height_mm(found.built), 1)  # a settled stack is a hair lower than its pieces' sum
         case goals.TiltMargin():

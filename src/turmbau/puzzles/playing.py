@@ -87,7 +87,7 @@ class Playing:
 
     def hand_out(self, puzzle: Puzzle, after: Piece | None = None) -> None:
         """Another like that one, turned as it is; or else the first that is left."""
-        left, entry = self.left(puzzle), after and puzzle.entry_of(after)
+        left, entry = self.left(puzzle), puzzle.entry_of(after) if after else None
         if after and entry is not None and left[entry]:
             sample = puzzle.stock[entry].piece
             self.box.take_new(sample.moved(sample.position_mm, after.rotation), unasked=True)

@@ -66,7 +66,7 @@ def _list(as_json: bool) -> int:
 
 def _record(judgement: Judgement) -> dict[str, object]:
     goals = [
-        {"text": text, "holds": verdict and verdict.holds, "why": verdict and verdict.why or None}
+        {"text": text, "holds": verdict and verdict.holds, "why": (verdict and verdict.why) or None}
         for text, verdict in judgement.lines
     ]
     result = {"solved": bool(judgement.stars), "stars": judgement.stars, "score": judgement.score}
@@ -81,7 +81,7 @@ def _print(puzzle: Puzzle, judgement: Judgement) -> None:
         return
     for text, verdict in judgement.lines:
         why = f"\n      {verdict.why}" if verdict and not verdict.holds else ""
-        click.echo(f"  {mark(verdict and verdict.holds)} {text}{why}")
+        click.echo(f"  {mark(verdict.holds if verdict else None)} {text}{why}")
     if (score := puzzle.score) and judgement.score is not None:
         marks = ", ".join(map(score.spelled, score.marks))
         click.echo(f"  {score}: {score.spelled(judgement.score)} (marks: {marks})")

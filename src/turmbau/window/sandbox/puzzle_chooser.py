@@ -21,6 +21,7 @@ from turmbau.window.widgets.keys import explain
 
 _PICTURE = QSize(184, 88)
 _COLUMNS, _MOST_COMPLAINTS = 4, 5
+_LINE_MM = 2.0
 _OVERSAMPLING = 2  # drawn large and scaled down, which smooths the edges
 
 
@@ -45,12 +46,12 @@ class PuzzleChooser(Dialog):
         earned = sum(shelf.puzzles[file].stars(best.score) for file, best in found.items() if best)
         total = label(tr("★ {earned} of {most}", earned=earned, most=MOST_STARS * len(found)), "step", wraps=False)
         complaints = [label(text, "error") for text in shelf.complaints[:_MOST_COMPLAINTS]]
-        tiles = scrolling(column(grid(self.tiles.values(), _COLUMNS), *complaints, None))
+        tiles = scrolling(content := column(grid(self.tiles.values(), _COLUMNS), *complaints, None))
         tip = tr("Puzzles in {folder} are listed here by themselves", folder=own_folder())
         other = button(tr("Open a puzzle file…"), self._open_file, tip)
         close = button(tr("Close"), self.reject, tr("Back to the table"))
         self.setLayout(column(tiles, row(total, None, other, close), margin=10, growing=0))
-        self._fit(tiles.widget().sizeHint() + QSize(44, 66))
+        self._fit(content.sizeHint() + QSize(44, 66))
         self._canvas = Canvas()
         self._canvas.setFixedSize(_PICTURE * _OVERSAMPLING)
         self.destroyed.connect(self._canvas.deleteLater)
@@ -86,7 +87,7 @@ class PuzzleChooser(Dialog):
         (tile, puzzle, best), canvas = self._undrawn.pop(0), self._canvas
         scene = best.build if best else scenery.cover(puzzle)
         canvas.camera = scenery.cover_camera(puzzle, scene, canvas.aspect)
-        canvas.display(scene, Overlay(markers=scenery.drawing(puzzle).markers))
+        canvas.display(scene, Overlay(markers=scenery.drawing(puzzle, _LINE_MM).markers))
         ratio = self.devicePixelRatio()
         image = canvas.grabFramebuffer()
         image = image.scaledToWidth(round(_PICTURE.width() * ratio), Qt.TransformationMode.SmoothTransformation)

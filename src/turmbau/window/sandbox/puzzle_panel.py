@@ -10,7 +10,7 @@ from turmbau.base.language import tr
 from turmbau.base.message import say
 from turmbau.puzzles.bests import Best
 from turmbau.puzzles.goals import Score, star_row
-from turmbau.puzzles.judging import Judgement, demands
+from turmbau.puzzles.judging import Judgement, demands, shortfall
 from turmbau.puzzles.model import Puzzle, Stock
 from turmbau.window.sandbox.pictures import Pictures
 from turmbau.window.sandbox.puzzle_chooser import best_line, difficulty_dots
@@ -44,8 +44,11 @@ class PuzzlePanel(QFrame):
     def __init__(self, puzzle: Puzzle, wishes: Wishes, pictures: Pictures) -> None:
         super().__init__()
         self._puzzle = puzzle
-        self.stock = [self._stock_button(entry, partial(wishes.take, at), pictures) for at, entry in enumerate(puzzle.stock)]
-        self.goals = [label(role="goal") for _ in demands(puzzle)]
+        self.stock = [
+            self._stock_button(entry, partial(wishes.take, at), pictures) for at, entry in enumerate(puzzle.stock)
+        ]
+        self._texts = demands(puzzle)
+        self.goals = [label(role="goal") for _ in self._texts]
         self.score, self.stars = label(role="name"), label(role="step", wraps=False)
         self.why = NamesLabel("error")
         self.test_button = button(tr("Test it"), wishes.test, tr("Try a copy of your build; yours stays"), "primary")
@@ -60,7 +63,9 @@ class PuzzlePanel(QFrame):
         )
         title = row(label(str(puzzle.title), "step"), label(difficulty_dots(puzzle), "quiet", False), growing=0)
         marks = label(_marks_line(puzzle.score) if puzzle.score else "", "quiet")
-        result = panel(column(row(self.score, self.stars, growing=0), marks, self.best_button, margin=6, spacing=2), "card")
+        result = panel(
+            column(row(self.score, self.stars, growing=0), marks, self.best_button, margin=6, spacing=2), "card"
+        )
         self.setLayout(
             column(
                 *(title, label(str(puzzle.task)), grid(self.stock, min(len(self.stock), 2) or 1, spacing=4)),
@@ -68,11 +73,14 @@ class PuzzlePanel(QFrame):
                 *(row(self.hint_button, *ways, spacing=3), self._hint),
             )
         )
-        needed: dict[QWidget, object] = {self.test_button: puzzle.trials, solution: puzzle.solution, marks: puzzle.score}
+        needed: dict[QWidget, object] = {
+            self.test_button: puzzle.trials,
+            solution: puzzle.solution,
+            marks: puzzle.score,
+        }
         needed |= {self._hint: False, self.hint_button: str(puzzle.hint) or puzzle.solution}
         for widget in (widget for widget, is_needed in needed.items() if not is_needed):
             widget.hide()
-        self._texts = demands(puzzle)
 
     def _stock_button(self, entry: Stock, take: Work, pictures: Pictures) -> QPushButton:
         size = " × ".join(tr("{value:g}", value=round(side, 1)) for side in entry.piece.size_mm)
@@ -108,7 +116,7 @@ class PuzzlePanel(QFrame):
             self.score.setText(f"{score}: {value}")
         else:
             self.score.setText(tr("Solved") if judgement and judgement.stars and not waits else tr("Not solved yet"))
-        why = judgement.obstacle.reason if judgement and judgement.obstacle else waits
+        why = (judgement and shortfall(self._puzzle, judgement)) or waits
         self.why.tell(say("Does not count yet: {why}.", why=why) if why else "")
         self.why.setVisible(bool(why))
 

@@ -11,7 +11,7 @@ from turmbau.presentation.glows import WILL_FALL
 from turmbau.puzzles import scenery
 from turmbau.puzzles.goals import BearLoad
 from turmbau.puzzles.model import Puzzle
-from turmbau.puzzles.trials import FILM_HZ, load_on
+from turmbau.puzzles.trials import FILM_HZ
 from turmbau.render.renderer import Overlay
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
@@ -45,21 +45,22 @@ class GoalView:
         self._viewport, self._drawing = viewport, scenery.drawing(puzzle)
         self._captions = [floating(label(text, "mark", wraps=False), viewport) for _, text in self._drawing.captions]
         self._loads = [goal.piece for goal in puzzle.goals if isinstance(goal, BearLoad)]
-        self._lying: tuple[Scene | None, tuple[Piece, ...]] = (None, ())
+        self._hanging: tuple[Scene | None, tuple[Piece, ...]] = (None, ())
         for caption in self._captions:
             caption.adjustSize()
             caption.lower()
 
     def dress(self, picture: Picture, resting: Scene, at_fault: Sequence[str]) -> Picture:
         scene, overlay = picture
-        if self._lying[0] is not resting:
-            self._lying = (resting, tuple(load_on(resting, load) for load in self._loads))
+        if self._hanging[0] is not resting:
+            self._hanging = (resting, tuple(scenery.hanging(resting, load) for load in self._loads))
         for caption, (at_mm, _) in zip(self._captions, self._drawing.captions, strict=True):
             caption.move(self._viewport.pixel_of(at_mm).toPoint() + QPoint(2, -caption.height() // 2))
             caption.show()
-        markers, ghosts = (*overlay.markers, *self._drawing.markers), overlay.ghosts + self._lying[1]
+        markers, ghosts = (*overlay.markers, *self._drawing.markers), overlay.ghosts + self._hanging[1]
+        marks = (*self._drawing.site, *overlay.marks)
         glows = dict.fromkeys(at_fault, WILL_FALL) | dict(overlay.glows)
-        return scene, replace(overlay, markers=markers, ghosts=ghosts, glows=glows)
+        return scene, replace(overlay, markers=markers, marks=marks, ghosts=ghosts, glows=glows)
 
     def hide(self) -> None:
         for caption in self._captions:

@@ -12,7 +12,7 @@ from turmbau.base.latest import Latest
 from turmbau.play.sandbox.naming import by_name
 from turmbau.puzzles import scenery
 from turmbau.puzzles.file import load_puzzle, shelf
-from turmbau.puzzles.judging import Judgement
+from turmbau.puzzles.judging import Judgement, shortfall
 from turmbau.puzzles.model import Puzzle
 from turmbau.puzzles.playing import Attempt, Playing, judge_live
 from turmbau.scene.model import Scene
@@ -152,7 +152,7 @@ class Puzzling(Feature):
         if not ((attempt := self.attempt) and self.panel):
             return False
         playing.supply_the_hand(puzzle := attempt.puzzle)
-        self.panel.show_stock(playing.left(puzzle), playing.fresh and puzzle.entry_of(playing.fresh))
+        self.panel.show_stock(playing.left(puzzle), puzzle.entry_of(playing.fresh) if playing.fresh else None)
         if not box.busy:
             self._judge(attempt, box.scene)
         is_testing = self.film is not None or (self._latest.pending and self._tested is not None)
@@ -183,7 +183,7 @@ class Puzzling(Feature):
         elif success and success.is_best and puzzle.score and found.score is not None:
             view.announce(tr("A new best: {score}", score=puzzle.score.spelled(found.score)), 3)
         elif found.film:
-            why = found.obstacle and by_name(found.obstacle.reason)
+            why = by_name(shortfall(puzzle, found))
             view.announce(tr("Does not count yet: {why}.", why=why) if why else tr("It passed the test."), 4)
         if success and success.is_best and self.panel:
             self.panel.show_best(self.playing.bests.of(puzzle))
