@@ -67,9 +67,9 @@ class Passes:
         self._instances = gl.buffer(reserve=4, dynamic=True)
         square = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)])
         self.square = (gl.buffer(_bytes(square)), "2f", "corner")
-        screen = (gl.buffer(_bytes(np.array([(-1, -1), (3, -1), (-1, 3)]))), "2f", "on_screen")
-        self._table = gl.vertex_array(self.program("table", "table").linked, [screen])
-        self._grid = gl.vertex_array(self.program("table", "grid").linked, [screen])
+        self.screen = (gl.buffer(_bytes(np.array([(-1, -1), (3, -1), (-1, 3)]))), "2f", "on_screen")
+        self._table = gl.vertex_array(self.program("table", "table").linked, [self.screen])
+        self._grid = gl.vertex_array(self.program("table", "grid").linked, [self.screen])
         self._sheet = gl.vertex_array(self.program("sheet", "sheet").linked, [self.square])
 
     def share(self, uniforms: Mapping[str, object]) -> None:

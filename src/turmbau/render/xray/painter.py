@@ -11,13 +11,11 @@ from turmbau.render.passes import Passes
 from turmbau.render.xray.diagram import Diagram
 from turmbau.render.xray.ink import LAYOUT, Ink
 from turmbau.render.xray.lettering import Words, lettered
-from turmbau.render.xray.palette import GLASS, NIGHT
+from turmbau.render.xray.palette import GLASS
 
 _MOST_KEPT = 200  # textures of words
 _UNIT = 4  # after those of the pieces
 _MOST_CLEAR = 40  # the hidden edges of more pieces would be a thicket
-_DUSK = 0.93  # how far the table is darkened
-_EVERYWHERE = (0.0, 0.0, 1e5, 1e5)
 
 
 class Painter:
@@ -27,10 +25,12 @@ class Painter:
         rows = (self._rows, " ".join(f"{count}f" for count in LAYOUT.values()) + "/i", *LAYOUT)
         self._shapes = gl.vertex_array(passes.program("ink", "ink").linked, [passes.square, rows])
         self._words = gl.vertex_array(passes.program("words", "words").linked, [passes.square])
+        self._dusk = gl.vertex_array(passes.program("table", "dusk").linked, [passes.screen])
         self._textures: dict[Words, Any] = {}
 
     def darken_table(self) -> None:
-        self._passes.sheet(_EVERYWHERE, (*np.divide(NIGHT, 255), _DUSK))
+        self._passes.program("table", "dusk")
+        self._dusk.render()
 
     def glass(self, diagram: Diagram, pieces: Instances, nearest_first: Ints) -> None:
         """Only the nearest surface is tinted, so that a thousand pieces are as clear as three."""

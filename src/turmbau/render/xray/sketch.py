@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from turmbau.base.arrays import Floats, Ints
+from turmbau.base.arrays import Floats
 from turmbau.base.language import speaking
 from turmbau.base.tolerances import NEGLIGIBLE
 from turmbau.physics.statics.leverage import Balance
@@ -24,6 +24,7 @@ from turmbau.render.xray.placing import Room
 from turmbau.scene.pieces import Piece
 
 _NEAREST_MM = 1.0
+_END_ON_COSINE = 0.97  # a force within 14° of the line of sight is a dot
 _MOST_NUMBERED = 12  # of more forces, only those of the piece that is pointed at have their numbers
 _MOST_AVOIDED = 80  # more pieces are avoided as one
 _WAY_LENGTH, _LEAST_WAY_SHARE = 76.0, 0.55  # in points; an arrow that points at the eye is still this long
@@ -52,6 +53,7 @@ class Sketch:
     def __init__(self, diagram: Diagram, camera: Camera, size: tuple[int, int], scale: float) -> None:
         self._diagram, self._size, self._scale = diagram, size, scale
         self._matrix = camera.intrinsics(size) @ camera.extrinsics[:3]
+        self._eye_mm = camera.eye_mm
         self._ink, self._marks = Ink(scale), [np.zeros((0, 4))]
 
     def drawn(self, corners_mm: Floats, pointed: Piece | None = None, covered: Sequence[Box] = ()) -> Ink:
@@ -66,9 +68,15 @@ class Sketch:
         middles = places
         if arrows:
             tails = places - scale * arrows.lengths(forces_n)[:, None] * self._ways(diagram.points_mm, diagram.loads_n)
-            others: Ints = np.setdiff1d(shown, own).astype(int)
-            for chosen, paint in ((others, FORCE), (own, WHITE)):
-                ink.add(Shape.ARROW, tails[chosen], places[chosen], arrows.widths(forces_n[chosen]), paint)
+            sights = diagram.points_mm - self._eye_mm
+            is_end_on = np.abs((sights * diagram.loads_n).sum(axis=1)) > _END_ON_COSINE * forces_n * np.linalg.norm(
+                sights, axis=1
+            )
+            tails[is_end_on] = places[is_end_on]
+            for chosen, paint in ((np.setdiff1d(shown, own).astype(int), FORCE), (np.array(own, int), WHITE)):
+                dots, long = chosen[is_end_on[chosen]], chosen[~is_end_on[chosen]]
+                ink.add(Shape.LINE, places[dots], places[dots], 3 * arrows.widths(forces_n[dots]), paint)
+                ink.add(Shape.ARROW, tails[long], places[long], arrows.widths(forces_n[long]), paint)
             middles = (places + tails) / 2
         numbered = list(range(len(forces_n))) if len(forces_n) <= _MOST_NUMBERED else own
         if arrows:
