@@ -1,6 +1,5 @@
 """The user's settings for the window, and the folder that holds what is theirs."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -38,7 +37,9 @@ def user_file(name: str) -> Path:
 
 
 def has_seen_tour() -> bool:
-    return os.path.exists(user_file(_TOUR_SEEN))
+    with suppress(OSError):
+        return user_file(_TOUR_SEEN).exists()
+    return False
 
 
 def remember_tour() -> None:

@@ -40,6 +40,10 @@ KEY_NAMES = {
         "Ctrl+Right": marked("Orbit to the right"),
         "Ctrl+Up": marked("Look from higher up"),
         "Ctrl+Down": marked("Look from lower down"),
+        "Ctrl+Shift+Left": marked("Pan to the left"),
+        "Ctrl+Shift+Right": marked("Pan to the right"),
+        "Ctrl+Shift+Up": marked("Pan up"),
+        "Ctrl+Shift+Down": marked("Pan down"),
     },
 }
 """For the keys that have neither a menu entry nor a button at the side."""
@@ -98,7 +102,8 @@ def _in_menus(bar: QWidget) -> Iterator[Findable]:
 
 def _of_button(widget: QAbstractButton, group: str) -> Findable:
     text = widget.accessibleName() or widget.text()
-    return Findable(text, group, widget.click, widget.property("keys") or "", tip_of(widget))
+    tip = "" if tip_of(widget) == text else tip_of(widget)
+    return Findable(text, group, widget.click, widget.property("keys") or "", tip)
 
 
 def findables(bar: QWidget, screen: QWidget, tools: ToolPanel) -> list[Findable]:

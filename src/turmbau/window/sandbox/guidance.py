@@ -1,8 +1,6 @@
 """What shows a newcomer the way: the bar over the view, the command search and the tour."""
 
-from collections import Counter
 from collections.abc import Sequence
-from functools import partial
 from typing import Self
 
 from PySide6.QtWidgets import QMenuBar, QWidget
@@ -12,21 +10,22 @@ from turmbau.base.settings import remember_tour
 from turmbau.window.sandbox.findable import actions_in, findables
 from turmbau.window.sandbox.search import Search
 from turmbau.window.sandbox.stage import Command, Feature, Stage
-from turmbau.window.sandbox.tour import Tour
-from turmbau.window.sandbox.tour_steps import tour_steps
+from turmbau.window.sandbox.tour import Tour, TourStep
 from turmbau.window.sandbox.view_bar import ViewBar
 from turmbau.window.widgets.basics import column, panel
+
+_LEAST_VIEW_PIXELS = 160  # on a small screen, the view gives way to the bars
 
 
 class Guidance(Feature):
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
         self.bar, self.search = ViewBar(), Search(stage.viewport)
-        self._controls: dict[str, QWidget] = dict(self.bar.buttons)
-        self._used: Counter[str] = Counter()
         self._menus: tuple[QMenuBar, QWidget] | None = None
-        self.tour = Tour(tour_steps(stage, self._controls, self._used), stage.refresh)
+        self.tour = Tour()
+        self.search.toggled.connect(self.tour.follow)
         self.head = panel(column(self.bar, self.tour, spacing=0))
+        stage.viewport.setMinimumHeight(_LEAST_VIEW_PIXELS)
 
     def commands(self) -> Sequence[Command]:
         return (
@@ -34,19 +33,12 @@ class Guidance(Feature):
             Command("help", tr("Tour of the sandbox"), self._begin_tour, tip=tr("Six short steps for a newcomer")),
         )
 
-    def offer(self, menus: QMenuBar, screen: QWidget) -> None:
+    def offer(self, menus: QMenuBar, screen: QWidget, tour: Sequence[TourStep]) -> None:
         """Once the menus have all the features' commands."""
-        self._menus = menus, screen
+        self._menus, self.tour.steps = (menus, screen), tour
         actions = {action.shortcut().toString(): action for _, action in actions_in(menus) if action.shortcut()}
         self.bar.offer(actions)
-        if "Ctrl+E" in actions:
-            self.stage.tools.offer_edge(actions["Ctrl+E"])
-        for keys, action in actions.items():
-            action.triggered.connect(partial(self._count, keys))
-
-    def _count(self, keys: str, *_: object) -> None:
-        self._used[keys] += 1
-        self.tour.follow()
+        self.stage.tools.offer_edge(actions["Ctrl+E"])
 
     def _search(self) -> None:
         if self._menus:
@@ -61,7 +53,6 @@ class Guidance(Feature):
     def follow(self) -> bool:
         if self.stage.shared.tour_is_due and self.stage.viewport.isVisible():
             self._begin_tour()
-        self.tour.follow()
         return False
 
     def rewound(self) -> None:

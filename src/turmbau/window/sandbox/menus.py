@@ -22,6 +22,7 @@ from turmbau.scene.samples import EXAMPLES
 from turmbau.window.sandbox.building_dialog import ask_for_dimensions
 from turmbau.window.sandbox.screen import SandboxScreen
 from turmbau.window.sandbox.stage import Menu
+from turmbau.window.sandbox.tour_steps import tour_steps
 from turmbau.window.widgets.basics import add_action, add_menu
 from turmbau.window.widgets.dialogs import ask_what_to_open, ask_where_to_save, save_png, show_error, showing_errors
 from turmbau.window.widgets.keys import Work
@@ -34,8 +35,8 @@ def _export(draft: Draft, file: Path) -> None:
 class SandboxMenus:
     def __init__(self, bar: QMenuBar, screen: SandboxScreen) -> None:
         self._bar, self._screen = bar, screen
-        names = (tr("&File"), tr("&Edit"), tr("&Build"), tr("&Puzzles"))
-        self._menus = file, edit, _, _ = [add_menu(bar, name) for name in names]
+        names = (tr("&File"), tr("&Edit"), tr("&Buildings"), tr("&Puzzles"))
+        self._menus = file, edit, build, _ = [add_menu(bar, name) for name in names]
         self._actions: list[QAction] = []
         self._switches: list[tuple[QAction, Callable[[], bool]]] = []
         screen.may_replace_build = self._may_replace_build
@@ -44,6 +45,9 @@ class SandboxMenus:
         self._fill_file_menu(file)
         self._add(edit, tr("&Undo"), lambda: screen.sandbox.submit(Undo()), "Ctrl+Z", tr("Take the last step back"))
         self._add(edit, tr("&Redo"), lambda: screen.sandbox.submit(Redo()), "Ctrl+Shift+Z", tr("Redo what was undone"))
+        tip = tr("Of the size that you choose, in place of your build")
+        for building in BUILDINGS:
+            self._add_asking(build, tr(building.name) + "…", partial(self._build, building), "", tip)
 
     def _fill_file_menu(self, file: QMenu) -> None:
         add = partial(self._add_asking, file)
@@ -63,7 +67,9 @@ class SandboxMenus:
     def add_commands(self, view: QMenu, help: QMenu) -> None:
         """Each feature's stand together."""
         menus = dict(zip(get_args(Menu), (*self._menus, view, help), strict=True))
-        for feature in self._screen.features:
+        screen = self._screen
+        first = (screen.selecting, screen.repeating, screen.drafting, screen.xray, screen.views, screen.aids)
+        for feature in dict.fromkeys((*first, *screen.features)):
             commands = feature.commands()
             for name in {command.menu for command in commands}:
                 self._actions.append(menus[name].addSeparator())
@@ -73,11 +79,8 @@ class SandboxMenus:
                     action.setCheckable(True)
                     action.setAutoRepeat(False)
                     self._switches.append((action, command.checked))
-        menus["build"].addSeparator()
-        tip = tr("Of the size that you choose, in place of your build")
-        for building in BUILDINGS:
-            self._add_asking(menus["build"], tr(building.name) + "…", partial(self._build, building), "", tip)
-        self._screen.guidance.offer(self._bar, self._screen)
+        screen.guidance.offer(self._bar, screen, tour_steps(screen))
+        screen.shown.connect(screen.guidance.tour.follow)
 
     def _show_switches(self) -> None:
         for action, is_on in self._switches:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QIcon, QKeyEvent, QMouseEvent, QPixmap
 from PySide6.QtWidgets import QApplication, QFrame, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from turmbau.base.language import tr
@@ -13,11 +13,27 @@ from turmbau.window.widgets.basics import column, label
 from turmbau.window.widgets.keys import key_name
 
 _SIZE, _MARGIN_PIXELS = QSize(560, 420), 40
+_ICON = QSize(22, 22)
 _QUIET = QColor("#b5aa9d")
 _STEPS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1, Qt.Key.Key_PageUp: -10, Qt.Key.Key_PageDown: 10}
 
 
+def _untinted(icon: QIcon | None, scale: float) -> QIcon:
+    """The same when its row is chosen. For none, a blank, so that the names line up."""
+    if icon and not icon.isNull():
+        picture = icon.pixmap(_ICON, scale)
+    else:
+        picture = QPixmap(_ICON)
+        picture.fill(Qt.GlobalColor.transparent)
+    plain = QIcon(picture)
+    plain.addPixmap(picture, QIcon.Mode.Selected)
+    return plain
+
+
 class Search(QFrame):
+    toggled = Signal()
+    """It has opened or closed."""
+
     def __init__(self, view: QWidget) -> None:
         """The keys go back to the view."""
         super().__init__(view)
@@ -31,7 +47,7 @@ class Search(QFrame):
         self.field.textChanged.connect(self._match)
         self.list = QTreeWidget(columnCount=3, headerHidden=True, rootIsDecorated=False, uniformRowHeights=True)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.list.setIconSize(QSize(22, 22))
+        self.list.setIconSize(_ICON)
         header = self.list.header()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
@@ -52,6 +68,7 @@ class Search(QFrame):
         self.field.setFocus()
         if application := QApplication.instance():
             application.installEventFilter(self)
+        self.toggled.emit()
 
     def _place(self, over: QWidget) -> None:
         self.resize(_SIZE.boundedTo(over.size() - 2 * QSize(_MARGIN_PIXELS, _MARGIN_PIXELS)))
@@ -62,6 +79,7 @@ class Search(QFrame):
             application.removeEventFilter(self)
         self._view.setFocus()
         self.hide()
+        self.toggled.emit()
 
     def _match(self) -> None:
         order = best_matches(self.field.text(), [each.wording for each in self._all])
@@ -71,8 +89,7 @@ class Search(QFrame):
             item = QTreeWidgetItem(self.list, [command.text, command.group, key_name(command.keys)])
             item.setForeground(1, _QUIET)
             item.setTextAlignment(2, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-            if command.icon:
-                item.setIcon(0, command.icon)
+            item.setIcon(0, _untinted(command.icon, self.devicePixelRatio()))
         self._step(0)
         self._show_tip()
 
@@ -99,15 +116,18 @@ class Search(QFrame):
             return self._press(Qt.Key(event.key()))
         if watched is self.field and kind == QEvent.Type.FocusOut and not QApplication.activePopupWidget():
             self._close()
-        elif kind == QEvent.Type.MouseButtonPress and isinstance(watched, QWidget) and not self._holds(watched):
-            self._close()
-            return watched is self._view  # or the click would also act on the table
+        elif kind == QEvent.Type.MouseButtonPress and watched is self.window().windowHandle():
+            return isinstance(event, QMouseEvent) and self._click(event.globalPosition().toPoint())
         elif kind == QEvent.Type.Resize and watched is self.parent() and isinstance(watched, QWidget):
             self._place(watched)
         return False
 
-    def _holds(self, widget: QWidget) -> bool:
-        return self.isAncestorOf(widget) or widget.parent() is self.field  # the field's menu is a window of its own
+    def _click(self, place: QPoint) -> bool:
+        """One beside it closes it, and does nothing on the table."""
+        if QApplication.activePopupWidget() or self.rect().contains(self.mapFromGlobal(place)):
+            return False
+        self._close()
+        return self._view.rect().contains(self._view.mapFromGlobal(place))
 
     def _press(self, key: Qt.Key) -> bool:
         if key in _STEPS:

@@ -11,7 +11,7 @@ from turmbau.window.sandbox.views import VIEWS
 from turmbau.window.widgets.basics import icon_button, row
 from turmbau.window.widgets.icons import icon
 
-VIEW_MENU = "views"
+_VIEW_MENU = "views"
 _BUTTONS = {
     "Ctrl+Z": ("undo", ""),
     "Ctrl+Shift+Z": ("redo", ""),
@@ -19,13 +19,13 @@ _BUTTONS = {
     "Y": ("draft", marked("Draft")),
     "I": ("xray", marked("X-ray")),
     "F6": ("grid", marked("Grid")),
-    VIEW_MENU: ("view", marked("Views")),
+    _VIEW_MENU: ("view", marked("Views")),
     "Ctrl+P": ("puzzles", marked("Puzzles")),
     "Ctrl+K": ("search", marked("Search")),
 }
 """By their keys: the icon and the word."""
 _BEFORE_THE_GAP = 7
-_FIRST_TO_LOSE_WORDS = ("F6", VIEW_MENU, "Ctrl+K", "Ctrl+R", "Ctrl+P", "Y", "I")
+_FIRST_TO_LOSE_WORDS = ("F6", _VIEW_MENU, "Ctrl+K", "Ctrl+R", "Ctrl+P", "Y", "I")
 _ICON_ONLY, _WITH_WORD = Qt.ToolButtonStyle.ToolButtonIconOnly, Qt.ToolButtonStyle.ToolButtonTextBesideIcon
 
 
@@ -41,15 +41,15 @@ class ViewBar(QFrame):
 
     def offer(self, actions: Mapping[str, QAction]) -> None:
         for keys, (name, word) in _BUTTONS.items():
-            if keys in actions:
+            if keys != _VIEW_MENU:
                 actions[keys].setIcon(icon(name))
                 actions[keys].setIconVisibleInMenu(False)
                 actions[keys].setIconText(tr(word))
                 self.buttons[keys].setDefaultAction(actions[keys])
-        views, menu = self.buttons[VIEW_MENU], QMenu(self, toolTipsVisible=True)
+        views, menu = self.buttons[_VIEW_MENU], QMenu(self, toolTipsVisible=True)
         menu.addActions([actions[keys] for keys, _, _ in VIEWS.values()])
         views.setMenu(menu)
-        views.setText(tr(_BUTTONS[VIEW_MENU][1]))
+        views.setText(tr(_BUTTONS[_VIEW_MENU][1]))
         views.setToolTip(tr("Look from the front, the side or the top"))
         views.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
 

@@ -16,7 +16,18 @@ from turmbau.base.records import load_record, save_record
 from turmbau.base.settings import user_file
 from turmbau.cards.decks import FORMAT, VERSION, Card, Deck, Origin, load_deck, save_deck
 from turmbau.presentation.choices import DECKS, translated
-from turmbau.window.widgets.basics import button, choice_box, choose, column, discard, label, restyle, row, scrolling
+from turmbau.window.widgets.basics import (
+    button,
+    choice_box,
+    choose,
+    column,
+    discard,
+    label,
+    resize_on_screen,
+    restyle,
+    row,
+    scrolling,
+)
 from turmbau.window.widgets.dialogs import Dialog, Refusal, ask_what_to_open, ask_where_to_save, showing_errors
 
 _DRAFT_FILE = "deck-draft.json"
@@ -88,7 +99,7 @@ class CardRow(QWidget):
 class DeckEditor(Dialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, tr("Deck editor"))
-        self.resize(860, 560)
+        resize_on_screen(self, 860, 560)
         self.rows: list[CardRow] = []
         self.name, self.status, self._list = QLineEdit(tr("My deck")), Refusal(), column()
         self.bricks = choice_box(translated(DECKS))
