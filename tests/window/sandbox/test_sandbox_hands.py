@@ -59,18 +59,18 @@ def test_no_id_is_shown_and_a_blame_line_lights_its_pieces(person, screen):
     view = screen.viewport
     person.point_at(view, view.pixel_of((0, -12.5, 62)))
     person.until(lambda: "tilt" in screen.stability.text())
-    assert screen.hint.text().startswith("yellow: horizontal, topmost; touches blue and red")
+    assert screen.hint.text().startswith("yellow 1: horizontal, topmost; touches blue 1 and red 1")
     person.press("Return", "Escape")
     person.until(lambda: not screen.clock.running)
     person.click(view, view.pixel_of((-18, -12.5, 20)))
     person.press("Delete")
     person.until(screen.log.toPlainText)
     shown = [screen.log.toPlainText(), *(each.text() for each in screen.findChildren(QLabel))]
-    assert shown[0] == "Player 1 took red away: yellow fell."
+    assert shown[0] == "Player 1 took red 1 away: yellow 1 fell."
     assert [text for text in shown if re.search(r"[a-z]-\d", text)] == []
 
     person.press("3")
     person.click(view, view.pixel_of((70, 0, 0)))
     assert screen.log.lit == []
     person.point_at(screen.log, QPoint(30, 12))
-    assert view._overlay.glows.keys() == {"yellow-1"}
+    assert view._overlay.glows.keys() - {screen.sandbox.hand.held.id} == {"yellow-1"}

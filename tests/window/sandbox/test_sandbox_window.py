@@ -29,6 +29,7 @@ def test_a_gate_built_by_mouse_turns_a_card_false(person, screen):
     person.press("Return")
     [pinned] = screen.card_panel.pinned.widgets
 
+    person.click_button("Games")
     for color, x in (("red", -17), ("blue", 17)):
         person.click(screen.pieces.buttons[color])
         click_on(person, screen, (x, 0, 0))
@@ -43,7 +44,7 @@ def test_a_gate_built_by_mouse_turns_a_card_false(person, screen):
     assert report.facts.pieces["yellow-1"].touches == ("blue-1", "red-1")
     assert report.facts.pieces["yellow-1"].orientation == "horizontal"
     assert pinned.title.text().startswith("✗ A5")
-    assert "yellow touches 1 red brick" in pinned.why.text() and "-1" not in pinned.why.text()
+    assert "yellow 1 touches 1 red brick (red 1)" in pinned.why.text() and "-1" not in pinned.why.text()
 
     person.press("ctrl+z")
     assert pinned.title.text().startswith("✓ A5")
@@ -72,7 +73,7 @@ def test_a_brick_is_dragged_leant_put_back_and_removed(person, screen):
 
 
 @pytest.mark.parametrize(
-    ("tool", "deed"), [(None, "shook the table"), (Tool.BLOW, "blew"), (Tool.PUSH, "pushed 1 die")]
+    ("tool", "deed"), [(None, "shook the table"), (Tool.BLOW, "blew"), (Tool.PUSH, "pushed die 9")]
 )
 def test_the_chosen_player_is_blamed(person, screen, tool, deed):
     screen.show_scene(samples.column(10))
@@ -84,7 +85,8 @@ def test_the_chosen_player_is_blamed(person, screen, tool, deed):
         person.click(screen.tools.shake_button)
     person.until(screen.log.toPlainText)
     assert screen.log.toPlainText().startswith(f"<b>=1+1 {deed}: ")
-    assert screen.viewport.banner.text().endswith(f": {len(screen.log.lit)} dice fell.") and "d10" in screen.log.lit
+    fallen = "die 9 and die 10" if tool is Tool.PUSH else f"{len(screen.log.lit)} dice"
+    assert screen.viewport.banner.text().endswith(f": {fallen} fell.") and "d10" in screen.log.lit
     assert screen.viewport.banner.textFormat() == Qt.TextFormat.PlainText
 
 

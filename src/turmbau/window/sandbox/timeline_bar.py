@@ -85,8 +85,9 @@ class TimelineBar(QFrame):
     def _arrange(self) -> None:
         offered, watching, playing, waiting = self._state
         self.play.setIcon(self._icons[playing])
-        for widget in (self.watch, self.note):
-            widget.setVisible(not watching)
+        self.watch.setVisible(not watching)
+        self.note.setVisible(not watching)
+        widget: QWidget
         for widget in (self.play, self.scrubber, self.speeds):
             widget.setVisible(watching)
         for widget in (self.earlier, self.later, self.time):
