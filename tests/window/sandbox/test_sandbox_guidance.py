@@ -147,8 +147,8 @@ def test_nothing_is_cut_off_on_a_small_screen(person, code):
     person.press("y")
     for size in ((1366, 690), (960, 500)):
         window.resize(*size)
-        person.until(lambda size=size: (screen.width(), window.height()) == size)
         person.press("Escape")  # by then the layouts have followed
+        assert (screen.width(), window.height()) == size
         assert screen.tools.area.verticalScrollBar().isVisible() == (size[1] < 690)
         for area in screen.findChildren(QScrollArea):
             assert not area.isVisible() or area.widget().width() <= area.viewport().width()

@@ -43,7 +43,7 @@ class Tour(QFrame):
         self.title, self.text = label(role="step", wraps=False), label()
         self.text.setMinimumHeight(_TWO_LINES_PIXELS)
         self.next_button = button(tr("Next"), self._skip, tr("Skip this step"), "tour")
-        self.end_button = button(tr("End the tour"), self.end, tr("The Help menu starts it again"), "tour")
+        self.end_button = button(tr("End tour"), self.end, tr("The Help menu starts it again"), "tour")
         self.setLayout(lines := column(row(self.title, self.next_button, self.end_button, growing=0), self.text))
         lines.setSpacing(0)
         lines.setContentsMargins(12, 5, 6, 3)
