@@ -23,6 +23,7 @@ _RATES_HZ = (480, 960, 1920)
 _MOST_JERK_MM_S = 600.0  # what the full force adds in a step to a piece that comes free, if a rate allows that
 _DAMPING, _CLOSING = 0.6, 0.3  # the shares of a lag in speed, and of a gap, that one step makes up
 _CATCHING_UP_MM_S, _TURNING_RAD_S = 500.0, 4.0
+_WHIRLING_RAD_S, _WHIRL_LOSS_PER_S = 20.0, 30.0  # a piece that swivels faster rubs on the fingers
 _STRAINING_PER_S = 30.0
 _SLACK_MM = 0.5  # against so small a gap it does not strain, or it would lever a stack up for a hair's breadth
 _STUCK_SHARE = 0.1  # of the speed that it wants
@@ -136,6 +137,10 @@ class Fingers:
         torque = _cross(lever_mm, force)
         if self._most_torque:
             torque = _sum(torque, _at_most(_sum(_times(self._steering(motion), share), torque, -1), self._most_torque))
+        if (whirl_rad_s := math.hypot(*motion.spin_rad_s)) > _WHIRLING_RAD_S and self._most_force:
+            braking = _times(motion.spin_rad_s, (_WHIRLING_RAD_S / whirl_rad_s - 1) * _WHIRL_LOSS_PER_S)
+            most = self._most_force * self.body.radius_mm
+            torque = _sum(torque, _at_most(self._times_inertia(braking, motion), most))
         return _times(force, 1 / _PER_NEWTON), _times(torque, 1 / _PER_NEWTON)
 
     def _strained(self, pull: Vector, sticks: bool, step_s: float) -> Vector:
@@ -148,10 +153,12 @@ class Fingers:
         """The torque that would bring it to the fingers' rotation."""
         *axis, cosine = then(_inverse(motion.rotation), self._rotation)
         wanted = _at_most(_times(vector(axis), math.copysign(2, cosine) * _CLOSING * self.hz), _TURNING_RAD_S)
+        return _times(self._times_inertia(_sum(wanted, motion.spin_rad_s, -1), motion), _DAMPING * self.hz)
+
+    def _times_inertia(self, spin: Vector, motion: Motion) -> Vector:
         principal = then(self.body.mass_frame.rotation, motion.rotation)
-        lags = rotate(_inverse(principal), _sum(wanted, motion.spin_rad_s, -1))
-        momentum = vector(lag * inertia for lag, inertia in zip(lags, self.body.moving_inertias, strict=True))
-        return _times(rotate(principal, momentum), _DAMPING * self.hz)
+        parts = zip(rotate(_inverse(principal), spin), self.body.moving_inertias, strict=True)
+        return rotate(principal, vector(part * inertia for part, inertia in parts))
 
 
 # On tuples: numpy would take ten times as long for three numbers, and this runs in every step.

@@ -100,7 +100,8 @@ def jenga_tower(layers: int = 18, seed: int = 1, *, sizes: Sizes = ASSUMED) -> S
             at_mm, size_mm = (aside, 0) if layer % 2 else (0, aside), (length_mm, width_mm, height_mm)
             block = _laid("block", layer, place, at_mm, 90 * (layer % 2), size_mm)
             mass_g = round(JENGA_G * height_mm / usual_mm, 3)
-            blocks.append(msgspec.structs.replace(block.moved((*at_mm, floor_mm + height_mm / 2)), mass_g=mass_g))
+            position_mm = vector((*at_mm, floor_mm + height_mm / 2))
+            blocks.append(msgspec.structs.replace(block, position_mm=position_mm, mass_g=mass_g))
         floor_mm += full_mm
     return scene_of(sizes, blocks)
 

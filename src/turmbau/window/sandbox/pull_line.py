@@ -10,7 +10,7 @@ from turmbau.window.widgets.basics import smooth_painter, write_bold
 
 _GENTLE, _HARD = (255, 240, 170), (255, 80, 50)
 _INK, _WHITE = QColor(28, 25, 23, 230), QColor(255, 255, 255)
-_ROOM = 8
+_ROOM, _CAPTION_AWAY = 8, 44
 
 
 class Pull(NamedTuple):
@@ -55,10 +55,12 @@ class PullLine(QWidget):
             self._paint_caption(painter, pull, color)
 
     def _paint_caption(self, painter: QPainter, pull: Pull, color: QColor) -> None:
-        """Above the hand, where it hides neither the piece nor its landing place, and always inside the view."""
+        """On the side of the hand that the line leaves free, and always inside the view."""
         write_bold(painter, 14)
         plate = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(pull.caption) + 20, 30)
-        plate.moveCenter(pull.hand + QPointF(0, -44))
+        plate.moveCenter(
+            pull.hand + QPointF(0, _CAPTION_AWAY if pull.hand.y() > pull.grip.y() + 2 * _ROOM else -_CAPTION_AWAY)
+        )
         plate.moveLeft(min(max(plate.left(), _ROOM), self.width() - plate.width() - _ROOM))
         plate.moveTop(min(max(plate.top(), _ROOM), self.height() - plate.height() - _ROOM))
         painter.setPen(Qt.PenStyle.NoPen)

@@ -55,9 +55,9 @@ class Touch(Feature):
         return self.stage.tools.tool is Tool.GRAB and not self.stage.grip.piece
 
     def click(self) -> bool:
-        if self._is_chosen and (pointer := self.stage.viewport.pointing):
-            if (hit := self.stage.viewport.hit) and hit.piece and not self._has_in_hand(hit.piece):
-                self._hands.append(Tap(self.stage.sandbox, hit, pointer.direction))
+        pointer, hit = self.stage.viewport.pointing, self.stage.viewport.hit if self._is_chosen else None
+        if pointer and hit and hit.piece and not self._has_in_hand(hit.piece):
+            self._hands.append(Tap(self.stage.sandbox, hit, pointer.direction))
         return self._is_chosen
 
     def _has_in_hand(self, piece: Piece) -> bool:

@@ -253,6 +253,9 @@ class Arena:
         x, y, z, w, i, j, k = self._places[place].tolist()
         vx, vy, vz, *own_spin = self._speeds[place].tolist()
         spin = rotate((i, j, k, w), vector(own_spin))
+        if place in self._spins.wheels:
+            self._spins.turn_wheels(rotations := self._places[:, 3:].copy())
+            w, i, j, k = rotations[place].tolist()
         return self._bodies[place].own(Motion((x, y, z), (i, j, k, w), (vx, vy, vz), spin))
 
     def _motions(self) -> dict[Body, Motion]:
