@@ -65,8 +65,7 @@ def test_a_selection_is_boxed_dragged_turned_typed_and_pasted_in_a_draft(person,
     x, y, z = place_of("plank-4-2")
     assert x > 90
     assert (y, z) == pytest.approx((0, 27.3))
-    person.until(lambda: "would fall" in person.reads)
-    assert "plank-4-2" in screen.findings.stability.first_to_move
+    person.until(lambda: "✗ plank 4-1 and plank 4-2 would fall" in person.reads)
     person.press("Left", "shift+Left")
     assert place_of("plank-4-2") == pytest.approx((x - 1.1, 0, z))
 
@@ -75,7 +74,8 @@ def test_a_selection_is_boxed_dragged_turned_typed_and_pasted_in_a_draft(person,
     assert place_of("plank-4-2")[1] == pytest.approx(45)
     person.click(selecting.panel.places[0].lineEdit())
     person.press("ctrl+a")
-    person.type("-200,5\n")
+    person.type("-200,5")
+    person.press("Return")
     assert place_of("plank-4-2") == pytest.approx((-200.5, 45, z))
 
     person.press("ctrl+c", "ctrl+v")

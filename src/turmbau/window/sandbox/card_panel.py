@@ -46,12 +46,16 @@ class CardPanel(QWidget):
             for known in (known for known in deck.cards if known.value == value):
                 pile.addAction(known.label, partial(self.pin, known))
         self.entry, self.refusal = QLineEdit(placeholderText=tr("An id or a sentence")), Refusal()
+        self.entry.setToolTip(tr("A card’s id, or a sentence about the tower. Enter pins it"))
         self.entry.returnPressed.connect(self._pin_typed)
         self.entry.textEdited.connect(self.refusal.hide)
-        choose = button(tr("Choose "), lambda: None)
+        choose = button(tr("Choose "), lambda: None, tr("Pin a card from the decks"))
         choose.setMenu(self.menu)
-        self.solve_button = button(tr("Solve these cards"), solve)
-        self.plan_button = button(tr("Building plan"), show_plan, role="primary")
+        self.solve_button = button(
+            tr("Solve these cards"), solve, tr("Let the solver build a tower that meets them all")
+        )
+        about_plan = tr("How to build the solver’s tower, step by step")
+        self.plan_button = button(tr("Building plan"), show_plan, about_plan, "primary")
         top = column(label(tr("Cards"), "heading"), row(self.entry, choose), self.refusal)
         self.setLayout(column(top, self.plan_button, self.pinned, self.solve_button, None))
 

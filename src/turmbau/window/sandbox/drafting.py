@@ -71,7 +71,7 @@ class Drafting(Feature):
     def dress(self, picture: Picture) -> Picture:
         self._frame.resize(self.stage.viewport.size())
         self._frame.setVisible(self.on)
-        if not (self.on and (found := self.stage.findings.stability)):
-            return picture
         scene, overlay = picture
+        if overlay.diagram or not (self.on and (found := self.stage.findings.stability)):
+            return picture
         return scene, replace(overlay, glows=dict.fromkeys(found.first_to_move, WILL_FALL) | dict(overlay.glows))

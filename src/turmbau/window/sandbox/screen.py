@@ -27,6 +27,7 @@ from turmbau.presentation.instructions import stroke_caption
 from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Overlay
 from turmbau.render.strays import without_debris
+from turmbau.render.xray.legend import clear_of_legend
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.window.sandbox.blaming import Blaming
@@ -264,7 +265,8 @@ class SandboxScreen(BuildingScreen):
         """A small build is given room to grow."""
         scene, view = self.sandbox.scene, self.viewport
         if is_large(scene):
-            return view.camera.showing(without_debris(scene.pieces), view.aspect, room=1.2)
+            whole = view.camera.showing(without_debris(scene.pieces), view.aspect, room=1.2)
+            return clear_of_legend(whole) if self.xray.on else whole
         return view.camera.framing(scene, view.aspect, room=1.5)
 
     # The hand
@@ -389,7 +391,10 @@ class SandboxScreen(BuildingScreen):
             glows.setdefault(pointed, POINTED_AT)
             if resting and pointed in (pieces := self.findings.pieces):
                 hint = hint or f"{by_name(piece_line(pointed, pieces))} · {advice}"
-        self.viewport.expect_stroke(self._deed)
+        watches_the_past = self.timeline.playback is not None
+        self.viewport.expect_stroke(None if watches_the_past else self._deed)
+        if watches_the_past:
+            self.toolbar.hide()
         markers = self.shared.markers.of(box.scene, self.findings.stability, pointed) if resting else ()
         scene, poses = box.table.sight
         if box.hand.steadied:

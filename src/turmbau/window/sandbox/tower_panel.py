@@ -21,7 +21,7 @@ class TowerPanel(QFrame):
         self.stability, self.shape = NamesLabel(), label(role="quiet")
         self.motion = Activity(call_off, tr("Back to the table before this move"))
         self.judging = Activity(stop_judging)
-        self.judge_button = button(tr("Work out the verdict"), judge)
+        self.judge_button = button(tr("Work out the verdict"), judge, tr("Find out whether it stands, and how firmly"))
         self.setLayout(column(self.stability, self.motion, self.judging, self.judge_button, self.shape))
 
     def show_tower(self, box: Sandbox, found: Findings) -> None:

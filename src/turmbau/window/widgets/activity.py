@@ -17,7 +17,7 @@ class Activity(QWidget):
         super().__init__()
         self.text, self.bar = label(), QProgressBar(maximum=_STEPS, textVisible=False)
         self._waited, self._began_s = label(role="quiet"), 0.0
-        self.cancel_button = button(tr("Cancel"), cancel, tip)
+        self.cancel_button = button(tr("Cancel"), cancel, tip or tr("Stop this work"))
         self.cancel_button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.setLayout(column(self.text, row(self.bar, self._waited, self.cancel_button), spacing=3))
         self.hide()
