@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame
 from turmbau.base.errors import InputError
 from turmbau.base.language import tr
 from turmbau.base.latest import Latest
-from turmbau.play.sandbox.naming import by_name
+from turmbau.play.sandbox import by_name
 from turmbau.puzzles import scenery
 from turmbau.puzzles.file import load_puzzle, shelf
 from turmbau.puzzles.judging import Judgement, shortfall
