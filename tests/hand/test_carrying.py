@@ -93,7 +93,7 @@ def test_it_keeps_its_grip_point_on_another_level_and_in_a_side_view():
     assert shift(grip, before, at((260, -9, 0), snap=False)) == pytest.approx((200, 0, -100), abs=0.05)
     eye_mm = (0, -9000, 106)
     grip, before, gripped = lifted("overhanging", eye_mm, sideways=True)
-    moved = shift(grip, before, at(gripped + (-5, 0, 2), eye_mm, snap=False, sideways=True))
+    moved = shift(grip, before, at(np.add(gripped, (-5, 0, 2)), eye_mm, snap=False, sideways=True))
     assert moved == pytest.approx((-5, 0, 0), abs=0.05)
 
 

@@ -30,7 +30,7 @@ class Measures:
     """Of its longer level side, counter-clockwise from +x and below 180. None for a round piece."""
     tilt_deg: float
     offset_mm: tuple[float, float] | None
-    """From the middle of what it rests on, along and across that. None on the table or the board."""
+    """From the middle of what it rests on, along and across itself. None on the table or the board."""
     overhang_mm: float | None
     """Likewise: how far it juts out."""
     past_edge_mm: float | None
@@ -49,8 +49,9 @@ def measure(pose: Piece, others: Sequence[Piece], grid_mm: float = 0, board: Pie
     if len(under := _bearing(own, solids_of(touching))):
         ways = _longer_first(under[[0]])
         (lows, highs), (own_lows, own_highs) = _extent(under, ways), _extent(own, ways)
-        along, across = (own_lows + own_highs - lows.min(axis=0) - highs.max(axis=0))[0].tolist()
-        offset_mm = (abs(along) / 2, abs(across) / 2)
+        offset = (own_lows + own_highs - lows.min(axis=0) - highs.max(axis=0))[0] @ ways / 2
+        along, across = np.abs(_longer_first(own) @ offset).tolist()
+        offset_mm = (along, across)
         overhang_mm = float(max((own_highs - highs.max(axis=0)).max(), (lows.min(axis=0) - own_lows).max(), 0))
 
     lines = {line for found in _lines(own, others, level_directions(own)[0]) for line in found}

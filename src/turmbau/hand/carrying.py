@@ -36,10 +36,8 @@ class Carrying:
     def travel_mm(self, pointer: Pointer) -> Floats | None:
         """Of the grip point: in its level plane, or in an upright one if that is seen edge on. None beyond it."""
         eye, direction = pointer.ray
-        if pointer.sideways or -direction[2] < _GRAZING_SINE:
-            normal = (self.grip_mm - eye) * (1, 1, 0)
-        else:
-            normal = -UP
+        is_edge_on = pointer.sideways or -direction[2] < _GRAZING_SINE
+        normal = (self.grip_mm - eye) * (1, 1, 0) if is_edge_on else -UP
         closing, distance = direction @ normal, (self.grip_mm - eye) @ normal
         return eye + direction * distance / closing - self.grip_mm if closing > 0 and distance > 0 else None
 

@@ -165,8 +165,8 @@ class Grip(ABC):
             self.pose = self._aimed(self.piece, self.pointer) if self.piece and self.pointer else None
         if not (self.pose and self._warns) or self.on_hint:
             self.outlook = None
-        elif self._goes_back and not self.hand.steadied and not self.scene.draft:
-            self.outlook = "stays"
+        elif self._goes_back and self.hand.home == self._home and not (self.hand.steadied or self.scene.draft):
+            self.outlook = "stays"  # it has rested there
         else:
             self.outlook = self.forecast.of(self.scene, (*self._steadied, self.pose)) if self._rests else "awaited"
 

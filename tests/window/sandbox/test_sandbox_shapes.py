@@ -4,13 +4,15 @@ import json
 import math
 
 import pytest
-from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QFileDialog
 
-from turmbau import load_scene
+from turmbau import load_scene, save_scene
 from turmbau.games.autosave import sandbox_autosave
 from turmbau.geometry.posing import solids_of
 from turmbau.render.orbit import Orbit
+from turmbau.scene import samples
 from turmbau.window.sandbox.mesh_dialog import MeshDialog
 
 
@@ -27,6 +29,7 @@ def click_on(person, screen, point_mm):
 def add(person, screen, name, point_mm):
     person.click(screen.pieces.buttons[name])
     click_on(person, screen, point_mm)
+    person.press("Escape")
     return screen.sandbox.scene.pieces[-1]
 
 
@@ -61,7 +64,6 @@ def test_an_arch_and_a_temple_get_the_same_verdict_and_blame_from_the_command_li
 ):
     box = screen.sandbox
     screen.viewport.look(Orbit((0, 0, 110), 1000, heading_deg=82, pitch_deg=30))
-    person.click_button("Toy box")
     build_an_arch(person, screen)
     build_a_temple(person, screen)
     built, verdict = box.scene, screen.stability.text()
@@ -81,7 +83,7 @@ def test_an_arch_and_a_temple_get_the_same_verdict_and_blame_from_the_command_li
     person.click_button("Save the last move…")
 
     fallen = {id: cause.by for id, cause in collapse.causes.items()}
-    assert screen.log.toPlainText().startswith(f"Ada rolled a ball: {len(fallen)} blocks fell.")
+    assert screen.log.toPlainText().startswith(f"Ada rolled a ball: {len(fallen)} pieces fell.")
     assert {built.pieces[6].id, built.pieces[-1].id} <= fallen.keys()  # the keystone and a gable
     assert rolling.read_text() == last.read_text()
     assert json.loads(turmbau_command("simulate", last, "--json").stdout)["fallen"] == fallen
@@ -102,6 +104,7 @@ def test_a_piece_keeps_its_shape_and_material_through_pick_up_undo_and_the_autos
     for field, text in ((pieces.own.sides[2], "7,5"), (pieces.own.edge_radius, "2.5"), (pieces.friction, "0.8")):
         enter(person, field, text)
     click_on(person, screen, (0, 0, 0))
+    person.press("Escape")
     [placed] = box.scene.pieces
     assert (placed.size_mm, placed.edge_radius_mm, placed.friction, placed.bounce) == ((100, 40, 7.5), 2.5, 0.8, None)
 
@@ -112,6 +115,48 @@ def test_a_piece_keeps_its_shape_and_material_through_pick_up_undo_and_the_autos
     assert (moved.solid, moved.friction, moved.bounce) == (placed.solid, 0.8, 0.9) and pieces.bounce.number is None
     person.press("ctrl+z")
     assert box.scene.pieces == (placed,)
+
+
+@pytest.mark.parametrize("code", ["en", "de"])
+def test_a_size_takes_either_decimal_mark_and_enter_gives_the_keys_back(person, screen, code):
+    if code != "en":
+        person.choose_language(code)
+    screen = person.window.sandbox_screen
+    person.press("7")
+    for field, text in zip(screen.pieces.own.sides, ("7.5", "12,25", "1,5"), strict=True):
+        enter(person, field, text)
+    person.press("7")
+    assert screen.sandbox.hand.held.size_mm == (7.5, 12.25, 1.5) and screen.viewport.hasFocus()
+
+
+def drop(person, screen, *files):
+    """On the view, from where it must find its way."""
+    data, place = QMimeData(), screen.viewport.mapTo(person.window, QPoint(100, 100))
+    data.setUrls([QUrl.fromLocalFile(file) for file in files])
+    how = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+    for event in (QDragEnterEvent(place, *how), QDropEvent(QPointF(place), *how)):
+        QApplication.sendEvent(person.window.windowHandle(), event)
+
+
+@pytest.mark.filterwarnings("ignore:Function.*QDragEnterEvent")  # its successor is not in the oldest Qt allowed
+def test_a_dropped_scene_opens_a_mesh_comes_to_hand_and_the_rest_is_refused(person, screen, tmp_path):
+    save_scene(samples.gate(), scene := tmp_path / "gate.json")
+    drop(person, screen, scene)
+    person.until(lambda: screen.document.file == scene)
+    for name in ("notes.txt", "broken.json"):
+        (tmp_path / name).write_text("{")
+    refused = {"notes.txt": ["notes.txt"], "broken.json": ["broken.json"], "one file": [scene] * 2, "Only a": ["."]}
+    for reason, names in refused.items():
+        drop(person, screen, *(tmp_path / name for name in names))
+        assert reason in person.until(lambda: person.question).text()
+        person.question.accept()
+    (mesh := tmp_path / "WEDGE.OBJ").write_text(
+        "v 0 0 0\nv 60 0 0\nv 0 40 0\nv 0 0 20\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 1 4 3\n"
+    )
+    drop(person, screen, mesh)
+    person.until(lambda: screen.findChild(MeshDialog)).load_button.click()
+    assert person.until(lambda: screen.sandbox.hand.held).size_mm == pytest.approx((60, 40, 20))
+    assert len(screen.sandbox.scene.pieces) == 3
 
 
 def test_a_mesh_is_refused_in_the_wrong_unit_and_then_taken_with_its_mass(person, screen, tmp_path, monkeypatch):

@@ -1,9 +1,12 @@
 import pytest
-from PySide6.QtCore import QPointF
+from msgspec.structs import replace
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
 
 from turmbau.render.orbit import Orbit
 from turmbau.render.renderer import Overlay
 from turmbau.scene import samples
+from turmbau.scene.model import Table
 from turmbau.window.widgets.viewport import Viewport
 
 
@@ -56,6 +59,42 @@ def test_a_drag_is_a_stroke_that_shows_its_strength_and_can_be_cancelled(person,
     person.click(view, start)
     person.drag(view, start, start + QPointF(300, 0))
     assert view.heard[1] == "click" and view.heard[2].strength == 1
+
+
+def test_the_wheel_zooms_to_the_pointer_and_buttons_and_fingers_steer(person, view):
+    corner = (-30, -12.5, 40)
+    pixel, first = view.pixel_of(corner), view.camera
+    person.point_at(view, pixel)
+    person.xdotool("click", "--repeat", 4, "--delay", 1, 4)
+    assert view.camera.distance_mm < 0.7 * first.distance_mm and (view.pixel_of(corner) - pixel).manhattanLength() < 2
+
+    def scroll(modifier):
+        buttons, phase = Qt.MouseButton.NoButton, Qt.ScrollPhase.ScrollUpdate
+        view.wheelEvent(QWheelEvent(pixel, pixel, QPoint(30, 10), QPoint(60, 20), buttons, modifier, phase, False))
+
+    keys = Qt.KeyboardModifier
+    for steer, changed in (
+        (lambda: person.drag(view, pixel, pixel + QPointF(40, 0), button=3), {"heading_deg"}),
+        (lambda: person.drag(view, pixel, pixel + QPointF(40, 0), button=2), {"target_mm"}),
+        (lambda: scroll(keys.NoModifier), {"heading_deg", "pitch_deg"}),
+        (lambda: scroll(keys.ShiftModifier), {"target_mm"}),
+        (lambda: scroll(keys.ControlModifier), {"target_mm", "distance_mm"}),
+        (view.camera_keys()["Ctrl+Shift+Left"], {"target_mm"}),
+    ):
+        before = vars(view.camera)
+        steer()
+        assert {name for name, value in vars(view.camera).items() if value != before[name]} == changed
+    assert not view.heard
+
+
+def test_on_a_tilted_table_the_pointer_is_on_what_is_drawn_there(qt):
+    view, scene = Viewport(), replace(samples.gate(), table=Table(tilt_deg=20, downhill_deg=30))
+    view.resize(700, 500)
+    view.display(scene, Overlay())
+    camera, point = view.camera.camera_on(scene.table), (-18, -12.5, 40)
+    x, y, depth = camera.intrinsics((700, 500)) @ (camera.extrinsics @ (*point, 1))[:3]
+    assert view.pixel_of(point).toTuple() == pytest.approx((x / depth, y / depth))
+    assert view.pointing_at(view.pixel_of(point)).hit(scene.pieces).point_mm == pytest.approx(point)
 
 
 def test_one_button_still_looks_around_from_the_edge_or_with_ctrl(person, view):

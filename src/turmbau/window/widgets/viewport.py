@@ -129,13 +129,13 @@ class Viewport(Canvas):
         orbits = {"Ctrl+Left": (15, 0), "Ctrl+Right": (-15, 0), "Ctrl+Up": (0, 8), "Ctrl+Down": (0, -8)}
         keys: dict[str, Work] = {key: partial(self._orbit, *way) for key, way in orbits.items()}
         pans = {"Left": (40, 0), "Right": (-40, 0), "Up": (0, 40), "Down": (0, -40)}
-        keys |= {f"Ctrl+Shift+{key}": partial(self._steer, QPointF(*way), pans=True) for key, way in pans.items()}
+        keys |= {f"Ctrl+Shift+{key}": partial(self.steer, QPointF(*way), pans=True) for key, way in pans.items()}
         return keys | {key: partial(self._zoom, factor) for key, factor in {"+": 1.2, "=": 1.2, "-": 1 / 1.2}.items()}
 
     def _orbit(self, left_deg: float, down_deg: float) -> None:
         self.look(self.camera.orbited(left_deg, down_deg))
 
-    def _steer(self, pixels: QPointF, pans: bool) -> None:
+    def steer(self, pixels: QPointF, pans: bool) -> None:
         """The table follows a hand that moves so far."""
         if pans:
             self.look(self.camera.panned(2 * pixels.x() / self.height(), -2 * pixels.y() / self.height()))
@@ -270,12 +270,14 @@ class Viewport(Canvas):
             and (event.position() - self.pointer).manhattanLength() < _DRAG_PIXELS
         ):
             return  # a hand that rests on the mouse does not undo what the arrows have done
+        if not event.buttons() & (Qt.MouseButton.RightButton | Qt.MouseButton.MiddleButton):
+            self.keyed = None
         if self._pressed_at is not None and not self._dragging:
             if (event.position() - self._pressed_at).manhattanLength() < _DRAG_PIXELS:
                 return
             self._begin_drag(self._pressed_at, left=event.buttons() == Qt.MouseButton.LeftButton)
         moved = event.position() - (event.position() if self.pointer is None else self.pointer)
-        self.pointer, self.keyed = event.position(), self.keyed if self.steering else None
+        self.pointer = event.position()
         self._show_cursor()
         if self._taken:
             self._taken.move()
@@ -287,7 +289,7 @@ class Viewport(Canvas):
         else:
             buttons, shift = event.buttons(), self._modifiers & Qt.KeyboardModifier.ShiftModifier
             pans = buttons & Qt.MouseButton.MiddleButton or (shift and not buttons & Qt.MouseButton.RightButton)
-            self._steer(moved, bool(pans))
+            self.steer(moved, bool(pans))
 
     def _begin_drag(self, start: QPointF, left: bool) -> None:
         self._dragging, self._taken = True, self.take_drag(start) if left else None
@@ -337,7 +339,7 @@ class Viewport(Canvas):
         if (has_fingers or not notches.y()) and not modifiers & Qt.KeyboardModifier.ControlModifier:
             pixels = QPointF(notches) / 4 if event.pixelDelta().isNull() else QPointF(event.pixelDelta())
             if not pixels.isNull():
-                self._steer(pixels, pans=bool(modifiers & Qt.KeyboardModifier.ShiftModifier))
+                self.steer(pixels, pans=bool(modifiers & Qt.KeyboardModifier.ShiftModifier))
         else:
             self._zoom(_ZOOM_A_NOTCH ** (notches.y() / _NOTCH), event.position())
 
