@@ -90,8 +90,12 @@ def plain_blame(collapse: Collapse) -> list[tuple[Message, list[str]]]:
             return joined([cause.by, tr("pushed {what}", what=tr("the tower"))], " ")
         return joined([cause.by, tr("moved pieces by hand") if kinds == {Drag} else deed(None)], " ")
 
+    without_cause: Text = tr("Nobody is to blame")
+    if collapse.set_up:
+        without_cause = joined([collapse.set_up[0], tr(collapse.set_up[1])], " ")
+
     def line(ids: list[str]) -> Message:
-        culprit = told(cause) if (cause := collapse.causes[ids[0]]) else tr("Nobody is to blame")
+        culprit = told(cause) if (cause := collapse.causes[ids[0]]) else without_cause
         return say("{cause}: {ids} fell", cause=culprit, ids=named(*(pieces[id] for id in ids)))
 
     return [(line(ids), ids) for ids in by_cause(collapse.causes, lambda cause: str(told(cause))).values()]

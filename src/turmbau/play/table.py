@@ -33,6 +33,8 @@ class Collapse(Struct, frozen=True):
     start: Scene
     actions: tuple[AnyAction, ...]
     causes: dict[str, Cause | None]
+    set_up: tuple[str, str] | None = None
+    """The player who had made the table so that it fell by itself, and the untranslated words for their deed."""
 
 
 class Move(Struct, frozen=True):

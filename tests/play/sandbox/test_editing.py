@@ -6,7 +6,8 @@ from turmbau.geometry.arranging import moved_as_one
 from turmbau.geometry.loading import load_scene
 from turmbau.play import mischief
 from turmbau.play.building import PlaceHeld, Redo, Take, Undo
-from turmbau.play.sandbox import Sandbox
+from turmbau.play.narration import plain_blame
+from turmbau.play.sandbox import Sandbox, by_name
 from turmbau.play.sandbox.edits import Edit, foresee
 from turmbau.play.sandbox.selection import Selection
 from turmbau.play.sandbox.table_edge import EDGE_ID, edge_of, with_edge, without_edge
@@ -109,6 +110,10 @@ def test_nothing_falls_in_a_draft_until_it_is_let_go_and_undo_brings_the_draft_b
 
     box.end_draft()
     assert min(piece.position_mm[2] for piece in box.finish().pieces) == pytest.approx(4, abs=0.1)
+    (collapse,) = box.take_collapses()
+    assert [by_name(line) for line, _ in plain_blame(collapse)] == [
+        "Player 1 let go of the draft: block 2, block 3 and block 4 fell"
+    ]
     box.submit(Undo())
     assert box.drafting
     assert box.finish() == draft

@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections import deque
 from collections.abc import Iterator, Sequence, Set
 from concurrent.futures import Executor
 from contextlib import contextmanager
@@ -10,7 +11,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from turmbau.base.errors import IllegalMove, InputError, SimulationError
-from turmbau.base.language import tr
+from turmbau.base.language import marked, tr
 from turmbau.base.message import named, say
 from turmbau.base.sizes import ASSUMED, Sizes
 from turmbau.base.tolerances import FALLEN_MM
@@ -28,6 +29,7 @@ from turmbau.play.sandbox.edits import Edit
 from turmbau.play.sandbox.moves import balls_of, rolled_away
 from turmbau.play.sandbox.numbering import Numbering
 from turmbau.play.sandbox.table_edge import EDGE_ID
+from turmbau.play.table import Collapse
 from turmbau.play.throwing import USUAL_STRENGTH, toss
 from turmbau.scene.actions import Action, Place, Remove
 from turmbau.scene.model import MAX_PIECES, Scene, require_room
@@ -35,7 +37,9 @@ from turmbau.scene.pieces import Piece, upwards
 from turmbau.scene.rotations import Vector
 
 SEAT = 0  # whoever is chosen as the player
-_MOST_ACTIONS_OF_AN_EDIT = 100  # each takes a look at every piece; a larger edit is made at once, and blames nobody
+_MOST_ACTIONS_OF_AN_EDIT = 100  # each takes a look at every piece; a larger edit is made at once
+_MOST_CHANGES_KEPT = 8  # until their blame is known
+_CHANGED_THE_TABLE = marked("changed the table")
 
 
 class FreePlay:
@@ -57,6 +61,7 @@ class FreePlay:
         self._locked = frozenset({EDGE_ID})
         self.rewinds = 0
         """How often an undo, a redo or another document has replaced the table."""
+        self._changes: deque[tuple[Scene, tuple[str, str]]] = deque(maxlen=_MOST_CHANGES_KEPT)
         self._rng = random.Random()
         self._script: list[Action] = []
         self._script_ticks = 0
@@ -111,6 +116,13 @@ class FreePlay:
             self.table.restore(scene.with_pieces(piece for piece in scene.pieces if piece not in gone))
             balls = {ball.id for ball in balls_of(move)}
             self.put_away += [piece for piece in gone if piece.id not in balls]
+
+    def take_collapses(self) -> list[Collapse]:
+        """What fell by itself is the doing of whoever had set the table up so."""
+        return [replace(collapse, set_up=self._who_set_up(collapse.start)) for collapse in self.table.take_collapses()]
+
+    def _who_set_up(self, start: Scene) -> tuple[str, str] | None:
+        return next((who for scene, who in reversed(self._changes) if scene == start), None)
 
     def finish(self) -> Scene:
         """Skip to the next rest."""
@@ -291,9 +303,10 @@ class FreePlay:
         ball = self._numbering(1).named(sample)
         self.act(roll(self.player, ball, through_mm, heading_deg, strength, self.scene.tower, run_up_mm))
 
-    def change(self, scene: Scene) -> None:
+    def change(self, scene: Scene, deed: str = _CHANGED_THE_TABLE) -> None:
         """Another table for the same document. A piece in the hand stays there."""
         self._builder.change(scene)
+        self._changes.append((scene, (self.player, deed)))
         self._script.clear()
         self._before_lifting = None
 
@@ -307,7 +320,7 @@ class FreePlay:
             raise IllegalMove(tr("the pieces would overlap"))
         gone = [piece for piece in scene.pieces if piece.id in edit.removed]
         if self.busy or self.drafting or len(gone) + len(edit.added) > _MOST_ACTIONS_OF_AN_EDIT:
-            self.change(after)
+            self.change(after, marked("changed the build"))
         elif gone or edit.added:
             removals = (Remove(by=self.player, target=piece.id) for piece in gone)
             self.act(*removals, *(Place(by=self.player, piece=piece) for piece in upwards(edit.added)))
@@ -332,4 +345,4 @@ class FreePlay:
         if self.drafting:
             self.put_back()
             scene, self._builder.hands[SEAT] = self.build, Hand()
-            self.change(replace(scene, draft=False))
+            self.change(replace(scene, draft=False), marked("let go of the draft"))

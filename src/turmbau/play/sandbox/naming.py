@@ -12,12 +12,24 @@ from functools import lru_cache
 
 from turmbau.base.language import language, marked, tr
 from turmbau.base.message import Mention, Phrase, Text, phrases
+from turmbau.play.sandbox.table_edge import EDGE_ID
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector
 from turmbau.scene.toys import toy_box
 
 _SERIAL = re.compile(r"([^0-9]+)([1-9][0-9]*(?:-[0-9]+)?)")  # a building's pieces have a layer and a place
 _SHAPE_TITLES = {"block": marked("Block"), "cylinder": marked("Cylinder"), "ball": marked("Ball")}
+_GIVEN = [
+    marked("Ledge"),
+    marked("Bank"),
+    marked("Footing"),
+    marked("Post"),
+    marked("Roof"),
+    marked("Weight"),
+    marked("Statue"),
+]
+"""In puzzles."""
+_TITLES = _SHAPE_TITLES | {title.lower(): title for title in _GIVEN}
 
 
 def stem_of(piece: Piece) -> str:
@@ -38,6 +50,8 @@ def _block_called(shape: Hashable, size_mm: Vector) -> str:
 
 def name_of(piece: Mention | Piece) -> str:
     """plank-12 is "plank 12", or "Brettchen 12". An id that is not made like that stays as it was typed."""
+    if piece.id == EDGE_ID:
+        return tr("the table edge")
     if (serial := _SERIAL.fullmatch(piece.id)) and (title := _title(piece, stem=serial[1])):
         return f"{title if language() == 'de' else _as_common_noun(title)} {serial[2]}"
     return piece.id
@@ -53,7 +67,7 @@ def _title(piece: Mention | Piece, stem: str) -> str | None:
         return tr(word.capitalize()) if word == piece.color else None
     if word in toy_box():
         return toy_box()[word].title
-    return tr(_SHAPE_TITLES[word]) if word in _SHAPE_TITLES else None
+    return tr(_TITLES[word]) if word in _TITLES else None
 
 
 def _as_common_noun(title: str) -> str:

@@ -42,7 +42,7 @@ class Blaming(Feature):
     def follow(self) -> bool:
         stage, box = self.stage, self.stage.sandbox
         self._table = box.table.last_rest
-        for collapse in (collapses := box.table.take_collapses()):
+        for collapse in (collapses := box.take_collapses()):
             self._announced = self.log.tell(collapse)
             stage.viewport.announce(self._announced)
             is_in_ruins = is_large(collapse.start) and 2 * len(collapse.causes) > len(collapse.start.pieces)
