@@ -111,9 +111,7 @@ def test_nothing_falls_in_a_draft_until_it_is_let_go_and_undo_brings_the_draft_b
     box.end_draft()
     assert min(piece.position_mm[2] for piece in box.finish().pieces) == pytest.approx(4, abs=0.1)
     (collapse,) = box.take_collapses()
-    assert [by_name(line) for line, _ in plain_blame(collapse)] == [
-        "Player 1 let go of the draft: block 2, block 3 and block 4 fell"
-    ]
+    assert [by_name(line) for line, _ in plain_blame(collapse)] == ["Player 1 let go of the draft: block 4 fell"]
     box.submit(Undo())
     assert box.drafting
     assert box.finish() == draft
