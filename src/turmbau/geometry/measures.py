@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from turmbau.base.arrays import UP, Floats
+from turmbau.base.arrays import UP, Bools, Floats
 from turmbau.base.tolerances import NEIGHBOUR_MM, SQUARE_COSINE, SUPPORT_COSINE, TOUCH_MM
 from turmbau.geometry.picking import solids_in_sight
 from turmbau.geometry.placing import level_directions, lowered
@@ -112,7 +112,7 @@ def _lines(own: Solids, others: Sequence[Piece], ways: Floats) -> list[set[Line]
     facing = (np.minimum(highs, own_highs) - np.maximum(lows, own_lows) > TOUCH_MM)[:, ::-1]
     touches = opposed & facing & (abreast > TOUCH_MM)[:, None]
     edges = [lows - own_lows, highs - own_highs, middles - own_lows, middles - own_highs]
-    found: dict[Line, Floats] = {
+    found: dict[Line, Bools] = {
         "face": touches,
         "edge": (np.abs(edges) <= _IN_LINE_MM).any(axis=0) | (opposed & ~touches),
         "centre": np.abs(middles - (own_lows + own_highs) / 2) <= _IN_LINE_MM,

@@ -199,13 +199,12 @@ class Grip(ABC):
         vicinity = Vicinity(piece, hit, others) if hit and is_large(self.scene) else None
         near = vicinity.around if vicinity else () if is_large(self.scene) else others
         if self.leaning:
-            pose = hit and self._leant(piece, hit, near)
+            pose = self._leant(piece, hit, near) if hit else None
         elif not (pose := bridged(piece, pointer, near)):
             if carrying and (slid := carrying.slid(piece, pointer, hit, others, self.grid_mm)):
                 return slid
-            pose = hit and set_down(
-                piece, pointer, hit, near, self.grid_mm, carrying.arm_mm(piece) if carrying else ZERO
-            )
+            arm_mm = carrying.arm_mm(piece) if carrying else ZERO
+            pose = set_down(piece, pointer, hit, near, self.grid_mm, arm_mm) if hit else None
         if pose and vicinity and not vicinity.covers(pose):
             return lowered(pose, others, pose.position_mm[2])
         return pose

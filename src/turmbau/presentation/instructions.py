@@ -87,6 +87,7 @@ def grip_advice(grip: Grip, how: Instructions) -> str:
         (grip.outlook == "doubtful", marked("This may fall: it only just balances, or must settle first.")),
         (grip.leaning, how.leant if grip.pose else how.lean),
         (grip.piece and grip.nudges_finely, _HOLD_IN_THE_SANDBOX),
+        (grip.outlook == "awaited", marked("Whether it will stay is known once the table is at rest.")),
         (grip.piece, how.hold),
         (grip.hand.steadied, marked("Your second hand holds it until you place the next piece.")),
         (grip.marked, marked("Point at the piece to swap it with, and press C again.")),

@@ -154,16 +154,16 @@ def test_the_rulebooks_tower_takes_at_most_25_gestures(person, screen):
 
 def test_keys_alone_build_a_counterweight_with_the_second_hand_and_swap(person, screen):
     box = screen.sandbox
-    person.press("3", "Up", "Return", "4", "l", "Right", "Shift+Right", "Shift+Right", "Shift+Right")
+    person.press("3", "Up", "Return", "4", "l", "alt+Right", "Right", "Right", "Right")
     person.until(lambda: "would fall" in screen.hint.text())
-    person.press("g", "1", "Left")
+    person.press("g", "1", "alt+Left")
     assert "would fall" not in screen.hint.text()
     person.press("Return")
     person.until(lambda: not screen.clock.running)
     assert box.scene.piece("blue-1").position_mm == pytest.approx((15.5, 0, 62.5), abs=0.1)
     assert box.scene.piece("yellow-1").position_mm == pytest.approx((3, 0, 100), abs=0.1)
 
-    person.press("c", "Right", "Right", "c")
+    person.press("Escape", "c", "Right", "Right", "c")
     assert box.scene.piece("yellow-1").position_mm == pytest.approx((15.5, 0, 62.5), abs=0.1)
 
 

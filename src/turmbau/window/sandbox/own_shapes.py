@@ -53,13 +53,18 @@ class OwnShapes(QWidget):
             ),
             "mesh": panel(column(self._mesh_line, None)),
         }
-        tips = (tr("A block of any size"), tr("A cylinder of any size"), tr("A ball of any size"), "")
+        tips = (
+            tr("A block of any size"),
+            tr("A cylinder of any size"),
+            tr("A ball of any size"),
+            tr("The shape from your file"),
+        )
         self.buttons: dict[str, QPushButton] = {}
         self._stack, group = QStackedWidget(), QButtonGroup(self)
         for (name, form), tip in zip(self._forms.items(), tips, strict=True):
             keys = "7" if name == "block" else ""
             self.buttons[name] = button("", partial(self.chosen.emit, name), tip, "picture", checkable=True, keys=keys)
-            self.buttons[name].setAccessibleName(tip or tr("Your own shape"))
+            self.buttons[name].setAccessibleName(tip)
             group.addButton(self.buttons[name])
             self._stack.addWidget(form)
             for field in form.findChildren(NumberField):

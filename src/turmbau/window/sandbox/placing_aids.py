@@ -13,6 +13,7 @@ from turmbau.geometry.posing import solids_of
 from turmbau.play.sandbox.table_edge import edge_of
 from turmbau.presentation.instructions import OUTLOOKS
 from turmbau.presentation.measures import measure_lines
+from turmbau.render.renderer import Overlay
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import vector
 from turmbau.window.sandbox.dropping import Dropping
@@ -34,6 +35,7 @@ class PlacingAids(Feature):
         self.tag = floating(panel(content, "measures"), over=stage.viewport)
         self._asking = QTimer(stage.viewport, singleShot=True, interval=_ASKING_MS)
         self._asking.timeout.connect(stage.viewport.pointed)
+        stage.viewport.displayed.connect(self._follow_the_ghost)
         self.dropping = Dropping(stage)
         stage.grip.forecast.worker = stage.shared.worker
 
@@ -69,10 +71,13 @@ class PlacingAids(Feature):
         (scene, overlay), grip = picture, self.stage.grip
         if grip.outlook == "awaited" and not self.stage.sandbox.table.moving:
             self._asking.start()
-        if grip.pose:
-            self._show_tag(grip.pose)
-        self.tag.setVisible(grip.pose is not None)
         return scene, replace(overlay, grid_mm=self.grid_mm)
+
+    def _follow_the_ghost(self, overlay: Overlay) -> None:
+        """Another feature may show a picture without it."""
+        if pose := overlay.ghost and self.stage.grip.pose:
+            self._show_tag(pose)
+        self.tag.setVisible(pose is not None)
 
     def _show_tag(self, pose: Piece) -> None:
         grip = self.stage.grip
@@ -86,7 +91,7 @@ class PlacingAids(Feature):
         self._place_tag(pose)
 
     def _place_tag(self, pose: Piece) -> None:
-        """To the right of the ghost and above it, where it hides least of a tower; else to the left."""
+        """To the upper right of the ghost, where it hides least of a tower; else to the left, or clear above it."""
         view, tag = self.stage.viewport, self.tag
         corners = (view.pixel_of(vector(corner)) for corner in solids_of([pose]).corners[0])
         ghost = QPolygonF(list(corners)).boundingRect()
@@ -94,4 +99,7 @@ class PlacingAids(Feature):
         if x + tag.width() > view.width():
             x = ghost.left() - _GAP_PIXELS - tag.width()
         y = min(ghost.center().y() - tag.height(), view.height() - tag.height() - _TOOLBAR_PIXELS)
+        if x < 0:
+            y = ghost.top() - _GAP_PIXELS - tag.height()
+            x, y = ghost.center().x() - tag.width() / 2, y if y >= 0 else ghost.bottom() + _GAP_PIXELS
         tag.move(QPointF(min(max(x, 0), view.width() - tag.width()), max(y, 0)).toPoint())

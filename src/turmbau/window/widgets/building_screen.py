@@ -36,7 +36,7 @@ _STEPS_MM = {"": None, "Shift+": 1.0, "Alt+": None}
 
 
 class Toolbar(QWidget):
-    """At the foot of a view: in one row, or in two where the view is too narrow."""
+    """At the foot of a view: in one row, or where the view is too narrow in two, with the keys only in the tips."""
 
     _MARGIN = 8
 
@@ -44,7 +44,7 @@ class Toolbar(QWidget):
         super().__init__(view)
         self._view, self._in_a_row = view, 0
         self.buttons = {
-            key: button(f"{text}\n({key})", partial(press, key), tip, checkable=key not in TURN_KEYS)
+            key: button(f"{text}\n({key})", partial(press, key), tip, checkable=key not in TURN_KEYS, keys=key)
             for key, text, tip in (
                 ("U", tr("Upright"), tr("Stand it on its smallest face")),
                 ("L", tr("Lying"), tr("Lay it on its largest face")),
@@ -67,7 +67,8 @@ class Toolbar(QWidget):
         needed = sum(widget.sizeHint().width() + self._grid.spacing() for widget in self.buttons.values())
         if (in_a_row := count if needed <= view.width() - self._MARGIN else count // 2) != self._in_a_row:
             self._in_a_row = in_a_row
-            for index, widget in enumerate(self.buttons.values()):
+            for index, (key, widget) in enumerate(self.buttons.items()):
+                widget.setText(widget.text().partition("\n")[0] + f"\n({key})" * (in_a_row == count))
                 self._grid.removeWidget(widget)
                 self._grid.addWidget(widget, *divmod(index, in_a_row))
             self._grid.activate()

@@ -55,6 +55,7 @@ class Viewport(Canvas):
     pointed = Signal()
     clicked = Signal()
     stroked = Signal(Stroke)
+    displayed = Signal(Overlay)
     dragged = Signal()
     """A plain drag has begun. Set `carrying` in reply, and its end is a click instead of an orbit."""
 
@@ -92,6 +93,7 @@ class Viewport(Canvas):
         if self.keyed and (pointing := self.pointing) and (hit := pointing.hit(scene.pieces, overlay.poses)):
             overlay = replace(overlay, markers=(*overlay.markers, Marker(hit.point_mm, (4, 4, 1), (255, 255, 255))))
         super().display(scene, overlay)
+        self.displayed.emit(overlay)
         self._show_cursor()
 
     # The camera
