@@ -4,18 +4,16 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from msgspec.structs import replace
 
 from turmbau.base.arrays import Floats
 from turmbau.base.tolerances import BEARING_GAP_MM, TOUCH_MM
 from turmbau.geometry.arranging import set_each_down
 from turmbau.geometry.overlaps import overlaps
 from turmbau.geometry.posing import solids_of
-from turmbau.scene.buildings import DOMINO_MM, SPACING_MM, domino_run
+from turmbau.scene.buildings import DOMINO_MM, SPACING_MM, domino
 from turmbau.scene.curves import SHARPEST_DEG, places_at, smoothed
 from turmbau.scene.model import MAX_PIECES
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import Z, turn, vector
 
 HEIGHT_MM = DOMINO_MM[2]
 TALLEST_MM = 480.0
@@ -40,18 +38,10 @@ def dominoes_along(
             break
     if not scales:
         return []
-    usual = domino_run(len(scales)).pieces
-    run = [_stood(*each, level_mm) for each in zip(usual, places.tolist(), scales, strict=True)]
+    run = [domino(index, place, scales[index], level_mm) for index, place in enumerate(places.tolist())]
     landed = set_each_down([[piece] for piece in run], others)
     pairs = zip(run, landed, strict=True)
     return _without_crossings([down for up, down in pairs if math.dist(up.position_mm, down.position_mm) < TOUCH_MM])
-
-
-def _stood(domino: Piece, place: Sequence[float], scale: float, level_mm: float) -> Piece:
-    x, y, heading_deg = place
-    size_mm = vector(round(side * scale, 1) for side in domino.size_mm)
-    pose = {"position_mm": (x, y, level_mm + size_mm[2] / 2), "rotation": turn(Z, heading_deg)}
-    return replace(domino, size_mm=size_mm, mass_g=round(domino.mass_g * scale**3, 1), **pose)
 
 
 def _graded(length_mm: float, spacing_mm: float, last_mm: float, room: int) -> tuple[list[float], Floats]:

@@ -6,7 +6,7 @@ Layers touch exactly. Neighbours in a layer keep a joint open, so that nothing i
 import math
 import random
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import product, starmap
 
 import msgspec
 import numpy as np
@@ -149,19 +149,22 @@ def domino_run(path_mm: ArrayLike | int, spacing_mm: float = SPACING_MM, *, size
         places = spiral(whole("count", path_mm, 1), spacing_mm)
     else:
         places = evenly_along(path_mm, spacing_mm)
-    dominoes = (
-        Piece(
-            id=f"domino-{index + 1}",
-            kind="block",
-            color=_RAINBOW[index // _DOMINOES_OF_A_COLOR % len(_RAINBOW)],
-            position_mm=(x, y, DOMINO_MM[2] / 2),
-            rotation=turn(Z, heading_deg),
-            size_mm=DOMINO_MM,
-            mass_g=DOMINO_G,
-        )
-        for index, (x, y, heading_deg) in enumerate(places.tolist())
+    return scene_of(sizes, starmap(domino, enumerate(places.tolist())))
+
+
+def domino(index: int, place: Sequence[float], scale: float = 1.0, level_mm: float = 0.0) -> Piece:
+    """Of a run, at x, y and a heading. The colour changes after every ten, and with each that is larger than usual."""
+    x, y, heading_deg = place
+    size_mm = vector(round(side * scale, 1) for side in DOMINO_MM)
+    return Piece(
+        id=f"domino-{index + 1}",
+        kind="block",
+        color=_RAINBOW[(index if scale > 1 else index // _DOMINOES_OF_A_COLOR) % len(_RAINBOW)],
+        position_mm=(x, y, level_mm + size_mm[2] / 2),
+        rotation=turn(Z, heading_deg),
+        size_mm=size_mm,
+        mass_g=round(DOMINO_G * scale**3, 1),
     )
-    return scene_of(sizes, dominoes)
 
 
 def knocked_down(tower: Scene, by: str, at_s: float = 0.0) -> Scene:
