@@ -1,6 +1,7 @@
 import re
 from collections import Counter
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QShortcut
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from turmbau.base.language import speaking
 from turmbau.base.settings import has_seen_tour, user_file
+from turmbau.geometry.posing import solids_of
 from turmbau.scene import samples
 from turmbau.window.sandbox.findable import actions_in, findables
 from turmbau.window.sandbox.tool_panel import Tool
@@ -41,7 +43,7 @@ def test_everything_has_a_tip_and_each_key_one_meaning_that_the_search_and_the_h
     untold = [each for each in controls_of(screen) if not each.toolTip()]
     assert [(each.parent(), each.property("text")) for each in untold] == []
 
-    of_menus = [each.shortcut().toString() for each in actions if each.shortcut()]
+    of_menus = [each.shortcut().toString() for each in actions if not each.shortcut().isEmpty()]
     of_screen = [each.key().toString() for each in screen.findChildren(QShortcut) if each.isEnabled()]
     assert [keys for keys, count in Counter(of_menus + of_screen).items() if count > 1] == []
 
@@ -68,21 +70,20 @@ def test_the_search_runs_tools_pieces_keys_and_menus_and_gives_the_keys_back(per
         person.press(*keys, "Return")
         assert not search.isVisible() and screen.viewport.hasFocus()
 
-    run("harmonic")
+    run("harm")
     assert box.scene == samples.staircase()
-    run("pusten")
+    run("pust")
     assert screen.tools.tool is Tool.BLOW
     run("plank")
-    run("upright")
-    assert screen.grip.piece.solid is screen.pieces.sample("plank").solid
-    assert abs(screen.grip.piece.rotation[0]) < 1
+    run("upri")
+    assert np.ptp(solids_of([screen.grip.piece]).corners[0, :, 2]) == pytest.approx(117.4)
     run("zoom", "Down")
     assert screen.viewport.camera.distance_mm == pytest.approx(1.2 * screen.framing.distance_mm)
 
     person.click(screen.guidance.bar.buttons["Ctrl+K"])
-    person.type("speichern unter")
+    person.type("save as")
     assert search.list.currentItem().text(2) == "Strg+Umschalt+S"
-    person.type("qq qq")
+    person.type(" qq")
     person.press("Return")
     assert search.isVisible() and not search.matches
     person.press("Escape")
@@ -139,9 +140,8 @@ def test_a_piece_is_placed_where_it_is_pointed_in_the_top_and_the_front_view(per
     assert lower[:2] == pytest.approx((40, -30), abs=1) and upper == pytest.approx((*lower[:2], 3 * lower[2]), abs=0.1)
 
 
-@pytest.mark.parametrize("code", ["en", "de"])
-def test_nothing_is_cut_off_on_a_small_screen(person, code):
-    person.choose_language(code)
+def test_not_even_german_is_cut_off_on_a_small_screen(person):
+    person.choose_language("de")
     window, screen = person.window, person.open_sandbox()
     screen.guidance.tour.go_to(2)
     person.press("y")

@@ -15,14 +15,15 @@ class BuildingDialog(QDialog):
         self._building = building
         self.fields = [QSpinBox(minimum=each.least, maximum=each.most) for each in building.dimensions]
         self.count, self.refusal = label(), label(role="error")
-        self.build_button = button(tr("Build"), self.accept, role="primary")
+        self.build_button = button(tr("Build"), self.accept, tr("In place of your build"), "primary", keys="Return")
         rows = []
         for field, dimension in zip(self.fields, building.dimensions, strict=True):
             field.setValue(dimension.usual)
             field.setAccessibleName(tr(dimension.name))
+            field.setToolTip(tr("From {least} to {most}", least=dimension.least, most=dimension.most))
             field.valueChanged.connect(self._show_count)
             rows.append(labelled(label(tr(dimension.name)), field))
-        buttons = row(None, button(tr("Cancel"), self.reject), self.build_button)
+        buttons = row(None, button(tr("Cancel"), self.reject, keys="Esc"), self.build_button)
         self.setMinimumWidth(340)
         self.setLayout(column(*rows, self.count, self.refusal, None, buttons, margin=14))
         self.build_button.setDefault(True)

@@ -31,6 +31,7 @@ KEY_NAMES = {
         "Del": marked("Remove it"),
         "Esc": marked("Put it back"),
     },
+    marked("Piece"): {"6": marked("A die of the kind chosen last")},
     marked("The table"): {"J": marked("Slap the table at once")},
     marked("Camera"): {
         "F": marked("Show the whole build"),

@@ -36,7 +36,7 @@ class Guidance(Feature):
     def offer(self, menus: QMenuBar, screen: QWidget, tour: Sequence[TourStep]) -> None:
         """Once the menus have all the features' commands."""
         self._menus, self.tour.steps = (menus, screen), tour
-        actions = {action.shortcut().toString(): action for _, action in actions_in(menus) if action.shortcut()}
+        actions = {action.shortcut().toString(): action for _, action in actions_in(menus)}
         self.bar.offer(actions)
         self.stage.tools.offer_edge(actions["Ctrl+E"])
 

@@ -45,10 +45,12 @@ class Search(QFrame):
         self.field = QLineEdit(placeholderText=tr("Type a command, a tool or a piece"), maxLength=MOST_LETTERS)
         self.field.setToolTip(tr("The arrows choose, Enter runs it, and Esc closes"))
         self.field.textChanged.connect(self._match)
-        self.list = QTreeWidget(columnCount=3, headerHidden=True, rootIsDecorated=False, uniformRowHeights=True)
+        self.list = QTreeWidget(columnCount=3)
+        self.list.setRootIsDecorated(False)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.setIconSize(_ICON)
         header = self.list.header()
+        header.hide()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
@@ -71,7 +73,7 @@ class Search(QFrame):
         self.toggled.emit()
 
     def _place(self, over: QWidget) -> None:
-        self.resize(_SIZE.boundedTo(over.size() - 2 * QSize(_MARGIN_PIXELS, _MARGIN_PIXELS)))
+        self.resize(_SIZE.boundedTo(over.size() - QSize(2 * _MARGIN_PIXELS, 2 * _MARGIN_PIXELS)))
         self.move((over.width() - self.width()) // 2, _MARGIN_PIXELS)
 
     def _close(self) -> None:

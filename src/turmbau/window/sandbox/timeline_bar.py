@@ -47,7 +47,7 @@ class TimelineBar(QFrame):
         self.go_back = _button("undo", tr("Go back to just before it, and try something else"))
         self.clip = _button("clip", tr("Save it as an MP4 or a GIF, from this camera and at this speed"))
         self.leave = _button("close", tr("Back to the present"), "Esc")
-        self.scrubber, self.time, self.note = Scrubber(), label(role="quiet", wraps=False), label("", "quiet", False)
+        self.scrubber, self.time, self.note = Scrubber(), label(role="quiet", wraps=False), label(role="quiet")
         self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.time.setMinimumWidth(self.time.fontMetrics().horizontalAdvance("00.00 s"))
         self.speeds = choice_box(_SPEEDS, _USUAL_SPEED)

@@ -81,7 +81,8 @@ class ToolPanel(QWidget):
 
         self._table, self.surface = Table(), surface_choice()
         self.surface.setToolTip(tr("The table’s surface, which sets how easily pieces slide on it"))
-        self.tilt = QSpinBox(maximum=45, prefix=tr("tilt "), suffix="°", keyboardTracking=False)
+        self.tilt = QSpinBox(maximum=45, prefix=tr("tilt "), suffix="°")
+        self.tilt.setKeyboardTracking(False)
         self.tilt.setToolTip(tr("Tilt the table"))
         for changed in (self.surface.activated, self.tilt.valueChanged):
             changed.connect(lambda _: self.table_changed.emit())
