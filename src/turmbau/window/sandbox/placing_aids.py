@@ -10,7 +10,7 @@ from PySide6.QtGui import QPolygonF
 from turmbau.base.language import tr
 from turmbau.geometry.measures import Measures, measure
 from turmbau.geometry.posing import solids_of
-from turmbau.play.sandbox.table_edge import edge_of
+from turmbau.play.sandbox import edge_of
 from turmbau.presentation.instructions import OUTLOOKS
 from turmbau.presentation.measures import measure_lines
 from turmbau.render.renderer import Overlay
