@@ -35,7 +35,7 @@ class Edit(Struct, frozen=True, dict=True):
         return scene.with_pieces((*self.kept_of(scene.pieces), *self.added))
 
 
-class Outlook(Struct, frozen=True):
+class Forecast(Struct, frozen=True):
     stands: bool | None
     """None where statics cannot tell, or pieces clash."""
     falling: tuple[str, ...] = ()
@@ -44,13 +44,13 @@ class Outlook(Struct, frozen=True):
     """The added pieces that reach into another."""
 
 
-def foresee(scene: Scene, edit: Edit) -> Outlook:
+def foresee(scene: Scene, edit: Edit) -> Forecast:
     after = edit.made_to(scene)
     tower = after.tower
     is_new = np.arange(len(tower)) >= len(tower) - len(edit.added)
     # The first batch is enough to show the fault, and a heap of copies in one place would have millions.
     for first, second, _, _ in overlaps(solids_of(tower), OVERLAP_MM, is_new):
         pairs = np.union1d(first, second)
-        return Outlook(None, clashing=tuple(tower[index].id for index in pairs[is_new[pairs]].tolist()))
+        return Forecast(None, clashing=tuple(tower[index].id for index in pairs[is_new[pairs]].tolist()))
     stands = static_verdict(after)
-    return Outlook(stands, stability(after, seen=False).first_to_move if stands is False else ())
+    return Forecast(stands, stability(after, seen=False).first_to_move if stands is False else ())

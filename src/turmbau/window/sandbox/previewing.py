@@ -10,7 +10,7 @@ from turmbau.base.language import tr
 from turmbau.base.latest import Latest
 from turmbau.geometry.picking import solids_in_sight
 from turmbau.play.crew import MOST_WITHOUT_CREW
-from turmbau.play.sandbox import Edit, Outlook, foresee
+from turmbau.play.sandbox import Edit, Forecast, foresee
 from turmbau.presentation.glows import FITS, POINTED_AT, WILL_FALL
 from turmbau.render.looks import Rgb
 from turmbau.scene.model import Scene
@@ -27,7 +27,7 @@ class Previewing(Feature):
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
         self.edit: Edit | None = None
-        self.outlook: Outlook | None = None
+        self.forecast: Forecast | None = None
         """None until it is known."""
         self.is_modal = False
         """Whether the edit on show waits for typed numbers, and not for the end of a drag."""
@@ -35,12 +35,12 @@ class Previewing(Feature):
         self._soon = QTimer(stage.viewport, singleShot=True, interval=0)
         self._soon.timeout.connect(stage.guarded(self.catch_up))
         self.tag = floating(label(role="banner", wraps=False), over=stage.viewport)
-        self._caption, self._question = "", Latest[Outlook]()
+        self._caption, self._question = "", Latest[Forecast]()
         self._without_removed: tuple[object, Scene] | None = None
 
     def show(self, edit: Edit | None, caption: str = "") -> None:
         if edit != self.edit:
-            self.edit, self.outlook = edit, None
+            self.edit, self.forecast = edit, None
         self._caption, self._proposal = caption, None
 
     def show_soon(self, propose: Work) -> None:
@@ -76,12 +76,12 @@ class Previewing(Feature):
 
     def follow(self) -> bool:
         box, shared = self.stage.sandbox, self.stage.shared
-        self.outlook = None
+        self.forecast = None
         if not self.edit or not self.stage.is_still:
             return False
         is_large = len(box.scene.pieces) + len(self.edit.added) > MOST_WITHOUT_CREW
         worker = shared.crew.preview if is_large else shared.worker
-        self.outlook = self._question.answer(worker, foresee, box.scene, self.edit)
+        self.forecast = self._question.answer(worker, foresee, box.scene, self.edit)
         return self._question.pending
 
     def dress(self, picture: Picture) -> Picture:
@@ -96,23 +96,23 @@ class Previewing(Feature):
         return scene, replace(overlay, ghosts=edit.added, glows={**overlay.glows, **self._glows(edit)})
 
     def _glows(self, edit: Edit) -> dict[str, Rgb]:
-        outlook = self.outlook or Outlook(None)
-        at_fault = dict.fromkeys((*outlook.falling, *outlook.clashing), WILL_FALL)
-        return dict.fromkeys(edit.ids, FITS if outlook.stands else POINTED_AT) | at_fault
+        forecast = self.forecast or Forecast(None)
+        at_fault = dict.fromkeys((*forecast.falling, *forecast.clashing), WILL_FALL)
+        return dict.fromkeys(edit.ids, FITS if forecast.stands else POINTED_AT) | at_fault
 
     def _show_tag(self) -> None:
         tag, view = self.tag, self.stage.viewport
-        tag.setText("  ·  ".join(filter(None, (self._caption, _told(self.outlook) if self.edit else ""))))
+        tag.setText("  ·  ".join(filter(None, (self._caption, _told(self.forecast) if self.edit else ""))))
         tag.adjustSize()
         tag.move(max(view.width() - tag.width(), 0) // 2, view.height() - tag.height() - _MARGIN_PIXELS)
         tag.setVisible(bool(tag.text()))
 
 
-def _told(outlook: Outlook | None) -> str:
-    if outlook is None:
+def _told(forecast: Forecast | None) -> str:
+    if forecast is None:
         return tr("Checking…")
-    if outlook.clashing:
+    if forecast.clashing:
         return "✗ " + tr("Pieces overlap")
-    if outlook.stands is None:
+    if forecast.stands is None:
         return "? " + tr("It may stand or fall")
-    return "✓ " + tr("It stands") if outlook.stands else "✗ " + tr("It would fall")
+    return "✓ " + tr("It stands") if forecast.stands else "✗ " + tr("It would fall")

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtGui import QIcon, QKeyEvent, QPixmap
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from turmbau.base.language import tr
@@ -78,6 +78,13 @@ class PuzzleChooser(Dialog):
         explain(tile, tr("Difficulty {level} of {most}", level=puzzle.difficulty, most=MOST_DIFFICULTY))
         tile.clicked.connect(partial(self._choose, file))
         return tile
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """A tool button does not answer Enter by itself."""
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(tile := self.focusWidget(), QToolButton):
+            tile.click()
+        else:
+            super().keyPressEvent(event)
 
     def _draw_next(self) -> None:
         """One at a time, so that no click waits for them. A solved puzzle shows the player's best build."""
