@@ -13,7 +13,7 @@ FOR_THE_PAGE := .ci/node_modules/.installed
 # Idle BLAS threads spin, and would take the other worker's core.
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal
 
-.PHONY: run test quick lint platform-check wheel-check bounds-check figures picture translations lock system system-for-tests
+.PHONY: run test quick lint platform-check wheel-check bounds-check figures translations lock system system-for-tests
 
 run: system $(FOR_RUNNING)
 	@if $(BIN)/python -c 'import sys, turmbau.base.system as s; sys.exit(not s.has_display())'; then $(BIN)/turmbau; \
@@ -51,10 +51,6 @@ bounds-check: system-for-tests $(FOR_DEVELOPING)
 figures: system-for-tests $(FOR_DEVELOPING)
 	$(BIN)/pip install -q -e ".[benchmarks]"
 	$(BIN)/python benchmarks/everything.py
-
-picture: system $(FOR_RUNNING)
-	$(BIN)/turmbau simulate docs/collapse.json --seconds 1.2 --speed 0.4 --record-hz 60 --width 560 --height 315 \
-		--eye-mm 0,-520,230 --target-mm 0,0,85 --fov-deg 30 --video docs/collapse.gif
 
 # Collects the texts, merges them into the catalogue, and compiles that.
 translations: $(FOR_DEVELOPING)

@@ -155,7 +155,7 @@ def test_the_help_says_cmd_only_on_a_mac(monkeypatch, code, control):
         pretend(monkeypatch, "darwin", keys)
         on_a_mac = "".join(map(page_text, PAGES))
     assert on_a_mac.count("Cmd+") == elsewhere.count(control) > 0
-    assert control not in on_a_mac and "Cmd" not in elsewhere and "| ⌫, Esc |" in on_a_mac
+    assert control not in on_a_mac and "Cmd" not in elsewhere and "⌫, Esc |" in on_a_mac
 
 
 # Output

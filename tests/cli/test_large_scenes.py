@@ -159,3 +159,16 @@ def test_no_bar_goes_into_a_pipe_or_beside_json(terminal, as_json, capsys, monke
     with showing_progress(unless=as_json):
         progress.report("simulating", 1, 2)
     assert capsys.readouterr() == ("", "")
+
+
+def test_a_ctrl_c_that_python_drops_still_ends_the_command():
+    program = """
+import time, turmbau.__main__, turmbau.cli.main
+class Dropping:
+    def __del__(self):
+        raise KeyboardInterrupt
+turmbau.cli.main.run = lambda: (Dropping() and None, [time.sleep(0.01) for _ in range(6000)])
+turmbau.__main__.main()
+"""
+    ended = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=False)
+    assert (ended.returncode, ended.stderr) == (130, "turmbau: stopped\n")

@@ -1,12 +1,12 @@
 """New pieces: their poses, what they snap to, their measures, and whether a ghost that looks safe is."""
 
 import math
-from concurrent.futures import Executor, Future
 from itertools import permutations
 
 import numpy as np
 import pytest
 from msgspec.structs import replace
+from slow_worker import SlowWorker
 from test_carrying import EYE, WALL, at
 from test_gestures import above, in_a_game
 
@@ -186,23 +186,9 @@ def test_a_ghost_that_looks_safe_stays(seed):
     assert safe >= 10
 
 
-class Waiting(Executor):
-    def __init__(self):
-        self.jobs = []
-
-    def submit(self, work, *arguments):
-        self.jobs.append((future := Future(), work, arguments))
-        future.set_running_or_notify_cancel()
-        return future
-
-    def finish(self):
-        future, work, arguments = self.jobs[-1]
-        future.set_result(work(*arguments))
-
-
 def test_on_many_pieces_the_ghost_is_not_known_until_the_worker_has_answered_the_latest_question():
     grip = holding(PLANK, [toy(f"p{n}", "plank", (0, 0, 3.9 + 7.8 * n)) for n in range(45)])
-    grip.forecast.worker = worker = Waiting()
+    grip.forecast.worker = worker = SlowWorker()
     for x in (0, 20, 40):
         assert ghost(grip, above(x, 0, snap=False)) and grip.outlook == "awaited"
     worker.finish()

@@ -1,6 +1,5 @@
-from concurrent.futures import Future
-
 import pytest
+from slow_worker import SlowWorker
 
 from turmbau.base.errors import Cancelled, SimulationError
 from turmbau.presentation.examination import Case, Examination
@@ -9,22 +8,6 @@ from turmbau.scene.builders import block
 from turmbau.scene.model import Scene
 
 TABLE = Scene([block("foot", (100, 40, 20), 50, (0, 0, 10))])
-
-
-class SlowWorker:
-    """It begins each job at once, and ends it when told to."""
-
-    def __init__(self):
-        self.jobs = []
-
-    def submit(self, work, *arguments):
-        self.jobs.append((future := Future(), work, arguments))
-        future.set_running_or_notify_cancel()
-        return future
-
-    def finish(self):
-        future, work, arguments = self.jobs[-1]
-        future.set_result(work(*arguments))
 
 
 def holding(x):

@@ -29,7 +29,7 @@ def test_no_two_pieces_share_a_name(language):
 
 def test_serial_ids_are_words_and_other_ids_stay_as_typed():
     serial = [toy("plank-12", "plank"), toy("l_block-6-1", "l_block"), brick("red-3", "red", AT), die("d4", AT)]
-    own = [toy(id, "plank") for id in ("Keystone", "plank-007", "d7", "roof-1")] + [brick("blue-1", "red", AT)]
+    own = [toy(id, "plank") for id in ("Keystone", "plank-007", "d7", "lintel-1")] + [brick("blue-1", "red", AT)]
     assert list(map(name_of, serial)) == ["plank 12", "L block 6-1", "red 3", "die 4"]
     with speaking("de"):
         assert list(map(name_of, serial)) == ["Brettchen 12", "L-Stein 6-1", "Rot 3", "Würfel 4"]

@@ -84,7 +84,7 @@ def test_a_building_is_judged_felled_and_blamed_and_saved_and_each_wait_can_be_c
 
     push = buildings.toppled(run, "Ada").actions[0]
     screen.do(lambda: box.act(push))
-    person.until(lambda: "Ada pushed domino-1: domino-1, domino-2 and domino-3 fell." in person.reads)
+    person.until(lambda: "Ada pushed domino 1: domino 1, domino 2 and domino 3 fell." in person.reads)
     person.press("ctrl+z")
     person.until(lambda: box.scene == run and not box.busy)
 
