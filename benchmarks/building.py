@@ -76,6 +76,7 @@ def gestures(screen: SandboxScreen) -> Iterator[Step]:
 
 def main() -> int:
     report = Report("Building on 1,000 planks; drawing is left out")
+    stability(buildings.round_tower(20))  # for its imports
     statics_s, taken = seconds_for(partial(stability, TOWER)), dict[str, list[list[float]]]()
     with background_worker() as worker:
         window = MainWindow(Shared(worker, Settings(sound=False)))

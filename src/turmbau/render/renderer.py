@@ -70,6 +70,8 @@ class Overlay:
     """By id, in place of the pieces' own."""
     poses: Floats | None = field(default=None, compare=False)
     """(n, 7): positions and rotations, in place of the pieces' own. They are told apart by identity."""
+    is_paused: bool = False
+    """Whether these poses will stay, so that the picture is worth smoothing."""
     ghosts: tuple[Piece, ...] = ()
     """Any number more, for a preview. They cast no shadow."""
     grid_mm: float = 0.0

@@ -106,6 +106,7 @@ class SandboxScreen(BuildingScreen):
         self.log = self.blaming.log
         tip = tr("The table before it, and what was done. Opening or simulating the file plays it again.")
         self.move_button = button(tr("Save the last move…"), self.move_wanted.emit, tip)
+        self._verdict = panel(column(label(tr("The tower"), "heading"), self.tower))
         self._lay_out()
         self.setFocusProxy(self.viewport)
         self._connect()
@@ -113,7 +114,7 @@ class SandboxScreen(BuildingScreen):
 
     def _lay_out(self) -> None:
         *sides, blame = (feature.side for feature in self.features if feature.side)
-        upper = scrolling(column(*sides, label(tr("The tower"), "heading"), self.tower, self.card_panel))
+        upper = scrolling(column(*sides, self._verdict, self.card_panel))
         side = column(self.chores, upper, blame, self.move_button, margin=10, growing=1)
         heads = [feature.head for feature in self.features if feature.head]
         feet = [feature.foot for feature in self.features if feature.foot]
@@ -393,6 +394,7 @@ class SandboxScreen(BuildingScreen):
                 hint = hint or f"{by_name(piece_line(pointed, pieces))} · {advice}"
         watches_the_past = self.timeline.playback is not None
         self.viewport.expect_stroke(None if watches_the_past else self._deed)
+        self._verdict.setVisible(not watches_the_past)  # it is that of the ruins
         if watches_the_past:
             self.toolbar.hide()
         markers = self.shared.markers.of(box.scene, self.findings.stability, pointed) if resting else ()

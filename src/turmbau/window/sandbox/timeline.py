@@ -232,7 +232,8 @@ class Timeline(Feature):
         reel, shown, xray = playback.reel, playback.shown, self._xray
         at_rest = reel.at_rest(playback.tick) if xray.on and not playback.playing else None
         scene, poses = (at_rest, None) if at_rest else (shown.scene, shown.poses)
-        picture = scene, Overlay(table_offset_mm=shown.offset_mm, poses=poses, grid_mm=picture[1].grid_mm)
+        grid_mm, is_paused = picture[1].grid_mm, not playback.playing
+        picture = scene, Overlay(table_offset_mm=shown.offset_mm, poses=poses, grid_mm=grid_mm, is_paused=is_paused)
         picture = xray.explain(picture, still=at_rest is not None)
         return self._blaming.with_spotlight(picture, otherwise=(reel.first.piece.id,))
 

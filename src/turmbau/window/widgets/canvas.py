@@ -124,7 +124,7 @@ class Canvas(QOpenGLWidget):
         changed = self._drawn != now or self._drawn_poses is not self._overlay.poses
         self._drawn, self._drawn_poses = now, self._overlay.poses
         # Without a graphics card, anti-aliasing waits until the motion has stopped.
-        if self._in_software and (changed or self._overlay.poses is not None):
+        if self._in_software and (changed or not (self._overlay.poses is None or self._overlay.is_paused)):
             self._renderer.draw(target, size, *now)
             if changed:
                 self._polish_timer.start()
