@@ -95,6 +95,7 @@ def check(
     given = as_cards(cards, chosen)
     wanted = None if engine is None else choose_engine(engine)
     require_clear(scene.tower)
+    scene = scene.let_go()
     moving = moving_pieces(scene)
     by_statics = Stability(False, 0.0, None, moving) if moving else stability(scene)
     # Where statics gives the verdict, either engine is right. Its doubts are about slides and narrow margins.

@@ -136,6 +136,59 @@ def test_a_piece_that_is_set_down_has_not_fallen_but_one_that_is_dropped_has():
     assert simulate(Scene([base, top], [too_weak])).fallen == {"b": "Ben"}
 
 
+@pytest.mark.slow
+@every_engine
+def test_what_rides_down_on_a_gripped_piece_has_not_fallen_unless_they_are_dropped(name):
+    base, tray = block("base", (80, 30, 30), 200, (0, 0, 15)), BLOCK.moved((0, 0, 37.5))
+    riders = [block(f"rider-{level}", (20, 20, 6), 2, (0, 0, 48 + 6 * level)) for level in range(2)]
+    keys = {"max_torque_n_mm": 50, "grip_mm": (0, 0, 0), "hold_s": 0.8}
+    aside = drag(tray, (0, 32, 0), seconds=0.5, **keys)
+    for down_mm, fallen in ((30, []), (12, ["b", "rider-0", "rider-1"])):
+        down = drag(tray.moved(aside.to_mm), (0, 0, -down_mm), at_s=0.55, seconds=0.25, **keys)
+        simulation = Simulation(Scene([base, tray, *riders], [aside, down]), engine=name)
+        simulation.step(1.55)  # they have been still for long enough to count as resting
+        assert simulation.outcome.fallen == {}
+        simulation.step()
+        assert simulation.outcome.fallen == dict.fromkeys(fallen, "Ben")
+
+
+def test_what_topples_with_a_gripped_piece_has_fallen():
+    post, cap = block("post", (20, 20, 60), 30, (0, 0, 30)), block("cap", (20, 20, 4), 2, (0, 0, 62), friction=5)
+    hand = drag(post, (40, 0, -20), seconds=0.4, max_torque_n_mm=100, rotation=turmbau.turn((0, 1, 0), 90))
+    assert simulate(Scene([post, cap], [hand])).fallen == {"cap": "Ben"}
+
+
+@pytest.mark.parametrize("name", [name for name in installed_engines() if name != "pybullet"])
+def test_drawn_across_its_end_a_block_swivels_with_far_less_force_than_slides_it(name):
+    """It turns about the point of its axis that takes the least force, with a quarter of its weight on each corner."""
+    pivots_mm = np.linspace(-100, 0, 1001)
+    rubbing_mm = (np.hypot(37.5 - pivots_mm, 12.5) + np.hypot(37.5 + pivots_mm, 12.5)) / 2
+    needed_n = FRICTION * newtons(18) * (rubbing_mm / (37.5 - pivots_mm)).min()
+
+    def turned_deg(force_n):
+        hand = drag(BLOCK, (0, 60, 0), (37.5, 0, -7.5), seconds=0.4, max_force_n=force_n)
+        piece = simulate(Scene([BLOCK], [hand]), engine=name).scene.piece("b")
+        return degrees_between(piece.rotation, BLOCK.rotation)
+
+    assert turned_deg(0.95 * needed_n) < 0.5 and turned_deg(1.05 * needed_n) > 2
+    assert turned_deg(10 * needed_n) == pytest.approx(41, abs=3)  # the tractrix: atan sinh(60 / 75) is 41.6°
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda n, by: Drag(by=by, target=by, at_mm=np.array([0, 0, 7]), to_mm=[n(9.1), 0, 7], seconds=n(0.1)),
+        lambda n, by: turmbau.Push(by=by, target=by, velocity_mm_s=np.array([n(99.9), n(0), n(0)]), at_s=n(0.01)),
+        lambda n, by: Shake(by=by, amplitude_mm=n(9.1), hz=np.int64(9), seconds=n(0.1)),
+    ],
+)
+def test_an_action_made_of_numpys_values_replays_from_its_file(make, tmp_path):
+    scene = Scene([block(np.str_("b"), (75, 25, 15), 18, (0, 0, 7.5))], [make(np.float32, np.str_("b"))])
+    turmbau.save_scene(scene, tmp_path / "scene.json")
+    loaded = turmbau.load_scene(tmp_path / "scene.json")
+    assert loaded == scene and simulate(loaded).state_hash == simulate(scene).state_hash
+
+
 def test_the_hand_that_pulls_the_support_away_is_blamed_and_not_one_that_acts_later():
     post, roof = block("post", (20, 20, 40), 10, (0, 0, 20)), block("roof", (30, 30, 10), 10, (0, 0, 45))
     spare = block("spare", (20, 20, 20), 10, (-32, 0, 10))
@@ -181,12 +234,16 @@ def test_a_grip_beside_the_piece_is_refused_and_changes_nothing():
         ({"max_force_n": -1}, "max_force_n"),
         ({"max_force_n": math.nan}, "max_force_n"),
         ({"seconds": 0}, "seconds"),
-        ({"to_mm": (1, 2)}, "to_mm must be 3 numbers"),
-        ({"at_mm": None}, "at_mm must be 3 numbers"),
+        ({"to_mm": (1, 2)}, "to_mm must be three numbers"),
+        ({"at_mm": None}, "at_mm must be three numbers"),
         ({"to_mm": (1e6, 0, 0)}, "more seconds"),
         ({"rotation": (0, 0, 0, 0)}, "rotation"),
         ({"grip_mm": (math.inf, 0, 0)}, "grip_mm"),
         ({"target": "c"}, "target"),
+        ({"target": ["b"]}, "target must be text"),
+        ({"by": 3}, "by must be text"),
+        ({"max_force_n": None}, "max_force_n must be a number"),
+        ({"at_mm": "007"}, "at_mm must be three numbers"),
     ],
 )
 def test_bad_values_are_named(keys, told):

@@ -93,8 +93,8 @@ class Disturbances:
 
     @property
     def borne(self) -> list[Body]:
-        """Those that a drag has in hand, and so have not fallen, wherever they are."""
-        return [fingers.body for fingers in self.fingers if fingers.bears(self.time_s)]
+        """Those that a drag has in hand or that ride on those, and so have not fallen, wherever they are."""
+        return [body for fingers in self.fingers for body in fingers.borne(self.time_s)]
 
     def continue_drag(self, drag: Drag) -> bool:
         """Whether a hand already has that grip, and so goes on with it."""
@@ -106,6 +106,8 @@ class Disturbances:
         """It is no longer on the table."""
         self.riders.discard(body)
         self.fingers = [fingers for fingers in self.fingers if fingers.body is not body]
+        for fingers in self.fingers:
+            fingers.forget(body)
 
     def load_on(self, body: Body, motion: Motion, since_s: float, step_s: float) -> tuple[Vector, Vector]:
         """Of the drags on it, for the step that begins so long into the tick. Several hands share its stiffness."""
@@ -147,7 +149,7 @@ class Disturbances:
         for fingers in [each for each in self.fingers if now + TICK_S / 2 >= each.end_s]:
             self.fingers.remove(fingers)
             fingers.body.gain_mm_s = 0.0
-            self.released += [fingers.body] * fingers.bears(time_s)
+            self.released += fingers.borne(time_s)
         self._jolts = {number: jolt for number, jolt in self._jolts.items() if now < jolt.end_s}
         self._blows = {number: blow for number, blow in self._blows.items() if now + TICK_S / 2 < blow[1]}
         if self.pull:

@@ -5,13 +5,14 @@ against a piece that sticks. Straining only then keeps it from swinging whatever
 """
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from turmbau.base.errors import InputError
 from turmbau.base.language import tr
-from turmbau.base.tolerances import FALLEN_MM
+from turmbau.base.tolerances import FALLEN_MM, TOUCH_MM
 from turmbau.physics.bodies import Body, Motion
 from turmbau.physics.ticks import TICK_S
 from turmbau.scene.actions import Drag
@@ -26,6 +27,7 @@ _CATCHING_UP_MM_S, _TURNING_RAD_S = 500.0, 4.0
 _WHIRLING_RAD_S, _WHIRL_LOSS_PER_S = 20.0, 30.0  # a piece that swivels faster rubs on the fingers
 _STRAINING_PER_S = 30.0
 _SLACK_MM = 0.5  # against so small a gap it does not strain, or it would lever a stack up for a hair's breadth
+_CENTRAL_SHARE = 0.1  # of a piece's radius: a pull that passes nearer to its centre hardly turns it
 _STUCK_SHARE = 0.1  # of the speed that it wants
 
 
@@ -66,7 +68,7 @@ def grip_on(body: Body, drag: Drag) -> Vector:
 
 
 class Fingers:
-    def __init__(self, drag: Drag, body: Body, now_s: float) -> None:
+    def __init__(self, drag: Drag, body: Body, now_s: float, among: Iterable[Body]) -> None:
         self.body, self.grip_mm = body, grip_on(body, drag)
         frame = body.mass_frame
         self._lever_mm = _sum(self.grip_mm, frame.centre_mm, -1)
@@ -77,6 +79,8 @@ class Fingers:
         """At most the mass that the gripped point seems to have, in any direction."""
         self._rotation = body.motion.rotation
         self._strain = self._force = ZERO
+        self._from_height_mm = height_mm = body.motion.position_mm[2]
+        self._above = {other: self._seat_of(other) for other in among if other.motion.position_mm[2] > height_mm}
         self.go_on(drag, now_s)
 
     def go_on(self, drag: Drag, now_s: float) -> None:
@@ -104,10 +108,33 @@ class Fingers:
         hand_mm = drag.hand_after(now_s - self._began_s)[0]
         return Tug(drag.by, drag.target, self._point_mm(motion), motion.rotation, hand_mm, force_n, drag.max_force_n)
 
-    def bears(self, now_s: float) -> bool:
-        """False if the piece has sunk away under a hand that is too weak for it."""
-        hand_mm = self.drag.hand_after(now_s - self._began_s)[0]
-        return self._most_force > 0 and self._point_mm(self.body.motion)[2] > hand_mm[2] - FALLEN_MM
+    def borne(self, now_s: float) -> list[Body]:
+        """The piece, and upward from it those that ride up or down on it. None if it sank under too weak a hand."""
+        hand_mm, motion = self.drag.hand_after(now_s - self._began_s)[0], self.body.motion
+        if not self._most_force or self._point_mm(motion)[2] <= hand_mm[2] - FALLEN_MM:
+            return []
+        if abs(motion.position_mm[2] - self._from_height_mm) < TOUCH_MM:
+            return [self.body]
+        riders = (other for other, seat in self._above.items() if math.dist(seat, self._seat_of(other)) <= FALLEN_MM)
+        return [self.body, *sorted(riders, key=lambda rider: rider.motion.position_mm[2])]
+
+    def forget(self, body: Body) -> None:
+        self._above.pop(body, None)
+
+    def _seat_of(self, other: Body) -> tuple[float, ...]:
+        """Where it is along the piece's axes, and how much higher: so it changes if the two topple together."""
+        own, at_mm = self.body.motion, other.motion.position_mm
+        return (*own_point(at_mm, own.position_mm, own.rotation), at_mm[2] - own.position_mm[2])
+
+    @property
+    def swivels(self) -> bool:
+        """Whether it draws so far off centre that the piece must turn on what it lies on."""
+        motion = self.body.motion
+        x, y, _ = _sum(self.drag.to_mm, self._point_mm(motion), -1)
+        if (way_mm := math.hypot(x, y)) <= _SLACK_MM:
+            return False
+        arm_mm = abs(_cross(rotate(motion.rotation, self._lever_mm), (x, y, 0))[2]) / way_mm
+        return arm_mm > _CENTRAL_SHARE * self.body.radius_mm and self._most_force * arm_mm > self._most_torque
 
     def gain_mm_s(self, now_s: float) -> float:
         """The most speed that it can give the piece in this tick."""

@@ -45,7 +45,7 @@ class Episode:
     def __init__(
         self, start: Scene, *, holding: bool = True, engine: str | None = None, reach: Reach | None = None
     ) -> None:
-        self.start = start.with_actions()
+        self.start = start.with_actions().let_go()
         self.actions: list[AnyAction] = []
         self.world = World(self.start, holding=holding, engine=engine, reach=reach)
         self._began_at_rest = self.world.at_rest
@@ -106,7 +106,8 @@ class Episode:
         for body in self.world.disturbances.released:
             self._falls.set_down(body.posed, self.world.scene.tower)
         if self.world.newly_resting:
-            self._falls.come_to_rest([body.posed for body in self.world.newly_resting])
+            borne = set(self.world.disturbances.borne)  # a pause of the hand is no end of their way
+            self._falls.come_to_rest([body.posed for body in self.world.newly_resting if body not in borne])
         if self.world.driven:
             self._note_action()
         elif self.world.only_rolls:  # that does end, however long it takes
@@ -156,13 +157,14 @@ class Episode:
     @property
     def fallen(self) -> set[str]:
         """Those that have fallen, if they end where they are now."""
-        borne = self.world.disturbances.borne
-        return self._falls.among(body.posed for body in self.world.bodies.values() if body not in borne)
+        bodies, borne = self.world.bodies.values(), set(self.world.disturbances.borne)
+        return self._falls.among(body.posed for body in bodies if body not in borne)
 
     def are_down_for_good(self, ids: Iterable[str]) -> bool:
         """Whether all of these that are on the table have fallen so far that they cannot come back."""
-        bodies, dragged = filter(None, map(self.world.bodies.get, ids)), self.world.disturbances.dragged
-        return all(body not in dragged and self._falls.is_down_for_good(body) for body in bodies)
+        bodies, disturbances = filter(None, map(self.world.bodies.get, ids)), self.world.disturbances
+        in_hand = {*disturbances.dragged, *disturbances.borne}
+        return all(body not in in_hand and self._falls.is_down_for_good(body) for body in bodies)
 
     @property
     def record(self) -> Record:

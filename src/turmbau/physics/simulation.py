@@ -99,7 +99,7 @@ class Simulation:
         self, scene: Scene, *, record_hz: float | None = RECORD_HZ, holding: bool = True, engine: str | None = None
     ) -> None:
         require_clear(scene.tower)
-        self._start, self._record_hz, self._holding = scene.with_actions(), record_hz, holding
+        self._start, self._record_hz, self._holding = scene.with_actions().let_go(), record_hz, holding
         self._engine = self._next_engine = engine_for(scene, engine, holding)
         self._may_hand_over = engine is None and len(scene.tower) <= MOST_BEARABLE_IN_MUJOCO
         self._may_run_again = True

@@ -174,7 +174,7 @@ class World:
     def _drag(self, drag: Drag, number: int) -> None:
         self.reach.link((number, drag.target))
         if (body := self._bodies.get(drag.target)) and not self.disturbances.continue_drag(drag):
-            self.disturbances.fingers.append(Fingers(drag, body, self.time_s))
+            self.disturbances.fingers.append(Fingers(drag, body, self.time_s, self._bodies.values()))
             self._seen, self.only_rolls = None, False
             body.wake()
             self._forget()

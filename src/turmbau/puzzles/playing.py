@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from msgspec.structs import replace
-
 from turmbau.base.errors import IllegalMove, TurmbauError
 from turmbau.base.language import tr
 from turmbau.cards.meaning import Verdict
@@ -35,7 +33,7 @@ class Success(NamedTuple):
 def judge_live(puzzle: Puzzle, scene: Scene, testing: bool, engine: str | None) -> Judgement:
     """A draft is judged as if it were let go. What keeps a table from being judged is a foul like any other."""
     try:
-        return judge(puzzle, replace(scene, draft=False), testing, engine)
+        return judge(puzzle, scene.let_go(), testing, engine)
     except TurmbauError as error:
         return Judgement(tuple(Line(text, None) for text in demands(puzzle)), Verdict(False, str(error)))
 

@@ -5,12 +5,14 @@ from functools import cache
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 import msgspec
+from msgspec.structs import force_setattr
 
 from turmbau.base.errors import InputError, located, require_between
 from turmbau.base.language import tr
 from turmbau.base.names import look_of, require_visible
+from turmbau.scene.arguments import four, number, text, three
 from turmbau.scene.pieces import MOST_SIDE_MM, TABLE_REACH_MM, Piece
-from turmbau.scene.rotations import ZERO, Quaternion, Vector, quaternion, vector
+from turmbau.scene.rotations import ZERO, Quaternion, Vector, quaternion
 
 MAX_SECONDS = 1e7
 MAX_SPEED_MM_S = 10_000.0
@@ -36,12 +38,18 @@ class _Action(msgspec.Struct, frozen=True, kw_only=True, tag_field="do"):
     by: str
 
     def __post_init__(self) -> None:
+        for field in ("by", "target"):
+            if hasattr(self, field):
+                force_setattr(self, field, text(field, getattr(self, field)))
         with located("by"):
             require_visible(self.by)
         if not look_of(self.by):
             raise InputError("by must name a player")
         for field, (kind, least, most) in _limited_fields(type(self)).items():
-            for value in [getattr(self, field)] if kind is float else getattr(self, field):
+            # Plain floats, since numpy's single precision would give another result than the saved scene does.
+            given = getattr(self, field)
+            force_setattr(self, field, read := number(field, given) if kind is float else three(field, given))
+            for value in read if isinstance(read, tuple) else [read]:
                 require_between(field, value, least, most)
 
 
@@ -132,14 +140,13 @@ class Drag(_Lasting, frozen=True, kw_only=True, tag="drag"):
     elapsed_s: Annotated[float, 0, 120] = 0.0
 
     def __post_init__(self) -> None:
-        for field, count in (("at_mm", 3), ("to_mm", 3), ("grip_mm", 3), ("rotation", 4)):
-            if (given := getattr(self, field)) is not None or field in ("at_mm", "to_mm"):
-                msgspec.structs.force_setattr(self, field, _numbers(field, given, count))
         super().__post_init__()
+        if self.grip_mm is not None:
+            force_setattr(self, "grip_mm", three("grip_mm", self.grip_mm))
         for coordinate in self.grip_mm or ():
             require_between("grip_mm", coordinate, -MOST_SIDE_MM, MOST_SIDE_MM)
-        if self.rotation:
-            msgspec.structs.force_setattr(self, "rotation", _unit(self.rotation))
+        if self.rotation is not None:
+            force_setattr(self, "rotation", _unit(four("rotation", self.rotation)))
         if math.dist(self.at_mm, self.to_mm) > MAX_SPEED_MM_S * self.seconds:
             raise InputError(tr("a hand goes at most {most:g} mm/s; give it more seconds", most=MAX_SPEED_MM_S))
 
@@ -153,13 +160,6 @@ class Drag(_Lasting, frozen=True, kw_only=True, tag="drag"):
         x, y, z = (to - at for at, to in zip(self.at_mm, self.to_mm, strict=True))
         to_x, to_y, to_z = self.to_mm
         return (to_x - left * x, to_y - left * y, to_z - left * z), (pace * x, pace * y, pace * z)
-
-
-def _numbers(field: str, given: Any, count: int) -> tuple[float, ...]:
-    try:
-        return vector(given) if count == 3 else quaternion(given)
-    except (TypeError, ValueError, OverflowError):
-        raise InputError(tr("{field} must be {count} numbers", field=field, count=count)) from None
 
 
 def _unit(rotation: Quaternion) -> Quaternion:

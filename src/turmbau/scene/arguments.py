@@ -20,6 +20,12 @@ def number(name: str, given: Any) -> float:
         raise InputError(tr("{name} must be a number, not {value}", name=name, value=shortened(given))) from None
 
 
+def text(name: str, given: Any) -> str:
+    if not isinstance(given, str):
+        raise InputError(tr("{name} must be text, not {value}", name=name, value=shortened(given)))
+    return str(given)
+
+
 def whole(name: str, given: Any, least: int, most: int | None = None) -> int:
     if isinstance(given, bool) or not isinstance(given, int | np.integer):
         raise InputError(tr("{name} must be a whole number, not {value}", name=name, value=shortened(given)))

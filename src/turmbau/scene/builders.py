@@ -5,12 +5,10 @@ from typing import TypedDict, Unpack
 
 from numpy.typing import ArrayLike
 
-from turmbau.base.errors import InputError, unknown
-from turmbau.base.language import tr
+from turmbau.base.errors import unknown
 from turmbau.base.records import choice
 from turmbau.base.sizes import ASSUMED, DIE_STYLES, Sizes
-from turmbau.base.spelling import shortened
-from turmbau.scene.arguments import four, number, point_lists, points, three
+from turmbau.scene.arguments import four, number, point_lists, points, text, three
 from turmbau.scene.pieces import Kind, Piece
 from turmbau.scene.rotations import UPRIGHT, Quaternion, Vector, vector
 from turmbau.scene.shape_keys import Keys, ball_keys, cylinder_keys, polyhedron_keys
@@ -47,8 +45,7 @@ def standard_keys(kind: Kind, sizes: Sizes, style: str | None = None) -> Keys:
 
 def piece_of(id: str, kind: Kind, keys: Keys, position_mm: Vector | None, rotation: Quaternion, own: Material) -> Piece:
     """From arguments as users give them. Without a position, that of the keys counts."""
-    if not isinstance(id, str):
-        raise InputError(tr("id must be text, not {value}", value=shortened(id)))
+    id = text("id", id)
     read: Keys = {
         "position_mm": three("position_mm", keys.get("position_mm") if position_mm is None else position_mm),
         "rotation": four("rotation", rotation),

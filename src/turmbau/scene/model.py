@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from turmbau.base.display import as_png
 from turmbau.base.errors import InputError, located, require_between, unknown
@@ -19,6 +20,7 @@ from turmbau.scene.rotations import Vector, heading
 
 MAX_PIECES = 5000
 MAX_ACTIONS = 10_000
+_MOST_TILT_DEG = 60
 
 
 class Table(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -30,7 +32,7 @@ class Table(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Between the table and a piece; None for the scene's own."""
 
     def __post_init__(self) -> None:
-        require_between("tilt_deg", self.tilt_deg, 0, 60)
+        require_between("tilt_deg", self.tilt_deg, 0, _MOST_TILT_DEG)
         require_between("downhill_deg", self.downhill_deg, -360, 360)
         if self.friction is not None:
             require_between("friction", self.friction, 0, 5)
@@ -41,6 +43,15 @@ class Table(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         x, y, _ = heading(self.downhill_deg)
         tilt = math.radians(self.tilt_deg)
         return (x * math.sin(tilt), y * math.sin(tilt), -math.cos(tilt))
+
+    def tilted_further(self, tilt_deg: float, downhill_deg: float) -> "Table":
+        """With gravity turned by so much more towards that heading, as far as a table can be tilted."""
+        if self.tilt_deg:
+            down, way, tilt = np.array(self.down), np.array(heading(downhill_deg)), math.radians(tilt_deg)
+            aside = way - (way @ down) * down
+            x, y, z = down * math.cos(tilt) + aside / np.linalg.norm(aside) * math.sin(tilt)
+            tilt_deg, downhill_deg = math.degrees(math.atan2(math.hypot(x, y), -z)), math.degrees(math.atan2(y, x))
+        return msgspec.structs.replace(self, tilt_deg=min(tilt_deg, _MOST_TILT_DEG), downhill_deg=downhill_deg)
 
 
 class Sheet(msgspec.Struct, frozen=True, kw_only=True):
@@ -83,6 +94,7 @@ class Scene(msgspec.Struct, frozen=True, dict=True):
     def __post_init__(self) -> None:
         msgspec.structs.force_setattr(self, "pieces", tuple(self.pieces))
         msgspec.structs.force_setattr(self, "actions", tuple(self.actions))
+        msgspec.structs.force_setattr(self, "draft", bool(self.draft))
         require_between("friction", self.friction, 0, 5)
         require_between("bounce", self.bounce, 0, MAX_BOUNCE)
         require_room(len(self.pieces), len(self.actions))
@@ -122,6 +134,10 @@ class Scene(msgspec.Struct, frozen=True, dict=True):
 
     def with_actions(self, *actions: Action) -> "Scene":
         return msgspec.structs.replace(self, actions=actions)
+
+    def let_go(self) -> "Scene":
+        """The same, but no draft."""
+        return msgspec.structs.replace(self, draft=False) if self.draft else self
 
     def _repr_png_(self) -> bytes | None:
         return as_png(self)

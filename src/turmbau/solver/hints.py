@@ -114,6 +114,7 @@ def hint(
     `seconds` is taken as an amount of work, so the answer does not depend on the machine.
     """
     require_between("seconds", seconds, 0, 3600)
+    scene = scene.let_go()
     bricks = scene.with_pieces(piece for piece in scene.tower if piece.kind == "brick")
     engine = choose_engine(engine)  # not by the scene, or the goal could change on the way
     setting = Setting(with_bricks_of(scene.pieces, sizes), scene.with_pieces(()), grazing_touches, engine)

@@ -97,7 +97,7 @@ def solve(
     require_between("seconds", seconds, 0, 3600)
     if not isinstance(table, Table | Scene | None):
         raise InputError("table must be a Table or a Scene, such as Table(friction=0.2)")
-    bare_table = table.with_pieces(()) if isinstance(table, Scene) else scene_of(sizes, table=table or Table())
+    bare_table = table.with_pieces(()).let_go() if isinstance(table, Scene) else scene_of(sizes, table=table or Table())
     # They are only set down, in towers that stand clearly. PyBullet is proven only on sharp ones.
     engine = choose_engine(engine, settling=0 if sizes.brick_edge_radius_mm else _MOST_BRICKS)
     task, given = make_task(cards, deck, challenge, Setting(sizes, bare_table, grazing_touches, engine))

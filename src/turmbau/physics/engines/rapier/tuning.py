@@ -7,7 +7,7 @@ piece's mass over the square of a substep. Rapier's own springs are stiffer stil
 import math
 from dataclasses import dataclass
 
-from rapier3d import IntegrationParameters, SpringCoefficients
+from rapier3d import FrictionModel, IntegrationParameters, SpringCoefficients
 
 from turmbau.base.tolerances import BOUNCE_MM_S
 from turmbau.physics.disturbances import Disturbances
@@ -72,6 +72,9 @@ class Tuning:
     near_mm: float
     spring_rad_s: float
     damping_ratio: float
+    rubs_at_corners: bool
+    """Otherwise a joint has one friction against slip and one against twist. That slides truer, but a piece that is
+    drawn by its end would not turn."""
 
     @property
     def substep_s(self) -> float:
@@ -82,6 +85,7 @@ class Tuning:
         parameters.dt, parameters.num_solver_iterations = TICK_S / self.steps, self.substeps
         parameters.num_internal_pgs_iterations = parameters.num_internal_stabilization_iterations = self.passes
         parameters.friction_in_bias_pass = self.passes == _PASSES_FOR_A_HIT  # or a level drop would drift
+        parameters.friction_model = FrictionModel.COULOMB if self.rubs_at_corners else FrictionModel.SIMPLIFIED
         springs = SpringCoefficients(self.spring_rad_s / math.tau, self.damping_ratio)
         parameters.contact_softness = parameters.static_contact_softness = springs
         parameters.normalized_max_corrective_velocity = _MOST_EASING_MM_S
@@ -133,6 +137,7 @@ def tuning_for(need: Need, disturbances: Disturbances, struck: bool, chaotic: bo
         near_mm=_NEAR_MM + min(way_mm / steps, most_way_mm),
         spring_rad_s=spring_rad_s,
         damping_ratio=damping_ratio,
+        rubs_at_corners=any(fingers.swivels for fingers in disturbances.fingers),
     )
 
 
