@@ -159,6 +159,8 @@ def test_the_command_lists_and_judges(tmp_path):
     listed = [json.loads(line) for line in run("--json").stdout.splitlines()]
     assert [each["puzzle"] for each in listed] == list(FILES) and (listed[0]["stars"], listed[0]["best"]) == (2, 41.5)
     assert "solved, 3 of 3 stars" in run(EXAMPLE).stdout
+    (bare := tmp_path / "mine").write_bytes(EXAMPLE.read_bytes())
+    assert "solved, 3 of 3 stars" in run(bare).stdout
     save_scene(shifted(edge.solved, ["block-1"], x=5), file := tmp_path / "far.json")
     record = json.loads((done := run("edge", file, "--json")).stdout)
     assert (done.exit_code, record["solved"], record["score"]) == (1, False, 54.9)

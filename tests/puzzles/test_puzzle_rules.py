@@ -1,15 +1,20 @@
 """What does not count, and how an attempt begins and ends."""
 
+import dataclasses
+
 import pytest
 from msgspec.structs import replace
 from puzzle_shelf import puzzle, shifted, with_changed, without
 
+import turmbau
 from turmbau.base.errors import IllegalMove
 from turmbau.base.processes import AtOnce
 from turmbau.play.building import PlaceHeld, Redo, Steady, Take, Undo
 from turmbau.play.sandbox import Sandbox
+from turmbau.puzzles.goals import BearTilt
 from turmbau.puzzles.judging import judge, shortfall
 from turmbau.puzzles.playing import Attempt, Playing, judge_live
+from turmbau.puzzles.trials import try_out
 from turmbau.scene.model import BARE_TABLE, Sheet, Table
 from turmbau.scene.rotations import Z, turn
 
@@ -114,3 +119,12 @@ def test_neither_a_draft_nor_the_shown_solution_counts(playing):
     ):
         playing.begin(attempt, scene)
         assert playing.note(attempt, scene, judgement) is None and playing.bests.of(asked) is None
+
+
+def test_a_tilt_comes_on_top_of_the_tables_own_in_the_test_as_in_statics():
+    post = turmbau.block("post", (20, 20, 80), 100, (0, 0, 40))  # it tips at 14.04°
+    report = turmbau.check(turmbau.Scene([post], table=Table(tilt_deg=8)))
+    for standing in (report, dataclasses.replace(report, tilt_margin_deg=None)):
+        assert try_out(BearTilt(tilt_deg=4), standing, None).verdict.holds
+        verdict, film = try_out(BearTilt(tilt_deg=9), standing, None)
+        assert not verdict.holds and film[-1].scene.piece("post").position_mm[2] < 20

@@ -126,3 +126,9 @@ def test_the_command_line_draws_and_films_in_xray(tmp_path):
     with Image.open(video) as film:
         assert film.info["duration"] >= 2000 and np.median(film.convert("L")) < 40
     assert "--xray needs --video" in str(runner.invoke(simulate, [str(file), "--xray"]).exception)
+
+
+def test_on_a_tilted_table_the_margin_is_told_as_a_further_tilt():
+    post = turmbau.block("post", (20, 30, 80), 100, (0, 0, 40))  # it tips at atan(10 / 40), or 14.04°
+    assert "A tilt of 14.0°" in diagram_of(turmbau.Scene([post])).headline
+    assert "A further tilt of 4.0°" in diagram_of(turmbau.Scene([post], table=turmbau.Table(tilt_deg=10))).headline

@@ -90,7 +90,7 @@ def _eased(seconds: float) -> list[float]:
 
 
 def _tilted(scene: Scene, tilt_deg: float, downhill_deg: float) -> Scene:
-    return replace(scene, table=replace(scene.table, tilt_deg=tilt_deg, downhill_deg=downhill_deg))
+    return replace(scene, table=scene.table.tilted_further(tilt_deg, downhill_deg))
 
 
 def _tilting(scene: Scene, tilt_deg: float, downhill_deg: float) -> list[Frame]:

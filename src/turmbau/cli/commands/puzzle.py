@@ -41,7 +41,7 @@ def judge_puzzle(name: str | None, file: Path | None, engine: str | None, as_jso
 
 def _file_called(name: str) -> Path:
     known = {name_of(file): file for file in reversed(puzzle_files())}
-    if name not in known and Path(name).name == Path(name).stem:
+    if name not in known and not (Path(name).suffix or Path(name).is_file()):
         raise unknown("puzzle", name, reversed(known))
     return known.get(name, Path(name))
 

@@ -32,6 +32,8 @@ class Anatomy:
     """By id, whether all others surely stand without that one piece."""
     untried: tuple[str, ...] = ()
     """The pieces of which that is not known yet, the likeliest first."""
+    is_tilted: bool = False
+    """Whether the table is already; the weak spot's tilt then comes on top of that."""
 
     def with_trials(self, is_spare: Mapping[str, bool]) -> "Anatomy":
         untried = tuple(id for id in self.untried if id not in is_spare)
@@ -68,6 +70,7 @@ def anatomy_of(
         loose=frozenset(piece.id for piece in scene.tower if piece.id not in staying),
         balances=tuple(filter(None, (body.balance for body in bodies))),
         weak_spot=spot,
+        is_tilted=bool(scene.table.tilt_deg),
         untried=_least_laden_first([p.id for part in whole for p in part.pieces if p.id not in fixtures], forces),
     )
     return found.with_trials(tried_without(scene, found.untried, trials)) if trials else found

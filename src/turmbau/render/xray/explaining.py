@@ -100,6 +100,8 @@ def _headline(anatomy: Anatomy) -> str:
     if not spot:
         return tr("It falls.")
     if anatomy.stands:
+        if anatomy.is_tilted:
+            return tr("It stands. A further tilt of {tilt:.1f}° would upset it.", tilt=spot.tilt_deg)
         if spot.joint.failure == "slides" and not spot.way:
             return tr("It stands. A tilt of {tilt:.1f}°, whichever way, would make it slide.", tilt=spot.tilt_deg)
         return tr("It stands. A tilt of {tilt:.1f}° would upset it.", tilt=spot.tilt_deg)
