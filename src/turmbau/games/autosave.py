@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 from filelock import FileLock, Timeout
 
 from turmbau.base.errors import InputError, TurmbauError
-from turmbau.base.files import copy_atomically, write_atomically
+from turmbau.base.files import copy_atomically, read_text, write_atomically
 from turmbau.base.language import tr
 from turmbau.base.settings import user_file
 from turmbau.cards.decks import Card
@@ -29,6 +29,18 @@ def game_autosave(folder: str = "") -> Path:
 
 def sandbox_autosave(folder: str = "") -> Path:
     return user_file(folder) / "sandbox.json"
+
+
+def _puzzle_autosave(folder: str) -> Path:
+    return user_file(folder) / "sandbox-puzzle.txt"
+
+
+def autosaved_puzzle(folder: str = "") -> str:
+    """The fingerprint of the puzzle that the sandbox's autosave is an attempt at; empty for free play."""
+    try:
+        return read_text(_puzzle_autosave(folder))
+    except (InputError, OSError):
+        return ""
 
 
 def autosave_is_unfinished(folder: str = "") -> bool:
@@ -123,7 +135,8 @@ class Autosave:
         self.game_file = KeptFile(game_autosave(folder), save_game)
         self._progress_file = KeptFile(progress_path(), remember)
         self._sandbox_file = KeptFile(sandbox_autosave(folder), _save_sandbox, holds_other_work=True)
-        self._files = (self.game_file, self._progress_file, self._sandbox_file)
+        self._puzzle_file = KeptFile(_puzzle_autosave(folder), _save_fingerprint)
+        self._files = (self.game_file, self._progress_file, self._sandbox_file, self._puzzle_file)
 
     @property
     def failing(self) -> bool:
@@ -147,12 +160,20 @@ class Autosave:
         recorder, self.recorder = self.recorder, None
         return self.game_file.keep(recorder.last_move) if recorder else None
 
-    def keep_sandbox(self, scene: Scene, cards: Sequence[Card] = ()) -> Exception | None:
+    def keep_sandbox(self, scene: Scene, cards: Sequence[Card] = (), puzzle: str = "") -> Exception | None:
         """An empty table must not replace the one that a crash left."""
-        return self._sandbox_file.keep((scene, tuple(cards))) if scene.pieces or cards else None
+        return self._keep_sandbox((scene, tuple(cards)), puzzle) if scene.pieces or cards else None
 
     def keep_encoded_sandbox(self, data: bytes) -> Exception | None:
-        return self._sandbox_file.keep(data)
+        return self._keep_sandbox(data, "")
+
+    def _keep_sandbox(self, content: tuple[Scene, Sequence[Card]] | bytes, puzzle: str) -> Exception | None:
+        failure = self._sandbox_file.keep(content)
+        return failure if self._sandbox_file.failure else self._puzzle_file.keep(puzzle)
+
+
+def _save_fingerprint(puzzle: str, path: Path) -> None:
+    write_atomically(path, puzzle.encode()) if puzzle else path.unlink(missing_ok=True)
 
 
 def _save_sandbox(content: tuple[Scene, Sequence[Card]] | bytes, path: Path) -> None:

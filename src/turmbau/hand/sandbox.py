@@ -12,7 +12,7 @@ from turmbau.geometry.picking import Hit
 from turmbau.hand.gestures import Deed, Stroke
 from turmbau.hand.grip import Grip
 from turmbau.play import mischief
-from turmbau.play.building import Building
+from turmbau.play.building import Building, Stow, Take
 from turmbau.play.rolling import RUN_UP_MM
 from turmbau.play.sandbox import Sandbox
 from turmbau.play.throwing import stopping_place
@@ -52,6 +52,17 @@ class SandboxGrip(Grip):
     def take_new(self, sample: Piece, unasked: bool = False) -> None:
         self.sandbox.take_new(sample, unasked)
         self._begin(self.sandbox.hand.held)  # it may have the id of the one that it replaces
+
+    def remove(self) -> None:
+        """A piece that came to hand by itself stays there, if another can be taken from under the pointer."""
+        box, spare, pointed = self.sandbox, self.piece if self.sandbox.spare else None, self.pointed
+        if not (spare and pointed) or pointed in box.locked:
+            super().remove()
+            return
+        box.submit(Take(pointed))
+        box.submit(Stow())
+        self.take_new(spare, unasked=True)
+        self.follow()
 
     def _put_back(self) -> None:
         self.sandbox.put_back()

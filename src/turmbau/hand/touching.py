@@ -60,7 +60,7 @@ class Touching(ABC):
             by=sandbox.player, target=hit.piece.id, at_mm=hit.point_mm, to_mm=hit.point_mm, grip_mm=self.grip_mm
         )
         self._sent_at, self._resets = self._table.ticks, self._table.resets
-        self.over = False
+        self.over = self._has_begun = False
 
     @property
     def tug(self) -> Tug | None:
@@ -94,7 +94,8 @@ class Touching(ABC):
             rotation=rotation,
         )
         self._sent_at = self._table.ticks
-        self._sandbox.act(self._last)
+        self._sandbox.act(self._last, goes_on=self._has_begun)
+        self._has_begun = True
 
     def give_up(self) -> None:
         """Let go at once."""

@@ -241,12 +241,15 @@ class Builder:
             self.hands[seat] = Hand()
 
     def _place(self, seat: int, hand: Hand) -> None:
-        # Lifting and placing are one move to undo, unless someone else has made a move in between.
-        if not self.earlier or self.earlier[-1] is not hand.lifted_from:
+        if not self._ends_a_lifting(hand):
             self.remember()
         for piece in hand.pieces:
             self.table.act(Place(by=self._name_of(seat), piece=piece))
         self.hands[seat], self._lone_lifter = Hand(), None
+
+    def _ends_a_lifting(self, hand: Hand) -> bool:
+        """Lifting and placing are one move to undo, unless someone else has made a move in between."""
+        return bool(self.earlier) and self.earlier[-1] is hand.lifted_from
 
     def remember(self) -> None:
         """The table is about to change. All that happens before it next rests is one move to undo."""

@@ -83,6 +83,7 @@ def grip_advice(grip: Grip, how: Instructions) -> str:
     """The most pressing; empty if there is none."""
     advice = [
         (grip.on_hint, how.on_hint),
+        (grip.falls and grip.scene.draft, marked("It would fall once you let go. Until then, it stays.")),
         (grip.falls, how.would_fall),
         (grip.outlook == "doubtful", marked("This may fall: it only just balances, or must settle first.")),
         (grip.leaning, how.leant if grip.pose else how.lean),

@@ -127,7 +127,7 @@ def test_a_paused_scene_is_saved_as_it_is_seen(person, screen, dialogs, tmp_path
     assert load_scene(tmp_path / "seen.json") == falling and not screen.sandbox.unsaved
 
     person.press("period")
-    lifted = falling.pieces[-1].id
+    lifted, a_tick_later = falling.pieces[-1].id, box.scene
     screen.do(lambda: box.submit(Take(lifted)))
     table, hand = box.scene, box.hand
     dialogs.name = "model.xml"
@@ -138,7 +138,7 @@ def test_a_paused_scene_is_saved_as_it_is_seen(person, screen, dialogs, tmp_path
         assert load_scene(file).pieces[:-1] == table.pieces and load_scene(file).pieces[-1].id == lifted
     assert f'"{lifted}"' in (tmp_path / "model.xml").read_text()
     person.press("ctrl+z")
-    assert box.scene == falling.with_actions()
+    assert box.scene == a_tick_later
 
 
 def test_nothing_happens_behind_a_dialog(person, screen, dialogs, tmp_path):

@@ -75,6 +75,7 @@ class Sandbox(FreePlay):
         self._leave(self._builder.earlier, self._before)
         self._builder.undone.clear()
         self._after.clear()
+        self._retired.clear()
         self.rewinds += 1
         self._enter(document or Document(), scene, self.cards if cards is None else cards)
 

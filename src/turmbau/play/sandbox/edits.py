@@ -44,9 +44,10 @@ class Forecast(Struct, frozen=True):
     """The added pieces that reach into another."""
 
 
-def foresee(scene: Scene, edit: Edit) -> Forecast:
+def foresee(scene: Scene, edit: Edit, held: Sequence[Piece] = ()) -> Forecast:
+    """What a hand holds is in the way, but bears nothing."""
     after = edit.made_to(scene)
-    tower = after.tower
+    tower = (*held, *after.tower)
     is_new = np.arange(len(tower)) >= len(tower) - len(edit.added)
     # The first batch is enough to show the fault, and a heap of copies in one place would have millions.
     for first, second, _, _ in overlaps(solids_of(tower), OVERLAP_MM, is_new):

@@ -14,13 +14,13 @@ from turmbau.base.errors import IllegalMove, InputError, SimulationError
 from turmbau.base.language import marked, tr
 from turmbau.base.message import named, say
 from turmbau.base.sizes import ASSUMED, Sizes
-from turmbau.base.tolerances import FALLEN_MM
+from turmbau.base.tolerances import FALLEN_MM, MOVING_MM_S
 from turmbau.geometry.loading import are_clear
 from turmbau.geometry.overlaps import eased_scene
 from turmbau.geometry.placing import is_clear, lowered
 from turmbau.physics.simulation import resumable
 from turmbau.physics.ticks import tick_of
-from turmbau.play.building import Builder, Building, Clear, Hand, Hold, PlaceHeld, Redo, Stow, Swap, Take, Undo
+from turmbau.play.building import Building, Clear, Hand, Hold, PlaceHeld, Redo, Stow, Swap, Take, Undo
 from turmbau.play.crew import Crew
 from turmbau.play.rolling import roll
 from turmbau.play.sandbox.document import Draft
@@ -28,6 +28,7 @@ from turmbau.play.sandbox.drafting_table import DraftingTable
 from turmbau.play.sandbox.edits import Edit
 from turmbau.play.sandbox.moves import balls_of, rolled_away
 from turmbau.play.sandbox.numbering import Numbering
+from turmbau.play.sandbox.steps import StepwiseBuilder
 from turmbau.play.sandbox.table_edge import EDGE_ID
 from turmbau.play.table import Collapse
 from turmbau.play.throwing import USUAL_STRENGTH, toss
@@ -55,7 +56,7 @@ class FreePlay:
         """Of the dice that are thrown from now on, and of the paper."""
         self.player = "Player 1"
         self.table = DraftingTable(scene, worker, engine, crew)
-        self._builder = Builder(self.table, lambda _: self.player)
+        self._builder = StepwiseBuilder(self.table, lambda _: self.player)
         self.put_away: list[Piece] = []
         """Pieces of the build that have rolled out of reach. A client empties it once it has said so."""
         self._locked = frozenset({EDGE_ID})
@@ -67,9 +68,11 @@ class FreePlay:
         self._script_ticks = 0
         self._lifted: Piece | None = None
         self._before_lifting: Scene | None = None
-        """The table at rest, if the lifting of a piece is all that has been done to it since."""
+        """The table as it lay still, if the lifting of a piece is all that has been done to it since."""
         self._unasked: str | None = None
         """The id of a held piece that came to hand by itself."""
+        self._retired: set[str] = set()
+        """The ids of pieces that have been taken off the table. Blame may still name them, so no new one gets them."""
 
     # Time
 
@@ -110,12 +113,21 @@ class FreePlay:
         self._builder.call_off(SEAT)
         self.table.call_off()
 
+    def take_back(self) -> None:
+        """As `call_off`, but the steps before the last one stay, even if the table has not rested since."""
+        earlier = self._builder.earlier
+        if not earlier or earlier[-1] is self.table.last_rest:
+            self.call_off()
+        else:
+            self._builder.go_back(SEAT, earlier.pop())
+
     def _put_away_what_has_rolled_off(self) -> None:
         scene, move = self.scene, self.table.last_move
         if move and (gone := rolled_away(scene.pieces, move)):
             self.table.restore(scene.with_pieces(piece for piece in scene.pieces if piece not in gone))
             balls = {ball.id for ball in balls_of(move)}
             self.put_away += [piece for piece in gone if piece.id not in balls]
+            self._retired.update(piece.id for piece in self.put_away)
 
     def take_collapses(self) -> list[Collapse]:
         """What fell by itself is the doing of whoever had set the table up so."""
@@ -193,14 +205,28 @@ class FreePlay:
             self.put_back()
             self._lifted = self.scene.piece(command.piece)
         self._builder.check(SEAT, command)
-        if not isinstance(command, Hold):
-            rests = self.table.settling or not self.busy
-            self._before_lifting = self.table.last_rest if isinstance(command, Take) and rests else None
-            self._unasked = None
+        lifts_in_peace = isinstance(command, Take) and self._lies_still
         self.rewinds += isinstance(command, Clear)
         self._builder.apply(SEAT, command)
+        if isinstance(command, Take):
+            self._retired.add(command.piece)
+        if not isinstance(command, Hold):
+            self._before_lifting, self._unasked = self._builder.earlier[-1] if lifts_in_peace else None, None
         if not isinstance(command, Hold | Stow):
             self._script.clear()  # a player who joins in could make the rest of it impossible
+
+    @property
+    def _lies_still(self) -> bool:
+        """It need not be known to rest, as just after a placing."""
+        if self._script or self.table.going_on:
+            return False
+        return not self.busy or all(math.hypot(*piece.velocity_mm_s) < MOVING_MM_S for piece in self.scene.pieces)
+
+    @property
+    def spare(self) -> Piece | None:
+        """The held piece, if it came to hand by itself."""
+        held = self.hand.held
+        return held if held and held.id == self._unasked else None
 
     def _require_unlocked(self, ids: Set[str]) -> None:
         if fixed := [piece for piece in self.table.sight[0].pieces if piece.id in ids and piece.id in self.locked]:
@@ -208,10 +234,8 @@ class FreePlay:
 
     def _travel(self, command: Undo | Redo) -> None:
         """A piece that came to hand by itself is no step to undo, and stays there."""
-        held = self.hand.held
-        spare = held if held and held.id == self._unasked and not self.hand.steadied else None
-        if spare:
-            self._builder.hands[SEAT] = Hand()
+        if spare := self.spare:
+            self._builder.hands[SEAT] = Hand(steadied=self.hand.steadied)
         try:
             self._builder.check(SEAT, command)
             self.rewinds += self._builder.changes_placed_pieces(SEAT, command)
@@ -235,7 +259,7 @@ class FreePlay:
         """For so many new pieces."""
         present = (*self.table.sight[0].pieces, *self.hand.pieces)
         require_room(len(present) + count)
-        return Numbering(present)
+        return Numbering(present, self._retired)
 
     def new_pieces(self, samples: Sequence[Piece], replacing: int = 0) -> tuple[Piece, ...]:
         """Like these, with ids that are free."""
@@ -286,10 +310,13 @@ class FreePlay:
 
     # Everything else that changes the table
 
-    def act(self, *actions: Action) -> None:
+    def act(self, *actions: Action, goes_on: bool = False) -> None:
+        """One step to undo; or, if it `goes_on`, a part of the last one."""
+        before = None if goes_on else self.scene
         for action in actions:
             self.table.act(action)
-        self._builder.remember()
+        if before is not None:
+            self._builder.note_step(before)
         self._script.clear()
         self._before_lifting = None
 
@@ -312,6 +339,8 @@ class FreePlay:
 
     def edit(self, edit: Edit) -> None:
         """As one move of the player's."""
+        if not (edit.removed or edit.added):
+            return
         self._require_unlocked(edit.removed)
         self.put_back()
         scene = self.scene
@@ -319,9 +348,10 @@ class FreePlay:
         if not are_clear(edit.added, among=(*kept, *self.hand.pieces)):
             raise IllegalMove(tr("the pieces would overlap"))
         gone = [piece for piece in scene.pieces if piece.id in edit.removed]
+        self._retired |= edit.removed
         if self.busy or self.drafting or len(gone) + len(edit.added) > _MOST_ACTIONS_OF_AN_EDIT:
             self.change(after, marked("changed the build"))
-        elif gone or edit.added:
+        else:
             removals = (Remove(by=self.player, target=piece.id) for piece in gone)
             self.act(*removals, *(Place(by=self.player, piece=piece) for piece in upwards(edit.added)))
 

@@ -12,10 +12,10 @@ from turmbau.scene.pieces import Piece
 
 
 class Numbering:
-    """Gives each the lowest number that is free among its kind."""
+    """Gives each the lowest number that is free among its kind. A `retired` id is not."""
 
-    def __init__(self, present: Iterable[Piece]) -> None:
-        self._used = {look_of(piece.id) for piece in present}
+    def __init__(self, present: Iterable[Piece], retired: Iterable[str] = ()) -> None:
+        self._used = {look_of(piece.id) for piece in present} | set(map(look_of, retired))
         self._numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(1))
 
     def next_id(self, stem: str) -> str:

@@ -15,6 +15,7 @@ from turmbau.scene.pieces import Piece
 from turmbau.window.widgets.names import NAME_PAINT, Spotlight, unbroken
 
 _MOST_ENTRIES = 200
+_EMPTY_PIXELS, _LEAST_PIXELS, _MOST_PIXELS = 30, 60, 110
 
 Entry = Collapse | tuple[Piece, ...]
 """A collapse, or pieces that have rolled out of reach."""
@@ -31,7 +32,7 @@ class BlameLog(QPlainTextEdit):
 
     def __init__(self, spotlight: Spotlight) -> None:
         super().__init__(readOnly=True, placeholderText=tr("Nothing has fallen yet."), undoRedoEnabled=False)
-        self.setFixedHeight(110)
+        self.fit(0)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMouseTracking(True)
         self._spotlight = spotlight
@@ -40,6 +41,12 @@ class BlameLog(QPlainTextEdit):
         self._ids_by_anchor: dict[str, tuple[str, ...]] = {}
         self._pointed_at: list[str] = []
         self._latest: list[str] = []
+
+    def fit(self, pixels: int) -> None:
+        """About so high; but while it is empty, it leaves the room to the panels above."""
+        self.setFixedHeight(
+            _EMPTY_PIXELS if self.document().isEmpty() else min(max(pixels, _LEAST_PIXELS), _MOST_PIXELS)
+        )
 
     @property
     def collapses(self) -> list[Collapse]:

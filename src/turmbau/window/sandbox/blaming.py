@@ -56,6 +56,7 @@ class Blaming(Feature):
         return box.table.explaining or bool(collapses)  # the features before this one hear of it in the next frame
 
     def dress(self, picture: Picture) -> Picture:
+        self.log.fit(self.stage.viewport.height() // 5)
         scene, overlay = picture
         glows = dict.fromkeys(self.log.lit, WILL_FALL) | dict(overlay.glows)
         return self.with_spotlight((scene, replace(overlay, glows=glows)))

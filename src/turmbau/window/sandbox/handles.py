@@ -1,5 +1,6 @@
 """The arrows and the ring by which a selection is moved and turned, and the box that selects."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
@@ -17,6 +18,7 @@ _PAINTS = {"x": QColor("#e8853d"), "y": QColor("#4cc2a8"), "z": QColor("#6aa7ff"
 _INK, _LIT = QColor(28, 25, 23, 220), QColor("#ffe078")
 _ARROW_PIXELS, _RING_PIXELS, _KNOB_PIXELS, _GRIP_PIXELS = 82, 52, 10, 12
 _LEAST_ARROW_PIXELS = 24  # a shorter one points at the eye, and cannot be dragged
+LEGEND_PIXELS = 95  # the X-ray's, at the top of the view
 
 
 class Handles(QWidget):
@@ -27,13 +29,17 @@ class Handles(QWidget):
         self._view = view
         floating(self, over=view)
         self._shown: object = None
+        self.anchor_mm: Vector | None = None
         self.arrows: dict[Handle, QLineF] = {}
         self.ring = QPolygonF()
         self._box: QRectF | None = None
         self._lit: Handle | None = None
 
-    def show_at(self, anchor_mm: Vector | None, box: QRectF | None = None) -> None:
-        view = self._view
+    def show_at(self, places_mm: Sequence[Vector], box: QRectF | None, has_legend: bool) -> None:
+        """At the first of the places that leaves them room below the view's top, or the X-ray's legend."""
+        view, least_y = self._view, _ARROW_PIXELS + _KNOB_PIXELS + LEGEND_PIXELS * has_legend
+        roomy = (place for place in places_mm if least_y < view.pixel_of(place).y() < view.height())
+        self.anchor_mm = anchor_mm = next(roomy, places_mm[0] if places_mm else None)
         if (shown := (anchor_mm, box, view.camera, view.size())) != self._shown:
             self._shown, self._box = shown, box
             self._lay_out(anchor_mm)

@@ -13,6 +13,7 @@ class Keeping:
         self._shared = shared
         self._kept, self._kept_after = box.snapshot(), box.table.last_rest
         """What the autosave has, and the last rest before that."""
+        self._puzzle = ""
         self._drafted: object = None
         self._encoding: Future[bytes] | None = None
 
@@ -20,17 +21,17 @@ class Keeping:
     def pending(self) -> bool:
         return self._encoding is not None
 
-    def keep(self, autosave: Autosave, box: Sandbox, time_runs: bool) -> Exception | None:
+    def keep(self, autosave: Autosave, box: Sandbox, time_runs: bool, puzzle: str) -> Exception | None:
         """While time runs, only once after each rest: writing every frame would stall the window."""
         is_due = not (box.busy and time_runs) or self._kept_after is not box.table.last_rest
         if box.table.needs_crew(box.table.last_rest):
             return self._keep_large(autosave, box, is_due)
         self._drafted = self._encoding = None
         if is_due:
-            self._kept_after = box.table.last_rest
+            self._kept_after, self._puzzle = box.table.last_rest, puzzle
             if (now := box.snapshot()) != self._kept:
                 self._kept = now
-        return autosave.keep_sandbox(self._kept, box.cards)
+        return autosave.keep_sandbox(self._kept, box.cards, self._puzzle)
 
     def _keep_large(self, autosave: Autosave, box: Sandbox, is_due: bool) -> Exception | None:
         """The worker makes the file's bytes, one build at a time. Writing them is quick."""

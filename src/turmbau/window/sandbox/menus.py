@@ -179,12 +179,19 @@ class SandboxMenus:
         if self._screen.chores.busy:
             self._screen.chores.cancel_button.click()
             return False
+        if self._screen.timeline.clips.under_way and not self._may_drop_the_clip():
+            return False
         while True:
             with self._screen.standing_still():
                 if not self._may_leave(tr("Save the sandbox before closing?")):
                     return False
                 if not self._screen.sandbox.undo_to_what_was_set_aside():
                     return True
+
+    def _may_drop_the_clip(self) -> bool:
+        choices, question = QMessageBox.StandardButton, tr("A clip is still being saved. Close without it?")
+        offered = choices.Discard | choices.Cancel
+        return QMessageBox.question(self._screen, "turmbau", question, offered, choices.Cancel) == choices.Discard
 
     def _may_leave(self, question: str) -> bool:
         """Unasked, if a file still has all that the sandbox holds."""

@@ -1,6 +1,6 @@
 """Shows an edit before it is made: where its pieces would land, and whether they would stand."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -24,8 +24,9 @@ _MARGIN_PIXELS = 12
 
 
 class Previewing(Feature):
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, stage: Stage, objection_to: Callable[[Edit], str]) -> None:
         super().__init__(stage)
+        self._objection_to, self._objection = objection_to, ""
         self.edit: Edit | None = None
         self.forecast: Forecast | None = None
         """None until it is known."""
@@ -40,7 +41,7 @@ class Previewing(Feature):
 
     def show(self, edit: Edit | None, caption: str = "") -> None:
         if edit != self.edit:
-            self.edit, self.forecast = edit, None
+            self.edit, self.forecast, self._objection = edit, None, self._objection_to(edit) if edit else ""
         self._caption, self._proposal = caption, None
 
     def show_soon(self, propose: Work) -> None:
@@ -81,7 +82,7 @@ class Previewing(Feature):
             return False
         is_large = len(box.scene.pieces) + len(self.edit.added) > MOST_WITHOUT_CREW
         worker = shared.crew.preview if is_large else shared.worker
-        self.forecast = self._question.answer(worker, foresee, box.scene, self.edit)
+        self.forecast = self._question.answer(worker, foresee, box.scene, self.edit, box.hand.pieces)
         return self._question.pending
 
     def dress(self, picture: Picture) -> Picture:
@@ -102,7 +103,8 @@ class Previewing(Feature):
 
     def _show_tag(self) -> None:
         tag, view = self.tag, self.stage.viewport
-        tag.setText("  ·  ".join(filter(None, (self._caption, _told(self.forecast) if self.edit else ""))))
+        verdict = self._objection or (_told(self.forecast) if self.edit else "")
+        tag.setText("  ·  ".join(filter(None, (self._caption, verdict))))
         tag.adjustSize()
         tag.move(max(view.width() - tag.width(), 0) // 2, view.height() - tag.height() - _MARGIN_PIXELS)
         tag.setVisible(bool(tag.text()))

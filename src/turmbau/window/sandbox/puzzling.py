@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QFrame
 from turmbau.base.errors import InputError
 from turmbau.base.language import tr
 from turmbau.base.latest import Latest
-from turmbau.play.sandbox import by_name
+from turmbau.cards.decks import Card
+from turmbau.play.sandbox import Edit, by_name
 from turmbau.puzzles import scenery
 from turmbau.puzzles.file import load_puzzle, shelf
 from turmbau.puzzles.judging import Judgement, shortfall
-from turmbau.puzzles.model import Puzzle
+from turmbau.puzzles.model import MOST_PIECES, Puzzle
 from turmbau.puzzles.playing import Attempt, Playing, judge_live
 from turmbau.scene.model import Scene
 from turmbau.window.sandbox.pictures import Pictures
@@ -78,6 +79,15 @@ class Puzzling(Feature):
         with showing_errors(self.stage.viewport):
             self._begin(load_puzzle(file))
 
+    def resume(self, fingerprint: str, scene: Scene, cards: tuple[Card, ...]) -> bool:
+        """Go on with an attempt that is stored nowhere. Returns whether its puzzle is on the shelf."""
+        if puzzle := next((each for each in shelf().puzzles.values() if each.fingerprint == fingerprint), None):
+            self.playing.begin(Attempt(puzzle), scene)
+            self.stage.sandbox.document.scene, self.stage.sandbox.cards = None, cards
+            self.stage.viewport.look(scenery.camera(puzzle, self.stage.viewport.aspect))
+            self.stage.do()
+        return puzzle is not None
+
     def _begin(self, puzzle: Puzzle) -> None:
         if self.stage.may_replace_build():
             self._restart(puzzle)
@@ -138,6 +148,14 @@ class Puzzling(Feature):
         self.film = None
         self.stage.tools.tool_buttons[Tool.MOVE].click()
         self.stage.grip.take_new(self.playing.sample(puzzle, entry))
+
+    def objection_to(self, edit: Edit) -> str:
+        """For its preview. The edit is allowed, but the build would not count."""
+        if not self.attempt:
+            return ""
+        pieces = (*edit.kept_of(self.stage.sandbox.table.sight[0].tower), *edit.added)
+        is_beyond = len(pieces) > MOST_PIECES or self.attempt.puzzle.inventory(pieces).foreign
+        return "✗ " + tr("Not in the puzzle's stock") if is_beyond else ""
 
     def _test(self) -> None:
         self.stage.sandbox.put_back()

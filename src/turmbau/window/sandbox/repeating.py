@@ -47,7 +47,7 @@ class Repeating(Feature):
         self._preview, self._selecting = preview, selecting
         self._pattern: Pattern | None = None
         self._group: Sequence[Piece] = ()
-        self._counts: dict[Pattern, float] = {"row": 3, "ring": 8, "mirror": 2, "upward": 10}
+        self._counts: dict[Pattern, float] = {"row": 3, "ring": 8, "mirror": 2, "upward": 20}
         self._radius_is_typed = False
         self.buttons = {
             name: button(tr(text), stage.guarded(partial(self._choose, name)), tr(tip), "tool", checkable=True)

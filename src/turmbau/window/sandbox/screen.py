@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 from turmbau.base.errors import Cancelled, TurmbauError
 from turmbau.base.language import marked, tr
 from turmbau.cards.decks import Card
-from turmbau.games.autosave import Autosave, sandbox_autosave
+from turmbau.games.autosave import Autosave, autosaved_puzzle, sandbox_autosave
 from turmbau.geometry.loading import load_scene
 from turmbau.hand.gestures import Deed, Stroke
 from turmbau.hand.sandbox import SandboxGrip
@@ -94,8 +94,8 @@ class SandboxScreen(BuildingScreen):
         self.blaming, self.puzzling, self.touch, self.xray = Blaming(self), Puzzling(self), Touch(self), Xray(self)
         self.timeline, self.aids = Timeline(self, self.blaming, self.xray), PlacingAids(self)
         self.views, self.guidance = Views(self), Guidance(self)
-        self.preview, self.drafting = Previewing(self), Drafting(self)
-        self.selecting = Selecting(self, self.preview)
+        self.preview, self.drafting = Previewing(self, self.puzzling.objection_to), Drafting(self)
+        self.selecting = Selecting(self, self.preview, self.xray)
         self.repeating = Repeating(self, self.preview, self.selecting)
         self.dominoes = DominoDrawing(self, self.preview)
         self.features: tuple[Feature, ...] = (
@@ -239,13 +239,17 @@ class SandboxScreen(BuildingScreen):
             self.refresh()
 
     def keep(self, autosave: Autosave) -> Exception | None:
-        return self._keeping.keep(autosave, self.sandbox, time_runs=self.tools.speed > 0)
+        attempt = self.puzzling.attempt
+        puzzle = attempt.puzzle.fingerprint if attempt and attempt.counts else ""
+        return self._keeping.keep(autosave, self.sandbox, self.tools.speed > 0, puzzle)
 
     def recover(self) -> None:
         """Go on with the autosave, which counts as unsaved."""
-        file = sandbox_autosave(self.shared.folder)
+        file, puzzle = sandbox_autosave(self.shared.folder), autosaved_puzzle(self.shared.folder)
         with suppress(Cancelled):
-            self.open(self.load(file), Document(), self._cards_in(file))
+            scene, cards = self.load(file), self._cards_in(file)
+            if not (puzzle and self.puzzling.resume(puzzle, scene, cards or ())):
+                self.open(scene, Document(), cards)
 
     def take_over(self, other: "SandboxScreen") -> None:
         """Go on with all that another screen holds, which is not to be used again."""

@@ -14,6 +14,7 @@ from turmbau.base.language import tr
 from turmbau.geometry.arranging import foot_of, moved_as_one, snapped_shift
 from turmbau.geometry.picking import solids_in_sight
 from turmbau.play.sandbox import Selection
+from turmbau.scene.model import require_room
 from turmbau.scene.rotations import ZERO, Quaternion, Vector, Z, heading, turn, vector
 from turmbau.window.sandbox.handles import Handles
 from turmbau.window.sandbox.previewing import Previewing
@@ -21,6 +22,7 @@ from turmbau.window.sandbox.selection_drags import SelectionDrag
 from turmbau.window.sandbox.selection_panel import SelectionPanel
 from turmbau.window.sandbox.stage import Command, Feature, Picture, Stage
 from turmbau.window.sandbox.tool_panel import Tool
+from turmbau.window.sandbox.xray import Xray
 from turmbau.window.widgets.keys import Work, with_native_keys
 from turmbau.window.widgets.viewport import Dragging
 
@@ -32,8 +34,9 @@ _NUDGES_MM = {"": 1.0, "Shift": 0.1}
 
 
 class Selecting(Feature):
-    def __init__(self, stage: Stage, preview: Previewing) -> None:
+    def __init__(self, stage: Stage, preview: Previewing, xray: Xray) -> None:
         super().__init__(stage)
+        self._xray, self._xray_was_on = xray, False
         self._preview, self.selection = preview, Selection(stage.sandbox)
         self.handles = Handles(stage.viewport)
         self._is_pasting = False
@@ -101,6 +104,7 @@ class Selecting(Feature):
     def _paste(self) -> None:
         if not self.selection.copied:
             raise IllegalMove(tr("copy some pieces first"))
+        require_room(len(self.stage.sandbox.table.sight[0].pieces) + len(self.selection.copied))
         self.selection.choose(())
         self._is_pasting, self._pasted_for = True, None
 
@@ -142,7 +146,7 @@ class Selecting(Feature):
         if not self._is_on or self._is_pasting or self._preview.edit:
             return None
         view, tower = self.stage.viewport, self.stage.sandbox.scene.tower
-        hit, handle, anchor = view.pointing_at(start).hit(tower), self.handles.at(start), self._measured[2]
+        hit, handle, anchor = view.pointing_at(start).hit(tower), self.handles.at(start), self.handles.anchor_mm
         if handle and anchor:
             gripped_mm = anchor
         elif hit and hit.piece and hit.piece.id in self.selection.ids:
@@ -202,7 +206,9 @@ class Selecting(Feature):
         box, selection = self.stage.sandbox, self.selection
         if not self._is_on:
             self._end_pasting()
-        selection.choose(selection.ids if self._is_on else ())
+        hides_forces = self._xray.on and not self._xray_was_on and not self._preview.edit  # its outlines would
+        self._xray_was_on = self._xray.on
+        selection.choose(selection.ids if self._is_on and not hides_forces else ())
         resting = box.scene if selection.ids and self.stage.is_still else None
         if self._measured[0] != (key := (resting, selection.ids)):
             self._measured = (key, *_foot_and_top(selection)) if resting else (key, None, None)
@@ -215,7 +221,8 @@ class Selecting(Feature):
             self._pasted_for = pointing
             self._preview.show_soon(self._follow_pointer)
         is_plain = self._preview.edit is None and self._box_start is None
-        self.handles.show_at(self._measured[2] if is_plain else None, self._box)
+        _, foot, top = self._measured
+        self.handles.show_at((top, foot) if is_plain and top and foot else (), self._box, self._xray.on)
         scene, overlay = picture
         if not self.selection.ids:
             return picture
@@ -231,7 +238,7 @@ class Selecting(Feature):
         return ""
 
     def take_over(self, other: Self) -> None:
-        self.selection = other.selection
+        self.selection, self._xray_was_on = other.selection, other._xray_was_on
 
 
 def _rotation(key: str, looking_deg: float) -> Quaternion:

@@ -56,7 +56,7 @@ class SelectionPanel(QFrame):
     def _swatch(self, color: str, name: str) -> QPushButton:
         swatch = button("", partial(self.painted.emit, color), name)
         swatch.setAccessibleName(name)
-        swatch.setMinimumWidth(_SWATCH_PIXELS)
+        swatch.setMinimumSize(_SWATCH_PIXELS, _SWATCH_PIXELS)
         paint = f"rgb{PAINT[color]}" if color in COLORS else color
         swatch.setStyleSheet(f"QPushButton {{ background: {paint}; padding: 2px 0; border-radius: 3px; }}")
         return swatch

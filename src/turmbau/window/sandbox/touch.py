@@ -106,7 +106,7 @@ class Touch(Feature):
     def cancel(self) -> None:
         if self._held:
             self._held = None
-            self.stage.do(self.stage.sandbox.call_off)
+            self.stage.do(self.stage.sandbox.take_back)
 
     def press(self, key: str) -> bool:
         """No other key may act on the piece under the pointer meanwhile."""

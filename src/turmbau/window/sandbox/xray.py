@@ -15,6 +15,7 @@ from turmbau.presentation.examination import Case, Examination
 from turmbau.render.xray.diagram import Diagram
 from turmbau.render.xray.explaining import in_motion
 from turmbau.scene.model import Scene
+from turmbau.window.sandbox.handles import LEGEND_PIXELS
 from turmbau.window.sandbox.stage import Command, Feature, Picture, Stage
 
 _POLL_MS = 15
@@ -37,7 +38,14 @@ class Xray(Feature):
     def toggle(self) -> None:
         self.on = not self.on
         self._forget()
+        if self.on and self._legend_hides_the_top:
+            self.stage.viewport.glide_to(self.stage.framing)
         self.stage.refresh()
+
+    @property
+    def _legend_hides_the_top(self) -> bool:
+        view, tower = self.stage.viewport, self.stage.sandbox.table.sight[0].tower
+        return 0 < min((view.pixel_of(piece.position_mm).y() for piece in tower), default=0) < LEGEND_PIXELS
 
     def rewound(self) -> None:
         self._past = Examination()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from turmbau.base.errors import IllegalMove
@@ -84,11 +85,17 @@ class BuildingScreen(TableScreen):
         self._margins = Margins(shared.worker)
         self.toolbar = Toolbar(self.viewport, self.guarded(self._use_tool))
         self.viewport.pointed.connect(self._show_table)
+        # What floats over the view follows its size, once the layout is done.
+        self.viewport.resized.connect(self._follow_size, Qt.ConnectionType.QueuedConnection)
         self.viewport.dragged.connect(self.guarded(self._start_carrying))
         self._nudged_to: tuple[float, float] | None = None
 
     def _show_table(self) -> None:
         raise NotImplementedError
+
+    def _follow_size(self) -> None:
+        if self.isVisible():
+            self.viewport.pointed.emit()
 
     def _bind_keys(self, own: Mapping[str, Work]) -> None:
         keys: dict[str, Work] = {

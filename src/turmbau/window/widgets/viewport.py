@@ -56,6 +56,7 @@ class Viewport(Canvas):
     clicked = Signal()
     stroked = Signal(Stroke)
     displayed = Signal(Overlay)
+    resized = Signal()
     dragged = Signal()
     """A plain drag has begun. Set `carrying` in reply, and its end is a click instead of an orbit."""
 
@@ -255,6 +256,7 @@ class Viewport(Canvas):
         note = self._rim_note
         note.adjustSize()
         note.move(self.width() - note.width() - 8, self.height() - note.height() - 8)
+        self.resized.emit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._end_drag()
