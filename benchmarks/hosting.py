@@ -64,7 +64,9 @@ async def carry(guests: list[Guest], seat: int, brick: str, x: float, path_y: li
         return guest["hand"].get("held") == brick or any(tag["on"] == brick for tag in guest["tags"])
 
     waits["taking a brick"].append(taken := seen_by_all(guests, is_held))
+    grip_mm = mover[f"poses/{brick}"][:2]
     await mover.move("take", piece=brick)
+    await mover.say("aim", eye_mm=[*grip_mm, 2000], direction=[0, 0, -1], snap=False)
     await taken
     for y in path_y:
         # An aim that a later one has overtaken counts as seen with that one.

@@ -143,6 +143,16 @@ def test_the_same_gestures_give_the_same_pose_in_the_window_and_on_the_page(pers
     ana.until(lambda: ana.pose("blue-1") == pytest.approx(in_the_window, abs=0.01) and ana.section("hand")["aimed"])
     assert ana.pose("blue-1")[3:] == pytest.approx(in_the_window[3:], abs=1e-4) and fits_its_screen(ana)
 
+    if ana.touch:
+        ana.press("Put back")
+        ana.until(lambda: not ana.section("hand")["held"])
+        x, y, z = home = ana.pose("red-1")[:3]
+        ana.tap((x + 4, y, 2 * z))
+        ana.until(lambda: ana.section("hand")["aimed"])
+        assert ana.pose("red-1")[:3] == pytest.approx(home, abs=0.01)
+        ana.tap((x + 12, y, 2 * z))
+        ana.until(lambda: ana.pose("red-1")[:3] == pytest.approx((x + 8, y, z), abs=2))
+
 
 def throw_until_a_die_fits(game, pages):
     """The page whose turn it then is."""

@@ -87,7 +87,7 @@ export const handling = {
       aim(pixel, !shift);
       if (mouse) putDown();
     } else if (isBrick(piece)) {
-      tool ? useOn(piece) : take(piece);
+      tool ? useOn(piece) : take(piece, pixel);
     }
   },
 
@@ -96,7 +96,7 @@ export const handling = {
     if (step?.stroke) return stroke(from, step.stroke, { deed: step.do });
     if (state.hand?.held) return carry(from);
     if (tool || !isBrick(from.piece)) return null;
-    take(from.piece);
+    take(from.piece, from.pixel);
     return carry(from);
   },
 

@@ -17,10 +17,15 @@ export function aim(pixel, snap = true) {
   stream(() => ({ say: "aim", eye_mm: eye, direction, snap }));
 }
 
-/** @param {string} piece */
-export function take(piece) {
+/**
+ * A brick from the tower is gripped where it was touched.
+ * @param {string} piece
+ * @param {Pixel} [pixel]
+ */
+export function take(piece, pixel) {
   aimedAt = null;
   move({ do: "take", piece });
+  if (pixel && state.building?.about[piece]) aim(pixel);
 }
 
 /**
