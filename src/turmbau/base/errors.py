@@ -60,6 +60,11 @@ def unknown(what: str, given: object, choices: Iterable[str]) -> InputError:
     )
 
 
+def require_at_most(key: str, count: int, most: int) -> None:
+    if count > most:
+        raise InputError(tr("{key}: {count} are more than the limit of {most}", key=key, count=count, most=most))
+
+
 def require_between(field: str, value: float, low: float, high: float) -> None:
     if not low <= value <= high:  # also refuses NaN
         shown = f"{value:g}" if isinstance(value, float) else value

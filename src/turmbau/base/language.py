@@ -33,6 +33,11 @@ def use_language(code: str) -> None:
     _language.set(code)
 
 
+def with_decimal_mark(digits: str) -> str:
+    """That of the present language."""
+    return digits.replace(".", ",") if language() == "de" else digits
+
+
 class _WithComma(float):
     def __format__(self, spec: str) -> str:
         return format(float(self), spec).replace(".", ",")

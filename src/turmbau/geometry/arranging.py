@@ -1,6 +1,5 @@
 """Many pieces as one: which belong together, and where they come down when they are moved as a whole."""
 
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -12,12 +11,11 @@ from turmbau.base.tolerances import (
     OVERLAP_MM,
     ROUNDING_MM,
     SNAP_MM,
-    SUPPORT_COSINE,
     TOPMOST_MM,
     TOUCH_MM,
 )
 from turmbau.geometry.casting import paired_spans
-from turmbau.geometry.contacts import find_contacts
+from turmbau.geometry.contacts import find_contacts, with_all_above
 from turmbau.geometry.graphs import components
 from turmbau.geometry.picking import solids_in_sight
 from turmbau.geometry.posing import solids_of
@@ -51,7 +49,7 @@ def moved_as_one(
 
 
 def layer_of(ids: Collection[str], pieces: Sequence[Piece]) -> set[str]:
-    """Those that are level with one of these, and joined to it by gaps of less than half a piece's length."""
+    """Those that are level with one of these, and joined to it by gaps of less than two thirds of their length."""
     solids, found = solids_in_sight(pieces), set(ids)
     spans = np.column_stack([solids.bottoms, solids.tops])
     chosen = np.array([piece.id in ids for piece in pieces])
@@ -66,17 +64,8 @@ def layer_of(ids: Collection[str], pieces: Sequence[Piece]) -> set[str]:
 
 def with_all_that_rests_on(ids: Collection[str], pieces: Sequence[Piece]) -> set[str]:
     """Even in part, or through others."""
-    borne = defaultdict(list)
-    for contact in find_contacts(solids_in_sight(pieces), TOUCH_MM / 5):
-        if contact.normal[2] > SUPPORT_COSINE:
-            borne[contact.lower].append(contact.upper)
-    waiting = [index for index, piece in enumerate(pieces) if piece.id in ids]
-    found = set(waiting)
-    while waiting:
-        fresh = set(borne[waiting.pop()]) - found
-        found |= fresh
-        waiting += fresh
-    return {pieces[index].id for index in found}
+    own = (index for index, piece in enumerate(pieces) if piece.id in ids)
+    return {pieces[index].id for index in with_all_above(own, find_contacts(solids_in_sight(pieces), TOUCH_MM / 5))}
 
 
 def set_down(group: Sequence[Piece], others: Sequence[Piece], lowers: bool = True) -> list[Piece]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from turmbau.base.arrays import Floats, Ints
+from turmbau.scene.rotations import Vector
 
 Pairs = tuple[Ints, Ints]
 _Level = tuple[Floats, Floats]
@@ -52,6 +53,11 @@ def close_points(points: Floats, others: Floats, reach: float) -> tuple[Ints, In
     point, other = map(np.concatenate, zip(*points_within(points, others - reach, others + reach), strict=True))
     apart = np.linalg.norm(points[point] - others[other], axis=1)
     return point[apart <= reach], other[apart <= reach], apart[apart <= reach]
+
+
+def gaps_between(lows: Floats, highs: Floats, low: Floats | Vector, high: Floats | Vector) -> Floats:
+    """From each of many bounds to one, or to a point that is given twice; 0 where they meet."""
+    return np.asarray(np.linalg.norm(np.maximum(np.maximum(lows - high, low - highs), 0), axis=1))
 
 
 def _among_few(lows: Floats, highs: Floats) -> Pairs:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from turmbau.base.arrays import UP, Bools, Floats, Ints
-from turmbau.base.tolerances import BEARING_GAP_MM
+from turmbau.base.tolerances import BEARING_GAP_MM, SUPPORT_COSINE
 from turmbau.geometry.box_patches import box_patches, flat_patches
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.orientation import tilted
@@ -57,6 +57,19 @@ def find_contacts(solids: Solids, reach_mm: float = BEARING_GAP_MM, far_side_mm:
 def narrowed(contacts: Iterable[Contact], reach_mm: float) -> list[Contact]:
     """What `find_contacts` gives for a smaller reach."""
     return [near for contact in contacts if (near := contact.within(reach_mm))]
+
+
+def with_all_above(places: Iterable[int], contacts: Iterable[Contact]) -> set[int]:
+    """These, and all that rest on them: even in part, or through others."""
+    above: dict[int, list[int]] = {}
+    for contact in contacts:
+        if contact.normal[2] > SUPPORT_COSINE:
+            above.setdefault(contact.lower, []).append(contact.upper)
+    found = set(waiting := list(places))
+    for place in waiting:
+        waiting += (new := set(above.get(place, ())) - found)
+        found |= new
+    return found
 
 
 def _upwards(

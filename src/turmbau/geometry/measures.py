@@ -9,6 +9,7 @@ import numpy as np
 
 from turmbau.base.arrays import UP, Bools, Floats
 from turmbau.base.tolerances import NEIGHBOUR_MM, SQUARE_COSINE, SUPPORT_COSINE, TOUCH_MM
+from turmbau.geometry.bounds import gaps_between
 from turmbau.geometry.picking import solids_in_sight
 from turmbau.geometry.placing import level_directions, lowered
 from turmbau.geometry.poses import round_in_plan
@@ -76,8 +77,8 @@ def on_grid(pose: Piece, others: Sequence[Piece], grid_mm: float) -> Piece:
 def within(reach_mm: float, own: Solids, others: Sequence[Piece]) -> list[Piece]:
     """Those whose bounds are so near to its own."""
     solids = solids_in_sight(others)
-    gaps = np.maximum(solids.lows - own.highs, own.lows - solids.highs).clip(min=0)
-    return [others[index] for index in np.flatnonzero(np.linalg.norm(gaps, axis=1) <= reach_mm).tolist()]
+    gaps = gaps_between(solids.lows, solids.highs, own.lows, own.highs)
+    return [others[index] for index in np.flatnonzero(gaps <= reach_mm).tolist()]
 
 
 def _bearing(own: Solids, near: Solids) -> Solids:

@@ -10,6 +10,7 @@ import numpy as np
 
 from turmbau.base.arrays import Floats
 from turmbau.base.tolerances import TOUCH_MM
+from turmbau.geometry.bounds import gaps_between
 from turmbau.geometry.posing import solids_at, solids_of
 from turmbau.geometry.solids import Solids
 from turmbau.scene.pieces import Piece
@@ -53,7 +54,7 @@ def at_the_builds_depth(pieces: Sequence[Piece], origin: Floats, direction: Floa
         return np.asarray(origin - (origin @ direction) * direction)
     solids = solids_in_sight(pieces, poses)
     passing = origin + ((solids.centres - origin) @ direction)[:, None] * direction
-    misses = np.linalg.norm(np.maximum(solids.lows - passing, passing - solids.highs).clip(min=0), axis=1)
+    misses = gaps_between(solids.lows, solids.highs, passing, passing)
     return np.asarray(passing[misses <= misses.min() + TOUCH_MM].mean(axis=0))
 
 

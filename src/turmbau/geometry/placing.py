@@ -16,6 +16,7 @@ from turmbau.base.tolerances import (
     SQUARE_COSINE,
     TOUCH_MM,
 )
+from turmbau.geometry.bounds import gaps_between
 from turmbau.geometry.boxes import Boxes
 from turmbau.geometry.casting import blocked_spans
 from turmbau.geometry.picking import Hit
@@ -257,7 +258,7 @@ def snapped(piece: Piece, others: Sequence[Piece], hit: Hit, reach_mm: float = S
         if math.dist(axis, piece.position_mm[:2]) <= SNAP_MM and round_in_plan(solids_of([hit.piece]))[0]:
             return piece.moved((*axis, piece.position_mm[2]))
     own, solids = solids_of([piece]), solids_of(others)
-    clearances = np.linalg.norm(np.maximum(np.maximum(solids.lows - own.highs, own.lows - solids.highs), 0), axis=1)
+    clearances = gaps_between(solids.lows, solids.highs, own.lows, own.highs)
     # Pillars stand farther apart than bricks do.
     near = solids[clearances < (NEIGHBOUR_MM if piece.is_sharp_box else max(NEIGHBOUR_MM, own.lengths[0]))]
     close = None

@@ -8,6 +8,7 @@ import numpy as np
 from turmbau.base.arrays import UP, Floats
 from turmbau.base.tolerances import LEVEL_JOINT_COSINE, SIDE_COSINE, TOUCH_MM
 from turmbau.geometry.a_frames import first_half, second_halves
+from turmbau.geometry.bounds import gaps_between
 from turmbau.geometry.bridging import bridging
 from turmbau.geometry.layers import in_a_layer
 from turmbau.geometry.measures import on_grid
@@ -65,7 +66,7 @@ def bridged(piece: Piece, pointer: Pointer, others: Sequence[Piece]) -> Piece | 
 def ways_to_lean(piece: Piece, hit: Hit, others: Sequence[Piece]) -> Iterator[Piece]:
     """The best first. On a piece that leans itself, that is an A; far from all, it is the first half of one."""
     solids = solids_in_sight(others)
-    gaps_mm = np.linalg.norm(np.maximum(solids.lows - hit.point_mm, hit.point_mm - solids.highs).clip(min=0), axis=1)
+    gaps_mm = gaps_between(solids.lows, solids.highs, hit.point_mm, hit.point_mm)
     gaps_mm[solids.tops <= hit.point_mm[2] + TOUCH_MM] = np.inf
     is_on_a_floor = hit.normal[2] > LEVEL_JOINT_COSINE
     if is_on_a_floor and gaps_mm.min(initial=np.inf) <= max(piece.size_mm):

@@ -14,6 +14,7 @@ from turmbau.geometry.picking import Hit
 from turmbau.geometry.placing import is_clear, level_directions, lowered, near_in_plan, snapped
 from turmbau.geometry.posing import solids_of
 from turmbau.hand.gestures import Pointer
+from turmbau.physics.dragging import own_point
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Vector, Z, rotate, vector
 
@@ -30,8 +31,7 @@ class Carrying:
 
     def arm_mm(self, piece: Piece) -> Vector:
         """From the centre to the grip point, as the piece is turned now."""
-        x, y, z, w = self.home.rotation
-        return rotate(piece.rotation, rotate((-x, -y, -z, w), vector(np.subtract(self.grip_mm, self.home.position_mm))))
+        return rotate(piece.rotation, own_point(self.grip_mm, self.home.position_mm, self.home.rotation))
 
     def travel_mm(self, pointer: Pointer) -> Floats | None:
         """Of the grip point: in its level plane, or in an upright one if that is seen edge on. None beyond it."""

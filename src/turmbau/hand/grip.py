@@ -25,15 +25,15 @@ from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import ZERO, heading
 
 _POSES = {"upright": upright, "lying": lying}
-_TURNS_DEG = {"quarter": 90, "left": 15, "right": -15, "fine_left": 1, "fine_right": -1}
+TURNS_DEG = {"quarter": 90, "left": 15, "right": -15, "fine_left": 1, "fine_right": -1}
 _TILTS_DEG = {"tilt_left": -5, "tilt_right": 5}
 
 
 def _after_turn(piece: Piece, turn: Turn) -> Piece:
     if turn.how in _POSES:
         return squared_up(piece, _POSES[turn.how](piece.solid))
-    if turn.how in _TURNS_DEG:
-        return turned(piece, _TURNS_DEG[turn.how])
+    if turn.how in TURNS_DEG:
+        return turned(piece, TURNS_DEG[turn.how])
     if turn.how in _TILTS_DEG:
         return tipped(piece, heading(turn.heading_deg), _TILTS_DEG[turn.how])
     return tipped_over(piece, heading(turn.heading_deg))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from turmbau.base.tolerances import NEIGHBOUR_MM
+from turmbau.geometry.bounds import gaps_between
 from turmbau.geometry.picking import Hit, solids_in_sight
 from turmbau.scene.pieces import Piece
 
@@ -16,11 +17,11 @@ class Vicinity:
     def __init__(self, held: Piece, hit: Hit, pieces: Sequence[Piece]) -> None:
         self._pieces, self._hit, solids = pieces, hit, solids_in_sight(pieces)
         self._own_mm = held.solid.radius_mm
-        self._gaps_mm = np.maximum(solids.lows - hit.point_mm, hit.point_mm - solids.highs).clip(min=0)
+        self._gaps_mm = gaps_between(solids.lows, solids.highs, hit.point_mm, hit.point_mm)
 
     @property
     def around(self) -> list[Piece]:
-        near = np.linalg.norm(self._gaps_mm, axis=1) <= 2 * self._own_mm + NEIGHBOUR_MM
+        near = self._gaps_mm <= 2 * self._own_mm + NEIGHBOUR_MM
         return [self._pieces[index] for index in np.flatnonzero(near).tolist()]
 
     def covers(self, pose: Piece) -> bool:

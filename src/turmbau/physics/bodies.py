@@ -29,7 +29,7 @@ from turmbau.physics.statics import Structure
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S, tick_of
 from turmbau.scene.actions import Carry, Shift
 from turmbau.scene.pieces import TABLE_REACH_MM, Piece
-from turmbau.scene.rotations import ZERO, Quaternion, Vector, rotate, then, vector
+from turmbau.scene.rotations import ZERO, Quaternion, Vector, inverse, rotate, then, vector
 
 REST_TICKS = tick_of(STILL_ALONE_S)
 POSITION, ROTATION, VELOCITY, SPIN = slice(0, 3), slice(3, 7), slice(7, 10), slice(10, 13)
@@ -102,8 +102,7 @@ class Grip:
         share = _MOST_GRIP_N / max(math.hypot(*pulls_n), _MOST_GRIP_N)
         force = vector(share * pull - kilograms / 1000 * down for pull, down in zip(pulls_n, gravity, strict=True))
 
-        x, y, z, w = motion.rotation
-        *axis, cosine = then((-x, -y, -z, w), self.piece.rotation)
+        *axis, cosine = then(inverse(motion.rotation), self.piece.rotation)
         inertia = kilograms * min(self.piece.solid.width_mm**2 / 6, *self.piece.mass_frame.gyration_mm2) / 1000
         radians = (math.copysign(2, cosine) * part for part in axis)
         torque = vector(inertia * _spring(off, -spin) for off, spin in zip(radians, motion.spin_rad_s, strict=True))

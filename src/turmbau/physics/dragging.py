@@ -16,7 +16,7 @@ from turmbau.base.tolerances import FALLEN_MM, TOUCH_MM
 from turmbau.physics.bodies import Body, Motion
 from turmbau.physics.ticks import TICK_S
 from turmbau.scene.actions import Drag
-from turmbau.scene.rotations import ZERO, Quaternion, Vector, rotate, then, vector
+from turmbau.scene.rotations import ZERO, Quaternion, Vector, inverse, rotate, then, vector
 
 _PER_NEWTON = 1e6  # g·mm/s²
 _REACH_MM = 5.0  # beyond a piece's bounds; it may have settled or shifted since the point was chosen
@@ -46,7 +46,7 @@ class Tug(NamedTuple):
 
 def own_point(point_mm: Vector, position_mm: Vector, rotation: Quaternion) -> Vector:
     """A point on the table, along the axes of a piece at that pose."""
-    return rotate(_inverse(rotation), _sum(point_mm, position_mm, -1))
+    return rotate(inverse(rotation), _sum(point_mm, position_mm, -1))
 
 
 def grip_on(body: Body, drag: Drag) -> Vector:
@@ -72,7 +72,7 @@ class Fingers:
         self.body, self.grip_mm = body, grip_on(body, drag)
         frame = body.mass_frame
         self._lever_mm = _sum(self.grip_mm, frame.centre_mm, -1)
-        arms = rotate(_inverse(frame.rotation), self._lever_mm)
+        arms = rotate(inverse(frame.rotation), self._lever_mm)
         lever_mm2 = _dot(arms, arms)
         yielding = sum((lever_mm2 - arm**2) / each for arm, each in zip(arms, frame.gyration_mm2, strict=True))
         self._felt_g = body.piece.mass_g / (1 + yielding)
@@ -178,13 +178,13 @@ class Fingers:
 
     def _steering(self, motion: Motion) -> Vector:
         """The torque that would bring it to the fingers' rotation."""
-        *axis, cosine = then(_inverse(motion.rotation), self._rotation)
+        *axis, cosine = then(inverse(motion.rotation), self._rotation)
         wanted = _at_most(_times(vector(axis), math.copysign(2, cosine) * _CLOSING * self.hz), _TURNING_RAD_S)
         return _times(self._times_inertia(_sum(wanted, motion.spin_rad_s, -1), motion), _DAMPING * self.hz)
 
     def _times_inertia(self, spin: Vector, motion: Motion) -> Vector:
         principal = then(self.body.mass_frame.rotation, motion.rotation)
-        parts = zip(rotate(_inverse(principal), spin), self.body.moving_inertias, strict=True)
+        parts = zip(rotate(inverse(principal), spin), self.body.moving_inertias, strict=True)
         return rotate(principal, vector(part * inertia for part, inertia in parts))
 
 
@@ -210,8 +210,3 @@ def _cross(a: Vector, b: Vector) -> Vector:
 def _at_most(a: Vector, most: float) -> Vector:
     length = math.hypot(*a)
     return a if length <= most else _times(a, most / length)
-
-
-def _inverse(rotation: Quaternion) -> Quaternion:
-    x, y, z, w = rotation
-    return (-x, -y, -z, w)

@@ -1,6 +1,6 @@
 """The words beside a ghost."""
 
-from turmbau.base.language import language, marked, tr
+from turmbau.base.language import marked, tr, with_decimal_mark
 from turmbau.geometry.measures import Line, Measures
 
 _LINES: dict[Line, str] = {
@@ -12,8 +12,7 @@ _LINES: dict[Line, str] = {
 
 
 def _tenths(value: float) -> str:
-    text = f"{round(value, 1) + 0.0:.1f}".removesuffix(".0")
-    return text.replace(".", ",") if language() == "de" else text
+    return with_decimal_mark(f"{round(value, 1) + 0.0:.1f}".removesuffix(".0"))
 
 
 def measure_lines(measures: Measures) -> list[str]:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from turmbau.base.errors import InputError, located, unknown
+from turmbau.base.errors import InputError, located, require_at_most, unknown
 from turmbau.base.files import read_text
 from turmbau.base.language import tr
 from turmbau.base.records import Record, as_record, build, open_record, require_known_keys, take_list
@@ -36,12 +36,12 @@ def _with_pieces_read(record: Record) -> Record:
     with located("scene"):
         table = as_record(record.get("scene", {}))
         require_known_keys(table, _TABLE_KEYS)
-        _require_at_most("pieces", len(pieces := take_list(table, "pieces")), MOST_PIECES)
+        require_at_most("pieces", len(pieces := take_list(table, "pieces")), MOST_PIECES)
         record["scene"] = load_scene(table | {"pieces": pieces})
     shapes = table.get("shapes", {})
     for key in ("stock", "goals", "cards"):
         record[key] = entries = take_list(record, key)
-        _require_at_most(key, len(entries), _MOST_ENTRIES)
+        require_at_most(key, len(entries), _MOST_ENTRIES)
         for index, entry in enumerate(entries if key != "cards" else ()):
             with located(f"{key}[{index}]"):
                 entries[index] = _entry_read(as_record(entry), shapes)
@@ -50,7 +50,7 @@ def _with_pieces_read(record: Record) -> Record:
     if "solution" in record:
         with located("solution"):
             solution = as_record(record["solution"])
-            _require_at_most("pieces", len(pieces := take_list(solution, "pieces")), MOST_PIECES)
+            require_at_most("pieces", len(pieces := take_list(solution, "pieces")), MOST_PIECES)
             record["solution"] = solution | {"pieces": _pieces(pieces, shapes)}
     return record
 
@@ -73,11 +73,6 @@ def _pieces(entries: list[object], shapes: object) -> tuple[Piece, ...]:
     return scene_from_json(as_scene_json({"pieces": entries, "shapes": shapes})).pieces
 
 
-def _require_at_most(key: str, count: int, most: int) -> None:
-    if count > most:
-        raise InputError(tr("{key}: {count} are more than the limit of {most}", key=key, count=count, most=most))
-
-
 def _require_among(key: str, ids: tuple[str, ...], choices: frozenset[str]) -> None:
     with located(key):
         for id in (id for id in ids if id not in choices):
@@ -88,7 +83,7 @@ def _require_sound(puzzle: Puzzle) -> None:
     scene, stock = puzzle.scene, puzzle.stock
     for key in (key for key in ("title", "task") if not str(getattr(puzzle, key))):
         raise InputError(tr("{key} is missing", key=key))
-    _require_at_most("pieces", len(scene.pieces) + sum(entry.count for entry in stock), MOST_PIECES)
+    require_at_most("pieces", len(scene.pieces) + sum(entry.count for entry in stock), MOST_PIECES)
     if not (stock or puzzle.removable):
         raise InputError(tr("there is nothing to do: give a stock, or removable pieces"))
     if not (puzzle.goals or puzzle.cards or puzzle.score):

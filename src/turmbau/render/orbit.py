@@ -12,7 +12,7 @@ from turmbau.render.camera import FIELD_OF_VIEW_DEG, Camera
 from turmbau.render.strays import without_strays
 from turmbau.scene.model import Scene, Table
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import UPRIGHT, ZERO, Vector, Z, rotate, turn, vector
+from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector, Z, inverse, rotate, turn, vector
 
 _TAN_HALF_VIEW = math.tan(math.radians(FIELD_OF_VIEW_DEG / 2))
 _LEAST_LOOK_DOWN = math.sin(math.radians(8))
@@ -109,9 +109,14 @@ class Orbit:
         return replace(self, target_mm=vector(middle), distance_mm=max(float(needed.max()), nearest_mm * room))
 
 
+def table_turn(table: Table) -> Quaternion:
+    """How a table that is tilted lies in the room."""
+    x, y, _ = table.down
+    return turn((-y, x, 0), table.tilt_deg) if table.tilt_deg else UPRIGHT
+
+
 def on_table(camera: Camera, table: Table, offset_mm: Vector) -> Camera:
     """A camera that stands in the room, as measured on a table that is tilted, and has moved by the offset."""
-    x, y, _ = table.down
-    back = turn((-y, x, 0), -table.tilt_deg) if table.tilt_deg else UPRIGHT
+    back = inverse(table_turn(table))
     eye, target = (rotate(back, vector(np.subtract(at, offset_mm))) for at in (camera.eye_mm, camera.target_mm))
     return Camera(eye, target, camera.fov_deg, rotate(back, camera.up))

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from turmbau.base.arrays import Floats
 from turmbau.base.tolerances import TOUCH_MM
+from turmbau.geometry.bounds import gaps_between
 from turmbau.geometry.picking import solids_in_sight
 from turmbau.geometry.posing import solids_of
 from turmbau.render.meshes import mesh_of
@@ -23,13 +23,13 @@ def without_strays(pieces: Sequence[Piece]) -> Sequence[Piece]:
     solids = solids_of(pieces)
     lows, highs = solids.lows, solids.highs
     for index in np.flatnonzero(loose):
-        meeting = _gaps_mm(lows, highs, lows[index], highs[index]) <= TOUCH_MM
+        meeting = gaps_between(lows, highs, lows[index], highs[index]) <= TOUCH_MM
         loose[index] = np.ptp(lows[meeting, 2]) <= TOUCH_MM
     if loose.all():  # as skittles are; the table's middle breaks a tie
         middle = np.median(np.vstack([solids.centres, np.zeros(3)]), axis=0)
         loose[np.linalg.norm(solids.centres - middle, axis=1).argmin()] = False
     low, high = lows[~loose].min(axis=0), highs[~loose].max(axis=0)
-    near = _gaps_mm(lows, highs, low, high) < max(_LEAST_STRAY_MM, (high - low).max())
+    near = gaps_between(lows, highs, low, high) < max(_LEAST_STRAY_MM, (high - low).max())
     return [piece for piece, kept in zip(pieces, near, strict=True) if kept]
 
 
@@ -39,8 +39,3 @@ def without_debris(pieces: Sequence[Piece]) -> Sequence[Piece]:
     distances_mm = np.linalg.norm(places - np.median(places, axis=0), axis=1)
     near = distances_mm <= _DEBRIS_BEYOND * np.quantile(distances_mm, _BULK)
     return [piece for piece, kept in zip(pieces, near.tolist(), strict=True) if kept]
-
-
-def _gaps_mm(lows: Floats, highs: Floats, low: Floats, high: Floats) -> Floats:
-    """From each of many bounds to one."""
-    return np.asarray(np.linalg.norm(np.maximum(np.maximum(lows - high, low - highs), 0), axis=1))

@@ -12,7 +12,7 @@ from turmbau.base.language import tr
 from turmbau.base.names import look_of, require_visible
 from turmbau.scene.arguments import four, number, text, three
 from turmbau.scene.pieces import MOST_SIDE_MM, TABLE_REACH_MM, Piece
-from turmbau.scene.rotations import ZERO, Quaternion, Vector, quaternion
+from turmbau.scene.rotations import ZERO, Quaternion, Vector, unit
 
 MAX_SECONDS = 1e7
 MAX_SPEED_MM_S = 10_000.0
@@ -146,7 +146,7 @@ class Drag(_Lasting, frozen=True, kw_only=True, tag="drag"):
         for coordinate in self.grip_mm or ():
             require_between("grip_mm", coordinate, -MOST_SIDE_MM, MOST_SIDE_MM)
         if self.rotation is not None:
-            force_setattr(self, "rotation", _unit(four("rotation", self.rotation)))
+            force_setattr(self, "rotation", unit(four("rotation", self.rotation)))
         if math.dist(self.at_mm, self.to_mm) > MAX_SPEED_MM_S * self.seconds:
             raise InputError(tr("a hand goes at most {most:g} mm/s; give it more seconds", most=MAX_SPEED_MM_S))
 
@@ -160,13 +160,6 @@ class Drag(_Lasting, frozen=True, kw_only=True, tag="drag"):
         x, y, z = (to - at for at, to in zip(self.at_mm, self.to_mm, strict=True))
         to_x, to_y, to_z = self.to_mm
         return (to_x - left * x, to_y - left * y, to_z - left * z), (pace * x, pace * y, pace * z)
-
-
-def _unit(rotation: Quaternion) -> Quaternion:
-    """One that is already is left alone, so that a saved scene stays the same bit for bit."""
-    if not 1e-6 < (length := math.hypot(*rotation)) < math.inf:
-        raise InputError("rotation must be four finite numbers (x, y, z, w), not all zero")
-    return rotation if abs(length - 1) <= 1e-12 else quaternion(part / length for part in rotation)
 
 
 Action = Place | Throw | Remove | Push | Shake | Slap | Blow | PullPaper | Drag

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from turmbau.base.display import as_png
-from turmbau.base.errors import InputError, located, require_between, unknown
+from turmbau.base.errors import InputError, located, require_at_most, require_between, unknown
 from turmbau.base.language import tr
 from turmbau.base.names import doubled, look_of
 from turmbau.base.sizes import ASSUMED, MAX_BOUNCE, Sizes
@@ -149,9 +149,8 @@ def scene_of(sizes: Sizes, pieces: Iterable[Piece] = (), **keys: Any) -> Scene:
 
 
 def require_room(pieces: int, actions: int = 0) -> None:
-    for key, count, most in (("pieces", pieces, MAX_PIECES), ("actions", actions, MAX_ACTIONS)):
-        if count > most:
-            raise InputError(tr("{key}: {count} are more than the limit of {most}", key=key, count=count, most=most))
+    require_at_most("pieces", pieces, MAX_PIECES)
+    require_at_most("actions", actions, MAX_ACTIONS)
 
 
 class Rehearsal:

@@ -16,7 +16,21 @@ from turmbau.base.sizes import Sizes
 from turmbau.scene.arguments import number, three
 from turmbau.scene.colors import COLORS, any_color, brick_color
 from turmbau.scene.masses import MassFrame, inertia_entries, mass_frame
-from turmbau.scene.rotations import UPRIGHT, ZERO, Quaternion, Vector, X, Y, Z, quaternion, rotate, then, turn, vector
+from turmbau.scene.rotations import (
+    UPRIGHT,
+    ZERO,
+    Quaternion,
+    Vector,
+    X,
+    Y,
+    Z,
+    quaternion,
+    rotate,
+    then,
+    turn,
+    unit,
+    vector,
+)
 from turmbau.scene.shapes.kinds import Shape, solid_of
 from turmbau.scene.shapes.solid import Solid
 
@@ -102,12 +116,7 @@ class Piece(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
             self._check_material()
         if self.velocity_mm_s is not ZERO or self.spin_rad_s is not ZERO:
             self._check_motion()
-        length = math.hypot(*self.rotation)
-        if not 1e-6 < length < math.inf:
-            raise InputError("rotation must be four finite numbers (x, y, z, w), not all zero")
-        # Leaving a unit quaternion alone keeps a saved scene the same bit for bit.
-        if abs(length - 1) > 1e-12:
-            msgspec.structs.force_setattr(self, "rotation", tuple(part / length for part in self.rotation))
+        msgspec.structs.force_setattr(self, "rotation", unit(self.rotation))
 
     def _check_size(self) -> None:
         if all(0 < side < 1 for side in self.size_mm):

@@ -48,6 +48,18 @@ def then(first: Quaternion, second: Quaternion) -> Quaternion:
     )
 
 
+def inverse(rotation: Quaternion) -> Quaternion:
+    x, y, z, w = rotation
+    return (-x, -y, -z, w)
+
+
+def unit(rotation: Quaternion) -> Quaternion:
+    """One that is a unit quaternion already is left alone, which keeps a saved scene the same bit for bit."""
+    if not 1e-6 < (length := math.hypot(*rotation)) < math.inf:
+        raise InputError("rotation must be four finite numbers (x, y, z, w), not all zero")
+    return rotation if abs(length - 1) <= 1e-12 else quaternion(part / length for part in rotation)
+
+
 def rotate(rotation: Quaternion, point: Vector) -> Vector:
     x, y, z, w = rotation
     return vector(then(then((-x, -y, -z, w), (*point, 0.0)), rotation)[:3])
@@ -64,7 +76,7 @@ def axes(rotation: Sequence[float]) -> tuple[Vector, Vector, Vector]:
 
 
 def degrees_between(a: Quaternion, b: Quaternion) -> float:
-    x, y, z, w = then((-a[0], -a[1], -a[2], a[3]), b)
+    x, y, z, w = then(inverse(a), b)
     return math.degrees(2 * math.atan2(math.hypot(x, y, z), abs(w)))
 
 

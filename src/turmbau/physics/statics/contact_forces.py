@@ -17,7 +17,7 @@ from turmbau.scene.model import Scene
 from turmbau.scene.pieces import upwards
 from turmbau.scene.rotations import Vector, vector
 
-NEWTONS_PER_GRAM = GRAVITY_MM_S2 * 1e-6
+_NEWTONS_PER_GRAM = GRAVITY_MM_S2 * 1e-6
 _IDLE = 1e-7  # of what a point is likely to bear: a lesser force is the solver's rounding
 
 
@@ -70,7 +70,7 @@ def _forces_in(structure: Structure) -> Iterator[tuple[Contact, Floats, Floats]]
         bearing = np.flatnonzero(np.abs(forces).max(axis=1) > _IDLE * assembly.units)
         for owner, run in groupby(bearing.tolist(), assembly.owners.tolist().__getitem__):
             corners = list(run)
-            yield contacts[owner], points[corners], NEWTONS_PER_GRAM * forces[corners]
+            yield contacts[owner], points[corners], _NEWTONS_PER_GRAM * forces[corners]
 
 
 def _shifts_mm(forces: Floats, couples: Floats, normals: Floats) -> Floats:

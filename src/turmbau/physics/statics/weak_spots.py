@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from turmbau.base.arrays import Floats, cross
-from turmbau.base.tolerances import BEARING_GAP_MM, MARGIN_DEG, NEGLIGIBLE, SUPPORT_COSINE
-from turmbau.geometry.contacts import FLOOR, Contact
+from turmbau.base.tolerances import BEARING_GAP_MM, MARGIN_DEG, NEGLIGIBLE
+from turmbau.geometry.contacts import FLOOR, Contact, with_all_above
 from turmbau.geometry.graphs import components
 from turmbau.geometry.posing import solids_of
 from turmbau.physics.statics.assemblies import Assembly, Placed
@@ -124,15 +124,7 @@ def _over_an_edge(spot: WeakSpot, tipping: Tipping) -> WeakSpot:
 def _likely_bodies(structure: Structure, contact: Contact, mover: int) -> Iterator[set[int]]:
     """The piece with what it alone carries; with all that rests on it; and with all that is above its joint."""
     yield _with_their_load(structure, {mover})
-    above: dict[int, list[int]] = {}
-    for each in structure.joining.contacts:
-        if each.normal[2] > SUPPORT_COSINE:
-            above.setdefault(each.lower, []).append(each.upper)
-    resting, waiting = {mover}, [mover]
-    for place in waiting:
-        waiting += (new := set(above.get(place, ())) - resting)
-        resting |= new
-    yield resting
+    yield with_all_above([mover], structure.joining.contacts)
     is_higher = solids_of(structure.pieces).bottoms >= contact.points[:, 2].min() - BEARING_GAP_MM
     yield _joined(structure, mover, set(np.flatnonzero(is_higher).tolist()))
 

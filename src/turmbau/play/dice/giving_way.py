@@ -10,7 +10,7 @@ from turmbau.play.dice.views import Fall
 from turmbau.scene.actions import Carry, LetGo
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import Quaternion, Vector, degrees_between, rotate, then, vector
+from turmbau.scene.rotations import Vector, degrees_between, inverse, rotate, then, vector
 
 
 class GivingWay(Struct, frozen=True):
@@ -62,13 +62,8 @@ def _strain(upper: Piece, lower: Piece | None, dice: dict[str, Piece]) -> float:
     place, rotation = upper.position_mm, upper.rotation
     if lower and (support := dice.get(lower.id)):
         # Where the upper die would be, had it moved with the lower one.
-        moved = then(_reversed(lower.rotation), support.rotation)
+        moved = then(inverse(lower.rotation), support.rotation)
         arm = rotate(moved, vector(a - b for a, b in zip(place, lower.position_mm, strict=True)))
         place, rotation = vector(a + b for a, b in zip(support.position_mm, arm, strict=True)), then(rotation, moved)
     slid_mm = math.dist(place[:2], now.position_mm[:2])
     return max(slid_mm / STANDS_MM, degrees_between(rotation, now.rotation) / STANDS_DEG)
-
-
-def _reversed(rotation: Quaternion) -> Quaternion:
-    x, y, z, w = rotation
-    return (-x, -y, -z, w)

@@ -2,7 +2,7 @@
 
 from turmbau.play.sandbox.box import Sandbox
 from turmbau.play.sandbox.document import Document, Draft, encoded_with_cards, load_pinned, save_with_cards
-from turmbau.play.sandbox.edits import Edit, Forecast, foresee
+from turmbau.play.sandbox.edits import Edit, Prospect, foresee
 from turmbau.play.sandbox.masses import weighing
 from turmbau.play.sandbox.naming import by_name, name_of, named_phrases
 from turmbau.play.sandbox.selection import Selection
@@ -13,7 +13,7 @@ __all__ = [
     "Document",
     "Draft",
     "Edit",
-    "Forecast",
+    "Prospect",
     "Sandbox",
     "Selection",
     "Survey",

@@ -160,6 +160,6 @@ class Sandbox(FreePlay):
 
     def _enter(self, document: Document, scene: Scene, cards: tuple[Card, ...]) -> None:
         self.document, self.cards, document.pinned = document, cards, cards
-        self._builder.go_back(SEAT, replace(scene, draft=False) if scene.draft and scene.actions else scene)
+        self._builder.go_back(SEAT, scene.let_go() if scene.actions else scene)
         self._before_lifting = None
         self._script, self._script_ticks = sorted(scene.actions, key=lambda action: action.at_s), 0

@@ -35,7 +35,7 @@ class Edit(Struct, frozen=True, dict=True):
         return scene.with_pieces((*self.kept_of(scene.pieces), *self.added))
 
 
-class Forecast(Struct, frozen=True):
+class Prospect(Struct, frozen=True):
     stands: bool | None
     """None where statics cannot tell, or pieces clash."""
     falling: tuple[str, ...] = ()
@@ -44,7 +44,7 @@ class Forecast(Struct, frozen=True):
     """The added pieces that reach into another."""
 
 
-def foresee(scene: Scene, edit: Edit, held: Sequence[Piece] = ()) -> Forecast:
+def foresee(scene: Scene, edit: Edit, held: Sequence[Piece] = ()) -> Prospect:
     """What a hand holds is in the way, but bears nothing."""
     after = edit.made_to(scene)
     tower = (*held, *after.tower)
@@ -52,6 +52,6 @@ def foresee(scene: Scene, edit: Edit, held: Sequence[Piece] = ()) -> Forecast:
     # The first batch is enough to show the fault, and a heap of copies in one place would have millions.
     for first, second, _, _ in overlaps(solids_of(tower), OVERLAP_MM, is_new):
         pairs = np.union1d(first, second)
-        return Forecast(None, clashing=tuple(tower[index].id for index in pairs[is_new[pairs]].tolist()))
+        return Prospect(None, clashing=tuple(tower[index].id for index in pairs[is_new[pairs]].tolist()))
     stands = static_verdict(after)
-    return Forecast(stands, stability(after, seen=False).first_to_move if stands is False else ())
+    return Prospect(stands, stability(after, seen=False).first_to_move if stands is False else ())

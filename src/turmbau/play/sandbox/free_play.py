@@ -375,4 +375,4 @@ class FreePlay:
         if self.drafting:
             self.put_back()
             scene, self._builder.hands[SEAT] = self.build, Hand()
-            self.change(replace(scene, draft=False), marked("let go of the draft"))
+            self.change(scene.let_go(), marked("let go of the draft"))

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from turmbau.base.arrays import Floats
-from turmbau.base.language import language, marked, tr
+from turmbau.base.language import language, marked, tr, with_decimal_mark
 from turmbau.physics.statics.anatomy import Anatomy, anatomy_of
 from turmbau.physics.statics.weak_spots import WeakSpot
 from turmbau.render.xray.diagram import Diagram, Glazing, Label, Symbol
@@ -88,7 +88,7 @@ def in_motion(scene: Scene, before: Anatomy | None = None, poses: Floats | None 
 def newtons(force_n: float) -> str:
     """To three figures, and never with an exponent."""
     digits = np.format_float_positional(force_n, 3, fractional=False, trim="-")
-    return f"{digits.replace('.', ',') if language() == 'de' else digits} N"
+    return f"{with_decimal_mark(digits)} N"
 
 
 def _headline(anatomy: Anatomy) -> str:

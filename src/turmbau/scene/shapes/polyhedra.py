@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from turmbau.base.arrays import Floats
-from turmbau.base.errors import InputError, located
+from turmbau.base.errors import InputError, located, require_at_most
 from turmbau.base.language import tr
 from turmbau.base.tolerances import NEGLIGIBLE
 from turmbau.scene.rotations import Vector, vector
@@ -131,8 +131,7 @@ def _require_within_limits(shape: Polyhedron) -> None:
         ("vertices_mm", max(sum(map(len, shape.parts_mm)), len(shape.vertices_mm)), MOST_POINTS),
         ("triangles", len(shape.triangles), MOST_TRIANGLES),
     ):
-        if count > most:
-            raise InputError(tr("{key}: {count} are more than the limit of {most}", key=key, count=count, most=most))
+        require_at_most(key, count, most)
 
 
 def _require_finite(points: Floats) -> None:

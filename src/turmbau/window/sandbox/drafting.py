@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from turmbau.base.language import tr
 from turmbau.base.message import Text, named, say
-from turmbau.play.sandbox import edge_of, with_edge, without_edge
+from turmbau.play.sandbox import Prospect, edge_of, with_edge, without_edge
 from turmbau.presentation.glows import WILL_FALL
+from turmbau.window.sandbox.previewing import prospect_line
 from turmbau.window.sandbox.stage import Command, Feature, Picture, Stage
 from turmbau.window.widgets.basics import button, column, floating, label, panel, row
 from turmbau.window.widgets.names import NamesLabel
@@ -60,12 +61,8 @@ class Drafting(Feature):
         found, scene = self.stage.findings.stability, self.stage.sandbox.scene
         if not scene.tower:
             return ""
-        if found is None:
-            return tr("Checking…")
-        if found.stands is None:
-            return "? " + tr("It may stand or fall")
-        if found.stands or not found.first_to_move:
-            return "✓ " + tr("It stands") if found.stands else "✗ " + tr("It would fall")
+        if not (found and found.first_to_move):
+            return prospect_line(Prospect(found.stands) if found else None)
         return say("✗ {pieces} would fall", pieces=named(*map(scene.piece, found.first_to_move)))
 
     def dress(self, picture: Picture) -> Picture:

@@ -10,7 +10,7 @@ from turmbau.base.language import tr
 from turmbau.base.latest import Latest
 from turmbau.geometry.picking import solids_in_sight
 from turmbau.play.crew import MOST_WITHOUT_CREW
-from turmbau.play.sandbox import Edit, Forecast, foresee
+from turmbau.play.sandbox import Edit, Prospect, foresee
 from turmbau.presentation.glows import FITS, POINTED_AT, WILL_FALL
 from turmbau.render.looks import Rgb
 from turmbau.scene.model import Scene
@@ -28,7 +28,7 @@ class Previewing(Feature):
         super().__init__(stage)
         self._objection_to, self._objection = objection_to, ""
         self.edit: Edit | None = None
-        self.forecast: Forecast | None = None
+        self.prospect: Prospect | None = None
         """None until it is known."""
         self.is_modal = False
         """Whether the edit on show waits for typed numbers, and not for the end of a drag."""
@@ -36,12 +36,12 @@ class Previewing(Feature):
         self._soon = QTimer(stage.viewport, singleShot=True, interval=0)
         self._soon.timeout.connect(stage.guarded(self.catch_up))
         self.tag = floating(label(role="banner", wraps=False), over=stage.viewport)
-        self._caption, self._question = "", Latest[Forecast]()
+        self._caption, self._question = "", Latest[Prospect]()
         self._without_removed: tuple[object, Scene] | None = None
 
     def show(self, edit: Edit | None, caption: str = "") -> None:
         if edit != self.edit:
-            self.edit, self.forecast, self._objection = edit, None, self._objection_to(edit) if edit else ""
+            self.edit, self.prospect, self._objection = edit, None, self._objection_to(edit) if edit else ""
         self._caption, self._proposal = caption, None
 
     def show_soon(self, propose: Work) -> None:
@@ -77,12 +77,12 @@ class Previewing(Feature):
 
     def follow(self) -> bool:
         box, shared = self.stage.sandbox, self.stage.shared
-        self.forecast = None
+        self.prospect = None
         if not self.edit or not self.stage.is_still:
             return False
         is_large = len(box.scene.pieces) + len(self.edit.added) > MOST_WITHOUT_CREW
         worker = shared.crew.preview if is_large else shared.worker
-        self.forecast = self._question.answer(worker, foresee, box.scene, self.edit, box.hand.pieces)
+        self.prospect = self._question.answer(worker, foresee, box.scene, self.edit, box.hand.pieces)
         return self._question.pending
 
     def dress(self, picture: Picture) -> Picture:
@@ -97,24 +97,24 @@ class Previewing(Feature):
         return scene, replace(overlay, ghosts=edit.added, glows={**overlay.glows, **self._glows(edit)})
 
     def _glows(self, edit: Edit) -> dict[str, Rgb]:
-        forecast = self.forecast or Forecast(None)
-        at_fault = dict.fromkeys((*forecast.falling, *forecast.clashing), WILL_FALL)
-        return dict.fromkeys(edit.ids, FITS if forecast.stands else POINTED_AT) | at_fault
+        prospect = self.prospect or Prospect(None)
+        at_fault = dict.fromkeys((*prospect.falling, *prospect.clashing), WILL_FALL)
+        return dict.fromkeys(edit.ids, FITS if prospect.stands else POINTED_AT) | at_fault
 
     def _show_tag(self) -> None:
         tag, view = self.tag, self.stage.viewport
-        verdict = self._objection or (_told(self.forecast) if self.edit else "")
+        verdict = self._objection or (prospect_line(self.prospect) if self.edit else "")
         tag.setText("  ·  ".join(filter(None, (self._caption, verdict))))
         tag.adjustSize()
         tag.move(max(view.width() - tag.width(), 0) // 2, view.height() - tag.height() - _MARGIN_PIXELS)
         tag.setVisible(bool(tag.text()))
 
 
-def _told(forecast: Forecast | None) -> str:
-    if forecast is None:
+def prospect_line(prospect: Prospect | None) -> str:
+    if prospect is None:
         return tr("Checking…")
-    if forecast.clashing:
+    if prospect.clashing:
         return "✗ " + tr("Pieces overlap")
-    if forecast.stands is None:
+    if prospect.stands is None:
         return "? " + tr("It may stand or fall")
-    return "✓ " + tr("It stands") if forecast.stands else "✗ " + tr("It would fall")
+    return "✓ " + tr("It stands") if prospect.stands else "✗ " + tr("It would fall")

@@ -23,11 +23,11 @@ from turmbau.window.sandbox.selection_panel import SelectionPanel
 from turmbau.window.sandbox.stage import Command, Feature, Picture, Stage
 from turmbau.window.sandbox.tool_panel import Tool
 from turmbau.window.sandbox.xray import Xray
+from turmbau.window.widgets.building_screen import TURNS_DEG_BY_KEY
 from turmbau.window.widgets.keys import Work, with_native_keys
 from turmbau.window.widgets.viewport import Dragging
 
 _SELECTED = (70, 170, 255)
-_TURNS_DEG = {"R": 90, "Q": 15, "E": -15, "Shift+Q": 1, "Shift+E": -1}
 _TIPS_DEG = {"T": 90, "Z": -5, "X": 5}
 _QUARTERS = {"Up": 0, "Left": 1, "Down": 2, "Right": 3}
 _NUDGES_MM = {"": 1.0, "Shift": 0.1}
@@ -183,8 +183,10 @@ class Selecting(Feature):
         looking_deg = 90 * round(self.stage.viewport.camera.heading_deg / 90)
         if key == "Esc" and self._is_pasting:
             self._end_pasting()
-        elif key in _TURNS_DEG and self._is_pasting:
-            selection.copied = moved_as_one(selection.copied, ZERO, turn(Z, _TURNS_DEG[key]), foot_of(selection.copied))
+        elif key in TURNS_DEG_BY_KEY and self._is_pasting:
+            selection.copied = moved_as_one(
+                selection.copied, ZERO, turn(Z, TURNS_DEG_BY_KEY[key]), foot_of(selection.copied)
+            )
             self._follow_pointer()
         elif not selection.ids:
             return False
@@ -192,7 +194,7 @@ class Selecting(Feature):
             selection.choose(())
         elif key in ("Del", "Backspace"):
             selection.delete()
-        elif key in _TURNS_DEG or key in _TIPS_DEG:
+        elif key in TURNS_DEG_BY_KEY or key in _TIPS_DEG:
             selection.move(ZERO, _rotation(key, looking_deg))
         elif arrow in _QUARTERS and modifier in _NUDGES_MM:
             selection.move(vector(_NUDGES_MM[modifier] * np.round(heading(looking_deg + 90 * _QUARTERS[arrow]))))
@@ -242,7 +244,7 @@ class Selecting(Feature):
 
 
 def _rotation(key: str, looking_deg: float) -> Quaternion:
-    return turn(Z, _TURNS_DEG[key]) if key in _TURNS_DEG else turn(heading(looking_deg), _TIPS_DEG[key])
+    return turn(Z, TURNS_DEG_BY_KEY[key]) if key in TURNS_DEG_BY_KEY else turn(heading(looking_deg), _TIPS_DEG[key])
 
 
 def _foot_and_top(selection: Selection) -> tuple[Vector, Vector]:

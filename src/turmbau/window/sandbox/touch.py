@@ -17,11 +17,11 @@ from turmbau.window.sandbox.pull_line import Pull, PullLine
 from turmbau.window.sandbox.stage import Feature, Picture, Stage
 from turmbau.window.sandbox.tool_panel import Tool
 from turmbau.window.widgets.basics import column, floating, label, panel, row
+from turmbau.window.widgets.building_screen import TURNS_DEG_BY_KEY
 from turmbau.window.widgets.names import NamesLabel
 from turmbau.window.widgets.numbers import NumberField
 from turmbau.window.widgets.viewport import Dragging
 
-_TURNS_DEG = {"R": 90, "Q": 15, "E": -15, "Shift+Q": 1, "Shift+E": -1}
 _ARROWS = ("Up", "Left", "Down", "Right")
 _IN_A_SLOT = marked("Draw it out, or push it through · Release to let go · Esc takes the move back")
 _FREE = marked("Shift lifts · R, Q, E turn · Arrows nudge · Release to set it down · Esc takes the move back")
@@ -113,13 +113,13 @@ class Touch(Feature):
         if not self._held:
             return False
         (drawing, steering), arrow = self._held, key.rpartition("+")[2]
-        if key in _TURNS_DEG and not steering.in_slot:
-            drawing.turn(_TURNS_DEG[key])
+        if key in TURNS_DEG_BY_KEY and not steering.in_slot:
+            drawing.turn(TURNS_DEG_BY_KEY[key])
         elif arrow in _ARROWS and "Ctrl" not in key:
             quarters = round(self.stage.viewport.camera.heading_deg / 90) + _ARROWS.index(arrow)
             drawing.goal_mm = steering.nudged(drawing.goal_mm, heading(90 * quarters))
             return True
-        return key in ("Del", "Backspace", "C", "Return", "Enter", *_TURNS_DEG)
+        return key in ("Del", "Backspace", "C", "Return", "Enter", *TURNS_DEG_BY_KEY)
 
     def follow(self) -> bool:
         assert self.side

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from turmbau.base.errors import IllegalMove
 from turmbau.base.language import tr
 from turmbau.hand.gestures import Lean, Nudge, PutDown, Stroke, Turn, Turning
-from turmbau.hand.grip import Grip
+from turmbau.hand.grip import TURNS_DEG, Grip
 from turmbau.presentation.instructions import AT_THE_WINDOW, grip_advice
 from turmbau.window.widgets.basics import button
 from turmbau.window.widgets.keys import Work, bind_keys, with_native_keys
@@ -30,6 +30,7 @@ TURN_KEYS: dict[str, Turning] = {
     "Z": "tilt_left",
     "X": "tilt_right",
 }
+TURNS_DEG_BY_KEY = {key: TURNS_DEG[how] for key, how in TURN_KEYS.items() if how in TURNS_DEG}
 _ARROWS = {"Up": (0, 1), "Left": (-1, 0), "Down": (0, -1), "Right": (1, 0)}
 # By the key that is held with an arrow. None is a coarse step.
 _NUDGES_MM = {"": 1.0, "Shift+": 0.1, "Alt+": None}

@@ -22,12 +22,12 @@ from turmbau.base.language import tr
 from turmbau.geometry.picking import Hit, solids_in_sight
 from turmbau.hand.gestures import Deed, Nudge, Pointer, Stroke
 from turmbau.presentation.instructions import stroke_caption
-from turmbau.render.orbit import Orbit
+from turmbau.render.orbit import Orbit, table_turn
 from turmbau.render.renderer import Marker, Overlay
 from turmbau.render.strays import without_strays
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import UPRIGHT, Quaternion, Vector, rotate, turn, vector
+from turmbau.scene.rotations import Vector, inverse, rotate, vector
 from turmbau.window.widgets.basics import floating, label
 from turmbau.window.widgets.canvas import Canvas
 from turmbau.window.widgets.keys import Work
@@ -190,18 +190,13 @@ class Viewport(Canvas):
 
     def pointing_at(self, pixel: QPointF) -> Pointer:
         in_room = (self.camera.eye, self.camera.ray(*self._on_screen(pixel), self.aspect))
-        eye, direction = (rotate(self._table_turn(-1), vector(each)) for each in in_room)
+        back = inverse(table_turn(self._scene.table))
+        eye, direction = (rotate(back, vector(each)) for each in in_room)
         snap = not self._modifiers & Qt.KeyboardModifier.ShiftModifier
         return Pointer(eye, direction, snap, self.camera.pitch_deg <= _SIDEWAYS_DEG)
 
     def pixel_of(self, point_mm: Vector) -> QPointF:
-        return super().pixel_of(rotate(self._table_turn(1), point_mm))
-
-    def _table_turn(self, sign: int) -> Quaternion:
-        """The camera stands in the room, where the table may be tilted."""
-        table = self._scene.table
-        x, y, _ = table.down
-        return turn((-y, x, 0), sign * table.tilt_deg) if table.tilt_deg else UPRIGHT
+        return super().pixel_of(rotate(table_turn(self._scene.table), point_mm))
 
     @property
     def hit(self) -> Hit | None:
