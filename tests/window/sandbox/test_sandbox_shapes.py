@@ -6,9 +6,9 @@ import math
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
-from turmbau import load_scene, save_scene
+from turmbau import card, load_scene, save_scene
 from turmbau.games.autosave import sandbox_autosave
 from turmbau.geometry.posing import solids_of
 from turmbau.render.orbit import Orbit
@@ -175,3 +175,18 @@ def test_a_mesh_is_refused_in_the_wrong_unit_and_then_taken_with_its_mass(person
     assert (*held.size_mm, held.mass_g) == pytest.approx((60, 40, 20, 12))
     person.choose_language("de")
     assert person.window.sandbox_screen.pieces.sample("mesh").solid is held.solid
+
+
+@pytest.mark.filterwarnings("ignore:Function.*QDragEnterEvent")  # its successor is not in the oldest Qt allowed
+def test_a_dropped_scene_asks_about_unsaved_cards_as_open_does(person, screen, tmp_path, monkeypatch):
+    asked = []
+    monkeypatch.setattr(
+        QMessageBox, "question", lambda *about: asked.append(about[2]) or QMessageBox.StandardButton.Cancel
+    )
+    save_scene(samples.gate(), scene := tmp_path / "gate.json")
+    screen.card_panel.pin(card("A30"))
+    drop(person, screen, scene)
+    person.until(lambda: asked)
+    assert asked == ["Save your build first?"]
+    assert screen.card_panel.cards == [card("A30")]
+    assert not screen.sandbox.scene.pieces

@@ -6,10 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import get_args
 
+from PySide6.QtCore import QUrl
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
 
-from turmbau.base.errors import Cancelled, IllegalMove, TurmbauError
+from turmbau.base.errors import Cancelled, IllegalMove, InputError, TurmbauError
 from turmbau.base.language import tr
 from turmbau.base.sizes import Sizes
 from turmbau.play.building import Redo, Undo
@@ -17,9 +18,11 @@ from turmbau.play.crew import MOST_WITHOUT_CREW, is_large
 from turmbau.play.sandbox import Draft
 from turmbau.presentation.buildings import BUILDINGS, Building
 from turmbau.render.model import save_model
+from turmbau.scene.mesh_file import SUFFIXES
 from turmbau.scene.model import Scene, scene_of
 from turmbau.scene.samples import EXAMPLES
 from turmbau.window.sandbox.building_dialog import ask_for_dimensions
+from turmbau.window.sandbox.dropping import Dropping, only_file
 from turmbau.window.sandbox.screen import SandboxScreen
 from turmbau.window.sandbox.stage import Menu
 from turmbau.window.sandbox.tour_steps import tour_steps
@@ -42,6 +45,7 @@ class SandboxMenus:
         screen.may_replace_build = self._may_replace_build
         screen.shown.connect(self._show_switches)
         screen.move_wanted.connect(lambda: screen.do(partial(self._try, self._save_move)))
+        Dropping(screen, lambda urls: screen.do(partial(self._try, partial(self._open_dropped, urls))))
         self._fill_file_menu(file)
         self._add(edit, tr("&Undo"), lambda: screen.sandbox.submit(Undo()), "Ctrl+Z", tr("Take the last step back"))
         self._add(edit, tr("&Redo"), lambda: screen.sandbox.submit(Redo()), "Ctrl+Shift+Z", tr("Redo what was undone"))
@@ -136,13 +140,25 @@ class SandboxMenus:
             return not self._screen.sandbox.build_is_unsaved or self._may_drop(tr("Save your build first?"))
 
     def _open(self) -> None:
+        if file := ask_what_to_open(self._screen, tr("Open a scene")):
+            self._open_scene(file)
+
+    def _open_scene(self, file: Path) -> None:
         screen = self._screen
-        if file := ask_what_to_open(screen, tr("Open a scene")):
-            scene = screen.load(file)  # a bad file is refused before anything is asked
-            screen.document.leave_a_changed_file()
-            may_be_saved = screen.sandbox.unsaved
-            if self._may_leave(tr("Save your build first?")):
-                screen.show_scene(screen.load(file) if may_be_saved else scene, file)  # saving may have changed it
+        scene = screen.load(file)  # a bad file is refused before anything is asked
+        screen.document.leave_a_changed_file()
+        may_be_saved = screen.sandbox.unsaved
+        if self._may_leave(tr("Save your build first?")):
+            screen.show_scene(screen.load(file) if may_be_saved else scene, file)  # saving may have changed it
+
+    def _open_dropped(self, urls: list[QUrl]) -> None:
+        file = only_file(urls)
+        if file.suffix.lower() in SUFFIXES:
+            self._screen.pieces.own.read_mesh(file)
+        elif file.suffix.lower() == ".json":
+            self._open_scene(file)
+        else:
+            raise InputError(tr("{name} is neither a shape (STL, OBJ or GLB) nor a scene (JSON).", name=file.name))
 
     def _write(self, work: Callable[[], None]) -> None:
         self._screen.wait_for(tr("Saving…"), work, is_large(self._screen.sandbox.table.last_rest))

@@ -16,7 +16,6 @@ from turmbau.presentation.measures import measure_lines
 from turmbau.render.renderer import Overlay
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import vector
-from turmbau.window.sandbox.dropping import Dropping
 from turmbau.window.sandbox.stage import Command, Feature, Picture, Stage
 from turmbau.window.widgets.basics import column, floating, label, panel, restyle
 
@@ -36,7 +35,6 @@ class PlacingAids(Feature):
         self._asking = QTimer(stage.viewport, singleShot=True, interval=_ASKING_MS)
         self._asking.timeout.connect(stage.viewport.pointed)
         stage.viewport.displayed.connect(self._follow_the_ghost)
-        self.dropping = Dropping(stage)
         stage.grip.forecast.worker = stage.shared.worker
 
     @property

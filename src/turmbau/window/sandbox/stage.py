@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Literal, ParamSpec, Protocol, Self, TypeVar
+from typing import Literal, ParamSpec, Protocol, Self
 
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QWidget
@@ -23,7 +22,6 @@ from turmbau.window.widgets.viewport import Dragging, Viewport
 Menu = Literal["file", "edit", "build", "puzzles", "view", "help"]
 Picture = tuple[Scene, Overlay]
 _Arguments = ParamSpec("_Arguments")
-_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
@@ -56,8 +54,6 @@ class Stage(Protocol):
     @property
     def is_still(self) -> bool: ...
 
-    def load(self, file: Path) -> Scene: ...
-
     def open(self, scene: Scene, document: Document) -> None: ...
 
     def do(self, work: Work = ...) -> None: ...
@@ -66,13 +62,7 @@ class Stage(Protocol):
 
     def refresh(self) -> None: ...
 
-    def frame(self) -> None: ...
-
     def standing_still(self) -> AbstractContextManager[None]: ...
-
-    def wait_for(self, text: str, work: Callable[[], _Result], is_long: bool) -> _Result: ...
-
-    def show_scene(self, scene: Scene, file: Path | None = None) -> None: ...
 
 
 class Feature:
