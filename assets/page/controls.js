@@ -21,6 +21,16 @@ export function button(text, click, { usual, on, disabled, icon, does = text } =
   return make(usual ? "button.usual" : "button", traits, icon && drawing(icon), make("span", {}, text));
 }
 
+/**
+ * @param {string} name
+ * @param {string} label
+ * @param {string} icon
+ * @param {() => void} click
+ */
+export function iconButton(name, label, icon, click) {
+  return make(`button.${name}`, { type: "button", "aria-label": label, title: label, click }, drawing(icon));
+}
+
 /** @param {string} path on a grid of 24 */
 export function drawing(path) {
   return make("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": "true" }, make("path", { d: path }));

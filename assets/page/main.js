@@ -1,11 +1,16 @@
 // Joins the host, and shows what it sends: the lobby, a game, or how the game came out.
 
-import { button, closeDialog, drawing, notify, offerButton } from "./controls.js";
+import { button, closeDialog, iconButton, notify, offerButton } from "./controls.js";
 import { line, make, part, show } from "./dom.js";
+import * as keys from "./extras/keys.js";
+import * as replay from "./extras/replay.js";
+import * as sound from "./extras/sound.js";
+import * as xray from "./extras/xray.js";
 import * as bricks from "./games/bricks.js";
 import { paintPictures } from "./games/cards.js";
 import * as dice from "./games/dice.js";
 import { outcomePanel } from "./games/outcome.js";
+import * as sandbox from "./games/sandbox.js";
 import { teamPanel } from "./games/team.js";
 import { connect, join } from "./link.js";
 import { lobbyScreen, takeSeatButton } from "./lobby.js";
@@ -22,22 +27,14 @@ const NEWS_SEEN = `news ${location.pathname}`;
 let inMenu = false;
 let gamesBegun = -1;
 
-const game = () => (state.dice ? dice : state.building ? bricks : null);
+const GAMES = { bricks, dice, sandbox };
+const EXTRAS = [xray, replay, sound, keys];
+const game = () => (state.lobby?.playing && !state.outcome ? GAMES[state.lobby.game] : null);
 
 /** @param {boolean} open */
 function showMenu(open) {
   inMenu = open;
   showAgain();
-}
-
-/**
- * @param {string} name
- * @param {string} label
- * @param {string} icon
- * @param {() => void} click
- */
-function iconButton(name, label, icon, click) {
-  return make(`button.${name}`, { type: "button", "aria-label": label, title: label, click }, drawing(icon));
 }
 
 function showAll() {
@@ -75,7 +72,12 @@ function showGame(lobby) {
       blind?.map((told) => make("p", {}, told)),
     ),
     line("p.banner", [lobby.warning, table.trouble() || status?.banner].filter(Boolean).join("\n")),
-    !blind && iconButton("home", tr("Show the whole table"), HOME_ICON, table.lookAnew),
+    make(
+      "div.view-tools",
+      {},
+      !blind && iconButton("home", tr("Show the whole table"), HOME_ICON, table.lookAnew),
+      ...EXTRAS.map((extra) => extra.controls()),
+    ),
   );
   paintPictures();
   table.follow();
@@ -131,6 +133,7 @@ join({
   update(update) {
     const wordsChanged = take(update);
     game()?.follow();
+    for (const extra of EXTRAS) extra.follow();
     if (wordsChanged) showAll();
     else table.follow();
     for (const told of update.notices ?? []) notify(told);

@@ -20,6 +20,8 @@ export const own = {
   glows: {},
   /** @type {((now: number) => Map<string, Pose> | null) | null} poses in place of the host's, until it gives none */
   film: null,
+  /** @type {Map<string, Pose>} of the piece in the hand, which does not wait for the host */
+  poses: new Map(),
   /** While set, the camera stays where it is. */
   keepsStill: false,
 };
@@ -32,6 +34,9 @@ let glide = { from: poses, to: poses, began: 0 };
 let shown = poses;
 let requested = false;
 let drawnAt = 0;
+
+/** @type {(() => void)[]} for what is laid over the table, and must follow the camera */
+export const afterFrames = [];
 
 export const aspect = () => canvas.clientWidth / canvas.clientHeight;
 
@@ -104,9 +109,10 @@ function frame() {
   }
   const [share, filmed] = [Math.min((now - glide.began) / GLIDE_MS, 1), own.film?.(now)];
   shown = new Map([...glide.to].map(([id, pose]) => [id, glided(glide.from.get(id), pose, share)]));
-  const drawn = pieces(filmed ?? shown);
+  const drawn = pieces(filmed ?? new Map([...shown, ...own.poses]));
   draw({ pieces: drawn, camera, sheets: state.sheets, offset: state.offset }, canvas.clientWidth, canvas.clientHeight);
   showTags(drawn);
+  for (const listener of afterFrames) listener();
   drawnAt = now;
   if (goal || share < 1 || filmed) drawSoon();
 }

@@ -4,6 +4,7 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from turmbau.host.grip import GuestGrip
+from turmbau.host.messages import Extra
 
 _MOST_NOTICES = 8
 
@@ -21,5 +22,6 @@ class Guest:
     grip: GuestGrip | None = None
     picks: dict[str, str] = field(default_factory=dict)
     """What it has chosen for the next deal."""
+    shows: frozenset[Extra] = frozenset()
     notices: deque[str] = field(default_factory=lambda: deque(maxlen=_MOST_NOTICES))
     """Refusals and the like, until they are sent."""

@@ -10,6 +10,7 @@ from turmbau.hand.gestures import AnyGesture, Gesture
 from turmbau.play.messages import snake_case
 
 Language = Literal["en", "de"]
+Extra = Literal["xray", "replay", "knocks"]
 
 
 class Message(msgspec.Struct, frozen=True, tag_field="say", tag=snake_case, forbid_unknown_fields=True): ...
@@ -88,12 +89,19 @@ class Move(Message, frozen=True):
     command: Any
 
 
+class Show(Message, frozen=True):
+    """What a page is sent only while it asks for it."""
+
+    what: Extra
+    on: bool = True
+
+
 class Rest(Message, frozen=True):
     """The page is out of sight, so what the seat holds is put back."""
 
 
 _Seating = Sit | Stand | TakeBack | StandBy | Shift | AddBot | Free | HandToBot
-_Any = Hello | Seen | Speak | _Seating | Choose | Start | End | Move | Rest | AnyGesture
+_Any = Hello | Seen | Speak | _Seating | Choose | Start | End | Move | Show | Rest | AnyGesture
 _DECODER: msgspec.json.Decoder[Message | Gesture] = msgspec.json.Decoder(_Any)
 
 

@@ -13,21 +13,17 @@ from turmbau.base.language import speaking, tr
 from turmbau.games.game import read_command
 from turmbau.games.saving import Recorder, SavedGame, restore
 from turmbau.games.starting import start_game
-from turmbau.hand.dice import dice_command
 from turmbau.hand.gestures import Gesture
 from turmbau.host import messages
-from turmbau.host.grip import GuestGrip
 from turmbau.host.guest import Guest
+from turmbau.host.hosted.base import Hosted
+from turmbau.host.hosted.kinds import hosted
 from turmbau.host.limits import MOST_WATCHERS
 from turmbau.host.seating import News, Seating, is_same_key, new_key
-from turmbau.play.bricks import BrickView
-from turmbau.play.building import PutBack
 from turmbau.play.core import Core
 from turmbau.play.dice import BYSTANDER, DiceView, commands
 from turmbau.play.messages import Command
-from turmbau.presentation.bricks.dealing import deal_fields
 from turmbau.presentation.choices import Choices, Wish
-from turmbau.presentation.parts import require_offered
 
 _MOST_NEWS = 20
 
@@ -55,11 +51,20 @@ class Party:
         self.on_saved_again: Callable[[], object] = lambda: None
         self.on_trouble: Callable[[TurmbauError], object] = logging.getLogger("turmbau").error
         """All three may be called on any thread."""
-        self._worker = worker
+        self.worker = worker
+        self._hosted: Hosted[Any] | None = None
 
     @property
     def game(self) -> Core[Any] | None:
         return self.seating.game
+
+    @property
+    def hosted(self) -> Hosted[Any] | None:
+        if not self.game:
+            self._hosted = None
+        elif not self._hosted or self._hosted.game is not self.game:
+            self._hosted = hosted(self.game, self.seating, self.worker)
+        return self._hosted
 
     @property
     def unfinished(self) -> bool:
@@ -73,20 +78,8 @@ class Party:
         return self.seating.seat_of(guest.key)
 
     def view_for(self, guest: Guest, game: Core[Any], seat: int | None) -> Any:
-        """That seat's, or a watcher's. Someone who may be the blind player is not shown the table by watching."""
-        view = game.view(seat)
-        if seat is None and game is self.game and isinstance(view, BrickView) and view.seats[-1].blind:
-            blind = len(view.seats) - 1
-            if self._may_be_at(guest, blind):
-                return replace(game.view(blind), seat=None, cards=())
-        return view
-
-    def _may_be_at(self, guest: Guest, seat: int) -> bool:
-        """Any watcher may be another tab of that seat's guest. The host's screen is the big one for all."""
-        place, own, left = self.seating.places[seat], self.seating.place_of(guest.key), self.seating.leaver(guest.key)
-        if own is not None:
-            return own == seat
-        return bool(left and left.seat == seat) if guest.is_host else bool(place.key or place.free)
+        """That seat's, or a watcher's."""
+        return self.hosted.view_for(guest, seat) if self.hosted and game is self.game else game.view(seat)
 
     def is_here(self, key: str | None) -> bool:
         return any(is_same_key(guest.key, key) for guest in self.guests)
@@ -135,9 +128,8 @@ class Party:
             self.on_change()
 
     def _put_back(self, seat: int | None) -> None:
-        for command in (PutBack(), commands.Withdraw()):
-            if self.game and self.game.allows(seat, command):
-                self.game.submit(seat, command)
+        if self.hosted:
+            self.hosted.put_back(seat)
 
     def tell_all(self, notice: Callable[[], str]) -> None:
         """`notice` is asked once in each guest's language."""
@@ -188,7 +180,7 @@ class Party:
                 self._require_game()
                 self.announce(seating.set_bot(message.seat, True))
             case messages.Choose() if self.game:
-                self._pick(guest, message)
+                self._require_game().pick(guest, message.field, message.value)
             case messages.Choose():
                 self._require_host(guest, or_leader=True)
                 self.choices = self.choices.choose(message.field, message.value)
@@ -199,11 +191,13 @@ class Party:
                 self._require_host(guest, or_leader=self.game is not None and self.game.over)
                 self._play(None)
             case messages.Move():
-                self.move(guest, read_command(self._require_game(), message.command))
+                self.move(guest, read_command(self._require_game().game, message.command))
+            case messages.Show():
+                guest.shows = guest.shows | {message.what} if message.on else guest.shows - {message.what}
             case messages.Rest():
                 self._put_back(self.seat_of(guest))
             case Gesture():
-                self._handle(guest, message)
+                self._require_game().handle(guest, message)
             case _:
                 raise InputError(tr("hello is said only once"))
         self.on_change()
@@ -212,10 +206,10 @@ class Party:
         if not (guest.is_host or (or_leader and self.leads(guest))):
             raise IllegalMove(tr("only the host can do that"))
 
-    def _require_game(self) -> Core[Any]:
-        if not self.game:
+    def _require_game(self) -> Hosted[Any]:
+        if not self.hosted:
             raise IllegalMove(tr("no game is being played"))
-        return self.game
+        return self.hosted
 
     def _require_lobby(self) -> None:
         if self.game:
@@ -239,7 +233,7 @@ class Party:
         if self.unfinished:
             self._require_lobby()
         setup = self.choices.setup([place.seat for place in self.seating.for_next_game])
-        self._play(Recorder(start_game(setup, self._worker, watched=True)))
+        self._play(Recorder(start_game(setup, self.worker, watched=True)))
         self.choices = replace(self.choices, seed=None)
 
     def _play(self, recorder: Recorder | None) -> None:
@@ -268,56 +262,24 @@ class Party:
     def go_back_to_last_move(self) -> None:
         """After a failure in the middle of one."""
         if self.recorder and (saved := self.recorder.last_move):
-            self.recorder = restore(saved, self._worker, watched=True)
+            self.recorder = restore(saved, self.worker, watched=True)
             self.seating.carry_over_to(self.recorder.game)
         else:
             self._play(None)
 
     def move(self, guest: Guest, command: Command) -> None:
-        """The seat is never the guest's to name."""
-        game = self._require_game()
-        game.submit(self.seat_of(guest), command)
+        self._require_game().move(guest, command)
         if isinstance(command, commands.Join):
             self.announce(self.seating.seat_the_bystander(command.name, command.bot))
-        if grip := self.grip_of(guest):
-            grip.keep_up(game.view(grip.seat))
         self.on_change()
-
-    def grip_of(self, guest: Guest) -> GuestGrip | None:
-        game, seat = self.game, self.seat_of(guest)
-        if not game or seat is None or guest.is_window or PutBack not in game.COMMANDS:
-            guest.grip = None
-        elif not guest.grip or (guest.grip.game, guest.grip.seat) != (game, seat):
-            guest.grip = GuestGrip(game, seat)
-        return guest.grip
-
-    def _handle(self, guest: Guest, gesture: Gesture) -> None:
-        if grip := self.grip_of(guest):
-            grip.handle(gesture)
-        elif self.game and isinstance(view := self.game.view(None), DiceView):
-            self.move(guest, dice_command(gesture, view))
-        else:
-            raise IllegalMove(tr("take a piece into the hand first"))
-
-    def _pick(self, guest: Guest, choice: messages.Choose) -> None:
-        view = self._require_game().view(self.seat_of(guest))
-        if not (fields := deal_fields(view, guest.picks, view.seat) if isinstance(view, BrickView) else []):
-            self._require_lobby()
-        require_offered(fields, choice.field, choice.value)
-        guest.picks[choice.field] = choice.value
 
     # Time
 
     @property
     def busy(self) -> bool:
-        return bool(self.game and self.game.busy) or any(guest.grip and guest.grip.due for guest in self.guests)
+        return bool(self.hosted and self.hosted.busy(self.guests))
 
     def follow_up(self) -> None:
-        """After ticks or moves: hands follow the table, and a bystander who has gone declines."""
-        for guest in self.guests:
-            if grip := self.grip_of(guest):
-                grip.keep_up(view := grip.game.view(grip.seat))
-                guest.picks = guest.picks if view.suggested else {}
-        game = self.game
-        if game and not self.seating.bystander_key and game.allows(BYSTANDER, commands.Decline()):
-            game.submit(BYSTANDER, commands.Decline())
+        """After ticks or moves."""
+        if self.hosted:
+            self.hosted.follow_up(self.guests)

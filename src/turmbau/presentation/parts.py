@@ -1,4 +1,4 @@
-"""What a screen is made of, as plain data for the window and the page. assets/page/types.d.ts has the same shapes."""
+"""What a screen is made of, as plain data for the window and the page. assets/page/types/ has the same shapes."""
 
 from collections.abc import Callable, Sequence
 from typing import Any

@@ -1,6 +1,6 @@
 """TowerBrix on the page."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import msgspec
 from msgspec.structs import replace
@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from turmbau.base.language import tr
 from turmbau.hand.bricks import BrickGrip, last_stroke
 from turmbau.host.guest import Guest
+from turmbau.host.hosted.bricks import HostedBricks
+from turmbau.host.screens.hand import hand_sections
 from turmbau.host.screens.parts import (
     Sections,
     as_moves,
@@ -23,13 +25,18 @@ from turmbau.play.building import Redo, Take
 from turmbau.play.table import TableView
 from turmbau.presentation.bricks import moves, scenery, seats, texts
 from turmbau.presentation.glows import seat_paint, verdict_glows
-from turmbau.presentation.instructions import DEEDS, ON_THE_PAGE, grip_advice
+from turmbau.presentation.instructions import DEEDS, ON_THE_PAGE
 from turmbau.presentation.parts import Allows, Offer, Status
 from turmbau.render.looks import HINTED
 from turmbau.scene.pieces import Piece
 
 _HINT_ID = "hint"
 _LEAST_HEADROOM_MM, _HEADROOM_MM = 110, 55
+
+
+def brick_sections(hosted: HostedBricks, guest: Guest, view: BrickView) -> Sections:
+    words = brick_words(view, partial(hosted.game.allows, view.seat), guest)
+    return words | (brick_table(view, view.table, guest.grip) if view.table else {})
 
 
 def brick_words(view: BrickView, allows: Allows, guest: Guest) -> Sections:
@@ -123,17 +130,7 @@ def brick_table(view: BrickView, table: TableView, grip: BrickGrip | None) -> Se
         "ghosts": [*([grip.piece.id] if grip and grip.piece else []), _HINT_ID],
         "tags": tags,
         "focus": _focus(view, table),
-        "hand": _hand(grip) if grip and grip.hand.pieces else None,
-    }
-
-
-def _hand(grip: BrickGrip) -> dict[str, object]:
-    return {
-        "held": grip.piece and grip.piece.id,
-        "aimed": grip.pose is not None,
-        "leaning": grip.leaning,
-        "steadying": grip.hand.steadied is not None,
-        "advice": grip_advice(grip, ON_THE_PAGE),
+        **hand_sections(grip),
     }
 
 

@@ -1,8 +1,12 @@
 """Würfelturm on the page."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from turmbau.base.language import tr
+from turmbau.host.guest import Guest
+from turmbau.host.hosted.dice import HostedDice
 from turmbau.host.screens.parts import Sections, as_moves, die_face, focus_on, rounded, table_sections
 from turmbau.play.core import MOST_SEATS
 from turmbau.play.dice import BYSTANDER, DiceView, commands, event_line
@@ -12,6 +16,10 @@ from turmbau.presentation.instructions import DEEDS, ON_THE_PAGE
 from turmbau.presentation.parts import Allows
 
 _NEWS_LINES = 8
+
+
+def dice_sections(hosted: HostedDice, guest: Guest, view: DiceView) -> Sections:
+    return dice_words(view, partial(hosted.game.allows, view.seat)) | dice_table(view)
 
 
 def dice_words(view: DiceView, allows: Allows) -> Sections:

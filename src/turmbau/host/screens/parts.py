@@ -1,4 +1,4 @@
-"""What the screens of both games share. assets/page/types.d.ts has the same shapes."""
+"""What the screens of both games share. assets/page/types/ has the same shapes."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache

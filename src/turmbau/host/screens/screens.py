@@ -1,21 +1,27 @@
 """Puts a guest's whole screen together."""
 
-from functools import partial
+from collections.abc import Callable
+from typing import Any
 
 import msgspec
 
 from turmbau.base.language import speaking
 from turmbau.host.guest import Guest
+from turmbau.host.hosted.base import Hosted
+from turmbau.host.hosted.bricks import HostedBricks
+from turmbau.host.hosted.dice import HostedDice
 from turmbau.host.party import Party
-from turmbau.host.screens.bricks import brick_table, brick_words
-from turmbau.host.screens.dice import dice_table, dice_words
+from turmbau.host.screens.bricks import brick_sections
+from turmbau.host.screens.dice import dice_sections
 from turmbau.host.screens.lobby import lobby_for
 from turmbau.host.screens.parts import Sections, outcome_sections
-from turmbau.play.dice import DiceView
+from turmbau.host.screens.replay import replay_sections
+from turmbau.host.screens.senses import sense_sections
 from turmbau.presentation.outcome import outcome_of
 
 Screen = dict[str, bytes]
 """Each section as JSON, so that two screens are quickly compared. A piece's pose is one, under "poses/" and its id."""
+_BY_KIND: dict[type, Callable[[Any, Guest, Any], Sections]] = {HostedBricks: brick_sections, HostedDice: dice_sections}
 _ENCODER = msgspec.json.Encoder(enc_hook=lambda value: value.tolist())
 
 
@@ -25,7 +31,7 @@ def screens_of(party: Party) -> dict[Guest, Screen]:
     screens = {}
     for guest in (guest for guest in party.guests if not guest.is_window):
         own_key = guest.key if party.seating.knows(guest.key) else None
-        if (kind := (guest.key, guest.is_host, guest.language)) not in made:
+        if (kind := (guest.key, guest.is_host, guest.language, guest.shows)) not in made:
             with speaking(guest.language):
                 you = {"you": {"key": own_key, "language": guest.language}, "lobby": lobby_for(party, guest)}
                 made[kind] = _encoded(you | _game_sections(party, guest))
@@ -34,15 +40,18 @@ def screens_of(party: Party) -> dict[Guest, Screen]:
 
 
 def _game_sections(party: Party, guest: Guest) -> Sections:
-    if not (game := party.game):
+    if not (hosted := party.hosted):
         return {}
-    seat = party.seat_of(guest)
-    view, allows = party.view_for(guest, game, seat), partial(game.allows, seat)
+    view = hosted.view_for(guest, hosted.seat_of(guest))
+    return (
+        _own_sections(hosted, guest, view) | replay_sections(hosted, guest, view) | sense_sections(hosted, guest, view)
+    )
+
+
+def _own_sections(hosted: Hosted[Any], guest: Guest, view: Any) -> Sections:
     if view.over:
         return outcome_sections(outcome_of(view))
-    if isinstance(view, DiceView):
-        return dice_words(view, allows) | dice_table(view)
-    return brick_words(view, allows, guest) | (brick_table(view, view.table, guest.grip) if view.table else {})
+    return _BY_KIND[type(hosted)](hosted, guest, view)
 
 
 def _encoded(sections: Sections) -> Screen:

@@ -1,0 +1,70 @@
+"""TowerBrix at a party."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from turmbau.base.errors import IllegalMove
+from turmbau.base.language import tr
+from turmbau.hand.gestures import Gesture
+from turmbau.host.grip import GuestGrip
+from turmbau.host.guest import Guest
+from turmbau.host.hosted.base import Hosted
+from turmbau.play.bricks import BrickView
+from turmbau.play.building import PutBack
+from turmbau.play.messages import Command
+from turmbau.presentation.bricks.dealing import deal_fields
+from turmbau.presentation.parts import require_offered
+
+
+class HostedBricks(Hosted[BrickView]):
+    PUT_BACK = PutBack()
+
+    def view_for(self, guest: Guest, seat: int | None) -> BrickView:
+        """Someone who may be the blind player is not shown the table by watching."""
+        view = self.game.view(seat)
+        if seat is None and view.seats[-1].blind and self._may_be_at(guest, blind := len(view.seats) - 1):
+            return replace(self.game.view(blind), seat=None, cards=())
+        return view
+
+    def _may_be_at(self, guest: Guest, seat: int) -> bool:
+        """Any watcher may be another tab of that seat's guest. The host's screen is the big one for all."""
+        place, own, left = self.seating.places[seat], self.seating.place_of(guest.key), self.seating.leaver(guest.key)
+        if own is not None:
+            return own == seat
+        return bool(left and left.seat == seat) if guest.is_host else bool(place.key or place.free)
+
+    def grip_of(self, guest: Guest) -> GuestGrip | None:
+        seat = self.seat_of(guest)
+        if seat is None or guest.is_window:
+            guest.grip = None
+        elif not guest.grip or (guest.grip.game, guest.grip.seat) != (self.game, seat):
+            guest.grip = GuestGrip(self.game, seat)
+        return guest.grip
+
+    def move(self, guest: Guest, command: Command) -> None:
+        super().move(guest, command)
+        if grip := self.grip_of(guest):
+            grip.keep_up(self.game.view(grip.seat))
+
+    def handle(self, guest: Guest, gesture: Gesture) -> None:
+        if not (grip := self.grip_of(guest)):
+            raise IllegalMove(tr("take a piece into the hand first"))
+        grip.handle(gesture)
+
+    def pick(self, guest: Guest, field: str, value: str) -> None:
+        view = self.game.view(self.seat_of(guest))
+        if not (fields := deal_fields(view, guest.picks, view.seat)):
+            super().pick(guest, field, value)
+        require_offered(fields, field, value)
+        guest.picks[field] = value
+
+    def busy(self, guests: Sequence[Guest]) -> bool:
+        return self.game.busy or any(guest.grip and guest.grip.due for guest in guests)
+
+    def follow_up(self, guests: Sequence[Guest]) -> None:
+        """Hands follow the table."""
+        for guest in guests:
+            if grip := self.grip_of(guest):
+                grip.keep_up(view := self.game.view(grip.seat))
+                guest.picks = guest.picks if view.suggested else {}
