@@ -133,3 +133,18 @@ class Browsing:
     def photograph(self, path):
         self.page.wait_for_timeout(400)
         self.page.screenshot(path=path)
+
+
+def card_texts(page):
+    return page.page.locator(".card b").all_inner_texts()
+
+
+def fits_its_screen(page):
+    """The page does not scroll, and every button of the game's foot is in sight and large enough for a finger."""
+    size = page.page.viewport_size
+    scrolls = "() => document.documentElement.scrollWidth > innerWidth"
+    boxes = [each.bounding_box() for each in page.page.locator("#moves button:visible").all()]
+    return not page.page.evaluate(scrolls) and all(
+        box["x"] + box["width"] <= size["width"] and box["y"] + box["height"] <= size["height"] and box["height"] >= 36
+        for box in boxes
+    )

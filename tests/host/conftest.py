@@ -1,6 +1,8 @@
 from contextlib import ExitStack
 
 import pytest
+from browsing import Browsing, chromium
+from delaying import delayed
 from visitor import Visitor
 
 from turmbau.base.processes import AtOnce
@@ -59,3 +61,33 @@ def building(host, visit):
         return running, ana, ben
 
     return begin
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def browse(browser, host):
+    """No page may meet an error, or ask for anything but its host."""
+    pages = []
+
+    def open_page(link, *arguments, **options):
+        pages.append((Browsing(browser, link, *arguments, **options), link.partition("#")[0]))
+        return pages[-1][0]
+
+    yield open_page
+    for page, _ in pages:
+        page.leave()
+    for page, link in pages:
+        assert [error for error in page.errors if "WebSocket connection" not in error] == []
+        assert [url for url in page.requests if not url.startswith(link)] == []
+
+
+@pytest.fixture
+def from_afar():
+    """A link by which everything is 150 ms late, each way."""
+    with ExitStack() as relays:
+        yield lambda link: relays.enter_context(delayed(link, 0.15))
