@@ -120,6 +120,11 @@ class Scene(msgspec.Struct, frozen=True, dict=True):
         return tuple(piece for piece in self.pieces if not piece.supply)
 
     @property
+    def brought(self) -> tuple[Piece, ...]:
+        """The pieces that its actions place or throw."""
+        return tuple(action.piece for action in self.actions if isinstance(action, Place | Throw))
+
+    @property
     def floor_friction(self) -> float:
         return self.friction if self.table.friction is None else self.table.friction
 

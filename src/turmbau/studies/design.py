@@ -104,11 +104,11 @@ class Study:
     """From the parameters, `engine` and `set`."""
     trial: Callable[[Values, random.Random, int], Trial]
     """From its values (the case's, the other parameters, `engine` and `set`), its only chance, and its repeat."""
-    measures: Sequence[Measure]
+    measures: Sequence[Measure] = ()
     observe: Callable[[Values], Iterable[Seen]] = field(default=lambda row: ())
     """What a row shows, besides its entries that are named after a measure."""
-    charts: Sequence[Chart]
-    findings: Callable[[Sequence[Figure]], Iterable[str]]
+    charts: Sequence[Chart] = ()
+    findings: Callable[[Sequence[Figure]], Iterable[str]] = field(default=lambda figures: ())
     findings_first: bool = False
     """Whether the terminal shows them above the tables."""
     texts: Callable[[Values], Mapping[str, Mapping[Any, str]]] = field(default=lambda given: {})

@@ -17,7 +17,7 @@ from turmbau.cli.protecting import protect
 from turmbau.studies.bench.answering import answer
 from turmbau.studies.bench.contestants.catalogue import NAMES
 from turmbau.studies.bench.predictions import read_predictions, write_predictions
-from turmbau.studies.bench.questions import GRADES, TRACKS, track_named
+from turmbau.studies.bench.questions import TRACKS, track_named
 from turmbau.studies.bench.report import write_report
 from turmbau.studies.bench.scores import Score
 from turmbau.studies.bench.scoring import as_record, score_of
@@ -152,8 +152,7 @@ def _shares(figures: Mapping[str, Figure], names: Sequence[str]) -> list[str]:
 
 
 def _print_score(found: Score) -> None:
-    grades = [grade for grade in GRADES[:-1] if any(grade in each.by_grade for each in found.tracks.values())]
-    timed = any(each.seconds is not None for each in found.tracks.values())
+    grades, timed = found.grades, found.is_timed
     rows = [
         [name, str(each.accuracy.n), told(each.accuracy, "share"), *_shares(each.by_grade, grades)]
         + [f"{1000 * each.seconds:,.1f}" if each.seconds is not None else "–"] * timed
@@ -169,8 +168,8 @@ def _print_score(found: Score) -> None:
             click.echo(f"{', '.join([name, *error.where.values()])}: mean {error.measure} {told(error)}")
     if not found.tracks:
         click.echo("No question of the suite has an answer. An id looks like stands-0001.")
-    elif left_out := [track for track in TRACKS if track not in found.tracks]:
-        click.echo(f"Not answered: {', '.join(left_out)}.")
+    elif found.not_answered:
+        click.echo(f"Not answered: {', '.join(found.not_answered)}.")
     click.echo(f"Brackets are 95% intervals. Suite {VERSION}, hash {suite_hash()}.")
 
 

@@ -45,9 +45,6 @@ STUDY = Study(
     ),
     cases=_cases,
     trial=_trial,
-    measures=(),
-    charts=(),
-    findings=lambda figures: (),
     sample=0,
 )
 

@@ -6,7 +6,6 @@ from contextlib import suppress
 
 from turmbau.base.errors import InputError, unknown
 from turmbau.base.spelling import as_number, shortened, word
-from turmbau.scene.actions import Place, Throw
 from turmbau.studies.bench.questions import NOBODY, NOTHING, Item, Label, Mark, Question
 from turmbau.studies.bench.real.experiment import experiment_of
 
@@ -57,8 +56,7 @@ def _mark_fallen(question: Question, label: Label, answer: str) -> Mark:
     said, true = ids_in(answer), ids_in(label.answer)
     if said == true:
         return Mark(True, 0, {"overlap": 1})
-    brought = (action.piece for action in question.scene.actions if isinstance(action, Place | Throw))
-    known = [piece.id.casefold() for piece in (*question.scene.tower, *brought)]
+    known = [piece.id.casefold() for piece in (*question.scene.tower, *question.scene.brought)]
     for stray in sorted(said.difference(known)):
         raise unknown("piece", stray, known)
     overlap = len(said & true) / len(said | true)

@@ -18,7 +18,6 @@ from turmbau.render.looks import Rgb, Room
 from turmbau.render.orbit import Orbit, table_turn
 from turmbau.render.picture import colours, mask_of
 from turmbau.render.renderer import Overlay
-from turmbau.scene.actions import Place, Throw
 from turmbau.scene.colors import COLORS
 from turmbau.scene.rotations import Vector, axes, heading, rotate, vector
 from turmbau.studies.bench.picture_labels import draw_axes, name_pieces
@@ -53,7 +52,7 @@ _PAINTS: tuple[Rgb, ...] = (
 def camera_of(question: Question) -> Camera:
     """It sees every piece, also those that actions bring. It stands upright where the table is tilted."""
     scene, rng = question.scene, random.Random(f"camera of {question.id}")
-    pieces = (*scene.pieces, *(action.piece for action in scene.actions if isinstance(action, Place | Throw)))
+    pieces = (*scene.pieces, *scene.brought)
     solids = solids_in_sight(pieces)
     corners = solids.corners.reshape(-1, 3)
     corners = np.vstack([corners, corners * (1, 1, 0)])  # with the table beneath them

@@ -14,7 +14,6 @@ from turmbau.render.looks import Rgb
 from turmbau.scene.actions import Action, Place, Throw
 from turmbau.studies.bench import suite
 from turmbau.studies.bench.marking import ids_in
-from turmbau.studies.bench.questions import GRADES, TRACKS
 from turmbau.studies.bench.report_templates import filled
 from turmbau.studies.bench.scores import Marked, Score
 from turmbau.studies.figures import told
@@ -37,9 +36,9 @@ def write_report(score: Score, path: Path) -> None:
         score=score,
         version=suite.VERSION,
         hash=suite.suite_hash(),
-        grades=[grade for grade in GRADES if grade != "measured" and any(grade in each.by_grade for each in tracks)],
-        timed=any(each.seconds is not None for each in tracks),
-        not_answered=[track for track in TRACKS if track not in score.tracks],
+        grades=score.grades,
+        timed=score.is_timed,
+        not_answered=score.not_answered,
         by_statics=sum(figure.n for each in tracks if (figure := each.by_known_by.get("statics_certificate"))),
         cases=cases,
         fall_paints=dict(_FALL_PAINTS.values()),

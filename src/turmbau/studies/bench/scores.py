@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from turmbau.studies.bench.questions import Item, Mark
+from turmbau.studies.bench.questions import GRADES, TRACKS, Grade, Item, Mark
 from turmbau.studies.design import Figure
 
 
@@ -44,3 +44,17 @@ class Score:
     unknown: Sequence[str]
     unreadable: Mapping[str, str]
     """By id, what is wrong with the answer."""
+
+    @property
+    def not_answered(self) -> list[str]:
+        return [track for track in TRACKS if track not in self.tracks]
+
+    @property
+    def grades(self) -> list[Grade]:
+        """Those that get a column. What was measured has a track of its own."""
+        met = {grade for each in self.tracks.values() for grade in each.by_grade}
+        return [grade for grade in GRADES if grade in met and grade != "measured"]
+
+    @property
+    def is_timed(self) -> bool:
+        return any(each.seconds is not None for each in self.tracks.values())

@@ -114,7 +114,7 @@ def as_record(score: Score) -> dict[str, Any]:
         "version": VERSION,
         "hash": suite_hash(),
         "tracks": {name: of_track(track) for name, track in score.tracks.items()},
-        "not_answered": [track for track in TRACKS if track not in score.tracks],
+        "not_answered": score.not_answered,
         "missing": score.missing,
         "doubled": score.doubled,
         "unknown": score.unknown,

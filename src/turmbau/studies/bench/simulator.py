@@ -8,7 +8,6 @@ import numpy as np
 from turmbau.base.arrays import Floats
 from turmbau.physics.simulation import Simulation
 from turmbau.physics.ticks import TICK_S
-from turmbau.scene.actions import Place, Throw
 from turmbau.scene.model import Scene
 
 
@@ -35,8 +34,7 @@ class OwnRun:
     step_s = TICK_S
 
     def __init__(self, scene: Scene, holding: bool = True, engine: str | None = None) -> None:
-        brought = (action.piece.id for action in scene.actions if isinstance(action, Place | Throw))
-        self.ids: Sequence[str] = list(dict.fromkeys([*(piece.id for piece in scene.tower), *brought]))
+        self.ids: Sequence[str] = list(dict.fromkeys(piece.id for piece in (*scene.tower, *scene.brought)))
         self._simulation = Simulation(scene, record_hz=None, holding=holding, engine=engine)
 
     def advance(self, seconds: float) -> None:

@@ -13,7 +13,7 @@ from turmbau.base.tolerances import FOR_GOOD_SHARE, STANDS_DEG, STANDS_MM, STILL
 from turmbau.geometry.orientation import turned_deg
 from turmbau.physics.falls import Falls
 from turmbau.physics.table_motion import Jolt
-from turmbau.scene.actions import Action, Place, Shake, Slap, Throw
+from turmbau.scene.actions import Action, Shake, Slap
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import quaternion, vector
@@ -59,8 +59,7 @@ def _over_s(action: Action) -> float:
 
 def pieces_of(scene: Scene) -> dict[str, Piece]:
     """With those that its actions bring."""
-    brought = (action.piece for action in scene.actions if isinstance(action, Place | Throw))
-    return {piece.id: piece for piece in (*scene.tower, *brought)}
+    return {piece.id: piece for piece in (*scene.tower, *scene.brought)}
 
 
 def looks_at(scene: Scene, run: Run, seconds: float) -> Iterator[Look]:
