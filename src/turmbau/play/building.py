@@ -11,7 +11,8 @@ from turmbau.base.language import tr
 from turmbau.base.message import named, say
 from turmbau.geometry.loading import require_clear
 from turmbau.geometry.placing import is_clear, let_down, near_in_plan
-from turmbau.play.messages import Command
+from turmbau.play.authorship import Authorship, Rewound, displaced
+from turmbau.play.messages import Command, name_of
 from turmbau.play.table import LiveTable
 from turmbau.play.warning import would_fall
 from turmbau.scene.actions import Place, Remove
@@ -62,14 +63,21 @@ class Swap(Building, frozen=True):
     second: str
 
 
-class Undo(Building, frozen=True):
+class Rewinding(Building, frozen=True, omit_defaults=True):
+    """The base of the commands that can remove the work of other seats."""
+
+    seen: int | None = None
+    """The table's count of `changes` that it is meant for. By default, any."""
+
+
+class Undo(Rewinding, frozen=True):
     """Take back the last move, whoever made it. A piece that has only just left the supply goes back first."""
 
 
-class Redo(Building, frozen=True): ...
+class Redo(Rewinding, frozen=True): ...
 
 
-class Clear(Building, frozen=True): ...
+class Clear(Rewinding, frozen=True): ...
 
 
 BUILDING = (Take, Hold, PlaceHeld, Steady, Stow, PutBack, Swap, Undo, Redo, Clear)
@@ -107,6 +115,11 @@ class Builder:
         self.hands: defaultdict[int, Hand] = defaultdict(Hand)
         self.earlier: list[Scene] = []
         self.undone: list[Scene] = []
+        self.authors = Authorship()
+        self.changes = 0
+        """How often a command has changed the table."""
+        self.rewound: Rewound | None = None
+        """The last undo, redo or clearing."""
         self._lone_lifter: int | None = None
         """The seat whose lifting of a piece is all that has happened since the table rested."""
         self._name_of, self._stock, self._yielding = name_of, stock, yielding
@@ -131,6 +144,18 @@ class Builder:
     def _undo_only_stows(self, seat: int) -> bool:
         return bool(self.hands[seat].pieces) and self.hands[seat].lifted_from is None
 
+    def whose_work(self, seat: int | None, command: Building) -> tuple[int, ...]:
+        """The other seats whose move that command would take back, or whose pieces it would take from their places."""
+        seats: Collection[int] = ()
+        match command:
+            case Undo() if self.earlier and (seat is None or not self._undo_only_stows(seat)):
+                seats = self.authors.now.movers
+            case Redo() if self.undone:
+                seats = self.authors.placers_of(displaced(self.table.last_rest, self.undone[-1]))
+            case Clear():
+                seats = self.authors.placers_of(self.table.scene.pieces)
+        return tuple(sorted({*seats} - {seat}))
+
     def posed(self, seat: int, pose: Posing) -> Piece:
         """The held piece, where the command wants it."""
         if not (held := self.hands[seat].held):
@@ -151,10 +176,11 @@ class Builder:
     def check(self, seat: int, command: Building) -> None:
         hand, scene = self.hands[seat], self.table.scene
         match command:
+            case Rewinding() if command.seen not in (None, self.changes):
+                raise IllegalMove(tr("the table has just changed, so look again"))
             case Take() if hand.held:
                 raise IllegalMove(tr("a brick is already in the hand"))
             case Take():
-                self._require_unheld({command.piece}, self.hands)
                 self.require_in_sight(command.piece)
             case Hold():
                 self.posed(seat, command)
@@ -169,6 +195,7 @@ class Builder:
             case Stow() | PutBack() if not hand.pieces:
                 raise IllegalMove(tr("take a piece into the hand first"))
             case Swap():
+                self._require_placed(command.first, command.second)
                 _swapped(scene, command)
                 if self.table.moving:
                     raise IllegalMove(tr("the table must come to rest first"))
@@ -182,8 +209,15 @@ class Builder:
 
     def require_in_sight(self, id: str) -> None:
         """On the table or in the supply."""
+        self._require_unheld({id}, self.hands)
         if id not in (ids := [piece.id for piece in (*self.table.scene.pieces, *self.supply)]):
             raise unknown("piece", id, ids)
+
+    def _require_placed(self, *ids: str) -> None:
+        for id in ids:
+            self.require_in_sight(id)
+        if any(piece.id in ids for piece in self.supply):
+            raise IllegalMove(tr("only two pieces of one size, both on the table, can be swapped"))
 
     def _require_unheld(self, ids: set[str], seats: Collection[int]) -> None:
         for seat in seats:
@@ -193,6 +227,8 @@ class Builder:
     def apply(self, seat: int, command: Building) -> None:
         """After `check`."""
         hand, scene = self.hands[seat], self.table.scene
+        if isinstance(command, Rewinding) and self.changes_placed_pieces(seat, command):
+            self.rewound = Rewound(seat, name_of(type(command)), self.whose_work(seat, command), self.changes)
         match command:
             case Take():
                 self._take(seat, command.piece)
@@ -200,23 +236,33 @@ class Builder:
                 self.hands[seat] = replace(hand, held=self.posed(seat, command))
             case PlaceHeld():
                 self._place(seat, replace(hand, held=self.posed(seat, command)))
+                self.credit(seat, *(piece.id for piece in hand.pieces))
             case Steady():
                 self.hands[seat] = Hand(steadied=self.posed(seat, command))
             case PutBack():
                 self._put_back(seat)
             case Swap():
                 self.change(_swapped(scene, command))
+                self.credit(seat, command.first, command.second)
             case Clear():
                 self.change(scene.with_pieces(()))
+                self.credit(seat)
                 self.hands[seat] = Hand()
             case Undo() if not self._undo_only_stows(seat):
                 self.undone.append(scene)
+                self.authors.keep_for(scene)
                 self.go_back(seat, self.earlier.pop())
             case Redo():
                 self.earlier.append(self.table.last_rest)
+                self.authors.keep_for(self.table.last_rest)
                 self.go_back(seat, self.undone.pop())
             case Stow() | Undo():
                 self.hands[seat] = Hand(steadied=hand.steadied if hand.held else None)
+
+    def credit(self, seat: int, *placed: str) -> None:
+        """That seat has just changed the table, in a move that is remembered."""
+        self.changes += 1
+        self.authors.credit(seat, placed, self.earlier, self.undone)
 
     def _take(self, seat: int, id: str) -> None:
         scene, spare = self.table.scene, next((piece for piece in self.supply if piece.id == id), None)
@@ -227,6 +273,8 @@ class Builder:
             self.remember()
             self._lone_lifter = None if self.table.moving else seat
             self.table.act(Remove(by=self._name_of(seat), target=id))
+        if lifted_from:
+            self.credit(seat)
         self.hands[seat] = Hand(msgspec.structs.replace(piece, supply=False), self.hands[seat].steadied, lifted_from)
 
     def _put_back(self, seat: int) -> None:
@@ -237,6 +285,7 @@ class Builder:
             self.go_back(seat, self.earlier.pop())
         elif home and not home.supply and is_clear(home, self._obstacles()) and not would_fall(scene, [home]):
             self._place(seat, Hand(home, lifted_from=hand.lifted_from))
+            self.credit(seat)
         else:
             self.hands[seat] = Hand()
 
@@ -278,6 +327,8 @@ class Builder:
             if other == seat or any(piece.id in ids for piece in hand.pieces):
                 self.hands[other] = Hand()
         self._lone_lifter = None
+        self.changes += 1
+        self.authors.go_back(scene)
         self.table.reset(scene)
 
 

@@ -5,20 +5,23 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from turmbau.base.errors import IllegalMove
-from turmbau.base.language import tr
+from turmbau.base.language import speaking, tr
 from turmbau.hand.gestures import Gesture
 from turmbau.host.grip import GuestGrip
 from turmbau.host.guest import Guest
 from turmbau.host.hosted.base import Hosted
-from turmbau.play.bricks import BrickView
+from turmbau.play.authorship import Rewound
+from turmbau.play.bricks import BrickView, commands
 from turmbau.play.building import PutBack
 from turmbau.play.messages import Command
-from turmbau.presentation.bricks.dealing import deal_fields
+from turmbau.presentation.bricks.dealing import deal_fields, pick_of, picked_deal
+from turmbau.presentation.bricks.texts import rewound_text
 from turmbau.presentation.parts import require_offered
 
 
 class HostedBricks(Hosted[BrickView]):
     PUT_BACK = PutBack()
+    _told: Rewound | None = None
 
     def view_for(self, guest: Guest, seat: int | None) -> BrickView:
         """Someone who may be the blind player is not shown the table by watching."""
@@ -43,9 +46,17 @@ class HostedBricks(Hosted[BrickView]):
         return guest.grip
 
     def move(self, guest: Guest, command: Command) -> None:
+        if isinstance(command, commands.Deal):
+            self._require_teams_choice(command)
         super().move(guest, command)
         if grip := self.grip_of(guest):
             grip.keep_up(self.game.view(grip.seat))
+
+    def _require_teams_choice(self, deal: commands.Deal) -> None:
+        """A screen's Deal names all that it showed, which a pick may have changed while it was on its way."""
+        view = self.game.view(None)
+        if view.suggested and len(deal.extra_to) == len(view.seats) and deal != picked_deal(view):
+            raise IllegalMove(tr("the choice of cards has just changed, so look again"))
 
     def handle(self, guest: Guest, gesture: Gesture) -> None:
         if not (grip := self.grip_of(guest)):
@@ -54,17 +65,27 @@ class HostedBricks(Hosted[BrickView]):
 
     def pick(self, guest: Guest, field: str, value: str) -> None:
         view = self.game.view(self.seat_of(guest))
-        if not (fields := deal_fields(view, guest.picks, view.seat)):
+        if not (fields := deal_fields(view, view.seat)):
             super().pick(guest, field, value)
         require_offered(fields, field, value)
-        guest.picks[field] = value
+        self.move(guest, pick_of(field, value))
 
     def busy(self, guests: Sequence[Guest]) -> bool:
         return self.game.busy or any(guest.grip and guest.grip.due for guest in guests)
 
     def follow_up(self, guests: Sequence[Guest]) -> None:
-        """Hands follow the table."""
+        """Hands follow the table, and all hear who has taken something back."""
         for guest in guests:
             if grip := self.grip_of(guest):
-                grip.keep_up(view := self.game.view(grip.seat))
-                guest.picks = guest.picks if view.suggested else {}
+                grip.keep_up(self.game.view(grip.seat))
+        self._tell_of_rewinding(guests)
+
+    def _tell_of_rewinding(self, guests: Sequence[Guest]) -> None:
+        """The window finds it in its view."""
+        view = self.game.view(None)
+        if view.rewound is self._told:
+            return
+        self._told = view.rewound
+        for guest in (guest for guest in guests if not guest.is_window):
+            with speaking(guest.language):
+                guest.notices.extend(filter(None, [rewound_text(view)]))

@@ -64,7 +64,7 @@ def brick_words(view: BrickView, allows: Allows, guest: Guest) -> Sections:
 
 def _status(view: BrickView, allows: Allows, guest: Guest) -> Status:
     """A page has no buttons at the seats, and no keys, so it offers all that here."""
-    status = moves.status(view, allows, guest.picks, [] if view.seat is None else [view.seat], ON_THE_PAGE)
+    status = moves.status(view, allows, [] if view.seat is None else [view.seat], ON_THE_PAGE)
     # A button that stays only to say why not must not beckon.
     offers = [
         replace(offer, usual=allows(offer.send) and (offer.usual or offer.send == commands.Ready()))

@@ -7,6 +7,8 @@ from turmbau.play.building import BUILDING
 from turmbau.play.messages import AnyStage, Command, GoOn, Wait
 
 Activity = Literal["thinking", "building"]
+MOST_OF_A_VALUE = 18
+"""How many cards of one value can be picked."""
 
 
 class Stage(AnyStage):
@@ -22,8 +24,17 @@ class Stage(AnyStage):
     OVER = "over", marked("the game is over")
 
 
+class Pick(Command, frozen=True):
+    """Change the team's choice for the next deal. What is left out stays."""
+
+    twos: int | None = None
+    threes: int | None = None
+    extra_to: int | None = None
+    """The seat that gets the first left-over card."""
+
+
 class Deal(Command, frozen=True):
-    """With neither number, the suggested mix."""
+    """With neither number, the suggested mix, as far as the team has picked no other."""
 
     twos: int | None = None
     threes: int | None = None
@@ -111,7 +122,7 @@ PASSING = (Stage.DEALING, Stage.SETTLE, Stage.PERFORMING)
 AT_WORK = (Stage.BUILD, Stage.OPEN)
 
 COMMANDS: dict[type[Command], tuple[Stage, ...]] = {
-    Deal: (Stage.CHOOSE,),
+    **dict.fromkeys((Pick, Deal), (Stage.CHOOSE,)),
     **dict.fromkeys((*BUILDING, Point, AskHint, Wait), AT_WORK),
     **dict.fromkeys((Ready, Thumb, SayNo, Waive, Finish, Invite), (Stage.BUILD,)),
     **dict.fromkeys((PauseBots, Announce), tuple(Stage)[:-1]),

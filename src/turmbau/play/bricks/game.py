@@ -66,7 +66,7 @@ class BrickGame(Core[BrickView]):
     def busy(self) -> bool:
         state = self.state
         timed = state.stage is Stage.BUILD and state.limits.time_s is not None and not state.clock_waits
-        return not self.over and (self.pending or timed or self._bots.active)
+        return not self.over and (self.pending or timed or self._bots.active or state.table.explaining)
 
     def _runs_on(self, first_event: int) -> bool:
         """Beside people, the bots get one try at the tower."""

@@ -1,14 +1,14 @@
 """The moves of TowerBrix: whether a seat may give a command, which ones to offer it, and what each does."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache, partial
 from itertools import combinations
 from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from turmbau.base.errors import IllegalMove, require_between
-from turmbau.base.language import tr
+from turmbau.base.language import marked, tr
 from turmbau.judge import bonus_points
 from turmbau.physics.ticks import TICK_S
 from turmbau.play import building
@@ -19,15 +19,22 @@ from turmbau.play.bricks.events import SOLVER, Collapsed, Did, Proposed, Result,
 from turmbau.play.bricks.narration import unfinished_line
 from turmbau.play.bricks.showing import rulings
 from turmbau.play.bricks.state import BrickState
+from turmbau.play.bricks.views import Example
 from turmbau.play.messages import Command, GoOn, Wait, name_of
 from turmbau.play.table import require_within_reach
-from turmbau.rules.bricks import Ending, Mix
+from turmbau.rules.bricks import Ending, Match, Mix
 from turmbau.scene.pieces import upwards
 from turmbau.scene.rotations import LYING, LYING_ACROSS, UPRIGHT
 from turmbau.solver.hints import Hint, hint
 
 MOST_BOT_ROUNDS = 12  # a table of bots then leaves the game unfinished
 _IN_THE_AIR = (building.Hold, building.Steady, building.Stow)
+_AT_ONCE = {
+    building.Swap: marked("swapped two bricks"),
+    building.Undo: marked("undid a move"),
+    building.Redo: marked("redid a move"),
+}
+_PLACINGS_TO_FORGET = 2  # a collapse; the first may be by someone who was already setting a brick down
 _did = lru_cache(4096)(Did)  # a long game repeats a few events thousands of times, and keeps each once
 
 
@@ -49,6 +56,9 @@ def check(state: BrickState, seat: int | None, command: Command) -> None:
             if isinstance(command, building.Posing):
                 require_within_reach("position_mm", command.position_mm or ())
             state.builder.check(seat, command)
+        case commands.Pick():
+            for field, value in _picks_in(command).items():
+                require_between(field, value, 0, len(team) - 1 if field == "extra_to" else commands.MOST_OF_A_VALUE)
         case commands.Deal():
             state.match.deal(_mix_of(state, command), command.extra_to)
         case commands.Ready() if seat not in state.unread:
@@ -91,7 +101,11 @@ def check(state: BrickState, seat: int | None, command: Command) -> None:
 
 
 def _mix_of(state: BrickState, deal: commands.Deal) -> Mix:
-    return state.suggested_mix if deal.twos is deal.threes is None else Mix(deal.twos or 0, deal.threes or 0)
+    return state.picked_mix if deal.twos is deal.threes is None else Mix(deal.twos or 0, deal.threes or 0)
+
+
+def _picks_in(pick: commands.Pick) -> dict[str, int]:
+    return {field: value for field, value in asdict(pick).items() if value is not None}
 
 
 # What to offer
@@ -99,7 +113,7 @@ def _mix_of(state: BrickState, deal: commands.Deal) -> Mix:
 
 def candidates(state: BrickState, seat: int | None, bots: Crew) -> Iterator[Command]:
     if state.stage is Stage.CHOOSE:
-        yield from (commands.Deal(mix.twos, mix.threes) for mix in (state.suggested_mix, *state.match.mixes))
+        yield from (commands.Deal(mix.twos, mix.threes) for mix in (state.picked_mix, *state.match.mixes))
     if state.stage is Stage.FINALE and state.limits.last_step:
         yield from finales.choices(state.limits.last_step, state.table.last_rest.tower, state.setting)
     yield from (commands.JudgeNext(), GoOn(), commands.Ready())
@@ -168,17 +182,20 @@ def _other_moves(state: BrickState, seat: int) -> Iterator[Command]:
 def apply(state: BrickState, seat: int | None, command: Command) -> None:
     """After `check`."""
     assert seat is not None
-    if not isinstance(command, building.Hold | commands.Announce | Wait):
+    if not isinstance(command, building.Hold | commands.Pick | commands.Announce | Wait):
         state.note(_did(seat, name_of(type(command)), _pieces_in(command, state.builder.hands[seat])))
     if isinstance(command, building.Building | commands.Ready | commands.Invite):
         state.unread = tuple(other for other in state.unread if other != seat)
     match command:
         case building.Building():
             build(state, seat, command)
+        case commands.Pick():
+            state.picks = {**state.picks, **_picks_in(command)}
         case commands.Deal():
             state.stage, mix = Stage.DEALING, _mix_of(state, command)
-            work = partial(dealer.deal, state.match, mix, command.extra_to, state.setup, state.setting)
-            _ask(state, work, lambda dealing: state.begin_round(*dealing))
+            extra_to = command.extra_to or state.picked_extra_to
+            work = partial(dealer.deal, state.match, mix, extra_to, state.setup, state.setting)
+            _ask(state, work, lambda dealing: _begin_round(state, *dealing))
         case commands.Invite():
             state.invited = command.invited
         case commands.Thumb():
@@ -230,15 +247,21 @@ def _pieces_in(command: Command, hand: building.Hand) -> tuple[str, ...]:
 
 
 def build(state: BrickState, seat: int, command: building.Building) -> None:
-    table, before = state.table, state.table.last_rest
+    table, before, changes = state.table, state.table.last_rest, state.builder.changes
     from_supply = isinstance(command, building.Take) and command.piece in {piece.id for piece in state.builder.supply}
     state.builder.apply(seat, command)
+    if state.builder.changes != changes:
+        state.lower_stale_thumbs()  # now, since the team may finish before the table rests
+    if isinstance(command, building.PlaceHeld | building.Swap):
+        state.placed_since_collapse += 1
+        state.collapse = state.collapse if state.placed_since_collapse < _PLACINGS_TO_FORGET else None
     if isinstance(command, building.Take) and from_supply:
         state.brought_by = {**state.brought_by, command.piece: seat}
     elif table.last_rest is not before or (table.moving and not isinstance(command, _IN_THE_AIR)):
         state.movers.add(seat)
     if table.last_rest is not before:  # a swap, an undo or the like, which needs no time
-        state.hint = None
+        deed = _AT_ONCE.get(type(command))
+        state.hint, state.set_up = None, (state.name_of(seat), deed) if deed and table.moving else None
         state.observe()
 
 
@@ -298,7 +321,14 @@ def _go_on(state: BrickState) -> None:
     elif state.match.over or (state.setup.only_bots and rounds >= MOST_BOT_ROUNDS):
         state.stage = Stage.OVER
     else:
-        state.begin_round(state.match, {})
+        _begin_round(state, state.match, {})
+
+
+def _begin_round(state: BrickState, match: Match, examples: Mapping[str, Example]) -> None:
+    """The last fall can still be watched again at the new table."""
+    last_fall = state.table.last_fall
+    state.begin_round(match, examples)
+    state.table.last_fall = last_fall
 
 
 def _end(state: BrickState, result: Result) -> None:
@@ -322,6 +352,8 @@ def tick(state: BrickState) -> None:
         state.table.step()
         if not state.table.moving:
             _come_to_rest(state)
+    for collapse in state.table.take_collapses():
+        state.collapse, state.placed_since_collapse = replace(collapse, set_up=state.set_up), 0
     if state.stage is Stage.BUILD and state.limits.time_s and state.elapsed_s >= state.limits.time_s:
         _end(state, Result(Ending.FAILED, "time_up"))
 
@@ -329,6 +361,8 @@ def tick(state: BrickState) -> None:
 def _come_to_rest(state: BrickState) -> None:
     if fell := state.table.fell:
         state.note(Collapsed())
+    else:
+        state.set_up = None
     if state.finale:
         _end(state, finales.judge_finale(*state.finale, state.table.last_rest, state.setup.grazing_touches))
         return

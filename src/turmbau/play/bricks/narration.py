@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 
 from turmbau.base.language import capitalized, marked, tr
-from turmbau.base.message import for_players, say
+from turmbau.base.message import Message, Text, for_players, joined, named, say
+from turmbau.physics.blame import Cause
 from turmbau.play.bricks.events import Reason, Result
 from turmbau.play.bricks.finales import FEWEST_FELLED, MOST_LEFT_ON_FLOOR
 from turmbau.play.bricks.views import BrickView, CardView, Unfinished
+from turmbau.play.narration import by_cause, deed, pieces_in
+from turmbau.play.table import Collapse
 from turmbau.rules.bricks import RATINGS
+from turmbau.scene.actions import AnyAction, Shift
 from turmbau.scene.pieces import bricks_called
 
 _REASONS: dict[Reason, str] = {
@@ -46,6 +50,28 @@ def result_line(result: Result, cards: Sequence[CardView] | None = None) -> str:
         return told
     summed = marked("{told} {value} for the cards + {bonus} bonus = {points} points.")
     return tr(summed, told=told, value=result.points - result.bonus, bonus=result.bonus, points=result.points)
+
+
+def blame_lines(collapse: Collapse) -> tuple[Message, ...]:
+    """One for each cause, such as "Ben took red away: 2 blues fell"."""
+    pieces = pieces_in(collapse)
+
+    def did(action: AnyAction) -> Text:
+        if isinstance(action, Shift):
+            return say("slid {brick} out", brick=named(pieces[action.target]))
+        return deed(action, lambda id: named(pieces[id]))
+
+    def told(cause: Cause | None) -> Text:
+        if not cause:
+            set_up = collapse.set_up
+            return joined([set_up[0], tr(set_up[1])], " ") if set_up else tr("Nobody is to blame")
+        actions = [cause.action] if cause.action else [each for each in collapse.actions if each.by == cause.by]
+        return joined([cause.by, joined(map(did, actions))], " ")
+
+    return tuple(
+        say("{cause}: {ids} fell", cause=told(collapse.causes[ids[0]]), ids=named(*(pieces[id] for id in ids)))
+        for ids in by_cause(collapse.causes, lambda cause: str(told(cause))).values()
+    )
 
 
 def unfinished_line(unfinished: Unfinished, bricks: str) -> str:

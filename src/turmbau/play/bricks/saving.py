@@ -11,8 +11,9 @@ from turmbau.base.records import choice, require_fitting
 from turmbau.base.sizes import Sizes
 from turmbau.base.spelling import word
 from turmbau.cards.decks import MOST_CARDS, Card, Deck, require_playable, with_former_readings
+from turmbau.play.authorship import Work
 from turmbau.play.bricks import moves
-from turmbau.play.bricks.commands import AT_WORK, PASSING, Stage
+from turmbau.play.bricks.commands import AT_WORK, MOST_OF_A_VALUE, PASSING, Stage
 from turmbau.play.bricks.dealer import examples
 from turmbau.play.bricks.events import SOLVER, BrickEvent, Result
 from turmbau.play.bricks.finales import Finale
@@ -80,6 +81,9 @@ class SavedBricks(msgspec.Struct, frozen=True, tag_field="kind", tag="bricks", o
     bots_paused: bool = False
     in_hands: tuple[SavedHand, ...] = ()
     value: int = 12
+    picks: dict[str, int] = msgspec.field(default_factory=dict)
+    works: tuple[Work, ...] = ()
+    """Who built the table as it is, and then each scene of `earlier` and `undone`."""
 
     @staticmethod
     def of(state: BrickState) -> "SavedBricks":
@@ -95,6 +99,7 @@ class SavedBricks(msgspec.Struct, frozen=True, tag_field="kind", tag="bricks", o
             waived=state.waived.id if state.waived else None,
             earlier=tuple(builder.earlier),
             undone=tuple(builder.undone),
+            works=(builder.authors.now, *map(builder.authors.of, (*builder.earlier, *builder.undone))),
             in_hands=tuple(hand for hand in hands if hand.pieces),
         )
         return SavedBricks(**fields)
@@ -116,6 +121,10 @@ class SavedBricks(msgspec.Struct, frozen=True, tag_field="kind", tag="bricks", o
         state.waived = None if self.waived is None else _card(self.waived, deck)
         state.examples = examples(state.cards, deck.bricks, state.setting)
         state.builder.earlier, state.builder.undone = list(self.earlier), list(self.undone)
+        authors = state.builder.authors
+        authors.now, *kept = self.works or (Work(),)
+        for other, work in zip((*self.earlier, *self.undone), kept, strict=False):
+            authors.keep_for(other, work)
         if self.ending and not self.outcome:
             state.outcome = Result(self.ending, "noted", (self.result,) if self.result else ())
 
@@ -161,6 +170,7 @@ def _require_consistent(
     )
     piles = (*saved.stocks, *saved.discards, *saved.dealt)
     values = {card.id: card.value for card in deck.cards}
+    most_picked = {"twos": MOST_OF_A_VALUE, "threes": MOST_OF_A_VALUE, "extra_to": len(seats) - 1}
     require_fitting(
         events=all(getattr(event, "seat", 0) in (SOLVER, *seats) for event in saved.events),
         result=bool(saved.outcome or saved.ending) or stage not in (Stage.RESULT, Stage.OVER),
@@ -172,6 +182,8 @@ def _require_consistent(
         thumbs=len(saved.thumbs) == len(seats),
         unread=set(saved.unread) <= {seat for seat in seats if not saved.team[seat].bot},
         brought_by=set(saved.brought_by.values()) <= {SOLVER, *seats},
+        works=all(work.seats <= {SOLVER, *seats} for work in saved.works),
+        picks=all(0 <= value <= most_picked.get(field, -1) for field, value in saved.picks.items()),
         judged=saved.judged == 0 or (saved.judged > 0 and stage not in (Stage.CHOOSE, Stage.BUILD)),
         elapsed_s=saved.elapsed_s >= 0,
         value=saved.value > 0,
@@ -211,7 +223,7 @@ def _put_back(state: BrickState, seat: int, home: Piece) -> None:
     moves.build(state, seat, PutBack())
     _let_it_rest(state)
     if builder.earlier and set(builder.earlier[-1].pieces) == set(table.last_rest.pieces):
-        builder.earlier.pop()  # the lifting is no move any more
+        builder.authors.go_back(builder.earlier.pop())  # the lifting is no move any more
 
 
 def _let_it_rest(state: BrickState) -> None:

@@ -9,14 +9,18 @@ from turmbau.cards.meaning import Verdict
 from turmbau.geometry.foundations import foundations
 from turmbau.play.bricks import views
 from turmbau.play.bricks.commands import Stage
-from turmbau.play.bricks.narration import result_line
+from turmbau.play.bricks.narration import blame_lines, result_line
 from turmbau.play.bricks.setup import supply_area
 from turmbau.play.bricks.state import BrickState
 from turmbau.play.bricks.views import BrickView, CardView
+from turmbau.play.building import Clear, Redo, Undo
 from turmbau.play.description import Description
+from turmbau.play.messages import name_of
 from turmbau.rules.bricks import Ending, rating
 from turmbau.solver.hints import hint_line
 from turmbau.solver.solving import Solution
+
+_REWINDINGS = {name_of(kind): kind() for kind in (Undo, Redo, Clear)}
 
 
 def view_of(state: BrickState, seat: int | None) -> BrickView:
@@ -51,6 +55,10 @@ def view_of(state: BrickState, seat: int | None) -> BrickView:
         supply_area=supply_area(state.sizes),
         hands=tuple(views.HandView(each, hand.held, hand.steadied) for each, hand in hands if hand.pieces),
         signals=state.signals if sighted else (),
+        changes=state.builder.changes,
+        at_stake={do: state.builder.whose_work(seat, command) for do, command in _REWINDINGS.items()},
+        rewound=state.builder.rewound,
+        blame=blame_lines(state.collapse) if state.collapse else (),
         facts=Description(facts.pieces, facts.height_mm, facts.connected, facts.symmetric),
         demand=state.judgement.demand,
         unfinished=state.unfinished,
@@ -61,7 +69,8 @@ def view_of(state: BrickState, seat: int | None) -> BrickView:
         bots_invited=state.invited and stage is Stage.BUILD,
         hint=views.HintView(hint_line(hint), next(iter(hint.changes), None)) if hint else None,
         solution=_solution_view(state.solution) if state.solution else None,
-        suggested=state.suggested_mix if stage is Stage.CHOOSE else None,
+        suggested=state.picked_mix if stage is Stage.CHOOSE else None,
+        extra_to=state.picks.get("extra_to", 0),
         result=state.outcome if stage in (Stage.RESULT, Stage.OVER) else None,
         attempts=match.attempts,
         rounds_won=match.rounds_won,

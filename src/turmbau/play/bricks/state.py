@@ -28,7 +28,7 @@ from turmbau.play.bricks.views import Example, Signal, Unfinished, facts_of
 from turmbau.play.building import Builder
 from turmbau.play.core import Seat
 from turmbau.play.static_table import StaticTable
-from turmbau.play.table import LiveTable
+from turmbau.play.table import Collapse, LiveTable
 from turmbau.rules.bricks import Match, Mix, Piles
 from turmbau.rules.seats import require_names
 from turmbau.scene.model import Scene
@@ -80,6 +80,8 @@ class BrickState:
         self.stage = Stage.BUILD if match.shares else Stage.CHOOSE
         self.shares: Piles = match.shares or ((),) * len(seats)
         """Each seat's cards, without a waived one."""
+        self.picks: Mapping[str, int] = {}
+        """What the team has chosen for the deal, by the fields of `Pick`."""
         self.waived: Card | None = None
         self.open = False
         """Whether the cards lie open after giving up."""
@@ -88,11 +90,16 @@ class BrickState:
         self.invited = False
         self.elapsed_s = 0.0
         kind = StaticTable if setup.quick else LiveTable
-        self.table = kind(self.setting.bare_table, self.worker, blames=False, engine=self.engine)
-        self.builder = Builder(self.table, self._name_of, full_supply(setup.deck.bricks, self.sizes), self.is_bot)
+        self.table = kind(self.setting.bare_table, self.worker, blames=self.watched, engine=self.engine)
+        self.builder = Builder(self.table, self.name_of, full_supply(setup.deck.bricks, self.sizes), self.is_bot)
         self.brought_by: Mapping[str, int] = {}
         """For a brick, the seat that last took it from the supply."""
         self.movers: set[int] = set()
+        self.collapse: Collapse | None = None
+        """The last one, from when its blame is known until the team has built on. Only a watched game has any."""
+        self.placed_since_collapse = 0
+        self.set_up: tuple[str, str] | None = None
+        """As in a `Collapse`, for the last move that took no time."""
         self.doing: dict[int, Activity | None] = {}
         self.pointing: tuple[int, str] | None = None
         self.thumbs = (False,) * len(seats)
@@ -124,7 +131,7 @@ class BrickState:
             return None
         takes = takewhile(lambda event: isinstance(event, Did) and event.do == "take", reversed(self.events))
         clock = self.limits.time_s and int(self.elapsed_s / _SAVING_EVERY_S)
-        return (self.match, self.seats, self.stage, len(self.events) - len(list(takes)), clock)
+        return (self.match, self.seats, self.stage, len(self.events) - len(list(takes)), clock, self.picks)
 
     # The seats, and what they may do
 
@@ -135,7 +142,7 @@ class BrickState:
     def is_bot(self, seat: int) -> bool:
         return seat == SOLVER or self.seats[seat].bot
 
-    def _name_of(self, seat: int) -> str:
+    def name_of(self, seat: int) -> str:
         return tr("The solver") if seat == SOLVER else self.seats[seat].name
 
     def is_blind(self, seat: int | None) -> bool:
@@ -170,6 +177,17 @@ class BrickState:
         """People are offered their last total again, as far as the rules allow."""
         attempts = () if self.setup.only_bots else self.match.attempts
         return self.match.mix_near(attempts[-1].mix.total if attempts else self.setup.value)
+
+    @property
+    def picked_mix(self) -> Mix:
+        suggested = self.suggested_mix
+        return Mix(self.picks.get("twos", suggested.twos), self.picks.get("threes", suggested.threes))
+
+    @property
+    def picked_extra_to(self) -> tuple[int, ...]:
+        """The seat that was picked, and then those on its left."""
+        first, seats = self.picks.get("extra_to", 0), len(self.seats)
+        return tuple((first + step) % seats for step in range(seats)) if first else ()
 
     @property
     def cards(self) -> list[Card]:
@@ -225,6 +243,12 @@ class BrickState:
         self.thumbs = _with(self.thumbs, seat, up)
         self.amend_signal(thumbs=_with(self.signal.thumbs, seat, up))
 
+    def lower_stale_thumbs(self) -> None:
+        """The tower has changed. The blind seat cannot see how, and for a bare table nobody has raised a thumb."""
+        for seat, up in enumerate(self.thumbs):
+            if up and not self.has_automatic_thumb(seat) and (self.is_blind(seat) or not self.table.scene.pieces):
+                self.thumbs = _with(self.thumbs, seat, False)
+
     def show_automatic_thumbs(self) -> None:
         for seat, verdicts in enumerate(self.judgement.cards):
             if self.has_automatic_thumb(seat):
@@ -249,6 +273,8 @@ class BrickState:
     def observe(self) -> None:
         """Everyone looks at a changed tower. Automatic thumbs follow it, and a bot objects if others broke its card."""
         before = self.judgement.cards if self.signals else None
+        if self.signals and self.signal.tower != self.table.last_rest.tower:
+            self.lower_stale_thumbs()
         self.signals += (Signal(self.table.last_rest.tower, (None,) * len(self.seats), (), tuple(sorted(self.movers))),)
         self.pointing = None
         if not self.table.moving:

@@ -10,6 +10,7 @@ from turmbau.cards.challenges import Limits
 from turmbau.cards.meaning import Verdict
 from turmbau.geometry.facts import find_facts
 from turmbau.geometry.foundations import Foundations
+from turmbau.play.authorship import Rewound
 from turmbau.play.bricks.commands import Activity, Stage
 from turmbau.play.bricks.events import BrickEvent, Result
 from turmbau.play.description import Description
@@ -124,6 +125,13 @@ class BrickView(View, frozen=True, kw_only=True):
     hands: tuple[HandView, ...]
     """Those that hold something."""
     signals: tuple[Signal, ...]
+    changes: int
+    """How often a command has changed the table in this round."""
+    at_stake: dict[str, tuple[int, ...]]
+    """For undo, redo and clear: the other seats whose work it would remove."""
+    rewound: Rewound | None
+    blame: tuple[Message, ...]
+    """A line for each cause of the last collapse, until the team has built on. Empty unless people watch the game."""
     facts: Description
     """Of the tower as it last rested."""
     demand: Verdict | None
@@ -138,6 +146,9 @@ class BrickView(View, frozen=True, kw_only=True):
     hint: HintView | None
     solution: SolutionView | None
     suggested: Mix | None
+    """Or what the team has picked instead."""
+    extra_to: int
+    """The seat that gets the first left-over card."""
     result: Result | None
     attempts: tuple[Attempt, ...]
     rounds_won: int

@@ -8,10 +8,10 @@ from turmbau.base.language import capitalized, listing, marked, tr
 from turmbau.base.message import for_players
 from turmbau.play.bricks import (
     ROUNDS,
+    SOLVER,
     BrickView,
     CardView,
     Ending,
-    Mix,
     Stage,
     difficulty,
     match_line,
@@ -20,6 +20,7 @@ from turmbau.play.bricks import (
 )
 from turmbau.play.description import piece_line, shape_line
 from turmbau.presentation.instructions import Instructions
+from turmbau.presentation.rewinding import rewound_line
 
 _STROKE_ADVICE = {
     "slap": marked("Drag over the table to slap it: the longer, the harder. You have one slap."),
@@ -34,10 +35,10 @@ _ENDINGS = {
 }
 
 
-def headline(view: BrickView, mix: Mix, builder: int | None, how: Instructions) -> tuple[str, str]:
+def headline(view: BrickView, builder: int | None, how: Instructions) -> tuple[str, str]:
     """A title and a line of advice."""
     match view.stage:
-        case Stage.CHOOSE:
+        case Stage.CHOOSE if mix := view.suggested:
             told = tr(
                 "Cards: {cards}. Total value: {total}, which is {difficulty}.",
                 cards=mix.cards,
@@ -108,7 +109,7 @@ def _solver_says(view: BrickView) -> str:
         return tr("The solver is looking for a tower…")
     return {
         "solved": tr("Try again with open cards, or watch the solver. The round no longer counts as won."),
-        "impossible": tr("The cards on the right contradict each other. You get new ones at no cost."),
+        "impossible": tr("These cards contradict each other. You get new ones at no cost."),
         "unknown": tr("The solver found no tower either."),
     }[view.solution.status]
 
@@ -140,6 +141,24 @@ def owner_line(view: BrickView, card: CardView) -> str:
         return tr("The challenge")
     together = len(view.seats) > 1 and (view.rulings or view.open_cards)
     return tr("{name}’s card", name=view.seats[card.owner].name) if together else ""
+
+
+def reason_line(view: BrickView, card: CardView) -> str:
+    """Why the card is met or not. Empty without a verdict, and while nobody may talk."""
+    if not card.verdict or card.owner is None or (view.limits.silent and view.stage is Stage.BUILD):
+        return ""
+    return capitalized(for_players(card.verdict.reason)) + "."
+
+
+def blame_text(view: BrickView) -> str:
+    return "\n".join(f"{for_players(line)}." for line in view.blame)
+
+
+def rewound_text(view: BrickView) -> str:
+    """Of the last undo, redo or clearing. Empty if there is none, or if it was the solver's."""
+    if not view.rewound or view.rewound.seat == SOLVER:
+        return ""
+    return rewound_line(view.rewound, lambda seat: tr("the solver") if seat == SOLVER else view.seats[seat].name)
 
 
 def standing_line(view: BrickView) -> str:

@@ -11,7 +11,7 @@ from turmbau.base.language import tr
 from turmbau.cards.meaning import Verdict
 from turmbau.play.bricks import BrickView, CardView, Stage
 from turmbau.presentation.bricks.scenery import DECK_PAINTS, PICTURE_SHAPE, card_picture
-from turmbau.presentation.bricks.texts import listed_cards, owner_line
+from turmbau.presentation.bricks.texts import listed_cards, owner_line, reason_line
 from turmbau.presentation.instructions import AT_THE_WINDOW
 from turmbau.render.looks import IVORY, Rgb
 from turmbau.render.renderer import Overlay
@@ -78,6 +78,7 @@ class _Picture(QWidget):
 class CardFace(VerdictFrame):
     def __init__(self, view: BrickView, card: CardView, pixmap: QPixmap | None, large: bool, on_hover: Work) -> None:
         super().__init__("face", on_hover)
+        self.reason = ""
         self.setFixedWidth(width := _LARGE_PIXELS if large else _SMALL_PIXELS)
         self.owner, self.line = label(owner_line(view, card), "owner"), label(role="standing")
         self.sentence = label(card.text, "sentence" if large else "small sentence")
@@ -88,7 +89,8 @@ class CardFace(VerdictFrame):
         self.sentence.ensurePolished()
         self.sentence.setMinimumHeight(self.sentence.heightForWidth(width - _FRAME_PIXELS))
 
-    def show_card(self, card: CardView) -> None:
+    def show_card(self, card: CardView, reason: str) -> None:
+        self.reason = reason
         show_text(self.line, self._mark(card.verdict, card.progress))
         restyle(self.line, "holds", self.property("holds"))
 
@@ -114,6 +116,10 @@ class CardList(QWidget):
     def hovered_verdict(self) -> Verdict | None:
         return verdict_under_pointer(self.faces)
 
+    @property
+    def hovered_reason(self) -> str:
+        return next((face.reason for face in self.faces if face.underMouse()), "")
+
     def show_view(self, view: BrickView, peekers: Sequence[int]) -> None:
         heading, cards, note = listed_cards(view, AT_THE_WINDOW, peekers)
         self.heading.setText(heading)
@@ -123,7 +129,7 @@ class CardList(QWidget):
             self._laid_out = wanted
             self._lay_out(view, cards, large)
         for face, card in zip(self.faces, cards, strict=True):
-            face.show_card(card)
+            face.show_card(card, reason_line(view, card))
 
     def _lay_out(self, view: BrickView, cards: Sequence[CardView], large: int) -> None:
         """The first few get the whole width, and the others half of it."""

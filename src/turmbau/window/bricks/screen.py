@@ -12,11 +12,13 @@ from turmbau.base.message import for_players
 from turmbau.hand.bricks import BrickGrip, last_stroke
 from turmbau.physics.statics import Stability
 from turmbau.play.access import Access
+from turmbau.play.authorship import Rewound
 from turmbau.play.bricks import BrickView, Stage, commands, tower_lines
-from turmbau.play.building import PutBack, Redo, Undo
+from turmbau.play.building import PutBack, Redo, Rewinding, Undo
 from turmbau.play.description import stability_line
 from turmbau.play.messages import Command
 from turmbau.presentation.bricks import moves, scenery, texts
+from turmbau.presentation.bricks.dealing import pick_of
 from turmbau.presentation.instructions import AT_THE_WINDOW
 from turmbau.presentation.plans.plan import Plan
 from turmbau.render.renderer import Overlay
@@ -27,9 +29,12 @@ from turmbau.window.bricks.panels import TeamPanel
 from turmbau.window.bricks.peeking import Peeking
 from turmbau.window.widgets.basics import button, column, floating, label, panel, percent_slider, row
 from turmbau.window.widgets.building_screen import BuildingScreen
+from turmbau.window.widgets.dialogs import confirm
 from turmbau.window.widgets.parts import Direction, FieldBox, Footer, Repeated
 from turmbau.window.widgets.plan_dialog import PlanDialog
 from turmbau.window.widgets.shared import Shared
+
+_NEWS_S = 5
 
 
 class BrickScreen(BuildingScreen):
@@ -48,7 +53,7 @@ class BrickScreen(BuildingScreen):
         self._stability: Stability | None = None
         self._advice = ""
         self.team, self.cards = TeamPanel(self.give, self._peeking), CardList(self.viewport, self._show_table)
-        self._picks: dict[str, str] = {}
+        self._told: Rewound | None = None
         self.fields = Repeated(partial(FieldBox, self.guarded(self._pick), label_above=True), Direction.LeftToRight)
         self.fields.setSpacing(16)
         self._strength = percent_slider(least=5, value=100)
@@ -71,8 +76,8 @@ class BrickScreen(BuildingScreen):
                 "Space": self.footer.buttons.press_usual,
                 "N": lambda: self.grip.take_next(),
                 "Esc": lambda: self.grip.submit(PutBack()) if self.grip.hand.pieces else None,
-                "Ctrl+Z": lambda: self.grip.submit(Undo()),
-                "Ctrl+Shift+Z": lambda: self.grip.submit(Redo()),
+                "Ctrl+Z": partial(self._rewind, Undo),
+                "Ctrl+Shift+Z": partial(self._rewind, Redo),
                 "H": lambda: self.grip.submit(commands.AskHint()),
                 "P": lambda: self.grip.point_out(),
                 "F": partial(self.viewport.look, scenery.HOME),
@@ -82,7 +87,7 @@ class BrickScreen(BuildingScreen):
     def start(self, game: Access[BrickView]) -> None:
         self.game, self.view, self.withheld, self._seated = game, game.view(None), (), None
         self._follow_the_seats()
-        self._picks.clear()
+        self._told = self.view.rewound
         self.cards.pictures.clear()
         self.viewport.grid_mm = self.view.sizes.brick_width_mm / 2
         self.viewport.look(scenery.HOME)
@@ -127,7 +132,14 @@ class BrickScreen(BuildingScreen):
         self.do(partial(self.game.submit, seat if seat in self._peeking.people else self.grip.seat, command))
 
     def _pick(self, field: str, value: str) -> None:
-        self._picks[field] = value
+        self.game.submit(self.grip.seat, pick_of(field, value))
+
+    def _rewind(self, kind: type[Rewinding]) -> None:
+        offer = moves.rewinding_offer(self.game.view(self.grip.seat), kind, self._peeking.people)
+        if offer.question and self.game.allows(self.grip.seat, offer.send):
+            confirm(self.window(), offer.question, offer.text, partial(self.give, offer.send))
+        else:
+            self.grip.submit(offer.send)
 
     def _offered(self, seat: int | None, command: Command) -> bool:
         return not isinstance(command, self.withheld) and self.game.allows(seat, command)
@@ -158,15 +170,18 @@ class BrickScreen(BuildingScreen):
         return self.game.busy or wants_margin
 
     def _show_status(self, view: BrickView) -> None:
-        self._picks = self._picks if view.suggested else {}
         allows = partial(self.game.allows, self.grip.seat)
-        status = moves.status(view, allows, self._picks, self._peeking.people, AT_THE_WINDOW)
+        status = moves.status(view, allows, self._peeking.people, AT_THE_WINDOW)
         offers = [offer for offer in status.offers if not isinstance(offer.send, self.withheld)]
         self._advice = status.advice
         # `_show_table` words the advice at a table. Setting it twice a frame would repaint the window each time.
         advice = self.footer.advice.text() if view.table else status.advice
         self.footer.show_status(replace(status, advice=advice, offers=offers))
-        self.viewport.post(f"{status.title}\n{status.advice}" if view.result and not view.hint else status.banner)
+        self.viewport.post(f"{status.banner}\n{status.advice}" if view.result and not view.hint else status.banner)
+        if view.rewound is not self._told:
+            self._told = view.rewound
+            if self.game.has_guests and (told := texts.rewound_text(view)):
+                self.viewport.announce(told, _NEWS_S)
         for box, field in self.fields.paired(status.fields):
             box.show_field(field)
         self._strength_row.setVisible(last_stroke(view) is not None)
@@ -199,7 +214,7 @@ class BrickScreen(BuildingScreen):
             return
         view, grip = self.view, self.grip
         advice, pointed = self._show_grip(), None if grip.piece else grip.pointed
-        about = texts.brick_line(view, pointed or "")
+        about = self.cards.hovered_reason or texts.brick_line(view, pointed or "")
         self.footer.advice.setText(advice or "\n".join(filter(None, [self._advice, about])))
         self._tag_poles(scenery.poles(view))
         aided = view.limits.aided and not table.moving
