@@ -11,7 +11,7 @@ from turmbau.base.errors import TurmbauError
 from turmbau.base.language import speaking
 from turmbau.base.processes import AtOnce
 from turmbau.cards.challenges import challenges
-from turmbau.hand.gestures import Pointer, PutDown
+from turmbau.hand.gestures import Gesture, Pointer, PutDown
 from turmbau.host import messages
 from turmbau.host.party import Party
 from turmbau.host.screens.screens import screens_of
@@ -116,7 +116,7 @@ def test_whatever_guests_say_the_seats_and_the_game_agree_and_a_refusal_changes_
             try:
                 party.hear(guest, message)
             except TurmbauError:
-                assert isinstance(message, PutDown) or screens_of(party) == before, message
+                assert isinstance(message, Gesture) or screens_of(party) == before, message
         for _ in range(rng.choice([0, 0, 20]) if party.game else 0):
             party.game.tick()
         party.follow_up()

@@ -19,9 +19,9 @@ class Guest:
     """The window plays through the game's own commands, and takes the host's key for its seat's."""
     replaced: bool = False
     """Whether it has had to make way: for a newer screen with the same key, or for the host."""
+    resting: bool = False
+    """Whether its page is out of sight."""
     grip: GuestGrip | None = None
-    picks: dict[str, str] = field(default_factory=dict)
-    """What it has chosen for the next deal."""
     shows: frozenset[Extra] = frozenset()
     notices: deque[str] = field(default_factory=lambda: deque(maxlen=_MOST_NOTICES))
     """Refusals and the like, until they are sent."""

@@ -35,7 +35,7 @@ class Speak(Message, frozen=True):
 
 
 class Sit(Message, frozen=True):
-    """In the lobby, at a new seat or under a new name. In a game, at a free seat."""
+    """At that free seat. With none given, at a new one: in the lobby, or in a game that can be joined."""
 
     name: str
     seat: int | None = None
@@ -43,11 +43,18 @@ class Sit(Message, frozen=True):
     """The seat's key that the browser has just now, which another of its tabs may have got."""
 
 
+class Rename(Message, frozen=True):
+    name: str
+
+
 class Stand(Message, frozen=True): ...
 
 
 class TakeBack(Message, frozen=True):
     """The guest's own seat, from the bot that has been playing it."""
+
+    seat: int | None = None
+    """Which, for a window that has several."""
 
 
 class StandBy(Message, frozen=True):
@@ -61,12 +68,22 @@ class Shift(Message, frozen=True):
 class AddBot(Message, frozen=True): ...
 
 
-class Free(Message, frozen=True):
+class Unseat(Message, frozen=True):
     seat: int
+    who: str | None = None
+    """The place's `holder` as the sender saw it. If that has gone, nothing happens."""
+    if_absent: bool = False
+    """Whether it was meant only because they were gone."""
 
 
-class HandToBot(Message, frozen=True):
-    seat: int
+class Free(Unseat, frozen=True): ...
+
+
+class HandToBot(Unseat, frozen=True): ...
+
+
+class Noted(Message, frozen=True):
+    """The guest has read what was kept for them alone."""
 
 
 class Choose(Message, frozen=True):
@@ -76,11 +93,18 @@ class Choose(Message, frozen=True):
     value: str
 
 
-class Start(Message, frozen=True): ...
+class Start(Message, frozen=True):
+    away: tuple[str, ...] = ()
+    """The names of those whom the sender knows to be away. If anyone else is, the game does not start."""
+    without_them: bool = False
+    """Otherwise they keep their seats, and bots stand in."""
 
 
 class End(Message, frozen=True):
     """Back to the lobby."""
+
+    midway: bool = False
+    """If the game has come to its own end since, the result stays."""
 
 
 class Move(Message, frozen=True):
@@ -100,8 +124,12 @@ class Rest(Message, frozen=True):
     """The page is out of sight, so what the seat holds is put back."""
 
 
-_Seating = Sit | Stand | TakeBack | StandBy | Shift | AddBot | Free | HandToBot
-_Any = Hello | Seen | Speak | _Seating | Choose | Start | End | Move | Show | Rest | AnyGesture
+class Wake(Message, frozen=True):
+    """The page is in sight again."""
+
+
+_Seating = Sit | Rename | Stand | TakeBack | StandBy | Shift | AddBot | Free | HandToBot | Noted
+_Any = Hello | Seen | Speak | _Seating | Choose | Start | End | Move | Show | Rest | Wake | AnyGesture
 _DECODER: msgspec.json.Decoder[Message | Gesture] = msgspec.json.Decoder(_Any)
 
 

@@ -22,8 +22,9 @@ from turmbau.cards.challenges import challenges
 from turmbau.cards.decks import require_playable
 from turmbau.games.autosave import RETRY_S, KeptFile, first_free_folder, put_aside
 from turmbau.games.saving import resume, save_game
+from turmbau.host.news import Loss, News
 from turmbau.host.party import Party, unsaved_line
-from turmbau.host.seating import Leaver, News, Place, Seating
+from turmbau.host.seating import Leaver, Place, Seating
 from turmbau.physics import engines
 from turmbau.play.bricks import progress_path, remember
 from turmbau.play.core import MOST_SEATS, require_names
@@ -51,6 +52,9 @@ class SavedParty(msgspec.Struct, frozen=True):
     leavers: tuple[Leaver, ...] = ()
     news: tuple[News, ...] = ()
     wish: Wish | None = None
+    losses: tuple[Loss, ...] = ()
+    window_keys: tuple[str, ...] = ()
+    adopted: bool = False
 
 
 def store_party(party: Party) -> SavedParty:
@@ -93,9 +97,10 @@ class PartyFolder:
     def former_party(self, worker: Executor) -> Party | None:
         if not (saved := self.load()):
             return None
-        party = Party(worker, saved.choices, saved.asked)
+        seating = Seating(list(saved.places), saved.bystander_key, list(saved.leavers), list(saved.losses))
+        seating.window_keys, seating.adopted = list(saved.window_keys), saved.adopted
+        party = Party(worker, saved.choices, saved.asked, seating)
         party.link_key, party.host_key, party.port = saved.link_key, saved.host_key, saved.port
-        party.seating = Seating(list(saved.places), saved.bystander_key, list(saved.leavers))
         party.news, party.wish = saved.news, saved.wish
         if saved.choices.engine not in engines.installed_engines():
             party.choices = replace(party.choices, engine=None)

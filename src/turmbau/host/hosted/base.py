@@ -1,7 +1,7 @@
 """What a party asks of its game, whichever that is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from typing import Generic, TypeVar
 
@@ -10,7 +10,7 @@ from turmbau.base.language import tr
 from turmbau.hand.gestures import Gesture
 from turmbau.host.guest import Guest
 from turmbau.host.seating import Seating
-from turmbau.play.core import Core
+from turmbau.play.core import Core, Seat
 from turmbau.play.messages import Command, View
 
 _View = TypeVar("_View", bound=View)
@@ -19,9 +19,17 @@ _View = TypeVar("_View", bound=View)
 class Hosted(ABC, Generic[_View]):
     PUT_BACK: Command
     """What empties a seat's hand."""
+    JOINABLE = False
+    """Whether a newcomer gets a new seat while it runs, through `add_seat`."""
+    ENDLESS = False
+    """Whether it goes on until someone ends it, as whoever leads then may."""
 
     def __init__(self, game: Core[_View], seating: Seating, worker: Executor) -> None:
         self.game, self.seating, self.worker = game, seating, worker
+        self.absent: frozenset[int] = frozenset()
+        """The seats that are empty, or whose guests have been gone for longer than a reload."""
+        self.wake: Callable[[], object] = lambda: None
+        """Asks for a frame, from any thread."""
 
     def seat_of(self, guest: Guest) -> int | None:
         return self.seating.seat_of(guest.key)
@@ -29,6 +37,14 @@ class Hosted(ABC, Generic[_View]):
     def view_for(self, guest: Guest, seat: int | None) -> _View:
         """That seat's, or a watcher's."""
         return self.game.view(seat)
+
+    def awaited(self) -> Sequence[int]:
+        """The seats without which it cannot go on: the one on turn, or else the whole team."""
+        turn = getattr(self.game.view(None), "turn", None)
+        return range(len(self.seating.places)) if turn is None else [turn]
+
+    def add_seat(self, seat: Seat) -> None:
+        raise IllegalMove(tr("the game has begun"))
 
     def put_back(self, seat: int | None) -> None:
         if self.game.allows(seat, self.PUT_BACK):

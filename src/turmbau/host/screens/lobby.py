@@ -5,25 +5,46 @@ from typing import Literal
 
 import msgspec
 
-from turmbau.base.language import marked, tr
+from turmbau.base.language import language, listing, marked, tr
 from turmbau.host import messages
 from turmbau.host.guest import Guest
 from turmbau.host.party import Party, unsaved_line
+from turmbau.host.screens.parts import outcome_sections
 from turmbau.host.seating import Place
 from turmbau.play.core import MOST_SEATS
-from turmbau.play.dice import BYSTANDER, seat_name
+from turmbau.play.dice import BYSTANDER
 from turmbau.presentation.choices import GAMES
 from turmbau.presentation.glows import seat_paint
 from turmbau.presentation.parts import Field, Offer, SeatLine
 
 Presence = Literal["here", "away", "free", "bot"]
-_NOTES = {"here": "", "away": marked("away"), "free": marked("free"), "bot": marked("bot")}
+Mark = Literal["host", "leads", "bot", "window", "away", "free", "blind"]
+_MARKS: dict[Mark, str] = {
+    "host": marked("host"),
+    "leads": marked("leads"),
+    "bot": marked("bot"),
+    "window": marked("at the big screen"),
+    "away": marked("away"),
+    "free": marked("free"),
+    "blind": marked("blind"),
+}
+_EMPTY, _AWAY = marked("Nobody is in {name}’s seat."), marked("The table is waiting for {name}, who is away.")
 
 
 class LobbySeat(SeatLine, frozen=True):
     presence: Presence
+    marks: dict[Mark, str]
+    """Each with its word."""
     own: bool
     may_take: bool
+    offers: Sequence[Offer]
+
+
+class Waiting(msgspec.Struct, frozen=True):
+    """For someone who is absent, with the ways to go on without them."""
+
+    seat: int
+    line: str
     offers: Sequence[Offer]
 
 
@@ -35,7 +56,7 @@ class Lobby(msgspec.Struct, frozen=True):
     games_begun: int
     seats: Sequence[LobbySeat]
     may_sit: bool
-    """Or change one's name."""
+    """At a new seat."""
     fields: Sequence[Field]
     leads: bool
     is_host: bool
@@ -45,84 +66,181 @@ class Lobby(msgspec.Struct, frozen=True):
     news: Sequence[str]
     warning: str
     """It stays in sight for as long as it holds."""
+    waiting: Waiting | None
+    loss: str
+    """How this guest lost their seat."""
+    last_outcome: object
+    missed_outcome: bool
 
 
 def lobby_for(party: Party, guest: Guest) -> Lobby:
-    choices, seating, leads = party.choices, party.seating, party.leads(guest)
-    has_room = len(seating.places) < MOST_SEATS or seating.spare_bot is not None
-    places = list(enumerate(seating.places))
-    if seating.bystander_key:
-        places.append((BYSTANDER, Place(seat_name(BYSTANDER, ()), key=seating.bystander_key)))
+    choices, seating, leads = party.choices, party.seating, party.attendance.leads(guest)
+    seats = [_seat(party, guest, seat, place) for seat, place in seating.all_places.items()]
+    may_sit = _has_room(party) and not any(seat.own for seat in seats)
+    loss, outcome = seating.loss(guest.key), party.last_outcome.get(language())
     return Lobby(
         game=choices.game,
         title=GAMES[choices.game],
         about=choices.about,
         playing=party.game is not None,
         games_begun=party.games_begun,
-        seats=[_seat(party, guest, seat, place, leads) for seat, place in places],
-        may_sit=not party.game and (has_room or seating.knows(guest.key)),
+        seats=seats,
+        may_sit=may_sit,
         fields=() if party.game else choices.fields,
         leads=leads,
         is_host=guest.is_host,
-        offers=_offers(party, guest, leads),
-        advice=_advice(party, guest, leads),
+        offers=_offers(party, guest),
+        advice=_advice(party, guest, seats, may_sit),
         watching=tr("Watching: {count}", count=len(party.watchers)) if party.watchers else "",
         news=[news.line() for news in party.news],
         warning=unsaved_line() if party.unsaved else "",
+        waiting=_waiting(party, guest),
+        loss=loss.line() if loss else "",
+        last_outcome=outcome and outcome_sections(outcome)["outcome"],
+        missed_outcome=guest.key in party.missed_outcome,
     )
 
 
-def _seat(party: Party, guest: Guest, seat: int, place: Place, leads: bool) -> LobbySeat:
-    own = place.key is not None and place.key == guest.key
-    presence: Presence = (
-        "bot" if place.bot else "free" if place.free else "here" if party.is_here(place.key) else "away"
-    )
-    challenge = party.choices.chosen_challenge
-    blind = challenge is not None and challenge.limits.blind_seat and seat == len(party.seating.places) - 1
-    notes = (tr("you") * own, tr(_NOTES[presence]), tr("free") * (place.bot and place.free), tr("blind") * blind)
-    may_take = place.free and not party.seating.why_not_take(seat, guest.key)
-    offers = _own_offers(party, place) if own else []
-    if party.game and guest.is_host and not place.bot and seat != BYSTANDER:
-        offers.append(Offer(tr("Hand to a bot"), messages.HandToBot(seat)))
-    if not own and not place.free and (guest.is_host or (leads and not party.game and not place.key)):
-        asked = tr("Free {name}’s seat? Any watcher can then take it.", name=place.name)
-        text, question = (tr("Free the seat"), asked) if party.game else (tr("Remove"), None)
-        offers.append(Offer(text, messages.Free(seat), question=question))
+def _has_room(party: Party) -> bool:
+    places = party.seating.places
+    if party.game:
+        return party.may_be_joined and len(places) < MOST_SEATS
+    return len(places) < MOST_SEATS or party.seating.spare_bot is not None
+
+
+def _seat(party: Party, guest: Guest, seat: int, place: Place) -> LobbySeat:
+    own = guest in party.attendance.screens_at(place)
+    presence = _presence(party, place)
+    marks = {mark: tr(_MARKS[mark]) for mark in _marks(party, seat, place)}
+    sits_out = not party.game and place.bot and not party.has_bots
+    notes = (tr("you") * (own and "window" not in marks), *marks.values(), tr("sits this game out") * sits_out)
+    may_take = place.free and not own and not party.seating.why_not_take(seat, guest.key)
+    offers = [*(_own_offers(party, seat, place) if own else ()), *_unseating(party, guest, seat, place)]
     note = " · ".join(filter(None, notes))
-    return LobbySeat(seat, place.name, seat_paint(seat), note, presence, own, may_take, offers)
+    return LobbySeat(seat, place.name, seat_paint(seat), note, presence, marks, own, may_take, offers)
 
 
-def _own_offers(party: Party, place: Place) -> list[Offer]:
-    offers = [Offer(tr("Take my seat back"), messages.TakeBack(), usual=True)] if place.bot else []
+def _presence(party: Party, place: Place) -> Presence:
+    if place.bot:
+        return "bot"
+    if place.key and not party.attendance.is_away(place):
+        return "here"
+    return "free" if place.free else "away"
+
+
+def _marks(party: Party, seat: int, place: Place) -> list[Mark]:
+    attendance, challenge = party.attendance, party.choices.chosen_challenge
+    at_window = place.key in party.seating.window_keys and party.has_window
+    holds: dict[Mark, bool] = {
+        "host": not at_window and any(guest.is_host for guest in attendance.screens_at(place)),
+        "leads": place == attendance.leader,
+        "bot": place.bot,
+        "window": at_window,
+        "away": not place.free and attendance.is_away(place),
+        "free": place.free and not at_window,
+        "blind": bool(challenge and challenge.limits.blind_seat) and seat == len(party.seating.places) - 1,
+    }
+    return [mark for mark, held in holds.items() if held]
+
+
+def _own_offers(party: Party, seat: int, place: Place) -> list[Offer]:
+    offers = [Offer(tr("Take my seat back"), messages.TakeBack(seat), usual=True)] if place.bot else []
+    if place.key in party.seating.window_keys:
+        return offers
     if not party.game and party.seating.places[1:]:
         offers.append(Offer(tr("Next seat"), messages.Shift()))
     question = tr("Leave your seat? Any watcher can then take it.") if party.game else None
     return [*offers, Offer(tr("Stand up"), messages.Stand(), question=question)]
 
 
-def _offers(party: Party, guest: Guest, leads: bool) -> list[Offer]:
-    game, offers = party.game, []
-    if not game and leads:
-        offers.append(Offer(tr("Start the game"), messages.Start(), usual=True))
-        offers += [Offer(tr("Add a bot"), messages.AddBot())] * (len(party.seating.places) < MOST_SEATS)
-    elif game and game.over and leads:
-        offers += [Offer(tr("Rematch"), messages.Start()), Offer(tr("To the lobby"), messages.End())]
-    elif game and guest.is_host:
-        question = tr("End this game for everyone, and go back to the lobby?")
-        offers.append(Offer(tr("End the game"), messages.End(), question=question))
-    if party.may_stand_by(guest) and not guest.is_window:
-        offers.append(Offer(tr("Be the bystander"), messages.StandBy()))
+def _unseating(party: Party, guest: Guest, seat: int, place: Place) -> list[Offer]:
+    attendance, offers = party.attendance, []
+    whom = (seat, place.holder, attendance.is_absent(place))
+    takes_a_bot = party.unfinished and party.has_bots and not place.bot and seat != BYSTANDER
+    if takes_a_bot and attendance.may_unseat(guest, place):
+        offers.append(Offer(tr("Hand to a bot"), messages.HandToBot(*whom)))
+    if (place.key and place.key == guest.key) or not party.may_free(guest, place):
+        return offers
+    if not party.game:
+        offers.append(Offer(tr("Remove"), messages.Free(*whom)))
+    elif not place.free:
+        question = tr("Free {name}’s seat? Any watcher can then take it.", name=place.name)
+        offers.append(Offer(tr("Free the seat"), messages.Free(*whom), question=question))
     return offers
 
 
-def _advice(party: Party, guest: Guest, leads: bool) -> str:
-    seated = party.seating.knows(guest.key)
-    if party.game and party.game.over:
-        return "" if leads else tr("The host chooses what comes next.")
+def _waiting(party: Party, guest: Guest) -> Waiting | None:
+    """One seat at a time."""
+    if (seat := next((each for each in party.missed if each != BYSTANDER), None)) is None:
+        return None
+    place = party.seating.places[seat]
+    if guest in party.attendance.screens_at(place):
+        return None
+    line = tr(_EMPTY if place.free else _AWAY, name=place.name)
+    offers = _unseating(party, guest, seat, place)
+    if not offers and party.attendance.has_host:
+        line += " " + tr("The host can go on without them.")
+    return Waiting(seat, line, [*offers, *_ending(party, guest)])
+
+
+def _offers(party: Party, guest: Guest) -> list[Offer]:
+    offers = []
+    if not party.unfinished and party.attendance.leads(guest):
+        offers += _starts(party, guest)
+        if not party.game and party.has_bots and len(party.seating.places) < MOST_SEATS:
+            offers.append(Offer(tr("Add a bot"), messages.AddBot()))
+    if party.may_stand_by(guest) and not guest.is_window:
+        offers.append(Offer(tr("Be the bystander"), messages.StandBy()))
+    return [*offers, *_ending(party, guest)]
+
+
+def _starts(party: Party, guest: Guest) -> list[Offer]:
+    text, away = tr("Rematch") if party.game else tr("Start the game"), party.away_at_start
+    if not away:
+        return [Offer(text, messages.Start(), usual=not party.game)]
+    names = tuple(place.name for place in away)
+    who = tr("Away: {names}", names=listing(names))
+    how = tr("Start all the same? A bot plays until they take their seat back.")
+    how = how if party.has_bots else tr("Start all the same? They keep their seat.")
+    offers = [Offer(text, messages.Start(names), usual=not party.game, question=f"{who}. {how}")]
+    if all(party.attendance.may_unseat(guest, place) for place in away):
+        question = f"{who}. {tr('Start without them? They lose their seat.')}"
+        offers.append(Offer(tr("Start without them"), messages.Start(names, without_them=True), question=question))
+    return offers
+
+
+def _ending(party: Party, guest: Guest) -> list[Offer]:
+    if not (party.game and party.may_end(guest)):
+        return []
+    if party.game.over:
+        return [Offer(tr("To the lobby"), messages.End())]
+    question = tr("End this game for everyone, and go back to the lobby?")
+    return [Offer(tr("End the game"), messages.End(midway=True), question=question)]
+
+
+def _advice(party: Party, guest: Guest, seats: Sequence[LobbySeat], may_sit: bool) -> str:
+    attendance, seated = party.attendance, any(seat.own for seat in seats)
+    if party.unfinished:
+        if seated or guest.is_window:
+            return ""
+        if may_sit:
+            return tr("Give your name and sit down, or just watch.")
+        if any(seat.may_take for seat in seats):
+            return tr("The game has begun. Take a seat, or just watch.")
+        return "" if guest.is_host else tr("The game has begun, so you are watching. The host can free a seat.")
+    leads, leader = attendance.leads(guest), attendance.leader
+    if not (party.game or seated or leads):
+        full = tr("All the seats are taken, so you are watching.")
+        return tr("Give your name and sit down, or just watch.") if may_sit else full
+    if away := [place.name for place in party.away_at_start if leads]:
+        return tr("Away: {names}", names=listing(away))
     if party.game:
-        return (
-            "" if seated or guest.is_host else tr("The game has begun, so you are watching. The host can free a seat.")
-        )
+        chooser = tr("{name} chooses what comes next.", name=leader.name) if leader else ""
+        return "" if leads else tr("The host chooses what comes next.") if attendance.has_host else chooser
     if leads:
         return tr("Start once everyone has a seat.")
-    return tr("Waiting for the game to start.") if seated else tr("Give your name and sit down, or just watch.")
+    return (
+        tr("Waiting for {name} to start the game.", name=leader.name)
+        if leader
+        else tr("Waiting for the game to start.")
+    )
