@@ -1,130 +1,119 @@
-// TowerBrix: what a touch of the table does, and the buttons for it.
+// TowerBrix: what choosing a brick does, and the buttons and keys for it.
 
 import { button } from "../controls.js";
 import { move } from "../link.js";
 import { showAgain, state } from "../state.js";
-import { stroke } from "../table/strokes.js";
-import { camera, own } from "../table/table.js";
+import { own } from "../table/table.js";
 import { tr } from "../words.js";
-import { cardGlows, cardPanel } from "./cards.js";
-import { aim, carry, KEYS, putBackButton, putDown, take, tools } from "./carrying.js";
-import { acceptUsual, footer, withOffers } from "./footer.js";
+import { cardGlows, cardKeys, cardPanel, followCards } from "./cards.js";
+import { builder, followHand, handFooter, holding, pointedAt, putBackButton } from "./carrying.js";
+import { footer, withOffers } from "./footer.js";
+import { brickToPull, followLastStep, lastStepFooter, lastStepKeys, lastStroke, ready } from "./last_step.js";
+import { planButton } from "./plan.js";
+
+/** @typedef {"point" | "swap" | "examine"} Tool */
 
 /** @type {Rgb} */
-const POINTED_AT = [255, 255, 255];
-/** @type {"point" | "swap" | null} what the next tap does, in place of taking a brick */
+const MARKED = [255, 210, 90];
+/** @type {Tool | null} what choosing a brick does, in place of taking it */
 let tool = null;
-/** @type {string | null} the first brick of a swap */
+/** @type {string | null} the first brick of a swap, or the one that is examined */
 let marked = null;
-/** @type {string | null} */
-let hovered = null;
-
-/**
- * @param {string | null} piece
- * @returns {piece is string}
- */
-function isBrick(piece) {
-  return state.building?.bricks.includes(piece ?? "") ?? false;
-}
 
 export const side = cardPanel;
 
+/** @param {Tool} wanted */
+const offers = (wanted) => !holding() && Boolean(state.building?.tools.includes(wanted));
+
 export function follow() {
-  if (state.hand?.held || !state.building?.[tool === "swap" ? "may_swap" : "may_point"]) tool = marked = null;
-  own.keepsStill = Boolean(state.hand?.held);
+  followHand();
+  followCards();
+  followLastStep();
+  if (tool && !offers(tool)) tool = null;
+  if (!tool || !choices().includes(marked ?? "")) marked = null;
+}
+
+function choices() {
+  const { bricks = [], placed = [], last_step: step } = state.building ?? {};
+  if (step) return step.stroke ? [] : placed;
+  return tool === "swap" || tool === "examine" ? placed : bricks;
 }
 
 /** @param {Child[]} waysIn */
 export function moves(waysIn) {
-  const { hand, building } = state;
-  const lit = [marked, !hand?.held && hovered].flatMap((piece) => (piece ? [[piece, POINTED_AT]] : []));
-  own.glows = hand?.held ? {} : { ...cardGlows(), ...Object.fromEntries(lit) };
-  if (hand?.held) {
-    const how = matchMedia("(hover: hover)").matches
-      ? tr("Click to place it · Shift: no snapping · right button: look around")
-      : tr("Tap or drag to move it, and press Place. Two fingers look around.");
-    return footer(tools(hand), { advice: hand.advice || how, kind: "tools" });
-  }
+  const { hand, building, cards } = state;
+  const described = (tool === "examine" && marked) || pointedAt() || "";
+  const lit = brickToPull() ?? marked;
+  own.glows = holding() ? {} : { ...building?.touching[described], ...cardGlows(), ...(lit && { [lit]: MARKED }) };
   const advice = {
     point: tr("Choose the brick to point at."),
-    swap: marked ? tr("Choose the brick to swap it with.") : tr("Choose two bricks to swap."),
-    none: hand?.advice || building?.about[hovered ?? ""],
+    swap: marked ? tr("Choose the brick to swap it with.") : tr("Choose two bricks of the tower to swap."),
+    examine: building?.about[described] ?? `${tr("Choose a brick to see what it touches.")} ${cards?.shape}`,
+    none: hand?.advice || building?.about[described],
   }[tool ?? "none"];
   const buttons = [
-    building?.may_point && button(tr("Point"), () => useTool("point"), { on: tool === "point" }),
-    building?.may_swap && button(tr("Swap"), () => useTool("swap"), { on: tool === "swap" }),
+    toolButton("point", tr("Point")),
+    toolButton("swap", tr("Swap")),
+    toolButton("examine", tr("Examine")),
+    planButton(),
     hand && putBackButton(),
     ...waysIn,
   ];
-  return footer(withOffers(buttons), { advice });
+  return handFooter() ?? lastStepFooter() ?? footer(withOffers(buttons), { advice });
 }
 
-/** @param {typeof tool} chosen */
+/** @type {(which: Tool, text: string) => Child} */
+const toolButton = (which, text) => offers(which) && button(text, () => useTool(which), { on: tool === which });
+
+/** @param {Tool | null} chosen */
 function useTool(chosen) {
   [tool, marked] = [tool === chosen ? null : chosen, null];
   showAgain();
 }
 
-/** @param {string} piece */
-function useOn(piece) {
-  if (tool === "swap" && !marked) {
+/**
+ * Whether a tool has dealt with it.
+ * @param {string} piece
+ */
+function use(piece) {
+  if (state.building?.last_step) {
+    ready(piece);
+  } else if (!tool) {
+    return false;
+  } else if (tool === "examine" || (tool === "swap" && !marked)) {
     marked = piece;
     showAgain();
-    return;
+  } else {
+    if (tool === "point") move({ do: "point", piece });
+    else if (piece !== marked) move({ do: "swap", first: marked, second: piece });
+    useTool(null);
   }
-  if (tool === "point") move({ do: "point", piece });
-  else if (piece !== marked) move({ do: "swap", first: marked, second: piece });
-  useTool(null);
+  return true;
 }
+
+/**
+ * At once on the brick that is pointed at; or else on the one that is chosen next.
+ * @param {Tool} which
+ */
+function useByKey(which) {
+  const piece = pointedAt();
+  if (tool !== which || !piece) useTool(which);
+  if (piece && choices().includes(piece)) use(piece);
+}
+
+const hand = builder({ choices, use, hasTool: () => Boolean(tool || state.building?.last_step) });
 
 /** @type {Handling} */
 export const handling = {
-  tap({ piece, pixel, mouse, shift }) {
-    const step = state.building?.last_step;
-    if (step && !step.stroke && piece) {
-      move({ do: step.do, piece, heading_deg: (camera.heading + 180) % 360 });
-    } else if (state.hand?.held) {
-      aim(pixel, !shift);
-      if (mouse) putDown();
-    } else if (isBrick(piece)) {
-      tool ? useOn(piece) : take(piece, pixel);
-    }
-  },
-
-  drag(from) {
-    const step = state.building?.last_step;
-    if (step?.stroke) return stroke(from, step.stroke, { deed: step.do });
-    if (state.hand?.held) return carry(from);
-    if (tool || !isBrick(from.piece)) return null;
-    take(from.piece, from.pixel);
-    return carry(from);
-  },
-
-  hover(at) {
-    const piece = at && isBrick(at.piece) ? at.piece : null;
-    if (at && state.hand?.held) aim(at.pixel, !at.shift);
-    if (piece !== hovered) {
-      hovered = piece;
-      showAgain();
-    }
-  },
-
-  key(event) {
-    const key = event.key.toLowerCase();
-    if (event.type !== "keydown" || event.altKey) return;
-    const withControl = event.ctrlKey || event.metaKey;
-    const undo = () => move({ do: event.shiftKey ? "redo" : "undo" });
-    /** @type {Record<string, () => void>} */
-    const idle = {
-      " ": acceptUsual,
-      escape: () => useTool(null),
-      p: () => hovered && move({ do: "point", piece: hovered }),
-    };
-    const keys = state.hand?.held ? KEYS : idle;
-    const work = withControl ? key === "z" && undo : (event.shiftKey && keys[`shift+${key}`]) || keys[key];
-    if (work) {
-      event.preventDefault();
-      if (!event.repeat || key !== " ") work();
-    }
-  },
+  ...hand,
+  drag: (from) => lastStroke(from) ?? hand.drag(from),
+  keys: () => [
+    ...lastStepKeys(pointedAt()),
+    { keys: ["c"], does: tr("Swap: once on each of two bricks"), when: offers("swap"), work: () => useByKey("swap") },
+    { keys: ["p"], does: tr("Point at the brick"), when: offers("point"), work: () => useByKey("point") },
+    { keys: ["escape"], does: tr("Put the tool away"), when: tool !== null, work: () => useTool(null) },
+    { keys: ["h"], does: tr("Hint"), work: () => move({ do: "ask_hint" }) },
+    ...cardKeys(),
+    ...hand.keys(),
+  ],
 };

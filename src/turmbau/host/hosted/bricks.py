@@ -19,6 +19,10 @@ from turmbau.presentation.bricks.texts import rewound_text
 from turmbau.presentation.parts import require_offered
 
 
+def _changed_choice() -> IllegalMove:
+    return IllegalMove(tr("the choice of cards has just changed, so look again"))
+
+
 class HostedBricks(Hosted[BrickView]):
     PUT_BACK = PutBack()
     _told: Rewound | None = None
@@ -43,6 +47,7 @@ class HostedBricks(Hosted[BrickView]):
             guest.grip = None
         elif not guest.grip or (guest.grip.game, guest.grip.seat) != (self.game, seat):
             guest.grip = GuestGrip(self.game, seat)
+            guest.grip.forecast.worker = self.worker
         return guest.grip
 
     def move(self, guest: Guest, command: Command) -> None:
@@ -56,7 +61,7 @@ class HostedBricks(Hosted[BrickView]):
         """A screen's Deal names all that it showed, which a pick may have changed while it was on its way."""
         view = self.game.view(None)
         if view.suggested and len(deal.extra_to) == len(view.seats) and deal != picked_deal(view):
-            raise IllegalMove(tr("the choice of cards has just changed, so look again"))
+            raise _changed_choice()
 
     def handle(self, guest: Guest, gesture: Gesture) -> None:
         if not (grip := self.grip_of(guest)):
@@ -67,6 +72,8 @@ class HostedBricks(Hosted[BrickView]):
         view = self.game.view(self.seat_of(guest))
         if not (fields := deal_fields(view, view.seat)):
             super().pick(guest, field, value)
+        if field == "extra_to" and field not in [each.name for each in fields]:
+            raise _changed_choice()
         require_offered(fields, field, value)
         self.move(guest, pick_of(field, value))
 

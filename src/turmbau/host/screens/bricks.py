@@ -20,13 +20,14 @@ from turmbau.host.screens.parts import (
     rounded,
     table_sections,
 )
-from turmbau.play.bricks import BrickView, CardView, Stage, commands, tower_lines
-from turmbau.play.building import Redo, Take
+from turmbau.play.bricks import AT_WORK, BrickView, CardView, Stage, commands, tower_lines
+from turmbau.play.building import Redo
 from turmbau.play.table import TableView
 from turmbau.presentation.bricks import moves, scenery, seats, texts
 from turmbau.presentation.glows import seat_paint, verdict_glows
 from turmbau.presentation.instructions import DEEDS, ON_THE_PAGE
-from turmbau.presentation.parts import Allows, Offer, Status
+from turmbau.presentation.parts import Allows, Status
+from turmbau.presentation.plans.plan import Plan
 from turmbau.render.looks import HINTED
 from turmbau.scene.pieces import Piece
 
@@ -35,15 +36,17 @@ _LEAST_HEADROOM_MM, _HEADROOM_MM = 110, 55
 
 
 def brick_sections(hosted: HostedBricks, guest: Guest, view: BrickView) -> Sections:
-    words = brick_words(view, partial(hosted.game.allows, view.seat), guest)
+    words = brick_words(view, partial(hosted.game.allows, view.seat))
     return words | (brick_table(view, view.table, guest.grip) if view.table else {})
 
 
-def brick_words(view: BrickView, allows: Allows, guest: Guest) -> Sections:
+def brick_words(view: BrickView, allows: Allows) -> Sections:
     heading, cards, note = texts.listed_cards(view, ON_THE_PAGE)
+    cards = view.rulings or cards  # in the order of the judging, so that none moves as the next comes
+    plan = scenery.solvers_plan(view)
     about = view.challenge.text if view.challenge else ""
     return {
-        "status": _status(view, allows, guest),
+        "status": _status(view, allows),
         "standing": {"line": texts.standing_line(view), "about": about},
         "seats": seats.mate_lines(view),
         "cards": {
@@ -58,11 +61,12 @@ def brick_words(view: BrickView, allows: Allows, guest: Guest) -> Sections:
         "pictures": {card.id: _picture(card.example.tower, card.example.meeting) for card in cards if card.example},
         **mesh_sections(piece for card in cards if card.example for piece in card.example.tower),
         "blind": None if view.table else tower_lines(view.facts, view.sizes),
-        "building": _building(view, allows),
+        "building": _building(view),
+        "plan": plan and _plan(plan),
     }
 
 
-def _status(view: BrickView, allows: Allows, guest: Guest) -> Status:
+def _status(view: BrickView, allows: Allows) -> Status:
     """A page has no buttons at the seats, and no keys, so it offers all that here."""
     status = moves.status(view, allows, [] if view.seat is None else [view.seat], ON_THE_PAGE)
     # A button that stays only to say why not must not beckon.
@@ -70,8 +74,8 @@ def _status(view: BrickView, allows: Allows, guest: Guest) -> Status:
         replace(offer, usual=allows(offer.send) and (offer.usual or offer.send == commands.Ready()))
         for offer in status.offers
     ]
-    if view.seat is not None and view.stage is Stage.BUILD:
-        redo = [Offer(tr("Redo"), Redo(), rare=True)] if allows(Redo()) else []
+    if view.seat is not None:
+        redo = [moves.rewinding_offer(view, Redo, [view.seat])] if allows(Redo()) else []
         offers += [*seats.signals(view, allows, view.seat), *redo, *seats.bot_switches(view, allows)]
     offers += [offer for seat in range(len(view.seats)) for offer in seats.waivers(view, allows, seat)]
     if view.seat is None and not view.table:
@@ -87,6 +91,7 @@ def _card(view: BrickView, card: CardView) -> dict[str, object]:
         "owner": texts.owner_line(view, card),
         "holds": card.verdict.holds if card.verdict else None,
         "progress": card.progress,
+        "reason": texts.reason_line(view, card),
         "glows": verdict_glows(card.verdict) if card.verdict else {},
     }
 
@@ -100,16 +105,34 @@ def _picture(tower: tuple[Piece, ...], meeting: tuple[str, ...]) -> msgspec.Raw:
     return msgspec.Raw(msgspec.json.encode({"camera": place | way, "pieces": pieces}))
 
 
-def _building(view: BrickView, allows: Allows) -> dict[str, object]:
+@lru_cache(4)
+def _plan(plan: Plan) -> msgspec.Raw:
+    steps = [
+        {"line": instruction.line, "place": instruction.place, "drawings": drawings}
+        for instruction, drawings in zip(plan.instructions, plan.drawings, strict=True)
+    ]
+    about = [plan.needs, f"{plan.about_the_drawings} {plan.about_the_grid}"]
+    return msgspec.Raw(msgspec.json.encode({"about": about, "steps": steps}))
+
+
+def _building(view: BrickView) -> dict[str, object]:
     """What a touch of the table can do."""
     placed = view.table.scene.pieces if view.table else ()
-    builds = view.seat is not None and view.table is not None and view.stage in (Stage.BUILD, Stage.OPEN)
+    builds = view.seat is not None and view.table is not None and view.stage in AT_WORK
     step = view.limits.last_step if view.stage is Stage.FINALE and view.seat is not None else None
+    about = {id: line for id in view.facts.pieces if view.table and (line := texts.brick_line(view, id))}
+    # A tool's button stays while it has nothing to work on, so that no other slides under a finger.
+    tools = {
+        "point": builds and len(view.seats) > 1,
+        "swap": builds and not view.limits.bricks_stay,
+        "examine": view.table is not None and view.stage in AT_WORK and not view.limits.silent,
+    }
     return {
-        "bricks": [piece.id for piece in (*placed, *view.supply)] if builds else [],
-        "may_swap": builds and len(placed) > 1 and allows(Take(placed[0].id)),
-        "may_point": builds and len(view.seats) > 1,
-        "about": {id: line for id in view.facts.pieces if view.table and (line := texts.brick_line(view, id))},
+        "bricks": [piece.id for piece in (*view.supply, *placed)] if builds else [],
+        "placed": [piece.id for piece in placed],
+        "tools": [tool for tool, is_offered in tools.items() if is_offered],
+        "about": about,
+        "touching": {id: scenery.touched_by(view, id) for id in about},
         "last_step": step and {"do": step, "stroke": tr(DEEDS[step]) if last_stroke(view) else None},
     }
 

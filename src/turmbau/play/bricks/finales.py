@@ -47,11 +47,12 @@ def action_for(command: LastStep, by: str, scene: Scene, grazing_touches: bool) 
 
 
 def _pull_brick(by: str, scene: Scene, id: str, heading_deg: float, grazing_touches: bool) -> Shift:
-    facts, brick = find_facts(scene.tower, grazing_touches).pieces.get(id), scene.piece(id)
+    facts = find_facts(scene.tower, grazing_touches).pieces.get(id)
     if not facts or not facts.on_floor or len(facts.touches) < SPARE_BRICK_NEIGHBOURS:
         raise IllegalMove(
             tr("the brick must touch the floor and at least {count} bricks", count=SPARE_BRICK_NEIGHBOURS)
         )
+    brick = scene.piece(id)
     ways = ways_to_slide_out(brick, [piece for piece in scene.tower if piece is not brick])
     if not ways:
         raise IllegalMove(say("there is no room for fingers to slide {id} out", id=named(brick)))

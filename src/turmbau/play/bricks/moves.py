@@ -93,6 +93,8 @@ def check(state: BrickState, seat: int | None, command: Command) -> None:
         case commands.LastStep():
             if name_of(type(command)) != state.limits.last_step:
                 raise IllegalMove(tr("this challenge has another last step"))
+            if isinstance(command, commands.PullBrick):
+                state.builder.require_in_sight(command.piece)
             finales.action_for(command, team[seat].name, state.table.last_rest, state.setup.grazing_touches)
         case GoOn() | commands.ShowSolution() if state.stage is Stage.OPEN and not state.solution:
             raise IllegalMove(tr("the solver is still looking at the cards"))

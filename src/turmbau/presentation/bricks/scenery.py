@@ -1,8 +1,11 @@
 """What lies on TowerBrix's table besides the tower, what is lit up, and where the camera stands."""
 
 import math
+from functools import lru_cache
 from itertools import combinations
 
+from turmbau.base.language import language
+from turmbau.base.sizes import Sizes
 from turmbau.cards.meaning import Verdict
 from turmbau.geometry.posing import solids_of
 from turmbau.hand.bricks import BrickGrip
@@ -11,6 +14,7 @@ from turmbau.play.building import BUILDING
 from turmbau.play.messages import name_of
 from turmbau.play.table import TableView
 from turmbau.presentation.glows import POINTED_AT, grip_glows, verdict_glows
+from turmbau.presentation.plans.plan import Plan
 from turmbau.render.looks import HINTED, SEAT_PAINTS, Rgb
 from turmbau.render.orbit import Orbit
 from turmbau.scene.builders import block
@@ -63,9 +67,30 @@ def highlighted(
         glows = _bots_last_move(view) | glows
     glows |= {seat.points_at: SEAT_PAINTS[index] for index, seat in enumerate(view.seats) if seat.points_at}
     if pointed and view.stage in (Stage.BUILD, Stage.OPEN, Stage.FINALE):
-        facts = None if view.limits.silent else view.facts.pieces.get(pointed)
-        glows = dict.fromkeys(facts.touches if facts else (), _TOUCHED) | {pointed: POINTED_AT} | glows
+        glows = touched_by(view, pointed) | {pointed: POINTED_AT} | glows
     return glows
+
+
+def touched_by(view: BrickView, id: str) -> dict[str, Rgb]:
+    """A brick's neighbours, where they may be told."""
+    facts = None if view.limits.silent else view.facts.pieces.get(id)
+    return dict.fromkeys(facts.touches if facts else (), _TOUCHED)
+
+
+def solvers_plan(view: BrickView) -> Plan | None:
+    """For a team that has given up."""
+    if not (view.stage is Stage.OPEN and view.solution and view.solution.tower):
+        return None
+    foundations = len(view.challenge.foundations.areas) if view.challenge and view.challenge.foundations else 0
+    return _plan(view.solution.tower, view.solution.order, foundations, view.sizes, language())
+
+
+@lru_cache(4)
+def _plan(
+    tower: tuple[Piece, ...], order: tuple[tuple[str, ...], ...], foundations: int, sizes: Sizes, _language: str
+) -> Plan:
+    """A plan keeps its words once it has found them."""
+    return Plan(tower, order, foundations, sizes)
 
 
 def _bots_last_move(view: BrickView) -> dict[str, Rgb]:

@@ -20,7 +20,6 @@ from turmbau.play.messages import Command
 from turmbau.presentation.bricks import moves, scenery, texts
 from turmbau.presentation.bricks.dealing import pick_of
 from turmbau.presentation.instructions import AT_THE_WINDOW
-from turmbau.presentation.plans.plan import Plan
 from turmbau.render.renderer import Overlay
 from turmbau.scene.builders import block
 from turmbau.scene.pieces import Piece
@@ -185,13 +184,11 @@ class BrickScreen(BuildingScreen):
         for box, field in self.fields.paired(status.fields):
             box.show_field(field)
         self._strength_row.setVisible(last_stroke(view) is not None)
-        self._plan_button.setVisible(bool(view.stage is Stage.OPEN and view.solution and view.solution.tower))
+        self._plan_button.setVisible(scenery.solvers_plan(view) is not None)
 
     def _show_plan(self) -> None:
-        view = self.view
-        assert view.solution
-        foundations = len(view.challenge.foundations.areas) if view.challenge and view.challenge.foundations else 0
-        PlanDialog(self, Plan(view.solution.tower, view.solution.order, foundations, view.sizes), []).show()
+        if plan := scenery.solvers_plan(self.view):
+            PlanDialog(self, plan, []).show()
 
     def _show_tower(self, view: BrickView) -> bool:
         """Whether its margin is still being worked out."""
