@@ -17,8 +17,8 @@ from turmbau.judge import Report
 from turmbau.physics.impacts import Impact
 from turmbau.physics.simulation import Outcome, Simulation, simulate
 from turmbau.physics.trajectory import Trajectory
+from turmbau.presentation.exporting import save_model
 from turmbau.render.camera import Camera
-from turmbau.render.model import save_model
 from turmbau.render.picture import Picture, draw, save_picture
 from turmbau.render.video import save_video
 from turmbau.scene import builders, buildings

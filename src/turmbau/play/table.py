@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Executor, Future
+from dataclasses import dataclass
 
 from msgspec import Struct
 
@@ -37,6 +38,21 @@ class Collapse(Struct, frozen=True):
     """The player who had made the table so that it fell by itself, and the untranslated words for their deed."""
 
 
+@dataclass(eq=False)
+class Fallen:
+    """An episode in which pieces fell. It is enough to run that again, and to find who did it."""
+
+    record: Record
+    ids: set[str]
+    lost_in: LostIn
+    collapse: Collapse | None = None
+    """Once the table has had the blame worked out."""
+
+    def explained(self) -> Collapse:
+        record = self.record
+        return self.collapse or Collapse(record.start, record.actions, find_causes(record, self.ids, self.lost_in))
+
+
 class Move(Struct, frozen=True):
     """An episode so far, or a whole one."""
 
@@ -61,10 +77,6 @@ def require_within_reach(field: str, point_mm: Sequence[float]) -> None:
         require_between(field, coordinate, -_REACH_MM, _REACH_MM)
 
 
-def _explain(record: Record, fallen: set[str], lost_in: LostIn) -> Collapse:
-    return Collapse(record.start, record.actions, find_causes(record, fallen, lost_in))
-
-
 def _has_rolled_out_of_sight(world: World) -> bool:
     if not world.only_rolls:
         return False
@@ -84,6 +96,10 @@ class LiveTable:
         """It goes to the worker, so it must pickle."""
         self.fell = False
         """Whether anything fell in the last episode."""
+        self.last_fall: Fallen | None = None
+        """It stays until the next, also through a reset."""
+        self.hurries = True
+        """Whether a piece that has rolled out of sight gets to its end at once."""
         self._knocks: deque[Knock] = deque(maxlen=16)
         self._filming = filming
         self.film: deque[tuple[int, Frame]] = deque(maxlen=_FILM_S * TICK_HZ)
@@ -186,7 +202,7 @@ class LiveTable:
             if not self._episode.world.ticks:
                 self.film.clear()
                 self._film_frame(0)
-            if _has_rolled_out_of_sight(self._episode.world):
+            if self.hurries and _has_rolled_out_of_sight(self._episode.world):
                 self._episode.hurry()
             else:
                 self._episode.step()
@@ -203,8 +219,10 @@ class LiveTable:
         if episode and episode.over:
             self.last_rest = episode.world.scene
             self.fell = bool(fallen := self.lost_in(episode))
-            if fallen and self._blames:
-                self._explaining.append(self._worker.submit(_explain, episode.record, fallen, self.lost_in))
+            if fallen:
+                self.last_fall = Fallen(episode.record, fallen, self.lost_in)
+                if self._blames:
+                    self._explaining.append(self._worker.submit(self.last_fall.explained))
             self.close()
 
     def take_collapses(self) -> list[Collapse]:
@@ -212,4 +230,6 @@ class LiveTable:
         done = []
         while self._explaining and self._explaining[0].done():
             done.append(self._explaining.pop(0).result())
+        if done and self.last_fall and not self._explaining:
+            self.last_fall.collapse = done[-1]
         return done

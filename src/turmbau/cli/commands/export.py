@@ -1,4 +1,4 @@
-"""Write a scene as a glTF or MJCF model."""
+"""Write a scene as a glTF or MJCF model, or as a web page."""
 
 from pathlib import Path
 
@@ -8,18 +8,24 @@ from turmbau.base.overwriting import Use
 from turmbau.base.sizes import Sizes
 from turmbau.cli import options
 from turmbau.cli.output import print_written
+from turmbau.cli.progress import showing_progress
 from turmbau.cli.protecting import protect
 from turmbau.geometry.loading import load_scene
-from turmbau.render.model import save_model
+from turmbau.presentation.exporting import save_model
 
 
 @click.command()
 @options.scene_file
-@options.output(required=True, help="The model: .glb or .gltf; or .xml for MuJoCo.")
+@options.output(required=True, help="The model: .glb or .gltf; .xml for MuJoCo; or .html for any browser.")
 @options.own_set
+@options.engine_with(help="What moves the pieces of a page. By default as for simulate.")
 @options.as_json
-def export(file: Path, output: Path, sizes: Sizes, as_json: bool) -> None:
-    """Write a scene as a glTF or MJCF model."""
+def export(file: Path, output: Path, sizes: Sizes, engine: str | None, as_json: bool) -> None:
+    """Write a scene as a glTF or MJCF model, or as a web page.
+
+    A page is one file that needs no network. If the scene has actions or falls, it replays that, with the blame.
+    """
     protect(Use("-o", output), scene=file)
-    save_model(load_scene(file, sizes=sizes), output)
+    with showing_progress(unless=as_json):
+        save_model(load_scene(file, sizes=sizes), output, engine=engine)
     print_written(output, as_json)

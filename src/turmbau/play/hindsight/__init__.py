@@ -1,1 +1,1 @@
-"""A collapse looked at again: the move that did it, its reel of poses, playing that, and a clip of it."""
+"""A collapse looked at again: the move that did it, its reel, playing that, a clip, and footage for a browser."""

@@ -10,18 +10,18 @@ from msgspec.structs import replace
 from turmbau.base.arrays import Floats
 from turmbau.base.language import marked
 from turmbau.base.message import Message, joined, named, say
-from turmbau.base.processes import AtOnce
 from turmbau.base.progress import report
 from turmbau.physics.bodies import POSITION, ROTATION, VELOCITY
 from turmbau.physics.statics import stability
-from turmbau.physics.ticks import TICK_S, tick_of
+from turmbau.physics.ticks import TICK_S
 from turmbau.play.hindsight.frames import MOST_BYTES, Frames, Sight, moved_mm
+from turmbau.play.hindsight.rerun import Rerun
 from turmbau.play.hindsight.turning_point import TurningPoint, moves_in, turning_point
 from turmbau.play.narration import move_line, pieces_in
-from turmbau.play.table import Collapse, LiveTable
-from turmbau.scene.actions import AnyAction, Drag, Place, Remove, Throw
+from turmbau.play.table import Collapse
+from turmbau.scene.actions import Drag, Place, Remove, Throw
 from turmbau.scene.model import Scene
-from turmbau.scene.pieces import Piece, upwards
+from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import quaternion, vector
 
 _MOVED_MM = 0.5  # at a corner; more than a piece sinks or sways when it wakes
@@ -83,41 +83,6 @@ class Reel:
         return self.cast(sight._replace(pieces=pieces))
 
 
-class _Rerun(LiveTable):
-    """The same steps as on the table where it happened."""
-
-    def __init__(self, collapse: Collapse, engine: str | None) -> None:
-        start, actions = collapse.start, collapse.actions
-        began_with_an_action = bool(actions) and not actions[0].at_s
-        super().__init__(start.with_pieces(()) if began_with_an_action else start, AtOnce(), False, engine)
-        if began_with_an_action:
-            self.restore(start)
-        self._spare = [piece for piece in start.pieces if piece.supply]
-
-    def is_time_for(self, action: AnyAction) -> bool:
-        return not self._episode or tick_of(action.at_s) <= self._episode.world.ticks
-
-    @property
-    def rows(self) -> tuple[Sequence[Piece], Floats]:
-        if self._latest:
-            return self._latest.world.rows
-        tower = upwards(self.last_rest.tower)  # as a world will list them
-        return tower, _rows_of(tower)
-
-    @property
-    def sight(self) -> Sight:
-        pieces, rows = self.rows
-        used = {piece.id for piece in pieces} if self._spare else ()
-        spare = [piece for piece in self._spare if piece.id not in used]
-        paper = self._episode.world.disturbances.paper if self._episode else self.last_rest.paper
-        return Sight((*pieces, *spare), np.vstack([rows, _rows_of(spare)])[:, : ROTATION.stop], self.offset_mm, paper)
-
-
-def _rows_of(pieces: Sequence[Piece]) -> Floats:
-    rows = [(*each.position_mm, *each.rotation, *each.velocity_mm_s, *each.spin_rad_s) for each in pieces]
-    return np.array(rows, float).reshape(len(pieces), 13)
-
-
 class _Lookout:
     """Finds the first piece to leave the place where it is first seen. One that is under way then must also fall."""
 
@@ -164,7 +129,7 @@ def _failing_joint(brink: Scene) -> Message | None:
 
 def record(collapse: Collapse, engine: str | None, most_bytes: int = MOST_BYTES) -> Reel:
     turn, actions, pieces = turning_point(collapse, engine), collapse.actions, pieces_in(collapse)
-    table, frames = _Rerun(collapse, engine), Frames(most_bytes)
+    table, frames = Rerun(collapse.start, actions, engine), Frames(most_bytes)
     lookout = _Lookout(collapse.causes, _not_part_of_it(collapse))
     only_builds = all(isinstance(actions[place], Place | Remove) for place in turn.move)
     brink = None if turn.move else collapse.start

@@ -17,7 +17,7 @@ from turmbau.play.building import Redo, Undo
 from turmbau.play.crew import MOST_WITHOUT_CREW, is_large
 from turmbau.play.sandbox import Draft
 from turmbau.presentation.buildings import BUILDINGS, Building
-from turmbau.render.model import save_model
+from turmbau.presentation.exporting import save_model
 from turmbau.scene.mesh_file import SUFFIXES
 from turmbau.scene.model import Scene, scene_of
 from turmbau.scene.samples import EXAMPLES
