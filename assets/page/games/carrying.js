@@ -1,90 +1,243 @@
-// A brick in the hand: where the pointer wants it, and the tools that turn it. The host works out its pose.
+// What fingers, the mouse and the keys do at a table where pieces are built: choose one, take it, carry it, place it.
 
-import { button } from "../controls.js";
-import { move, send, stream } from "../link.js";
-import { state } from "../state.js";
-import { camera, rayAt } from "../table/table.js";
+import { accept, button } from "../controls.js";
+import { move } from "../link.js";
+import { onChange, poses, showAgain, state } from "../state.js";
+import { canvas } from "../table/canvas.js";
+import { neighbour, next } from "../table/choosing.js";
+import { arrowsWith, wayOf } from "../table/keys.js";
+import { bringIntoView, drawSoon, own, pixelOf } from "../table/table.js";
+import { Trail } from "../table/trail.js";
+import { apart, centreOf, clamped } from "../table/vectors.js";
 import { tr } from "../words.js";
+import { chosen, forgetChoices, nudgeBy, place, putAway, putBack, toolKeys } from "./hand_tools.js";
+import { aim, angle, followHeld, handle, heldPose, holding, isAimed, isPlacing, pickUp } from "./held.js";
+
+export { handFooter } from "./hand_tools.js";
+export { holding } from "./held.js";
 
 const ABOVE_FINGER_PIXELS = 36; // or the finger would hide it
+const RISES_FROM_PIXELS = 40; // of a drag, so that a short one stays exact
+const REACH_PIXELS = 80; // a drag from farther off looks around
+
+/** @typedef {{ choices(): string[], use?(piece: string): boolean, hasTool?(): boolean }} Builder */
+
+/** @type {Builder} */
+let game = { choices: () => [] };
+/** @type {{ piece: string, byKeys: boolean } | null} */
+let cursor = null;
 /** @type {Pixel | null} */
-let aimedAt = null;
+let mouseAt = null;
+/** @type {string | null} */
+let heldBefore = null;
+/** Whether Shift is held. */
+let loose = false;
+const trail = new Trail();
+
+/** The choice under the mouse or the keys' cursor. */
+export const pointedAt = () => (cursor && !holding() && game.choices().includes(cursor.piece) ? cursor.piece : null);
+
+/** @type {(piece: string | null | undefined, byKeys?: boolean) => void} */
+function pointAt(piece, byKeys = false) {
+  const [before, pose] = [cursor, poses.get(piece ?? "")];
+  cursor = piece && game.choices().includes(piece) ? { piece, byKeys } : null;
+  if (byKeys && pose) bringIntoView(centreOf(pose));
+  if (before?.piece !== cursor?.piece || before?.byKeys !== cursor?.byKeys) showAgain();
+}
+
+/** After any update. */
+export function followHand() {
+  own.keepsView = true;
+  followHeld();
+  showCursor();
+}
+
+function showCursor() {
+  const [held, pointed] = [holding(), state.outcome ? null : pointedAt()];
+  if (held !== heldBefore) {
+    if (heldBefore) forgetChoices();
+    trail.startAt(null);
+    own.keepsStill = Boolean(held);
+    heldBefore = held;
+  }
+  const onCursor = pointed && cursor?.byKeys ? { on: pointed, text: tr("Enter: choose it") } : null;
+  Object.assign(own, { pointed, tag: held && caption() ? { on: held, text: caption() } : onCursor });
+  drawSoon();
+}
+onChange(showCursor);
+
+function caption() {
+  const { outlook, measures = [] } = state.grip ?? {};
+  const degrees = angle();
+  const first = [outlook, degrees === null ? "" : `${degrees}°`].filter(Boolean).join(" · ");
+  return (chosen.pinned || chosen.more ? [outlook, ...measures] : [first]).filter(Boolean).join("\n") || first;
+}
+
+/** @type {(piece: string, pixel?: Pixel) => void} */
+function choose(piece, pixel) {
+  if (game.use?.(piece)) return;
+  pickUp(piece, pixel);
+  if (!pixel) nudgeBy([0, 0], 0); // which gives it a place to start from
+}
+
+/** @type {(pixel: Pixel, shift: boolean) => void} */
+function aimAt(pixel, shift) {
+  if (chosen.pinned) {
+    chosen.pinned = false;
+    showAgain();
+  }
+  aim(pixel, chosen.snaps && !shift);
+}
 
 /** @param {Pixel} pixel */
-export function aim(pixel, snap = true) {
-  const { eye, direction } = rayAt(pixel);
-  aimedAt = pixel;
-  stream(() => ({ say: "aim", eye_mm: eye, direction, snap }));
-}
+const isOnTheTable = ([x, y]) => x >= 0 && y >= 0 && x <= canvas.clientWidth && y <= canvas.clientHeight;
 
 /**
- * A brick from the tower is gripped where it was touched.
- * @param {string} piece
- * @param {Pixel} [pixel]
+ * A finger moves the piece on from where it is, and it stays in the hand. The mouse carries it, and drops it.
+ * @type {(from: Touched, start: Pixel | null, cancel: () => void) => Drag}
  */
-export function take(piece, pixel) {
-  aimedAt = null;
-  move({ do: "take", piece });
-  if (pixel && state.building?.about[piece]) aim(pixel);
-}
-
-/**
- * A finger moves the brick on from where it is, and it stays in the hand. The mouse carries it, and drops it.
- * @param {Touched} from
- * @returns {Drag}
- */
-export function carry(from) {
-  const [x, y] = from.pixel;
-  const [right, down] = from.mouse ? [0, 0] : aimedAt ? [aimedAt[0] - x, aimedAt[1] - y] : [0, -ABOVE_FINGER_PIXELS];
+function carry(from, start, cancel) {
+  const piece = holding();
+  const holdsIt = () => holding() === piece && !isPlacing();
   return {
-    move: ({ pixel, shift }) => aim([pixel[0] + right, pixel[1] + down], !shift),
-    end: ({ mouse }) => mouse && putDown(),
+    move({ pixel, shift }) {
+      const [x, y] = pixel;
+      const rise = from.mouse ? 0 : clamped(apart(from.pixel, pixel) - RISES_FROM_PIXELS, 0, ABOVE_FINGER_PIXELS);
+      const [right, down] = start && !from.mouse ? [start[0] - from.pixel[0], start[1] - from.pixel[1]] : [0, -rise];
+      if (holdsIt()) aimAt([x + right, y + down], shift);
+    },
+    end({ mouse, pixel }) {
+      if (mouse && holdsIt()) isOnTheTable(pixel) ? place(false, state.grip?.sight) : cancel();
+    },
+    cancel: () => holdsIt() && cancel(),
   };
 }
 
-export const putDown = (steady = false) => send({ say: "put_down", steady });
-const putBack = () => move({ do: "put_back" });
-const lean = () => send({ say: "lean", on: !state.hand?.leaning });
-/** @param {string} how */
-const turning = (how) => () => send({ say: "turn", how, heading_deg: camera.heading });
+/** @param {Touched} from */
+function dragOfTheHeld(from) {
+  const [start, pose] = [isAimed() ? handle() : null, heldPose()];
+  const places = start && pose ? [start, pixelOf(centreOf(pose))] : [from.pixel];
+  if (isPlacing() || places.every((pixel) => apart(pixel, from.pixel) > REACH_PIXELS)) return null;
+  return carry(from, start, () => start && aimAt(start, false));
+}
 
-/** @type {Record<string, () => void>} the same as in the window */
-export const KEYS = {
-  u: turning("upright"),
-  l: turning("lying"),
-  r: turning("quarter"),
-  t: turning("tip"),
-  q: turning("left"),
-  e: turning("right"),
-  "shift+q": turning("fine_left"),
-  "shift+e": turning("fine_right"),
-  z: turning("tilt_left"),
-  x: turning("tilt_right"),
-  k: lean,
-  g: () => putDown(true),
-  enter: () => putDown(),
-  escape: putBack,
-  delete: () => move({ do: "stow" }),
-  backspace: () => move({ do: "stow" }),
-};
+/** @param {Touched | null} at */
+function hover(at) {
+  const [entered, stirred] = [at && !mouseAt, !at || !mouseAt || apart(at.pixel, mouseAt) > 0];
+  mouseAt = at?.pixel ?? null;
+  if (!holding()) {
+    if (stirred && (at || !cursor?.byKeys)) pointAt(at?.piece);
+    return;
+  }
+  if (chosen.pinned || isPlacing()) return;
+  if (entered) trail.startAt(isAimed() ? handle() : null);
+  if (at) {
+    trail.add(at.pixel);
+    loose = at.shift;
+  }
+  const meant = at?.pixel ?? trail.start;
+  if (meant) aim(meant, chosen.snaps && !loose);
+}
 
-/** @param {NonNullable<Sections["hand"]>} hand */
-export function tools(hand) {
+/** @param {boolean} on */
+function loosen(on) {
+  loose = on;
+  if (mouseAt && holding() && !chosen.pinned && !isPlacing()) aim(mouseAt, chosen.snaps && !on);
+}
+
+/**
+ * By its button if there is one, which asks first if it would take a partner's work away.
+ * @param {string} deed
+ */
+function rewind(deed) {
+  const offer = state.status?.offers.find(({ send }) => Object(send.command).do === deed);
+  offer ? accept(offer) : move({ do: deed });
+}
+
+/** @returns {Key[]} */
+function keys() {
+  const [ids, pointed] = [holding() ? [] : game.choices(), pointedAt()];
+  const choosing = { when: ids.length > 0, repeats: true };
+  const onCursor = { when: Boolean(pointed && cursor?.byKeys) };
+  function removePointed() {
+    if (pointed) pickUp(pointed);
+    putAway();
+  }
   return [
-    button(tr("Upright"), KEYS.u, { icon: "M8 3h8v18H8z" }),
-    button(tr("Lying"), KEYS.l, { icon: "M3 11h18v8H3z" }),
-    button(tr("Turn"), KEYS.r, { icon: "M19 13a7 7 0 1 1-7-7h5M14 3l3 3-3 3" }),
-    button(tr("15° left"), KEYS.q, { icon: "M4 10c0 6 16 6 16 0M16 11l4-2 2 4" }),
-    button(tr("15° right"), KEYS.e, { icon: "M20 10c0 6-16 6-16 0M8 11L4 9l-2 4" }),
-    button(tr("1° left"), KEYS["shift+q"], { icon: "M8 14c3 1 6 0 8-2M12 11l4 1-1 4" }),
-    button(tr("1° right"), KEYS["shift+e"], { icon: "M16 14c-3 1-6 0-8-2M12 11l-4 1 1 4" }),
-    button(tr("Put back"), putBack, { icon: "M8 5L4 9l4 4M4 9h11a5 5 0 0 1 0 10h-4" }),
-    button(tr("Tilt left"), KEYS.z, { icon: "M5 6l7-3 6 15-7 3z" }),
-    button(tr("Tilt right"), KEYS.x, { icon: "M19 6l-7-3-6 15 7 3z" }),
-    button(tr("Lean"), lean, { on: hand.leaning, icon: "M16 4h5v17h-5zM3 18L12 5l4 3-9 13z" }),
-    button(tr("Second hand"), KEYS.g, { disabled: !hand.aimed || hand.steadying, icon: "M5 5h14v7H5zM7 21v-5h10v5" }),
-    button(tr("Place"), () => putDown(), { usual: true, disabled: !hand.aimed, icon: "M12 3v12M7 10l5 5 5-5M4 20h16" }),
+    {
+      keys: arrowsWith(),
+      does: tr("Go from piece to piece"),
+      work: (name) => pointAt(neighbour(ids, pointed, wayOf(name)), true),
+      ...choosing,
+    },
+    {
+      keys: ["n", "shift+n"],
+      does: tr("Next or previous piece"),
+      work: (name) => pointAt(next(ids, pointed, name === "n" ? 1 : -1), true),
+      ...choosing,
+    },
+    { keys: ["enter", "space"], does: tr("Choose that piece"), work: () => pointed && choose(pointed), ...onCursor },
+    { keys: ["escape"], does: tr("Choose none"), work: () => pointAt(null), ...onCursor },
+    {
+      keys: ["delete", "backspace"],
+      does: tr("Put away"),
+      when: Boolean(pointed) && !game.hasTool?.(),
+      work: removePointed,
+    },
+    ...toolKeys().map((key) => ({ ...key, work: (/** @type {string} */ name) => pressedAt(key, name) })),
+    { keys: ["escape"], does: tr("Put back"), when: Boolean(state.hand), work: putBack },
+    { keys: ["shift"], does: tr("No snapping"), work: () => loosen(true), release: () => loosen(false) },
+    { keys: ["ctrl+z"], does: tr("Undo"), work: () => rewind("undo") },
+    { keys: ["ctrl+shift+z"], does: tr("Redo"), work: () => rewind("redo") },
   ];
 }
 
+/**
+ * Whoever turns a piece by a key has the mouse where the piece is meant to be.
+ * @type {(key: Key, name: string) => void}
+ */
+function pressedAt(key, name) {
+  trail.startAt(mouseAt);
+  key.work(name);
+}
+
+/**
+ * @param {Builder} ownPart which pieces can be chosen, and whether a tool of the game's deals with them
+ * @returns {Required<Pick<Handling, "tap" | "drag" | "hover" | "keys">>}
+ */
+export function builder(ownPart) {
+  /** @type {<Given extends unknown[], Result>(work: (...given: Given) => Result) => (...given: Given) => Result} */
+  const inThisGame =
+    (work) =>
+    (...given) => {
+      game = ownPart;
+      return work(...given);
+    };
+  return { tap: inThisGame(tap), drag: inThisGame(drag), hover: inThisGame(hover), keys: inThisGame(keys) };
+}
+
+/** @param {Touched} at */
+function tap({ piece, pixel, mouse, shift }) {
+  if (isPlacing()) return;
+  if (holding()) {
+    const places = mouse && !chosen.pinned;
+    aimAt(pixel, shift);
+    if (places) place();
+  } else if (piece && game.choices().includes(piece)) {
+    choose(piece, pixel);
+  }
+}
+
+/** @param {Touched} from */
+function drag(from) {
+  if (holding()) return dragOfTheHeld(from);
+  if (game.hasTool?.() || !from.piece || !game.choices().includes(from.piece)) return null;
+  pickUp(from.piece, from.pixel);
+  return carry(from, null, putBack);
+}
+
 export const putBackButton = () => button(tr("Put back"), putBack);
+
+// Until games/bricks.js has moved to `builder`.
+export { aim, carry };
+export const [KEYS, putDown, take, tools] = [{}, place, pickUp, () => []];

@@ -6,6 +6,8 @@ import { bounds, clamped, minus, plus, scaled, through } from "./vectors.js";
 const RADIANS = Math.PI / 180;
 const TAN_HALF_VIEW = Math.tan((kit.field_of_view / 2) * RADIANS);
 const LEAST_LOOK_DOWN = Math.sin(8 * RADIANS);
+const NEAREST_MM = 60;
+const FARTHEST_MM = 12000;
 
 /**
  * From the table's coordinates to the eye's: right, up and back.
@@ -61,11 +63,34 @@ export function orbited(camera, left, down) {
 }
 
 /**
+ * The table follows a drag of this much, in halves of the picture's height.
+ * @type {(camera: Camera, right: number, up: number) => Camera}
+ */
+export function panned(camera, right, up) {
+  const half = camera.distance * TAN_HALF_VIEW;
+  const [x, y, z] = onTable(camera, [-right * half, -up * half, -camera.distance]);
+  // A target that would sink into the table slides along it instead.
+  const nearer = Math.min(z, 0) / Math.max(Math.tan(camera.pitch * RADIANS), LEAST_LOOK_DOWN);
+  const [cos, sin] = [Math.cos(camera.heading * RADIANS), Math.sin(camera.heading * RADIANS)];
+  return { ...camera, target: [x + nearer * cos, y + nearer * sin, Math.max(z, 0)] };
+}
+
+/**
+ * The same picture, but with the target as far away as that point, so that zooming and panning hold on to it.
+ * @type {(camera: Camera, point: Vector) => Camera}
+ */
+export function focusedAt(camera, point) {
+  const distance = clamped(-through(viewOf(camera), point)[2], NEAREST_MM, FARTHEST_MM);
+  const target = onTable(camera, [0, 0, -distance]);
+  return target[2] < 0 ? camera : { ...camera, distance, target };
+}
+
+/**
  * What is under that screen point stays there.
  * @type {(camera: Camera, aspect: number, onScreen: Pixel, factor: number) => Camera}
  */
 export function zoomed(camera, aspect, [x, y], factor) {
-  const distance = clamped(camera.distance / factor, 90, 4000);
+  const distance = clamped(camera.distance / factor, NEAREST_MM, FARTHEST_MM);
   const shift = (camera.distance - distance) * TAN_HALF_VIEW;
   const target = onTable(camera, [shift * x * aspect, shift * y, -camera.distance]);
   return { ...camera, distance, target: [target[0], target[1], Math.max(target[2], 0)] };

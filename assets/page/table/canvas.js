@@ -1,6 +1,7 @@
 // The canvas and its WebGL context, which a phone takes away whenever it likes.
 
 import { part } from "../dom.js";
+import { onLatePicture } from "../kit.js";
 import { showAgain } from "../state.js";
 import { Renderer } from "./renderer.js";
 
@@ -12,10 +13,15 @@ let renderer = null;
 
 function begin() {
   try {
-    renderer = gl && new Renderer(gl);
+    renderer = gl && !gl.isContextLost() ? new Renderer(gl) : null;
   } catch (error) {
     console.error(error);
   }
+}
+
+function beginAgain() {
+  begin();
+  showAgain();
 }
 
 begin();
@@ -23,10 +29,8 @@ canvas.addEventListener("webglcontextlost", (event) => {
   event.preventDefault(); // or it would never come back
   renderer = null;
 });
-canvas.addEventListener("webglcontextrestored", () => {
-  begin();
-  showAgain();
-});
+canvas.addEventListener("webglcontextrestored", beginAgain);
+onLatePicture(beginAgain);
 
 export const cannotDraw = () => !renderer && !gl?.isContextLost();
 

@@ -5,9 +5,8 @@ import { send } from "../link.js";
 import { tr } from "../words.js";
 import { headingBetween } from "./camera.js";
 import { canvas } from "./canvas.js";
-import { apart } from "./pointers.js";
 import { rayAt } from "./table.js";
-import { clamped } from "./vectors.js";
+import { apart, clamped } from "./vectors.js";
 
 const CANCEL_PIXELS = 14; // a drag that ends this near to its start does nothing
 const FULL_SHARE = 0.5; // of the table's shorter side: a drag this long has full strength

@@ -11,6 +11,10 @@ import { between, centreOf, minus, through } from "./vectors.js";
 const GLIDE_MS = 35; // a little more than between two updates
 const MOST_GLIDE_MM = 40; // a piece that has come further has been put there
 const CAMERA_LAG_MS = 160;
+const TAG_GAP_PIXELS = 22;
+const WELL_IN_VIEW = 0.85; // of the way from the middle to the edge
+/** @type {Rgb} */
+const POINTED_AT = [255, 255, 255];
 
 /** @type {Camera} */
 export let camera = { target: [0, 0, 50], distance: 520, heading: 112, pitch: 24 };
@@ -24,12 +28,23 @@ export const own = {
   poses: new Map(),
   /** While set, the camera stays where it is. */
   keepsStill: false,
+  /** While set, a view that the player has moved or zoomed stays, however the build grows. */
+  keepsView: false,
+  /** @type {string | null} the piece in the hand, which is a ghost */
+  held: null,
+  /** @type {string | null} the piece under the mouse or the keys' cursor */
+  pointed: null,
+  /** @type {Tag | null} on one of those two */
+  tag: null,
+  /** @type {Glass | null} */
+  glass: null,
 };
 /** @type {Camera | null} */
 let goal = null;
 /** @type {Focus | undefined} */
 let focused;
 let anew = true;
+let movedByHand = false;
 let glide = { from: poses, to: poses, began: 0 };
 let shown = poses;
 let requested = false;
@@ -37,6 +52,8 @@ let drawnAt = 0;
 
 /** @type {(() => void)[]} for what is laid over the table, and must follow the camera */
 export const afterFrames = [];
+/** @type {((now: number) => void)[]} for what moves by this page's own clock */
+export const beforeFrames = [];
 
 export const aspect = () => canvas.clientWidth / canvas.clientHeight;
 
@@ -58,12 +75,21 @@ export function rayAt(pixel) {
 
 /** @param {Camera} steered */
 export function steer(steered) {
+  movedByHand ||= steered.target !== camera.target;
   [camera, goal] = [steered, null];
   drawSoon();
 }
 
+/** @param {Vector} point */
+export function bringIntoView(point) {
+  const [x, y, depth] = through(matrixOf(goal ?? camera, aspect()), point);
+  if (Math.max(Math.abs(x), Math.abs(y)) < WELL_IN_VIEW && Math.abs(depth) < 1) return;
+  goal = { ...camera, target: point };
+  drawSoon();
+}
+
 export function lookAnew() {
-  anew = true;
+  [anew, movedByHand, own.keepsView] = [true, false, false];
   follow();
 }
 
@@ -71,7 +97,8 @@ export function lookAnew() {
 export function follow() {
   if (poses !== glide.to) glide = { from: shown, to: poses, began: performance.now() };
   const { focus } = state;
-  if (focus && canvas.clientHeight && (anew || (focus !== focused && !own.keepsStill))) {
+  const stays = !state.outcome && (own.keepsStill || (own.keepsView && movedByHand));
+  if (focus && canvas.clientHeight && (anew || (focus !== focused && !stays))) {
     const { heading, pitch } = anew ? focus : camera;
     goal = { ...framing({ ...camera, heading, pitch }, aspect(), focus.points, focus.margin), ...focus.close_up };
     camera = anew ? goal : camera;
@@ -88,9 +115,11 @@ new ResizeObserver(() => {
 /** @returns {(Drawn & { id: string })[]} */
 export function pieces(at = poses) {
   const { looks = {}, glows = {}, ghosts = [] } = state;
-  return [...at].flatMap(([id, pose]) =>
-    looks[id] ? [{ id, pose, ...looks[id], glow: own.glows[id] ?? glows[id], ghost: ghosts.includes(id) }] : [],
-  );
+  return [...at].flatMap(([id, pose]) => {
+    const glow =
+      id === own.pointed ? POINTED_AT : (own.glows[id] ?? glows[id] ?? (id === own.held ? POINTED_AT : null));
+    return looks[id] ? [{ id, pose, ...looks[id], glow, ghost: id === own.held || ghosts.includes(id) }] : [];
+  });
 }
 
 export function drawSoon() {
@@ -101,6 +130,7 @@ export function drawSoon() {
 function frame() {
   const now = performance.now();
   requested = false;
+  for (const listener of beforeFrames) listener(now);
   if (goal) {
     const left = Math.hypot(...minus(goal.target, camera.target), goal.distance - camera.distance);
     const arrived = left < 0.003 * goal.distance;
@@ -110,7 +140,12 @@ function frame() {
   const [share, filmed] = [Math.min((now - glide.began) / GLIDE_MS, 1), own.film?.(now)];
   shown = new Map([...glide.to].map(([id, pose]) => [id, glided(glide.from.get(id), pose, share)]));
   const drawn = pieces(filmed ?? new Map([...shown, ...own.poses]));
-  draw({ pieces: drawn, camera, sheets: state.sheets, offset: state.offset }, canvas.clientWidth, canvas.clientHeight);
+  const glass = filmed ? null : own.glass;
+  draw(
+    { pieces: drawn, camera, sheets: state.sheets, offset: state.offset, glass },
+    canvas.clientWidth,
+    canvas.clientHeight,
+  );
   showTags(drawn);
   for (const listener of afterFrames) listener();
   drawnAt = now;
@@ -125,13 +160,21 @@ function glided(from, to, share) {
 
 /** @param {ReturnType<typeof pieces>} drawn */
 function showTags(drawn) {
-  const tags = (state.tags ?? []).flatMap(({ on, text, paint }) => {
+  const tags = [...(state.tags ?? []), ...(own.tag ? [own.tag] : [])].flatMap(({ on, text, paint }) => {
     const piece = drawn.find(({ id }) => id === on);
     if (!piece) return [];
     const [x, y] = pixelOf([piece.pose[0], piece.pose[1], Math.max(...cornersOf(piece).map((corner) => corner[2]))]);
-    const tag = make("span.tag", { paint }, text);
-    tag.style.translate = `calc(${Math.round(x)}px - 50%) calc(${Math.round(y)}px - 140%)`;
-    return [tag];
+    if (on !== own.tag?.on) return [tagAt(make("span.tag", { paint }, text), `${x}px - 50%`, `${y}px - 140%`)];
+    // One's own stays in the picture.
+    const tag = make("span.tag.own", { paint: piece.glow }, text);
+    const left = `clamp(0px, ${x}px - 50%, ${canvas.clientWidth}px - 100%)`;
+    return [tagAt(tag, left, `clamp(0px, ${y - TAG_GAP_PIXELS}px - 100%, ${canvas.clientHeight}px - 100%)`)];
   });
   show(part("tags"), tags);
+}
+
+/** @type {(tag: HTMLElement | SVGElement, left: string, top: string) => Element} */
+function tagAt(tag, left, top) {
+  tag.style.transform = `translate(calc(${left}), calc(${top}))`;
+  return tag;
 }

@@ -18,6 +18,9 @@ export const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * 
 /** @type {(value: number, low: number, high: number) => number} */
 export const clamped = (value, low, high) => Math.min(Math.max(value, low), high);
 
+/** @type {(a: Pixel, b: Pixel) => number} */
+export const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+
 /** @type {(pose: Pose) => Vector} */
 export const centreOf = ([x, y, z]) => [x, y, z];
 
@@ -50,6 +53,20 @@ export function axesOf([, , , x, y, z, w]) {
     [s * (x * z + y * w), s * (y * z - x * w), 1 - s * (x * x + y * y)],
   ];
 }
+
+/**
+ * About its centre, counter-clockwise as seen from the axis's tip.
+ * @type {(pose: Pose, axis: Vector, degrees: number) => Pose}
+ */
+export function turned([x, y, z, i, j, k, w], axis, degrees) {
+  const half = (degrees * Math.PI) / 360;
+  const [turn, cos] = [scaled(axis, Math.sin(half)), Math.cos(half)];
+  const parts = plus(plus(cross(turn, [i, j, k]), turn, w), [i, j, k], cos);
+  return [x, y, z, ...parts, cos * w - dot(turn, [i, j, k])];
+}
+
+/** @type {(pose: Pose, way: Vector) => Pose} */
+export const shifted = ([x, y, z, i, j, k, w], way) => [...plus([x, y, z], way), i, j, k, w];
 
 /**
  * That share of the way, turning the shorter way round.

@@ -50,6 +50,12 @@ interface Focus {
   close_up?: { target: Vector; distance: number } | null;
 }
 
+interface Tag {
+  on: string;
+  text: string;
+  paint?: Rgb;
+}
+
 /** Its centre and half size, and its paint. */
 type Sheet = [[number, number, number, number], Rgb];
 
@@ -59,9 +65,23 @@ interface Sections {
   ghosts?: string[];
   sheets?: Sheet[];
   offset?: Vector;
-  tags?: { on: string; text: string; paint?: Rgb }[];
+  tags?: Tag[];
   focus?: Focus;
   hand?: { held: string | null; aimed: boolean; leaning: boolean; steadying: boolean; advice: string };
+  grip?: {
+    /** The serial of the last gesture that `pose` shows. */
+    answered: number;
+    /** The number of this picture, which Place names. */
+    sight: number;
+    pose: Pose | null;
+    /** What it would have after such a turn. */
+    rotations: Record<string, [number, number, number, number]> | null;
+    outlook: string | null;
+    angle: number | null;
+    measures: string[];
+  };
+  /** Turns and tilts by their names, and nudges by the key that is held with an arrow. */
+  steps?: Record<"turns" | "tilts" | "nudges", Record<string, number>>;
 }
 
 /** What the page draws with; src/turmbau/host/page_files.py makes it. */
@@ -97,6 +117,46 @@ interface Handling {
   tap(at: Touched): void;
   drag(from: Touched): Drag | null;
   hover(at: Touched | null): void;
-  key(event: KeyboardEvent): void;
+  key?(event: KeyboardEvent): void;
+  /** All of them, whether or not they act just now. */
+  keys?(): Key[];
   keepsRightButton?(): boolean;
+  /** Where one finger is seldom free to turn the camera, two do that instead of moving it. */
+  twoFingersTurn?: boolean;
+}
+
+interface Key {
+  /** Such as "r", "space", "left" or "ctrl+shift+z". */
+  keys: string[];
+  does: string;
+  /** If false, it is listed but does not act. */
+  when?: boolean;
+  /** Whether it acts again and again while it is held. */
+  repeats?: boolean;
+  work(key: string): void;
+  release?(): void;
+}
+
+/** A camera that gestures and keys can move. */
+interface View {
+  camera(): Camera;
+  steer(camera: Camera): void;
+  /** Before zooming or panning there. */
+  focusOn?(pixel: Pixel): void;
+}
+
+/** A finger or the left button that has come down. It becomes a tap or a drag, or nothing. */
+interface Press {
+  pixel: Pixel;
+  tap(): void;
+  drag(): { move(event: PointerEvent): void; end(event: PointerEvent): void; cancel(): void } | null;
+}
+
+/** Whoever has first call on the gestures, before the camera. */
+interface Player {
+  press(event: PointerEvent): Press;
+  hover(event: PointerEvent): void;
+  leave(event: PointerEvent): void;
+  keepsRightButton(): boolean;
+  twoFingersTurn(): boolean;
 }

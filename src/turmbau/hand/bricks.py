@@ -1,20 +1,17 @@
 """TowerBrix's hand. It also knows the supply, the hints and a challenge's last step."""
 
 import math
-from contextlib import suppress
 
-from turmbau.base.errors import IllegalMove, InputError
+from turmbau.base.errors import IllegalMove
 from turmbau.base.language import tr
-from turmbau.geometry.placing import lowered
 from turmbau.hand.gestures import Deed, Pointer, Stroke
-from turmbau.hand.grip import Grip
+from turmbau.hand.sharing import SharedGrip
 from turmbau.play.access import Access
 from turmbau.play.bricks import BrickView, Stage, commands
 from turmbau.play.building import Building, Hand, Hold, Stow, Take
 from turmbau.play.messages import Command
 from turmbau.scene.pieces import Piece
 
-_HOVER_MM = 30.0
 _BY_STROKE: dict[Deed, type[commands.SlapTable | commands.PullOutPaper]] = {
     "slap": commands.SlapTable,
     "pull_paper": commands.PullOutPaper,
@@ -26,18 +23,14 @@ def last_stroke(view: BrickView) -> Deed | None:
     return next((deed for deed in _BY_STROKE if deed == view.limits.last_step and view.stage is Stage.FINALE), None)
 
 
-class BrickGrip(Grip):
+class BrickGrip(SharedGrip):
     def __init__(self, game: Access[BrickView], seat: int | None) -> None:
         super().__init__()
         self.game, self.seat = game, seat
         self.hinted: Piece | None = None
         """Where a hint wants a brick."""
         self._hint_needs_holding = False
-        self.follow(game.view(seat))
-
-    def _begin(self, piece: Piece | None, home: Piece | None = None) -> None:
-        super()._begin(piece, home)
-        self._shown = piece
+        self.catch_up()
 
     def _was_lifted(self, hand: Hand) -> bool:
         """A view does not tell, but the last one still has it on the table."""
@@ -66,7 +59,13 @@ class BrickGrip(Grip):
 
     def submit(self, command: Command) -> None:
         self.game.submit(self.seat, command)
+        self.catch_up()
+
+    def catch_up(self) -> None:
         self.follow(self.game.view(self.seat))
+
+    def _show(self, hold: Hold) -> None:
+        self.game.submit(self.seat, hold)
 
     def take_next(self) -> None:
         """From the supply; the next time, the one after it."""
@@ -81,14 +80,8 @@ class BrickGrip(Grip):
             self.submit(commands.Point(id))
 
     def find_pose(self) -> None:
-        """All the screens see the brick there."""
         self.on_hint = False
         super().find_pose()
-        shown = self.pose or (self.piece and self._hovering(self.piece))
-        if shown and shown != self._shown:
-            self._shown = shown
-            with suppress(IllegalMove, InputError):  # the round has ended, or the pointer is far out on the table
-                self.game.submit(self.seat, Hold(shown.position_mm, shown.rotation))
 
     def _aimed(self, piece: Piece, pointer: Pointer) -> Piece | None:
         if (ghost := self.hinted) and ghost.color == piece.color:
@@ -97,16 +90,6 @@ class BrickGrip(Grip):
                 self.on_hint = True
                 return piece.moved(ghost.position_mm, ghost.rotation)
         return super()._aimed(piece, pointer)
-
-    def _hovering(self, piece: Piece) -> Piece:
-        """Over the pointer; without one, over where it was last seen."""
-        at = hit.point_mm if (hit := self.hit) else (self._shown or piece).position_mm
-        x, y, z = lowered(piece.moved(at), self.scene.tower, at[2]).position_mm
-        return piece.moved((x, y, z + _HOVER_MM))
-
-    def _put_down(self, steady: bool) -> None:
-        self.follow(self.game.view(self.seat))  # others may have built meanwhile
-        super()._put_down(steady)
 
     def _command_for(self, pose: Piece, steady: bool) -> Building:
         if self._view.supply_area.covers(pose.position_mm):

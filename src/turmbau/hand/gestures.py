@@ -15,13 +15,16 @@ from turmbau.scene.rotations import Vector, Z, heading, vector
 _Length = Annotated[float, msgspec.Meta(ge=-1e5, le=1e5)]
 _Vector = tuple[_Length, _Length, _Length]
 _Heading = Annotated[float, msgspec.Meta(ge=-360, le=360)]
+_Count = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
 Deed = Literal["throw", "push", "blow", "slap", "pull_paper", "roll"]
 Turning = Literal[
     "upright", "lying", "quarter", "left", "right", "fine_left", "fine_right", "tip", "tilt_left", "tilt_right"
 ]
 
 
-class Gesture(msgspec.Struct, frozen=True, tag_field="say", tag=snake_case, forbid_unknown_fields=True): ...
+class Gesture(msgspec.Struct, frozen=True, kw_only=True, tag_field="say", tag=snake_case, forbid_unknown_fields=True):
+    serial: _Count = 0
+    """A page numbers its gestures, to learn which of them the host's picture already shows."""
 
 
 class Pointer(Gesture, frozen=True, tag="aim"):
@@ -44,6 +47,12 @@ class Pointer(Gesture, frozen=True, tag="aim"):
         return Hit(None, vector((x, y, 0)), Z)
 
 
+class PickUp(Gesture, frozen=True):
+    piece: str
+    at: Pointer | None = None
+    """One from the table is gripped there."""
+
+
 class Turn(Gesture, frozen=True):
     how: Turning
     heading_deg: _Heading = 90.0
@@ -58,6 +67,8 @@ class PutDown(Gesture, frozen=True):
     """Where it is shown; with `steady`, into the second hand."""
 
     steady: bool = False
+    sight: _Count | None = None
+    """From a page, the number of the picture that the player saw."""
 
 
 class Nudge(Gesture, frozen=True):
@@ -90,4 +101,4 @@ class Stroke(Gesture, frozen=True):
         return Stroke(deed, start.point_mm, start.piece.id if start.piece else None, heading_deg, strength)
 
 
-AnyGesture = Pointer | Turn | Lean | PutDown | Nudge | Stroke
+AnyGesture = PickUp | Pointer | Turn | Lean | PutDown | Nudge | Stroke

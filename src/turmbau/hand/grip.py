@@ -9,12 +9,12 @@ from turmbau.base.language import tr
 from turmbau.base.tolerances import TOUCH_MM
 from turmbau.geometry.measures import within
 from turmbau.geometry.picking import Hit
-from turmbau.geometry.placing import lowered, squared_up, turned
+from turmbau.geometry.placing import let_down, lowered, squared_up, turned
 from turmbau.geometry.poses import lying, tipped, tipped_over, upright
 from turmbau.geometry.posing import solids_of
 from turmbau.hand.aiming import bridged, place_meant, set_down, ways_to_lean
 from turmbau.hand.carrying import Carrying
-from turmbau.hand.gestures import Gesture, Lean, Nudge, Pointer, PutDown, Stroke, Turn
+from turmbau.hand.gestures import Gesture, Lean, Nudge, PickUp, Pointer, PutDown, Stroke, Turn
 from turmbau.hand.vicinity import Vicinity
 from turmbau.physics.statics import stands_on
 from turmbau.play.building import Building, Hand, PlaceHeld, PutBack, Steady, Stow, Swap, Take
@@ -26,16 +26,21 @@ from turmbau.scene.rotations import ZERO, heading
 
 _POSES = {"upright": upright, "lying": lying}
 TURNS_DEG = {"quarter": 90, "left": 15, "right": -15, "fine_left": 1, "fine_right": -1}
-_TILTS_DEG = {"tilt_left": -5, "tilt_right": 5}
+TILTS_DEG = {"tilt_left": -5, "tilt_right": 5}
 
 
-def _after_turn(piece: Piece, turn: Turn) -> Piece:
+def arrow_steps_mm(coarse_mm: float, finely: bool) -> dict[str, float]:
+    """How far an arrow moves, by the key that is held with it."""
+    return {"": 1.0, "Shift+": 0.1, "Alt+": coarse_mm} if finely else {"": coarse_mm, "Shift+": 1.0, "Alt+": coarse_mm}
+
+
+def after_turn(piece: Piece, turn: Turn) -> Piece:
     if turn.how in _POSES:
         return squared_up(piece, _POSES[turn.how](piece.solid))
     if turn.how in TURNS_DEG:
         return turned(piece, TURNS_DEG[turn.how])
-    if turn.how in _TILTS_DEG:
-        return tipped(piece, heading(turn.heading_deg), _TILTS_DEG[turn.how])
+    if turn.how in TILTS_DEG:
+        return tipped(piece, heading(turn.heading_deg), TILTS_DEG[turn.how])
     return tipped_over(piece, heading(turn.heading_deg))
 
 
@@ -55,6 +60,7 @@ class Grip(ABC):
         """The spacing to which a piece's centre snaps; 0 for none."""
         self.forecast = Forecast()
         self._warns, self._rests = False, True
+        self._placed_at_mm = ZERO
         self._begin(None)
 
     def _begin(self, piece: Piece | None, home: Piece | None = None) -> None:
@@ -94,6 +100,11 @@ class Grip(ABC):
     def falls(self) -> bool:
         return self.outlook == "falls"
 
+    @property
+    def awaits_rest(self) -> bool:
+        """Whether the outlook is unknown because the table moves, and not because a worker is on it."""
+        return self.outlook == "awaited" and not self._rests
+
     @abstractmethod
     def submit(self, command: Building) -> None:
         """And follow the table as it then is."""
@@ -108,14 +119,18 @@ class Grip(ABC):
                     raise InputError(tr("an aim needs a direction, and an eye above the table"))
                 self.pointer, self.nudged = gesture, False
                 self._note_grip()
+            case PickUp():
+                self.submit(Take(gesture.piece))
+                if gesture.at and self._home:
+                    self.handle(gesture.at)
             case Stroke():
                 self._stroke(gesture)
             case Turn() if self.piece:
-                self.piece = _after_turn(self.piece, gesture)
+                self.piece = after_turn(self.piece, gesture)
             case Lean() if self.piece:
                 self.leaning, self.nudged = gesture.on, False
             case Nudge() if self.piece:
-                self._nudge(gesture)
+                self._nudge(self.piece, gesture)
             case PutDown() if self.piece:
                 self._put_down(gesture.steady or self.steadying)
             case _:
@@ -159,16 +174,18 @@ class Grip(ABC):
     # Setting down
 
     def find_pose(self) -> None:
-        if self.piece and self.nudged:
-            self.pose = lowered(self.piece, self.others, self.piece.position_mm[2])
-        else:
-            self.pose = self._aimed(self.piece, self.pointer) if self.piece and self.pointer else None
+        self.pose = self._wanted()
         if not (self.pose and self._warns) or self.on_hint:
             self.outlook = None
         elif self._goes_back and self.hand.home == self._home and not (self.hand.steadied or self.scene.draft):
             self.outlook = "stays"  # it has rested there
         else:
             self.outlook = self.forecast.of(self.scene, (*self._steadied, self.pose)) if self._rests else "awaited"
+
+    def _wanted(self) -> Piece | None:
+        if self.piece and self.nudged:
+            return lowered(self.piece, self.others, self.piece.position_mm[2])
+        return self._aimed(self.piece, self.pointer) if self.piece and self.pointer else None
 
     @property
     def _steadied(self) -> tuple[Piece, ...]:
@@ -221,16 +238,18 @@ class Grip(ABC):
                 return pose
         return first
 
-    def _nudge(self, nudge: Nudge) -> None:
-        """From where it is shown. It climbs onto what is in its way."""
-        self.find_pose()
-        if not (pose := self.pose or self._home):
-            raise IllegalMove(tr("show where it should go"))
+    def _nudge(self, piece: Piece, nudge: Nudge) -> None:
+        """From where it is shown, or came from, or the last piece went. It climbs onto what is in its way."""
+        pose = self._wanted() or (self._home and piece.moved(self._home.position_mm))
+        pose = pose or let_down(piece.moved(self._placed_at_mm), self.others)
         self.piece = self.pose = lowered(pose.moved(nudge.moved(pose.position_mm)), self.others, pose.position_mm[2])
         self.nudged, self.leaning = True, False
 
-    def _put_down(self, steady: bool) -> None:
+    def _find_final_pose(self) -> None:
         self.find_pose()
+
+    def _put_down(self, steady: bool) -> None:
+        self._find_final_pose()
         if not self.pose:
             leans = self.leaning and self.pointer
             raise IllegalMove(tr("there is nothing to lean it on there") if leans else tr("show where it should go"))
@@ -245,6 +264,7 @@ class Grip(ABC):
 
     def _place(self, pose: Piece, steady: bool) -> None:
         self.submit(self._command_for(pose, steady))
+        self._placed_at_mm = pose.position_mm
 
     def _command_for(self, pose: Piece, steady: bool) -> Building:
         return (Steady if steady else PlaceHeld)(pose.position_mm, pose.rotation)

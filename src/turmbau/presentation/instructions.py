@@ -22,7 +22,8 @@ class Instructions:
     leant: str = ""
     on_hint: str = ""
     hold: str = ""
-    """The page has its own, since only it knows whether it has a mouse."""
+    hold_finely: str = ""
+    """For these two the page has its own, since only it knows whether it has a mouse."""
 
 
 _LEAN_BY_MOUSE = marked("Point at the side to lean it on, and click · K: stop leaning")
@@ -44,6 +45,7 @@ AT_THE_WINDOW = Instructions(
     leant=_LEAN_BY_MOUSE,
     on_hint=marked("Click to put it where the hint shows."),
     hold=marked("Click to place it · Shift: no snapping · Del: remove · Esc: put back · F1: all keys"),
+    hold_finely=_HOLD_IN_THE_SANDBOX,
 )
 ON_THE_PAGE = Instructions(
     dice={
@@ -87,8 +89,8 @@ def grip_advice(grip: Grip, how: Instructions) -> str:
         (grip.falls, how.would_fall),
         (grip.outlook == "doubtful", marked("This may fall: it only just balances, or must settle first.")),
         (grip.leaning, how.leant if grip.pose else how.lean),
-        (grip.piece and grip.nudges_finely, _HOLD_IN_THE_SANDBOX),
-        (grip.outlook == "awaited", marked("Whether it will stay is known once the table is at rest.")),
+        (grip.piece and grip.nudges_finely, how.hold_finely),
+        (grip.awaits_rest, marked("Whether it will stay is known once the table is at rest.")),
         (grip.piece, how.hold),
         (grip.hand.steadied, marked("Your second hand holds it until you place the next piece.")),
         (grip.marked, marked("Point at the piece to swap it with, and press C again.")),

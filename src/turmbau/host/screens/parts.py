@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from hashlib import blake2b
 
 import msgspec
 
@@ -10,10 +9,9 @@ from turmbau.base.sizes import Sizes
 from turmbau.host.messages import Move
 from turmbau.presentation.outcome import Outcome
 from turmbau.presentation.parts import Offer
-from turmbau.render.looks import Rgb, die_solid, face_outline, paint_of, painted_sheets, pip_scale
-from turmbau.render.meshes import Mesh, mesh_of
+from turmbau.render.for_browsers import look_of, meshes_of, pose_of, rounded, sheets_of
+from turmbau.render.looks import Rgb, die_solid, face_outline, pip_scale
 from turmbau.render.orbit import Orbit
-from turmbau.render.textures import marking_of
 from turmbau.scene.model import Scene, Sheet
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import ZERO, Vector
@@ -26,29 +24,9 @@ def as_moves(offers: Iterable[Offer]) -> list[Offer]:
     return [msgspec.structs.replace(offer, send=Move(offer.send)) for offer in offers]
 
 
-def rounded(point_mm: Iterable[float]) -> list[float]:
-    """To a hundredth of a millimetre, which no screen shows."""
-    return [round(float(part), 2) + 0.0 for part in point_mm]
-
-
-def look_of(piece: Piece) -> dict[str, object]:
-    """Its mesh must be sent too."""
-    name, _ = _packed(mesh_of(piece))
-    return {"mesh": name, "size": piece.size_mm, "paint": paint_of(piece), "marking": marking_of(piece)}
-
-
 def mesh_sections(pieces: Iterable[Piece]) -> Sections:
     """One for each mesh. It never changes, so a guest is sent it once."""
-    return {f"meshes/{name}": packed for name, packed in map(_packed, set(map(mesh_of, pieces)))}
-
-
-@lru_cache(maxsize=4096)
-def _packed(mesh: Mesh) -> tuple[str, msgspec.Raw]:
-    """With a name that only an equal mesh has."""
-    arrays = {name: getattr(mesh, name).tobytes() for name in ("vertices", "triangles", "bands", "gaps")}
-    facts = {"is_box": mesh.is_box, "rolls": mesh.rolls, "uniforms": mesh.uniforms, "cells": mesh.gaps.shape[::-1]}
-    packed = msgspec.json.encode(facts | arrays)
-    return blake2b(packed, digest_size=6).hexdigest(), msgspec.Raw(packed)
+    return {f"meshes/{name}": packed for name, packed in meshes_of(pieces).items()}
 
 
 @lru_cache(maxsize=16)
@@ -56,10 +34,6 @@ def die_face(sizes: Sizes) -> msgspec.Raw:
     """For the page's flat dice."""
     solid = die_solid(sizes)
     return msgspec.Raw(msgspec.json.encode({"outline": rounded(face_outline(solid).ravel()), "pips": pip_scale(solid)}))
-
-
-def pose_of(piece: Piece) -> list[float]:
-    return [*rounded(piece.position_mm), *(round(float(part), 4) + 0.0 for part in piece.rotation)]
 
 
 def focus_on(points: Iterable[Iterable[float]], home: Orbit, margin_mm: float) -> dict[str, object]:
@@ -80,7 +54,7 @@ def table_sections(
         "looks": {piece.id: look_of(piece) for piece in pieces},
         "poses": {piece.id: pose_of(piece) for piece in pieces},
         "glows": glows,
-        "sheets": [(rounded(rectangle), paint) for rectangle, paint in painted_sheets(scene, marks)],
+        "sheets": sheets_of(scene, marks),
         "offset": rounded(offset_mm),
         **mesh_sections(pieces),
     }

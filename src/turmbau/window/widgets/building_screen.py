@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from turmbau.base.errors import IllegalMove
 from turmbau.base.language import tr
 from turmbau.hand.gestures import Lean, Nudge, PutDown, Stroke, Turn, Turning
-from turmbau.hand.grip import TURNS_DEG, Grip
+from turmbau.hand.grip import TURNS_DEG, Grip, arrow_steps_mm
 from turmbau.presentation.instructions import AT_THE_WINDOW, grip_advice
 from turmbau.window.widgets.basics import button
 from turmbau.window.widgets.keys import Work, bind_keys, with_native_keys
@@ -32,9 +32,7 @@ TURN_KEYS: dict[str, Turning] = {
 }
 TURNS_DEG_BY_KEY = {key: TURNS_DEG[how] for key, how in TURN_KEYS.items() if how in TURNS_DEG}
 _ARROWS = {"Up": (0, 1), "Left": (-1, 0), "Down": (0, -1), "Right": (1, 0)}
-# By the key that is held with an arrow. None is a coarse step.
-_NUDGES_MM = {"": 1.0, "Shift+": 0.1, "Alt+": None}
-_STEPS_MM = {"": None, "Shift+": 1.0, "Alt+": None}
+_WITH_AN_ARROW = ("", "Shift+", "Alt+")
 
 
 class Toolbar(QWidget):
@@ -107,7 +105,7 @@ class BuildingScreen(TableScreen):
             "Backspace": lambda: self.grip.remove(),
         }
         keys |= {**own, **self.viewport.camera_keys(), **dict.fromkeys(("Return", "Enter"), self.viewport.clicked.emit)}
-        keys |= {held + arrow: partial(self._step_aim, held, arrow) for held in _NUDGES_MM for arrow in _ARROWS}
+        keys |= {held + arrow: partial(self._step_aim, held, arrow) for held in _WITH_AN_ARROW for arrow in _ARROWS}
         bind_keys(self, {key: partial(self._press, key, work) for key, work in keys.items()}, self.do)
 
     def _press(self, key: str, usual: Work) -> None:
@@ -124,8 +122,8 @@ class BuildingScreen(TableScreen):
     def _step_aim(self, modifier: str, arrow: str) -> None:
         """Along the table's axis that is nearest to the arrow."""
         grip, view = self.grip, self.viewport
-        step_mm = _NUDGES_MM[modifier] if grip.piece and grip.nudges_finely else _STEPS_MM[modifier]
-        right_mm, away_mm = (share * (step_mm or grip.grid_mm or view.grid_mm) for share in _ARROWS[arrow])
+        step_mm = arrow_steps_mm(grip.grid_mm or view.grid_mm, bool(grip.piece) and grip.nudges_finely)[modifier]
+        right_mm, away_mm = (share * step_mm for share in _ARROWS[arrow])
         nudge = Nudge(right_mm, away_mm, 90 * round(view.camera.heading_deg / 90))
         if grip.piece and grip.pose:
             grip.handle(nudge)
