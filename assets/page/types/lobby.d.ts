@@ -1,13 +1,22 @@
 // The seats and the lobby.
 
+type SeatMark = "host" | "leads" | "bot" | "window" | "away" | "free" | "blind" | "sits_out";
+
 interface LobbySeat {
   seat: number;
   name: string;
   paint: Rgb;
   presence: "here" | "away" | "free" | "bot";
   note: string;
+  marks: Partial<Record<SeatMark, string>>;
   own: boolean;
   may_take: boolean;
+  offers: Offer[];
+}
+
+interface Waiting {
+  seat: number;
+  line: string;
   offers: Offer[];
 }
 
@@ -27,6 +36,10 @@ interface Lobby {
   watching: string;
   news: string[];
   warning: string;
+  waiting: Waiting | null;
+  loss: string;
+  last_outcome: Outcome | null;
+  missed_outcome: boolean;
 }
 
 interface Mate {

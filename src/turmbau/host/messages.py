@@ -128,8 +128,8 @@ class Wake(Message, frozen=True):
     """The page is in sight again."""
 
 
-_Seating = Sit | Rename | Stand | TakeBack | StandBy | Shift | AddBot | Free | HandToBot | Noted
-_Any = Hello | Seen | Speak | _Seating | Choose | Start | End | Move | Show | Rest | Wake | AnyGesture
+AboutSeats = Sit | Rename | Stand | TakeBack | StandBy | Shift | AddBot | Free | HandToBot
+_Any = Hello | Seen | Speak | AboutSeats | Noted | Choose | Start | End | Move | Show | Rest | Wake | AnyGesture
 _DECODER: msgspec.json.Decoder[Message | Gesture] = msgspec.json.Decoder(_Any)
 
 

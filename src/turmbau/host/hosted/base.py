@@ -10,6 +10,7 @@ from turmbau.base.language import tr
 from turmbau.hand.gestures import Gesture
 from turmbau.host.guest import Guest
 from turmbau.host.seating import Seating
+from turmbau.host.senses import Senses
 from turmbau.play.core import Core, Seat
 from turmbau.play.messages import Command, View
 
@@ -30,6 +31,7 @@ class Hosted(ABC, Generic[_View]):
         """The seats that are empty, or whose guests have been gone for longer than a reload."""
         self.wake: Callable[[], object] = lambda: None
         """Asks for a frame, from any thread."""
+        self.senses = Senses(worker, lambda: self.wake())
 
     def seat_of(self, guest: Guest) -> int | None:
         return self.seating.seat_of(guest.key)

@@ -18,7 +18,7 @@ from turmbau.presentation.glows import seat_paint
 from turmbau.presentation.parts import Field, Offer, SeatLine
 
 Presence = Literal["here", "away", "free", "bot"]
-Mark = Literal["host", "leads", "bot", "window", "away", "free", "blind"]
+Mark = Literal["host", "leads", "bot", "window", "away", "free", "blind", "sits_out"]
 _MARKS: dict[Mark, str] = {
     "host": marked("host"),
     "leads": marked("leads"),
@@ -27,6 +27,7 @@ _MARKS: dict[Mark, str] = {
     "away": marked("away"),
     "free": marked("free"),
     "blind": marked("blind"),
+    "sits_out": marked("sits this game out"),
 }
 _EMPTY, _AWAY = marked("Nobody is in {name}’s seat."), marked("The table is waiting for {name}, who is away.")
 
@@ -112,8 +113,7 @@ def _seat(party: Party, guest: Guest, seat: int, place: Place) -> LobbySeat:
     own = guest in party.attendance.screens_at(place)
     presence = _presence(party, place)
     marks = {mark: tr(_MARKS[mark]) for mark in _marks(party, seat, place)}
-    sits_out = not party.game and place.bot and not party.has_bots
-    notes = (tr("you") * (own and "window" not in marks), *marks.values(), tr("sits this game out") * sits_out)
+    notes = (tr("you") * (own and "window" not in marks), *marks.values())
     may_take = place.free and not own and not party.seating.why_not_take(seat, guest.key)
     offers = [*(_own_offers(party, seat, place) if own else ()), *_unseating(party, guest, seat, place)]
     note = " · ".join(filter(None, notes))
@@ -139,6 +139,7 @@ def _marks(party: Party, seat: int, place: Place) -> list[Mark]:
         "away": not place.free and attendance.is_away(place),
         "free": place.free and not at_window,
         "blind": bool(challenge and challenge.limits.blind_seat) and seat == len(party.seating.places) - 1,
+        "sits_out": place.bot and not party.has_bots,
     }
     return [mark for mark, held in holds.items() if held]
 

@@ -1,7 +1,8 @@
 """The lobby on the big screen: the QR code and the link, the seats, and the host's choices."""
 
 import io
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import segno
@@ -13,18 +14,22 @@ from turmbau.base.errors import TurmbauError
 from turmbau.base.language import tr
 from turmbau.host import messages
 from turmbau.host.addresses import QR_BORDER, home_addresses, is_loopback
+from turmbau.host.screens.lobby import Lobby, LobbySeat
 from turmbau.play.core import LONGEST_NAME
 from turmbau.window.hosting.hosting import Hosting
 from turmbau.window.widgets.basics import button, column, label, panel, row, scrolling, show_text
 from turmbau.window.widgets.parts import Buttons, Direction, FieldBox, Repeated, SeatFrame
 
 _CODE_PIXELS = 380
+_SECOND_CLICK_S = 0.6
 
 
 class InviteScreen(QWidget):
     def __init__(self, hosting: Hosting) -> None:
         super().__init__()
         self._hosting = hosting
+        self._names: list[str] = []
+        self._seats_moved_at = -_SECOND_CLICK_S
         self.code, self.link, self.reach = QLabel(), label(role="name"), label(role="quiet")
         self.link.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.network = QComboBox()
@@ -63,9 +68,19 @@ class InviteScreen(QWidget):
     def _say(self, message: messages.Message) -> None:
         self._do(partial(self._hosting.say, message))
 
+    def _say_of_a_seat(self, message: messages.Message) -> None:
+        """A click that comes just as another guest has moved up into that row was not meant for them."""
+        if not isinstance(message, messages.Unseat) or time.monotonic() - self._seats_moved_at > _SECOND_CLICK_S:
+            self._say(message)
+
     def _sit(self) -> None:
-        seats = self._hosting.lobby.seats if self._hosting.lobby else ()
-        self._say(messages.Sit(self.name.text(), next((seat.seat for seat in seats if seat.may_take), None)))
+        if not (lobby := self._hosting.lobby):
+            return
+        if any(seat.own for seat in lobby.seats):
+            self._say(messages.Rename(self.name.text()))
+        else:
+            free = next((seat.seat for seat in lobby.seats if seat.may_take), None)
+            self._say(messages.Sit(self.name.text(), free))
 
     def _show(self) -> None:
         host, lobby = self._hosting.host, self._hosting.lobby
@@ -77,15 +92,28 @@ class InviteScreen(QWidget):
         self.about.setText(lobby.about)
         self.advice.setText(" ".join(filter(None, [lobby.advice, lobby.watching])))
         show_text(self.news, "\n".join(lobby.news))
-        may_sit = lobby.may_sit or any(seat.may_take for seat in lobby.seats)
-        for widget in (self.name, self.sit_button):
-            widget.setVisible(may_sit and not any(seat.own for seat in lobby.seats))
-        self._nobody.setVisible(not lobby.seats)
-        for frame, seat in self._seats.paired(lobby.seats):
-            frame.show_line(seat, seat.offers)
+        self._show_name_field(lobby)
+        self._show_seats(lobby.seats)
         for box, field in self._fields.paired(lobby.fields):
             box.show_field(field)
         self._buttons.show_offers(lobby.offers)
+
+    def _show_name_field(self, lobby: Lobby) -> None:
+        own = [seat for seat in lobby.seats if seat.own]
+        has_room = lobby.may_sit or any(seat.may_take for seat in lobby.seats)
+        may_sit = has_room and lobby.game != "sandbox"  # the window only shows a shared table
+        for widget in (self.name, self.sit_button):
+            widget.setVisible(any("window" not in seat.marks for seat in own) if own else may_sit)
+        self.sit_button.setText(tr("Change my name") if own else tr("Sit down"))
+
+    def _show_seats(self, seats: Sequence[LobbySeat]) -> None:
+        names = [seat.name for seat in seats]
+        if any(name != former and name in self._names for name, former in zip(names, self._names, strict=False)):
+            self._seats_moved_at = time.monotonic()
+        self._names = names
+        self._nobody.setVisible(not seats)
+        for frame, seat in self._seats.paired(seats):
+            frame.show_line(seat, seat.offers)
 
     def _show_link(self, link: str, address: str) -> None:
         code = segno.make_qr(link)
@@ -100,6 +128,6 @@ class InviteScreen(QWidget):
         self.reach.setText(alone if is_loopback(address) else tr("Guests must be in the same network as this machine."))
 
     def _seat_frame(self) -> SeatFrame:
-        frame = SeatFrame(self._say)
+        frame = SeatFrame(self._say_of_a_seat)
         frame.setLayout(row(frame.name, frame.note, frame.buttons, margin=3, growing=0))
         return frame
