@@ -17,6 +17,23 @@ _FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1",
     "--enable-unsafe-swiftshader",  # WebGL without a graphics card
 ]
+_NOTING_PRESSES = """for (const type of ["pointerdown", "click"]) addEventListener(type, (event) => {
+    window.presses = { ...(type === "click" && window.presses), [type]: event };
+    const stop = event.stopImmediatePropagation.bind(event);
+    event.stopImmediatePropagation = () => stop((event.refused = true));
+}, true);"""
+_WAS_REFUSED = "Object.values(window.presses ?? {}).some((event) => event.refused)"
+_IS_ARMED = """async () => (await import('./arming.js')).tableIsArmed() &&
+    ![...(document.querySelector('dialog[open]') ?? document).querySelectorAll('[aria-disabled]')]
+        .some((button) => button.offsetWidth)"""
+# A browser without a graphics card spends most of a test on pixels that nobody looks at.
+_SPARING_PIXELS = """
+for (const name of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced"]) {
+    const draw = WebGL2RenderingContext.prototype[name];
+    WebGL2RenderingContext.prototype[name] = function (...given) {
+        if (window.draws) draw.apply(this, given);
+    };
+}"""
 
 
 @contextmanager
@@ -29,7 +46,10 @@ def chromium():
 
 
 class Browsing:
-    def __init__(self, browser, link, size=PHONE, locale="en-GB", scale=1):
+    """With `draws=False`, the table stays blank but for a `photograph`. `prepare` gets the page before it loads."""
+
+    def __init__(self, browser, link, size=PHONE, locale="en-GB", scale=1, draws=True, prepare=None, joins=True):
+        self.draws = draws
         self.touch, self.errors, self.requests = size != LAPTOP, [], []
         self.context = browser.new_context(
             viewport={"width": size[0], "height": size[1]},
@@ -39,13 +59,17 @@ class Browsing:
             device_scale_factor=scale,
         )
         self.context.set_default_timeout(90_000)
+        self.context.add_init_script(_NOTING_PRESSES + ("" if draws else _SPARING_PIXELS))
         self.page = page = self.context.new_page()
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", lambda told: told.type == "error" and self.errors.append(told.text))
         page.on("request", lambda request: self.requests.append(request.url))
         self._devtools = self.context.new_cdp_session(page)
+        if prepare:
+            prepare(page)
         page.goto(link)
-        self.until(lambda: self.section("lobby"))
+        if joins:
+            self.until(lambda: self.section("lobby"))
 
     def leave(self):
         self.context.close()
@@ -77,11 +101,29 @@ class Browsing:
         self.until(lambda: text in self.reads)
 
     def button(self, text):
-        within = "dialog" if self.page.locator("dialog[open]").count() else "body"
+        self.page.locator("dialog .waiting").wait_for(state="detached")
+        within = "dialog[open]" if self.page.locator("dialog[open]").count() else "body"
         return self.page.locator(within).get_by_role("button", name=text, exact=True).first
 
     def press(self, text):
-        self.button(text).tap() if self.touch else self.button(text).click()
+        self.hit(self.button(text))
+
+    def hit(self, button):
+        """Once it is armed; and again if it has changed just then, and so has refused."""
+        while True:
+            button.tap() if self.touch else button.click()
+            if not self.page.evaluate(_WAS_REFUSED):
+                return
+
+    def armed(self):
+        """Until the table, the keys and all the buttons take a press."""
+        self.until(lambda: self.page.evaluate(_IS_ARMED))
+
+    def key(self, *keys):
+        for key in keys:
+            if key in ("Enter", "Space"):
+                self.armed()
+            self.page.keyboard.press(key)
 
     def choose(self, field, value):
         self.page.select_option(f"select[name={field}]", value)
@@ -104,7 +146,9 @@ class Browsing:
         return box["x"] + at[0], box["y"] + at[1]
 
     def tap(self, point_mm):
-        (self.page.touchscreen.tap if self.touch else self.page.mouse.click)(*self.pixel(point_mm))
+        pixel = self.pixel(point_mm)
+        self.until(lambda: self.page.evaluate("async () => (await import('./arming.js')).tableIsArmed()"))
+        (self.page.touchscreen.tap if self.touch else self.page.mouse.click)(*pixel)
 
     def fingers(self, kind, *pixels):
         points = [{"x": x, "y": y, "id": id} for id, (x, y) in enumerate(pixels)]
@@ -131,8 +175,11 @@ class Browsing:
         self.until(lambda: not self.section("hand"))
 
     def photograph(self, path):
+        if not self.draws:
+            self.page.evaluate("async () => (window.draws = true) && (await import('./table/table.js')).drawSoon()")
         self.page.wait_for_timeout(400)
         self.page.screenshot(path=path)
+        self.page.evaluate("window.draws = false")
 
 
 def card_texts(page):

@@ -16,7 +16,7 @@ def open_socket(link, **options):
 class Visitor:
     def __init__(self, link, **hello):
         self.socket = open_socket(link).__enter__()
-        self.sections, self.notices, self.received = {}, [], []
+        self.sections, self.notices, self.received, self.receipt = {}, [], [], 0
         self.say("hello", **hello)
         self.until(lambda: "lobby" in self.sections)
 
@@ -43,7 +43,11 @@ class Visitor:
         self.say("move", command={"do": do, **fields})
 
     def press(self, text):
-        self.socket.send(json.dumps(self.until(lambda: self.offers.get(text))["send"]))
+        self.socket.send(self.reach_for(text))
+
+    def reach_for(self, text):
+        """What that button would send now, to be sent later."""
+        return json.dumps(self.until(lambda: self.offers.get(text))["send"] | {"moment": self.moment})
 
     def sit(self, name, **fields):
         self.say("sit", name=name, **fields)
@@ -74,6 +78,7 @@ class Visitor:
         update = json.loads(text)
         self.sections = {name: each for name, each in (self.sections | update["changes"]).items() if each is not None}
         self.notices += update.get("notices", [])
+        self.receipt = update.get("receipt", self.receipt)
         if update["update"] % 4 == 0:
             self.say("seen", update=update["update"])
         return True

@@ -1,14 +1,17 @@
 // Buttons, fields, questions and notices.
 
+import { tableIsArmed } from "./arming.js";
+import { closed, opened } from "./back.js";
 import { make, part, show } from "./dom.js";
 import { kit } from "./kit.js";
-import { send } from "./link.js";
+import { delivered, momentSeen, send } from "./link.js";
 import { recall, remember } from "./memory.js";
 import { tr } from "./words.js";
 
 const NOTICE_MS = 3500;
 const dialog = /** @type {HTMLDialogElement} */ (part("dialog"));
-dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
+dialog.addEventListener("click", (event) => event.target === dialog && tableIsArmed() && closeDialog());
+dialog.addEventListener("close", () => dialog.open || closed(closeDialog));
 
 /**
  * @param {string} text
@@ -43,26 +46,42 @@ export function offerButton(offer) {
 
 /** @param {Offer} offer */
 export function accept(offer) {
-  dialog.close();
   if (!offer.question) {
     send(offer.send);
+    closeOnceDelivered();
     return;
   }
-  const yes = button(offer.text, () => accept({ ...offer, question: undefined }), { usual: true });
-  openDialog(make("p", {}, offer.question), make("div.row", {}, cancelButton(), yes));
+  const asked = { ...offer, question: undefined, usual: true, send: { moment: momentSeen(), ...offer.send } };
+  openDialog(make("p", {}, offer.question), make("div.row", {}, cancelButton(), offerButton(asked)));
+}
+
+/** A dialog stays until the host has its answer. If that is lost on the way, it can be given again. */
+async function closeOnceDelivered() {
+  const sheet = dialog.open && dialog.firstElementChild;
+  if (!sheet) return;
+  const buttons = [...sheet.querySelectorAll("button")].filter((each) => !each.disabled);
+  const told = sheet.appendChild(make("p.quiet.waiting", { role: "status" }, tr("Waiting for the host…")));
+  for (const each of buttons) each.disabled = true;
+  const arrived = await delivered();
+  for (const each of buttons) each.disabled = false;
+  told.remove();
+  if (arrived && sheet.isConnected) closeDialog();
 }
 
 export function cancelButton() {
-  return button(tr("Cancel"), () => dialog.close());
+  return button(tr("Cancel"), closeDialog);
 }
 
 /** @param {...(Child | Child[])} children */
 export function openDialog(...children) {
   dialog.replaceChildren(make("div.sheet", {}, ...children));
-  if (!dialog.open) dialog.showModal();
+  if (dialog.open) /** @type {HTMLElement | null} */ (dialog.querySelector("input, button"))?.focus();
+  else dialog.showModal();
+  opened(closeDialog);
 }
 
 export function closeDialog() {
+  closed(closeDialog);
   dialog.close();
 }
 
@@ -93,8 +112,8 @@ export function nameForm(text, use) {
     event.preventDefault();
     const name = String(new FormData(/** @type {HTMLFormElement} */ (event.target)).get("name")).trim();
     remember("name", name);
-    dialog.close();
     use(name);
+    closeOnceDelivered();
   }
   return make("form.row", { submit }, input, make("button.usual", {}, text));
 }

@@ -1,19 +1,24 @@
 // Joins the host, and shows what it sends: the lobby, a game, or how the game came out.
 
-import { button, closeDialog, iconButton, notify, offerButton } from "./controls.js";
+import { guardPresses, survey } from "./arming.js";
+import { closed, opened } from "./back.js";
+import { showContact, tellUndelivered } from "./contact.js";
+import { closeDialog, iconButton, notify, offerButton } from "./controls.js";
 import { line, make, part, show } from "./dom.js";
 import * as keys from "./extras/keys.js";
 import * as replay from "./extras/replay.js";
 import * as sound from "./extras/sound.js";
+import * as turn from "./extras/turn.js";
 import * as xray from "./extras/xray.js";
+import { tableNotes } from "./games/absence.js";
 import * as bricks from "./games/bricks.js";
 import { paintPictures } from "./games/cards.js";
 import * as dice from "./games/dice.js";
 import { outcomePanel } from "./games/outcome.js";
 import * as sandbox from "./games/sandbox.js";
 import { teamPanel } from "./games/team.js";
-import { connect, join } from "./link.js";
-import { lobbyScreen, takeSeatButton } from "./lobby.js";
+import { join } from "./link.js";
+import { lobbyScreen, waysIn } from "./lobby.js";
 import { recall, remember } from "./memory.js";
 import { onChange, showAgain, state, take } from "./state.js";
 import { listen } from "./table/pointers.js";
@@ -28,12 +33,18 @@ let inMenu = false;
 let gamesBegun = -1;
 
 const GAMES = { bricks, dice, sandbox };
-const EXTRAS = [xray, replay, sound, keys];
+const EXTRAS = [xray, replay, sound, turn, keys];
 const game = () => (state.lobby?.playing && !state.outcome ? GAMES[state.lobby.game] : null);
 
-/** @param {boolean} open */
-function showMenu(open) {
-  inMenu = open;
+function openMenu() {
+  inMenu = true;
+  opened(closeMenu);
+  showAgain();
+}
+
+function closeMenu() {
+  inMenu = false;
+  closed(closeMenu);
   showAgain();
 }
 
@@ -42,14 +53,16 @@ function showAll() {
   if (!lobby) return;
   if (lobby.games_begun !== gamesBegun) {
     [gamesBegun, inMenu] = [lobby.games_begun, false];
+    closed(closeMenu);
     closeDialog();
     table.lookAnew();
   }
   const atTable = lobby.playing && !inMenu;
-  document.title = `${lobby.title} – turmbau`;
+  document.title = `${turn.turnMark()}${lobby.title} – turmbau`;
+  part("starting").hidden = true;
   part("game").hidden = !atTable;
   part("lobby").hidden = atTable;
-  show(part("lobby"), atTable ? [] : lobbyScreen(lobby, () => showMenu(false)));
+  show(part("lobby"), atTable ? [] : [line("p.unable", table.trouble()), ...lobbyScreen(lobby, closeMenu)]);
   if (atTable) showGame(lobby);
 }
 
@@ -57,15 +70,12 @@ function showAll() {
 function showGame(lobby) {
   const { outcome, status, blind } = state;
   part("game").dataset.shows = outcome ? "outcome" : lobby.game;
-  show(
-    part("team"),
-    teamPanel(lobby),
-    iconButton("menu", tr("Seats, link and language"), MENU_ICON, () => showMenu(true)),
-  );
+  show(part("team"), teamPanel(lobby), iconButton("menu", tr("Seats, link and language"), MENU_ICON, openMenu));
   show(part("side"), outcome ? outcomePanel(outcome) : game()?.side());
   show(part("moves"), outcome ? whatNext(lobby) : game()?.moves(waysIn(lobby)));
   show(
     part("over-table"),
+    tableNotes(lobby),
     make(
       "div.blind",
       { hidden: !blind },
@@ -83,37 +93,9 @@ function showGame(lobby) {
   table.follow();
 }
 
-/**
- * What a watcher can do to play.
- * @param {Lobby} lobby
- */
-function waysIn(lobby) {
-  const offers = [...lobby.offers, ...lobby.seats.flatMap((seat) => seat.offers)];
-  const seatless = !lobby.seats.some((seat) => seat.own && seat.presence !== "bot");
-  const ways = [
-    ...lobby.seats.filter((seat) => seat.may_take).map(takeSeatButton),
-    ...offers.filter((offer) => ["take_back", "stand_by"].includes(offer.send.say)).map(offerButton),
-  ];
-  return seatless && !ways.length ? [make("p.quiet", {}, tr("You are watching."))] : ways;
-}
-
 /** @param {Lobby} lobby */
 function whatNext(lobby) {
   return [make("div.words", {}, line("p", lobby.advice)), make("div.buttons", {}, lobby.offers.map(offerButton))];
-}
-
-/** @param {import("./link.js").Contact} contact */
-function showContact(contact) {
-  const told = {
-    open: "",
-    lost: tr("The connection is lost. Trying again…"),
-    replaced: tr("You have joined from another tab or device."),
-    full: tr("There is no room for another watcher."),
-    invalid: tr("This link is not valid. Ask the host for the present one."),
-  }[contact];
-  const again = ["replaced", "full"].includes(contact) && button(tr("Join here"), connect, { usual: true });
-  part("trouble").hidden = !told;
-  show(part("trouble"), make("div.sheet", {}, make("p", {}, told), again));
 }
 
 /** It waits until the page is in sight, so that nobody misses any. */
@@ -126,16 +108,22 @@ function tellNews() {
 }
 
 document.addEventListener("visibilitychange", tellNews);
+addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && inMenu && !document.querySelector("dialog[open]")) closeMenu();
+});
+guardPresses();
 onChange(showAll);
 listen(() => (inMenu ? undefined : game()?.handling));
 join({
   contact: showContact,
+  undelivered: tellUndelivered,
   update(update) {
     const wordsChanged = take(update);
     game()?.follow();
     for (const extra of EXTRAS) extra.follow();
     if (wordsChanged) showAll();
     else table.follow();
+    if ("moment" in update.changes) survey();
     for (const told of update.notices ?? []) notify(told);
     if ("lobby" in update.changes) tellNews();
   },

@@ -2,7 +2,19 @@
 
 const POSE = "poses/";
 const MESH = "meshes/";
-const OF_THE_TABLE_ALONE = new Set(["offset", "held", "glows", "tags", "focus", "looks", "ghosts", "sheets"]);
+const OF_THE_TABLE_ALONE = new Set([
+  "offset",
+  "held",
+  "sway",
+  "patch",
+  "grip",
+  "glows",
+  "tags",
+  "focus",
+  "looks",
+  "ghosts",
+  "sheets",
+]);
 
 /** @type {Sections} */
 export let state = {};

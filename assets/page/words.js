@@ -1,6 +1,8 @@
 // The page's own texts, from the same translations as the host's. A text is its own key.
 
 import { recall, remember } from "./memory.js";
+import { fetchJson, soonerOrLater } from "./patience.js";
+import { showAgain } from "./state.js";
 
 export const LANGUAGES = { en: "English", de: "Deutsch" };
 const wanted = [recall("language"), ...navigator.languages].map((tag) => tag?.slice(0, 2) ?? "");
@@ -8,10 +10,19 @@ export let language = wanted.find((code) => code in LANGUAGES) ?? "en";
 /** @type {Record<string, string>} */
 let catalogue = {};
 
-/** @param {string} code */
-async function load(code) {
-  catalogue = await (await fetch(`words/${code}.json`)).json();
+/**
+ * Until its words have come, the page's own texts stay as they are; the host's need none.
+ * @param {string} code
+ */
+function load(code) {
   language = document.documentElement.lang = code;
+  return soonerOrLater(
+    () => fetchJson(`words/${code}.json`),
+    (words) => {
+      if (code === language) catalogue = words;
+      showAgain();
+    },
+  );
 }
 
 /** @param {string} code */

@@ -1,3 +1,4 @@
+import re
 from contextlib import ExitStack
 
 import pytest
@@ -9,6 +10,8 @@ from turmbau.base.processes import AtOnce
 from turmbau.host.hosting import Host
 from turmbau.host.saving import party_folder
 from turmbau.presentation.choices import Choices, Wish
+
+_NETWORK_TROUBLE = re.compile("WebSocket connection|net::ERR_|410 .Gone")
 
 
 @pytest.fixture
@@ -75,14 +78,14 @@ def browse(browser, host):
     pages = []
 
     def open_page(link, *arguments, **options):
-        pages.append((Browsing(browser, link, *arguments, **options), link.partition("#")[0]))
+        pages.append((Browsing(browser, link, *arguments, **options), re.sub(r"[^/]*$", "", link)))
         return pages[-1][0]
 
     yield open_page
     for page, _ in pages:
         page.leave()
     for page, link in pages:
-        assert [error for error in page.errors if "WebSocket connection" not in error] == []
+        assert [error for error in page.errors if not _NETWORK_TROUBLE.search(error)] == []
         assert [url for url in page.requests if not url.startswith(link)] == []
 
 

@@ -9,7 +9,7 @@ from visitor import open_socket
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from turmbau.host import limits
-from turmbau.host.connection import FULL
+from turmbau.host.conversation import FULL
 
 
 def get(running, path, method="GET", **headers):
@@ -54,6 +54,18 @@ def test_nothing_is_served_without_the_links_key(host):
         get(running, f"/{key}/{path}").status for path in ("../decks/green.json", "%2e%2e/sizes.toml", "types.d.ts")
     } == {404}
     assert len(key) >= 22 and host().party.link_key != key
+
+
+def test_what_a_chat_adds_to_the_link_leads_to_the_game(host):
+    running = host()
+    for link in (running.link, running.link[:-1]):
+        for added in (")", ",", ").", "/", "//", "%22", "%3E", "%E2%80%9C", "!%20Come/on", "%0A"):
+            if link + added != running.link:
+                answer = get(running, urlsplit(link + added).path, Accept="text/html")
+                assert answer.status == 302
+                *steps_up, rest = answer.headers["Location"].split("../")
+                folder = (link + added).rsplit("/", len(steps_up) + 1)[0]
+                assert f"{folder}/{rest}" == running.link
 
 
 @pytest.mark.parametrize(
@@ -122,7 +134,7 @@ MALFORMED = [
     '{"say": "aim", "eye_mm": [0, 0, 1e300], "direction": [0, 0, -1]}',
     '{"say": "turn", "how": "inside out"}',
     '{"say": "stroke", "deed": "throw", "from_mm": [0, 0, 0], "piece": null, "heading_deg": 0, "strength": 0.5}',
-    '{"say": "nudge", "right_mm": 1, "away_mm": 0, "heading_deg": 0}',
+    '{"say": "nudge", "right_mm": 1e9, "away_mm": 0, "heading_deg": 0}',
     '{"say": "speak", "language": "../de"}',
     '{"say": "choose", "field": "seed", "value": "1"}',
     '{"say": "sit", "name": "\\ud800"}',
@@ -138,7 +150,9 @@ def test_each_malformed_message_gets_a_refusal_and_harms_no_game(building, caplo
     before = running.party.game.view(0)
     for message in MALFORMED:
         ana.socket.send(message)
-        assert ana.refusal().startswith("Not now: "), message
+        ana.say("seen", update=0, receipt=ana.receipt + 1)
+        ana.until(lambda receipt=ana.receipt: ana.receipt > receipt)
+        assert ana.notices and ana.notices.pop().startswith("Not now: "), message
     assert running.party.game.view(0) == before and caplog.text == ""
     ana.aim(0, 0)
     ana.say("put_down")

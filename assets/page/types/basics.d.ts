@@ -7,6 +7,8 @@ type Pixel = [number, number];
 /** The centre, and then a quaternion. */
 type Pose = [number, number, number, number, number, number, number];
 type Message = { say: string } & Record<string, unknown>;
+/** What the game has come to, in marks that mean something only to the host. */
+type Moment = number[];
 
 interface Offer {
   text: string;
@@ -44,6 +46,7 @@ interface Outcome {
 
 interface Sections {
   you?: { key: string | null; language: string };
+  moment?: Moment;
   status?: Status;
   outcome?: Outcome;
 }
@@ -52,6 +55,7 @@ interface Update {
   update: number;
   changes: Record<string, unknown>;
   notices?: string[];
+  receipt?: number;
 }
 
 type Child = Node | string | null | undefined | false;

@@ -91,9 +91,12 @@ class Host:
     async def _play(self, server: Server) -> None:
         """A frame at once after a move, and 40 a second while anything goes on. Otherwise it sleeps."""
         played_until, busy = 0.0, False
+        next_change_s: float | None = None
         while True:
             if not busy:
-                await self._changed.wait()
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(next_change_s):
+                        await self._changed.wait()
                 played_until = time.perf_counter() - TICK_S
             began = time.perf_counter()
             with self.party.lock:
@@ -101,6 +104,7 @@ class Host:
                 played_until = self._let_time_pass(max(played_until, began - _MOST_OWED_S), began)
                 self._keeper.follow()
                 screens, busy = screens_of(self.party), self.party.busy
+                next_change_s = self.party.next_change_s
             for connection in server.connections:
                 connection.show(screens)
             self.on_frame()

@@ -14,3 +14,7 @@ MOST_SILENCE_S = 10.0
 """For showing the key, and then for saying hello."""
 MOST_UNSEEN_UPDATES = 24
 """A guest that is this far behind gets no more, and then only the latest state."""
+MOST_ABSENCE_S = 7.5
+"""A page that has given no sign of life for so long has gone."""
+MOST_POST_BYTES = 2**16
+"""Of the messages that a page without a WebSocket sends in one request."""

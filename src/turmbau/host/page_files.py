@@ -1,30 +1,23 @@
 """The files of the guests' page: those in assets/page/, and our shaders, textures and translations."""
 
-import io
 from functools import cache
 from typing import NamedTuple
 
 import msgspec
-from PIL import Image
 
 from turmbau.base.language import LANGUAGES, catalogue
 from turmbau.base.resources import asset
+from turmbau.host.dead_ends import starting_lines
 from turmbau.play.core import LONGEST_NAME
-from turmbau.render import looks, meshes, textures
-from turmbau.render.camera import FIELD_OF_VIEW_DEG
+from turmbau.presentation.standalone import blank_page
+from turmbau.render.for_browsers import drawing_kit, markings_png, wood_jpeg
 
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_WOOD_QUALITY = 80  # without loss, the grain alone would be half of what the page may weigh
 
 
 class PageFile(NamedTuple):
     type: str
     content: bytes
-
-
-def _image(pixels: textures.Pixels, format: str) -> PageFile:
-    Image.fromarray(pixels).save(data := io.BytesIO(), format, quality=_WOOD_QUALITY)
-    return PageFile(f"image/{format}", data.getvalue())
 
 
 def _json(content: object) -> PageFile:
@@ -40,20 +33,12 @@ def page_files() -> dict[str, PageFile]:
         for path in page.rglob("*")
         if path.suffix in _TYPES
     }
-    drawing = {
-        "shaders": {path.name: path.read_text("utf-8") for path in asset("shaders").iterdir() if path.is_file()},
-        "contact_shadow": meshes.CONTACT_SHADOW_MM,
-        "field_of_view": FIELD_OF_VIEW_DEG,
-        "to_light": looks.TO_LIGHT,
-        "backdrop": looks.BACKDROP,
-        "pip_paint": looks.PIP,
-        "pips": looks.PIPS,
-        "longest_name": LONGEST_NAME,
-    }
+    index = files.pop("index.html").content.replace(b"<!-- starting lines -->", starting_lines().encode())
     return files | {
-        "": files["index.html"],
-        "kit.json": _json(drawing),
-        "wood.jpg": _image(textures.wood(), "jpeg"),
-        "markings.png": _image(textures.markings(), "png"),
+        "": PageFile("text/html", index),
+        "kit.json": _json(drawing_kit() | {"longest_name": LONGEST_NAME}),
+        "wood.jpg": PageFile("image/jpeg", wood_jpeg()),
+        "markings.png": PageFile("image/png", markings_png()),
         **{f"words/{code}.json": _json(catalogue(code)) for code in LANGUAGES},
+        **{f"blank/{code}.txt": PageFile("text/plain", blank_page(code).encode()) for code in LANGUAGES},
     }

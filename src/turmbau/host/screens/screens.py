@@ -10,18 +10,25 @@ from turmbau.host.guest import Guest
 from turmbau.host.hosted.base import Hosted
 from turmbau.host.hosted.bricks import HostedBricks
 from turmbau.host.hosted.dice import HostedDice
+from turmbau.host.hosted.sandbox import HostedSandbox
+from turmbau.host.moments import moment_of
 from turmbau.host.party import Party
 from turmbau.host.screens.bricks import brick_sections
 from turmbau.host.screens.dice import dice_sections
 from turmbau.host.screens.lobby import lobby_for
 from turmbau.host.screens.parts import Sections, outcome_sections
 from turmbau.host.screens.replay import replay_sections
+from turmbau.host.screens.sandbox import sandbox_sections
 from turmbau.host.screens.senses import sense_sections
 from turmbau.presentation.outcome import outcome_of
 
 Screen = dict[str, bytes]
 """Each section as JSON, so that two screens are quickly compared. A piece's pose is one, under "poses/" and its id."""
-_BY_KIND: dict[type, Callable[[Any, Guest, Any], Sections]] = {HostedBricks: brick_sections, HostedDice: dice_sections}
+_BY_KIND: dict[type, Callable[[Any, Guest, Any], Sections]] = {
+    HostedBricks: brick_sections,
+    HostedDice: dice_sections,
+    HostedSandbox: sandbox_sections,
+}
 _ENCODER = msgspec.json.Encoder(enc_hook=lambda value: value.tolist())
 
 
@@ -41,11 +48,10 @@ def screens_of(party: Party) -> dict[Guest, Screen]:
 
 def _game_sections(party: Party, guest: Guest) -> Sections:
     if not (hosted := party.hosted):
-        return {}
+        return {"moment": moment_of(party, None)}
     view = hosted.view_for(guest, hosted.seat_of(guest))
-    return (
-        _own_sections(hosted, guest, view) | replay_sections(hosted, guest, view) | sense_sections(hosted, guest, view)
-    )
+    extras = replay_sections(hosted, guest, view) | sense_sections(hosted, guest, view)
+    return _own_sections(hosted, guest, view) | extras | {"moment": moment_of(party, view)}
 
 
 def _own_sections(hosted: Hosted[Any], guest: Guest, view: Any) -> Sections:
