@@ -237,7 +237,3 @@ function drag(from) {
 }
 
 export const putBackButton = () => button(tr("Put back"), putBack);
-
-// Until games/bricks.js has moved to `builder`.
-export { aim, carry };
-export const [KEYS, putDown, take, tools] = [{}, place, pickUp, () => []];

@@ -1,15 +1,15 @@
 // The piece in one's own hand. The host works out its pose. Until its answer is here, the page shows a guess:
 // the last answer, changed by each gesture that is still under way.
 
-import { send, stream } from "../link.js";
+import { delivered, send, stream } from "../link.js";
 import { poses, showAgain, state } from "../state.js";
 import { cornersOf } from "../table/meshes.js";
 import { pick } from "../table/picking.js";
-import { afterFrames, camera, drawSoon, own, pixelOf, rayAt } from "../table/table.js";
+import { beforeFrames, camera, drawSoon, own, pixelOf, rayAt } from "../table/table.js";
 import { apart, axesOf, between, centreOf, clamped, dot, minus, plus, shifted, turned } from "../table/vectors.js";
 
 const SETTLE_MS = 110; // from a guess into the host's pose
-const PATIENCE_MS = 4000; // a gesture that the host has dropped as stale is never answered
+const PATIENCE_MS = 2000; // a gesture that the host has got but dropped is never answered
 const NEAR_PIXELS = 30; // a shorter move keeps the piece at its level, whatever is behind it
 const SAME_LEVEL_MM = 2;
 const GRAZING = -0.1; // a flatter ray would race over a level plane
@@ -17,7 +17,7 @@ const GRAZING = -0.1; // a flatter ray would race over a level plane
 const UP = [0, 0, 1];
 
 /** @typedef {{ pixel: Pixel, camera: Camera, eye: Vector, direction: Vector, point: Vector | null }} Aim */
-/** @typedef {{ message: Message, serial: number, sentAt: number, aim?: Aim, guess?(pose: Pose): Pose }} Gesture */
+/** @typedef {{ message: Message, serial: number, step: string, aim?: Aim, guess?(pose: Pose): Pose }} Gesture */
 
 let serial = 0;
 /** @type {Gesture[]} */
@@ -26,7 +26,6 @@ let unanswered = [];
 let anchor = null;
 /** @type {{ goal: Pose, from: Pose, offset: Vector, began: number } | null} */
 let settling = null;
-let patience = 0;
 
 /** @param {string} say */
 const underWay = (say) => unanswered.filter(({ message }) => message.say === say).pop();
@@ -51,17 +50,29 @@ export function angle() {
 function tell(message, more = {}) {
   const looksBefore = [holding(), isAimed()].join();
   const numbered = { ...message, serial: ++serial };
-  unanswered.push({ message, serial, sentAt: performance.now(), ...more });
+  unanswered.push({ message, serial, step: stepOfTheGame(), ...more });
   if (message.say === "aim") stream(() => numbered);
-  else send(numbered);
-  clearTimeout(patience);
-  patience = setTimeout(followHeld, PATIENCE_MS);
+  else {
+    send(numbered);
+    delivered().then((arrived) => setTimeout(giveUp, arrived ? PATIENCE_MS : 0, numbered.serial));
+  }
   const goal = guessed();
   if (settling && goal) settling = { ...settling, goal, from: more.guess ? goal : settling.from };
   showHeld();
   drawSoon();
   if (message.say !== "aim" || looksBefore !== [holding(), isAimed()].join()) showAgain();
 }
+
+/** @param {number} last the serial up to which no answer is awaited any more */
+function giveUp(last) {
+  if (!unanswered.some(({ serial }) => serial <= last)) return;
+  unanswered = unanswered.filter(({ serial }) => serial > last);
+  followHeld();
+  showAgain();
+}
+
+/** The host drops what was meant for an earlier one. */
+const stepOfTheGame = () => String(state.moment?.slice(0, -1));
 
 /** @type {(pixel: Pixel) => Aim} */
 const aimAt = (pixel) => ({ pixel, camera, ...rayAt(pixel), point: pick(pixel, false).point });
@@ -177,9 +188,9 @@ export function followHeld() {
   for (const { serial, aim, message } of unanswered) {
     if (serial <= answered && (aim || message.say === "nudge")) anchor = aim ?? null;
   }
-  unanswered = unanswered.filter(({ serial, sentAt }) => serial > answered && now - sentAt < PATIENCE_MS);
+  unanswered = unanswered.filter(({ serial, step }) => serial > answered && step === stepOfTheGame());
   const [goal, from] = [guessed(), own.held === holding() && own.poses.get(own.held ?? "")];
-  if (!holding()) anchor = null;
+  if (!holding()) [anchor, unanswered] = [null, []];
   if (!goal || !from) settling = null;
   else if (goal.join() !== settling?.goal.join()) {
     settling = { goal, from, offset: minus(centreOf(from), centreOf(goal)), began: now };
@@ -209,11 +220,7 @@ function showHeld() {
   drawSoon();
 }
 
-afterFrames.push(() => {
-  const before = own.poses.get(own.held ?? "");
-  showHeld();
-  if (before?.join() !== own.poses.get(own.held ?? "")?.join()) drawSoon();
-});
+beforeFrames.push(showHeld);
 
 /** Where it is shown. */
 export const heldPose = () => own.poses.get(own.held ?? "");

@@ -22,8 +22,6 @@ export let camera = { target: [0, 0, 50], distance: 520, heading: 112, pitch: 24
 export const own = {
   /** @type {Record<string, Rgb>} */
   glows: {},
-  /** @type {((now: number) => Map<string, Pose> | null) | null} poses in place of the host's, until it gives none */
-  film: null,
   /** @type {Map<string, Pose>} of the piece in the hand, which does not wait for the host */
   poses: new Map(),
   /** While set, the camera stays where it is. */
@@ -137,19 +135,19 @@ function frame() {
     camera = towards(camera, goal, arrived ? 1 : 1 - Math.exp(-Math.min(now - drawnAt, 100) / CAMERA_LAG_MS));
     goal = arrived ? null : goal;
   }
-  const [share, filmed] = [Math.min((now - glide.began) / GLIDE_MS, 1), own.film?.(now)];
+  const share = Math.min((now - glide.began) / GLIDE_MS, 1);
   shown = new Map([...glide.to].map(([id, pose]) => [id, glided(glide.from.get(id), pose, share)]));
-  const drawn = pieces(filmed ?? new Map([...shown, ...own.poses]));
-  const glass = filmed ? null : own.glass;
+  shown = new Map([...shown, ...own.poses]);
+  const drawn = pieces(shown);
   draw(
-    { pieces: drawn, camera, sheets: state.sheets, offset: state.offset, glass },
+    { pieces: drawn, camera, sheets: state.sheets, offset: state.offset, glass: own.glass },
     canvas.clientWidth,
     canvas.clientHeight,
   );
   showTags(drawn);
   for (const listener of afterFrames) listener();
   drawnAt = now;
-  if (goal || share < 1 || filmed) drawSoon();
+  if (goal || share < 1) drawSoon();
 }
 
 /** @type {(from: Pose | undefined, to: Pose, share: number) => Pose} */

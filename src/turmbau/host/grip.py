@@ -71,15 +71,18 @@ class RemoteGrip(SharedGrip):
         self.answer = Answer(self.answer.serial)
 
     def handle(self, gesture: Gesture) -> None:
-        if isinstance(gesture, PutDown):
-            self._seen = None if gesture.sight is None else self._sight_numbered(gesture.sight)
         try:
+            if isinstance(gesture, PutDown):
+                self._note_what_was_seen(gesture)
             super().handle(replace(gesture, serial=0))
         finally:  # a refusal is an answer too
             self._heard = gesture.serial or self._heard
 
-    def _sight_numbered(self, number: int) -> _Sight | None:
-        return next((sight for sight in self._sights if sight.number >= number), None)
+    def _note_what_was_seen(self, put_down: PutDown) -> None:
+        if self.piece and put_down.serial > self._heard + 1:  # the aim before it was dropped, and an older one holds
+            raise IllegalMove(tr("show where it should go"))
+        number = math.inf if put_down.sight is None else put_down.sight
+        self._seen = next((sight for sight in self._sights if sight.number >= number), None)
 
     def _nudge(self, piece: Piece, nudge: Nudge) -> None:
         """Leaning then starts from there, as after the window's arrows."""
