@@ -24,12 +24,16 @@ from turmbau.physics.engines import ENGINES, choose_engine
 from turmbau.play.bricks import BrickView, Did, result_line
 from turmbau.play.bricks.game import BrickGame
 from turmbau.play.bricks.saving import SavedBricks
+from turmbau.play.bricks.state import BrickState
 from turmbau.play.core import Core
 from turmbau.play.dice import DiceView, Stacked, Took, event_line
 from turmbau.play.dice.game import DiceGame
 from turmbau.play.dice.saving import SavedDice
 from turmbau.play.dice.state import DiceState
 from turmbau.play.storing import Actions, without_early
+from turmbau.play.together import TableGame
+from turmbau.play.together.saving import SavedTable
+from turmbau.play.together.state import TableState
 from turmbau.scene.model import Scene
 
 FORMAT = "turmbau-game"
@@ -37,6 +41,7 @@ VERSION = 6
 _NAMES_RULED_FROM = 5
 _MOST_BYTES = 64 * 2**20
 _EVENTS_A_MOVE = 2
+_MOST_SHARED_TABLES = 20  # each may have many times the pieces of a game
 _encode = msgspec.json.Encoder(enc_hook=float).encode
 
 
@@ -49,7 +54,7 @@ class RecordedMove(msgspec.Struct, frozen=True):
 class UnderWay(msgspec.Struct, frozen=True):
     """A move that can no longer be taken back, but is not over."""
 
-    game: SavedDice | SavedBricks
+    game: SavedDice | SavedBricks | SavedTable
     scene: Scene
     """As it last rested."""
     actions: Actions
@@ -58,7 +63,7 @@ class UnderWay(msgspec.Struct, frozen=True):
 class SavedGame(msgspec.Struct, frozen=True):
     sizes: Sizes
     moves: tuple[RecordedMove, ...]
-    game: SavedDice | SavedBricks
+    game: SavedDice | SavedBricks | SavedTable
     """After the last of the moves."""
     engine: str
     """The one that it was begun on."""
@@ -69,11 +74,17 @@ class SavedGame(msgspec.Struct, frozen=True):
         return self.engine not in engines.installed_engines()
 
 
+def _stored(state: DiceState | BrickState | TableState) -> SavedDice | SavedBricks | SavedTable:
+    if isinstance(state, TableState):
+        return SavedTable.of(state)
+    return SavedDice.of(state) if isinstance(state, DiceState) else SavedBricks.of(state)
+
+
 class Recorder:
     """Follows a game, and keeps its latest state."""
 
     def __init__(self, game: Core[Any], saved: SavedGame | None = None) -> None:
-        assert isinstance(game, DiceGame | BrickGame)
+        assert isinstance(game, DiceGame | BrickGame | TableGame)
         self.game, self.saved = game, saved
         self._moment: object = None
         self._calm_moment: object = None
@@ -107,7 +118,7 @@ class Recorder:
         if moment is None or exact_moment == self._moment:
             return False
         self._moment = exact_moment
-        stored = SavedDice.of(state) if isinstance(state, DiceState) else SavedBricks.of(state)
+        stored = _stored(state)
         if is_under_way or moment == self._calm_moment:
             under_way = UnderWay(stored, table.last_rest, table.actions_since_rest) if is_under_way else None
             self.saved = self.saved and replace(self.saved, under_way=under_way)
@@ -123,8 +134,10 @@ class Recorder:
         first_untold, self._events_told = self._events_told, len(view.events)
         if isinstance(view, DiceView):
             told = " ".join(event_line(event, view.seats) for event in view.events[first_untold:])
+        elif isinstance(view, BrickView) and view.result and scene.pieces:
+            told = result_line(view.result, view.open_cards)
         else:
-            told = result_line(view.result, view.open_cards) if view.result and scene.pieces else ""
+            told = ""
         if moves and scene == moves[-1].scene and told in ("", moves[-1].told):
             return moves
         placings = sum(isinstance(event, Did) and event.do == "place" for event in view.events[first_untold:])
@@ -133,13 +146,14 @@ class Recorder:
 
     def keep_only_last(self, moves: int) -> None:
         """So that a game of any length takes bounded memory. Its replay, undo and bots then reach no further back."""
+        moves = min(moves, _MOST_SHARED_TABLES) if isinstance(self.game, TableGame) else moves
         kept = max(sum(total <= moves for total in accumulate(reversed(self._placings))), 1)
         is_full, self._placings = sum(self._placings) >= moves, self._placings[-kept:]
         self.saved = self.saved and replace(self.saved, moves=self.saved.moves[-kept:])
         game, events_before = self.game, len(self.game.state.events)
         if isinstance(game, BrickGame):
             game.keep_only_last(kept if is_full else moves, _EVENTS_A_MOVE * moves)
-        else:  # the standings add these up
+        elif isinstance(game, DiceGame):  # the standings add these up
             game.state.events = without_early(game.state.events, _EVENTS_A_MOVE * moves, Stacked, Took)
         self._events_told -= events_before - len(game.state.events)
 
@@ -159,7 +173,7 @@ def save_game(saved: SavedGame, path: Path) -> None:
 
 def _in_parts(value: object, **header: object) -> Iterator[bytes]:
     """As JSON, a scene at a time. At 500 moves, a save then takes 0.02 MB of memory, and one call of msgspec 2.8 MB."""
-    if isinstance(value, SavedGame | UnderWay | SavedBricks):
+    if isinstance(value, SavedGame | UnderWay | SavedBricks | SavedTable):
         config = value.__struct_config__
         entries = header | ({config.tag_field: config.tag} if config.tag_field else {})
         for field in msgspec.structs.fields(value):
@@ -228,4 +242,4 @@ def restore(saved: SavedGame, worker: Executor, watched: bool = False) -> Record
         if isinstance(stored, SavedBricks):
             stored = replace(stored, bot_level=choice("bot_level", stored.bot_level, sorted(LEVELS)))
         state = stored.restored(latest.scene, latest.actions, worker, watched, engine, saved.sizes)
-    return Recorder(with_bots(state), saved)
+    return Recorder(TableGame(state) if isinstance(state, TableState) else with_bots(state), saved)

@@ -24,9 +24,12 @@ from turmbau.play.dice.game import DiceGame
 from turmbau.play.dice.moves import tidy
 from turmbau.play.dice.state import DiceState
 from turmbau.play.storing import by_name
+from turmbau.play.together import TableSetup
+from turmbau.play.together.game import open_table
 from turmbau.rules.seats import MOST_SEATS
 
 Setup = DiceSetup | BrickSetup
+"""Of the two games that also the window and programs play."""
 
 
 class _Options(msgspec.Struct):
@@ -87,9 +90,11 @@ def start_game(setup: DiceSetup, worker: Executor, watched: bool = False) -> Cor
 @overload
 def start_game(setup: BrickSetup, worker: Executor, watched: bool = False) -> Core[BrickView]: ...
 @overload
-def start_game(setup: Setup, worker: Executor, watched: bool = False) -> Core[Any]: ...
-def start_game(setup: Setup, worker: Executor, watched: bool = False) -> Core[Any]:
+def start_game(setup: Setup | TableSetup, worker: Executor, watched: bool = False) -> Core[Any]: ...
+def start_game(setup: Setup | TableSetup, worker: Executor, watched: bool = False) -> Core[Any]:
     """If it is `watched`, the bots leave people time to follow, and falls are filmed."""
+    if isinstance(setup, TableSetup):
+        return open_table(setup, worker)
     if isinstance(setup, BrickSetup):
         return with_bots(BrickState(setup, worker, watched))
     state = DiceState(setup, worker, watched)

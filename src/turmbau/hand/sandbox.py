@@ -13,15 +13,12 @@ from turmbau.hand.gestures import Deed, Stroke
 from turmbau.hand.grip import Grip
 from turmbau.play import mischief
 from turmbau.play.building import Building, Stow, Take
-from turmbau.play.rolling import RUN_UP_MM
+from turmbau.play.rolling import RUN_UP_MM, USUAL_BALL
 from turmbau.play.sandbox import Sandbox
 from turmbau.play.throwing import stopping_place
-from turmbau.scene.builders import ball
 from turmbau.scene.model import MAX_PIECES, standard_paper
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import ZERO, axes
-
-USUAL_BALL = ball("ball", 40, 190, ZERO, color="red")
+from turmbau.scene.rotations import axes
 
 
 class SandboxGrip(Grip):

@@ -2,10 +2,12 @@
 
 import math
 from abc import ABC, abstractmethod
+from typing import Protocol
 
 import numpy as np
 from msgspec.structs import replace
 
+from turmbau.base.arrays import Floats
 from turmbau.base.errors import IllegalMove
 from turmbau.base.language import tr
 from turmbau.base.message import named, say
@@ -15,7 +17,6 @@ from turmbau.geometry.placing import lowered
 from turmbau.hand.steering import level_axes
 from turmbau.physics.dragging import Tug, own_point
 from turmbau.physics.ticks import GRAVITY_MM_S2, TICK_S, tick_of
-from turmbau.play.sandbox import Sandbox
 from turmbau.scene.actions import BRAKING_S, MAX_FORCE_N, Drag
 from turmbau.scene.materials import friction_between, friction_of
 from turmbau.scene.model import MAX_ACTIONS, Scene
@@ -33,6 +34,38 @@ _TAP_MM, _TAP_S = 2.0, 0.15
 _TAP_FRICTIONS, _LEAST_TAP_WEIGHTS = 2.0, 0.2  # a piece that bears half its own weight then stays
 
 
+class _Table(Protocol):
+    """As `CrewedTable` has them."""
+
+    ticks: int
+    resets: int
+
+    @property
+    def ticks_seen(self) -> int: ...
+    @property
+    def sight(self) -> tuple[Scene, Floats | None]: ...
+    @property
+    def scene(self) -> Scene: ...
+    @property
+    def tugs(self) -> tuple[Tug, ...]: ...
+    @property
+    def action_count(self) -> int: ...
+
+
+class Touchable(Protocol):
+    """The sandbox, or a seat at a shared table."""
+
+    @property
+    def table(self) -> _Table: ...
+    @property
+    def player(self) -> str: ...
+    @property
+    def drafting(self) -> bool: ...
+    @property
+    def locked(self) -> frozenset[str]: ...
+    def act(self, drag: Drag, /, *, goes_on: bool) -> None: ...
+
+
 def weight_n(piece: Piece) -> float:
     return piece.mass_g * GRAVITY_MM_S2 * 1e-6
 
@@ -48,7 +81,7 @@ def landing_of(piece: Piece, scene: Scene) -> Piece | None:
 class Touching(ABC):
     """A hand on a piece. Its client calls `follow` as the table moves, until it is `over`."""
 
-    def __init__(self, sandbox: Sandbox, hit: Hit, force_n: float) -> None:
+    def __init__(self, sandbox: Touchable, hit: Hit, force_n: float) -> None:
         assert hit.piece
         if sandbox.drafting:
             raise IllegalMove(tr("nothing moves in a draft; let go first"))
@@ -110,10 +143,10 @@ class Touching(ABC):
 class Drawing(Touching):
     """The hand goes to `goal_mm`. Once it is released, it sets the piece down on whatever is below."""
 
-    def __init__(self, sandbox: Sandbox, hit: Hit, force_n: float) -> None:
+    def __init__(self, sandbox: Touchable, hit: Hit, force_n: float) -> None:
         super().__init__(sandbox, hit, force_n)
         self.goal_mm, self.rotation = hit.point_mm, self.piece.rotation
-        self.around = sandbox.scene
+        self.around = sandbox.table.scene
         """The table when the piece was gripped."""
         self.released = self._lowering = False
         self._go_for_the_goal()
@@ -169,7 +202,7 @@ class Drawing(Touching):
 class Tap(Touching):
     """A gentle push along the piece's length, away from the eye. Only a piece that bears next to nothing gives."""
 
-    def __init__(self, sandbox: Sandbox, hit: Hit, looking: Vector) -> None:
+    def __init__(self, sandbox: Touchable, hit: Hit, looking: Vector) -> None:
         piece = hit.piece
         assert piece
         scene = sandbox.table.sight[0]

@@ -1,4 +1,4 @@
-"""What both games are to a client: commands go in, and views come out."""
+"""What every game is to a client: commands go in, and views come out."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -24,7 +24,7 @@ class Seat(msgspec.Struct, frozen=True):
 
 
 class _State(Protocol):
-    """What the states of both games have."""
+    """What the states of all games have."""
 
     engine: str
     sizes: Sizes

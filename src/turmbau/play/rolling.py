@@ -9,9 +9,11 @@ from turmbau.geometry.casting import blocked_spans
 from turmbau.geometry.placing import first_free
 from turmbau.geometry.posing import solids_of
 from turmbau.scene.actions import MAX_SPIN_RAD_S, AnyAction, Throw
+from turmbau.scene.builders import ball
 from turmbau.scene.pieces import Piece
-from turmbau.scene.rotations import Vector, heading, vector
+from turmbau.scene.rotations import ZERO, Vector, heading, vector
 
+USUAL_BALL = ball("ball", 40, 190, ZERO, color="red")
 RUN_UP_MM = 200.0  # to a point that is aimed at; far enough to see it coming
 _SLOWEST_MM_S, _FASTEST_MM_S = 100.0, 3000.0
 

@@ -16,10 +16,13 @@ from turmbau.games.starting import Setup
 from turmbau.play.bricks import BrickSetup
 from turmbau.play.core import MOST_SEATS, Seat
 from turmbau.play.dice import STEADINESS_PRESETS, DiceSeat, DiceSetup, Steadiness
+from turmbau.play.together import TableSetup
 from turmbau.presentation.parts import Field, require_offered
-from turmbau.scene.model import Table
+from turmbau.presentation.together.palette import TOWER_LAYERS, tower_line
+from turmbau.presentation.together.texts import TAKE_OUT
+from turmbau.scene.model import Scene, Table
 
-GAMES = {"bricks": "TowerBrix", "dice": "Würfelturm"}
+GAMES = {"bricks": "TowerBrix", "dice": "Würfelturm", "sandbox": "Sandbox"}
 _BRICK_RULES = marked(
     "Together, build one tower that meets everyone's secret cards. Anyone may move any brick. "
     "You may not tell your cards; you show a thumb while they all hold."
@@ -28,6 +31,11 @@ _DICE_RULES = marked(
     "Throw up to six dice, and stack those that continue the count: 1 to 6, then 1 again. "
     "Whoever makes dice fall takes them. The first with none left wins."
 )
+_SANDBOX_RULES = marked(
+    "Build at one table, all at once, and knock it down. Or draw blocks out of a tower in turns, until it falls."
+)
+_RULES = {"bricks": _BRICK_RULES, "dice": _DICE_RULES, "sandbox": _SANDBOX_RULES}
+_FREE_BUILDING = "build"
 _MODES = {
     "intro": marked("Intro: three easy rounds, each with one more card"),
     "base": marked("Base game: three rounds for points"),
@@ -67,9 +75,9 @@ def hand_name(hand: Steadiness) -> str:
 
 
 class Choices(msgspec.Struct, frozen=True):
-    """Those of both games, so that an evening can go back and forth. The fields that a lobby sets are text."""
+    """Those of all games, so that an evening can go back and forth. The fields that a lobby sets are text."""
 
-    game: Literal["bricks", "dice"] = "bricks"
+    game: Literal["bricks", "dice", "sandbox"] = "bricks"
     mode: Literal["intro", "base", "solo", "challenge"] = "base"
     challenge: str = "1"
     deck: Literal["green", "pink", "own"] = "green"
@@ -89,10 +97,20 @@ class Choices(msgspec.Struct, frozen=True):
     engine: str | None = None
     seed: int | None = None
     sizes: Sizes = ASSUMED
+    opening: str = _FREE_BUILDING
+    """Or the layers of a tower for the take-out game."""
+    scene: Scene | None = None
+    """What the sandbox begins with."""
 
     def __post_init__(self) -> None:
         if self.bot_level not in LEVELS:
             raise unknown("bot_level", self.bot_level, LEVELS)
+        if self.opening not in (openings := [_FREE_BUILDING, *map(str, TOWER_LAYERS)]):
+            raise unknown("opening", self.opening, openings)
+
+    @property
+    def has_bots(self) -> bool:
+        return self.game != "sandbox"
 
     @property
     def chosen_challenge(self) -> Challenge | None:
@@ -100,15 +118,15 @@ class Choices(msgspec.Struct, frozen=True):
 
     @property
     def about(self) -> str:
-        rules = _BRICK_RULES if self.game == "bricks" else _DICE_RULES
-        return tr(self.chosen_challenge.text if self.chosen_challenge else rules)
+        return tr(self.chosen_challenge.text if self.chosen_challenge else _RULES[self.game])
 
     @property
     def fields(self) -> list[Field]:
         own_deck = {_OWN_DECK: self.own_deck.name} if self.own_deck else {}
         numbered = {str(each.number): f"{each.number}. " + tr(each.name) for each in challenges()}
         hands = {name: text for name, text in HANDS.items() if name != OWN_FIGURES or self.own_hand}
-        bricks = self.game == "bricks"
+        towers = {str(layers): f"{tr(TAKE_OUT)} · {tower_line(layers)}" for layers in TOWER_LAYERS}
+        bricks, dice, sandbox = (self.game == game for game in GAMES)
         rows: list[tuple[str, str, Mapping[str, str], bool]] = [
             ("game", tr("Game"), GAMES, True),
             ("mode", tr("Mode"), translated(_MODES), bricks),
@@ -116,10 +134,11 @@ class Choices(msgspec.Struct, frozen=True):
             ("deck", tr("Deck"), translated(DECKS) | own_deck, bricks and self.mode != "intro"),
             ("thumbs", tr("Thumbs"), translated(_THUMBS), bricks),
             ("bot_level", tr("Bots"), {name: tr(level.text) for name, level in LEVELS.items()}, bricks),
-            ("edition", tr("Edition"), translated(_EDITIONS), not bricks),
-            ("dice", tr("Dice"), translated(_DICE), not bricks),
-            ("hand", tr("Hands"), translated(hands), not bricks),
-            ("mischief", tr("Mischief"), translated(_MISCHIEF), not bricks),
+            ("opening", tr("Begin with"), {_FREE_BUILDING: tr("Free building")} | towers, sandbox),
+            ("edition", tr("Edition"), translated(_EDITIONS), dice),
+            ("dice", tr("Dice"), translated(_DICE), dice or sandbox),
+            ("hand", tr("Hands"), translated(hands), dice),
+            ("mischief", tr("Mischief"), translated(_MISCHIEF), dice),
         ]
         settled = replace(self, dice=self.dice or self.sizes.die_style)
         return [
@@ -132,7 +151,17 @@ class Choices(msgspec.Struct, frozen=True):
         require_offered(self.fields, name, value)
         return replace(self, **{name: value})
 
-    def setup(self, seats: Sequence[Seat]) -> Setup:
+    def setup(self, seats: Sequence[Seat]) -> Setup | TableSetup:
+        if self.game == "sandbox":
+            layers, sizes = (
+                None if self.opening == _FREE_BUILDING else int(self.opening),
+                self.sizes.with_dice(self.dice),
+            )
+            return TableSetup(seats, self.scene, layers, self.seed, self.table, self.engine, sizes)
+        return self.game_setup(seats)
+
+    def game_setup(self, seats: Sequence[Seat]) -> Setup:
+        """Of one of the two games."""
         if self.game == "dice":
             hand = STEADINESS_PRESETS.get(self.hand, self.own_hand or STEADINESS_PRESETS["normal"])
             players = [DiceSeat(seat.name, seat.bot, hand) for seat in seats]

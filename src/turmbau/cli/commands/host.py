@@ -14,21 +14,25 @@ import segno
 from click.core import ParameterSource
 from msgspec.structs import replace
 
-from turmbau.base.errors import InputError
+from turmbau.base.errors import InputError, located
 from turmbau.base.processes import AtOnce
+from turmbau.base.records import choice
 from turmbau.base.settings import SURFACE_FRICTIONS, load_settings
-from turmbau.base.sizes import ASSUMED
+from turmbau.base.sizes import ASSUMED, DIE_STYLES
 from turmbau.base.spelling import shortened, word
 from turmbau.cli import options
 from turmbau.cli.commands.play import brick_choices, dice_choices
 from turmbau.cli.output import complain, print_json
 from turmbau.games.saving import stand_in_line
 from turmbau.games.starting import make_setup, start_game
+from turmbau.geometry.loading import load_scene
 from turmbau.host.addresses import QR_BORDER, as_address, home_addresses, is_loopback, usual_address
+from turmbau.host.builds import builds_folder
 from turmbau.host.hosting import Host
 from turmbau.host.party import Party
 from turmbau.host.saving import party_folder
 from turmbau.physics.engines import choose_engine
+from turmbau.play.together import require_small_enough
 from turmbau.play.worker import background_worker
 from turmbau.presentation.choices import GAMES, Choices, Wish, choices_of
 from turmbau.scene.model import Table
@@ -70,6 +74,17 @@ def bricks(**given: Any) -> None:
     _host("bricks", **given)
 
 
+@host.command()
+@click.argument("scene", type=options.PATH, required=False)
+@click.option("--dice", metavar="|".join(DIE_STYLES), help="The kind of dice. By default your set's, or casino.")
+@_hosting_options
+def sandbox(**given: Any) -> None:
+    """Build together, from a scene file if one is given, and play the take-out game. It has no bots."""
+    if given["bots"]:
+        raise InputError("--bots: the sandbox has no bots; only people build there")
+    _host("sandbox", **given | {"scene": given["scene"] and str(given["scene"].resolve())})
+
+
 def _host(
     game: str, bind: str | None, port: int, public_url: str | None, new: bool, as_json: bool, **given: Any
 ) -> None:
@@ -100,13 +115,31 @@ def _host(
 
 def _choices(game: str, given: dict[str, Any]) -> Choices:
     settings, record = load_settings(), dict(given)
+    table = Table(friction=SURFACE_FRICTIONS[settings.surface])
+    record["sizes"] = (settings.sizes or ASSUMED) if record["sizes"] is ASSUMED else record["sizes"]
+    choices = _sandbox_choices(record) if game == "sandbox" else _game_choices(game, record)
+    return replace(choices, table=table, grazing_touches=settings.grazing_touches)
+
+
+def _sandbox_choices(given: dict[str, Any]) -> Choices:
+    dice = given["dice"] and choice("dice", given["dice"], DIE_STYLES)
+    sizes, scene = given["sizes"].with_dice(dice), None
+    if given["scene"]:
+        scene = load_scene(given["scene"], sizes=sizes).with_actions()
+        with located(given["scene"]):
+            require_small_enough(scene)
+    return Choices(
+        "sandbox", dice=sizes.die_style, engine=given["engine"], seed=given["seed"], sizes=sizes, scene=scene
+    )
+
+
+def _game_choices(game: str, record: dict[str, Any]) -> Choices:
     deck, sizes, seats = record.pop("deck", None), record.pop("sizes"), 1 if word(record.get("mode")) == "solo" else 2
     bots = min(record["bots"], seats)
     team = {"players": [f"Player {number + 1}" for number in range(seats - bots)], "bots": bots}
-    setup = make_setup(game, record | team, deck, (settings.sizes or ASSUMED) if sizes is ASSUMED else sizes)
+    setup = make_setup(game, record | team, deck, sizes)
     start_game(setup, AtOnce())  # refuses a bad choice before anyone joins
-    table = Table(friction=SURFACE_FRICTIONS[settings.surface])
-    return replace(choices_of(setup), table=table, grazing_touches=settings.grazing_touches)
+    return choices_of(setup)
 
 
 def _goes_on(party: Party, asked: str, wish: Wish) -> bool:
@@ -154,6 +187,8 @@ def _announce(running: Host, resumed: bool, as_json: bool) -> None:
     click.echo(f"Hosting {GAMES[party.choices.game]}.{going_on}")
     click.echo(f"Guests join at: {running.link}")
     click.echo(f"Your own link, to free seats and end games: {running.host_link}")
+    if party.choices.game == "sandbox":
+        click.echo(f"Each build is kept in {builds_folder()}, as a file for turmbau open.")
     if is_loopback(address) and running.link.startswith("http://"):
         click.echo("Only this machine can join. To let others in, give --bind an address in your network.")
     elif others := [each for each in home_addresses() if each not in running.link]:

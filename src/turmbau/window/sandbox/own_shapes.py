@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QLayout, QPushButton, QStackedWidget, QWidget
 
 from turmbau.base.language import tr
-from turmbau.hand.sandbox import USUAL_BALL
+from turmbau.play.rolling import USUAL_BALL
 from turmbau.play.sandbox import weighing
 from turmbau.scene.builders import ball, block, cylinder
 from turmbau.scene.pieces import MOST_SIDE_MM, Piece

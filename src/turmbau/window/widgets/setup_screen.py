@@ -93,5 +93,5 @@ class SetupScreen(QWidget):
 
     def take_setup(self) -> Setup:
         """A seed is used once, so that the next game is a new one."""
-        setup, self._choices = self._choices.setup(self._seats), replace(self._choices, seed=None)
+        setup, self._choices = self._choices.game_setup(self._seats), replace(self._choices, seed=None)
         return setup

@@ -1,0 +1,1 @@
+"""The shared sandbox: its words and buttons, and what lies on its table."""
