@@ -51,8 +51,16 @@ export function accept(offer) {
     closeOnceDelivered();
     return;
   }
-  const asked = { ...offer, question: undefined, usual: true, send: { moment: momentSeen(), ...offer.send } };
+  const asked = { ...atThisMoment(offer), question: undefined, usual: true };
   openDialog(make("p", {}, offer.question), make("div.row", {}, cancelButton(), offerButton(asked)));
+}
+
+/**
+ * For a dialog, which does not follow the game: its answer is meant for the moment at which it opened.
+ * @param {Offer} offer
+ */
+export function atThisMoment(offer) {
+  return { ...offer, send: { moment: momentSeen(), ...offer.send } };
 }
 
 /** A dialog stays until the host has its answer. If that is lost on the way, it can be given again. */

@@ -1,6 +1,6 @@
 // The foot of both games: what is going on, and the buttons for it.
 
-import { accept, button, cancelButton, fieldRow, offerButton, openDialog } from "../controls.js";
+import { atThisMoment, button, cancelButton, fieldRow, offerButton, openDialog } from "../controls.js";
 import { line, make } from "../dom.js";
 import { state } from "../state.js";
 import { tr } from "../words.js";
@@ -17,23 +17,17 @@ export function footer(buttons, { title, advice, kind } = {}) {
 /**
  * The host's, around a game's own.
  * @param {Child[]} own
+ * @param {Child[]} ownRare for the dialog behind More; they close it themselves
  */
-export function withOffers(own) {
+export function withOffers(own, ownRare = []) {
   const { offers = [], fields = [] } = state.status ?? {};
   const common = offers.filter((offer) => !offer.rare).map(offerButton);
+  const rare = offers.filter((offer) => offer.rare);
+  const showRare = () => openDialog(rare.map(atThisMoment).map(offerButton), ownRare, cancelButton());
   return [
     ...fields.map((field) => fieldRow(field)),
     ...common,
     ...own,
-    offers.some((offer) => offer.rare) && button(tr("More…"), showRare),
+    [...rare, ...ownRare].some(Boolean) && button(tr("More…"), showRare),
   ];
-}
-
-function showRare() {
-  openDialog(state.status?.offers.filter((offer) => offer.rare).map(offerButton), cancelButton());
-}
-
-export function acceptUsual() {
-  const usual = state.status?.offers.find((offer) => offer.usual);
-  if (usual) accept(usual);
 }
