@@ -1,8 +1,7 @@
 // Runs the shaders over meshes, as render/passes.py does.
 
 import { kit } from "../kit.js";
-import { sentMeshes } from "../state.js";
-import { meshOf } from "./meshes.js";
+import { meshOf, sentMesh } from "./meshes.js";
 import { axesOf, centreOf, scaled } from "./vectors.js";
 
 const HEADER =
@@ -118,15 +117,20 @@ export class Passes {
   share(uniforms) {
     this.#shared = { ...uniforms, gaps: GAPS_UNIT };
     for (const [name, { surface, bands, gaps }] of this.#uploads) {
-      if (sentMeshes.has(name)) continue;
+      if (sentMesh(name)) continue;
       for (const buffer of [surface.buffer, surface.triangles, bands.buffer]) this.gl.deleteBuffer(buffer ?? null);
       this.gl.deleteTexture(gaps);
       this.#uploads.delete(name);
     }
   }
 
-  table() {
-    this.#program("table", "table").draw(this.screen, this.#shared);
+  /** @param {Uniforms} uniforms for the rest of this picture */
+  set(uniforms) {
+    Object.assign(this.#shared, uniforms);
+  }
+
+  table(fragment = "table") {
+    this.#program("table", fragment).draw(this.screen, this.#shared);
   }
 
   /** @type {(rectangle: number[], paint: number[]) => void} */
@@ -140,8 +144,8 @@ export class Passes {
   }
 
   /** @param {Batches} batches */
-  bands(batches) {
-    this.#each("band", "band", batches, ({ bands }) => bands);
+  bands(batches, fragment = "band") {
+    this.#each("band", fragment, batches, ({ bands }) => bands);
   }
 
   /** @param {Batches} batches */

@@ -7,9 +7,11 @@ import { batchesOf, Passes } from "./passes.js";
 import { minus, scaled } from "./vectors.js";
 
 const SHADOW_PIXELS = 768;
+const PLAIN = [128, 0]; // in place of a texture that has not come: no grain, and no markings
 const SHADOWS_ONLY = [0, 0, 0, 0]; // as a sheet's paint
+const MOST_CLEAR = 40; // the hidden edges of more pieces would be a thicket
 
-/** @typedef {{ pieces: Drawn[], camera: Camera, sheets?: Sheet[], offset?: Vector }} Picture */
+/** @typedef {{ pieces: Drawn[], camera: Camera, sheets?: Sheet[], offset?: Vector, glass?: Glass | null }} Picture */
 
 export class Renderer {
   /** @param {WebGL2RenderingContext} gl */
@@ -20,7 +22,8 @@ export class Renderer {
     for (const [index, image] of [wood, markings].entries()) {
       gl.activeTexture(gl.TEXTURE1 + index);
       gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
-      gl.texImage2D(gl.TEXTURE_2D, 0, gl.R8, gl.RED, gl.UNSIGNED_BYTE, image);
+      if (image) gl.texImage2D(gl.TEXTURE_2D, 0, gl.R8, gl.RED, gl.UNSIGNED_BYTE, image);
+      else gl.texImage2D(gl.TEXTURE_2D, 0, gl.R8, 1, 1, 0, gl.RED, gl.UNSIGNED_BYTE, Uint8Array.of(PLAIN[index]));
       gl.generateMipmap(gl.TEXTURE_2D);
       gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_NEAREST);
     }
@@ -43,7 +46,7 @@ export class Renderer {
   }
 
   /** @param {Picture} picture */
-  draw({ pieces, camera: inRoom, sheets = [], offset = [0, 0, 0] }) {
+  draw({ pieces, camera: inRoom, sheets = [], offset = [0, 0, 0], glass }) {
     const { gl, passes } = this;
     const camera = { ...inRoom, target: minus(inRoom.target, offset) }; // a shake moves the table, not the eye
     const light = lightOn(pieces, camera);
@@ -74,6 +77,10 @@ export class Renderer {
     passes.table();
     this.#enableOnly([gl.BLEND]);
     for (const [rectangle, paint] of sheets) passes.sheet(rectangle, [...scaled(paint, 1 / 255), 1]);
+    if (glass) {
+      this.#drawGlass(pieces, glass);
+      return;
+    }
     if (light.casters.length) passes.sheet(under(light.casters), SHADOWS_ONLY);
     const solid = batchesOf(pieces.filter((piece) => !piece.ghost));
     passes.contactShadows(solid);
@@ -82,6 +89,36 @@ export class Renderer {
     this.#enableOnly([gl.DEPTH_TEST, gl.CULL_FACE, gl.BLEND]);
     passes.bands(solid);
     this.#drawGhosts(batchesOf(pieces.filter((piece) => piece.ghost)));
+  }
+
+  /**
+   * The X-ray's pieces, as in render/xray/painter.py. Only the nearest surface is tinted.
+   * @type {(pieces: (Drawn & { id?: string })[], glass: Glass) => void}
+   */
+  #drawGlass(pieces, { night, usual, glazings, keeps_colours }) {
+    const { gl, passes } = this;
+    const glazed = batchesOf(
+      pieces.map((piece) => {
+        const [paint, marking] = Object.hasOwn(glazings, piece.id ?? "") ? glazings[piece.id ?? ""] : usual;
+        return { ...piece, paint, marking, glow: piece.glow ?? (keeps_colours ? piece.paint : null) };
+      }),
+    );
+    const { width, clientWidth } = /** @type {HTMLCanvasElement} */ (gl.canvas);
+    passes.set({ night: scaled(night, 1 / 255), pixels_a_point: width / clientWidth, clearness: 1 });
+    passes.table("dusk");
+    if (pieces.length <= MOST_CLEAR) {
+      passes.surfaces("glass", glazed);
+      passes.bands(glazed, "glass_band");
+    }
+    this.#enableOnly([gl.DEPTH_TEST, gl.CULL_FACE, gl.BLEND]);
+    gl.colorMask(false, false, false, false);
+    passes.set({ clearness: 0 });
+    passes.surfaces("glass", glazed);
+    gl.colorMask(true, true, true, true);
+    gl.depthFunc(gl.LEQUAL);
+    passes.surfaces("glass", glazed);
+    passes.bands(glazed, "glass_band");
+    gl.depthFunc(gl.LESS);
   }
 
   /**

@@ -2,10 +2,11 @@
 
 import time
 from concurrent.futures import Executor, Future
+from copy import copy
 from typing import NamedTuple
 
 from turmbau.base.errors import Cancelled, TurmbauError
-from turmbau.base.language import tr
+from turmbau.base.language import language, tr
 from turmbau.physics.statics.anatomy import Anatomy, anatomy_of, tried_without
 from turmbau.play.crew import is_large
 from turmbau.render.xray.diagram import Diagram
@@ -44,11 +45,20 @@ class Examination:
     def __init__(self) -> None:
         self.anatomy: Anatomy | None = None
         """The last that is known, perhaps of an earlier case."""
-        self._known: tuple[Case, Diagram] | None = None
+        self._known: Case | None = None
+        self._failure: TurmbauError | None = None
+        self._diagrams: dict[str, Diagram] = {}
+        """Of the known case, by language."""
         self._asked: Case | None = None
         self._asked_s = 0.0
         self.job: Future[Anatomy] | Future[dict[str, bool]] | None = None
         """Once it is done, `diagram_of` has news."""
+
+    def branch(self) -> "Examination":
+        """For another case of the same table. It shows what this one knows until its own answer is there."""
+        other = copy(self)
+        other.job = None
+        return other
 
     def diagram_of(self, case: Case, worker: Executor, pointed: str | None = None) -> Diagram:
         """Until the answer is there, the last one stays if it is near enough, so that the marks do not flicker."""
@@ -57,13 +67,17 @@ class Examination:
             self.job = None
         if not self.job:
             self._ask(case, worker, pointed)
-        if self._known and (self._known[0].table == case.table or not is_large(case.table)):
-            return self._known[1]
-        return unexplained(tr("Working out the forces…"))
+        if not self._known or (self._known.table != case.table and is_large(case.table)):
+            return unexplained(tr("Working out the forces…"))
+        if language() not in self._diagrams:
+            self._diagrams[language()] = (
+                explained(self.anatomy) if self.anatomy else unexplained(tr("No X-ray: {error}.", error=self._failure))
+            )
+        return self._diagrams[language()]
 
     def _ask(self, case: Case, worker: Executor, pointed: str | None) -> None:
         self._asked, self._asked_s = case, time.monotonic()
-        if not self._known or self._known[0] != case:
+        if self._known != case:
             self.job = worker.submit(_examined, case)
         elif self.anatomy and (untried := self.anatomy.untried) and not (case.held and is_large(case.table)):
             self.job = worker.submit(_tried, case, tuple(sorted(untried, key=lambda id: id != pointed)))
@@ -75,13 +89,13 @@ class Examination:
         self.job = None
         if job.cancelled() or isinstance(job.exception(), Cancelled):
             return
+        self._known, self._diagrams = self._asked, {}
         try:
             found = job.result()
         except TurmbauError as error:
-            self.anatomy, self._known = None, (self._asked, unexplained(tr("No X-ray: {error}.", error=error)))
+            self.anatomy, self._failure = None, error
             return
         self.anatomy = found if isinstance(found, Anatomy) else self.anatomy and self.anatomy.with_trials(found)
-        self._known = (self._asked, explained(self.anatomy)) if self.anatomy else None
 
     def is_overdue(self, table: Scene) -> bool:
         """Whether the worker has long been busy with another table, so that a new one would answer sooner."""

@@ -9,10 +9,12 @@ from numpy.typing import ArrayLike
 from turmbau.base.arrays import Floats, Ints
 
 _LONGEST, _SHORTEST_LONGEST, _SHORTEST = 50.0, 24.0, 5.0  # in points
+_LONGEST_ON_A_PHONE = 34.0
 _SLENDERNESS = 8.0
 _SPACING_SHARE, _CROWDED_SPACING_SHARE = 1.1, 0.5  # of the distance between joints, for the longest arrow
 _CELL = 20.0  # in points; in a crowd, each such square has one arrow
 _FEW = 60
+MOST_NUMBERED = 12  # of more forces, only those of the piece that is pointed at have their numbers
 
 
 class Arrows(NamedTuple):
@@ -41,6 +43,11 @@ def arrows_for(forces_n: Floats, places: Floats) -> Arrows:
     spacing = math.hypot(*np.ptp(seen, axis=0)) / math.sqrt(len(seen)) if len(seen) > 1 else _LONGEST
     share = _SPACING_SHARE if len(seen) <= _FEW else _CROWDED_SPACING_SHARE
     return Arrows(float(forces_n.max()), min(max(share * spacing, _SHORTEST_LONGEST), _LONGEST))
+
+
+def arrows_in_space(forces_n: Floats) -> Arrows:
+    """For any camera of a small screen."""
+    return Arrows(float(forces_n.max()), _LONGEST_ON_A_PHONE if len(forces_n) <= _FEW else _SHORTEST_LONGEST)
 
 
 def thinned(forces_n: Floats, places: Floats, size: Floats) -> tuple[Ints, bool]:

@@ -17,6 +17,8 @@ _MARGIN, _ROW, _SYMBOL, _GAP, _BETWEEN = 8.0, 21.0, 24.0, 5.0, 16.0  # in points
 _HEADLINE, _TEXT = 14.0, 11.5
 _MOST_SHARE = 0.3  # of the picture's height; in a smaller picture, the last rows are left out
 _QUIET = (205, 214, 228)
+SYMBOLS = {"centre": (Shape.CENTRE, 14, WHITE), "support": (Shape.LINE, 2, SUPPORT), "pivot": (Shape.LINE, 5, WEAK)}
+"""With their widths and paints."""
 
 
 class _Part(NamedTuple):
@@ -107,9 +109,7 @@ def _draw(
             ink.add(Shape.ARROW, start, end, arrows.widths(symbol), FORCE)
         case Glazing(paint, pattern):
             ink.fill(Box(start[0], start[1] - half, end[0], end[1] + half), paint, pattern=pattern)
-        case "centre":
-            ink.add(Shape.CENTRE, middle, middle, 14, WHITE)
-        case "support":
-            ink.add(Shape.LINE, start, end, 2, SUPPORT)
-        case "pivot":
-            ink.add(Shape.LINE, start, end, 5, WEAK)
+        case str():
+            shape, width, paint = SYMBOLS[symbol]
+            ends = (start, end) if shape is Shape.LINE else (middle, middle)
+            ink.add(shape, *ends, width, paint)

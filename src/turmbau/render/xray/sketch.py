@@ -1,7 +1,7 @@
 """A diagram as one camera sees it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,24 +10,24 @@ from numpy.typing import ArrayLike
 from turmbau.base.arrays import Floats
 from turmbau.base.language import speaking
 from turmbau.base.tolerances import NEGLIGIBLE
-from turmbau.physics.statics.leverage import Balance
 from turmbau.render.camera import Camera
 from turmbau.render.looks import Rgb
-from turmbau.render.xray.arrows import arrows_for, thinned
+from turmbau.render.xray.arrows import MOST_NUMBERED, arrows_for, thinned
 from turmbau.render.xray.diagram import Diagram
 from turmbau.render.xray.explaining import newtons
 from turmbau.render.xray.ink import Box, Ink, Shape
 from turmbau.render.xray.legend import legend_of
 from turmbau.render.xray.lettering import lettered
-from turmbau.render.xray.palette import FORCE, NIGHT, SUPPORT, WEAK, WHITE
+from turmbau.render.xray.marks import WAY_GAP, WAY_LENGTH, WAY_WIDTH, Mark, marks_over_forces, marks_under_forces
+from turmbau.render.xray.palette import FORCE, NIGHT, WEAK, WHITE
 from turmbau.render.xray.placing import Room
 from turmbau.scene.pieces import Piece
+from turmbau.scene.rotations import Vector
 
 _NEAREST_MM = 1.0
 _END_ON_COSINE = 0.97  # a force within 14° of the line of sight is a dot
-_MOST_NUMBERED = 12  # of more forces, only those of the piece that is pointed at have their numbers
 _MOST_AVOIDED = 80  # more pieces are avoided as one
-_WAY_LENGTH, _LEAST_WAY_SHARE = 76.0, 0.55  # in points; an arrow that points at the eye is still this long
+_LEAST_WAY_SHARE = 0.55  # an arrow that points at the eye keeps this much of its length
 _PADDING = (5.0, 2.0)
 _COST_OF_PIECES, _COST_OF_MARKS, _COST_OF_HIDING = 200.0, 500.0, 1e4
 
@@ -62,9 +62,8 @@ class Sketch:
         forces_n, places = np.linalg.norm(diagram.loads_n, axis=1), self._seen(diagram.points_mm)
         arrows = arrows_for(forces_n, places / scale) if len(forces_n) else None
         shown, is_thinned = thinned(forces_n, places / scale, np.divide(self._size, scale))
-        own = diagram.joints_of.get(pointed.id, [])[:_MOST_NUMBERED] if pointed else []
-        for balance in diagram.other_balances:
-            self._support(balance, 1.2, 0.6)
+        own = diagram.joints_of.get(pointed.id, [])[:MOST_NUMBERED] if pointed else []
+        self._mark(marks_under_forces(diagram))
         middles = places
         if arrows:
             tails = places - scale * arrows.lengths(forces_n)[:, None] * self._ways(diagram.points_mm, diagram.loads_n)
@@ -78,10 +77,11 @@ class Sketch:
                 ink.add(Shape.LINE, places[dots], places[dots], 3 * arrows.widths(forces_n[dots]), paint)
                 ink.add(Shape.ARROW, tails[long], places[long], arrows.widths(forces_n[long]), paint)
             middles = (places + tails) / 2
-        numbered = list(range(len(forces_n))) if len(forces_n) <= _MOST_NUMBERED else own
+        numbered = list(range(len(forces_n))) if len(forces_n) <= MOST_NUMBERED else own
         if arrows:
             self._keep_clear(tails[numbered], places[numbered], 5)
-        tip = self._weak_spot()
+        self._mark(marks_over_forces(diagram))
+        tip = self._way(*diagram.way[:2]) if diagram.way else None
 
         legend, legend_height = legend_of(diagram, arrows, is_thinned, self._size, scale)
         room = Room(Box(2, legend_height + 2, self._size[0] - 2, self._size[1] - 2), scale)
@@ -124,40 +124,23 @@ class Sketch:
         margin = points * self._scale
         self._marks.append(np.hstack([np.minimum(starts, ends) - margin, np.maximum(starts, ends) + margin]))
 
-    def _support(self, balance: Balance, width: float, opacity: float) -> None:
-        outline = self._seen(balance.outline_mm)
-        self._ink.add(Shape.LINE, outline, np.roll(outline, 1, axis=0), width, SUPPORT, opacity)
+    def _mark(self, marks: Iterable[Mark]) -> None:
+        for mark in marks:
+            start, end = self._seen([mark.start_mm, mark.end_mm])
+            is_end_on = np.abs(end - start).max() <= mark.width * self._scale
+            width = max(mark.width, mark.least_dot) if is_end_on else mark.width
+            self._ink.add(mark.shape, start, end, width, mark.paint, mark.opacity)
+            if mark.clearance:
+                self._keep_clear(start[None], end[None], mark.clearance)
 
-    def _plumb_line(self, balance: Balance, size: float) -> None:
-        centre, foot = self._seen(balance.centre_mm), self._seen(balance.foot_mm)
-        self._ink.add(Shape.DASHES, centre, foot, size / 9, WHITE)
-        self._ink.add(Shape.LINE, foot, foot, size / 2.8, WHITE)
-        self._ink.add(Shape.CENTRE, centre, centre, size, WHITE)
-        self._keep_clear(centre, foot, size / 2)
-
-    def _weak_spot(self) -> Floats | None:
-        """Returns where the arrow of its way ends."""
-        diagram, ink, tip = self._diagram, self._ink, None
-        if diagram.balance:
-            self._support(diagram.balance, 2, 1)
-        for balance in diagram.other_balances:
-            self._plumb_line(balance, 12)
-        for start, end in map(self._seen, diagram.pivots_mm):
-            ink.add(Shape.LINE, start, end, 5 if np.abs(end - start).max() > 5 * self._scale else 10, WEAK)
-            self._keep_clear(start[None], end[None], 3)
-        if diagram.joint_mm:
-            ink.add(Shape.RING, joint := self._seen(diagram.joint_mm), joint, 22, WEAK)
-            self._keep_clear(joint, joint, 12)
-        if diagram.way:
-            start, way = self._seen(diagram.way[0]), self._ways(*diagram.way[:2])
-            facing = float(self._matrix[2, :3] @ diagram.way[1])
-            end = start + way * self._scale * _WAY_LENGTH * max(math.sqrt(max(1 - facing**2, 0)), _LEAST_WAY_SHARE)
-            ink.add(Shape.ARROW, start + way * 12 * self._scale, end, 7, WEAK)
-            self._keep_clear(start, end, 8)
-            tip = end[0]
-        if diagram.balance:
-            self._plumb_line(diagram.balance, 19)
-        return tip
+    def _way(self, start_mm: Vector, direction: Vector) -> Floats:
+        """Returns where its arrow ends."""
+        start, way = self._seen(start_mm), self._ways(start_mm, direction)
+        facing = float(self._matrix[2, :3] @ direction)
+        end = start + way * self._scale * WAY_LENGTH * max(math.sqrt(max(1 - facing**2, 0)), _LEAST_WAY_SHARE)
+        self._ink.add(Shape.ARROW, start + way * WAY_GAP * self._scale, end, WAY_WIDTH, WEAK)
+        self._keep_clear(start, end, 8)
+        return np.asarray(end[0])
 
     def _label(self, room: Room, tags: Ink, text: str, anchor: Floats, paint: Rgb, style: _Style = _APART) -> None:
         words, padding = tags.words(text, style.points), np.multiply(_PADDING, self._scale)
