@@ -1,7 +1,7 @@
 // The last collapse, watched again. The film is this page's own, so nothing that others do ends it.
 
 import { closed, opened } from "../back.js";
-import { button, iconButton } from "../controls.js";
+import { button, drawing } from "../controls.js";
 import { make, show } from "../dom.js";
 import { send } from "../link.js";
 import { showAgain, state } from "../state.js";
@@ -10,8 +10,6 @@ import { camera } from "../table/table.js";
 import { Player } from "../viewer/player.js";
 import { language, tr } from "../words.js";
 import { saveAsPage, unsavedLine } from "./saving.js";
-
-export { saveTableButton } from "./saving.js";
 
 const AGAIN_ICON = "M4 12a8 8 0 1 0 2.7-6M6 2.5V7h4.5M10.5 9l4.5 3-4.5 3Z";
 const SAVE_ICON = "M12 4v11M7 11l5 5 5-5M5 20h14";
@@ -107,8 +105,8 @@ function showHeader() {
   show(
     header,
     make("h2", { "data-awaited": Boolean(turn) }, words),
-    kept && iconButton("save", tr("Save as a page"), SAVE_ICON, save),
-    iconButton("leave", tr("Back to the table"), BACK_ICON, leave),
+    kept && button(tr("Save as a page"), save, { icon: SAVE_ICON }),
+    button(tr("Back to the table"), leave, { icon: BACK_ICON, usual: Boolean(turn) }),
   );
 }
 
@@ -121,6 +119,5 @@ export function watchButton() {
 export function controls() {
   if (!state.fall) return [];
   const traits = { type: "button", "aria-label": tr("Watch again"), title: tr("Watch again"), click: watch };
-  const icon = make("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": "true" }, make("path", { d: AGAIN_ICON }));
-  return [make("button.again", traits, icon, latest.isFresh && make("span", {}, tr("Watch again")))];
+  return [make("button.again", traits, drawing(AGAIN_ICON), latest.isFresh && make("span", {}, tr("Watch again")))];
 }

@@ -8,12 +8,14 @@ interface FilmMark {
   tick: number;
   text: string;
   paint: Rgb;
-  /** Shown at the first piece that it is on, or at its arrow. */
+  /** Shown at the first piece that it is on, or at its place. */
   tag?: string;
   on?: number[];
   felled?: number[];
-  /** A direction; and the point that it aims at, unless that is the piece. */
-  arrow?: [Vector, Vector | []];
+  /** The direction of a push or a puff. */
+  arrow?: Vector;
+  /** Where it happens, if on no piece. */
+  at?: Vector;
 }
 
 interface Film {

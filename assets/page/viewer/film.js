@@ -37,6 +37,12 @@ function poseAt({ ticks, poses }, tick) {
 /** @type {(keys: Keys, tick: number) => boolean} */
 const isThere = ({ ticks }, tick) => ticks[0] <= tick && Math.floor(tick) <= ticks[ticks.length - 1];
 
+/**
+ * A cause is marked from the start, so that one knows where to look.
+ * @type {(mark: FilmMark, tick: number) => boolean}
+ */
+export const isDue = (mark, tick) => Boolean(mark.felled) || mark.tick <= tick;
+
 export class Reel {
   /** @param {Film} film */
   constructor(film) {
@@ -45,12 +51,12 @@ export class Reel {
     this.table = keysOf(film.table, film.steps);
     this.paper = film.paper && keysOf(film.paper, film.steps);
     const blamed = film.marks.filter((mark) => mark.felled);
-    /** @type {Map<number, Rgb>} the causes; and with several, what each has felled */
+    /** @type {Map<number, Rgb>} with several causes, what each has felled */
     this.glows = new Map();
     for (const { felled = [], paint } of blamed.length > 1 ? blamed : [])
       for (const place of felled) this.glows.set(place, paint);
-    for (const { on = [], paint } of film.marks) for (const place of on) this.glows.set(place, paint);
-    /** A cause that is taken away leaves its ghost. */
+    this.outlined = film.marks.filter((mark) => mark.on);
+    /** A cause is a ghost before it comes, and after it has been taken away. */
     this.haunting = new Set(blamed.flatMap((mark) => mark.on ?? []));
   }
 
@@ -65,10 +71,13 @@ export class Reel {
    */
   at(tick) {
     const { film, paper } = this;
+    const glows = new Map(this.glows);
+    for (const mark of this.outlined)
+      for (const place of isDue(mark, tick) ? (mark.on ?? []) : []) glows.set(place, mark.paint);
     const pieces = this.pieces.map((keys, place) => {
       const ghost = !isThere(keys, tick);
-      if (ghost && !(this.haunting.has(place) && tick > keys.ticks[0])) return null;
-      return { ...film.looks[film.pieces[place][0]], pose: poseAt(keys, tick), glow: this.glows.get(place), ghost };
+      if (ghost && !this.haunting.has(place)) return null;
+      return { ...film.looks[film.pieces[place][0]], pose: poseAt(keys, tick), glow: glows.get(place), ghost };
     });
     const sheets = film.sheets.slice(paper ? 1 : 0);
     if (paper && isThere(paper, tick)) {

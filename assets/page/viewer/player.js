@@ -50,7 +50,7 @@ export class Player {
   #speed = /** @type {HTMLSelectElement} */ (make("select", { name: "speed" }));
   #notches = make("div.notches");
   #caption = make("p.caption");
-  #note = make("p.note", { role: "status" });
+  #note = make("p.instead", { role: "status" });
   #story = make("div.story");
 
   /**
@@ -145,7 +145,9 @@ export class Player {
 
   /** @param {KeyboardEvent} event */
   #press(event) {
-    const control = event.target instanceof Element ? event.target.closest("button, select, summary") : null;
+    const target = event.target instanceof Element ? event.target : null;
+    if (target?.closest("dialog:not(.player)")) return;
+    const control = target?.closest("button, select");
     const isTheControls = control === this.#speed ? /^( |Enter|Arrow(Up|Down))$/ : /^( |Enter)$/;
     if (control && isTheControls.test(event.key)) return;
     const ticks = this.#lastTick;

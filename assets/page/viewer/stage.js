@@ -7,10 +7,12 @@ import { filmMeshes } from "../table/meshes.js";
 import { Renderer } from "../table/renderer.js";
 import { centreOf, clamped, minus, plus, through } from "../table/vectors.js";
 import { tr } from "../words.js";
+import { isDue } from "./film.js";
 
 const MOST_PIXEL_RATIO = 2;
 const MOST_TAGS = 7;
 const TAG_LIFT = 26; // pixels from a piece's centre
+const MIDDLE = 0.6; // of the width; not a half, where a tower stands, and its tag would leap to and fro
 const ARROW = "M-58 -4H-30V-11L-12 0L-30 11V4H-58Z"; // it points along x, at the origin
 const ARROW_TICKS = 18; // for which it stays after its deed
 
@@ -30,7 +32,7 @@ export class Stage {
   #canvas = /** @type {HTMLCanvasElement} */ (make("canvas"));
   #lines = make("svg", { "aria-hidden": "true" });
   #tags = make("div.tags");
-  #trouble = make("p.note", { hidden: true }, tr("This browser cannot draw the table. It needs WebGL2."));
+  #trouble = make("p.instead", { hidden: true }, tr("This browser cannot draw the table. It needs WebGL2."));
   element = make("div.stage", {}, this.#canvas, this.#lines, this.#tags, this.#trouble);
 
   /** @param {() => void} drawSoon */
@@ -71,7 +73,7 @@ export class Stage {
     this.#reel = reel;
     filmMeshes.clear();
     for (const [name, mesh] of Object.entries(reel?.film.meshes ?? {})) filmMeshes.set(name, mesh);
-    const tagged = reel?.film.marks.filter((mark) => mark.on || mark.arrow) ?? [];
+    const tagged = reel?.film.marks.filter((mark) => mark.on || mark.at) ?? [];
     this.#labels = tagged.slice(0, MOST_TAGS).map((mark) => ({
       mark,
       tag: /** @type {HTMLElement} */ (make("span", { paint: mark.paint }, mark.tag)),
@@ -114,9 +116,9 @@ export class Stage {
     /** @type {DOMRect[]} */
     const taken = [];
     for (const { mark, tag, line, arrow } of this.#labels) {
-      const [piece, [way, aim = []] = []] = [mark.on && pieces[mark.on[0]], mark.arrow];
-      const point = piece ? centreOf(piece.pose) : aim.length ? aim : null;
-      const at = point && pixelOf(point);
+      const [piece, way] = [mark.on && pieces[mark.on[0]], mark.arrow];
+      const point = piece ? centreOf(piece.pose) : mark.at;
+      const at = point && isDue(mark, tick) && pixelOf(point);
       const isInSight = at && at[0] >= 0 && at[0] <= width && at[1] >= 0 && at[1] <= height;
       const ahead = isInSight && way && tick < mark.tick + ARROW_TICKS && pixelOf(plus(point, way));
       for (const each of [tag, line]) each.classList.toggle("shown", Boolean(isInSight));
@@ -137,11 +139,12 @@ export class Stage {
 const degreesFrom = (from, to) => (Math.atan2(to[1] - from[1], to[0] - from[0]) * 180) / Math.PI;
 
 /**
- * Above that pixel and to its right, so that it hides no tower; and below any tag that is in the way.
+ * Above that pixel and to the side that has more room, so that it hides no tower; and below any tag that is in the way.
  * @type {(at: Pixel, tag: HTMLElement, width: number, taken: DOMRect[]) => DOMRect}
  */
 function freeBox([x, y], { offsetWidth: wide, offsetHeight: high }, width, taken) {
-  const box = new DOMRect(clamped(x + TAG_LIFT, 0, width - wide), Math.max(y - TAG_LIFT - high, 0), wide, high);
+  const left = x < MIDDLE * width ? x + TAG_LIFT : x - TAG_LIFT - wide;
+  const box = new DOMRect(clamped(left, 0, width - wide), Math.max(y - TAG_LIFT - high, 0), wide, high);
   for (const other of [...taken].sort((a, b) => a.top - b.top)) {
     const meets = box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom;
     if (meets) box.y = other.bottom + 2;

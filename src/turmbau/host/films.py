@@ -15,13 +15,13 @@ from turmbau.play.hindsight.footage import Footage, collapse_footage
 from turmbau.play.table import Fallen
 from turmbau.presentation.film import Telling, film_of
 
-MOST_KEYS = 12_000  # about 400 kB
+_MOST_KEYS = 12_000  # about 400 kB
 _MOST_SHARED_WORK = 20_000  # pieces times ticks; a longer rerun gets its own process, or blame would wait behind it
 _FALLING_S = 2
 
 
 def _footage(fall: Fallen) -> Footage:
-    return collapse_footage(fall.explained(), fall.record.engine, MOST_KEYS)
+    return collapse_footage(fall.explained(), fall.record.engine, _MOST_KEYS)
 
 
 class Showing:

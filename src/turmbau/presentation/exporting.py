@@ -1,5 +1,6 @@
 """Exports a scene: as glTF to look at, as MJCF to simulate, or as a page for any browser. A collapse, as a page."""
 
+from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING
 from turmbau.base.errors import InputError
 from turmbau.base.files import require_suffix, require_writable, write_atomically
 from turmbau.base.language import tr
+from turmbau.base.message import Text
 from turmbau.render.mjcf import mjcf_of
 from turmbau.scene.actions import Place, Throw
 from turmbau.scene.model import Scene
@@ -15,7 +17,6 @@ if TYPE_CHECKING:
     from turmbau.play.hindsight.footage import Footage
     from turmbau.play.table import Collapse
 
-MODEL_SUFFIXES = (".glb", ".gltf", ".xml", ".mjcf", ".html")
 _MOST_KEYS = 120_000  # about 4 MB
 _MOST_MEGABYTES = 32
 
@@ -27,7 +28,7 @@ def save_model(scene: Scene, path: str | PathLike[str], *, engine: str | None = 
     has the motion on that `engine`, and says who felled what.
     """
     file = Path(path)
-    suffix = require_suffix(file, "a model", *MODEL_SUFFIXES)
+    suffix = require_suffix(file, "a model", ".glb", ".gltf", ".xml", ".mjcf", ".html")
     gains_pieces = suffix == ".html" and any(isinstance(action, Place | Throw) for action in scene.actions)
     if not (scene.pieces or gains_pieces):
         raise InputError(f"{path}: there are no pieces to export")
@@ -45,16 +46,18 @@ def save_model(scene: Scene, path: str | PathLike[str], *, engine: str | None = 
 
 
 def save_collapse(collapse: "Collapse", engine: str | None, file: Path) -> None:
+    """With the sandbox's names for its pieces."""
     from turmbau.play.hindsight.footage import collapse_footage
+    from turmbau.play.sandbox import by_name
 
-    _save_page(collapse_footage(collapse, engine, _MOST_KEYS), file)
+    _save_page(collapse_footage(collapse, engine, _MOST_KEYS), file, by_name)
 
 
-def _save_page(footage: "Footage", file: Path) -> None:
-    from turmbau.presentation.film import film_of
+def _save_page(footage: "Footage", file: Path, words: Callable[[Text], str] = str) -> None:
+    from turmbau.presentation.film import Telling, film_of
     from turmbau.presentation.standalone import page_with
 
-    page = page_with(film_of(footage, title=file.stem.encode(errors="replace").decode()))
+    page = page_with(film_of(footage, file.stem.encode(errors="replace").decode(), Telling(words)))
     if len(page) > _MOST_MEGABYTES * 2**20:
         why = tr("a page may take at most {megabytes} MB; there are too many shapes", megabytes=_MOST_MEGABYTES)
         raise InputError(f"{file}: {why}")

@@ -1,12 +1,12 @@
 """Footage with its words and colours, as the player in assets/page/viewer/ takes it."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from itertools import cycle, product
 from typing import NamedTuple
 
 import msgspec
-import numpy as np
 
 from turmbau.base.language import tr
 from turmbau.base.message import Text, joined, named, say
@@ -36,7 +36,7 @@ class Telling(NamedTuple):
     """Their names, in the order of their colours."""
 
 
-def film_of(footage: Footage, title: str, telling: Telling = Telling()) -> bytes:  # noqa: B008 (it is immutable)
+def film_of(footage: Footage, title: str, telling: Telling) -> bytes:
     """As JSON, in the present language. assets/page/types/viewer.d.ts has its shape."""
     cast, tracks, start = footage.cast, footage.tracks, footage.start
     looks: dict[bytes, int] = {}
@@ -53,7 +53,7 @@ def film_of(footage: Footage, title: str, telling: Telling = Telling()) -> bytes
         "pieces": list(zip(numbers, tracks, strict=False)),
         "table": table,
         "paper": paper[0] if paper else None,
-        "sheets": sheets_of(start),
+        "sheets": sheets_of(start if paper else msgspec.structs.replace(start, paper=None)),
         "marks": _Marks(footage, telling).all(),
         "focus": {
             "points": [rounded(corner) for corner in product(*footage.sight_mm.T)],
@@ -70,12 +70,13 @@ class _Mark(msgspec.Struct, omit_defaults=True):
     text: str
     paint: Rgb
     tag: str = ""
-    """Shown at the first piece that it is on, or at its arrow."""
+    """Shown at the first piece that it is on, or at its place."""
     on: Sequence[int] = ()
     """Places in the cast."""
-    felled: Sequence[int] = ()
-    arrow: tuple[list[float], list[float]] | None = None
-    """A direction; and where it points to, unless that is the piece."""
+    felled: Sequence[int] | None = None
+    """None unless it is part of the verdict."""
+    arrow: list[float] | None = None
+    at: list[float] | None = None
 
 
 class _Marks:
@@ -99,6 +100,8 @@ class _Marks:
             who = footage.set_up
             cause = joined([who[0], tr(who[1])], " ") if who else tr("Nobody is to blame")
             marks.append(_Mark(0, self._fall_line(cause, ids), BYSTANDER_PAINT, felled=self._on(ids, 0)))
+        if footage.last_tick and not marks:
+            marks.append(_Mark(footage.last_tick, tr("Nothing fell."), BYSTANDER_PAINT, felled=[]))
         if footage.first_to_move:
             tick, id = footage.first_to_move
             if (on := self._on([id], tick)) not in [mark.on[:1] for mark in marks]:
@@ -122,16 +125,17 @@ class _Marks:
         on = self._on(list(touched), deed.tick + isinstance(last, Place | Throw))
         text, tag = self._fall_line(told, deed.felled), self._telling.words(told)
         felled = self._on(deed.felled, deed.tick + 1)
-        return _Mark(deed.tick, text, self._paints[last.by], tag, on, felled, _arrow(last))
+        at = rounded(last.at_mm) if isinstance(last, Blow) else None
+        return _Mark(deed.tick, text, self._paints[last.by], tag, on, felled, _arrow(last), at)
 
-    def _on(self, ids: Sequence[str], tick: int) -> list[int]:
+    def _on(self, ids: Sequence[str], tick: int) -> tuple[int, ...]:
         """Of a piece's stays on the table, the nearest to that tick."""
 
         def ticks_away(place: int) -> int:
             stay = self._footage.stays[place]
             return max(stay.start - tick, tick - stay[-1], 0)
 
-        return [min(self._places[id], key=ticks_away) for id in ids if id in self._places]
+        return tuple(min(self._places[id], key=ticks_away) for id in ids if id in self._places)
 
 
 def _worst_of_each(guilty: Sequence[Deed]) -> list[Deed]:
@@ -151,12 +155,7 @@ def _touched(action: AnyAction) -> str | None:
     return action.target if isinstance(action, Remove | Push | Drag | LetGo | Shift) else None
 
 
-def _arrow(action: AnyAction) -> tuple[list[float], list[float]] | None:
-    match action:
-        case Push():
-            way, at_mm = np.array(action.velocity_mm_s), ()
-        case Blow():
-            return rounded(heading(action.heading_deg)), rounded(action.at_mm)
-        case _:
-            return None
-    return (rounded(way / length), rounded(at_mm)) if (length := np.linalg.norm(way)) else None
+def _arrow(action: AnyAction) -> list[float] | None:
+    if isinstance(action, Push) and (speed_mm_s := math.hypot(*action.velocity_mm_s)):
+        return rounded(part / speed_mm_s for part in action.velocity_mm_s)
+    return rounded(heading(action.heading_deg)) if isinstance(action, Blow) else None

@@ -3,11 +3,12 @@
 from concurrent.futures import Future
 
 import pytest
+from filming import film_in, verdict_of
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
-from turmbau import Shake, card, load_scene, save_scene, solve
+from turmbau import Remove, Shake, card, load_scene, save_scene, solve
 from turmbau.games.autosave import sandbox_autosave
 from turmbau.play.building import Stow, Take
 from turmbau.play.sandbox import load_pinned, save_with_cards
@@ -139,6 +140,18 @@ def test_a_paused_scene_is_saved_as_it_is_seen(person, screen, dialogs, tmp_path
     assert f'"{lifted}"' in (tmp_path / "model.xml").read_text()
     person.press("ctrl+z")
     assert box.scene == a_tick_later
+
+
+def test_the_table_and_its_last_collapse_are_exported_as_web_pages(person, screen, dialogs, tmp_path):
+    screen.show_scene(samples.column(3))
+    dialogs.name = "table"
+    choose(person, "Export a web &page…")
+    assert len(film_in(tmp_path / "table.html")["pieces"]) == 3
+    screen.do(lambda: (screen.sandbox.act(Remove(by="Ben", target="d2")), screen.sandbox.finish()))
+    person.until(lambda: screen.blaming.latest)
+    dialogs.name = "fall"
+    choose(person, "Export the collapse as a &web page…")
+    assert verdict_of(film_in(tmp_path / "fall.html")) == ["Ben took die 2 away: die 3 fell"]
 
 
 def test_nothing_happens_behind_a_dialog(person, screen, dialogs, tmp_path):

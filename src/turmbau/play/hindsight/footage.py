@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -32,6 +32,7 @@ _MOST_POSES = 2_000_000  # in memory at once; with more, the frames lie further 
 _TICKS_A_LARGE_FRAME = 4
 _LONGEST_REST_TICKS = TICK_HZ
 _LEAD_IN_TICKS = TICK_HZ // 2
+_DRAWING_TICKS = 2 * TICK_HZ  # of a piece that is drawn by hand, before the first gives way
 _MOVED_MM = 1.0  # at a corner
 _UNTURNED = (0, 0, 0, 1)
 
@@ -56,7 +57,6 @@ class Footage:
     stays: list[range]
     tracks: list[list[int]]
     """Of the cast, and then of the table in the room, and of any paper."""
-    straying_mm: float
     last_tick: int
     cuts: list[tuple[int, int]]
     """Where a long rest has been shortened, and by how many ticks."""
@@ -165,29 +165,27 @@ class _Shoot:
         mover = _first_to_move(cast, poses, radii_mm, fallen - _handled(self._deeds))
         moved_at = int(ticks[mover[0]]) if mover else None
         deeds = [_timed(deed, moved_at) for deed in self._deeds]
-        begins = [deed.tick for deed in deeds if deed.felled] + ([] if moved_at is None else [moved_at])
-        first = int(np.searchsorted(ticks, min(begins, default=0) - _LEAD_IN_TICKS)) if from_the_cause else 0
+        first = _frame_before_the_cause(ticks, deeds, moved_at) if from_the_cause else 0
         origin = int(ticks[first])
         are_seen = ~np.isnan(poses[first:, :, 0]).all(axis=0)
         cast = [piece for piece, is_seen in zip(cast, are_seen, strict=False) if is_seen]
         ticks, poses, radii_mm = ticks[first:] - origin, poses[first:, are_seen], radii_mm[are_seen]
         stays = [ticks[~np.isnan(xs)] for xs in poses[:, : len(cast), 0].T]
+        tracks, _ = tracks_of(ticks, poses, radii_mm, most_keys)
+        seen = (deed for deed in deeds if deed.felled or deed.tick >= origin)
         return Footage(
-            self._start,
-            self._pieces,
-            cast,
-            [range(stay[0], stay[-1] + 1) for stay in stays],
-            *tracks_of(ticks, poses, radii_mm, most_keys),
-            int(ticks[-1]),
-            self._cuts,
-            sorted(
-                (deed._replace(tick=deed.tick - origin) for deed in deeds if deed.tick >= origin),
-                key=lambda deed: deed.tick,
-            ),
-            self._fell_anyway,
-            self._set_up,
-            (int(ticks[mover[0] - first]), mover[1]) if mover else None,
-            _worth_seeing(cast, poses, radii_mm, fallen),
+            start=self._start,
+            pieces=self._pieces,
+            cast=cast,
+            stays=[range(stay[0], stay[-1] + 1) for stay in stays],
+            tracks=tracks,
+            last_tick=int(ticks[-1]),
+            cuts=self._cuts,
+            deeds=[deed._replace(tick=max(deed.tick - origin, 0)) for deed in seen],
+            fell_anyway=self._fell_anyway,
+            set_up=self._set_up,
+            first_to_move=(int(ticks[mover[0] - first]), mover[1]) if mover else None,
+            sight_mm=_worth_seeing(cast, poses, radii_mm, fallen),
         )
 
     def _sampled_ticks(self) -> Ints:
@@ -246,17 +244,23 @@ def _timed(deed: Deed, moved_at: int | None) -> Deed:
     return deed._replace(tick=max(deed.tick, moved_at or 0)) if is_bump else deed
 
 
-def _comings(poses: Poses) -> Iterator[Poses]:
-    """For each piece, its first pose; and then its last."""
+def _frame_before_the_cause(ticks: Ints, deeds: Sequence[Deed], moved_at: int | None) -> int:
+    begins = [] if moved_at is None else [moved_at]
+    for deed in (deed for deed in deeds if deed.felled):
+        is_drawn = isinstance(deed.actions[-1], Drag)
+        begins.append(max(deed.tick, (moved_at or 0) - _DRAWING_TICKS) if is_drawn else deed.tick)
+    return max(int(np.searchsorted(ticks, min(begins, default=0) - _LEAD_IN_TICKS, side="right")) - 1, 0)
+
+
+def _firsts_and_lasts(poses: Poses) -> tuple[Poses, Poses]:
     is_there, pieces = ~np.isnan(poses[..., 0]), np.arange(poses.shape[1])
-    yield poses[is_there.argmax(axis=0), pieces]
-    yield poses[-1 - is_there[::-1].argmax(axis=0), pieces]
+    return poses[is_there.argmax(axis=0), pieces], poses[-1 - is_there[::-1].argmax(axis=0), pieces]
 
 
 def _first_to_move(cast: Sequence[Piece], poses: Poses, radii_mm: Floats, ids: set[str]) -> tuple[int, str] | None:
     """Its frame and id. Of several, the one that has got farthest."""
     watched = [place for place, piece in enumerate(cast) if piece.id in ids]
-    origins = next(_comings(poses))[watched].astype(float)
+    origins = _firsts_and_lasts(poses)[0][watched].astype(float)
     origins[:, ROTATION] /= np.linalg.norm(origins[:, ROTATION], axis=1, keepdims=True)
     for frame, now in enumerate(poses):
         ways_mm = np.nan_to_num(moved_mm(origins, now[watched].astype(float), radii_mm[watched]))
@@ -267,12 +271,15 @@ def _first_to_move(cast: Sequence[Piece], poses: Poses, radii_mm: Floats, ids: s
 
 def _worth_seeing(cast: Sequence[Piece], poses: Poses, radii_mm: Floats, fallen: set[str]) -> Floats:
     """Where the fallen pieces stood, what stood near them, and where they lie, unless that is far away."""
-    starts, ends = (each[: len(cast), POSITION] for each in _comings(poses))
+    if not cast:
+        return np.zeros((2, 3))
+    starts, ends = (each[: len(cast), POSITION] for each in _firsts_and_lasts(poses))
     radii_mm = radii_mm[: len(cast), None]
-    involved = np.array([not fallen or piece.id in fallen for piece in cast])
+    involved = np.array([piece.id in fallen for piece in cast])
+    involved |= not involved.any()
     low, high = starts[involved].min(axis=0), starts[involved].max(axis=0)
     reach_mm = 0.6 * high[2] + 2 * radii_mm[involved].max()
     are_near = ((starts >= low - reach_mm) & (starts <= high + reach_mm))[:, :2].all(axis=1)
     places = np.vstack([starts[are_near], np.clip(ends[involved], low - reach_mm, high + reach_mm)])
-    margins_mm = 0.7 * np.vstack([radii_mm[are_near], radii_mm[involved]])
+    margins_mm = np.vstack([radii_mm[are_near], radii_mm[involved]])
     return np.array([(*(places - margins_mm).min(axis=0)[:2], 0), (places + margins_mm).max(axis=0)])

@@ -17,7 +17,7 @@ from turmbau.play.building import Redo, Undo
 from turmbau.play.crew import MOST_WITHOUT_CREW, is_large
 from turmbau.play.sandbox import Draft
 from turmbau.presentation.buildings import BUILDINGS, Building
-from turmbau.presentation.exporting import save_model
+from turmbau.presentation.exporting import save_collapse, save_model
 from turmbau.scene.mesh_file import SUFFIXES
 from turmbau.scene.model import Scene, scene_of
 from turmbau.scene.samples import EXAMPLES
@@ -31,8 +31,8 @@ from turmbau.window.widgets.dialogs import ask_what_to_open, ask_where_to_save, 
 from turmbau.window.widgets.keys import Work
 
 
-def _export(draft: Draft, file: Path) -> None:
-    save_model(draft(), file)
+def _export(draft: Draft, engine: str | None, file: Path) -> None:
+    save_model(draft(), file, engine=engine)
 
 
 class SandboxMenus:
@@ -66,6 +66,9 @@ class SandboxMenus:
         add(tr("Save the &last move…"), self._save_move, "", self._screen.move_button.toolTip())
         file.addSeparator()
         add(tr("Export a &model…"), self._export, "", tr("As glTF for 3D programs, or as MJCF for MuJoCo"))
+        add(tr("Export a web &page…"), self._export_page, "", tr("The table, to look around in any browser"))
+        tip = tr("To watch again in any browser, with its blame")
+        add(tr("Export the collapse as a &web page…"), self._export_collapse, "", tip)
         add(tr("Save a s&creenshot…"), self._photograph, "", tr("The view as it is, as a PNG file"))
 
     def add_commands(self, view: QMenu, help: QMenu) -> None:
@@ -188,7 +191,19 @@ class SandboxMenus:
 
     def _export(self) -> None:
         if file := ask_where_to_save(self._screen, tr("Export a model"), "glb", "gltf", "xml", "mjcf"):
-            self._write(partial(_export, self._screen.sandbox.draft(), file))
+            self._write(partial(_export, self._screen.sandbox.draft(), None, file))
+
+    def _export_page(self) -> None:
+        box = self._screen.sandbox
+        if file := ask_where_to_save(self._screen, tr("Export a web page"), "html"):
+            self._write(partial(_export, box.draft(), box.table.engine, file))
+
+    def _export_collapse(self) -> None:
+        if not (collapse := self._screen.blaming.latest):
+            raise IllegalMove(tr("nothing has fallen yet"))
+        if file := ask_where_to_save(self._screen, tr("Export a web page"), "html"):
+            work = partial(save_collapse, collapse, self._screen.sandbox.table.engine, file)
+            self._screen.wait_for(tr("Saving…"), work, is_large(collapse.start))
 
     def may_close(self) -> bool:
         """It also shows, and asks about, each unsaved build that a solver's tower has replaced."""
