@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 
 import msgspec
 import numpy as np
@@ -11,19 +12,178 @@ from builders import easy_deck
 from PIL import Image
 
 from turmbau.geometry.posing import solids_of
+from turmbau.host.messages import Start
 from turmbau.host.screens.parts import table_sections
 from turmbau.play.bricks import BrickSetup
+from turmbau.play.bricks.commands import Deal
 from turmbau.play.building import PlaceHeld, Take
 from turmbau.play.core import Seat
 from turmbau.render.orbit import Orbit
 from turmbau.render.picture import colours
 from turmbau.scene.model import BARE_TABLE
+from turmbau.scene.rotations import UPRIGHT
 from turmbau.scene.specimens import SHAPES, specimen
 
 pytestmark = pytest.mark.slow
 
 
 TURNS = {"u": "Upright", "q": "15° left", "shift+q": "1° left", "shift+e": "1° right", "z": "Tilt left"}
+
+
+# While `window.late` is a list, what the page says waits there, as on a connection that is as slow as can be.
+HOLDING_BACK = """const send = WebSocket.prototype.send;
+WebSocket.prototype.send = function (text) {
+    window.late && !text.includes('"seen"') ? window.late.push(() => send.call(this, text)) : send.call(this, text);
+};"""
+SHOWN = "async id => (await import('./table/table.js')).own.poses.get(id)"
+
+# In one go, since a busy machine would pause between the steps of a real mouse.
+TO_THE_BUTTON = """([from, to]) => {
+    for (let share = 0; share < 1; share += 0.02) {
+        const [clientX, clientY] = from.map((start, axis) => start + share * (to[axis] - start));
+        if (document.elementFromPoint(clientX, clientY) !== canvas) break;
+        canvas.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY, pointerType: "mouse" }));
+    }
+    canvas.dispatchEvent(new PointerEvent("pointerleave", { pointerType: "mouse" }));
+}"""
+LOSING_THE_CONTEXT = """async () => {
+    const losing = canvas.getContext("webgl2").getExtension("WEBGL_lose_context");
+    const event = (type) => new Promise((done) => canvas.addEventListener(type, () => setTimeout(done)));
+    await Promise.all([event("webglcontextlost"), losing.loseContext()]);
+    await Promise.all([event("webglcontextrestored"), losing.restoreContext()]);
+}"""
+
+
+@pytest.fixture
+def alone(host, browse):
+    """Ana's page, with a post in the middle of the table."""
+
+    def begin(size, **options):
+        running = host(mode="solo", deck="own", own_deck=easy_deck(), filtered=False)
+        options = {"draws": False, "prepare": lambda page: page.add_init_script(HOLDING_BACK)} | options
+        ana = browse(running.link, size, **options).sit("Ana")
+        with running.party.lock:
+            [guest] = running.party.guests
+            running.party.hear(guest, Start())
+            running.party.move(guest, Deal())
+        ana.until(lambda: ana.section("building")["bricks"])
+        with running.party.lock:
+            for command in (Take("red-1"), PlaceHeld((0, 0), UPRIGHT)):
+                running.party.move(guest, command)
+        ana.until(lambda: ana.section("building")["about"] and not running.party.game.view(None).table.moving)
+        return ana
+
+    return begin
+
+
+def shown(page, id):
+    return page.page.evaluate(SHOWN, id)
+
+
+def comes_to(page, id, *position_mm, within=0.1):
+    page.until(lambda: page.pose(id)[: len(position_mm)] == pytest.approx(position_mm, abs=within))
+
+
+def test_the_piece_follows_a_finger_before_the_host_has_heard_of_it(alone):
+    ana = alone(PHONE)
+    ana.page.evaluate("window.late = []")
+    ana.tap(ana.pose("blue-1"))
+    ana.tap((-70, 0, 0))
+    assert shown(ana, "blue-1")[:2] == pytest.approx([-70, 0], abs=15)
+    ana.drag(ana.pixel((-70, 0, 0)), ana.pixel((-70, 40, 0)))
+    guess = shown(ana, "blue-1")
+    assert guess[:2] == pytest.approx([-70, 40], abs=15)
+    ana.press("Turn")
+    assert abs(np.dot(shown(ana, "blue-1")[3:], guess[3:])) == pytest.approx(0.5**0.5, abs=0.01)
+    ana.press("Place")
+    assert not ana.section("hand")
+    ana.page.evaluate("for (const send of window.late.splice(0)) send(); window.late = null")
+    comes_to(ana, "blue-1", -70, 40, within=2)
+    ana.until(lambda: not shown(ana, "blue-1"))
+
+    # All that the keys can do
+    ana.take("yellow-1")
+    ana.press("Upright")
+    ana.tap((3, 0, 50))
+    comes_to(ana, "yellow-1", 0, 0, 75, within=0.3)
+    ana.sees("It will stay")
+    ana.armed()
+    box = ana.button("1° left").bounding_box()
+    ana.fingers("Start", (box["x"] + 20, box["y"] + 20))
+    ana.until(lambda: ana.section("grip")["angle"] % 90 >= 3)
+    ana.fingers("End")
+    ana.press("More")
+    ana.press("No snapping")
+    comes_to(ana, "yellow-1", 3, within=1)
+    x = ana.pose("yellow-1")[0]
+    ana.press("To the right")
+    comes_to(ana, "yellow-1", x + 1)
+    ana.press("1 mm")
+    ana.press("To the right")
+    ana.sees("It would fall")
+    assert fits_its_screen(ana)
+    ana.press("Put away")
+    ana.until(lambda: not ana.section("hand"))
+
+    # A second finger calls a drag off, and the two move the view.
+    (x, y), before = ana.pixel((0, 0, 30)), ana.camera
+    ana.drag((x, y), (x + 30, y), lift=False)
+    ana.until(lambda: ana.section("hand")["held"] == "red-1")
+    for down in (0, 20, 40):
+        ana.fingers("Move" if down else "Start", (x + 30, y + down), (x - 50, y + down))
+    ana.fingers("End")
+    ana.until(lambda: not ana.section("hand"))
+    comes_to(ana, "red-1", 0, 0, 25)
+    assert ana.pixel((0, 0, 30)) == pytest.approx((x, y + 40), abs=10)
+    assert ana.camera["heading"] == pytest.approx(before["heading"], abs=1)
+    assert not ana.page.get_by_role("button", name="Keys").count()
+
+
+def test_a_laptop_builds_by_mouse_or_by_keys_alone(alone):
+    ana = alone(LAPTOP)
+    ana.take("blue-1")
+    ana.key("u")
+    ana.page.mouse.move(*ana.pixel((0, 0, 50)))
+    comes_to(ana, "blue-1", 0, 0, 75, within=0.3)
+    box, (x, y) = ana.button("Turn").bounding_box(), ana.pixel((0, 0, 50))
+    ana.armed()
+    ana.page.evaluate(TO_THE_BUTTON, [[x, y], [box["x"] + 20, box["y"] + 20]])
+    ana.press("Turn")
+    ana.until(lambda: ana.section("grip")["angle"] == 90)
+    ana.key("Space")  # which places it, and does not turn it again
+    ana.until(lambda: not ana.section("hand"))
+    assert ana.pose("blue-1")[:3] == pytest.approx((0, 0, 75), abs=0.3)
+
+    before = ana.camera
+    ana.key("Control+ArrowLeft", "+")
+    assert ana.camera["heading"] == before["heading"] + 15 and ana.camera["distance"] < before["distance"]
+    ana.key("f", "ArrowUp", "ArrowRight", "Enter")
+    brick = ana.until(lambda: ana.section("hand")["held"])
+    ana.key("u", "ArrowRight", "ArrowRight", "ArrowRight", "Shift+ArrowUp")
+    comes_to(ana, brick, 37.5, 1, 25, within=0.3)
+    ana.page.mouse.move(*ana.pixel((-80, 0, 0)))
+    ana.key("Enter")
+    ana.until(lambda: not ana.section("hand"))
+    assert ana.pose(brick)[:3] == pytest.approx((37.5, 1, 25), abs=0.3)
+
+    ana.key("?")
+    listed = ana.page.inner_text("dialog[open]")
+    assert all(text in listed for text in ("Shift+Q", "1° left", "Ctrl+arrows", "Move it by 12.5 mm"))
+
+
+def test_the_table_is_drawn_without_its_textures_and_after_a_lost_context(alone):
+    def without_images(page):
+        page.route(re.compile(r"\.(jpg|png)$"), lambda route: route.fulfill(body="no image"))
+
+    def is_red_there():
+        picture = Image.open(io.BytesIO(ana.page.screenshot())).convert("RGB")
+        red, green, _ = picture.getpixel(ana.pixel((0, 0, 35)))
+        return red > 2 * green
+
+    ana = alone(PHONE, draws=True, prepare=without_images)
+    ana.until(is_red_there)
+    ana.page.evaluate(LOSING_THE_CONTEXT)
+    ana.until(is_red_there)
 
 
 @pytest.mark.parametrize("size", [LAPTOP, PHONE])

@@ -1,7 +1,7 @@
 // The list of the keys that work at the table.
 
 import { button, closeDialog, iconButton, openDialog } from "../controls.js";
-import { make } from "../dom.js";
+import { make, part } from "../dom.js";
 import { showAgain } from "../state.js";
 import { addKeys, keyTables } from "../table/keyboard.js";
 import { ARROWS } from "../table/keys.js";
@@ -55,7 +55,8 @@ function shortened(names) {
 
 /** @type {(heading: string, keys: Key[]) => Element} */
 function listOf(heading, keys) {
-  const rows = keys.flatMap((key) => [
+  const once = new Map(keys.map((key) => [[key.keys, key.does].join(), key]));
+  const rows = [...once.values()].flatMap((key) => [
     make(
       "dt",
       {},
@@ -71,8 +72,17 @@ function showKeys() {
   const taken = game.flatMap((key) => key.keys);
   const free = camera.map((key) => ({ ...key, keys: key.keys.filter((name) => !taken.includes(name)) }));
   const tab = { keys: ["tab"], does: tr("Go from button to button"), work() {} };
-  const lists = [listOf(tr("Playing"), [...game, tab]), listOf(tr("Looking"), [...free, ...extras])];
+  const playing = [...game, tab].map((key) => ({ among: tr("Playing"), ...key }));
+  const all = [...playing, ...[...free, ...extras].map((key) => ({ among: tr("Looking"), ...key }))];
+  const headings = [...new Set(all.map((key) => key.among))];
+  const lists = headings.map((heading) =>
+    listOf(
+      heading,
+      all.filter((key) => key.among === heading),
+    ),
+  );
   openDialog(make("div.keys", { tabindex: 0 }, lists), button(tr("Close"), closeDialog));
+  part("dialog").firstElementChild?.classList.add("wide");
 }
 
 export function follow() {}

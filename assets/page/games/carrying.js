@@ -159,6 +159,7 @@ function keys() {
   const [ids, pointed] = [holding() ? [] : game.choices(), pointedAt()];
   const choosing = { when: ids.length > 0, repeats: true };
   const onCursor = { when: Boolean(pointed && cursor?.byKeys) };
+  const among = tr("A piece in the hand");
   function removePointed() {
     if (pointed) pickUp(pointed);
     putAway();
@@ -184,9 +185,9 @@ function keys() {
       when: Boolean(pointed) && !game.hasTool?.(),
       work: removePointed,
     },
-    ...toolKeys().map((key) => ({ ...key, work: (/** @type {string} */ name) => pressedAt(key, name) })),
-    { keys: ["escape"], does: tr("Put back"), when: Boolean(state.hand), work: putBack },
-    { keys: ["shift"], does: tr("No snapping"), work: () => loosen(true), release: () => loosen(false) },
+    ...toolKeys().map((key) => ({ ...key, among, work: (/** @type {string} */ name) => pressedAt(key, name) })),
+    { keys: ["shift"], does: tr("No snapping"), among, work: () => loosen(true), release: () => loosen(false) },
+    { keys: ["escape"], does: tr("Put back"), among, when: Boolean(state.hand), work: putBack },
     { keys: ["ctrl+z"], does: tr("Undo"), work: () => rewind("undo") },
     { keys: ["ctrl+shift+z"], does: tr("Redo"), work: () => rewind("redo") },
   ];

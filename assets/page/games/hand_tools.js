@@ -99,11 +99,14 @@ function tools() {
 /** @param {number} mm */
 const inWords = (mm) => tr("{mm} mm", { mm: mm.toLocaleString(language) });
 
+const stepsMm = () => [...new Set(Object.values(state.steps?.nudges ?? {}))];
+
 /** @returns {Key[]} */
 export function toolKeys() {
   const when = Boolean(holding());
-  const nudges = Object.entries(state.steps?.nudges ?? {}).map(([held, mm]) => ({
-    keys: arrowsWith(held),
+  const steps = Object.entries(state.steps?.nudges ?? {});
+  const nudges = stepsMm().map((mm) => ({
+    keys: steps.flatMap(([held, each]) => (each === mm ? arrowsWith(held) : [])),
     does: tr("Move it by {length}", { length: inWords(mm) }),
     repeats: true,
     work: (/** @type {string} */ name) => nudgeBy(wayOf(name), mm),
@@ -137,7 +140,7 @@ function nudgeButtons() {
 }
 
 function nextStep() {
-  const steps = [...new Set(Object.values(state.steps?.nudges ?? {}))];
+  const steps = stepsMm();
   chosen.stepMm = steps[(steps.indexOf(chosen.stepMm) + 1) % steps.length] ?? chosen.stepMm;
   showAgain();
 }
@@ -157,10 +160,15 @@ function turnThePage() {
 /** @param {Child[]} ofTheGame */
 function buttonsOfThePage(ofTheGame) {
   const all = tools();
-  const more = { text: tr("More"), icon: "M5 12h.01M12 12h.01M19 12h.01", on: chosen.more, work: turnThePage };
+  const more = {
+    text: tr("More"),
+    icon: "M4 11h2v2H4zM11 11h2v2h-2zM18 11h2v2h-2z",
+    on: chosen.more,
+    work: turnThePage,
+  };
   if (!chosen.more) {
     const upper = [all.upright, all.lying, all.quarter, all.left, all.right, all.fineLeft, all.fineRight];
-    return [...upper, all.back, all.tip, all.tiltLeft, all.tiltRight, all.lean, all.steady, more].map(toolButton);
+    return [...upper, all.lean, all.tip, all.back, all.tiltLeft, all.tiltRight, all.steady, more].map(toolButton);
   }
   const { left, right, up, down } = nudgeButtons();
   const step = { text: inWords(chosen.stepMm), does: "step", icon: "M3 8h18v8H3zM8 8v4M12 8v3M16 8v4", work: nextStep };

@@ -172,7 +172,8 @@ function guessed() {
   const known = (state.hand?.held && state.grip?.pose) || poses.get(holding() ?? "");
   if (!known) return null;
   const lastAim = underWay("aim");
-  const from = state.hand?.held && !state.hand.aimed ? null : anchor;
+  // Only the host knows whether a piece is gripped where it was touched, or comes from the supply.
+  const from = state.hand?.held ? (state.hand.aimed ? anchor : null) : anchor && { ...anchor, point: null };
   return unanswered.reduce((pose, gesture) => {
     if (gesture.aim) return gesture === lastAim ? movedBy(pose, from, gesture.aim) : pose;
     const isOverruled = gesture.message.say === "nudge" && gesture.serial < (lastAim?.serial ?? 0);

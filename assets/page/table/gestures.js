@@ -74,7 +74,7 @@ export function followGestures(canvas, view, player) {
     cancel();
     if (down.size === 2) view.focusOn?.(middleOf([...down.values()]));
     if (down.size === 1 && event.button === 0) press = player?.press(event) ?? null;
-    if (event.buttons & RIGHT_BUTTON) player?.hover(event);
+    if (event.buttons & RIGHT_BUTTON && player?.keepsRightButton()) player.hover(event);
   });
 
   canvas.addEventListener("pointermove", (event) => {

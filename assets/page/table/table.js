@@ -12,6 +12,7 @@ const GLIDE_MS = 35; // a little more than between two updates
 const MOST_GLIDE_MM = 40; // a piece that has come further has been put there
 const CAMERA_LAG_MS = 160;
 const TAG_GAP_PIXELS = 22;
+const VIEW_TOOLS_PIXELS = 52;
 const WELL_IN_VIEW = 0.85; // of the way from the middle to the edge
 /** @type {Rgb} */
 const POINTED_AT = [255, 255, 255];
@@ -95,7 +96,7 @@ export function lookAnew() {
 export function follow() {
   if (poses !== glide.to) glide = { from: shown, to: poses, began: performance.now() };
   const { focus } = state;
-  const stays = !state.outcome && (own.keepsStill || (own.keepsView && movedByHand));
+  const stays = !state.outcome && ((own.keepsStill && focused) || (own.keepsView && movedByHand));
   if (focus && canvas.clientHeight && (anew || (focus !== focused && !stays))) {
     const { heading, pitch } = anew ? focus : camera;
     goal = { ...framing({ ...camera, heading, pitch }, aspect(), focus.points, focus.margin), ...focus.close_up };
@@ -165,7 +166,7 @@ function showTags(drawn) {
     if (on !== own.tag?.on) return [tagAt(make("span.tag", { paint }, text), `${x}px - 50%`, `${y}px - 140%`)];
     // One's own stays in the picture.
     const tag = make("span.tag.own", { paint: piece.glow }, text);
-    const left = `clamp(0px, ${x}px - 50%, ${canvas.clientWidth}px - 100%)`;
+    const left = `clamp(0px, ${x}px - 50%, ${canvas.clientWidth - VIEW_TOOLS_PIXELS}px - 100%)`;
     return [tagAt(tag, left, `clamp(0px, ${y - TAG_GAP_PIXELS}px - 100%, ${canvas.clientHeight}px - 100%)`)];
   });
   show(part("tags"), tags);

@@ -7,30 +7,32 @@ const WOBBLE_PIXELS = 4;
 const MOST_STEPS = 400;
 
 export class Trail {
-  /** @type {{ pixel: Pixel, time: number }[]} */
+  /** @type {{ came: Pixel, time: number, pixel: Pixel }[]} where and when it came, and where it then wobbled to */
   #steps = [];
+  /** @type {Pixel | null} */
+  #before = null;
 
   /** @param {Pixel} pixel */
-  add(pixel, time = performance.now()) {
-    const last = this.#steps.at(-1);
-    if (last && apart(last.pixel, pixel) < WOBBLE_PIXELS && time - last.time < PAUSE_MS) last.pixel = pixel;
-    else this.#steps = [...this.#steps.slice(-MOST_STEPS), { pixel, time }];
+  add(pixel) {
+    const [last, time] = [this.#steps.at(-1), performance.now()];
+    if (last && apart(last.came, pixel) < WOBBLE_PIXELS && time - last.time < PAUSE_MS) last.pixel = pixel;
+    else this.#steps = [...this.#steps.slice(-MOST_STEPS), { came: pixel, time, pixel }];
   }
 
-  /** @param {Pixel | null} [rest] the place that is meant until the mouse moves on */
-  startAt(rest) {
-    this.#steps = rest ? [{ pixel: rest, time: -Infinity }] : [];
+  /** @param {Pixel | null} meant what was meant until now */
+  startAt(meant) {
+    [this.#steps, this.#before] = [[], meant];
   }
 
   /** Where it last paused or turned before it set out for the place at which it is now. */
   get start() {
     const steps = this.#steps;
-    let index = steps.length - 1;
-    const away = (/** @type {number} */ step) => apart(steps[step].pixel, steps[steps.length - 1].pixel);
-    while (index > 0 && away(index - 1) > away(index) - WOBBLE_PIXELS) {
-      index -= 1;
-      if (steps[index + 1].time - steps[index].time >= PAUSE_MS) break;
+    const away = steps.map(({ pixel }) => apart(pixel, steps[steps.length - 1].pixel));
+    for (let index = steps.length - 2; index >= 0; index--) {
+      const paused = steps[index + 1].time - steps[index].time >= PAUSE_MS;
+      const turned = index > 0 && away[index - 1] < away[index];
+      if (paused || turned) return steps[index].pixel;
     }
-    return steps[index]?.pixel ?? null;
+    return this.#before ?? steps[0]?.pixel ?? null;
   }
 }

@@ -129,6 +129,8 @@ interface Key {
   /** Such as "r", "space", "left" or "ctrl+shift+z". */
   keys: string[];
   does: string;
+  /** The heading under which it is listed, if not the usual one. */
+  among?: string;
   /** If false, it is listed but does not act. */
   when?: boolean;
   /** Whether it acts again and again while it is held. */
