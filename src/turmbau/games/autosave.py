@@ -15,6 +15,7 @@ from turmbau.base.settings import user_file
 from turmbau.cards.decks import Card
 from turmbau.games.saving import Recorder, load_game, save_game
 from turmbau.play.bricks import Stage, progress_path, remember
+from turmbau.play.bricks.saving import SavedBricks
 from turmbau.play.dice.saving import SavedDice
 from turmbau.play.sandbox import save_with_cards
 from turmbau.scene.model import Scene
@@ -51,7 +52,9 @@ def autosave_is_unfinished(folder: str = "") -> bool:
         saved = load_game(game_autosave(folder)).game
     except TurmbauError:
         return True
-    return saved.winner is None if isinstance(saved, SavedDice) else saved.stage != Stage.OVER
+    if isinstance(saved, SavedDice):
+        return saved.winner is None
+    return isinstance(saved, SavedBricks) and saved.stage != Stage.OVER
 
 
 @contextmanager
@@ -148,6 +151,18 @@ class Autosave:
 
     def begin(self, recorder: Recorder) -> None:
         self.recorder, self.game_file.holds_other_work = recorder, True
+
+    def let_go(self) -> None:
+        """The game is kept elsewhere from now on, so it must not be gone on with from here too."""
+        file = self.game_file
+        try:
+            if file.holds_other_work:
+                put_aside(file.path)
+            file.path.unlink(missing_ok=True)
+        except OSError as error:
+            if file.path.is_file():
+                raise _unwritable(file.path, error) from None
+        self.recorder, file.content, file.failure = None, None, ""
 
     def keep_game(self) -> Exception | None:
         if not (self.recorder and self.recorder.follow()):

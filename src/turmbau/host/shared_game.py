@@ -1,4 +1,4 @@
-"""The window's share in a hosted game. Like any guest, it plays and sees for one seat at most."""
+"""The window's share in a hosted game. It plays and sees only for the seats that no guest has."""
 
 from typing import Any
 
@@ -21,11 +21,10 @@ class SharedGame:
     @property
     def seats_here(self) -> list[int]:
         with self._party.lock:
-            seat = self._party.seat_of(self._window) if self._party.game is self.core else None
-        return [] if seat is None else [seat]
+            return self._party.seats_of(self._window) if self._party.game is self.core else []
 
     def _is_own(self, seat: int | None) -> bool:
-        return self._party.game is self.core and seat == self._party.seat_of(self._window)
+        return self._party.game is self.core and seat in (self.seats_here or [None])
 
     def legal(self, seat: int | None) -> list[Command]:
         with self._party.lock:
@@ -39,7 +38,7 @@ class SharedGame:
         with self._party.lock:
             if not self._is_own(seat):
                 raise IllegalMove(tr("that seat is not played at this screen"))
-            self._party.move(self._window, command)
+            self._party.move(self._window, command, seat)
 
     def view(self, seat: int | None) -> Any:
         with self._party.lock:

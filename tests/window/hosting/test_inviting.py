@@ -95,7 +95,10 @@ def test_the_window_asks_before_a_game_goes_on_without_its_engine(person, invite
     shutil.copytree(STORED / "party-1", user_file("hosted"))
     shutil.copy(STORED / "dice-game-2.json", game_autosave())
     for choice, has_begun in (("resume", window.dice_screen.isVisible), ("invite", lambda: window.hosting.host)):
+        person.press("ctrl+Home")
         window.start_screen.buttons[choice].click()
+        if choice == "invite":
+            person.click(person.button("Another game", person.question))
         assert "played on mujoco, which is not installed" in person.question.text() and not has_begun()
         person.answer("Go on")
         assert has_begun()

@@ -9,13 +9,14 @@ from typing import Any
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from turmbau.base.errors import IllegalMove, TurmbauError
+from turmbau.base.errors import IllegalMove, InputError, TurmbauError
 from turmbau.base.language import tr
 from turmbau.games import saving
 from turmbau.games.autosave import RETRY_S, Autosave, autosave_is_unfinished, game_autosave
 from turmbau.games.starting import Setup, rematch, start_game
 from turmbau.play.bricks import BrickSetup
 from turmbau.play.core import Core
+from turmbau.play.together import TableGame
 from turmbau.window.widgets.dialogs import ask_what_to_open, ask_where_to_save, confirm, show_error
 from turmbau.window.widgets.shared import Shared
 
@@ -40,6 +41,10 @@ class CurrentGame:
         return not self._autosave.game_file.failure
 
     @property
+    def recorder(self) -> saving.Recorder | None:
+        return self._autosave.recorder
+
+    @property
     def game(self) -> Core[Any] | None:
         return self._autosave.recorder.game if self._autosave.recorder else None
 
@@ -61,11 +66,33 @@ class CurrentGame:
         if self.game:
             self.start(rematch(self.game))
 
-    def go_on(self) -> None:
+    def go_on(self, then: Callable[[], object] = lambda: None) -> None:
+        def play(recorder: saving.Recorder) -> None:
+            self._play(recorder)
+            then()
+
         if self.game:
             self._show(self.game)
+            then()
         else:
-            self._resume(game_autosave(self._shared.folder), self._play)
+            self._resume(game_autosave(self._shared.folder), play)
+
+    def let_go(self) -> None:
+        """A party keeps it from now on."""
+        self._autosave.let_go()
+
+    def take_back(self, recorder: saving.Recorder) -> bool:
+        """From a party, unless another game is unfinished. It raises if the game cannot be stored here."""
+        if self.unfinished:
+            return False
+        self._autosave.begin(recorder)
+        recorder.follow()
+        self._autosave.game_file.content = recorder.saved
+        if error := self._autosave.game_file.write():
+            self._autosave.let_go()
+            raise error
+        self._show(recorder.game)
+        return True
 
     def open(self) -> None:
         if file := ask_what_to_open(self._window, tr("Open a game")):
@@ -73,13 +100,15 @@ class CurrentGame:
 
     def _resume(self, file: Path, then: Callable[[saving.Recorder], None]) -> None:
         recorder = saving.resume(file, self._shared.worker, watched=True)
+        if isinstance(recorder.game, TableGame):
+            raise InputError(tr("{path}: this is a hosted sandbox; choose Invite to go on with it", path=file))
         if engine := recorder.missing_engine:
             confirm(self._window, saving.stand_in_line(engine), tr("Go on"), partial(then, recorder))
         else:
             then(recorder)
 
-    def save(self) -> None:
-        if not (self._autosave.recorder and (saved := self._autosave.recorder.saved)):
+    def save(self, hosted: saving.SavedGame | None = None) -> None:
+        if not (saved := hosted or (self.recorder and self.recorder.saved)):
             raise IllegalMove(tr("no game is being played"))
         if file := ask_where_to_save(self._window, tr("Save the game"), "json"):
             saving.save_game(saved, file)

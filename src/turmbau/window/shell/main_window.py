@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QMenuBar, QSizePolicy, QStackedWidget, QWidget
 
@@ -17,17 +18,19 @@ from turmbau.base.sizes import ASSUMED
 from turmbau.games.autosave import Autosave, sandbox_autosave
 from turmbau.games.saving import SavedGame, load_game, replay_line
 from turmbau.games.starting import Setup, start_game
-from turmbau.host import messages
 from turmbau.play.access import Access
 from turmbau.play.dice import DiceSetup, DiceView, parse_steadiness
+from turmbau.play.together import SharedView
 from turmbau.presentation.outcome import outcome_of
 from turmbau.scene.model import Scene
 from turmbau.window.bricks.screen import BrickScreen
 from turmbau.window.bricks.setup import BrickSetupScreen
 from turmbau.window.dice.screen import DiceScreen
 from turmbau.window.dice.setup import DiceSetupScreen
-from turmbau.window.hosting.hosting import HostBar, Hosting
+from turmbau.window.hosting.host_bar import HostBar
+from turmbau.window.hosting.hosting import Hosting
 from turmbau.window.hosting.invite_screen import InviteScreen
+from turmbau.window.hosting.shared_table_screen import SharedTableScreen
 from turmbau.window.lessons.bricks import BRICK_LESSON
 from turmbau.window.lessons.dice import DICE_LESSON
 from turmbau.window.lessons.steps import Chapter, LessonBar
@@ -41,8 +44,8 @@ from turmbau.window.shell.replay_screen import ReplayScreen
 from turmbau.window.shell.result_screen import ResultScreen
 from turmbau.window.shell.settings_dialog import SettingsDialog
 from turmbau.window.shell.start_screen import StartScreen
-from turmbau.window.widgets.basics import add_action, add_menu, column, panel, resize_on_screen
-from turmbau.window.widgets.dialogs import ask_what_to_open, confirm, show_error, showing_errors
+from turmbau.window.widgets.basics import add_action, add_menu, button, column, panel, resize_on_screen
+from turmbau.window.widgets.dialogs import ask_what_to_open, choose, confirm, show_error, showing_errors
 from turmbau.window.widgets.keys import Work
 from turmbau.window.widgets.shared import Shared
 
@@ -55,7 +58,7 @@ class MainWindow(QMainWindow):
         """The game on the result screen."""
         self._current = CurrentGame(self, shared, self._play)
         self.lesson = LessonBar(self._practise, self._finish_lesson, self._go_home)
-        self.hosting, self._screens = Hosting(self, shared), QStackedWidget()
+        self.hosting, self._screens = Hosting(self, shared, self._current.take_back), QStackedWidget()
         self.hosting.changed.connect(self._wake_table)
         self.hosting.table_wanted.connect(self._show_party)
         self.hosting.lobby_wanted.connect(lambda: self.go_to(self.invite_screen))
@@ -88,11 +91,12 @@ class MainWindow(QMainWindow):
         self.sandbox_screen, self.invite_screen = SandboxScreen(self.shared), InviteScreen(self.hosting)
         self.dice_setup, self.dice_screen = DiceSetupScreen(self.shared.sizes), DiceScreen(self.shared)
         self.brick_setup, self.brick_screen = BrickSetupScreen(), BrickScreen(self.shared)
-        self.replay_screen = ReplayScreen()
+        self.replay_screen, self.shared_table = ReplayScreen(), SharedTableScreen(self.shared)
         self.result_screen = ResultScreen(partial(self._try, self._rematch), self._go_home)
         self.start_screen = StartScreen(lambda name: self._try(self._start_choices[name]))
         games = [self.dice_setup, self.dice_screen, self.brick_setup, self.brick_screen, self.result_screen]
-        self._all_screens = [self.start_screen, self.sandbox_screen, self.replay_screen, self.invite_screen, *games]
+        hosted = [self.invite_screen, self.shared_table]
+        self._all_screens = [self.start_screen, self.sandbox_screen, self.replay_screen, *hosted, *games]
         for screen in self._all_screens:
             self._screens.addWidget(screen)
         self._make_menus()
@@ -113,8 +117,8 @@ class MainWindow(QMainWindow):
             "sandbox": partial(self.go_to, self.sandbox_screen),
             "learn_dice": partial(self._learn, DICE_LESSON),
             "learn_bricks": partial(self._learn, BRICK_LESSON),
-            "resume": self._current.go_on,
-            "invite": self.hosting.begin,
+            "resume": self._go_on,
+            "invite": self._invite,
             "recover": self._recover_sandbox,
             "decks": self._edit_deck,
             "settings": self._edit_settings,
@@ -123,11 +127,16 @@ class MainWindow(QMainWindow):
 
     def _make_menus(self) -> None:
         self.setMenuBar(bar := QMenuBar())
+        self._invite_button = button(
+            tr("Invite guests"), self._host_current_game, tr("They join this very game"), "tour"
+        )
+        self._invite_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        bar.setCornerWidget(self._invite_button)
         game = add_menu(bar, tr("&Game"))
         for text, keys, work, tip in (
             (tr("&Start screen"), "Ctrl+Home", self._go_home, tr("Choose another game. This one is kept")),
-            (tr("&Invite…"), "", self.hosting.begin, tr("Play together, each with their own phone or laptop")),
-            (tr("S&ave the game…"), "Ctrl+G", self._current.save, tr("The game of Würfelturm or TowerBrix")),
+            (tr("&Invite…"), "", self._invite, tr("Play together, each with their own phone or laptop")),
+            (tr("S&ave the game…"), "Ctrl+G", self._save_game, tr("The game of Würfelturm or TowerBrix")),
             (tr("&Open a game…"), "", self._current.open, tr("Go on with a saved game")),
             (tr("&Replay a game…"), "", self._open_replay, tr("Step through a saved game")),
             (tr("&Deck editor…"), "", self._edit_deck, tr("Write cards of your own")),
@@ -165,7 +174,8 @@ class MainWindow(QMainWindow):
     def _bring_up(self, screen: QWidget) -> None:
         if screen is self.start_screen:
             has_sandbox = self.sandbox_screen.is_empty and sandbox_autosave(self.shared.folder).exists()
-            self.start_screen.offer(not self.shared.settings.guide_seen, self._current.unfinished, has_sandbox)
+            has_game = self._current.unfinished or self.hosting.keeps_a_game
+            self.start_screen.offer(not self.shared.settings.guide_seen, has_game, has_sandbox)
         for each in self._all_screens:  # a hidden screen must not make the window larger
             policy = QSizePolicy.Policy.Preferred if each is screen else QSizePolicy.Policy.Ignored
             each.setSizePolicy(policy, policy)
@@ -173,6 +183,7 @@ class MainWindow(QMainWindow):
         screen.setFocus()
         self._sandbox_menus.offer(screen is self.sandbox_screen)
         self._show_title()
+        self._offer_to_invite()
 
     def _show_title(self) -> None:
         names: dict[QWidget | None, str] = {
@@ -196,6 +207,17 @@ class MainWindow(QMainWindow):
         with showing_errors(self):
             begin(screen.take_setup())
 
+    def _go_on(self) -> None:
+        self._current.go_on() if self._current.unfinished else self.hosting.go_on()
+
+    def _save_game(self) -> None:
+        self._current.save(
+            None if self._current.unfinished and not self._shows(self.hosting.game) else self.hosting.adopted
+        )
+
+    def _shows(self, game: Access[Any] | None) -> bool:
+        return game is not None and getattr(self._screens.currentWidget(), "game", None) is game
+
     def _play(self, game: Access[Any]) -> None:
         self.lesson.end()
         self._try(partial(self._show_game, game))
@@ -204,6 +226,7 @@ class MainWindow(QMainWindow):
         screen = self.dice_screen if isinstance(game.view(None), DiceView) else self.brick_screen
         self._bring_up(screen)
         screen.do() if getattr(screen, "game", None) is game else screen.start(game)
+        self._offer_to_invite()
         return screen
 
     def _game_changed(self, screen: DiceScreen | BrickScreen) -> None:
@@ -217,7 +240,7 @@ class MainWindow(QMainWindow):
             self._try(self._stop_welcoming)
 
     def _rematch(self) -> None:
-        self.hosting.say(messages.Start()) if self._finished and self._finished.has_guests else self._current.rematch()
+        self.hosting.rematch() if self._finished and self._finished.has_guests else self._current.rematch()
 
     def _break_off(self, error: TurmbauError) -> None:
         """The game is stuck in the middle of a move, so its autosave goes back to the last one."""
@@ -239,11 +262,35 @@ class MainWindow(QMainWindow):
 
     # Hosting
 
+    def _invite(self) -> None:
+        """To the game on the table, if there is one."""
+        if self._shows(self._current.game):
+            self._host_current_game()
+        elif self._current.unfinished and not self.hosting.host:
+            go_on = partial(self._try, partial(self._current.go_on, self._host_current_game))
+            question = tr("Your last game is not finished. Which game shall guests join?")
+            choose(self, question, {tr("That game"): go_on, tr("Another game"): self.hosting.begin})
+        else:
+            self.hosting.begin()
+
+    def _host_current_game(self) -> None:
+        if recorder := self._current.recorder:
+            self.hosting.adopt(recorder, self._current.let_go)
+
+    def _offer_to_invite(self) -> None:
+        self._invite_button.setVisible(self._shows(self._current.game))
+
     def _show_party(self) -> None:
-        self._play(self.hosting.game) if self.hosting.game else self.go_to(self.invite_screen)
+        if not (game := self.hosting.game):
+            self.go_to(self.invite_screen)
+        elif isinstance(game.view(None), SharedView):
+            self.shared_table.start(game)
+            self.go_to(self.shared_table)
+        else:
+            self._play(game)
 
     def _wake_table(self) -> None:
-        if isinstance(screen := self._screens.currentWidget(), DiceScreen | BrickScreen):
+        if isinstance(screen := self._screens.currentWidget(), DiceScreen | BrickScreen | SharedTableScreen):
             screen.clock.wake()
 
     # Lessons. Their games are not saved, so they replace none.
@@ -300,7 +347,9 @@ class MainWindow(QMainWindow):
         self.dice_setup.take_over(dice_setup)
         self.brick_setup.show_setup(brick_setup.take_setup())
         self._bring_up(self._all_screens[place])
-        if isinstance(showing, ReplayScreen):
+        if isinstance(showing, SharedTableScreen):
+            self._show_party()
+        elif isinstance(showing, ReplayScreen):
             self.replay_screen.start(showing.moves)
         elif game and self.lesson.running:
             self.lesson.watch(self._show_game(game))

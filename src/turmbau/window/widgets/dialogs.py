@@ -1,7 +1,7 @@
 """Errors, questions and the choice of a file."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -57,12 +57,16 @@ def showing_errors(parent: QWidget) -> Iterator[None]:
 
 
 def confirm(parent: QWidget, question: str, yes: str, then: Callable[[], object]) -> None:
+    choose(parent, question, {yes: then})
+
+
+def choose(parent: QWidget, question: str, answers: Mapping[str, Callable[[], object]]) -> None:
     """Space, Enter and Esc all say no, so that a key pressed once too often does no harm."""
     box = _message_box(parent, question, QMessageBox.Icon.NoIcon)
-    agreeing = box.addButton(yes, QMessageBox.ButtonRole.DestructiveRole)
+    works = {box.addButton(text, QMessageBox.ButtonRole.DestructiveRole): work for text, work in answers.items()}
     declining = box.addButton(tr("Cancel"), QMessageBox.ButtonRole.RejectRole)
     box.setDefaultButton(declining)
-    box.finished.connect(lambda: then() if box.clickedButton() is agreeing else None)
+    box.finished.connect(lambda: next((work() for each, work in works.items() if box.clickedButton() is each), None))
     box.open()
     declining.setFocus()
 
