@@ -4,16 +4,17 @@ import math
 from dataclasses import replace
 
 from turmbau.base.language import marked, tr
-from turmbau.play.dice import DiceView, Stage, commands, dice_count, event_line, fall_lines
+from turmbau.play.dice import DiceView, Stage, commands, dice_count
 from turmbau.play.messages import Command, GoOn
 from turmbau.play.throwing import straying_mm
+from turmbau.presentation.dice_news import causes_of_fall, latest_news
 from turmbau.presentation.glows import FITS, seat_paint
 from turmbau.presentation.instructions import Instructions
 from turmbau.presentation.parts import Allows, Offer, SeatLine, Status
 from turmbau.render.looks import Rgb
 from turmbau.render.orbit import Orbit
 from turmbau.scene.builders import die
-from turmbau.scene.model import BARE_TABLE
+from turmbau.scene.model import BARE_TABLE, Sheet
 from turmbau.scene.rotations import ZERO, Vector
 
 _BUTTONS: dict[Command, str] = {
@@ -30,6 +31,7 @@ _KINDS = {
 }
 HOME = Orbit(heading_deg=104, pitch_deg=27)
 CLOSE_UP_MM = 270.0
+PATCH_PAINT: Rgb = (74, 128, 88)
 
 
 class PlayerLine(SeatLine, frozen=True):
@@ -56,18 +58,18 @@ def status(view: DiceView, allows: Allows, seat: int | None, how: Instructions) 
         for command, text in _BUTTONS.items()
         if allows(command)
     ]
-    return Status(*_headline(view, seat, how), offers, "\n".join(fall_lines(view.fall)) if view.fall else "")
+    return Status(*_headline(view, seat, how), offers, causes_of_fall(view))
 
 
 def _headline(view: DiceView, seat: int | None, how: Instructions) -> tuple[str, str]:
-    """A title and a line. The seat whose turn it is gets advice, and all others get the news."""
-    news = event_line(view.events[-1], view.seats)
+    """A title and a line. The seat whose turn it is gets advice under the news."""
+    news = latest_news(view)
     if view.fall:
         return tr("The die slips off") if view.fall.slip else tr("Collapse!"), news
     if view.stage is Stage.BYSTANDER:
         may_join = tr("They may join the game with the fallen dice, if a seat is free.")
         return tr("The bystander felled the tower"), may_join
-    line = tr(how.dice[view.stage]) if seat == view.turn and view.stage in how.dice else news
+    line = f"{news}\n{tr(how.dice[view.stage])}" if seat == view.turn and view.stage in how.dice else news
     return tr("{name}’s turn", name=view.seats[view.turn].name), line
 
 
@@ -83,6 +85,12 @@ def close_up_target(view: DiceView) -> Vector | None:
         return None
     x, y, _ = view.tower[-1].position_mm if view.tower else ZERO
     return (x, y, view.held.aim_mm[2] - view.sizes.die_edge_mm)
+
+
+def throwing_patch(view: DiceView) -> Sheet:
+    """Where a finger's throw begins, so that a drag anywhere else can look around."""
+    x, y, _ = view.safe_throw_mm
+    return Sheet(center_mm=(x, y - 35), size_mm=(90, 110))
 
 
 def points_in_view(view: DiceView) -> list[Vector]:

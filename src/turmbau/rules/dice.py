@@ -74,8 +74,13 @@ class Match(msgspec.Struct, frozen=True):
         """Let go of the die that fits. It counts as stacked until `settle` says otherwise."""
         faces = list(self.faces)
         faces.remove(self.needed)
-        placing = replace(self, phase=Phase.PLACING, faces=tuple(faces), stacked_from_throw=True)
+        placing = replace(self, phase=Phase.PLACING, faces=tuple(faces))
         return replace(placing._given(self.turn, -1), height=self.height + 1)
+
+    def unstack(self) -> "Match":
+        """The die that was let go has found no tower to land on, and is one of the thrown ones again."""
+        faces = tuple(sorted((*self.faces, face_at(self.height - 1))))
+        return replace(self._given(self.turn, 1), phase=Phase.STACK, faces=faces, height=self.height - 1)
 
     def pass_on(self) -> "Match":
         """Stacking is a right, not a duty."""
@@ -91,8 +96,8 @@ class Match(msgspec.Struct, frozen=True):
         collapsed = bool(felled) and not self.is_slip(culprits)
         if collapsed and self.edition == "en":
             felled += felled[:1] * (self.height - len(felled))
-        phase = Phase.STACK if self.phase is Phase.PLACING else self.phase
-        match = replace(self, height=self.height - len(felled), collapses=self.collapses + collapsed, phase=phase)
+        match = replace(self, phase=Phase.STACK, stacked_from_throw=True) if self.phase is Phase.PLACING else self
+        match = replace(match, height=self.height - len(felled), collapses=self.collapses + collapsed)
         for seat in felled:
             match = match._given(seat, 1)
         if 0 in match.owned:

@@ -28,6 +28,8 @@ class Aim(Command, frozen=True):
     aim_mm: tuple[float, float] | None = None
     """By default, the aim stays as it is."""
     steady: bool = False
+    tick: int | None = None
+    """Of the hold, from which this aim counts. A hand that has named one is waited for; see `pacing.py`."""
 
 
 class PickUp(Aim, frozen=True):
@@ -36,7 +38,9 @@ class PickUp(Aim, frozen=True):
     die: str | None = None
 
 
-class Release(Command, frozen=True, tag="let_go"): ...
+class Release(Command, frozen=True, tag="let_go"):
+    tick: int | None = None
+    """Of the hold, at which the fingers open. By default, or if that is past, they open now."""
 
 
 class Withdraw(Command, frozen=True):

@@ -4,7 +4,8 @@ from typing import Literal
 
 from turmbau.play.messages import Event
 
-Deed = Literal["begin", "pass", "straighten", "push", "blow", "shake", "slip", "join", "decline", "win"]
+Deed = Literal["begin", "pass", "straighten", "push", "blow", "shake", "slip", "keep", "join", "decline", "win"]
+Felling = Literal["throw", "bump", "set_down", "straighten", "push", "blow", "shake", "several"]
 
 
 class Did(Event, frozen=True):
@@ -27,11 +28,25 @@ class Stacked(Event, frozen=True):
     face: int
 
 
+class Felled(Event, frozen=True):
+    seat: int
+    how: Felling
+    count: int
+
+
+class Restacked(Event, frozen=True):
+    """The dice that nobody felled."""
+
+    count: int
+
+
 class Took(Event, frozen=True):
     """The dice that this seat felled."""
 
     seat: int
     count: int
+    besides: int = 0
+    """How many of them it did not fell. They go with the rest in the English edition."""
 
 
 class Noted(Event, frozen=True):
@@ -40,4 +55,4 @@ class Noted(Event, frozen=True):
     text: str
 
 
-DiceEvent = Did | Threw | ThrownAgain | Stacked | Took | Noted
+DiceEvent = Did | Threw | ThrownAgain | Stacked | Felled | Restacked | Took | Noted

@@ -1,5 +1,6 @@
 """The moves of Würfelturm: whether a seat may give a command, which ones to offer it, and what each does."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
@@ -7,9 +8,10 @@ from typing import cast
 
 from turmbau.base.errors import IllegalMove, require_between
 from turmbau.base.language import marked, tr
-from turmbau.base.tolerances import FALLEN_SHARE
+from turmbau.base.tolerances import FALLEN_SHARE, STANDS_MM
 from turmbau.geometry.placing import is_clear
 from turmbau.physics.blame import Cause
+from turmbau.physics.ticks import TICK_S, tick_of
 from turmbau.play import mischief
 from turmbau.play.dice import commands
 from turmbau.play.dice.column import (
@@ -23,8 +25,9 @@ from turmbau.play.dice.column import (
     straightening,
 )
 from turmbau.play.dice.commands import COMMANDS, Stage
-from turmbau.play.dice.events import Deed, Did, Stacked, Threw, ThrownAgain, Took
-from turmbau.play.dice.narration import BYSTANDER_NAME
+from turmbau.play.dice.events import Deed, Did, Felled, Restacked, Stacked, Threw, ThrownAgain, Took
+from turmbau.play.dice.narration import BYSTANDER_NAME, felling_by
+from turmbau.play.dice.pacing import MOST_LAG_TICKS, Pacing
 from turmbau.play.dice.setup import DiceSeat
 from turmbau.play.dice.stacking import balanced, landing_from
 from turmbau.play.dice.state import DiceState, require_unreserved
@@ -40,6 +43,7 @@ from turmbau.scene.pieces import Piece
 
 _NEED_AN_ENGINE = (commands.Mischief, commands.Straighten, commands.Withdraw)
 _FOLLOWING_S = 0.3  # by then the arm has followed a new aim
+_LANDING_TICKS = tick_of(0.075)  # by then a die that was let go has come down
 
 
 def check(state: DiceState, seat: int | None, command: Command) -> None:
@@ -71,15 +75,22 @@ def check(state: DiceState, seat: int | None, command: Command) -> None:
             require_within_reach("at_mm", command.at_mm or ())
             _check_stroke(command)
         case commands.PickUp():
-            require_within_reach("aim_mm", command.aim_mm or ())
+            _check_hand(state, command)
             if (id := command.die or state.fitting_die) not in state.thrown:
                 raise IllegalMove(tr("only a die that was just thrown can be stacked"))
             if (face := state.table.scene.piece(id).face_up) != (needed := state.match.needed):
                 raise IllegalMove(tr("the tower needs a {needed}, not a {face}", needed=needed, face=face))
-        case commands.Aim():
-            require_within_reach("aim_mm", command.aim_mm or ())
+        case commands.Aim() | commands.Release():
+            _check_hand(state, command)
         case commands.Straighten() if len(state.tower) < 2 or (command.die and command.die not in state.tower[1:]):
             raise IllegalMove(tr("only a die that stands on another can be straightened"))
+
+
+def _check_hand(state: DiceState, command: commands.Aim | commands.Release) -> None:
+    if isinstance(command, commands.Aim):
+        require_within_reach("aim_mm", command.aim_mm or ())
+    if command.tick is not None:
+        require_between("tick", command.tick, 0, state.arm.ticks + MOST_LAG_TICKS if state.arm else 0)
 
 
 def _check_mischief(state: DiceState, command: commands.Mischief) -> None:
@@ -130,7 +141,10 @@ def apply(state: DiceState, seat: int | None, command: Command) -> None:
         case commands.Aim():
             _aim(state, command, _FOLLOWING_S)
         case commands.Release():
-            _let_go(state)
+            while state.arm and state.arm.ticks < (command.tick or 0):
+                _step_hand(state)
+            if state.arm:
+                _let_go(state)
         case commands.Withdraw():
             state.arm = None
         case commands.Pass():
@@ -161,6 +175,7 @@ def _pick_up(state: DiceState, id: str) -> None:
     state.picked_id, state.held_id, state.arrives_s = id, state.new_id(), 0.0
     wanted = next_die(state.held_id, state.column, state.sizes)
     state.arm = Arm(state.player.steadiness, state.chance(), wanted.position_mm)
+    state.pacing = None
     state.watch_tower(wanted.id)
     held = wanted.moved(state.arm.position_mm)
     if state.setup.quick:
@@ -171,10 +186,18 @@ def _pick_up(state: DiceState, id: str) -> None:
 
 def _aim(state: DiceState, command: commands.Aim, takes_s: float) -> None:
     assert state.arm
+    if command.tick is None:
+        _steer(state.arm, command)
+    else:
+        state.pacing = state.pacing or Pacing()
+        state.pacing.hear(command.tick, command)
+    state.arrives_s = max(state.arrives_s, max(state.arm.held_s, (command.tick or 0) * TICK_S) + takes_s)
+
+
+def _steer(arm: Arm, command: commands.Aim) -> None:
     if command.aim_mm:
-        state.arm.aim_at(*command.aim_mm)
-    state.arm.steadying = command.steady
-    state.arrives_s = max(state.arrives_s, state.arm.held_s + takes_s)
+        arm.aim_at(*command.aim_mm)
+    arm.steadying = command.steady
 
 
 def _let_go(state: DiceState) -> None:
@@ -212,24 +235,63 @@ def tick(state: DiceState) -> None:
     table, arm = state.table, state.arm
     if state.setup.quick:  # nothing can happen while a die is on its way to the aim, so that takes one tick
         while arm and arm.held_s < state.arrives_s:
-            arm.step()
+            _step_hand(state)
     elif arm:
-        arm.step()
-        table.lead(state.held_id, arm.position_mm)
-        table.step()
-        # Nobody goes on aiming at a tower that is coming down; and the table could never rest if they did.
-        if state.tower and _top_sank(state):
-            state.arm = None
+        for _ in range(state.pacing.steps_from(arm.ticks) if state.pacing else 1):
+            _step_hand(state)
     elif state.stage is Stage.SETTLE:
         table.step()
+        if _misses_the_tower(state):
+            state.match, state.tower = state.match.unstack(), state.tower[:-1]
+            state.thrown += (state.new_id(),)
+            _keep_die(state)
         collapses = [] if table.moving else table.take_collapses()
         if not table.moving and not table.explaining:
             _judge(state, collapses[0] if collapses else None)
 
 
-def _top_sank(state: DiceState) -> bool:
-    lowest_mm = state.sizes.die_edge_mm * (len(state.tower) - 0.5 - FALLEN_SHARE)
-    return state.table.position_of(state.tower[-1])[2] < lowest_mm
+def _step_hand(state: DiceState) -> None:
+    if not (arm := state.arm):
+        return
+    for aim in state.pacing.due(arm.ticks) if state.pacing else ():
+        _steer(arm, aim)
+    arm.step()
+    if not state.setup.quick:
+        state.table.lead(state.held_id, arm.position_mm)
+        state.table.step()
+        # Nobody goes on aiming at a tower that is gone; and the table could never rest if they did.
+        if _is_gone(state, state.tower):
+            _keep_die(state)
+
+
+def _keep_die(state: DiceState) -> None:
+    """The die that was meant for the tower goes back among the thrown ones, and is nobody's to fell."""
+    state.arm = None
+    state.watch_tower()
+    state.note(Did(state.match.turn, "keep"))
+
+
+def _is_gone(state: DiceState, tower: Sequence[str]) -> bool:
+    """Whether its top has left the place where it rested: it has sunk or slid away, or a lone die is no tower now."""
+    if not tower:
+        return False
+    table, edge_mm = state.table, state.sizes.die_edge_mm
+    *place, height_mm = table.position_of(tower[-1])
+    slid_mm = math.dist(place, table.last_rest.piece(tower[-1]).position_mm[:2])
+    if height_mm < edge_mm * (len(tower) - 0.5 - FALLEN_SHARE) or slid_mm > edge_mm:
+        return True
+    return len(tower) == 1 and slid_mm > STANDS_MM and not standing([table.scene.piece(tower[0])], table.scene)
+
+
+def _misses_the_tower(state: DiceState) -> bool:
+    """Whether someone has knocked the tower away from under a die that has been let go, and has yet to land."""
+    if state.match.phase is not Phase.PLACING or not state.table.moving or not (move := state.table.last_move):
+        return False
+    is_landing = any(
+        isinstance(action, LetGo) and move.ticks - tick_of(action.at_s) <= _LANDING_TICKS for action in move.actions
+    )
+    is_disturbed = not all(isinstance(action, Carry | LetGo) for action in move.actions)
+    return is_landing and is_disturbed and _is_gone(state, state.tower[:-1])
 
 
 def _judge(state: DiceState, collapse: Collapse | None) -> None:
@@ -263,8 +325,16 @@ def _record_fall(state: DiceState, collapse: Collapse, before: Match, culprits: 
     state.tower = tuple(id for id in state.tower if id not in culprits and id not in takers)
     if state.match.turns != before.turns:
         state.throwing = False
+    if slip:
+        state.note(Did(before.turn, "slip"))
+        return
+    fellings = Counter((seat, felling_by(collapse.causes[id])) for id, seat in culprits.items() if seat is not None)
+    for (seat, how), felled in fellings.items():
+        state.note(Felled(seat, how, felled))
+    if unblamed := culprits.keys() - takers.keys():
+        state.note(Restacked(len(unblamed)))
     for seat, taken in Counter(takers.values()).items():
-        state.note(Did(seat, "slip") if slip else Took(seat, taken))
+        state.note(Took(seat, taken, besides=taken - list(culprits.values()).count(seat)))
 
 
 def tidy(state: DiceState, after_fall: bool = True) -> None:

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from turmbau.base.language import marked, tr
+from turmbau.physics.blame import Cause
 from turmbau.play.dice import events
-from turmbau.play.dice.views import Fall, SeatView
-from turmbau.play.narration import by_cause, deed
+from turmbau.play.dice.views import SeatView
+from turmbau.play.narration import deed
 from turmbau.rules.dice import BYSTANDER
-from turmbau.scene.actions import AnyAction, Carry
+from turmbau.scene.actions import AnyAction, Blow, Carry, LetGo, Push, Shake, Shift, Throw
 
 BYSTANDER_NAME = marked("The bystander")
 _DEEDS: dict[events.Deed, str] = {
@@ -18,10 +19,35 @@ _DEEDS: dict[events.Deed, str] = {
     "blow": marked("{name} blows."),
     "shake": marked("{name} shakes the table."),
     "slip": marked("{name}'s die slips off."),
+    "keep": marked("The tower has moved, so {name}'s die goes back."),
     "join": marked("{name} joins the game."),
     "decline": marked("The bystander declines; the dice are restacked."),
     "win": marked("{name} has no dice left, and wins."),
 }
+_FELLINGS: dict[type, events.Felling] = {
+    Throw: "throw",
+    Carry: "bump",
+    LetGo: "set_down",
+    Shift: "straighten",
+    Push: "push",
+    Blow: "blow",
+    Shake: "shake",
+}
+_FELLED: dict[events.Felling, str] = {
+    "throw": marked("{name} threw the dice: {dice} fell."),
+    "bump": marked("{name} bumped the tower: {dice} fell."),
+    "set_down": marked("{name} set a die down: {dice} fell."),
+    "straighten": marked("{name} tried to straighten the tower: {dice} fell."),
+    "push": marked("{name} pushed the tower: {dice} fell."),
+    "blow": marked("{name} blew: {dice} fell."),
+    "shake": marked("{name} shook the table: {dice} fell."),
+    "several": marked("{name} is to blame: {dice} fell."),
+}
+_TAKES_ALL = marked("{name} takes {dice}: in the English edition, whoever fells dice takes the whole tower.")
+
+
+def felling_by(cause: Cause | None) -> events.Felling:
+    return _FELLINGS.get(type(cause and cause.action), "several")
 
 
 def seat_name(seat: int, seats: Sequence[SeatView]) -> str:
@@ -37,6 +63,8 @@ def event_line(event: events.DiceEvent, seats: Sequence[SeatView]) -> str:
         return event.text
     if isinstance(event, events.ThrownAgain):
         return tr("{count} cocked or off the table: thrown again.", count=event.count)
+    if isinstance(event, events.Restacked):
+        return tr("Nobody is to blame for {dice}: stacked again.", dice=dice_count(event.count))
     name = seat_name(event.seat, seats)
     match event:
         case events.Did():
@@ -46,6 +74,10 @@ def event_line(event: events.DiceEvent, seats: Sequence[SeatView]) -> str:
             return tr("{name} throws {faces}{miss}.", name=name, faces=" ".join(map(str, event.faces)), miss=miss)
         case events.Stacked():
             return tr("{name} stacks the {face}.", name=name, face=event.face)
+        case events.Felled():
+            return tr(_FELLED[event.how], name=name, dice=dice_count(event.count))
+        case events.Took() if event.besides:
+            return tr(_TAKES_ALL, name=name, dice=dice_count(event.count))
         case events.Took():
             return tr("{name} takes {dice}.", name=name, dice=dice_count(event.count))
 
@@ -57,10 +89,3 @@ def _actor(by: str) -> str:
 def deed_line(action: AnyAction) -> str:
     does = tr("holds a die") if isinstance(action, Carry) else deed(action)
     return f"{_actor(action.by)} {does}"
-
-
-def fall_lines(fall: Fall) -> list[str]:
-    """One line for each cause. Dice are not named, since one is like another."""
-    told = marked("{cause}: it slipped off.") if fall.slip else marked("{cause}: {dice} fell.")
-    felled = by_cause(fall.collapse.causes, lambda cause: f"{_actor(cause.by)} {deed(cause.action)}")
-    return [tr(told, cause=cause, dice=dice_count(len(ids))) for cause, ids in felled.items()]

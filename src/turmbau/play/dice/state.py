@@ -11,6 +11,7 @@ from turmbau.play.dice.column import beside, lost_from
 from turmbau.play.dice.commands import Stage
 from turmbau.play.dice.events import DiceEvent, Did
 from turmbau.play.dice.narration import BYSTANDER_NAME
+from turmbau.play.dice.pacing import Pacing
 from turmbau.play.dice.setup import DiceSeat, DiceSetup
 from turmbau.play.dice.steadiness import Arm
 from turmbau.play.dice.views import DiceView, Fall, HeldDie, SeatView
@@ -49,6 +50,8 @@ class DiceState:
         """Whether a throw has yet to be read."""
         self.fall: Fall | None = None
         self.arm: Arm | None = None
+        self.pacing: Pacing | None = None
+        """Of the arm, if its player names ticks."""
         self.held_id = self.picked_id = ""
         self.arrives_s = 0.0
         """When the arm will have followed its aim."""
@@ -117,7 +120,8 @@ class DiceState:
         match, stage, column, table = self.match, self.stage, self.column, self.table.view
         held = None
         if arm := self.arm:
-            held = HeldDie(table.scene.piece(self.held_id), arm.aim_mm, arm.steadying, arm.breath, arm.held_s)
+            sway = arm.sway if self.pacing and seat == match.turn else None
+            held = HeldDie(table.scene.piece(self.held_id), arm.aim_mm, arm.steadying, arm.breath, arm.held_s, sway)
         read = () if self.throwing else self.thrown
         return DiceView(
             game="dice",

@@ -5,11 +5,12 @@ import random
 from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from turmbau.base.errors import InputError, require_between, unknown
 from turmbau.base.language import tr
 from turmbau.base.sizes import ASSUMED, Sizes
-from turmbau.physics.ticks import TICK_S
+from turmbau.physics.ticks import TICK_S, tick_of
 from turmbau.scene.flats import flat_of_die
 from turmbau.scene.rotations import Vector
 
@@ -74,8 +75,31 @@ _STEADIED_SHARE = 0.35
 _CALMING_S = 0.2
 _ARM_LAG_S = 0.06
 _UPWARD_SHARE = 0.4
+_LEAST_CLEARANCE_MM = 0.7
+_ARRIVING_FROM_MM, _ARRIVING_S = 12.0, 0.08
 _WAVES_HZ = ((0.35, 0.6), (0.8, 1.3), (1.8, 2.8))
 _WAVE_SHARES = (0.75, 0.6, 0.28)  # their squares add up to 1
+
+
+class Sway(Struct, frozen=True):
+    """All that a screen needs to move an `Arm` by itself, as assets/page/games/arm.js does."""
+
+    start_mm: Vector
+    error_mm: tuple[float, float]
+    sway_mm: float
+    waves: list[list[tuple[float, float, float]]]
+    """Along each axis: their shares, rates and phases."""
+    tick_s: float = TICK_S
+    reach_mm: float = _MOST_REACH_MM
+    breath_s: float = _BREATH_S
+    recovery_s: float = _RECOVERY_S
+    steadied_share: float = _STEADIED_SHARE
+    calming_s: float = _CALMING_S
+    lag_s: float = _ARM_LAG_S
+    upward_share: float = _UPWARD_SHARE
+    least_clearance_mm: float = _LEAST_CLEARANCE_MM
+    arriving_from_mm: float = _ARRIVING_FROM_MM
+    arriving_s: float = _ARRIVING_S
 
 
 def _following(at_mm: float, aim_mm: float) -> float:
@@ -104,6 +128,14 @@ class Arm:
         self.release_mm_s: Vector = (rng.gauss(0, steadiness.release_mm_s), rng.gauss(0, steadiness.release_mm_s), 0.0)
         """What the opening fingers will add to the die's own speed."""
 
+    @property
+    def ticks(self) -> int:
+        return tick_of(self.held_s)
+
+    @property
+    def sway(self) -> Sway:
+        return Sway(self._first_aim_mm, self._error, self._steadiness.sway_mm, self._waves)
+
     def aim_at(self, x_mm: float, y_mm: float) -> None:
         (x, y, z), reach = self._first_aim_mm, _MOST_REACH_MM
         self.aim_mm = (min(max(x_mm, x - reach), x + reach), min(max(y_mm, y - reach), y + reach), z)
@@ -124,7 +156,8 @@ class Arm:
     @property
     def position_mm(self) -> Vector:
         # A player keeps the die clear of most of the sway, but not of all: now and then it bumps the tower.
-        clearance = 0.7 + 2 * _UPWARD_SHARE * self._sway_mm + 12 * math.exp(-self.held_s / 0.08)
+        arriving_mm = _ARRIVING_FROM_MM * math.exp(-self.held_s / _ARRIVING_S)
+        clearance = _LEAST_CLEARANCE_MM + 2 * _UPWARD_SHARE * self._sway_mm + arriving_mm
         (x, y, z), (off_x, off_y, off_z) = self._followed, self.wander_mm()
         return (x + off_x, y + off_y, z + off_z + clearance)
 

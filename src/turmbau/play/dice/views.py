@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from turmbau.play.dice.commands import Stage
 from turmbau.play.dice.events import DiceEvent
+from turmbau.play.dice.steadiness import Sway
 from turmbau.play.messages import View
 from turmbau.play.table import Collapse, Frame, TableView
 from turmbau.scene.pieces import Piece
@@ -22,6 +23,8 @@ class HeldDie(Struct, frozen=True):
     steady: bool
     breath: float
     held_s: float
+    sway: Sway | None = None
+    """For the seat that holds it, if that names its ticks."""
 
 
 class Fall(Struct, frozen=True):

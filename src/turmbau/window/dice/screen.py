@@ -12,11 +12,12 @@ from turmbau.hand.dice import dice_command
 from turmbau.hand.gestures import Nudge, Stroke
 from turmbau.play.access import Access
 from turmbau.play.core import MOST_SEATS
-from turmbau.play.dice import BYSTANDER, DiceView, Stage, commands, event_line, seat_name
+from turmbau.play.dice import BYSTANDER, DiceView, Stage, commands, seat_name
 from turmbau.play.messages import Command, GoOn
 from turmbau.play.table import Frame
 from turmbau.presentation.aftermath import GIVES_WAY, Handover, Replay
 from turmbau.presentation.dice import HOME, highlighted, status, wanted_camera
+from turmbau.presentation.dice_news import latest_news
 from turmbau.presentation.instructions import AT_THE_WINDOW
 from turmbau.presentation.parts import Offer, Status
 from turmbau.render.renderer import Overlay
@@ -91,7 +92,7 @@ class DiceScreen(TableScreen):
         return self.view.turn if self.view.turn in here else next((seat for seat in here if seat != BYSTANDER), None)
 
     def _allows(self, command: Command) -> bool:
-        return hasattr(self, "game") and self.game.allows(self._mover, command)
+        return hasattr(self, "game") and not self._lags_behind and self.game.allows(self._mover, command)
 
     def _submit(self, command: Command) -> None:
         self.game.submit(self._mover, command)
@@ -103,7 +104,7 @@ class DiceScreen(TableScreen):
 
     def _space(self) -> None:
         """Only what a turn needs anyway. It neither leaves a collapse nor decides for the bystander."""
-        if self.view.fall:
+        if self.view.fall or self._replay:
             self._play_or_pause()
         elif self._aiming:
             self._let_go()
@@ -117,6 +118,8 @@ class DiceScreen(TableScreen):
             self._make_mischief(*self.readied)
         elif self.view.fall:
             self._hand_over()
+        elif self._replay:
+            self._think_again()
         else:
             self._space()
 
@@ -149,7 +152,7 @@ class DiceScreen(TableScreen):
         self.game.submit(seat, dice_command(replace(stroke, count=self.turn.dice_count.value()), self.view))
 
     def _click(self) -> None:
-        hit = self.viewport.hit
+        hit = None if self._lags_behind else self.viewport.hit
         if self.readied:
             self._make_mischief(*self.readied)
         elif self._aiming:
@@ -195,6 +198,11 @@ class DiceScreen(TableScreen):
     def _replay(self) -> Replay | None:
         return self.showing if isinstance(self.showing, Replay) else None
 
+    @property
+    def _lags_behind(self) -> bool:
+        """Whether a guest has gone on while the replay is still shown here."""
+        return self._replay is not None and not self.view.fall
+
     def _play_or_pause(self) -> None:
         if self._replay:
             self._replay.play_or_pause()
@@ -222,7 +230,10 @@ class DiceScreen(TableScreen):
         """Its offers send the work that they stand for."""
         view, usual = self.view, status(self.view, self._allows, self._mover, AT_THE_WINDOW)
         if isinstance(self.showing, Handover):
-            return Status(event_line(view.events[-1], view.seats), "", (), usual.banner)
+            return Status(tr("Handing the dice over"), latest_news(view), (), usual.banner)
+        if self._lags_behind:
+            back = Offer(tr("Back to the table (Esc)"), self._think_again, usual=True)
+            return Status(usual.title, latest_news(view), [back])
         works = [
             (self._allows(GoOn()), tr("Go on (Enter)"), self._hand_over),
             (view.fall and not self._replay, tr("Slow replay (Space)"), self._play_or_pause),
@@ -270,7 +281,7 @@ class DiceScreen(TableScreen):
 
     def _show(self) -> bool:
         self.view = view = self.game.view(None)
-        self.showing = self.showing if view.fall else None
+        self.showing = self.showing if view.fall or (self._replay and self.game.has_guests) else None
         if self.readied and not self._may_make(self.readied):
             self.readied = None
         viewport, replay = self.viewport, self._replay
