@@ -1,29 +1,84 @@
-// A die in the hand: aiming, steadying and letting go, with a view from above.
+// A die in one's own hand. It sways here, and the host is told at which tick what was done, so delay changes nothing.
 
-import { make, part } from "../dom.js";
+import { button } from "../controls.js";
+import { make } from "../dom.js";
 import { move, stream } from "../link.js";
-import { state } from "../state.js";
-import { viewOf } from "../table/camera.js";
-import { verticesOf } from "../table/meshes.js";
-import { camera, pieces } from "../table/table.js";
-import { axesOf, dot, through } from "../table/vectors.js";
+import { showAgain, state } from "../state.js";
+import { beforeFrames, camera, drawSoon, own, pieces } from "../table/table.js";
+import { minus } from "../table/vectors.js";
 import { tr } from "../words.js";
+import { Arm } from "./arm.js";
+import { showInset } from "./inset.js";
 
-const LEAST_HELD_MS = 250; // the second half of a double tap must not drop the die
-const INSET_PIXELS_A_MM = 8.4;
-const OUTLINE_WAYS = 48;
-const FLAT_MM = 0.01;
-const inset = /** @type {HTMLCanvasElement} */ (part("inset"));
+const LEAST_HELD_TICKS = 30; // the second half of a double tap must not drop the die
+const MOST_GAP_TICKS = 6; // between two messages: the host's hand goes only as far as it has been told
 
-/** @type {{ id: string, unsent: Pixel, steady: boolean, since: number } | null} */
+/** @typedef {{ id: string, arm: Arm, aim: Pixel, toldAt: number, clock: number, drawnAt: number, open: boolean }} Hand */
+
+/** @type {Hand | null} */
 let hand = null;
+/** @type {Set<string>} the keys and buttons that steady the hand just now */
+const steadiers = new Set();
+const isSteadied = () => steadiers.size > 0;
+
+/** @param {string} [die] by default, any that fits */
+export function pickUp(die) {
+  move({ do: "pick_up", die, tick: 0 });
+}
 
 export function followHand() {
-  const { held, dice } = state;
-  if (!held || !dice?.aiming) hand = null;
-  else if (held.id !== hand?.id) hand = { id: held.id, unsent: [0, 0], steady: false, since: performance.now() };
-  inset.hidden = !held;
-  if (held) paintInset(held);
+  const { held, sway } = state;
+  if (hand && (hand.id !== held?.id || !sway)) {
+    own.poses.delete(hand.id);
+    steadiers.delete("button");
+    hand = null;
+  }
+  if (held && sway && !hand) {
+    const arm = new Arm(sway);
+    hand = { id: held.id, arm, aim: arm.aim, toldAt: 0, clock: 0, drawnAt: performance.now(), open: false };
+  }
+  if (!hand) showInset(held);
+}
+
+beforeFrames.push((now) => {
+  if (!hand || !state.held) return;
+  const { id, arm } = hand;
+  if (!hand.open) {
+    tell(hand);
+    goOn(hand, now, state.held.ticks);
+    drawSoon();
+  }
+  const [, , , ...rotation] = pieces().find((piece) => piece.id === id)?.pose ?? [0, 0, 0, 0, 0, 0, 1];
+  const pose = /** @type {Pose} */ ([...minus(arm.position, state.offset ?? [0, 0, 0]), ...rotation]);
+  own.poses.set(id, pose);
+  showInset({ id, pose, breath: arm.breath });
+});
+
+/**
+ * The arm heeds an aim only as it is sent, so that both sides heed it at the same tick.
+ * @param {Hand} hand
+ */
+function tell(hand) {
+  const { arm } = hand;
+  const isNew = hand.aim !== arm.aim || isSteadied() !== arm.steadying;
+  if (!isNew && arm.ticks - hand.toldAt < MOST_GAP_TICKS) return;
+  stream(() => {
+    [arm.aim, arm.steadying, hand.toldAt] = [hand.aim, isSteadied(), arm.ticks];
+    return { say: "move", command: { do: "aim", aim_mm: arm.aim, steady: arm.steadying, tick: arm.ticks } };
+  });
+}
+
+/**
+ * @param {Hand} hand
+ * @param {number} now
+ * @param {[number, number]} ticks those that the host would still accept
+ */
+function goOn(hand, now, [earliest, latest]) {
+  const clock = hand.clock + (now - hand.drawnAt) / 1000 / hand.arm.sway.tick_s;
+  // If the host has given up waiting, get well ahead of it again.
+  hand.clock = clock < earliest ? (earliest + latest) / 2 : Math.min(clock, latest);
+  hand.drawnAt = now;
+  while (hand.arm.ticks + 1 <= hand.clock) hand.arm.step();
 }
 
 /**
@@ -32,96 +87,54 @@ export function followHand() {
  */
 export function shiftAim(right, away) {
   if (!hand) return;
-  hand.unsent = [hand.unsent[0] + right, hand.unsent[1] + away];
-  tell();
+  const [[x, y], angle] = [hand.aim, (camera.heading * Math.PI) / 180];
+  const [awayX, awayY] = [Math.cos(angle), Math.sin(angle)];
+  hand.aim = hand.arm.withinReach([x + right * awayY + away * awayX, y - right * awayX + away * awayY]);
 }
 
-/** @param {boolean} on */
-export function steady(on) {
-  if (hand && hand.steady !== on) {
-    hand.steady = on;
-    tell();
-  }
+/** @param {string} by */
+export const isSteadiedBy = (by) => steadiers.has(by);
+
+/** @type {(by: string, on: boolean) => void} */
+export function steady(by, on) {
+  if (on) steadiers.add(by);
+  else steadiers.delete(by);
 }
 
-function tell() {
-  const told = hand;
-  if (!told) return;
-  stream(() => {
-    const [right_mm, away_mm] = told.unsent;
-    told.unsent = [0, 0];
-    return { say: "nudge", right_mm, away_mm, heading_deg: camera.heading, steady: told.steady };
-  });
-}
-
+/** At the tick that was last drawn. The die stays there until the host's has caught up. */
 export function letGo() {
-  if (hand && performance.now() - hand.since > LEAST_HELD_MS) {
-    move({ do: "let_go" });
-    hand.since = performance.now();
-  }
+  if (!hand || hand.open || hand.arm.ticks < LEAST_HELD_TICKS) return;
+  hand.open = true;
+  move({ do: "let_go", tick: hand.arm.ticks });
+  showAgain();
 }
 
-/** They act on the press, not the click: a browser gives no click while another finger is down. */
+export function putBack() {
+  if (!hand?.open) move({ do: "withdraw" });
+}
+
+/** Steady and Let go act on the press, not the click: a browser gives no click while another finger is down. */
 export function aimingButtons() {
-  const [calm, loosen] = [() => steady(true), () => steady(false)];
+  const [calm, loosen] = [() => steady("button", true), () => steady("button", false)];
   const holding = { pointerdown: calm, pointerup: loosen, pointercancel: loosen, pointerleave: loosen };
+  /** @param {Event} event */
+  const byKey = (event) =>
+    /** @type {KeyboardEvent} */ (event).key === " " && steady("button", event.type === "keydown");
   // Or lifting the finger would press whichever button has taken this one's place.
   const touchstart = (/** @type {Event} */ event) => event.preventDefault();
+  /** @param {Event} event it comes even while the button is too new for a press, and steadying does no harm */
+  function calmAtOnce(event) {
+    touchstart(event);
+    calm();
+  }
+  const pressed = { type: "button", touchstart, disabled: hand?.open };
   return [
-    make("button.large", { type: "button", ...holding, touchstart }, tr("Steady")),
-    make("button", { type: "button", click: () => move({ do: "withdraw" }) }, tr("Put back")),
-    make("button.large.usual", { type: "button", pointerdown: letGo, click: letGo, touchstart }, tr("Let go")),
+    make(
+      "button.held",
+      { ...pressed, ...holding, touchstart: calmAtOnce, keydown: byKey, keyup: byKey, blur: loosen },
+      tr("Steady"),
+    ),
+    button(tr("Put back"), putBack, { disabled: hand?.open }),
+    make("button.held.usual", { ...pressed, pointerdown: letGo, click: letGo }, tr("Let go")),
   ];
-}
-
-/** @param {NonNullable<Sections["held"]>} held */
-function paintInset(held) {
-  const [paper, all] = [inset.getContext("2d"), pieces()];
-  const dice = [...(state.dice?.tower ?? []), held.id].flatMap((id) => all.filter((piece) => piece.id === id));
-  if (!paper) return;
-  const [x, y] = dice.at(-2)?.pose ?? [0, 0];
-  const fromAbove = viewOf({ ...camera, target: [x, y, 0], pitch: 90 });
-  paper.clearRect(0, 0, inset.width, inset.height);
-  /** @type {(points: Vector[], paint: string) => void} */
-  const fill = (points, paint) => {
-    paper.beginPath();
-    for (const corner of outlineOf(points)) {
-      const [right, away] = through(fromAbove, corner);
-      paper.lineTo(inset.width / 2 + right * INSET_PIXELS_A_MM, inset.width / 2 - away * INSET_PIXELS_A_MM);
-    }
-    paper.closePath();
-    paper.fillStyle = paint;
-    paper.fill();
-  };
-  dice.forEach((die, level) => {
-    const [vertices, below] = [verticesOf(die), dice.length - 1 - level];
-    fill(vertices, ["#46e17846", "#bab2a4"][below] ?? "#6e665e");
-    if (below === 1) fill(topFlat(die, vertices), "#f6f1e4");
-  });
-  Object.assign(paper, { strokeStyle: "#46e178", lineWidth: 4, fillStyle: "#e0a83c" });
-  paper.stroke();
-  paper.fillRect(20, inset.height - 30, (inset.width - 40) * held.breath, 12);
-}
-
-/**
- * From above.
- * @param {Vector[]} points
- */
-function outlineOf(points) {
-  return Array.from({ length: OUTLINE_WAYS }, (_, step) => {
-    const angle = (2 * Math.PI * step) / OUTLINE_WAYS;
-    const way = [Math.cos(angle), Math.sin(angle), 0];
-    return points.reduce((farthest, point) => (dot(way, point) > dot(way, farthest) ? point : farthest));
-  });
-}
-
-/**
- * What the next die can stand on.
- * @type {(die: Drawn, vertices: Vector[]) => Vector[]}
- */
-function topFlat(die, vertices) {
-  const [upright] = axesOf(die.pose).sort((a, b) => Math.abs(b[2]) - Math.abs(a[2]));
-  const heights = vertices.map((vertex) => Math.sign(upright[2]) * dot(upright, vertex));
-  const top = Math.max(...heights);
-  return vertices.filter((_, index) => heights[index] > top - FLAT_MM);
 }

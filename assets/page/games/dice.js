@@ -1,35 +1,42 @@
-// Würfelturm: what a touch of the table does, and the buttons for it.
+// Würfelturm: what a touch of the table or a key does, and the buttons for it.
 
-import { askForName, button, fieldRow } from "../controls.js";
+import { accept, askForName, button, closeDialog, fieldRow, iconButton, offerButton, openDialog } from "../controls.js";
 import { make } from "../dom.js";
 import { kit } from "../kit.js";
 import { move } from "../link.js";
 import { showAgain, state } from "../state.js";
+import { arrowsWith, wayOf } from "../table/keys.js";
 import { stroke } from "../table/strokes.js";
 import { camera, own } from "../table/table.js";
 import { tr } from "../words.js";
-import { aimingButtons, followHand, letGo, shiftAim, steady } from "./aiming.js";
-import { acceptUsual, footer, withOffers } from "./footer.js";
-import { canReplay, record, replay } from "./replay.js";
+import { aimingButtons, followHand, isSteadiedBy, letGo, pickUp, putBack, shiftAim, steady } from "./aiming.js";
+import { footer } from "./footer.js";
 
 const AIM_MM_A_PIXEL = 0.08;
 const AIM_MM_A_KEY = 0.5;
-/** @type {Record<string, Pixel>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const HALF_STRENGTH = 0.5;
+const PATCH_LEEWAY_MM = 12; // a finger is blunt
+const NEWS_ICON = "M5 7h14M5 12h14M5 17h9";
+/** @type {Record<string, string>} */
+const MISCHIEF_KEYS = { push: "p", blow: "b", shake: "s" };
 
-/** @type {Dice["mischief"][number] | null} a push or a puff that waits for its stroke */
+/** @type {Mischief | null} one that waits to be told where and how hard */
 let readied = null;
+let strength = HALF_STRENGTH;
 /** @type {number | null} if fewer dice are to be thrown than may be */
 let count = null;
-/** @type {Pixel | null} */
+let wasOnTurn = false;
+/** @type {Pixel | null} while it aims */
 let pointer = null;
 
 export function follow() {
-  if (!state.dice?.mischief.some((each) => each.do === readied?.do && each.allowed)) readied = null;
-  if (!state.dice?.most_to_throw) count = null;
+  const { dice } = state;
+  const turnHasCome = dice?.on_turn && !wasOnTurn; // the next drag is then meant as a throw
+  if (turnHasCome || !dice?.mischief.some((each) => each.do === readied?.do && each.allowed)) readied = null;
+  if (!dice?.most_to_throw) count = null;
+  wasOnTurn = Boolean(dice?.on_turn);
   Object.assign(own, { glows: {}, keepsStill: false });
   followHand();
-  record();
 }
 
 /** @param {number} face */
@@ -40,59 +47,97 @@ function dieFace(face) {
   return make("svg.die", { viewBox: "-1 -1 2 2", role: "img", "aria-label": face }, shapes);
 }
 
+const newsItems = () => (state.news ?? []).map((told) => make("li", {}, told));
+
+function showNews() {
+  openDialog(
+    make("h2", {}, tr("What has happened")),
+    make("ol.news", {}, newsItems()),
+    button(tr("Close"), closeDialog),
+  );
+}
+
 export function side() {
-  const { dice, news = [] } = state;
+  const { dice } = state;
   if (!dice) return [];
   const thrown = dice.thrown.map(([face, die]) => {
-    const fits = dice.may_stack && face === dice.needed;
-    const click = () => move({ do: "pick_up", die });
-    return make("button.thrown", { type: "button", click, disabled: !fits, "data-die": die }, dieFace(face));
+    const traits = { type: "button", disabled: !dice.may_stack || face !== dice.needed, "data-does": `pick up ${die}` };
+    return make("button.thrown", { ...traits, click: () => pickUp(die) }, dieFace(face));
   });
   const mischief = dice.mischief.map((each) =>
-    button(each.text, () => chooseMischief(each), { disabled: !each.allowed, on: readied?.do === each.do }),
+    button(each.text, () => (each.aimed ? chooseMischief(each) : makeMischief(each)), {
+      disabled: !each.allowed,
+      on: readied?.do === each.do,
+    }),
   );
   return [
     make("div.faces", {}, make("div.needed", {}, make("span.quiet", {}, tr("Needed")), dieFace(dice.needed)), thrown),
-    make("div.row.mischief", {}, mischief),
+    make("div.row.mischief", {}, mischief, iconButton("all-news", tr("What has happened"), NEWS_ICON, showNews)),
     make("p.kind.quiet.aside", {}, dice.kind),
-    make(
-      "ol.news.aside",
-      {},
-      news.map((told) => make("li", {}, told)),
-    ),
+    make("ol.news.aside", {}, newsItems()),
   ];
 }
 
-/** @param {Child[]} waysIn */
+/** @param {string} deed */
+const offerOf = (deed) => state.status?.offers.find(({ send }) => Object(send.command).do === deed);
+
+/**
+ * There are three places. All that can be pressed twice without harm is in the middle, so a second tap finds no harm.
+ * @param {Child[]} waysIn
+ */
 export function moves(waysIn) {
   const { dice } = state;
-  if (readied) {
-    const advice = tr("Drag over the table for direction and strength, or press the button again for half strength.");
-    return footer([button(tr("Cancel"), () => ready(null))], { title: readied.text, advice });
-  }
-  if (dice?.aiming) {
-    const advice = tr("Mouse or arrows: aim · hold Shift or the right button: steady · click or Space: let go");
-    return footer(aimingButtons(), { kind: "aiming", advice: matchMedia("(hover: hover)").matches ? advice : "" });
-  }
+  /** @type {(places: (Child | Child[])[], words?: { title?: string, advice?: string }) => Child[]} */
+  const inPlaces = (places, words) =>
+    footer(
+      places.map((place) => make("div.place", {}, place)),
+      { ...words, kind: "dice" },
+    );
+  /** @param {string[]} deeds */
+  const offered = (...deeds) => deeds.flatMap((deed) => offerOf(deed) ?? []).map(offerButton);
+  if (readied) return inPlaces([null, button(tr("Cancel"), () => ready(null)), null], wordsFor(readied));
+  if (dice?.aiming) return inPlaces(aimingButtons(), { advice: hasMouse() ? `${dice.latest}\n${mouseAdvice()}` : "" });
+  const isAsked = dice?.on_turn && (dice.most_to_throw > 0 || dice.may_stack || offerOf("decline"));
+  if (!dice || (!isAsked && waysIn.some(Boolean))) return footer([...offered("go_on"), ...waysIn]);
   const join = () => askForName(tr("Join in"), (name) => move({ do: "join", name }));
-  const first = [
-    ...(dice?.most_to_throw
-      ? [button(tr("Throw"), () => throwAt(null), { usual: true }), countField(dice.most_to_throw)]
-      : []),
-    dice?.may_join && button(tr("Join in"), join, { usual: true }),
+  const middle = [
+    dice.most_to_throw > 0 && countField(dice.most_to_throw),
+    dice.may_stack && button(offerOf("pick_up")?.text ?? "", () => pickUp(), { usual: true }),
+    dice.may_join && button(tr("Join in"), join, { usual: true }),
+    ...offered("go_on"),
   ];
-  const again = canReplay() && button(tr("Slow replay"), replay, { on: Boolean(own.film) });
-  return footer([...first, ...withOffers([again, ...waysIn])]);
+  const last = [
+    dice.most_to_throw > 0 && button(tr("Throw"), () => throwAt(null), { usual: true }),
+    dice.may_stack && button(tr("Let go"), letGo, { disabled: true }),
+  ];
+  return inPlaces([offered("straighten", "pass", "decline"), middle, last]);
+}
+
+const hasMouse = () => matchMedia("(hover: hover)").matches;
+const mouseAdvice = () => tr("Drag or arrows: aim · hold Shift or the right button: steady · click or Space: let go");
+
+/** @param {Mischief} mischief */
+function wordsFor({ text, aimed }) {
+  const byKeys = tr("1 to 9: strength · Enter: do it · Esc: leave it");
+  const byHand = tr("Drag for direction and strength, or choose a die of the tower.");
+  const title = tr("{deed} {percent}%", { deed: text, percent: Math.round(100 * strength) });
+  return { title, advice: [aimed && byHand, (hasMouse() || !aimed) && byKeys].filter(Boolean).join("\n") };
 }
 
 /** @param {number} most */
 function countField(most) {
   /** @type {[string, string][]} */
-  const options = Array.from({ length: most }, (_, index) => [String(index + 1), String(index + 1)]);
-  return fieldRow({ name: "count", label: tr("Dice"), value: String(count ?? most), options }, (value) => {
-    count = Number(value);
-    showAgain();
-  });
+  const options = digits(most).map((digit) => [digit, digit]);
+  return fieldRow({ name: "count", label: tr("Dice"), value: String(count ?? most), options }, chooseCount);
+}
+
+/** @param {number} most */
+const digits = (most) => Array.from({ length: most }, (_, index) => String(index + 1));
+
+/** @param {string} digit */
+function chooseCount(digit) {
+  count = Math.min(Number(digit), state.dice?.most_to_throw ?? 1);
+  showAgain();
 }
 
 /** @param {Vector | null} point */
@@ -100,17 +145,33 @@ function throwAt(point) {
   move({ do: "throw", count, at_mm: point?.slice(0, 2) });
 }
 
-/** @param {typeof readied} mischief */
-function ready(mischief) {
-  readied = mischief;
+/** @type {(mischief: typeof readied, howHard?: number) => void} */
+function ready(mischief, howHard = HALF_STRENGTH) {
+  [readied, strength] = [mischief, howHard];
   showAgain();
 }
 
-/** @param {NonNullable<typeof readied>} mischief */
+/** @param {Mischief} mischief */
 function chooseMischief(mischief) {
-  const waits = mischief.aimed && readied?.do !== mischief.do;
-  if (!waits) move({ do: mischief.do, heading_deg: (camera.heading + 90) % 360 });
-  ready(waits ? mischief : null);
+  if (readied?.do === mischief.do) makeMischief(mischief);
+  else ready(mischief);
+}
+
+/**
+ * Across the player's view.
+ * @type {(mischief: Mischief, die?: string) => void}
+ */
+function makeMischief(mischief, die) {
+  const howHard = readied?.do === mischief.do ? strength : HALF_STRENGTH;
+  move({ do: mischief.do, heading_deg: (camera.heading + 90) % 360, strength: howHard, die });
+  ready(null);
+}
+
+/** @param {Vector | null} point */
+function isOnPatch(point) {
+  const { patch } = state;
+  if (!patch || !point) return false;
+  return patch.center_mm.every((at, axis) => Math.abs(point[axis] - at) <= patch.size_mm[axis] / 2 + PATCH_LEEWAY_MM);
 }
 
 /** @param {Pixel} pixel */
@@ -119,45 +180,83 @@ function aimBy(pixel) {
   pointer = pixel;
 }
 
+/** @returns {Key[]} */
+function mischiefKeys() {
+  const mischief = state.dice?.mischief ?? [];
+  if (!mischief.length) return [];
+  const [chosen, when] = [readied, Boolean(readied)];
+  return [
+    ...mischief.map((each) => ({
+      keys: [MISCHIEF_KEYS[each.do]],
+      does: each.text,
+      when: each.allowed,
+      work: () => chooseMischief(each),
+    })),
+    {
+      keys: digits(9),
+      does: tr("How hard to push, blow or shake"),
+      when,
+      work: (key) => ready(chosen, Number(key) / 10),
+    },
+    { keys: ["enter", "space"], does: tr("Push, blow or shake now"), when, work: () => chosen && makeMischief(chosen) },
+  ];
+}
+
+/** @type {(key: string, deed: string, does: string) => Key} */
+function offerKey(key, deed, does) {
+  const offer = offerOf(deed);
+  return { keys: [key], does, when: Boolean(offer) && !readied, work: () => offer && accept(offer) };
+}
+
 /** @type {Handling} */
 export const handling = {
+  twoFingersTurn: true,
   keepsRightButton: () => Boolean(state.dice?.aiming),
 
   tap({ piece, point, mouse }) {
     const { dice } = state;
-    if (dice?.aiming && mouse) letGo();
-    else if (dice?.most_to_throw && mouse && point) throwAt(point);
-    else if (dice?.may_stack && piece) move({ do: "pick_up", die: piece });
+    if (readied) {
+      if (readied.aimed && piece && dice?.tower.includes(piece)) makeMischief(readied, piece);
+    } else if (dice?.aiming && mouse) letGo();
+    else if (dice?.most_to_throw && mouse && point && !piece) throwAt(point);
+    else if (dice?.may_stack && piece) pickUp(piece);
   },
 
   drag(from) {
-    const { dice } = state;
-    if (readied) return stroke(from, readied.text, { deed: readied.do }, () => ready(null));
-    if (dice?.aiming) {
+    if (readied?.aimed) return stroke(from, readied.text, { deed: readied.do }, () => ready(null));
+    if (state.dice?.aiming) {
       pointer = from.pixel;
-      return { move: ({ pixel }) => aimBy(pixel), end: ({ mouse }) => mouse && letGo() };
+      return { move: ({ pixel }) => aimBy(pixel) };
     }
-    return dice?.most_to_throw && from.point ? stroke(from, tr("Throw"), { deed: "throw", count }) : null;
+    return isOnPatch(from.point) ? stroke(from, tr("Throw"), { deed: "throw", count }) : null;
   },
 
+  // The mouse aims only with a button down, so its way to a button of the page leaves the die alone.
   hover(at) {
-    if (at && !readied) aimBy(at.pixel);
+    const byRightButton = Boolean(at?.shift) && !isSteadiedBy("key");
+    steady("mouse", byRightButton);
+    if (at && byRightButton) aimBy(at.pixel);
     else pointer = null;
-    steady(Boolean(at?.shift));
   },
 
-  key(event) {
-    const { dice } = state;
-    steady(event.shiftKey);
-    if (event.type !== "keydown") return;
-    if (event.key === "Escape") dice?.aiming && !readied ? move({ do: "withdraw" }) : ready(null);
-    if (event.key in ARROWS) shiftAim(AIM_MM_A_KEY * ARROWS[event.key][0], AIM_MM_A_KEY * ARROWS[event.key][1]);
-    if (event.key !== " ") return;
-    event.preventDefault();
-    if (event.repeat) return;
-    if (dice?.aiming) letGo();
-    else if (dice?.most_to_throw) throwAt(null);
-    else if (canReplay()) replay();
-    else if (!dice?.fallen) acceptUsual();
+  keys() {
+    const [aiming, most] = [Boolean(state.dice?.aiming), state.dice?.most_to_throw ?? 0];
+    /** @param {string} key */
+    const nudge = (key) => shiftAim(AIM_MM_A_KEY * wayOf(key)[0], AIM_MM_A_KEY * wayOf(key)[1]);
+    const arrows = [...arrowsWith(), ...arrowsWith("shift+")]; // Shift steadies the hand meanwhile
+    const [calm, loosen] = [() => steady("key", true), () => steady("key", false)];
+    return [
+      { keys: digits(6), does: tr("How many dice to throw"), when: most > 0 && !readied, work: chooseCount },
+      { keys: arrows, does: tr("Aim the die"), when: aiming, repeats: true, work: nudge },
+      { keys: ["shift"], does: tr("Steady the hand, while held"), work: calm, release: loosen },
+      {
+        keys: ["escape"],
+        does: tr("Cancel, or put the die back"),
+        work: () => (readied ? ready(null) : aiming && putBack()),
+      },
+      offerKey("n", "pass", tr("Pass")),
+      offerKey("g", "straighten", tr("Straighten")),
+      ...mischiefKeys(),
+    ];
   },
 };
