@@ -68,7 +68,8 @@ class HostedSandbox(Hosted[SharedView]):
 
     def follow_up(self, guests: Sequence[Guest]) -> None:
         """The window cannot play here, so a seat that it holds is skipped too."""
-        at_the_window = (self.seat_of(guest) for guest in guests if guest.is_window)
+        keys = (*self.seating.window_keys, *(guest.key for guest in guests if guest.is_window))
+        at_the_window = map(self.seating.seat_of, keys)
         self.game.go_on_without(self.absent | {seat for seat in at_the_window if seat is not None})
         self._tower_hand.follow()
         for guest in guests:

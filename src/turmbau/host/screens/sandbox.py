@@ -11,7 +11,7 @@ from turmbau.host.guest import Guest
 from turmbau.host.hosted.sandbox import HostedSandbox
 from turmbau.host.screens.hand import hand_sections
 from turmbau.host.screens.parts import Sections, as_moves, focus_on, mesh_sections, table_sections
-from turmbau.play.together import SharedView, Stage, layer_of, palette
+from turmbau.play.together import SharedView, Stage, palette
 from turmbau.presentation.glows import seat_paint
 from turmbau.presentation.together import palette as choices
 from turmbau.presentation.together import scenery, texts
@@ -48,17 +48,14 @@ def sandbox_sections(hosted: HostedSandbox, guest: Guest, view: SharedView) -> S
 
 def _doings(view: SharedView, places: list[Piece]) -> dict[str, object]:
     """What a touch of the table can do."""
-    builds, is_on_turn = (
-        view.seat is not None and view.stage is Stage.BUILD,
-        view.seat is not None and view.seat == view.turn,
-    )
-    blocks = [block for block in view.table.resting.pieces if block.id in view.drawable] if is_on_turn else []
+    builds = view.seat is not None and view.stage is Stage.BUILD
+    is_on_turn = view.seat is not None and view.seat == view.turn
     return {
-        "stage": view.stage,
         "game": view.games if view.take_out else 0,
         "builds": builds,
+        "draws": is_on_turn and view.stage is Stage.DRAW,
         "pieces": [piece.id for piece in view.table.scene.pieces] if builds else [],
-        "blocks": {block.id: layer_of(block) for block in blocks},
+        "blocks": view.drawable if is_on_turn else [],
         "places": [place.id for place in places] if is_on_turn else [],
         "place": view.take_out.place if view.take_out else 0,
     }

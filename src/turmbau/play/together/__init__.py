@@ -6,7 +6,6 @@ from turmbau.play.together.game import TableGame
 from turmbau.play.together.state import Build, TableSetup, require_small_enough
 from turmbau.play.together.stock import MOST_PIECES, READY_MADE, palette, ready_made
 from turmbau.play.together.take_out import Reach
-from turmbau.play.together.tower import layer_of
 from turmbau.play.together.views import Did, Fell, Loss, SharedView, TakeOut, Undid
 
 __all__ = [
@@ -24,7 +23,6 @@ __all__ = [
     "TakeOut",
     "Undid",
     "commands",
-    "layer_of",
     "palette",
     "ready_made",
     "require_small_enough",

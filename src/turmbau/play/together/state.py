@@ -5,7 +5,7 @@ import secrets
 import time
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from turmbau.base.errors import InputError, require_between
@@ -33,7 +33,7 @@ class TableSetup:
     layers: int | None = None
     """To begin with a take-out game."""
     seed: int | None = None
-    table: Table = Table()
+    table: Table = field(default_factory=Table)
     engine: str | None = None
     sizes: Sizes = ASSUMED
 

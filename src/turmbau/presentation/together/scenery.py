@@ -5,6 +5,7 @@ import math
 import numpy as np
 from msgspec.structs import replace
 
+from turmbau.base.arrays import UP
 from turmbau.hand.grip import Grip
 from turmbau.play.together import SharedView, Stage
 from turmbau.presentation.glows import FITS, grip_glows, seat_paint
@@ -19,7 +20,7 @@ _TIGHT: Rgb = (255, 170, 30)
 _FREE_PLACE: Rgb = (255, 255, 255)
 _STEP_MM = 60.0  # by which the view grows, so that the camera seldom moves
 _LEAST_SIDE_MM, _STRAY_MM = 120.0, 450.0
-_BESIDE_THE_TOWER_MM, _ABOVE_THE_TOWER_MM, _TOWER_STEP_MM = 62.0, 35.0, 30.0
+_BESIDE_THE_TOWER_MM, _ABOVE_THE_TOWER_MM, _TOWER_STEP_MM = 80.0, 35.0, 30.0
 
 
 def free_places(view: SharedView) -> list[Piece]:
@@ -57,7 +58,7 @@ def points_in_view(view: SharedView) -> list[Vector]:
     apart_mm = np.linalg.norm(centres[:, :2] - np.median(centres[:, :2], axis=0), axis=1)
     near = centres[apart_mm <= max(_STRAY_MM, 2 * np.median(apart_mm))]
     low = _STEP_MM * np.floor(np.minimum(near.min(axis=0), -_LEAST_SIDE_MM) / _STEP_MM)
-    high = _STEP_MM * np.ceil(np.maximum(near.max(axis=0) + (0, 0, _STEP_MM), _LEAST_SIDE_MM) / _STEP_MM)
+    high = _STEP_MM * np.ceil(np.maximum(near.max(axis=0) + _STEP_MM * UP, _LEAST_SIDE_MM) / _STEP_MM)
     return _around((low[0], low[1]), (high[0], high[1]), high[2])
 
 

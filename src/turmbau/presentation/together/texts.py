@@ -68,7 +68,7 @@ def loss_line(loss: Loss, view: SharedView) -> str:
 def status(view: SharedView, allows: Allows) -> Status:
     banner = "\n".join(event_line(event, view) for event in view.events)
     if not (game := view.take_out):
-        advice = tr("Choose a piece below the table, or drag one that is on it.") if view.seat is not None else ""
+        advice = tr("Choose a new piece, or drag one that is on the table.") if view.seat is not None else ""
         return Status(tr("Build together"), advice, _rewinds(view), banner)
     offers = [offer for offer in _game_offers(view, game) if allows(offer.send)]
     return Status(*_game_words(view, game), offers, banner)
