@@ -31,7 +31,8 @@ _SPARING_PIXELS = """
 for (const name of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced"]) {
     const draw = WebGL2RenderingContext.prototype[name];
     WebGL2RenderingContext.prototype[name] = function (...given) {
-        if (window.draws) draw.apply(this, given);
+        const isTheTable = this.canvas.height === this.canvas.clientHeight; // and not a card's picture
+        if (window.draws || !isTheTable) draw.apply(this, given);
     };
 }"""
 

@@ -12,7 +12,7 @@ const MARKS_OF_A_STEP = 3; // of a moment; the last one changes with every brick
 /** @type {Map<HTMLButtonElement, Spot>} the buttons within reach */
 let spots = new Map();
 let table = { meaning: "", armed: false };
-/** @type {string | null} of the armed button on which the last press began */
+/** @type {{ meaning: string, armed: boolean } | null} the button on which a press began, until its click */
 let pressed = null;
 
 export const tableIsArmed = () => table.armed;
@@ -74,7 +74,7 @@ export function survey() {
     spots.set(button, known ? Object.assign(known, { box }) : armLater({ meaning, box, armed: false }));
   }
   markButtons();
-  const meaning = `${state.moment?.slice(0, MARKS_OF_A_STEP)} ${dialog?.textContent} ${document.querySelector("main[hidden]")?.id}`;
+  const meaning = `${state.moment?.slice(0, MARKS_OF_A_STEP)} ${dialog?.id} ${document.querySelector("main[hidden]")?.id}`;
   if (meaning !== table.meaning) table = armLater({ meaning, armed: false });
 }
 
@@ -87,30 +87,58 @@ function refuse(event) {
   event.stopImmediatePropagation();
 }
 
+/** @param {Element | null} button */
+const isUnarmed = (button) => button instanceof HTMLButtonElement && spots.get(button)?.armed === false;
+
 /** @param {PointerEvent} event */
 function guardPress(event) {
   const button = buttonOf(event);
-  pressed = button && !button.hasAttribute(UNARMED) ? meaningOf(button) : null;
-  if (button && pressed === null) refuse(event);
+  pressed = button && { meaning: meaningOf(button), armed: !isUnarmed(button) };
+  if (isUnarmed(button)) refuse(event);
 }
 
 /** @param {MouseEvent} event */
 function guardClick(event) {
   const [button, byPointer] = [buttonOf(event), event.detail > 0];
   if (!button || (!byPointer && document.activeElement instanceof HTMLInputElement)) return; // Enter in a form
+  const beganAmiss = byPointer && pressed && (!pressed.armed || pressed.meaning !== meaningOf(button));
+  pressed = null;
   if (byPointer) button.blur(); // or Space would press it again
-  if (button.hasAttribute(UNARMED) || (byPointer && pressed !== meaningOf(button))) refuse(event);
+  if (beganAmiss || isUnarmed(button)) refuse(event);
 }
 
 /** @param {KeyboardEvent} event */
 function guardKey(event) {
   const target = event.target instanceof Element ? event.target : null;
   if (![" ", "Enter"].includes(event.key) || target?.closest("input, select, summary")) return;
-  const button = buttonOf(event) ?? document.querySelector("#game:not([hidden]) #moves .usual");
-  if (event.repeat || !table.armed || button?.hasAttribute(UNARMED)) refuse(event);
+  const button = buttonOf(event) ?? document.querySelector("#moves .usual");
+  if (event.repeat || !table.armed || isUnarmed(button)) refuse(event);
+}
+
+/** @type {{ event: Event, moment: Moment | undefined } | null} the end of the last press */
+let release = null;
+
+function notePresses() {
+  /** @type {Map<number, Moment | undefined>} */
+  const began = new Map();
+  addEventListener("pointerdown", (event) => began.set(event.pointerId, state.moment), true);
+  /** @param {PointerEvent} event */
+  const end = (event) => {
+    release = { event, moment: began.get(event.pointerId) };
+    began.delete(event.pointerId);
+  };
+  addEventListener("pointerup", end, true);
+  addEventListener("pointercancel", end, true);
+  addEventListener("click", (event) => release && event.detail && Object.assign(release, { event }), true);
+}
+
+/** What was on the screen when the press that is being dealt with began; without a press, what is there now. */
+export function momentSeen() {
+  return (release?.event.eventPhase && release.moment) || state.moment;
 }
 
 export function guardPresses() {
+  notePresses();
   addEventListener("pointerdown", guardPress, true);
   addEventListener("click", guardClick, true);
   addEventListener("keydown", guardKey, true);

@@ -1,10 +1,10 @@
 // Buttons, fields, questions and notices.
 
-import { tableIsArmed } from "./arming.js";
+import { momentSeen, tableIsArmed } from "./arming.js";
 import { closed, opened } from "./back.js";
 import { make, part, show } from "./dom.js";
 import { kit } from "./kit.js";
-import { delivered, momentSeen, send } from "./link.js";
+import { delivered, send } from "./link.js";
 import { recall, remember } from "./memory.js";
 import { tr } from "./words.js";
 

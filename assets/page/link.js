@@ -1,9 +1,9 @@
 // The connection to the host. Whenever it breaks, it is opened again with the same keys. Nothing waits for that:
 // a message goes at once, with the moment that its player saw, or not at all.
 
+import { momentSeen } from "./arming.js";
 import { byPolling, bySocket } from "./carriers.js";
 import { recall, remember } from "./memory.js";
-import { state } from "./state.js";
 import { language } from "./words.js";
 
 /** @type {Record<number, Contact>} by the host's closing codes */
@@ -48,7 +48,6 @@ export function join(listening) {
     else if (failures) connect();
     else transmit({ say: "wake" });
   });
-  notePresses();
   connect();
 }
 
@@ -114,8 +113,7 @@ async function lose(code = 0) {
     return;
   }
   if (!failures) lostAt = performance.now();
-  const retry = setTimeout(connect, RETRIES_MS[Math.min(failures++, RETRIES_MS.length - 1)]);
-  timer = retry;
+  timer = setTimeout(connect, RETRIES_MS[Math.min(failures++, RETRIES_MS.length - 1)]);
   const isLong = performance.now() - lostAt > GONE_AFTER_MS;
   // A first socket that fails is no news: the page has yet to try the other way.
   if (ending) report(ending);
@@ -139,30 +137,6 @@ async function findOutWhy() {
 
 async function checkHost() {
   return (await fetch("invitation.txt", { method: "HEAD" }).catch(() => null))?.status;
-}
-
-// What was on the screen when a press began
-
-/** @type {{ event: Event, moment: Moment | undefined } | null} the end of the last press */
-let release = null;
-
-function notePresses() {
-  /** @type {Map<number, Moment | undefined>} */
-  const began = new Map();
-  addEventListener("pointerdown", (event) => began.set(event.pointerId, state.moment), true);
-  /** @param {PointerEvent} event */
-  const end = (event) => {
-    release = { event, moment: began.get(event.pointerId) };
-    began.delete(event.pointerId);
-  };
-  addEventListener("pointerup", end, true);
-  addEventListener("pointercancel", end, true);
-  addEventListener("click", (event) => release && event.detail && Object.assign(release, { event }), true);
-}
-
-/** That of the press which is being dealt with, if one is. */
-export function momentSeen() {
-  return (release?.event.eventPhase && release.moment) || state.moment;
 }
 
 // Sending

@@ -8,6 +8,7 @@ const OF_THE_TABLE_ALONE = new Set([
   "sway",
   "patch",
   "grip",
+  "tug",
   "knocks",
   "glows",
   "tags",
