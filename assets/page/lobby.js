@@ -2,6 +2,7 @@
 
 import { askForName, button, cancelButton, fieldRow, nameForm, offerButton, openDialog } from "./controls.js";
 import { line, make, part } from "./dom.js";
+import { saveTableButton } from "./extras/saving.js";
 import { ownNote } from "./games/absence.js";
 import { outcomePanel } from "./games/outcome.js";
 import { send, takeSeat } from "./link.js";
@@ -34,6 +35,7 @@ export function lobbyScreen(lobby, goBack) {
       make("h2", {}, tr("Seats")),
       make("ol", {}, seatRows(lobby)),
       line("p.quiet", lobby.seats.length ? lobby.watching : tr("Nobody has sat down yet.")),
+      lobby.playing && saveTableButton(),
       lobby.news.map((told) => make("p.quiet", {}, told)),
       outcome && [make("h2", {}, tr("The last game: {result}", { result: outcome.game })), outcomePanel(outcome)],
     ),

@@ -22,6 +22,6 @@ const ICONS = {
 export function marksOf(seat) {
   const marks = /** @type {[SeatMark, string][]} */ (Object.entries(seat?.marks ?? {}));
   return marks.map(([mark, word]) =>
-    make("span.mark", { "data-mark": mark, title: word }, drawing(ICONS[mark]), make("span", {}, word)),
+    make("span.seat-mark", { "data-mark": mark, title: word }, drawing(ICONS[mark]), make("span", {}, word)),
   );
 }

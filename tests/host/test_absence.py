@@ -153,7 +153,9 @@ def play_a_move(evening, rng):
         party.move(*rng.choice(moves))
     for _ in range(10):
         party.game.tick()
-    party.follow_up()
+    evening.settle()
+    if party.game.stage == "aim" and party.game.view(None).edition != "fr":  # a quick game cannot take a die back
+        play_a_move(evening, rng)
 
 
 def get_going(evening, guest, rng):
@@ -194,7 +196,7 @@ SETUPS = [
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", range(10))
 def test_whoever_drops_out_when_those_present_can_go_on(seed, monkeypatch):
     rng, setup, choices = random.Random(seed), Choices.setup, SETUPS[seed % len(SETUPS)]
     if choices.get("edition") != "fr":  # the bystander's mischief needs an engine

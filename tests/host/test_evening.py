@@ -9,7 +9,7 @@ from turmbau.base.errors import SimulationError
 from turmbau.geometry.picking import pick
 from turmbau.geometry.placing import landing
 from turmbau.host import limits
-from turmbau.host.connection import REPLACED
+from turmbau.host.conversation import REPLACED
 from turmbau.physics.episode import Episode
 from turmbau.render.looks import SEAT_PAINTS
 

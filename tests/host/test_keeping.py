@@ -84,7 +84,7 @@ def test_the_set_holds_through_a_restart_and_for_the_lobbys_next_game(game, host
     party = host(resume=running).party
     with party.lock:
         first, owner = party.game, party.admit(messages.Hello(host_key=party.host_key))
-        for message in (messages.End(), messages.Start()):
+        for message in (messages.End(), messages.Start(away=("Ana",))):
             party.hear(owner, message)
         assert party.game is not first and party.game.view(None).sizes == first.view(None).sizes == own
 
@@ -130,6 +130,6 @@ def test_everyone_is_told_of_a_missing_engine_and_the_lobby_can_start_another_ga
     party = folder.former_party(AtOnce())
     assert ["played on mujoco" in news.line() for news in party.news] == [True] * (engine != "mujoco")
     window = party.open_window("en")
-    for message in (messages.End(), messages.Start()):
+    for message in (messages.End(), messages.Start(away=("Ana", "Ben"))):
         party.hear(window, message)
     assert party.game.engine == engine and not party.news

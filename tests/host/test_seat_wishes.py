@@ -58,7 +58,8 @@ def test_a_guest_who_loses_their_seat_is_told_until_they_have_read_it(playing, w
     evening.hear(ana, wish)
     assert told in evening.lobby(ben).loss and not evening.lobby(cleo).loss and not evening.lobby(evening.come()).loss
     evening.party = restarted(evening.party, tmp_path)
-    assert told in evening.lobby(back := evening.come(ben.key)).loss
+    back = evening.come(ben.key)
+    assert told in evening.lobby(back).loss
     evening.hear(back, Noted())
     assert not evening.lobby(back).loss
 
@@ -120,6 +121,21 @@ def test_neither_a_rematch_nor_a_late_end_wipes_a_result_unseen(monkeypatch):
     evening.wait(60)
     evening.press(ana, "Rematch")
     assert not evening.lobby(ben).missed_outcome
+
+
+def test_a_shared_table_is_joined_while_it_runs_has_no_bots_and_is_ended_by_whoever_leads():
+    evening = Evening(game="sandbox", names=tuple("ABCDE"))
+    (first, second, *_), sixth, seventh = evening.guests, evening.come(), evening.come()
+    assert "Add a bot" not in evening.offers(first)
+    evening.hear(first, Start())
+    evening.hear(sixth, Sit("F"))
+    assert first.notices[-1] == "F has sat down." and not evening.lobby(seventh).may_sit
+    evening.hear(second, Stand())
+    evening.hear(seventh, Sit("G"))
+    assert [seat.name for seat in evening.party.game.view(None).seats] == evening.names == list("AGCDEF")
+    assert not evening.offers(sixth) and not evening.lobby(sixth).waiting
+    evening.press(first, "To the lobby")
+    assert not evening.party.game
 
 
 def adopted(**choices):

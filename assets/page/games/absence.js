@@ -3,7 +3,7 @@
 import { button, closeDialog, iconButton, offerButton, openDialog } from "../controls.js";
 import { make } from "../dom.js";
 import { send } from "../link.js";
-import { showAgain } from "../state.js";
+import { showAgain, state } from "../state.js";
 import { tr } from "../words.js";
 import { outcomePanel } from "./outcome.js";
 
@@ -14,6 +14,7 @@ let folded = "";
 /** @param {Lobby} lobby */
 export function tableNotes(lobby) {
   if (!lobby.waiting) folded = "";
+  else if (state.hand) folded = lobby.waiting.line; // whoever builds on needs to see the table
   const note = ownNote(lobby) ?? (lobby.waiting && waitingNote(lobby.waiting, lobby.seats[lobby.waiting.seat].name));
   return make("div.table-notes", { role: "status" }, note);
 }

@@ -88,10 +88,6 @@ class Company:
         return any(guest.is_window for guest in self.guests)
 
     @property
-    def has_bots(self) -> bool:
-        return getattr(self.choices, "has_bots", True)
-
-    @property
     def may_be_joined(self) -> bool:
         return bool(self.hosted and self.hosted.JOINABLE and self.unfinished)
 
@@ -115,7 +111,7 @@ class Company:
             raise IllegalMove(tr("the game has begun"))
 
     def _require_bots(self) -> None:
-        if not self.has_bots:
+        if not self.choices.has_bots:
             raise IllegalMove(tr("this game has no bots"))
 
     # Coming and going

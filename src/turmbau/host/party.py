@@ -128,12 +128,12 @@ class Party(Company):
         if unasked := [place.name for place in away if place.name not in wish.away]:
             raise IllegalMove(tr("not everyone is here: {names}", names=listing(unasked)))
         require_right(not wish.without_them or all(self.attendance.may_unseat(guest, place) for place in away))
-        places = self.seating.line_up([place.name for place in away], wish.without_them, self.has_bots)
+        places = self.seating.line_up([place.name for place in away], wish.without_them, self.choices.has_bots)
         game = start_game(self.choices.setup([place.seat for place in places]), self.worker, watched=True)
         was_read = self._over_at is not None and self.attendance.clock() - self._over_at >= _READING_S
         self._play(Recorder(game), places)
         self.choices = replace(self.choices, seed=None)
-        for place in away if wish.without_them or self.has_bots else ():
+        for place in away if wish.without_them or self.choices.has_bots else ():
             self._tell_loss(place, "seat" if wish.without_them else "to_bot", was_away=True)
         if is_rematch:
             readers = {each.key for each in self.guests if each is guest or (was_read and not each.resting)}

@@ -22,6 +22,7 @@ from turmbau.cards.challenges import challenges
 from turmbau.cards.decks import require_playable
 from turmbau.games.autosave import RETRY_S, KeptFile, first_free_folder, put_aside
 from turmbau.games.saving import resume, save_game
+from turmbau.host.builds import BuildFiles
 from turmbau.host.news import Loss, News
 from turmbau.host.party import Party, unsaved_line
 from turmbau.host.seating import Leaver, Place, Seating
@@ -148,12 +149,15 @@ class Keeper:
         self._party_file = KeptFile(folder.party_file, _save_party)
         self._game_file = KeptFile(folder.game_file, save_game)
         self._progress_file = KeptFile(progress_path(), remember)
+        self._builds = BuildFiles()
 
     def follow(self) -> None:
         """With the party's lock."""
         party = self._party
         if party.recorder and party.recorder.follow():
             party.recorder.keep_only_last(MOST_KEPT_MOVES)
+        if self._builds.follow(party.game):
+            self._due.set()
         has_moved = party.saved_game is not self._game_file.content
         if not party.unsaved and (has_moved or store_party(party) != self._party_file.content):
             self._due.set()
@@ -189,4 +193,6 @@ class Keeper:
             if not party.unsaved:
                 party.on_saved_again()
         if error := self._progress_file.keep(win) or self._progress_file.write():
+            party.on_trouble(error)
+        if error := self._builds.write():
             party.on_trouble(error)

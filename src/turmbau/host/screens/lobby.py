@@ -139,7 +139,7 @@ def _marks(party: Party, seat: int, place: Place) -> list[Mark]:
         "away": not place.free and attendance.is_away(place),
         "free": place.free and not at_window,
         "blind": bool(challenge and challenge.limits.blind_seat) and seat == len(party.seating.places) - 1,
-        "sits_out": place.bot and not party.has_bots,
+        "sits_out": place.bot and not party.choices.has_bots,
     }
     return [mark for mark, held in holds.items() if held]
 
@@ -157,7 +157,7 @@ def _own_offers(party: Party, seat: int, place: Place) -> list[Offer]:
 def _unseating(party: Party, guest: Guest, seat: int, place: Place) -> list[Offer]:
     attendance, offers = party.attendance, []
     whom = (seat, place.holder, attendance.is_absent(place))
-    takes_a_bot = party.unfinished and party.has_bots and not place.bot and seat != BYSTANDER
+    takes_a_bot = party.unfinished and party.choices.has_bots and not place.bot and seat != BYSTANDER
     if takes_a_bot and attendance.may_unseat(guest, place):
         offers.append(Offer(tr("Hand to a bot"), messages.HandToBot(*whom)))
     if (place.key and place.key == guest.key) or not party.may_free(guest, place):
@@ -188,7 +188,7 @@ def _offers(party: Party, guest: Guest) -> list[Offer]:
     offers = []
     if not party.unfinished and party.attendance.leads(guest):
         offers += _starts(party, guest)
-        if not party.game and party.has_bots and len(party.seating.places) < MOST_SEATS:
+        if not party.game and party.choices.has_bots and len(party.seating.places) < MOST_SEATS:
             offers.append(Offer(tr("Add a bot"), messages.AddBot()))
     if party.may_stand_by(guest) and not guest.is_window:
         offers.append(Offer(tr("Be the bystander"), messages.StandBy()))
@@ -202,7 +202,7 @@ def _starts(party: Party, guest: Guest) -> list[Offer]:
     names = tuple(place.name for place in away)
     who = tr("Away: {names}", names=listing(names))
     how = tr("Start all the same? A bot plays until they take their seat back.")
-    how = how if party.has_bots else tr("Start all the same? They keep their seat.")
+    how = how if party.choices.has_bots else tr("Start all the same? They keep their seat.")
     offers = [Offer(text, messages.Start(names), usual=not party.game, question=f"{who}. {how}")]
     if all(party.attendance.may_unseat(guest, place) for place in away):
         question = f"{who}. {tr('Start without them? They lose their seat.')}"
@@ -215,24 +215,29 @@ def _ending(party: Party, guest: Guest) -> list[Offer]:
         return []
     if party.game.over:
         return [Offer(tr("To the lobby"), messages.End())]
+    if party.hosted and party.hosted.ENDLESS:
+        question = tr("Go back to the lobby with everyone? The build is kept as a file on the host.")
+        return [Offer(tr("To the lobby"), messages.End(midway=True), question=question)]
     question = tr("End this game for everyone, and go back to the lobby?")
     return [Offer(tr("End the game"), messages.End(midway=True), question=question)]
 
 
 def _advice(party: Party, guest: Guest, seats: Sequence[LobbySeat], may_sit: bool) -> str:
     attendance, seated = party.attendance, any(seat.own for seat in seats)
+    may_take = any(seat.may_take for seat in seats)
     if party.unfinished:
         if seated or guest.is_window:
             return ""
         if may_sit:
             return tr("Give your name and sit down, or just watch.")
-        if any(seat.may_take for seat in seats):
+        if may_take:
             return tr("The game has begun. Take a seat, or just watch.")
         return "" if guest.is_host else tr("The game has begun, so you are watching. The host can free a seat.")
     leads, leader = attendance.leads(guest), attendance.leader
     if not (party.game or seated or leads):
-        full = tr("All the seats are taken, so you are watching.")
-        return tr("Give your name and sit down, or just watch.") if may_sit else full
+        if may_sit:
+            return tr("Give your name and sit down, or just watch.")
+        return tr("Take a seat, or just watch.") if may_take else tr("All the seats are taken, so you are watching.")
     if away := [place.name for place in party.away_at_start if leads]:
         return tr("Away: {names}", names=listing(away))
     if party.game:
