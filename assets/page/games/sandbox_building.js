@@ -49,12 +49,12 @@ const hand = builder({
 function askForTower() {
   const { rules, towers = [] } = state.stock ?? {};
   const waits = tr("It begins for everyone. The build waits, and comes back afterwards.");
-  const sizes = make("div.choices", {}, towers.map(offerButton));
+  const sizes = make("div.two-columns", {}, towers.map(offerButton));
   openDialog(make("p", {}, rules), make("p.quiet", {}, waits), sizes, cancelButton());
 }
 
 function askForBuilding() {
-  const buildings = make("div.choices", {}, state.stock?.buildings.map(offerButton));
+  const buildings = make("div.two-columns", {}, state.stock?.buildings.map(offerButton));
   openDialog(make("p", {}, tr("It is set up beside what is on the table.")), buildings, cancelButton());
 }
 

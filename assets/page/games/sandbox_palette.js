@@ -41,7 +41,7 @@ function askForColor() {
   });
   openDialog(
     make("p", {}, tr("The colour of the pieces that you take next")),
-    make("div.colors", {}, choices),
+    make("div.two-columns.colors", {}, choices),
     cancelButton(),
   );
 }

@@ -9,7 +9,7 @@ from turmbau.base.language import tr
 from turmbau.base.settings import user_file
 from turmbau.games.autosave import KeptFile
 from turmbau.play.core import Core
-from turmbau.play.together import TableGame
+from turmbau.play.together import Build, TableGame
 from turmbau.scene.file import write_scene
 from turmbau.scene.model import Scene
 
@@ -28,6 +28,7 @@ class BuildFiles:
     def __init__(self) -> None:
         self._game: TableGame | None = None
         self._moment: object = None
+        self._latest: Build | None = None
         self._files: dict[str, KeptFile[Scene]] = {}
         self._lock = threading.Lock()
 
@@ -38,8 +39,10 @@ class BuildFiles:
         builds = ended.take_builds() if ended else []
         if self._game and self._moment != (moment := self._game.state.moment):
             self._moment, builds = moment, builds + self._game.take_builds()
+        builds = [build for build in builds if build.scene.pieces and build != self._latest]
+        self._latest = builds[-1] if builds else self._latest
         with self._lock:
-            for name, scene in (build for build in builds if build.scene.pieces):
+            for name, scene in builds:
                 self._files.setdefault(name, KeptFile(builds_folder() / f"{name}.json", _save)).content = scene
         return bool(builds)
 

@@ -1,5 +1,6 @@
 """The shared sandbox on the page."""
 
+import math
 from functools import lru_cache, partial
 
 import msgspec
@@ -19,6 +20,7 @@ from turmbau.render.for_browsers import look_of, pose_of, rounded
 from turmbau.scene.pieces import Piece
 
 _PICTURE_RADII = 3.7  # the camera's distance, at which a piece just fills its picture
+_SMALL_MM = 25.0  # a piece of a smaller radius looks smaller, so that a marble is told from a ball
 
 
 def sandbox_sections(hosted: HostedSandbox, guest: Guest, view: SharedView) -> Sections:
@@ -76,13 +78,14 @@ def _stock_sections(sizes: Sizes, seat: int, _language: str) -> Sections:
 
 def _sample(piece: Piece) -> dict[str, object]:
     standing = piece.moved((0, 0, -piece.solid.bounds(piece.rotation)[2]))
+    framed_mm = max(radius_mm := piece.solid.radius_mm, math.sqrt(radius_mm * _SMALL_MM))
     way = {"heading": scenery.HOME.heading_deg, "pitch": scenery.HOME.pitch_deg}
     return {
         "name": piece.id,
         "text": choices.title_of(piece),
         "takes_paint": piece.kind != "brick",
         "drawn": look_of(piece) | {"pose": pose_of(standing)},
-        "camera": {"target": rounded(standing.position_mm), "distance": _PICTURE_RADII * piece.solid.radius_mm} | way,
+        "camera": {"target": rounded(standing.position_mm), "distance": _PICTURE_RADII * framed_mm} | way,
     }
 
 

@@ -13,6 +13,7 @@ from turmbau.play.messages import Command, name_of
 from turmbau.play.together import free_building, take_out
 from turmbau.play.together.commands import COMMANDS, BuildOn, Hover, Lay, Play, Skip, Stage
 from turmbau.play.together.state import Build, TableSetup, TableState
+from turmbau.play.together.stock import on_a_free_spot
 from turmbau.play.together.views import HandView, Score, SharedView
 from turmbau.scene.pieces import Piece
 
@@ -118,9 +119,11 @@ class TableGame(Core[SharedView]):
         return tuple(HandView(at, h.held, h.steadied, h.lifted_from is not None) for at, h in hands if h.pieces)
 
     def _hovering(self, block: Piece, place: int) -> Piece:
-        """It stays where it came out until the tower rests, and for good if that falls."""
-        if self.state.table.moving or self.stage is not Stage.LAY:
+        """It stays where it came out until the tower rests. If that has fallen, it is held beside the ruins."""
+        if self.state.table.moving:
             return block
+        if self.stage is not Stage.LAY:
+            return on_a_free_spot(block, self.state.table.scene.pieces)
         places = take_out.places(self.state)
         chosen = places[min(place, len(places) - 1)]
         x, y, z = chosen.position_mm

@@ -98,7 +98,7 @@ def _lay(state: TableState, game: TakeOut, block: Piece) -> None:
     state.table.act(Place(by=state.seats[game.turn].name, piece=block))
     drawn, scores = tuple(id for id in game.drawn if id != block.id), _scored(game.scores, game.turn, laid=1)
     state.take_out = replace(game, held=None, drawn=drawn, scores=scores, toucher=game.turn, is_ending_turn=True)
-    state.built_on = {None, *range(len(state.seats))}
+    state.events = ()
     judge_falls(state)
 
 
@@ -138,6 +138,7 @@ class Reach:
         state, game = self._state, self._state.take_out
         assert game
         state.table.act(drag)
+        state.events = ()
         drawn = game.drawn if self._tapping or drag.target in game.drawn else (*game.drawn, drag.target)
         state.take_out = replace(game, drawn=drawn, toucher=self.seat, touched=drag.target)
         judge_falls(state)
