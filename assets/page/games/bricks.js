@@ -1,6 +1,6 @@
 // TowerBrix: what choosing a brick does, and the buttons and keys for it.
 
-import { button } from "../controls.js";
+import { button, closeDialog } from "../controls.js";
 import { move } from "../link.js";
 import { showAgain, state } from "../state.js";
 import { own } from "../table/table.js";
@@ -51,15 +51,15 @@ export function moves(waysIn) {
     examine: building?.about[described] ?? `${tr("Choose a brick to see what it touches.")} ${cards?.shape}`,
     none: hand?.advice || building?.about[described],
   }[tool ?? "none"];
+  const examine = toolButton("examine", tr("Examine"));
   const buttons = [
     toolButton("point", tr("Point")),
     toolButton("swap", tr("Swap")),
-    toolButton("examine", tr("Examine")),
-    planButton(),
+    tool === "examine" && examine,
     hand && putBackButton(),
     ...waysIn,
   ];
-  return handFooter() ?? lastStepFooter() ?? footer(withOffers(buttons), { advice });
+  return handFooter() ?? lastStepFooter() ?? footer(withOffers(buttons, [examine, planButton()]), { advice });
 }
 
 /** @type {(which: Tool, text: string) => Child} */
@@ -67,6 +67,7 @@ const toolButton = (which, text) => offers(which) && button(text, () => useTool(
 
 /** @param {Tool | null} chosen */
 function useTool(chosen) {
+  closeDialog();
   [tool, marked] = [tool === chosen ? null : chosen, null];
   showAgain();
 }

@@ -1,5 +1,6 @@
 // The cards that this seat may see. All are in view at once. Choosing one opens it in full, and lights its bricks.
 
+import { iconButton } from "../controls.js";
 import { line, make, part } from "../dom.js";
 import { showAgain, state } from "../state.js";
 import { canvas, draw } from "../table/canvas.js";
@@ -7,6 +8,7 @@ import { drawSoon } from "../table/table.js";
 import { tr } from "../words.js";
 
 const PICTURE = { width: 300, height: 174 };
+const CLOSE_ICON = "M7 7l10 10M17 7L7 17";
 const MOST_IN_ONE_COLUMN = 5;
 const MOST_IN_TWO_COLUMNS = 10;
 const NUMBER_KEYS = [..."123456789"];
@@ -109,6 +111,7 @@ function face(card, isOpen) {
       "aria-label": [card.owner, card.text, verdict].filter(Boolean).join(" · "),
       "aria-expanded": String(isOpen),
     },
+    card.owner && card.paint && make("span.stripe", { paint: card.paint }),
     picture(card),
     make(
       "span.told",
@@ -125,6 +128,7 @@ function inFull(card) {
   return make(
     "div.opened",
     { click: () => choose(null), "data-key": `opened ${card.id}`, "data-holds": String(card.holds), role: "status" },
+    chosen !== null && iconButton("close", tr("Close the card"), CLOSE_ICON, () => choose(null)),
     picture(card),
     line("p.owner", card.owner),
     make("p", {}, make("strong", {}, card.text)),

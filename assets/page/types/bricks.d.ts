@@ -5,6 +5,7 @@ interface Card {
   text: string;
   value: number | null;
   owner: string;
+  paint: Rgb | null;
   holds: boolean | null;
   progress: string;
   reason: string;

@@ -1,6 +1,7 @@
 """TowerBrix at a party."""
 
 from collections.abc import Sequence
+from concurrent.futures import Executor
 
 from msgspec.structs import replace
 
@@ -10,9 +11,10 @@ from turmbau.hand.gestures import Gesture
 from turmbau.host.grip import GuestGrip
 from turmbau.host.guest import Guest
 from turmbau.host.hosted.base import Hosted
-from turmbau.play.authorship import Rewound
+from turmbau.host.seating import Seating
 from turmbau.play.bricks import BrickView, commands
 from turmbau.play.building import PutBack
+from turmbau.play.core import Core
 from turmbau.play.messages import Command
 from turmbau.presentation.bricks.dealing import deal_fields, pick_of, picked_deal
 from turmbau.presentation.bricks.texts import rewound_text
@@ -25,7 +27,10 @@ def _changed_choice() -> IllegalMove:
 
 class HostedBricks(Hosted[BrickView]):
     PUT_BACK = PutBack()
-    _told: Rewound | None = None
+
+    def __init__(self, game: Core[BrickView], seating: Seating, worker: Executor) -> None:
+        super().__init__(game, seating, worker)
+        self._told = game.view(None).rewound
 
     def view_for(self, guest: Guest, seat: int | None) -> BrickView:
         """Someone who may be the blind player is not shown the table by watching."""

@@ -6,7 +6,8 @@ import msgspec
 from msgspec.structs import replace
 
 from turmbau.base.language import tr
-from turmbau.hand.bricks import BrickGrip, last_stroke
+from turmbau.hand.bricks import last_stroke
+from turmbau.host.grip import GuestGrip
 from turmbau.host.guest import Guest
 from turmbau.host.hosted.bricks import HostedBricks
 from turmbau.host.screens.hand import hand_sections
@@ -14,10 +15,7 @@ from turmbau.host.screens.parts import (
     Sections,
     as_moves,
     focus_on,
-    look_of,
     mesh_sections,
-    pose_of,
-    rounded,
     table_sections,
 )
 from turmbau.play.bricks import AT_WORK, BrickView, CardView, Stage, commands, tower_lines
@@ -28,6 +26,7 @@ from turmbau.presentation.glows import seat_paint, verdict_glows
 from turmbau.presentation.instructions import DEEDS, ON_THE_PAGE
 from turmbau.presentation.parts import Allows, Status
 from turmbau.presentation.plans.plan import Plan
+from turmbau.render.for_browsers import look_of, pose_of, rounded
 from turmbau.render.looks import HINTED
 from turmbau.scene.pieces import Piece
 
@@ -89,6 +88,7 @@ def _card(view: BrickView, card: CardView) -> dict[str, object]:
         "text": card.text,
         "value": card.value,
         "owner": texts.owner_line(view, card),
+        "paint": None if card.owner is None else seat_paint(card.owner),
         "holds": card.verdict.holds if card.verdict else None,
         "progress": card.progress,
         "reason": texts.reason_line(view, card),
@@ -137,7 +137,7 @@ def _building(view: BrickView) -> dict[str, object]:
     }
 
 
-def brick_table(view: BrickView, table: TableView, grip: BrickGrip | None) -> Sections:
+def brick_table(view: BrickView, table: TableView, grip: GuestGrip | None) -> Sections:
     pieces, glows = scenery.pieces(view, table), scenery.highlighted(view, grip)
     if grip and grip.hinted:
         pieces.append(replace(grip.hinted, id=_HINT_ID))
