@@ -6,7 +6,7 @@ import { onChange, poses, showAgain, state } from "../state.js";
 import { canvas } from "../table/canvas.js";
 import { neighbour, next } from "../table/choosing.js";
 import { arrowsWith, wayOf } from "../table/keys.js";
-import { bringIntoView, drawSoon, own, pixelOf } from "../table/table.js";
+import { beforeFrames, bringIntoView, own, pixelOf } from "../table/table.js";
 import { Trail } from "../table/trail.js";
 import { apart, centreOf, clamped } from "../table/vectors.js";
 import { tr } from "../words.js";
@@ -18,6 +18,7 @@ export { holding } from "./held.js";
 
 const ABOVE_FINGER_PIXELS = 36; // or the finger would hide it
 const RISES_FROM_PIXELS = 40; // of a drag, so that a short one stays exact
+const SECOND_FINGER_MS = 100;
 const REACH_PIXELS = 80; // a drag from farther off looks around
 
 /** @typedef {{ choices(): string[], use?(piece: string): boolean, hasTool?(): boolean }} Builder */
@@ -57,14 +58,15 @@ function showCursor() {
   if (held !== heldBefore) {
     if (heldBefore) forgetChoices();
     trail.startAt(null);
+    cursor = null;
     own.keepsStill = Boolean(held);
     heldBefore = held;
   }
   const onCursor = pointed && cursor?.byKeys ? { on: pointed, text: tr("Enter: choose it") } : null;
   Object.assign(own, { pointed, tag: held && caption() ? { on: held, text: caption() } : onCursor });
-  drawSoon();
 }
 onChange(showCursor);
+beforeFrames.push(showCursor);
 
 function caption() {
   const { outlook, measures = [] } = state.grip ?? {};
@@ -233,8 +235,38 @@ function tap({ piece, pixel, mouse, shift }) {
 function drag(from) {
   if (holding()) return dragOfTheHeld(from);
   if (game.hasTool?.() || !from.piece || !game.choices().includes(from.piece)) return null;
-  pickUp(from.piece, from.pixel);
-  return carry(from, null, putBack);
+  return takingDrag(from.piece, from);
+}
+
+/**
+ * It waits a moment for a second finger, so that one who means to zoom lifts nothing out of the tower.
+ * @type {(piece: string, from: Touched) => Drag}
+ */
+function takingDrag(piece, from) {
+  /** @type {Drag | null} */
+  let carrying = null;
+  let latest = from;
+  const dueIn = () => (from.mouse ? 0 : from.time + SECOND_FINGER_MS - performance.now());
+  const timer = setTimeout(() => carrying ?? begin().move(latest), dueIn());
+  function begin() {
+    pickUp(piece, from.pixel);
+    carrying = carry(from, null, putBack);
+    return carrying;
+  }
+  return {
+    move(at) {
+      latest = at;
+      if (carrying || dueIn() <= 0) (carrying ?? begin()).move(at);
+    },
+    end(at) {
+      if (!carrying) begin().move(latest);
+      carrying?.end?.(at);
+    },
+    cancel() {
+      clearTimeout(timer);
+      carrying?.cancel?.();
+    },
+  };
 }
 
 export const putBackButton = () => button(tr("Put back"), putBack);

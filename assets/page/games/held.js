@@ -22,8 +22,8 @@ const UP = [0, 0, 1];
 let serial = 0;
 /** @type {Gesture[]} */
 let unanswered = [];
-/** @type {Aim | null} the one to which the host's pose belongs */
-let anchor = null;
+/** @type {Aim | null} */
+let answeredAim = null;
 /** @type {{ goal: Pose, from: Pose, offset: Vector, began: number } | null} */
 let settling = null;
 
@@ -86,8 +86,8 @@ const pointer = ({ eye, direction }, snap = true) => ({ say: "aim", eye_mm: eye,
  */
 export function pickUp(piece, pixel) {
   own.held = piece; // so that the aim goes through it
-  anchor = pixel ? aimAt(pixel) : null;
-  tell({ say: "pick_up", piece, at: anchor && pointer(anchor) });
+  answeredAim = pixel ? aimAt(pixel) : null;
+  tell({ say: "pick_up", piece, at: answeredAim && pointer(answeredAim) });
 }
 
 /** @type {(pixel: Pixel, snap: boolean) => void} */
@@ -168,14 +168,19 @@ function movedBy(pose, from, to) {
   return shifted(pose, minus(end, start));
 }
 
+/** The aim to which the last known pose belongs, if one does. */
+function anchor() {
+  if (state.hand?.held) return state.grip?.by_pointer ? answeredAim : null;
+  // Only the host knows whether a piece is gripped where it was touched, or comes from the supply.
+  return answeredAim && { ...answeredAim, point: null };
+}
+
 function guessed() {
   const known = (state.hand?.held && state.grip?.pose) || poses.get(holding() ?? "");
   if (!known) return null;
   const lastAim = underWay("aim");
-  // Only the host knows whether a piece is gripped where it was touched, or comes from the supply.
-  const from = state.hand?.held ? (state.hand.aimed ? anchor : null) : anchor && { ...anchor, point: null };
   return unanswered.reduce((pose, gesture) => {
-    if (gesture.aim) return gesture === lastAim ? movedBy(pose, from, gesture.aim) : pose;
+    if (gesture.aim) return gesture === lastAim ? movedBy(pose, anchor(), gesture.aim) : pose;
     const isOverruled = gesture.message.say === "nudge" && gesture.serial < (lastAim?.serial ?? 0);
     return isOverruled ? pose : (gesture.guess?.(pose) ?? pose);
   }, known);
@@ -186,12 +191,10 @@ function guessed() {
 /** After any update. */
 export function followHeld() {
   const [now, answered, before] = [performance.now(), state.grip?.answered ?? Infinity, looksOfTheTools()];
-  for (const { serial, aim, message } of unanswered) {
-    if (serial <= answered && (aim || message.say === "nudge")) anchor = aim ?? null;
-  }
+  answeredAim = unanswered.filter(({ serial, aim }) => aim && serial <= answered).pop()?.aim ?? answeredAim;
   unanswered = unanswered.filter(({ serial, step }) => serial > answered && step === stepOfTheGame());
   const [goal, from] = [guessed(), own.held === holding() && own.poses.get(own.held ?? "")];
-  if (!holding()) [anchor, unanswered] = [null, []];
+  if (!holding()) [answeredAim, unanswered] = [null, []];
   if (!goal || !from) settling = null;
   else if (goal.join() !== settling?.goal.join()) {
     settling = { goal, from, offset: minus(centreOf(from), centreOf(goal)), began: now };
@@ -229,7 +232,7 @@ export const heldPose = () => own.poses.get(own.held ?? "");
 /** The pixel from which a drag moves it on: the last aim, or its foot if it or the camera has moved since. */
 export function handle() {
   const last = unanswered.filter(({ aim, message }) => aim || message.say === "nudge").pop();
-  const [at, pose] = [last ? last.aim : anchor, heldPose()];
+  const [at, pose] = [last ? last.aim : anchor(), heldPose()];
   if (at?.camera === camera) return at.pixel;
   return pose ? pixelOf([pose[0], pose[1], bottomOf(pose)]) : null;
 }

@@ -43,7 +43,6 @@ export function listenToKeys(handling, view) {
     if (target.closest("input, select") || part("game").hidden || document.querySelector("dialog[open]")) return;
     const control = target.closest("button, a, summary");
     if (control && [" ", "Enter"].includes(event.key)) return;
-    handling()?.key?.(event);
     const { extras, game, camera } = keyTables();
     const key = event.defaultPrevented ? undefined : pressKey(event, [...extras, ...game, ...camera]);
     if (key?.release) held.set(event.code, key);

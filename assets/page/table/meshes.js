@@ -3,6 +3,12 @@
 import { sentMeshes } from "../state.js";
 import { axesOf, centreOf, plus } from "./vectors.js";
 
+/** @type {Map<string, SentMesh>} those of the film that is playing, whose pieces may have left the table */
+export const filmMeshes = new Map();
+
+/** @param {string} name */
+export const sentMesh = (name) => sentMeshes.get(name) ?? filmMeshes.get(name);
+
 /** @type {WeakMap<SentMesh, Mesh>} */
 const unpacked = new WeakMap();
 
@@ -14,7 +20,7 @@ const bytesOf = (base64) => Uint8Array.from(atob(base64), (letter) => letter.cha
  * @returns {Mesh}
  */
 export function meshOf(look) {
-  const sent = /** @type {SentMesh} */ (sentMeshes.get(look.mesh));
+  const sent = /** @type {SentMesh} */ (sentMesh(look.mesh));
   const mesh = unpacked.get(sent) ?? {
     ...sent,
     name: look.mesh,
@@ -53,11 +59,20 @@ function onTable(piece, places) {
 /** @type {Vector[]} */
 const CORNERS = Array.from({ length: 8 }, (_, bits) => [bits & 1 ? 1 : -1, bits & 2 ? 1 : -1, bits & 4 ? 1 : -1]);
 
+/** @type {WeakMap<Pose, { size: Vector, corners: Vector[] }>} most pieces stay where they were in the last frame */
+const knownCorners = new WeakMap();
+
 /**
  * Of that box.
  * @param {Drawn} piece
  */
-export const cornersOf = (piece) => onTable(piece, CORNERS);
+export function cornersOf(piece) {
+  const known = knownCorners.get(piece.pose);
+  if (known?.size === piece.size) return known.corners;
+  const corners = onTable(piece, CORNERS);
+  knownCorners.set(piece.pose, { size: piece.size, corners });
+  return corners;
+}
 
 /** @param {Drawn} piece */
 export function verticesOf(piece) {

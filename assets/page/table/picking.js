@@ -1,8 +1,8 @@
 // What is under a pointer.
 
 import { boxOf, meshOf, placeOf } from "./meshes.js";
-import { pieces, pixelOf, rayAt } from "./table.js";
-import { centreOf, cross, dot, minus, plus } from "./vectors.js";
+import { pieces, projection, rayAt } from "./table.js";
+import { apart, centreOf, cross, dot, minus, plus } from "./vectors.js";
 
 const FINGER_PIXELS = 24; // a finger that misses a piece's middle by less still means it
 const SEAM = 1e-6; // triangles overlap by this share, so that no ray slips between two
@@ -43,12 +43,15 @@ function meeting([a, b, c], start, rate) {
 export function pick(pixel, byFinger) {
   const { eye, direction } = rayAt(pixel);
   const solid = pieces().filter((piece) => !piece.ghost);
-  const [hit] = solid.map((piece) => ({ piece, at: entry(piece, eye, direction) })).sort((a, b) => a.at - b.at);
+  const passesNear = (/** @type {Drawn} */ { pose, size }) =>
+    Math.hypot(...cross(minus(centreOf(pose), eye), direction)) < Math.hypot(...size);
+  const [hit] = solid
+    .filter(passesNear)
+    .map((piece) => ({ piece, at: entry(piece, eye, direction) }))
+    .sort((a, b) => a.at - b.at);
   if (hit && hit.at < Infinity) return { piece: hit.piece.id, point: plus(eye, direction, hit.at) };
-  const misses = solid.map(({ id, pose }) => {
-    const [x, y] = pixelOf(centreOf(pose));
-    return { id, by: Math.hypot(x - pixel[0], y - pixel[1]) };
-  });
-  const [near] = misses.filter(({ by }) => byFinger && by < FINGER_PIXELS).sort((a, b) => a.by - b.by);
+  const pixelOf = projection();
+  const misses = byFinger ? solid.map(({ id, pose }) => ({ id, by: apart(pixelOf(centreOf(pose)), pixel) })) : [];
+  const [near] = misses.filter(({ by }) => by < FINGER_PIXELS).sort((a, b) => a.by - b.by);
   return { piece: near?.id ?? null, point: direction[2] < -0.05 ? plus(eye, direction, -eye[2] / direction[2]) : null };
 }

@@ -14,7 +14,13 @@ export const onlookers = [];
 /** @type {(event: PointerEvent) => Touched} */
 function touched(event) {
   const [pixel, mouse] = [pixelIn(canvas, event), event.pointerType === "mouse"];
-  return { pixel, mouse, shift: event.shiftKey || Boolean(event.buttons & 2), ...pick(pixel, !mouse) };
+  return {
+    pixel,
+    mouse,
+    time: event.timeStamp,
+    shift: event.shiftKey || Boolean(event.buttons & 2),
+    ...pick(pixel, !mouse),
+  };
 }
 
 /** @type {View} */

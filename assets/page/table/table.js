@@ -61,11 +61,20 @@ export const trouble = () => (cannotDraw() ? tr("This browser cannot draw the ta
 /** @type {(pixel: Pixel) => Pixel} */
 export const onScreen = ([x, y]) => [(2 * x) / canvas.clientWidth - 1, 1 - (2 * y) / canvas.clientHeight];
 
-/** @type {(point: Vector) => Pixel} */
-export function pixelOf(point) {
-  const [x, y] = through(matrixOf(camera, aspect()), point);
-  return [((x + 1) / 2) * canvas.clientWidth, ((1 - y) / 2) * canvas.clientHeight];
+/**
+ * For many points at once.
+ * @returns {(point: Vector) => Pixel}
+ */
+export function projection() {
+  const [matrix, { clientWidth, clientHeight }] = [matrixOf(camera, aspect()), canvas];
+  return (point) => {
+    const [x, y] = through(matrix, point);
+    return [((x + 1) / 2) * clientWidth, ((1 - y) / 2) * clientHeight];
+  };
 }
+
+/** @type {(point: Vector) => Pixel} */
+export const pixelOf = (point) => projection()(point);
 
 /** @param {Pixel} pixel */
 export function rayAt(pixel) {

@@ -74,6 +74,8 @@ interface Sections {
     /** The number of this picture, which Place names. */
     sight: number;
     pose: Pose | null;
+    /** Whether the last aim has brought it there. */
+    by_pointer: boolean;
     /** What it would have after such a turn. */
     rotations: Record<string, [number, number, number, number]> | null;
     outlook: string | null;
@@ -103,6 +105,8 @@ interface Touched {
   /** On that piece or the table; null for the sky. */
   point: Vector | null;
   mouse: boolean;
+  /** On the clock of `performance.now()`. */
+  time: number;
   shift: boolean;
 }
 
@@ -117,7 +121,6 @@ interface Handling {
   tap(at: Touched): void;
   drag(from: Touched): Drag | null;
   hover(at: Touched | null): void;
-  key?(event: KeyboardEvent): void;
   /** All of them, whether or not they act just now. */
   keys?(): Key[];
   keepsRightButton?(): boolean;

@@ -39,6 +39,7 @@ class Answer(NamedTuple):
     measures: Measures | None = None
     rotations: dict[str, Quaternion] | None = None
     """Those that the page cannot guess: upright and lying."""
+    by_pointer: bool = False
 
 
 class _Sight(NamedTuple):
@@ -126,7 +127,7 @@ class RemoteGrip(SharedGrip):
     def _answer_with(self, piece: Piece) -> Answer:
         measures = measure(self.pose, self.others, self.grid_mm) if self.pose else measure(piece, ())
         rotations = {turn.how: after_turn(piece, turn).rotation for turn in (Turn("upright"), Turn("lying"))}
-        return Answer(self._heard, self.pose, self.shown, measures, {**rotations})
+        return Answer(self._heard, self.pose, self.shown, measures, {**rotations}, bool(self.pose and not self.nudged))
 
     # Landing where it was seen
 

@@ -41,6 +41,7 @@ def _grip(grip: RemoteGrip) -> dict[str, object]:
         "answered": answer.serial,
         "sight": grip.sight,
         "pose": answer.shown and pose_of(answer.shown),
+        "by_pointer": answer.by_pointer,
         "rotations": answer.rotations,
         "outlook": grip.outlook and tr(OUTLOOKS[grip.outlook]),
         "angle": measures and measures.heading_deg,
