@@ -66,7 +66,11 @@ class Company:
         return {seat: each for each in (guest, *sharers) if (seat := self.seat_of(each)) is not None}
 
     def _acting(self, guest: Guest, seat: int | None) -> Guest:
-        return guest if seat is None else self._hands_of(guest).get(seat, guest)
+        """A screen with one seat is that seat's even when it only watches, which matters if the seat is blind."""
+        hands = self._hands_of(guest)
+        if seat is None:
+            return next(iter(hands.values())) if len(hands) == 1 else guest
+        return hands.get(seat, guest)
 
     def seats_of(self, guest: Guest) -> list[int]:
         return sorted(self._hands_of(guest))

@@ -24,7 +24,8 @@ class SharedGame:
             return self._party.seats_of(self._window) if self._party.game is self.core else []
 
     def _is_own(self, seat: int | None) -> bool:
-        return self._party.game is self.core and seat in (self.seats_here or [None])
+        here = self.seats_here
+        return self._party.game is self.core and (seat in here if here else seat is None)
 
     def legal(self, seat: int | None) -> list[Command]:
         with self._party.lock:

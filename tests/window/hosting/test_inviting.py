@@ -63,7 +63,7 @@ def test_the_big_screen_shows_the_guests_building_and_none_of_their_cards(person
     person.press("1", "n")
     assert not any(card["text"] in person.reads for guest in (ana, ben) for card in guest.cards["cards"])
     ben.leave()
-    person.until(lambda: "Away: Ben" in person.reads)
+    person.until(lambda: "Away: Ben" in person.reads or "waiting for Ben" in person.reads)
 
     link = window.invite_screen.link.text()
     person.choose_language("de")

@@ -143,3 +143,22 @@ def test_a_waiting_guest_keeps_the_link_and_the_window_then_shows_a_shared_sandb
     person.until(lambda: "Bea is drawing a block" in person.reads)
     person.choose_language("de")
     assert window.shared_table.isVisible() and len(window.shared_table.view.table.scene.pieces) == 18
+
+
+def test_a_window_that_is_left_with_the_blind_seat_sees_no_tower_and_quitting_loses_nothing(person, join):
+    window = person.window
+    screen, _ = person.start_bricks(
+        BrickSetup([Seat("Ada"), Seat("Bea")], mode="challenge", challenge=10, filtered=False)
+    )
+    person.click_button("Invite guests")
+    ada = join().sit("Ada", seat=0)
+    ada.put("red-1", 0, 0)
+    person.click_button("To the table")
+    assert screen.view.table is None
+    ada.say("stand")
+    person.until(lambda: screen.view.table and screen.view.table.resting.pieces)
+    window.hosting._release()  # as on quitting
+    person.press("ctrl+Home")
+    person.click_button("Go on with the last game")
+    assert screen.isVisible() and not window.hosting.host and games_to_go_on_with() == [game_autosave()]
+    assert [piece.id for piece in screen.view.table.resting.pieces] == ["red-1"]

@@ -31,8 +31,8 @@ class HostBar(QFrame):
             return
         away = [seat.name for seat in lobby.seats if seat.presence in ("away", "free")]
         absence = tr("Away: {names}", names=listing(away)) if away else ""
-        news = [lobby.waiting.line] if lobby.waiting else [*lobby.news[-1:], absence]
-        parts = [tr("You are hosting"), lobby.warning, *news, lobby.watching]
+        absence = lobby.waiting.line if lobby.waiting else absence
+        parts = [tr("You are hosting"), lobby.warning, *lobby.news[-1:], absence, lobby.watching]
         self._ways_out.show_offers(lobby.waiting.offers if lobby.waiting else ())
         self._words.setText(" · ".join(filter(None, parts)))
         self._table.setText(tr("To the table"))

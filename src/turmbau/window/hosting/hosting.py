@@ -66,7 +66,7 @@ class Hosting(QObject):
                     confirm(self._parent, stand_in_line(engine), tr("Go on"), partial(self.begin, setup, True))
                     return
                 self._run(self._start(party, folder), folder, held)
-            if setup:
+            if setup and self.host:
                 with self.host.party.lock:
                     self.host.party.grant(Wish(self._at_this_table(choices_of(setup))))
             self._follow()
