@@ -91,7 +91,8 @@ class Recorder:
         self._placings = [1] * len(saved.moves) if saved else []
         """For each of the moves. When several build at once, the table rests only after several."""
         news = saved.game.news if saved and isinstance(saved.game, SavedDice) else ()
-        self._events_told = len(news) + len(saved.game.events) if saved else 0
+        events = saved.game.events if saved and not isinstance(saved.game, SavedTable) else ()
+        self._events_told = len(news) + len(events)
 
     @property
     def missing_engine(self) -> str | None:

@@ -127,7 +127,7 @@ def _sandbox_choices(given: dict[str, Any]) -> Choices:
     if given["scene"]:
         scene = load_scene(given["scene"], sizes=sizes).with_actions()
         with located(given["scene"]):
-            require_small_enough(scene)
+            require_small_enough(scene, given["engine"])
     return Choices(
         "sandbox", dice=sizes.die_style, engine=given["engine"], seed=given["seed"], sizes=sizes, scene=scene
     )

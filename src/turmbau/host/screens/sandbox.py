@@ -17,6 +17,7 @@ from turmbau.presentation.glows import seat_paint
 from turmbau.presentation.together import palette as choices
 from turmbau.presentation.together import scenery, texts
 from turmbau.render.for_browsers import look_of, pose_of, rounded
+from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 
 _PICTURE_RADII = 3.7  # the camera's distance, at which a piece just fills its picture
@@ -27,8 +28,6 @@ def sandbox_sections(hosted: HostedSandbox, guest: Guest, view: SharedView) -> S
     status, result = texts.status(view, partial(hosted.game.allows, view.seat)), texts.result_of(view)
     grip = hosted.grip_of(guest) if view.stage is Stage.BUILD else None
     places = scenery.free_places(view)
-    pieces = [*scenery.pieces(view), *places]
-    table = table_sections(view.table.scene, pieces, scenery.highlighted(view, grip))
     words = {
         "status": replace(status, offers=as_moves(status.offers)),
         "standing": {"line": texts.standing_line(view), "about": ""},
@@ -39,13 +38,20 @@ def sandbox_sections(hosted: HostedSandbox, guest: Guest, view: SharedView) -> S
     return {
         **words,
         **(_stock_sections(view.sizes, view.seat, language()) if view.seat is not None else {}),
-        **table,
+        **_table(view.table.scene, (*scenery.in_hands(view), *places)),
+        "glows": scenery.highlighted(view, grip),
         "ghosts": [piece.id for piece in (*filter(None, [grip and grip.piece]), *places)],
         "tags": _tags(view),
         "tug": _tug(view),
         "focus": focus_on(scenery.points_in_view(view), scenery.HOME, margin_mm=8),
         **hand_sections(grip),
     }
+
+
+@lru_cache(maxsize=1)
+def _table(scene: Scene, over_it: tuple[Piece, ...]) -> Sections:
+    """It is the same for all the guests."""
+    return table_sections(scene, (*scene.pieces, *over_it), {})
 
 
 def _doings(view: SharedView, places: list[Piece]) -> dict[str, object]:

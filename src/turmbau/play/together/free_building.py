@@ -16,7 +16,6 @@ from turmbau.play.table import require_within_reach
 from turmbau.play.together.commands import Push, Roll, SetUp, TakeNew
 from turmbau.play.together.state import TableState, new_build_name
 from turmbau.play.together.stock import (
-    MOST_PIECES,
     READY_MADE,
     on_a_free_spot,
     palette,
@@ -39,19 +38,19 @@ def check(state: TableState, seat: int, command: Command) -> None:
         case TakeNew():
             _sample(state, command)
             held = builder.hands[seat].held
-            require_table_room(len(_all_pieces(state)) + (not held or held.id in state.homes))
+            require_table_room(len(_all_pieces(state)) + (not held or held.id in state.homes), state.most_pieces)
         case SetUp():
             if command.name not in READY_MADE:
                 raise unknown("name", command.name, READY_MADE)
-            require_table_room(len(_all_pieces(state)) + len(ready_made(command.name, state.sizes)))
+            require_table_room(len(_all_pieces(state)) + len(ready_made(command.name, state.sizes)), state.most_pieces)
         case Push():
             builder.require_in_sight(command.piece)
             if state.table.scene.piece(command.piece).supply:
                 raise IllegalMove(tr("that piece is not part of the build"))
         case Roll():
             require_within_reach("point_mm", command.point_mm)
-            if len(_all_pieces(state)) >= MOST_PIECES + _SPARE_BALLS:
-                require_table_room(len(_all_pieces(state)) + 1)
+            if len(_all_pieces(state)) >= state.most_pieces + _SPARE_BALLS:
+                require_table_room(len(_all_pieces(state)) + 1, state.most_pieces)
         case Building():
             if isinstance(command, Posing):
                 require_within_reach("position_mm", command.position_mm or ())

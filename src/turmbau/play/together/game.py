@@ -108,6 +108,7 @@ class TableGame(Core[SharedView]):
             collapse=state.collapse,
             changes=builder.changes,
             partners={name_of(type(command)): builder.whose_work(seat, command) for command in rewinds},
+            most_pieces=state.most_pieces,
             games=state.games,
         )
 

@@ -40,7 +40,7 @@ class SavedTable(msgspec.Struct, frozen=True, tag_field="kind", tag="sandbox", o
             state.seats,
             state.seed,
             state.build_name,
-            state.table.engine is None,
+            state.table.wanted_engine is None,
             state.games,
             state.take_out,
             state.set_aside,

@@ -19,8 +19,9 @@ from turmbau.play.core import MOST_SEATS, Seat, require_names
 from turmbau.play.messages import Event
 from turmbau.play.table import Collapse, LiveTable
 from turmbau.play.together.commands import Stage
-from turmbau.play.together.stock import MOST_PIECES, on_a_free_spot
+from turmbau.play.together.stock import engine_for, most_pieces, on_a_free_spot
 from turmbau.play.together.views import TakeOut
+from turmbau.scene.actions import AnyAction
 from turmbau.scene.model import Scene, Table, scene_of
 from turmbau.scene.pieces import Piece
 
@@ -48,20 +49,27 @@ def new_build_name() -> str:
     return f"{time.strftime('%Y-%m-%d-%H%M%S')}-{secrets.token_hex(2)}"
 
 
-def require_small_enough(scene: Scene) -> None:
-    if len(scene.pieces) > MOST_PIECES:
-        told = tr("it has {count} pieces, and a shared table takes {most}", count=len(scene.pieces), most=MOST_PIECES)
+def require_small_enough(scene: Scene, engine: str | None) -> None:
+    if len(scene.pieces) > (most := most_pieces(engine)):
+        told = tr("it has {count} pieces, and a shared table takes {most}", count=len(scene.pieces), most=most)
         raise InputError(told)
 
 
-class CountingTable(LiveTable):
-    """It keeps the counts by which a hand follows it."""
+class SharedTable(LiveTable):
+    """It suits the engine to its pieces, and keeps the counts by which a hand follows it."""
 
-    ticks = resets = 0
+    def __init__(self, scene: Scene, worker: Executor, engine: str | None) -> None:
+        self.wanted_engine, self.ticks, self.resets = engine, 0, 0
+        super().__init__(scene, worker, engine=engine)
 
     def reset(self, scene: Scene) -> None:
         self.resets += 1
+        self.engine = engine_for(self.wanted_engine, len(scene.pieces))
         super().reset(scene)
+
+    def act(self, action: AnyAction) -> None:
+        self.engine = engine_for(self.wanted_engine, len(self.last_rest.pieces))
+        super().act(action)
 
     def begin_anew(self, scene: Scene) -> None:
         """Blame that is still being worked out is of no use at another table."""
@@ -88,7 +96,8 @@ class TableState:
         self.seats, self.sizes, self.engine = tuple(setup.seats), setup.sizes, choose_engine(setup.engine)
         self.seed = random.Random(setup.seed).randrange(2**31)
         start = setup.scene.with_actions().let_go() if setup.scene else scene_of(setup.sizes, table=setup.table)
-        self.table = CountingTable(start, worker, engine=setup.engine)
+        self.table = SharedTable(start, worker, setup.engine)
+        self.most_pieces = most_pieces(setup.engine)
         self.builder = Builder(self.table, lambda seat: self.seats[seat].name)
         self.used_ids = {piece.id for piece in start.pieces}
         """An undo may bring any of them back, so no new piece gets one."""

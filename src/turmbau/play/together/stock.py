@@ -13,6 +13,7 @@ from turmbau.base.sizes import Sizes
 from turmbau.geometry.bounds import gaps_between
 from turmbau.geometry.placing import let_down
 from turmbau.geometry.posing import solids_of
+from turmbau.physics import engines
 from turmbau.scene import buildings
 from turmbau.scene.builders import brick, die
 from turmbau.scene.colors import COLORS
@@ -22,7 +23,8 @@ from turmbau.scene.rotations import ZERO, heading, vector
 from turmbau.scene.toys import toy, toy_box
 
 MOST_PIECES = 120
-"""The host moves them itself, between two messages."""
+"""The host moves them itself, between two messages. Only Rapier is quick enough for so many."""
+_MOST_WITHOUT_RAPIER, _MOST_BEFORE_RAPIER = 60, 30
 _TOYS_BEFORE_THE_GAMES = 3
 _ROOM_MM, _RING_MM = 15.0, 40.0
 _HEADINGS_DEG = (270, 300, 240, 330, 210, 0, 180, 30, 150, 60, 120, 90)  # the side of the players comes first
@@ -56,10 +58,19 @@ def ready_made(name: str, sizes: Sizes) -> tuple[Piece, ...]:
     return READY_MADE[name].make(sizes=sizes).pieces
 
 
-def require_table_room(pieces: int) -> None:
-    if pieces > MOST_PIECES:
+def engine_for(wanted: str | None, pieces: int) -> str | None:
+    """Rapier takes over sooner than elsewhere, and for any shape: one slow tick would keep every guest waiting."""
+    return wanted or ("rapier" if pieces > _MOST_BEFORE_RAPIER and "rapier" in engines.installed_engines() else None)
+
+
+def most_pieces(wanted_engine: str | None) -> int:
+    return MOST_PIECES if engine_for(wanted_engine, MOST_PIECES) == "rapier" else _MOST_WITHOUT_RAPIER
+
+
+def require_table_room(pieces: int, most: int) -> None:
+    if pieces > most:
         raise IllegalMove(
-            tr("a shared table takes {most} pieces, and that would make {count}", most=MOST_PIECES, count=pieces)
+            tr("a shared table takes {most} pieces, and that would make {count}", most=most, count=pieces)
         )
 
 

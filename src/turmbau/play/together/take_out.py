@@ -15,7 +15,7 @@ from turmbau.play.narration import pieces_in
 from turmbau.play.table import Collapse
 from turmbau.play.together import tower
 from turmbau.play.together.commands import BuildOn, Hover, Lay, Play, Skip, Stage
-from turmbau.play.together.state import CountingTable, TableState
+from turmbau.play.together.state import SharedTable, TableState
 from turmbau.play.together.views import Did, Loss, Score, TakeOut
 from turmbau.scene.actions import Drag, Place, Remove
 from turmbau.scene.buildings import jenga_tower
@@ -113,7 +113,7 @@ class Reach:
         self.player = state.seats[seat].name
 
     @property
-    def table(self) -> CountingTable:
+    def table(self) -> SharedTable:
         return self._state.table
 
     @property

@@ -92,6 +92,7 @@ class SharedView(View, frozen=True, kw_only=True):
     """What an Undo, Redo or Clear gives as `seen`."""
     partners: dict[str, tuple[int, ...]]
     """For each of those three that this seat may give, the other seats whose work it would remove."""
+    most_pieces: int
     games: int
     """How many take-out games have been begun."""
 

@@ -29,9 +29,12 @@ def free_places(view: SharedView) -> list[Piece]:
     return [replace(place, id=f"place {number}") for number, place in enumerate(shown)]
 
 
+def in_hands(view: SharedView) -> list[Piece]:
+    return [piece for hand in view.hands for piece in (hand.steadied, hand.held) if piece]
+
+
 def pieces(view: SharedView) -> list[Piece]:
-    in_hands = (piece for hand in view.hands for piece in (hand.steadied, hand.held) if piece)
-    return [*view.table.scene.pieces, *in_hands]
+    return [*view.table.scene.pieces, *in_hands(view)]
 
 
 def highlighted(view: SharedView, grip: Grip | None) -> dict[str, Rgb]:

@@ -5,7 +5,7 @@ from turmbau.play.building import Clear, Redo, Undo
 from turmbau.play.messages import Event, name_of
 from turmbau.play.narration import plain_blame
 from turmbau.play.sandbox import by_name
-from turmbau.play.together import MOST_PIECES, Did, Fell, Loss, SharedView, Stage, TakeOut, Undid, commands
+from turmbau.play.together import Did, Fell, Loss, SharedView, Stage, TakeOut, Undid, commands
 from turmbau.presentation.glows import seat_paint
 from turmbau.presentation.outcome import Outcome
 from turmbau.presentation.parts import Allows, Offer, SeatLine, Status
@@ -47,7 +47,7 @@ def standing_line(view: SharedView) -> str:
     if view.take_out:
         return tr(TAKE_OUT)
     count = len(view.table.scene.pieces) + sum(bool(hand.held) + bool(hand.steadied) for hand in view.hands)
-    return tr("Pieces: {count} of {most}", count=count, most=MOST_PIECES)
+    return tr("Pieces: {count} of {most}", count=count, most=view.most_pieces)
 
 
 def event_line(event: Event, view: SharedView) -> str:
