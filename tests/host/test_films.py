@@ -1,17 +1,17 @@
 """The last collapse at a party, without a network."""
 
 import json
-import threading
 from concurrent.futures import Future
 
 import pytest
 from filming import farthest_off_mm, places_at, verdict_of
 
 from turmbau.base.processes import AtOnce
-from turmbau.host import films, messages
+from turmbau.host import messages
 from turmbau.host.party import Party
 from turmbau.host.screens.screens import screens_of
 from turmbau.play.dice.commands import PickUp
+from turmbau.play.hindsight import shooting
 from turmbau.presentation.choices import Choices
 from turmbau.render.looks import SEAT_PAINTS
 
@@ -122,14 +122,16 @@ def test_the_table_goes_on_while_one_film_is_made_for_all_and_if_that_fails(monk
     assert frames and evening.sections(evening.guests[0])["replay"]["trouble"] == "The host could not run it again."
 
 
-def test_a_large_collapse_in_the_sandbox_is_filmed_by_a_process_of_its_own(monkeypatch):
-    monkeypatch.setattr(films, "_MOST_SHARED_WORK", 1000)
-    evening, made = Evening(game="sandbox"), threading.Event()
+def test_a_collapse_in_the_sandbox_is_not_run_again_and_only_the_push_that_did_it_is_marked(monkeypatch):
+    monkeypatch.setattr(shooting, "Rerun", None)
+    evening = Evening(game="sandbox")
     evening.move(0, "set_up", name="square_tower")
-    pieces = evening.game.state.table.scene.pieces
-    evening.move(1, "push", piece=pieces[-1].id, strength=1)
-    evening.party.hosted.wake = made.set
-    assert evening.ask(evening.guests[0])["film"] is None and made.wait(120)
+    table = evening.game.state.table
+    for strength in (0, 1):
+        evening.move(1, "push", waits=strength == 1, piece=table.scene.pieces[-1].id, strength=strength)
+        for _ in range(2):
+            evening.game.tick()
     film = evening.ask(evening.guests[0])["film"]
+    assert [(mark["tick"], "felled" in mark) for mark in film["marks"][:2]] == [(0, False), (2, True)]
     assert verdict_of(film)[0].startswith("Ben pushed ")
-    assert farthest_off_mm(places_at(film, film["ticks"]), evening.game.state.table.scene.pieces) < 0.05
+    assert farthest_off_mm(places_at(film, film["ticks"]), table.scene.pieces) < 0.05

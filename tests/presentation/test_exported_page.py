@@ -7,7 +7,7 @@ from filming import farthest_off_mm, film_in, keys_of, places_at, verdict_of
 
 from turmbau import InputError, Place, PullPaper, Push, Remove, Scene, Shake, Sheet, block, die, save_model, simulate
 from turmbau.base.language import speaking
-from turmbau.play.hindsight import footage
+from turmbau.play.hindsight import shooting
 from turmbau.presentation import exporting
 from turmbau.presentation.standalone import blank_page
 from turmbau.scene import samples
@@ -75,7 +75,7 @@ def test_the_table_shakes_the_paper_moves_and_a_bare_table_gains_its_pieces(expo
 
 def test_what_is_too_long_too_large_or_impossible_is_refused_and_leaves_no_file(export, monkeypatch, tmp_path):
     one = Scene(column("a", 0, 1))
-    monkeypatch.setattr(footage, "MOST_MOTION_S", 0.1)
+    monkeypatch.setattr(shooting, "MOST_MOTION_S", 0.1)
     monkeypatch.setattr(exporting, "_MOST_MEGABYTES", 0.01)
     for scene, why in (
         (Scene([]), "no pieces"),

@@ -4,22 +4,26 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Executor, Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from msgspec import Struct
 
+from turmbau.base.arrays import Floats
 from turmbau.base.errors import require_between
 from turmbau.physics.blame import Cause, LostIn, fallen_in, find_causes
-from turmbau.physics.bodies import Knock
+from turmbau.physics.bodies import ROTATION, Knock
 from turmbau.physics.dragging import Tug
 from turmbau.physics.episode import Episode, Record
 from turmbau.physics.ticks import TICK_HZ
 from turmbau.physics.world import World
 from turmbau.scene.actions import Action, AnyAction, Place
 from turmbau.scene.model import Scene, require_possible
+from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import ZERO, Vector
 
 _FILM_S = 20
+GLIMPSE_TICKS = 2
 _REACH_MM = 6000.0  # beyond where a pointer can hit the table
 _SETTING_DOWN_MM_S = 200.0
 _SIGHT_MM = 500.0  # from the nearest piece that rests; nobody waits for a ball that has rolled farther
@@ -38,6 +42,15 @@ class Collapse(Struct, frozen=True):
     """The player who had made the table so that it fell by itself, and the untranslated words for their deed."""
 
 
+class Glimpse(NamedTuple):
+    """Far cheaper than a frame."""
+
+    tick: int
+    pieces: Sequence[Piece]
+    poses: Floats
+    offset_mm: Vector
+
+
 @dataclass(eq=False)
 class Fallen:
     """An episode in which pieces fell. It is enough to run that again, and to find who did it."""
@@ -45,6 +58,8 @@ class Fallen:
     record: Record
     ids: set[str]
     lost_in: LostIn
+    glimpses: tuple[Glimpse, ...] = ()
+    """Of its end, if the table has kept them."""
     collapse: Collapse | None = None
     """Once the table has had the blame worked out."""
 
@@ -87,6 +102,9 @@ def _has_rolled_out_of_sight(world: World) -> bool:
 class LiveTable:
     """Steps one episode after another. Blame is worked out by `worker`, so that nobody waits for it."""
 
+    KEEPS_GLIMPSES = False
+    """For a table whose episodes take too long to run again while someone waits."""
+
     def __init__(
         self, scene: Scene, worker: Executor, blames: bool = True, engine: str | None = None, filming: bool = False
     ) -> None:
@@ -104,6 +122,7 @@ class LiveTable:
         self._filming = filming
         self.film: deque[tuple[int, Frame]] = deque(maxlen=_FILM_S * TICK_HZ)
         """The end of the last episode, by tick, while `filming`."""
+        self._glimpses: deque[Glimpse] = deque(maxlen=_FILM_S * TICK_HZ // GLIMPSE_TICKS)
         self._worker, self._blames = worker, blames
         self._episode: Episode | None = None
         self._latest: Episode | None = None
@@ -201,18 +220,23 @@ class LiveTable:
         if self._episode:
             if not self._episode.world.ticks:
                 self.film.clear()
-                self._film_frame(0)
+                self._glimpses.clear()
+                self._film_frame(self._episode)
             if self.hurries and _has_rolled_out_of_sight(self._episode.world):
                 self._episode.hurry()
             else:
                 self._episode.step()
             self._knocks += self._episode.world.knocks if listening else ()
-            self._film_frame(self._episode.world.ticks)
+            self._film_frame(self._episode)
             self._end_if_over()
 
-    def _film_frame(self, tick: int) -> None:
+    def _film_frame(self, episode: Episode) -> None:
+        tick = episode.world.ticks
         if self._filming:
             self.film.append((tick, Frame(self.scene, self.offset_mm)))
+        if self.KEEPS_GLIMPSES and (tick % GLIMPSE_TICKS == 0 or episode.over):
+            pieces, rows = episode.world.rows
+            self._glimpses.append(Glimpse(tick, tuple(pieces), rows[:, : ROTATION.stop].copy(), self.offset_mm))
 
     def _end_if_over(self) -> None:
         episode = self._episode
@@ -220,9 +244,10 @@ class LiveTable:
             self.last_rest = episode.world.scene
             self.fell = bool(fallen := self.lost_in(episode))
             if fallen:
-                self.last_fall = Fallen(episode.record, fallen, self.lost_in)
+                fall = Fallen(episode.record, fallen, self.lost_in)
+                self.last_fall = replace(fall, glimpses=tuple(self._glimpses)) if episode.world.ticks else fall
                 if self._blames:
-                    self._explaining.append(self._worker.submit(self.last_fall.explained))
+                    self._explaining.append(self._worker.submit(fall.explained))
             self.close()
 
     def take_collapses(self) -> list[Collapse]:

@@ -33,7 +33,7 @@ def save_model(scene: Scene, path: str | PathLike[str], *, engine: str | None = 
     if not (scene.pieces or gains_pieces):
         raise InputError(f"{path}: there are no pieces to export")
     if suffix == ".html":
-        from turmbau.play.hindsight.footage import scene_footage  # late, as a model needs no engine
+        from turmbau.play.hindsight.shooting import scene_footage  # late, as a model needs no engine
 
         require_writable(file)
         _save_page(scene_footage(scene, engine, _MOST_KEYS), file)
@@ -47,17 +47,18 @@ def save_model(scene: Scene, path: str | PathLike[str], *, engine: str | None = 
 
 def save_collapse(collapse: "Collapse", engine: str | None, file: Path) -> None:
     """With the sandbox's names for its pieces."""
-    from turmbau.play.hindsight.footage import collapse_footage
+    from turmbau.play.hindsight.shooting import collapse_footage
     from turmbau.play.sandbox import by_name
 
     _save_page(collapse_footage(collapse, engine, _MOST_KEYS), file, by_name)
 
 
-def _save_page(footage: "Footage", file: Path, words: Callable[[Text], str] = str) -> None:
+def _save_page(footage: "Footage", file: Path, words: Callable[[Text], str] | None = None) -> None:
     from turmbau.presentation.film import Telling, film_of
     from turmbau.presentation.standalone import page_with
 
-    page = page_with(film_of(footage, file.stem.encode(errors="replace").decode(), Telling(words)))
+    title = file.stem.encode(errors="replace").decode()
+    page = page_with(film_of(footage, title, Telling(words) if words else Telling()))
     if len(page) > _MOST_MEGABYTES * 2**20:
         why = tr("a page may take at most {megabytes} MB; there are too many shapes", megabytes=_MOST_MEGABYTES)
         raise InputError(f"{file}: {why}")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from turmbau.base.language import tr
-from turmbau.base.message import Text, joined, named, say
+from turmbau.base.message import Text, joined, named, phrases, say
 from turmbau.physics.ticks import TICK_S
 from turmbau.play.hindsight.footage import Deed, Footage
 from turmbau.play.hindsight.tracks import ROTATION_STEP, STEP_MM
@@ -27,10 +27,15 @@ _MOST_TOLD_APART = 6  # guilty deeds; with more, each culprit is named once, wit
 _MOST_HARMLESS = 100
 
 
-class Telling(NamedTuple):
-    """How a mode speaks of its pieces and players. By default as the command line does."""
+def _by_id(text: Text) -> str:
+    """But many pieces are only counted."""
+    return "".join(phrase.words for phrase in phrases(text, lambda piece: piece.spoken_id))
 
-    words: Callable[[Text], str] = str
+
+class Telling(NamedTuple):
+    """How a mode speaks of its pieces and players."""
+
+    words: Callable[[Text], str] = _by_id
     deed: Callable[[Sequence[AnyAction], Mapping[str, Piece]], Text] = move_line
     seats: Sequence[str] = ()
     """Their names, in the order of their colours."""

@@ -40,6 +40,10 @@ def replay_sections(hosted: Hosted[Any], guest: Guest, view: Any) -> Sections:
     if "replay" not in guest.shows:
         return {"fall": showing.name}
     telling = _TELLINGS.get(view.game, Telling(by_name))._replace(seats=[seat.name for seat in view.seats])
-    film = showing.film(fall, telling, hosted.worker, hosted.wake)
+    film = (
+        None
+        if state.table.explaining and not fall.collapse
+        else showing.film(fall, telling, hosted.worker, hosted.wake)
+    )
     trouble = tr("The host could not run it again.") if showing.trouble else ""
     return {"fall": showing.name, "replay": {"fall": showing.name, "film": film, "trouble": trouble}}

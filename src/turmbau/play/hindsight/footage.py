@@ -1,36 +1,22 @@
-"""A collapse or a whole scene, run once more for a browser: its motion, and who did what and when. It has no words."""
+"""Cuts what has been shot into what a browser needs: the motion, and who did what and when. It has no words."""
 
 import math
-from collections import defaultdict, deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from turmbau.base.arrays import Floats, Ints
-from turmbau.base.errors import InputError, located
-from turmbau.base.language import marked, tr
-from turmbau.base.progress import report
-from turmbau.geometry.loading import require_clear
 from turmbau.physics.bodies import POSITION, ROTATION
-from turmbau.physics.engine_choice import engine_for
-from turmbau.physics.ticks import TICK_HZ, TICK_S, tick_of
-from turmbau.play.crew import is_large
+from turmbau.physics.ticks import TICK_HZ
 from turmbau.play.hindsight.frames import Frames, moved_mm
-from turmbau.play.hindsight.rerun import Rerun
 from turmbau.play.hindsight.tracks import Poses, tracks_of
-from turmbau.play.hindsight.turning_point import moves_in, turning_point
-from turmbau.play.narration import pieces_in
-from turmbau.play.table import Collapse
 from turmbau.scene.actions import AnyAction, Carry, Drag
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 
-MOST_MOTION_S = 300
 _MOST_POSES = 2_000_000  # in memory at once; with more, the frames lie further apart
-_TICKS_A_LARGE_FRAME = 4
-_LONGEST_REST_TICKS = TICK_HZ
 _LEAD_IN_TICKS = TICK_HZ // 2
 _DRAWING_TICKS = 2 * TICK_HZ  # of a piece that is drawn by hand, before the first gives way
 _MOVED_MM = 1.0  # at a corner
@@ -70,134 +56,61 @@ class Footage:
     """The lowest and the highest corner of what is worth seeing."""
 
 
-def collapse_footage(collapse: Collapse, engine: str | None, most_keys: int) -> Footage:
-    """From just before its first cause."""
-    shoot, waiting = _Shoot(collapse.start, collapse.actions, engine, blames=False), deque(collapse.actions)
-    while shoot.table.moving or waiting:
-        while waiting and shoot.table.is_time_for(waiting[0]):
-            shoot.act(waiting.popleft())
-        shoot.step()
-    shoot.note(collapse)
-    return shoot.footage(most_keys, from_the_cause=True)
+@dataclass
+class Take:
+    """All that has been shot."""
 
-
-def scene_footage(scene: Scene, engine: str | None, most_keys: int) -> Footage:
-    """All that `simulate` makes of it. A scene that stands, and has no actions, is one frame."""
-    require_clear(scene.tower)
-    waiting = deque(sorted(enumerate(scene.actions, 1), key=lambda entry: entry[1].at_s))
-    actions = [action for _, action in waiting]
-    shoot = _Shoot(scene.with_actions().let_go(), actions, engine_for(scene, engine), blames=True)
-    table = shoot.table
-    while table.moving or waiting:
-        if not table.moving:
-            shoot.rest_until(tick_of(waiting[0][1].at_s))
-        while waiting and tick_of(waiting[0][1].at_s) <= shoot.clock:
-            number, action = waiting.popleft()
-            with located(f"action {number}"):
-                shoot.act(action)
-        table.hurries = not waiting
-        shoot.step()
-        if not table.moving:
-            shoot.note(*table.take_collapses())
-        if shoot.tick > MOST_MOTION_S * TICK_HZ:
-            table.close()
-            raise InputError(tr("a page holds at most {seconds} s of motion", seconds=MOST_MOTION_S))
-    return shoot.footage(most_keys, from_the_cause=False)
-
-
-class _Shoot:
-    def __init__(self, start: Scene, actions: Sequence[AnyAction], engine: str | None, blames: bool) -> None:
-        self.table, self.tick = Rerun(start, actions, engine, blames), 0
-        self._start, self._pieces = start, pieces_in(Collapse(start, tuple(actions), {}))
-        self._frames = Frames()
-        self._frames.stride = _TICKS_A_LARGE_FRAME if is_large(start) else 1
-        self._frames.add(0, self.table.sight)
-        self._done: list[tuple[int, AnyAction]] = []
-        """In this episode, each with its tick."""
-        self._deeds: list[Deed] = []
-        self._fell_anyway: list[str] = []
-        self._set_up: tuple[str, str] | None = None
-        self._cuts: list[tuple[int, int]] = []
-        self._cut_ticks = 0
-
-    @property
-    def clock(self) -> int:
-        """With the rests at their true length."""
-        return self.tick + self._cut_ticks
-
-    def rest_until(self, clock: int) -> None:
-        if (ticks := clock - self.clock) > 0:
-            self.tick += min(ticks, _LONGEST_REST_TICKS)
-            self._frames.add(self.tick, self.table.sight)
-        if (cut := ticks - _LONGEST_REST_TICKS) > 0:
-            self._cuts.append((self.tick, cut))
-            self._cut_ticks += cut
-
-    def act(self, action: AnyAction) -> None:
-        self.table.act(action)
-        self._done.append((self.tick, action))
-
-    def step(self) -> None:
-        report(marked("recording"), self.tick * TICK_S)
-        self.table.step(listening=False)
-        self.tick += 1
-        if self.tick % self._frames.stride == 0 or not self.table.moving:
-            self._frames.add(self.tick, self.table.sight)
-
-    def note(self, collapse: Collapse | None = None) -> None:
-        """An episode has ended."""
-        done, self._done = self._done, []
-        actions = collapse.actions if collapse else tuple(action for _, action in done)
-        felled = _felled_by_move(collapse, self.table.engine) if collapse else {}
-        for move in moves_in(actions):
-            self._deeds.append(Deed(done[move.start][0], actions[move.start : move.stop], tuple(felled.get(move, ()))))
-        if collapse:
-            self._fell_anyway += [id for id, cause in collapse.causes.items() if not cause]
-            self._set_up = collapse.set_up
+    start: Scene
+    pieces: dict[str, Piece]
+    frames: Frames = field(default_factory=Frames)
+    deeds: list[Deed] = field(default_factory=list)
+    fell_anyway: list[str] = field(default_factory=list)
+    set_up: tuple[str, str] | None = None
+    cuts: list[tuple[int, int]] = field(default_factory=list)
 
     def footage(self, most_keys: int, from_the_cause: bool) -> Footage:
-        guilty = [deed for deed in self._deeds if deed.felled]
-        fallen = {*self._fell_anyway, *(id for deed in guilty for id in deed.felled)}
-        self._frames.trim(max((deed.tick + _LEAD_IN_TICKS for deed in self._deeds), default=0), _MOVED_MM)
+        guilty = [deed for deed in self.deeds if deed.felled]
+        fallen = {*self.fell_anyway, *(id for deed in guilty for id in deed.felled)}
+        self.frames.trim(max((deed.tick + _LEAD_IN_TICKS for deed in self.deeds), default=0), _MOVED_MM)
         ticks = self._sampled_ticks()
         cast, poses = self._poses_at(ticks)
         radii_mm = np.array([piece.solid.radius_mm for piece in cast] + [0.0] * (poses.shape[1] - len(cast)))
-        mover = _first_to_move(cast, poses, radii_mm, fallen - _handled(self._deeds))
+        mover = _first_to_move(cast, poses, radii_mm, fallen - _handled(self.deeds))
         moved_at = int(ticks[mover[0]]) if mover else None
-        deeds = [_timed(deed, moved_at) for deed in self._deeds]
+        deeds = [_timed(deed, moved_at) for deed in self.deeds]
         first = _frame_before_the_cause(ticks, deeds, moved_at) if from_the_cause else 0
         origin = int(ticks[first])
-        are_seen = ~np.isnan(poses[first:, :, 0]).all(axis=0)
+        are_seen = np.asarray(~np.isnan(poses[first:, :, 0]).all(axis=0))
         cast = [piece for piece, is_seen in zip(cast, are_seen, strict=False) if is_seen]
         ticks, poses, radii_mm = ticks[first:] - origin, poses[first:, are_seen], radii_mm[are_seen]
         stays = [ticks[~np.isnan(xs)] for xs in poses[:, : len(cast), 0].T]
         tracks, _ = tracks_of(ticks, poses, radii_mm, most_keys)
         seen = (deed for deed in deeds if deed.felled or deed.tick >= origin)
         return Footage(
-            start=self._start,
-            pieces=self._pieces,
+            start=self.start,
+            pieces=self.pieces,
             cast=cast,
             stays=[range(stay[0], stay[-1] + 1) for stay in stays],
             tracks=tracks,
             last_tick=int(ticks[-1]),
-            cuts=self._cuts,
+            cuts=self.cuts,
             deeds=[deed._replace(tick=max(deed.tick - origin, 0)) for deed in seen],
-            fell_anyway=self._fell_anyway,
-            set_up=self._set_up,
+            fell_anyway=self.fell_anyway,
+            set_up=self.set_up,
             first_to_move=(int(ticks[mover[0] - first]), mover[1]) if mover else None,
             sight_mm=_worth_seeing(cast, poses, radii_mm, fallen),
         )
 
     def _sampled_ticks(self) -> Ints:
-        last, stride = self._frames.last_tick, self._frames.stride
-        stride *= math.ceil((last // stride + 1) * max(len(self._pieces), 1) / _MOST_POSES)
+        last, stride = self.frames.last_tick, self.frames.stride
+        stride *= math.ceil((last // stride + 1) * max(len(self.pieces), 1) / _MOST_POSES)
         return np.array([*range(0, last, stride), last])
 
     def _poses_at(self, ticks: Ints) -> tuple[list[Piece], Poses]:
         """The cast; and the poses of the cast, the table and any paper."""
         cast: list[Piece] = []
         frames, pieces, places = [], None, dict[tuple[object, ...], int]()
-        for sight in map(self._frames.at, ticks.tolist()):
+        for sight in map(self.frames.at, ticks.tolist()):
             if sight.pieces is not pieces:
                 pieces, before, places = sight.pieces, places, {}
                 for piece in pieces:
@@ -211,25 +124,6 @@ class _Shoot:
             frame[columns], frame[-2] = present, (*offset_mm, *_UNTURNED)
             frame[-1] = (*paper.center_mm, 0, *_UNTURNED) if paper else np.nan
         return cast, poses
-
-
-def _felled_by_move(collapse: Collapse, engine: str | None) -> dict[range, list[str]]:
-    """Blame names no action of a player who acted alone. Trials then find it among theirs."""
-    actions, moves = collapse.actions, moves_in(collapse.actions)
-    move_of = {actions[place]: move for move in moves for place in move}
-    felled: defaultdict[range, list[str]] = defaultdict(list)
-    by_player: defaultdict[str, list[str]] = defaultdict(list)
-    for id, cause in collapse.causes.items():
-        if cause:
-            (felled[move_of[cause.action]] if cause.action else by_player[cause.by]).append(id)
-    for by, ids in by_player.items():
-        own = [move for move in moves if actions[move.start].by == by]
-        if len(own) > 1:
-            theirs = Collapse(collapse.start, actions, {id: collapse.causes[id] for id in ids})
-            turn = turning_point(theirs, engine).move
-            own = [move for move in own if move.start <= turn.start] or own[:1]
-        felled[own[-1]] += ids
-    return felled
 
 
 def _handled(deeds: Sequence[Deed]) -> set[str]:
