@@ -1,9 +1,9 @@
-"""Three guests build together on their phones, and then play the take-out game to its end."""
+"""Building together and the take-out game, through the page."""
 
 from contextlib import ExitStack
 
 import pytest
-from browsing import SIDEWAYS, fits_its_screen
+from browsing import LAPTOP, SIDEWAYS, fits_its_screen
 from delaying import Relay
 
 pytestmark = pytest.mark.slow
@@ -82,3 +82,31 @@ def test_three_guests_build_and_play_the_take_out_game_while_one_drops_out(host,
 
         ben.press("Back to building")
         assert ana.until(lambda: ana.section("sandbox")["pieces"]) == [plank, domino]
+
+
+def test_a_laptop_builds_and_draws_a_block_by_keys_alone_and_another_by_mouse(host, browse):
+    ana = browse(host(game="sandbox", seed=LOOSE_MIDDLES).link, LAPTOP, draws=False).sit("Ana")
+    ana.press("Start the game")
+    ana.until(lambda: ana.section("stock"))
+    ana.key("3")
+    domino = ana.until(lambda: ana.section("hand")["held"])
+    ana.key("ArrowRight", "Enter")
+    ana.until(lambda: domino in ana.section("sandbox")["pieces"])
+    ana.key("b", "n", "Enter")
+    ana.sees("Ana rolled a ball: domino 1 fell.")
+
+    ana.press("Take-out game…")
+    ana.press("Tiny: 4 layers")
+    ana.sees("Your turn: draw a block")
+    ana.key("n", "n", "Space")
+    ana.sees("That one is loose.")
+    ana.key(*"s" * 7)
+    ana.sees("Your turn: lay it on top")
+    ana.key("Enter")
+    ana.sees("1 laid")
+
+    ana.sees("Your turn: draw a block")
+    ana.armed()
+    ana.drag(ana.pixel((0, -37.5, 22.5)), ana.pixel((0, -135, 22.5)))
+    ana.sees("Your turn: lay it on top")
+    assert ana.pose("block-2-2")[2] > 60

@@ -98,10 +98,11 @@ afterFrames.push(() => {
   const pose = poses.get(chosen ?? "");
   if (from && to) {
     const stroke = `hsl(${120 * (1 - (tug?.share ?? 0))} 90% 58%)`;
+    const line = make("line.tug", { x1: from[0], y1: from[1], x2: to[0], y2: to[1], stroke });
+    const hand = make("circle", { cx: to[0], cy: to[1], r: FINGER_PIXELS });
     show(
       part("stroke"),
-      make("line.tug", { x1: from[0], y1: from[1], x2: to[0], y2: to[1], stroke }),
-      make("circle", { cx: to[0], cy: to[1], r: FINGER_PIXELS }),
+      finger || apart(from, to) > FINGER_PIXELS ? [line, hand] : [],
       make("text", { x: "50%", y: "96%" }, tug?.text),
     );
   } else if (pose) {

@@ -122,3 +122,17 @@ def test_a_block_that_is_let_go_too_soon_is_no_loss():
     at.hand.handle(ANA, Release())
     at.wait()
     assert (at.view.stage, at.view.turn, at.view.events) == (Stage.LAY, ANA, (Did(ANA, "dropped"),))
+
+
+@pytest.mark.slow
+def test_a_restart_in_the_middle_of_a_move_takes_nothing_back(tmp_path):
+    at = Playing()
+    (recorder := Recorder(at.game)).follow()
+    at.hand.handle(ANA, Slide(LOOSE, 0))
+    at.wait(12)
+    assert recorder.follow() and recorder.saved.under_way
+    save_game(recorder.saved, tmp_path / "game.json")
+    again = resume(tmp_path / "game.json", AtOnce()).game
+    again.advance()
+    view = again.view(None)
+    assert view.turn == ANA and view.table.scene.piece(LOOSE).position_mm[0] == pytest.approx(15, abs=2)

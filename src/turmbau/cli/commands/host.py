@@ -82,7 +82,8 @@ def sandbox(**given: Any) -> None:
     """Build together, from a scene file if one is given, and play the take-out game. It has no bots."""
     if given["bots"]:
         raise InputError("--bots: the sandbox has no bots; only people build there")
-    _host("sandbox", **given | {"scene": given["scene"] and str(given["scene"].resolve())})
+    given["scene"] = given["scene"] and str(given["scene"].resolve())
+    _host("sandbox", **given)
 
 
 def _host(

@@ -40,7 +40,7 @@ def sandbox_sections(hosted: HostedSandbox, guest: Guest, view: SharedView) -> S
         **(_stock_sections(view.sizes, view.seat, language()) if view.seat is not None else {}),
         **_table(view.table.scene, (*scenery.in_hands(view), *places)),
         "glows": scenery.highlighted(view, grip),
-        "ghosts": [piece.id for piece in (*filter(None, [grip and grip.piece]), *places)],
+        "ghosts": [piece.id for piece in (grip.piece if grip else None, *places) if piece],
         "tags": _tags(view),
         "tug": _tug(view),
         "focus": focus_on(scenery.points_in_view(view), scenery.HOME, margin_mm=8),

@@ -5,7 +5,7 @@ from typing import Literal
 import msgspec
 
 from turmbau.physics.dragging import Tug
-from turmbau.play.building import Rewound
+from turmbau.play.authorship import Rewound
 from turmbau.play.core import Seat
 from turmbau.play.messages import Event, View
 from turmbau.play.table import Collapse, TableView
