@@ -46,6 +46,12 @@ TO_THE_BUTTON = """([from, to]) => {
     }
     canvas.dispatchEvent(new PointerEvent("pointerleave", { pointerType: "mouse" }));
 }"""
+MEANT = """async ([steps, leftAt]) => {
+    const trail = new (await import("./table/trail.js")).Trail();
+    trail.startAt([7, 7]);
+    for (const [y, time] of steps) trail.add([0, y], time);
+    return trail.meant(leftAt)[1];
+}"""
 LOSING_THE_CONTEXT = """async () => {
     const losing = canvas.getContext("webgl2").getExtension("WEBGL_lose_context");
     const event = (type) => new Promise((done) => canvas.addEventListener(type, () => setTimeout(done)));
@@ -153,6 +159,18 @@ def test_a_laptop_builds_by_mouse_or_by_keys_alone(alone):
     ana.key("Space")  # which places it, and does not turn it again
     ana.until(lambda: not ana.section("hand"))
     assert ana.pose("blue-1")[:3] == pytest.approx((0, 0, 75), abs=0.3)
+
+    ways = {
+        "a pause": ([(0, 0), (50, 16), (100, 500), (150, 516)], 532, 50),
+        "a turn": ([(90, 0), (40, 16), (100, 32), (150, 48)], 64, 40),
+        "a slow way": ([(0, 0), *((y, 400 + 8 * y) for y in range(2, 200, 2))], 2000, 2),
+        "a rest at the edge": ([(0, 0), (50, 16), (150, 32)], 500, 150),
+        "a page that stutters": ([(0, 0), (50, 900), (100, 1400), (150, 1800)], 2300, 0),
+        "a leap": ([(0, 0), (50, 400)], 480, 50),
+        "no aim at all": ([(0, 0), (50, 16), (100, 32)], 48, 7),
+    }
+    for way, (steps, left_at, meant) in ways.items():
+        assert ana.page.evaluate(MEANT, [steps, left_at]) == pytest.approx(meant, abs=2), way
 
     before = ana.camera
     ana.key("Control+ArrowLeft", "+")

@@ -134,10 +134,11 @@ function hover(at) {
   if (chosen.pinned || isPlacing()) return;
   if (entered) trail.startAt(isAimed() ? handle() : null);
   if (at) {
-    trail.add(at.pixel);
+    trail.add(at.pixel, at.time);
     loose = at.shift;
   }
-  const meant = at?.pixel ?? trail.start;
+  const meant = at?.pixel ?? trail.meant(performance.now());
+  if (!at) trail.startAt(meant);
   if (meant) aim(meant, chosen.snaps && !loose);
 }
 
@@ -200,7 +201,7 @@ function keys() {
  * @type {(key: Key, name: string) => void}
  */
 function pressedAt(key, name) {
-  trail.startAt(mouseAt);
+  if (mouseAt) trail.add(mouseAt, -Infinity);
   key.work(name);
 }
 

@@ -3,6 +3,8 @@
 import { apart } from "./vectors.js";
 
 const PAUSE_MS = 300;
+const PAUSE_STEPS = 4;
+const LEAP_MS = 50;
 const WOBBLE_PIXELS = 4;
 const MOST_STEPS = 400;
 
@@ -12,10 +14,10 @@ export class Trail {
   /** @type {Pixel | null} */
   #before = null;
 
-  /** @param {Pixel} pixel */
-  add(pixel) {
-    const [last, time] = [this.#steps.at(-1), performance.now()];
-    if (last && apart(last.came, pixel) < WOBBLE_PIXELS && time - last.time < PAUSE_MS) last.pixel = pixel;
+  /** @type {(pixel: Pixel, time: number) => void} */
+  add(pixel, time) {
+    const last = this.#steps.at(-1);
+    if (last && apart(last.came, pixel) < WOBBLE_PIXELS && Math.abs(time - last.time) < PAUSE_MS) last.pixel = pixel;
     else this.#steps = [...this.#steps.slice(-MOST_STEPS), { came: pixel, time, pixel }];
   }
 
@@ -24,15 +26,24 @@ export class Trail {
     [this.#steps, this.#before] = [[], meant];
   }
 
-  /** Where it last paused or turned before it set out for the place at which it is now. */
-  get start() {
-    const steps = this.#steps;
-    const away = steps.map(({ pixel }) => apart(pixel, steps[steps.length - 1].pixel));
-    for (let index = steps.length - 2; index >= 0; index--) {
-      const paused = steps[index + 1].time - steps[index].time >= PAUSE_MS;
-      const turned = index > 0 && away[index - 1] < away[index];
-      if (paused || turned) return steps[index].pixel;
-    }
-    return this.#before ?? steps[0]?.pixel ?? null;
+  /**
+   * Where it last paused or turned before it set out to leave.
+   * @param {number} leftAt
+   */
+  meant(leftAt) {
+    const [steps, last] = [this.#steps, this.#steps.at(-1)];
+    if (!last) return this.#before;
+    const away = steps.map(({ pixel }) => apart(pixel, last.pixel));
+    let turn = steps.length - 1;
+    while (turn > 0 && away[turn - 1] >= away[turn]) turn -= 1;
+    const stays = steps.map(({ time }, index) => (steps[index + 1]?.time ?? leftAt) - time).slice(turn);
+    // A page that stutters hears of the mouse seldom, and that is no pause.
+    const usual = [...stays].sort((a, b) => a - b)[(stays.length - 1) >> 1];
+    const pause = stays.map((ms) => ms >= Math.max(PAUSE_MS, PAUSE_STEPS * usual)).lastIndexOf(true);
+    const start = turn + Math.max(pause, 0);
+    // A pen leaps to a place and on to a button, with no way in between.
+    if (start >= steps.length - 2 && leftAt - last.time >= LEAP_MS) return last.pixel;
+    const onlyCrossed = start === 0 && stays[0] < PAUSE_MS;
+    return (onlyCrossed && this.#before) || steps[start].pixel;
   }
 }
