@@ -126,6 +126,12 @@ class Browsing:
                 self.armed()
             self.page.keyboard.press(key)
 
+    def reach_by_keys(self, text):
+        """With Tab, and then Enter."""
+        button = self.button(text)
+        self.until(lambda: button.evaluate("each => each.matches(':focus-visible')") or self.key("Tab"))
+        self.key("Enter")
+
     def choose(self, field, value):
         self.page.select_option(f"select[name={field}]", value)
         self.page.locator(f"select[name={field}] option[value='{value}'][selected]").wait_for(state="attached")

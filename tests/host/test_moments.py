@@ -8,7 +8,7 @@ from builders import easy_deck
 from turmbau.play.dice import Did
 
 pytestmark = pytest.mark.slow
-EASY = {"deck": "own", "own_deck": easy_deck(), "value": 12}
+EASY = {"deck": "own", "own_deck": easy_deck(), "value": 12, "filtered": False}
 
 
 def send_late(visitor, text):

@@ -1,12 +1,15 @@
 """The page, its connection and its dead ends, in a real browser."""
 
 import pytest
+from aiohttp import web
 from browsing import LAPTOP, card_texts
 from builders import easy_deck
 from delaying import Relay
 
+from turmbau.host.server import Server
+
 pytestmark = pytest.mark.slow
-EASY = {"deck": "own", "own_deck": easy_deck(), "value": 12}
+EASY = {"mode": "solo", "deck": "own", "own_deck": easy_deck(), "filtered": False}
 
 # All within one task of the page, so that no machine is too slow for the second tap to be a quick one.
 TAPS_AS_BUTTONS_CHANGE = """async () => {
@@ -18,6 +21,8 @@ TAPS_AS_BUTTONS_CHANGE = """async () => {
     const frame = () => new Promise(requestAnimationFrame);
     const armed = async () => { while (row.querySelector("[aria-disabled]")) await frame(); };
     await offer("new"); tap();
+    const enter = new KeyboardEvent("keydown", { key: "Enter", bubbles: true, cancelable: true });
+    if (row.lastChild.dispatchEvent(enter)) done.push("Enter");
     await armed(); await offer("new"); tap();
     fire("pointerdown"); await offer("swapped under the finger"); await armed(); fire("pointerup"); fire("click");
     await offer("a wide one that pushes it far aside", "swapped under the finger"); tap();
@@ -33,7 +38,7 @@ def focused(page):
 
 
 def test_only_what_was_seen_is_pressed_and_keys_and_back_stay_in_the_game(host, browse):
-    running = host(bots=1, **EASY)
+    running = host(**EASY)
     ana = browse(running.host_link + ").", LAPTOP, draws=False).sit("Ana")
     assert ana.section("lobby")["is_host"]
     assert ana.page.evaluate(TAPS_AS_BUTTONS_CHANGE) == ["new"]
@@ -50,8 +55,9 @@ def test_only_what_was_seen_is_pressed_and_keys_and_back_stay_in_the_game(host, 
     ana.press("Show the whole table")
     assert focused(ana) == "BODY"
 
-    ana.press("Seats, link and language")
-    ana.press("End the game")
+    ana.reach_by_keys("Seats, link and language")
+    ana.reach_by_keys("End the game")
+    ana.sees("End this game")
     ana.page.go_back()
     ana.until(lambda: "End this game" not in ana.reads)
     assert "Back to the table" in ana.reads
@@ -61,7 +67,7 @@ def test_only_what_was_seen_is_pressed_and_keys_and_back_stay_in_the_game(host, 
 
 
 def test_a_page_says_that_its_host_is_away_does_nothing_later_and_returns_to_its_seat(host, browse):
-    running = host(bots=1, **EASY)
+    running = host(**EASY)
     with Relay(running.link, each_way_s=0) as relay:
         ana = browse(f"{relay.link}#host={running.party.host_key}", draws=False).sit("Ana")
         ana.press("Start the game")
@@ -90,15 +96,20 @@ def test_a_page_says_that_its_host_is_away_does_nothing_later_and_returns_to_its
         assert card_texts(ana) == cards and not ana.section("hand")["held"]
 
 
-@pytest.mark.parametrize("socket", ["throw new Error('refused')", "this.close = () => {}"], ids=["refused", "hanging"])
-def test_a_guest_plays_without_a_websocket(host, browse, socket):
-    def block(page):
-        page.add_init_script(f"window.WebSocket = function () {{ {socket} }}")
+def test_a_guest_plays_where_the_websocket_is_refused_or_hangs(host, browse, monkeypatch):
+    async def refuse(server, request):
+        raise web.HTTPBadGateway
 
-    running = host(bots=1, **EASY)
-    ana = browse(running.link, draws=False, prepare=block).sit("Ana")
+    monkeypatch.setattr(Server, "_connect", refuse)
+    running = host(**EASY)
+    ana = browse(running.link, draws=False).sit("Ana")
     ana.press("Start the game")
     ana.press("Deal")
+    cards = ana.until(lambda: card_texts(ana))
+
+    ana.context.add_init_script("window.WebSocket = class { close() {} }")
+    ana.page.reload()
+    ana.until(lambda: card_texts(ana) == cards)
     ana.take("red-1")
     ana.place((0, 0, 0))
     ana.until(lambda: "red-1" in ana.section("building")["about"])
@@ -112,7 +123,7 @@ def test_files_that_fail_are_fetched_again_or_done_without(host, browse):
         for name in ("kit.json", "dom.js", "basics.css"):
             page.route(f"**/{name}", lambda route: route.abort(), times=1)
 
-    ana = browse(host(bots=1, game="dice").link, locale="de-DE", prepare=spoil, joins=False)
+    ana = browse(host(bots=1, game="dice").link, locale="de-DE", draws=False, prepare=spoil, joins=False)
     ana.page.locator("#lobby input").wait_for()
     ana.sit("Ana").press("Spiel starten")
     ana.until(lambda: ana.section("dice") and "WebGL2" not in ana.reads)
