@@ -208,7 +208,10 @@ class MainWindow(QMainWindow):
             begin(screen.take_setup())
 
     def _go_on(self) -> None:
-        self._current.go_on() if self._current.unfinished else self.hosting.go_on()
+        if self.hosting.keeps_a_game and not self._current.unfinished:
+            self.hosting.go_on()
+        else:
+            self._current.go_on()
 
     def _save_game(self) -> None:
         self._current.save(
