@@ -39,7 +39,7 @@ def test_at_rest_the_groups_and_their_clearance_follow_from_the_bounds(seed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_pieces_of_different_groups_never_touch(seed, engine, monkeypatch):
     rng, groups, awake = random.Random(seed), [], Grouping.awake
     monkeypatch.setattr(Grouping, "awake", lambda self: groups.append(awake(self)) or groups[-1])

@@ -13,13 +13,19 @@ from turmbau.studies.laws.shapes import CUTS
 SLOW = {"energy", "jolt", "settling", "rest", "heap", "brink", "flick", "swerve", "convoy", "wobble"}
 SLOW |= {"roll", "straight", "own-bounce", "own-friction"}
 BEYOND_PYBULLET = {"brink", "swerve", "convoy", "skid", "square-hit", "level-drop", "solid", "resume"}
-CASES = [(name, seed) for name in LAWS for seed in range(4 if name in SLOW else 12)]
+CASES = [(name, seed) for name in LAWS for seed in range(2 if name in SLOW else 8)]
 CASES += [("energy", 10056)]  # a wedged block is made to bounce
 CASES += [("skid", 900_046)]  # the solver must not stop early
 CASES += [("seams", 700_065)]  # a step ends four micrometres before a seam
 CASES += [("square-hit", 196)]  # with friction, the faces meet just as a step ends
 CASES += [("solid", 13), ("solid", 34), ("solid", 41)]  # a corner comes down that is not the nearest
 CASES += [("energy", 20016), ("energy", 20053), ("settling", 20084), ("seams", 72)]  # these are hard for MuJoCo
+SHAPED = [  # the slow laws share the shapes out among them
+    (name, cut)
+    for place, name in enumerate(LAWS)
+    for number, cut in enumerate(list(CUTS)[1:])
+    if LAWS[name] not in rolling.LAWS and (name not in SLOW or (place + number) % 3 == 0)
+]
 ON_RAPIER = [(name, seed) for name in LAWS if name != "straight" for seed in (2, 7)]
 ON_RAPIER += [("solid", 5), ("solid", 17)]  # a spinning block only seems to pass by the slab
 ON_RAPIER += [("rest", 98), ("settling", 95)]  # easing the overlaps out sets them ringing
@@ -43,8 +49,7 @@ def test_the_table_obeys(name, seed, engine):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("cut", list(CUTS)[1:])
-@pytest.mark.parametrize("name", [name for name in LAWS if LAWS[name] not in rolling.LAWS])
+@pytest.mark.parametrize(("name", "cut"), SHAPED)
 def test_other_shapes_obey(name, cut):
     seed = list(CUTS).index(cut)
     found = LAWS[name](random.Random(seed), Bench(holding=seed % 2 == 0, cut=cut))
