@@ -110,14 +110,10 @@ function showHeader() {
   );
 }
 
-/** Null if nothing has fallen. */
-export function watchButton() {
-  return state.fall ? button(tr("Watch again"), watch, { icon: AGAIN_ICON }) : null;
-}
-
 /** @returns {Child[]} */
 export function controls() {
   if (!state.fall) return [];
-  const traits = { type: "button", "aria-label": tr("Watch again"), title: tr("Watch again"), click: watch };
-  return [make("button.again", traits, drawing(AGAIN_ICON), latest.isFresh && make("span", {}, tr("Watch again")))];
+  const label = tr("Watch again");
+  const traits = { type: "button", "aria-label": label, title: label, click: watch, "data-fresh": latest.isFresh };
+  return [make("button.again", traits, drawing(AGAIN_ICON), latest.isFresh && make("span", {}, label))];
 }
