@@ -15,7 +15,7 @@ from turmbau.geometry.measures import Measures, measure, within
 from turmbau.geometry.placing import is_clear
 from turmbau.geometry.posing import solids_of
 from turmbau.hand.bricks import BrickGrip
-from turmbau.hand.gestures import Gesture, Nudge, Pointer, PutDown, Turn
+from turmbau.hand.gestures import Gesture, Nudge, Pointer, PutDown, Turn, Turning
 from turmbau.hand.grip import after_turn
 from turmbau.hand.sharing import SharedGrip
 from turmbau.play.bricks import BrickView
@@ -37,7 +37,7 @@ class Answer(NamedTuple):
     pose: Piece | None = None
     shown: Piece | None = None
     measures: Measures | None = None
-    rotations: dict[str, Quaternion] | None = None
+    rotations: dict[Turning, Quaternion] | None = None
     """Those that the page cannot guess: upright and lying."""
     by_pointer: bool = False
 
@@ -127,7 +127,7 @@ class RemoteGrip(SharedGrip):
     def _answer_with(self, piece: Piece) -> Answer:
         measures = measure(self.pose, self.others, self.grid_mm) if self.pose else measure(piece, ())
         rotations = {turn.how: after_turn(piece, turn).rotation for turn in (Turn("upright"), Turn("lying"))}
-        return Answer(self._heard, self.pose, self.shown, measures, {**rotations}, bool(self.pose and not self.nudged))
+        return Answer(self._heard, self.pose, self.shown, measures, rotations, bool(self.pose and not self.nudged))
 
     # Landing where it was seen
 
