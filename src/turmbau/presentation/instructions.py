@@ -49,7 +49,7 @@ AT_THE_WINDOW = Instructions(
 )
 ON_THE_PAGE = Instructions(
     dice={
-        Stage.THROW: marked("Drag from the marked patch to throw, or press Throw."),
+        Stage.THROW: marked("Drag from the green patch, or press Throw."),
         Stage.STACK: marked("Choose a marked die."),
         Stage.AIM: marked("Drag to aim. Hold Steady to calm your hand, and let go."),
     },

@@ -84,9 +84,10 @@ def test_a_die_that_is_only_shifted_on_the_tray_can_still_be_aimed_at():
     assert game.stage is Stage.AIM and game.state.column[0].position_mm[0] > 2
 
 
-def test_the_die_goes_back_among_the_thrown_ones_when_the_tower_slides_away_whole():
+@pytest.mark.parametrize("strength", [0.15, 0.23])
+def test_the_die_goes_back_among_the_thrown_ones_when_the_tower_slides_away_whole(strength):
     game = aiming_at(1)
-    game.submit(BEN, PushTower(0.23))
+    game.submit(BEN, PushTower(strength))
     wait(game, 60)
     let_go_and_settle(game)
     assert (game.stage, game.state.match.owned, game.state.match.faces) == (Stage.STACK, (6, 14), (2, 6))

@@ -278,7 +278,7 @@ def _is_gone(state: DiceState, tower: Sequence[str]) -> bool:
     table, edge_mm = state.table, state.sizes.die_edge_mm
     *place, height_mm = table.position_of(tower[-1])
     slid_mm = math.dist(place, table.last_rest.piece(tower[-1]).position_mm[:2])
-    if height_mm < edge_mm * (len(tower) - 0.5 - FALLEN_SHARE) or slid_mm > edge_mm:
+    if height_mm < edge_mm * (len(tower) - 0.5 - FALLEN_SHARE) or slid_mm > edge_mm / 2:
         return True
     return len(tower) == 1 and slid_mm > STANDS_MM and not standing([table.scene.piece(tower[0])], table.scene)
 
