@@ -80,8 +80,10 @@ def test_three_guests_build_and_play_the_take_out_game_while_one_drops_out(host,
             each.sees("Ana drew at a block of layer 1, and the tower fell.")
             assert "Ana loses" in each.reads and fits_its_screen(each)
 
+        cem.press("Watch again")
         ben.press("Back to building")
         assert ana.until(lambda: ana.section("sandbox")["pieces"]) == [plank, domino]
+        cem.press("Back to the table")
 
 
 def test_a_laptop_builds_and_draws_a_block_by_keys_alone_and_another_by_mouse(host, browse):

@@ -22,7 +22,7 @@ from turmbau.presentation.together.palette import TOWER_LAYERS, tower_line
 from turmbau.presentation.together.texts import TAKE_OUT
 from turmbau.scene.model import Scene, Table
 
-GAMES = {"bricks": "TowerBrix", "dice": "Würfelturm", "sandbox": "Sandbox"}
+GAMES = {"bricks": "TowerBrix", "dice": "Würfelturm", "sandbox": marked("Sandbox")}
 _BRICK_RULES = marked(
     "Together, build one tower that meets everyone's secret cards. Anyone may move any brick. "
     "You may not tell your cards; you show a thumb while they all hold."
@@ -128,7 +128,7 @@ class Choices(msgspec.Struct, frozen=True):
         towers = {str(layers): f"{tr(TAKE_OUT)} · {tower_line(layers)}" for layers in TOWER_LAYERS}
         bricks, dice, sandbox = (self.game == game for game in GAMES)
         rows: list[tuple[str, str, Mapping[str, str], bool]] = [
-            ("game", tr("Game"), GAMES, True),
+            ("game", tr("Game"), translated(GAMES), True),
             ("mode", tr("Mode"), translated(_MODES), bricks),
             ("challenge", tr("Challenge"), numbered, bricks and self.mode == "challenge"),
             ("deck", tr("Deck"), translated(DECKS) | own_deck, bricks and self.mode != "intro"),

@@ -58,6 +58,8 @@ def require_small_enough(scene: Scene, engine: str | None) -> None:
 class SharedTable(LiveTable):
     """It suits the engine to its pieces, and keeps the counts by which a hand follows it."""
 
+    KEEPS_GLIMPSES = True
+
     def __init__(self, scene: Scene, worker: Executor, engine: str | None) -> None:
         self.wanted_engine, self.ticks, self.resets = engine, 0, 0
         super().__init__(scene, worker, engine=engine)
