@@ -127,7 +127,7 @@ def test_a_collapse_in_the_sandbox_is_not_run_again_and_only_the_push_that_did_i
     evening = Evening(game="sandbox")
     evening.move(0, "set_up", name="square_tower")
     table = evening.game.state.table
-    for strength in (0, 1):
+    for strength in (0.1, 1):
         evening.move(1, "push", waits=strength == 1, piece=table.scene.pieces[-1].id, strength=strength)
         for _ in range(2):
             evening.game.tick()
