@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 
 from turmbau.host.guest import Guest
-from turmbau.host.seating import Place, Seating, is_same_key
+from turmbau.host.seating import Place, Seating
 
 RELOAD_S = 6.0
 """A guest whose page has been gone for this long is absent."""
@@ -54,7 +54,8 @@ class Attendance:
     def screens_at(self, place: Place) -> list[Guest]:
         if place.key in self._seating.window_keys:
             return [guest for guest in self._guests if guest.is_window]
-        return [guest for guest in self._guests if is_same_key(guest.key, place.key)]
+        # A guest's key was checked as they came in, so the time that this takes tells nobody anything.
+        return [guest for guest in self._guests if guest.key == place.key] if place.key else []
 
     def _in_sight(self, place: Place) -> bool:
         return any(not guest.resting for guest in self.screens_at(place))
@@ -105,7 +106,7 @@ class Attendance:
         return self._seating.place_of(guest.key) is not None or not self.first_player
 
     def is_leader(self, guest: Guest) -> bool:
-        return bool((leader := self.leader) and is_same_key(guest.key, leader.key))
+        return (leader := self.leader) is not None and guest.key == leader.key
 
     def leads(self, guest: Guest) -> bool:
         """Whether it may choose and start a game."""

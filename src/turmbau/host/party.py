@@ -142,6 +142,8 @@ class Party(Company):
     def adopt(self, recorder: Recorder, choices: Choices | None = None) -> None:
         """A game that was begun in the window. Whoever had a seat at the party watches it, until they take one."""
         self.choices = choices or self.choices
+        for place in self.seating.places:
+            self._tell_loss(place, "seat", was_away=False)
         self._play(recorder, [])
         self.seating.adopt(recorder.game)
         self.on_change()

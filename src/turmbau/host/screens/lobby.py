@@ -238,11 +238,11 @@ def _advice(party: Party, guest: Guest, seats: Sequence[LobbySeat], may_sit: boo
         if may_sit:
             return tr("Give your name and sit down, or just watch.")
         return tr("Take a seat, or just watch.") if may_take else tr("All the seats are taken, so you are watching.")
-    if away := [place.name for place in party.away_at_start if leads]:
-        return tr("Away: {names}", names=listing(away))
     if party.game:
         chooser = tr("{name} chooses what comes next.", name=leader.name) if leader else ""
         return "" if leads else tr("The host chooses what comes next.") if attendance.has_host else chooser
+    if away := [place.name for place in party.away_at_start if leads]:
+        return tr("Away: {names}", names=listing(away))
     if leads:
         return tr("Start once everyone has a seat.")
     return (

@@ -81,6 +81,8 @@ class InviteScreen(QWidget):
         else:
             free = next((seat.seat for seat in lobby.seats if seat.may_take), None)
             self._say(messages.Sit(self.name.text(), free))
+        if not self.problem.text():
+            self.setFocus()  # or the field goes on taking the window's keys
 
     def _show(self) -> None:
         host, lobby = self._hosting.host, self._hosting.lobby
