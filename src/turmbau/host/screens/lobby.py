@@ -81,7 +81,7 @@ def lobby_for(party: Party, guest: Guest) -> Lobby:
     loss, outcome = seating.loss(guest.key), party.last_outcome.get(language())
     return Lobby(
         game=choices.game,
-        title=GAMES[choices.game],
+        title=tr(GAMES[choices.game]),
         about=choices.about,
         playing=party.game is not None,
         games_begun=party.games_begun,
