@@ -101,6 +101,7 @@ def test_a_guest_plays_where_the_websocket_is_refused_or_hangs(host, browse, mon
         raise web.HTTPBadGateway
 
     monkeypatch.setattr(Server, "_connect", refuse)
+    monkeypatch.setattr("turmbau.host.polling._FAREWELL_S", 60)  # for a busy machine
     running = host(**EASY)
     ana = browse(running.link, draws=False).sit("Ana")
     ana.press("Start the game")

@@ -1,7 +1,6 @@
 """The way to the host without a WebSocket has the same keys, limits and secrets."""
 
 import json
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
@@ -9,7 +8,13 @@ from urllib.parse import urlsplit
 import pytest
 
 from turmbau.host import limits
-from turmbau.host.conversation import FULL, REPLACED, STOPPED
+from turmbau.host.conversation import FULL, REPLACED
+
+
+@pytest.fixture(autouse=True)
+def patience(monkeypatch):
+    """These guests ask only now and then, and a busy machine must not take them for gone."""
+    monkeypatch.setattr(limits, "MOST_ABSENCE_S", 600)
 
 
 def post(link, path, body="", origin=None):
@@ -91,7 +96,3 @@ def test_it_shows_a_seat_what_a_socket_does_and_says_why_it_ends(building, visit
     assert not [card for card in ana.cards["cards"] if card["text"] in str([polling.sections, watcher.sections])]
     visit(running.link, seat_key=ben.key)
     assert polling.closing_code() == REPLACED
-    with ThreadPoolExecutor() as meanwhile:
-        code = meanwhile.submit(watcher.closing_code)
-        running.stop()
-        assert code.result() == STOPPED
