@@ -90,6 +90,7 @@ def test_the_blind_seats_thumb_comes_down_whenever_the_tower_changes():
         blind.move("thumb", rest=False, up=True)
         change()
         assert not ana.sees("seats")[2]["thumb"]
+    assert blind.sees("blind")[0] == "Ben placed red: red fell."
     ana.put("red-1")
     blind.press("Thumb")
     ben.move("take", piece="blue-1")

@@ -51,7 +51,7 @@ def test_no_byte_sent_to_a_guest_holds_the_card_or_key_of_another_seat(building,
     for number, brick in enumerate(BRICKS[::2]):
         (ana, ben)[number % 2].put(brick, 0, 0)
     ben.move("take", piece="red-2")
-    ben.move("place", position_mm=[32, 0])
+    ben.move("place", position_mm=[18, 0])
     for each in (ana, ben, watcher):
         each.until(lambda each=each: each.replay and each.replay["film"] and each.xray and each.knocks and each.moment)
     assert all(card["reason"] for card in ben.cards["cards"])

@@ -18,7 +18,7 @@ from turmbau.host.screens.parts import (
     mesh_sections,
     table_sections,
 )
-from turmbau.play.bricks import AT_WORK, BrickView, CardView, Stage, commands, tower_lines
+from turmbau.play.bricks import AT_WORK, BrickView, CardView, Stage, commands
 from turmbau.play.building import Redo
 from turmbau.play.table import TableView
 from turmbau.presentation.bricks import moves, scenery, seats, texts
@@ -59,7 +59,7 @@ def brick_words(view: BrickView, allows: Allows) -> Sections:
         },
         "pictures": {card.id: _picture(card.example.tower, card.example.meeting) for card in cards if card.example},
         **mesh_sections(piece for card in cards if card.example for piece in card.example.tower),
-        "blind": None if view.table else tower_lines(view.facts, view.sizes),
+        "blind": None if view.table else texts.blind_lines(view),
         "building": _building(view),
         "plan": plan and _plan(plan),
     }

@@ -356,6 +356,8 @@ def tick(state: BrickState) -> None:
             _come_to_rest(state)
     for collapse in state.table.take_collapses():
         state.collapse, state.placed_since_collapse = replace(collapse, set_up=state.set_up), 0
+        if (fall := state.table.last_fall) and fall.collapse is collapse:
+            fall.collapse = state.collapse
     if state.stage is Stage.BUILD and state.limits.time_s and state.elapsed_s >= state.limits.time_s:
         _end(state, Result(Ending.FAILED, "time_up"))
 

@@ -16,6 +16,7 @@ from turmbau.play.bricks import (
     difficulty,
     match_line,
     result_line,
+    tower_lines,
     unfinished_line,
 )
 from turmbau.play.description import piece_line, shape_line
@@ -152,6 +153,11 @@ def reason_line(view: BrickView, card: CardView) -> str:
 
 def blame_text(view: BrickView) -> str:
     return "\n".join(f"{for_players(line)}." for line in view.blame)
+
+
+def blind_lines(view: BrickView) -> list[str]:
+    """All that the blind seat gets in place of the table."""
+    return [*blame_text(view).splitlines(), *tower_lines(view.facts, view.sizes)]
 
 
 def rewound_text(view: BrickView) -> str:

@@ -13,7 +13,7 @@ from turmbau.hand.bricks import BrickGrip, last_stroke
 from turmbau.physics.statics import Stability
 from turmbau.play.access import Access
 from turmbau.play.authorship import Rewound
-from turmbau.play.bricks import BrickView, Stage, commands, tower_lines
+from turmbau.play.bricks import BrickView, Stage, commands
 from turmbau.play.building import PutBack, Redo, Rewinding, Undo
 from turmbau.play.description import stability_line
 from turmbau.play.messages import Command
@@ -202,7 +202,7 @@ class BrickScreen(BuildingScreen):
             self.shared.speaker.play(table.knocks)
             supply = block("supply", (*view.supply_area.size_mm, 1), 1, (*view.supply_area.center_mm, 0))
             self.viewport.keep_in_view(table.resting, supply)
-        elif (words := "\n\n".join(tower_lines(view.facts, view.sizes))) != self._blind_words.toPlainText():
+        elif (words := "\n\n".join(texts.blind_lines(view))) != self._blind_words.toPlainText():
             self._blind_words.setPlainText(words)
         return wanted and not self._stability
 
