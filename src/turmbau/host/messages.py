@@ -7,6 +7,7 @@ import msgspec
 from turmbau.base.errors import InputError
 from turmbau.base.language import tr
 from turmbau.hand.gestures import AnyGesture, Gesture
+from turmbau.hand.together import TowerGesture
 from turmbau.play.messages import snake_case
 
 Language = Literal["en", "de"]
@@ -129,7 +130,22 @@ class Wake(Message, frozen=True):
 
 
 AboutSeats = Sit | Rename | Stand | TakeBack | StandBy | Shift | AddBot | Free | HandToBot
-_Any = Hello | Seen | Speak | AboutSeats | Noted | Choose | Start | End | Move | Show | Rest | Wake | AnyGesture
+_Any = (
+    Hello
+    | Seen
+    | Speak
+    | AboutSeats
+    | Noted
+    | Choose
+    | Start
+    | End
+    | Move
+    | Show
+    | Rest
+    | Wake
+    | AnyGesture
+    | TowerGesture
+)
 _DECODER: msgspec.json.Decoder[Message | Gesture] = msgspec.json.Decoder(_Any)
 
 
