@@ -39,6 +39,7 @@ SCRIPTS = (
     "drawing",
     "building",
     "hosting",
+    "fair_timing",
 )
 _ON_A_SCREEN = ("xvfb-run", "-a", "-s", "-screen 0 1920x1080x24")
 
