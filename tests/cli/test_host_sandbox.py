@@ -11,8 +11,9 @@ from turmbau.geometry.loading import load_scene
 from turmbau.host.builds import builds_folder
 from turmbau.play.together import MOST_PIECES
 from turmbau.scene import buildings
-from turmbau.scene.file import save_scene
-from turmbau.scene.model import BARE_TABLE
+from turmbau.scene.actions import Slap
+from turmbau.scene.file import save_scene, write_scene
+from turmbau.scene.model import Scene
 from turmbau.scene.toys import toy
 
 
@@ -29,8 +30,9 @@ def put_new(visitor, name, x_mm):
 
 
 def test_a_killed_sandbox_goes_on_and_no_build_is_wiped(host_command, tmp_path):
-    save_scene(BARE_TABLE.with_pieces([toy("gate", "arch")]), start := tmp_path / "start.json")
-    process, told = host_command("sandbox", str(start), "--dice", "rounded", "--seed", "3")
+    draft = Scene([toy("gate", "arch")], [Slap(by="Ana")], draft=True)
+    write_scene(draft, start := tmp_path / "start.json", ["red touches blue"])
+    process, told = host_command("sandbox", str(start), "--dice", "rounded", "--seed", "3", "--bots", "1")
     assert (told["game"], told["resumed"]) == ("sandbox", False)
     ana = Visitor(told["url"]).sit("Ana")
     ana.press("Start the game")
@@ -41,7 +43,9 @@ def test_a_killed_sandbox_goes_on_and_no_build_is_wiped(host_command, tmp_path):
     saved = user_file("hosted/game.json")
     ana.until(lambda: saved.exists() and (game := load_game(saved)).game.lifted and not game.under_way)
     process.kill()
-    process.wait()
+    warnings = process.communicate()[1]
+    assert all(words in warnings for words in ("actions are not played", "no drafts", "pinned ones are left out"))
+    assert [move.told for move in load_game(saved).moves][:2] == ["Moved: gate.", "Moved: die 1."]
 
     process, again = host_command("sandbox")
     assert again == told | {"resumed": True}
@@ -58,10 +62,15 @@ def test_a_killed_sandbox_goes_on_and_no_build_is_wiped(host_command, tmp_path):
     assert kept_builds() == [["d1", "gate"], ["plank-1"]]
 
 
+def test_it_takes_every_option_of_hosting_dice():
+    dice, sandbox = ({each.name for each in host.commands[game].params} for game in ("dice", "sandbox"))
+    assert sandbox == dice | {"scene"}
+
+
 @pytest.mark.parametrize(
     ("arguments", "told"),
     [
-        (["--bots", "1"], "has no bots"),
+        (["--edition", "it"], "edition"),
         (["--dice", "fuzzy"], "fuzzy"),
         (["missing.json"], "missing.json"),
         (["large.json"], f"a shared table takes {MOST_PIECES}"),

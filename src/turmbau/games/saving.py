@@ -30,11 +30,13 @@ from turmbau.play.dice import DiceView, Stacked, Took, event_line
 from turmbau.play.dice.game import DiceGame
 from turmbau.play.dice.saving import SavedDice
 from turmbau.play.dice.state import DiceState
+from turmbau.play.sandbox import by_name
 from turmbau.play.storing import Actions, without_early
-from turmbau.play.together import TableGame
+from turmbau.play.together import SharedView, TableGame
 from turmbau.play.together.saving import SavedTable
 from turmbau.play.together.state import TableState
 from turmbau.scene.model import Scene
+from turmbau.scene.pieces import Piece
 
 FORMAT = "turmbau-game"
 VERSION = 6
@@ -137,6 +139,8 @@ class Recorder:
             told = " ".join(event_line(event, view.seats) for event in view.events[first_untold:])
         elif isinstance(view, BrickView) and view.result and scene.pieces:
             told = result_line(view.result, view.open_cards)
+        elif isinstance(view, SharedView):
+            told = by_name(_moved_line(moves[-1].scene.pieces if moves else (), scene.pieces))
         else:
             told = ""
         if moves and scene == moves[-1].scene and told in ("", moves[-1].told):
@@ -162,8 +166,13 @@ class Recorder:
 def told_of(moves: Sequence[RecordedMove], index: int) -> Text:
     """A move with no words of its own is told by the bricks that it moved."""
     before, move = moves[index - 1].scene.pieces if index else (), moves[index]
-    moved = {piece.id: piece for piece in set(before) ^ set(move.scene.pieces) if piece.kind == "brick"}
-    return move.told or (say("Moved: {moved}.", moved=named(*(moved[id] for id in sorted(moved)))) if moved else "")
+    bricks = ([piece for piece in pieces if piece.kind == "brick"] for pieces in (before, move.scene.pieces))
+    return move.told or _moved_line(*bricks)
+
+
+def _moved_line(before: Sequence[Piece], after: Sequence[Piece]) -> Text:
+    moved = {piece.id: piece for piece in set(before) ^ set(after)}
+    return say("Moved: {moved}.", moved=named(*(moved[id] for id in sorted(moved)))) if moved else ""
 
 
 def save_game(saved: SavedGame, path: Path) -> None:

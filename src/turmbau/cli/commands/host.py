@@ -5,6 +5,8 @@ import json
 import signal
 import sys
 import time
+from hashlib import sha256
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -15,10 +17,10 @@ from click.core import ParameterSource
 from msgspec.structs import replace
 
 from turmbau.base.errors import InputError, located
+from turmbau.base.files import read_text
 from turmbau.base.processes import AtOnce
-from turmbau.base.records import choice
 from turmbau.base.settings import SURFACE_FRICTIONS, load_settings
-from turmbau.base.sizes import ASSUMED, DIE_STYLES
+from turmbau.base.sizes import ASSUMED
 from turmbau.base.spelling import shortened, word
 from turmbau.cli import options
 from turmbau.cli.commands.play import brick_choices, dice_choices
@@ -35,7 +37,8 @@ from turmbau.physics.engines import choose_engine
 from turmbau.play.together import require_small_enough
 from turmbau.play.worker import background_worker
 from turmbau.presentation.choices import GAMES, Choices, Wish, choices_of
-from turmbau.scene.model import Table
+from turmbau.scene.file import cards_from_json
+from turmbau.scene.model import Scene, Table
 
 _BLACK, _WHITE = 16, 231  # of the 256 colours, which no theme changes: a light terminal would invert the QR code
 
@@ -76,23 +79,34 @@ def bricks(**given: Any) -> None:
 
 @host.command()
 @click.argument("scene", type=options.PATH, required=False)
-@click.option("--dice", metavar="|".join(DIE_STYLES), help="The kind of dice. By default your set's, or casino.")
+@dice_choices
 @_hosting_options
-def sandbox(**given: Any) -> None:
-    """Build together, from a scene file if one is given, and play the take-out game. It has no bots."""
-    if given["bots"]:
-        raise InputError("--bots: the sandbox has no bots; only people build there")
-    given["scene"] = given["scene"] and str(given["scene"].resolve())
-    _host("sandbox", **given)
+def sandbox(scene: Path | None, **given: Any) -> None:
+    """Build together, from a scene file if one is given, and play the take-out game.
+
+    Bots sit out here. They, --edition, --hand and --mischief count when the lobby changes to Würfelturm.
+    """
+    _host("sandbox", scene_file=scene, **given)
 
 
 def _host(
-    game: str, bind: str | None, port: int, public_url: str | None, new: bool, as_json: bool, **given: Any
+    game: str,
+    bind: str | None,
+    port: int,
+    public_url: str | None,
+    new: bool,
+    as_json: bool,
+    scene_file: Path | None = None,
+    **given: Any,
 ) -> None:
     address, site = as_address(bind) if bind else usual_address(), _public_site(public_url)
     source = click.get_current_context().get_parameter_source
     typed = {name: given[name] for name in sorted(given) if source(name) is not ParameterSource.DEFAULT}
-    asked, wish = json.dumps([game, typed], default=msgspec.to_builtins), Wish(_choices(game, given), given["bots"])
+    choices = _choices(game, given)
+    if scene_file:
+        choices = replace(choices, scene=_scene_to_build_on(scene_file, choices))
+        typed["scene"] = sha256(read_text(scene_file).encode()).hexdigest()  # an edited file is another wish
+    asked, wish = json.dumps([game, typed], default=msgspec.to_builtins), Wish(choices, given["bots"])
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     with party_folder(game) as folder, background_worker() as worker:
         try:
@@ -118,20 +132,22 @@ def _choices(game: str, given: dict[str, Any]) -> Choices:
     settings, record = load_settings(), dict(given)
     table = Table(friction=SURFACE_FRICTIONS[settings.surface])
     record["sizes"] = (settings.sizes or ASSUMED) if record["sizes"] is ASSUMED else record["sizes"]
-    choices = _sandbox_choices(record) if game == "sandbox" else _game_choices(game, record)
-    return replace(choices, table=table, grazing_touches=settings.grazing_touches)
+    choices = _game_choices("dice" if game == "sandbox" else game, record)
+    return replace(choices, game=game, table=table, grazing_touches=settings.grazing_touches)
 
 
-def _sandbox_choices(given: dict[str, Any]) -> Choices:
-    dice = given["dice"] and choice("dice", given["dice"], DIE_STYLES)
-    sizes, scene = given["sizes"].with_dice(dice), None
-    if given["scene"]:
-        scene = load_scene(given["scene"], sizes=sizes).with_actions()
-        with located(given["scene"]):
-            require_small_enough(scene, given["engine"])
-    return Choices(
-        "sandbox", dice=sizes.die_style, engine=given["engine"], seed=given["seed"], sizes=sizes, scene=scene
-    )
+def _scene_to_build_on(file: Path, choices: Choices) -> Scene:
+    """The user is told of all in the file that does not count."""
+    scene = load_scene(file, sizes=choices.sizes)
+    with located(file):
+        require_small_enough(scene, choices.engine)
+    if scene.actions:
+        complain(f"{file}: its actions are not played. To build on their outcome, save that with turmbau simulate -o.")
+    if scene.draft:
+        complain(f"{file}: a shared table has no drafts, so whatever does not stand falls at the start.")
+    if cards_from_json(read_text(file)):
+        complain(f"{file}: a shared table judges no cards, so the pinned ones are left out.")
+    return scene.with_actions().let_go()
 
 
 def _game_choices(game: str, record: dict[str, Any]) -> Choices:
