@@ -16,6 +16,7 @@ from turmbau.presentation.choices import Choices
 from turmbau.render.looks import SEAT_PAINTS
 
 pytestmark = pytest.mark.slow
+BEARERS = ("block-3-1", "block-3-2")  # of the top layer of four
 
 
 class Evening:
@@ -135,3 +136,13 @@ def test_a_collapse_in_the_sandbox_is_not_run_again_and_only_the_push_that_did_i
     assert [(mark["tick"], "felled" in mark) for mark in film["marks"][:2]] == [(0, False), (2, True)]
     assert verdict_of(film)[0].startswith("Ben pushed ")
     assert farthest_off_mm(places_at(film, film["ticks"]), table.scene.pieces) < 0.05
+
+
+def test_a_take_out_tower_that_falls_by_itself_is_the_losers_in_the_replay_too():
+    evening = Evening(game="sandbox", opening="4")
+    table = evening.game.state.table
+    table.begin_anew(table.scene.with_pieces(piece for piece in table.scene.pieces if piece.id not in BEARERS))
+    evening.game.advance()
+    assert evening.sections(evening.guests[1])["result"]["title"] == "Ana loses"
+    [cause] = (mark for mark in evening.ask(evening.guests[1])["film"]["marks"] if "felled" in mark)
+    assert cause["text"].startswith("Ana had left the tower so: ") and cause["paint"] == list(SEAT_PAINTS[0])

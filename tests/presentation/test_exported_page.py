@@ -11,6 +11,7 @@ from turmbau.play.hindsight import shooting
 from turmbau.presentation import exporting
 from turmbau.presentation.standalone import blank_page
 from turmbau.scene import samples
+from turmbau.scene.model import Table
 
 
 def column(name, x_mm, height=3):
@@ -80,12 +81,29 @@ def test_what_is_too_long_too_large_or_impossible_is_refused_and_leaves_no_file(
     for scene, why in (
         (Scene([]), "no pieces"),
         (one.with_actions(Place(by="Ana", piece=die("twin", (0, 0, 9)))), "action 1"),
-        (one.with_actions(Shake(by="Ana", amplitude_mm=3, hz=2, seconds=9)), "at most 0.1 s of motion"),
+        (one.with_actions(push("Ana", "a0")), "at most 0.1 s of motion"),
         (one, "at most 0.01 MB"),
     ):
         with pytest.raises(InputError, match=why):
             export(scene)
     assert not list(tmp_path.iterdir())
+
+
+def test_actions_that_alone_take_too_long_are_refused_before_anything_is_simulated(export, monkeypatch):
+    monkeypatch.setattr(shooting, "Rerun", None)
+    shakes = [Shake(by="Ana", amplitude_mm=1, hz=1, seconds=60, at_s=55 * number) for number in range(6)]
+    for actions in (shakes, [push("Ana", "a0", 20, at_s=2 * number) for number in range(302)]):
+        with pytest.raises(InputError, match="at most 300 s of motion"):
+            export(Scene(column("a", 0, 1)).with_actions(*actions))
+
+
+@pytest.mark.slow
+def test_a_tilted_table_is_shown_tilted_and_a_fall_knocks_when_it_lands(tmp_path):
+    save_model(Scene([die("dropped", (0, 0, 57))], table=Table(tilt_deg=5, downhill_deg=90)), tmp_path / "a.HTM")
+    film = film_in(tmp_path / "a.HTM")
+    assert film["focus"]["tilt"] == [-1, 0, 0, 5]
+    tick, [(kind, loudness)] = film["knocks"][0]
+    assert tick == pytest.approx(12, abs=1) and kind == "die" and loudness > 0.2
 
 
 def test_the_player_is_one_script_that_names_no_address_and_speaks_its_makers_language(tmp_path):

@@ -10,6 +10,7 @@ import { camera } from "../table/table.js";
 import { Player } from "../viewer/player.js";
 import { language, tr } from "../words.js";
 import { saveAsPage, unsavedLine } from "./saving.js";
+import { playKnocks } from "./sound.js";
 
 const AGAIN_ICON = "M4 12a8 8 0 1 0 2.7-6M6 2.5V7h4.5M10.5 9l4.5 3-4.5 3Z";
 const SAVE_ICON = "M12 4v11M7 11l5 5 5-5M5 20h14";
@@ -34,7 +35,7 @@ dialog.addEventListener("close", () => dialog.open || leave());
 addKeys(() => [{ keys: ["v"], does: tr("Watch again"), when: Boolean(state.fall), work: watch }]);
 
 function watch() {
-  player ??= new Player(dialog, header);
+  player ??= new Player(dialog, header, playKnocks);
   [latest.isFresh, trouble] = [false, ""];
   if (kept && kept.fall === state.fall && kept.language === language) play(kept.film);
   else {

@@ -42,8 +42,9 @@ function tableAsFilm() {
     table: [0, 0, 0, 0, 0, 0, 0, 1],
     paper: null,
     sheets,
+    knocks: [],
     marks: [],
-    focus: { points: focus.points, margin: focus.margin, heading: camera.heading, pitch: camera.pitch },
+    focus: { ...focus, heading: camera.heading, pitch: camera.pitch },
   };
 }
 

@@ -13,11 +13,12 @@ const FARTHEST_MM = 12000;
  * From the table's coordinates to the eye's: right, up and back.
  * @param {Camera} camera
  */
-export function viewOf({ target, distance, heading, pitch }) {
+export function viewOf({ target, distance, heading, pitch, tilt = [0, 0, 1, 0] }) {
   return new DOMMatrix()
     .translateSelf(0, 0, -distance)
     .rotateAxisAngleSelf(1, 0, 0, pitch - 90)
     .rotateAxisAngleSelf(0, 0, 1, 90 - heading)
+    .rotateAxisAngleSelf(...tilt)
     .translateSelf(...scaled(target, -1));
 }
 

@@ -108,7 +108,8 @@ export function follow() {
   const stays = !state.outcome && ((own.keepsStill && focused) || (own.keepsView && movedByHand));
   if (focus && canvas.clientHeight && (anew || (focus !== focused && !stays))) {
     const { heading, pitch } = anew ? focus : camera;
-    goal = { ...framing({ ...camera, heading, pitch }, aspect(), focus.points, focus.margin), ...focus.close_up };
+    const turned = { ...camera, heading, pitch, tilt: focus.tilt };
+    goal = { ...framing(turned, aspect(), focus.points, focus.margin), ...focus.close_up };
     camera = anew ? goal : camera;
     [focused, anew] = [focus, false];
   }

@@ -35,6 +35,8 @@ interface Film {
   /** That of the first sheet, if it is paper. */
   paper: Track | null;
   sheets: Sheet[];
+  /** Each with its tick. */
+  knocks: [number, Sound[]][];
   marks: FilmMark[];
   focus: Focus;
 }

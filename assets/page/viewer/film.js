@@ -66,6 +66,15 @@ export class Reel {
   }
 
   /**
+   * Of the knocks after one tick and up to another, the loudest.
+   * @type {(after: number, upTo: number) => Sound[]}
+   */
+  soundsBetween(after, upTo) {
+    const due = this.film.knocks.filter(([tick]) => after < tick && tick <= upTo).map(([, sounds]) => sounds);
+    return due.sort((a, b) => b[0][1] - a[0][1])[0] ?? [];
+  }
+
+  /**
    * With null for a piece that is not on the table then.
    * @type {(tick: number) => { pieces: (Drawn | null)[], sheets: Sheet[], offset: Vector }}
    */

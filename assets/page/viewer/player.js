@@ -56,8 +56,10 @@ export class Player {
   /**
    * @param {HTMLElement} element which it fills
    * @param {Element} header
+   * @param {(sounds: Sound[]) => void} [hear] for the knocks, while it plays
    */
-  constructor(element, header) {
+  constructor(element, header, hear) {
+    this.hear = hear;
     this.element = element;
     this.home = iconButton("whole", ICONS.home, () => this.#lookAnew());
     this.bar = make("div.bar", {}, this.#play, make("div.timeline", {}, this.#notches, this.#slider), this.#speed);
@@ -179,7 +181,9 @@ export class Player {
     if (this.playing && passed > 0) {
       this.#playedUntil += passed;
       const seconds = (Number(this.#speed.value) * Math.min(passed, LONGEST_FRAME_MS)) / 1000;
-      this.tick = Math.min(this.tick + seconds / steps[0], ticks);
+      const before = this.tick;
+      this.tick = Math.min(before + seconds / steps[0], ticks);
+      this.hear?.(this.#reel.soundsBetween(before, this.tick));
       this.playing = this.tick < ticks;
     }
     this.stage.draw(this.tick);

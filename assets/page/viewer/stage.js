@@ -96,8 +96,8 @@ export class Stage {
     const { clientWidth: width, clientHeight: height } = canvas;
     if (!this.#reel || !width || !height) return;
     if (!this.#isSteered) {
-      const { points, margin, heading, pitch } = this.#reel.film.focus;
-      this.camera = framing({ ...this.camera, heading, pitch }, width / height, points, margin);
+      const { points, margin, heading, pitch, tilt } = this.#reel.film.focus;
+      this.camera = framing({ ...this.camera, heading, pitch, tilt }, width / height, points, margin);
     }
     const [wide, high] = [width, height].map((side) => Math.round(side * Math.min(devicePixelRatio, MOST_PIXEL_RATIO)));
     if (canvas.width !== wide || canvas.height !== high) Object.assign(canvas, { width: wide, height: high });

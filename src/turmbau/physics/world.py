@@ -23,7 +23,7 @@ from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece, upwards
 from turmbau.scene.rotations import Vector, vector
 
-_KNOCK_MM_S = 1.5 * GRAVITY_MM_S2 * TICK_S  # more than falling gives in a tick
+KNOCK_MM_S = 1.5 * GRAVITY_MM_S2 * TICK_S  # more than falling gives in a tick
 
 
 class World:
@@ -107,7 +107,7 @@ class World:
         self._read()
         tick, motions = self._before
         changes = ((body, math.dist(body.motion.velocity_mm_s, was.velocity_mm_s)) for body, was in motions.items())
-        least_mm_s = _KNOCK_MM_S * (self.ticks - tick)
+        least_mm_s = KNOCK_MM_S * (self.ticks - tick)
         return [Knock(body.piece.kind, change, body.piece.id) for body, change in changes if change > least_mm_s]
 
     @property

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _MOST_KEYS = 120_000  # about 4 MB
 _MOST_MEGABYTES = 32
+_OF_PAGES = (".html", ".htm")
 
 
 def save_model(scene: Scene, path: str | PathLike[str], *, engine: str | None = None) -> None:
@@ -28,11 +29,11 @@ def save_model(scene: Scene, path: str | PathLike[str], *, engine: str | None = 
     has the motion on that `engine`, and says who felled what.
     """
     file = Path(path)
-    suffix = require_suffix(file, "a model", ".glb", ".gltf", ".xml", ".mjcf", ".html")
-    gains_pieces = suffix == ".html" and any(isinstance(action, Place | Throw) for action in scene.actions)
+    suffix = require_suffix(file, "a model", ".glb", ".gltf", ".xml", ".mjcf", *_OF_PAGES)
+    gains_pieces = suffix in _OF_PAGES and any(isinstance(action, Place | Throw) for action in scene.actions)
     if not (scene.pieces or gains_pieces):
         raise InputError(f"{path}: there are no pieces to export")
-    if suffix == ".html":
+    if suffix in _OF_PAGES:
         from turmbau.play.hindsight.shooting import scene_footage  # late, as a model needs no engine
 
         require_writable(file)

@@ -3,7 +3,8 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from itertools import cycle, product
+from itertools import cycle, groupby, product
+from operator import itemgetter
 from typing import NamedTuple
 
 import msgspec
@@ -16,15 +17,17 @@ from turmbau.play.hindsight.tracks import ROTATION_STEP, STEP_MM
 from turmbau.play.narration import move_line
 from turmbau.presentation.aftermath import GIVES_WAY
 from turmbau.presentation.glows import BYSTANDER_PAINT
-from turmbau.render.for_browsers import look_of, meshes_of, rounded, sheets_of
+from turmbau.render.for_browsers import look_of, meshes_of, rounded, sheets_of, tilt_of
 from turmbau.render.looks import SEAT_PAINTS, Rgb
 from turmbau.render.orbit import Orbit
+from turmbau.render.sound import Sound, sounds_of
 from turmbau.scene.actions import AnyAction, Blow, Carry, Drag, LetGo, Place, Push, Remove, Shift, Throw
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import heading
 
 _MOST_TOLD_APART = 6  # guilty deeds; with more, each culprit is named once, with their worst
 _MOST_HARMLESS = 100
+_ACROSS_DEG = 90  # a slope is best seen from its side
 
 
 def _by_id(text: Text) -> str:
@@ -59,15 +62,22 @@ def film_of(footage: Footage, title: str, telling: Telling) -> bytes:
         "table": table,
         "paper": paper[0] if paper else None,
         "sheets": sheets_of(start if paper else msgspec.structs.replace(start, paper=None)),
+        "knocks": _sounds(footage),
         "marks": _Marks(footage, telling).all(),
         "focus": {
             "points": [rounded(corner) for corner in product(*footage.sight_mm.T)],
             "margin": 6,
-            "heading": home.heading_deg,
+            "heading": start.table.downhill_deg + _ACROSS_DEG if start.table.tilt_deg else home.heading_deg,
             "pitch": home.pitch_deg,
+            "tilt": tilt_of(start),
         },
     }
     return msgspec.json.encode(film)
+
+
+def _sounds(footage: Footage) -> list[tuple[int, list[Sound]]]:
+    by_tick = groupby(footage.knocks, key=itemgetter(0))
+    return [(tick, sounds_of(knock for _, knock in knocks)) for tick, knocks in by_tick]
 
 
 class _Mark(msgspec.Struct, omit_defaults=True):
@@ -104,7 +114,8 @@ class _Marks:
         if ids := footage.fell_anyway:
             who = footage.set_up
             cause = joined([who[0], tr(who[1])], " ") if who else tr("Nobody is to blame")
-            marks.append(_Mark(0, self._fall_line(cause, ids), BYSTANDER_PAINT, felled=self._on(ids, 0)))
+            paint = self._paints.get(who[0], BYSTANDER_PAINT) if who else BYSTANDER_PAINT
+            marks.append(_Mark(0, self._fall_line(cause, ids), paint, felled=self._on(ids, 0)))
         if footage.last_tick and not marks:
             marks.append(_Mark(footage.last_tick, tr("Nothing fell."), BYSTANDER_PAINT, felled=[]))
         if footage.first_to_move:

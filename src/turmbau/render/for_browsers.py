@@ -15,6 +15,7 @@ from turmbau.render.looks import Rgb, paint_of, painted_sheets
 from turmbau.render.meshes import CONTACT_SHADOW_MM, Mesh, mesh_of
 from turmbau.scene.model import Scene, Sheet
 from turmbau.scene.pieces import Piece
+from turmbau.scene.rotations import heading
 
 _WOOD_QUALITY = 80  # without loss, the grain alone would be half of what the page may weigh
 
@@ -49,6 +50,12 @@ def _packed(mesh: Mesh) -> tuple[str, msgspec.Raw]:
 
 def sheets_of(scene: Scene, marks: Sequence[tuple[Sheet, Rgb]] = ()) -> list[tuple[list[float], Rgb]]:
     return [(rounded(rectangle), paint) for rectangle, paint in painted_sheets(scene, marks)]
+
+
+def tilt_of(scene: Scene) -> list[float]:
+    """The axis about which its table is turned in the room, and by how many degrees."""
+    x, y, _ = heading(scene.table.downhill_deg)
+    return rounded((-y, x, 0, scene.table.tilt_deg))
 
 
 def drawing_kit() -> dict[str, object]:

@@ -3,13 +3,15 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from turmbau.base.arrays import Floats, Ints
-from turmbau.physics.bodies import POSITION, ROTATION
+from turmbau.physics.bodies import POSITION, ROTATION, Knock
 from turmbau.physics.ticks import TICK_HZ
+from turmbau.physics.world import KNOCK_MM_S
 from turmbau.play.hindsight.frames import Frames, moved_mm
 from turmbau.play.hindsight.tracks import Poses, tracks_of
 from turmbau.scene.actions import AnyAction, Carry, Drag
@@ -46,6 +48,8 @@ class Footage:
     last_tick: int
     cuts: list[tuple[int, int]]
     """Where a long rest has been shortened, and by how many ticks."""
+    knocks: list[tuple[int, Knock]]
+    """Each with its tick: of a frame, the hardest of each kind of piece."""
     deeds: list[Deed]
     fell_anyway: list[str]
     set_up: tuple[str, str] | None
@@ -94,6 +98,7 @@ class Take:
             tracks=tracks,
             last_tick=int(ticks[-1]),
             cuts=self.cuts,
+            knocks=_knocks(ticks, cast, poses),
             deeds=[deed._replace(tick=max(deed.tick - origin, 0)) for deed in seen],
             fell_anyway=self.fell_anyway,
             set_up=self.set_up,
@@ -124,6 +129,20 @@ class Take:
             frame[columns], frame[-2] = present, (*offset_mm, *_UNTURNED)
             frame[-1] = (*paper.center_mm, 0, *_UNTURNED) if paper else np.nan
         return cast, poses
+
+
+def _knocks(ticks: Ints, cast: Sequence[Piece], poses: Poses) -> list[tuple[int, Knock]]:
+    """As a world hears them, by a sudden change of velocity."""
+    gaps, knocks = np.diff(ticks)[:, None], list[tuple[int, Knock]]()
+    for kind in sorted({piece.kind for piece in cast}):
+        places = [place for place, piece in enumerate(cast) if piece.kind == kind]
+        velocities_mm_s = np.diff(poses[:, places, POSITION], axis=0) * TICK_HZ / gaps[..., None]
+        changes_mm_s = np.nan_to_num(np.linalg.norm(np.diff(velocities_mm_s, axis=0), axis=2))
+        for frame in np.flatnonzero((changes_mm_s > KNOCK_MM_S * gaps[:-1]).any(axis=1)):
+            hardest = changes_mm_s[frame].argmax()
+            knock = Knock(kind, float(changes_mm_s[frame, hardest]), cast[places[hardest]].id)
+            knocks.append((int(ticks[frame + 1]), knock))
+    return sorted(knocks, key=itemgetter(0))
 
 
 def _handled(deeds: Sequence[Deed]) -> set[str]:

@@ -4,6 +4,7 @@ import math
 from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Sequence
+from contextlib import closing
 from functools import partial
 
 import numpy as np
@@ -22,7 +23,7 @@ from turmbau.play.hindsight.rerun import Rerun
 from turmbau.play.hindsight.turning_point import moves_in, turning_point
 from turmbau.play.narration import pieces_in
 from turmbau.play.table import GLIMPSE_TICKS, Collapse, Fallen, Glimpse
-from turmbau.scene.actions import AnyAction, Drag
+from turmbau.scene.actions import AnyAction, Blow, Drag, Shake
 from turmbau.scene.model import Scene
 
 MOST_MOTION_S = 300
@@ -77,23 +78,45 @@ def scene_footage(scene: Scene, engine: str | None, most_keys: int) -> Footage:
     require_clear(scene.tower)
     waiting = deque(sorted(enumerate(scene.actions, 1), key=lambda entry: entry[1].at_s))
     actions = [action for _, action in waiting]
+    _require_short_enough(_least_s(actions))
     shoot = _Shoot(scene.with_actions().let_go(), actions, engine_for(scene, engine), blames=True)
     table = shoot.table
-    while table.moving or waiting:
-        if not table.moving:
-            shoot.rest_until(tick_of(waiting[0][1].at_s))
-        while waiting and tick_of(waiting[0][1].at_s) <= shoot.clock:
-            number, action = waiting.popleft()
-            with located(f"action {number}"):
-                shoot.act(action)
-        table.hurries = not waiting
-        shoot.step()
-        if not table.moving:
-            shoot.note(*table.take_collapses())
-        if shoot.tick > MOST_MOTION_S * TICK_HZ:
-            table.close()
-            raise InputError(tr("a page holds at most {seconds} s of motion", seconds=MOST_MOTION_S))
+    with closing(table):
+        while table.moving or waiting:
+            if not table.moving:
+                shoot.rest_until(tick_of(waiting[0][1].at_s))
+            while waiting and tick_of(waiting[0][1].at_s) <= shoot.clock:
+                number, action = waiting.popleft()
+                with located(f"action {number}"):
+                    shoot.act(action)
+            table.hurries = not waiting
+            shoot.step()
+            if not table.moving:
+                shoot.note(*table.take_collapses())
+            _require_short_enough(shoot.tick * TICK_S)
     return shoot.take.footage(most_keys, from_the_cause=False)
+
+
+def _require_short_enough(seconds: float) -> None:
+    if seconds > MOST_MOTION_S:
+        raise InputError(tr("a page holds at most {seconds} s of motion", seconds=MOST_MOTION_S))
+
+
+def _least_s(actions: Sequence[AnyAction]) -> float:
+    """How long their film is if the table rests whenever none of them is going on."""
+    film_s = busy_until_s = 0.0
+    for action in actions:
+        film_s += min(max(action.at_s - busy_until_s, 0), _LONGEST_REST_TICKS * TICK_S)
+        busy_until_s = max(busy_until_s, action.at_s)
+        lasting_s = max(action.at_s + _lasting_s(action) - busy_until_s, 0)
+        film_s, busy_until_s = film_s + lasting_s, busy_until_s + lasting_s
+    return film_s
+
+
+def _lasting_s(action: AnyAction) -> float:
+    if isinstance(action, Drag):
+        return action.seconds + action.hold_s - action.elapsed_s
+    return action.seconds - action.elapsed_s if isinstance(action, Shake | Blow) else 0
 
 
 class _Shoot:

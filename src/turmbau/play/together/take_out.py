@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from turmbau.base.errors import IllegalMove
-from turmbau.base.language import tr
+from turmbau.base.language import marked, tr
 from turmbau.physics.blame import fallen_in
 from turmbau.physics.ticks import tick_of
 from turmbau.play.building import Hand
@@ -198,6 +198,9 @@ def _next_turn(state: TableState, game: TakeOut) -> None:
 def _judge(state: TableState, collapse: Collapse) -> None:
     if (game := state.take_out) and not game.loss:
         state.collapse, loss = collapse, _loss(state, game, collapse)
+        if loss.how == "left" and (fall := state.table.last_fall):
+            set_up = state.seats[loss.seat].name, marked("had left the tower so")
+            state.collapse = fall.collapse = replace(collapse, set_up=set_up)
         state.take_out = replace(game, loss=loss, scores=_scored(game.scores, loss.seat, lost=1))
         state.events = ()
 
