@@ -32,7 +32,7 @@ def test_builders_do_not_make_each_other_stale_but_undo_and_next_card_count_once
     ana.until(lambda: len(ana.building["about"]) == 2)
     for late in (undo, clear):
         send_late(ana, late)
-        assert ana.refusal() == "Nothing was done, because the tower had just changed."
+        assert "the table has just changed" in ana.refusal()
     assert len(game.view(None).table.scene.pieces) == 2
 
     for count, brick in enumerate(["red-2", "blue-2", "yellow-1", "yellow-2", "purple-1", "purple-2"], 3):

@@ -14,12 +14,11 @@ from turmbau.host import messages
 from turmbau.host.guest import Guest
 from turmbau.host.party import Party
 from turmbau.play import bricks, dice, together
-from turmbau.play.building import Clear, Redo, Undo
 from turmbau.play.messages import Command, name_of
 
 Moment = tuple[int, ...]
 _TIMELESS = (messages.Speak, messages.Show, messages.Rest, messages.Wake, messages.Sit)
-_ABOUT_THE_TOWER = (Undo, Redo, Clear, bricks.commands.Finish, bricks.commands.Thumb)
+_ABOUT_THE_TOWER = (bricks.commands.Finish, bricks.commands.Thumb)  # Undo, Redo and Clear name their table themselves
 _MISCHIEF = {name_of(kind) for kind in dice.commands.MISCHIEF}
 _REBUILDING = {"place", "swap", "undo", "redo", "clear"}
 
@@ -73,7 +72,7 @@ def _facts_of(view: Any) -> tuple[object, object, object]:
         case bricks.BrickView():
             return len(view.attempts), (view.stage.value, view.unjudged), _brick_tower(view)
         case together.SharedView():
-            return (), view.moment, sorted(piece.id for piece in view.table.scene.pieces)
+            return (), view.moment, ()
     return (), (), ()
 
 
