@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from turmbau.base.processes import AtOnce
 from turmbau.games.saving import Recorder, load_game, restore, save_game
 from turmbau.games.starting import start_game
+from turmbau.play.core import Seat
 from turmbau.play.dice import STEADINESS_PRESETS, DiceSeat, DiceSetup, Did, Stage, column, moves
 from turmbau.play.dice.commands import BlowAtTower, PickUp, PushTower, Release, ShakeTable
 from turmbau.play.messages import GoOn
@@ -92,6 +93,15 @@ def test_the_die_goes_back_among_the_thrown_ones_when_the_tower_slides_away_whol
     let_go_and_settle(game)
     assert (game.stage, game.state.match.owned, game.state.match.faces) == (Stage.STACK, (6, 14), (2, 6))
     assert column.standing(game.state.column, game.state.table.scene) == 1 and game.allows(ADA, PickUp())
+
+
+@pytest.mark.parametrize("quick", [False, True])
+def test_the_die_goes_back_when_its_seat_changes_hands(quick):
+    game = aiming_at(1, quick=quick)
+    game.reseat(ADA, Seat("Cleo"))
+    game.advance()
+    assert sorted(die.face_up for die in game.view(ADA).thrown) == [2, 6]
+    assert len(game.state.table.scene.pieces) == 3 and game.allows(ADA, PickUp())
 
 
 @pytest.mark.parametrize("ticks", [0, 12])

@@ -47,8 +47,10 @@ class DiceGame(Core[DiceView]):
     def _reseat(self, seat: int, successor: Seat) -> None:
         state, leaver = self.state, self.state.seats[seat]
         require_unreserved(successor.name)
-        if seat == state.match.turn:
+        if seat == state.match.turn and state.arm:
             state.arm = None
+            if state.setup.quick:  # no table comes to rest there, which would put the die back
+                moves.tidy(state, after_fall=False)
         if state.stage in (Stage.AIM, Stage.SETTLE) and leaver.name not in dict(state.former_names):
             state.former_names += ((leaver.name, seat),)
         seated = DiceSeat(successor.name, successor.bot, leaver.steadiness)
