@@ -1,11 +1,9 @@
-// What the page draws with: the shaders, which it must have, and the textures, which it can do without for a while.
+// What the page draws with: the shaders and markings, which it must have, and the wood's grain, which can wait.
 
 import { fetchJson, persistently, soonerOrLater } from "./patience.js";
 
 /** @type {HTMLImageElement | null} */
 export let wood = null;
-/** @type {HTMLImageElement | null} */
-export let markings = null;
 /** @type {(() => void)[]} */
 const listeners = [];
 
@@ -14,27 +12,23 @@ export function onLatePicture(listener) {
   listeners.push(listener);
 }
 
-/** @type {(name: string, keep: (image: HTMLImageElement) => void) => Promise<void>} */
-function picture(name, keep) {
-  /** @returns {Promise<HTMLImageElement>} */
-  const load = () =>
-    new Promise((loaded, onerror) => {
-      const image = new Image();
-      Object.assign(image, { onload: () => loaded(image), onerror, src: name });
-    });
-  return soonerOrLater(load, (image) => {
-    keep(image);
-    for (const listener of listeners) listener();
+/** @type {(src: string) => Promise<HTMLImageElement>} */
+function picture(src) {
+  return new Promise((loaded, onerror) => {
+    const image = new Image();
+    Object.assign(image, { onload: () => loaded(image), onerror, src });
   });
 }
 
-/** @type {[Kit, unknown, unknown]} */
-export const [kit] = await Promise.all([
-  persistently(() => fetchJson("kit.json")),
-  picture("wood.jpg", (image) => {
+const grain = soonerOrLater(
+  () => picture("wood.jpg"),
+  (image) => {
     wood = image;
-  }),
-  picture("markings.png", (image) => {
-    markings = image;
-  }),
-]);
+    for (const listener of listeners) listener();
+  },
+);
+
+/** @type {Kit} */
+export const kit = await persistently(() => fetchJson("kit.json"));
+export const markings = await picture(`data:image/png;base64,${kit.markings_png}`).catch(() => null);
+await grain;

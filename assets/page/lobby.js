@@ -7,14 +7,15 @@ import { ownNote } from "./games/absence.js";
 import { outcomePanel } from "./games/outcome.js";
 import { send, takeSeat } from "./link.js";
 import { marksOf } from "./marks.js";
+import { fetchText, persistently } from "./patience.js";
 import { showAgain, state } from "./state.js";
 import { chooseLanguage, LANGUAGES, language, tr } from "./words.js";
 
 const GAP_MS = 1500;
 const MOST_SEATS_IN_THE_FOOT = 2;
 let link = "";
-fetch("invitation.txt").then(async (answer) => {
-  link = await answer.text();
+persistently(() => fetchText("invitation.txt")).then((text) => {
+  link = text;
   showAgain();
 });
 

@@ -37,8 +37,11 @@ export function soonerOrLater(load, use) {
 }
 
 /** @param {string} path */
-export async function fetchJson(path) {
+export async function fetchText(path) {
   const answer = await fetch(path);
   if (!answer.ok) throw new Error(`${path}: ${answer.status}`);
-  return answer.json();
+  return answer.text();
 }
+
+/** @param {string} path */
+export const fetchJson = async (path) => JSON.parse(await fetchText(path));

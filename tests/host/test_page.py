@@ -120,14 +120,17 @@ def test_a_guest_plays_where_the_websocket_is_refused_or_hangs(host, browse, mon
 
 def test_files_that_fail_are_fetched_again_or_done_without(host, browse):
     def spoil(page):
-        page.route("**/{wood.jpg,markings.png,words/de.json}", lambda route: route.abort())
+        page.route("**/{*.jpg,*.png,words/de.json}", lambda route: route.abort())
         for name in ("kit.json", "dom.js", "basics.css"):
             page.route(f"**/{name}", lambda route: route.abort(), times=1)
+        page.route("**/invitation.txt", lambda route: route.abort(), times=2)
 
     ana = browse(host(bots=1, game="dice").link, locale="de-DE", draws=False, prepare=spoil, joins=False)
     ana.page.locator("#lobby input").wait_for()
+    ana.sees(ana.page.url)
     ana.sit("Ana").press("Spiel starten")
     ana.until(lambda: ana.section("dice") and "WebGL2" not in ana.reads)
+    assert ana.page.evaluate("async () => (await import('./kit.js')).markings.width")
     ana.page.unroute_all()
     ana.sees("Gesucht")
     ana.until(lambda: ana.page.evaluate("async () => Boolean((await import('./kit.js')).wood)"))

@@ -40,9 +40,12 @@ interface Camera {
   distance: number;
   heading: number;
   pitch: number;
+  /** The axis about which the table is turned in the room, and by how many degrees. */
+  tilt?: [...Vector, number];
 }
 
 interface Focus {
+  tilt?: Camera["tilt"];
   points: Vector[];
   margin: number;
   heading: number;
@@ -96,6 +99,7 @@ interface Kit {
   pip_paint: Rgb;
   pips: Record<number, [number, number][]>;
   longest_name: number;
+  markings_png: string;
 }
 
 /** Where a pointer is, and what is under it. */
@@ -120,7 +124,8 @@ interface Drag {
 interface Handling {
   tap(at: Touched): void;
   drag(from: Touched): Drag | null;
-  hover(at: Touched | null): void;
+  /** Null when the mouse has left the table, for `exit`. */
+  hover(at: Touched | null, exit?: Touched): void;
   /** All of them, whether or not they act just now. */
   keys?(): Key[];
   keepsRightButton?(): boolean;

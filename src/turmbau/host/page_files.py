@@ -10,7 +10,8 @@ from turmbau.base.resources import asset
 from turmbau.host.dead_ends import starting_lines
 from turmbau.play.core import LONGEST_NAME
 from turmbau.presentation.standalone import blank_page
-from turmbau.render.for_browsers import drawing_kit, markings_png, wood_jpeg
+from turmbau.render.for_browsers import drawing_kit, markings_png, meshes_of, wood_jpeg
+from turmbau.scene.toys import toy, toy_box
 
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
@@ -25,8 +26,14 @@ def _json(content: object) -> PageFile:
 
 
 @cache
+def toy_meshes() -> PageFile:
+    """For the sandbox's palette. They take a while to make, so no other game waits for them."""
+    return _json(meshes_of(toy(name, name) for name in toy_box()))
+
+
+@cache
 def page_files() -> dict[str, PageFile]:
-    """By their path under the link. Nothing else is ever served, so no path can lead elsewhere."""
+    """By their path under the link. No path is looked up on the disk, so none can lead elsewhere."""
     page = asset("page")
     files = {
         path.relative_to(page).as_posix(): PageFile(_TYPES[path.suffix], path.read_bytes())
@@ -36,9 +43,9 @@ def page_files() -> dict[str, PageFile]:
     index = files.pop("index.html").content.replace(b"<!-- starting lines -->", starting_lines().encode())
     return files | {
         "": PageFile("text/html", index),
-        "kit.json": _json(drawing_kit() | {"longest_name": LONGEST_NAME}),
+        # No die can be read without its pips, so they come with the kit.
+        "kit.json": _json(drawing_kit() | {"longest_name": LONGEST_NAME, "markings_png": markings_png()}),
         "wood.jpg": PageFile("image/jpeg", wood_jpeg()),
-        "markings.png": PageFile("image/png", markings_png()),
         **{f"words/{code}.json": _json(catalogue(code)) for code in LANGUAGES},
         **{f"blank/{code}.txt": PageFile("text/plain", blank_page(code).encode()) for code in LANGUAGES},
     }

@@ -14,14 +14,14 @@ from turmbau.host import dead_ends, limits
 from turmbau.host.addresses import QR_BORDER
 from turmbau.host.connection import Connection
 from turmbau.host.conversation import STOPPED, Conversation
-from turmbau.host.page_files import PageFile, page_files
+from turmbau.host.page_files import PageFile, page_files, toy_meshes
 from turmbau.host.party import Party
 from turmbau.host.polling import Polling
 from turmbau.host.seating import is_same_key
 
 _HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'self'; connect-src 'self' ws://{host} wss://{host}; "
+        "default-src 'self'; img-src 'self' data:; connect-src 'self' ws://{host} wss://{host}; "
         "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     ),
     "Referrer-Policy": "no-referrer",
@@ -86,6 +86,10 @@ class Server:
             raise web.HTTPMethodNotAllowed(request.method, ["GET", "HEAD"])
         if rest == "/socket":
             return await self._connect(request)
+        if rest == "/toys.json":
+            response = _response(request, toy_meshes())
+            response.enable_compression()  # to a seventh
+            return response
         if rest.startswith("/") and (file := page_files().get(rest[1:]) or self._invitation().get(rest[1:])):
             return _response(request, file)
         # A chat or a mail makes the punctuation after a link a part of it.
