@@ -3,7 +3,7 @@
 
 import { momentSeen } from "./arming.js";
 import { byPolling, bySocket } from "./carriers.js";
-import { recall, remember } from "./memory.js";
+import { recall, recallFromAnyTab, remember } from "./memory.js";
 import { language } from "./words.js";
 
 /** @type {Record<number, Contact>} by the host's closing codes */
@@ -192,7 +192,7 @@ export const delivered = () => lastDelivery;
  * @param {number} [seat] by default, a new one
  */
 export function takeSeat(name, seat) {
-  send({ say: "sit", name, seat, stored_key: recall(SEAT_KEY) });
+  send({ say: "sit", name, seat, stored_key: recallFromAnyTab(SEAT_KEY) });
 }
 
 /** @param {Record<string, unknown>} command */

@@ -5,8 +5,16 @@ const fallback = new Map();
 
 /** @param {string} name */
 export function recall(name) {
+  return fallback.get(name) ?? recallFromAnyTab(name);
+}
+
+/**
+ * As whichever tab wrote it last has left it.
+ * @param {string} name
+ */
+export function recallFromAnyTab(name) {
   try {
-    return fallback.get(name) ?? localStorage.getItem(`turmbau ${name}`);
+    return localStorage.getItem(`turmbau ${name}`);
   } catch {
     return null;
   }

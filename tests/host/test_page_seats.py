@@ -16,7 +16,8 @@ window.told = new Set();
 new MutationObserver(() => document.querySelectorAll("#notice div").forEach((each) => told.add(each.textContent)))
     .observe(document, { childList: true, subtree: true, characterData: true });
 """
-AS_ANOTHER_TAB_SITS = """key => {
+AS_ANOTHER_TAB_SITS = """async key => {
+    (await import("./memory.js")).remember(`seat ${location.pathname}`, "of a seat that this tab had earlier");
     localStorage.setItem(`turmbau seat ${location.pathname}`, key);
     document.querySelector("dialog form").requestSubmit();
 }"""
@@ -24,7 +25,7 @@ AS_ANOTHER_TAB_SITS = """key => {
 
 def test_a_second_tab_takes_no_second_seat_and_a_page_that_was_away_is_told_the_news(building, browse):
     running, ana, ben = building(deck="own", own_deck=easy_deck())
-    tab = browse(running.link)
+    tab = browse(running.link, draws=False)
     tab.context.add_init_script(NOTING_NOTICES)
     tab.page.goto("about:blank")
     ben.say("stand")
