@@ -8,13 +8,14 @@ import { tr } from "../words.js";
 import { outcomePanel } from "./outcome.js";
 
 const FOLD_ICON = "M6 15l6-6 6 6";
-/** The line of the wait that this guest has folded away, to see the table. */
-let folded = "";
+/** @type {boolean | null} whether this guest has folded the wait away, or opened it */
+let isFolded = null;
+let waitedFor = "";
 
 /** @param {Lobby} lobby */
 export function tableNotes(lobby) {
-  if (!lobby.waiting) folded = "";
-  else if (state.hand) folded = lobby.waiting.line; // whoever builds on needs to see the table
+  const line = lobby.waiting?.line ?? "";
+  if (line !== waitedFor || (state.hand && !isFolded)) [waitedFor, isFolded] = [line, null];
   const note = ownNote(lobby) ?? (lobby.waiting && waitingNote(lobby.waiting, lobby.seats[lobby.waiting.seat].name));
   return make("div.table-notes", { role: "status" }, note);
 }
@@ -41,18 +42,24 @@ export function ownNote({ loss, missed_outcome, last_outcome }) {
  * @param {string} name
  */
 function waitingNote({ line, offers }, name) {
-  if (folded === line) return button(tr("Waiting for {name}", { name }), () => fold(""));
+  if (isFolded ?? canBuildOn()) return button(tr("Waiting for {name}", { name }), () => fold(false));
   return make(
     "div.table-note",
     {},
     make("p", {}, line),
-    iconButton("fold", tr("Keep waiting"), FOLD_ICON, () => fold(line)),
+    iconButton("fold", tr("Keep waiting"), FOLD_ICON, () => fold(true)),
     make("div.row", { hidden: !offers.length }, offers.map(offerButton)),
   );
 }
 
-/** @param {string} line */
-function fold(line) {
-  folded = line;
+/** Whoever has bricks left to place needs to see the tower, and to tap it. */
+function canBuildOn() {
+  const { building, hand } = state;
+  return Boolean(hand || (building && building.bricks.length > building.placed.length));
+}
+
+/** @param {boolean} away */
+function fold(away) {
+  isFolded = away;
   showAgain();
 }
