@@ -11,8 +11,11 @@ def test_a_guest_who_goes_on_does_not_end_the_windows_replay(person, monkeypatch
     window.hosting.host.party.choices = Choices(game="dice", edition="en", seed=1)
     ana, ben = (Visitor(window.invite_screen.link.text()).sit(name) for name in ("Ana", "Ben"))
     person.click_button("Start the game")
+    window.resize(1, 1)
     ben.move("push", die=ben.until(lambda: ben.dice)["tower"][-1])
     person.until(lambda: "Ben takes 9 dice: in the English edition" in person.reads)
+    advice = screen.turn.advice
+    assert advice.heightForWidth(advice.width()) <= advice.height()
 
     person.press("space")
     replay = person.until(lambda: screen.showing)

@@ -32,6 +32,7 @@ from turmbau.window.widgets.table_screen import TableScreen
 
 _AIM_MM_A_PIXEL = 0.08
 _AIM_MM_A_KEY = 0.5
+_ROOM_FOR_NEWS_PIXELS = 760  # of the foot's width
 _LEAST_HELD_S = 0.25  # the second half of a double click must not drop the die
 
 
@@ -250,10 +251,18 @@ class DiceScreen(TableScreen):
         advice = tr("Drag for direction and strength · click or Enter: half strength · Esc: leave it")
         return Status(title, advice, offers, usual.banner)
 
+    def _fitted(self, wanted: Status) -> Status:
+        """A narrow foot leaves the news to the list beside it, and that of a fall to the banner."""
+        news = latest_news(self.view)
+        if self.turn.width() >= _ROOM_FOR_NEWS_PIXELS or not wanted.offers or not wanted.advice.startswith(news):
+            return wanted
+        banner = f"{wanted.banner}\n{news}".strip() if self.view.fall else wanted.banner
+        return replace(wanted, advice=wanted.advice.removeprefix(news).strip(), banner=banner)
+
     def _show_turn(self) -> None:
         may_throw = self._allows(commands.ThrowDice())
         may_join = self._mover == BYSTANDER and isinstance(self.game.legal(BYSTANDER)[0], commands.Join)
-        self.turn.show_status(shown := self._status(may_throw, may_join))
+        self.turn.show_status(shown := self._fitted(self._status(may_throw, may_join)))
         self.viewport.post(shown.banner)
         self.turn.show_view(self.view, may_throw, may_join)
         self.viewport.expect_stroke(self.readied.deed if self.readied else "throw" if may_throw else None)
