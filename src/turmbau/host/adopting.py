@@ -12,7 +12,7 @@ from turmbau.games.saving import Recorder
 from turmbau.games.starting import rematch
 from turmbau.host.party import Party
 from turmbau.host.saving import Keeper, PartyFolder, SavedParty, party_folder
-from turmbau.presentation.choices import choices_of
+from turmbau.presentation.choices import choices_for_the_same_seats
 
 
 def _playing(folder: PartyFolder) -> SavedParty | None:
@@ -58,7 +58,7 @@ def adopt(party: Party, folder: PartyFolder, recorder: Recorder) -> None:
     """Into a party that is not being hosted. It raises if the game cannot be stored there."""
     keeper, tell = Keeper(party, folder), party.on_trouble
     troubles: list[Exception] = []
-    party.adopt(recorder, choices_of(rematch(recorder.game)))
+    party.adopt(recorder, choices_for_the_same_seats(rematch(recorder.game)))
     party.on_trouble = troubles.append
     keeper.follow()
     keeper.write()

@@ -61,6 +61,7 @@ HANDS = {
     "no-sway": marked("no sway"),
     OWN_FIGURES: marked("own figures"),
 }
+_EACH_AS_BEFORE = "each"
 _OWN_DECK = "own"
 _THUMBS = {"automatic": marked("They go up and down by themselves"), "by hand": marked("Everyone shows their own")}
 _MISCHIEF = {"on": marked("Anyone may push, blow or shake, and takes what falls"), "off": marked("None")}
@@ -84,12 +85,14 @@ class Choices(msgspec.Struct, frozen=True):
     thumbs: Literal["automatic", "by hand"] = "automatic"
     bot_level: str = "partner"
     edition: Literal["de", "en", "fr"] = "de"
-    hand: Literal["steady", "normal", "shaky", "no-sway", "own"] = "normal"
+    hand: Literal["steady", "normal", "shaky", "no-sway", "own", "each"] = "normal"
     mischief: Literal["on", "off"] = "on"
     dice: DieStyle | None = None
     """None for those of the set."""
     own_deck: Deck | None = None
     own_hand: Steadiness | None = None
+    seats_hands: tuple[Steadiness, ...] = ()
+    """Of a game that was begun in the window, if they differ."""
     value: int = 12
     filtered: bool = True
     grazing_touches: bool = False
@@ -125,6 +128,7 @@ class Choices(msgspec.Struct, frozen=True):
         own_deck = {_OWN_DECK: self.own_deck.name} if self.own_deck else {}
         numbered = {str(each.number): f"{each.number}. " + tr(each.name) for each in challenges()}
         hands = {name: text for name, text in HANDS.items() if name != OWN_FIGURES or self.own_hand}
+        hands |= {_EACH_AS_BEFORE: marked("each seat’s as before")} if self.seats_hands else {}
         towers = {str(layers): f"{tr(TAKE_OUT)} · {tower_line(layers)}" for layers in TOWER_LAYERS}
         bricks, dice, sandbox = (self.game == game for game in GAMES)
         rows: list[tuple[str, str, Mapping[str, str], bool]] = [
@@ -164,7 +168,8 @@ class Choices(msgspec.Struct, frozen=True):
         """Of one of the two games."""
         if self.game == "dice":
             hand = STEADINESS_PRESETS.get(self.hand, self.own_hand or STEADINESS_PRESETS["normal"])
-            players = [DiceSeat(seat.name, seat.bot, hand) for seat in seats]
+            hands = dict(enumerate(self.seats_hands)) if self.hand == _EACH_AS_BEFORE else {}
+            players = [DiceSeat(seat.name, seat.bot, hands.get(index, hand)) for index, seat in enumerate(seats)]
             mischief, sizes = self.mischief == "on", self.sizes.with_dice(self.dice)
             return DiceSetup(players, self.edition, mischief, self.seed, self.table, self.engine, sizes=sizes)
         deck = self.own_deck if self.deck == _OWN_DECK and self.own_deck else load_deck(self.deck)
@@ -190,6 +195,13 @@ class Wish(msgspec.Struct, frozen=True):
 
     choices: Choices
     bots: Annotated[int, msgspec.Meta(ge=0, le=MOST_SEATS)] = 0
+
+
+def choices_for_the_same_seats(setup: Setup) -> Choices:
+    hands = tuple(seat.steadiness for seat in setup.seats) if isinstance(setup, DiceSetup) else ()
+    if len(set(hands)) <= 1:
+        return choices_of(setup)
+    return replace(choices_of(setup), hand=_EACH_AS_BEFORE, own_hand=None, seats_hands=hands)
 
 
 def choices_of(setup: Setup) -> Choices:
