@@ -23,6 +23,7 @@ let on = false;
 /** @type {Xray | undefined} */
 let worded;
 let legendIsOpen = false;
+let isThinned = false;
 /** @type {string | null} by a tap, or by the mouse over it */
 let touched = null;
 
@@ -75,7 +76,11 @@ function paint() {
   /** @type {Pixel} */
   const size = [canvas.clientWidth, canvas.clientHeight];
   const covering = [...part("table").querySelectorAll(".banner, .tag, button"), ...words.querySelectorAll("ul")];
-  new Sketch(new Ink(sheet, size, xray.glass.night), new Room(size, covering.map(boxOf))).draw(xray, chosenPiece());
+  const sketch = new Sketch(new Ink(sheet, size, xray.glass.night), new Room(size, covering.map(boxOf)));
+  sketch.draw(xray, chosenPiece());
+  if (sketch.isThinned === isThinned) return;
+  isThinned = sketch.isThinned;
+  showWords();
 }
 
 /** @type {(element: Element) => import("./xray/room.js").Box} */
@@ -90,7 +95,7 @@ function showWords() {
   part("table").classList.toggle("above-xray", !words.hidden);
   const xray = shownXray();
   if (!xray) return;
-  const entries = xray.legend.map((entry) => make("li", {}, symbolOf(entry, xray.glass.night), entry.text));
+  const entries = xray.legend.map((entry) => make("li", {}, symbolOf(entry, xray.glass.night), textOf(entry)));
   const hint = xray.forces.length > 0 && make("li.hint", {}, tr("Tap a piece for its forces."));
   show(
     words,
@@ -98,6 +103,11 @@ function showWords() {
     make("button", { type: "button", click: toggleLegend, "aria-expanded": String(legendIsOpen) }, tr("Legend")),
     make("ul", { "data-open": legendIsOpen && entries.length > 0 }, entries, hint),
   );
+}
+
+/** @param {Xray["legend"][number]} entry */
+function textOf({ stroke, text }) {
+  return isThinned && stroke?.shape === "arrow" ? tr("{forces} (the greatest only)", { forces: text }) : text;
 }
 
 /** @type {(entry: Xray["legend"][number], night: Rgb) => Element} */

@@ -21,6 +21,8 @@ const along = ([x, y], way, length) => [x + length * way[0], y + length * way[1]
 export class Sketch {
   /** @type {{ text: string, box: import("./room.js").Box, paint: Rgb }[]} */
   #tags = [];
+  /** Whether only the greatest forces of a crowd have been drawn. */
+  isThinned = false;
 
   /**
    * @param {import("./ink.js").Ink} ink
@@ -85,7 +87,9 @@ export class Sketch {
     const cells = new Set();
     const isFirstInCell = (/** @type {XrayArrow} */ { at }) =>
       cells.size < cells.add(String(this.#seen(at).map((part) => Math.floor(part / CELL)))).size;
-    return inSight.length > MOST_UNTHINNED ? inSight.filter(isFirstInCell) : inSight;
+    const drawn = inSight.length > MOST_UNTHINNED ? inSight.filter(isFirstInCell) : inSight;
+    this.isThinned = drawn.length < inSight.length;
+    return drawn;
   }
 
   /** @type {(stroke: Omit<InkStroke, "length">, start: Pixel, end: Pixel) => void} */
