@@ -39,19 +39,43 @@ SHOWN = "async id => (await import('./table/table.js')).own.poses.get(id)"
 
 # In one go, since a busy machine would pause between the steps of a real mouse.
 TO_THE_BUTTON = """([from, to]) => {
-    for (let share = 0; share < 1; share += 0.02) {
-        const [clientX, clientY] = from.map((start, axis) => start + share * (to[axis] - start));
-        if (document.elementFromPoint(clientX, clientY) !== canvas) break;
-        canvas.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY, pointerType: "mouse" }));
+    const events = Array.from({ length: 51 }, (_, step) => {
+        const [clientX, clientY] = from.map((start, axis) => start + (step / 50) * (to[axis] - start));
+        const type = document.elementFromPoint(clientX, clientY) === canvas ? "pointermove" : "pointerleave";
+        return new PointerEvent(type, { clientX, clientY, pointerType: "mouse" });
+    });
+    for (const event of events) canvas.dispatchEvent(event);
+}"""
+# Each leg goes to a pixel in so many steps of so many ms, and rests there. The very last step leaves the table.
+MEANT = """async ([before, at, legs]) => {
+    const [trail, steps] = [new (await import("./table/trail.js")).Trail(), []];
+    let time = 0;
+    for (const [to, count, ms, rest] of legs) {
+        for (let step = 1; step <= count; step++) {
+            steps.push([at.map((from, axis) => from + (step / count) * (to[axis] - from)), (time += ms)]);
+        }
+        [at, time] = [to, time + rest];
     }
-    canvas.dispatchEvent(new PointerEvent("pointerleave", { pointerType: "mouse" }));
+    trail.startAt(before);
+    for (const step of steps.slice(0, -1)) trail.add(...step);
+    return trail.meant(...steps.at(-1));
 }"""
-MEANT = """async ([steps, leftAt]) => {
-    const trail = new (await import("./table/trail.js")).Trail();
-    trail.startAt([7, 7]);
-    for (const [y, time] of steps) trail.add([0, y], time);
-    return trail.meant(leftAt)[1];
-}"""
+AIM, EXIT, ABOVE, BELOW, ASIDE = (400, 300), (800, 600), (0, 0), (400, 590), (0, 300)
+WAYS_TO_A_BUTTON = {
+    "a short pause": (None, ABOVE, [(AIM, 20, 16, 150), (EXIT, 20, 16, 0)]),
+    "no pause, but a turn": (None, BELOW, [(AIM, 20, 16, 0), (EXIT, 20, 16, 0)]),
+    "no pause, but a corner": (None, ASIDE, [(AIM, 20, 16, 0), ((400, 600), 20, 16, 0)]),
+    "a slow way": (None, ABOVE, [(AIM, 20, 16, 400), (EXIT, 400, 16, 0)]),
+    "a page that stutters": (None, BELOW, [(AIM, 1, 400, 0), (EXIT, 5, 400, 0)]),
+    "a touchpad": (None, ABOVE, [(AIM, 20, 16, 900), ((600, 440), 20, 16, 400), (EXIT, 20, 16, 0)]),
+    "a second thought": (None, ABOVE, [((300, 100), 20, 16, 2000), (AIM, 20, 16, 200), (EXIT, 20, 16, 0)]),
+    "a fine correction": (None, ABOVE, [((398, 298), 20, 16, 2000), (AIM, 2, 16, 200), (EXIT, 20, 16, 0)]),
+    "one jump": (None, ABOVE, [(AIM, 20, 16, 0), (EXIT, 1, 16, 0)]),
+    "jumps alone": (None, BELOW, [(ASIDE, 1, 16, 500), (AIM, 1, 16, 0), (EXIT, 1, 16, 0)]),
+    "on from a view button": (AIM, (800, 50), [((780, 300), 20, 16, 300), (EXIT, 20, 16, 0)]),
+    "the same, stuttering": (AIM, (800, 50), [(EXIT, 6, 400, 0)]),
+    "a new aim after a button": ((7, 7), BELOW, [(AIM, 20, 16, 0), (EXIT, 20, 16, 0)]),
+}
 LOSING_THE_CONTEXT = """async () => {
     const losing = canvas.getContext("webgl2").getExtension("WEBGL_lose_context");
     const event = (type) => new Promise((done) => canvas.addEventListener(type, () => setTimeout(done)));
@@ -160,17 +184,8 @@ def test_a_laptop_builds_by_mouse_or_by_keys_alone(alone):
     ana.until(lambda: not ana.section("hand"))
     assert ana.pose("blue-1")[:3] == pytest.approx((0, 0, 75), abs=0.3)
 
-    ways = {
-        "a pause": ([(0, 0), (50, 16), (100, 500), (150, 516)], 532, 50),
-        "a turn": ([(90, 0), (40, 16), (100, 32), (150, 48)], 64, 40),
-        "a slow way": ([(0, 0), *((y, 400 + 8 * y) for y in range(2, 200, 2))], 2000, 2),
-        "a rest at the edge": ([(0, 0), (50, 16), (150, 32)], 500, 150),
-        "a page that stutters": ([(0, 0), (50, 900), (100, 1400), (150, 1800)], 2300, 0),
-        "a leap": ([(0, 0), (50, 400)], 480, 50),
-        "no aim at all": ([(0, 0), (50, 16), (100, 32)], 48, 7),
-    }
-    for way, (steps, left_at, meant) in ways.items():
-        assert ana.page.evaluate(MEANT, [steps, left_at]) == pytest.approx(meant, abs=2), way
+    for way, steps in WAYS_TO_A_BUTTON.items():
+        assert ana.page.evaluate(MEANT, steps) == pytest.approx(AIM, abs=1), way
 
     before = ana.camera
     ana.key("Control+ArrowLeft", "+")

@@ -1,7 +1,6 @@
 // What fingers, the mouse and the keys do at a table where pieces are built: choose one, take it, carry it, place it.
 
 import { accept, button } from "../controls.js";
-import { move } from "../link.js";
 import { onChange, poses, showAgain, state } from "../state.js";
 import { canvas } from "../table/canvas.js";
 import { neighbour, next } from "../table/choosing.js";
@@ -20,6 +19,7 @@ const ABOVE_FINGER_PIXELS = 36; // or the finger would hide it
 const RISES_FROM_PIXELS = 40; // of a drag, so that a short one stays exact
 const SECOND_FINGER_MS = 100;
 const REACH_PIXELS = 80; // a drag from farther off looks around
+const RIM_PIXELS = 100; // a mouse that first shows farther inside has leapt there, and is not just crossing
 
 /** @typedef {{ choices(): string[], use?(piece: string): boolean, hasTool?(): boolean }} Builder */
 
@@ -92,7 +92,7 @@ function aimAt(pixel, shift) {
 }
 
 /** @param {Pixel} pixel */
-const isOnTheTable = ([x, y]) => x >= 0 && y >= 0 && x <= canvas.clientWidth && y <= canvas.clientHeight;
+const depthInTheTable = ([x, y]) => Math.min(x, y, canvas.clientWidth - x, canvas.clientHeight - y);
 
 /**
  * A finger moves the piece on from where it is, and it stays in the hand. The mouse carries it, and drops it.
@@ -109,7 +109,7 @@ function carry(from, start, cancel) {
       if (holdsIt()) aimAt([x + right, y + down], shift);
     },
     end({ mouse, pixel }) {
-      if (mouse && holdsIt()) isOnTheTable(pixel) ? place(false, state.grip?.sight) : cancel();
+      if (mouse && holdsIt()) depthInTheTable(pixel) >= 0 ? place(false, state.grip?.sight) : cancel();
     },
     cancel: () => holdsIt() && cancel(),
   };
@@ -123,8 +123,8 @@ function dragOfTheHeld(from) {
   return carry(from, start, () => start && aimAt(start, false));
 }
 
-/** @param {Touched | null} at */
-function hover(at) {
+/** @type {Handling["hover"]} */
+function hover(at, exit) {
   const [entered, stirred] = [at && !mouseAt, !at || !mouseAt || apart(at.pixel, mouseAt) > 0];
   mouseAt = at?.pixel ?? null;
   if (!holding()) {
@@ -132,13 +132,13 @@ function hover(at) {
     return;
   }
   if (chosen.pinned || isPlacing()) return;
-  if (entered) trail.startAt(isAimed() ? handle() : null);
   if (at) {
+    if (entered) trail.startAt(isAimed() && depthInTheTable(at.pixel) < RIM_PIXELS ? handle() : null);
     trail.add(at.pixel, at.time);
     loose = at.shift;
   }
-  const meant = at?.pixel ?? trail.meant(performance.now());
-  if (!at) trail.startAt(meant);
+  const meant = at?.pixel ?? (exit && trail.meant(exit.pixel, exit.time));
+  if (!at) trail.startAt(null);
   if (meant) aim(meant, chosen.snaps && !loose);
 }
 
@@ -149,12 +149,12 @@ function loosen(on) {
 }
 
 /**
- * By its button if there is one, which asks first if it would take a partner's work away.
+ * By its button, which asks first if it would take a partner's work away.
  * @param {string} deed
  */
 function rewind(deed) {
   const offer = state.status?.offers.find(({ send }) => Object(send.command).do === deed);
-  offer ? accept(offer) : move({ do: deed });
+  if (offer) accept(offer);
 }
 
 /** @returns {Key[]} */
@@ -201,7 +201,7 @@ function keys() {
  * @type {(key: Key, name: string) => void}
  */
 function pressedAt(key, name) {
-  if (mouseAt) trail.add(mouseAt, -Infinity);
+  if (mouseAt) trail.confirm(mouseAt);
   key.work(name);
 }
 

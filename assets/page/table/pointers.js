@@ -55,16 +55,16 @@ export function listen(handling) {
     };
   }
 
-  /** @param {Touched | null} at */
-  function hover(at) {
+  /** @type {Handling["hover"]} */
+  function hover(at, exit) {
     for (const onlooker of onlookers) onlooker(at, false);
-    handling()?.hover(at);
+    handling()?.hover(at, exit);
   }
 
   followGestures(canvas, view, {
     press,
     hover: (event) => hover(touched(event)),
-    leave: () => hover(null),
+    leave: (event) => hover(null, touched(event)),
     keepsRightButton: () => Boolean(handling()?.keepsRightButton?.()),
     twoFingersTurn: () => Boolean(handling()?.twoFingersTurn),
   });
