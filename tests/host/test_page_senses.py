@@ -17,11 +17,17 @@ INK_AT = """([x, y]) => {
   const sheet = document.querySelector(".xray-ink"), box = sheet.getBoundingClientRect();
   return sheet.getContext("2d").getImageData(x - box.x, y - box.y, 1, 1).data[3];
 }"""
+CROWDING = """async () => {
+  const { xray } = (await import("./state.js")).state;
+  xray.forces = Array(100).fill(xray.forces[0]);
+  (await import("./table/table.js")).drawSoon();
+}"""
 
 
 def test_the_xray_follows_the_camera_and_a_first_tap_only_shows_a_pieces_forces(host, visit, browse):
     running = host()
-    ben, ana = visit(running.link, host_key=running.party.host_key).sit("Ben"), browse(running.link).sit("Ana")
+    ben, ana = visit(running.link, host_key=running.party.host_key).sit("Ben"), browse(running.link, draws=False)
+    ana.sit("Ana")
     ben.press("Start the game")
     ben.press("Deal")
     ben.until(lambda: ben.building and ben.building["bricks"])
@@ -30,7 +36,8 @@ def test_the_xray_follows_the_camera_and_a_first_tap_only_shows_a_pieces_forces(
     ana.until(lambda: ana.section("xray")["forces"])
     ana.press("Legend")
     ana.sees("Centre of mass, with its plumb line")
-    assert "It stands" in ana.reads and fits_its_screen(ana)
+    assert "It stands" in ana.reads and "greatest only" not in ana.reads and fits_its_screen(ana)
+    ana.until(lambda: ana.page.evaluate(CROWDING) or "(the greatest only)" in ana.reads)
     ana.press("Legend")
 
     centre = ben.poses["red-1"]
