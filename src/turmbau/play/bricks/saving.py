@@ -89,6 +89,7 @@ class SavedBricks(msgspec.Struct, frozen=True, tag_field="kind", tag="bricks", o
     def of(state: BrickState) -> "SavedBricks":
         match, builder = state.match, state.builder
         hands = (SavedHand(seat, hand.home, hand.steadied) for seat, hand in sorted(builder.hands.items()))
+        works = (builder.authors.now, *map(builder.authors.of, (*builder.earlier, *builder.undone)))
         fields = by_name(SavedBricks.__struct_fields__, match, state.setup, state)
         fields.update(
             team=state.seats,
@@ -99,7 +100,7 @@ class SavedBricks(msgspec.Struct, frozen=True, tag_field="kind", tag="bricks", o
             waived=state.waived.id if state.waived else None,
             earlier=tuple(builder.earlier),
             undone=tuple(builder.undone),
-            works=(builder.authors.now, *map(builder.authors.of, (*builder.earlier, *builder.undone))),
+            works=works if any(work.seats for work in works) else (),
             in_hands=tuple(hand for hand in hands if hand.pieces),
         )
         return SavedBricks(**fields)
