@@ -34,6 +34,6 @@ export const moves = (waysIn) => now().moves(waysIn);
 export const handling = {
   tap: (at) => now().handling.tap(at),
   drag: (from) => now().handling.drag(from),
-  hover: (at) => now().handling.hover(at),
+  hover: (at, exit) => now().handling.hover(at, exit),
   keys: () => now().handling.keys?.() ?? [],
 };

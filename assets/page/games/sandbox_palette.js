@@ -3,14 +3,17 @@
 import { button, cancelButton, closeDialog, openDialog } from "../controls.js";
 import { make, part } from "../dom.js";
 import { move } from "../link.js";
+import { fetchJson, persistently } from "../patience.js";
 import { showAgain, state } from "../state.js";
 import { canvas, draw } from "../table/canvas.js";
+import { sentMesh, toyMeshes } from "../table/meshes.js";
 import { beforeFrames, drawSoon } from "../table/table.js";
 import { tr } from "../words.js";
 
 const PICTURE_PIXELS = 56;
 const PICTURES_A_FRAME = 3;
 let color = 0;
+let hasAskedForToys = false;
 /** @type {WeakSet<HTMLCanvasElement>} */
 const painted = new WeakSet();
 
@@ -46,7 +49,15 @@ function askForColor() {
   );
 }
 
+async function fetchToys() {
+  hasAskedForToys = true;
+  const meshes = await persistently(() => fetchJson("toys.json"));
+  for (const name of Object.keys(meshes)) toyMeshes.set(name, meshes[name]);
+  drawSoon();
+}
+
 export function palettePanel() {
+  if (!hasAskedForToys) fetchToys();
   const size = { width: 2 * PICTURE_PIXELS, height: 2 * PICTURE_PIXELS };
   const samples = state.stock?.pieces.map((sample) =>
     make(
@@ -82,7 +93,8 @@ beforeFrames.push(() => {
   for (const target of due.slice(0, PICTURES_A_FRAME)) {
     const sample = state.stock?.pieces.find(({ name }) => name === target.dataset.sample);
     const pieces = sample ? [{ ...sample.drawn, paint: (sample.takes_paint && paint()) || sample.drawn.paint }] : [];
-    if (!sample || !draw({ pieces, camera: sample.camera }, PICTURE_PIXELS, PICTURE_PIXELS)) return;
+    if (!sample || !sentMesh(sample.drawn.mesh)) return;
+    if (!draw({ pieces, camera: sample.camera }, PICTURE_PIXELS, PICTURE_PIXELS)) return;
     target.getContext("2d")?.drawImage(canvas, 0, 0, target.width, target.height);
     painted.add(target);
   }

@@ -6,8 +6,11 @@ import { axesOf, centreOf, plus } from "./vectors.js";
 /** @type {Map<string, SentMesh>} those of the film that is playing, whose pieces may have left the table */
 export const filmMeshes = new Map();
 
+/** @type {Map<string, SentMesh>} those of the sandbox's palette */
+export const toyMeshes = new Map();
+
 /** @param {string} name */
-export const sentMesh = (name) => sentMeshes.get(name) ?? filmMeshes.get(name);
+export const sentMesh = (name) => sentMeshes.get(name) ?? filmMeshes.get(name) ?? toyMeshes.get(name);
 
 /** @type {WeakMap<SentMesh, Mesh>} */
 const unpacked = new WeakMap();

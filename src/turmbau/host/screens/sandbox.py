@@ -16,7 +16,7 @@ from turmbau.play.together import SharedView, Stage, palette
 from turmbau.presentation.glows import seat_paint
 from turmbau.presentation.together import palette as choices
 from turmbau.presentation.together import scenery, texts
-from turmbau.render.for_browsers import look_of, pose_of, rounded
+from turmbau.render.for_browsers import look_of, pose_of, rounded, tilt_of
 from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 
@@ -43,7 +43,8 @@ def sandbox_sections(hosted: HostedSandbox, guest: Guest, view: SharedView) -> S
         "ghosts": [piece.id for piece in (grip.piece if grip else None, *places) if piece],
         "tags": _tags(view),
         "tug": _tug(view),
-        "focus": focus_on(scenery.points_in_view(view), scenery.HOME, margin_mm=8),
+        "focus": focus_on(scenery.points_in_view(view), scenery.HOME, margin_mm=8)
+        | {"tilt": tilt_of(view.table.scene)},
         **hand_sections(grip),
     }
 
@@ -79,7 +80,8 @@ def _stock_sections(sizes: Sizes, seat: int, _language: str) -> Sections:
         "towers": as_moves(choices.towers()),
         "rules": tr(texts.TAKE_OUT_RULES),
     }
-    return {"stock": msgspec.Raw(msgspec.json.encode(stock, enc_hook=float)), **mesh_sections(samples)}
+    of_the_set = mesh_sections(piece for piece in samples if piece.kind != "block")  # a page fetches the toys' meshes
+    return {"stock": msgspec.Raw(msgspec.json.encode(stock, enc_hook=float)), **of_the_set}
 
 
 def _sample(piece: Piece) -> dict[str, object]:

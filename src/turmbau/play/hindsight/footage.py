@@ -103,7 +103,7 @@ class Take:
             fell_anyway=self.fell_anyway,
             set_up=self.set_up,
             first_to_move=(int(ticks[mover[0] - first]), mover[1]) if mover else None,
-            sight_mm=_worth_seeing(cast, poses, radii_mm, fallen),
+            sight_mm=_worth_seeing(cast, poses, radii_mm, fallen | _handled(guilty)),
         )
 
     def _sampled_ticks(self) -> Ints:
@@ -182,13 +182,13 @@ def _first_to_move(cast: Sequence[Piece], poses: Poses, radii_mm: Floats, ids: s
     return None
 
 
-def _worth_seeing(cast: Sequence[Piece], poses: Poses, radii_mm: Floats, fallen: set[str]) -> Floats:
-    """Where the fallen pieces stood, what stood near them, and where they lie, unless that is far away."""
+def _worth_seeing(cast: Sequence[Piece], poses: Poses, radii_mm: Floats, ids: set[str]) -> Floats:
+    """Where those pieces stood, what stood near them, and where they lie, unless that is far away."""
     if not cast:
         return np.zeros((2, 3))
     starts, ends = (each[: len(cast), POSITION] for each in _firsts_and_lasts(poses))
     radii_mm = radii_mm[: len(cast), None]
-    involved = np.array([piece.id in fallen for piece in cast])
+    involved = np.array([piece.id in ids for piece in cast])
     involved |= not involved.any()
     low, high = starts[involved].min(axis=0), starts[involved].max(axis=0)
     reach_mm = 0.6 * high[2] + 2 * radii_mm[involved].max()
