@@ -231,7 +231,7 @@ def test_the_same_gestures_give_the_same_pose_in_the_window_and_on_the_page(pers
     in_the_window = [*screen.grip.pose.position_mm, *screen.grip.pose.rotation]
 
     running = host(mode="solo", deck="own", own_deck=easy_deck(), filtered=False)
-    ana = browse(running.link, size).sit("Ana")
+    ana = browse(running.link, size, draws=False).sit("Ana")
     ana.press("Start the game")
     ana.press("Deal")
     ana.until(lambda: ana.section("building")["bricks"])
