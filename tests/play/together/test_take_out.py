@@ -77,7 +77,12 @@ def test_a_game_to_its_end_and_a_rematch(tmp_path):
     at.wait()
     assert at.view.turn == BEN and at.view.table.scene.piece(LOOSE).position_mm[2] == pytest.approx(67.5, abs=1)
 
-    at.slide(BEN, TIGHT)
+    for _ in range(100):  # a hand that holds on does not put off its loss
+        if at.game.stage is Stage.DRAW:
+            at.hand.handle(BEN, Slide(TIGHT, 0))
+            at.wait(6)
+    assert at.game.stage is Stage.SETTLE
+    at.wait()
     loss = at.view.take_out.loss
     assert loss == Loss(BEN, "drew", 1, loss.fallen) and at.most_n <= USUAL_FORCE_N * 1.001
     assert {cause.by for cause in at.view.collapse.causes.values()} == {"Ben"}

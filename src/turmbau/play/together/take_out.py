@@ -22,7 +22,7 @@ from turmbau.scene.buildings import jenga_tower
 from turmbau.scene.model import Table, scene_of
 from turmbau.scene.pieces import Piece
 
-_LOOKING_TICKS = tick_of(0.05)  # whether the block is out
+_LOOKING_TICKS = tick_of(0.05)  # whether the block is out, or the tower is down
 
 
 def places(state: TableState) -> tuple[Piece, ...]:
@@ -170,7 +170,10 @@ def tick(state: TableState) -> None:
         state.take_out = replace(game, is_ending_turn=True)
         state.tell(Did(game.turn, "was_away"))
     elif state.stage is Stage.DRAW and was_moving and (not table.moving or table.ticks % _LOOKING_TICKS == 0):
-        _pick_up_what_is_out(state, game)
+        if tower.is_coming_down(table.last_rest, table.scene, game.drawn):
+            state.take_out = replace(game, is_ending_turn=True)  # or a hand that holds on would put the verdict off
+        else:
+            _pick_up_what_is_out(state, game)
     elif game.is_ending_turn and not (table.moving or table.explaining):
         _next_turn(state, game)
 

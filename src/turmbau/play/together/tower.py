@@ -2,15 +2,16 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 import numpy as np
 
-from turmbau.base.tolerances import TOUCH_MM
+from turmbau.base.tolerances import FOR_GOOD_SHARE, TOUCH_MM
 from turmbau.geometry.placing import let_down
 from turmbau.physics.episode import Episode
 from turmbau.scene.buildings import JENGA_MM
+from turmbau.scene.model import Scene
 from turmbau.scene.pieces import Piece
 from turmbau.scene.rotations import Z, axes, heading, turn, vector
 
@@ -64,6 +65,14 @@ def _places_across(block: Piece, base: Sequence[Piece], others: Sequence[Piece])
         landed = (let_down(pose, others) for pose in poses)
         places.append(next((pose for pose in landed if layer_of(pose) == layer_of(base[0]) + 1), None))
     return tuple(filter(None, places))
+
+
+def is_coming_down(before: Scene, now: Scene, drawn: Collection[str]) -> bool:
+    """Whether a block that no hand has drawn at is by now too low to come back."""
+    sunk_mm = (
+        before.piece(each.id).position_mm[2] - each.position_mm[2] for each in now.pieces if each.id not in drawn
+    )
+    return max(sunk_mm, default=0) > FOR_GOOD_SHARE * _HEIGHT_MM
 
 
 def fallen_with_the_tower(drawn: frozenset[str], episode: Episode) -> set[str]:
