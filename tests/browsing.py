@@ -76,10 +76,11 @@ class Browsing:
         self.context.close()
 
     def until(self, condition, seconds=90):
-        deadline = time.monotonic() + seconds
+        deadline, pause_ms = time.monotonic() + seconds, 20
         while not (result := condition()):
             assert time.monotonic() < deadline, f"the page never got there: {self.reads} {self.errors}"
-            self.page.wait_for_timeout(20)
+            self.page.wait_for_timeout(pause_ms)
+            pause_ms = min(1.3 * pause_ms, 200)  # each look costs the browser some milliseconds
         return result
 
     def section(self, name):

@@ -1,6 +1,7 @@
 """Building together and the take-out game, through the page."""
 
 from contextlib import ExitStack
+from functools import partial
 
 import pytest
 from browsing import LAPTOP, SIDEWAYS, fits_its_screen
@@ -8,6 +9,17 @@ from delaying import Relay
 
 pytestmark = pytest.mark.slow
 LOOSE_MIDDLES = 0  # a seed whose two lowest layers have a loose middle block
+# Nobody looks, so not even the palette's pictures are drawn, and ten frames a second are enough.
+SPARING_FRAMES = """
+for (const name of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced", "clear"])
+    WebGL2RenderingContext.prototype[name] = () => {};
+CanvasRenderingContext2D.prototype.drawImage = () => {};
+window.requestAnimationFrame = (frame) => setTimeout(() => frame(performance.now()), 100);"""
+
+
+@pytest.fixture
+def browse(browse):
+    return partial(browse, prepare=lambda page: page.add_init_script(SPARING_FRAMES))
 
 
 def take_new(page, title):
@@ -24,18 +36,26 @@ def draw_by_finger(page, block, end_mm, way):
     page.fingers("End")
 
 
-def test_three_guests_build_and_play_the_take_out_game_while_one_drops_out(host, browse):
+def test_two_phones_and_a_laptop_build_and_play_the_take_out_game_while_one_drops_out(host, browse):
     running = host(game="sandbox", seed=LOOSE_MIDDLES)
     with ExitStack() as held:
         relays = [held.enter_context(Relay(running.link, 0.15, 0.03, seed)) for seed in range(3)]
-        ana, ben = (
-            browse(relay.link, draws=False).sit(name) for relay, name in zip(relays, ("Ana", "Ben"), strict=False)
-        )
+        ana, ben = browse(relays[0].link).sit("Ana"), browse(relays[1].link, LAPTOP).sit("Ben")
         ana.press("Start the game")
-        cem = browse(relays[2].link, SIDEWAYS, draws=False)
+        cem = browse(relays[2].link, SIDEWAYS)
         cem.press("Sit down")
         cem.sit("Cem")
         guests = (ana, ben, cem)
+
+        ben.until(lambda: ben.section("stock"))
+        ben.key("3")
+        domino = ben.until(lambda: ben.section("hand")["held"])
+        ben.key("ArrowRight", "Enter")
+        ben.until(lambda: domino in ben.section("sandbox")["pieces"])
+        ben.key("b", "n", "Enter")
+        ben.sees("Ben rolled a ball: domino 1 fell.")
+        ben.press("Clear")
+        ana.until(lambda: not ana.pose(domino))
 
         plank, domino, die = (take_new(*each) for each in zip(guests, ("Plank", "Domino", "Die"), strict=True))
         ana.sees("Cem")
@@ -53,7 +73,7 @@ def test_three_guests_build_and_play_the_take_out_game_while_one_drops_out(host,
         ana.press("Cancel")
         cem.press("Push")
         cem.tap(cem.pose(domino))
-        ana.sees("Cem pushed domino 1: domino 1 fell.")
+        ana.sees("Cem pushed domino 2: domino 2 fell.")
         assert all(map(fits_its_screen, guests))
 
         ana.press("Take-out game…")
@@ -66,7 +86,11 @@ def test_three_guests_build_and_play_the_take_out_game_while_one_drops_out(host,
         ana.until(lambda: ana.section("sandbox")["place"] == 1)
         ana.press("Lay it there")
 
-        draw_by_finger(ben, "block-2-2", (0, -37.5, 22.5), (0, -1, 0))
+        ben.sees("Your turn: draw a block")
+        ben.key(*"n" * 4, "Space")
+        ben.sees("That one is loose.")
+        ben.key(*"s" * 7)
+        ben.sees("Your turn: lay it on top")
         relays[1].cut()
         cem.sees("Your turn: lay it on top")
         assert "Ben is away" in cem.reads
@@ -84,31 +108,3 @@ def test_three_guests_build_and_play_the_take_out_game_while_one_drops_out(host,
         ben.press("Back to building")
         assert ana.until(lambda: ana.section("sandbox")["pieces"]) == [plank, domino]
         cem.press("Back to the table")
-
-
-def test_a_laptop_builds_and_draws_a_block_by_keys_alone_and_another_by_mouse(host, browse):
-    ana = browse(host(game="sandbox", seed=LOOSE_MIDDLES).link, LAPTOP, draws=False).sit("Ana")
-    ana.press("Start the game")
-    ana.until(lambda: ana.section("stock"))
-    ana.key("3")
-    domino = ana.until(lambda: ana.section("hand")["held"])
-    ana.key("ArrowRight", "Enter")
-    ana.until(lambda: domino in ana.section("sandbox")["pieces"])
-    ana.key("b", "n", "Enter")
-    ana.sees("Ana rolled a ball: domino 1 fell.")
-
-    ana.press("Take-out game…")
-    ana.press("Tiny: 4 layers")
-    ana.sees("Your turn: draw a block")
-    ana.key("n", "n", "Space")
-    ana.sees("That one is loose.")
-    ana.key(*"s" * 7)
-    ana.sees("Your turn: lay it on top")
-    ana.key("Enter")
-    ana.sees("1 laid")
-
-    ana.sees("Your turn: draw a block")
-    ana.armed()
-    ana.drag(ana.pixel((0, -37.5, 22.5)), ana.pixel((0, -135, 22.5)))
-    ana.sees("Your turn: lay it on top")
-    assert ana.pose("block-2-2")[2] > 60

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from turmbau.base.errors import IllegalMove
@@ -6,6 +8,7 @@ from turmbau.geometry.loading import load_scene
 from turmbau.hand.together import Slide
 from turmbau.host import messages
 from turmbau.host.builds import BuildFiles, builds_folder
+from turmbau.host.page_files import toy_meshes
 from turmbau.host.party import Party
 from turmbau.host.screens.screens import screens_of
 from turmbau.play.together import Stage
@@ -50,6 +53,15 @@ def test_a_latecomer_joins_the_turns_and_whoever_leaves_is_skipped():
     party.game.advance()
     view = party.game.view(None)
     assert (view.turn, view.stage, len(view.table.scene.pieces)) == (1, Stage.DRAW, 12)
+
+
+@pytest.mark.slow
+def test_a_builder_is_sent_only_those_shapes_of_the_palette_that_the_page_cannot_fetch():
+    party, ana = begin("Ana")
+    screen = screens_of(party)[ana]
+    known = {*json.loads(toy_meshes().content), *(name.removeprefix("meshes/") for name in screen)}
+    assert {sample["drawn"]["mesh"] for sample in json.loads(screen["stock"])["pieces"]} <= known
+    assert sum(map(len, screen.values())) < 30_000
 
 
 def test_going_back_to_the_lobby_keeps_the_build_even_with_a_piece_that_has_only_just_been_placed():
