@@ -84,7 +84,7 @@ def bricks(**given: Any) -> None:
 def sandbox(scene: Path | None, **given: Any) -> None:
     """Build together, from a scene file if one is given, and play the take-out game.
 
-    Bots sit out here. They, --edition, --hand and --mischief count when the lobby changes to Würfelturm.
+    Bots leave when it starts. --edition, --hand and --mischief count when the lobby changes to Würfelturm.
     """
     _host("sandbox", scene_file=scene, **given)
 
