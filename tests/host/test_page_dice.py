@@ -27,6 +27,11 @@ SHIFT_WITHOUT_THE_HOST = """async () => {
     const [after] = own.poses.values();
     return Math.hypot(after[0] - before[0], after[1] - before[1]);
 }"""
+DOUBLE_TAP = """async (button) => {
+    const row = button.parentNode;
+    await button.click();
+    row.firstChild.click();
+}"""
 PATH_OF_THE_ARM = """async ([sway, aims]) => {
     const arm = new (await import('./games/arm.js')).Arm(sway);
     return aims.map(([aim, steady]) => {
@@ -78,7 +83,9 @@ def test_three_phones_play_to_the_end_from_afar_and_one_drops_out(host, relay, b
 
 
 def knock_the_top_die_off(game, ana, ben, cleo):
-    ben.press("Push")
+    ben.armed()
+    ben.button("Push").evaluate(DOUBLE_TAP)
+    assert ben.button("Push").get_attribute("aria-pressed") == "true"
     ben.tap(game.state.column[-1].position_mm)
     for page in (ana, ben, cleo):
         page.sees("Ben pushed the tower: 1 die fell.")

@@ -68,6 +68,7 @@ export function side() {
     button(each.text, () => (each.aimed ? chooseMischief(each) : makeMischief(each)), {
       disabled: !each.allowed,
       on: readied?.do === each.do,
+      does: `${readied?.do === each.do ? "make" : "choose"} ${each.do}`,
     }),
   );
   return [
