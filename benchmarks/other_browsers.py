@@ -1,7 +1,8 @@
 """Plays a little of each game on the page in Firefox or WebKitGTK, against a host on loopback.
 
-Usage: xvfb-run -a python benchmarks/other_browsers.py firefox|webkit FOLDER_FOR_SCREENSHOTS
-It needs geckodriver or WebKitWebDriver on the PATH.
+Usage: xvfb-run -a python benchmarks/other_browsers.py firefox|webkit FOLDER_FOR_SCREENSHOTS [WIDTHxHEIGHT]
+It needs geckodriver or WebKitWebDriver on the PATH. For a phone's size, WebKit also needs GDK_DPI_SCALE=2, which
+zooms the page, and a screen to match: xvfb-run -a -s "-screen 0 1400x1400x24".
 """
 
 import base64
@@ -17,17 +18,19 @@ from pathlib import Path
 from typing import Any
 
 from crowd import hosting
+from websockets.sync.client import connect
 
 PATIENCE_S = 90
 KEY_GAP_MS, ENTER = 1500, "\ue007"
 _FIREFOX_PREFERENCES = {"network.dns.disabled": True, "network.proxy.type": 0, "webgl.force-enabled": True}
 DRIVERS = {
-    "firefox": ("geckodriver", {"moz:firefoxOptions": {"prefs": _FIREFOX_PREFERENCES}}),
+    "firefox": ("geckodriver", {"webSocketUrl": True, "moz:firefoxOptions": {"prefs": _FIREFOX_PREFERENCES}}),
     "webkit": ("WebKitWebDriver", {}),
 }
 _NOTING_ERRORS = """document.body.dataset.errors = "";
 for (const type of ["error", "unhandledrejection"])
     addEventListener(type, (event) => (document.body.dataset.errors += event.message ?? event.reason));"""
+_SIZE = "return [innerWidth, innerHeight]"
 _ARMED_BUTTON = """const buttons = (document.querySelector("dialog[open]") ?? document)
     .querySelectorAll("button:enabled");
 return [...buttons].find((each) => each.offsetWidth && !each.hasAttribute("aria-disabled") &&
@@ -48,10 +51,11 @@ class Browser:
     """As much of WebDriver as is needed here."""
 
     def __init__(self, port: int, wishes: dict[str, object]) -> None:
-        self._port, self._session = port, ""
+        self._port, self._session, self._zoom = port, "", 1
         session = until(lambda: self.ask("session", capabilities={"alwaysMatch": wishes}))
         self._session = f"/session/{session['sessionId']}"
         self.version = session["capabilities"]["browserVersion"]
+        self._bidi_url = session["capabilities"].get("webSocketUrl")
 
     def ask(self, path: str, method: str = "POST", **body: object) -> Any:
         with closing(HTTPConnection("127.0.0.1", self._port, timeout=PATIENCE_S)) as driver:
@@ -67,6 +71,19 @@ class Browser:
     def run(self, script: str, *arguments: str) -> Any:
         return self.ask("execute/sync", script=script, args=arguments)
 
+    def resize(self, width: int, height: int) -> None:
+        """The page, not the window around it. Neither browser's window can be as narrow as a phone."""
+        if self._bidi_url:
+            wish = {"context": self.ask("window", "GET"), "viewport": {"width": width, "height": height}}
+            with connect(self._bidi_url, proxy=None) as bidi:
+                bidi.send(json.dumps({"id": 1, "method": "browsingContext.setViewport", "params": wish}))
+                bidi.recv(PATIENCE_S)
+        else:
+            window, (wide, high) = self.ask("window/rect", "GET"), self.run(_SIZE)
+            self._zoom = zoom = round(window["width"] / wide)
+            self.ask("window/rect", width=zoom * width, height=window["height"] + zoom * (height - high))
+        until(lambda: self.run(_SIZE) == [width, height])
+
     def reads(self, text: str) -> bool:
         return text in self.run("return document.body.innerText")
 
@@ -74,7 +91,11 @@ class Browser:
         """The button that begins with this text, if one is ready."""
         with suppress(LookupError):  # it has gone meanwhile
             if found := self.run(_ARMED_BUTTON, text):
-                self.ask(f"element/{next(iter(found.values()))}/click")
+                if self._zoom == 1:
+                    self.ask(f"element/{next(iter(found.values()))}/click")
+                else:  # the driver's clicks miss on a zoomed page
+                    time.sleep(KEY_GAP_MS / 1000)  # the page takes no Enter just after the game has moved on
+                    self.ask(f"element/{next(iter(found.values()))}/value", text=ENTER)
                 return True
         return False
 
@@ -133,7 +154,7 @@ def place_a_brick_by_keys_and_xray_it(browser: Browser) -> None:
     until(lambda: browser.reads("Finished!"))
     browser.type(f"n{ENTER}")
     browser.press("Place")
-    until(lambda: browser.reads("mm high"))
+    until(lambda: "mm high" in browser.run("return document.body.textContent"))  # a phone hides that line
     browser.press("X-ray")
     until(lambda: browser.reads("It stands"))
 
@@ -152,15 +173,17 @@ GAMES = {
 }
 
 
-def main(name: str, folder: str) -> None:
+def main(name: str, folder: str, size: str = "") -> None:
     with browsing(name) as browser:
+        if size:
+            browser.resize(*map(int, size.split("x")))
         for arguments, play in GAMES.items():
             with hosting(*arguments.split()) as (link, _):
                 try:
                     browser.start(link)
                     play(browser)
                 finally:
-                    browser.photograph(Path(folder, f"{name}-{arguments.split()[0]}.png"))
+                    browser.photograph(Path(folder, f"{name}{size}-{arguments.split()[0]}.png"))
                 assert not (errors := browser.run("return document.body.dataset.errors")), errors
                 print(f"{name} {browser.version} can {play.__name__.replace('_', ' ')}")
 
