@@ -20,12 +20,14 @@ from delaying import delayed
 from report import Report
 
 from turmbau.host.page_files import page_files
+from turmbau.physics.ticks import TICK_S, tick_of
 
 COLORS = ("red", "blue", "yellow", "purple")
 BRICKS = [f"{color}-{number}" for color in COLORS for number in (1, 2)]
 TIMED_MOVES, LONG_GAME_MOVES, MOVES_A_READING = 600, 8064, 1008
 COLLAPSES, TALLEST = 4, 21 - SEATS
 AIM_GAP_S = 0.033  # as the page sends them
+HELD_TICKS, TICKS_A_WORD = tick_of(1.0), 6  # while it holds a die still, a page speaks that often
 DELAY_S = 0.15
 QUIET_S = 0.06  # with no update for so long, all the guests have the same state
 Waits = defaultdict[str, list[asyncio.Future[float]]]
@@ -139,20 +141,15 @@ async def win_a_round(guests: list[Guest]) -> str:
 
 
 async def stack(guests: list[Guest], mover: Guest, waits: Waits) -> None:
-    """With a steadied hand, let go when the die is seen within 0.3 mm of its aim, or else after two seconds."""
-
-    def is_on_target(guest: Guest) -> bool:
-        late_s = time.perf_counter() - began
-        off_mm = math.dist(guest[f"poses/{guest['held']['id']}"][:2], guest["held"]["aim"])
-        return late_s > 2 or (late_s > 0.8 and off_mm < 0.3)
-
+    """As a page does: it names the ticks of the hold, and the host's hand follows. The steadied die goes after 1 s."""
     waits["picking a die up"].append(picked := seen_by_all(guests, lambda guest: guest["held"]))
-    await mover.move("pick_up", steady=True)
+    await mover.move("pick_up", steady=True, tick=0)
     await picked
-    began = time.perf_counter()
-    await mover.sees(is_on_target)
+    for tick in range(TICKS_A_WORD, HELD_TICKS + 1, TICKS_A_WORD):
+        await asyncio.sleep(TICKS_A_WORD * TICK_S)
+        await mover.move("aim", steady=True, tick=tick)
     waits["letting it go"].append(released := seen_by_all(guests, lambda guest: not guest["held"]))
-    await mover.move("let_go")
+    await mover.move("let_go", tick=HELD_TICKS)
     await released
 
 
