@@ -13,18 +13,22 @@ FOR_THE_PAGE := .ci/node_modules/.installed
 # Idle BLAS threads spin, and would take the other worker's core.
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal
 
-.PHONY: run test quick lint platform-check wheel-check bounds-check figures translations lock system system-for-tests
+.PHONY: run test test-long quick lint platform-check wheel-check bounds-check figures translations lock system system-for-tests
 
 run: system $(FOR_RUNNING)
 	@if $(BIN)/python -c 'import sys, turmbau.base.system as s; sys.exit(not s.has_display())'; then $(BIN)/turmbau; \
 	else echo "There is no display, so here is the demo."; $(BIN)/turmbau demo; fi
 
 test: system-for-tests $(FOR_DEVELOPING)
-	$(PYTEST)
+	$(PYTEST) -m "not long"
+
+# Whole games, studies and the manual's commands. CI runs them too.
+test-long: system-for-tests $(FOR_DEVELOPING)
+	$(PYTEST) -m long
 
 # For everyday work: under a minute.
 quick: system-for-tests $(FOR_DEVELOPING)
-	$(PYTEST) -m "not slow"
+	$(PYTEST) -m "not slow and not long"
 
 lint: $(FOR_DEVELOPING) $(FOR_THE_PAGE)
 	$(BIN)/ruff check .

@@ -57,6 +57,7 @@ def show_window(arguments, folder, display):
         assert "Traceback" not in window.communicate(timeout=120)[1]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
 def test_the_commands_work_in_order(page, turmbau_command, host_command, display, tmp_path):
     save_examples(page, tmp_path)
@@ -97,7 +98,7 @@ def test_each_refused_example_names_its_word(row):
     assert refusal.value.word == row["word at fault"]
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_the_example_of_a_new_challenge_needs_no_other_change(monkeypatch):
     source, _ = examples(ROOT / "docs" / "architecture.md", "python")
     listed = (*challenges.challenges(), eval(source.rstrip(",\n"), vars(challenges)))

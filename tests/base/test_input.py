@@ -207,7 +207,7 @@ def use(name, path):
         READERS[name](path)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @every_format
 def test_a_damaged_file_works_or_is_refused_with_its_name(name, tmp_path):
     rng, path, refused = random.Random(name), tmp_path / "fuzzed.json", 0

@@ -106,6 +106,7 @@ for _ in range(2):
 """
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("between", ["nothing", "pictures"])
 @pytest.mark.parametrize("binding", ["xcb_egl", "xcb_glx"])
 def test_two_views_draw_in_one_process(display, binding, between):

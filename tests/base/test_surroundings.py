@@ -13,6 +13,7 @@ pytestmark = pytest.mark.slow
 SMALL = {"brick_width_mm": 20, "die_edge_mm": 12, "friction": 0.6, "bounce": 0.1}
 
 
+@pytest.mark.long
 def test_no_scene_in_the_source_leaves_its_friction_or_bounce_to_the_default():
     package = Path(turmbau.__file__).parent
     made = [

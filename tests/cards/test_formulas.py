@@ -52,7 +52,7 @@ def test_the_judge_takes_more_bricks_than_a_machine_word_has_bits():
         assert evaluate(condition, facts).holds is Reader(facts).holds(condition)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @given(seeds, hands)
 def test_the_masks_read_a_card_plainly_from_the_colours_that_it_names(seed, hand):
     piles = [random_pile(seed + number, 5 + seed % 5).pieces for number in range(3)]
@@ -64,7 +64,7 @@ def test_the_masks_read_a_card_plainly_from_the_colours_that_it_names(seed, hand
         assert towers.meet(condition).tolist() == [Reader(each).holds(condition) for each in facts]
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @given(st.integers(0, 5), st.sampled_from(["green", "pink"]), hands)
 def test_what_a_real_tower_plainly_meets_is_never_proved_impossible(seed, deck, hand):
     reader = Reader(find_facts(planted(seed, deck)))

@@ -14,7 +14,7 @@ ROWS = [line.split("\t") for line in Path(__file__).with_name("owners_cards.tsv"
 PARTS = 8
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("part", range(PARTS))
 def test_each_card_means_what_its_author_meant(part):
     cards = [(text, meaning) for text, meaning in ROWS[part::PARTS] if meaning != "?"]

@@ -545,7 +545,7 @@ def compounds(parts):
     return st.builds(Not, parts) | st.builds(AllOf, lists) | st.builds(AnyOf, lists)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @settings(max_examples=500)
 @given(counts | st.recursive(clauses, compounds, max_leaves=6))
 def test_every_condition_reads_back_equal_in_both_languages(condition):
@@ -553,7 +553,7 @@ def test_every_condition_reads_back_equal_in_both_languages(condition):
         assert read_sentence(write_sentence(condition, language)) == condition
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @settings(max_examples=500)
 @given(narrowed_clauses | st.builds(lambda one, other: AnyOf((Not(one), other)), narrowed_clauses, narrowed_clauses))
 def test_relative_clauses_and_lists_of_traits_read_back_with_the_same_meaning(condition):
@@ -591,7 +591,7 @@ def damaged_sentences(draw):
     return " ".join(words)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @settings(max_examples=600)
 @given(damaged_sentences() | st.text(max_size=40))
 def test_any_text_is_read_and_round_trips_or_is_refused_with_valid_sentences(text):

@@ -25,6 +25,7 @@ from turmbau.presentation.choices import Choices, Wish
 STORED = Path(__file__).parents[1] / "stored" / "party-1"
 
 
+@pytest.mark.long
 def test_a_killed_host_goes_on_under_the_same_link_with_the_same_seats_and_cards(host_command):
     process, told = host_command("bricks", "--seed", "4", "--engine", "mujoco")
     assert (told["game"], told["engine"], told["resumed"]) == ("bricks", "mujoco", False)

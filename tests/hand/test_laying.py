@@ -171,7 +171,7 @@ def test_a_knife_edge_is_doubtful():
     assert outlooks == ["stays", "doubtful", "falls"]
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(3))
 def test_a_ghost_that_looks_safe_stays(seed):
     rng, grip, safe = np.random.default_rng(seed), holding(PLANK), 0

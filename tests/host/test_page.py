@@ -66,6 +66,7 @@ def test_only_what_was_seen_is_pressed_and_keys_and_back_stay_in_the_game(host, 
     assert ana.page.url == running.link and running.party.game
 
 
+@pytest.mark.long
 def test_a_page_says_that_its_host_is_away_does_nothing_later_and_returns_to_its_seat(host, browse):
     running = host(**EASY)
     with Relay(running.link, each_way_s=0) as relay:
@@ -96,6 +97,7 @@ def test_a_page_says_that_its_host_is_away_does_nothing_later_and_returns_to_its
         assert card_texts(ana) == cards and not ana.section("hand")["held"]
 
 
+@pytest.mark.long
 def test_a_guest_plays_where_the_websocket_is_refused_or_hangs(host, browse, monkeypatch):
     async def refuse(server, request):
         raise web.HTTPBadGateway
@@ -118,6 +120,7 @@ def test_a_guest_plays_where_the_websocket_is_refused_or_hangs(host, browse, mon
     ana.sees("The host has stopped")
 
 
+@pytest.mark.long
 def test_files_that_fail_are_fetched_again_or_done_without(host, browse):
     def spoil(page):
         page.route("**/{*.jpg,*.png,words/de.json}", lambda route: route.abort())

@@ -34,6 +34,7 @@ def placed(page):
     return page.section("building")["placed"]
 
 
+@pytest.mark.long
 def test_three_far_phones_play_a_challenge_to_its_result_and_one_drops_out_and_comes_back(host, browse):
     running = host(mode="challenge", challenge="5", deck="own", own_deck=easy_deck())
     with Relay(running.link, 0.15, 0.03) as relay, Relay(running.link, 0.15, 0.03, seed=1) as bens_relay:
@@ -96,6 +97,7 @@ def test_three_far_phones_play_a_challenge_to_its_result_and_one_drops_out_and_c
         assert state.outcome.reason == "slapped" and all(map(fits_its_screen, team))
 
 
+@pytest.mark.long
 def test_five_cards_are_read_on_a_phone_and_a_challenge_is_played_by_keys_alone(host, browse):
     long = "At least 1 red brick is horizontal" + " or at least 1 blue brick is horizontal" * 5
     cards = [*easy_deck().cards[:4], Card("long", long, 2)]

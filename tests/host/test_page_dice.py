@@ -60,6 +60,7 @@ def relay():
         yield lambda link, seed: relays.enter_context(Relay(link, each_way_s=0.1, jitter_s=0.1, seed=seed))
 
 
+@pytest.mark.long
 def test_three_phones_play_to_the_end_from_afar_and_one_drops_out(host, relay, browse):
     running = host(game="dice", edition="en", hand="no-sway", seed=SHORT_GAME)
     relays = [relay(running.link, seed) for seed in range(3)]
@@ -129,6 +130,7 @@ def make_a_move(party, page):
     page.until(is_made)
 
 
+@pytest.mark.long
 def test_a_laptop_plays_by_keys_and_by_mouse(host, browse, visit):
     running = host(game="dice", edition="en", hand="no-sway", seed=ONE_FITS)
     ana = browse(running.host_link, LAPTOP, draws=False).sit("Ana")

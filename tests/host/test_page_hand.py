@@ -114,6 +114,7 @@ def comes_to(page, id, *position_mm, within=0.1):
     page.until(lambda: page.pose(id)[: len(position_mm)] == pytest.approx(position_mm, abs=within))
 
 
+@pytest.mark.long
 def test_the_piece_follows_a_finger_before_the_host_has_heard_of_it(alone):
     ana = alone(PHONE)
     ana.page.evaluate("window.late = []")
@@ -169,6 +170,7 @@ def test_the_piece_follows_a_finger_before_the_host_has_heard_of_it(alone):
     assert not ana.page.get_by_role("button", name="Keys").count()
 
 
+@pytest.mark.long
 def test_a_laptop_builds_by_mouse_or_by_keys_alone(alone):
     ana = alone(LAPTOP)
     ana.take("blue-1")
@@ -219,6 +221,7 @@ def test_the_table_is_drawn_without_its_textures_and_after_a_lost_context(alone)
     ana.until(is_red_there)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("size", [LAPTOP, PHONE])
 def test_the_same_gestures_give_the_same_pose_in_the_window_and_on_the_page(person, host, browse, size):
     keys, top = ["u", "q", "shift+q", "shift+q", "shift+q", "shift+e", "z"], (1, 1, 25)
@@ -257,6 +260,7 @@ def test_the_same_gestures_give_the_same_pose_in_the_window_and_on_the_page(pers
         ana.until(lambda: ana.pose("red-1")[:3] == pytest.approx((x + 8, y, z), abs=2))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("style", ["casino", "cut_corners"])
 def test_the_page_draws_the_table_as_the_window_does(host, browse, visit, style):
     running = host(game="dice", dice=style)

@@ -42,6 +42,7 @@ def saved(page, file):
     return file
 
 
+@pytest.mark.long
 def test_a_guest_watches_at_their_own_pace_while_the_game_goes_on_and_saves_it(
     host, visit, browse, open_file, tmp_path
 ):

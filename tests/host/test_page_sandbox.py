@@ -36,6 +36,7 @@ def draw_by_finger(page, block, end_mm, way):
     page.fingers("End")
 
 
+@pytest.mark.long
 def test_two_phones_and_a_laptop_build_and_play_the_take_out_game_while_one_drops_out(host, browse):
     running = host(game="sandbox", seed=LOOSE_MIDDLES)
     with ExitStack() as held:

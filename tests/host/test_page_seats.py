@@ -23,6 +23,7 @@ AS_ANOTHER_TAB_SITS = """async key => {
 }"""
 
 
+@pytest.mark.long
 def test_a_second_tab_takes_no_second_seat_and_a_page_that_was_away_is_told_the_news(building, browse):
     running, ana, ben = building(deck="own", own_deck=easy_deck())
     tab = browse(running.link, draws=False)

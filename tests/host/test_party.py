@@ -99,6 +99,7 @@ def random_message(rng, party, guest, screen):
     return {"say": "rest"} if "give_up" in str(message) else message
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(6))
 def test_whatever_guests_say_the_seats_and_the_game_agree_and_a_refusal_changes_nothing(seed):
     rng = random.Random(seed)

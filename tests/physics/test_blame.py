@@ -102,7 +102,7 @@ def test_a_touch_that_changes_nothing_is_not_blamed(target):
     assert simulate(scene).fallen == {"n": "Ben"}
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize(
     "far",
     [

@@ -89,7 +89,7 @@ def blamed_and_ruled(scene, engine):
     return {id: cause and cause.action for id, cause in causes.items()}, by_the_letter(recorded, engine, causes)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("seed", SEEDS)
 def test_blame_follows_the_ruling_in_random_episodes(seed, engine):
     count = (26, 12, 40, 60)[seed % 4]
@@ -148,7 +148,7 @@ def last_push(count):
     return in_order(samples.column(2).pieces, *actions)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("episode", [last_push, spoilt_placement])
 def test_the_ticks_that_blame_simulates_grow_no_faster_than_the_actions(episode, monkeypatch):
     ticks, step = [], World.step

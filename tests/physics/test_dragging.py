@@ -136,7 +136,7 @@ def test_a_piece_that_is_set_down_has_not_fallen_but_one_that_is_dropped_has():
     assert simulate(Scene([base, top], [too_weak])).fallen == {"b": "Ben"}
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @every_engine
 def test_what_rides_down_on_a_gripped_piece_has_not_fallen_unless_they_are_dropped(name):
     base, tray = block("base", (80, 30, 30), 200, (0, 0, 15)), BLOCK.moved((0, 0, 37.5))

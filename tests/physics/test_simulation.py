@@ -69,7 +69,7 @@ def test_a_column_and_a_shallow_lean_stand_together_even_without_holding():
     assert 0 < simulate(samples.column_and_lean(), 2, holding=False).max_drift_mm < 0.1
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(6))
 def test_the_simulation_alone_judges_columns(seed):
     stands = seed % 2 == 0
@@ -144,7 +144,7 @@ def test_paper_drags_a_die_as_far_as_theory_says(speed):
     assert outcome.scene.paper is None
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_tower_rides_along_on_slow_paper():
     outcome = simulate(samples.gate_on_paper().with_actions(PullPaper(by="Ada", speed_mm_s=140, heading_deg=90)))
     assert not outcome.fallen
@@ -164,7 +164,7 @@ def test_the_same_scene_and_actions_give_the_same_hash_in_any_order():
     )
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_table_that_never_rests_ends_and_says_so():
     outcome = simulate(Scene(ONE_DIE.pieces, table=Table(tilt_deg=1), friction=0))
     assert not outcome.at_rest and outcome.seconds == 30

@@ -59,7 +59,7 @@ def test_a_shake_moves_the_table_and_a_removed_piece_is_gone():
     assert pickle.loads(pickle.dumps(outcome)).trajectory.ids == trajectory.ids
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("holding", [True, False])
 def test_stepping_and_acting_give_exactly_what_one_run_gives(engine, holding):
     rng, column = random.Random(1), samples.column(3)

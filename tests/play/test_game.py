@@ -23,7 +23,7 @@ def first_moves_to_the_end(game, seat_of, most=600):
     return done
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize(("players", "bots", "edition"), [(list("ABCDE"), 0, "en"), (["Ada"], 5, "de")])
 def test_the_natural_moves_play_a_dice_game_to_its_end(players, bots, edition):
     game = new_game("dice", players, bots, seed=1, edition=edition, hand="shaky")
@@ -33,7 +33,7 @@ def test_the_natural_moves_play_a_dice_game_to_its_end(players, bots, edition):
     assert view["seats"][view["winner"]]["dice"] == 0 and view["events"][-1]["do"] == "win" and game.legal(0) == []
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_player_who_takes_the_natural_moves_plays_as_a_bot_does():
     people, bots = new_game("dice", [f"Bot {n}" for n in range(1, 7)], seed=4), new_game("dice", bots=6, seed=4)
     first_moves_to_the_end(people, lambda game: game.view(None)["turn"])
@@ -41,7 +41,7 @@ def test_a_player_who_takes_the_natural_moves_plays_as_a_bot_does():
     assert bots.over and people.view(0)["events"] == bots.view(0)["events"]
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_the_natural_moves_win_a_challenge_beside_experts():
     game = new_game("bricks", players=["Ada"], bots=2, seed=2, challenge=1, bot_level="expert")
     done = first_moves_to_the_end(game, lambda _: 0)

@@ -149,6 +149,7 @@ def all_that_is_told(game, seat):
 MODES = [{"mode": mode} for mode in ("intro", "base", "solo")] + [{"challenge": each.number} for each in challenges()]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("number", GAMES)
 @pytest.mark.parametrize("options", MODES, ids=lambda options: str(*options.values()))
 def test_towerbrix_refuses_cleanly_and_keeps_its_secrets(options, number, monkeypatch):

@@ -83,7 +83,7 @@ def test_undo_redo_and_saving_return_the_exact_state(seed, tmp_path_factory):
         assert (now.table.scene, list(now.thumbs)) == expected
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_brick_game_opens_the_same_at_every_stage(tmp_path):
     game = start_game(
         BrickSetup([Seat(f"Bot {n}", True) for n in range(2)], "challenge", challenge=1, seed=1), AtOnce()
@@ -100,7 +100,7 @@ def test_a_brick_game_opens_the_same_at_every_stage(tmp_path):
     assert again.game.over and again.game.view(None).result == game.view(None).result
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(2))
 def test_a_resumed_dice_game_goes_on_exactly_as_it_would_have(seed, tmp_path):
     recorder = dice_game(7, seed)
@@ -139,7 +139,7 @@ def test_killing_the_process_while_it_saves_loses_at_most_the_last_move(saves, t
     assert len(load_game(tmp_path / "game.json").moves) in (finished, finished + 1)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("version", [1, 2, 3, 4, 5, 6])
 def test_a_stored_dice_game_plays_to_its_end(version):
     game = resume(STORED / f"dice-game-{version}.json", AtOnce()).game
@@ -155,7 +155,7 @@ def test_a_stored_game_goes_on_with_a_card_whose_brackets_are_now_refused(tmp_pa
     assert "At least 1 red brick touches exactly 1 brick {edges count}." in [card.text for card in game.state.cards]
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("version", [1, 2, 3, 4])
 def test_a_stored_brick_game_plays_to_its_end(version, tmp_path):
     recorder = resume(STORED / f"brick-game-{version}.json", AtOnce())

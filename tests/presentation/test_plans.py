@@ -113,7 +113,7 @@ def test_the_renderer_agrees_that_each_new_brick_is_in_sight(shape):
         assert (among == count).sum() > 0.4 * (alone == 1).sum()
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @settings(max_examples=15)
 @given(st.integers(0, 1000), st.sampled_from(["en", "de"]))
 def test_any_standing_tower_gets_a_whole_plan(seed, language):
@@ -143,6 +143,7 @@ def test_the_leaflet_fits_a_phone_prints_on_two_pages_and_keeps_a_card_as_text(t
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) <= 2
 
 
+@pytest.mark.long
 def test_solve_prints_the_plans_lines_in_the_cards_language(turmbau_command, tmp_path):
     hand = ["--card", "Rot und Blau berühren sich nie", "--card", "A15", "--seconds", 100]
     printed = turmbau_command("solve", *hand, "--plan", "plan.html").stdout

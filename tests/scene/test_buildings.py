@@ -94,7 +94,7 @@ def test_a_knock_drives_twelve_low_pieces_outward(tower):
     assert x.mean() > 0 and z.min() > 7.8 and z.max() < 101
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize(("tower", "seconds"), [(round_tower(60), 1.2), (square_tower(100), 2)])
 def test_a_knock_brings_a_heavy_tower_down(tower, seconds):
     (simulation := turmbau.Simulation(knocked_down(tower, by="Ben"), engine="rapier", record_hz=None)).step(seconds)

@@ -39,6 +39,7 @@ def test_from_a_bare_table_hints_only_add(hand):
     assert {change.kind for change in made} == {"add"} and sum(len(change.bricks) for change in made) == 8
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("seed", "deck", "bricks"), [(0, "green", 8), (1, "pink", 4)])
 def test_hints_end_in_a_tower_however_much_each_may_search(seed, deck, bricks):
     hand = draw_cards(load_deck(deck), 12, random.Random(seed))
@@ -53,6 +54,7 @@ def test_the_clock_has_no_say(monkeypatch):
     assert hint(scene, hand).changes == usual
 
 
+@pytest.mark.long
 def test_a_tower_that_would_slip_is_not_hinted_at_on_a_slippery_table():
     scene = Scene(random_tower(5, "green")[:1], table=Table(friction=0.2))
     assert follow(scene, ["G27", "G39", "G1", "G20"], seconds=(0.5,))

@@ -60,7 +60,7 @@ def test_a_tower_with_leaning_bricks_is_solved_planned_and_hinted_at():
     assert check(scene.with_pieces(last.after), LEANING_HAND, deck="green").ok
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_bots_win_with_them():
     game = new_game("bricks", bots=2, seed=1, mode="intro", set={"brick_edge_radius_mm": 1.5})
     game.advance()

@@ -94,7 +94,7 @@ def test_masks_mean_what_the_judge_means(seed, hand):
     ]
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @given(st.integers(0, 14), st.sampled_from(["green", "pink"]), st.lists(conditions, min_size=15, max_size=15))
 def test_what_a_real_tower_meets_is_never_proved_impossible(seed, deck, drawn):
     facts = find_facts(planted(seed, deck))
@@ -123,7 +123,7 @@ def test_the_number_of_colourings():
     assert [colourings(*case).shape[1] for case in (("green", 8), ("pink", 5), ("pink", 9))] == [2520, 120, 22680]
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("bricks", BRICK_COUNTS)
 def test_the_library_holds_what_it_says(bricks):
     content = shelf(bricks)

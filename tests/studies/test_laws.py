@@ -48,7 +48,7 @@ def test_the_table_obeys(name, seed, engine):
     assert not found.violated, f"{found.quantity}: {found.value} is over {found.limit}"
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize(("name", "cut"), SHAPED)
 def test_other_shapes_obey(name, cut):
     seed = list(CUTS).index(cut)
@@ -56,6 +56,7 @@ def test_other_shapes_obey(name, cut):
     assert not found.violated, f"{found.quantity}: {found.value} is over {found.limit}"
 
 
+@pytest.mark.long
 def test_a_coin_that_wobbles_as_it_skids_is_braked_by_friction_alone():
     assert not LAWS["skid"](random.Random(900_031), Bench(holding=False, cut="cylinder")).violated
 
@@ -64,7 +65,7 @@ def without_twins(solid):
     return geoms_of(solid)[:1]
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("name", "engine", "setting", "wrong"),
     [

@@ -158,7 +158,7 @@ def test_a_fault_in_a_users_study_is_named(tmp_path, old, new, cause):
         study(tmp_path / "weigh.py", trials=1)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_balanced_data_set_has_all_that_its_card_says(tmp_path):
     flags = dict.fromkeys(("balanced", "depth", "masks", "trajectories", "colors"), True)
     given = {"pieces": 4, "spread_mm": 6, "views": 2, "pixels": 48, "test_share": 0.5, "set": "die_edge_mm=12"}

@@ -85,7 +85,7 @@ def test_the_closed_form_for_a_column_is_statics(seed):
     assert abs(margin) < 0.01 or (static_verdict(samples.dice_at(offsets)) is True) == (margin > 0)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_columns_robustness_is_what_closed_form_says():
     result = study("robustness", scene=samples.column(5), test="tilt,shake,placement", error_mm="0,12", trials=3)
     for row in result.trials():
@@ -99,7 +99,7 @@ def test_a_columns_robustness_is_what_closed_form_says():
     assert one(result, f"agreement_{result.engine}").value == 1
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_short_column_falls_to_a_blow_and_a_middling_pull_but_not_to_a_quick_one():
     pole = samples.column(3)
     blown, pulled = study("robustness", scene=pole, test="blow,paper", trials=1).trials()
@@ -141,7 +141,7 @@ def test_with_a_perfect_hand_the_dice_game_is_the_bare_rules():
     assert sum(each.value for each in select(result.figures, "wins")) == pytest.approx(1)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_both_models_of_the_dice_game_end_in_a_standing_tower():
     result = study("dice-game", model="quick,simulated", edition="en", players=6, hand="normal", trials=1, sample=0)
     for row in result.trials():
@@ -150,7 +150,7 @@ def test_both_models_of_the_dice_game_end_in_a_standing_tower():
         assert len(scene.pieces) >= row["height"] >= 1
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_the_brick_game_scores_its_cards_and_its_tower_meets_them():
     result = study("brick-game", players=2, total=4, challenge=1, challenge_total=12, trials=1, sample=0)
     base, challenge = result.trials()
@@ -178,6 +178,7 @@ def test_the_deck_study_finds_what_is_wrong_with_a_deck(tmp_path):
         study("deck", deck=load_deck(tmp_path / "deck.json"), total=3)
 
 
+@pytest.mark.long
 def test_the_deck_study_leads_with_what_to_mend(tmp_path, turmbau_command):
     cards = {
         "easy": (3, "At least 2 bricks touch the floor"),
@@ -231,7 +232,7 @@ def test_the_towers_data_set_holds_scenes_facts_and_pictures(tmp_path):
         assert np.asarray(Image.open(tmp_path / record["picture"])).std() > 10
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @given(seeds)
 def test_verdicts_on_random_blocks_match_a_method_that_shares_no_code(seed):
     pieces = random_blocks(random.Random(seed), 10, 7.5)
@@ -240,7 +241,7 @@ def test_verdicts_on_random_blocks_match_a_method_that_shares_no_code(seed):
         assert (static_verdict(Scene(pieces)) is True) is right
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_the_table_is_within_three_per_cent_of_closed_form():
     result = turmbau.study("fidelity", friction=0.5, trials=1, sample=0)
     errors = [each.most for each in result.figures if each.measure.endswith("error_percent")]

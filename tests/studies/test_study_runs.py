@@ -86,6 +86,7 @@ def assert_whole(folder, undisturbed):
     assert [int(row["trial"]) for row in read_csv(folder / "trials.csv")] == list(range(1, 901))
 
 
+@pytest.mark.long
 def test_the_command_writes_every_file_and_matches_the_library(turmbau_command, tmp_path):
     arguments = ("--error-mm", "2:3", "--release-mm-s", 0, "--friction", 0.5, "--sample", 1, "--trials", 7, "--seed", 5)
     done = turmbau_command("study", "dice-height", *arguments, "--jobs", 2, "--json")
@@ -109,6 +110,7 @@ def test_the_command_writes_every_file_and_matches_the_library(turmbau_command, 
     assert "between 1 and 14" in turmbau_command("trial", folder, 15, "-o", "ninth.json").stderr
 
 
+@pytest.mark.long
 def test_a_game_with_sets_and_a_solver_in_it_comes_out_the_same_in_any_process(turmbau_command):
     arguments = ("study", "brick-game", "--mode", "challenge", "--challenge", 1, "--challenge-total", 15, "--sample", 0)
     done = turmbau_command(*arguments, "--jobs", 1, "--json", PYTHONHASHSEED="7")
@@ -116,7 +118,7 @@ def test_a_game_with_sets_and_a_solver_in_it_comes_out_the_same_in_any_process(t
     assert json.loads(done.stdout)["result_hash"] == here.result_hash
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_more_trials_and_a_wider_sweep_reuse_what_is_there(tmp_path):
     study("dice-height", trials=4, output=tmp_path, **QUICK)
     wider = {**QUICK, "error_mm": "1,2,3"}
@@ -130,7 +132,7 @@ def stored_trials(folder):
         return database.execute("PRAGMA user_version").fetchone()[0], set(database.execute("SELECT * FROM trials"))
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("version", range(1, VERSION + 1))
 def test_a_stored_folder_opens_and_is_upgraded_by_a_study_that_keeps_its_trials_and_resumes(version, tmp_path):
     folder = shutil.copytree(STORED / f"study-{version}", tmp_path / "study")
@@ -148,6 +150,7 @@ def test_a_stored_folder_opens_and_is_upgraded_by_a_study_that_keeps_its_trials_
         assert journal.numbered_trial(3) == (again.scene(3), "mujoco")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_study_resumes_with_no_trial_lost_or_doubled(how, under_way, undisturbed, turmbau_command, tmp_path):
     process = under_way("--jobs", "2")
@@ -163,7 +166,7 @@ def test_a_stopped_study_resumes_with_no_trial_lost_or_doubled(how, under_way, u
     assert_whole(tmp_path, undisturbed)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_study_goes_on_when_a_worker_is_killed(under_way, undisturbed, tmp_path):
     process = under_way("--jobs", "2")
     next(each for each in psutil.Process(process.pid).children() if "spawn_main" in " ".join(each.cmdline())).kill()
@@ -182,7 +185,7 @@ def predict(question):
 """
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_dask_cluster_survives_a_lost_worker_and_runs_a_users_own_study(under_way, undisturbed, tmp_path):
     from distributed import LocalCluster
 
@@ -215,6 +218,7 @@ def test_a_worker_with_other_code_is_refused(monkeypatch):
         plan.run_trials(series, [0])
 
 
+@pytest.mark.long
 def test_a_players_name_stays_text_in_the_terminal_the_report_and_the_csv(turmbau_command, tmp_path):
     names = ("--player", NAME, "--player", "=1+1", "--player", r"$\x$ [red]")
     arguments = ("--edition", "de", "--players", 3, "--hand", "steady", "--trials", 20, "--sample", 0, "--jobs", 1)

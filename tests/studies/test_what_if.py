@@ -59,6 +59,7 @@ def test_noise_never_leaves_an_overlap_and_a_small_one_lifts_no_piece_onto_its_n
             )
 
 
+@pytest.mark.long
 def test_the_command_answers_for_a_tower_that_falls_anyway_and_draws_it(turmbau_command, tmp_path):
     turmbau.save_scene(Scene([die("a", (0, 0, 8)), die("$b$", (11, 0, 24))]), tmp_path / "two.json")
     done = turmbau_command("whatif", "two.json", "--trials", 3, "--error-mm", 0.1, "-o", "why.png", "--json")

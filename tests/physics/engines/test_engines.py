@@ -57,7 +57,7 @@ def test_the_hand_slides_a_die_out_slowly_over_a_seam(engine):
     assert end.piece("b1").position_mm == pytest.approx((40, 0, 5), abs=0.05)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_throws_are_fair(engine):
     throws = (toss(random.Random(seed), "Ada", list("abcdef"), (150, 0, 0), 90, []) for seed in range(40))
     dice = [piece for each in throws for piece in replay(Scene(), each).world.scene.pieces]
@@ -65,7 +65,7 @@ def test_throws_are_fair(engine):
     assert faces.total() > 220 and len(faces) == 6 and chisquare(list(faces.values())).pvalue > 0.001
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_shaky_bots_play_a_dice_game_through_its_collapses(engine):
     games = [
         start_game(

@@ -51,7 +51,7 @@ def test_a_wall_does_not_ring_in_step_with_the_looks_at_it():
     assert Bench(holding=False).run(touched(samples.wall(10, 8)), 1.5).at_rest
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_tall_tower_that_survives_a_blow_stops_ringing():
     blow = [Push(by="Ben", target=f"plank-{n}-1", velocity_mm_s=(5000, 0, 0)) for n in (3, 5, 7, 9, 11, 13, 15, 2)]
     outcome = simulate(buildings.round_tower(200, 6).with_actions(*blow), 3)
@@ -79,7 +79,7 @@ def test_a_wave_of_dominoes_is_as_fast_as_in_mujoco():
     assert arrivals_s[0] == pytest.approx(arrivals_s[1], rel=0.05)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_tall_stack_that_lands_on_its_stump_does_not_spring_back():
     energies = []
     for world in Bench(holding=True).watch(buildings.knocked_down(buildings.square_tower(200), "Ben"), 0.5):

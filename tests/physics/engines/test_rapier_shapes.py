@@ -34,7 +34,7 @@ def _frustum(sides: int, top_mm: float) -> Piece:
     return convex("frustum", corners, 5)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("law", "cut", "seed"),
     [
@@ -68,7 +68,7 @@ def test_a_piece_rests_askew_on_its_like(cut: str) -> None:
     assert math.dist(world.position_of(top.id), top.position_mm) < 0.05
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize(("sides", "top_mm"), [(5, 15), (6, 15), (7, 9), (24, 9)])
 def test_a_flat_of_many_corners_bears_all_round(sides: int, top_mm: float) -> None:
     low = _frustum(sides, top_mm)
@@ -78,7 +78,7 @@ def test_a_flat_of_many_corners_bears_all_round(sides: int, top_mm: float) -> No
     assert math.dist(world.position_of(top.id), top.position_mm) < 0.05
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("downhill_deg", [0, 22, 45])
 @pytest.mark.parametrize(("share", "stands"), [(0.88, True), (1.05, False)])
 def test_a_column_of_cut_dice_tips_over_the_rim_of_its_flat(downhill_deg: float, share: float, stands: bool) -> None:

@@ -112,6 +112,7 @@ TIPPING = {  # the pieces, the tangent of the tilt at which they tip, and downhi
 }
 
 
+@pytest.mark.long
 @slow
 @pytest.mark.parametrize("name", TIPPING)
 def test_a_piece_tips_once_its_centre_of_mass_is_past_its_flat(name):
@@ -152,6 +153,7 @@ def test_a_sliding_ball_ends_rolling_at_five_sevenths_of_its_speed(radius_mm):
     assert math.hypot(*motion.spin_rad_s) * radius_mm == pytest.approx(1000 * 5 / 7, rel=0.02)
 
 
+@pytest.mark.long
 @slow
 @pytest.mark.parametrize(
     ("height_mm", "lean_deg", "spin_rad_s"), [(2, 20, ZERO), (2, 30, (0, 0, 30)), (60, 10, ZERO), (60, 5, (0, 1, 4))]
@@ -162,6 +164,7 @@ def test_a_wobbling_coin_or_pillar_comes_to_rest(height_mm, lean_deg, spin_rad_s
     assert end.piece("x").position_mm[2] == pytest.approx(height_mm / 2, abs=0.1)
 
 
+@pytest.mark.long
 @slow
 @pytest.mark.parametrize("edge_radius_mm", [0, 2])
 def test_a_block_that_rocks_on_the_rim_of_a_disc_comes_to_rest(edge_radius_mm):
@@ -187,6 +190,7 @@ def test_a_pair_slides_by_the_mean_of_its_frictions():
     assert end[0] + 100 == pytest.approx(600**2 / (2 * 0.2 * GRAVITY_MM_S2), rel=0.04)
 
 
+@pytest.mark.long
 @slow
 @pytest.mark.parametrize("holding", [False, True])
 @pytest.mark.parametrize("share", [0.9, 1.1])
@@ -203,6 +207,7 @@ def test_an_a_frame_of_two_bricks_stands(edge_radius_mm):
     assert stands(Scene(carried([left, right], (5, 7, 0), 33)))
 
 
+@pytest.mark.long
 @slow
 def test_a_ball_comes_to_rest_inside_a_bowl(tmp_path):
     bowl = mesh("bowl", mesh_samples.saved(mesh_samples.bowl(), tmp_path / "bowl.stl"), 80)
@@ -222,6 +227,7 @@ def test_a_ball_rolled_into_pillars_fells_them():
     assert world.bodies["x"].motion.velocity_mm_s[1] < 1400
 
 
+@pytest.mark.long
 @slow
 @pytest.mark.parametrize("shape", ["rounded", "cut_corners", "coin", "ramp", "gateway", "loaded"])
 def test_a_tossed_piece_comes_to_rest_on_its_true_surface(shape):
@@ -249,6 +255,7 @@ def thrown(sizes):
     return [piece for world in worlds for piece in world.scene.pieces], sum(world.work for world in worlds)
 
 
+@pytest.mark.long
 @slow
 def test_rounded_dice_roll_on_longer_and_end_on_any_face():
     (dice, rounded_ticks), (_, sharp_ticks) = map(

@@ -125,7 +125,7 @@ def test_stability_does_not_change_when_a_scene_is_moved_turned_or_reordered(see
     assert first.tilt_margin_deg == pytest.approx(second.tilt_margin_deg, rel=0.005, abs=1e-3)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @given(seeds)
 @settings(max_examples=40)
 def test_the_two_witnesses_agree_on_random_piles(seed):

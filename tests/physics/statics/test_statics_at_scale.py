@@ -107,7 +107,7 @@ def farthest_slope(scene, heading):
     return -linprog(costs, A_eq=effects, b_eq=weights, bounds=[(None, None)] * 2 + [(0, None)] * (len(costs) - 2)).fun
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("seed", [5, 7])
 def test_the_cones_agree_with_an_independent_linear_program_and_bound_the_margin(seed, monkeypatch):
     scene = Scene(random_blocks(random.Random(seed), 5, 3))

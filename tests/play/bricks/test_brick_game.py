@@ -189,7 +189,7 @@ def test_hints_are_for_open_cards_only():
         dealt(team=(ADA, BEN)).submit(0, AskHint())
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("challenge", "loses"), [(1, SLAB), (4, POLE), (6, STAIRS), (9, TWO_POSTS), (11, TWO_POSTS), (13, POLE), (14, SLAB)]
 )
@@ -413,7 +413,7 @@ def test_experts_leave_a_person_time_move_one_brick_at_a_time_and_make_way():
     assert [hand.seat for hand in view.hands] == [0] and len(view.supply) == 4 and not game.busy
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize(("mode", "deck", "seats"), [("intro", "green", 2), ("base", "pink", 4), ("solo", "green", 1)])
 def test_bots_play_a_whole_game(mode, deck, seats):
     game = start_game(BrickSetup(BOTS[:seats], mode, load_deck(deck), filtered=False, seed=1), AtOnce())

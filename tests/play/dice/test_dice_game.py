@@ -89,7 +89,7 @@ def assert_table_agrees_with_rules(game):
         assert sorted(game.state.table.scene.piece(id).face_up for id in game.state.thrown) == sorted(state.faces)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("edition", EDITIONS)
 @pytest.mark.parametrize("seed", range(3))
 def test_games_with_mischief_keep_the_table_and_the_rules_in_step(edition, seed):

@@ -60,6 +60,7 @@ def test_a_new_bot_level_needs_only_its_entry(person, setup, monkeypatch):
     assert msgspec.convert({"bot_level": "novice"}, Choices).bot_level == "novice"
 
 
+@pytest.mark.long
 def test_the_mix_and_the_seat_for_extra_cards_are_picked_before_the_deal(person, setup):
     setup.show_setup(BrickSetup([Seat("Ada"), Seat("Ben")], "base", filtered=False, seed=1))
     person.click(setup.start_button)

@@ -59,6 +59,7 @@ def stroke(person, screen, pixels, seen):
     person.until(lambda: screen.view.result)
 
 
+@pytest.mark.long
 def test_space_never_gives_up_and_a_lost_challenge_loses_its_tick(person):
     screen, game = at_the_last_step(person, 5)
     person.click_button("Give up")
@@ -74,6 +75,7 @@ def test_space_never_gives_up_and_a_lost_challenge_loses_its_tick(person):
     assert person.window.result_screen.isVisible() and "The challenge is lost." in person.reads
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("by_drag", [True, False])
 def test_the_paper_is_pulled_by_a_drag_or_by_keys(person, by_drag):
     screen, _ = at_the_last_step(person, 12)
@@ -85,6 +87,7 @@ def test_the_paper_is_pulled_by_a_drag_or_by_keys(person, by_drag):
     person.until(lambda: load_progress().mastered == {12: 12})
 
 
+@pytest.mark.long
 def test_finishing_a_tower_that_would_lose_is_asked_about(person):
     screen, game = person.start_bricks(BrickSetup([ADA], "challenge", EASY, 9, False, seed=1))
     build(person, screen, BLOCK)
@@ -94,6 +97,7 @@ def test_finishing_a_tower_that_would_lose_is_asked_about(person):
     assert game.stage is Stage.BUILD
 
 
+@pytest.mark.long
 def test_a_first_try_is_never_a_second_attempt(person):
     screen, game = person.start_bricks(BrickSetup([ADA], "intro", deck_of(*["No brick is tilted"] * 3, value=2)))
     build(person, screen, BLOCK)
@@ -112,6 +116,7 @@ def test_a_first_try_is_never_a_second_attempt(person):
     assert screen.team.standing.text() == "Round 2 of 3 · attempt 2"
 
 
+@pytest.mark.long
 def test_cards_have_a_picture_a_value_a_line_and_an_owner_and_nothing_shows_an_id(person):
     deck = deck_of("At least 2 bricks are tilted", *["No red brick touches a blue brick"] * 3)
     screen, game = person.start_bricks(BrickSetup([ADA, BEN], "base", deck, None, False, False, seed=1))
@@ -132,6 +137,7 @@ def test_cards_have_a_picture_a_value_a_line_and_an_owner_and_nothing_shows_an_i
     assert "“At least 2 bricks are tilted”" in screen.footer.advice.text()
 
 
+@pytest.mark.long
 def test_a_held_key_shows_its_cards_without_a_flicker(person):
     screen, _ = person.start_bricks(BrickSetup([ADA, BEN], "base", EASY, filtered=False, seed=1))
     person.xdotool("keydown", 1)
@@ -145,6 +151,7 @@ def test_a_held_key_shows_its_cards_without_a_flicker(person):
     person.until(lambda: not screen.cards.faces)
 
 
+@pytest.mark.long
 def test_a_hints_ghost_stays_while_its_brick_is_carried_and_takes_the_brick(person):
     deck = deck_of("At least 1 brick is tilted", value=2)
     screen, game = person.start_bricks(BrickSetup([ADA], "solo", deck, filtered=False, seed=1))
@@ -182,6 +189,7 @@ def test_a_click_on_the_ghost_of_a_hint_for_two_hands_holds_the_first_brick(pers
     assert len(game.state.table.last_rest.pieces) == 3 and not game.state.table.fell
 
 
+@pytest.mark.long
 def test_a_partner_waits_for_the_first_brick_and_its_answer_is_lit(person):
     screen, game = person.start_bricks(BrickSetup([ADA, Seat("Bot 1", True)], "base", EASY, filtered=False, seed=1))
     assert not game.busy and screen.footer.advice.text().startswith("You begin.")

@@ -1,6 +1,7 @@
 import re
 from dataclasses import replace
 
+import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QAction, QImage
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QPlainTextEdit
@@ -42,6 +43,7 @@ def seats_whose_cards_show(screen):
     }
 
 
+@pytest.mark.long
 def test_a_solo_game_by_mouse_and_keys_through_to_its_result_picture_and_rematch(person, tmp_path, monkeypatch):
     texts = ["No blue brick touches the floor", "The topmost brick is blue", "At least 3 bricks are horizontal"]
     deck = Deck("three cards", "green", tuple(Card(f"T{number}", text, 2) for number, text in enumerate(texts)))
@@ -95,6 +97,7 @@ def test_a_solo_game_by_mouse_and_keys_through_to_its_result_picture_and_rematch
     )
 
 
+@pytest.mark.long
 def test_no_secret_card_shows_for_the_wrong_seat(person):
     team = [Seat("Ada"), Seat("Ben"), Seat("Bot 1", bot=True)]
     screen, game = person.start_bricks(BrickSetup(team, "challenge", challenge=9, seed=4))
@@ -126,6 +129,7 @@ def test_no_secret_card_shows_for_the_wrong_seat(person):
     assert seats_whose_cards_show(screen) >= {0, 1}
 
 
+@pytest.mark.long
 def test_after_giving_up_the_solution_has_a_plan(person):
     person.start_bricks(BrickSetup([Seat("Ada")], "solo", seed=1))
     assert not person.button("Building plan")
@@ -135,6 +139,7 @@ def test_after_giving_up_the_solution_has_a_plan(person):
     person.until(lambda: "You need 2" in person.reads and "8. " in person.reads)
 
 
+@pytest.mark.long
 def test_the_blind_seat_gets_words_and_no_view(person):
     screen, game = person.start_bricks(BrickSetup([Seat("Ada"), Seat("Ben")], "challenge", challenge=10, seed=1))
     person.press("n")
@@ -146,6 +151,7 @@ def test_the_blind_seat_gets_words_and_no_view(person):
     person.until(screen.viewport.isVisible)
 
 
+@pytest.mark.long
 def test_the_margin_is_worked_out_off_the_windows_thread(person, monkeypatch):
     screen, _ = person.start_bricks(BrickSetup([Seat("Ada")], "solo", filtered=False, seed=1))
     monkeypatch.setattr(Structure, "limit", None)  # only in this process
@@ -156,6 +162,7 @@ def test_the_margin_is_worked_out_off_the_windows_thread(person, monkeypatch):
     person.until(lambda: not screen.clock.running)
 
 
+@pytest.mark.long
 def test_clicking_undo_once_too_often_does_not_give_up(person):
     screen, game = person.start_bricks(BrickSetup([Seat("Ada")], "solo", filtered=False, seed=1))
     person.press("n")
@@ -165,6 +172,7 @@ def test_clicking_undo_once_too_often_does_not_give_up(person):
     assert game.stage is Stage.BUILD and "no move to undo" in screen.viewport.banner.text()
 
 
+@pytest.mark.long
 def test_a_lone_person_reads_their_cards_and_then_starts_the_clock(person):
     screen, game = person.start_bricks(BrickSetup([Seat("Ada"), Seat("Bot 1", True)], "challenge", challenge=2, seed=1))
     assert seats_whose_cards_show(screen) == {0} and not game.busy
@@ -174,6 +182,7 @@ def test_a_lone_person_reads_their_cards_and_then_starts_the_clock(person):
     person.until(lambda: screen.footer.title.text() < "Time left: 2:30")
 
 
+@pytest.mark.long
 def test_an_ampersand_in_a_name_is_no_shortcut_in_the_waive_menu(person):
     team = [Seat("Ada"), Seat("Ben&Jo"), Seat("Bot 1", bot=True)]
     screen, _ = person.start_bricks(BrickSetup(team, "challenge", challenge=9, seed=4))

@@ -45,6 +45,7 @@ def scrub_through_the_replay(person, screen, culprit):
     person.until(lambda: screen.viewport.camera.distance_mm > 1.5 * close.distance_mm)
 
 
+@pytest.mark.long
 def test_turns_by_mouse_and_keys_with_a_shake_out_of_turn(person):
     screen, game = start(
         person, [DiceSeat(name, steadiness=STEADINESS_PRESETS["no-sway"]) for name in ("Ada", "<b>=1+1")]
@@ -106,6 +107,7 @@ def test_a_bystander_joins_in_the_french_edition(person):
     assert (game.state.match.owned[4], game.state.match.height) == (1, 0)
 
 
+@pytest.mark.long
 def test_bots_play_to_the_winner_and_a_new_game_can_start(person, monkeypatch):
     monkeypatch.setattr(bots, "WATCHED_PAUSE_S", 0.05)
     screen, game = start(
@@ -144,6 +146,7 @@ def test_nobody_makes_mischief_in_a_bots_name(person):
     assert "shake" not in [getattr(event, "do", "") for event in game.state.events]
 
 
+@pytest.mark.long
 def test_strokes_throw_and_push_and_a_typed_count_shakes_nothing(person, monkeypatch):
     screen, game = start(person, [DiceSeat("Ada"), DiceSeat("Ben")])
     view, mover, other, done = screen.viewport, game.state.match.turn, 1 - game.state.match.turn, []
@@ -173,6 +176,7 @@ def test_strokes_throw_and_push_and_a_typed_count_shakes_nothing(person, monkeyp
     assert abs(push.velocity_mm_s[1]) < -0.1 * push.velocity_mm_s[0]
 
 
+@pytest.mark.long
 def test_the_kind_of_dice_is_chosen_shown_and_kept_for_the_next_setup(person):
     window = person.window
     person.click(window.start_screen.buttons["dice"])

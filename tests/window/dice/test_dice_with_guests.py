@@ -1,9 +1,11 @@
+import pytest
 from visitor import Visitor
 
 from turmbau.presentation.choices import Choices
 from turmbau.window.hosting import hosting
 
 
+@pytest.mark.long
 def test_a_guest_who_goes_on_does_not_end_the_windows_replay(person, monkeypatch):
     monkeypatch.setattr(hosting, "usual_address", lambda: "127.0.0.1")
     window, screen = person.window, person.window.dice_screen

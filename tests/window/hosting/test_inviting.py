@@ -45,6 +45,7 @@ def sit_down(person, name):
     person.press("Return")
 
 
+@pytest.mark.long
 def test_the_big_screen_shows_the_guests_building_and_none_of_their_cards(person, invite):
     window, before = person.window, listening()
     person.click_button("Invite")
@@ -89,6 +90,7 @@ def test_the_window_hosts_with_the_settings_set_and_shows_who_changes_seats(pers
     assert party.game.view(None).sizes.die_edge_mm == 20
 
 
+@pytest.mark.long
 def test_the_window_asks_before_a_game_goes_on_without_its_engine(person, invite, monkeypatch):
     monkeypatch.setattr(engines, "installed_engines", lambda: ("pybullet",))
     window = person.window
@@ -118,6 +120,7 @@ def test_the_windows_own_failed_autosave_is_told_retried_and_not_lost_by_closing
     person.until(game_autosave().is_file)
 
 
+@pytest.mark.long
 def test_the_window_keeps_a_seat_through_a_challenge_and_starts_the_rematch(person, invite):
     window, screen = person.window, person.window.brick_screen
     person.click(window.start_screen.buttons["bricks"])
@@ -153,6 +156,7 @@ def test_the_window_keeps_a_seat_through_a_challenge_and_starts_the_rematch(pers
     person.until(screen.isVisible)
 
 
+@pytest.mark.long
 def test_the_window_changes_to_wuerfelturm_throws_and_sees_a_guests_push(person, invite):
     window, screen = person.window, person.window.dice_screen
     person.click_button("Invite")

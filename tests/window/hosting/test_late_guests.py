@@ -45,6 +45,7 @@ def reads_while_peeking(person, key):
     return reads
 
 
+@pytest.mark.long
 def test_a_guest_takes_a_seat_with_its_cards_and_the_game_is_only_ever_in_one_place(person, join):
     window = person.window
     screen, game = person.start_bricks(BrickSetup([Seat("Ada"), Seat("Bea"), Seat("Cem")], seed=1, filtered=False))
@@ -84,6 +85,7 @@ def test_a_guest_takes_a_seat_with_its_cards_and_the_game_is_only_ever_in_one_pl
     assert screen.game.seats_here == [0, 1, 2] and games_to_go_on_with() == [game_autosave()]
 
 
+@pytest.mark.long
 def test_a_resumed_game_takes_guests_beside_another_hosted_one_and_comes_back_without_them(person, join):
     window, screen = person.window, person.window.dice_screen
     shutil.copytree(STORED / "party-1", other := user_file("hosted"))
@@ -128,6 +130,7 @@ def test_the_game_stays_in_the_window_if_it_cannot_be_stored_or_hosted(person, j
     assert window.dice_screen.isVisible() and not window.hosting.host and games_to_go_on_with() == [game_autosave()]
 
 
+@pytest.mark.long
 def test_a_waiting_guest_keeps_the_link_and_the_window_then_shows_a_shared_sandbox(person, join):
     window = person.window
     person.click_button("Invite")
@@ -145,6 +148,7 @@ def test_a_waiting_guest_keeps_the_link_and_the_window_then_shows_a_shared_sandb
     assert window.shared_table.isVisible() and len(window.shared_table.view.table.scene.pieces) == 18
 
 
+@pytest.mark.long
 def test_a_window_that_is_left_with_the_blind_seat_sees_no_tower_and_quitting_loses_nothing(person, join):
     window = person.window
     screen, _ = person.start_bricks(

@@ -156,6 +156,7 @@ class DiceLearner(Learner):
         }
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("game", "learner", "steps"), [("bricks", BrickLearner, 14), ("dice", DiceLearner, 7)])
 def test_a_lesson_is_finished_by_doing_only_what_the_screen_says(person, game, learner, steps):
     person.click(person.window.start_screen.buttons[f"learn_{game}"])
@@ -172,6 +173,7 @@ def test_the_german_lessons_name_the_buttons_as_they_are_written():
     assert len(named) > 10 and [text for text, name in named if f"„{german[name]}“" not in german[text]] == []
 
 
+@pytest.mark.long
 def test_a_lesson_goes_on_in_a_new_language(person):
     person.click(person.window.start_screen.buttons["learn_bricks"])
     person.click_button("Deal")

@@ -56,6 +56,7 @@ def menu_item(person, text):
     return next(each for each in person.window.findChildren(QAction) if each.text() == text)
 
 
+@pytest.mark.long
 def test_a_building_is_judged_felled_and_blamed_and_saved_and_each_wait_can_be_cancelled(person, tmp_path, monkeypatch):
     screen = person.open_sandbox()
     box, workers, said = screen.sandbox, screen.shared.crew, []

@@ -13,6 +13,7 @@ def screen(person):
     return person.open_sandbox()
 
 
+@pytest.mark.long
 def test_a_round_tower_of_240_planks_takes_eight_gestures(person, screen):
     person.click(screen.pieces.buttons["plank"])
     person.click_at(screen, (0, -100, 0))
@@ -30,6 +31,7 @@ def test_a_round_tower_of_240_planks_takes_eight_gestures(person, screen):
     assert len(screen.sandbox.scene.pieces) == 8
 
 
+@pytest.mark.long
 def test_a_hundred_dominoes_take_a_key_and_a_drag(person, screen):
     view = screen.viewport
     person.press("d")

@@ -59,6 +59,7 @@ def test_everything_has_a_tip_and_each_key_one_meaning_that_the_search_and_the_h
         assert {"+".join(names.get(part, part) for part in keys.split("+")) for keys in of_menus} - listed == set()
 
 
+@pytest.mark.long
 def test_the_search_runs_tools_pieces_keys_and_menus_and_gives_the_keys_back(person):
     person.choose_language("de")
     screen = person.open_sandbox()

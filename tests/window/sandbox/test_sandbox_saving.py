@@ -77,6 +77,7 @@ def test_undo_and_redo_take_the_file_and_the_cards_along(person, screen, dialogs
     assert (stored(tmp_path / "a.json"), stored(tmp_path / "b.json"), dialogs.asked) == (A, B, 0)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("way", ["&Clear the table", "Gate on paper", "solver", "recovery"])
 def test_a_build_from_elsewhere_has_its_own_file(person, screen, dialogs, tmp_path, way):
     if way == "solver":

@@ -59,6 +59,7 @@ def build_a_temple(person, screen):
         add(person, screen, "gable", (x, y, height_mm))
 
 
+@pytest.mark.long
 def test_an_arch_and_a_temple_get_the_same_verdict_and_blame_from_the_command_line(
     person, screen, turmbau_command, tmp_path, monkeypatch
 ):

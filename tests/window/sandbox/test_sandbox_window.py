@@ -77,6 +77,7 @@ def test_a_brick_is_dragged_leant_put_back_and_removed(person, screen):
     assert {piece.id for piece in box.scene.pieces} == {"blue-1", "yellow-1"}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("tool", "deed"), [(None, "shook the table"), (Tool.BLOW, "blew"), (Tool.PUSH, "pushed die 9")]
 )
@@ -190,6 +191,7 @@ def test_pause_step_tilt_and_solve(person, screen):
     person.until(lambda: screen.card_panel.pinned.widgets[0].verdict.holds)
 
 
+@pytest.mark.long
 def test_a_typed_card_shows_its_reading_and_its_solution_a_plan(person, screen, tmp_path, monkeypatch):
     assert not person.button("Building plan")
     screen.card_panel.pin(card("A red brick lies across both yellow ones"))

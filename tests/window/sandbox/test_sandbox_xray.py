@@ -16,6 +16,7 @@ def shown(person, screen, headline):
     return person.until(found)
 
 
+@pytest.mark.long
 def test_it_follows_the_hand_and_explains_a_fall_that_is_paused(person):
     screen = person.open_sandbox()
     screen.show_scene(Scene([FOOT]))

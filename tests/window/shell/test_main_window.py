@@ -2,6 +2,7 @@ import json
 import math
 import re
 
+import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox, QWidget
@@ -21,6 +22,7 @@ from turmbau.window.shell.deck_editor import DeckEditor
 from turmbau.window.shell.settings_dialog import SettingsDialog
 
 
+@pytest.mark.long
 def test_a_crash_loses_nothing(person, qt):
     screen, _ = person.start_bricks(BrickSetup([Seat("Ada"), Seat("Bot 1", bot=True)], seed=1))
     person.click(person.button("The bots wait"), QPointF(8, 8))
@@ -145,6 +147,7 @@ def test_a_diverged_step_puts_the_sandbox_back_with_one_dialog(person, monkeypat
     assert "diverged" in dialog.text() and screen.sandbox.scene == gate
 
 
+@pytest.mark.long
 def test_a_diverged_step_breaks_a_game_off_and_it_goes_on_from_the_last_move(person, monkeypatch):
     window = person.window
     window.dice_setup.show_setup(DiceSetup([DiceSeat("Ada"), DiceSeat("Ben")], seed=1))
@@ -162,6 +165,7 @@ def test_a_diverged_step_breaks_a_game_off_and_it_goes_on_from_the_last_move(per
     assert window.dice_screen.isVisible() and (game.state.match, game.state.table.scene) == before
 
 
+@pytest.mark.long
 def test_a_new_game_replaces_an_unfinished_one_only_if_the_player_says_so(person, qt):
     _, game = person.start_bricks(BrickSetup([Seat("Ada")], "solo", filtered=False, seed=1))
     kept = game_autosave().read_text()
@@ -188,6 +192,7 @@ def test_a_new_game_replaces_an_unfinished_one_only_if_the_player_says_so(person
     assert person.window.dice_screen.isVisible()
 
 
+@pytest.mark.long
 def test_a_new_language_shows_at_once_and_everything_goes_on_where_it_was(person):
     window, gate = person.window, samples.gate()
     window.sandbox_screen.show_scene(gate)
@@ -210,6 +215,7 @@ def test_a_new_language_shows_at_once_and_everything_goes_on_where_it_was(person
     assert person.button("Back") and load_settings().language == "en"
 
 
+@pytest.mark.long
 def test_a_dice_game_ends_with_its_standings(person):
     game = start_game(DiceSetup([DiceSeat("Ada", True), DiceSeat("Ben", True)], seed=1), AtOnce())
     game.advance()
