@@ -48,7 +48,7 @@ export function moves(waysIn) {
   const advice = {
     point: tr("Choose the brick to point at."),
     swap: marked ? tr("Choose the brick to swap it with.") : tr("Choose two bricks of the tower to swap."),
-    examine: building?.about[described] ?? `${tr("Choose a brick to see what it touches.")} ${cards?.shape}`,
+    examine: building?.about[described] ?? [tr("Choose a brick to see what it touches."), cards?.shape].join(" "),
     none: hand?.advice || building?.about[described],
   }[tool ?? "none"];
   const examine = toolButton("examine", tr("Examine"));

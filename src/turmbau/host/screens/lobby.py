@@ -205,7 +205,7 @@ def _starts(party: Party, guest: Guest) -> list[Offer]:
     how = how if party.choices.has_bots else tr("Start all the same? They keep their seat.")
     offers = [Offer(text, messages.Start(names), usual=not party.game, question=f"{who}. {how}")]
     if all(party.attendance.may_unseat(guest, place) for place in away):
-        question = f"{who}. {tr('Start without them? They lose their seat.')}"
+        question = f"{who}. " + tr("Start without them? They lose their seat.")
         offers.append(Offer(tr("Start without them"), messages.Start(names, without_them=True), question=question))
     return offers
 
