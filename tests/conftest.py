@@ -68,13 +68,13 @@ def turmbau_command(tmp_path):
 
 
 @pytest.fixture
-def host_command():
+def host_command(tmp_path):
     """Starts `turmbau host` on loopback, and gives the process with its first line."""
     processes = []
 
     def start(*arguments):
         command = [sys.executable, "-m", "turmbau", "host", *arguments, "--bind", "127.0.0.1", "--port", "0", "--json"]
-        process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        process = subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
         processes.append(process)
         return process, json.loads(process.stdout.readline() or pytest.fail(process.stderr.read()))
 

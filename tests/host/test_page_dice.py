@@ -84,6 +84,7 @@ def test_three_phones_play_to_the_end_from_afar_and_one_drops_out(host, relay, b
 
 
 def knock_the_top_die_off(game, ana, ben, cleo):
+    ben.until(lambda: any(each["allowed"] for each in ben.section("dice")["mischief"] or ()))
     ben.armed()
     ben.button("Push").evaluate(DOUBLE_TAP)
     assert ben.button("Push").get_attribute("aria-pressed") == "true"
